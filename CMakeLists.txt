@@ -1,0 +1,24 @@
+cmake_minimum_required(VERSION 3.25)
+project(usher VERSION 0.1.0 LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+option(USHER_JEMALLOC "Link the executable with jemalloc, which sanitizers cannot run" OFF)
+option(USHER_TESTS "Build the tests and the microbenchmarks" ON)
+
+include(cmake/dependencies.cmake)
+include(cmake/targets.cmake)
+
+foreach(folder base schemas engine persistence gateway server client/cpp api bench cli)
+  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
+    add_subdirectory(${folder})
+  endif()
+endforeach()
+
+if(USHER_TESTS)
+  enable_testing()
+  add_subdirectory(tests)
+endif()

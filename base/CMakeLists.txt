@@ -1,0 +1,1 @@
+usher_library(base fmt::fmt Threads::Threads)

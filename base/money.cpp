@@ -1,0 +1,62 @@
+#include "base/money.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+namespace usher {
+
+bool is_currency_code(std::string_view text) {
+  return text.size() == 3 && std::ranges::all_of(text, [](char c) { return c >= 'A' && c <= 'Z'; });
+}
+
+int currency_decimals(std::string_view currency) {
+  const auto among = [&](std::string_view codes) {
+    return is_currency_code(currency) && codes.find(currency) != std::string_view::npos;
+  };
+  if (among("BIF CLP DJF GNF ISK JPY KMF KRW PYG RWF UGX UYI VND VUV XAF XOF XPF")) return 0;
+  if (among("BHD IQD JOD KWD LYD OMR TND")) return 3;
+  if (among("CLF UYW")) return 4;
+  return 2;
+}
+
+Result<Amount> parse_amount(std::string_view text, std::string_view currency) {
+  const bool negative = text.starts_with('-');
+  const std::string_view number = text.substr(negative || text.starts_with('+') ? 1 : 0);
+  const std::size_t point = number.find('.');
+  const bool has_point = point != std::string_view::npos;
+  const std::string_view whole = number.substr(0, point);
+  const std::string_view fraction = has_point ? number.substr(point + 1) : "";
+  const auto is_digits = [](std::string_view part) {
+    return !part.empty() && part.find_first_not_of("0123456789") == std::string_view::npos;
+  };
+  if (!is_digits(whole) || (has_point && !is_digits(fraction))) {
+    return Error{fmt::format("'{}' is not an amount: write it like 45.00", text)};
+  }
+  const auto decimals = static_cast<std::size_t>(currency_decimals(currency));
+  if (fraction.find_first_not_of('0', decimals) != std::string_view::npos) {
+    return Error{fmt::format("'{}' has more than the {} decimals of its currency", text, decimals)};
+  }
+  std::string digits = std::string(whole) + std::string(fraction);
+  digits.resize(whole.size() + decimals, '0');
+  Amount amount;
+  for (const char digit : digits) {
+    amount.minor = amount.minor * 10 + (digit - '0');
+    if (amount > kMaxAmount) {
+      return Error{fmt::format("the amount '{}' is over the limit of {}", text,
+                               format_amount(kMaxAmount, currency))};
+    }
+  }
+  return negative ? -amount : amount;
+}
+
+std::string format_amount(Amount amount, std::string_view currency) {
+  const int decimals = currency_decimals(currency);
+  const bool negative = amount.minor < 0;
+  const auto bits = static_cast<std::uint64_t>(amount.minor);
+  std::string text = fmt::format("{:0{}}", negative ? 0 - bits : bits, decimals + 1);
+  if (decimals > 0) text.insert(text.size() - decimals, ".");
+  return negative ? "-" + text : text;
+}
+
+}  // namespace usher

@@ -1,0 +1,21 @@
+# Every library comes from the system. scripts/setup names the Debian packages.
+find_package(Threads REQUIRED)
+find_package(PkgConfig REQUIRED)
+find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS json)
+find_package(fmt REQUIRED)
+find_package(spdlog REQUIRED)
+find_package(CLI11 REQUIRED)
+find_library(FLATBUFFERS_LIBRARY flatbuffers REQUIRED)
+find_program(FLATC flatc REQUIRED)
+find_library(CCTZ_LIBRARY cctz REQUIRED)
+find_library(CSV_LIBRARY csv REQUIRED)
+pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
+
+if(USHER_JEMALLOC)
+  pkg_check_modules(jemalloc REQUIRED IMPORTED_TARGET jemalloc)
+endif()
+
+if(USHER_TESTS)
+  find_package(GTest REQUIRED)
+  find_package(benchmark REQUIRED)
+endif()

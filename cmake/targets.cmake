@@ -1,0 +1,23 @@
+set(USHER_GENERATED_DIR ${PROJECT_BINARY_DIR}/generated)
+
+# What every target of the project compiles with.
+add_library(usher_options INTERFACE)
+target_include_directories(usher_options INTERFACE ${PROJECT_SOURCE_DIR} ${USHER_GENERATED_DIR})
+target_compile_options(usher_options INTERFACE
+  -Wall -Wextra -Wshadow -Werror -Wno-missing-field-initializers)
+
+# usher_library(NAME LIBRARY...) makes usher_NAME from the sources in the current folder.
+function(usher_library name)
+  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  add_library(usher_${name} STATIC ${sources})
+  target_link_libraries(usher_${name} PUBLIC usher_options ${ARGN})
+endfunction()
+
+# usher_test(NAME LIBRARY...) makes NAME_test from the *_test.cpp files in the current folder,
+# and gives its tests the CTest label NAME.
+function(usher_test name)
+  file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
+  add_executable(${name}_test ${sources})
+  target_link_libraries(${name}_test PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
+  gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST PROPERTIES LABELS ${name})
+endfunction()

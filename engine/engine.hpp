@@ -1,0 +1,68 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <memory>
+#include <string_view>
+
+#include "base/bytes.hpp"
+#include "base/random.hpp"
+#include "base/sequence.hpp"
+#include "base/time.hpp"
+#include "engine/limits.hpp"
+#include "engine/state_io.hpp"
+#include "schemas/codec.hpp"
+
+namespace usher::engine {
+
+// All that a decision may depend on, apart from the state and the request.
+struct Context {
+  // Never earlier than in the call before, or than the state's last decision.
+  Instant now;
+  Random& random;
+  // The name of the caller's token, of at most 64 bytes.
+  std::string_view caller = {};
+  Limits limits = {};
+  // Ended orders are forgotten after a minute instead of an hour.
+  bool memory_short = false;
+  // If not empty, nothing that adds to the state is taken, and this is the reason given.
+  std::string_view at_capacity = {};
+};
+
+// Runs requests and timers against a state: decides, applies, records, answers. It makes no
+// system call, and belongs to one thread.
+//
+// Both entry points append the decisions that they make to `records`, in the form that
+// replay() reads. A reply may be shown to a client only when every record made up to
+// then, by any call, is durable.
+class Engine {
+ public:
+  explicit Engine(StatePtr state);
+
+  // The reply lasts until the next call. Operations that concern the server and not the state
+  // are answered unknown_operation.
+  const msg::Reply& handle(const msg::Request& request, const Context& context, Bytes& records);
+
+  // Starts to load the memory that the verified frame will need. Call it a few requests ahead.
+  void prefetch(ByteView frame) const;
+
+  // Does a bounded amount of the work that time has made due. Call it before each run of
+  // requests, and by the time that it returns: that is `now` if work is left, and never more than
+  // a quarter of a second away.
+  Instant advance(const Context& context, Bytes& records);
+
+  // How long the most overdue lock has been waiting for advance().
+  Duration expiry_lag(Instant now) const;
+
+  const State& state() const { return *state_; }
+
+ private:
+  template <class Op>
+  const msg::Reply& run(const Op& operation, const Context& context, Bytes& records);
+
+  StatePtr state_;
+  // One reply per operation, and one for refusals, so that their buffers are reused.
+  std::array<msg::Reply, msg::kOperationTypes> replies_;
+};
+
+}  // namespace usher::engine

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+
+namespace usher::engine {
+
+// Bounds that an operator or a test may choose. They shape new decisions only, never a replay.
+struct Limits {
+  std::uint32_t plan_seats = 250'000;
+  // Unsettled payments for unknown orders. Past this, more are answered `busy`.
+  std::uint32_t unmatched_payments = 100'000;
+  // Overdue orders that one request may expire before it is answered `busy`.
+  std::uint32_t expiries_per_request = 64;
+  // Timers looked at in one call of Engine::advance.
+  std::uint32_t timers_per_step = 256;
+};
+
+// Bounds of the formats.
+inline constexpr std::size_t kMaxPlanSeats = 1'000'000;
+inline constexpr std::size_t kMaxPlanAreas = 1000;
+inline constexpr std::size_t kMaxPlanCategories = 1000;
+inline constexpr std::uint32_t kMaxPlanCapacity = 100'000'000;
+inline constexpr std::size_t kMaxItemsPerOrder = 64;
+inline constexpr std::size_t kMaxTicketsPerOrder = 1000;
+inline constexpr std::size_t kMaxAdjustmentsPerOrder = 32;
+inline constexpr std::size_t kMaxTitleBytes = 256;
+
+}  // namespace usher::engine

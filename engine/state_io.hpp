@@ -1,0 +1,60 @@
+// The state as other folders see it: something to replay into, save, load and check. Bytes passed
+// in may be anything; what is wrong with them comes back as an error.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <string>
+
+#include "base/bytes.hpp"
+#include "base/result.hpp"
+#include "base/sequence.hpp"
+#include "base/time.hpp"
+
+namespace usher::engine {
+
+struct State;
+struct StateDeleter {
+  void operator()(State* state) const;
+};
+using StatePtr = std::unique_ptr<State, StateDeleter>;
+
+// The seed keys the hash tables, so that clients cannot pick names that collide. It has no effect
+// on any decision, reply, snapshot or state hash.
+StatePtr make_state(std::uint64_t hash_seed);
+
+struct StateSummary {
+  Sequence sequence = 0;
+  Instant last_decided_at;
+  std::uint64_t showings = 0;
+  std::uint64_t orders = 0;
+  std::uint64_t refunds_due = 0;
+};
+
+// Takes constant time.
+StateSummary summarize(const State& state);
+
+// Applies whole records, of which the first has the sequence `first`. It passes over those that
+// the state already has, and stops after `last`. After an error the state must be thrown away.
+Result<void> replay(State& state, Sequence first, ByteView records, Sequence last = UINT64_MAX);
+
+// Calls `use` with each record's sequence and a one-line JSON object of its fields.
+Result<void> print_records(Sequence first, ByteView records,
+                           const std::function<void(Sequence, const std::string&)>& use);
+
+// Gives the state to `write` in chunks, of about a megabyte unless one plan is larger, and stops
+// at its first error. Equal states give equal chunks. It walks everything.
+Result<void> save_state(const State& state, const std::function<Result<void>(ByteView)>& write);
+
+// Adds a chunk to a state that began empty. The chunks must come whole and in order; the caller
+// makes sure that none is missing from the end. After an error the state must be thrown away.
+Result<void> load_state_chunk(State& state, ByteView chunk);
+
+// A hash of what save_state gives.
+std::uint64_t state_hash(const State& state);
+
+// Works out the seat maps, counts, lists and balances afresh and compares. It walks everything.
+Result<void> check_invariants(const State& state);
+
+}  // namespace usher::engine

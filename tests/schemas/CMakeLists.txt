@@ -1,0 +1,1 @@
+usher_test(schemas usher_schemas)
