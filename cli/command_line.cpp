@@ -1,0 +1,117 @@
+// The only file that knows CLI11.
+
+#include <algorithm>
+#include <map>
+
+#include <CLI/App.hpp>
+#include <CLI/Config.hpp>
+#include <CLI/Formatter.hpp>
+#include <fmt/format.h>
+
+#include "base/split.hpp"
+#include "cli/command.hpp"
+#include "schemas/version.hpp"
+
+namespace usher::cli {
+namespace {
+
+// The command that the first words name, or null. "refunds settle" wins over "refunds".
+const Command* find_command(std::span<const Command> commands,
+                            const std::vector<std::string>& words) {
+  const auto named = [&](const std::string& name) {
+    const auto found = std::ranges::find(commands, name, &Command::words);
+    return found == commands.end() ? nullptr : &*found;
+  };
+  const Command* longer = words.size() > 1 ? named(words[0] + ' ' + words[1]) : nullptr;
+  return longer != nullptr || words.empty() ? longer : named(words[0]);
+}
+
+std::string list_commands(std::span<const Command> commands, std::string_view prefix) {
+  std::string text;
+  for (const Command& command : commands) {
+    if (!command.words.starts_with(prefix)) continue;
+    text += fmt::format("  {:<16}{}\n", command.words, command.summary);
+  }
+  return text;
+}
+
+Outcome help_outcome(const std::string& text) { return Outcome::done({{"help", text}}, text); }
+
+Outcome run_without_command(std::span<const Command> commands,
+                            const std::vector<std::string>& words) {
+  const std::string first = words.empty() ? "" : words.front();
+  if (first == "--version") {
+    return Outcome::done({{"version", release_version()}},
+                         fmt::format("usher {}\n", release_version()));
+  }
+  const std::string family = list_commands(commands, first + ' ');
+  const std::string usage = fmt::format(
+      "Usage: usher COMMAND [ARGUMENTS] [--json]\n\n{}\nFor a command's flags: usher COMMAND "
+      "--help",
+      family.empty() ? list_commands(commands, "") : family);
+  const std::string last = words.empty() ? "" : words.back();
+  if (last == "--help" || last == "-h" || first == "help") return help_outcome(usage + '\n');
+  if (first.empty() || first.starts_with('-')) return Error{"name a command first\n\n" + usage};
+  if (family.empty()) return Error{fmt::format("there is no command '{}'\n\n{}", first, usage)};
+  return Error{fmt::format("'{}' needs one of these second words\n\n{}", first, usage)};
+}
+
+CLI::Option* add_flag(CLI::App& app, const Flag& flag) {
+  const bool positional = !flag.name.starts_with('-');
+  if (!positional && flag.value.empty()) {
+    return app.add_flag(flag.name, flag.help)->disable_flag_override();
+  }
+  CLI::Option* option = app.add_option(flag.name, CLI::callback_t(), flag.help);
+  option->type_name(flag.value)->required(flag.required);
+  if (!flag.environment.empty()) option->envname(flag.environment);
+  if (flag.repeatable) option->take_all();
+  if (flag.repeatable && positional) option->expected(1, -1)->allow_extra_args();
+  return option;
+}
+
+Outcome parse_and_run(const Command& command, const std::vector<std::string>& words) {
+  CLI::App app(command.summary, "usher " + command.words);
+  app.allow_extras();
+  std::map<std::string, const CLI::Option*> options;
+  for (const Flag& flag : command.flags) options[flag.name] = add_flag(app, flag);
+  options["--json"] = add_flag(app, {.name = "--json", .help = "Print one JSON object"});
+  const auto wrong = [&](std::string_view why) {
+    return Error{fmt::format("{}; see usher {} --help", why, command.words)};
+  };
+  try {
+    // CLI11 takes the words last first.
+    app.parse(std::vector(words.rbegin(), words.rend() - std::ssize(split(command.words, ' '))));
+  } catch (const CLI::CallForHelp&) {
+    return help_outcome(app.help());
+  } catch (const CLI::ParseError& error) {
+    return wrong(error.what());
+  }
+  for (const std::string& extra : app.remaining()) {
+    if (extra != "--") return wrong(fmt::format("'{}' was not expected", extra));
+  }
+  Arguments arguments;
+  for (const auto& [name, option] : options) {
+    if (option->count() > 0) arguments.set(name, option->results());
+  }
+  return command.run(arguments);
+}
+
+}  // namespace
+
+ExitCode run_command_line(std::span<const Command> commands, const std::vector<std::string>& words,
+                          std::ostream& out, std::ostream& errors) {
+  // Looked for before parsing, so that an error in the other arguments is JSON too.
+  const auto flags_end = std::ranges::find(words, "--");
+  const bool as_json = std::find(words.begin(), flags_end, "--json") != flags_end;
+  std::vector<std::string> rest = words;
+  if (as_json && rest.front() == "--json") {
+    rest.erase(rest.begin());
+  }
+  const Command* command = find_command(commands, rest);
+  const Outcome outcome =
+      command == nullptr ? run_without_command(commands, rest) : parse_and_run(*command, rest);
+  outcome.print(as_json, out, errors);
+  return outcome.code;
+}
+
+}  // namespace usher::cli

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <ostream>
+#include <string>
+#include <string_view>
+
+#include <boost/json/object.hpp>
+
+#include "base/result.hpp"
+#include "client/cpp/failure.hpp"
+
+namespace usher::cli {
+
+enum class ExitCode { done = 0, refused = 1, bad_input = 2, unreachable = 3 };
+
+// How a command ended, in both forms of output. The implicit constructors serve USHER_TRY.
+struct Outcome {
+  // Bad arguments or a bad file.
+  Outcome(const Error& error);
+  Outcome(const client::Failure& failure);
+
+  static Outcome done(const boost::json::object& fields = {}, std::string text = {});
+  // A refusal or, with the default code, a check that failed.
+  static Outcome failed(std::string_view status, std::string_view message,
+                        ExitCode code = ExitCode::refused, const boost::json::object& fields = {},
+                        std::string text = {});
+
+  // Prints one JSON object to `out`, or else the text to `out` and any message to `errors`.
+  void print(bool as_json, std::ostream& out, std::ostream& errors) const;
+
+  ExitCode code = ExitCode::done;
+  // Starts with `status` and, unless that is "ok", `message`.
+  boost::json::object json;
+  // Whole lines for people.
+  std::string text;
+
+ private:
+  Outcome() = default;
+};
+
+}  // namespace usher::cli

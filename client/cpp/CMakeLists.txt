@@ -1,0 +1,1 @@
+usher_library(client usher_schemas)

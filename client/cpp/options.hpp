@@ -1,0 +1,25 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <string>
+#include <vector>
+
+#include "base/time.hpp"
+#include "client/cpp/address.hpp"
+
+namespace usher::client {
+
+struct Options {
+  // Tried in turn until one answers.
+  std::vector<Address> addresses;
+  std::string token;
+  // The longest wait for the next reply, reconnections included.
+  Duration timeout = std::chrono::seconds(10);
+  // The longest wait for one address to connect and answer the hello.
+  Duration connect_timeout = std::chrono::seconds(3);
+  // The most requests that are sent and not yet answered.
+  std::size_t max_in_flight = 64;
+};
+
+}  // namespace usher::client
