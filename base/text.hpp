@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <string>
 #include <string_view>
 
 namespace usher {
@@ -12,5 +13,11 @@ bool is_utf8(std::string_view text);
 
 // Whether the text holds a C0 or C1 control character or DEL, any of which can drive a terminal.
 bool has_control_characters(std::string_view utf8);
+
+// As `to = text`, but far cheaper when the length stays the same, since assign() is not inlined.
+inline void copy_text(std::string& to, std::string_view text) {
+  if (to.size() != text.size()) to.resize(text.size());
+  text.copy(to.data(), text.size());
+}
 
 }  // namespace usher

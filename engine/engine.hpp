@@ -10,10 +10,13 @@
 #include "base/sequence.hpp"
 #include "base/time.hpp"
 #include "engine/limits.hpp"
+#include "engine/prefetcher.hpp"
 #include "engine/state_io.hpp"
 #include "schemas/codec.hpp"
 
 namespace usher::engine {
+
+struct Refused;
 
 // All that a decision may depend on, apart from the state and the request.
 struct Context {
@@ -43,7 +46,8 @@ class Engine {
   // are answered unknown_operation.
   const msg::Reply& handle(const msg::Request& request, const Context& context, Bytes& records);
 
-  // Starts to load the memory that the verified frame will need. Call it a few requests ahead.
+  // Starts to load the memory that the verified frame will need. Call it once for each
+  // request, Prefetcher::kDistance requests ahead.
   void prefetch(ByteView frame) const;
 
   // Does a bounded amount of the work that time has made due. Call it before each run of
@@ -58,9 +62,11 @@ class Engine {
 
  private:
   template <class Op>
-  const msg::Reply& run(const Op& operation, const Context& context, Bytes& records);
+  msg::Reply& run(const Op& operation, const Context& context, Bytes& records);
+  msg::Reply& refusal(Refused&& refused);
 
   StatePtr state_;
+  mutable Prefetcher prefetcher_;
   // One reply per operation, and one for refusals, so that their buffers are reused.
   std::array<msg::Reply, msg::kOperationTypes> replies_;
 };

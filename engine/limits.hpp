@@ -8,7 +8,7 @@ namespace usher::engine {
 // Bounds that an operator or a test may choose. They shape new decisions only, never a replay.
 struct Limits {
   std::uint32_t plan_seats = 250'000;
-  // Unsettled payments for unknown orders. Past this, more are answered `busy`.
+  // Payments that bought nothing and are not yet paid back. Past this, more are answered `busy`.
   std::uint32_t unmatched_payments = 100'000;
   // Overdue orders that one request may expire before it is answered `busy`.
   std::uint32_t expiries_per_request = 64;
@@ -25,5 +25,7 @@ inline constexpr std::size_t kMaxItemsPerOrder = 64;
 inline constexpr std::size_t kMaxTicketsPerOrder = 1000;
 inline constexpr std::size_t kMaxAdjustmentsPerOrder = 32;
 inline constexpr std::size_t kMaxTitleBytes = 256;
+// Room for the default id: a section, a row and a number with hyphens between.
+inline constexpr std::size_t kMaxSeatIdBytes = 200;
 
 }  // namespace usher::engine

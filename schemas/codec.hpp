@@ -73,6 +73,13 @@ class RequestDecoder {
   Request* oversized_ = nullptr;
 };
 
+// What a frequent request will look up, found without decoding it. The frame must be verified.
+struct RequestKeys {
+  const std::uint8_t* order = nullptr;  // 16 bytes
+  std::string_view new_order_buyer = {};
+};
+RequestKeys peek_keys(ByteView frame);
+
 // Verifies untrusted bytes and decodes them, reusing the reply's buffers where it can. An answer
 // that only a later release knows leaves the body empty.
 Result<void> decode_reply(ByteView frame, Reply& reply);

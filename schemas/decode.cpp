@@ -1,5 +1,6 @@
 #include <cstring>
 
+#include "base/text.hpp"
 #include "schemas/codec.hpp"
 #include "schemas/table_reader.hpp"
 #include "schemas/usher_generated.h"
@@ -43,11 +44,7 @@ void read_field(const detail::Table& table, detail::Slot slot, T& field) {
   if constexpr (ScalarField<T>) {
     field = static_cast<T>(table.GetField(slot, stored(T{})));
   } else if constexpr (std::is_same_v<T, std::string>) {
-    const std::string_view text =
-        detail::view_of(table.GetPointer<const flatbuffers::String*>(slot));
-    // Far cheaper than assign(), which is not inlined, when the length is as last time.
-    if (field.size() != text.size()) field.resize(text.size());
-    text.copy(field.data(), text.size());
+    copy_text(field, detail::view_of(table.GetPointer<const flatbuffers::String*>(slot)));
   } else if constexpr (std::is_same_v<T, Uuid>) {
     field = {};
     if (const std::uint8_t* bytes = table.GetAddressOf(slot)) {
@@ -82,6 +79,23 @@ const Request& RequestDecoder::decode(ByteView frame) {
   read_table(root, request);
   if (frame.size() > kKeptFrameBytes) oversized_ = &request;
   return request;
+}
+
+RequestKeys peek_keys(ByteView frame) {
+  const auto* request = flatbuffers::GetSizePrefixedRoot<wire::Request>(frame.data());
+  const auto id_of = [](const auto* body) {
+    return reinterpret_cast<const std::uint8_t*>(body->order());
+  };
+  if (const auto* lock = request->body_as_Lock())
+    return {id_of(lock), detail::view_of(lock->buyer())};
+  if (const auto* book = request->body_as_Book())
+    return {id_of(book), detail::view_of(book->buyer())};
+  if (const auto* renew = request->body_as_Renew()) return {id_of(renew)};
+  if (const auto* checkout = request->body_as_Checkout()) return {id_of(checkout)};
+  if (const auto* release = request->body_as_Release()) return {id_of(release)};
+  if (const auto* sell = request->body_as_Sell()) return {id_of(sell)};
+  if (const auto* get = request->body_as_GetOrder()) return {id_of(get)};
+  return {};
 }
 
 Result<void> decode_reply(ByteView frame, Reply& reply) {

@@ -1,0 +1,142 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <cstring>
+#include <utility>
+#include <vector>
+
+#include "base/bytes.hpp"
+#include "engine/containers/hash.hpp"
+#include "engine/containers/slab.hpp"
+
+namespace usher::engine {
+
+// A slab of records that can be found by T::key(), a ByteView that must not change once inserted.
+//
+// The index is split into hundreds of open-addressing shards that grow one at a time, so no insert
+// rehashes more than a sliver of it. Erasing shifts entries back and leaves no tombstones, so churn
+// causes no rehash at all. An entry is eight bytes, since the key stays in the record.
+template <class T>
+class Table {
+ public:
+  explicit Table(std::uint64_t hash_seed) : seed_(hash_seed) {}
+
+  Handle<T> find(ByteView key) const {
+    const std::uint64_t hash = hash_of(key);
+    return probe(hash, [&](Handle<T> handle) {
+      const ByteView held = slab_[handle].key();
+      return held.size() == key.size() && std::memcmp(held.data(), key.data(), key.size()) == 0;
+    });
+  }
+
+  // No record may have this one's key.
+  Handle<T> insert(T&& record) {
+    const Handle<T> handle = slab_.allocate();
+    const std::uint64_t hash = hash_of(record.key());
+    slab_[handle] = std::move(record);
+    Shard& shard = shards_[shard_of(hash)];
+    if (++shard.size * 4 > shard.entries.size() * 3) shard.grow();
+    shard.place({static_cast<std::uint32_t>(hash), handle});
+    return handle;
+  }
+
+  void erase(Handle<T> handle) {
+    const std::uint64_t hash = hash_of(slab_[handle].key());
+    shards_[shard_of(hash)].remove({static_cast<std::uint32_t>(hash), handle});
+    slab_.free(handle);
+  }
+
+  T& operator[](Handle<T> handle) { return slab_[handle]; }
+  const T& operator[](Handle<T> handle) const { return slab_[handle]; }
+  const T* get(ByteView key) const {
+    const Handle<T> handle = find(key);
+    return handle ? &slab_[handle] : nullptr;
+  }
+  std::size_t size() const { return slab_.size(); }
+
+  // Every record, in no particular order.
+  std::vector<Handle<T>> handles() const {
+    std::vector<Handle<T>> all;
+    all.reserve(size());
+    for (const Shard& shard : shards_) {
+      for (const Entry& entry : shard.entries) {
+        if (entry.handle) all.push_back(entry.handle);
+      }
+    }
+    return all;
+  }
+
+  // For prefetching: the hash of a key, the start of its look-up, and the record that it most
+  // likely names, found without touching any record.
+  std::uint64_t hash_of(ByteView key) const { return hash_bytes(key, seed_); }
+  void prefetch(std::uint64_t hash) const {
+    const Shard& shard = shards_[shard_of(hash)];
+    if (shard.size > 0) __builtin_prefetch(&shard.entries[hash & shard.mask()]);
+  }
+  Handle<T> guess(std::uint64_t hash) const {
+    return probe(hash, [](Handle<T>) { return true; });
+  }
+
+ private:
+  static constexpr int kShardBits = 9;
+
+  struct Entry {
+    std::uint32_t hash = 0;
+    Handle<T> handle;
+  };
+
+  struct Shard {
+    std::vector<Entry> entries;  // none, or a power of two
+    std::size_t size = 0;
+
+    std::size_t mask() const { return entries.size() - 1; }
+
+    void place(Entry entry) {
+      std::size_t at = entry.hash & mask();
+      while (entries[at].handle) at = (at + 1) & mask();
+      entries[at] = entry;
+    }
+
+    void grow() {
+      const std::size_t capacity = std::max<std::size_t>(entries.size() * 2, 4);
+      for (const Entry& entry : std::exchange(entries, std::vector<Entry>(capacity))) {
+        if (entry.handle) place(entry);
+      }
+    }
+
+    void remove(Entry entry) {
+      std::size_t hole = entry.hash & mask();
+      for (; entries[hole].handle != entry.handle; hole = (hole + 1) & mask()) {
+        USHER_CHECK(entries[hole].handle);
+      }
+      for (std::size_t at = (hole + 1) & mask(); entries[at].handle; at = (at + 1) & mask()) {
+        const std::size_t from_home = (at - entries[at].hash) & mask();
+        if (from_home >= ((at - hole) & mask())) entries[std::exchange(hole, at)] = entries[at];
+      }
+      entries[hole] = {};
+      --size;
+    }
+  };
+
+  static std::size_t shard_of(std::uint64_t hash) { return hash >> (64 - kShardBits); }
+
+  Handle<T> probe(std::uint64_t hash, auto&& matches) const {
+    const Shard& shard = shards_[shard_of(hash)];
+    if (shard.size == 0) return {};
+    for (std::size_t at = hash & shard.mask();; at = (at + 1) & shard.mask()) {
+      const Entry& entry = shard.entries[at];
+      if (!entry.handle) return {};
+      if (entry.hash == static_cast<std::uint32_t>(hash) && matches(entry.handle)) {
+        return entry.handle;
+      }
+    }
+  }
+
+  std::uint64_t seed_;
+  Slab<T> slab_;
+  std::array<Shard, std::size_t{1} << kShardBits> shards_;
+};
+
+}  // namespace usher::engine

@@ -1,0 +1,75 @@
+#include "engine/decision.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
+
+#include "engine/encoding.hpp"
+#include "engine/state.hpp"
+#include "engine/state_io.hpp"
+
+namespace usher::engine {
+namespace {
+
+constexpr std::size_t kDecisionKinds = std::variant_size_v<Decision>;
+
+constexpr auto kTypeNumbers = []<std::size_t... Kind>(std::index_sequence<Kind...>) {
+  return std::array{std::variant_alternative_t<Kind, Decision>::kType.number...};
+}(std::make_index_sequence<kDecisionKinds>());
+
+static_assert(std::ranges::all_of(kTypeNumbers, [](std::uint32_t number) {
+  return std::ranges::count(kTypeNumbers, number) == 1;
+}));
+
+}  // namespace
+
+Result<void> apply_next(State& state, Instant at, const Decision& decision) {
+  if (at < state.last.at) return Error{"its time is before that of the decision before it"};
+  state.last = {state.last.sequence + 1, at};
+  return std::visit([&](const auto& kind) { return apply(state, state.last, kind); }, decision);
+}
+
+void write_record(Instant at, const Decision& decision, Bytes& records) {
+  Writer writer(records);
+  writer.write(kTypeNumbers[decision.index()]);
+  writer.write(at);
+  std::visit([&](const auto& kind) { writer.write(kind); }, decision);
+}
+
+Result<Instant> read_record(Reader& reader, Decision& decision) {
+  const auto number = reader.read<std::uint32_t>();
+  const auto at = reader.read<Instant>();
+  const std::size_t kind = std::ranges::find(kTypeNumbers, number) - kTypeNumbers.begin();
+  if (kind == kDecisionKinds) {
+    return Error{
+        fmt::format("its type {} is unknown; a later release may have written it", number)};
+  }
+  boost::mp11::mp_with_index<kDecisionKinds>(kind, [&](auto index) {
+    if (decision.index() != index) decision.emplace<index>();
+    reader.read(std::get<index>(decision));
+  });
+  if (reader.failed()) return Error{"it is cut short or holds a value out of range"};
+  return at;
+}
+
+Result<void> replay(State& state, Sequence first, ByteView records, Sequence last) {
+  if (first > state.last.sequence + 1) {
+    return Error{fmt::format("decisions {} to {} are missing", state.last.sequence + 1, first - 1)};
+  }
+  Reader reader(records);
+  Decision decision;
+  for (Sequence sequence = first; !reader.at_end() && sequence <= last; ++sequence) {
+    const auto failed = [&](const Error& error) {
+      return Error{fmt::format("decision {}: {}", sequence, error.message)};
+    };
+    const auto at = read_record(reader, decision);
+    if (!at) return failed(at.error());
+    if (sequence <= state.last.sequence) continue;
+    if (const auto applied = apply_next(state, *at, decision); !applied)
+      return failed(applied.error());
+  }
+  return {};
+}
+
+}  // namespace usher::engine

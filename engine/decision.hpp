@@ -1,0 +1,31 @@
+#pragma once
+
+#include <variant>
+
+#include "base/bytes.hpp"
+#include "base/result.hpp"
+#include "engine/orders/order_decisions.hpp"
+#include "engine/payments/payment_decisions.hpp"
+#include "engine/plans/plan.hpp"
+#include "engine/showings/showing.hpp"
+
+namespace usher::engine {
+
+// One state change. Each kind has a kType, a field list, and an apply() that checks that it fits
+// the state, because on replay it comes from a disk. A released kind never changes its fields: a
+// new need gets a new kind.
+using Decision = std::variant<PlanImported, ShowingAdded, OrderLocked, OrderBooked, OrderRenewed,
+                              OrderCheckedOut, OrderReleased, OrderExpired, OrderCancelled,
+                              OrderForgotten, OrderSold, PaymentUnmatched, OrderRefunded,
+                              TicketsRefunded, RefundSettled, PaymentForgotten>;
+
+// Makes the decision the state's next. After an error the state must be thrown away.
+Result<void> apply_next(State& state, Instant at, const Decision& decision);
+
+void write_record(Instant at, const Decision& decision, Bytes& records);
+
+class Reader;
+// Reads one record into `decision` and returns its time.
+Result<Instant> read_record(Reader& reader, Decision& decision);
+
+}  // namespace usher::engine

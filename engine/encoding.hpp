@@ -1,0 +1,191 @@
+// The byte form of decisions and snapshots, derived from each struct's Boost.Describe field list.
+// docs/disk-format.md describes it.
+#pragma once
+
+#include <cstdint>
+#include <cstring>
+#include <limits>
+#include <optional>
+#include <string>
+#include <type_traits>
+
+#include <boost/describe/class.hpp>
+#include <boost/describe/members.hpp>
+#include <boost/mp11/algorithm.hpp>
+
+#include "base/bytes.hpp"
+#include "base/money.hpp"
+#include "engine/ids.hpp"
+#include "schemas/enums.hpp"
+#include "schemas/field_kinds.hpp"
+
+namespace usher::engine {
+
+template <class T>
+concept Described = boost::describe::has_describe_members<T>::value;
+template <class T>
+concept Text = std::is_convertible_v<const T&, std::string_view>;
+template <class T>
+concept UuidId = msg::kIsInstance<T, Id>;
+template <class T>
+concept NamedEnum = std::is_enum_v<T> && requires(T value) { names_of(value); };
+
+// Calls visit(name, field) for each field of a described struct.
+template <class T>
+void for_each_field(T& record, auto&& visit) {
+  using Members =
+      boost::describe::describe_members<std::remove_const_t<T>, boost::describe::mod_public>;
+  boost::mp11::mp_for_each<Members>(
+      [&](auto member) { visit(member.name, record.*member.pointer); });
+}
+
+// Appends to a buffer. The buffer has slack at its end until the writer is destroyed.
+class Writer {
+ public:
+  explicit Writer(Bytes& out) : out_(out), size_(out.size()) {}
+  Writer(const Writer&) = delete;
+  Writer& operator=(const Writer&) = delete;
+  ~Writer() { out_.resize(size_); }
+
+  template <class T>
+  void write(const T& value) {
+    if constexpr (std::is_same_v<T, float> || std::is_same_v<T, Fingerprint> || UuidId<T>) {
+      raw(&value, sizeof value);
+    } else if constexpr (std::is_enum_v<T> || std::is_unsigned_v<T>) {
+      varint(static_cast<std::uint64_t>(value));
+    } else if constexpr (std::is_same_v<T, Amount>) {
+      varint(static_cast<std::uint64_t>(value.minor) << 1 ^
+             static_cast<std::uint64_t>(value.minor >> 63));
+    } else if constexpr (std::is_same_v<T, Instant>) {
+      varint(to_ms(value));
+    } else if constexpr (std::is_same_v<T, Duration>) {
+      varint(value.count());
+    } else if constexpr (std::is_same_v<T, Place>) {
+      varint(value.bits());
+    } else if constexpr (Text<T>) {
+      const std::string_view text = value;
+      varint(text.size());
+      raw(text.data(), text.size());
+    } else if constexpr (Described<T>) {
+      for_each_field(value, [this](const char*, const auto& field) { this->write(field); });
+    } else if constexpr (msg::OptionalField<T>) {
+      write(value.has_value());
+      if (value) write(*value);
+    } else {
+      varint(value.size());
+      for (const auto& element : value) write(element);
+    }
+  }
+
+ private:
+  std::uint8_t* room(std::size_t bytes) {
+    constexpr std::size_t kSlackBytes = 128;
+    if (out_.size() - size_ <= bytes) out_.resize(size_ + bytes + kSlackBytes);
+    return out_.data() + size_;
+  }
+
+  void raw(const void* bytes, std::size_t size) {
+    std::memcpy(room(size), bytes, size);
+    size_ += size;
+  }
+
+  void varint(std::uint64_t value) {
+    std::uint8_t* const start = room(10);
+    std::uint8_t* at = start;
+    for (; value >= 0x80; value >>= 7) *at++ = static_cast<std::uint8_t>(value | 0x80);
+    *at++ = static_cast<std::uint8_t>(value);
+    size_ += at - start;
+  }
+
+  Bytes& out_;
+  std::size_t size_;
+};
+
+// Reads untrusted bytes. At the first that is missing or out of range it fails and stays failed,
+// and from then on yields zeros. Amounts and times that it yields are safe to add up.
+class Reader {
+ public:
+  explicit Reader(ByteView bytes) : rest_(bytes) {}
+
+  bool failed() const { return failed_; }
+  bool at_end() const { return rest_.empty(); }
+
+  template <class T>
+  T read() {
+    T value{};
+    read(value);
+    return value;
+  }
+
+  template <class T>
+  void read(T& value) {
+    if constexpr (std::is_same_v<T, float> || std::is_same_v<T, Fingerprint> || UuidId<T>) {
+      const ByteView bytes = take(sizeof value);
+      if (!failed_) std::memcpy(static_cast<void*>(&value), bytes.data(), sizeof value);
+    } else if constexpr (NamedEnum<T>) {
+      value = static_cast<T>(varint(msg::kEnumNames<T>.size() - 1));
+    } else if constexpr (std::is_enum_v<T>) {
+      value = static_cast<T>(read<std::underlying_type_t<T>>());
+    } else if constexpr (std::is_unsigned_v<T>) {
+      value = static_cast<T>(varint(std::numeric_limits<T>::max()));
+    } else if constexpr (std::is_same_v<T, Amount>) {
+      const auto folded = static_cast<std::int64_t>(varint(2 * kMaxAmount.minor));
+      value = {(folded >> 1) ^ -(folded & 1)};
+    } else if constexpr (std::is_same_v<T, Instant>) {
+      value = instant_from_ms(static_cast<std::int64_t>(varint(to_ms(kMaxInstant + kMaxDuration))));
+    } else if constexpr (std::is_same_v<T, Duration>) {
+      value = Duration(varint(kMaxDuration.count()));
+    } else if constexpr (std::is_same_v<T, Place>) {
+      value = Place::from_bits(read<std::uint32_t>());
+    } else if constexpr (std::is_same_v<T, std::string>) {
+      value = text_of(take(varint(rest_.size())));
+    } else if constexpr (Text<T>) {
+      value = T(text_of(take(varint(T::kCapacity))));
+    } else if constexpr (Described<T>) {
+      for_each_field(value, [this](const char*, auto& field) { this->read(field); });
+    } else if constexpr (msg::OptionalField<T>) {
+      value.reset();
+      if (read<bool>()) read(value.emplace());
+    } else {
+      // Grown element by element, so that a false count cannot claim much memory.
+      value.clear();
+      for (auto left = varint(rest_.size()); left > 0 && !failed_; --left) {
+        read(value.emplace_back());
+      }
+    }
+  }
+
+ private:
+  void fail() {
+    failed_ = true;
+    rest_ = {};
+  }
+
+  ByteView take(std::size_t size) {
+    if (size > rest_.size()) {
+      fail();
+      return {};
+    }
+    const ByteView bytes = rest_.first(size);
+    rest_ = rest_.subspan(size);
+    return bytes;
+  }
+
+  std::uint64_t varint(std::uint64_t most) {
+    std::uint64_t value = 0;
+    for (std::size_t at = 0; at < rest_.size() && at < 10; ++at) {
+      value |= static_cast<std::uint64_t>(rest_[at] & 0x7f) << (7 * at);
+      if (rest_[at] >= 0x80) continue;
+      if (value > most) break;
+      rest_ = rest_.subspan(at + 1);
+      return value;
+    }
+    fail();
+    return 0;
+  }
+
+  ByteView rest_;
+  bool failed_ = false;
+};
+
+}  // namespace usher::engine

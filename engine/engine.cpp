@@ -1,0 +1,100 @@
+#include "engine/engine.hpp"
+
+#include <chrono>
+
+#include "engine/operations.hpp"
+
+namespace usher::engine {
+namespace {
+
+constexpr Duration kAbandonedMemory = std::chrono::hours(1);
+constexpr Duration kAbandonedMemoryWhenShort = std::chrono::minutes(1);
+constexpr Duration kLongestSleep{250};
+
+void commit(State& state, const Decision& decision, Instant now, Bytes& records) {
+  // apply() checks again what decide() checked. If they disagree, stopping before anything is
+  // written is the only safe course.
+  if (const auto applied = apply_next(state, now, decision); !applied) {
+    check_failed(applied.error().message.c_str(), __FILE__, __LINE__);
+  }
+  write_record(now, decision, records);
+}
+
+void expire(State& state, OrderHandle order, Instant now, Bytes& records) {
+  commit(state, OrderExpired{next_facts(state, state.orders[order])}, now, records);
+}
+
+}  // namespace
+
+Engine::Engine(StatePtr state) : state_(std::move(state)) {}
+
+msg::Reply& Engine::refusal(Refused&& refused) {
+  msg::Reply& reply = replies_[0];
+  reply.status = refused.status;
+  reply.body = std::move(refused.facts);
+  return reply;
+}
+
+template <class Op>
+msg::Reply& Engine::run(const Op& operation, const Context& context, Bytes& records) {
+  State& state = *state_;
+  if constexpr (requires { decide(state, operation, context); }) {
+    for (std::uint32_t expiries = 0;; ++expiries) {
+      Verdict verdict = decide(state, operation, context);
+      if (auto* refused = std::get_if<Refused>(&verdict)) return refusal(std::move(*refused));
+      if (auto* decision = std::get_if<Decision>(&verdict)) {
+        commit(state, *decision, context.now, records);
+      }
+      const auto* overdue = std::get_if<ExpireFirst>(&verdict);
+      if (overdue == nullptr) break;
+      if (expiries == context.limits.expiries_per_request) return refusal(refuse_backlog());
+      expire(state, overdue->order, context.now, records);
+    }
+  }
+  using Answer = typename Op::Answer;
+  msg::Reply& reply = replies_[msg::operation_type<Op>()];
+  if (!std::holds_alternative<Answer>(reply.body)) reply.body = Answer();
+  const Answered answered = answer(state, operation, context.now, std::get<Answer>(reply.body));
+  return answered ? reply : refusal(Refused(answered.error()));
+}
+
+const msg::Reply& Engine::handle(const msg::Request& request, const Context& context,
+                                 Bytes& records) {
+  const auto dispatch = [&]<class Op>(const Op& operation) -> msg::Reply& {
+    if constexpr (requires(typename Op::Answer out) {
+                    answer(*state_, operation, context.now, out);
+                  }) {
+      return run(operation, context, records);
+    } else {
+      return refusal(refuse(Status::unknown_operation, "the engine has no such operation"));
+    }
+  };
+  msg::Reply& reply = std::visit(dispatch, request.body);
+  reply.id = request.id;
+  return reply;
+}
+
+Instant Engine::advance(const Context& context, Bytes& records) {
+  State& state = *state_;
+  const Instant now = context.now;
+  std::uint32_t budget = context.limits.timers_per_step;
+  OrderBook& orders = state.orders;
+
+  while (const OrderHandle order = orders.deadlines().next_due(orders, now, budget)) {
+    expire(state, order, now, records);
+  }
+  const Instant ended = now - (context.memory_short ? kAbandonedMemoryWhenShort : kAbandonedMemory);
+  while (const OrderHandle order = orders.abandoned().next_due(orders, ended, budget)) {
+    commit(state, OrderForgotten{orders[order].id}, now, records);
+  }
+  while (const Payment* payment = state.ledger.next_to_forget(now, budget)) {
+    commit(state, PaymentForgotten{payment->reference}, now, records);
+  }
+  return budget == 0 ? now : orders.deadlines().next_wake(now, now + kLongestSleep);
+}
+
+void Engine::prefetch(ByteView frame) const { prefetcher_.prefetch(*state_, frame); }
+
+Duration Engine::expiry_lag(Instant now) const { return state_->orders.deadlines().lag(now); }
+
+}  // namespace usher::engine

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+#include "engine/containers/hash.hpp"
+#include "engine/ids.hpp"
+#include "schemas/codec.hpp"
+#include "schemas/field_kinds.hpp"
+
+namespace usher::engine {
+
+// Fingerprints are stored, so what this computes must never change. Absent fields add nothing,
+// which keeps old fingerprints right when a message gains a field.
+class Fingerprinter {
+ public:
+  template <class T>
+  void add(std::uint64_t slot, const T& field) {
+    if constexpr (msg::ScalarField<T> || std::is_same_v<T, Uuid>) {
+      if (field != T{}) mix(slot, &field, sizeof field);
+    } else if constexpr (std::is_same_v<T, std::string>) {
+      if (!field.empty()) mix(slot, field.data(), field.size());
+    } else if constexpr (msg::TableField<T>) {
+      T::fields(field,
+                [this](const char*, int inner, const auto& value) { this->add(inner, value); });
+      mix(slot, "", 0);
+    } else if constexpr (msg::OptionalField<T>) {
+      if (!field) return;
+      mix(slot, "", 0);
+      add(slot, *field);
+    } else if constexpr (msg::ScalarField<typename T::value_type>) {
+      if (!field.empty()) mix(slot, field.data(), field.size() * sizeof field[0]);
+    } else {
+      for (const auto& element : field) add(slot, element);
+    }
+  }
+
+  Fingerprint result() const { return static_cast<Fingerprint>(hash_); }
+
+ private:
+  void mix(std::uint64_t slot, const void* bytes, std::size_t size) {
+    hash_ = hash_bytes({static_cast<const std::uint8_t*>(bytes), size}, hash_ + slot);
+  }
+
+  std::uint64_t hash_ = 0;
+};
+
+template <class Op>
+Fingerprint fingerprint_of(const Op& request) {
+  Fingerprinter fingerprinter;
+  fingerprinter.add(msg::operation_type<Op>(), request);
+  return fingerprinter.result();
+}
+
+}  // namespace usher::engine

@@ -1,0 +1,92 @@
+// The small value types that records and decisions are made of.
+#pragma once
+
+#include <array>
+#include <compare>
+#include <cstdint>
+#include <string_view>
+
+#include "base/bytes.hpp"
+#include "base/check.hpp"
+#include "base/sequence.hpp"
+#include "base/text.hpp"
+#include "base/time.hpp"
+#include "base/uuid.hpp"
+
+namespace usher::engine {
+
+// Text that needs no allocation. Check the length of outside text before making one.
+template <std::size_t Capacity>
+class ShortText {
+ public:
+  static constexpr std::size_t kCapacity = Capacity;
+
+  ShortText() = default;
+  explicit ShortText(std::string_view text) : size_(static_cast<std::uint8_t>(text.size())) {
+    USHER_CHECK(text.size() <= Capacity);
+    text.copy(bytes_.data(), text.size());
+  }
+
+  std::string_view view() const { return {bytes_.data(), size_}; }
+  operator std::string_view() const { return view(); }
+  bool empty() const { return size_ == 0; }
+  bool operator==(const ShortText& other) const { return view() == other.view(); }
+  auto operator<=>(const ShortText& other) const { return view() <=> other.view(); }
+
+ private:
+  std::uint8_t size_ = 0;
+  std::array<char, Capacity> bytes_{};
+};
+
+using Name = ShortText<kMaxNameBytes>;
+using Currency = ShortText<3>;
+
+template <class Tag>
+struct Id {
+  Uuid uuid;
+  auto operator<=>(const Id&) const = default;
+};
+
+using OrderId = Id<struct OrderTag>;
+using RefundId = Id<struct RefundTag>;
+
+// Counts from 1 in the order of import.
+enum class PlanId : std::uint32_t {};
+
+// A digest of a request, kept to tell a resend from another request under the same id.
+enum class Fingerprint : std::uint32_t {};
+
+// What a ticket is for: a seat of a plan, or a place in one of its areas.
+class Place {
+ public:
+  Place() = default;
+  static Place seat(std::uint32_t index) { return from_bits(index << 1); }
+  static Place area(std::uint32_t index) { return from_bits(index << 1 | 1); }
+  static Place from_bits(std::uint32_t bits) {
+    Place place;
+    place.bits_ = bits;
+    return place;
+  }
+
+  bool is_seat() const { return (bits_ & 1) == 0; }
+  std::uint32_t index() const { return bits_ >> 1; }
+  std::uint32_t bits() const { return bits_; }
+  auto operator<=>(const Place&) const = default;
+
+ private:
+  std::uint32_t bits_ = 0;
+};
+
+// A decision's place in history.
+struct Stamp {
+  Sequence sequence = 0;
+  Instant at;
+};
+
+// Identifies a kind of decision: the number on disk, the name in print. Neither ever changes.
+struct DecisionType {
+  std::uint32_t number;
+  std::string_view name;
+};
+
+}  // namespace usher::engine

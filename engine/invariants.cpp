@@ -1,0 +1,140 @@
+// Checks the state against itself, the slow and obvious way.
+
+#include <map>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "engine/state.hpp"
+#include "engine/state_io.hpp"
+
+namespace usher::engine {
+namespace {
+
+Error broken_order(const Order& order, std::string_view what) {
+  return {fmt::format("order {} {}", to_string(order.id.uuid), what)};
+}
+
+// Rebuilds the showing's stock from its orders alone. Returns how many orders it has.
+Result<std::size_t> check_stock(const State& state, ShowingHandle handle) {
+  const Showing& showing = state.showings[handle];
+  Stock expected(*showing.plan, 0);
+  std::size_t orders = 0;
+  Sequence previous = 0;
+  for (OrderHandle at = showing.orders.first; at; at = state.orders[at].links_in(handle).next) {
+    const Order& order = state.orders[at];
+    ++orders;
+    if (std::exchange(previous, order.created.sequence) >= order.created.sequence) {
+      return broken_order(order, "is out of place in its showing's list");
+    }
+    const SeatState held = occupancy_of(order.state);
+    for (const Ticket& ticket : order.tickets) {
+      if (held == SeatState::free || ticket.refunded) continue;
+      if (order.parts[ticket.part].showing != handle) continue;
+      if (!expected.move(ticket.place, SeatState::free, held, at, 0)) {
+        return broken_order(order, "holds a place that another order holds too");
+      }
+      if (ticket.place.is_seat() && showing.stock.owner_of(ticket.place.index()) != at) {
+        return broken_order(order, "holds a seat that names another owner");
+      }
+    }
+  }
+  if (expected.states() != showing.stock.states() || expected.areas() != showing.stock.areas() ||
+      expected.counts() != showing.stock.counts()) {
+    return Error{
+        fmt::format("the stock of {} differs from its orders", showing.details.name.view())};
+  }
+  return orders;
+}
+
+Result<void> check_buyers(const State& state, std::size_t live_orders) {
+  std::size_t listed = 0;
+  std::size_t listed_live = 0;
+  for (const Handle<Buyer> handle : state.orders.buyers().handles()) {
+    const Buyer& buyer = state.orders.buyers()[handle];
+    if (!buyer.orders.first) return Error{"a buyer has no orders"};
+    for (OrderHandle at = buyer.orders.first; at; at = state.orders[at].among_all.next, ++listed) {
+      if (state.orders[at].buyer != handle) {
+        return broken_order(state.orders[at], "is listed under another buyer");
+      }
+    }
+    for (OrderHandle at = buyer.live_orders.first; at;
+         at = state.orders[at].among_live.next, ++listed_live) {
+      const Order& order = state.orders[at];
+      if (order.buyer != handle || occupancy_of(order.state) == SeatState::free) {
+        return broken_order(order, "counts against a buyer's limits though it should not");
+      }
+    }
+  }
+  if (listed != state.orders.table().size() || listed_live != live_orders) {
+    return Error{"the buyers' lists differ from the orders"};
+  }
+  return {};
+}
+
+Result<void> check_orders(const State& state, std::size_t listed_parts) {
+  std::size_t parts = 0;
+  std::size_t live = 0;
+  std::size_t unpaid = 0;
+  std::size_t abandoned = 0;
+  for (const OrderHandle handle : state.orders.table().handles()) {
+    const Order& order = state.orders[handle];
+    if (state.orders.find(order.id) != handle)
+      return broken_order(order, "cannot be found by its id");
+    parts += order.parts.size();
+    live += occupancy_of(order.state) != SeatState::free;
+    unpaid += is_unpaid(order.state);
+    abandoned += is_abandoned(order.state);
+    if (order.payment().empty()) continue;
+    const Payment* payment = state.ledger.find_payment(order.payment());
+    if (payment == nullptr || !payment->accepted || payment->order != order.id ||
+        payment->amount != order.total() || is_unpaid(order.state) || is_abandoned(order.state)) {
+      return broken_order(order, "does not match its payment");
+    }
+  }
+  if (parts != listed_parts) return Error{"the showings' lists differ from the orders"};
+  if (unpaid != state.orders.deadlines().size() || abandoned != state.orders.abandoned().size()) {
+    return Error{"the timers differ from the orders that need one"};
+  }
+  return check_buyers(state, live);
+}
+
+Result<void> check_ledger(const State& state) {
+  std::map<std::string_view, Amount> refunded;
+  std::size_t due = 0;
+  for (const auto& [sequence, refund] : state.ledger.refunds()) {
+    refunded[refund.payment] += refund.amount;
+    due += refund.is_due();
+  }
+  if (due != state.ledger.refunds_due().size()) return Error{"the list of refunds due is wrong"};
+  if (refunded[""] != Amount{}) return Error{"money is refunded that was never paid"};
+
+  for (const Handle<Payment> handle : state.ledger.payments().handles()) {
+    const Payment& payment = state.ledger.payments()[handle];
+    const Amount back = refunded[payment.reference];
+    const OrderHandle order = state.orders.find(payment.order);
+    const bool is_sale = order && state.orders[order].payment() == payment.reference.view();
+    const bool is_paid_back = payment.refunds.size() == 1 && back == payment.amount;
+    if (back != payment.refunded || back > payment.amount ||
+        !(payment.accepted ? is_sale : is_paid_back)) {
+      return Error{fmt::format("payment {} is neither a sale nor refunded, or is refunded too much",
+                               payment.reference.view())};
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<void> check_invariants(const State& state) {
+  std::size_t listed_parts = 0;
+  for (const auto& [start, showing] : state.showings.schedule()) {
+    const auto orders = check_stock(state, showing);
+    USHER_TRY(orders);
+    listed_parts += *orders;
+  }
+  USHER_TRY(check_orders(state, listed_parts));
+  return check_ledger(state);
+}
+
+}  // namespace usher::engine

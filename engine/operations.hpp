@@ -1,0 +1,75 @@
+// Every operation of the engine, as two pure functions.
+//
+// decide() checks a request and says what should happen. Once that is done, answer() describes the
+// outcome from the state alone, so a resend gets its answer by the same code as the first request.
+// A query needs no decide().
+#pragma once
+
+#include <variant>
+
+#include "engine/decision.hpp"
+#include "engine/engine.hpp"
+#include "engine/refusals.hpp"
+#include "engine/state.hpp"
+
+namespace usher::engine {
+
+// The request needs no change: it is a resend, or asks for what already holds.
+struct Unchanged {};
+
+// An overdue order is in the way. Its expiry is recorded, and then the request is decided afresh.
+struct ExpireFirst {
+  OrderHandle order;
+};
+
+using Verdict = std::variant<Unchanged, Refused, ExpireFirst, Decision>;
+
+// answer() must set every field of `out`, which still holds the operation's last answer.
+using Answered = Checked<void>;
+
+// plans/plan_operations.cpp
+Verdict decide(const State&, const msg::ImportPlan&, const Context&);
+Answered answer(const State&, const msg::ImportPlan&, Instant now, msg::Plan& out);
+Answered answer(const State&, const msg::GetPlan&, Instant now, msg::Plan& out);
+
+// showings/showing_operations.cpp
+Verdict decide(const State&, const msg::AddShowing&, const Context&);
+Answered answer(const State&, const msg::AddShowing&, Instant now, msg::Showing& out);
+Answered answer(const State&, const msg::GetShowing&, Instant now, msg::Showing& out);
+Answered answer(const State&, const msg::ListShowings&, Instant now, msg::ShowingPage& out);
+Answered answer(const State&, const msg::GetSeatMap&, Instant now, msg::SeatMap& out);
+
+// orders/new_orders.cpp
+Verdict decide(const State&, const msg::Lock&, const Context&);
+Verdict decide(const State&, const msg::Book&, const Context&);
+Answered answer(const State&, const msg::Book&, Instant now, msg::Order& out);
+
+// orders/order_operations.cpp
+Verdict decide(const State&, const msg::Renew&, const Context&);
+Verdict decide(const State&, const msg::Checkout&, const Context&);
+Verdict decide(const State&, const msg::Release&, const Context&);
+Verdict decide(const State&, const msg::Cancel&, const Context&);
+Verdict decide(const State&, const msg::GetOrder&, const Context&);
+
+// orders/order_queries.cpp
+Answered answer(const State&, const msg::ListOrders&, Instant now, msg::OrderPage& out);
+Answered answer_with_order(const State&, const Uuid& order, msg::Order& out);
+
+// Unless it says otherwise above, an operation on an order is answered with that order.
+Answered answer(const State& state, const auto& request, Instant /*now*/, msg::Order& out) {
+  return answer_with_order(state, request.order, out);
+}
+
+// payments/sales.cpp
+Verdict decide(const State&, const msg::Sell&, const Context&);
+Answered answer(const State&, const msg::Sell&, Instant now, msg::Order& out);
+
+// payments/refunds.cpp
+Verdict decide(const State&, const msg::RefundOrder&, const Context&);
+Verdict decide(const State&, const msg::SettleRefund&, const Context&);
+Answered answer(const State&, const msg::RefundOrder&, Instant now, msg::Refund& out);
+Answered answer(const State&, const msg::SettleRefund&, Instant now, msg::Refund& out);
+Answered answer(const State&, const msg::ListRefunds&, Instant now, msg::RefundPage& out);
+Answered answer(const State&, const msg::GetPayment&, Instant now, msg::Payment& out);
+
+}  // namespace usher::engine

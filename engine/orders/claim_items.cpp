@@ -1,0 +1,133 @@
+// Turns the items and adjustments of a request into a Claim, without looking at who holds what.
+
+#include <algorithm>
+
+#include "engine/orders/claims.hpp"
+#include "engine/validation.hpp"
+
+namespace usher::engine {
+namespace {
+
+Refused too_many_tickets() {
+  return over_limit("tickets_per_order", kMaxTicketsPerOrder,
+                    fmt::format("an order can have at most {} tickets", kMaxTicketsPerOrder));
+}
+
+Checked<void> check_item_shape(const msg::Item& item) {
+  if (item.area.empty()) {
+    if (item.seats.empty()) return refuse(Status::no_seats, "an item needs seats, or an area");
+    if (item.quantity != 0) {
+      return refuse(Status::invalid_quantity, "a quantity goes with an area, not with seats");
+    }
+  } else {
+    if (!item.seats.empty()) return invalid("an item has seats or an area, not both");
+    if (item.quantity == 0)
+      return refuse(Status::invalid_quantity, "the quantity must be at least 1");
+  }
+  return {};
+}
+
+Checked<void> add_places(const Showing& showing, const msg::Item& item, ShowingTickets& to) {
+  for (const std::uint32_t seat : item.seats) {
+    if (seat >= showing.plan->seat_count()) {
+      return refuse_in(showing, Status::unknown_seat,
+                       fmt::format("{} has no seat at index {}", item.showing, seat));
+    }
+    to.tickets.push_back({Place::seat(seat), showing.price_of(Place::seat(seat))});
+  }
+  if (item.area.empty()) return {};
+  const std::optional<Place> area = showing.plan->find_area(item.area);
+  if (!area) return refuse_unknown(Status::unknown_area, "area", item.area);
+  to.tickets.insert(to.tickets.end(), item.quantity, {*area, showing.price_of(*area)});
+  return {};
+}
+
+Checked<void> check_no_repeats(const Showing& showing, const ShowingTickets& item) {
+  boost::container::small_vector<std::uint32_t, 16> seats;
+  for (const PricedPlace& ticket : item.tickets) {
+    if (ticket.place.is_seat()) seats.push_back(ticket.place.index());
+  }
+  std::ranges::sort(seats);
+  const auto repeated = std::ranges::adjacent_find(seats);
+  if (repeated == seats.end()) return {};
+  Refused refused = refuse_in(
+      showing, Status::repeated_seat,
+      fmt::format("seat {} is listed twice", showing.plan->label_of(Place::seat(*repeated))));
+  refused.facts.seats = {*repeated};
+  return refused;
+}
+
+Checked<void> check_same_shop(const ShowingDetails& first, const ShowingDetails& other) {
+  if (first.venue == other.venue && first.currency == other.currency) return {};
+  return invalid(fmt::format("{} and {} cannot be in one order: their {} differ", first.name.view(),
+                             other.name.view(),
+                             first.venue == other.venue ? "currencies" : "venues"));
+}
+
+}  // namespace
+
+Amount Claim::price() const {
+  Amount sum;
+  for (const ShowingTickets& item : items) {
+    for (const PricedPlace& ticket : item.tickets) sum += ticket.price;
+  }
+  return sum;
+}
+
+Checked<void> resolve_items(const State& state, const std::vector<msg::Item>& items, Claim& claim) {
+  if (items.empty()) return refuse(Status::no_seats, "an order needs at least one item");
+  if (items.size() > kMaxItemsPerOrder) {
+    return over_limit("items_per_order", kMaxItemsPerOrder,
+                      fmt::format("an order can have at most {} items", kMaxItemsPerOrder));
+  }
+  std::uint64_t tickets = 0;
+  for (const msg::Item& item : items) {
+    USHER_TRY(check_item_shape(item));
+    const ShowingHandle handle = state.showings.find(item.showing);
+    if (!handle) return refuse_unknown(Status::unknown_showing, "showing", item.showing);
+    tickets += item.seats.size() + item.quantity;
+    if (tickets > kMaxTicketsPerOrder) return too_many_tickets();
+
+    const Showing& showing = state.showings[handle];
+    const std::size_t at = std::ranges::find(claim.showings, handle) - claim.showings.begin();
+    if (at == claim.showings.size()) {
+      if (at > 0)
+        USHER_TRY(check_same_shop(state.showings[claim.showings[0]].details, showing.details));
+      claim.showings.push_back(handle);
+      claim.items.emplace_back().showing = showing.details.name;
+      claim.items.back().plan_id = showing.details.plan_id;
+    }
+    USHER_TRY(add_places(showing, item, claim.items[at]));
+  }
+  for (std::size_t at = 0; at < claim.items.size(); ++at) {
+    USHER_TRY(check_no_repeats(state.showings[claim.showings[at]], claim.items[at]));
+  }
+  return {};
+}
+
+Claim claim_of(const State& state, const Order& order) {
+  Claim claim{.items = next_facts(state, order).items};
+  for (const Part& part : order.parts) claim.showings.push_back(part.showing);
+  return claim;
+}
+
+Checked<std::vector<Adjustment>> check_adjustments(const std::vector<msg::Adjustment>& adjustments,
+                                                   std::size_t earlier, Amount total) {
+  if (earlier + adjustments.size() > kMaxAdjustmentsPerOrder) {
+    return over_limit(
+        "adjustments_per_order", kMaxAdjustmentsPerOrder,
+        fmt::format("an order can have at most {} adjustments", kMaxAdjustmentsPerOrder));
+  }
+  std::vector<Adjustment> checked;
+  for (const auto& [label, minor] : adjustments) {
+    if (!is_name(label)) return invalid(name_rule("an adjustment's label"));
+    if (minor < -kMaxAmount.minor || minor > kMaxAmount.minor) {
+      return refuse(Status::invalid_amount, fmt::format("the adjustment {} is too large", label));
+    }
+    checked.push_back({label, {minor}});
+  }
+  USHER_TRY(check_amount("an order's total", (total + sum_of(checked)).minor));
+  return checked;
+}
+
+}  // namespace usher::engine

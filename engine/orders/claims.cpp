@@ -1,0 +1,156 @@
+#include "engine/orders/claims.hpp"
+
+#include <algorithm>
+
+namespace usher::engine {
+namespace {
+
+using Obstacle = std::optional<Verdict>;
+
+// How many due timers one request looks through for places in an area before it gives up.
+constexpr std::uint32_t kTimersSearched = 256;
+
+std::uint32_t count_tickets(const Order& order, ShowingHandle showing, auto&& counts) {
+  return static_cast<std::uint32_t>(std::ranges::count_if(order.tickets, [&](const Ticket& ticket) {
+    return !ticket.refunded && order.parts[ticket.part].showing == showing && counts(ticket);
+  }));
+}
+
+Obstacle check_sale_window(const Showing& showing, Instant now) {
+  const ShowingDetails& details = showing.details;
+  if (now >= details.opens_at && now < details.closes_at) return {};
+  const bool early = now < details.opens_at;
+  Refused refused = refuse_in(
+      showing, Status::not_on_sale,
+      fmt::format("the sale of {} {} at {}", details.name.view(), early ? "opens" : "closed",
+                  format_instant(early ? details.opens_at : details.closes_at)));
+  if (early) refused.facts.retry_after_ms = (details.opens_at - now).count();
+  return refused;
+}
+
+Refused over_limit_in(const Showing& showing, std::string_view limit, std::uint32_t allowed,
+                      std::string message) {
+  Refused refused = refuse_in(showing, Status::limit_exceeded, std::move(message));
+  refused.facts.limit = limit;
+  refused.facts.allowed = allowed;
+  return refused;
+}
+
+Obstacle check_buyer_limit(const State& state, ShowingHandle showing, std::size_t wanted,
+                           std::string_view buyer_name, std::uint32_t allowed, Instant now) {
+  const Buyer* buyer = state.orders.find_buyer(buyer_name);
+  std::size_t held = 0;
+  OrderHandle overdue;
+  for (OrderHandle handle = buyer ? buyer->live_orders.first : OrderHandle{}; handle;
+       handle = state.orders[handle].among_live.next) {
+    const Order& order = state.orders[handle];
+    const std::uint32_t tickets = count_tickets(order, showing, [](const Ticket&) { return true; });
+    held += tickets;
+    if (tickets > 0 && order.is_overdue(now)) overdue = handle;
+  }
+  if (held + wanted <= allowed) return {};
+  if (overdue) return ExpireFirst{overdue};
+  return over_limit_in(
+      state.showings[showing], "seats_per_buyer", allowed,
+      fmt::format("one buyer may hold {} seats, and this one holds {} and asks for {}", allowed,
+                  held, wanted));
+}
+
+Obstacle check_seats_free(const State& state, const Showing& showing, const ShowingTickets& item,
+                          Instant now) {
+  const bool any_overdue = !state.orders.deadlines().is_caught_up(now);
+  std::vector<std::uint32_t> taken;
+  for (const PricedPlace& ticket : item.tickets) {
+    const std::uint32_t seat = ticket.place.index();
+    if (!ticket.place.is_seat() || showing.stock.state_of(seat) == SeatState::free) continue;
+    if (any_overdue && showing.stock.state_of(seat) == SeatState::locked) {
+      const OrderHandle owner = showing.stock.owner_of(seat);
+      if (state.orders[owner].is_overdue(now)) return ExpireFirst{owner};
+    }
+    taken.reserve(item.tickets.size());
+    taken.push_back(seat);
+  }
+  if (taken.empty()) return {};
+  Refused refused = refuse_in(showing, Status::seat_taken, "some of the seats are already taken");
+  refused.facts.seats = std::move(taken);
+  return refused;
+}
+
+Obstacle check_area_room(const State& state, ShowingHandle handle, Place area, std::uint32_t wanted,
+                         Instant now) {
+  const Showing& showing = state.showings[handle];
+  const msg::Counts& counts = showing.stock.areas()[area.index()];
+  if (wanted <= counts.free) return {};
+  if (counts.locked > 0) {
+    const auto holds_place = [&](const Order& order) {
+      return count_tickets(order, handle, [&](const Ticket& held) { return held.place == area; }) >
+             0;
+    };
+    const auto search =
+        state.orders.deadlines().find_due(state.orders, now, kTimersSearched, holds_place);
+    if (search.found) return ExpireFirst{search.found};
+    if (search.gave_up && wanted <= counts.free + counts.locked) return refuse_backlog();
+  }
+  const std::string& name = showing.plan->label_of(area);
+  Refused refused = refuse_in(showing, Status::sold_out,
+                              fmt::format("{} has room for {}, not {}", name, counts.free, wanted));
+  refused.facts.area = name;
+  refused.facts.allowed = counts.free;
+  return refused;
+}
+
+Obstacle check_areas_free(const State& state, ShowingHandle showing, const ShowingTickets& item,
+                          Instant now) {
+  boost::container::small_vector<Place, 4> seen;
+  for (const PricedPlace& ticket : item.tickets) {
+    if (ticket.place.is_seat() || std::ranges::count(seen, ticket.place) > 0) continue;
+    seen.push_back(ticket.place);
+    const auto wanted = std::ranges::count(item.tickets, ticket.place, &PricedPlace::place);
+    if (Obstacle obstacle = check_area_room(state, showing, ticket.place, wanted, now)) {
+      return obstacle;
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+OrderTerms terms_of(const State& state, const Claim& claim) {
+  OrderTerms terms;
+  for (const ShowingHandle handle : claim.showings) state.showings[handle].tighten(terms);
+  return terms;
+}
+
+OrderTerms terms_of(const State& state, const Order& order) {
+  OrderTerms terms;
+  for (const Part& part : order.parts) state.showings[part.showing].tighten(terms);
+  return terms;
+}
+
+Obstacle check_claim(const State& state, const Claim& claim, std::string_view buyer, Instant now) {
+  const OrderTerms terms = terms_of(state, claim);
+  for (std::size_t at = 0; at < claim.items.size(); ++at) {
+    const ShowingHandle handle = claim.showings[at];
+    const Showing& showing = state.showings[handle];
+    const ShowingTickets& item = claim.items[at];
+    const std::size_t wanted = item.tickets.size();
+
+    if (Obstacle obstacle = check_sale_window(showing, now)) return obstacle;
+    if (wanted > terms.seats_per_order) {
+      return over_limit_in(showing, "seats_per_order", terms.seats_per_order,
+                           fmt::format("one order may hold {} seats of a showing, not {}",
+                                       terms.seats_per_order, wanted));
+    }
+    if (Obstacle obstacle = check_seats_free(state, showing, item, now)) return obstacle;
+    if (Obstacle obstacle = check_areas_free(state, handle, item, now)) return obstacle;
+    // Last, because it alone has to load other orders.
+    if (!terms.seats_per_buyer) continue;
+    if (Obstacle obstacle =
+            check_buyer_limit(state, handle, wanted, buyer, *terms.seats_per_buyer, now)) {
+      return obstacle;
+    }
+  }
+  return {};
+}
+
+}  // namespace usher::engine

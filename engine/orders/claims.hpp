@@ -1,0 +1,41 @@
+// What a buyer asks for, and whether they may have it. Locks, bookings and late payments all pass
+// through check_claim.
+#pragma once
+
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include <boost/container/small_vector.hpp>
+
+#include "engine/operations.hpp"
+
+namespace usher::engine {
+
+// Places that exist, each seat once, at today's prices, in showings of one venue and currency.
+struct Claim {
+  TicketsByShowing items;
+  boost::container::small_vector<ShowingHandle, 1> showings;  // one for each of the items
+
+  Amount price() const;
+};
+
+// Merges the items of a request by showing, and refuses those that are ill-formed.
+Checked<void> resolve_items(const State& state, const std::vector<msg::Item>& items, Claim& claim);
+
+// The places that an order holds or held.
+Claim claim_of(const State& state, const Order& order);
+
+OrderTerms terms_of(const State& state, const Claim& claim);
+OrderTerms terms_of(const State& state, const Order& order);
+
+// Returns what stands in the way, if anything: the sale window, a limit, or other orders.
+std::optional<Verdict> check_claim(const State& state, const Claim& claim, std::string_view buyer,
+                                   Instant now);
+
+// Checks adjustments that would join `earlier` ones on an order whose total is `total` without
+// them.
+Checked<std::vector<Adjustment>> check_adjustments(const std::vector<msg::Adjustment>& adjustments,
+                                                   std::size_t earlier, Amount total);
+
+}  // namespace usher::engine

@@ -1,0 +1,114 @@
+// Lock and Book: the two ways in which an order begins.
+
+#include <algorithm>
+
+#include "engine/fingerprint.hpp"
+#include "engine/operations.hpp"
+#include "engine/orders/claims.hpp"
+#include "engine/orders/order_changes.hpp"
+#include "engine/payments/sales.hpp"
+#include "engine/validation.hpp"
+
+namespace usher::engine {
+namespace {
+
+Checked<void> check_order_and_buyer(const auto& request) {
+  if (request.order.is_nil()) return invalid("an order needs an id: pick a random UUID");
+  if (!is_name(request.buyer)) return invalid(name_rule("the buyer"));
+  return {};
+}
+
+// The verdict on a request whose order id is in use.
+Verdict decide_resend(const State& state, OrderHandle handle, std::string_view buyer,
+                      Fingerprint fingerprint, Instant now) {
+  const Order& order = state.orders[handle];
+  if (order.fingerprint != fingerprint || state.orders.buyer_of(order) != buyer) {
+    return refuse(Status::order_id_reused,
+                  fmt::format("order {} was made by a different request: pick a new id",
+                              to_string(order.id.uuid)));
+  }
+  if (order.is_overdue(now)) return ExpireFirst{handle};
+  return Unchanged{};
+}
+
+// Fills in all of a new order's decision but its tickets, which stay in the claim.
+Checked<void> draft_order(const State& state, const auto& request, Claim& claim, auto& decision) {
+  USHER_TRY(resolve_items(state, request.items, claim));
+  const Amount price = claim.price();
+  auto adjustments = check_adjustments(request.adjustments, 0, price);
+  USHER_TRY(adjustments);
+  decision.adjustments = *std::move(adjustments);
+  decision.order.id = {request.order};
+  decision.order.buyer = Name(request.buyer);
+  decision.order.total = price + sum_of(decision.adjustments);
+  decision.order.currency = state.showings[claim.showings[0]].details.currency;
+  return {};
+}
+
+Verdict decide_booking(const State& state, const msg::Book& request, const Context& context,
+                       Currency& currency) {
+  OrderBooked booked{.fingerprint = fingerprint_of(request), .payment = Name(request.payment)};
+  if (const OrderHandle existing = state.orders.find({request.order})) {
+    currency = currency_of(state, state.orders[existing]);
+    return decide_resend(state, existing, request.buyer, booked.fingerprint, context.now);
+  }
+  Claim claim;
+  USHER_TRY(draft_order(state, request, claim, booked));
+  currency = booked.order.currency;
+  if (!context.at_capacity.empty()) return refuse_at_capacity(context);
+  if (auto obstacle = check_claim(state, claim, request.buyer, context.now)) {
+    return *std::move(obstacle);
+  }
+  if (!request.payment.empty() && !offer_of(request).pays(booked.order.total, currency)) {
+    return unmatched(state, offer_of(request), currency, msg::RefundReason::wrong_amount, context);
+  }
+  booked.order.items = std::move(claim.items);
+  return booked;
+}
+
+}  // namespace
+
+Verdict decide(const State& state, const msg::Lock& request, const Context& context) {
+  USHER_TRY(check_order_and_buyer(request));
+  if (request.duration_ms < 0) return invalid("a lock's duration cannot be below zero");
+  if (const OrderHandle existing = state.orders.find({request.order})) {
+    return decide_resend(state, existing, request.buyer, fingerprint_of(request), context.now);
+  }
+  Claim claim;
+  OrderLocked locked;
+  USHER_TRY(draft_order(state, request, claim, locked));
+  if (!context.at_capacity.empty()) return refuse_at_capacity(context);
+  if (auto obstacle = check_claim(state, claim, request.buyer, context.now)) {
+    return *std::move(obstacle);
+  }
+  const OrderTerms terms = terms_of(state, claim);
+  const Duration asked = request.duration_ms > 0 ? Duration(request.duration_ms) : terms.lock_time;
+  locked.expires_at = context.now + std::min(asked, terms.max_lock_time);
+  locked.fingerprint = fingerprint_of(request);
+  locked.order.items = std::move(claim.items);
+  return locked;
+}
+
+Verdict decide(const State& state, const msg::Book& request, const Context& context) {
+  USHER_TRY(check_order_and_buyer(request));
+  Currency currency;
+  if (request.payment.empty()) {
+    if (request.amount != 0) return invalid("an amount needs the reference of its payment");
+    return decide_booking(state, request, context, currency);
+  }
+  const Offer offer = offer_of(request);
+  USHER_TRY(check_offer(offer));
+  if (const Payment* known = state.ledger.find_payment(offer.reference)) {
+    USHER_TRY(check_same_payment(*known, offer));
+    if (!known->accepted || !state.orders.find(offer.order)) return Unchanged{};
+  }
+  Verdict verdict = decide_booking(state, request, context, currency);
+  return keep_payment(state, offer, currency, std::move(verdict), context);
+}
+
+Answered answer(const State& state, const msg::Book& request, Instant /*now*/, msg::Order& out) {
+  if (request.payment.empty()) return answer_with_order(state, request.order, out);
+  return answer_with_outcome(state, request.payment, out);
+}
+
+}  // namespace usher::engine

@@ -1,0 +1,125 @@
+#include "engine/orders/order_changes.hpp"
+
+#include <fmt/format.h>
+
+#include "engine/limits.hpp"
+#include "schemas/enums.hpp"
+
+namespace usher::engine {
+namespace {
+
+Result<void> move_places(State& state, OrderHandle handle, SeatState from, SeatState to,
+                         Sequence sequence) {
+  if (from == to) return {};
+  const Order& order = state.orders[handle];
+  for (const Ticket& ticket : order.tickets) {
+    Stock& stock = state.showings[order.parts[ticket.part].showing].stock;
+    if (!ticket.refunded && !stock.move(ticket.place, from, to, handle, sequence)) {
+      return Error{fmt::format("a place of order {} is not {}", to_string(order.id.uuid),
+                               msg::name_of(from))};
+    }
+  }
+  return {};
+}
+
+auto showing_links(State& state, ShowingHandle showing) {
+  return [&state, showing](OrderHandle handle) -> Links<Order>& {
+    return state.orders[handle].links_in(showing);
+  };
+}
+
+}  // namespace
+
+Result<void> give_tickets(const State& state, Order& order, const TicketsByShowing& items) {
+  std::size_t count = 0;
+  for (const ShowingTickets& item : items) count += item.tickets.size();
+  if (count == 0 || count > kMaxTicketsPerOrder || items.size() > kMaxItemsPerOrder) {
+    return Error{"the order has no tickets, or too many"};
+  }
+  order.parts = decltype(order.parts)(items.size());
+  order.tickets = decltype(order.tickets)(count);
+  Ticket* ticket = order.tickets.begin();
+  for (std::size_t part = 0; part < items.size(); ++part) {
+    const ShowingHandle showing = state.showings.find(items[part].showing);
+    if (!showing || std::ranges::count(order.parts, showing, &Part::showing) > 0) {
+      return Error{"a showing of the order is unknown or repeated"};
+    }
+    order.parts[part].showing = showing;
+    const Plan& plan = *state.showings[showing].plan;
+    for (const auto& [place, price] : items[part].tickets) {
+      if (!plan.has(place) || !is_payable(price)) return Error{"a ticket is out of range"};
+      *ticket++ = {.price = price, .place = place, .part = static_cast<std::uint8_t>(part)};
+    }
+  }
+  return {};
+}
+
+Result<void> check_total(const Order& order) {
+  const bool few = !order.extras ||
+                   order.extras->adjustments.size() + order.extras->checkout_adjustments.size() <=
+                       kMaxAdjustmentsPerOrder;
+  if (!few || !is_payable(order.total())) return Error{"the order's total is out of range"};
+  return {};
+}
+
+Result<OrderHandle> add_order(State& state, Order&& order, std::string_view buyer,
+                              Sequence sequence) {
+  if (state.orders.find(order.id)) return Error{"the order's id is already in use"};
+  if (buyer.empty()) return Error{"the order has no buyer"};
+  USHER_TRY(check_total(order));
+  const OrderHandle handle = state.orders.insert(std::move(order), buyer);
+  const Order& added = state.orders[handle];
+  for (const Part& part : added.parts) {
+    state.showings[part.showing].orders.push_back(handle, showing_links(state, part.showing));
+  }
+  USHER_TRY(move_places(state, handle, SeatState::free, occupancy_of(added.state), sequence));
+  return handle;
+}
+
+Result<OrderHandle> next_version(State& state, const OrderFacts& facts) {
+  const OrderHandle handle = state.orders.find(facts.id);
+  if (!handle || ++state.orders[handle].version != facts.version) {
+    return Error{
+        fmt::format("order {} is unknown or at another version", to_string(facts.id.uuid))};
+  }
+  return handle;
+}
+
+Result<void> move_order(State& state, OrderHandle handle, OrderState to, Instant deadline,
+                        Sequence sequence) {
+  const OrderState from = state.orders[handle].state;
+  if (!can_move(from, to)) {
+    return Error{
+        fmt::format("an order cannot go from {} to {}", msg::name_of(from), msg::name_of(to))};
+  }
+  USHER_TRY(move_places(state, handle, occupancy_of(from), occupancy_of(to), sequence));
+  state.orders.set_state(handle, to, deadline);
+  return {};
+}
+
+Result<void> take_back_ticket(State& state, OrderHandle handle, ShowingHandle showing,
+                              const PricedPlace& which, Sequence sequence) {
+  Order& order = state.orders[handle];
+  Ticket* ticket = std::ranges::find_if(order.tickets, [&](const Ticket& candidate) {
+    return !candidate.refunded && candidate.place == which.place &&
+           candidate.price == which.price && order.parts[candidate.part].showing == showing;
+  });
+  if (ticket == order.tickets.end() || occupancy_of(order.state) != SeatState::sold ||
+      !state.showings[showing].stock.move(which.place, SeatState::sold, SeatState::free, handle,
+                                          sequence)) {
+    return Error{"the order does not hold the ticket to refund"};
+  }
+  ticket->refunded = true;
+  return {};
+}
+
+void remove_order(State& state, OrderHandle handle) {
+  const Order& order = state.orders[handle];
+  USHER_CHECK(occupancy_of(order.state) == SeatState::free);
+  for (const Part& part : order.parts) {
+    state.showings[part.showing].orders.erase(handle, showing_links(state, part.showing));
+  }
+  state.orders.erase(handle);
+}
+
+}  // namespace usher::engine

@@ -1,0 +1,40 @@
+// The one path by which orders take and give up places. For apply() and snapshot loading only:
+// what is passed in may come from a disk, and after an error the state must be thrown away.
+#pragma once
+
+#include <string_view>
+
+#include "engine/orders/order_decisions.hpp"
+#include "engine/state.hpp"
+
+namespace usher::engine {
+
+// Fills in the parts and tickets of an order that is not yet in the state.
+Result<void> give_tickets(const State& state, Order& order, const TicketsByShowing& items);
+
+// Adds an order in any state, and takes the places that such an order holds.
+Result<OrderHandle> add_order(State& state, Order&& order, std::string_view buyer,
+                              Sequence sequence);
+
+// Finds the order that a decision is about, and raises its version to the decision's.
+Result<OrderHandle> next_version(State& state, const OrderFacts& facts);
+
+// Follows one of kOrderArrows, and moves the order's places with it.
+Result<void> move_order(State& state, OrderHandle handle, OrderState to, Instant deadline,
+                        Sequence sequence);
+
+// Frees one ticket of a sold order, which goes on.
+Result<void> take_back_ticket(State& state, OrderHandle handle, ShowingHandle showing,
+                              const PricedPlace& which, Sequence sequence);
+
+// The order must hold no places.
+void remove_order(State& state, OrderHandle handle);
+
+Result<void> check_total(const Order& order);
+
+// All the showings of an order have the same currency.
+inline const Currency& currency_of(const State& state, const Order& order) {
+  return state.showings[order.parts[0].showing].details.currency;
+}
+
+}  // namespace usher::engine

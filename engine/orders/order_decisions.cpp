@@ -1,0 +1,103 @@
+#include "engine/orders/order_decisions.hpp"
+
+#include "engine/orders/order_changes.hpp"
+#include "engine/payments/payment_decisions.hpp"
+#include "engine/state.hpp"
+
+namespace usher::engine {
+namespace {
+
+Result<OrderHandle> open_order(State& state, Stamp stamp, const auto& decision, OrderState first,
+                               Instant deadline) {
+  Order order{.id = decision.order.id,
+              .deadline = deadline,
+              .fingerprint = decision.fingerprint,
+              .state = first,
+              .created = stamp};
+  if (!decision.adjustments.empty()) order.need_extras().adjustments = decision.adjustments;
+  USHER_TRY(give_tickets(state, order, decision.order.items));
+  return add_order(state, std::move(order), decision.order.buyer, stamp.sequence);
+}
+
+Result<void> end_order(State& state, Stamp stamp, const OrderFacts& facts, OrderState last) {
+  const auto order = next_version(state, facts);
+  USHER_TRY(order);
+  return move_order(state, *order, last, is_abandoned(last) ? stamp.at : Instant(), stamp.sequence);
+}
+
+}  // namespace
+
+OrderFacts next_facts(const State& state, const Order& order) {
+  OrderFacts facts{.id = order.id,
+                   .version = order.version + 1,
+                   .buyer = Name(state.orders.buyer_of(order)),
+                   .total = order.total(),
+                   .currency = currency_of(state, order)};
+  for (const Part& part : order.parts) {
+    const ShowingDetails& showing = state.showings[part.showing].details;
+    ShowingTickets& item = facts.items.emplace_back();
+    item.showing = showing.name;
+    item.plan_id = showing.plan_id;
+  }
+  for (const Ticket& ticket : order.tickets) {
+    if (!ticket.refunded) facts.items[ticket.part].tickets.push_back({ticket.place, ticket.price});
+  }
+  return facts;
+}
+
+Result<void> apply(State& state, Stamp stamp, const OrderLocked& decision) {
+  USHER_TRY(open_order(state, stamp, decision, OrderState::locked, decision.expires_at));
+  return {};
+}
+
+Result<void> apply(State& state, Stamp stamp, const OrderBooked& decision) {
+  const auto order = open_order(state, stamp, decision, OrderState::sold, {});
+  USHER_TRY(order);
+  if (decision.payment.empty()) return {};
+  return accept_payment(state, stamp, *order, decision.payment);
+}
+
+Result<void> apply(State& state, Stamp /*stamp*/, const OrderRenewed& decision) {
+  const auto handle = next_version(state, decision.order);
+  USHER_TRY(handle);
+  const Order& order = state.orders[*handle];
+  if (order.state != OrderState::locked || decision.expires_at <= order.deadline) {
+    return Error{"the order is not a lock that this would lengthen"};
+  }
+  state.orders.set_state(*handle, OrderState::locked, decision.expires_at);
+  return {};
+}
+
+Result<void> apply(State& state, Stamp stamp, const OrderCheckedOut& decision) {
+  const auto handle = next_version(state, decision.order);
+  USHER_TRY(handle);
+  Order& order = state.orders[*handle];
+  if (!decision.adjustments.empty())
+    order.need_extras().checkout_adjustments = decision.adjustments;
+  USHER_TRY(check_total(order));
+  return move_order(state, *handle, OrderState::awaiting_payment, decision.expires_at,
+                    stamp.sequence);
+}
+
+Result<void> apply(State& state, Stamp stamp, const OrderReleased& decision) {
+  return end_order(state, stamp, decision.order, OrderState::released);
+}
+
+Result<void> apply(State& state, Stamp stamp, const OrderExpired& decision) {
+  return end_order(state, stamp, decision.order, OrderState::expired);
+}
+
+Result<void> apply(State& state, Stamp stamp, const OrderCancelled& decision) {
+  return end_order(state, stamp, decision.order, OrderState::cancelled);
+}
+
+Result<void> apply(State& state, Stamp /*stamp*/, const OrderForgotten& decision) {
+  const OrderHandle order = state.orders.find(decision.order);
+  if (!order || !is_abandoned(state.orders[order].state)) {
+    return Error{"the order to forget is not an abandoned one"};
+  }
+  remove_order(state, order);
+  return {};
+}
+
+}  // namespace usher::engine

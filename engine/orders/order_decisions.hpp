@@ -1,0 +1,111 @@
+// The decisions that make, change and end an order without money moving.
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include <boost/container/small_vector.hpp>
+#include <boost/describe/class.hpp>
+
+#include "engine/orders/order.hpp"
+
+namespace usher::engine {
+
+struct PricedPlace {
+  Place place;
+  Amount price;
+};
+BOOST_DESCRIBE_STRUCT(PricedPlace, (), (place, price))
+
+struct ShowingTickets {
+  Name showing;
+  PlanId plan_id{};
+  boost::container::small_vector<PricedPlace, 4> tickets;
+};
+BOOST_DESCRIBE_STRUCT(ShowingTickets, (), (showing, plan_id, tickets))
+
+using TicketsByShowing = boost::container::small_vector<ShowingTickets, 1>;
+
+// Every decision about an order carries these, so that it can be published as an event without the
+// state. They describe the order after the decision.
+struct OrderFacts {
+  OrderId id;
+  std::uint32_t version = 1;
+  Name buyer;
+  Amount total;
+  Currency currency;
+  TicketsByShowing items;  // without the tickets that were refunded apart
+};
+BOOST_DESCRIBE_STRUCT(OrderFacts, (), (id, version, buyer, total, currency, items))
+
+struct OrderLocked {
+  static constexpr DecisionType kType{10, "order_locked"};
+  OrderFacts order;
+  std::vector<Adjustment> adjustments;
+  Fingerprint fingerprint{};
+  Instant expires_at;
+};
+BOOST_DESCRIBE_STRUCT(OrderLocked, (), (order, adjustments, fingerprint, expires_at))
+
+struct OrderBooked {
+  static constexpr DecisionType kType{11, "order_booked"};
+  OrderFacts order;
+  std::vector<Adjustment> adjustments;
+  Fingerprint fingerprint{};
+  Name payment;  // of the whole total; empty if nothing was paid
+};
+BOOST_DESCRIBE_STRUCT(OrderBooked, (), (order, adjustments, fingerprint, payment))
+
+struct OrderRenewed {
+  static constexpr DecisionType kType{12, "order_renewed"};
+  OrderFacts order;
+  Instant expires_at;
+};
+BOOST_DESCRIBE_STRUCT(OrderRenewed, (), (order, expires_at))
+
+struct OrderCheckedOut {
+  static constexpr DecisionType kType{13, "order_checked_out"};
+  OrderFacts order;
+  std::vector<Adjustment> adjustments;
+  Instant expires_at;
+};
+BOOST_DESCRIBE_STRUCT(OrderCheckedOut, (), (order, adjustments, expires_at))
+
+struct OrderReleased {
+  static constexpr DecisionType kType{14, "order_released"};
+  OrderFacts order;
+};
+BOOST_DESCRIBE_STRUCT(OrderReleased, (), (order))
+
+struct OrderExpired {
+  static constexpr DecisionType kType{15, "order_expired"};
+  OrderFacts order;
+};
+BOOST_DESCRIBE_STRUCT(OrderExpired, (), (order))
+
+struct OrderCancelled {
+  static constexpr DecisionType kType{16, "order_cancelled"};
+  OrderFacts order;
+};
+BOOST_DESCRIBE_STRUCT(OrderCancelled, (), (order))
+
+// An abandoned order leaves memory. This is housekeeping and no event.
+struct OrderForgotten {
+  static constexpr DecisionType kType{17, "order_forgotten"};
+  OrderId order;
+};
+BOOST_DESCRIBE_STRUCT(OrderForgotten, (), (order))
+
+Result<void> apply(State& state, Stamp stamp, const OrderLocked& decision);
+Result<void> apply(State& state, Stamp stamp, const OrderBooked& decision);
+Result<void> apply(State& state, Stamp stamp, const OrderRenewed& decision);
+Result<void> apply(State& state, Stamp stamp, const OrderCheckedOut& decision);
+Result<void> apply(State& state, Stamp stamp, const OrderReleased& decision);
+Result<void> apply(State& state, Stamp stamp, const OrderExpired& decision);
+Result<void> apply(State& state, Stamp stamp, const OrderCancelled& decision);
+Result<void> apply(State& state, Stamp stamp, const OrderForgotten& decision);
+
+// The facts for the order's next decision: its version is one more than now.
+OrderFacts next_facts(const State& state, const Order& order);
+
+}  // namespace usher::engine

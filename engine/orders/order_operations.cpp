@@ -1,0 +1,97 @@
+// What a buyer can do with an order that exists.
+
+#include <algorithm>
+
+#include "engine/operations.hpp"
+#include "engine/orders/claims.hpp"
+
+namespace usher::engine {
+namespace {
+
+// Calls `decide_for` with the buyer's order, once it is sure not to be overdue.
+Verdict with_own_order(const State& state, const auto& request, Instant now, auto&& decide_for) {
+  const auto handle = find_order(state, request.order);
+  USHER_TRY(handle);
+  const Order& order = state.orders[*handle];
+  if (state.orders.buyer_of(order) != request.buyer) {
+    return refuse(Status::not_owner,
+                  fmt::format("order {} belongs to another buyer", to_string(request.order)));
+  }
+  if (order.is_overdue(now)) return ExpireFirst{*handle};
+  return decide_for(order);
+}
+
+Instant within_life(const Order& order, const OrderTerms& terms, Instant deadline) {
+  return std::min(deadline, order.created.at + terms.max_lock_time);
+}
+
+bool repeats_checkout(const Order& order, const msg::Checkout& request) {
+  const auto same = [](const Adjustment& made, const msg::Adjustment& asked) {
+    return made.label == asked.label && made.amount.minor == asked.amount;
+  };
+  // Without adjustments, a second checkout asks for nothing that the first has not done.
+  return request.adjustments.empty() ||
+         (order.extras &&
+          std::ranges::equal(order.extras->checkout_adjustments, request.adjustments, same));
+}
+
+}  // namespace
+
+Verdict decide(const State& state, const msg::Renew& request, const Context& context) {
+  return with_own_order(state, request, context.now, [&](const Order& order) -> Verdict {
+    if (!is_unpaid(order.state)) return refuse_in_state(order, "renewed");
+    if (order.state == OrderState::awaiting_payment) return Unchanged{};
+    const OrderTerms terms = terms_of(state, order);
+    const Instant deadline = within_life(order, terms, context.now + terms.lock_time);
+    if (deadline <= order.deadline) return Unchanged{};
+    return OrderRenewed{next_facts(state, order), deadline};
+  });
+}
+
+Verdict decide(const State& state, const msg::Checkout& request, const Context& context) {
+  return with_own_order(state, request, context.now, [&](const Order& order) -> Verdict {
+    if (order.state == OrderState::awaiting_payment) {
+      if (repeats_checkout(order, request)) return Unchanged{};
+      return refuse_in_state(order, "given other adjustments");
+    }
+    if (!can_move(order.state, OrderState::awaiting_payment)) {
+      return refuse_in_state(order, "checked out");
+    }
+    const std::size_t earlier = order.extras ? order.extras->adjustments.size() : 0;
+    auto adjustments = check_adjustments(request.adjustments, earlier, order.total());
+    USHER_TRY(adjustments);
+    OrderFacts facts = next_facts(state, order);
+    facts.total += sum_of(*adjustments);
+    const OrderTerms terms = terms_of(state, order);
+    return OrderCheckedOut{std::move(facts), *std::move(adjustments),
+                           within_life(order, terms, context.now + terms.pay_time)};
+  });
+}
+
+Verdict decide(const State& state, const msg::Release& request, const Context& context) {
+  return with_own_order(state, request, context.now, [&](const Order& order) -> Verdict {
+    if (order.state == OrderState::released) return Unchanged{};
+    if (!can_move(order.state, OrderState::released)) return refuse_in_state(order, "released");
+    return OrderReleased{next_facts(state, order)};
+  });
+}
+
+Verdict decide(const State& state, const msg::Cancel& request, const Context& context) {
+  return with_own_order(state, request, context.now, [&](const Order& order) -> Verdict {
+    if (order.state == OrderState::cancelled) return Unchanged{};
+    if (!can_move(order.state, OrderState::cancelled)) return refuse_in_state(order, "cancelled");
+    if (!order.payment().empty() && order.total() > Amount{}) {
+      return refuse(Status::wrong_state, fmt::format("order {} was paid for: refund it instead",
+                                                     to_string(request.order)));
+    }
+    return OrderCancelled{next_facts(state, order)};
+  });
+}
+
+Verdict decide(const State& state, const msg::GetOrder& request, const Context& context) {
+  const OrderHandle order = state.orders.find({request.order});
+  if (order && state.orders[order].is_overdue(context.now)) return ExpireFirst{order};
+  return Unchanged{};
+}
+
+}  // namespace usher::engine

@@ -1,0 +1,199 @@
+// Orders as clients see them: one at a time, and in pages.
+
+#include <algorithm>
+
+#include "engine/operations.hpp"
+#include "engine/orders/order_changes.hpp"
+#include "engine/paging.hpp"
+#include "schemas/enums.hpp"
+
+namespace usher::engine {
+namespace {
+
+// Groups tickets into one item for the seats of each showing and one for each of its areas. It
+// writes over the items that are there, to reuse their buffers.
+void describe_items(const State& state, const Order& order, bool refunded,
+                    std::vector<msg::OrderItem>& items) {
+  std::size_t count = 0;
+  std::size_t first_of_part = 0;
+  const Ticket* previous = nullptr;
+  for (const Ticket& ticket : order.tickets) {
+    if (ticket.refunded != refunded) continue;
+    if (previous != nullptr && previous->part != ticket.part) first_of_part = count;
+    previous = &ticket;
+    const Showing& showing = state.showings[order.parts[ticket.part].showing];
+    const std::string_view area =
+        ticket.place.is_seat() ? std::string_view() : showing.plan->label_of(ticket.place);
+
+    std::size_t at = first_of_part;
+    while (at < count && items[at].area != area) ++at;
+    if (at == items.size()) items.emplace_back();
+    msg::OrderItem& item = items[at];
+    if (at == count) {
+      ++count;
+      copy_text(item.showing, showing.details.name);
+      copy_text(item.area, area);
+      item.plan_id = static_cast<std::uint32_t>(showing.details.plan_id);
+      item.seats.clear();
+      item.prices.clear();
+    }
+    if (ticket.place.is_seat()) item.seats.push_back(ticket.place.index());
+    item.prices.push_back(ticket.price.minor);
+    item.quantity = static_cast<std::uint32_t>(item.prices.size());
+  }
+  items.resize(count);
+}
+
+void describe_order(const State& state, const Order& order, msg::Order& out) {
+  out.order = order.id.uuid;
+  out.state = order.state;
+  out.version = order.version;
+  copy_text(out.buyer, state.orders.buyer_of(order));
+  describe_items(state, order, false, out.items);
+  describe_items(state, order, true, out.refunded_items);
+  out.total = order.total().minor;
+  copy_text(out.currency, currency_of(state, order));
+  out.created_at = to_ms(order.created.at);
+  out.expires_at = is_unpaid(order.state) ? to_ms(order.deadline) : 0;
+  out.adjustments.clear();
+  copy_text(out.payment, order.payment());
+  out.paid = 0;
+  out.refunded = 0;
+  if (!order.extras) return;
+  for (const auto* list : {&order.extras->adjustments, &order.extras->checkout_adjustments}) {
+    for (const auto& [label, amount] : *list) out.adjustments.push_back({label, amount.minor});
+  }
+  if (const Payment* payment = state.ledger.find_payment(order.payment())) {
+    out.paid = payment->amount.minor;
+    out.refunded = payment->refunded.minor;
+  }
+}
+
+class OrderListing {
+ public:
+  OrderListing(const State& state, const msg::ListOrders& request, ShowingHandle showing,
+               msg::OrderPage& page)
+      : state_(state), request_(request), showing_(showing), page_(page), budget_(request.limit) {}
+
+  void list_payment() {
+    const Payment* payment = state_.ledger.find_payment(request_.payment);
+    if (const OrderHandle order = payment ? state_.orders.find(payment->order) : OrderHandle{}) {
+      consider(state_.orders[order]);
+    }
+  }
+
+  void list_buyer(const Cursor& from) {
+    const Buyer* buyer = state_.orders.find_buyer(request_.buyer);
+    if (buyer == nullptr) return;
+    const auto is_theirs = [&](const Order& order) {
+      return state_.orders.buyer_of(order) == request_.buyer;
+    };
+    walk(resume(from, buyer->orders, is_theirs), from,
+         [](const Order& order) { return order.among_all.next; });
+  }
+
+  // Returns false if the page filled up. Across showings, an order is listed under its first.
+  bool list_showing(ShowingHandle showing, const Cursor& from) {
+    first_showing_ = showing_ ? ShowingHandle{} : showing;
+    const auto is_there = [&](const Order& order) { return is_in(order, showing); };
+    return walk(resume(from, state_.showings[showing].orders, is_there), from,
+                [&](const Order& order) { return order.links_in(showing).next; });
+  }
+
+  void list_all(const Cursor& from) {
+    const Showings::Schedule& schedule = state_.showings.schedule();
+    for (auto entry = schedule.lower_bound({from.starts_at, from.showing}); entry != schedule.end();
+         ++entry) {
+      const Cursor start{.starts_at = entry->first.first, .showing = entry->first.second};
+      if (budget_.is_spent()) {
+        page_.next = format_cursor(start);
+        return;
+      }
+      budget_.pass_over();
+      if (!list_showing(entry->second, start.showing == from.showing ? from : start)) return;
+    }
+  }
+
+ private:
+  static bool is_in(const Order& order, ShowingHandle showing) {
+    return std::ranges::count(order.parts, showing, &Part::showing) > 0;
+  }
+
+  // If the cursor's order has been forgotten, the walk starts over and passes what was listed.
+  OrderHandle resume(const Cursor& from, const List<Order>& list, auto&& is_member) const {
+    const OrderHandle order = state_.orders.find(from.order);
+    const bool stands = order && state_.orders[order].created.sequence <= from.sequence &&
+                        is_member(state_.orders[order]);
+    return stands ? order : list.first;
+  }
+
+  bool walk(OrderHandle handle, Cursor from, auto&& next_of) {
+    for (; handle; handle = next_of(state_.orders[handle])) {
+      const Order& order = state_.orders[handle];
+      if (budget_.is_spent()) {
+        from.sequence = std::max(from.sequence, order.created.sequence);
+        from.order = order.id;
+        page_.next = format_cursor(from);
+        return false;
+      }
+      if (order.created.sequence < from.sequence) {
+        budget_.pass_over();
+      } else {
+        consider(order);
+      }
+    }
+    return true;
+  }
+
+  void consider(const Order& order) {
+    if ((request_.state && order.state != *request_.state) ||
+        (showing_ && !is_in(order, showing_)) ||
+        (first_showing_ && order.parts[0].showing != first_showing_) ||
+        (!request_.buyer.empty() && state_.orders.buyer_of(order) != request_.buyer)) {
+      budget_.pass_over();
+      return;
+    }
+    budget_.add_result(order.tickets.size());
+    describe_order(state_, order, page_.orders.emplace_back());
+  }
+
+  const State& state_;
+  const msg::ListOrders& request_;
+  ShowingHandle showing_;
+  ShowingHandle first_showing_;
+  msg::OrderPage& page_;
+  PageBudget budget_;
+};
+
+}  // namespace
+
+Answered answer_with_order(const State& state, const Uuid& id, msg::Order& out) {
+  const auto order = find_order(state, id);
+  USHER_TRY(order);
+  describe_order(state, state.orders[*order], out);
+  return {};
+}
+
+Answered answer(const State& state, const msg::ListOrders& request, Instant /*now*/,
+                msg::OrderPage& out) {
+  const auto cursor = parse_cursor(request.after);
+  USHER_TRY(cursor);
+  if (request.state && !msg::is_known(*request.state)) return invalid("the state is unknown");
+  if (!request.showing.empty()) USHER_TRY(find_showing(state, request.showing));
+  const ShowingHandle showing = state.showings.find(request.showing);
+
+  out = {};
+  OrderListing listing(state, request, showing, out);
+  if (!request.payment.empty()) {
+    listing.list_payment();
+  } else if (!request.buyer.empty()) {
+    listing.list_buyer(*cursor);
+  } else if (showing) {
+    listing.list_showing(showing, *cursor);
+  } else {
+    listing.list_all(*cursor);
+  }
+  return {};
+}
+
+}  // namespace usher::engine

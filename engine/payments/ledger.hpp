@@ -1,0 +1,100 @@
+// The money: every payment that was reported, and every refund.
+#pragma once
+
+#include <chrono>
+#include <map>
+#include <set>
+#include <string_view>
+#include <vector>
+
+#include <boost/describe/class.hpp>
+
+#include "base/money.hpp"
+#include "base/result.hpp"
+#include "engine/containers/table.hpp"
+#include "engine/containers/timing_wheel.hpp"
+#include "engine/ids.hpp"
+#include "schemas/messages.hpp"
+
+namespace usher::engine {
+
+// How long a payment that is done with stays known, so that its callback can be delivered again.
+inline constexpr Duration kPaymentMemory = std::chrono::days(30);
+
+struct Payment {
+  Name reference;
+  OrderId order;
+  Amount amount;
+  Currency currency;
+  Instant received_at;
+  bool accepted = false;  // it bought its order
+  Instant deadline;       // when to forget it; none while its order or a refund needs it
+
+  // Derived from the refunds, and so not stored.
+  Amount refunded;
+  std::vector<Sequence> refunds;
+  Links<Payment> timer;
+
+  ByteView key() const { return bytes_of(reference); }
+};
+BOOST_DESCRIBE_STRUCT(Payment, (),
+                      (reference, order, amount, currency, received_at, accepted, deadline))
+
+struct Refund {
+  Sequence sequence = 0;  // of the decision that made it
+  RefundId id;
+  Name payment;  // empty if nothing was paid
+  OrderId order;
+  Amount amount;
+  Currency currency;
+  msg::RefundReason reason{};
+  Instant created_at;
+  Instant settled_at;
+  Name by;
+  Fingerprint fingerprint{};
+
+  bool is_due() const { return settled_at == Instant(); }
+};
+BOOST_DESCRIBE_STRUCT(Refund, (),
+                      (sequence, id, payment, order, amount, currency, reason, created_at,
+                       settled_at, by, fingerprint))
+
+// After an error from any change, the state must be thrown away.
+class Ledger {
+ public:
+  explicit Ledger(std::uint64_t hash_seed);
+
+  const Payment* find_payment(std::string_view reference) const {
+    return payments_.get(bytes_of(reference));
+  }
+  const Refund* find_refund(const RefundId& id) const;
+  const Table<Payment>& payments() const { return payments_; }
+  const std::map<Sequence, Refund>& refunds() const { return refunds_; }
+  const std::set<Sequence>& refunds_due() const { return due_; }
+  // Payments that bought nothing and have not been paid back.
+  std::size_t unmatched_count() const { return unmatched_; }
+
+  Result<void> add_payment(Payment payment);
+  // Fails if the payment's refunds would then total more than it.
+  Result<void> add_refund(const Refund& refund);
+  Result<void> settle(const RefundId& id, Instant at);
+  // Drops a payment that is done with, and its refunds.
+  Result<void> forget(std::string_view reference);
+
+  // A payment whose time to be forgotten has come. See TimingWheel::next_due.
+  const Payment* next_to_forget(Instant now, std::uint32_t& budget);
+
+ private:
+  void count_as_paid_back(Handle<Payment> handle, Instant at);
+
+  Table<Payment> payments_;
+  TimingWheel<Payment> forgetting_;
+  std::map<Sequence, Refund> refunds_;
+  std::map<RefundId, Sequence> refund_ids_;
+  std::set<Sequence> due_;
+  std::size_t unmatched_ = 0;
+};
+
+msg::Refund describe_refund(const Refund& refund);
+
+}  // namespace usher::engine

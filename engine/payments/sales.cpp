@@ -1,0 +1,155 @@
+#include "engine/payments/sales.hpp"
+
+#include <optional>
+
+#include "engine/orders/claims.hpp"
+#include "engine/orders/order_changes.hpp"
+#include "engine/validation.hpp"
+
+namespace usher::engine {
+namespace {
+
+using msg::RefundReason;
+
+std::optional<RefundReason> refund_reason_for(Status status) {
+  switch (status) {
+    case Status::seat_taken:
+      return RefundReason::seat_taken;
+    case Status::sold_out:
+      return RefundReason::sold_out;
+    case Status::not_on_sale:
+      return RefundReason::not_on_sale;
+    case Status::limit_exceeded:
+      return RefundReason::limit_exceeded;
+    case Status::order_id_reused:
+      return RefundReason::order_id_reused;
+    default:
+      return std::nullopt;
+  }
+}
+
+std::string_view explain(RefundReason reason) {
+  switch (reason) {
+    case RefundReason::requested:
+      return "a refund was asked for";
+    case RefundReason::unknown_order:
+      return "there is no such order";
+    case RefundReason::wrong_amount:
+      return "it is not the order's total";
+    case RefundReason::second_payment:
+      return "the order was already sold";
+    case RefundReason::order_ended:
+      return "the order had ended";
+    case RefundReason::late_payment:
+      return "the order had expired";
+    case RefundReason::seat_taken:
+      return "a seat was taken";
+    case RefundReason::sold_out:
+      return "an area had too few places left";
+    case RefundReason::not_on_sale:
+      return "the showing was not on sale";
+    case RefundReason::limit_exceeded:
+      return "the order would pass a limit";
+    case RefundReason::order_id_reused:
+      return "the order's id was in use for another order";
+  }
+  return "";
+}
+
+std::optional<RefundReason> why_unsellable(const State& state, const Order& order,
+                                           const Offer& offer) {
+  if (occupancy_of(order.state) == SeatState::sold) return RefundReason::second_payment;
+  if (!can_move(order.state, OrderState::sold)) return RefundReason::order_ended;
+  if (!offer.pays(order.total(), currency_of(state, order))) return RefundReason::wrong_amount;
+  if (order.state == OrderState::expired && !terms_of(state, order).retake_late) {
+    return RefundReason::late_payment;
+  }
+  return std::nullopt;
+}
+
+}  // namespace
+
+Checked<void> check_offer(const Offer& offer) {
+  if (!is_name(offer.reference)) return invalid(name_rule("a payment's reference"));
+  USHER_TRY(check_amount("a payment", offer.amount.minor));
+  return check_currency(offer.currency);
+}
+
+Checked<void> check_same_payment(const Payment& known, const Offer& offer) {
+  const bool names_none = known.currency.view() == kNoCurrency && !known.accepted;
+  if (known.order == offer.order &&
+      offer.pays(known.amount, names_none ? offer.currency : known.currency.view())) {
+    return {};
+  }
+  return refuse(
+      Status::payment_reused,
+      fmt::format("payment {} was reported before, as {} for order {}", offer.reference,
+                  format_amount(known.amount, known.currency), to_string(known.order.uuid)));
+}
+
+Verdict unmatched(const State& state, const Offer& offer, std::string_view currency,
+                  RefundReason reason, const Context& context) {
+  if (state.ledger.unmatched_count() >= context.limits.unmatched_payments) {
+    return refuse_busy(
+        "this payment buys nothing, and too many such await their refund: settle some, then report "
+        "it again",
+        std::chrono::minutes(1));
+  }
+  if (!offer.currency.empty()) currency = offer.currency;
+  return PaymentUnmatched{{.id = {context.random.uuid()},
+                           .payment = Name(offer.reference),
+                           .order = offer.order,
+                           .amount = offer.amount,
+                           .currency = Currency(currency.empty() ? kNoCurrency : currency),
+                           .reason = reason}};
+}
+
+Verdict keep_payment(const State& state, const Offer& offer, std::string_view currency,
+                     Verdict verdict, const Context& context) {
+  const auto* refused = std::get_if<Refused>(&verdict);
+  const auto reason = refused ? refund_reason_for(refused->status) : std::nullopt;
+  if (!reason || state.ledger.find_payment(offer.reference) != nullptr) return verdict;
+  return unmatched(state, offer, currency, *reason, context);
+}
+
+Answered answer_with_outcome(const State& state, std::string_view reference, msg::Order& out) {
+  const Payment* payment = state.ledger.find_payment(reference);
+  if (payment == nullptr) return refuse_unknown(Status::unknown_payment, "payment", reference);
+  if (payment->accepted) return answer_with_order(state, payment->order.uuid, out);
+  const Refund& refund = state.ledger.refunds().at(payment->refunds.at(0));
+  Refused refused = refuse(Status::refund_due, fmt::format("payment {} must be paid back: {}",
+                                                           reference, explain(refund.reason)));
+  refused.facts.refund = describe_refund(refund);
+  return refused;
+}
+
+Verdict decide(const State& state, const msg::Sell& request, const Context& context) {
+  const Offer offer = offer_of(request);
+  USHER_TRY(check_offer(offer));
+  if (const Payment* known = state.ledger.find_payment(offer.reference)) {
+    USHER_TRY(check_same_payment(*known, offer));
+    return Unchanged{};
+  }
+  const OrderHandle handle = state.orders.find(offer.order);
+  if (!handle) return unmatched(state, offer, "", RefundReason::unknown_order, context);
+  const Order& order = state.orders[handle];
+  if (order.is_overdue(context.now)) return ExpireFirst{handle};
+
+  const std::string_view currency = currency_of(state, order);
+  if (const auto reason = why_unsellable(state, order, offer)) {
+    return unmatched(state, offer, currency, *reason, context);
+  }
+  if (order.state == OrderState::expired) {
+    const std::string_view buyer = state.orders.buyer_of(order);
+    if (auto obstacle = check_claim(state, claim_of(state, order), buyer, context.now)) {
+      return keep_payment(state, offer, currency, *std::move(obstacle), context);
+    }
+  }
+  return OrderSold{next_facts(state, order), Name(offer.reference)};
+}
+
+Answered answer(const State& state, const msg::Sell& request, Instant /*now*/, msg::Order& out) {
+  return answer_with_outcome(state, request.payment, out);
+}
+
+}  // namespace usher::engine

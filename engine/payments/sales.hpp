@@ -1,0 +1,42 @@
+// What Sell and Book share: no payment that is reported is ever dropped.
+#pragma once
+
+#include <string_view>
+
+#include "engine/operations.hpp"
+
+namespace usher::engine {
+
+// A payment as a request reports it. It views the request's text.
+struct Offer {
+  std::string_view reference;
+  OrderId order;
+  Amount amount;
+  std::string_view currency;  // may be empty
+
+  bool pays(Amount total, std::string_view in_currency) const {
+    return amount == total && (currency.empty() || currency == in_currency);
+  }
+};
+
+Offer offer_of(const auto& request) {
+  return {request.payment, {request.order}, {request.amount}, request.currency};
+}
+
+Checked<void> check_offer(const Offer& offer);
+// Refuses a known reference that comes with another order or amount.
+Checked<void> check_same_payment(const Payment& known, const Offer& offer);
+
+// Makes the payment a refund due. `currency` is its order's, or empty if that is unknown.
+Verdict unmatched(const State& state, const Offer& offer, std::string_view currency,
+                  msg::RefundReason reason, const Context& context);
+
+// Turns a final refusal of what a new payment would buy into a refund due. Refusals of ill-formed
+// requests, and those that a retry may overcome, stay as they are.
+Verdict keep_payment(const State& state, const Offer& offer, std::string_view currency,
+                     Verdict verdict, const Context& context);
+
+// The order that a known payment bought, or refund_due.
+Answered answer_with_outcome(const State& state, std::string_view reference, msg::Order& out);
+
+}  // namespace usher::engine

@@ -1,0 +1,116 @@
+#include "engine/plans/plan.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include <boost/unordered/unordered_flat_set.hpp>
+#include <fmt/format.h>
+
+#include "engine/limits.hpp"
+#include "engine/state.hpp"
+#include "engine/validation.hpp"
+#include "schemas/enums.hpp"
+
+namespace usher::engine {
+namespace {
+
+using LabelSet = boost::unordered_flat_set<std::string_view, std::hash<std::string_view>>;
+
+bool is_coordinate(float value) { return std::abs(value) <= 1e9F; }  // false for NaN
+
+const char* seat_problem(const Layout& layout, const PlanSeat& seat) {
+  if (!is_label(seat.id, kMaxSeatIdBytes) || seat.id.empty()) {
+    return "its id must be 1 to 200 bytes without control characters";
+  }
+  if (!is_label(seat.section) || !is_label(seat.row) || !is_label(seat.number)) {
+    return "its section, row and number must be at most 64 bytes without control characters";
+  }
+  if (seat.category >= layout.categories.size()) return "its category is unknown";
+  if (!msg::is_known(seat.kind)) return "its kind is unknown";
+  if (!is_coordinate(seat.x) || !is_coordinate(seat.y)) return "its position is out of range";
+  if (seat.joins_next && &seat == &layout.seats.back()) return "it joins a seat after the last";
+  return nullptr;
+}
+
+Result<void> check_seats(const Layout& layout) {
+  LabelSet ids(layout.seats.size());
+  for (const PlanSeat& seat : layout.seats) {
+    if (const char* problem = seat_problem(layout, seat)) {
+      return Error{fmt::format("the seat at index {}: {}", &seat - layout.seats.data(), problem)};
+    }
+    if (!ids.insert(seat.id).second) return Error{fmt::format("seat {} is listed twice", seat.id)};
+  }
+  return {};
+}
+
+Result<void> check_areas(const Layout& layout) {
+  LabelSet names;
+  std::uint64_t capacity = layout.seats.size();
+  for (const PlanArea& area : layout.areas) {
+    if (!is_name(area.name)) return Error{name_rule("an area's name")};
+    if (!names.insert(area.name).second) {
+      return Error{fmt::format("area {} is listed twice", area.name)};
+    }
+    if (area.capacity == 0 || area.category >= layout.categories.size()) {
+      return Error{fmt::format("area {} needs a capacity and a category", area.name)};
+    }
+    capacity += area.capacity;
+  }
+  if (capacity == 0) return Error{"the plan has no seats and no areas"};
+  if (capacity > kMaxPlanCapacity) {
+    return Error{fmt::format("the plan has {} places; the most is {}", capacity, kMaxPlanCapacity)};
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<void> check_layout(const Layout& layout) {
+  if (layout.seats.size() > kMaxPlanSeats || layout.areas.size() > kMaxPlanAreas ||
+      layout.categories.size() > kMaxPlanCategories) {
+    return Error{fmt::format("a plan can have at most {} seats, {} areas and {} categories",
+                             kMaxPlanSeats, kMaxPlanAreas, kMaxPlanCategories)};
+  }
+  if (!std::ranges::all_of(layout.categories, is_name)) return Error{name_rule("a category")};
+  if (!is_coordinate(layout.focus_x) || !is_coordinate(layout.focus_y)) {
+    return Error{"the focus is out of range"};
+  }
+  USHER_TRY(check_seats(layout));
+  return check_areas(layout);
+}
+
+Plan::Plan(PlanId id, const Name& name, Layout layout)
+    : id_(id), name_(name), layout_(std::move(layout)) {
+  seat_categories_.reserve(layout_.seats.size());
+  for (const PlanSeat& seat : layout_.seats) seat_categories_.push_back(seat.category);
+}
+
+std::optional<Place> Plan::find_area(std::string_view name) const {
+  const auto area = std::ranges::find(layout_.areas, name, &PlanArea::name);
+  if (area == layout_.areas.end()) return std::nullopt;
+  return Place::area(static_cast<std::uint32_t>(area - layout_.areas.begin()));
+}
+
+const Plan* Plans::find(PlanId id) const {
+  const auto number = static_cast<std::size_t>(id);
+  return number >= 1 && number <= plans_.size() ? &plans_[number - 1] : nullptr;
+}
+
+const Plan* Plans::find(std::string_view name) const {
+  const auto latest = latest_.find(name);
+  return latest == latest_.end() ? nullptr : find(latest->second);
+}
+
+Result<void> Plans::add(PlanId id, const Name& name, const Layout& layout) {
+  if (id != next_id()) return Error{"a plan's id is out of order"};
+  USHER_TRY(check_layout(layout));
+  plans_.emplace_back(id, name, layout);
+  latest_[std::string(name.view())] = id;
+  return {};
+}
+
+Result<void> apply(State& state, Stamp /*stamp*/, const PlanImported& decision) {
+  return state.plans.add(decision.plan_id, decision.name, decision.layout);
+}
+
+}  // namespace usher::engine

@@ -1,0 +1,118 @@
+// Plans: immutable layouts that showings share.
+#pragma once
+
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include <boost/describe/class.hpp>
+
+#include "base/result.hpp"
+#include "engine/ids.hpp"
+#include "schemas/messages.hpp"
+
+namespace usher::engine {
+
+struct State;
+
+struct PlanSeat {
+  std::string id;
+  std::string section;
+  std::string row;
+  std::string number;
+  std::uint16_t category = 0;  // an index into Layout::categories
+  msg::SeatKind kind{};
+  float x = 0;
+  float y = 0;
+  bool joins_next = false;
+
+  bool operator==(const PlanSeat&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(PlanSeat, (), (id, section, row, number, category, kind, x, y, joins_next))
+
+struct PlanArea {
+  std::string name;
+  std::uint16_t category = 0;
+  std::uint32_t capacity = 0;
+
+  bool operator==(const PlanArea&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(PlanArea, (), (name, category, capacity))
+
+struct Layout {
+  std::vector<std::string> categories;
+  std::vector<PlanSeat> seats;
+  std::vector<PlanArea> areas;
+  float focus_x = 0;
+  float focus_y = 0;
+
+  bool operator==(const Layout&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(Layout, (), (categories, seats, areas, focus_x, focus_y))
+
+// Says what makes a layout unfit to store, if anything does.
+Result<void> check_layout(const Layout& layout);
+
+class Plan {
+ public:
+  // The layout must have passed check_layout.
+  Plan(PlanId id, const Name& name, Layout layout);
+
+  PlanId id() const { return id_; }
+  const Name& name() const { return name_; }
+  const Layout& layout() const { return layout_; }
+  std::uint32_t seat_count() const { return static_cast<std::uint32_t>(seat_categories_.size()); }
+
+  bool has(Place place) const {
+    return place.index() < (place.is_seat() ? seat_categories_.size() : layout_.areas.size());
+  }
+  std::optional<Place> find_area(std::string_view name) const;
+  std::uint16_t category_of(Place place) const {
+    return place.is_seat() ? seat_categories_[place.index()]
+                           : layout_.areas[place.index()].category;
+  }
+  // A seat's id or an area's name.
+  const std::string& label_of(Place place) const {
+    return place.is_seat() ? layout_.seats[place.index()].id : layout_.areas[place.index()].name;
+  }
+
+ private:
+  PlanId id_;
+  Name name_;
+  Layout layout_;
+  // A dense copy, so that pricing a seat does not load its labels.
+  std::vector<std::uint16_t> seat_categories_;
+};
+
+// Every plan that was ever imported. A Plan never moves.
+class Plans {
+ public:
+  const Plan* find(PlanId id) const;
+  // The latest plan of that name.
+  const Plan* find(std::string_view name) const;
+  PlanId next_id() const { return static_cast<PlanId>(plans_.size() + 1); }
+  const std::deque<Plan>& all() const { return plans_; }
+
+  Result<void> add(PlanId id, const Name& name, const Layout& layout);
+
+ private:
+  std::deque<Plan> plans_;
+  std::map<std::string, PlanId, std::less<>> latest_;
+};
+
+struct PlanImported {
+  static constexpr DecisionType kType{1, "plan_imported"};
+  PlanId plan_id{};
+  Name name;
+  Layout layout;
+  Name by;
+};
+BOOST_DESCRIBE_STRUCT(PlanImported, (), (plan_id, name, layout, by))
+
+Result<void> apply(State& state, Stamp stamp, const PlanImported& decision);
+
+}  // namespace usher::engine

@@ -1,0 +1,50 @@
+#include "engine/prefetcher.hpp"
+
+#include "engine/state.hpp"
+#include "schemas/codec.hpp"
+
+namespace usher::engine {
+namespace {
+
+template <class T>
+void prefetch_record(const T& record) {
+  constexpr std::size_t kLineBytes = 64;
+  const auto* bytes = reinterpret_cast<const char*>(&record);
+  for (std::size_t at = 0; at < sizeof(T); at += kLineBytes) __builtin_prefetch(bytes + at);
+  __builtin_prefetch(bytes + sizeof(T) - 1);
+}
+
+}  // namespace
+
+void Prefetcher::prefetch(const State& state, ByteView frame) {
+  const Table<Order>& orders = state.orders.table();
+  const Table<Buyer>& buyers = state.orders.buyers();
+  const auto ago = [&](std::size_t calls) -> Hashes& {
+    return recent_[(count_ - calls) % kDistance];
+  };
+  ++count_;
+
+  const msg::RequestKeys keys = msg::peek_keys(frame);
+  Hashes& newest = ago(0) = {};
+  if (keys.order != nullptr) {
+    orders.prefetch(newest.order = orders.hash_of({keys.order, sizeof(Uuid)}));
+  }
+  if (!keys.new_order_buyer.empty()) {
+    buyers.prefetch(newest.buyer = buyers.hash_of(bytes_of(keys.new_order_buyer)));
+  }
+
+  if (const Hashes& indexed = ago(2); indexed.buyer != 0) {
+    if (const auto buyer = buyers.guess(indexed.buyer)) prefetch_record(buyers[buyer]);
+  } else if (indexed.order != 0) {
+    if (const auto order = orders.guess(indexed.order)) prefetch_record(orders[order]);
+  }
+
+  if (const Hashes& loaded = ago(4); loaded.buyer != 0) {
+    const auto buyer = buyers.guess(loaded.buyer);
+    if (buyer) __builtin_prefetch(&orders[buyers[buyer].orders.last].among_all);
+  } else if (loaded.order != 0) {
+    if (const auto order = orders.guess(loaded.order)) prefetch_record(buyers[orders[order].buyer]);
+  }
+}
+
+}  // namespace usher::engine

@@ -1,0 +1,64 @@
+#include "engine/refusals.hpp"
+
+#include "engine/validation.hpp"
+#include "schemas/enums.hpp"
+
+namespace usher::engine {
+
+Refused refuse_in(const Showing& showing, Status status, std::string message) {
+  return {status,
+          {.message = std::move(message),
+           .showing = std::string(showing.details.name),
+           .plan_id = static_cast<std::uint32_t>(showing.details.plan_id)}};
+}
+
+Refused refuse_unknown(Status status, std::string_view what, std::string_view name) {
+  return refuse(status, is_name(name) ? fmt::format("there is no {} {}", what, name)
+                                      : name_rule(fmt::format("the name of the {}", what)));
+}
+
+Refused over_limit(std::string_view limit, std::uint64_t allowed, std::string message) {
+  return {Status::limit_exceeded,
+          {.message = std::move(message), .limit = std::string(limit), .allowed = allowed}};
+}
+
+Refused refuse_at_capacity(const Context& context) {
+  return refuse(Status::at_capacity, std::string(context.at_capacity));
+}
+
+Refused refuse_busy(std::string message, Duration retry_after) {
+  return {Status::busy, {.message = std::move(message), .retry_after_ms = retry_after.count()}};
+}
+
+Refused refuse_backlog() {
+  return refuse_busy("locks that have run out are still being cleared; try again", Duration(50));
+}
+
+Refused refuse_in_state(const Order& order, std::string_view deed) {
+  return refuse(order.state == OrderState::expired ? Status::expired : Status::wrong_state,
+                fmt::format("order {} is {}, so it cannot be {}", to_string(order.id.uuid),
+                            msg::name_of(order.state), deed));
+}
+
+Checked<void> check_amount(std::string_view what, std::int64_t minor) {
+  if (is_payable({minor})) return {};
+  return refuse(Status::invalid_amount, fmt::format("{} must be from 0 to {} minor units, not {}",
+                                                    what, kMaxAmount.minor, minor));
+}
+
+Checked<void> check_currency(std::string_view currency) {
+  if (currency.empty() || is_currency_code(currency)) return {};
+  return invalid("a currency must be an ISO 4217 code in capitals, such as EUR");
+}
+
+Checked<ShowingHandle> find_showing(const State& state, std::string_view name) {
+  if (const ShowingHandle showing = state.showings.find(name)) return showing;
+  return refuse_unknown(Status::unknown_showing, "showing", name);
+}
+
+Checked<OrderHandle> find_order(const State& state, const Uuid& id) {
+  if (const OrderHandle order = state.orders.find({id})) return order;
+  return refuse_unknown(Status::unknown_order, "order", to_string(id));
+}
+
+}  // namespace usher::engine

@@ -1,0 +1,49 @@
+// Refusals, and the checks that many operations share.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include <fmt/format.h>
+
+#include "base/result.hpp"
+#include "engine/engine.hpp"
+#include "engine/state.hpp"
+#include "schemas/messages.hpp"
+
+namespace usher::engine {
+
+using msg::Status;
+
+struct Refused {
+  Status status{};
+  msg::Refusal facts;
+};
+
+template <class T>
+using Checked = Result<T, Refused>;
+
+inline Refused refuse(Status status, std::string message) {
+  return {status, {.message = std::move(message)}};
+}
+inline Refused invalid(std::string message) {
+  return refuse(Status::invalid_request, std::move(message));
+}
+Refused refuse_in(const Showing& showing, Status status, std::string message);
+Refused refuse_unknown(Status status, std::string_view what, std::string_view name);
+Refused over_limit(std::string_view limit, std::uint64_t allowed, std::string message);
+Refused refuse_at_capacity(const Context& context);
+Refused refuse_busy(std::string message, Duration retry_after);
+// Too many overdue locks are in the way to clear them within one request.
+Refused refuse_backlog();
+// `expired` for an expired order, and otherwise `wrong_state`. `deed` is like "renewed".
+Refused refuse_in_state(const Order& order, std::string_view deed);
+
+Checked<void> check_amount(std::string_view what, std::int64_t minor);
+// An empty currency passes.
+Checked<void> check_currency(std::string_view currency);
+Checked<ShowingHandle> find_showing(const State& state, std::string_view name);
+Checked<OrderHandle> find_order(const State& state, const Uuid& id);
+
+}  // namespace usher::engine

@@ -1,0 +1,218 @@
+// Snapshots of the state. A chunk is a section's number followed by entries of that section.
+
+#include "engine/state_io.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "engine/encoding.hpp"
+#include "engine/orders/order_changes.hpp"
+#include "engine/state.hpp"
+
+namespace usher::engine {
+namespace {
+
+// Entries refer only to those of earlier sections.
+enum class Section : std::uint8_t { header = 1, plans, showings, payments, refunds, orders };
+
+struct SavedHeader {
+  Sequence sequence = 0;
+  Instant at;
+};
+BOOST_DESCRIBE_STRUCT(SavedHeader, (), (sequence, at))
+
+struct SavedPlan {
+  PlanId id{};
+  Name name;
+  Layout layout;
+};
+BOOST_DESCRIBE_STRUCT(SavedPlan, (), (id, name, layout))
+
+struct SavedShowing {
+  ShowingAdded added;
+  Sequence map_version = 0;
+};
+BOOST_DESCRIBE_STRUCT(SavedShowing, (), (added, map_version))
+
+struct SavedOrder {
+  OrderId id;
+  Sequence created_by = 0;
+  Instant created_at;
+  OrderState state{};
+  std::uint32_t version = 0;
+  Instant deadline;
+  Fingerprint fingerprint{};
+  Name buyer;
+  TicketsByShowing items;
+  std::vector<std::uint16_t> refunded;  // positions among all the tickets
+  std::optional<OrderExtras> extras;
+};
+BOOST_DESCRIBE_STRUCT(SavedOrder, (),
+                      (id, created_by, created_at, state, version, deadline, fingerprint, buyer,
+                       items, refunded, extras))
+
+SavedOrder saved_order(const State& state, const Order& order) {
+  SavedOrder saved{
+      order.id,      order.created.sequence, order.created.at,  order.state,
+      order.version, order.deadline,         order.fingerprint, Name(state.orders.buyer_of(order))};
+  for (const Part& part : order.parts) {
+    const ShowingDetails& showing = state.showings[part.showing].details;
+    saved.items.push_back({showing.name, showing.plan_id});
+  }
+  for (const Ticket& ticket : order.tickets) {
+    saved.items[ticket.part].tickets.push_back({ticket.place, ticket.price});
+    if (ticket.refunded) saved.refunded.push_back(&ticket - order.tickets.begin());
+  }
+  if (order.extras) saved.extras = *order.extras;
+  return saved;
+}
+
+Result<void> restore(State& state, const SavedHeader& saved) {
+  state.last = {saved.sequence, saved.at};
+  return {};
+}
+
+Result<void> restore(State& state, const SavedPlan& saved) {
+  return state.plans.add(saved.id, saved.name, saved.layout);
+}
+
+Result<void> restore(State& state, const SavedShowing& saved) {
+  return state.showings.add(state.plans, saved.added, saved.map_version);
+}
+
+Result<void> restore(State& state, const Payment& saved) { return state.ledger.add_payment(saved); }
+Result<void> restore(State& state, const Refund& saved) { return state.ledger.add_refund(saved); }
+
+Result<void> restore(State& state, const SavedOrder& saved) {
+  Order order{.id = saved.id,
+              .deadline = saved.deadline,
+              .version = saved.version,
+              .fingerprint = saved.fingerprint,
+              .state = saved.state,
+              .created = {saved.created_by, saved.created_at}};
+  if (saved.extras) order.need_extras() = *saved.extras;
+  USHER_TRY(give_tickets(state, order, saved.items));
+  for (const std::uint16_t position : saved.refunded) {
+    if (position >= order.tickets.size()) return Error{"a refunded ticket is out of range"};
+    order.tickets[position].refunded = true;
+  }
+  USHER_TRY(add_order(state, std::move(order), saved.buyer, 0));
+  return {};
+}
+
+template <class Entry>
+Result<void> restore_all(State& state, Reader& reader) {
+  for (Entry entry; !reader.at_end();) {
+    reader.read(entry);
+    if (reader.failed()) return Error{"an entry is cut short or holds a value out of range"};
+    USHER_TRY(restore(state, entry));
+  }
+  return {};
+}
+
+using WriteChunk = std::function<Result<void>(ByteView)>;
+
+Result<void> save_section(Section section, const auto& sources, auto&& entry_of,
+                          const WriteChunk& write) {
+  constexpr std::size_t kChunkBytes = 1 << 20;
+  Bytes chunk;
+  for (const auto& source : sources) {
+    if (chunk.empty()) Writer(chunk).write(section);
+    Writer(chunk).write(entry_of(source));
+    if (chunk.size() < kChunkBytes) continue;
+    USHER_TRY(write(chunk));
+    chunk.clear();
+  }
+  return chunk.empty() ? Result<void>() : write(chunk);
+}
+
+// The table's records in an order that does not depend on where they happen to lie.
+template <class T>
+auto sorted_by(const Table<T>& table, auto&& key_of) {
+  std::vector<std::pair<decltype(key_of(std::declval<T>())), const T*>> records;
+  records.reserve(table.size());
+  for (const Handle<T> handle : table.handles()) {
+    records.emplace_back(key_of(table[handle]), &table[handle]);
+  }
+  std::ranges::sort(records);
+  return records;
+}
+
+}  // namespace
+
+void StateDeleter::operator()(State* state) const { delete state; }
+
+StatePtr make_state(std::uint64_t hash_seed) { return StatePtr(new State(hash_seed)); }
+
+StateSummary summarize(const State& state) {
+  return {.sequence = state.last.sequence,
+          .last_decided_at = state.last.at,
+          .showings = state.showings.schedule().size(),
+          .orders = state.orders.table().size(),
+          .refunds_due = state.ledger.refunds_due().size()};
+}
+
+Result<void> save_state(const State& state, const WriteChunk& write) {
+  const std::array header{SavedHeader{state.last.sequence, state.last.at}};
+  USHER_TRY(save_section(Section::header, header, std::identity(), write));
+
+  const auto plan_entry = [](const Plan& plan) {
+    return SavedPlan{plan.id(), plan.name(), plan.layout()};
+  };
+  USHER_TRY(save_section(Section::plans, state.plans.all(), plan_entry, write));
+
+  const auto showing_entry = [&](const auto& scheduled) {
+    const Showing& showing = state.showings[scheduled.second];
+    return SavedShowing{{showing.details, settings_of(showing.policy), showing.fingerprint},
+                        showing.stock.version()};
+  };
+  USHER_TRY(save_section(Section::showings, state.showings.schedule(), showing_entry, write));
+
+  const auto payments = sorted_by(state.ledger.payments(),
+                                  [](const Payment& payment) { return payment.reference.view(); });
+  const auto payment_entry = [](const auto& entry) -> const Payment& { return *entry.second; };
+  USHER_TRY(save_section(Section::payments, payments, payment_entry, write));
+
+  const auto refund_entry = [](const auto& entry) -> const Refund& { return entry.second; };
+  USHER_TRY(save_section(Section::refunds, state.ledger.refunds(), refund_entry, write));
+
+  // Oldest first, which restores the order of every buyer's and showing's list.
+  const auto orders =
+      sorted_by(state.orders.table(), [](const Order& order) { return order.created.sequence; });
+  const auto order_entry = [&](const auto& entry) { return saved_order(state, *entry.second); };
+  return save_section(Section::orders, orders, order_entry, write);
+}
+
+Result<void> load_state_chunk(State& state, ByteView chunk) {
+  Reader reader(chunk);
+  const auto section = reader.read<Section>();
+  switch (section) {
+    case Section::header:
+      return restore_all<SavedHeader>(state, reader);
+    case Section::plans:
+      return restore_all<SavedPlan>(state, reader);
+    case Section::showings:
+      return restore_all<SavedShowing>(state, reader);
+    case Section::payments:
+      return restore_all<Payment>(state, reader);
+    case Section::refunds:
+      return restore_all<Refund>(state, reader);
+    case Section::orders:
+      return restore_all<SavedOrder>(state, reader);
+  }
+  return Error{fmt::format("section {} is unknown; a later release may have written it",
+                           static_cast<int>(section))};
+}
+
+std::uint64_t state_hash(const State& state) {
+  std::uint64_t hash = 0;
+  const auto saved = save_state(state, [&](ByteView chunk) {
+    hash = hash_bytes(chunk, hash);
+    return Result<void>();
+  });
+  USHER_CHECK(saved.ok());
+  return hash;
+}
+
+}  // namespace usher::engine
