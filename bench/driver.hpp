@@ -1,0 +1,63 @@
+#pragma once
+
+#include <array>
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <vector>
+
+#include "base/result.hpp"
+#include "bench/histogram.hpp"
+#include "bench/script.hpp"
+#include "client/cpp/failure.hpp"
+#include "client/cpp/options.hpp"
+
+namespace usher::bench {
+
+struct Pace {
+  std::uint64_t requests = 0;
+  // Requests a second, sent in 1 ms ticks whatever the replies do. With 0, each reply is followed
+  // by the next request.
+  std::uint64_t rate = 0;
+  std::uint64_t connections = 0;
+  // The most that are unanswered on one connection. At a set rate the rest wait, as a mere count.
+  std::uint64_t in_flight = 0;
+  // Whether to keep trying when no address takes a connection.
+  bool wait_for_server = true;
+};
+
+// At a set rate, what has not been sent this long after the planned end is never sent.
+inline constexpr std::chrono::seconds kMaxLateness{1};
+
+struct Tally {
+  struct Second {
+    std::uint64_t requests = 0;
+    std::uint64_t changes = 0;
+  };
+
+  std::uint64_t sent = 0;
+  std::uint64_t granted = 0;
+  std::uint64_t refused = 0;
+  std::map<msg::Status, std::uint64_t> refusals;
+  std::array<std::uint64_t, kActions> actions{};
+  std::uint64_t reconnections = 0;
+  std::chrono::nanoseconds elapsed{};
+  // At a set rate, both go by the planned send time.
+  Histogram latency;
+  std::vector<Second> seconds;
+
+  std::uint64_t sent_as(Action action) const { return actions[static_cast<std::size_t>(action)]; }
+  std::uint64_t answered() const { return granted + refused; }
+};
+
+// Called after every round of the poll loop, so it must be quick.
+using Observer = std::function<void(const Tally&)>;
+
+// Runs a script against a server, on this thread, until every request sent has its answer. A
+// connection that breaks or falls silent is opened again, and its unanswered requests are resent.
+// It fails when no reply has come for server.timeout.
+Result<Tally, client::Failure> drive(const client::Options& server, Sale& sale, Script& script,
+                                     const Pace& pace, const Observer& observer);
+
+}  // namespace usher::bench

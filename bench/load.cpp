@@ -1,0 +1,143 @@
+#include "bench/load.hpp"
+
+#include <algorithm>
+#include <optional>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "base/random.hpp"
+#include "bench/history_audit.hpp"
+#include "bench/state_audit.hpp"
+
+namespace usher::bench {
+namespace {
+
+// These keep steps and pairs within 32 bits, and the ledger within 5 GB.
+constexpr std::uint64_t kMaxRequests = 100'000'000;
+constexpr std::uint64_t kMaxShowings = 10'000;
+constexpr std::uint64_t kMaxSeats = 250'000;
+
+Result<void> check_range(std::string_view what, std::uint64_t value, std::uint64_t least,
+                         std::uint64_t most) {
+  if (value >= least && value <= most) return {};
+  return Error{fmt::format("{} must be from {} to {}, not {}", what, least, most, value)};
+}
+
+class TaskList final : public Script {
+ public:
+  explicit TaskList(std::vector<Task> tasks) : tasks_(std::move(tasks)) {}
+
+  Task next() override { return tasks_.at(sent_++); }
+  bool answered(const Task&, const msg::Reply& reply, bool) override {
+    if (outcome_.status == msg::Status::ok) outcome_ = reply;
+    return false;
+  }
+
+  // The first refusal, or else the last reply.
+  const msg::Reply& outcome() const { return outcome_; }
+
+ private:
+  std::vector<Task> tasks_;
+  std::size_t sent_ = 0;
+  msg::Reply outcome_;
+};
+
+}  // namespace
+
+Result<void> check_shape(const Workload& workload, const Shape& shape) {
+  USHER_TRY(check_range("--rate", shape.pace.rate, workload.pace.rate == 0 ? 0 : 1, kMaxRequests));
+  USHER_TRY(check_range("the number of requests", shape.pace.requests, 1, kMaxRequests));
+  USHER_TRY(check_range("--connections", shape.pace.connections, 1, 1000));
+  USHER_TRY(check_range("--in-flight", shape.pace.in_flight, 1, 4096));
+  USHER_TRY(check_range("--seats", shape.seats, 2, kMaxSeats));
+  if (shape.seats % 2 != 0) return Error{"--seats must be even, since they are sold in pairs"};
+  if (const std::uint32_t showings = workload.showings(shape); showings > kMaxShowings) {
+    return Error{fmt::format("that takes {} showings, and the most is {}: raise --seats", showings,
+                             kMaxShowings)};
+  }
+  return {};
+}
+
+Load::Load(client::Options server, const Workload& workload, const Shape& shape)
+    : server_(std::move(server)),
+      workload_(workload),
+      shape_(shape),
+      sale_(SystemRandom().next(), shape.seed, static_cast<std::uint32_t>(shape.seats),
+            workload.showings(shape)) {}
+
+Result<msg::Reply, client::Failure> Load::perform(std::vector<Task> tasks) {
+  const Pace pace{
+      .requests = tasks.size(), .connections = 1, .in_flight = 16, .wait_for_server = server_seen_};
+  TaskList list(std::move(tasks));
+  // A large plan is slow to store, and sending it again would only make that worse.
+  client::Options patient = server_;
+  patient.connect_timeout = std::max(server_.connect_timeout, server_.timeout / 2);
+  USHER_TRY(drive(patient, sale_, list, pace, {}));
+  server_seen_ = true;
+  if (list.outcome().status != msg::Status::ok) return client::Failure::refused(list.outcome());
+  return list.outcome();
+}
+
+Result<Instant, client::Failure> Load::server_time() {
+  const auto reply = perform({{Action::get_status}});
+  USHER_TRY(reply);
+  const auto* status = std::get_if<msg::ServerStatus>(&reply->body);
+  if (status == nullptr) return client::Failure::not_done("the server did not give its status");
+  return instant_from_ms(status->now_at);
+}
+
+Result<void, client::Failure> Load::set_up() {
+  const auto now = server_time();
+  USHER_TRY(now);
+  sale_.set_start(*now + std::chrono::days(30));
+  std::vector<Task> tasks{{Action::import_plan}};
+  for (Pair pair = 0; pair < sale_.pairs(); pair += sale_.pairs_per_showing()) {
+    tasks.push_back({.action = Action::add_showing, .pair = pair});
+  }
+  USHER_TRY(perform(std::move(tasks)));
+  ledger_.prepare(
+      static_cast<std::size_t>(static_cast<double>(shape_.pace.requests) * workload_.lock_share));
+  return {};
+}
+
+Result<Tally, client::Failure> Load::run(const Observer& observer) {
+  return drive(server_, sale_, *workload_.script(shape_, ledger_), shape_.pace, observer);
+}
+
+Result<Violations, client::Failure> Load::audit(const Observer& observer) {
+  const auto started_at = server_time();
+  USHER_TRY(started_at);
+  Violations violations;
+  audit_history(ledger_, *started_at, violations);
+  StateAudit state(ledger_, *started_at, violations);
+  const Pace pace{.requests = state.requests(), .connections = 4, .in_flight = 256};
+  USHER_TRY(drive(server_, sale_, state, pace, observer));
+  const auto ended_at = server_time();
+  USHER_TRY(ended_at);
+  state.finish(*ended_at);
+  return violations;
+}
+
+double per_second(const Tally& tally) {
+  const double seconds = std::chrono::duration<double>(tally.elapsed).count();
+  return seconds > 0 ? static_cast<double>(tally.answered()) / seconds : 0;
+}
+
+double lowest_changing_share(const Tally& tally) {
+  std::optional<double> lowest;
+  for (const Tally::Second& second : tally.seconds) {
+    if (second.requests == 0) continue;
+    const double share = static_cast<double>(second.changes) / static_cast<double>(second.requests);
+    lowest = std::min(lowest.value_or(1), share);
+  }
+  return lowest.value_or(0);
+}
+
+bool rate_held(const Tally& tally, const Pace& pace) {
+  return tally.answered() == pace.requests &&
+         std::chrono::duration<double, std::milli>(tally.latency.max_ms()) <= kMaxLateness &&
+         per_second(tally) >= 0.98 * static_cast<double>(pace.rate);
+}
+
+}  // namespace usher::bench

@@ -1,0 +1,91 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "base/time.hpp"
+#include "base/uuid.hpp"
+#include "schemas/messages.hpp"
+
+namespace usher::bench {
+
+// A run numbers its orders from 0. An order's id, buyer and payment all follow from the number.
+using OrderNumber = std::uint32_t;
+// Two neighbouring seats, counted from 0 through all the showings of a run. Pairs do not overlap.
+using Pair = std::uint32_t;
+
+enum class Action : std::uint8_t {
+  get_status,
+  import_plan,
+  add_showing,
+  lock,
+  short_lock,
+  renew,
+  release,
+  sell,
+  seat_map,
+  get_order,
+};
+inline constexpr std::size_t kActions = static_cast<std::size_t>(Action::get_order) + 1;
+
+// All that is needed to build a request, or to build it again after a lost connection.
+struct Task {
+  Action action = Action::lock;
+  OrderNumber order = 0;
+  // The seats to lock, or any pair of the showing that is meant.
+  Pair pair = 0;
+};
+
+// What one run puts on sale, and the requests that it makes about it.
+class Sale {
+ public:
+  static constexpr std::uint32_t kBuyers = 1'000'000;
+  static constexpr std::int64_t kSeatPrice = 4500;
+  static constexpr Duration kShortLockTime{250};
+
+  // `run` makes names and order ids unique on a server. `seed` picks the buyers. `seats` is per
+  // showing, and even.
+  Sale(std::uint64_t run, std::uint64_t seed, std::uint32_t seats, std::uint32_t showings);
+
+  const std::string& name() const { return name_; }
+  const std::vector<std::string>& showings() const { return showings_; }
+  std::uint32_t pairs_per_showing() const { return pairs_per_showing_; }
+  Pair pairs() const { return pairs_per_showing_ * static_cast<Pair>(showings_.size()); }
+
+  // Call it before any showing is added.
+  void set_start(Instant starts_at) { starts_at_ = starts_at; }
+
+  // The result lasts until the next call. Locks, renewals and releases reuse their buffers.
+  const msg::Request& request(const Task& task, std::uint64_t id);
+
+  Uuid order_id(OrderNumber order) const;
+  std::string payment(OrderNumber order) const;
+  // Whether this is that order, of its buyer, for just these seats at their price.
+  bool matches(const msg::Order& seen, OrderNumber order, Pair pair) const;
+  // "seats 10 and 11 of load-1a2b3c4d/0"
+  std::string describe(Pair pair) const;
+
+ private:
+  using Buyer = std::array<char, 16>;
+
+  msg::ImportPlan plan() const;
+  Buyer buyer(OrderNumber order) const;
+  const std::string& showing_of(Pair pair) const { return showings_[pair / pairs_per_showing_]; }
+  std::uint32_t first_seat(Pair pair) const { return pair % pairs_per_showing_ * 2; }
+  template <class Op>
+  Op& prepare(const Task& task);
+
+  std::uint64_t run_;
+  std::uint64_t seed_;
+  std::uint32_t pairs_per_showing_;
+  Instant starts_at_;
+  std::string name_;
+  std::vector<std::string> showings_;
+  // One for each action, so that their buffers are reused.
+  std::array<msg::Request, kActions> requests_;
+};
+
+}  // namespace usher::bench

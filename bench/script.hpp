@@ -1,0 +1,18 @@
+#pragma once
+
+#include "bench/sale.hpp"
+
+namespace usher::bench {
+
+// Chooses requests and takes their replies. The driver decides when, and how many.
+class Script {
+ public:
+  virtual ~Script() = default;
+
+  virtual Task next() = 0;
+  // Called once for each task, however often it had to be sent. Returns whether the request
+  // changed the server's state.
+  virtual bool answered(const Task& task, const msg::Reply& reply, bool resent) = 0;
+};
+
+}  // namespace usher::bench
