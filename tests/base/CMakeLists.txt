@@ -1,0 +1,1 @@
+usher_test(base usher_base)

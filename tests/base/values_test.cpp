@@ -1,0 +1,73 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "base/money.hpp"
+#include "base/random.hpp"
+#include "base/text.hpp"
+#include "base/time.hpp"
+#include "base/uuid.hpp"
+
+namespace usher {
+namespace {
+
+using namespace std::chrono_literals;
+using ::testing::HasSubstr;
+
+TEST(Money, FollowsTheDecimalsOfTheCurrency) {
+  EXPECT_EQ(parse_amount("45", "EUR")->minor, 4500);
+  EXPECT_EQ(parse_amount("45.5", "EUR")->minor, 4550);
+  EXPECT_EQ(parse_amount("-0.05", "EUR")->minor, -5);
+  EXPECT_EQ(parse_amount("1800.00", "JPY")->minor, 1800);
+  EXPECT_EQ(parse_amount("1.5", "KWD")->minor, 1500);
+  EXPECT_EQ(format_amount({-5}, "EUR"), "-0.05");
+  EXPECT_EQ(format_amount({1800}, "JPY"), "1800");
+  EXPECT_EQ(format_amount({1500}, "KWD"), "1.500");
+}
+
+TEST(Money, NeverRoundsGuessesOrOverflows) {
+  EXPECT_THAT(parse_amount("45.001", "EUR").error().message, HasSubstr("decimals"));
+  EXPECT_THAT(parse_amount("99999999999999999999999", "EUR").error().message, HasSubstr("limit"));
+  for (const char* text : {"", "-", ".5", "5.", "4,50", "1e3", "1.2.3", " 4"}) {
+    EXPECT_THAT(parse_amount(text, "EUR").error().message, HasSubstr("not an amount")) << text;
+  }
+}
+
+TEST(Durations, ReadAndPrintWithUnits) {
+  EXPECT_EQ(*parse_duration("500ms"), 500ms);
+  EXPECT_EQ(*parse_duration("1h30m"), 90min);
+  EXPECT_EQ(format_duration(90s), "90s");
+  EXPECT_EQ(format_duration(120min), "2h");
+  for (const char* text : {"", "5", "m", "-5s", "1.5h", "5 m", "5w"}) {
+    EXPECT_THAT(parse_duration(text).error().message, HasSubstr("not a duration")) << text;
+  }
+  EXPECT_THAT(parse_duration("99999999999999999999d").error().message, HasSubstr("longer"));
+}
+
+TEST(Instants, PrintInUtcToTheMillisecond) {
+  EXPECT_EQ(format_instant(instant_from_ms(1'800'000'000'007)), "2027-01-15T08:00:00.007Z");
+}
+
+TEST(Uuids, ReadWithOrWithoutHyphens) {
+  const Uuid id = SeededRandom(1).uuid();
+  std::string text = to_string(id);
+  EXPECT_EQ(*parse_uuid(text), id);
+  std::erase(text, '-');
+  EXPECT_EQ(*parse_uuid(text), id);
+  EXPECT_FALSE(parse_uuid(text.substr(1)));
+  EXPECT_FALSE(parse_uuid("g" + text.substr(1)));
+  EXPECT_FALSE(parse_uuid(text + "----"));
+}
+
+TEST(Text, OnlyStrictUtf8Passes) {
+  EXPECT_TRUE(is_utf8("区域 é 🎟"));
+  for (const char* text :
+       {"\xc0\x80", "\xe0\x80\x80", "\xed\xa0\x80", "\xf4\x90\x80\x80", "\xe5\x8c", "\x80"}) {
+    EXPECT_FALSE(is_utf8(text));
+  }
+  EXPECT_TRUE(has_control_characters("a\x1b[2J"));
+  EXPECT_TRUE(has_control_characters("\xc2\x9b"));
+  EXPECT_FALSE(has_control_characters("£5 座"));
+}
+
+}  // namespace
+}  // namespace usher
