@@ -1,5 +1,5 @@
 usher_library(bench usher_client)
 
-if(USHER_TESTS AND EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/micro/CMakeLists.txt)
+if(USHER_TESTS)
   add_subdirectory(micro)
 endif()
