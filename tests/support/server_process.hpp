@@ -1,0 +1,71 @@
+// Runs the real executable. A test that uses these needs add_dependencies(NAME_test usher).
+#pragma once
+
+#include <csignal>
+#include <filesystem>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <sys/types.h>
+
+#include "client/cpp/address.hpp"
+
+namespace usher::testing {
+
+// One run of `usher`, with an empty environment. The kernel kills it if the thread that started it
+// ends, so that a crashed test leaves nothing behind.
+class UsherProcess {
+ public:
+  explicit UsherProcess(std::vector<std::string> arguments,
+                        std::vector<std::string> environment = {});
+  UsherProcess(const UsherProcess&) = delete;
+  UsherProcess& operator=(const UsherProcess&) = delete;
+  ~UsherProcess();
+
+  pid_t pid() const { return pid_; }
+  bool running();
+  // Returns the exit code, or 128 plus the signal. A process that takes over a minute is killed.
+  int wait();
+  int stop(int signal);
+
+  // All that it has written so far.
+  std::string output() const;
+  std::string errors() const;
+
+ private:
+  int output_fd_;
+  int errors_fd_;
+  pid_t pid_ = -1;
+  std::optional<int> exit_code_;
+};
+
+// `usher serve` on a free loopback port, in a temporary folder that goes with this object.
+// Throws if the server does not come up.
+class ServerProcess {
+ public:
+  explicit ServerProcess(std::vector<std::string> extra_arguments = {});
+  ServerProcess(const ServerProcess&) = delete;
+  ServerProcess& operator=(const ServerProcess&) = delete;
+  ~ServerProcess();
+
+  // Starts a stopped server again on the same data. The port will differ.
+  void start();
+  // Returns the exit code.
+  int stop(int signal = SIGTERM) { return process_->stop(signal); }
+  void kill() { stop(SIGKILL); }
+
+  const client::Address& address() const { return address_; }
+  // For the test's own files.
+  const std::filesystem::path& folder() const { return folder_; }
+  std::filesystem::path data_folder() const { return folder_ / "data"; }
+  UsherProcess& process() { return *process_; }
+
+ private:
+  std::vector<std::string> extra_arguments_;
+  std::filesystem::path folder_;
+  std::optional<UsherProcess> process_;
+  client::Address address_;
+};
+
+}  // namespace usher::testing
