@@ -1,0 +1,1 @@
+usher_library(gateway usher_schemas Boost::headers)

@@ -1,0 +1,44 @@
+#include "gateway/buffers.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+namespace usher::gateway {
+
+std::span<std::uint8_t> InputBuffer::make_room() {
+  const ByteView kept = pending();
+  std::size_t size = bytes_.size();
+  if (kept.size() == size || (end_ == size && size < kUsualBytes)) {
+    size = std::max(2 * size, kFirstBytes);
+  } else if (size > kUsualBytes && kept.size() < kUsualBytes) {
+    size = kUsualBytes;
+  }
+
+  if (size != bytes_.size()) {
+    Bytes resized(size);
+    std::ranges::copy(kept, resized.begin());
+    bytes_ = std::move(resized);
+  } else if (begin_ > 0) {
+    std::memmove(bytes_.data(), kept.data(), kept.size());
+  }
+  begin_ = 0;
+  end_ = kept.size();
+  return std::span(bytes_).subspan(end_);
+}
+
+void OutputBuffer::consume(std::size_t count) {
+  begin_ += count;
+  // Waiting until half is spent keeps the cost of the moves in proportion to the bytes sent.
+  if (2 * begin_ < bytes_.size()) return;
+  bytes_.erase(bytes_.begin(), bytes_.begin() + static_cast<std::ptrdiff_t>(begin_));
+  begin_ = 0;
+}
+
+void OutputBuffer::trim() {
+  constexpr std::size_t kAlwaysFreedBytes = std::size_t{1} << 20;
+  const bool used = std::exchange(used_, false);
+  if (bytes_.empty() && (!used || bytes_.capacity() > kAlwaysFreedBytes)) bytes_ = Bytes();
+}
+
+}  // namespace usher::gateway

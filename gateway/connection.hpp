@@ -1,0 +1,61 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+
+#include "base/bytes.hpp"
+#include "base/uuid.hpp"
+#include "gateway/buffers.hpp"
+#include "gateway/link.hpp"
+
+namespace usher::gateway {
+
+// What the gateway keeps for one client.
+struct Connection {
+  static constexpr std::chrono::nanoseconds kNever = std::chrono::nanoseconds::max();
+
+  enum class Phase : std::uint8_t {
+    greeting,
+    serving,
+    // Takes no more requests, and sends the replies that are owed.
+    closing,
+    // All is sent. Closing a socket with unread input resets it, which may destroy replies still
+    // on their way, so input is read and thrown away until the client closes too.
+    lingering,
+  };
+
+  bool takes_requests() const { return phase <= Phase::serving; }
+
+  // Null while this entry of the table is free.
+  std::shared_ptr<Link> link;
+  ConnectionId id;
+  Phase phase = Phase::greeting;
+  Uuid session;
+
+  InputBuffer input;
+  OutputBuffer output;
+  // Requests taken and not yet answered.
+  std::size_t owed = 0;
+  // Its share of the budget for large frames, for the frame that is arriving.
+  std::size_t reserved_bytes = 0;
+  // The refusal to send after the last reply.
+  Bytes farewell;
+
+  // By the boot clock.
+  std::chrono::nanoseconds read_deadline = kNever;
+  std::chrono::nanoseconds write_deadline = kNever;
+
+  // No whole frame is pending, so the next flush starts a read.
+  bool wants_input = true;
+  bool reading = false;
+  bool input_ended = false;
+  // It has too many requests in flight or replies unread to be given a turn.
+  bool paused = false;
+  bool write_blocked = false;
+  // It is on the list for the next flush.
+  bool touched = false;
+};
+
+}  // namespace usher::gateway

@@ -1,0 +1,237 @@
+// The life of a connection, and its output.
+#include "gateway/gateway.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+
+namespace usher::gateway {
+
+using Phase = Connection::Phase;
+
+Gateway::Gateway(const Limits& limits, const Uuid& store, const Clock& clock, RequestRing& ring)
+    : limits_(limits),
+      store_(store),
+      clock_(clock),
+      ring_(ring),
+      requests_(ring, 0),
+      sessions_(limits.ended_sessions) {
+  USHER_CHECK(limits.frame_bytes <= limits.large_frames_budget_bytes);
+}
+
+Gateway::~Gateway() {
+  for (Connection& connection : table_) {
+    if (connection.link) connection.link->close();
+  }
+}
+
+ConnectionId Gateway::on_open(std::shared_ptr<Link> link) {
+  if (free_.empty()) {
+    free_.push_back(static_cast<std::uint32_t>(table_.size()));
+    table_.push_back({.id = {.index = free_.back(), .generation = 1}});
+  }
+  Connection& connection = table_[free_.back()];
+  free_.pop_back();
+  const ConnectionId id = connection.id;
+  connection.link = std::move(link);
+  connection.read_deadline = clock_.boot() + limits_.hello_time;
+  touch(connection);
+
+  if (stopping_ || connections() > limits_.connections + limits_.refused_connections) {
+    drop(connection);
+  } else if (connections() > limits_.connections) {
+    refuse(connection, msg::Status::too_many_connections,
+           {.message = fmt::format("the server already has {} connections", limits_.connections),
+            .limit = "connections",
+            .allowed = limits_.connections});
+  }
+  return id;
+}
+
+void Gateway::on_read(ConnectionId id, std::size_t bytes) {
+  Connection* connection = find(id);
+  if (connection == nullptr) return;
+  connection->reading = false;
+  connection->input.filled(bytes);
+  if (connection->takes_requests()) {
+    connection->wants_input = false;
+    ready_.push_back(id);
+  } else {
+    touch(*connection);
+  }
+}
+
+void Gateway::on_read_end(ConnectionId id) {
+  Connection* connection = find(id);
+  if (connection == nullptr) return;
+  connection->reading = false;
+  connection->input_ended = true;
+  touch(*connection);
+  if (!connection->takes_requests()) return;
+  // A read is started only when every whole frame has been taken.
+  if (connection->input.pending().empty()) {
+    begin_closing(*connection);
+  } else {
+    refuse(*connection, msg::Status::malformed_frame,
+           {.message = "the connection ended in the middle of a frame"});
+  }
+}
+
+void Gateway::on_writable(ConnectionId id) {
+  Connection* connection = find(id);
+  if (connection == nullptr) return;
+  connection->write_blocked = false;
+  touch(*connection);
+}
+
+void Gateway::on_broken(ConnectionId id) {
+  if (Connection* connection = find(id)) drop(*connection);
+}
+
+void Gateway::deliver(ConnectionId id, ByteView frames, std::size_t count) {
+  Connection* connection = find(id);
+  if (connection == nullptr) return;
+  USHER_CHECK(count <= connection->owed);
+  connection->owed -= count;
+  send(*connection, frames);
+  if (stopping_) connection->write_deadline = clock_.boot() + limits_.stop_unread_time;
+}
+
+void Gateway::flush() {
+  for (const ConnectionId id : touched_) {
+    if (Connection* connection = find(id)) flush_one(*connection);
+  }
+  touched_.clear();
+  shed_unread();
+}
+
+void Gateway::check_deadlines() {
+  const auto now = clock_.boot();
+  for (Connection& connection : table_) {
+    if (!connection.link) continue;
+    connection.output.trim();
+    const bool read_is_late = now >= connection.read_deadline;
+    if ((connection.write_blocked && now >= connection.write_deadline) ||
+        (read_is_late && !connection.takes_requests())) {
+      drop(connection);
+    } else if (read_is_late) {
+      refuse(connection, msg::Status::malformed_frame,
+             {.message = connection.phase == Phase::greeting
+                             ? "no hello came within " + format_duration(limits_.hello_time)
+                             : "a large frame did not arrive whole within " +
+                                   format_duration(limits_.large_frame_time)});
+    }
+  }
+}
+
+void Gateway::stop() {
+  if (std::exchange(stopping_, true)) return;
+  const auto now = clock_.boot();
+  for (Connection& connection : table_) {
+    if (!connection.link) continue;
+    connection.write_deadline = now + limits_.stop_unread_time;
+    if (connection.takes_requests()) {
+      begin_closing(connection);
+    } else if (connection.phase == Phase::lingering) {
+      connection.read_deadline = now + limits_.stop_linger_time;
+    }
+  }
+}
+
+bool Gateway::has_work() const {
+  return !touched_.empty() || (!ready_.empty() && requests_.available() > 0) ||
+         (!large_frames_.empty() && large_frames_.front().position < ring_.published(1));
+}
+
+Connection* Gateway::find(ConnectionId id) {
+  Connection& connection = table_[id.index];
+  return connection.id == id ? &connection : nullptr;
+}
+
+void Gateway::touch(Connection& connection) {
+  if (!std::exchange(connection.touched, true)) touched_.push_back(connection.id);
+}
+
+void Gateway::send(Connection& connection, ByteView frames) {
+  connection.output.add(frames);
+  unread_bytes_ += frames.size();
+  touch(connection);
+}
+
+void Gateway::write_output(Connection& connection) {
+  const ByteView pending = connection.output.pending();
+  if (pending.empty() || connection.write_blocked) return;
+  const std::size_t written = connection.link->write(pending);
+  connection.output.consume(written);
+  unread_bytes_ -= written;
+  connection.write_blocked = written < pending.size();
+  if (stopping_) return;
+  if (!connection.write_blocked) {
+    connection.write_deadline = Connection::kNever;
+  } else if (written > 0 || connection.write_deadline == Connection::kNever) {
+    connection.write_deadline = clock_.boot() + limits_.unread_time;
+  }
+}
+
+void Gateway::flush_one(Connection& connection) {
+  const bool all_answered = connection.phase == Phase::closing && connection.owed == 0;
+  if (all_answered) send(connection, std::exchange(connection.farewell, {}));
+  connection.touched = false;
+  write_output(connection);
+
+  if (all_answered && connection.output.pending().empty()) {
+    connection.link->end_writes();
+    connection.phase = Phase::lingering;
+    connection.read_deadline =
+        clock_.boot() + (stopping_ ? limits_.stop_linger_time : limits_.linger_time);
+  }
+  if ((connection.phase == Phase::lingering && connection.input_ended) ||
+      connection.output.pending().size() > limits_.unread_bytes) {
+    drop(connection);
+    return;
+  }
+  if (connection.paused && !must_pause(connection)) {
+    connection.paused = false;
+    ready_.push_back(connection.id);
+  }
+  if (connection.wants_input && !connection.reading && !connection.input_ended) {
+    if (!connection.takes_requests()) connection.input.consume(connection.input.pending().size());
+    connection.reading = true;
+    connection.link->read(connection.input.make_room());
+  }
+}
+
+void Gateway::shed_unread() {
+  while (unread_bytes_ > limits_.all_unread_bytes) {
+    drop(*std::ranges::max_element(table_, {}, [](const Connection& connection) {
+      return connection.output.pending().size();
+    }));
+  }
+}
+
+void Gateway::refuse(Connection& connection, msg::Status status, msg::Refusal refusal) {
+  append(connection.farewell, encode_refusal(0, status, std::move(refusal)));
+  begin_closing(connection);
+}
+
+void Gateway::begin_closing(Connection& connection) {
+  connection.phase = Phase::closing;
+  connection.paused = false;
+  // A client that is stuck sending would never get to read its replies.
+  connection.wants_input = true;
+  connection.read_deadline = Connection::kNever;
+  release_budget(std::exchange(connection.reserved_bytes, 0));
+  touch(connection);
+}
+
+void Gateway::drop(Connection& connection) {
+  connection.link->close();
+  sessions_.leave(connection.session, connection.id);
+  release_budget(connection.reserved_bytes);
+  unread_bytes_ -= connection.output.pending().size();
+  free_.push_back(connection.id.index);
+  connection = {.id = {.index = connection.id.index, .generation = connection.id.generation + 1}};
+}
+
+}  // namespace usher::gateway

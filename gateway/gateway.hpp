@@ -1,0 +1,114 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <deque>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "base/clock.hpp"
+#include "gateway/connection.hpp"
+#include "gateway/limits.hpp"
+#include "gateway/request_slot.hpp"
+#include "gateway/sessions.hpp"
+#include "schemas/codec.hpp"
+
+namespace usher::gateway {
+
+// Turns clients' byte streams into verified requests on a ring, and replies into writes. It knows
+// no sockets and belongs to one thread, which goes round and round:
+//
+//   the links' events, take_requests(), deliver() for each reply that may leave, flush()
+//
+// A connection's requests reach the ring in order. When the ring is full nothing more is read,
+// and connections take turns as room appears. Calls that name a closed connection do nothing.
+class Gateway {
+ public:
+  // How often check_deadlines() should be called.
+  static constexpr Duration kCheckInterval{250};
+
+  // It becomes stage 0 of the ring. The clock and the ring must outlive it.
+  Gateway(const Limits& limits, const Uuid& store, const Clock& clock, RequestRing& ring);
+  Gateway(const Gateway&) = delete;
+  Gateway& operator=(const Gateway&) = delete;
+  ~Gateway();
+
+  // Events from links. They only take note; the work is done in take_requests() and flush().
+  ConnectionId on_open(std::shared_ptr<Link> link);
+  void on_read(ConnectionId id, std::size_t bytes);
+  void on_read_end(ConnectionId id);
+  void on_writable(ConnectionId id);
+  void on_broken(ConnectionId id);
+
+  // Gives one turn to each connection that has input. True if it published to the ring.
+  bool take_requests();
+
+  // Queues whole frames that answer `count` of the connection's requests.
+  void deliver(ConnectionId id, ByteView frames, std::size_t count);
+
+  // Makes at most one write and starts at most one read for each connection that needs it.
+  void flush();
+
+  // Ends connections that are too slow, and frees idle buffers.
+  void check_deadlines();
+
+  // Takes no more requests. Each connection closes once it has the replies that it is owed.
+  void stop();
+
+  // Whether another round would do something even with no new event or reply.
+  bool has_work() const;
+  std::size_t connections() const { return table_.size() - free_.size(); }
+
+ private:
+  enum class Turn : std::uint8_t { more, over };
+  struct LargeFrame {
+    std::uint64_t position = 0;
+    std::size_t bytes = 0;
+  };
+
+  // In intake.cpp: from bytes to requests.
+  Turn take_turn(Connection& connection, std::size_t& room);
+  bool accept_size(Connection& connection, std::size_t frame_size);
+  bool take_frame(Connection& connection, ByteView frame, RequestSlot& slot);
+  void greet(Connection& connection, const msg::RequestHeader& header, ByteView frame);
+  void release_budget(std::size_t bytes);
+  bool must_pause(const Connection& connection) const;
+  ByteView encode_refusal(std::uint64_t id, msg::Status status, msg::Refusal refusal);
+
+  // In gateway.cpp: the life of a connection, and its output.
+  Connection* find(ConnectionId id);
+  void touch(Connection& connection);
+  void send(Connection& connection, ByteView frames);
+  void write_output(Connection& connection);
+  void flush_one(Connection& connection);
+  void shed_unread();
+  void refuse(Connection& connection, msg::Status status, msg::Refusal refusal);
+  void begin_closing(Connection& connection);
+  void drop(Connection& connection);
+
+  const Limits limits_;
+  const Uuid store_;
+  const Clock& clock_;
+  const RequestRing& ring_;
+  RequestRing::Cursor requests_;
+  msg::Encoder encoder_;
+  msg::RequestDecoder hello_decoder_;
+  Sessions sessions_;
+
+  std::deque<Connection> table_;
+  std::vector<std::uint32_t> free_;
+  // A connection that takes requests is in exactly one place: in one of these two queues, paused,
+  // or waiting for input.
+  std::deque<ConnectionId> ready_;
+  std::vector<ConnectionId> waiting_for_budget_;
+  std::vector<ConnectionId> touched_;
+
+  // Large frames in the ring, whose bytes return to the budget when the engine has passed them.
+  std::deque<LargeFrame> large_frames_;
+  std::size_t budget_used_bytes_ = 0;
+  std::size_t unread_bytes_ = 0;
+  bool stopping_ = false;
+};
+
+}  // namespace usher::gateway

@@ -1,0 +1,174 @@
+// The gateway's way from bytes to requests.
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "gateway/gateway.hpp"
+#include "schemas/version.hpp"
+
+namespace usher::gateway {
+
+bool Gateway::take_requests() {
+  while (!large_frames_.empty() && large_frames_.front().position < ring_.published(1)) {
+    release_budget(large_frames_.front().bytes);
+    large_frames_.pop_front();
+  }
+  if (ready_.empty()) return false;
+
+  std::size_t room = requests_.available();
+  for (std::size_t turns = ready_.size(); turns > 0 && room > 0; --turns) {
+    const ConnectionId id = ready_.front();
+    ready_.pop_front();
+    Connection* connection = find(id);
+    if (connection != nullptr && take_turn(*connection, room) == Turn::more) ready_.push_back(id);
+  }
+  return requests_.publish();
+}
+
+Gateway::Turn Gateway::take_turn(Connection& connection, std::size_t& room) {
+  for (std::size_t taken = 0; connection.takes_requests(); ++taken) {
+    const ByteView pending = connection.input.pending();
+    std::size_t size = msg::kSizePrefixBytes;
+    if (pending.size() >= size) {
+      size = msg::frame_bytes(pending.data());
+      if (!accept_size(connection, size)) break;
+    }
+    if (pending.size() < size) {
+      connection.wants_input = true;
+      touch(connection);
+      break;
+    }
+    connection.paused = must_pause(connection);
+    if (connection.paused) break;
+    if (room == 0 || taken == limits_.requests_per_turn) return Turn::more;
+
+    connection.input.consume(size);
+    RequestSlot& slot = requests_[0];
+    if (!take_frame(connection, pending.first(size), slot)) {
+      slot.release();
+      continue;
+    }
+    if (connection.reserved_bytes > 0) {
+      large_frames_.push_back({requests_.position(), std::exchange(connection.reserved_bytes, 0)});
+      connection.read_deadline = Connection::kNever;
+    }
+    ++connection.owed;
+    requests_.advance();
+    --room;
+  }
+  return Turn::over;
+}
+
+// False if the connection was refused, or must wait for the budget.
+bool Gateway::accept_size(Connection& connection, std::size_t frame_size) {
+  if (connection.phase == Connection::Phase::greeting) {
+    if (frame_size <= limits_.hello_bytes) return true;
+    refuse(connection, msg::Status::frame_too_large,
+           {.message = "this port speaks Usher's binary protocol, and what came is not its hello",
+            .limit = "hello_bytes",
+            .allowed = limits_.hello_bytes});
+    return false;
+  }
+  if (frame_size > limits_.frame_bytes) {
+    refuse(connection, msg::Status::frame_too_large,
+           {.message = fmt::format("the frame has {} bytes, and the limit is {}", frame_size,
+                                   limits_.frame_bytes),
+            .limit = "frame_bytes",
+            .allowed = limits_.frame_bytes});
+    return false;
+  }
+  if (frame_size <= limits_.large_frame_bytes || connection.reserved_bytes > 0) return true;
+  if (budget_used_bytes_ + frame_size > limits_.large_frames_budget_bytes) {
+    waiting_for_budget_.push_back(connection.id);
+    return false;
+  }
+  budget_used_bytes_ += frame_size;
+  connection.reserved_bytes = frame_size;
+  connection.read_deadline = clock_.boot() + limits_.large_frame_time;
+  return true;
+}
+
+// True if the slot is to be published.
+bool Gateway::take_frame(Connection& connection, ByteView frame, RequestSlot& slot) {
+  // The copy is what gets verified, because it is aligned.
+  slot.store(frame);
+  const auto header = msg::verify_request(slot.frame());
+  if (!header || header->id == 0) {
+    refuse(connection, msg::Status::malformed_frame,
+           {.message = header ? "a request's id must not be 0" : header.error().message});
+    return false;
+  }
+  if (connection.phase == Connection::Phase::greeting) {
+    greet(connection, *header, slot.frame());
+    return false;
+  }
+
+  slot.connection = connection.id;
+  slot.is_reply = false;
+  const auto refuse_in_line = [&](msg::Status status, std::string message) {
+    slot.release();
+    slot.store(encode_refusal(header->id, status, {.message = std::move(message)}));
+    slot.is_reply = true;
+  };
+  if (header->type >= msg::kOperationTypes) {
+    refuse_in_line(msg::Status::unknown_operation,
+                   fmt::format("Usher {} has no operation {}", release_version(), header->type));
+  } else if (header->type == msg::operation_type<msg::Hello>()) {
+    refuse_in_line(msg::Status::invalid_request, "this connection has already said hello");
+  }
+  return true;
+}
+
+void Gateway::greet(Connection& connection, const msg::RequestHeader& header, ByteView frame) {
+  if (header.type != msg::operation_type<msg::Hello>()) {
+    refuse(connection, msg::Status::malformed_frame,
+           {.message = "the first request on a connection must be a hello"});
+    return;
+  }
+  const auto& hello = std::get<msg::Hello>(hello_decoder_.decode(frame).body);
+  if (hello.protocol_version != kProtocolVersion) {
+    refuse(connection, msg::Status::unsupported_version,
+           {.message = fmt::format("the client speaks protocol version {}, and Usher {} speaks {}",
+                                   hello.protocol_version, release_version(), kProtocolVersion),
+            .limit = "protocol_version",
+            .allowed = kProtocolVersion});
+    return;
+  }
+  if (!hello.session.is_nil()) {
+    if (sessions_.is_stale(hello.session, hello.attempt)) {
+      refuse(connection, msg::Status::invalid_request,
+             {.message = "a later connection of this session has already said hello"});
+      return;
+    }
+    connection.session = hello.session;
+    if (const auto older = sessions_.claim(hello.session, hello.attempt, connection.id)) {
+      drop(*find(*older));
+    }
+  }
+  connection.phase = Connection::Phase::serving;
+  connection.read_deadline = Connection::kNever;
+  const msg::Welcome welcome{.protocol_version = kProtocolVersion,
+                             .server_version = std::string(release_version()),
+                             .store = store_,
+                             .role = msg::Role::admin,
+                             .max_frame_bytes = static_cast<std::uint32_t>(limits_.frame_bytes)};
+  send(connection, encoder_.encode(msg::Reply{.id = header.id, .body = welcome}));
+}
+
+void Gateway::release_budget(std::size_t bytes) {
+  if (bytes == 0) return;
+  budget_used_bytes_ -= bytes;
+  ready_.insert(ready_.begin(), waiting_for_budget_.begin(), waiting_for_budget_.end());
+  waiting_for_budget_.clear();
+}
+
+bool Gateway::must_pause(const Connection& connection) const {
+  return connection.owed >= limits_.requests_in_flight ||
+         connection.output.pending().size() >= limits_.unread_pause_bytes;
+}
+
+ByteView Gateway::encode_refusal(std::uint64_t id, msg::Status status, msg::Refusal refusal) {
+  return encoder_.encode(msg::Reply{.id = id, .status = status, .body = std::move(refusal)});
+}
+
+}  // namespace usher::gateway

@@ -1,0 +1,49 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+
+#include "base/time.hpp"
+
+namespace usher::gateway {
+
+// Every bound that the gateway puts on clients.
+struct Limits {
+  // Past this, a new connection is refused with too_many_connections.
+  std::size_t connections = 16'384;
+  // Refused connections that may wait to read why. Past this, one is closed without a word.
+  std::size_t refused_connections = 256;
+  // Ended sessions whose last attempt is remembered.
+  std::size_t ended_sessions = 65'536;
+
+  // Sizes include the prefix. The hello's is so small that the first four bytes of any text
+  // protocol exceed it.
+  std::size_t hello_bytes = 4096;
+  std::size_t frame_bytes = std::size_t{32} << 20;
+  // Frames above large_frame_bytes share a budget until they are decided, and wait their turn
+  // for it. It must be at least frame_bytes.
+  std::size_t large_frame_bytes = std::size_t{16} << 10;
+  std::size_t large_frames_budget_bytes = std::size_t{128} << 20;
+
+  // Requests taken from one connection before the next has its turn.
+  std::size_t requests_per_turn = 128;
+  // At either of these, a connection is not read until it is below both again.
+  std::size_t requests_in_flight = 2048;
+  std::size_t unread_pause_bytes = std::size_t{4} << 20;
+  // Past the first a connection is dropped; past the second, the one with the most unread.
+  std::size_t unread_bytes = std::size_t{128} << 20;
+  std::size_t all_unread_bytes = std::size_t{512} << 20;
+
+  Duration hello_time = std::chrono::seconds(10);
+  // For all of a large frame to arrive.
+  Duration large_frame_time = std::chrono::seconds(60);
+  // A connection that takes none of its replies for this long is dropped.
+  Duration unread_time = std::chrono::seconds(30);
+  // For a client to close its side after its last reply.
+  Duration linger_time = std::chrono::seconds(5);
+  // The same two while the server stops; the first counts from the stop or the last reply made.
+  Duration stop_unread_time = std::chrono::seconds(3);
+  Duration stop_linger_time = std::chrono::milliseconds(200);
+};
+
+}  // namespace usher::gateway

@@ -1,0 +1,60 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <cstring>
+
+#include "base/bytes.hpp"
+#include "base/ring.hpp"
+#include "gateway/link.hpp"
+#include "schemas/codec.hpp"
+
+namespace usher::gateway {
+
+// One verified request on its way to the engine. Each is owed exactly one reply.
+class alignas(kCacheLineBytes) RequestSlot {
+ public:
+  // Enough for an ordinary lock or sale, and makes the slot 256 bytes.
+  static constexpr std::size_t kInlineBytes = 216;
+
+  // Copies the frame, which may have any alignment.
+  void store(ByteView frame) {
+    size_ = static_cast<std::uint32_t>(frame.size());
+    if (size_ <= kInlineBytes) {
+      std::memcpy(inline_.data(), frame.data(), size_);
+    } else {
+      spilled_.assign(frame.begin(), frame.end());
+    }
+  }
+
+  // Aligned as the codec needs.
+  ByteView frame() const {
+    return {size_ <= kInlineBytes ? inline_.data() : spilled_.data(), size_};
+  }
+
+  // Starts to load the slot, which another core has written.
+  void prefetch() const {
+    for (std::size_t offset = 0; offset < sizeof *this; offset += 64) {
+      __builtin_prefetch(reinterpret_cast<const char*>(this) + offset);
+    }
+  }
+
+  // Frees what a large frame took from the heap. Call it when done with the frame.
+  void release() {
+    if (size_ > kInlineBytes) spilled_ = Bytes();
+  }
+
+  ConnectionId connection;
+  // The frame is the gateway's own refusal, which travels this way to keep its place in line.
+  bool is_reply = false;
+
+ private:
+  std::uint32_t size_ = 0;
+  alignas(msg::kFrameAlignment) std::array<std::uint8_t, kInlineBytes> inline_{};
+  Bytes spilled_;
+};
+
+// Stage 0 is the gateway and stage 1 the engine.
+using RequestRing = Ring<RequestSlot>;
+
+}  // namespace usher::gateway
