@@ -103,6 +103,18 @@ const msg::Request& Sale::request(const Task& task, std::uint64_t id) {
   return built;
 }
 
+ByteView Sale::frame(const Task& task, std::uint64_t id) {
+  if (task.action != Action::lock) return encoder_.encode(request(task, id));
+  const std::size_t showing = task.pair / pairs_per_showing_;
+  if (!lock_frame_ || showing != lock_frame_showing_) {
+    lock_frame_.emplace(std::get<msg::Lock>(request(task, id).body));
+    lock_frame_showing_ = showing;
+  }
+  const Buyer letters = buyer(task.order);
+  return lock_frame_->with(id, order_id(task.order), {letters.data(), letters.size()},
+                           first_seat(task.pair));
+}
+
 Uuid Sale::order_id(OrderNumber order) const {
   // The generator's first output is one-to-one in its seed, so a run's ids cannot collide.
   SeededRandom bits(run_ + order);
@@ -116,6 +128,11 @@ Sale::Buyer Sale::buyer(OrderNumber order) const {
     letters[--at] = static_cast<char>('0' + number % 10);
   }
   return letters;
+}
+
+std::string Sale::buyer_name(OrderNumber order) const {
+  const Buyer letters = buyer(order);
+  return {letters.begin(), letters.end()};
 }
 
 std::string Sale::payment(OrderNumber order) const { return fmt::format("{}#{}", name_, order); }

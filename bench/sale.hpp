@@ -2,13 +2,15 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/time.hpp"
 #include "base/uuid.hpp"
-#include "schemas/messages.hpp"
+#include "bench/lock_frame.hpp"
+#include "schemas/codec.hpp"
 
 namespace usher::bench {
 
@@ -60,8 +62,11 @@ class Sale {
 
   // The result lasts until the next call. Locks, renewals and releases reuse their buffers.
   const msg::Request& request(const Task& task, std::uint64_t id);
+  // The same request, encoded.
+  ByteView frame(const Task& task, std::uint64_t id);
 
   Uuid order_id(OrderNumber order) const;
+  std::string buyer_name(OrderNumber order) const;
   std::string payment(OrderNumber order) const;
   // Whether this is that order, of its buyer, for just these seats at their price.
   bool matches(const msg::Order& seen, OrderNumber order, Pair pair) const;
@@ -86,6 +91,10 @@ class Sale {
   std::vector<std::string> showings_;
   // One for each action, so that their buffers are reused.
   std::array<msg::Request, kActions> requests_;
+  msg::Encoder encoder_;
+  // For the showing of the last lock.
+  std::optional<LockFrame> lock_frame_;
+  std::size_t lock_frame_showing_ = 0;
 };
 
 }  // namespace usher::bench

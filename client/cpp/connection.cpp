@@ -55,8 +55,7 @@ Result<msg::Reply> Connection::greet(const msg::Hello& hello, Deadline deadline)
   return *answer;
 }
 
-bool Connection::queue(const msg::Request& request) {
-  const ByteView frame = encoder_.encode(request);
+bool Connection::queue_frame(ByteView frame) {
   if (welcome_.max_frame_bytes != 0 && frame.size() > welcome_.max_frame_bytes) return false;
   append(output_, frame);
   return true;

@@ -29,7 +29,9 @@ class Connection {
 
   // Adds a request to what the next flush sends, without a system call. The caller bounds how many
   // are unanswered. False, with nothing queued, if the frame is larger than the server accepts.
-  bool queue(const msg::Request& request);
+  bool queue(const msg::Request& request) { return queue_frame(encoder_.encode(request)); }
+  // The same for a request that is already encoded.
+  bool queue_frame(ByteView frame);
 
   // Sends as much as the socket takes. While has_unsent(), wait for POLLOUT and flush again.
   Result<void> flush();

@@ -1,2 +1,2 @@
-usher_test(bench usher_bench usher_engine)
-target_compile_definitions(bench_test PRIVATE USHER_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+usher_test(bench usher_bench usher_engine usher_test_support)
+add_dependencies(bench_test usher)
