@@ -1,0 +1,1 @@
+usher_test(gateway usher_gateway)
