@@ -1,0 +1,159 @@
+#include "base/time.hpp"
+#include "tests/model/rules.hpp"
+
+namespace usher::model {
+namespace {
+
+msg::Plan describe_plan(const World& world, std::uint32_t id, bool with_seats) {
+  const msg::ImportPlan& plan = world.plans.at(id - 1);
+  msg::Plan out{plan.name,           id,         static_cast<std::uint32_t>(plan.seats.size()),
+                categories_of(plan), plan.areas, plan.focus.value_or(msg::Point{})};
+  if (with_seats) out.seats = plan.seats;
+  for (msg::Seat& seat : out.seats) seat.category = category_or_standard(seat.category);
+  for (msg::Area& area : out.areas) area.category = category_or_standard(area.category);
+  return out;
+}
+
+// Counts follow the recorded states: a lock that is overdue shows until its expiry is recorded.
+msg::Counts count_places(const World& world, std::uint32_t capacity, auto&& is_counted) {
+  msg::Counts counts{.capacity = capacity};
+  counts.locked = world.count_tickets([&](const Order& order, const Place& place) {
+    return order.is_unpaid() && is_counted(place);
+  });
+  counts.sold = world.count_tickets(
+      [&](const Order& order, const Place& place) { return order.is_sold() && is_counted(place); });
+  counts.free = capacity - counts.locked - counts.sold;
+  return counts;
+}
+
+msg::Showing describe_showing(const World& world, const Showing& showing, Time now) {
+  msg::Showing out = showing.details;
+  out.counts = count_places(world, world.capacity_of(showing),
+                            [&](const Place& place) { return place.showing == out.name; });
+  out.state = now >= out.closes_at    ? msg::ShowingState::ended
+              : now < out.opens_at    ? msg::ShowingState::upcoming
+              : out.counts->free == 0 ? msg::ShowingState::sold_out
+                                      : msg::ShowingState::selling;
+  return out;
+}
+
+// The crowd writes values as the engine prints them, and uses no preset.
+std::vector<msg::Setting> policy_of(const msg::AddShowing& request) {
+  std::vector<msg::Setting> policy{{"lock_time", "5m"},       {"pay_time", "15m"},
+                                   {"max_lock_time", "30m"},  {"late_payment", "retake"},
+                                   {"seats_per_order", "10"}, {"seats_per_buyer", "none"}};
+  for (const msg::Setting& setting : request.settings) {
+    find_by(policy, setting.key, &msg::Setting::key)->value = setting.value;
+  }
+  return policy;
+}
+
+msg::Showing details_of(const World& world, const msg::AddShowing& request, Time now) {
+  const auto given = [](const auto& value, const auto& otherwise) {
+    return value == std::decay_t<decltype(value)>{} ? otherwise : value;
+  };
+  msg::Showing details{.name = request.name,
+                       .plan = request.plan,
+                       .plan_id = world.latest_plan_id(request.plan),
+                       .title = given(request.title, request.name),
+                       .venue = given(request.venue, "main"),
+                       .hall = given(request.hall, request.plan),
+                       .group = request.group,
+                       .zone = given(request.zone, "UTC"),
+                       .starts_at = request.starts_at,
+                       .ends_at = given(request.ends_at, request.starts_at + 7'200'000),
+                       .currency = given(request.currency, "XXX"),
+                       .policy = policy_of(request)};
+  details.closes_at = given(request.closes_at, details.ends_at);
+  details.opens_at = given(request.opens_at, std::min(now, details.closes_at));
+  for (const std::string& category : categories_of(world.plans.at(details.plan_id - 1))) {
+    const msg::Price* price = find_by(request.prices, category, &msg::Price::category);
+    if (price == nullptr) price = find_by(request.prices, "", &msg::Price::category);
+    details.prices.push_back({category, price == nullptr ? 0 : price->amount});
+  }
+  return details;
+}
+
+}  // namespace
+
+Expected expect(World& world, const msg::ImportPlan& request, const Call& call) {
+  if (request.seats.size() > call.limits.plan_seats) {
+    return Objections{
+        {Status::limit_exceeded, {.limit = "plan_seats", .allowed = call.limits.plan_seats}}};
+  }
+  const std::uint32_t latest = world.latest_plan_id(request.name);
+  if (latest == 0 || world.plans[latest - 1] != request) {
+    if (call.at_capacity) return only(Status::at_capacity);
+    world.plans.push_back(request);
+  }
+  return describe_plan(world, world.latest_plan_id(request.name), false);
+}
+
+Expected expect(World& world, const msg::GetPlan& request, const Call& /*call*/) {
+  const std::uint32_t id =
+      request.plan_id != 0 ? request.plan_id : world.latest_plan_id(request.name);
+  if (id == 0 || id > world.plans.size()) return only(Status::unknown_plan);
+  return describe_plan(world, id, true);
+}
+
+Expected expect(World& world, const msg::AddShowing& request, const Call& call) {
+  if (const Showing* existing = world.showing(request.name)) {
+    if (existing->request != request) return only(Status::showing_exists);
+    return describe_showing(world, *existing, call.now);
+  }
+  if (world.latest_plan_id(request.plan) == 0) return only(Status::unknown_plan);
+  const Showing showing{request, details_of(world, request, call.now)};
+  const auto is_unknown = [&](const msg::Price& price) {
+    return !price.category.empty() &&
+           !find_by(showing.details.prices, price.category, &msg::Price::category);
+  };
+  if (std::ranges::any_of(request.prices, is_unknown) ||
+      (request.opens_at != 0 && request.opens_at >= showing.details.closes_at)) {
+    return only(Status::invalid_request);
+  }
+  if (call.at_capacity) return only(Status::at_capacity);
+  world.showings.push_back(showing);
+  return describe_showing(world, showing, call.now);
+}
+
+Expected expect(World& world, const msg::GetShowing& request, const Call& call) {
+  const Showing* showing = world.showing(request.name);
+  if (showing == nullptr) return only(Status::unknown_showing);
+  return describe_showing(world, *showing, call.now);
+}
+
+Expected expect(World& world, const msg::ListShowings& request, const Call& call) {
+  std::vector<msg::Showing> all;
+  all.reserve(world.showings.size());
+  for (const Showing& showing : world.showings)
+    all.push_back(describe_showing(world, showing, call.now));
+  std::ranges::sort(all, {},
+                    [](const msg::Showing& each) { return std::tie(each.starts_at, each.name); });
+  return first_page(&msg::ShowingPage::showings, std::move(all), request.limit, call);
+}
+
+Expected expect(World& world, const msg::GetSeatMap& request, const Call& call) {
+  const Showing* showing = world.showing(request.showing);
+  if (showing == nullptr) return only(Status::unknown_showing);
+  const msg::ImportPlan& plan = world.plan_of(*showing);
+  const auto* actual = std::get_if<msg::SeatMap>(&call.reply.body);
+  msg::SeatMap map{.showing = request.showing,
+                   .plan_id = showing->details.plan_id,
+                   .version = actual == nullptr ? 0 : actual->version,
+                   .seat_count = static_cast<std::uint32_t>(plan.seats.size()),
+                   .counts = describe_showing(world, *showing, call.now).counts};
+  const auto counts_of = [&](const Place& counted, std::uint32_t capacity) {
+    return count_places(world, capacity, [&](const Place& place) { return place == counted; });
+  };
+  map.states.resize((map.seat_count + 3) / 4);
+  for (std::uint32_t seat = 0; seat < map.seat_count; ++seat) {
+    const msg::Counts counts = counts_of({request.showing, "", seat}, 1);
+    map.states[seat / 4] |= (counts.locked + 2 * counts.sold) << (seat % 4 * 2);
+  }
+  for (const msg::Area& area : plan.areas) {
+    map.areas.push_back({area.name, counts_of({request.showing, area.name}, area.capacity)});
+  }
+  return map;
+}
+
+}  // namespace usher::model

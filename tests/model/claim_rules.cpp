@@ -1,0 +1,194 @@
+#include <set>
+
+#include "tests/model/rules.hpp"
+
+namespace usher::model {
+namespace {
+
+std::set<std::string> showings_of(const Order& order) {
+  std::set<std::string> names;
+  for (const Ticket& ticket : order.tickets) names.insert(ticket.place.showing);
+  return names;
+}
+
+// The least value of a limit on seats among the order's showings.
+std::uint32_t fewest(const World& world, const Order& order, const std::string& key) {
+  std::uint32_t least = UINT32_MAX;
+  for (const std::string& name : showings_of(order)) {
+    const Showing& showing = *world.showing(name);
+    const std::string value = showing.setting(key);
+    if (value == "none") continue;
+    const auto number = static_cast<std::uint32_t>(std::stoul(value));
+    least = std::min(least, value.ends_with('%')
+                                ? std::max(1U, world.capacity_of(showing) * number / 100)
+                                : number);
+  }
+  return least;
+}
+
+void add_obstacles(const World& world, const Order& order, const Showing& showing, Time now,
+                   Objections& obstacles) {
+  const msg::Showing& details = showing.details;
+  const auto object = [&](Status status, msg::Refusal facts) {
+    facts.showing = details.name;
+    facts.plan_id = details.plan_id;
+    obstacles.push_back({status, std::move(facts)});
+  };
+  const auto holders = [&](const Place& wanted) {
+    return world.count_tickets([&](const Order& other, const Place& place) {
+      return other.holds_at(now) && place == wanted;
+    });
+  };
+  if (now < details.opens_at)
+    object(Status::not_on_sale, {.retry_after_ms = details.opens_at - now});
+  if (now >= details.closes_at) object(Status::not_on_sale, {});
+
+  std::uint32_t wanted = 0;
+  std::vector<std::uint32_t> taken;
+  for (const Ticket& ticket : order.tickets) {
+    if (ticket.place.showing != details.name) continue;
+    ++wanted;
+    if (ticket.place.area.empty() && holders(ticket.place) > 0) taken.push_back(ticket.place.seat);
+  }
+  if (!taken.empty()) object(Status::seat_taken, {.seats = taken});
+
+  for (const msg::Area& area : world.plan_of(showing).areas) {
+    const Place place{details.name, area.name};
+    const std::uint32_t left = area.capacity - holders(place);
+    if (std::ranges::count(order.tickets, place, &Ticket::place) > left) {
+      object(Status::sold_out, {.area = area.name, .allowed = left});
+    }
+  }
+
+  const std::uint32_t held = world.count_tickets([&](const Order& other, const Place& place) {
+    return other.holds_at(now) && other.buyer == order.buyer && place.showing == details.name;
+  });
+  for (const auto& [key, count] :
+       {std::pair{"seats_per_order", wanted}, {"seats_per_buyer", held + wanted}}) {
+    const std::uint32_t allowed = fewest(world, order, key);
+    if (count > allowed) object(Status::limit_exceeded, {.limit = key, .allowed = allowed});
+  }
+}
+
+// The order that a lock or a booking asks for, if it is well-formed and there is room for one.
+Order draft(const World& world, const auto& request, const Call& call, Objections& objections) {
+  Order order{.id = request.order,
+              .request = request,
+              .buyer = request.buyer,
+              .tickets = tickets_for(world, request.items, objections),
+              .adjustments = request.adjustments,
+              .created_at = call.now};
+  if (!objections.empty()) return order;
+  order.currency = world.showing(request.items[0].showing)->details.currency;
+  if (order.total() < 0) objections.push_back({Status::invalid_amount});
+  if (call.at_capacity) objections.push_back({Status::at_capacity});
+  return order;
+}
+
+}  // namespace
+
+std::vector<Ticket> tickets_for(const World& world, const std::vector<msg::Item>& items,
+                                Objections& objections) {
+  std::vector<Ticket> tickets;
+  if (items.empty()) objections.push_back({Status::no_seats});
+  for (const msg::Item& item : items) {
+    if (item.area.empty() && item.seats.empty()) objections.push_back({Status::no_seats});
+    if (!item.area.empty() && item.quantity == 0) objections.push_back({Status::invalid_quantity});
+    const Showing* showing = world.showing(item.showing);
+    if (showing == nullptr) {
+      objections.push_back({Status::unknown_showing});
+      continue;
+    }
+    const Showing* first = world.showing(items[0].showing);
+    if (first != nullptr && (first->details.venue != showing->details.venue ||
+                             first->details.currency != showing->details.currency)) {
+      objections.push_back({Status::invalid_request});
+    }
+    const msg::ImportPlan& plan = world.plan_of(*showing);
+    msg::Refusal here{.showing = item.showing, .plan_id = showing->details.plan_id};
+    for (const std::uint32_t seat : item.seats) {
+      const Place place{item.showing, "", seat};
+      if (seat >= plan.seats.size()) {
+        objections.push_back({Status::unknown_seat, here});
+      } else if (find_by(tickets, place, &Ticket::place) != nullptr) {
+        objections.push_back({Status::repeated_seat, here});
+        objections.back().facts.seats = {seat};
+      } else {
+        tickets.push_back({place, showing->price(plan.seats[seat].category)});
+      }
+    }
+    if (const msg::Area* area = find_by(plan.areas, item.area, &msg::Area::name)) {
+      tickets.insert(tickets.end(), item.quantity,
+                     {{item.showing, item.area}, showing->price(area->category)});
+    } else if (!item.area.empty()) {
+      objections.push_back({Status::unknown_area});
+    }
+  }
+  return tickets;
+}
+
+Objections obstacles_to(const World& world, const Order& order, Time now) {
+  Objections obstacles;
+  for (const std::string& name : showings_of(order)) {
+    add_obstacles(world, order, *world.showing(name), now, obstacles);
+  }
+  return obstacles;
+}
+
+Time shortest(const World& world, const Order& order, const std::string& key) {
+  Time least = INT64_MAX;
+  for (const std::string& name : showings_of(order)) {
+    least = std::min(least, world.showing(name)->duration(key));
+  }
+  return least;
+}
+
+Expected expect(World& world, const msg::Lock& request, const Call& call) {
+  if (const Order* existing = world.order(request.order)) {
+    if (existing->request != msg::Operation(request)) return only(Status::order_id_reused);
+    return describe(world, *existing);
+  }
+  Objections objections;
+  Order order = draft(world, request, call, objections);
+  if (objections.empty()) objections = obstacles_to(world, order, call.now);
+  if (!objections.empty()) return objections;
+
+  const Time asked =
+      request.duration_ms > 0 ? request.duration_ms : shortest(world, order, "lock_time");
+  order.state = OrderState::locked;
+  order.expires_at = call.now + std::min(asked, shortest(world, order, "max_lock_time"));
+  return describe(world, world.orders.emplace_back(order));
+}
+
+Expected expect(World& world, const msg::Book& request, const Call& call) {
+  const msg::Sell payment{request.order, request.payment, request.amount, request.currency};
+  const bool paid = !request.payment.empty();
+  const Order* existing = world.order(request.order);
+  const bool reuses_id = existing != nullptr && existing->request != msg::Operation(request);
+  if (const msg::Payment* known = world.payment(request.payment)) {
+    Expected repeated = repeat_payment(world, *known, payment);
+    return reuses_id && std::holds_alternative<msg::Answer>(repeated)
+               ? only(Status::order_id_reused)
+               : repeated;
+  }
+  if (reuses_id && paid)
+    return pay_back(world, payment, existing->currency, {"order_id_reused"}, call);
+  if (reuses_id) return only(Status::order_id_reused);
+  if (existing != nullptr) return describe(world, *existing);
+
+  Objections objections;
+  Order order = draft(world, request, call, objections);
+  if (!objections.empty()) return objections;
+  objections = obstacles_to(world, order, call.now);
+  if (paid) {
+    std::vector<std::string_view> reasons = names_of(objections);
+    if (request.amount != order.total()) reasons.emplace_back("wrong_amount");
+    if (!reasons.empty()) return pay_back(world, payment, order.currency, reasons, call);
+    accept(world, order, request.payment, call.now);
+  }
+  if (!objections.empty()) return objections;
+  order.state = OrderState::sold;
+  return describe(world, world.orders.emplace_back(order));
+}
+
+}  // namespace usher::model

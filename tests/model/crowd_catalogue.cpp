@@ -1,0 +1,68 @@
+#include <fmt/format.h>
+
+#include "tests/model/crowd.hpp"
+
+namespace usher::model {
+
+std::string Crowd::some_showing() {
+  if (one_in(100)) return "nowhere";
+  // The latest ones, since old ones stop selling.
+  const std::size_t count = world_->showings.size();
+  return world_
+      ->showings[count - 1 - random_.below(one_in(10) ? count : std::min<std::size_t>(count, 3))]
+      .details.name;
+}
+
+msg::Operation Crowd::import_plan() {
+  msg::ImportPlan plan{.name = any_of({"studio", "hall"})};
+  // Now and then a plan is large enough to span several small frames of the journal.
+  const std::uint32_t rows = one_in(8) ? 12 : 1 + up_to(2);
+  const std::uint32_t width = 2 + up_to(4);
+  for (std::uint32_t row = 0; row < rows; ++row) {
+    for (std::uint32_t number = 0; number < width; ++number) {
+      plan.seats.push_back({.id = fmt::format("{}-{}", row, number),
+                            .row = std::to_string(row),
+                            .number = std::to_string(number),
+                            .category = row == 0 ? "front" : "",
+                            .x = static_cast<float>(number),
+                            .y = static_cast<float>(row),
+                            .joins_next = number + 1 < width && !one_in(5)});
+    }
+  }
+  plan.areas.push_back({.name = "floor", .capacity = 1 + up_to(7)});
+  if (one_in(2))
+    plan.areas.push_back({.name = "pit", .category = "front", .capacity = 1 + up_to(2)});
+  return plan;
+}
+
+msg::Operation Crowd::add_showing() {
+  constexpr Time kHour = 3'600'000;
+  msg::AddShowing showing{
+      .name = fmt::format("show-{}", world_->showings.size() - (one_in(10) ? 1 : 0)),
+      .plan = one_in(30) ? "tent" : any_of(world_->plans).name,
+      .starts_at = now_ + kHour * (1 + up_to(100)),
+      .venue = one_in(10) ? "annex" : "",
+      .currency = one_in(10) ? "JPY" : "EUR"};
+  if (!one_in(5)) showing.prices = {{"", 1000}, {one_in(30) ? "gold" : "front", 2500}};
+  if (one_in(8)) showing.opens_at = now_ + up_to(20'000);
+  if (one_in(8)) showing.closes_at = now_ + 1 + up_to(kHour);
+  const auto maybe_set = [&](const char* key, std::initializer_list<const char*> values) {
+    if (!one_in(3)) showing.settings.push_back({key, any_of(values)});
+  };
+  maybe_set("lock_time", {"300ms", "5s", "90s", "25m"});
+  maybe_set("pay_time", {"1s", "40s", "10m"});
+  maybe_set("max_lock_time", {"8s", "2m", "1h"});
+  maybe_set("late_payment", {"retake", "retake", "refund"});
+  maybe_set("seats_per_order", {"2", "4", "6"});
+  maybe_set("seats_per_buyer", {"3", "5", "25%", "none"});
+  return showing;
+}
+
+msg::Operation Crowd::ask_about_catalogue() {
+  if (one_in(2)) return msg::GetSeatMap{some_showing()};
+  if (one_in(3)) return msg::GetShowing{some_showing()};
+  if (one_in(2)) return msg::ListShowings{.limit = up_to(3)};
+  return msg::GetPlan{.name = any_of({"studio", "hall"}), .plan_id = up_to(3)};
+}
+
+}  // namespace usher::model

@@ -1,0 +1,131 @@
+#include <fmt/format.h>
+
+#include "tests/model/crowd.hpp"
+#include "tests/model/rules.hpp"
+
+namespace usher::model {
+
+std::string Crowd::some_buyer() {
+  return any_of({"li", "wu", "王芳", "a buyer whose name is too long to be stored inline"});
+}
+
+std::string Crowd::some_payment() {
+  if (!world_->payments.empty() && one_in(12)) return any_of(world_->payments).payment;
+  return fmt::format("pay-{:x}", random_.next());
+}
+
+Order Crowd::some_order(bool (Order::*preferred)() const) {
+  if (world_->orders.empty() || one_in(25)) return {.id = random_.uuid(), .buyer = some_buyer()};
+  std::vector<const Order*> fitting;
+  for (const Order& order : world_->orders) {
+    if ((order.*preferred)()) fitting.push_back(&order);
+  }
+  return fitting.empty() || one_in(3) ? any_of(world_->orders) : *any_of(fitting);
+}
+
+std::vector<msg::Item> Crowd::some_items() {
+  std::vector<msg::Item> items(one_in(100) ? 0 : one_in(4) ? 2 + up_to(1) : 1);
+  for (msg::Item& item : items) {
+    item.showing = some_showing();
+    const Showing* showing = world_->showing(item.showing);
+    const std::uint32_t count = one_in(100) ? 0 : 1 + up_to(one_in(3) ? 3 : 1);
+    if (showing == nullptr || one_in(3)) {
+      item.area = one_in(8) ? "pit" : "floor";
+      item.quantity = count;
+      continue;
+    }
+    const auto seats = static_cast<std::uint32_t>(world_->plan_of(*showing).seats.size());
+    const std::uint32_t first = up_to(seats);
+    for (std::uint32_t at = 0; at < count; ++at) {
+      item.seats.push_back(one_in(100) ? seats : (first + at) % seats);
+    }
+  }
+  return items;
+}
+
+std::vector<msg::Adjustment> Crowd::some_adjustments() {
+  if (!one_in(5)) return {};
+  return {one_in(2) ? msg::Adjustment{"fee", 150} : msg::Adjustment{"coupon", -1200}};
+}
+
+msg::Operation Crowd::lock() {
+  return msg::Lock{.order = one_in(40) ? some_order(&Order::is_unpaid).id : random_.uuid(),
+                   .buyer = some_buyer(),
+                   .items = some_items(),
+                   .adjustments = some_adjustments(),
+                   .duration_ms = one_in(4) ? 1 + up_to(3000) : 0};
+}
+
+msg::Operation Crowd::book() {
+  msg::Book book{.order = one_in(20) ? some_order(&Order::is_sold).id : random_.uuid(),
+                 .buyer = some_buyer(),
+                 .items = some_items(),
+                 .adjustments = some_adjustments()};
+  if (one_in(2)) return book;
+  Objections ignored;
+  const Order order{.tickets = tickets_for(*world_, book.items, ignored),
+                    .adjustments = book.adjustments};
+  book.payment = some_payment();
+  book.amount = one_in(10) ? 999 : std::max<std::int64_t>(order.total(), 0);
+  return book;
+}
+
+template <class Op>
+msg::Operation Crowd::change_order() {
+  const Order order =
+      some_order(std::is_same_v<Op, msg::Cancel> ? &Order::is_sold : &Order::is_unpaid);
+  Op request{.order = order.id, .buyer = one_in(20) ? some_buyer() : order.buyer};
+  if constexpr (std::is_same_v<Op, msg::Checkout>) request.adjustments = some_adjustments();
+  return request;
+}
+template msg::Operation Crowd::change_order<msg::Renew>();
+template msg::Operation Crowd::change_order<msg::Checkout>();
+template msg::Operation Crowd::change_order<msg::Release>();
+template msg::Operation Crowd::change_order<msg::Cancel>();
+
+msg::Operation Crowd::sell() {
+  const Order order = some_order(&Order::is_unpaid);
+  return msg::Sell{.order = order.id,
+                   .payment = some_payment(),
+                   .amount = order.total() + (one_in(12) ? 1 : 0),
+                   .currency = one_in(4) ? "EUR" : ""};
+}
+
+msg::Operation Crowd::refund() {
+  const Order order = some_order(&Order::is_sold);
+  const bool reuse = !world_->refunds.empty() && one_in(30);
+  msg::RefundOrder refund{.refund = reuse ? any_of(world_->refunds).details.refund : random_.uuid(),
+                          .order = order.id};
+  if (!order.tickets.empty() && one_in(2)) {
+    const Place place = any_of(order.tickets).place;
+    refund.items = {place.area.empty() ? msg::Item{place.showing, {place.seat}}
+                                       : msg::Item{place.showing, {}, place.area, 1 + up_to(1)}};
+  } else if (one_in(20)) {
+    refund.items = some_items();
+  }
+  if (one_in(4)) refund.amount = up_to(3000);
+  return refund;
+}
+
+msg::Operation Crowd::settle() {
+  if (world_->refunds.empty() || one_in(20)) return msg::SettleRefund{random_.uuid()};
+  const auto due = std::ranges::find(world_->refunds, 0,
+                                     [](const Refund& each) { return each.details.settled_at; });
+  return msg::SettleRefund{
+      (due == world_->refunds.end() || one_in(4) ? any_of(world_->refunds) : *due).details.refund};
+}
+
+msg::Operation Crowd::ask_about_orders() {
+  const std::string payment = world_->payments.empty() ? "none" : any_of(world_->payments).payment;
+  if (one_in(3)) return msg::GetOrder{some_order(&Order::is_unpaid).id};
+  if (one_in(4)) return msg::GetPayment{payment};
+  if (one_in(4)) return msg::ListRefunds{.include_settled = one_in(2), .limit = up_to(5)};
+  msg::ListOrders list{.buyer = one_in(2) ? some_buyer() : "",
+                       .showing = one_in(2) ? some_showing() : "",
+                       .payment = one_in(6) ? payment : "",
+                       .limit = up_to(5)};
+  if (one_in(3)) list.state = some_order(&Order::is_sold).state;
+  return list;
+}
+
+}  // namespace usher::model

@@ -1,0 +1,87 @@
+// The engine against the reference model, with no server in between. Here the wheel often misses
+// its turn, so that requests meet overdue locks far more than they do in a server.
+
+#include "tests/model/model.hpp"
+
+#include <set>
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "schemas/enums.hpp"
+#include "tests/model/crowd.hpp"
+#include "tests/support/fake_clock.hpp"
+
+namespace usher::model {
+namespace {
+
+class Pair {
+ public:
+  explicit Pair(std::uint64_t seed) : random_(seed), engine_(engine::make_state(seed)) {
+    if (seed % 3 == 0) {
+      context_.limits = {.unmatched_payments = 2, .expiries_per_request = 1, .timers_per_step = 2};
+    }
+  }
+
+  Step next_step() {
+    context_.now += crowd_.some_pause();
+    if (random_.below(100) == 0) context_.memory_short = random_.below(3) == 0;
+    context_.at_capacity = random_.below(50) == 0 ? "full" : "";
+    Step step(context_, {});
+    if (random_.below(5) == 0) {
+      engine_.advance(context_, step.records);
+    } else {
+      step.request = {.id = 7, .body = crowd_.next(model.world(), context_.now)};
+      step.reply = engine_.handle(*step.request, context_, step.records);
+    }
+    return step;
+  }
+
+  Result<void> audit() { return model.audit(engine_, context_); }
+
+  Model model;
+
+ private:
+  SeededRandom random_;
+  Crowd crowd_{random_};
+  engine::Engine engine_;
+  engine::Context context_{.now = testing::kTestEpoch, .random = random_, .caller = "shop"};
+};
+
+// The model does not follow these: they concern the server, not the state.
+bool concerns_the_server(std::string_view operation) {
+  return operation == "Hello" || operation == "GetStatus" || operation == "TakeSnapshot";
+}
+
+TEST(Model, TheEngineAgreesOnEveryReplyAndTheCrowdGetsEveryOperationGranted) {
+  std::set<msg::OperationType> granted;
+  for (std::uint64_t seed = 1; seed <= 24; ++seed) {
+    Pair pair(seed);
+    for (int count = 0; count < 500; ++count) {
+      const Step step = pair.next_step();
+      const auto followed = pair.model.follow(step);
+      ASSERT_TRUE(followed) << "seed " << seed << ": " << followed.error().message;
+      if (step.request && step.reply.status == Status::ok)
+        granted.insert(step.request->body.index());
+    }
+    const auto audited = pair.audit();
+    ASSERT_TRUE(audited) << "seed " << seed << ": " << audited.error().message;
+  }
+  for (msg::OperationType type = 1; type < msg::kOperationTypes; ++type) {
+    const std::string_view name = msg::operation_info(type).name;
+    EXPECT_TRUE(granted.contains(type) || concerns_the_server(name)) << name;
+  }
+}
+
+TEST(Model, NoticesATakenSeatThatIsGranted) {
+  Pair pair(1);
+  Step step = pair.next_step();
+  for (; step.reply.status != Status::seat_taken; step = pair.next_step()) {
+    ASSERT_TRUE(pair.model.follow(step));
+  }
+  step.reply = {.id = step.reply.id, .body = msg::Order{}};
+  EXPECT_THAT(pair.model.follow(step).error().message, ::testing::HasSubstr("seat_taken"));
+}
+
+}  // namespace
+}  // namespace usher::model

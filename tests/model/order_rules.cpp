@@ -1,0 +1,155 @@
+#include "tests/model/rules.hpp"
+
+namespace usher::model {
+namespace {
+
+// Showing by showing, in the order in which the request first named each.
+std::vector<msg::OrderItem> items_of(const World& world, const Order& order, bool refunded) {
+  std::vector<Ticket> tickets;
+  for (const Ticket& first : order.tickets) {
+    const auto is_there = [&](const Ticket& each) {
+      return each.place.showing == first.place.showing;
+    };
+    if (std::ranges::none_of(tickets, is_there)) {
+      std::ranges::copy_if(order.tickets, std::back_inserter(tickets), is_there);
+    }
+  }
+  std::vector<msg::OrderItem> items;
+  for (const auto& [place, price, is_refunded] : tickets) {
+    if (is_refunded != refunded) continue;
+    msg::OrderItem* item =
+        find_by(items, std::pair(place.showing, place.area),
+                [](const msg::OrderItem& each) { return std::pair(each.showing, each.area); });
+    if (item == nullptr) {
+      item = &items.emplace_back(place.showing, world.showing(place.showing)->details.plan_id);
+      item->area = place.area;
+    }
+    if (place.area.empty()) item->seats.push_back(place.seat);
+    item->prices.push_back(price);
+    ++item->quantity;
+  }
+  return items;
+}
+
+// `change` returns its objections, or makes the change.
+Expected change_own_order(World& world, const auto& request, auto&& change) {
+  Order* order = world.order(request.order);
+  if (order == nullptr) return only(Status::unknown_order);
+  if (order->buyer != request.buyer) return only(Status::not_owner);
+  Objections objections = change(*order);
+  if (!objections.empty()) return objections;
+  return describe(world, *order);
+}
+
+Time deadline_after(const World& world, const Order& order, const std::string& key, Time now) {
+  return std::min(now + shortest(world, order, key),
+                  order.created_at + shortest(world, order, "max_lock_time"));
+}
+
+}  // namespace
+
+msg::Order describe(const World& world, const Order& order) {
+  const bool paid = !order.payment.empty();
+  msg::Order out{.order = order.id,
+                 .state = order.state,
+                 .version = order.version,
+                 .buyer = order.buyer,
+                 .items = items_of(world, order, false),
+                 .total = order.total(),
+                 .currency = order.currency,
+                 .created_at = order.created_at,
+                 .expires_at = order.is_unpaid() ? order.expires_at : 0,
+                 .adjustments = order.adjustments,
+                 .payment = order.payment,
+                 .paid = paid ? order.total() : 0,
+                 .refunded = paid ? world.refunded(order.payment) : 0,
+                 .refunded_items = items_of(world, order, true)};
+  std::ranges::copy(order.checkout_adjustments, std::back_inserter(out.adjustments));
+  return out;
+}
+
+Objections refuse_in_state(const Order& order) {
+  return only(order.state == OrderState::expired ? Status::expired : Status::wrong_state);
+}
+
+Expected expect(World& world, const msg::Renew& request, const Call& call) {
+  return change_own_order(world, request, [&](Order& order) -> Objections {
+    if (!order.is_unpaid()) return refuse_in_state(order);
+    const Time deadline = deadline_after(world, order, "lock_time", call.now);
+    if (order.state == OrderState::locked && deadline > order.expires_at) {
+      order.expires_at = deadline;
+      order.move_to(OrderState::locked, call.now);
+    }
+    return {};
+  });
+}
+
+Expected expect(World& world, const msg::Checkout& request, const Call& call) {
+  return change_own_order(world, request, [&](Order& order) -> Objections {
+    if (order.state == OrderState::awaiting_payment &&
+        (request.adjustments.empty() || request.adjustments == order.checkout_adjustments)) {
+      return {};
+    }
+    if (order.state != OrderState::locked) return refuse_in_state(order);
+    Order changed = order;
+    changed.checkout_adjustments = request.adjustments;
+    if (changed.total() < 0) return only(Status::invalid_amount);
+    changed.expires_at = deadline_after(world, order, "pay_time", call.now);
+    changed.move_to(OrderState::awaiting_payment, call.now);
+    order = changed;
+    return {};
+  });
+}
+
+Expected expect(World& world, const msg::Release& request, const Call& call) {
+  return change_own_order(world, request, [&](Order& order) -> Objections {
+    if (order.is_unpaid()) order.move_to(OrderState::released, call.now);
+    return order.state == OrderState::released ? Objections{} : refuse_in_state(order);
+  });
+}
+
+Expected expect(World& world, const msg::Cancel& request, const Call& call) {
+  return change_own_order(world, request, [&](Order& order) -> Objections {
+    if (order.state == OrderState::sold && describe(world, order).paid == 0) {
+      order.move_to(OrderState::cancelled, call.now);
+    }
+    return order.state == OrderState::cancelled ? Objections{} : refuse_in_state(order);
+  });
+}
+
+Expected expect(World& world, const msg::GetOrder& request, const Call& /*call*/) {
+  const Order* order = world.order(request.order);
+  if (order == nullptr) return only(Status::unknown_order);
+  return describe(world, *order);
+}
+
+Expected expect(World& world, const msg::ListOrders& request, const Call& call) {
+  if (!request.showing.empty() && world.showing(request.showing) == nullptr) {
+    return only(Status::unknown_showing);
+  }
+  const msg::Payment* payment = world.payment(request.payment);
+  std::vector<const Order*> matching;
+  for (const Order& order : world.orders) {
+    const auto is_there = [&](const Ticket& ticket) {
+      return ticket.place.showing == request.showing;
+    };
+    if ((request.buyer.empty() || order.buyer == request.buyer) &&
+        (request.showing.empty() || std::ranges::any_of(order.tickets, is_there)) &&
+        (request.payment.empty() || (payment != nullptr && payment->order == order.id)) &&
+        order.state == request.state.value_or(order.state)) {
+      matching.push_back(&order);
+    }
+  }
+  if (request.buyer.empty() && request.showing.empty()) {
+    std::ranges::sort(matching, {}, [&](const Order* order) {
+      const msg::Showing& first = world.showing(order->tickets[0].place.showing)->details;
+      return std::tuple(first.starts_at, first.name, order);
+    });
+  }
+  std::vector<msg::Order> all;
+  all.reserve(matching.size());
+  for (const Order* order : matching) all.push_back(describe(world, *order));
+  return first_page(&msg::OrderPage::orders, std::move(all), request.limit, call);
+}
+
+}  // namespace usher::model
