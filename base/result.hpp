@@ -2,6 +2,7 @@
 
 #include <optional>
 #include <string>
+#include <type_traits>
 #include <utility>
 #include <variant>
 
@@ -14,12 +15,19 @@ struct Error {
   std::string message;
 };
 
+// An error of another type that converts to E, so that USHER_TRY can pass it up.
+template <class Cause, class E>
+concept NarrowerError = requires(Cause cause) { cause.message; } && !std::is_same_v<Cause, E> &&
+                        std::is_convertible_v<Cause, E>;
+
 // A value, or the reason that there is none. Reading the absent side ends the process.
 template <class T = void, class E = Error>
 class [[nodiscard]] Result {
  public:
   Result(T value) : content_(std::in_place_index<0>, std::move(value)) {}
   Result(E error) : content_(std::in_place_index<1>, std::move(error)) {}
+  template <NarrowerError<E> Cause>
+  Result(const Cause& cause) : Result(E(cause)) {}
 
   bool ok() const { return content_.index() == 0; }
   explicit operator bool() const { return ok(); }
@@ -47,6 +55,8 @@ class [[nodiscard]] Result<void, E> {
  public:
   Result() = default;
   Result(E error) : error_(std::move(error)) {}
+  template <NarrowerError<E> Cause>
+  Result(const Cause& cause) : Result(E(cause)) {}
 
   bool ok() const { return !error_; }
   explicit operator bool() const { return ok(); }

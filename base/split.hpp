@@ -1,5 +1,7 @@
 #pragma once
 
+#include <charconv>
+#include <optional>
 #include <string_view>
 #include <vector>
 
@@ -21,6 +23,15 @@ inline std::vector<std::string_view> split(std::string_view text, char separator
     parts.push_back(trim(text.substr(0, end)));
   }
   return parts;
+}
+
+// None unless the whole text is a number that fits.
+template <class Number>
+std::optional<Number> parse_number(std::string_view text) {
+  Number number{};
+  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), number);
+  if (error != std::errc() || end != text.data() + text.size()) return std::nullopt;
+  return number;
 }
 
 }  // namespace usher

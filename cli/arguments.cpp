@@ -1,8 +1,8 @@
 #include "cli/arguments.hpp"
 
-#include <charconv>
-
 #include <fmt/format.h>
+
+#include "base/split.hpp"
 
 namespace usher::cli {
 
@@ -22,14 +22,8 @@ std::string Arguments::text(std::string_view name, std::string_view fallback) co
 
 Result<std::uint64_t> Arguments::number(std::string_view name, std::uint64_t fallback) const {
   if (!has(name)) return fallback;
-  const std::string digits = text(name);
-  const char* last = digits.data() + digits.size();
-  std::uint64_t value = 0;
-  const auto [end, error] = std::from_chars(digits.data(), last, value);
-  if (error != std::errc() || end != last) {
-    return Error{fmt::format("{}: '{}' is not a whole number", name, digits)};
-  }
-  return value;
+  if (const auto value = parse_number<std::uint64_t>(text(name))) return *value;
+  return Error{fmt::format("{}: '{}' is not a whole number", name, text(name))};
 }
 
 Result<Duration> Arguments::duration(std::string_view name, Duration fallback) const {

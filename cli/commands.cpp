@@ -1,3 +1,4 @@
+#include "cli/client_commands.hpp"
 #include "cli/command.hpp"
 #include "cli/load_command.hpp"
 
@@ -6,6 +7,9 @@ namespace usher::cli {
 std::vector<Command> all_commands() {
   std::vector<Command> commands;
   commands.push_back(load_command());
+  for (const api::Operation& operation : api::operations()) {
+    commands.push_back(client_command(operation));
+  }
   return commands;
 }
 

@@ -1,0 +1,127 @@
+#include "api/fields.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/format.h>
+
+#include "base/text.hpp"
+
+namespace usher::api {
+namespace {
+
+Result<void> check_string(Type type, const json::value& value) {
+  if (!value.is_string()) return Error{"give a string"};
+  const std::string_view text = value.get_string();
+  if (type == Type::document) return {};
+  if (!is_utf8(text)) return Error{"give UTF-8 text"};
+  if (text.empty() && type != Type::seats) return Error{"it is empty"};
+  if (type == Type::id || type == Type::new_id) USHER_TRY(parse_uuid(text));
+  if (type == Type::duration) {
+    const Result<Duration> duration = parse_duration(text);
+    USHER_TRY(duration);
+    if (*duration == Duration::zero()) return Error{"give more than no time"};
+  }
+  return {};
+}
+
+Result<void> check_value(Type type, const json::value& value) {
+  switch (type) {
+    case Type::count: {
+      json::error_code error;
+      value.to_number<std::uint32_t>(error);
+      if (error) return Error{fmt::format("give a whole number from 0 to {}", UINT32_MAX)};
+      return {};
+    }
+    case Type::boolean:
+      if (!value.is_bool()) return Error{"give true or false"};
+      return {};
+    case Type::names:
+    case Type::seats:
+    case Type::pairs:
+    case Type::items:
+      if (!value.is_array()) return Error{"give an array"};
+      for (const json::value& element : value.get_array()) {
+        if (type == Type::items && !element.is_object()) return Error{"give an array of objects"};
+        USHER_TRY(type == Type::items ? check_arguments(item_fields(), element.get_object())
+                                      : check_string(type, element));
+      }
+      return {};
+    default:
+      return check_string(type, value);
+  }
+}
+
+}  // namespace
+
+std::span<const Field> item_fields() {
+  static constexpr std::array<Field, 4> kFields{{
+      {"seats", Type::seats, "Seat ids"},
+      {"area", Type::text, "A counted area, such as standing room"},
+      {"quantity", Type::count, "Places in the area"},
+      {"showing", Type::text, "The showing of those seats or places"},
+  }};
+  return kFields;
+}
+
+Result<void> check_arguments(std::span<const Field> fields, const json::object& arguments) {
+  for (const auto& argument : arguments) {
+    const std::string_view name = argument.key();
+    const auto field = std::ranges::find(fields, name, &Field::name);
+    if (field == fields.end()) return Error{fmt::format("there is no argument '{}'", name)};
+    if (const Result<void> checked = check_value(field->type, argument.value()); !checked) {
+      return Error{fmt::format("{}: {}", name, checked.error().message)};
+    }
+  }
+  for (const Field& field : fields) {
+    if ((field.use == Use::required || field.use == Use::subject) &&
+        !arguments.contains(field.name)) {
+      return Error{fmt::format("{} is required", field.name)};
+    }
+  }
+  return {};
+}
+
+std::string Input::text(std::string_view name) const {
+  return has(name) ? std::string(arguments_->at(name).as_string()) : std::string();
+}
+
+Uuid Input::id(std::string_view name) const { return has(name) ? *parse_uuid(text(name)) : Uuid(); }
+
+Duration Input::duration(std::string_view name) const {
+  return has(name) ? *parse_duration(text(name)) : Duration();
+}
+
+std::uint32_t Input::count(std::string_view name) const {
+  return has(name) ? arguments_->at(name).to_number<std::uint32_t>() : 0;
+}
+
+bool Input::boolean(std::string_view name) const {
+  return has(name) && arguments_->at(name).as_bool();
+}
+
+std::vector<std::string> Input::texts(std::string_view name) const {
+  std::vector<std::string> all;
+  if (!has(name)) return all;
+  for (const json::value& one : arguments_->at(name).as_array()) all.emplace_back(one.as_string());
+  return all;
+}
+
+std::vector<std::pair<std::string, std::string>> Input::pairs(std::string_view name) const {
+  std::vector<std::pair<std::string, std::string>> all;
+  for (const std::string& pair : texts(name)) {
+    const std::size_t equals = pair.rfind('=');
+    all.emplace_back(equals == std::string::npos ? "" : pair.substr(0, equals),
+                     pair.substr(equals + 1));
+  }
+  return all;
+}
+
+std::vector<Input> Input::items(std::string_view name) const {
+  std::vector<Input> all;
+  if (!has(name)) return all;
+  for (const json::value& one : arguments_->at(name).as_array()) all.emplace_back(one.as_object());
+  return all;
+}
+
+}  // namespace usher::api

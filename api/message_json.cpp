@@ -1,0 +1,64 @@
+#include "api/message_json.hpp"
+
+namespace usher::api {
+
+json::object JsonWriter::object(const msg::OrderItem& item) {
+  json::object out{{"showing", item.showing}};
+  if (item.area.empty()) {
+    plan_id_ = item.plan_id;
+    add(out, "seats", item.seats);
+  } else {
+    out["area"] = item.area;
+    out["quantity"] = item.quantity;
+  }
+  return out;
+}
+
+void JsonWriter::add(json::object& out, std::string_view,
+                     const std::optional<msg::Counts>& counts) {
+  for (const auto& count : object(counts.value_or(msg::Counts{}))) out[count.key()] = count.value();
+}
+
+void JsonWriter::add(json::object& out, std::string_view name,
+                     const std::vector<std::uint32_t>& seats) {
+  json::array& ids = out[name].emplace_array();
+  for (const std::uint32_t seat : seats) ids.emplace_back(seat_id(plan_id_, seat));
+}
+
+void JsonWriter::add(json::object& out, std::string_view name,
+                     const std::vector<msg::Setting>& settings) {
+  json::object& values = out[name].emplace_object();
+  for (const msg::Setting& setting : settings) values[setting.key] = setting.value;
+}
+
+void JsonWriter::add_tickets(json::object& out, const msg::Order& order) {
+  json::array& tickets = out["tickets"].emplace_array();
+  for (const msg::OrderItem& item : order.items) {
+    for (std::size_t at = 0; at < item.prices.size(); ++at) {
+      json::object ticket{{"showing", item.showing}};
+      if (at < item.seats.size()) {
+        ticket["seat"] = seat_id(item.plan_id, item.seats[at]);
+      } else {
+        ticket["area"] = item.area;
+      }
+      add(ticket, "price", item.prices[at]);
+      tickets.push_back(std::move(ticket));
+    }
+  }
+}
+
+json::value JsonWriter::value(std::string_view name, std::int64_t number) {
+  if (name.ends_with("_ms")) return number;
+  if (!name.ends_with("_at")) return json::value(format_amount({number}, currency_));
+  return number == 0 ? json::value() : json::value(format_instant(instant_from_ms(number)));
+}
+
+std::string JsonWriter::seat_id(std::uint32_t plan_id, std::uint32_t seat) {
+  if (failure_) return {};
+  const auto plan = client_.plan(plan_id);
+  if (plan) return (*plan)->id(seat);
+  failure_ = plan.error();
+  return {};
+}
+
+}  // namespace usher::api

@@ -1,0 +1,60 @@
+#include "api/operation.hpp"
+
+#include <fmt/format.h>
+
+#include "api/message_json.hpp"
+#include "base/random.hpp"
+
+namespace usher::api {
+namespace {
+
+void add_refusal_facts(client::Client& client, Problem& problem) {
+  const msg::Refusal& refusal = problem.failure->facts;
+  json::object& facts = problem.facts;
+  // The refusal stands even if the plan cannot be fetched to name its seats.
+  if (Response all = to_json(client, refusal)) {
+    for (const auto& [key, value] : *all) {
+      const bool absent = value.is_null() || value == "" || value == 0 || value == json::array();
+      if (!absent && key != "message" && key != "plan_id") facts[key] = value;
+    }
+  }
+  if (problem.failure->is(msg::Status::sold_out) || !refusal.limit.empty()) {
+    facts["allowed"] = refusal.allowed;
+  }
+}
+
+}  // namespace
+
+const std::vector<Operation>& operations() {
+  static const std::vector<Operation> kTable = [] {
+    std::vector<Operation> table;
+    for (const auto topic :
+         {server_operations, catalogue_operations, order_operations, payment_operations}) {
+      for (Operation& row : topic()) table.push_back(std::move(row));
+    }
+    return table;
+  }();
+  return kTable;
+}
+
+Response invoke(const Operation& operation, client::Client& client, json::object arguments) {
+  USHER_TRY(check_arguments(operation.fields, arguments));
+  const auto new_id = std::ranges::find(operation.fields, Type::new_id, &Field::type);
+  const bool has_new_id = new_id != operation.fields.end();
+  if (has_new_id) arguments.emplace(new_id->name, to_string(SystemRandom().uuid()));
+
+  const Input input(arguments);
+  Response response = operation.handler(client, input);
+  if (response || !response.error().failure) return response;
+  Problem problem = response.error();
+  if (problem.failure->kind == client::Failure::Kind::refused) {
+    add_refusal_facts(client, problem);
+  } else if (problem.failure->kind == client::Failure::Kind::outcome_unknown && has_new_id) {
+    const std::string id = input.text(new_id->name);
+    problem.facts[new_id->name] = id;
+    problem.message += fmt::format("; to find out, repeat it with the {} id {}", new_id->name, id);
+  }
+  return problem;
+}
+
+}  // namespace usher::api

@@ -1,0 +1,154 @@
+#include <fmt/format.h>
+
+#include "api/message_json.hpp"
+#include "api/selling.hpp"
+
+namespace usher::api {
+namespace {
+
+constexpr Field kBuyerField{"buyer", Type::text, "The buyer's name in your shop", Use::required};
+constexpr Field kAdjustmentsField{"adjustments", Type::pairs,
+                                  "LABEL=AMOUNT: a fee, or below zero a coupon", Use::optional,
+                                  "adjust"};
+
+std::vector<Field> new_order_fields(std::initializer_list<Field> more) {
+  std::vector<Field> fields = with_item_fields(
+      {{"showings", Type::names, "The same seats are taken in each", Use::optional_subject,
+        "showing"},
+       kBuyerField,
+       {"order", Type::new_id, "The order's id, which makes a resend safe (default: random)"}});
+  fields.push_back(kAdjustmentsField);
+  fields.insert(fields.end(), more);
+  return fields;
+}
+
+Result<void, Problem> read_adjustments(const Input& input, std::string_view currency,
+                                       std::vector<msg::Adjustment>& adjustments) {
+  for (const auto& [label, text] : input.pairs("adjustments")) {
+    if (label.empty()) return Error{fmt::format("'{}' is not LABEL=AMOUNT", text)};
+    const auto amount = read_amount(text, currency);
+    USHER_TRY(amount);
+    adjustments.push_back({label, *amount});
+  }
+  return {};
+}
+
+// Fills in what a lock and a booking share, and returns the currency.
+Result<std::string, Problem> read_new_order(client::Client& client, const Input& input,
+                                            auto& request) {
+  const auto basket = read_basket(client, input, input.texts("showings"));
+  USHER_TRY(basket);
+  request.order = input.id("order");
+  request.buyer = input.text("buyer");
+  request.items = basket->items;
+  USHER_TRY(read_adjustments(input, basket->currency, request.adjustments));
+  return basket->currency;
+}
+
+Response lock_order(client::Client& client, const Input& input) {
+  msg::Lock request{.duration_ms = input.duration("for").count()};
+  USHER_TRY(read_new_order(client, input, request));
+  return answer(client, std::move(request));
+}
+
+Response book_order(client::Client& client, const Input& input) {
+  if (input.has("payment") != input.has("amount")) return Error{"payment and amount go together"};
+  msg::Book request{.payment = input.text("payment")};
+  const auto showing_currency = read_new_order(client, input, request);
+  USHER_TRY(showing_currency);
+  if (input.has("payment")) {
+    const Result<std::string> currency = read_currency(input, *showing_currency);
+    USHER_TRY(currency);
+    const auto amount = read_amount(input.text("amount"), *currency);
+    USHER_TRY(amount);
+    request.amount = *amount;
+    request.currency = *currency;
+  }
+  return answer(client, std::move(request));
+}
+
+Response check_out_order(client::Client& client, const Input& input) {
+  msg::Checkout request{input.id("order"), input.text("buyer")};
+  if (input.has("adjustments")) {
+    const auto order = client.call(msg::GetOrder{request.order});
+    USHER_TRY(order);
+    USHER_TRY(check_currency(input, *order));
+    USHER_TRY(read_adjustments(input, order->currency, request.adjustments));
+  }
+  return answer(client, std::move(request));
+}
+
+Response list_orders(client::Client& client, const Input& input) {
+  const msg::ListOrders request{.buyer = input.text("buyer"),
+                                .showing = input.text("showing"),
+                                .payment = input.text("payment"),
+                                .state = msg::enum_named<msg::OrderState>(input.text("state"))};
+  if (input.has("state") && !request.state) {
+    return Error{fmt::format("'{}' is not a state: give one of {}", input.text("state"),
+                             fmt::join(msg::kEnumNames<msg::OrderState>, ", "))};
+  }
+  return listing(client, input, request, &msg::OrderPage::orders);
+}
+
+// The row of an operation that takes only an order and its buyer.
+template <class Op>
+Operation buyer_operation(std::string_view words, std::string_view summary,
+                          std::string_view route) {
+  return {words,
+          summary,
+          route,
+          Op::kRole,
+          {kOrderField, kBuyerField},
+          [](client::Client& client, const Input& input) {
+            return answer(client, Op{input.id("order"), input.text("buyer")});
+          }};
+}
+
+}  // namespace
+
+std::vector<Operation> order_operations() {
+  return {
+      {"lock", "Hold seats or places for a buyer", "POST /v1/orders", msg::Lock::kRole,
+       new_order_fields({{"for", Type::duration, "How long (default: the policy's lock_time)"}}),
+       lock_order},
+      {"book", "Sell seats or places at once", "POST /v1/bookings", msg::Book::kRole,
+       new_order_fields(
+           {{"payment", Type::text, "The payment's reference; without one nothing is owed"},
+            {"amount", Type::amount, "What was paid"},
+            kCurrencyField}),
+       book_order},
+      buyer_operation<msg::Renew>("renew", "Give a lock more time",
+                                  "POST /v1/orders/{order}/renew"),
+      {"checkout",
+       "Fix an order's total and start the time to pay",
+       "POST /v1/orders/{order}/checkout",
+       msg::Checkout::kRole,
+       {kOrderField, kBuyerField, kAdjustmentsField, kCurrencyField},
+       check_out_order},
+      buyer_operation<msg::Release>("release", "Give up an unpaid order",
+                                    "POST /v1/orders/{order}/release"),
+      buyer_operation<msg::Cancel>("cancel", "Give up a booking for which nothing was paid",
+                                   "POST /v1/orders/{order}/cancel"),
+      {"order",
+       "Show an order",
+       "GET /v1/orders/{order}",
+       msg::GetOrder::kRole,
+       {kOrderField},
+       [](client::Client& client, const Input& input) {
+         return answer(client, msg::GetOrder{input.id("order")});
+       }},
+      {"orders",
+       "List orders",
+       "GET /v1/orders",
+       msg::ListOrders::kRole,
+       {{"buyer", Type::text, "Only this buyer's"},
+        {"showing", Type::text, "Only those for this showing"},
+        {"payment", Type::text, "Only the one with this payment"},
+        {"state", Type::text, "Only those in this state, such as locked or sold"},
+        kLimitField,
+        kAfterField},
+       list_orders},
+  };
+}
+
+}  // namespace usher::api

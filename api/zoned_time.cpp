@@ -1,0 +1,71 @@
+#include "api/zoned_time.hpp"
+
+#include <optional>
+
+#include <cctz/time_zone.h>
+#include <fmt/format.h>
+
+namespace usher::api {
+namespace {
+
+std::optional<cctz::time_zone> load_zone(std::string_view name) {
+  // cctz would also open a path, or "localtime", which means something else on every machine.
+  const bool is_name = !name.empty() && name.front() >= 'A' && name.front() <= 'Z' &&
+                       name.find_first_of(".:") == std::string_view::npos;
+  cctz::time_zone zone;
+  if (is_name && cctz::load_time_zone(std::string(name), &zone)) return zone;
+  return std::nullopt;
+}
+
+// Reads a time without an offset as UTC.
+std::optional<Instant> parse_iso(std::string text, const std::string& offset_format) {
+  constexpr std::size_t kDateLength = 10;
+  if (text.size() > kDateLength && text[kDateLength] == ' ') text[kDateLength] = 'T';
+  for (const char* format : {"%E4Y-%m-%dT%H:%M:%E*S", "%E4Y-%m-%dT%H:%M"}) {
+    Instant instant;
+    if (cctz::parse(format + offset_format, text, cctz::utc_time_zone(), &instant)) return instant;
+  }
+  return std::nullopt;
+}
+
+Result<Instant> parse_local(std::string_view text, std::string_view zone) {
+  const std::optional<Instant> local = parse_iso(std::string(text), "");
+  if (!local) {
+    return Error{fmt::format("'{}' is not a time: write it like 2027-01-15T19:30+08:00", text)};
+  }
+  if (zone.empty()) {
+    return Error{fmt::format("'{}' needs an offset such as +08:00 or Z, or a zone", text)};
+  }
+  USHER_TRY(check_zone(zone));
+  const auto second = std::chrono::floor<std::chrono::seconds>(*local);
+  const auto found = load_zone(zone)->lookup(cctz::convert(second, cctz::utc_time_zone()));
+  if (found.kind == cctz::time_zone::civil_lookup::SKIPPED) {
+    return Error{fmt::format("'{}' does not exist in {}: the clocks skip it", text, zone)};
+  }
+  if (found.kind == cctz::time_zone::civil_lookup::REPEATED) {
+    return Error{fmt::format("'{}' happens twice in {}: add the offset that you mean", text, zone)};
+  }
+  return Instant(found.pre) + (*local - second);
+}
+
+}  // namespace
+
+Result<void> check_zone(std::string_view zone) {
+  if (load_zone(zone)) return {};
+  return Error{fmt::format("'{}' is not a time zone: give a name like Asia/Shanghai", zone)};
+}
+
+Result<Instant> parse_time(std::string_view text, std::string_view zone) {
+  const std::optional<Instant> absolute = parse_iso(std::string(text), "%Ez");
+  Result<Instant> instant = absolute ? *absolute : parse_local(text, zone);
+  if (instant && (*instant <= Instant() || *instant > kMaxInstant)) {
+    return Error{fmt::format("'{}' is outside the years 1970 to 9999", text)};
+  }
+  return instant;
+}
+
+std::string format_local_time(Instant instant, std::string_view zone) {
+  return cctz::format("%Y-%m-%d %H:%M %Ez", instant, load_zone(zone).value_or(cctz::time_zone()));
+}
+
+}  // namespace usher::api

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include "base/result.hpp"
+#include "base/time.hpp"
+
+namespace usher::api {
+
+// Takes an IANA name such as "Asia/Shanghai".
+Result<void> check_zone(std::string_view zone);
+
+// Takes ISO 8601 to the minute or finer, such as "2027-01-15T19:30+08:00". A time without an offset
+// is read in the zone, and is an error if the zone is empty or its clocks skip or repeat that time.
+Result<Instant> parse_time(std::string_view text, std::string_view zone);
+
+// "2027-01-15 19:30 +08:00". A zone that this machine does not know counts as UTC.
+std::string format_local_time(Instant instant, std::string_view zone);
+
+}  // namespace usher::api

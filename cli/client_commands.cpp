@@ -1,0 +1,169 @@
+#include "cli/client_commands.hpp"
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+#include <system_error>
+
+#include <fmt/format.h>
+
+#include "base/split.hpp"
+#include "cli/server_flags.hpp"
+#include "cli/views.hpp"
+
+namespace usher::cli {
+namespace {
+
+namespace json = boost::json;
+using api::Type;
+
+constexpr std::size_t kMaxFileBytes = std::size_t{128} << 20;
+
+std::string_view placeholder(Type type) {
+  switch (type) {
+    case Type::id:
+    case Type::new_id:
+      return "UUID";
+    case Type::duration:
+      return "DURATION";
+    case Type::time:
+      return "TIME";
+    case Type::amount:
+      return "AMOUNT";
+    case Type::count:
+      return "N";
+    case Type::boolean:
+      return "";
+    case Type::seats:
+      return "A-1,A-2";
+    case Type::pairs:
+      return "KEY=VALUE";
+    case Type::items:
+      return "[SHOWING=]SEATS|AREA:N";
+    default:
+      return "TEXT";
+  }
+}
+
+Flag flag_of(const api::Field& field) {
+  const bool positional = field.use == api::Use::subject || field.use == api::Use::optional_subject;
+  std::string name(field.flag.empty() ? field.name : field.flag);
+  for (char& letter : name) {
+    if (positional) letter = static_cast<char>(std::toupper(letter));
+    if (letter == '_') letter = '-';
+  }
+  return {.name = positional ? name : "--" + name,
+          .value = std::string(positional ? "" : placeholder(field.type)),
+          .help = std::string(field.help),
+          .required = field.use == api::Use::required || field.use == api::Use::subject,
+          .repeatable = field.type == Type::names || field.type == Type::seats ||
+                        field.type == Type::pairs || field.type == Type::items};
+}
+
+Result<std::string> read_document(const std::string& path) {
+  const auto failed = [&] {
+    return Error{fmt::format("cannot read {}: {}", path, std::generic_category().message(errno))};
+  };
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"),
+                                                             std::fclose);
+  if (!file) return failed();
+  std::string text;
+  std::array<char, 65536> chunk{};
+  while (std::feof(file.get()) == 0) {
+    text.append(chunk.data(), std::fread(chunk.data(), 1, chunk.size(), file.get()));
+    if (std::ferror(file.get()) != 0) return failed();
+    if (text.size() > kMaxFileBytes) {
+      return Error{fmt::format("{} is larger than {} MiB", path, kMaxFileBytes >> 20)};
+    }
+  }
+  return text;
+}
+
+void add_seat_list(std::string_view text, json::array& seats) {
+  if (trim(text).empty()) return;
+  for (const std::string_view id : split(text, ',')) seats.emplace_back(id);
+}
+
+// "[SHOWING=]A-1,A-2" or "[SHOWING=]AREA:QUANTITY".
+json::object parse_item(std::string_view text) {
+  json::object item;
+  if (const std::size_t equals = text.rfind('='); equals != std::string_view::npos) {
+    item["showing"] = text.substr(0, equals);
+    text.remove_prefix(equals + 1);
+  }
+  const std::size_t colon = text.rfind(':');
+  const auto quantity = parse_number<std::uint64_t>(text.substr(colon + 1));
+  if (colon != std::string_view::npos && quantity) {
+    item["area"] = text.substr(0, colon);
+    item["quantity"] = *quantity;
+  } else {
+    add_seat_list(text, item["seats"].emplace_array());
+  }
+  return item;
+}
+
+Outcome outcome_of(const api::Problem& problem) {
+  if (!problem.failure) return Error{problem.message};
+  return Outcome::failed(problem.failure->name(), problem.message, Outcome(*problem.failure).code,
+                         problem.facts, view_fields(problem.facts));
+}
+
+Outcome run_operation(const api::Operation& operation, const Arguments& arguments) {
+  Result<client::Options> options = client_options(arguments);
+  USHER_TRY(options);
+  if (operation.timeout && !arguments.has("--timeout")) options->timeout = *operation.timeout;
+  Result<json::object> input = json_arguments(operation, arguments);
+  USHER_TRY(input);
+  client::Client client(*options);
+  const api::Response response = api::invoke(operation, client, std::move(*input));
+  if (!response) return outcome_of(response.error());
+  return Outcome::done(*response,
+                       arguments.has("--json") ? "" : view(operation.words, *response, client));
+}
+
+}  // namespace
+
+Result<json::object> json_arguments(const api::Operation& operation, const Arguments& arguments) {
+  json::object input;
+  for (const api::Field& field : operation.fields) {
+    const Flag flag = flag_of(field);
+    if (!arguments.has(flag.name)) continue;
+    if (flag.repeatable) {
+      json::array& values = input[field.name].emplace_array();
+      for (const std::string& text : arguments.all(flag.name)) {
+        if (field.type == Type::seats) {
+          add_seat_list(text, values);
+        } else {
+          values.push_back(field.type == Type::items ? parse_item(text) : json::value(text));
+        }
+      }
+    } else if (field.type == Type::count) {
+      const Result<std::uint64_t> number = arguments.number(flag.name, 0);
+      USHER_TRY(number);
+      input[field.name] = *number;
+    } else if (field.type == Type::boolean) {
+      input[field.name] = true;
+    } else if (field.type == Type::document) {
+      const Result<std::string> content = read_document(arguments.text(flag.name));
+      USHER_TRY(content);
+      input[field.name] = *content;
+      input[fmt::format("{}_name", field.name)] = arguments.text(flag.name);
+    } else {
+      input[field.name] = arguments.text(flag.name);
+    }
+  }
+  return input;
+}
+
+Command client_command(const api::Operation& operation) {
+  std::vector<Flag> flags;
+  flags.reserve(operation.fields.size());
+  for (const api::Field& field : operation.fields) flags.push_back(flag_of(field));
+  return {std::string(operation.words), std::string(operation.summary),
+          with_server_flags(std::move(flags)), [row = &operation](const Arguments& arguments) {
+            return run_operation(*row, arguments);
+          }};
+}
+
+}  // namespace usher::cli

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "schemas/messages.hpp"
+
+namespace usher::cli {
+
+struct Terminal {
+  std::size_t columns = 100;
+  bool colour = false;
+};
+
+// The columns that the text takes on a terminal, where a Chinese character takes two.
+std::size_t display_width(std::string_view text);
+
+// Draws a hall with its legend: seat by seat if it fits, and otherwise scaled down, with a shade
+// for how full each part is. There is one state for each seat, and at least one seat.
+std::string draw_hall(std::span<const msg::Seat> seats, std::span<const msg::SeatState> states,
+                      const Terminal& terminal);
+
+}  // namespace usher::cli

@@ -1,0 +1,185 @@
+#include "cli/views.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <map>
+
+#include <boost/json/serialize.hpp>
+#include <boost/json/value.hpp>
+#include <fmt/format.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "api/zoned_time.hpp"
+#include "base/money.hpp"
+#include "base/split.hpp"
+#include "cli/hall_drawing.hpp"
+
+namespace usher::cli {
+namespace {
+
+namespace json = boost::json;
+using TextRows = std::vector<std::vector<std::string>>;
+
+// The columns of listings whose entries have too many fields for one line.
+std::vector<std::string_view> chosen_columns(std::string_view list) {
+  static const std::map<std::string_view, std::string_view> kColumns{
+      {"showings", "name,title,starts_at,state,free,locked,sold"},
+      {"orders", "order,state,buyer,total,currency,items"},
+      {"refunds", "refund,payment,order,amount,currency,reason,settled_at"},
+      {"seats", "id,section,row,number,category,kind"},
+      {"tickets", "showing,seat,area,price"}};
+  const auto found = kColumns.find(list);
+  return found == kColumns.end() ? std::vector<std::string_view>() : split(found->second, ',');
+}
+
+std::string plain_text(const json::value& value) {
+  if (value.is_null()) return {};
+  if (value.is_string()) return std::string(value.get_string());
+  if (value.is_double()) return fmt::format("{:g}", value.get_double());
+  if (value.is_primitive()) return json::serialize(value);
+  std::vector<std::string> parts;
+  if (value.is_array()) {
+    for (const json::value& element : value.get_array()) parts.push_back(plain_text(element));
+    return fmt::to_string(fmt::join(parts, ", "));
+  }
+  for (const auto& field : value.get_object()) parts.push_back(plain_text(field.value()));
+  return fmt::to_string(fmt::join(parts, " "));
+}
+
+// Empty if there is nothing to say. Times are local where the object has a zone.
+std::string field_text(const json::object& fields, std::string_view key) {
+  const json::value* value = fields.if_contains(key);
+  if (value == nullptr || key == "plan_id") return {};
+  std::string text = plain_text(*value);
+  if (key == "currency" && text == kNoCurrency) return {};
+  if (key.ends_with("_at") && fields.contains("zone")) {
+    const Result<Instant> time = api::parse_time(text, "");
+    if (time) return api::format_local_time(*time, field_text(fields, "zone"));
+  }
+  return text;
+}
+
+std::string label_of(std::string_view key) {
+  std::string label(key.ends_with("_at") ? key.substr(0, key.size() - 3) : key);
+  std::ranges::replace(label, '_', ' ');
+  return label;
+}
+
+std::string aligned(const TextRows& rows, std::string_view indent = "") {
+  std::vector<std::size_t> widths;
+  for (const auto& row : rows) {
+    widths.resize(row.size());
+    for (std::size_t at = 0; at < row.size(); ++at) {
+      widths[at] = std::max(widths[at], display_width(row[at]));
+    }
+  }
+  std::string text;
+  for (const auto& row : rows) {
+    std::string line(indent);
+    for (std::size_t at = 0; at < row.size(); ++at)
+      line += fmt::format("{:{}}", row[at], widths[at] + 2);
+    text += line.substr(0, line.find_last_not_of(' ') + 1) + '\n';
+  }
+  return text;
+}
+
+std::string table_of(std::string_view list, const json::array& entries, std::string_view indent) {
+  std::vector<std::string_view> columns = chosen_columns(list);
+  if (columns.empty()) {
+    for (const json::value& entry : entries) {
+      for (const auto& field : entry.as_object()) {
+        const std::string_view key = field.key();
+        if (std::ranges::count(columns, key) == 0) columns.push_back(key);
+      }
+    }
+  }
+  std::erase_if(columns, [&](std::string_view key) {
+    return std::ranges::all_of(entries, [&](const json::value& entry) {
+      return field_text(entry.as_object(), key).empty();
+    });
+  });
+  TextRows rows(1);
+  for (const std::string_view key : columns) {
+    for (char& letter : rows[0].emplace_back(label_of(key)))
+      letter = static_cast<char>(std::toupper(letter));
+  }
+  for (const json::value& entry : entries) {
+    auto& row = rows.emplace_back();
+    for (const std::string_view key : columns) row.push_back(field_text(entry.as_object(), key));
+  }
+  return aligned(rows, indent);
+}
+
+std::string view_listing(const json::object& page) {
+  const auto& list = *page.begin();
+  const std::string_view name = list.key();
+  const json::array& entries = list.value().as_array();
+  const std::string next = field_text(page, "next");
+  return (entries.empty() ? fmt::format("No {}.\n", name) : table_of(name, entries, "")) +
+         (next.empty() ? "" : fmt::format("\nFor more, add --after '{}'\n", next));
+}
+
+Terminal output_terminal() {
+  Terminal terminal;
+  winsize size{};
+  if (::ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0) return terminal;
+  if (size.ws_col > 0) terminal.columns = size.ws_col;
+  const char* no_colour = std::getenv("NO_COLOR");
+  terminal.colour = no_colour == nullptr || *no_colour == '\0';
+  return terminal;
+}
+
+std::string view_map(const json::object& map, client::Client& client) {
+  std::vector<msg::SeatState> states;
+  for (const json::value& seat : map.at("seats").as_array()) {
+    states.push_back(*msg::enum_named<msg::SeatState>(seat.at("state").as_string()));
+  }
+  std::string text =
+      fmt::format("{}: {} free, {} locked, {} sold, {} blocked\n", field_text(map, "showing"),
+                  field_text(map, "free"), field_text(map, "locked"), field_text(map, "sold"),
+                  field_text(map, "blocked"));
+  // Naming the seats has put the plan in the client's cache.
+  const auto plan = client.plan(map.at("plan_id").to_number<std::uint32_t>());
+  if (plan && !states.empty())
+    text += '\n' + draw_hall((*plan)->layout().seats, states, output_terminal());
+  return text + view_fields({{"areas", map.at("areas")}});
+}
+
+}  // namespace
+
+std::string view_fields(const json::object& fields) {
+  TextRows lines;
+  std::string blocks;
+  for (const auto& field : fields) {
+    const std::string_view key = field.key();
+    const json::array* list = field.value().if_array();
+    if (list != nullptr && !list->empty() && list->front().is_object()) {
+      blocks += fmt::format("\n{}\n{}", label_of(key), table_of(key, *list, "  "));
+    } else if (const json::object* inner = field.value().if_object(); inner && key != "focus") {
+      TextRows rows;
+      for (const auto& entry : *inner) {
+        const std::string text = field_text(*inner, entry.key());
+        if (!text.empty()) rows.push_back({entry.key(), text});
+      }
+      blocks += fmt::format("\n{}\n{}", label_of(key), aligned(rows, "  "));
+    } else if (const std::string text = field_text(fields, key); !text.empty()) {
+      lines.push_back({label_of(key), text});
+    }
+  }
+  return aligned(lines) + blocks;
+}
+
+std::string view(std::string_view words, json::object result, client::Client& client) {
+  if (words == "map") return view_map(result, client);
+  if (result.contains("next")) return view_listing(result);
+  if (result.contains("tickets")) {
+    // The tickets repeat the items, and an unpaid order has no sums to show.
+    const bool unpaid = field_text(result, "payment").empty();
+    result["items"] = nullptr;
+    if (unpaid) result["paid"] = result["refunded"] = nullptr;
+  }
+  return view_fields(result);
+}
+
+}  // namespace usher::cli
