@@ -13,6 +13,13 @@ inline constexpr std::uint64_t kMiB = std::uint64_t{1024} * kKiB;
 inline constexpr std::uint32_t kSectorBytes = 512;
 inline constexpr std::uint32_t kMaxFrameBytes = 256 * kKiB;
 
+// How long that many bytes take at a pace; no time at all if the pace is 0.
+constexpr std::chrono::nanoseconds time_to_write(std::uint64_t bytes,
+                                                 std::uint64_t bytes_per_second) {
+  if (bytes_per_second == 0) return {};
+  return std::chrono::nanoseconds(bytes * std::nano::den / bytes_per_second);
+}
+
 struct StoreOptions {
   // These two are fixed when the store is created, and ignored after that.
   // Frames are padded to whole blocks, so that no write shares a page with an acknowledged frame.

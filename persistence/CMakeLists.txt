@@ -1,0 +1,1 @@
+usher_library(persistence usher_base usher_engine PkgConfig::xxhash)

@@ -1,0 +1,51 @@
+#include "persistence/snapshot.hpp"
+
+#include "persistence/new_file.hpp"
+#include "persistence/rebuild.hpp"
+#include "persistence/retention.hpp"
+#include "persistence/snapshot_file.hpp"
+
+namespace usher::persistence {
+namespace {
+
+Result<std::uint64_t> snapshot_size(Disk& disk, Sequence sequence) {
+  if (sequence == 0) return std::uint64_t{0};
+  const auto file = disk.open(file_name(FileKind::kSnapshot, sequence), OpenMode::kRead);
+  USHER_TRY(file);
+  return (*file)->size();
+}
+
+}  // namespace
+
+Result<SnapshotReport> take_snapshot(Disk& disk, Clock& clock, Random& random, Sequence durable,
+                                     const SnapshotOptions& options) {
+  const auto store = read_identity(disk);
+  USHER_TRY(store);
+  USHER_TRY(remove_drafts(disk, "snapshot-"));
+  const auto rebuilt = rebuild(disk, *store, random.next(), durable);
+  USHER_TRY(rebuilt);
+
+  SnapshotReport report{.sequence = engine::summarize(*rebuilt->state).sequence,
+                        .written = durable > rebuilt->snapshot_sequence};
+  // Out of the way, so that the two snapshots kept are the one just loaded and the new one.
+  for (const DamagedSnapshot& snapshot : rebuilt->damaged) {
+    USHER_TRY(set_snapshot_aside(disk, snapshot.sequence));
+    report.warnings.push_back(snapshot.error.message + "; renamed it to end in .damaged");
+  }
+  Result<void> written;
+  if (report.written) {
+    written = write_snapshot(disk, clock, random, *store, *rebuilt->state, options);
+  }
+  // Even after a failure, since this may free the space that the next attempt needs.
+  const auto removed = remove_expired_files(disk, *store, clock.wall(), options);
+  USHER_TRY(written);
+  USHER_TRY(removed);
+  report.segments_removed = *removed;
+
+  const auto size = snapshot_size(disk, report.sequence);
+  USHER_TRY(size);
+  report.bytes = *size;
+  return report;
+}
+
+}  // namespace usher::persistence

@@ -1,0 +1,124 @@
+#include "persistence/store.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "persistence/journal.hpp"
+#include "persistence/new_file.hpp"
+#include "persistence/rebuild.hpp"
+#include "persistence/tail.hpp"
+
+namespace usher::persistence {
+namespace {
+
+Result<void> check_sizes(const StoreIdentity& store, const StoreOptions& options) {
+  if (!has_valid_sizes(store)) {
+    return Error{
+        fmt::format("a journal block must be a multiple of {} bytes, and a frame a "
+                    "multiple of the block up to {} bytes; they are {} and {}",
+                    kSectorBytes, kMaxFrameBytes, store.block_bytes, store.frame_bytes)};
+  }
+  const std::uint64_t least = std::uint64_t{4} * store.block_bytes;
+  if (options.segment_bytes >= least) return {};
+  return Error{fmt::format("a journal segment of {} bytes is too small; the least is {}",
+                           options.segment_bytes, least)};
+}
+
+// What an interrupted creation leaves: the first segment, with nothing after its header.
+bool is_unused_first_segment(Disk& disk, const std::string& name) {
+  if (name != file_name(FileKind::kSegment, 1)) return false;
+  const auto file = disk.open(name, OpenMode::kRead);
+  if (!file) return false;
+  const auto header = read_header(disk, **file, FileKind::kSegment, 1, nullptr);
+  const auto size = (*file)->size();
+  return header && size && *size == header->store.block_bytes;
+}
+
+Result<void> check_holds_nothing(Disk& disk, const std::vector<std::string>& names) {
+  for (const std::string& name : names) {
+    // A fresh volume has lost+found, and tools leave files such as .keep.
+    if (name == "lost+found" || name.starts_with('.')) continue;
+    if (is_draft(name) || is_unused_first_segment(disk, name)) continue;
+    return Error{
+        fmt::format("{} holds {} but no {}, so it is neither empty nor an Usher data "
+                    "folder; choose an empty folder, or put that file back",
+                    disk.folder(), name, file_name(FileKind::kStore))};
+  }
+  return {};
+}
+
+// The store file comes last, so that a folder which has it must also have a journal.
+Result<void> create_store(Disk& disk, Random& random, const StoreOptions& options) {
+  const StoreIdentity store{random.uuid(), options.block_bytes, options.frame_bytes};
+  USHER_TRY(check_sizes(store, options));
+  USHER_TRY(remove_drafts(disk));
+  USHER_TRY(create_segment(disk, store, 1, random.next()));
+  return publish_file(disk, file_name(FileKind::kStore),
+                      encode({.kind = FileKind::kStore, .store = store}));
+}
+
+std::vector<std::string> recovery_warnings(const Disk& disk, const Rebuilt& rebuilt,
+                                           const Tail& tail) {
+  std::vector<std::string> warnings;
+  warnings.reserve(rebuilt.damaged.size() + 2);
+  for (const DamagedSnapshot& snapshot : rebuilt.damaged) {
+    warnings.push_back(fmt::format("{}; replayed the journal from decision {} instead",
+                                   snapshot.error.message, rebuilt.snapshot_sequence + 1));
+  }
+  if (rebuilt.reader.inside_append()) {
+    warnings.emplace_back("dropped a large commit that a crash cut short before it was confirmed");
+  }
+  if (!tail.torn.empty()) {
+    warnings.push_back(fmt::format("{}; saved it as {} and zeroed it",
+                                   describe_tear(disk, rebuilt.reader, tail),
+                                   torn_file_name(rebuilt.reader, tail)));
+  }
+  return warnings;
+}
+
+}  // namespace
+
+Result<Store> open_store(Disk& disk, const Clock& clock, Random& random,
+                         const StoreOptions& options) {
+  const auto names = disk.list();
+  USHER_TRY(names);
+  const bool create = !std::ranges::binary_search(*names, file_name(FileKind::kStore));
+  if (create) {
+    USHER_TRY(check_holds_nothing(disk, *names));
+    USHER_TRY(create_store(disk, random, options));
+  }
+  const auto store = read_identity(disk);
+  USHER_TRY(store);
+  USHER_TRY(check_sizes(*store, options));
+
+  auto rebuilt = rebuild(disk, *store, random.next(), std::nullopt);
+  USHER_TRY(rebuilt);
+  const auto tail = examine_tail(disk, *store, rebuilt->reader);
+  USHER_TRY(tail);
+  USHER_TRY(check_reaches_snapshots(disk, *rebuilt));
+
+  // Only now that the store is known to be sound does anything change.
+  USHER_TRY(remove_drafts(disk));
+  USHER_TRY(repair_tail(disk, *store, rebuilt->reader, *tail));
+  // The last process may have died between giving a file its name and syncing the folder.
+  USHER_TRY(disk.sync_folder());
+
+  const JournalPosition& end = rebuilt->reader.position();
+  auto preparer =
+      std::make_shared<SegmentPreparer>(disk, *store, options, end.next.segment + 1, random.next());
+  auto log = Journal::open(disk, clock, *store, options, end, preparer);
+  USHER_TRY(log);
+  // A resend may now be confirmed from the last frame, which must then never pass for a tear.
+  USHER_TRY((*log)->seal());
+
+  RecoveryReport report{.store_id = store->id,
+                        .created = create,
+                        .snapshot_sequence = rebuilt->snapshot_sequence,
+                        .sequence = end.next_sequence - 1,
+                        .replayed_bytes = rebuilt->replayed_bytes,
+                        .warnings = recovery_warnings(disk, *rebuilt, *tail)};
+  return Store{std::move(rebuilt->state), std::move(preparer), *std::move(log), std::move(report)};
+}
+
+}  // namespace usher::persistence
