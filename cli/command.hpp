@@ -16,6 +16,7 @@ namespace usher::cli {
 struct Command {
   // One word or two: "serve", "plan import".
   std::string words;
+  // Help leaves out a command that has none.
   std::string summary;
   std::vector<Flag> flags;
   std::function<Outcome(const Arguments&)> run;

@@ -29,7 +29,7 @@ const Command* find_command(std::span<const Command> commands,
 std::string list_commands(std::span<const Command> commands, std::string_view prefix) {
   std::string text;
   for (const Command& command : commands) {
-    if (!command.words.starts_with(prefix)) continue;
+    if (command.summary.empty() || !command.words.starts_with(prefix)) continue;
     text += fmt::format("  {:<16}{}\n", command.words, command.summary);
   }
   return text;

@@ -4,13 +4,18 @@
 #include <cstring>
 #include <utility>
 
+#include "schemas/codec.hpp"
+
 namespace usher::gateway {
 
 std::span<std::uint8_t> InputBuffer::make_room() {
   const ByteView kept = pending();
   std::size_t size = bytes_.size();
-  if (kept.size() == size || (end_ == size && size < kUsualBytes)) {
+  if (end_ == size && size < kUsualBytes) {
     size = std::max(2 * size, kFirstBytes);
+  } else if (kept.size() == size) {
+    // Reading past the frame would keep this much memory in use after its budget is returned.
+    size = std::min(2 * size, msg::frame_bytes(kept.data()));
   } else if (size > kUsualBytes && kept.size() < kUsualBytes) {
     size = kUsualBytes;
   }

@@ -15,7 +15,7 @@ class InputBuffer {
   ByteView pending() const { return {bytes_.data() + begin_, end_ - begin_}; }
   void consume(std::size_t count) { begin_ += count; }
 
-  // Room for the next read; never empty. It may move the pending bytes.
+  // Room for the next read; never empty. Less than a whole frame may be pending, and it may move.
   std::span<std::uint8_t> make_room();
   void filled(std::size_t count) { end_ += count; }
 

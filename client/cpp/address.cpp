@@ -8,7 +8,7 @@
 
 namespace usher::client {
 
-Result<Address> parse_address(std::string_view text) {
+Result<Address> parse_address(std::string_view text, PortZero port_zero) {
   const Error wrong{fmt::format("'{}' is not an address: write it like {}", text, kDefaultAddress)};
   const std::size_t colon = text.rfind(':');
   if (colon == std::string_view::npos) return wrong;
@@ -21,7 +21,8 @@ Result<Address> parse_address(std::string_view text) {
   Address address{std::string(host)};
   const char* last = text.data() + text.size();
   const auto [end, error] = std::from_chars(text.data() + colon + 1, last, address.port);
-  if (host.empty() || error != std::errc() || end != last || address.port == 0) return wrong;
+  if (host.empty() || error != std::errc() || end != last) return wrong;
+  if (address.port == 0 && port_zero == PortZero::refused) return wrong;
   return address;
 }
 

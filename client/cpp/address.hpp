@@ -18,8 +18,11 @@ struct Address {
   bool operator==(const Address&) const = default;
 };
 
+// To a listener, port 0 means any free port.
+enum class PortZero { refused, allowed };
+
 // Takes "HOST:PORT" or "[IPV6]:PORT".
-Result<Address> parse_address(std::string_view text);
+Result<Address> parse_address(std::string_view text, PortZero port_zero = PortZero::refused);
 // Takes one or more addresses with commas between them.
 Result<std::vector<Address>> parse_addresses(std::string_view text);
 std::string to_string(const Address& address);

@@ -1,0 +1,67 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+
+#include "base/clock.hpp"
+#include "base/random.hpp"
+#include "base/uuid.hpp"
+#include "engine/engine.hpp"
+#include "schemas/codec.hpp"
+#include "server/engine_clock.hpp"
+#include "server/pipeline.hpp"
+
+namespace usher::server {
+
+// Runs requests and timers through the engine, and answers those that concern the server.
+class EngineStage {
+ public:
+  struct Step {
+    // There is a new batch for the journal stage.
+    bool published = false;
+    // There is a new order for the housekeeper.
+    bool ordered_snapshot = false;
+    // Nothing can be done until the reply stage frees a batch.
+    bool blocked = false;
+    // The next step is due after this, or as soon as a request or a snapshot's outcome arrives.
+    Duration wait{0};
+  };
+
+  // The pipeline, the clock and the random source must outlive it.
+  EngineStage(Pipeline& pipeline, engine::StatePtr state, const engine::Limits& limits,
+              const Uuid& store, const Clock& clock, Random& random);
+
+  // Makes at most one batch, all at one instant of engine time: due timers, then requests.
+  Step step();
+
+  bool has_requests() const { return requests_.available() > 0; }
+  const engine::State& state() const { return engine_.state(); }
+
+ private:
+  engine::Context make_context();
+  std::string_view capacity_problem(MemoryLevel memory);
+  void run_requests(const engine::Context& context, Batch& batch);
+  void answer(const gateway::RequestSlot& slot, const engine::Context& context, Batch& batch);
+  void order_snapshot(gateway::ConnectionId connection, std::uint64_t id, Batch& batch);
+  void answer_snapshot_orders(Batch& batch);
+  msg::ServerStatus status(Instant now) const;
+
+  Pipeline& pipeline_;
+  gateway::RequestRing::Cursor requests_;
+  BatchRing::Cursor batches_;
+  SnapshotRing::Cursor new_orders_;
+  SnapshotRing::Cursor done_orders_;
+
+  engine::Engine engine_;
+  const engine::Limits limits_;
+  const Uuid store_;
+  EngineClock clock_;
+  const Instant started_at_;
+  Random& random_;
+  msg::RequestDecoder decoder_;
+  msg::Encoder encoder_;
+  std::optional<std::uint64_t> orders_when_full_;
+};
+
+}  // namespace usher::server

@@ -1,0 +1,14 @@
+// Lines for the operator, on stderr. Thread-safe, and never called on the path of a request.
+#pragma once
+
+#include <string_view>
+
+namespace usher::server {
+
+void log_info(std::string_view message);
+void log_warning(std::string_view message);
+
+// Ends the process at once, with exit code 1. No other thread gets to finish anything.
+[[noreturn]] void log_and_die(std::string_view message);
+
+}  // namespace usher::server

@@ -1,0 +1,91 @@
+// All that the stages share. Each stage is an object with a step() that belongs to one thread:
+//
+//   Gateway ─ requests ─▶ EngineStage ─ batches ─▶ JournalStage ─ batches ─▶ ReplyStage ─▶ Gateway
+//                            │  ▲
+//                            ▼  │ snapshot orders
+//                         Housekeeper
+//
+// The stages neither sleep nor wake each other, so one thread can run them all in any order.
+#pragma once
+
+#include <atomic>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "base/bytes.hpp"
+#include "base/ring.hpp"
+#include "base/sequence.hpp"
+#include "gateway/request_slot.hpp"
+#include "schemas/messages.hpp"
+#include "server/settings.hpp"
+
+namespace usher::server {
+
+// What one step of the engine made. No reply leaves the server in any other way, and none leaves
+// until the journal stage has passed its batch, even if that has no records.
+struct alignas(kCacheLineBytes) Batch {
+  // Replies in a row for one connection.
+  struct Run {
+    gateway::ConnectionId connection;
+    std::uint32_t count = 0;
+    std::uint32_t bytes = 0;
+  };
+
+  void add_reply(gateway::ConnectionId connection, ByteView frame);
+  // Keeps the buffers, unless they have grown beyond `kept_bytes`.
+  void clear(std::size_t kept_bytes);
+  std::size_t bytes() const { return records.size() + replies.size(); }
+
+  // With no records, `last` is the last decision before them and `first` is one more.
+  Sequence first = 0;
+  Sequence last = 0;
+  Bytes records;
+  Bytes replies;
+  std::vector<Run> runs;
+};
+
+// A TakeSnapshot request that waits for its answer.
+struct SnapshotOrder {
+  gateway::ConnectionId connection;
+  // The snapshot must cover this decision.
+  Sequence sequence = 0;
+  // The engine stage sets the id, and the housekeeper the rest.
+  msg::Reply reply;
+};
+
+// Filled by the engine stage, made durable by the journal stage, sent by the reply stage.
+using BatchRing = Ring<Batch, 3>;
+// Placed by the engine stage, carried out by the housekeeper, answered by the engine stage.
+using SnapshotRing = Ring<SnapshotOrder, 3>;
+
+// Resident memory against its limit: below 80%, below 100%, below 110%, and above that.
+enum class MemoryLevel : std::uint8_t { ample, low, full, overfull };
+
+struct Pipeline {
+  explicit Pipeline(const PipelineLimits& bounds)
+      : limits(bounds),
+        requests(bounds.request_slots),
+        batches(bounds.batch_slots),
+        snapshot_orders(bounds.snapshot_orders) {}
+
+  const PipelineLimits limits;
+  gateway::RequestRing requests;
+  BatchRing batches;
+  SnapshotRing snapshot_orders;
+
+  // Raised by the engine stage and lowered by the reply stage.
+  alignas(kCacheLineBytes) std::atomic<std::size_t> bytes_in_flight = 0;
+
+  // Written by the journal stage. The bytes are those of the records since the start.
+  alignas(kCacheLineBytes) std::atomic<Sequence> durable_sequence = 0;
+  std::atomic<std::uint64_t> journal_bytes = 0;
+
+  // Written by the housekeeper.
+  alignas(kCacheLineBytes) std::atomic<Sequence> snapshot_sequence = 0;
+  std::atomic<std::uint64_t> resident_bytes = 0;
+  std::atomic<MemoryLevel> memory = MemoryLevel::ample;
+  std::atomic<bool> disk_low = false;
+};
+
+}  // namespace usher::server

@@ -1,0 +1,210 @@
+// The threads: who sleeps when, who wakes whom, and in what order they stop.
+#include "server/server.hpp"
+
+#include <atomic>
+#include <future>
+#include <thread>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "base/doorbell.hpp"
+#include "gateway/tcp_transport.hpp"
+#include "server/engine_stage.hpp"
+#include "server/housekeeper.hpp"
+#include "server/journal_stage.hpp"
+#include "server/logging.hpp"
+#include "server/machine.hpp"
+#include "server/reply_stage.hpp"
+
+namespace usher::server {
+namespace {
+
+// The steps of a shutdown, in order.
+enum class Phase : std::uint8_t { serving, draining, engine_ends, journal_ends, all_end };
+
+void die_if_failed(const auto& result) {
+  if (result) return;
+  log_and_die(result.error().message +
+              "; stopping, because what is on disk is no longer known. Nothing that was confirmed "
+              "is lost: mend the disk and start the server again");
+}
+
+class ThreadedServer final : public Server {
+ public:
+  ThreadedServer(const Settings& settings, persistence::Store store, Clock& clock,
+                 Snapshotter& snapshotter, std::unique_ptr<gateway::TcpTransport> transport)
+      : busy_poll_(settings.busy_poll),
+        store_(std::move(store)),
+        transport_(std::move(transport)),
+        pipeline_(settings.pipeline),
+        gateway_(settings.gateway, store_.report.store_id, clock, pipeline_.requests),
+        replies_(pipeline_, gateway_),
+        engine_(pipeline_, std::move(store_.state), settings.engine, store_.report.store_id, clock,
+                random_),
+        journal_(pipeline_, *store_.log, store_.report.sequence, settings.journal, clock),
+        snapshots_(pipeline_, store_.report.snapshot_sequence, store_.report.replayed_bytes,
+                   settings.snapshots, snapshotter, clock),
+        housekeeper_(pipeline_, *store_.preparer, snapshots_, resident_bytes,
+                     settings.memory_limit_bytes, clock),
+        clock_(clock) {}
+
+  void launch(const Placement& placement) {
+    // So that the very first request meets a true account of disk and memory.
+    die_if_failed(housekeeper_.step());
+    transport_->attach(gateway_);
+    const auto spawn = [this](const char* name, const Cpus& cpus, void (ThreadedServer::*loop)()) {
+      return std::thread([this, name, cpus, loop] {
+        settle_thread(name, cpus);
+        (this->*loop)();
+      });
+    };
+    gateway_thread_ = spawn("usher-gateway", placement.others, &ThreadedServer::run_gateway);
+    engine_thread_ = spawn("usher-engine", placement.engine, &ThreadedServer::run_engine);
+    journal_thread_ = spawn("usher-journal", placement.others, &ThreadedServer::run_journal);
+    chores_thread_ = spawn("usher-chores", placement.others, &ThreadedServer::run_housekeeper);
+  }
+
+  ~ThreadedServer() override {
+    enter(Phase::draining);
+    drained_.get_future().wait();
+    enter(Phase::engine_ends);
+    engine_thread_.join();
+    enter(Phase::journal_ends);
+    journal_thread_.join();
+    enter(Phase::all_end);
+    gateway_thread_.join();
+    chores_thread_.join();
+    log_info(fmt::format("stopped at sequence {}", pipeline_.durable_sequence.load()));
+  }
+
+  std::uint16_t port() const override { return transport_->port(); }
+
+ private:
+  void enter(Phase phase) {
+    phase_ = phase;
+    transport_->wake();
+    for (Doorbell* bell : {&engine_bell_, &journal_bell_, &housekeeper_bell_}) bell->ring();
+  }
+
+  void run_gateway() {
+    bool drained = false;
+    for (bool last_round = false; !last_round;) {
+      transport_->poll(!busy_poll_ && !gateway_.has_work());
+      const Phase phase = phase_;
+      last_round = phase == Phase::all_end;
+      if (phase != Phase::serving) {
+        transport_->stop_accepting();
+        gateway_.stop();
+      }
+      // Requests go first, so that the engine works while this thread writes.
+      if (gateway_.take_requests()) engine_bell_.ring();
+      if (replies_.step() && engine_wants_room_.exchange(false)) engine_bell_.ring();
+      gateway_.flush();
+      if (phase != Phase::serving && gateway_.connections() == 0 && !std::exchange(drained, true)) {
+        drained_.set_value();
+      }
+    }
+  }
+
+  void run_engine() {
+    constexpr std::chrono::microseconds kSpin{3};
+    while (phase_ < Phase::engine_ends || engine_.has_requests()) {
+      const EngineStage::Step step = engine_.step();
+      if (step.published) journal_bell_.ring();
+      if (step.ordered_snapshot) housekeeper_bell_.ring();
+      // Look once more after asking, in case the room was made just before.
+      if (step.blocked && !engine_wants_room_.exchange(true)) continue;
+      if (step.wait > Duration(0)) engine_bell_.wait(step.wait, busy_poll_ ? step.wait : kSpin);
+    }
+  }
+
+  void run_journal() {
+    while (phase_ < Phase::journal_ends || !journal_.is_idle()) {
+      const Result<JournalStage::Step> step = journal_.step();
+      die_if_failed(step);
+      if (step->released) transport_->wake();
+      if (step->pacing) {
+        clock_.sleep_for(step->wait);
+      } else if (step->wait.count() > 0) {
+        // No spinning by default: on a small machine this thread shares the gateway's core.
+        journal_bell_.wait(step->wait, busy_poll_ ? step->wait : std::chrono::nanoseconds(0));
+      }
+    }
+    die_if_failed(journal_.seal());
+  }
+
+  void run_housekeeper() {
+    for (Phase phase = Phase::serving; phase != Phase::all_end;) {
+      phase = phase_;
+      if (phase != Phase::serving) snapshots_.stop();
+      const Result<Housekeeper::Step> step = housekeeper_.step();
+      die_if_failed(step);
+      if (step->answered) engine_bell_.ring();
+      if (phase != Phase::all_end) housekeeper_bell_.wait(step->wait);
+    }
+  }
+
+  const bool busy_poll_;
+  persistence::Store store_;
+  std::unique_ptr<gateway::TcpTransport> transport_;
+  Pipeline pipeline_;
+
+  // Grouped by thread, so that no two threads write to one cache line.
+  alignas(kCacheLineBytes) gateway::Gateway gateway_;
+  ReplyStage replies_;
+  alignas(kCacheLineBytes) SystemRandom random_;
+  EngineStage engine_;
+  alignas(kCacheLineBytes) JournalStage journal_;
+  alignas(kCacheLineBytes) SnapshotScheduler snapshots_;
+  Housekeeper housekeeper_;
+
+  Doorbell engine_bell_;
+  Doorbell journal_bell_;
+  Doorbell housekeeper_bell_;
+  Clock& clock_;
+  std::atomic<Phase> phase_ = Phase::serving;
+  std::atomic<bool> engine_wants_room_ = false;
+  // Set when a stopping server has closed its last connection.
+  std::promise<void> drained_;
+  std::thread gateway_thread_;
+  std::thread engine_thread_;
+  std::thread journal_thread_;
+  std::thread chores_thread_;
+};
+
+Result<void> check_start_time(const Settings& settings, Instant wall, Instant last_decided_at) {
+  if (last_decided_at - wall > std::chrono::seconds(1)) {
+    log_warning(fmt::format("the clock says {}, before the last decision; engine time starts at {}",
+                            format_instant(wall), format_instant(last_decided_at)));
+  }
+  return settings.accept_clock ? Result<void>() : check_clock(wall, last_decided_at);
+}
+
+}  // namespace
+
+Result<std::unique_ptr<Server>> Server::start(const Settings& settings, persistence::Store store,
+                                              Clock& clock, Snapshotter& snapshotter) {
+  USHER_TRY(
+      check_start_time(settings, clock.wall(), engine::summarize(*store.state).last_decided_at));
+  const Result<Placement> placement =
+      settings.pin_engine ? place_threads(allowed_cpus(), settings.engine_cpu) : Placement{};
+  USHER_TRY(placement);
+  auto transport = gateway::TcpTransport::listen(settings.host, settings.port);
+  USHER_TRY(transport);
+  const std::string address = (*transport)->address();
+  if (!(*transport)->is_loopback()) {
+    log_warning("anyone who can reach " + address + " may sell, refund and change everything");
+  }
+
+  auto server = std::make_unique<ThreadedServer>(settings, std::move(store), clock, snapshotter,
+                                                 std::move(*transport));
+  server->launch(*placement);
+  if (!placement->engine.empty()) {
+    log_info(fmt::format("the engine is pinned to processor {}", placement->engine.front()));
+  }
+  log_info("listening on " + address);
+  return std::unique_ptr<Server>(std::move(server));
+}
+
+}  // namespace usher::server

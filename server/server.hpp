@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <memory>
+
+#include "base/clock.hpp"
+#include "base/result.hpp"
+#include "persistence/store.hpp"
+#include "server/settings.hpp"
+#include "server/snapshotter.hpp"
+
+namespace usher::server {
+
+// The stages of pipeline.hpp on four threads: gateway, engine, journal and housekeeping. A failure
+// of the disk ends the process.
+class Server {
+ public:
+  // Returns once clients can connect. The clock, the snapshotter and the store's disk must
+  // outlive the server.
+  static Result<std::unique_ptr<Server>> start(const Settings& settings, persistence::Store store,
+                                               Clock& clock, Snapshotter& snapshotter);
+
+  // Stops reading, decides and answers the requests already taken, and seals the journal.
+  virtual ~Server() = default;
+
+  virtual std::uint16_t port() const = 0;
+};
+
+}  // namespace usher::server

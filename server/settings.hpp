@@ -1,0 +1,66 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "base/time.hpp"
+#include "engine/limits.hpp"
+#include "gateway/limits.hpp"
+
+namespace usher::server {
+
+struct PipelineLimits {
+  // Both are powers of two.
+  std::size_t request_slots = 4096;
+  std::size_t batch_slots = 256;
+  // TakeSnapshot requests that may wait at once, a power of two. More are answered `busy`.
+  std::size_t snapshot_orders = 64;
+  // A batch ends at this many requests, or once its records or its replies have this many bytes.
+  std::size_t batch_requests = 256;
+  std::size_t batch_bytes = std::size_t{64} << 10;
+  // The engine waits while this many bytes of records and replies have yet to leave the ring.
+  std::size_t bytes_in_flight = std::size_t{32} << 20;
+};
+
+struct JournalSettings {
+  // Disks throttle past a few thousand syncs a second, and then stall for far longer than a sync
+  // takes. So, once a burst is spent, commits start at least this far apart unless a full one
+  // is waiting. 0 commits always at once.
+  std::chrono::microseconds sync_gap{400};
+  std::uint32_t sync_burst = 32;
+  Duration seal_after = std::chrono::seconds(1);
+};
+
+// A snapshot is due when either of the first two is met and something has changed. 0 turns one off.
+struct SnapshotSchedule {
+  Duration every = std::chrono::minutes(10);
+  std::uint64_t journal_bytes = std::uint64_t{1} << 30;
+  Duration retry_after = std::chrono::minutes(1);
+};
+
+struct Settings {
+  std::string host = "127.0.0.1";
+  std::uint16_t port = 0;
+
+  bool pin_engine = true;
+  // The last of the allowed processors, unless given.
+  std::optional<unsigned> engine_cpu;
+  // The gateway, engine and journal threads never sleep. Each needs a core of its own.
+  bool busy_poll = false;
+
+  // Start although the wall clock is more than a year past the journal.
+  bool accept_clock = false;
+  // Of resident memory. 0 means no limit.
+  std::uint64_t memory_limit_bytes = 0;
+
+  gateway::Limits gateway;
+  engine::Limits engine;
+  PipelineLimits pipeline;
+  JournalSettings journal;
+  SnapshotSchedule snapshots;
+};
+
+}  // namespace usher::server

@@ -1,0 +1,1 @@
+usher_test(server usher_server usher_test_support)
