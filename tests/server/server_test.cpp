@@ -11,6 +11,7 @@
 #include "client/cpp/connection.hpp"
 #include "persistence/posix_disk.hpp"
 #include "tests/server/fakes.hpp"
+#include "tests/support/memory_disk.hpp"
 #include "tests/support/temp_folder.hpp"
 
 namespace usher::server {
@@ -164,7 +165,11 @@ TEST_F(ThreadedServerTest, SaysHowToMendAPortInUse) {
 
 TEST_F(ThreadedServerTest, AFailedSyncEndsTheProcess) {
   const auto serve_on_a_broken_disk = [this] {
-    persistence::Store store = recover();
+    // This process will not get to remove a folder.
+    std::filesystem::remove_all(folder_.path());
+    testing::MemoryDisk disk;
+    SystemRandom random;
+    persistence::Store store = *persistence::open_store(disk, clock_, random);
     auto log = std::make_unique<FakeLog>();
     log->broken = true;
     store.log = std::move(log);
@@ -172,6 +177,8 @@ TEST_F(ThreadedServerTest, AFailedSyncEndsTheProcess) {
     client::Connection connection = connect();
     call(connection, hall_of(1));
   };
+  // The default style forks without exec, which is unsafe beside a sanitizer's thread.
+  GTEST_FLAG_SET(death_test_style, "threadsafe");
   EXPECT_EXIT(serve_on_a_broken_disk(), ::testing::ExitedWithCode(1), "the sync failed");
 }
 

@@ -90,16 +90,7 @@ std::string UsherProcess::errors() const { return captured_text(errors_fd_); }
 
 ServerProcess::ServerProcess(std::vector<std::string> extra_arguments)
     : extra_arguments_(std::move(extra_arguments)) {
-  std::string pattern = std::filesystem::temp_directory_path() / "usher-test-XXXXXX";
-  USHER_CHECK(::mkdtemp(pattern.data()) != nullptr);
-  folder_ = pattern;
   start();
-}
-
-ServerProcess::~ServerProcess() {
-  process_.reset();
-  std::error_code ignored;
-  std::filesystem::remove_all(folder_, ignored);
 }
 
 void ServerProcess::start() {

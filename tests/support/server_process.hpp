@@ -10,6 +10,7 @@
 #include <sys/types.h>
 
 #include "client/cpp/address.hpp"
+#include "tests/support/temp_folder.hpp"
 
 namespace usher::testing {
 
@@ -47,7 +48,6 @@ class ServerProcess {
   explicit ServerProcess(std::vector<std::string> extra_arguments = {});
   ServerProcess(const ServerProcess&) = delete;
   ServerProcess& operator=(const ServerProcess&) = delete;
-  ~ServerProcess();
 
   // Starts a stopped server again on the same data. The port will differ.
   void start();
@@ -57,13 +57,13 @@ class ServerProcess {
 
   const client::Address& address() const { return address_; }
   // For the test's own files.
-  const std::filesystem::path& folder() const { return folder_; }
-  std::filesystem::path data_folder() const { return folder_ / "data"; }
+  const std::filesystem::path& folder() const { return folder_.path(); }
+  std::filesystem::path data_folder() const { return folder() / "data"; }
   UsherProcess& process() { return *process_; }
 
  private:
   std::vector<std::string> extra_arguments_;
-  std::filesystem::path folder_;
+  TempFolder folder_;
   std::optional<UsherProcess> process_;
   client::Address address_;
 };
