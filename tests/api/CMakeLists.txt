@@ -1,0 +1,1 @@
+usher_test(api usher_api usher_test_support)

@@ -1,0 +1,85 @@
+#include <set>
+
+#include <gmock/gmock.h>
+
+#include "api/operation.hpp"
+#include "api/zoned_time.hpp"
+#include "tests/support/scripted_server.hpp"
+
+namespace usher::api {
+namespace {
+
+using ::testing::HasSubstr;
+
+Response run_row(std::string_view words, const testing::ScriptedServer& server, json::object arguments) {
+  client::Options options = server.options();
+  options.timeout = std::chrono::seconds(1);
+  client::Client client(options);
+  return invoke(*std::ranges::find(operations(), words, &Operation::words), client, std::move(arguments));
+}
+
+TEST(Operations, EachHasItsOwnWordsAndARouteMadeOfItsFields) {
+  std::set<std::string_view> seen;
+  for (const Operation& operation : operations()) {
+    EXPECT_TRUE(seen.insert(operation.words).second && seen.insert(operation.route).second);
+    EXPECT_THAT(std::string(operation.route), HasSubstr(" /v1/"));
+    const std::size_t open = operation.route.find('{');
+    if (open == std::string_view::npos) continue;
+    const auto name = operation.route.substr(open + 1, operation.route.find('}') - open - 1);
+    EXPECT_EQ(std::ranges::count(operation.fields, name, &Field::name), 1) << operation.route;
+  }
+}
+
+TEST(Operations, BadArgumentsAreNamedBeforeAnythingIsSent) {
+  const testing::ScriptedServer closed({});
+  const std::vector<std::pair<json::object, std::string>> cases{
+      {{}, "buyer is required"},
+      {{{"buyer", 7}}, "buyer: give a string"},
+      {{{"buyer", "li"}, {"colour", "red"}}, "no argument 'colour'"},
+      {{{"buyer", "li"}, {"order", "12"}}, "not a UUID"},
+      {{{"buyer", "li"}, {"quantity", -1}}, "quantity: give a whole number"},
+      {{{"buyer", "li"}, {"items", json::array{json::object{{"seats", "A-1"}}}}}, "give an array"}};
+  for (const auto& [arguments, message] : cases) {
+    const Response response = run_row("lock", closed, arguments);
+    EXPECT_FALSE(response.error().failure);
+    EXPECT_THAT(response.error().message, HasSubstr(message));
+  }
+}
+
+TEST(Operations, AnUnknownOutcomeGivesTheIdThatWasMadeUp) {
+  Uuid sent;
+  const Response response = [&] {
+    const testing::ScriptedServer server({[&](testing::Peer& peer) {
+      peer.welcome();
+      peer.reply({.id = peer.read().id, .body = msg::Showing{}});
+      sent = std::get<msg::Lock>(peer.read().body).order;
+    }});
+    return run_row("lock", server,
+        {{"showings", json::array{"gala"}}, {"buyer", "li"}, {"area", "floor"}, {"quantity", 1}});
+  }();
+  EXPECT_EQ(response.error().failure->name(), "outcome_unknown");
+  EXPECT_EQ(response.error().facts.at("order").as_string(), to_string(sent));
+  EXPECT_THAT(response.error().message, HasSubstr(to_string(sent)));
+}
+
+TEST(Times, AnOffsetOrAZoneFixesTheInstant) {
+  for (const char* text : {"2027-01-15T19:30+08:00", "2027-01-15T11:30:00Z", "2027-01-15 19:30",
+                           "2027-01-15T19:30:00.000", "2027-01-15T06:30:00-0500"}) {
+    EXPECT_EQ(format_instant(*parse_time(text, "Asia/Shanghai")), "2027-01-15T11:30:00.000Z");
+  }
+}
+
+TEST(Times, WhatIsAmbiguousOrImpossibleSaysWhy) {
+  const auto why = [](const char* text, const char* zone) { return parse_time(text, zone).error().message; };
+  EXPECT_THAT(why("2027-03-28T02:30", "Europe/Berlin"), HasSubstr("skip"));
+  EXPECT_THAT(why("2027-10-31T02:30", "Europe/Berlin"), HasSubstr("twice"));
+  EXPECT_THAT(why("2027-01-15T19:30", ""), HasSubstr("needs an offset"));
+  EXPECT_THAT(why("2027-02-30T19:30Z", ""), HasSubstr("not a time"));
+  EXPECT_THAT(why("1969-01-01T00:00Z", ""), HasSubstr("outside"));
+  for (const char* zone : {"Mars/Olympus", "localtime", "Asia", "Asia/../UTC", "+08:00"}) {
+    EXPECT_FALSE(check_zone(zone)) << zone;
+  }
+}
+
+}  // namespace
+}  // namespace usher::api

@@ -1,0 +1,67 @@
+#include <sstream>
+
+#include <boost/json/parse.hpp>
+#include <gmock/gmock.h>
+
+#include "base/split.hpp"
+#include "cli/client_commands.hpp"
+
+namespace usher::cli {
+namespace {
+
+namespace json = boost::json;
+
+// Runs the real commands' parsing, with handlers that print their arguments and call no server.
+std::pair<ExitCode, json::object> parsed_line(std::string_view line) {
+  std::vector<Command> commands;
+  for (const api::Operation& operation : api::operations()) {
+    commands.push_back(client_command(operation));
+    commands.back().run = [row = &operation](const Arguments& arguments) -> Outcome {
+      const auto input = json_arguments(*row, arguments);
+      USHER_TRY(input);
+      return Outcome::done({{row->words, *input}});
+    };
+  }
+  std::vector<std::string> words;
+  for (const std::string_view word : split(line, ' ')) words.emplace_back(word);
+  words.emplace_back("--json");
+  std::ostringstream out;
+  std::ostringstream errors;
+  const ExitCode code = run_command_line(commands, words, out, errors);
+  return {code, json::parse(out.str()).as_object()};
+}
+
+TEST(CommandLine, FlagsBecomeTheOperationsArguments) {
+  EXPECT_EQ(parsed_line("lock fri --seats A-1,A-2 sat --buyer li --seats B-1 --adjust coupon=-5 "
+                        "--item room/09:00=floor:2 --item C-1,C-2").second.at("lock"),
+            json::parse(R"({"showings": ["fri", "sat"], "buyer": "li",
+              "seats": ["A-1", "A-2", "B-1"], "adjustments": ["coupon=-5"],
+              "items": [{"showing": "room/09:00", "area": "floor", "quantity": 2},
+                        {"seats": ["C-1", "C-2"]}]})"));
+}
+
+TEST(CommandLine, TheLongerCommandWins) {
+  EXPECT_TRUE(parsed_line("refunds settle 12").second.contains("refunds settle"));
+  EXPECT_TRUE(parsed_line("refunds --all").second.contains("refunds"));
+}
+
+TEST(CommandLine, AMistakeIsOneJsonObjectAndExitCodeTwo) {
+  const std::vector<std::pair<std::string, std::string>> cases{
+      {"dance", "no command 'dance'"},
+      {"plan", "plan import"},
+      {"lock gala", "--buyer is required"},
+      {"lock gala --buyer li --buyer wu", "--buyer"},
+      {"lock gala --buyer li --seat A-1", "'--seat' was not expected"},
+      {"lock gala --buyer li --quantity two", "'two' is not a whole number"},
+      {"map gala \xFF", "'?' was not expected"},
+      {"plan import hall no-such-file.csv", "cannot read no-such-file.csv"}};
+  for (const auto& [line, message] : cases) {
+    const auto [code, output] = parsed_line(line);
+    EXPECT_EQ(code, ExitCode::bad_input) << line;
+    EXPECT_EQ(output.at("status"), "bad_arguments");
+    EXPECT_THAT(output.at("message").as_string().c_str(), ::testing::HasSubstr(message));
+  }
+}
+
+}  // namespace
+}  // namespace usher::cli

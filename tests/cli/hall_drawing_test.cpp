@@ -1,0 +1,39 @@
+#include "cli/hall_drawing.hpp"
+
+#include <gmock/gmock.h>
+
+#include "api/plans/csv_plan.hpp"
+#include "base/split.hpp"
+
+namespace usher::cli {
+namespace {
+
+using enum msg::SeatState;
+
+TEST(HallDrawing, ShowsRowsAislesAndStatesWithoutColour) {
+  const auto plan = *api::read_csv_plan(
+      "row,seat,aisle_after,kind\nA,1\nA,2,yes\nA,3,,accessible\n排,1\n排,2\n", "hall.csv");
+  const std::vector states{sold, locked, free, free, blocked};
+  EXPECT_THAT(draw_hall(plan.seats, states, {}), ::testing::StartsWith("   A  # o   a   1-3\n"
+                                                                       "  排  . x       1-2\n"));
+  EXPECT_THAT(draw_hall(plan.seats, states, {.colour = true}), ::testing::HasSubstr("\x1b[31m#"));
+}
+
+TEST(HallDrawing, AStadiumIsScaledToOneScreen) {
+  std::vector<msg::Seat> seats;
+  std::vector<msg::SeatState> states;
+  for (int row = 0; row < 200; ++row) {
+    for (int seat = 0; seat < 500; ++seat) {
+      seats.push_back({.row = std::to_string(row), .x = static_cast<float>(seat), .y = static_cast<float>(row)});
+      states.push_back(row < 50 ? sold : free);
+    }
+  }
+  const std::string drawing = draw_hall(seats, states, {.columns = 80});
+  const std::vector<std::string_view> lines = split(drawing, '\n');
+  EXPECT_LT(lines.size(), 40);
+  EXPECT_EQ(lines[0], std::string(76, '#'));
+  EXPECT_EQ(lines[31], std::string(76, '.'));
+}
+
+}  // namespace
+}  // namespace usher::cli

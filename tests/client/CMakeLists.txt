@@ -1,0 +1,1 @@
+usher_test(client usher_client usher_test_support)
