@@ -1,12 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "/main\\.cpp$")
 add_library(usher_cli STATIC ${sources})
-target_link_libraries(usher_cli PUBLIC usher_client Boost::json PRIVATE CLI11::CLI11)
-foreach(library usher_api usher_persistence usher_server usher_bench)
-  if(TARGET ${library})
-    target_link_libraries(usher_cli PUBLIC ${library})
-  endif()
-endforeach()
+target_link_libraries(usher_cli PUBLIC usher_api usher_bench usher_server PRIVATE CLI11::CLI11)
 
 add_executable(usher main.cpp)
 target_link_libraries(usher PRIVATE usher_cli)

@@ -47,6 +47,7 @@ class CsvPlanReader {
     }
     if (std::ranges::equal(record.cells, header_)) return Error{"the header is repeated"};
     for (const auto& column : columns_) USHER_TRY(check_name(column.first, cell(column.first)));
+    for (const char* column : {"section", "row", "category"}) USHER_TRY(check_spelling(column));
     return cell("seat").empty() ? read_area() : read_seat();
   }
 
@@ -88,6 +89,18 @@ class CsvPlanReader {
     const auto [first, is_new] = lines_.try_emplace(what, record_->line);
     if (is_new) return {};
     return Error{fmt::format("{} is already on line {}", what, first->second)};
+  }
+
+  // A slip such as "stalls" among "Stalls" would silently split a row or a price category.
+  Result<void> check_spelling(std::string_view column) {
+    const std::string name = cell(column);
+    const std::string stem = folded(name.substr(0, name.find_last_not_of('.') + 1));
+    const auto& [spelling, line] =
+        spellings_.try_emplace({column, stem}, name, record_->line).first->second;
+    if (spelling == name) return {};
+    return Error{
+        fmt::format("the {} '{}' is written '{}' on line {}: spell them alike, or rename one",
+                    column, name, spelling, line)};
   }
 
   Result<void> read_area() {
@@ -156,6 +169,9 @@ class CsvPlanReader {
   std::map<std::string_view, std::size_t> columns_;
   // Where each seat and area was first seen.
   std::unordered_map<std::string, std::size_t> lines_;
+  // By column and folded name: the first spelling, and its line.
+  std::map<std::pair<std::string_view, std::string>, std::pair<std::string, std::size_t>>
+      spellings_;
   std::vector<DraftSeat> seats_;
   bool positioned_ = false;
   msg::ImportPlan plan_;

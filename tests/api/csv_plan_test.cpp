@@ -38,15 +38,17 @@ TEST(CsvPlan, ASectionWithACapacityIsAnArea) {
 }
 
 TEST(CsvPlan, AFileFromASpreadsheetGivesTheSamePlan) {
-  EXPECT_EQ(plan_of("\xEF\xBB\xBF Seat ,ROW,Aisle After,note,Kind\r\n\r\n\"1\", A ,TRUE,\"a,\r\nb\","
-                    "Accessible\r\n,,,,\r\n2,A\r\n"),
-            plan_of("row,seat,kind,aisle_after\nA,1,accessible,yes\nA,2,,\n"));
+  EXPECT_EQ(
+      plan_of("\xEF\xBB\xBF Seat ,ROW,Aisle After,note,Kind\r\n\r\n\"1\", A ,TRUE,\"a,\r\nb\","
+              "Accessible\r\n,,,,\r\n2,A\r\n"),
+      plan_of("row,seat,kind,aisle_after\nA,1,accessible,yes\nA,2,,\n"));
 }
 
 TEST(CsvPlan, AnErrorNamesTheLineAndTheCause) {
   const std::vector<std::pair<std::string, std::string>> cases{
       {"row,seat\r\nA,7\r\n\r\nA,7\r\n", "line 4: seat A-7 is already on line 2"},
       {"row,seat,note\nA,1,\"two\nlines\"\n,2,\n", "line 4: seat 2 has no row"},
+      {"section,row,seat\nBox,A,1\nbox.,A,2\n", "line 3: the section 'box.' is written 'Box'"},
       {"row;seat\nA;1\n", "line 1: the header must"},
       {"row,seat,ROW\nA,1,B\n", "line 1: there are two columns named row"},
       {"row,seat\nA,1\nrow,seat\n", "line 3: the header is repeated"},

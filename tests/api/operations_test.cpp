@@ -11,11 +11,13 @@ namespace {
 
 using ::testing::HasSubstr;
 
-Response run_row(std::string_view words, const testing::ScriptedServer& server, json::object arguments) {
+Response run_row(std::string_view words, const testing::ScriptedServer& server,
+                 json::object arguments) {
   client::Options options = server.options();
   options.timeout = std::chrono::seconds(1);
   client::Client client(options);
-  return invoke(*std::ranges::find(operations(), words, &Operation::words), client, std::move(arguments));
+  return invoke(*std::ranges::find(operations(), words, &Operation::words), client,
+                std::move(arguments));
 }
 
 TEST(Operations, EachHasItsOwnWordsAndARouteMadeOfItsFields) {
@@ -54,7 +56,8 @@ TEST(Operations, AnUnknownOutcomeGivesTheIdThatWasMadeUp) {
       peer.reply({.id = peer.read().id, .body = msg::Showing{}});
       sent = std::get<msg::Lock>(peer.read().body).order;
     }});
-    return run_row("lock", server,
+    return run_row(
+        "lock", server,
         {{"showings", json::array{"gala"}}, {"buyer", "li"}, {"area", "floor"}, {"quantity", 1}});
   }();
   EXPECT_EQ(response.error().failure->name(), "outcome_unknown");
@@ -70,7 +73,9 @@ TEST(Times, AnOffsetOrAZoneFixesTheInstant) {
 }
 
 TEST(Times, WhatIsAmbiguousOrImpossibleSaysWhy) {
-  const auto why = [](const char* text, const char* zone) { return parse_time(text, zone).error().message; };
+  const auto why = [](const char* text, const char* zone) {
+    return parse_time(text, zone).error().message;
+  };
   EXPECT_THAT(why("2027-03-28T02:30", "Europe/Berlin"), HasSubstr("skip"));
   EXPECT_THAT(why("2027-10-31T02:30", "Europe/Berlin"), HasSubstr("twice"));
   EXPECT_THAT(why("2027-01-15T19:30", ""), HasSubstr("needs an offset"));

@@ -33,7 +33,8 @@ std::pair<ExitCode, json::object> parsed_line(std::string_view line) {
 
 TEST(CommandLine, FlagsBecomeTheOperationsArguments) {
   EXPECT_EQ(parsed_line("lock fri --seats A-1,A-2 sat --buyer li --seats B-1 --adjust coupon=-5 "
-                        "--item room/09:00=floor:2 --item C-1,C-2").second.at("lock"),
+                        "--item room/09:00=floor:2 --item C-1,C-2")
+                .second.at("lock"),
             json::parse(R"({"showings": ["fri", "sat"], "buyer": "li",
               "seats": ["A-1", "A-2", "B-1"], "adjustments": ["coupon=-5"],
               "items": [{"showing": "room/09:00", "area": "floor", "quantity": 2},

@@ -8,9 +8,8 @@
 namespace usher::cli {
 namespace {
 
-using enum msg::SeatState;
-
 TEST(HallDrawing, ShowsRowsAislesAndStatesWithoutColour) {
+  using enum msg::SeatState;
   const auto plan = *api::read_csv_plan(
       "row,seat,aisle_after,kind\nA,1\nA,2,yes\nA,3,,accessible\n排,1\n排,2\n", "hall.csv");
   const std::vector states{sold, locked, free, free, blocked};
@@ -24,8 +23,10 @@ TEST(HallDrawing, AStadiumIsScaledToOneScreen) {
   std::vector<msg::SeatState> states;
   for (int row = 0; row < 200; ++row) {
     for (int seat = 0; seat < 500; ++seat) {
-      seats.push_back({.row = std::to_string(row), .x = static_cast<float>(seat), .y = static_cast<float>(row)});
-      states.push_back(row < 50 ? sold : free);
+      seats.push_back({.row = std::to_string(row),
+                       .x = static_cast<float>(seat),
+                       .y = static_cast<float>(row)});
+      states.push_back(row < 50 ? msg::SeatState::sold : msg::SeatState::free);
     }
   }
   const std::string drawing = draw_hall(seats, states, {.columns = 80});

@@ -22,7 +22,8 @@ using ::testing::HasSubstr;
 class Sale : public ::testing::Test {
  protected:
   void SetUp() override {
-    ASSERT_EQ(usher("plan import hall", 0, USHER_SOURCE_DIR "/examples/hall.csv").at("seat_count"), 60);
+    ASSERT_EQ(usher("plan import hall", 0, USHER_SOURCE_DIR "/examples/hall.csv").at("seat_count"),
+              60);
     create("gala --price 45 --price premium=80.50 --currency CNY");
   }
 
@@ -39,7 +40,8 @@ class Sale : public ::testing::Test {
   }
   json::value refusal(const std::string& line) { return usher(line, 1).at("status"); }
   json::object create(const std::string& showing) {
-    return usher("showing create " + showing + " --plan hall --starts 2999-01-15T19:30 --zone Asia/Shanghai");
+    return usher("showing create " + showing +
+                 " --plan hall --starts 2999-01-15T19:30 --zone Asia/Shanghai");
   }
   client::Client connect() const {
     return client::Client({.addresses = {server_.address()},
@@ -117,7 +119,8 @@ TEST_F(Sale, RefusalsHaveNamesAndFactsAndChangeNothing) {
 TEST_F(Sale, BadArgumentsAndAnAbsentServerHaveTheirOwnExitCodes) {
   EXPECT_EQ(usher("order not-an-id", 2).at("status"), "bad_arguments");
   const testing::ScriptedServer closed({});
-  EXPECT_EQ(usher("status --server " + to_string(closed.options().addresses[0]), 3).at("status"), "unreachable");
+  EXPECT_EQ(usher("status --server " + to_string(closed.options().addresses[0]), 3).at("status"),
+            "unreachable");
 }
 
 TEST_F(Sale, AListingGoesOnFromWhereItStopped) {
@@ -135,7 +138,8 @@ TEST_F(Sale, ImportingAPlanAgainLeavesOlderShowingsAlone) {
   std::ofstream(file) << "row,seat\nZ,1\n";
   usher("plan import hall", 0, file);
   EXPECT_EQ(usher("plan show hall").at("seats").at(0).at("id"), "Z-1");
-  EXPECT_EQ(usher("map gala").at("seats").at(0), json::parse(R"({"id": "A-1", "state": "locked"})"));
+  EXPECT_EQ(usher("map gala").at("seats").at(0),
+            json::parse(R"({"id": "A-1", "state": "locked"})"));
 }
 
 TEST_F(Sale, SalesAndTheAnswersToResendsSurviveAKill) {
@@ -183,7 +187,8 @@ TEST_F(Sale, OfAHundredClientsRacingForTwoSeatsOneWins) {
 }
 
 TEST_F(Sale, ASecondServerOnTheSameFolderIsRefused) {
-  testing::UsherProcess second({"serve", "--data", server_.data_folder(), "--listen", "127.0.0.1:0"});
+  testing::UsherProcess second(
+      {"serve", "--data", server_.data_folder(), "--listen", "127.0.0.1:0"});
   EXPECT_THAT(second.wait(), ::testing::AnyOf(1, 2));
   EXPECT_THAT(second.errors(), HasSubstr(server_.data_folder().string()));
   usher(lock_);

@@ -47,7 +47,8 @@ TEST(ProtocolPage, ListsEveryOperationAndStatusWithItsNumber) {
   const std::string page = protocol_page();
   for (msg::OperationType type = 1; type < msg::kOperationTypes; ++type) {
     const msg::OperationInfo& info = msg::operation_info(type);
-    const std::string row = fmt::format("| {} | `{}` | {} |", type, info.name, msg::name_of(info.role));
+    const std::string row =
+        fmt::format("| {} | `{}` | {} |", type, info.name, msg::name_of(info.role));
     EXPECT_NE(page.find(row), std::string::npos) << row;
   }
   std::size_t number = 0;

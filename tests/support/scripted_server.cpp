@@ -28,7 +28,8 @@ void Peer::write(ByteView bytes) const {
 msg::Hello Peer::welcome(Uuid store) {
   const msg::Request hello = read();
   reply({.id = hello.id,
-         .body = msg::Welcome{.protocol_version = kProtocolVersion, .store = store, .max_frame_bytes = 4096}});
+         .body = msg::Welcome{
+             .protocol_version = kProtocolVersion, .store = store, .max_frame_bytes = 4096}});
   return hello.id == 0 ? msg::Hello() : std::get<msg::Hello>(hello.body);
 }
 
