@@ -32,7 +32,8 @@ Result<JournalReader> JournalReader::open(Disk& disk, const StoreIdentity& store
   if (from == 0) numbers->resize(1);
 
   // From the newest back. One without a valid first frame is unused or damaged, and reading on
-  // from an older one shows which.
+  // from an older one shows which. One that begins with `from` is entered from the segment before,
+  // if that is kept, so that the link between them is checked.
   for (std::size_t index = numbers->size(); index-- > 0;) {
     const std::uint64_t number = (*numbers)[index];
     auto segment = Segment::open(disk, store, number, OpenMode::kRead);
@@ -40,7 +41,7 @@ Result<JournalReader> JournalReader::open(Disk& disk, const StoreIdentity& store
     const auto read = segment->read_first_frame_header();
     USHER_TRY(read);
     const std::optional<FrameHeader> first = number == 1 ? FrameHeader{.first = 1} : *read;
-    if (first && (from == 0 || first->first <= from)) {
+    if (first && (from == 0 || first->first < from || (first->first == from && index == 0))) {
       return JournalReader(disk, store, *std::move(segment), from, *first);
     }
     if (index == 0 && !first) {

@@ -1,0 +1,3 @@
+usher_test(persistence usher_persistence usher_test_support)
+target_sources(persistence_test PRIVATE shop.cpp)
+add_dependencies(persistence_test usher)
