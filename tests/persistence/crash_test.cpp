@@ -101,6 +101,24 @@ TEST(Crash, RecoveryItselfMayBeCutShortAnywhere) {
   }
 }
 
+TEST(Crash, RemovingManySegmentsNeverLeavesAGap) {
+  MemoryDisk before;
+  Shop shop(before);
+  shop.options.segment_bytes = 4 * kBlock;
+  ASSERT_TRUE(succeeds(shop.serve(12)));
+  ASSERT_TRUE(succeeds(shop.snapshot()));
+  ASSERT_TRUE(succeeds(shop.commit()));
+  strike_every_operation(
+      before, shop.confirmed, Fault::kCrash,
+      [](Shop& again) -> Result<void> {
+        const auto report = again.snapshot();
+        USHER_TRY(report);
+        EXPECT_GT(report->segments_removed, 5);
+        return {};
+      },
+      lose_power_and_carry_on);
+}
+
 TEST(Crash, TheLogRefusesEverythingAfterAFailedSync) {
   MemoryDisk disk;
   Shop shop(disk);
