@@ -13,9 +13,7 @@ include(cmake/dependencies.cmake)
 include(cmake/targets.cmake)
 
 foreach(folder base schemas engine persistence gateway server client/cpp api bench cli)
-  if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/${folder}/CMakeLists.txt)
-    add_subdirectory(${folder})
-  endif()
+  add_subdirectory(${folder})
 endforeach()
 
 if(USHER_TESTS)

@@ -4,6 +4,8 @@
 #include <string>
 #include <string_view>
 
+#include "base/bytes.hpp"
+
 namespace usher {
 
 inline constexpr std::size_t kMaxNameBytes = 64;
@@ -17,7 +19,7 @@ bool has_control_characters(std::string_view utf8);
 // As `to = text`, but far cheaper when the length stays the same, since assign() is not inlined.
 inline void copy_text(std::string& to, std::string_view text) {
   if (to.size() != text.size()) to.resize(text.size());
-  text.copy(to.data(), text.size());
+  copy_bytes(to.data(), text.data(), text.size());
 }
 
 }  // namespace usher

@@ -42,10 +42,10 @@ void for_each_field(T& record, auto&& visit) {
 // Appends to a buffer. The buffer has slack at its end until the writer is destroyed.
 class Writer {
  public:
-  explicit Writer(Bytes& out) : out_(out), size_(out.size()) {}
+  explicit Writer(Bytes& out) : out_(out), at_(out.data() + out.size()), end_(at_) {}
   Writer(const Writer&) = delete;
   Writer& operator=(const Writer&) = delete;
-  ~Writer() { out_.resize(size_); }
+  ~Writer() { out_.resize(at_ - out_.data()); }
 
   template <class T>
   void write(const T& value) {
@@ -78,27 +78,35 @@ class Writer {
   }
 
  private:
+  [[gnu::noinline]] void grow(std::size_t bytes) {
+    constexpr std::size_t kSlackBytes = 96;
+    const std::size_t size = at_ - out_.data();
+    out_.resize(size + bytes + kSlackBytes);
+    at_ = out_.data() + size;
+    end_ = out_.data() + out_.size();
+  }
+
   std::uint8_t* room(std::size_t bytes) {
-    constexpr std::size_t kSlackBytes = 128;
-    if (out_.size() - size_ <= bytes) out_.resize(size_ + bytes + kSlackBytes);
-    return out_.data() + size_;
+    if (static_cast<std::size_t>(end_ - at_) < bytes) grow(bytes);
+    return at_;
   }
 
   void raw(const void* bytes, std::size_t size) {
-    std::memcpy(room(size), bytes, size);
-    size_ += size;
+    std::uint8_t* const at = room(size);
+    copy_bytes(at, bytes, size);
+    at_ = at + size;
   }
 
   void varint(std::uint64_t value) {
-    std::uint8_t* const start = room(10);
-    std::uint8_t* at = start;
+    std::uint8_t* at = room(10);
     for (; value >= 0x80; value >>= 7) *at++ = static_cast<std::uint8_t>(value | 0x80);
-    *at++ = static_cast<std::uint8_t>(value);
-    size_ += at - start;
+    *at = static_cast<std::uint8_t>(value);
+    at_ = at + 1;
   }
 
   Bytes& out_;
-  std::size_t size_;
+  std::uint8_t* at_;
+  std::uint8_t* end_;
 };
 
 // Reads untrusted bytes. At the first that is missing or out of range it fails and stays failed,

@@ -24,7 +24,7 @@ class ShortText {
   ShortText() = default;
   explicit ShortText(std::string_view text) : size_(static_cast<std::uint8_t>(text.size())) {
     USHER_CHECK(text.size() <= Capacity);
-    text.copy(bytes_.data(), text.size());
+    copy_bytes(bytes_.data(), text.data(), text.size());
   }
 
   std::string_view view() const { return {bytes_.data(), size_}; }

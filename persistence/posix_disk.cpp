@@ -1,8 +1,10 @@
 #include "persistence/posix_disk.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstdio>
+#include <cstring>
 #include <filesystem>
 #include <system_error>
 #include <utility>
@@ -44,8 +46,9 @@ class Descriptor {
 
 class PosixFile final : public File {
  public:
-  PosixFile(Descriptor descriptor, std::string path)
-      : descriptor_(std::move(descriptor)), path_(std::move(path)) {}
+  // `direct` is the same file opened with O_DIRECT, or closed.
+  PosixFile(Descriptor descriptor, Descriptor direct, std::string path)
+      : descriptor_(std::move(descriptor)), direct_(std::move(direct)), path_(std::move(path)) {}
 
   Result<std::size_t> read(std::uint64_t offset, std::span<std::uint8_t> into) override {
     std::size_t done = 0;
@@ -62,8 +65,7 @@ class PosixFile final : public File {
   Result<void> write(std::uint64_t offset, ByteView bytes) override {
     std::size_t done = 0;
     while (done < bytes.size()) {
-      const ssize_t put = ::pwrite(descriptor_.get(), bytes.data() + done, bytes.size() - done,
-                                   static_cast<off_t>(offset + done));
+      const ssize_t put = write_some(offset + done, bytes.subspan(done));
       if (put == 0) return system_error("write", path_, EIO);
       if (put < 0 && errno != EINTR) return system_error("write", path_);
       if (put > 0) done += static_cast<std::size_t>(put);
@@ -85,7 +87,29 @@ class PosixFile final : public File {
   void drop_cache() override { ::posix_fadvise(descriptor_.get(), 0, 0, POSIX_FADV_DONTNEED); }
 
  private:
+  struct alignas(4096) Page {
+    std::array<std::uint8_t, 4096> bytes;
+  };
+  static constexpr std::size_t kMostDirectPages = 256;
+
+  // Whole pages go around the page cache. The server never reads them again, and finding fresh
+  // memory for each was the largest cost of a commit.
+  ssize_t write_some(std::uint64_t offset, ByteView bytes) {
+    const auto at = static_cast<off_t>(offset);
+    if (direct_.get() >= 0 && offset % sizeof(Page) == 0 && bytes.size() % sizeof(Page) == 0) {
+      const std::size_t count = std::min(bytes.size() / sizeof(Page), kMostDirectPages);
+      if (pages_.size() < count) pages_.resize(count);
+      std::memcpy(pages_.data(), bytes.data(), count * sizeof(Page));
+      const ssize_t put = ::pwrite(direct_.get(), pages_.data(), count * sizeof(Page), at);
+      // EINVAL means that the device wants another alignment, and that nothing was written.
+      if (put >= 0 || errno != EINVAL) return put;
+    }
+    return ::pwrite(descriptor_.get(), bytes.data(), bytes.size(), at);
+  }
+
   Descriptor descriptor_;
+  Descriptor direct_;
+  std::vector<Page> pages_;
   std::string path_;
 };
 
@@ -118,7 +142,12 @@ class PosixDisk final : public Disk {
     std::string where = path(name);
     Descriptor file(::openat(descriptor_.get(), name.c_str(), flags, kFilePermissions));
     if (file.get() < 0) return system_error(mode == OpenMode::kCreate ? "create" : "open", where);
-    return std::unique_ptr<File>(std::make_unique<PosixFile>(std::move(file), std::move(where)));
+    // Not every file system has O_DIRECT, and the file works without it.
+    Descriptor direct(mode == OpenMode::kWrite
+                          ? ::openat(descriptor_.get(), name.c_str(), flags | O_DIRECT)
+                          : -1);
+    return std::unique_ptr<File>(
+        std::make_unique<PosixFile>(std::move(file), std::move(direct), std::move(where)));
   }
 
   Result<void> rename(const std::string& from, const std::string& to) override {

@@ -14,6 +14,7 @@ add_custom_command(
 add_custom_target(usher_generated DEPENDS ${out}/usher_generated.h ${out}/messages.hpp)
 
 usher_library(schemas usher_base)
+target_compile_options(usher_schemas PRIVATE ${USHER_INLINE_MORE})
 add_dependencies(usher_schemas usher_generated)
 set_source_files_properties(version.cpp PROPERTIES
   COMPILE_DEFINITIONS USHER_VERSION="${PROJECT_VERSION}")

@@ -85,7 +85,7 @@ RequestKeys peek_keys(ByteView frame);
 Result<void> decode_reply(ByteView frame, Reply& reply);
 
 // Builds frames. Each result lasts until the next call, and its size is a multiple of
-// kFrameAlignment unless the id is 0.
+// kFrameAlignment.
 class Encoder {
  public:
   Encoder();

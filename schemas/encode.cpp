@@ -1,9 +1,15 @@
+// Writes FlatBuffers front to back: a vtable, its table, then the table's children.
+//
+// The library's builder works back to front and keeps track of every field at run time. That was
+// nearly half of the engine thread's work for a lock. Here the field lists are known when
+// compiling. The library still verifies and reads all that this writes.
+
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <string>
+#include <utility>
 #include <vector>
-
-#include <flatbuffers/flatbuffers.h>
 
 #include "schemas/codec.hpp"
 #include "schemas/field_kinds.hpp"
@@ -15,90 +21,154 @@ static_assert(std::endian::native == std::endian::little);
 class Encoder::Writer {
  public:
   ByteView frame(const TableField auto& root) {
-    // Clear() keeps the buffer, which one large plan would otherwise pin for ever.
-    if (builder_.GetSize() > kKeptBytes) builder_.Reset();
-    builder_.Clear();
-    builder_.FinishSizePrefixed(Offset(write(root)));
-    return {builder_.GetBufferPointer(), builder_.GetSize()};
+    // One large plan must not pin its buffer for ever.
+    if (buffer_.size() > kKeptBytes) buffer_ = Bytes();
+    std::fill_n(buffer_.begin(), std::min(size_, buffer_.size()), 0);
+    size_ = 0;
+    const std::size_t prefix = claim(kSizePrefixBytes + sizeof(Offset));
+    point(prefix + kSizePrefixBytes, write(root));
+    claim(aligned(size_, kFrameAlignment) - size_);
+    put(prefix, static_cast<std::uint32_t>(size_ - kSizePrefixBytes));
+    return {buffer_.data(), size_};
   }
 
  private:
-  using Offset = flatbuffers::Offset<void>;
-  using Position = flatbuffers::uoffset_t;
-  using Slot = flatbuffers::voffset_t;
+  using Offset = std::uint32_t;
+  using Slot = std::uint16_t;
   static constexpr std::size_t kKeptBytes = 1 << 20;
-  static constexpr std::size_t kMaxFields = 32;
+  static constexpr std::size_t kVtableHeaderBytes = 2 * sizeof(Slot);
 
-  struct alignas(8) WireUuid {
-    Uuid id;
-  };
+  static constexpr std::size_t aligned(std::size_t at, std::size_t alignment) {
+    return (at + alignment - 1) & ~(alignment - 1);
+  }
+
+  // All of the buffer past size_ is zero, so padding and absent fields need no writing.
+  void reserve(std::size_t end) {
+    if (end > buffer_.size()) [[unlikely]] {
+      buffer_.resize(std::max(end, 2 * buffer_.size()));
+    }
+  }
+
+  std::size_t claim(std::size_t bytes) {
+    reserve(size_ + bytes);
+    size_ += bytes;
+    return size_ - bytes;
+  }
+
+  void put(std::size_t at, const auto& value) { std::memcpy(&buffer_[at], &value, sizeof value); }
+  void point(std::size_t from, std::size_t to) { put(from, static_cast<Offset>(to - from)); }
+
+  // Writes a length, and claims room after it for that many elements and `extra` bytes.
+  std::size_t begin_vector(std::size_t length, std::size_t element_bytes, std::size_t extra = 0) {
+    size_ =
+        aligned(size_ + sizeof(Offset), std::max(element_bytes, sizeof(Offset))) - sizeof(Offset);
+    const std::size_t start = claim(sizeof(Offset) + length * element_bytes + extra);
+    put(start, static_cast<Offset>(length));
+    return start;
+  }
+
+  // Each write() returns where the thing that it wrote begins.
+  std::size_t write(const std::string& text) {
+    const std::size_t start = begin_vector(text.size(), 1, 1);
+    copy_bytes(&buffer_[start + sizeof(Offset)], text.data(), text.size());
+    return start;
+  }
+
+  template <class T>
+  std::size_t write(const std::vector<T>& values) {
+    constexpr std::size_t kElementBytes = std::is_arithmetic_v<T> ? sizeof(T) : sizeof(Offset);
+    const std::size_t start = begin_vector(values.size(), kElementBytes);
+    std::size_t at = start + sizeof(Offset);
+    if constexpr (std::is_arithmetic_v<T>) {
+      copy_bytes(&buffer_[at], values.data(), values.size() * sizeof(T));
+    } else {
+      for (const T& value : values) point(std::exchange(at, at + sizeof(Offset)), write(value));
+    }
+    return start;
+  }
+
+  template <class T>
+  std::size_t write(const std::optional<T>& table) {
+    return write(*table);
+  }
+
+  template <class... Members>
+  std::size_t write(const std::variant<std::monostate, Members...>& body) {
+    return std::visit([this](const auto& member) { return this->write(member); }, body);
+  }
+  static std::size_t write(std::monostate) { return 0; }
+
+  template <class T>
+  static constexpr bool is_child() {
+    if constexpr (OptionalField<T>) {
+      return TableField<typename T::value_type>;
+    } else {
+      return !ScalarField<T> && !std::is_same_v<T, Uuid>;
+    }
+  }
+
+  template <class T>
+  static bool is_present(const T& field) {
+    if constexpr (OptionalField<T>) {
+      return field.has_value();
+    } else if constexpr (UnionField<T>) {
+      return field.index() != 0;
+    } else if constexpr (is_child<T>()) {
+      return !field.empty();
+    } else {
+      return field != T{};
+    }
+  }
 
   template <TableField T>
-  Position write(const T& table) {
-    // A table's children must be complete before the table starts.
-    std::array<Position, kMaxFields> children;
-    std::size_t count = 0;
-    T::fields(table, [&](const char*, Slot, const auto& field) {
-      USHER_CHECK(count < kMaxFields);
-      children[count++] = write_child(field);
-    });
-    const Position start = builder_.StartTable();
-    count = 0;
-    T::fields(table, [&](const char*, Slot slot, const auto& field) {
-      add_inline(slot, field);
-      builder_.AddOffset(slot, Offset(children[count++]));
-    });
-    return builder_.EndTable(start);
-  }
+  std::size_t write(const T& table) {
+    std::size_t vtable_bytes = kVtableHeaderBytes;
+    T::fields(table,
+              [&](const char*, Slot slot, const auto&) { vtable_bytes = slot + sizeof(Slot); });
+    const std::size_t vtable = aligned(size_, sizeof(Offset));
+    const std::size_t start = aligned(vtable + vtable_bytes, sizeof(Offset));
+    // No field takes more than a Uuid and its padding.
+    reserve(start + vtable_bytes / sizeof(Slot) * (sizeof(Uuid) + kFrameAlignment));
 
-  Position write(const std::string& text) { return builder_.CreateString(text).o; }
-  static Position write(std::monostate) { return 0; }
-
-  template <class T>
-  Position write(const std::vector<T>& values) {
-    if constexpr (std::is_arithmetic_v<T>) {
-      return builder_.CreateVector(values.data(), values.size()).o;
-    } else {
-      const std::size_t first = elements_.size();
-      for (const T& value : values) elements_.emplace_back(write(value));
-      const Position vector = builder_.CreateVector(&elements_[first], values.size()).o;
-      elements_.resize(first);
-      return vector;
-    }
-  }
-
-  // Returns 0 for a field that is absent or lives inside its table.
-  template <class T>
-  Position write_child(const T& field) {
-    if constexpr (VectorField<T> || std::is_same_v<T, std::string>) {
-      return field.empty() ? 0 : write(field);
-    } else if constexpr (UnionField<T>) {
-      return std::visit([this](const auto& member) { return this->write(member); }, field);
-    } else if constexpr (OptionalField<T>) {
-      if constexpr (TableField<typename T::value_type>) return field ? write(*field) : 0;
-    }
-    return 0;
-  }
-
-  template <class T>
-  void add_inline(Slot slot, const T& field) {
-    if constexpr (ScalarField<T>) {
-      builder_.AddElement(slot, stored(field), stored(T{}));
-    } else if constexpr (std::is_same_v<T, Uuid>) {
-      const WireUuid aligned{field};
-      if (!field.is_nil()) builder_.AddStruct(slot, &aligned);
-    } else if constexpr (UnionField<T>) {
-      builder_.AddElement<std::uint8_t>(slot - sizeof(Slot), field.index(), 0);
-    } else if constexpr (OptionalField<T>) {
-      if constexpr (ScalarField<typename T::value_type>) {
-        if (field) builder_.AddElement(slot, stored(*field));
+    std::uint8_t* const bytes = buffer_.data();
+    std::size_t end = start + sizeof(Offset);
+    const auto add = [&](Slot slot, const auto& value) {
+      end = aligned(end, std::min(sizeof value, kFrameAlignment));
+      const auto position = static_cast<Slot>(end - start);
+      std::memcpy(bytes + vtable + slot, &position, sizeof position);
+      std::memcpy(bytes + end, &value, sizeof value);
+      end += sizeof value;
+    };
+    T::fields(table, [&]<class Field>(const char*, Slot slot, const Field& field) {
+      if (!is_present(field)) return;
+      if constexpr (UnionField<Field>) {
+        add(slot - sizeof(Slot), static_cast<std::uint8_t>(field.index()));
       }
-    }
+      if constexpr (is_child<Field>()) {
+        add(slot, Offset{0});
+      } else if constexpr (OptionalField<Field>) {
+        add(slot, *field);
+      } else {
+        add(slot, field);
+      }
+    });
+    put(vtable, std::array{static_cast<Slot>(vtable_bytes), static_cast<Slot>(end - start)});
+    put(start, static_cast<std::int32_t>(start - vtable));
+    size_ = end;
+
+    T::fields(table, [&]<class Field>(const char*, Slot slot, const Field& field) {
+      if constexpr (is_child<Field>()) {
+        if (!is_present(field)) return;
+        Slot position = 0;
+        std::memcpy(&position, &buffer_[vtable + slot], sizeof position);
+        point(start + position, this->write(field));
+      }
+    });
+    return start;
   }
 
-  flatbuffers::FlatBufferBuilder builder_;
-  // A stack of the elements of the vectors that are being written.
-  std::vector<Offset> elements_;
+  Bytes buffer_;
+  std::size_t size_ = 0;
 };
 
 Encoder::Encoder() : writer_(std::make_unique<Writer>()) {}

@@ -35,7 +35,8 @@ class ContentCheck {
   }
 
   void check_text(const flatbuffers::String* text) {
-    spend(detail::view_of(text).size());
+    if (text == nullptr) return;
+    spend(text->size());
     if (!is_utf8(detail::view_of(text))) problem_ = "a string is not UTF-8";
   }
 

@@ -15,7 +15,8 @@ namespace usher::server {
 struct PipelineLimits {
   // Both are powers of two.
   std::size_t request_slots = 4096;
-  std::size_t batch_slots = 256;
+  // Few, so that their buffers stay in the cache.
+  std::size_t batch_slots = 32;
   // TakeSnapshot requests that may wait at once, a power of two. More are answered `busy`.
   std::size_t snapshot_orders = 64;
   // A batch ends at this many requests, or once its records or its replies have this many bytes.

@@ -37,7 +37,7 @@ class Table {
     const std::uint64_t hash = hash_of(record.key());
     slab_[handle] = std::move(record);
     Shard& shard = shards_[shard_of(hash)];
-    if (++shard.size * 4 > shard.entries.size() * 3) shard.grow();
+    if (++shard.size * 8 > shard.entries.size() * 5) shard.grow();
     shard.place({static_cast<std::uint32_t>(hash), handle});
     return handle;
   }
@@ -73,7 +73,10 @@ class Table {
   std::uint64_t hash_of(ByteView key) const { return hash_bytes(key, seed_); }
   void prefetch(std::uint64_t hash) const {
     const Shard& shard = shards_[shard_of(hash)];
-    if (shard.size > 0) __builtin_prefetch(&shard.entries[hash & shard.mask()]);
+    if (shard.size == 0) return;
+    // A probe may run on into the next cache line.
+    __builtin_prefetch(&shard.entries[hash & shard.mask()]);
+    __builtin_prefetch(&shard.entries[(hash + 4) & shard.mask()]);
   }
   Handle<T> guess(std::uint64_t hash) const {
     return probe(hash, [](Handle<T>) { return true; });

@@ -71,7 +71,8 @@ Obstacle check_seats_free(const State& state, const Showing& showing, const Show
     taken.push_back(seat);
   }
   if (taken.empty()) return {};
-  Refused refused = refuse_in(showing, Status::seat_taken, "some of the seats are already taken");
+  // Most of a stampede gets this message, and it is short enough to need no allocation.
+  Refused refused = refuse_in(showing, Status::seat_taken, "seats are taken");
   refused.facts.seats = std::move(taken);
   return refused;
 }

@@ -50,7 +50,10 @@ void describe_order(const State& state, const Order& order, msg::Order& out) {
   out.version = order.version;
   copy_text(out.buyer, state.orders.buyer_of(order));
   describe_items(state, order, false, out.items);
-  describe_items(state, order, true, out.refunded_items);
+  out.refunded_items.clear();
+  if (std::ranges::any_of(order.tickets, &Ticket::refunded)) {
+    describe_items(state, order, true, out.refunded_items);
+  }
   out.total = order.total().minor;
   copy_text(out.currency, currency_of(state, order));
   out.created_at = to_ms(order.created.at);

@@ -121,6 +121,7 @@ class Generator {
     text_ += fmt::format(
         "\n{0}struct {1} {{\n{2}\n{3}  bool operator==(const {1}&) const = default;\n"
         "  // Calls visit(name, offset in the vtable, field) for each field.\n"
+        "  [[gnu::always_inline, gnu::flatten]]\n"
         "  static void fields([[maybe_unused]] auto& self, [[maybe_unused]] auto&& visit) {{\n"
         "{4}  }}\n}};\n",
         comment(table.doc_comment, ""), table.name, members, traits, visits);

@@ -58,6 +58,26 @@ TEST(Uuids, ReadWithOrWithoutHyphens) {
   EXPECT_FALSE(parse_uuid(text + "----"));
 }
 
+TEST(Text, EveryByteIsJudgedAtEveryPosition) {
+  for (int byte = 0; byte < 256; ++byte) {
+    for (std::size_t at = 0; at < 19; ++at) {
+      std::string text(19, '~');
+      text[at] = static_cast<char>(byte);
+      ASSERT_EQ(is_utf8(text), byte < 0x80);
+      ASSERT_EQ(has_control_characters(text), byte < 0x20 || byte == 0x7f);
+    }
+  }
+}
+
+TEST(Text, CopiesOfEveryShortLengthAreWhole) {
+  const std::string_view source = "abcdefghijklmnopqrstuvwxyz0123456789ABCD";
+  for (std::size_t size = 0; size <= source.size(); ++size) {
+    std::string copy = "old";
+    copy_text(copy, source.substr(0, size));
+    EXPECT_EQ(copy, source.substr(0, size));
+  }
+}
+
 TEST(Text, OnlyStrictUtf8Passes) {
   EXPECT_TRUE(is_utf8("区域 é 🎟"));
   for (const char* text :
