@@ -32,16 +32,8 @@ Result<void> audit_tail(Disk& disk, const StoreIdentity& store, Rebuilt& rebuilt
 Result<AuditReport> audit_newest_state(Disk& disk, const StoreIdentity& store, Random& random) {
   auto rebuilt = rebuild(disk, store, random.next(), std::nullopt);
   USHER_TRY(rebuilt);
-  AuditReport report{.store_id = store.id, .snapshot_sequence = rebuilt->snapshot_sequence};
+  AuditReport report = audit_state(store, *rebuilt);
   USHER_TRY(audit_tail(disk, store, *rebuilt, report));
-  report.summary = engine::summarize(*rebuilt->state);
-  report.state_hash = engine::state_hash(*rebuilt->state);
-  for (const DamagedSnapshot& snapshot : rebuilt->damaged) {
-    report.problems.push_back(snapshot.error.message);
-  }
-  if (const auto sound = engine::check_invariants(*rebuilt->state); !sound) {
-    report.problems.push_back("an invariant is broken: " + sound.error().message);
-  }
   return report;
 }
 
@@ -89,12 +81,30 @@ Result<void> audit_history(Disk& disk, const StoreIdentity& store, Random& rando
 
 }  // namespace
 
+AuditReport audit_state(const StoreIdentity& store, const Rebuilt& rebuilt) {
+  AuditReport report{.store_id = store.id,
+                     .summary = engine::summarize(*rebuilt.state),
+                     .state_hash = engine::state_hash(*rebuilt.state),
+                     .snapshot_sequence = rebuilt.snapshot_sequence};
+  for (const DamagedSnapshot& snapshot : rebuilt.damaged) {
+    report.problems.push_back(snapshot.error.message);
+  }
+  if (const auto sound = engine::check_invariants(*rebuilt.state); !sound) {
+    report.problems.push_back("an invariant is broken: " + sound.error().message);
+  }
+  return report;
+}
+
 Result<AuditReport> audit_store(Disk& disk, Random& random) {
   const auto store = read_identity(disk);
   USHER_TRY(store);
-  auto report = audit_newest_state(disk, *store, random);
+  return audit_store(disk, *store, random);
+}
+
+Result<AuditReport> audit_store(Disk& disk, const StoreIdentity& store, Random& random) {
+  auto report = audit_newest_state(disk, store, random);
   USHER_TRY(report);
-  if (const auto checked = audit_history(disk, *store, random, *report); !checked) {
+  if (const auto checked = audit_history(disk, store, random, *report); !checked) {
     report->problems.push_back(checked.error().message);
   }
   return report;

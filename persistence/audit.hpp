@@ -10,7 +10,7 @@
 #include "base/sequence.hpp"
 #include "base/uuid.hpp"
 #include "engine/state_io.hpp"
-#include "persistence/disk.hpp"
+#include "persistence/format.hpp"
 
 namespace usher::persistence {
 
@@ -36,5 +36,11 @@ struct AuditReport {
 // It changes nothing, and holds one state at a time. It is meant for a stopped store; beside a
 // running server it stops where the journal ended when it got there.
 Result<AuditReport> audit_store(Disk& disk, Random& random);
+// The same for a store that has no store file yet.
+Result<AuditReport> audit_store(Disk& disk, const StoreIdentity& store, Random& random);
+
+// The part of an audit that concerns one state.
+struct Rebuilt;
+AuditReport audit_state(const StoreIdentity& store, const Rebuilt& rebuilt);
 
 }  // namespace usher::persistence

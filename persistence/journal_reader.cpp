@@ -161,4 +161,10 @@ Result<void> JournalReader::enter_next_segment() {
   return {};
 }
 
+Result<Sequence> oldest_decision(Disk& disk, const StoreIdentity& store) {
+  const auto reader = JournalReader::open(disk, store, 0);
+  USHER_TRY(reader);
+  return reader->position().next_sequence;
+}
+
 }  // namespace usher::persistence

@@ -86,4 +86,7 @@ class JournalReader {
   std::uint32_t parts_read_ = 0;
 };
 
+// The sequence with which the kept journal begins.
+Result<Sequence> oldest_decision(Disk& disk, const StoreIdentity& store);
+
 }  // namespace usher::persistence

@@ -30,9 +30,12 @@ Result<void> publish_file(Disk& disk, const std::string& name, ByteView content)
   return publish_file(disk, name, name, [&](File& file) { return file.write(0, content); });
 }
 
+bool has_own_prefix(std::string_view name) {
+  return std::ranges::any_of(kOwnPrefixes, [&](auto prefix) { return name.starts_with(prefix); });
+}
+
 bool is_draft(std::string_view name) {
-  return name.ends_with(kDraftSuffix) &&
-         std::ranges::any_of(kOwnPrefixes, [&](auto prefix) { return name.starts_with(prefix); });
+  return name.ends_with(kDraftSuffix) && has_own_prefix(name);
 }
 
 Result<void> remove_drafts(Disk& disk, std::string_view prefix) {

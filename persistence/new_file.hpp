@@ -18,6 +18,9 @@ Result<void> publish_file(Disk& disk, const std::string& draft, const std::strin
 
 Result<void> publish_file(Disk& disk, const std::string& name, ByteView content);
 
+// Whether the name begins as those of a store's files do.
+bool has_own_prefix(std::string_view name);
+
 // Whether this is one of our drafts, which a crash may have left behind.
 bool is_draft(std::string_view name);
 

@@ -6,23 +6,27 @@
 
 namespace usher::persistence {
 
-Result<Rebuilt> rebuild(Disk& disk, const StoreIdentity& store, std::uint64_t hash_seed,
-                        std::optional<Sequence> durable) {
+Result<engine::StatePtr> load_newest_snapshot(Disk& disk, const StoreIdentity& store,
+                                              std::uint64_t hash_seed, Sequence latest,
+                                              std::vector<DamagedSnapshot>& damaged) {
   auto snapshots = list_numbers(disk, FileKind::kSnapshot);
   USHER_TRY(snapshots);
-  engine::StatePtr state;
-  std::vector<DamagedSnapshot> damaged;
-  for (; !state && !snapshots->empty(); snapshots->pop_back()) {
+  for (; !snapshots->empty(); snapshots->pop_back()) {
+    if (snapshots->back() > latest) continue;
     auto loaded = load_snapshot(disk, store, snapshots->back(), hash_seed);
-    if (loaded) {
-      state = *std::move(loaded);
-    } else if (loaded.error().damaged) {
-      damaged.push_back({snapshots->back(), loaded.error().error});
-    } else {
-      return loaded.error().error;
-    }
+    if (loaded) return *std::move(loaded);
+    if (!loaded.error().damaged) return loaded.error().error;
+    damaged.push_back({snapshots->back(), loaded.error().error});
   }
-  if (!state) state = engine::make_state(hash_seed);
+  return engine::make_state(hash_seed);
+}
+
+Result<Rebuilt> rebuild(Disk& disk, const StoreIdentity& store, std::uint64_t hash_seed,
+                        std::optional<Sequence> durable, Sequence latest_snapshot) {
+  std::vector<DamagedSnapshot> damaged;
+  auto loaded = load_newest_snapshot(disk, store, hash_seed, latest_snapshot, damaged);
+  USHER_TRY(loaded);
+  engine::StatePtr state = *std::move(loaded);
   const Sequence base = engine::summarize(*state).sequence;
 
   auto reader = JournalReader::open(disk, store, base + 1);
@@ -68,6 +72,17 @@ Result<void> check_reaches_snapshots(const Disk& disk, const Rebuilt& rebuilt) {
                    fmt::format("the journal ends after decision {}, but {} shows that it went "
                                "further; restore the folder from a backup",
                                end.next_sequence - 1, file_name(FileKind::kSnapshot, newest)));
+}
+
+Result<ExaminedStore> examine_store(Disk& disk, std::uint64_t hash_seed) {
+  const auto store = read_identity(disk);
+  USHER_TRY(store);
+  auto rebuilt = rebuild(disk, *store, hash_seed, std::nullopt);
+  USHER_TRY(rebuilt);
+  auto tail = examine_tail(disk, *store, rebuilt->reader);
+  USHER_TRY(tail);
+  USHER_TRY(check_reaches_snapshots(disk, *rebuilt));
+  return ExaminedStore{*store, *std::move(rebuilt), *std::move(tail)};
 }
 
 }  // namespace usher::persistence

@@ -9,6 +9,7 @@
 #include "base/sequence.hpp"
 #include "engine/state_io.hpp"
 #include "persistence/journal_reader.hpp"
+#include "persistence/tail.hpp"
 
 namespace usher::persistence {
 
@@ -28,10 +29,16 @@ struct Rebuilt {
   std::uint64_t replayed_bytes = 0;
 };
 
+// The newest good snapshot that is no later than `latest`, or else an empty state. Those that it
+// passes over are added to `damaged`.
+Result<engine::StatePtr> load_newest_snapshot(Disk& disk, const StoreIdentity& store,
+                                              std::uint64_t hash_seed, Sequence latest,
+                                              std::vector<DamagedSnapshot>& damaged);
+
 // Loads the newest good snapshot, and replays the journal up to `durable`, or with none for as
 // long as the frames are valid. Without a good snapshot the journal must reach back to decision 1.
 Result<Rebuilt> rebuild(Disk& disk, const StoreIdentity& store, std::uint64_t hash_seed,
-                        std::optional<Sequence> durable);
+                        std::optional<Sequence> durable, Sequence latest_snapshot = UINT64_MAX);
 
 // The replay alone. Returns how many record bytes it read.
 Result<std::uint64_t> replay_journal(const Disk& disk, JournalReader& reader, engine::State& state,
@@ -40,5 +47,14 @@ Result<std::uint64_t> replay_journal(const Disk& disk, JournalReader& reader, en
 // A snapshot, even a damaged one, proves that the journal once reached its sequence. It is an
 // error if the valid frames end before that.
 Result<void> check_reaches_snapshots(const Disk& disk, const Rebuilt& rebuilt);
+
+struct ExaminedStore {
+  StoreIdentity store;
+  Rebuilt rebuilt;
+  Tail tail;
+};
+
+// Makes every check that a start makes. An error is the reason why a server refuses the folder.
+Result<ExaminedStore> examine_store(Disk& disk, std::uint64_t hash_seed);
 
 }  // namespace usher::persistence

@@ -7,6 +7,8 @@
 #include "persistence/journal.hpp"
 #include "persistence/new_file.hpp"
 #include "persistence/rebuild.hpp"
+#include "persistence/repair.hpp"
+#include "persistence/store_draft.hpp"
 #include "persistence/tail.hpp"
 
 namespace usher::persistence {
@@ -35,15 +37,29 @@ bool is_unused_first_segment(Disk& disk, const std::string& name) {
   return header && size && *size == header->store.block_bytes;
 }
 
+Error with_repair_advice(const Disk& disk, const std::string& problem) {
+  return {
+      fmt::format("{}. `usher repair --data {}` shows what can be saved", problem, disk.folder())};
+}
+
 Result<void> check_holds_nothing(Disk& disk, const std::vector<std::string>& names) {
+  if (std::ranges::binary_search(names, kUnfinishedBackup)) {
+    return Error{disk.folder() + " is a backup that was never finished; use another"};
+  }
+  if (const auto unfinished = is_repair_unfinished(disk); unfinished && *unfinished) {
+    return Error{
+        fmt::format("a repair was interrupted; finish it with `usher repair --data {} --apply`",
+                    disk.folder())};
+  }
   for (const std::string& name : names) {
     // A fresh volume has lost+found, and tools leave files such as .keep.
     if (name == "lost+found" || name.starts_with('.')) continue;
     if (is_draft(name) || is_unused_first_segment(disk, name)) continue;
-    return Error{
+    const Error error{
         fmt::format("{} holds {} but no {}, so it is neither empty nor an Usher data "
                     "folder; choose an empty folder, or put that file back",
                     disk.folder(), name, file_name(FileKind::kStore))};
+    return has_own_prefix(name) ? with_repair_advice(disk, error.message) : error;
   }
   return {};
 }
@@ -88,37 +104,37 @@ Result<Store> open_store(Disk& disk, const Clock& clock, Random& random,
     USHER_TRY(check_holds_nothing(disk, *names));
     USHER_TRY(create_store(disk, random, options));
   }
-  const auto store = read_identity(disk);
-  USHER_TRY(store);
-  USHER_TRY(check_sizes(*store, options));
-
-  auto rebuilt = rebuild(disk, *store, random.next(), std::nullopt);
-  USHER_TRY(rebuilt);
-  const auto tail = examine_tail(disk, *store, rebuilt->reader);
-  USHER_TRY(tail);
-  USHER_TRY(check_reaches_snapshots(disk, *rebuilt));
+  auto examined = examine_store(disk, random.next());
+  if (!examined) return with_repair_advice(disk, examined.error().message);
+  auto& [store, rebuilt, tail] = *examined;
+  USHER_TRY(check_sizes(store, options));
 
   // Only now that the store is known to be sound does anything change.
   USHER_TRY(remove_drafts(disk));
-  USHER_TRY(repair_tail(disk, *store, rebuilt->reader, *tail));
+  USHER_TRY(repair_tail(disk, store, rebuilt.reader, tail));
   // The last process may have died between giving a file its name and syncing the folder.
   USHER_TRY(disk.sync_folder());
 
-  const JournalPosition& end = rebuilt->reader.position();
+  const JournalPosition& end = rebuilt.reader.position();
   auto preparer =
-      std::make_shared<SegmentPreparer>(disk, *store, options, end.next.segment + 1, random.next());
-  auto log = Journal::open(disk, clock, *store, options, end, preparer);
+      std::make_shared<SegmentPreparer>(disk, store, options, end.next.segment + 1, random.next());
+  auto log = Journal::open(disk, clock, store, options, end, preparer);
   USHER_TRY(log);
   // A resend may now be confirmed from the last frame, which must then never pass for a tear.
   USHER_TRY((*log)->seal());
 
-  RecoveryReport report{.store_id = store->id,
+  RecoveryReport report{.store_id = store.id,
                         .created = create,
-                        .snapshot_sequence = rebuilt->snapshot_sequence,
+                        .snapshot_sequence = rebuilt.snapshot_sequence,
                         .sequence = end.next_sequence - 1,
-                        .replayed_bytes = rebuilt->replayed_bytes,
-                        .warnings = recovery_warnings(disk, *rebuilt, *tail)};
-  return Store{std::move(rebuilt->state), std::move(preparer), *std::move(log), std::move(report)};
+                        .replayed_bytes = rebuilt.replayed_bytes,
+                        .warnings = recovery_warnings(disk, rebuilt, tail)};
+  return Store{std::move(rebuilt.state),
+               std::move(preparer),
+               *std::move(log),
+               std::move(report),
+               &disk,
+               store};
 }
 
 }  // namespace usher::persistence

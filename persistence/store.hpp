@@ -40,6 +40,9 @@ struct Store {
   // Destroying it does not seal it.
   std::unique_ptr<Log> log;
   RecoveryReport report;
+  // For reading the files beside the log.
+  Disk* disk = nullptr;
+  StoreIdentity identity;
 };
 
 // Creates a store in an empty folder, or recovers the one that is there: the newest good snapshot

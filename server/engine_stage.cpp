@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "schemas/version.hpp"
+#include "server/folder_reads.hpp"
 
 namespace usher::server {
 
@@ -12,8 +13,8 @@ EngineStage::EngineStage(Pipeline& pipeline, engine::StatePtr state, const engin
     : pipeline_(pipeline),
       requests_(pipeline.requests, 1),
       batches_(pipeline.batches, 0),
-      new_orders_(pipeline.snapshot_orders, 0),
-      done_orders_(pipeline.snapshot_orders, 2),
+      snapshot_orders_(pipeline.snapshot_orders, "snapshot_orders"),
+      folder_reads_(pipeline.folder_reads, "folder_reads"),
       engine_(std::move(state)),
       limits_(limits),
       store_(store),
@@ -31,8 +32,11 @@ EngineStage::Step EngineStage::step() {
 
   batch.first = engine::summarize(state()).sequence + 1;
   const Instant next_due = engine_.advance(context, batch.records);
-  answer_snapshot_orders(batch);
+  // An errand's answer may fill a batch, so under load the two take turns at going first.
+  const bool errands_first = batches_.position() % 2 == 0;
+  if (errands_first) collect_errands(batch);
   run_requests(context, batch);
+  if (!errands_first) collect_errands(batch);
   batch.last = engine::summarize(state()).sequence;
 
   // A batch follows every run of requests, even an empty one: its arrival is what tells the
@@ -43,9 +47,12 @@ EngineStage::Step EngineStage::step() {
     batches_.advance();
   }
   requests_.publish();
+  const bool has_more =
+      has_requests() || snapshot_orders_.has_answers() || folder_reads_.has_answers();
   return {.published = batches_.publish(),
-          .ordered_snapshot = new_orders_.publish(),
-          .wait = has_requests() ? Duration(0) : std::max(next_due - context.now, Duration(0))};
+          .ordered_snapshot = snapshot_orders_.publish(),
+          .ordered_read = folder_reads_.publish(),
+          .wait = has_more ? Duration(0) : std::max(next_due - context.now, Duration(0))};
 }
 
 engine::Context EngineStage::make_context() {
@@ -101,7 +108,9 @@ void EngineStage::answer(const gateway::RequestSlot& slot, const engine::Context
   }
   const msg::Request& request = decoder_.decode(slot.frame());
   if (std::holds_alternative<msg::TakeSnapshot>(request.body)) {
-    order_snapshot(slot.connection, request.id, batch);
+    place_errand(snapshot_orders_, slot.connection, request, batch);
+  } else if (reads_folder(request.body)) {
+    place_errand(folder_reads_, slot.connection, request, batch);
   } else if (std::holds_alternative<msg::GetStatus>(request.body)) {
     batch.add_reply(slot.connection,
                     encoder_.encode(msg::Reply{.id = request.id, .body = status(context.now)}));
@@ -111,24 +120,19 @@ void EngineStage::answer(const gateway::RequestSlot& slot, const engine::Context
   }
 }
 
-void EngineStage::order_snapshot(gateway::ConnectionId connection, std::uint64_t id, Batch& batch) {
-  if (new_orders_.available() == 0) {
-    const msg::Refusal refusal{.message = "too many requests are waiting for a snapshot",
-                               .limit = "snapshot_orders",
-                               .allowed = pipeline_.limits.snapshot_orders};
-    batch.add_reply(connection, encoder_.encode(msg::Reply{id, msg::Status::busy, refusal}));
-    return;
-  }
-  new_orders_[0] = {connection, engine::summarize(state()).sequence, {.id = id}};
-  new_orders_.advance();
+void EngineStage::place_errand(ErrandDesk& desk, gateway::ConnectionId connection,
+                               const msg::Request& request, Batch& batch) {
+  if (desk.place(connection, request, engine::summarize(state()).sequence)) return;
+  batch.add_reply(connection,
+                  encoder_.encode(msg::Reply{request.id, msg::Status::busy, desk.refusal()}));
 }
 
-void EngineStage::answer_snapshot_orders(Batch& batch) {
-  for (std::size_t left = done_orders_.available(); left > 0; --left) {
-    batch.add_reply(done_orders_[0].connection, encoder_.encode(done_orders_[0].reply));
-    done_orders_.advance();
+void EngineStage::collect_errands(Batch& batch) {
+  for (ErrandDesk* desk : {&snapshot_orders_, &folder_reads_}) {
+    while (desk->has_answers() && batch.replies.size() < pipeline_.limits.batch_bytes) {
+      desk->collect([&](const Errand& done) { batch.add_reply(done.connection, done.reply); });
+    }
   }
-  done_orders_.publish();
 }
 
 msg::ServerStatus EngineStage::status(Instant now) const {

@@ -22,9 +22,11 @@ class EngineStage {
     bool published = false;
     // There is a new order for the housekeeper.
     bool ordered_snapshot = false;
+    // There is a new request for the reader stage.
+    bool ordered_read = false;
     // Nothing can be done until the reply stage frees a batch.
     bool blocked = false;
-    // The next step is due after this, or as soon as a request or a snapshot's outcome arrives.
+    // The next step is due after this, or as soon as a request or an errand's answer arrives.
     Duration wait{0};
   };
 
@@ -43,15 +45,16 @@ class EngineStage {
   std::string_view capacity_problem(MemoryLevel memory);
   void run_requests(const engine::Context& context, Batch& batch);
   void answer(const gateway::RequestSlot& slot, const engine::Context& context, Batch& batch);
-  void order_snapshot(gateway::ConnectionId connection, std::uint64_t id, Batch& batch);
-  void answer_snapshot_orders(Batch& batch);
+  void place_errand(ErrandDesk& desk, gateway::ConnectionId connection, const msg::Request& request,
+                    Batch& batch);
+  void collect_errands(Batch& batch);
   msg::ServerStatus status(Instant now) const;
 
   Pipeline& pipeline_;
   gateway::RequestRing::Cursor requests_;
   BatchRing::Cursor batches_;
-  SnapshotRing::Cursor new_orders_;
-  SnapshotRing::Cursor done_orders_;
+  ErrandDesk snapshot_orders_;
+  ErrandDesk folder_reads_;
 
   engine::Engine engine_;
   const engine::Limits limits_;

@@ -2,8 +2,8 @@
 //
 //   Gateway ─ requests ─▶ EngineStage ─ batches ─▶ JournalStage ─ batches ─▶ ReplyStage ─▶ Gateway
 //                            │  ▲
-//                            ▼  │ snapshot orders
-//                         Housekeeper
+//                            ▼  │ errands: snapshot orders, folder reads
+//                  Housekeeper, ReaderStage
 //
 // The stages neither sleep nor wake each other, so one thread can run them all in any order.
 #pragma once
@@ -18,6 +18,7 @@
 #include "base/sequence.hpp"
 #include "gateway/request_slot.hpp"
 #include "schemas/messages.hpp"
+#include "server/errand.hpp"
 #include "server/settings.hpp"
 
 namespace usher::server {
@@ -45,19 +46,8 @@ struct alignas(kCacheLineBytes) Batch {
   std::vector<Run> runs;
 };
 
-// A TakeSnapshot request that waits for its answer.
-struct SnapshotOrder {
-  gateway::ConnectionId connection;
-  // The snapshot must cover this decision.
-  Sequence sequence = 0;
-  // The engine stage sets the id, and the housekeeper the rest.
-  msg::Reply reply;
-};
-
 // Filled by the engine stage, made durable by the journal stage, sent by the reply stage.
 using BatchRing = Ring<Batch, 3>;
-// Placed by the engine stage, carried out by the housekeeper, answered by the engine stage.
-using SnapshotRing = Ring<SnapshotOrder, 3>;
 
 // Resident memory against its limit: below 80%, below 100%, below 110%, and above that.
 enum class MemoryLevel : std::uint8_t { ample, low, full, overfull };
@@ -67,12 +57,15 @@ struct Pipeline {
       : limits(bounds),
         requests(bounds.request_slots),
         batches(bounds.batch_slots),
-        snapshot_orders(bounds.snapshot_orders) {}
+        snapshot_orders(bounds.snapshot_orders),
+        folder_reads(bounds.folder_reads) {}
 
   const PipelineLimits limits;
   gateway::RequestRing requests;
   BatchRing batches;
-  SnapshotRing snapshot_orders;
+  // For the housekeeper, and for the reader stage.
+  ErrandRing snapshot_orders;
+  ErrandRing folder_reads;
 
   // Raised by the engine stage and lowered by the reply stage.
   alignas(kCacheLineBytes) std::atomic<std::size_t> bytes_in_flight = 0;

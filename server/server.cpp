@@ -15,6 +15,7 @@
 #include "server/journal_stage.hpp"
 #include "server/logging.hpp"
 #include "server/machine.hpp"
+#include "server/reader_stage.hpp"
 #include "server/reply_stage.hpp"
 
 namespace usher::server {
@@ -47,6 +48,7 @@ class ThreadedServer final : public Server {
                    settings.snapshots, snapshotter, clock),
         housekeeper_(pipeline_, *store_.preparer, snapshots_, resident_bytes,
                      settings.memory_limit_bytes, clock),
+        reader_(pipeline_, *store_.disk, store_.identity, clock),
         clock_(clock) {}
 
   void launch(const Placement& placement) {
@@ -63,6 +65,7 @@ class ThreadedServer final : public Server {
     engine_thread_ = spawn("usher-engine", placement.engine, &ThreadedServer::run_engine);
     journal_thread_ = spawn("usher-journal", placement.others, &ThreadedServer::run_journal);
     chores_thread_ = spawn("usher-chores", placement.others, &ThreadedServer::run_housekeeper);
+    reader_thread_ = spawn("usher-reader", placement.others, &ThreadedServer::run_reader);
   }
 
   ~ThreadedServer() override {
@@ -75,6 +78,7 @@ class ThreadedServer final : public Server {
     enter(Phase::all_end);
     gateway_thread_.join();
     chores_thread_.join();
+    reader_thread_.join();
     log_info(fmt::format("stopped at sequence {}", pipeline_.durable_sequence.load()));
   }
 
@@ -84,7 +88,9 @@ class ThreadedServer final : public Server {
   void enter(Phase phase) {
     phase_ = phase;
     transport_->wake();
-    for (Doorbell* bell : {&engine_bell_, &journal_bell_, &housekeeper_bell_}) bell->ring();
+    for (Doorbell* bell : {&engine_bell_, &journal_bell_, &housekeeper_bell_, &reader_bell_}) {
+      bell->ring();
+    }
   }
 
   void run_gateway() {
@@ -113,6 +119,7 @@ class ThreadedServer final : public Server {
       const EngineStage::Step step = engine_.step();
       if (step.published) journal_bell_.ring();
       if (step.ordered_snapshot) housekeeper_bell_.ring();
+      if (step.ordered_read) reader_bell_.ring();
       // Look once more after asking, in case the room was made just before.
       if (step.blocked && !engine_wants_room_.exchange(true)) continue;
       if (step.wait > Duration(0)) engine_bell_.wait(step.wait, busy_poll_ ? step.wait : kSpin);
@@ -145,6 +152,14 @@ class ThreadedServer final : public Server {
     }
   }
 
+  void run_reader() {
+    while (phase_ != Phase::all_end) {
+      const ReaderStage::Step step = reader_.step();
+      if (step.answered) engine_bell_.ring();
+      if (step.wait > Duration(0)) reader_bell_.wait(step.wait);
+    }
+  }
+
   const bool busy_poll_;
   persistence::Store store_;
   std::unique_ptr<gateway::TcpTransport> transport_;
@@ -158,10 +173,12 @@ class ThreadedServer final : public Server {
   alignas(kCacheLineBytes) JournalStage journal_;
   alignas(kCacheLineBytes) SnapshotScheduler snapshots_;
   Housekeeper housekeeper_;
+  alignas(kCacheLineBytes) ReaderStage reader_;
 
   Doorbell engine_bell_;
   Doorbell journal_bell_;
   Doorbell housekeeper_bell_;
+  Doorbell reader_bell_;
   Clock& clock_;
   std::atomic<Phase> phase_ = Phase::serving;
   std::atomic<bool> engine_wants_room_ = false;
@@ -171,6 +188,7 @@ class ThreadedServer final : public Server {
   std::thread engine_thread_;
   std::thread journal_thread_;
   std::thread chores_thread_;
+  std::thread reader_thread_;
 };
 
 Result<void> check_start_time(const Settings& settings, Instant wall, Instant last_decided_at) {

@@ -11,8 +11,8 @@
 
 namespace usher::server {
 
-// The stages of pipeline.hpp on four threads: gateway, engine, journal and housekeeping. A failure
-// of the disk ends the process.
+// The stages of pipeline.hpp on five threads: gateway, engine, journal, housekeeping and reader. A
+// failure of the disk ends the process.
 class Server {
  public:
   // Returns once clients can connect. The clock, the snapshotter and the store's disk must

@@ -19,6 +19,9 @@ struct PipelineLimits {
   std::size_t batch_slots = 32;
   // TakeSnapshot requests that may wait at once, a power of two. More are answered `busy`.
   std::size_t snapshot_orders = 64;
+  // The same for requests that read the data folder, and the most data in the answer to one.
+  std::size_t folder_reads = 32;
+  std::size_t folder_read_bytes = std::size_t{512} << 10;
   // A batch ends at this many requests, or once its records or its replies have this many bytes.
   std::size_t batch_requests = 256;
   std::size_t batch_bytes = std::size_t{64} << 10;

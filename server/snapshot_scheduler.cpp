@@ -77,8 +77,7 @@ void SnapshotScheduler::finish(const Run& run, const Result<msg::Snapshot>& outc
 void SnapshotScheduler::answer_orders(Sequence up_to, msg::Status status,
                                       const msg::Answer& answer) {
   for (; orders_.available() > 0 && orders_[0].sequence <= up_to; orders_.advance()) {
-    orders_[0].reply.status = status;
-    orders_[0].reply.body = answer;
+    orders_[0].answer(encoder_, status, answer);
   }
 }
 

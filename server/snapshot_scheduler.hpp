@@ -39,7 +39,8 @@ class SnapshotScheduler {
   void answer_orders(Sequence up_to, msg::Status status, const msg::Answer& answer);
 
   Pipeline& pipeline_;
-  SnapshotRing::Cursor orders_;
+  ErrandRing::Cursor orders_;
+  msg::Encoder encoder_;
   const std::uint64_t replayed_bytes_;
   const SnapshotSchedule schedule_;
   Snapshotter& snapshotter_;

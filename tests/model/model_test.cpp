@@ -50,7 +50,8 @@ class Pair {
 
 // The model does not follow these: they concern the server, not the state.
 bool concerns_the_server(std::string_view operation) {
-  return operation == "Hello" || operation == "GetStatus" || operation == "TakeSnapshot";
+  return operation == "Hello" || operation == "GetStatus" || operation == "TakeSnapshot" ||
+         operation == "BeginBackup" || operation == "ReadSnapshot" || operation == "ReadJournal";
 }
 
 TEST(Model, TheEngineAgreesOnEveryReplyAndTheCrowdGetsEveryOperationGranted) {

@@ -1,4 +1,4 @@
-// The four threads, real sockets and a real folder, in one process.
+// The threads, real sockets and a real folder, in one process.
 #include "server/server.hpp"
 
 #include <atomic>
