@@ -117,6 +117,7 @@ class Reader {
 
   bool failed() const { return failed_; }
   bool at_end() const { return rest_.empty(); }
+  std::size_t unread_bytes() const { return rest_.size(); }
 
   template <class T>
   T read() {
