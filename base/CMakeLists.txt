@@ -1,1 +1,2 @@
 usher_library(base fmt::fmt Threads::Threads)
+target_link_libraries(usher_base PRIVATE OpenSSL::SSL)

@@ -145,7 +145,7 @@ class Driver {
     for (std::size_t tried = 0;; ++address_) {
       const auto opened =
           lane.open(server_.addresses[address_ % server_.addresses.size()],
-                    std::min(deadline, client::deadline_in(server_.connect_timeout)));
+                    std::min(deadline, client::deadline_in(server_.connect_timeout)), server_.tls);
       if (opened || opened.error().kind == Failure::Kind::refused) return opened;
       if (!pace_.wait_for_server && ++tried == server_.addresses.size()) return opened;
       std::this_thread::sleep_for(std::chrono::milliseconds(20));

@@ -10,10 +10,10 @@ Lane::Lane(Sale& sale, std::size_t in_flight, msg::Hello hello)
   std::iota(free_.rbegin(), free_.rend(), 0);
 }
 
-Result<void, client::Failure> Lane::open(const client::Address& address,
-                                         client::Deadline deadline) {
+Result<void, client::Failure> Lane::open(const client::Address& address, client::Deadline deadline,
+                                         const std::optional<TlsContext>& tls) {
   ++hello_.attempt;
-  auto opened = client::Connection::open(address, deadline, hello_);
+  auto opened = client::Connection::open(address, deadline, hello_, tls);
   USHER_TRY(opened);
   connection_.emplace(std::move(*opened));
   for (Flight& flight : flights_) {

@@ -25,7 +25,8 @@ class Lane {
 
   // Replaces the connection and queues all that is unanswered. The new hello voids whatever the
   // server had not yet taken from the old connection.
-  Result<void, client::Failure> open(const client::Address& address, client::Deadline deadline);
+  Result<void, client::Failure> open(const client::Address& address, client::Deadline deadline,
+                                     const std::optional<TlsContext>& tls);
   void close() { connection_.reset(); }
   bool is_open() const { return connection_.has_value(); }
   const client::Connection& connection() const { return *connection_; }

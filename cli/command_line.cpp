@@ -59,7 +59,7 @@ Outcome run_without_command(std::span<const Command> commands,
 CLI::Option* add_flag(CLI::App& app, const Flag& flag) {
   const bool positional = !flag.name.starts_with('-');
   if (!positional && flag.value.empty()) {
-    return app.add_flag(flag.name, flag.help)->disable_flag_override();
+    return app.add_flag(flag.name, flag.help)->disable_flag_override()->envname(flag.environment);
   }
   CLI::Option* option = app.add_option(flag.name, CLI::callback_t(), flag.help);
   option->type_name(flag.value)->required(flag.required);

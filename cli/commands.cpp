@@ -3,12 +3,14 @@
 #include "cli/load_command.hpp"
 #include "cli/replay_command.hpp"
 #include "cli/serve_command.hpp"
+#include "cli/token_command.hpp"
 
 namespace usher::cli {
 
 std::vector<Command> all_commands() {
   std::vector<Command> commands{serve_command(), write_snapshot_command()};
   commands.push_back(replay_command());
+  commands.push_back(token_command());
   commands.push_back(load_command());
   for (const api::Operation& operation : api::operations()) {
     commands.push_back(client_command(operation));

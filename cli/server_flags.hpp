@@ -7,7 +7,8 @@
 
 namespace usher::cli {
 
-// Adds --server, --token and --timeout, which every command that talks to a server takes.
+// Adds --server, --token, --tls, --tls-ca and --timeout, which every command that talks to a server
+// takes.
 std::vector<Flag> with_server_flags(std::vector<Flag> flags);
 
 // Reads those flags. The result has at least one address.

@@ -30,6 +30,9 @@ struct Context {
   bool memory_short = false;
   // If not empty, nothing that adds to the state is taken, and this is the reason given.
   std::string_view at_capacity = {};
+  // The limit behind that reason, and its value.
+  std::string_view capacity_limit = {};
+  std::uint64_t capacity_allowed = 0;
 };
 
 // Runs requests and timers against a state: decides, applies, records, answers. It makes no

@@ -23,7 +23,10 @@ Refused over_limit(std::string_view limit, std::uint64_t allowed, std::string me
 }
 
 Refused refuse_at_capacity(const Context& context) {
-  return refuse(Status::at_capacity, std::string(context.at_capacity));
+  return {Status::at_capacity,
+          {.message = std::string(context.at_capacity),
+           .limit = std::string(context.capacity_limit),
+           .allowed = context.capacity_allowed}};
 }
 
 Refused refuse_busy(std::string message, Duration retry_after) {

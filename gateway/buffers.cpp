@@ -33,10 +33,20 @@ std::span<std::uint8_t> InputBuffer::make_room() {
 }
 
 void OutputBuffer::consume(std::size_t count) {
+  const ByteView frames = pending();
+  std::size_t boundary = count == frames.size() ? count : begun_bytes_;
+  while (boundary < count) boundary += msg::frame_bytes(&frames[boundary]);
+  begun_bytes_ = boundary - count;
   begin_ += count;
   // Waiting until half is spent keeps the cost of the moves in proportion to the bytes sent.
   if (2 * begin_ < bytes_.size()) return;
   bytes_.erase(bytes_.begin(), bytes_.begin() + static_cast<std::ptrdiff_t>(begin_));
+  begin_ = 0;
+}
+
+void OutputBuffer::cut() {
+  const ByteView begun = pending().first(begun_bytes_);
+  bytes_ = Bytes(begun.begin(), begun.end());
   begin_ = 0;
 }
 

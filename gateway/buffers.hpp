@@ -29,7 +29,7 @@ class InputBuffer {
   std::size_t end_ = 0;
 };
 
-// Replies that a link has not yet taken.
+// Whole frames of replies that a link has not yet taken.
 class OutputBuffer {
  public:
   ByteView pending() const { return ByteView(bytes_).subspan(begin_); }
@@ -38,6 +38,8 @@ class OutputBuffer {
     used_ = true;
   }
   void consume(std::size_t count);
+  // Throws away every frame of which the link has taken nothing.
+  void cut();
 
   // Frees the memory of an empty buffer that is very large, or unused since the last call.
   void trim();
@@ -45,6 +47,8 @@ class OutputBuffer {
  private:
   Bytes bytes_;
   std::size_t begin_ = 0;
+  // What is left of the frame that the link has begun.
+  std::size_t begun_bytes_ = 0;
   bool used_ = false;
 };
 

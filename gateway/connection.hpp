@@ -6,9 +6,10 @@
 #include <memory>
 
 #include "base/bytes.hpp"
-#include "base/uuid.hpp"
 #include "gateway/buffers.hpp"
 #include "gateway/link.hpp"
+#include "gateway/sessions.hpp"
+#include "gateway/tokens.hpp"
 
 namespace usher::gateway {
 
@@ -32,7 +33,10 @@ struct Connection {
   std::shared_ptr<Link> link;
   ConnectionId id;
   Phase phase = Phase::greeting;
-  Uuid session;
+  // Null until the hello.
+  const Token* token = nullptr;
+  std::uint32_t max_frame_bytes = 0;
+  SessionKey session;
 
   InputBuffer input;
   OutputBuffer output;
@@ -54,6 +58,8 @@ struct Connection {
   // It has too many requests in flight or replies unread to be given a turn.
   bool paused = false;
   bool write_blocked = false;
+  // It was refused as a slow reader, and gets no more replies.
+  bool evicted = false;
   // It is on the list for the next flush.
   bool touched = false;
 };

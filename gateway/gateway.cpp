@@ -7,6 +7,21 @@
 #include <fmt/format.h>
 
 namespace usher::gateway {
+namespace {
+
+msg::Refusal past_time(std::string_view what, std::string limit, Duration allowed) {
+  return {.message = fmt::format("{} {}", what, format_duration(allowed)),
+          .limit = std::move(limit),
+          .allowed = static_cast<std::uint64_t>(allowed.count())};
+}
+
+msg::Refusal past_unread(std::string_view whose, std::string limit, std::size_t allowed) {
+  return {.message = fmt::format("{} left more than {} bytes of replies unread", whose, allowed),
+          .limit = std::move(limit),
+          .allowed = allowed};
+}
+
+}  // namespace
 
 using Phase = Connection::Phase;
 
@@ -89,9 +104,25 @@ void Gateway::on_broken(ConnectionId id) {
   if (Connection* connection = find(id)) drop(*connection);
 }
 
+void Gateway::on_plain_text(ConnectionId id) {
+  Connection* connection = find(id);
+  if (connection == nullptr || !connection->takes_requests()) return;
+  refuse(*connection, msg::Status::tls_required,
+         {.message = "this server takes only TLS: connect with --tls"});
+}
+
+void Gateway::set_tokens(const std::vector<Token>& tokens) {
+  tokens_.replace(tokens);
+  for (Connection& connection : table_) {
+    if (connection.phase != Phase::serving || tokens_.is_in_force(connection.token)) continue;
+    refuse(connection, msg::Status::unauthorized,
+           {.message = "this connection's token has been withdrawn or changed"});
+  }
+}
+
 void Gateway::deliver(ConnectionId id, ByteView frames, std::size_t count) {
   Connection* connection = find(id);
-  if (connection == nullptr) return;
+  if (connection == nullptr || connection->evicted) return;
   USHER_CHECK(count <= connection->owed);
   connection->owed -= count;
   send(*connection, frames);
@@ -99,8 +130,9 @@ void Gateway::deliver(ConnectionId id, ByteView frames, std::size_t count) {
 }
 
 void Gateway::flush() {
-  for (const ConnectionId id : touched_) {
-    if (Connection* connection = find(id)) flush_one(*connection);
+  // An eviction adds its connection to the list once more.
+  for (std::size_t next = 0; next < touched_.size(); ++next) {  // NOLINT(modernize-loop-convert)
+    if (Connection* connection = find(touched_[next])) flush_one(*connection);
   }
   touched_.clear();
   shed_unread();
@@ -112,15 +144,17 @@ void Gateway::check_deadlines() {
     if (!connection.link) continue;
     connection.output.trim();
     const bool read_is_late = now >= connection.read_deadline;
-    if ((connection.write_blocked && now >= connection.write_deadline) ||
-        (read_is_late && !connection.takes_requests())) {
+    if (read_is_late && !connection.takes_requests()) {
       drop(connection);
+    } else if (connection.write_blocked && now >= connection.write_deadline) {
+      evict(connection,
+            past_time("this client has read no reply for", "unread_time", limits_.unread_time));
     } else if (read_is_late) {
-      refuse(connection, msg::Status::malformed_frame,
-             {.message = connection.phase == Phase::greeting
-                             ? "no hello came within " + format_duration(limits_.hello_time)
-                             : "a large frame did not arrive whole within " +
-                                   format_duration(limits_.large_frame_time)});
+      refuse(connection, msg::Status::timed_out,
+             connection.phase == Phase::greeting
+                 ? past_time("no hello came within", "hello_time", limits_.hello_time)
+                 : past_time("a large frame did not arrive whole within", "large_frame_time",
+                             limits_.large_frame_time));
     }
   }
 }
@@ -186,9 +220,12 @@ void Gateway::flush_one(Connection& connection) {
     connection.read_deadline =
         clock_.boot() + (stopping_ ? limits_.stop_linger_time : limits_.linger_time);
   }
-  if ((connection.phase == Phase::lingering && connection.input_ended) ||
-      connection.output.pending().size() > limits_.unread_bytes) {
+  if (connection.phase == Phase::lingering && connection.input_ended) {
     drop(connection);
+    return;
+  }
+  if (connection.output.pending().size() > limits_.unread_bytes) {
+    evict(connection, past_unread("this client has", "unread_bytes", limits_.unread_bytes));
     return;
   }
   if (connection.paused && !must_pause(connection)) {
@@ -204,15 +241,37 @@ void Gateway::flush_one(Connection& connection) {
 
 void Gateway::shed_unread() {
   while (unread_bytes_ > limits_.all_unread_bytes) {
-    drop(*std::ranges::max_element(table_, {}, [](const Connection& connection) {
+    Connection& worst = *std::ranges::max_element(table_, {}, [](const Connection& connection) {
       return connection.output.pending().size();
-    }));
+    });
+    evict(worst,
+          past_unread("this client and others have", "all_unread_bytes", limits_.all_unread_bytes));
   }
+}
+
+// Frees the replies that wait, and leaves the client a short time to read why.
+void Gateway::evict(Connection& connection, msg::Refusal refusal) {
+  if (stopping_ || connection.evicted || connection.token == nullptr) {
+    drop(connection);
+    return;
+  }
+  unread_bytes_ -= connection.output.pending().size();
+  connection.output.cut();
+  unread_bytes_ += connection.output.pending().size();
+  connection.evicted = true;
+  connection.owed = 0;
+  connection.farewell.clear();
+  refuse(connection, msg::Status::slow_reader, std::move(refusal));
+  connection.write_deadline = Connection::kNever;
 }
 
 void Gateway::refuse(Connection& connection, msg::Status status, msg::Refusal refusal) {
   append(connection.farewell, encode_refusal(0, status, std::move(refusal)));
   begin_closing(connection);
+  // Neither is owed anything else, and one whose TLS handshake never ends cannot be written to.
+  if (connection.evicted || connection.token == nullptr) {
+    connection.read_deadline = clock_.boot() + limits_.linger_time;
+  }
 }
 
 void Gateway::begin_closing(Connection& connection) {

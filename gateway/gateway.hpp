@@ -12,6 +12,7 @@
 #include "gateway/limits.hpp"
 #include "gateway/request_slot.hpp"
 #include "gateway/sessions.hpp"
+#include "gateway/tokens.hpp"
 #include "schemas/codec.hpp"
 
 namespace usher::gateway {
@@ -40,6 +41,12 @@ class Gateway {
   void on_read_end(ConnectionId id);
   void on_writable(ConnectionId id);
   void on_broken(ConnectionId id);
+  // The link takes only TLS, and the client has begun without it.
+  void on_plain_text(ConnectionId id);
+
+  // From now on a hello needs one of these, unless there are none. A connection whose token is not
+  // among them is refused, and gets the replies that it is owed.
+  void set_tokens(const std::vector<Token>& tokens);
 
   // Gives one turn to each connection that has input. True if it published to the ring.
   bool take_requests();
@@ -83,6 +90,7 @@ class Gateway {
   void write_output(Connection& connection);
   void flush_one(Connection& connection);
   void shed_unread();
+  void evict(Connection& connection, msg::Refusal refusal);
   void refuse(Connection& connection, msg::Status status, msg::Refusal refusal);
   void begin_closing(Connection& connection);
   void drop(Connection& connection);
@@ -94,6 +102,7 @@ class Gateway {
   RequestRing::Cursor requests_;
   msg::Encoder encoder_;
   msg::RequestDecoder hello_decoder_;
+  Tokens tokens_;
   Sessions sessions_;
 
   std::deque<Connection> table_;

@@ -1,9 +1,11 @@
 // The gateway's way from bytes to requests.
+#include <algorithm>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "gateway/gateway.hpp"
+#include "schemas/enums.hpp"
 #include "schemas/version.hpp"
 
 namespace usher::gateway {
@@ -69,12 +71,12 @@ bool Gateway::accept_size(Connection& connection, std::size_t frame_size) {
             .allowed = limits_.hello_bytes});
     return false;
   }
-  if (frame_size > limits_.frame_bytes) {
-    refuse(connection, msg::Status::frame_too_large,
-           {.message = fmt::format("the frame has {} bytes, and the limit is {}", frame_size,
-                                   limits_.frame_bytes),
-            .limit = "frame_bytes",
-            .allowed = limits_.frame_bytes});
+  if (const std::size_t allowed = connection.max_frame_bytes; frame_size > allowed) {
+    refuse(
+        connection, msg::Status::frame_too_large,
+        {.message = fmt::format("the frame has {} bytes, and the limit is {}", frame_size, allowed),
+         .limit = allowed == limits_.frame_bytes ? "frame_bytes" : "request_bytes",
+         .allowed = allowed});
     return false;
   }
   if (frame_size <= limits_.large_frame_bytes || connection.reserved_bytes > 0) return true;
@@ -104,6 +106,7 @@ bool Gateway::take_frame(Connection& connection, ByteView frame, RequestSlot& sl
   }
 
   slot.connection = connection.id;
+  slot.caller = connection.token->name;
   slot.is_reply = false;
   const auto refuse_in_line = [&](msg::Status status, std::string message) {
     slot.release();
@@ -115,6 +118,13 @@ bool Gateway::take_frame(Connection& connection, ByteView frame, RequestSlot& sl
                    fmt::format("Usher {} has no operation {}", release_version(), header->type));
   } else if (header->type == msg::operation_type<msg::Hello>()) {
     refuse_in_line(msg::Status::invalid_request, "this connection has already said hello");
+  } else if (const Token& token = *connection.token; token.role != msg::Role::admin) {
+    const msg::OperationInfo& operation = msg::operation_info(header->type);
+    if (token.role >= operation.role) return true;
+    refuse_in_line(
+        msg::Status::unauthorized,
+        fmt::format("{} needs the role {}, and the token '{}' has the role {}", operation.name,
+                    msg::name_of(operation.role), token.name, msg::name_of(token.role)));
   }
   return true;
 }
@@ -134,24 +144,38 @@ void Gateway::greet(Connection& connection, const msg::RequestHeader& header, By
             .allowed = kProtocolVersion});
     return;
   }
+  const Token* token = tokens_.find(hello.token);
+  if (token == nullptr) {
+    refuse(connection, msg::Status::unauthorized,
+           {.message = hello.token.empty()
+                           ? "this server needs a token: give --token, or set USHER_TOKEN"
+                           : "this server does not know the token"});
+    return;
+  }
   if (!hello.session.is_nil()) {
-    if (sessions_.is_stale(hello.session, hello.attempt)) {
+    const SessionKey session{hello.session, token->name};
+    if (sessions_.is_stale(session, hello.attempt)) {
       refuse(connection, msg::Status::invalid_request,
              {.message = "a later connection of this session has already said hello"});
       return;
     }
-    connection.session = hello.session;
-    if (const auto older = sessions_.claim(hello.session, hello.attempt, connection.id)) {
+    connection.session = session;
+    if (const auto older = sessions_.claim(session, hello.attempt, connection.id)) {
       drop(*find(*older));
     }
   }
+  const bool imports_plans =
+      token->role >= msg::operation_info(msg::operation_type<msg::ImportPlan>()).role;
+  connection.max_frame_bytes = static_cast<std::uint32_t>(
+      imports_plans ? limits_.frame_bytes : std::min(limits_.frame_bytes, limits_.request_bytes));
+  connection.token = token;
   connection.phase = Connection::Phase::serving;
   connection.read_deadline = Connection::kNever;
   const msg::Welcome welcome{.protocol_version = kProtocolVersion,
                              .server_version = std::string(release_version()),
                              .store = store_,
-                             .role = msg::Role::admin,
-                             .max_frame_bytes = static_cast<std::uint32_t>(limits_.frame_bytes)};
+                             .role = token->role,
+                             .max_frame_bytes = connection.max_frame_bytes};
   send(connection, encoder_.encode(msg::Reply{.id = header.id, .body = welcome}));
 }
 

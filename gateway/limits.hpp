@@ -20,6 +20,8 @@ struct Limits {
   // protocol exceed it.
   std::size_t hello_bytes = 4096;
   std::size_t frame_bytes = std::size_t{32} << 20;
+  // Takes its place for a role that cannot import plans. The largest order fits three times over.
+  std::size_t request_bytes = std::size_t{64} << 10;
   // Frames above large_frame_bytes share a budget until they are decided, and wait their turn
   // for it. It must be at least frame_bytes.
   std::size_t large_frame_bytes = std::size_t{16} << 10;
@@ -30,16 +32,17 @@ struct Limits {
   // At either of these, a connection is not read until it is below both again.
   std::size_t requests_in_flight = 2048;
   std::size_t unread_pause_bytes = std::size_t{4} << 20;
-  // Past the first a connection is dropped; past the second, the one with the most unread.
+  // Past the first a connection is a slow_reader; past the second, the one with the most unread.
   std::size_t unread_bytes = std::size_t{128} << 20;
   std::size_t all_unread_bytes = std::size_t{512} << 20;
 
+  // From the connection's opening, so a TLS handshake counts against it.
   Duration hello_time = std::chrono::seconds(10);
   // For all of a large frame to arrive.
   Duration large_frame_time = std::chrono::seconds(60);
-  // A connection that takes none of its replies for this long is dropped.
+  // A connection that takes none of its replies for this long is a slow_reader.
   Duration unread_time = std::chrono::seconds(30);
-  // For a client to close its side after its last reply.
+  // For a client to close its side after its last reply, or to read why it was turned away.
   Duration linger_time = std::chrono::seconds(5);
   // The same two while the server stops; the first counts from the stop or the last reply made.
   Duration stop_unread_time = std::chrono::seconds(3);

@@ -3,6 +3,8 @@
 #include <array>
 #include <cstdint>
 #include <cstring>
+#include <memory>
+#include <string_view>
 
 #include "base/bytes.hpp"
 #include "base/ring.hpp"
@@ -23,13 +25,14 @@ class alignas(kCacheLineBytes) RequestSlot {
     if (size_ <= kInlineBytes) {
       std::memcpy(inline_.data(), frame.data(), size_);
     } else {
-      spilled_.assign(frame.begin(), frame.end());
+      spilled_ = std::make_unique_for_overwrite<std::uint8_t[]>(size_);
+      std::memcpy(spilled_.get(), frame.data(), size_);
     }
   }
 
   // Aligned as the codec needs.
   ByteView frame() const {
-    return {size_ <= kInlineBytes ? inline_.data() : spilled_.data(), size_};
+    return {size_ <= kInlineBytes ? inline_.data() : spilled_.get(), size_};
   }
 
   // Starts to load the slot, which another core has written.
@@ -41,18 +44,21 @@ class alignas(kCacheLineBytes) RequestSlot {
 
   // Frees what a large frame took from the heap. Call it when done with the frame.
   void release() {
-    if (size_ > kInlineBytes) spilled_ = Bytes();
+    if (size_ > kInlineBytes) spilled_.reset();
   }
 
   ConnectionId connection;
+  // The name of the sender's token. It lasts as long as the gateway.
+  std::string_view caller;
   // The frame is the gateway's own refusal, which travels this way to keep its place in line.
   bool is_reply = false;
 
  private:
   std::uint32_t size_ = 0;
   alignas(msg::kFrameAlignment) std::array<std::uint8_t, kInlineBytes> inline_{};
-  Bytes spilled_;
+  std::unique_ptr<std::uint8_t[]> spilled_;
 };
+static_assert(sizeof(RequestSlot) == 256);
 
 // Stage 0 is the gateway and stage 1 the engine.
 using RequestRing = Ring<RequestSlot>;

@@ -4,17 +4,17 @@
 
 namespace usher::gateway {
 
-bool Sessions::is_stale(const Uuid& session, std::uint32_t attempt) const {
+bool Sessions::is_stale(const SessionKey& session, std::uint32_t attempt) const {
   const auto found = entries_.find(session);
   return found != entries_.end() && attempt < found->second.attempt;
 }
 
-std::optional<ConnectionId> Sessions::claim(const Uuid& session, std::uint32_t attempt,
+std::optional<ConnectionId> Sessions::claim(const SessionKey& session, std::uint32_t attempt,
                                             ConnectionId id) {
   return std::exchange(entries_[session], Entry{attempt, id}).connection;
 }
 
-void Sessions::leave(const Uuid& session, ConnectionId id) {
+void Sessions::leave(const SessionKey& session, ConnectionId id) {
   const auto found = entries_.find(session);
   if (found == entries_.end() || found->second.connection != id) return;
   found->second.connection.reset();

@@ -1,6 +1,7 @@
 // The only file of the gateway that knows Asio.
 #include "gateway/tcp_transport.hpp"
 
+#include <optional>
 #include <utility>
 
 #include <boost/asio/io_context.hpp>
@@ -22,7 +23,7 @@ using boost::system::error_code;
 using Socket = asio::basic_stream_socket<tcp, asio::io_context::executor_type>;
 using Acceptor = asio::basic_socket_acceptor<tcp, asio::io_context::executor_type>;
 
-class TcpLink final : public Link, public std::enable_shared_from_this<TcpLink> {
+class TcpLink : public Link, public std::enable_shared_from_this<TcpLink> {
  public:
   TcpLink(Socket socket, Gateway& gateway) : socket_(std::move(socket)), gateway_(gateway) {}
 
@@ -68,7 +69,7 @@ class TcpLink final : public Link, public std::enable_shared_from_this<TcpLink> 
     socket_.close(ignored);  // NOLINT(bugprone-unused-return-value)
   }
 
- private:
+ protected:
   void finish_read(error_code error, std::size_t bytes) {
     if (!socket_.is_open()) return;
     if (!error) {
@@ -94,18 +95,131 @@ class TcpLink final : public Link, public std::enable_shared_from_this<TcpLink> 
   ConnectionId id_;
 };
 
+// Until the client's first byte shows which it speaks, nothing can be written. One that speaks
+// plain TCP is served as by a TcpLink, but only to be told that it must not.
+class TlsLink final : public TcpLink {
+ public:
+  TlsLink(Socket socket, Gateway& gateway, const TlsContext& context)
+      : TcpLink(std::move(socket), gateway), tls_(context, socket_.native_handle()) {}
+
+  void read(std::span<std::uint8_t> into) override {
+    if (state_ == Handshake::peer_is_plain) return TcpLink::read(into);
+    into_ = into;
+    asio::post(socket_.get_executor(), then(&TlsLink::try_read));
+  }
+
+  std::size_t write(ByteView bytes) override {
+    if (state_ == Handshake::peer_is_plain) return TcpLink::write(bytes);
+    const bool withheld = withheld_;
+    const Result<std::size_t> taken =
+        state_ == Handshake::done ? tls_.write(bytes.subspan(withheld ? 1 : 0)) : 0;
+    if (!taken) {
+      asio::post(socket_.get_executor(), then(&TlsLink::break_off));
+      return 0;
+    }
+    // The gateway must not believe that all is sent while the stream holds the last of it, so the
+    // last byte is accounted for only once it has gone.
+    std::size_t reported = *taken + (withheld ? 1 : 0);
+    withheld_ = reported == bytes.size() && tls_.has_unsent();
+    if (withheld_) --reported;
+    owes_writable_ = reported < bytes.size();
+    watch_unsent();
+    return reported;
+  }
+
+  void end_writes() override {
+    if (state_ != Handshake::done) return TcpLink::end_writes();
+    tls_.end_writes();
+    ending_ = true;
+    // The gateway may close the link in the same breath.
+    if (tls_.flush() && !tls_.has_unsent()) TcpLink::end_writes();
+    watch_unsent();
+  }
+
+ private:
+  using Handshake = TlsStream::Handshake;
+
+  struct Continuation {
+    void operator()(error_code error = {}) const {
+      if (!link->socket_.is_open()) return;
+      error ? link->break_off() : (*link.*step)();
+    }
+    std::shared_ptr<TlsLink> link;
+    void (TlsLink::*step)();
+  };
+
+  Continuation then(void (TlsLink::*step)()) {
+    return {std::static_pointer_cast<TlsLink>(shared_from_this()), step};
+  }
+
+  void break_off() { gateway_.on_broken(id_); }
+
+  void try_read() {
+    if (state_ == Handshake::pending) {
+      const Result<Handshake> reached = tls_.handshake();
+      if (!reached) return break_off();
+      state_ = *reached;
+      if (state_ != Handshake::pending) report_writable();
+    }
+    if (state_ == Handshake::peer_is_plain) {
+      gateway_.on_plain_text(id_);
+      return TcpLink::read(into_);
+    }
+    const auto count = state_ == Handshake::done ? tls_.read(into_) : std::optional<std::size_t>(0);
+    if (!count) return break_off();
+    watch_unsent();
+    if (!*count) {
+      gateway_.on_read_end(id_);
+    } else if (**count > 0) {
+      gateway_.on_read(id_, **count);
+    } else {
+      socket_.async_wait(Socket::wait_read, then(&TlsLink::try_read));
+    }
+  }
+
+  void watch_unsent() {
+    if (!tls_.has_unsent() || std::exchange(watching_unsent_, true)) return;
+    socket_.async_wait(Socket::wait_write, then(&TlsLink::send_unsent));
+  }
+
+  void send_unsent() {
+    watching_unsent_ = false;
+    if (!tls_.flush()) return break_off();
+    if (tls_.has_unsent()) return watch_unsent();
+    if (ending_) TcpLink::end_writes();
+    if (state_ == Handshake::done) report_writable();
+  }
+
+  void report_writable() {
+    if (std::exchange(owes_writable_, false)) gateway_.on_writable(id_);
+  }
+
+  TlsStream tls_;
+  Handshake state_ = Handshake::pending;
+  std::span<std::uint8_t> into_;
+  bool withheld_ = false;
+  bool owes_writable_ = false;
+  bool watching_unsent_ = false;
+  bool ending_ = false;
+};
+
+// Throws what Asio throws.
+tcp::endpoint resolve(asio::io_context& io, const std::string& host, std::uint16_t port) {
+  const auto found =
+      tcp::resolver(io).resolve(host, std::to_string(port), tcp::resolver::numeric_service);
+  // "localhost" may be both. Clients try every address of a name, but people type 127.0.0.1.
+  tcp::endpoint chosen = *found.begin();
+  for (const auto& entry : found) {
+    if (!chosen.address().is_v4() && entry.endpoint().address().is_v4()) chosen = entry;
+  }
+  return chosen;
+}
+
 class AsioTransport final : public TcpTransport {
  public:
   // Throws what Asio throws.
   AsioTransport(const std::string& host, std::uint16_t port) {
-    const auto found =
-        tcp::resolver(io_).resolve(host, std::to_string(port), tcp::resolver::numeric_service);
-    // "localhost" may be both. Clients try every address of a name, but people type 127.0.0.1.
-    tcp::endpoint chosen = *found.begin();
-    for (const auto& entry : found) {
-      if (!chosen.address().is_v4() && entry.endpoint().address().is_v4()) chosen = entry;
-    }
-    acceptor_ = Acceptor(io_, chosen, /*reuse_addr=*/true);
+    acceptor_ = Acceptor(io_, resolve(io_, host, port), /*reuse_addr=*/true);
     bound_ = acceptor_.local_endpoint();
   }
 
@@ -133,6 +247,10 @@ class AsioTransport final : public TcpTransport {
     if (bell_.mark_rung()) asio::post(io_, [] {});
   }
 
+  void post(std::function<void()> task) override { asio::post(io_, std::move(task)); }
+
+  void use_tls(const TlsContext& context) override { tls_ = context; }
+
   void stop_accepting() override {
     error_code ignored;
     acceptor_.close(ignored);  // NOLINT(bugprone-unused-return-value)
@@ -146,7 +264,11 @@ class AsioTransport final : public TcpTransport {
       // Most likely there are no descriptors left. Trying again at once would spin, so the next
       // tick does.
       if (error) return;
-      std::make_shared<TcpLink>(std::move(socket), *gateway_)->open();
+      if (tls_) {
+        std::make_shared<TlsLink>(std::move(socket), *gateway_, *tls_)->open();
+      } else {
+        std::make_shared<TcpLink>(std::move(socket), *gateway_)->open();
+      }
       if (acceptor_.is_open()) accept();
     });
   }
@@ -166,6 +288,7 @@ class AsioTransport final : public TcpTransport {
   Acceptor acceptor_{io_};
   asio::steady_timer timer_{io_};
   tcp::endpoint bound_;
+  std::optional<TlsContext> tls_;
   Gateway* gateway_ = nullptr;
   bool accepting_ = false;
 };
@@ -178,6 +301,11 @@ const char* listen_advice(const error_code& error) {
   return "give --listen an address of this machine, such as 127.0.0.1:7400";
 }
 
+Error cannot_listen(const std::string& host, std::uint16_t port, const error_code& error) {
+  return {fmt::format("cannot listen at {}:{}: {}; {}", host, port, error.message(),
+                      listen_advice(error))};
+}
+
 }  // namespace
 
 Result<std::unique_ptr<TcpTransport>> TcpTransport::listen(const std::string& host,
@@ -185,8 +313,16 @@ Result<std::unique_ptr<TcpTransport>> TcpTransport::listen(const std::string& ho
   try {
     return std::unique_ptr<TcpTransport>(std::make_unique<AsioTransport>(host, port));
   } catch (const boost::system::system_error& error) {
-    return Error{fmt::format("cannot listen at {}:{}: {}; {}", host, port, error.code().message(),
-                             listen_advice(error.code()))};
+    return cannot_listen(host, port, error.code());
+  }
+}
+
+Result<bool> TcpTransport::is_loopback(const std::string& host, std::uint16_t port) {
+  try {
+    asio::io_context io;
+    return resolve(io, host, port).address().is_loopback();
+  } catch (const boost::system::system_error& error) {
+    return cannot_listen(host, port, error.code());
   }
 }
 

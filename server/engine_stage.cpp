@@ -27,7 +27,7 @@ EngineStage::Step EngineStage::step() {
     return {.blocked = true, .wait = std::chrono::seconds(1)};
   }
   Batch& batch = batches_[0];
-  const engine::Context context = make_context();
+  engine::Context context = make_context();
   const std::uint64_t taken_before = requests_.position();
 
   batch.first = engine::summarize(state()).sequence + 1;
@@ -57,15 +57,18 @@ EngineStage::Step EngineStage::step() {
 
 engine::Context EngineStage::make_context() {
   const MemoryLevel memory = pipeline_.memory;
-  return {.now = clock_.read(),
-          .random = random_,
-          .limits = limits_,
-          .memory_short = memory != MemoryLevel::ample,
-          .at_capacity = capacity_problem(memory)};
+  const bool disk_low = pipeline_.disk_low;
+  return {
+      .now = clock_.read(),
+      .random = random_,
+      .limits = limits_,
+      .memory_short = memory != MemoryLevel::ample,
+      .at_capacity = disk_low ? "the server's disk is nearly full" : memory_problem(memory),
+      .capacity_limit = disk_low ? "free_disk" : "memory",
+      .capacity_allowed = disk_low ? pipeline_.min_free_disk_bytes : pipeline_.memory_limit_bytes};
 }
 
-std::string_view EngineStage::capacity_problem(MemoryLevel memory) {
-  if (pipeline_.disk_low) return "the server's disk is nearly full";
+std::string_view EngineStage::memory_problem(MemoryLevel memory) {
   if (memory < MemoryLevel::full) {
     orders_when_full_.reset();
     return {};
@@ -78,7 +81,7 @@ std::string_view EngineStage::capacity_problem(MemoryLevel memory) {
   return "the server has reached its memory limit";
 }
 
-void EngineStage::run_requests(const engine::Context& context, Batch& batch) {
+void EngineStage::run_requests(engine::Context& context, Batch& batch) {
   // The slot is fetched first, because prefetching for a request has to read it.
   constexpr std::size_t kSlotsAhead = 8;
   constexpr std::size_t kRequestsAhead = 4;
@@ -93,6 +96,7 @@ void EngineStage::run_requests(const engine::Context& context, Batch& batch) {
       if (!requests_[prefetched].is_reply) engine_.prefetch(requests_[prefetched].frame());
     }
     gateway::RequestSlot& slot = requests_[done++];
+    context.caller = slot.caller;
     answer(slot, context, batch);
     slot.release();
     if (std::max(batch.records.size(), batch.replies.size()) >= limits.batch_bytes) break;

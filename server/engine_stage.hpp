@@ -42,8 +42,8 @@ class EngineStage {
 
  private:
   engine::Context make_context();
-  std::string_view capacity_problem(MemoryLevel memory);
-  void run_requests(const engine::Context& context, Batch& batch);
+  std::string_view memory_problem(MemoryLevel memory);
+  void run_requests(engine::Context& context, Batch& batch);
   void answer(const gateway::RequestSlot& slot, const engine::Context& context, Batch& batch);
   void place_errand(ErrandDesk& desk, gateway::ConnectionId connection, const msg::Request& request,
                     Batch& batch);

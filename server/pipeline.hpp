@@ -61,6 +61,10 @@ struct Pipeline {
         folder_reads(bounds.folder_reads) {}
 
   const PipelineLimits limits;
+  // For refusals to quote. Set before the first step.
+  std::uint64_t memory_limit_bytes = 0;
+  std::uint64_t min_free_disk_bytes = 0;
+
   gateway::RequestRing requests;
   BatchRing batches;
   // For the housekeeper, and for the reader stage.

@@ -49,7 +49,11 @@ class ThreadedServer final : public Server {
         housekeeper_(pipeline_, *store_.preparer, snapshots_, resident_bytes,
                      settings.memory_limit_bytes, clock),
         reader_(pipeline_, *store_.disk, store_.identity, clock),
-        clock_(clock) {}
+        clock_(clock) {
+    apply_access(settings.access);
+    pipeline_.memory_limit_bytes = settings.memory_limit_bytes;
+    pipeline_.min_free_disk_bytes = settings.store.min_free_bytes;
+  }
 
   void launch(const Placement& placement) {
     // So that the very first request meets a true account of disk and memory.
@@ -84,7 +88,22 @@ class ThreadedServer final : public Server {
 
   std::uint16_t port() const override { return transport_->port(); }
 
+  void set_access(const Access& access) override {
+    const auto applied = std::make_shared<std::promise<void>>();
+    const std::future<void> done = applied->get_future();
+    transport_->post([this, access, applied] {
+      apply_access(access);
+      applied->set_value();
+    });
+    done.wait();
+  }
+
  private:
+  void apply_access(const Access& access) {
+    gateway_.set_tokens(access.tokens);
+    if (access.tls) transport_->use_tls(*access.tls);
+  }
+
   void enter(Phase phase) {
     phase_ = phase;
     transport_->wake();
@@ -211,8 +230,10 @@ Result<std::unique_ptr<Server>> Server::start(const Settings& settings, persiste
   auto transport = gateway::TcpTransport::listen(settings.host, settings.port);
   USHER_TRY(transport);
   const std::string address = (*transport)->address();
-  if (!(*transport)->is_loopback()) {
-    log_warning("anyone who can reach " + address + " may sell, refund and change everything");
+  USHER_TRY(check_exposure(settings.access, settings.host, (*transport)->is_loopback()));
+  if (!(*transport)->is_loopback() && !settings.access.tls) {
+    log_warning("without TLS, whoever can watch the traffic to " + address +
+                " can read the tokens; set tls.certificate and tls.key");
   }
 
   auto server = std::make_unique<ThreadedServer>(settings, std::move(store), clock, snapshotter,
@@ -220,6 +241,10 @@ Result<std::unique_ptr<Server>> Server::start(const Settings& settings, persiste
   server->launch(*placement);
   if (!placement->engine.empty()) {
     log_info(fmt::format("the engine is pinned to processor {}", placement->engine.front()));
+  }
+  if (!settings.access.tokens.empty() || settings.access.tls) {
+    log_info(fmt::format("{} tokens are known, and TLS is {}", settings.access.tokens.size(),
+                         settings.access.tls ? "required" : "off"));
   }
   log_info("listening on " + address);
   return std::unique_ptr<Server>(std::move(server));

@@ -24,6 +24,10 @@ class Server {
   virtual ~Server() = default;
 
   virtual std::uint16_t port() const = 0;
+
+  // Returns once it is in force. Open connections keep their certificate, and end if their token
+  // is gone or changed. See check_reload().
+  virtual void set_access(const Access& access) = 0;
 };
 
 }  // namespace usher::server

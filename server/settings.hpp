@@ -9,6 +9,8 @@
 #include "base/time.hpp"
 #include "engine/limits.hpp"
 #include "gateway/limits.hpp"
+#include "persistence/options.hpp"
+#include "server/access.hpp"
 
 namespace usher::server {
 
@@ -65,6 +67,8 @@ struct Settings {
   PipelineLimits pipeline;
   JournalSettings journal;
   SnapshotSchedule snapshots;
+  persistence::StoreOptions store;
+  Access access;
 };
 
 }  // namespace usher::server

@@ -127,7 +127,8 @@ std::string SnapshotProcess::take_output() {
   return text;
 }
 
-Result<std::string> run_snapshot_child(const std::string& folder, Sequence durable, pid_t parent) {
+Result<std::string> run_snapshot_child(const std::string& folder, Sequence durable, pid_t parent,
+                                       const persistence::SnapshotOptions& options) {
   // An orphan could meet the next server's snapshot. The parent may have died before the request.
   if (::prctl(PR_SET_PDEATHSIG, SIGKILL) != 0 || ::getppid() != parent) {
     return Error{"only a running server starts this command; use `usher snapshot`"};
@@ -138,7 +139,7 @@ Result<std::string> run_snapshot_child(const std::string& folder, Sequence durab
   USHER_TRY(disk);
   SystemClock clock;
   SystemRandom random;
-  const auto report = persistence::take_snapshot(**disk, clock, random, durable);
+  const auto report = persistence::take_snapshot(**disk, clock, random, durable, options);
   USHER_TRY(report);
   std::string text;
   for (const std::string& warning : report->warnings) text += warning + '\n';

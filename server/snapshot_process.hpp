@@ -7,6 +7,7 @@
 
 #include <sys/types.h>
 
+#include "persistence/options.hpp"
 #include "server/snapshotter.hpp"
 
 namespace usher::server {
@@ -34,6 +35,7 @@ class SnapshotProcess final : public Snapshotter {
 };
 
 // The child's side. It lowers the process's priority for good, and takes the snapshot.
-Result<std::string> run_snapshot_child(const std::string& folder, Sequence durable, pid_t parent);
+Result<std::string> run_snapshot_child(const std::string& folder, Sequence durable, pid_t parent,
+                                       const persistence::SnapshotOptions& options);
 
 }  // namespace usher::server

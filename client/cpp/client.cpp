@@ -22,6 +22,22 @@ bool is_final(const Failure& failure) {
   return failure.kind == Failure::Kind::refused && !failure.is(msg::Status::too_many_connections);
 }
 
+// A role that cannot import plans has a lower limit, and then the role is the thing to mend.
+Failure too_large(const msg::Request& request, const msg::Welcome& welcome) {
+  const msg::OperationInfo& operation = msg::operation_info(request.body.index());
+  if (welcome.role < operation.role) {
+    return Failure::refused(
+        msg::Status::unauthorized,
+        {fmt::format("{} needs the role {}, and the token has the role {}", operation.name,
+                     msg::name_of(operation.role), msg::name_of(welcome.role))});
+  }
+  return Failure::refused(
+      msg::Status::frame_too_large,
+      {.message = fmt::format("the request is over the limit of {} bytes", welcome.max_frame_bytes),
+       .limit = "max_frame_bytes",
+       .allowed = welcome.max_frame_bytes});
+}
+
 }  // namespace
 
 struct Client::Batch {
@@ -103,9 +119,9 @@ Result<void, Failure> Client::connect(Deadline deadline) {
   std::string reasons;
   for (std::size_t left = options_.addresses.size(); !connection_; --left) {
     ++hello_.attempt;
-    Result<Connection, Failure> opened =
-        Connection::open(options_.addresses[next_address_],
-                         std::min(deadline, deadline_in(options_.connect_timeout)), hello_);
+    Result<Connection, Failure> opened = Connection::open(
+        options_.addresses[next_address_],
+        std::min(deadline, deadline_in(options_.connect_timeout)), hello_, options_.tls);
     if (opened) {
       store_ = opened->welcome().store;
       connection_ = std::move(*opened);
@@ -142,9 +158,7 @@ Result<void> Client::exchange(Batch& batch) {
         ++in_flight;
         continue;
       }
-      batch.settle(next, Failure::refused(msg::Status::frame_too_large,
-                                          {fmt::format("the request is over the limit of {} bytes",
-                                                       connection_->welcome().max_frame_bytes)}));
+      batch.settle(next, too_large(batch.requests[next], connection_->welcome()));
     }
     batch.sent = std::max(batch.sent, next);
     if (batch.unanswered == 0) return {};

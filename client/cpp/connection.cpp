@@ -15,9 +15,14 @@ constexpr std::size_t kInputBytes = std::size_t{64} << 10;
 Connection::Connection(Socket socket) : socket_(std::move(socket)), input_(kInputBytes) {}
 
 Result<Connection, Failure> Connection::open(const Address& address, Deadline deadline,
-                                             const msg::Hello& hello) {
+                                             const msg::Hello& hello,
+                                             const std::optional<TlsContext>& tls) {
   const std::string where = to_string(address);
   Result<Socket> socket = Socket::connect(address, deadline);
+  if (socket && tls) {
+    const Result<void> secured = socket->start_tls(*tls, address.host, deadline);
+    if (!secured) socket = secured.error();
+  }
   if (!socket) {
     return Failure::not_done(
         fmt::format("cannot connect to {}: {}", where, socket.error().message));
@@ -47,7 +52,7 @@ Result<msg::Reply> Connection::greet(const msg::Hello& hello, Deadline deadline)
   std::optional<msg::Reply> answer;
   while (!answer) {
     // A server that turns us away may have closed already, and its reason is still worth reading.
-    if (!flush()) output_.clear();
+    if (!flush()) output_.resize(sent_);
     if (!wait(deadline)) return Error{"no reply to the hello in time"};
     USHER_TRY(receive([&](const msg::Reply& reply) { answer = reply; }));
     if (next_frame_bytes() > max_reply_bytes_) return Error{"it speaks another protocol"};

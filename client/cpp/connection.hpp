@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <optional>
 #include <utility>
 
 #include "base/bytes.hpp"
@@ -22,7 +23,8 @@ class Connection {
 
   // Connects and waits for the server's welcome.
   static Result<Connection, Failure> open(const Address& address, Deadline deadline,
-                                          const msg::Hello& hello = {kProtocolVersion});
+                                          const msg::Hello& hello = {kProtocolVersion},
+                                          const std::optional<TlsContext>& tls = {});
 
   int fd() const { return socket_.fd(); }
   const msg::Welcome& welcome() const { return welcome_; }
@@ -35,17 +37,19 @@ class Connection {
 
   // Sends as much as the socket takes. While has_unsent(), wait for POLLOUT and flush again.
   Result<void> flush();
-  bool has_unsent() const { return sent_ < output_.size(); }
+  bool has_unsent() const { return sent_ < output_.size() || socket_.has_unsent(); }
 
   // Reads once without waiting, and calls on_reply(msg::Reply&) for each whole reply. The reply
   // lasts until on_reply returns; on_reply may call queue. Id 0 refuses the whole connection.
   template <class OnReply>
   Result<void> receive(OnReply&& on_reply) {
-    USHER_TRY(read());
-    while (has_frame()) {
-      USHER_TRY(decode_frame());
-      on_reply(reply_);
-    }
+    do {
+      USHER_TRY(read());
+      while (has_frame()) {
+        USHER_TRY(decode_frame());
+        on_reply(reply_);
+      }
+    } while (socket_.has_buffered());
     return {};
   }
 

@@ -2,10 +2,12 @@
 
 #include <chrono>
 #include <cstddef>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "base/time.hpp"
+#include "base/tls.hpp"
 #include "client/cpp/address.hpp"
 
 namespace usher::client {
@@ -14,6 +16,8 @@ struct Options {
   // Tried in turn until one answers.
   std::vector<Address> addresses;
   std::string token;
+  // From TlsContext::for_client. Without it, connections are plain TCP.
+  std::optional<TlsContext> tls;
   // The longest wait for the next reply, reconnections included.
   Duration timeout = std::chrono::seconds(10);
   // The longest wait for one address to connect and answer the hello.

@@ -61,14 +61,37 @@ Socket::~Socket() {
   if (fd_ >= 0) ::close(fd_);
 }
 
+Result<void> Socket::start_tls(const TlsContext& context, const std::string& host,
+                               Deadline deadline) {
+  tls_ = std::make_unique<TlsStream>(context, fd_, host);
+  while (true) {
+    const Result<TlsStream::Handshake> state = tls_->handshake();
+    USHER_TRY(state);
+    if (*state == TlsStream::Handshake::done) return {};
+    if (*state == TlsStream::Handshake::peer_is_plain) {
+      return Error{"it does not speak TLS: leave out --tls, or give the server a certificate"};
+    }
+    if (Deadline::clock::now() >= deadline || !wait(has_unsent(), deadline)) {
+      return Error{"the TLS handshake did not end in time"};
+    }
+    USHER_TRY(tls_->flush());
+  }
+}
+
 Result<std::size_t> Socket::write(ByteView bytes) const {
+  if (tls_) return tls_->write(bytes);
   return bytes_moved(::send(fd_, bytes.data(), bytes.size(), MSG_NOSIGNAL));
 }
 
 Result<std::size_t> Socket::read(std::span<std::uint8_t> into) const {
-  const ssize_t result = ::recv(fd_, into.data(), into.size(), 0);
-  if (result == 0) return Error{"the server closed the connection"};
-  return bytes_moved(result);
+  if (tls_) {
+    const auto count = tls_->read(into);
+    USHER_TRY(count);
+    if (*count) return **count;
+  } else if (const ssize_t result = ::recv(fd_, into.data(), into.size(), 0); result != 0) {
+    return bytes_moved(result);
+  }
+  return Error{"the server closed the connection"};
 }
 
 bool Socket::wait(bool for_writing, Deadline deadline) const {

@@ -13,10 +13,6 @@ using ::testing::SizeIs;
 
 constexpr Uuid kShop{{1}};
 
-void ask(FakeClient& client, int times, const std::string& name = "gala") {
-  for (int sent = 0; sent < times; ++sent) client.send(2 + sent, msg::GetShowing{name});
-}
-
 TEST(Sessions, ReconnectingVoidsWhatTheOldConnectionHadNotHadTaken) {
   GatewayRig rig({.requests_in_flight = 2});
   FakeClient& old = rig.greeted(kShop, 1);
@@ -47,11 +43,11 @@ TEST(Sessions, ADelayedHelloDisplacesNobodyEvenAfterItsSuccessorLeft) {
 TEST(Sessions, OnlyTheLatestEndedOnesAreRemembered) {
   Sessions sessions(1);
   for (const Uuid& session : {kShop, Uuid{{2}}}) {
-    sessions.claim(session, 5, {});
-    sessions.leave(session, {});
+    sessions.claim({session}, 5, {});
+    sessions.leave({session}, {});
   }
-  EXPECT_FALSE(sessions.is_stale(kShop, 4));
-  EXPECT_TRUE(sessions.is_stale(Uuid{{2}}, 4));
+  EXPECT_FALSE(sessions.is_stale({kShop}, 4));
+  EXPECT_TRUE(sessions.is_stale({Uuid{{2}}}, 4));
 }
 
 TEST(Connections, AReplyForAClientThatLeftDoesNotReachTheNextOne) {
@@ -101,7 +97,7 @@ TEST(Connections, SilenceEndsOnlyAClientThatNeverSaidHello) {
   const FakeClient& idle = rig.greeted();
   FakeClient& silent = rig.connect();
   rig.pass(Limits().hello_time);
-  EXPECT_EQ(heard(silent), Outcomes({{0, Status::malformed_frame}}));
+  EXPECT_EQ(last_refusal(silent), "timed_out hello_time 10000");
   rig.pass(std::chrono::hours(24));
   EXPECT_TRUE(silent.closed());
   EXPECT_FALSE(idle.saw_end() || idle.closed());
@@ -168,7 +164,7 @@ TEST(BackPressure, ALargeFrameThatNeverEndsGivesUpItsBudget) {
   ask(rig.greeted(), 1, std::string(30'000, 'a'));
   EXPECT_THAT(rig.serve(), IsEmpty());
   rig.pass(Limits().large_frame_time);
-  EXPECT_EQ(heard(stuck), Outcomes({{0, Status::malformed_frame}}));
+  EXPECT_EQ(last_refusal(stuck), "timed_out large_frame_time 60000");
   EXPECT_THAT(rig.serve(), SizeIs(1));
 }
 
@@ -185,33 +181,6 @@ TEST(SlowReader, IsPausedAndThenServedInFull) {
   }
   EXPECT_THAT(heard(client), SizeIs(50));
   EXPECT_FALSE(client.closed());
-}
-
-TEST(SlowReader, IsDroppedWhenItReadsNothingForLong) {
-  GatewayRig rig;
-  FakeClient& client = rig.greeted();
-  client.set_window(0);
-  ask(client, 1);
-  rig.serve();
-  rig.pass(Limits().unread_time - Duration(1));
-  EXPECT_FALSE(client.closed());
-  rig.pass(Duration(1));
-  EXPECT_TRUE(client.closed());
-}
-
-TEST(SlowReader, WithTheMostUnreadIsDroppedAtEitherLimit) {
-  for (const Limits& limits : {Limits{.unread_bytes = 5000}, Limits{.all_unread_bytes = 7000}}) {
-    GatewayRig rig(limits);
-    FakeClient& little = rig.greeted();
-    FakeClient& much = rig.greeted();
-    little.set_window(0);
-    much.set_window(0);
-    ask(little, 2, std::string(1000, 'x'));
-    ask(much, 6, std::string(1000, 'x'));
-    rig.serve();
-    EXPECT_FALSE(little.closed());
-    EXPECT_TRUE(much.closed());
-  }
 }
 
 }  // namespace

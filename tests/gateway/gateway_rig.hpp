@@ -4,7 +4,10 @@
 #include <string>
 #include <vector>
 
+#include <fmt/format.h>
+
 #include "gateway/gateway.hpp"
+#include "schemas/enums.hpp"
 #include "tests/support/fake_client.hpp"
 #include "tests/support/fake_clock.hpp"
 
@@ -17,6 +20,18 @@ using testing::Outcomes;
 
 inline Outcomes heard(FakeClient& client) { return testing::outcomes_of(client.take_replies()); }
 
+// The last reply, which must be a refusal, as "STATUS LIMIT ALLOWED".
+inline std::string last_refusal(FakeClient& client) {
+  const std::vector<msg::Reply> replies = client.take_replies();
+  if (replies.empty()) return "nothing";
+  const auto& facts = std::get<msg::Refusal>(replies.back().body);
+  return fmt::format("{} {} {}", msg::name_of(replies.back().status), facts.limit, facts.allowed);
+}
+
+inline void ask(FakeClient& client, int times, const std::string& name = "gala") {
+  for (int sent = 0; sent < times; ++sent) client.send(2 + sent, msg::GetShowing{name});
+}
+
 // A gateway with fake clients on one side and, on the other, an engine that answers GetShowing
 // with a showing of that name.
 class GatewayRig {
@@ -26,9 +41,10 @@ class GatewayRig {
 
   FakeClient& connect() { return *clients_.emplace_back(FakeClient::connect(gateway)); }
 
-  FakeClient& greeted(const Uuid& session = {}, std::uint32_t attempt = 0) {
+  FakeClient& greeted(const Uuid& session = {}, std::uint32_t attempt = 0,
+                      std::string secret = "") {
     FakeClient& client = connect();
-    client.say_hello(session, attempt);
+    client.say_hello(session, attempt, std::move(secret));
     settle();
     USHER_CHECK(heard(client) == Outcomes({{1, Status::ok}}));
     return client;
@@ -53,6 +69,7 @@ class GatewayRig {
       ByteView reply = slot.frame();
       if (!slot.is_reply) {
         const msg::Request& request = decoder_.decode(slot.frame());
+        callers.emplace_back(slot.caller);
         names.push_back(std::get<msg::GetShowing>(request.body).name);
         reply = encoder_.encode(msg::Reply{request.id, Status::ok, msg::Showing{names.back()}});
       }
@@ -81,6 +98,8 @@ class GatewayRig {
   std::size_t waiting() const { return engine_.available(); }
 
   testing::FakeClock clock;
+  // For each request decided, the name of its token.
+  std::vector<std::string> callers;
 
  private:
   RequestRing ring_;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <string>
 #include <utility>
 #include <vector>
 
@@ -32,8 +33,8 @@ class FakeClient final : public gateway::Link {
 
   void send_bytes(ByteView bytes) { append(unsent_, bytes); }
   void send(std::uint64_t id, msg::Operation body) { send_bytes(frame_of(id, std::move(body))); }
-  void say_hello(const Uuid& session = {}, std::uint32_t attempt = 0) {
-    send(1, msg::Hello{kProtocolVersion, "", session, attempt});
+  void say_hello(const Uuid& session = {}, std::uint32_t attempt = 0, std::string secret = "") {
+    send(1, msg::Hello{kProtocolVersion, std::move(secret), session, attempt});
   }
   void half_close() { half_closed_ = true; }
   // How many more bytes the client reads before it stalls.

@@ -8,20 +8,12 @@
 
 #include <sys/mman.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 namespace usher::testing {
 namespace {
-
-bool holds_within_a_minute(auto&& condition) {
-  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
-  while (!condition()) {
-    if (std::chrono::steady_clock::now() > deadline) return false;
-    std::this_thread::sleep_for(std::chrono::milliseconds(2));
-  }
-  return true;
-}
 
 std::vector<char*> c_strings(std::vector<std::string>& words) {
   std::vector<char*> pointers;
@@ -43,7 +35,17 @@ std::string captured_text(int fd) {
 
 }  // namespace
 
-UsherProcess::UsherProcess(std::vector<std::string> arguments, std::vector<std::string> environment)
+bool holds_within_a_minute(const std::function<bool()>& condition) {
+  const auto deadline = std::chrono::steady_clock::now() + std::chrono::minutes(1);
+  while (!condition()) {
+    if (std::chrono::steady_clock::now() > deadline) return false;
+    std::this_thread::sleep_for(std::chrono::milliseconds(2));
+  }
+  return true;
+}
+
+UsherProcess::UsherProcess(std::vector<std::string> arguments, std::vector<std::string> environment,
+                           unsigned max_open_files)
     : output_fd_(::memfd_create("output", MFD_CLOEXEC)),
       errors_fd_(::memfd_create("errors", MFD_CLOEXEC)) {
   USHER_CHECK(output_fd_ >= 0 && errors_fd_ >= 0);
@@ -57,6 +59,8 @@ UsherProcess::UsherProcess(std::vector<std::string> arguments, std::vector<std::
   ::prctl(PR_SET_PDEATHSIG, SIGKILL);
   ::dup2(output_fd_, STDOUT_FILENO);
   ::dup2(errors_fd_, STDERR_FILENO);
+  const rlimit files{max_open_files, max_open_files};
+  if (max_open_files != 0) ::setrlimit(RLIMIT_NOFILE, &files);
   if (::getppid() == parent) ::execve(argv[0], argv.data(), envp.data());
   ::_exit(127);
 }
@@ -88,15 +92,15 @@ int UsherProcess::stop(int signal) {
 std::string UsherProcess::output() const { return captured_text(output_fd_); }
 std::string UsherProcess::errors() const { return captured_text(errors_fd_); }
 
-ServerProcess::ServerProcess(std::vector<std::string> extra_arguments)
-    : extra_arguments_(std::move(extra_arguments)) {
+ServerProcess::ServerProcess(std::vector<std::string> extra_arguments, unsigned max_open_files)
+    : extra_arguments_(std::move(extra_arguments)), max_open_files_(max_open_files) {
   start();
 }
 
 void ServerProcess::start() {
   std::vector<std::string> arguments{"serve", "--data", data_folder(), "--listen", "127.0.0.1:0"};
   arguments.insert(arguments.end(), extra_arguments_.begin(), extra_arguments_.end());
-  process_.emplace(arguments);
+  process_.emplace(arguments, std::vector<std::string>(), max_open_files_);
   const std::string mark = "listening on 127.0.0.1:";
   address_ = {"127.0.0.1", 0};
   holds_within_a_minute([&] {

@@ -3,6 +3,7 @@
 
 #include <csignal>
 #include <filesystem>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -14,12 +15,16 @@
 
 namespace usher::testing {
 
+// Waits for something that another process does.
+bool holds_within_a_minute(const std::function<bool()>& condition);
+
 // One run of `usher`, with an empty environment. The kernel kills it if the thread that started it
 // ends, so that a crashed test leaves nothing behind.
 class UsherProcess {
  public:
+  // `max_open_files`, unless 0, is both its soft and its hard limit.
   explicit UsherProcess(std::vector<std::string> arguments,
-                        std::vector<std::string> environment = {});
+                        std::vector<std::string> environment = {}, unsigned max_open_files = 0);
   UsherProcess(const UsherProcess&) = delete;
   UsherProcess& operator=(const UsherProcess&) = delete;
   ~UsherProcess();
@@ -45,7 +50,8 @@ class UsherProcess {
 // Throws if the server does not come up.
 class ServerProcess {
  public:
-  explicit ServerProcess(std::vector<std::string> extra_arguments = {});
+  explicit ServerProcess(std::vector<std::string> extra_arguments = {},
+                         unsigned max_open_files = 0);
   ServerProcess(const ServerProcess&) = delete;
   ServerProcess& operator=(const ServerProcess&) = delete;
 
@@ -63,6 +69,7 @@ class ServerProcess {
 
  private:
   std::vector<std::string> extra_arguments_;
+  unsigned max_open_files_;
   TempFolder folder_;
   std::optional<UsherProcess> process_;
   client::Address address_;
