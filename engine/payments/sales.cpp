@@ -90,10 +90,13 @@ Checked<void> check_same_payment(const Payment& known, const Offer& offer) {
 Verdict unmatched(const State& state, const Offer& offer, std::string_view currency,
                   RefundReason reason, const Context& context) {
   if (state.ledger.unmatched_count() >= context.limits.unmatched_payments) {
-    return refuse_busy(
+    Refused refused = refuse_busy(
         "this payment buys nothing, and too many such await their refund: settle some, then report "
         "it again",
         std::chrono::minutes(1));
+    refused.facts.limit = "unmatched_payments";
+    refused.facts.allowed = context.limits.unmatched_payments;
+    return refused;
   }
   if (!offer.currency.empty()) currency = offer.currency;
   return PaymentUnmatched{{.id = {context.random.uuid()},

@@ -83,7 +83,7 @@ Expected expect(World& world, const msg::ImportPlan& request, const Call& call) 
   }
   const std::uint32_t latest = world.latest_plan_id(request.name);
   if (latest == 0 || world.plans[latest - 1] != request) {
-    if (call.at_capacity) return only(Status::at_capacity);
+    if (call.at_capacity) return Objections{{Status::at_capacity, *call.at_capacity}};
     world.plans.push_back(request);
   }
   return describe_plan(world, world.latest_plan_id(request.name), false);
@@ -111,7 +111,7 @@ Expected expect(World& world, const msg::AddShowing& request, const Call& call) 
       (request.opens_at != 0 && request.opens_at >= showing.details.closes_at)) {
     return only(Status::invalid_request);
   }
-  if (call.at_capacity) return only(Status::at_capacity);
+  if (call.at_capacity) return Objections{{Status::at_capacity, *call.at_capacity}};
   world.showings.push_back(showing);
   return describe_showing(world, showing, call.now);
 }

@@ -81,7 +81,7 @@ Order draft(const World& world, const auto& request, const Call& call, Objection
   if (!objections.empty()) return order;
   order.currency = world.showing(request.items[0].showing)->details.currency;
   if (order.total() < 0) objections.push_back({Status::invalid_amount});
-  if (call.at_capacity) objections.push_back({Status::at_capacity});
+  if (call.at_capacity) objections.push_back({Status::at_capacity, *call.at_capacity});
   return order;
 }
 

@@ -105,8 +105,10 @@ Step::Step(const engine::Context& context, ByteView made)
       caller(context.caller),
       limits(context.limits),
       memory_short(context.memory_short),
-      at_capacity(!context.at_capacity.empty()),
-      records(made.begin(), made.end()) {}
+      records(made.begin(), made.end()) {
+  if (context.at_capacity.empty()) return;
+  at_capacity = {.limit = std::string(context.capacity_limit), .allowed = context.capacity_allowed};
+}
 
 Result<int> Model::follow_timers(const Step& step) {
   int others = 0;

@@ -18,7 +18,8 @@ struct Step {
   std::string caller;
   engine::Limits limits;
   bool memory_short = false;
-  bool at_capacity = false;
+  // While the server is at capacity, the facts that its refusals must give.
+  std::optional<msg::Refusal> at_capacity;
   Bytes records;
   std::optional<msg::Request> request;
   msg::Reply reply;

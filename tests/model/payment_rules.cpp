@@ -93,7 +93,10 @@ Expected pay_back(World& world, const msg::Sell& request, const std::string& cur
     return refund.settled_at == 0 && !world.payment(refund.payment)->accepted;
   });
   if (unmatched.size() >= call.limits.unmatched_payments) {
-    return Objections{{Status::busy, {.retry_after_ms = 60'000}}};
+    return Objections{{Status::busy,
+                       {.limit = "unmatched_payments",
+                        .allowed = call.limits.unmatched_payments,
+                        .retry_after_ms = 60'000}}};
   }
   const auto* refusal = std::get_if<msg::Refusal>(&call.reply.body);
   const msg::Refund chosen =

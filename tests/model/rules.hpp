@@ -1,6 +1,7 @@
 // What each operation should do to the world, and what it may answer.
 #pragma once
 
+#include <optional>
 #include <string>
 #include <variant>
 #include <vector>
@@ -14,7 +15,8 @@ struct Call {
   Time now = 0;
   std::string caller;
   engine::Limits limits;
-  bool at_capacity = false;
+  // While the server is at capacity, the facts that its refusals must give.
+  std::optional<msg::Refusal> at_capacity;
   // What the engine said. A rule reads it only where the engine has a free choice, such as an id.
   const msg::Reply& reply;
 };
