@@ -1,6 +1,8 @@
+#include "cli/backup_command.hpp"
 #include "cli/client_commands.hpp"
 #include "cli/command.hpp"
 #include "cli/load_command.hpp"
+#include "cli/repair_command.hpp"
 #include "cli/replay_command.hpp"
 #include "cli/serve_command.hpp"
 #include "cli/token_command.hpp"
@@ -11,6 +13,8 @@ std::vector<Command> all_commands() {
   std::vector<Command> commands{serve_command(), write_snapshot_command()};
   commands.push_back(replay_command());
   commands.push_back(token_command());
+  commands.push_back(repair_command());
+  commands.push_back(backup_command());
   commands.push_back(load_command());
   for (const api::Operation& operation : api::operations()) {
     commands.push_back(client_command(operation));

@@ -1,17 +1,17 @@
 #include "cli/replay_command.hpp"
 
+#include <iostream>
+
 #include <boost/json/array.hpp>
 #include <fmt/format.h>
 
 #include "persistence/audit.hpp"
 #include "persistence/format.hpp"
+#include "persistence/history.hpp"
 #include "persistence/posix_disk.hpp"
 
 namespace usher::cli {
 namespace {
-
-// As text, because many JSON readers round 64-bit numbers.
-std::string hash_text(std::uint64_t hash) { return fmt::format("{:016x}", hash); }
 
 boost::json::object replay_fields(const persistence::AuditReport& report) {
   boost::json::object fields{
@@ -49,28 +49,64 @@ std::string replay_summary(const persistence::AuditReport& report) {
   return text;
 }
 
+Outcome audit_outcome(const persistence::AuditReport& report) {
+  if (report.problems.empty()) return Outcome::done(replay_fields(report), replay_summary(report));
+  return Outcome::failed("damaged", "a check failed: " + report.problems.front(), ExitCode::refused,
+                         replay_fields(report), replay_summary(report));
+}
+
+Outcome history_outcome(const persistence::HistoryFault& fault) {
+  return Outcome::failed(fault.damaged ? "damaged" : "out_of_reach", fault.message);
+}
+
+Result<std::optional<Sequence>> sequence_flag(const Arguments& arguments, std::string_view flag) {
+  if (!arguments.has(flag)) return std::optional<Sequence>();
+  const auto sequence = arguments.number(flag, 0);
+  USHER_TRY(sequence);
+  if (*sequence == 0) return Error{fmt::format("{}: the first decision is 1", flag)};
+  return std::optional(*sequence);
+}
+
 Outcome run_replay(const Arguments& arguments) {
+  const auto from = sequence_flag(arguments, "--from");
+  USHER_TRY(from);
+  const auto until = sequence_flag(arguments, "--until");
+  USHER_TRY(until);
+  if (*from && !arguments.has("--print")) return Error{"--from goes with --print"};
+  if (*from && *until && **from > **until) return Error{"--from is after --until"};
   const auto disk =
       persistence::open_posix_disk(arguments.text("--data"), persistence::FolderAccess::kReadOnly);
   USHER_TRY(disk);
   // The wrong folder is a bad argument, where a damaged store is a failed check.
-  USHER_TRY(persistence::read_identity(**disk));
-  SystemRandom random;
-  const auto report = persistence::audit_store(**disk, random);
-  if (!report) return Outcome::failed("damaged", report.error().message);
-  if (report->problems.empty()) {
-    return Outcome::done(replay_fields(*report), replay_summary(*report));
+  const auto store = persistence::read_identity(**disk);
+  USHER_TRY(store);
+
+  if (arguments.has("--print")) {
+    const auto printed = persistence::print_history(
+        **disk, *store, *from, *until, [](const std::string& line) { std::cout << line << '\n'; });
+    if (!std::cout.flush()) return Error{"the decisions could not be written to stdout"};
+    return printed ? Outcome::done() : history_outcome(printed.error());
   }
-  return Outcome::failed("damaged", "a check failed: " + report->problems.front(),
-                         ExitCode::refused, replay_fields(*report), replay_summary(*report));
+  SystemRandom random;
+  if (*until) {
+    const auto report = persistence::audit_until(**disk, *store, random, **until);
+    return report ? audit_outcome(*report) : history_outcome(report.error());
+  }
+  const auto report = persistence::audit_store(**disk, *store, random);
+  return report ? audit_outcome(*report) : history_outcome(report.error());
 }
 
 }  // namespace
 
+std::string hash_text(std::uint64_t hash) { return fmt::format("{:016x}", hash); }
+
 Command replay_command() {
   return {"replay",
           "Rebuild the state of a data folder and check it, changing nothing",
-          {{"--data", "DIR", "The data folder", true}},
+          {{"--data", "DIR", "The data folder", true},
+           {"--until", "SEQUENCE", "Stop after this decision"},
+           {"--print", "", "Print the decisions as lines of JSON, instead of checking the state"},
+           {"--from", "SEQUENCE", "With --print, the first decision (default: the oldest kept)"}},
           run_replay};
 }
 

@@ -1,0 +1,173 @@
+#include "cli/backup.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "persistence/new_file.hpp"
+#include "persistence/snapshot_file.hpp"
+#include "persistence/store_draft.hpp"
+
+namespace usher::cli {
+namespace {
+
+using persistence::FileKind;
+
+// Lets USHER_TRY pass up both the server's failures and the disk's.
+struct BackupFailure : client::Failure {
+  BackupFailure(const client::Failure& failure) : client::Failure(failure) {}
+  BackupFailure(const Error& error)
+      : client::Failure(refused(msg::Status::internal_error, {error.message})) {}
+};
+
+template <class T = void>
+using Copied = Result<T, BackupFailure>;
+
+class Copier {
+ public:
+  Copier(const AskServer& ask, persistence::Disk& folder, Clock& clock, Random& random)
+      : ask_(ask), folder_(folder), clock_(clock), random_(random) {}
+
+  Copied<Backup> copy() {
+    const auto contents = call(msg::BeginBackup{});
+    USHER_TRY(contents);
+    source_ = {contents->store, contents->block_bytes, contents->frame_bytes};
+    if (contents->format_version != persistence::kFormatVersion || !has_valid_sizes(source_)) {
+      return Error{"the server's disk format is not this usher's; use the server's release"};
+    }
+    persistence::StoreDraft draft(folder_, clock_, random_, source_);
+    for (const Sequence sequence : contents->snapshots) {
+      if (draft.sequence() == 0) USHER_TRY(copy_snapshot(sequence, draft));
+    }
+    while (draft.sequence() < contents->sequence) USHER_TRY(copy_run(contents->sequence, draft));
+    auto audit = draft.finish();
+    USHER_TRY(audit);
+    return Backup{source_.id, *std::move(audit), warnings_};
+  }
+
+ private:
+  template <class Op>
+  Copied<typename Op::Answer> call(const Op& request) {
+    constexpr int kBusyTries = 100;
+    constexpr std::chrono::milliseconds kBusyPause{100};
+    client::Client::Outcome outcome = ask_(request);
+    for (int tries = 1; !outcome && outcome.error().is(msg::Status::busy) && tries < kBusyTries;
+         ++tries) {
+      clock_.sleep_for(kBusyPause);
+      outcome = ask_(request);
+    }
+    USHER_TRY(outcome);
+    if (auto* answer = std::get_if<typename Op::Answer>(&*outcome)) return std::move(*answer);
+    return Error{"the server's answer is of the wrong kind"};
+  }
+
+  // Gives `keep` each piece in turn, with its offset.
+  template <class Op>
+  Copied<> fetch(Op request, auto&& keep) {
+    for (std::uint64_t total_bytes = 1; request.offset < total_bytes;) {
+      const auto piece = call(request);
+      USHER_TRY(piece);
+      total_bytes = piece->total_bytes;
+      if (piece->data.empty() && total_bytes > 0) return Error{"the server sent an empty piece"};
+      USHER_TRY(keep(request.offset, *piece));
+      request.offset += piece->data.size();
+    }
+    return {};
+  }
+
+  // Leaves the draft empty if the snapshot is damaged, so that an older one can be tried.
+  Copied<> copy_snapshot(Sequence sequence, persistence::StoreDraft& draft) {
+    const std::string name = file_name(FileKind::kSnapshot, sequence);
+    {
+      const auto file = folder_.open(name, persistence::OpenMode::kCreate);
+      USHER_TRY(file);
+      USHER_TRY(fetch(msg::ReadSnapshot{.sequence = sequence},
+                      [&](std::uint64_t offset, const msg::SnapshotPiece& piece) {
+                        return (*file)->write(offset, piece.data);
+                      }));
+    }
+    const auto state = load_snapshot(folder_, source_, sequence, random_.next());
+    USHER_TRY(folder_.remove(name));
+    if (state) {
+      USHER_TRY(draft.begin_with(**state));
+      return {};
+    }
+    if (!state.error().damaged) return state.error().error;
+    warnings_.push_back(
+        fmt::format("the server's {} is damaged and was passed over; run `usher snapshot`", name));
+    return {};
+  }
+
+  Copied<> copy_run(Sequence last, persistence::StoreDraft& draft) {
+    persistence::Append run;
+    Bytes records;
+    USHER_TRY(fetch(msg::ReadJournal{.first = draft.sequence() + 1, .last = last},
+                    [&](std::uint64_t, const msg::JournalPiece& piece) {
+                      append(records, piece.data);
+                      run = {piece.first, piece.last, records};
+                      return Result<void>();
+                    }));
+    USHER_TRY(draft.append(run));
+    return {};
+  }
+
+  const AskServer& ask_;
+  persistence::Disk& folder_;
+  Clock& clock_;
+  Random& random_;
+  persistence::StoreIdentity source_;
+  std::vector<std::string> warnings_;
+};
+
+// Leaves only the mark of an unfinished backup.
+Result<void> remove_copy(persistence::Disk& folder) {
+  const auto names = folder.list();
+  USHER_TRY(names);
+  // Last name first: that is the store file, which vouches for the rest.
+  for (auto name = names->rbegin(); name != names->rend(); ++name) {
+    if (!persistence::has_own_prefix(*name)) continue;
+    USHER_TRY(folder.remove(*name));
+    USHER_TRY(folder.sync_folder());
+  }
+  return {};
+}
+
+Copied<Backup> copy_marked(const AskServer& ask, persistence::Disk& folder, Clock& clock,
+                           Random& random) {
+  constexpr int kAttempts = 5;
+  USHER_TRY(folder.open(persistence::kUnfinishedBackup, persistence::OpenMode::kCreate));
+  USHER_TRY(folder.sync_folder());
+  for (int attempt = 1;; ++attempt) {
+    Copied<Backup> backup = Copier(ask, folder, clock, random).copy();
+    if (!backup && !remove_copy(folder)) return backup;
+    if (!backup && backup.error().is(msg::Status::history_gone) && attempt < kAttempts) continue;
+    USHER_TRY(folder.remove(persistence::kUnfinishedBackup));
+    USHER_TRY(folder.sync_folder());
+    return backup;
+  }
+}
+
+}  // namespace
+
+Result<void> check_backup_folder(persistence::Disk& folder) {
+  const auto names = folder.list();
+  USHER_TRY(names);
+  if (std::ranges::binary_search(*names, persistence::kUnfinishedBackup)) {
+    return Error{folder.folder() + " holds a backup that was never finished; delete it first"};
+  }
+  for (const std::string& name : *names) {
+    if (name == "lost+found") continue;
+    return Error{fmt::format("{} is not empty: it holds {}; name a new or empty folder",
+                             folder.folder(), name)};
+  }
+  return {};
+}
+
+Result<Backup, client::Failure> take_backup(const AskServer& ask, persistence::Disk& folder,
+                                            Clock& clock, Random& random) {
+  Copied<Backup> backup = copy_marked(ask, folder, clock, random);
+  if (!backup) return client::Failure(backup.error());
+  return *std::move(backup);
+}
+
+}  // namespace usher::cli
