@@ -7,6 +7,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 option(USHER_JEMALLOC "Link the executable with jemalloc, which sanitizers cannot run" OFF)
+option(USHER_FUZZ "Build the fuzzer, and record coverage in the libraries that it tests" OFF)
 option(USHER_TESTS "Build the tests and the microbenchmarks" ON)
 
 include(cmake/dependencies.cmake)

@@ -1,0 +1,80 @@
+#include "tests/fuzz/story.hpp"
+
+#include "tests/model/crowd.hpp"
+#include "tests/model/model.hpp"
+#include "tests/support/fake_clock.hpp"
+
+namespace usher::fuzz {
+namespace {
+
+std::vector<Moment> make_story() {
+  SeededRandom random(1);
+  model::Crowd crowd(random);
+  model::Model model;
+  engine::Engine engine(engine::make_state(1));
+  engine::Context context{.now = testing::kTestEpoch, .random = random};
+  msg::Encoder encoder;
+  std::vector<Moment> moments(2 * kMidway);
+  for (Moment& moment : moments) {
+    // After midway time stands still, as it does for the requests of one input.
+    if (&moment <= &moments[kMidway]) context.now += crowd.some_pause();
+    model::Step timers(context, {});
+    engine.advance(context, timers.records);
+    USHER_CHECK(model.follow(timers).ok());
+    model::Step step(context, {});
+    step.request = {.id = 7, .body = crowd.next(model.world(), context.now)};
+    step.reply = engine.handle(*step.request, context, step.records);
+    USHER_CHECK(model.follow(step).ok());
+
+    moment = {.at = context.now, .records = timers.records, .sequence = model.sequence()};
+    append(moment.records, step.records);
+    append(moment.request, encoder.encode(*step.request));
+    append(moment.reply, encoder.encode(step.reply));
+  }
+  return moments;
+}
+
+engine::StatePtr state_of(const std::vector<Bytes>& chunks) {
+  engine::StatePtr state = engine::make_state(1);
+  for (const Bytes& chunk : chunks) USHER_CHECK(engine::load_state_chunk(*state, chunk).ok());
+  return state;
+}
+
+}  // namespace
+
+const std::vector<Moment>& story() {
+  static const std::vector<Moment> moments = make_story();
+  return moments;
+}
+
+engine::StatePtr state_before(std::size_t moment) {
+  Bytes records;
+  for (const Moment& earlier : std::span(story()).first(moment)) append(records, earlier.records);
+  engine::StatePtr state = engine::make_state(1);
+  USHER_CHECK(engine::replay(*state, 1, records).ok());
+  return state;
+}
+
+engine::StatePtr midway_state() {
+  static const std::vector<Bytes> chunks = chunks_of(*state_before(kMidway));
+  return state_of(chunks);
+}
+
+std::vector<Bytes> chunks_of(const engine::State& state) {
+  std::vector<Bytes> chunks;
+  const auto keep = [&](ByteView chunk) {
+    chunks.emplace_back(chunk.begin(), chunk.end());
+    return Result<void>();
+  };
+  USHER_CHECK(engine::save_state(state, keep).ok());
+  return chunks;
+}
+
+bool exercise(const engine::State& state) {
+  const std::vector<Bytes> chunks = chunks_of(state);
+  if (!engine::check_invariants(state)) return false;
+  USHER_CHECK(chunks_of(*state_of(chunks)) == chunks);
+  return true;
+}
+
+}  // namespace usher::fuzz
