@@ -32,6 +32,7 @@ EngineStage::Step EngineStage::step() {
 
   batch.first = engine::summarize(state()).sequence + 1;
   const Instant next_due = engine_.advance(context, batch.records);
+  if (witness_) witness_({context, batch.records});
   // An errand's answer may fill a batch, so under load the two take turns at going first.
   const bool errands_first = batches_.position() % 2 == 0;
   if (errands_first) collect_errands(batch);
@@ -83,8 +84,8 @@ std::string_view EngineStage::memory_problem(MemoryLevel memory) {
 
 void EngineStage::run_requests(engine::Context& context, Batch& batch) {
   // The slot is fetched first, because prefetching for a request has to read it.
-  constexpr std::size_t kSlotsAhead = 8;
-  constexpr std::size_t kRequestsAhead = 4;
+  constexpr std::size_t kSlotsAhead = 2 * engine::Prefetcher::kDistance;
+  constexpr std::size_t kRequestsAhead = engine::Prefetcher::kDistance;
   const PipelineLimits& limits = pipeline_.limits;
   const std::size_t count = std::min(requests_.available(), limits.batch_requests);
 
@@ -119,8 +120,10 @@ void EngineStage::answer(const gateway::RequestSlot& slot, const engine::Context
     batch.add_reply(slot.connection,
                     encoder_.encode(msg::Reply{.id = request.id, .body = status(context.now)}));
   } else {
-    batch.add_reply(slot.connection,
-                    encoder_.encode(engine_.handle(request, context, batch.records)));
+    const std::size_t recorded = batch.records.size();
+    const msg::Reply& reply = engine_.handle(request, context, batch.records);
+    if (witness_) witness_({context, ByteView(batch.records).subspan(recorded), &request, &reply});
+    batch.add_reply(slot.connection, encoder_.encode(reply));
   }
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string_view>
 
@@ -30,12 +31,24 @@ class EngineStage {
     Duration wait{0};
   };
 
+  // One call of the engine. A turn of the timers has no request and no reply.
+  struct Call {
+    const engine::Context& context;
+    ByteView records;
+    const msg::Request* request = nullptr;
+    const msg::Reply* reply = nullptr;
+  };
+  using Witness = std::function<void(const Call&)>;
+
   // The pipeline, the clock and the random source must outlive it.
   EngineStage(Pipeline& pipeline, engine::StatePtr state, const engine::Limits& limits,
               const Uuid& store, const Clock& clock, Random& random);
 
   // Makes at most one batch, all at one instant of engine time: due timers, then requests.
   Step step();
+
+  // Lets the simulator's reference model follow the engine.
+  void set_witness(Witness witness) { witness_ = std::move(witness); }
 
   bool has_requests() const { return requests_.available() > 0; }
   const engine::State& state() const { return engine_.state(); }
@@ -64,6 +77,7 @@ class EngineStage {
   Random& random_;
   msg::RequestDecoder decoder_;
   msg::Encoder encoder_;
+  Witness witness_;
   std::optional<std::uint64_t> orders_when_full_;
 };
 

@@ -25,6 +25,8 @@ void log_info(std::string_view message) { logger().log(spdlog::level::info, mess
 
 void log_warning(std::string_view message) { logger().log(spdlog::level::warn, message); }
 
+void silence_log() { logger().set_level(spdlog::level::critical); }
+
 void log_and_die(std::string_view message) {
   logger().log(spdlog::level::critical, message);
   std::_Exit(EXIT_FAILURE);

@@ -8,6 +8,9 @@ namespace usher::server {
 void log_info(std::string_view message);
 void log_warning(std::string_view message);
 
+// For the simulator, whose servers would say the same things a million times.
+void silence_log();
+
 // Ends the process at once, with exit code 1. No other thread gets to finish anything.
 [[noreturn]] void log_and_die(std::string_view message);
 

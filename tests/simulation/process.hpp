@@ -1,0 +1,68 @@
+#pragma once
+
+#include <cstdint>
+
+#include "persistence/snapshot.hpp"
+#include "persistence/store.hpp"
+#include "server/engine_stage.hpp"
+#include "server/housekeeper.hpp"
+#include "server/journal_stage.hpp"
+#include "server/reply_stage.hpp"
+#include "tests/simulation/referee.hpp"
+#include "tests/simulation/simulation.hpp"
+#include "tests/support/fake_clock.hpp"
+#include "tests/support/memory_disk.hpp"
+
+namespace usher::simulation {
+
+// What outlives a crash.
+struct Machine {
+  // The seed also picks the sizes and limits, which are often tiny.
+  Machine(std::uint64_t seed, Tally& counts);
+
+  bool one_in(std::uint64_t times) { return random.below(times) == 0; }
+
+  SeededRandom random;
+  Tally& tally;
+  testing::FakeClock clock;
+  testing::MemoryDisk disk;
+  Referee referee;
+  std::uint64_t resident_bytes = 0;
+
+  server::Settings settings;
+  persistence::StoreOptions store_options;
+  persistence::SnapshotOptions snapshot_options;
+};
+
+// One life of the server: its stages without their threads. Destroying it is the crash.
+class Process final : private server::Snapshotter {
+ public:
+  Process(Machine& machine, persistence::Store store);
+
+  gateway::Gateway& gateway() { return gateway_; }
+  const engine::State& state() const { return engine_.state(); }
+
+  // Each is one round of a thread's loop. An error is one at which the real process ends.
+  void step_gateway();
+  void step_engine() { engine_.step(); }
+  Result<void> step_journal();
+  Result<void> step_housekeeper();
+
+ private:
+  Result<void> start(Sequence durable) override;
+  std::optional<Result<msg::Snapshot>> poll() override;
+  void cancel() override {}
+
+  Machine& machine_;
+  persistence::Store store_;
+  Sequence snapshot_up_to_ = 0;
+  server::Pipeline pipeline_;
+  gateway::Gateway gateway_;
+  server::ReplyStage replies_;
+  server::EngineStage engine_;
+  server::JournalStage journal_;
+  server::SnapshotScheduler snapshots_;
+  server::Housekeeper housekeeper_;
+};
+
+}  // namespace usher::simulation

@@ -1,0 +1,75 @@
+#include "tests/simulation/referee.hpp"
+
+#include <fmt/format.h>
+
+namespace usher::simulation {
+
+void Referee::fail(const Error& error) {
+  if (!failure_) failure_ = error;
+}
+
+void Referee::on_engine_call(model::Step step) {
+  if (failure_) return;
+  if (const auto followed = model_.follow(step); !followed) fail(followed.error());
+  if (step.request) {
+    const std::uint64_t id = step.request->id;
+    if (std::exchange(last_id_by_customer_[id >> 32], id) >= id) {
+      fail({"a request was decided twice, out of order, or after its client had reconnected"});
+    }
+    unreceived_[id] = {step.reply, model_.sequence()};
+  }
+  if (!step.records.empty() || step.memory_short) steps_since_start_.push_back(std::move(step));
+}
+
+void Referee::on_reply_received(const msg::Reply& reply) {
+  const auto made = unreceived_.extract(reply.id);
+  if (made.empty() || made.mapped().reply != reply) {
+    fail({"a client got a reply that the engine did not make: " + model::print(reply.body)});
+    return;
+  }
+  // Reads and refusals count too: the client now knows something of all that they saw.
+  acknowledged_ = std::max(acknowledged_, made.mapped().saw);
+}
+
+Result<void> Referee::go_back_to(Sequence sequence) {
+  if (sequence < std::max(acknowledged_, model_at_start_.sequence())) {
+    return Error{
+        fmt::format("decisions up to {} were acknowledged or recovered, and only {} survived",
+                    std::max(acknowledged_, model_at_start_.sequence()), sequence)};
+  }
+  model_ = model_at_start_;
+  for (const model::Step& step : steps_since_start_) {
+    if (model_.sequence() >= sequence) break;
+    USHER_TRY(engine::replay(*full_replay_, model_.sequence() + 1, step.records));
+    USHER_TRY(model_.follow(step));
+  }
+  if (model_.sequence() != sequence) {
+    return Error{"what survived is not a whole number of the requests that were decided"};
+  }
+  model_at_start_ = model_;
+  steps_since_start_.clear();
+  unreceived_.clear();
+  return {};
+}
+
+Result<void> Referee::check_recovered(const engine::State& state, Instant now) {
+  USHER_TRY(go_back_to(engine::summarize(state).sequence));
+  USHER_TRY(engine::check_invariants(state));
+  if (engine::state_hash(state) != engine::state_hash(*full_replay_)) {
+    return Error{"the snapshot and the journal after it differ from a full replay"};
+  }
+  // The audit needs an engine of its own, since the state is about to be the server's.
+  engine::StatePtr copy = engine::make_state(1);
+  USHER_TRY(engine::save_state(
+      state, [&](ByteView chunk) { return engine::load_state_chunk(*copy, chunk); }));
+  engine::Engine auditor(std::move(copy));
+  SeededRandom unused(0);
+  return model_.audit(auditor, {.now = now, .random = unused});
+}
+
+void Referee::on_recovery(const engine::State& state, Instant now) {
+  if (failure_) return;
+  if (const auto checked = check_recovered(state, now); !checked) fail(checked.error());
+}
+
+}  // namespace usher::simulation

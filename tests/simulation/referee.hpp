@@ -1,0 +1,51 @@
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <vector>
+
+#include "tests/model/model.hpp"
+
+namespace usher::simulation {
+
+// Watches the engine from inside and the clients from outside, and remembers the first broken
+// promise. It outlives crashes.
+class Referee {
+ public:
+  // A request's id is its customer's number in the high half, and a rising count in the low.
+  static std::uint64_t request_id(std::uint32_t customer, std::uint32_t count) {
+    return std::uint64_t{customer} << 32 | count;
+  }
+
+  void on_engine_call(model::Step step);
+  void on_reply_received(const msg::Reply& reply);
+  // Goes back to what survived, and checks that this is all that any client was told of.
+  void on_recovery(const engine::State& state, Instant now);
+
+  void fail(const Error& error);
+  const std::optional<Error>& failure() const { return failure_; }
+  const model::World& world() const { return model_.world(); }
+
+ private:
+  struct Made {
+    msg::Reply reply;
+    Sequence saw = 0;
+  };
+
+  Result<void> go_back_to(Sequence sequence);
+  Result<void> check_recovered(const engine::State& state, Instant now);
+
+  model::Model model_;
+  model::Model model_at_start_;
+  std::vector<model::Step> steps_since_start_;
+  // Every decision up to the start, replayed from the first and never snapshotted.
+  engine::StatePtr full_replay_ = engine::make_state(0);
+
+  std::map<std::uint64_t, Made> unreceived_;
+  std::map<std::uint32_t, std::uint64_t> last_id_by_customer_;
+  Sequence acknowledged_ = 0;
+  std::optional<Error> failure_;
+};
+
+}  // namespace usher::simulation

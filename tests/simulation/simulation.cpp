@@ -1,0 +1,183 @@
+#include "tests/simulation/simulation.hpp"
+
+#include <deque>
+#include <optional>
+
+#include "server/logging.hpp"
+#include "tests/model/crowd.hpp"
+#include "tests/simulation/customer.hpp"
+
+namespace usher::simulation {
+namespace {
+
+using namespace std::chrono_literals;
+using Fault = testing::MemoryDisk::Fault;
+
+constexpr int kLivesPerSeed = 16;
+constexpr std::uint64_t kAmpleDiskBytes = std::uint64_t{1} << 40;
+
+class Run {
+ public:
+  Run(std::uint64_t seed, Tally& tally) : machine_(seed, tally) {
+    for (std::uint32_t number = 1; number <= 1 + seed % 5; ++number) {
+      customers_.emplace_back(machine_, number);
+    }
+  }
+
+  Result<std::uint64_t> run() {
+    for (int life = 0; life < kLivesPerSeed && start(); ++life) {
+      live();
+      crash();
+    }
+    faults_allowed_ = false;
+    if (start()) settle();
+    crash();
+    if (!start()) return *referee().failure();
+    return engine::state_hash(process_->state());
+  }
+
+ private:
+  Referee& referee() { return machine_.referee; }
+  bool one_in(std::uint64_t times) { return machine_.one_in(times); }
+  std::uint64_t below(std::uint64_t bound) { return machine_.random.below(bound); }
+  void count(const char* what) { ++machine_.tally[what]; }
+
+  void plant_fault(std::uint64_t within_operations) {
+    fault_ = one_in(3) ? Fault::kError : Fault::kCrash;
+    machine_.disk.fail_after(below(within_operations), fault_);
+  }
+
+  void limit_disk(bool tight) {
+    disk_tight_ = tight;
+    const std::uint64_t room = below(3 * machine_.store_options.segment_bytes);
+    machine_.disk.set_capacity(tight ? machine_.disk.used_bytes() + room : kAmpleDiskBytes);
+  }
+
+  // The server may stop only for something that was done to its disk.
+  void excuse(const Error& error) {
+    if (machine_.disk.struck() || disk_tight_) return;
+    referee().fail({"the server stopped for no good reason: " + error.message});
+  }
+
+  // Starts the server, as often as it takes. False once a promise has been broken.
+  bool start() {
+    while (!referee().failure()) {
+      if (!faults_allowed_ || one_in(2)) limit_disk(false);
+      if (faults_allowed_ && one_in(4)) plant_fault(8);
+      auto store = persistence::open_store(machine_.disk, machine_.clock, machine_.random,
+                                           machine_.store_options);
+      if (store && !has_crashed()) {
+        machine_.tally["torn tails and other repairs"] += store->report.warnings.size();
+        referee().on_recovery(*store->state, machine_.clock.wall());
+        process_.emplace(machine_, *std::move(store));
+        break;
+      }
+      if (!store) excuse(store.error());
+      count("crashes in recovery");
+      crash();
+    }
+    return !referee().failure();
+  }
+
+  bool has_crashed() const { return machine_.disk.struck() && fault_ == Fault::kCrash; }
+
+  void crash() {
+    for (Customer& customer : customers_) customer.on_crash();
+    process_.reset();
+    count("crashes");
+    if (one_in(3)) {
+      machine_.disk.restart_process();
+    } else {
+      count("power losses");
+      machine_.disk.lose_power(machine_.random);
+    }
+    machine_.clock.advance(crowd_.some_pause());
+  }
+
+  // Runs until a fault ends the process, or for a while.
+  void live() {
+    if (!machine_.disk.struck() && !one_in(4)) plant_fault(60);
+    // One stage is slow in this life, so that the rings before it fill up.
+    const std::uint64_t slow_stage = below(8);
+    for (std::uint64_t left = below(900); left > 0 && !referee().failure(); --left) {
+      if (one_in(12)) disturb();
+      Customer& customer = customers_[below(customers_.size())];
+      if (one_in(8) && customer.unanswered() < 20) {
+        customer.ask(one_in(60) ? msg::TakeSnapshot{}
+                                : crowd_.next(referee().world(), machine_.clock.wall()));
+      }
+      const std::uint64_t stage = below(5);
+      if ((stage != slow_stage || one_in(10)) && !step(stage, customer)) return;
+    }
+  }
+
+  // False if the process has ended.
+  bool step(std::uint64_t stage, Customer& customer) {
+    Result<void> stepped;
+    machine_.clock.advance(std::chrono::microseconds(below(200)));
+    if (stage == 0) customer.exchange(process_->gateway());
+    if (stage == 1) process_->step_gateway();
+    if (stage == 2) process_->step_engine();
+    if (stage == 3) stepped = process_->step_journal();
+    if (stage == 4) stepped = process_->step_housekeeper();
+    if (!stepped) {
+      excuse(stepped.error());
+      if (!has_crashed())
+        count(machine_.disk.struck() ? "stops on a failed write or sync" : "stops on a full disk");
+    }
+    return stepped && !has_crashed();
+  }
+
+  void disturb() {
+    machine_.clock.advance(crowd_.some_pause());
+    Customer& customer = customers_[below(customers_.size())];
+    if (one_in(4)) customer.resume();
+    if (one_in(30)) customer.stall();
+    if (one_in(30)) customer.reconnect();
+    if (one_in(60)) customer.vanish(process_->gateway());
+    if (one_in(100)) machine_.clock.step_wall(Duration(below(7'200'000)) - 1h);
+    if (one_in(20)) machine_.resident_bytes = one_in(5) ? 80 + below(40) : 0;
+    if (!disk_tight_ && one_in(150)) limit_disk(true);
+  }
+
+  void step_until(const char* what, auto&& is_done) {
+    for (int round = 0; !is_done() && !referee().failure(); ++round) {
+      if (round == 20'000) referee().fail({std::string("with nothing going wrong, ") + what});
+      machine_.clock.advance(5ms);
+      for (std::uint64_t stage = 0; stage < 5; ++stage) {
+        if (!step(stage, customers_[round % customers_.size()])) return;
+      }
+    }
+  }
+
+  // With the faults over, every request must be answered and every lock must end.
+  void settle() {
+    for (Customer& customer : customers_) customer.resume();
+    step_until("a request is never answered", [&] {
+      return std::ranges::all_of(customers_,
+                                 [](const Customer& each) { return each.unanswered() == 0; });
+    });
+    machine_.clock.advance(2h);
+    step_until("a lock never ends", [&] {
+      return std::ranges::none_of(referee().world().orders, &model::Order::is_unpaid);
+    });
+  }
+
+  Machine machine_;
+  model::Crowd crowd_{machine_.random};
+  std::deque<Customer> customers_;
+  std::optional<Process> process_;
+  Fault fault_ = Fault::kCrash;
+  bool faults_allowed_ = true;
+  bool disk_tight_ = false;
+};
+
+}  // namespace
+
+Result<std::uint64_t> run_seed(std::uint64_t seed, Tally& tally) {
+  server::silence_log();
+  ++tally["seeds"];
+  return Run(seed, tally).run();
+}
+
+}  // namespace usher::simulation
