@@ -18,6 +18,7 @@ std::vector<Field> new_order_fields(std::initializer_list<Field> more) {
        kBuyerField,
        {"order", Type::new_id, "The order's id, which makes a resend safe (default: random)"}});
   fields.push_back(kAdjustmentsField);
+  fields.push_back({"allocation", Type::text, "Take seats that were set aside under this name"});
   fields.insert(fields.end(), more);
   return fields;
 }
@@ -41,6 +42,7 @@ Result<std::string, Problem> read_new_order(client::Client& client, const Input&
   request.order = input.id("order");
   request.buyer = input.text("buyer");
   request.items = basket->items;
+  request.allocation = input.text("allocation");
   USHER_TRY(read_adjustments(input, basket->currency, request.adjustments));
   return basket->currency;
 }
@@ -79,14 +81,12 @@ Response check_out_order(client::Client& client, const Input& input) {
 }
 
 Response list_orders(client::Client& client, const Input& input) {
+  const auto state = read_state<msg::OrderState>(input);
+  USHER_TRY(state);
   const msg::ListOrders request{.buyer = input.text("buyer"),
                                 .showing = input.text("showing"),
                                 .payment = input.text("payment"),
-                                .state = msg::enum_named<msg::OrderState>(input.text("state"))};
-  if (input.has("state") && !request.state) {
-    return Error{fmt::format("'{}' is not a state: give one of {}", input.text("state"),
-                             fmt::join(msg::kEnumNames<msg::OrderState>, ", "))};
-  }
+                                .state = *state};
   return listing(client, input, request, &msg::OrderPage::orders);
 }
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "api/zoned_time.hpp"
 #include "base/money.hpp"
 
 namespace usher::api {
@@ -22,9 +23,7 @@ Result<void, Problem> add_to_basket(client::Client& client, const Input& item,
     if (ids.empty()) {
       return client::Failure::refused(msg::Status::no_seats, {"name seats, or an area"});
     }
-    const auto plan = client.plan(showing->plan_id);
-    USHER_TRY(plan);
-    const auto seats = (*plan)->indexes(ids);
+    const auto seats = read_seats(client, *showing, ids);
     USHER_TRY(seats);
     basket.items.push_back({.showing = name, .seats = *seats});
   }
@@ -63,6 +62,33 @@ Result<Basket, Problem> read_basket(client::Client& client, const Input& input,
     }
   }
   return basket;
+}
+
+Result<std::vector<std::uint32_t>, Problem> read_seats(client::Client& client,
+                                                       const msg::Showing& showing,
+                                                       const std::vector<std::string>& ids) {
+  const auto plan = client.plan(showing.plan_id);
+  USHER_TRY(plan);
+  auto seats = (*plan)->indexes(ids);
+  USHER_TRY(seats);
+  return *std::move(seats);
+}
+
+std::string zone_for(const Input& input, const msg::Showing& showing) {
+  return input.has("zone") || showing.zone == "UTC" ? input.text("zone") : showing.zone;
+}
+
+Result<void> read_times(
+    const Input& input, std::string_view zone,
+    std::initializer_list<std::pair<std::string_view, std::int64_t*>> times_ms) {
+  if (input.has("zone")) USHER_TRY(check_zone(input.text("zone")));
+  for (const auto& [name, time_ms] : times_ms) {
+    if (!input.has(name)) continue;
+    const Result<Instant> instant = parse_time(input.text(name), zone);
+    USHER_TRY(instant);
+    *time_ms = to_ms(*instant);
+  }
+  return {};
 }
 
 Result<std::string> read_currency(const Input& input, std::string_view fallback) {

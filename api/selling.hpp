@@ -1,9 +1,13 @@
-// Reads the arguments that operations on orders share.
+// Reads the arguments that operations on orders and showings share.
 #pragma once
 
+#include <initializer_list>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
+
+#include <fmt/format.h>
 
 #include "api/operation.hpp"
 
@@ -14,6 +18,8 @@ inline constexpr Field kCurrencyField{"currency", Type::text, "ISO 4217 (default
 inline constexpr Field kItemsField{"items", Type::items,
                                    "Seats or places of one showing, for mixed orders",
                                    Use::optional, "item"};
+inline constexpr Field kZoneField{"zone", Type::text,
+                                  "The zone of times without an offset (default: the showing's)"};
 
 // The fields, and then `seats`, `area`, `quantity` and `items`.
 std::vector<Field> with_item_fields(std::vector<Field> fields);
@@ -28,6 +34,27 @@ struct Basket {
 // Translates those fields. What names no showing of its own is taken in each of `showings`.
 Result<Basket, Problem> read_basket(client::Client& client, const Input& input,
                                     const std::vector<std::string>& showings);
+
+// Turns seat ids into indexes in the showing's plan.
+Result<std::vector<std::uint32_t>, Problem> read_seats(client::Client& client,
+                                                       const msg::Showing& showing,
+                                                       const std::vector<std::string>& ids);
+
+// The `zone` argument, or else the showing's. None if that is UTC, which is also what a showing
+// has when its times were given with offsets.
+std::string zone_for(const Input& input, const msg::Showing& showing);
+// Reads those of the named arguments that are given.
+Result<void> read_times(const Input& input, std::string_view zone,
+                        std::initializer_list<std::pair<std::string_view, std::int64_t*>> times_ms);
+
+// The `state` argument, if there is one.
+template <class State>
+Result<std::optional<State>> read_state(const Input& input) {
+  const std::optional<State> state = msg::enum_named<State>(input.text("state"));
+  if (state || !input.has("state")) return state;
+  return Error{fmt::format("'{}' is not a state: give one of {}", input.text("state"),
+                           fmt::join(msg::kEnumNames<State>, ", "))};
+}
 
 // The `currency` argument, or else the fallback.
 Result<std::string> read_currency(const Input& input, std::string_view fallback);

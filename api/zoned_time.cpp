@@ -64,6 +64,17 @@ Result<Instant> parse_time(std::string_view text, std::string_view zone) {
   return instant;
 }
 
+Result<Day> parse_day(std::string_view date, std::string_view zone) {
+  USHER_TRY(check_zone(zone));
+  const std::optional<Instant> midnight = parse_iso(std::string(date) + "T00:00", "");
+  if (!midnight || *midnight <= Instant() || *midnight + std::chrono::days(2) > kMaxInstant) {
+    return Error{fmt::format("'{}' is not a date: write it like 2027-01-15", date)};
+  }
+  const cctz::civil_day day(cctz::convert(*midnight, cctz::utc_time_zone()));
+  const cctz::time_zone local = *load_zone(zone);
+  return Day{cctz::convert(day, local), cctz::convert(day + 1, local)};
+}
+
 std::string format_local_time(Instant instant, std::string_view zone) {
   return cctz::format("%Y-%m-%d %H:%M %Ez", instant, load_zone(zone).value_or(cctz::time_zone()));
 }

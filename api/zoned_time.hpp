@@ -15,6 +15,14 @@ Result<void> check_zone(std::string_view zone);
 // is read in the zone, and is an error if the zone is empty or its clocks skip or repeat that time.
 Result<Instant> parse_time(std::string_view text, std::string_view zone);
 
+// A calendar day in some zone. It may have 23 or 25 hours.
+struct Day {
+  Instant starts_at;
+  Instant ends_at;
+};
+// Takes a date like "2027-01-15".
+Result<Day> parse_day(std::string_view date, std::string_view zone);
+
 // "2027-01-15 19:30 +08:00". A zone that this machine does not know counts as UTC.
 std::string format_local_time(Instant instant, std::string_view zone);
 

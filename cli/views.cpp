@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <map>
+#include <utility>
 
 #include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
@@ -24,9 +25,11 @@ using TextRows = std::vector<std::vector<std::string>>;
 // The columns of listings whose entries have too many fields for one line.
 std::vector<std::string_view> chosen_columns(std::string_view list) {
   static const std::map<std::string_view, std::string_view> kColumns{
-      {"showings", "name,title,starts_at,state,free,locked,sold"},
+      {"showings", "name,showing,title,starts_at,state,free,locked,sold,blocked"},
       {"orders", "order,state,buyer,total,currency,items"},
       {"refunds", "refund,payment,order,amount,currency,reason,settled_at"},
+      {"stages", "category,opens_at"},
+      {"allocations", "name,opens_at,closes_at,capacity,free,locked,sold"},
       {"seats", "id,section,row,number,category,kind"},
       {"tickets", "showing,seat,area,price"}};
   const auto found = kColumns.find(list);
@@ -146,6 +149,17 @@ std::string view_map(const json::object& map, client::Client& client) {
   return text + view_fields({{"areas", map.at("areas")}});
 }
 
+// Leaves out what the state already says, and shows every time in the showing's zone.
+void tidy_showing(json::object& showing) {
+  showing["paused"] = nullptr;
+  if (showing["priced_seats"] == 0) showing["priced_seats"] = nullptr;
+  const json::value zone = showing["zone"];
+  for (const char* list : {"stages", "allocations"}) {
+    if (!showing.contains(list)) continue;
+    for (json::value& entry : showing[list].as_array()) entry.as_object()["zone"] = zone;
+  }
+}
+
 }  // namespace
 
 std::string view_fields(const json::object& fields) {
@@ -160,8 +174,13 @@ std::string view_fields(const json::object& fields) {
       TextRows rows;
       for (const auto& entry : *inner) {
         const std::string text = field_text(*inner, entry.key());
-        if (!text.empty()) rows.push_back({entry.key(), text});
+        if (text.empty()) continue;
+        std::string_view label = entry.key();
+        for (const std::string_view line : split(text, '\n')) {
+          rows.push_back({std::string(std::exchange(label, "")), std::string(line)});
+        }
       }
+      if (rows.empty()) continue;
       blocks += fmt::format("\n{}\n{}", label_of(key), aligned(rows, "  "));
     } else if (const std::string text = field_text(fields, key); !text.empty()) {
       lines.push_back({label_of(key), text});
@@ -173,6 +192,7 @@ std::string view_fields(const json::object& fields) {
 std::string view(std::string_view words, json::object result, client::Client& client) {
   if (words == "map") return view_map(result, client);
   if (result.contains("next")) return view_listing(result);
+  if (result.contains("stages")) tidy_showing(result);
   if (result.contains("tickets")) {
     // The tickets repeat the items, and an unpaid order has no sums to show.
     const bool unpaid = field_text(result, "payment").empty();

@@ -8,6 +8,7 @@
 #include "engine/payments/payment_decisions.hpp"
 #include "engine/plans/plan.hpp"
 #include "engine/showings/showing.hpp"
+#include "engine/showings/showing_changes.hpp"
 
 namespace usher::engine {
 
@@ -17,7 +18,8 @@ namespace usher::engine {
 using Decision = std::variant<PlanImported, ShowingAdded, OrderLocked, OrderBooked, OrderRenewed,
                               OrderCheckedOut, OrderReleased, OrderExpired, OrderCancelled,
                               OrderForgotten, OrderSold, PaymentUnmatched, OrderRefunded,
-                              TicketsRefunded, RefundSettled, PaymentForgotten>;
+                              TicketsRefunded, RefundSettled, PaymentForgotten, SeatsBlocked,
+                              SeatsUnblocked, SeatsAllocated, AllocationEnded, ShowingUpdated>;
 
 // Makes the decision the state's next. After an error the state must be thrown away.
 Result<void> apply_next(State& state, Instant at, const Decision& decision);

@@ -76,7 +76,23 @@ msg::EventShowing event_showing(const ShowingDetails& details,
                             .currency = std::string(details.currency)};
   for (const Amount price : details.prices) showing.prices.push_back(price.minor);
   for (const auto& [key, value] : policy) showing.policy.push_back({key, value});
+  showing.paused = details.paused;
+  for (const std::optional<Instant>& stage : details.stages) {
+    showing.categories_open_at.push_back(to_ms(stage.value_or(details.opens_at)));
+  }
+  for (const auto& [key, value] : details.free_details) showing.details.push_back({key, value});
   return showing;
+}
+
+msg::Event event_of_seats(EventType type, const std::vector<ShowingSeats>& moved) {
+  msg::Event event{.type = type};
+  for (const auto& [showing, plan_id, seats] : moved) {
+    event.items.push_back({.showing = std::string(showing),
+                           .plan_id = static_cast<std::uint32_t>(plan_id),
+                           .quantity = static_cast<std::uint32_t>(seats.size())});
+    for (const Place seat : seats) event.items.back().seats.push_back(seat.index());
+  }
+  return event;
 }
 
 Published publish(const PlanImported& imported) {
@@ -89,6 +105,28 @@ Published publish(const PlanImported& imported) {
 Published publish(const ShowingAdded& added) {
   return msg::Event{.type = EventType::showing_added,
                     .showing = event_showing(added.showing, added.policy)};
+}
+
+Published publish(const ShowingUpdated& updated) {
+  msg::EventShowing showing = event_showing(updated.showing, updated.policy);
+  showing.changed = updated.changed;
+  return msg::Event{.type = EventType::showing_updated, .showing = std::move(showing)};
+}
+
+Published publish(const SeatsBlocked& blocked) {
+  return event_of_seats(EventType::seats_blocked, blocked.items);
+}
+
+Published publish(const SeatsUnblocked& unblocked) {
+  return event_of_seats(EventType::seats_unblocked, unblocked.items);
+}
+
+Published publish(const SeatsAllocated& allocated) {
+  return event_of_seats(EventType::seats_allocated, allocated.items);
+}
+
+Published publish(const AllocationEnded& ended) {
+  return event_of_seats(EventType::allocation_ended, ended.items);
 }
 
 Published publish(const OrderLocked& locked) {

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/showings/showing_changes.hpp"
 #include "engine/state.hpp"
 #include "engine/state_io.hpp"
 
@@ -15,10 +16,19 @@ Error broken_order(const Order& order, std::string_view what) {
   return {fmt::format("order {} {}", to_string(order.id.uuid), what)};
 }
 
-// Rebuilds the showing's stock from its orders alone. Returns how many orders it has.
+bool have_same_allocations(const Stock& one, const Stock& other) {
+  return std::ranges::equal(one.allocations(), other.allocations(), [&](Pool left, Pool right) {
+    return one.states(left) == other.states(right) &&
+           one.allocation(left).counts == other.allocation(right).counts;
+  });
+}
+
+// Rebuilds the showing's stock from its blocks and orders. Returns how many orders it has.
 Result<std::size_t> check_stock(const State& state, ShowingHandle handle) {
   const Showing& showing = state.showings[handle];
-  Stock expected(*showing.plan, 0);
+  Showing rebuilt{.plan = showing.plan, .stock = Stock(*showing.plan, 0)};
+  USHER_TRY(restore_plan_changes(rebuilt, plan_changes_of(showing)));
+  Stock& expected = rebuilt.stock;
   std::size_t orders = 0;
   Sequence previous = 0;
   for (OrderHandle at = showing.orders.first; at; at = state.orders[at].links_in(handle).next) {
@@ -32,7 +42,7 @@ Result<std::size_t> check_stock(const State& state, ShowingHandle handle) {
       if (held == SeatState::free || ticket.refunded) continue;
       if (order.parts[ticket.part].showing != handle) continue;
       if (!expected.move(ticket.place, SeatState::free, held, at, 0)) {
-        return broken_order(order, "holds a place that another order holds too");
+        return broken_order(order, "holds a place that is blocked or that another order holds too");
       }
       if (ticket.place.is_seat() && showing.stock.owner_of(ticket.place.index()) != at) {
         return broken_order(order, "holds a seat that names another owner");
@@ -40,7 +50,8 @@ Result<std::size_t> check_stock(const State& state, ShowingHandle handle) {
     }
   }
   if (expected.states() != showing.stock.states() || expected.areas() != showing.stock.areas() ||
-      expected.counts() != showing.stock.counts()) {
+      expected.counts() != showing.stock.counts() ||
+      !have_same_allocations(expected, showing.stock)) {
     return Error{
         fmt::format("the stock of {} differs from its orders", showing.details.name.view())};
   }

@@ -25,6 +25,11 @@ inline constexpr std::size_t kMaxItemsPerOrder = 64;
 inline constexpr std::size_t kMaxTicketsPerOrder = 1000;
 inline constexpr std::size_t kMaxAdjustmentsPerOrder = 32;
 inline constexpr std::size_t kMaxTitleBytes = 256;
+inline constexpr std::size_t kMaxFreeDetails = 32;
+inline constexpr std::size_t kMaxFreeDetailBytes = 16'384;  // keys and values together
+inline constexpr std::size_t kMaxAllocations = 100;         // of one showing
+inline constexpr std::size_t kMaxShowingsPerChange = 1000;
+inline constexpr std::size_t kMaxSeatsPerChange = 20'000;
 // Room for the default id: a section, a row and a number with hyphens between.
 inline constexpr std::size_t kMaxSeatIdBytes = 200;
 

@@ -39,6 +39,18 @@ Answered answer(const State&, const msg::GetShowing&, Instant now, msg::Showing&
 Answered answer(const State&, const msg::ListShowings&, Instant now, msg::ShowingPage& out);
 Answered answer(const State&, const msg::GetSeatMap&, Instant now, msg::SeatMap& out);
 
+// showings/update_operations.cpp
+Verdict decide(const State&, const msg::UpdateShowing&, const Context&);
+Answered answer(const State&, const msg::UpdateShowing&, Instant now, msg::Showing& out);
+Answered answer(const State&, const msg::GetSeatPrices&, Instant now, msg::SeatPrices& out);
+
+// showings/block_operations.cpp
+Verdict decide(const State&, const msg::BlockSeats&, const Context&);
+Verdict decide(const State&, const msg::UnblockSeats&, const Context&);
+Answered answer(const State&, const msg::BlockSeats&, Instant now, msg::BlockedShowings& out);
+Answered answer(const State&, const msg::UnblockSeats&, Instant now, msg::BlockedShowings& out);
+Answered answer(const State&, const msg::ListAllocations&, Instant now, msg::Allocations& out);
+
 // orders/new_orders.cpp
 Verdict decide(const State&, const msg::Lock&, const Context&);
 Verdict decide(const State&, const msg::Book&, const Context&);

@@ -17,6 +17,19 @@ Refused refuse_unknown(Status status, std::string_view what, std::string_view na
                                       : name_rule(fmt::format("the name of the {}", what)));
 }
 
+Refused refuse_unknown_seat(const Showing& showing, std::uint32_t seat) {
+  return refuse_in(showing, Status::unknown_seat,
+                   fmt::format("{} has no seat at index {}", showing.details.name.view(), seat));
+}
+
+Refused refuse_repeated_seat(const Showing& showing, std::uint32_t seat) {
+  Refused refused =
+      refuse_in(showing, Status::repeated_seat,
+                fmt::format("seat {} is listed twice", showing.plan->label_of(Place::seat(seat))));
+  refused.facts.seats = {seat};
+  return refused;
+}
+
 Refused over_limit(std::string_view limit, std::uint64_t allowed, std::string message) {
   return {Status::limit_exceeded,
           {.message = std::move(message), .limit = std::string(limit), .allowed = allowed}};

@@ -32,6 +32,8 @@ inline Refused invalid(std::string message) {
 }
 Refused refuse_in(const Showing& showing, Status status, std::string message);
 Refused refuse_unknown(Status status, std::string_view what, std::string_view name);
+Refused refuse_unknown_seat(const Showing& showing, std::uint32_t seat);
+Refused refuse_repeated_seat(const Showing& showing, std::uint32_t seat);
 Refused over_limit(std::string_view limit, std::uint64_t allowed, std::string message);
 Refused refuse_at_capacity(const Context& context);
 Refused refuse_busy(std::string message, Duration retry_after);

@@ -8,6 +8,7 @@
 
 #include "engine/encoding.hpp"
 #include "engine/orders/order_changes.hpp"
+#include "engine/showings/showing_changes.hpp"
 #include "engine/state.hpp"
 
 namespace usher::engine {
@@ -32,8 +33,9 @@ BOOST_DESCRIBE_STRUCT(SavedPlan, (), (id, name, layout))
 struct SavedShowing {
   ShowingAdded added;
   Sequence map_version = 0;
+  PlanChanges plan_changes;
 };
-BOOST_DESCRIBE_STRUCT(SavedShowing, (), (added, map_version))
+BOOST_DESCRIBE_STRUCT(SavedShowing, (), (added, map_version, plan_changes))
 
 struct SavedOrder {
   OrderId id;
@@ -78,7 +80,9 @@ Result<void> restore(State& state, const SavedPlan& saved) {
 }
 
 Result<void> restore(State& state, const SavedShowing& saved) {
-  return state.showings.add(state.plans, saved.added, saved.map_version);
+  USHER_TRY(state.showings.add(state.plans, saved.added, saved.map_version));
+  Showing& showing = state.showings[state.showings.find(saved.added.showing.name)];
+  return restore_plan_changes(showing, saved.plan_changes);
 }
 
 Result<void> restore(State& state, const Payment& saved) { return state.ledger.add_payment(saved); }
@@ -165,7 +169,8 @@ Result<void> save_state(const State& state, const WriteChunk& write) {
   const auto showing_entry = [&](const auto& scheduled) {
     const Showing& showing = state.showings[scheduled.second];
     return SavedShowing{{showing.details, settings_of(showing.policy), showing.fingerprint},
-                        showing.stock.version()};
+                        showing.stock.version(),
+                        plan_changes_of(showing)};
   };
   USHER_TRY(save_section(Section::showings, state.showings.schedule(), showing_entry, write));
 

@@ -29,10 +29,7 @@ Checked<void> check_item_shape(const msg::Item& item) {
 
 Checked<void> add_places(const Showing& showing, const msg::Item& item, ShowingTickets& to) {
   for (const std::uint32_t seat : item.seats) {
-    if (seat >= showing.plan->seat_count()) {
-      return refuse_in(showing, Status::unknown_seat,
-                       fmt::format("{} has no seat at index {}", item.showing, seat));
-    }
+    if (seat >= showing.plan->seat_count()) return refuse_unknown_seat(showing, seat);
     to.tickets.push_back({Place::seat(seat), showing.price_of(Place::seat(seat))});
   }
   if (item.area.empty()) return {};
@@ -50,11 +47,7 @@ Checked<void> check_no_repeats(const Showing& showing, const ShowingTickets& ite
   std::ranges::sort(seats);
   const auto repeated = std::ranges::adjacent_find(seats);
   if (repeated == seats.end()) return {};
-  Refused refused = refuse_in(
-      showing, Status::repeated_seat,
-      fmt::format("seat {} is listed twice", showing.plan->label_of(Place::seat(*repeated))));
-  refused.facts.seats = {*repeated};
-  return refused;
+  return refuse_repeated_seat(showing, *repeated);
 }
 
 Checked<void> check_same_shop(const ShowingDetails& first, const ShowingDetails& other) {
@@ -106,7 +99,9 @@ Checked<void> resolve_items(const State& state, const std::vector<msg::Item>& it
 }
 
 Claim claim_of(const State& state, const Order& order) {
-  Claim claim{.items = next_facts(state, order).items};
+  Claim claim{.items = next_facts(state, order).items,
+              .allocation = order.allocation(),
+              .is_for_old_order = true};
   for (const Part& part : order.parts) claim.showings.push_back(part.showing);
   return claim;
 }

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/showings/sale_window.hpp"
+
 namespace usher::engine {
 namespace {
 
@@ -16,16 +18,14 @@ std::uint32_t count_tickets(const Order& order, ShowingHandle showing, auto&& co
   }));
 }
 
-Obstacle check_sale_window(const Showing& showing, Instant now) {
-  const ShowingDetails& details = showing.details;
-  if (now >= details.opens_at && now < details.closes_at) return {};
-  const bool early = now < details.opens_at;
-  Refused refused = refuse_in(
-      showing, Status::not_on_sale,
-      fmt::format("the sale of {} {} at {}", details.name.view(), early ? "opens" : "closed",
-                  format_instant(early ? details.opens_at : details.closes_at)));
-  if (early) refused.facts.retry_after_ms = (details.opens_at - now).count();
-  return refused;
+// When the last of the tickets goes on sale.
+Instant last_opening(const Showing& showing, Pool pool, const ShowingTickets& item) {
+  if (showing.details.stages.empty()) return opening_of(showing, pool, 0);
+  Instant last;
+  for (const PricedPlace& ticket : item.tickets) {
+    last = std::max(last, opening_of(showing, pool, showing.plan->category_of(ticket.place)));
+  }
+  return last;
 }
 
 Refused over_limit_in(const Showing& showing, std::string_view limit, std::uint32_t allowed,
@@ -56,14 +56,14 @@ Obstacle check_buyer_limit(const State& state, ShowingHandle showing, std::size_
                   held, wanted));
 }
 
-Obstacle check_seats_free(const State& state, const Showing& showing, const ShowingTickets& item,
-                          Instant now) {
+Obstacle check_seats_free(const State& state, const Showing& showing, Pool pool,
+                          const ShowingTickets& item, Instant now) {
   const bool any_overdue = !state.orders.deadlines().is_caught_up(now);
   std::vector<std::uint32_t> taken;
   for (const PricedPlace& ticket : item.tickets) {
     const std::uint32_t seat = ticket.place.index();
-    if (!ticket.place.is_seat() || showing.stock.state_of(seat) == SeatState::free) continue;
-    if (any_overdue && showing.stock.state_of(seat) == SeatState::locked) {
+    if (!ticket.place.is_seat() || showing.stock.state_of(seat, pool) == SeatState::free) continue;
+    if (any_overdue && showing.stock.state_of(seat, pool) == SeatState::locked) {
       const OrderHandle owner = showing.stock.owner_of(seat);
       if (state.orders[owner].is_overdue(now)) return ExpireFirst{owner};
     }
@@ -77,37 +77,33 @@ Obstacle check_seats_free(const State& state, const Showing& showing, const Show
   return refused;
 }
 
-Obstacle check_area_room(const State& state, ShowingHandle handle, Place area, std::uint32_t wanted,
-                         Instant now) {
+Obstacle check_area_room(const State& state, ShowingHandle handle, Pool pool, Place area,
+                         std::uint32_t wanted, Instant now) {
   const Showing& showing = state.showings[handle];
-  const msg::Counts& counts = showing.stock.areas()[area.index()];
-  if (wanted <= counts.free) return {};
-  if (counts.locked > 0) {
-    const auto holds_place = [&](const Order& order) {
-      return count_tickets(order, handle, [&](const Ticket& held) { return held.place == area; }) >
-             0;
-    };
-    const auto search =
-        state.orders.deadlines().find_due(state.orders, now, kTimersSearched, holds_place);
-    if (search.found) return ExpireFirst{search.found};
-    if (search.gave_up && wanted <= counts.free + counts.locked) return refuse_backlog();
+  const bool is_public = pool == Pool::everyone;
+  const std::uint32_t free = is_public ? showing.stock.areas()[area.index()].free : 0;
+  if (wanted <= free) return {};
+  if (is_public) {
+    if (Obstacle first = reclaim_area(state, handle, area, wanted, now)) return first;
   }
   const std::string& name = showing.plan->label_of(area);
-  Refused refused = refuse_in(showing, Status::sold_out,
-                              fmt::format("{} has room for {}, not {}", name, counts.free, wanted));
+  Refused refused =
+      refuse_in(showing, Status::sold_out,
+                is_public ? fmt::format("{} has room for {}, not {}", name, free, wanted)
+                          : fmt::format("an allocation has only seats, and no places in {}", name));
   refused.facts.area = name;
-  refused.facts.allowed = counts.free;
+  refused.facts.allowed = free;
   return refused;
 }
 
-Obstacle check_areas_free(const State& state, ShowingHandle showing, const ShowingTickets& item,
-                          Instant now) {
+Obstacle check_areas_free(const State& state, ShowingHandle showing, Pool pool,
+                          const ShowingTickets& item, Instant now) {
   boost::container::small_vector<Place, 4> seen;
   for (const PricedPlace& ticket : item.tickets) {
     if (ticket.place.is_seat() || std::ranges::count(seen, ticket.place) > 0) continue;
     seen.push_back(ticket.place);
     const auto wanted = std::ranges::count(item.tickets, ticket.place, &PricedPlace::place);
-    if (Obstacle obstacle = check_area_room(state, showing, ticket.place, wanted, now)) {
+    if (Obstacle obstacle = check_area_room(state, showing, pool, ticket.place, wanted, now)) {
       return obstacle;
     }
   }
@@ -115,6 +111,27 @@ Obstacle check_areas_free(const State& state, ShowingHandle showing, const Showi
 }
 
 }  // namespace
+
+Checked<Pool> pool_for(const Showing& showing, const Claim& claim) {
+  if (claim.allocation.empty()) return Pool::everyone;
+  if (!claim.is_for_old_order) return find_pool(showing, claim.allocation);
+  return showing.stock.find_allocation(claim.allocation).value_or(Pool::everyone);
+}
+
+Obstacle reclaim_area(const State& state, ShowingHandle showing, Place area, std::uint32_t wanted,
+                      Instant now) {
+  const msg::Counts& counts = state.showings[showing].stock.areas()[area.index()];
+  if (counts.locked == 0) return {};
+  const auto holds_place = [&](const Order& order) {
+    return count_tickets(order, showing, [&](const Ticket& held) { return held.place == area; }) >
+           0;
+  };
+  const auto search =
+      state.orders.deadlines().find_due(state.orders, now, kTimersSearched, holds_place);
+  if (search.found) return ExpireFirst{search.found};
+  if (search.gave_up && wanted <= counts.free + counts.locked) return refuse_backlog();
+  return {};
+}
 
 OrderTerms terms_of(const State& state, const Claim& claim) {
   OrderTerms terms;
@@ -136,14 +153,16 @@ Obstacle check_claim(const State& state, const Claim& claim, std::string_view bu
     const ShowingTickets& item = claim.items[at];
     const std::size_t wanted = item.tickets.size();
 
-    if (Obstacle obstacle = check_sale_window(showing, now)) return obstacle;
+    const auto pool = pool_for(showing, claim);
+    USHER_TRY(pool);
+    USHER_TRY(check_on_sale(showing, *pool, last_opening(showing, *pool, item), now));
     if (wanted > terms.seats_per_order) {
       return over_limit_in(showing, "seats_per_order", terms.seats_per_order,
                            fmt::format("one order may hold {} seats of a showing, not {}",
                                        terms.seats_per_order, wanted));
     }
-    if (Obstacle obstacle = check_seats_free(state, showing, item, now)) return obstacle;
-    if (Obstacle obstacle = check_areas_free(state, handle, item, now)) return obstacle;
+    if (Obstacle obstacle = check_seats_free(state, showing, *pool, item, now)) return obstacle;
+    if (Obstacle obstacle = check_areas_free(state, handle, *pool, item, now)) return obstacle;
     // Last, because it alone has to load other orders.
     if (!terms.seats_per_buyer) continue;
     if (Obstacle obstacle =

@@ -16,6 +16,10 @@ namespace usher::engine {
 struct Claim {
   TicketsByShowing items;
   boost::container::small_vector<ShowingHandle, 1> showings;  // one for each of the items
+  // The seats must be in this allocation, or public if it is empty.
+  std::string_view allocation;
+  // An order that outlives its allocation goes on as a public one.
+  bool is_for_old_order = false;
 
   Amount price() const;
 };
@@ -29,7 +33,14 @@ Claim claim_of(const State& state, const Order& order);
 OrderTerms terms_of(const State& state, const Claim& claim);
 OrderTerms terms_of(const State& state, const Order& order);
 
-// Returns what stands in the way, if anything: the sale window, a limit, or other orders.
+// The pool of the showing from which the claim takes its seats.
+Checked<Pool> pool_for(const Showing& showing, const Claim& claim);
+
+// What to do first, if the area could have `wanted` free places once overdue locks are gone.
+std::optional<Verdict> reclaim_area(const State& state, ShowingHandle showing, Place area,
+                                    std::uint32_t wanted, Instant now);
+
+// Returns what stands in the way, if anything: the sale window, a limit, a block, or other orders.
 std::optional<Verdict> check_claim(const State& state, const Claim& claim, std::string_view buyer,
                                    Instant now);
 

@@ -34,6 +34,11 @@ Verdict decide_resend(const State& state, OrderHandle handle, std::string_view b
 // Fills in all of a new order's decision but its tickets, which stay in the claim.
 Checked<void> draft_order(const State& state, const auto& request, Claim& claim, auto& decision) {
   USHER_TRY(resolve_items(state, request.items, claim));
+  if (!request.allocation.empty()) {
+    if (!is_name(request.allocation)) return invalid(name_rule("an allocation's name"));
+    claim.allocation = request.allocation;
+    decision.allocation = request.allocation;
+  }
   const Amount price = claim.price();
   auto adjustments = check_adjustments(request.adjustments, 0, price);
   USHER_TRY(adjustments);

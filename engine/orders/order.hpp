@@ -81,8 +81,9 @@ struct OrderExtras {
   std::vector<Adjustment> adjustments;
   std::vector<Adjustment> checkout_adjustments;
   Name payment;
+  std::string allocation;
 };
-BOOST_DESCRIBE_STRUCT(OrderExtras, (), (adjustments, checkout_adjustments, payment))
+BOOST_DESCRIBE_STRUCT(OrderExtras, (), (adjustments, checkout_adjustments, payment, allocation))
 
 struct Buyer;
 
@@ -105,6 +106,7 @@ struct Order {
   ByteView key() const { return id.uuid.bytes; }
   bool is_overdue(Instant now) const { return is_unpaid(state) && deadline <= now; }
   std::string_view payment() const { return extras ? extras->payment.view() : ""; }
+  std::string_view allocation() const { return extras ? std::string_view(extras->allocation) : ""; }
 
   OrderExtras& need_extras() {
     if (!extras) extras = std::make_unique<OrderExtras>();

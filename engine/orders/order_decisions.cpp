@@ -15,6 +15,7 @@ Result<OrderHandle> open_order(State& state, Stamp stamp, const auto& decision, 
               .state = first,
               .created = stamp};
   if (!decision.adjustments.empty()) order.need_extras().adjustments = decision.adjustments;
+  if (!decision.allocation.empty()) order.need_extras().allocation = decision.allocation;
   USHER_TRY(give_tickets(state, order, decision.order.items));
   return add_order(state, std::move(order), decision.order.buyer, stamp.sequence);
 }

@@ -44,8 +44,9 @@ struct OrderLocked {
   std::vector<Adjustment> adjustments;
   Fingerprint fingerprint{};
   Instant expires_at;
+  std::string allocation;  // empty in the public sale
 };
-BOOST_DESCRIBE_STRUCT(OrderLocked, (), (order, adjustments, fingerprint, expires_at))
+BOOST_DESCRIBE_STRUCT(OrderLocked, (), (order, adjustments, fingerprint, expires_at, allocation))
 
 struct OrderBooked {
   static constexpr DecisionType kType{11, "order_booked"};
@@ -53,8 +54,9 @@ struct OrderBooked {
   std::vector<Adjustment> adjustments;
   Fingerprint fingerprint{};
   Name payment;  // of the whole total; empty if nothing was paid
+  std::string allocation;
 };
-BOOST_DESCRIBE_STRUCT(OrderBooked, (), (order, adjustments, fingerprint, payment))
+BOOST_DESCRIBE_STRUCT(OrderBooked, (), (order, adjustments, fingerprint, payment, allocation))
 
 struct OrderRenewed {
   static constexpr DecisionType kType{12, "order_renewed"};

@@ -21,8 +21,9 @@ Verdict with_own_order(const State& state, const auto& request, Instant now, aut
   return decide_for(order);
 }
 
+// A max_lock_time that was lowered after the lock takes back no time that had been granted.
 Instant within_life(const Order& order, const OrderTerms& terms, Instant deadline) {
-  return std::min(deadline, order.created.at + terms.max_lock_time);
+  return std::min(deadline, std::max(order.deadline, order.created.at + terms.max_lock_time));
 }
 
 bool repeats_checkout(const Order& order, const msg::Checkout& request) {

@@ -18,6 +18,7 @@ std::optional<RefundReason> refund_reason_for(Status status) {
     case Status::sold_out:
       return RefundReason::sold_out;
     case Status::not_on_sale:
+    case Status::unknown_allocation:
       return RefundReason::not_on_sale;
     case Status::limit_exceeded:
       return RefundReason::limit_exceeded;

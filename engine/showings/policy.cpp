@@ -22,6 +22,15 @@ Result<void> parse_setting(std::string_view text, Duration& value) {
   return {};
 }
 
+Result<void> parse_setting(std::string_view text, std::optional<Duration>& value) {
+  value.reset();
+  if (text == "none") return {};
+  const auto parsed = parse_duration(text);
+  USHER_TRY(parsed);
+  value = *parsed;
+  return {};
+}
+
 Result<void> parse_setting(std::string_view text, std::uint32_t& value) {
   const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
   if (error != std::errc() || end != text.data() + text.size() || value == 0) {
@@ -55,6 +64,9 @@ Result<void> parse_setting(std::string_view text, Allowance& value) {
 }
 
 std::string format_setting(Duration value) { return format_duration(value); }
+std::string format_setting(std::optional<Duration> value) {
+  return value ? format_duration(*value) : "none";
+}
 std::string format_setting(std::uint32_t value) { return std::to_string(value); }
 std::string format_setting(LatePayment value) {
   return value == LatePayment::retake ? "retake" : "refund";
@@ -75,7 +87,9 @@ std::optional<std::uint32_t> Allowance::seats_of(std::uint32_t capacity) const {
 
 Result<Policy> preset_policy(std::string_view name) {
   if (name.empty()) return Policy{};
-  if (name == "cinema") return policy_from({{"seats_per_order", "6"}, {"seats_per_buyer", "10%"}});
+  if (name == "cinema")
+    return policy_from(
+        {{"seats_per_order", "6"}, {"seats_per_buyer", "10%"}, {"turnaround", "20m"}});
   if (name == "concert") return policy_from({{"seats_per_order", "4"}, {"seats_per_buyer", "4"}});
   if (name == "study-room")
     return policy_from({{"seats_per_order", "1"}, {"seats_per_buyer", "1"}});

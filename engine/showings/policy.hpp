@@ -33,15 +33,19 @@ struct Policy {
   LatePayment late_payment = LatePayment::retake;
   std::uint32_t seats_per_order = 10;
   Allowance seats_per_buyer;
+  // No other showing in the hall may come nearer than this.
+  std::optional<Duration> turnaround;
 };
 BOOST_DESCRIBE_STRUCT(Policy, (),
                       (lock_time, pay_time, max_lock_time, late_payment, seats_per_order,
-                       seats_per_buyer))
+                       seats_per_buyer, turnaround))
 
 // Policies are stored as text, so that a new key needs no new disk format.
 struct PolicySetting {
   std::string key;
   std::string value;
+
+  bool operator==(const PolicySetting&) const = default;
 };
 BOOST_DESCRIBE_STRUCT(PolicySetting, (), (key, value))
 

@@ -1,25 +1,78 @@
 #include "engine/showings/showing.hpp"
 
 #include <algorithm>
+#include <tuple>
 
 #include "engine/state.hpp"
 
 namespace usher::engine {
+namespace {
+
+HallUse hall_use(const ShowingDetails& details, const Policy& policy) {
+  return {details.venue,     details.hall,    details.name,
+          details.starts_at, details.ends_at, policy.turnaround};
+}
+
+}  // namespace
+
+std::size_t size_in_bytes(const std::vector<FreeDetail>& details) {
+  std::size_t bytes = 0;
+  for (const auto& [key, value] : details) bytes += key.size() + value.size();
+  return bytes;
+}
+
+const Showing* Showings::find_clash(const ShowingDetails& details, const Policy& policy) const {
+  const Name* other = halls_.find_clash(hall_use(details, policy));
+  return other == nullptr ? nullptr : &table_[find(*other)];
+}
+
+Result<void> Showings::check_fit(const Plan& plan, const ShowingDetails& details,
+                                 const Policy& policy) const {
+  const std::size_t categories = plan.layout().categories.size();
+  if (details.prices.size() != categories || !std::ranges::all_of(details.prices, is_payable) ||
+      (!details.stages.empty() && details.stages.size() != categories)) {
+    return Error{"a showing's prices or stages do not fit its plan"};
+  }
+  if (details.ends_at <= details.starts_at) return Error{"a showing does not end after it starts"};
+  if (find_clash(details, policy) != nullptr) return Error{"two showings clash in one hall"};
+  return {};
+}
 
 Result<void> Showings::add(const Plans& plans, const ShowingAdded& added, Sequence map_version) {
   const ShowingDetails& details = added.showing;
   const Plan* plan = plans.find(details.plan_id);
   if (plan == nullptr) return Error{"a showing's plan does not exist"};
   if (find(details.name)) return Error{"a showing's name is already in use"};
-  if (details.prices.size() != plan->layout().categories.size() ||
-      !std::ranges::all_of(details.prices, is_payable)) {
-    return Error{"a showing's prices do not fit its plan"};
-  }
   const auto policy = policy_from(added.policy);
   USHER_TRY(policy);
+  USHER_TRY(check_fit(*plan, details, *policy));
   schedule_[{details.starts_at, details.name}] =
       table_.insert({details, plan, *policy, added.fingerprint, Stock(*plan, map_version)});
+  halls_.add(hall_use(details, *policy));
   return {};
+}
+
+Result<ShowingHandle> Showings::update(const ShowingDetails& details,
+                                       const std::vector<PolicySetting>& settings) {
+  const ShowingHandle handle = find(details.name);
+  if (!handle) return Error{"the showing to update does not exist"};
+  Showing& showing = table_[handle];
+  const auto fixed = [](const ShowingDetails& of) {
+    return std::tie(of.plan_id, of.venue, of.hall, of.currency);
+  };
+  if (fixed(details) != fixed(showing.details)) {
+    return Error{"a showing's plan, venue, hall and currency cannot change"};
+  }
+  const auto policy = policy_from(settings);
+  USHER_TRY(policy);
+  USHER_TRY(check_fit(*showing.plan, details, *policy));
+  schedule_.erase({showing.details.starts_at, details.name});
+  halls_.remove(hall_use(showing.details, showing.policy));
+  showing.details = details;
+  showing.policy = *policy;
+  schedule_[{details.starts_at, details.name}] = handle;
+  halls_.add(hall_use(details, *policy));
+  return handle;
 }
 
 Result<void> apply(State& state, Stamp stamp, const ShowingAdded& decision) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <map>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -12,10 +13,23 @@
 #include "engine/containers/list.hpp"
 #include "engine/containers/table.hpp"
 #include "engine/plans/plan.hpp"
+#include "engine/showings/hall_diary.hpp"
 #include "engine/showings/policy.hpp"
+#include "engine/showings/seat_prices.hpp"
 #include "engine/showings/stock.hpp"
 
 namespace usher::engine {
+
+// Something about a showing that only clients use, such as its poster.
+struct FreeDetail {
+  std::string key;
+  std::string value;
+
+  bool operator==(const FreeDetail&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(FreeDetail, (), (key, value))
+
+std::size_t size_in_bytes(const std::vector<FreeDetail>& details);
 
 struct ShowingDetails {
   Name name;
@@ -30,11 +44,15 @@ struct ShowingDetails {
   Instant opens_at;
   Instant closes_at;
   Currency currency;
+  bool paused = false;
   std::vector<Amount> prices;  // by the plan's categories
+  // By category too: when it opens, in place of opens_at. Empty if no category has its own time.
+  std::vector<std::optional<Instant>> stages;
+  std::vector<FreeDetail> free_details;  // by key
 };
 BOOST_DESCRIBE_STRUCT(ShowingDetails, (),
                       (name, plan_id, title, venue, hall, group, zone, starts_at, ends_at, opens_at,
-                       closes_at, currency, prices))
+                       closes_at, currency, paused, prices, stages, free_details))
 
 struct Showing {
   ShowingDetails details;
@@ -42,10 +60,14 @@ struct Showing {
   Policy policy;
   Fingerprint fingerprint{};
   Stock stock;
+  SeatPrices seat_prices;
   List<Order> orders;  // oldest first, linked through Part::links
 
   ByteView key() const { return bytes_of(details.name); }
-  Amount price_of(Place place) const { return details.prices[plan->category_of(place)]; }
+  Amount price_of(Place place) const {
+    const auto own = place.is_seat() ? seat_prices.find(place.index()) : std::nullopt;
+    return own ? *own : details.prices[plan->category_of(place)];
+  }
   void tighten(OrderTerms& terms) const { terms.tighten(policy, stock.counts().capacity); }
 };
 using ShowingHandle = Handle<Showing>;
@@ -73,11 +95,20 @@ class Showings {
   // Every showing, by start and then by name.
   const Schedule& schedule() const { return schedule_; }
 
+  // Another showing in the hall that is nearer than the turnaround of either allows, or null.
+  const Showing* find_clash(const ShowingDetails& details, const Policy& policy) const;
+
   Result<void> add(const Plans& plans, const ShowingAdded& added, Sequence map_version);
+  Result<ShowingHandle> update(const ShowingDetails& details,
+                               const std::vector<PolicySetting>& settings);
 
  private:
+  Result<void> check_fit(const Plan& plan, const ShowingDetails& details,
+                         const Policy& policy) const;
+
   Table<Showing> table_;
   Schedule schedule_;
+  HallDiary halls_;
 };
 
 }  // namespace usher::engine

@@ -3,6 +3,8 @@
 #include "engine/fingerprint.hpp"
 #include "engine/operations.hpp"
 #include "engine/paging.hpp"
+#include "engine/showings/sale_window.hpp"
+#include "engine/showings/showing_fields.hpp"
 #include "engine/validation.hpp"
 
 namespace usher::engine {
@@ -17,68 +19,19 @@ Checked<void> check_showing_fields(const msg::AddShowing& request) {
         std::pair{"the group", &request.group}, std::pair{"the zone", &request.zone}}) {
     if (!is_label(*text)) return invalid(name_rule(what));
   }
-  if (!is_label(request.title, kMaxTitleBytes)) {
-    return invalid(fmt::format("the title must be at most {} bytes without control characters",
-                               kMaxTitleBytes));
-  }
+  USHER_TRY(check_title(request.title));
   if (request.starts_at == 0) return invalid("a showing needs a start time");
-  if (!std::ranges::all_of(
-          std::array{request.starts_at, request.ends_at, request.opens_at, request.closes_at},
-          is_instant)) {
-    return invalid("a showing's times must lie between the years 1970 and 9999");
-  }
+  USHER_TRY(check_times({request.starts_at, request.ends_at, request.opens_at, request.closes_at}));
   return check_currency(request.currency);
-}
-
-Checked<std::vector<Amount>> prices_by_category(const Plan& plan,
-                                                const std::vector<msg::Price>& prices) {
-  const std::vector<std::string>& categories = plan.layout().categories;
-  std::map<std::string_view, Amount> given;
-  for (const msg::Price& price : prices) {
-    if (!price.category.empty() &&
-        std::ranges::find(categories, price.category) == categories.end()) {
-      return invalid(fmt::format("plan {} has no category '{:.64}': it has {}", plan.name().view(),
-                                 price.category, fmt::join(categories, ", ")));
-    }
-    USHER_TRY(check_amount("a price", price.amount));
-    if (!given.emplace(price.category, Amount{price.amount}).second) {
-      return invalid(price.category.empty()
-                         ? "there are two prices without a category"
-                         : fmt::format("category {} has two prices", price.category));
-    }
-  }
-  if (given.empty()) given[""] = {};
-  std::vector<Amount> amounts;
-  for (const std::string& category : categories) {
-    auto price = given.find(category);
-    if (price == given.end()) price = given.find("");
-    if (price == given.end()) {
-      return invalid(fmt::format("category {} has no price: give it one, even if 0", category));
-    }
-    amounts.push_back(price->second);
-  }
-  return amounts;
-}
-
-Result<Policy> requested_policy(const msg::AddShowing& request) {
-  auto policy = preset_policy(request.preset);
-  USHER_TRY(policy);
-  for (const msg::Setting& setting : request.settings) {
-    USHER_TRY(set_policy_key(*policy, setting.key, setting.value));
-  }
-  return policy;
 }
 
 ShowingDetails requested_details(const msg::AddShowing& request, const Plan& plan, Instant now) {
   const auto text_or = [](const std::string& text, std::string_view otherwise) {
     return text.empty() ? otherwise : text;
   };
-  const auto time_or = [](std::int64_t unix_ms, Instant otherwise) {
-    return unix_ms == 0 ? otherwise : instant_from_ms(unix_ms);
-  };
   const Instant starts_at = instant_from_ms(request.starts_at);
-  const Instant ends_at = time_or(request.ends_at, starts_at + kDefaultShowingLength);
-  const Instant closes_at = time_or(request.closes_at, ends_at);
+  const Instant ends_at = given_time(request.ends_at).value_or(starts_at + kDefaultShowingLength);
+  const Instant closes_at = given_time(request.closes_at).value_or(ends_at);
   return {.name = Name(request.name),
           .plan_id = plan.id(),
           .title = std::string(text_or(request.title, request.name)),
@@ -88,16 +41,23 @@ ShowingDetails requested_details(const msg::AddShowing& request, const Plan& pla
           .zone = Name(text_or(request.zone, "UTC")),
           .starts_at = starts_at,
           .ends_at = ends_at,
-          .opens_at = time_or(request.opens_at, std::min(now, closes_at)),
+          .opens_at = given_time(request.opens_at).value_or(std::min(now, closes_at)),
           .closes_at = closes_at,
           .currency = Currency(text_or(request.currency, kNoCurrency))};
 }
 
-msg::ShowingState sale_state(const Showing& showing, Instant now) {
-  if (now >= showing.details.closes_at) return msg::ShowingState::ended;
-  if (now < showing.details.opens_at) return msg::ShowingState::upcoming;
-  return showing.stock.counts().free == 0 ? msg::ShowingState::sold_out
-                                          : msg::ShowingState::selling;
+// Letters outside ASCII must match in case too.
+bool contains_in_any_case(std::string_view text, std::string_view part) {
+  const auto lower = [](char letter) {
+    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+  };
+  return part.empty() || !std::ranges::search(text, part, {}, lower, lower).empty();
+}
+
+bool passes_filters(const Showing& showing, const msg::ListShowings& request, Instant now) {
+  return (request.venue.empty() || showing.details.venue.view() == request.venue) &&
+         contains_in_any_case(showing.details.title, request.title) &&
+         (!request.state || sale_state(showing, now) == *request.state);
 }
 
 msg::Showing describe_showing(const Showing& showing, Instant now) {
@@ -116,10 +76,18 @@ msg::Showing describe_showing(const Showing& showing, Instant now) {
                    .opens_at = to_ms(details.opens_at),
                    .closes_at = to_ms(details.closes_at),
                    .currency = std::string(details.currency),
-                   .counts = showing.stock.counts()};
+                   .counts = showing.stock.counts(),
+                   .paused = details.paused,
+                   .priced_seats = showing.seat_prices.size()};
   for (std::size_t at = 0; at < details.prices.size(); ++at) {
     out.prices.push_back({showing.plan->layout().categories[at], details.prices[at].minor});
   }
+  for (std::size_t at = 0; at < details.stages.size(); ++at) {
+    if (const auto opens_at = details.stages[at]) {
+      out.stages.push_back({showing.plan->layout().categories[at], to_ms(*opens_at)});
+    }
+  }
+  for (const auto& [key, value] : details.free_details) out.details.push_back({key, value});
   for (PolicySetting& setting : settings_of(showing.policy)) {
     out.policy.push_back({std::move(setting.key), std::move(setting.value)});
   }
@@ -140,18 +108,15 @@ Verdict decide(const State& state, const msg::AddShowing& request, const Context
   if (plan == nullptr) return refuse_unknown(Status::unknown_plan, "plan", request.plan);
 
   ShowingDetails details = requested_details(request, *plan, context.now);
-  if (details.ends_at <= details.starts_at) return invalid("a showing must end after it starts");
-  if (request.opens_at != 0 && details.closes_at <= details.opens_at) {
-    return invalid(fmt::format("the sale must open before it closes at {}",
-                               format_instant(details.closes_at)));
-  }
-  auto prices = prices_by_category(*plan, request.prices);
-  USHER_TRY(prices);
-  details.prices = *std::move(prices);
-  const auto policy = requested_policy(request);
-  if (!policy) return invalid(policy.error().message);
+  if (request.opens_at != 0) USHER_TRY(check_window(details.opens_at, details.closes_at));
+  USHER_TRY(change_prices(*plan, request.prices, details.prices));
+  USHER_TRY(change_stages(*plan, request.stages, details));
+  USHER_TRY(change_free_details(request.details, details.free_details));
+  Policy policy;
+  USHER_TRY(change_policy(request.preset, request.settings, policy));
+  USHER_TRY(check_hall_use(state, details, policy));
   if (!context.at_capacity.empty()) return refuse_at_capacity(context);
-  return ShowingAdded{std::move(details), settings_of(*policy), fingerprint, Name(context.caller)};
+  return ShowingAdded{std::move(details), settings_of(policy), fingerprint, Name(context.caller)};
 }
 
 Answered answer(const State& state, const msg::AddShowing& request, Instant now,
@@ -172,17 +137,27 @@ Answered answer(const State& state, const msg::ListShowings& request, Instant no
                 msg::ShowingPage& out) {
   const auto cursor = parse_cursor(request.after);
   USHER_TRY(cursor);
+  USHER_TRY(check_times({request.from_at, request.to_at}));
+  USHER_TRY(check_title(request.title));
   out = {};
   PageBudget budget(request.limit);
   const Showings::Schedule& schedule = state.showings.schedule();
-  for (auto entry = schedule.lower_bound({cursor->starts_at, cursor->showing});
-       entry != schedule.end(); ++entry) {
+  const auto first = std::max(std::pair(cursor->starts_at, cursor->showing),
+                              std::pair(instant_from_ms(request.from_at), Name()));
+  const Instant to = given_time(request.to_at).value_or(Instant::max());
+  for (auto entry = schedule.lower_bound(first); entry != schedule.end() && entry->first.first < to;
+       ++entry) {
     if (budget.is_spent()) {
       out.next = format_cursor({.starts_at = entry->first.first, .showing = entry->first.second});
       break;
     }
     const Showing& showing = state.showings[entry->second];
-    budget.add_result(showing.details.prices.size());
+    if (!passes_filters(showing, request, now)) {
+      budget.pass_over();
+      continue;
+    }
+    budget.add_result(showing.details.prices.size() +
+                      size_in_bytes(showing.details.free_details) / kMaxNameBytes);
     out.showings.push_back(describe_showing(showing, now));
   }
   return {};
@@ -194,15 +169,18 @@ Answered answer(const State& state, const msg::GetSeatMap& request, Instant /*no
   USHER_TRY(handle);
   const Showing& showing = state.showings[*handle];
   const Stock& stock = showing.stock;
+  const auto pool = find_pool(showing, request.allocation);
+  USHER_TRY(pool);
+  const bool is_public = *pool == Pool::everyone;
   out.showing = request.showing;
   out.plan_id = static_cast<std::uint32_t>(showing.details.plan_id);
   out.version = stock.version();
   out.seat_count = showing.plan->seat_count();
-  out.counts = stock.counts();
+  out.counts = is_public ? stock.counts() : stock.allocation(*pool).counts;
   out.states.clear();
-  if (request.known_version != stock.version()) out.states = stock.states();
+  if (request.known_version != stock.version()) out.states = stock.states(*pool);
   out.areas.clear();
-  for (std::size_t area = 0; area < stock.areas().size(); ++area) {
+  for (std::size_t area = 0; is_public && area < stock.areas().size(); ++area) {
     out.areas.push_back({showing.plan->layout().areas[area].name, stock.areas()[area]});
   }
   return {};

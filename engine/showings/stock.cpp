@@ -2,6 +2,9 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
+
+#include "engine/limits.hpp"
 
 namespace usher::engine {
 namespace {
@@ -13,6 +16,20 @@ std::uint32_t& count_of(msg::Counts& counts, SeatState state) {
 }
 
 bool is_owned(SeatState state) { return state == SeatState::locked || state == SeatState::sold; }
+
+void flip(Bytes& states, std::uint32_t seat, SeatState from, SeatState to) {
+  states[seat / 4] ^= (static_cast<int>(from) ^ static_cast<int>(to)) << (seat % 4 * 2);
+}
+
+void recount(msg::Counts& counts, SeatState from, SeatState to) {
+  --count_of(counts, from);
+  ++count_of(counts, to);
+}
+
+// How the public sees a seat that is in this state within the pool.
+SeatState seen_publicly(SeatState state, Pool pool) {
+  return state == SeatState::free && pool != Pool::everyone ? SeatState::blocked : state;
+}
 
 }  // namespace
 
@@ -29,17 +46,120 @@ Stock::Stock(const Plan& plan, Sequence version)
 bool Stock::move(Place place, SeatState from, SeatState to, OrderHandle order, Sequence sequence) {
   const std::uint32_t index = place.index();
   if (place.is_seat()) {
-    if (index >= owners_.size() || state_of(index) != from) return false;
+    if (index >= owners_.size()) return false;
+    const Pool pool = pool_of(index);
+    if (pool == Pool::nobody || state_of(index, pool) != from) return false;
     if (is_owned(from) && owners_[index] != order) return false;
-    states_[index / 4] ^= (static_cast<int>(from) ^ static_cast<int>(to)) << (index % 4 * 2);
+    if (pool != Pool::everyone) {
+      Allocation& own = allocations_[slot_of(pool)];
+      flip(own.states, index, from, to);
+      recount(own.counts, from, to);
+    }
+    show_publicly(index, seen_publicly(to, pool));
     owners_[index] = is_owned(to) ? order : OrderHandle{};
   } else {
     if (index >= areas_.size() || count_of(areas_[index], from) == 0) return false;
-    --count_of(areas_[index], from);
-    ++count_of(areas_[index], to);
+    recount(areas_[index], from, to);
+    recount(counts_, from, to);
   }
-  --count_of(counts_, from);
-  ++count_of(counts_, to);
+  version_ = std::max(version_, sequence);
+  return true;
+}
+
+void Stock::show_publicly(std::uint32_t seat, SeatState state) {
+  const SeatState before = state_of(seat);
+  flip(states_, seat, before, state);
+  recount(counts_, before, state);
+}
+
+std::uint64_t Stock::total_capacity() const {
+  std::uint64_t total = owners_.size();
+  for (const msg::Counts& area : areas_) total += area.capacity;
+  return total;
+}
+
+std::optional<Pool> Stock::find_allocation(std::string_view name) const {
+  for (std::size_t slot = 0; slot < allocations_.size() && !name.empty(); ++slot) {
+    if (allocations_[slot].name.view() == name) return static_cast<Pool>(slot + 1);
+  }
+  return std::nullopt;
+}
+
+std::vector<Pool> Stock::allocations() const {
+  std::vector<Pool> pools;
+  for (std::size_t slot = 0; slot < allocations_.size(); ++slot) {
+    if (!allocations_[slot].name.empty()) pools.push_back(static_cast<Pool>(slot + 1));
+  }
+  std::ranges::sort(pools, {}, [&](Pool pool) { return allocation(pool).name.view(); });
+  return pools;
+}
+
+std::vector<Place> Stock::seats_in(Pool pool) const {
+  USHER_CHECK(pool != Pool::everyone);
+  std::vector<Place> seats;
+  for (std::uint32_t seat = 0; seat < pools_.size(); ++seat) {
+    if (pools_[seat] == pool) seats.push_back(Place::seat(seat));
+  }
+  return seats;
+}
+
+bool Stock::set_pool(Place seat, Pool pool, Sequence sequence) {
+  const std::uint32_t index = seat.index();
+  if (!seat.is_seat() || index >= owners_.size() || owners_[index]) return false;
+  pools_.resize(owners_.size(), Pool::everyone);
+  const auto count_in = [&](Pool changed, int step) {
+    if (changed == Pool::everyone || changed == Pool::nobody) return;
+    Allocation& own = allocations_[slot_of(changed)];
+    flip(own.states, index, SeatState::free, SeatState::blocked);
+    own.counts.capacity += step;
+    own.counts.free += step;
+  };
+  count_in(std::exchange(pools_[index], pool), -1);
+  count_in(pool, 1);
+  show_publicly(index, seen_publicly(SeatState::free, pool));
+  version_ = std::max(version_, sequence);
+  return true;
+}
+
+std::optional<Pool> Stock::allocate(const Name& name, const AllocationWindow& window) {
+  static_assert(kMaxAllocations < static_cast<std::size_t>(Pool::nobody));
+  std::optional<Pool> pool = find_allocation(name);
+  if (!pool) {
+    const std::size_t slot =
+        std::ranges::find(allocations_, Name(), &Allocation::name) - allocations_.begin();
+    if (name.empty() || slot == kMaxAllocations) return std::nullopt;
+    if (slot == allocations_.size()) allocations_.emplace_back();
+    Allocation& made = allocations_[slot];
+    made.name = name;
+    made.states.assign(states_.size(), 0xff);
+    // The bits after the last seat are zero, as in the public map.
+    if (owners_.size() % 4 != 0) made.states.back() >>= 8 - owners_.size() % 4 * 2;
+    pool = static_cast<Pool>(slot + 1);
+  }
+  AllocationWindow& own = allocations_[slot_of(*pool)].window;
+  own = own.changed_by(window);
+  return pool;
+}
+
+void Stock::end_allocation(Pool pool, Sequence sequence) {
+  for (const Place seat : seats_in(pool)) {
+    show_publicly(seat.index(), state_of(seat.index(), pool));
+    pools_[seat.index()] = Pool::everyone;
+  }
+  allocations_[slot_of(pool)] = {};
+  version_ = std::max(version_, sequence);
+}
+
+bool Stock::set_capacity(Place area, std::uint32_t capacity, Sequence sequence) {
+  if (area.is_seat() || area.index() >= areas_.size()) return false;
+  msg::Counts& own = areas_[area.index()];
+  if (capacity < own.locked + own.sold) return false;
+  // A lower capacity wraps here, and again in each sum, which comes out right.
+  const std::uint32_t more = capacity - own.capacity;
+  for (msg::Counts* counts : {&own, &counts_}) {
+    counts->capacity += more;
+    counts->free += more;
+  }
   version_ = std::max(version_, sequence);
   return true;
 }

@@ -1,7 +1,11 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
+#include <string_view>
 #include <vector>
+
+#include <boost/describe/class.hpp>
 
 #include "engine/containers/slab.hpp"
 #include "engine/ids.hpp"
@@ -14,33 +18,86 @@ struct Order;
 using OrderHandle = Handle<Order>;
 using msg::SeatState;
 
-// What is free, locked, sold and blocked in one showing.
+// To whom a seat sells: everyone, nobody, or (any other value) those who name one allocation.
+// A seat stays in its pool while an order holds it. Like a handle, it never reaches disk or wire.
+enum class Pool : std::uint8_t { everyone = 0, nobody = 255 };
+
+// Without an opening it is open from the start. Without a close it closes with the showing's sale.
+struct AllocationWindow {
+  std::optional<Instant> opens_at;
+  std::optional<Instant> closes_at;
+
+  bool operator==(const AllocationWindow&) const = default;
+  AllocationWindow changed_by(const AllocationWindow& given) const {
+    return {given.opens_at ? given.opens_at : opens_at,
+            given.closes_at ? given.closes_at : closes_at};
+  }
+};
+BOOST_DESCRIBE_STRUCT(AllocationWindow, (), (opens_at, closes_at))
+
+// Seats set aside under a name.
+struct Allocation {
+  Name name;
+  AllocationWindow window;
+  Bytes states;        // every seat outside the allocation is blocked
+  msg::Counts counts;  // of its own seats
+};
+
+// What is free, locked, sold and blocked in one showing. To the public, an allocation's free seats
+// are blocked. Area places are always public.
 class Stock {
  public:
   Stock() = default;
   Stock(const Plan& plan, Sequence version);
 
-  SeatState state_of(std::uint32_t seat) const {
-    return static_cast<SeatState>((states_[seat / 4] >> (seat % 4 * 2)) & 3);
+  // Two bits a seat, as on the wire. `free` means that a buyer from that pool may take the seat.
+  // The pool must be `everyone` or an allocation's.
+  const Bytes& states(Pool pool = Pool::everyone) const {
+    return pool == Pool::everyone ? states_ : allocation(pool).states;
+  }
+  SeatState state_of(std::uint32_t seat, Pool pool = Pool::everyone) const {
+    return static_cast<SeatState>((states(pool)[seat / 4] >> (seat % 4 * 2)) & 3);
   }
   OrderHandle owner_of(std::uint32_t seat) const { return owners_[seat]; }
-  // Two bits a seat, as on the wire.
-  const Bytes& states() const { return states_; }
+  Pool pool_of(std::uint32_t seat) const { return pools_.empty() ? Pool::everyone : pools_[seat]; }
   const std::vector<msg::Counts>& areas() const { return areas_; }
   const msg::Counts& counts() const { return counts_; }
+  // The same as counts().capacity, but it cannot wrap.
+  std::uint64_t total_capacity() const;
   Sequence version() const { return version_; }
 
+  std::optional<Pool> find_allocation(std::string_view name) const;
+  const Allocation& allocation(Pool pool) const { return allocations_[slot_of(pool)]; }
+  // By name.
+  std::vector<Pool> allocations() const;
+  std::vector<Place> seats_in(Pool pool) const;
+
   // The only way in which a place changes hands. It returns false, and changes nothing, unless the
-  // place exists, is in the state `from`, and (for a seat that is held) belongs to `order`.
+  // place exists, is in the state `from` within its own pool, and (for a seat that is held) belongs
+  // to `order`.
   [[nodiscard]] bool move(Place place, SeatState from, SeatState to, OrderHandle order,
                           Sequence sequence);
 
+  // These too return false or nothing, and change nothing, if what they are asked does not fit.
+  // No order may hold the seat.
+  [[nodiscard]] bool set_pool(Place seat, Pool pool, Sequence sequence);
+  // Makes the allocation if it is missing, and sets those ends of its window that are given.
+  std::optional<Pool> allocate(const Name& name, const AllocationWindow& window);
+  // Its seats become public, also those that orders hold.
+  void end_allocation(Pool pool, Sequence sequence);
+  [[nodiscard]] bool set_capacity(Place area, std::uint32_t capacity, Sequence sequence);
+
  private:
+  static std::size_t slot_of(Pool pool) { return static_cast<std::size_t>(pool) - 1; }
+  void show_publicly(std::uint32_t seat, SeatState state);
+
   Bytes states_;
   std::vector<OrderHandle> owners_;
+  std::vector<Pool> pools_;  // empty until a seat leaves the public sale
   std::vector<msg::Counts> areas_;
   msg::Counts counts_;
   Sequence version_ = 0;
+  std::vector<Allocation> allocations_;  // one without a name is a vacant slot
 };
 
 }  // namespace usher::engine

@@ -28,12 +28,16 @@ msg::Counts count_places(const World& world, std::uint32_t capacity, auto&& is_c
 
 msg::Showing describe_showing(const World& world, const Showing& showing, Time now) {
   msg::Showing out = showing.details;
-  out.counts = count_places(world, world.capacity_of(showing),
-                            [&](const Place& place) { return place.showing == out.name; });
-  out.state = now >= out.closes_at    ? msg::ShowingState::ended
-              : now < out.opens_at    ? msg::ShowingState::upcoming
-              : out.counts->free == 0 ? msg::ShowingState::sold_out
-                                      : msg::ShowingState::selling;
+  out.counts = counts_of(world, showing);
+  out.priced_seats = showing.seat_prices.size();
+  const bool any_open = std::ranges::any_of(
+      out.prices, [&](const msg::Price& each) { return showing.opening_of(each.category) <= now; });
+  out.state = now >= std::max(out.closes_at, out.ends_at) ? msg::ShowingState::ended
+              : now >= out.closes_at                      ? msg::ShowingState::closed
+              : out.paused                                ? msg::ShowingState::paused
+              : !any_open                                 ? msg::ShowingState::upcoming
+              : out.counts->free == 0                     ? msg::ShowingState::sold_out
+                                                          : msg::ShowingState::selling;
   return out;
 }
 
@@ -41,7 +45,8 @@ msg::Showing describe_showing(const World& world, const Showing& showing, Time n
 std::vector<msg::Setting> policy_of(const msg::AddShowing& request) {
   std::vector<msg::Setting> policy{{"lock_time", "5m"},       {"pay_time", "15m"},
                                    {"max_lock_time", "30m"},  {"late_payment", "retake"},
-                                   {"seats_per_order", "10"}, {"seats_per_buyer", "none"}};
+                                   {"seats_per_order", "10"}, {"seats_per_buyer", "none"},
+                                   {"turnaround", "none"}};
   for (const msg::Setting& setting : request.settings) {
     find_by(policy, setting.key, &msg::Setting::key)->value = setting.value;
   }
@@ -74,7 +79,37 @@ msg::Showing details_of(const World& world, const msg::AddShowing& request, Time
   return details;
 }
 
+bool matches_filters(const msg::Showing& showing, const msg::ListShowings& request) {
+  const auto lower = [](std::string text) {
+    for (char& letter : text) letter = static_cast<char>(std::tolower(letter));
+    return text;
+  };
+  return (request.venue.empty() || showing.venue == request.venue) &&
+         lower(showing.title).find(lower(request.title)) != std::string::npos &&
+         showing.starts_at >= request.from_at &&
+         (request.to_at == 0 || showing.starts_at < request.to_at) &&
+         showing.state == request.state.value_or(showing.state);
+}
+
 }  // namespace
+
+msg::Counts counts_of(const World& world, const Showing& showing, const std::string& allocation) {
+  const auto count_kept = [&](std::uint32_t capacity, bool with_public) {
+    return count_places(world, capacity, [&](const Place& place) {
+      if (place.showing != showing.details.name) return false;
+      if (!place.area.empty() || !showing.kept.contains(place.seat)) return with_public;
+      return allocation.empty() || showing.offers(place.seat, allocation);
+    });
+  };
+  const auto kept = std::ranges::count_if(showing.kept, [&](const auto& seat) {
+    return allocation.empty() || seat.second == allocation;
+  });
+  if (!allocation.empty()) return count_kept(kept, false);
+  msg::Counts counts = count_kept(world.capacity_of(showing), true);
+  counts.blocked = count_kept(kept, false).free;
+  counts.free -= counts.blocked;
+  return counts;
+}
 
 Expected expect(World& world, const msg::ImportPlan& request, const Call& call) {
   if (request.seats.size() > call.limits.plan_seats) {
@@ -102,7 +137,7 @@ Expected expect(World& world, const msg::AddShowing& request, const Call& call) 
     return describe_showing(world, *existing, call.now);
   }
   if (world.latest_plan_id(request.plan) == 0) return only(Status::unknown_plan);
-  const Showing showing{request, details_of(world, request, call.now)};
+  Showing showing{request, details_of(world, request, call.now)};
   const auto is_unknown = [&](const msg::Price& price) {
     return !price.category.empty() &&
            !find_by(showing.details.prices, price.category, &msg::Price::category);
@@ -111,6 +146,10 @@ Expected expect(World& world, const msg::AddShowing& request, const Call& call) 
       (request.opens_at != 0 && request.opens_at >= showing.details.closes_at)) {
     return only(Status::invalid_request);
   }
+  Objections objections;
+  change_extras(request.stages, request.details, showing.details, objections);
+  object_to_clashes(world, showing, objections);
+  if (!objections.empty()) return objections;
   if (call.at_capacity) return Objections{{Status::at_capacity, *call.at_capacity}};
   world.showings.push_back(showing);
   return describe_showing(world, showing, call.now);
@@ -127,6 +166,7 @@ Expected expect(World& world, const msg::ListShowings& request, const Call& call
   all.reserve(world.showings.size());
   for (const Showing& showing : world.showings)
     all.push_back(describe_showing(world, showing, call.now));
+  std::erase_if(all, [&](const msg::Showing& each) { return !matches_filters(each, request); });
   std::ranges::sort(all, {},
                     [](const msg::Showing& each) { return std::tie(each.starts_at, each.name); });
   return first_page(&msg::ShowingPage::showings, std::move(all), request.limit, call);
@@ -135,23 +175,31 @@ Expected expect(World& world, const msg::ListShowings& request, const Call& call
 Expected expect(World& world, const msg::GetSeatMap& request, const Call& call) {
   const Showing* showing = world.showing(request.showing);
   if (showing == nullptr) return only(Status::unknown_showing);
+  if (!request.allocation.empty() && !showing->allocations.contains(request.allocation)) {
+    return Objections{{Status::unknown_allocation,
+                       {.showing = request.showing, .plan_id = showing->details.plan_id}}};
+  }
   const msg::ImportPlan& plan = world.plan_of(*showing);
   const auto* actual = std::get_if<msg::SeatMap>(&call.reply.body);
   msg::SeatMap map{.showing = request.showing,
                    .plan_id = showing->details.plan_id,
                    .version = actual == nullptr ? 0 : actual->version,
                    .seat_count = static_cast<std::uint32_t>(plan.seats.size()),
-                   .counts = describe_showing(world, *showing, call.now).counts};
-  const auto counts_of = [&](const Place& counted, std::uint32_t capacity) {
+                   .counts = counts_of(world, *showing, request.allocation)};
+  const auto counts_at = [&](const Place& counted, std::uint32_t capacity) {
     return count_places(world, capacity, [&](const Place& place) { return place == counted; });
   };
   map.states.resize((map.seat_count + 3) / 4);
   for (std::uint32_t seat = 0; seat < map.seat_count; ++seat) {
-    const msg::Counts counts = counts_of({request.showing, "", seat}, 1);
-    map.states[seat / 4] |= (counts.locked + 2 * counts.sold) << (seat % 4 * 2);
+    const msg::Counts counts = counts_at({request.showing, "", seat}, 1);
+    const bool is_shown = showing->offers(seat, request.allocation) ||
+                          (request.allocation.empty() && counts.free == 0);
+    map.states[seat / 4] |= (is_shown ? counts.locked + 2 * counts.sold : 3) << (seat % 4 * 2);
   }
+  if (!request.allocation.empty()) return map;
   for (const msg::Area& area : plan.areas) {
-    map.areas.push_back({area.name, counts_of({request.showing, area.name}, area.capacity)});
+    map.areas.push_back(
+        {area.name, counts_at({request.showing, area.name}, showing->capacity_of(area))});
   }
   return map;
 }

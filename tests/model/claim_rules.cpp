@@ -26,6 +26,21 @@ std::uint32_t fewest(const World& world, const Order& order, const std::string& 
   return least;
 }
 
+// When all of the order's tickets for the showing are on sale.
+Window window_for(const World& world, const Order& order, const Showing& showing,
+                  const std::string& allocation) {
+  if (!allocation.empty()) return showing.window_of(allocation);
+  Window window{.closes_at = showing.details.closes_at};
+  const msg::ImportPlan& plan = world.plan_of(showing);
+  for (const Ticket& ticket : order.tickets) {
+    if (ticket.place.showing != showing.details.name) continue;
+    const msg::Area* area = find_by(plan.areas, ticket.place.area, &msg::Area::name);
+    const std::string& category = area ? area->category : plan.seats[ticket.place.seat].category;
+    window.opens_at = std::max(window.opens_at, showing.opening_of(category));
+  }
+  return window;
+}
+
 void add_obstacles(const World& world, const Order& order, const Showing& showing, Time now,
                    Objections& obstacles) {
   const msg::Showing& details = showing.details;
@@ -34,27 +49,35 @@ void add_obstacles(const World& world, const Order& order, const Showing& showin
     facts.plan_id = details.plan_id;
     obstacles.push_back({status, std::move(facts)});
   };
-  const auto holders = [&](const Place& wanted) {
-    return world.count_tickets([&](const Order& other, const Place& place) {
-      return other.holds_at(now) && place == wanted;
-    });
-  };
-  if (now < details.opens_at)
-    object(Status::not_on_sale, {.retry_after_ms = details.opens_at - now});
-  if (now >= details.closes_at) object(Status::not_on_sale, {});
+  std::string allocation = order.allocation;
+  if (!allocation.empty() && !showing.allocations.contains(allocation)) {
+    const bool is_new = find_by(world.orders, order.id, &Order::id) == nullptr;
+    if (is_new) return object(Status::unknown_allocation, {});
+    allocation.clear();
+  }
+  const Window window = window_for(world, order, showing, allocation);
+  if (details.paused || now >= window.closes_at) {
+    object(Status::not_on_sale, {});
+  } else if (now < window.opens_at) {
+    object(Status::not_on_sale, {.retry_after_ms = window.opens_at - now});
+  }
 
   std::uint32_t wanted = 0;
   std::vector<std::uint32_t> taken;
   for (const Ticket& ticket : order.tickets) {
     if (ticket.place.showing != details.name) continue;
     ++wanted;
-    if (ticket.place.area.empty() && holders(ticket.place) > 0) taken.push_back(ticket.place.seat);
+    if (ticket.place.area.empty() && (world.holders_of(ticket.place, now) > 0 ||
+                                      !showing.offers(ticket.place.seat, allocation))) {
+      taken.push_back(ticket.place.seat);
+    }
   }
   if (!taken.empty()) object(Status::seat_taken, {.seats = taken});
 
   for (const msg::Area& area : world.plan_of(showing).areas) {
     const Place place{details.name, area.name};
-    const std::uint32_t left = area.capacity - holders(place);
+    const std::uint32_t left =
+        allocation.empty() ? showing.capacity_of(area) - world.holders_of(place, now) : 0;
     if (std::ranges::count(order.tickets, place, &Ticket::place) > left) {
       object(Status::sold_out, {.area = area.name, .allowed = left});
     }
@@ -77,7 +100,8 @@ Order draft(const World& world, const auto& request, const Call& call, Objection
               .buyer = request.buyer,
               .tickets = tickets_for(world, request.items, objections),
               .adjustments = request.adjustments,
-              .created_at = call.now};
+              .created_at = call.now,
+              .allocation = request.allocation};
   if (!objections.empty()) return order;
   order.currency = world.showing(request.items[0].showing)->details.currency;
   if (order.total() < 0) objections.push_back({Status::invalid_amount});
@@ -113,6 +137,8 @@ std::vector<Ticket> tickets_for(const World& world, const std::vector<msg::Item>
       } else if (find_by(tickets, place, &Ticket::place) != nullptr) {
         objections.push_back({Status::repeated_seat, here});
         objections.back().facts.seats = {seat};
+      } else if (showing->seat_prices.contains(seat)) {
+        tickets.push_back({place, showing->seat_prices.at(seat)});
       } else {
         tickets.push_back({place, showing->price(plan.seats[seat].category)});
       }

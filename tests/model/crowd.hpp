@@ -41,6 +41,18 @@ class Crowd {
   msg::Operation ask_about_catalogue();
   std::string some_showing();
 
+  // crowd_changes.cpp
+  msg::Operation update_showing();
+  msg::Operation block();
+  msg::Operation unblock();
+  msg::Operation ask_about_changes();
+  std::string some_allocation();
+  std::string aim_at_allocation(std::vector<msg::Item>& items);
+  std::vector<std::uint32_t> some_seats(const std::string& showing);
+  std::vector<msg::ShowingSeats> some_showings_seats(bool with_seats);
+  std::vector<msg::Stage> some_stages();
+  std::vector<msg::Setting> some_details();
+
   // crowd_orders.cpp
   msg::Operation lock();
   msg::Operation book();

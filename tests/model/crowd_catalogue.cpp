@@ -42,7 +42,9 @@ msg::Operation Crowd::add_showing() {
       .plan = one_in(30) ? "tent" : any_of(world_->plans).name,
       .starts_at = now_ + kHour * (1 + up_to(100)),
       .venue = one_in(10) ? "annex" : "",
-      .currency = one_in(10) ? "JPY" : "EUR"};
+      .currency = one_in(10) ? "JPY" : "EUR",
+      .stages = some_stages(),
+      .details = some_details()};
   if (!one_in(5)) showing.prices = {{"", 1000}, {one_in(30) ? "gold" : "front", 2500}};
   if (one_in(8)) showing.opens_at = now_ + up_to(20'000);
   if (one_in(8)) showing.closes_at = now_ + 1 + up_to(kHour);
@@ -55,6 +57,7 @@ msg::Operation Crowd::add_showing() {
   maybe_set("late_payment", {"retake", "retake", "refund"});
   maybe_set("seats_per_order", {"2", "4", "6"});
   maybe_set("seats_per_buyer", {"3", "5", "25%", "none"});
+  if (one_in(3)) maybe_set("turnaround", {"0s", "20m", "12h"});
   return showing;
 }
 

@@ -49,11 +49,13 @@ std::vector<msg::Adjustment> Crowd::some_adjustments() {
 }
 
 msg::Operation Crowd::lock() {
-  return msg::Lock{.order = one_in(40) ? some_order(&Order::is_unpaid).id : random_.uuid(),
-                   .buyer = some_buyer(),
-                   .items = some_items(),
-                   .adjustments = some_adjustments(),
-                   .duration_ms = one_in(4) ? 1 + up_to(3000) : 0};
+  msg::Lock request{.order = one_in(40) ? some_order(&Order::is_unpaid).id : random_.uuid(),
+                    .buyer = some_buyer(),
+                    .items = some_items(),
+                    .adjustments = some_adjustments(),
+                    .duration_ms = one_in(4) ? 1 + up_to(3000) : 0};
+  request.allocation = aim_at_allocation(request.items);
+  return request;
 }
 
 msg::Operation Crowd::book() {
@@ -61,6 +63,7 @@ msg::Operation Crowd::book() {
                  .buyer = some_buyer(),
                  .items = some_items(),
                  .adjustments = some_adjustments()};
+  book.allocation = aim_at_allocation(book.items);
   if (one_in(2)) return book;
   Objections ignored;
   const Order order{.tickets = tickets_for(*world_, book.items, ignored),

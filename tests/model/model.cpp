@@ -80,11 +80,13 @@ Result<void> check_world(const World& world) {
   for (const Order& order : world.orders) {
     if (!order.is_unpaid() && !order.is_sold()) continue;
     for (const auto& [place, price, refunded] : order.tickets) {
-      const msg::Area* area =
-          find_by(world.plan_of(*world.showing(place.showing)).areas, place.area, &msg::Area::name);
-      if (!refunded &&
-          ++holders[{place.showing, place.area, place.seat}] > (area ? area->capacity : 1)) {
-        return Error{fmt::format("a place in {} has two owners", place.showing)};
+      const Showing& showing = *world.showing(place.showing);
+      const msg::Area* area = find_by(world.plan_of(showing).areas, place.area, &msg::Area::name);
+      const std::uint32_t room =
+          area ? showing.capacity_of(*area) : showing.keeper_of(place.seat) != "";
+      if (!refunded && ++holders[{place.showing, place.area, place.seat}] > room) {
+        return Error{
+            fmt::format("a place in {} has two owners, or is blocked and has one", place.showing)};
       }
     }
   }
@@ -191,6 +193,8 @@ Result<void> Model::audit(engine::Engine& engine, const engine::Context& context
   }
   for (const Showing& showing : world_.showings) {
     questions.emplace_back(msg::GetSeatMap{showing.details.name});
+    questions.emplace_back(msg::GetSeatPrices{showing.details.name});
+    questions.emplace_back(msg::ListAllocations{showing.details.name});
   }
   for (const msg::Payment& payment : world_.payments) {
     questions.emplace_back(msg::GetPayment{payment.payment});

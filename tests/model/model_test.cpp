@@ -51,7 +51,8 @@ class Pair {
 // The model does not follow these: they concern the server, not the state.
 bool concerns_the_server(std::string_view operation) {
   return operation == "Hello" || operation == "GetStatus" || operation == "TakeSnapshot" ||
-         operation == "BeginBackup" || operation == "ReadSnapshot" || operation == "ReadJournal";
+         operation == "BeginBackup" || operation == "ReadSnapshot" || operation == "ReadJournal" ||
+         operation == "ReadEvents" || operation == "WatchSeatMap";
 }
 
 TEST(Model, TheEngineAgreesOnEveryReplyAndTheCrowdGetsEveryOperationGranted) {

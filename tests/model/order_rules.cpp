@@ -42,8 +42,9 @@ Expected change_own_order(World& world, const auto& request, auto&& change) {
 }
 
 Time deadline_after(const World& world, const Order& order, const std::string& key, Time now) {
-  return std::min(now + shortest(world, order, key),
-                  order.created_at + shortest(world, order, "max_lock_time"));
+  return std::min(
+      now + shortest(world, order, key),
+      std::max(order.expires_at, order.created_at + shortest(world, order, "max_lock_time")));
 }
 
 }  // namespace

@@ -68,7 +68,10 @@ std::int64_t mark_refunded(const World& world, Order& order, const std::vector<m
 
 std::vector<std::string_view> names_of(const Objections& objections) {
   std::vector<std::string_view> names;
-  for (const Refused& refused : objections) names.push_back(msg::name_of(refused.status));
+  for (const Refused& refused : objections) {
+    const bool no_sale = refused.status == Status::unknown_allocation;
+    names.push_back(msg::name_of(no_sale ? Status::not_on_sale : refused.status));
+  }
   return names;
 }
 

@@ -39,6 +39,18 @@ Expected expect(World&, const msg::AddShowing&, const Call&);
 Expected expect(World&, const msg::GetShowing&, const Call&);
 Expected expect(World&, const msg::ListShowings&, const Call&);
 Expected expect(World&, const msg::GetSeatMap&, const Call&);
+// Of the whole showing, or of one of its allocations.
+msg::Counts counts_of(const World&, const Showing&, const std::string& allocation = "");
+
+// change_rules.cpp
+Expected expect(World&, const msg::UpdateShowing&, const Call&);
+Expected expect(World&, const msg::GetSeatPrices&, const Call&);
+Expected expect(World&, const msg::BlockSeats&, const Call&);
+Expected expect(World&, const msg::UnblockSeats&, const Call&);
+Expected expect(World&, const msg::ListAllocations&, const Call&);
+void change_extras(const std::vector<msg::Stage>&, const std::vector<msg::Setting>& details,
+                   msg::Showing&, Objections&);
+void object_to_clashes(const World&, const Showing&, Objections&);
 
 // claim_rules.cpp
 Expected expect(World&, const msg::Lock&, const Call&);

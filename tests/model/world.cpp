@@ -16,6 +16,29 @@ std::int64_t Showing::price(const std::string& category) const {
   return find_by(details.prices, category_or_standard(category), &msg::Price::category)->amount;
 }
 
+std::optional<std::string> Showing::keeper_of(std::uint32_t seat) const {
+  return kept.contains(seat) ? std::optional(kept.at(seat)) : std::nullopt;
+}
+
+bool Showing::offers(std::uint32_t seat, const std::string& allocation) const {
+  return allocation.empty() ? !kept.contains(seat) : keeper_of(seat) == allocation;
+}
+
+Window Showing::window_of(const std::string& allocation) const {
+  const Window given = allocations.at(allocation);
+  return {given.opens_at, given.closes_at != 0 ? given.closes_at : details.closes_at};
+}
+
+Time Showing::opening_of(const std::string& category) const {
+  const msg::Stage* stage =
+      find_by(details.stages, category_or_standard(category), &msg::Stage::category);
+  return stage != nullptr ? stage->opens_at : details.opens_at;
+}
+
+std::uint32_t Showing::capacity_of(const msg::Area& area) const {
+  return capacities.contains(area.name) ? capacities.at(area.name) : area.capacity;
+}
+
 std::int64_t Order::total() const {
   std::int64_t sum = 0;
   for (const Ticket& ticket : tickets) sum += ticket.price;
@@ -32,8 +55,14 @@ std::uint32_t World::latest_plan_id(const std::string& name) const {
 
 std::uint32_t World::capacity_of(const Showing& of) const {
   auto capacity = static_cast<std::uint32_t>(plan_of(of).seats.size());
-  for (const msg::Area& area : plan_of(of).areas) capacity += area.capacity;
+  for (const msg::Area& area : plan_of(of).areas) capacity += of.capacity_of(area);
   return capacity;
+}
+
+std::uint32_t World::holders_of(const Place& place, Time now) const {
+  return count_tickets([&](const Order& holder, const Place& held) {
+    return holder.holds_at(now) && held == place;
+  });
 }
 
 std::int64_t World::refunded(const std::string& reference) const {

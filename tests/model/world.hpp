@@ -17,13 +17,32 @@ using Time = std::int64_t;  // milliseconds
 using msg::OrderState;
 using msg::Status;
 
+// 0 stands for an end that was not given.
+struct Window {
+  Time opens_at = 0;
+  Time closes_at = 0;
+
+  bool operator==(const Window&) const = default;
+};
+
 struct Showing {
   msg::AddShowing request;
   msg::Showing details;  // all but its state and counts
+  // Seats off the public sale, each with its allocation, or with no name if it is blocked.
+  std::map<std::uint32_t, std::string> kept;
+  std::map<std::string, Window> allocations;
+  std::map<std::uint32_t, std::int64_t> seat_prices;
+  std::map<std::string, std::uint32_t> capacities;  // of the areas that were changed
 
   std::string setting(const std::string& key) const;
   Time duration(const std::string& key) const;
   std::int64_t price(const std::string& category) const;
+  std::optional<std::string> keeper_of(std::uint32_t seat) const;
+  // Whether the seat is for those who name this allocation, or none.
+  bool offers(std::uint32_t seat, const std::string& allocation) const;
+  Window window_of(const std::string& allocation) const;
+  Time opening_of(const std::string& category) const;
+  std::uint32_t capacity_of(const msg::Area& area) const;
 };
 
 // A seat, or (with an area) one place in that area.
@@ -55,6 +74,7 @@ struct Order {
   Time expires_at = 0;
   Time changed_at = 0;
   std::string payment;
+  std::string allocation;
 
   bool is_unpaid() const {
     return state == OrderState::locked || state == OrderState::awaiting_payment;
@@ -107,6 +127,7 @@ struct World {
   }
 
   std::uint32_t capacity_of(const Showing& showing) const;
+  std::uint32_t holders_of(const Place& place, Time now) const;
   std::int64_t refunded(const std::string& payment) const;
   // Counts the tickets, not refunded, for which matches(order, place) holds.
   std::uint32_t count_tickets(auto&& matches) const {

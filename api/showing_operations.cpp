@@ -1,0 +1,243 @@
+// Creating, changing and finding showings.
+
+#include <map>
+
+#include <fmt/format.h>
+
+#include "api/message_json.hpp"
+#include "api/selling.hpp"
+#include "api/zoned_time.hpp"
+#include "base/split.hpp"
+
+namespace usher::api {
+namespace {
+
+// Takes the place of a value that is to be removed.
+constexpr std::string_view kNoValue = "none";
+
+// Split at the first '=', since a value such as a URL may hold more.
+Result<void> read_settings(const Input& input, std::string_view name,
+                           std::vector<msg::Setting>& settings) {
+  for (const std::string& text : input.texts(name)) {
+    const std::size_t equals = text.find('=');
+    if (equals == 0 || equals == std::string::npos) {
+      return Error{fmt::format("'{}' is not KEY=VALUE", text)};
+    }
+    settings.push_back({text.substr(0, equals), text.substr(equals + 1)});
+  }
+  return {};
+}
+
+// Fills in what creating and updating share.
+Result<void, Problem> read_showing(const Input& input, std::string_view zone,
+                                   std::string_view currency, auto& request) {
+  request.name = input.text("name");
+  request.title = input.text("title");
+  request.preset = input.text("policy");
+  USHER_TRY(read_times(input, zone,
+                       {{"starts_at", &request.starts_at},
+                        {"ends_at", &request.ends_at},
+                        {"opens_at", &request.opens_at},
+                        {"closes_at", &request.closes_at}}));
+  for (const auto& [category, text] : input.pairs("prices")) {
+    const auto amount = read_amount(text, currency);
+    USHER_TRY(amount);
+    request.prices.push_back({category, *amount});
+  }
+  for (const auto& [category, text] : input.pairs("stages")) {
+    if (category.empty()) return Error{fmt::format("'{}' is not CATEGORY=TIME", text)};
+    const Result<Instant> opens_at = text == kNoValue ? Instant() : parse_time(text, zone);
+    USHER_TRY(opens_at);
+    request.stages.push_back({category, to_ms(*opens_at)});
+  }
+  USHER_TRY(read_settings(input, "settings", request.settings));
+  USHER_TRY(read_settings(input, "details", request.details));
+  return {};
+}
+
+Response create_showing(client::Client& client, const Input& input) {
+  const Result<std::string> currency = read_currency(input, "");
+  USHER_TRY(currency);
+  msg::AddShowing request{.plan = input.text("plan"),
+                          .zone = input.text("zone"),
+                          .venue = input.text("venue"),
+                          .hall = input.text("hall"),
+                          .group = input.text("group"),
+                          .currency = *currency};
+  USHER_TRY(read_showing(input, request.zone, *currency, request));
+  return answer(client, std::move(request));
+}
+
+Result<void, Problem> read_seat_prices(client::Client& client, const Input& input,
+                                       const msg::Showing& showing,
+                                       std::vector<msg::SeatPrice>& prices) {
+  for (const auto& [list, text] : input.pairs("seat_prices")) {
+    if (list.empty()) return Error{fmt::format("'{}' is not SEATS=AMOUNT", text)};
+    const std::vector<std::string_view> ids = split(list, ',');
+    const auto seats = read_seats(client, showing, {ids.begin(), ids.end()});
+    USHER_TRY(seats);
+    prices.push_back({*seats});
+    if (text == kNoValue) continue;
+    const auto amount = read_amount(text, showing.currency);
+    USHER_TRY(amount);
+    prices.back().amount = *amount;
+  }
+  return {};
+}
+
+Response update_showing(client::Client& client, const Input& input) {
+  if (input.boolean("pause") && input.boolean("resume")) {
+    return Error{"pause or resume, but not both"};
+  }
+  const auto showing = client.call(msg::GetShowing{input.text("name")});
+  USHER_TRY(showing);
+  msg::UpdateShowing request;
+  USHER_TRY(read_showing(input, zone_for(input, *showing), showing->currency, request));
+  USHER_TRY(read_seat_prices(client, input, *showing, request.seat_prices));
+  for (const auto& [area, text] : input.pairs("capacities")) {
+    const auto capacity = parse_number<std::uint32_t>(text);
+    if (area.empty() || !capacity) {
+      return Error{"a capacity is AREA=N with a whole number, like standing=200"};
+    }
+    request.capacities.push_back({area, *capacity});
+  }
+  if (input.boolean("pause") || input.boolean("resume")) request.paused = input.boolean("pause");
+  if (request == msg::UpdateShowing{.name = request.name}) return Error{"say what to change"};
+  return answer(client, std::move(request));
+}
+
+Response show_showing(client::Client& client, const Input& input) {
+  Response shown = answer(client, msg::GetShowing{input.text("name")});
+  USHER_TRY(shown);
+  const auto allocations = client.call(msg::ListAllocations{input.text("name")});
+  if (!allocations && allocations.error().is(msg::Status::unauthorized)) return shown;
+  USHER_TRY(allocations);
+  (*shown)["allocations"] = JsonWriter(client).object(*allocations).at("allocations");
+  return shown;
+}
+
+Response show_prices(client::Client& client, const Input& input) {
+  const auto showing = client.call(msg::GetShowing{input.text("name")});
+  USHER_TRY(showing);
+  std::map<std::optional<std::int64_t>, std::vector<std::uint32_t>> by_amount;
+  for (msg::GetSeatPrices request{showing->name};;) {
+    const auto page = client.call(request);
+    USHER_TRY(page);
+    for (const auto& [seats, amount] : page->prices) {
+      std::ranges::copy(seats, std::back_inserter(by_amount[amount]));
+    }
+    if (page->next_seat <= request.first_seat) break;
+    request.first_seat = page->next_seat;
+  }
+  // The writer keeps the showing's plan and currency for the seats.
+  JsonWriter writer(client);
+  json::object out{{"showing", showing->name},
+                   {"currency", showing->currency},
+                   {"prices", writer.object(*showing).at("prices")}};
+  json::array& groups = out["seat_prices"].emplace_array();
+  for (const auto& [amount, seats] : by_amount) {
+    groups.push_back(writer.object(msg::SeatPrice{seats, amount}));
+  }
+  if (writer.failure()) return *writer.failure();
+  return out;
+}
+
+Response list_showings(client::Client& client, const Input& input) {
+  const auto state = read_state<msg::ShowingState>(input);
+  USHER_TRY(state);
+  msg::ListShowings request{
+      .venue = input.text("venue"), .title = input.text("title"), .state = *state};
+  USHER_TRY(
+      read_times(input, input.text("zone"), {{"from", &request.from_at}, {"to", &request.to_at}}));
+  if (input.has("date")) {
+    if (input.has("from") || input.has("to")) return Error{"give a date, or from and to"};
+    if (!input.has("zone")) return Error{"a date needs a zone, such as Asia/Shanghai or UTC"};
+    const Result<Day> day = parse_day(input.text("date"), input.text("zone"));
+    USHER_TRY(day);
+    request.from_at = to_ms(day->starts_at);
+    request.to_at = to_ms(day->ends_at);
+  }
+  return listing(client, input, request, &msg::ShowingPage::showings);
+}
+
+}  // namespace
+
+std::vector<Operation> showing_operations() {
+  constexpr Field kShowing{"name", Type::text, "The showing's name", Use::subject};
+  constexpr Field kSettings{"settings", Type::pairs, "A policy key, like lock_time=2m",
+                            Use::optional, "set"};
+  return {
+      {"showing create",
+       "Put a plan on sale for a time",
+       "PUT /v1/showings/{name}",
+       msg::AddShowing::kRole,
+       {kShowing,
+        {"plan", Type::text, "The plan's name", Use::required},
+        {"starts_at", Type::time, "The start, like 2027-01-15T19:30+08:00", Use::required,
+         "starts"},
+        {"ends_at", Type::time, "The end (default: two hours later)", Use::optional, "ends"},
+        {"zone", Type::text, "The time zone, also for times without an offset"},
+        {"title", Type::text, "The title (default: the name)"},
+        {"venue", Type::text, "The venue (default: main)"},
+        {"hall", Type::text, "The hall (default: the plan's name)"},
+        {"group", Type::text, "A group of showings, such as a tour"},
+        {"prices", Type::pairs, "[CATEGORY=]AMOUNT (default: free)", Use::optional, "price"},
+        {"currency", Type::text, "The ISO 4217 code of the prices"},
+        {"opens_at", Type::time, "When the sale opens (default: now)", Use::optional, "opens"},
+        {"closes_at", Type::time, "When it closes (default: the end)", Use::optional, "closes"},
+        {"policy", Type::text, "A preset: cinema, concert or study-room"},
+        kSettings,
+        {"stages", Type::pairs, "CATEGORY=TIME: it opens at its own time", Use::optional, "stage"},
+        {"details", Type::pairs, "A free detail, like format=IMAX", Use::optional, "detail"}},
+       create_showing},
+      {"showing update",
+       "Change a showing, or pause its sale",
+       "PATCH /v1/showings/{name}",
+       msg::UpdateShowing::kRole,
+       {kShowing,
+        {"title", Type::text, "The title"},
+        {"starts_at", Type::time, "The start; the end moves with it", Use::optional, "starts"},
+        {"ends_at", Type::time, "The end", Use::optional, "ends"},
+        {"opens_at", Type::time, "When the sale opens", Use::optional, "opens"},
+        {"closes_at", Type::time, "When it closes", Use::optional, "closes"},
+        kZoneField,
+        {"prices", Type::pairs, "[CATEGORY=]AMOUNT", Use::optional, "price"},
+        {"seat_prices", Type::pairs, "A-1,A-2=AMOUNT, or =none", Use::optional, "seat-price"},
+        {"capacities", Type::pairs, "AREA=N, for this showing", Use::optional, "capacity"},
+        {"policy", Type::text, "A preset that replaces the whole policy"},
+        kSettings,
+        {"stages", Type::pairs, "CATEGORY=TIME, or =none", Use::optional, "stage"},
+        {"details", Type::pairs, "A free detail; KEY= removes it", Use::optional, "detail"},
+        {"pause", Type::boolean, "Take no new orders"},
+        {"resume", Type::boolean, "Take them again"}},
+       update_showing},
+      {"showing list",
+       "List showings by their start",
+       "GET /v1/showings",
+       msg::ListShowings::kRole,
+       {{"venue", Type::text, "Only this venue's"},
+        {"title", Type::text, "Only those with this in their title"},
+        {"from", Type::time, "Only those that start at this time or later"},
+        {"to", Type::time, "Only those that start before this time"},
+        {"date", Type::text, "Only those that start on this day, like 2027-01-15"},
+        {"zone", Type::text, "The time zone of the date, and of times without an offset"},
+        {"state", Type::text, "upcoming, selling, sold_out, paused, closed, ended or cancelled"},
+        kLimitField,
+        kAfterField},
+       list_showings},
+      {"showing show",
+       "Show a showing's times, prices, policy and sales",
+       "GET /v1/showings/{name}",
+       msg::GetShowing::kRole,
+       {kShowing},
+       show_showing},
+      {"showing prices",
+       "List the prices of categories and of single seats",
+       "GET /v1/showings/{name}/prices",
+       msg::GetSeatPrices::kRole,
+       {kShowing},
+       show_prices},
+  };
+}
+
+}  // namespace usher::api

@@ -1,0 +1,198 @@
+// Taking seats off the public sale, for nobody or for an allocation, and putting them back.
+
+#include <algorithm>
+#include <set>
+
+#include "engine/operations.hpp"
+#include "engine/showings/sale_window.hpp"
+#include "engine/showings/showing_fields.hpp"
+#include "engine/validation.hpp"
+
+namespace usher::engine {
+namespace {
+
+using AskedSeats = std::vector<msg::ShowingSeats>;
+
+const Showing& showing_of(const State& state, const msg::ShowingSeats& item) {
+  return state.showings[state.showings.find(item.showing)];
+}
+
+bool names_no_seats(const msg::ShowingSeats& item) { return item.seats.empty(); }
+
+Checked<void> check_block_request(const State& state, const AskedSeats& items,
+                                  std::string_view allocation) {
+  if (!is_label(allocation)) return invalid(name_rule("an allocation's name"));
+  if (items.empty()) return refuse(Status::no_seats, "name at least one showing");
+  if (items.size() > kMaxShowingsPerChange) {
+    return over_limit("showings_per_change", kMaxShowingsPerChange,
+                      fmt::format("one request can change {} showings, not {}: send several",
+                                  kMaxShowingsPerChange, items.size()));
+  }
+  std::size_t seats = 0;
+  for (const msg::ShowingSeats& item : items) seats += item.seats.size();
+  USHER_TRY(check_seat_total(seats));
+  std::set<std::string_view> seen;
+  for (const msg::ShowingSeats& item : items) {
+    const auto showing = find_showing(state, item.showing);
+    USHER_TRY(showing);
+    if (!seen.insert(item.showing).second) {
+      return invalid(fmt::format("showing {} is listed twice", item.showing));
+    }
+    if (item.seats.empty() && (allocation.empty() || seats > 0)) {
+      return refuse(Status::no_seats, fmt::format("no seats of {} are named", item.showing));
+    }
+    USHER_TRY(check_seat_list(state.showings[*showing], item.seats));
+  }
+  return {};
+}
+
+// The asked seats whose pool passes `moves`.
+ShowingSeats seats_to_move(const Showing& showing, const msg::ShowingSeats& item, auto&& moves) {
+  ShowingSeats moved{showing.details.name, showing.details.plan_id};
+  for (const std::uint32_t seat : item.seats) {
+    if (moves(showing.stock.pool_of(seat))) moved.seats.push_back(Place::seat(seat));
+  }
+  return moved;
+}
+
+// The decision, unless it is empty or an order holds one of its seats.
+Verdict unless_held(const State& state, auto decision, Instant now) {
+  if (decision.items.empty()) return Unchanged{};
+  for (const ShowingSeats& item : decision.items) {
+    const Showing& showing = state.showings[state.showings.find(item.showing)];
+    std::vector<std::uint32_t> held;
+    for (const Place seat : item.seats) {
+      const OrderHandle owner = showing.stock.owner_of(seat.index());
+      if (!owner) continue;
+      if (state.orders[owner].is_overdue(now)) return ExpireFirst{owner};
+      held.push_back(seat.index());
+    }
+    if (held.empty()) continue;
+    Refused refused = refuse_in(showing, Status::seat_taken, "orders hold these seats");
+    refused.facts.seats = std::move(held);
+    return refused;
+  }
+  return decision;
+}
+
+Verdict decide_allocation(const State& state, const msg::BlockSeats& request,
+                          const Context& context) {
+  USHER_TRY(check_times({request.opens_at, request.closes_at}));
+  SeatsAllocated allocated{.allocation = Name(request.allocation),
+                           .window = {given_time(request.opens_at), given_time(request.closes_at)},
+                           .by = Name(context.caller)};
+  for (const msg::ShowingSeats& item : request.items) {
+    const Showing& showing = showing_of(state, item);
+    if (item.seats.empty()) USHER_TRY(find_pool(showing, request.allocation));
+    const std::optional<Pool> pool = showing.stock.find_allocation(request.allocation);
+    if (!pool && showing.stock.allocations().size() == kMaxAllocations) {
+      return over_limit(
+          "allocations_per_showing", kMaxAllocations,
+          fmt::format("{} already has {} allocations", item.showing, kMaxAllocations));
+    }
+    const auto before = pool ? showing.stock.allocation(*pool).window : AllocationWindow{};
+    const AllocationWindow after = before.changed_by(allocated.window);
+    if (after != before && after.opens_at) {
+      USHER_TRY(check_window(*after.opens_at, after.closes_at.value_or(showing.details.closes_at)));
+    }
+    ShowingSeats moved = seats_to_move(showing, item, [&](Pool now) { return now != pool; });
+    if (!moved.seats.empty() || after != before) allocated.items.push_back(std::move(moved));
+  }
+  return unless_held(state, std::move(allocated), context.now);
+}
+
+Verdict decide_end_of_allocation(const State& state, const msg::UnblockSeats& request,
+                                 const Context& context) {
+  AllocationEnded ended{.allocation = Name(request.allocation), .by = Name(context.caller)};
+  for (const msg::ShowingSeats& item : request.items) {
+    const Showing& showing = showing_of(state, item);
+    if (const std::optional<Pool> pool = showing.stock.find_allocation(request.allocation)) {
+      ended.items.push_back(
+          {showing.details.name, showing.details.plan_id, showing.stock.seats_in(*pool)});
+    }
+  }
+  if (ended.items.empty()) return Unchanged{};
+  return ended;
+}
+
+// A first block, and making or ending an allocation, go over the showing's whole plan.
+Checked<void> check_plans_to_walk(const State& state, const AskedSeats& items) {
+  std::size_t seats = 0;
+  for (const msg::ShowingSeats& item : items) seats += showing_of(state, item).plan->seat_count();
+  if (seats <= kMaxPlanSeats) return {};
+  return over_limit(
+      "plan_seats_per_change", kMaxPlanSeats,
+      fmt::format("the showings of one request can have {} seats together, not {}: send several",
+                  kMaxPlanSeats, seats));
+}
+
+Answered answer_with_counts(const State& state, const AskedSeats& items,
+                            msg::BlockedShowings& out) {
+  out.showings.clear();
+  for (const msg::ShowingSeats& item : items) {
+    out.showings.push_back({item.showing, showing_of(state, item).stock.counts()});
+  }
+  return {};
+}
+
+}  // namespace
+
+Verdict decide(const State& state, const msg::BlockSeats& request, const Context& context) {
+  USHER_TRY(check_block_request(state, request.items, request.allocation));
+  USHER_TRY(check_plans_to_walk(state, request.items));
+  if (!request.allocation.empty()) return decide_allocation(state, request, context);
+  if (request.opens_at != 0 || request.closes_at != 0) {
+    return invalid("only an allocation has a window: name one");
+  }
+  SeatsBlocked blocked{.by = Name(context.caller)};
+  for (const msg::ShowingSeats& item : request.items) {
+    ShowingSeats moved =
+        seats_to_move(showing_of(state, item), item, [](Pool now) { return now != Pool::nobody; });
+    if (!moved.seats.empty()) blocked.items.push_back(std::move(moved));
+  }
+  return unless_held(state, std::move(blocked), context.now);
+}
+
+Verdict decide(const State& state, const msg::UnblockSeats& request, const Context& context) {
+  USHER_TRY(check_block_request(state, request.items, request.allocation));
+  USHER_TRY(check_plans_to_walk(state, request.items));
+  if (std::ranges::all_of(request.items, names_no_seats)) {
+    return decide_end_of_allocation(state, request, context);
+  }
+  SeatsUnblocked unblocked{.by = Name(context.caller)};
+  for (const msg::ShowingSeats& item : request.items) {
+    const Showing& showing = showing_of(state, item);
+    const std::optional<Pool> only = showing.stock.find_allocation(request.allocation);
+    ShowingSeats moved = seats_to_move(showing, item, [&](Pool now) {
+      return request.allocation.empty() ? now != Pool::everyone : now == only;
+    });
+    if (!moved.seats.empty()) unblocked.items.push_back(std::move(moved));
+  }
+  return unless_held(state, std::move(unblocked), context.now);
+}
+
+Answered answer(const State& state, const msg::BlockSeats& request, Instant /*now*/,
+                msg::BlockedShowings& out) {
+  return answer_with_counts(state, request.items, out);
+}
+
+Answered answer(const State& state, const msg::UnblockSeats& request, Instant /*now*/,
+                msg::BlockedShowings& out) {
+  return answer_with_counts(state, request.items, out);
+}
+
+Answered answer(const State& state, const msg::ListAllocations& request, Instant /*now*/,
+                msg::Allocations& out) {
+  const auto handle = find_showing(state, request.showing);
+  USHER_TRY(handle);
+  const Showing& showing = state.showings[*handle];
+  out.allocations.clear();
+  for (const Pool pool : showing.stock.allocations()) {
+    const Allocation& allocation = showing.stock.allocation(pool);
+    out.allocations.push_back({std::string(allocation.name), to_ms(first_opening_of(showing, pool)),
+                               to_ms(closing_of(showing, pool)), allocation.counts});
+  }
+  return {};
+}
+
+}  // namespace usher::engine

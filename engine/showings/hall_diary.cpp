@@ -1,0 +1,71 @@
+#include "engine/showings/hall_diary.hpp"
+
+#include <bit>
+
+namespace usher::engine {
+namespace {
+
+Duration rounded_length(Instant from, Instant to) {
+  return Duration(std::bit_floor(static_cast<std::uint64_t>((to - from).count())));
+}
+
+}  // namespace
+
+void HallDiary::Spans::add(const Name& name, Instant from, Instant to) {
+  Alike& alike = by_length_[rounded_length(from, to)];
+  alike.starts.emplace(from, name);
+  alike.ends.emplace(to, name);
+}
+
+void HallDiary::Spans::remove(const Name& name, Instant from, Instant to) {
+  const Duration length = rounded_length(from, to);
+  Alike& alike = by_length_[length];
+  alike.starts.erase({from, name});
+  alike.ends.erase({to, name});
+  if (alike.starts.empty()) by_length_.erase(length);
+}
+
+const Name* HallDiary::Spans::find_overlap(const Name& except, Instant from, Instant to) const {
+  constexpr Duration kTick{1};
+  const auto other_between = [&](const Edges& edges, Instant after, Instant before) -> const Name* {
+    auto edge = edges.lower_bound({after + kTick, Name()});
+    if (edge != edges.end() && edge->second == except) ++edge;
+    return edge != edges.end() && edge->first < before ? &edge->second : nullptr;
+  };
+  // A span here lasts at least `length` and less than twice that. So it overlaps exactly if it
+  // starts less than `length` before `from` (and before `to`), or ends within `length` after it.
+  for (const auto& [length, alike] : by_length_) {
+    if (const Name* name = other_between(alike.starts, from - length, to)) return name;
+    if (const Name* name = other_between(alike.ends, from, from + length + kTick)) return name;
+  }
+  return nullptr;
+}
+
+void HallDiary::add(const HallUse& use) {
+  Hall& hall = halls_[{use.venue, use.hall}];
+  hall.showings.add(use.showing, use.starts_at, use.ends_at);
+  if (const auto gap = use.turnaround) {
+    hall.kept_clear.add(use.showing, use.starts_at - *gap, use.ends_at + *gap);
+  }
+}
+
+void HallDiary::remove(const HallUse& use) {
+  Hall& hall = halls_[{use.venue, use.hall}];
+  hall.showings.remove(use.showing, use.starts_at, use.ends_at);
+  if (const auto gap = use.turnaround) {
+    hall.kept_clear.remove(use.showing, use.starts_at - *gap, use.ends_at + *gap);
+  }
+  if (hall.showings.empty()) halls_.erase({use.venue, use.hall});
+}
+
+const Name* HallDiary::find_clash(const HallUse& use) const {
+  const auto found = halls_.find({use.venue, use.hall});
+  if (found == halls_.end()) return nullptr;
+  const Hall& hall = found->second;
+  const Name* other = hall.kept_clear.find_overlap(use.showing, use.starts_at, use.ends_at);
+  if (other != nullptr || !use.turnaround) return other;
+  return hall.showings.find_overlap(use.showing, use.starts_at - *use.turnaround,
+                                    use.ends_at + *use.turnaround);
+}
+
+}  // namespace usher::engine

@@ -1,0 +1,52 @@
+#include "engine/showings/sale_window.hpp"
+
+#include <algorithm>
+
+#include "engine/validation.hpp"
+
+namespace usher::engine {
+
+Checked<Pool> find_pool(const Showing& showing, std::string_view allocation) {
+  if (allocation.empty()) return Pool::everyone;
+  if (!is_name(allocation)) return invalid(name_rule("an allocation's name"));
+  if (const auto pool = showing.stock.find_allocation(allocation)) return *pool;
+  return refuse_in(showing, Status::unknown_allocation,
+                   fmt::format("{} has no allocation {}", showing.details.name.view(), allocation));
+}
+
+Instant first_opening_of(const Showing& showing, Pool pool) {
+  Instant first = opening_of(showing, pool, 0);
+  for (std::size_t category = 1; category < showing.details.stages.size(); ++category) {
+    first = std::min(first, opening_of(showing, pool, category));
+  }
+  return first;
+}
+
+Checked<void> check_on_sale(const Showing& showing, Pool pool, Instant opens_at, Instant now) {
+  const Instant closes_at = closing_of(showing, pool);
+  if (now >= opens_at && now < closes_at && !showing.details.paused) return {};
+  const auto refusal = [&](const std::string& why) {
+    const std::string_view part = pool != Pool::everyone ? "this allocation in "
+                                  : now < opens_at && opens_at != showing.details.opens_at
+                                      ? "these tickets for "
+                                      : "";
+    return refuse_in(showing, Status::not_on_sale,
+                     fmt::format("the sale of {}{} {}", part, showing.details.name.view(), why));
+  };
+  if (now >= closes_at) return refusal("closed at " + format_instant(closes_at));
+  if (showing.details.paused) return refusal("is paused");
+  Refused refused = refusal("opens at " + format_instant(opens_at));
+  refused.facts.retry_after_ms = (opens_at - now).count();
+  return refused;
+}
+
+msg::ShowingState sale_state(const Showing& showing, Instant now) {
+  using enum msg::ShowingState;
+  const ShowingDetails& details = showing.details;
+  if (now >= details.closes_at) return now >= details.ends_at ? ended : closed;
+  if (details.paused) return paused;
+  if (now < first_opening_of(showing, Pool::everyone)) return upcoming;
+  return showing.stock.counts().free == 0 ? sold_out : selling;
+}
+
+}  // namespace usher::engine

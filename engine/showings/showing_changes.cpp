@@ -1,0 +1,120 @@
+#include "engine/showings/showing_changes.hpp"
+
+#include "engine/limits.hpp"
+#include "engine/state.hpp"
+
+namespace usher::engine {
+namespace {
+
+Result<void> put_in_pool(Stock& stock, const std::vector<Place>& seats, Pool pool,
+                         Sequence sequence) {
+  for (const Place seat : seats) {
+    if (!stock.set_pool(seat, pool, sequence)) {
+      return Error{"a seat to block or unblock is out of range or held by an order"};
+    }
+  }
+  return {};
+}
+
+Result<void> put_in_allocation(Stock& stock, const std::vector<Place>& seats, const Name& name,
+                               const AllocationWindow& window, Sequence sequence) {
+  const std::optional<Pool> pool = stock.allocate(name, window);
+  if (!pool) return Error{"an allocation has no name, or is one too many"};
+  return put_in_pool(stock, seats, *pool, sequence);
+}
+
+Result<void> change_stocks(State& state, const std::vector<ShowingSeats>& items, auto&& change) {
+  for (const ShowingSeats& item : items) {
+    const ShowingHandle showing = state.showings.find(item.showing);
+    if (!showing) return Error{"the showing of some seats is unknown"};
+    USHER_TRY(change(state.showings[showing].stock, item.seats));
+  }
+  return {};
+}
+
+Result<void> change_places(Showing& showing, const std::vector<SeatPrice>& prices,
+                           const std::vector<AreaCapacity>& capacities, Sequence sequence) {
+  for (const auto& [seat, price] : prices) {
+    if (!seat.is_seat() || !showing.plan->has(seat) || !is_payable(price.value_or(Amount{}))) {
+      return Error{"a seat's price is out of range"};
+    }
+    showing.seat_prices.set(seat.index(), price, showing.plan->seat_count());
+  }
+  for (const auto& [area, capacity] : capacities) {
+    if (!showing.stock.set_capacity(area, capacity, sequence)) {
+      return Error{"an area's capacity is out of range or below what orders hold"};
+    }
+  }
+  if (showing.stock.total_capacity() > kMaxPlanCapacity) return Error{"a showing is too large"};
+  return {};
+}
+
+}  // namespace
+
+Result<void> apply(State& state, Stamp stamp, const SeatsBlocked& decision) {
+  return change_stocks(state, decision.items, [&](Stock& stock, const std::vector<Place>& seats) {
+    return put_in_pool(stock, seats, Pool::nobody, stamp.sequence);
+  });
+}
+
+Result<void> apply(State& state, Stamp stamp, const SeatsUnblocked& decision) {
+  return change_stocks(state, decision.items, [&](Stock& stock, const std::vector<Place>& seats) {
+    return put_in_pool(stock, seats, Pool::everyone, stamp.sequence);
+  });
+}
+
+Result<void> apply(State& state, Stamp stamp, const SeatsAllocated& decision) {
+  return change_stocks(state, decision.items, [&](Stock& stock, const std::vector<Place>& seats) {
+    return put_in_allocation(stock, seats, decision.allocation, decision.window, stamp.sequence);
+  });
+}
+
+Result<void> apply(State& state, Stamp stamp, const AllocationEnded& decision) {
+  const auto end = [&](Stock& stock, const std::vector<Place>& seats) -> Result<void> {
+    const std::optional<Pool> pool = stock.find_allocation(decision.allocation);
+    if (!pool || stock.allocation(*pool).counts.capacity != seats.size()) {
+      return Error{"the allocation to end is unknown or has other seats"};
+    }
+    stock.end_allocation(*pool, stamp.sequence);
+    return {};
+  };
+  return change_stocks(state, decision.items, end);
+}
+
+Result<void> apply(State& state, Stamp stamp, const ShowingUpdated& decision) {
+  const auto showing = state.showings.update(decision.showing, decision.policy);
+  USHER_TRY(showing);
+  return change_places(state.showings[*showing], decision.seat_prices, decision.capacities,
+                       stamp.sequence);
+}
+
+PlanChanges plan_changes_of(const Showing& showing) {
+  const Stock& stock = showing.stock;
+  PlanChanges changes{.blocked = stock.seats_in(Pool::nobody)};
+  for (const Pool pool : stock.allocations()) {
+    const Allocation& allocation = stock.allocation(pool);
+    changes.allocations.push_back({allocation.name, allocation.window, stock.seats_in(pool)});
+  }
+  for (std::uint32_t area = 0; area < stock.areas().size(); ++area) {
+    const std::uint32_t capacity = stock.areas()[area].capacity;
+    if (capacity != showing.plan->layout().areas[area].capacity) {
+      changes.capacities.push_back({Place::area(area), capacity});
+    }
+  }
+  for (std::uint32_t seat = 0; changes.seat_prices.size() < showing.seat_prices.size(); ++seat) {
+    if (const auto price = showing.seat_prices.find(seat)) {
+      changes.seat_prices.push_back({Place::seat(seat), price});
+    }
+  }
+  return changes;
+}
+
+Result<void> restore_plan_changes(Showing& showing, const PlanChanges& changes) {
+  USHER_TRY(put_in_pool(showing.stock, changes.blocked, Pool::nobody, 0));
+  for (const auto& [name, window, seats] : changes.allocations) {
+    USHER_TRY(put_in_allocation(showing.stock, seats, name, window, 0));
+  }
+  return change_places(showing, changes.seat_prices, changes.capacities, 0);
+}
+
+}  // namespace usher::engine

@@ -1,0 +1,105 @@
+// The decisions that change a showing, and what a snapshot keeps of them.
+#pragma once
+
+#include <optional>
+#include <string>
+#include <vector>
+
+#include <boost/describe/class.hpp>
+
+#include "engine/showings/showing.hpp"
+
+namespace usher::engine {
+
+struct ShowingSeats {
+  Name showing;
+  PlanId plan_id{};
+  std::vector<Place> seats;
+};
+BOOST_DESCRIBE_STRUCT(ShowingSeats, (), (showing, plan_id, seats))
+
+// Each of these four lists only the seats that it moves.
+struct SeatsBlocked {
+  static constexpr DecisionType kType{40, "seats_blocked"};
+  std::vector<ShowingSeats> items;
+  Name by;
+};
+BOOST_DESCRIBE_STRUCT(SeatsBlocked, (), (items, by))
+
+struct SeatsUnblocked {
+  static constexpr DecisionType kType{41, "seats_unblocked"};
+  std::vector<ShowingSeats> items;
+  Name by;
+};
+BOOST_DESCRIBE_STRUCT(SeatsUnblocked, (), (items, by))
+
+struct SeatsAllocated {
+  static constexpr DecisionType kType{42, "seats_allocated"};
+  std::vector<ShowingSeats> items;
+  Name allocation;
+  AllocationWindow window;  // the ends that it sets
+  Name by;
+};
+BOOST_DESCRIBE_STRUCT(SeatsAllocated, (), (items, allocation, window, by))
+
+struct AllocationEnded {
+  static constexpr DecisionType kType{43, "allocation_ended"};
+  std::vector<ShowingSeats> items;  // with the seats that orders hold
+  Name allocation;
+  Name by;
+};
+BOOST_DESCRIBE_STRUCT(AllocationEnded, (), (items, allocation, by))
+
+struct SeatPrice {
+  Place seat;
+  std::optional<Amount> price;  // without one, its category's
+};
+BOOST_DESCRIBE_STRUCT(SeatPrice, (), (seat, price))
+
+struct AreaCapacity {
+  Place area;
+  std::uint32_t capacity = 0;
+};
+BOOST_DESCRIBE_STRUCT(AreaCapacity, (), (area, capacity))
+
+struct ShowingUpdated {
+  static constexpr DecisionType kType{44, "showing_updated"};
+  // These two are whole, as they now stand.
+  ShowingDetails showing;
+  std::vector<PolicySetting> policy;
+  // These two hold only what changed.
+  std::vector<SeatPrice> seat_prices;
+  std::vector<AreaCapacity> capacities;
+  // The names of the fields that changed, among the four above and those of `showing`.
+  std::vector<std::string> changed;
+  Name by;
+};
+BOOST_DESCRIBE_STRUCT(ShowingUpdated, (), (showing, policy, seat_prices, capacities, changed, by))
+
+Result<void> apply(State& state, Stamp stamp, const SeatsBlocked& decision);
+Result<void> apply(State& state, Stamp stamp, const SeatsUnblocked& decision);
+Result<void> apply(State& state, Stamp stamp, const SeatsAllocated& decision);
+Result<void> apply(State& state, Stamp stamp, const AllocationEnded& decision);
+Result<void> apply(State& state, Stamp stamp, const ShowingUpdated& decision);
+
+struct SavedAllocation {
+  Name name;
+  AllocationWindow window;
+  std::vector<Place> seats;
+};
+BOOST_DESCRIBE_STRUCT(SavedAllocation, (), (name, window, seats))
+
+// How a showing's places differ from its plan's, apart from the orders that hold them.
+struct PlanChanges {
+  std::vector<Place> blocked;
+  std::vector<SavedAllocation> allocations;
+  std::vector<AreaCapacity> capacities;
+  std::vector<SeatPrice> seat_prices;
+};
+BOOST_DESCRIBE_STRUCT(PlanChanges, (), (blocked, allocations, capacities, seat_prices))
+
+PlanChanges plan_changes_of(const Showing& showing);
+// For a showing that has no orders yet. The changes may come from a disk.
+Result<void> restore_plan_changes(Showing& showing, const PlanChanges& changes);
+
+}  // namespace usher::engine

@@ -1,0 +1,163 @@
+#include "engine/showings/showing_fields.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "engine/validation.hpp"
+
+namespace usher::engine {
+namespace {
+
+Checked<std::size_t> find_category(const Plan& plan, std::string_view name) {
+  const std::vector<std::string>& categories = plan.layout().categories;
+  const auto found = std::ranges::find(categories, name);
+  if (found != categories.end()) return static_cast<std::size_t>(found - categories.begin());
+  if (!is_name(name)) return invalid(name_rule("a category"));
+  return invalid(fmt::format("plan {} has no category '{}': it has {}", plan.name().view(), name,
+                             fmt::join(categories, ", ")));
+}
+
+// A synopsis may have paragraphs.
+bool is_detail_value(std::string value) {
+  std::ranges::replace(value, '\n', ' ');
+  return !has_control_characters(value);
+}
+
+}  // namespace
+
+Checked<void> check_times(std::initializer_list<std::int64_t> unix_ms) {
+  if (std::ranges::all_of(unix_ms, is_instant)) return {};
+  return invalid("a showing's times must lie between the years 1970 and 9999");
+}
+
+Checked<void> check_title(std::string_view title) {
+  if (is_label(title, kMaxTitleBytes)) return {};
+  return invalid(
+      fmt::format("the title must be at most {} bytes without control characters", kMaxTitleBytes));
+}
+
+Checked<void> check_window(Instant opens_at, Instant closes_at) {
+  if (opens_at < closes_at) return {};
+  return invalid(fmt::format("the sale must open before it closes at {}, not at {}",
+                             format_instant(closes_at), format_instant(opens_at)));
+}
+
+Checked<void> change_prices(const Plan& plan, const std::vector<msg::Price>& asked,
+                            std::vector<Amount>& prices) {
+  std::map<std::string_view, Amount> given;
+  for (const msg::Price& price : asked) {
+    if (!price.category.empty()) USHER_TRY(find_category(plan, price.category));
+    USHER_TRY(check_amount("a price", price.amount));
+    if (!given.emplace(price.category, Amount{price.amount}).second) {
+      return invalid(price.category.empty()
+                         ? "there are two prices without a category"
+                         : fmt::format("category {} has two prices", price.category));
+    }
+  }
+  const std::vector<std::string>& categories = plan.layout().categories;
+  const bool must_cover = prices.empty() && !asked.empty();
+  prices.resize(categories.size());
+  for (std::size_t at = 0; at < categories.size(); ++at) {
+    auto price = given.find(categories[at]);
+    if (price == given.end()) price = given.find("");
+    if (price != given.end()) {
+      prices[at] = price->second;
+    } else if (must_cover) {
+      return invalid(
+          fmt::format("category {} has no price: give it one, even if 0", categories[at]));
+    }
+  }
+  return {};
+}
+
+Checked<void> change_stages(const Plan& plan, const std::vector<msg::Stage>& asked,
+                            ShowingDetails& showing) {
+  showing.stages.resize(plan.layout().categories.size());
+  std::vector<bool> seen(showing.stages.size());
+  for (const msg::Stage& stage : asked) {
+    const auto category = find_category(plan, stage.category);
+    USHER_TRY(category);
+    if (seen[*category]) return invalid(fmt::format("category {} has two stages", stage.category));
+    seen[*category] = true;
+    USHER_TRY(check_times({stage.opens_at}));
+    const std::optional<Instant> opens_at = given_time(stage.opens_at);
+    if (opens_at) USHER_TRY(check_window(*opens_at, showing.closes_at));
+    showing.stages[*category] = opens_at;
+  }
+  if (std::ranges::none_of(showing.stages, &std::optional<Instant>::has_value)) {
+    showing.stages.clear();
+  }
+  return {};
+}
+
+Checked<void> change_free_details(const std::vector<msg::Setting>& asked,
+                                  std::vector<FreeDetail>& details) {
+  const auto too_much = [] {
+    return invalid(fmt::format("a showing can have at most {} details, of {} bytes together",
+                               kMaxFreeDetails, kMaxFreeDetailBytes));
+  };
+  // Enough to remove every key and to set as many others.
+  if (asked.size() > 2 * kMaxFreeDetails) return too_much();
+  for (const auto& [key, value] : asked) {
+    if (!is_name(key)) return invalid(name_rule("a detail's key"));
+    if (value.size() > kMaxFreeDetailBytes) return too_much();
+    if (!is_detail_value(value)) {
+      return invalid(fmt::format("the detail {} holds a control character", key));
+    }
+    std::erase_if(details,
+                  [&asked_key = key](const FreeDetail& old) { return old.key == asked_key; });
+    if (!value.empty()) details.push_back({key, value});
+  }
+  std::ranges::sort(details, {}, &FreeDetail::key);
+  if (details.size() > kMaxFreeDetails || size_in_bytes(details) > kMaxFreeDetailBytes) {
+    return too_much();
+  }
+  return {};
+}
+
+Checked<void> change_policy(std::string_view preset, const std::vector<msg::Setting>& asked,
+                            Policy& policy) {
+  if (!preset.empty()) {
+    const auto whole = preset_policy(preset);
+    if (!whole) return invalid(whole.error().message);
+    policy = *whole;
+  }
+  for (const msg::Setting& setting : asked) {
+    const auto set = set_policy_key(policy, setting.key, setting.value);
+    if (!set) return invalid(set.error().message);
+  }
+  return {};
+}
+
+Checked<void> check_hall_use(const State& state, const ShowingDetails& showing,
+                             const Policy& policy) {
+  if (showing.ends_at <= showing.starts_at) return invalid("a showing must end after it starts");
+  const Showing* other = state.showings.find_clash(showing, policy);
+  if (other == nullptr) return {};
+  const Duration gap = std::max(policy.turnaround, other->policy.turnaround).value_or(Duration());
+  return refuse_in(
+      *other, Status::hall_clash,
+      fmt::format("hall {} has {} from {} to {}, and needs a turnaround of {} between showings",
+                  showing.hall.view(), other->details.name.view(),
+                  format_instant(other->details.starts_at), format_instant(other->details.ends_at),
+                  format_duration(gap)));
+}
+
+Checked<void> check_seat_list(const Showing& showing, std::vector<std::uint32_t> seats) {
+  std::ranges::sort(seats);
+  if (!seats.empty() && seats.back() >= showing.plan->seat_count()) {
+    return refuse_unknown_seat(showing, seats.back());
+  }
+  const auto repeated = std::ranges::adjacent_find(seats);
+  if (repeated == seats.end()) return {};
+  return refuse_repeated_seat(showing, *repeated);
+}
+
+Checked<void> check_seat_total(std::size_t seats) {
+  if (seats <= kMaxSeatsPerChange) return {};
+  return over_limit("seats_per_change", kMaxSeatsPerChange,
+                    fmt::format("one request can change {} seats, not {}: send several",
+                                kMaxSeatsPerChange, seats));
+}
+
+}  // namespace usher::engine

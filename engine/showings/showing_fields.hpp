@@ -1,0 +1,42 @@
+// The checks that creating and updating a showing share.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "engine/refusals.hpp"
+
+namespace usher::engine {
+
+// A time of 0 on the wire is one that was not given.
+inline std::optional<Instant> given_time(std::int64_t unix_ms) {
+  return unix_ms == 0 ? std::nullopt : std::optional(instant_from_ms(unix_ms));
+}
+
+Checked<void> check_times(std::initializer_list<std::int64_t> unix_ms);
+Checked<void> check_title(std::string_view title);
+Checked<void> check_window(Instant opens_at, Instant closes_at);
+
+// Each of these changes what the request names and keeps the rest. `prices` is empty for a new
+// showing, and then the request must cover every category or none.
+Checked<void> change_prices(const Plan& plan, const std::vector<msg::Price>& asked,
+                            std::vector<Amount>& prices);
+Checked<void> change_stages(const Plan& plan, const std::vector<msg::Stage>& asked,
+                            ShowingDetails& showing);
+Checked<void> change_free_details(const std::vector<msg::Setting>& asked,
+                                  std::vector<FreeDetail>& details);
+Checked<void> change_policy(std::string_view preset, const std::vector<msg::Setting>& asked,
+                            Policy& policy);
+
+// The showing must end after it starts, and keep clear of the others in its hall.
+Checked<void> check_hall_use(const State& state, const ShowingDetails& showing,
+                             const Policy& policy);
+
+// Refuses an index that the showing's plan lacks, and a seat that is listed twice.
+Checked<void> check_seat_list(const Showing& showing, std::vector<std::uint32_t> seats);
+// Refuses more seats than one request may change.
+Checked<void> check_seat_total(std::size_t seats);
+
+}  // namespace usher::engine

@@ -1,0 +1,166 @@
+// Updating a showing, and reading the prices of its single seats.
+
+#include <algorithm>
+#include <map>
+
+#include "engine/encoding.hpp"
+#include "engine/operations.hpp"
+#include "engine/orders/claims.hpp"
+#include "engine/showings/showing_fields.hpp"
+
+namespace usher::engine {
+namespace {
+
+Checked<void> change_times(const msg::UpdateShowing& request, ShowingDetails& showing) {
+  const Instant starts_at = given_time(request.starts_at).value_or(showing.starts_at);
+  const Instant ends_at =
+      given_time(request.ends_at).value_or(starts_at + (showing.ends_at - showing.starts_at));
+  USHER_TRY(check_times({to_ms(ends_at)}));
+  const Instant opens_at = given_time(request.opens_at).value_or(showing.opens_at);
+  const Instant closes_at =
+      given_time(request.closes_at)
+          .value_or(showing.closes_at == showing.ends_at ? ends_at : showing.closes_at);
+  if (opens_at != showing.opens_at || closes_at != showing.closes_at) {
+    USHER_TRY(check_window(opens_at, closes_at));
+  }
+  showing.starts_at = starts_at;
+  showing.ends_at = ends_at;
+  showing.opens_at = opens_at;
+  showing.closes_at = closes_at;
+  return {};
+}
+
+Checked<void> change_details(const Plan& plan, const msg::UpdateShowing& request,
+                             ShowingDetails& showing) {
+  USHER_TRY(check_title(request.title));
+  if (!request.title.empty()) showing.title = request.title;
+  showing.paused = request.paused.value_or(showing.paused);
+  USHER_TRY(check_times({request.starts_at, request.ends_at, request.opens_at, request.closes_at}));
+  USHER_TRY(change_times(request, showing));
+  USHER_TRY(change_prices(plan, request.prices, showing.prices));
+  USHER_TRY(change_stages(plan, request.stages, showing));
+  return change_free_details(request.details, showing.free_details);
+}
+
+Checked<void> draft_seat_prices(const Showing& showing, const std::vector<msg::SeatPrice>& asked,
+                                std::vector<SeatPrice>& changes) {
+  std::vector<std::uint32_t> all;
+  for (const msg::SeatPrice& group : asked) {
+    USHER_TRY(check_amount("a price", group.amount.value_or(0)));
+    USHER_TRY(check_seat_total(all.size() + group.seats.size()));
+    all.insert(all.end(), group.seats.begin(), group.seats.end());
+  }
+  USHER_TRY(check_seat_list(showing, std::move(all)));
+  for (const msg::SeatPrice& group : asked) {
+    const auto price = group.amount ? std::optional(Amount{*group.amount}) : std::nullopt;
+    for (const std::uint32_t seat : group.seats) {
+      if (showing.seat_prices.find(seat) != price) changes.push_back({Place::seat(seat), price});
+    }
+  }
+  return {};
+}
+
+Checked<void> draft_capacities(const Showing& showing, const std::vector<msg::AreaCapacity>& asked,
+                               std::vector<AreaCapacity>& changes) {
+  const Stock& stock = showing.stock;
+  std::vector<bool> seen(stock.areas().size());
+  std::uint64_t total = stock.total_capacity();
+  for (const auto& [name, capacity] : asked) {
+    const std::optional<Place> area = showing.plan->find_area(name);
+    if (!area) return refuse_unknown(Status::unknown_area, "area", name);
+    if (seen[area->index()]) return invalid(fmt::format("area {} has two capacities", name));
+    seen[area->index()] = true;
+    const std::uint32_t before = stock.areas()[area->index()].capacity;
+    total = total - before + capacity;
+    if (capacity != before) changes.push_back({*area, capacity});
+  }
+  if (total <= kMaxPlanCapacity) return {};
+  return refuse(Status::invalid_quantity,
+                fmt::format("a showing can have at most {} places", kMaxPlanCapacity));
+}
+
+std::optional<Verdict> check_room_to_shrink(const State& state, ShowingHandle handle,
+                                            const AreaCapacity& change, Instant now) {
+  const Showing& showing = state.showings[handle];
+  const msg::Counts& counts = showing.stock.areas()[change.area.index()];
+  const std::uint32_t held = counts.locked + counts.sold;
+  if (change.capacity >= held) return {};
+  if (auto first =
+          reclaim_area(state, handle, change.area, counts.capacity - change.capacity, now)) {
+    return first;
+  }
+  const std::string& name = showing.plan->label_of(change.area);
+  Refused refused = refuse_in(showing, Status::places_held,
+                              fmt::format("orders hold {} places in {}, so it cannot have {}", held,
+                                          name, change.capacity));
+  refused.facts.area = name;
+  refused.facts.allowed = held;
+  return refused;
+}
+
+std::vector<std::string> changed_fields(const Showing& before, const ShowingUpdated& updated) {
+  std::vector<std::string> names;
+  using Members = boost::describe::describe_members<ShowingDetails, boost::describe::mod_public>;
+  boost::mp11::mp_for_each<Members>([&](auto member) {
+    if (before.details.*member.pointer != updated.showing.*member.pointer) {
+      const std::string_view name = member.name;
+      names.emplace_back(name == "free_details" ? "details" : name);
+    }
+  });
+  if (settings_of(before.policy) != updated.policy) names.emplace_back("policy");
+  if (!updated.seat_prices.empty()) names.emplace_back("seat_prices");
+  if (!updated.capacities.empty()) names.emplace_back("capacities");
+  return names;
+}
+
+}  // namespace
+
+Verdict decide(const State& state, const msg::UpdateShowing& request, const Context& context) {
+  const auto handle = find_showing(state, request.name);
+  USHER_TRY(handle);
+  const Showing& showing = state.showings[*handle];
+  ShowingUpdated updated{.showing = showing.details, .by = Name(context.caller)};
+  USHER_TRY(change_details(*showing.plan, request, updated.showing));
+  Policy policy = showing.policy;
+  USHER_TRY(change_policy(request.preset, request.settings, policy));
+  updated.policy = settings_of(policy);
+  USHER_TRY(draft_seat_prices(showing, request.seat_prices, updated.seat_prices));
+  USHER_TRY(draft_capacities(showing, request.capacities, updated.capacities));
+  updated.changed = changed_fields(showing, updated);
+  if (updated.changed.empty()) return Unchanged{};
+
+  USHER_TRY(check_hall_use(state, updated.showing, policy));
+  for (const AreaCapacity& change : updated.capacities) {
+    if (auto obstacle = check_room_to_shrink(state, *handle, change, context.now)) {
+      return *std::move(obstacle);
+    }
+  }
+  return updated;
+}
+
+Answered answer(const State& state, const msg::UpdateShowing& request, Instant now,
+                msg::Showing& out) {
+  return answer(state, msg::GetShowing{request.name}, now, out);
+}
+
+Answered answer(const State& state, const msg::GetSeatPrices& request, Instant /*now*/,
+                msg::SeatPrices& out) {
+  constexpr std::uint32_t kSeatsScanned = 8192;
+  const auto handle = find_showing(state, request.showing);
+  USHER_TRY(handle);
+  const Showing& showing = state.showings[*handle];
+  const std::uint32_t count = showing.seat_prices.size() == 0 ? 0 : showing.plan->seat_count();
+  const std::uint32_t end = std::min(std::min(request.first_seat, count) + kSeatsScanned, count);
+  std::map<std::int64_t, std::vector<std::uint32_t>> by_amount;
+  for (std::uint32_t seat = request.first_seat; seat < end; ++seat) {
+    if (const auto price = showing.seat_prices.find(seat)) by_amount[price->minor].push_back(seat);
+  }
+  out = {.showing = request.showing,
+         .plan_id = static_cast<std::uint32_t>(showing.details.plan_id),
+         .currency = std::string(showing.details.currency),
+         .next_seat = end < count ? end : 0};
+  for (auto& [amount, seats] : by_amount) out.prices.push_back({std::move(seats), amount});
+  return {};
+}
+
+}  // namespace usher::engine

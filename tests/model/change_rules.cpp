@@ -1,0 +1,237 @@
+// Changes to a showing: updates, blocks and allocations.
+
+#include "base/time.hpp"
+#include "tests/model/rules.hpp"
+
+namespace usher::model {
+namespace {
+
+msg::Refusal facts_in(const Showing& showing, msg::Refusal facts = {}) {
+  facts.showing = showing.details.name;
+  facts.plan_id = showing.details.plan_id;
+  return facts;
+}
+
+void object_to_seats(const World& world, const Showing& showing,
+                     const std::vector<std::uint32_t>& seats, Objections& objections) {
+  for (const std::uint32_t seat : seats) {
+    if (seat >= world.plan_of(showing).seats.size()) {
+      objections.push_back({Status::unknown_seat, facts_in(showing)});
+    } else if (std::ranges::count(seats, seat) > 1) {
+      objections.push_back({Status::repeated_seat, facts_in(showing, {.seats = {seat}})});
+    }
+  }
+}
+
+void change_times(const msg::UpdateShowing& request, msg::Showing& details,
+                  Objections& objections) {
+  const msg::Showing old = details;
+  if (request.starts_at != 0) {
+    details.starts_at = request.starts_at;
+    details.ends_at += request.starts_at - old.starts_at;
+  }
+  if (request.ends_at != 0) details.ends_at = request.ends_at;
+  if (old.closes_at == old.ends_at) details.closes_at = details.ends_at;
+  if (request.closes_at != 0) details.closes_at = request.closes_at;
+  if (request.opens_at != 0) details.opens_at = request.opens_at;
+  const bool new_window = details.opens_at != old.opens_at || details.closes_at != old.closes_at;
+  if (details.ends_at <= details.starts_at ||
+      (new_window && details.closes_at <= details.opens_at)) {
+    objections.push_back({Status::invalid_request});
+  }
+}
+
+void change_prices(const World& world, const msg::UpdateShowing& request, Showing& showing,
+                   Objections& objections) {
+  if (const msg::Price* all = find_by(request.prices, "", &msg::Price::category)) {
+    for (msg::Price& price : showing.details.prices) price.amount = all->amount;
+  }
+  for (const msg::Price& asked : request.prices) {
+    if (msg::Price* price =
+            find_by(showing.details.prices, asked.category, &msg::Price::category)) {
+      *price = asked;
+    } else if (!asked.category.empty()) {
+      objections.push_back({Status::invalid_request});
+    }
+  }
+  std::vector<std::uint32_t> seats;
+  for (const msg::SeatPrice& group : request.seat_prices) {
+    for (const std::uint32_t seat : group.seats) {
+      seats.push_back(seat);
+      showing.seat_prices.erase(seat);
+      if (group.amount) showing.seat_prices[seat] = *group.amount;
+    }
+  }
+  object_to_seats(world, showing, seats, objections);
+}
+
+// Runs `change` on a copy of each item's showing, and keeps the copies if nothing objects.
+Expected change_blocks(World& world, const auto& request, const Call& call, auto&& change) {
+  Objections objections;
+  std::vector<Showing> changed = world.showings;
+  const bool any_seats = std::ranges::any_of(
+      request.items, [](const msg::ShowingSeats& item) { return !item.seats.empty(); });
+  if (request.items.empty()) return only(Status::no_seats);
+  for (const msg::ShowingSeats& item : request.items) {
+    const Showing* before = world.showing(item.showing);
+    if (before == nullptr) {
+      objections.push_back({Status::unknown_showing});
+      continue;
+    }
+    if (std::ranges::count(request.items, item.showing, &msg::ShowingSeats::showing) > 1) {
+      objections.push_back({Status::invalid_request});
+    }
+    if (item.seats.empty() && (request.allocation.empty() || any_seats)) {
+      objections.push_back({Status::no_seats});
+    }
+    object_to_seats(world, *before, item.seats, objections);
+    Showing& after = changed[before - world.showings.data()];
+    change(item, after, objections);
+    std::vector<std::uint32_t> held;
+    for (const std::uint32_t seat : item.seats) {
+      if (after.keeper_of(seat) != before->keeper_of(seat) &&
+          world.holders_of({item.showing, "", seat}, call.now) > 0) {
+        held.push_back(seat);
+      }
+    }
+    if (!held.empty()) objections.push_back({Status::seat_taken, facts_in(after, {.seats = held})});
+  }
+  if (!objections.empty()) return objections;
+  world.showings = changed;
+  msg::BlockedShowings out;
+  for (const msg::ShowingSeats& item : request.items) {
+    out.showings.push_back({item.showing, counts_of(world, *world.showing(item.showing))});
+  }
+  return out;
+}
+
+}  // namespace
+
+void change_extras(const std::vector<msg::Stage>& stages, const std::vector<msg::Setting>& details,
+                   msg::Showing& showing, Objections& objections) {
+  for (const msg::Stage& stage : stages) {
+    if (!find_by(showing.prices, stage.category, &msg::Price::category) ||
+        stage.opens_at >= showing.closes_at) {
+      objections.push_back({Status::invalid_request});
+    }
+  }
+  const std::vector<msg::Stage> old = std::exchange(showing.stages, {});
+  for (const msg::Price& price : showing.prices) {
+    const msg::Stage* stage = find_by(stages, price.category, &msg::Stage::category);
+    if (stage == nullptr) stage = find_by(old, price.category, &msg::Stage::category);
+    if (stage != nullptr && stage->opens_at != 0) showing.stages.push_back(*stage);
+  }
+  std::map<std::string, std::string> values;
+  for (const auto& list : {std::exchange(showing.details, {}), details}) {
+    for (const msg::Setting& detail : list) values[detail.key] = detail.value;
+  }
+  for (const auto& [key, value] : values) {
+    if (!value.empty()) showing.details.push_back({key, value});
+  }
+}
+
+void object_to_clashes(const World& world, const Showing& showing, Objections& objections) {
+  const msg::Showing& own = showing.details;
+  for (const Showing& each : world.showings) {
+    const msg::Showing& other = each.details;
+    if (other.name == own.name || other.venue != own.venue || other.hall != own.hall) continue;
+    const Time apart = std::max(other.starts_at - own.ends_at, own.starts_at - other.ends_at);
+    for (const Showing* either : {&showing, &each}) {
+      if (either->setting("turnaround") != "none" && apart < either->duration("turnaround")) {
+        objections.push_back({Status::hall_clash, facts_in(each)});
+      }
+    }
+  }
+}
+
+Expected expect(World& world, const msg::UpdateShowing& request, const Call& call) {
+  const Showing* before = world.showing(request.name);
+  if (before == nullptr) return only(Status::unknown_showing);
+  Showing showing = *before;
+  msg::Showing& details = showing.details;
+  Objections objections;
+  if (!request.title.empty()) details.title = request.title;
+  if (request.paused) details.paused = *request.paused;
+  change_times(request, details, objections);
+  change_prices(world, request, showing, objections);
+  change_extras(request.stages, request.details, details, objections);
+  for (const msg::Setting& setting : request.settings) {
+    *find_by(details.policy, setting.key, &msg::Setting::key) = setting;
+  }
+  for (const auto& [area, capacity] : request.capacities) {
+    const std::uint32_t held = world.holders_of({request.name, area}, call.now);
+    if (!find_by(world.plan_of(showing).areas, area, &msg::Area::name)) {
+      objections.push_back({Status::unknown_area});
+    } else if (capacity < held) {
+      objections.push_back(
+          {Status::places_held, facts_in(showing, {.area = area, .allowed = held})});
+    }
+    showing.capacities[area] = capacity;
+  }
+  object_to_clashes(world, showing, objections);
+  if (!objections.empty()) return objections;
+  world.showings[before - world.showings.data()] = showing;
+  return expect(world, msg::GetShowing{request.name}, call);
+}
+
+Expected expect(World& world, const msg::GetSeatPrices& request, const Call& /*call*/) {
+  const Showing* showing = world.showing(request.showing);
+  if (showing == nullptr) return only(Status::unknown_showing);
+  msg::SeatPrices out{request.showing, showing->details.plan_id, showing->details.currency};
+  for (const auto& [seat, amount] : showing->seat_prices) {
+    if (seat < request.first_seat) continue;
+    msg::SeatPrice* group = find_by(out.prices, std::optional(amount), &msg::SeatPrice::amount);
+    if (group == nullptr) group = &out.prices.emplace_back(msg::SeatPrice{.amount = amount});
+    group->seats.push_back(seat);
+  }
+  std::ranges::sort(out.prices, {}, &msg::SeatPrice::amount);
+  return out;
+}
+
+Expected expect(World& world, const msg::BlockSeats& request, const Call& call) {
+  const auto block = [&](const msg::ShowingSeats& item, Showing& showing, Objections& objections) {
+    for (const std::uint32_t seat : item.seats) showing.kept[seat] = request.allocation;
+    if (request.allocation.empty()) {
+      if (request.opens_at != 0 || request.closes_at != 0) {
+        objections.push_back({Status::invalid_request});
+      }
+      return;
+    }
+    if (item.seats.empty() && !showing.allocations.contains(request.allocation)) {
+      objections.push_back({Status::unknown_allocation, facts_in(showing)});
+    }
+    Window& window = showing.allocations[request.allocation];
+    const Window old = window;
+    if (request.opens_at != 0) window.opens_at = request.opens_at;
+    if (request.closes_at != 0) window.closes_at = request.closes_at;
+    if (window != old && window.opens_at >= showing.window_of(request.allocation).closes_at) {
+      objections.push_back({Status::invalid_request});
+    }
+  };
+  return change_blocks(world, request, call, block);
+}
+
+Expected expect(World& world, const msg::UnblockSeats& request, const Call& call) {
+  const auto unblock = [&](const msg::ShowingSeats& item, Showing& showing, Objections&) {
+    std::erase_if(showing.kept, [&](const auto& kept) {
+      return (item.seats.empty() || std::ranges::count(item.seats, kept.first) > 0) &&
+             (request.allocation.empty() || kept.second == request.allocation);
+    });
+    if (item.seats.empty()) showing.allocations.erase(request.allocation);
+  };
+  return change_blocks(world, request, call, unblock);
+}
+
+Expected expect(World& world, const msg::ListAllocations& request, const Call& /*call*/) {
+  const Showing* showing = world.showing(request.showing);
+  if (showing == nullptr) return only(Status::unknown_showing);
+  msg::Allocations out;
+  for (const auto& entry : showing->allocations) {
+    const Window window = showing->window_of(entry.first);
+    out.allocations.push_back(
+        {entry.first, window.opens_at, window.closes_at, counts_of(world, *showing, entry.first)});
+  }
+  return out;
+}
+
+}  // namespace usher::model
