@@ -7,6 +7,7 @@
 
 #include <gmock/gmock.h>
 
+#include "base/clock.hpp"
 #include "base/split.hpp"
 #include "client/cpp/client.hpp"
 #include "tests/server/fakes.hpp"
