@@ -4,6 +4,7 @@
 
 #include "api/message_json.hpp"
 #include "api/plans/csv_plan.hpp"
+#include "api/seat_map_json.hpp"
 #include "base/split.hpp"
 
 namespace usher::api {
@@ -39,21 +40,7 @@ Response show_seat_map(client::Client& client, const Input& input) {
   const auto map = client.call(
       msg::GetSeatMap{.showing = input.text("showing"), .allocation = input.text("allocation")});
   USHER_TRY(map);
-  const auto plan = client.plan(map->plan_id);
-  USHER_TRY(plan);
-  const std::vector<msg::Seat>& layout = (*plan)->layout().seats;
-  if (map->states.size() * 4 < layout.size()) {
-    return client::Failure::not_done("the server's seat map is shorter than its plan");
-  }
-  Response response = to_json(client, *map);
-  USHER_TRY(response);
-  response->erase("states");
-  json::array& seats = (*response)["seats"].emplace_array();
-  for (std::uint32_t seat = 0; seat < layout.size(); ++seat) {
-    seats.push_back(json::object{{"id", layout[seat].id},
-                                 {"state", msg::name_of(msg::seat_state(*map, seat))}});
-  }
-  return response;
+  return seat_map_json(client, *map);
 }
 
 }  // namespace

@@ -54,11 +54,20 @@ json::value JsonWriter::value(std::string_view name, std::int64_t number) {
 }
 
 std::string JsonWriter::seat_id(std::uint32_t plan_id, std::uint32_t seat) {
-  if (failure_) return {};
-  const auto plan = client_.plan(plan_id);
-  if (plan) return (*plan)->id(seat);
-  failure_ = plan.error();
-  return {};
+  return layout_of(plan_id) != nullptr ? plan_->id(seat) : "";
+}
+
+const msg::Plan* JsonWriter::layout_of(std::uint32_t plan_id) {
+  if (failure_) return nullptr;
+  if (!plan_ || plan_->layout().plan_id != plan_id) {
+    const auto plan = client_.plan(plan_id);
+    if (!plan) {
+      failure_ = plan.error();
+      return nullptr;
+    }
+    plan_ = *plan;
+  }
+  return &plan_->layout();
 }
 
 }  // namespace usher::api

@@ -27,9 +27,13 @@ class JsonWriter {
     T::fields(message,
               [&](std::string_view name, int, const auto& field) { this->add(out, name, field); });
     if constexpr (std::is_same_v<T, msg::Order>) add_tickets(out, message);
+    if constexpr (std::is_same_v<T, msg::EventShowing>) name_prices(out, message);
     return out;
   }
   json::object object(const msg::OrderItem& item);
+  // An event leaves out the parts that its type lacks.
+  json::object object(const msg::Event& event);
+  json::object object(const msg::EventItem& item);
 
   // Set if a plan could not be fetched.
   const std::optional<client::Failure>& failure() const { return failure_; }
@@ -43,6 +47,7 @@ class JsonWriter {
   void add(json::object& out, std::string_view name, const std::vector<std::uint32_t>& seats);
   void add(json::object& out, std::string_view name, const std::vector<msg::Setting>& settings);
   void add_tickets(json::object& out, const msg::Order& order);
+  void name_prices(json::object& out, const msg::EventShowing& showing);
 
   json::value value(std::string_view name, std::int64_t number);
   template <class T>
@@ -64,10 +69,13 @@ class JsonWriter {
     }
   }
   std::string seat_id(std::uint32_t plan_id, std::uint32_t seat);
+  // Null after a failure. It lasts until another plan is asked for.
+  const msg::Plan* layout_of(std::uint32_t plan_id);
 
   client::Client& client_;
   std::string currency_;
   std::uint32_t plan_id_ = 0;
+  std::shared_ptr<const client::Plan> plan_;
   std::optional<client::Failure> failure_;
 };
 

@@ -53,5 +53,6 @@ std::vector<Operation> showing_operations();
 std::vector<Operation> block_operations();
 std::vector<Operation> order_operations();
 std::vector<Operation> payment_operations();
+std::vector<Operation> event_operations();
 
 }  // namespace usher::api

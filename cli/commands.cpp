@@ -1,6 +1,7 @@
 #include "cli/backup_command.hpp"
 #include "cli/client_commands.hpp"
 #include "cli/command.hpp"
+#include "cli/follow_commands.hpp"
 #include "cli/load_command.hpp"
 #include "cli/repair_command.hpp"
 #include "cli/replay_command.hpp"
@@ -17,7 +18,7 @@ std::vector<Command> all_commands() {
   commands.push_back(backup_command());
   commands.push_back(load_command());
   for (const api::Operation& operation : api::operations()) {
-    commands.push_back(client_command(operation));
+    commands.push_back(with_following(client_command(operation)));
   }
   return commands;
 }

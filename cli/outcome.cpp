@@ -62,6 +62,7 @@ Outcome Outcome::failed(std::string_view status, std::string_view message, ExitC
 }
 
 void Outcome::print(bool as_json, std::ostream& out, std::ostream& errors) const {
+  if (json.empty()) return;
   if (as_json) {
     out << json_line(json) << std::flush;
     return;

@@ -20,6 +20,8 @@ struct Outcome {
   Outcome(const client::Failure& failure);
 
   static Outcome done(const boost::json::object& fields = {}, std::string text = {});
+  // Done, by a command that has printed all there is to print.
+  static Outcome silent() { return {}; }
   // A refusal or, with the default code, a check that failed.
   static Outcome failed(std::string_view status, std::string_view message,
                         ExitCode code = ExitCode::refused, const boost::json::object& fields = {},

@@ -58,6 +58,8 @@ struct Connection {
   // It has too many requests in flight or replies unread to be given a turn.
   bool paused = false;
   bool write_blocked = false;
+  // It has sent a request that may wait for a change, so the engine must hear when it ends.
+  bool may_wait = false;
   // It was refused as a slow reader, and gets no more replies.
   bool evicted = false;
   // It is on the list for the next flush.

@@ -174,7 +174,8 @@ void Gateway::stop() {
 }
 
 bool Gateway::has_work() const {
-  return !touched_.empty() || (!ready_.empty() && requests_.available() > 0) ||
+  return !touched_.empty() ||
+         ((!ready_.empty() || !hung_up_.empty()) && requests_.available() > 0) ||
          (!large_frames_.empty() && large_frames_.front().position < ring_.published(1));
 }
 
@@ -275,6 +276,7 @@ void Gateway::refuse(Connection& connection, msg::Status status, msg::Refusal re
 }
 
 void Gateway::begin_closing(Connection& connection) {
+  note_hang_up(connection);
   connection.phase = Phase::closing;
   connection.paused = false;
   // A client that is stuck sending would never get to read its replies.
@@ -284,7 +286,12 @@ void Gateway::begin_closing(Connection& connection) {
   touch(connection);
 }
 
+void Gateway::note_hang_up(Connection& connection) {
+  if (std::exchange(connection.may_wait, false)) hung_up_.push_back(connection.id);
+}
+
 void Gateway::drop(Connection& connection) {
+  note_hang_up(connection);
   connection.link->close();
   sessions_.leave(connection.session, connection.id);
   release_budget(connection.reserved_bytes);

@@ -94,6 +94,7 @@ class Gateway {
   void refuse(Connection& connection, msg::Status status, msg::Refusal refusal);
   void begin_closing(Connection& connection);
   void drop(Connection& connection);
+  void note_hang_up(Connection& connection);
 
   const Limits limits_;
   const Uuid store_;
@@ -112,6 +113,8 @@ class Gateway {
   std::deque<ConnectionId> ready_;
   std::vector<ConnectionId> waiting_for_budget_;
   std::vector<ConnectionId> touched_;
+  // Notices that wait for room in the ring. They go before any request, and each comes of one.
+  std::vector<ConnectionId> hung_up_;
 
   // Large frames in the ring, whose bytes return to the budget when the engine has passed them.
   std::deque<LargeFrame> large_frames_;

@@ -15,9 +15,16 @@ bool Gateway::take_requests() {
     release_budget(large_frames_.front().bytes);
     large_frames_.pop_front();
   }
-  if (ready_.empty()) return false;
+  if (ready_.empty() && hung_up_.empty()) return false;
 
   std::size_t room = requests_.available();
+  for (; room > 0 && !hung_up_.empty(); --room) {
+    RequestSlot& slot = requests_[0];
+    slot.connection = hung_up_.back();
+    slot.is_reply = slot.is_hang_up = true;
+    hung_up_.pop_back();
+    requests_.advance();
+  }
   for (std::size_t turns = ready_.size(); turns > 0 && room > 0; --turns) {
     const ConnectionId id = ready_.front();
     ready_.pop_front();
@@ -107,7 +114,9 @@ bool Gateway::take_frame(Connection& connection, ByteView frame, RequestSlot& sl
 
   slot.connection = connection.id;
   slot.caller = connection.token->name;
-  slot.is_reply = false;
+  slot.is_reply = slot.is_hang_up = false;
+  connection.may_wait |= header->type == msg::operation_type<msg::ReadEvents>() ||
+                         header->type == msg::operation_type<msg::WatchSeatMap>();
   const auto refuse_in_line = [&](msg::Status status, std::string message) {
     slot.release();
     slot.store(encode_refusal(header->id, status, {.message = std::move(message)}));

@@ -52,6 +52,9 @@ class alignas(kCacheLineBytes) RequestSlot {
   std::string_view caller;
   // The frame is the gateway's own refusal, which travels this way to keep its place in line.
   bool is_reply = false;
+  // No request but a notice, which is owed no reply: the connection takes no more requests, so
+  // those of its requests that wait for a change should be answered. `is_reply` is set too.
+  bool is_hang_up = false;
 
  private:
   std::uint32_t size_ = 0;

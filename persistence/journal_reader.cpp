@@ -54,6 +54,16 @@ Result<JournalReader> JournalReader::open(Disk& disk, const StoreIdentity& store
                          fmt::format("decision {} is older than every segment here", from));
 }
 
+Result<JournalReader> JournalReader::resume(Disk& disk, const StoreIdentity& store,
+                                            const JournalPosition& position, Sequence from) {
+  auto segment = Segment::open(disk, store, position.next.segment, OpenMode::kRead);
+  USHER_TRY(segment);
+  JournalReader reader(disk, store, *std::move(segment), from, {});
+  reader.position_ = position;
+  reader.buffer_offset_ = position.next.offset;
+  return reader;
+}
+
 Result<std::optional<Append>> JournalReader::next(Sequence durable) {
   if (std::max(from_, position_.next_sequence) > durable) return std::optional<Append>();
   auto found = next_if_valid();
@@ -67,6 +77,7 @@ Result<std::optional<Append>> JournalReader::next(Sequence durable) {
 Result<std::optional<Append>> JournalReader::next_if_valid() {
   // Each turn moves on by a frame, so the size of the journal bounds the loop.
   while (true) {
+    const JournalPosition before = position_;
     const auto frame = read_frame();
     USHER_TRY(frame);
     if (!*frame) return std::optional<Append>();
@@ -74,7 +85,10 @@ Result<std::optional<Append>> JournalReader::next_if_valid() {
     ByteView records = (*frame)->records;
 
     // A first part drops any parts before it: a crash cut that append short, and it never counted.
-    if (header.part == 0) parts_.clear();
+    if (header.part == 0) {
+      parts_.clear();
+      before_append_ = before;
+    }
     parts_read_ = header.part + 1 == header.parts ? 0 : header.part + 1;
     if (header.kind == FrameKind::kClose) USHER_TRY(enter_next_segment());
     if (header.kind != FrameKind::kRecords) continue;

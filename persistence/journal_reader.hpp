@@ -39,6 +39,10 @@ class JournalReader {
  public:
   // The first append given is the one that holds `from`. With 0, it is the oldest that is kept.
   static Result<JournalReader> open(Disk& disk, const StoreIdentity& store, Sequence from);
+  // The same without any search. The position is one that before_append() gave, at or before
+  // `from`.
+  static Result<JournalReader> resume(Disk& disk, const StoreIdentity& store,
+                                      const JournalPosition& position, Sequence from);
 
   // The next append, or nothing once `durable` has been given; call again when more is durable.
   // It is safe beside a running server, and an error if the journal ends before `durable`. The
@@ -50,6 +54,8 @@ class JournalReader {
   Result<std::optional<Append>> next_if_valid();
 
   const JournalPosition& position() const { return position_; }
+  // Where the append that was last given begins.
+  const JournalPosition& before_append() const { return before_append_; }
   // The last valid frame that was read, and its size; 0 if there was none.
   const FramePlace& last_frame() const { return last_frame_; }
   std::uint64_t last_frame_bytes() const { return last_frame_bytes_; }
@@ -75,6 +81,7 @@ class JournalReader {
   Segment segment_;
   Sequence from_;
   JournalPosition position_;
+  JournalPosition before_append_;
   FramePlace last_frame_;
   std::uint64_t last_frame_bytes_ = 0;
 

@@ -84,6 +84,9 @@ RequestKeys peek_keys(ByteView frame);
 // that only a later release knows leaves the body empty.
 Result<void> decode_reply(ByteView frame, Reply& reply);
 
+// Changes the id in a reply that an Encoder made with an id other than 0.
+void set_reply_id(std::span<std::uint8_t> frame, std::uint64_t id);
+
 // Builds frames. Each result lasts until the next call, and its size is a multiple of
 // kFrameAlignment.
 class Encoder {

@@ -98,6 +98,12 @@ RequestKeys peek_keys(ByteView frame) {
   return {};
 }
 
+void set_reply_id(std::span<std::uint8_t> frame, std::uint64_t id) {
+  const std::uint8_t* const field = detail::root_table(frame).GetAddressOf(wire::Reply::VT_ID);
+  USHER_CHECK(field != nullptr);
+  std::memcpy(&frame[field - frame.data()], &id, sizeof id);
+}
+
 Result<void> decode_reply(ByteView frame, Reply& reply) {
   USHER_TRY(detail::verify_reply(frame));
   read_table(detail::root_table(frame), reply);

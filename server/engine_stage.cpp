@@ -20,7 +20,10 @@ EngineStage::EngineStage(Pipeline& pipeline, engine::StatePtr state, const engin
       store_(store),
       clock_(clock, engine::summarize(engine_.state()).last_decided_at),
       started_at_(clock_.read()),
-      random_(random) {}
+      random_(random),
+      waiters_(pipeline.limits.waiters, pipeline.limits.waiters_per_connection),
+      event_polls_(waiters_, store),
+      seat_watches_(waiters_, to_ms(started_at_)) {}
 
 EngineStage::Step EngineStage::step() {
   if (batches_.available() == 0 || pipeline_.bytes_in_flight >= pipeline_.limits.bytes_in_flight) {
@@ -31,7 +34,7 @@ EngineStage::Step EngineStage::step() {
   const std::uint64_t taken_before = requests_.position();
 
   batch.first = engine::summarize(state()).sequence + 1;
-  const Instant next_due = engine_.advance(context, batch.records);
+  Instant next_due = engine_.advance(context, batch.records);
   if (witness_) witness_({context, batch.records});
   // An errand's answer may fill a batch, so under load the two take turns at going first.
   const bool errands_first = batches_.position() % 2 == 0;
@@ -39,6 +42,7 @@ EngineStage::Step EngineStage::step() {
   run_requests(context, batch);
   if (!errands_first) collect_errands(batch);
   batch.last = engine::summarize(state()).sequence;
+  next_due = std::min(next_due, serve_waiters(context.now, batch));
 
   // A batch follows every run of requests, even an empty one: its arrival is what tells the
   // gateway's thread that the request ring has room again.
@@ -108,12 +112,21 @@ void EngineStage::run_requests(engine::Context& context, Batch& batch) {
 void EngineStage::answer(const gateway::RequestSlot& slot, const engine::Context& context,
                          Batch& batch) {
   if (slot.is_reply) {
-    batch.add_reply(slot.connection, slot.frame());
+    if (slot.is_hang_up) {
+      waiters_.hang_up(slot.connection);
+      event_polls_.look_again();
+    } else {
+      batch.add_reply(slot.connection, slot.frame());
+    }
     return;
   }
   const msg::Request& request = decoder_.decode(slot.frame());
   if (std::holds_alternative<msg::TakeSnapshot>(request.body)) {
     place_errand(snapshot_orders_, slot.connection, request, batch);
+  } else if (std::holds_alternative<msg::ReadEvents>(request.body)) {
+    read_events(slot.connection, request, context.now, batch);
+  } else if (std::holds_alternative<msg::WatchSeatMap>(request.body)) {
+    watch_seats(slot.connection, request, context.now, batch);
   } else if (reads_folder(request.body)) {
     place_errand(folder_reads_, slot.connection, request, batch);
   } else if (std::holds_alternative<msg::GetStatus>(request.body)) {

@@ -11,7 +11,9 @@
 #include "engine/engine.hpp"
 #include "schemas/codec.hpp"
 #include "server/engine_clock.hpp"
+#include "server/event_polls.hpp"
 #include "server/pipeline.hpp"
+#include "server/seat_watches.hpp"
 
 namespace usher::server {
 
@@ -61,6 +63,15 @@ class EngineStage {
   void place_errand(ErrandDesk& desk, gateway::ConnectionId connection, const msg::Request& request,
                     Batch& batch);
   void collect_errands(Batch& batch);
+  // In engine_stage_waits.cpp: requests that wait for events, or for seats to change.
+  void read_events(gateway::ConnectionId connection, const msg::Request& request, Instant now,
+                   Batch& batch);
+  void watch_seats(gateway::ConnectionId connection, const msg::Request& request, Instant now,
+                   Batch& batch);
+  std::optional<Waiter> admit(gateway::ConnectionId connection, const msg::Request& request,
+                              std::int64_t wait_ms, Instant now, Batch& batch);
+  Instant serve_waiters(Instant now, Batch& batch);
+
   msg::ServerStatus status(Instant now) const;
 
   Pipeline& pipeline_;
@@ -75,6 +86,9 @@ class EngineStage {
   EngineClock clock_;
   const Instant started_at_;
   Random& random_;
+  Waiters waiters_;
+  EventPolls event_polls_;
+  SeatWatches seat_watches_;
   msg::RequestDecoder decoder_;
   msg::Encoder encoder_;
   Witness witness_;

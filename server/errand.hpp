@@ -48,6 +48,8 @@ class ErrandDesk {
     placed_.advance();
     return true;
   }
+  std::size_t room() const { return placed_.available(); }
+  std::size_t capacity() const { return capacity_; }
   // Hands over what was placed. True if the worker should be woken.
   bool publish() { return placed_.publish(); }
 

@@ -9,6 +9,7 @@
 
 #include "persistence/format.hpp"
 #include "schemas/messages.hpp"
+#include "server/bookmarks.hpp"
 #include "server/journal_runs.hpp"
 
 namespace usher::server {
@@ -22,6 +23,7 @@ struct Folder {
   // The most data that one answer may carry.
   const std::size_t answer_bytes;
   JournalRuns journal;
+  Bookmarks bookmarks = {};
 };
 
 struct ReadRefusal {
@@ -38,6 +40,8 @@ using Read = Result<Answer, ReadRefusal>;
 Read<msg::BackupContents> read_folder(Folder& folder, const msg::BeginBackup& request);
 Read<msg::SnapshotPiece> read_folder(Folder& folder, const msg::ReadSnapshot& request);
 Read<msg::JournalPiece> read_folder(Folder& folder, const msg::ReadJournal& request);
+// In event_reads.cpp. These requests come by way of EventPolls.
+Read<msg::EventPage> read_folder(Folder& folder, const msg::ReadEvents& request);
 
 template <class Op>
 concept FolderRead = requires(Folder& folder, const Op& request) { read_folder(folder, request); };

@@ -33,10 +33,23 @@ struct alignas(kCacheLineBytes) Batch {
     std::uint32_t bytes = 0;
   };
 
+  // A part of `shared_frames`: a reply that many get, each under the id of their own request.
+  struct SharedFrame {
+    std::size_t offset = 0;
+    std::size_t bytes = 0;
+    msg::Status status{};
+  };
+  struct SharedReply {
+    gateway::ConnectionId connection;
+    std::uint64_t id = 0;
+    SharedFrame frame;
+  };
+
   void add_reply(gateway::ConnectionId connection, ByteView frame);
+  SharedFrame share(msg::Encoder& encoder, msg::Status status, msg::Answer body);
   // Keeps the buffers, unless they have grown beyond `kept_bytes`.
   void clear(std::size_t kept_bytes);
-  std::size_t bytes() const { return records.size() + replies.size(); }
+  std::size_t bytes() const { return records.size() + replies.size() + shared_frames.size(); }
 
   // With no records, `last` is the last decision before them and `first` is one more.
   Sequence first = 0;
@@ -44,6 +57,8 @@ struct alignas(kCacheLineBytes) Batch {
   Bytes records;
   Bytes replies;
   std::vector<Run> runs;
+  Bytes shared_frames;
+  std::vector<SharedReply> shared_replies;
 };
 
 // Filled by the engine stage, made durable by the journal stage, sent by the reply stage.

@@ -13,6 +13,11 @@ bool ReplyStage::step() {
       gateway_.deliver(run.connection, replies.first(run.bytes), run.count);
       replies = replies.subspan(run.bytes);
     }
+    for (const auto& [connection, id, shared] : batch.shared_replies) {
+      const auto frame = std::span(batch.shared_frames).subspan(shared.offset, shared.bytes);
+      msg::set_reply_id(frame, id);
+      gateway_.deliver(connection, frame, 1);
+    }
     freed_bytes += batch.bytes();
     batch.clear(kept_bytes);
     batches_.advance();

@@ -24,6 +24,9 @@ struct PipelineLimits {
   // The same for requests that read the data folder, and the most data in the answer to one.
   std::size_t folder_reads = 32;
   std::size_t folder_read_bytes = std::size_t{512} << 10;
+  // Requests that may wait at once for events or for seats to change. More are answered `busy`.
+  std::size_t waiters = 32'768;
+  std::size_t waiters_per_connection = 1024;
   // A batch ends at this many requests, or once its records or its replies have this many bytes.
   std::size_t batch_requests = 256;
   std::size_t batch_bytes = std::size_t{64} << 10;

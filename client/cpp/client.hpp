@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <memory>
@@ -40,6 +41,9 @@ class Client {
 
   // Fetches the plan's pages, unless it is cached. The cache belongs to one store.
   Result<std::shared_ptr<const Plan>, Failure> plan(std::uint32_t plan_id);
+
+  // As much of `wait` as a request may ask the server to wait without its reply seeming lost.
+  Duration longest_wait(Duration wait) const { return std::min(wait, options_.timeout / 2); }
 
  private:
   static constexpr std::size_t kCachedPlans = 64;

@@ -97,8 +97,9 @@ ServerProcess::ServerProcess(std::vector<std::string> extra_arguments, unsigned 
   start();
 }
 
-void ServerProcess::start() {
-  std::vector<std::string> arguments{"serve", "--data", data_folder(), "--listen", "127.0.0.1:0"};
+void ServerProcess::start(std::uint16_t port) {
+  std::vector<std::string> arguments{"serve", "--data", data_folder(), "--listen",
+                                     "127.0.0.1:" + std::to_string(port)};
   arguments.insert(arguments.end(), extra_arguments_.begin(), extra_arguments_.end());
   process_.emplace(arguments, std::vector<std::string>(), max_open_files_);
   const std::string mark = "listening on 127.0.0.1:";

@@ -55,8 +55,8 @@ class ServerProcess {
   ServerProcess(const ServerProcess&) = delete;
   ServerProcess& operator=(const ServerProcess&) = delete;
 
-  // Starts a stopped server again on the same data. The port will differ.
-  void start();
+  // Starts a stopped server again on the same data. With port 0, the port will differ.
+  void start(std::uint16_t port = 0);
   // Returns the exit code.
   int stop(int signal = SIGTERM) { return process_->stop(signal); }
   void kill() { stop(SIGKILL); }

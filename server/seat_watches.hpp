@@ -1,0 +1,73 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "engine/state_io.hpp"
+#include "schemas/codec.hpp"
+#include "server/pipeline.hpp"
+#include "server/waiters.hpp"
+
+namespace usher::server {
+
+// Answers WatchSeatMap on the engine's thread. In rounds, it compares each watched map with those
+// that it sent before, so no decision has to tell it anything. An update is worked out and encoded
+// once for all the watchers who know the same version.
+class SeatWatches {
+ public:
+  // The pause between rounds.
+  static constexpr Duration kInterval{50};
+  // A watcher who has missed more updates than this gets the whole map.
+  static constexpr std::size_t kPastMaps = 16;
+  // How long a showing's past maps are kept with nobody waiting.
+  static constexpr Duration kIdleTime = std::chrono::seconds(5);
+
+  // The waiters must outlive it. The epoch must differ from that of any earlier run.
+  SeatWatches(Waiters& waiters, std::uint64_t epoch) : waiters_(waiters), epoch_(epoch) {}
+
+  // It takes over the duty to let the waiter leave. An unknown showing is refused at once.
+  void add(const Waiter& waiter, const msg::WatchSeatMap& request, const engine::State& state,
+           Instant now, Batch& batch);
+
+  // Does a bounded part of a round, if one is due. Returns when to call it again.
+  Instant step(const engine::State& state, Instant now, Batch& batch);
+
+ private:
+  struct Watcher {
+    Waiter waiter;
+    std::uint64_t known_version = 0;
+  };
+  struct PastMap {
+    std::uint64_t version = 0;
+    Bytes states;
+  };
+  // One for each showing that was watched lately.
+  struct Channel {
+    // The states are kept apart, since most updates leave them out.
+    msg::SeatMap map;
+    Bytes states;
+    std::deque<PastMap> past;
+    std::vector<Watcher> watchers;
+    Instant used_at;
+  };
+
+  // False, with every watcher refused, if there is no such showing.
+  bool refresh(Channel& channel, const engine::State& state, Instant now, Batch& batch);
+  void answer(Channel& channel, Instant now, Batch& batch);
+  msg::SeatMapUpdate update_from(const Channel& channel, const Bytes* known) const;
+
+  Waiters& waiters_;
+  const std::uint64_t epoch_;
+  msg::Encoder encoder_;
+  std::map<std::string, Channel> channels_;
+  // The showing with which an unfinished round goes on.
+  std::optional<std::string> resume_at_;
+  Instant next_round_;
+};
+
+}  // namespace usher::server

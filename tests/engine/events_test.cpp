@@ -1,0 +1,148 @@
+#include "engine/events.hpp"
+
+#include <fstream>
+#include <set>
+#include <sstream>
+
+#include <boost/mp11/algorithm.hpp>
+#include <fmt/format.h>
+
+#include "engine/decision.hpp"
+#include "schemas/field_kinds.hpp"
+#include "tests/engine/box_office.hpp"
+
+namespace usher::engine {
+namespace {
+
+using msg::EventType;
+
+std::vector<msg::Event> events_in(ByteView records) {
+  std::vector<msg::Event> events;
+  for (EventReader reader(records); reader.unread_bytes() > 0;) {
+    USHER_CHECK(reader.next());
+    if (const auto event = reader.event()) events.push_back(*event);
+  }
+  return events;
+}
+
+class Events : public BoxOffice {
+ protected:
+  msg::Event last_event() const { return events_in(journal).back(); }
+};
+
+TEST_F(Events, TellOfAPlanAndAShowingAndWhoAddedThem) {
+  const std::vector<msg::Event> events = events_in(journal);
+  ASSERT_THAT(events, SizeIs(2));
+  EXPECT_EQ(events[0].plan, (msg::EventPlan{"hall", 1, 40}));
+  EXPECT_EQ(events[1].type, EventType::showing_added);
+  EXPECT_EQ(events[1].by, "box-office");
+  EXPECT_EQ(events[1].decided_at, to_ms(context.now));
+  EXPECT_EQ(events[1].showing->starts_at, send(msg::GetShowing{"gala"})->starts_at);
+  EXPECT_EQ(events[1].showing->policy, send(msg::GetShowing{"gala"})->policy);
+}
+
+TEST_F(Events, FollowAnOrderFromLockToRefund) {
+  const Uuid order = lock("li", {seats({3, 4}), floor(2)});
+  const msg::EventItem floor_item{
+      .showing = "gala", .plan_id = 1, .area = 0, .quantity = 2, .prices = {4500, 4500}};
+  const msg::EventOrder locked = *last_event().order;
+  EXPECT_EQ(locked.buyer, "li");
+  EXPECT_EQ(locked.expires_at, in_ms(5min));
+  ASSERT_THAT(locked.items, SizeIs(2));
+  EXPECT_EQ(locked.items[0].seats, (Seats{3, 4}));
+  EXPECT_EQ(locked.items[1], floor_item);
+
+  send(msg::Checkout{.order = order, .buyer = "li", .adjustments = {{"fee", 200}}});
+  EXPECT_EQ(last_event().order->state, OrderState::awaiting_payment);
+  EXPECT_THAT(last_event().order->added_adjustments, ElementsAre(msg::Adjustment{"fee", 200}));
+
+  send(msg::Sell{order, "wx-1", 18200});
+  EXPECT_EQ(last_event().payment, (msg::EventPayment{"wx-1", order, 18200, "CNY", true}));
+  EXPECT_EQ(last_event().order->expires_at, 0);
+
+  const Uuid refund = random.uuid();
+  send(msg::RefundOrder{.refund = refund, .order = order, .items = {floor(2)}});
+  const msg::Event refunded = last_event();
+  EXPECT_EQ(refunded.type, EventType::tickets_refunded);
+  EXPECT_EQ(refunded.order->version, 4);
+  EXPECT_THAT(refunded.order->items, ElementsAre(locked.items[0]));
+  EXPECT_THAT(refunded.order->removed_items, ElementsAre(floor_item));
+  EXPECT_EQ(refunded.refund, (msg::EventRefund{refund, "wx-1", order, 9000, "CNY"}));
+
+  send(msg::SettleRefund{refund});
+  EXPECT_EQ(last_event().type, EventType::refund_settled);
+  EXPECT_EQ(last_event().refund, refunded.refund);
+}
+
+TEST_F(Events, APaymentThatBuysNothingComesWithItsRefund) {
+  const msg::Refund due = *send(msg::Sell{random.uuid(), "wx-1", 100, "CNY"}).refusal.refund;
+  EXPECT_FALSE(last_event().payment->accepted);
+  EXPECT_EQ(last_event().refund, (msg::EventRefund{due.refund, "wx-1", due.order, 100, "CNY",
+                                                   RefundReason::unknown_order}));
+}
+
+TEST_F(Events, ForgettingAnOrderIsNoEvent) {
+  lock("li", {seats({0})});
+  wait(6min);
+  const Sequence expired = sequence();
+  wait(2h);
+  EXPECT_GT(sequence(), expired);
+  EXPECT_EQ(last_event().type, EventType::order_expired);
+}
+
+// Holds docs/events.md against the code.
+class EventsPage : public ::testing::Test {
+ protected:
+  // From the mark to the next `end`.
+  std::string part(const std::string& mark, std::string_view end) const {
+    const std::size_t at = page_.find(mark);
+    return at == std::string::npos ? "" : page_.substr(at, page_.find(end, at + 1) - at);
+  }
+
+  template <class Table>
+  void expect_fields_are_listed() const {
+    const std::string section = part(fmt::format("\n### `{}`", Table::kName), "\n#");
+    const Table blank;
+    Table::fields(blank, [&]<class Field>(const char* name, int, const Field&) {
+      EXPECT_THAT(section, HasSubstr(fmt::format("`{}`", name))) << Table::kName;
+      if constexpr (msg::OptionalField<Field> || msg::VectorField<Field>) {
+        using Inner = typename Field::value_type;
+        if constexpr (msg::TableField<Inner>) {
+          if (Inner::kName.starts_with("Event")) this->expect_fields_are_listed<Inner>();
+        }
+      }
+    });
+  }
+
+ private:
+  const std::string page_ =
+      (std::ostringstream() << std::ifstream(USHER_SOURCE_DIR "/docs/events.md").rdbuf()).str();
+};
+
+TEST_F(EventsPage, ListsEveryTypeWithItsNumberAndParts) {
+  Bytes one_of_each;
+  boost::mp11::mp_for_each<Decision>(
+      [&](const auto& kind) { write_record({}, kind, one_of_each); });
+  std::set<EventType> published;
+  for (const msg::Event& event : events_in(one_of_each)) {
+    published.insert(event.type);
+    const std::string start =
+        fmt::format("| {} | `{}` |", msg::stored(event.type), msg::name_of(event.type));
+    const std::string row = part(start, "\n");
+    EXPECT_NE(row, "") << start;
+    msg::Event::fields(event, [&]<class Part>(const char* name, int, const Part& value) {
+      if constexpr (msg::OptionalField<Part>) {
+        if (value) {
+          EXPECT_THAT(row, HasSubstr(fmt::format("`{}`", name))) << start;
+        }
+      }
+    });
+  }
+  EXPECT_THAT(published, SizeIs(msg::kEnumNames<EventType>.size()));
+  EXPECT_EQ(part(fmt::format("| {} | `", published.size()), "\n"), "");
+}
+
+TEST_F(EventsPage, ListsEveryField) { expect_fields_are_listed<msg::EventPage>(); }
+
+}  // namespace
+}  // namespace usher::engine
