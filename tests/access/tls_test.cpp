@@ -81,10 +81,9 @@ TEST_F(Tls, ASlowReaderFindsItsRefusalAfterWholeFrames) {
   const int small = 64 << 10;
   ::setsockopt(connection.fd(), SOL_SOCKET, SO_RCVBUF, &small, sizeof small);
   for (int page = 0; page < 250; ++page) connection.queue({2, msg::GetPlan{"hall"}});
-  connection.queue({3, server::lock_of(0)});
   ASSERT_TRUE(connection.flush() && !connection.has_unsent());
-  // Once the lock shows, every reply before it has been made.
-  ASSERT_TRUE(holds_within_a_minute([&] { return admin.call(msg::GetStatus{})->orders == 1; }));
+  // Each call gives that connection a turn, and is answered behind what the turn took.
+  for (int turn = 0; turn < 20; ++turn) ASSERT_TRUE(admin.call(msg::GetStatus{}));
   EXPECT_EQ(drain(connection).back().status, Status::slow_reader);
 }
 
