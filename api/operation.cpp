@@ -29,8 +29,8 @@ const std::vector<Operation>& operations() {
   static const std::vector<Operation> kTable = [] {
     std::vector<Operation> table;
     for (const auto topic :
-         {server_operations, catalogue_operations, showing_operations, block_operations,
-          order_operations, payment_operations, event_operations}) {
+         {server_operations, plan_operations, catalogue_operations, showing_operations,
+          block_operations, order_operations, payment_operations, event_operations}) {
       for (Operation& row : topic()) table.push_back(std::move(row));
     }
     return table;

@@ -118,8 +118,13 @@ Outcome run_operation(const api::Operation& operation, const Arguments& argument
   client::Client client(*options);
   const api::Response response = api::invoke(operation, client, std::move(*input));
   if (!response) return outcome_of(response.error());
-  return Outcome::done(*response,
-                       arguments.has("--json") ? "" : view(operation.words, *response, client));
+  Outcome outcome = Outcome::done(
+      *response, arguments.has("--json") ? "" : view(operation.words, *response, client));
+  if (const json::value* warnings = response->if_contains("warnings")) {
+    for (const json::value& one : warnings->as_array())
+      outcome.warnings.emplace_back(one.as_string());
+  }
+  return outcome;
 }
 
 }  // namespace

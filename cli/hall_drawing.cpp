@@ -51,38 +51,61 @@ const Mark& seat_mark(const msg::Seat& seat, msg::SeatState state) {
   return kSeatMarks.at(static_cast<std::size_t>(state));
 }
 
-struct DrawnRow {
-  std::size_t first_seat = 0;
-  // The column of each seat, in seat widths.
-  std::vector<std::size_t> columns;
+struct DrawnSeat {
+  std::size_t index = 0;
+  // In seat widths.
+  std::size_t column = 0;
 };
+
+// From left to right.
+using DrawnRow = std::vector<DrawnSeat>;
+
+double distance_between(const msg::Seat& one, const msg::Seat& other) {
+  return std::hypot(double{one.x} - other.x, double{one.y} - other.y);
+}
+
+// The median distance between neighbours, or 0.
+double seat_width(std::span<const msg::Seat> seats) {
+  std::vector<double> steps;
+  for (std::size_t at = 0; at + 1 < seats.size(); ++at) {
+    if (seats[at].joins_next) steps.push_back(distance_between(seats[at], seats[at + 1]));
+  }
+  std::ranges::sort(steps);
+  return steps.empty() ? 0 : steps[steps.size() / 2];
+}
+
+// The index after the seats that share a label with the first.
+std::size_t end_of(std::span<const msg::Seat> seats, std::size_t first,
+                   std::string msg::Seat::* label) {
+  std::size_t end = first;
+  while (end < seats.size() && seats[end].*label == seats[first].*label) ++end;
+  return end;
+}
 
 // Rows are straightened. Each is indented by its position, and has a space at every aisle.
 std::vector<DrawnRow> straight_rows(std::span<const msg::Seat> seats) {
-  double step = 0;
-  for (std::size_t at = 0; at + 1 < seats.size() && step == 0; ++at) {
-    if (seats[at].joins_next) step = std::abs(double{seats[at + 1].x} - seats[at].x);
-  }
+  const double width = seat_width(seats);
+  const auto in_seats = [&](double distance) {
+    return static_cast<std::size_t>(width == 0 ? 0 : std::min(std::round(distance / width), 1e6));
+  };
   std::vector<DrawnRow> rows;
-  double left = 0;
-  for (std::size_t at = 0; at < seats.size(); ++at) {
-    const msg::Seat& seat = seats[at];
-    const bool new_section = at == 0 || seat.section != seats[at - 1].section;
-    if (new_section) {
-      left = seat.x;
-      for (std::size_t next = at; next < seats.size() && seats[next].section == seat.section;
-           ++next) {
-        left = std::min<double>(left, seats[next].x);
+  for (std::size_t first = 0; first < seats.size();) {
+    const auto to_section_end = seats.first(end_of(seats, first, &msg::Seat::section));
+    const double left =
+        std::ranges::min_element(to_section_end.subspan(first), {}, &msg::Seat::x)->x;
+    while (first < to_section_end.size()) {
+      const std::size_t end = end_of(to_section_end, first, &msg::Seat::row);
+      const bool leftward = seats[end - 1].x < seats[first].x;
+      const std::size_t start = leftward ? end - 1 : first;
+      DrawnRow& row = rows.emplace_back(1, DrawnSeat{start, in_seats(seats[start].x - left)});
+      while (row.size() < end - first) {
+        const auto [before, column] = row.back();
+        const std::size_t next = leftward ? before - 1 : before + 1;
+        const std::size_t gap = in_seats(distance_between(seats[before], seats[next]));
+        const bool joined = seats[std::min(before, next)].joins_next;
+        row.push_back({next, column + (joined ? 1 : std::max<std::size_t>(gap, 2))});
       }
-    }
-    const auto column =
-        static_cast<std::size_t>(step == 0 ? 0 : std::min(std::round((seat.x - left) / step), 1e6));
-    if (new_section || seat.row != seats[at - 1].row) {
-      rows.push_back({at, {column}});
-    } else {
-      const std::size_t before = rows.back().columns.back();
-      rows.back().columns.push_back(seats[at - 1].joins_next ? before + 1
-                                                             : std::max(before + 2, column));
+      first = end;
     }
   }
   return rows;
@@ -95,8 +118,8 @@ std::optional<std::string> draw_seats(std::span<const msg::Seat> seats,
   std::size_t label_width = 0;
   std::size_t width = 0;
   for (const DrawnRow& row : rows) {
-    label_width = std::max(label_width, display_width(seats[row.first_seat].row));
-    width = std::max(width, row.columns.back() + 1);
+    label_width = std::max(label_width, display_width(seats[row.front().index].row));
+    width = std::max(width, row.back().column + 1);
   }
   const auto fits = [&](std::size_t cell) {
     return label_width + width * cell + 16 <= terminal.columns;
@@ -107,21 +130,21 @@ std::optional<std::string> draw_seats(std::span<const msg::Seat> seats,
   std::string text;
   std::string_view section;
   for (const DrawnRow& row : rows) {
-    const msg::Seat& first = seats[row.first_seat];
+    const msg::Seat& first = seats[row.front().index];
     if (first.section != section)
       text += fmt::format("{}{}\n", text.empty() ? "" : "\n", first.section);
     section = first.section;
     text += fmt::format("  {:>{}}  ", first.row, std::max<std::size_t>(label_width, 1));
     std::size_t used = 0;
-    std::size_t seat = row.first_seat;
-    for (const std::size_t column : row.columns) {
+    for (const auto [seat, column] : row) {
       text.append(column * cell - used, ' ');
       text += painted(seat_mark(seats[seat], states[seat]), terminal);
       used = column * cell + 1;
-      ++seat;
     }
     text.append(width * cell - used, ' ');
-    text += fmt::format("  {}-{}\n", first.number, seats[seat - 1].number);
+    const std::string& last = seats[row.back().index].number;
+    const bool hyphenated = (first.number + last).find('-') != std::string::npos;
+    text += fmt::format("  {}{}{}\n", first.number, hyphenated ? " to " : "-", last);
   }
   return text + legend(kSeatMarks, terminal);
 }

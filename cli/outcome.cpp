@@ -63,6 +63,9 @@ Outcome Outcome::failed(std::string_view status, std::string_view message, ExitC
 
 void Outcome::print(bool as_json, std::ostream& out, std::ostream& errors) const {
   if (json.empty()) return;
+  for (const std::string& warning : warnings) {
+    errors << "usher: warning: " << printable_message(warning) << '\n';
+  }
   if (as_json) {
     out << json_line(json) << std::flush;
     return;

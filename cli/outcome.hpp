@@ -3,6 +3,7 @@
 #include <ostream>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include <boost/json/object.hpp>
 
@@ -35,6 +36,8 @@ struct Outcome {
   boost::json::object json;
   // Whole lines for people.
   std::string text;
+  // For stderr, in either form of output.
+  std::vector<std::string> warnings;
 
  private:
   Outcome() = default;

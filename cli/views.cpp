@@ -191,6 +191,9 @@ std::string view_fields(const json::object& fields) {
 
 std::string view(std::string_view words, json::object result, client::Client& client) {
   if (words == "map") return view_map(result, client);
+  if (words == "plan export") return std::string(result.at("csv").as_string());
+  // Outcome prints these, on stderr.
+  if (result.contains("warnings")) result["warnings"] = nullptr;
   if (result.contains("next")) return view_listing(result);
   if (result.contains("stages")) tidy_showing(result);
   if (result.contains("tickets")) {

@@ -11,6 +11,7 @@ find_library(FLATBUFFERS_LIBRARY flatbuffers REQUIRED)
 find_program(FLATC flatc REQUIRED)
 find_library(CCTZ_LIBRARY cctz REQUIRED)
 find_library(CSV_LIBRARY csv REQUIRED)
+pkg_check_modules(utf8proc REQUIRED IMPORTED_TARGET libutf8proc)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)
 
 if(USHER_JEMALLOC)

@@ -1,199 +1,230 @@
 #include "api/plans/csv_plan.hpp"
 
 #include <algorithm>
-#include <array>
-#include <cmath>
-#include <map>
-#include <unordered_map>
+#include <numeric>
 
 #include <fmt/format.h>
 
-#include "api/plans/csv_records.hpp"
-#include "api/plans/layout.hpp"
+#include "api/csv_writer.hpp"
+#include "api/plans/decimals.hpp"
+#include "api/plans/encoding.hpp"
+#include "api/plans/names.hpp"
 #include "base/split.hpp"
-#include "base/text.hpp"
-#include "schemas/enums.hpp"
 
 namespace usher::api {
 namespace {
 
-constexpr std::array<std::string_view, 10> kPlanColumns{
-    "row", "seat", "section", "category", "kind", "x", "y", "aisle_after", "id", "capacity"};
-
-// Lower case, with '_' for a space or a hyphen.
-std::string folded(std::string text) {
-  for (char& letter : text) {
-    if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
-    if (letter == ' ' || letter == '-') letter = '_';
-  }
-  return text;
+Result<std::optional<bool>> parse_aisle(std::string_view text) {
+  if (text.empty()) return std::optional<bool>();
+  const std::string word = folded(text);
+  if (is_among(word, "yes y true t 1 1.0 x 是 有 ja wahr oui vrai sí ✓"))
+    return std::optional(true);
+  if (is_among(word, "no n false f 0 0.0 否 无 nein falsch non faux")) return std::optional(false);
+  return Error{fmt::format("aisle_after is '{}': write yes or no, or leave it empty", text)};
 }
 
-Result<bool> parse_yes_or_no(const std::string& text) {
+Result<msg::SeatKind> parse_kind(std::string_view text) {
   const std::string word = folded(text);
-  if (word == "yes" || word == "y" || word == "true" || word == "1" || word == "x") return true;
-  if (word == "no" || word == "n" || word == "false" || word == "0" || word.empty()) return false;
-  return Error{fmt::format("aisle_after is '{}': write yes or no", text)};
+  if (word.empty() || is_among(word, "standard normal regular 普通 普通座")) {
+    return msg::SeatKind::standard;
+  }
+  if (is_among(word, "accessible wheelchair 无障碍 无障碍座 轮椅"))
+    return msg::SeatKind::accessible;
+  if (is_among(word, "couple loveseat love_seat 情侣 情侣座")) return msg::SeatKind::couple;
+  return Error{fmt::format(
+      "the kind '{}' is not standard, accessible or couple; for price levels, name the column "
+      "category",
+      text)};
 }
 
 class CsvPlanReader {
  public:
-  Result<void> read(const CsvRecord& record) {
-    record_ = &record;
-    if (columns_.empty()) return read_header();
-    for (std::size_t at = header_.size(); at < record.cells.size(); ++at) {
-      if (!record.cells[at].empty())
-        return Error{"there are more cells than the header has columns"};
-    }
-    if (std::ranges::equal(record.cells, header_)) return Error{"the header is repeated"};
-    for (const auto& column : columns_) USHER_TRY(check_name(column.first, cell(column.first)));
-    for (const char* column : {"section", "row", "category"}) USHER_TRY(check_spelling(column));
-    return cell("seat").empty() ? read_area() : read_seat();
+  explicit CsvPlanReader(const CsvHeader& header) : header_(header), decimals_(header.delimiter) {
+    draft_.ordered = draft_.generated = header.has(plan_order);
+    draft_.ignored_columns = header.ignored;
   }
 
-  msg::ImportPlan finish() && {
-    lay_out(std::move(seats_), positioned_, plan_);
-    return std::move(plan_);
+  void observe(const CsvRecord& record) {
+    for (const PlanColumn column : {x, y, focus_x, focus_y}) {
+      decimals_.observe(header_.cell(record, column));
+    }
+  }
+
+  Result<void> read(const CsvRecord& record) {
+    record_ = &record;
+    if (record.cells == header_.record.cells) return {};
+    if (record.cells.size() > header_.record.cells.size()) {
+      return Error{fmt::format(
+          "there are more cells than the header has columns; a cell with a '{}' needs quotes",
+          header_.delimiter)};
+    }
+    if (!draft_.generated) USHER_TRY(check_not_a_total());
+    USHER_TRY(read_focus());
+    return cell(seat).empty() ? read_area() : read_seat();
+  }
+
+  Draft finish() && {
+    if (std::ranges::is_sorted(orders_)) return std::move(draft_);
+    std::vector<std::size_t> places(orders_.size());
+    std::iota(places.begin(), places.end(), 0);
+    std::ranges::sort(places, {}, [&](std::size_t at) { return std::pair(orders_[at], at); });
+    std::vector<DraftSeat> sorted;
+    sorted.reserve(places.size());
+    for (const std::size_t at : places) sorted.push_back(std::move(draft_.seats[at]));
+    draft_.seats = std::move(sorted);
+    return std::move(draft_);
   }
 
  private:
-  static Result<void> check_name(std::string_view what, const std::string& text) {
-    if (has_control_characters(text)) {
-      return Error{fmt::format("the {} has a line break or another control character", what)};
+  using enum PlanColumn;
+
+  std::string_view cell(PlanColumn column) const { return header_.cell(*record_, column); }
+  std::string where() const { return fmt::format("line {}", record_->line); }
+
+  // Undoes what is done to get text through a spreadsheet, and what a data frame does to 7.
+  std::string name(PlanColumn column) const {
+    const std::string_view text = cell(column);
+    if (is_guarded_cell(text)) return clean_name(text.substr(1));
+    const std::size_t mark = text.find_first_of(".,");
+    const bool whole = (column == row || column == seat) && mark != std::string_view::npos &&
+                       parse_number<std::uint32_t>(text.substr(0, mark)) &&
+                       is_among(text.substr(mark + 1), "0 00");
+    return std::string(whole ? text.substr(0, mark) : text);
+  }
+
+  // "Total,120" under the seats would otherwise be sold as a seat or an area.
+  Result<void> check_not_a_total() const {
+    const auto first = std::ranges::find_if_not(record_->cells, &std::string::empty);
+    const std::string word = folded(first->substr(0, first->find(':')));
+    if (!is_among(word, "total totals subtotal grand_total sum summe gesamt 合计 总计 小计"))
+      return {};
+    return Error{fmt::format("'{}' looks like a sum and not a seat: delete the line", *first)};
+  }
+
+  Result<std::optional<msg::Point>> point(PlanColumn across, PlanColumn down) const {
+    if (cell(across).empty() && cell(down).empty()) return std::optional<msg::Point>();
+    if (cell(across).empty() || cell(down).empty()) {
+      return Error{
+          fmt::format("give both {} and {}, or neither", column_name(across), column_name(down))};
     }
-    if (text.size() <= kMaxNameBytes) return {};
-    return Error{fmt::format("the {} '{}' is longer than {} bytes", what, text, kMaxNameBytes)};
-  }
-
-  std::string cell(std::string_view column) const {
-    const auto found = columns_.find(column);
-    const bool present = found != columns_.end() && found->second < record_->cells.size();
-    return present ? record_->cells[found->second] : std::string();
-  }
-
-  Result<void> read_header() {
-    header_ = record_->cells;
-    for (std::size_t at = 0; at < header_.size(); ++at) {
-      const auto* known = std::ranges::find(kPlanColumns, folded(header_[at]));
-      if (known != kPlanColumns.end() && !columns_.emplace(*known, at).second) {
-        return Error{fmt::format("there are two columns named {}", *known)};
-      }
+    msg::Point found;
+    for (const auto& [column, value] : {std::pair(across, &found.x), std::pair(down, &found.y)}) {
+      const Result<float> number = decimals_.coordinate(cell(column));
+      if (!number) return Error{fmt::format("{} {}", column_name(column), number.error().message)};
+      *value = *number;
     }
-    if (columns_.contains("row") && columns_.contains("seat")) return {};
-    if (columns_.contains("section") && columns_.contains("capacity")) return {};
-    return Error{
-        "the header must come first and name the columns row and seat, with commas between"};
+    return std::optional(found);
   }
 
-  Result<void> claim(const std::string& what) {
-    const auto [first, is_new] = lines_.try_emplace(what, record_->line);
-    if (is_new) return {};
-    return Error{fmt::format("{} is already on line {}", what, first->second)};
-  }
-
-  // A slip such as "stalls" among "Stalls" would silently split a row or a price category.
-  Result<void> check_spelling(std::string_view column) {
-    const std::string name = cell(column);
-    const std::string stem = folded(name.substr(0, name.find_last_not_of('.') + 1));
-    const auto& [spelling, line] =
-        spellings_.try_emplace({column, stem}, name, record_->line).first->second;
-    if (spelling == name) return {};
-    return Error{
-        fmt::format("the {} '{}' is written '{}' on line {}: spell them alike, or rename one",
-                    column, name, spelling, line)};
+  Result<void> read_focus() {
+    const auto focus = point(focus_x, focus_y);
+    USHER_TRY(focus);
+    if (!*focus) return {};
+    if (draft_.focus && draft_.focus != *focus) return Error{"an earlier line has another focus"};
+    draft_.focus = *focus;
+    return {};
   }
 
   Result<void> read_area() {
-    msg::Area area{.name = cell("section"), .category = cell("category")};
-    const std::string capacity = cell("capacity");
-    if (area.name.empty() || capacity.empty()) {
+    if (cell(section).empty() || cell(capacity).empty()) {
       return Error{"give a row and a seat, or for an area a section and a capacity"};
     }
-    area.capacity = parse_number<std::uint32_t>(capacity).value_or(0);
-    if (area.capacity == 0) {
-      return Error{fmt::format("the capacity '{}' is not a whole number above 0", capacity)};
+    if (!cell(row).empty()) {
+      return Error{"an area has no row: clear it, or list the row's seats, one on each line"};
     }
-    USHER_TRY(claim("area " + area.name));
-    plan_.areas.push_back(std::move(area));
+    const Result<std::uint32_t> places = decimals_.count(cell(capacity));
+    if (!places) return Error{"the capacity " + places.error().message};
+    draft_.areas.push_back({{name(section), name(category), *places}, where()});
     return {};
   }
 
   Result<void> read_seat() {
-    msg::Seat seat{cell("id"), cell("section"), cell("row"), cell("seat"), cell("category")};
-    if (seat.row.empty()) return Error{fmt::format("seat {} has no row", seat.number)};
-    if (!cell("capacity").empty() && cell("capacity") != "1") {
+    DraftSeat next{{name(id), name(section), name(row), name(seat), name(category)}, where()};
+    if (!draft_.generated) USHER_TRY(check_place(next.seat));
+    if (!cell(capacity).empty() && cell(capacity) != "1") {
       return Error{"a line is either a seat or an area with a capacity, not both"};
     }
-    const std::string place = fmt::format("{}{}{}-{}", seat.section,
-                                          seat.section.empty() ? "" : "-", seat.row, seat.number);
-    if (seat.id.empty()) seat.id = place;
-    USHER_TRY(check_name("id", seat.id));
-    if (seat.id.find(',') != std::string::npos) {
-      return Error{
-          fmt::format("the id '{}' has a comma, which separates seats in a list", seat.id)};
+    const Result<msg::SeatKind> seat_kind = parse_kind(cell(kind));
+    USHER_TRY(seat_kind);
+    next.seat.kind = *seat_kind;
+    const auto aisle = parse_aisle(cell(aisle_after));
+    USHER_TRY(aisle);
+    next.aisle_after = *aisle;
+    const auto position = point(x, y);
+    USHER_TRY(position);
+    next.positioned = position->has_value();
+    next.seat.x = position->value_or(msg::Point{}).x;
+    next.seat.y = position->value_or(msg::Point{}).y;
+    draft_.seats.push_back(std::move(next));
+    return draft_.ordered ? read_order() : Result<void>();
+  }
+
+  // Merged cells are saved with their text on the first line only.
+  Result<void> check_place(const msg::Seat& next) const {
+    if (next.row.empty()) {
+      return Error{fmt::format("seat {} has no row: give it on every line", next.number)};
     }
-    USHER_TRY(claim("seat " + seat.id));
-    const std::string kind = cell("kind");
-    const auto known_kind =
-        msg::enum_named<msg::SeatKind>(kind.empty() ? "standard" : folded(kind));
-    if (!known_kind) {
-      return Error{fmt::format("the kind '{}' is not one of {}", kind,
-                               fmt::join(msg::kEnumNames<msg::SeatKind>, ", "))};
-    }
-    seat.kind = *known_kind;
-    USHER_TRY(read_position(seat));
-    const Result<bool> aisle_after = parse_yes_or_no(cell("aisle_after"));
-    USHER_TRY(aisle_after);
-    seats_.push_back({std::move(seat), *aisle_after});
+    if (draft_.seats.empty()) return {};
+    const msg::Seat& above = draft_.seats.back().seat;
+    if (!next.section.empty() || above.section.empty() || next.row != above.row) return {};
+    return Error{fmt::format(
+        "the section is empty, but on the line above row {} is in '{}': give it on every line",
+        next.row, above.section)};
+  }
+
+  // A seat that was added without an order follows the line above.
+  Result<void> read_order() {
+    const Result<std::uint32_t> order = cell(plan_order).empty()
+                                            ? (orders_.empty() ? 0 : orders_.back())
+                                            : decimals_.count(cell(plan_order));
+    if (!order) return Error{"plan_order " + order.error().message};
+    orders_.push_back(*order);
     return {};
   }
 
-  Result<void> read_position(msg::Seat& seat) {
-    const bool given = !cell("x").empty() || !cell("y").empty();
-    if (seats_.empty()) positioned_ = given;
-    if (given != positioned_) return Error{"give x and y for every seat or for none"};
-    if (!given) return {};
-    const std::optional<float> x = parse_coordinate(cell("x"));
-    const std::optional<float> y = parse_coordinate(cell("y"));
-    if (!x || !y) {
-      return Error{
-          fmt::format("x '{}' and y '{}' must be numbers like 12.5", cell("x"), cell("y"))};
-    }
-    seat.x = *x;
-    seat.y = *y;
-    return {};
-  }
-
+  const CsvHeader& header_;
   const CsvRecord* record_ = nullptr;
-  std::vector<std::string> header_;
-  std::map<std::string_view, std::size_t> columns_;
-  // Where each seat and area was first seen.
-  std::unordered_map<std::string, std::size_t> lines_;
-  // By column and folded name: the first spelling, and its line.
-  std::map<std::pair<std::string_view, std::string>, std::pair<std::string, std::size_t>>
-      spellings_;
-  std::vector<DraftSeat> seats_;
-  bool positioned_ = false;
-  msg::ImportPlan plan_;
+  Decimals decimals_;
+  Draft draft_;
+  // The plan_order of each seat, if the file has that column.
+  std::vector<std::uint32_t> orders_;
 };
+
+// Sorting a sheet can leave its header among the seats, and those above would pass for a title.
+Result<void> check_title(std::string_view title, const CsvHeader& header) {
+  for (std::size_t line = 1; !title.empty(); ++line) {
+    const auto records = read_csv_records(take_line(title), header.delimiter, line, 1);
+    if (!records || records->empty()) continue;
+    const std::string_view row = header.cell(records->front(), PlanColumn::row);
+    if (!row.empty() && row.size() <= 3 &&
+        parse_number<std::uint32_t>(header.cell(records->front(), PlanColumn::seat))) {
+      return Error{fmt::format("line {}: this looks like a seat, but the header is on line {}",
+                               line, header.record.line)};
+    }
+  }
+  return {};
+}
 
 }  // namespace
 
-std::optional<float> parse_coordinate(std::string_view text) {
-  const std::optional<float> number = parse_number<float>(text);
-  return number && std::isfinite(*number) ? number : std::nullopt;
-}
-
-Result<msg::ImportPlan> read_csv_plan(std::string_view text, std::string_view file_name) {
-  const auto records = read_csv_records(text);
-  if (!records) return Error{fmt::format("{} {}", file_name, records.error().message)};
-  CsvPlanReader reader;
+Result<Draft> read_csv_plan(std::string_view text, const CsvHeader& header) {
+  if (!header.repeated.empty()) {
+    return Error{fmt::format("line {}: there are two columns named {}", header.record.line,
+                             header.repeated)};
+  }
+  USHER_TRY(check_title(text.substr(0, header.offset), header));
+  const auto records =
+      read_csv_records(text.substr(header.offset), header.delimiter, header.record.line, SIZE_MAX);
+  USHER_TRY(records);
+  CsvPlanReader reader(header);
+  for (const CsvRecord& record : *records) {
+    if (record.cells != header.record.cells) reader.observe(record);
+  }
   for (const CsvRecord& record : *records) {
     if (const Result<void> read = reader.read(record); !read) {
-      return Error{fmt::format("{} line {}: {}", file_name, record.line, read.error().message)};
+      return Error{fmt::format("line {}: {}", record.line, read.error().message)};
     }
   }
-  if (records->size() < 2) return Error{fmt::format("{} has no seats and no areas", file_name)};
   return std::move(reader).finish();
 }
 

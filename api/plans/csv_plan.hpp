@@ -1,18 +1,14 @@
 #pragma once
 
-#include <optional>
 #include <string_view>
 
+#include "api/plans/csv_header.hpp"
+#include "api/plans/draft.hpp"
 #include "base/result.hpp"
-#include "schemas/messages.hpp"
 
 namespace usher::api {
 
-// Reads the format of docs/commands.md. The plan has no name yet. An error starts with the file's
-// name and the line.
-Result<msg::ImportPlan> read_csv_plan(std::string_view text, std::string_view file_name);
-
-// A finite decimal number.
-std::optional<float> parse_coordinate(std::string_view text);
+// Reads decoded text in which this header was found. An error starts with "line N: ".
+Result<Draft> read_csv_plan(std::string_view text, const CsvHeader& header);
 
 }  // namespace usher::api

@@ -1,58 +1,56 @@
 #include "api/plans/csv_records.hpp"
 
-#include <algorithm>
 #include <memory>
 
 #include <csv.h>
 #include <fmt/format.h>
 
-#include "base/split.hpp"
-#include "base/text.hpp"
+#include "api/plans/encoding.hpp"
+#include "api/plans/names.hpp"
 
 namespace usher::api {
 namespace {
 
 struct CsvCollector {
   std::vector<CsvRecord> records;
-  CsvRecord current{.line = 1};
-  std::size_t line = 1;
+  CsvRecord current;
+  std::size_t line = 0;
 
   static void on_cell(void* bytes, std::size_t size, void* self) {
     static_cast<CsvCollector*>(self)->current.cells.emplace_back(
-        trim({static_cast<const char*>(bytes), size}));
+        clean_name({static_cast<const char*>(bytes), size}));
   }
   static void on_record(int, void* self) {
     auto& collector = *static_cast<CsvCollector*>(self);
-    if (!std::ranges::all_of(collector.current.cells, &std::string::empty)) {
-      collector.records.push_back(std::move(collector.current));
-    }
+    std::vector<std::string>& cells = collector.current.cells;
+    while (!cells.empty() && cells.back().empty()) cells.pop_back();
+    if (!cells.empty()) collector.records.push_back(std::move(collector.current));
     collector.current = {.line = collector.line + 1};
   }
 };
 
 }  // namespace
 
-Result<std::vector<CsvRecord>> read_csv_records(std::string_view text) {
-  if (text.starts_with("\xEF\xBB\xBF")) text.remove_prefix(3);
+Result<std::vector<CsvRecord>> read_csv_records(std::string_view text, char delimiter,
+                                                std::size_t first_line, std::size_t most) {
   csv_parser parser{};
   USHER_CHECK(csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI | CSV_REPALL_NL) == 0);
   const std::unique_ptr<csv_parser, void (*)(csv_parser*)> owner(&parser, csv_free);
-  CsvCollector collector;
+  csv_set_delim(&parser, static_cast<unsigned char>(delimiter));
+  CsvCollector collector{.current = {.line = first_line}, .line = first_line};
+  const auto feed = [&](std::string_view bytes) {
+    // By default its buffer grows by 128 bytes, which is quadratic for a quote that is left open.
+    csv_set_blk_size(&parser, csv_get_buffer_size(&parser) + bytes.size());
+    return csv_parse(&parser, bytes.data(), bytes.size(), CsvCollector::on_cell,
+                     CsvCollector::on_record, &collector) == bytes.size();
+  };
   // libcsv does not count lines, so it is fed one at a time.
-  for (; !text.empty(); ++collector.line) {
-    std::size_t end = std::min(text.find_first_of("\r\n"), text.size() - 1);
-    if (text.substr(end, 2) == "\r\n") ++end;
-    const std::string_view line = text.substr(0, end + 1);
-    text.remove_prefix(line.size());
-    if (!is_utf8(line) || line.find('\0') != std::string_view::npos) {
-      return Error{
-          fmt::format("line {}: this is not UTF-8; save the file as CSV UTF-8", collector.line)};
-    }
-    if (csv_parse(&parser, line.data(), line.size(), CsvCollector::on_cell, CsvCollector::on_record,
-                  &collector) != line.size()) {
-      return Error{
-          fmt::format("line {}: a quote is out of place, or cells are not separated by commas",
-                      collector.line)};
+  for (; !text.empty() && collector.records.size() < most; ++collector.line) {
+    if (!feed(take_line(text)) || !feed("\n")) {
+      return Error{fmt::format(
+          "line {}: a quote is out of place; a cell that has one needs quotes around it, and the "
+          "inner one doubled",
+          collector.current.line)};
     }
   }
   if (csv_fini(&parser, CsvCollector::on_cell, CsvCollector::on_record, &collector) != 0) {

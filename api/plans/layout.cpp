@@ -1,69 +1,215 @@
 #include "api/plans/layout.hpp"
 
 #include <algorithm>
-#include <map>
-#include <optional>
+#include <unordered_map>
 
-#include "base/split.hpp"
+#include "api/plans/geometry.hpp"
+#include "api/plans/row_numbers.hpp"
+#include "api/plans/row_positions.hpp"
 
 namespace usher::api {
 namespace {
 
-using DraftRow = std::vector<DraftSeat>;
+// Its rows, from the front.
+using DraftSection = std::vector<DraftRow>;
 
-std::optional<std::int64_t> whole_number(const DraftSeat& draft) {
-  return parse_number<std::uint32_t>(draft.seat.number);
+// Rows named 1, 2, 3 or A, B, C that run neither up nor down were shuffled or sorted as text.
+void sort_shuffled_rows(DraftSection& rows) {
+  const auto name_of = [](const DraftRow& row) { return numbered(row.front()->seat.row); };
+  const auto is_letter = [](const DraftRow& row) { return row.front()->seat.row.size() == 1; };
+  const auto is_number = [&](const DraftRow& row) {
+    return name_of(row).value && name_of(row).prefix == name_of(rows.front()).prefix;
+  };
+  if (!std::ranges::all_of(rows, is_letter) && !std::ranges::all_of(rows, is_number)) return;
+  if (std::ranges::is_sorted(rows, {}, name_of)) return;
+  if (!std::ranges::is_sorted(rows, std::greater(), name_of)) {
+    std::ranges::sort(rows, {}, name_of);
+  }
 }
 
-std::vector<DraftRow> group_rows(std::vector<DraftSeat> seats) {
-  std::map<std::string, std::size_t> sections;
-  std::map<std::pair<std::string, std::string>, std::size_t> row_ranks;
-  // By the ranks of the section and the row.
-  std::map<std::pair<std::size_t, std::size_t>, DraftRow> ranked;
+std::vector<DraftSection> gather_rows(std::vector<DraftSeat>& seats) {
+  std::vector<DraftSection> sections;
+  std::unordered_map<std::string_view, std::size_t> section_places;
+  std::unordered_map<std::string, std::size_t> row_places;
   for (DraftSeat& draft : seats) {
-    const msg::Seat& seat = draft.seat;
-    const std::size_t section = sections.try_emplace(seat.section, sections.size()).first->second;
-    const std::size_t row =
-        row_ranks.try_emplace({seat.section, seat.row}, row_ranks.size()).first->second;
-    ranked[{section, row}].push_back(std::move(draft));
+    const auto [section, new_section] =
+        section_places.try_emplace(draft.seat.section, sections.size());
+    if (new_section) sections.emplace_back();
+    DraftSection& rows = sections[section->second];
+    const auto [row, new_row] =
+        row_places.try_emplace(draft.seat.section + '\n' + draft.seat.row, rows.size());
+    if (new_row) rows.emplace_back();
+    rows[row->second].push_back(&draft);
   }
-  std::vector<DraftRow> rows;
-  rows.reserve(ranked.size());
-  for (auto& entry : ranked) rows.push_back(std::move(entry.second));
-  return rows;
+  for (DraftSection& rows : sections) sort_shuffled_rows(rows);
+  return sections;
 }
 
-void join_neighbours(DraftRow& row) {
-  const bool numbered = std::ranges::all_of(
-      row, [](const DraftSeat& draft) { return whole_number(draft).has_value(); });
-  if (numbered) std::ranges::sort(row, {}, whole_number);
-  for (std::size_t at = 0; at + 1 < row.size(); ++at) {
-    const bool consecutive = !numbered || *whole_number(row[at]) + 1 == *whole_number(row[at + 1]);
-    row[at].seat.joins_next = consecutive && !row[at].aisle_after;
+std::vector<DraftSection> cut_into_rows(std::vector<DraftSeat>& seats) {
+  std::vector<DraftSection> sections;
+  const msg::Seat* before = nullptr;
+  for (DraftSeat& draft : seats) {
+    const bool new_section = before == nullptr || before->section != draft.seat.section;
+    if (new_section) sections.emplace_back();
+    if (new_section || before->row != draft.seat.row) sections.back().emplace_back();
+    sections.back().back().push_back(&draft);
+    before = &draft.seat;
   }
+  return sections;
+}
+
+// Seats that all have one position have it only as a filler.
+bool goes_by_positions(const DraftRow& row) {
+  return row.front()->positioned && length_of(row) > 0;
+}
+
+void order_seats(DraftSection& section) {
+  DraftSection ordered;
+  for (DraftRow& row : section) {
+    if (goes_by_positions(row)) {
+      for (DraftRow& part : order_by_positions(std::move(row))) ordered.push_back(std::move(part));
+    } else {
+      order_by_numbers(row);
+      ordered.push_back(std::move(row));
+    }
+  }
+  section = std::move(ordered);
+}
+
+double step_in(std::span<const DraftSection> sections) {
+  std::vector<const DraftRow*> rows;
+  for (const DraftSection& section : sections) {
+    for (const DraftRow& row : section) rows.push_back(&row);
+  }
+  return usual_step(rows);
+}
+
+// "After" a seat is toward the next higher number beside it, unless the file's order counts.
+void apply_aisles(const DraftRow& row, bool in_file_order) {
+  for (std::size_t at = 0; at < row.size(); ++at) {
+    if (!row[at]->aisle_after) continue;
+    bool forward = at + 1 < row.size();
+    bool backward = false;
+    if (!in_file_order) {
+      const Numbered own = seat_number(row[at]);
+      forward = forward && seat_number(row[at + 1]) >= own;
+      backward = at > 0 && seat_number(row[at - 1]) > own &&
+                 (!forward || seat_number(row[at - 1]) < seat_number(row[at + 1]));
+    }
+    if (forward || backward) row[backward ? at - 1 : at]->seat.joins_next = !*row[at]->aisle_after;
+  }
+}
+
+void join_neighbours(const DraftSection& section, double plan_step, bool ordered) {
+  const double own_step = step_in({&section, 1});
+  const bool counts_by_one = std::ranges::any_of(section, mixes_parities);
+  for (const DraftRow& row : section) {
+    if (goes_by_positions(row)) {
+      join_by_positions(row, own_step > 0 ? own_step : plan_step);
+    } else {
+      join_by_numbers(row, counts_by_one);
+    }
+    apply_aisles(row, ordered || !is_numbered(row));
+  }
+}
+
+// In seat widths. An aisle is one wide, and missing numbers leave their places, up to a few.
+double made_up_step(const DraftRow& row, std::size_t at) {
+  if (row[at]->seat.joins_next) return 1;
+  const std::int64_t skipped = row[at]->aisle_after ? 0 : numbers_skipped(row, at);
+  return 1 + static_cast<double>(skipped >= 1 && skipped <= 4 ? skipped : 1);
+}
+
+double made_up_width(const DraftRow& row) {
+  double width = 0;
+  for (std::size_t at = 0; at + 1 < row.size(); ++at) width += made_up_step(row, at);
+  return width;
+}
+
+// Sections without positions go behind all others, with their rows centred to the nearest seat.
+void make_up_positions(const std::vector<DraftSection>& sections, double step) {
+  double widest = 0;
+  double left = HUGE_VAL;
+  double right = -HUGE_VAL;
+  double back = -HUGE_VAL;
+  for (const DraftSection& section : sections) {
+    for (const DraftRow& row : section) {
+      if (!row.front()->positioned) widest = std::max(widest, made_up_width(row));
+      for (const DraftSeat* draft : row) {
+        if (!draft->positioned) break;
+        left = std::min<double>(left, draft->seat.x);
+        right = std::max<double>(right, draft->seat.x);
+        back = std::max<double>(back, draft->seat.y);
+      }
+    }
+  }
+  const Vector origin =
+      left > right ? Vector() : Vector((left + right - widest * step) / 2, back + 2 * step);
+  double y = 0;
+  for (const DraftSection& section : sections) {
+    if (section.front().front()->positioned) continue;
+    for (const DraftRow& row : section) {
+      double x = std::floor((widest - made_up_width(row)) / 2);
+      for (std::size_t at = 0; at < row.size(); ++at) {
+        const msg::Point place = to_point(origin + Vector(x, y) * step);
+        row[at]->seat.x = place.x;
+        row[at]->seat.y = place.y;
+        if (at + 1 < row.size()) x += made_up_step(row, at);
+      }
+      ++y;
+    }
+    ++y;
+  }
+}
+
+// Halfway along the row, which for a curved one is not between its ends.
+Vector middle_of(const DraftRow& row) {
+  double left = length_of(row) / 2;
+  for (std::size_t at = 0; at + 1 < row.size(); ++at) {
+    const Vector step = step_after(row, at);
+    if (left < std::abs(step)) return place_of(row[at]) + step / std::abs(step) * left;
+    left -= std::abs(step);
+  }
+  return place_of(row.back());
+}
+
+Vector middle_of_front_row(const std::vector<DraftSection>& sections,
+                           const std::optional<msg::Point>& stage) {
+  Vector front = middle_of(sections.front().front());
+  if (!stage) return front;
+  const Vector target(stage->x, stage->y);
+  for (const DraftSection& section : sections) {
+    for (const DraftRow& row : section) {
+      const Vector middle = middle_of(row);
+      if (std::abs(middle - target) < std::abs(front - target)) front = middle;
+    }
+  }
+  return front;
 }
 
 }  // namespace
 
-void lay_out(std::vector<DraftSeat> seats, bool positioned, msg::ImportPlan& plan) {
-  float y = 0;
-  for (DraftRow& row : group_rows(std::move(seats))) {
-    join_neighbours(row);
-    if (!plan.seats.empty())
-      y += plan.seats.back().section == row.front().seat.section ? 1.0F : 2.0F;
-    float x = 0;
-    for (DraftSeat& draft : row) {
-      if (!positioned) {
-        draft.seat.x = x;
-        draft.seat.y = y;
-      }
-      x += draft.seat.joins_next ? 1.0F : 2.0F;
-      plan.seats.push_back(draft.seat);
-    }
-    const msg::Seat& first = row.front().seat;
-    const msg::Seat& last = row.back().seat;
-    if (!plan.focus) plan.focus = {(first.x + last.x) / 2, (first.y + last.y) / 2};
+void lay_out(Draft& draft) {
+  if (draft.seats.empty()) {
+    draft.focus = draft.focus.value_or(msg::Point{});
+    return;
   }
+  std::vector<DraftSection> sections =
+      draft.ordered ? cut_into_rows(draft.seats) : gather_rows(draft.seats);
+  if (!draft.ordered) std::ranges::for_each(sections, order_seats);
+  const double step = step_in(sections);
+  for (const DraftSection& section : sections) join_neighbours(section, step, draft.ordered);
+  make_up_positions(sections, step > 0 ? step : 1);
+  if (!draft.focus) draft.focus = to_point(middle_of_front_row(sections, draft.stage));
+
+  std::vector<DraftSeat> seats;
+  seats.reserve(draft.seats.size());
+  for (const DraftSection& section : sections) {
+    for (const DraftRow& row : section) {
+      for (DraftSeat* seat : row) seats.push_back(std::move(*seat));
+    }
+  }
+  draft.seats = std::move(seats);
 }
 
 }  // namespace usher::api

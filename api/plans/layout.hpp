@@ -1,22 +1,12 @@
 #pragma once
 
-#include <cstddef>
-#include <vector>
-
-#include "schemas/messages.hpp"
+#include "api/plans/draft.hpp"
 
 namespace usher::api {
 
-// A seat as a file gives it.
-struct DraftSeat {
-  msg::Seat seat;
-  bool aisle_after = false;
-};
-
-// Fills in the plan's seats and focus. Sections and rows keep the order in which they first appear,
-// and the first row is the front. A row whose numbers are all whole is sorted by them. Seats are
-// neighbours if their numbers are consecutive and no aisle is between. Unless `positioned`, a seat
-// is one unit wide, an aisle or a gap in the numbers is one more, and rows start at the left.
-void lay_out(std::vector<DraftSeat> seats, bool positioned, msg::ImportPlan& plan);
+// Puts the seats in their final order, in which every run of neighbours is consecutive. Sets
+// joins_next, the positions that are missing, and the focus if there is none. A section must have
+// positions for all its seats or for none. docs/plans.md has the rules.
+void lay_out(Draft& draft);
 
 }  // namespace usher::api

@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_executable(micro_bench ${sources})
-target_link_libraries(micro_bench PRIVATE usher_bench usher_engine benchmark::benchmark_main)
+target_link_libraries(micro_bench PRIVATE usher_api usher_bench usher_engine benchmark::benchmark_main)
 if(USHER_JEMALLOC)
   target_link_libraries(micro_bench PRIVATE PkgConfig::jemalloc)
 endif()

@@ -1,71 +1,82 @@
-#include "api/plans/csv_plan.hpp"
-
-#include <gmock/gmock.h>
+#include "tests/api/plan_reading.hpp"
 
 namespace usher::api {
 namespace {
 
-msg::ImportPlan plan_of(std::string_view text) { return *read_csv_plan(text, "hall.csv"); }
-
-// The ids, with '+' between neighbours.
-std::string seating_of(std::string_view text) {
-  std::string ids;
-  for (const msg::Seat& seat : plan_of(text).seats) ids += seat.id + (seat.joins_next ? "+" : " ");
-  return ids;
-}
-
-TEST(CsvPlan, AnAisleAGapOrARowsEndPartsSeats) {
-  EXPECT_EQ(seating_of("row,seat,aisle_after\nA,1,\nA,2,yes\nA,3,no\nA,5,\nA,6,\nB,7,"),
-            "A-1+A-2 A-3 A-5+A-6 B-7 ");
-}
-
-TEST(CsvPlan, SeatsAreGatheredIntoRowsAndSortedAsNumbers) {
-  EXPECT_EQ(seating_of("section,row,seat,id\nS,A,10,\nT,A,1,box\nS,B,1,\nS,A,9,\n"),
-            "S-A-9+S-A-10 S-B-1 box ");
-}
-
-TEST(CsvPlan, PositionsAndTheFocusFollowTheRowsUnlessGiven) {
-  const msg::ImportPlan plain = plan_of("row,seat,aisle_after\nA,1,1\nA,2,\nB,1,\n");
-  EXPECT_EQ(plain.seats[1].x, 2);
-  EXPECT_EQ(plain.seats[2].y, 1);
-  EXPECT_EQ(plain.focus, (msg::Point{1, 0}));
-  EXPECT_EQ(plan_of("row,seat,x,y\nA,1,10,-2.5\nA,2,20,-2.5\n").focus, (msg::Point{15, -2.5}));
-}
+using namespace std::string_literals;
 
 TEST(CsvPlan, ASectionWithACapacityIsAnArea) {
-  EXPECT_THAT(plan_of("section,capacity,category\nfloor,200,cheap\n").areas,
-              ::testing::ElementsAre(msg::Area{"floor", "cheap", 200}));
+  EXPECT_THAT(plan_of("section,capacity,category\nfloor,\"1 200\",cheap\n").areas,
+              ::testing::ElementsAre(msg::Area{"floor", "cheap", 1200}));
 }
 
-TEST(CsvPlan, AFileFromASpreadsheetGivesTheSamePlan) {
-  EXPECT_EQ(
-      plan_of("\xEF\xBB\xBF Seat ,ROW,Aisle After,note,Kind\r\n\r\n\"1\", A ,TRUE,\"a,\r\nb\","
-              "Accessible\r\n,,,,\r\n2,A\r\n"),
-      plan_of("row,seat,kind,aisle_after\nA,1,accessible,yes\nA,2,,\n"));
+TEST(CsvPlan, HoweverItWasSavedAFileGivesTheSamePlan) {
+  const msg::ImportPlan clean =
+      plan_of("section,row,seat,kind,x,y\nCafé,A,1,accessible,0.5,1000\nCafé,A,2,,1.5,1000\n");
+  for (const char* text : {
+           "\xEF\xBB\xBF Seat ,ROW,Section,note,Kind,X,Y\r\n\r\n\"1\", A ,Café,\"a,\r\nb\","
+           "Accessible,0.5,1000\r\n,,,,\r\n2,A,Café,,,1.5,1000,,\r\n",
+           "sep=;\nsection;row;seat;kind;x;y\nCafé;A;1;accessible;0,5;1.000\nCafé;A;2;;1,5;1 000",
+           "Hall \"2\"\rseats, by row\r\rZone\tRow No.\tcol_num\tkind\tx (m)\ty (m)\r"
+           "Café\tA\t1.0\twheelchair\t.5\t1,000.0\rCafé\tA\t2.0\t\t+1.5\t1e3\r",
+           "区域,排,座,类型,ｘ,ｙ\nCafe\u0301,Ａ,１,无障碍,０.５,1000\n"
+           "区域,排,座,类型,ｘ,ｙ\n\u200BCafé\u00A0,A,2,,\"1,5\",1000\n",
+       }) {
+    EXPECT_EQ(plan_of(text), clean) << text;
+  }
+}
+
+TEST(CsvPlan, Utf16IsReadWithOrWithoutItsMark) {
+  std::string little;
+  std::string big;
+  for (const char letter : "row\tseat\r\nA\t1\r\n"s) {
+    little += {letter, '\0'};
+    big += {'\0', letter};
+  }
+  for (const std::string& text : {little, big, "\xFF\xFE" + little, "\xFE\xFF" + big}) {
+    EXPECT_EQ(seating_of(text), "A-1 ");
+  }
+}
+
+TEST(CsvPlan, ALegacyEncodingIsReadOnceItIsNamed) {
+  const std::string gbk = "\xC7\xF8\xD3\xF2,\xC5\xC5,\xD7\xF9\n\xC2\xA5\xD7\xF9,1,2\n";
+  EXPECT_EQ(plan_of(gbk, {.encoding = "gbk"}), plan_of("section,row,seat\n楼座,1,2\n"));
+  EXPECT_EQ(plan_of("row,seat\n\xC9,1\n", {.encoding = "Windows-1252"}), plan_of("row,seat\nÉ,1"));
+  EXPECT_THAT(read_plan_file(gbk).error().message, ::testing::HasSubstr("--encoding gbk"));
+  EXPECT_THAT(read_plan_file(gbk, {.encoding = "runes"}).error().message,
+              ::testing::HasSubstr("cannot be read as 'runes'"));
+}
+
+TEST(CsvPlan, TheManualsNameForAColumnWinsAndTheOthersAreReported) {
+  const auto file = read_plan_file("zone,section,row,col,seat,catagory\nz,\"Box, left\",A,9,1,c\n");
+  EXPECT_EQ(file->plan.seats.at(0).id, "Box left-A-1");
+  EXPECT_THAT(file->ignored_columns, ::testing::ElementsAre("zone", "col", "catagory"));
 }
 
 TEST(CsvPlan, AnErrorNamesTheLineAndTheCause) {
-  const std::vector<std::pair<std::string, std::string>> cases{
-      {"row,seat\r\nA,7\r\n\r\nA,7\r\n", "line 4: seat A-7 is already on line 2"},
+  expect_refusals({
+      {"row,seat\r\nA,7\r\n\r\nＡ,7\r\n", "line 4: seat A-7 is already on line 2"},
       {"row,seat,note\nA,1,\"two\nlines\"\n,2,\n", "line 4: seat 2 has no row"},
-      {"section,row,seat\nBox,A,1\nbox.,A,2\n", "line 3: the section 'box.' is written 'Box'"},
-      {"row;seat\nA;1\n", "line 1: the header must"},
+      {"section,row,seat\nCafé,A,1\nCAFÉ.,A,2\n", "line 3: the section 'CAFÉ.' is written 'Café'"},
+      {"section,row,seat\nBox,A,1\n,A,2\n", "line 3: the section is empty"},
+      {"A,1\nA,2\n", "has no header"},
+      {"A,1\nrow,seat\nS,1\n", "line 1: this looks like a seat"},
+      {"row,seat\nA,1\nTotal,1\n", "line 3: 'Total' looks like a sum"},
       {"row,seat,ROW\nA,1,B\n", "line 1: there are two columns named row"},
-      {"row,seat\nA,1\nrow,seat\n", "line 3: the header is repeated"},
       {"row,seat\nA,1,5\n", "line 2: there are more cells"},
       {"row,seat\nA,\n", "line 2: give a row and a seat"},
       {"row,seat\nA,\"1\nA,2\n", "line 2: a quote is never closed"},
-      {"row,seat\n\xC5\xC5,1\n", "line 2: this is not UTF-8"},
+      {"row,seat\nA,1\n\xC5\xC5,1\n", "line 3: this is not UTF-8"},
       {"row,seat,kind\nA,1,sofa\n", "line 2: the kind 'sofa'"},
       {"row,seat,x,y\nA,1,nan,0\n", "line 2: x 'nan'"},
+      {"row;seat;x;y\nA;1;1.250;0\n", "line 2: x '1.250' could have decimals or thousands"},
       {"row,seat,x,y\nA,1,0,0\nA,2,,\n", "line 3: give x and y for every seat"},
       {"section,capacity\nfloor,1.000\n", "line 2: the capacity '1.000'"},
-      {"row,seat\n", "has no seats and no areas"}};
-  for (const auto& [text, message] : cases) {
-    const auto plan = read_csv_plan(text, "hall.csv");
-    ASSERT_FALSE(plan) << text;
-    EXPECT_THAT(plan.error().message, ::testing::StartsWith("hall.csv " + message));
-  }
+      {"row,seat,kind\nA,1,couple\nA,2,couple\nA,3,couple\nA,4\n", "line 4: the couple seat A-3"},
+      {"row,seat,kind,aisle_after\nA,1,couple,yes\nA,2,couple\n", "line 2: the couple seat A-1"},
+      {"row,seat\n", "has no seats and no areas"},
+      {"PK\x03\x04", "is a workbook"},
+  });
 }
 
 }  // namespace

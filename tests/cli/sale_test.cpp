@@ -132,6 +132,30 @@ TEST_F(Sale, AListingGoesOnFromWhereItStopped) {
   EXPECT_EQ(rest.at("next"), "");
 }
 
+TEST_F(Sale, AnExportedPlanImportsAsTheSamePlan) {
+  const testing::TempFolder folder;
+  const std::string file = folder.path() / "studio.csv";
+  const json::object first =
+      usher("plan import studio", 0, USHER_SOURCE_DIR "/examples/studio.txt");
+  std::ofstream(file) << text("plan export studio");
+  EXPECT_EQ(usher("plan import studio", 0, file).at("plan_id"), first.at("plan_id"));
+}
+
+TEST_F(Sale, ADryRunOrAStrictRefusalStoresNoPlan) {
+  const testing::TempFolder folder;
+  const std::string file = folder.path() / "twins.json";
+  std::ofstream(file) << R"({"zones": [{"rows": [{"row_number": "A", "seats": [
+      {"seat_guid": "s", "seat_number": "1", "position": {"x": 0}},
+      {"seat_guid": "s", "seat_number": "2", "position": {"x": 1}}]}]}]})";
+  testing::UsherProcess dry({"plan", "import", "twins", file, "--dry-run", "--json"},
+                            {"USHER_SERVER=" + to_string(server_.address())});
+  EXPECT_EQ(dry.wait(), 0);
+  EXPECT_THAT(dry.errors(), HasSubstr("warning: " + file));
+  EXPECT_EQ(json::parse(dry.output()).at("warnings").as_array().size(), 1);
+  usher("plan import --strict twins", 2, file);
+  EXPECT_EQ(refusal("plan show twins"), "unknown_plan");
+}
+
 TEST_F(Sale, ImportingAPlanAgainLeavesOlderShowingsAlone) {
   usher(lock_);
   const std::string file = server_.folder() / "small.csv";

@@ -1,13 +1,13 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 list(FILTER sources EXCLUDE REGEX "(_test|/main)\\.cpp$")
 add_library(usher_fuzz_targets STATIC ${sources})
-target_link_libraries(usher_fuzz_targets PUBLIC usher_gateway usher_model usher_test_support)
+target_link_libraries(usher_fuzz_targets PUBLIC usher_api usher_gateway usher_model usher_test_support)
 
 usher_test(fuzz usher_fuzz_targets)
 
 # Only what parses bytes records coverage, so that the sanitizer build can serve for the tests too.
 if(USHER_FUZZ)
-  foreach(library schemas engine persistence gateway)
+  foreach(library schemas engine persistence gateway api)
     target_compile_options(usher_${library} PRIVATE -fsanitize=fuzzer-no-link)
   endforeach()
   add_executable(usher_fuzz main.cpp)

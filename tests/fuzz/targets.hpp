@@ -24,10 +24,12 @@ Target journal_target();
 Target records_target();
 Target snapshot_target();
 Target chunks_target();
+// plan_targets.cpp
+Target plans_target();
 
-inline std::array<Target, 6> all_targets() {
-  return {requests_target(), replies_target(),  journal_target(),
-          records_target(),  snapshot_target(), chunks_target()};
+inline std::array<Target, 7> all_targets() {
+  return {requests_target(), replies_target(), journal_target(), records_target(),
+          snapshot_target(), chunks_target(),  plans_target()};
 }
 
 }  // namespace usher::fuzz

@@ -1,0 +1,138 @@
+// Plans: in from a file, and out again.
+
+#include <set>
+
+#include <fmt/format.h>
+
+#include "api/message_json.hpp"
+#include "api/plans/csv_export.hpp"
+#include "api/plans/decimals.hpp"
+#include "api/plans/plan_file.hpp"
+#include "base/split.hpp"
+
+namespace usher::api {
+namespace {
+
+Result<msg::Point> parse_focus(const std::string& text) {
+  const std::vector<std::string_view> parts = split(text, ',');
+  const std::optional<float> x = parse_coordinate(parts.front());
+  const std::optional<float> y = parse_coordinate(parts.back());
+  if (parts.size() != 2 || !x || !y) return Error{fmt::format("focus: '{}' is not X,Y", text)};
+  return msg::Point{*x, *y};
+}
+
+// Enough to see whether the file was read as it was meant.
+json::object summarise_plan(const PlanFile& file) {
+  const std::vector<msg::Seat>& seats = file.plan.seats;
+  std::set<std::pair<std::string_view, std::string_view>> rows;
+  std::set<std::string_view> categories;
+  std::size_t gaps = 0;
+  for (std::size_t at = 0; at < seats.size(); ++at) {
+    const bool new_row = rows.emplace(seats[at].section, seats[at].row).second;
+    if (!new_row && !seats[at - 1].joins_next) ++gaps;
+    categories.insert(seats[at].category);
+  }
+  json::array areas;
+  for (const msg::Area& area : file.plan.areas) {
+    categories.insert(area.category);
+    areas.push_back(
+        {{"name", area.name}, {"category", area.category}, {"capacity", area.capacity}});
+  }
+  return {
+      {"name", file.plan.name},
+      {"format", file.format},
+      {"seat_count", seats.size()},
+      {"row_count", rows.size()},
+      {"aisle_count", gaps},
+      {"categories", json::array(categories.begin(), categories.end())},
+      {"areas", std::move(areas)},
+      {"focus", json::object{{"x", file.plan.focus->x}, {"y", file.plan.focus->y}}},
+      {"ignored_columns", json::array(file.ignored_columns.begin(), file.ignored_columns.end())},
+      {"warnings", json::array(file.warnings.begin(), file.warnings.end())}};
+}
+
+Response import_plan(client::Client& client, const Input& input) {
+  PlanFileOptions options{.encoding = input.text("encoding"), .strict = input.boolean("strict")};
+  if (input.has("file_name")) options.name = input.text("file_name");
+  Result<PlanFile> file = read_plan_file(input.text("file"), options);
+  USHER_TRY(file);
+  file->plan.name = input.text("name");
+  if (input.has("focus")) {
+    const Result<msg::Point> focus = parse_focus(input.text("focus"));
+    USHER_TRY(focus);
+    file->plan.focus = *focus;
+  }
+  json::object summary = summarise_plan(*file);
+  summary["stored"] = !input.boolean("dry_run");
+  if (input.boolean("dry_run")) return summary;
+  const auto stored = client.call(std::move(file->plan));
+  USHER_TRY(stored);
+  summary["plan_id"] = stored->plan_id;
+  return summary;
+}
+
+Result<std::shared_ptr<const client::Plan>, client::Failure> named_plan(client::Client& client,
+                                                                        const Input& input) {
+  const auto current = client.call(msg::GetPlan{.name = input.text("name")});
+  USHER_TRY(current);
+  return client.plan(current->plan_id);
+}
+
+Response show_plan(client::Client& client, const Input& input) {
+  const auto plan = named_plan(client, input);
+  USHER_TRY(plan);
+  return to_json(client, (*plan)->layout());
+}
+
+Response export_plan(client::Client& client, const Input& input) {
+  const auto stored = named_plan(client, input);
+  USHER_TRY(stored);
+  const msg::Plan& layout = (*stored)->layout();
+  const msg::ImportPlan plan{.seats = layout.seats, .areas = layout.areas, .focus = layout.focus};
+  const std::string csv = export_csv_plan(plan);
+  // A program can store what no file can say, such as neighbours in different rows.
+  json::array warnings;
+  if (const Result<PlanFile> again = read_plan_file(csv, {.name = "the export"}); !again) {
+    warnings.emplace_back(again.error().message);
+  } else if (again->plan != plan) {
+    warnings.emplace_back(
+        "importing this would change the plan: it would tidy names, or part neighbours that are in "
+        "different rows");
+  }
+  return json::object{{"name", layout.name}, {"csv", csv}, {"warnings", std::move(warnings)}};
+}
+
+}  // namespace
+
+std::vector<Operation> plan_operations() {
+  constexpr Field kPlan{"name", Type::text, "The plan's name", Use::subject};
+  return {
+      {"plan import",
+       "Store a seating plan from a file",
+       "PUT /v1/plans/{name}",
+       msg::ImportPlan::kRole,
+       {kPlan,
+        {"file", Type::document, "CSV, a pretix seating plan or a text grid", Use::subject},
+        {"file_name", Type::text, "What messages call the file"},
+        {"focus", Type::text, "X,Y of the best place (default: the middle of the front row)"},
+        {"encoding", Type::text, "Like gbk or windows-1252 (default: UTF-8 or UTF-16)"},
+        {"strict", Type::boolean, "Refuse a file that gives a warning"},
+        {"dry_run", Type::boolean, "Only check and summarise the file; needs no server"}},
+       import_plan,
+       std::chrono::minutes(1)},
+      {"plan show",
+       "List a plan's seats and areas",
+       "GET /v1/plans/{name}",
+       msg::GetPlan::kRole,
+       {kPlan},
+       show_plan},
+      {"plan export",
+       "Print a plan as CSV that imports to the same plan",
+       "GET /v1/plans/{name}/csv",
+       msg::GetPlan::kRole,
+       {kPlan},
+       export_plan},
+  };
+}
+
+}  // namespace usher::api

@@ -1,0 +1,151 @@
+#include "api/plans/row_positions.hpp"
+
+#include <algorithm>
+#include <map>
+#include <numbers>
+
+#include "api/plans/geometry.hpp"
+#include "api/plans/row_numbers.hpp"
+
+namespace usher::api {
+namespace {
+
+// A step this many times the usual one is an aisle.
+constexpr double kAisleRatio = 1.4;
+// With fewer steps, an aisle could pass for the usual step.
+constexpr std::size_t kTellingSteps = 3;
+
+DraftRow sorted_by(const DraftRow& row, auto key_of) {
+  std::vector<std::pair<double, DraftSeat*>> keyed;
+  keyed.reserve(row.size());
+  for (DraftSeat* draft : row) keyed.emplace_back(key_of(place_of(draft)), draft);
+  std::ranges::sort(keyed);
+  DraftRow sorted;
+  sorted.reserve(row.size());
+  for (const auto& entry : keyed) sorted.push_back(entry.second);
+  return sorted;
+}
+
+// For a straight or gently curved row, at any angle.
+DraftRow along_a_line(const DraftRow& row) {
+  const auto farthest_from = [&](Vector from) {
+    return place_of(std::ranges::max(
+        row, {}, [&](const DraftSeat* draft) { return std::norm(place_of(draft) - from); }));
+  };
+  const Vector end = farthest_from(place_of(row.front()));
+  const Vector direction = std::conj(farthest_from(end) - end);
+  return sorted_by(row, [&](Vector place) { return ((place - end) * direction).real(); });
+}
+
+// For a horseshoe or a ring, which is opened at its widest step.
+DraftRow around_a_centre(const DraftRow& row) {
+  Vector centre;
+  for (const DraftSeat* draft : row) centre += place_of(draft) / static_cast<double>(row.size());
+  DraftRow ring = sorted_by(row, [&](Vector place) { return std::arg(place - centre); });
+  std::size_t start = 0;
+  double widest = std::abs(place_of(ring.front()) - place_of(ring.back()));
+  for (std::size_t at = 0; at + 1 < ring.size(); ++at) {
+    if (const double step = std::abs(step_after(ring, at)); step > widest) {
+      widest = step;
+      start = at + 1;
+    }
+  }
+  std::ranges::rotate(ring, ring.begin() + static_cast<std::ptrdiff_t>(start));
+  return ring;
+}
+
+// The true order is the shortest walk. The numbers win a near tie, as at a round table.
+DraftRow shortest_walk(const DraftRow& row) {
+  DraftRow best = row;
+  order_by_numbers(best);
+  const auto consider = [&](DraftRow other) {
+    const double margin = 0.1 * length_of(best) / static_cast<double>(row.size());
+    if (length_of(other) < length_of(best) - margin) best = std::move(other);
+  };
+  if (row.size() > 2) {
+    consider(row);
+    consider(along_a_line(row));
+    consider(around_a_centre(row));
+  }
+  if (is_numbered(best) && seat_number(best.back()) < seat_number(best.front())) {
+    std::ranges::reverse(best);
+  }
+  return best;
+}
+
+// Whether the walk turns a corner to get from one piece to another after this index.
+bool turns_into_another_piece(const DraftRow& row, std::size_t at) {
+  if (row[at]->piece == row[at + 1]->piece) return false;
+  const auto turns_from = [&](std::size_t other) {
+    const Vector turn = step_after(row, at) * std::conj(step_after(row, other));
+    return std::abs(std::arg(turn)) > std::numbers::pi / 3;
+  };
+  return (at > 0 && turns_from(at - 1)) || (at + 2 < row.size() && turns_from(at + 1));
+}
+
+// The two halves of a couple seat may be closer than other neighbours, so they do not count.
+void collect_steps(const DraftRow& row, std::vector<double>& steps) {
+  for (std::size_t at = 0; at + 1 < row.size(); ++at) {
+    const double step = std::abs(step_after(row, at));
+    const bool couple = row[at]->seat.kind == msg::SeatKind::couple &&
+                        row[at + 1]->seat.kind == msg::SeatKind::couple;
+    if (step > 0 && !couple) steps.push_back(step);
+  }
+}
+
+// The step that has one in `parts` of the others below it.
+double low_step(std::vector<double>& steps, std::size_t parts) {
+  const auto chosen = steps.begin() + static_cast<std::ptrdiff_t>((steps.size() - 1) / parts);
+  std::ranges::nth_element(steps, chosen);
+  return *chosen;
+}
+
+}  // namespace
+
+std::vector<DraftRow> order_by_positions(DraftRow row) {
+  std::map<std::size_t, DraftRow> pieces;
+  for (DraftSeat* draft : row) pieces[draft->piece].push_back(draft);
+  row = shortest_walk(row);
+  std::vector<DraftRow> rows(1);
+  for (std::size_t at = 0; at < row.size(); ++at) {
+    rows.back().push_back(row[at]);
+    if (at + 1 < row.size() && turns_into_another_piece(row, at)) rows.emplace_back();
+  }
+  if (rows.size() == 1) return rows;
+  if (rows.size() <= pieces.size()) {
+    std::ranges::transform(rows, rows.begin(), shortest_walk);
+    return rows;
+  }
+  // The walk zigzags between pieces that lie side by side.
+  rows.clear();
+  for (const auto& piece : pieces) rows.push_back(shortest_walk(piece.second));
+  return rows;
+}
+
+double usual_step(std::span<const DraftRow* const> rows) {
+  std::vector<double> steps;
+  for (const DraftRow* row : rows) collect_steps(*row, steps);
+  return steps.size() < kTellingSteps ? 0 : low_step(steps, 2);
+}
+
+void join_by_positions(const DraftRow& row, double usual) {
+  std::vector<double> steps;
+  collect_steps(row, steps);
+  if (steps.empty()) {
+    for (std::size_t at = 0; at + 1 < row.size(); ++at)
+      steps.push_back(std::abs(step_after(row, at)));
+    if (steps.empty()) return;
+  }
+  // A low step, since in a row of short blocks most steps can be aisles. A row may have wider
+  // seats than those around it, but not without limit.
+  double own = low_step(steps, 4);
+  const bool all_couples = std::ranges::all_of(
+      row, [](const DraftSeat* draft) { return draft->seat.kind == msg::SeatKind::couple; });
+  if (usual > 0)
+    own = std::min(own, steps.size() < kTellingSteps && !all_couples ? usual : 2 * usual);
+  for (std::size_t at = 0; at + 1 < row.size(); ++at) {
+    row[at]->seat.joins_next = std::abs(step_after(row, at)) <= own * kAisleRatio;
+  }
+}
+
+}  // namespace usher::api
