@@ -123,6 +123,37 @@ TEST_F(Sale, BadArgumentsAndAnAbsentServerHaveTheirOwnExitCodes) {
             "unreachable");
 }
 
+TEST_F(Sale, AnUpdateIsWrittenInTheShowingsZoneAndCurrency) {
+  const json::object updated = usher(
+      "showing update gala --starts 2999-01-16T00:30 --price premium=90 --seat-price A-1,A-2=30.50 "
+      "--capacity standing=5 --detail poster=/p?id=7 --stage premium=2999-01-01T08:00 --pause");
+  EXPECT_EQ(updated.at("state"), "paused");
+  EXPECT_EQ(updated.at("capacity"), 65);
+  EXPECT_EQ(updated.at("details").at("poster"), "/p?id=7");
+  EXPECT_EQ(updated.at("stages").at(0).at("opens_at"), "2999-01-01T00:00:00.000Z");
+  EXPECT_EQ(usher("showing prices gala").at("seat_prices"),
+            json::parse(R"([{"seats": ["A-1", "A-2"], "amount": "30.50"}])"));
+  EXPECT_EQ(refusal(lock_), "not_on_sale");
+  usher("showing update gala --resume --seat-price A-2=none");
+  EXPECT_EQ(usher(lock_).at("total"), "75.50");
+
+  const std::string list = "showing list --title GAL --date 2999-01-16 --zone ";
+  EXPECT_EQ(usher(list + "Asia/Shanghai").at("showings").as_array().size(), 1);
+  EXPECT_EQ(usher(list + "UTC").at("showings").as_array().size(), 0);
+  EXPECT_EQ(usher("showing update gala", 2).at("message"), "say what to change");
+}
+
+TEST_F(Sale, AnAllocationSellsOnlyToThoseWhoNameIt) {
+  usher("block gala --seats A-1,A-2,A-3 --as fans");
+  EXPECT_EQ(refusal(lock_), "seat_taken");
+  usher(lock_ + " --allocation fans");
+  EXPECT_EQ(usher("block gala --seats A-2,A-4", 1).at("seats"), json::array{"A-2"});
+  EXPECT_EQ(usher("showing show gala").at("allocations").at(0).at("locked"), 2);
+  EXPECT_THAT(text("map gala --allocation fans"), HasSubstr("A  o o . x x"));
+  EXPECT_EQ(refusal("unblock gala"), "no_seats");
+  EXPECT_EQ(usher("unblock gala --as fans").at("showings").at(0).at("blocked"), 0);
+}
+
 TEST_F(Sale, AListingGoesOnFromWhereItStopped) {
   for (const std::string seat : {"1", "2", "3"}) usher("book gala --buyer li --seats B-" + seat);
   const json::object first = usher("orders --showing gala --limit 2");

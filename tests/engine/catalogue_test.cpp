@@ -87,6 +87,7 @@ TEST_F(Catalogue, EveryCategoryNeedsAPriceOnceAnyHasOne) {
 TEST_F(Catalogue, SettingsOverrideAPresetAndWrongOnesAreExplained) {
   msg::AddShowing request = showing("film", {{"seats_per_order", "8"}});
   request.preset = "cinema";
+  request.hall = "screen 1";
   EXPECT_THAT(send(request)->policy,
               ::testing::IsSupersetOf(
                   {msg::Setting{"seats_per_order", "8"}, msg::Setting{"seats_per_buyer", "10%"}}));
