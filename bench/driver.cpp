@@ -57,7 +57,7 @@ class Driver {
 
   // Deals the requests whose tick has come over the lanes that have room.
   void send_due() {
-    if (now_ > planned(pace_.requests) + kMaxLateness) limit_ = tally_.sent;
+    if (now_ > planned(pace_.requests) + kMaxLateness || script_.is_done()) limit_ = tally_.sent;
     // With nothing in flight the server owes us no reply, however slow the rate.
     if (tally_.sent == tally_.answered()) last_heard_ = now_;
     while (can_send() && planned(tally_.sent) <= now_) {

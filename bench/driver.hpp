@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <optional>
 #include <vector>
 
 #include "base/result.hpp"
@@ -36,6 +37,15 @@ struct Tally {
     std::uint64_t changes = 0;
   };
 
+  // What the expiry workload found out about the locks that ran out.
+  struct Expiry {
+    std::uint64_t locks = 0;
+    // From their first deadline to their last.
+    Duration spread{0};
+    // From the deadline until all their seats were seen to be free. None if they never were.
+    std::optional<Duration> took;
+  };
+
   std::uint64_t sent = 0;
   std::uint64_t granted = 0;
   std::uint64_t refused = 0;
@@ -46,6 +56,7 @@ struct Tally {
   // At a set rate, both go by the planned send time.
   Histogram latency;
   std::vector<Second> seconds;
+  std::optional<Expiry> expiry;
 
   std::uint64_t sent_as(Action action) const { return actions[static_cast<std::size_t>(action)]; }
   std::uint64_t answered() const { return granted + refused; }

@@ -46,6 +46,9 @@ class TaskList final : public Script {
 }  // namespace
 
 Result<void> check_shape(const Workload& workload, const Shape& shape) {
+  if (workload.phases && shape.pace.rate != 0) {
+    return Error{fmt::format("{} sets its own rate: leave out --rate", workload.name)};
+  }
   USHER_TRY(check_range("--rate", shape.pace.rate, workload.pace.rate == 0 ? 0 : 1, kMaxRequests));
   USHER_TRY(check_range("the number of requests", shape.pace.requests, 1, kMaxRequests));
   USHER_TRY(check_range("--connections", shape.pace.connections, 1, 1000));
@@ -102,6 +105,7 @@ Result<void, client::Failure> Load::set_up() {
 }
 
 Result<Tally, client::Failure> Load::run(const Observer& observer) {
+  if (workload_.phases) return workload_.phases(server_, sale_, ledger_, shape_, observer);
   return drive(server_, sale_, *workload_.script(shape_, ledger_), shape_.pace, observer);
 }
 

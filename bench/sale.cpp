@@ -76,7 +76,8 @@ const msg::Request& Sale::request(const Task& task, std::uint64_t id) {
       if (item.showing != showing_of(task.pair)) item.showing = showing_of(task.pair);
       item.seats[0] = first_seat(task.pair);
       item.seats[1] = item.seats[0] + 1;
-      lock.duration_ms = task.action == Action::short_lock ? kShortLockTime.count() : 0;
+      lock.duration_ms =
+          task.action == Action::short_lock ? kShortLockTime.count() : task.duration_ms;
       break;
     }
     case Action::renew:
@@ -94,6 +95,9 @@ const msg::Request& Sale::request(const Task& task, std::uint64_t id) {
     case Action::seat_map:
       prepare<msg::GetSeatMap>(task).showing = showing_of(task.pair);
       break;
+    case Action::get_showing:
+      prepare<msg::GetShowing>(task).name = showing_of(task.pair);
+      break;
     case Action::get_order:
       prepare<msg::GetOrder>(task);
       break;
@@ -104,7 +108,8 @@ const msg::Request& Sale::request(const Task& task, std::uint64_t id) {
 }
 
 ByteView Sale::frame(const Task& task, std::uint64_t id) {
-  if (task.action != Action::lock) return encoder_.encode(request(task, id));
+  if (task.action != Action::lock || task.duration_ms != 0)
+    return encoder_.encode(request(task, id));
   const std::size_t showing = task.pair / pairs_per_showing_;
   if (!lock_frame_ || showing != lock_frame_showing_) {
     lock_frame_.emplace(std::get<msg::Lock>(request(task, id).body));

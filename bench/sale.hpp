@@ -29,6 +29,7 @@ enum class Action : std::uint8_t {
   release,
   sell,
   seat_map,
+  get_showing,
   get_order,
 };
 inline constexpr std::size_t kActions = static_cast<std::size_t>(Action::get_order) + 1;
@@ -39,6 +40,8 @@ struct Task {
   OrderNumber order = 0;
   // The seats to lock, or any pair of the showing that is meant.
   Pair pair = 0;
+  // Of a lock. 0 is the usual time.
+  std::uint32_t duration_ms = 0;
 };
 
 // What one run puts on sale, and the requests that it makes about it.

@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "base/random.hpp"
+#include "bench/expiry.hpp"
 #include "bench/launch.hpp"
 
 namespace usher::bench {
@@ -27,10 +28,6 @@ class LockScript final : public Script {
   Choose choose_;
 };
 
-std::uint32_t a_pair_for_each_request(const Shape& shape) {
-  return static_cast<std::uint32_t>((shape.pace.requests - 1) / (shape.seats / 2) + 1);
-}
-
 std::uint32_t one_showing(const Shape&) { return 1; }
 
 std::unique_ptr<Script> lock_free_pairs(const Shape&, Ledger& ledger) {
@@ -50,9 +47,14 @@ constexpr std::array kWorkloads{
     Workload{"single", {200'000, 0, 50, 1}, 1, a_pair_for_each_request, lock_free_pairs},
     Workload{"stampede", {1'000'000, 0, 16, 64}, 1, one_showing, lock_random_pairs},
     Workload{"launch", {3'000'000, 100'000, 16, 512}, 0.4, launch_showings, launch_script},
+    Workload{"expiry", {1'000'000, 0, 16, 64}, 1, expiry_showings, nullptr, run_expiry},
 };
 
 }  // namespace
+
+std::uint32_t a_pair_for_each_request(const Shape& shape) {
+  return static_cast<std::uint32_t>((shape.pace.requests - 1) / (shape.seats / 2) + 1);
+}
 
 std::span<const Workload> all_workloads() { return kWorkloads; }
 

@@ -30,7 +30,14 @@ struct Workload {
   std::uint32_t (*showings)(const Shape& shape);
   // The script notes all that it does in the ledger, which must outlive it.
   std::unique_ptr<Script> (*script)(const Shape& shape, Ledger& ledger);
+  // In place of a script, for a workload that has several phases.
+  Result<Tally, client::Failure> (*phases)(const client::Options& server, Sale& sale,
+                                           Ledger& ledger, const Shape& shape,
+                                           const Observer& observer) = nullptr;
 };
+
+// How many showings it takes for every request to have free seats.
+std::uint32_t a_pair_for_each_request(const Shape& shape);
 
 std::span<const Workload> all_workloads();
 Result<const Workload*> workload_named(std::string_view name);

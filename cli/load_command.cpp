@@ -94,6 +94,11 @@ boost::json::object load_fields(const bench::Workload& workload, const bench::Pa
     fields["unsent"] = pace.requests - tally.sent;
     fields["lowest_changing_share"] = bench::lowest_changing_share(tally);
   }
+  if (const auto& expiry = tally.expiry) {
+    fields["expired"] = expiry->locks;
+    fields["deadline_spread_ms"] = expiry->spread.count();
+    fields["expiry_ms"] = expiry->took ? boost::json::value(expiry->took->count()) : nullptr;
+  }
   return fields;
 }
 
@@ -105,6 +110,13 @@ std::string load_summary(const bench::Workload& workload, const bench::Pace& pac
   const auto line = [&](std::string_view label, std::string_view value) {
     text += fmt::format("  {:<12}{}\n", label, value);
   };
+  if (const auto& expiry = tally.expiry) {
+    line("meanwhile",
+         fmt::format("{} locks, due within {} ms of each other, {}", with_commas(expiry->locks),
+                     expiry->spread.count(),
+                     expiry->took ? fmt::format("expired in {} ms", expiry->took->count())
+                                  : "did NOT all expire"));
+  }
   line("per second", with_commas(std::llround(bench::per_second(tally))));
   if (pace.rate != 0) {
     line("rate", fmt::format("{} a second {}", with_commas(pace.rate),
@@ -161,7 +173,7 @@ Outcome run_load(const Arguments& arguments) {
 Command load_command() {
   return {"load", "Measure a running server, and audit all that it granted",
           with_server_flags({
-              {"WORKLOAD", "", "grant, single, stampede or launch", true},
+              {"WORKLOAD", "", "grant, single, stampede, launch or expiry", true},
               {"--requests", "N", "How many requests to send"},
               {"--rate", "N", "Send this many a second, whatever the replies do"},
               {"--duration", "DURATION", "How long to keep up the rate"},

@@ -40,6 +40,8 @@ std::vector<Setting> make_settings_table() {
       {"data", "--data", "The data folder; created if need be", path_value(USHER_AT(data_folder))},
       {"listen", "--listen", "Where to listen; port 0 takes a free one",
        address_value(USHER_AT(server.host), USHER_AT(server.port))},
+      {"metrics", "--metrics", "Serve /metrics and /healthz over HTTP here",
+       address_value(USHER_AT(server.metrics.host), USHER_AT(server.metrics.port))},
       {"accept_clock", "--accept-clock", "Start even if the clock is over a year past the journal",
        boolean_value(USHER_AT(server.accept_clock))},
 

@@ -267,6 +267,7 @@ void Gateway::evict(Connection& connection, msg::Refusal refusal) {
 }
 
 void Gateway::refuse(Connection& connection, msg::Status status, msg::Refusal refusal) {
+  counts_.add(RequestCounts::kNoOperation, status);
   append(connection.farewell, encode_refusal(0, status, std::move(refusal)));
   begin_closing(connection);
   // Neither is owed anything else, and one whose TLS handshake never ends cannot be written to.

@@ -10,6 +10,7 @@
 #include "base/clock.hpp"
 #include "gateway/connection.hpp"
 #include "gateway/limits.hpp"
+#include "gateway/request_counts.hpp"
 #include "gateway/request_slot.hpp"
 #include "gateway/sessions.hpp"
 #include "gateway/tokens.hpp"
@@ -66,6 +67,8 @@ class Gateway {
   // Whether another round would do something even with no new event or reply.
   bool has_work() const;
   std::size_t connections() const { return table_.size() - free_.size(); }
+  // The replies that it gave itself: to hellos, and its refusals. Any thread may read them.
+  const RequestCounts& counts() const { return counts_; }
 
  private:
   enum class Turn : std::uint8_t { more, over };
@@ -121,6 +124,7 @@ class Gateway {
   std::size_t budget_used_bytes_ = 0;
   std::size_t unread_bytes_ = 0;
   bool stopping_ = false;
+  RequestCounts counts_;
 };
 
 }  // namespace usher::gateway

@@ -121,6 +121,7 @@ bool Gateway::take_frame(Connection& connection, ByteView frame, RequestSlot& sl
     slot.release();
     slot.store(encode_refusal(header->id, status, {.message = std::move(message)}));
     slot.is_reply = true;
+    counts_.add(header->type, status);
   };
   if (header->type >= msg::kOperationTypes) {
     refuse_in_line(msg::Status::unknown_operation,
@@ -178,6 +179,7 @@ void Gateway::greet(Connection& connection, const msg::RequestHeader& header, By
   connection.max_frame_bytes = static_cast<std::uint32_t>(
       imports_plans ? limits_.frame_bytes : std::min(limits_.frame_bytes, limits_.request_bytes));
   connection.token = token;
+  counts_.add(header.type, msg::Status::ok);
   connection.phase = Connection::Phase::serving;
   connection.read_deadline = Connection::kNever;
   const msg::Welcome welcome{.protocol_version = kProtocolVersion,

@@ -32,6 +32,7 @@ EngineStage::Step EngineStage::step() {
   Batch& batch = batches_[0];
   engine::Context context = make_context();
   const std::uint64_t taken_before = requests_.position();
+  const std::uint64_t checks = pipeline_.checks_asked;
 
   batch.first = engine::summarize(state()).sequence + 1;
   Instant next_due = engine_.advance(context, batch.records);
@@ -43,13 +44,20 @@ EngineStage::Step EngineStage::step() {
   if (!errands_first) collect_errands(batch);
   batch.last = engine::summarize(state()).sequence;
   next_due = std::min(next_due, serve_waiters(context.now, batch));
+  batch.requests_end = requests_.position();
+  update_meters(context, batch);
 
   // A batch follows every run of requests, even an empty one: its arrival is what tells the
   // gateway's thread that the request ring has room again.
   const bool took_requests = requests_.position() != taken_before;
-  if (took_requests || batch.bytes() > 0) {
+  const bool checked = checks != pipeline_.checks_made;
+  if (took_requests || checked || batch.bytes() > 0) {
     pipeline_.bytes_in_flight += batch.bytes();
     batches_.advance();
+  }
+  if (checked) {
+    pipeline_.check_batches = batches_.position();
+    pipeline_.checks_made = checks;
   }
   requests_.publish();
   const bool has_more =
@@ -130,29 +138,53 @@ void EngineStage::answer(const gateway::RequestSlot& slot, const engine::Context
   } else if (reads_folder(request.body)) {
     place_errand(folder_reads_, slot.connection, request, batch);
   } else if (std::holds_alternative<msg::GetStatus>(request.body)) {
-    batch.add_reply(slot.connection,
-                    encoder_.encode(msg::Reply{.id = request.id, .body = status(context.now)}));
+    add_reply(slot.connection, request.body.index(),
+              {.id = request.id, .body = status(context.now)}, batch);
   } else {
     const std::size_t recorded = batch.records.size();
     const msg::Reply& reply = engine_.handle(request, context, batch.records);
     if (witness_) witness_({context, ByteView(batch.records).subspan(recorded), &request, &reply});
-    batch.add_reply(slot.connection, encoder_.encode(reply));
+    add_reply(slot.connection, request.body.index(), reply, batch);
   }
 }
 
 void EngineStage::place_errand(ErrandDesk& desk, gateway::ConnectionId connection,
                                const msg::Request& request, Batch& batch) {
   if (desk.place(connection, request, engine::summarize(state()).sequence)) return;
-  batch.add_reply(connection,
-                  encoder_.encode(msg::Reply{request.id, msg::Status::busy, desk.refusal()}));
+  add_reply(connection, request.body.index(), {request.id, msg::Status::busy, desk.refusal()},
+            batch);
 }
 
 void EngineStage::collect_errands(Batch& batch) {
   for (ErrandDesk* desk : {&snapshot_orders_, &folder_reads_}) {
     while (desk->has_answers() && batch.replies.size() < pipeline_.limits.batch_bytes) {
-      desk->collect([&](const Errand& done) { batch.add_reply(done.connection, done.reply); });
+      desk->collect([&](const Errand& done) {
+        pipeline_.meters.engine.requests.add(done.request.body.index(), done.status);
+        batch.add_reply(done.connection, done.reply);
+      });
     }
   }
+}
+
+void EngineStage::add_reply(gateway::ConnectionId connection, msg::OperationType type,
+                            const msg::Reply& reply, Batch& batch) {
+  pipeline_.meters.engine.requests.add(type, reply.status);
+  batch.add_reply(connection, encoder_.encode(reply));
+}
+
+void EngineStage::update_meters(const engine::Context& context, const Batch& batch) {
+  const engine::StateSummary summary = engine::summarize(state());
+  EngineMeters& meters = pipeline_.meters.engine;
+  // Only the watchers of seat maps share replies.
+  for (const Batch::SharedReply& reply : batch.shared_replies) {
+    meters.requests.add(msg::operation_type<msg::WatchSeatMap>(), reply.frame.status);
+  }
+  meters.showings.set(summary.showings);
+  meters.orders.set(summary.orders);
+  meters.refunds_due.set(summary.refunds_due);
+  meters.expiry_lag.set(engine_.expiry_lag(context.now));
+  meters.clock_skew.set(clock_.skew());
+  meters.at_capacity.set(!context.at_capacity.empty());
 }
 
 msg::ServerStatus EngineStage::status(Instant now) const {

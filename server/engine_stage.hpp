@@ -72,6 +72,9 @@ class EngineStage {
                               std::int64_t wait_ms, Instant now, Batch& batch);
   Instant serve_waiters(Instant now, Batch& batch);
 
+  void add_reply(gateway::ConnectionId connection, msg::OperationType type, const msg::Reply& reply,
+                 Batch& batch);
+  void update_meters(const engine::Context& context, const Batch& batch);
   msg::ServerStatus status(Instant now) const;
 
   Pipeline& pipeline_;

@@ -21,7 +21,7 @@ void EngineStage::read_events(gateway::ConnectionId connection, const msg::Reque
     reply.status = msg::Status::invalid_request;
     reply.body = msg::Refusal{.message = "give a cursor or ask for events from now, not both"};
   }
-  batch.add_reply(connection, encoder_.encode(reply));
+  add_reply(connection, request.body.index(), reply, batch);
 }
 
 void EngineStage::watch_seats(gateway::ConnectionId connection, const msg::Request& request,
@@ -36,8 +36,8 @@ std::optional<Waiter> EngineStage::admit(gateway::ConnectionId connection,
                                          Instant now, Batch& batch) {
   const auto waiter = waiters_.enter(connection, request.id, wait_ms, now);
   if (waiter) return *waiter;
-  batch.add_reply(connection,
-                  encoder_.encode(msg::Reply{request.id, msg::Status::busy, waiter.error()}));
+  add_reply(connection, request.body.index(), {request.id, msg::Status::busy, waiter.error()},
+            batch);
   return std::nullopt;
 }
 

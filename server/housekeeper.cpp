@@ -10,10 +10,10 @@
 namespace usher::server {
 namespace {
 
-MemoryLevel memory_level(std::uint64_t resident, std::uint64_t limit) {
+MemoryLevel memory_level(std::uint64_t resident, std::uint64_t limit, std::uint64_t when_full) {
   if (limit == 0 || resident < limit - limit / 5) return MemoryLevel::ample;
   if (resident < limit) return MemoryLevel::low;
-  return resident - limit < limit / 10 ? MemoryLevel::full : MemoryLevel::overfull;
+  return resident <= when_full + limit / 10 ? MemoryLevel::full : MemoryLevel::overfull;
 }
 
 }  // namespace
@@ -49,7 +49,10 @@ Result<Housekeeper::Step> Housekeeper::step() {
 void Housekeeper::sample_memory() {
   const std::uint64_t resident = resident_bytes_();
   pipeline_.resident_bytes = resident;
-  const MemoryLevel level = memory_level(resident, memory_limit_bytes_);
+  // A burst can carry memory well past the limit between two samples, and it does not come down
+  // again. Were that overfull, the server would refuse orders until it was restarted.
+  if (pipeline_.memory < MemoryLevel::full) bytes_when_full_ = resident;
+  const MemoryLevel level = memory_level(resident, memory_limit_bytes_, bytes_when_full_);
   if (pipeline_.memory.exchange(level) >= level) return;
   log_warning(fmt::format(
       "{} MiB of memory are in use, and --memory-limit is {} MiB: {}", resident >> 20,

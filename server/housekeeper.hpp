@@ -42,6 +42,8 @@ class Housekeeper {
   const std::uint64_t memory_limit_bytes_;
   const Clock& clock_;
   std::chrono::nanoseconds prepare_due_{0};
+  // The first sample at or above the limit, for as long as memory stays there.
+  std::uint64_t bytes_when_full_ = 0;
 };
 
 }  // namespace usher::server

@@ -60,6 +60,7 @@ Result<JournalStage::Step> JournalStage::begin_commit(std::size_t waiting) {
 
   committing_batches_ = count;
   committing_bytes_ = bytes;
+  commit_began_ = now;
   const ByteView records =
       bytes == batches_[0].records.size() ? ByteView(batches_[0].records) : join_records(count);
   USHER_TRY(log_.begin_append(batches_[0].first, batches_[count - 1].last, records));
@@ -73,7 +74,10 @@ Result<JournalStage::Step> JournalStage::poll_commit() {
 
   pipeline_.durable_sequence = batches_[committing_batches_ - 1].last;
   pipeline_.journal_bytes += committing_bytes_;
-  seal_due_ = clock_.boot() + settings_.seal_after;
+  const std::chrono::nanoseconds now = clock_.boot();
+  pipeline_.meters.journal.sync_ns.add((now - commit_began_).count());
+  pipeline_.meters.journal.commit_bytes.add(committing_bytes_);
+  seal_due_ = now + settings_.seal_after;
   batches_.advance(std::exchange(committing_batches_, 0));
   return Step{.released = batches_.publish()};
 }

@@ -54,6 +54,7 @@ class JournalStage {
   // The commit in flight, if any.
   std::size_t committing_batches_ = 0;
   std::size_t committing_bytes_ = 0;
+  std::chrono::nanoseconds commit_began_{0};
   Bytes joined_;
 
   // By the boot clock: when the next commit would start if all so far had kept the gap.

@@ -19,6 +19,7 @@
 #include "gateway/request_slot.hpp"
 #include "schemas/messages.hpp"
 #include "server/errand.hpp"
+#include "server/meters.hpp"
 #include "server/settings.hpp"
 
 namespace usher::server {
@@ -54,6 +55,8 @@ struct alignas(kCacheLineBytes) Batch {
   // With no records, `last` is the last decision before them and `first` is one more.
   Sequence first = 0;
   Sequence last = 0;
+  // The request ring's position after its last request.
+  std::uint64_t requests_end = 0;
   Bytes records;
   Bytes replies;
   std::vector<Run> runs;
@@ -64,7 +67,8 @@ struct alignas(kCacheLineBytes) Batch {
 // Filled by the engine stage, made durable by the journal stage, sent by the reply stage.
 using BatchRing = Ring<Batch, 3>;
 
-// Resident memory against its limit: below 80%, below 100%, below 110%, and above that.
+// Resident memory against its limit: below 80%, below 100%, at or above it, and having grown by
+// another tenth of it since then.
 enum class MemoryLevel : std::uint8_t { ample, low, full, overfull };
 
 struct Pipeline {
@@ -98,6 +102,14 @@ struct Pipeline {
   std::atomic<std::uint64_t> resident_bytes = 0;
   std::atomic<MemoryLevel> memory = MemoryLevel::ample;
   std::atomic<bool> disk_low = false;
+
+  // Raised by each HealthCheck. The engine stage then makes a batch, even an empty one, and says
+  // how many batches and how many checks that makes.
+  alignas(kCacheLineBytes) std::atomic<std::uint64_t> checks_asked = 0;
+  std::atomic<std::uint64_t> check_batches = 0;
+  std::atomic<std::uint64_t> checks_made = 0;
+
+  Meters meters;
 };
 
 }  // namespace usher::server

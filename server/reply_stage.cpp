@@ -18,6 +18,7 @@ bool ReplyStage::step() {
       msg::set_reply_id(frame, id);
       gateway_.deliver(connection, frame, 1);
     }
+    answered_ = batch.requests_end;
     freed_bytes += batch.bytes();
     batch.clear(kept_bytes);
     batches_.advance();

@@ -15,10 +15,14 @@ class ReplyStage {
   // True if it freed any batch for the engine stage. Gateway::flush() then sends the replies.
   bool step();
 
+  // How many requests the batches so far have held.
+  std::uint64_t answered() const { return answered_; }
+
  private:
   Pipeline& pipeline_;
   BatchRing::Cursor batches_;
   gateway::Gateway& gateway_;
+  std::uint64_t answered_ = 0;
 };
 
 }  // namespace usher::server

@@ -13,8 +13,11 @@
 #include "server/engine_stage.hpp"
 #include "server/housekeeper.hpp"
 #include "server/journal_stage.hpp"
+#include "server/latency_meter.hpp"
 #include "server/logging.hpp"
 #include "server/machine.hpp"
+#include "server/metrics.hpp"
+#include "server/metrics_endpoint.hpp"
 #include "server/reader_stage.hpp"
 #include "server/reply_stage.hpp"
 
@@ -41,6 +44,7 @@ class ThreadedServer final : public Server {
         pipeline_(settings.pipeline),
         gateway_(settings.gateway, store_.report.store_id, clock, pipeline_.requests),
         replies_(pipeline_, gateway_),
+        latency_(pipeline_, clock),
         engine_(pipeline_, std::move(store_.state), settings.engine, store_.report.store_id, clock,
                 random_),
         journal_(pipeline_, *store_.log, store_.report.sequence, settings.journal, clock),
@@ -72,7 +76,22 @@ class ThreadedServer final : public Server {
     reader_thread_ = spawn("usher-reader", placement.others, &ThreadedServer::run_reader);
   }
 
+  void report_through(std::unique_ptr<MetricsEndpoint> endpoint, const Settings& settings,
+                      const Cpus& cpus) {
+    const Metrics metrics(pipeline_, gateway_.counts(), settings, store_.report.store_id, clock_);
+    const auto begin_check = [this, patience = settings.metrics.health_time] {
+      const HealthCheck check(pipeline_, clock_, patience);
+      engine_bell_.ring();
+      return check;
+    };
+    endpoint_ = std::move(endpoint);
+    endpoint_->start({[metrics] { return metrics.text(); }, begin_check}, cpus);
+    log_info(fmt::format("metrics are at http://{}/metrics", endpoint_->address()));
+  }
+
   ~ThreadedServer() override {
+    // First, so that a server which takes no more clients does not pass for healthy.
+    endpoint_.reset();
     enter(Phase::draining);
     drained_.get_future().wait();
     enter(Phase::engine_ends);
@@ -87,6 +106,7 @@ class ThreadedServer final : public Server {
   }
 
   std::uint16_t port() const override { return transport_->port(); }
+  std::uint16_t metrics_port() const override { return endpoint_ ? endpoint_->port() : 0; }
 
   void set_access(const Access& access) override {
     const auto applied = std::make_shared<std::promise<void>>();
@@ -123,9 +143,14 @@ class ThreadedServer final : public Server {
         gateway_.stop();
       }
       // Requests go first, so that the engine works while this thread writes.
-      if (gateway_.take_requests()) engine_bell_.ring();
+      if (gateway_.take_requests()) {
+        latency_.note_intake();
+        engine_bell_.ring();
+      }
       if (replies_.step() && engine_wants_room_.exchange(false)) engine_bell_.ring();
+      latency_.note_replies(replies_.answered());
       gateway_.flush();
+      pipeline_.meters.gateway.connections.set(gateway_.connections());
       if (phase != Phase::serving && gateway_.connections() == 0 && !std::exchange(drained, true)) {
         drained_.set_value();
       }
@@ -187,6 +212,7 @@ class ThreadedServer final : public Server {
   // Grouped by thread, so that no two threads write to one cache line.
   alignas(kCacheLineBytes) gateway::Gateway gateway_;
   ReplyStage replies_;
+  LatencyMeter latency_;
   alignas(kCacheLineBytes) SystemRandom random_;
   EngineStage engine_;
   alignas(kCacheLineBytes) JournalStage journal_;
@@ -208,6 +234,7 @@ class ThreadedServer final : public Server {
   std::thread journal_thread_;
   std::thread chores_thread_;
   std::thread reader_thread_;
+  std::unique_ptr<MetricsEndpoint> endpoint_;
 };
 
 Result<void> check_start_time(const Settings& settings, Instant wall, Instant last_decided_at) {
@@ -235,10 +262,14 @@ Result<std::unique_ptr<Server>> Server::start(const Settings& settings, persiste
     log_warning("without TLS, whoever can watch the traffic to " + address +
                 " can read the tokens; set tls.certificate and tls.key");
   }
+  auto endpoint = settings.metrics.host.empty() ? std::unique_ptr<MetricsEndpoint>()
+                                                : MetricsEndpoint::listen(settings.metrics);
+  USHER_TRY(endpoint);
 
   auto server = std::make_unique<ThreadedServer>(settings, std::move(store), clock, snapshotter,
                                                  std::move(*transport));
   server->launch(*placement);
+  if (*endpoint) server->report_through(std::move(*endpoint), settings, placement->others);
   if (!placement->engine.empty()) {
     log_info(fmt::format("the engine is pinned to processor {}", placement->engine.front()));
   }

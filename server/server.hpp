@@ -12,7 +12,7 @@
 namespace usher::server {
 
 // The stages of pipeline.hpp on five threads: gateway, engine, journal, housekeeping and reader. A
-// failure of the disk ends the process.
+// failure of the disk ends the process. The metrics endpoint, if there is one, has its own thread.
 class Server {
  public:
   // Returns once clients can connect. The clock, the snapshotter and the store's disk must
@@ -24,6 +24,8 @@ class Server {
   virtual ~Server() = default;
 
   virtual std::uint16_t port() const = 0;
+  // 0 if there is no metrics endpoint.
+  virtual std::uint16_t metrics_port() const = 0;
 
   // Returns once it is in force. Open connections keep their certificate, and end if their token
   // is gone or changed. See check_reload().

@@ -50,6 +50,20 @@ struct SnapshotSchedule {
   Duration retry_after = std::chrono::minutes(1);
 };
 
+// The HTTP endpoint for metrics and the health check.
+struct MetricsSettings {
+  // Empty for no endpoint.
+  std::string host;
+  std::uint16_t port = 0;
+  // A health check that has not come back after this long has failed.
+  Duration health_time = std::chrono::seconds(2);
+  // Past this, the oldest connection is closed.
+  std::size_t connections = 16;
+  std::uint32_t header_bytes = 8192;
+  // For a client to send its request, and again to take the response.
+  Duration client_time = std::chrono::seconds(5);
+};
+
 struct Settings {
   std::string host = "127.0.0.1";
   std::uint16_t port = 0;
@@ -72,6 +86,7 @@ struct Settings {
   SnapshotSchedule snapshots;
   persistence::StoreOptions store;
   Access access;
+  MetricsSettings metrics;
 };
 
 }  // namespace usher::server

@@ -20,6 +20,7 @@ SnapshotScheduler::SnapshotScheduler(Pipeline& pipeline, Sequence sequence,
       clock_(clock),
       last_{.sequence = sequence, .started = clock.boot()} {
   pipeline_.snapshot_sequence = sequence;
+  pipeline_.meters.snapshots.last_began.set(last_.started);
 }
 
 bool SnapshotScheduler::step() {
@@ -62,6 +63,7 @@ void SnapshotScheduler::finish(const Run& run, const Result<msg::Snapshot>& outc
   if (!outcome) {
     const std::string message = "the snapshot failed: " + outcome.error().message;
     log_warning(message);
+    pipeline_.meters.snapshots.failures.add();
     not_before_ = clock_.boot() + schedule_.retry_after;
     answer_orders(run.sequence, msg::Status::internal_error, msg::Refusal{.message = message});
     return;
@@ -70,6 +72,7 @@ void SnapshotScheduler::finish(const Run& run, const Result<msg::Snapshot>& outc
                        outcome->bytes,
                        std::chrono::duration<double>(clock_.boot() - run.started).count()));
   last_ = run;
+  pipeline_.meters.snapshots.last_began.set(run.started);
   pipeline_.snapshot_sequence = outcome->sequence;
   answer_orders(run.sequence, msg::Status::ok, *outcome);
 }

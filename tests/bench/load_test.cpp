@@ -86,6 +86,14 @@ TEST_F(LoadOnServer, ALaunchThatTheServerCannotKeepUpWithStopsSending) {
   EXPECT_THAT(violations(), IsEmpty());
 }
 
+TEST_F(LoadOnServer, AnExpiryRunsUntilEverySeatOfTheCrowdIsFree) {
+  const auto tally = set_up("expiry", 1000).run();
+  EXPECT_EQ(tally->expiry->locks, 1000);
+  EXPECT_TRUE(tally->expiry->took);
+  EXPECT_GT(tally->granted, 0);
+  EXPECT_THAT(violations(), IsEmpty());
+}
+
 TEST_F(LoadOnServer, KillNineUnderGrantLosesNothing) {
   const auto tally = set_up("grant", 4000).run(crash_after(1000));
   EXPECT_GT(tally->reconnections, 0);

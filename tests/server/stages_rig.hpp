@@ -2,6 +2,7 @@
 
 #include "server/engine_stage.hpp"
 #include "server/journal_stage.hpp"
+#include "server/latency_meter.hpp"
 #include "server/reply_stage.hpp"
 #include "server/snapshot_scheduler.hpp"
 #include "tests/server/fakes.hpp"
@@ -32,7 +33,10 @@ struct StagesRig {
   Outcomes run() {
     for (bool active = true; active;) {
       active = client->pump();
-      active |= gateway.take_requests();
+      if (gateway.take_requests()) {
+        latency.note_intake();
+        active = true;
+      }
       engine_step = engine.step();
       active |= engine_step.published;
       if (!journal_failed) {
@@ -42,6 +46,7 @@ struct StagesRig {
       }
       active |= snapshots.step();
       active |= replies.step() || gateway.has_work();
+      latency.note_replies(replies.answered());
       gateway.flush();
     }
     last_replies = client->take_replies();
@@ -70,6 +75,7 @@ struct StagesRig {
   FakeSnapshotter snapshotter;
   gateway::Gateway gateway;
   ReplyStage replies;
+  LatencyMeter latency{pipeline, clock};
   EngineStage engine;
   JournalStage journal;
   SnapshotScheduler snapshots;
