@@ -43,7 +43,7 @@ bool is_rewritten_as_a_number(std::string_view text) {
 bool needs_guard(std::string_view text) {
   text.remove_prefix(std::min(text.find_first_not_of('\''), text.size()));
   return text.starts_with('\t') || text.starts_with('\r') || starts_a_formula(trim(text)) ||
-         is_rewritten_as_a_number(trim(text));
+         is_rewritten_as_a_number(trim(text)) || is_spreadsheet_error(trim(text));
 }
 
 }  // namespace
@@ -81,6 +81,12 @@ std::string CsvWriter::finish() && {
     csv_.insert(0, "\xEF\xBB\xBF");
   }
   return std::move(csv_);
+}
+
+bool is_spreadsheet_error(std::string_view cell) {
+  constexpr std::array<std::string_view, 7> kErrors{"#N/A",   "#REF!", "#DIV/0!", "#VALUE!",
+                                                    "#NAME?", "#NUM!", "#NULL!"};
+  return std::ranges::count(kErrors, cell) > 0;
 }
 
 bool is_guarded_cell(std::string_view cell) { return cell.starts_with('\'') && needs_guard(cell); }

@@ -27,6 +27,9 @@ class CsvWriter {
   bool row_begun_ = false;
 };
 
+// Whether a spreadsheet shows this where a formula failed: #N/A, #REF! and the like.
+bool is_spreadsheet_error(std::string_view cell);
+
 // Whether the cell starts with an apostrophe that CsvWriter::text would have added.
 bool is_guarded_cell(std::string_view cell);
 

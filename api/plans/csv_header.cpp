@@ -40,13 +40,27 @@ std::string header_key(std::string_view name) {
   return key;
 }
 
+// For each column, the key of each of its names, with the name.
+const auto& known_header_keys() {
+  static const auto kKeys = [] {
+    std::array<std::vector<std::pair<std::string, std::string_view>>, kPlanColumnCount> keys;
+    for (std::size_t column = 0; column < kPlanColumnCount; ++column) {
+      for (const std::string_view name : split(kColumnNames.at(column), ' ')) {
+        keys.at(column).emplace_back(header_key(name), name);
+      }
+    }
+    return keys;
+  }();
+  return kKeys;
+}
+
 void assign_columns(CsvHeader& header) {
   const std::vector<std::string>& cells = header.record.cells;
   std::vector<std::string> keys(cells.size());
   std::ranges::transform(cells, keys.begin(), header_key);
   for (std::size_t column = 0; column < kPlanColumnCount; ++column) {
-    for (const std::string_view name : split(kColumnNames.at(column), ' ')) {
-      const auto found = std::ranges::find(keys, header_key(name));
+    for (const auto& [key, name] : known_header_keys().at(column)) {
+      const auto found = std::ranges::find(keys, key);
       if (found == keys.end()) continue;
       if (std::find(found + 1, keys.end(), *found) != keys.end()) header.repeated = name;
       header.places.at(column) = static_cast<std::size_t>(found - keys.begin()) + 1;

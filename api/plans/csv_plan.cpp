@@ -1,6 +1,7 @@
 #include "api/plans/csv_plan.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <numeric>
 
 #include <fmt/format.h>
@@ -37,6 +38,25 @@ Result<msg::SeatKind> parse_kind(std::string_view text) {
       text)};
 }
 
+// 7.0, 7,00 and 7.0E+00 are 7. Three decimals could be thousands, and stay.
+std::string without_number_format(std::string_view text) {
+  const std::size_t mark = text.find_first_of(".,");
+  if (mark == std::string_view::npos || text.size() - mark == 4) return std::string(text);
+  std::string digits(text);
+  digits[mark] = '.';
+  const double number = parse_number<double>(digits).value_or(-1);
+  const bool whole = number >= 0 && number <= UINT32_MAX && number == std::floor(number);
+  return whole ? fmt::to_string(static_cast<std::uint32_t>(number)) : std::string(text);
+}
+
+// A formula's error, or the date that Excel makes of a seat like 1-2.
+bool is_mangled(std::string_view text) {
+  if (text.starts_with('#')) return is_spreadsheet_error(text);
+  const std::size_t day = std::min(text.find_first_not_of("0123456789"), text.size());
+  return (day == 1 || day == 2) &&
+         is_among(text.substr(day), "-Jan -Feb -Mar -Apr -May -Jun -Jul -Aug -Sep -Oct -Nov -Dec");
+}
+
 class CsvPlanReader {
  public:
   explicit CsvPlanReader(const CsvHeader& header) : header_(header), decimals_(header.delimiter) {
@@ -59,6 +79,7 @@ class CsvPlanReader {
           header_.delimiter)};
     }
     if (!draft_.generated) USHER_TRY(check_not_a_total());
+    USHER_TRY(check_not_mangled());
     USHER_TRY(read_focus());
     return cell(seat).empty() ? read_area() : read_seat();
   }
@@ -81,15 +102,21 @@ class CsvPlanReader {
   std::string_view cell(PlanColumn column) const { return header_.cell(*record_, column); }
   std::string where() const { return fmt::format("line {}", record_->line); }
 
-  // Undoes what is done to get text through a spreadsheet, and what a data frame does to 7.
+  // Undoes what is done to get text through a spreadsheet, and what a number format does to 7.
   std::string name(PlanColumn column) const {
     const std::string_view text = cell(column);
     if (is_guarded_cell(text)) return clean_name(text.substr(1));
-    const std::size_t mark = text.find_first_of(".,");
-    const bool whole = (column == row || column == seat) && mark != std::string_view::npos &&
-                       parse_number<std::uint32_t>(text.substr(0, mark)) &&
-                       is_among(text.substr(mark + 1), "0 00");
-    return std::string(whole ? text.substr(0, mark) : text);
+    return column == row || column == seat ? without_number_format(text) : std::string(text);
+  }
+
+  Result<void> check_not_mangled() const {
+    for (const PlanColumn column : {section, row, seat, id, category}) {
+      if (!is_mangled(cell(column))) continue;
+      return Error{fmt::format(
+          "the {} '{}' looks like a spreadsheet's error or date: retype it, with ' in front",
+          column_name(column), cell(column))};
+    }
+    return {};
   }
 
   // "Total,120" under the seats would otherwise be sold as a seat or an area.

@@ -196,12 +196,16 @@ class GridReader {
 }  // namespace
 
 bool looks_like_a_grid(std::string_view text) {
-  while (!text.empty()) {
+  constexpr int kSampleLines = 20;
+  int sampled = 0;
+  int fitting = 0;
+  while (!text.empty() && sampled < kSampleLines) {
     const std::string line = clean_name(take_line(text));
     if (is_grid_comment(line)) continue;
-    return is_stage_line(line) || line.find_first_of(":=") < line.find_first_of(",;");
+    ++sampled;
+    if (is_stage_line(line) || line.find_first_of(":=") < line.find_first_of(",;")) ++fitting;
   }
-  return false;
+  return fitting > 0 && 2 * fitting >= sampled;
 }
 
 Result<Draft> read_grid_plan(std::string_view text) {

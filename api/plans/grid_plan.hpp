@@ -8,7 +8,7 @@
 
 namespace usher::api {
 
-// Whether the first line of decoded text that is no comment could be a line of a grid.
+// Whether at least half of the first lines of decoded text could be those of a grid.
 bool looks_like_a_grid(std::string_view text);
 
 // An error starts with "line N: ".

@@ -32,6 +32,7 @@ utf8proc_int32_t plain_letter(utf8proc_int32_t code, void* /*unused*/) {
   constexpr utf8proc_int32_t kFullWidthOffset = 0xFEE0;
   const utf8proc_int32_t narrow = code - kFullWidthOffset;
   if (narrow > ' ' && narrow < 0x7F && (std::isalnum(narrow) != 0 || narrow == '-')) return narrow;
+  if (narrow == '.') return narrow;
   if (code == 0x2010 || code == 0x2011 || code == 0x2212) return '-';
   return utf8proc_category(code) == UTF8PROC_CATEGORY_ZS ? ' ' : code;
 }

@@ -7,8 +7,8 @@
 
 namespace usher::api {
 
-// The spelling that is stored: composed (NFC), with full-width letters, digits and hyphens made
-// ASCII, without invisible marks, and with one plain space between words and none around.
+// The spelling that is stored: composed (NFC), with full-width letters, digits, points and hyphens
+// made ASCII, without invisible marks, and with one plain space between words and none around.
 std::string clean_name(std::string_view text);
 
 // What spellings of one word have in common: lower case and compatibility forms (NFKC), with '_'

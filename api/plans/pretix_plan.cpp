@@ -28,7 +28,6 @@ const json::value& member(const json::value& object, std::string_view key) {
 }
 
 std::optional<double> number_of(const json::value& value) {
-  if (value.is_null()) return 0;
   if (value.is_string()) return parse_coordinate(trim(value.get_string()));
   if (!value.is_number()) return std::nullopt;
   const auto number = value.to_number<double>();
@@ -38,8 +37,12 @@ std::optional<double> number_of(const json::value& value) {
 // An absent position is 0, 0.
 std::optional<Vector> position_of(const json::value& position) {
   if (!position.is_null() && !position.is_object()) return std::nullopt;
-  const std::optional<double> x = number_of(member(position, "x"));
-  const std::optional<double> y = number_of(member(position, "y"));
+  const auto along = [&](std::string_view axis) {
+    const bool given = position.is_object() && position.get_object().contains(axis);
+    return given ? number_of(member(position, axis)) : 0;
+  };
+  const std::optional<double> x = along("x");
+  const std::optional<double> y = along("y");
   return x && y ? std::optional(Vector(*x, *y)) : std::nullopt;
 }
 

@@ -15,8 +15,8 @@ namespace {
 // fail.
 msg::ImportPlan random_plan(Random& random) {
   static const std::vector<std::string> kNames{
-      "A",   "a",     "1",    "007", "1.0",  "1-2",        "=1+1",  "'=x",   "'t", "@me",
-      "a;b", "\"q\"", "楼座", "row", "seat", "一楼（左）", "Total", "Mar 3", "#",  "{"};
+      "A",     "a",    "1",   "007",  "1.0",        "1-2",   "=1+1",  "'=x", "'t", "@me",  "a;b",
+      "\"q\"", "楼座", "row", "seat", "一楼（左）", "Total", "Mar 3", "#",   "{",  "#N/A", "2-Jan"};
   const auto name = [&] { return kNames[random.below(kNames.size())]; };
   const auto coordinate = [&] {
     const auto digits = static_cast<float>(random.below(2'000'001)) - 1e6F;

@@ -18,8 +18,8 @@ TEST(CsvPlan, HoweverItWasSavedAFileGivesTheSamePlan) {
            "Accessible,0.5,1000\r\n,,,,\r\n2,A,Café,,,1.5,1000,,\r\n",
            "sep=;\nsection;row;seat;kind;x;y\nCafé;A;1;accessible;0,5;1.000\nCafé;A;2;;1,5;1 000",
            "Hall \"2\"\rseats, by row\r\rZone\tRow No.\tcol_num\tkind\tx (m)\ty (m)\r"
-           "Café\tA\t1.0\twheelchair\t.5\t1,000.0\rCafé\tA\t2.0\t\t+1.5\t1e3\r",
-           "区域,排,座,类型,ｘ,ｙ\nCafe\u0301,Ａ,１,无障碍,０.５,1000\n"
+           "Café\tA\t1.0\twheelchair\t.5\t1,000.0\rCafé\tA\t2.0E+00\t\t+1.5\t1e3\r",
+           "区域,排,座,类型,ｘ,ｙ\nCafe\u0301,Ａ,１,无障碍,０．５,1000\n"
            "区域,排,座,类型,ｘ,ｙ\n\u200BCafé\u00A0,A,2,,\"1,5\",1000\n",
        }) {
     EXPECT_EQ(plan_of(text), clean) << text;
@@ -62,6 +62,8 @@ TEST(CsvPlan, AnErrorNamesTheLineAndTheCause) {
       {"A,1\nA,2\n", "has no header"},
       {"A,1\nrow,seat\nS,1\n", "line 1: this looks like a seat"},
       {"row,seat\nA,1\nTotal,1\n", "line 3: 'Total' looks like a sum"},
+      {"row,seat\nA,#REF!\n", "line 2: the seat '#REF!' looks like a spreadsheet's error"},
+      {"row,seat,id\n1,2,2-Jan\n", "line 2: the id '2-Jan' looks like"},
       {"row,seat,ROW\nA,1,B\n", "line 1: there are two columns named row"},
       {"row,seat\nA,1,5\n", "line 2: there are more cells"},
       {"row,seat\nA,\n", "line 2: give a row and a seat"},

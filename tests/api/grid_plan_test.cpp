@@ -32,6 +32,8 @@ TEST(GridPlan, AnErrorNamesTheLineAndTheCause) {
       {"A: oo\n\nA: o\n", "line 3: seat A-1 is already on line 1"},
       {"A: oo\noo\n", "line 2: write a row like"},
       {"A: cc c\n", "line 1: the couple seat A-3 has no partner"},
+      {"Studio\nA: oo\n", "line 1: write a row like"},
+      {"Hall: Studio\nline,chair\nA,1\n", "has no header"},
       {"colour = red\n", "line 1: 'colour' is not"},
       {"area floor = 1,200\n", "line 1: write an area like"},
   });

@@ -72,6 +72,7 @@ TEST(PretixPlan, AnErrorNamesTheLineOrThePath) {
   expect_refusals({
       {"{\n\"zones\": [\n}", "line 3: this is not valid JSON"},
       {"[1]", "is JSON, but has no 'zones'"},
+      {R"({"zones": [{"position": {"x": null}}]})", "zones[0]: the position must"},
       {R"({"zones": []})", "has no seats"},
       {R"({"zones": [{"rows": 3}]})", "zones[0].rows: this must be an array"},
       {R"({"zones": [{"position": {"x": "left"}}]})", "zones[0]: the position must"},
