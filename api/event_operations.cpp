@@ -23,7 +23,7 @@ json::object JsonWriter::object(const msg::Event& event) {
   msg::Event::fields(event, [&]<class Part>(std::string_view name, int, const Part& part) {
     if constexpr (msg::OptionalField<Part>) {
       if (!part) return;
-    } else if constexpr (std::is_same_v<Part, std::string>) {
+    } else if constexpr (requires { part.empty(); }) {
       if (part.empty()) return;
     }
     this->add(out, name, part);
@@ -36,26 +36,42 @@ json::object JsonWriter::object(const msg::EventItem& item) {
   add(out, "showing", item.showing);
   plan_id_ = item.plan_id;
   if (item.area) {
-    const msg::Plan* layout = layout_of(item.plan_id);
-    const bool known = layout != nullptr && *item.area < layout->areas.size();
-    out["area"] = known ? layout->areas[*item.area].name : "#" + std::to_string(*item.area);
+    out["area"] = area_name(item.plan_id, *item.area);
     out["quantity"] = item.quantity;
   } else {
     add(out, "seats", item.seats);
   }
-  add(out, "prices", item.prices);
+  if (!item.prices.empty()) add(out, "prices", item.prices);
   return out;
 }
 
-void JsonWriter::name_prices(json::object& out, const msg::EventShowing& showing) {
-  if (showing.plan_id == 0) return;
+json::object JsonWriter::object(const msg::EventCapacity& capacity) {
+  return {{"area", area_name(plan_id_, capacity.area)}, {"capacity", capacity.capacity}};
+}
+
+std::string JsonWriter::area_name(std::uint32_t plan_id, std::uint32_t area) {
+  const msg::Plan* layout = layout_of(plan_id);
+  const bool is_known = layout != nullptr && area < layout->areas.size();
+  return is_known ? layout->areas[area].name : "#" + std::to_string(area);
+}
+
+void JsonWriter::name_categories(json::object& out, const msg::EventShowing& showing) {
+  // Blank fields would read as if the showing had lost its title and times.
+  if (showing.plan_id == 0) {
+    out = json::object{{"name", showing.name}};
+    return;
+  }
   const msg::Plan* layout = layout_of(showing.plan_id);
   if (layout == nullptr) return;
-  std::vector<msg::Price> prices;
-  for (std::size_t at = 0; at < std::min(showing.prices.size(), layout->categories.size()); ++at) {
-    prices.push_back({layout->categories[at], showing.prices[at]});
-  }
-  add(out, "prices", prices);
+  const auto by_category = [&]<class Entry>(const std::vector<std::int64_t>& values, Entry) {
+    std::vector<Entry> entries;
+    for (std::size_t at = 0; at < std::min(values.size(), layout->categories.size()); ++at) {
+      entries.push_back({layout->categories[at], values[at]});
+    }
+    return entries;
+  };
+  add(out, "prices", by_category(showing.prices, msg::Price{}));
+  add(out, "categories_open_at", by_category(showing.categories_open_at, msg::Stage{}));
 }
 
 std::vector<Operation> event_operations() {

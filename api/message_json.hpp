@@ -27,13 +27,14 @@ class JsonWriter {
     T::fields(message,
               [&](std::string_view name, int, const auto& field) { this->add(out, name, field); });
     if constexpr (std::is_same_v<T, msg::Order>) add_tickets(out, message);
-    if constexpr (std::is_same_v<T, msg::EventShowing>) name_prices(out, message);
+    if constexpr (std::is_same_v<T, msg::EventShowing>) name_categories(out, message);
     return out;
   }
   json::object object(const msg::OrderItem& item);
   // An event leaves out the parts that its type lacks.
   json::object object(const msg::Event& event);
   json::object object(const msg::EventItem& item);
+  json::object object(const msg::EventCapacity& capacity);
 
   // Set if a plan could not be fetched.
   const std::optional<client::Failure>& failure() const { return failure_; }
@@ -47,7 +48,7 @@ class JsonWriter {
   void add(json::object& out, std::string_view name, const std::vector<std::uint32_t>& seats);
   void add(json::object& out, std::string_view name, const std::vector<msg::Setting>& settings);
   void add_tickets(json::object& out, const msg::Order& order);
-  void name_prices(json::object& out, const msg::EventShowing& showing);
+  void name_categories(json::object& out, const msg::EventShowing& showing);
 
   json::value value(std::string_view name, std::int64_t number);
   template <class T>
@@ -69,6 +70,7 @@ class JsonWriter {
     }
   }
   std::string seat_id(std::uint32_t plan_id, std::uint32_t seat);
+  std::string area_name(std::uint32_t plan_id, std::uint32_t area);
   // Null after a failure. It lasts until another plan is asked for.
   const msg::Plan* layout_of(std::uint32_t plan_id);
 

@@ -108,7 +108,7 @@ Outcome print_events(const Arguments& arguments) {
 Outcome follow_map(const Arguments& arguments) {
   const bool as_json = arguments.has("--json");
   const std::string_view before_drawing = ::isatty(STDOUT_FILENO) != 0 ? "\x1b[H\x1b[2J" : "\n";
-  client::WatchedMap shown(arguments.text("SHOWING"));
+  client::WatchedMap shown(arguments.text("SHOWING"), arguments.text("--allocation"));
   return print_steps(arguments, [&](client::Client& client) -> Result<Printed, client::Failure> {
     client::WatchedMap watched = shown;
     const auto differs = watched.update(client, kFollowWait);

@@ -110,6 +110,15 @@ Published publish(const ShowingAdded& added) {
 Published publish(const ShowingUpdated& updated) {
   msg::EventShowing showing = event_showing(updated.showing, updated.policy);
   showing.changed = updated.changed;
+  for (const auto& [seat, price] : updated.seat_prices) {
+    const auto amount = price ? std::optional(price->minor) : std::nullopt;
+    if (showing.seat_prices.empty() || showing.seat_prices.back().amount != amount) {
+      showing.seat_prices.push_back({.amount = amount});
+    }
+    showing.seat_prices.back().seats.push_back(seat.index());
+  }
+  for (const auto& [area, capacity] : updated.capacities)
+    showing.capacities.push_back({area.index(), capacity});
   return msg::Event{.type = EventType::showing_updated, .showing = std::move(showing)};
 }
 

@@ -33,12 +33,10 @@ bool list_changes(const Bytes& before, const Bytes& after, std::size_t most,
 
 void SeatWatches::add(const Waiter& waiter, const msg::WatchSeatMap& request,
                       const engine::State& state, Instant now, Batch& batch) {
-  const auto [entry, is_new] = channels_.try_emplace(request.showing);
+  const auto [entry, is_new] = channels_.try_emplace({request.showing, request.allocation});
   Channel& channel = entry->second;
   channel.watchers.push_back({waiter, request.epoch == epoch_ ? request.known_version : 0});
-  if (!is_new) return;
-  channel.map.showing = request.showing;
-  if (!refresh(channel, state, now, batch)) channels_.erase(entry);
+  if (is_new && !refresh(entry->first, channel, state, now, batch)) channels_.erase(entry);
 }
 
 Instant SeatWatches::step(const engine::State& state, Instant now, Batch& batch) {
@@ -49,7 +47,7 @@ Instant SeatWatches::step(const engine::State& state, Instant now, Batch& batch)
   constexpr std::size_t kWorkPerStep = 8192;
   constexpr std::size_t kWorkPerChannel = 64;
   std::size_t work = 0;
-  auto entry = channels_.lower_bound(std::exchange(resume_at_, {}).value_or(""));
+  auto entry = channels_.lower_bound(std::exchange(resume_at_, {}).value_or(Key()));
   while (entry != channels_.end()) {
     if (work >= kWorkPerStep) {
       resume_at_ = entry->first;
@@ -60,7 +58,7 @@ Instant SeatWatches::step(const engine::State& state, Instant now, Batch& batch)
     bool stays = now - channel.used_at < kIdleTime;
     if (!channel.watchers.empty()) {
       channel.used_at = now;
-      stays = refresh(channel, state, now, batch);
+      stays = refresh(entry->first, channel, state, now, batch);
       answer(channel, now, batch);
     }
     entry = stays ? std::next(entry) : channels_.erase(entry);
@@ -69,10 +67,11 @@ Instant SeatWatches::step(const engine::State& state, Instant now, Batch& batch)
   return next_round_;
 }
 
-bool SeatWatches::refresh(Channel& channel, const engine::State& state, Instant now, Batch& batch) {
+bool SeatWatches::refresh(const Key& key, Channel& channel, const engine::State& state, Instant now,
+                          Batch& batch) {
   msg::SeatMap fresh;
-  const engine::Answered answered =
-      engine::answer(state, msg::GetSeatMap{channel.map.showing, channel.map.version}, now, fresh);
+  const engine::Answered answered = engine::answer(
+      state, msg::GetSeatMap{key.first, channel.map.version, key.second}, now, fresh);
   if (!answered) {
     const engine::Refused& refused = answered.error();
     const Batch::SharedFrame frame = batch.share(encoder_, refused.status, refused.facts);

@@ -6,6 +6,7 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "engine/state_io.hpp"
@@ -30,7 +31,7 @@ class SeatWatches {
   // The waiters must outlive it. The epoch must differ from that of any earlier run.
   SeatWatches(Waiters& waiters, std::uint64_t epoch) : waiters_(waiters), epoch_(epoch) {}
 
-  // It takes over the duty to let the waiter leave. An unknown showing is refused at once.
+  // It takes over the duty to let the waiter leave. An unknown map is refused at once.
   void add(const Waiter& waiter, const msg::WatchSeatMap& request, const engine::State& state,
            Instant now, Batch& batch);
 
@@ -46,7 +47,9 @@ class SeatWatches {
     std::uint64_t version = 0;
     Bytes states;
   };
-  // One for each showing that was watched lately.
+  // The names of a showing, and of one of its allocations or none.
+  using Key = std::pair<std::string, std::string>;
+  // One for each map that was watched lately.
   struct Channel {
     // The states are kept apart, since most updates leave them out.
     msg::SeatMap map;
@@ -56,17 +59,18 @@ class SeatWatches {
     Instant used_at;
   };
 
-  // False, with every watcher refused, if there is no such showing.
-  bool refresh(Channel& channel, const engine::State& state, Instant now, Batch& batch);
+  // False, with every watcher refused, if there is no such map.
+  bool refresh(const Key& key, Channel& channel, const engine::State& state, Instant now,
+               Batch& batch);
   void answer(Channel& channel, Instant now, Batch& batch);
   msg::SeatMapUpdate update_from(const Channel& channel, const Bytes* known) const;
 
   Waiters& waiters_;
   const std::uint64_t epoch_;
   msg::Encoder encoder_;
-  std::map<std::string, Channel> channels_;
-  // The showing with which an unfinished round goes on.
-  std::optional<std::string> resume_at_;
+  std::map<Key, Channel> channels_;
+  // The map with which an unfinished round goes on.
+  std::optional<Key> resume_at_;
   Instant next_round_;
 };
 

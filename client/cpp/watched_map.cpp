@@ -23,7 +23,7 @@ Result<bool, Failure> WatchedMap::update(Client& client, Duration wait) {
 }
 
 msg::WatchSeatMap WatchedMap::request(Duration wait) const {
-  return {map_.showing, map_.version, epoch_, wait.count()};
+  return {map_.showing, map_.version, epoch_, wait.count(), allocation_};
 }
 
 Result<bool, Failure> WatchedMap::apply(msg::SeatMapUpdate update) {
@@ -47,7 +47,8 @@ Result<bool, Failure> WatchedMap::apply(msg::SeatMapUpdate update) {
       four = (four & ~(3U << shift)) | (update.changed_states[at] & 3U) << shift;
     }
   }
-  const bool differs = !same_plan || !changed_seats_.empty() || fresh.areas != map_.areas;
+  const bool differs = !same_plan || !changed_seats_.empty() || fresh.counts != map_.counts ||
+                       fresh.areas != map_.areas;
   map_ = std::move(fresh);
   epoch_ = update.epoch;
   return differs;

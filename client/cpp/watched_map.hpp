@@ -12,7 +12,9 @@ namespace usher::client {
 // A copy of one showing's seat map, kept current by changes. After a failure it is as it was.
 class WatchedMap {
  public:
-  explicit WatchedMap(std::string showing) : map_{.showing = std::move(showing)} {}
+  // With an allocation, it is the map as that allocation's buyers see it.
+  explicit WatchedMap(std::string showing, std::string allocation = {})
+      : map_{.showing = std::move(showing)}, allocation_(std::move(allocation)) {}
 
   // Waits for a change for at most `wait`, and half the client's timeout. True if the map is
   // different now, as it is after the first call.
@@ -29,6 +31,7 @@ class WatchedMap {
 
  private:
   msg::SeatMap map_;
+  std::string allocation_;
   std::uint64_t epoch_ = 0;
   std::vector<std::uint32_t> changed_seats_;
 };

@@ -81,6 +81,16 @@ TEST_F(Events, APaymentThatBuysNothingComesWithItsRefund) {
                                                    RefundReason::unknown_order}));
 }
 
+TEST_F(Events, AnUpdateGivesTheWholeShowingAndWhatChanged) {
+  send(msg::UpdateShowing{
+      .name = "gala", .seat_prices = {{{1, 2}, 9000}}, .capacities = {{"floor", 7}}});
+  const msg::EventShowing updated = *last_event().showing;
+  EXPECT_EQ(updated.title, "gala");
+  EXPECT_THAT(updated.changed, ElementsAre("seat_prices", "capacities"));
+  EXPECT_THAT(updated.seat_prices, ElementsAre(msg::SeatPrice{{1, 2}, 9000}));
+  EXPECT_THAT(updated.capacities, ElementsAre(msg::EventCapacity{0, 7}));
+}
+
 TEST_F(Events, ForgettingAnOrderIsNoEvent) {
   lock("li", {seats({0})});
   wait(6min);

@@ -194,6 +194,21 @@ TEST_F(Watching, IsBoundedAndAConnectionThatGoesFreesItsShare) {
   EXPECT_EQ(limit_met_by(*waiting_client(kMostWaiters - 200)), "");
 }
 
+TEST_F(Watching, AnAllocationHasAMapOfItsOwn) {
+  ASSERT_EQ(rig_.ask(4, msg::BlockSeats{.items = {{"gala", {3, 4}}}, .allocation = "club"}),
+            only(4));
+  client::WatchedMap club("gala", "club");
+  watch(club);
+  watch(gala_);
+  msg::Lock lock = lock_of(3);
+  lock.allocation = "club";
+  ASSERT_EQ(rig_.ask(4, lock), only(4));
+  EXPECT_THAT(watch(club).changed_seats, ElementsAre(3));
+  EXPECT_EQ(club.map().counts->free, 1);
+  watch(gala_);
+  EXPECT_EQ(gala_.map(), server_map());
+}
+
 TEST_F(Watching, AnUnknownShowingIsRefusedAtOnce) {
   EXPECT_EQ(rig_.ask(9, msg::WatchSeatMap{.showing = "opera", .wait_ms = 10'000}),
             only(9, Status::unknown_showing));

@@ -49,7 +49,8 @@ Process::Process(Machine& machine, persistence::Store store)
                  machine.settings.snapshots, *this, machine.clock),
       housekeeper_(
           pipeline_, *store_.preparer, snapshots_, [&machine] { return machine.resident_bytes; },
-          machine.settings.memory_limit_bytes, machine.clock) {
+          machine.settings.memory_limit_bytes, machine.clock),
+      reader_(pipeline_, machine.disk, store_.identity, machine.clock) {
   engine_.set_witness([&machine](const server::EngineStage::Call& call) {
     model::Step step(call.context, call.records);
     if (call.request != nullptr) {

@@ -7,6 +7,7 @@
 #include "server/engine_stage.hpp"
 #include "server/housekeeper.hpp"
 #include "server/journal_stage.hpp"
+#include "server/reader_stage.hpp"
 #include "server/reply_stage.hpp"
 #include "tests/simulation/referee.hpp"
 #include "tests/simulation/simulation.hpp"
@@ -45,6 +46,7 @@ class Process final : private server::Snapshotter {
   // Each is one round of a thread's loop. An error is one at which the real process ends.
   void step_gateway();
   void step_engine() { engine_.step(); }
+  void step_reader() { reader_.step(); }
   Result<void> step_journal();
   Result<void> step_housekeeper();
 
@@ -63,6 +65,7 @@ class Process final : private server::Snapshotter {
   server::JournalStage journal_;
   server::SnapshotScheduler snapshots_;
   server::Housekeeper housekeeper_;
+  server::ReaderStage reader_;
 };
 
 }  // namespace usher::simulation

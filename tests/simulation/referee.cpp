@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "engine/events.hpp"
+
 namespace usher::simulation {
 
 void Referee::fail(const Error& error) {
@@ -11,6 +13,7 @@ void Referee::fail(const Error& error) {
 void Referee::on_engine_call(model::Step step) {
   if (failure_) return;
   if (const auto followed = model_.follow(step); !followed) fail(followed.error());
+  note_events(step.records);
   if (step.request) {
     const std::uint64_t id = step.request->id;
     if (std::exchange(last_id_by_customer_[id >> 32], id) >= id) {
@@ -31,6 +34,27 @@ void Referee::on_reply_received(const msg::Reply& reply) {
   acknowledged_ = std::max(acknowledged_, made.mapped().saw);
 }
 
+void Referee::note_events(ByteView records) {
+  for (engine::EventReader reader(records); reader.unread_bytes() > 0;) {
+    USHER_CHECK(reader.next());
+    std::optional<msg::Event>& event = events_.emplace_back(reader.event());
+    if (event) event->sequence = events_.size();
+  }
+}
+
+void Referee::on_events_read(Sequence after, Sequence last, std::vector<msg::Event> events) {
+  if (failure_) return;
+  std::vector<msg::Event> made;
+  for (Sequence at = after; at < std::min<Sequence>(last, events_.size()); ++at) {
+    if (events_[at]) made.push_back(*events_[at]);
+  }
+  for (msg::Event& event : events) event.cursor.clear();
+  if (last < after || last > events_.size() || events != made) {
+    fail({fmt::format("a consumer's events after {} are not those that were decided", after)});
+  }
+  acknowledged_ = std::max(acknowledged_, last);
+}
+
 Result<void> Referee::go_back_to(Sequence sequence) {
   if (sequence < std::max(acknowledged_, model_at_start_.sequence())) {
     return Error{
@@ -48,6 +72,7 @@ Result<void> Referee::go_back_to(Sequence sequence) {
   }
   model_at_start_ = model_;
   steps_since_start_.clear();
+  events_.resize(sequence);
   unreceived_.clear();
   return {};
 }

@@ -20,11 +20,14 @@ class Referee {
 
   void on_engine_call(model::Step step);
   void on_reply_received(const msg::Reply& reply);
+  // A consumer got these for the decisions after `after`, up to `last`.
+  void on_events_read(Sequence after, Sequence last, std::vector<msg::Event> events);
   // Goes back to what survived, and checks that this is all that any client was told of.
   void on_recovery(const engine::State& state, Instant now);
 
   void fail(const Error& error);
   const std::optional<Error>& failure() const { return failure_; }
+  Sequence sequence() const { return model_.sequence(); }
   const model::World& world() const { return model_.world(); }
 
  private:
@@ -33,6 +36,7 @@ class Referee {
     Sequence saw = 0;
   };
 
+  void note_events(ByteView records);
   Result<void> go_back_to(Sequence sequence);
   Result<void> check_recovered(const engine::State& state, Instant now);
 
@@ -42,6 +46,8 @@ class Referee {
   // Every decision up to the start, replayed from the first and never snapshotted.
   engine::StatePtr full_replay_ = engine::make_state(0);
 
+  // One for each decision, as the engine made it; none for housekeeping.
+  std::vector<std::optional<msg::Event>> events_;
   std::map<std::uint64_t, Made> unreceived_;
   std::map<std::uint32_t, std::uint64_t> last_id_by_customer_;
   Sequence acknowledged_ = 0;

@@ -5,6 +5,7 @@
 
 #include "server/logging.hpp"
 #include "tests/model/crowd.hpp"
+#include "tests/simulation/consumer.hpp"
 #include "tests/simulation/customer.hpp"
 
 namespace usher::simulation {
@@ -83,6 +84,7 @@ class Run {
 
   void crash() {
     for (Customer& customer : customers_) customer.on_crash();
+    consumer_.on_crash();
     process_.reset();
     count("crashes");
     if (one_in(3)) {
@@ -99,6 +101,7 @@ class Run {
     if (!machine_.disk.struck() && !one_in(4)) plant_fault(60);
     // One stage is slow in this life, so that the rings before it fill up.
     const std::uint64_t slow_stage = below(8);
+    if (one_in(4)) consumer_sleeps_ = !consumer_sleeps_;
     for (std::uint64_t left = below(900); left > 0 && !referee().failure(); --left) {
       if (one_in(12)) disturb();
       Customer& customer = customers_[below(customers_.size())];
@@ -116,9 +119,11 @@ class Run {
     Result<void> stepped;
     machine_.clock.advance(std::chrono::microseconds(below(200)));
     if (stage == 0) customer.exchange(process_->gateway());
+    if (stage == 0 && !consumer_sleeps_) consumer_.exchange(process_->gateway());
     if (stage == 1) process_->step_gateway();
     if (stage == 2) process_->step_engine();
     if (stage == 3) stepped = process_->step_journal();
+    if (stage == 4) process_->step_reader();
     if (stage == 4) stepped = process_->step_housekeeper();
     if (!stepped) {
       excuse(stepped.error());
@@ -161,11 +166,16 @@ class Run {
     step_until("a lock never ends", [&] {
       return std::ranges::none_of(referee().world().orders, &model::Order::is_unpaid);
     });
+    consumer_sleeps_ = false;
+    step_until("the consumer never catches up",
+               [&] { return consumer_.reached() == referee().sequence(); });
   }
 
   Machine machine_;
   model::Crowd crowd_{machine_.random};
   std::deque<Customer> customers_;
+  Consumer consumer_{machine_};
+  bool consumer_sleeps_ = false;
   std::optional<Process> process_;
   Fault fault_ = Fault::kCrash;
   bool faults_allowed_ = true;

@@ -12,10 +12,11 @@ TEST(Simulation, AFixedSetOfSeedsKeepsEveryPromiseAndMeetsEveryKindOfFault) {
     ASSERT_TRUE(result) << result.error().message << "\nTo see it again: scripts/simulate --seed "
                         << seed;
   }
-  for (const char* what : {"power losses", "crashes in recovery", "faults in a snapshot",
-                           "stops on a failed write or sync", "stops on a full disk",
-                           "torn tails and other repairs", "snapshots", "segments removed",
-                           "resends", "clients dropped", "reply at_capacity", "reply refund_due"}) {
+  for (const char* what :
+       {"power losses", "crashes in recovery", "faults in a snapshot",
+        "stops on a failed write or sync", "stops on a full disk", "torn tails and other repairs",
+        "snapshots", "segments removed", "resends", "clients dropped", "reply at_capacity",
+        "reply refund_due", "events read", "cursors outlived by the history"}) {
     EXPECT_GT(tally[what], 0U) << what;
   }
 }
