@@ -1,5 +1,7 @@
 // Blocks and allocations.
 
+#include <fmt/format.h>
+
 #include "api/message_json.hpp"
 #include "api/selling.hpp"
 
@@ -39,7 +41,20 @@ Response block_seats(client::Client& client, const Input& input) {
 Response unblock_seats(client::Client& client, const Input& input) {
   msg::UnblockSeats request;
   USHER_TRY(read_block(client, input, request));
-  return answer(client, std::move(request));
+  // A missing allocation is no refusal, since a repeat must succeed. But it may be a slip.
+  json::array warnings;
+  for (const msg::ShowingSeats& item : request.items) {
+    if (request.allocation.empty()) break;
+    const auto listed = client.call(msg::ListAllocations{item.showing});
+    USHER_TRY(listed);
+    if (std::ranges::count(listed->allocations, request.allocation, &msg::Allocation::name) == 0) {
+      warnings.emplace_back(
+          fmt::format("{} has no allocation {}", item.showing, request.allocation));
+    }
+  }
+  Response response = answer(client, std::move(request));
+  if (response) (*response)["warnings"] = std::move(warnings);
+  return response;
 }
 
 }  // namespace

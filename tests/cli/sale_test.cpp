@@ -152,6 +152,8 @@ TEST_F(Sale, AnAllocationSellsOnlyToThoseWhoNameIt) {
   EXPECT_THAT(text("map gala --allocation fans"), HasSubstr("A  o o . x x"));
   EXPECT_EQ(refusal("unblock gala"), "no_seats");
   EXPECT_EQ(usher("unblock gala --as fans").at("showings").at(0).at("blocked"), 0);
+  EXPECT_EQ(usher("unblock gala --as fans").at("warnings"),
+            json::array{"gala has no allocation fans"});
 }
 
 TEST_F(Sale, AListingGoesOnFromWhereItStopped) {
