@@ -15,7 +15,7 @@ TEST(HallDrawing, ShowsRowsAislesAndStatesWithoutColour) {
           ->plan;
   const std::vector states{sold, locked, free, free, blocked};
   EXPECT_THAT(draw_hall(plan.seats, states, {}), ::testing::StartsWith("   A  # o   a   1-3\n"
-                                                                       "  排  . x       1-2\n"));
+                                                                       "  排    . x     1-2\n"));
   EXPECT_THAT(draw_hall(plan.seats, states, {.colour = true}), ::testing::HasSubstr("\x1b[31m#"));
 }
 
