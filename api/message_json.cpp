@@ -16,7 +16,8 @@ json::object JsonWriter::object(const msg::OrderItem& item) {
 
 void JsonWriter::add(json::object& out, std::string_view,
                      const std::optional<msg::Counts>& counts) {
-  for (const auto& count : object(counts.value_or(msg::Counts{}))) out[count.key()] = count.value();
+  if (!counts) return;
+  for (const auto& count : object(*counts)) out[count.key()] = count.value();
 }
 
 void JsonWriter::add(json::object& out, std::string_view name,

@@ -30,7 +30,8 @@ const std::vector<Operation>& operations() {
     std::vector<Operation> table;
     for (const auto topic :
          {server_operations, plan_operations, catalogue_operations, showing_operations,
-          block_operations, order_operations, payment_operations, event_operations}) {
+          block_operations, order_operations, payment_operations, event_operations,
+          closing_operations, report_operations}) {
       for (Operation& row : topic()) table.push_back(std::move(row));
     }
     return table;

@@ -55,5 +55,7 @@ std::vector<Operation> block_operations();
 std::vector<Operation> order_operations();
 std::vector<Operation> payment_operations();
 std::vector<Operation> event_operations();
+std::vector<Operation> closing_operations();
+std::vector<Operation> report_operations();
 
 }  // namespace usher::api

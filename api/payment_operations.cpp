@@ -93,9 +93,14 @@ std::vector<Operation> payment_operations() {
        "List the refunds that are due",
        "GET /v1/refunds",
        msg::ListRefunds::kRole,
-       {{"all", Type::boolean, "Include those that are settled"}, kLimitField, kAfterField},
+       {{"all", Type::boolean, "Include those that are settled"},
+        {"showing", Type::text, "Only those made by cancelling this showing"},
+        kLimitField,
+        kAfterField},
        [](client::Client& client, const Input& input) {
-         return listing(client, input, msg::ListRefunds{input.boolean("all")},
+         return listing(client, input,
+                        msg::ListRefunds{.include_settled = input.boolean("all"),
+                                         .showing = input.text("showing")},
                         &msg::RefundPage::refunds);
        }},
       {"refunds settle",

@@ -111,6 +111,8 @@ Response show_showing(client::Client& client, const Input& input) {
   USHER_TRY(shown);
   const auto allocations = client.call(msg::ListAllocations{input.text("name")});
   if (!allocations && allocations.error().is(msg::Status::unauthorized)) return shown;
+  // An archived showing has none.
+  if (!allocations && allocations.error().is(msg::Status::wrong_state)) return shown;
   USHER_TRY(allocations);
   (*shown)["allocations"] = JsonWriter(client).object(*allocations).at("allocations");
   return shown;

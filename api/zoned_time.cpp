@@ -79,4 +79,8 @@ std::string format_local_time(Instant instant, std::string_view zone) {
   return cctz::format("%Y-%m-%d %H:%M %Ez", instant, load_zone(zone).value_or(cctz::time_zone()));
 }
 
+std::string format_zoned_time(Instant instant, std::string_view zone) {
+  return cctz::format("%Y-%m-%dT%H:%M:%S%Ez", instant, load_zone(zone).value_or(cctz::time_zone()));
+}
+
 }  // namespace usher::api

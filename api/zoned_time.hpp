@@ -26,4 +26,7 @@ Result<Day> parse_day(std::string_view date, std::string_view zone);
 // "2027-01-15 19:30 +08:00". A zone that this machine does not know counts as UTC.
 std::string format_local_time(Instant instant, std::string_view zone);
 
+// "2027-01-15T19:30:05+08:00".
+std::string format_zoned_time(Instant instant, std::string_view zone);
+
 }  // namespace usher::api

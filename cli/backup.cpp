@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "persistence/archive_file.hpp"
 #include "persistence/new_file.hpp"
 #include "persistence/snapshot_file.hpp"
 #include "persistence/store_draft.hpp"
@@ -40,7 +41,8 @@ class Copier {
       if (draft.sequence() == 0) USHER_TRY(copy_snapshot(sequence, draft));
     }
     while (draft.sequence() < contents->sequence) USHER_TRY(copy_run(contents->sequence, draft));
-    auto audit = draft.finish();
+    auto audit = draft.finish(
+        [this](const auto& store, Sequence number) { return copy_archive(store, number); });
     USHER_TRY(audit);
     return Backup{source_.id, *std::move(audit), warnings_};
   }
@@ -109,6 +111,21 @@ class Copier {
                     }));
     USHER_TRY(draft.append(run));
     return {};
+  }
+
+  Result<void> copy_archive(const persistence::StoreIdentity& store, Sequence number) {
+    const auto copy_pages = [&](const persistence::WritePage& write) -> Result<void> {
+      for (msg::ReadArchive request{number};;) {
+        auto page = call(request);
+        if (!page) return Error{page.error().message};
+        // The last answer stands for the end mark, and holds nothing.
+        if (page->next.empty()) return {};
+        request.after = page->next;
+        USHER_TRY(write(*std::move(page)));
+      }
+    };
+    return write_archive(folder_, clock_, random_, store, number,
+                         {.bytes_per_second = 0, .min_free_bytes = 0}, copy_pages);
   }
 
   const AskServer& ask_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdlib>
+#include <iostream>
 #include <map>
 #include <utility>
 
@@ -191,9 +192,15 @@ std::string view_fields(const json::object& fields) {
 
 std::string view(std::string_view words, json::object result, client::Client& client) {
   if (words == "map") return view_map(result, client);
-  if (words == "plan export") return std::string(result.at("csv").as_string());
   // Outcome prints these, on stderr.
   if (result.contains("warnings")) result["warnings"] = nullptr;
+  if (const json::value* csv = result.if_contains("csv")) {
+    // Standard output must hold nothing but the file.
+    std::string text(csv->as_string());
+    result.erase("csv");
+    if (words.starts_with("report")) std::cerr << view_fields(result);
+    return text;
+  }
   if (result.contains("next")) return view_listing(result);
   if (result.contains("stages")) tidy_showing(result);
   if (result.contains("tickets")) {

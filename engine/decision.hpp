@@ -4,6 +4,7 @@
 
 #include "base/bytes.hpp"
 #include "base/result.hpp"
+#include "engine/closing/closing_decisions.hpp"
 #include "engine/orders/order_decisions.hpp"
 #include "engine/payments/payment_decisions.hpp"
 #include "engine/plans/plan.hpp"
@@ -15,11 +16,13 @@ namespace usher::engine {
 // One state change. Each kind has a kType, a field list, and an apply() that checks that it fits
 // the state, because on replay it comes from a disk. A released kind never changes its fields: a
 // new need gets a new kind.
-using Decision = std::variant<PlanImported, ShowingAdded, OrderLocked, OrderBooked, OrderRenewed,
-                              OrderCheckedOut, OrderReleased, OrderExpired, OrderCancelled,
-                              OrderForgotten, OrderSold, PaymentUnmatched, OrderRefunded,
-                              TicketsRefunded, RefundSettled, PaymentForgotten, SeatsBlocked,
-                              SeatsUnblocked, SeatsAllocated, AllocationEnded, ShowingUpdated>;
+using Decision =
+    std::variant<PlanImported, ShowingAdded, OrderLocked, OrderBooked, OrderRenewed,
+                 OrderCheckedOut, OrderReleased, OrderExpired, OrderCancelled, OrderForgotten,
+                 OrderSold, PaymentUnmatched, OrderRefunded, TicketsRefunded, RefundSettled,
+                 PaymentForgotten, SeatsBlocked, SeatsUnblocked, SeatsAllocated, AllocationEnded,
+                 ShowingUpdated, ShowingCancelled, RemainderRefunded, ShowingWoundUp, ShowingFrozen,
+                 ShowingFiled, OrderArchived, ShowingArchived>;
 
 // Makes the decision the state's next. After an error the state must be thrown away.
 Result<void> apply_next(State& state, Instant at, const Decision& decision);

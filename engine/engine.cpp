@@ -2,6 +2,7 @@
 
 #include <chrono>
 
+#include "engine/closing/closing.hpp"
 #include "engine/operations.hpp"
 
 namespace usher::engine {
@@ -89,6 +90,9 @@ Instant Engine::advance(const Context& context, Bytes& records) {
   }
   while (const Payment* payment = state.ledger.next_to_forget(now, budget)) {
     commit(state, PaymentForgotten{payment->reference}, now, records);
+  }
+  while (const auto step = next_closing_step(state, context, budget)) {
+    commit(state, *step, now, records);
   }
   return budget == 0 ? now : orders.deadlines().next_wake(now, now + kLongestSleep);
 }

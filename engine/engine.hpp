@@ -33,6 +33,8 @@ struct Context {
   // The limit behind that reason, and its value.
   std::string_view capacity_limit = {};
   std::uint64_t capacity_allowed = 0;
+  // Every showing that was frozen by this decision or an earlier one has a durable archive file.
+  Sequence filed_through = 0;
 };
 
 // Runs requests and timers against a state: decides, applies, records, answers. It makes no

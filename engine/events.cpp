@@ -208,7 +208,32 @@ Published publish(const RefundSettled& settled) {
   return msg::Event{.type = EventType::refund_settled, .refund = event_refund(settled.refund)};
 }
 
+Published closing_event(EventType type, const Name& showing) {
+  return msg::Event{.type = type, .showing = msg::EventShowing{std::string(showing)}};
+}
+
+Published publish(const ShowingCancelled& cancelled) {
+  return closing_event(EventType::showing_cancelled, cancelled.showing);
+}
+
+Published publish(const RemainderRefunded& remainder) {
+  return msg::Event{.type = EventType::remainder_refunded,
+                    .order = event_order(remainder.order, OrderState::refunded),
+                    .refund = event_refund(remainder.refund)};
+}
+
+Published publish(const ShowingWoundUp& wound_up) {
+  return closing_event(EventType::showing_wound_up, wound_up.showing);
+}
+
+Published publish(const ShowingArchived& archived) {
+  return closing_event(EventType::showing_archived, archived.showing);
+}
+
 // Housekeeping.
+Published publish(const ShowingFrozen&) { return std::nullopt; }
+Published publish(const ShowingFiled&) { return std::nullopt; }
+Published publish(const OrderArchived&) { return std::nullopt; }
 Published publish(const OrderForgotten&) { return std::nullopt; }
 Published publish(const PaymentForgotten&) { return std::nullopt; }
 

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/closing/closing.hpp"
 #include "engine/showings/showing_changes.hpp"
 #include "engine/state.hpp"
 #include "engine/state_io.hpp"
@@ -26,6 +27,12 @@ bool have_same_allocations(const Stock& one, const Stock& other) {
 // Rebuilds the showing's stock from its blocks and orders. Returns how many orders it has.
 Result<std::size_t> check_stock(const State& state, ShowingHandle handle) {
   const Showing& showing = state.showings[handle];
+  const Closure& closure = showing.closure;
+  if (closure.emptied != (closure.is_archived() && !showing.orders.first)) {
+    return Error{fmt::format("{} has a stock that it no longer needs, or none",
+                             showing.details.name.view())};
+  }
+  if (closure.emptied) return std::size_t{0};
   Showing rebuilt{.plan = showing.plan, .stock = Stock(*showing.plan, 0)};
   USHER_TRY(restore_plan_changes(rebuilt, plan_changes_of(showing)));
   Stock& expected = rebuilt.stock;
@@ -96,6 +103,10 @@ Result<void> check_orders(const State& state, std::size_t listed_parts) {
     live += occupancy_of(order.state) != SeatState::free;
     unpaid += is_unpaid(order.state);
     abandoned += is_abandoned(order.state);
+    if (const ShowingHandle home = archive_of(state, order);
+        home && (state.showings[home].closure.is_archived() || is_unpaid(order.state))) {
+      return broken_order(order, "is still there though its showings are archived");
+    }
     if (order.payment().empty()) continue;
     const Payment* payment = state.ledger.find_payment(order.payment());
     if (payment == nullptr || !payment->accepted || payment->order != order.id ||
@@ -118,13 +129,17 @@ Result<void> check_ledger(const State& state) {
     due += refund.is_due();
   }
   if (due != state.ledger.refunds_due().size()) return Error{"the list of refunds due is wrong"};
+  if (state.ledger.arrivals().size() != state.ledger.payments().size()) {
+    return Error{"the list of payments by time is wrong"};
+  }
   if (refunded[""] != Amount{}) return Error{"money is refunded that was never paid"};
 
   for (const Handle<Payment> handle : state.ledger.payments().handles()) {
     const Payment& payment = state.ledger.payments()[handle];
     const Amount back = refunded[payment.reference];
     const OrderHandle order = state.orders.find(payment.order);
-    const bool is_sale = order && state.orders[order].payment() == payment.reference.view();
+    const bool is_sale = payment.outlives_order() !=
+                         (order && state.orders[order].payment() == payment.reference.view());
     const bool is_paid_back = payment.refunds.size() == 1 && back == payment.amount;
     if (back != payment.refunded || back > payment.amount ||
         !(payment.accepted ? is_sale : is_paid_back)) {

@@ -12,7 +12,7 @@ struct Limits {
   std::uint32_t unmatched_payments = 100'000;
   // Overdue orders that one request may expire before it is answered `busy`.
   std::uint32_t expiries_per_request = 64;
-  // Timers looked at in one call of Engine::advance.
+  // Timers, and orders of cancelled or archived showings, looked at in one call of Engine::advance.
   std::uint32_t timers_per_step = 256;
 };
 

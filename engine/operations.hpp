@@ -66,6 +66,7 @@ Verdict decide(const State&, const msg::GetOrder&, const Context&);
 // orders/order_queries.cpp
 Answered answer(const State&, const msg::ListOrders&, Instant now, msg::OrderPage& out);
 Answered answer_with_order(const State&, const Uuid& order, msg::Order& out);
+Answered answer_with_archived_order(const State&, const Payment& payment, msg::Order& out);
 
 // Unless it says otherwise above, an operation on an order is answered with that order.
 Answered answer(const State& state, const auto& request, Instant /*now*/, msg::Order& out) {
@@ -83,5 +84,14 @@ Answered answer(const State&, const msg::RefundOrder&, Instant now, msg::Refund&
 Answered answer(const State&, const msg::SettleRefund&, Instant now, msg::Refund& out);
 Answered answer(const State&, const msg::ListRefunds&, Instant now, msg::RefundPage& out);
 Answered answer(const State&, const msg::GetPayment&, Instant now, msg::Payment& out);
+
+// payments/payment_listing.cpp
+Answered answer(const State&, const msg::ListPayments&, Instant now, msg::PaymentPage& out);
+
+// closing/closing_operations.cpp
+Verdict decide(const State&, const msg::CancelShowing&, const Context&);
+Verdict decide(const State&, const msg::ArchiveShowing&, const Context&);
+Answered answer(const State&, const msg::CancelShowing&, Instant now, msg::Showing& out);
+Answered answer(const State&, const msg::ArchiveShowing&, Instant now, msg::Showing& out);
 
 }  // namespace usher::engine

@@ -20,6 +20,7 @@ struct State {
   Showings showings;
   OrderBook orders;
   Ledger ledger;
+  ClosingWork closing;
 };
 
 }  // namespace usher::engine

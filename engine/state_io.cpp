@@ -8,6 +8,7 @@
 
 #include "engine/encoding.hpp"
 #include "engine/orders/order_changes.hpp"
+#include "engine/orders/saved_order.hpp"
 #include "engine/showings/showing_changes.hpp"
 #include "engine/state.hpp"
 
@@ -34,8 +35,9 @@ struct SavedShowing {
   ShowingAdded added;
   Sequence map_version = 0;
   PlanChanges plan_changes;
+  Closure closure;
 };
-BOOST_DESCRIBE_STRUCT(SavedShowing, (), (added, map_version, plan_changes))
+BOOST_DESCRIBE_STRUCT(SavedShowing, (), (added, map_version, plan_changes, closure))
 
 struct SavedOrder {
   OrderId id;
@@ -80,27 +82,35 @@ Result<void> restore(State& state, const SavedPlan& saved) {
 }
 
 Result<void> restore(State& state, const SavedShowing& saved) {
-  USHER_TRY(state.showings.add(state.plans, saved.added, saved.map_version));
+  USHER_TRY(state.showings.add(state.plans, saved.added, saved.map_version,
+                               !saved.closure.is_cancelled()));
   Showing& showing = state.showings[state.showings.find(saved.added.showing.name)];
-  return restore_plan_changes(showing, saved.plan_changes);
+  USHER_TRY(restore_plan_changes(showing, saved.plan_changes));
+  return restore_closure(state, showing.details.name, saved.closure);
 }
 
 Result<void> restore(State& state, const Payment& saved) { return state.ledger.add_payment(saved); }
 Result<void> restore(State& state, const Refund& saved) { return state.ledger.add_refund(saved); }
 
-Result<void> restore(State& state, const SavedOrder& saved) {
-  Order order{.id = saved.id,
-              .deadline = saved.deadline,
-              .version = saved.version,
-              .fingerprint = saved.fingerprint,
-              .state = saved.state,
-              .created = {saved.created_by, saved.created_at}};
+Result<void> fill_order(const State& state, const SavedOrder& saved, Order& order) {
+  order = {.id = saved.id,
+           .deadline = saved.deadline,
+           .version = saved.version,
+           .fingerprint = saved.fingerprint,
+           .state = saved.state,
+           .created = {saved.created_by, saved.created_at}};
   if (saved.extras) order.need_extras() = *saved.extras;
   USHER_TRY(give_tickets(state, order, saved.items));
   for (const std::uint16_t position : saved.refunded) {
     if (position >= order.tickets.size()) return Error{"a refunded ticket is out of range"};
     order.tickets[position].refunded = true;
   }
+  return {};
+}
+
+Result<void> restore(State& state, const SavedOrder& saved) {
+  Order order;
+  USHER_TRY(fill_order(state, saved, order));
   USHER_TRY(add_order(state, std::move(order), saved.buyer, 0));
   return {};
 }
@@ -145,6 +155,20 @@ auto sorted_by(const Table<T>& table, auto&& key_of) {
 
 }  // namespace
 
+std::string pack_order(const State& state, const Order& order) {
+  Bytes bytes;
+  Writer(bytes).write(saved_order(state, order));
+  return std::string(text_of(bytes));
+}
+
+Result<Name> unpack_order(const State& state, std::string_view packed, Order& order) {
+  Reader reader(bytes_of(packed));
+  const auto saved = reader.read<SavedOrder>();
+  if (reader.failed()) return Error{"a packed order is cut short or holds a value out of range"};
+  USHER_TRY(fill_order(state, saved, order));
+  return saved.buyer;
+}
+
 void StateDeleter::operator()(State* state) const { delete state; }
 
 StatePtr make_state(std::uint64_t hash_seed) { return StatePtr(new State(hash_seed)); }
@@ -170,7 +194,8 @@ Result<void> save_state(const State& state, const WriteChunk& write) {
     const Showing& showing = state.showings[scheduled.second];
     return SavedShowing{{showing.details, settings_of(showing.policy), showing.fingerprint},
                         showing.stock.version(),
-                        plan_changes_of(showing)};
+                        plan_changes_of(showing),
+                        showing.closure};
   };
   USHER_TRY(save_section(Section::showings, state.showings.schedule(), showing_entry, write));
 

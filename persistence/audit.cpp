@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "engine/closing/archive_pages.hpp"
+#include "persistence/archive_file.hpp"
 #include "persistence/rebuild.hpp"
 #include "persistence/snapshot_file.hpp"
 #include "persistence/tail.hpp"
@@ -89,6 +91,9 @@ AuditReport audit_state(const StoreIdentity& store, const Rebuilt& rebuilt) {
   for (const DamagedSnapshot& snapshot : rebuilt.damaged) {
     report.problems.push_back(snapshot.error.message);
   }
+  for (const engine::FrozenShowing& showing : engine::frozen_showings(*rebuilt.state)) {
+    if (showing.filed) report.archives.push_back(showing.archive);
+  }
   if (const auto sound = engine::check_invariants(*rebuilt.state); !sound) {
     report.problems.push_back("an invariant is broken: " + sound.error().message);
   }
@@ -98,7 +103,13 @@ AuditReport audit_state(const StoreIdentity& store, const Rebuilt& rebuilt) {
 Result<AuditReport> audit_store(Disk& disk, Random& random) {
   const auto store = read_identity(disk);
   USHER_TRY(store);
-  return audit_store(disk, *store, random);
+  auto report = audit_store(disk, *store, random);
+  USHER_TRY(report);
+  for (const Sequence number : report->archives) {
+    const auto whole = verify_archive(disk, number);
+    if (!whole) report->problems.push_back(whole.error().message);
+  }
+  return report;
 }
 
 Result<AuditReport> audit_store(Disk& disk, const StoreIdentity& store, Random& random) {

@@ -77,6 +77,8 @@ std::string file_name(FileKind kind, std::uint64_t number) {
       return fmt::format("journal-{:010}.log", number);
     case FileKind::kSnapshot:
       return fmt::format("snapshot-{:020}.snap", number);
+    case FileKind::kArchive:
+      return fmt::format("archive-{:020}.arch", number);
     case FileKind::kStore:
       break;
   }

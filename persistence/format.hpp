@@ -30,7 +30,7 @@ struct StoreIdentity {
 
 bool has_valid_sizes(const StoreIdentity& store);
 
-enum class FileKind : std::uint16_t { kStore = 1, kSegment = 2, kSnapshot = 3 };
+enum class FileKind : std::uint16_t { kStore = 1, kSegment = 2, kSnapshot = 3, kArchive = 4 };
 
 // Later versions must leave the magic, the version and the checksum where they are, so that a
 // newer file can be told from a damaged one.
@@ -41,7 +41,7 @@ struct FileHeader {
   std::uint16_t version = kFormatVersion;
   FileKind kind{};
   StoreIdentity store;
-  std::uint64_t number = 0;  // a segment's number or a snapshot's sequence
+  std::uint64_t number = 0;  // a segment's or archive's number, or a snapshot's sequence
   std::uint64_t salt = 0;    // seeds the checksums of a segment's frame headers
   std::uint64_t reserved = 0;
   std::uint64_t checksum = 0;
@@ -94,7 +94,7 @@ Error damage_at(const std::string& path, std::uint64_t offset, std::string_view 
 
 // The store file has no number.
 std::string file_name(FileKind kind, std::uint64_t number = 0);
-// The numbers of the segments or snapshots in the folder, rising.
+// The numbers of the segments, snapshots or archives in the folder, rising.
 Result<std::vector<std::uint64_t>> list_numbers(Disk& disk, FileKind kind);
 
 }  // namespace usher::persistence

@@ -8,8 +8,8 @@ namespace usher::persistence {
 namespace {
 
 constexpr const char* kDraftSuffix = ".tmp";
-constexpr std::array<std::string_view, 4> kOwnPrefixes{"usher.store", "journal-", "snapshot-",
-                                                       "torn-"};
+constexpr std::array<std::string_view, 5> kOwnPrefixes{"usher.store", "journal-", "snapshot-",
+                                                       "torn-", "archive-"};
 
 }  // namespace
 

@@ -22,6 +22,7 @@ Result<SnapshotReport> take_snapshot(Disk& disk, Clock& clock, Random& random, S
   const auto store = read_identity(disk);
   USHER_TRY(store);
   USHER_TRY(remove_drafts(disk, "snapshot-"));
+  USHER_TRY(remove_drafts(disk, "archive-"));
   const auto rebuilt = rebuild(disk, *store, random.next(), durable);
   USHER_TRY(rebuilt);
 

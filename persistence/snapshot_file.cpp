@@ -7,7 +7,9 @@
 
 #include <fmt/format.h>
 
+#include "persistence/archive_file.hpp"
 #include "persistence/new_file.hpp"
+#include "persistence/paced_writer.hpp"
 
 namespace usher::persistence {
 namespace {
@@ -21,50 +23,6 @@ struct ChunkHeader {
 ChunkHeader chunk_header(ByteView chunk, std::uint64_t previous_checksum) {
   return {chunk.size(), checksum(chunk, previous_checksum + chunk.size())};
 }
-
-// Appends to a file, syncing and pausing after each megabyte, so that the journal's syncs never
-// queue behind a long run of dirty pages.
-class PacedWriter {
- public:
-  PacedWriter(Disk& disk, File& file, Clock& clock, const SnapshotOptions& options)
-      : disk_(disk), file_(file), clock_(clock), options_(options), started_at_(clock.boot()) {}
-
-  Result<void> write(ByteView bytes) {
-    while (!bytes.empty()) {
-      if (offset_ % kMiB == 0) USHER_TRY(begin_megabyte());
-      const ByteView piece = bytes.first(std::min(bytes.size(), kMiB - offset_ % kMiB));
-      USHER_TRY(file_.write(offset_, piece));
-      offset_ += piece.size();
-      bytes = bytes.subspan(piece.size());
-    }
-    return {};
-  }
-
- private:
-  Result<void> begin_megabyte() {
-    if (offset_ > 0) {
-      USHER_TRY(file_.sync());
-      const auto pause =
-          started_at_ + time_to_write(kMiB, options_.bytes_per_second) - clock_.boot();
-      if (pause.count() > 0) clock_.sleep_for(pause);
-      started_at_ = clock_.boot();
-    }
-    const auto free_bytes = disk_.free_bytes();
-    USHER_TRY(free_bytes);
-    if (*free_bytes >= options_.min_free_bytes) return {};
-    return Error{
-        fmt::format("no room for a snapshot: {} has {} bytes free, and {} are kept for "
-                    "the journal; free some disk space",
-                    disk_.folder(), *free_bytes, options_.min_free_bytes)};
-  }
-
-  Disk& disk_;
-  File& file_;
-  Clock& clock_;
-  const SnapshotOptions& options_;
-  std::chrono::nanoseconds started_at_;
-  std::uint64_t offset_ = 0;
-};
 
 Result<void> write_chunks(PacedWriter& writer, const FileHeader& file_header,
                           const engine::State& state) {
@@ -129,6 +87,7 @@ Result<void, FileFault> read_chunks(Disk& disk, const StoreIdentity& store, Sequ
 
 Result<void> write_snapshot(Disk& disk, Clock& clock, Random& random, const StoreIdentity& store,
                             const engine::State& state, const SnapshotOptions& options) {
+  USHER_TRY(write_pending_archives(disk, clock, random, store, state, options));
   const Sequence sequence = engine::summarize(state).sequence;
   const std::string name = file_name(FileKind::kSnapshot, sequence);
   // A writer that outlived its server must not rename this draft in place of its own.

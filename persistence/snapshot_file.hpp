@@ -14,6 +14,8 @@
 namespace usher::persistence {
 
 // Writes the state at the given pace, makes it durable under its name, and reads it back.
+// Before that it writes the archives that the state waits for: so a snapshot, once it exists,
+// proves that every showing frozen in it has its file.
 Result<void> write_snapshot(Disk& disk, Clock& clock, Random& random, const StoreIdentity& store,
                             const engine::State& state, const SnapshotOptions& options);
 

@@ -53,7 +53,7 @@ Result<void> StoreDraft::append(const Append& decisions) {
   return {};
 }
 
-Result<AuditReport> StoreDraft::finish() {
+Result<AuditReport> StoreDraft::finish(const AddArchive& add_archive) {
   if (!log_) USHER_TRY(open_journal(sequence_ + 1));
   USHER_TRY(log_->seal());
   USHER_TRY(drop_caches(disk_));
@@ -65,6 +65,9 @@ Result<AuditReport> StoreDraft::finish() {
   if (!report || !report->problems.empty()) {
     return Error{"the new store failed its checks: " +
                  (report ? report->problems.front() : report.error().message)};
+  }
+  for (const Sequence number : report->archives) {
+    if (add_archive) USHER_TRY(add_archive(store_, number));
   }
   USHER_TRY(publish_file(disk_, file_name(FileKind::kStore),
                          encode({.kind = FileKind::kStore, .store = store_})));

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <memory>
 
 #include "base/clock.hpp"
@@ -29,8 +30,10 @@ class StoreDraft {
   // It must hold the next decision. Only the first may also hold earlier ones.
   Result<void> append(const Append& decisions);
 
-  // Reads everything back from the device, audits it, and only then writes the store file.
-  Result<AuditReport> finish();
+  // Reads everything back from the device, audits it, and only then writes the store file. In
+  // between, `add_archive` may put in each archive that the state needs.
+  using AddArchive = std::function<Result<void>(const StoreIdentity&, Sequence number)>;
+  Result<AuditReport> finish(const AddArchive& add_archive = {});
 
   // The last decision so far.
   Sequence sequence() const { return sequence_; }

@@ -78,7 +78,9 @@ engine::Context EngineStage::make_context() {
       .memory_short = memory != MemoryLevel::ample,
       .at_capacity = disk_low ? "the server's disk is nearly full" : memory_problem(memory),
       .capacity_limit = disk_low ? "free_disk" : "memory",
-      .capacity_allowed = disk_low ? pipeline_.min_free_disk_bytes : pipeline_.memory_limit_bytes};
+      .capacity_allowed = disk_low ? pipeline_.min_free_disk_bytes : pipeline_.memory_limit_bytes,
+      // A snapshot is written only after the archives of the showings that are frozen in it.
+      .filed_through = pipeline_.snapshot_sequence};
 }
 
 std::string_view EngineStage::memory_problem(MemoryLevel memory) {

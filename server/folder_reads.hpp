@@ -42,6 +42,7 @@ Read<msg::SnapshotPiece> read_folder(Folder& folder, const msg::ReadSnapshot& re
 Read<msg::JournalPiece> read_folder(Folder& folder, const msg::ReadJournal& request);
 // In event_reads.cpp. These requests come by way of EventPolls.
 Read<msg::EventPage> read_folder(Folder& folder, const msg::ReadEvents& request);
+Read<msg::ArchivePage> read_folder(Folder& folder, const msg::ReadArchive& request);
 
 template <class Op>
 concept FolderRead = requires(Folder& folder, const Op& request) { read_folder(folder, request); };

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/closing/closing.hpp"
 #include "engine/showings/sale_window.hpp"
 
 namespace usher::engine {
@@ -146,6 +147,10 @@ OrderTerms terms_of(const State& state, const Order& order) {
 }
 
 Obstacle check_claim(const State& state, const Claim& claim, std::string_view buyer, Instant now) {
+  for (const ShowingHandle handle : claim.showings) {
+    const Showing& showing = state.showings[handle];
+    if (showing.closure.stops_sales()) return refuse_closed(showing);
+  }
   const OrderTerms terms = terms_of(state, claim);
   for (std::size_t at = 0; at < claim.items.size(); ++at) {
     const ShowingHandle handle = claim.showings[at];

@@ -105,7 +105,8 @@ Verdict decide(const State& state, const msg::Book& request, const Context& cont
   USHER_TRY(check_offer(offer));
   if (const Payment* known = state.ledger.find_payment(offer.reference)) {
     USHER_TRY(check_same_payment(*known, offer));
-    if (!known->accepted || !state.orders.find(offer.order)) return Unchanged{};
+    if (!known->accepted || known->outlives_order() || !state.orders.find(offer.order))
+      return Unchanged{};
   }
   Verdict verdict = decide_booking(state, request, context, currency);
   return keep_payment(state, offer, currency, std::move(verdict), context);

@@ -113,11 +113,18 @@ Result<void> take_back_ticket(State& state, OrderHandle handle, ShowingHandle sh
   return {};
 }
 
+Result<void> give_up_places(State& state, OrderHandle handle, Sequence sequence) {
+  return move_places(state, handle, occupancy_of(state.orders[handle].state), SeatState::free,
+                     sequence);
+}
+
 void remove_order(State& state, OrderHandle handle) {
   const Order& order = state.orders[handle];
-  USHER_CHECK(occupancy_of(order.state) == SeatState::free);
   for (const Part& part : order.parts) {
-    state.showings[part.showing].orders.erase(handle, showing_links(state, part.showing));
+    Showing& showing = state.showings[part.showing];
+    if (showing.closure.swept == handle) showing.closure.swept = part.links.previous;
+    showing.orders.erase(handle, showing_links(state, part.showing));
+    showing.empty_if_archived();
   }
   state.orders.erase(handle);
 }

@@ -27,6 +27,9 @@ Result<void> move_order(State& state, OrderHandle handle, OrderState to, Instant
 Result<void> take_back_ticket(State& state, OrderHandle handle, ShowingHandle showing,
                               const PricedPlace& which, Sequence sequence);
 
+// Frees the places of an order that is about to be removed, and leaves its state as it is.
+Result<void> give_up_places(State& state, OrderHandle handle, Sequence sequence);
+
 // The order must hold no places.
 void remove_order(State& state, OrderHandle handle);
 

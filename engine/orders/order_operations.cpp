@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/closing/closing.hpp"
 #include "engine/operations.hpp"
 #include "engine/orders/claims.hpp"
 
@@ -41,6 +42,7 @@ bool repeats_checkout(const Order& order, const msg::Checkout& request) {
 Verdict decide(const State& state, const msg::Renew& request, const Context& context) {
   return with_own_order(state, request, context.now, [&](const Order& order) -> Verdict {
     if (!is_unpaid(order.state)) return refuse_in_state(order, "renewed");
+    USHER_TRY(check_not_cancelled(state, order));
     if (order.state == OrderState::awaiting_payment) return Unchanged{};
     const OrderTerms terms = terms_of(state, order);
     const Instant deadline = within_life(order, terms, context.now + terms.lock_time);
@@ -51,6 +53,7 @@ Verdict decide(const State& state, const msg::Renew& request, const Context& con
 
 Verdict decide(const State& state, const msg::Checkout& request, const Context& context) {
   return with_own_order(state, request, context.now, [&](const Order& order) -> Verdict {
+    if (is_unpaid(order.state)) USHER_TRY(check_not_cancelled(state, order));
     if (order.state == OrderState::awaiting_payment) {
       if (repeats_checkout(order, request)) return Unchanged{};
       return refuse_in_state(order, "given other adjustments");
@@ -85,6 +88,7 @@ Verdict decide(const State& state, const msg::Cancel& request, const Context& co
       return refuse(Status::wrong_state, fmt::format("order {} was paid for: refund it instead",
                                                      to_string(request.order)));
     }
+    USHER_TRY(check_not_frozen(state, order));
     return OrderCancelled{next_facts(state, order)};
   });
 }

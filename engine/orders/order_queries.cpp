@@ -4,6 +4,7 @@
 
 #include "engine/operations.hpp"
 #include "engine/orders/order_changes.hpp"
+#include "engine/orders/saved_order.hpp"
 #include "engine/paging.hpp"
 #include "schemas/enums.hpp"
 
@@ -44,11 +45,12 @@ void describe_items(const State& state, const Order& order, bool refunded,
   items.resize(count);
 }
 
-void describe_order(const State& state, const Order& order, msg::Order& out) {
+void describe_order(const State& state, const Order& order, std::string_view buyer,
+                    msg::Order& out) {
   out.order = order.id.uuid;
   out.state = order.state;
   out.version = order.version;
-  copy_text(out.buyer, state.orders.buyer_of(order));
+  copy_text(out.buyer, buyer);
   describe_items(state, order, false, out.items);
   out.refunded_items.clear();
   if (std::ranges::any_of(order.tickets, &Ticket::refunded)) {
@@ -157,7 +159,7 @@ class OrderListing {
       return;
     }
     budget_.add_result(order.tickets.size());
-    describe_order(state_, order, page_.orders.emplace_back());
+    describe_order(state_, order, state_.orders.buyer_of(order), page_.orders.emplace_back());
   }
 
   const State& state_;
@@ -173,7 +175,15 @@ class OrderListing {
 Answered answer_with_order(const State& state, const Uuid& id, msg::Order& out) {
   const auto order = find_order(state, id);
   USHER_TRY(order);
-  describe_order(state, state.orders[*order], out);
+  describe_order(state, state.orders[*order], state.orders.buyer_of(state.orders[*order]), out);
+  return {};
+}
+
+Answered answer_with_archived_order(const State& state, const Payment& payment, msg::Order& out) {
+  Order order;
+  const Result<Name> buyer = unpack_order(state, payment.archived_order, order);
+  if (!buyer) return refuse(Status::internal_error, buyer.error().message);
+  describe_order(state, order, *buyer, out);
   return {};
 }
 

@@ -1,5 +1,7 @@
 #include "engine/payments/ledger.hpp"
 
+#include <algorithm>
+
 namespace usher::engine {
 
 Ledger::Ledger(std::uint64_t hash_seed)
@@ -18,6 +20,8 @@ Result<void> Ledger::add_payment(Payment payment) {
   const bool done_with = payment.deadline != Instant();
   if (!payment.accepted && !done_with) ++unmatched_;
   const Handle<Payment> handle = payments_.insert(std::move(payment));
+  arrivals_.emplace_hint(arrivals_.end(), payments_[handle].received_at,
+                         payments_[handle].reference);
   if (done_with) forgetting_.add(payments_, handle);
   return {};
 }
@@ -33,7 +37,10 @@ Result<void> Ledger::add_refund(const Refund& refund) {
     return Error{"a refund's id is already in use"};
   }
   if (refund.is_due()) due_.insert(refund.sequence);
-  if (!handle) return {};
+  if (!handle) {
+    unpaid_refunds_.emplace(refund.order, refund.sequence);
+    return {};
+  }
   payments_[handle].refunded += refund.amount;
   payments_[handle].refunds.push_back(refund.sequence);
   if (!refund.is_due()) count_as_paid_back(handle, refund.settled_at);
@@ -47,9 +54,51 @@ Result<void> Ledger::settle(const RefundId& id, Instant at) {
   }
   Refund& refund = refunds_.at(found->second);
   refund.settled_at = at;
-  if (const auto payment = payments_.find(bytes_of(refund.payment)))
+  if (const auto payment = payments_.find(bytes_of(refund.payment))) {
     count_as_paid_back(payment, at);
+    retire_if_settled(payment, at);
+  }
   return {};
+}
+
+Result<void> Ledger::outlive_order(std::string_view reference, std::string packed_order,
+                                   Instant at) {
+  const Handle<Payment> handle = payments_.find(bytes_of(reference));
+  if (!handle || !payments_[handle].accepted || payments_[handle].outlives_order()) {
+    return Error{"the payment of the archived order is unknown or bought another"};
+  }
+  payments_[handle].archived_order = std::move(packed_order);
+  retire_if_settled(handle, at);
+  return {};
+}
+
+void Ledger::retire_if_settled(Handle<Payment> handle, Instant at) {
+  Payment& payment = payments_[handle];
+  if (!payment.outlives_order() || payment.deadline != Instant() ||
+      std::ranges::any_of(payment.refunds, [&](Sequence each) { return due_.contains(each); })) {
+    return;
+  }
+  payment.deadline = at + kPaymentMemory;
+  forgetting_.add(payments_, handle);
+}
+
+std::vector<Sequence> Ledger::refunds_of_unpaid(const OrderId& order) const {
+  std::vector<Sequence> found;
+  for (auto [at, end] = unpaid_refunds_.equal_range(order); at != end; ++at) {
+    found.push_back(at->second);
+  }
+  return found;
+}
+
+void Ledger::drop_refunds_of_unpaid(const OrderId& order) {
+  for (const Sequence sequence : refunds_of_unpaid(order)) erase_refund(sequence);
+  unpaid_refunds_.erase(order);
+}
+
+void Ledger::erase_refund(Sequence sequence) {
+  refund_ids_.erase(refunds_.at(sequence).id);
+  refunds_.erase(sequence);
+  due_.erase(sequence);
 }
 
 // A payment that bought nothing has one refund, and is done with when that is settled.
@@ -68,9 +117,9 @@ Result<void> Ledger::forget(std::string_view reference) {
   }
   for (const Sequence sequence : payments_[handle].refunds) {
     if (due_.contains(sequence)) return Error{"the payment to forget has a refund due"};
-    refund_ids_.erase(refunds_.at(sequence).id);
-    refunds_.erase(sequence);
+    erase_refund(sequence);
   }
+  arrivals_.erase({payments_[handle].received_at, reference});
   forgetting_.cancel(payments_, handle);
   payments_.erase(handle);
   return {};
@@ -79,6 +128,19 @@ Result<void> Ledger::forget(std::string_view reference) {
 const Payment* Ledger::next_to_forget(Instant now, std::uint32_t& budget) {
   const Handle<Payment> handle = forgetting_.next_due(payments_, now, budget);
   return handle ? &payments_[handle] : nullptr;
+}
+
+msg::Payment Ledger::describe(const Payment& payment) const {
+  msg::Payment out{.payment = std::string(payment.reference),
+                   .order = payment.order.uuid,
+                   .amount = payment.amount.minor,
+                   .currency = std::string(payment.currency),
+                   .received_at = to_ms(payment.received_at),
+                   .accepted = payment.accepted};
+  for (const Sequence refund : payment.refunds) {
+    out.refunds.push_back(describe_refund(refunds_.at(refund)));
+  }
+  return out;
 }
 
 msg::Refund describe_refund(const Refund& refund) {
@@ -90,7 +152,8 @@ msg::Refund describe_refund(const Refund& refund) {
           .reason = refund.reason,
           .created_at = to_ms(refund.created_at),
           .settled_at = to_ms(refund.settled_at),
-          .by = std::string(refund.by)};
+          .by = std::string(refund.by),
+          .showing = std::string(refund.showing)};
 }
 
 }  // namespace usher::engine

@@ -4,7 +4,9 @@
 #include <chrono>
 #include <map>
 #include <set>
+#include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include <boost/describe/class.hpp>
@@ -29,6 +31,8 @@ struct Payment {
   Instant received_at;
   bool accepted = false;  // it bought its order
   Instant deadline;       // when to forget it; none while its order or a refund needs it
+  // Once its order is archived, a packed copy from which to answer the callback again.
+  std::string archived_order;
 
   // Derived from the refunds, and so not stored.
   Amount refunded;
@@ -36,9 +40,11 @@ struct Payment {
   Links<Payment> timer;
 
   ByteView key() const { return bytes_of(reference); }
+  bool outlives_order() const { return !archived_order.empty(); }
 };
 BOOST_DESCRIBE_STRUCT(Payment, (),
-                      (reference, order, amount, currency, received_at, accepted, deadline))
+                      (reference, order, amount, currency, received_at, accepted, deadline,
+                       archived_order))
 
 struct Refund {
   Sequence sequence = 0;  // of the decision that made it
@@ -52,16 +58,19 @@ struct Refund {
   Instant settled_at;
   Name by;
   Fingerprint fingerprint{};
+  Name showing;
 
   bool is_due() const { return settled_at == Instant(); }
 };
 BOOST_DESCRIBE_STRUCT(Refund, (),
                       (sequence, id, payment, order, amount, currency, reason, created_at,
-                       settled_at, by, fingerprint))
+                       settled_at, by, fingerprint, showing))
 
 // After an error from any change, the state must be thrown away.
 class Ledger {
  public:
+  using Arrivals = std::set<std::pair<Instant, std::string_view>>;
+
   explicit Ledger(std::uint64_t hash_seed);
 
   const Payment* find_payment(std::string_view reference) const {
@@ -71,6 +80,11 @@ class Ledger {
   const Table<Payment>& payments() const { return payments_; }
   const std::map<Sequence, Refund>& refunds() const { return refunds_; }
   const std::set<Sequence>& refunds_due() const { return due_; }
+  // Every payment's time and reference.
+  const Arrivals& arrivals() const { return arrivals_; }
+  // The refunds of an order for which nothing was paid, oldest first.
+  std::vector<Sequence> refunds_of_unpaid(const OrderId& order) const;
+  msg::Payment describe(const Payment& payment) const;
   // Payments that bought nothing and have not been paid back.
   std::size_t unmatched_count() const { return unmatched_; }
 
@@ -78,6 +92,9 @@ class Ledger {
   // Fails if the payment's refunds would then total more than it.
   Result<void> add_refund(const Refund& refund);
   Result<void> settle(const RefundId& id, Instant at);
+  // The payment's order is archived, so it is done with as soon as none of its refunds is due.
+  Result<void> outlive_order(std::string_view reference, std::string packed_order, Instant at);
+  void drop_refunds_of_unpaid(const OrderId& order);
   // Drops a payment that is done with, and its refunds.
   Result<void> forget(std::string_view reference);
 
@@ -86,12 +103,16 @@ class Ledger {
 
  private:
   void count_as_paid_back(Handle<Payment> handle, Instant at);
+  void retire_if_settled(Handle<Payment> handle, Instant at);
+  void erase_refund(Sequence sequence);
 
   Table<Payment> payments_;
   TimingWheel<Payment> forgetting_;
   std::map<Sequence, Refund> refunds_;
   std::map<RefundId, Sequence> refund_ids_;
   std::set<Sequence> due_;
+  std::multimap<OrderId, Sequence> unpaid_refunds_;
+  Arrivals arrivals_;  // it views the references in payments_, which never move
   std::size_t unmatched_ = 0;
 };
 

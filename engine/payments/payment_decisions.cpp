@@ -4,7 +4,6 @@
 #include "engine/state.hpp"
 
 namespace usher::engine {
-namespace {
 
 Result<void> open_refund(State& state, Stamp stamp, const RefundFacts& facts,
                          Fingerprint fingerprint, const Name& by) {
@@ -18,10 +17,9 @@ Result<void> open_refund(State& state, Stamp stamp, const RefundFacts& facts,
                                   .created_at = stamp.at,
                                   .settled_at = facts.amount == Amount{} ? stamp.at : Instant(),
                                   .by = by,
-                                  .fingerprint = fingerprint});
+                                  .fingerprint = fingerprint,
+                                  .showing = facts.showing});
 }
-
-}  // namespace
 
 Result<void> accept_payment(State& state, Stamp stamp, OrderHandle handle, const Name& reference) {
   Order& order = state.orders[handle];

@@ -15,8 +15,9 @@ struct RefundFacts {
   Amount amount;
   Currency currency;
   msg::RefundReason reason{};
+  Name showing;  // the cancelled showing whose winding up made it
 };
-BOOST_DESCRIBE_STRUCT(RefundFacts, (), (id, payment, order, amount, currency, reason))
+BOOST_DESCRIBE_STRUCT(RefundFacts, (), (id, payment, order, amount, currency, reason, showing))
 
 // A payment of the whole total buys an unpaid order, or an expired one whose places are free.
 struct OrderSold {
@@ -74,6 +75,10 @@ Result<void> apply(State& state, Stamp stamp, const OrderRefunded& decision);
 Result<void> apply(State& state, Stamp stamp, const TicketsRefunded& decision);
 Result<void> apply(State& state, Stamp stamp, const RefundSettled& decision);
 Result<void> apply(State& state, Stamp stamp, const PaymentForgotten& decision);
+
+// Lists the refund as due, unless it is of nothing. For apply() only.
+Result<void> open_refund(State& state, Stamp stamp, const RefundFacts& facts,
+                         Fingerprint fingerprint, const Name& by);
 
 // Records a payment of the order's total as the one that bought it. For apply() only.
 Result<void> accept_payment(State& state, Stamp stamp, OrderHandle handle, const Name& reference);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/closing/closing.hpp"
 #include "engine/fingerprint.hpp"
 #include "engine/operations.hpp"
 #include "engine/orders/claims.hpp"
@@ -77,6 +78,7 @@ Verdict decide(const State& state, const msg::RefundOrder& request, const Contex
   const Order& order = state.orders[*handle];
   if (order.is_overdue(context.now)) return ExpireFirst{*handle};
   if (!can_move(order.state, OrderState::refunded)) return refuse_in_state(order, "refunded");
+  USHER_TRY(check_not_frozen(state, order));
 
   OrderFacts rest = next_facts(state, order);
   Claim asked;
@@ -108,9 +110,9 @@ Verdict decide(const State& state, const msg::SettleRefund& request, const Conte
   USHER_TRY(found);
   const Refund& refund = **found;
   if (!refund.is_due()) return Unchanged{};
-  return RefundSettled{
-      {refund.id, refund.payment, refund.order, refund.amount, refund.currency, refund.reason},
-      Name(context.caller)};
+  return RefundSettled{{refund.id, refund.payment, refund.order, refund.amount, refund.currency,
+                        refund.reason, refund.showing},
+                       Name(context.caller)};
 }
 
 Answered answer(const State& state, const msg::RefundOrder& request, Instant /*now*/,
@@ -132,8 +134,13 @@ Answered answer(const State& state, const msg::ListRefunds& request, Instant /*n
   const auto list = [&](const auto& entries, auto&& sequence_of) {
     auto entry = entries.lower_bound(cursor->sequence);
     for (; entry != entries.end() && !budget.is_spent(); ++entry) {
+      const Refund& refund = state.ledger.refunds().at(sequence_of(*entry));
+      if (!request.showing.empty() && refund.showing.view() != request.showing) {
+        budget.pass_over();
+        continue;
+      }
       budget.add_result(0);
-      out.refunds.push_back(describe_refund(state.ledger.refunds().at(sequence_of(*entry))));
+      out.refunds.push_back(describe_refund(refund));
     }
     if (entry != entries.end()) out.next = format_cursor({.sequence = sequence_of(*entry)});
   };
@@ -150,15 +157,7 @@ Answered answer(const State& state, const msg::GetPayment& request, Instant /*no
   const Payment* payment = state.ledger.find_payment(request.payment);
   if (payment == nullptr)
     return refuse_unknown(Status::unknown_payment, "payment", request.payment);
-  out = {.payment = request.payment,
-         .order = payment->order.uuid,
-         .amount = payment->amount.minor,
-         .currency = std::string(payment->currency),
-         .received_at = to_ms(payment->received_at),
-         .accepted = payment->accepted};
-  for (const Sequence refund : payment->refunds) {
-    out.refunds.push_back(describe_refund(state.ledger.refunds().at(refund)));
-  }
+  out = state.ledger.describe(*payment);
   return {};
 }
 

@@ -2,6 +2,7 @@
 
 #include <optional>
 
+#include "engine/closing/closing.hpp"
 #include "engine/orders/claims.hpp"
 #include "engine/orders/order_changes.hpp"
 #include "engine/validation.hpp"
@@ -11,15 +12,18 @@ namespace {
 
 using msg::RefundReason;
 
-std::optional<RefundReason> refund_reason_for(Status status) {
-  switch (status) {
+std::optional<RefundReason> refund_reason_for(const State& state, const Refused& refused) {
+  const ShowingHandle showing = state.showings.find(refused.facts.showing);
+  switch (refused.status) {
     case Status::seat_taken:
       return RefundReason::seat_taken;
     case Status::sold_out:
       return RefundReason::sold_out;
     case Status::not_on_sale:
     case Status::unknown_allocation:
-      return RefundReason::not_on_sale;
+      return showing && state.showings[showing].closure.is_cancelled()
+                 ? RefundReason::showing_cancelled
+                 : RefundReason::not_on_sale;
     case Status::limit_exceeded:
       return RefundReason::limit_exceeded;
     case Status::order_id_reused:
@@ -53,6 +57,8 @@ std::string_view explain(RefundReason reason) {
       return "the order would pass a limit";
     case RefundReason::order_id_reused:
       return "the order's id was in use for another order";
+    case RefundReason::showing_cancelled:
+      return "the showing was cancelled";
   }
   return "";
 }
@@ -60,6 +66,7 @@ std::string_view explain(RefundReason reason) {
 std::optional<RefundReason> why_unsellable(const State& state, const Order& order,
                                            const Offer& offer) {
   if (occupancy_of(order.state) == SeatState::sold) return RefundReason::second_payment;
+  if (!check_not_cancelled(state, order)) return RefundReason::showing_cancelled;
   if (!can_move(order.state, OrderState::sold)) return RefundReason::order_ended;
   if (!offer.pays(order.total(), currency_of(state, order))) return RefundReason::wrong_amount;
   if (order.state == OrderState::expired && !terms_of(state, order).retake_late) {
@@ -111,7 +118,7 @@ Verdict unmatched(const State& state, const Offer& offer, std::string_view curre
 Verdict keep_payment(const State& state, const Offer& offer, std::string_view currency,
                      Verdict verdict, const Context& context) {
   const auto* refused = std::get_if<Refused>(&verdict);
-  const auto reason = refused ? refund_reason_for(refused->status) : std::nullopt;
+  const auto reason = refused ? refund_reason_for(state, *refused) : std::nullopt;
   if (!reason || state.ledger.find_payment(offer.reference) != nullptr) return verdict;
   return unmatched(state, offer, currency, *reason, context);
 }
@@ -119,6 +126,7 @@ Verdict keep_payment(const State& state, const Offer& offer, std::string_view cu
 Answered answer_with_outcome(const State& state, std::string_view reference, msg::Order& out) {
   const Payment* payment = state.ledger.find_payment(reference);
   if (payment == nullptr) return refuse_unknown(Status::unknown_payment, "payment", reference);
+  if (payment->outlives_order()) return answer_with_archived_order(state, *payment, out);
   if (payment->accepted) return answer_with_order(state, payment->order.uuid, out);
   const Refund& refund = state.ledger.refunds().at(payment->refunds.at(0));
   Refused refused = refuse(Status::refund_due, fmt::format("payment {} must be paid back: {}",

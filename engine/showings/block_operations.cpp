@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <set>
 
+#include "engine/closing/closing.hpp"
 #include "engine/operations.hpp"
 #include "engine/showings/sale_window.hpp"
 #include "engine/showings/showing_fields.hpp"
@@ -33,7 +34,7 @@ Checked<void> check_block_request(const State& state, const AskedSeats& items,
   USHER_TRY(check_seat_total(seats));
   std::set<std::string_view> seen;
   for (const msg::ShowingSeats& item : items) {
-    const auto showing = find_showing(state, item.showing);
+    const auto showing = find_unfrozen_showing(state, item.showing);
     USHER_TRY(showing);
     if (!seen.insert(item.showing).second) {
       return invalid(fmt::format("showing {} is listed twice", item.showing));
@@ -183,7 +184,7 @@ Answered answer(const State& state, const msg::UnblockSeats& request, Instant /*
 
 Answered answer(const State& state, const msg::ListAllocations& request, Instant /*now*/,
                 msg::Allocations& out) {
-  const auto handle = find_showing(state, request.showing);
+  const auto handle = find_unfrozen_showing(state, request.showing);
   USHER_TRY(handle);
   const Showing& showing = state.showings[*handle];
   out.allocations.clear();

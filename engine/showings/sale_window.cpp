@@ -43,6 +43,8 @@ Checked<void> check_on_sale(const Showing& showing, Pool pool, Instant opens_at,
 msg::ShowingState sale_state(const Showing& showing, Instant now) {
   using enum msg::ShowingState;
   const ShowingDetails& details = showing.details;
+  if (showing.closure.is_frozen()) return showing.closure.is_archived() ? archived : archiving;
+  if (showing.closure.is_cancelled()) return cancelled;
   if (now >= details.closes_at) return now >= details.ends_at ? ended : closed;
   if (details.paused) return paused;
   if (now < first_opening_of(showing, Pool::everyone)) return upcoming;

@@ -26,30 +26,39 @@ const Showing* Showings::find_clash(const ShowingDetails& details, const Policy&
   return other == nullptr ? nullptr : &table_[find(*other)];
 }
 
-Result<void> Showings::check_fit(const Plan& plan, const ShowingDetails& details,
-                                 const Policy& policy) const {
+Result<void> Showings::check_hall(const ShowingDetails& details, const Policy& policy) const {
+  if (find_clash(details, policy) != nullptr) return Error{"two showings clash in one hall"};
+  return {};
+}
+
+Result<void> Showings::check_fit(const Plan& plan, const ShowingDetails& details) {
   const std::size_t categories = plan.layout().categories.size();
   if (details.prices.size() != categories || !std::ranges::all_of(details.prices, is_payable) ||
       (!details.stages.empty() && details.stages.size() != categories)) {
     return Error{"a showing's prices or stages do not fit its plan"};
   }
   if (details.ends_at <= details.starts_at) return Error{"a showing does not end after it starts"};
-  if (find_clash(details, policy) != nullptr) return Error{"two showings clash in one hall"};
   return {};
 }
 
-Result<void> Showings::add(const Plans& plans, const ShowingAdded& added, Sequence map_version) {
+Result<void> Showings::add(const Plans& plans, const ShowingAdded& added, Sequence map_version,
+                           bool takes_hall) {
   const ShowingDetails& details = added.showing;
   const Plan* plan = plans.find(details.plan_id);
   if (plan == nullptr) return Error{"a showing's plan does not exist"};
   if (find(details.name)) return Error{"a showing's name is already in use"};
   const auto policy = policy_from(added.policy);
   USHER_TRY(policy);
-  USHER_TRY(check_fit(*plan, details, *policy));
+  USHER_TRY(check_fit(*plan, details));
+  if (takes_hall) USHER_TRY(check_hall(details, *policy));
   schedule_[{details.starts_at, details.name}] =
       table_.insert({details, plan, *policy, added.fingerprint, Stock(*plan, map_version)});
-  halls_.add(hall_use(details, *policy));
+  if (takes_hall) halls_.add(hall_use(details, *policy));
   return {};
+}
+
+void Showings::leave_hall(const Showing& showing) {
+  halls_.remove(hall_use(showing.details, showing.policy));
 }
 
 Result<ShowingHandle> Showings::update(const ShowingDetails& details,
@@ -57,6 +66,7 @@ Result<ShowingHandle> Showings::update(const ShowingDetails& details,
   const ShowingHandle handle = find(details.name);
   if (!handle) return Error{"the showing to update does not exist"};
   Showing& showing = table_[handle];
+  if (showing.closure.stops_sales()) return Error{"the showing is cancelled or archived"};
   const auto fixed = [](const ShowingDetails& of) {
     return std::tie(of.plan_id, of.venue, of.hall, of.currency);
   };
@@ -65,7 +75,8 @@ Result<ShowingHandle> Showings::update(const ShowingDetails& details,
   }
   const auto policy = policy_from(settings);
   USHER_TRY(policy);
-  USHER_TRY(check_fit(*showing.plan, details, *policy));
+  USHER_TRY(check_fit(*showing.plan, details));
+  USHER_TRY(check_hall(details, *policy));
   schedule_.erase({showing.details.starts_at, details.name});
   halls_.remove(hall_use(showing.details, showing.policy));
   showing.details = details;

@@ -10,6 +10,7 @@
 #include <boost/describe/class.hpp>
 
 #include "base/money.hpp"
+#include "engine/closing/closure.hpp"
 #include "engine/containers/list.hpp"
 #include "engine/containers/table.hpp"
 #include "engine/plans/plan.hpp"
@@ -62,6 +63,7 @@ struct Showing {
   Stock stock;
   SeatPrices seat_prices;
   List<Order> orders;  // oldest first, linked through Part::links
+  Closure closure;
 
   ByteView key() const { return bytes_of(details.name); }
   Amount price_of(Place place) const {
@@ -69,6 +71,12 @@ struct Showing {
     return own ? *own : details.prices[plan->category_of(place)];
   }
   void tighten(OrderTerms& terms) const { terms.tighten(policy, stock.counts().capacity); }
+  void empty_if_archived() {
+    if (!closure.is_archived() || orders.first) return;
+    closure.emptied = true;
+    stock = {};
+    seat_prices = {};
+  }
 };
 using ShowingHandle = Handle<Showing>;
 
@@ -98,13 +106,16 @@ class Showings {
   // Another showing in the hall that is nearer than the turnaround of either allows, or null.
   const Showing* find_clash(const ShowingDetails& details, const Policy& policy) const;
 
-  Result<void> add(const Plans& plans, const ShowingAdded& added, Sequence map_version);
+  Result<void> add(const Plans& plans, const ShowingAdded& added, Sequence map_version,
+                   bool takes_hall = true);
+  // Lets other showings have its time in the hall.
+  void leave_hall(const Showing& showing);
   Result<ShowingHandle> update(const ShowingDetails& details,
                                const std::vector<PolicySetting>& settings);
 
  private:
-  Result<void> check_fit(const Plan& plan, const ShowingDetails& details,
-                         const Policy& policy) const;
+  static Result<void> check_fit(const Plan& plan, const ShowingDetails& details);
+  Result<void> check_hall(const ShowingDetails& details, const Policy& policy) const;
 
   Table<Showing> table_;
   Schedule schedule_;

@@ -26,7 +26,9 @@ Result<void> put_in_allocation(Stock& stock, const std::vector<Place>& seats, co
 Result<void> change_stocks(State& state, const std::vector<ShowingSeats>& items, auto&& change) {
   for (const ShowingSeats& item : items) {
     const ShowingHandle showing = state.showings.find(item.showing);
-    if (!showing) return Error{"the showing of some seats is unknown"};
+    if (!showing || state.showings[showing].closure.is_frozen()) {
+      return Error{"the showing of some seats is unknown or archived"};
+    }
     USHER_TRY(change(state.showings[showing].stock, item.seats));
   }
   return {};

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "engine/closing/closing.hpp"
 #include "engine/fingerprint.hpp"
 #include "engine/operations.hpp"
 #include "engine/paging.hpp"
@@ -91,6 +92,7 @@ msg::Showing describe_showing(const Showing& showing, Instant now) {
   for (PolicySetting& setting : settings_of(showing.policy)) {
     out.policy.push_back({std::move(setting.key), std::move(setting.value)});
   }
+  describe_closure(showing.closure, out);
   return out;
 }
 
@@ -165,7 +167,7 @@ Answered answer(const State& state, const msg::ListShowings& request, Instant no
 
 Answered answer(const State& state, const msg::GetSeatMap& request, Instant /*now*/,
                 msg::SeatMap& out) {
-  const auto handle = find_showing(state, request.showing);
+  const auto handle = find_unfrozen_showing(state, request.showing);
   USHER_TRY(handle);
   const Showing& showing = state.showings[*handle];
   const Stock& stock = showing.stock;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <map>
 
+#include "engine/closing/closing.hpp"
 #include "engine/encoding.hpp"
 #include "engine/operations.hpp"
 #include "engine/orders/claims.hpp"
@@ -116,8 +117,12 @@ std::vector<std::string> changed_fields(const Showing& before, const ShowingUpda
 }  // namespace
 
 Verdict decide(const State& state, const msg::UpdateShowing& request, const Context& context) {
-  const auto handle = find_showing(state, request.name);
+  const auto handle = find_unfrozen_showing(state, request.name);
   USHER_TRY(handle);
+  if (state.showings[*handle].closure.is_cancelled()) {
+    return refuse(Status::wrong_state,
+                  fmt::format("{} is cancelled, so it cannot change", request.name));
+  }
   const Showing& showing = state.showings[*handle];
   ShowingUpdated updated{.showing = showing.details, .by = Name(context.caller)};
   USHER_TRY(change_details(*showing.plan, request, updated.showing));
@@ -146,7 +151,7 @@ Answered answer(const State& state, const msg::UpdateShowing& request, Instant n
 Answered answer(const State& state, const msg::GetSeatPrices& request, Instant /*now*/,
                 msg::SeatPrices& out) {
   constexpr std::uint32_t kSeatsScanned = 8192;
-  const auto handle = find_showing(state, request.showing);
+  const auto handle = find_unfrozen_showing(state, request.showing);
   USHER_TRY(handle);
   const Showing& showing = state.showings[*handle];
   const std::uint32_t count = showing.seat_prices.size() == 0 ? 0 : showing.plan->seat_count();

@@ -1,5 +1,7 @@
 // Stories told with the real executable, against a real server.
 
+#include "tests/cli/sale.hpp"
+
 #include <fstream>
 #include <latch>
 #include <thread>
@@ -15,48 +17,6 @@
 
 namespace usher::cli {
 namespace {
-
-namespace json = boost::json;
-using ::testing::HasSubstr;
-
-class Sale : public ::testing::Test {
- protected:
-  void SetUp() override {
-    ASSERT_EQ(usher("plan import hall", 0, USHER_SOURCE_DIR "/examples/hall.csv").at("seat_count"),
-              60);
-    create("gala --price 45 --price premium=80.50 --currency CNY");
-  }
-
-  std::string text(std::string_view line, int exit_code = 0, const std::string& last = "") {
-    std::vector<std::string> words;
-    for (const std::string_view word : split(line, ' ')) words.emplace_back(word);
-    if (!last.empty()) words.push_back(last);
-    testing::UsherProcess process(words, {"USHER_SERVER=" + to_string(server_.address())});
-    EXPECT_EQ(process.wait(), exit_code) << line << '\n' << process.output() << process.errors();
-    return process.output();
-  }
-  json::object usher(const std::string& line, int exit_code = 0, const std::string& last = "") {
-    return json::parse(text("--json " + line, exit_code, last)).as_object();
-  }
-  json::value refusal(const std::string& line) { return usher(line, 1).at("status"); }
-  json::object create(const std::string& showing) {
-    return usher("showing create " + showing +
-                 " --plan hall --starts 2999-01-15T19:30 --zone Asia/Shanghai");
-  }
-  client::Client connect() const {
-    return client::Client({.addresses = {server_.address()},
-                           .timeout = std::chrono::minutes(1),
-                           .connect_timeout = std::chrono::minutes(1)});
-  }
-  static std::string id_of(const json::value& result, const char* key) {
-    return std::string(result.at(key).as_string());
-  }
-
-  testing::ServerProcess server_;
-  const std::string order_ = "0a1b2c3d-0000-4000-8000-000000000001";
-  const std::string lock_ = "lock gala --buyer li --seats A-1,A-2 --order " + order_;
-  const std::string sell_ = "sell " + order_ + " --payment wx-1 --amount 90.00";
-};
 
 TEST_F(Sale, GoesFromLockToPaymentToRefund) {
   EXPECT_EQ(usher("showing show gala").at("starts_at"), "2999-01-15T11:30:00.000Z");

@@ -38,6 +38,7 @@ msg::Showing describe_showing(const World& world, const Showing& showing, Time n
               : !any_open                                 ? msg::ShowingState::upcoming
               : out.counts->free == 0                     ? msg::ShowingState::sold_out
                                                           : msg::ShowingState::selling;
+  describe_closing(showing, out);
   return out;
 }
 
@@ -175,6 +176,7 @@ Expected expect(World& world, const msg::ListShowings& request, const Call& call
 Expected expect(World& world, const msg::GetSeatMap& request, const Call& call) {
   const Showing* showing = world.showing(request.showing);
   if (showing == nullptr) return only(Status::unknown_showing);
+  if (showing->frozen_by != 0) return only(Status::wrong_state);
   if (!request.allocation.empty() && !showing->allocations.contains(request.allocation)) {
     return Objections{{Status::unknown_allocation,
                        {.showing = request.showing, .plan_id = showing->details.plan_id}}};

@@ -74,8 +74,8 @@ Expected change_blocks(World& world, const auto& request, const Call& call, auto
   if (request.items.empty()) return only(Status::no_seats);
   for (const msg::ShowingSeats& item : request.items) {
     const Showing* before = world.showing(item.showing);
-    if (before == nullptr) {
-      objections.push_back({Status::unknown_showing});
+    if (before == nullptr || before->frozen_by != 0) {
+      objections.push_back({before == nullptr ? Status::unknown_showing : Status::wrong_state});
       continue;
     }
     if (std::ranges::count(request.items, item.showing, &msg::ShowingSeats::showing) > 1) {
@@ -135,6 +135,7 @@ void object_to_clashes(const World& world, const Showing& showing, Objections& o
   for (const Showing& each : world.showings) {
     const msg::Showing& other = each.details;
     if (other.name == own.name || other.venue != own.venue || other.hall != own.hall) continue;
+    if (each.is_cancelled()) continue;
     const Time apart = std::max(other.starts_at - own.ends_at, own.starts_at - other.ends_at);
     for (const Showing* either : {&showing, &each}) {
       if (either->setting("turnaround") != "none" && apart < either->duration("turnaround")) {
@@ -147,6 +148,7 @@ void object_to_clashes(const World& world, const Showing& showing, Objections& o
 Expected expect(World& world, const msg::UpdateShowing& request, const Call& call) {
   const Showing* before = world.showing(request.name);
   if (before == nullptr) return only(Status::unknown_showing);
+  if (before->is_cancelled() || before->frozen_by != 0) return only(Status::wrong_state);
   Showing showing = *before;
   msg::Showing& details = showing.details;
   Objections objections;
@@ -177,6 +179,7 @@ Expected expect(World& world, const msg::UpdateShowing& request, const Call& cal
 Expected expect(World& world, const msg::GetSeatPrices& request, const Call& /*call*/) {
   const Showing* showing = world.showing(request.showing);
   if (showing == nullptr) return only(Status::unknown_showing);
+  if (showing->frozen_by != 0) return only(Status::wrong_state);
   msg::SeatPrices out{request.showing, showing->details.plan_id, showing->details.currency};
   for (const auto& [seat, amount] : showing->seat_prices) {
     if (seat < request.first_seat) continue;
@@ -225,6 +228,7 @@ Expected expect(World& world, const msg::UnblockSeats& request, const Call& call
 Expected expect(World& world, const msg::ListAllocations& request, const Call& /*call*/) {
   const Showing* showing = world.showing(request.showing);
   if (showing == nullptr) return only(Status::unknown_showing);
+  if (showing->frozen_by != 0) return only(Status::wrong_state);
   msg::Allocations out;
   for (const auto& entry : showing->allocations) {
     const Window window = showing->window_of(entry.first);

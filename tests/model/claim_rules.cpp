@@ -49,6 +49,7 @@ void add_obstacles(const World& world, const Order& order, const Showing& showin
     facts.plan_id = details.plan_id;
     obstacles.push_back({status, std::move(facts)});
   };
+  if (showing.is_cancelled() || showing.frozen_by != 0) return object(Status::not_on_sale, {});
   std::string allocation = order.allocation;
   if (!allocation.empty() && !showing.allocations.contains(allocation)) {
     const bool is_new = find_by(world.orders, order.id, &Order::id) == nullptr;
@@ -193,6 +194,7 @@ Expected expect(World& world, const msg::Book& request, const Call& call) {
   const bool reuses_id = existing != nullptr && existing->request != msg::Operation(request);
   if (const msg::Payment* known = world.payment(request.payment)) {
     Expected repeated = repeat_payment(world, *known, payment);
+    if (find_by(world.archived_orders, request.payment, &Order::payment)) return repeated;
     return reuses_id && std::holds_alternative<msg::Answer>(repeated)
                ? only(Status::order_id_reused)
                : repeated;
@@ -207,7 +209,7 @@ Expected expect(World& world, const msg::Book& request, const Call& call) {
   if (!objections.empty()) return objections;
   objections = obstacles_to(world, order, call.now);
   if (paid) {
-    std::vector<std::string_view> reasons = names_of(objections);
+    std::vector<std::string_view> reasons = names_of(world, objections);
     if (request.amount != order.total()) reasons.emplace_back("wrong_amount");
     if (!reasons.empty()) return pay_back(world, payment, order.currency, reasons, call);
     accept(world, order, request.payment, call.now);

@@ -18,8 +18,9 @@ msg::Operation Crowd::next(const World& world, Instant now) {
 
 msg::Operation Crowd::fresh_request() {
   if (world_->plans.empty()) return import_plan();
-  if (std::ranges::none_of(world_->showings,
-                           [&](const Showing& each) { return now_ < each.details.closes_at; })) {
+  if (std::ranges::none_of(world_->showings, [&](const Showing& each) {
+        return now_ < each.details.closes_at && !each.is_cancelled();
+      })) {
     return add_showing();
   }
   using Maker = msg::Operation (Crowd::*)();
@@ -41,6 +42,8 @@ msg::Operation Crowd::fresh_request() {
       {10, &Crowd::refund},
       {5, &Crowd::settle},
       {6, &Crowd::ask_about_orders},
+      {2, &Crowd::close_showing},
+      {1, &Crowd::list_money},
   };
   Maker chosen = nullptr;
   int total = 0;

@@ -52,6 +52,9 @@ class Crowd {
   std::vector<msg::ShowingSeats> some_showings_seats(bool with_seats);
   std::vector<msg::Stage> some_stages();
   std::vector<msg::Setting> some_details();
+  // crowd_closing.cpp
+  msg::Operation close_showing();
+  msg::Operation list_money();
 
   // crowd_orders.cpp
   msg::Operation lock();

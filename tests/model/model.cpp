@@ -4,6 +4,7 @@
 
 #include "engine/decision.hpp"
 #include "engine/encoding.hpp"
+#include "tests/model/closing_steps.hpp"
 #include "tests/model/rules.hpp"
 
 namespace usher::model {
@@ -26,7 +27,8 @@ Result<void> follow_timer(World& world, const engine::OrderForgotten& forgotten,
   const Time due_if_ended_by =
       std::max(to_ms(step.now) - 60 * kMinute, world.memory_short_at - kMinute);
   const auto erased = std::erase_if(world.orders, [&](const Order& order) {
-    return order.id == forgotten.order.uuid && order.changed_at <= due_if_ended_by &&
+    return order.id == forgotten.order.uuid &&
+           (order.changed_at <= due_if_ended_by || is_in_filed_showing(world, order)) &&
            (order.state == OrderState::released || order.state == OrderState::expired);
   });
   if (erased != 1) return Error{"an order was forgotten that had to be kept"};
@@ -36,12 +38,16 @@ Result<void> follow_timer(World& world, const engine::OrderForgotten& forgotten,
 Result<void> follow_timer(World& world, const engine::PaymentForgotten& forgotten,
                           const Step& step) {
   const std::string reference(forgotten.payment);
+  const auto is_old = [&](Time time) { return time + kMinute * 60 * 24 * 30 <= to_ms(step.now); };
+  const auto archived = std::erase_if(world.archived_orders, [&](const Order& order) {
+    return order.payment == reference && is_old(order.changed_at);
+  });
   const auto erased = std::erase_if(world.payments, [&](const msg::Payment& payment) {
-    return payment.payment == reference && !payment.accepted;
+    return payment.payment == reference && (!payment.accepted || archived == 1);
   });
   std::erase_if(world.refunds, [&](const Refund& refund) {
     return refund.details.payment == reference && refund.details.settled_at != 0 &&
-           refund.details.settled_at + kMinute * 60 * 24 * 30 <= to_ms(step.now);
+           is_old(refund.details.settled_at);
   });
   if (erased != 1 || world.refunded(reference) != 0) {
     return Error{"a payment was forgotten that had to be kept"};
@@ -107,6 +113,7 @@ Step::Step(const engine::Context& context, ByteView made)
       caller(context.caller),
       limits(context.limits),
       memory_short(context.memory_short),
+      filed_through(context.filed_through),
       records(made.begin(), made.end()) {
   if (context.at_capacity.empty()) return;
   at_capacity = {.limit = std::string(context.capacity_limit), .allowed = context.capacity_allowed};
@@ -124,6 +131,9 @@ Result<int> Model::follow_timers(const Step& step) {
           if constexpr (requires { follow_timer(world_, kind, step); }) {
             return follow_timer(world_, kind, step);
           } else {
+            if constexpr (requires { follow_closing(world_, kind, step); }) {
+              if (!step.request) return follow_closing(world_, kind, step);
+            }
             ++others;
             return {};
           }
@@ -135,7 +145,7 @@ Result<int> Model::follow_timers(const Step& step) {
 
 Result<void> Model::check_reply(const Step& step, int decisions, bool any_overdue) {
   const msg::Reply& reply = step.reply;
-  const Call call{to_ms(step.now), step.caller, step.limits, step.at_capacity, reply};
+  const Call call{to_ms(step.now), step.caller, step.limits, step.at_capacity, reply, sequence_};
   if (reply.id != step.request->id) return Error{"a reply carries another request's id"};
   if (decisions > 0 && reply.status != Status::ok && reply.status != Status::refund_due) {
     return Error{"a refusal changed something"};
@@ -185,9 +195,9 @@ Result<void> Model::audit(engine::Engine& engine, const engine::Context& context
     return Error{"the engine and the model are at different sequences"};
   }
   constexpr std::uint32_t kAll = 1000;
-  std::vector<msg::Operation> questions{msg::ListShowings{.limit = kAll},
-                                        msg::ListOrders{.limit = kAll},
-                                        msg::ListRefunds{.include_settled = true, .limit = kAll}};
+  std::vector<msg::Operation> questions{
+      msg::ListShowings{.limit = kAll}, msg::ListOrders{.limit = kAll},
+      msg::ListPayments{.limit = kAll}, msg::ListRefunds{.include_settled = true, .limit = kAll}};
   for (std::uint32_t id = 1; id <= world_.plans.size() + 1; ++id) {
     questions.emplace_back(msg::GetPlan{.plan_id = id});
   }

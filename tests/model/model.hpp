@@ -20,6 +20,7 @@ struct Step {
   bool memory_short = false;
   // While the server is at capacity, the facts that its refusals must give.
   std::optional<msg::Refusal> at_capacity;
+  Sequence filed_through = 0;
   Bytes records;
   std::optional<msg::Request> request;
   msg::Reply reply;

@@ -27,6 +27,7 @@ class Pair {
     context_.now += crowd_.some_pause();
     if (random_.below(100) == 0) context_.memory_short = random_.below(3) == 0;
     context_.at_capacity = random_.below(50) == 0 ? "full" : "";
+    if (random_.below(30) == 0) context_.filed_through = model.sequence();
     Step step(context_, {});
     if (random_.below(5) == 0) {
       engine_.advance(context_, step.records);
@@ -52,7 +53,7 @@ class Pair {
 bool concerns_the_server(std::string_view operation) {
   return operation == "Hello" || operation == "GetStatus" || operation == "TakeSnapshot" ||
          operation == "BeginBackup" || operation == "ReadSnapshot" || operation == "ReadJournal" ||
-         operation == "ReadEvents" || operation == "WatchSeatMap";
+         operation == "ReadEvents" || operation == "WatchSeatMap" || operation == "ReadArchive";
 }
 
 TEST(Model, TheEngineAgreesOnEveryReplyAndTheCrowdGetsEveryOperationGranted) {

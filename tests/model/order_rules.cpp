@@ -76,6 +76,7 @@ Objections refuse_in_state(const Order& order) {
 Expected expect(World& world, const msg::Renew& request, const Call& call) {
   return change_own_order(world, request, [&](Order& order) -> Objections {
     if (!order.is_unpaid()) return refuse_in_state(order);
+    if (auto cancelled = cancellations_of(world, order); !cancelled.empty()) return cancelled;
     const Time deadline = deadline_after(world, order, "lock_time", call.now);
     if (order.state == OrderState::locked && deadline > order.expires_at) {
       order.expires_at = deadline;
@@ -87,6 +88,9 @@ Expected expect(World& world, const msg::Renew& request, const Call& call) {
 
 Expected expect(World& world, const msg::Checkout& request, const Call& call) {
   return change_own_order(world, request, [&](Order& order) -> Objections {
+    if (auto cancelled = cancellations_of(world, order); order.is_unpaid() && !cancelled.empty()) {
+      return cancelled;
+    }
     if (order.state == OrderState::awaiting_payment &&
         (request.adjustments.empty() || request.adjustments == order.checkout_adjustments)) {
       return {};
@@ -111,7 +115,8 @@ Expected expect(World& world, const msg::Release& request, const Call& call) {
 
 Expected expect(World& world, const msg::Cancel& request, const Call& call) {
   return change_own_order(world, request, [&](Order& order) -> Objections {
-    if (order.state == OrderState::sold && describe(world, order).paid == 0) {
+    if (order.state == OrderState::sold && describe(world, order).paid == 0 &&
+        archive_of(world, order) == nullptr) {
       order.move_to(OrderState::cancelled, call.now);
     }
     return order.state == OrderState::cancelled ? Objections{} : refuse_in_state(order);

@@ -25,10 +25,11 @@ std::vector<msg::Refund> refunds_of(const World& world, const std::string& payme
 std::vector<std::string_view> why_not_sold(const World& world, const Order& order,
                                            const msg::Sell& request, Time now) {
   if (order.is_sold()) return {"second_payment"};
+  if (!cancellations_of(world, order).empty()) return {"showing_cancelled"};
   if (!order.is_unpaid() && order.state != OrderState::expired) return {"order_ended"};
   std::vector<std::string_view> reasons;
   if (order.state == OrderState::expired) {
-    reasons = names_of(obstacles_to(world, order, now));
+    reasons = names_of(world, obstacles_to(world, order, now));
     for (const Ticket& ticket : order.tickets) {
       if (world.showing(ticket.place.showing)->setting("late_payment") == "refund") {
         reasons.emplace_back("late_payment");
@@ -66,9 +67,14 @@ std::int64_t mark_refunded(const World& world, Order& order, const std::vector<m
 
 }  // namespace
 
-std::vector<std::string_view> names_of(const Objections& objections) {
+std::vector<std::string_view> names_of(const World& world, const Objections& objections) {
   std::vector<std::string_view> names;
   for (const Refused& refused : objections) {
+    if (refused.status == Status::not_on_sale &&
+        world.showing(refused.facts.showing)->is_cancelled()) {
+      names.emplace_back("showing_cancelled");
+      continue;
+    }
     const bool no_sale = refused.status == Status::unknown_allocation;
     names.push_back(msg::name_of(no_sale ? Status::not_on_sale : refused.status));
   }
@@ -85,6 +91,9 @@ Expected repeat_payment(World& world, const msg::Payment& known, const msg::Sell
                                (known.currency == "XXX" && !known.accepted);
   if (known.order != again.order || known.amount != again.amount || !currency_agrees) {
     return only(Status::payment_reused);
+  }
+  if (const Order* archived = find_by(world.archived_orders, known.payment, &Order::payment)) {
+    return describe(world, *archived);
   }
   if (known.accepted) return describe(world, *world.order(known.order));
   return Objections{{Status::refund_due, {.refund = refunds_of(world, known.payment).at(0)}}};
@@ -137,6 +146,7 @@ Expected expect(World& world, const msg::RefundOrder& request, const Call& call)
   Order* order = world.order(request.order);
   if (order == nullptr) return only(Status::unknown_order);
   if (order->state != OrderState::sold) return refuse_in_state(*order);
+  if (archive_of(world, *order) != nullptr) return only(Status::wrong_state);
 
   Order changed = *order;
   Objections objections;
@@ -168,7 +178,8 @@ Expected expect(World& world, const msg::SettleRefund& request, const Call& call
 
 Expected expect(World& world, const msg::ListRefunds& request, const Call& call) {
   auto all = refunds_where(world, [&](const msg::Refund& refund) {
-    return request.include_settled || refund.settled_at == 0;
+    return (request.include_settled || refund.settled_at == 0) &&
+           (request.showing.empty() || refund.showing == request.showing);
   });
   return first_page(&msg::RefundPage::refunds, std::move(all), request.limit, call);
 }

@@ -19,6 +19,8 @@ struct Call {
   std::optional<msg::Refusal> at_capacity;
   // What the engine said. A rule reads it only where the engine has a free choice, such as an id.
   const msg::Reply& reply;
+  // Of the last decision, which may be this request's.
+  std::uint64_t sequence = 0;
 };
 
 struct Refused {
@@ -84,7 +86,17 @@ Expected repeat_payment(World&, const msg::Payment& known, const msg::Sell& agai
 Expected pay_back(World&, const msg::Sell&, const std::string& currency,
                   const std::vector<std::string_view>& reasons, const Call&);
 void accept(World&, Order&, const std::string& payment, Time now);
-std::vector<std::string_view> names_of(const Objections&);
+std::vector<std::string_view> names_of(const World&, const Objections&);
+
+// closing_rules.cpp
+Expected expect(World&, const msg::CancelShowing&, const Call&);
+Expected expect(World&, const msg::ArchiveShowing&, const Call&);
+Expected expect(World&, const msg::ListPayments&, const Call&);
+void describe_closing(const Showing&, msg::Showing& out);
+// `not_on_sale` for each of the order's showings that is cancelled.
+Objections cancellations_of(const World&, const Order&);
+// Of the showings of an order that was once sold, the last to be frozen, if they all are.
+const Showing* archive_of(const World&, const Order&);
 
 // The first page of a listing. Halls here are too small for a page to end before its limit.
 template <class Page, class T>

@@ -34,6 +34,11 @@ struct Showing {
   std::map<std::uint32_t, std::int64_t> seat_prices;
   std::map<std::string, std::uint32_t> capacities;  // of the areas that were changed
 
+  std::string cancelled_by;
+  std::uint64_t frozen_by = 0;
+  bool archived = false;
+
+  bool is_cancelled() const { return details.cancelled_at != 0; }
   std::string setting(const std::string& key) const;
   Time duration(const std::string& key) const;
   std::int64_t price(const std::string& category) const;
@@ -82,6 +87,10 @@ struct Order {
   bool is_sold() const { return state == OrderState::sold; }
   // A lock past its deadline holds nothing, whether or not its expiry has been recorded.
   bool holds_at(Time now) const { return is_sold() || (is_unpaid() && now < expires_at); }
+  bool is_in(const std::string& showing) const {
+    return std::ranges::any_of(tickets,
+                               [&](const Ticket& each) { return each.place.showing == showing; });
+  }
   std::int64_t total() const;
   void move_to(OrderState next, Time now) {
     state = next;
@@ -109,6 +118,8 @@ struct World {
   std::vector<Order> orders;
   std::vector<msg::Payment> payments;  // without their refunds
   std::vector<Refund> refunds;
+  // Paid orders that were archived, while their payments are known. `changed_at` says when.
+  std::vector<Order> archived_orders;
   Time memory_short_at = 0;  // when it last was
 
   std::uint32_t latest_plan_id(const std::string& name) const;

@@ -1,0 +1,128 @@
+// Cancelling and archiving showings. The server finishes both by itself; these only wait for it.
+
+#include <thread>
+
+#include <fmt/format.h>
+
+#include "api/message_json.hpp"
+#include "api/paging.hpp"
+
+namespace usher::api {
+namespace {
+
+constexpr Duration kLongestClosing = std::chrono::minutes(30);
+
+// The change has been made, so the caller must not be told that nothing was done.
+Problem unfinished(std::string_view done, const Problem& cause) {
+  client::Failure failure = cause.failure.value_or(client::Failure{});
+  if (failure.kind == client::Failure::Kind::not_done) {
+    failure.kind = client::Failure::Kind::outcome_unknown;
+  }
+  failure.message = fmt::format("{}, but {}; repeat the command to go on", done, cause.message);
+  failure.facts.message = failure.message;
+  return failure;
+}
+
+Result<msg::Showing, Problem> await_showing(client::Client& client, const std::string& name,
+                                            bool (*is_done)(const msg::Showing&)) {
+  constexpr Duration kPause{20};
+  for (Duration waited{0}; waited < kLongestClosing; waited += kPause) {
+    auto showing = client.call(msg::GetShowing{name});
+    USHER_TRY(showing);
+    if (is_done(*showing)) return *std::move(showing);
+    std::this_thread::sleep_for(kPause);
+  }
+  return Problem(client::Failure::not_done("the server is still at work"));
+}
+
+Response report_winding_up(client::Client& client, const std::string& name) {
+  constexpr std::size_t kListedRefunds = 100;
+  const auto showing =
+      await_showing(client, name, [](const msg::Showing& now) { return now.wound_up_at != 0; });
+  USHER_TRY(showing);
+  JsonWriter writer(client);
+  json::array listed;
+  std::uint64_t count = 0;
+  Amount total;
+  Amount due;
+  const msg::ListRefunds request{.include_settled = true, .showing = name};
+  USHER_TRY(for_each_page(client, request, [&](const msg::RefundPage& page) {
+    for (const msg::Refund& refund : page.refunds) {
+      if (refund.amount == 0) continue;
+      if (count++ < kListedRefunds) listed.push_back(writer.object(refund));
+      total += {refund.amount};
+      if (refund.settled_at == 0) due += {refund.amount};
+    }
+  }));
+  return json::object{{"name", name},
+                      {"state", msg::name_of(showing->state)},
+                      {"cancelled_at", format_instant(instant_from_ms(showing->cancelled_at))},
+                      {"refund_count", count},
+                      {"refund_total", format_amount(total, showing->currency)},
+                      {"still_due", format_amount(due, showing->currency)},
+                      {"currency", showing->currency},
+                      {"refunds", std::move(listed)}};
+}
+
+Response cancel_showing(client::Client& client, const Input& input) {
+  const std::string name = input.text("name");
+  USHER_TRY(client.call(msg::CancelShowing{name}));
+  Response report = report_winding_up(client, name);
+  if (report) return report;
+  return unfinished(name + " is cancelled", report.error());
+}
+
+Response await_archives(client::Client& client, const std::vector<std::string>& names,
+                        bool needs_files) {
+  if (needs_files) USHER_TRY(client.call(msg::TakeSnapshot{}));
+  json::array archived;
+  for (const std::string& name : names) {
+    const auto showing = await_showing(client, name, [](const msg::Showing& now) {
+      return now.state == msg::ShowingState::archived;
+    });
+    USHER_TRY(showing);
+    archived.push_back(json::object{
+        {"name", name}, {"state", msg::name_of(showing->state)}, {"archive", showing->archive}});
+  }
+  return json::object{{"archived", std::move(archived)}};
+}
+
+Response archive_showings(client::Client& client, const Input& input) {
+  const std::vector<std::string> names = input.texts("names");
+  // Freezing cannot be undone, so a misspelt name must stop the command before it.
+  for (const std::string& name : names) USHER_TRY(client.call(msg::GetShowing{name}));
+  bool needs_files = false;
+  for (const std::string& name : names) {
+    const auto showing = client.call(msg::ArchiveShowing{name});
+    if (!showing && needs_files) {
+      return unfinished("the showings named before it are being archived", showing.error());
+    }
+    USHER_TRY(showing);
+    needs_files |= showing->archive == 0;
+  }
+  Response report = await_archives(client, names, needs_files);
+  if (report) return report;
+  return unfinished("archiving has begun", report.error());
+}
+
+}  // namespace
+
+std::vector<Operation> closing_operations() {
+  return {
+      {"showing cancel",
+       "End a sale for good, and make what was paid due back",
+       "POST /v1/showings/{name}/cancel",
+       msg::CancelShowing::kRole,
+       {{"name", Type::text, "The showing's name", Use::subject}},
+       cancel_showing},
+      {"showing archive",
+       "Move ended or cancelled showings from memory to files",
+       "POST /v1/archives",
+       msg::ArchiveShowing::kRole,
+       {{"names", Type::names, "The showings' names", Use::subject, "name"}},
+       archive_showings,
+       kLongestClosing},
+  };
+}
+
+}  // namespace usher::api

@@ -1,0 +1,70 @@
+#include <fmt/format.h>
+
+#include "api/message_json.hpp"
+#include "api/reports/report.hpp"
+#include "schemas/event_cursor.hpp"
+
+namespace usher::api {
+namespace {
+
+// Like "gala=A-1,A-2; gala=floor:2", as --item takes them.
+std::string items_in_one_cell(const json::array& items) {
+  std::vector<std::string> parts;
+  for (const json::value& value : items) {
+    const json::object& item = value.as_object();
+    std::string& part = parts.emplace_back(item.at("showing").as_string()) += '=';
+    if (item.contains("area")) {
+      part += fmt::format("{}:{}", std::string_view(item.at("area").as_string()),
+                          item.at("quantity").to_number<std::uint32_t>());
+      continue;
+    }
+    for (const json::value& seat : item.at("seats").as_array()) {
+      part.append(seat.as_string()).push_back(',');
+    }
+    part.pop_back();
+  }
+  return fmt::to_string(fmt::join(parts, "; "));
+}
+
+}  // namespace
+
+Response report_orders(client::Client& client, const Input& input) {
+  // Taken first: a change during the export is then in the feed, and perhaps in the export too.
+  const auto status = client.call(msg::GetStatus{});
+  USHER_TRY(status);
+  const std::string cursor =
+      msg::event_cursor(status->store, status->sequence, instant_from_ms(status->now_at));
+  ReportLines lines(input, {{"order"},
+                            {"state"},
+                            {"version"},
+                            {"created_at"},
+                            {"buyer", true},
+                            {"items", true},
+                            {"refunded_items", true},
+                            {"total"},
+                            {"paid"},
+                            {"refunded"},
+                            {"currency"},
+                            {"payment", true},
+                            {"archived"},
+                            {"cursor"}});
+  const auto add_order = [&](const msg::Order& order, bool archived) -> Walked {
+    Response line = to_json(client, order);
+    USHER_TRY(line);
+    (*line)["archived"] = archived;
+    if (lines.is_csv()) {
+      for (const char* key : {"items", "refunded_items"}) {
+        line->at(key) = items_in_one_cell(line->at(key).as_array());
+      }
+      (*line)["cursor"] = cursor;
+    }
+    lines.add(*std::move(line));
+    return {};
+  };
+  USHER_TRY(for_each_order(client, input.text("showing"), add_order));
+  json::object report{{"cursor", cursor}};
+  std::move(lines).finish("orders", report);
+  return report;
+}
+
+}  // namespace usher::api

@@ -1,0 +1,129 @@
+#include <array>
+#include <chrono>
+#include <map>
+#include <tuple>
+
+#include "api/paging.hpp"
+#include "api/reports/report.hpp"
+#include "api/zoned_time.hpp"
+#include "base/money.hpp"
+
+namespace usher::api {
+namespace {
+
+enum class MovementKind : std::uint8_t { payment, refund_made, refund_settled };
+constexpr std::array<std::string_view, 3> kMovementNames{"payment", "refund_made",
+                                                         "refund_settled"};
+
+struct Movement {
+  Uuid order;
+  Amount amount;
+  std::string currency;
+  std::string_view reason;
+};
+
+// What happened to money in one day. A fact that is both in memory and in an archive counts once.
+class DayBook {
+ public:
+  explicit DayBook(const Day& day) : day_(day) {}
+
+  void add(const msg::Payment& payment) {
+    note({payment.received_at, MovementKind::payment, payment.payment, {}},
+         {payment.order, {payment.amount}, payment.currency, payment.accepted ? "" : "unmatched"});
+    for (const msg::Refund& refund : payment.refunds) add(refund);
+  }
+
+  void add(const msg::Refund& refund) {
+    if (refund.amount == 0) return;
+    const Movement movement{
+        refund.order, {refund.amount}, refund.currency, msg::name_of(refund.reason)};
+    note({refund.created_at, MovementKind::refund_made, refund.payment, refund.refund}, movement);
+    note({refund.settled_at, MovementKind::refund_settled, refund.payment, refund.refund},
+         movement);
+  }
+
+  // Returns the totals.
+  json::array write(ReportLines& lines, std::string_view zone) const {
+    std::map<std::string, std::array<Amount, kMovementNames.size()>> sums;
+    for (const auto& [key, movement] : movements_) {
+      const auto& [at, kind, payment, refund] = key;
+      sums[movement.currency].at(static_cast<std::size_t>(kind)) += movement.amount;
+      lines.add({{"time", format_zoned_time(instant_from_ms(at), zone)},
+                 {"kind", kMovementNames.at(static_cast<std::size_t>(kind))},
+                 {"amount", format_amount(movement.amount, movement.currency)},
+                 {"currency", movement.currency},
+                 {"payment", payment},
+                 {"order", to_string(movement.order)},
+                 {"refund", refund.is_nil() ? "" : to_string(refund)},
+                 {"reason", movement.reason}});
+    }
+    json::array totals;
+    for (const auto& [currency, by_kind] : sums) {
+      const auto& [received, made, settled] = by_kind;
+      totals.push_back(json::object{{"currency", currency},
+                                    {"payments", format_amount(received, currency)},
+                                    {"refunds_made", format_amount(made, currency)},
+                                    {"refunds_settled", format_amount(settled, currency)},
+                                    {"net", format_amount(received - settled, currency)}});
+    }
+    return totals;
+  }
+
+ private:
+  // A time, a kind, a payment's reference and a refund's id.
+  using Key = std::tuple<std::int64_t, MovementKind, std::string, Uuid>;
+
+  void note(Key key, const Movement& movement) {
+    const Instant at = instant_from_ms(std::get<0>(key));
+    if (at >= day_.starts_at && at < day_.ends_at) movements_.emplace(std::move(key), movement);
+  }
+
+  Day day_;
+  std::map<Key, Movement> movements_;
+};
+
+}  // namespace
+
+Response report_payments(client::Client& client, const Input& input) {
+  const std::string zone = input.text("zone");
+  const Result<Day> day = parse_day(input.text("date"), zone);
+  USHER_TRY(day);
+  DayBook book(*day);
+  const auto add_payments = [&](const auto& page) -> Walked {
+    for (const msg::Payment& payment : page.payments) book.add(payment);
+    return {};
+  };
+  USHER_TRY(for_each_page(client, msg::ListPayments{to_ms(day->starts_at), to_ms(day->ends_at)},
+                          add_payments));
+  USHER_TRY(for_each_page(client, msg::ListRefunds{.include_settled = true},
+                          [&](const msg::RefundPage& page) {
+                            for (const msg::Refund& refund : page.refunds) book.add(refund);
+                          }));
+  USHER_TRY(for_each_archive_page(
+      client,
+      [&](const msg::Showing& showing) { return showing.archived_at >= to_ms(day->starts_at); },
+      add_payments));
+  const auto status = client.call(msg::GetStatus{});
+  USHER_TRY(status);
+
+  json::object report{{"date", input.text("date")}, {"zone", zone}};
+  if (instant_from_ms(status->now_at) - day->starts_at >= std::chrono::days(30)) {
+    report["warnings"] = json::array{
+        "the day is 30 days past, so payments that bought nothing and refunds settled after "
+        "archiving may have been forgotten"};
+  }
+  ReportLines lines(input, {{"time"},
+                            {"kind"},
+                            {"amount"},
+                            {"currency"},
+                            {"payment", true},
+                            {"order"},
+                            {"refund"},
+                            {"reason"}});
+  json::array totals = book.write(lines, zone);
+  std::move(lines).finish("lines", report);
+  report["totals"] = std::move(totals);
+  return report;
+}
+
+}  // namespace usher::api

@@ -1,0 +1,55 @@
+// What the reports share. Each pages through the server's bounded listings and its archives, and
+// adds up here, so that a report never holds up a sale.
+#pragma once
+
+#include <functional>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "api/csv_writer.hpp"
+#include "api/operation.hpp"
+
+namespace usher::api {
+
+Response report_sales(client::Client& client, const Input& input);
+Response report_payments(client::Client& client, const Input& input);
+Response report_orders(client::Client& client, const Input& input);
+
+using Walked = Result<void, Problem>;
+
+// Gives `use` the pages of each archive whose showing is `wanted`. Call it after reading what is in
+// memory: whatever left memory meanwhile is then in an archive that it finds.
+Walked for_each_archive_page(client::Client& client,
+                             const std::function<bool(const msg::Showing&)>& wanted,
+                             const std::function<Walked(const msg::ArchivePage&)>& use);
+
+// Gives `use` each order of the showing, or of all if none is named, once, archived or not.
+Walked for_each_order(client::Client& client, const std::string& showing,
+                      const std::function<Walked(const msg::Order&, bool archived)>& use);
+
+// The main list of a report, as a JSON array or, if `csv` was asked for, as text.
+class ReportLines {
+ public:
+  struct Column {
+    std::string_view name;
+    // It holds what users wrote, which a spreadsheet must not run or rewrite.
+    bool is_text = false;
+  };
+
+  ReportLines(const Input& input, std::vector<Column> columns);
+
+  bool is_csv() const { return csv_.has_value(); }
+  // In CSV, the cells are the fields that the columns name: strings, counts or booleans.
+  void add(json::object line);
+  // Puts the lines in the report, under `name` or under "csv".
+  void finish(std::string_view name, json::object& report) &&;
+
+ private:
+  std::vector<Column> columns_;
+  std::optional<CsvWriter> csv_;
+  json::array lines_;
+};
+
+}  // namespace usher::api

@@ -1,0 +1,126 @@
+#include <algorithm>
+#include <map>
+#include <tuple>
+
+#include "api/reports/report.hpp"
+#include "base/money.hpp"
+
+namespace usher::api {
+namespace {
+
+// With these two beside the tickets, an order's lines add up to what was paid less what was
+// refunded.
+enum class SalesKind { tickets, adjustments, refund_differences };
+
+std::string_view name_of(SalesKind kind) {
+  if (kind == SalesKind::tickets) return "tickets";
+  return kind == SalesKind::adjustments ? "adjustments" : "refund_differences";
+}
+
+struct SalesSums {
+  std::uint64_t sold = 0;
+  std::uint64_t unpaid = 0;  // of those sold
+  std::uint64_t returned = 0;
+  Amount takings;
+
+  void add(const SalesSums& other) {
+    sold += other.sold;
+    unpaid += other.unpaid;
+    returned += other.returned;
+    takings += other.takings;
+  }
+  json::object with(json::object line, const std::string& currency, bool has_tickets) const {
+    const auto count = [&](std::uint64_t n) {
+      return has_tickets ? json::value(n) : json::value();
+    };
+    line["sold"] = count(sold);
+    line["unpaid"] = count(unpaid);
+    line["returned"] = count(returned);
+    line["takings"] = format_amount(takings, currency);
+    line["currency"] = currency;
+    return line;
+  }
+};
+
+// A showing, a kind of line, a category and a currency.
+using SalesKey = std::tuple<std::string, SalesKind, std::string, std::string>;
+using Sales = std::map<SalesKey, SalesSums>;
+
+std::string category_of(const msg::Plan& plan, const msg::OrderItem& item, std::size_t ticket) {
+  if (ticket < item.seats.size()) {
+    return item.seats[ticket] < plan.seats.size() ? plan.seats[item.seats[ticket]].category : "";
+  }
+  const auto area = std::ranges::find(plan.areas, item.area, &msg::Area::name);
+  return area == plan.areas.end() ? "" : area->category;
+}
+
+Walked add_sale(client::Client& client, const msg::Order& order, Sales& sales) {
+  using enum msg::OrderState;
+  if (order.items.empty() || order.state == locked || order.state == awaiting_payment ||
+      order.state == released || order.state == expired) {
+    return {};
+  }
+  const bool stands = order.state != refunded && order.state != cancelled;
+  const bool paid = !order.payment.empty();
+  Amount unexplained{order.paid - order.refunded};
+  for (const auto& [items, held] :
+       {std::pair(&order.items, stands), std::pair(&order.refunded_items, false)}) {
+    for (const msg::OrderItem& item : *items) {
+      const auto plan = client.plan(item.plan_id);
+      USHER_TRY(plan);
+      for (std::size_t ticket = 0; ticket < item.prices.size(); ++ticket) {
+        const Amount price{held && paid ? item.prices[ticket] : 0};
+        sales[{item.showing, SalesKind::tickets, category_of((*plan)->layout(), item, ticket),
+               order.currency}]
+            .add({held, held && !paid, !held, price});
+        unexplained += -price;
+      }
+    }
+  }
+  const auto add_money = [&](SalesKind kind, Amount amount) {
+    if (amount == Amount{}) return;
+    sales[{order.items.front().showing, kind, "", order.currency}].takings += amount;
+  };
+  Amount adjusted;
+  for (const msg::Adjustment& adjustment : order.adjustments) {
+    if (stands && paid) adjusted += {adjustment.amount};
+  }
+  add_money(SalesKind::adjustments, adjusted);
+  add_money(SalesKind::refund_differences, unexplained - adjusted);
+  return {};
+}
+
+}  // namespace
+
+Response report_sales(client::Client& client, const Input& input) {
+  const auto status = client.call(msg::GetStatus{});
+  USHER_TRY(status);
+  const std::string only = input.text("showing");
+  Sales sales;
+  USHER_TRY(for_each_order(
+      client, only, [&](const msg::Order& order, bool) { return add_sale(client, order, sales); }));
+
+  ReportLines lines(input, {{"showing", true},
+                            {"kind"},
+                            {"category", true},
+                            {"sold"},
+                            {"unpaid"},
+                            {"returned"},
+                            {"takings"},
+                            {"currency"}});
+  std::map<std::string, SalesSums> by_currency;
+  for (const auto& [key, sums] : sales) {
+    const auto& [showing, kind, category, currency] = key;
+    if (!only.empty() && showing != only) continue;
+    lines.add(sums.with({{"showing", showing}, {"kind", name_of(kind)}, {"category", category}},
+                        currency, kind == SalesKind::tickets));
+    by_currency[currency].add(sums);
+  }
+  json::object report{{"made_at", format_instant(instant_from_ms(status->now_at))}};
+  std::move(lines).finish("lines", report);
+  json::array& totals = report["totals"].emplace_array();
+  for (const auto& [currency, sums] : by_currency) totals.push_back(sums.with({}, currency, true));
+  return report;
+}
+
+}  // namespace usher::api

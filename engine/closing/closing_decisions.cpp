@@ -1,0 +1,119 @@
+#include "engine/closing/closing_decisions.hpp"
+
+#include <fmt/format.h>
+
+#include "engine/closing/closing.hpp"
+#include "engine/orders/order_changes.hpp"
+#include "engine/orders/saved_order.hpp"
+
+namespace usher::engine {
+namespace {
+
+// Changes a showing's closure, and keeps the lists of work in step. `change` returns false if the
+// showing is not at the right stage.
+Result<void> change_closure(State& state, const Name& name, auto&& change) {
+  const ShowingHandle handle = state.showings.find(name);
+  if (!handle || !change(state.showings[handle])) {
+    return Error{fmt::format("showing {} is unknown or at another stage", name.view())};
+  }
+  Closure& closure = state.showings[handle].closure;
+  closure.swept = {};
+  state.closing.sweeps.erase(name);
+  state.closing.unfiled.erase(closure.frozen_by);
+  if (closure.is_winding_up() || (closure.is_filed() && !closure.is_archived())) {
+    state.closing.sweeps.insert(name);
+  }
+  if (closure.is_frozen() && !closure.is_filed()) state.closing.unfiled[closure.frozen_by] = name;
+  return {};
+}
+
+}  // namespace
+
+Result<void> apply(State& state, Stamp stamp, const ShowingCancelled& decision) {
+  return change_closure(state, decision.showing, [&](Showing& showing) {
+    if (showing.closure.stops_sales()) return false;
+    state.showings.leave_hall(showing);
+    showing.closure.cancelled_at = stamp.at;
+    showing.closure.cancelled_by = decision.by;
+    return true;
+  });
+}
+
+Result<void> apply(State& state, Stamp stamp, const RemainderRefunded& decision) {
+  const auto order = next_version(state, decision.order);
+  USHER_TRY(order);
+  if (state.orders[*order].state != OrderState::refunded) {
+    return Error{"the order whose remainder is refunded has not been refunded"};
+  }
+  return open_refund(state, stamp, decision.refund, {}, decision.by);
+}
+
+Result<void> apply(State& state, Stamp stamp, const ShowingWoundUp& decision) {
+  return change_closure(state, decision.showing, [&](Showing& showing) {
+    const msg::Counts& counts = showing.stock.counts();
+    if (!showing.closure.is_winding_up() || counts.locked + counts.sold > 0) return false;
+    showing.closure.wound_up_at = stamp.at;
+    return true;
+  });
+}
+
+Result<void> apply(State& state, Stamp stamp, const ShowingFrozen& decision) {
+  return change_closure(state, decision.showing, [&](Showing& showing) {
+    Closure& closure = showing.closure;
+    if (closure.is_frozen() || closure.is_winding_up() || showing.stock.counts().locked > 0) {
+      return false;
+    }
+    closure.frozen_by = stamp.sequence;
+    return true;
+  });
+}
+
+Result<void> apply(State& state, Stamp stamp, const ShowingFiled& decision) {
+  return change_closure(state, decision.showing, [&](Showing& showing) {
+    if (!showing.closure.is_frozen() || showing.closure.is_filed()) return false;
+    showing.closure.filed_at = stamp.at;
+    return true;
+  });
+}
+
+Result<void> apply(State& state, Stamp stamp, const OrderArchived& decision) {
+  const OrderHandle handle = state.orders.find(decision.order);
+  const ShowingHandle home = handle ? archive_of(state, state.orders[handle]) : ShowingHandle{};
+  if (!home || !state.showings[home].closure.is_filed()) {
+    return Error{"the order to drop is not in an archive file"};
+  }
+  const Order& order = state.orders[handle];
+  if (order.payment().empty()) {
+    state.ledger.drop_refunds_of_unpaid(order.id);
+  } else {
+    USHER_TRY(state.ledger.outlive_order(order.payment(), pack_order(state, order), stamp.at));
+  }
+  USHER_TRY(give_up_places(state, handle, stamp.sequence));
+  remove_order(state, handle);
+  return {};
+}
+
+Result<void> apply(State& state, Stamp stamp, const ShowingArchived& decision) {
+  return change_closure(state, decision.showing, [&](Showing& showing) {
+    if (!showing.closure.is_filed() || showing.closure.is_archived()) return false;
+    showing.closure.archived_at = stamp.at;
+    showing.empty_if_archived();
+    return true;
+  });
+}
+
+Result<void> restore_closure(State& state, const Name& name, const Closure& closure) {
+  return change_closure(state, name, [&](Showing& showing) {
+    if ((closure.emptied && !closure.is_archived()) ||
+        (closure.is_archived() && !closure.is_filed()) ||
+        (closure.is_filed() && !closure.is_frozen()) ||
+        (closure.is_frozen() && closure.is_winding_up())) {
+      return false;
+    }
+    showing.closure = closure;
+    if (closure.emptied) showing.empty_if_archived();
+    return true;
+  });
+}
+
+}  // namespace usher::engine

@@ -1,0 +1,48 @@
+// One archive: a header, pages that can each be checked alone, and an end mark.
+//
+// Nothing ever deletes one. It outlives its store's id, which a backup or a repair changes, so
+// reading accepts a header of any store.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <optional>
+
+#include "base/clock.hpp"
+#include "base/random.hpp"
+#include "base/result.hpp"
+#include "base/sequence.hpp"
+#include "engine/state_io.hpp"
+#include "persistence/format.hpp"
+#include "persistence/options.hpp"
+#include "schemas/messages.hpp"
+
+namespace usher::persistence {
+
+using WritePage = std::function<Result<void>(msg::ArchivePage)>;
+
+// Makes the pages that `fill` gives durable under the archive's name, and reads them back.
+Result<void> write_archive(Disk& disk, Clock& clock, Random& random, const StoreIdentity& store,
+                           Sequence number, const SnapshotOptions& options,
+                           const std::function<Result<void>(const WritePage&)>& fill);
+
+// Writes the archive of each showing that is frozen and not yet filed. Any file of that name is
+// replaced: it is from an attempt that was cut short, or from a history that a repair dropped.
+Result<void> write_pending_archives(Disk& disk, Clock& clock, Random& random,
+                                    const StoreIdentity& store, const engine::State& state,
+                                    const SnapshotOptions& options);
+
+inline constexpr std::uint64_t kFirstArchivePage = sizeof(FileHeader);
+
+struct PageRead {
+  // At the end mark the page is empty and there is no next.
+  msg::ArchivePage page;
+  std::optional<std::uint64_t> next_offset;
+};
+
+Result<PageRead> read_archive_page(Disk& disk, Sequence number, std::uint64_t offset);
+
+// Checks every byte as it is on the device.
+Result<void> verify_archive(Disk& disk, Sequence number);
+
+}  // namespace usher::persistence

@@ -1,0 +1,118 @@
+// Cancelling, archiving and reporting, with the real executable.
+
+#include "schemas/event_cursor.hpp"
+#include "tests/cli/sale.hpp"
+
+namespace usher::cli {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::StartsWith;
+
+class Reports : public Sale {
+ protected:
+  // The named fields of each entry, with spaces between.
+  static std::vector<std::string> rows(const json::value& entries, std::string_view keys) {
+    std::vector<std::string> found;
+    for (const json::value& entry : entries.as_array()) {
+      std::string& row = found.emplace_back();
+      for (const std::string_view key : split(keys, ',')) {
+        const json::value& cell = entry.at(key);
+        if (cell.is_null() || cell == "") continue;
+        if (!row.empty()) row += ' ';
+        row += cell.is_string() ? std::string(cell.get_string())
+                                : std::to_string(cell.to_number<int>());
+      }
+    }
+    return found;
+  }
+
+  // A zone in which it is around noon, so that the test cannot run past midnight.
+  std::string today() {
+    const std::string now = id_of(usher("status"), "now_at");
+    const int ahead = 12 - std::stoi(now.substr(11, 2));
+    return " --date " + now.substr(0, 10) + " --zone Etc/GMT" + (ahead > 0 ? "-" : "+") +
+           std::to_string(std::abs(ahead));
+  }
+};
+
+TEST_F(Reports, ACancelledShowingIsRefundedArchivedAndStillReported) {
+  usher(lock_);
+  usher(sell_);
+  usher("refund " + order_ + " --seats A-1");
+  EXPECT_EQ(refusal("showing archive gala"), "wrong_state");
+  const json::object cancelled = usher("showing cancel gala");
+  EXPECT_THAT(rows(cancelled.at("refunds"), "amount,reason"),
+              ElementsAre("45.00 showing_cancelled"));
+  EXPECT_EQ(usher("showing cancel gala"), cancelled);
+  const json::object answer = usher(sell_);
+  const json::value sales = usher("report sales").at("lines");
+  const std::string day = today();
+
+  EXPECT_THAT(rows(usher("showing archive gala").at("archived"), "name,state"),
+              ElementsAre("gala archived"));
+  server_.kill();
+  server_.start();
+  EXPECT_EQ(usher("status").at("orders"), 0);
+  EXPECT_THAT(text("showing show gala"), HasSubstr("archived"));
+  EXPECT_THAT(text("events"), HasSubstr("showing_archived"));
+  EXPECT_EQ(usher(sell_), answer);
+  EXPECT_EQ(usher("report sales").at("lines"), sales);
+  EXPECT_EQ(usher("report orders --showing gala").at("orders").at(0).at("archived"), true);
+  usher("refunds settle " + id_of(cancelled.at("refunds").at(0), "refund"));
+  const json::object money = usher("report payments" + day);
+  EXPECT_THAT(rows(money.at("lines"), "kind,amount"),
+              ElementsAre("payment 90.00", "refund_made 45.00", "refund_made 45.00",
+                          "refund_settled 45.00"));
+  EXPECT_THAT(rows(money.at("totals"), "currency,payments,refunds_made,refunds_settled,net"),
+              ElementsAre("CNY 90.00 90.00 45.00 45.00"));
+  usher("replay --data", 0, server_.data_folder());
+
+  const std::filesystem::path copy = server_.folder() / "copy";
+  usher("backup", 0, copy);
+  server_.stop();
+  std::filesystem::remove_all(server_.data_folder());
+  std::filesystem::rename(copy, server_.data_folder());
+  server_.start();
+  EXPECT_EQ(usher("report sales").at("lines"), sales);
+}
+
+TEST_F(Reports, SalesAddUpToTheMoneyInEachCurrency) {
+  create("tokyo --price 3000 --currency JPY");
+  usher("book tokyo --buyer aki --seats A-1 --payment jp-1 --amount 3000");
+  usher("book gala --buyer guest --seats A-5");
+  usher("lock gala --buyer idle --seats A-6");
+  usher(lock_ + " --adjust fee=2.50");
+  usher("sell " + order_ + " --payment wx-1 --amount 92.50");
+  usher("refund " + order_ + " --seats A-1 --amount 40");
+
+  const json::object report = usher("report sales");
+  EXPECT_THAT(rows(report.at("lines"), "showing,kind,category,sold,unpaid,returned,takings"),
+              ElementsAre("gala tickets standard 2 1 1 45.00", "gala adjustments 2.50",
+                          "gala refund_differences 5.00", "tokyo tickets standard 1 0 0 3000"));
+  EXPECT_THAT(rows(report.at("totals"), "takings,currency"), ElementsAre("52.50 CNY", "3000 JPY"));
+  EXPECT_THAT(text("report sales"), HasSubstr("TAKINGS"));
+  EXPECT_THAT(text("report sales --showing tokyo --csv"),
+              StartsWith("showing,kind,category,sold,unpaid,returned,takings,currency\r\ntokyo,"));
+  EXPECT_EQ(refusal("report sales --showing nowhere"), "unknown_showing");
+}
+
+TEST_F(Reports, AnExportHasItsCursorAndKeepsTextAsText) {
+  usher("book gala --buyer =1+2 --seats A-1,A-2 --payment 00123 --amount 90");
+  const std::string cursor = id_of(usher("report orders"), "cursor");
+  EXPECT_EQ(msg::parse_event_cursor(cursor).value().sequence, 3);
+  EXPECT_THAT(text("report orders --csv"),
+              HasSubstr(",'=1+2,\"gala=A-1,A-2\",,90.00,90.00,0.00,CNY,'00123,false,"));
+}
+
+TEST_F(Reports, AMissingArchiveStopsAReportInsteadOfShorteningIt) {
+  usher("showing cancel gala");
+  usher("showing archive gala");
+  for (const auto& file : std::filesystem::directory_iterator(server_.data_folder())) {
+    if (file.path().extension() == ".arch") std::filesystem::remove(file);
+  }
+  EXPECT_THAT(id_of(usher("report sales", 1), "message"), HasSubstr(".arch"));
+}
+
+}  // namespace
+}  // namespace usher::cli

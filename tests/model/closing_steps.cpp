@@ -1,0 +1,141 @@
+#include "tests/model/closing_steps.hpp"
+
+#include "tests/model/rules.hpp"
+
+namespace usher::model {
+namespace {
+
+Showing* showing_named(World& world, std::string_view name) {
+  return const_cast<Showing*>(world.showing(std::string(name)));
+}
+
+std::int64_t left_of_payment(const World& world, const Order& order) {
+  return order.payment.empty() ? 0 : order.total() - world.refunded(order.payment);
+}
+
+bool all_showings(const World& world, const Order& order, auto&& holds) {
+  return std::ranges::all_of(order.tickets, [&](const Ticket& ticket) {
+    return holds(*world.showing(ticket.place.showing));
+  });
+}
+
+bool is_owed_remainder(const World& world, const Order& order) {
+  return order.state == OrderState::refunded && left_of_payment(world, order) > 0 &&
+         all_showings(world, order, [](const Showing& each) { return each.is_cancelled(); });
+}
+
+// Of the engine's refund it takes only the id, the order and the showing, and compares the amount.
+Result<void> refund_for_showing(World& world, const engine::RefundFacts& made, const Step& step) {
+  const Time now = to_ms(step.now);
+  Order* order = world.order(made.order.uuid);
+  const Showing* showing = showing_named(world, made.showing);
+  if (order == nullptr || showing == nullptr || !showing->is_cancelled() ||
+      !order->is_in(showing->details.name)) {
+    return Error{"an order was refunded though its showing is not cancelled"};
+  }
+  Order changed = *order;
+  std::int64_t price = 0;
+  int taken = 0;
+  for (Ticket& ticket : changed.tickets) {
+    if (ticket.refunded || ticket.place.showing != showing->details.name) continue;
+    ticket.refunded = true;
+    price += ticket.price;
+    ++taken;
+  }
+  if (order->is_sold() ? taken == 0 : !is_owed_remainder(world, *order)) {
+    return Error{"an order was refunded that was owed nothing"};
+  }
+  const bool whole = !order->is_sold() || std::ranges::all_of(changed.tickets, &Ticket::refunded);
+  const std::int64_t left = left_of_payment(world, *order);
+  const std::int64_t amount = whole ? left : std::min(price, left);
+  if (amount != made.amount.minor) return Error{"a cancelled showing refunded the wrong amount"};
+  if (!whole) *order = changed;
+  order->move_to(whole ? OrderState::refunded : OrderState::sold, now);
+  world.refunds.push_back({{made.id.uuid, order->payment, order->id, amount, order->currency,
+                            msg::RefundReason::showing_cancelled, now, amount == 0 ? now : 0,
+                            showing->cancelled_by, showing->details.name}});
+  return {};
+}
+
+}  // namespace
+
+bool is_in_filed_showing(const World& world, const Order& order) {
+  return !all_showings(world, order, [](const Showing& each) { return each.details.archive == 0; });
+}
+
+Result<void> follow_closing(World& world, const engine::OrderReleased& released, const Step& step) {
+  Order* order = world.order(released.order.id.uuid);
+  if (order == nullptr || !order->is_unpaid() || cancellations_of(world, *order).empty()) {
+    return Error{"an order was released though none of its showings is cancelled"};
+  }
+  order->move_to(OrderState::released, to_ms(step.now));
+  return {};
+}
+
+Result<void> follow_closing(World& world, const engine::OrderRefunded& made, const Step& step) {
+  return refund_for_showing(world, made.refund, step);
+}
+
+Result<void> follow_closing(World& world, const engine::TicketsRefunded& made, const Step& step) {
+  return refund_for_showing(world, made.refund, step);
+}
+
+Result<void> follow_closing(World& world, const engine::RemainderRefunded& made, const Step& step) {
+  return refund_for_showing(world, made.refund, step);
+}
+
+Result<void> follow_closing(World& world, const engine::ShowingWoundUp& done, const Step& step) {
+  Showing& showing = *showing_named(world, done.showing);
+  const auto held = world.count_tickets([&](const Order& order, const Place& place) {
+    return (order.is_sold() || order.is_unpaid()) && place.showing == showing.details.name;
+  });
+  if (!showing.is_cancelled() || showing.details.wound_up_at != 0 || held > 0) {
+    return Error{"a showing was called wound up while orders still hold it"};
+  }
+  showing.details.wound_up_at = to_ms(step.now);
+  const auto is_wound_up = [](const Showing& each) { return each.details.wound_up_at != 0; };
+  for (const Order& order : world.orders) {
+    if (is_owed_remainder(world, order) && all_showings(world, order, is_wound_up)) {
+      return Error{"money was kept for showings that are all cancelled"};
+    }
+  }
+  return {};
+}
+
+Result<void> follow_closing(World& world, const engine::ShowingFiled& filed, const Step& step) {
+  Showing& showing = *showing_named(world, filed.showing);
+  if (showing.frozen_by == 0 || showing.frozen_by > step.filed_through) {
+    return Error{"a showing was called filed before its file was written"};
+  }
+  showing.details.archive = showing.frozen_by;
+  showing.details.archived_at = to_ms(step.now);
+  return {};
+}
+
+Result<void> follow_closing(World& world, const engine::OrderArchived& dropped, const Step& step) {
+  const Uuid id = dropped.order.uuid;
+  Order* order = world.order(id);
+  const Showing* home = order == nullptr ? nullptr : archive_of(world, *order);
+  if (home == nullptr || home->details.archive == 0) {
+    return Error{"an order was dropped that is in no archive"};
+  }
+  order->changed_at = to_ms(step.now);
+  if (!order->payment.empty()) world.archived_orders.push_back(*order);
+  std::erase_if(world.refunds, [&](const Refund& refund) {
+    return refund.details.order == id && refund.details.payment.empty();
+  });
+  std::erase_if(world.orders, [&](const Order& each) { return each.id == id; });
+  return {};
+}
+
+Result<void> follow_closing(World& world, const engine::ShowingArchived& done, const Step&) {
+  Showing& showing = *showing_named(world, done.showing);
+  const auto belongs = [&](const Order& order) { return archive_of(world, order) == &showing; };
+  if (showing.details.archive == 0 || std::ranges::any_of(world.orders, belongs)) {
+    return Error{"a showing was called archived while its orders are in memory"};
+  }
+  showing.archived = true;
+  return {};
+}
+
+}  // namespace usher::model

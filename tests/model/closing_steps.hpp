@@ -1,0 +1,21 @@
+// The decisions that Engine::advance makes for cancelled and archived showings. When it makes each
+// is its own choice; the model checks that it was called for, and works out what it does.
+#pragma once
+
+#include "engine/decision.hpp"
+#include "tests/model/model.hpp"
+
+namespace usher::model {
+
+Result<void> follow_closing(World&, const engine::OrderReleased&, const Step&);
+Result<void> follow_closing(World&, const engine::OrderRefunded&, const Step&);
+Result<void> follow_closing(World&, const engine::TicketsRefunded&, const Step&);
+Result<void> follow_closing(World&, const engine::RemainderRefunded&, const Step&);
+Result<void> follow_closing(World&, const engine::ShowingWoundUp&, const Step&);
+Result<void> follow_closing(World&, const engine::ShowingFiled&, const Step&);
+Result<void> follow_closing(World&, const engine::OrderArchived&, const Step&);
+Result<void> follow_closing(World&, const engine::ShowingArchived&, const Step&);
+
+bool is_in_filed_showing(const World&, const Order&);
+
+}  // namespace usher::model
