@@ -1,5 +1,6 @@
 // Cancelling, archiving and reporting, with the real executable.
 
+#include "base/random.hpp"
 #include "schemas/event_cursor.hpp"
 #include "tests/cli/sale.hpp"
 
@@ -103,6 +104,35 @@ TEST_F(Reports, AnExportHasItsCursorAndKeepsTextAsText) {
   EXPECT_EQ(msg::parse_event_cursor(cursor).value().sequence, 3);
   EXPECT_THAT(text("report orders --csv"),
               HasSubstr(",'=1+2,\"gala=A-1,A-2\",,90.00,90.00,0.00,CNY,'00123,false,"));
+}
+
+TEST_F(Reports, AnArchiveOfSeveralPagesSurvivesARepair) {
+  constexpr int kOrders = 1100;
+  std::vector<msg::Operation> requests{
+      msg::ImportPlan{.name = "field", .areas = {{.name = "lawn", .capacity = kOrders}}},
+      msg::AddShowing{.name = "fair",
+                      .plan = "field",
+                      .starts_at = to_ms(kMaxInstant) / 2,
+                      .prices = {{.amount = 100}}}};
+  SeededRandom random(1);
+  for (int order = 0; order < kOrders; ++order) {
+    requests.emplace_back(msg::Book{.order = random.uuid(),
+                                    .buyer = "li",
+                                    .items = {{.showing = "fair", .area = "lawn", .quantity = 1}},
+                                    .payment = std::to_string(order),
+                                    .amount = 100});
+  }
+  connect().call_all(std::move(requests));
+  EXPECT_EQ(usher("showing cancel fair").at("refund_total"), "1100.00");
+  usher("showing archive fair");
+  usher("snapshot");
+
+  server_.stop();
+  std::filesystem::remove(server_.data_folder() / "usher.store");
+  text("repair --apply --data", 0, server_.data_folder());
+  server_.start();
+  EXPECT_THAT(rows(usher("report sales").at("lines"), "showing,sold,returned,takings"),
+              ElementsAre("fair 0 1100 0.00"));
 }
 
 TEST_F(Reports, AMissingArchiveStopsAReportInsteadOfShorteningIt) {
