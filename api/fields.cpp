@@ -55,14 +55,24 @@ Result<void> check_value(Type type, const json::value& value) {
 }  // namespace
 
 std::span<const Field> item_fields() {
-  static constexpr std::array<Field, 4> kFields{{
+  static constexpr std::array<Field, 11> kFields{{
       {"seats", Type::seats, "Seat ids"},
       {"area", Type::text, "A counted area, such as standing room"},
       {"quantity", Type::count, "Places in the area"},
       {"showing", Type::text, "The showing of those seats or places"},
+      {"best", Type::count, "Take so many of the best free seats, side by side"},
+      {"category", Type::text, "Best seats only of this category"},
+      {"section", Type::text, "Best seats only in this section"},
+      {"min_price", Type::amount, "Best seats that each cost at least this"},
+      {"max_price", Type::amount, "Best seats that each cost at most this"},
+      {"accessible", Type::count, "Exactly so many of the best seats are accessible (default 0)"},
+      {"allow_split", Type::boolean, "If they cannot sit together, take the fewest groups"},
   }};
   return kFields;
 }
+
+std::span<const Field> place_fields() { return item_fields().first(3); }
+std::span<const Field> best_fields() { return item_fields().subspan(4); }
 
 Result<void> check_arguments(std::span<const Field> fields, const json::object& arguments) {
   for (const auto& argument : arguments) {

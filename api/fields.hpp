@@ -54,6 +54,9 @@ struct Field {
 
 // The fields of one item of an order.
 std::span<const Field> item_fields();
+// Those of them that name seats or places, and those that ask for the best seats.
+std::span<const Field> place_fields();
+std::span<const Field> best_fields();
 
 // Refuses an unknown, missing or ill-formed argument. Times and amounts are left to the handler,
 // which knows their zone and currency.

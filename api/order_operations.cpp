@@ -17,6 +17,7 @@ std::vector<Field> new_order_fields(std::initializer_list<Field> more) {
         "showing"},
        kBuyerField,
        {"order", Type::new_id, "The order's id, which makes a resend safe (default: random)"}});
+  std::ranges::copy(best_fields(), std::back_inserter(fields));
   fields.push_back(kAdjustmentsField);
   fields.push_back({"allocation", Type::text, "Take seats that were set aside under this name"});
   fields.insert(fields.end(), more);
@@ -80,6 +81,18 @@ Response check_out_order(client::Client& client, const Input& input) {
   return answer(client, std::move(request));
 }
 
+Response swap_tickets(client::Client& client, const Input& input) {
+  const auto order = client.call(msg::GetOrder{input.id("order")});
+  USHER_TRY(order);
+  const auto basket = read_basket(client, input, *order);
+  USHER_TRY(basket);
+  return answer(client,
+                msg::Swap{.order = order->order,
+                          .buyer = input.text("buyer"),
+                          .version = input.has("version") ? input.count("version") : order->version,
+                          .items = basket->items});
+}
+
 Response list_orders(client::Client& client, const Input& input) {
   const auto state = read_state<msg::OrderState>(input);
   USHER_TRY(state);
@@ -125,6 +138,15 @@ std::vector<Operation> order_operations() {
        msg::Checkout::kRole,
        {kOrderField, kBuyerField, kAdjustmentsField, kCurrencyField},
        check_out_order},
+      {"swap", "Replace an order's tickets in a showing, or change nothing",
+       "POST /v1/orders/{order}/swap", msg::Swap::kRole,
+       with_item_fields(
+           {kOrderField,
+            kBuyerField,
+            {"showing", Type::text, "Which of the order's showings, if it has several"},
+            {"version", Type::count,
+             "Only if the order is at this version (default: as read now)"}}),
+       swap_tickets},
       buyer_operation<msg::Release>("release", "Give up an unpaid order",
                                     "POST /v1/orders/{order}/release"),
       buyer_operation<msg::Cancel>("cancel", "Give up a booking for which nothing was paid",

@@ -1,5 +1,3 @@
-#include <set>
-
 #include "api/message_json.hpp"
 #include "api/selling.hpp"
 
@@ -34,15 +32,6 @@ Response sell_order(client::Client& client, const Input& input) {
   return answer(client, std::move(request));
 }
 
-// The order's showing if it has only one. Refunded tickets count, so that a resend finds the same.
-std::vector<std::string> only_showing(const msg::Order& order) {
-  std::set<std::string> names;
-  for (const msg::OrderItem& item : order.items) names.insert(item.showing);
-  for (const msg::OrderItem& item : order.refunded_items) names.insert(item.showing);
-  if (names.size() != 1) return {};
-  return {*names.begin()};
-}
-
 Response refund_order(client::Client& client, const Input& input) {
   msg::RefundOrder request{.refund = input.id("refund"), .order = input.id("order")};
   if (input.has("showing") && !names_items(input)) {
@@ -52,9 +41,7 @@ Response refund_order(client::Client& client, const Input& input) {
   USHER_TRY(order);
   USHER_TRY(check_currency(input, *order));
   if (names_items(input)) {
-    const auto basket = read_basket(
-        client, input,
-        input.has("showing") ? std::vector{input.text("showing")} : only_showing(*order));
+    const auto basket = read_basket(client, input, *order);
     USHER_TRY(basket);
     request.items = basket->items;
   }

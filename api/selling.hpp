@@ -34,6 +34,9 @@ struct Basket {
 // Translates those fields. What names no showing of its own is taken in each of `showings`.
 Result<Basket, Problem> read_basket(client::Client& client, const Input& input,
                                     const std::vector<std::string>& showings);
+// For a change to an order: the showing is the `showing` argument, or else the order's only one.
+Result<Basket, Problem> read_basket(client::Client& client, const Input& input,
+                                    const msg::Order& order);
 
 // Turns seat ids into indexes in the showing's plan.
 Result<std::vector<std::uint32_t>, Problem> read_seats(client::Client& client,

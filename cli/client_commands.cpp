@@ -40,7 +40,7 @@ std::string_view placeholder(Type type) {
     case Type::pairs:
       return "KEY=VALUE";
     case Type::items:
-      return "[SHOWING=]SEATS|AREA:N";
+      return "[SHOWING=]SEATS|AREA:N|best:N";
     default:
       return "TEXT";
   }
@@ -85,7 +85,7 @@ void add_seat_list(std::string_view text, json::array& seats) {
   for (const std::string_view id : split(text, ',')) seats.emplace_back(id);
 }
 
-// "[SHOWING=]A-1,A-2" or "[SHOWING=]AREA:QUANTITY".
+// "[SHOWING=]A-1,A-2", "[SHOWING=]best:COUNT" or "[SHOWING=]AREA:QUANTITY".
 json::object parse_item(std::string_view text) {
   json::object item;
   if (const std::size_t equals = text.rfind('='); equals != std::string_view::npos) {
@@ -94,7 +94,9 @@ json::object parse_item(std::string_view text) {
   }
   const std::size_t colon = text.rfind(':');
   const auto quantity = parse_number<std::uint64_t>(text.substr(colon + 1));
-  if (colon != std::string_view::npos && quantity) {
+  if (quantity && text.substr(0, colon) == "best") {
+    item["best"] = *quantity;
+  } else if (colon != std::string_view::npos && quantity) {
     item["area"] = text.substr(0, colon);
     item["quantity"] = *quantity;
   } else {

@@ -56,6 +56,7 @@ std::string field_text(const json::object& fields, std::string_view key) {
   const json::value* value = fields.if_contains(key);
   if (value == nullptr || key == "plan_id") return {};
   std::string text = plain_text(*value);
+  if (key == "split") return text == "true" ? "yes: the seats are not all side by side" : "";
   if (key == "currency" && text == kNoCurrency) return {};
   if (key.ends_with("_at") && fields.contains("zone")) {
     const Result<Instant> time = api::parse_time(text, "");

@@ -2,8 +2,8 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(usher_engine STATIC ${sources})
 
 # What a lock passes through is compiled as one unit, so that it can be inlined across files.
-file(GLOB hot CONFIGURE_DEPENDS containers/*.cpp orders/*.cpp decision.cpp engine.cpp prefetcher.cpp
-  refusals.cpp showings/policy.cpp showings/sale_window.cpp showings/stock.cpp)
+file(GLOB hot CONFIGURE_DEPENDS containers/*.cpp orders/*.cpp picker/*.cpp decision.cpp engine.cpp
+  prefetcher.cpp plans/seating.cpp refusals.cpp showings/policy.cpp showings/sale_window.cpp showings/stock.cpp)
 set_target_properties(usher_engine PROPERTIES UNITY_BUILD_MODE GROUP)
 set_source_files_properties(${sources} PROPERTIES UNITY_GROUP cold)
 set_source_files_properties(${hot} PROPERTIES UNITY_GROUP hot)

@@ -6,6 +6,7 @@
 #include "base/result.hpp"
 #include "engine/closing/closing_decisions.hpp"
 #include "engine/orders/order_decisions.hpp"
+#include "engine/orders/swap.hpp"
 #include "engine/payments/payment_decisions.hpp"
 #include "engine/plans/plan.hpp"
 #include "engine/showings/showing.hpp"
@@ -19,10 +20,10 @@ namespace usher::engine {
 using Decision =
     std::variant<PlanImported, ShowingAdded, OrderLocked, OrderBooked, OrderRenewed,
                  OrderCheckedOut, OrderReleased, OrderExpired, OrderCancelled, OrderForgotten,
-                 OrderSold, PaymentUnmatched, OrderRefunded, TicketsRefunded, RefundSettled,
-                 PaymentForgotten, SeatsBlocked, SeatsUnblocked, SeatsAllocated, AllocationEnded,
-                 ShowingUpdated, ShowingCancelled, RemainderRefunded, ShowingWoundUp, ShowingFrozen,
-                 ShowingFiled, OrderArchived, ShowingArchived>;
+                 OrderSwapped, OrderSold, PaymentUnmatched, OrderRefunded, TicketsRefunded,
+                 RefundSettled, PaymentForgotten, SeatsBlocked, SeatsUnblocked, SeatsAllocated,
+                 AllocationEnded, ShowingUpdated, ShowingCancelled, RemainderRefunded,
+                 ShowingWoundUp, ShowingFrozen, ShowingFiled, OrderArchived, ShowingArchived>;
 
 // Makes the decision the state's next. After an error the state must be thrown away.
 Result<void> apply_next(State& state, Instant at, const Decision& decision);

@@ -176,6 +176,12 @@ Published publish(const OrderCancelled& cancelled) {
                     .order = event_order(cancelled.order, OrderState::cancelled)};
 }
 
+Published publish(const OrderSwapped& swapped) {
+  msg::EventOrder order = event_order(swapped.order, swapped.state, swapped.expires_at);
+  order.removed_items = event_items(swapped.replaced);
+  return msg::Event{.type = EventType::order_swapped, .order = std::move(order)};
+}
+
 Published publish(const OrderSold& sold) {
   return msg::Event{.type = EventType::order_sold,
                     .order = event_order(sold.order, OrderState::sold),

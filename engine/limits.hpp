@@ -23,6 +23,7 @@ inline constexpr std::size_t kMaxPlanCategories = 1000;
 inline constexpr std::uint32_t kMaxPlanCapacity = 100'000'000;
 inline constexpr std::size_t kMaxItemsPerOrder = 64;
 inline constexpr std::size_t kMaxTicketsPerOrder = 1000;
+inline constexpr std::uint32_t kMaxBestSeats = 64;
 inline constexpr std::size_t kMaxAdjustmentsPerOrder = 32;
 inline constexpr std::size_t kMaxTitleBytes = 256;
 inline constexpr std::size_t kMaxFreeDetails = 32;

@@ -63,6 +63,9 @@ Verdict decide(const State&, const msg::Release&, const Context&);
 Verdict decide(const State&, const msg::Cancel&, const Context&);
 Verdict decide(const State&, const msg::GetOrder&, const Context&);
 
+// orders/swap.cpp
+Verdict decide(const State&, const msg::Swap&, const Context&);
+
 // orders/order_queries.cpp
 Answered answer(const State&, const msg::ListOrders&, Instant now, msg::OrderPage& out);
 Answered answer_with_order(const State&, const Uuid& order, msg::Order& out);

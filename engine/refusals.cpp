@@ -35,6 +35,11 @@ Refused over_limit(std::string_view limit, std::uint64_t allowed, std::string me
           {.message = std::move(message), .limit = std::string(limit), .allowed = allowed}};
 }
 
+Refused too_many_tickets() {
+  return over_limit("tickets_per_order", kMaxTicketsPerOrder,
+                    fmt::format("an order can have at most {} tickets", kMaxTicketsPerOrder));
+}
+
 Refused refuse_at_capacity(const Context& context) {
   return {Status::at_capacity,
           {.message = std::string(context.at_capacity),
@@ -75,6 +80,12 @@ Checked<ShowingHandle> find_showing(const State& state, std::string_view name) {
 Checked<OrderHandle> find_order(const State& state, const Uuid& id) {
   if (const OrderHandle order = state.orders.find({id})) return order;
   return refuse_unknown(Status::unknown_order, "order", to_string(id));
+}
+
+Checked<OrderHandle> find_own_order(const State& state, const Uuid& id, std::string_view buyer) {
+  auto order = find_order(state, id);
+  if (!order || state.orders.buyer_of(state.orders[*order]) == buyer) return order;
+  return refuse(Status::not_owner, fmt::format("order {} belongs to another buyer", to_string(id)));
 }
 
 }  // namespace usher::engine

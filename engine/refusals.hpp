@@ -35,6 +35,7 @@ Refused refuse_unknown(Status status, std::string_view what, std::string_view na
 Refused refuse_unknown_seat(const Showing& showing, std::uint32_t seat);
 Refused refuse_repeated_seat(const Showing& showing, std::uint32_t seat);
 Refused over_limit(std::string_view limit, std::uint64_t allowed, std::string message);
+Refused too_many_tickets();
 Refused refuse_at_capacity(const Context& context);
 Refused refuse_busy(std::string message, Duration retry_after);
 // Too many overdue locks are in the way to clear them within one request.
@@ -47,5 +48,6 @@ Checked<void> check_amount(std::string_view what, std::int64_t minor);
 Checked<void> check_currency(std::string_view currency);
 Checked<ShowingHandle> find_showing(const State& state, std::string_view name);
 Checked<OrderHandle> find_order(const State& state, const Uuid& id);
+Checked<OrderHandle> find_own_order(const State& state, const Uuid& id, std::string_view buyer);
 
 }  // namespace usher::engine

@@ -51,10 +51,11 @@ struct SavedOrder {
   TicketsByShowing items;
   std::vector<std::uint16_t> refunded;  // positions among all the tickets
   std::optional<OrderExtras> extras;
+  bool split = false;
 };
 BOOST_DESCRIBE_STRUCT(SavedOrder, (),
                       (id, created_by, created_at, state, version, deadline, fingerprint, buyer,
-                       items, refunded, extras))
+                       items, refunded, extras, split))
 
 SavedOrder saved_order(const State& state, const Order& order) {
   SavedOrder saved{
@@ -68,6 +69,7 @@ SavedOrder saved_order(const State& state, const Order& order) {
     saved.items[ticket.part].tickets.push_back({ticket.place, ticket.price});
     if (ticket.refunded) saved.refunded.push_back(&ticket - order.tickets.begin());
   }
+  saved.split = order.split;
   if (order.extras) saved.extras = *order.extras;
   return saved;
 }
@@ -98,6 +100,7 @@ Result<void> fill_order(const State& state, const SavedOrder& saved, Order& orde
            .version = saved.version,
            .fingerprint = saved.fingerprint,
            .state = saved.state,
+           .split = saved.split,
            .created = {saved.created_by, saved.created_at}};
   if (saved.extras) order.need_extras() = *saved.extras;
   USHER_TRY(give_tickets(state, order, saved.items));

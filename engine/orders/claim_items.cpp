@@ -3,18 +3,19 @@
 #include <algorithm>
 
 #include "engine/orders/claims.hpp"
+#include "engine/picker/best_seats.hpp"
 #include "engine/validation.hpp"
 
 namespace usher::engine {
 namespace {
 
-Refused too_many_tickets() {
-  return over_limit("tickets_per_order", kMaxTicketsPerOrder,
-                    fmt::format("an order can have at most {} tickets", kMaxTicketsPerOrder));
-}
-
-Checked<void> check_item_shape(const msg::Item& item) {
-  if (item.area.empty()) {
+Checked<void> check_item_shape(const msg::Item& item, bool may_pick) {
+  if (item.best) {
+    if (!may_pick) return invalid("only a lock or a booking can ask for the best seats");
+    if (!item.seats.empty() || !item.area.empty() || item.quantity != 0) {
+      return invalid("an item that asks for the best seats has no seats, area or quantity");
+    }
+  } else if (item.area.empty()) {
     if (item.seats.empty()) return refuse(Status::no_seats, "an item needs seats, or an area");
     if (item.quantity != 0) {
       return refuse(Status::invalid_quantity, "a quantity goes with an area, not with seats");
@@ -39,14 +40,31 @@ Checked<void> add_places(const Showing& showing, const msg::Item& item, ShowingT
   return {};
 }
 
-Checked<void> check_no_repeats(const Showing& showing, const ShowingTickets& item) {
+// The seats are sorted.
+Checked<void> check_whole_couples(const Showing& showing, std::span<const std::uint32_t> seats) {
+  const Plan& plan = *showing.plan;
+  if (!plan.seating().has_couples()) return {};
+  for (const std::uint32_t seat : seats) {
+    const std::optional<std::uint32_t> partner = plan.seating().partner_of(seat);
+    if (!partner || std::ranges::binary_search(seats, *partner)) continue;
+    Refused refused = refuse_in(
+        showing, Status::unpaired_seat,
+        fmt::format("{} is a couple seat: name {} too, or neither",
+                    plan.label_of(Place::seat(seat)), plan.label_of(Place::seat(*partner))));
+    refused.facts.seats = {*partner};
+    return refused;
+  }
+  return {};
+}
+
+Checked<void> check_named_seats(const Showing& showing, const ShowingTickets& item) {
   boost::container::small_vector<std::uint32_t, 16> seats;
   for (const PricedPlace& ticket : item.tickets) {
     if (ticket.place.is_seat()) seats.push_back(ticket.place.index());
   }
   std::ranges::sort(seats);
   const auto repeated = std::ranges::adjacent_find(seats);
-  if (repeated == seats.end()) return {};
+  if (repeated == seats.end()) return check_whole_couples(showing, {seats.data(), seats.size()});
   return refuse_repeated_seat(showing, *repeated);
 }
 
@@ -55,6 +73,42 @@ Checked<void> check_same_shop(const ShowingDetails& first, const ShowingDetails&
   return invalid(fmt::format("{} and {} cannot be in one order: their {} differ", first.name.view(),
                              other.name.view(),
                              first.venue == other.venue ? "currencies" : "venues"));
+}
+
+Refused too_many_items() {
+  return over_limit("items_per_order", kMaxItemsPerOrder,
+                    fmt::format("an order can have at most {} items", kMaxItemsPerOrder));
+}
+
+// The showing's place among the claim's items, which it joins if it is new.
+Checked<std::size_t> part_for(const State& state, std::string_view name, Claim& claim) {
+  const ShowingHandle handle = state.showings.find(name);
+  if (!handle) return refuse_unknown(Status::unknown_showing, "showing", name);
+  const std::size_t at = std::ranges::find(claim.showings, handle) - claim.showings.begin();
+  if (at < claim.showings.size()) return at;
+  const ShowingDetails& details = state.showings[handle].details;
+  if (at > 0) USHER_TRY(check_same_shop(state.showings[claim.showings[0]].details, details));
+  claim.showings.push_back(handle);
+  claim.items.emplace_back().showing = details.name;
+  claim.items.back().plan_id = details.plan_id;
+  return at;
+}
+
+Checked<void> add_other_showings(const State& state, const Showing& first,
+                                 const std::vector<std::string>& names, Claim& claim) {
+  if (names.size() >= kMaxItemsPerOrder) return too_many_items();
+  for (const std::string& name : names) {
+    const auto at = part_for(state, name, claim);
+    USHER_TRY(at);
+    if (name == first.details.name.view() || std::ranges::count(names, name) > 1) {
+      return invalid(fmt::format("{} is named twice for the same best seats", name));
+    }
+    if (claim.items[*at].plan_id != first.details.plan_id) {
+      return invalid(fmt::format("{} and {} cannot have the same seats: their plans differ",
+                                 first.details.name.view(), name));
+    }
+  }
+  return {};
 }
 
 }  // namespace
@@ -69,31 +123,23 @@ Amount Claim::price() const {
 
 Checked<void> resolve_items(const State& state, const std::vector<msg::Item>& items, Claim& claim) {
   if (items.empty()) return refuse(Status::no_seats, "an order needs at least one item");
-  if (items.size() > kMaxItemsPerOrder) {
-    return over_limit("items_per_order", kMaxItemsPerOrder,
-                      fmt::format("an order can have at most {} items", kMaxItemsPerOrder));
-  }
+  if (items.size() > kMaxItemsPerOrder) return too_many_items();
   std::uint64_t tickets = 0;
   for (const msg::Item& item : items) {
-    USHER_TRY(check_item_shape(item));
-    const ShowingHandle handle = state.showings.find(item.showing);
-    if (!handle) return refuse_unknown(Status::unknown_showing, "showing", item.showing);
-    tickets += item.seats.size() + item.quantity;
+    USHER_TRY(check_item_shape(item, claim.may_pick));
+    const auto at = part_for(state, item.showing, claim);
+    USHER_TRY(at);
+    const Showing& showing = state.showings[claim.showings[*at]];
+    if (item.best) USHER_TRY(check_best_seats(showing, *item.best));
+    tickets += item.best ? item.best->count * (1 + item.best->also_in.size())
+                         : item.seats.size() + item.quantity;
     if (tickets > kMaxTicketsPerOrder) return too_many_tickets();
-
-    const Showing& showing = state.showings[handle];
-    const std::size_t at = std::ranges::find(claim.showings, handle) - claim.showings.begin();
-    if (at == claim.showings.size()) {
-      if (at > 0)
-        USHER_TRY(check_same_shop(state.showings[claim.showings[0]].details, showing.details));
-      claim.showings.push_back(handle);
-      claim.items.emplace_back().showing = showing.details.name;
-      claim.items.back().plan_id = showing.details.plan_id;
-    }
-    USHER_TRY(add_places(showing, item, claim.items[at]));
+    USHER_TRY(item.best ? add_other_showings(state, showing, item.best->also_in, claim)
+                        : add_places(showing, item, claim.items[*at]));
   }
+  if (claim.items.size() > kMaxItemsPerOrder) return too_many_items();
   for (std::size_t at = 0; at < claim.items.size(); ++at) {
-    USHER_TRY(check_no_repeats(state.showings[claim.showings[at]], claim.items[at]));
+    USHER_TRY(check_named_seats(state.showings[claim.showings[at]], claim.items[at]));
   }
   return {};
 }

@@ -19,6 +19,10 @@ std::uint32_t count_tickets(const Order& order, ShowingHandle showing, auto&& co
   }));
 }
 
+std::uint32_t count_places(const Order& order, ShowingHandle showing, Place area) {
+  return count_tickets(order, showing, [&](const Ticket& held) { return held.place == area; });
+}
+
 // When the last of the tickets goes on sale.
 Instant last_opening(const Showing& showing, Pool pool, const ShowingTickets& item) {
   if (showing.details.stages.empty()) return opening_of(showing, pool, 0);
@@ -38,12 +42,14 @@ Refused over_limit_in(const Showing& showing, std::string_view limit, std::uint3
 }
 
 Obstacle check_buyer_limit(const State& state, ShowingHandle showing, std::size_t wanted,
-                           std::string_view buyer_name, std::uint32_t allowed, Instant now) {
+                           std::string_view buyer_name, std::uint32_t allowed, OrderHandle replaces,
+                           Instant now) {
   const Buyer* buyer = state.orders.find_buyer(buyer_name);
   std::size_t held = 0;
   OrderHandle overdue;
   for (OrderHandle handle = buyer ? buyer->live_orders.first : OrderHandle{}; handle;
        handle = state.orders[handle].among_live.next) {
+    if (handle == replaces) continue;
     const Order& order = state.orders[handle];
     const std::uint32_t tickets = count_tickets(order, showing, [](const Ticket&) { return true; });
     held += tickets;
@@ -58,12 +64,13 @@ Obstacle check_buyer_limit(const State& state, ShowingHandle showing, std::size_
 }
 
 Obstacle check_seats_free(const State& state, const Showing& showing, Pool pool,
-                          const ShowingTickets& item, Instant now) {
+                          const ShowingTickets& item, OrderHandle replaces, Instant now) {
   const bool any_overdue = !state.orders.deadlines().is_caught_up(now);
   std::vector<std::uint32_t> taken;
   for (const PricedPlace& ticket : item.tickets) {
     const std::uint32_t seat = ticket.place.index();
     if (!ticket.place.is_seat() || showing.stock.state_of(seat, pool) == SeatState::free) continue;
+    if (replaces && showing.stock.owner_of(seat) == replaces) continue;
     if (any_overdue && showing.stock.state_of(seat, pool) == SeatState::locked) {
       const OrderHandle owner = showing.stock.owner_of(seat);
       if (state.orders[owner].is_overdue(now)) return ExpireFirst{owner};
@@ -79,13 +86,14 @@ Obstacle check_seats_free(const State& state, const Showing& showing, Pool pool,
 }
 
 Obstacle check_area_room(const State& state, ShowingHandle handle, Pool pool, Place area,
-                         std::uint32_t wanted, Instant now) {
+                         std::uint32_t wanted, OrderHandle replaces, Instant now) {
   const Showing& showing = state.showings[handle];
   const bool is_public = pool == Pool::everyone;
-  const std::uint32_t free = is_public ? showing.stock.areas()[area.index()].free : 0;
+  const std::uint32_t own = replaces ? count_places(state.orders[replaces], handle, area) : 0;
+  const std::uint32_t free = own + (is_public ? showing.stock.areas()[area.index()].free : 0);
   if (wanted <= free) return {};
   if (is_public) {
-    if (Obstacle first = reclaim_area(state, handle, area, wanted, now)) return first;
+    if (Obstacle first = reclaim_area(state, handle, area, wanted - own, now)) return first;
   }
   const std::string& name = showing.plan->label_of(area);
   Refused refused =
@@ -98,13 +106,14 @@ Obstacle check_area_room(const State& state, ShowingHandle handle, Pool pool, Pl
 }
 
 Obstacle check_areas_free(const State& state, ShowingHandle showing, Pool pool,
-                          const ShowingTickets& item, Instant now) {
+                          const ShowingTickets& item, OrderHandle replaces, Instant now) {
   boost::container::small_vector<Place, 4> seen;
   for (const PricedPlace& ticket : item.tickets) {
     if (ticket.place.is_seat() || std::ranges::count(seen, ticket.place) > 0) continue;
     seen.push_back(ticket.place);
     const auto wanted = std::ranges::count(item.tickets, ticket.place, &PricedPlace::place);
-    if (Obstacle obstacle = check_area_room(state, showing, pool, ticket.place, wanted, now)) {
+    if (Obstacle obstacle =
+            check_area_room(state, showing, pool, ticket.place, wanted, replaces, now)) {
       return obstacle;
     }
   }
@@ -124,14 +133,34 @@ Obstacle reclaim_area(const State& state, ShowingHandle showing, Place area, std
   const msg::Counts& counts = state.showings[showing].stock.areas()[area.index()];
   if (counts.locked == 0) return {};
   const auto holds_place = [&](const Order& order) {
-    return count_tickets(order, showing, [&](const Ticket& held) { return held.place == area; }) >
-           0;
+    return count_places(order, showing, area) > 0;
   };
   const auto search =
       state.orders.deadlines().find_due(state.orders, now, kTimersSearched, holds_place);
   if (search.found) return ExpireFirst{search.found};
   if (search.gave_up && wanted <= counts.free + counts.locked) return refuse_backlog();
   return {};
+}
+
+Obstacle reclaim_seats(const State& state, ShowingHandle showing, Instant now) {
+  const OrderBook::Wheel& deadlines = state.orders.deadlines();
+  if (deadlines.is_caught_up(now) || state.showings[showing].stock.counts().locked == 0) return {};
+  const auto holds_seat = [&](const Order& order) {
+    return count_tickets(order, showing, [](const Ticket& held) { return held.place.is_seat(); }) >
+           0;
+  };
+  const auto search = deadlines.find_due(state.orders, now, kTimersSearched, holds_seat);
+  if (search.found) return ExpireFirst{search.found};
+  if (search.gave_up) return refuse_backlog();
+  return {};
+}
+
+Checked<void> check_order_size(const Showing& showing, const OrderTerms& terms,
+                               std::size_t wanted) {
+  if (wanted <= terms.seats_per_order) return {};
+  return over_limit_in(showing, "seats_per_order", terms.seats_per_order,
+                       fmt::format("one order may hold {} seats of a showing, not {}",
+                                   terms.seats_per_order, wanted));
 }
 
 OrderTerms terms_of(const State& state, const Claim& claim) {
@@ -151,7 +180,8 @@ Obstacle check_claim(const State& state, const Claim& claim, std::string_view bu
     const Showing& showing = state.showings[handle];
     if (showing.closure.stops_sales()) return refuse_closed(showing);
   }
-  const OrderTerms terms = terms_of(state, claim);
+  const OrderTerms terms =
+      claim.replaces ? terms_of(state, state.orders[claim.replaces]) : terms_of(state, claim);
   for (std::size_t at = 0; at < claim.items.size(); ++at) {
     const ShowingHandle handle = claim.showings[at];
     const Showing& showing = state.showings[handle];
@@ -161,17 +191,15 @@ Obstacle check_claim(const State& state, const Claim& claim, std::string_view bu
     const auto pool = pool_for(showing, claim);
     USHER_TRY(pool);
     USHER_TRY(check_on_sale(showing, *pool, last_opening(showing, *pool, item), now));
-    if (wanted > terms.seats_per_order) {
-      return over_limit_in(showing, "seats_per_order", terms.seats_per_order,
-                           fmt::format("one order may hold {} seats of a showing, not {}",
-                                       terms.seats_per_order, wanted));
-    }
-    if (Obstacle obstacle = check_seats_free(state, showing, *pool, item, now)) return obstacle;
-    if (Obstacle obstacle = check_areas_free(state, handle, *pool, item, now)) return obstacle;
+    USHER_TRY(check_order_size(showing, terms, wanted));
+    if (Obstacle obstacle = check_seats_free(state, showing, *pool, item, claim.replaces, now))
+      return obstacle;
+    if (Obstacle obstacle = check_areas_free(state, handle, *pool, item, claim.replaces, now))
+      return obstacle;
     // Last, because it alone has to load other orders.
     if (!terms.seats_per_buyer) continue;
-    if (Obstacle obstacle =
-            check_buyer_limit(state, handle, wanted, buyer, *terms.seats_per_buyer, now)) {
+    if (Obstacle obstacle = check_buyer_limit(state, handle, wanted, buyer, *terms.seats_per_buyer,
+                                              claim.replaces, now)) {
       return obstacle;
     }
   }

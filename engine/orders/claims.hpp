@@ -1,5 +1,5 @@
-// What a buyer asks for, and whether they may have it. Locks, bookings and late payments all pass
-// through check_claim.
+// What a buyer asks for, and whether they may have it. Locks, bookings, swaps and late payments
+// all pass through check_claim.
 #pragma once
 
 #include <optional>
@@ -20,11 +20,16 @@ struct Claim {
   std::string_view allocation;
   // An order that outlives its allocation goes on as a public one.
   bool is_for_old_order = false;
+  // In a swap: the order whose tickets in these showings are given up, and so are no obstacle.
+  OrderHandle replaces;
+  // It is for a new order, whose items may ask for the best seats.
+  bool may_pick = false;
 
   Amount price() const;
 };
 
-// Merges the items of a request by showing, and refuses those that are ill-formed.
+// Merges the items of a request by showing, and refuses those that are ill-formed or name half of
+// a couple. An item that asks for the best seats adds only its showings.
 Checked<void> resolve_items(const State& state, const std::vector<msg::Item>& items, Claim& claim);
 
 // The places that an order holds or held.
@@ -39,6 +44,11 @@ Checked<Pool> pool_for(const Showing& showing, const Claim& claim);
 // What to do first, if the area could have `wanted` free places once overdue locks are gone.
 std::optional<Verdict> reclaim_area(const State& state, ShowingHandle showing, Place area,
                                     std::uint32_t wanted, Instant now);
+
+// What to do first, if an overdue lock may hold seats of the showing.
+std::optional<Verdict> reclaim_seats(const State& state, ShowingHandle showing, Instant now);
+
+Checked<void> check_order_size(const Showing& showing, const OrderTerms& terms, std::size_t wanted);
 
 // Returns what stands in the way, if anything: the sale window, a limit, a block, or other orders.
 std::optional<Verdict> check_claim(const State& state, const Claim& claim, std::string_view buyer,

@@ -7,6 +7,7 @@
 #include "engine/orders/claims.hpp"
 #include "engine/orders/order_changes.hpp"
 #include "engine/payments/sales.hpp"
+#include "engine/picker/best_seats.hpp"
 #include "engine/validation.hpp"
 
 namespace usher::engine {
@@ -31,14 +32,21 @@ Verdict decide_resend(const State& state, OrderHandle handle, std::string_view b
   return Unchanged{};
 }
 
-// Fills in all of a new order's decision but its tickets, which stay in the claim.
-Checked<void> draft_order(const State& state, const auto& request, Claim& claim, auto& decision) {
+// Fills in all of a new order's decision but its tickets, which stay in the claim. Returns what
+// stands in the order's way, if anything.
+std::optional<Verdict> draft_order(const State& state, const auto& request, const Context& context,
+                                   Claim& claim, auto& decision) {
+  claim.may_pick = true;
   USHER_TRY(resolve_items(state, request.items, claim));
   if (!request.allocation.empty()) {
     if (!is_name(request.allocation)) return invalid(name_rule("an allocation's name"));
     claim.allocation = request.allocation;
     decision.allocation = request.allocation;
   }
+  decision.order.currency = state.showings[claim.showings[0]].details.currency;
+  if (!context.at_capacity.empty()) return refuse_at_capacity(context);
+  if (auto obstacle = pick_best_seats(state, request.items, context.now, claim, decision.split))
+    return obstacle;
   const Amount price = claim.price();
   auto adjustments = check_adjustments(request.adjustments, 0, price);
   USHER_TRY(adjustments);
@@ -46,8 +54,7 @@ Checked<void> draft_order(const State& state, const auto& request, Claim& claim,
   decision.order.id = {request.order};
   decision.order.buyer = Name(request.buyer);
   decision.order.total = price + sum_of(decision.adjustments);
-  decision.order.currency = state.showings[claim.showings[0]].details.currency;
-  return {};
+  return check_claim(state, claim, request.buyer, context.now);
 }
 
 Verdict decide_booking(const State& state, const msg::Book& request, const Context& context,
@@ -58,12 +65,9 @@ Verdict decide_booking(const State& state, const msg::Book& request, const Conte
     return decide_resend(state, existing, request.buyer, booked.fingerprint, context.now);
   }
   Claim claim;
-  USHER_TRY(draft_order(state, request, claim, booked));
+  auto obstacle = draft_order(state, request, context, claim, booked);
   currency = booked.order.currency;
-  if (!context.at_capacity.empty()) return refuse_at_capacity(context);
-  if (auto obstacle = check_claim(state, claim, request.buyer, context.now)) {
-    return *std::move(obstacle);
-  }
+  if (obstacle) return *std::move(obstacle);
   if (!request.payment.empty() && !offer_of(request).pays(booked.order.total, currency)) {
     return unmatched(state, offer_of(request), currency, msg::RefundReason::wrong_amount, context);
   }
@@ -81,11 +85,8 @@ Verdict decide(const State& state, const msg::Lock& request, const Context& cont
   }
   Claim claim;
   OrderLocked locked;
-  USHER_TRY(draft_order(state, request, claim, locked));
-  if (!context.at_capacity.empty()) return refuse_at_capacity(context);
-  if (auto obstacle = check_claim(state, claim, request.buyer, context.now)) {
+  if (auto obstacle = draft_order(state, request, context, claim, locked))
     return *std::move(obstacle);
-  }
   const OrderTerms terms = terms_of(state, claim);
   const Duration asked = request.duration_ms > 0 ? Duration(request.duration_ms) : terms.lock_time;
   locked.expires_at = context.now + std::min(asked, terms.max_lock_time);

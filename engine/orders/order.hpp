@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <utility>
@@ -82,8 +83,10 @@ struct OrderExtras {
   std::vector<Adjustment> checkout_adjustments;
   Name payment;
   std::string allocation;
+  std::optional<Fingerprint> last_swap;
 };
-BOOST_DESCRIBE_STRUCT(OrderExtras, (), (adjustments, checkout_adjustments, payment, allocation))
+BOOST_DESCRIBE_STRUCT(OrderExtras, (),
+                      (adjustments, checkout_adjustments, payment, allocation, last_swap))
 
 struct Buyer;
 
@@ -96,6 +99,7 @@ struct Order {
   std::uint32_t version = 1;
   Fingerprint fingerprint{};
   OrderState state{};
+  bool split = false;       // its best seats are not all side by side
   Links<Order> among_all;   // in Buyer::orders
   Links<Order> among_live;  // in Buyer::live_orders
   Stamp created;

@@ -118,6 +118,29 @@ Result<void> give_up_places(State& state, OrderHandle handle, Sequence sequence)
                      sequence);
 }
 
+Result<void> replace_tickets(State& state, OrderHandle handle, const TicketsByShowing& items,
+                             Sequence sequence) {
+  Order& order = state.orders[handle];
+  const SeatState held = occupancy_of(order.state);
+  Order fresh;
+  USHER_TRY(give_tickets(state, fresh, items));
+  std::vector<Ticket> tickets;
+  for (std::size_t part = 0; part < order.parts.size(); ++part) {
+    std::ranges::copy_if(order.tickets, std::back_inserter(tickets),
+                         [&](const Ticket& old) { return old.refunded && old.part == part; });
+    std::ranges::copy_if(fresh.tickets, std::back_inserter(tickets),
+                         [&](const Ticket& ticket) { return ticket.part == part; });
+  }
+  if (held == SeatState::free || tickets.size() > kMaxTicketsPerOrder ||
+      !std::ranges::equal(order.parts, fresh.parts, {}, &Part::showing, &Part::showing)) {
+    return Error{"the new tickets do not fit the order"};
+  }
+  USHER_TRY(move_places(state, handle, held, SeatState::free, sequence));
+  order.tickets = decltype(order.tickets)(tickets);
+  USHER_TRY(move_places(state, handle, SeatState::free, held, sequence));
+  return check_total(order);
+}
+
 void remove_order(State& state, OrderHandle handle) {
   const Order& order = state.orders[handle];
   for (const Part& part : order.parts) {

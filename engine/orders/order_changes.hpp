@@ -30,6 +30,11 @@ Result<void> take_back_ticket(State& state, OrderHandle handle, ShowingHandle sh
 // Frees the places of an order that is about to be removed, and leaves its state as it is.
 Result<void> give_up_places(State& state, OrderHandle handle, Sequence sequence);
 
+// Gives an order that holds places these instead, one item for each of its parts. Tickets that were
+// refunded stay on it.
+Result<void> replace_tickets(State& state, OrderHandle handle, const TicketsByShowing& items,
+                             Sequence sequence);
+
 // The order must hold no places.
 void remove_order(State& state, OrderHandle handle);
 

@@ -13,6 +13,7 @@ Result<OrderHandle> open_order(State& state, Stamp stamp, const auto& decision, 
               .deadline = deadline,
               .fingerprint = decision.fingerprint,
               .state = first,
+              .split = decision.split,
               .created = stamp};
   if (!decision.adjustments.empty()) order.need_extras().adjustments = decision.adjustments;
   if (!decision.allocation.empty()) order.need_extras().allocation = decision.allocation;

@@ -45,8 +45,10 @@ struct OrderLocked {
   Fingerprint fingerprint{};
   Instant expires_at;
   std::string allocation;  // empty in the public sale
+  bool split = false;
 };
-BOOST_DESCRIBE_STRUCT(OrderLocked, (), (order, adjustments, fingerprint, expires_at, allocation))
+BOOST_DESCRIBE_STRUCT(OrderLocked, (),
+                      (order, adjustments, fingerprint, expires_at, allocation, split))
 
 struct OrderBooked {
   static constexpr DecisionType kType{11, "order_booked"};
@@ -55,8 +57,10 @@ struct OrderBooked {
   Fingerprint fingerprint{};
   Name payment;  // of the whole total; empty if nothing was paid
   std::string allocation;
+  bool split = false;
 };
-BOOST_DESCRIBE_STRUCT(OrderBooked, (), (order, adjustments, fingerprint, payment, allocation))
+BOOST_DESCRIBE_STRUCT(OrderBooked, (),
+                      (order, adjustments, fingerprint, payment, allocation, split))
 
 struct OrderRenewed {
   static constexpr DecisionType kType{12, "order_renewed"};

@@ -11,13 +11,9 @@ namespace {
 
 // Calls `decide_for` with the buyer's order, once it is sure not to be overdue.
 Verdict with_own_order(const State& state, const auto& request, Instant now, auto&& decide_for) {
-  const auto handle = find_order(state, request.order);
+  const auto handle = find_own_order(state, request.order, request.buyer);
   USHER_TRY(handle);
   const Order& order = state.orders[*handle];
-  if (state.orders.buyer_of(order) != request.buyer) {
-    return refuse(Status::not_owner,
-                  fmt::format("order {} belongs to another buyer", to_string(request.order)));
-  }
   if (order.is_overdue(now)) return ExpireFirst{*handle};
   return decide_for(order);
 }

@@ -50,6 +50,7 @@ void describe_order(const State& state, const Order& order, std::string_view buy
   out.order = order.id.uuid;
   out.state = order.state;
   out.version = order.version;
+  out.split = order.split;
   copy_text(out.buyer, buyer);
   describe_items(state, order, false, out.items);
   out.refunded_items.clear();

@@ -19,6 +19,8 @@ std::optional<RefundReason> refund_reason_for(const State& state, const Refused&
       return RefundReason::seat_taken;
     case Status::sold_out:
       return RefundReason::sold_out;
+    case Status::no_seats_together:
+      return RefundReason::no_seats_together;
     case Status::not_on_sale:
     case Status::unknown_allocation:
       return showing && state.showings[showing].closure.is_cancelled()
@@ -50,7 +52,9 @@ std::string_view explain(RefundReason reason) {
     case RefundReason::seat_taken:
       return "a seat was taken";
     case RefundReason::sold_out:
-      return "an area had too few places left";
+      return "too few places were left";
+    case RefundReason::no_seats_together:
+      return "there were not that many seats together";
     case RefundReason::not_on_sale:
       return "the showing was not on sale";
     case RefundReason::limit_exceeded:

@@ -76,11 +76,12 @@ Result<void> check_layout(const Layout& layout) {
     return Error{"the focus is out of range"};
   }
   USHER_TRY(check_seats(layout));
+  USHER_TRY(check_couples(layout));
   return check_areas(layout);
 }
 
 Plan::Plan(PlanId id, const Name& name, Layout layout)
-    : id_(id), name_(name), layout_(std::move(layout)) {
+    : id_(id), name_(name), layout_(std::move(layout)), seating_(layout_) {
   seat_categories_.reserve(layout_.seats.size());
   for (const PlanSeat& seat : layout_.seats) seat_categories_.push_back(seat.category);
 }

@@ -13,6 +13,7 @@
 
 #include "base/result.hpp"
 #include "engine/ids.hpp"
+#include "engine/plans/seating.hpp"
 #include "schemas/messages.hpp"
 
 namespace usher::engine {
@@ -61,10 +62,13 @@ class Plan {
  public:
   // The layout must have passed check_layout.
   Plan(PlanId id, const Name& name, Layout layout);
+  Plan(const Plan&) = delete;
+  Plan& operator=(const Plan&) = delete;
 
   PlanId id() const { return id_; }
   const Name& name() const { return name_; }
   const Layout& layout() const { return layout_; }
+  const Seating& seating() const { return seating_; }
   std::uint32_t seat_count() const { return static_cast<std::uint32_t>(seat_categories_.size()); }
 
   bool has(Place place) const {
@@ -84,6 +88,7 @@ class Plan {
   PlanId id_;
   Name name_;
   Layout layout_;
+  Seating seating_;
   // A dense copy, so that pricing a seat does not load its labels.
   std::vector<std::uint16_t> seat_categories_;
 };

@@ -13,6 +13,7 @@
 #include "engine/closing/closure.hpp"
 #include "engine/containers/list.hpp"
 #include "engine/containers/table.hpp"
+#include "engine/picker/seat_indexes.hpp"
 #include "engine/plans/plan.hpp"
 #include "engine/showings/hall_diary.hpp"
 #include "engine/showings/policy.hpp"
@@ -64,6 +65,7 @@ struct Showing {
   SeatPrices seat_prices;
   List<Order> orders;  // oldest first, linked through Part::links
   Closure closure;
+  mutable SeatIndexesPtr seat_indexes;
 
   ByteView key() const { return bytes_of(details.name); }
   Amount price_of(Place place) const {
@@ -76,6 +78,7 @@ struct Showing {
     closure.emptied = true;
     stock = {};
     seat_prices = {};
+    seat_indexes.reset();
   }
 };
 using ShowingHandle = Handle<Showing>;

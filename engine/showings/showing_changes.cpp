@@ -86,6 +86,7 @@ Result<void> apply(State& state, Stamp stamp, const AllocationEnded& decision) {
 Result<void> apply(State& state, Stamp stamp, const ShowingUpdated& decision) {
   const auto showing = state.showings.update(decision.showing, decision.policy);
   USHER_TRY(showing);
+  state.showings[*showing].seat_indexes.reset();  // they may depend on its prices
   return change_places(state.showings[*showing], decision.seat_prices, decision.capacities,
                        stamp.sequence);
 }

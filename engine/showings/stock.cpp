@@ -70,6 +70,7 @@ void Stock::show_publicly(std::uint32_t seat, SeatState state) {
   const SeatState before = state_of(seat);
   flip(states_, seat, before, state);
   recount(counts_, before, state);
+  recent_changes_.note(seat);
 }
 
 std::uint64_t Stock::total_capacity() const {

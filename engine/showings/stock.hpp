@@ -10,6 +10,7 @@
 #include "engine/containers/slab.hpp"
 #include "engine/ids.hpp"
 #include "engine/plans/plan.hpp"
+#include "engine/showings/recent_changes.hpp"
 #include "schemas/messages.hpp"
 
 namespace usher::engine {
@@ -65,6 +66,8 @@ class Stock {
   // The same as counts().capacity, but it cannot wrap.
   std::uint64_t total_capacity() const;
   Sequence version() const { return version_; }
+  // Every seat whose state changes, in any pool, is noted here.
+  RecentChanges& recent_changes() const { return recent_changes_; }
 
   std::optional<Pool> find_allocation(std::string_view name) const;
   const Allocation& allocation(Pool pool) const { return allocations_[slot_of(pool)]; }
@@ -98,6 +101,7 @@ class Stock {
   msg::Counts counts_;
   Sequence version_ = 0;
   std::vector<Allocation> allocations_;  // one without a name is a vacant slot
+  mutable RecentChanges recent_changes_;
 };
 
 }  // namespace usher::engine

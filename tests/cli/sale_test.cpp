@@ -224,5 +224,26 @@ TEST_F(Sale, AfterASnapshotAndSigtermReplayFindsEverything) {
   EXPECT_EQ(usher("order " + order_).at("state"), "sold");
 }
 
+TEST_F(Sale, ABuyerGetsTheBestSeatsAndSwapsThem) {
+  create("matinee --price 45 --currency CNY");
+  const json::object both =
+      usher("lock gala matinee --buyer li --best 2 --max-price 45 --order " + order_);
+  EXPECT_EQ(both.at("total"), "180.00");
+  EXPECT_EQ(both.at("split"), false);
+  EXPECT_EQ(both.at("items").at(0).at("seats"), both.at("items").at(1).at("seats"));
+
+  const std::string swap = "swap " + order_ + " --buyer li --showing gala --seats B-1,B-2";
+  EXPECT_EQ(usher(swap).at("items").at(0).at("seats"), (json::array{"B-1", "B-2"}));
+  EXPECT_EQ(usher(swap).at("version"), 2);
+  EXPECT_EQ(refusal(swap + ",B-3 --version 1"), "stale_version");
+
+  EXPECT_EQ(usher("lock --buyer wu --item gala=best:2 --category premium").at("total"), "161.00");
+  EXPECT_EQ(refusal("lock gala --buyer wu --best 10"), "no_seats_together");
+  EXPECT_THAT(text("lock gala --buyer wu --best 10 --allow-split"),
+              HasSubstr("not all side by side"));
+  EXPECT_THAT(id_of(usher("lock gala --buyer wu --seats C-1 --section x", 2), "message"),
+              HasSubstr("section goes with best"));
+}
+
 }  // namespace
 }  // namespace usher::cli

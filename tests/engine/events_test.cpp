@@ -74,6 +74,15 @@ TEST_F(Events, FollowAnOrderFromLockToRefund) {
   EXPECT_EQ(last_event().refund, refunded.refund);
 }
 
+TEST_F(Events, ASwapNamesTheOldSeatsAndTheNew) {
+  send(msg::Swap{lock("li", {seats({3, 4})}), "li", 1, {seats({4, 5})}});
+  const msg::Event swapped = last_event();
+  EXPECT_EQ(swapped.type, EventType::order_swapped);
+  EXPECT_EQ(swapped.order->expires_at, in_ms(5min));
+  EXPECT_EQ(swapped.order->removed_items.at(0).seats, (Seats{3, 4}));
+  EXPECT_EQ(swapped.order->items.at(0).seats, (Seats{4, 5}));
+}
+
 TEST_F(Events, APaymentThatBuysNothingComesWithItsRefund) {
   const msg::Refund due = *send(msg::Sell{random.uuid(), "wx-1", 100, "CNY"}).refusal.refund;
   EXPECT_FALSE(last_event().payment->accepted);

@@ -11,21 +11,6 @@ std::set<std::string> showings_of(const Order& order) {
   return names;
 }
 
-// The least value of a limit on seats among the order's showings.
-std::uint32_t fewest(const World& world, const Order& order, const std::string& key) {
-  std::uint32_t least = UINT32_MAX;
-  for (const std::string& name : showings_of(order)) {
-    const Showing& showing = *world.showing(name);
-    const std::string value = showing.setting(key);
-    if (value == "none") continue;
-    const auto number = static_cast<std::uint32_t>(std::stoul(value));
-    least = std::min(least, value.ends_with('%')
-                                ? std::max(1U, world.capacity_of(showing) * number / 100)
-                                : number);
-  }
-  return least;
-}
-
 // When all of the order's tickets for the showing are on sale.
 Window window_for(const World& world, const Order& order, const Showing& showing,
                   const std::string& allocation) {
@@ -33,7 +18,7 @@ Window window_for(const World& world, const Order& order, const Showing& showing
   Window window{.closes_at = showing.details.closes_at};
   const msg::ImportPlan& plan = world.plan_of(showing);
   for (const Ticket& ticket : order.tickets) {
-    if (ticket.place.showing != showing.details.name) continue;
+    if (ticket.refunded || ticket.place.showing != showing.details.name) continue;
     const msg::Area* area = find_by(plan.areas, ticket.place.area, &msg::Area::name);
     const std::string& category = area ? area->category : plan.seats[ticket.place.seat].category;
     window.opens_at = std::max(window.opens_at, showing.opening_of(category));
@@ -50,6 +35,11 @@ void add_obstacles(const World& world, const Order& order, const Showing& showin
     obstacles.push_back({status, std::move(facts)});
   };
   if (showing.is_cancelled() || showing.frozen_by != 0) return object(Status::not_on_sale, {});
+  const auto others_holding = [&](const Place& wanted) {
+    return world.count_tickets([&](const Order& other, const Place& place) {
+      return other.holds_at(now) && other.id != order.id && place == wanted;
+    });
+  };
   std::string allocation = order.allocation;
   if (!allocation.empty() && !showing.allocations.contains(allocation)) {
     const bool is_new = find_by(world.orders, order.id, &Order::id) == nullptr;
@@ -66,10 +56,10 @@ void add_obstacles(const World& world, const Order& order, const Showing& showin
   std::uint32_t wanted = 0;
   std::vector<std::uint32_t> taken;
   for (const Ticket& ticket : order.tickets) {
-    if (ticket.place.showing != details.name) continue;
+    if (ticket.refunded || ticket.place.showing != details.name) continue;
     ++wanted;
-    if (ticket.place.area.empty() && (world.holders_of(ticket.place, now) > 0 ||
-                                      !showing.offers(ticket.place.seat, allocation))) {
+    if (ticket.place.area.empty() &&
+        (others_holding(ticket.place) > 0 || !showing.offers(ticket.place.seat, allocation))) {
       taken.push_back(ticket.place.seat);
     }
   }
@@ -77,15 +67,18 @@ void add_obstacles(const World& world, const Order& order, const Showing& showin
 
   for (const msg::Area& area : world.plan_of(showing).areas) {
     const Place place{details.name, area.name};
-    const std::uint32_t left =
-        allocation.empty() ? showing.capacity_of(area) - world.holders_of(place, now) : 0;
-    if (std::ranges::count(order.tickets, place, &Ticket::place) > left) {
+    const std::uint32_t left = allocation.empty()
+                                   ? showing.capacity_of(area) - others_holding(place)
+                                   : world.holders_of(place, now) - others_holding(place);
+    const auto is_there = [&](const Ticket& each) { return !each.refunded && each.place == place; };
+    if (std::ranges::count_if(order.tickets, is_there) > left) {
       object(Status::sold_out, {.area = area.name, .allowed = left});
     }
   }
 
   const std::uint32_t held = world.count_tickets([&](const Order& other, const Place& place) {
-    return other.holds_at(now) && other.buyer == order.buyer && place.showing == details.name;
+    return other.holds_at(now) && other.id != order.id && other.buyer == order.buyer &&
+           place.showing == details.name;
   });
   for (const auto& [key, count] :
        {std::pair{"seats_per_order", wanted}, {"seats_per_buyer", held + wanted}}) {
@@ -95,7 +88,9 @@ void add_obstacles(const World& world, const Order& order, const Showing& showin
 }
 
 // The order that a lock or a booking asks for, if it is well-formed and there is room for one.
-Order draft(const World& world, const auto& request, const Call& call, Objections& objections) {
+// `objections` say why not, and `obstacles` why it cannot have its tickets.
+Order draft(const World& world, const auto& request, const Call& call, Objections& objections,
+            Objections& obstacles) {
   Order order{.id = request.order,
               .request = request,
               .buyer = request.buyer,
@@ -105,8 +100,14 @@ Order draft(const World& world, const auto& request, const Call& call, Objection
               .allocation = request.allocation};
   if (!objections.empty()) return order;
   order.currency = world.showing(request.items[0].showing)->details.currency;
+  if (call.at_capacity) {
+    objections.push_back({Status::at_capacity, *call.at_capacity});
+    return order;
+  }
+  obstacles = add_best_seats(world, request.items, call.now, order);
+  if (!obstacles.empty()) return order;
   if (order.total() < 0) objections.push_back({Status::invalid_amount});
-  if (call.at_capacity) objections.push_back({Status::at_capacity, *call.at_capacity});
+  obstacles = obstacles_to(world, order, call.now);
   return order;
 }
 
@@ -117,7 +118,8 @@ std::vector<Ticket> tickets_for(const World& world, const std::vector<msg::Item>
   std::vector<Ticket> tickets;
   if (items.empty()) objections.push_back({Status::no_seats});
   for (const msg::Item& item : items) {
-    if (item.area.empty() && item.seats.empty()) objections.push_back({Status::no_seats});
+    if (item.area.empty() && item.seats.empty() && !item.best)
+      objections.push_back({Status::no_seats});
     if (!item.area.empty() && item.quantity == 0) objections.push_back({Status::invalid_quantity});
     const Showing* showing = world.showing(item.showing);
     if (showing == nullptr) {
@@ -129,6 +131,7 @@ std::vector<Ticket> tickets_for(const World& world, const std::vector<msg::Item>
                              first->details.currency != showing->details.currency)) {
       objections.push_back({Status::invalid_request});
     }
+    if (item.best) check_best_item(world, *showing, *item.best, objections);
     const msg::ImportPlan& plan = world.plan_of(*showing);
     msg::Refusal here{.showing = item.showing, .plan_id = showing->details.plan_id};
     for (const std::uint32_t seat : item.seats) {
@@ -151,6 +154,7 @@ std::vector<Ticket> tickets_for(const World& world, const std::vector<msg::Item>
       objections.push_back({Status::unknown_area});
     }
   }
+  object_to_half_couples(world, tickets, objections);
   return tickets;
 }
 
@@ -160,6 +164,20 @@ Objections obstacles_to(const World& world, const Order& order, Time now) {
     add_obstacles(world, order, *world.showing(name), now, obstacles);
   }
   return obstacles;
+}
+
+std::uint32_t fewest(const World& world, const Order& order, const std::string& key) {
+  std::uint32_t least = UINT32_MAX;
+  for (const std::string& name : showings_of(order)) {
+    const Showing& showing = *world.showing(name);
+    const std::string value = showing.setting(key);
+    if (value == "none") continue;
+    const auto number = static_cast<std::uint32_t>(std::stoul(value));
+    least = std::min(least, value.ends_with('%')
+                                ? std::max(1U, world.capacity_of(showing) * number / 100)
+                                : number);
+  }
+  return least;
 }
 
 Time shortest(const World& world, const Order& order, const std::string& key) {
@@ -176,8 +194,9 @@ Expected expect(World& world, const msg::Lock& request, const Call& call) {
     return describe(world, *existing);
   }
   Objections objections;
-  Order order = draft(world, request, call, objections);
-  if (objections.empty()) objections = obstacles_to(world, order, call.now);
+  Objections obstacles;
+  Order order = draft(world, request, call, objections, obstacles);
+  if (objections.empty()) objections = obstacles;
   if (!objections.empty()) return objections;
 
   const Time asked =
@@ -205,9 +224,10 @@ Expected expect(World& world, const msg::Book& request, const Call& call) {
   if (existing != nullptr) return describe(world, *existing);
 
   Objections objections;
-  Order order = draft(world, request, call, objections);
+  Objections obstacles;
+  Order order = draft(world, request, call, objections, obstacles);
   if (!objections.empty()) return objections;
-  objections = obstacles_to(world, order, call.now);
+  objections = obstacles;
   if (paid) {
     std::vector<std::string_view> reasons = names_of(world, objections);
     if (request.amount != order.total()) reasons.emplace_back("wrong_amount");

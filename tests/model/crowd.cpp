@@ -38,6 +38,7 @@ msg::Operation Crowd::fresh_request() {
       {6, &Crowd::change_order<msg::Checkout>},
       {7, &Crowd::change_order<msg::Release>},
       {3, &Crowd::change_order<msg::Cancel>},
+      {8, &Crowd::swap},
       {12, &Crowd::sell},
       {10, &Crowd::refund},
       {5, &Crowd::settle},

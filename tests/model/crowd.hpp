@@ -61,6 +61,7 @@ class Crowd {
   msg::Operation book();
   template <class Op>
   msg::Operation change_order();
+  msg::Operation swap();
   msg::Operation sell();
   msg::Operation refund();
   msg::Operation settle();
@@ -69,6 +70,7 @@ class Crowd {
   std::string some_payment();
   Order some_order(bool (Order::*preferred)() const);
   std::vector<msg::Item> some_items();
+  void ask_for_best(std::vector<msg::Item>& items);
   std::vector<msg::Adjustment> some_adjustments();
 
   Random& random_;

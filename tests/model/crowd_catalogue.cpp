@@ -29,6 +29,14 @@ msg::Operation Crowd::import_plan() {
                             .joins_next = number + 1 < width && !one_in(5)});
     }
   }
+  for (std::size_t at = 0; at < plan.seats.size(); ++at) {
+    if (one_in(12)) {
+      plan.seats[at].kind = msg::SeatKind::accessible;
+    } else if (plan.seats[at].joins_next && one_in(12)) {
+      plan.seats[at].kind = plan.seats[at + 1].kind = msg::SeatKind::couple;
+      ++at;
+    }
+  }
   plan.areas.push_back({.name = "floor", .capacity = 1 + up_to(7)});
   if (one_in(2))
     plan.areas.push_back({.name = "pit", .category = "front", .capacity = 1 + up_to(2)});

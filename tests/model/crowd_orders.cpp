@@ -43,6 +43,23 @@ std::vector<msg::Item> Crowd::some_items() {
   return items;
 }
 
+// Now and then, turns items of seats into requests for as many of the best, or for a few more.
+void Crowd::ask_for_best(std::vector<msg::Item>& items) {
+  for (msg::Item& item : items) {
+    if (item.seats.empty() || !one_in(3)) continue;
+    msg::BestSeats best{
+        .count = static_cast<std::uint32_t>(item.seats.size()) + (one_in(3) ? up_to(3) : 0),
+        .category = one_in(5) ? any_of({"front", "standard"}) : "",
+        .section = one_in(60) ? "loft" : "",
+        .min_price = one_in(10) ? 1001 : 0,
+        .accessible = one_in(8) ? up_to(2) : 0,
+        .allow_split = one_in(2)};
+    if (one_in(6)) best.max_price = up_to(3000);
+    if (one_in(8)) best.also_in = {some_showing()};
+    item = {.showing = item.showing, .best = best};
+  }
+}
+
 std::vector<msg::Adjustment> Crowd::some_adjustments() {
   if (!one_in(5)) return {};
   return {one_in(2) ? msg::Adjustment{"fee", 150} : msg::Adjustment{"coupon", -1200}};
@@ -55,6 +72,7 @@ msg::Operation Crowd::lock() {
                     .adjustments = some_adjustments(),
                     .duration_ms = one_in(4) ? 1 + up_to(3000) : 0};
   request.allocation = aim_at_allocation(request.items);
+  ask_for_best(request.items);
   return request;
 }
 
@@ -64,9 +82,11 @@ msg::Operation Crowd::book() {
                  .items = some_items(),
                  .adjustments = some_adjustments()};
   book.allocation = aim_at_allocation(book.items);
+  const std::vector<msg::Item> named = book.items;
+  ask_for_best(book.items);
   if (one_in(2)) return book;
   Objections ignored;
-  const Order order{.tickets = tickets_for(*world_, book.items, ignored),
+  const Order order{.tickets = tickets_for(*world_, named, ignored),
                     .adjustments = book.adjustments};
   book.payment = some_payment();
   book.amount = one_in(10) ? 999 : std::max<std::int64_t>(order.total(), 0);
@@ -85,6 +105,26 @@ template msg::Operation Crowd::change_order<msg::Renew>();
 template msg::Operation Crowd::change_order<msg::Checkout>();
 template msg::Operation Crowd::change_order<msg::Release>();
 template msg::Operation Crowd::change_order<msg::Cancel>();
+
+msg::Operation Crowd::swap() {
+  const Order order = some_order(one_in(2) ? &Order::is_sold : &Order::is_unpaid);
+  msg::Swap request{.order = order.id,
+                    .buyer = one_in(20) ? some_buyer() : order.buyer,
+                    .version = order.version - (one_in(15) ? 1 : 0)};
+  if (order.tickets.empty() || one_in(3)) {
+    request.items = some_items();
+    return request;
+  }
+  // The same places, some moved along: such a swap overlaps, and often keeps the price.
+  const std::string showing = any_of(order.tickets).place.showing;
+  const std::uint32_t shift = up_to(2);
+  for (const auto& [place, price, refunded] : order.tickets) {
+    if (place.showing != showing || one_in(10)) continue;
+    request.items.push_back(place.area.empty() ? msg::Item{showing, {place.seat + shift}}
+                                               : msg::Item{showing, {}, place.area, 1 + up_to(1)});
+  }
+  return request;
+}
 
 msg::Operation Crowd::sell() {
   const Order order = some_order(&Order::is_unpaid);

@@ -65,6 +65,7 @@ msg::Order describe(const World& world, const Order& order) {
                  .paid = paid ? order.total() : 0,
                  .refunded = paid ? world.refunded(order.payment) : 0,
                  .refunded_items = items_of(world, order, true)};
+  out.split = order.split;
   std::ranges::copy(order.checkout_adjustments, std::back_inserter(out.adjustments));
   return out;
 }

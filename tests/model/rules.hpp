@@ -61,6 +61,8 @@ Expected expect(World&, const msg::Book&, const Call&);
 std::vector<Ticket> tickets_for(const World&, const std::vector<msg::Item>&, Objections&);
 // Why the order could not have its tickets now.
 Objections obstacles_to(const World&, const Order&, Time now);
+// The least value of a limit on seats among the order's showings.
+std::uint32_t fewest(const World&, const Order&, const std::string& key);
 // The shortest value of a duration among the order's showings.
 Time shortest(const World&, const Order&, const std::string& key);
 
@@ -73,6 +75,19 @@ Expected expect(World&, const msg::GetOrder&, const Call&);
 Expected expect(World&, const msg::ListOrders&, const Call&);
 msg::Order describe(const World&, const Order&);
 Objections refuse_in_state(const Order&);
+
+// best_seat_rules.cpp
+void check_best_item(const World&, const Showing&, const msg::BestSeats&, Objections&);
+// Gives the order the seats of each item that asks for the best, or says why it cannot have them.
+Objections add_best_seats(const World&, const std::vector<msg::Item>&, Time now, Order&);
+
+// swap_rules.cpp
+Expected expect(World&, const msg::Swap&, const Call&);
+
+// seat_rules.cpp
+std::optional<std::uint32_t> partner_of(const msg::ImportPlan&, std::uint32_t seat);
+// Objects to each couple seat among the tickets whose partner is not.
+void object_to_half_couples(const World&, const std::vector<Ticket>&, Objections&);
 
 // payment_rules.cpp
 Expected expect(World&, const msg::Sell&, const Call&);

@@ -80,6 +80,8 @@ struct Order {
   Time changed_at = 0;
   std::string payment;
   std::string allocation;
+  bool split = false;
+  std::optional<msg::Swap> last_swap;
 
   bool is_unpaid() const {
     return state == OrderState::locked || state == OrderState::awaiting_payment;

@@ -1,0 +1,90 @@
+// A plan's seats in the dense form in which they are searched: who sits next to whom, and how far
+// from the focus. It follows from the layout alone.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "base/result.hpp"
+#include "engine/plans/seat_bits.hpp"
+
+namespace usher::engine {
+
+struct Layout;
+
+// Couple seats pair off from the start of each unbroken stretch. None may be left over.
+Result<void> check_couples(const Layout& layout);
+
+class Seating {
+ public:
+  static constexpr std::uint32_t kBlockSeats = 32;
+  // Distances are whole numbers, so that sums compare exactly. This is the farthest seat's.
+  static constexpr std::uint32_t kFarthest = 1 << 24;
+
+  // Consecutive seats of one zone. They may span rows.
+  struct Block {
+    std::uint32_t first = 0;
+    std::uint32_t size = 0;
+    std::uint32_t zone = 0;
+    // Its position when the blocks are sorted by zone.
+    std::uint32_t leaf = 0;
+    // The least distance of any seat in a run that starts in the block.
+    std::uint32_t nearest = 0;
+  };
+
+  // All the seats of one category in one section.
+  struct Zone {
+    std::uint16_t category = 0;
+    std::uint32_t section = 0;
+    std::uint32_t first_leaf = 0;
+    std::uint32_t end_leaf = 0;
+  };
+
+  // The layout must have passed check_layout, and must outlive this and stay in place.
+  explicit Seating(const Layout& layout);
+
+  const SeatBits& joins_next() const { return joins_next_; }
+  const SeatBits& accessible() const { return accessible_; }
+  // The first seat of each couple.
+  const SeatBits& pair_starts() const { return pair_starts_; }
+  bool has_couples() const { return has_couples_; }
+  std::optional<std::uint32_t> partner_of(std::uint32_t seat) const;
+
+  // The sum of the distances of up to kMaxBestSeats consecutive seats.
+  std::uint32_t distance(std::uint32_t first, std::uint32_t count) const {
+    return distance_before_[first + count] - distance_before_[first];
+  }
+
+  // In the order of their seats.
+  const std::vector<Block>& blocks() const { return blocks_; }
+  std::uint32_t block_of_seat(std::uint32_t seat) const;
+  std::uint32_t block_of_leaf(std::uint32_t leaf) const { return block_of_leaf_[leaf]; }
+
+  // By category, and then by section.
+  const std::vector<Zone>& zones() const { return zones_; }
+  std::span<const Zone> zones_of(std::uint16_t category) const;
+  std::optional<std::uint32_t> find_section(std::string_view name) const;
+
+ private:
+  void measure(const Layout& layout);
+  void cut_into_blocks(const Layout& layout);
+  void find_nearest();
+
+  SeatBits joins_next_;
+  SeatBits accessible_;
+  SeatBits pair_starts_;
+  bool has_couples_ = false;
+  // Running sums. They may wrap around, since only short differences are read.
+  std::vector<std::uint32_t> distance_before_;
+  std::vector<Block> blocks_;
+  std::vector<std::uint32_t> block_of_leaf_;
+  // The block of every kBlockSeats-th seat.
+  std::vector<std::uint32_t> landmarks_;
+  std::vector<Zone> zones_;
+  std::vector<std::string_view> sections_;  // sorted
+};
+
+}  // namespace usher::engine
