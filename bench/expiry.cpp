@@ -90,8 +90,8 @@ std::uint32_t expiry_showings(const Shape& shape) { return a_pair_for_each_reque
 
 Result<Tally, client::Failure> run_expiry(const client::Options& server, Sale& sale, Ledger& ledger,
                                           const Shape& shape, const Observer& observer) {
-  // Time enough at 100,000 locks a second. On a slower server the deadlines spread out.
-  const Deadline deadline = client::deadline_in(Duration(1000 + shape.pace.requests / 100));
+  // Time enough at 40,000 locks a second. On a slower server the deadlines spread out.
+  const Deadline deadline = client::deadline_in(Duration(1000 + shape.pace.requests / 40));
   CrowdScript crowd(ledger, deadline);
   const auto locked = drive(server, sale, crowd, shape.pace, observer);
   USHER_TRY(locked);
