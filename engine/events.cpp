@@ -34,6 +34,21 @@ std::vector<msg::EventItem> event_items(const TicketsByShowing& showings) {
   return items;
 }
 
+// The tickets whose places `others` lacks, in the showings that both have.
+TicketsByShowing tickets_apart(const TicketsByShowing& tickets, const TicketsByShowing& others) {
+  TicketsByShowing apart;
+  for (const ShowingTickets& showing : tickets) {
+    const auto other = std::ranges::find(others, showing.showing, &ShowingTickets::showing);
+    if (other == others.end()) continue;
+    auto& left = apart.emplace_back(showing).tickets;
+    for (const PricedPlace& ticket : other->tickets) {
+      const auto kept = std::ranges::find(left, ticket.place, &PricedPlace::place);
+      if (kept != left.end()) left.erase(kept);
+    }
+  }
+  return apart;
+}
+
 msg::EventOrder event_order(const OrderFacts& facts, OrderState state, Instant expires_at = {},
                             const std::vector<Adjustment>& added = {}) {
   msg::EventOrder order{.order = facts.id.uuid,
@@ -178,7 +193,8 @@ Published publish(const OrderCancelled& cancelled) {
 
 Published publish(const OrderSwapped& swapped) {
   msg::EventOrder order = event_order(swapped.order, swapped.state, swapped.expires_at);
-  order.removed_items = event_items(swapped.replaced);
+  order.removed_items = event_items(tickets_apart(swapped.replaced, swapped.order.items));
+  order.added_items = event_items(tickets_apart(swapped.order.items, swapped.replaced));
   return msg::Event{.type = EventType::order_swapped, .order = std::move(order)};
 }
 

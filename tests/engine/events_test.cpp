@@ -79,7 +79,8 @@ TEST_F(Events, ASwapNamesTheOldSeatsAndTheNew) {
   const msg::Event swapped = last_event();
   EXPECT_EQ(swapped.type, EventType::order_swapped);
   EXPECT_EQ(swapped.order->expires_at, in_ms(5min));
-  EXPECT_EQ(swapped.order->removed_items.at(0).seats, (Seats{3, 4}));
+  EXPECT_EQ(swapped.order->removed_items.at(0).seats, Seats{3});
+  EXPECT_EQ(swapped.order->added_items.at(0).seats, Seats{5});
   EXPECT_EQ(swapped.order->items.at(0).seats, (Seats{4, 5}));
 }
 
@@ -98,6 +99,20 @@ TEST_F(Events, AnUpdateGivesTheWholeShowingAndWhatChanged) {
   EXPECT_THAT(updated.changed, ElementsAre("seat_prices", "capacities"));
   EXPECT_THAT(updated.seat_prices, ElementsAre(msg::SeatPrice{{1, 2}, 9000}));
   EXPECT_THAT(updated.capacities, ElementsAre(msg::EventCapacity{0, 7}));
+}
+
+TEST_F(Events, ASwapLeavesOutThePlacesAndShowingsThatItKeeps) {
+  add_showing("matinee");
+  const Uuid order = lock("li", {seats({1, 2}), floor(2), seats({9}, "matinee")});
+  const auto swap = send(msg::Swap{
+      .order = order, .buyer = "li", .version = 1, .items = {seats({2, 3, 4}), floor(1)}});
+  const msg::EventOrder swapped = *last_event().order;
+  EXPECT_EQ(swapped.version, swap->version);
+  ASSERT_THAT(swapped.removed_items, SizeIs(2));
+  EXPECT_EQ(swapped.removed_items[0].seats, Seats{1});
+  EXPECT_EQ(swapped.removed_items[1].quantity, 1);
+  ASSERT_THAT(swapped.added_items, SizeIs(1));
+  EXPECT_EQ(swapped.added_items[0].seats, (Seats{3, 4}));
 }
 
 TEST_F(Events, ForgettingAnOrderIsNoEvent) {
