@@ -4,6 +4,8 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include <fmt/format.h>
+
 #include "server/machine.hpp"
 #include "tests/access/guarded_server.hpp"
 #include "tests/support/fake_client.hpp"

@@ -1,5 +1,7 @@
 #include <set>
 
+#include <fmt/format.h>
+
 #include "cli/serve_settings.hpp"
 #include "cli/settings_file.hpp"
 #include "cli/token_text.hpp"
