@@ -84,6 +84,7 @@ Result<void> Journal::close_segment() {
 
 Result<void> Journal::write_next_part() {
   if (const auto number = std::exchange(next_segment_, std::nullopt)) {
+    preparer_->resume();
     USHER_TRY(enter_segment(*number));
     position_.next = {*number, store_.block_bytes};
   }

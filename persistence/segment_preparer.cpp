@@ -50,6 +50,7 @@ Result<std::chrono::nanoseconds> SegmentPreparer::step() {
 
 Result<std::uint64_t> SegmentPreparer::fill() {
   std::unique_lock lock(mutex_);
+  if (switching_) return zeros_.size();  // as a pause
   if (filled_bytes_ == 0) {
     USHER_TRY(create_next());
     return filled_bytes_;
@@ -82,7 +83,13 @@ Result<std::uint64_t> SegmentPreparer::take() {
   if (filled_bytes_ == 0) USHER_TRY(create_next());
   filled_bytes_ = 0;
   ready_ = false;
+  switching_ = true;
   return next_number_++;
+}
+
+void SegmentPreparer::resume() {
+  const std::scoped_lock lock(mutex_);
+  switching_ = false;
 }
 
 }  // namespace usher::persistence

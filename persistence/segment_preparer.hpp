@@ -44,6 +44,10 @@ class SegmentPreparer {
   // and header are durable. It waits for a sync only if the file has yet to be created.
   Result<std::uint64_t> take();
 
+  // Call it once the segment before the one taken is durably closed. Until then no further one is
+  // made, because recovery takes two segments after an open one as a sign of loss.
+  void resume();
+
  private:
   Result<std::uint64_t> fill();
   Result<void> create_next();
@@ -54,7 +58,8 @@ class SegmentPreparer {
   const std::uint64_t secret_;
   const Bytes zeros_;
 
-  std::mutex mutex_;  // guards the next two, and is held for every write to the next segment
+  std::mutex mutex_;  // guards the next three, and is held for every write to the next segment
+  bool switching_ = false;
   std::uint64_t next_number_;
   std::uint64_t filled_bytes_ = 0;  // 0 until the file exists
 

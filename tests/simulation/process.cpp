@@ -38,13 +38,13 @@ Machine::Machine(std::uint64_t seed, Tally& counts) : random(seed), tally(counts
 Process::Process(Machine& machine, persistence::Store store)
     : machine_(machine),
       store_(std::move(store)),
+      log_(machine, *store_.log),
       pipeline_(machine.settings.pipeline),
       gateway_(machine.settings.gateway, store_.report.store_id, machine.clock, pipeline_.requests),
       replies_(pipeline_, gateway_),
       engine_(pipeline_, std::move(store_.state), machine.settings.engine, store_.report.store_id,
               machine.clock, machine.random),
-      journal_(pipeline_, *store_.log, store_.report.sequence, machine.settings.journal,
-               machine.clock),
+      journal_(pipeline_, log_, store_.report.sequence, machine.settings.journal, machine.clock),
       snapshots_(pipeline_, store_.report.snapshot_sequence, store_.report.replayed_bytes,
                  machine.settings.snapshots, *this, machine.clock),
       housekeeper_(

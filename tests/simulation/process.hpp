@@ -35,6 +35,24 @@ struct Machine {
   persistence::SnapshotOptions snapshot_options;
 };
 
+// Often makes no progress when polled, so that the other threads get to run between the journal's
+// writes and syncs.
+class DawdlingLog final : public persistence::Log {
+ public:
+  DawdlingLog(Machine& machine, persistence::Log& log) : machine_(machine), log_(log) {}
+
+  std::size_t commit_bytes() const override { return log_.commit_bytes(); }
+  Result<void> begin_append(Sequence first, Sequence last, ByteView records) override {
+    return log_.begin_append(first, last, records);
+  }
+  Result<bool> poll() override { return machine_.one_in(2) ? false : log_.poll(); }
+  Result<void> seal() override { return log_.seal(); }
+
+ private:
+  Machine& machine_;
+  persistence::Log& log_;
+};
+
 // One life of the server: its stages without their threads. Destroying it is the crash.
 class Process final : private server::Snapshotter {
  public:
@@ -57,6 +75,7 @@ class Process final : private server::Snapshotter {
 
   Machine& machine_;
   persistence::Store store_;
+  DawdlingLog log_;
   Sequence snapshot_up_to_ = 0;
   server::Pipeline pipeline_;
   gateway::Gateway gateway_;
