@@ -127,6 +127,8 @@ void Gateway::deliver(ConnectionId id, ByteView frames, std::size_t count) {
   connection->owed -= count;
   send(*connection, frames);
   if (stopping_) connection->write_deadline = clock_.boot() + limits_.stop_unread_time;
+  // Not only in flush(): one round may copy a seat map to tens of thousands of watchers.
+  shed_unread();
 }
 
 void Gateway::flush() {

@@ -75,12 +75,24 @@ engine::Context EngineStage::make_context() {
       .now = clock_.read(),
       .random = random_,
       .limits = limits_,
-      .memory_short = memory != MemoryLevel::ample,
+      .memory_short = is_memory_short(memory),
       .at_capacity = disk_low ? "the server's disk is nearly full" : memory_problem(memory),
       .capacity_limit = disk_low ? "free_disk" : "memory",
       .capacity_allowed = disk_low ? pipeline_.min_free_disk_bytes : pipeline_.memory_limit_bytes,
       // A snapshot is written only after the archives of the showings that are frozen in it.
       .filed_through = pipeline_.snapshot_sequence};
+}
+
+// Resident memory need not fall when orders go, and a server that has emptied since a launch must
+// again keep expired orders long enough for their late payments.
+bool EngineStage::is_memory_short(MemoryLevel memory) {
+  if (memory == MemoryLevel::ample) {
+    orders_when_low_.reset();
+    return false;
+  }
+  const std::uint64_t orders = engine::summarize(state()).orders;
+  if (!orders_when_low_) orders_when_low_ = orders;
+  return memory == MemoryLevel::overfull || orders >= *orders_when_low_ / 2;
 }
 
 std::string_view EngineStage::memory_problem(MemoryLevel memory) {

@@ -57,6 +57,7 @@ class EngineStage {
 
  private:
   engine::Context make_context();
+  bool is_memory_short(MemoryLevel memory);
   std::string_view memory_problem(MemoryLevel memory);
   void run_requests(engine::Context& context, Batch& batch);
   void answer(const gateway::RequestSlot& slot, const engine::Context& context, Batch& batch);
@@ -95,6 +96,7 @@ class EngineStage {
   msg::RequestDecoder decoder_;
   msg::Encoder encoder_;
   Witness witness_;
+  std::optional<std::uint64_t> orders_when_low_;
   std::optional<std::uint64_t> orders_when_full_;
 };
 

@@ -110,6 +110,8 @@ Verdict unmatched(const State& state, const Offer& offer, std::string_view curre
     refused.facts.allowed = context.limits.unmatched_payments;
     return refused;
   }
+  // A payment of nothing is settled at once, so the cap would never stop a flood of them.
+  if (offer.amount == Amount{} && !context.at_capacity.empty()) return refuse_at_capacity(context);
   if (!offer.currency.empty()) currency = offer.currency;
   return PaymentUnmatched{{.id = {context.random.uuid()},
                            .payment = Name(offer.reference),

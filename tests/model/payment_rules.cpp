@@ -110,6 +110,9 @@ Expected pay_back(World& world, const msg::Sell& request, const std::string& cur
                         .allowed = call.limits.unmatched_payments,
                         .retry_after_ms = 60'000}}};
   }
+  if (request.amount == 0 && call.at_capacity) {
+    return Objections{{Status::at_capacity, *call.at_capacity}};
+  }
   const auto* refusal = std::get_if<msg::Refusal>(&call.reply.body);
   const msg::Refund chosen =
       refusal != nullptr && refusal->refund ? *refusal->refund : msg::Refund{};

@@ -77,6 +77,20 @@ TEST(Overload, AFloodFillsNoQueuePastItsBoundAndIsAllAnsweredInTheEnd) {
   EXPECT_EQ(rig.run(), Outcomes(kFans, {10, Status::ok}));
 }
 
+TEST(Overload, AServerThatHasEmptiedKeepsExpiredOrdersForTheirLatePaymentsAgain) {
+  StagesRig rig({.snapshots = {.every = 0s}});
+  for (std::uint32_t seat = 0; seat < 8; ++seat) ASSERT_EQ(rig.ask(6, lock_of(seat)), only(6));
+  rig.pipeline.memory = MemoryLevel::low;
+  rig.pass(5min);
+  rig.pass(2min);
+  EXPECT_EQ(rig.ask(7, msg::GetOrder{lock_of(0).order}), only(7, Status::unknown_order));
+
+  ASSERT_EQ(rig.ask(8, lock_of(9)), only(8));
+  rig.pass(5min);
+  rig.pass(10min);
+  EXPECT_EQ(rig.ask(9, msg::Sell{.order = lock_of(9).order, .payment = "late"}), only(9));
+}
+
 TEST(Overload, ABurstFarPastTheMemoryLimitStopsLocksOnlyUntilOrdersAreForgotten) {
   StagesRig rig({.snapshots = {.every = 0s}});
   testing::MemoryDisk disk;
