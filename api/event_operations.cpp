@@ -63,7 +63,7 @@ void JsonWriter::name_categories(json::object& out, const msg::EventShowing& sho
   }
   const msg::Plan* layout = layout_of(showing.plan_id);
   if (layout == nullptr) return;
-  const auto by_category = [&]<class Entry>(const std::vector<std::int64_t>& values, Entry) {
+  const auto by_category = [&]<class Entry>(const std::vector<std::int64_t>& values, const Entry&) {
     std::vector<Entry> entries;
     for (std::size_t at = 0; at < std::min(values.size(), layout->categories.size()); ++at) {
       entries.push_back({layout->categories[at], values[at]});

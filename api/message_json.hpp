@@ -107,9 +107,9 @@ inline constexpr Field kAfterField{"after", Type::text, "The `next` of the listi
 // Follows a listing's pages until the limit is filled or the listing ends.
 template <class Op, class Page, class Entry>
 Response listing(client::Client& client, const Input& input, Op request,
-                 std::vector<Entry> Page::* entries) {
+                 std::vector<Entry> Page::* entries, std::size_t default_limit = 100) {
   constexpr std::size_t kPageLimit = 1000;
-  const std::size_t limit = input.has("limit") ? input.count("limit") : 100;
+  const std::size_t limit = input.has("limit") ? input.count("limit") : default_limit;
   if (limit == 0) return Error{"limit: give at least 1"};
   Page all;
   all.next = input.text("after");

@@ -82,13 +82,13 @@ std::vector<Operation> payment_operations() {
        msg::ListRefunds::kRole,
        {{"all", Type::boolean, "Include those that are settled"},
         {"showing", Type::text, "Only those made by cancelling this showing"},
-        kLimitField,
+        {"limit", Type::count, "The most to list (default: no limit)"},
         kAfterField},
        [](client::Client& client, const Input& input) {
          return listing(client, input,
                         msg::ListRefunds{.include_settled = input.boolean("all"),
                                          .showing = input.text("showing")},
-                        &msg::RefundPage::refunds);
+                        &msg::RefundPage::refunds, SIZE_MAX);
        }},
       {"refunds settle",
        "Record that a refund has been paid back",

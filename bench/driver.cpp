@@ -143,7 +143,7 @@ class Driver {
   Result<void, Failure> connect(Lane& lane) {
     const Moment deadline = last_heard_ + server_.timeout;
     for (std::size_t tried = 0;; ++address_) {
-      const auto opened =
+      auto opened =
           lane.open(server_.addresses[address_ % server_.addresses.size()],
                     std::min(deadline, client::deadline_in(server_.connect_timeout)), server_.tls);
       if (opened || opened.error().kind == Failure::Kind::refused) return opened;

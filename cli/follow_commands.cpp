@@ -106,6 +106,7 @@ Outcome print_events(const Arguments& arguments) {
 }
 
 Outcome follow_map(const Arguments& arguments) {
+  if (arguments.has("--allocation")) return Error{"an allocation's map cannot be followed"};
   const bool as_json = arguments.has("--json");
   const std::string_view before_drawing = ::isatty(STDOUT_FILENO) != 0 ? "\x1b[H\x1b[2J" : "\n";
   client::WatchedMap shown(arguments.text("SHOWING"), arguments.text("--allocation"));

@@ -73,6 +73,9 @@ Outcome run_replay(const Arguments& arguments) {
   const auto until = sequence_flag(arguments, "--until");
   USHER_TRY(until);
   if (*from && !arguments.has("--print")) return Error{"--from goes with --print"};
+  if (arguments.has("--print") && arguments.has("--json")) {
+    return Error{"--print already writes JSON, a line for each decision: leave --json out"};
+  }
   if (*from && *until && **from > **until) return Error{"--from is after --until"};
   const auto disk =
       persistence::open_posix_disk(arguments.text("--data"), persistence::FolderAccess::kReadOnly);

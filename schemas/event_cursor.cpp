@@ -21,9 +21,10 @@ std::uint64_t tag_of(const Uuid& store) {
 
 std::optional<std::uint64_t> parse_hex(std::string_view digits) {
   std::uint64_t number = 0;
-  const char* const last = digits.data() + digits.size();
-  const auto [end, error] = std::from_chars(digits.data(), last, number, 16);
-  return error == std::errc() && end == last ? std::optional(number) : std::nullopt;
+  const auto [end, error] =
+      std::from_chars(digits.data(), digits.data() + digits.size(), number, 16);
+  const bool is_whole = error == std::errc() && end == digits.data() + digits.size();
+  return is_whole ? std::optional(number) : std::nullopt;
 }
 
 }  // namespace

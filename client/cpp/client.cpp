@@ -142,6 +142,12 @@ Result<void> Client::exchange(Batch& batch) {
   std::optional<Error> broken;
   const auto on_reply = [&](msg::Reply& reply) {
     const std::uint64_t index = reply.id - batch.first_id;
+    if (reply.id == 0 && reply.status == msg::Status::malformed_frame && in_flight > 0) {
+      // All before the bad frame have been answered, and sending it again could never help.
+      const auto oldest = std::ranges::find_if_not(
+          batch.outcomes, [](const auto& outcome) { return outcome.has_value(); });
+      batch.settle(oldest - batch.outcomes.begin(), Failure::refused(reply));
+    }
     if (index >= next || batch.outcomes[index]) {
       broken = Error{reply.id == 0 ? Failure::refused(reply).message : "a reply to no request"};
       return;

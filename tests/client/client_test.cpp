@@ -96,6 +96,19 @@ TEST(Client, ResendsOnlyWhatWasUnansweredInTheSameSession) {
   EXPECT_EQ(std::get<msg::Order>(*outcomes[1]).buyer, "wu");
 }
 
+TEST(Client, ARequestThatTheServerCannotReadIsRefusedAndTheRestGoOn) {
+  const ScriptedServer server({[](Peer& peer) {
+                                 peer.welcome();
+                                 peer.read();
+                                 peer.read();
+                                 peer.reply({0, msg::Status::malformed_frame, msg::Refusal{"bad"}});
+                               },
+                               grant_all});
+  const auto outcomes = Client(server.options()).call_all({lock_for("li"), lock_for("wu")});
+  EXPECT_TRUE(outcomes[0].error().is(msg::Status::malformed_frame));
+  EXPECT_EQ(std::get<msg::Order>(*outcomes[1]).buyer, "wu");
+}
+
 TEST(Client, AChangeThatWasSentAndNeverAnsweredHasAnUnknownOutcome) {
   const ScriptedServer server({vanish_after_a_request});
   const auto outcomes = impatient_client(server).call_all({lock_for("li"), msg::GetStatus{}});
