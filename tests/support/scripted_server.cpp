@@ -28,8 +28,10 @@ void Peer::write(ByteView bytes) const {
 msg::Hello Peer::welcome(Uuid store) {
   const msg::Request hello = read();
   reply({.id = hello.id,
-         .body = msg::Welcome{
-             .protocol_version = kProtocolVersion, .store = store, .max_frame_bytes = 4096}});
+         .body = msg::Welcome{.protocol_version = kProtocolVersion,
+                              .store = store,
+                              .role = msg::Role::admin,
+                              .max_frame_bytes = 4096}});
   return hello.id == 0 ? msg::Hello() : std::get<msg::Hello>(hello.body);
 }
 
