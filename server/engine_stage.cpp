@@ -96,15 +96,13 @@ bool EngineStage::is_memory_short(MemoryLevel memory) {
 }
 
 std::string_view EngineStage::memory_problem(MemoryLevel memory) {
-  if (memory < MemoryLevel::full) {
-    orders_when_full_.reset();
-    return {};
-  }
+  const std::uint64_t orders = engine::summarize(state()).orders;
+  if (!was_full_) room_for_orders_ = std::max(room_for_orders_, orders);
+  was_full_ = memory >= MemoryLevel::full;
+  if (!was_full_) return {};
   // Forgotten orders leave room for new ones but need not lower resident memory. Going by that
   // alone, a server that was once full would stay so until restarted.
-  const std::uint64_t orders = engine::summarize(state()).orders;
-  if (!orders_when_full_) orders_when_full_ = orders;
-  if (memory == MemoryLevel::full && orders < *orders_when_full_) return {};
+  if (memory == MemoryLevel::full && orders < room_for_orders_) return {};
   return "the server has reached its memory limit";
 }
 

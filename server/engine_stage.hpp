@@ -96,8 +96,10 @@ class EngineStage {
   msg::RequestDecoder decoder_;
   msg::Encoder encoder_;
   Witness witness_;
+  // The most orders that have fitted within the memory limit. Their room is never given back.
+  std::uint64_t room_for_orders_ = 0;
+  bool was_full_ = false;
   std::optional<std::uint64_t> orders_when_low_;
-  std::optional<std::uint64_t> orders_when_full_;
 };
 
 }  // namespace usher::server

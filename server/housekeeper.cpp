@@ -13,7 +13,7 @@ namespace {
 MemoryLevel memory_level(std::uint64_t resident, std::uint64_t limit, std::uint64_t when_full) {
   if (limit == 0 || resident < limit - limit / 5) return MemoryLevel::ample;
   if (resident < limit) return MemoryLevel::low;
-  return resident <= when_full + limit / 10 ? MemoryLevel::full : MemoryLevel::overfull;
+  return resident <= when_full + limit / 4 ? MemoryLevel::full : MemoryLevel::overfull;
 }
 
 }  // namespace

@@ -68,7 +68,7 @@ struct alignas(kCacheLineBytes) Batch {
 using BatchRing = Ring<Batch, 3>;
 
 // Resident memory against its limit: below 80%, below 100%, at or above it, and having grown by
-// another tenth of it since then.
+// another quarter of it since then.
 enum class MemoryLevel : std::uint8_t { ample, low, full, overfull };
 
 struct Pipeline {

@@ -118,10 +118,15 @@ TEST(Overload, ABurstFarPastTheMemoryLimitStopsLocksOnlyUntilOrdersAreForgotten)
   pass_seconds(30);
   EXPECT_EQ(rig.ask(10, lock_of(3)), only(10, Status::at_capacity));
   pass_seconds(35);
+  // A dip below the limit does not make it forget how many orders there is room for.
+  for (const std::uint64_t mib : {99, 130}) {
+    resident_mib = mib;
+    pass_seconds(2);
+  }
   EXPECT_EQ(rig.ask(11, lock_of(3)), only(11));
 
   // There is room for one more, but memory that goes on growing is not just being reused.
-  resident_mib = 141;
+  resident_mib = 156;
   pass_seconds(1);
   EXPECT_EQ(rig.ask(12, lock_of(4)), only(12, Status::at_capacity));
 }
