@@ -62,10 +62,13 @@ Walked add_sale(client::Client& client, const msg::Order& order, Sales& sales) {
   }
   const bool stands = order.state != refunded && order.state != cancelled;
   const bool paid = !order.payment.empty();
+  // Refunds move items between the lists, so the first item would not stay the same.
+  std::string home = order.items.front().showing;
   Amount unexplained{order.paid - order.refunded};
   for (const auto& [items, held] :
        {std::pair(&order.items, stands), std::pair(&order.refunded_items, false)}) {
     for (const msg::OrderItem& item : *items) {
+      home = std::min(home, item.showing);
       const auto plan = client.plan(item.plan_id);
       USHER_TRY(plan);
       for (std::size_t ticket = 0; ticket < item.prices.size(); ++ticket) {
@@ -79,7 +82,7 @@ Walked add_sale(client::Client& client, const msg::Order& order, Sales& sales) {
   }
   const auto add_money = [&](SalesKind kind, Amount amount) {
     if (amount == Amount{}) return;
-    sales[{order.items.front().showing, kind, "", order.currency}].takings += amount;
+    sales[{home, kind, "", order.currency}].takings += amount;
   };
   Amount adjusted;
   for (const msg::Adjustment& adjustment : order.adjustments) {

@@ -4,6 +4,7 @@
 
 #include "engine/orders/claims.hpp"
 #include "engine/picker/best_seats.hpp"
+#include "engine/showings/showing_fields.hpp"
 #include "engine/validation.hpp"
 
 namespace usher::engine {
@@ -37,23 +38,6 @@ Checked<void> add_places(const Showing& showing, const msg::Item& item, ShowingT
   const std::optional<Place> area = showing.plan->find_area(item.area);
   if (!area) return refuse_unknown(Status::unknown_area, "area", item.area);
   to.tickets.insert(to.tickets.end(), item.quantity, {*area, showing.price_of(*area)});
-  return {};
-}
-
-// The seats are sorted.
-Checked<void> check_whole_couples(const Showing& showing, std::span<const std::uint32_t> seats) {
-  const Plan& plan = *showing.plan;
-  if (!plan.seating().has_couples()) return {};
-  for (const std::uint32_t seat : seats) {
-    const std::optional<std::uint32_t> partner = plan.seating().partner_of(seat);
-    if (!partner || std::ranges::binary_search(seats, *partner)) continue;
-    Refused refused = refuse_in(
-        showing, Status::unpaired_seat,
-        fmt::format("{} is a couple seat: name {} too, or neither",
-                    plan.label_of(Place::seat(seat)), plan.label_of(Place::seat(*partner))));
-    refused.facts.seats = {*partner};
-    return refused;
-  }
   return {};
 }
 

@@ -106,11 +106,11 @@ class OrderListing {
                 [&](const Order& order) { return order.links_in(showing).next; });
   }
 
+  // By name, since a start can move behind the cursor.
   void list_all(const Cursor& from) {
-    const Showings::Schedule& schedule = state_.showings.schedule();
-    for (auto entry = schedule.lower_bound({from.starts_at, from.showing}); entry != schedule.end();
-         ++entry) {
-      const Cursor start{.starts_at = entry->first.first, .showing = entry->first.second};
+    const auto& showings = state_.showings.by_name();
+    for (auto entry = showings.lower_bound(from.showing); entry != showings.end(); ++entry) {
+      const Cursor start{.showing = entry->first};
       if (budget_.is_spent()) {
         page_.next = format_cursor(start);
         return;

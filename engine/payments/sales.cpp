@@ -100,7 +100,7 @@ Checked<void> check_same_payment(const Payment& known, const Offer& offer) {
 }
 
 Verdict unmatched(const State& state, const Offer& offer, std::string_view currency,
-                  RefundReason reason, const Context& context) {
+                  RefundReason reason, const Context& context, std::string_view showing) {
   if (state.ledger.unmatched_count() >= context.limits.unmatched_payments) {
     Refused refused = refuse_busy(
         "this payment buys nothing, and too many such await their refund: settle some, then report "
@@ -113,12 +113,14 @@ Verdict unmatched(const State& state, const Offer& offer, std::string_view curre
   // A payment of nothing is settled at once, so the cap would never stop a flood of them.
   if (offer.amount == Amount{} && !context.at_capacity.empty()) return refuse_at_capacity(context);
   if (!offer.currency.empty()) currency = offer.currency;
+  if (reason != RefundReason::showing_cancelled) showing = {};
   return PaymentUnmatched{{.id = {context.random.uuid()},
                            .payment = Name(offer.reference),
                            .order = offer.order,
                            .amount = offer.amount,
                            .currency = Currency(currency.empty() ? kNoCurrency : currency),
-                           .reason = reason}};
+                           .reason = reason,
+                           .showing = Name(showing)}};
 }
 
 Verdict keep_payment(const State& state, const Offer& offer, std::string_view currency,
@@ -126,7 +128,7 @@ Verdict keep_payment(const State& state, const Offer& offer, std::string_view cu
   const auto* refused = std::get_if<Refused>(&verdict);
   const auto reason = refused ? refund_reason_for(state, *refused) : std::nullopt;
   if (!reason || state.ledger.find_payment(offer.reference) != nullptr) return verdict;
-  return unmatched(state, offer, currency, *reason, context);
+  return unmatched(state, offer, currency, *reason, context, refused->facts.showing);
 }
 
 Answered answer_with_outcome(const State& state, std::string_view reference, msg::Order& out) {
@@ -155,7 +157,9 @@ Verdict decide(const State& state, const msg::Sell& request, const Context& cont
 
   const std::string_view currency = currency_of(state, order);
   if (const auto reason = why_unsellable(state, order, offer)) {
-    return unmatched(state, offer, currency, *reason, context);
+    const auto open = check_not_cancelled(state, order);
+    return unmatched(state, offer, currency, *reason, context,
+                     open ? std::string_view() : open.error().facts.showing);
   }
   if (order.state == OrderState::expired) {
     const std::string_view buyer = state.orders.buyer_of(order);

@@ -28,8 +28,9 @@ Checked<void> check_offer(const Offer& offer);
 Checked<void> check_same_payment(const Payment& known, const Offer& offer);
 
 // Makes the payment a refund due. `currency` is its order's, or empty if that is unknown.
+// `showing` is the one that stood in its way. The refund names it if the reason is its cancelling.
 Verdict unmatched(const State& state, const Offer& offer, std::string_view currency,
-                  msg::RefundReason reason, const Context& context);
+                  msg::RefundReason reason, const Context& context, std::string_view showing = {});
 
 // Turns a final refusal of what a new payment would buy into a refund due. Refusals of ill-formed
 // requests, and those that a retry may overcome, stay as they are.

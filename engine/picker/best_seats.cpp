@@ -70,6 +70,21 @@ class Pick {
     parts_.push_back(std::ranges::find(claim_.items, showing, name_of) - claim_.items.begin());
   }
 
+  // When the first seat that passes the filters, free or not, goes on sale, if any passes.
+  std::optional<Instant> opening_of_fitting(const Showing& showing, Pool pool,
+                                            const std::bitset<kMaxPlanCategories>& asked,
+                                            PriceRange prices) const {
+    std::optional<Instant> first;
+    for (const Seating::Zone& zone : showing.plan->seating().zones()) {
+      if (!asked[zone.category] || (filter_.section && *filter_.section != zone.section)) continue;
+      const Instant opening = opening_of(showing, pool, zone.category);
+      if ((first && *first <= opening) || !has_price_in(showing, zone, prices)) continue;
+      first = opening;
+      if (opening <= now_) break;
+    }
+    return first;
+  }
+
   // Narrows the filter to what one more showing sells now. A sale that is closed, or a party that
   // is too large, is refused as that and not for a want of seats.
   Checked<void> add_source(std::size_t part, const std::bitset<kMaxPlanCategories>& asked,
@@ -82,13 +97,18 @@ class Pick {
     // While prices go by category, one index serves every range of prices.
     const bool by_category = showing.seat_prices.size() == 0;
     Instant opens_at = Instant::max();
+    bool some_open_later = false;
     for (std::size_t category = 0; category < showing.details.prices.size(); ++category) {
       if (!asked[category]) continue;
       const Instant opening = opening_of(showing, *pool, category);
       opens_at = std::min(opens_at, opening);
+      some_open_later = some_open_later || now_ < opening;
       if (now_ < opening || (by_category && !prices.holds(showing.details.prices[category]))) {
         filter_.categories.reset(category);
       }
+    }
+    if (some_open_later) {
+      opens_at = opening_of_fitting(showing, *pool, asked, prices).value_or(opens_at);
     }
     USHER_TRY(check_on_sale(showing, *pool, opens_at, now_));
     const auto& tickets = claim_.items[part].tickets;

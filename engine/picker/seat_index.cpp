@@ -1,6 +1,8 @@
 #include "engine/picker/seat_index.hpp"
 
 #include <algorithm>
+#include <iterator>
+#include <utility>
 
 namespace usher::engine {
 namespace {
@@ -25,17 +27,72 @@ T& recall(std::vector<std::unique_ptr<T>>& entries, std::size_t most, auto&& mat
 class SeatIndexes {
  public:
   std::vector<std::unique_ptr<SeatIndex>> recent;
+  // The distinct prices of the seats, sorted: in each zone, and in all. Empty until needed.
+  std::vector<std::pair<std::uint32_t, Amount>> zone_prices;
+  std::vector<Amount> prices;
 };
 
 void SeatIndexesDeleter::operator()(SeatIndexes* indexes) const { delete indexes; }
 
-SeatIndex& SeatIndex::of(const Showing& showing, Pool pool, PriceRange prices) {
+namespace {
+
+SeatIndexes& indexes_of(const Showing& showing) {
   if (!showing.seat_indexes) {
     showing.seat_indexes.reset(new SeatIndexes);
     showing.stock.recent_changes().start(showing.plan->seat_count());
   }
+  return *showing.seat_indexes;
+}
+
+void keep_distinct(auto& values) {
+  std::sort(values.begin(), values.end());
+  values.erase(std::unique(values.begin(), values.end()), values.end());
+  values.shrink_to_fit();
+}
+
+// Goes over the plan once after each update of the showing.
+const SeatIndexes& with_prices(const Showing& showing) {
+  SeatIndexes& cache = indexes_of(showing);
+  if (!cache.prices.empty()) return cache;
+  auto& found = cache.zone_prices;
+  for (const Seating::Block& block : showing.plan->seating().blocks()) {
+    for (std::uint32_t seat = block.first; seat < block.first + block.size; ++seat) {
+      const std::pair entry(block.zone, showing.price_of(Place::seat(seat)));
+      if (found.empty() || found.back() != entry) found.push_back(entry);
+    }
+  }
+  keep_distinct(found);
+  for (const auto& entry : found) cache.prices.push_back(entry.second);
+  keep_distinct(cache.prices);
+  return cache;
+}
+
+// One range for all those that hold the same seats.
+PriceRange snap_to_prices(const Showing& showing, PriceRange range) {
+  if (range == PriceRange{}) return range;
+  const std::vector<Amount>& prices = with_prices(showing).prices;
+  const auto first = std::lower_bound(prices.begin(), prices.end(), range.least);
+  const auto end = std::upper_bound(first, prices.end(), range.most);
+  if (first == end) return {.least = kMaxAmount, .most = {}};
+  if (first == prices.begin() && end == prices.end()) return {};
+  return {*first, *std::prev(end)};
+}
+
+}  // namespace
+
+bool has_price_in(const Showing& showing, const Seating::Zone& zone, PriceRange prices) {
+  if (prices == PriceRange{}) return true;
+  if (showing.seat_prices.size() == 0) return prices.holds(showing.details.prices[zone.category]);
+  const auto at = static_cast<std::uint32_t>(&zone - showing.plan->seating().zones().data());
+  const auto& known = with_prices(showing).zone_prices;
+  const auto least = std::lower_bound(known.begin(), known.end(), std::pair(at, prices.least));
+  return least != known.end() && least->first == at && prices.holds(least->second);
+}
+
+SeatIndex& SeatIndex::of(const Showing& showing, Pool pool, PriceRange prices) {
+  prices = snap_to_prices(showing, prices);
   SeatIndex& index = recall(
-      showing.seat_indexes->recent, kIndexesPerShowing,
+      indexes_of(showing).recent, kIndexesPerShowing,
       [&](const SeatIndex& each) { return each.pool_ == pool && each.prices_ == prices; },
       [&] { return std::make_unique<SeatIndex>(showing, pool, prices); });
   index.catch_up();

@@ -20,10 +20,14 @@ struct PriceRange {
   bool holds(Amount price) const { return least <= price && price <= most; }
 };
 
+// Whether any seat of the zone, free or not, has a price in the range.
+bool has_price_in(const Showing& showing, const Seating::Zone& zone, PriceRange prices);
+
 // The free seats of one pool of a showing within a range of prices, and rankings of their runs.
 class SeatIndex {
  public:
   // The showing's index for these, up to date. It lasts until that showing's next is asked for.
+  // Ranges that hold the same of the showing's prices share one.
   static SeatIndex& of(const Showing& showing, Pool pool, PriceRange prices);
 
   SeatIndex(const Showing& showing, Pool pool, PriceRange prices);

@@ -43,6 +43,9 @@ Checked<void> check_block_request(const State& state, const AskedSeats& items,
       return refuse(Status::no_seats, fmt::format("no seats of {} are named", item.showing));
     }
     USHER_TRY(check_seat_list(state.showings[*showing], item.seats));
+    std::vector<std::uint32_t> sorted = item.seats;
+    std::ranges::sort(sorted);
+    USHER_TRY(check_whole_couples(state.showings[*showing], sorted));
   }
   return {};
 }

@@ -53,6 +53,7 @@ Result<void> Showings::add(const Plans& plans, const ShowingAdded& added, Sequen
   if (takes_hall) USHER_TRY(check_hall(details, *policy));
   schedule_[{details.starts_at, details.name}] =
       table_.insert({details, plan, *policy, added.fingerprint, Stock(*plan, map_version)});
+  by_name_[details.name] = find(details.name);
   if (takes_hall) halls_.add(hall_use(details, *policy));
   return {};
 }

@@ -105,6 +105,8 @@ class Showings {
   const Showing& operator[](ShowingHandle handle) const { return table_[handle]; }
   // Every showing, by start and then by name.
   const Schedule& schedule() const { return schedule_; }
+  // Every showing, in an order that no update changes.
+  const std::map<Name, ShowingHandle>& by_name() const { return by_name_; }
 
   // Another showing in the hall that is nearer than the turnaround of either allows, or null.
   const Showing* find_clash(const ShowingDetails& details, const Policy& policy) const;
@@ -122,6 +124,7 @@ class Showings {
 
   Table<Showing> table_;
   Schedule schedule_;
+  std::map<Name, ShowingHandle> by_name_;
   HallDiary halls_;
 };
 

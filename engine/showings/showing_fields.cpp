@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <map>
 
+#include <fmt/format.h>
+
 #include "engine/validation.hpp"
 
 namespace usher::engine {
@@ -151,6 +153,22 @@ Checked<void> check_seat_list(const Showing& showing, std::vector<std::uint32_t>
   const auto repeated = std::ranges::adjacent_find(seats);
   if (repeated == seats.end()) return {};
   return refuse_repeated_seat(showing, *repeated);
+}
+
+Checked<void> check_whole_couples(const Showing& showing, std::span<const std::uint32_t> seats) {
+  const Plan& plan = *showing.plan;
+  if (!plan.seating().has_couples()) return {};
+  for (const std::uint32_t seat : seats) {
+    const std::optional<std::uint32_t> partner = plan.seating().partner_of(seat);
+    if (!partner || std::ranges::binary_search(seats, *partner)) continue;
+    Refused refused = refuse_in(
+        showing, Status::unpaired_seat,
+        fmt::format("{} is a couple seat: name {} too, or neither",
+                    plan.label_of(Place::seat(seat)), plan.label_of(Place::seat(*partner))));
+    refused.facts.seats = {*partner};
+    return refused;
+  }
+  return {};
 }
 
 Checked<void> check_seat_total(std::size_t seats) {

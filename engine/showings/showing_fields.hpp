@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -38,5 +39,8 @@ Checked<void> check_hall_use(const State& state, const ShowingDetails& showing,
 Checked<void> check_seat_list(const Showing& showing, std::vector<std::uint32_t> seats);
 // Refuses more seats than one request may change.
 Checked<void> check_seat_total(std::size_t seats);
+
+// Refuses a couple seat without its partner. The seats are sorted, and all in the plan.
+Checked<void> check_whole_couples(const Showing& showing, std::span<const std::uint32_t> seats);
 
 }  // namespace usher::engine

@@ -98,6 +98,17 @@ TEST_F(Reports, SalesAddUpToTheMoneyInEachCurrency) {
   EXPECT_EQ(refusal("report sales --showing nowhere"), "unknown_showing");
 }
 
+TEST_F(Reports, AFeeStaysWithOneShowingWhenItsTicketsAreRefunded) {
+  create("late --price 45 --currency CNY");
+  const std::string pass = id_of(
+      usher("book gala late --buyer li --seats A-1 --adjust fee=2 --payment wx-1 --amount 92"),
+      "order");
+  usher("refund " + pass + " --item gala=A-1 --amount 30");
+  EXPECT_THAT(rows(usher("report sales").at("lines"), "showing,kind,takings"),
+              ElementsAre("gala tickets 0.00", "gala adjustments 2.00",
+                          "gala refund_differences 15.00", "late tickets 45.00"));
+}
+
 TEST_F(Reports, AnExportHasItsCursorAndKeepsTextAsText) {
   usher("book gala --buyer =1+2 --seats A-1,A-2 --payment 00123 --amount 90");
   const std::string cursor = id_of(usher("report orders"), "cursor");

@@ -1,3 +1,5 @@
+#include "engine/picker/seat_index.hpp"
+#include "engine/state.hpp"
 #include "tests/engine/box_office.hpp"
 
 namespace usher::engine {
@@ -139,6 +141,33 @@ TEST_F(BestSeats, PassOverACategoryUntilItsSaleOpens) {
   EXPECT_THAT(pick({2}), ElementsAre(4, 5));
 }
 
+TEST_F(BestSeats, AreNotOnSaleWhileAllThatFitTheSectionOrPricesOpenLater) {
+  ASSERT_EQ(send(msg::UpdateShowing{.name = "film", .stages = {{"sofa", in_ms(1h)}}}).status,
+            Status::ok);
+  const auto early = ask({.count = 2, .section = "loft"});
+  EXPECT_EQ(early.status, Status::not_on_sale);
+  EXPECT_EQ(early.refusal.retry_after_ms, 3'600'000);
+  EXPECT_EQ(ask({.count = 2, .min_price = 5000}).status, Status::not_on_sale);
+  EXPECT_EQ(ask({.count = 2, .max_price = 1000}).status, Status::sold_out);
+  ASSERT_EQ(send(msg::UpdateShowing{.name = "film", .seat_prices = {{{20, 21}, 1000}}}).status,
+            Status::ok);
+  EXPECT_EQ(ask({.count = 2, .max_price = 1000}).status, Status::not_on_sale);
+  wait(1h);
+  EXPECT_THAT(pick({.count = 2, .max_price = 1000}), ElementsAre(20, 21));
+}
+
+TEST_F(BestSeats, ShareAnIndexBetweenRangesThatHoldTheSamePrices) {
+  ASSERT_EQ(send(msg::UpdateShowing{.name = "film", .seat_prices = {{{8, 9}, 1000}}}).status,
+            Status::ok);
+  const Showings& showings = engine->state().showings;
+  const auto index_up_to = [&](Amount most) {
+    return &SeatIndex::of(showings[showings.find("film")], Pool::everyone, {.most = most});
+  };
+  EXPECT_EQ(index_up_to({1000}), index_up_to({4499}));
+  EXPECT_NE(index_up_to({1000}), index_up_to({4500}));
+  EXPECT_EQ(index_up_to({8000}), index_up_to(kMaxAmount));
+}
+
 TEST_F(BestSeats, AreFilteredByTheirOwnPricesAsTheyAreNow) {
   const auto reprice = [&](const Seats& which) {
     ASSERT_EQ(send(msg::UpdateShowing{.name = "film", .seat_prices = {{which, 1000}}}).status,
@@ -207,6 +236,16 @@ TEST_F(Couples, AreLockedSwappedAndRefundedOnlyInPairs) {
   EXPECT_EQ(send(msg::RefundOrder{random.uuid(), order, {seats({21}, "film")}}).status,
             Status::unpaired_seat);
   EXPECT_EQ(send(msg::RefundOrder{random.uuid(), order, {seats({20, 21}, "film")}})->amount, 16000);
+}
+
+TEST_F(Couples, AreBlockedAllocatedAndUnblockedOnlyInPairs) {
+  const auto half = send(msg::BlockSeats{{{"film", {20}}}});
+  EXPECT_EQ(half.status, Status::unpaired_seat);
+  EXPECT_THAT(half.refusal.seats, ElementsAre(21));
+  EXPECT_EQ(send(msg::BlockSeats{{{"film", {21, 22}}}, "press"}).status, Status::unpaired_seat);
+  EXPECT_EQ(send(msg::BlockSeats{{{"film", {21, 20}}}}).status, Status::ok);
+  EXPECT_EQ(send(msg::UnblockSeats{{{"film", {21}}}}).status, Status::unpaired_seat);
+  EXPECT_EQ(send(msg::UnblockSeats{{{"film", {20, 21}}}}).status, Status::ok);
 }
 
 TEST_F(Couples, WithoutAPartnerMakeAPlanInvalid) {

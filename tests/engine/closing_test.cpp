@@ -70,6 +70,18 @@ TEST_F(Closing, NothingIsSoldFromTheMomentOfCancelling) {
   EXPECT_EQ(state_of(order), OrderState::released);
 }
 
+TEST_F(Closing, APaymentThatComesAfterCancellingIsListedUnderTheShowing) {
+  add_showing("encore");
+  const Uuid pass = lock("li", {seats({0}, "encore"), seats({0})});
+  cancel();
+  send(msg::Sell{pass, "wx-1", 9000});
+  send(msg::Book{random.uuid(), "wu", {seats({5})}, {}, "wx-2", 4500});
+  send(msg::Book{random.uuid(), "wu", {seats({5}, "encore")}, {}, "wx-3", 1});
+  EXPECT_THAT(refunds_due(), SizeIs(3));
+  EXPECT_THAT(send(msg::ListRefunds{.showing = "gala"})->refunds, SizeIs(2));
+  EXPECT_THAT(send(msg::ListRefunds{.showing = "encore"})->refunds, IsEmpty());
+}
+
 TEST_F(Closing, APassLosesOnlyTheCancelledNightAndAnUnpaidOneGoesWhole) {
   add_showing("encore");
   const Uuid sold = buy("li", {seats({0}), seats({0, 1}, "encore")}, "wx-1");

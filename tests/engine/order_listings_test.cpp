@@ -31,6 +31,16 @@ TEST_F(OrderListings, FiltersCombineAndAnOrderOfTwoShowingsIsListedOnce) {
   EXPECT_THAT(list({.buyer = "nobody"}), IsEmpty());
 }
 
+TEST_F(OrderListings, AShowingThatMovesEarlierBetweenPagesIsNotSkipped) {
+  add_showing("encore");
+  lock("li", {seats({0}, "encore")});
+  const Uuid second = lock("li", {seats({1}, "encore")});
+  const Uuid third = lock("li", {seats({0})});
+  const std::string next = send(msg::ListOrders{.limit = 1})->next;
+  ASSERT_EQ(send(msg::UpdateShowing{.name = "gala", .starts_at = in_ms(24h)}).status, Status::ok);
+  EXPECT_THAT(list({.after = next}), ElementsAre(second, third));
+}
+
 TEST_F(OrderListings, ACursorOutlivesItsOrderAndARestart) {
   buy("li", {seats({0})}, "pay-1");
   const Uuid abandoned = lock("li", {seats({1})});

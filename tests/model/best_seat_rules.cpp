@@ -16,6 +16,15 @@ std::int64_t price_of_seat(const World& world, const Showing& showing, std::uint
              : showing.price(world.plan_of(showing).seats[seat].category);
 }
 
+bool passes_filters(const World& world, const Showing& showing, std::uint32_t at,
+                    const msg::BestSeats& asked) {
+  const msg::Seat& seat = world.plan_of(showing).seats[at];
+  const std::int64_t price = price_of_seat(world, showing, at);
+  return (asked.category.empty() || asked.category == category_or_standard(seat.category)) &&
+         (asked.section.empty() || asked.section == seat.section) && price >= asked.min_price &&
+         price <= asked.max_price.value_or(price);
+}
+
 Time opening_for(const Showing& showing, const std::string& allocation,
                  const std::string& category) {
   return allocation.empty() ? showing.opening_of(category) : showing.window_of(allocation).opens_at;
@@ -43,6 +52,14 @@ void object_to_closed_doors(const World& world, const Order& order, const Showin
     if (!asked.category.empty() && asked.category != category) continue;
     opens_at = std::min(opens_at, opening_for(showing, order.allocation, category));
   }
+  std::vector<Time> fitting;
+  const std::vector<msg::Seat>& seats = world.plan_of(showing).seats;
+  for (std::uint32_t at = 0; at < seats.size(); ++at) {
+    if (passes_filters(world, showing, at, asked)) {
+      fitting.push_back(opening_for(showing, order.allocation, seats[at].category));
+    }
+  }
+  if (!fitting.empty()) opens_at = std::ranges::min(fitting);
   const Time closes_at = order.allocation.empty() ? showing.details.closes_at
                                                   : showing.window_of(order.allocation).closes_at;
   if (showing.details.paused || now >= closes_at) {
@@ -69,12 +86,9 @@ void add_to_hall(const World& world, const Order& order, const Showing& showing,
     });
     free.push_back(holders == 0 && showing.offers(at, order.allocation) &&
                    find_by(order.tickets, place, &Ticket::place) == nullptr);
-    const std::int64_t price = price_of_seat(world, showing, at);
-    hall.suits[at] =
-        hall.suits[at] && now >= opening_for(showing, order.allocation, seat.category) &&
-        (asked.category.empty() || asked.category == category_or_standard(seat.category)) &&
-        (asked.section.empty() || asked.section == seat.section) && price >= asked.min_price &&
-        price <= asked.max_price.value_or(price);
+    hall.suits[at] = hall.suits[at] &&
+                     now >= opening_for(showing, order.allocation, seat.category) &&
+                     passes_filters(world, showing, at, asked);
   }
 }
 

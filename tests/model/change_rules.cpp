@@ -6,6 +6,16 @@
 namespace usher::model {
 namespace {
 
+void object_to_parted_couples(const World& world, const msg::ShowingSeats& item,
+                              Objections& objections) {
+  const std::size_t seats = world.plan_of(*world.showing(item.showing)).seats.size();
+  std::vector<Ticket> named;
+  for (const std::uint32_t seat : item.seats) {
+    if (seat < seats) named.push_back({{item.showing, "", seat}});
+  }
+  object_to_half_couples(world, named, objections);
+}
+
 msg::Refusal facts_in(const Showing& showing, msg::Refusal facts = {}) {
   facts.showing = showing.details.name;
   facts.plan_id = showing.details.plan_id;
@@ -193,6 +203,7 @@ Expected expect(World& world, const msg::GetSeatPrices& request, const Call& /*c
 
 Expected expect(World& world, const msg::BlockSeats& request, const Call& call) {
   const auto block = [&](const msg::ShowingSeats& item, Showing& showing, Objections& objections) {
+    object_to_parted_couples(world, item, objections);
     for (const std::uint32_t seat : item.seats) showing.kept[seat] = request.allocation;
     if (request.allocation.empty()) {
       if (request.opens_at != 0 || request.closes_at != 0) {
@@ -215,7 +226,9 @@ Expected expect(World& world, const msg::BlockSeats& request, const Call& call) 
 }
 
 Expected expect(World& world, const msg::UnblockSeats& request, const Call& call) {
-  const auto unblock = [&](const msg::ShowingSeats& item, Showing& showing, Objections&) {
+  const auto unblock = [&](const msg::ShowingSeats& item, Showing& showing,
+                           Objections& objections) {
+    object_to_parted_couples(world, item, objections);
     std::erase_if(showing.kept, [&](const auto& kept) {
       return (item.seats.empty() || std::ranges::count(item.seats, kept.first) > 0) &&
              (request.allocation.empty() || kept.second == request.allocation);

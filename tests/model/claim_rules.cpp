@@ -5,6 +5,13 @@
 namespace usher::model {
 namespace {
 
+// They leave an archived showing with its last order.
+bool has_lost_its_seat_prices(const World& world, const Showing& showing) {
+  return showing.archived && std::ranges::none_of(world.orders, [&](const Order& order) {
+           return order.is_in(showing.details.name);
+         });
+}
+
 std::set<std::string> showings_of(const Order& order) {
   std::set<std::string> names;
   for (const Ticket& ticket : order.tickets) names.insert(ticket.place.showing);
@@ -141,7 +148,8 @@ std::vector<Ticket> tickets_for(const World& world, const std::vector<msg::Item>
       } else if (find_by(tickets, place, &Ticket::place) != nullptr) {
         objections.push_back({Status::repeated_seat, here});
         objections.back().facts.seats = {seat};
-      } else if (showing->seat_prices.contains(seat)) {
+      } else if (showing->seat_prices.contains(seat) &&
+                 !has_lost_its_seat_prices(world, *showing)) {
         tickets.push_back({place, showing->seat_prices.at(seat)});
       } else {
         tickets.push_back({place, showing->price(plan.seats[seat].category)});
@@ -231,7 +239,8 @@ Expected expect(World& world, const msg::Book& request, const Call& call) {
   if (paid) {
     std::vector<std::string_view> reasons = names_of(world, objections);
     if (request.amount != order.total()) reasons.emplace_back("wrong_amount");
-    if (!reasons.empty()) return pay_back(world, payment, order.currency, reasons, call);
+    if (!reasons.empty())
+      return pay_back(world, payment, order.currency, reasons, call, objections);
     accept(world, order, request.payment, call.now);
   }
   if (!objections.empty()) return objections;

@@ -149,8 +149,7 @@ Expected expect(World& world, const msg::ListOrders& request, const Call& call) 
   }
   if (request.buyer.empty() && request.showing.empty()) {
     std::ranges::sort(matching, {}, [&](const Order* order) {
-      const msg::Showing& first = world.showing(order->tickets[0].place.showing)->details;
-      return std::tuple(first.starts_at, first.name, order);
+      return std::tuple(order->tickets[0].place.showing, order);
     });
   }
   std::vector<msg::Order> all;

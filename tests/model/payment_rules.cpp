@@ -100,7 +100,8 @@ Expected repeat_payment(World& world, const msg::Payment& known, const msg::Sell
 }
 
 Expected pay_back(World& world, const msg::Sell& request, const std::string& currency,
-                  const std::vector<std::string_view>& reasons, const Call& call) {
+                  const std::vector<std::string_view>& reasons, const Call& call,
+                  const Objections& obstacles) {
   const auto unmatched = refunds_where(world, [&](const msg::Refund& refund) {
     return refund.settled_at == 0 && !world.payment(refund.payment)->accepted;
   });
@@ -124,6 +125,15 @@ Expected pay_back(World& world, const msg::Sell& request, const std::string& cur
               {{chosen.refund, payment.payment, payment.order, payment.amount, payment.currency,
                 reason_holds ? chosen.reason : *msg::enum_named<msg::RefundReason>(reasons[0])}},
               call.now);
+  msg::Refund& made = world.refunds.back().details;
+  for (const Refused& obstacle : obstacles) {
+    const Showing* showing = world.showing(obstacle.facts.showing);
+    if (made.reason == msg::RefundReason::showing_cancelled && showing != nullptr &&
+        showing->is_cancelled() &&
+        (made.showing.empty() || showing->details.name == chosen.showing)) {
+      made.showing = showing->details.name;
+    }
+  }
   return repeat_payment(world, payment, request);
 }
 
@@ -134,7 +144,8 @@ Expected expect(World& world, const msg::Sell& request, const Call& call) {
   Order* order = world.order(request.order);
   if (order == nullptr) return pay_back(world, request, "XXX", {"unknown_order"}, call);
   if (const auto reasons = why_not_sold(world, *order, request, call.now); !reasons.empty()) {
-    return pay_back(world, request, order->currency, reasons, call);
+    return pay_back(world, request, order->currency, reasons, call,
+                    cancellations_of(world, *order));
   }
   accept(world, *order, request.payment, call.now);
   order->move_to(OrderState::sold, call.now);

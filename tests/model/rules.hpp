@@ -99,7 +99,8 @@ Expected expect(World&, const msg::GetPayment&, const Call&);
 Expected repeat_payment(World&, const msg::Payment& known, const msg::Sell& again);
 // Makes the payment a refund due, for one of the reasons, which are named like statuses.
 Expected pay_back(World&, const msg::Sell&, const std::string& currency,
-                  const std::vector<std::string_view>& reasons, const Call&);
+                  const std::vector<std::string_view>& reasons, const Call&,
+                  const Objections& obstacles = {});
 void accept(World&, Order&, const std::string& payment, Time now);
 std::vector<std::string_view> names_of(const World&, const Objections&);
 
