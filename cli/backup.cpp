@@ -138,12 +138,13 @@ class Copier {
 
 // Leaves only the mark of an unfinished backup.
 Result<void> remove_copy(persistence::Disk& folder) {
-  const auto names = folder.list();
+  auto names = folder.list();
   USHER_TRY(names);
   // Last name first: that is the store file, which vouches for the rest.
-  for (auto name = names->rbegin(); name != names->rend(); ++name) {
-    if (!persistence::has_own_prefix(*name)) continue;
-    USHER_TRY(folder.remove(*name));
+  std::ranges::reverse(*names);
+  for (const std::string& name : *names) {
+    if (!persistence::has_own_prefix(name)) continue;
+    USHER_TRY(folder.remove(name));
     USHER_TRY(folder.sync_folder());
   }
   return {};

@@ -6,7 +6,7 @@
 #include "client/cpp/address.hpp"
 
 // A function from a ServeSettings to one of its members.
-#define USHER_AT(member) [](auto& settings) -> auto& { return settings.member; }
+#define USHER_AT(member) ([](auto& settings) -> auto& { return settings.member; })
 
 namespace usher::cli {
 namespace {
@@ -92,7 +92,8 @@ std::vector<Setting> make_settings_table() {
       {"limits.connections", "--max-connections", "Open connections",
        amount_value(count_from(1, 1'000'000), USHER_AT(server.gateway.connections))},
       {"limits.frame_bytes", "--max-frame-bytes", "A frame from an admin, such as a plan",
-       amount_value(size_from(4 * kKiB, 128 * kMiB), USHER_AT(server.gateway.frame_bytes))},
+       amount_value(size_from(std::uint64_t{4} * kKiB, 128 * kMiB),
+                    USHER_AT(server.gateway.frame_bytes))},
       {"limits.request_bytes", "--max-request-bytes", "A frame from any other role",
        amount_value(size_from(kKiB, 128 * kMiB), USHER_AT(server.gateway.request_bytes))},
       {"limits.requests_in_flight", "--max-requests-in-flight",
@@ -102,9 +103,10 @@ std::vector<Setting> make_settings_table() {
        "Stop reading a connection that has this much of its replies unread",
        amount_value(size_from(kKiB), USHER_AT(server.gateway.unread_pause_bytes))},
       {"limits.unread_bytes", "--max-unread-bytes", "Unread replies of one connection",
-       amount_value(size_from(64 * kKiB), USHER_AT(server.gateway.unread_bytes))},
+       amount_value(size_from(std::uint64_t{64} * kKiB), USHER_AT(server.gateway.unread_bytes))},
       {"limits.all_unread_bytes", "--max-all-unread-bytes", "Unread replies of all connections",
-       amount_value(size_from(64 * kKiB), USHER_AT(server.gateway.all_unread_bytes))},
+       amount_value(size_from(std::uint64_t{64} * kKiB),
+                    USHER_AT(server.gateway.all_unread_bytes))},
       {"limits.unread_time", "--unread-time", "How long a client may read none of its replies",
        amount_value(duration_from(kCheck, hours(24)), USHER_AT(server.gateway.unread_time))},
       {"limits.hello_time", "--hello-time", "The time for the TLS handshake and the hello",

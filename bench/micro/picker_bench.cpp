@@ -93,7 +93,8 @@ class Arena {
     } else if (fill == Fill::fragmented) {
       // One gap of one to three seats in every 200.
       for (std::uint32_t first = 0; first < kArenaSeats; first += 200) {
-        std::fill_n(taken.begin() + first + random_.below(196), 1 + random_.below(3), false);
+        const auto gap = static_cast<std::ptrdiff_t>(first + random_.below(196));
+        std::fill_n(taken.begin() + gap, 1 + random_.below(3), false);
       }
     }
     return taken;
