@@ -1,5 +1,6 @@
 usher_library(bench usher_client)
 
-if(USHER_TESTS)
+# Only an optimised build gives figures that mean anything.
+if(USHER_TESTS AND CMAKE_BUILD_TYPE STREQUAL "Release")
   add_subdirectory(micro)
 endif()

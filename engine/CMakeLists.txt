@@ -8,5 +8,6 @@ set_target_properties(usher_engine PROPERTIES UNITY_BUILD_MODE GROUP)
 set_source_files_properties(${sources} PROPERTIES UNITY_GROUP cold)
 set_source_files_properties(${hot} PROPERTIES UNITY_GROUP hot)
 
-target_compile_options(usher_engine PRIVATE ${USHER_INLINE_MORE})
+set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/usher_engine.dir/Unity/unity_hot_cxx.cxx
+  PROPERTIES COMPILE_OPTIONS "${USHER_INLINE_MORE}")
 target_link_libraries(usher_engine PUBLIC usher_schemas Boost::headers PRIVATE PkgConfig::xxhash)

@@ -15,7 +15,7 @@ struct RefundFacts {
   Amount amount;
   Currency currency;
   msg::RefundReason reason{};
-  Name showing;  // the cancelled showing whose winding up made it
+  Name showing;  // the showing whose cancelling caused it
 };
 BOOST_DESCRIBE_STRUCT(RefundFacts, (), (id, payment, order, amount, currency, reason, showing))
 
