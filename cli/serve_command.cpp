@@ -7,9 +7,10 @@
 #include "server/snapshot_process.hpp"
 
 // Read by jemalloc, where it is linked. Orders and their indexes are reached at random, and huge
-// pages spare most of the address translations and page faults.
+// pages spare most of the address translations and page faults. Being cache-oblivious would add
+// a page to every chunk of orders.
 extern "C" {
-const char* malloc_conf = "thp:always,metadata_thp:auto";
+const char* malloc_conf = "thp:always,metadata_thp:auto,cache_oblivious:false";
 }
 
 namespace usher::cli {

@@ -54,7 +54,7 @@ msg::Reply& Engine::run(const Op& operation, const Context& context, Bytes& reco
   }
   using Answer = typename Op::Answer;
   msg::Reply& reply = replies_[msg::operation_type<Op>()];
-  if (!std::holds_alternative<Answer>(reply.body)) reply.body = Answer();
+  if (std::get_if<Answer>(&reply.body) == nullptr) reply.body = Answer();
   const Answered answered = answer(state, operation, context.now, std::get<Answer>(reply.body));
   return answered ? reply : refusal(Refused(answered.error()));
 }

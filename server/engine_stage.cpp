@@ -141,22 +141,23 @@ void EngineStage::answer(const gateway::RequestSlot& slot, const engine::Context
     return;
   }
   const msg::Request& request = decoder_.decode(slot.frame());
-  if (std::holds_alternative<msg::TakeSnapshot>(request.body)) {
+  // Not std::holds_alternative, which this standard library answers with a loop over all the types.
+  const msg::OperationType type = request.body.index();
+  if (type == msg::operation_type<msg::TakeSnapshot>()) {
     place_errand(snapshot_orders_, slot.connection, request, batch);
-  } else if (std::holds_alternative<msg::ReadEvents>(request.body)) {
+  } else if (type == msg::operation_type<msg::ReadEvents>()) {
     read_events(slot.connection, request, context.now, batch);
-  } else if (std::holds_alternative<msg::WatchSeatMap>(request.body)) {
+  } else if (type == msg::operation_type<msg::WatchSeatMap>()) {
     watch_seats(slot.connection, request, context.now, batch);
   } else if (reads_folder(request.body)) {
     place_errand(folder_reads_, slot.connection, request, batch);
-  } else if (std::holds_alternative<msg::GetStatus>(request.body)) {
-    add_reply(slot.connection, request.body.index(),
-              {.id = request.id, .body = status(context.now)}, batch);
+  } else if (type == msg::operation_type<msg::GetStatus>()) {
+    add_reply(slot.connection, type, {.id = request.id, .body = status(context.now)}, batch);
   } else {
     const std::size_t recorded = batch.records.size();
     const msg::Reply& reply = engine_.handle(request, context, batch.records);
     if (witness_) witness_({context, ByteView(batch.records).subspan(recorded), &request, &reply});
-    add_reply(slot.connection, request.body.index(), reply, batch);
+    add_reply(slot.connection, type, reply, batch);
   }
 }
 

@@ -51,7 +51,8 @@ class Slab {
   std::size_t size() const { return used_ - free_.size(); }
 
  private:
-  static constexpr std::uint32_t kChunkSize = 256;
+  // A chunk just fits 32 KiB, a size that the allocator does not round up.
+  static constexpr std::uint32_t kChunkSize = (32 << 10) / sizeof(T);
   using Chunk = std::array<T, kChunkSize>;
 
   std::vector<std::unique_ptr<Chunk>> chunks_;

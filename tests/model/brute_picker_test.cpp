@@ -104,8 +104,8 @@ class RandomHall {
     const std::uint32_t width = 2 + below(one_in(3) ? 150 : 20);
     const std::uint32_t count = width + below(250);
     const std::uint32_t oddness = 3 + below(one_in(2) ? 20 : 200);  // the lower, the odder
-    plan_.focus =
-        msg::Point{static_cast<float>(below(2 * width)) / 2, static_cast<float>(below(4))};
+    plan_.focus = msg::Point{static_cast<float>(below(std::uint64_t{2} * width)) / 2,
+                             static_cast<float>(below(4))};
     msg::Seat seat{.section = "a", .category = "100"};
     for (std::uint32_t at = 0; at < count; ++at) {
       if (one_in(oddness)) seat.section = std::string(1, static_cast<char>('a' + below(3)));
