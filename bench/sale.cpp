@@ -43,7 +43,8 @@ msg::ImportPlan Sale::plan() const {
 template <class Op>
 Op& Sale::prepare(const Task& task) {
   msg::Operation& body = requests_[static_cast<std::size_t>(task.action)].body;
-  Op& operation = std::holds_alternative<Op>(body) ? std::get<Op>(body) : body.emplace<Op>();
+  Op* const reused = std::get_if<Op>(&body);
+  Op& operation = reused != nullptr ? *reused : body.emplace<Op>();
   if constexpr (requires { operation.order; }) operation.order = order_id(task.order);
   if constexpr (requires { operation.buyer; }) {
     const Buyer letters = buyer(task.order);

@@ -171,7 +171,7 @@ TEST(Promtool, AcceptsWhatTheRealServerServes) {
 TEST(Promtool, AcceptsTheAlertsInTheManual) {
   std::ifstream manual(USHER_SOURCE_DIR "/docs/metrics.md");
   std::string rules;
-  for (std::string line; std::getline(manual, line) && !(line == "```" && !rules.empty());) {
+  for (std::string line; std::getline(manual, line) && (line != "```" || rules.empty());) {
     if (line == "groups:" || !rules.empty()) rules += line + '\n';
   }
   ASSERT_THAT(rules, HasSubstr("alert:"));

@@ -4,8 +4,8 @@ namespace usher::simulation {
 
 Machine::Machine(std::uint64_t seed, Tally& counts) : random(seed), tally(counts) {
   const auto power_of_two = [&](int most) { return 1U << random.below(most + 1); };
-  settings.pipeline = {.request_slots = 2 * power_of_two(5),
-                       .batch_slots = 2 * power_of_two(3),
+  settings.pipeline = {.request_slots = std::size_t{2} * power_of_two(5),
+                       .batch_slots = std::size_t{2} * power_of_two(3),
                        .snapshot_orders = 2,
                        .batch_requests = power_of_two(5),
                        .batch_bytes = std::size_t{64} * power_of_two(8),
