@@ -49,7 +49,7 @@ bool has_control_characters(std::string_view utf8) {
   std::uint8_t previous = 0;
   for (const char character : utf8) {
     const auto byte = static_cast<std::uint8_t>(character);
-    if (byte < 0x20 || byte == 0x7f || (previous == 0xc2 && byte < 0xa0)) return true;
+    if (byte < 0x20 || byte == 0x7f || (previous == 0xc2 && (byte & 0xe0) == 0x80)) return true;
     previous = byte;
   }
   return false;

@@ -7,10 +7,9 @@
 #include "server/snapshot_process.hpp"
 
 // Read by jemalloc, where it is linked. Orders and their indexes are reached at random, and huge
-// pages spare most of the address translations and page faults. Being cache-oblivious would add
-// a page to every chunk of orders.
+// pages spare most of the address translations and page faults.
 extern "C" {
-const char* malloc_conf = "thp:always,metadata_thp:auto,cache_oblivious:false";
+const char* malloc_conf = "thp:always,metadata_thp:auto";
 }
 
 namespace usher::cli {

@@ -47,7 +47,8 @@ msg::Operation Crowd::update_showing() {
   if (one_in(10)) update.ends_at = near + kHalfHour * up_to(40);
   if (one_in(12)) update.opens_at = now_ - 5000 + up_to(10'000);
   if (one_in(12)) update.closes_at = now_ + up_to(4 * kHalfHour);
-  if (one_in(4)) update.prices = {{one_in(20) ? "gold" : any_of({"", "front"}), 500 * up_to(5)}};
+  if (one_in(4))
+    update.prices = {{one_in(20) ? "gold" : any_of({"", "front"}), std::int64_t{500} * up_to(5)}};
   if (one_in(3)) {
     update.seat_prices = {{some_seats(update.name)}};
     if (!one_in(4)) update.seat_prices[0].amount = 700 * up_to(2);
