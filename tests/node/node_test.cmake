@@ -1,0 +1,16 @@
+include_guard(GLOBAL)
+
+# usher_node_test(NAME) makes a test, labelled NAME and node, of each *.test.js file in the current
+# folder. A folder gets this function with include(../node/node_test.cmake).
+function(usher_node_test name)
+  file(GLOB files CONFIGURE_DEPENDS *.test.js)
+  foreach(file ${files})
+    cmake_path(GET file STEM stem)
+    add_test(NAME ${name}.${stem} COMMAND node --test ${file}
+      WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    set_tests_properties(${name}.${stem} PROPERTIES
+      LABELS "${name};node"
+      FIXTURES_REQUIRED node_modules
+      ENVIRONMENT USHER_EXECUTABLE=$<TARGET_FILE:usher>)
+  endforeach()
+endfunction()
