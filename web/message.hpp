@@ -1,0 +1,64 @@
+// HTTP requests and replies as plain values, so that routes need no Beast.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "api/operation.hpp"
+
+namespace usher::web {
+
+namespace json = boost::json;
+
+using Headers = std::vector<std::pair<std::string, std::string>>;
+// Bytes that many replies may send.
+using SharedText = std::shared_ptr<const std::string>;
+
+struct Request {
+  std::string method;
+  // Both are still percent-encoded.
+  std::string path;
+  std::string query;
+  // Their names are in lower case.
+  Headers headers;
+  std::string body;
+  // The caller's IP address: the peer's, or the one that a trusted proxy gave.
+  std::string address;
+
+  // The first of that lower-case name, or empty.
+  std::string_view header(std::string_view name) const;
+};
+
+// The implicit constructors serve USHER_TRY. All but the first two make problem documents.
+struct Reply {
+  Reply() = default;
+  Reply(const json::object& object);
+  Reply(const api::Response& response);
+  Reply(const api::Problem& cause);
+  Reply(const client::Failure& failure);
+  // 400 invalid_request.
+  Reply(const Error& error);
+
+  static Reply content(std::string_view type, std::string bytes);
+  // RFC 9457. `code` is one of Usher's status names, or one of those in docs/http.md.
+  static Reply problem(int status, std::string_view code, std::string_view detail,
+                       const json::object& facts = {});
+
+  int status = 200;
+  std::string content_type;
+  Headers headers;
+  SharedText body;
+  // With its quotes. A successful GET that has none is given the hash of its body.
+  std::string etag;
+  // If set, there is no body, and the connection goes on as a stream of this showing's seats.
+  std::string watch;
+};
+
+// The HTTP status for one of the engine's.
+int http_status(msg::Status status);
+std::string etag_of(std::string_view body);
+
+}  // namespace usher::web

@@ -1,0 +1,60 @@
+// What a gateway is told when it starts. docs/http.md describes the flags behind these.
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "base/time.hpp"
+#include "client/cpp/address.hpp"
+#include "client/cpp/options.hpp"
+
+namespace usher::web {
+
+struct Settings {
+  client::Address listen{"127.0.0.1", 7480};
+  // The engine, and the token with which buyers and the public are served. It needs the role sales.
+  client::Options engine;
+  // The engine's Prometheus endpoint.
+  std::optional<client::Address> metrics;
+
+  // Verifies the shop's tokens, and signs those of guests. Empty: the shop has no login.
+  std::string jwt_secret;
+  // If given, the shop's tokens must name it in `aud`.
+  std::string jwt_audience;
+  bool guests = false;
+  // Gives the engine the caller's IP address as an order's `address`.
+  bool count_addresses = false;
+  // If the engine has no tokens, any bearer token is an admin's. Only on loopback.
+  bool open_staff = false;
+
+  // Verifies payment callbacks. Empty: there are none.
+  std::string payment_secret;
+  bool test_payments = false;
+
+  // IP addresses or CIDR ranges whose X-Forwarded-For is believed.
+  std::vector<std::string> trusted_proxies;
+  // Origins whose scripts may call the API, or "*".
+  std::vector<std::string> cors_origins;
+  // Served in place of the built-in pages.
+  std::filesystem::path pages;
+  // Shown by GET /v1/session beside the gateway's own, so that pages know of extra routes.
+  std::map<std::string, bool> features;
+
+  // For each address; 0 for no limit. Four seconds' worth may come at once.
+  std::uint32_t requests_per_second = 50;
+  std::size_t max_connections = 10'000;
+  std::size_t max_connections_per_address = 2'500;
+  // Each serves one request at a time, on a connection to the engine.
+  std::size_t workers = 32;
+  std::size_t max_queued = 1024;
+  // For a request to arrive once it has begun, and for a watcher to take an event.
+  Duration request_timeout = std::chrono::seconds(5);
+};
+
+}  // namespace usher::web
