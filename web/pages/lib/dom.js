@@ -1,0 +1,64 @@
+// Builds elements. Strings only ever become text nodes, so a title that holds markup stays text.
+
+/** @typedef {Node | string | number | false | null | undefined} Leaf */
+/** @typedef {Leaf | Leaf[] | (Leaf | Leaf[])[]} Child */
+
+/**
+ * @param {Child[]} children
+ * @returns {(Node | string)[]}
+ */
+function nodes(children) {
+  return children
+    .flat(2)
+    .filter((child) => child || child === 0)
+    .map((child) => (child instanceof Node ? child : String(child)));
+}
+
+/**
+ * Makes an element. `onclick` and the like take listeners, and `style` an object, which goes through
+ * the CSSOM because the content security policy forbids the attribute. The rest are attributes:
+ * true is an empty one, and false or null none, except that `aria-*` spells booleans out.
+ * @template {keyof HTMLElementTagNameMap} Tag
+ * @param {Tag} tag
+ * @param {Record<string, any> | null} [attributes]
+ * @param {Child[]} children
+ * @returns {HTMLElementTagNameMap[Tag]}
+ */
+export function h(tag, attributes, ...children) {
+  const element = document.createElement(tag);
+  for (const [name, value] of Object.entries(attributes ?? {})) {
+    if (value === null || value === undefined) continue;
+    if (name.startsWith("on")) {
+      element.addEventListener(name.slice(2), value);
+    } else if (name === "style") {
+      for (const property in value) element.style.setProperty(property, value[property]);
+    } else if (typeof value !== "boolean" || name.startsWith("aria-")) {
+      element.setAttribute(name, String(value));
+    } else if (value) {
+      element.setAttribute(name, "");
+    }
+  }
+  element.append(...nodes(children));
+  return element;
+}
+
+/**
+ * @param {string} tag
+ * @param {Record<string, string | number>} attributes
+ * @param {Child[]} children
+ */
+export function svg(tag, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", tag);
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, String(value));
+  element.append(...nodes(children));
+  return element;
+}
+
+/**
+ * Replaces an element's children.
+ * @param {Element} parent
+ * @param {Child[]} children
+ */
+export function fill(parent, ...children) {
+  parent.replaceChildren(...nodes(children));
+}

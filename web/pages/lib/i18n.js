@@ -1,0 +1,133 @@
+// The page's language, its words, and its way to write times, numbers and money.
+
+import { browserStore } from "./store.js";
+
+/** @typedef {"en" | "zh"} Language */
+/** @typedef {Record<Language, Record<string, string>>} Catalogue */
+/** @typedef {string | number | Date} Moment */
+
+/** @returns {Language} from `?lang=`, an earlier choice or the browser, in that order */
+function chooseLanguage() {
+  const asked = new URLSearchParams(location.search).get("lang");
+  if (asked === "en" || asked === "zh") browserStore.set("language", asked);
+  const wishes = [browserStore.get("language") ?? "", ...navigator.languages];
+  return wishes.find((tag) => /^(en|zh)\b/.test(tag))?.startsWith("zh") ? "zh" : "en";
+}
+
+export const language = chooseLanguage();
+export const locale =
+  language === "zh"
+    ? "zh-CN"
+    : (navigator.languages.find((tag) => /^en-[A-Z]{2}$/.test(tag)) ?? "en");
+
+/** Reloads in the other language, which is safe because no page keeps anything only in memory. */
+export function switchLanguage() {
+  const other = language === "en" ? "zh" : "en";
+  browserStore.set("language", other);
+  const address = new URL(location.href);
+  if (address.searchParams.has("lang")) address.searchParams.set("lang", other);
+  history.replaceState(null, "", address);
+  location.reload();
+}
+
+/**
+ * Returns `t(key, values)` for a catalogue. `{name}` in a text is replaced by that value, and with
+ * a `count` of 1 the key `KEY.one` is used if the language has it. An unknown key is its own text.
+ * @param {Catalogue} catalogue
+ */
+export function translator(catalogue) {
+  const texts = new Map(Object.entries(catalogue[language]));
+  /**
+   * @param {string} key
+   * @param {Record<string, string | number>} [values]
+   */
+  return (key, values = {}) => {
+    const text = (values.count === 1 && texts.get(`${key}.one`)) || (texts.get(key) ?? key);
+    return text.replace(/\{(\w+)\}/g, (_, name) => {
+      const value = values[name] ?? "";
+      return typeof value === "number" ? formatNumber(value) : value;
+    });
+  };
+}
+
+/**
+ * @param {number} value
+ * @param {Intl.NumberFormatOptions} [options]
+ */
+export function formatNumber(value, options) {
+  return value.toLocaleString(locale, options);
+}
+
+/**
+ * @param {string} amount a decimal as the API writes it, whose digits are all shown
+ * @param {string} currency
+ */
+export function formatMoney(amount, currency) {
+  const digits = amount.split(".")[1]?.length ?? 0;
+  return formatNumber(Number(amount), {
+    minimumFractionDigits: digits,
+    maximumFractionDigits: digits,
+    ...(currency &&
+      currency !== "XXX" && { style: "currency", currency, currencyDisplay: "narrowSymbol" }),
+  });
+}
+
+/**
+ * @param {Moment} moment
+ * @param {string | undefined} zone the showing's; undefined for the browser's
+ * @param {Intl.DateTimeFormatOptions} options
+ */
+export function formatMoment(moment, zone, options) {
+  const date = new Date(moment);
+  try {
+    return date.toLocaleString(locale, { ...options, timeZone: zone });
+  } catch {
+    // The server may know a zone that an old browser does not.
+    return date.toLocaleString(locale, { ...options, timeZoneName: "short" });
+  }
+}
+
+/** @type {Intl.DateTimeFormatOptions} */
+const TIME = { hour: "2-digit", minute: "2-digit", hourCycle: "h23" };
+/** @type {Intl.DateTimeFormatOptions} */
+const DATE = { weekday: "short", month: "short", day: "numeric" };
+
+/** @type {(moment: Moment, zone?: string) => string} */
+export const formatTime = (moment, zone) => formatMoment(moment, zone, TIME);
+
+/** @type {(moment: Moment, zone?: string) => string} */
+export const formatDate = (moment, zone) => formatMoment(moment, zone, DATE);
+
+/** @type {(moment: Moment, zone?: string) => string} */
+export const formatDateTime = (moment, zone) =>
+  `${formatMoment(moment, zone, { ...DATE, year: "numeric" })} ${formatTime(moment, zone)}`;
+
+/**
+ * A countdown's face, such as 4:05 or 1:04:05.
+ * @param {number} ms
+ */
+export function formatClock(ms) {
+  const seconds = Math.max(0, Math.ceil(ms / 1000));
+  const parts = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60, seconds % 60];
+  if (parts[0] === 0) parts.shift();
+  return parts.map((part, at) => String(part).padStart(at === 0 ? 1 : 2, "0")).join(":");
+}
+
+/**
+ * A wait in words, rounded up, such as "3 minutes".
+ * @param {number} ms
+ */
+export function formatWait(ms) {
+  /** @type {[string, number][]} */
+  const units = [
+    ["day", 86_400_000],
+    ["hour", 3_600_000],
+    ["minute", 60_000],
+  ];
+  const [unit, size] = units.find(([, length]) => ms >= 2 * length) ?? ["second", 1000];
+  return formatNumber(Math.max(1, Math.ceil(ms / size)), {
+    style: "unit",
+    unit,
+    unitDisplay: "long",
+  });
+}

@@ -1,0 +1,97 @@
+// The frame around every page: header, language switch, and a last stop for errors.
+
+import { gatewayFeatures } from "./api.js";
+import { fill, h } from "./dom.js";
+import { language, switchLanguage, translator } from "./i18n.js";
+import { icon } from "./icons.js";
+import messages from "./messages.js";
+import { explain } from "./refusals.js";
+import { actionButton, loading } from "./widgets.js";
+// Whichever page the shop links to takes the token out of the address.
+import "./session.js";
+
+/** @import { Child } from "./dom.js" */
+/** @typedef {{href: string, label: string, current?: boolean}} Link */
+
+const t = translator(messages);
+
+const BUYER_LINKS = [
+  { href: "/", label: t("showings") },
+  { href: "/orders", label: t("orders") },
+];
+
+/** @param {Link[]} links */
+function header(links) {
+  return h(
+    "header",
+    { class: "site-header" },
+    h("a", { class: "skip-link", href: "#content" }, t("skip")),
+    h(
+      "a",
+      { class: "brand", href: "/" },
+      h("img", { src: "/icon.svg", alt: "", width: 28, height: 28 }),
+      "Usher",
+    ),
+    h(
+      "nav",
+      { "aria-label": t("navigation") },
+      links.map(({ href, label, current = href === location.pathname }) =>
+        h("a", { href, "aria-current": current ? "page" : null }, label),
+      ),
+    ),
+    h(
+      "button",
+      { type: "button", lang: language === "en" ? "zh-CN" : "en", onclick: switchLanguage },
+      t("otherLanguage"),
+    ),
+  );
+}
+
+/** @param {string} title */
+export function setTitle(title) {
+  document.title = `${title} · Usher`;
+}
+
+/**
+ * Puts a title in front of the curtain, under the header.
+ * @param {Child[]} children
+ */
+export function setBanner(...children) {
+  document.querySelector(".banner")?.remove();
+  document.querySelector("main")?.before(h("section", { class: "banner" }, ...children));
+}
+
+/**
+ * Builds the frame and lets `render` fill its main part. What `render` throws is explained there.
+ * @param {{title: string, links?: Link[], bare?: boolean}} options `bare` leaves the header out
+ * @param {(main: HTMLElement) => unknown} render
+ */
+export async function startPage({ title, links = BUYER_LINKS, bare = false }, render) {
+  document.documentElement.lang = language === "zh" ? "zh-CN" : "en";
+  setTitle(title);
+  const main = h("main", { id: "content", class: "page", tabindex: -1 }, loading());
+  fill(document.body, !bare && header(links), main);
+  // A page that the back button revives would show seats and orders as they once were.
+  addEventListener("pageshow", (event) => event.persisted && location.reload());
+  try {
+    await gatewayFeatures();
+    await render(main);
+  } catch (error) {
+    fill(
+      main,
+      h(
+        "div",
+        { class: "card narrow empty", role: "alert" },
+        icon("alert"),
+        h("h2", null, t("failed")),
+        h("p", null, explain(error)),
+        h(
+          "div",
+          { class: "row" },
+          actionButton(t("retry"), () => location.reload(), "primary"),
+          h("a", { class: "button", href: "/" }, t("showings")),
+        ),
+      ),
+    );
+  }
+}

@@ -1,0 +1,141 @@
+// The small parts that pages are made of.
+
+import { serverNow } from "./api.js";
+import { h } from "./dom.js";
+import { formatClock, translator } from "./i18n.js";
+import { icon } from "./icons.js";
+import messages from "./messages.js";
+import { explain } from "./refusals.js";
+
+/** @import { Child } from "./dom.js" */
+/** @typedef {"good" | "warn" | "bad" | "info"} Tone */
+
+const t = translator(messages);
+
+/**
+ * @param {Tone} tone
+ * @param {Child[]} children
+ */
+export function notice(tone, ...children) {
+  const symbol = /** @type {const} */ ({
+    good: "check",
+    warn: "alert",
+    bad: "alert",
+    info: "info",
+  });
+  return h(
+    "div",
+    { class: `notice ${tone}`, role: tone === "bad" ? "alert" : "status" },
+    icon(symbol[tone]),
+    h("div", null, ...children),
+  );
+}
+
+/** @param {unknown} error */
+export const refusalNotice = (error) => notice("bad", explain(error));
+
+/**
+ * @param {Tone | ""} tone
+ * @param {string} text
+ */
+export const badge = (tone, text) => h("span", { class: `badge ${tone}` }, text);
+
+/** @type {Record<string, Tone>} */
+const ORDER_TONES = {
+  locked: "warn",
+  awaiting_payment: "warn",
+  sold: "good",
+  checked_in: "good",
+  away: "warn",
+  no_show: "bad",
+  refunded: "info",
+};
+
+/** @param {string} state */
+export const orderBadge = (state) => badge(ORDER_TONES[state] ?? "", t(`state.${state}`));
+
+export const loading = () =>
+  h("p", { class: "empty muted", role: "status" }, h("span", { class: "spinner" }), t("loading"));
+
+/**
+ * @param {string} label
+ * @param {HTMLElement} control
+ */
+export const field = (label, control) => h("label", { class: "field" }, label, control);
+
+/**
+ * A button that ignores clicks while its action runs. It is marked busy and not disabled, which
+ * would throw the keyboard's focus away.
+ * @param {Child} label
+ * @param {() => unknown} action shows its own refusals
+ * @param {string} [classes] such as "primary wide"
+ */
+export function actionButton(label, action, classes = "") {
+  const button = h("button", { type: "button", class: `button ${classes}` }, label);
+  button.addEventListener("click", async () => {
+    if (button.hasAttribute("aria-busy")) return;
+    button.setAttribute("aria-busy", "true");
+    try {
+      await action();
+    } finally {
+      button.removeAttribute("aria-busy");
+    }
+  });
+  return button;
+}
+
+/**
+ * Asks before something that cannot be undone.
+ * @param {string} title
+ * @param {Child} body
+ * @param {string} yes
+ * @returns {Promise<boolean>}
+ */
+export function confirmDialog(title, body, yes) {
+  const dialog = h(
+    "dialog",
+    { class: "card", "aria-label": title },
+    h(
+      "form",
+      { method: "dialog", class: "stack" },
+      h("h2", null, title),
+      h("div", null, body),
+      h(
+        "div",
+        { class: "row" },
+        h("button", { class: "button", value: "" }, t("back")),
+        h("button", { class: "button primary", value: "yes" }, yes),
+      ),
+    ),
+  );
+  document.body.append(dialog);
+  dialog.showModal();
+  return new Promise((resolve) => {
+    dialog.addEventListener("close", () => {
+      dialog.remove();
+      resolve(dialog.returnValue === "yes");
+    });
+  });
+}
+
+/**
+ * Counts down by the server's clock. It stops once it is out of the document.
+ * @param {string | (() => string)} deadline a function, if the deadline can move
+ * @param {() => void} [onZero] called once
+ */
+export function countdown(deadline, onZero) {
+  const face = h("span", { class: "number", role: "timer" });
+  const show = () => {
+    const left = Date.parse(typeof deadline === "string" ? deadline : deadline()) - serverNow();
+    const text = formatClock(left);
+    if (face.textContent !== text) face.textContent = text;
+    return left;
+  };
+  show();
+  const timer = setInterval(() => {
+    if (face.isConnected && show() > 0) return;
+    clearInterval(timer);
+    if (face.isConnected) onZero?.();
+  }, 250);
+  return face;
+}
