@@ -1,5 +1,3 @@
 usher_library(api usher_client Boost::json ${CCTZ_LIBRARY} ${CSV_LIBRARY} PkgConfig::utf8proc)
-file(GLOB readers CONFIGURE_DEPENDS plans/*.cpp)
-target_sources(usher_api PRIVATE ${readers})
-file(GLOB reports CONFIGURE_DEPENDS reports/*.cpp)
-target_sources(usher_api PRIVATE ${reports})
+file(GLOB topics CONFIGURE_DEPENDS plans/*.cpp reports/*.cpp slots/*.cpp)
+target_sources(usher_api PRIVATE ${topics})

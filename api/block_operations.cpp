@@ -3,10 +3,42 @@
 #include <fmt/format.h>
 
 #include "api/message_json.hpp"
+#include "api/paging.hpp"
 #include "api/selling.hpp"
+#include "api/slots/room_slots.hpp"
 
 namespace usher::api {
 namespace {
+
+// The slots of a room in which seats can still change. Without `from`, the past stays as it was.
+Result<RoomSlots, Problem> read_block_slots(client::Client& client, const Input& input) {
+  auto room = select_slots(client, input);
+  USHER_TRY(room);
+  std::erase_if(room->slots, [&](const msg::Slot& slot) {
+    return !is_changeable(slot) || (slot.state == msg::ShowingState::ended && !input.has("from"));
+  });
+  if (room->slots.empty())
+    return refuse_no_slots(input.text("room"), " in that time that can still change");
+  if (input.has("zone")) room->zone = input.text("zone");
+  return room;
+}
+
+// The name and plan of each showing, and the zone if they share one.
+Result<RoomSlots, Problem> read_block_targets(client::Client& client, const Input& input) {
+  const Result<bool> by_room = selects_slots(input, "showings");
+  USHER_TRY(by_room);
+  if (*by_room) return read_block_slots(client, input);
+  if (!input.has("showings")) return Error{"name the showings, or a room"};
+  const auto showings = get_showings(client, input.texts("showings"));
+  USHER_TRY(showings);
+  RoomSlots targets;
+  for (const msg::Showing& showing : *showings) {
+    const std::string own = zone_for(input, showing);
+    targets.zone = targets.slots.empty() || targets.zone == own ? own : "";
+    targets.slots.push_back({.showing = showing.name, .plan_id = showing.plan_id});
+  }
+  return targets;
+}
 
 // Fills in what blocking and unblocking share, and returns the zone for times.
 Result<std::string, Problem> read_block(client::Client& client, const Input& input, auto& request) {
@@ -16,17 +48,14 @@ Result<std::string, Problem> read_block(client::Client& client, const Input& inp
     return client::Failure::refused(msg::Status::no_seats, {"name the seats"});
   }
   request.allocation = input.text("allocation");
-  std::string zone;
-  for (const std::string& name : input.texts("showings")) {
-    const auto showing = client.call(msg::GetShowing{name});
-    USHER_TRY(showing);
-    const auto seats = read_seats(client, *showing, ids);
+  const auto targets = read_block_targets(client, input);
+  USHER_TRY(targets);
+  for (const msg::Slot& target : targets->slots) {
+    const auto seats = read_seats(client, target.plan_id, ids);
     USHER_TRY(seats);
-    const std::string own = zone_for(input, *showing);
-    zone = request.items.empty() || zone == own ? own : "";
-    request.items.push_back({name, *seats});
+    request.items.push_back({target.showing, *seats});
   }
-  return zone;
+  return targets->zone;
 }
 
 Response block_seats(client::Client& client, const Input& input) {
@@ -60,31 +89,28 @@ Response unblock_seats(client::Client& client, const Input& input) {
 }  // namespace
 
 std::vector<Operation> block_operations() {
-  constexpr Field kShowings{"showings", Type::names, "The same seats change in each", Use::subject,
-                            "showing"};
+  constexpr Field kShowings{"showings", Type::names, "The same seats change in each",
+                            Use::optional_subject, "showing"};
   constexpr Field kSeats{"seats", Type::seats, "Seat ids"};
   return {
-      {"block",
-       "Take seats off the public sale",
-       "POST /v1/blocks",
-       msg::BlockSeats::kRole,
-       {kShowings,
-        kSeats,
-        {"allocation", Type::text, "Sell them to those who name this", Use::optional, "as"},
-        {"opens_at", Type::time, "When the allocation opens (at first: now)", Use::optional,
-         "opens"},
-        {"closes_at", Type::time, "When it closes (at first: with the sale)", Use::optional,
-         "closes"},
-        kZoneField},
+      {"block", "Take seats off the public sale", "POST /v1/blocks", msg::BlockSeats::kRole,
+       with_room_fields(
+           {kShowings,
+            kSeats,
+            {"allocation", Type::text, "Sell them to those who name this", Use::optional, "as"},
+            {"opens_at", Type::time, "When the allocation opens (at first: now)", Use::optional,
+             "opens"},
+            {"closes_at", Type::time, "When it closes (at first: with the sale)", Use::optional,
+             "closes"},
+            kZoneField}),
        block_seats},
-      {"unblock",
-       "Return seats to the public sale",
-       "POST /v1/blocks/lift",
+      {"unblock", "Return seats to the public sale", "POST /v1/blocks/lift",
        msg::UnblockSeats::kRole,
-       {kShowings,
-        kSeats,
-        {"allocation", Type::text, "Only this allocation's seats; without seats, end it",
-         Use::optional, "as"}},
+       with_room_fields(
+           {kShowings,
+            kSeats,
+            {"allocation", Type::text, "Only this allocation's seats; without seats, end it",
+             Use::optional, "as"}}),
        unblock_seats},
   };
 }

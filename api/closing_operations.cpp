@@ -6,22 +6,12 @@
 
 #include "api/message_json.hpp"
 #include "api/paging.hpp"
+#include "api/slots/room_slots.hpp"
 
 namespace usher::api {
 namespace {
 
 constexpr Duration kLongestClosing = std::chrono::minutes(30);
-
-// The change has been made, so the caller must not be told that nothing was done.
-Problem unfinished(std::string_view done, const Problem& cause) {
-  client::Failure failure = cause.failure.value_or(client::Failure{});
-  if (failure.kind == client::Failure::Kind::not_done) {
-    failure.kind = client::Failure::Kind::outcome_unknown;
-  }
-  failure.message = fmt::format("{}, but {}; repeat the command to go on", done, cause.message);
-  failure.facts.message = failure.message;
-  return failure;
-}
 
 Result<msg::Showing, Problem> await_showing(client::Client& client, const std::string& name,
                                             bool (*is_done)(const msg::Showing&)) {
@@ -87,10 +77,9 @@ Response await_archives(client::Client& client, const std::vector<std::string>& 
   return json::object{{"archived", std::move(archived)}};
 }
 
-Response archive_showings(client::Client& client, const Input& input) {
-  const std::vector<std::string> names = input.texts("names");
+Response archive_named(client::Client& client, const std::vector<std::string>& names) {
   // Freezing cannot be undone, so a misspelt name must stop the command before it.
-  for (const std::string& name : names) USHER_TRY(client.call(msg::GetShowing{name}));
+  USHER_TRY(get_showings(client, names));
   bool needs_files = false;
   for (const std::string& name : names) {
     const auto showing = client.call(msg::ArchiveShowing{name});
@@ -105,6 +94,23 @@ Response archive_showings(client::Client& client, const Input& input) {
   return unfinished("archiving has begun", report.error());
 }
 
+Response archive_showings(client::Client& client, const Input& input) {
+  const Result<bool> by_room = selects_slots(input, "names");
+  USHER_TRY(by_room);
+  if (!*by_room) {
+    if (!input.has("names")) return Error{"name the showings, or a room"};
+    return archive_named(client, input.texts("names"));
+  }
+  auto room = select_slots(client, input);
+  USHER_TRY(room);
+  // Only those that are over, so that the same command can run every night.
+  std::erase_if(room->slots, [](const msg::Slot& slot) {
+    return slot.state == msg::ShowingState::archived ||
+           (is_changeable(slot) && slot.state != msg::ShowingState::ended);
+  });
+  return archive_named(client, names_of(room->slots));
+}
+
 }  // namespace
 
 std::vector<Operation> closing_operations() {
@@ -115,13 +121,11 @@ std::vector<Operation> closing_operations() {
        msg::CancelShowing::kRole,
        {{"name", Type::text, "The showing's name", Use::subject}},
        cancel_showing},
-      {"showing archive",
-       "Move ended or cancelled showings from memory to files",
-       "POST /v1/archives",
-       msg::ArchiveShowing::kRole,
-       {{"names", Type::names, "The showings' names", Use::subject, "name"}},
-       archive_showings,
-       kLongestClosing},
+      {"showing archive", "Move ended or cancelled showings from memory to files",
+       "POST /v1/archives", msg::ArchiveShowing::kRole,
+       with_room_fields(
+           {{"names", Type::names, "The showings' names", Use::optional_subject, "name"}}),
+       archive_showings, kLongestClosing},
   };
 }
 

@@ -48,6 +48,20 @@ void JsonWriter::add_tickets(json::object& out, const msg::Order& order) {
   }
 }
 
+void JsonWriter::name_one_place(json::object& out) {
+  const json::array& seats = out.at("seats").as_array();
+  json::object named;
+  for (const auto& field : out) {
+    const std::string_view key = field.key();
+    if (key == "seats") {
+      if (!seats.empty()) named["seat"] = seats.front();
+    } else if (key != "plan_id" && (key != "area" || seats.empty())) {
+      named[key] = field.value();
+    }
+  }
+  out = std::move(named);
+}
+
 json::value JsonWriter::value(std::string_view name, std::int64_t number) {
   if (name.ends_with("_ms")) return number;
   if (!name.ends_with("_at")) return json::value(format_amount({number}, currency_));

@@ -5,8 +5,10 @@
 // into their parent.
 #pragma once
 
+#include <functional>
 #include <string>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 #include "api/operation.hpp"
@@ -28,6 +30,9 @@ class JsonWriter {
               [&](std::string_view name, int, const auto& field) { this->add(out, name, field); });
     if constexpr (std::is_same_v<T, msg::Order>) add_tickets(out, message);
     if constexpr (std::is_same_v<T, msg::EventShowing>) name_categories(out, message);
+    if constexpr (std::is_same_v<T, msg::Ticket> || std::is_same_v<T, msg::Admission>) {
+      name_one_place(out);
+    }
     return out;
   }
   json::object object(const msg::OrderItem& item);
@@ -48,6 +53,8 @@ class JsonWriter {
   void add(json::object& out, std::string_view name, const std::vector<std::uint32_t>& seats);
   void add(json::object& out, std::string_view name, const std::vector<msg::Setting>& settings);
   void add_tickets(json::object& out, const msg::Order& order);
+  // Leaves `seat` or `area`, as in the tickets of an order.
+  static void name_one_place(json::object& out);
   void name_categories(json::object& out, const msg::EventShowing& showing);
 
   json::value value(std::string_view name, std::int64_t number);
@@ -104,10 +111,14 @@ Response answer(client::Client& client, Op request) {
 inline constexpr Field kLimitField{"limit", Type::count, "The most to list (default 100)"};
 inline constexpr Field kAfterField{"after", Type::text, "The `next` of the listing before"};
 
-// Follows a listing's pages until the limit is filled or the listing ends.
+inline constexpr std::size_t kDefaultListed = 100;
+
+// Follows a listing's pages until the limit is filled or the listing ends. `wanted` is for a filter
+// that the server lacks.
 template <class Op, class Page, class Entry>
 Response listing(client::Client& client, const Input& input, Op request,
-                 std::vector<Entry> Page::* entries, std::size_t default_limit = 100) {
+                 std::vector<Entry> Page::* entries, std::size_t default_limit = kDefaultListed,
+                 const std::type_identity_t<std::function<bool(const Entry&)>>& wanted = {}) {
   constexpr std::size_t kPageLimit = 1000;
   const std::size_t limit = input.has("limit") ? input.count("limit") : default_limit;
   if (limit == 0) return Error{"limit: give at least 1"};
@@ -118,7 +129,9 @@ Response listing(client::Client& client, const Input& input, Op request,
     request.limit = static_cast<std::uint32_t>(std::min(limit - (all.*entries).size(), kPageLimit));
     auto page = client.call(request);
     USHER_TRY(page);
-    for (Entry& entry : (*page).*entries) (all.*entries).push_back(std::move(entry));
+    for (Entry& entry : (*page).*entries) {
+      if (!wanted || wanted(entry)) (all.*entries).push_back(std::move(entry));
+    }
     all.next = page->next;
   } while (!all.next.empty() && all.next != request.after && (all.*entries).size() < limit);
   return to_json(client, all);

@@ -25,13 +25,24 @@ void add_refusal_facts(client::Client& client, Problem& problem) {
 
 }  // namespace
 
+Problem unfinished(std::string_view done, const Problem& cause) {
+  client::Failure failure = cause.failure.value_or(client::Failure{});
+  if (failure.kind == client::Failure::Kind::not_done) {
+    failure.kind = client::Failure::Kind::outcome_unknown;
+  }
+  failure.message = fmt::format("{}, but {}; repeat the command to go on", done, cause.message);
+  failure.facts.message = failure.message;
+  return failure;
+}
+
 const std::vector<Operation>& operations() {
   static const std::vector<Operation> kTable = [] {
     std::vector<Operation> table;
     for (const auto topic :
          {server_operations, plan_operations, catalogue_operations, showing_operations,
-          block_operations, order_operations, payment_operations, event_operations,
-          closing_operations, report_operations}) {
+          slot_operations, block_operations, order_operations, payment_operations,
+          launch_operations, door_operations, event_operations, closing_operations,
+          report_operations}) {
       for (Operation& row : topic()) table.push_back(std::move(row));
     }
     return table;

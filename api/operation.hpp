@@ -28,6 +28,9 @@ struct Problem {
 
 using Response = Result<json::object, Problem>;
 
+// For a failure after a part was `done`, when the caller must not be told that nothing was.
+Problem unfinished(std::string_view done, const Problem& cause);
+
 struct Operation {
   // The command: "lock", "plan import".
   std::string_view words;
@@ -51,9 +54,12 @@ std::vector<Operation> server_operations();
 std::vector<Operation> plan_operations();
 std::vector<Operation> catalogue_operations();
 std::vector<Operation> showing_operations();
+std::vector<Operation> slot_operations();
 std::vector<Operation> block_operations();
 std::vector<Operation> order_operations();
 std::vector<Operation> payment_operations();
+std::vector<Operation> launch_operations();
+std::vector<Operation> door_operations();
 std::vector<Operation> event_operations();
 std::vector<Operation> closing_operations();
 std::vector<Operation> report_operations();

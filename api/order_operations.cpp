@@ -2,11 +2,11 @@
 
 #include "api/message_json.hpp"
 #include "api/selling.hpp"
+#include "api/slots/room_slots.hpp"
 
 namespace usher::api {
 namespace {
 
-constexpr Field kBuyerField{"buyer", Type::text, "The buyer's name in your shop", Use::required};
 constexpr Field kAdjustmentsField{"adjustments", Type::pairs,
                                   "LABEL=AMOUNT: a fee, or below zero a coupon", Use::optional,
                                   "adjust"};
@@ -20,8 +20,11 @@ std::vector<Field> new_order_fields(std::initializer_list<Field> more) {
   std::ranges::copy(best_fields(), std::back_inserter(fields));
   fields.push_back(kAdjustmentsField);
   fields.push_back({"allocation", Type::text, "Take seats that were set aside under this name"});
+  fields.push_back({"device", Type::text, "The buyer's device, for seats_per_device"});
+  fields.push_back({"identity", Type::text, "An identity document's number; only a hash is kept"});
+  fields.push_back({"address", Type::text, "The buyer's address; only a hash is kept"});
   fields.insert(fields.end(), more);
-  return fields;
+  return with_room_fields(std::move(fields));
 }
 
 Result<void, Problem> read_adjustments(const Input& input, std::string_view currency,
@@ -35,15 +38,28 @@ Result<void, Problem> read_adjustments(const Input& input, std::string_view curr
   return {};
 }
 
+Result<std::vector<std::string>, Problem> read_order_showings(client::Client& client,
+                                                              const Input& input) {
+  const Result<bool> by_room = selects_slots(input, "showings");
+  USHER_TRY(by_room);
+  if (*by_room) return select_consecutive_slots(client, input);
+  return input.texts("showings");
+}
+
 // Fills in what a lock and a booking share, and returns the currency.
 Result<std::string, Problem> read_new_order(client::Client& client, const Input& input,
                                             auto& request) {
-  const auto basket = read_basket(client, input, input.texts("showings"));
+  const auto showings = read_order_showings(client, input);
+  USHER_TRY(showings);
+  const auto basket = read_basket(client, input, *showings);
   USHER_TRY(basket);
   request.order = input.id("order");
   request.buyer = input.text("buyer");
   request.items = basket->items;
   request.allocation = input.text("allocation");
+  request.device = input.text("device");
+  request.identity = input.text("identity");
+  request.address = input.text("address");
   USHER_TRY(read_adjustments(input, basket->currency, request.adjustments));
   return basket->currency;
 }
@@ -103,20 +119,6 @@ Response list_orders(client::Client& client, const Input& input) {
   return listing(client, input, request, &msg::OrderPage::orders);
 }
 
-// The row of an operation that takes only an order and its buyer.
-template <class Op>
-Operation buyer_operation(std::string_view words, std::string_view summary,
-                          std::string_view route) {
-  return {words,
-          summary,
-          route,
-          Op::kRole,
-          {kOrderField, kBuyerField},
-          [](client::Client& client, const Input& input) {
-            return answer(client, Op{input.id("order"), input.text("buyer")});
-          }};
-}
-
 }  // namespace
 
 std::vector<Operation> order_operations() {
@@ -144,8 +146,7 @@ std::vector<Operation> order_operations() {
            {kOrderField,
             kBuyerField,
             {"showing", Type::text, "Which of the order's showings, if it has several"},
-            {"version", Type::count,
-             "Only if the order is at this version (default: as read now)"}}),
+            kVersionField}),
        swap_tickets},
       buyer_operation<msg::Release>("release", "Give up an unpaid order",
                                     "POST /v1/orders/{order}/release"),

@@ -66,7 +66,7 @@ Result<void, Problem> add_to_basket(client::Client& client, const Input& item,
     if (ids.empty()) {
       return client::Failure::refused(msg::Status::no_seats, {"name seats, or an area"});
     }
-    const auto seats = read_seats(client, *showing, ids);
+    const auto seats = read_seats(client, showing->plan_id, ids);
     USHER_TRY(seats);
     basket.items.push_back({.showing = name, .seats = *seats});
   }
@@ -122,9 +122,9 @@ Result<Basket, Problem> read_basket(client::Client& client, const Input& input,
 }
 
 Result<std::vector<std::uint32_t>, Problem> read_seats(client::Client& client,
-                                                       const msg::Showing& showing,
+                                                       std::uint32_t plan_id,
                                                        const std::vector<std::string>& ids) {
-  const auto plan = client.plan(showing.plan_id);
+  const auto plan = client.plan(plan_id);
   USHER_TRY(plan);
   auto seats = (*plan)->indexes(ids);
   USHER_TRY(seats);
@@ -179,6 +179,34 @@ Result<std::int64_t, Problem> read_amount(std::string_view text, std::string_vie
   const bool is_number = text.find_first_not_of("+-.0123456789") == std::string_view::npos;
   if (!is_number) return amount.error();
   return client::Failure::refused(msg::Status::invalid_amount, {amount.error().message});
+}
+
+Result<void, Problem> read_prices(const Input& input, std::string_view currency,
+                                  std::vector<msg::Price>& prices) {
+  for (const auto& [category, text] : input.pairs("prices")) {
+    const auto amount = read_amount(text, currency);
+    USHER_TRY(amount);
+    prices.push_back({category, *amount});
+  }
+  return {};
+}
+
+Result<void> read_settings(const Input& input, std::string_view name,
+                           std::vector<msg::Setting>& settings) {
+  for (const std::string& text : input.texts(name)) {
+    const std::size_t equals = text.find('=');
+    if (equals == 0 || equals == std::string::npos) {
+      return Error{fmt::format("'{}' is not KEY=VALUE", text)};
+    }
+    settings.push_back({text.substr(0, equals), text.substr(equals + 1)});
+  }
+  return {};
+}
+
+Result<Instant, Problem> server_now(client::Client& client) {
+  const auto status = client.call(msg::GetStatus{});
+  USHER_TRY(status);
+  return instant_from_ms(status->now_at);
 }
 
 }  // namespace usher::api

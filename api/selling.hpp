@@ -9,11 +9,18 @@
 
 #include <fmt/format.h>
 
+#include "api/message_json.hpp"
 #include "api/operation.hpp"
 
 namespace usher::api {
 
 inline constexpr Field kOrderField{"order", Type::id, "The order's id", Use::subject};
+inline constexpr Field kBuyerField{"buyer", Type::text, "The buyer's name in your shop",
+                                   Use::required};
+inline constexpr Field kVersionField{"version", Type::count,
+                                     "Only if the order is at this version (default: as read now)"};
+inline constexpr Field kSettingsField{"settings", Type::pairs, "A policy key, like lock_time=2m",
+                                      Use::optional, "set"};
 inline constexpr Field kCurrencyField{"currency", Type::text, "ISO 4217 (default: the order's)"};
 inline constexpr Field kItemsField{"items", Type::items,
                                    "Seats or places of one showing, for mixed orders",
@@ -38,9 +45,9 @@ Result<Basket, Problem> read_basket(client::Client& client, const Input& input,
 Result<Basket, Problem> read_basket(client::Client& client, const Input& input,
                                     const msg::Order& order);
 
-// Turns seat ids into indexes in the showing's plan.
+// Turns seat ids into indexes in the plan.
 Result<std::vector<std::uint32_t>, Problem> read_seats(client::Client& client,
-                                                       const msg::Showing& showing,
+                                                       std::uint32_t plan_id,
                                                        const std::vector<std::string>& ids);
 
 // The `zone` argument, or else the showing's. None if that is UTC, which is also what a showing
@@ -65,5 +72,28 @@ Result<std::string> read_currency(const Input& input, std::string_view fallback)
 Result<void, Problem> check_currency(const Input& input, const msg::Order& order);
 // Gives minor units. An amount that is too large or too fine is refused as invalid_amount.
 Result<std::int64_t, Problem> read_amount(std::string_view text, std::string_view currency);
+
+Result<void, Problem> read_prices(const Input& input, std::string_view currency,
+                                  std::vector<msg::Price>& prices);
+// Split at the first '=', since a value such as a URL may hold more.
+Result<void> read_settings(const Input& input, std::string_view name,
+                           std::vector<msg::Setting>& settings);
+
+// The server's clock decides what "now" and "today" are, and this machine's may differ.
+Result<Instant, Problem> server_now(client::Client& client);
+
+// The row of an operation that takes only an order and its buyer.
+template <class Op>
+Operation buyer_operation(std::string_view words, std::string_view summary,
+                          std::string_view route) {
+  return {words,
+          summary,
+          route,
+          Op::kRole,
+          {kOrderField, kBuyerField},
+          [](client::Client& client, const Input& input) {
+            return answer(client, Op{input.id("order"), input.text("buyer")});
+          }};
+}
 
 }  // namespace usher::api

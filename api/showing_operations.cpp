@@ -6,6 +6,8 @@
 
 #include "api/message_json.hpp"
 #include "api/selling.hpp"
+#include "api/slots/room_slots.hpp"
+#include "api/slots/slot_times.hpp"
 #include "api/zoned_time.hpp"
 #include "base/split.hpp"
 
@@ -14,19 +16,6 @@ namespace {
 
 // Takes the place of a value that is to be removed.
 constexpr std::string_view kNoValue = "none";
-
-// Split at the first '=', since a value such as a URL may hold more.
-Result<void> read_settings(const Input& input, std::string_view name,
-                           std::vector<msg::Setting>& settings) {
-  for (const std::string& text : input.texts(name)) {
-    const std::size_t equals = text.find('=');
-    if (equals == 0 || equals == std::string::npos) {
-      return Error{fmt::format("'{}' is not KEY=VALUE", text)};
-    }
-    settings.push_back({text.substr(0, equals), text.substr(equals + 1)});
-  }
-  return {};
-}
 
 // Fills in what creating and updating share.
 Result<void, Problem> read_showing(const Input& input, std::string_view zone,
@@ -39,11 +28,7 @@ Result<void, Problem> read_showing(const Input& input, std::string_view zone,
                         {"ends_at", &request.ends_at},
                         {"opens_at", &request.opens_at},
                         {"closes_at", &request.closes_at}}));
-  for (const auto& [category, text] : input.pairs("prices")) {
-    const auto amount = read_amount(text, currency);
-    USHER_TRY(amount);
-    request.prices.push_back({category, *amount});
-  }
+  USHER_TRY(read_prices(input, currency, request.prices));
   for (const auto& [category, text] : input.pairs("stages")) {
     if (category.empty()) return Error{fmt::format("'{}' is not CATEGORY=TIME", text)};
     const Result<Instant> opens_at = text == kNoValue ? Instant() : parse_time(text, zone);
@@ -74,7 +59,7 @@ Result<void, Problem> read_seat_prices(client::Client& client, const Input& inpu
   for (const auto& [list, text] : input.pairs("seat_prices")) {
     if (list.empty()) return Error{fmt::format("'{}' is not SEATS=AMOUNT", text)};
     const std::vector<std::string_view> ids = split(list, ',');
-    const auto seats = read_seats(client, showing, {ids.begin(), ids.end()});
+    const auto seats = read_seats(client, showing.plan_id, {ids.begin(), ids.end()});
     USHER_TRY(seats);
     prices.push_back({*seats});
     if (text == kNoValue) continue;
@@ -144,30 +129,53 @@ Response show_prices(client::Client& client, const Input& input) {
   return out;
 }
 
-Response list_showings(client::Client& client, const Input& input) {
-  const auto state = read_state<msg::ShowingState>(input);
-  USHER_TRY(state);
-  msg::ListShowings request{
-      .venue = input.text("venue"), .title = input.text("title"), .state = *state};
+// Narrows the request to the starts that the arguments select.
+Result<void, Problem> read_starts(client::Client& client, const Input& input,
+                                  msg::ListShowings& request) {
+  if (input.has("date") && (input.has("from") || input.has("to"))) {
+    return Error{"give a date, or from and to"};
+  }
+  if (input.has("room")) {
+    const json::object whole_day{
+        {"room", input.text("room")}, {"from", input.text("date")}, {"to", input.text("date")}};
+    const auto room = select_slots(client, input.has("date") ? Input(whole_day) : input);
+    USHER_TRY(room);
+    request.from_at = room->slots.front().starts_at;
+    request.to_at = room->slots.back().starts_at + 1;
+    return {};
+  }
   USHER_TRY(
       read_times(input, input.text("zone"), {{"from", &request.from_at}, {"to", &request.to_at}}));
   if (input.has("date")) {
-    if (input.has("from") || input.has("to")) return Error{"give a date, or from and to"};
     if (!input.has("zone")) return Error{"a date needs a zone, such as Asia/Shanghai or UTC"};
     const Result<Day> day = parse_day(input.text("date"), input.text("zone"));
     USHER_TRY(day);
     request.from_at = to_ms(day->starts_at);
     request.to_at = to_ms(day->ends_at);
   }
-  return listing(client, input, request, &msg::ShowingPage::showings);
+  return {};
+}
+
+Response list_showings(client::Client& client, const Input& input) {
+  const std::string room = input.text("room");
+  const bool no_slots = input.boolean("no_slots");
+  if (no_slots && !room.empty()) return Error{"give room or no_slots, not both"};
+  const auto state = read_state<msg::ShowingState>(input);
+  USHER_TRY(state);
+  msg::ListShowings request{
+      .venue = input.text("venue"), .title = input.text("title"), .state = *state};
+  USHER_TRY(read_starts(client, input, request));
+  return listing(client, input, request, &msg::ShowingPage::showings, kDefaultListed,
+                 [&](const msg::Showing& showing) {
+                   const std::optional<SlotName> slot = parse_slot_name(showing.name);
+                   return room.empty() ? !(no_slots && slot) : slot && slot->room == room;
+                 });
 }
 
 }  // namespace
 
 std::vector<Operation> showing_operations() {
   constexpr Field kShowing{"name", Type::text, "The showing's name", Use::subject};
-  constexpr Field kSettings{"settings", Type::pairs, "A policy key, like lock_time=2m",
-                            Use::optional, "set"};
   return {
       {"showing create",
        "Put a plan on sale for a time",
@@ -188,7 +196,7 @@ std::vector<Operation> showing_operations() {
         {"opens_at", Type::time, "When the sale opens (default: now)", Use::optional, "opens"},
         {"closes_at", Type::time, "When it closes (default: the end)", Use::optional, "closes"},
         {"policy", Type::text, "A preset: cinema, concert or study-room"},
-        kSettings,
+        kSettingsField,
         {"stages", Type::pairs, "CATEGORY=TIME: it opens at its own time", Use::optional, "stage"},
         {"details", Type::pairs, "A free detail, like format=IMAX", Use::optional, "detail"}},
        create_showing},
@@ -207,7 +215,7 @@ std::vector<Operation> showing_operations() {
         {"seat_prices", Type::pairs, "A-1,A-2=AMOUNT, or =none", Use::optional, "seat-price"},
         {"capacities", Type::pairs, "AREA=N, for this showing", Use::optional, "capacity"},
         {"policy", Type::text, "A preset that replaces the whole policy"},
-        kSettings,
+        kSettingsField,
         {"stages", Type::pairs, "CATEGORY=TIME, or =none", Use::optional, "stage"},
         {"details", Type::pairs, "A free detail; KEY= removes it", Use::optional, "detail"},
         {"pause", Type::boolean, "Take no new orders"},
@@ -219,6 +227,8 @@ std::vector<Operation> showing_operations() {
        msg::ListShowings::kRole,
        {{"venue", Type::text, "Only this venue's"},
         {"title", Type::text, "Only those with this in their title"},
+        {"room", Type::text, "Only this room's slots; times and dates are then in its zone"},
+        {"no_slots", Type::boolean, "Leave out the slots of rooms"},
         {"from", Type::time, "Only those that start at this time or later"},
         {"to", Type::time, "Only those that start before this time"},
         {"date", Type::text, "Only those that start on this day, like 2027-01-15"},

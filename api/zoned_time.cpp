@@ -64,15 +64,44 @@ Result<Instant> parse_time(std::string_view text, std::string_view zone) {
   return instant;
 }
 
+Result<Date> parse_date(std::string_view text) {
+  const std::optional<Instant> midnight = parse_iso(std::string(text) + "T00:00", "");
+  if (!midnight || *midnight <= Instant() || *midnight + std::chrono::days(2) > kMaxInstant) {
+    return Error{fmt::format("'{}' is not a date: write it like 2027-01-15", text)};
+  }
+  return std::chrono::floor<std::chrono::days>(*midnight);
+}
+
+std::string format_date(Date date) {
+  return cctz::format("%E4Y-%m-%d", Instant(date), cctz::utc_time_zone());
+}
+
 Result<Day> parse_day(std::string_view date, std::string_view zone) {
   USHER_TRY(check_zone(zone));
-  const std::optional<Instant> midnight = parse_iso(std::string(date) + "T00:00", "");
-  if (!midnight || *midnight <= Instant() || *midnight + std::chrono::days(2) > kMaxInstant) {
-    return Error{fmt::format("'{}' is not a date: write it like 2027-01-15", date)};
-  }
-  const cctz::civil_day day(cctz::convert(*midnight, cctz::utc_time_zone()));
-  const cctz::time_zone local = *load_zone(zone);
-  return Day{cctz::convert(day, local), cctz::convert(day + 1, local)};
+  const Result<Date> day = parse_date(date);
+  USHER_TRY(day);
+  return Day{when_clocks_show(*day, {}, zone).first,
+             when_clocks_show(*day, std::chrono::days(1), zone).first};
+}
+
+Date date_at(Instant instant, std::string_view zone) {
+  const auto second = std::chrono::floor<std::chrono::seconds>(instant);
+  const int offset = load_zone(zone).value_or(cctz::time_zone()).lookup(second).offset;
+  return std::chrono::floor<std::chrono::days>(second + std::chrono::seconds(offset));
+}
+
+Moments when_clocks_show(Date date, std::chrono::minutes after_midnight, std::string_view zone) {
+  const std::chrono::sys_seconds as_utc = date + after_midnight;
+  const auto found = load_zone(zone)
+                         .value_or(cctz::time_zone())
+                         .lookup(cctz::convert(as_utc, cctz::utc_time_zone()));
+  if (found.kind == cctz::time_zone::civil_lookup::SKIPPED) return {found.trans, found.trans};
+  return {found.pre, found.post};
+}
+
+std::string format_wall_time(Instant instant, std::string_view zone, bool with_offset) {
+  return cctz::format(with_offset ? "%H:%M%Ez" : "%H:%M", instant,
+                      load_zone(zone).value_or(cctz::time_zone()));
 }
 
 std::string format_local_time(Instant instant, std::string_view zone) {

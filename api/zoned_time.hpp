@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <string>
 #include <string_view>
 
@@ -15,6 +16,12 @@ Result<void> check_zone(std::string_view zone);
 // is read in the zone, and is an error if the zone is empty or its clocks skip or repeat that time.
 Result<Instant> parse_time(std::string_view text, std::string_view zone);
 
+// A date in the calendar, in no zone.
+using Date = std::chrono::sys_days;
+// Takes a date like "2027-01-15".
+Result<Date> parse_date(std::string_view text);
+std::string format_date(Date date);
+
 // A calendar day in some zone. It may have 23 or 25 hours.
 struct Day {
   Instant starts_at;
@@ -23,7 +30,22 @@ struct Day {
 // Takes a date like "2027-01-15".
 Result<Day> parse_day(std::string_view date, std::string_view zone);
 
-// "2027-01-15 19:30 +08:00". A zone that this machine does not know counts as UTC.
+// From here on, a zone that this machine does not know counts as UTC.
+
+Date date_at(Instant instant, std::string_view zone);
+
+// The two differ if the clocks show the time twice. If they skip it, both are the moment of the
+// jump.
+struct Moments {
+  Instant first;
+  Instant last;
+};
+Moments when_clocks_show(Date date, std::chrono::minutes after_midnight, std::string_view zone);
+
+// "19:30", or "19:30+08:00".
+std::string format_wall_time(Instant instant, std::string_view zone, bool with_offset);
+
+// "2027-01-15 19:30 +08:00".
 std::string format_local_time(Instant instant, std::string_view zone);
 
 // "2027-01-15T19:30:05+08:00".

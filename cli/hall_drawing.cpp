@@ -204,6 +204,14 @@ std::size_t display_width(std::string_view text) {
   return field - (fmt::formatted_size("{:{}}", text, field) - text.size());
 }
 
+std::string state_mark(msg::SeatState state, const Terminal& terminal) {
+  return painted(kSeatMarks.at(static_cast<std::size_t>(state)), terminal);
+}
+
+std::string state_legend(const Terminal& terminal) {
+  return legend(std::span(kSeatMarks).first(4), terminal);
+}
+
 std::string draw_hall(std::span<const msg::Seat> seats, std::span<const msg::SeatState> states,
                       const Terminal& terminal) {
   const std::optional<std::string> drawing = draw_seats(seats, states, terminal);

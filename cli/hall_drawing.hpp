@@ -17,6 +17,10 @@ struct Terminal {
 // The columns that the text takes on a terminal, where a Chinese character takes two.
 std::size_t display_width(std::string_view text);
 
+// The one character that stands for a state, and a line that explains all four.
+std::string state_mark(msg::SeatState state, const Terminal& terminal);
+std::string state_legend(const Terminal& terminal);
+
 // Draws a hall with its legend: seat by seat if it fits, and otherwise scaled down, with a shade
 // for how full each part is. There is one state for each seat, and at least one seat.
 std::string draw_hall(std::span<const msg::Seat> seats, std::span<const msg::SeatState> states,

@@ -1,25 +1,12 @@
 #include "cli/outcome.hpp"
 
-#include <boost/json/serialize.hpp>
 #include <boost/json/value.hpp>
-#include <fmt/format.h>
 
+#include "api/json_text.hpp"
 #include "base/text.hpp"
 
 namespace usher::cli {
 namespace {
-
-// As Boost.JSON would write it, but with 0.63 where that writes 6.3E-1. Only the top level has
-// fractions.
-std::string json_line(const boost::json::object& fields) {
-  std::string line = "{";
-  for (const auto& [key, value] : fields) {
-    line += fmt::format(
-        "{}{}:{}", line.size() > 1 ? "," : "", boost::json::serialize(key),
-        value.is_double() ? fmt::to_string(value.get_double()) : boost::json::serialize(value));
-  }
-  return line + "}\n";
-}
 
 // A message may quote a bad argument, and JSON must stay UTF-8.
 std::string printable_message(std::string_view message) {
@@ -67,7 +54,7 @@ void Outcome::print(bool as_json, std::ostream& out, std::ostream& errors) const
     errors << "usher: warning: " << printable_message(warning) << '\n';
   }
   if (as_json) {
-    out << json_line(json) << std::flush;
+    out << api::json_text(json) << '\n' << std::flush;
     return;
   }
   if (code != ExitCode::done) {

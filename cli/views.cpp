@@ -12,10 +12,12 @@
 #include <sys/ioctl.h>
 #include <unistd.h>
 
+#include "api/slots/slot_times.hpp"
 #include "api/zoned_time.hpp"
 #include "base/money.hpp"
 #include "base/split.hpp"
 #include "cli/hall_drawing.hpp"
+#include "cli/room_views.hpp"
 
 namespace usher::cli {
 namespace {
@@ -32,7 +34,8 @@ std::vector<std::string_view> chosen_columns(std::string_view list) {
       {"stages", "category,opens_at"},
       {"allocations", "name,opens_at,closes_at,capacity,free,locked,sold"},
       {"seats", "id,section,row,number,category,kind"},
-      {"tickets", "showing,seat,area,price"}};
+      {"rooms", "room,title,venue,zone,plan,first_date,last_date"},
+      {"tickets", "code,showing,seat,area,price,scanned_at"}};
   const auto found = kColumns.find(list);
   return found == kColumns.end() ? std::vector<std::string_view>() : split(found->second, ',');
 }
@@ -51,12 +54,25 @@ std::string plain_text(const json::value& value) {
   return fmt::to_string(fmt::join(parts, " "));
 }
 
+bool is_wait(std::string_view key) { return key == "estimated_wait_ms" || key == "retry_after_ms"; }
+
+// Rounded up to the second, and from ten minutes on to the minute.
+std::string wait_text(Duration wait) {
+  if (wait == Duration::zero()) return {};
+  if (wait < std::chrono::minutes(10))
+    return format_duration(std::chrono::ceil<std::chrono::seconds>(wait));
+  return format_duration(std::chrono::ceil<std::chrono::minutes>(wait));
+}
+
 // Empty if there is nothing to say. Times are local where the object has a zone.
 std::string field_text(const json::object& fields, std::string_view key) {
   const json::value* value = fields.if_contains(key);
   if (value == nullptr || key == "plan_id") return {};
   std::string text = plain_text(*value);
   if (key == "split") return text == "true" ? "yes: the seats are not all side by side" : "";
+  if (is_wait(key)) return wait_text(Duration(value->to_number<std::int64_t>()));
+  if (key.ends_with("_percent") && value->is_double())
+    return fmt::format("{:.1f}%", value->get_double());
   if (key == "currency" && text == kNoCurrency) return {};
   if (key.ends_with("_at") && fields.contains("zone")) {
     const Result<Instant> time = api::parse_time(text, "");
@@ -66,7 +82,12 @@ std::string field_text(const json::object& fields, std::string_view key) {
 }
 
 std::string label_of(std::string_view key) {
-  std::string label(key.ends_with("_at") ? key.substr(0, key.size() - 3) : key);
+  static const std::map<std::string_view, std::string_view> kShortLabels{
+      {"cancellations", "cancelled"}, {"cancellation_percent", "rate"},
+      {"no_shows", "no-shows"},       {"open_seat_slots", "open"},
+      {"used_seat_slots", "used"},    {"utilisation_percent", "utilisation"}};
+  if (const auto found = kShortLabels.find(key); found != kShortLabels.end()) key = found->second;
+  std::string label(key.ends_with("_at") || is_wait(key) ? key.substr(0, key.size() - 3) : key);
   std::ranges::replace(label, '_', ' ');
   return label;
 }
@@ -121,8 +142,16 @@ std::string view_listing(const json::object& page) {
   const std::string_view name = list.key();
   const json::array& entries = list.value().as_array();
   const std::string next = field_text(page, "next");
-  return (entries.empty() ? fmt::format("No {}.\n", name) : table_of(name, entries, "")) +
-         (next.empty() ? "" : fmt::format("\nFor more, add --after '{}'\n", next));
+  std::string text = entries.empty() ? fmt::format("No {}.\n", name) : table_of(name, entries, "");
+  if (next.empty()) return text;
+  text += fmt::format("\nFor more, add --after '{}'\n", next);
+  const auto is_slot = [](const json::value& entry) {
+    return api::parse_slot_name(field_text(entry.as_object(), "name")).has_value();
+  };
+  if (std::ranges::any_of(entries, is_slot)) {
+    text += "For fewer slots, give --room ROOM --date DATE, or --no-slots\n";
+  }
+  return text;
 }
 
 Terminal output_terminal() {
@@ -154,12 +183,54 @@ std::string view_map(const json::object& map, client::Client& client) {
 // Leaves out what the state already says, and shows every time in the showing's zone.
 void tidy_showing(json::object& showing) {
   showing["paused"] = nullptr;
-  if (showing["priced_seats"] == 0) showing["priced_seats"] = nullptr;
+  for (const char* key : {"priced_seats", "archive"}) {
+    if (showing[key] == 0) showing[key] = nullptr;
+  }
   const json::value zone = showing["zone"];
   for (const char* list : {"stages", "allocations"}) {
     if (!showing.contains(list)) continue;
     for (json::value& entry : showing[list].as_array()) entry.as_object()["zone"] = zone;
   }
+}
+
+// Nobody reads a line for each of a month's slots.
+void shorten_long_list(json::object& result, std::string_view key) {
+  constexpr std::size_t kMostLines = 24;
+  const json::array& entries = result.at(key).as_array();
+  if (entries.empty()) {
+    result[key] = "none";
+  } else if (entries.size() > kMostLines) {
+    const auto name = [](const json::value& entry) {
+      return plain_text(entry.as_object().begin()->value());
+    };
+    result[key] = fmt::format("{}, from {} to {}", entries.size(), name(entries.front()),
+                              name(entries.back()));
+  }
+}
+
+// Whoever stands in a room or at its door reads the clock on its wall.
+void add_zone_of(const json::object& place, json::object& result, client::Client& client) {
+  const auto showing = client.call(msg::GetShowing{field_text(place, "showing")});
+  if (showing) result["zone"] = showing->zone;
+}
+
+void tidy_order(json::object& order, client::Client& client) {
+  const json::array& items = order.at("items").as_array();
+  const bool is_visit = order.at("state") == "no_show" || !order.at("checked_in_at").is_null() ||
+                        !order.at("check_in_closes_at").is_null();
+  if (is_visit && !items.empty()) add_zone_of(items.front().as_object(), order, client);
+  // The tickets repeat the items, and an unpaid order has no sums to show.
+  order["items"] = nullptr;
+  if (field_text(order, "payment").empty()) order["paid"] = order["refunded"] = nullptr;
+}
+
+// The total becomes the table's last line.
+void tidy_room_report(json::object& report) {
+  json::object total{{"date", "total"}};
+  total.insert(report.at("total").as_object().begin(), report.at("total").as_object().end());
+  json::array& days = report.at("days").as_array();
+  if (days.size() > 1) days.push_back(std::move(total));
+  report["total"] = nullptr;
 }
 
 }  // namespace
@@ -193,6 +264,8 @@ std::string view_fields(const json::object& fields) {
 
 std::string view(std::string_view words, json::object result, client::Client& client) {
   if (words == "map") return view_map(result, client);
+  if (words == "slots show") return view_room_day(result, output_terminal());
+  if (words == "slots create") return view_created_slots(result);
   // Outcome prints these, on stderr.
   if (result.contains("warnings")) result["warnings"] = nullptr;
   if (const json::value* csv = result.if_contains("csv")) {
@@ -202,14 +275,13 @@ std::string view(std::string_view words, json::object result, client::Client& cl
     if (words.starts_with("report")) std::cerr << view_fields(result);
     return text;
   }
-  if (result.contains("next")) return view_listing(result);
+  if (result.contains("next") || words == "slots rooms") return view_listing(result);
   if (result.contains("stages")) tidy_showing(result);
-  if (result.contains("tickets")) {
-    // The tickets repeat the items, and an unpaid order has no sums to show.
-    const bool unpaid = field_text(result, "payment").empty();
-    result["items"] = nullptr;
-    if (unpaid) result["paid"] = result["refunded"] = nullptr;
-  }
+  if (result.contains("tickets") && result.contains("items")) tidy_order(result, client);
+  if (words == "scan") add_zone_of(result, result, client);
+  if (words == "report room") tidy_room_report(result);
+  if (words == "block" || words == "unblock") shorten_long_list(result, "showings");
+  if (words == "showing archive") shorten_long_list(result, "archived");
   return view_fields(result);
 }
 

@@ -61,7 +61,9 @@ Response report_orders(client::Client& client, const Input& input) {
     lines.add(*std::move(line));
     return {};
   };
-  USHER_TRY(for_each_order(client, input.text("showing"), add_order));
+  const auto showings = read_reported_showings(client, input);
+  USHER_TRY(showings);
+  USHER_TRY(for_each_order(client, *showings, add_order));
   json::object report{{"cursor", cursor}};
   std::move(lines).finish("orders", report);
   return report;

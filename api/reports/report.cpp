@@ -1,14 +1,37 @@
 #include "api/reports/report.hpp"
 
 #include <algorithm>
+#include <map>
 #include <set>
 #include <utility>
 
-#include <boost/json/serialize.hpp>
-
+#include "api/json_text.hpp"
 #include "api/paging.hpp"
+#include "api/slots/room_slots.hpp"
 
 namespace usher::api {
+
+bool was_sold(const msg::Order& order) {
+  using enum msg::OrderState;
+  return order.state != locked && order.state != awaiting_payment && order.state != released &&
+         order.state != expired;
+}
+
+bool was_given_back(const msg::Order& order) {
+  return order.state == msg::OrderState::refunded || order.state == msg::OrderState::cancelled;
+}
+
+Result<std::vector<std::string>, Problem> read_reported_showings(client::Client& client,
+                                                                 const Input& input) {
+  const Result<bool> by_room = selects_slots(input, "showing");
+  USHER_TRY(by_room);
+  if (!*by_room) {
+    return input.has("showing") ? std::vector{input.text("showing")} : std::vector<std::string>();
+  }
+  const auto room = select_slots(client, input);
+  USHER_TRY(room);
+  return names_of(room->slots);
+}
 
 Walked for_each_archive_page(client::Client& client,
                              const std::function<bool(const msg::Showing&)>& wanted,
@@ -22,14 +45,17 @@ Walked for_each_archive_page(client::Client& client,
   });
 }
 
-Walked for_each_order(client::Client& client, const std::string& showing,
+Walked for_each_order(client::Client& client, const std::vector<std::string>& showings,
                       const std::function<Walked(const msg::Order&, bool archived)>& use) {
+  const std::set<std::string_view> names(showings.begin(), showings.end());
   // An id may be used again once its order is archived, but not at the same time.
   std::set<std::pair<Uuid, std::int64_t>> seen;
   const auto take = [&](const std::vector<msg::Order>& orders, bool archived) -> Walked {
     for (const msg::Order& order : orders) {
-      const auto is_there = [&](const msg::OrderItem& item) { return item.showing == showing; };
-      const bool wanted = showing.empty() || std::ranges::any_of(order.items, is_there) ||
+      const auto is_there = [&](const msg::OrderItem& item) {
+        return names.contains(item.showing);
+      };
+      const bool wanted = names.empty() || std::ranges::any_of(order.items, is_there) ||
                           std::ranges::any_of(order.refunded_items, is_there);
       const std::pair key(order.order, order.created_at);
       if (!wanted || (archived ? seen.contains(key) : !seen.insert(key).second)) continue;
@@ -37,19 +63,25 @@ Walked for_each_order(client::Client& client, const std::string& showing,
     }
     return {};
   };
-  USHER_TRY(for_each_page(client, msg::ListOrders{.showing = showing},
-                          [&](const msg::OrderPage& page) { return take(page.orders, false); }));
-
-  std::optional<msg::Showing> named;
-  if (!showing.empty()) {
-    auto found = client.call(msg::GetShowing{showing});
-    USHER_TRY(found);
-    if (found->archive == 0) return {};
-    named = *std::move(found);
+  for (const std::string& showing : showings.empty() ? std::vector{std::string()} : showings) {
+    USHER_TRY(for_each_page(client, msg::ListOrders{.showing = showing},
+                            [&](const msg::OrderPage& page) { return take(page.orders, false); }));
   }
+
+  const auto named = get_showings(client, showings);
+  USHER_TRY(named);
   // An order over several showings, all of one venue, is in the archive of the last to go.
+  std::map<std::string, std::uint64_t> first_archive_by_venue;
+  for (const msg::Showing& showing : *named) {
+    if (showing.archive == 0) continue;
+    std::uint64_t& first = first_archive_by_venue[showing.venue];
+    if (first == 0 || showing.archive < first) first = showing.archive;
+  }
+  if (!names.empty() && first_archive_by_venue.empty()) return {};
   const auto may_hold_orders = [&](const msg::Showing& other) {
-    return !named || (other.venue == named->venue && other.archive >= named->archive);
+    const auto first = first_archive_by_venue.find(other.venue);
+    return names.empty() ||
+           (first != first_archive_by_venue.end() && other.archive >= first->second);
   };
   return for_each_archive_page(client, may_hold_orders, [&](const msg::ArchivePage& page) {
     return take(page.orders, true);
@@ -72,7 +104,7 @@ void ReportLines::add(json::object line) {
   for (const Column& column : columns_) {
     const json::value& cell = line[column.name];
     if (!cell.is_string()) {
-      csv_->value(cell.is_null() ? "" : json::serialize(cell));
+      csv_->value(cell.is_null() ? "" : json_text(cell));
     } else if (column.is_text) {
       csv_->text(cell.get_string());
     } else {
@@ -94,11 +126,8 @@ std::vector<Operation> report_operations() {
   constexpr Field kCsv{"csv", Type::boolean, "Give CSV for a spreadsheet"};
   constexpr Field kShowing{"showing", Type::text, "Only this showing"};
   return {
-      {"report sales",
-       "Add up tickets and takings by showing and category",
-       "GET /v1/reports/sales",
-       msg::ReadArchive::kRole,
-       {kShowing, kCsv},
+      {"report sales", "Add up tickets and takings by showing and category",
+       "GET /v1/reports/sales", msg::ReadArchive::kRole, with_room_fields({kShowing, kCsv}),
        report_sales},
       {"report payments",
        "List a day's payments and refunds, with totals",
@@ -108,12 +137,18 @@ std::vector<Operation> report_operations() {
         {"zone", Type::text, "The time zone in which the day begins and ends", Use::required},
         kCsv},
        report_payments},
-      {"report orders",
-       "Export the orders, with the event cursor to go on from",
-       "GET /v1/reports/orders",
-       msg::ReadArchive::kRole,
-       {kShowing, kCsv},
+      {"report orders", "Export the orders, with the event cursor to go on from",
+       "GET /v1/reports/orders", msg::ReadArchive::kRole, with_room_fields({kShowing, kCsv}),
        report_orders},
+      {"report room",
+       "Count a room's bookings, arrivals and use by the day",
+       "GET /v1/reports/room",
+       msg::ReadArchive::kRole,
+       {{"room", Type::text, "The room's name", Use::subject},
+        {"date", Type::text, "The first day, like 2027-01-15 (default: today in the room)"},
+        {"days", Type::count, "How many days (default 1)"},
+        kCsv},
+       report_room},
   };
 }
 

@@ -16,6 +16,16 @@ namespace usher::api {
 Response report_sales(client::Client& client, const Input& input);
 Response report_payments(client::Client& client, const Input& input);
 Response report_orders(client::Client& client, const Input& input);
+Response report_room(client::Client& client, const Input& input);
+
+// True of every state from `sold` on: whatever became of the order, it was a booking.
+bool was_sold(const msg::Order& order);
+// Refunded or cancelled. A no-show is neither: it keeps its tickets, and the venue its money.
+bool was_given_back(const msg::Order& order);
+
+// The showings that `showing`, or `room`, `from` and `to`, select. With none the report is of all.
+Result<std::vector<std::string>, Problem> read_reported_showings(client::Client& client,
+                                                                 const Input& input);
 
 using Walked = Result<void, Problem>;
 
@@ -25,8 +35,8 @@ Walked for_each_archive_page(client::Client& client,
                              const std::function<bool(const msg::Showing&)>& wanted,
                              const std::function<Walked(const msg::ArchivePage&)>& use);
 
-// Gives `use` each order of the showing, or of all if none is named, once, archived or not.
-Walked for_each_order(client::Client& client, const std::string& showing,
+// Gives `use` each order of the showings, or of all if none is named, once, archived or not.
+Walked for_each_order(client::Client& client, const std::vector<std::string>& showings,
                       const std::function<Walked(const msg::Order&, bool archived)>& use);
 
 // The main list of a report, as a JSON array or, if `csv` was asked for, as text.

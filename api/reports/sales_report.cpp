@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <set>
 #include <tuple>
 
 #include "api/reports/report.hpp"
@@ -55,12 +56,8 @@ std::string category_of(const msg::Plan& plan, const msg::OrderItem& item, std::
 }
 
 Walked add_sale(client::Client& client, const msg::Order& order, Sales& sales) {
-  using enum msg::OrderState;
-  if (order.items.empty() || order.state == locked || order.state == awaiting_payment ||
-      order.state == released || order.state == expired) {
-    return {};
-  }
-  const bool stands = order.state != refunded && order.state != cancelled;
+  if (order.items.empty() || !was_sold(order)) return {};
+  const bool stands = !was_given_back(order);
   const bool paid = !order.payment.empty();
   // Refunds move items between the lists, so the first item would not stay the same.
   std::string home = order.items.front().showing;
@@ -98,10 +95,13 @@ Walked add_sale(client::Client& client, const msg::Order& order, Sales& sales) {
 Response report_sales(client::Client& client, const Input& input) {
   const auto status = client.call(msg::GetStatus{});
   USHER_TRY(status);
-  const std::string only = input.text("showing");
+  const auto showings = read_reported_showings(client, input);
+  USHER_TRY(showings);
+  const std::set<std::string_view> only(showings->begin(), showings->end());
   Sales sales;
-  USHER_TRY(for_each_order(
-      client, only, [&](const msg::Order& order, bool) { return add_sale(client, order, sales); }));
+  USHER_TRY(for_each_order(client, *showings, [&](const msg::Order& order, bool) {
+    return add_sale(client, order, sales);
+  }));
 
   ReportLines lines(input, {{"showing", true},
                             {"kind"},
@@ -114,7 +114,7 @@ Response report_sales(client::Client& client, const Input& input) {
   std::map<std::string, SalesSums> by_currency;
   for (const auto& [key, sums] : sales) {
     const auto& [showing, kind, category, currency] = key;
-    if (!only.empty() && showing != only) continue;
+    if (!only.empty() && !only.contains(showing)) continue;
     lines.add(sums.with({{"showing", showing}, {"kind", name_of(kind)}, {"category", category}},
                         currency, kind == SalesKind::tickets));
     by_currency[currency].add(sums);

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 
+#include "api/json_text.hpp"
 #include "api/operation.hpp"
 #include "api/zoned_time.hpp"
 #include "tests/support/scripted_server.hpp"
@@ -63,6 +64,12 @@ TEST(Operations, AnUnknownOutcomeGivesTheIdThatWasMadeUp) {
   EXPECT_EQ(response.error().failure->name(), "outcome_unknown");
   EXPECT_EQ(response.error().facts.at("order").as_string(), to_string(sent));
   EXPECT_THAT(response.error().message, HasSubstr(to_string(sent)));
+}
+
+TEST(JsonText, NumbersArePlainAtEveryDepth) {
+  const json::object value{{"seats", json::array{json::object{{"x", 550.0}, {"y", 0.63}}, "5\"E"}},
+                           {"none", json::object{}}};
+  EXPECT_EQ(json_text(value), R"({"seats":[{"x":550,"y":0.63},"5\"E"],"none":{}})");
 }
 
 TEST(Times, AnOffsetOrAZoneFixesTheInstant) {

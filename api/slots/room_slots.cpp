@@ -1,0 +1,231 @@
+#include "api/slots/room_slots.hpp"
+
+#include <algorithm>
+#include <tuple>
+
+#include <fmt/format.h>
+
+#include "api/paging.hpp"
+#include "api/selling.hpp"
+#include "api/slots/slot_times.hpp"
+
+namespace usher::api {
+namespace {
+
+// No zone is further than this from UTC.
+constexpr std::chrono::days kZoneMargin{1};
+constexpr Date kFirstDate{};
+constexpr Date kLastDate = std::chrono::floor<std::chrono::days>(kMaxInstant);
+
+Result<RoomSlots, Problem> ask_day_by_day(client::Client& client, const std::string& room,
+                                          Date first, Date last) {
+  std::vector<msg::Operation> requests;
+  for (Date date = first; date <= last; date += std::chrono::days(1)) {
+    requests.emplace_back(msg::GetRoomDay{room, format_date(date)});
+  }
+  RoomSlots found;
+  for (client::Client::Outcome& outcome : client.call_all(std::move(requests))) {
+    if (!outcome && outcome.error().is(msg::Status::unknown_showing)) continue;
+    auto day = answer_as<msg::RoomDay>(std::move(outcome));
+    USHER_TRY(day);
+    found.zone = day->zone;
+    for (msg::Slot& slot : day->slots) {
+      slot.states = {};
+      found.slots.push_back(std::move(slot));
+    }
+  }
+  return found;
+}
+
+Result<RoomSlots, Problem> search_schedule(client::Client& client, const std::string& room,
+                                           Date first, Date last) {
+  const std::string first_name = format_date(first);
+  const std::string last_name = format_date(last);
+  const msg::ListShowings request{
+      .from_at = to_ms(std::max(first - kZoneMargin, kFirstDate)),
+      .to_at = to_ms(std::min<Instant>(last + 2 * kZoneMargin, kMaxInstant))};
+  RoomSlots found;
+  USHER_TRY(for_each_page(client, request, [&](const msg::ShowingPage& page) {
+    for (const msg::Showing& showing : page.showings) {
+      const std::optional<SlotName> name = parse_slot_name(showing.name);
+      if (!name || name->room != room || name->date < first_name || name->date > last_name)
+        continue;
+      found.zone = showing.zone;
+      found.slots.push_back({.showing = showing.name,
+                             .state = showing.state,
+                             .plan_id = showing.plan_id,
+                             .starts_at = showing.starts_at,
+                             .ends_at = showing.ends_at,
+                             .counts = showing.counts});
+    }
+  }));
+  return found;
+}
+
+struct RangeEnd {
+  Instant at;
+  // It was given as a time, and not as a whole day or not at all.
+  bool is_exact = false;
+};
+
+struct TimeRange {
+  RangeEnd from{Instant()};
+  RangeEnd to{kMaxInstant};
+};
+
+Result<TimeRange> read_range(const Input& input, std::string_view zone) {
+  TimeRange range;
+  for (const auto& [name, end, end_of_day] : {std::tuple("from", &range.from, &Day::starts_at),
+                                              std::tuple("to", &range.to, &Day::ends_at)}) {
+    if (!input.has(name)) continue;
+    const std::string text = input.text(name);
+    if (text.find(':') == std::string::npos) {
+      const Result<Day> day = parse_day(text, zone);
+      USHER_TRY(day);
+      end->at = (*day).*end_of_day;
+    } else {
+      const Result<Instant> time = parse_time(text, zone);
+      USHER_TRY(time);
+      *end = {*time, true};
+    }
+  }
+  return range;
+}
+
+struct Selection {
+  RoomSlots room;
+  TimeRange range;
+};
+
+Result<Selection, Problem> read_selection(client::Client& client, const Input& input) {
+  const std::string room = input.text("room");
+  // Only its slots tell the room's zone, so the range is first read as UTC, to know where to look.
+  const Result<TimeRange> rough = read_range(input, "UTC");
+  USHER_TRY(rough);
+  const auto [earlier, later] = std::minmax(rough->from.at, rough->to.at);
+  auto found = find_slots(client, room, date_at(earlier, "UTC") - kZoneMargin,
+                          date_at(later, "UTC") + kZoneMargin);
+  USHER_TRY(found);
+  const std::string when = (input.has("from") ? " from " + input.text("from") : "") +
+                           (input.has("to") ? " to " + input.text("to") : "");
+  if (found->slots.empty()) return refuse_no_slots(room, when);
+  const Result<TimeRange> range =
+      read_range(input, input.has("zone") ? input.text("zone") : found->zone);
+  USHER_TRY(range);
+  if (range->to.at <= range->from.at) return Error{"to must be later than from"};
+  std::erase_if(found->slots, [&](const msg::Slot& slot) {
+    return slot.ends_at <= to_ms(range->from.at) || slot.starts_at >= to_ms(range->to.at);
+  });
+  if (found->slots.empty()) return refuse_no_slots(room, when);
+  return Selection{*std::move(found), *range};
+}
+
+}  // namespace
+
+Result<RoomSlots, Problem> find_slots(client::Client& client, const std::string& room, Date first,
+                                      Date last) {
+  // Asking by the day costs nothing for other rooms' slots, but something for each empty day.
+  constexpr std::chrono::days kMostDaysAsked{400};
+  USHER_TRY(check_room_name(room));
+  first = std::max(first, kFirstDate);
+  last = std::min(last, kLastDate);
+  auto found = last - first <= kMostDaysAsked ? ask_day_by_day(client, room, first, last)
+                                              : search_schedule(client, room, first, last);
+  USHER_TRY(found);
+  std::ranges::sort(found->slots, {},
+                    [](const msg::Slot& slot) { return std::tie(slot.starts_at, slot.showing); });
+  return found;
+}
+
+Result<Date, Problem> read_room_date(client::Client& client, const Input& input) {
+  if (input.has("date") && input.text("date") != "today") {
+    const Result<Date> date = parse_date(input.text("date"));
+    USHER_TRY(date);
+    return *date;
+  }
+  const auto now = server_now(client);
+  USHER_TRY(now);
+  const std::string room = input.text("room");
+  const Date today = date_at(*now, "UTC");
+  auto found = find_slots(client, room, today - kZoneMargin, today + kZoneMargin);
+  if (found && found->slots.empty()) found = find_slots(client, room, kFirstDate, kLastDate);
+  USHER_TRY(found);
+  if (found->slots.empty()) return refuse_no_slots(room, "");
+  return date_at(*now, found->zone);
+}
+
+std::vector<Field> with_room_fields(std::vector<Field> fields) {
+  fields.push_back({"room", Type::text, "Select this room's slots, in place of naming showings"});
+  fields.push_back({"from", Type::time, "Its slots from this time or date, in the room's zone"});
+  fields.push_back({"to", Type::time, "Its slots until this time, or through this date"});
+  return fields;
+}
+
+Result<bool> selects_slots(const Input& input, std::string_view names_argument) {
+  if (!input.has("room")) {
+    if (input.has("from") || input.has("to")) return Error{"from and to go with room"};
+    return false;
+  }
+  if (input.has(names_argument)) return Error{"name showings or a room, not both"};
+  return true;
+}
+
+Result<RoomSlots, Problem> select_slots(client::Client& client, const Input& input) {
+  auto selection = read_selection(client, input);
+  USHER_TRY(selection);
+  return std::move(selection->room);
+}
+
+Result<std::vector<std::string>, Problem> select_consecutive_slots(client::Client& client,
+                                                                   const Input& input) {
+  if (!input.has("from") || !input.has("to")) return Error{"an order in a room needs from and to"};
+  const auto selection = read_selection(client, input);
+  USHER_TRY(selection);
+  const TimeRange& range = selection->range;
+  const auto local = [&](std::int64_t time_ms) {
+    return format_local_time(instant_from_ms(time_ms), selection->room.zone);
+  };
+  const auto gap = [&](std::int64_t from_ms, std::int64_t to_ms) {
+    return refuse_no_slots(input.text("room"),
+                           fmt::format(" open from {} to {}", local(from_ms), local(to_ms)));
+  };
+  const std::int64_t from_ms = to_ms(range.from.at);
+  const std::int64_t until_ms = to_ms(range.to.at);
+  std::vector<std::string> names;
+  std::int64_t filled_ms = from_ms;
+  for (const msg::Slot& slot : selection->room.slots) {
+    if (!is_changeable(slot)) continue;
+    if (slot.starts_at < from_ms || slot.ends_at > until_ms) {
+      return Problem(client::Failure::refused(
+          msg::Status::invalid_request,
+          {fmt::format("the range covers only part of {}, which runs from {} to {}", slot.showing,
+                       local(slot.starts_at), local(slot.ends_at)),
+           slot.showing}));
+    }
+    const bool may_wait = names.empty() && !range.from.is_exact;
+    if (slot.starts_at > filled_ms && !may_wait) return gap(filled_ms, slot.starts_at);
+    filled_ms = slot.ends_at;
+    names.push_back(slot.showing);
+  }
+  if (names.empty() || (range.to.is_exact && filled_ms < until_ms)) return gap(filled_ms, until_ms);
+  return names;
+}
+
+std::vector<std::string> names_of(const std::vector<msg::Slot>& slots) {
+  std::vector<std::string> names;
+  names.reserve(slots.size());
+  for (const msg::Slot& slot : slots) names.push_back(slot.showing);
+  return names;
+}
+
+bool is_changeable(const msg::Slot& slot) {
+  using enum msg::ShowingState;
+  return slot.state != cancelled && slot.state != archiving && slot.state != archived;
+}
+
+Problem refuse_no_slots(std::string_view room, std::string_view when) {
+  return client::Failure::refused(msg::Status::unknown_showing,
+                                  {fmt::format("the room {} has no slots{}", room, when)});
+}
+
+}  // namespace usher::api

@@ -1,0 +1,130 @@
+// Study rooms: making their slots, a day at a glance, and the list of rooms.
+
+#include <map>
+
+#include "api/message_json.hpp"
+#include "api/paging.hpp"
+#include "api/selling.hpp"
+#include "api/slots/create_slots.hpp"
+#include "api/slots/room_slots.hpp"
+#include "api/slots/slot_times.hpp"
+
+namespace usher::api {
+namespace {
+
+// A row for each seat id. A plan may have been imported anew between two slots, so rows are matched
+// by id, and a slot that lacks a seat has null there.
+Result<json::array, Problem> seats_by_slots(client::Client& client,
+                                            const std::vector<msg::Slot>& slots) {
+  json::array rows;
+  std::map<std::string, std::size_t> row_of;
+  for (std::size_t column = 0; column < slots.size(); ++column) {
+    const auto plan = client.plan(slots[column].plan_id);
+    USHER_TRY(plan);
+    const msg::SeatMap map{.states = slots[column].states};
+    for (std::uint32_t seat = 0; seat < (*plan)->layout().seats.size(); ++seat) {
+      const auto [row, is_new] = row_of.try_emplace((*plan)->id(seat), rows.size());
+      if (is_new) {
+        rows.push_back(json::object{{"id", row->first}, {"states", json::array(slots.size())}});
+      }
+      if (seat / 4 >= map.states.size()) continue;
+      rows[row->second].at("states").at(column) = msg::name_of(msg::seat_state(map, seat));
+    }
+  }
+  return rows;
+}
+
+Response show_room_day(client::Client& client, const Input& input) {
+  const auto date = read_room_date(client, input);
+  USHER_TRY(date);
+  auto day = client.call(msg::GetRoomDay{input.text("room"), format_date(*date)});
+  USHER_TRY(day);
+  auto seats = seats_by_slots(client, day->slots);
+  USHER_TRY(seats);
+  JsonWriter writer(client);
+  json::array slots;
+  for (msg::Slot& slot : day->slots) {
+    slot.states.clear();
+    json::object& fields = slots.emplace_back(writer.object(slot)).as_object();
+    fields.erase("states");
+    fields["time"] = slot.showing.substr(slot.showing.rfind('/') + 1);
+  }
+  return json::object{{"room", day->room},
+                      {"date", day->date},
+                      {"zone", day->zone},
+                      {"slots", std::move(slots)},
+                      {"seats", *std::move(seats)}};
+}
+
+Response list_rooms(client::Client& client, const Input& input) {
+  // Today began no longer ago than this in any zone. What came before is not read, so the cost does
+  // not grow with the years.
+  constexpr std::chrono::hours kLongestDay{26};
+  const auto now = server_now(client);
+  USHER_TRY(now);
+  const msg::ListShowings request{.venue = input.text("venue"),
+                                  .from_at = to_ms(*now - kLongestDay)};
+  std::map<std::string, json::object> rooms;
+  USHER_TRY(for_each_page(client, request, [&](const msg::ShowingPage& page) {
+    for (const msg::Showing& showing : page.showings) {
+      const std::optional<SlotName> name = parse_slot_name(showing.name);
+      if (!name || showing.cancelled_at != 0) continue;
+      const std::string today = format_date(date_at(*now, showing.zone));
+      if (name->date < today) continue;
+      json::object& room = rooms[std::string(name->room)];
+      if (room.empty()) {
+        room = {{"room", name->room},      {"title", showing.title}, {"venue", showing.venue},
+                {"zone", showing.zone},    {"plan", showing.plan},   {"today", today},
+                {"first_date", name->date}};
+      }
+      room["last_date"] = name->date;
+    }
+  }));
+  json::array listed;
+  for (auto& entry : rooms) listed.push_back(std::move(entry.second));
+  return json::object{{"rooms", std::move(listed)}};
+}
+
+}  // namespace
+
+std::vector<Operation> slot_operations() {
+  constexpr Field kRoom{"room", Type::text, "The room's name", Use::subject};
+  return {
+      {"slots create",
+       "Make a room's time slots, or add the missing ones",
+       "POST /v1/rooms/{room}/slots",
+       msg::AddShowing::kRole,
+       {kRoom,
+        {"plan", Type::text, "The plan's name", Use::required},
+        {"from", Type::text, "The first date, like 2027-01-15", Use::required},
+        {"days", Type::count, "How many days, closed ones included", Use::required},
+        {"hours", Type::text, "The opening hours, like 08:00-22:00", Use::required},
+        {"every", Type::duration, "The length of a slot", Use::required},
+        {"zone", Type::text, "The room's time zone", Use::required},
+        {"closed", Type::names, "Dates or weekdays to leave out, like sun,2027-02-06"},
+        {"ahead", Type::duration, "How long before a day's first slot it opens (default: now)"},
+        {"title", Type::text, "The title (default: the room's name)"},
+        {"venue", Type::text, "The venue (default: main)"},
+        {"hall", Type::text, "The hall (default: the room's name)"},
+        {"prices", Type::pairs, "[CATEGORY=]AMOUNT for one slot (default: free)", Use::optional,
+         "price"},
+        {"currency", Type::text, "The ISO 4217 code of the prices"},
+        {"policy", Type::text, "A preset (default: study-room)"},
+        kSettingsField},
+       create_slots},
+      {"slots show",
+       "Show a room's seats by the slots of a day",
+       "GET /v1/rooms/{room}/days/{date}",
+       msg::GetRoomDay::kRole,
+       {kRoom, {"date", Type::text, "The day, like 2027-01-15 (default: today in the room)"}},
+       show_room_day},
+      {"slots rooms",
+       "List the rooms that have slots today or later",
+       "GET /v1/rooms",
+       msg::ListShowings::kRole,
+       {{"venue", Type::text, "Only this venue's"}},
+       list_rooms},
+  };
+}
+
+}  // namespace usher::api
