@@ -1,0 +1,160 @@
+// A plan, ready to draw. Its unit is the usual distance between two seats, whatever the file's was.
+
+import { path, publicApi } from "../lib/api.js";
+import { translator } from "../lib/i18n.js";
+import { Grid } from "./grid.js";
+import messages from "./messages.js";
+
+/**
+ * @typedef {object} Columns
+ * @property {string[]} id
+ * @property {number[]} x
+ * @property {number[]} y
+ * @property {number[]} section
+ * @property {string[]} row
+ * @property {string[]} number
+ * @property {number[]} category
+ * @property {number[]} kind
+ * @property {number[]} joins_next
+ */
+
+/**
+ * @typedef {object} LayoutJson
+ * @property {{x: number, y: number}} focus
+ * @property {string[]} sections
+ * @property {string[]} categories
+ * @property {string[]} kinds
+ * @property {{name: string, category: string}[]} areas
+ * @property {Columns} seats
+ */
+
+const t = translator(messages);
+const PITCH_SAMPLES = 25;
+
+/**
+ * The median distance from a seat to the nearest other; 0 if the seats have no positions.
+ * @param {Columns} seats
+ */
+function pitchOf({ x, y }) {
+  const distances = [];
+  for (let seat = 0; seat < x.length; seat += Math.ceil(x.length / PITCH_SAMPLES)) {
+    let least = Infinity;
+    for (let other = 0; other < x.length; other += 1) {
+      const square = (x[other] - x[seat]) ** 2 + (y[other] - y[seat]) ** 2;
+      if (square < least && other !== seat) least = square;
+    }
+    distances.push(Math.sqrt(least));
+  }
+  const median = distances.sort((a, b) => a - b)[distances.length >> 1];
+  return Number.isFinite(median) ? median : 0;
+}
+
+/**
+ * The first and last seat of each row.
+ * @param {Columns} seats
+ */
+function rowsOf({ section, row }) {
+  const rows = [];
+  for (let seat = 0; seat < row.length; seat += 1) {
+    if (row[seat] === row[seat - 1] && section[seat] === section[seat - 1])
+      rows[rows.length - 1].last = seat;
+    else rows.push({ first: seat, last: seat });
+  }
+  return rows;
+}
+
+export class Layout {
+  /** @type {Map<string, number> | undefined} */
+  #indexes;
+
+  /** @param {LayoutJson} json */
+  constructor(json) {
+    this.sections = json.sections;
+    this.categories = json.categories;
+    this.kinds = json.kinds;
+    this.areas = json.areas;
+    this.seats = json.seats;
+    this.count = json.seats.id.length;
+    this.rows = rowsOf(json.seats);
+
+    const pitch = pitchOf(json.seats);
+    this.x = new Float32Array(this.count);
+    this.y = new Float32Array(this.count);
+    this.focus = { x: 0, y: 0 };
+    if (pitch > 0) {
+      this.focus = { x: json.focus.x / pitch, y: json.focus.y / pitch };
+      this.x.set(json.seats.x.map((x) => x / pitch));
+      this.y.set(json.seats.y.map((y) => y / pitch));
+    } else {
+      this.#centreRows();
+    }
+    this.grid = new Grid(this.x, this.y);
+  }
+
+  #centreRows() {
+    this.rows.forEach(({ first, last }, line) => {
+      for (let seat = first + 1; seat <= last; seat += 1) {
+        this.x[seat] = this.x[seat - 1] + (this.seats.joins_next[seat - 1] ? 1 : 2);
+      }
+      const middle = this.x[last] / 2;
+      for (let seat = first; seat <= last; seat += 1) this.x[seat] -= middle;
+      this.y.fill(line + 2 * this.seats.section[first], first, last + 1);
+    });
+  }
+
+  /**
+   * @param {string} id
+   * @returns {number} -1 if there is no such seat
+   */
+  indexOf(id) {
+    this.#indexes ??= new Map(this.seats.id.map((name, seat) => [name, seat]));
+    return this.#indexes.get(id) ?? -1;
+  }
+
+  /** @param {number} seat */
+  kindOf(seat) {
+    return this.kinds[this.seats.kind[seat]];
+  }
+
+  /** @param {number} seat */
+  sectionOf(seat) {
+    return this.sections[this.seats.section[seat]];
+  }
+
+  /**
+   * The seat, and the other of its pair. Couple seats pair up from the start of their stretch.
+   * @param {number} seat
+   */
+  soldWith(seat) {
+    if (this.kindOf(seat) !== "couple") return [seat];
+    let start = seat;
+    while (this.seats.joins_next[start - 1] && this.kindOf(start - 1) === "couple") start -= 1;
+    const first = seat - ((seat - start) % 2);
+    return [first, first + 1].filter((one) => one < this.count);
+  }
+
+  /**
+   * Such as "Stalls · Row A, Seat 7".
+   * @param {string} id
+   */
+  nameOf(id) {
+    const seat = this.indexOf(id);
+    return seat < 0 ? id : this.nameAt(seat);
+  }
+
+  /** @param {number} seat */
+  nameAt(seat) {
+    const place = t("place", { row: this.seats.row[seat], number: this.seats.number[seat] });
+    return [this.sectionOf(seat), place].filter(Boolean).join(" · ");
+  }
+}
+
+/** @type {Map<number, Layout>} */
+const loaded = new Map();
+
+/** @param {number} planId */
+export async function loadLayout(planId) {
+  const layout = loaded.get(planId) ?? new Layout(await publicApi.get(path`/v1/layouts/${planId}`));
+  loaded.set(planId, layout);
+  return layout;
+}

@@ -1,0 +1,168 @@
+// Draws the seats in view. From afar they are dots, written straight into pixels, which takes a few
+// milliseconds for a stadium. Close up they are copies of sprites, and only a few thousand fit. When
+// seats change and the camera has not moved, only those seats are drawn again.
+
+import { h } from "../lib/dom.js";
+import { FREE } from "./feed.js";
+import { penOf, pixelOf, sprite } from "./glyphs.js";
+import { around } from "./grid.js";
+
+/** @import { Camera } from "./camera.js" */
+/** @import { Look, Theme } from "./glyphs.js" */
+/** @import { Layout } from "./layout.js" */
+/** @typedef {{look: Look, pixel: number, sprite?: HTMLCanvasElement}} Brush */
+
+/** The least scale at which seats have shapes, and that at which they have numbers. */
+export const SHAPE_SCALE = 11;
+const NUMBER_SCALE = 24;
+const MOST_PATCHES = 200;
+
+export class SeatLayer {
+  canvas = h("canvas");
+  #pen = penOf(this.canvas);
+  #image = new ImageData(1, 1);
+  /** @type {Brush[]} */
+  #brushes = [];
+  #layout;
+  #states;
+  #camera;
+  #ranks;
+  #theme;
+
+  /**
+   * @param {Layout} layout
+   * @param {Uint8Array} states
+   * @param {Camera} camera
+   * @param {string[]} ranked the categories, from dear to cheap
+   * @param {Theme} theme
+   */
+  constructor(layout, states, camera, ranked, theme) {
+    this.#layout = layout;
+    this.#states = states;
+    this.#camera = camera;
+    this.#ranks = layout.categories.map((category) => ranked.indexOf(category));
+    this.#theme = theme;
+  }
+
+  /** @param {Theme} theme */
+  setTheme(theme) {
+    this.#theme = theme;
+    this.#brushes = [];
+  }
+
+  /** @param {number} seat */
+  #brush(seat) {
+    const { seats, kinds } = this.#layout;
+    const state = this.#states[seat];
+    const key = state === FREE ? 4 + seats.category[seat] * kinds.length + seats.kind[seat] : state;
+    if (!this.#brushes[key]) {
+      const look = this.#theme.look(
+        state,
+        this.#ranks[seats.category[seat]],
+        kinds[seats.kind[seat]],
+      );
+      this.#brushes[key] = { look, pixel: pixelOf(look.dot) };
+    }
+    return this.#brushes[key];
+  }
+
+  /** The camera in device pixels: a seat's corner is at x * step + left. */
+  #projection() {
+    const ratio = this.canvas.width / this.#camera.width;
+    const step = this.#camera.scale * ratio;
+    // Tiny dots touch, since gaps of uneven width would shimmer.
+    const dot = step < 4 ? Math.ceil(step) : Math.floor(step * 0.82);
+    const size = this.#camera.scale < SHAPE_SCALE ? dot : Math.round(step);
+    const left = this.#camera.screenX(0) * ratio - size / 2;
+    const top = this.#camera.screenY(0) * ratio - size / 2;
+    return { step, size, left, top };
+  }
+
+  /** @returns {(seat: number) => void} writes a seat's dot into #image */
+  #dotter() {
+    const { step, size, left, top } = this.#projection();
+    const { width, height, data } = this.#image;
+    const pixels = new Uint32Array(data.buffer);
+    const { x: xs, y: ys } = this.#layout;
+    return (seat) => {
+      const { look, pixel } = this.#brush(seat);
+      const x = Math.round(xs[seat] * step + left);
+      const y = Math.round(ys[seat] * step + top);
+      const rim = look.faint && size >= 5 ? size >> 2 : 0;
+      for (let row = Math.max(0, -y); row < size && y + row < height; row += 1) {
+        const start = (y + row) * width + x;
+        for (let column = Math.max(0, -x); column < size && x + column < width; column += 1) {
+          const inside = row >= rim && column >= rim && row < size - rim && column < size - rim;
+          pixels[start + column] = inside ? pixel : 0;
+        }
+      }
+    };
+  }
+
+  /** @returns {(seat: number) => void} copies a seat's sprite to the canvas */
+  #stamper() {
+    const { step, size, left, top } = this.#projection();
+    const { x: xs, y: ys, seats } = this.#layout;
+    const pen = this.#pen;
+    const numbered = this.#camera.scale >= NUMBER_SCALE;
+    const font = `600 ${Math.round(size * 0.37)}px ${this.#theme.token("font-text")}`;
+    Object.assign(pen, { font, textAlign: "center", textBaseline: "middle" });
+    return (seat) => {
+      const brush = this.#brush(seat);
+      if (brush.sprite?.width !== size) brush.sprite = sprite(brush.look, size);
+      const x = Math.round(xs[seat] * step + left);
+      const y = Math.round(ys[seat] * step + top);
+      pen.drawImage(brush.sprite, x, y);
+      if (!numbered || brush.look.mark) return;
+      pen.fillStyle = brush.look.ink;
+      pen.fillText(seats.number[seat], x + size / 2, y + size * 0.52, size * 0.68);
+    };
+  }
+
+  drawAll() {
+    const { width, height } = this.canvas;
+    const view = this.#camera.view(0.5);
+    if (this.#camera.scale >= SHAPE_SCALE) {
+      this.#pen.clearRect(0, 0, width, height);
+      this.#layout.grid.each(view, this.#stamper());
+      return;
+    }
+    if (this.#image.width === width && this.#image.height === height) this.#image.data.fill(0);
+    else this.#image = new ImageData(width, height);
+    this.#layout.grid.each(view, this.#dotter());
+    this.#pen.putImageData(this.#image, 0, 0);
+  }
+
+  /** @param {number[]} changed since the last drawing, for which the camera stood as it does now */
+  drawChanged(changed) {
+    const { x, y, grid } = this.#layout;
+    const view = this.#camera.view(0.5);
+    const seen = changed.filter(
+      (seat) =>
+        x[seat] >= view.left &&
+        x[seat] <= view.right &&
+        y[seat] >= view.top &&
+        y[seat] <= view.bottom,
+    );
+    if (seen.length === 0) return;
+    if (this.#camera.scale < SHAPE_SCALE) {
+      seen.forEach(this.#dotter());
+      this.#pen.putImageData(this.#image, 0, 0);
+      return;
+    }
+    if (seen.length > MOST_PATCHES) return this.drawAll();
+    const { step, size, left, top } = this.#projection();
+    const stamp = this.#stamper();
+    for (const seat of seen) {
+      // In a slanting row the neighbours reach into a seat's square.
+      const [cornerX, cornerY] = [x[seat] * step + left, y[seat] * step + top].map(Math.round);
+      this.#pen.save();
+      this.#pen.beginPath();
+      this.#pen.rect(cornerX, cornerY, size, size);
+      this.#pen.clip();
+      this.#pen.clearRect(cornerX, cornerY, size, size);
+      grid.each(around(x[seat], y[seat], 1), stamp);
+      this.#pen.restore();
+    }
+  }
+}

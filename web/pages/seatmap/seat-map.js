@@ -1,0 +1,213 @@
+// A showing's live seat map, with its legend and controls. Callers name seats by their ids.
+
+import { path, publicApi } from "../lib/api.js";
+import { fill, h } from "../lib/dom.js";
+import { language, translator } from "../lib/i18n.js";
+import { icon } from "../lib/icons.js";
+import { followSeats, FREE, STATE_NAMES, unpackStates } from "./feed.js";
+import { readTheme } from "./glyphs.js";
+import { boundsOf } from "./grid.js";
+import { loadLayout } from "./layout.js";
+import { priceKey, stateKey } from "./legend.js";
+import messages from "./messages.js";
+import { listenForPicks } from "./picking.js";
+import { categoryName, formatPrice, loadPrices } from "./prices.js";
+import { Viewport } from "./viewport.js";
+
+/** @import { MapCounts, Showing } from "../lib/types.js" */
+/** @import { Camera } from "./camera.js" */
+
+/**
+ * @typedef {object} Options
+ * @property {"free" | "all" | "none"} [pick] which seats can be chosen; with "all", shift takes a run
+ * @property {"price" | "state"} [colours] whether the free seats stand out, by price, or the sold ones
+ * @property {(ids: string[]) => void} [onSelect] the user has changed the selection
+ * @property {(counts: MapCounts) => void} [onChange] seats have changed; never before the map is returned
+ */
+
+const t = translator(messages);
+const SEATS_AROUND_SHOWN = 7;
+
+/** @param {Showing} showing */
+const stageNameOf = ({ details, policy }) =>
+  details[`stage_${language}`] ?? details.stage ?? t(policy.turnaround ? "screen" : "stage");
+
+/** @param {Camera} camera */
+function zoomButtons(camera) {
+  const steps = /** @type {const} */ ([
+    ["plus", "zoomIn", 2],
+    ["minus", "zoomOut", 0.5],
+    ["fit", "zoomFit", 0],
+  ]);
+  return steps.map(([symbol, label, factor]) =>
+    h(
+      "button",
+      {
+        type: "button",
+        class: "button square",
+        "aria-label": t(label),
+        title: t(label),
+        onclick: () => camera.zoom(factor),
+      },
+      icon(symbol),
+    ),
+  );
+}
+
+/**
+ * @param {Showing} showing
+ * @param {Options} [options]
+ */
+export async function openSeatMap(
+  showing,
+  { pick = "free", colours = "price", onSelect, onChange } = {},
+) {
+  const layout = await loadLayout(showing.plan_id);
+  const prices = await loadPrices(showing, layout);
+  // The stream begins with the same, but a hidden tab has no stream.
+  const first = await publicApi.get(path`/v1/showings/${showing.name}/seats`);
+  const states = new Uint8Array(layout.count);
+  unpackStates(first.states, states);
+
+  /** @type {Set<number>} */
+  const selected = new Set();
+  const theme = readTheme(colours);
+  const viewport = new Viewport({
+    layout,
+    states,
+    selected,
+    ranked: prices.ranked,
+    theme,
+    stageName: stageNameOf(showing),
+  });
+  const view = viewport.element;
+  Object.assign(view, {
+    tabIndex: 0,
+    role: "application",
+    ariaLabel: `${t("label")}. ${t("keys")}`,
+  });
+
+  const speech = h("p", { class: "visually-hidden map-speech", "aria-live": "polite" });
+  const status = h("span", { class: "map-status" });
+  const [priceList, stateList] = [0, 1].map(() => h("ul", { class: "map-key" }));
+  const element = h(
+    "div",
+    { class: "seat-map", hidden: layout.count === 0 },
+    h("div", { class: "map-bar" }, h("div", null, status), zoomButtons(viewport.camera)),
+    priceList,
+    view,
+    h("p", { class: "map-keys small muted", "aria-hidden": true }, t("keys")),
+    stateList,
+    speech,
+  );
+
+  const darkness = matchMedia("(prefers-color-scheme: dark)");
+  function applyTheme() {
+    const present = readTheme(colours);
+    viewport.setTheme(present);
+    fill(priceList, colours === "price" && pick !== "none" && priceKey(showing, prices, present));
+    fill(stateList, stateKey(layout, present, !priceList.firstChild));
+  }
+  darkness.addEventListener("change", applyTheme);
+  applyTheme();
+
+  let anchor = -1;
+  const refreshCursor = listenForPicks(viewport, {
+    layout,
+    states,
+    announce: (text) => speech.textContent !== text && (speech.textContent = text),
+    describe: (seat) =>
+      [
+        layout.nameAt(seat),
+        layout.kindOf(seat) !== "standard" && t(layout.kindOf(seat)),
+        `${categoryName(layout.categories[layout.seats.category[seat]])} ${formatPrice(prices.ofSeat(seat), prices.currency)}`,
+        t(selected.has(seat) ? "selected" : STATE_NAMES[states[seat]]),
+      ]
+        .filter(Boolean)
+        .join(" · "),
+    toggle(seat, extend) {
+      const adding = !selected.has(seat);
+      const other = extend && pick === "all" && anchor >= 0 ? anchor : seat;
+      const run = Array.from(
+        { length: Math.abs(seat - other) + 1 },
+        (_, at) => Math.min(seat, other) + at,
+      );
+      const seats = run.flatMap((one) => layout.soldWith(one));
+      if (
+        pick === "none" ||
+        (adding && pick === "free" && seats.some((one) => states[one] !== FREE))
+      )
+        return;
+      anchor = seat;
+      for (const one of seats) selected[adding ? "add" : "delete"](one);
+      viewport.redraw("overlay");
+      onSelect?.(map.selection);
+      refreshCursor();
+    },
+  });
+
+  /** @param {string[]} ids */
+  const indexesOf = (ids) => ids.map((id) => layout.indexOf(id)).filter((seat) => seat >= 0);
+
+  const map = {
+    element,
+    layout,
+    prices,
+    /** @type {MapCounts} */
+    counts: first,
+    get selection() {
+      return [...selected].map((seat) => layout.seats.id[seat]);
+    },
+    /** @param {string[]} ids */
+    setSelection(ids) {
+      selected.clear();
+      for (const seat of indexesOf(ids)) selected.add(seat);
+      viewport.redraw("overlay");
+      refreshCursor();
+    },
+    /** @param {string} id */
+    stateOf: (id) => STATE_NAMES[states[layout.indexOf(id)]],
+    /** @param {string} id */
+    nameOf: (id) => layout.nameOf(id),
+    /** @param {string[]} ids */
+    showSeats(ids) {
+      const seats = indexesOf(ids);
+      if (seats.length === 0) return;
+      const [xs, ys] = [layout.x, layout.y].map((all) =>
+        Float32Array.from(seats, (seat) => all[seat]),
+      );
+      if (viewport.camera.width === 0) viewport.resize();
+      viewport.camera.show(boundsOf(xs, ys), SEATS_AROUND_SHOWN);
+    },
+    destroy() {
+      stopFollowing();
+      darkness.removeEventListener("change", applyTheme);
+      viewport.destroy();
+      element.remove();
+    },
+  };
+
+  let live = true;
+  function showStatus() {
+    status.className = `map-status ${live ? "good" : "warn"}`;
+    const freePlaces = map.counts.areas.reduce((sum, area) => sum + area.free, 0);
+    fill(status, live ? t("live", { count: map.counts.free - freePlaces }) : t("reconnecting"));
+  }
+  showStatus();
+  const stopFollowing = followSeats(showing.name, states, {
+    onLive(isLive) {
+      live = isLive;
+      showStatus();
+    },
+    onChange(changed, counts) {
+      map.counts = counts;
+      viewport.redraw(changed);
+      showStatus();
+      onChange?.(counts);
+      refreshCursor();
+    },
+  });
+  return map;
+}
+
+/** @typedef {Awaited<ReturnType<typeof openSeatMap>>} SeatMap */
