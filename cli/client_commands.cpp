@@ -105,10 +105,10 @@ json::object parse_item(std::string_view text) {
   return item;
 }
 
-Outcome outcome_of(const api::Problem& problem) {
+Outcome outcome_of(const api::Problem& problem, client::Client& client) {
   if (!problem.failure) return Error{problem.message};
   return Outcome::failed(problem.failure->name(), problem.message, Outcome(*problem.failure).code,
-                         problem.facts, view_fields(problem.facts));
+                         problem.facts, view_facts(problem.facts, client));
 }
 
 Outcome run_operation(const api::Operation& operation, const Arguments& arguments) {
@@ -119,7 +119,7 @@ Outcome run_operation(const api::Operation& operation, const Arguments& argument
   USHER_TRY(input);
   client::Client client(*options);
   const api::Response response = api::invoke(operation, client, std::move(*input));
-  if (!response) return outcome_of(response.error());
+  if (!response) return outcome_of(response.error(), client);
   Outcome outcome = Outcome::done(
       *response, arguments.has("--json") ? "" : view(operation.words, *response, client));
   if (const json::value* warnings = response->if_contains("warnings")) {

@@ -1,5 +1,6 @@
-// Study rooms: making their slots, a day at a glance, and the list of rooms.
+// Study rooms: making and cancelling their slots, a day at a glance, and the list of rooms.
 
+#include <algorithm>
 #include <map>
 
 #include "api/message_json.hpp"
@@ -54,6 +55,27 @@ Response show_room_day(client::Client& client, const Input& input) {
                       {"zone", day->zone},
                       {"slots", std::move(slots)},
                       {"seats", *std::move(seats)}};
+}
+
+// A slot that has ended is left alone: it was used, and cancelling would refund it.
+Response cancel_slots(client::Client& client, const Input& input) {
+  auto room = select_slots(client, input);
+  USHER_TRY(room);
+  std::erase_if(room->slots, [](const msg::Slot& slot) {
+    return slot.state == msg::ShowingState::ended ||
+           (!is_changeable(slot) && slot.state != msg::ShowingState::cancelled);
+  });
+  std::vector<msg::Operation> requests;
+  json::array cancelled;
+  for (const msg::Slot& slot : room->slots) {
+    requests.emplace_back(msg::CancelShowing{slot.showing});
+    cancelled.push_back(json::object{{"name", slot.showing}});
+  }
+  const auto outcomes = client.call_all(std::move(requests));
+  const auto failed = std::ranges::find(outcomes, false, &client::Client::Outcome::ok);
+  if (failed == outcomes.end()) return json::object{{"cancelled", std::move(cancelled)}};
+  if (std::ranges::none_of(outcomes, &client::Client::Outcome::ok)) return failed->error();
+  return unfinished("some slots are cancelled", failed->error());
 }
 
 Response list_rooms(client::Client& client, const Input& input) {
@@ -118,6 +140,14 @@ std::vector<Operation> slot_operations() {
        msg::GetRoomDay::kRole,
        {kRoom, {"date", Type::text, "The day, like 2027-01-15 (default: today in the room)"}},
        show_room_day},
+      {"slots cancel",
+       "Close a room for a time, and give back its bookings",
+       "POST /v1/rooms/{room}/cancel",
+       msg::CancelShowing::kRole,
+       {kRoom,
+        {"from", Type::time, "From this time or date, in the room's zone", Use::required},
+        {"to", Type::time, "Until this time, or through this date", Use::required}},
+       cancel_slots},
       {"slots rooms",
        "List the rooms that have slots today or later",
        "GET /v1/rooms",

@@ -27,14 +27,6 @@ class Reports : public Sale {
     }
     return found;
   }
-
-  // A zone in which it is around noon, so that the test cannot run past midnight.
-  std::string today() {
-    const std::string now = id_of(usher("status"), "now_at");
-    const int ahead = 12 - std::stoi(now.substr(11, 2));
-    return " --date " + now.substr(0, 10) + " --zone Etc/GMT" + (ahead > 0 ? "-" : "+") +
-           std::to_string(std::abs(ahead));
-  }
 };
 
 TEST_F(Reports, ACancelledShowingIsRefundedArchivedAndStillReported) {

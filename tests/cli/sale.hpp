@@ -40,6 +40,13 @@ class Sale : public ::testing::Test {
     return usher("showing create " + showing +
                  " --plan hall --starts 2999-01-15T19:30 --zone Asia/Shanghai");
   }
+  // A zone in which it is around noon, so that the test cannot run past midnight.
+  std::string today() {
+    const std::string now = id_of(usher("status"), "now_at");
+    const int ahead = 12 - std::stoi(now.substr(11, 2));
+    return " --date " + now.substr(0, 10) + " --zone Etc/GMT" + (ahead > 0 ? "-" : "+") +
+           std::to_string(std::abs(ahead));
+  }
   client::Client connect() const {
     return client::Client({.addresses = {server_.address()},
                            .timeout = std::chrono::minutes(1),

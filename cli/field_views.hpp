@@ -1,0 +1,21 @@
+// Any JSON result as lines and tables, going only by the names of its fields.
+#pragma once
+
+#include <string>
+#include <string_view>
+
+#include <boost/json/value.hpp>
+
+namespace usher::cli {
+
+// Empty if there is nothing to say. Times are local where the object has a zone.
+std::string field_text(const boost::json::object& fields, std::string_view key);
+
+// A line for each object of the list with that name. Columns that would be empty are left out.
+std::string table_of(std::string_view list, const boost::json::array& entries,
+                     std::string_view indent);
+
+// A line for each field that has a value, and then a table for each list of objects.
+std::string view_fields(const boost::json::object& fields);
+
+}  // namespace usher::cli
