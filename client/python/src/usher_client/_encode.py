@@ -1,0 +1,182 @@
+"""Turns a request into a frame, by the kinds that the generated module gives its fields."""
+
+from __future__ import annotations
+
+import struct
+from collections.abc import Mapping
+from dataclasses import fields
+from datetime import datetime, timedelta, timezone
+from functools import lru_cache
+from typing import Any, Callable
+from uuid import UUID
+
+from flatbuffers import Builder
+
+from . import _schema
+from ._message import Request
+from ._money import to_minor
+from ._seating import Seating
+
+EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
+MILLISECOND = timedelta(milliseconds=1)
+# The struct code of each kind that is stored as a number.
+CODES = {
+    **dict(bool="?", ubyte="B", ushort="H", uint="I", ulong="Q", float="f"),
+    **dict(seat="I", area="I", amount="q", time="q", duration="q"),
+}
+
+
+class CurrencyNeeded(Exception):
+    """The request has an amount, and the encoder was given no currency."""
+
+
+class Encoder:
+    """Encodes one request. `seatings` has the plan of each showing in which it names seats."""
+
+    def __init__(self, seatings: Mapping[str, Seating], currency: str | None) -> None:
+        self.builder = Builder(256)
+        self.seatings = seatings
+        self.currency = currency
+        self.showing = ""
+
+    def frame(self, request_id: int, request: Request[Any]) -> bytes:
+        builder = self.builder
+        body = self.table(request)
+        builder.StartObject(3)
+        self.place(request_id.to_bytes(8, "little"), 8)
+        builder.Slot(0)
+        builder.PrependUOffsetTRelativeSlot(2, body, 0)
+        self.place(bytes([request._number]), 1)
+        builder.Slot(1)
+        builder.FinishSizePrefixed(builder.EndObject())
+        return bytes(builder.Output())
+
+    def place(self, data: bytes, alignment: int) -> None:
+        # The builder's own methods take several calls to check and write each number.
+        builder = self.builder
+        builder.Prep(alignment, len(data))
+        end = builder.head
+        builder.head = end - len(data)
+        builder.Bytes[builder.head : end] = data
+
+    def table(self, message: Any) -> int:
+        self.showing = showing_of(message) or self.showing
+        values = vars(message)
+        slots = []
+        for slot, name, default, write in _writers(message.__class__):
+            value = values[name]
+            if value is default or (value == default and type(value) is type(default)):
+                continue
+            try:
+                slots.append((slot, write(self, value)))
+            except (TypeError, ValueError, OverflowError, struct.error) as error:
+                kind = TypeError if isinstance(error, TypeError) else ValueError
+                raise kind(f"{type(message).__name__}.{name}: {error}") from None
+        builder = self.builder
+        builder.StartObject(slots[-1][0] + 1 if slots else 0)
+        for slot, written in slots:
+            if isinstance(written, bytes):
+                self.place(written, min(len(written), 8))
+            else:
+                builder.PrependUOffsetTRelative(written)
+            builder.Slot(slot)
+        return int(builder.EndObject())
+
+    def vector(self, elements: list[Any], size: int) -> int:
+        builder = self.builder
+        builder.StartVector(size, len(elements), size)
+        if elements and isinstance(elements[0], bytes):
+            self.place(b"".join(elements), size)
+        else:
+            for offset in reversed(elements):
+                builder.PrependUOffsetTRelative(offset)
+        return int(builder.EndVector())
+
+    def seat(self, seat: str) -> int:
+        seating = self.seatings[self.showing]
+        if _checked(seat, str) not in seating.indexes:
+            message = f"{self.showing} has no seat {seat}"
+            facts = _schema.Refusal(message, self.showing, seating.plan.plan_id, (seat,))
+            raise _schema.UnknownSeat(_schema.Status.unknown_seat, facts)
+        return seating.indexes[seat]
+
+    def amount(self, amount: Any) -> int:
+        if self.currency is None:
+            raise CurrencyNeeded
+        return to_minor(amount, self.currency)
+
+    def time(self, time: datetime | None) -> int:
+        if time is None:
+            return 0
+        if _checked(time, datetime).utcoffset() is None:
+            raise ValueError(f"{time} has no time zone: give an aware datetime")
+        return (time - EPOCH) // MILLISECOND
+
+    def duration(self, duration: timedelta) -> int:
+        # Rounded up, since 0 means "not given".
+        return int(-(-_checked(duration, timedelta) // MILLISECOND))
+
+
+# Gives the bytes of a value that is stored in place, or the offset of one that is stored apart.
+Writer = Callable[[Encoder, Any], Any]
+
+
+def showing_of(message: object) -> str:
+    """The showing whose seats and currency the message uses, if it names one."""
+    if isinstance(message, _schema.UpdateShowing):
+        return message.name
+    return getattr(message, "showing", "")
+
+
+def _checked(value: Any, kind: type) -> Any:
+    if not isinstance(value, kind):
+        raise TypeError(f"expected {kind.__name__}, not {type(value).__name__}")
+    return value
+
+
+def _elements(values: Any) -> Any:
+    # A str would pass for its letters, and an iterator would be empty in a resend.
+    if isinstance(values, (str, bytes)) or iter(values) is values:
+        raise TypeError(f"expected a list, not {type(values).__name__}")
+    return values
+
+
+def _uuid(encoder: Encoder, value: UUID | str) -> Any:
+    return (UUID(value) if isinstance(value, str) else _checked(value, UUID)).bytes
+
+
+def _writer(kind: str) -> Writer:
+    if kind[0] == "[":
+        write, size = _writer(kind[1:-1]), struct.calcsize(CODES.get(kind[1:-1], "I"))
+        return lambda out, values: out.vector([write(out, one) for one in _elements(values)], size)
+    if kind[0] == "{":
+        pair = getattr(_schema, kind[1:-1])
+        return lambda out, values: out.vector(
+            [out.table(pair(*one)) for one in _checked(values, Mapping).items()], 4
+        )
+    if kind == "string":
+        return lambda out, text: out.builder.CreateString(_checked(text, str))
+    if kind == "uuid":
+        return _uuid
+    name, _, storage = kind.partition(":")
+    if not storage and name not in CODES:
+        table = getattr(_schema, name)
+        return lambda out, value: out.table(_checked(value, table))
+    pack = struct.Struct("<" + CODES[storage or name]).pack
+    if storage:
+        enum = getattr(_schema, name)
+        return lambda out, value: pack(_checked(value, enum).value)
+    if name in ("seat", "amount", "time", "duration"):
+        convert = getattr(Encoder, name)
+        return lambda out, value: pack(convert(out, value))
+    if name == "bool":
+        return lambda out, value: pack(_checked(value, bool))
+    return lambda out, value: pack(value)
+
+
+@lru_cache(maxsize=None)
+def _writers(table: Any) -> list[tuple[int, str, object, Writer]]:
+    return [
+        (slot, field.name, {} if kind[0] == "{" else field.default, _writer(kind.rstrip("?")))
+        for slot, (field, kind) in enumerate(zip(fields(table), table._kinds.split()))
+    ]

@@ -1,0 +1,46 @@
+"""Decimal amounts and the minor units of the wire. Neither way rounds, in any decimal context."""
+
+from __future__ import annotations
+
+from decimal import Decimal, InvalidOperation
+
+MAX_MINOR = 10**12
+
+# The same table as in base/money.cpp. Every other currency has two.
+_DIGITS = {
+    **dict.fromkeys("BIF CLP DJF GNF ISK JPY KMF KRW PYG".split(), 0),
+    **dict.fromkeys("RWF UGX UYI VND VUV XAF XOF XPF".split(), 0),
+    **dict.fromkeys("BHD IQD JOD KWD LYD OMR TND".split(), 3),
+    **dict.fromkeys("CLF UYW".split(), 4),
+}
+
+
+def from_minor(minor: int, currency: str) -> Decimal:
+    """4500 is 45.00 in CNY, and 4500 in JPY."""
+    return Decimal(f"{minor:d}e-{_DIGITS.get(currency.upper(), 2)}")
+
+
+def to_minor(amount: Decimal | str, currency: str) -> int:
+    """45.00 is 4500 in CNY. Raises ValueError for an amount that the currency cannot express."""
+    # A float is inexact, and an int might be meant as either unit.
+    if not isinstance(amount, (Decimal, str)):
+        raise TypeError(f"{amount!r} is not an amount: give a Decimal, or text like '45.00'")
+    try:
+        number = Decimal(amount)
+    except InvalidOperation:
+        number = Decimal("NaN")
+    if not number.is_finite():
+        raise ValueError(f"{amount!r} is not an amount: write it like '45.00'")
+    if not number:
+        return 0
+    limit = from_minor(MAX_MINOR, currency)
+    if number.copy_abs() > limit:
+        raise ValueError(f"the amount {amount} is over the limit of {limit}")
+    digits = _DIGITS.get(currency.upper(), 2)
+    # Asked first, since the ratio of a number like 1e-999999999 would fill the memory.
+    if number.adjusted() >= -digits:
+        numerator, denominator = number.as_integer_ratio()
+        minor, rest = divmod(numerator * 10**digits, denominator)
+        if rest == 0:
+            return int(minor)
+    raise ValueError(f"{amount} has more than the {digits} decimals of its currency")

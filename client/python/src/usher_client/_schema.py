@@ -1,0 +1,2019 @@
+"""The messages and refusals of the protocol.
+
+Made from schemas/*.fbs, which describe each field, by scripts/generate-python. Do not edit.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from decimal import Decimal
+from uuid import UUID
+
+from ._errors import Refused
+from ._message import NO_ID, Message, OpenEnum, Request
+
+__all__ = [
+    "AddBan",
+    "AddShowing",
+    "Adjustment",
+    "Admission",
+    "Allocation",
+    "Allocations",
+    "AlreadyScanned",
+    "ArchivePage",
+    "ArchiveShowing",
+    "Area",
+    "AreaCounts",
+    "AtCapacity",
+    "BackupContents",
+    "Ban",
+    "BanPage",
+    "Banned",
+    "BeginBackup",
+    "BestSeats",
+    "BlockSeats",
+    "BlockedShowings",
+    "Book",
+    "Busy",
+    "Cancel",
+    "CancelShowing",
+    "CheckIn",
+    "Checkout",
+    "Counts",
+    "DoorOnly",
+    "Event",
+    "EventCapacity",
+    "EventItem",
+    "EventOrder",
+    "EventPage",
+    "EventPayment",
+    "EventPlan",
+    "EventRefund",
+    "EventShowing",
+    "EventType",
+    "Expired",
+    "ForeignCursor",
+    "FrameTooLarge",
+    "GetOrder",
+    "GetPayment",
+    "GetPlan",
+    "GetQueue",
+    "GetQueuePlace",
+    "GetRoomDay",
+    "GetSeatMap",
+    "GetSeatPrices",
+    "GetShowing",
+    "GetStatus",
+    "GetTickets",
+    "HallClash",
+    "HistoryGone",
+    "HistoryRewound",
+    "ImportPlan",
+    "InternalError",
+    "InvalidAmount",
+    "InvalidPlan",
+    "InvalidQuantity",
+    "InvalidRequest",
+    "Item",
+    "JoinQueue",
+    "JournalPiece",
+    "Leave",
+    "LiftBan",
+    "LimitExceeded",
+    "ListAllocations",
+    "ListBans",
+    "ListOrders",
+    "ListPayments",
+    "ListRefunds",
+    "ListShowings",
+    "Lock",
+    "MalformedFrame",
+    "NoSeats",
+    "NoSeatsTogether",
+    "NotAdmitted",
+    "NotInQueue",
+    "NotOnSale",
+    "NotOwner",
+    "Order",
+    "OrderIdReused",
+    "OrderItem",
+    "OrderPage",
+    "OrderState",
+    "Payment",
+    "PaymentPage",
+    "PaymentReused",
+    "PlacesHeld",
+    "Plan",
+    "Point",
+    "PriceDiffers",
+    "Queue",
+    "QueuePlace",
+    "QueueState",
+    "RateLimited",
+    "ReadArchive",
+    "ReadEvents",
+    "ReadJournal",
+    "ReadSnapshot",
+    "Refund",
+    "RefundDue",
+    "RefundIdReused",
+    "RefundOrder",
+    "RefundPage",
+    "RefundReason",
+    "Refusal",
+    "ReissueTicket",
+    "Release",
+    "Renew",
+    "RepeatedSeat",
+    "Role",
+    "RoomDay",
+    "ScanTicket",
+    "Seat",
+    "SeatKind",
+    "SeatMap",
+    "SeatMapUpdate",
+    "SeatPrice",
+    "SeatPrices",
+    "SeatState",
+    "SeatTaken",
+    "Sell",
+    "ServerRole",
+    "ServerStatus",
+    "SettleRefund",
+    "Showing",
+    "ShowingCounts",
+    "ShowingExists",
+    "ShowingPage",
+    "ShowingSeats",
+    "ShowingState",
+    "Slot",
+    "SlowReader",
+    "Snapshot",
+    "SnapshotPiece",
+    "SoldOut",
+    "StaleVersion",
+    "Status",
+    "StepOut",
+    "Swap",
+    "TakeSnapshot",
+    "Ticket",
+    "TicketRefunded",
+    "Tickets",
+    "TimedOut",
+    "TlsRequired",
+    "TooEarly",
+    "TooLate",
+    "TooManyConnections",
+    "Unauthorized",
+    "UnblockSeats",
+    "UnknownAllocation",
+    "UnknownArea",
+    "UnknownOperation",
+    "UnknownOrder",
+    "UnknownPayment",
+    "UnknownPlan",
+    "UnknownRefund",
+    "UnknownSeat",
+    "UnknownShowing",
+    "UnknownTicket",
+    "UnpairedSeat",
+    "UnsupportedVersion",
+    "UpdateShowing",
+    "WatchSeatMap",
+    "WrongShowing",
+    "WrongState",
+]
+
+
+class EventType(OpenEnum):
+    plan_imported = 0
+    showing_added = 1
+    order_locked = 2
+    order_booked = 3
+    order_renewed = 4
+    order_checked_out = 5
+    order_released = 6
+    order_expired = 7
+    order_cancelled = 8
+    order_sold = 9
+    payment_unmatched = 10
+    order_refunded = 11
+    tickets_refunded = 12
+    refund_settled = 13
+    seats_blocked = 14
+    seats_unblocked = 15
+    seats_allocated = 16
+    allocation_ended = 17
+    showing_updated = 18
+    showing_cancelled = 19
+    remainder_refunded = 20
+    showing_wound_up = 21
+    showing_archived = 22
+    order_swapped = 23
+    order_checked_in = 24
+    order_stepped_out = 25
+    order_completed = 26
+    order_no_show = 27
+    payment_reminder = 28
+    check_in_reminder = 29
+    ticket_scanned = 30
+    ticket_reissued = 31
+    ban_added = 32
+    ban_lifted = 33
+
+
+class OrderState(OpenEnum):
+    locked = 0
+    awaiting_payment = 1
+    sold = 2
+    released = 3
+    expired = 4
+    refunded = 5
+    cancelled = 6
+    no_show = 7
+    checked_in = 8
+    away = 9
+    completed = 10
+
+
+class QueueState(OpenEnum):
+    waiting = 0
+    admitted = 1
+    lapsed = 2
+    sold_out = 3
+
+
+class RefundReason(OpenEnum):
+    requested = 0
+    unknown_order = 1
+    wrong_amount = 2
+    second_payment = 3
+    order_ended = 4
+    late_payment = 5
+    seat_taken = 6
+    sold_out = 7
+    not_on_sale = 8
+    limit_exceeded = 9
+    order_id_reused = 10
+    showing_cancelled = 11
+    no_seats_together = 12
+
+
+class Role(OpenEnum):
+    read = 0
+    door = 1
+    sales = 2
+    admin = 3
+
+
+class SeatKind(OpenEnum):
+    standard = 0
+    accessible = 1
+    couple = 2
+
+
+class SeatState(OpenEnum):
+    free = 0
+    locked = 1
+    sold = 2
+    blocked = 3
+
+
+class ServerRole(OpenEnum):
+    single = 0
+    leader = 1
+    standby = 2
+
+
+class ShowingState(OpenEnum):
+    upcoming = 0
+    selling = 1
+    sold_out = 2
+    ended = 3
+    cancelled = 4
+    paused = 5
+    closed = 6
+    archiving = 7
+    archived = 8
+
+
+class Status(OpenEnum):
+    ok = 0
+    malformed_frame = 1
+    frame_too_large = 2
+    unsupported_version = 3
+    too_many_connections = 4
+    unauthorized = 5
+    unknown_operation = 6
+    invalid_request = 7
+    internal_error = 8
+    busy = 9
+    at_capacity = 10
+    unknown_plan = 11
+    unknown_showing = 12
+    unknown_seat = 13
+    unknown_area = 14
+    unknown_order = 15
+    unknown_payment = 16
+    unknown_refund = 17
+    no_seats = 18
+    repeated_seat = 19
+    invalid_quantity = 20
+    invalid_amount = 21
+    invalid_plan = 22
+    showing_exists = 23
+    seat_taken = 24
+    sold_out = 25
+    not_on_sale = 26
+    limit_exceeded = 27
+    not_owner = 28
+    expired = 29
+    wrong_state = 30
+    order_id_reused = 31
+    payment_reused = 32
+    refund_id_reused = 33
+    refund_due = 34
+    history_gone = 35
+    foreign_cursor = 36
+    history_rewound = 37
+    timed_out = 38
+    slow_reader = 39
+    tls_required = 40
+    unknown_allocation = 41
+    hall_clash = 42
+    places_held = 43
+    no_seats_together = 44
+    unpaired_seat = 45
+    stale_version = 46
+    price_differs = 47
+    rate_limited = 48
+    banned = 49
+    not_admitted = 50
+    not_in_queue = 51
+    too_early = 52
+    too_late = 53
+    door_only = 54
+    unknown_ticket = 55
+    already_scanned = 56
+    ticket_refunded = 57
+    wrong_showing = 58
+
+
+@dataclass(frozen=True)
+class Adjustment(Message):
+    label: str = ""
+    amount: Decimal = Decimal(0)
+
+    _kinds = "string amount"
+
+
+@dataclass(frozen=True)
+class Admission(Message):
+    scan: UUID = NO_ID
+    showing: str = ""
+    title: str = ""
+    starts_at: datetime | None = None
+    plan_id: int = 0
+    seats: Sequence[str] = ()
+    area: str = ""
+    category: str = ""
+    scanned_at: datetime | None = None
+
+    _kinds = "uuid string string time uint [seat] string string time"
+    _number = 30
+
+
+@dataclass(frozen=True)
+class Allocation(Message):
+    name: str = ""
+    opens_at: datetime | None = None
+    closes_at: datetime | None = None
+    counts: Counts | None = None
+
+    _kinds = "string time time Counts"
+
+
+@dataclass(frozen=True)
+class Allocations(Message):
+    allocations: Sequence[Allocation] = ()
+
+    _kinds = "[Allocation]"
+    _number = 21
+
+
+@dataclass(frozen=True)
+class ArchivePage(Message):
+    showing: Showing | None = None
+    orders: Sequence[Order] = ()
+    payments: Sequence[Payment] = ()
+    refunds: Sequence[Refund] = ()
+    next: str = ""
+
+    _kinds = "Showing [Order] [Payment] [Refund] string"
+    _number = 22
+
+
+@dataclass(frozen=True)
+class Area(Message):
+    name: str = ""
+    category: str = ""
+    capacity: int = 0
+
+    _kinds = "string string uint"
+
+
+@dataclass(frozen=True)
+class AreaCapacity(Message):
+    area: str = ""
+    capacity: int = 0
+
+    _kinds = "string uint"
+
+
+@dataclass(frozen=True)
+class AreaCounts(Message):
+    name: str = ""
+    counts: Counts | None = None
+
+    _kinds = "string Counts"
+
+
+@dataclass(frozen=True)
+class BackupContents(Message):
+    store: UUID = NO_ID
+    sequence: int = 0
+    snapshots: Sequence[int] = ()
+    format_version: int = 0
+    block_bytes: int = 0
+    frame_bytes: int = 0
+
+    _kinds = "uuid ulong [ulong] uint uint uint"
+    _number = 14
+
+
+@dataclass(frozen=True)
+class Ban(Message):
+    buyer: str = ""
+    device: str = ""
+    until_at: datetime | None = None
+    reason: str = ""
+    by: str = ""
+
+    _kinds = "string string time string string"
+    _number = 26
+
+
+@dataclass(frozen=True)
+class BanPage(Message):
+    bans: Sequence[Ban] = ()
+    next: str = ""
+
+    _kinds = "[Ban] string"
+    _number = 27
+
+
+@dataclass(frozen=True)
+class BestSeats(Message):
+    count: int = 0
+    category: str = ""
+    section: str = ""
+    min_price: Decimal | str = Decimal(0)
+    max_price: Decimal | str | None = None
+    accessible: int = 0
+    allow_split: bool = False
+    also_in: Sequence[str] = ()
+
+    _kinds = "uint string string amount amount? uint bool [string]"
+
+
+@dataclass(frozen=True)
+class BlockedShowings(Message):
+    showings: Sequence[ShowingCounts] = ()
+
+    _kinds = "[ShowingCounts]"
+    _number = 20
+
+
+@dataclass(frozen=True)
+class Counts(Message):
+    capacity: int = 0
+    free: int = 0
+    locked: int = 0
+    sold: int = 0
+    blocked: int = 0
+
+    _kinds = "uint uint uint uint uint"
+
+
+@dataclass(frozen=True)
+class Event(Message):
+    sequence: int = 0
+    decided_at: datetime | None = None
+    cursor: str = ""
+    type: EventType = EventType.plan_imported
+    by: str = ""
+    order: EventOrder | None = None
+    payment: EventPayment | None = None
+    refund: EventRefund | None = None
+    plan: EventPlan | None = None
+    showing: EventShowing | None = None
+    items: Sequence[EventItem] = ()
+    ban: Ban | None = None
+
+    _kinds = "ulong time string EventType:ushort string EventOrder EventPayment EventRefund EventPlan EventShowing [EventItem] Ban"  # noqa: E501
+
+
+@dataclass(frozen=True)
+class EventCapacity(Message):
+    area: str = ""
+    capacity: int = 0
+
+    _kinds = "area uint"
+
+
+@dataclass(frozen=True)
+class EventItem(Message):
+    showing: str = ""
+    plan_id: int = 0
+    seats: Sequence[str] = ()
+    area: str | None = None
+    quantity: int = 0
+    prices: Sequence[Decimal] = ()
+
+    _kinds = "string uint [seat] area? uint [amount]"
+
+
+@dataclass(frozen=True)
+class EventOrder(Message):
+    order: UUID = NO_ID
+    state: OrderState = OrderState.locked
+    version: int = 0
+    buyer: str = ""
+    items: Sequence[EventItem] = ()
+    total: Decimal = Decimal(0)
+    currency: str = ""
+    expires_at: datetime | None = None
+    added_adjustments: Sequence[Adjustment] = ()
+    removed_items: Sequence[EventItem] = ()
+    added_items: Sequence[EventItem] = ()
+
+    _kinds = "uuid OrderState:ubyte uint string [EventItem] amount string time [Adjustment] [EventItem] [EventItem]"  # noqa: E501
+
+
+@dataclass(frozen=True)
+class EventPage(Message):
+    events: Sequence[Event] = ()
+    next: str = ""
+    behind: int = 0
+
+    _kinds = "[Event] string ulong"
+    _number = 17
+
+
+@dataclass(frozen=True)
+class EventPayment(Message):
+    payment: str = ""
+    order: UUID = NO_ID
+    amount: Decimal = Decimal(0)
+    currency: str = ""
+    accepted: bool = False
+
+    _kinds = "string uuid amount string bool"
+
+
+@dataclass(frozen=True)
+class EventPlan(Message):
+    name: str = ""
+    plan_id: int = 0
+    seat_count: int = 0
+
+    _kinds = "string uint uint"
+
+
+@dataclass(frozen=True)
+class EventRefund(Message):
+    refund: UUID = NO_ID
+    payment: str = ""
+    order: UUID = NO_ID
+    amount: Decimal = Decimal(0)
+    currency: str = ""
+    reason: RefundReason = RefundReason.requested
+
+    _kinds = "uuid string uuid amount string RefundReason:ubyte"
+
+
+@dataclass(frozen=True)
+class EventShowing(Message):
+    name: str = ""
+    plan_id: int = 0
+    title: str = ""
+    venue: str = ""
+    hall: str = ""
+    group: str = ""
+    zone: str = ""
+    starts_at: datetime | None = None
+    ends_at: datetime | None = None
+    opens_at: datetime | None = None
+    closes_at: datetime | None = None
+    currency: str = ""
+    prices: Sequence[Decimal] = ()
+    policy: Mapping[str, str] = field(default_factory=dict)
+    paused: bool = False
+    categories_open_at: Sequence[datetime | None] = ()
+    details: Mapping[str, str] = field(default_factory=dict)
+    changed: Sequence[str] = ()
+    seat_prices: Sequence[SeatPrice] = ()
+    capacities: Sequence[EventCapacity] = ()
+
+    _kinds = "string uint string string string string string time time time time string [amount] {Setting} bool [time] {Setting} [string] [SeatPrice] [EventCapacity]"  # noqa: E501
+
+
+@dataclass(frozen=True)
+class Item(Message):
+    showing: str = ""
+    seats: Sequence[str] = ()
+    area: str = ""
+    quantity: int = 0
+    best: BestSeats | None = None
+
+    _kinds = "string [seat] string uint BestSeats"
+
+
+@dataclass(frozen=True)
+class JournalPiece(Message):
+    first: int = 0
+    last: int = 0
+    total_bytes: int = 0
+    data: bytes = b""
+
+    _kinds = "ulong ulong ulong bytes"
+    _number = 16
+
+
+@dataclass(frozen=True)
+class Order(Message):
+    order: UUID = NO_ID
+    state: OrderState = OrderState.locked
+    version: int = 0
+    buyer: str = ""
+    items: Sequence[OrderItem] = ()
+    total: Decimal = Decimal(0)
+    currency: str = ""
+    created_at: datetime | None = None
+    expires_at: datetime | None = None
+    adjustments: Sequence[Adjustment] = ()
+    payment: str = ""
+    paid: Decimal = Decimal(0)
+    refunded: Decimal = Decimal(0)
+    refunded_items: Sequence[OrderItem] = ()
+    split: bool = False
+    check_in_opens_at: datetime | None = None
+    check_in_closes_at: datetime | None = None
+    checked_in_at: datetime | None = None
+    return_by_at: datetime | None = None
+    ended_at: datetime | None = None
+
+    _kinds = "uuid OrderState:ubyte uint string [OrderItem] amount string time time [Adjustment] string amount amount [OrderItem] bool time time time time time"  # noqa: E501
+    _number = 9
+
+
+@dataclass(frozen=True)
+class OrderItem(Message):
+    showing: str = ""
+    plan_id: int = 0
+    seats: Sequence[str] = ()
+    area: str = ""
+    quantity: int = 0
+    prices: Sequence[Decimal] = ()
+
+    _kinds = "string uint [seat] string uint [amount]"
+
+
+@dataclass(frozen=True)
+class OrderPage(Message):
+    orders: Sequence[Order] = ()
+    next: str = ""
+
+    _kinds = "[Order] string"
+    _number = 10
+
+
+@dataclass(frozen=True)
+class Payment(Message):
+    payment: str = ""
+    order: UUID = NO_ID
+    amount: Decimal = Decimal(0)
+    currency: str = ""
+    received_at: datetime | None = None
+    accepted: bool = False
+    refunds: Sequence[Refund] = ()
+
+    _kinds = "string uuid amount string time bool [Refund]"
+    _number = 13
+
+
+@dataclass(frozen=True)
+class PaymentPage(Message):
+    payments: Sequence[Payment] = ()
+    next: str = ""
+
+    _kinds = "[Payment] string"
+    _number = 23
+
+
+@dataclass(frozen=True)
+class Plan(Message):
+    name: str = ""
+    plan_id: int = 0
+    seat_count: int = 0
+    categories: Sequence[str] = ()
+    areas: Sequence[Area] = ()
+    focus: Point | None = None
+    seats: Sequence[Seat] = ()
+
+    _kinds = "string uint uint [string] [Area] Point [Seat]"
+    _number = 5
+
+
+@dataclass(frozen=True)
+class Point(Message):
+    x: float = 0.0
+    y: float = 0.0
+
+    _kinds = "float float"
+
+
+@dataclass(frozen=True)
+class Price(Message):
+    category: str = ""
+    amount: Decimal = Decimal(0)
+
+    _kinds = "string amount"
+
+
+@dataclass(frozen=True)
+class Queue(Message):
+    showing: str = ""
+    group: str = ""
+    admit_per_second: int = 0
+    drawn: bool = False
+    waiting: int = 0
+    admitted: int = 0
+    joined: int = 0
+
+    _kinds = "string string uint bool ulong ulong ulong"
+    _number = 25
+
+
+@dataclass(frozen=True)
+class QueuePlace(Message):
+    showing: str = ""
+    buyer: str = ""
+    state: QueueState = QueueState.waiting
+    drawn: bool = False
+    ahead: int = 0
+    estimated_wait: timedelta = timedelta(0)
+    opens_at: datetime | None = None
+    expires_at: datetime | None = None
+
+    _kinds = "string string QueueState:ubyte bool ulong duration time time"
+    _number = 24
+
+
+@dataclass(frozen=True)
+class Refund(Message):
+    refund: UUID = NO_ID
+    payment: str = ""
+    order: UUID = NO_ID
+    amount: Decimal = Decimal(0)
+    currency: str = ""
+    reason: RefundReason = RefundReason.requested
+    created_at: datetime | None = None
+    settled_at: datetime | None = None
+    by: str = ""
+    showing: str = ""
+
+    _kinds = "uuid string uuid amount string RefundReason:ubyte time time string string"
+    _number = 11
+
+
+@dataclass(frozen=True)
+class RefundPage(Message):
+    refunds: Sequence[Refund] = ()
+    next: str = ""
+
+    _kinds = "[Refund] string"
+    _number = 12
+
+
+@dataclass(frozen=True)
+class Refusal(Message):
+    message: str = ""
+    showing: str = ""
+    plan_id: int = 0
+    seats: Sequence[str] = ()
+    area: str = ""
+    limit: str = ""
+    allowed: int = 0
+    retry_after: timedelta = timedelta(0)
+    refund: Refund | None = None
+    scanned_at: datetime | None = None
+
+    _kinds = "string string uint [seat] string string ulong duration Refund time"
+    _number = 1
+
+
+@dataclass(frozen=True)
+class RoomDay(Message):
+    room: str = ""
+    date: str = ""
+    zone: str = ""
+    slots: Sequence[Slot] = ()
+
+    _kinds = "string string string [Slot]"
+    _number = 28
+
+
+@dataclass(frozen=True)
+class Seat(Message):
+    id: str = ""
+    section: str = ""
+    row: str = ""
+    number: str = ""
+    category: str = ""
+    kind: SeatKind = SeatKind.standard
+    x: float = 0.0
+    y: float = 0.0
+    joins_next: bool = False
+
+    _kinds = "string string string string string SeatKind:ubyte float float bool"
+
+
+@dataclass(frozen=True)
+class SeatMap(Message):
+    showing: str = ""
+    plan_id: int = 0
+    version: int = 0
+    seat_count: int = 0
+    states: Mapping[str, SeatState] = field(default_factory=dict)
+    counts: Counts | None = None
+    areas: Sequence[AreaCounts] = ()
+
+    _kinds = "string uint ulong uint states Counts [AreaCounts]"
+    _number = 8
+
+
+@dataclass(frozen=True)
+class SeatMapUpdate(Message):
+    map: SeatMap | None = None
+    epoch: int = 0
+    whole: bool = False
+    changed_seats: Sequence[str] = ()
+    changed_states: Sequence[SeatState] = ()
+
+    _kinds = "SeatMap ulong bool [seat] [SeatState:ubyte]"
+    _number = 18
+
+
+@dataclass(frozen=True)
+class SeatPrice(Message):
+    seats: Sequence[str] = ()
+    amount: Decimal | None = None
+
+    _kinds = "[seat] amount?"
+
+
+@dataclass(frozen=True)
+class SeatPrices(Message):
+    showing: str = ""
+    plan_id: int = 0
+    currency: str = ""
+    prices: Sequence[SeatPrice] = ()
+    next_seat: int = 0
+
+    _kinds = "string uint string [SeatPrice] uint"
+    _number = 19
+
+
+@dataclass(frozen=True)
+class ServerStatus(Message):
+    role: ServerRole = ServerRole.single
+    sequence: int = 0
+    server_version: str = ""
+    store: UUID = NO_ID
+    now_at: datetime | None = None
+    clock_skew: timedelta = timedelta(0)
+    started_at: datetime | None = None
+    showings: int = 0
+    orders: int = 0
+    refunds_due: int = 0
+    snapshot_sequence: int = 0
+    resident_bytes: int = 0
+
+    _kinds = "ServerRole:ubyte ulong string uuid time duration time ulong ulong ulong ulong ulong"
+    _number = 3
+
+
+@dataclass(frozen=True)
+class Setting(Message):
+    key: str = ""
+    value: str = ""
+
+    _kinds = "string string"
+
+
+@dataclass(frozen=True)
+class Showing(Message):
+    name: str = ""
+    state: ShowingState = ShowingState.upcoming
+    plan: str = ""
+    plan_id: int = 0
+    title: str = ""
+    venue: str = ""
+    hall: str = ""
+    group: str = ""
+    zone: str = ""
+    starts_at: datetime | None = None
+    ends_at: datetime | None = None
+    opens_at: datetime | None = None
+    closes_at: datetime | None = None
+    currency: str = ""
+    prices: Mapping[str, Decimal] = field(default_factory=dict)
+    policy: Mapping[str, str] = field(default_factory=dict)
+    counts: Counts | None = None
+    paused: bool = False
+    stages: Mapping[str, datetime | None] = field(default_factory=dict)
+    details: Mapping[str, str] = field(default_factory=dict)
+    priced_seats: int = 0
+    cancelled_at: datetime | None = None
+    wound_up_at: datetime | None = None
+    archived_at: datetime | None = None
+    archive: int = 0
+
+    _kinds = "string ShowingState:ubyte string uint string string string string string time time time time string {Price} {Setting} Counts bool {Stage} {Setting} uint time time time ulong"  # noqa: E501
+    _number = 6
+
+
+@dataclass(frozen=True)
+class ShowingCounts(Message):
+    showing: str = ""
+    counts: Counts | None = None
+
+    _kinds = "string Counts"
+
+
+@dataclass(frozen=True)
+class ShowingPage(Message):
+    showings: Sequence[Showing] = ()
+    next: str = ""
+
+    _kinds = "[Showing] string"
+    _number = 7
+
+
+@dataclass(frozen=True)
+class ShowingSeats(Message):
+    showing: str = ""
+    seats: Sequence[str] = ()
+
+    _kinds = "string [seat]"
+
+
+@dataclass(frozen=True)
+class Slot(Message):
+    showing: str = ""
+    state: ShowingState = ShowingState.upcoming
+    plan_id: int = 0
+    starts_at: datetime | None = None
+    ends_at: datetime | None = None
+    states: Mapping[str, SeatState] = field(default_factory=dict)
+    counts: Counts | None = None
+
+    _kinds = "string ShowingState:ubyte uint time time states Counts"
+
+
+@dataclass(frozen=True)
+class Snapshot(Message):
+    sequence: int = 0
+    bytes: int = 0
+
+    _kinds = "ulong ulong"
+    _number = 4
+
+
+@dataclass(frozen=True)
+class SnapshotPiece(Message):
+    total_bytes: int = 0
+    data: bytes = b""
+
+    _kinds = "ulong bytes"
+    _number = 15
+
+
+@dataclass(frozen=True)
+class Stage(Message):
+    category: str = ""
+    opens_at: datetime | None = None
+
+    _kinds = "string time"
+
+
+@dataclass(frozen=True)
+class Ticket(Message):
+    code: str = ""
+    showing: str = ""
+    plan_id: int = 0
+    seats: Sequence[str] = ()
+    area: str = ""
+    price: Decimal = Decimal(0)
+    scanned_at: datetime | None = None
+
+    _kinds = "string string uint [seat] string amount time"
+
+
+@dataclass(frozen=True)
+class Tickets(Message):
+    order: UUID = NO_ID
+    currency: str = ""
+    tickets: Sequence[Ticket] = ()
+
+    _kinds = "uuid string [Ticket]"
+    _number = 29
+
+
+@dataclass(frozen=True)
+class Welcome(Message):
+    protocol_version: int = 0
+    server_version: str = ""
+    store: UUID = NO_ID
+    role: Role = Role.read
+    max_frame_bytes: int = 0
+
+    _kinds = "uint string uuid Role:ubyte uint"
+    _number = 2
+
+
+@dataclass(frozen=True)
+class AddBan(Request[Ban]):
+    buyer: str = ""
+    device: str = ""
+    until_at: datetime | None = None
+    reason: str = ""
+
+    _kinds = "string string time string"
+    _number = 41
+    _role = Role.admin
+    _changes = True
+    _answer = Ban
+
+
+@dataclass(frozen=True)
+class AddShowing(Request[Showing]):
+    name: str = ""
+    plan: str = ""
+    starts_at: datetime | None = None
+    ends_at: datetime | None = None
+    zone: str = ""
+    title: str = ""
+    venue: str = ""
+    hall: str = ""
+    group: str = ""
+    prices: Mapping[str, Decimal | str] = field(default_factory=dict)
+    currency: str = ""
+    opens_at: datetime | None = None
+    closes_at: datetime | None = None
+    preset: str = ""
+    settings: Mapping[str, str] = field(default_factory=dict)
+    stages: Mapping[str, datetime | None] = field(default_factory=dict)
+    details: Mapping[str, str] = field(default_factory=dict)
+
+    _kinds = "string string time time string string string string string {Price} string time time string {Setting} {Stage} {Setting}"  # noqa: E501
+    _number = 6
+    _role = Role.admin
+    _changes = True
+    _answer = Showing
+
+
+@dataclass(frozen=True)
+class ArchiveShowing(Request[Showing]):
+    name: str = ""
+
+    _kinds = "string"
+    _number = 34
+    _role = Role.admin
+    _changes = True
+    _answer = Showing
+
+
+@dataclass(frozen=True)
+class BeginBackup(Request[BackupContents]):
+    _kinds = ""
+    _number = 23
+    _role = Role.admin
+    _changes = False
+    _answer = BackupContents
+
+
+@dataclass(frozen=True)
+class BlockSeats(Request[BlockedShowings]):
+    items: Sequence[ShowingSeats] = ()
+    allocation: str = ""
+    opens_at: datetime | None = None
+    closes_at: datetime | None = None
+
+    _kinds = "[ShowingSeats] string time time"
+    _number = 30
+    _role = Role.admin
+    _changes = True
+    _answer = BlockedShowings
+
+
+@dataclass(frozen=True)
+class Book(Request[Order]):
+    order: UUID | str = NO_ID
+    buyer: str = ""
+    items: Sequence[Item] = ()
+    adjustments: Sequence[Adjustment] = ()
+    payment: str = ""
+    amount: Decimal | str = Decimal(0)
+    currency: str = ""
+    allocation: str = ""
+    device: str = ""
+    identity: str = ""
+    address: str = ""
+
+    _kinds = "uuid string [Item] [Adjustment] string amount string string string string string"
+    _number = 11
+    _role = Role.sales
+    _changes = True
+    _answer = Order
+
+
+@dataclass(frozen=True)
+class Cancel(Request[Order]):
+    order: UUID | str = NO_ID
+    buyer: str = ""
+
+    _kinds = "uuid string"
+    _number = 15
+    _role = Role.sales
+    _changes = True
+    _answer = Order
+
+
+@dataclass(frozen=True)
+class CancelShowing(Request[Showing]):
+    name: str = ""
+
+    _kinds = "string"
+    _number = 33
+    _role = Role.admin
+    _changes = True
+    _answer = Showing
+
+
+@dataclass(frozen=True)
+class CheckIn(Request[Order]):
+    order: UUID | str = NO_ID
+    buyer: str = ""
+    remote: bool = False
+    version: int = 0
+
+    _kinds = "uuid string bool uint"
+    _number = 44
+    _role = Role.door
+    _changes = True
+    _answer = Order
+
+
+@dataclass(frozen=True)
+class Checkout(Request[Order]):
+    order: UUID | str = NO_ID
+    buyer: str = ""
+    adjustments: Sequence[Adjustment] = ()
+
+    _kinds = "uuid string [Adjustment]"
+    _number = 13
+    _role = Role.sales
+    _changes = True
+    _answer = Order
+
+
+@dataclass(frozen=True)
+class GetOrder(Request[Order]):
+    order: UUID | str = NO_ID
+
+    _kinds = "uuid"
+    _number = 16
+    _role = Role.read
+    _changes = False
+    _answer = Order
+
+
+@dataclass(frozen=True)
+class GetPayment(Request[Payment]):
+    payment: str = ""
+
+    _kinds = "string"
+    _number = 22
+    _role = Role.read
+    _changes = False
+    _answer = Payment
+
+
+@dataclass(frozen=True)
+class GetPlan(Request[Plan]):
+    name: str = ""
+    plan_id: int = 0
+    first_seat: int = 0
+
+    _kinds = "string uint uint"
+    _number = 5
+    _role = Role.read
+    _changes = False
+    _answer = Plan
+
+
+@dataclass(frozen=True)
+class GetQueue(Request[Queue]):
+    showing: str = ""
+
+    _kinds = "string"
+    _number = 40
+    _role = Role.read
+    _changes = False
+    _answer = Queue
+
+
+@dataclass(frozen=True)
+class GetQueuePlace(Request[QueuePlace]):
+    showing: str = ""
+    buyer: str = ""
+
+    _kinds = "string string"
+    _number = 39
+    _role = Role.read
+    _changes = False
+    _answer = QueuePlace
+
+
+@dataclass(frozen=True)
+class GetRoomDay(Request[RoomDay]):
+    room: str = ""
+    date: str = ""
+
+    _kinds = "string string"
+    _number = 47
+    _role = Role.read
+    _changes = False
+    _answer = RoomDay
+
+
+@dataclass(frozen=True)
+class GetSeatMap(Request[SeatMap]):
+    showing: str = ""
+    known_version: int = 0
+    allocation: str = ""
+
+    _kinds = "string ulong string"
+    _number = 9
+    _role = Role.read
+    _changes = False
+    _answer = SeatMap
+
+
+@dataclass(frozen=True)
+class GetSeatPrices(Request[SeatPrices]):
+    showing: str = ""
+    first_seat: int = 0
+
+    _kinds = "string uint"
+    _number = 29
+    _role = Role.read
+    _changes = False
+    _answer = SeatPrices
+
+
+@dataclass(frozen=True)
+class GetShowing(Request[Showing]):
+    name: str = ""
+
+    _kinds = "string"
+    _number = 7
+    _role = Role.read
+    _changes = False
+    _answer = Showing
+
+
+@dataclass(frozen=True)
+class GetStatus(Request[ServerStatus]):
+    _kinds = ""
+    _number = 2
+    _role = Role.read
+    _changes = False
+    _answer = ServerStatus
+
+
+@dataclass(frozen=True)
+class GetTickets(Request[Tickets]):
+    order: UUID | str = NO_ID
+    buyer: str = ""
+
+    _kinds = "uuid string"
+    _number = 48
+    _role = Role.sales
+    _changes = False
+    _answer = Tickets
+
+
+@dataclass(frozen=True)
+class Hello(Request[Welcome]):
+    protocol_version: int = 0
+    token: str = field(default="", repr=False)
+    session: UUID | str = NO_ID
+    attempt: int = 0
+
+    _kinds = "uint string uuid uint"
+    _number = 1
+    _role = Role.read
+    _changes = True
+    _answer = Welcome
+
+
+@dataclass(frozen=True)
+class ImportPlan(Request[Plan]):
+    name: str = ""
+    seats: Sequence[Seat] = ()
+    areas: Sequence[Area] = ()
+    focus: Point | None = None
+
+    _kinds = "string [Seat] [Area] Point"
+    _number = 4
+    _role = Role.admin
+    _changes = True
+    _answer = Plan
+
+
+@dataclass(frozen=True)
+class JoinQueue(Request[QueuePlace]):
+    showing: str = ""
+    buyer: str = ""
+
+    _kinds = "string string"
+    _number = 38
+    _role = Role.sales
+    _changes = True
+    _answer = QueuePlace
+
+
+@dataclass(frozen=True)
+class Leave(Request[Order]):
+    order: UUID | str = NO_ID
+    buyer: str = ""
+
+    _kinds = "uuid string"
+    _number = 46
+    _role = Role.door
+    _changes = True
+    _answer = Order
+
+
+@dataclass(frozen=True)
+class LiftBan(Request[Ban]):
+    buyer: str = ""
+    device: str = ""
+
+    _kinds = "string string"
+    _number = 42
+    _role = Role.admin
+    _changes = True
+    _answer = Ban
+
+
+@dataclass(frozen=True)
+class ListAllocations(Request[Allocations]):
+    showing: str = ""
+
+    _kinds = "string"
+    _number = 32
+    _role = Role.admin
+    _changes = False
+    _answer = Allocations
+
+
+@dataclass(frozen=True)
+class ListBans(Request[BanPage]):
+    after: str = ""
+    limit: int = 0
+
+    _kinds = "string uint"
+    _number = 43
+    _role = Role.admin
+    _changes = False
+    _answer = BanPage
+
+
+@dataclass(frozen=True)
+class ListOrders(Request[OrderPage]):
+    buyer: str = ""
+    showing: str = ""
+    payment: str = ""
+    state: OrderState | None = None
+    after: str = ""
+    limit: int = 0
+
+    _kinds = "string string string OrderState:ubyte? string uint"
+    _number = 17
+    _role = Role.read
+    _changes = False
+    _answer = OrderPage
+
+
+@dataclass(frozen=True)
+class ListPayments(Request[PaymentPage]):
+    from_at: datetime | None = None
+    before_at: datetime | None = None
+    after: str = ""
+    limit: int = 0
+
+    _kinds = "time time string uint"
+    _number = 36
+    _role = Role.read
+    _changes = False
+    _answer = PaymentPage
+
+
+@dataclass(frozen=True)
+class ListRefunds(Request[RefundPage]):
+    include_settled: bool = False
+    after: str = ""
+    limit: int = 0
+    showing: str = ""
+
+    _kinds = "bool string uint string"
+    _number = 21
+    _role = Role.read
+    _changes = False
+    _answer = RefundPage
+
+
+@dataclass(frozen=True)
+class ListShowings(Request[ShowingPage]):
+    after: str = ""
+    limit: int = 0
+    venue: str = ""
+    title: str = ""
+    from_at: datetime | None = None
+    to_at: datetime | None = None
+    state: ShowingState | None = None
+
+    _kinds = "string uint string string time time ShowingState:ubyte?"
+    _number = 8
+    _role = Role.read
+    _changes = False
+    _answer = ShowingPage
+
+
+@dataclass(frozen=True)
+class Lock(Request[Order]):
+    order: UUID | str = NO_ID
+    buyer: str = ""
+    items: Sequence[Item] = ()
+    adjustments: Sequence[Adjustment] = ()
+    duration: timedelta = timedelta(0)
+    allocation: str = ""
+    device: str = ""
+    identity: str = ""
+    address: str = ""
+
+    _kinds = "uuid string [Item] [Adjustment] duration string string string string"
+    _number = 10
+    _role = Role.sales
+    _changes = True
+    _answer = Order
+
+
+@dataclass(frozen=True)
+class ReadArchive(Request[ArchivePage]):
+    archive: int = 0
+    after: str = ""
+
+    _kinds = "ulong string"
+    _number = 35
+    _role = Role.read
+    _changes = False
+    _answer = ArchivePage
+
+
+@dataclass(frozen=True)
+class ReadEvents(Request[EventPage]):
+    after: str = ""
+    from_now: bool = False
+    limit: int = 0
+    wait: timedelta = timedelta(0)
+
+    _kinds = "string bool uint duration"
+    _number = 26
+    _role = Role.read
+    _changes = False
+    _answer = EventPage
+
+
+@dataclass(frozen=True)
+class ReadJournal(Request[JournalPiece]):
+    first: int = 0
+    last: int = 0
+    offset: int = 0
+
+    _kinds = "ulong ulong ulong"
+    _number = 25
+    _role = Role.admin
+    _changes = False
+    _answer = JournalPiece
+
+
+@dataclass(frozen=True)
+class ReadSnapshot(Request[SnapshotPiece]):
+    sequence: int = 0
+    offset: int = 0
+
+    _kinds = "ulong ulong"
+    _number = 24
+    _role = Role.admin
+    _changes = False
+    _answer = SnapshotPiece
+
+
+@dataclass(frozen=True)
+class RefundOrder(Request[Refund]):
+    refund: UUID | str = NO_ID
+    order: UUID | str = NO_ID
+    items: Sequence[Item] = ()
+    amount: Decimal | str | None = None
+
+    _kinds = "uuid uuid [Item] amount?"
+    _number = 19
+    _role = Role.sales
+    _changes = True
+    _answer = Refund
+
+
+@dataclass(frozen=True)
+class ReissueTicket(Request[Tickets]):
+    order: UUID | str = NO_ID
+    buyer: str = ""
+    code: str = ""
+
+    _kinds = "uuid string string"
+    _number = 49
+    _role = Role.sales
+    _changes = True
+    _answer = Tickets
+
+
+@dataclass(frozen=True)
+class Release(Request[Order]):
+    order: UUID | str = NO_ID
+    buyer: str = ""
+
+    _kinds = "uuid string"
+    _number = 14
+    _role = Role.sales
+    _changes = True
+    _answer = Order
+
+
+@dataclass(frozen=True)
+class Renew(Request[Order]):
+    order: UUID | str = NO_ID
+    buyer: str = ""
+
+    _kinds = "uuid string"
+    _number = 12
+    _role = Role.sales
+    _changes = True
+    _answer = Order
+
+
+@dataclass(frozen=True)
+class ScanTicket(Request[Admission]):
+    code: str = ""
+    scan: UUID | str = NO_ID
+    showing: str = ""
+
+    _kinds = "string uuid string"
+    _number = 50
+    _role = Role.door
+    _changes = True
+    _answer = Admission
+
+
+@dataclass(frozen=True)
+class Sell(Request[Order]):
+    order: UUID | str = NO_ID
+    payment: str = ""
+    amount: Decimal | str = Decimal(0)
+    currency: str = ""
+
+    _kinds = "uuid string amount string"
+    _number = 18
+    _role = Role.sales
+    _changes = True
+    _answer = Order
+
+
+@dataclass(frozen=True)
+class SettleRefund(Request[Refund]):
+    refund: UUID | str = NO_ID
+
+    _kinds = "uuid"
+    _number = 20
+    _role = Role.sales
+    _changes = True
+    _answer = Refund
+
+
+@dataclass(frozen=True)
+class StepOut(Request[Order]):
+    order: UUID | str = NO_ID
+    buyer: str = ""
+    version: int = 0
+
+    _kinds = "uuid string uint"
+    _number = 45
+    _role = Role.door
+    _changes = True
+    _answer = Order
+
+
+@dataclass(frozen=True)
+class Swap(Request[Order]):
+    order: UUID | str = NO_ID
+    buyer: str = ""
+    version: int = 0
+    items: Sequence[Item] = ()
+
+    _kinds = "uuid string uint [Item]"
+    _number = 37
+    _role = Role.sales
+    _changes = True
+    _answer = Order
+
+
+@dataclass(frozen=True)
+class TakeSnapshot(Request[Snapshot]):
+    _kinds = ""
+    _number = 3
+    _role = Role.admin
+    _changes = True
+    _answer = Snapshot
+
+
+@dataclass(frozen=True)
+class UnblockSeats(Request[BlockedShowings]):
+    items: Sequence[ShowingSeats] = ()
+    allocation: str = ""
+
+    _kinds = "[ShowingSeats] string"
+    _number = 31
+    _role = Role.admin
+    _changes = True
+    _answer = BlockedShowings
+
+
+@dataclass(frozen=True)
+class UpdateShowing(Request[Showing]):
+    name: str = ""
+    title: str = ""
+    starts_at: datetime | None = None
+    ends_at: datetime | None = None
+    opens_at: datetime | None = None
+    closes_at: datetime | None = None
+    prices: Mapping[str, Decimal | str] = field(default_factory=dict)
+    seat_prices: Sequence[SeatPrice] = ()
+    preset: str = ""
+    settings: Mapping[str, str] = field(default_factory=dict)
+    stages: Mapping[str, datetime | None] = field(default_factory=dict)
+    details: Mapping[str, str] = field(default_factory=dict)
+    capacities: Mapping[str, int] = field(default_factory=dict)
+    paused: bool | None = None
+
+    _kinds = "string string time time time time {Price} [SeatPrice] string {Setting} {Stage} {Setting} {AreaCapacity} bool?"  # noqa: E501
+    _number = 28
+    _role = Role.admin
+    _changes = True
+    _answer = Showing
+
+
+@dataclass(frozen=True)
+class WatchSeatMap(Request[SeatMapUpdate]):
+    showing: str = ""
+    known_version: int = 0
+    epoch: int = 0
+    wait: timedelta = timedelta(0)
+    allocation: str = ""
+
+    _kinds = "string ulong ulong duration string"
+    _number = 27
+    _role = Role.read
+    _changes = False
+    _answer = SeatMapUpdate
+
+
+class MalformedFrame(Refused):
+    status = Status.malformed_frame
+
+
+class FrameTooLarge(Refused):
+    status = Status.frame_too_large
+
+
+class UnsupportedVersion(Refused):
+    status = Status.unsupported_version
+
+
+class TooManyConnections(Refused):
+    status = Status.too_many_connections
+
+
+class Unauthorized(Refused):
+    status = Status.unauthorized
+
+
+class UnknownOperation(Refused):
+    status = Status.unknown_operation
+
+
+class InvalidRequest(Refused):
+    status = Status.invalid_request
+
+
+class InternalError(Refused):
+    status = Status.internal_error
+
+
+class Busy(Refused):
+    status = Status.busy
+
+
+class AtCapacity(Refused):
+    status = Status.at_capacity
+
+
+class UnknownPlan(Refused):
+    status = Status.unknown_plan
+
+
+class UnknownShowing(Refused):
+    status = Status.unknown_showing
+
+
+class UnknownSeat(Refused):
+    status = Status.unknown_seat
+
+
+class UnknownArea(Refused):
+    status = Status.unknown_area
+
+
+class UnknownOrder(Refused):
+    status = Status.unknown_order
+
+
+class UnknownPayment(Refused):
+    status = Status.unknown_payment
+
+
+class UnknownRefund(Refused):
+    status = Status.unknown_refund
+
+
+class NoSeats(Refused):
+    status = Status.no_seats
+
+
+class RepeatedSeat(Refused):
+    status = Status.repeated_seat
+
+
+class InvalidQuantity(Refused):
+    status = Status.invalid_quantity
+
+
+class InvalidAmount(Refused):
+    status = Status.invalid_amount
+
+
+class InvalidPlan(Refused):
+    status = Status.invalid_plan
+
+
+class ShowingExists(Refused):
+    status = Status.showing_exists
+
+
+class SeatTaken(Refused):
+    status = Status.seat_taken
+
+
+class SoldOut(Refused):
+    status = Status.sold_out
+
+
+class NotOnSale(Refused):
+    status = Status.not_on_sale
+
+
+class LimitExceeded(Refused):
+    status = Status.limit_exceeded
+
+
+class NotOwner(Refused):
+    status = Status.not_owner
+
+
+class Expired(Refused):
+    status = Status.expired
+
+
+class WrongState(Refused):
+    status = Status.wrong_state
+
+
+class OrderIdReused(Refused):
+    status = Status.order_id_reused
+
+
+class PaymentReused(Refused):
+    status = Status.payment_reused
+
+
+class RefundIdReused(Refused):
+    status = Status.refund_id_reused
+
+
+class RefundDue(Refused):
+    status = Status.refund_due
+
+
+class HistoryGone(Refused):
+    status = Status.history_gone
+
+
+class ForeignCursor(Refused):
+    status = Status.foreign_cursor
+
+
+class HistoryRewound(Refused):
+    status = Status.history_rewound
+
+
+class TimedOut(Refused):
+    status = Status.timed_out
+
+
+class SlowReader(Refused):
+    status = Status.slow_reader
+
+
+class TlsRequired(Refused):
+    status = Status.tls_required
+
+
+class UnknownAllocation(Refused):
+    status = Status.unknown_allocation
+
+
+class HallClash(Refused):
+    status = Status.hall_clash
+
+
+class PlacesHeld(Refused):
+    status = Status.places_held
+
+
+class NoSeatsTogether(Refused):
+    status = Status.no_seats_together
+
+
+class UnpairedSeat(Refused):
+    status = Status.unpaired_seat
+
+
+class StaleVersion(Refused):
+    status = Status.stale_version
+
+
+class PriceDiffers(Refused):
+    status = Status.price_differs
+
+
+class RateLimited(Refused):
+    status = Status.rate_limited
+
+
+class Banned(Refused):
+    status = Status.banned
+
+
+class NotAdmitted(Refused):
+    status = Status.not_admitted
+
+
+class NotInQueue(Refused):
+    status = Status.not_in_queue
+
+
+class TooEarly(Refused):
+    status = Status.too_early
+
+
+class TooLate(Refused):
+    status = Status.too_late
+
+
+class DoorOnly(Refused):
+    status = Status.door_only
+
+
+class UnknownTicket(Refused):
+    status = Status.unknown_ticket
+
+
+class AlreadyScanned(Refused):
+    status = Status.already_scanned
+
+
+class TicketRefunded(Refused):
+    status = Status.ticket_refunded
+
+
+class WrongShowing(Refused):
+    status = Status.wrong_showing
+
+
+REFUSALS = {
+    kind.status: kind
+    for kind in (
+        MalformedFrame,
+        FrameTooLarge,
+        UnsupportedVersion,
+        TooManyConnections,
+        Unauthorized,
+        UnknownOperation,
+        InvalidRequest,
+        InternalError,
+        Busy,
+        AtCapacity,
+        UnknownPlan,
+        UnknownShowing,
+        UnknownSeat,
+        UnknownArea,
+        UnknownOrder,
+        UnknownPayment,
+        UnknownRefund,
+        NoSeats,
+        RepeatedSeat,
+        InvalidQuantity,
+        InvalidAmount,
+        InvalidPlan,
+        ShowingExists,
+        SeatTaken,
+        SoldOut,
+        NotOnSale,
+        LimitExceeded,
+        NotOwner,
+        Expired,
+        WrongState,
+        OrderIdReused,
+        PaymentReused,
+        RefundIdReused,
+        RefundDue,
+        HistoryGone,
+        ForeignCursor,
+        HistoryRewound,
+        TimedOut,
+        SlowReader,
+        TlsRequired,
+        UnknownAllocation,
+        HallClash,
+        PlacesHeld,
+        NoSeatsTogether,
+        UnpairedSeat,
+        StaleVersion,
+        PriceDiffers,
+        RateLimited,
+        Banned,
+        NotAdmitted,
+        NotInQueue,
+        TooEarly,
+        TooLate,
+        DoorOnly,
+        UnknownTicket,
+        AlreadyScanned,
+        TicketRefunded,
+        WrongShowing,
+    )
+}

@@ -1,0 +1,83 @@
+"""Seat ids, and the indexes that stand for them on the wire."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from typing import Any, TypeVar
+from uuid import UUID
+
+from ._schema import Plan, SeatState
+
+K = TypeVar("K")
+V = TypeVar("V")
+
+CACHED_PLANS = 64
+CACHED_SHOWINGS = 10_000
+
+_STATES = tuple(SeatState(value) for value in range(4))
+
+
+class Seating:
+    """A whole plan, with its seats by id. It never changes."""
+
+    def __init__(self, plan: Plan) -> None:
+        self.plan = plan
+        self.ids = [seat.id for seat in plan.seats]
+        self.indexes = {seat: index for index, seat in enumerate(self.ids)}
+
+
+class SeatStates(Mapping[str, SeatState]):
+    """The state of each seat by id, in the plan's order. It stays packed at two bits a seat."""
+
+    def __init__(self, seating: Seating, packed: bytes) -> None:
+        self._seating = seating
+        self._packed = packed
+
+    def __getitem__(self, seat: str) -> SeatState:
+        index = self._seating.indexes[seat]
+        return _STATES[self._packed[index // 4] >> (index % 4 * 2) & 3]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._seating.ids)
+
+    def __len__(self) -> int:
+        return len(self._seating.ids)
+
+    def __repr__(self) -> str:
+        return f"<the states of {len(self)} seats>"
+
+    def __deepcopy__(self, memo: Any) -> dict[str, SeatState]:
+        # So that dataclasses.asdict gives a dict, and not a copy of the plan.
+        return dict(self)
+
+    def after(self, changes: Iterable[tuple[str, SeatState]]) -> SeatStates:
+        packed = bytearray(self._packed)
+        for seat, state in changes:
+            byte, place = divmod(self._seating.indexes[seat], 4)
+            packed[byte] = packed[byte] & ~(3 << place * 2) | (state.value & 3) << place * 2
+        return SeatStates(self._seating, bytes(packed))
+
+
+class Catalogue:
+    """What never changes within one store.
+
+    Threads share it without a lock, which a fork could leave held: each step is one operation on a
+    dict, and the worst that a race does is to fetch something twice.
+    """
+
+    def __init__(self, store: UUID) -> None:
+        self.store = store
+        self.plans: dict[int, Seating] = {}
+        # The plan id and the currency, by name.
+        self.showings: dict[str, tuple[int, str]] = {}
+        # The first pages of a plan, so that one too large for a single deadline still arrives.
+        self.unfinished: Plan | None = None
+
+
+def remember(cache: dict[K, V], key: K, value: V, limit: int) -> None:
+    if len(cache) >= limit:
+        for oldest in list(cache)[: limit // 8]:
+            with suppress(KeyError):
+                del cache[oldest]
+    cache[key] = value

@@ -1,0 +1,112 @@
+"""The methods that take an order from its lock to its payment or refund."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from datetime import timedelta
+from decimal import Decimal
+from uuid import uuid4
+
+from . import _schema as wire
+from ._base import Base, Id, operation
+
+
+def or_random(given: Id | None) -> Id:
+    return uuid4() if given is None else given
+
+
+class Selling(Base):
+    @operation
+    def join_queue(self, showing: str, *, buyer: str) -> wire.JoinQueue:
+        """Takes a place in the waiting room, or keeps the one that the buyer has."""
+        return wire.JoinQueue(showing, buyer)
+
+    @operation
+    def lock(
+        self,
+        *items: wire.Item,
+        buyer: str,
+        order: Id | None = None,
+        duration: timedelta = timedelta(0),
+        adjustments: Sequence[wire.Adjustment] = (),
+        allocation: str = "",
+        device: str = "",
+        identity: str = "",
+        address: str = "",
+    ) -> wire.Lock:
+        """Holds all the items or none.
+
+        The same `order` id with the same arguments gives that order as it now stands.
+        """
+        counted = device, identity, address
+        return wire.Lock(
+            or_random(order), buyer, items, adjustments, duration, allocation, *counted
+        )
+
+    @operation
+    def book(
+        self,
+        *items: wire.Item,
+        buyer: str,
+        order: Id | None = None,
+        payment: str = "",
+        amount: Decimal | str = Decimal(0),
+        currency: str = "",
+        adjustments: Sequence[wire.Adjustment] = (),
+        allocation: str = "",
+        device: str = "",
+        identity: str = "",
+        address: str = "",
+    ) -> wire.Book:
+        """As `lock`, but sold at once. Without a payment nothing is owed, whatever the price."""
+        paid = payment, amount, currency.upper()
+        counted = device, identity, address
+        return wire.Book(or_random(order), buyer, items, adjustments, *paid, allocation, *counted)
+
+    @operation
+    def renew(self, order: Id, *, buyer: str) -> wire.Renew:
+        """Gives a lock the policy's lock_time from now."""
+        return wire.Renew(order, buyer)
+
+    @operation
+    def checkout(
+        self, order: Id, *, buyer: str, adjustments: Sequence[wire.Adjustment] = ()
+    ) -> wire.Checkout:
+        """Fixes the total, and starts the time to pay."""
+        return wire.Checkout(order, buyer, adjustments)
+
+    @operation
+    def swap(self, order: Id, *items: wire.Item, buyer: str, version: int) -> wire.Swap:
+        """Replaces what the order, at that `version`, holds in the items' showings."""
+        return wire.Swap(order, buyer, version, items)
+
+    @operation
+    def release(self, order: Id, *, buyer: str) -> wire.Release:
+        """Gives up an unpaid order."""
+        return wire.Release(order, buyer)
+
+    @operation
+    def cancel(self, order: Id, *, buyer: str) -> wire.Cancel:
+        """Gives up a sold order for which nothing was paid."""
+        return wire.Cancel(order, buyer)
+
+    @operation
+    def sell(self, order: Id, *, payment: str, amount: Decimal | str, currency: str) -> wire.Sell:
+        """Reports a payment that you have verified. Raises RefundDue if it buys nothing."""
+        return wire.Sell(order, payment, amount, currency.upper())
+
+    @operation
+    def refund(
+        self,
+        order: Id,
+        *items: wire.Item,
+        amount: Decimal | str | None = None,
+        refund: Id | None = None,
+    ) -> wire.RefundOrder:
+        """Takes back these tickets, or all, and lists their price or `amount` as due."""
+        return wire.RefundOrder(or_random(refund), order, items, amount)
+
+    @operation
+    def settle_refund(self, refund: Id) -> wire.SettleRefund:
+        """Records that the money has been paid back."""
+        return wire.SettleRefund(refund)

@@ -1,0 +1,41 @@
+"""The methods for tickets and the door."""
+
+from __future__ import annotations
+
+from . import _schema as wire
+from ._base import Base, Id, operation
+from ._selling import or_random
+
+
+class Visiting(Base):
+    @operation
+    def tickets(self, order: Id, *, buyer: str = "") -> wire.GetTickets:
+        """The ticket codes of a sold order. With `buyer`, the order must be theirs."""
+        return wire.GetTickets(order, buyer)
+
+    @operation
+    def reissue_ticket(self, order: Id, code: str, *, buyer: str = "") -> wire.ReissueTicket:
+        """Voids a code, and gives its ticket a new one."""
+        return wire.ReissueTicket(order, buyer, code)
+
+    @operation
+    def scan(self, code: str, *, showing: str = "", scan: Id | None = None) -> wire.ScanTicket:
+        """Admits a ticket once. The same `scan` id gets the same answer."""
+        return wire.ScanTicket(code, or_random(scan), showing)
+
+    @operation
+    def check_in(
+        self, order: Id, *, buyer: str, remote: bool = False, version: int = 0
+    ) -> wire.CheckIn:
+        """Arrives, or returns from stepping out. Set `remote` if the buyer may be anywhere."""
+        return wire.CheckIn(order, buyer, remote, version)
+
+    @operation
+    def step_out(self, order: Id, *, buyer: str, version: int) -> wire.StepOut:
+        """Keeps the seat for the policy's away_time. `version` is the order's."""
+        return wire.StepOut(order, buyer, version)
+
+    @operation
+    def leave(self, order: Id, *, buyer: str) -> wire.Leave:
+        """Completes the visit, and frees its seats."""
+        return wire.Leave(order, buyer)

@@ -1,0 +1,105 @@
+"""Amounts, and replies from a later release, which flatc builds from a changed schema."""
+
+import decimal
+import json
+import pickle
+import re
+import shutil
+
+import pytest
+from rig import ROOT, run
+
+import usher_client as u
+from usher_client._decode import Decoder, Reply
+from usher_client._errors import BadReply
+
+
+@pytest.fixture(scope="module")
+def later_reply(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("schemas")
+    for schema in (ROOT / "schemas").glob("*.fbs"):
+        shutil.copy(schema, folder)
+    events = folder / "events.fbs"
+    events.write_text(re.sub(r"(table Event \{[^}]*)", r"\1 novelty: string;", events.read_text()))
+
+    def build(**reply):
+        (folder / "reply.json").write_text(json.dumps(reply))
+        flags = "--binary --size-prefixed --root-type usher.wire.Reply"
+        run("flatc", *flags.split(), "usher.fbs", "reply.json", cwd=folder)
+        return (folder / "reply.bin").read_bytes()
+
+    return build
+
+
+def test_an_unknown_event_is_passed_on_with_its_cursor(later_reply):
+    event = {"type": 999, "cursor": "c", "novelty": "x", "order": {"state": 200}}
+    page = {"events": [{**event, "decided_at": 2**63 - 1}]}
+    (event,) = (
+        Decoder(Reply(later_reply(body_type="EventPage", body=page))).body(u.EventPage).events
+    )
+    assert (event.type.name, event.cursor, event.decided_at.year) == ("unknown_999", "c", 9999)
+    assert event.order.state is u.OrderState(200)
+    assert pickle.loads(pickle.dumps(event)) == event
+
+
+def answer_with(later_reply, **reply):
+    return lambda frame: later_reply(id=Reply(frame).id, body_type="Refusal", **reply)
+
+
+def test_an_unknown_status_is_a_refusal(connect, proxy, later_reply):
+    proxy.on_reply = answer_with(later_reply, status=999, body={"retry_after_ms": 1500})
+    with pytest.raises(u.Refused) as refused:
+        connect(proxy.address).status()
+    assert (refused.value.status.value, refused.value.retry_after.total_seconds()) == (999, 1.5)
+
+
+def test_busy_after_a_resend_says_nothing_of_the_first_try(connect, proxy, later_reply, gala):
+    usher, item = connect(proxy.address), u.Item(gala, area="standing", quantity=1)
+    busy = answer_with(later_reply, status="busy", body={})
+    proxy.on_reply = lambda frame: busy(frame) if proxy.replies else None
+    with pytest.raises(u.OutcomeUnknown):
+        usher.lock(item, buyer="li")
+    with pytest.raises(u.Busy):
+        usher.lock(item, buyer="li")
+
+
+def test_any_damaged_byte_gives_an_answer_or_a_bad_reply(later_reply):
+    item = {"showing": "gala", "seats": [1, 2], "prices": [5, 5]}
+    frame = later_reply(id=2, body_type="Order", body={"items": [item], "created_at": 5})
+    outcomes = set()
+    for at in range(len(frame)):
+        for byte in b"\x00", b"\x7f", b"\xff":
+            try:
+                outcomes.add(
+                    type(Decoder(Reply(frame[:at] + byte + frame[at + 1 :])).body(u.Order))
+                )
+            except BadReply:
+                outcomes.add(BadReply)
+    assert {u.Order, BadReply} <= outcomes
+
+
+def test_currencies_have_the_servers_digits():
+    table = re.findall(r'among\("([A-Z ]+)"\)\) return (\d)', (ROOT / "base/money.cpp").read_text())
+    digits = {code: int(count) for codes, count in table for code in codes.split()}
+    assert digits["JPY"] == 0
+    for code, count in {**digits, "CNY": 2, "XXX": 2}.items():
+        assert u.to_minor("1", code) == 10**count
+
+
+def test_amounts_are_never_rounded():
+    with decimal.localcontext() as context:
+        context.prec = 3
+        assert u.to_minor("-1234567.890", "EUR") == -123456789
+        assert str(u.from_minor(123456789, "EUR")) == "1234567.89"
+    for bad in "45.001", "NaN", "Infinity", "1e999999999", "1e-999999999", "ten", "":
+        with pytest.raises(ValueError):
+            u.to_minor(bad, "EUR")
+    for inexact in 45.1, 45:
+        with pytest.raises(TypeError):
+            u.to_minor(inexact, "EUR")
+
+
+@pytest.mark.parametrize("address", ["", [], "host", "host:0", "host:70000", "::1:5", "a..b:5"])
+def test_a_bad_address_is_refused_at_once(address):
+    with pytest.raises(ValueError):
+        u.Client(address)
