@@ -22,4 +22,4 @@ async def awaited(usher: u.AsyncClient) -> None:
     assert_type(await usher.add_showing("gala", "hall"), u.Showing)
     async for order in usher.orders(buyer="li"):
         assert_type(order, u.Order)
-    usher.status().sequence  # type: ignore[attr-defined]
+    await usher.orders()  # type: ignore[misc]
