@@ -35,6 +35,10 @@ export default {
       "The ticket limit for one person is {allowed}, with those you already hold. Choose fewer, or give up an order under “My orders”.",
     "limit_exceeded.seats_per_device":
       "The ticket limit for one device is {allowed}. Choose fewer.",
+    "limit_exceeded.seats_per_identity":
+      "The ticket limit for one identity document is {allowed}. Choose fewer.",
+    "limit_exceeded.seats_per_address":
+      "The ticket limit for one address is {allowed}. Choose fewer.",
     "limit_exceeded.time_per_day":
       "That is more time than you may book in one day. Choose fewer slots, or another day.",
     rate_limited: "That was too quick. Please wait a little.",
@@ -80,6 +84,8 @@ export default {
     "limit_exceeded.seats_per_buyer":
       "每人限购 {allowed} 张（含已有的票）。请减少张数，或在“我的订单”中放弃一个订单。",
     "limit_exceeded.seats_per_device": "每台设备限购 {allowed} 张，请减少张数。",
+    "limit_exceeded.seats_per_identity": "每个证件限购 {allowed} 张，请减少张数。",
+    "limit_exceeded.seats_per_address": "每个地址限购 {allowed} 张，请减少张数。",
     "limit_exceeded.time_per_day": "超出了每日可预约的时长。请减少时段，或改约其他日期。",
     rate_limited: "操作太快了，请稍等。",
     "rate_limited.abandon_limit": "您多次锁座后未支付，暂时无法下单。",

@@ -49,6 +49,7 @@
  * @property {string} state
  * @property {number} version
  * @property {{showing: string, seats?: string[], area?: string, quantity?: number}[]} items
+ * @property {Order["items"]} refunded_items
  * @property {Ticket[]} tickets
  * @property {{label: string, amount: string}[]} adjustments
  * @property {string} total

@@ -1,0 +1,101 @@
+// The ways to pay for an order. Usher takes no money itself: it hands over to the venue's payment
+// page, waits for the box office, or, where that is switched on, lets the test provider pretend.
+
+import { fill, h } from "../lib/dom.js";
+import { formatMoney } from "../lib/i18n.js";
+import { actionButton, badge, notice, refusalNotice } from "../lib/widgets.js";
+import { orderPlacer, wishFor } from "./placing.js";
+import { orderLink, t } from "./words.js";
+
+/** @import { Showing } from "../lib/types.js" */
+/** @import { OrderWatch } from "./order-watch.js" */
+
+/**
+ * The showing's `payment_url` with the order and the way back, or null unless it is a web address.
+ * @param {Showing} showing
+ * @param {string} order
+ */
+function paymentPage({ details }, order) {
+  if (!/^(https?:\/\/[^/]|\/[^/\\])/.test(details.payment_url ?? "")) return null;
+  const address = new URL(details.payment_url, location.origin);
+  address.searchParams.set("order", order);
+  address.searchParams.set("return", location.origin + orderLink(order));
+  return address;
+}
+
+/**
+ * @param {OrderWatch} watch
+ * @param {Showing} showing
+ * @param {boolean} testPayments
+ * @param {HTMLElement} news where the outcome is told; it outlives the order's change of state
+ */
+export function paymentControls(watch, showing, testPayments, news) {
+  const { order } = watch;
+  const pay = t("pay", { amount: formatMoney(order.total, order.currency) });
+  /** @type {(label: string, action: () => Promise<unknown>, classes?: string) => HTMLElement} */
+  const button = (label, action, classes = "primary wide") =>
+    actionButton(
+      label,
+      async () => {
+        fill(news);
+        await action().catch((error) => fill(news, refusalNotice(error)));
+      },
+      classes,
+    );
+  const checkOut = async () => watch.order.state === "locked" && watch.act("checkout");
+
+  // Best seats among mixed prices can turn out to be free, and a lock is only ever sold by a payment.
+  if (Number(order.total) === 0) {
+    return button(t("bookNow"), async () => {
+      await watch.act("release");
+      const items = order.items.map(({ seats, area, quantity }) =>
+        area ? { area, quantity } : { seats },
+      );
+      const booking = await orderPlacer(showing.name).place(wishFor({ items }, true));
+      location.replace(orderLink(booking.order));
+    });
+  }
+
+  const page = paymentPage(showing, order.order);
+  if (page) {
+    return button(pay, async () => {
+      await checkOut();
+      location.assign(page);
+    });
+  }
+
+  if (testPayments) {
+    /** @param {string} outcome */
+    const pretend = (outcome) => async () => {
+      await checkOut();
+      await watch.act("test-payment", { outcome });
+      if (outcome !== "succeed")
+        fill(news, notice(outcome === "fail" ? "bad" : "info", t(`test.${outcome}.done`)));
+    };
+    return h(
+      "div",
+      { class: "test-pay stack tight" },
+      h("p", { class: "row small" }, badge("warn", t("test.badge")), t("test.noMoney")),
+      button(pay, pretend("succeed")),
+      h(
+        "details",
+        null,
+        h("summary", { class: "small muted" }, t("test.others")),
+        h(
+          "div",
+          { class: "row" },
+          ["fail", "late", "twice"].map((outcome) =>
+            button(t(`test.${outcome}`), pretend(outcome), "small"),
+          ),
+        ),
+      ),
+    );
+  }
+
+  if (order.state === "locked") return button(t("payAtBoxOffice"), checkOut);
+  return notice(
+    "info",
+    h("p", null, t("showAtBoxOffice")),
+    h("code", { class: "reference" }, order.order),
+  );
+}

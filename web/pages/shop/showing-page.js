@@ -1,0 +1,116 @@
+// One showing: its countdown and waiting room if it has them, and then the choice of seats.
+
+import { isTransient, sleep } from "../lib/api.js";
+import { fill, h } from "../lib/dom.js";
+import { icon } from "../lib/icons.js";
+import { setBanner, setTitle, startPage } from "../lib/page.js";
+import { buyerApi, hasSession } from "../lib/session.js";
+import { countdown, notice } from "../lib/widgets.js";
+import { openPicker } from "./picker.js";
+import { waitForTurn } from "./waiting-room.js";
+import { detail, isUnpaid, loadShowing, orderLink, t, titleOf, whenAndWhere } from "./words.js";
+
+/** @import { Order, Showing } from "../lib/types.js" */
+
+const ON_SALE = ["upcoming", "selling", "sold_out"];
+const PAUSE_CHECK_MS = 10_000;
+const name = new URLSearchParams(location.search).get("showing");
+
+/** @param {Showing} showing */
+function notOnSale({ state }) {
+  const reason = ["paused", "cancelled", "closed"].includes(state) ? state : "ended";
+  return h(
+    "div",
+    { class: "card narrow empty" },
+    icon(state === "paused" ? "clock" : "ticket"),
+    h("h2", null, t(`sale.${reason}`)),
+    h("p", { class: "muted" }, t(`sale.${reason}.why`)),
+    h("a", { class: "button", href: "/" }, t("otherShowings")),
+  );
+}
+
+/**
+ * Points to the seats that the buyer holds already, which the map shows only as taken.
+ * @param {Showing} showing
+ */
+function heldOrders(showing) {
+  const slot = h("div", { class: "slot stack tight" });
+  /** @param {{orders: Order[]}} page */
+  const show = ({ orders }) =>
+    fill(
+      slot,
+      orders
+        .filter(isUnpaid)
+        .map(({ order, tickets }) =>
+          notice(
+            "info",
+            t("youHold", { count: tickets.length }),
+            " ",
+            h("a", { href: orderLink(order) }, t("finishOrder")),
+          ),
+        ),
+    );
+  // The page is of use without this, and "My orders" has the same.
+  if (hasSession())
+    buyerApi.get("/v1/orders", { showing: showing.name }).then(show, () => fill(slot));
+  return slot;
+}
+
+/**
+ * Lets the buyer choose until their turn is over, which without a waiting room it never is.
+ * @param {HTMLElement} place
+ * @param {Showing} showing
+ */
+async function sell(place, showing) {
+  const turnEndsAt = Number(showing.policy.admit_per_second)
+    ? await waitForTurn(place, showing)
+    : null;
+  let endTurn = () => {};
+  const turn = new Promise((resolve) => (endTurn = () => resolve(null)));
+  const picker = await openPicker(showing, endTurn);
+  fill(
+    place,
+    turnEndsAt &&
+      notice("good", t("queue.yourTurn"), " ", h("b", null, countdown(turnEndsAt, endTurn))),
+    picker.element,
+  );
+  await turn;
+  picker.destroy();
+}
+
+startPage({ title: t("whatsOn") }, async (main) => {
+  if (!name) return location.replace("/");
+  let showing = await loadShowing(name);
+  const format = detail(showing, "format");
+  setTitle(titleOf(showing));
+  setBanner(
+    format && h("p", { class: "eyebrow" }, format),
+    h("h1", null, titleOf(showing)),
+    whenAndWhere(showing),
+  );
+  const place = h("div", { class: "stack" });
+  const synopsis = detail(showing, "synopsis");
+  const about =
+    synopsis &&
+    h(
+      "section",
+      { class: "about stack tight" },
+      h("h2", null, t("about")),
+      h("p", { class: "muted" }, synopsis),
+    );
+  fill(main, h("div", { class: "stack" }, heldOrders(showing), place, about));
+
+  // Each round waits for the buyer or the clock.
+  for (;;) {
+    if (ON_SALE.includes(showing.state)) {
+      await sell(place, showing);
+    } else {
+      fill(place, notOnSale(showing));
+      if (showing.state !== "paused") return;
+      await sleep(PAUSE_CHECK_MS);
+    }
+    showing = await loadShowing(name).catch((error) =>
+      isTransient(error) ? showing : Promise.reject(error),
+    );
+  }
+});

@@ -1,0 +1,76 @@
+// The buyer pages' translator, and the phrases that several of them build from a showing.
+
+import { path, publicApi } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { formatDateTime, language, translator } from "../lib/i18n.js";
+import { icon } from "../lib/icons.js";
+import choosing from "./choosing-messages.js";
+import ordering from "./order-messages.js";
+
+/** @import { Showing } from "../lib/types.js" */
+
+export const t = translator({
+  en: { ...choosing.en, ...ordering.en },
+  zh: { ...choosing.zh, ...ordering.zh },
+});
+
+/**
+ * A detail, in the page's language if the venue gave it in that.
+ * @param {Showing} showing
+ * @param {string} key
+ * @returns {string | undefined}
+ */
+export const detail = ({ details }, key) => details[`${key}_${language}`] ?? details[key];
+
+/** @param {Showing} showing */
+export const titleOf = (showing) => detail(showing, "title") ?? showing.title;
+
+/** @param {Showing} showing */
+export const placeOf = ({ venue, hall }) =>
+  [...new Set([venue === "main" ? hall : venue, hall])].join(" · ");
+
+/** @param {Showing} showing */
+export const whenAndWhere = (showing) =>
+  h(
+    "p",
+    { class: "facts muted" },
+    h("span", null, icon("calendar"), formatDateTime(showing.starts_at, showing.zone)),
+    h("span", null, icon("place"), placeOf(showing)),
+  );
+
+/** @param {string} name */
+export const showingLink = (name) => path`/showing?showing=${name}`;
+
+/** @param {string} id */
+export const orderLink = (id) => path`/order?order=${id}`;
+
+/**
+ * @param {string} name
+ * @returns {Promise<Showing>}
+ */
+export const loadShowing = (name) => publicApi.get(path`/v1/showings/${name}`);
+
+/** @param {{state: string}} order */
+export const isUnpaid = ({ state }) => state === "locked" || state === "awaiting_payment";
+
+/**
+ * Adds decimals of one currency without rounding errors.
+ * @param {string[]} amounts
+ */
+export function sum(amounts) {
+  const digits = Math.max(0, ...amounts.map((amount) => amount.split(".")[1]?.length ?? 0));
+  const units = amounts.reduce(
+    (total, amount) => total + Math.round(Number(amount) * 10 ** digits),
+    0,
+  );
+  return (units / 10 ** digits).toFixed(digits);
+}
+
+/**
+ * One line of a bill.
+ * @param {string} what
+ * @param {string} amount
+ * @param {Node} [control]
+ */
+export const billLine = (what, amount, control) =>
+  h("li", null, h("span", null, what), h("span", { class: "number" }, amount), control);
