@@ -1,0 +1,56 @@
+// /admin: the operator's dashboard. The address's fragment names the view. A view is made when it
+// is first shown and then kept, so the charts go on while an order is looked up.
+
+import { savedToken, saveToken } from "./token.js";
+
+import { fill, h } from "../lib/dom.js";
+import { translator } from "../lib/i18n.js";
+import { setTitle, startPage } from "../lib/page.js";
+import { liveView } from "./live.js";
+import messages from "./messages.js";
+import { ordersView } from "./orders.js";
+import { refundsView } from "./refunds.js";
+import { roomsView } from "./room-figures.js";
+import { signIn } from "./sign-in.js";
+
+/** @import { Operator } from "./sign-in.js" */
+/** @typedef {{element: HTMLElement, onShow?: () => unknown}} View */
+
+const t = translator(messages);
+
+/** @type {Record<string, (operator: Operator) => View>} */
+const VIEWS = { live: liveView, orders: ordersView, refunds: refundsView, rooms: roomsView };
+
+function signOut() {
+  saveToken(null);
+  location.reload();
+}
+
+startPage({ title: t("dashboard"), links: [] }, async (main) => {
+  const operator = await signIn(main);
+  const links = Object.keys(VIEWS).map((name) => h("a", { href: `#${name}` }, t(`view.${name}`)));
+  document.querySelector(".site-header nav")?.append(...links);
+  if (savedToken())
+    links.at(-1)?.after(h("button", { class: "sign-out", onclick: signOut }, t("signOut")));
+  main.classList.add("dashboard");
+  fill(main);
+
+  /** @type {Map<string, View>} */
+  const views = new Map();
+  function showView() {
+    const asked = location.hash.slice(1) || "live";
+    const known = Object.hasOwn(VIEWS, asked);
+    // Such as the skip link's fragment.
+    if (!known && views.size > 0) return;
+    const name = known ? asked : "live";
+    const view = views.get(name) ?? VIEWS[name](operator);
+    if (!views.has(name)) main.append(view.element);
+    views.set(name, view);
+    for (const other of views.values()) other.element.hidden = other !== view;
+    for (const link of links) link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
+    setTitle(t(`view.${name}`));
+    view.onShow?.();
+  }
+  addEventListener("hashchange", showView);
+  showView();
+});

@@ -1,0 +1,64 @@
+// The button of `usher demo` that sets a simulated crowd on the stadium.
+
+import { refused } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { translator } from "../lib/i18n.js";
+import { ignoreSecondClicks, outcomeLine } from "../lib/outcome.js";
+import { actionButton } from "../lib/widgets.js";
+import messages from "./messages.js";
+
+/** @import { Api } from "../lib/api.js" */
+/** @typedef {{running: boolean, showing: string, sold_out: boolean, joined: number, paid: number}} Crowd */
+
+const t = translator(messages);
+const ROUTE = "/v1/demo/crowd";
+
+/**
+ * @param {Api} api
+ * @param {(showing: string) => unknown} onSent
+ */
+export function crowdControl(api, onSent) {
+  /** @type {Crowd | null | undefined} null once it is known that this is no demo */
+  let crowd;
+  let presses = 0;
+  const outcome = outcomeLine(messages);
+  const caption = h("p", { class: "muted small number" });
+  const button = actionButton(t("crowd.send"), () => outcome.attempt(toggle));
+  const element = ignoreSecondClicks(
+    h("div", { class: "crowd", hidden: true }, button, caption, outcome.element),
+  );
+
+  /** @param {Crowd} fresh */
+  function show(fresh) {
+    crowd = fresh;
+    const { running, sold_out: soldOut, joined, paid } = fresh;
+    const progress = joined > 0 ? "crowd.progress" : "crowd.ready";
+    element.hidden = false;
+    element.classList.toggle("running", running);
+    button.textContent = t(running ? "crowd.stop" : "crowd.send");
+    caption.textContent = t(soldOut ? "crowd.done" : progress, { joined, paid });
+  }
+
+  async function toggle() {
+    const fresh = await api.post(ROUTE, {}, crowd?.running ? "DELETE" : "POST");
+    presses += 1;
+    show(fresh);
+    if (fresh.running) onSent(fresh.showing);
+  }
+
+  /** @returns {Promise<string | undefined>} the crowd's showing, if this is the demo */
+  async function refresh() {
+    if (crowd === null) return undefined;
+    try {
+      const asOf = presses;
+      const fresh = await api.get(ROUTE);
+      if (asOf === presses) show(fresh);
+    } catch (error) {
+      if (!refused(error, "not_found", "forbidden")) throw error;
+      crowd = null;
+    }
+    return crowd?.showing;
+  }
+
+  return { element, refresh };
+}

@@ -1,0 +1,110 @@
+// A showing's live map, on which seats are chosen to be blocked or unblocked.
+
+import { fill, h } from "../lib/dom.js";
+import { translator } from "../lib/i18n.js";
+import { outcomeLine } from "../lib/outcome.js";
+import { actionButton, loading } from "../lib/widgets.js";
+import { openSeatMap } from "../seatmap/seat-map.js";
+import messages from "./messages.js";
+
+/** @import { Counts, Showing } from "../lib/types.js" */
+/** @import { SeatMap } from "../seatmap/seat-map.js" */
+/** @import { Operator } from "./sign-in.js" */
+
+const t = translator(messages);
+
+export class Hall {
+  #place = h("div", { class: "hall-map" }, loading());
+  #outcome = outcomeLine(messages);
+  /** It always names the map's selection, so seats can be pointed at or typed. */
+  #seats = h("input", {
+    "aria-label": t("seats"),
+    placeholder: t("seats.hint"),
+    autocomplete: "off",
+    spellcheck: "false",
+    oninput: () => this.#select(),
+    onchange: () => this.#map?.showSeats(this.#ids()),
+  });
+  #buttons = [
+    actionButton(t("block"), () => this.#change("/v1/blocks", "blocked"), "small"),
+    actionButton(t("unblock"), () => this.#change("/v1/blocks/lift", "unblocked"), "small"),
+  ];
+  /** @type {SeatMap | undefined} */
+  #map;
+  #showing = "";
+  #operator;
+  #onCounts;
+
+  /**
+   * @param {Operator} operator
+   * @param {(counts: Counts) => void} onCounts
+   */
+  constructor(operator, onCounts) {
+    this.#operator = operator;
+    this.#onCounts = onCounts;
+    this.element = h(
+      "section",
+      { class: "card stack hall", "aria-label": t("map") },
+      this.#place,
+      operator.may("admin") && h("div", { class: "row blocker" }, this.#seats, this.#buttons),
+      this.#outcome.element,
+    );
+  }
+
+  /**
+   * Opens a showing's map, unless it is open. Calls must not overlap.
+   * @param {Showing} showing
+   */
+  async open(showing) {
+    if (showing.name === this.#showing) return;
+    this.#map?.destroy();
+    [this.#map, this.#showing] = [undefined, ""];
+    this.#name([]);
+    this.#outcome.report(null);
+    fill(this.#place, loading());
+    this.#map = await openSeatMap(showing, {
+      pick: this.#operator.may("admin") ? "all" : "none",
+      colours: "state",
+      onSelect: (ids) => this.#name(ids),
+      onChange: this.#onCounts,
+    });
+    this.#showing = showing.name;
+    this.#onCounts(this.#map.counts);
+    const seatless = this.#map.layout.count === 0;
+    fill(
+      this.#place,
+      this.#map.element,
+      seatless && h("p", { class: "empty muted" }, t("noSeats")),
+    );
+  }
+
+  #ids() {
+    const ids = this.#seats.value.split(/[,，]/).map((id) => id.trim());
+    return [...new Set(ids.filter(Boolean))];
+  }
+
+  /** @param {string[]} ids */
+  #name(ids) {
+    this.#seats.value = ids.join(", ");
+    this.#select();
+  }
+
+  #select() {
+    const ids = this.#ids();
+    this.#map?.setSelection(ids);
+    for (const button of this.#buttons) button.disabled = ids.length === 0 || !this.#map;
+  }
+
+  /**
+   * @param {string} route
+   * @param {string} news
+   */
+  #change(route, news) {
+    const seats = this.#ids();
+    return this.#outcome.attempt(async () => {
+      await this.#operator.api.post(route, { showings: [this.#showing], seats });
+      this.#name([]);
+      return t(news, { count: seats.length });
+    });
+  }
+}

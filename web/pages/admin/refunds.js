@@ -1,0 +1,112 @@
+// The refunds that are due, oldest first, each to be settled once its money has been paid back.
+
+import { path } from "../lib/api.js";
+import { fill, h } from "../lib/dom.js";
+import { formatDateTime, formatMoney, translator } from "../lib/i18n.js";
+import { icon } from "../lib/icons.js";
+import { outcomeLine } from "../lib/outcome.js";
+import { poll } from "../lib/poll.js";
+import { actionButton, confirmDialog, loading } from "../lib/widgets.js";
+import { asAmount, sumOf } from "./amounts.js";
+import messages from "./messages.js";
+import { table } from "./table.js";
+
+/** @import { Operator } from "./sign-in.js" */
+/**
+ * @typedef {object} Refund
+ * @property {string} refund
+ * @property {string} payment
+ * @property {string} order
+ * @property {string} amount
+ * @property {string} currency
+ * @property {string} reason
+ * @property {string} created_at
+ */
+
+const t = translator(messages);
+const REFRESH_MS = 5000;
+const MOST_LISTED = 100;
+
+/** @param {Refund[]} refunds */
+function totalsOf(refunds) {
+  const totals = [...new Set(refunds.map(({ currency }) => currency))].map((currency) => {
+    const amounts = refunds.filter((one) => one.currency === currency).map((one) => one.amount);
+    return formatMoney(asAmount(sumOf(amounts), amounts[0]), currency);
+  });
+  return totals.join(" + ");
+}
+
+/** @param {string} reason */
+const reasonOf = (reason) => (`reason.${reason}` in messages.en ? t(`reason.${reason}`) : reason);
+
+/** @param {Operator} operator */
+export function refundsView({ api, may }) {
+  const [trouble, outcome] = [outcomeLine(messages), outcomeLine(messages)];
+  const list = h("div", { class: "stack", tabindex: -1 }, loading());
+  const element = h(
+    "div",
+    { class: "view stack" },
+    h("h1", null, t("view.refunds")),
+    h("p", { class: "muted" }, t("refunds.help")),
+    trouble.element,
+    outcome.element,
+    list,
+  );
+  /** @type {string | undefined} */
+  let shown;
+
+  /** @param {Refund} refund */
+  async function settle({ refund, payment, ...money }) {
+    const values = { amount: formatMoney(money.amount, money.currency), payment };
+    if (
+      !(await confirmDialog(
+        t("settle.question", values),
+        t("settle.result", values),
+        t("settle.yes"),
+      ))
+    )
+      return;
+    await outcome.attempt(async () => {
+      await api.post(path`/v1/refunds/${refund}/settle`);
+      return t("settle.done", values);
+    });
+    await refresh();
+    list.focus({ preventScroll: true });
+  }
+
+  async function read() {
+    if (element.hidden) return;
+    /** @type {{refunds: Refund[], next: string}} */
+    const { refunds, next } = await api.get("/v1/refunds", { limit: MOST_LISTED });
+    const ids = String(refunds.map(({ refund }) => refund));
+    if (ids === shown) return;
+    shown = ids;
+    if (refunds.length === 0) {
+      return fill(list, h("p", { class: "card empty" }, icon("check"), t("noRefunds")));
+    }
+    const summary = { count: refunds.length, total: totalsOf(refunds) };
+    fill(
+      list,
+      h("h2", null, t(next ? "refunds.first" : "refunds.all", summary)),
+      table(refunds, [
+        { label: t("dueSince"), cell: (one) => formatDateTime(one.created_at) },
+        { label: t("reason"), cell: (one) => reasonOf(one.reason) },
+        { label: t("payment"), cell: (one) => h("code", null, one.payment) },
+        { label: t("order"), cell: (one) => h("code", null, one.order) },
+        {
+          label: t("amount"),
+          number: true,
+          cell: (one) => h("b", null, formatMoney(one.amount, one.currency)),
+        },
+        {
+          label: "",
+          number: true,
+          cell: (one) => may("sales") && actionButton(t("settle"), () => settle(one), "small"),
+        },
+      ]),
+    );
+  }
+
+  const refresh = poll(read, { everyMs: REFRESH_MS, report: trouble.report });
+  return { element, onShow: refresh };
+}

@@ -1,0 +1,82 @@
+// Pausing a sale, and the rate at which its waiting room admits buyers.
+
+import { path } from "../lib/api.js";
+import { h } from "../lib/dom.js";
+import { translator } from "../lib/i18n.js";
+import { ignoreSecondClicks, outcomeLine } from "../lib/outcome.js";
+import { actionButton } from "../lib/widgets.js";
+import messages from "./messages.js";
+
+/** @import { Api } from "../lib/api.js" */
+/** @typedef {import("../lib/types.js").Showing & {paused: boolean}} Sale */
+
+const t = translator(messages);
+
+/**
+ * @param {Api} api
+ * @param {() => Promise<unknown>} refresh leads to a call of `show`
+ */
+export function saleControls(api, refresh) {
+  /** @type {Sale | undefined} */
+  let sale;
+  const outcome = outcomeLine(messages);
+
+  /**
+   * @param {object} change
+   * @param {string} news
+   */
+  const update = (change, news) =>
+    outcome.attempt(async () => {
+      await api.post(path`/v1/showings/${sale?.name ?? ""}`, change, "PATCH");
+      await refresh();
+      return news;
+    });
+
+  const pause = actionButton(
+    t("pause"),
+    () =>
+      sale?.paused ? update({ resume: true }, t("resumed")) : update({ pause: true }, t("paused")),
+    "small",
+  );
+  const rate = h("input", { type: "number", min: 1, step: 1, placeholder: t("off") });
+
+  /** @param {Event} event */
+  function setRate(event) {
+    event.preventDefault();
+    const count = rate.valueAsNumber;
+    const settings = [`admit_per_second=${count || "none"}`];
+    update({ settings }, count ? t("rateSet", { count }) : t("rateOff"));
+  }
+
+  const element = h(
+    "section",
+    { class: "card stack tight sale-controls", "aria-label": t("sale"), hidden: true },
+    h(
+      "div",
+      { class: "row spread" },
+      ignoreSecondClicks(h("div", null, pause)),
+      h(
+        "form",
+        { class: "row", onsubmit: setRate },
+        h("label", { class: "row small" }, t("rate"), rate),
+        h("button", { class: "button small" }, t("set")),
+      ),
+    ),
+    outcome.element,
+  );
+
+  /** @param {Sale} fresh */
+  function show(fresh) {
+    const other = fresh.name !== sale?.name;
+    if (other) outcome.report(null);
+    // What is being typed stays until the rate itself changes.
+    if (other || fresh.policy.admit_per_second !== sale?.policy.admit_per_second) {
+      rate.value = String(Number(fresh.policy.admit_per_second) || "");
+    }
+    sale = fresh;
+    pause.textContent = t(fresh.paused ? "resume" : "pause");
+    element.hidden = false;
+  }
+
+  return { element, show };
+}

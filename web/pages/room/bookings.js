@@ -1,0 +1,138 @@
+// The visitor's bookings in one room: all that are live, soonest first, and the last few others.
+
+import { path } from "../lib/api.js";
+import { fill, h } from "../lib/dom.js";
+import { translator } from "../lib/i18n.js";
+import { ignoreSecondClicks, outcomeLine } from "../lib/outcome.js";
+import { buyerApi, hasSession } from "../lib/session.js";
+import { confirmDialog } from "../lib/widgets.js";
+import { bookingCard, phaseOf } from "./booking-card.js";
+import messages from "./messages.js";
+import { placeOfSlot, readSlot } from "./rooms.js";
+
+/** @import { Booking, Step, Visit } from "./booking-card.js" */
+
+const t = translator(messages);
+const PAST_SHOWN = 3;
+const MOST_PAGES = 10;
+const LIVE_STATES = ["locked", "awaiting_payment", "sold", "checked_in", "away"];
+
+/** @param {Booking} booking */
+const itemsOf = (booking) => (booking.items.length > 0 ? booking.items : booking.refunded_items);
+
+export class Bookings {
+  #outcome = outcomeLine(messages);
+  #list = ignoreSecondClicks(h("div", { class: "stack" }));
+  element = h(
+    "section",
+    { class: "card stack bookings", "aria-label": t("myBookings") },
+    h("h2", null, t("myBookings")),
+    this.#outcome.element,
+    this.#list,
+  );
+  /** @type {Map<string, Booking>} oldest first */
+  #known = new Map();
+  /** @type {Map<string, HTMLElement>} by what a card shows, so that an unchanged one is kept */
+  #cards = new Map();
+  #room;
+  #handlers;
+
+  /**
+   * @param {string} room
+   * @param {{onMine: (mine: Map<string, string[]>) => void, onStale: () => unknown}} handlers
+   *   `onMine` gets the seats held, by slot name; `onStale` asks for everything to be read again
+   */
+  constructor(room, handlers) {
+    this.#room = room;
+    this.#handlers = handlers;
+  }
+
+  async refresh() {
+    let after = "";
+    for (let count = 0; count < MOST_PAGES && hasSession(); count += 1) {
+      const page = await buyerApi.get("/v1/orders", { limit: 1000, after });
+      for (const booking of page.orders) this.remember(booking);
+      after = page.next;
+      if (!after) break;
+    }
+    await this.#draw();
+  }
+
+  /** @param {Booking} booking is ignored if a later version overtook it */
+  remember(booking) {
+    if (placeOfSlot(itemsOf(booking)[0]?.showing ?? "")?.room !== this.#room) return;
+    if (booking.version < (this.#known.get(booking.order)?.version ?? 0)) return;
+    this.#known.set(booking.order, booking);
+  }
+
+  async #draw() {
+    const all = [...this.#known.values()];
+    const ended = all.filter(({ state }) => !LIVE_STATES.includes(state)).slice(-PAST_SHOWN);
+    const wanted = all.filter((one) => LIVE_STATES.includes(one.state) || ended.includes(one));
+    const visits = await Promise.all(wanted.slice(-100).map(visitOf));
+    const live = visits.filter((visit) => phaseOf(visit).live);
+    live.sort((a, b) => a.first.starts_at.localeCompare(b.first.starts_at));
+    const past = visits.filter((visit) => !live.includes(visit)).reverse();
+    this.#place([...live, ...past.slice(0, PAST_SHOWN)]);
+
+    const mine = new Map();
+    for (const { showing, seats = [] } of live.flatMap(({ booking }) => booking.items)) {
+      mine.set(showing, [...(mine.get(showing) ?? []), ...seats]);
+    }
+    this.#handlers.onMine(mine);
+  }
+
+  /** @param {Visit[]} visits */
+  #place(visits) {
+    /** @type {Map<string, HTMLElement>} */
+    const cards = new Map();
+    for (const visit of visits) {
+      const key = `${visit.booking.order} ${visit.booking.version} ${phaseOf(visit).phase}`;
+      const handlers = {
+        onStep: (/** @type {Step} */ step) => this.#take(visit, step),
+        onDeadline: this.#handlers.onStale,
+      };
+      cards.set(key, this.#cards.get(key) ?? bookingCard(visit, handlers));
+    }
+    const unchanged = String([...cards.keys()]) === String([...this.#cards.keys()]);
+    if (unchanged && this.#list.hasChildNodes()) return;
+    const hadFocus = this.#list.contains(document.activeElement);
+    const changed = [...cards].find(([key]) => !this.#cards.has(key))?.[1];
+    this.#cards = cards;
+    this.element.classList.toggle("none", cards.size === 0);
+    const none = h("p", { class: "muted small" }, t("noBookings"));
+    fill(this.#list, cards.size > 0 ? [...cards.values()] : none);
+    if (hadFocus) changed?.focus();
+  }
+
+  /**
+   * @param {Visit} visit
+   * @param {Step} step
+   */
+  async #take({ booking, seats }, step) {
+    if (step === "leave" || step === "cancel") {
+      const question = t(`${step}.question`, { seat: seats });
+      if (!(await confirmDialog(question, t(`${step}.result`), t(`${step}.yes`)))) return;
+    }
+    // With the version, a delayed resend cannot undo a later step.
+    const body = step === "step-out" || step === "check-in" ? { version: booking.version } : {};
+    await this.#outcome.attempt(async () => {
+      this.remember(await buyerApi.post(path`/v1/orders/${booking.order}/${step}`, body));
+      await this.#draw();
+      return t(`${step}.done`);
+    });
+    this.#handlers.onStale();
+  }
+}
+
+/**
+ * @param {Booking} booking
+ * @returns {Promise<Visit>}
+ */
+async function visitOf(booking) {
+  const items = itemsOf(booking);
+  const slots = await Promise.all(items.map((item) => readSlot(item.showing)));
+  slots.sort((a, b) => a.starts_at.localeCompare(b.starts_at));
+  const seats = [...new Set(items.flatMap((item) => item.seats ?? [item.area]))].join(", ");
+  return { booking, seats, first: slots[0], last: slots[slots.length - 1] };
+}
