@@ -7,11 +7,13 @@
 #include "cli/replay_command.hpp"
 #include "cli/serve_command.hpp"
 #include "cli/token_command.hpp"
+#include "cli/web_command.hpp"
 
 namespace usher::cli {
 
 std::vector<Command> all_commands() {
   std::vector<Command> commands{serve_command(), write_snapshot_command()};
+  commands.push_back(web_command());
   commands.push_back(replay_command());
   commands.push_back(token_command());
   commands.push_back(repair_command());

@@ -35,6 +35,7 @@ struct Request {
 // The implicit constructors serve USHER_TRY. All but the first two make problem documents.
 struct Reply {
   Reply() = default;
+  // Adds "status": "ok", as the command line does.
   Reply(const json::object& object);
   Reply(const api::Response& response);
   Reply(const api::Problem& cause);
@@ -47,18 +48,24 @@ struct Reply {
   static Reply problem(int status, std::string_view code, std::string_view detail,
                        const json::object& facts = {});
 
+  // Returns the reply with one more header.
+  Reply with(std::string name, std::string value) &&;
+
   int status = 200;
   std::string content_type;
   Headers headers;
   SharedText body;
+  // The body in gzip, if that is at hand.
+  SharedText compressed;
   // With its quotes. A successful GET that has none is given the hash of its body.
   std::string etag;
   // If set, there is no body, and the connection goes on as a stream of this showing's seats.
   std::string watch;
 };
 
-// The HTTP status for one of the engine's.
-int http_status(msg::Status status);
-std::string etag_of(std::string_view body);
+// 503: nothing was done, for this reason.
+Reply busy(std::string_view detail);
+// 403: the caller is known, and may not do this.
+Reply forbidden(std::string_view detail);
 
 }  // namespace usher::web

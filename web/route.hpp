@@ -22,6 +22,7 @@ struct Caller {
   std::string buyer;
   std::string device;
   std::string identity;
+  std::string address;
   bool is_guest = false;
   // A member of staff's, as the engine gave it.
   msg::Role role = msg::Role::read;

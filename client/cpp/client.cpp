@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "base/random.hpp"
+#include "client/cpp/plan_cache.hpp"
 
 namespace usher::client {
 namespace {
@@ -60,6 +61,23 @@ Client::Client(Options options)
     : options_(std::move(options)),
       hello_{kProtocolVersion, options_.token, SystemRandom().uuid()} {
   USHER_CHECK(!options_.addresses.empty() && options_.max_in_flight > 0);
+  if (!options_.plans) options_.plans = std::make_shared<PlanCache>();
+}
+
+Result<msg::Welcome, Failure> Client::greet() {
+  USHER_TRY(connect(deadline_in(options_.timeout)));
+  USHER_CHECK(connection_.has_value());
+  return connection_->welcome();
+}
+
+bool Client::is_connected() {
+  // Nothing is in flight, so any reply is the server's last word.
+  bool has_notice = false;
+  if (connection_ &&
+      (!connection_->receive([&](const msg::Reply&) { has_notice = true; }) || has_notice)) {
+    connection_.reset();
+  }
+  return connection_.has_value();
 }
 
 std::vector<Client::Outcome> Client::call_all(std::vector<msg::Operation> operations) {
@@ -98,7 +116,6 @@ Result<void, Failure> Client::deliver(Batch& batch) {
     // A server that was never reached is more likely a mistake than a restart: say so at once.
     if (!step && (!known_store || is_final(step.error()))) return step;
     if (step && known_store && known_store != store_) {
-      plans_.clear();
       return Failure::not_done("the server now holds other data, where seat numbers may differ");
     }
     if (step) {
@@ -178,7 +195,11 @@ Result<void> Client::exchange(Batch& batch) {
 }
 
 Result<std::shared_ptr<const Plan>, Failure> Client::plan(std::uint32_t plan_id) {
-  if (const auto found = plans_.find(plan_id); found != plans_.end()) return found->second;
+  if (!store_) USHER_TRY(greet());
+  return options_.plans->get(store_.value_or(Uuid()), plan_id, [&] { return fetch_plan(plan_id); });
+}
+
+Result<std::shared_ptr<const Plan>, Failure> Client::fetch_plan(std::uint32_t plan_id) {
   Result<msg::Plan, Failure> whole = call(msg::GetPlan{.plan_id = plan_id});
   USHER_TRY(whole);
   while (whole->seats.size() < whole->seat_count) {
@@ -188,8 +209,7 @@ Result<std::shared_ptr<const Plan>, Failure> Client::plan(std::uint32_t plan_id)
     if (page->seats.empty()) return Failure::not_done("the server sent only part of the plan");
     std::ranges::move(page->seats, std::back_inserter(whole->seats));
   }
-  if (plans_.size() == kCachedPlans) plans_.erase(plans_.begin());
-  return plans_[plan_id] = std::make_shared<const Plan>(std::move(*whole));
+  return std::make_shared<const Plan>(std::move(*whole));
 }
 
 }  // namespace usher::client

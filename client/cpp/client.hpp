@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <map>
 #include <memory>
 #include <optional>
 #include <vector>
@@ -39,6 +38,11 @@ class Client {
   // Pipelines the operations. They are decided in order, and each gets the outcome at its index.
   std::vector<Outcome> call_all(std::vector<msg::Operation> operations);
 
+  // Connects now, if need be, and gives the server's answer to the hello. It does not retry.
+  Result<msg::Welcome, Failure> greet();
+  // False before the first call, and once the server has closed the connection or given notice.
+  bool is_connected();
+
   // Fetches the plan's pages, unless it is cached. The cache belongs to one store.
   Result<std::shared_ptr<const Plan>, Failure> plan(std::uint32_t plan_id);
 
@@ -46,12 +50,12 @@ class Client {
   Duration longest_wait(Duration wait) const { return std::min(wait, options_.timeout / 2); }
 
  private:
-  static constexpr std::size_t kCachedPlans = 64;
   struct Batch;
 
   Result<void, Failure> connect(Deadline deadline);
   Result<void, Failure> deliver(Batch& batch);
   Result<void> exchange(Batch& batch);
+  Result<std::shared_ptr<const Plan>, Failure> fetch_plan(std::uint32_t plan_id);
 
   Options options_;
   msg::Hello hello_;
@@ -60,7 +64,6 @@ class Client {
   std::uint64_t next_id_ = 2;
   // The store of the last connection; none before the first.
   std::optional<Uuid> store_;
-  std::map<std::uint32_t, std::shared_ptr<const Plan>> plans_;
 };
 
 }  // namespace usher::client

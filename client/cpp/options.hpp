@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -11,6 +12,8 @@
 #include "client/cpp/address.hpp"
 
 namespace usher::client {
+
+class PlanCache;
 
 struct Options {
   // Tried in turn until one answers.
@@ -24,6 +27,8 @@ struct Options {
   Duration connect_timeout = std::chrono::seconds(3);
   // The most requests that are sent and not yet answered.
   std::size_t max_in_flight = 64;
+  // Lets the clients of many threads keep one copy of each plan. Without it, each has its own.
+  std::shared_ptr<PlanCache> plans;
 };
 
 }  // namespace usher::client

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <utility>
+
+#include "base/uuid.hpp"
+#include "client/cpp/plan.hpp"
+
+namespace usher::client {
+
+// The plans that were used last. Thread-safe.
+class PlanCache {
+ public:
+  using Found = Result<std::shared_ptr<const Plan>, Failure>;
+
+  // Calls `fetch` if the plan is not here. Fetches take turns, so that a crowd of threads does not
+  // load a stadium once each; finding a plan never waits for one.
+  Found get(const Uuid& store, std::uint32_t plan_id, const std::function<Found()>& fetch);
+
+ private:
+  static constexpr std::size_t kMostPlans = 64;
+  using Key = std::pair<Uuid, std::uint32_t>;
+  struct Entry {
+    std::shared_ptr<const Plan> plan;
+    std::uint64_t last_use = 0;
+  };
+
+  std::shared_ptr<const Plan> find(const Key& key);
+
+  std::mutex fetching_;
+  std::mutex mutex_;
+  std::map<Key, Entry> plans_;
+  std::uint64_t uses_ = 0;
+};
+
+}  // namespace usher::client

@@ -1,0 +1,166 @@
+#include "web/arguments.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <boost/json/parse.hpp>
+#include <fmt/format.h>
+
+#include "base/split.hpp"
+#include "web/crypto.hpp"
+#include "web/ip.hpp"
+
+namespace usher::web {
+namespace {
+
+constexpr std::size_t kDeepestJson = 8;
+constexpr std::size_t kLongestKeyBytes = 255;
+// The most that one listing gives a caller who is not staff.
+constexpr std::uint32_t kLongestOpenListing = 1000;
+
+const api::Field* find_field(const Route& route, std::string_view name) {
+  const auto found = std::ranges::find(route.fields, name, &api::Field::name);
+  return found == route.fields.end() ? nullptr : &*found;
+}
+
+// Gives text from the address its field's type. What does not convert is left for
+// api::check_arguments to refuse.
+Result<void> add_text(const Route& route, std::string_view name, std::string_view text,
+                      json::object& arguments) {
+  using api::Type;
+  const api::Field* field = find_field(route, name);
+  const Type type = field != nullptr ? field->type : Type::text;
+  if (type == Type::names || type == Type::seats || type == Type::pairs) {
+    json::value& list = arguments[name];
+    (list.is_array() ? list.get_array() : list.emplace_array()).emplace_back(text);
+    return {};
+  }
+  if (arguments.contains(name)) return Error{fmt::format("{} is given twice", name)};
+  const std::optional<std::uint32_t> number = parse_number<std::uint32_t>(text);
+  if (type == Type::count && number) {
+    arguments[name] = *number;
+  } else if (type == Type::boolean && (text == "true" || text == "false")) {
+    arguments[name] = text == "true";
+  } else {
+    arguments[name] = text;
+  }
+  return {};
+}
+
+Result<void> add_query(const Route& route, std::string query, json::object& arguments) {
+  std::ranges::replace(query, '+', ' ');
+  for (const std::string_view pair : split(query, '&')) {
+    if (pair.empty()) continue;
+    const std::size_t equals = std::min(pair.find('='), pair.size());
+    const Result<std::string> name = percent_decoded(pair.substr(0, equals));
+    USHER_TRY(name);
+    const Result<std::string> text =
+        percent_decoded(pair.substr(std::min(equals + 1, pair.size())));
+    USHER_TRY(text);
+    USHER_TRY(add_text(route, *name, *text, arguments));
+  }
+  return {};
+}
+
+Result<json::object, Reply> parse_body(const Request& request) {
+  if (request.body.empty()) return json::object();
+  if (split(request.header("content-type"), ';').front() != "application/json") {
+    return Reply::problem(415, "unsupported_media_type", "send Content-Type: application/json");
+  }
+  json::parse_options options;
+  options.max_depth = kDeepestJson;
+  json::error_code error;
+  json::value body = json::parse(request.body, error, {}, options);
+  if (error) return Error{"the body is not JSON that we take: " + error.message()};
+  if (!body.is_object()) return Error{"the body must be a JSON object"};
+  return std::move(body.get_object());
+}
+
+Result<void, Reply> check_fields_are_open(const Route& route, const json::object& arguments) {
+  for (const auto& argument : arguments) {
+    // A name that is no field at all gets a better answer later.
+    if (find_field(route, argument.key()) != nullptr && !is_open_field(route, argument.key())) {
+      return forbidden(fmt::format("only staff may give {}", std::string_view(argument.key())));
+    }
+    if (!argument.value().is_array()) continue;
+    for (const json::value& item : argument.value().get_array()) {
+      if (item.is_object()) USHER_TRY(check_fields_are_open(route, item.get_object()));
+    }
+  }
+  return {};
+}
+
+void describe_buyer(const Route& route, Call& call) {
+  const auto fill = [&](std::string_view name, const std::string& value) {
+    if (!value.empty() && find_field(route, name) != nullptr) call.arguments[name] = value;
+  };
+  fill("buyer", call.caller.buyer);
+  fill("device", call.caller.device);
+  fill("identity", call.caller.identity);
+  const std::optional<Ip> ip =
+      call.settings.count_addresses ? parse_ip(call.request.address) : std::nullopt;
+  fill("address", ip ? format_ip(subscriber_of(*ip)) : call.caller.address);
+}
+
+}  // namespace
+
+Result<json::object, Reply> read_arguments(const Request& request, const Match& match) {
+  const Route& route = *match.route;
+  json::object arguments;
+  if (method_of(route) == "GET") {
+    USHER_TRY(add_query(route, request.query, arguments));
+  } else if (route.audience != Audience::signer) {
+    if (!request.query.empty()) return Error{"give the fields in a JSON body, not in the query"};
+    Result<json::object, Reply> body = parse_body(request);
+    USHER_TRY(body);
+    arguments = *std::move(body);
+  }
+  for (const auto& part : match.path_arguments) {
+    USHER_TRY(add_text(route, part.key(), part.value().as_string(), arguments));
+  }
+  return arguments;
+}
+
+bool is_open_field(const Route& route, std::string_view name) {
+  return !route.open_fields || std::ranges::count(*route.open_fields, name) > 0 ||
+         is_in_path(route, name);
+}
+
+Result<void, Reply> confine_arguments(const Route& route, Call& call) {
+  USHER_TRY(check_fields_are_open(route, call.arguments));
+  const json::value* limit = call.arguments.if_contains("limit");
+  if (limit != nullptr && limit->is_number() && limit->to_number<double>() > kLongestOpenListing) {
+    return Error{fmt::format("limit: give at most {}, and go on with after", kLongestOpenListing)};
+  }
+  if (route.audience == Audience::buyers) describe_buyer(route, call);
+  return {};
+}
+
+const api::Field* new_id_field(const Route& route) {
+  const auto found = std::ranges::find(route.fields, api::Type::new_id, &api::Field::type);
+  return found == route.fields.end() ? nullptr : &*found;
+}
+
+Result<void> apply_idempotency_key(const Route& route, std::string_view secret, Call& call) {
+  std::string_view key = call.request.header("idempotency-key");
+  const api::Field* field = new_id_field(route);
+  if (key.empty() || field == nullptr || call.arguments.contains(field->name)) return {};
+  // The specification puts it in quotes, and most clients do not.
+  if (key.size() > 2 && key.starts_with('"') && key.ends_with('"'))
+    key = key.substr(1, key.size() - 2);
+  if (key.size() > kLongestKeyBytes) {
+    return Error{fmt::format("Idempotency-Key: give at most {} characters", kLongestKeyBytes)};
+  }
+  // No name holds a line break, and no text that signs a token does either.
+  const std::string digest =
+      hmac_sha256(secret, fmt::format("{}\n{}\n{}", field->name, call.caller.buyer, key));
+  Uuid id;
+  std::copy_n(digest.begin(), id.bytes.size(), id.bytes.begin());
+  // Version 8 is for UUIDs of one's own making.
+  id.bytes[6] = (id.bytes[6] & 0x0fU) | 0x80U;
+  id.bytes[8] = (id.bytes[8] & 0x3fU) | 0x80U;
+  call.arguments[field->name] = to_string(id);
+  return {};
+}
+
+}  // namespace usher::web

@@ -1,0 +1,15 @@
+// ETags and compression.
+#pragma once
+
+#include "web/message.hpp"
+
+namespace usher::web {
+
+// Works out the ETag and the compressed body once, for a reply that will be sent many times.
+Reply prepared(Reply reply);
+
+// For a successful GET that anyone may see: answers 304 if the caller has the body already, and
+// compresses it if the caller can take that.
+Reply negotiated(const Request& request, Reply reply);
+
+}  // namespace usher::web

@@ -1,0 +1,127 @@
+#include "web/message.hpp"
+
+#include <algorithm>
+
+#include "api/json_text.hpp"
+#include "base/text.hpp"
+
+namespace usher::web {
+namespace {
+
+int http_status(const client::Failure& failure) {
+  using enum msg::Status;
+  if (failure.kind == client::Failure::Kind::not_done) return 503;
+  if (failure.kind == client::Failure::Kind::outcome_unknown) return 504;
+  switch (failure.status) {
+    case invalid_request:
+    case no_seats:
+    case repeated_seat:
+    case invalid_quantity:
+    case invalid_amount:
+    case invalid_plan:
+      return 400;
+    case not_owner:
+    case banned:
+    case not_admitted:
+    case door_only:
+      return 403;
+    case not_in_queue:
+      return 404;
+    case frame_too_large:
+      return 413;
+    case rate_limited:
+      return 429;
+    case internal_error:
+    case malformed_frame:
+    case unsupported_version:
+    case unknown_operation:
+    case tls_required:
+      return 502;
+    case busy:
+    case at_capacity:
+    case too_many_connections:
+      return 503;
+    default:
+      return failure.name().starts_with("unknown_") ? 404 : 409;
+  }
+}
+
+// A message may quote a bad argument, and JSON must stay UTF-8.
+std::string as_utf8(std::string_view message) {
+  std::string text(message);
+  if (is_utf8(text)) return text;
+  std::ranges::replace_if(text, [](unsigned char byte) { return byte > '~'; }, '?');
+  return text;
+}
+
+Reply problem_for(const api::Problem& cause) {
+  if (!cause.failure) return Reply::problem(400, "invalid_request", cause.message, cause.facts);
+  const client::Failure& failure = *cause.failure;
+  // The engine knew the token when it was greeted, so it is the role that is lacking.
+  if (failure.is(msg::Status::unauthorized)) return forbidden(cause.message);
+  json::object facts = cause.facts;
+  if (failure.facts.retry_after_ms > 0) facts["retry_after_ms"] = failure.facts.retry_after_ms;
+  return Reply::problem(http_status(failure), failure.name(), cause.message, facts);
+}
+
+Reply success(const json::object& object) {
+  std::string text = api::json_text(object);
+  if (!object.contains("status")) {
+    text.insert(1, object.empty() ? R"("status":"ok")" : R"("status":"ok",)");
+  }
+  return Reply::content("application/json", std::move(text));
+}
+
+}  // namespace
+
+std::string_view Request::header(std::string_view name) const {
+  const auto found = std::ranges::find(headers, name, &Headers::value_type::first);
+  return found == headers.end() ? std::string_view() : found->second;
+}
+
+Reply::Reply(const json::object& object) : Reply(success(object)) {}
+Reply::Reply(const api::Response& response)
+    : Reply(response ? success(*response) : problem_for(response.error())) {}
+Reply::Reply(const api::Problem& cause) : Reply(problem_for(cause)) {}
+Reply::Reply(const client::Failure& failure) : Reply(problem_for(failure)) {}
+Reply::Reply(const Error& error) : Reply(problem_for(error)) {}
+
+Reply Reply::content(std::string_view type, std::string bytes) {
+  Reply reply;
+  reply.content_type = type;
+  reply.body = std::make_shared<const std::string>(std::move(bytes));
+  return reply;
+}
+
+Reply Reply::problem(int status, std::string_view code, std::string_view detail,
+                     const json::object& facts) {
+  std::string title(code);
+  std::ranges::replace(title, '_', ' ');
+  title.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(title.front())));
+  json::object document{{"type", "urn:usher:" + std::string(code)},
+                        {"title", title},
+                        {"status", status},
+                        {"code", code},
+                        {"detail", as_utf8(detail)}};
+  document.insert(facts.begin(), facts.end());
+
+  Reply reply = content("application/problem+json", api::json_text(document));
+  reply.status = status;
+  if (status == 401) reply.headers.emplace_back("WWW-Authenticate", "Bearer");
+  if (status == 429 || status == 503) {
+    const json::value* wait = facts.if_contains("retry_after_ms");
+    const std::int64_t wait_ms = wait != nullptr ? wait->to_number<std::int64_t>() : 1;
+    reply.headers.emplace_back("Retry-After", std::to_string((wait_ms + 999) / 1000));
+  }
+  return reply;
+}
+
+Reply Reply::with(std::string name, std::string value) && {
+  headers.emplace_back(std::move(name), std::move(value));
+  return std::move(*this);
+}
+
+Reply busy(std::string_view detail) { return Reply::problem(503, "busy", detail); }
+Reply forbidden(std::string_view detail) { return Reply::problem(403, "forbidden", detail); }
+
+}  // namespace usher::web

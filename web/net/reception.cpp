@@ -1,0 +1,50 @@
+#include "web/net/reception.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include "web/caching.hpp"
+#include "web/net/reply_head.hpp"
+
+namespace usher::web {
+
+Request make_request(std::string_view method, std::string_view target) {
+  const std::size_t mark = target.find('?');
+  return {.method = std::string(method),
+          .path = std::string(target.substr(0, mark)),
+          .query = std::string(mark == std::string_view::npos ? "" : target.substr(mark + 1))};
+}
+
+void add_header(Request& request, std::string_view name, std::string_view value) {
+  for (char& letter : request.headers.emplace_back(name, value).first) {
+    letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+  }
+}
+
+Result<Match, Reply> receive(Site& site, const Request& request, const Ip& caller) {
+  if (request.method == "OPTIONS") return preflight_reply();
+  const auto parts = path_parts(request.path);
+  USHER_TRY(parts);
+  const std::string method = request.method == "HEAD" ? "GET" : request.method;
+  Match match = site.router.match(method, *parts);
+  if (!match.other_methods.empty() && match.route == nullptr) {
+    return Reply::problem(405, "method_not_allowed", "this path takes " + match.other_methods)
+        .with("Allow", match.other_methods);
+  }
+  if (match.route == nullptr) {
+    // Pages are not counted: one visit loads dozens of files, which cost next to nothing.
+    std::optional<Reply> page = method == "GET" ? site.pages.find(*parts) : std::nullopt;
+    if (page) return negotiated(request, *std::move(page));
+    return Reply::problem(404, "not_found",
+                          "there is nothing here; /openapi.json lists the routes");
+  }
+  if (const Duration wait = site.rates.admit(caller, SteadyClock::now()); wait.count() > 0) {
+    return Reply::problem(429, "rate_limited", "too many requests come from your address",
+                          {{"limit", "requests_per_second"},
+                           {"allowed", site.settings.requests_per_second},
+                           {"retry_after_ms", wait.count()}});
+  }
+  return match;
+}
+
+}  // namespace usher::web

@@ -1,0 +1,17 @@
+// The status line and headers of a reply, those for other origins included.
+#pragma once
+
+#include <string>
+
+#include "web/message.hpp"
+#include "web/settings.hpp"
+
+namespace usher::web {
+
+std::string reply_head(const Request& request, const Reply& reply, const Settings& settings,
+                       bool keeps_alive);
+
+// The answer to OPTIONS, with which a browser asks what a script from another origin may send.
+Reply preflight_reply();
+
+}  // namespace usher::web

@@ -1,0 +1,33 @@
+// The watchers of seat maps. Each event is written once, and every watcher of its showing sends
+// those same bytes. For the network thread only.
+#pragma once
+
+#include <map>
+#include <string>
+#include <unordered_set>
+
+#include "web/net/site.hpp"
+#include "web/seat_feed.hpp"
+
+namespace usher::web {
+
+class Streams {
+ public:
+  Streams(asio::io_context& io, const client::Options& engine);
+
+  // False if too many other showings are being watched.
+  bool has_room_for(const std::string& showing) const;
+  // Takes the socket over, and sends `head` and then the showing's events.
+  void add(Site& site, Socket socket, const Ip& ip, const std::string& showing, std::string head);
+
+ private:
+  class Watcher;
+
+  void publish(const SeatNews& news);
+  void remove(const std::string& showing, Watcher* watcher);
+
+  std::map<std::string, std::unordered_set<Watcher*>> watchers_;
+  SeatFeed feed_;
+};
+
+}  // namespace usher::web

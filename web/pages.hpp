@@ -1,0 +1,27 @@
+// The pages: those built in, or those of a folder. Immutable, and so thread-safe.
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "web/message.hpp"
+
+namespace usher::web {
+
+class Pages {
+ public:
+  // A folder is read afresh for each request, so that an edit shows at once.
+  explicit Pages(std::filesystem::path folder);
+
+  // "/" is index.html, and "/x" is x.html. Names that begin with a dot are never served.
+  std::optional<Reply> find(const std::vector<std::string>& parts) const;
+
+ private:
+  std::filesystem::path folder_;
+  std::map<std::string, Reply, std::less<>> built_in_;
+};
+
+}  // namespace usher::web

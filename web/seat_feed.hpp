@@ -1,0 +1,53 @@
+// Follows the seats of the showings that someone is watching, and writes each change once as a
+// Server-Sent Event. One thread and one connection to the engine serve them all. Thread-safe.
+#pragma once
+
+#include <condition_variable>
+#include <functional>
+#include <map>
+#include <mutex>
+#include <string>
+#include <thread>
+
+#include "client/cpp/watched_map.hpp"
+#include "web/message.hpp"
+
+namespace usher::web {
+
+struct SeatNews {
+  std::string showing;
+  // For those who have had all the news before. Null if nothing changed.
+  SharedText change;
+  // For those who have had none. Null unless someone has joined.
+  SharedText whole;
+  // Both hold a problem, after which the watchers should be sent away.
+  bool is_last = false;
+};
+
+class SeatFeed {
+ public:
+  // `publish` is called on the feed's thread.
+  SeatFeed(client::Options engine, std::function<void(SeatNews)> publish);
+
+  // Follows the showing, and puts its whole map in some news that is yet to be published.
+  void join(const std::string& showing);
+  void drop(const std::string& showing);
+
+ private:
+  // For each showing, whether its whole map is wanted.
+  using Wanted = std::map<std::string, bool>;
+
+  void follow(const std::stop_token& stop);
+  void read_round(const Wanted& wanted);
+
+  client::Client client_;
+  std::function<void(SeatNews)> publish_;
+  std::map<std::string, client::WatchedMap> maps_;
+
+  std::mutex mutex_;
+  std::condition_variable_any wake_;
+  Wanted wanted_;
+  std::jthread thread_;
+};
+
+}  // namespace usher::web

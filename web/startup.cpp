@@ -1,0 +1,84 @@
+#include "web/startup.hpp"
+
+#include <algorithm>
+#include <memory>
+
+#include <fmt/format.h>
+#include <sys/resource.h>
+
+#include "base/random.hpp"
+#include "client/cpp/client.hpp"
+#include "client/cpp/plan_cache.hpp"
+#include "web/buyer_tokens.hpp"
+
+namespace usher::web {
+namespace {
+
+using Warnings = std::vector<std::string>;
+
+Result<void> check_engine(const client::Options& engine, Warnings& warnings) {
+  const auto welcome = client::Client(engine).greet();
+  if (!welcome && welcome.error().is(msg::Status::unauthorized)) {
+    return Error{
+        "the engine refuses the gateway's token. Make one with `usher token new web --role sales`, "
+        "and give it in USHER_TOKEN or --token-file"};
+  }
+  if (!welcome) {
+    warnings.push_back("requests will fail until the engine answers: " + welcome.error().message);
+  } else if (welcome->role < msg::Role::sales) {
+    warnings.emplace_back("buyers can only browse, since the gateway's token lacks the role sales");
+  }
+  return {};
+}
+
+// Callers must not use up the descriptors that connections to the engine need.
+void fit_descriptors(Settings& settings, Warnings& warnings) {
+  rlimit files{};
+  if (::getrlimit(RLIMIT_NOFILE, &files) != 0) return;
+  const rlimit raised{files.rlim_max, files.rlim_max};
+  if (::setrlimit(RLIMIT_NOFILE, &raised) == 0) files = raised;
+  const std::size_t reserved =
+      std::min<std::size_t>(5 * settings.workers + 128, files.rlim_cur / 2);
+  if (settings.max_connections <= files.rlim_cur - reserved) return;
+  settings.max_connections = files.rlim_cur - reserved;
+  warnings.push_back(
+      fmt::format("only {} connections fit in {} open files; raise `ulimit -n` for more",
+                  settings.max_connections, files.rlim_cur));
+}
+
+}  // namespace
+
+Result<Warnings> prepare_settings(Settings& settings, bool listens_on_loopback) {
+  if (settings.open_staff && (!listens_on_loopback || !settings.trusted_proxies.empty() ||
+                              std::ranges::count(settings.cors_origins, "*") > 0)) {
+    return Error{
+        "--open-staff makes every caller an admin, so it needs --listen on 127.0.0.1, and goes "
+        "with "
+        "neither --trusted-proxy nor --cors '*'"};
+  }
+  if (!settings.jwt_secret.empty() && settings.jwt_secret.size() < kLeastJwtSecretBytes) {
+    return Error{
+        fmt::format("the JWT secret needs at least {} bytes; `openssl rand -hex 32` makes one",
+                    kLeastJwtSecretBytes)};
+  }
+  std::error_code ignored;
+  if (!settings.pages.empty() && !std::filesystem::is_directory(settings.pages, ignored)) {
+    return Error{fmt::format("--pages: {} is not a folder", settings.pages.string())};
+  }
+
+  Warnings warnings;
+  if (settings.guests && settings.jwt_secret.empty()) {
+    SystemRandom random;
+    settings.jwt_secret = to_string(random.uuid()) + to_string(random.uuid());
+    warnings.emplace_back("without USHER_JWT_SECRET, guests are known only to this process");
+  }
+  if (settings.test_payments) {
+    warnings.emplace_back("test payments are on: any buyer can have tickets without paying");
+  }
+  if (!settings.engine.plans) settings.engine.plans = std::make_shared<client::PlanCache>();
+  fit_descriptors(settings, warnings);
+  USHER_TRY(check_engine(settings.engine, warnings));
+  return warnings;
+}
+
+}  // namespace usher::web
