@@ -2,12 +2,14 @@ file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(usher_engine STATIC ${sources})
 
 # What a lock passes through is compiled as one unit, so that it can be inlined across files.
-file(GLOB hot CONFIGURE_DEPENDS containers/*.cpp orders/*.cpp picker/*.cpp decision.cpp engine.cpp
-  prefetcher.cpp plans/seating.cpp refusals.cpp showings/policy.cpp showings/sale_window.cpp showings/stock.cpp)
+file(GLOB hot CONFIGURE_DEPENDS containers/*.cpp fairness/*_limits.cpp fairness/conduct.cpp
+  fairness/throttle.cpp orders/*.cpp picker/*.cpp queues/*.cpp visits/visit_times.cpp decision.cpp
+  engine.cpp prefetcher.cpp plans/seating.cpp refusals.cpp showings/sale_window.cpp showings/stock.cpp)
 set_target_properties(usher_engine PROPERTIES UNITY_BUILD_MODE GROUP)
 set_source_files_properties(${sources} PROPERTIES UNITY_GROUP cold)
 set_source_files_properties(${hot} PROPERTIES UNITY_GROUP hot)
 
 set_source_files_properties(${CMAKE_CURRENT_BINARY_DIR}/CMakeFiles/usher_engine.dir/Unity/unity_hot_cxx.cxx
   PROPERTIES COMPILE_OPTIONS "${USHER_INLINE_MORE}")
-target_link_libraries(usher_engine PUBLIC usher_schemas Boost::headers PRIVATE PkgConfig::xxhash)
+target_link_libraries(usher_engine PUBLIC usher_schemas Boost::headers
+  PRIVATE OpenSSL::Crypto PkgConfig::xxhash)

@@ -5,12 +5,16 @@
 #include "base/bytes.hpp"
 #include "base/result.hpp"
 #include "engine/closing/closing_decisions.hpp"
+#include "engine/fairness/bans.hpp"
 #include "engine/orders/order_decisions.hpp"
 #include "engine/orders/swap.hpp"
 #include "engine/payments/payment_decisions.hpp"
 #include "engine/plans/plan.hpp"
+#include "engine/queues/waiting_room.hpp"
 #include "engine/showings/showing.hpp"
 #include "engine/showings/showing_changes.hpp"
+#include "engine/tickets/ticket_decisions.hpp"
+#include "engine/visits/visit_decisions.hpp"
 
 namespace usher::engine {
 
@@ -23,7 +27,10 @@ using Decision =
                  OrderSwapped, OrderSold, PaymentUnmatched, OrderRefunded, TicketsRefunded,
                  RefundSettled, PaymentForgotten, SeatsBlocked, SeatsUnblocked, SeatsAllocated,
                  AllocationEnded, ShowingUpdated, ShowingCancelled, RemainderRefunded,
-                 ShowingWoundUp, ShowingFrozen, ShowingFiled, OrderArchived, ShowingArchived>;
+                 ShowingWoundUp, ShowingFrozen, ShowingFiled, OrderArchived, ShowingArchived,
+                 SecretMade, OrderReminded, OrderCheckedIn, OrderSteppedOut, OrderCompleted,
+                 OrderNoShow, TicketScanned, TicketReissued, BanAdded, BanLifted, OffenderForgotten,
+                 QueueJoined, BuyersAdmitted, QueueDropped>;
 
 // Makes the decision the state's next. After an error the state must be thrown away.
 Result<void> apply_next(State& state, Instant at, const Decision& decision);

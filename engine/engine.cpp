@@ -3,7 +3,10 @@
 #include <chrono>
 
 #include "engine/closing/closing.hpp"
+#include "engine/fairness/throttle.hpp"
 #include "engine/operations.hpp"
+#include "engine/orders/deadlines.hpp"
+#include "engine/queues/admission.hpp"
 
 namespace usher::engine {
 namespace {
@@ -22,12 +25,16 @@ void commit(State& state, const Decision& decision, Instant now, Bytes& records)
 }
 
 void expire(State& state, OrderHandle order, Instant now, Bytes& records) {
-  commit(state, OrderExpired{next_facts(state, state.orders[order])}, now, records);
+  commit(state, lapse_of(state, state.orders[order], now), now, records);
 }
 
 }  // namespace
 
-Engine::Engine(StatePtr state) : state_(std::move(state)) {}
+Engine::Engine(StatePtr state)
+    : state_(std::move(state)), throttle_(std::make_unique<Throttle>()) {}
+Engine::Engine(Engine&&) noexcept = default;
+Engine& Engine::operator=(Engine&&) noexcept = default;
+Engine::~Engine() = default;
 
 msg::Reply& Engine::refusal(Refused&& refused) {
   msg::Reply& reply = replies_[0];
@@ -39,6 +46,13 @@ msg::Reply& Engine::refusal(Refused&& refused) {
 template <class Op>
 msg::Reply& Engine::run(const Op& operation, const Context& context, Bytes& records) {
   State& state = *state_;
+  if constexpr (requires { throttle_->pass(state, operation, context); }) {
+    const Checked<void> passed = throttle_->pass(state, operation, context);
+    if (!passed) return refusal(Refused(passed.error()));
+  }
+  if (!state.secret && needs_secret(operation)) {
+    commit(state, SecretMade{make_secret(context.random)}, context.now, records);
+  }
   if constexpr (requires { decide(state, operation, context); }) {
     for (std::uint32_t expiries = 0;; ++expiries) {
       Verdict verdict = decide(state, operation, context);
@@ -81,8 +95,17 @@ Instant Engine::advance(const Context& context, Bytes& records) {
   std::uint32_t budget = context.limits.timers_per_step;
   OrderBook& orders = state.orders;
 
+  // Admissions come first: they are few, and a mass expiry must not hold them up.
+  while (const auto step = next_queue_step(state, now, budget)) commit(state, *step, now, records);
   while (const OrderHandle order = orders.deadlines().next_due(orders, now, budget)) {
     expire(state, order, now, records);
+  }
+  while (const OrderHandle due = orders.next_to_remind(now, budget)) {
+    const Order& order = orders[due];
+    commit(state, OrderReminded{facts_of(state, order), order.state, order.deadline}, now, records);
+  }
+  while (const Offender* offender = state.strikes.next_to_forget(now, budget)) {
+    commit(state, OffenderForgotten{Name(offender->buyer)}, now, records);
   }
   const Instant ended = now - (context.memory_short ? kAbandonedMemoryWhenShort : kAbandonedMemory);
   while (const OrderHandle order = orders.abandoned().next_due(orders, ended, budget)) {
@@ -94,7 +117,10 @@ Instant Engine::advance(const Context& context, Bytes& records) {
   while (const auto step = next_closing_step(state, context, budget)) {
     commit(state, *step, now, records);
   }
-  return budget == 0 ? now : orders.deadlines().next_wake(now, now + kLongestSleep);
+  if (budget == 0) return now;
+  const Instant horizon =
+      state.queues.rooms.empty() ? now + kLongestSleep : state.queues.next_round;
+  return orders.deadlines().next_wake(now, horizon);
 }
 
 void Engine::prefetch(ByteView frame) const { prefetcher_.prefetch(*state_, frame); }

@@ -9,6 +9,7 @@
 #include "base/random.hpp"
 #include "base/sequence.hpp"
 #include "base/time.hpp"
+#include "base/zone.hpp"
 #include "engine/limits.hpp"
 #include "engine/prefetcher.hpp"
 #include "engine/state_io.hpp"
@@ -17,6 +18,7 @@
 namespace usher::engine {
 
 struct Refused;
+class Throttle;
 
 // All that a decision may depend on, apart from the state and the request.
 struct Context {
@@ -35,6 +37,10 @@ struct Context {
   std::uint64_t capacity_allowed = 0;
   // Every showing that was frozen by this decision or an earlier one has a durable archive file.
   Sequence filed_through = 0;
+  msg::Role role = msg::Role::admin;
+  // Requests come faster than they are decided, so new locks are shed.
+  bool overloaded = false;
+  decltype(&usher::local_day) local_day = usher::local_day;
 };
 
 // Runs requests and timers against a state: decides, applies, records, answers. It makes no
@@ -46,6 +52,9 @@ struct Context {
 class Engine {
  public:
   explicit Engine(StatePtr state);
+  Engine(Engine&&) noexcept;
+  Engine& operator=(Engine&&) noexcept;
+  ~Engine();
 
   // The reply lasts until the next call. Operations that concern the server and not the state
   // are answered unknown_operation.
@@ -71,6 +80,7 @@ class Engine {
   msg::Reply& refusal(Refused&& refused);
 
   StatePtr state_;
+  std::unique_ptr<Throttle> throttle_;
   mutable Prefetcher prefetcher_;
   // One reply per operation, and one for refusals, so that their buffers are reused.
   std::array<msg::Reply, msg::kOperationTypes> replies_;

@@ -21,8 +21,9 @@ class Fingerprinter {
     } else if constexpr (std::is_same_v<T, std::string>) {
       if (!field.empty()) mix(slot, field.data(), field.size());
     } else if constexpr (msg::TableField<T>) {
-      T::fields(field,
-                [this](const char*, int inner, const auto& value) { this->add(inner, value); });
+      T::fields(field, [&](const char*, int inner, const auto& value) {
+        if (!is_mark(field, &value)) this->add(inner, value);
+      });
       mix(slot, "", 0);
     } else if constexpr (msg::OptionalField<T>) {
       if (!field) return;
@@ -38,6 +39,14 @@ class Fingerprinter {
   Fingerprint result() const { return static_cast<Fingerprint>(hash_); }
 
  private:
+  // A fingerprint has no key, so it must not depend on what is stored only under one.
+  static bool is_mark(const auto& table, const void* field) {
+    if constexpr (requires { table.identity; }) {
+      return field == &table.device || field == &table.identity || field == &table.address;
+    }
+    return false;
+  }
+
   void mix(std::uint64_t slot, const void* bytes, std::size_t size) {
     hash_ = hash_bytes({static_cast<const std::uint8_t*>(bytes), size}, hash_ + slot);
   }

@@ -93,7 +93,8 @@ Result<void> check_buyers(const State& state, std::size_t live_orders) {
 Result<void> check_orders(const State& state, std::size_t listed_parts) {
   std::size_t parts = 0;
   std::size_t live = 0;
-  std::size_t unpaid = 0;
+  std::size_t timed = 0;
+  std::size_t reminders = 0;
   std::size_t abandoned = 0;
   for (const OrderHandle handle : state.orders.table().handles()) {
     const Order& order = state.orders[handle];
@@ -101,7 +102,12 @@ Result<void> check_orders(const State& state, std::size_t listed_parts) {
       return broken_order(order, "cannot be found by its id");
     parts += order.parts.size();
     live += occupancy_of(order.state) != SeatState::free;
-    unpaid += is_unpaid(order.state);
+    timed += order.has_deadline();
+    reminders += order.extras && order.extras->remind_at != Instant();
+    const bool runs_out = is_unpaid(order.state) || (order.visit() != nullptr &&
+                                                     occupancy_of(order.state) == SeatState::sold);
+    if (runs_out != order.has_deadline())
+      return broken_order(order, "has a needless deadline, or none");
     abandoned += is_abandoned(order.state);
     if (const ShowingHandle home = archive_of(state, order);
         home && (state.showings[home].closure.is_archived() || is_unpaid(order.state))) {
@@ -115,10 +121,30 @@ Result<void> check_orders(const State& state, std::size_t listed_parts) {
     }
   }
   if (parts != listed_parts) return Error{"the showings' lists differ from the orders"};
-  if (unpaid != state.orders.deadlines().size() || abandoned != state.orders.abandoned().size()) {
+  if (timed != state.orders.deadlines().size() || reminders != state.orders.reminder_count() ||
+      abandoned != state.orders.abandoned().size()) {
     return Error{"the timers differ from the orders that need one"};
   }
   return check_buyers(state, live);
+}
+
+Result<void> check_tallies(const State& state) {
+  std::map<std::pair<Mark, std::uint32_t>, std::uint32_t> expected;
+  for (const OrderHandle handle : state.orders.table().handles()) {
+    const Order& order = state.orders[handle];
+    if (!order.extras || occupancy_of(order.state) == SeatState::free) continue;
+    for (const Mark mark : order.marks().all()) {
+      for (const Ticket& ticket : order.tickets) {
+        if (mark != Mark::none && !ticket.refunded)
+          ++expected[{mark, order.parts[ticket.part].showing.index}];
+      }
+    }
+  }
+  const bool agrees = std::ranges::all_of(expected, [&](const auto& entry) {
+    return state.tallies.count(entry.first.first, {entry.first.second}) == entry.second;
+  });
+  if (agrees && expected.size() == state.tallies.size()) return {};
+  return Error{"the counts by device, identity and address differ from the orders"};
 }
 
 Result<void> check_ledger(const State& state) {
@@ -160,6 +186,8 @@ Result<void> check_invariants(const State& state) {
     listed_parts += *orders;
   }
   USHER_TRY(check_orders(state, listed_parts));
+  USHER_TRY(check_tallies(state));
+  for (const auto& [name, room] : state.queues.rooms) USHER_TRY(room.check());
   return check_ledger(state);
 }
 

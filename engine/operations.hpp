@@ -17,7 +17,7 @@ namespace usher::engine {
 // The request needs no change: it is a resend, or asks for what already holds.
 struct Unchanged {};
 
-// An overdue order is in the way. Its expiry is recorded, and then the request is decided afresh.
+// An overdue order is in the way. Its end is recorded, and then the request is decided afresh.
 struct ExpireFirst {
   OrderHandle order;
 };
@@ -26,6 +26,17 @@ using Verdict = std::variant<Unchanged, Refused, ExpireFirst, Decision>;
 
 // answer() must set every field of `out`, which still holds the operation's last answer.
 using Answered = Checked<void>;
+
+bool has_marks(const auto& request) {
+  return !request.device.empty() || !request.identity.empty() || !request.address.empty();
+}
+
+// The state is given its secret before such a request is decided.
+bool needs_secret(const auto& /*request*/) { return false; }
+inline bool needs_secret(const msg::Lock& request) { return has_marks(request); }
+inline bool needs_secret(const msg::Book& request) { return has_marks(request); }
+inline bool needs_secret(const msg::AddBan& request) { return !request.device.empty(); }
+inline bool needs_secret(const msg::GetTickets& /*request*/) { return true; }
 
 // plans/plan_operations.cpp
 Verdict decide(const State&, const msg::ImportPlan&, const Context&);
@@ -96,5 +107,34 @@ Verdict decide(const State&, const msg::CancelShowing&, const Context&);
 Verdict decide(const State&, const msg::ArchiveShowing&, const Context&);
 Answered answer(const State&, const msg::CancelShowing&, Instant now, msg::Showing& out);
 Answered answer(const State&, const msg::ArchiveShowing&, Instant now, msg::Showing& out);
+
+// queues/queue_operations.cpp
+Verdict decide(const State&, const msg::JoinQueue&, const Context&);
+Answered answer(const State&, const msg::JoinQueue&, Instant now, msg::QueuePlace& out);
+Answered answer(const State&, const msg::GetQueuePlace&, Instant now, msg::QueuePlace& out);
+Answered answer(const State&, const msg::GetQueue&, Instant now, msg::Queue& out);
+
+// fairness/ban_operations.cpp
+Verdict decide(const State&, const msg::AddBan&, const Context&);
+Verdict decide(const State&, const msg::LiftBan&, const Context&);
+Answered answer(const State&, const msg::AddBan&, Instant now, msg::Ban& out);
+Answered answer(const State&, const msg::LiftBan&, Instant now, msg::Ban& out);
+Answered answer(const State&, const msg::ListBans&, Instant now, msg::BanPage& out);
+
+// visits/visit_operations.cpp
+Verdict decide(const State&, const msg::CheckIn&, const Context&);
+Verdict decide(const State&, const msg::StepOut&, const Context&);
+Verdict decide(const State&, const msg::Leave&, const Context&);
+
+// visits/room_day.cpp
+Answered answer(const State&, const msg::GetRoomDay&, Instant now, msg::RoomDay& out);
+
+// tickets/ticket_operations.cpp
+Verdict decide(const State&, const msg::GetTickets&, const Context&);
+Verdict decide(const State&, const msg::ReissueTicket&, const Context&);
+Verdict decide(const State&, const msg::ScanTicket&, const Context&);
+Answered answer(const State&, const msg::GetTickets&, Instant now, msg::Tickets& out);
+Answered answer(const State&, const msg::ReissueTicket&, Instant now, msg::Tickets& out);
+Answered answer(const State&, const msg::ScanTicket&, Instant now, msg::Admission& out);
 
 }  // namespace usher::engine

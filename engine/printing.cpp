@@ -58,6 +58,8 @@ class JsonPrinter {
       print_text(format_duration(value));
     } else if constexpr (std::is_same_v<T, Place>) {
       text_ += fmt::format(R"({{"{}":{}}})", value.is_seat() ? "seat" : "area", value.index());
+    } else if constexpr (std::is_same_v<T, Secret>) {
+      print_text("hidden");
     } else if constexpr (UuidId<T>) {
       print_text(to_string(value.uuid));
     } else if constexpr (Text<T>) {

@@ -35,6 +35,22 @@ Refused over_limit(std::string_view limit, std::uint64_t allowed, std::string me
           {.message = std::move(message), .limit = std::string(limit), .allowed = allowed}};
 }
 
+Refused over_limit_in(const Showing& showing, std::string_view limit, std::uint64_t allowed,
+                      std::string message) {
+  Refused refused = refuse_in(showing, Status::limit_exceeded, std::move(message));
+  refused.facts.limit = limit;
+  refused.facts.allowed = allowed;
+  return refused;
+}
+
+Refused refuse_rate(std::string_view limit, std::uint64_t allowed, Duration retry_after,
+                    std::string message) {
+  Refused refused = over_limit(limit, allowed, std::move(message));
+  refused.status = Status::rate_limited;
+  refused.facts.retry_after_ms = retry_after.count();
+  return refused;
+}
+
 Refused too_many_tickets() {
   return over_limit("tickets_per_order", kMaxTicketsPerOrder,
                     fmt::format("an order can have at most {} tickets", kMaxTicketsPerOrder));
@@ -59,6 +75,21 @@ Refused refuse_in_state(const Order& order, std::string_view deed) {
   return refuse(order.state == OrderState::expired ? Status::expired : Status::wrong_state,
                 fmt::format("order {} is {}, so it cannot be {}", to_string(order.id.uuid),
                             msg::name_of(order.state), deed));
+}
+
+Checked<void> check_version(const Order& order, std::uint32_t version) {
+  if (version == order.version) return {};
+  Refused refused =
+      refuse(Status::stale_version, fmt::format("order {} is at version {}, not {}: read it again",
+                                                to_string(order.id.uuid), order.version, version));
+  refused.facts.allowed = order.version;
+  return refused;
+}
+
+Checked<void> check_serials(const Order& order, std::size_t wanted) {
+  if (wanted <= order.serials_left()) return {};
+  return over_limit("codes_per_order", UINT16_MAX,
+                    "the order's tickets have been swapped or reissued too often");
 }
 
 Checked<void> check_amount(std::string_view what, std::int64_t minor) {

@@ -35,6 +35,10 @@ Refused refuse_unknown(Status status, std::string_view what, std::string_view na
 Refused refuse_unknown_seat(const Showing& showing, std::uint32_t seat);
 Refused refuse_repeated_seat(const Showing& showing, std::uint32_t seat);
 Refused over_limit(std::string_view limit, std::uint64_t allowed, std::string message);
+Refused over_limit_in(const Showing& showing, std::string_view limit, std::uint64_t allowed,
+                      std::string message);
+Refused refuse_rate(std::string_view limit, std::uint64_t allowed, Duration retry_after,
+                    std::string message);
 Refused too_many_tickets();
 Refused refuse_at_capacity(const Context& context);
 Refused refuse_busy(std::string message, Duration retry_after);
@@ -43,6 +47,9 @@ Refused refuse_backlog();
 // `expired` for an expired order, and otherwise `wrong_state`. `deed` is like "renewed".
 Refused refuse_in_state(const Order& order, std::string_view deed);
 
+Checked<void> check_version(const Order& order, std::uint32_t version);
+// The order must have so many ticket serials left to give out.
+Checked<void> check_serials(const Order& order, std::size_t wanted);
 Checked<void> check_amount(std::string_view what, std::int64_t minor);
 // An empty currency passes.
 Checked<void> check_currency(std::string_view currency);

@@ -1,26 +1,38 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
+#include "engine/fairness/bans.hpp"
+#include "engine/fairness/strikes.hpp"
+#include "engine/fairness/tallies.hpp"
 #include "engine/ids.hpp"
 #include "engine/orders/order_book.hpp"
 #include "engine/payments/ledger.hpp"
 #include "engine/plans/plan.hpp"
+#include "engine/queues/waiting_room.hpp"
+#include "engine/secret.hpp"
 #include "engine/showings/showing.hpp"
 
 namespace usher::engine {
 
 // Everything durable. Only apply(), and loading a snapshot, may change it.
 struct State {
-  explicit State(std::uint64_t hash_seed)
-      : showings(hash_seed), orders(hash_seed), ledger(hash_seed) {}
+  explicit State(std::uint64_t seed)
+      : hash_seed(seed), showings(seed), orders(seed), ledger(seed), tallies(seed), strikes(seed) {}
 
-  Stamp last;  // of the last decision applied
+  std::uint64_t hash_seed;  // of this run's tables
+  Stamp last;               // of the last decision applied
   Plans plans;
   Showings showings;
   OrderBook orders;
   Ledger ledger;
   ClosingWork closing;
+  std::optional<Secret> secret;
+  Tallies tallies;
+  Strikes strikes;
+  Bans bans;
+  WaitingRooms queues;
 };
 
 }  // namespace usher::engine

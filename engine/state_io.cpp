@@ -16,13 +16,25 @@ namespace usher::engine {
 namespace {
 
 // Entries refer only to those of earlier sections.
-enum class Section : std::uint8_t { header = 1, plans, showings, payments, refunds, orders };
+enum class Section : std::uint8_t {
+  header = 1,
+  plans,
+  showings,
+  payments,
+  refunds,
+  orders,
+  bans,
+  offenders,
+  queues,
+  queue_members
+};
 
 struct SavedHeader {
   Sequence sequence = 0;
   Instant at;
+  std::optional<Secret> secret;
 };
-BOOST_DESCRIBE_STRUCT(SavedHeader, (), (sequence, at))
+BOOST_DESCRIBE_STRUCT(SavedHeader, (), (sequence, at, secret))
 
 struct SavedPlan {
   PlanId id{};
@@ -39,43 +51,22 @@ struct SavedShowing {
 };
 BOOST_DESCRIBE_STRUCT(SavedShowing, (), (added, map_version, plan_changes, closure))
 
-struct SavedOrder {
-  OrderId id;
-  Sequence created_by = 0;
-  Instant created_at;
-  OrderState state{};
-  std::uint32_t version = 0;
-  Instant deadline;
-  Fingerprint fingerprint{};
-  Name buyer;
-  TicketsByShowing items;
-  std::vector<std::uint16_t> refunded;  // positions among all the tickets
-  std::optional<OrderExtras> extras;
-  bool split = false;
+struct SavedQueue {
+  QueueName name;
+  Line line;
 };
-BOOST_DESCRIBE_STRUCT(SavedOrder, (),
-                      (id, created_by, created_at, state, version, deadline, fingerprint, buyer,
-                       items, refunded, extras, split))
+BOOST_DESCRIBE_STRUCT(SavedQueue, (), (name, line))
 
-SavedOrder saved_order(const State& state, const Order& order) {
-  SavedOrder saved{
-      order.id,      order.created.sequence, order.created.at,  order.state,
-      order.version, order.deadline,         order.fingerprint, Name(state.orders.buyer_of(order))};
-  for (const Part& part : order.parts) {
-    const ShowingDetails& showing = state.showings[part.showing].details;
-    saved.items.push_back({showing.name, showing.plan_id});
-  }
-  for (const Ticket& ticket : order.tickets) {
-    saved.items[ticket.part].tickets.push_back({ticket.place, ticket.price});
-    if (ticket.refunded) saved.refunded.push_back(&ticket - order.tickets.begin());
-  }
-  saved.split = order.split;
-  if (order.extras) saved.extras = *order.extras;
-  return saved;
-}
+// It belongs to the queue that was loaded last.
+struct SavedQueueMember {
+  Name buyer;
+  std::uint32_t place = 0;
+};
+BOOST_DESCRIBE_STRUCT(SavedQueueMember, (), (buyer, place))
 
 Result<void> restore(State& state, const SavedHeader& saved) {
   state.last = {saved.sequence, saved.at};
+  state.secret = saved.secret;
   return {};
 }
 
@@ -94,28 +85,36 @@ Result<void> restore(State& state, const SavedShowing& saved) {
 Result<void> restore(State& state, const Payment& saved) { return state.ledger.add_payment(saved); }
 Result<void> restore(State& state, const Refund& saved) { return state.ledger.add_refund(saved); }
 
-Result<void> fill_order(const State& state, const SavedOrder& saved, Order& order) {
-  order = {.id = saved.id,
-           .deadline = saved.deadline,
-           .version = saved.version,
-           .fingerprint = saved.fingerprint,
-           .state = saved.state,
-           .split = saved.split,
-           .created = {saved.created_by, saved.created_at}};
-  if (saved.extras) order.need_extras() = *saved.extras;
-  USHER_TRY(give_tickets(state, order, saved.items));
-  for (const std::uint16_t position : saved.refunded) {
-    if (position >= order.tickets.size()) return Error{"a refunded ticket is out of range"};
-    order.tickets[position].refunded = true;
-  }
-  return {};
-}
-
 Result<void> restore(State& state, const SavedOrder& saved) {
   Order order;
   USHER_TRY(fill_order(state, saved, order));
   USHER_TRY(add_order(state, std::move(order), saved.buyer, 0));
   return {};
+}
+
+Result<void> restore(State& state, const BanAdded& saved) {
+  state.bans.put(saved);
+  return {};
+}
+
+Result<void> restore(State& state, const Offender& saved) {
+  if (saved.buyer.size() > Name::kCapacity) return Error{"a buyer's name is too long"};
+  for (const Strike& strike : saved.strikes) state.strikes.put(saved.buyer, strike);
+  return {};
+}
+
+Result<void> restore(State& state, const SavedQueue& saved) {
+  auto& rooms = state.queues.rooms;
+  if (!saved.line.is_sound() || (!rooms.empty() && saved.name <= rooms.rbegin()->first)) {
+    return Error{"a waiting room is out of order"};
+  }
+  rooms.try_emplace(saved.name, state.hash_seed, saved.line);
+  return {};
+}
+
+Result<void> restore(State& state, const SavedQueueMember& saved) {
+  if (state.queues.rooms.empty()) return Error{"a buyer has a place in no waiting room"};
+  return state.queues.rooms.rbegin()->second.restore(saved.buyer, saved.place);
 }
 
 template <class Entry>
@@ -156,21 +155,30 @@ auto sorted_by(const Table<T>& table, auto&& key_of) {
   return records;
 }
 
+Result<void> save_fairness(const State& state, const WriteChunk& write) {
+  const auto value = [](const auto& entry) -> const auto& { return entry.second; };
+  USHER_TRY(save_section(Section::bans, state.bans.all(), value, write));
+
+  const auto record = [](const auto& entry) -> const auto& { return *entry.second; };
+  const auto offenders = sorted_by(state.strikes.table(), [](const Offender& offender) {
+    return std::string_view(offender.buyer);
+  });
+  USHER_TRY(save_section(Section::offenders, offenders, record, write));
+
+  const auto member_entry = [](const auto& entry) {
+    return SavedQueueMember{Name(text_of(entry.second->key())), entry.first};
+  };
+  for (const auto& [name, room] : state.queues.rooms) {
+    const std::array queue{SavedQueue{name, room.line()}};
+    USHER_TRY(save_section(Section::queues, queue, std::identity(), write));
+    const auto members =
+        sorted_by(room.members(), [](const WaitingRoom::Member& member) { return member.place; });
+    USHER_TRY(save_section(Section::queue_members, members, member_entry, write));
+  }
+  return {};
+}
+
 }  // namespace
-
-std::string pack_order(const State& state, const Order& order) {
-  Bytes bytes;
-  Writer(bytes).write(saved_order(state, order));
-  return std::string(text_of(bytes));
-}
-
-Result<Name> unpack_order(const State& state, std::string_view packed, Order& order) {
-  Reader reader(bytes_of(packed));
-  const auto saved = reader.read<SavedOrder>();
-  if (reader.failed()) return Error{"a packed order is cut short or holds a value out of range"};
-  USHER_TRY(fill_order(state, saved, order));
-  return saved.buyer;
-}
 
 void StateDeleter::operator()(State* state) const { delete state; }
 
@@ -185,7 +193,7 @@ StateSummary summarize(const State& state) {
 }
 
 Result<void> save_state(const State& state, const WriteChunk& write) {
-  const std::array header{SavedHeader{state.last.sequence, state.last.at}};
+  const std::array header{SavedHeader{state.last.sequence, state.last.at, state.secret}};
   USHER_TRY(save_section(Section::header, header, std::identity(), write));
 
   const auto plan_entry = [](const Plan& plan) {
@@ -214,7 +222,8 @@ Result<void> save_state(const State& state, const WriteChunk& write) {
   const auto orders =
       sorted_by(state.orders.table(), [](const Order& order) { return order.created.sequence; });
   const auto order_entry = [&](const auto& entry) { return saved_order(state, *entry.second); };
-  return save_section(Section::orders, orders, order_entry, write);
+  USHER_TRY(save_section(Section::orders, orders, order_entry, write));
+  return save_fairness(state, write);
 }
 
 Result<void> load_state_chunk(State& state, ByteView chunk) {
@@ -233,6 +242,14 @@ Result<void> load_state_chunk(State& state, ByteView chunk) {
       return restore_all<Refund>(state, reader);
     case Section::orders:
       return restore_all<SavedOrder>(state, reader);
+    case Section::bans:
+      return restore_all<BanAdded>(state, reader);
+    case Section::offenders:
+      return restore_all<Offender>(state, reader);
+    case Section::queues:
+      return restore_all<SavedQueue>(state, reader);
+    case Section::queue_members:
+      return restore_all<SavedQueueMember>(state, reader);
   }
   return Error{fmt::format("section {} is unknown; a later release may have written it",
                            static_cast<int>(section))};

@@ -114,6 +114,7 @@ bool Gateway::take_frame(Connection& connection, ByteView frame, RequestSlot& sl
 
   slot.connection = connection.id;
   slot.caller = connection.token->name;
+  slot.role = connection.token->role;
   slot.is_reply = slot.is_hang_up = false;
   connection.may_wait |= header->type == msg::operation_type<msg::ReadEvents>() ||
                          header->type == msg::operation_type<msg::WatchSeatMap>();

@@ -50,6 +50,7 @@ class alignas(kCacheLineBytes) RequestSlot {
   ConnectionId connection;
   // The name of the sender's token. It lasts as long as the gateway.
   std::string_view caller;
+  msg::Role role{};
   // The frame is the gateway's own refusal, which travels this way to keep its place in line.
   bool is_reply = false;
   // No request but a notice, which is owed no reply: the connection takes no more requests, so

@@ -31,6 +31,7 @@ EngineStage::Step EngineStage::step() {
   }
   Batch& batch = batches_[0];
   engine::Context context = make_context();
+  context.overloaded = is_overloaded(context.now);
   const std::uint64_t taken_before = requests_.position();
   const std::uint64_t checks = pipeline_.checks_asked;
 
@@ -83,6 +84,17 @@ engine::Context EngineStage::make_context() {
       .filed_through = pipeline_.snapshot_sequence};
 }
 
+// A ring that is full for a moment is a burst, and clears by itself.
+bool EngineStage::is_overloaded(Instant now) {
+  constexpr Duration kLongestBurst{50};
+  if (requests_.available() * 4 < pipeline_.limits.request_slots * 3) {
+    crowded_since_.reset();
+    return false;
+  }
+  if (!crowded_since_) crowded_since_ = now;
+  return now - *crowded_since_ >= kLongestBurst;
+}
+
 // Resident memory need not fall when orders go, and a server that has emptied since a launch must
 // again keep expired orders long enough for their late payments.
 bool EngineStage::is_memory_short(MemoryLevel memory) {
@@ -122,6 +134,7 @@ void EngineStage::run_requests(engine::Context& context, Batch& batch) {
     }
     gateway::RequestSlot& slot = requests_[done++];
     context.caller = slot.caller;
+    context.role = slot.role;
     answer(slot, context, batch);
     slot.release();
     if (std::max(batch.records.size(), batch.replies.size()) >= limits.batch_bytes) break;

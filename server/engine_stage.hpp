@@ -57,6 +57,7 @@ class EngineStage {
 
  private:
   engine::Context make_context();
+  bool is_overloaded(Instant now);
   bool is_memory_short(MemoryLevel memory);
   std::string_view memory_problem(MemoryLevel memory);
   void run_requests(engine::Context& context, Batch& batch);
@@ -100,6 +101,7 @@ class EngineStage {
   std::uint64_t room_for_orders_ = 0;
   bool was_full_ = false;
   std::optional<std::uint64_t> orders_when_low_;
+  std::optional<Instant> crowded_since_;
 };
 
 }  // namespace usher::server

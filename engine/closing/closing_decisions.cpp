@@ -42,8 +42,9 @@ Result<void> apply(State& state, Stamp stamp, const ShowingCancelled& decision) 
 Result<void> apply(State& state, Stamp stamp, const RemainderRefunded& decision) {
   const auto order = next_version(state, decision.order);
   USHER_TRY(order);
-  if (state.orders[*order].state != OrderState::refunded) {
-    return Error{"the order whose remainder is refunded has not been refunded"};
+  if (state.orders[*order].state != decision.state ||
+      occupancy_of(decision.state) != SeatState::free) {
+    return Error{"the order whose remainder is refunded has not ended"};
   }
   return open_refund(state, stamp, decision.refund, {}, decision.by);
 }

@@ -21,8 +21,9 @@ struct RemainderRefunded {
   OrderFacts order;
   RefundFacts refund;
   Name by;
+  OrderState state{};  // which stays
 };
-BOOST_DESCRIBE_STRUCT(RemainderRefunded, (), (order, refund, by))
+BOOST_DESCRIBE_STRUCT(RemainderRefunded, (), (order, refund, by, state))
 
 struct ShowingWoundUp {
   static constexpr DecisionType kType{62, "showing_wound_up"};

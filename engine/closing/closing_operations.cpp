@@ -1,6 +1,7 @@
 // CancelShowing and ArchiveShowing, and the refusals that follow from them.
 
 #include "engine/closing/closing.hpp"
+#include "engine/orders/claims.hpp"
 
 namespace usher::engine {
 
@@ -76,6 +77,9 @@ Verdict decide(const State& state, const msg::ArchiveShowing& request, const Con
     return not_yet("it is not cancelled, and ends at " + format_instant(showing.details.ends_at));
   }
   if (showing.stock.counts().locked > 0) return not_yet("unpaid orders still hold places in it");
+  if (showing.had_visits) {
+    if (Obstacle first = reclaim_orders(state, *handle, context.now)) return *std::move(first);
+  }
   return ShowingFrozen{showing.details.name, Name(context.caller)};
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/closing/closing.hpp"
+#include "engine/visits/visit_times.hpp"
 
 namespace usher::engine {
 namespace {
@@ -10,13 +11,16 @@ namespace {
 using ClosingStep = std::optional<Decision>;
 
 bool is_all_cancelled(const State& state, const Order& order) {
+  // A visit that was cut short had only the slots that were not refunded.
+  const bool was_cut_short = order.state == OrderState::completed;
   return std::ranges::all_of(order.parts, [&](const Part& part) {
-    return state.showings[part.showing].closure.is_cancelled();
+    return state.showings[part.showing].closure.is_cancelled() ||
+           (was_cut_short && !order.has_tickets_in(part.showing));
   });
 }
 
 ClosingStep wind_up(const State& state, const Showing& showing, const Order& order,
-                    Random& random) {
+                    const Context& context) {
   // An unpaid order goes whole: its buyer asked for all or nothing, and may be paying the total.
   if (is_unpaid(order.state)) return OrderReleased{next_facts(state, order)};
 
@@ -25,7 +29,7 @@ ClosingStep wind_up(const State& state, const Showing& showing, const Order& ord
   const Name& by = showing.closure.cancelled_by;
   OrderFacts rest = next_facts(state, order);
   const auto refund_of = [&](Amount amount) {
-    return RefundFacts{.id = {random.uuid()},
+    return RefundFacts{.id = {context.random.uuid()},
                        .payment = Name(order.payment()),
                        .order = order.id,
                        .amount = amount,
@@ -33,24 +37,31 @@ ClosingStep wind_up(const State& state, const Showing& showing, const Order& ord
                        .reason = msg::RefundReason::showing_cancelled,
                        .showing = showing.details.name};
   };
-  if (order.state == OrderState::refunded && left > Amount{} && is_all_cancelled(state, order)) {
-    return RemainderRefunded{std::move(rest), refund_of(left), by};
+  if (occupancy_of(order.state) == SeatState::free) {
+    if (left == Amount{} || !is_all_cancelled(state, order)) return {};
+    return RemainderRefunded{std::move(rest), refund_of(left), by, order.state};
   }
-  if (order.state != OrderState::sold) return {};
 
   ShowingTickets& here =
       *std::ranges::find(rest.items, showing.details.name, &ShowingTickets::showing);
   if (here.tickets.empty()) return {};
   const auto has_tickets = [](const ShowingTickets& item) { return !item.tickets.empty(); };
   if (std::ranges::count_if(rest.items, has_tickets) == 1) {
+    if (order.state != OrderState::sold) return OrderCompleted{std::move(rest), context.now};
     return OrderRefunded{std::move(rest), refund_of(left), {}, by};
   }
   TicketsByShowing taken{here};
   Amount price;
   for (const PricedPlace& ticket : here.tickets) price += ticket.price;
   here.tickets.clear();
-  return TicketsRefunded{
-      std::move(rest), std::move(taken), refund_of(std::min(price, left)), {}, by};
+  const auto visit = replan_visit(state, order, rest.items, context.now);
+  return TicketsRefunded{std::move(rest),
+                         std::move(taken),
+                         refund_of(std::min(price, left)),
+                         {},
+                         by,
+                         order.state,
+                         visit};
 }
 
 ClosingStep drop(const State& state, ShowingHandle showing, const Order& order) {
@@ -59,7 +70,7 @@ ClosingStep drop(const State& state, ShowingHandle showing, const Order& order) 
   return {};
 }
 
-ClosingStep sweep_one(State& state, ShowingHandle handle, Random& random) {
+ClosingStep sweep_one(State& state, ShowingHandle handle, const Context& context) {
   Showing& showing = state.showings[handle];
   Closure& closure = showing.closure;
   const OrderHandle next =
@@ -68,9 +79,12 @@ ClosingStep sweep_one(State& state, ShowingHandle handle, Random& random) {
     if (closure.is_filed()) return ShowingArchived{showing.details.name};
     return ShowingWoundUp{showing.details.name};
   }
-  closure.swept = next;
   const Order& order = state.orders[next];
-  return closure.is_filed() ? drop(state, handle, order) : wind_up(state, showing, order, random);
+  ClosingStep step =
+      closure.is_filed() ? drop(state, handle, order) : wind_up(state, showing, order, context);
+  // A visit that this completes is looked at again, for its money.
+  if (!step || !std::get_if<OrderCompleted>(&*step)) closure.swept = next;
+  return step;
 }
 
 }  // namespace
@@ -84,7 +98,7 @@ std::optional<Decision> next_closing_step(State& state, const Context& context,
   }
   while (budget > 0 && !sweeps.empty()) {
     --budget;
-    ClosingStep step = sweep_one(state, state.showings.find(*sweeps.begin()), context.random);
+    ClosingStep step = sweep_one(state, state.showings.find(*sweeps.begin()), context);
     if (step) return step;
   }
   return {};

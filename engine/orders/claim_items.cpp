@@ -129,11 +129,11 @@ Checked<void> resolve_items(const State& state, const std::vector<msg::Item>& it
 }
 
 Claim claim_of(const State& state, const Order& order) {
-  Claim claim{.items = next_facts(state, order).items,
-              .allocation = order.allocation(),
-              .is_for_old_order = true};
-  for (const Part& part : order.parts) claim.showings.push_back(part.showing);
-  return claim;
+  return {.items = facts_of(state, order).items,
+          .showings = showings_of(order),
+          .allocation = order.allocation(),
+          .is_for_old_order = true,
+          .marks = order.marks()};
 }
 
 Checked<std::vector<Adjustment>> check_adjustments(const std::vector<msg::Adjustment>& adjustments,

@@ -3,24 +3,17 @@
 #include <algorithm>
 
 #include "engine/closing/closing.hpp"
+#include "engine/fairness/buyer_limits.hpp"
+#include "engine/queues/admission.hpp"
 #include "engine/showings/sale_window.hpp"
+#include "engine/visits/visit_times.hpp"
 
 namespace usher::engine {
 namespace {
 
-using Obstacle = std::optional<Verdict>;
-
-// How many due timers one request looks through for places in an area before it gives up.
-constexpr std::uint32_t kTimersSearched = 256;
-
-std::uint32_t count_tickets(const Order& order, ShowingHandle showing, auto&& counts) {
-  return static_cast<std::uint32_t>(std::ranges::count_if(order.tickets, [&](const Ticket& ticket) {
-    return !ticket.refunded && order.parts[ticket.part].showing == showing && counts(ticket);
-  }));
-}
-
 std::uint32_t count_places(const Order& order, ShowingHandle showing, Place area) {
-  return count_tickets(order, showing, [&](const Ticket& held) { return held.place == area; });
+  return order.count_tickets(
+      [&](ShowingHandle in, Place place) { return in == showing && place == area; });
 }
 
 // When the last of the tickets goes on sale.
@@ -33,36 +26,6 @@ Instant last_opening(const Showing& showing, Pool pool, const ShowingTickets& it
   return last;
 }
 
-Refused over_limit_in(const Showing& showing, std::string_view limit, std::uint32_t allowed,
-                      std::string message) {
-  Refused refused = refuse_in(showing, Status::limit_exceeded, std::move(message));
-  refused.facts.limit = limit;
-  refused.facts.allowed = allowed;
-  return refused;
-}
-
-Obstacle check_buyer_limit(const State& state, ShowingHandle showing, std::size_t wanted,
-                           std::string_view buyer_name, std::uint32_t allowed, OrderHandle replaces,
-                           Instant now) {
-  const Buyer* buyer = state.orders.find_buyer(buyer_name);
-  std::size_t held = 0;
-  OrderHandle overdue;
-  for (OrderHandle handle = buyer ? buyer->live_orders.first : OrderHandle{}; handle;
-       handle = state.orders[handle].among_live.next) {
-    if (handle == replaces) continue;
-    const Order& order = state.orders[handle];
-    const std::uint32_t tickets = count_tickets(order, showing, [](const Ticket&) { return true; });
-    held += tickets;
-    if (tickets > 0 && order.is_overdue(now)) overdue = handle;
-  }
-  if (held + wanted <= allowed) return {};
-  if (overdue) return ExpireFirst{overdue};
-  return over_limit_in(
-      state.showings[showing], "seats_per_buyer", allowed,
-      fmt::format("one buyer may hold {} seats, and this one holds {} and asks for {}", allowed,
-                  held, wanted));
-}
-
 Obstacle check_seats_free(const State& state, const Showing& showing, Pool pool,
                           const ShowingTickets& item, OrderHandle replaces, Instant now) {
   const bool any_overdue = !state.orders.deadlines().is_caught_up(now);
@@ -71,7 +34,7 @@ Obstacle check_seats_free(const State& state, const Showing& showing, Pool pool,
     const std::uint32_t seat = ticket.place.index();
     if (!ticket.place.is_seat() || showing.stock.state_of(seat, pool) == SeatState::free) continue;
     if (replaces && showing.stock.owner_of(seat) == replaces) continue;
-    if (any_overdue && showing.stock.state_of(seat, pool) == SeatState::locked) {
+    if (any_overdue && showing.stock.state_of(seat, pool) != SeatState::blocked) {
       const OrderHandle owner = showing.stock.owner_of(seat);
       if (state.orders[owner].is_overdue(now)) return ExpireFirst{owner};
     }
@@ -128,31 +91,57 @@ Checked<Pool> pool_for(const Showing& showing, const Claim& claim) {
   return showing.stock.find_allocation(claim.allocation).value_or(Pool::everyone);
 }
 
-Obstacle reclaim_area(const State& state, ShowingHandle showing, Place area, std::uint32_t wanted,
-                      Instant now) {
-  const msg::Counts& counts = state.showings[showing].stock.areas()[area.index()];
-  if (counts.locked == 0) return {};
-  const auto holds_place = [&](const Order& order) {
-    return count_places(order, showing, area) > 0;
-  };
-  const auto search =
-      state.orders.deadlines().find_due(state.orders, now, kTimersSearched, holds_place);
-  if (search.found) return ExpireFirst{search.found};
-  if (search.gave_up && wanted <= counts.free + counts.locked) return refuse_backlog();
-  return {};
-}
-
-Obstacle reclaim_seats(const State& state, ShowingHandle showing, Instant now) {
+Obstacle reclaim_from(const State& state, Instant now,
+                      const std::function<bool(const Order&)>& matches) {
+  // How many due timers one request looks through before it gives up.
+  constexpr std::uint32_t kTimersSearched = 256;
   const OrderBook::Wheel& deadlines = state.orders.deadlines();
-  if (deadlines.is_caught_up(now) || state.showings[showing].stock.counts().locked == 0) return {};
-  const auto holds_seat = [&](const Order& order) {
-    return count_tickets(order, showing, [](const Ticket& held) { return held.place.is_seat(); }) >
-           0;
-  };
-  const auto search = deadlines.find_due(state.orders, now, kTimersSearched, holds_seat);
+  if (deadlines.is_caught_up(now)) return {};
+  const auto search = deadlines.find_due(state.orders, now, kTimersSearched, matches);
   if (search.found) return ExpireFirst{search.found};
   if (search.gave_up) return refuse_backlog();
   return {};
+}
+
+Obstacle reclaim_area(const State& state, ShowingHandle showing, Place area, std::uint32_t wanted,
+                      Instant now) {
+  const msg::Counts& counts = state.showings[showing].stock.areas()[area.index()];
+  const std::uint32_t lapsing = state.showings[showing].count_lapsing(counts);
+  if (lapsing == 0) return {};
+  Obstacle first = reclaim_from(
+      state, now, [&](const Order& order) { return count_places(order, showing, area) > 0; });
+  // A backlog is no reason to wait if all of it together could not make the room.
+  if (first && std::get_if<Refused>(&*first) && wanted > counts.free + lapsing) return {};
+  return first;
+}
+
+Obstacle reclaim_seats(const State& state, ShowingHandle showing, Instant now) {
+  if (state.showings[showing].count_lapsing(state.showings[showing].stock.counts()) == 0) return {};
+  return reclaim_from(state, now, [showing](const Order& order) {
+    return order.count_tickets(
+               [&](ShowingHandle in, Place place) { return in == showing && place.is_seat(); }) > 0;
+  });
+}
+
+Obstacle reclaim_orders(const State& state, ShowingHandle showing, Instant now) {
+  return reclaim_from(state, now, [showing](const Order& order) {
+    return std::ranges::count(order.parts, showing, &Part::showing) > 0;
+  });
+}
+
+OrderHandle find_overdue_of(const State& state, std::string_view buyer, Instant now) {
+  OrderHandle overdue;
+  if (state.orders.deadlines().is_caught_up(now)) return overdue;
+  state.orders.for_each_live(buyer, [&](OrderHandle handle, const Order& order) {
+    if (order.is_overdue(now)) overdue = handle;
+  });
+  return overdue;
+}
+
+ShowingList showings_of(const Order& order) {
+  ShowingList showings;
+  for (const Part& part : order.parts) showings.push_back(part.showing);
+  return showings;
 }
 
 Checked<void> check_order_size(const Showing& showing, const OrderTerms& terms,
@@ -165,13 +154,13 @@ Checked<void> check_order_size(const Showing& showing, const OrderTerms& terms,
 
 OrderTerms terms_of(const State& state, const Claim& claim) {
   OrderTerms terms;
-  for (const ShowingHandle handle : claim.showings) state.showings[handle].tighten(terms);
+  for (const ShowingHandle handle : claim.showings) terms.tighten(state.showings[handle].policy);
   return terms;
 }
 
 OrderTerms terms_of(const State& state, const Order& order) {
   OrderTerms terms;
-  for (const Part& part : order.parts) state.showings[part.showing].tighten(terms);
+  for (const Part& part : order.parts) terms.tighten(state.showings[part.showing].policy);
   return terms;
 }
 
@@ -180,6 +169,8 @@ Obstacle check_claim(const State& state, const Claim& claim, std::string_view bu
     const Showing& showing = state.showings[handle];
     if (showing.closure.stops_sales()) return refuse_closed(showing);
   }
+  if (Obstacle obstacle = check_conduct(state, claim, buyer, now)) return obstacle;
+  USHER_TRY(check_visit(state, claim, now));
   const OrderTerms terms =
       claim.replaces ? terms_of(state, state.orders[claim.replaces]) : terms_of(state, claim);
   for (std::size_t at = 0; at < claim.items.size(); ++at) {
@@ -191,19 +182,16 @@ Obstacle check_claim(const State& state, const Claim& claim, std::string_view bu
     const auto pool = pool_for(showing, claim);
     USHER_TRY(pool);
     USHER_TRY(check_on_sale(showing, *pool, last_opening(showing, *pool, item), now));
+    if (*pool == Pool::everyone) USHER_TRY(check_admitted(state, showing, buyer, now));
     USHER_TRY(check_order_size(showing, terms, wanted));
     if (Obstacle obstacle = check_seats_free(state, showing, *pool, item, claim.replaces, now))
       return obstacle;
     if (Obstacle obstacle = check_areas_free(state, handle, *pool, item, claim.replaces, now))
       return obstacle;
-    // Last, because it alone has to load other orders.
-    if (!terms.seats_per_buyer) continue;
-    if (Obstacle obstacle = check_buyer_limit(state, handle, wanted, buyer, *terms.seats_per_buyer,
-                                              claim.replaces, now)) {
-      return obstacle;
-    }
   }
-  return {};
+  // Last, because they alone have to load other orders.
+  if (Obstacle obstacle = check_seat_limits(state, claim, buyer, now)) return obstacle;
+  return check_time_limits(state, claim, buyer, now);
 }
 
 }  // namespace usher::engine

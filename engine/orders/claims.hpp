@@ -2,7 +2,10 @@
 // all pass through check_claim.
 #pragma once
 
+#include <algorithm>
+#include <functional>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -12,10 +15,17 @@
 
 namespace usher::engine {
 
+struct ShowingList : boost::container::small_vector<ShowingHandle, 1> {
+  operator std::span<const ShowingHandle>() const { return {data(), size()}; }
+};
+
+// What stands in a request's way, if anything: a refusal, or an order that must lapse first.
+using Obstacle = std::optional<Verdict>;
+
 // Places that exist, each seat once, at today's prices, in showings of one venue and currency.
 struct Claim {
   TicketsByShowing items;
-  boost::container::small_vector<ShowingHandle, 1> showings;  // one for each of the items
+  ShowingList showings;  // one for each of the items
   // The seats must be in this allocation, or public if it is empty.
   std::string_view allocation;
   // An order that outlives its allocation goes on as a public one.
@@ -24,8 +34,10 @@ struct Claim {
   OrderHandle replaces;
   // It is for a new order, whose items may ask for the best seats.
   bool may_pick = false;
+  Marks marks;
 
   Amount price() const;
+  bool is_in(ShowingHandle showing) const { return std::ranges::count(showings, showing) > 0; }
 };
 
 // Merges the items of a request by showing, and refuses those that are ill-formed or name half of
@@ -35,6 +47,17 @@ Checked<void> resolve_items(const State& state, const std::vector<msg::Item>& it
 // The places that an order holds or held.
 Claim claim_of(const State& state, const Order& order);
 
+ShowingList showings_of(const Order& order);
+
+// The lowest value of a policy key among the showings that have it.
+template <class T>
+std::optional<T> strictest(const State& state, std::span<const ShowingHandle> showings,
+                           std::optional<T> Policy::* key) {
+  std::optional<T> lowest;
+  for (const ShowingHandle showing : showings) tighten(lowest, state.showings[showing].policy.*key);
+  return lowest;
+}
+
 OrderTerms terms_of(const State& state, const Claim& claim);
 OrderTerms terms_of(const State& state, const Order& order);
 
@@ -42,17 +65,26 @@ OrderTerms terms_of(const State& state, const Order& order);
 Checked<Pool> pool_for(const Showing& showing, const Claim& claim);
 
 // What to do first, if the area could have `wanted` free places once overdue locks are gone.
-std::optional<Verdict> reclaim_area(const State& state, ShowingHandle showing, Place area,
-                                    std::uint32_t wanted, Instant now);
+Obstacle reclaim_area(const State& state, ShowingHandle showing, Place area, std::uint32_t wanted,
+                      Instant now);
 
 // What to do first, if an overdue lock may hold seats of the showing.
-std::optional<Verdict> reclaim_seats(const State& state, ShowingHandle showing, Instant now);
+Obstacle reclaim_seats(const State& state, ShowingHandle showing, Instant now);
+
+// The same, for any order that has a part in the showing.
+Obstacle reclaim_orders(const State& state, ShowingHandle showing, Instant now);
+
+// The same, for any order that matches.
+Obstacle reclaim_from(const State& state, Instant now,
+                      const std::function<bool(const Order&)>& matches);
+
+OrderHandle find_overdue_of(const State& state, std::string_view buyer, Instant now);
 
 Checked<void> check_order_size(const Showing& showing, const OrderTerms& terms, std::size_t wanted);
 
-// Returns what stands in the way, if anything: the sale window, a limit, a block, or other orders.
-std::optional<Verdict> check_claim(const State& state, const Claim& claim, std::string_view buyer,
-                                   Instant now);
+// Returns what stands in the way, if anything: the sale window, a ban, the waiting room, a limit,
+// a block, or other orders.
+Obstacle check_claim(const State& state, const Claim& claim, std::string_view buyer, Instant now);
 
 // Checks adjustments that would join `earlier` ones on an order whose total is `total` without
 // them.

@@ -9,6 +9,7 @@
 #include "engine/payments/sales.hpp"
 #include "engine/picker/best_seats.hpp"
 #include "engine/validation.hpp"
+#include "engine/visits/visit_times.hpp"
 
 namespace usher::engine {
 namespace {
@@ -16,6 +17,10 @@ namespace {
 Checked<void> check_order_and_buyer(const auto& request) {
   if (request.order.is_nil()) return invalid("an order needs an id: pick a random UUID");
   if (!is_name(request.buyer)) return invalid(name_rule("the buyer"));
+  if (!has_marks(request)) return {};
+  if (!is_label(request.device)) return invalid(name_rule("the device"));
+  if (!is_label(request.identity)) return invalid(name_rule("the identity"));
+  if (!is_label(request.address)) return invalid(name_rule("the address"));
   return {};
 }
 
@@ -43,6 +48,11 @@ std::optional<Verdict> draft_order(const State& state, const auto& request, cons
     claim.allocation = request.allocation;
     decision.allocation = request.allocation;
   }
+  if (has_marks(request)) {
+    decision.marks = claim.marks = {mark_of(*state.secret, MarkKind::device, request.device),
+                                    mark_of(*state.secret, MarkKind::identity, request.identity),
+                                    mark_of(*state.secret, MarkKind::address, request.address)};
+  }
   decision.order.currency = state.showings[claim.showings[0]].details.currency;
   if (!context.at_capacity.empty()) return refuse_at_capacity(context);
   if (auto obstacle = pick_best_seats(state, request.items, context.now, claim, decision.split))
@@ -68,9 +78,14 @@ Verdict decide_booking(const State& state, const msg::Book& request, const Conte
   auto obstacle = draft_order(state, request, context, claim, booked);
   currency = booked.order.currency;
   if (obstacle) return *std::move(obstacle);
+  if (request.free_only && claim.price() > Amount{}) {
+    return refuse(Status::price_differs, fmt::format("these tickets cost {}: lock them and pay",
+                                                     format_amount(claim.price(), currency)));
+  }
   if (!request.payment.empty() && !offer_of(request).pays(booked.order.total, currency)) {
     return unmatched(state, offer_of(request), currency, msg::RefundReason::wrong_amount, context);
   }
+  booked.visit = plan_visit(state, claim.showings, context.now);
   booked.order.items = std::move(claim.items);
   return booked;
 }
@@ -102,6 +117,7 @@ Verdict decide(const State& state, const msg::Book& request, const Context& cont
     if (request.amount != 0) return invalid("an amount needs the reference of its payment");
     return decide_booking(state, request, context, currency);
   }
+  if (request.free_only) return invalid("a free_only booking takes no payment");
   const Offer offer = offer_of(request);
   USHER_TRY(check_offer(offer));
   if (const Payment* known = state.ledger.find_payment(offer.reference)) {

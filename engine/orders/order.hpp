@@ -17,14 +17,16 @@
 #include "engine/containers/compact_array.hpp"
 #include "engine/containers/list.hpp"
 #include "engine/ids.hpp"
+#include "engine/secret.hpp"
 #include "engine/showings/showing.hpp"
+#include "engine/visits/visit.hpp"
 
 namespace usher::engine {
 
 using msg::OrderState;
 
 // The only ways in which an order's state changes.
-inline constexpr std::array<std::pair<OrderState, OrderState>, 10> kOrderArrows{{
+inline constexpr std::array<std::pair<OrderState, OrderState>, 16> kOrderArrows{{
     {OrderState::locked, OrderState::awaiting_payment},
     {OrderState::locked, OrderState::sold},
     {OrderState::locked, OrderState::released},
@@ -35,6 +37,12 @@ inline constexpr std::array<std::pair<OrderState, OrderState>, 10> kOrderArrows{
     {OrderState::expired, OrderState::sold},
     {OrderState::sold, OrderState::refunded},
     {OrderState::sold, OrderState::cancelled},
+    {OrderState::sold, OrderState::no_show},
+    {OrderState::sold, OrderState::checked_in},
+    {OrderState::checked_in, OrderState::away},
+    {OrderState::away, OrderState::checked_in},
+    {OrderState::checked_in, OrderState::completed},
+    {OrderState::away, OrderState::completed},
 }};
 
 constexpr bool can_move(OrderState from, OrderState to) {
@@ -53,7 +61,8 @@ constexpr bool is_abandoned(OrderState state) {
 // The state in which an order keeps its places.
 constexpr SeatState occupancy_of(OrderState state) {
   if (is_unpaid(state)) return SeatState::locked;
-  return state == OrderState::sold ? SeatState::sold : SeatState::free;
+  const bool is_present = state == OrderState::checked_in || state == OrderState::away;
+  return state == OrderState::sold || is_present ? SeatState::sold : SeatState::free;
 }
 
 // An order's share in one showing.
@@ -67,6 +76,8 @@ struct Ticket {
   Place place;
   std::uint8_t part = 0;  // an index into Order::parts
   bool refunded = false;  // apart from the rest of the order
+  // Its code holds this. An order never gives a serial out twice.
+  std::uint16_t serial = 0;
 };
 
 struct Adjustment {
@@ -77,6 +88,15 @@ struct Adjustment {
 };
 BOOST_DESCRIBE_STRUCT(Adjustment, (), (label, amount))
 
+struct Scan {
+  std::uint16_t serial = 0;
+  ScanId id;
+  Instant at;
+};
+BOOST_DESCRIBE_STRUCT(Scan, (), (serial, id, at))
+
+struct Reminder;
+
 // What most locks never need, kept apart so that they stay small.
 struct OrderExtras {
   std::vector<Adjustment> adjustments;
@@ -84,15 +104,23 @@ struct OrderExtras {
   Name payment;
   std::string allocation;
   std::optional<Fingerprint> last_swap;
+  Marks marks;
+  std::optional<Visit> visit;
+  std::vector<Scan> scans;
+  // Until a swap or a reissue sets it, the serials are the tickets' positions.
+  std::uint16_t next_serial = 0;
+  Instant remind_at;
+  Handle<Reminder> reminder;  // the timer for that
 };
 BOOST_DESCRIBE_STRUCT(OrderExtras, (),
-                      (adjustments, checkout_adjustments, payment, allocation, last_swap))
+                      (adjustments, checkout_adjustments, payment, allocation, last_swap, marks,
+                       visit, scans, next_serial, remind_at))
 
 struct Buyer;
 
 struct Order {
   OrderId id;
-  // When an unpaid order runs out, or when an abandoned one ended.
+  // When its state runs out, or zero; or when an abandoned one ended.
   Instant deadline;
   Links<Order> timer;
   Handle<Buyer> buyer;
@@ -108,7 +136,10 @@ struct Order {
   std::unique_ptr<OrderExtras> extras;
 
   ByteView key() const { return id.uuid.bytes; }
-  bool is_overdue(Instant now) const { return is_unpaid(state) && deadline <= now; }
+  bool has_deadline() const { return deadline != Instant() && !is_abandoned(state); }
+  bool is_overdue(Instant now) const { return has_deadline() && deadline <= now; }
+  Marks marks() const { return extras ? extras->marks : Marks{}; }
+  const Visit* visit() const { return extras && extras->visit ? &*extras->visit : nullptr; }
   std::string_view payment() const { return extras ? extras->payment.view() : ""; }
   std::string_view allocation() const { return extras ? std::string_view(extras->allocation) : ""; }
 
@@ -128,6 +159,31 @@ struct Order {
   }
 
   Amount total() const;
+
+  // Counts the tickets, not refunded, for which counts(showing, place) holds.
+  std::uint32_t count_tickets(auto&& counts) const {
+    return static_cast<std::uint32_t>(std::ranges::count_if(tickets, [&](const Ticket& ticket) {
+      return !ticket.refunded && counts(parts[ticket.part].showing, ticket.place);
+    }));
+  }
+  bool has_tickets_in(ShowingHandle showing) const {
+    return count_tickets([&](ShowingHandle in, Place) { return in == showing; }) > 0;
+  }
+
+  const Scan* scan_of(const Ticket& ticket) const {
+    if (!extras) return nullptr;
+    const auto found = std::ranges::find(extras->scans, ticket.serial, &Scan::serial);
+    return found == extras->scans.end() ? nullptr : &*found;
+  }
+
+  std::size_t serials_left() const {
+    return UINT16_MAX - (extras && extras->next_serial != 0 ? extras->next_serial : tickets.size());
+  }
+  std::uint16_t take_serial() {
+    const auto serial = static_cast<std::uint16_t>(UINT16_MAX - serials_left());
+    need_extras().next_serial = serial + 1;
+    return serial;
+  }
 };
 
 inline Amount sum_of(std::span<const Adjustment> adjustments) {

@@ -15,9 +15,31 @@ OrderBook::OrderBook(std::uint64_t hash_seed)
       deadlines_(Duration(1), 1 << 20),
       abandoned_(Duration(64), 1 << 16) {}
 
-OrderBook::Wheel* OrderBook::wheel_for(OrderState state) {
-  if (is_unpaid(state)) return &deadlines_;
-  return is_abandoned(state) ? &abandoned_ : nullptr;
+OrderBook::Wheel* OrderBook::wheel_for(const Order& order) {
+  if (order.has_deadline()) return &deadlines_;
+  return is_abandoned(order.state) ? &abandoned_ : nullptr;
+}
+
+void OrderBook::start_timers(OrderHandle handle) {
+  const Order& order = orders_[handle];
+  if (Wheel* wheel = wheel_for(order)) wheel->add(orders_, handle);
+  if (!order.extras || order.extras->remind_at == Instant()) return;
+  const Handle<Reminder> reminder = order.extras->reminder = reminders_.allocate();
+  reminders_[reminder] = {.deadline = order.extras->remind_at, .order = handle};
+  reminder_wheel_.add(reminders_, reminder);
+}
+
+void OrderBook::stop_timers(OrderHandle handle) {
+  const Order& order = orders_[handle];
+  if (Wheel* wheel = wheel_for(order)) wheel->cancel(orders_, handle);
+  if (!order.extras || !order.extras->reminder) return;
+  reminder_wheel_.cancel(reminders_, order.extras->reminder);
+  reminders_.free(std::exchange(order.extras->reminder, {}));
+}
+
+OrderHandle OrderBook::next_to_remind(Instant now, std::uint32_t& budget) {
+  const Handle<Reminder> reminder = reminder_wheel_.next_due(reminders_, now, budget);
+  return reminder ? reminders_[reminder].order : OrderHandle{};
 }
 
 OrderHandle OrderBook::insert(Order&& order, std::string_view buyer_name) {
@@ -28,11 +50,11 @@ OrderHandle OrderBook::insert(Order&& order, std::string_view buyer_name) {
   const OrderHandle handle = orders_.insert(std::move(order));
   buyer.orders.push_back(handle, links(&Order::among_all));
   if (holds_places(state)) buyer.live_orders.push_back(handle, links(&Order::among_live));
-  if (Wheel* wheel = wheel_for(state)) wheel->add(orders_, handle);
+  start_timers(handle);
   return handle;
 }
 
-void OrderBook::set_state(OrderHandle handle, OrderState state, Instant deadline) {
+void OrderBook::set_state(OrderHandle handle, OrderState state, Timing timing) {
   Order& order = orders_[handle];
   if (holds_places(state) != holds_places(order.state)) {
     List<Order>& live = buyers_[order.buyer].live_orders;
@@ -42,16 +64,18 @@ void OrderBook::set_state(OrderHandle handle, OrderState state, Instant deadline
       live.erase(handle, links(&Order::among_live));
     }
   }
-  if (Wheel* wheel = wheel_for(order.state)) wheel->cancel(orders_, handle);
+  stop_timers(handle);
   order.state = state;
-  order.deadline = deadline;
-  if (Wheel* wheel = wheel_for(state)) wheel->add(orders_, handle);
+  order.deadline = timing.expires_at;
+  if (order.extras || timing.remind_at != Instant())
+    order.need_extras().remind_at = timing.remind_at;
+  start_timers(handle);
 }
 
 void OrderBook::erase(OrderHandle handle) {
   const Order& order = orders_[handle];
   Buyer& buyer = buyers_[order.buyer];
-  if (Wheel* wheel = wheel_for(order.state)) wheel->cancel(orders_, handle);
+  stop_timers(handle);
   if (holds_places(order.state)) buyer.live_orders.erase(handle, links(&Order::among_live));
   buyer.orders.erase(handle, links(&Order::among_all));
   if (!buyer.orders.first) buyers_.erase(order.buyer);

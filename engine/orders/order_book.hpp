@@ -18,6 +18,12 @@ struct Buyer {
   ByteView key() const { return {name.begin(), name.size()}; }
 };
 
+struct Reminder {
+  Instant deadline;
+  Links<Reminder> timer;
+  OrderHandle order;
+};
+
 // The orders, with their buyers and timers. It knows nothing of stock: order_changes.hpp keeps the
 // two in step.
 class OrderBook {
@@ -37,20 +43,35 @@ class OrderBook {
     return text_of(buyers_[order.buyer].key());
   }
 
+  // Calls use(handle, order) for each of the buyer's orders that holds places.
+  void for_each_live(std::string_view name, auto&& use) const {
+    const Buyer* buyer = find_buyer(name);
+    for (OrderHandle at = buyer ? buyer->live_orders.first : OrderHandle{}; at;
+         at = orders_[at].among_live.next) {
+      use(at, orders_[at]);
+    }
+  }
+
   // The order's id must be new, and it must be newer than the buyer's other orders.
   OrderHandle insert(Order&& order, std::string_view buyer);
-  void set_state(OrderHandle handle, OrderState state, Instant deadline);
+  void set_state(OrderHandle handle, OrderState state, Timing timing);
   void erase(OrderHandle handle);
 
-  // Unpaid orders, by deadline.
+  // Orders whose state runs out, by deadline.
   const Wheel& deadlines() const { return deadlines_; }
   Wheel& deadlines() { return deadlines_; }
   // Abandoned orders, by when they ended. It is turned to a time in the past.
   const Wheel& abandoned() const { return abandoned_; }
   Wheel& abandoned() { return abandoned_; }
 
+  // An order whose reminder is due, which the caller must clear.
+  OrderHandle next_to_remind(Instant now, std::uint32_t& budget);
+  std::size_t reminder_count() const { return reminders_.size(); }
+
  private:
-  Wheel* wheel_for(OrderState state);
+  Wheel* wheel_for(const Order& order);
+  void start_timers(OrderHandle handle);
+  void stop_timers(OrderHandle handle);
   auto links(Links<Order> Order::* member) {
     return [this, member](OrderHandle handle) -> Links<Order>& { return orders_[handle].*member; };
   }
@@ -59,6 +80,8 @@ class OrderBook {
   Table<Buyer> buyers_;
   Wheel deadlines_;
   Wheel abandoned_;
+  Slab<Reminder> reminders_;
+  TimingWheel<Reminder> reminder_wheel_{Duration(64), 1 << 16};
 };
 
 }  // namespace usher::engine

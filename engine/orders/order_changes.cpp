@@ -8,18 +8,44 @@
 namespace usher::engine {
 namespace {
 
+bool move_ticket(State& state, OrderHandle handle, const Ticket& ticket, SeatState from,
+                 SeatState to, Sequence sequence) {
+  const Order& order = state.orders[handle];
+  const ShowingHandle showing = order.parts[ticket.part].showing;
+  if (!state.showings[showing].stock.move(ticket.place, from, to, handle, sequence)) return false;
+  if (order.extras && (from == SeatState::free || to == SeatState::free)) {
+    state.tallies.add(order.extras->marks, showing, from == SeatState::free ? 1 : -1);
+  }
+  return true;
+}
+
 Result<void> move_places(State& state, OrderHandle handle, SeatState from, SeatState to,
                          Sequence sequence) {
   if (from == to) return {};
   const Order& order = state.orders[handle];
   for (const Ticket& ticket : order.tickets) {
-    Stock& stock = state.showings[order.parts[ticket.part].showing].stock;
-    if (!ticket.refunded && !stock.move(ticket.place, from, to, handle, sequence)) {
+    if (!ticket.refunded && !move_ticket(state, handle, ticket, from, to, sequence)) {
       return Error{fmt::format("a place of order {} is not {}", to_string(order.id.uuid),
                                msg::name_of(from))};
     }
   }
   return {};
+}
+
+// Gives each fresh ticket the serial of the order's ticket for the same place, or a new one.
+bool pass_on_serials(Order& order, Order& fresh) {
+  if (order.serials_left() < fresh.tickets.size()) return false;
+  // The number of tickets is about to stop being the next serial.
+  order.need_extras().next_serial = UINT16_MAX - order.serials_left();
+  std::vector<Ticket> unmatched(order.tickets.begin(), order.tickets.end());
+  for (Ticket& ticket : fresh.tickets) {
+    const auto kept = std::ranges::find_if(unmatched, [&](const Ticket& old) {
+      return !old.refunded && old.part == ticket.part && old.place == ticket.place;
+    });
+    ticket.serial = kept == unmatched.end() ? order.take_serial() : kept->serial;
+    if (kept != unmatched.end()) unmatched.erase(kept);
+  }
+  return true;
 }
 
 auto showing_links(State& state, ShowingHandle showing) {
@@ -48,7 +74,11 @@ Result<void> give_tickets(const State& state, Order& order, const TicketsByShowi
     const Plan& plan = *state.showings[showing].plan;
     for (const auto& [place, price] : items[part].tickets) {
       if (!plan.has(place) || !is_payable(price)) return Error{"a ticket is out of range"};
-      *ticket++ = {.price = price, .place = place, .part = static_cast<std::uint8_t>(part)};
+      *ticket = {.price = price,
+                 .place = place,
+                 .part = static_cast<std::uint8_t>(part),
+                 .serial = static_cast<std::uint16_t>(ticket - order.tickets.begin())};
+      ++ticket;
     }
   }
   return {};
@@ -66,11 +96,15 @@ Result<OrderHandle> add_order(State& state, Order&& order, std::string_view buye
                               Sequence sequence) {
   if (state.orders.find(order.id)) return Error{"the order's id is already in use"};
   if (buyer.empty()) return Error{"the order has no buyer"};
+  if (order.state >= OrderState::no_show && order.visit() == nullptr) {
+    return Error{"the order is in a state that only a visit can have"};
+  }
   USHER_TRY(check_total(order));
   const OrderHandle handle = state.orders.insert(std::move(order), buyer);
   const Order& added = state.orders[handle];
   for (const Part& part : added.parts) {
     state.showings[part.showing].orders.push_back(handle, showing_links(state, part.showing));
+    if (added.visit() != nullptr) state.showings[part.showing].had_visits = true;
   }
   USHER_TRY(move_places(state, handle, SeatState::free, occupancy_of(added.state), sequence));
   return handle;
@@ -85,7 +119,7 @@ Result<OrderHandle> next_version(State& state, const OrderFacts& facts) {
   return handle;
 }
 
-Result<void> move_order(State& state, OrderHandle handle, OrderState to, Instant deadline,
+Result<void> move_order(State& state, OrderHandle handle, OrderState to, Timing timing,
                         Sequence sequence) {
   const OrderState from = state.orders[handle].state;
   if (!can_move(from, to)) {
@@ -93,20 +127,23 @@ Result<void> move_order(State& state, OrderHandle handle, OrderState to, Instant
         fmt::format("an order cannot go from {} to {}", msg::name_of(from), msg::name_of(to))};
   }
   USHER_TRY(move_places(state, handle, occupancy_of(from), occupancy_of(to), sequence));
-  state.orders.set_state(handle, to, deadline);
+  state.orders.set_state(handle, to, timing);
   return {};
 }
 
 Result<void> take_back_ticket(State& state, OrderHandle handle, ShowingHandle showing,
                               const PricedPlace& which, Sequence sequence) {
   Order& order = state.orders[handle];
-  Ticket* ticket = std::ranges::find_if(order.tickets, [&](const Ticket& candidate) {
-    return !candidate.refunded && candidate.place == which.place &&
-           candidate.price == which.price && order.parts[candidate.part].showing == showing;
-  });
-  if (ticket == order.tickets.end() || occupancy_of(order.state) != SeatState::sold ||
-      !state.showings[showing].stock.move(which.place, SeatState::sold, SeatState::free, handle,
-                                          sequence)) {
+  Ticket* ticket = nullptr;
+  for (Ticket& candidate : order.tickets) {
+    if (!candidate.refunded && candidate.place == which.place && candidate.price == which.price &&
+        order.parts[candidate.part].showing == showing &&
+        (ticket == nullptr || order.scan_of(*ticket) != nullptr)) {
+      ticket = &candidate;
+    }
+  }
+  if (ticket == nullptr || occupancy_of(order.state) != SeatState::sold ||
+      !move_ticket(state, handle, *ticket, SeatState::sold, SeatState::free, sequence)) {
     return Error{"the order does not hold the ticket to refund"};
   }
   ticket->refunded = true;
@@ -124,6 +161,7 @@ Result<void> replace_tickets(State& state, OrderHandle handle, const TicketsBySh
   const SeatState held = occupancy_of(order.state);
   Order fresh;
   USHER_TRY(give_tickets(state, fresh, items));
+  if (!pass_on_serials(order, fresh)) return Error{"the order has used up its serials"};
   std::vector<Ticket> tickets;
   for (std::size_t part = 0; part < order.parts.size(); ++part) {
     std::ranges::copy_if(order.tickets, std::back_inserter(tickets),

@@ -20,10 +20,10 @@ Result<OrderHandle> add_order(State& state, Order&& order, std::string_view buye
 Result<OrderHandle> next_version(State& state, const OrderFacts& facts);
 
 // Follows one of kOrderArrows, and moves the order's places with it.
-Result<void> move_order(State& state, OrderHandle handle, OrderState to, Instant deadline,
+Result<void> move_order(State& state, OrderHandle handle, OrderState to, Timing timing,
                         Sequence sequence);
 
-// Frees one ticket of a sold order, which goes on.
+// Frees one ticket of a sold order, which goes on. Of equal tickets it takes an unscanned one.
 Result<void> take_back_ticket(State& state, OrderHandle handle, ShowingHandle showing,
                               const PricedPlace& which, Sequence sequence);
 
@@ -31,7 +31,7 @@ Result<void> take_back_ticket(State& state, OrderHandle handle, ShowingHandle sh
 Result<void> give_up_places(State& state, OrderHandle handle, Sequence sequence);
 
 // Gives an order that holds places these instead, one item for each of its parts. Tickets that were
-// refunded stay on it.
+// refunded stay on it, and places that it keeps keep their serials.
 Result<void> replace_tickets(State& state, OrderHandle handle, const TicketsByShowing& items,
                              Sequence sequence);
 

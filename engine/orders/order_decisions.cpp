@@ -3,6 +3,7 @@
 #include "engine/orders/order_changes.hpp"
 #include "engine/payments/payment_decisions.hpp"
 #include "engine/state.hpp"
+#include "engine/visits/visit_decisions.hpp"
 
 namespace usher::engine {
 namespace {
@@ -17,6 +18,7 @@ Result<OrderHandle> open_order(State& state, Stamp stamp, const auto& decision, 
               .created = stamp};
   if (!decision.adjustments.empty()) order.need_extras().adjustments = decision.adjustments;
   if (!decision.allocation.empty()) order.need_extras().allocation = decision.allocation;
+  if (decision.marks) order.need_extras().marks = *decision.marks;
   USHER_TRY(give_tickets(state, order, decision.order.items));
   return add_order(state, std::move(order), decision.order.buyer, stamp.sequence);
 }
@@ -24,14 +26,15 @@ Result<OrderHandle> open_order(State& state, Stamp stamp, const auto& decision, 
 Result<void> end_order(State& state, Stamp stamp, const OrderFacts& facts, OrderState last) {
   const auto order = next_version(state, facts);
   USHER_TRY(order);
-  return move_order(state, *order, last, is_abandoned(last) ? stamp.at : Instant(), stamp.sequence);
+  return move_order(state, *order, last, {is_abandoned(last) ? stamp.at : Instant()},
+                    stamp.sequence);
 }
 
 }  // namespace
 
-OrderFacts next_facts(const State& state, const Order& order) {
+OrderFacts facts_of(const State& state, const Order& order) {
   OrderFacts facts{.id = order.id,
-                   .version = order.version + 1,
+                   .version = order.version,
                    .buyer = Name(state.orders.buyer_of(order)),
                    .total = order.total(),
                    .currency = currency_of(state, order)};
@@ -47,6 +50,12 @@ OrderFacts next_facts(const State& state, const Order& order) {
   return facts;
 }
 
+OrderFacts next_facts(const State& state, const Order& order) {
+  OrderFacts facts = facts_of(state, order);
+  ++facts.version;
+  return facts;
+}
+
 Result<void> apply(State& state, Stamp stamp, const OrderLocked& decision) {
   USHER_TRY(open_order(state, stamp, decision, OrderState::locked, decision.expires_at));
   return {};
@@ -55,6 +64,7 @@ Result<void> apply(State& state, Stamp stamp, const OrderLocked& decision) {
 Result<void> apply(State& state, Stamp stamp, const OrderBooked& decision) {
   const auto order = open_order(state, stamp, decision, OrderState::sold, {});
   USHER_TRY(order);
+  set_visit(state, *order, decision.visit);
   if (decision.payment.empty()) return {};
   return accept_payment(state, stamp, *order, decision.payment);
 }
@@ -66,7 +76,7 @@ Result<void> apply(State& state, Stamp /*stamp*/, const OrderRenewed& decision) 
   if (order.state != OrderState::locked || decision.expires_at <= order.deadline) {
     return Error{"the order is not a lock that this would lengthen"};
   }
-  state.orders.set_state(*handle, OrderState::locked, decision.expires_at);
+  state.orders.set_state(*handle, OrderState::locked, {decision.expires_at});
   return {};
 }
 
@@ -77,8 +87,7 @@ Result<void> apply(State& state, Stamp stamp, const OrderCheckedOut& decision) {
   if (!decision.adjustments.empty())
     order.need_extras().checkout_adjustments = decision.adjustments;
   USHER_TRY(check_total(order));
-  return move_order(state, *handle, OrderState::awaiting_payment, decision.expires_at,
-                    stamp.sequence);
+  return move_order(state, *handle, OrderState::awaiting_payment, decision.timing, stamp.sequence);
 }
 
 Result<void> apply(State& state, Stamp stamp, const OrderReleased& decision) {
@@ -86,6 +95,7 @@ Result<void> apply(State& state, Stamp stamp, const OrderReleased& decision) {
 }
 
 Result<void> apply(State& state, Stamp stamp, const OrderExpired& decision) {
+  if (decision.strike) state.strikes.put(decision.order.buyer, *decision.strike);
   return end_order(state, stamp, decision.order, OrderState::expired);
 }
 
@@ -99,6 +109,16 @@ Result<void> apply(State& state, Stamp /*stamp*/, const OrderForgotten& decision
     return Error{"the order to forget is not an abandoned one"};
   }
   remove_order(state, order);
+  return {};
+}
+
+Result<void> apply(State& state, Stamp /*stamp*/, const OrderReminded& decision) {
+  const OrderHandle handle = state.orders.find(decision.order.id);
+  const Order* order = handle ? &state.orders[handle] : nullptr;
+  if (order == nullptr || !order->extras || !order->extras->reminder) {
+    return Error{"the order has no reminder to come"};
+  }
+  state.orders.set_state(handle, order->state, {order->deadline});
   return {};
 }
 

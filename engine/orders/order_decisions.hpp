@@ -7,6 +7,7 @@
 #include <boost/container/small_vector.hpp>
 #include <boost/describe/class.hpp>
 
+#include "engine/fairness/strikes.hpp"
 #include "engine/orders/order.hpp"
 
 namespace usher::engine {
@@ -46,9 +47,10 @@ struct OrderLocked {
   Instant expires_at;
   std::string allocation;  // empty in the public sale
   bool split = false;
+  std::optional<Marks> marks;
 };
 BOOST_DESCRIBE_STRUCT(OrderLocked, (),
-                      (order, adjustments, fingerprint, expires_at, allocation, split))
+                      (order, adjustments, fingerprint, expires_at, allocation, split, marks))
 
 struct OrderBooked {
   static constexpr DecisionType kType{11, "order_booked"};
@@ -58,9 +60,11 @@ struct OrderBooked {
   Name payment;  // of the whole total; empty if nothing was paid
   std::string allocation;
   bool split = false;
+  std::optional<Marks> marks;
+  std::optional<VisitPlan> visit;
 };
 BOOST_DESCRIBE_STRUCT(OrderBooked, (),
-                      (order, adjustments, fingerprint, payment, allocation, split))
+                      (order, adjustments, fingerprint, payment, allocation, split, marks, visit))
 
 struct OrderRenewed {
   static constexpr DecisionType kType{12, "order_renewed"};
@@ -73,9 +77,9 @@ struct OrderCheckedOut {
   static constexpr DecisionType kType{13, "order_checked_out"};
   OrderFacts order;
   std::vector<Adjustment> adjustments;
-  Instant expires_at;
+  Timing timing;
 };
-BOOST_DESCRIBE_STRUCT(OrderCheckedOut, (), (order, adjustments, expires_at))
+BOOST_DESCRIBE_STRUCT(OrderCheckedOut, (), (order, adjustments, timing))
 
 struct OrderReleased {
   static constexpr DecisionType kType{14, "order_released"};
@@ -86,8 +90,9 @@ BOOST_DESCRIBE_STRUCT(OrderReleased, (), (order))
 struct OrderExpired {
   static constexpr DecisionType kType{15, "order_expired"};
   OrderFacts order;
+  std::optional<Strike> strike;
 };
-BOOST_DESCRIBE_STRUCT(OrderExpired, (), (order))
+BOOST_DESCRIBE_STRUCT(OrderExpired, (), (order, strike))
 
 struct OrderCancelled {
   static constexpr DecisionType kType{16, "order_cancelled"};
@@ -102,6 +107,15 @@ struct OrderForgotten {
 };
 BOOST_DESCRIBE_STRUCT(OrderForgotten, (), (order))
 
+// The order's deadline is near. Its version stays.
+struct OrderReminded {
+  static constexpr DecisionType kType{18, "order_reminded"};
+  OrderFacts order;
+  OrderState state{};
+  Instant expires_at;
+};
+BOOST_DESCRIBE_STRUCT(OrderReminded, (), (order, state, expires_at))
+
 Result<void> apply(State& state, Stamp stamp, const OrderLocked& decision);
 Result<void> apply(State& state, Stamp stamp, const OrderBooked& decision);
 Result<void> apply(State& state, Stamp stamp, const OrderRenewed& decision);
@@ -110,7 +124,9 @@ Result<void> apply(State& state, Stamp stamp, const OrderReleased& decision);
 Result<void> apply(State& state, Stamp stamp, const OrderExpired& decision);
 Result<void> apply(State& state, Stamp stamp, const OrderCancelled& decision);
 Result<void> apply(State& state, Stamp stamp, const OrderForgotten& decision);
+Result<void> apply(State& state, Stamp stamp, const OrderReminded& decision);
 
+OrderFacts facts_of(const State& state, const Order& order);
 // The facts for the order's next decision: its version is one more than now.
 OrderFacts next_facts(const State& state, const Order& order);
 

@@ -3,20 +3,10 @@
 #include <algorithm>
 
 #include "engine/closing/closing.hpp"
-#include "engine/operations.hpp"
-#include "engine/orders/claims.hpp"
+#include "engine/orders/deadlines.hpp"
 
 namespace usher::engine {
 namespace {
-
-// Calls `decide_for` with the buyer's order, once it is sure not to be overdue.
-Verdict with_own_order(const State& state, const auto& request, Instant now, auto&& decide_for) {
-  const auto handle = find_own_order(state, request.order, request.buyer);
-  USHER_TRY(handle);
-  const Order& order = state.orders[*handle];
-  if (order.is_overdue(now)) return ExpireFirst{*handle};
-  return decide_for(order);
-}
 
 // A max_lock_time that was lowered after the lock takes back no time that had been granted.
 Instant within_life(const Order& order, const OrderTerms& terms, Instant deadline) {
@@ -31,6 +21,22 @@ bool repeats_checkout(const Order& order, const msg::Checkout& request) {
   return request.adjustments.empty() ||
          (order.extras &&
           std::ranges::equal(order.extras->checkout_adjustments, request.adjustments, same));
+}
+
+Checked<void> check_cancel_in_time(const State& state, const Order& order, Instant now) {
+  for (const Part& part : order.parts) {
+    const Showing& showing = state.showings[part.showing];
+    const std::optional<Duration> notice = showing.policy.cancel_before;
+    if (!notice || !order.has_tickets_in(part.showing)) continue;
+    if (now < showing.details.starts_at - *notice) continue;
+    Refused refused = refuse_in(
+        showing, Status::too_late,
+        "the time to cancel ended at " + format_instant(showing.details.starts_at - *notice));
+    refused.facts.limit = "cancel_before";
+    refused.facts.allowed = notice->count();
+    return refused;
+  }
+  return {};
 }
 
 }  // namespace
@@ -63,8 +69,9 @@ Verdict decide(const State& state, const msg::Checkout& request, const Context& 
     OrderFacts facts = next_facts(state, order);
     facts.total += sum_of(*adjustments);
     const OrderTerms terms = terms_of(state, order);
+    const Instant deadline = within_life(order, terms, context.now + terms.pay_time);
     return OrderCheckedOut{std::move(facts), *std::move(adjustments),
-                           within_life(order, terms, context.now + terms.pay_time)};
+                           with_reminder(state, showings_of(order), deadline, context.now)};
   });
 }
 
@@ -84,7 +91,11 @@ Verdict decide(const State& state, const msg::Cancel& request, const Context& co
       return refuse(Status::wrong_state, fmt::format("order {} was paid for: refund it instead",
                                                      to_string(request.order)));
     }
+    if (order.extras && !order.extras->scans.empty()) {
+      return refuse(Status::wrong_state, "a ticket of the order has been used at the door");
+    }
     USHER_TRY(check_not_frozen(state, order));
+    USHER_TRY(check_cancel_in_time(state, order, context.now));
     return OrderCancelled{next_facts(state, order)};
   });
 }

@@ -45,6 +45,17 @@ void describe_items(const State& state, const Order& order, bool refunded,
   items.resize(count);
 }
 
+void describe_visit(const Order& order, msg::Order& out) {
+  static constexpr Visit kNone{};
+  const Visit& visit = order.visit() != nullptr ? *order.visit() : kNone;
+  const VisitTimes& times = order.state == OrderState::sold ? visit.times : kNone.times;
+  out.check_in_opens_at = to_ms(times.check_in_opens_at);
+  out.check_in_closes_at = to_ms(times.check_in_closes_at);
+  out.checked_in_at = to_ms(visit.checked_in_at);
+  out.return_by_at = order.state == OrderState::away ? to_ms(order.deadline) : 0;
+  out.ended_at = to_ms(visit.ended_at);
+}
+
 void describe_order(const State& state, const Order& order, std::string_view buyer,
                     msg::Order& out) {
   out.order = order.id.uuid;
@@ -61,6 +72,7 @@ void describe_order(const State& state, const Order& order, std::string_view buy
   copy_text(out.currency, currency_of(state, order));
   out.created_at = to_ms(order.created.at);
   out.expires_at = is_unpaid(order.state) ? to_ms(order.deadline) : 0;
+  describe_visit(order, out);
   out.adjustments.clear();
   copy_text(out.payment, order.payment());
   out.paid = 0;

@@ -26,6 +26,22 @@ bool keep_prices(ShowingTickets held, ShowingTickets& wanted) {
   return as_many && held.tickets.empty();
 }
 
+Checked<void> check_swappable(const State& state, const Order& order, const Claim& claim) {
+  for (const Ticket& ticket : order.tickets) {
+    const ShowingHandle showing = order.parts[ticket.part].showing;
+    if (!claim.is_in(showing)) continue;
+    // A fresh ticket would admit a second time.
+    if (order.scan_of(ticket) != nullptr) {
+      return refuse(Status::wrong_state, "a ticket of the order has been used at the door");
+    }
+    if (order.visit() != nullptr && !order.has_tickets_in(showing)) {
+      return refuse(Status::wrong_state, fmt::format("{} is no longer a part of this visit",
+                                                     state.showings[showing].details.name.view()));
+    }
+  }
+  return {};
+}
+
 // What the order would be after the swap must fit its payment and the bounds of any order.
 Checked<void> check_swapped(const Order& order, const OrderFacts& after) {
   if (order.state != OrderState::locked && after.total != order.total()) {
@@ -38,6 +54,7 @@ Checked<void> check_swapped(const Order& order, const OrderFacts& after) {
   std::size_t tickets = std::ranges::count(order.tickets, true, &Ticket::refunded);
   for (const ShowingTickets& item : after.items) tickets += item.tickets.size();
   if (tickets > kMaxTicketsPerOrder) return too_many_tickets();
+  USHER_TRY(check_serials(order, tickets));
   return check_amount("an order's total", after.total.minor);
 }
 
@@ -51,21 +68,18 @@ Verdict decide(const State& state, const msg::Swap& request, const Context& cont
   const Fingerprint fingerprint = fingerprint_of(request);
   if (order.extras && order.extras->last_swap == fingerprint) return Unchanged{};
   if (occupancy_of(order.state) == SeatState::free) return refuse_in_state(order, "swapped");
-  if (request.version != order.version) {
-    Refused refused = refuse(Status::stale_version,
-                             fmt::format("order {} is at version {}, not {}: read it again",
-                                         to_string(request.order), order.version, request.version));
-    refused.facts.allowed = order.version;
-    return refused;
-  }
+  USHER_TRY(check_version(order, request.version));
   if (is_unpaid(order.state)) USHER_TRY(check_not_cancelled(state, order));
   USHER_TRY(check_not_frozen(state, order));
 
-  Claim claim{.allocation = order.allocation(), .is_for_old_order = true, .replaces = *handle};
+  Claim claim{.allocation = order.allocation(),
+              .is_for_old_order = true,
+              .replaces = *handle,
+              .marks = order.marks()};
   USHER_TRY(resolve_items(state, request.items, claim));
   OrderSwapped swapped{.order = next_facts(state, order),
                        .state = order.state,
-                       .expires_at = is_unpaid(order.state) ? order.deadline : Instant(),
+                       .expires_at = order.deadline,
                        .fingerprint = fingerprint};
   bool same = true;
   for (ShowingTickets& wanted : claim.items) {
@@ -83,6 +97,7 @@ Verdict decide(const State& state, const msg::Swap& request, const Context& cont
     swapped.replaced.push_back(std::exchange(*held, wanted));
   }
   if (same) return Unchanged{};
+  USHER_TRY(check_swappable(state, order, claim));
   swapped.order.total += claim.price();
   if (auto obstacle = check_claim(state, claim, request.buyer, context.now)) {
     return *std::move(obstacle);

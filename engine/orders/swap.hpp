@@ -10,7 +10,7 @@ namespace usher::engine {
 struct OrderSwapped {
   static constexpr DecisionType kType{30, "order_swapped"};
   OrderFacts order;
-  // A swap changes neither of these two. A sold order has no deadline.
+  // A swap changes neither of these two.
   OrderState state{};
   Instant expires_at;
   TicketsByShowing replaced;  // all that it held in those showings

@@ -2,6 +2,7 @@
 
 #include "engine/orders/order_changes.hpp"
 #include "engine/state.hpp"
+#include "engine/visits/visit_decisions.hpp"
 
 namespace usher::engine {
 
@@ -36,6 +37,7 @@ Result<void> apply(State& state, Stamp stamp, const OrderSold& decision) {
   const auto order = next_version(state, decision.order);
   USHER_TRY(order);
   USHER_TRY(move_order(state, *order, OrderState::sold, {}, stamp.sequence));
+  set_visit(state, *order, decision.visit);
   return accept_payment(state, stamp, *order, decision.payment);
 }
 
@@ -65,6 +67,7 @@ Result<void> apply(State& state, Stamp stamp, const TicketsRefunded& decision) {
       USHER_TRY(take_back_ticket(state, *order, showing, ticket, stamp.sequence));
     }
   }
+  set_visit(state, *order, decision.visit);
   return open_refund(state, stamp, decision.refund, decision.fingerprint, decision.by);
 }
 

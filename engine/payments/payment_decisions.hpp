@@ -24,8 +24,9 @@ struct OrderSold {
   static constexpr DecisionType kType{20, "order_sold"};
   OrderFacts order;
   Name payment;
+  std::optional<VisitPlan> visit;
 };
-BOOST_DESCRIBE_STRUCT(OrderSold, (), (order, payment))
+BOOST_DESCRIBE_STRUCT(OrderSold, (), (order, payment, visit))
 
 // A payment bought nothing, and all of it is due back.
 struct PaymentUnmatched {
@@ -52,8 +53,10 @@ struct TicketsRefunded {
   RefundFacts refund;
   Fingerprint fingerprint{};
   Name by;
+  OrderState state{};  // which stays
+  std::optional<VisitPlan> visit;
 };
-BOOST_DESCRIBE_STRUCT(TicketsRefunded, (), (order, refunded, refund, fingerprint, by))
+BOOST_DESCRIBE_STRUCT(TicketsRefunded, (), (order, refunded, refund, fingerprint, by, state, visit))
 
 struct RefundSettled {
   static constexpr DecisionType kType{24, "refund_settled"};

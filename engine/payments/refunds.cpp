@@ -7,6 +7,7 @@
 #include "engine/operations.hpp"
 #include "engine/orders/claims.hpp"
 #include "engine/paging.hpp"
+#include "engine/visits/visit_times.hpp"
 
 namespace usher::engine {
 namespace {
@@ -102,7 +103,9 @@ Verdict decide(const State& state, const msg::RefundOrder& request, const Contex
                            .reason = msg::RefundReason::requested};
   const Name by(context.caller);
   if (whole) return OrderRefunded{next_facts(state, order), refund, fingerprint, by};
-  return TicketsRefunded{std::move(rest), std::move(asked.items), refund, fingerprint, by};
+  const auto visit = replan_visit(state, order, rest.items, context.now);
+  return TicketsRefunded{
+      std::move(rest), std::move(asked.items), refund, fingerprint, by, order.state, visit};
 }
 
 Verdict decide(const State& state, const msg::SettleRefund& request, const Context& context) {

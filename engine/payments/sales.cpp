@@ -6,6 +6,7 @@
 #include "engine/orders/claims.hpp"
 #include "engine/orders/order_changes.hpp"
 #include "engine/validation.hpp"
+#include "engine/visits/visit_times.hpp"
 
 namespace usher::engine {
 namespace {
@@ -27,7 +28,12 @@ std::optional<RefundReason> refund_reason_for(const State& state, const Refused&
                  ? RefundReason::showing_cancelled
                  : RefundReason::not_on_sale;
     case Status::limit_exceeded:
+    case Status::rate_limited:
       return RefundReason::limit_exceeded;
+    case Status::banned:
+      return RefundReason::banned;
+    case Status::not_admitted:
+      return RefundReason::not_admitted;
     case Status::order_id_reused:
       return RefundReason::order_id_reused;
     default:
@@ -63,6 +69,10 @@ std::string_view explain(RefundReason reason) {
       return "the order's id was in use for another order";
     case RefundReason::showing_cancelled:
       return "the showing was cancelled";
+    case RefundReason::banned:
+      return "the buyer or device is on the block list";
+    case RefundReason::not_admitted:
+      return "it was not the buyer's turn in the waiting room";
   }
   return "";
 }
@@ -164,10 +174,19 @@ Verdict decide(const State& state, const msg::Sell& request, const Context& cont
   if (order.state == OrderState::expired) {
     const std::string_view buyer = state.orders.buyer_of(order);
     if (auto obstacle = check_claim(state, claim_of(state, order), buyer, context.now)) {
+      // The order was sound when it was made, so its slots have been moved apart since.
+      const auto* refused = std::get_if<Refused>(&*obstacle);
+      if (refused != nullptr && refused->status == Status::invalid_request) {
+        return unmatched(state, offer, currency, RefundReason::not_on_sale, context);
+      }
       return keep_payment(state, offer, currency, *std::move(obstacle), context);
     }
   }
-  return OrderSold{next_facts(state, order), Name(offer.reference)};
+  const auto visit = plan_visit(state, showings_of(order), context.now);
+  if (visit && visit->times.ends_at <= context.now) {
+    return unmatched(state, offer, currency, RefundReason::not_on_sale, context);
+  }
+  return OrderSold{next_facts(state, order), Name(offer.reference), visit};
 }
 
 Answered answer(const State& state, const msg::Sell& request, Instant /*now*/, msg::Order& out) {

@@ -12,8 +12,6 @@
 namespace usher::engine {
 namespace {
 
-constexpr std::uint32_t kWholeShare = 10'000;
-
 Result<void> parse_setting(std::string_view text, Duration& value) {
   const auto parsed = parse_duration(text);
   USHER_TRY(parsed);
@@ -39,11 +37,19 @@ Result<void> parse_setting(std::string_view text, std::uint32_t& value) {
   return {};
 }
 
-Result<void> parse_setting(std::string_view text, LatePayment& value) {
-  if (text != "retake" && text != "refund") {
-    return Error{fmt::format("'{}' is neither retake nor refund", text)};
+Result<void> parse_setting(std::string_view text, std::optional<std::uint32_t>& value) {
+  value.reset();
+  if (text == "none" || parse_setting(text, value.emplace())) return {};
+  return Error{fmt::format("'{}' is neither a whole number above zero nor none", text)};
+}
+
+template <NamedEnum Choice>
+Result<void> parse_setting(std::string_view text, Choice& value) {
+  const auto [first, second] = names_of(value);
+  if (text != first && text != second) {
+    return Error{fmt::format("'{}' is neither {} nor {}", text, first, second)};
   }
-  value = text == "retake" ? LatePayment::retake : LatePayment::refund;
+  value = static_cast<Choice>(text == second);
   return {};
 }
 
@@ -53,7 +59,7 @@ Result<void> parse_setting(std::string_view text, Allowance& value) {
   if (text.ends_with('%')) {
     // A percentage is written like an amount with two decimals.
     const auto share = parse_amount(text.substr(0, text.size() - 1), kNoCurrency);
-    if (share && share->minor > 0 && share->minor <= kWholeShare) {
+    if (share && share->minor > 0 && share->minor <= Allowance::kWhole) {
       value.hundredths_of_percent = static_cast<std::uint32_t>(share->minor);
       return {};
     }
@@ -68,9 +74,10 @@ std::string format_setting(std::optional<Duration> value) {
   return value ? format_duration(*value) : "none";
 }
 std::string format_setting(std::uint32_t value) { return std::to_string(value); }
-std::string format_setting(LatePayment value) {
-  return value == LatePayment::retake ? "retake" : "refund";
+std::string format_setting(std::optional<std::uint32_t> value) {
+  return value ? std::to_string(*value) : "none";
 }
+std::string format_setting(NamedEnum auto value) { return std::string(msg::name_of(value)); }
 std::string format_setting(const Allowance& value) {
   if (value.hundredths_of_percent > 0)
     return fmt::format("{}%", value.hundredths_of_percent / 100.0);
@@ -79,20 +86,36 @@ std::string format_setting(const Allowance& value) {
 
 }  // namespace
 
-std::optional<std::uint32_t> Allowance::seats_of(std::uint32_t capacity) const {
-  if (count > 0) return count;
-  if (hundredths_of_percent == 0) return std::nullopt;
-  return std::max<std::uint64_t>(1, std::uint64_t{capacity} * hundredths_of_percent / kWholeShare);
-}
-
 Result<Policy> preset_policy(std::string_view name) {
   if (name.empty()) return Policy{};
-  if (name == "cinema")
-    return policy_from(
-        {{"seats_per_order", "6"}, {"seats_per_buyer", "10%"}, {"turnaround", "20m"}});
-  if (name == "concert") return policy_from({{"seats_per_order", "4"}, {"seats_per_buyer", "4"}});
-  if (name == "study-room")
-    return policy_from({{"seats_per_order", "1"}, {"seats_per_buyer", "1"}});
+  if (name == "cinema") {
+    return policy_from({{"seats_per_order", "6"},
+                        {"seats_per_buyer", "10%"},
+                        {"locks_per_second", "2"},
+                        {"abandon_limit", "5"},
+                        {"abandon_pause", "10m"},
+                        {"turnaround", "20m"}});
+  }
+  if (name == "concert") {
+    return policy_from({{"seats_per_order", "4"},
+                        {"seats_per_buyer", "4"},
+                        {"seats_per_device", "8"},
+                        {"locks_per_second", "2"},
+                        {"abandon_limit", "3"},
+                        {"abandon_pause", "10m"}});
+  }
+  if (name == "study-room") {
+    return policy_from({{"seats_per_order", "1"},
+                        {"seats_per_buyer", "1"},
+                        {"locks_per_second", "2"},
+                        {"check_in_before", "10m"},
+                        {"check_in_after", "30m"},
+                        {"away_time", "30m"},
+                        {"overlap", "refuse"},
+                        {"time_per_day", "8h"},
+                        {"no_show_limit", "3"},
+                        {"no_show_pause", "72h"}});
+  }
   return Error{fmt::format("there is no policy '{}': choose cinema, concert or study-room", name)};
 }
 
@@ -114,6 +137,19 @@ Result<void> set_policy_key(Policy& policy, std::string_view key, std::string_vi
   return {};
 }
 
+Result<void> check_policy(const Policy& policy) {
+  if (policy.abandon_limit && !policy.abandon_pause) {
+    return Error{"abandon_limit needs an abandon_pause, such as 10m"};
+  }
+  if (policy.no_show_limit && !policy.no_show_pause) {
+    return Error{"no_show_limit needs a no_show_pause, such as 72h"};
+  }
+  if (policy.check_in_after == Duration::zero() || policy.away_time == Duration::zero()) {
+    return Error{"check_in_after and away_time must be longer than zero, or none"};
+  }
+  return {};
+}
+
 std::vector<PolicySetting> settings_of(const Policy& policy) {
   std::vector<PolicySetting> settings;
   for_each_field(policy, [&](const char* name, const auto& field) {
@@ -128,17 +164,6 @@ Result<Policy> policy_from(const std::vector<PolicySetting>& settings) {
     USHER_TRY(set_policy_key(policy, setting.key, setting.value));
   }
   return policy;
-}
-
-void OrderTerms::tighten(const Policy& policy, std::uint32_t capacity) {
-  lock_time = std::min(lock_time, policy.lock_time);
-  pay_time = std::min(pay_time, policy.pay_time);
-  max_lock_time = std::min(max_lock_time, policy.max_lock_time);
-  retake_late = retake_late && policy.late_payment == LatePayment::retake;
-  seats_per_order = std::min(seats_per_order, policy.seats_per_order);
-  if (const auto seats = policy.seats_per_buyer.seats_of(capacity)) {
-    seats_per_buyer = std::min(*seats, seats_per_buyer.value_or(UINT32_MAX));
-  }
 }
 
 }  // namespace usher::engine

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <array>
 #include <chrono>
 #include <cstdint>
 #include <optional>
@@ -15,14 +17,29 @@
 namespace usher::engine {
 
 enum class LatePayment : std::uint8_t { retake, refund };
+enum class LimitScope : std::uint8_t { showing, group };
+enum class CheckInBy : std::uint8_t { anyone, door };
+enum class Overlap : std::uint8_t { allow, refuse };
+
+using Choices = std::array<std::string_view, 2>;
+constexpr Choices names_of(LatePayment) { return {"retake", "refund"}; }
+constexpr Choices names_of(LimitScope) { return {"showing", "group"}; }
+constexpr Choices names_of(CheckInBy) { return {"anyone", "door"}; }
+constexpr Choices names_of(Overlap) { return {"allow", "refuse"}; }
 
 // A number of seats, or a share of a showing's capacity. With neither there is no limit.
 struct Allowance {
+  static constexpr std::uint32_t kWhole = 10'000;
+
   std::uint32_t count = 0;
   std::uint32_t hundredths_of_percent = 0;
 
   // A share is rounded down, but to no less than one seat.
-  std::optional<std::uint32_t> seats_of(std::uint32_t capacity) const;
+  std::optional<std::uint32_t> seats_of(std::uint32_t capacity) const {
+    if (count > 0) return count;
+    if (hundredths_of_percent == 0) return std::nullopt;
+    return std::max<std::uint64_t>(1, std::uint64_t{capacity} * hundredths_of_percent / kWhole);
+  }
 };
 
 // A showing's durations and limits. Each field's name is its key.
@@ -33,12 +50,43 @@ struct Policy {
   LatePayment late_payment = LatePayment::retake;
   std::uint32_t seats_per_order = 10;
   Allowance seats_per_buyer;
+  Allowance seats_per_device;
+  Allowance seats_per_identity;
+  Allowance seats_per_address;
+  LimitScope limit_scope = LimitScope::showing;
+  std::optional<std::uint32_t> locks_per_second;
+  std::optional<std::uint32_t> abandon_limit;
+  std::optional<Duration> abandon_pause;
+  std::optional<std::uint32_t> admit_per_second;
+  Duration admit_time = std::chrono::minutes(10);
   // No other showing in the hall may come nearer than this.
   std::optional<Duration> turnaround;
+  std::optional<Duration> check_in_before;
+  std::optional<Duration> check_in_after;
+  std::optional<Duration> away_time;
+  CheckInBy check_in_by = CheckInBy::anyone;
+  Overlap overlap = Overlap::allow;
+  std::optional<Duration> time_per_day;
+  std::optional<std::uint32_t> no_show_limit;
+  std::optional<Duration> no_show_pause;
+  std::optional<Duration> cancel_before;
+  std::optional<Duration> remind_before = std::chrono::minutes(5);
+
+  bool takes_check_in() const { return check_in_before || check_in_after; }
 };
 BOOST_DESCRIBE_STRUCT(Policy, (),
                       (lock_time, pay_time, max_lock_time, late_payment, seats_per_order,
-                       seats_per_buyer, turnaround))
+                       seats_per_buyer, seats_per_device, seats_per_identity, seats_per_address,
+                       limit_scope, locks_per_second, abandon_limit, abandon_pause,
+                       admit_per_second, admit_time, turnaround, check_in_before, check_in_after,
+                       away_time, check_in_by, overlap, time_per_day, no_show_limit, no_show_pause,
+                       cancel_before, remind_before))
+
+// Lowers a limit to another. An empty one is no limit.
+template <class T>
+void tighten(std::optional<T>& limit, const std::optional<T>& other) {
+  if (other && (!limit || *other < *limit)) limit = other;
+}
 
 // Policies are stored as text, so that a new key needs no new disk format.
 struct PolicySetting {
@@ -52,6 +100,8 @@ BOOST_DESCRIBE_STRUCT(PolicySetting, (), (key, value))
 // An empty name gives the defaults.
 Result<Policy> preset_policy(std::string_view name);
 Result<void> set_policy_key(Policy& policy, std::string_view key, std::string_view value);
+// Refuses keys that make no sense together.
+Result<void> check_policy(const Policy& policy);
 std::vector<PolicySetting> settings_of(const Policy& policy);
 Result<Policy> policy_from(const std::vector<PolicySetting>& settings);
 
@@ -62,9 +112,14 @@ struct OrderTerms {
   Duration max_lock_time = kMaxDuration;
   bool retake_late = true;
   std::uint32_t seats_per_order = UINT32_MAX;
-  std::optional<std::uint32_t> seats_per_buyer;
 
-  void tighten(const Policy& policy, std::uint32_t capacity);
+  void tighten(const Policy& policy) {
+    lock_time = std::min(lock_time, policy.lock_time);
+    pay_time = std::min(pay_time, policy.pay_time);
+    max_lock_time = std::min(max_lock_time, policy.max_lock_time);
+    retake_late = retake_late && policy.late_payment == LatePayment::retake;
+    seats_per_order = std::min(seats_per_order, policy.seats_per_order);
+  }
 };
 
 }  // namespace usher::engine

@@ -21,6 +21,12 @@ std::size_t size_in_bytes(const std::vector<FreeDetail>& details) {
   return bytes;
 }
 
+std::span<const ShowingHandle> Showings::group(const Name& venue, const Name& name) const {
+  const auto found = groups_.find({venue, name});
+  if (found == groups_.end()) return {};
+  return found->second;
+}
+
 const Showing* Showings::find_clash(const ShowingDetails& details, const Policy& policy) const {
   const Name* other = halls_.find_clash(hall_use(details, policy));
   return other == nullptr ? nullptr : &table_[find(*other)];
@@ -51,9 +57,15 @@ Result<void> Showings::add(const Plans& plans, const ShowingAdded& added, Sequen
   USHER_TRY(policy);
   USHER_TRY(check_fit(*plan, details));
   if (takes_hall) USHER_TRY(check_hall(details, *policy));
-  schedule_[{details.starts_at, details.name}] =
+  const ShowingHandle handle =
       table_.insert({details, plan, *policy, added.fingerprint, Stock(*plan, map_version)});
-  by_name_[details.name] = find(details.name);
+  schedule_[{details.starts_at, details.name}] = by_name_[details.name] = handle;
+  if (!details.group.empty()) {
+    std::vector<ShowingHandle>& members = groups_[{details.venue, details.group}];
+    members.push_back(handle);
+    table_[handle].group = &members;
+  }
+  ever_limited_rates_ = ever_limited_rates_ || policy->locks_per_second;
   if (takes_hall) halls_.add(hall_use(details, *policy));
   return {};
 }
@@ -69,10 +81,10 @@ Result<ShowingHandle> Showings::update(const ShowingDetails& details,
   Showing& showing = table_[handle];
   if (showing.closure.stops_sales()) return Error{"the showing is cancelled or archived"};
   const auto fixed = [](const ShowingDetails& of) {
-    return std::tie(of.plan_id, of.venue, of.hall, of.currency);
+    return std::tie(of.plan_id, of.venue, of.hall, of.group, of.currency);
   };
   if (fixed(details) != fixed(showing.details)) {
-    return Error{"a showing's plan, venue, hall and currency cannot change"};
+    return Error{"a showing's plan, venue, hall, group and currency cannot change"};
   }
   const auto policy = policy_from(settings);
   USHER_TRY(policy);
@@ -82,6 +94,7 @@ Result<ShowingHandle> Showings::update(const ShowingDetails& details,
   halls_.remove(hall_use(showing.details, showing.policy));
   showing.details = details;
   showing.policy = *policy;
+  ever_limited_rates_ = ever_limited_rates_ || policy->locks_per_second;
   schedule_[{details.starts_at, details.name}] = handle;
   halls_.add(hall_use(details, *policy));
   return handle;

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <optional>
+#include <span>
 #include <string>
 #include <utility>
 #include <vector>
@@ -51,10 +52,11 @@ struct ShowingDetails {
   // By category too: when it opens, in place of opens_at. Empty if no category has its own time.
   std::vector<std::optional<Instant>> stages;
   std::vector<FreeDetail> free_details;  // by key
+  std::uint32_t local_day = 0;           // of the start, in days since 1970
 };
 BOOST_DESCRIBE_STRUCT(ShowingDetails, (),
                       (name, plan_id, title, venue, hall, group, zone, starts_at, ends_at, opens_at,
-                       closes_at, currency, paused, prices, stages, free_details))
+                       closes_at, currency, paused, prices, stages, free_details, local_day))
 
 struct Showing {
   ShowingDetails details;
@@ -66,13 +68,22 @@ struct Showing {
   List<Order> orders;  // oldest first, linked through Part::links
   Closure closure;
   mutable SeatIndexesPtr seat_indexes;
+  // It has or had an order that needs a check-in. This is only a hint, and is not durable.
+  bool had_visits = false;
+  // Its group, itself included, in no particular order. Null if it has none.
+  const std::vector<Handle<Showing>>* group = nullptr;
 
   ByteView key() const { return bytes_of(details.name); }
   Amount price_of(Place place) const {
     const auto own = place.is_seat() ? seat_prices.find(place.index()) : std::nullopt;
     return own ? *own : details.prices[plan->category_of(place)];
   }
-  void tighten(OrderTerms& terms) const { terms.tighten(policy, stock.counts().capacity); }
+  // With the others of its group that do, it has one count of seats and one waiting room.
+  bool shares_limits() const { return group != nullptr && policy.limit_scope == LimitScope::group; }
+  // How many of so many places may come free by a deadline.
+  std::uint32_t count_lapsing(const msg::Counts& counts) const {
+    return counts.locked + (had_visits ? counts.sold : 0);
+  }
   void empty_if_archived() {
     if (!closure.is_archived() || orders.first) return;
     closure.emptied = true;
@@ -108,6 +119,21 @@ class Showings {
   // Every showing, in an order that no update changes.
   const std::map<Name, ShowingHandle>& by_name() const { return by_name_; }
 
+  std::span<const ShowingHandle> group(const Name& venue, const Name& name) const;
+  // Whether tickets for the two count against the same limits.
+  bool share(ShowingHandle one, ShowingHandle other) const {
+    return one == other || (table_[one].shares_limits() && table_[other].shares_limits() &&
+                            table_[one].group == table_[other].group);
+  }
+  void for_each_sharing(ShowingHandle showing, auto&& use) const {
+    if (!table_[showing].shares_limits()) return use(showing);
+    for (const ShowingHandle member : *table_[showing].group) {
+      if (table_[member].shares_limits()) use(member);
+    }
+  }
+  // If not, no showing has locks_per_second.
+  bool ever_limited_rates() const { return ever_limited_rates_; }
+
   // Another showing in the hall that is nearer than the turnaround of either allows, or null.
   const Showing* find_clash(const ShowingDetails& details, const Policy& policy) const;
 
@@ -125,7 +151,9 @@ class Showings {
   Table<Showing> table_;
   Schedule schedule_;
   std::map<Name, ShowingHandle> by_name_;
+  std::map<std::pair<Name, Name>, std::vector<ShowingHandle>> groups_;  // by venue and name
   HallDiary halls_;
+  bool ever_limited_rates_ = false;
 };
 
 }  // namespace usher::engine

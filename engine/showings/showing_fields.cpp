@@ -128,6 +128,18 @@ Checked<void> change_policy(std::string_view preset, const std::vector<msg::Sett
     const auto set = set_policy_key(policy, setting.key, setting.value);
     if (!set) return invalid(set.error().message);
   }
+  if (const auto sound = check_policy(policy); !sound) return invalid(sound.error().message);
+  return {};
+}
+
+Checked<void> set_local_day(ShowingDetails& showing, const Context& context) {
+  const auto day = context.local_day(showing.zone, showing.starts_at);
+  if (!day) {
+    return invalid(fmt::format(
+        "the server has no time zone '{}': name one like Asia/Shanghai, or install tzdata there",
+        showing.zone.view()));
+  }
+  showing.local_day = *day;
   return {};
 }
 

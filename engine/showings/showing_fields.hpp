@@ -31,6 +31,9 @@ Checked<void> change_free_details(const std::vector<msg::Setting>& asked,
 Checked<void> change_policy(std::string_view preset, const std::vector<msg::Setting>& asked,
                             Policy& policy);
 
+// Works out the day on which it starts.
+Checked<void> set_local_day(ShowingDetails& showing, const Context& context);
+
 // The showing must end after it starts, and keep clear of the others in its hall.
 Checked<void> check_hall_use(const State& state, const ShowingDetails& showing,
                              const Policy& policy);

@@ -110,6 +110,7 @@ Verdict decide(const State& state, const msg::AddShowing& request, const Context
   if (plan == nullptr) return refuse_unknown(Status::unknown_plan, "plan", request.plan);
 
   ShowingDetails details = requested_details(request, *plan, context.now);
+  USHER_TRY(set_local_day(details, context));
   if (request.opens_at != 0) USHER_TRY(check_window(details.opens_at, details.closes_at));
   USHER_TRY(change_prices(*plan, request.prices, details.prices));
   USHER_TRY(change_stages(*plan, request.stages, details));

@@ -99,12 +99,29 @@ std::optional<Verdict> check_room_to_shrink(const State& state, ShowingHandle ha
   return refused;
 }
 
+// A visit keeps the times that it was sold with, so its slots must keep theirs.
+Obstacle check_move(const State& state, ShowingHandle handle, ShowingDetails& moved,
+                    const Policy& policy, const Context& context) {
+  const Showing& showing = state.showings[handle];
+  if (moved.starts_at == showing.details.starts_at && moved.ends_at == showing.details.ends_at) {
+    return {};
+  }
+  USHER_TRY(set_local_day(moved, context));
+  const bool has_visits = showing.policy.takes_check_in() || policy.takes_check_in();
+  if (!has_visits || showing.stock.counts().sold == 0) return {};
+  if (Obstacle first = reclaim_orders(state, handle, context.now)) return first;
+  return refuse(Status::wrong_state,
+                fmt::format("{} has bookings that must check in, so it cannot move: cancel it",
+                            moved.name.view()));
+}
+
 std::vector<std::string> changed_fields(const Showing& before, const ShowingUpdated& updated) {
   std::vector<std::string> names;
   using Members = boost::describe::describe_members<ShowingDetails, boost::describe::mod_public>;
   boost::mp11::mp_for_each<Members>([&](auto member) {
     if (before.details.*member.pointer != updated.showing.*member.pointer) {
       const std::string_view name = member.name;
+      if (name == "local_day") return;
       names.emplace_back(name == "free_details" ? "details" : name);
     }
   });
@@ -135,6 +152,9 @@ Verdict decide(const State& state, const msg::UpdateShowing& request, const Cont
   if (updated.changed.empty()) return Unchanged{};
 
   USHER_TRY(check_hall_use(state, updated.showing, policy));
+  if (auto obstacle = check_move(state, *handle, updated.showing, policy, context)) {
+    return *std::move(obstacle);
+  }
   for (const AreaCapacity& change : updated.capacities) {
     if (auto obstacle = check_room_to_shrink(state, *handle, change, context.now)) {
       return *std::move(obstacle);

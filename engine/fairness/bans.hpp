@@ -1,0 +1,71 @@
+// The block list.
+#pragma once
+
+#include <compare>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <utility>
+
+#include <boost/describe/class.hpp>
+
+#include "engine/secret.hpp"
+#include "schemas/messages.hpp"
+
+namespace usher::engine {
+
+struct BanTarget {
+  bool is_device = false;
+  Name name;
+
+  auto operator<=>(const BanTarget&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(BanTarget, (), (is_device, name))
+
+// It is also what the list holds.
+struct BanAdded {
+  static constexpr DecisionType kType{70, "ban_added"};
+  BanTarget target;
+  Mark device{};  // orders know a device only by this
+  std::optional<Instant> until;
+  std::string reason;
+  Name by;
+
+  bool holds_at(Instant now) const { return !until || now < *until; }
+};
+BOOST_DESCRIBE_STRUCT(BanAdded, (), (target, device, until, reason, by))
+
+// A buyer's strikes go with it.
+struct BanLifted {
+  static constexpr DecisionType kType{71, "ban_lifted"};
+  BanTarget target;
+  Name by;
+};
+BOOST_DESCRIBE_STRUCT(BanLifted, (), (target, by))
+
+Result<void> apply(State& state, Stamp stamp, const BanAdded& decision);
+Result<void> apply(State& state, Stamp stamp, const BanLifted& decision);
+
+msg::Ban describe_ban(const BanAdded& ban);
+
+class Bans {
+ public:
+  // Those that have run out stay until later ones push them out.
+  const std::map<BanTarget, BanAdded>& all() const { return all_; }
+  // These return null unless the ban is in force.
+  const BanAdded* find(const BanTarget& target, Instant now) const;
+  const BanAdded* find(Mark device, Instant now) const;
+
+  void put(const BanAdded& ban);
+  void erase(const BanTarget& target);
+  // Drops a few that have run out.
+  void tidy(Instant now);
+
+ private:
+  std::map<BanTarget, BanAdded> all_;
+  std::map<Mark, BanTarget> devices_;
+  std::set<std::pair<Instant, BanTarget>> ends_;
+};
+
+}  // namespace usher::engine

@@ -1,0 +1,28 @@
+// The parts of check_claim that concern who asks, and not what is free.
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+#include "engine/orders/claims.hpp"
+
+namespace usher::engine {
+
+// conduct.cpp
+Checked<void> check_not_banned(const State& state, std::string_view buyer, Mark device,
+                               Instant now);
+// Bans, and pauses after abandoned locks or no-shows.
+Obstacle check_conduct(const State& state, const Claim& claim, std::string_view buyer, Instant now);
+// What the order's buyer earns by the offence, if its policy counts that.
+std::optional<Strike> strike_for(const State& state, const Order& order, Offence offence,
+                                 Instant now);
+
+// seat_limits.cpp: seats per buyer, device, identity and address.
+Obstacle check_seat_limits(const State& state, const Claim& claim, std::string_view buyer,
+                           Instant now);
+
+// time_limits.cpp: overlap and time_per_day.
+Obstacle check_time_limits(const State& state, const Claim& claim, std::string_view buyer,
+                           Instant now);
+
+}  // namespace usher::engine

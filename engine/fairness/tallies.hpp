@@ -1,0 +1,56 @@
+#pragma once
+
+#include <array>
+#include <bit>
+#include <cstdint>
+
+#include "engine/containers/table.hpp"
+#include "engine/secret.hpp"
+
+namespace usher::engine {
+
+struct Showing;
+
+// How many live tickets each mark has in each showing. It is derived from the orders. Marks are
+// counted and not walked like a buyer's orders, because thousands may share an address.
+class Tallies {
+ public:
+  explicit Tallies(std::uint64_t hash_seed) : table_(hash_seed) {}
+
+  std::uint32_t count(Mark mark, Handle<Showing> showing) const {
+    const Tally* tally = table_.get(key_of(mark, showing));
+    return tally == nullptr ? 0 : tally->count;
+  }
+
+  // `change` is 1 or -1.
+  void add(const Marks& marks, Handle<Showing> showing, int change) {
+    for (const Mark mark : marks.all()) {
+      if (mark == Mark::none) continue;
+      const TallyKey key = key_of(mark, showing);
+      Handle<Tally> tally = table_.find(key);
+      if (!tally) tally = table_.insert({key});
+      if ((table_[tally].count += change) == 0) table_.erase(tally);
+    }
+  }
+
+  std::size_t size() const { return table_.size(); }
+
+ private:
+  using TallyKey = std::array<std::uint8_t, 12>;
+
+  struct Tally {
+    TallyKey of{};
+    std::uint32_t count = 0;
+
+    ByteView key() const { return of; }
+  };
+
+  static TallyKey key_of(Mark mark, Handle<Showing> showing) {
+    const auto halves = std::bit_cast<std::array<std::uint32_t, 2>>(mark);
+    return std::bit_cast<TallyKey>(std::array{halves[0], halves[1], showing.index});
+  }
+
+  Table<Tally> table_;
+};
+
+}  // namespace usher::engine

@@ -1,0 +1,61 @@
+#include "engine/orders/saved_order.hpp"
+
+#include "engine/encoding.hpp"
+#include "engine/orders/order_changes.hpp"
+
+namespace usher::engine {
+
+SavedOrder saved_order(const State& state, const Order& order) {
+  SavedOrder saved{
+      order.id,      order.created.sequence, order.created.at,  order.state,
+      order.version, order.deadline,         order.fingerprint, Name(state.orders.buyer_of(order))};
+  for (const Part& part : order.parts) {
+    const ShowingDetails& showing = state.showings[part.showing].details;
+    saved.items.push_back({showing.name, showing.plan_id});
+  }
+  for (const Ticket& ticket : order.tickets) {
+    saved.items[ticket.part].tickets.push_back({ticket.place, ticket.price});
+    if (ticket.refunded) saved.refunded.push_back(&ticket - order.tickets.begin());
+    if (order.extras && order.extras->next_serial != 0) saved.serials.push_back(ticket.serial);
+  }
+  saved.split = order.split;
+  if (order.extras) saved.extras = *order.extras;
+  return saved;
+}
+
+Result<void> fill_order(const State& state, const SavedOrder& saved, Order& order) {
+  order = {.id = saved.id,
+           .deadline = saved.deadline,
+           .version = saved.version,
+           .fingerprint = saved.fingerprint,
+           .state = saved.state,
+           .split = saved.split,
+           .created = {saved.created_by, saved.created_at}};
+  if (saved.extras) order.need_extras() = *saved.extras;
+  USHER_TRY(give_tickets(state, order, saved.items));
+  for (const std::uint16_t position : saved.refunded) {
+    if (position >= order.tickets.size()) return Error{"a refunded ticket is out of range"};
+    order.tickets[position].refunded = true;
+  }
+  if (saved.serials.empty()) return {};
+  if (saved.serials.size() != order.tickets.size()) return Error{"a ticket has no serial"};
+  for (std::size_t at = 0; at < saved.serials.size(); ++at)
+    order.tickets[at].serial = saved.serials[at];
+  return {};
+}
+
+std::string pack_order(const State& state, const Order& order) {
+  Bytes bytes;
+  Writer(bytes).write(saved_order(state, order));
+  return std::string(text_of(bytes));
+}
+
+Result<Name> unpack_order(const State& state, std::string_view packed, Order& order) {
+  Reader reader(bytes_of(packed));
+  const auto saved = reader.read<SavedOrder>();
+  if (reader.failed()) return Error{"a packed order is cut short or holds a value out of range"};
+  USHER_TRY(fill_order(state, saved, order));
+  return saved.buyer;
+}
+
+}  // namespace usher::engine

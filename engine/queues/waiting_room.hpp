@@ -1,0 +1,133 @@
+// Waiting rooms: their state, and the decisions that change it. None of these is an event.
+#pragma once
+
+#include <compare>
+#include <cstdint>
+#include <deque>
+#include <map>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include <boost/describe/class.hpp>
+
+#include "engine/containers/compact_array.hpp"
+#include "engine/containers/table.hpp"
+#include "engine/ids.hpp"
+
+namespace usher::engine {
+
+struct State;
+
+// Either a showing, or a venue and a group.
+struct QueueName {
+  Name showing;
+  Name venue;
+  Name group;
+
+  auto operator<=>(const QueueName&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(QueueName, (), (showing, venue, group))
+
+// All who stand before `line_end`, and had not been admitted, are now.
+struct Intake {
+  std::uint32_t line_end = 0;
+  Instant expires_at;
+  // The admissions that stay saved up, in thousandths.
+  std::uint64_t credit = 0;
+};
+BOOST_DESCRIBE_STRUCT(Intake, (), (line_end, expires_at, credit))
+
+struct QueueJoined {
+  static constexpr DecisionType kType{80, "queue_joined"};
+  QueueName queue;
+  Name buyer;
+  // Before the opening: the place drawn, whose holder goes to the end. Later, buyers go there.
+  std::optional<std::uint32_t> drawn_place;
+  // Set if nobody was waiting.
+  std::optional<Intake> intake;
+};
+BOOST_DESCRIBE_STRUCT(QueueJoined, (), (queue, buyer, drawn_place, intake))
+
+struct BuyersAdmitted {
+  static constexpr DecisionType kType{81, "buyers_admitted"};
+  QueueName queue;
+  Intake intake;
+};
+BOOST_DESCRIBE_STRUCT(BuyersAdmitted, (), (queue, intake))
+
+struct QueueDropped {
+  static constexpr DecisionType kType{82, "queue_dropped"};
+  QueueName queue;
+};
+BOOST_DESCRIBE_STRUCT(QueueDropped, (), (queue))
+
+Result<void> apply(State& state, Stamp stamp, const QueueJoined& decision);
+Result<void> apply(State& state, Stamp stamp, const BuyersAdmitted& decision);
+Result<void> apply(State& state, Stamp stamp, const QueueDropped& decision);
+
+// How far a line has come. Places count from 0, and one is never given out twice.
+struct Line {
+  std::uint32_t length = 0;
+  // Those before this place have lapsed; from it to the last intake's end, they may have.
+  std::uint32_t lapsed_end = 0;
+  std::deque<Intake> intakes;
+  Instant last_intake_at;
+  // Someone has joined after the opening or been admitted, so places no longer move.
+  bool settled = false;
+
+  std::uint32_t admitted_end() const { return intakes.empty() ? 0 : intakes.back().line_end; }
+  std::uint32_t waiting() const { return length - admitted_end(); }
+  // When the time of an admitted place is over. One that was over long ago gets zero.
+  Instant expiry_of(std::uint32_t place) const;
+  std::uint32_t count_admitted(Instant now) const;
+  bool is_sound() const;
+};
+BOOST_DESCRIBE_STRUCT(Line, (), (length, lapsed_end, intakes, last_intake_at, settled))
+
+class WaitingRoom {
+ public:
+  // A million of these are in memory before a launch.
+  struct Member {
+    CompactArray<std::uint8_t, 20> buyer;
+    std::uint32_t place = 0;
+
+    ByteView key() const { return {buyer.begin(), buyer.size()}; }
+  };
+
+  explicit WaitingRoom(std::uint64_t hash_seed, Line line = {})
+      : line_(std::move(line)), members_(hash_seed) {}
+
+  const Line& line() const { return line_; }
+  const Table<Member>& members() const { return members_; }
+  const Member* find(std::string_view buyer) const { return members_.get(bytes_of(buyer)); }
+
+  Result<void> join(std::string_view buyer, std::optional<std::uint32_t> drawn_place);
+  Result<void> admit(const Intake& intake, Instant now);
+  // For a snapshot, whose members come by place.
+  Result<void> restore(std::string_view buyer, std::uint32_t place);
+  Result<void> check() const;
+
+ private:
+  void settle();
+
+  Line line_;
+  Table<Member> members_;
+  // Who has each place, until the line is settled.
+  std::deque<Handle<Member>> draw_;
+};
+
+struct WaitingRooms {
+  std::map<QueueName, WaitingRoom> rooms;
+
+  // Where the round of admissions stands. Not durable: one that starts over does no harm.
+  Instant next_round;
+  QueueName last_in_round;
+
+  const WaitingRoom* find(const QueueName& name) const {
+    const auto found = rooms.find(name);
+    return found == rooms.end() ? nullptr : &found->second;
+  }
+};
+
+}  // namespace usher::engine

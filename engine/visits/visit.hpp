@@ -1,0 +1,45 @@
+#pragma once
+
+#include <cstdint>
+
+#include <boost/describe/class.hpp>
+
+#include "base/time.hpp"
+
+namespace usher::engine {
+
+// The times of a sold order that needs a check-in.
+struct VisitTimes {
+  Instant starts_at;
+  Instant ends_at;
+  Instant check_in_opens_at;
+  Instant check_in_closes_at;
+};
+BOOST_DESCRIBE_STRUCT(VisitTimes, (), (starts_at, ends_at, check_in_opens_at, check_in_closes_at))
+
+struct Visit {
+  VisitTimes times;
+  Instant checked_in_at;
+  Instant ended_at;
+  // The order's version before its last check-in, and before its last step-out. They tell resends.
+  std::uint32_t checked_in_from = 0;
+  std::uint32_t stepped_out_from = 0;
+};
+BOOST_DESCRIBE_STRUCT(Visit, (),
+                      (times, checked_in_at, ended_at, checked_in_from, stepped_out_from))
+
+// When an order's state runs out, and when a reminder of that is due. Zero is never.
+struct Timing {
+  Instant expires_at;
+  Instant remind_at;
+};
+BOOST_DESCRIBE_STRUCT(Timing, (), (expires_at, remind_at))
+
+// What a sale, or the loss of a slot, makes of a visit.
+struct VisitPlan {
+  VisitTimes times;
+  Timing timing;
+};
+BOOST_DESCRIBE_STRUCT(VisitPlan, (), (times, timing))
+
+}  // namespace usher::engine
