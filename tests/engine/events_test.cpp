@@ -157,6 +157,7 @@ TEST_F(EventsPage, ListsEveryTypeWithItsNumberAndParts) {
   Bytes one_of_each;
   boost::mp11::mp_for_each<Decision>(
       [&](const auto& kind) { write_record({}, kind, one_of_each); });
+  write_record({}, OrderReminded{.state = OrderState::sold}, one_of_each);
   std::set<EventType> published;
   for (const msg::Event& event : events_in(one_of_each)) {
     published.insert(event.type);
