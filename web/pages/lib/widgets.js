@@ -133,7 +133,7 @@ export function countdown(deadline, onZero) {
   };
   show();
   const timer = setInterval(() => {
-    if (face.isConnected && show() > 0) return;
+    if (face.isConnected && (show() > 0 || !onZero)) return;
     clearInterval(timer);
     if (face.isConnected) onZero?.();
   }, 250);

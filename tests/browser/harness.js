@@ -1,0 +1,105 @@
+// A server, a gateway and one Chromium for a file of tests. The browser is USHER_CHROMIUM, or the
+// one on PATH. With USHER_PAGES=web/pages the pages come from that folder, and need no rebuild.
+//
+//   const site = await Site.start();
+//   const page = await site.visit("/");     // a new buyer each time
+//   await site.endVisits();                 // throws if a page logged an error or left the origin
+//   await site.stop();
+
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { delimiter, join } from "node:path";
+
+import { chromium } from "playwright-core";
+
+import { Usher } from "../support/usher.js";
+
+const patienceMs = 60_000;
+const desktop = { viewport: { width: 1280, height: 800 } };
+const phoneSized = { viewport: { width: 390, height: 800 }, hasTouch: true, isMobile: true };
+
+function findChromium() {
+  const onPath = process.env.PATH.split(delimiter).flatMap((folder) =>
+    ["chromium", "chromium-browser"].map((name) => join(folder, name)),
+  );
+  const found = process.env.USHER_CHROMIUM ?? onPath.find(existsSync);
+  if (!found) throw new Error("chromium is not on PATH: install it, or set USHER_CHROMIUM");
+  return found;
+}
+
+export class Site {
+  usher;
+  web;
+  browser;
+  url;
+  #faults = [];
+
+  /** `flags` and `env` are for `usher web`; `usher` has the options of Usher.start. */
+  static async start({ flags = ["--guests", "--test-payments"], env = {}, usher = {} } = {}) {
+    const site = new Site();
+    try {
+      site.usher = await Usher.start(usher);
+      site.web = await site.gateway(flags, env);
+      site.url = site.web.url;
+      site.browser = await chromium.launch({
+        executablePath: findChromium(),
+        args: ["--disable-gpu", "--disable-quic"],
+      });
+    } catch (error) {
+      await site.stop();
+      throw error;
+    }
+    return site;
+  }
+
+  /** Starts a further gateway. Its pages are visited by their whole address. */
+  gateway(flags, env = {}) {
+    const pages = process.env.USHER_PAGES ? ["--pages", process.env.USHER_PAGES] : [];
+    return this.usher.web(["--rate-limit", "0", ...pages, ...flags], env);
+  }
+
+  /** Opens a page in a new browser profile. Further options are those of Playwright's contexts. */
+  async visit(path, { language = "en", phone = false, ...options } = {}) {
+    const address = new URL(path, this.url);
+    const context = await this.browser.newContext({
+      ...(phone ? phoneSized : desktop),
+      locale: language === "zh" ? "zh-CN" : "en-GB",
+      reducedMotion: "reduce",
+      baseURL: address.origin,
+      ...options,
+    });
+    context.setDefaultTimeout(patienceMs);
+    context.on("request", (request) => {
+      const { origin, protocol } = new URL(request.url());
+      if (origin !== address.origin && protocol !== "data:")
+        this.#faults.push(`asked for ${request.url()}`);
+    });
+    context.on("weberror", (error) => this.#faults.push(error.error().stack));
+    context.on("console", (message) => {
+      // Chromium logs each refusal from the API as an error.
+      const source = message.location().url;
+      const refusal =
+        message.text().startsWith("Failed to load resource") && source.includes("/v1/");
+      if (message.type() === "error" && !refusal) this.#faults.push(`${source}: ${message.text()}`);
+    });
+    const page = await context.newPage();
+    await page.goto(address.href);
+    return page;
+  }
+
+  /** Throws if, since the last call, a page has logged an error or asked another origin. */
+  assertClean() {
+    assert.deepEqual(this.#faults.splice(0), []);
+  }
+
+  /** Closes every page, and then does as assertClean. */
+  async endVisits() {
+    await Promise.all(this.browser.contexts().map((context) => context.close()));
+    this.assertClean();
+  }
+
+  async stop() {
+    await this.browser?.close();
+    await this.usher?.stop();
+  }
+}

@@ -1,0 +1,130 @@
+// The seat map by keyboard, wheel and finger, in a cinema and in a stadium.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { until } from "../support/usher.js";
+import { button, openShop, pixelsAt, priced, seatPosition, sees } from "./shop.js";
+
+const shop = openShop();
+
+const hears = (page, text) => page.locator(".map-speech", { hasText: text }).waitFor();
+
+test("seats are chosen and bought by keyboard alone, and each is read out", async () => {
+  const path = await shop.sell("keys", ...priced);
+  await shop.usher.ok("book", "keys", "--buyer", "wang", "--seats", "B-2,B-3");
+  const page = await shop.visit(path);
+  const press = async (...keys) => {
+    for (const key of keys) await page.keyboard.press(key);
+  };
+  const tabTo = async (locator) => {
+    await locator.waitFor();
+    await until(async () => {
+      await press("Tab");
+      return locator.evaluate((element) => element === document.activeElement);
+    });
+  };
+
+  await tabTo(page.getByRole("application", { name: "Seat map" }));
+  await press("Home");
+  await hears(page, "Row A, Seat 1 · Accessible · Standard ¥45.00 · Available");
+  await press("ArrowDown", "Enter");
+  await hears(page, "Row B, Seat 2 · Standard ¥45.00 · Sold");
+  await press("f", "Enter");
+  await hears(page, "Row B, Seat 4 · Standard ¥45.00 · Chosen");
+  await press("PageDown", "Space");
+  await hears(page, "Gallery · Row F, Seat 1 · Couple seat · premium ¥80.00 · Chosen");
+
+  await tabTo(button(page, "Continue"));
+  await press("Enter");
+  await tabTo(button(page, "Pay ¥205.00"));
+  await press("Enter");
+  await sees(page, "You’re going!");
+  const [, order] = await shop.orders("keys");
+  assert.deepEqual(order.items[0].seats, ["B-4", "Gallery-F-1", "Gallery-F-2"]);
+});
+
+test("the states differ in shape, not only in colour", async () => {
+  const page = await shop.visit("/orders");
+  const shapes = await page.evaluate(async () => {
+    const { readTheme, sprite } = await import("/seatmap/glyphs.js");
+    const theme = readTheme("price");
+    const looks = [
+      theme.selected,
+      ...[0, 1, 2, 3].map((state) => theme.look(state, 0, "standard")),
+    ];
+    return looks.map((look) =>
+      sprite({ ...look, ink: "black", fill: look.fill && "grey" }, 24).toDataURL(),
+    );
+  });
+  assert.equal(new Set(shapes).size, 5);
+});
+
+test("a stadium of 100,000 seats is live from afar, and zooms in to a single seat", async () => {
+  const lines = ["section,row,seat,x,y"];
+  for (let seat = 0; seat < 100_000; seat += 1) {
+    const [x, y] = [seat % 400, Math.floor(seat / 400)];
+    lines.push([`S${Math.floor(x / 50)}`, y + 1, (x % 50) + 1, x + 3 * Math.floor(x / 50), y]);
+  }
+  await shop.usher.ok(
+    "plan",
+    "import",
+    "stadium",
+    shop.usher.file("stadium.csv", lines.join("\n")),
+  );
+  const page = await shop.visit(
+    await shop.sell("final", "--plan", "stadium", ...priced.slice(0, 2)),
+  );
+  await sees(page, "100,000 seats available");
+  assert.ok((await page.locator("*").count()) < 500, "no element for each seat");
+
+  const position = await seatPosition(page, "S3-120-25");
+  const before = await pixelsAt(page, position);
+  await shop.usher.ok(
+    "book",
+    "final",
+    "--buyer",
+    "wang",
+    "--seats",
+    "S3-119-24,S3-119-25,S3-119-26",
+  );
+  await sees(page, "99,997 seats available");
+  await until(async () => (await pixelsAt(page, position)) !== before);
+
+  // From this far a click only zooms, and puts the spot in the middle. The wheel goes on from there.
+  const view = page.locator(".map-view");
+  await view.click({ position });
+  await view.hover();
+  await page.mouse.wheel(0, -250);
+  await page.mouse.wheel(0, -250);
+  await until(async () => {
+    await page.mouse.move(0, 0);
+    await view.hover();
+    return page.locator(".map-tip").isVisible();
+  });
+  await sees(page, "Nothing chosen yet");
+  assert.match(await page.locator(".map-tip").textContent(), /^S3 · Row 1(19|20|21), Seat 2[456] /);
+});
+
+test("on a phone nothing sticks out, two fingers zoom, and a tap chooses", async () => {
+  const page = await shop.visit(await shop.sell("phone", ...priced), { phone: true });
+  const position = await seatPosition(page, "C-9");
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
+
+  const corner = await page.locator(".map-view").boundingBox();
+  const [x, y] = [corner.x + position.x, corner.y + position.y];
+  const screen = await page.context().newCDPSession(page);
+  const touch = (type, ...offsets) =>
+    screen.send("Input.dispatchTouchEvent", {
+      type,
+      touchPoints: offsets.map((dx, id) => ({ x: x + dx, y, id })),
+    });
+  await touch("touchStart", -20, 20);
+  for (const reach of [30, 45, 60]) await touch("touchMove", -reach, reach);
+  await touch("touchEnd");
+  await page.locator(".map-view.zoomed").waitFor();
+  await sees(page, "Nothing chosen yet");
+
+  await page.touchscreen.tap(x, y);
+  await page.locator(".chosen", { hasText: /Row [CD], Seat (8|9|10)/ }).waitFor();
+});

@@ -1,0 +1,147 @@
+// What an order looks like while it is unpaid, once it has tickets, and after it has ended.
+
+import { fill, h } from "../lib/dom.js";
+import { formatMoney } from "../lib/i18n.js";
+import { icon } from "../lib/icons.js";
+import { isGuest } from "../lib/session.js";
+import {
+  actionButton,
+  confirmDialog,
+  countdown,
+  notice,
+  orderBadge,
+  refusalNotice,
+} from "../lib/widgets.js";
+import { formatPrice } from "../seatmap/prices.js";
+import { paymentControls } from "./payment.js";
+import { ticketList } from "./tickets.js";
+import { billLine, showingLink, t, titleOf } from "./words.js";
+
+/** @import { Order, Showing } from "../lib/types.js" */
+/** @import { OrderWatch } from "./order-watch.js" */
+/** @import { Venues } from "./tickets.js" */
+/** @typedef {{watch: OrderWatch, showing: Showing, venues: Venues, news: HTMLElement}} Scene */
+
+/** @param {Scene} scene */
+function bill({ watch: { order }, venues }) {
+  const lines = order.tickets.map(({ showing, seat, area = "", price }) => {
+    const venue = venues.get(showing);
+    const place = seat ? (venue?.layout.nameOf(seat) ?? seat) : area;
+    return billLine(
+      venue && venues.size > 1 ? `${titleOf(venue.showing)} · ${place}` : place,
+      formatPrice(price, order.currency),
+    );
+  });
+  return [
+    h(
+      "ul",
+      { class: "bill" },
+      lines,
+      order.adjustments.map(({ label, amount }) =>
+        billLine(label, formatMoney(amount, order.currency)),
+      ),
+    ),
+    h(
+      "p",
+      { class: "total" },
+      h("span", null, t("total")),
+      h("b", { class: "number" }, formatPrice(order.total, order.currency)),
+    ),
+  ];
+}
+
+/**
+ * @param {Scene} scene
+ * @param {"release" | "cancel"} command
+ */
+const giveUpButton = ({ watch, news }, command) =>
+  actionButton(
+    t(command),
+    async () => {
+      if (!(await confirmDialog(t(command), t("giveUp.why"), t("giveUp.yes")))) return;
+      await watch.act(command).then(
+        () => fill(news),
+        (error) => fill(news, refusalNotice(error)),
+      );
+    },
+    "quiet",
+  );
+
+/**
+ * @param {Scene} scene
+ * @param {boolean} testPayments
+ */
+export function unpaidCard(scene, testPayments) {
+  const { watch, showing, news } = scene;
+  const { state, split } = watch.order;
+  return h(
+    "section",
+    { class: "card stack" },
+    h(
+      "div",
+      { class: "opening" },
+      h("h2", { class: "eyebrow" }, t(`timer.${state}`)),
+      h(
+        "p",
+        { class: "figure" },
+        countdown(() => watch.order.expires_at),
+      ),
+      h("p", { class: "small muted" }, t(`timer.${state}.why`)),
+    ),
+    split && notice("warn", t("seatsApart")),
+    h("div", { class: "stack tight" }, bill(scene)),
+    paymentControls(watch, showing, testPayments, news),
+    giveUpButton(scene, "release"),
+  );
+}
+
+/** @param {Order} order */
+const refundNotice = ({ refunded, currency }) =>
+  Number(refunded) > 0 &&
+  notice("info", t("refundedAmount", { amount: formatMoney(refunded, currency) }));
+
+/** @param {Scene} scene */
+export function ticketsView(scene) {
+  const { order } = scene.watch;
+  return h(
+    "div",
+    { class: "stack wallet" },
+    h(
+      "div",
+      { class: "stack no-print" },
+      h(
+        "div",
+        { class: "row spread" },
+        h(
+          "div",
+          null,
+          h("h2", { class: "confirmed" }, icon("check"), t("confirmed")),
+          h("p", { class: "muted" }, t("showAtDoor")),
+        ),
+        actionButton([icon("print"), t("print")], () => print()),
+      ),
+      refundNotice(order),
+    ),
+    ticketList(order, scene.venues),
+    isGuest() && h("p", { class: "small muted no-print" }, t("guestWarning")),
+    h(
+      "div",
+      { class: "row spread no-print" },
+      h("p", { class: "small muted" }, t("orderId"), " ", h("code", null, order.order)),
+      order.state === "sold" && Number(order.paid) === 0 && giveUpButton(scene, "cancel"),
+    ),
+  );
+}
+
+/** @param {Scene} scene */
+export const endedView = ({ watch: { order }, showing }) =>
+  h(
+    "section",
+    { class: "card narrow empty" },
+    icon(order.state === "expired" ? "clock" : "ticket"),
+    orderBadge(order.state),
+    h("h2", null, t(`ended.${order.state}`)),
+    order.state === "expired" && h("p", { class: "muted" }, t("ended.expired.why")),
+    refundNotice(order),
+    h("a", { class: "button primary", href: showingLink(showing.name) }, t("chooseAgain")),
+  );
