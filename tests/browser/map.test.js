@@ -33,13 +33,13 @@ test("seats are chosen and bought by keyboard alone, and each is read out", asyn
   await press("f", "Enter");
   await hears(page, "Row B, Seat 4 · Standard ¥45.00 · Chosen");
   await press("PageDown", "Space");
-  await hears(page, "Gallery · Row F, Seat 1 · Couple seat · premium ¥80.00 · Chosen");
+  await hears(page, "Gallery · Row F, Seat 1 · Couple seat · Premium ¥80.00 · Chosen");
 
   await tabTo(button(page, "Continue"));
   await press("Enter");
   await tabTo(button(page, "Pay ¥205.00"));
   await press("Enter");
-  await sees(page, "You’re going!");
+  await sees(page, "Your tickets are ready");
   const [, order] = await shop.orders("keys");
   assert.deepEqual(order.items[0].seats, ["B-4", "Gallery-F-1", "Gallery-F-2"]);
 });

@@ -49,12 +49,12 @@ test("two buyers race for a seat: one pays and gets in, the other watches it go"
   await sees(loser, "Someone else was quicker: Row C, Seat 8 just went");
   await sees(loser, "Nothing chosen yet");
   await loser.locator(".map-view").hover({ position });
-  await sees(loser, "Row C, Seat 8 · premium ¥80.00 · On hold");
+  await sees(loser, "Row C, Seat 8 · Premium ¥80.00 · On hold");
   const whileHeld = await pixelsAt(loser, position);
 
   await sees(winner, "Test payment");
   await button(winner, "Pay ¥80.00").click();
-  await sees(loser, "Row C, Seat 8 · premium ¥80.00 · Sold");
+  await sees(loser, "Row C, Seat 8 · Premium ¥80.00 · Sold");
   await until(async () => ![whileFree, whileHeld].includes(await pixelsAt(loser, position)));
 
   assert.equal((await shop.usher.ok("scan", await scanQr(winner))).seat, "C-8");

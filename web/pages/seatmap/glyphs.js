@@ -17,7 +17,7 @@ import { BLOCKED, FREE, LOCKED, SOLD } from "./feed.js";
 
 const SERIES = 6;
 const SQUARE = "M8.5 2.5h7a6 6 0 0 1 6 6v7a6 6 0 0 1-6 6h-7a6 6 0 0 1-6-6v-7a6 6 0 0 1 6-6z";
-const CIRCLE = "M12 0a12 12 0 1 0 0 24 12 12 0 0 0 0-24z";
+const CIRCLE = "M12 .6a11.4 11.4 0 1 0 0 22.8 11.4 11.4 0 0 0 0-22.8z";
 const HANDS = "M12 7.5V12l3 2";
 const CROSS = "M9 9l6 6M15 9l-6 6";
 const SLASH = "M7 17 17 7";

@@ -5,8 +5,10 @@ import { around, boundsOf } from "./grid.js";
 /** @import { Box } from "./grid.js" */
 /** @import { Layout } from "./layout.js" */
 /** @typedef {{text: string, x: number, y: number}} Label */
-/** @typedef {Label & {box: Box, heading: Label | null}} Section */
+/** @typedef {Label & {size: number, heading: Label | null}} Section its size is the side of a square of its seats */
 /** @typedef {Box & {inside: boolean}} Stage */
+
+const FEW_SECTIONS = 6;
 
 /**
  * @param {Layout} layout
@@ -68,7 +70,7 @@ function placeStage(layout) {
 }
 
 /**
- * A row's name goes one step beyond each of its ends.
+ * A row's name goes one step before its start, and beyond its end too unless the aisles would fill up.
  * @param {Layout} layout
  * @returns {Label[]}
  */
@@ -78,13 +80,8 @@ function placeRows(layout) {
   // Rows that face each other across an aisle would write in the same spot.
   const used = new Set();
   for (const { first, last } of layout.rows) {
-    const ends =
-      first === last
-        ? [[first, first]]
-        : [
-            [first, first + 1],
-            [last, last - 1],
-          ];
+    const ends = [[first, Math.min(first + 1, last)]];
+    if (last > first && layout.sections.length <= FEW_SECTIONS) ends.push([last, last - 1]);
     for (const [end, inner] of ends) {
       const angle = end === inner ? Math.PI : Math.atan2(y[end] - y[inner], x[end] - x[inner]);
       const label = {
@@ -124,7 +121,7 @@ function placeSections(layout) {
       text,
       x,
       y,
-      box,
+      size: Math.sqrt(seats.length),
       heading: isClear(layout, above) ? { text, x, y: box.top - 0.95 } : null,
     };
   });

@@ -1,13 +1,16 @@
 // Draws what lies over the seats: the stage, the labels, the selection and the cursor.
 
 import { penOf, sprite } from "./glyphs.js";
-import { SHAPE_SCALE } from "./seat-layer.js";
+import { isClose } from "./seat-layer.js";
 
 /** @import { Camera } from "./camera.js" */
 /** @import { Theme } from "./glyphs.js" */
 /** @import { Label, Landmarks, Section, Stage } from "./landmarks.js" */
 /** @import { Layout } from "./layout.js" */
 /** @typedef {{pen: CanvasRenderingContext2D, camera: Camera, theme: Theme}} Easel */
+
+/** A name would hide a section that is smaller than this. */
+const LEAST_TAGGED_PX = 48;
 
 /**
  * @param {Easel} easel
@@ -71,12 +74,8 @@ function drawSectionTags(easel, sections) {
   const tags = [];
   for (const section of sections) {
     const [x, y] = [camera.screenX(section.x), camera.screenY(section.y)];
-    const across = Math.max(
-      section.box.right - section.box.left,
-      section.box.bottom - section.box.top,
-    );
-    if (across * camera.scale < 28 || x < 0 || y < 0 || x > camera.width || y > camera.height)
-      continue;
+    if (section.size * camera.scale < LEAST_TAGGED_PX) continue;
+    if (x < 0 || y < 0 || x > camera.width || y > camera.height) continue;
     const width = pen.measureText(section.text).width + 10;
     if (
       tags.some(
@@ -117,7 +116,7 @@ export function drawOverlay(
   Object.assign(pen, { textAlign: "center", textBaseline: "middle" });
 
   drawStage(easel, landmarks.stage, stageName);
-  if (camera.scale < SHAPE_SCALE) {
+  if (!isClose(layout, camera)) {
     drawSectionTags(easel, landmarks.sections);
   } else {
     setText(easel, Math.max(9, Math.min(14, camera.scale * 0.42)), "muted");

@@ -2,7 +2,7 @@
 
 import { listenForGestures } from "./gestures.js";
 import { seatAfterKey } from "./keys.js";
-import { SHAPE_SCALE } from "./seat-layer.js";
+import { isClose } from "./seat-layer.js";
 
 /** @import { Point } from "./gestures.js" */
 /** @import { Layout } from "./layout.js" */
@@ -63,7 +63,7 @@ export function listenForPicks(viewport, { layout, states, describe, toggle, ann
     [cursor, byKeyboard] = [seat, true];
     const [x, y] = [layout.x[seat], layout.y[seat]];
     const { left, top, right, bottom } = camera.view(-1);
-    if (camera.scale < SHAPE_SCALE) camera.glide(x, y, COMFORTABLE_SCALE);
+    if (!isClose(layout, camera)) camera.glide(x, y, COMFORTABLE_SCALE);
     else if (x < left || x > right || y < top || y > bottom) camera.glide(x, y, camera.scale);
     refresh();
   }

@@ -20,7 +20,8 @@ export const formatPrice = (amount, currency) =>
  * Only the default category has a translation: the others are the venue's own words.
  * @param {string} category
  */
-export const categoryName = (category) => (category === "standard" ? t("standard") : category);
+export const categoryName = (category) =>
+  category === "standard" ? t("standard") : category.charAt(0).toUpperCase() + category.slice(1);
 
 /**
  * @param {Showing} showing

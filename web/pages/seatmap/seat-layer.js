@@ -3,19 +3,26 @@
 // seats change and the camera has not moved, only those seats are drawn again.
 
 import { h } from "../lib/dom.js";
-import { FREE } from "./feed.js";
+import { FREE, STATE_NAMES } from "./feed.js";
 import { penOf, pixelOf, sprite } from "./glyphs.js";
 import { around } from "./grid.js";
 
 /** @import { Camera } from "./camera.js" */
 /** @import { Look, Theme } from "./glyphs.js" */
 /** @import { Layout } from "./layout.js" */
-/** @typedef {{look: Look, pixel: number, sprite?: HTMLCanvasElement}} Brush */
+/** @typedef {{look: Look, pixel: number, faint: boolean, sprite?: HTMLCanvasElement}} Brush */
 
-/** The least scale at which seats have shapes, and that at which they have numbers. */
-export const SHAPE_SCALE = 11;
 const NUMBER_SCALE = 24;
 const MOST_PATCHES = 200;
+const SMALL_HALL_SEATS = 3000;
+
+/**
+ * Whether seats are drawn with their shapes. A small hall can afford that from further away.
+ * @param {Layout} layout
+ * @param {Camera} camera
+ */
+export const isClose = (layout, camera) =>
+  camera.scale >= (layout.count > SMALL_HALL_SEATS ? 12 : 7);
 
 export class SeatLayer {
   canvas = h("canvas");
@@ -23,6 +30,8 @@ export class SeatLayer {
   #image = new ImageData(1, 1);
   /** @type {Brush[]} */
   #brushes = [];
+  /** Each seat's place in #brushes while it is free. A taken seat's place is its state. */
+  #freeKeys;
   #layout;
   #states;
   #camera;
@@ -40,6 +49,11 @@ export class SeatLayer {
     this.#layout = layout;
     this.#states = states;
     this.#camera = camera;
+    this.#freeKeys = Uint32Array.from(
+      layout.seats.category,
+      (category, seat) =>
+        STATE_NAMES.length + category * layout.kinds.length + layout.seats.kind[seat],
+    );
     this.#ranks = layout.categories.map((category) => ranked.indexOf(category));
     this.#theme = theme;
   }
@@ -54,14 +68,14 @@ export class SeatLayer {
   #brush(seat) {
     const { seats, kinds } = this.#layout;
     const state = this.#states[seat];
-    const key = state === FREE ? 4 + seats.category[seat] * kinds.length + seats.kind[seat] : state;
+    const key = state === FREE ? this.#freeKeys[seat] : state;
     if (!this.#brushes[key]) {
       const look = this.#theme.look(
         state,
         this.#ranks[seats.category[seat]],
         kinds[seats.kind[seat]],
       );
-      this.#brushes[key] = { look, pixel: pixelOf(look.dot) };
+      this.#brushes[key] = { look, pixel: pixelOf(look.dot) | 0, faint: Boolean(look.faint) };
     }
     return this.#brushes[key];
   }
@@ -71,8 +85,8 @@ export class SeatLayer {
     const ratio = this.canvas.width / this.#camera.width;
     const step = this.#camera.scale * ratio;
     // Tiny dots touch, since gaps of uneven width would shimmer.
-    const dot = step < 4 ? Math.ceil(step) : Math.floor(step * 0.82);
-    const size = this.#camera.scale < SHAPE_SCALE ? dot : Math.round(step);
+    const dot = step < 3 ? Math.ceil(step * 1.25) : Math.floor(step * 0.82);
+    const size = isClose(this.#layout, this.#camera) ? Math.round(step) : dot;
     const left = this.#camera.screenX(0) * ratio - size / 2;
     const top = this.#camera.screenY(0) * ratio - size / 2;
     return { step, size, left, top };
@@ -82,20 +96,26 @@ export class SeatLayer {
   #dotter() {
     const { step, size, left, top } = this.#projection();
     const { width, height, data } = this.#image;
-    const pixels = new Uint32Array(data.buffer);
+    const pixels = new Int32Array(data.buffer);
     const { x: xs, y: ys } = this.#layout;
-    return (seat) => {
-      const { look, pixel } = this.#brush(seat);
-      const x = Math.round(xs[seat] * step + left);
-      const y = Math.round(ys[seat] * step + top);
-      const rim = look.faint && size >= 5 ? size >> 2 : 0;
-      for (let row = Math.max(0, -y); row < size && y + row < height; row += 1) {
-        const start = (y + row) * width + x;
-        for (let column = Math.max(0, -x); column < size && x + column < width; column += 1) {
-          const inside = row >= rim && column >= rim && row < size - rim && column < size - rim;
-          pixels[start + column] = inside ? pixel : 0;
-        }
+    const [states, freeKeys, brushes] = [this.#states, this.#freeKeys, this.#brushes];
+    const faintRim = size >= 5 ? size >> 2 : 0;
+    /** @type {(x: number, y: number, side: number, pixel: number) => void} */
+    const square = (x, y, side, pixel) => {
+      const first = x < 0 ? 0 : x;
+      const last = x + side > width ? width : x + side;
+      const end = (y + side > height ? height : y + side) * width;
+      for (let line = (y < 0 ? 0 : y) * width; line < end; line += width) {
+        for (let column = first; column < last; column += 1) pixels[line + column] = pixel;
       }
+    };
+    return (seat) => {
+      const brush = brushes[states[seat] || freeKeys[seat]] ?? this.#brush(seat);
+      const x = Math.floor(xs[seat] * step + left + 0.5) | 0;
+      const y = Math.floor(ys[seat] * step + top + 0.5) | 0;
+      const rim = brush.faint ? faintRim : 0;
+      if (rim > 0) square(x, y, size, 0);
+      square(x + rim, y + rim, size - 2 * rim, brush.pixel);
     };
   }
 
@@ -122,7 +142,7 @@ export class SeatLayer {
   drawAll() {
     const { width, height } = this.canvas;
     const view = this.#camera.view(0.5);
-    if (this.#camera.scale >= SHAPE_SCALE) {
+    if (isClose(this.#layout, this.#camera)) {
       this.#pen.clearRect(0, 0, width, height);
       this.#layout.grid.each(view, this.#stamper());
       return;
@@ -145,7 +165,7 @@ export class SeatLayer {
         y[seat] <= view.bottom,
     );
     if (seen.length === 0) return;
-    if (this.#camera.scale < SHAPE_SCALE) {
+    if (!isClose(this.#layout, this.#camera)) {
       seen.forEach(this.#dotter());
       this.#pen.putImageData(this.#image, 0, 0);
       return;

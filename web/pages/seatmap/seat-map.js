@@ -30,7 +30,9 @@ const SEATS_AROUND_SHOWN = 7;
 
 /** @param {Showing} showing */
 const stageNameOf = ({ details, policy }) =>
-  details[`stage_${language}`] ?? details.stage ?? t(policy.turnaround ? "screen" : "stage");
+  details[`stage_${language}`] ??
+  details.stage ??
+  t(parseInt(policy.turnaround) >= 0 ? "screen" : "stage");
 
 /** @param {Camera} camera */
 function zoomButtons(camera) {
@@ -105,8 +107,8 @@ export async function openSeatMap(
   function applyTheme() {
     const present = readTheme(colours);
     viewport.setTheme(present);
-    fill(priceList, colours === "price" && pick !== "none" && priceKey(showing, prices, present));
-    fill(stateList, stateKey(layout, present, !priceList.firstChild));
+    fill(priceList, colours === "price" && priceKey(showing, prices, present));
+    fill(stateList, stateKey(layout, present, colours === "state"));
   }
   darkness.addEventListener("change", applyTheme);
   applyTheme();

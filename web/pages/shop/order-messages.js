@@ -29,7 +29,7 @@ export default {
     cancel: "Cancel this booking",
     "giveUp.why": "The tickets go back on sale at once, and others may take them.",
     "giveUp.yes": "Give them up",
-    confirmed: "You’re going!",
+    confirmed: "Your tickets are ready",
     showAtDoor: "Show each code at the door, on your phone or on paper.",
     print: "Print",
     guestWarning:

@@ -5,7 +5,7 @@ import { fill, h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { setBanner, setTitle, startPage } from "../lib/page.js";
 import { buyerApi, hasSession } from "../lib/session.js";
-import { countdown, notice } from "../lib/widgets.js";
+import { countdown, loading, notice } from "../lib/widgets.js";
 import { openPicker } from "./picker.js";
 import { waitForTurn } from "./waiting-room.js";
 import { detail, isUnpaid, loadShowing, orderLink, t, titleOf, whenAndWhere } from "./words.js";
@@ -88,7 +88,7 @@ startPage({ title: t("whatsOn") }, async (main) => {
     h("h1", null, titleOf(showing)),
     whenAndWhere(showing),
   );
-  const place = h("div", { class: "stack" });
+  const place = h("div", { class: "stack" }, loading());
   const synopsis = detail(showing, "synopsis");
   const about =
     synopsis &&
