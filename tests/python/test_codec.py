@@ -5,9 +5,10 @@ import json
 import pickle
 import re
 import shutil
+from uuid import uuid4
 
 import pytest
-from rig import ROOT, run
+from rig import ROOT, run, until
 
 import usher_client as u
 from usher_client._decode import Decoder, Reply
@@ -61,6 +62,25 @@ def test_busy_after_a_resend_says_nothing_of_the_first_try(connect, proxy, later
         usher.lock(item, buyer="li")
     with pytest.raises(u.Busy):
         usher.lock(item, buyer="li")
+
+
+@pytest.mark.parametrize("status", ["not_leader", "no_quorum"])
+def test_an_engine_that_cannot_decide_is_passed_over(connect, proxy, server, later_reply, status):
+    # Each client here makes one request, which has the id 2.
+    refusal = later_reply(id=2, status=status)
+    proxy.on_reply = lambda frame: refusal
+    with pytest.raises(u.UnknownOrder):
+        connect([proxy.address, server.address]).release(uuid4(), buyer="li")
+
+    def meets_it_twice():
+        before = len(proxy.replies)
+        # The deadline may also come while a resend is under way, which leaves the outcome unknown.
+        with pytest.raises((u.NotDone, u.OutcomeUnknown)) as failure:
+            connect(proxy.address, timeout=0.25).release(uuid4(), buyer="li")
+        said = failure.type is u.NotDone and status in str(failure.value)
+        return said and len(proxy.replies) > before + 1
+
+    until(meets_it_twice)
 
 
 def test_any_damaged_byte_gives_an_answer_or_a_bad_reply(later_reply):

@@ -53,9 +53,11 @@ def test_one_order_mixes_seats_best_seats_and_places(usher, gala, add_showing, s
     assert usher.release(order.order, buyer="li").state is OrderState.released
 
 
-def test_a_free_booking_is_swapped_and_cancelled(usher, add_showing):
+def test_a_free_booking_is_swapped_and_cancelled(usher, add_showing, gala):
+    with pytest.raises(u.PriceDiffers):
+        usher.book(Item(gala, ["A-1"]), buyer="li", free_only=True)
     talk = add_showing(prices={})
-    order = usher.book(Item(talk, ["A-1"]), buyer="li")
+    order = usher.book(Item(talk, ["A-1"]), buyer="li", free_only=True)
     swapped = usher.swap(order.order, Item(talk, ["B-2"]), buyer="li", version=order.version)
     assert swapped.items[0].seats == ("B-2",)
     with pytest.raises(u.StaleVersion) as stale:

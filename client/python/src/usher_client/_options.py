@@ -64,8 +64,9 @@ class Shared:
         self.connect_timeout = seconds("connect_timeout", connect_timeout)
         # A hello has the id 1.
         self.request_ids = itertools.count(2)
-        # Where the latest welcome came from, and its store. None until a server has been reached.
+        # The address that answered last.
         self.preferred = 0
+        # Of the latest welcome. None until a server has been reached.
         self.catalogue: Catalogue | None = None
 
     def adopt(self, store: UUID) -> Catalogue:

@@ -188,7 +188,8 @@ class Pipeline:
             self._session.greeted(reply)
             self._ready = True
         else:
-            self._session.received(reply)
+            asker = self._in_flight.get(reply.id)
+            self._session.received(reply, asker.exchange if asker else None)
             self._replies += 1
             waiter = self._in_flight.pop(reply.id or next(iter(self._in_flight), 0), None)
             if waiter:

@@ -35,7 +35,7 @@ class Channel:
             session.sending(exchange)
             try:
                 reply = self._round_trip(connection, exchange.frame, errand.deadline)
-                session.received(reply)
+                session.received(reply, exchange if reply.id == exchange.id else None)
                 if reply.id not in (exchange.id, 0):
                     raise BadReply("a reply to no request")
                 return reply

@@ -64,6 +64,7 @@ __all__ = [
     "GetRoomDay",
     "GetSeatMap",
     "GetSeatPrices",
+    "GetShardMap",
     "GetShowing",
     "GetStatus",
     "GetTickets",
@@ -90,10 +91,12 @@ __all__ = [
     "ListShowings",
     "Lock",
     "MalformedFrame",
+    "NoQuorum",
     "NoSeats",
     "NoSeatsTogether",
     "NotAdmitted",
     "NotInQueue",
+    "NotLeader",
     "NotOnSale",
     "NotOwner",
     "Order",
@@ -104,6 +107,7 @@ __all__ = [
     "Payment",
     "PaymentPage",
     "PaymentReused",
+    "PlaceVenue",
     "PlacesHeld",
     "Plan",
     "Point",
@@ -142,6 +146,8 @@ __all__ = [
     "ServerRole",
     "ServerStatus",
     "SettleRefund",
+    "Shard",
+    "ShardMap",
     "Showing",
     "ShowingCounts",
     "ShowingExists",
@@ -181,7 +187,9 @@ __all__ = [
     "UnpairedSeat",
     "UnsupportedVersion",
     "UpdateShowing",
+    "VenuePlace",
     "WatchSeatMap",
+    "WrongShard",
     "WrongShowing",
     "WrongState",
 ]
@@ -259,6 +267,8 @@ class RefundReason(OpenEnum):
     order_id_reused = 10
     showing_cancelled = 11
     no_seats_together = 12
+    banned = 13
+    not_admitted = 14
 
 
 class Role(OpenEnum):
@@ -359,6 +369,9 @@ class Status(OpenEnum):
     already_scanned = 56
     ticket_refunded = 57
     wrong_showing = 58
+    not_leader = 59
+    no_quorum = 60
+    wrong_shard = 61
 
 
 @dataclass(frozen=True)
@@ -820,8 +833,10 @@ class Refusal(Message):
     retry_after: timedelta = timedelta(0)
     refund: Refund | None = None
     scanned_at: datetime | None = None
+    leader: str = ""
+    shard: str = ""
 
-    _kinds = "string string uint [seat] string string ulong duration Refund time"
+    _kinds = "string string uint [seat] string string ulong duration Refund time string string"
     _number = 1
 
 
@@ -911,8 +926,10 @@ class ServerStatus(Message):
     refunds_due: int = 0
     snapshot_sequence: int = 0
     resident_bytes: int = 0
+    shard: str = ""
+    leader: str = ""
 
-    _kinds = "ServerRole:ubyte ulong string uuid time duration time ulong ulong ulong ulong ulong"
+    _kinds = "ServerRole:ubyte ulong string uuid time duration time ulong ulong ulong ulong ulong string string"  # noqa: E501
     _number = 3
 
 
@@ -922,6 +939,25 @@ class Setting(Message):
     value: str = ""
 
     _kinds = "string string"
+
+
+@dataclass(frozen=True)
+class Shard(Message):
+    name: str = ""
+    store: UUID = NO_ID
+    leader: str = ""
+    addresses: Sequence[str] = ()
+
+    _kinds = "string uuid string [string]"
+
+
+@dataclass(frozen=True)
+class ShardMap(Message):
+    shards: Sequence[Shard] = ()
+    venues: Sequence[VenuePlace] = ()
+
+    _kinds = "[Shard] [VenuePlace]"
+    _number = 31
 
 
 @dataclass(frozen=True)
@@ -1044,14 +1080,23 @@ class Tickets(Message):
 
 
 @dataclass(frozen=True)
+class VenuePlace(Message):
+    venue: str = ""
+    shard: str = ""
+
+    _kinds = "string string"
+
+
+@dataclass(frozen=True)
 class Welcome(Message):
     protocol_version: int = 0
     server_version: str = ""
     store: UUID = NO_ID
     role: Role = Role.read
     max_frame_bytes: int = 0
+    shard: str = ""
 
-    _kinds = "uint string uuid Role:ubyte uint"
+    _kinds = "uint string uuid Role:ubyte uint string"
     _number = 2
 
 
@@ -1143,8 +1188,9 @@ class Book(Request[Order]):
     device: str = ""
     identity: str = ""
     address: str = ""
+    free_only: bool = False
 
-    _kinds = "uuid string [Item] [Adjustment] string amount string string string string string"
+    _kinds = "uuid string [Item] [Adjustment] string amount string string string string string bool"
     _number = 11
     _role = Role.sales
     _changes = True
@@ -1294,6 +1340,15 @@ class GetSeatPrices(Request[SeatPrices]):
     _role = Role.read
     _changes = False
     _answer = SeatPrices
+
+
+@dataclass(frozen=True)
+class GetShardMap(Request[ShardMap]):
+    _kinds = ""
+    _number = 51
+    _role = Role.read
+    _changes = False
+    _answer = ShardMap
 
 
 @dataclass(frozen=True)
@@ -1496,6 +1551,18 @@ class Lock(Request[Order]):
 
 
 @dataclass(frozen=True)
+class PlaceVenue(Request[ShardMap]):
+    venue: str = ""
+    shard: str = ""
+
+    _kinds = "string string"
+    _number = 52
+    _role = Role.admin
+    _changes = True
+    _answer = ShardMap
+
+
+@dataclass(frozen=True)
 class ReadArchive(Request[ArchivePage]):
     archive: int = 0
     after: str = ""
@@ -1616,8 +1683,9 @@ class Sell(Request[Order]):
     payment: str = ""
     amount: Decimal | str = Decimal(0)
     currency: str = ""
+    shards_asked: int = 0
 
-    _kinds = "uuid string amount string"
+    _kinds = "uuid string amount string uint"
     _number = 18
     _role = Role.sales
     _changes = True
@@ -1954,6 +2022,18 @@ class WrongShowing(Refused):
     status = Status.wrong_showing
 
 
+class NotLeader(Refused):
+    status = Status.not_leader
+
+
+class NoQuorum(Refused):
+    status = Status.no_quorum
+
+
+class WrongShard(Refused):
+    status = Status.wrong_shard
+
+
 REFUSALS = {
     kind.status: kind
     for kind in (
@@ -2015,5 +2095,8 @@ REFUSALS = {
         AlreadyScanned,
         TicketRefunded,
         WrongShowing,
+        NotLeader,
+        NoQuorum,
+        WrongShard,
     )
 }

@@ -57,11 +57,27 @@ class Selling(Base):
         device: str = "",
         identity: str = "",
         address: str = "",
+        free_only: bool = False,
     ) -> wire.Book:
-        """As `lock`, but sold at once. Without a payment nothing is owed, whatever the price."""
-        paid = payment, amount, currency.upper()
-        counted = device, identity, address
-        return wire.Book(or_random(order), buyer, items, adjustments, *paid, allocation, *counted)
+        """As `lock`, but sold at once.
+
+        Without a payment nothing is owed, whatever the price. So set `free_only` for a booking that
+        a buyer makes alone: it raises PriceDiffers if a ticket costs anything.
+        """
+        return wire.Book(
+            or_random(order),
+            buyer,
+            items,
+            adjustments,
+            payment,
+            amount,
+            currency.upper(),
+            allocation,
+            device,
+            identity,
+            address,
+            free_only,
+        )
 
     @operation
     def renew(self, order: Id, *, buyer: str) -> wire.Renew:

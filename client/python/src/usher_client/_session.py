@@ -20,6 +20,10 @@ LONGEST_PAUSE = 0.5
 
 # What ends a connection, or an attempt at one.
 SETBACKS = (OSError, BadReply, Refused)
+# The engine did nothing, and another of its shard may be able to.
+_ASK_ELSEWHERE = (wire.Status.not_leader, wire.Status.no_quorum)
+# Refusals that another connection may not meet.
+_PASSING = (wire.TooManyConnections, wire.TimedOut, wire.Busy, wire.NotLeader, wire.NoQuorum)
 
 
 class FrameReader:
@@ -79,7 +83,6 @@ class Session:
             facts = wire.Refusal(message, allowed=welcome.protocol_version)
             raise refusal(wire.Status.unsupported_version, facts)
         self._welcome = welcome
-        self.shared.preferred = self._index
         self.shared.adopt(welcome.store)
 
     def sending(self, exchange: Exchange) -> None:
@@ -95,11 +98,18 @@ class Session:
         exchange.sends += 1
         errand.change_sent |= exchange.request._changes
 
-    def received(self, reply: Reply) -> None:
-        """Raises BadReply for a reply that ends the connection and answers no request."""
+    def received(self, reply: Reply, exchange: Exchange | None) -> None:
+        """Takes a reply and the exchange with its id. Raises one of SETBACKS if it is no answer."""
+        if reply.status in _ASK_ELSEWHERE:
+            if exchange:
+                exchange.sends -= 1
+                if exchange.request._changes:
+                    exchange.errand.change_sent = exchange.sends > 0
+            raise Decoder(reply).body(wire.Refusal)
         # Sending a malformed frame again could never help, so that refusal is the oldest request's.
         if reply.id == 0 and reply.status is not wire.Status.malformed_frame:
             raise BadReply(str(Decoder(reply).body(wire.Refusal)))
+        self.shared.preferred = self._index
         self.cause = ""
         self._reasons.clear()
         self._pause = FIRST_PAUSE
@@ -130,7 +140,3 @@ class Session:
         message = f"the request is over the limit of {allowed} bytes"
         facts = wire.Refusal(message, limit=limit, allowed=allowed)
         return refusal(wire.Status.frame_too_large, facts)
-
-
-# Refusals of a hello that another try may not meet.
-_PASSING = (wire.TooManyConnections, wire.TimedOut, wire.Busy)
