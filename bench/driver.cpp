@@ -15,13 +15,16 @@ namespace {
 using client::Failure;
 using Moment = client::Deadline;
 
+// How long to leave a script that is not ready.
+constexpr std::chrono::milliseconds kScriptPatience{5};
+
 class Driver {
  public:
-  Driver(const client::Options& server, Sale& sale, Script& script, const Pace& pace)
+  Driver(const client::Options& server, Requests& requests, Script& script, const Pace& pace)
       : server_(server), script_(script), pace_(pace), limit_(pace.requests) {
     SystemRandom random;
     for (std::size_t index = 0; index < pace.connections; ++index) {
-      lanes_.emplace_back(sale, pace.in_flight,
+      lanes_.emplace_back(requests, pace.in_flight,
                           msg::Hello{kProtocolVersion, server.token, random.uuid()});
     }
     polled_.resize(lanes_.size());
@@ -32,6 +35,9 @@ class Driver {
     for (Lane& lane : lanes_) USHER_TRY(connect(lane));
     start_ = last_heard_ = last_opened_ = now_ = Moment::clock::now();
     while (tally_.answered() < limit_) {
+      if (script_.is_done()) limit_ = tally_.sent;
+      // With nothing in flight the server owes us no reply, however slow the pace.
+      if (tally_.sent == tally_.answered()) last_heard_ = now_;
       if (pace_.rate != 0) send_due();
       for (Lane& lane : lanes_) send_on(lane);
       if (tally_.answered() == limit_) break;
@@ -57,9 +63,7 @@ class Driver {
 
   // Deals the requests whose tick has come over the lanes that have room.
   void send_due() {
-    if (now_ > planned(pace_.requests) + kMaxLateness || script_.is_done()) limit_ = tally_.sent;
-    // With nothing in flight the server owes us no reply, however slow the rate.
-    if (tally_.sent == tally_.answered()) last_heard_ = now_;
+    if (now_ > planned(pace_.requests) + kMaxLateness) limit_ = tally_.sent;
     while (can_send() && planned(tally_.sent) <= now_) {
       turn_ = (turn_ + 1) % lanes_.size();
       if (lanes_[turn_].has_room()) send(lanes_[turn_], planned(tally_.sent));
@@ -72,7 +76,9 @@ class Driver {
   }
 
   void send_on(Lane& lane) {
-    while (pace_.rate == 0 && tally_.sent < limit_ && lane.has_room()) send(lane, now_);
+    while (pace_.rate == 0 && tally_.sent < limit_ && lane.has_room() && script_.is_ready(now_)) {
+      send(lane, now_);
+    }
     lane.flush();
   }
 
@@ -85,6 +91,8 @@ class Driver {
     std::chrono::nanoseconds patience = std::chrono::milliseconds(100);
     if (pace_.rate != 0 && can_send()) {
       patience = std::clamp(planned(tally_.sent) - Moment::clock::now(), {}, patience);
+    } else if (can_send()) {
+      patience = kScriptPatience;
     }
     const timespec timeout{0, patience.count()};
     // An interrupted wait is only a shorter one.
@@ -179,9 +187,9 @@ class Driver {
 
 }  // namespace
 
-Result<Tally, Failure> drive(const client::Options& server, Sale& sale, Script& script,
+Result<Tally, Failure> drive(const client::Options& server, Requests& requests, Script& script,
                              const Pace& pace, const Observer& observer) {
-  return Driver(server, sale, script, pace).run(observer);
+  return Driver(server, requests, script, pace).run(observer);
 }
 
 }  // namespace usher::bench

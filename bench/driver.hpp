@@ -10,7 +10,9 @@
 
 #include "base/result.hpp"
 #include "bench/histogram.hpp"
+#include "bench/queue_figures.hpp"
 #include "bench/script.hpp"
+#include "bench/violations.hpp"
 #include "client/cpp/failure.hpp"
 #include "client/cpp/options.hpp"
 
@@ -57,6 +59,10 @@ struct Tally {
   Histogram latency;
   std::vector<Second> seconds;
   std::optional<Expiry> expiry;
+  std::optional<JoinFigures> join;
+  std::optional<CrowdCounts> crowd;
+  // What a workload with several phases found by an audit of its own.
+  Violations violations;
 
   std::uint64_t sent_as(Action action) const { return actions[static_cast<std::size_t>(action)]; }
   std::uint64_t answered() const { return granted + refused; }
@@ -68,7 +74,7 @@ using Observer = std::function<void(const Tally&)>;
 // Runs a script against a server, on this thread, until every request sent has its answer. A
 // connection that breaks or falls silent is opened again, and its unanswered requests are resent.
 // It fails when no reply has come for server.timeout.
-Result<Tally, client::Failure> drive(const client::Options& server, Sale& sale, Script& script,
-                                     const Pace& pace, const Observer& observer);
+Result<Tally, client::Failure> drive(const client::Options& server, Requests& requests,
+                                     Script& script, const Pace& pace, const Observer& observer);
 
 }  // namespace usher::bench

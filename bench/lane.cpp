@@ -5,8 +5,8 @@
 
 namespace usher::bench {
 
-Lane::Lane(Sale& sale, std::size_t in_flight, msg::Hello hello)
-    : sale_(&sale), hello_(std::move(hello)), flights_(in_flight), free_(in_flight) {
+Lane::Lane(Requests& requests, std::size_t in_flight, msg::Hello hello)
+    : requests_(&requests), hello_(std::move(hello)), flights_(in_flight), free_(in_flight) {
   std::iota(free_.rbegin(), free_.rend(), 0);
 }
 
@@ -19,7 +19,7 @@ Result<void, client::Failure> Lane::open(const client::Address& address, client:
   for (Flight& flight : flights_) {
     if (flight.id == 0) continue;
     flight.resent = true;
-    if (!connection_->queue_frame(sale_->frame(flight.task, flight.id))) overflowed_ = true;
+    if (!connection_->queue_frame(requests_->frame(flight.task, flight.id))) overflowed_ = true;
   }
   return {};
 }
@@ -29,7 +29,7 @@ void Lane::queue(const Task& task, client::Deadline started) {
   free_.pop_back();
   const std::uint64_t id = ++queued_ << 32 | slot;
   flights_[slot] = {.id = id, .task = task, .started = started};
-  if (connection_ && !connection_->queue_frame(sale_->frame(task, id))) overflowed_ = true;
+  if (connection_ && !connection_->queue_frame(requests_->frame(task, id))) overflowed_ = true;
 }
 
 }  // namespace usher::bench

@@ -21,7 +21,7 @@ class Lane {
     client::Deadline started;
   };
 
-  Lane(Sale& sale, std::size_t in_flight, msg::Hello hello);
+  Lane(Requests& requests, std::size_t in_flight, msg::Hello hello);
 
   // Replaces the connection and queues all that is unanswered. The new hello voids whatever the
   // server had not yet taken from the old connection.
@@ -59,7 +59,7 @@ class Lane {
   }
 
  private:
-  Sale* sale_;
+  Requests* requests_;
   msg::Hello hello_;
   std::optional<client::Connection> connection_;
   std::vector<Flight> flights_;

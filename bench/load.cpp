@@ -54,6 +54,7 @@ Result<void> check_shape(const Workload& workload, const Shape& shape) {
   USHER_TRY(check_range("--connections", shape.pace.connections, 1, 1000));
   USHER_TRY(check_range("--in-flight", shape.pace.in_flight, 1, 4096));
   USHER_TRY(check_range("--seats", shape.seats, 2, kMaxSeats));
+  USHER_TRY(check_range("--scripts", shape.scripts_percent, 0, 100));
   if (shape.seats % 2 != 0) return Error{"--seats must be even, since they are sold in pairs"};
   if (const std::uint32_t showings = workload.showings(shape); showings > kMaxShowings) {
     return Error{fmt::format("that takes {} showings, and the most is {}: raise --seats", showings,
@@ -105,14 +106,19 @@ Result<void, client::Failure> Load::set_up() {
 }
 
 Result<Tally, client::Failure> Load::run(const Observer& observer) {
-  if (workload_.phases) return workload_.phases(server_, sale_, ledger_, shape_, observer);
-  return drive(server_, sale_, *workload_.script(shape_, ledger_), shape_.pace, observer);
+  if (!workload_.phases) {
+    return drive(server_, sale_, *workload_.script(shape_, ledger_), shape_.pace, observer);
+  }
+  auto tally = workload_.phases(server_, sale_, ledger_, shape_, observer);
+  if (tally) found_by_phases_ = tally->violations;
+  return tally;
 }
 
 Result<Violations, client::Failure> Load::audit(const Observer& observer) {
+  Violations violations = found_by_phases_;
+  if (workload_.lock_share == 0) return violations;
   const auto started_at = server_time();
   USHER_TRY(started_at);
-  Violations violations;
   audit_history(ledger_, *started_at, violations);
   StateAudit state(ledger_, *started_at, violations);
   const Pace pace{.requests = state.requests(), .connections = 4, .in_flight = 256};
@@ -139,7 +145,7 @@ double lowest_changing_share(const Tally& tally) {
 }
 
 bool rate_held(const Tally& tally, const Pace& pace) {
-  return tally.answered() == pace.requests &&
+  return tally.answered() == pace.requests && !tally.refusals.contains(msg::Status::busy) &&
          std::chrono::duration<double, std::milli>(tally.latency.max_ms()) <= kMaxLateness &&
          per_second(tally) >= 0.98 * static_cast<double>(pace.rate);
 }

@@ -39,6 +39,7 @@ class Load {
   Shape shape_;
   Sale sale_;
   Ledger ledger_{sale_};
+  Violations found_by_phases_;
   // A server that has answered once may be restarting. Before that, the address is likely wrong.
   bool server_seen_ = false;
 };
@@ -46,7 +47,7 @@ class Load {
 double per_second(const Tally& tally);
 // Of the requests in any one second, the least share that changed state.
 double lowest_changing_share(const Tally& tally);
-// Every request was answered, none over kMaxLateness late, at 98% of the rate or more.
+// Every request was answered, none as `busy` or over kMaxLateness late, at 98% of the rate or more.
 bool rate_held(const Tally& tally, const Pace& pace);
 
 }  // namespace usher::bench

@@ -28,4 +28,17 @@ class LockFrame {
   std::size_t seats_at_;
 };
 
+// The same for joining a waiting room.
+class JoinFrame {
+ public:
+  explicit JoinFrame(msg::JoinQueue model);
+
+  ByteView with(std::uint64_t id, std::string_view buyer);
+
+ private:
+  Bytes frame_;
+  std::size_t id_at_;
+  std::size_t buyer_at_;
+};
+
 }  // namespace usher::bench

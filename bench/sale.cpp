@@ -47,7 +47,8 @@ Op& Sale::prepare(const Task& task) {
   Op& operation = reused != nullptr ? *reused : body.emplace<Op>();
   if constexpr (requires { operation.order; }) operation.order = order_id(task.order);
   if constexpr (requires { operation.buyer; }) {
-    const Buyer letters = buyer(task.order);
+    const Buyer letters =
+        requires { operation.order; } ? buyer(task.order) : numbered_buyer(task.order);
     if (operation.buyer.empty()) operation.buyer.resize(letters.size());
     std::copy(letters.begin(), letters.end(), operation.buyer.begin());
   }
@@ -102,6 +103,12 @@ const msg::Request& Sale::request(const Task& task, std::uint64_t id) {
     case Action::get_order:
       prepare<msg::GetOrder>(task);
       break;
+    case Action::join_queue:
+      prepare<msg::JoinQueue>(task).showing = showings_.front();
+      break;
+    case Action::queue_place:
+      prepare<msg::GetQueuePlace>(task).showing = showings_.front();
+      break;
   }
   msg::Request& built = requests_[static_cast<std::size_t>(task.action)];
   built.id = id;
@@ -109,6 +116,11 @@ const msg::Request& Sale::request(const Task& task, std::uint64_t id) {
 }
 
 ByteView Sale::frame(const Task& task, std::uint64_t id) {
+  if (task.action == Action::join_queue) {
+    if (!join_frame_) join_frame_.emplace(std::get<msg::JoinQueue>(request(task, id).body));
+    const Buyer letters = numbered_buyer(task.order);
+    return join_frame_->with(id, {letters.data(), letters.size()});
+  }
   if (task.action != Action::lock || task.duration_ms != 0)
     return encoder_.encode(request(task, id));
   const std::size_t showing = task.pair / pairs_per_showing_;
@@ -127,13 +139,16 @@ Uuid Sale::order_id(OrderNumber order) const {
   return std::bit_cast<Uuid>(std::array{bits.next(), bits.next()});
 }
 
-Sale::Buyer Sale::buyer(OrderNumber order) const {
+Sale::Buyer Sale::numbered_buyer(std::uint64_t number) {
   Buyer letters{'b', 'u', 'y', 'e', 'r', '-', '0', '0', '0', '0', '0', '0', '0', '0', '0', '0'};
-  std::uint64_t number = SeededRandom(seed_ + order).next() % kBuyers;
   for (std::size_t at = letters.size(); number != 0; number /= 10) {
     letters[--at] = static_cast<char>('0' + number % 10);
   }
   return letters;
+}
+
+Sale::Buyer Sale::buyer(OrderNumber order) const {
+  return numbered_buyer(SeededRandom(seed_ + order).next() % kBuyers);
 }
 
 std::string Sale::buyer_name(OrderNumber order) const {

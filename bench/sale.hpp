@@ -31,8 +31,10 @@ enum class Action : std::uint8_t {
   seat_map,
   get_showing,
   get_order,
+  join_queue,
+  queue_place,
 };
-inline constexpr std::size_t kActions = static_cast<std::size_t>(Action::get_order) + 1;
+inline constexpr std::size_t kActions = static_cast<std::size_t>(Action::queue_place) + 1;
 
 // All that is needed to build a request, or to build it again after a lost connection.
 struct Task {
@@ -44,8 +46,18 @@ struct Task {
   std::uint32_t duration_ms = 0;
 };
 
-// What one run puts on sale, and the requests that it makes about it.
-class Sale {
+// Turns tasks into requests. Until it is answered, a task gives the same request each time.
+class Requests {
+ public:
+  virtual ~Requests() = default;
+
+  // The result lasts until the next call.
+  virtual ByteView frame(const Task& task, std::uint64_t id) = 0;
+};
+
+// What one run puts on sale, and the requests that it makes about it. In a waiting room a task's
+// order number is the buyer's own, so that no two are alike.
+class Sale final : public Requests {
  public:
   static constexpr std::uint32_t kBuyers = 1'000'000;
   static constexpr std::int64_t kSeatPrice = 4500;
@@ -66,7 +78,7 @@ class Sale {
   // The result lasts until the next call. Locks, renewals and releases reuse their buffers.
   const msg::Request& request(const Task& task, std::uint64_t id);
   // The same request, encoded.
-  ByteView frame(const Task& task, std::uint64_t id);
+  ByteView frame(const Task& task, std::uint64_t id) override;
 
   Uuid order_id(OrderNumber order) const;
   std::string buyer_name(OrderNumber order) const;
@@ -80,6 +92,7 @@ class Sale {
   using Buyer = std::array<char, 16>;
 
   msg::ImportPlan plan() const;
+  static Buyer numbered_buyer(std::uint64_t number);
   Buyer buyer(OrderNumber order) const;
   const std::string& showing_of(Pair pair) const { return showings_[pair / pairs_per_showing_]; }
   std::uint32_t first_seat(Pair pair) const { return pair % pairs_per_showing_ * 2; }
@@ -98,6 +111,8 @@ class Sale {
   // For the showing of the last lock.
   std::optional<LockFrame> lock_frame_;
   std::size_t lock_frame_showing_ = 0;
+  // For the first showing, which is the only one with a waiting room.
+  std::optional<JoinFrame> join_frame_;
 };
 
 }  // namespace usher::bench

@@ -8,6 +8,7 @@
 #include "base/random.hpp"
 #include "bench/expiry.hpp"
 #include "bench/launch.hpp"
+#include "bench/waiting_room.hpp"
 
 namespace usher::bench {
 namespace {
@@ -29,6 +30,7 @@ class LockScript final : public Script {
 };
 
 std::uint32_t one_showing(const Shape&) { return 1; }
+std::uint32_t two_showings(const Shape&) { return 2; }
 
 std::unique_ptr<Script> lock_free_pairs(const Shape&, Ledger& ledger) {
   auto choose = [pair = Pair{0}]() mutable { return pair++; };
@@ -48,6 +50,9 @@ constexpr std::array kWorkloads{
     Workload{"stampede", {1'000'000, 0, 16, 64}, 1, one_showing, lock_random_pairs},
     Workload{"launch", {3'000'000, 100'000, 16, 512}, 0.4, launch_showings, launch_script},
     Workload{"expiry", {1'000'000, 0, 16, 64}, 1, expiry_showings, nullptr, run_expiry},
+    Workload{"join", {1'000'000, 0, 16, 64}, 0.01, two_showings, nullptr, run_join},
+    // Its requests are only a bound: it ends when the showing has sold out.
+    Workload{"queue", {100'000'000, 0, 16, 64}, 0, one_showing, nullptr, run_queue},
 };
 
 }  // namespace

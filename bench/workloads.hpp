@@ -19,13 +19,16 @@ struct Shape {
   std::uint64_t seats = 100'000;
   // Picks seats, buyers and the order of the mix.
   std::uint64_t seed = 1;
+  // Of the people in a crowd.
+  std::uint64_t scripts_percent = 5;
 };
 
 struct Workload {
   std::string_view name;
   // What a user gets who names nothing else.
   Pace pace;
-  // The share of its requests that are locks, which sizes the ledger.
+  // The share of its requests that are locks, which sizes the ledger. With 0, its phases make the
+  // whole audit.
   double lock_share;
   std::uint32_t (*showings)(const Shape& shape);
   // The script notes all that it does in the ledger, which must outlive it.

@@ -1,5 +1,6 @@
 #include "cli/load_command.hpp"
 
+#include <charconv>
 #include <cmath>
 #include <cstdio>
 
@@ -7,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "bench/load.hpp"
+#include "cli/load_queue_report.hpp"
 #include "cli/server_flags.hpp"
 
 namespace usher::cli {
@@ -27,8 +29,25 @@ Result<std::uint64_t> read_load_size(const Arguments& arguments, const bench::Pa
   return static_cast<std::uint64_t>(std::min(requests, 1e18));
 }
 
+// A crowd sends as many requests as it takes to sell out.
+bool is_crowd(const bench::Workload& workload) { return workload.name == "queue"; }
+
+Result<void> read_scripts_percent(const Arguments& arguments, const bench::Workload& workload,
+                                  std::uint64_t& percent) {
+  if (!arguments.has("--scripts")) return {};
+  if (!is_crowd(workload)) return Error{"--scripts is only for the workload queue"};
+  const std::string text = arguments.text("--scripts");
+  const auto [rest, error] = std::from_chars(text.data(), text.data() + text.size(), percent);
+  if (error == std::errc() && std::string_view(rest) == "%") return {};
+  return Error{fmt::format("--scripts takes a whole percentage such as 5%, not '{}'", text)};
+}
+
 Result<bench::Shape> read_load_shape(const Arguments& arguments, const bench::Workload& workload) {
+  if (is_crowd(workload) && arguments.has("--requests")) {
+    return Error{"queue runs until it has sold out: give --seats in place of --requests"};
+  }
   bench::Shape shape{.pace = workload.pace};
+  USHER_TRY(read_scripts_percent(arguments, workload, shape.scripts_percent));
   for (const auto& [flag, value] : {std::pair{"--rate", &shape.pace.rate},
                                     {"--connections", &shape.pace.connections},
                                     {"--in-flight", &shape.pace.in_flight},
@@ -47,7 +66,7 @@ Result<bench::Shape> read_load_shape(const Arguments& arguments, const bench::Wo
 
 std::string with_commas(std::uint64_t count) { return fmt::to_string(fmt::group_digits(count)); }
 
-// Prints a line a second.
+// Prints a line a second. A total of 0 is one that is not known.
 bench::Observer load_progress(std::string_view phase, std::uint64_t total) {
   return [phase, total, shown_at = std::chrono::nanoseconds(),
           shown = std::uint64_t{0}](const bench::Tally& tally) mutable {
@@ -55,8 +74,9 @@ bench::Observer load_progress(std::string_view phase, std::uint64_t total) {
     if (floor<seconds>(tally.elapsed) == floor<seconds>(shown_at)) return;
     const std::chrono::duration<double> interval = tally.elapsed - shown_at;
     const double rate = static_cast<double>(tally.answered() - shown) / interval.count();
-    fmt::print(stderr, "{} {:>3}s {:>3}% {:>10} requests/s\n", phase,
-               floor<seconds>(tally.elapsed).count(), 100 * tally.answered() / total,
+    fmt::print(stderr, "{} {:>3}s {:>4} {:>10} requests/s\n", phase,
+               floor<seconds>(tally.elapsed).count(),
+               total == 0 ? "" : fmt::format("{}%", 100 * tally.answered() / total),
                with_commas(std::llround(rate)));
     shown_at = tally.elapsed;
     shown = tally.answered();
@@ -80,7 +100,9 @@ boost::json::object load_fields(const bench::Workload& workload, const bench::Pa
                                   {"renew", tally.sent_as(renew)},
                                   {"release", tally.sent_as(release)},
                                   {"sell", tally.sent_as(sell)},
-                                  {"map", tally.sent_as(seat_map)}}},
+                                  {"map", tally.sent_as(seat_map)},
+                                  {"join", tally.sent_as(join_queue)},
+                                  {"place", tally.sent_as(queue_place)}}},
       {"p50_ms", tally.latency.percentile_ms(0.5)},
       {"p99_ms", tally.latency.percentile_ms(0.99)},
       {"p999_ms", tally.latency.percentile_ms(0.999)},
@@ -99,6 +121,7 @@ boost::json::object load_fields(const bench::Workload& workload, const bench::Pa
     fields["deadline_spread_ms"] = expiry->spread.count();
     fields["expiry_ms"] = expiry->took ? boost::json::value(expiry->took->count()) : nullptr;
   }
+  add_queue_fields(tally, fields);
   return fields;
 }
 
@@ -133,6 +156,7 @@ std::string load_summary(const bench::Workload& workload, const bench::Pace& pac
   line("latency", fmt::format("p50 {:.2f} ms, p99 {:.2f} ms, p99.9 {:.2f} ms, max {:.2f} ms",
                               tally.latency.percentile_ms(0.5), tally.latency.percentile_ms(0.99),
                               tally.latency.percentile_ms(0.999), tally.latency.max_ms()));
+  for (const auto& [label, value] : queue_lines(tally)) line(label, value);
   if (tally.reconnections != 0) line("reconnected", with_commas(tally.reconnections) + " times");
   line("violations", with_commas(violations.count));
   for (const std::string& violation : violations.first) text += "    " + violation + "\n";
@@ -151,13 +175,14 @@ Outcome run_load(const Arguments& arguments) {
   bench::Load load(*server, workload, *shape);
   USHER_TRY(load.set_up());
   const bench::Sale& sale = load.ledger().sale();
-  fmt::print(stderr, "{}: {} requests; plan {}, {} seats, showings: {}\n", workload.name,
-             with_commas(shape->pace.requests), sale.name(), with_commas(shape->seats),
-             sale.showings().size());
-  const auto tally = load.run(load_progress(workload.name, shape->pace.requests));
+  const std::uint64_t requests = is_crowd(workload) ? 0 : shape->pace.requests;
+  fmt::print(stderr, "{}: {}; plan {}, {} seats, showings: {}\n", workload.name,
+             requests == 0 ? "until sold out" : with_commas(requests) + " requests", sale.name(),
+             with_commas(shape->seats), sale.showings().size());
+  const auto tally = load.run(load_progress(workload.name, requests));
   USHER_TRY(tally);
   const std::size_t orders = load.ledger().entries().size();
-  fmt::print(stderr, "audit: {} orders and every seat\n", with_commas(orders));
+  if (orders != 0) fmt::print(stderr, "audit: {} orders and every seat\n", with_commas(orders));
   const auto violations = load.audit(load_progress("audit", orders + sale.showings().size()));
   USHER_TRY(violations);
 
@@ -171,18 +196,20 @@ Outcome run_load(const Arguments& arguments) {
 }  // namespace
 
 Command load_command() {
-  return {"load", "Measure a running server, and audit all that it granted",
-          with_server_flags({
-              {"WORKLOAD", "", "grant, single, stampede, launch or expiry", true},
-              {"--requests", "N", "How many requests to send"},
-              {"--rate", "N", "Send this many a second, whatever the replies do"},
-              {"--duration", "DURATION", "How long to keep up the rate"},
-              {"--connections", "N", "How many connections to use"},
-              {"--in-flight", "N", "The most unanswered requests on each"},
-              {"--seats", "N", "The seats in each showing (default 100000)"},
-              {"--seed", "N", "Picks the seats and buyers (default 1)"},
-          }),
-          run_load};
+  return {
+      "load", "Measure a running server, and audit all that it granted",
+      with_server_flags({
+          {"WORKLOAD", "", "grant, single, stampede, launch, expiry, join or queue", true},
+          {"--requests", "N", "How many requests to send"},
+          {"--rate", "N", "Send this many a second, whatever the replies do"},
+          {"--duration", "DURATION", "How long to keep up the rate"},
+          {"--connections", "N", "How many connections to use"},
+          {"--in-flight", "N", "The most unanswered requests on each"},
+          {"--seats", "N", "The seats in each showing (default 100000)"},
+          {"--scripts", "PERCENT", "For queue: how many of the people are scripts (default 5%)"},
+          {"--seed", "N", "Picks the seats and buyers (default 1)"},
+      }),
+      run_load};
 }
 
 }  // namespace usher::cli

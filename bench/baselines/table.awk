@@ -51,6 +51,15 @@ END {
     for (i = 1; i <= launches; ++i) held += value["usher launch_held", i]
     printf "| launch, rounds that held the rate | %d of %d |  |  |  |\n", held, launches
   }
+  row("join, requests/s", "join", "%.0f")
+  if (count["usher join"] && count["usher grant"]) {
+    printf "| join, to the rate of grant | %.2f× |  |  |  |\n",
+      median("usher join") / median("usher grant")
+  }
+  row("join, resident bytes added per buyer", "join_memory", "%.0f")
+  row("join, all resident bytes per buyer", "join_resident", "%.0f")
+  row("join, slowest other lock before the opening, in ms", "join_before", "%.2f")
+  row("join, slowest other lock across the opening, in ms", "join_across", "%.2f")
   row("resident bytes per live two-seat order", "memory", "%.0f", "memory")
   row("idle, share of a core", "idle", "%.2f%%")
 }

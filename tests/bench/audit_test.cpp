@@ -92,6 +92,17 @@ TEST_F(Audit, FindsSeatsGrantedTwice) {
   EXPECT_THAT(history(), ElementsAre(HasSubstr("while locked by order")));
 }
 
+TEST_F(Audit, AShedLockMustHaveChangedNothing) {
+  const Task shed = ask(0);
+  EXPECT_FALSE(ledger.note(shed, {.status = Status::busy, .body = msg::Refusal{}}, false));
+  EXPECT_THAT(history(), IsEmpty());
+  EXPECT_THAT(state(SeatState::free), IsEmpty());
+
+  orders[shed.order] = {};
+  EXPECT_THAT(state(SeatState::locked), ElementsAre(HasSubstr("refused as busy, yet the server"),
+                                                    HasSubstr("no order of this run")));
+}
+
 TEST_F(Audit, FindsSeatsGrantedWithinARenewal) {
   const OrderNumber first = grant(ask(0));
   now += 4min;

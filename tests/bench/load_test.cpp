@@ -94,6 +94,39 @@ TEST_F(LoadOnServer, AnExpiryRunsUntilEverySeatOfTheCrowdIsFree) {
   EXPECT_THAT(violations(), IsEmpty());
 }
 
+TEST_F(LoadOnServer, BuyersWhoJoinAcrossAKillNineEachHaveOnePlace) {
+  const auto tally = set_up("join", 3000).run(crash_after(1000));
+  ASSERT_TRUE(tally) << tally.error().message;
+  EXPECT_EQ(tally->granted, 3000);
+  EXPECT_GT(tally->join->admitted, 0);
+  EXPECT_GT(tally->join->across_opening.max_ms, 0);
+  EXPECT_THAT(violations(), IsEmpty());
+}
+
+TEST_F(LoadOnServer, ScriptsInAQueueMeetTheLimitsAndStayWithinThem) {
+  const auto tally = set_up("queue", 1'000'000).run();
+  ASSERT_TRUE(tally) << tally.error().message;
+  EXPECT_TRUE(tally->crowd->sold_out);
+  EXPECT_GT(tally->crowd->honest.tickets, 0);
+  EXPECT_GT(tally->crowd->scripts.tickets, 0);
+  EXPECT_GT(tally->refusals.at(msg::Status::not_admitted), 0);
+  EXPECT_GT(tally->crowd->limits.at("seats_per_buyer"), 0);
+  EXPECT_THAT(violations(), IsEmpty());
+}
+
+TEST_F(LoadOnServer, TheAuditFindsALimitLiftedBehindItsBack) {
+  const std::string showing = set_up("queue", 1'000'000).ledger().sale().showings().front();
+  bool lifted = false;
+  ASSERT_TRUE(load->run([&](const Tally&) {
+    if (std::exchange(lifted, true)) return;
+    testing::UsherProcess update({"showing", "update", showing, "--set", "seats_per_device=none",
+                                  "--set", "admit_per_second=1000", "--set", "seats_per_buyer=none",
+                                  "--server", to_string(server.address())});
+    EXPECT_EQ(update.wait(), 0) << update.errors();
+  }));
+  EXPECT_THAT(violations(), Contains(HasSubstr("seats, and the limit is")));
+}
+
 TEST_F(LoadOnServer, KillNineUnderGrantLosesNothing) {
   const auto tally = set_up("grant", 4000).run(crash_after(1000));
   EXPECT_GT(tally->reconnections, 0);
@@ -159,6 +192,10 @@ TEST_F(LoadOnServer, TheCommandNamesWhatIsWrongWithItsArguments) {
       {"not both", {"launch", "--duration", "1s", "--requests", "5"}},
       {"--rate must be from 1", {"launch", "--rate", "0"}},
       {"requests must be from 1", {"grant", "--requests", "0"}},
+      {"such as 5%", {"queue", "--scripts", "0.05"}},
+      {"from 0 to 100", {"queue", "--scripts", "101%"}},
+      {"only for the workload queue", {"join", "--scripts", "5%"}},
+      {"give --seats", {"queue", "--requests", "5"}},
       {"must be even", {"grant", "--seats", "101"}}};
   for (auto [message, words] : mistakes) {
     words.insert(words.begin(), {"load", "--server", to_string(server.address())});
