@@ -72,7 +72,7 @@ Response lock_order(client::Client& client, const Input& input) {
 
 Response book_order(client::Client& client, const Input& input) {
   if (input.has("payment") != input.has("amount")) return Error{"payment and amount go together"};
-  msg::Book request{.payment = input.text("payment")};
+  msg::Book request{.payment = input.text("payment"), .free_only = input.boolean("free_only")};
   const auto showing_currency = read_new_order(client, input, request);
   USHER_TRY(showing_currency);
   if (input.has("payment")) {
@@ -130,6 +130,7 @@ std::vector<Operation> order_operations() {
        new_order_fields(
            {{"payment", Type::text, "The payment's reference; without one nothing is owed"},
             {"amount", Type::amount, "What was paid"},
+            {"free_only", Type::boolean, "Refuse it unless every ticket is free"},
             kCurrencyField}),
        book_order},
       buyer_operation<msg::Renew>("renew", "Give a lock more time",

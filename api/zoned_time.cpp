@@ -5,16 +5,14 @@
 #include <cctz/time_zone.h>
 #include <fmt/format.h>
 
+#include "base/zone.hpp"
+
 namespace usher::api {
 namespace {
 
-std::optional<cctz::time_zone> load_zone(std::string_view name) {
-  // cctz would also open a path, or "localtime", which means something else on every machine.
-  const bool is_name = !name.empty() && name.front() >= 'A' && name.front() <= 'Z' &&
-                       name.find_first_of(".:") == std::string_view::npos;
+cctz::time_zone zone_or_utc(std::string_view name) {
   cctz::time_zone zone;
-  if (is_name && cctz::load_time_zone(std::string(name), &zone)) return zone;
-  return std::nullopt;
+  return load_time_zone(name, zone) ? zone : cctz::utc_time_zone();
 }
 
 // Reads a time without an offset as UTC.
@@ -38,7 +36,7 @@ Result<Instant> parse_local(std::string_view text, std::string_view zone) {
   }
   USHER_TRY(check_zone(zone));
   const auto second = std::chrono::floor<std::chrono::seconds>(*local);
-  const auto found = load_zone(zone)->lookup(cctz::convert(second, cctz::utc_time_zone()));
+  const auto found = zone_or_utc(zone).lookup(cctz::convert(second, cctz::utc_time_zone()));
   if (found.kind == cctz::time_zone::civil_lookup::SKIPPED) {
     return Error{fmt::format("'{}' does not exist in {}: the clocks skip it", text, zone)};
   }
@@ -51,7 +49,7 @@ Result<Instant> parse_local(std::string_view text, std::string_view zone) {
 }  // namespace
 
 Result<void> check_zone(std::string_view zone) {
-  if (load_zone(zone)) return {};
+  if (cctz::time_zone loaded; load_time_zone(zone, loaded)) return {};
   return Error{fmt::format("'{}' is not a time zone: give a name like Asia/Shanghai", zone)};
 }
 
@@ -86,30 +84,27 @@ Result<Day> parse_day(std::string_view date, std::string_view zone) {
 
 Date date_at(Instant instant, std::string_view zone) {
   const auto second = std::chrono::floor<std::chrono::seconds>(instant);
-  const int offset = load_zone(zone).value_or(cctz::time_zone()).lookup(second).offset;
+  const int offset = zone_or_utc(zone).lookup(second).offset;
   return std::chrono::floor<std::chrono::days>(second + std::chrono::seconds(offset));
 }
 
 Moments when_clocks_show(Date date, std::chrono::minutes after_midnight, std::string_view zone) {
   const std::chrono::sys_seconds as_utc = date + after_midnight;
-  const auto found = load_zone(zone)
-                         .value_or(cctz::time_zone())
-                         .lookup(cctz::convert(as_utc, cctz::utc_time_zone()));
+  const auto found = zone_or_utc(zone).lookup(cctz::convert(as_utc, cctz::utc_time_zone()));
   if (found.kind == cctz::time_zone::civil_lookup::SKIPPED) return {found.trans, found.trans};
   return {found.pre, found.post};
 }
 
 std::string format_wall_time(Instant instant, std::string_view zone, bool with_offset) {
-  return cctz::format(with_offset ? "%H:%M%Ez" : "%H:%M", instant,
-                      load_zone(zone).value_or(cctz::time_zone()));
+  return cctz::format(with_offset ? "%H:%M%Ez" : "%H:%M", instant, zone_or_utc(zone));
 }
 
 std::string format_local_time(Instant instant, std::string_view zone) {
-  return cctz::format("%Y-%m-%d %H:%M %Ez", instant, load_zone(zone).value_or(cctz::time_zone()));
+  return cctz::format("%Y-%m-%d %H:%M %Ez", instant, zone_or_utc(zone));
 }
 
 std::string format_zoned_time(Instant instant, std::string_view zone) {
-  return cctz::format("%Y-%m-%dT%H:%M:%S%Ez", instant, load_zone(zone).value_or(cctz::time_zone()));
+  return cctz::format("%Y-%m-%dT%H:%M:%S%Ez", instant, zone_or_utc(zone));
 }
 
 }  // namespace usher::api
