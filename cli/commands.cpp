@@ -8,12 +8,14 @@
 #include "cli/serve_command.hpp"
 #include "cli/token_command.hpp"
 #include "cli/web_command.hpp"
+#include "cli/webhooks_command.hpp"
 
 namespace usher::cli {
 
 std::vector<Command> all_commands() {
   std::vector<Command> commands{serve_command(), write_snapshot_command()};
   commands.push_back(web_command());
+  commands.push_back(webhooks_command());
   commands.push_back(replay_command());
   commands.push_back(token_command());
   commands.push_back(repair_command());

@@ -7,6 +7,7 @@
 #include "api/json_text.hpp"
 #include "web/caching.hpp"
 #include "web/openapi.hpp"
+#include "web/payments/payment_routes.hpp"
 #include "web/routes/groups.hpp"
 
 namespace usher::web {
@@ -21,6 +22,9 @@ Result<std::vector<Route>> route_table(const Settings& settings, std::vector<Rou
   add(map_routes());
   add(ticket_routes());
   add(metrics_routes(settings));
+  Result<std::vector<Route>> payments = payment_routes(settings);
+  USHER_TRY(payments);
+  add(*std::move(payments));
   add(std::move(extra));
 
   const Reply description =

@@ -1,0 +1,178 @@
+#include "web/webhooks/sender.hpp"
+
+#include <algorithm>
+#include <utility>
+#include <vector>
+
+#include <fmt/format.h>
+
+#include "base/clock.hpp"
+#include "base/random.hpp"
+#include "web/webhooks/back_off.hpp"
+
+namespace usher::webhooks {
+namespace {
+
+// A save costs two syncs, perhaps on the journal's disk, so it is not made for each message. This
+// is also the longest wait for events, so that a quiet feed holds up neither a save nor a stop.
+constexpr Duration kSaveInterval{250};
+constexpr Duration kServerRetryPause{500};
+constexpr std::uint64_t kLagWorthWarning = 100'000;
+constexpr Duration kLagWarningInterval = std::chrono::minutes(1);
+
+class Sender {
+ public:
+  Sender(const SenderSettings& settings, CursorFile& file, const SenderHost& host)
+      : settings_(settings),
+        file_(file),
+        host_(host),
+        client_(settings.server),
+        poster_(settings.receiver),
+        cursor_(file.cursor()) {}
+
+  Result<std::uint64_t, SenderFailure> run() {
+    Step sent;
+    while (sent && !stops_within({})) sent = send_page();
+    USHER_TRY(save());
+    USHER_TRY(sent);
+    return accepted_;
+  }
+
+ private:
+  using Step = Result<void, SenderFailure>;
+
+  bool stops_within(Duration pause) {
+    is_stopping_ = is_stopping_ || host_.stops_within(pause);
+    return is_stopping_;
+  }
+
+  Step send_page() {
+    const auto page =
+        client_.call(msg::ReadEvents{.after = cursor_,
+                                     .from_now = cursor_.empty() && settings_.from_now,
+                                     .wait_ms = client_.longest_wait(kSaveInterval).count()});
+    if (!page) return wait_for_server(page.error());
+    USHER_TRY(note_page(*page));
+    for (const msg::Event& event : page->events) {
+      const auto messages = messages_for(event, settings_.types, client_);
+      if (!messages) return wait_for_server(messages.error());
+      for (const Message& message : *messages) {
+        const Result<bool, SenderFailure> is_accepted = deliver(message);
+        USHER_TRY(is_accepted);
+        if (!*is_accepted) return {};
+      }
+      USHER_TRY(advance(event.cursor));
+    }
+    return advance(page->next);
+  }
+
+  Step note_page(const msg::EventPage& page) {
+    if (!has_reached_server_) {
+      std::string start = "after the cursor in " + file_.path();
+      if (cursor_.empty()) start = settings_.from_now ? "from now" : "from the oldest event kept";
+      // Once this is announced, a crash must not move "now".
+      if (cursor_.empty() && settings_.from_now) USHER_TRY(advance(page.next));
+      host_.inform(fmt::format("posting to {}, {}", settings_.receiver.url.authority, start));
+    }
+    has_reached_server_ = true;
+    if (std::exchange(is_server_away_, false)) host_.inform("the server is back");
+    if (page.behind >= kLagWorthWarning && client::Deadline::clock::now() >= next_lag_warning_) {
+      next_lag_warning_ = client::deadline_in(kLagWarningInterval);
+      host_.warn(
+          fmt::format("{} decisions behind; to catch up sooner, name fewer --types", page.behind));
+    }
+    return {};
+  }
+
+  Step wait_for_server(const client::Failure& failure) {
+    const std::string status(failure.name());
+    if (failure.is(msg::Status::history_gone) || failure.is(msg::Status::history_rewound) ||
+        failure.is(msg::Status::foreign_cursor)) {
+      return SenderFailure{status, fmt::format("{}: {}; write that cursor in the file",
+                                               file_.path(), failure.message)};
+    }
+    // A server that was never reached is more likely a mistake than a restart.
+    const bool may_pass =
+        failure.kind != client::Failure::Kind::refused
+            ? has_reached_server_
+            : failure.is(msg::Status::busy) || failure.is(msg::Status::too_many_connections);
+    if (!may_pass) return SenderFailure{status, failure.message};
+    if (!std::exchange(is_server_away_, true)) host_.warn(failure.message + "; trying again");
+    USHER_TRY(save());
+    stops_within(kServerRetryPause);
+    return {};
+  }
+
+  // False if it was asked to stop first.
+  Result<bool, SenderFailure> deliver(const Message& message) {
+    const std::string& receiver = settings_.receiver.url.authority;
+    BackOff back_off(settings_.first_pause, settings_.longest_pause);
+    Duration pause{};
+    for (std::uint64_t attempt = 1; !stops_within(pause); ++attempt) {
+      const Seal seal = sign(settings_.secrets, message.id, clock_.wall(), message.body);
+      const Result<Receipt> receipt = poster_.post(seal, message.body);
+      if (receipt && receipt->status / 100 == 2) {
+        if (attempt > 1) host_.inform(fmt::format("{} accepted {}", receiver, message.id));
+        ++accepted_;
+        return true;
+      }
+      if (receipt && receipt->status == 410) {
+        return SenderFailure{"receiver_gone",
+                             receiver + " answered 410 Gone, which asks for no more messages"};
+      }
+      pause = back_off.next(random_);
+      if (receipt) pause = std::max(pause, pause_asked_by(receipt->retry_after, clock_.wall()));
+      USHER_TRY(save());
+      host_.warn(fmt::format("{} did not accept {}: {}; attempt {} is in {}", receiver, message.id,
+                             describe(receipt), attempt + 1, format_duration(pause)));
+    }
+    return false;
+  }
+
+  static std::string describe(const Result<Receipt>& receipt) {
+    if (!receipt) return receipt.error().message;
+    const bool redirects = receipt->status / 100 == 3;
+    return fmt::format(
+        "it answered {}{}", receipt->status,
+        redirects ? ", and redirects are not followed: give --to the final URL" : "");
+  }
+
+  Step advance(const std::string& cursor) {
+    cursor_ = cursor;
+    return client::Deadline::clock::now() >= next_save_ ? save() : Step();
+  }
+
+  Step save() {
+    if (cursor_ == file_.cursor()) return {};
+    const Result<void> saved = file_.save(cursor_);
+    if (!saved) return SenderFailure{"cursor_not_saved", saved.error().message};
+    next_save_ = client::deadline_in(kSaveInterval);
+    return {};
+  }
+
+  const SenderSettings& settings_;
+  CursorFile& file_;
+  const SenderHost& host_;
+  client::Client client_;
+  Poster poster_;
+  SystemClock clock_;
+  SystemRandom random_;
+  // Everything up to here has been accepted, or is not wanted.
+  std::string cursor_;
+  client::Deadline next_save_;
+  client::Deadline next_lag_warning_;
+  std::uint64_t accepted_ = 0;
+  bool has_reached_server_ = false;
+  bool is_server_away_ = false;
+  bool is_stopping_ = false;
+};
+
+}  // namespace
+
+Result<std::uint64_t, SenderFailure> send_webhooks(const SenderSettings& settings,
+                                                   CursorFile& cursor_file,
+                                                   const SenderHost& host) {
+  return Sender(settings, cursor_file, host).run();
+}
+
+}  // namespace usher::webhooks

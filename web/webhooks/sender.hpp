@@ -1,0 +1,49 @@
+// Posts a store's events to one receiver, in order and at least once. A message is sent only when
+// the one before it has been accepted, and the cursor is saved only past what has been.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "client/cpp/client.hpp"
+#include "web/webhooks/cursor_file.hpp"
+#include "web/webhooks/messages.hpp"
+#include "web/webhooks/poster.hpp"
+#include "web/webhooks/secrets.hpp"
+
+namespace usher::webhooks {
+
+struct SenderSettings {
+  client::Options server;
+  Receiver receiver;
+  Secrets secrets;
+  MessageTypes types;
+  // Where to start if the cursor file is new: now, and not with the kept history.
+  bool from_now = false;
+  Duration first_pause = std::chrono::seconds(1);
+  Duration longest_pause = std::chrono::minutes(5);
+};
+
+// What the sender needs of its process.
+struct SenderHost {
+  // Waits this long for a request to stop, and says whether one has come.
+  std::function<bool(Duration)> stops_within;
+  std::function<void(std::string_view)> inform;
+  std::function<void(std::string_view)> warn;
+};
+
+// Why the sender cannot go on.
+struct SenderFailure {
+  std::string status;
+  std::string message;
+};
+
+// Runs until it is asked to stop, and returns how many messages were accepted. It waits out a
+// receiver that fails and, once it has reached it, a server that is away.
+Result<std::uint64_t, SenderFailure> send_webhooks(const SenderSettings& settings,
+                                                   CursorFile& cursor_file, const SenderHost& host);
+
+}  // namespace usher::webhooks

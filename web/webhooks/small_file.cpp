@@ -1,0 +1,39 @@
+#include "web/webhooks/small_file.hpp"
+
+#include <cerrno>
+#include <cstddef>
+#include <fstream>
+#include <string_view>
+#include <system_error>
+
+#include <fmt/format.h>
+
+namespace usher::webhooks {
+
+Error file_error(const char* action, const std::string& path) {
+  const int cause = errno;
+  return Error{
+      fmt::format("cannot {} {}: {}", action, path, std::generic_category().message(cause))};
+}
+
+Result<std::string> read_small_file(const std::string& path) {
+  constexpr std::streamsize kMaxBytes = 8192;
+  constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
+
+  std::ifstream file(path, std::ios::binary);
+  if (!file) return file_error("read", path);
+  std::string text(kMaxBytes + 1, '\0');
+  file.read(text.data(), kMaxBytes + 1);
+  if (file.bad()) return file_error("read", path);
+  if (file.gcount() > kMaxBytes) {
+    return Error{fmt::format("{} has over {} bytes: is it the right file?", path, kMaxBytes)};
+  }
+  text.resize(static_cast<std::size_t>(file.gcount()));
+  if (text.find('\0') != std::string::npos) {
+    return Error{path + " is UTF-16 or not text: save it as UTF-8"};
+  }
+  if (text.starts_with(kByteOrderMark)) text.erase(0, kByteOrderMark.size());
+  return text;
+}
+
+}  // namespace usher::webhooks
