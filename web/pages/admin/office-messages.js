@@ -19,7 +19,7 @@ export default {
     refunded: "Refunded",
     checkIn: "Check in",
     checkedIn: "The buyer is checked in.",
-    refundSome: "Refund chosen tickets",
+    refundSome: "Refund chosen",
     refundAll: "Refund the order",
     "refund.question": "Refund {count} tickets?",
     "refund.question.one": "Refund this ticket?",

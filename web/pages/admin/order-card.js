@@ -87,7 +87,7 @@ export class OrderCard {
   #draw() {
     const order = this.#order;
     const { may } = this.#operator;
-    const refundable = may("sales") && ["sold", "checked_in", "away"].includes(order.state);
+    const refundable = may("sales") && order.state === "sold";
     const awaited = order.state === "away" || (order.state === "sold" && order.check_in_closes_at);
     const chosen = () => order.tickets.filter((_, at) => boxes[at].checked);
     const some = actionButton(t("refundSome"), () => this.#refund(chosen()), "small");

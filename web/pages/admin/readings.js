@@ -5,7 +5,7 @@
  * @property {string} read_at
  * @property {number} requests_total
  * @property {{status: string, count: number}[]} requests
- * @property {{count: number, buckets: {le_seconds: number | null, count: number}[]}} latency
+ * @property {{count: number, buckets: {le_seconds: number, count: number}[]}} latency
  */
 /** @typedef {{requests: number, refused: number, p50: number | null, p99: number | null}} Traffic */
 
@@ -20,7 +20,6 @@ function percentile(before, after, share) {
   if (rank <= 0) return null;
   let [lower, below] = [0, 0];
   for (const [at, { le_seconds: upper, count }] of after.buckets.entries()) {
-    if (upper === null) break;
     const within = count - (before.buckets[at]?.count ?? 0);
     if (within >= rank)
       return 1000 * (lower + ((upper - lower) * (rank - below)) / (within - below));

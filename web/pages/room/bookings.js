@@ -30,7 +30,7 @@ export class Bookings {
     this.#outcome.element,
     this.#list,
   );
-  /** @type {Map<string, Booking>} oldest first */
+  /** @type {Map<string, Booking>} the last to change comes last */
   #known = new Map();
   /** @type {Map<string, HTMLElement>} by what a card shows, so that an unchanged one is kept */
   #cards = new Map();
@@ -61,7 +61,8 @@ export class Bookings {
   /** @param {Booking} booking is ignored if a later version overtook it */
   remember(booking) {
     if (placeOfSlot(itemsOf(booking)[0]?.showing ?? "")?.room !== this.#room) return;
-    if (booking.version < (this.#known.get(booking.order)?.version ?? 0)) return;
+    if (booking.version <= (this.#known.get(booking.order)?.version ?? 0)) return;
+    this.#known.delete(booking.order);
     this.#known.set(booking.order, booking);
   }
 

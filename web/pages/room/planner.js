@@ -2,7 +2,7 @@
 
 import { newId, refused, serverNow } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { formatDate, formatTime, translator } from "../lib/i18n.js";
+import { formatDate, formatDateTime, formatTime, translator } from "../lib/i18n.js";
 import { icon } from "../lib/icons.js";
 import { outcomeLine } from "../lib/outcome.js";
 import { buyerApi } from "../lib/session.js";
@@ -13,7 +13,7 @@ import messages from "./messages.js";
 
 /** @import { Booking } from "./booking-card.js" */
 /** @import { Run } from "./choice.js" */
-/** @import { Day } from "./rooms.js" */
+/** @import { Day, Slot } from "./rooms.js" */
 
 const t = translator(messages);
 
@@ -67,18 +67,26 @@ export class Planner {
     this.#onBooking = onBooking;
   }
 
-  /** @param {Day} whole of which the slots that are over are left out */
-  showDay(whole) {
+  /**
+   * @param {Day} whole of which the slots that are over are left out
+   * @param {string} [opensAt] when booking for it opens
+   */
+  showDay(whole, opensAt) {
     const slots = whole.slots.filter((slot) => Date.parse(slot.ends_at) > serverNow());
     const before = this.#day;
     this.#day = { ...whole, slots };
-    if (slots.length === 0 || whole.seats.length === 0) {
+    const why = whyNothingIsOffered(whole, slots, opensAt);
+    if (why) {
       this.#run = null;
-      const why = t(whole.slots.length > 0 ? "dayOver" : "dayClosed");
       return fill(this.element, h("p", { class: "empty" }, icon("calendar"), why));
     }
-    if (!this.#matrix.element.isConnected) fill(this.element, this.#parts);
-    if (before.slots.length !== slots.length || before.slots[0].showing !== slots[0].showing) {
+    const wasEmpty = !this.#matrix.element.isConnected;
+    if (wasEmpty) fill(this.element, this.#parts);
+    if (
+      wasEmpty ||
+      before.slots.length !== slots.length ||
+      before.slots[0].showing !== slots[0].showing
+    ) {
       this.#listTimes();
       return this.#choose(null);
     }
@@ -209,4 +217,17 @@ async function bookOrLock(request) {
     location.assign(`/order?order=${request.order}`);
     return held;
   }
+}
+
+/**
+ * @param {Day} day
+ * @param {Slot[]} left those that are not over
+ * @param {string} [opensAt]
+ */
+function whyNothingIsOffered(day, left, opensAt) {
+  if (day.seats.length === 0 || day.slots.every(({ state }) => state === "cancelled"))
+    return t("dayClosed");
+  if (left.length === 0) return t("dayOver");
+  if (!opensAt || left.some(({ state }) => state !== "upcoming")) return "";
+  return t("dayNotOpen", { time: formatDateTime(opensAt, day.zone) });
 }

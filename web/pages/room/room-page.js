@@ -97,11 +97,12 @@ startPage({ title: t("studyRoom") }, async (main) => {
   async function refreshDay() {
     const asked = date;
     const day = await readDay(name, asked);
+    const last = day.slots.at(-1);
+    const slot = last && (await readSlot(last.showing));
     if (asked !== date) return;
-    planner.showDay(day);
+    planner.showDay(day, slot?.opens_at);
     planner.element.inert = false;
-    const slot = day.slots.at(-1);
-    if (slot) fill(rules, rulesOf(await readSlot(slot.showing)));
+    if (slot) fill(rules, rulesOf(slot));
     rulesCard.hidden = !rules.hasChildNodes();
   }
 
