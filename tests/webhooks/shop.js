@@ -72,7 +72,10 @@ export class Receiver {
       });
     });
     await once(server.listen(0, "127.0.0.1"), "listening");
-    t.after(() => server.close().closeAllConnections());
+    t.after(() => {
+      server.close();
+      server.closeAllConnections();
+    });
     receiver.url = `${tls ? "https" : "http"}://127.0.0.1:${server.address().port}/hooks?shop=1`;
     return receiver;
   }

@@ -84,6 +84,14 @@ class Sender {
     return {};
   }
 
+  bool is_worth_waiting_out(const client::Failure& failure) const {
+    using enum msg::Status;
+    // A server that was never reached is more likely a mistake than a restart.
+    if (failure.kind != client::Failure::Kind::refused) return has_reached_server_;
+    return failure.is(busy) || failure.is(too_many_connections) || failure.is(not_leader) ||
+           failure.is(no_quorum);
+  }
+
   Step wait_for_server(const client::Failure& failure) {
     const std::string status(failure.name());
     if (failure.is(msg::Status::history_gone) || failure.is(msg::Status::history_rewound) ||
@@ -91,12 +99,7 @@ class Sender {
       return SenderFailure{status, fmt::format("{}: {}; write that cursor in the file",
                                                file_.path(), failure.message)};
     }
-    // A server that was never reached is more likely a mistake than a restart.
-    const bool may_pass =
-        failure.kind != client::Failure::Kind::refused
-            ? has_reached_server_
-            : failure.is(msg::Status::busy) || failure.is(msg::Status::too_many_connections);
-    if (!may_pass) return SenderFailure{status, failure.message};
+    if (!is_worth_waiting_out(failure)) return SenderFailure{status, failure.message};
     if (!std::exchange(is_server_away_, true)) host_.warn(failure.message + "; trying again");
     USHER_TRY(save());
     stops_within(kServerRetryPause);
