@@ -92,11 +92,11 @@ Served Dispatcher::serve(const Request& request, const Match& match) {
   return served;
 }
 
-Served Dispatcher::admit(const Request& request, const Route& route) {
+Reply Dispatcher::admit(const Request& request, const Route& route) {
   Visit visit;
   const Result<void, Reply> known = identify(request, route, visit);
   if (visit.lease) engines_.give_back(*std::move(visit.lease));
-  return {known ? Reply() : known.error()};
+  return known ? Reply() : known.error();
 }
 
 Result<void, Reply> Dispatcher::identify(const Request& request, const Route& route, Visit& visit) {

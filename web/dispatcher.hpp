@@ -27,7 +27,7 @@ class Dispatcher {
   Served serve(const Request& request, const Match& match);
   // Checks only that the caller may use the route, and gives an empty 200 if so. The body need not
   // have arrived.
-  Served admit(const Request& request, const Route& route);
+  Reply admit(const Request& request, const Route& route);
 
  private:
   // Who is calling. For staff, finding that out has taken a connection.

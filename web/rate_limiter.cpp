@@ -21,17 +21,20 @@ RateLimiter::RateLimiter(std::uint32_t per_second) : seed_(SystemRandom().next()
   sets_.resize(kBucketSets);
 }
 
-Duration RateLimiter::admit(const Ip& address, Time now) {
+Duration RateLimiter::admit(const Ip& address, std::int64_t requests, Time now) {
   if (sets_.empty()) return {};
+  const std::scoped_lock lock(mutex_);
   Time& full = full_at(address, now);
-  const auto excess = full + interval_ - now - kBurstTime;
+  const auto excess = full + requests * interval_ - now - kBurstTime;
   if (excess.count() > 0) return std::chrono::ceil<Duration>(excess);
-  full += interval_;
+  full += requests * interval_;
   return {};
 }
 
 void RateLimiter::adjust(const Ip& address, std::int64_t requests, Time now) {
-  if (!sets_.empty() && requests != 0) full_at(address, now) += requests * interval_;
+  if (sets_.empty() || requests == 0) return;
+  const std::scoped_lock lock(mutex_);
+  full_at(address, now) += requests * interval_;
 }
 
 RateLimiter::Time& RateLimiter::full_at(const Ip& address, Time now) {

@@ -1,9 +1,10 @@
-// A token bucket for each address, in a table of fixed size. Not thread-safe.
+// A token bucket for each address, in a table of fixed size. Thread-safe.
 #pragma once
 
 #include <array>
 #include <chrono>
 #include <cstdint>
+#include <mutex>
 #include <vector>
 
 #include "web/ip.hpp"
@@ -17,9 +18,9 @@ class RateLimiter {
   // With 0 it admits everything.
   explicit RateLimiter(std::uint32_t per_second);
 
-  // Counts one request and gives zero, or else gives how long the address must wait.
-  Duration admit(const Ip& address, Time now);
-  // Counts so many more requests, or below zero so many fewer.
+  // Counts so many requests and gives zero, or else gives how long the address must wait.
+  Duration admit(const Ip& address, std::int64_t requests, Time now);
+  // Counts so many more requests, or below zero so many fewer. It may leave the address in debt.
   void adjust(const Ip& address, std::int64_t requests, Time now);
 
  private:
@@ -36,6 +37,7 @@ class RateLimiter {
 
   std::chrono::nanoseconds interval_{};
   std::uint64_t seed_;
+  std::mutex mutex_;
   std::vector<Set> sets_;
 };
 

@@ -14,6 +14,12 @@ namespace {
 // Each round costs a write to every watcher, so changes are gathered for this long.
 constexpr Duration kRoundTime{100};
 
+// The engine answers watchers in rounds of its own, and one of ours should take only one of those.
+client::Options asking_all_at_once(client::Options engine) {
+  engine.max_in_flight = SeatFeed::kMostShowings;
+  return engine;
+}
+
 SharedText stream_event(std::string_view name, std::string_view data) {
   return std::make_shared<const std::string>(fmt::format("event: {}\ndata: {}\n\n", name, data));
 }
@@ -55,7 +61,7 @@ SeatNews news_of(const client::WatchedMap& watched, bool has_changed, bool is_ne
 }  // namespace
 
 SeatFeed::SeatFeed(client::Options engine, std::function<void(SeatNews)> publish)
-    : client_(std::move(engine)),
+    : client_(asking_all_at_once(std::move(engine))),
       publish_(std::move(publish)),
       thread_([this](const std::stop_token& stop) { follow(stop); }) {}
 

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <condition_variable>
+#include <cstddef>
 #include <functional>
 #include <map>
 #include <mutex>
@@ -26,6 +27,9 @@ struct SeatNews {
 
 class SeatFeed {
  public:
+  // As many as the engine lets one connection wait for.
+  static constexpr std::size_t kMostShowings = 1024;
+
   // `publish` is called on the feed's thread.
   SeatFeed(client::Options engine, std::function<void(SeatNews)> publish);
 

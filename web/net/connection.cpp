@@ -121,8 +121,8 @@ class Connection final : public Peer, public std::enable_shared_from_this<Connec
         [](Connection& self) {
           return self.site_.dispatcher.admit(self.request_, *self.match_.route);
         },
-        [](Connection& self, Served admitted) {
-          if (admitted.reply.status != 200) return self.send(std::move(admitted.reply));
+        [](Connection& self, Reply admitted) {
+          if (admitted.status != 200) return self.send(std::move(admitted));
           self.enter(Phase::reading, kTransferTime);
           self.ask_for_body();
         });
@@ -145,29 +145,28 @@ class Connection final : public Peer, public std::enable_shared_from_this<Connec
   void dispatch() {
     request_.body = std::move(parser().get().body());
     on_worker(
-        [](Connection& self) { return self.site_.dispatcher.serve(self.request_, self.match_); },
-        [](Connection& self, Served served) {
-          self.site_.rates.adjust(self.caller_ip_, served.cost - 1, SteadyClock::now());
-          self.send(std::move(served.reply));
-        });
+        [](Connection& self) {
+          return serve_within_rate(self.site_, self.request_, self.match_, self.caller_ip_);
+        },
+        [](Connection& self, Reply reply) { self.send(std::move(reply)); });
   }
 
   // Meanwhile this thread touches nothing that `work` reads.
-  void on_worker(Served (*work)(Connection&), void (*then)(Connection&, Served)) {
+  void on_worker(Reply (*work)(Connection&), void (*then)(Connection&, Reply)) {
     phase_ = Phase::working;
     const auto too_late = SteadyClock::now() + site_.settings.engine.timeout;
     const bool is_queued =
         site_.workers.submit([self = shared_from_this(), work, then, too_late]() mutable {
-          Served served = SteadyClock::now() < too_late
-                              ? work(*self)
-                              : Served{busy("the request waited too long for its turn")};
+          Reply reply = SteadyClock::now() < too_late
+                            ? work(*self)
+                            : busy("the request waited too long for its turn");
           // The last owner must be on the network thread.
           asio::io_context& io = self->site_.io;
-          asio::post(io, [self = std::move(self), then, served = std::move(served)]() mutable {
-            then(*self, std::move(served));
+          asio::post(io, [self = std::move(self), then, reply = std::move(reply)]() mutable {
+            then(*self, std::move(reply));
           });
         });
-    if (!is_queued) then(*this, {busy("the gateway has all the requests that it can take")});
+    if (!is_queued) then(*this, busy("the gateway has all the requests that it can take"));
   }
 
   void refuse(NetError error) {

@@ -87,7 +87,7 @@ class RunningGateway final : public Gateway {
     is_accepting_ = true;
     acceptor_.async_accept(newcomer_, [this](NetError error, Socket socket) {
       is_accepting_ = false;
-      if (error) return;
+      if (error || site_->is_stopping) return;
       error = socket.set_option(Tcp::no_delay(true), error);
       serve_connection(*site_, std::move(socket), ip_of(newcomer_.address()));
       accept();

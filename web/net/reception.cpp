@@ -7,6 +7,18 @@
 #include "web/net/reply_head.hpp"
 
 namespace usher::web {
+namespace {
+
+Result<void, Reply> check_rate(Site& site, const Ip& caller, std::int64_t requests) {
+  const Duration wait = site.rates.admit(caller, requests, SteadyClock::now());
+  if (wait == Duration::zero()) return {};
+  return Reply::problem(429, "rate_limited", "too many requests come from your address",
+                        {{"limit", "requests_per_second"},
+                         {"allowed", site.settings.requests_per_second},
+                         {"retry_after_ms", wait.count()}});
+}
+
+}  // namespace
 
 Request make_request(std::string_view method, std::string_view target) {
   const std::size_t mark = target.find('?');
@@ -38,13 +50,16 @@ Result<Match, Reply> receive(Site& site, const Request& request, const Ip& calle
     return Reply::problem(404, "not_found",
                           "there is nothing here; /openapi.json lists the routes");
   }
-  if (const Duration wait = site.rates.admit(caller, SteadyClock::now()); wait.count() > 0) {
-    return Reply::problem(429, "rate_limited", "too many requests come from your address",
-                          {{"limit", "requests_per_second"},
-                           {"allowed", site.settings.requests_per_second},
-                           {"retry_after_ms", wait.count()}});
-  }
+  USHER_TRY(check_rate(site, caller, 1));
   return match;
+}
+
+Reply serve_within_rate(Site& site, const Request& request, const Match& match, const Ip& caller) {
+  // A burst of costly requests is admitted before the cost of the first is known.
+  USHER_TRY(check_rate(site, caller, 0));
+  Served served = site.dispatcher.serve(request, match);
+  site.rates.adjust(caller, served.cost - 1, SteadyClock::now());
+  return std::move(served.reply);
 }
 
 }  // namespace usher::web

@@ -1,4 +1,4 @@
-// What is decided from a request's header alone, before its body is read or a worker is troubled.
+// What becomes of a request between its socket and the dispatcher.
 #pragma once
 
 #include <string_view>
@@ -10,7 +10,11 @@ namespace usher::web {
 Request make_request(std::string_view method, std::string_view target);
 void add_header(Request& request, std::string_view name, std::string_view value);
 
-// The request's route, or else its whole reply: a page, a preflight or a refusal.
+// From the header alone: the request's route, or else its whole reply, which is a page, a preflight
+// or a refusal.
 Result<Match, Reply> receive(Site& site, const Request& request, const Ip& caller);
+
+// On a worker: serves a request that was received, and counts what it cost.
+Reply serve_within_rate(Site& site, const Request& request, const Match& match, const Ip& caller);
 
 }  // namespace usher::web

@@ -1,5 +1,5 @@
 // What the connections of one gateway share. All of it belongs to the network thread, except that
-// workers use the dispatcher and post to `io`.
+// workers use the dispatcher and the rates, and post to `io`.
 #pragma once
 
 #include <chrono>

@@ -10,7 +10,6 @@
 namespace usher::web {
 namespace {
 
-constexpr std::size_t kMostWatchedShowings = 1024;
 // Over ten seconds of changes. One who is further behind does better to start again.
 constexpr std::size_t kMostUnsentEvents = 128;
 // Left alone, the kernel would keep megabytes for each watcher that does not read.
@@ -89,7 +88,7 @@ Streams::Streams(asio::io_context& io, const client::Options& engine)
       }) {}
 
 bool Streams::has_room_for(const std::string& showing) const {
-  return watchers_.size() < kMostWatchedShowings || watchers_.contains(showing);
+  return watchers_.size() < SeatFeed::kMostShowings || watchers_.contains(showing);
 }
 
 void Streams::add(Site& site, Socket socket, const Ip& ip, const std::string& showing,

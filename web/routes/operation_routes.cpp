@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <map>
+#include <optional>
 #include <utility>
 
-#include "web/routes/free_booking.hpp"
 #include "web/routes/groups.hpp"
 #include "web/routes/reply_schemas.hpp"
 
@@ -23,6 +23,16 @@ Reply hide_allocations(const api::Operation& operation, Call& call) {
   api::Response shown = api::invoke(operation, call.engine, std::move(call.arguments));
   if (shown) shown->erase("allocations");
   return shown;
+}
+
+// The engine compares the prices as it books, so no change of price can come between.
+Reply book_if_free(const api::Operation& operation, Call& call) {
+  call.arguments["free_only"] = true;
+  const api::Response order = api::invoke(operation, call.engine, std::move(call.arguments));
+  if (order) return order;
+  const std::optional<client::Failure>& failure = order.error().failure;
+  if (!failure || !failure->is(msg::Status::price_differs)) return order;
+  return forbidden("these seats have a price: lock them, and pay");
 }
 
 Reply check_in_from_afar(const api::Operation& operation, Call& call) {

@@ -108,6 +108,7 @@ class ComposedAnswers {
          {"existing", count_},
          {"showings",
           rows({{"name", text_}, {"starts_at", time_}, {"ends_at", time_}, {"added", flag_}})}});
+    schemas["slots cancel"] = object_schema({{"cancelled", rows({{"name", text_}})}});
     schemas["slots rooms"] = object_schema({{"rooms", rows({{"room", text_},
                                                             {"title", text_},
                                                             {"venue", text_},
@@ -117,7 +118,7 @@ class ComposedAnswers {
                                                             {"first_date", text_},
                                                             {"last_date", text_}})}});
     const json::object slot =
-        extended(without(message_schema("Slot"), {"states", "plan_id"}), {{"time", text_}});
+        extended(without(message_schema("Slot"), {"states"}), {{"time", text_}});
     schemas["slots show"] = extended(
         message_schema("RoomDay"),
         {{"slots", array_schema(slot)},

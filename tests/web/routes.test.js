@@ -1,0 +1,217 @@
+// Every route: that it answers as described, and that it refuses those who may not call it.
+
+import assert from "node:assert/strict";
+import { randomBytes, randomUUID } from "node:crypto";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+
+import { Webhook } from "standardwebhooks";
+
+import { example } from "../support/usher.js";
+import { access } from "./routes.js";
+import { addShowing, assertRefused, inMinutes, openGateway, openServer } from "./shop.js";
+
+const paymentSecret = `whsec_${randomBytes(32).toString("base64")}`;
+const roles = ["read", "door", "sales", "admin"];
+
+async function openWholeShop(t) {
+  const usher = await openServer(t, { tokens: true, flags: ["--metrics", "127.0.0.1:0"] });
+  const [, metrics] = await usher.server.printed(/metrics\D+(127\.0\.0\.1:\d+)\D/);
+  return openGateway(usher, ["--guests", "--test-payments", "--metrics", metrics], {
+    USHER_PAYMENT_SECRET: paymentSecret,
+  });
+}
+
+async function browse({ anyone, admin, read }) {
+  await admin.ok("PUT /v1/plans/studio", { file: readFileSync(example("studio.txt"), "utf8") });
+  await read.ok("GET /v1/plans/studio/csv");
+  await admin.ok("PATCH /v1/showings/gala", {
+    seat_prices: ["F-1=60"],
+    capacities: ["standing=10"],
+    details: ["format=IMAX"],
+  });
+  await admin.ok("POST /v1/blocks", { showings: ["gala"], seats: ["F-9"], allocation: "press" });
+  assert.equal((await admin.ok("GET /v1/showings/gala")).allocations[0].name, "press");
+  await admin.ok("POST /v1/blocks/lift", { showings: ["gala"], allocation: "press" });
+  for (const part of ["prices", "map", "seats", "stream", "queue"])
+    await anyone.ok(`GET /v1/showings/gala/${part}`);
+  for (const path of ["showings?limit=5&no_slots=true", "plans/hall", "layouts/1", "session"])
+    await anyone.ok(`GET /v1/${path}`);
+  await anyone.ok("GET /healthz");
+  await anyone.ok("POST /v1/guests");
+}
+
+async function buy(shop) {
+  const li = shop.buyer("li");
+  await li.ok("POST /v1/showings/gala/queue/place");
+  await li.ok("GET /v1/showings/gala/queue/place");
+  const dropped = await li.ok("POST /v1/orders", { showings: ["gala"], best: 2 });
+  await li.ok(`POST /v1/orders/${dropped.order}/release`);
+  const { order } = await li.ok("POST /v1/orders", { showings: ["gala"], seats: ["A-1"] });
+  const there = `/v1/orders/${order}`;
+  await li.ok(`POST ${there}/renew`);
+  await li.ok(`POST ${there}/swap`, { seats: ["A-2", "A-3"], area: "standing", quantity: 1 });
+  await shop.sales.ok(`POST ${there}/checkout`, { buyer: "li", adjustments: ["fee=1"] });
+  await shop.sales.ok(`POST ${there}/payments`, { payment: "pay-1", amount: "136" });
+  assertRefused(
+    await shop.sales.send(`POST ${there}/payments`, { payment: "pay-2", amount: "136" }),
+    409,
+    "refund_due",
+  );
+  const { tickets } = await li.ok(`GET ${there}/tickets`);
+  await li.ok(`GET ${there}/tickets/0/qr`);
+  await li.ok(`POST ${there}/tickets/reissue`, { code: tickets[1].code });
+  await shop.door.ok("POST /v1/scans", { code: tickets[0].code });
+  assertRefused(
+    await shop.door.send("POST /v1/scans", { code: tickets[0].code }),
+    409,
+    "already_scanned",
+  );
+  const { refund } = await shop.sales.ok(`POST ${there}/refunds`, { seats: ["A-3"] });
+  await shop.read.ok("GET /v1/refunds");
+  await shop.sales.ok(`POST /v1/refunds/${refund}/settle`);
+  await shop.read.ok("GET /v1/payments/pay-1");
+  await li.ok(`GET ${there}`);
+  await li.ok("GET /v1/orders?state=sold");
+}
+
+async function pay(shop) {
+  const wang = shop.buyer("wang");
+  const lock = async () =>
+    (await wang.ok("POST /v1/orders", { showings: ["gala"], best: 1 })).order;
+  await wang.ok(`POST /v1/orders/${await lock()}/test-payment`);
+  const data = { order: await lock(), payment: "pay-3", amount: "45.00" };
+  const body = JSON.stringify({ type: "payment_succeeded", data });
+  const now = new Date();
+  await shop.anyone.ok("POST /v1/payment-callback", body, {
+    "webhook-id": "one",
+    "webhook-timestamp": String(Math.floor(now / 1000)),
+    "webhook-signature": new Webhook(paymentSecret).sign("one", now, body),
+  });
+}
+
+async function study(shop) {
+  const li = shop.buyer("li");
+  const date = inMinutes(2 * 24 * 60).slice(0, 10);
+  await shop.admin.ok("POST /v1/rooms/library/slots", {
+    plan: "hall",
+    from: date,
+    days: 1,
+    hours: "08:00-10:00",
+    every: "1h",
+    zone: "UTC",
+    settings: ["locks_per_second=none"],
+  });
+  await shop.anyone.ok("GET /v1/rooms");
+  await shop.anyone.ok(`GET /v1/showings/${encodeURIComponent(`library/${date}/08:00`)}`);
+  const booked = await li.ok("POST /v1/bookings", {
+    room: "library",
+    from: `${date}T08:00`,
+    to: `${date}T10:00`,
+    seats: ["A-1"],
+  });
+  await shop.anyone.ok(`GET /v1/rooms/library/days/${date}`);
+  await li.ok(`POST /v1/orders/${booked.order}/cancel`);
+  await shop.read.ok(`GET /v1/reports/room?room=library&date=${date}`);
+  await shop.admin.ok("POST /v1/rooms/library/cancel", { from: date, to: date });
+
+  await addShowing(shop, "desk", {
+    prices: [],
+    starts_at: inMinutes(5),
+    policy: "study-room",
+    settings: ["locks_per_second=none"],
+  });
+  const { order } = await li.ok("POST /v1/bookings", { showings: ["desk"], seats: ["A-1"] });
+  for (const step of ["check-in", "step-out", "leave"])
+    await li.ok(`POST /v1/orders/${order}/${step}`);
+}
+
+async function administer({ admin, read }) {
+  await admin.ok("POST /v1/bans", { buyer: "bot", for: "1h" });
+  await admin.ok("GET /v1/bans");
+  await admin.ok("POST /v1/bans/lift", { buyer: "bot" });
+  const today = inMinutes(0).slice(0, 10);
+  for (const report of ["sales?", "orders?", `payments?date=${today}&zone=UTC`]) {
+    for (const csv of [true, false]) await read.ok(`GET /v1/reports/${report}&csv=${csv}`);
+  }
+  await admin.ok("POST /v1/showings/gala/cancel");
+  for (const { refund } of (await read.ok("GET /v1/refunds")).refunds)
+    await admin.ok(`POST /v1/refunds/${refund}/settle`);
+  await read.ok("GET /v1/events?limit=1000");
+  await admin.ok("POST /v1/archives", { names: ["gala"] });
+  await admin.ok("POST /v1/snapshots");
+  await read.ok("GET /v1/showings/gala");
+  await read.ok("GET /v1/status");
+
+  const { requests, requests_total, latency, gauges } = await read.ok("GET /v1/metrics");
+  assert.equal(requests.find((one) => one.operation === "lock" && one.status === "ok").count, 4);
+  assert.ok(requests_total > 4 && latency.buckets.at(-1).count <= latency.count);
+  assert.ok(latency.buckets.length > 5 && gauges.connections > 0 && "ring_depth_engine" in gauges);
+}
+
+test("a day at the shop uses every route, and each reply is as /openapi.json says", async (t) => {
+  const shop = await openWholeShop(t);
+  await addShowing(shop, "gala");
+  for (const part of [browse, buy, pay, study, administer]) await part(shop);
+
+  const { operations, seen } = shop.contract;
+  assert.deepEqual(
+    operations.map((one) => one.operationId).filter((id) => !seen.has(id)),
+    [],
+  );
+  for (const { operationId, responses } of operations) {
+    const own = responses[200].content["application/json"]?.schema.allOf[1];
+    assert.ok(!own || own.$ref || own.required?.length, `${operationId} has no schema`);
+  }
+});
+
+test("every route refuses a caller who lacks its role, or does not own the order", async (t) => {
+  const shop = await openWholeShop(t);
+  await addShowing(shop, "gala");
+  const before = await shop
+    .buyer("li")
+    .ok("POST /v1/orders", { showings: ["gala"], seats: ["A-1"] });
+  const wang = shop.buyer("wang");
+  const needs = Object.fromEntries(
+    Object.entries(access).flatMap(([who, ids]) => ids.map((id) => [id, who])),
+  );
+  assert.deepEqual(
+    shop.contract.operations.map((one) => one.operationId).sort(),
+    Object.keys(needs).sort(),
+  );
+
+  for (const { operationId, method, path, ...described } of shop.contract.operations) {
+    const who = needs[operationId];
+    const role = who.split(" ").at(-1);
+    const route = (order) =>
+      `${method} ${path.replace("{order}", order).replaceAll(/\{\w+\}/g, "1")}`;
+    assert.equal(described["x-role"] ?? described["x-audience"], role, operationId);
+    if (who === "signer") {
+      assertRefused(await shop.admin.send(route(), {}), 401, "unauthorized");
+      continue;
+    }
+    if (who === "anyone") {
+      assert.ok(![401, 403].includes((await shop.anyone.send(route())).status), operationId);
+      continue;
+    }
+
+    assertRefused(await shop.anyone.send(route(before.order)), 401, "unauthorized");
+    assertRefused(await shop.as("usher_made_up").send(route(before.order)), 401, "unauthorized");
+    for (const lesser of roles.slice(0, roles.indexOf(role))) {
+      assertRefused(await shop[lesser].send(route(before.order)), 403, "forbidden");
+    }
+    assert.ok(
+      ![401, 403].includes((await shop[role].send(route(randomUUID()))).status),
+      operationId,
+    );
+    if (who === role) {
+      assertRefused(await shop.buyer("li").send(route(before.order)), 403, "forbidden");
+    } else if (path.includes("{order}")) {
+      const body = operationId === "reissue" ? { code: "X" } : undefined;
+      const foreign = await wang.send(route(before.order), body);
+      assertRefused(foreign, 404, "unknown_order");
+      assert.deepEqual(foreign.body, (await wang.send(route(randomUUID()), body)).body);
+    }
+  }
+  assert.deepEqual(await shop.read.ok(`GET /v1/orders/${before.order}`), before);
+});
