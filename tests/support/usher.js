@@ -15,7 +15,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
-const executable = process.env.USHER_EXECUTABLE ?? join(root, "build/usher");
+export const executable = process.env.USHER_EXECUTABLE ?? join(root, "build/usher");
 const patienceMs = 60_000;
 
 /** The path of a file in examples/. */
@@ -41,11 +41,12 @@ export class UsherProcess {
   #child;
   #closed;
 
-  constructor(args, env = {}) {
+  /** `command` goes before `args`: another program, or usher inside a wrapper. */
+  constructor(args, env = {}, command = [executable]) {
     // The developer's own USHER_SERVER or USHER_TOKEN must not reach a test.
     const inherited = Object.entries(process.env).filter(([name]) => !name.startsWith("USHER_"));
     // Through setpriv the process ends with the test, even if that is killed.
-    this.#child = spawn("setpriv", ["--pdeathsig", "KILL", executable, ...args.map(String)], {
+    this.#child = spawn("setpriv", ["--pdeathsig", "KILL", ...command, ...args.map(String)], {
       env: { ...Object.fromEntries(inherited), ...env },
       stdio: ["ignore", "pipe", "pipe"],
     });
@@ -77,8 +78,12 @@ export class UsherProcess {
     return this.exit;
   }
 
+  signal(name) {
+    this.#child.kill(name);
+  }
+
   stop(signal = "SIGTERM") {
-    this.#child.kill(signal);
+    this.signal(signal);
     return this.wait();
   }
 }
@@ -97,7 +102,7 @@ export class Usher {
   static async start({ tokens = false, flags = [] } = {}) {
     const usher = new Usher();
     try {
-      usher.#flags = [...flags, ...(tokens ? ["--config", await usher.#makeTokens()] : [])];
+      usher.#flags = [...flags, ...(tokens ? ["--config", await usher.makeTokens()] : [])];
       await usher.serve();
     } catch (error) {
       await usher.stop();
@@ -122,9 +127,10 @@ export class Usher {
   }
 
   /** Starts any command, pointed at this server with the admin's token. */
-  spawn(args, env = {}) {
+  spawn(args, env = {}, command = undefined) {
     const token = this.tokens.admin ? { USHER_TOKEN: this.tokens.admin } : {};
-    const started = new UsherProcess(args, { USHER_SERVER: this.address, ...token, ...env });
+    const variables = { USHER_SERVER: this.address, ...token, ...env };
+    const started = new UsherProcess(args, variables, command);
     this.#processes.push(started);
     return started;
   }
@@ -160,7 +166,8 @@ export class Usher {
     rmSync(this.folder, { recursive: true, force: true, maxRetries: 3 });
   }
 
-  async #makeTokens() {
+  /** Fills `tokens`, and returns the path of a settings file that has them. */
+  async makeTokens() {
     const roles = ["read", "door", "sales", "admin"];
     const made = await Promise.all(
       roles.map((role) => this.ok("token", "new", role, "--role", role)),
