@@ -6,9 +6,9 @@
 
 #include <fmt/format.h>
 
-#include "cli/backup.hpp"
 #include "cli/replay_command.hpp"
 #include "cli/server_flags.hpp"
+#include "cluster/store_copy.hpp"
 #include "persistence/posix_disk.hpp"
 
 namespace usher::cli {
@@ -29,14 +29,14 @@ Outcome run_backup(const Arguments& arguments) {
   const bool existed = std::filesystem::exists(destination, ignored);
   const auto folder = persistence::open_posix_disk(destination, persistence::FolderAccess::kOwner);
   USHER_TRY(folder);
-  USHER_TRY(check_backup_folder(**folder));
+  USHER_TRY(cluster::check_backup_folder(**folder));
   // A limit on file size must give an error and not a signal.
   std::signal(SIGXFSZ, SIG_IGN);
 
   client::Client client(*options);
   SystemClock clock;
   SystemRandom random;
-  const auto backup = take_backup(
+  const auto backup = cluster::take_backup(
       [&](msg::Operation request) { return std::move(client.call_all({std::move(request)})[0]); },
       **folder, clock, random);
   if (!backup) {

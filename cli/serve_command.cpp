@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "cli/serve_settings.hpp"
-#include "server/serve.hpp"
+#include "cluster/serve_shard.hpp"
 #include "server/snapshot_process.hpp"
 
 // Read by jemalloc, where it is linked. Orders and their indexes are reached at random, and huge
@@ -33,7 +33,10 @@ Outcome run_serve(const Arguments& arguments) {
     return fresh->server.access;
   };
   const Result<void> served =
-      server::serve(settings->data_folder, settings->server, snapshotter, read_access);
+      settings->cluster.shard.empty()
+          ? server::serve(settings->data_folder, settings->server, snapshotter, read_access)
+          : cluster::serve_shard(settings->data_folder, settings->server, settings->cluster,
+                                 snapshotter, read_access);
   return served ? Outcome::done() : Outcome::failed("cannot_start", served.error().message);
 }
 

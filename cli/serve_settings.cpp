@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "cli/settings_file.hpp"
-#include "server/serve.hpp"
+#include "cluster/serve_shard.hpp"
 
 namespace usher::cli {
 namespace {
@@ -12,6 +12,10 @@ const char* placeholder(Setting::Kind kind) {
   switch (kind) {
     case Setting::Kind::address:
       return "HOST:PORT";
+    case Setting::Kind::addresses:
+      return "HOST:PORT[,...]";
+    case Setting::Kind::text:
+      return "TEXT";
     case Setting::Kind::path:
       return "PATH";
     case Setting::Kind::number:
@@ -94,6 +98,7 @@ Result<ServeSettings> read_serve_settings(const Arguments& arguments) {
     return Error{"name the data folder: give --data DIR, or `data` in the file of --config"};
   }
   USHER_TRY(load_certificate(settings));
+  USHER_TRY(cluster::check_settings(settings.cluster));
   return settings;
 }
 

@@ -73,16 +73,18 @@ Setting::Value boolean_value(auto place) {
           [=](const ServeSettings& settings) { return fmt::to_string(place(settings)); }};
 }
 
-Setting::Value path_value(auto place) {
-  return {Setting::Kind::path,
+Setting::Value text_value(auto place, Setting::Kind kind = Setting::Kind::text) {
+  return {kind,
           [=](std::string_view text, ServeSettings& settings) -> Result<void> {
             if (text.empty() || text.find('\0') != std::string_view::npos) {
-              return Error{"give a path"};
+              return Error{kind == Setting::Kind::path ? "give a path" : "give some text"};
             }
             place(settings) = text;
             return {};
           },
           [=](const ServeSettings& settings) { return place(settings); }};
 }
+
+Setting::Value path_value(auto place) { return text_value(place, Setting::Kind::path); }
 
 }  // namespace usher::cli

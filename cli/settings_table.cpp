@@ -33,6 +33,34 @@ Setting::Value address_value(auto host, auto port) {
           }};
 }
 
+Setting::Value advertise_value() {
+  return {Setting::Kind::address,
+          [](std::string_view text, ServeSettings& settings) -> Result<void> {
+            const auto address = client::parse_address(text);
+            if (!address) return Error{"give an address such as usher-1:7400"};
+            settings.cluster.advertise = client::to_string(*address);
+            return {};
+          },
+          USHER_AT(cluster.advertise)};
+}
+
+Setting::Value endpoints_value() {
+  return {Setting::Kind::addresses,
+          [](std::string_view text, ServeSettings& settings) -> Result<void> {
+            const auto addresses = client::parse_addresses(text);
+            if (!addresses || text.find("//") != std::string_view::npos) {
+              return Error{"give addresses such as etcd-1:2379,etcd-2:2379, without http://"};
+            }
+            std::vector<std::string>& endpoints = settings.cluster.etcd.endpoints = {};
+            for (const client::Address& address : *addresses)
+              endpoints.push_back(client::to_string(address));
+            return {};
+          },
+          [](const ServeSettings& settings) {
+            return fmt::to_string(fmt::join(settings.cluster.etcd.endpoints, ","));
+          }};
+}
+
 std::vector<Setting> make_settings_table() {
   constexpr Duration kCheck = std::chrono::milliseconds(250);
   constexpr std::uint64_t kGiB = 1024 * kMiB;
@@ -48,6 +76,30 @@ std::vector<Setting> make_settings_table() {
       {"tls.certificate", "--tls-certificate", "Take only TLS, with this PEM certificate chain",
        path_value(USHER_AT(certificate_file))},
       {"tls.key", "--tls-key", "The certificate's PEM key", path_value(USHER_AT(key_file))},
+      {"tls.peer_ca", "--tls-peer-ca", "Trust these PEM certificates in the shard's other engines",
+       path_value(USHER_AT(cluster.peer_ca_file))},
+
+      {"shard", "--shard", "Be an engine of this shard; needs --etcd",
+       text_value(USHER_AT(cluster.shard))},
+      {"advertise", "--advertise", "Where others reach this engine, if not where it listens",
+       advertise_value()},
+      {"etcd.endpoints", "--etcd", "The members of etcd", endpoints_value()},
+      {"etcd.prefix", "--etcd-prefix", "What Usher's keys begin with",
+       text_value(USHER_AT(cluster.etcd.prefix))},
+      {"etcd.lease", "--lease", "How long a silent leader keeps its shard",
+       amount_value({Setting::Kind::duration, 1000, 600'000, 1000}, USHER_AT(cluster.lease))},
+      {"etcd.quota", "--etcd-quota", "etcd's quota; at half of it new orders are refused",
+       amount_value(size_from(kMiB), USHER_AT(cluster.quota_bytes))},
+      {"etcd.ca", "--etcd-ca", "Use TLS to etcd, and trust these PEM certificates",
+       path_value(USHER_AT(cluster.etcd.ca_file))},
+      {"etcd.certificate", "--etcd-certificate", "A PEM client certificate for etcd",
+       path_value(USHER_AT(cluster.etcd.certificate_file))},
+      {"etcd.key", "--etcd-key", "That certificate's PEM key",
+       path_value(USHER_AT(cluster.etcd.key_file))},
+      {"etcd.user", "--etcd-user", "The user to be in etcd",
+       text_value(USHER_AT(cluster.etcd.user))},
+      {"etcd.password_file", "--etcd-password-file", "A file with that user's password",
+       path_value(USHER_AT(cluster.etcd.password_file))},
 
       {"threads.pin", "--no-pin", "Let every thread run on any processor",
        boolean_value(USHER_AT(server.pin_engine))},

@@ -8,6 +8,7 @@
 #include <string_view>
 
 #include "base/result.hpp"
+#include "cluster/settings.hpp"
 #include "server/settings.hpp"
 
 namespace usher::cli {
@@ -21,12 +22,13 @@ struct ServeSettings {
   std::string key_file;
   server::Settings server;
   persistence::SnapshotOptions snapshot;
+  cluster::Settings cluster;
 };
 
 struct Setting {
   // A path in the file counts from the file's folder. A boolean's flag is a switch that gives the
   // opposite of the default.
-  enum class Kind { address, path, number, size, duration, boolean };
+  enum class Kind { address, addresses, text, path, number, size, duration, boolean };
 
   // How a value goes into its place and comes out again, as text.
   struct Value {

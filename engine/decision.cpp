@@ -53,7 +53,8 @@ Result<Instant> read_record(Reader& reader, Decision& decision) {
   return at;
 }
 
-Result<void> replay(State& state, Sequence first, ByteView records, Sequence last) {
+Result<void> replay(State& state, Sequence first, ByteView records, Sequence last,
+                    const BeforeFiling& before_filing) {
   if (first > state.last.sequence + 1) {
     return Error{fmt::format("decisions {} to {} are missing", state.last.sequence + 1, first - 1)};
   }
@@ -66,6 +67,10 @@ Result<void> replay(State& state, Sequence first, ByteView records, Sequence las
     const auto at = read_record(reader, decision);
     if (!at) return failed(at.error());
     if (sequence <= state.last.sequence) continue;
+    if (const auto* filed = std::get_if<ShowingFiled>(&decision); filed && before_filing) {
+      const ShowingHandle showing = state.showings.find(filed->showing);
+      if (showing) USHER_TRY(before_filing(state, state.showings[showing].closure.frozen_by));
+    }
     if (const auto applied = apply_next(state, *at, decision); !applied)
       return failed(applied.error());
   }

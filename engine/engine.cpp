@@ -123,6 +123,10 @@ Instant Engine::advance(const Context& context, Bytes& records) {
   return orders.deadlines().next_wake(now, horizon);
 }
 
+Result<void> Engine::follow(Sequence first, ByteView records, const BeforeFiling& before_filing) {
+  return replay(*state_, first, records, UINT64_MAX, before_filing);
+}
+
 void Engine::prefetch(ByteView frame) const { prefetcher_.prefetch(*state_, frame); }
 
 Duration Engine::expiry_lag(Instant now) const { return state_->orders.deadlines().lag(now); }

@@ -10,6 +10,7 @@
 #include "base/sequence.hpp"
 #include "base/time.hpp"
 #include "base/zone.hpp"
+#include "engine/directory.hpp"
 #include "engine/limits.hpp"
 #include "engine/prefetcher.hpp"
 #include "engine/state_io.hpp"
@@ -17,7 +18,6 @@
 
 namespace usher::engine {
 
-struct Refused;
 class Throttle;
 
 // All that a decision may depend on, apart from the state and the request.
@@ -41,6 +41,8 @@ struct Context {
   // Requests come faster than they are decided, so new locks are shed.
   bool overloaded = false;
   decltype(&usher::local_day) local_day = usher::local_day;
+  // Null on a single server.
+  Directory* directory = nullptr;
 };
 
 // Runs requests and timers against a state: decides, applies, records, answers. It makes no
@@ -68,6 +70,9 @@ class Engine {
   // requests, and by the time that it returns: that is `now` if work is left, and never more than
   // a quarter of a second away.
   Instant advance(const Context& context, Bytes& records);
+
+  // Takes over what another engine has decided, as replay() does.
+  Result<void> follow(Sequence first, ByteView records, const BeforeFiling& before_filing);
 
   // How long the most overdue lock has been waiting for advance().
   Duration expiry_lag(Instant now) const;

@@ -9,20 +9,11 @@
 
 #include "base/result.hpp"
 #include "engine/engine.hpp"
+#include "engine/refused.hpp"
 #include "engine/state.hpp"
 #include "schemas/messages.hpp"
 
 namespace usher::engine {
-
-using msg::Status;
-
-struct Refused {
-  Status status{};
-  msg::Refusal facts;
-};
-
-template <class T>
-using Checked = Result<T, Refused>;
 
 inline Refused refuse(Status status, std::string message) {
   return {status, {.message = std::move(message)}};

@@ -35,9 +35,13 @@ struct StateSummary {
 // Takes constant time.
 StateSummary summarize(const State& state);
 
+// Called at the last moment at which the state has all the orders of the archive of that number.
+using BeforeFiling = std::function<Result<void>(const State&, Sequence archive)>;
+
 // Applies whole records, of which the first has the sequence `first`. It passes over those that
 // the state already has, and stops after `last`. After an error the state must be thrown away.
-Result<void> replay(State& state, Sequence first, ByteView records, Sequence last = UINT64_MAX);
+Result<void> replay(State& state, Sequence first, ByteView records, Sequence last = UINT64_MAX,
+                    const BeforeFiling& before_filing = {});
 
 // Calls `use` with each record's sequence and a one-line JSON object of its fields.
 Result<void> print_records(Sequence first, ByteView records,

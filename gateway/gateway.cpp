@@ -25,9 +25,11 @@ msg::Refusal past_unread(std::string_view whose, std::string limit, std::size_t 
 
 using Phase = Connection::Phase;
 
-Gateway::Gateway(const Limits& limits, const Uuid& store, const Clock& clock, RequestRing& ring)
+Gateway::Gateway(const Limits& limits, const Uuid& store, const Clock& clock, RequestRing& ring,
+                 std::string shard)
     : limits_(limits),
       store_(store),
+      shard_(std::move(shard)),
       clock_(clock),
       ring_(ring),
       requests_(ring, 0),
@@ -172,6 +174,16 @@ void Gateway::stop() {
     } else if (connection.phase == Phase::lingering) {
       connection.read_deadline = now + limits_.stop_linger_time;
     }
+  }
+}
+
+void Gateway::abandon(msg::Status status, const msg::Refusal& refusal) {
+  stop();
+  for (Connection& connection : table_) {
+    if (!connection.link || connection.phase != Phase::closing) continue;
+    if (std::exchange(connection.evicted, true)) continue;
+    connection.owed = 0;
+    refuse(connection, status, refusal);
   }
 }
 

@@ -31,7 +31,8 @@ class Gateway {
   static constexpr Duration kCheckInterval{250};
 
   // It becomes stage 0 of the ring. The clock and the ring must outlive it.
-  Gateway(const Limits& limits, const Uuid& store, const Clock& clock, RequestRing& ring);
+  Gateway(const Limits& limits, const Uuid& store, const Clock& clock, RequestRing& ring,
+          std::string shard = {});
   Gateway(const Gateway&) = delete;
   Gateway& operator=(const Gateway&) = delete;
   ~Gateway();
@@ -63,6 +64,9 @@ class Gateway {
 
   // Takes no more requests. Each connection closes once it has the replies that it is owed.
   void stop();
+
+  // Stops, and ends each connection with this refusal in place of the replies that it is owed.
+  void abandon(msg::Status status, const msg::Refusal& refusal);
 
   // Whether another round would do something even with no new event or reply.
   bool has_work() const;
@@ -101,6 +105,7 @@ class Gateway {
 
   const Limits limits_;
   const Uuid store_;
+  const std::string shard_;
   const Clock& clock_;
   const RequestRing& ring_;
   RequestRing::Cursor requests_;

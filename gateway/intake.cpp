@@ -187,7 +187,8 @@ void Gateway::greet(Connection& connection, const msg::RequestHeader& header, By
                              .server_version = std::string(release_version()),
                              .store = store_,
                              .role = token->role,
-                             .max_frame_bytes = connection.max_frame_bytes};
+                             .max_frame_bytes = connection.max_frame_bytes,
+                             .shard = shard_};
   send(connection, encoder_.encode(msg::Reply{.id = header.id, .body = welcome}));
 }
 

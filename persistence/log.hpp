@@ -10,8 +10,7 @@ namespace usher::persistence {
 
 // Where decisions become durable. One append is in flight at a time, and one thread drives it.
 //
-// An error from any call is final: what reached the disk is unknown, so the process must end
-// without another reply.
+// An error from any call is final: what reached the disk is unknown, so no other reply may leave.
 class Log {
  public:
   virtual ~Log() = default;
@@ -31,6 +30,11 @@ class Log {
   // torn write. Call it when idle and at shutdown, with no append in flight. It blocks, and does
   // nothing if there has been no append since the last seal.
   virtual Result<void> seal() = 0;
+
+  // Whether another writer may take the log over. If so, a reply that saw only durable decisions
+  // may still be stale, until an append or a confirm() that began after it has succeeded.
+  virtual bool is_shared() const { return false; }
+  virtual Result<void> confirm() { return {}; }
 };
 
 }  // namespace usher::persistence

@@ -35,7 +35,7 @@ bool has_own_prefix(std::string_view name) {
 }
 
 bool is_draft(std::string_view name) {
-  return name.ends_with(kDraftSuffix) && has_own_prefix(name);
+  return name.ends_with(kDraftSuffix) && (has_own_prefix(name) || name.starts_with("usher.shard"));
 }
 
 Result<void> remove_drafts(Disk& disk, std::string_view prefix) {

@@ -22,7 +22,8 @@ Result<engine::StatePtr> load_newest_snapshot(Disk& disk, const StoreIdentity& s
 }
 
 Result<Rebuilt> rebuild(Disk& disk, const StoreIdentity& store, std::uint64_t hash_seed,
-                        std::optional<Sequence> durable, Sequence latest_snapshot) {
+                        std::optional<Sequence> durable, Sequence latest_snapshot,
+                        const engine::BeforeFiling& before_filing) {
   std::vector<DamagedSnapshot> damaged;
   auto loaded = load_newest_snapshot(disk, store, hash_seed, latest_snapshot, damaged);
   USHER_TRY(loaded);
@@ -36,20 +37,21 @@ Result<Rebuilt> rebuild(Disk& disk, const StoreIdentity& store, std::uint64_t ha
     if (base == 0 && damaged.empty()) causes = "there is no snapshot, and ";
     return Error{causes + reader.error().message};
   }
-  const auto replayed = replay_journal(disk, *reader, *state, durable);
+  const auto replayed = replay_journal(disk, *reader, *state, durable, before_filing);
   USHER_TRY(replayed);
   return Rebuilt{std::move(state), *std::move(reader), base, std::move(damaged), *replayed};
 }
 
 Result<std::uint64_t> replay_journal(const Disk& disk, JournalReader& reader, engine::State& state,
-                                     std::optional<Sequence> durable) {
+                                     std::optional<Sequence> durable,
+                                     const engine::BeforeFiling& before_filing) {
   const Sequence last = durable.value_or(UINT64_MAX);
   for (std::uint64_t bytes = 0;;) {
     const auto next = durable ? reader.next(*durable) : reader.next_if_valid();
     USHER_TRY(next);
     if (!*next) return bytes;
     const Append& found = **next;
-    Result<void> applied = engine::replay(state, found.first, found.records, last);
+    Result<void> applied = engine::replay(state, found.first, found.records, last, before_filing);
     if (applied && engine::summarize(state).sequence != std::min(found.last, last)) {
       applied = Error{"the frame holds another number of records than its header says"};
     }

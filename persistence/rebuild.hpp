@@ -38,11 +38,13 @@ Result<engine::StatePtr> load_newest_snapshot(Disk& disk, const StoreIdentity& s
 // Loads the newest good snapshot, and replays the journal up to `durable`, or with none for as
 // long as the frames are valid. Without a good snapshot the journal must reach back to decision 1.
 Result<Rebuilt> rebuild(Disk& disk, const StoreIdentity& store, std::uint64_t hash_seed,
-                        std::optional<Sequence> durable, Sequence latest_snapshot = UINT64_MAX);
+                        std::optional<Sequence> durable, Sequence latest_snapshot = UINT64_MAX,
+                        const engine::BeforeFiling& before_filing = {});
 
 // The replay alone. Returns how many record bytes it read.
 Result<std::uint64_t> replay_journal(const Disk& disk, JournalReader& reader, engine::State& state,
-                                     std::optional<Sequence> durable);
+                                     std::optional<Sequence> durable,
+                                     const engine::BeforeFiling& before_filing = {});
 
 // A snapshot, even a damaged one, proves that the journal once reached its sequence. It is an
 // error if the valid frames end before that.

@@ -1,5 +1,8 @@
 #include "persistence/snapshot.hpp"
 
+#include <algorithm>
+
+#include "persistence/archive_file.hpp"
 #include "persistence/new_file.hpp"
 #include "persistence/rebuild.hpp"
 #include "persistence/retention.hpp"
@@ -23,7 +26,14 @@ Result<SnapshotReport> take_snapshot(Disk& disk, Clock& clock, Random& random, S
   USHER_TRY(store);
   USHER_TRY(remove_drafts(disk, "snapshot-"));
   USHER_TRY(remove_drafts(disk, "archive-"));
-  const auto rebuilt = rebuild(disk, *store, random.next(), durable);
+  // A standby replays the filing of archives that only its leader has written.
+  const auto write_missing = [&](const engine::State& state, Sequence archive) -> Result<void> {
+    const auto written = list_numbers(disk, FileKind::kArchive);
+    USHER_TRY(written);
+    if (std::ranges::binary_search(*written, archive)) return {};
+    return write_pending_archives(disk, clock, random, *store, state, options);
+  };
+  const auto rebuilt = rebuild(disk, *store, random.next(), durable, UINT64_MAX, write_missing);
   USHER_TRY(rebuilt);
 
   SnapshotReport report{.sequence = engine::summarize(*rebuilt->state).sequence,

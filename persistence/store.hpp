@@ -19,6 +19,9 @@
 
 namespace usher::persistence {
 
+// A folder with this file belongs to a shard, and must not be served alone.
+inline constexpr const char* kShardFile = "usher.shard";
+
 struct RecoveryReport {
   Uuid store_id;
   // Whether the folder held no store before.

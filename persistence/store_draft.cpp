@@ -20,11 +20,13 @@ Result<void> drop_caches(Disk& disk) {
 
 }  // namespace
 
-StoreDraft::StoreDraft(Disk& disk, Clock& clock, Random& random, const StoreIdentity& original)
+StoreDraft::StoreDraft(Disk& disk, Clock& clock, Random& random, const StoreIdentity& original,
+                       StoreId id)
     : disk_(disk),
       clock_(clock),
       random_(random),
-      store_{random.uuid(), original.block_bytes, original.frame_bytes} {}
+      store_{id == StoreId::kSame ? original.id : random.uuid(), original.block_bytes,
+             original.frame_bytes} {}
 
 Result<void> StoreDraft::begin_with(const engine::State& state) {
   USHER_CHECK(sequence_ == 0);

@@ -14,15 +14,18 @@ namespace usher::persistence {
 // While a folder has this file and no store file, it is a backup that was never finished.
 inline constexpr const char* kUnfinishedBackup = "backup-is-unfinished";
 
+enum class StoreId : std::uint8_t { kNew, kSame };
+
 // Writes a store that carries on another's history, as a backup or a repair does. That history may
 // go on differently from here, so the store gets an id of its own: clients then know that the plans
-// and sequences they remember may mean something else.
+// and sequences they remember may mean something else. Only a standby's copy keeps the id.
 //
 // No server starts on the folder until finish() has succeeded. After an error, throw it away.
 class StoreDraft {
  public:
   // It takes its sizes from `original`. The disk, the clock and the random source must outlive it.
-  StoreDraft(Disk& disk, Clock& clock, Random& random, const StoreIdentity& original);
+  StoreDraft(Disk& disk, Clock& clock, Random& random, const StoreIdentity& original,
+             StoreId id = StoreId::kNew);
 
   // Call it at most once, and first. It replaces any snapshot of that sequence.
   Result<void> begin_with(const engine::State& state);

@@ -23,6 +23,13 @@ Instant EngineClock::read() {
   return time();
 }
 
+void EngineClock::restart(std::optional<Duration> offset, Instant last_decided_at) {
+  boot_ = clock_.boot();
+  run_ = {};
+  start_ = std::max(offset ? Instant(std::chrono::floor<Duration>(boot_) + *offset) : clock_.wall(),
+                    last_decided_at);
+}
+
 Result<void> check_clock(Instant wall, Instant last_decided_at) {
   if (last_decided_at == Instant() || wall - last_decided_at <= std::chrono::days(365)) return {};
   return Error{fmt::format(

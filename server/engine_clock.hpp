@@ -1,6 +1,7 @@
 #pragma once
 
 #include <chrono>
+#include <optional>
 
 #include "base/clock.hpp"
 #include "base/result.hpp"
@@ -20,6 +21,13 @@ class EngineClock {
   // Never less than before.
   Instant read();
 
+  // Engine time less the boot clock, as of the last read().
+  Duration offset() const {
+    return time().time_since_epoch() - std::chrono::floor<Duration>(boot_);
+  }
+  // For a standby, which has decided nothing: starts again at that offset, or else at wall time.
+  void restart(std::optional<Duration> offset, Instant last_decided_at);
+
   // Wall time less engine time, as of the last read().
   Duration skew() const { return skew_; }
 
@@ -27,7 +35,7 @@ class EngineClock {
   Instant time() const { return start_ + std::chrono::floor<Duration>(run_); }
 
   const Clock& clock_;
-  const Instant start_;
+  Instant start_;
   std::chrono::nanoseconds boot_;
   std::chrono::nanoseconds run_{0};
   Duration skew_{0};

@@ -9,7 +9,7 @@
 namespace usher::server {
 
 EngineStage::EngineStage(Pipeline& pipeline, engine::StatePtr state, const engine::Limits& limits,
-                         const Uuid& store, const Clock& clock, Random& random)
+                         const Uuid& store, const Clock& clock, Random& random, Replica* replica)
     : pipeline_(pipeline),
       requests_(pipeline.requests, 1),
       batches_(pipeline.batches, 0),
@@ -21,6 +21,7 @@ EngineStage::EngineStage(Pipeline& pipeline, engine::StatePtr state, const engin
       clock_(clock, engine::summarize(engine_.state()).last_decided_at),
       started_at_(clock_.read()),
       random_(random),
+      replica_(replica),
       waiters_(pipeline.limits.waiters, pipeline.limits.waiters_per_connection),
       event_polls_(waiters_, store),
       seat_watches_(waiters_, to_ms(started_at_)) {}
@@ -30,13 +31,18 @@ EngineStage::Step EngineStage::step() {
     return {.blocked = true, .wait = std::chrono::seconds(1)};
   }
   Batch& batch = batches_[0];
+  batch.first = engine::summarize(state()).sequence + 1;
+  // A standby's last step sets its clock, so the first that leads must do as much.
+  const bool followed = replica_ != nullptr && !std::exchange(leads_, replica_->leads);
+  const bool is_behind = (followed || !leads_) && follow_leader(batch);
   engine::Context context = make_context();
+  if (replica_ != nullptr && leads_) replica_->time_offset = clock_.offset();
   context.overloaded = is_overloaded(context.now);
   const std::uint64_t taken_before = requests_.position();
   const std::uint64_t checks = pipeline_.checks_asked;
 
-  batch.first = engine::summarize(state()).sequence + 1;
-  Instant next_due = engine_.advance(context, batch.records);
+  Instant next_due =
+      leads_ ? engine_.advance(context, batch.records) : context.now + std::chrono::seconds(1);
   if (witness_) witness_({context, batch.records});
   // An errand's answer may fill a batch, so under load the two take turns at going first.
   const bool errands_first = batches_.position() % 2 == 0;
@@ -62,7 +68,7 @@ EngineStage::Step EngineStage::step() {
   }
   requests_.publish();
   const bool has_more =
-      has_requests() || snapshot_orders_.has_answers() || folder_reads_.has_answers();
+      is_behind || has_requests() || snapshot_orders_.has_answers() || folder_reads_.has_answers();
   return {.published = batches_.publish(),
           .ordered_snapshot = snapshot_orders_.publish(),
           .ordered_read = folder_reads_.publish(),
@@ -72,7 +78,7 @@ EngineStage::Step EngineStage::step() {
 engine::Context EngineStage::make_context() {
   const MemoryLevel memory = pipeline_.memory;
   const bool disk_low = pipeline_.disk_low;
-  return {
+  engine::Context context{
       .now = clock_.read(),
       .random = random_,
       .limits = limits_,
@@ -82,6 +88,14 @@ engine::Context EngineStage::make_context() {
       .capacity_allowed = disk_low ? pipeline_.min_free_disk_bytes : pipeline_.memory_limit_bytes,
       // A snapshot is written only after the archives of the showings that are frozen in it.
       .filed_through = pipeline_.snapshot_sequence};
+  if (replica_ == nullptr) return context;
+  context.directory = &replica_->directory;
+  if (const std::uint64_t limit = replica_->log_full_at_bytes; limit != 0) {
+    context.at_capacity = "the shard's log in etcd is nearly full";
+    context.capacity_limit = "etcd_quota";
+    context.capacity_allowed = limit;
+  }
+  return context;
 }
 
 // A ring that is full for a moment is a burst, and clears by itself.
@@ -156,6 +170,11 @@ void EngineStage::answer(const gateway::RequestSlot& slot, const engine::Context
   const msg::Request& request = decoder_.decode(slot.frame());
   // Not std::holds_alternative, which this standard library answers with a loop over all the types.
   const msg::OperationType type = request.body.index();
+  if (!leads_ || type == msg::operation_type<msg::GetShardMap>() ||
+      type == msg::operation_type<msg::PlaceVenue>()) {
+    if (const auto reply = answer_for_shard(request))
+      return add_reply(slot.connection, type, *reply, batch);
+  }
   if (type == msg::operation_type<msg::TakeSnapshot>()) {
     place_errand(snapshot_orders_, slot.connection, request, batch);
   } else if (type == msg::operation_type<msg::ReadEvents>()) {
@@ -208,14 +227,17 @@ void EngineStage::update_meters(const engine::Context& context, const Batch& bat
   meters.showings.set(summary.showings);
   meters.orders.set(summary.orders);
   meters.refunds_due.set(summary.refunds_due);
-  meters.expiry_lag.set(engine_.expiry_lag(context.now));
+  meters.leads.set(leads_);
+  meters.expiry_lag.set(leads_ ? engine_.expiry_lag(context.now) : Duration(0));
   meters.clock_skew.set(clock_.skew());
   meters.at_capacity.set(!context.at_capacity.empty());
 }
 
 msg::ServerStatus EngineStage::status(Instant now) const {
   const engine::StateSummary summary = engine::summarize(state());
-  return {.role = msg::ServerRole::single,
+  return {.role = replica_ == nullptr ? msg::ServerRole::single
+                  : leads_            ? msg::ServerRole::leader
+                                      : msg::ServerRole::standby,
           .sequence = summary.sequence,
           .server_version = std::string(release_version()),
           .store = store_,
@@ -226,7 +248,9 @@ msg::ServerStatus EngineStage::status(Instant now) const {
           .orders = summary.orders,
           .refunds_due = summary.refunds_due,
           .snapshot_sequence = pipeline_.snapshot_sequence,
-          .resident_bytes = pipeline_.resident_bytes};
+          .resident_bytes = pipeline_.resident_bytes,
+          .shard = replica_ ? replica_->shard : "",
+          .leader = replica_ ? replica_->leader.get() : ""};
 }
 
 }  // namespace usher::server

@@ -13,6 +13,7 @@
 #include "server/engine_clock.hpp"
 #include "server/event_polls.hpp"
 #include "server/pipeline.hpp"
+#include "server/replica.hpp"
 #include "server/seat_watches.hpp"
 
 namespace usher::server {
@@ -42,9 +43,9 @@ class EngineStage {
   };
   using Witness = std::function<void(const Call&)>;
 
-  // The pipeline, the clock and the random source must outlive it.
+  // The pipeline, the clock, the random source and any replica must outlive it.
   EngineStage(Pipeline& pipeline, engine::StatePtr state, const engine::Limits& limits,
-              const Uuid& store, const Clock& clock, Random& random);
+              const Uuid& store, const Clock& clock, Random& random, Replica* replica = nullptr);
 
   // Makes at most one batch, all at one instant of engine time: due timers, then requests.
   Step step();
@@ -65,6 +66,10 @@ class EngineStage {
   void place_errand(ErrandDesk& desk, gateway::ConnectionId connection, const msg::Request& request,
                     Batch& batch);
   void collect_errands(Batch& batch);
+  // In engine_stage_replica.cpp. The first replays one run, and says if more wait. The second
+  // answers a standby's requests, and those about shards.
+  bool follow_leader(Batch& batch);
+  std::optional<msg::Reply> answer_for_shard(const msg::Request& request) const;
   // In engine_stage_waits.cpp: requests that wait for events, or for seats to change.
   void read_events(gateway::ConnectionId connection, const msg::Request& request, Instant now,
                    Batch& batch);
@@ -91,6 +96,9 @@ class EngineStage {
   EngineClock clock_;
   const Instant started_at_;
   Random& random_;
+  Replica* const replica_;
+  // For the whole of a step.
+  bool leads_ = true;
   Waiters waiters_;
   EventPolls event_polls_;
   SeatWatches seat_watches_;

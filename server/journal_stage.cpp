@@ -22,11 +22,13 @@ Result<JournalStage::Step> JournalStage::step() {
   // All that these saw is durable already.
   std::size_t reads = 0;
   while (reads < waiting && batches_[reads].records.empty()) ++reads;
-  if (reads > 0) {
+  // In a shared log, a commit that is waiting confirms them at no cost.
+  if (reads > 0 && (reads == waiting || !log_.is_shared())) {
+    USHER_TRY(log_.confirm());
     batches_.advance(reads);
     return Step{.released = batches_.publish()};
   }
-  return waiting > 0 ? begin_commit(waiting) : rest();
+  return waiting > 0 ? begin_commit(reads, waiting) : rest();
 }
 
 Result<void> JournalStage::seal() {
@@ -43,10 +45,10 @@ Result<JournalStage::Step> JournalStage::rest() {
   return Step{};
 }
 
-Result<JournalStage::Step> JournalStage::begin_commit(std::size_t waiting) {
+Result<JournalStage::Step> JournalStage::begin_commit(std::size_t reads, std::size_t waiting) {
   const std::size_t limit_bytes = log_.commit_bytes();
-  std::size_t count = 1;
-  std::size_t bytes = batches_[0].records.size();
+  std::size_t count = reads + 1;
+  std::size_t bytes = batches_[reads].records.size();
   while (count < waiting && bytes + batches_[count].records.size() <= limit_bytes) {
     bytes += batches_[count++].records.size();
   }

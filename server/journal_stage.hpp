@@ -14,7 +14,7 @@ namespace usher::server {
 // The gate for all replies. It commits the records of the waiting batches together, one commit at
 // a time, and passes each batch on once it and all before it are durable.
 //
-// After an error it must not be called again, and the process must end.
+// After an error it must not be called again, and no other reply may leave.
 class JournalStage {
  public:
   struct Step {
@@ -41,7 +41,7 @@ class JournalStage {
 
  private:
   Result<Step> rest();
-  Result<Step> begin_commit(std::size_t waiting);
+  Result<Step> begin_commit(std::size_t reads, std::size_t waiting);
   Result<Step> poll_commit();
   ByteView join_records(std::size_t count);
 

@@ -1,6 +1,7 @@
 // Lines for the operator, on stderr. Thread-safe, and never called on the path of a request.
 #pragma once
 
+#include <string>
 #include <string_view>
 
 namespace usher::server {
@@ -13,5 +14,12 @@ void silence_log();
 
 // Ends the process at once, with exit code 1. No other thread gets to finish anything.
 [[noreturn]] void log_and_die(std::string_view message);
+
+void die_if_disk_failed(const auto& result) {
+  if (result) return;
+  log_and_die(result.error().message +
+              "; stopping, because what is on disk is no longer known. Nothing that was confirmed "
+              "is lost: mend the disk and start the server again");
+}
 
 }  // namespace usher::server

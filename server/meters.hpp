@@ -46,6 +46,7 @@ struct alignas(kCacheLineBytes) EngineMeters {
   Gauge<Duration> expiry_lag;
   Gauge<Duration> clock_skew;
   Gauge<bool> at_capacity;
+  Gauge<bool> leads;
   gateway::RequestCounts requests;
 };
 

@@ -116,6 +116,8 @@ void report_engine(MetricsPage& page, const EngineMeters& engine) {
              in_seconds(engine.expiry_lag.get()));
   page.gauge("clock_skew_seconds", "Wall time less engine time.",
              in_seconds(engine.clock_skew.get()));
+  page.gauge("leading", "1 on a single server or a leader, and 0 on a standby.",
+             engine.leads.get());
   page.gauge("at_capacity", "1 while new orders are refused for want of memory or disk.",
              engine.at_capacity.get());
 }

@@ -103,6 +103,9 @@ struct Pipeline {
   std::atomic<MemoryLevel> memory = MemoryLevel::ample;
   std::atomic<bool> disk_low = false;
 
+  // Set by the engine stage: a snapshot that reaches this decision is due.
+  std::atomic<Sequence> snapshot_wanted_at = 0;
+
   // Raised by each HealthCheck. The engine stage then makes a batch, even an empty one, and says
   // how many batches and how many checks that makes.
   alignas(kCacheLineBytes) std::atomic<std::uint64_t> checks_asked = 0;

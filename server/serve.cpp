@@ -17,19 +17,6 @@
 namespace usher::server {
 namespace {
 
-void log_recovery(const std::string& folder, const persistence::RecoveryReport& report,
-                  std::chrono::duration<double> took) {
-  for (const std::string& warning : report.warnings) log_warning(warning);
-  log_info(fmt::format("Usher {} {} the store {} in {}", release_version(),
-                       report.created ? "created" : "opened", to_string(report.store_id), folder));
-  if (report.created) return;
-  log_info(fmt::format("recovered to sequence {} in {:.2f} s: {} decisions replayed after {}",
-                       report.sequence, took.count(), report.sequence - report.snapshot_sequence,
-                       report.snapshot_sequence == 0
-                           ? "no snapshot"
-                           : fmt::format("the snapshot at {}", report.snapshot_sequence)));
-}
-
 // Clients must not take the descriptors that the journal needs for its next segment.
 void fit_connections_to_descriptors(gateway::Limits& limits) {
   constexpr std::uint64_t kOwnDescriptors = 48;
@@ -42,31 +29,31 @@ void fit_connections_to_descriptors(gateway::Limits& limits) {
                           limits.connections, descriptors));
 }
 
-// Threads started later inherit the mask.
-sigset_t block_signals(std::initializer_list<int> numbers) {
+sigset_t signal_set(std::initializer_list<int> numbers) {
   sigset_t signals;
   ::sigemptyset(&signals);
   for (const int number : numbers) ::sigaddset(&signals, number);
-  ::pthread_sigmask(SIG_BLOCK, &signals, nullptr);
   return signals;
 }
 
-void reload_access(Server& server, Access& current, const Result<Access>& fresh) {
-  const Result<void> allowed = fresh ? check_reload(current, *fresh) : fresh.error();
-  if (!allowed) {
-    log_warning("nothing was reloaded: " + allowed.error().message);
-    return;
-  }
-  current = *fresh;
-  server.set_access(current);
-  log_info(fmt::format("reloaded {} tokens{}; other settings change only at a restart",
-                       current.tokens.size(), current.tls ? " and the certificate" : ""));
+// Threads started later inherit the mask.
+void block_signals(std::initializer_list<int> numbers) {
+  const sigset_t signals = signal_set(numbers);
+  ::pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+}
+
+Result<void> check_stands_alone(persistence::Disk& disk) {
+  if (!disk.open(persistence::kShardFile, persistence::OpenMode::kRead)) return {};
+  return Error{
+      fmt::format("{} belongs to a shard, and alone it would sell the same seats again: give "
+                  "--etcd and --shard. "
+                  "If the shard is gone for good, delete {}",
+                  disk.folder(), disk.path(persistence::kShardFile))};
 }
 
 }  // namespace
 
-Result<void> serve(const std::string& folder, Settings settings, Snapshotter& snapshotter,
-                   const std::function<Result<Access>()>& read_access) {
+Result<void> prepare_to_serve(Settings& settings) {
   // A log that nobody reads, or a limit on file size, must give an error and not a signal.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
@@ -78,27 +65,75 @@ Result<void> serve(const std::string& folder, Settings settings, Snapshotter& sn
   const Result<bool> is_loopback = gateway::TcpTransport::is_loopback(settings.host, settings.port);
   USHER_TRY(is_loopback);
   USHER_TRY(check_exposure(settings.access, settings.host, *is_loopback));
+  fit_connections_to_descriptors(settings.gateway);
+  return {};
+}
 
+void hold_stop_signals() { block_signals({SIGTERM, SIGINT}); }
+
+int wait_for_signal(Duration wait) {
+  const sigset_t signals = signal_set({SIGTERM, SIGINT, SIGHUP});
+  const timespec timeout{wait.count() / 1000, wait.count() % 1000 * 1'000'000};
+  const int received = std::max(::sigtimedwait(&signals, nullptr, &timeout), 0);
+  if (received == SIGTERM || received == SIGINT) {
+    log_info(fmt::format("stopping on {}", received == SIGINT ? "SIGINT" : "SIGTERM"));
+  }
+  return received;
+}
+
+void log_recovery(const persistence::Store& store, std::chrono::duration<double> took) {
+  const persistence::RecoveryReport& report = store.report;
+  for (const std::string& warning : report.warnings) log_warning(warning);
+  log_info(fmt::format("Usher {} {} the store {} in {}", release_version(),
+                       report.created ? "created" : "opened", to_string(report.store_id),
+                       store.disk->folder()));
+  if (report.created) return;
+  log_info(fmt::format("recovered to sequence {} in {:.2f} s: {} decisions replayed after {}",
+                       report.sequence, took.count(), report.sequence - report.snapshot_sequence,
+                       report.snapshot_sequence == 0
+                           ? "no snapshot"
+                           : fmt::format("the snapshot at {}", report.snapshot_sequence)));
+}
+
+bool reload_access(Access& current, const ReadAccess& read_access) {
+  const Result<Access> fresh = read_access();
+  const Result<void> allowed = fresh ? check_reload(current, *fresh) : fresh.error();
+  if (!allowed) {
+    log_warning("nothing was reloaded: " + allowed.error().message);
+    return false;
+  }
+  current = *fresh;
+  return true;
+}
+
+void log_reload(const Access& access) {
+  log_info(fmt::format("reloaded {} tokens{}; other settings change only at a restart",
+                       access.tokens.size(), access.tls ? " and the certificate" : ""));
+}
+
+Result<void> serve(const std::string& folder, Settings settings, Snapshotter& snapshotter,
+                   const ReadAccess& read_access) {
+  USHER_TRY(prepare_to_serve(settings));
   SystemClock clock;
   SystemRandom random;
   const auto began = clock.boot();
   const auto disk = persistence::open_posix_disk(folder, persistence::FolderAccess::kOwner);
   USHER_TRY(disk);
+  USHER_TRY(check_stands_alone(**disk));
   auto store = persistence::open_store(**disk, clock, random, settings.store);
   USHER_TRY(store);
-  log_recovery(folder, store->report, clock.boot() - began);
-  fit_connections_to_descriptors(settings.gateway);
+  log_recovery(*store, clock.boot() - began);
 
-  // Until here the first two simply end the process, which recovery is safe against.
-  const sigset_t signals = block_signals({SIGTERM, SIGINT, SIGHUP});
-
+  // Until here they simply end the process, which recovery is safe against.
+  hold_stop_signals();
   const auto server = Server::start(settings, std::move(*store), clock, snapshotter);
   USHER_TRY(server);
-  int received = 0;
-  while (::sigwait(&signals, &received) == 0 && received == SIGHUP) {
-    reload_access(**server, settings.access, read_access());
+  for (int received = 0; received == 0 || received == SIGHUP;) {
+    received = wait_for_signal(std::chrono::hours(1));
+    if (received != SIGHUP || !reload_access(settings.access, read_access)) continue;
+    (*server)->set_access(settings.access);
+    log_reload(settings.access);
   }
-  log_info(fmt::format("stopping on {}", received == SIGINT ? "SIGINT" : "SIGTERM"));
   return {};
 }
 

@@ -27,26 +27,22 @@ namespace {
 // The steps of a shutdown, in order.
 enum class Phase : std::uint8_t { serving, draining, engine_ends, journal_ends, all_end };
 
-void die_if_failed(const auto& result) {
-  if (result) return;
-  log_and_die(result.error().message +
-              "; stopping, because what is on disk is no longer known. Nothing that was confirmed "
-              "is lost: mend the disk and start the server again");
-}
-
 class ThreadedServer final : public Server {
  public:
   ThreadedServer(const Settings& settings, persistence::Store store, Clock& clock,
-                 Snapshotter& snapshotter, std::unique_ptr<gateway::TcpTransport> transport)
+                 Snapshotter& snapshotter, std::unique_ptr<gateway::TcpTransport> transport,
+                 Replica* replica)
       : busy_poll_(settings.busy_poll),
+        replica_(replica),
         store_(std::move(store)),
         transport_(std::move(transport)),
         pipeline_(settings.pipeline),
-        gateway_(settings.gateway, store_.report.store_id, clock, pipeline_.requests),
+        gateway_(settings.gateway, store_.report.store_id, clock, pipeline_.requests,
+                 replica ? replica->shard : ""),
         replies_(pipeline_, gateway_),
         latency_(pipeline_, clock),
         engine_(pipeline_, std::move(store_.state), settings.engine, store_.report.store_id, clock,
-                random_),
+                random_, replica),
         journal_(pipeline_, *store_.log, store_.report.sequence, settings.journal, clock),
         snapshots_(pipeline_, store_.report.snapshot_sequence, store_.report.replayed_bytes,
                    settings.snapshots, snapshotter, clock),
@@ -61,7 +57,7 @@ class ThreadedServer final : public Server {
 
   void launch(const Placement& placement) {
     // So that the very first request meets a true account of disk and memory.
-    die_if_failed(housekeeper_.step());
+    die_if_disk_failed(housekeeper_.step());
     transport_->attach(gateway_);
     const auto spawn = [this](const char* name, const Cpus& cpus, void (ThreadedServer::*loop)()) {
       return std::thread([this, name, cpus, loop] {
@@ -118,7 +114,28 @@ class ThreadedServer final : public Server {
     done.wait();
   }
 
+  Sequence durable_sequence() const override { return pipeline_.durable_sequence; }
+  void wake() override { engine_bell_.ring(); }
+
+  bool settle(Duration patience) override {
+    HealthCheck check(pipeline_, clock_, patience);
+    wake();
+    while (!is_deposed()) {
+      if (const auto verdict = check.poll()) return verdict->ok();
+      std::this_thread::sleep_for(std::chrono::milliseconds(1));
+    }
+    return false;
+  }
+
+  void depose(const std::string& why) override {
+    if (replica_->deposed.exchange(true)) return;
+    log_warning(fmt::format("no longer leading shard {}: {}", replica_->shard, why));
+    transport_->wake();
+  }
+
  private:
+  bool is_deposed() const { return replica_ != nullptr && replica_->deposed; }
+
   void apply_access(const Access& access) {
     gateway_.set_tokens(access.tokens);
     if (access.tls) transport_->use_tls(*access.tls);
@@ -134,6 +151,7 @@ class ThreadedServer final : public Server {
 
   void run_gateway() {
     bool drained = false;
+    bool abandoned = false;
     for (bool last_round = false; !last_round;) {
       transport_->poll(!busy_poll_ && !gateway_.has_work());
       const Phase phase = phase_;
@@ -141,6 +159,12 @@ class ThreadedServer final : public Server {
       if (phase != Phase::serving) {
         transport_->stop_accepting();
         gateway_.stop();
+      }
+      if (is_deposed() && !std::exchange(abandoned, true)) {
+        transport_->stop_accepting();
+        gateway_.abandon(msg::Status::not_leader,
+                         {"this engine is no longer the leader, and the outcome of what it has not "
+                          "answered is unknown: send it again"});
       }
       // Requests go first, so that the engine works while this thread writes.
       if (gateway_.take_requests()) {
@@ -159,7 +183,7 @@ class ThreadedServer final : public Server {
 
   void run_engine() {
     constexpr std::chrono::microseconds kSpin{3};
-    while (phase_ < Phase::engine_ends || engine_.has_requests()) {
+    while (!is_deposed() && (phase_ < Phase::engine_ends || engine_.has_requests())) {
       const EngineStage::Step step = engine_.step();
       if (step.published) journal_bell_.ring();
       if (step.ordered_snapshot) housekeeper_bell_.ring();
@@ -172,8 +196,10 @@ class ThreadedServer final : public Server {
 
   void run_journal() {
     while (phase_ < Phase::journal_ends || !journal_.is_idle()) {
+      if (is_deposed()) return;
       const Result<JournalStage::Step> step = journal_.step();
-      die_if_failed(step);
+      if (!step && replica_ != nullptr) return depose(step.error().message);
+      die_if_disk_failed(step);
       if (step->released) transport_->wake();
       if (step->pacing) {
         clock_.sleep_for(step->wait);
@@ -182,7 +208,7 @@ class ThreadedServer final : public Server {
         journal_bell_.wait(step->wait, busy_poll_ ? step->wait : std::chrono::nanoseconds(0));
       }
     }
-    die_if_failed(journal_.seal());
+    die_if_disk_failed(journal_.seal());
   }
 
   void run_housekeeper() {
@@ -190,7 +216,7 @@ class ThreadedServer final : public Server {
       phase = phase_;
       if (phase != Phase::serving) snapshots_.stop();
       const Result<Housekeeper::Step> step = housekeeper_.step();
-      die_if_failed(step);
+      die_if_disk_failed(step);
       if (step->answered) engine_bell_.ring();
       if (phase != Phase::all_end) housekeeper_bell_.wait(step->wait);
     }
@@ -205,6 +231,7 @@ class ThreadedServer final : public Server {
   }
 
   const bool busy_poll_;
+  Replica* const replica_;
   persistence::Store store_;
   std::unique_ptr<gateway::TcpTransport> transport_;
   Pipeline pipeline_;
@@ -248,7 +275,8 @@ Result<void> check_start_time(const Settings& settings, Instant wall, Instant la
 }  // namespace
 
 Result<std::unique_ptr<Server>> Server::start(const Settings& settings, persistence::Store store,
-                                              Clock& clock, Snapshotter& snapshotter) {
+                                              Clock& clock, Snapshotter& snapshotter,
+                                              Replica* replica) {
   USHER_TRY(
       check_start_time(settings, clock.wall(), engine::summarize(*store.state).last_decided_at));
   const Result<Placement> placement =
@@ -267,7 +295,7 @@ Result<std::unique_ptr<Server>> Server::start(const Settings& settings, persiste
   USHER_TRY(endpoint);
 
   auto server = std::make_unique<ThreadedServer>(settings, std::move(store), clock, snapshotter,
-                                                 std::move(*transport));
+                                                 std::move(*transport), replica);
   server->launch(*placement);
   if (*endpoint) server->report_through(std::move(*endpoint), settings, placement->others);
   if (!placement->engine.empty()) {

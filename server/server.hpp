@@ -6,6 +6,7 @@
 #include "base/clock.hpp"
 #include "base/result.hpp"
 #include "persistence/store.hpp"
+#include "server/replica.hpp"
 #include "server/settings.hpp"
 #include "server/snapshotter.hpp"
 
@@ -15,10 +16,11 @@ namespace usher::server {
 // failure of the disk ends the process. The metrics endpoint, if there is one, has its own thread.
 class Server {
  public:
-  // Returns once clients can connect. The clock, the snapshotter and the store's disk must
-  // outlive the server.
+  // Returns once clients can connect. The clock, the snapshotter, the store's disk and any replica
+  // must outlive the server.
   static Result<std::unique_ptr<Server>> start(const Settings& settings, persistence::Store store,
-                                               Clock& clock, Snapshotter& snapshotter);
+                                               Clock& clock, Snapshotter& snapshotter,
+                                               Replica* replica = nullptr);
 
   // Stops reading, decides and answers the requests already taken, and seals the journal.
   virtual ~Server() = default;
@@ -30,6 +32,15 @@ class Server {
   // Returns once it is in force. Open connections keep their certificate, and end if their token
   // is gone or changed. See check_reload().
   virtual void set_access(const Access& access) = 0;
+
+  // The rest is for a server with a replica. Any thread may call it.
+  virtual Sequence durable_sequence() const = 0;
+  // Has the engine look at the replica.
+  virtual void wake() = 0;
+  // Waits until all that has been decided is durable and answered. False if that takes too long.
+  virtual bool settle(Duration patience) = 0;
+  // Sends no other reply, and tells its clients so. Only destroying it is left.
+  virtual void depose(const std::string& why) = 0;
 };
 
 }  // namespace usher::server

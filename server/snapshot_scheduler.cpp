@@ -54,6 +54,8 @@ void SnapshotScheduler::stop() {
 
 bool SnapshotScheduler::is_due(const Run& run) const {
   if (run.sequence == last_.sequence || run.started < not_before_) return false;
+  const Sequence wanted = pipeline_.snapshot_wanted_at;
+  if (last_.sequence < wanted && wanted <= run.sequence) return true;
   return (schedule_.every > Duration(0) && run.started - last_.started >= schedule_.every) ||
          (schedule_.journal_bytes > 0 &&
           run.journal_bytes - last_.journal_bytes >= schedule_.journal_bytes);

@@ -161,7 +161,10 @@ Verdict decide(const State& state, const msg::Sell& request, const Context& cont
     return Unchanged{};
   }
   const OrderHandle handle = state.orders.find(offer.order);
-  if (!handle) return unmatched(state, offer, "", RefundReason::unknown_order, context);
+  if (!handle) {
+    if (context.directory) USHER_TRY(context.directory->check_nowhere_else(request.shards_asked));
+    return unmatched(state, offer, "", RefundReason::unknown_order, context);
+  }
   const Order& order = state.orders[handle];
   if (order.is_overdue(context.now)) return ExpireFirst{handle};
 

@@ -119,6 +119,7 @@ Verdict decide(const State& state, const msg::AddShowing& request, const Context
   USHER_TRY(change_policy(request.preset, request.settings, policy));
   USHER_TRY(check_hall_use(state, details, policy));
   if (!context.at_capacity.empty()) return refuse_at_capacity(context);
+  if (context.directory) USHER_TRY(context.directory->claim_showing(details.venue, details.name));
   return ShowingAdded{std::move(details), settings_of(policy), fingerprint, Name(context.caller)};
 }
 

@@ -1,6 +1,5 @@
 // Backups from a folder in memory, through the server's own reads.
-#include "cli/backup.hpp"
-
+#include "cluster/store_copy.hpp"
 #include "server/folder_reads.hpp"
 #include "tests/persistence/shop.hpp"
 
@@ -12,7 +11,7 @@ class Backups : public ShopOnDisk {
   // Less than the plan's record, so that it takes several pieces.
   static constexpr std::size_t kPieceBytes = 400;
 
-  Result<cli::Backup, client::Failure> back_up(Disk& to) {
+  Result<cluster::Backup, client::Failure> back_up(Disk& to) {
     const StoreIdentity store = *read_identity(disk);
     std::atomic<Sequence> durable = 0;
     server::Folder folder{disk, store, durable, kPieceBytes,
@@ -30,7 +29,7 @@ class Backups : public ShopOnDisk {
       durable = shop.sequence();
       return std::visit(answer, request);
     };
-    return cli::take_backup(ask, to, shop.clock, random_);
+    return cluster::take_backup(ask, to, shop.clock, random_);
   }
 
   void expect_a_copy_of_all_confirmed() {

@@ -1,4 +1,5 @@
-// Copies a running server's store into an empty folder, over the protocol.
+// Copies a running server's store into an empty folder, over the protocol: a backup, or the start
+// of a standby.
 #pragma once
 
 #include <functional>
@@ -8,9 +9,9 @@
 #include "base/clock.hpp"
 #include "base/random.hpp"
 #include "client/cpp/client.hpp"
-#include "persistence/audit.hpp"
+#include "persistence/store_draft.hpp"
 
-namespace usher::cli {
+namespace usher::cluster {
 
 // Sends one request to the server and waits for its answer.
 using AskServer = std::function<client::Client::Outcome(msg::Operation)>;
@@ -30,6 +31,13 @@ Result<void> check_backup_folder(persistence::Disk& folder);
 // crash leaves a folder that no server starts on. What goes wrong on this side is a refusal with
 // the status internal_error.
 Result<Backup, client::Failure> take_backup(const AskServer& ask, persistence::Disk& folder,
-                                            Clock& clock, Random& random);
+                                            Clock& clock, Random& random,
+                                            persistence::StoreId id = persistence::StoreId::kNew);
 
-}  // namespace usher::cli
+// Both remove the folder's store, and the second puts one without decisions in its place. A crash
+// leaves the mark of an unfinished backup.
+Result<void> empty_folder(persistence::Disk& folder);
+Result<void> begin_empty_store(persistence::Disk& folder, Clock& clock, Random& random,
+                               const persistence::StoreIdentity& store);
+
+}  // namespace usher::cluster

@@ -1,4 +1,4 @@
-#include "cli/backup.hpp"
+#include "cluster/store_copy.hpp"
 
 #include <algorithm>
 
@@ -9,10 +9,11 @@
 #include "persistence/snapshot_file.hpp"
 #include "persistence/store_draft.hpp"
 
-namespace usher::cli {
+namespace usher::cluster {
 namespace {
 
 using persistence::FileKind;
+using persistence::StoreId;
 
 // Lets USHER_TRY pass up both the server's failures and the disk's.
 struct BackupFailure : client::Failure {
@@ -29,14 +30,14 @@ class Copier {
   Copier(const AskServer& ask, persistence::Disk& folder, Clock& clock, Random& random)
       : ask_(ask), folder_(folder), clock_(clock), random_(random) {}
 
-  Copied<Backup> copy() {
+  Copied<Backup> copy(StoreId id) {
     const auto contents = call(msg::BeginBackup{});
     USHER_TRY(contents);
     source_ = {contents->store, contents->block_bytes, contents->frame_bytes};
     if (contents->format_version != persistence::kFormatVersion || !has_valid_sizes(source_)) {
       return Error{"the server's disk format is not this usher's; use the server's release"};
     }
-    persistence::StoreDraft draft(folder_, clock_, random_, source_);
+    persistence::StoreDraft draft(folder_, clock_, random_, source_, id);
     for (const Sequence sequence : contents->snapshots) {
       if (draft.sequence() == 0) USHER_TRY(copy_snapshot(sequence, draft));
     }
@@ -150,17 +151,26 @@ Result<void> remove_copy(persistence::Disk& folder) {
   return {};
 }
 
-Copied<Backup> copy_marked(const AskServer& ask, persistence::Disk& folder, Clock& clock,
-                           Random& random) {
-  constexpr int kAttempts = 5;
+Result<void> mark_unfinished(persistence::Disk& folder) {
+  if (folder.open(persistence::kUnfinishedBackup, persistence::OpenMode::kRead)) return {};
   USHER_TRY(folder.open(persistence::kUnfinishedBackup, persistence::OpenMode::kCreate));
-  USHER_TRY(folder.sync_folder());
+  return folder.sync_folder();
+}
+
+Result<void> mark_finished(persistence::Disk& folder) {
+  USHER_TRY(folder.remove(persistence::kUnfinishedBackup));
+  return folder.sync_folder();
+}
+
+Copied<Backup> copy_marked(const AskServer& ask, persistence::Disk& folder, Clock& clock,
+                           Random& random, StoreId id) {
+  constexpr int kAttempts = 5;
+  USHER_TRY(mark_unfinished(folder));
   for (int attempt = 1;; ++attempt) {
-    Copied<Backup> backup = Copier(ask, folder, clock, random).copy();
+    Copied<Backup> backup = Copier(ask, folder, clock, random).copy(id);
     if (!backup && !remove_copy(folder)) return backup;
     if (!backup && backup.error().is(msg::Status::history_gone) && attempt < kAttempts) continue;
-    USHER_TRY(folder.remove(persistence::kUnfinishedBackup));
-    USHER_TRY(folder.sync_folder());
+    USHER_TRY(mark_finished(folder));
     return backup;
   }
 }
@@ -182,10 +192,24 @@ Result<void> check_backup_folder(persistence::Disk& folder) {
 }
 
 Result<Backup, client::Failure> take_backup(const AskServer& ask, persistence::Disk& folder,
-                                            Clock& clock, Random& random) {
-  Copied<Backup> backup = copy_marked(ask, folder, clock, random);
+                                            Clock& clock, Random& random, StoreId id) {
+  Copied<Backup> backup = copy_marked(ask, folder, clock, random, id);
   if (!backup) return client::Failure(backup.error());
   return *std::move(backup);
 }
 
-}  // namespace usher::cli
+Result<void> empty_folder(persistence::Disk& folder) {
+  USHER_TRY(mark_unfinished(folder));
+  USHER_TRY(remove_copy(folder));
+  return mark_finished(folder);
+}
+
+Result<void> begin_empty_store(persistence::Disk& folder, Clock& clock, Random& random,
+                               const persistence::StoreIdentity& store) {
+  USHER_TRY(mark_unfinished(folder));
+  USHER_TRY(remove_copy(folder));
+  USHER_TRY(persistence::StoreDraft(folder, clock, random, store, StoreId::kSame).finish());
+  return mark_finished(folder);
+}
+
+}  // namespace usher::cluster

@@ -1,0 +1,77 @@
+// Where things are in etcd, and in what form. docs/disk-format.md describes it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "base/bytes.hpp"
+#include "base/result.hpp"
+#include "base/sequence.hpp"
+#include "persistence/format.hpp"
+
+namespace usher::cluster {
+
+class Keys {
+ public:
+  Keys(std::string prefix, std::string shard)
+      : prefix_(std::move(prefix)), shard_(std::move(shard)) {}
+
+  const std::string& shard() const { return shard_; }
+  Keys of_shard(std::string shard) const { return {prefix_, std::move(shard)}; }
+
+  // One read of this prefix gives the whole map.
+  std::string map() const { return prefix_ + "map/"; }
+  std::string charters() const { return map() + "shards/"; }
+  std::string charter() const { return charters() + shard_; }
+  std::string owner() const { return map() + "owners/" + shard_; }
+  std::string engines() const { return map() + "engines/" + shard_ + "/"; }
+  std::string venues() const { return map() + "venues/"; }
+
+  std::string showings() const { return prefix_ + "showings/"; }
+  std::string head() const { return prefix_ + "heads/" + shard_; }
+  std::string clock() const { return prefix_ + "clocks/" + shard_; }
+  std::string log() const { return prefix_ + "log/" + shard_ + "/"; }
+  // By its last decision, so that the first entry from any sequence on is the one that holds it.
+  std::string entry(Sequence last, std::uint32_t part = 0) const;
+
+ private:
+  std::string prefix_;
+  std::string shard_;
+};
+
+// What is fixed when a shard is founded.
+struct Charter {
+  persistence::StoreIdentity store;
+  // Tells this shard from an earlier one of the same name and store.
+  Uuid founding;
+  // The decisions up to this one came from a single server's folder, and were never in etcd.
+  Sequence founded_at = 0;
+  // The token with which its engines read from each other.
+  std::string secret;
+};
+
+std::string format_charter(const Charter& charter);
+Result<Charter> parse_charter(std::string_view text);
+
+// An owner's value is its lease's number, a space, and its address.
+std::string format_owner(std::int64_t lease, std::string_view address);
+std::string address_of_owner(std::string_view owner);
+
+std::optional<std::uint64_t> parse_number(std::string_view text);
+
+// One value of the log. A commit that is too large for one request has several.
+struct LogEntry {
+  Sequence first = 0;
+  Sequence last = 0;
+  std::uint32_t part = 0;
+  std::uint32_t parts = 1;
+  ByteView records;
+};
+
+std::string encode_entry(const LogEntry& entry);
+// The result points into the value. Empty if that is damaged.
+std::optional<LogEntry> decode_entry(std::string_view value);
+
+}  // namespace usher::cluster

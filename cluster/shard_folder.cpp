@@ -1,0 +1,146 @@
+#include "cluster/shard_folder.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "cluster/store_copy.hpp"
+#include "engine/state.hpp"
+#include "persistence/new_file.hpp"
+#include "persistence/store_draft.hpp"
+#include "server/logging.hpp"
+
+namespace usher::cluster {
+namespace {
+
+using persistence::kShardFile;
+
+Result<bool> has_file(persistence::Disk& disk, const std::string& name) {
+  const auto names = disk.list();
+  USHER_TRY(names);
+  return std::ranges::binary_search(*names, name);
+}
+
+}  // namespace
+
+Result<bool> ShardFolder::read_membership() {
+  auto is_member = has_file(disk_, kShardFile);
+  if (!is_member || !*is_member) return is_member;
+  const auto file = disk_.open(kShardFile, persistence::OpenMode::kRead);
+  USHER_TRY(file);
+  std::array<std::uint8_t, 512> bytes{};
+  const auto size = (*file)->read(0, bytes);
+  USHER_TRY(size);
+  const std::string_view text = text_of(ByteView(bytes).first(*size));
+  const std::string_view shard = text.substr(0, text.find(' '));
+  const auto charter = parse_charter(text.substr(shard.size()));
+  if (!charter)
+    return Error{fmt::format("{}: {}", disk_.path(kShardFile), charter.error().message)};
+  if (shard != keys_.shard()) {
+    return Error{
+        fmt::format("{} belongs to shard {}, not {}: correct --shard, or use an empty folder",
+                    disk_.folder(), shard, keys_.shard())};
+  }
+  joined_ = *charter;
+  return true;
+}
+
+Result<std::string> ShardFolder::found(const persistence::Store& store, Etcd& etcd,
+                                       engine::Directory& directory) {
+  const engine::Showings& showings = store.state->showings;
+  for (const auto& [name, handle] : showings.by_name()) {
+    const auto claimed = directory.claim_showing(showings[handle].details.venue, name);
+    if (claimed) continue;
+    return Error{fmt::format("{} cannot become shard {}: {}", disk_.folder(), keys_.shard(),
+                             claimed.error().facts.message)};
+  }
+  const Sequence sequence = store.report.sequence;
+  const std::string charter =
+      format_charter({store.identity, random_.uuid(), sequence,
+                      to_string(random_.uuid()) + to_string(random_.uuid())});
+  const auto done = etcd.transact(
+      {.expect = {{keys_.charter()}},
+       .then = {KeyStep::put(keys_.charter(), charter),
+                KeyStep::put(keys_.head(), std::to_string(sequence)), KeyStep::erase(keys_.owner()),
+                KeyStep::erase(keys_.log(), end_of(keys_.log())),
+                KeyStep::erase(keys_.engines(), end_of(keys_.engines()))},
+       .otherwise = {KeyStep::get(keys_.charter())}});
+  USHER_TRY(done);
+  if (!done->held) return std::string(done->value(0));
+  server::log_info(fmt::format("founded shard {} at sequence {}", keys_.shard(), sequence));
+  return charter;
+}
+
+Result<void> ShardFolder::join(std::string text, Etcd& etcd, engine::Directory& directory) {
+  persistence::StoreIdentity held;
+  Sequence sequence = 0;
+  {
+    const auto store = persistence::open_store(disk_, clock_, random_, options_);
+    USHER_TRY(store);
+    for (const std::string& warning : store->report.warnings) server::log_warning(warning);
+    held = store->identity;
+    sequence = store->report.sequence;
+    if (text.empty()) {
+      auto founded = found(*store, etcd, directory);
+      USHER_TRY(founded);
+      text = *std::move(founded);
+    }
+  }
+  const auto charter = parse_charter(text);
+  if (!charter)
+    return Error{fmt::format("{} in etcd: {}", keys_.charter(), charter.error().message)};
+  if (sequence != 0 && (held != charter->store || sequence != charter->founded_at)) {
+    return Error{
+        fmt::format("{} holds another store than shard {}: give this engine an empty folder, or "
+                    "this data a new "
+                    "shard name",
+                    disk_.folder(), keys_.shard())};
+  }
+  if (held != charter->store) USHER_TRY(empty_folder(disk_));
+  joined_ = *charter;
+  joined_.secret.clear();
+  const std::string line = fmt::format("{} {}\n", keys_.shard(), format_charter(joined_));
+  return persistence::publish_file(disk_, kShardFile, bytes_of(line));
+}
+
+Result<persistence::Store> ShardFolder::open() {
+  const auto has_store = has_file(disk_, file_name(persistence::FileKind::kStore));
+  USHER_TRY(has_store);
+  const auto was_cut_short = has_file(disk_, persistence::kUnfinishedBackup);
+  USHER_TRY(was_cut_short);
+  const auto segments = list_numbers(disk_, persistence::FileKind::kSegment);
+  USHER_TRY(segments);
+  // A journal without its store file, and without that excuse, is damage for the operator to see.
+  if (*was_cut_short || (!*has_store && segments->empty())) {
+    USHER_TRY(begin_empty_store(disk_, clock_, random_, joined_.store));
+  }
+  auto store = persistence::open_store(disk_, clock_, random_, options_);
+  if (!store || store->identity == joined_.store) return store;
+  return Error{fmt::format("{} holds another store than shard {}: give this engine an empty folder",
+                           disk_.folder(), keys_.shard())};
+}
+
+Result<Charter> ShardFolder::check_charter(std::string_view text) const {
+  auto charter = parse_charter(text);
+  if (charter && charter->founding == joined_.founding) return charter;
+  if (!charter && !text.empty()) {
+    return Error{fmt::format("{} in etcd: {}", keys_.charter(), charter.error().message)};
+  }
+  return Error{fmt::format(
+      "etcd has lost the shard {} to which {} belongs{}: check --etcd and --etcd-prefix, or see "
+      "docs/cluster.md",
+      keys_.shard(), disk_.folder(), charter ? ", and has another of that name" : "")};
+}
+
+Result<void> ShardFolder::copy_from(Peer& peer, const std::function<bool()>& is_stopping) {
+  USHER_TRY(empty_folder(disk_));
+  const AskServer ask = [&](msg::Operation operation) -> client::Client::Outcome {
+    if (is_stopping()) return client::Failure::not_done("this engine is stopping");
+    return peer.ask(std::move(operation));
+  };
+  const auto copy = take_backup(ask, disk_, clock_, random_, persistence::StoreId::kSame);
+  if (!copy) return Error{copy.error().message};
+  return {};
+}
+
+}  // namespace usher::cluster

@@ -1,0 +1,47 @@
+// Makes a data folder one of a shard's, and keeps it so.
+#pragma once
+
+#include <functional>
+
+#include "cluster/etcd/etcd.hpp"
+#include "cluster/keys.hpp"
+#include "cluster/peer.hpp"
+#include "persistence/store.hpp"
+#include "server/replica.hpp"
+
+namespace usher::cluster {
+
+// All that it is given must outlive it and the stores that it opens.
+class ShardFolder {
+ public:
+  ShardFolder(persistence::Disk& disk, Keys keys, const persistence::StoreOptions& options,
+              Clock& clock)
+      : disk_(disk), keys_(std::move(keys)), options_(options), clock_(clock) {}
+
+  // False if the folder has yet to join.
+  Result<bool> read_membership();
+  // Founds the shard on what the folder holds, or checks that it fits the shard. The charter is
+  // what etcd has, or empty.
+  Result<void> join(std::string charter, Etcd& etcd, engine::Directory& directory);
+
+  // These three are for a folder that has joined.
+  Result<persistence::Store> open();
+  // Refuses a charter from etcd that is not the one that the folder joined.
+  Result<Charter> check_charter(std::string_view charter) const;
+  // Throws away all that it holds. After a failure it is empty, and can be opened.
+  Result<void> copy_from(Peer& peer, const std::function<bool()>& is_stopping);
+
+ private:
+  Result<std::string> found(const persistence::Store& store, Etcd& etcd,
+                            engine::Directory& directory);
+
+  persistence::Disk& disk_;
+  const Keys keys_;
+  const persistence::StoreOptions options_;
+  Clock& clock_;
+  SystemRandom random_;
+  // Without its secret.
+  Charter joined_;
+};
+
+}  // namespace usher::cluster

@@ -1,0 +1,122 @@
+#include "cluster/shard_map.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include <fmt/format.h>
+
+#include "engine/validation.hpp"
+
+namespace usher::cluster {
+namespace {
+
+using engine::Checked;
+using engine::Refused;
+using msg::Status;
+
+// Calls use(rest of the key, stored key) for each that has the prefix.
+void for_each_under(const std::vector<StoredKey>& found, const std::string& prefix, auto&& use) {
+  for (auto stored = std::ranges::lower_bound(found, prefix, {}, &StoredKey::key);
+       stored != found.end() && stored->key.starts_with(prefix); ++stored) {
+    use(stored->key.substr(prefix.size()), *stored);
+  }
+}
+
+std::optional<std::string> if_present(std::string_view value) {
+  return value.empty() ? std::nullopt : std::optional<std::string>(value);
+}
+
+}  // namespace
+
+msg::ShardMap shard_map_of(const Keys& keys, const std::vector<StoredKey>& found) {
+  std::map<std::int64_t, msg::Shard> by_age;
+  for_each_under(found, keys.charters(), [&](const std::string& name, const StoredKey& stored) {
+    msg::Shard& shard = by_age[stored.created_in] = {.name = name};
+    if (const auto charter = parse_charter(stored.value)) shard.store = charter->store.id;
+    const Keys own = keys.of_shard(name);
+    for_each_under(found, own.owner(), [&](const std::string& rest, const StoredKey& owner) {
+      if (rest.empty()) shard.leader = address_of_owner(owner.value);
+    });
+    if (!shard.leader.empty()) shard.addresses.push_back(shard.leader);
+    for_each_under(found, own.engines(), [&](const std::string& address, const StoredKey&) {
+      if (address != shard.leader) shard.addresses.push_back(address);
+    });
+  });
+  msg::ShardMap map;
+  for (auto& [age, shard] : by_age) map.shards.push_back(std::move(shard));
+  for_each_under(found, keys.venues(), [&](const std::string& venue, const StoredKey& stored) {
+    map.venues.push_back({venue, stored.value});
+  });
+  return map;
+}
+
+Checked<Transacted> EtcdDirectory::ask(const Transaction& transaction) {
+  auto done = etcd_.transact(transaction);
+  if (done) return *std::move(done);
+  return Refused{Status::no_quorum, {.message = done.error().message, .retry_after_ms = 1000}};
+}
+
+Checked<void> EtcdDirectory::claim_showing(std::string_view venue, std::string_view showing) {
+  const std::string& own = keys_.shard();
+  const std::string venue_key = keys_.venues().append(venue);
+  const std::string showing_key = keys_.showings().append(showing);
+  // The usual case first. Each key changes at most once, so a few rounds settle any race.
+  Transaction claim{.expect = {{venue_key, own}, {showing_key}},
+                    .then = {KeyStep::put(venue_key, own), KeyStep::put(showing_key, own)},
+                    .otherwise = {KeyStep::get(venue_key), KeyStep::get(showing_key)}};
+  while (true) {
+    const auto done = ask(claim);
+    USHER_TRY(done);
+    if (done->held) return {};
+    claim.expect = {{venue_key, if_present(done->value(0))},
+                    {showing_key, if_present(done->value(1))}};
+    if (const std::string shard = claim.expect[0].value.value_or(own); shard != own) {
+      return Refused{
+          Status::wrong_shard,
+          {.message = fmt::format("venue {} is on shard {}", venue, shard), .shard = shard}};
+    }
+    if (const std::string shard = claim.expect[1].value.value_or(own); shard != own) {
+      return Refused{
+          Status::showing_exists,
+          {.message = fmt::format("shard {} has the name {}", shard, showing), .shard = shard}};
+    }
+  }
+}
+
+Checked<void> EtcdDirectory::check_nowhere_else(std::uint32_t shards_asked) {
+  const auto done = ask({.then = {get_all(keys_.charters())}});
+  USHER_TRY(done);
+  const std::size_t shards = done->found[0].size();
+  if (shards <= std::max<std::size_t>(shards_asked, 1)) return {};
+  return Refused{
+      Status::wrong_shard,
+      {.message = fmt::format("shard {} does not know the order, which may be on another "
+                              "of the {}: ask them all",
+                              keys_.shard(), shards),
+       .allowed = shards}};
+}
+
+Checked<msg::ShardMap> EtcdDirectory::place_venue(const msg::PlaceVenue& request) {
+  if (!engine::is_name(request.venue) || !engine::is_name(request.shard)) {
+    return Refused{Status::invalid_request, {engine::name_rule("a venue's and a shard's name")}};
+  }
+  const auto known = ask({.then = {KeyStep::get(keys_.of_shard(request.shard).charter())}});
+  USHER_TRY(known);
+  if (known->found[0].empty()) {
+    return Refused{
+        Status::invalid_request,
+        {fmt::format("there is no shard {}: start an engine of it first", request.shard)}};
+  }
+  const std::string key = keys_.venues() + request.venue;
+  const auto done = ask({.expect = {{key}},
+                         .then = {KeyStep::put(key, request.shard), get_all(keys_.map())},
+                         .otherwise = {KeyStep::get(key), get_all(keys_.map())}});
+  USHER_TRY(done);
+  if (done->held || done->value(0) == request.shard) return shard_map_of(keys_, done->found[1]);
+  return Refused{Status::wrong_state,
+                 {.message = fmt::format("venue {} is on shard {}, and cannot be moved",
+                                         request.venue, done->value(0)),
+                  .shard = std::string(done->value(0))}};
+}
+
+}  // namespace usher::cluster

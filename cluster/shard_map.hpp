@@ -1,0 +1,34 @@
+// The map of shards, venues and showings in etcd.
+#pragma once
+
+#include <string_view>
+#include <vector>
+
+#include "cluster/etcd/etcd.hpp"
+#include "cluster/keys.hpp"
+#include "server/replica.hpp"
+
+namespace usher::cluster {
+
+inline KeyStep get_all(const std::string& prefix) { return KeyStep::get(prefix, end_of(prefix)); }
+
+// From what get_all(keys.map()) found.
+msg::ShardMap shard_map_of(const Keys& keys, const std::vector<StoredKey>& found);
+
+// Every answer is read from etcd afresh.
+class EtcdDirectory final : public server::ShardDirectory {
+ public:
+  EtcdDirectory(Etcd etcd, Keys keys) : etcd_(std::move(etcd)), keys_(std::move(keys)) {}
+
+  engine::Checked<void> claim_showing(std::string_view venue, std::string_view showing) override;
+  engine::Checked<void> check_nowhere_else(std::uint32_t shards_asked) override;
+  engine::Checked<msg::ShardMap> place_venue(const msg::PlaceVenue& request) override;
+
+ private:
+  engine::Checked<Transacted> ask(const Transaction& transaction);
+
+  Etcd etcd_;
+  const Keys keys_;
+};
+
+}  // namespace usher::cluster

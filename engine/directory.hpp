@@ -1,0 +1,23 @@
+#pragma once
+
+#include <cstdint>
+#include <string_view>
+
+#include "engine/refused.hpp"
+
+namespace usher::engine {
+
+// What a shard must settle with the others before it decides. Both questions are rare, and may
+// wait for the network.
+class Directory {
+ public:
+  virtual ~Directory() = default;
+
+  // Makes the name and the venue this shard's for good, unless another has either.
+  virtual Checked<void> claim_showing(std::string_view venue, std::string_view showing) = 0;
+
+  // Refuses unless an order that so many shards do not know, this one included, is nowhere.
+  virtual Checked<void> check_nowhere_else(std::uint32_t shards_asked) = 0;
+};
+
+}  // namespace usher::engine

@@ -1,0 +1,72 @@
+// What the stages of a server share with whatever keeps it in a shard. A single server has none.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <deque>
+#include <mutex>
+#include <optional>
+#include <string>
+
+#include "base/bytes.hpp"
+#include "base/sequence.hpp"
+#include "engine/directory.hpp"
+
+namespace usher::server {
+
+// Only the engine's thread calls it.
+class ShardDirectory : public engine::Directory {
+ public:
+  virtual engine::Checked<msg::ShardMap> place_venue(const msg::PlaceVenue& request) = 0;
+};
+
+// A value that any thread may read or replace.
+template <class T>
+class Guarded {
+ public:
+  T get() const {
+    return use([](const T& value) { return value; });
+  }
+  void set(T fresh) {
+    use([&](T& value) { value = std::move(fresh); });
+  }
+  auto use(auto&& work) const {
+    const std::lock_guard lock(mutex_);
+    return work(value_);
+  }
+
+ private:
+  mutable std::mutex mutex_;
+  mutable T value_{};
+};
+
+// Whole decisions that the shard has committed.
+struct CommittedRun {
+  Sequence first = 0;
+  Sequence last = 0;
+  Bytes records;
+};
+
+struct Replica {
+  const std::string shard;
+  ShardDirectory& directory;
+
+  // The engine decides. Otherwise it replays the inbox, and refuses requests.
+  std::atomic<bool> leads = false;
+  // What the engine has decided may never be committed. No reply leaves any more, and the server
+  // must be thrown away.
+  std::atomic<bool> deposed = false;
+  std::atomic<bool> has_quorum = true;
+  // Set to the limit while the shared log is too full for new orders.
+  std::atomic<std::uint64_t> log_full_at_bytes = 0;
+
+  // The leader's engine time less this machine's boot clock, once it has been heard.
+  static constexpr Duration kUnheard = Duration::min();
+  std::atomic<Duration> time_offset = kUnheard;
+
+  Guarded<std::deque<CommittedRun>> inbox;
+  Guarded<std::string> leader;
+  Guarded<msg::ShardMap> map;
+};
+
+}  // namespace usher::server
