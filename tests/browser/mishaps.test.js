@@ -76,7 +76,7 @@ test("a buyer waits for the sale, keeps their place over a reload, and is let in
   );
   await shop.usher.ok("queue", "join", "launch", "--buyer", "wang");
   // The countdown goes by the server's clock, not by this device's.
-  const page = await shop.visit("/healthz", { phone: true });
+  const page = await shop.visit("/orders", { phone: true });
   await page.clock.setSystemTime(Date.now() + 86_400_000);
   await page.goto(path);
   assert.match(await page.getByRole("timer").textContent(), /^(5\d:\d\d|1:00:0\d)$/);

@@ -67,23 +67,37 @@ test("two buyers race for a seat: one pays and gets in, the other watches it go"
   await sees(winner, /^Used /);
 });
 
-test("a lock lives while its page is open, and comes back once it is abandoned", async () => {
-  const path = await shop.sell("abandoned", ...priced, "--set", "lock_time=6s");
-  const [watcher, leaver] = [await shop.visit(path), await shop.visit(path)];
-  const position = await seatPosition(watcher, "B-6");
-  await watcher.locator(".map-view").hover({ position });
-  await hold(leaver, "B-6");
-  await sees(watcher, /Row B, Seat 6 .* On hold/);
-
+test("a heartbeat renews a lock while its page is open", async () => {
+  const page = await shop.visit(await shop.sell("heartbeat", ...priced));
+  await page.clock.install();
+  await hold(page, "B-6");
+  const deadlines = new Set();
   await until(async () => {
-    const [{ state, created_at, expires_at }] = await shop.orders("abandoned");
-    assert.equal(state, "locked");
-    return Date.parse(expires_at) - Date.parse(created_at) > 7500;
-  }, "a heartbeat to move the deadline");
+    await page.clock.fastForward(20_000);
+    return deadlines.add((await shop.orders("heartbeat"))[0].expires_at).size === 3;
+  }, "the deadline to move twice");
+});
 
+test("an abandoned lock comes back on another buyer's map", async () => {
+  const path = await shop.sell("abandoned", ...priced, "--set", "lock_time=3s");
+  const [leaver, watcher] = [await shop.visit(path), await shop.visit(path)];
+  await watcher.locator(".map-view").hover({ position: await seatPosition(watcher, "B-6") });
+  await sees(watcher, /Row B, Seat 6 .* Available/);
+  // The hold is brief, so the page itself takes note of what it shows.
+  await watcher.locator(".map-tip").evaluate((tip) => {
+    window.told = [];
+    new MutationObserver(() => window.told.push(tip.textContent.split(" · ").pop())).observe(tip, {
+      childList: true,
+    });
+  });
+
+  await clickSeat(leaver, "B-6");
+  await button(leaver, "Continue").click();
+  await leaver.waitForURL("**/order?*", { waitUntil: "commit" });
   const orderPage = leaver.url();
   await leaver.goto("about:blank");
-  await sees(watcher, /Row B, Seat 6 .* Available/);
+  await watcher.waitForFunction(() => window.told.length >= 2);
+  assert.deepEqual(await watcher.evaluate(() => window.told), ["On hold", "Available"]);
   await leaver.goto(orderPage);
   await sees(leaver, "The time ran out");
 });

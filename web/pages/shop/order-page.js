@@ -38,6 +38,8 @@ startPage({ title: t("yourOrder") }, async (main) => {
   if (!id) return location.replace("/orders");
   const first = await buyerApi.get(path`/v1/orders/${id}`);
   forgetPlaced(first);
+  // The heartbeat must not wait for a stadium's plan.
+  const watch = new OrderWatch(first);
   const venues = await loadVenues(first);
   const [{ showing }] = venues.values();
   const { test_payments: testPayments } = await gatewayFeatures();
@@ -57,10 +59,10 @@ startPage({ title: t("yourOrder") }, async (main) => {
   const unpaidView = h("div", { class: "picker paying" }, side, mapCard);
   fill(main, h("div", { class: "stack" }, connection, news, body));
 
-  const watch = new OrderWatch(first, (error) => {
+  watch.onUpdate = (error) => {
     fill(connection, Boolean(error) && refusalNotice(error));
     show();
-  });
+  };
   const scene = { watch, showing, venues, news };
   /** @type {SeatMap | null} */
   let map = null;

@@ -8,7 +8,7 @@ import { isUnpaid } from "./words.js";
 /** @import { Order } from "../lib/types.js" */
 
 const POLL_MS = 2500;
-const LONGEST_HEARTBEAT_MS = 60_000;
+const LONGEST_HEARTBEAT_MS = 20_000;
 /** How long after its deadline an order is watched for a payment that comes late. */
 const LATE_PAYMENT_MS = 120_000;
 
@@ -17,16 +17,14 @@ export class OrderWatch {
   /** Counts requests, so that a slow answer cannot undo a later one. */
   #turn = 0;
   #route;
-  #onUpdate;
+  /** @type {((error?: unknown) => void) | undefined} called after each check, with its failure */
+  onUpdate;
 
-  /**
-   * @param {Order} order
-   * @param {(error?: unknown) => void} onUpdate called after each check, with its failure if any
-   */
-  constructor(order, onUpdate) {
+  /** @param {Order} order */
+  constructor(order) {
     this.order = order;
     this.#route = path`/v1/orders/${order.order}`;
-    this.#onUpdate = onUpdate;
+
     document.addEventListener("visibilitychange", () => this.check());
     addEventListener("online", () => this.check());
     // A lock that the buyer comes back to may be near its end.
@@ -64,7 +62,7 @@ export class OrderWatch {
         return void (await this.check(false));
       failure = error;
     }
-    this.#onUpdate(failure);
+    this.onUpdate?.(failure);
     if (!refused(failure, "unknown_order", "unauthorized"))
       this.#schedule(failure ? POLL_MS : undefined);
   }

@@ -30,6 +30,7 @@ export function saleCountdown(showing, onOpen) {
   const time = opensAt(showing);
   const leftMs = Date.parse(time) - serverNow();
   if (leftMs <= 0) return null;
+  const distant = leftMs > LONGEST_COUNTDOWN_MS;
   const face = countdown(time, () => {
     element.remove();
     onOpen?.();
@@ -37,8 +38,8 @@ export function saleCountdown(showing, onOpen) {
   const element = h(
     "div",
     { class: "opening" },
-    h("p", { class: "eyebrow" }, t("opensIn")),
-    h("p", { class: "figure", hidden: leftMs > LONGEST_COUNTDOWN_MS }, face),
+    h("p", { class: "eyebrow" }, t(distant ? "opensOn" : "opensIn")),
+    h("p", { class: "figure", hidden: distant }, face),
     h("p", { class: "small muted" }, formatDateTime(time, showing.zone)),
   );
   return element;

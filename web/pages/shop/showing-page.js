@@ -16,6 +16,12 @@ const ON_SALE = ["upcoming", "selling", "sold_out"];
 const PAUSE_CHECK_MS = 10_000;
 const name = new URLSearchParams(location.search).get("showing");
 
+/** @param {Showing} showing is kept if the gateway cannot be reached */
+const refreshed = (showing) =>
+  loadShowing(showing.name).catch((error) =>
+    isTransient(error) ? showing : Promise.reject(error),
+  );
+
 /** @param {Showing} showing */
 function notOnSale({ state }) {
   const reason = ["paused", "cancelled", "closed"].includes(state) ? state : "ended";
@@ -67,7 +73,8 @@ async function sell(place, showing) {
     : null;
   let endTurn = () => {};
   const turn = new Promise((resolve) => (endTurn = () => resolve(null)));
-  const picker = await openPicker(showing, endTurn);
+  // Times and prices may have changed during the wait.
+  const picker = await openPicker(turnEndsAt ? await refreshed(showing) : showing, endTurn);
   fill(
     place,
     turnEndsAt &&
@@ -109,8 +116,6 @@ startPage({ title: t("whatsOn") }, async (main) => {
       if (showing.state !== "paused") return;
       await sleep(PAUSE_CHECK_MS);
     }
-    showing = await loadShowing(name).catch((error) =>
-      isTransient(error) ? showing : Promise.reject(error),
-    );
+    showing = await refreshed(showing);
   }
 });

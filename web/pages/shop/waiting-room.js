@@ -73,13 +73,14 @@ export function waitForTurn(main, showing) {
     h("div", { class: "queue", "aria-live": "polite" }),
     h("div", { class: "slot" }),
   ];
+  const opening = saleCountdown(showing);
   const card = h(
     "section",
     { class: "card narrow empty" },
     icon("clock"),
     h("p", { class: "eyebrow" }, t("queue.title")),
     body,
-    saleCountdown(showing),
+    opening,
     trouble,
   );
   let [timer, mostAhead, shown] = [0, 0, ""];
@@ -108,6 +109,8 @@ export function waitForTurn(main, showing) {
 
     function show() {
       if (!card.isConnected) fill(main, card);
+      // The venue may have opened the sale early.
+      if (place?.drawn) opening?.remove();
       mostAhead = Math.max(mostAhead, place?.ahead ?? 0);
       const key = JSON.stringify([place?.state, place?.drawn, place?.ahead]);
       if (key === shown) return;
