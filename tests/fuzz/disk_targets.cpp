@@ -134,7 +134,7 @@ bool run_snapshot(ByteView input) {
 }
 
 std::vector<Bytes> seeds_from_states(Bytes (*save)(const engine::State&)) {
-  std::vector<Bytes> seeds;
+  std::vector<Bytes> seeds{save(*state_after_script())};
   for (std::size_t moment = 10; moment <= story().size(); moment += moment / 2) {
     seeds.push_back(save(*state_before(moment)));
   }

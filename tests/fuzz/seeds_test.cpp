@@ -1,8 +1,12 @@
 // A seed that is refused at the door would leave the fuzzer blind to all behind it.
 
+#include <set>
+
 #include <gtest/gtest.h>
 
+#include "tests/fuzz/story.hpp"
 #include "tests/fuzz/targets.hpp"
+#include "tests/model/milestones.hpp"
 
 namespace usher::fuzz {
 namespace {
@@ -16,6 +20,27 @@ TEST(FuzzTargets, AcceptTheirSeedsAndRefuseGarbage) {
       EXPECT_TRUE(target.run(seeds[at])) << target.name << " seed " << at;
     }
     EXPECT_FALSE(target.run(Bytes(100, 0xfe))) << target.name;
+  }
+}
+
+TEST(FuzzTargets, HaveEveryKindOfRecordInTheirSeeds) {
+  SeededRandom unused(0);
+  std::set<std::string> met;
+  for (const Bytes& seed : records_target().seeds()) {
+    const model::Step step({.random = unused}, ByteView(seed).subspan(1));
+    for (std::string& kind : model::milestones_of(step)) met.insert(std::move(kind));
+  }
+  for (const std::string& kind : model::all_decisions()) EXPECT_TRUE(met.contains(kind)) << kind;
+}
+
+TEST(FuzzTargets, HaveEverySectionOfASnapshotInTheirSeeds) {
+  std::set<std::uint8_t> sections;
+  for (const Bytes& chunk : chunks_of(*state_after_script())) sections.insert(chunk[0]);
+  // A chunk with no entries loads if its section exists.
+  for (std::uint8_t section = 1; section < 100; ++section) {
+    const bool exists = engine::load_state_chunk(*midway_state(), Bytes{section}).ok();
+    EXPECT_EQ(sections.contains(section), exists) << "section " << int{section};
+    if (!exists) break;
   }
 }
 

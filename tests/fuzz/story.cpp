@@ -1,5 +1,8 @@
 #include "tests/fuzz/story.hpp"
 
+#include <algorithm>
+
+#include "tests/fuzz/script.hpp"
 #include "tests/model/crowd.hpp"
 #include "tests/model/model.hpp"
 #include "tests/support/fake_clock.hpp"
@@ -14,22 +17,38 @@ std::vector<Moment> make_story() {
   engine::Engine engine(engine::make_state(1));
   engine::Context context{.now = testing::kTestEpoch, .random = random};
   msg::Encoder encoder;
-  std::vector<Moment> moments(2 * kMidway);
-  for (Moment& moment : moments) {
-    // After midway time stands still, as it does for the requests of one input.
-    if (&moment <= &moments[kMidway]) context.now += crowd.some_pause();
+  std::vector<Moment> moments;
+  const auto run_timers = [&](Duration pause) {
+    context.now += pause;
+    context.filed_through = model.sequence();
     model::Step timers(context, {});
     engine.advance(context, timers.records);
     USHER_CHECK(model.follow(timers).ok());
+    moments.push_back({.at = context.now, .records = timers.records});
+  };
+  const auto run_request = [&](msg::Operation request) {
     model::Step step(context, {});
-    step.request = {.id = 7, .body = crowd.next(model.world(), context.now)};
+    step.request = {.id = 7, .body = std::move(request)};
     step.reply = engine.handle(*step.request, context, step.records);
     USHER_CHECK(model.follow(step).ok());
+    crowd.hear(step.reply);
 
-    moment = {.at = context.now, .records = timers.records, .sequence = model.sequence()};
+    Moment& moment = moments.back();
+    moment.sequence = model.sequence();
     append(moment.records, step.records);
     append(moment.request, encoder.encode(*step.request));
     append(moment.reply, encoder.encode(step.reply));
+    return step.reply.body;
+  };
+  play_script([&](Duration pause, msg::Operation request) {
+    run_timers(pause);
+    moments.back().is_scripted = true;
+    return run_request(std::move(request));
+  });
+  while (moments.size() < 2 * kMidway) {
+    // After midway time stands still, as it does for the requests of one input.
+    run_timers(moments.size() <= kMidway ? crowd.some_pause() : Duration(0));
+    run_request(crowd.next(model.world(), context.now));
   }
   return moments;
 }
@@ -53,6 +72,10 @@ engine::StatePtr state_before(std::size_t moment) {
   engine::StatePtr state = engine::make_state(1);
   USHER_CHECK(engine::replay(*state, 1, records).ok());
   return state;
+}
+
+engine::StatePtr state_after_script() {
+  return state_before(std::ranges::count_if(story(), &Moment::is_scripted));
 }
 
 engine::StatePtr midway_state() {

@@ -17,6 +17,7 @@ struct Moment {
   Bytes reply;
   Bytes records;
   Sequence sequence = 0;  // after them
+  bool is_scripted = false;
 };
 
 // Inputs are tried on the state before this moment, which has showings, orders and payments.
@@ -25,6 +26,8 @@ inline constexpr std::size_t kMidway = 120;
 const std::vector<Moment>& story();
 engine::StatePtr state_before(std::size_t moment);
 engine::StatePtr midway_state();
+// It fills every section of a snapshot.
+engine::StatePtr state_after_script();
 
 std::vector<Bytes> chunks_of(const engine::State& state);
 

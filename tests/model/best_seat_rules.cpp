@@ -4,12 +4,6 @@
 namespace usher::model {
 namespace {
 
-std::vector<std::string> showings_named_by(const msg::Item& item) {
-  std::vector<std::string> names{item.showing};
-  if (item.best) std::ranges::copy(item.best->also_in, std::back_inserter(names));
-  return names;
-}
-
 std::int64_t price_of_seat(const World& world, const Showing& showing, std::uint32_t seat) {
   return showing.seat_prices.contains(seat)
              ? showing.seat_prices.at(seat)
@@ -28,12 +22,6 @@ bool passes_filters(const World& world, const Showing& showing, std::uint32_t at
 Time opening_for(const Showing& showing, const std::string& allocation,
                  const std::string& category) {
   return allocation.empty() ? showing.opening_of(category) : showing.window_of(allocation).opens_at;
-}
-
-Refused refusal_in(const Showing& showing, Status status, msg::Refusal facts = {}) {
-  facts.showing = showing.details.name;
-  facts.plan_id = showing.details.plan_id;
-  return {status, std::move(facts)};
 }
 
 // What refuses the item in one of its showings, whichever seats are free.
@@ -74,16 +62,15 @@ void object_to_closed_doors(const World& world, const Order& order, const Showin
   }
 }
 
-// An overdue lock keeps its seats from a search that succeeds without them.
+// An overdue order keeps its seats from a search that succeeds without them.
 void add_to_hall(const World& world, const Order& order, const Showing& showing,
                  const msg::BestSeats& asked, Time now, Hall& hall) {
   std::vector<bool>& free = hall.free.emplace_back();
   for (std::uint32_t at = 0; at < hall.plan.seats.size(); ++at) {
     const msg::Seat& seat = hall.plan.seats[at];
     const Place place{showing.details.name, "", at};
-    const auto holders = world.count_tickets([&](const Order& other, const Place& held) {
-      return (other.is_unpaid() || other.is_sold()) && held == place;
-    });
+    const auto holders = world.count_tickets(
+        [&](const Order& other, const Place& held) { return other.is_live() && held == place; });
     free.push_back(holders == 0 && showing.offers(at, order.allocation) &&
                    find_by(order.tickets, place, &Ticket::place) == nullptr);
     hall.suits[at] = hall.suits[at] &&
@@ -109,7 +96,7 @@ Objections add_best_seats(const World& world, const msg::Item& item, const msg::
   const std::vector<std::uint32_t> seats = best_seats(hall, asked);
   const bool together = !seats.empty() && are_side_by_side(plan, seats);
   const auto overdue_seats = world.count_tickets([&](const Order& other, const Place& held) {
-    return other.is_unpaid() && !other.holds_at(now) && held.area.empty() &&
+    return other.is_overdue(now) && held.area.empty() &&
            std::ranges::count(names, held.showing) > 0;
   });
   if (!together && overdue_seats > 0) return only(Status::busy);
@@ -127,6 +114,12 @@ Objections add_best_seats(const World& world, const msg::Item& item, const msg::
 }
 
 }  // namespace
+
+std::vector<std::string> showings_named_by(const msg::Item& item) {
+  std::vector<std::string> names{item.showing};
+  if (item.best) std::ranges::copy(item.best->also_in, std::back_inserter(names));
+  return names;
+}
 
 void check_best_item(const World& world, const Showing& showing, const msg::BestSeats& asked,
                      Objections& objections) {

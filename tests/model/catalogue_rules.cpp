@@ -26,28 +26,21 @@ msg::Counts count_places(const World& world, std::uint32_t capacity, auto&& is_c
   return counts;
 }
 
-msg::Showing describe_showing(const World& world, const Showing& showing, Time now) {
-  msg::Showing out = showing.details;
-  out.counts = counts_of(world, showing);
-  out.priced_seats = showing.seat_prices.size();
-  const bool any_open = std::ranges::any_of(
-      out.prices, [&](const msg::Price& each) { return showing.opening_of(each.category) <= now; });
-  out.state = now >= std::max(out.closes_at, out.ends_at) ? msg::ShowingState::ended
-              : now >= out.closes_at                      ? msg::ShowingState::closed
-              : out.paused                                ? msg::ShowingState::paused
-              : !any_open                                 ? msg::ShowingState::upcoming
-              : out.counts->free == 0                     ? msg::ShowingState::sold_out
-                                                          : msg::ShowingState::selling;
-  describe_closing(showing, out);
-  return out;
-}
-
 // The crowd writes values as the engine prints them, and uses no preset.
 std::vector<msg::Setting> policy_of(const msg::AddShowing& request) {
-  std::vector<msg::Setting> policy{{"lock_time", "5m"},       {"pay_time", "15m"},
-                                   {"max_lock_time", "30m"},  {"late_payment", "retake"},
-                                   {"seats_per_order", "10"}, {"seats_per_buyer", "none"},
-                                   {"turnaround", "none"}};
+  std::vector<msg::Setting> policy{{"lock_time", "5m"},           {"pay_time", "15m"},
+                                   {"max_lock_time", "30m"},      {"late_payment", "retake"},
+                                   {"seats_per_order", "10"},     {"seats_per_buyer", "none"},
+                                   {"seats_per_device", "none"},  {"seats_per_identity", "none"},
+                                   {"seats_per_address", "none"}, {"limit_scope", "showing"},
+                                   {"locks_per_second", "none"},  {"abandon_limit", "none"},
+                                   {"abandon_pause", "none"},     {"admit_per_second", "none"},
+                                   {"admit_time", "10m"},         {"turnaround", "none"},
+                                   {"check_in_before", "none"},   {"check_in_after", "none"},
+                                   {"away_time", "none"},         {"check_in_by", "anyone"},
+                                   {"overlap", "allow"},          {"time_per_day", "none"},
+                                   {"no_show_limit", "none"},     {"no_show_pause", "none"},
+                                   {"cancel_before", "none"},     {"remind_before", "5m"}};
   for (const msg::Setting& setting : request.settings) {
     find_by(policy, setting.key, &msg::Setting::key)->value = setting.value;
   }
@@ -81,12 +74,8 @@ msg::Showing details_of(const World& world, const msg::AddShowing& request, Time
 }
 
 bool matches_filters(const msg::Showing& showing, const msg::ListShowings& request) {
-  const auto lower = [](std::string text) {
-    for (char& letter : text) letter = static_cast<char>(std::tolower(letter));
-    return text;
-  };
   return (request.venue.empty() || showing.venue == request.venue) &&
-         lower(showing.title).find(lower(request.title)) != std::string::npos &&
+         in_lower_case(showing.title).find(in_lower_case(request.title)) != std::string::npos &&
          showing.starts_at >= request.from_at &&
          (request.to_at == 0 || showing.starts_at < request.to_at) &&
          showing.state == request.state.value_or(showing.state);
@@ -110,6 +99,36 @@ msg::Counts counts_of(const World& world, const Showing& showing, const std::str
   counts.blocked = count_kept(kept, false).free;
   counts.free -= counts.blocked;
   return counts;
+}
+
+msg::Showing describe_showing(const World& world, const Showing& showing, Time now) {
+  msg::Showing out = showing.details;
+  out.counts = counts_of(world, showing);
+  out.priced_seats = showing.seat_prices.size();
+  const bool any_open = showing.first_opening() <= now;
+  out.state = now >= std::max(out.closes_at, out.ends_at) ? msg::ShowingState::ended
+              : now >= out.closes_at                      ? msg::ShowingState::closed
+              : out.paused                                ? msg::ShowingState::paused
+              : !any_open                                 ? msg::ShowingState::upcoming
+              : out.counts->free == 0                     ? msg::ShowingState::sold_out
+                                                          : msg::ShowingState::selling;
+  describe_closing(showing, out);
+  return out;
+}
+
+std::vector<std::uint8_t> seat_states(const World& world, const Showing& showing,
+                                      const std::string& allocation) {
+  const std::size_t seats = world.plan_of(showing).seats.size();
+  std::vector<std::uint8_t> states((seats + 3) / 4);
+  for (std::uint32_t seat = 0; seat < seats; ++seat) {
+    const Place place{showing.details.name, "", seat};
+    const msg::Counts counts =
+        count_places(world, 1, [&](const Place& held) { return held == place; });
+    const bool is_shown =
+        showing.offers(seat, allocation) || (allocation.empty() && counts.free == 0);
+    states[seat / 4] |= (is_shown ? counts.locked + 2 * counts.sold : 3) << (seat % 4 * 2);
+  }
+  return states;
 }
 
 Expected expect(World& world, const msg::ImportPlan& request, const Call& call) {
@@ -187,21 +206,14 @@ Expected expect(World& world, const msg::GetSeatMap& request, const Call& call) 
                    .plan_id = showing->details.plan_id,
                    .version = actual == nullptr ? 0 : actual->version,
                    .seat_count = static_cast<std::uint32_t>(plan.seats.size()),
+                   .states = seat_states(world, *showing, request.allocation),
                    .counts = counts_of(world, *showing, request.allocation)};
-  const auto counts_at = [&](const Place& counted, std::uint32_t capacity) {
-    return count_places(world, capacity, [&](const Place& place) { return place == counted; });
-  };
-  map.states.resize((map.seat_count + 3) / 4);
-  for (std::uint32_t seat = 0; seat < map.seat_count; ++seat) {
-    const msg::Counts counts = counts_at({request.showing, "", seat}, 1);
-    const bool is_shown = showing->offers(seat, request.allocation) ||
-                          (request.allocation.empty() && counts.free == 0);
-    map.states[seat / 4] |= (is_shown ? counts.locked + 2 * counts.sold : 3) << (seat % 4 * 2);
-  }
   if (!request.allocation.empty()) return map;
   for (const msg::Area& area : plan.areas) {
-    map.areas.push_back(
-        {area.name, counts_at({request.showing, area.name}, showing->capacity_of(area))});
+    const auto is_there = [&](const Place& place) {
+      return place == Place{request.showing, area.name};
+    };
+    map.areas.push_back({area.name, count_places(world, showing->capacity_of(area), is_there)});
   }
   return map;
 }

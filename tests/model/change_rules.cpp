@@ -16,19 +16,13 @@ void object_to_parted_couples(const World& world, const msg::ShowingSeats& item,
   object_to_half_couples(world, named, objections);
 }
 
-msg::Refusal facts_in(const Showing& showing, msg::Refusal facts = {}) {
-  facts.showing = showing.details.name;
-  facts.plan_id = showing.details.plan_id;
-  return facts;
-}
-
 void object_to_seats(const World& world, const Showing& showing,
                      const std::vector<std::uint32_t>& seats, Objections& objections) {
   for (const std::uint32_t seat : seats) {
     if (seat >= world.plan_of(showing).seats.size()) {
-      objections.push_back({Status::unknown_seat, facts_in(showing)});
+      objections.push_back(refusal_in(showing, Status::unknown_seat));
     } else if (std::ranges::count(seats, seat) > 1) {
-      objections.push_back({Status::repeated_seat, facts_in(showing, {.seats = {seat}})});
+      objections.push_back(refusal_in(showing, Status::repeated_seat, {.seats = {seat}}));
     }
   }
 }
@@ -104,7 +98,7 @@ Expected change_blocks(World& world, const auto& request, const Call& call, auto
         held.push_back(seat);
       }
     }
-    if (!held.empty()) objections.push_back({Status::seat_taken, facts_in(after, {.seats = held})});
+    if (!held.empty()) objections.push_back(refusal_in(after, Status::seat_taken, {.seats = held}));
   }
   if (!objections.empty()) return objections;
   world.showings = changed;
@@ -149,7 +143,7 @@ void object_to_clashes(const World& world, const Showing& showing, Objections& o
     const Time apart = std::max(other.starts_at - own.ends_at, own.starts_at - other.ends_at);
     for (const Showing* either : {&showing, &each}) {
       if (either->setting("turnaround") != "none" && apart < either->duration("turnaround")) {
-        objections.push_back({Status::hall_clash, facts_in(each)});
+        objections.push_back(refusal_in(each, Status::hall_clash));
       }
     }
   }
@@ -176,11 +170,16 @@ Expected expect(World& world, const msg::UpdateShowing& request, const Call& cal
       objections.push_back({Status::unknown_area});
     } else if (capacity < held) {
       objections.push_back(
-          {Status::places_held, facts_in(showing, {.area = area, .allowed = held})});
+          refusal_in(showing, Status::places_held, {.area = area, .allowed = held}));
     }
     showing.capacities[area] = capacity;
   }
   object_to_clashes(world, showing, objections);
+  if ((details.starts_at != before->details.starts_at ||
+       details.ends_at != before->details.ends_at) &&
+      takes_check_in({before, &showing}) && counts_of(world, showing).sold > 0) {
+    objections.push_back({Status::wrong_state});
+  }
   if (!objections.empty()) return objections;
   world.showings[before - world.showings.data()] = showing;
   return expect(world, msg::GetShowing{request.name}, call);
@@ -212,7 +211,7 @@ Expected expect(World& world, const msg::BlockSeats& request, const Call& call) 
       return;
     }
     if (item.seats.empty() && !showing.allocations.contains(request.allocation)) {
-      objections.push_back({Status::unknown_allocation, facts_in(showing)});
+      objections.push_back(refusal_in(showing, Status::unknown_allocation));
     }
     Window& window = showing.allocations[request.allocation];
     const Window old = window;

@@ -1,5 +1,3 @@
-#include <set>
-
 #include "tests/model/rules.hpp"
 
 namespace usher::model {
@@ -12,23 +10,15 @@ bool has_lost_its_seat_prices(const World& world, const Showing& showing) {
          });
 }
 
-std::set<std::string> showings_of(const Order& order) {
-  std::set<std::string> names;
-  for (const Ticket& ticket : order.tickets) names.insert(ticket.place.showing);
-  return names;
-}
-
 // When all of the order's tickets for the showing are on sale.
 Window window_for(const World& world, const Order& order, const Showing& showing,
                   const std::string& allocation) {
   if (!allocation.empty()) return showing.window_of(allocation);
   Window window{.closes_at = showing.details.closes_at};
-  const msg::ImportPlan& plan = world.plan_of(showing);
   for (const Ticket& ticket : order.tickets) {
     if (ticket.refunded || ticket.place.showing != showing.details.name) continue;
-    const msg::Area* area = find_by(plan.areas, ticket.place.area, &msg::Area::name);
-    const std::string& category = area ? area->category : plan.seats[ticket.place.seat].category;
-    window.opens_at = std::max(window.opens_at, showing.opening_of(category));
+    window.opens_at =
+        std::max(window.opens_at, showing.opening_of(world.category_of(ticket.place)));
   }
   return window;
 }
@@ -37,9 +27,7 @@ void add_obstacles(const World& world, const Order& order, const Showing& showin
                    Objections& obstacles) {
   const msg::Showing& details = showing.details;
   const auto object = [&](Status status, msg::Refusal facts) {
-    facts.showing = details.name;
-    facts.plan_id = details.plan_id;
-    obstacles.push_back({status, std::move(facts)});
+    obstacles.push_back(refusal_in(showing, status, std::move(facts)));
   };
   if (showing.is_cancelled() || showing.frozen_by != 0) return object(Status::not_on_sale, {});
   const auto others_holding = [&](const Place& wanted) {
@@ -53,6 +41,7 @@ void add_obstacles(const World& world, const Order& order, const Showing& showin
     if (is_new) return object(Status::unknown_allocation, {});
     allocation.clear();
   }
+  if (allocation.empty()) object_to_queue_jumping(world, showing, order.buyer, now, obstacles);
   const Window window = window_for(world, order, showing, allocation);
   if (details.paused || now >= window.closes_at) {
     object(Status::not_on_sale, {});
@@ -83,15 +72,15 @@ void add_obstacles(const World& world, const Order& order, const Showing& showin
     }
   }
 
-  const std::uint32_t held = world.count_tickets([&](const Order& other, const Place& place) {
-    return other.holds_at(now) && other.id != order.id && other.buyer == order.buyer &&
-           place.showing == details.name;
-  });
-  for (const auto& [key, count] :
-       {std::pair{"seats_per_order", wanted}, {"seats_per_buyer", held + wanted}}) {
-    const std::uint32_t allowed = fewest(world, order, key);
-    if (count > allowed) object(Status::limit_exceeded, {.limit = key, .allowed = allowed});
+  if (const std::uint32_t allowed = fewest(world, order, "seats_per_order"); wanted > allowed) {
+    object(Status::limit_exceeded, {.limit = "seats_per_order", .allowed = allowed});
   }
+}
+
+// A resend may differ in these.
+msg::Operation without_marks(auto request) {
+  request.device = request.identity = request.address = "";
+  return request;
 }
 
 // The order that a lock or a booking asks for, if it is well-formed and there is room for one.
@@ -99,12 +88,13 @@ void add_obstacles(const World& world, const Order& order, const Showing& showin
 Order draft(const World& world, const auto& request, const Call& call, Objections& objections,
             Objections& obstacles) {
   Order order{.id = request.order,
-              .request = request,
+              .request = without_marks(request),
               .buyer = request.buyer,
               .tickets = tickets_for(world, request.items, objections),
               .adjustments = request.adjustments,
               .created_at = call.now,
               .allocation = request.allocation};
+  order.mark(request);
   if (!objections.empty()) return order;
   order.currency = world.showing(request.items[0].showing)->details.currency;
   if (call.at_capacity) {
@@ -166,39 +156,42 @@ std::vector<Ticket> tickets_for(const World& world, const std::vector<msg::Item>
   return tickets;
 }
 
-Objections obstacles_to(const World& world, const Order& order, Time now) {
+Objections obstacles_in(const World& world, const Order& order, const Showings& named, Time now) {
   Objections obstacles;
-  for (const std::string& name : showings_of(order)) {
-    add_obstacles(world, order, *world.showing(name), now, obstacles);
-  }
+  for (const Showing* showing : named) add_obstacles(world, order, *showing, now, obstacles);
+  object_to_bans(world, order.buyer, order.device, now, obstacles);
+  object_to_pauses(world, order.buyer, named, now, obstacles);
+  object_to_holdings(world, order, named, now, obstacles);
+  return obstacles;
+}
+
+Objections obstacles_to(const World& world, const Order& order, Time now) {
+  const Showings showings = world.showings_of(order);
+  Objections obstacles = obstacles_in(world, order, showings, now);
+  object_to_gaps(showings, obstacles);
+  object_to_ended_visit(showings, now, obstacles);
   return obstacles;
 }
 
 std::uint32_t fewest(const World& world, const Order& order, const std::string& key) {
   std::uint32_t least = UINT32_MAX;
-  for (const std::string& name : showings_of(order)) {
-    const Showing& showing = *world.showing(name);
-    const std::string value = showing.setting(key);
-    if (value == "none") continue;
-    const auto number = static_cast<std::uint32_t>(std::stoul(value));
-    least = std::min(least, value.ends_with('%')
-                                ? std::max(1U, world.capacity_of(showing) * number / 100)
+  for (const Showing* showing : world.showings_of(order)) {
+    if (!showing->has(key)) continue;
+    const std::uint32_t number = showing->number(key);
+    least = std::min(least, showing->setting(key).ends_with('%')
+                                ? std::max(1U, world.capacity_of(*showing) * number / 100)
                                 : number);
   }
   return least;
 }
 
 Time shortest(const World& world, const Order& order, const std::string& key) {
-  Time least = INT64_MAX;
-  for (const std::string& name : showings_of(order)) {
-    least = std::min(least, world.showing(name)->duration(key));
-  }
-  return least;
+  return shortest(world.showings_of(order), key).value_or(0);
 }
 
 Expected expect(World& world, const msg::Lock& request, const Call& call) {
   if (const Order* existing = world.order(request.order)) {
-    if (existing->request != msg::Operation(request)) return only(Status::order_id_reused);
+    if (existing->request != without_marks(request)) return only(Status::order_id_reused);
     return describe(world, *existing);
   }
   Objections objections;
@@ -218,7 +211,7 @@ Expected expect(World& world, const msg::Book& request, const Call& call) {
   const msg::Sell payment{request.order, request.payment, request.amount, request.currency};
   const bool paid = !request.payment.empty();
   const Order* existing = world.order(request.order);
-  const bool reuses_id = existing != nullptr && existing->request != msg::Operation(request);
+  const bool reuses_id = existing != nullptr && existing->request != without_marks(request);
   if (const msg::Payment* known = world.payment(request.payment)) {
     Expected repeated = repeat_payment(world, *known, payment);
     if (find_by(world.archived_orders, request.payment, &Order::payment)) return repeated;
@@ -236,7 +229,13 @@ Expected expect(World& world, const msg::Book& request, const Call& call) {
   Order order = draft(world, request, call, objections, obstacles);
   if (!objections.empty()) return objections;
   objections = obstacles;
-  if (paid) {
+  const auto is_priced = [](const Ticket& ticket) { return ticket.price > 0; };
+  if (request.free_only && std::ranges::any_of(order.tickets, is_priced)) {
+    objections.push_back({Status::price_differs});
+  }
+  // Slots with a gap make the request ill-formed, and such a one records no payment.
+  const bool is_ill_formed = call.reply.status == Status::invalid_request;
+  if (paid && !is_ill_formed) {
     std::vector<std::string_view> reasons = names_of(world, objections);
     if (request.amount != order.total()) reasons.emplace_back("wrong_amount");
     if (!reasons.empty())
@@ -245,6 +244,7 @@ Expected expect(World& world, const msg::Book& request, const Call& call) {
   }
   if (!objections.empty()) return objections;
   order.state = OrderState::sold;
+  begin_sold_life(world, order, call.now);
   return describe(world, world.orders.emplace_back(order));
 }
 

@@ -13,15 +13,16 @@ std::int64_t left_of_payment(const World& world, const Order& order) {
   return order.payment.empty() ? 0 : order.total() - world.refunded(order.payment);
 }
 
-bool all_showings(const World& world, const Order& order, auto&& holds) {
-  return std::ranges::all_of(order.tickets, [&](const Ticket& ticket) {
-    return holds(*world.showing(ticket.place.showing));
-  });
+// The showings for which an order that has ended still has money. A visit that was cut short had
+// only the slots that were not refunded.
+Showings paid_for(const World& world, const Order& order) {
+  return order.state == OrderState::completed ? world.showings_held_by(order)
+                                              : world.showings_of(order);
 }
 
 bool is_owed_remainder(const World& world, const Order& order) {
-  return order.state == OrderState::refunded && left_of_payment(world, order) > 0 &&
-         all_showings(world, order, [](const Showing& each) { return each.is_cancelled(); });
+  return !order.is_live() && left_of_payment(world, order) > 0 &&
+         std::ranges::all_of(paid_for(world, order), &Showing::is_cancelled);
 }
 
 // Of the engine's refund it takes only the id, the order and the showing, and compares the amount.
@@ -49,8 +50,12 @@ Result<void> refund_for_showing(World& world, const engine::RefundFacts& made, c
   const std::int64_t left = left_of_payment(world, *order);
   const std::int64_t amount = whole ? left : std::min(price, left);
   if (amount != made.amount.minor) return Error{"a cancelled showing refunded the wrong amount"};
-  if (!whole) *order = changed;
-  order->move_to(whole ? OrderState::refunded : OrderState::sold, now);
+  if (whole && order->has_arrived()) return Error{"a visit under way was refunded whole"};
+  if (whole) {
+    order->move_to(order->is_sold() ? OrderState::refunded : order->state, now);
+  } else {
+    go_on_with_fewer(world, *order = changed, now);
+  }
   world.refunds.push_back({{made.id.uuid, order->payment, order->id, amount, order->currency,
                             msg::RefundReason::showing_cancelled, now, amount == 0 ? now : 0,
                             showing->cancelled_by, showing->details.name}});
@@ -60,7 +65,8 @@ Result<void> refund_for_showing(World& world, const engine::RefundFacts& made, c
 }  // namespace
 
 bool is_in_filed_showing(const World& world, const Order& order) {
-  return !all_showings(world, order, [](const Showing& each) { return each.details.archive == 0; });
+  return std::ranges::any_of(world.showings_of(order),
+                             [](const Showing* each) { return each->details.archive != 0; });
 }
 
 Result<void> follow_closing(World& world, const engine::OrderReleased& released, const Step& step) {
@@ -69,6 +75,16 @@ Result<void> follow_closing(World& world, const engine::OrderReleased& released,
     return Error{"an order was released though none of its showings is cancelled"};
   }
   order->move_to(OrderState::released, to_ms(step.now));
+  return {};
+}
+
+Result<void> follow_closing(World& world, const engine::OrderCompleted& ended, const Step& step) {
+  Order* order = world.order(ended.order.id.uuid);
+  if (order == nullptr || !order->has_arrived() ||
+      !std::ranges::all_of(world.showings_held_by(*order), &Showing::is_cancelled)) {
+    return Error{"a visit was ended before its time"};
+  }
+  end_visit(*order, OrderState::completed, to_ms(step.now), to_ms(step.now));
   return {};
 }
 
@@ -87,15 +103,16 @@ Result<void> follow_closing(World& world, const engine::RemainderRefunded& made,
 Result<void> follow_closing(World& world, const engine::ShowingWoundUp& done, const Step& step) {
   Showing& showing = *showing_named(world, done.showing);
   const auto held = world.count_tickets([&](const Order& order, const Place& place) {
-    return (order.is_sold() || order.is_unpaid()) && place.showing == showing.details.name;
+    return order.is_live() && place.showing == showing.details.name;
   });
   if (!showing.is_cancelled() || showing.details.wound_up_at != 0 || held > 0) {
     return Error{"a showing was called wound up while orders still hold it"};
   }
   showing.details.wound_up_at = to_ms(step.now);
-  const auto is_wound_up = [](const Showing& each) { return each.details.wound_up_at != 0; };
+  const auto is_wound_up = [](const Showing* each) { return each->details.wound_up_at != 0; };
   for (const Order& order : world.orders) {
-    if (is_owed_remainder(world, order) && all_showings(world, order, is_wound_up)) {
+    if (is_owed_remainder(world, order) &&
+        std::ranges::all_of(paid_for(world, order), is_wound_up)) {
       return Error{"money was kept for showings that are all cancelled"};
     }
   }

@@ -8,6 +8,7 @@
 namespace usher::model {
 
 Result<void> follow_closing(World&, const engine::OrderReleased&, const Step&);
+Result<void> follow_closing(World&, const engine::OrderCompleted&, const Step&);
 Result<void> follow_closing(World&, const engine::OrderRefunded&, const Step&);
 Result<void> follow_closing(World&, const engine::TicketsRefunded&, const Step&);
 Result<void> follow_closing(World&, const engine::RemainderRefunded&, const Step&);

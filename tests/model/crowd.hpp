@@ -1,5 +1,6 @@
 #pragma once
 
+#include <deque>
 #include <string>
 #include <vector>
 
@@ -13,14 +14,29 @@ namespace usher::model {
 // as it stands; some are stale, repeated or ill-formed.
 class Crowd {
  public:
-  explicit Crowd(Random& random) : random_(random) {}
+  explicit Crowd(Random& random) : random_(random), season_(some_season()) {}
 
   msg::Operation next(const World& world, Instant now);
+  // Whether its next request follows from the last, and should be sent right behind it.
+  bool has_plans() const { return !planned_.empty(); }
+  // If not, its next request is to put something on sale.
+  static bool finds_a_sale(const World& world, Instant now);
+  // It has ticket codes only from replies that reached it, since a crash may undo any other.
+  void hear(const msg::Reply& reply);
 
   // A pause between requests: mostly short, and now and then long enough for any timer.
   Duration some_pause();
 
  private:
+  // What the crowd is mostly about for a while. An even mix would get nowhere with any of them.
+  enum class Season : std::uint8_t { plain, launch, rooms };
+  static constexpr std::size_t kSlotsInRun = 3;
+
+  struct Code {
+    Uuid order;
+    std::string text;
+  };
+
   bool one_in(std::uint64_t times) { return random_.below(times) == 0; }
   std::uint32_t up_to(std::uint32_t most) {
     return static_cast<std::uint32_t>(random_.below(most + 1));
@@ -33,13 +49,22 @@ class Crowd {
     return choices.begin()[random_.below(choices.size())];
   }
 
+  Season some_season() { return static_cast<Season>(up_to(2)); }
   msg::Operation fresh_request();
+  msg::Operation next_planned();
+  msg::Operation resend();
+  // `make`, if some order is as `needed` says; otherwise mostly `prepare`, to get one.
+  template <auto make, auto needed, auto prepare>
+  msg::Operation given();
 
   // crowd_catalogue.cpp
   msg::Operation import_plan();
   msg::Operation add_showing();
   msg::Operation ask_about_catalogue();
   std::string some_showing();
+  // Sets the key one time in `rarity`, and says whether it did.
+  bool maybe_set(std::vector<msg::Setting>& settings, std::uint64_t rarity, const char* key,
+                 std::initializer_list<const char*> values);
 
   // crowd_changes.cpp
   msg::Operation update_showing();
@@ -72,11 +97,47 @@ class Crowd {
   std::vector<msg::Item> some_items();
   void ask_for_best(std::vector<msg::Item>& items);
   std::vector<msg::Adjustment> some_adjustments();
+  std::string owner_of(const Order& order);
+  std::uint32_t some_version(const Order& order);
+  std::string buyer_for(const std::vector<msg::Item>& items);
+  template <class Op>
+  Op new_order(const Uuid& id);
+
+  // crowd_launches.cpp
+  msg::Operation join_queue();
+  msg::Operation ask_about_queues();
+  msg::Operation change_bans();
+  std::vector<msg::Setting> launch_settings(std::uint64_t rarity);
+  std::string some_device();
+  std::string some_queuer();
+  std::string some_showing_with_a_queue();
+
+  // crowd_rooms.cpp
+  msg::Operation add_slots();
+  msg::Operation check_in();
+  msg::Operation step_out();
+  msg::Operation leave();
+  msg::Operation ask_about_rooms();
+  std::vector<msg::Setting> room_settings(std::uint64_t rarity);
+  std::vector<msg::Item> some_run_of_slots();
+
+  // crowd_touts.cpp
+  msg::Operation press_limit();
+  std::uint32_t free_seat_in(const Showing& showing);
+
+  // crowd_tickets.cpp
+  msg::Operation get_tickets();
+  msg::Operation reissue();
+  msg::Operation scan();
+  Code some_code();
 
   Random& random_;
+  Season season_;
   const World* world_ = nullptr;
   Time now_ = 0;
   std::vector<msg::Operation> recent_;
+  std::deque<msg::Operation> planned_;
+  std::vector<Code> codes_;
 };
 
 }  // namespace usher::model

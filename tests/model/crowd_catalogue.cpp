@@ -4,13 +4,23 @@
 
 namespace usher::model {
 
+bool Crowd::maybe_set(std::vector<msg::Setting>& settings, std::uint64_t rarity, const char* key,
+                      std::initializer_list<const char*> values) {
+  const bool sets = one_in(rarity);
+  if (sets) settings.push_back({key, any_of(values)});
+  return sets;
+}
+
 std::string Crowd::some_showing() {
-  if (one_in(100)) return "nowhere";
-  // The latest ones, since old ones stop selling.
+  if (world_->showings.empty() || one_in(100)) return "nowhere";
   const std::size_t count = world_->showings.size();
-  return world_
-      ->showings[count - 1 - random_.below(one_in(10) ? count : std::min<std::size_t>(count, 3))]
-      .details.name;
+  if (one_in(12)) return world_->showings[random_.below(count)].details.name;
+  // The latest ones, since old ones stop selling.
+  const Showing* showing = nullptr;
+  for (int tries = 0; showing == nullptr || (tries < 3 && showing->has_closed(now_)); ++tries) {
+    showing = &world_->showings[count - 1 - random_.below(std::min(count, kSlotsInRun))];
+  }
+  return showing->details.name;
 }
 
 msg::Operation Crowd::import_plan() {
@@ -44,28 +54,33 @@ msg::Operation Crowd::import_plan() {
 }
 
 msg::Operation Crowd::add_showing() {
-  constexpr Time kHour = 3'600'000;
+  if (season_ == Season::rooms) return add_slots();
   msg::AddShowing showing{
       .name = fmt::format("show-{}", world_->showings.size() - (one_in(10) ? 1 : 0)),
       .plan = one_in(30) ? "tent" : any_of(world_->plans).name,
       .starts_at = now_ + kHour * (1 + up_to(100)),
       .venue = one_in(10) ? "annex" : "",
+      .group = any_of({"tour", "tour", "tour", "festival", ""}),
       .currency = one_in(10) ? "JPY" : "EUR",
+      .settings = launch_settings(season_ == Season::launch ? 1 : 8),
       .stages = some_stages(),
       .details = some_details()};
   if (!one_in(5)) showing.prices = {{"", 1000}, {one_in(30) ? "gold" : "front", 2500}};
-  if (one_in(8)) showing.opens_at = now_ + up_to(20'000);
+  if (one_in(season_ == Season::launch ? 2 : 8)) showing.opens_at = now_ + up_to(20'000);
   if (one_in(8)) showing.closes_at = now_ + 1 + up_to(kHour);
-  const auto maybe_set = [&](const char* key, std::initializer_list<const char*> values) {
+  const auto mostly_set = [&](const char* key, std::initializer_list<const char*> values) {
     if (!one_in(3)) showing.settings.push_back({key, any_of(values)});
   };
-  maybe_set("lock_time", {"300ms", "5s", "90s", "25m"});
-  maybe_set("pay_time", {"1s", "40s", "10m"});
-  maybe_set("max_lock_time", {"8s", "2m", "1h"});
-  maybe_set("late_payment", {"retake", "retake", "refund"});
-  maybe_set("seats_per_order", {"2", "4", "6"});
-  maybe_set("seats_per_buyer", {"3", "5", "25%", "none"});
-  if (one_in(3)) maybe_set("turnaround", {"0s", "20m", "12h"});
+  mostly_set("lock_time", {"300ms", "5s", "90s", "25m"});
+  mostly_set("pay_time", {"1s", "40s", "10m"});
+  mostly_set("max_lock_time", {"8s", "2m", "1h"});
+  mostly_set("late_payment", {"retake", "retake", "refund"});
+  mostly_set("seats_per_order", {"2", "4", "6"});
+  mostly_set("seats_per_buyer", {"3", "5", "25%", "none"});
+  maybe_set(showing.settings, 5, "turnaround", {"0s", "20m", "12h"});
+  maybe_set(showing.settings, 5, "remind_before", {"1s", "none"});
+  maybe_set(showing.settings, 10, "cancel_before", {"2d"});
+  maybe_set(showing.settings, 20, "overlap", {"refuse"});
   return showing;
 }
 

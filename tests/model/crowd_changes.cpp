@@ -53,6 +53,7 @@ msg::Operation Crowd::update_showing() {
     update.seat_prices = {{some_seats(update.name)}};
     if (!one_in(4)) update.seat_prices[0].amount = 700 * up_to(2);
   }
+  if (one_in(3)) update.settings = season_ == Season::rooms ? room_settings(4) : launch_settings(4);
   if (one_in(4)) update.settings.push_back({"turnaround", any_of({"none", "0s", "30m", "3h"})});
   if (one_in(6)) update.settings.push_back({"max_lock_time", any_of({"1s", "1h"})});
   if (one_in(6)) update.settings.push_back({"seats_per_buyer", any_of({"2", "50%", "none"})});
@@ -79,7 +80,7 @@ msg::Operation Crowd::block() {
 }
 
 msg::Operation Crowd::unblock() {
-  if (one_in(3)) return msg::UnblockSeats{some_showings_seats(false), some_allocation()};
+  if (one_in(2)) return msg::UnblockSeats{some_showings_seats(false), some_allocation()};
   return msg::UnblockSeats{some_showings_seats(true), one_in(4) ? some_allocation() : ""};
 }
 

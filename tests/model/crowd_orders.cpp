@@ -23,6 +23,38 @@ Order Crowd::some_order(bool (Order::*preferred)() const) {
   return fitting.empty() || one_in(3) ? any_of(world_->orders) : *any_of(fitting);
 }
 
+std::string Crowd::owner_of(const Order& order) { return one_in(20) ? some_buyer() : order.buyer; }
+
+std::uint32_t Crowd::some_version(const Order& order) {
+  return one_in(8) ? order.version - 2 + up_to(3) : order.version;
+}
+
+// Mostly one whom a waiting room would let buy these.
+std::string Crowd::buyer_for(const std::vector<msg::Item>& items) {
+  std::string buyer = some_buyer();
+  const Showing* showing = items.empty() ? nullptr : world_->showing(items[0].showing);
+  for (int tries = 0; showing != nullptr && tries < 3; ++tries) {
+    Objections objections;
+    object_to_queue_jumping(*world_, *showing, buyer, now_, objections);
+    if (objections.empty()) break;
+    buyer = some_buyer();
+  }
+  return buyer;
+}
+
+template <class Op>
+Op Crowd::new_order(const Uuid& id) {
+  Op request{.order = id,
+             .items = season_ == Season::rooms && !one_in(8) ? some_run_of_slots() : some_items(),
+             .adjustments = some_adjustments()};
+  request.allocation = aim_at_allocation(request.items);
+  request.buyer = buyer_for(request.items);
+  request.device = some_device();
+  request.identity = any_of({"", "passport-1", "passport-1", "passport-2"});
+  request.address = any_of({"", "1 High Street", "1 High Street", "phone"});
+  return request;
+}
+
 std::vector<msg::Item> Crowd::some_items() {
   std::vector<msg::Item> items(one_in(100) ? 0 : one_in(4) ? 2 + up_to(1) : 1);
   for (msg::Item& item : items) {
@@ -35,7 +67,7 @@ std::vector<msg::Item> Crowd::some_items() {
       continue;
     }
     const auto seats = static_cast<std::uint32_t>(world_->plan_of(*showing).seats.size());
-    const std::uint32_t first = up_to(seats);
+    const std::uint32_t first = one_in(2) ? up_to(seats) : free_seat_in(*showing);
     for (std::uint32_t at = 0; at < count; ++at) {
       item.seats.push_back(one_in(100) ? seats : (first + at) % seats);
     }
@@ -66,25 +98,19 @@ std::vector<msg::Adjustment> Crowd::some_adjustments() {
 }
 
 msg::Operation Crowd::lock() {
-  msg::Lock request{.order = one_in(40) ? some_order(&Order::is_unpaid).id : random_.uuid(),
-                    .buyer = some_buyer(),
-                    .items = some_items(),
-                    .adjustments = some_adjustments(),
-                    .duration_ms = one_in(4) ? 1 + up_to(3000) : 0};
-  request.allocation = aim_at_allocation(request.items);
+  auto request =
+      new_order<msg::Lock>(one_in(40) ? some_order(&Order::is_unpaid).id : random_.uuid());
+  request.duration_ms = one_in(4) ? 1 + up_to(3000) : 0;
   ask_for_best(request.items);
   return request;
 }
 
 msg::Operation Crowd::book() {
-  msg::Book book{.order = one_in(20) ? some_order(&Order::is_sold).id : random_.uuid(),
-                 .buyer = some_buyer(),
-                 .items = some_items(),
-                 .adjustments = some_adjustments()};
-  book.allocation = aim_at_allocation(book.items);
+  auto book = new_order<msg::Book>(one_in(20) ? some_order(&Order::is_sold).id : random_.uuid());
   const std::vector<msg::Item> named = book.items;
   ask_for_best(book.items);
-  if (one_in(2)) return book;
+  book.free_only = one_in(12);
+  if (book.free_only || one_in(2)) return book;
   Objections ignored;
   const Order order{.tickets = tickets_for(*world_, named, ignored),
                     .adjustments = book.adjustments};
@@ -97,7 +123,7 @@ template <class Op>
 msg::Operation Crowd::change_order() {
   const Order order =
       some_order(std::is_same_v<Op, msg::Cancel> ? &Order::is_sold : &Order::is_unpaid);
-  Op request{.order = order.id, .buyer = one_in(20) ? some_buyer() : order.buyer};
+  Op request{.order = order.id, .buyer = owner_of(order)};
   if constexpr (std::is_same_v<Op, msg::Checkout>) request.adjustments = some_adjustments();
   return request;
 }
@@ -108,9 +134,8 @@ template msg::Operation Crowd::change_order<msg::Cancel>();
 
 msg::Operation Crowd::swap() {
   const Order order = some_order(one_in(2) ? &Order::is_sold : &Order::is_unpaid);
-  msg::Swap request{.order = order.id,
-                    .buyer = one_in(20) ? some_buyer() : order.buyer,
-                    .version = order.version - (one_in(15) ? 1 : 0)};
+  msg::Swap request{
+      .order = order.id, .buyer = owner_of(order), .version = order.version - (one_in(15) ? 1 : 0)};
   if (order.tickets.empty() || one_in(3)) {
     request.items = some_items();
     return request;
@@ -118,7 +143,8 @@ msg::Operation Crowd::swap() {
   // The same places, some moved along: such a swap overlaps, and often keeps the price.
   const std::string showing = any_of(order.tickets).place.showing;
   const std::uint32_t shift = up_to(2);
-  for (const auto& [place, price, refunded] : order.tickets) {
+  for (const Ticket& ticket : order.tickets) {
+    const Place& place = ticket.place;
     if (place.showing != showing || one_in(10)) continue;
     request.items.push_back(place.area.empty() ? msg::Item{showing, {place.seat + shift}}
                                                : msg::Item{showing, {}, place.area, 1 + up_to(1)});
@@ -127,7 +153,7 @@ msg::Operation Crowd::swap() {
 }
 
 msg::Operation Crowd::sell() {
-  const Order order = some_order(&Order::is_unpaid);
+  const Order order = some_order(one_in(4) ? &Order::has_expired : &Order::is_unpaid);
   return msg::Sell{.order = order.id,
                    .payment = some_payment(),
                    .amount = order.total() + (one_in(12) ? 1 : 0),

@@ -5,57 +5,12 @@
 #include "engine/decision.hpp"
 #include "engine/encoding.hpp"
 #include "tests/model/closing_steps.hpp"
+#include "tests/model/promises.hpp"
 #include "tests/model/rules.hpp"
+#include "tests/model/timer_steps.hpp"
 
 namespace usher::model {
 namespace {
-
-constexpr Time kMinute = 60'000;
-
-Result<void> follow_timer(World& world, const engine::OrderExpired& expired, const Step& step) {
-  Order* order = world.order(expired.order.id.uuid);
-  const Time now = to_ms(step.now);
-  if (order == nullptr || !order->is_unpaid() || now < order->expires_at) {
-    return Error{"an order expired that was not overdue"};
-  }
-  order->move_to(OrderState::expired, now);
-  return {};
-}
-
-Result<void> follow_timer(World& world, const engine::OrderForgotten& forgotten, const Step& step) {
-  // What fell due while memory was short may be cleared after it has ceased to be.
-  const Time due_if_ended_by =
-      std::max(to_ms(step.now) - 60 * kMinute, world.memory_short_at - kMinute);
-  const auto erased = std::erase_if(world.orders, [&](const Order& order) {
-    return order.id == forgotten.order.uuid &&
-           (order.changed_at <= due_if_ended_by || is_in_filed_showing(world, order)) &&
-           (order.state == OrderState::released || order.state == OrderState::expired);
-  });
-  if (erased != 1) return Error{"an order was forgotten that had to be kept"};
-  return {};
-}
-
-Result<void> follow_timer(World& world, const engine::PaymentForgotten& forgotten,
-                          const Step& step) {
-  const std::string reference(forgotten.payment);
-  const auto is_old = [&](Time time) { return time + kMinute * 60 * 24 * 30 <= to_ms(step.now); };
-  const auto archived = std::erase_if(world.archived_orders, [&](const Order& order) {
-    return order.payment == reference && is_old(order.changed_at);
-  });
-  const auto erased = std::erase_if(world.payments, [&](const msg::Payment& payment) {
-    return payment.payment == reference && (!payment.accepted || archived == 1);
-  });
-  std::erase_if(world.refunds, [&](const Refund& refund) {
-    return refund.details.payment == reference && refund.details.settled_at != 0 &&
-           is_old(refund.details.settled_at);
-  });
-  if (erased != 1 || world.refunded(reference) != 0) {
-    return Error{"a payment was forgotten that had to be kept"};
-  }
-  return {};
-}
-
-bool is_overdue(const Order& order, Time now) { return order.is_unpaid() && !order.holds_at(now); }
 
 bool agrees(const Expected& expected, const msg::Reply& reply) {
   if (const auto* answer = std::get_if<msg::Answer>(&expected)) {
@@ -80,30 +35,20 @@ std::string print_expected(const Expected& expected) {
   return text;
 }
 
-// What must hold of any world, whatever the rules did to it.
-Result<void> check_world(const World& world) {
-  std::map<std::tuple<std::string, std::string, std::uint32_t>, std::uint32_t> holders;
-  for (const Order& order : world.orders) {
-    if (!order.is_unpaid() && !order.is_sold()) continue;
-    for (const auto& [place, price, refunded] : order.tickets) {
-      const Showing& showing = *world.showing(place.showing);
-      const msg::Area* area = find_by(world.plan_of(showing).areas, place.area, &msg::Area::name);
-      const std::uint32_t room =
-          area ? showing.capacity_of(*area) : showing.keeper_of(place.seat) != "";
-      if (!refunded && ++holders[{place.showing, place.area, place.seat}] > room) {
-        return Error{
-            fmt::format("a place in {} has two owners, or is blocked and has one", place.showing)};
-      }
+bool any_overdue(const World& world, Time now) {
+  return std::ranges::any_of(world.orders, [&](const Order& each) { return each.is_overdue(now); });
+}
+
+// The order that the request names, if it is past its deadline and that is still not recorded.
+bool names_overdue_order(World& world, const msg::Operation& operation, Time now) {
+  const auto is_overdue = [&](const auto& request) {
+    if constexpr (requires { world.order(request.order); }) {
+      const Order* order = world.order(request.order);
+      return order != nullptr && order->is_overdue(now);
     }
-  }
-  for (const msg::Payment& payment : world.payments) {
-    const std::int64_t back = world.refunded(payment.payment);
-    if (payment.accepted ? back > payment.amount : back != payment.amount) {
-      return Error{
-          fmt::format("payment {} is neither a sale nor due back in full", payment.payment)};
-    }
-  }
-  return {};
+    return false;
+  };
+  return std::visit(is_overdue, operation);
 }
 
 }  // namespace
@@ -114,80 +59,123 @@ Step::Step(const engine::Context& context, ByteView made)
       limits(context.limits),
       memory_short(context.memory_short),
       filed_through(context.filed_through),
+      role(context.role),
+      overloaded(context.overloaded),
       records(made.begin(), made.end()) {
   if (context.at_capacity.empty()) return;
   at_capacity = {.limit = std::string(context.capacity_limit), .allowed = context.capacity_allowed};
 }
 
-Result<int> Model::follow_timers(const Step& step) {
-  int others = 0;
+template <class Decision>
+Result<void> Model::follow_record(const Decision& decision, const Step& step, Made& made) {
+  if constexpr (std::is_same_v<Decision, engine::SecretMade>) {
+    return {};
+  } else if constexpr (std::is_same_v<Decision, engine::OrderCompleted>) {
+    // Leaving, and the cancelling of a slot, complete a visit too.
+    const Order* order = world_.order(decision.order.id.uuid);
+    if (order != nullptr && order->is_overdue(to_ms(step.now))) {
+      return follow_timer(world_, decision, step);
+    }
+  } else if constexpr (requires { follow_timer(world_, decision, step); }) {
+    return follow_timer(world_, decision, step);
+  }
+  if constexpr (requires { follow_closing(world_, decision, step); }) {
+    if (!step.request) return follow_closing(world_, decision, step);
+  }
+  if constexpr (std::is_same_v<Decision, engine::QueueJoined>)
+    made.drawn_place = decision.drawn_place;
+  ++made.decisions;
+  if constexpr (requires { decision.order.items; }) {
+    return check_seat_limits(world_, decision.order, step);
+  }
+  return {};
+}
+
+Result<Model::Made> Model::follow_records(const Step& step) {
+  Made made;
   engine::Decision decision;
   for (engine::Reader reader(step.records); !reader.at_end(); ++sequence_) {
     const auto at = engine::read_record(reader, decision);
     USHER_TRY(at);
     if (*at != step.now) return Error{"a record does not carry the time of its decision"};
-    USHER_TRY(std::visit(
-        [&](const auto& kind) -> Result<void> {
-          if constexpr (requires { follow_timer(world_, kind, step); }) {
-            return follow_timer(world_, kind, step);
-          } else {
-            if constexpr (requires { follow_closing(world_, kind, step); }) {
-              if (!step.request) return follow_closing(world_, kind, step);
-            }
-            ++others;
-            return {};
-          }
-        },
-        decision));
+    USHER_TRY(
+        std::visit([&](const auto& kind) { return follow_record(kind, step, made); }, decision));
   }
-  return others;
+  return made;
 }
 
-Result<void> Model::check_reply(const Step& step, int decisions, bool any_overdue) {
+Result<void> Model::check_reply(const Step& step, const Made& made) {
   const msg::Reply& reply = step.reply;
-  const Call call{to_ms(step.now), step.caller, step.limits, step.at_capacity, reply, sequence_};
+  const msg::Operation& request = step.request->body;
+  const Call call{to_ms(step.now), step.caller, step.limits,     step.at_capacity, reply,
+                  sequence_,       step.role,   step.overloaded, made.drawn_place};
   if (reply.id != step.request->id) return Error{"a reply carries another request's id"};
-  if (decisions > 0 && reply.status != Status::ok && reply.status != Status::refund_due) {
+  if (made.decisions > 0 && reply.status != Status::ok && reply.status != Status::refund_due) {
     return Error{"a refusal changed something"};
   }
-  if (reply.status == Status::busy && any_overdue) return {};
+  if (reply.status == Status::ok && names_overdue_order(world_, request, call.now)) {
+    return Error{"an order past its deadline was treated as live: " + print(request)};
+  }
 
-  const Expected expected = std::visit(
-      [&](const auto& operation) -> Expected {
-        if constexpr (requires { expect(world_, operation, call); }) {
-          return expect(world_, operation, call);
-        } else {
-          return only(Status::unknown_operation);
-        }
-      },
-      step.request->body);
+  Expected expected = throttle(world_, request, call);
+  if (std::get<Objections>(expected).empty()) {
+    if (reply.status == Status::busy && any_overdue(world_, call.now)) return {};
+    expected = std::visit(
+        [&](const auto& operation) -> Expected {
+          if constexpr (requires { expect(world_, operation, call); }) {
+            return expect(world_, operation, call);
+          } else {
+            return only(Status::unknown_operation);
+          }
+        },
+        request);
+  }
   if (!agrees(expected, reply)) {
     return Error{fmt::format("a wrong reply\n request: {}\n   reply: {} {}\nexpected: {}",
-                             print(step.request->body), msg::name_of(reply.status),
-                             print(reply.body), print_expected(expected))};
+                             print(request), msg::name_of(reply.status), print(reply.body),
+                             print_expected(expected))};
   }
-  const auto* order = std::get_if<msg::Order>(&reply.body);
-  if (order != nullptr && order->expires_at != 0 && order->expires_at <= call.now) {
-    return Error{"a lock past its deadline was treated as live: " + print(step.request->body)};
+  return made.decisions > 0 ? check_world(world_) : Result<void>();
+}
+
+Result<void> Model::check_nothing_is_late(const Step& step) {
+  // Admissions and reminders are made in rounds.
+  constexpr Time kRound = 100;
+  const Time now = to_ms(step.now);
+  if (!step.records.empty() || !owes_admission(world_, now)) {
+    admission_owed_since_.reset();
+  } else if (!admission_owed_since_) {
+    admission_owed_since_ = now;
   }
-  return decisions > 0 ? check_world(world_) : Result<void>();
+  const char* late = nullptr;
+  if (now - admission_owed_since_.value_or(now) >= kRound) late = "an admission";
+  for (const Order& order : world_.orders) {
+    if (order.is_owed_reminder(now - kRound)) late = "a reminder";
+    if (order.is_overdue(now)) late = "the end of an order";
+  }
+  // Looking at a timer of a later turn also costs budget, so with a small one a step may be idle.
+  const std::size_t timers = 2 * world_.orders.size() + world_.queues.size();
+  idle_steps_ = late != nullptr && step.records.empty() ? idle_steps_ + 1 : 0;
+  if (idle_steps_ * step.limits.timers_per_step <= timers) return {};
+  return Error{fmt::format("{} is due, and does not come", late)};
 }
 
 Result<void> Model::follow(const Step& step) {
-  const auto has_overdue = [&] {
-    return std::ranges::any_of(
-        world_.orders, [&](const Order& order) { return is_overdue(order, to_ms(step.now)); });
-  };
   if (step.memory_short) world_.memory_short_at = to_ms(step.now);
-  const Sequence before = sequence_;
-  const auto decisions = follow_timers(step);
-  USHER_TRY(decisions);
-  if (step.request) return check_reply(step, *decisions, has_overdue());
-  if (*decisions > 0) return Error{"time alone made a decision that the model does not know"};
-  // Looking at a timer of a later turn also costs budget, so one step need not expire anything.
-  idle_steps_ = has_overdue() && sequence_ == before ? idle_steps_ + 1 : 0;
-  if (idle_steps_ > world_.orders.size()) return Error{"a lock that is overdue does not end"};
-  return {};
+  const auto made = follow_records(step);
+  USHER_TRY(made);
+  if (step.request) {
+    if (made->decisions > 0) admission_owed_since_.reset();
+    return check_reply(step, *made);
+  }
+  if (made->decisions > 0) return Error{"time alone made a decision that the model does not know"};
+  return check_nothing_is_late(step);
+}
+
+void Model::restart() {
+  world_.buckets.clear();
+  idle_steps_ = 0;
+  admission_owed_since_.reset();
 }
 
 Result<void> Model::audit(engine::Engine& engine, const engine::Context& context) {
@@ -197,7 +185,8 @@ Result<void> Model::audit(engine::Engine& engine, const engine::Context& context
   constexpr std::uint32_t kAll = 1000;
   std::vector<msg::Operation> questions{
       msg::ListShowings{.limit = kAll}, msg::ListOrders{.limit = kAll},
-      msg::ListPayments{.limit = kAll}, msg::ListRefunds{.include_settled = true, .limit = kAll}};
+      msg::ListPayments{.limit = kAll}, msg::ListBans{.limit = kAll},
+      msg::ListRefunds{.include_settled = true, .limit = kAll}};
   for (std::uint32_t id = 1; id <= world_.plans.size() + 1; ++id) {
     questions.emplace_back(msg::GetPlan{.plan_id = id});
   }
@@ -205,6 +194,14 @@ Result<void> Model::audit(engine::Engine& engine, const engine::Context& context
     questions.emplace_back(msg::GetSeatMap{showing.details.name});
     questions.emplace_back(msg::GetSeatPrices{showing.details.name});
     questions.emplace_back(msg::ListAllocations{showing.details.name});
+    if (!showing.has("admit_per_second") || showing.has_closed(to_ms(context.now))) continue;
+    questions.emplace_back(msg::GetQueue{showing.details.name});
+    for (const std::string& buyer : queue_for(world_, showing).buyers()) {
+      questions.emplace_back(msg::GetQueuePlace{showing.details.name, buyer});
+    }
+  }
+  for (const Order& order : world_.orders) {
+    if (order.is_sold()) questions.emplace_back(msg::GetTickets{order.id});
   }
   for (const msg::Payment& payment : world_.payments) {
     questions.emplace_back(msg::GetPayment{payment.payment});
@@ -216,6 +213,15 @@ Result<void> Model::audit(engine::Engine& engine, const engine::Context& context
     USHER_TRY(follow(step));
   }
   return engine::check_invariants(engine.state());
+}
+
+engine::StatePtr copy_by_snapshot(const engine::State& state) {
+  engine::StatePtr copy = engine::make_state(1);
+  const auto load = [&](ByteView chunk) { return engine::load_state_chunk(*copy, chunk); };
+  if (const auto saved = engine::save_state(state, load); !saved) {
+    check_failed(saved.error().message.c_str(), __FILE__, __LINE__);
+  }
+  return copy;
 }
 
 }  // namespace usher::model

@@ -21,6 +21,8 @@ struct Step {
   // While the server is at capacity, the facts that its refusals must give.
   std::optional<msg::Refusal> at_capacity;
   Sequence filed_through = 0;
+  msg::Role role{};
+  bool overloaded = false;
   Bytes records;
   std::optional<msg::Request> request;
   msg::Reply reply;
@@ -35,21 +37,38 @@ class Model {
   Result<void> follow(const Step& step);
 
   // Asks an engine for all that it holds, and compares. The engine must be at the model's sequence.
+  // Asking may make decisions, such as the end of an overdue visit, and the model follows them.
   Result<void> audit(engine::Engine& engine, const engine::Context& context);
+
+  // Forgets what a server does not keep over a restart.
+  void restart();
 
   const World& world() const { return world_; }
   Sequence sequence() const { return sequence_; }
 
  private:
-  // Returns how many of the records were not a timer's.
-  Result<int> follow_timers(const Step& step);
-  Result<void> check_reply(const Step& step, int decisions, bool any_overdue);
+  // What a step's records hold apart from the timers' decisions.
+  struct Made {
+    int decisions = 0;
+    std::optional<std::uint32_t> drawn_place;
+  };
+
+  template <class Decision>
+  Result<void> follow_record(const Decision& decision, const Step& step, Made& made);
+  Result<Made> follow_records(const Step& step);
+  Result<void> check_reply(const Step& step, const Made& made);
+  Result<void> check_nothing_is_late(const Step& step);
 
   World world_;
   Sequence sequence_ = 0;
-  // Steps of the timers in a row that did nothing about an overdue lock.
+  // Steps of the timers in a row that did nothing about something that was due.
   std::size_t idle_steps_ = 0;
+  // Since when the timers have left an admission undone.
+  std::optional<Time> admission_owed_since_;
 };
+
+// The state that a snapshot of this one loads as.
+engine::StatePtr copy_by_snapshot(const engine::State& state);
 
 // A message on one line, for reports.
 std::string print(const msg::Operation& operation);

@@ -3,6 +3,7 @@
 
 #include "tests/model/model.hpp"
 
+#include <cstdlib>
 #include <set>
 
 #include <gmock/gmock.h>
@@ -10,6 +11,7 @@
 
 #include "schemas/enums.hpp"
 #include "tests/model/crowd.hpp"
+#include "tests/model/milestones.hpp"
 #include "tests/support/fake_clock.hpp"
 
 namespace usher::model {
@@ -28,12 +30,16 @@ class Pair {
     if (random_.below(100) == 0) context_.memory_short = random_.below(3) == 0;
     context_.at_capacity = random_.below(50) == 0 ? "full" : "";
     if (random_.below(30) == 0) context_.filed_through = model.sequence();
+    context_.overloaded = random_.below(40) == 0;
+    context_.role = static_cast<msg::Role>(1 + random_.below(3));
+    if (random_.below(150) == 0) restart();
     Step step(context_, {});
     if (random_.below(5) == 0) {
       engine_.advance(context_, step.records);
     } else {
       step.request = {.id = 7, .body = crowd_.next(model.world(), context_.now)};
       step.reply = engine_.handle(*step.request, context_, step.records);
+      crowd_.hear(step.reply);
     }
     return step;
   }
@@ -43,6 +49,11 @@ class Pair {
   Model model;
 
  private:
+  void restart() {
+    engine_ = engine::Engine(copy_by_snapshot(engine_.state()));
+    model.restart();
+  }
+
   SeededRandom random_;
   Crowd crowd_{random_};
   engine::Engine engine_;
@@ -53,27 +64,53 @@ class Pair {
 bool concerns_the_server(std::string_view operation) {
   return operation == "Hello" || operation == "GetStatus" || operation == "TakeSnapshot" ||
          operation == "BeginBackup" || operation == "ReadSnapshot" || operation == "ReadJournal" ||
-         operation == "ReadEvents" || operation == "WatchSeatMap" || operation == "ReadArchive";
+         operation == "ReadEvents" || operation == "WatchSeatMap" || operation == "ReadArchive" ||
+         operation == "GetShardMap" || operation == "PlaceVenue";
 }
 
-TEST(Model, TheEngineAgreesOnEveryReplyAndTheCrowdGetsEveryOperationGranted) {
-  std::set<msg::OperationType> granted;
-  for (std::uint64_t seed = 1; seed <= 24; ++seed) {
+std::set<std::string> all_there_is_to_meet() {
+  std::set<std::string> all = all_decisions();
+  all.merge(all_limits());
+  all.merge(all_routes());
+  for (msg::OperationType type = 1; type < msg::kOperationTypes; ++type) {
+    const std::string_view name = msg::operation_info(type).name;
+    if (!concerns_the_server(name)) all.insert("granted " + std::string(name));
+  }
+  for (const std::string status :
+       {"rate_limited", "banned", "not_admitted", "not_in_queue", "too_early", "too_late",
+        "door_only", "unknown_ticket", "already_scanned", "ticket_refunded", "wrong_showing"}) {
+    all.insert("refused " + status);
+  }
+  return all;
+}
+
+std::string outcome_of(const msg::Request& request, Status status) {
+  if (status != Status::ok) return "refused " + std::string(msg::name_of(status));
+  return "granted " + std::string(msg::operation_info(request.body.index()).name);
+}
+
+// USHER_MODEL_SEEDS asks for a longer run.
+std::uint64_t seeds_to_run() {
+  const char* asked = std::getenv("USHER_MODEL_SEEDS");
+  return asked == nullptr ? 16 : std::stoull(asked);
+}
+
+TEST(Model, TheEngineAgreesOnEveryReplyAndTheCrowdMeetsEveryRule) {
+  std::set<std::string> unmet = all_there_is_to_meet();
+  // Any change to the crowd deals the cards anew, so a rare rule may take a few more seeds.
+  for (std::uint64_t seed = 1; seed <= seeds_to_run() || (!unmet.empty() && seed <= 100); ++seed) {
     Pair pair(seed);
     for (int count = 0; count < 500; ++count) {
       const Step step = pair.next_step();
       const auto followed = pair.model.follow(step);
       ASSERT_TRUE(followed) << "seed " << seed << ": " << followed.error().message;
-      if (step.request && step.reply.status == Status::ok)
-        granted.insert(step.request->body.index());
+      for (const std::string& milestone : milestones_of(step)) unmet.erase(milestone);
+      if (step.request) unmet.erase(outcome_of(*step.request, step.reply.status));
     }
     const auto audited = pair.audit();
     ASSERT_TRUE(audited) << "seed " << seed << ": " << audited.error().message;
   }
-  for (msg::OperationType type = 1; type < msg::kOperationTypes; ++type) {
-    const std::string_view name = msg::operation_info(type).name;
-    EXPECT_TRUE(granted.contains(type) || concerns_the_server(name)) << name;
-  }
+  EXPECT_THAT(unmet, ::testing::IsEmpty());
 }
 
 TEST(Model, NoticesATakenSeatThatIsGranted) {

@@ -15,8 +15,9 @@ std::vector<msg::OrderItem> items_of(const World& world, const Order& order, boo
     }
   }
   std::vector<msg::OrderItem> items;
-  for (const auto& [place, price, is_refunded] : tickets) {
-    if (is_refunded != refunded) continue;
+  for (const Ticket& ticket : tickets) {
+    if (ticket.refunded != refunded) continue;
+    const Place& place = ticket.place;
     msg::OrderItem* item =
         find_by(items, std::pair(place.showing, place.area),
                 [](const msg::OrderItem& each) { return std::pair(each.showing, each.area); });
@@ -25,20 +26,10 @@ std::vector<msg::OrderItem> items_of(const World& world, const Order& order, boo
       item->area = place.area;
     }
     if (place.area.empty()) item->seats.push_back(place.seat);
-    item->prices.push_back(price);
+    item->prices.push_back(ticket.price);
     ++item->quantity;
   }
   return items;
-}
-
-// `change` returns its objections, or makes the change.
-Expected change_own_order(World& world, const auto& request, auto&& change) {
-  Order* order = world.order(request.order);
-  if (order == nullptr) return only(Status::unknown_order);
-  if (order->buyer != request.buyer) return only(Status::not_owner);
-  Objections objections = change(*order);
-  if (!objections.empty()) return objections;
-  return describe(world, *order);
 }
 
 Time deadline_after(const World& world, const Order& order, const std::string& key, Time now) {
@@ -66,6 +57,7 @@ msg::Order describe(const World& world, const Order& order) {
                  .refunded = paid ? world.refunded(order.payment) : 0,
                  .refunded_items = items_of(world, order, true)};
   out.split = order.split;
+  describe_visit(order, out);
   std::ranges::copy(order.checkout_adjustments, std::back_inserter(out.adjustments));
   return out;
 }
@@ -100,8 +92,9 @@ Expected expect(World& world, const msg::Checkout& request, const Call& call) {
     Order changed = order;
     changed.checkout_adjustments = request.adjustments;
     if (changed.total() < 0) return only(Status::invalid_amount);
-    changed.expires_at = deadline_after(world, order, "pay_time", call.now);
     changed.move_to(OrderState::awaiting_payment, call.now);
+    set_deadline(changed, world.showings_of(order),
+                 deadline_after(world, order, "pay_time", call.now), call.now);
     order = changed;
     return {};
   });
@@ -116,11 +109,22 @@ Expected expect(World& world, const msg::Release& request, const Call& call) {
 
 Expected expect(World& world, const msg::Cancel& request, const Call& call) {
   return change_own_order(world, request, [&](Order& order) -> Objections {
-    if (order.state == OrderState::sold && describe(world, order).paid == 0 &&
-        archive_of(world, order) == nullptr) {
-      order.move_to(OrderState::cancelled, call.now);
+    if (order.state == OrderState::cancelled) return {};
+    if (order.state != OrderState::sold || describe(world, order).paid != 0 ||
+        archive_of(world, order) != nullptr ||
+        std::ranges::any_of(order.tickets, &Ticket::is_scanned)) {
+      return refuse_in_state(order);
     }
-    return order.state == OrderState::cancelled ? Objections{} : refuse_in_state(order);
+    Objections objections;
+    for (const Showing* showing : world.showings_held_by(order)) {
+      const std::optional<Time> notice = shortest({showing}, "cancel_before");
+      if (!notice || showing->details.starts_at - call.now > *notice) continue;
+      objections.push_back(
+          refusal_in(*showing, Status::too_late,
+                     {.limit = "cancel_before", .allowed = static_cast<std::uint64_t>(*notice)}));
+    }
+    if (objections.empty()) order.move_to(OrderState::cancelled, call.now);
+    return objections;
   });
 }
 

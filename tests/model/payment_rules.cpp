@@ -36,6 +36,10 @@ std::vector<std::string_view> why_not_sold(const World& world, const Order& orde
       }
     }
   }
+  // A visit that is over is not sold, even to a lock that is live.
+  Objections over;
+  object_to_ended_visit(world.showings_of(order), now, over);
+  if (!over.empty()) reasons.emplace_back("not_on_sale");
   if (request.amount != order.total() ||
       (!request.currency.empty() && request.currency != order.currency)) {
     reasons.emplace_back("wrong_amount");
@@ -48,10 +52,12 @@ std::int64_t mark_refunded(const World& world, Order& order, const std::vector<m
                            Objections& objections) {
   std::int64_t price = 0;
   for (const Ticket& asked : tickets_for(world, items, objections)) {
-    const auto held = std::ranges::find_if(order.tickets, [&](const Ticket& ticket) {
-      return !ticket.refunded && ticket.place == asked.place;
-    });
-    if (held != order.tickets.end()) {
+    Ticket* held = nullptr;
+    for (Ticket& ticket : order.tickets) {
+      if (ticket.refunded || ticket.place != asked.place) continue;
+      if (held == nullptr || (held->is_scanned() && !ticket.is_scanned())) held = &ticket;
+    }
+    if (held != nullptr) {
       held->refunded = true;
       price += held->price;
       continue;
@@ -75,7 +81,13 @@ std::vector<std::string_view> names_of(const World& world, const Objections& obj
       names.emplace_back("showing_cancelled");
       continue;
     }
-    const bool no_sale = refused.status == Status::unknown_allocation;
+    if (refused.status == Status::busy) continue;
+    if (refused.status == Status::rate_limited) {
+      names.emplace_back("limit_exceeded");
+      continue;
+    }
+    const bool no_sale =
+        refused.status == Status::unknown_allocation || refused.status == Status::invalid_request;
     names.push_back(msg::name_of(no_sale ? Status::not_on_sale : refused.status));
   }
   return names;
@@ -149,6 +161,7 @@ Expected expect(World& world, const msg::Sell& request, const Call& call) {
   }
   accept(world, *order, request.payment, call.now);
   order->move_to(OrderState::sold, call.now);
+  begin_sold_life(world, *order, call.now);
   return describe(world, *order);
 }
 
@@ -174,8 +187,11 @@ Expected expect(World& world, const msg::RefundOrder& request, const Call& call)
   if (amount < 0 || amount > left) objections.push_back({Status::invalid_amount});
   if (!objections.empty()) return objections;
 
-  if (!whole) *order = changed;
-  order->move_to(whole ? OrderState::refunded : OrderState::sold, call.now);
+  if (whole) {
+    order->move_to(OrderState::refunded, call.now);
+  } else {
+    go_on_with_fewer(world, *order = changed, call.now);
+  }
   return open_refund(world,
                      {{request.refund, order->payment, order->id, amount, order->currency,
                        msg::RefundReason::requested, 0, 0, call.caller},

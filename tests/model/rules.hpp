@@ -21,6 +21,10 @@ struct Call {
   const msg::Reply& reply;
   // Of the last decision, which may be this request's.
   std::uint64_t sequence = 0;
+  msg::Role role{};
+  bool overloaded = false;
+  // The place in a waiting room that the engine drew, if it did.
+  std::optional<std::uint32_t> drawn_place;
 };
 
 struct Refused {
@@ -34,6 +38,16 @@ using Expected = std::variant<Objections, msg::Answer>;
 
 inline Objections only(Status status) { return {{status}}; }
 
+inline Refused refusal_in(const Showing& showing, Status status, msg::Refusal facts = {}) {
+  facts.showing = showing.details.name;
+  facts.plan_id = showing.details.plan_id;
+  return {status, std::move(facts)};
+}
+
+inline std::int64_t divide_up(std::int64_t amount, std::int64_t by) {
+  return (amount + by - 1) / by;
+}
+
 // catalogue_rules.cpp
 Expected expect(World&, const msg::ImportPlan&, const Call&);
 Expected expect(World&, const msg::GetPlan&, const Call&);
@@ -43,6 +57,8 @@ Expected expect(World&, const msg::ListShowings&, const Call&);
 Expected expect(World&, const msg::GetSeatMap&, const Call&);
 // Of the whole showing, or of one of its allocations.
 msg::Counts counts_of(const World&, const Showing&, const std::string& allocation = "");
+msg::Showing describe_showing(const World&, const Showing&, Time now);
+std::vector<std::uint8_t> seat_states(const World&, const Showing&, const std::string& allocation);
 
 // change_rules.cpp
 Expected expect(World&, const msg::UpdateShowing&, const Call&);
@@ -61,9 +77,11 @@ Expected expect(World&, const msg::Book&, const Call&);
 std::vector<Ticket> tickets_for(const World&, const std::vector<msg::Item>&, Objections&);
 // Why the order could not have its tickets now.
 Objections obstacles_to(const World&, const Order&, Time now);
+// The same for those in some of its showings, as a swap asks.
+Objections obstacles_in(const World&, const Order&, const Showings&, Time now);
 // The least value of a limit on seats among the order's showings.
 std::uint32_t fewest(const World&, const Order&, const std::string& key);
-// The shortest value of a duration among the order's showings.
+// The shortest value of a duration that every showing has, among the order's showings.
 Time shortest(const World&, const Order&, const std::string& key);
 
 // order_rules.cpp
@@ -77,6 +95,7 @@ msg::Order describe(const World&, const Order&);
 Objections refuse_in_state(const Order&);
 
 // best_seat_rules.cpp
+std::vector<std::string> showings_named_by(const msg::Item&);
 void check_best_item(const World&, const Showing&, const msg::BestSeats&, Objections&);
 // Gives the order the seats of each item that asks for the best, or says why it cannot have them.
 Objections add_best_seats(const World&, const std::vector<msg::Item>&, Time now, Order&);
@@ -113,6 +132,62 @@ void describe_closing(const Showing&, msg::Showing& out);
 Objections cancellations_of(const World&, const Order&);
 // Of the showings of an order that was once sold, the last to be frozen, if they all are.
 const Showing* archive_of(const World&, const Order&);
+
+// queue_rules.cpp
+Expected expect(World&, const msg::JoinQueue&, const Call&);
+Expected expect(World&, const msg::GetQueuePlace&, const Call&);
+Expected expect(World&, const msg::GetQueue&, const Call&);
+void object_to_queue_jumping(const World&, const Showing&, const std::string& buyer, Time now,
+                             Objections&);
+const Queue& queue_for(const World&, const Showing&);
+bool owes_admission(const World&, Time now);
+
+// conduct_rules.cpp
+Expected expect(World&, const msg::AddBan&, const Call&);
+Expected expect(World&, const msg::LiftBan&, const Call&);
+Expected expect(World&, const msg::ListBans&, const Call&);
+// Why the request is not even looked at. Otherwise it has taken its token, if it needs one.
+Objections throttle(World&, const msg::Operation&, const Call&);
+void object_to_bans(const World&, const std::string& buyer, const std::string& device, Time now,
+                    Objections&);
+void object_to_pauses(const World&, const std::string& buyer, const Showings&, Time now,
+                      Objections&);
+void note_offence(World&, const Order&, const std::string& kind, Time now);
+
+// limit_rules.cpp: the limits on seats and time that the order would pass in these showings.
+void object_to_holdings(const World&, const Order&, const Showings&, Time now, Objections&);
+
+// visit_rules.cpp
+Expected expect(World&, const msg::CheckIn&, const Call&);
+Expected expect(World&, const msg::StepOut&, const Call&);
+Expected expect(World&, const msg::Leave&, const Call&);
+Expected expect(World&, const msg::GetRoomDay&, const Call&);
+bool takes_check_in(const Showings&);
+// With the reminder that the showings ask for.
+void set_deadline(Order&, const Showings&, Time deadline, Time now);
+void object_to_gaps(const Showings&, Objections&);
+void object_to_ended_visit(const Showings&, Time now, Objections&);
+// Gives an order that was just sold its visit, or no deadline.
+void begin_sold_life(const World&, Order&, Time now);
+// For a sold order that has just lost some of its tickets.
+void go_on_with_fewer(const World&, Order&, Time now);
+void end_visit(Order&, OrderState, Time ended_at, Time now);
+void describe_visit(const Order&, msg::Order& out);
+
+// ticket_rules.cpp
+Expected expect(World&, const msg::GetTickets&, const Call&);
+Expected expect(World&, const msg::ReissueTicket&, const Call&);
+Expected expect(World&, const msg::ScanTicket&, const Call&);
+
+// `change` returns its objections, or makes the change.
+Expected change_own_order(World& world, const auto& request, auto&& change) {
+  Order* order = world.order(request.order);
+  if (order == nullptr) return only(Status::unknown_order);
+  if (order->buyer != request.buyer) return only(Status::not_owner);
+  Objections objections = change(*order);
+  if (!objections.empty()) return objections;
+  return describe(world, *order);
+}
 
 // The first page of a listing. Halls here are too small for a page to end before its limit.
 template <class Page, class T>

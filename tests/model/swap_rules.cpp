@@ -26,6 +26,16 @@ std::vector<Ticket> tickets_after(const std::vector<Ticket>& before,
   return after;
 }
 
+// Not where a ticket has been used, nor into a slot that a visit has lost.
+bool is_swappable(const World& world, const Order& order, const std::vector<Ticket>& wanted) {
+  const Showings held = world.showings_held_by(order);
+  return std::ranges::none_of(order.tickets, [&](const Ticket& old) {
+    const bool is_lost =
+        order.visit && std::ranges::count(held, world.showing(old.place.showing)) == 0;
+    return is_in_showing(wanted, old.place.showing) && (old.is_scanned() || is_lost);
+  });
+}
+
 }  // namespace
 
 Expected expect(World& world, const msg::Swap& request, const Call& call) {
@@ -33,7 +43,7 @@ Expected expect(World& world, const msg::Swap& request, const Call& call) {
   if (order == nullptr) return only(Status::unknown_order);
   if (order->buyer != request.buyer) return only(Status::not_owner);
   if (order->last_swap == request) return describe(world, *order);
-  if (!order->is_unpaid() && !order->is_sold()) return refuse_in_state(*order);
+  if (!order->is_live()) return refuse_in_state(*order);
   if (request.version != order->version) {
     return Objections{{Status::stale_version, {.allowed = order->version}}};
   }
@@ -55,23 +65,23 @@ Expected expect(World& world, const msg::Swap& request, const Call& call) {
     const auto kept = std::ranges::find(given_up, ticket.place, &Ticket::place);
     gains = gains || kept == given_up.end();
     if (kept == given_up.end()) continue;
-    ticket.price = kept->price;
+    ticket = *kept;
     given_up.erase(kept);
   }
   if (!objections.empty()) return objections;
   if (!gains && given_up.empty()) return describe(world, *order);
+  if (!is_swappable(world, *order, wanted)) return only(Status::wrong_state);
 
   Order changed = *order;
   changed.tickets = tickets_after(order->tickets, wanted);
   // All of the order's showings set its limits, but only those named can stand in the way.
-  objections = obstacles_to(world, changed, call.now);
-  std::erase_if(objections,
-                [&](const Refused& each) { return !is_in_showing(wanted, each.facts.showing); });
+  objections = obstacles_in(world, changed, world.showings_of({.tickets = wanted}), call.now);
   if (changed.total() < 0) objections.push_back({Status::invalid_amount});
   if (order->state != OrderState::locked && changed.total() != order->total()) {
     objections.push_back({Status::price_differs});
   }
   if (!objections.empty()) return objections;
+  for (const Ticket& old : given_up) changed.void_codes.insert(in_lower_case(old.code));
   changed.split = false;
   changed.last_swap = request;
   changed.move_to(changed.state, call.now);

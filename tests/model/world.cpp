@@ -4,12 +4,20 @@
 
 namespace usher::model {
 
-std::string Showing::setting(const std::string& key) const {
+const std::string& Showing::setting(std::string_view key) const {
   return find_by(details.policy, key, &msg::Setting::key)->value;
 }
 
-Time Showing::duration(const std::string& key) const {
-  return parse_duration(setting(key))->count();
+Time Showing::duration(std::string_view key) const { return parse_duration(setting(key))->count(); }
+
+std::uint32_t Showing::number(std::string_view key) const {
+  return static_cast<std::uint32_t>(std::stoul(setting(key)));
+}
+
+bool Showing::counts_with(const Showing& other) const {
+  return this == &other ||
+         (shares_limits() && other.shares_limits() && details.venue == other.details.venue &&
+          details.group == other.details.group);
 }
 
 std::int64_t Showing::price(const std::string& category) const {
@@ -35,8 +43,43 @@ Time Showing::opening_of(const std::string& category) const {
   return stage != nullptr ? stage->opens_at : details.opens_at;
 }
 
+Time Showing::first_opening() const {
+  Time first = INT64_MAX;
+  for (const msg::Price& each : details.prices) first = std::min(first, opening_of(each.category));
+  return first;
+}
+
 std::uint32_t Showing::capacity_of(const msg::Area& area) const {
   return capacities.contains(area.name) ? capacities.at(area.name) : area.capacity;
+}
+
+std::optional<Time> shortest(const Showings& showings, std::string_view key) {
+  std::optional<Time> least;
+  for (const Showing* each : showings) {
+    if (each->has(key)) least = std::min(least.value_or(INT64_MAX), each->duration(key));
+  }
+  return least;
+}
+
+std::optional<std::uint32_t> least_number(const Showings& showings, std::string_view key) {
+  std::optional<std::uint32_t> least;
+  for (const Showing* each : showings) {
+    if (each->has(key)) least = std::min(least.value_or(UINT32_MAX), each->number(key));
+  }
+  return least;
+}
+
+Time longest(const Showings& showings, std::string_view key) {
+  Time most = 0;
+  for (const Showing* each : showings) {
+    if (each->has(key)) most = std::max(most, each->duration(key));
+  }
+  return most;
+}
+
+bool any_sets(const Showings& showings, std::string_view key, std::string_view value) {
+  return std::ranges::any_of(showings,
+                             [&](const Showing* each) { return each->setting(key) == value; });
 }
 
 std::int64_t Order::total() const {
@@ -51,6 +94,31 @@ std::uint32_t World::latest_plan_id(const std::string& name) const {
   auto id = static_cast<std::uint32_t>(plans.size());
   while (id > 0 && plans[id - 1].name != name) --id;
   return id;
+}
+
+Showings World::showings_of(const Order& of) const {
+  Showings found;
+  for (const Ticket& ticket : of.tickets) {
+    const Showing* each = showing(ticket.place.showing);
+    if (std::ranges::count(found, each) == 0) found.push_back(each);
+  }
+  return found;
+}
+
+Showings World::showings_held_by(const Order& holder) const {
+  Showings found = showings_of(holder);
+  std::erase_if(found, [&](const Showing* each) {
+    return std::ranges::all_of(holder.tickets, [&](const Ticket& ticket) {
+      return ticket.refunded || ticket.place.showing != each->details.name;
+    });
+  });
+  return found;
+}
+
+const std::string& World::category_of(const Place& place) const {
+  const msg::ImportPlan& plan = plan_of(*showing(place.showing));
+  const msg::Area* area = find_by(plan.areas, place.area, &msg::Area::name);
+  return area != nullptr ? area->category : plan.seats[place.seat].category;
 }
 
 std::uint32_t World::capacity_of(const Showing& of) const {
@@ -71,6 +139,19 @@ std::int64_t World::refunded(const std::string& reference) const {
     if (each.details.payment == reference) sum += each.details.amount;
   }
   return sum;
+}
+
+std::string in_lower_case(std::string text) {
+  for (char& letter : text) {
+    if (letter >= 'A' && letter <= 'Z') letter = static_cast<char>(letter - 'A' + 'a');
+  }
+  return text;
+}
+
+Time offset_of(const std::string& zone) {
+  static const std::map<std::string, Time> kOffsets{
+      {"UTC", 0}, {"Asia/Kathmandu", 5 * kHour + 45 * kMinute}, {"Pacific/Honolulu", -10 * kHour}};
+  return kOffsets.at(zone);
 }
 
 std::vector<std::string> categories_of(const msg::ImportPlan& plan) {

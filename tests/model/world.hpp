@@ -3,17 +3,20 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "schemas/messages.hpp"
+#include "tests/model/buyers.hpp"
 
 namespace usher::model {
 
-using Time = std::int64_t;  // milliseconds
 using msg::OrderState;
 using msg::Status;
 
@@ -39,16 +42,34 @@ struct Showing {
   bool archived = false;
 
   bool is_cancelled() const { return details.cancelled_at != 0; }
-  std::string setting(const std::string& key) const;
-  Time duration(const std::string& key) const;
+  // Whether the public sale is over, unless its window is changed.
+  bool has_closed(Time now) const {
+    return is_cancelled() || frozen_by != 0 || details.closes_at <= now;
+  }
+  const std::string& setting(std::string_view key) const;
+  bool has(std::string_view key) const { return setting(key) != "none"; }
+  Time duration(std::string_view key) const;
+  std::uint32_t number(std::string_view key) const;
+  bool shares_limits() const { return !details.group.empty() && setting("limit_scope") == "group"; }
+  // Whether tickets for the other count against this one's limits.
+  bool counts_with(const Showing& other) const;
   std::int64_t price(const std::string& category) const;
   std::optional<std::string> keeper_of(std::uint32_t seat) const;
   // Whether the seat is for those who name this allocation, or none.
   bool offers(std::uint32_t seat, const std::string& allocation) const;
   Window window_of(const std::string& allocation) const;
   Time opening_of(const std::string& category) const;
+  Time first_opening() const;
   std::uint32_t capacity_of(const msg::Area& area) const;
 };
+
+using Showings = std::vector<const Showing*>;
+
+// The strictest value of a key among the showings that have it.
+std::optional<Time> shortest(const Showings&, std::string_view key);
+std::optional<std::uint32_t> least_number(const Showings&, std::string_view key);
+Time longest(const Showings&, std::string_view key);  // 0 if none has it
+bool any_sets(const Showings&, std::string_view key, std::string_view value);
 
 // A seat, or (with an area) one place in that area.
 struct Place {
@@ -63,6 +84,22 @@ struct Ticket {
   Place place;
   std::int64_t price = 0;
   bool refunded = false;
+  std::string code;  // empty until a reply has had it
+  Uuid scan;
+  Time scanned_at = 0;
+
+  bool is_scanned() const { return scanned_at != 0; }
+};
+
+struct Visit {
+  Time starts_at = 0;
+  Time ends_at = 0;
+  Time opens_at = 0;  // for check-in
+  Time arrived_at = 0;
+  Time ended_at = 0;
+  // The order's versions before these. They tell resends.
+  std::uint32_t last_checked_in_from = 0;
+  std::uint32_t last_stepped_out_from = 0;
 };
 
 struct Order {
@@ -76,30 +113,57 @@ struct Order {
   OrderState state{};
   std::uint32_t version = 1;
   Time created_at = 0;
-  Time expires_at = 0;
+  Time expires_at = 0;  // when its state runs out, if it does
+  Time remind_at = 0;
   Time changed_at = 0;
   std::string payment;
   std::string allocation;
   bool split = false;
   std::optional<msg::Swap> last_swap;
+  std::string device;
+  std::string identity;
+  std::string address;
+  std::optional<Visit> visit;
+  std::set<std::string> void_codes;  // in lower case
 
+  void mark(const auto& with) {
+    device = with.device;
+    identity = with.identity;
+    address = with.address;
+  }
   bool is_unpaid() const {
     return state == OrderState::locked || state == OrderState::awaiting_payment;
   }
-  bool is_sold() const { return state == OrderState::sold; }
-  // A lock past its deadline holds nothing, whether or not its expiry has been recorded.
-  bool holds_at(Time now) const { return is_sold() || (is_unpaid() && now < expires_at); }
+  bool has_arrived() const { return state == OrderState::checked_in || state == OrderState::away; }
+  bool is_sold() const { return state == OrderState::sold || has_arrived(); }
+  bool has_expired() const { return state == OrderState::expired; }
+  bool is_live() const { return is_unpaid() || is_sold(); }
+  bool is_awaited() const { return visit && is_sold() && state != OrderState::checked_in; }
+  bool is_overdue(Time now) const { return is_live() && expires_at != 0 && expires_at <= now; }
+  // An order past its deadline holds nothing, whether or not its end has been recorded.
+  bool holds_at(Time now) const { return is_live() && !is_overdue(now); }
+  bool is_owed_reminder(Time now) const {
+    return remind_at != 0 && remind_at <= now && holds_at(now);
+  }
   bool is_in(const std::string& showing) const {
     return std::ranges::any_of(tickets,
                                [&](const Ticket& each) { return each.place.showing == showing; });
   }
   std::int64_t total() const;
   void move_to(OrderState next, Time now) {
+    if (next != state) remind_at = 0;
     state = next;
     changed_at = now;
     ++version;
   }
 };
+
+// Each limit on seats, and whose seats it counts.
+inline constexpr std::array<std::pair<const char*, std::string Order::*>, 4> kHolders{
+    {{"seats_per_buyer", &Order::buyer},
+     {"seats_per_device", &Order::device},
+     {"seats_per_identity", &Order::identity},
+     {"seats_per_address", &Order::address}}};
 
 struct Refund {
   msg::Refund details;
@@ -122,15 +186,24 @@ struct World {
   std::vector<Refund> refunds;
   // Paid orders that were archived, while their payments are known. `changed_at` says when.
   std::vector<Order> archived_orders;
-  Time memory_short_at = 0;  // when it last was
+  std::map<QueueKey, Queue> queues;
+  std::vector<msg::Ban> bans;  // also those that have run out
+  std::vector<Offence> offences;
+  std::map<std::string, Bucket> buckets;  // by buyer; a restart loses them
+  std::set<std::string> codes;            // every ticket code that was ever given out
+  Time memory_short_at = 0;               // when it last was
 
   std::uint32_t latest_plan_id(const std::string& name) const;
   const msg::ImportPlan& plan_of(const Showing& showing) const {
     return plans.at(showing.details.plan_id - 1);
   }
   const Showing* showing(const std::string& name) const {
-    return find_by(showings, name, [](const Showing& each) { return each.details.name; });
+    return find_by(showings, name, [](const Showing& each) -> auto& { return each.details.name; });
   }
+  Showings showings_of(const Order& order) const;
+  // Without those for which all its tickets were refunded.
+  Showings showings_held_by(const Order& order) const;
+  const std::string& category_of(const Place& place) const;
   Order* order(const Uuid& id) { return find_by(orders, id, &Order::id); }
   msg::Payment* payment(const std::string& reference) {
     return find_by(payments, reference, &msg::Payment::payment);
@@ -156,6 +229,10 @@ struct World {
 inline std::string category_or_standard(const std::string& category) {
   return category.empty() ? "standard" : category;
 }
+
+std::string in_lower_case(std::string text);
+// From UTC. The crowd uses only zones that never change it.
+Time offset_of(const std::string& zone);
 
 // In the order in which they first appear.
 std::vector<std::string> categories_of(const msg::ImportPlan& plan);

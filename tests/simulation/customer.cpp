@@ -48,6 +48,7 @@ void Customer::receive(const msg::Reply& reply) {
   ++machine_.tally["reply " + std::string(msg::name_of(reply.status))];
   if (!std::holds_alternative<msg::TakeSnapshot>(request.mapped())) {
     machine_.referee.on_reply_received(reply);
+    machine_.crowd.hear(reply);
   }
 }
 

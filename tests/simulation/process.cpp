@@ -1,5 +1,7 @@
 #include "tests/simulation/process.hpp"
 
+#include "tests/model/milestones.hpp"
+
 namespace usher::simulation {
 
 Machine::Machine(std::uint64_t seed, Tally& counts) : random(seed), tally(counts) {
@@ -57,6 +59,7 @@ Process::Process(Machine& machine, persistence::Store store)
       step.request = *call.request;
       step.reply = *call.reply;
     }
+    for (const std::string& met : model::milestones_of(step)) ++machine.tally[met];
     machine.referee.on_engine_call(std::move(step));
   });
 }

@@ -9,6 +9,7 @@
 #include "server/journal_stage.hpp"
 #include "server/reader_stage.hpp"
 #include "server/reply_stage.hpp"
+#include "tests/model/crowd.hpp"
 #include "tests/simulation/referee.hpp"
 #include "tests/simulation/simulation.hpp"
 #include "tests/support/fake_clock.hpp"
@@ -28,6 +29,7 @@ struct Machine {
   testing::FakeClock clock;
   testing::MemoryDisk disk;
   Referee referee;
+  model::Crowd crowd{random};
   std::uint64_t resident_bytes = 0;
 
   server::Settings settings;

@@ -13,6 +13,7 @@ void Referee::fail(const Error& error) {
 void Referee::on_engine_call(model::Step step) {
   if (failure_) return;
   if (const auto followed = model_.follow(step); !followed) fail(followed.error());
+  now_ = to_ms(step.now);
   note_events(step.records);
   if (step.request) {
     const std::uint64_t id = step.request->id;
@@ -21,7 +22,11 @@ void Referee::on_engine_call(model::Step step) {
     }
     unreceived_[id] = {step.reply, model_.sequence()};
   }
-  if (!step.records.empty() || step.memory_short) steps_since_start_.push_back(std::move(step));
+  // The model learns ticket codes from replies, so it must see those again after a crash.
+  if (!step.records.empty() || (step.memory_short && !step.request) ||
+      std::holds_alternative<msg::Tickets>(step.reply.body)) {
+    steps_since_start_.push_back(std::move(step));
+  }
 }
 
 void Referee::on_reply_received(const msg::Reply& reply) {
@@ -63,13 +68,14 @@ Result<void> Referee::go_back_to(Sequence sequence) {
   }
   model_ = model_at_start_;
   for (const model::Step& step : steps_since_start_) {
-    if (model_.sequence() >= sequence) break;
+    if (model_.sequence() >= sequence && !step.records.empty()) break;
     USHER_TRY(engine::replay(*full_replay_, model_.sequence() + 1, step.records));
     USHER_TRY(model_.follow(step));
   }
   if (model_.sequence() != sequence) {
     return Error{"what survived is not a whole number of the requests that were decided"};
   }
+  model_.restart();
   model_at_start_ = model_;
   steps_since_start_.clear();
   events_.resize(sequence);
@@ -83,13 +89,11 @@ Result<void> Referee::check_recovered(const engine::State& state, Instant now) {
   if (engine::state_hash(state) != engine::state_hash(*full_replay_)) {
     return Error{"the snapshot and the journal after it differ from a full replay"};
   }
-  // The audit needs an engine of its own, since the state is about to be the server's.
-  engine::StatePtr copy = engine::make_state(1);
-  USHER_TRY(engine::save_state(
-      state, [&](ByteView chunk) { return engine::load_state_chunk(*copy, chunk); }));
-  engine::Engine auditor(std::move(copy));
-  SeededRandom unused(0);
-  return model_.audit(auditor, {.now = now, .random = unused});
+  // The audit may make decisions, so it needs an engine and a model of its own.
+  engine::Engine auditor(model::copy_by_snapshot(state));
+  SeededRandom random(0);
+  const Instant not_before = engine::summarize(state).last_decided_at;
+  return model::Model(model_).audit(auditor, {.now = std::max(now, not_before), .random = random});
 }
 
 void Referee::on_recovery(const engine::State& state, Instant now) {

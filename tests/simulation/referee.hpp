@@ -27,6 +27,8 @@ class Referee {
 
   void fail(const Error& error);
   const std::optional<Error>& failure() const { return failure_; }
+  // The engine's time at its last call.
+  model::Time now() const { return now_; }
   Sequence sequence() const { return model_.sequence(); }
   const model::World& world() const { return model_.world(); }
 
@@ -51,6 +53,7 @@ class Referee {
   std::map<std::uint64_t, Made> unreceived_;
   std::map<std::uint32_t, std::uint64_t> last_id_by_customer_;
   Sequence acknowledged_ = 0;
+  model::Time now_ = 0;
   std::optional<Error> failure_;
 };
 

@@ -4,7 +4,6 @@
 #include <optional>
 
 #include "server/logging.hpp"
-#include "tests/model/crowd.hpp"
 #include "tests/simulation/consumer.hpp"
 #include "tests/simulation/customer.hpp"
 
@@ -15,6 +14,7 @@ using namespace std::chrono_literals;
 using Fault = testing::MemoryDisk::Fault;
 
 constexpr int kLivesPerSeed = 16;
+constexpr int kCalmRounds = 120;
 constexpr std::uint64_t kAmpleDiskBytes = std::uint64_t{1} << 40;
 
 class Run {
@@ -27,7 +27,7 @@ class Run {
 
   Result<std::uint64_t> run() {
     for (int life = 0; life < kLivesPerSeed && start(); ++life) {
-      live();
+      if (life % 4 != 0 || sell_calmly()) live();
       crash();
     }
     faults_allowed_ = false;
@@ -63,7 +63,7 @@ class Run {
   // Starts the server, as often as it takes. False once a promise has been broken.
   bool start() {
     while (!referee().failure()) {
-      if (!faults_allowed_ || one_in(2)) limit_disk(false);
+      if (!faults_allowed_ || !one_in(4)) limit_disk(false);
       if (faults_allowed_ && one_in(4)) plant_fault(8);
       auto store = persistence::open_store(machine_.disk, machine_.clock, machine_.random,
                                            machine_.store_options);
@@ -93,7 +93,25 @@ class Run {
       count("power losses");
       machine_.disk.lose_power(machine_.random);
     }
-    machine_.clock.advance(crowd_.some_pause());
+    machine_.clock.advance(machine_.crowd.some_pause());
+  }
+
+  // Few requests at a time, so that each builds on the last and the faults find much to damage.
+  // False if the process has ended.
+  bool sell_calmly() {
+    Customer& customer = customers_.front();
+    customer.resume();
+    machine_.resident_bytes = 0;
+    for (int round = 0; round < kCalmRounds && !referee().failure(); ++round) {
+      if (customer.unanswered() < 3) {
+        machine_.clock.advance(machine_.crowd.some_pause());
+        ask(customer);
+      }
+      for (std::uint64_t stage = 0; stage < 5; ++stage) {
+        if (!step(stage, customer)) return false;
+      }
+    }
+    return true;
   }
 
   // Runs until a fault ends the process, or for a while.
@@ -105,13 +123,27 @@ class Run {
     for (std::uint64_t left = below(900); left > 0 && !referee().failure(); --left) {
       if (one_in(12)) disturb();
       Customer& customer = customers_[below(customers_.size())];
-      if (one_in(8) && customer.unanswered() < 20) {
-        customer.ask(one_in(60) ? msg::TakeSnapshot{}
-                                : crowd_.next(referee().world(), machine_.clock.wall()));
-      }
+      if (one_in(8) && customer.unanswered() < 20) ask(customer);
       const std::uint64_t stage = below(5);
       if ((stage != slow_stage || one_in(10)) && !step(stage, customer)) return;
     }
+  }
+
+  void ask(Customer& customer) {
+    if (one_in(60)) return customer.ask(msg::TakeSnapshot{});
+    // A wall clock that was set back must not make the crowd aim at slots that are over.
+    const Instant now = std::max(machine_.clock.wall(), instant_from_ms(referee().now()));
+    // The crowd sees only what has been decided, and would ask for the same showing over and over.
+    if (!model::Crowd::finds_a_sale(referee().world(), now) && !all_answered() && !one_in(20))
+      return;
+    do {
+      customer.ask(machine_.crowd.next(referee().world(), now));
+    } while (machine_.crowd.has_plans());
+  }
+
+  bool all_answered() const {
+    return std::ranges::all_of(customers_,
+                               [](const Customer& each) { return each.unanswered() == 0; });
   }
 
   // False if the process has ended.
@@ -134,14 +166,14 @@ class Run {
   }
 
   void disturb() {
-    machine_.clock.advance(crowd_.some_pause());
+    machine_.clock.advance(machine_.crowd.some_pause());
     Customer& customer = customers_[below(customers_.size())];
     if (one_in(4)) customer.resume();
     if (one_in(30)) customer.stall();
     if (one_in(30)) customer.reconnect();
     if (one_in(60)) customer.vanish(process_->gateway());
     if (one_in(100)) machine_.clock.step_wall(Duration(below(7'200'000)) - 1h);
-    if (one_in(20)) machine_.resident_bytes = one_in(5) ? 80 + below(40) : 0;
+    if (one_in(10)) machine_.resident_bytes = one_in(10) ? 80 + below(40) : 0;
     if (!disk_tight_ && one_in(150)) limit_disk(true);
   }
 
@@ -158,13 +190,12 @@ class Run {
   // With the faults over, every request must be answered and every lock must end.
   void settle() {
     for (Customer& customer : customers_) customer.resume();
-    step_until("a request is never answered", [&] {
-      return std::ranges::all_of(customers_,
-                                 [](const Customer& each) { return each.unanswered() == 0; });
-    });
+    step_until("a request is never answered", [&] { return all_answered(); });
     machine_.clock.advance(2h);
-    step_until("a lock never ends", [&] {
-      return std::ranges::none_of(referee().world().orders, &model::Order::is_unpaid);
+    step_until("a lock or a visit never ends", [&] {
+      return std::ranges::none_of(referee().world().orders, [&](const model::Order& order) {
+        return order.is_unpaid() || order.is_overdue(referee().now());
+      });
     });
     consumer_sleeps_ = false;
     step_until("the consumer never catches up",
@@ -172,7 +203,6 @@ class Run {
   }
 
   Machine machine_;
-  model::Crowd crowd_{machine_.random};
   std::deque<Customer> customers_;
   Consumer consumer_{machine_};
   bool consumer_sleeps_ = false;

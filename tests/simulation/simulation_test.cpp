@@ -1,24 +1,50 @@
 #include "tests/simulation/simulation.hpp"
 
+#include <set>
+
+#include <gmock/gmock.h>
 #include <gtest/gtest.h>
+
+#include "tests/model/milestones.hpp"
 
 namespace usher::simulation {
 namespace {
 
 TEST(Simulation, AFixedSetOfSeedsKeepsEveryPromiseAndMeetsEveryKindOfFault) {
-  Tally tally;
-  for (std::uint64_t seed = 1; seed <= 40; ++seed) {
+  std::set<std::string> unmet = model::all_routes();
+  unmet.insert({"power losses",
+                "crashes in recovery",
+                "faults in a snapshot",
+                "stops on a failed write or sync",
+                "stops on a full disk",
+                "torn tails and other repairs",
+                "snapshots",
+                "segments removed",
+                "resends",
+                "clients dropped",
+                "reply at_capacity",
+                "reply refund_due",
+                "events read",
+                "cursors outlived by the history",
+                "limit seats_per_buyer",
+                "limit seats_per_device",
+                "limit locks_per_second",
+                "limit overload",
+                "decision buyers_admitted",
+                "decision ban_added",
+                "decision order_no_show",
+                "decision order_checked_in",
+                "decision order_reminded",
+                "decision ticket_scanned"});
+  // Any change to the crowd deals the cards anew, so a rare fault may take a few more seeds.
+  for (std::uint64_t seed = 1; seed <= 16 || (!unmet.empty() && seed <= 60); ++seed) {
+    Tally tally;
     const auto result = run_seed(seed, tally);
     ASSERT_TRUE(result) << result.error().message << "\nTo see it again: scripts/simulate --seed "
                         << seed;
+    std::erase_if(unmet, [&](const std::string& what) { return tally[what] > 0; });
   }
-  for (const char* what :
-       {"power losses", "crashes in recovery", "faults in a snapshot",
-        "stops on a failed write or sync", "stops on a full disk", "torn tails and other repairs",
-        "snapshots", "segments removed", "resends", "clients dropped", "reply at_capacity",
-        "reply refund_due", "events read", "cursors outlived by the history"}) {
-    EXPECT_GT(tally[what], 0U) << what;
-  }
+  EXPECT_THAT(unmet, ::testing::IsEmpty());
 }
 
 TEST(Simulation, ASeedAlwaysRunsTheSameWay) {

@@ -1,0 +1,22 @@
+// A check proves nothing of a rule that the crowd never meets, so the tests count what it met.
+#pragma once
+
+#include <set>
+#include <string>
+#include <vector>
+
+#include "tests/model/model.hpp"
+
+namespace usher::model {
+
+// Such as "decision order_no_show", "limit overlap" or "a seat limit stops a swap".
+std::vector<std::string> milestones_of(const Step& step);
+
+// "decision …" for each kind that the engine has.
+std::set<std::string> all_decisions();
+// "limit …" for each limit on buyers.
+std::set<std::string> all_limits();
+// "a seat limit stops a …" for each way in which an order gains seats.
+std::set<std::string> all_routes();
+
+}  // namespace usher::model

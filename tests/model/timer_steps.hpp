@@ -1,0 +1,23 @@
+// The decisions that time calls for. When the engine makes each is its own choice; the model checks
+// that it was due, and works out what it does.
+#pragma once
+
+#include "engine/decision.hpp"
+#include "tests/model/model.hpp"
+
+namespace usher::model {
+
+// timer_steps.cpp
+Result<void> follow_timer(World&, const engine::OrderExpired&, const Step&);
+Result<void> follow_timer(World&, const engine::OrderNoShow&, const Step&);
+Result<void> follow_timer(World&, const engine::OrderCompleted&, const Step&);
+Result<void> follow_timer(World&, const engine::OrderReminded&, const Step&);
+Result<void> follow_timer(World&, const engine::OrderForgotten&, const Step&);
+Result<void> follow_timer(World&, const engine::PaymentForgotten&, const Step&);
+// conduct_rules.cpp
+Result<void> follow_timer(World&, const engine::OffenderForgotten&, const Step&);
+// queue_rules.cpp
+Result<void> follow_timer(World&, const engine::BuyersAdmitted&, const Step&);
+Result<void> follow_timer(World&, const engine::QueueDropped&, const Step&);
+
+}  // namespace usher::model
