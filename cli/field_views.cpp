@@ -50,12 +50,13 @@ std::string plain_text(const json::value& value) {
 
 bool is_wait(std::string_view key) { return key == "estimated_wait_ms" || key == "retry_after_ms"; }
 
-// Rounded up to the second, and from ten minutes on to the minute.
+// Rounded up, the more coarsely the longer it is.
 std::string wait_text(Duration wait) {
+  const auto in = [&]<class Unit>(Unit) { return format_duration(std::chrono::ceil<Unit>(wait)); };
   if (wait == Duration::zero()) return {};
-  if (wait < std::chrono::minutes(10))
-    return format_duration(std::chrono::ceil<std::chrono::seconds>(wait));
-  return format_duration(std::chrono::ceil<std::chrono::minutes>(wait));
+  if (wait < std::chrono::minutes(5)) return in(std::chrono::seconds());
+  if (wait < std::chrono::hours(5)) return in(std::chrono::minutes());
+  return wait < std::chrono::days(5) ? in(std::chrono::hours()) : in(std::chrono::days());
 }
 
 std::string label_of(std::string_view key) {

@@ -30,6 +30,10 @@ Result<msg::AddShowing, Problem> read_slot_pattern(const Input& input) {
                           .preset = text_or("policy", "study-room")};
   USHER_TRY(read_prices(input, *currency, pattern.prices));
   USHER_TRY(read_settings(input, "settings", pattern.settings));
+  // Slots touch one another, so a preset's pause between showings would refuse every second one.
+  if (std::ranges::count(pattern.settings, "turnaround", &msg::Setting::key) == 0) {
+    pattern.settings.push_back({"turnaround", "none"});
+  }
   return pattern;
 }
 

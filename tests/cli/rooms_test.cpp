@@ -57,7 +57,7 @@ TEST_F(Rooms, MakingSlotsAgainAddsOnlyTheMissingOnes) {
 }
 
 TEST_F(Rooms, OneCommandBooksAMorningAndOneBlocksADesk) {
-  usher(week_ + " --set locks_per_second=none");
+  usher(week_ + " --policy cinema --set locks_per_second=none");
   const json::object part = usher(book("2999-01-15T08:30", "2999-01-15T10:00"), 1);
   EXPECT_EQ(part.at("showing"), "library/2999-01-15/08:00");
   EXPECT_THAT(id_of(usher(book("2999-01-15T11:00", "2999-01-16T08:00"), 1), "message"),
