@@ -128,3 +128,16 @@ test("on a phone nothing sticks out, two fingers zoom, and a tap chooses", async
   await page.touchscreen.tap(x, y);
   await page.locator(".chosen", { hasText: /Row [CD], Seat (8|9|10)/ }).waitFor();
 });
+
+test("a plan without positions is laid out in centred rows, with its aisles", async () => {
+  const page = await shop.visit("/orders");
+  const places = await page.evaluate(async () => {
+    const { Layout } = await import("/seatmap/layout.js");
+    const zeros = [0, 0, 0, 0];
+    const names = { id: [..."abcd"], row: [..."AAAB"], number: [..."1231"] };
+    const seats = { ...names, x: zeros, y: zeros, section: zeros, joins_next: [1, 0, 0, 0] };
+    const { x, y } = new Layout({ seats, sections: [""], focus: { x: 0, y: 0 } });
+    return { x: [...x], y: [...y] };
+  });
+  assert.deepEqual(places, { x: [-1.5, -0.5, 1.5, 0], y: [0, 0, 0, 1] });
+});

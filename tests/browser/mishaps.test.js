@@ -92,3 +92,23 @@ test("a buyer waits for the sale, keeps their place over a reload, and is let in
   await button(page, "Find the best seats").click();
   await until(async () => (await shop.orders("launch")).length === 1);
 });
+
+test("tiers without seats go on sale when the countdown ends, and a cancellation is told", async () => {
+  const csv = "section,row,seat,capacity\nEarly bird,,,2\nRegular,,,50\n";
+  await shop.usher.ok("plan", "import", "field", shop.usher.file("field.csv", csv));
+  const opens = new Date(Date.now() + 3_600_000).toISOString();
+  const page = await shop.visit(await shop.sell("fair", "--plan", "field", "--opens", opens));
+  await button(page, "One more for Early bird").click();
+  await button(page, "One more for Early bird").click();
+  assert.ok(await button(page, "One more for Early bird").isDisabled());
+  assert.ok(await button(page, "Book now").isDisabled());
+
+  await shop.usher.ok("showing", "update", "fair", "--opens", new Date().toISOString());
+  await page.clock.setSystemTime(Date.now() + 3_700_000);
+  await button(page, "Book now").click();
+  await page.locator("img.qr").nth(1).waitFor();
+
+  await shop.usher.ok("showing", "cancel", "fair");
+  await page.goto("/showing?showing=fair");
+  await sees(page, "This showing was cancelled");
+});

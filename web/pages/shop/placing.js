@@ -54,7 +54,9 @@ export function orderPlacer(showing) {
       return await buyerApi.post(wish.route, { ...wish.fields, showings: [showing], order: id });
     } catch (error) {
       // The gateway's own rate limit says nothing of an earlier attempt.
-      if (!isTransient(error) && !refused(error, "rate_limited")) tabStore.set(key, null);
+      const turnedBack =
+        refused(error, "rate_limited") && error.facts.limit === "requests_per_second";
+      if (!isTransient(error) && !turnedBack) tabStore.set(key, null);
       throw error;
     }
   }
