@@ -215,7 +215,7 @@ void Crowd::on_refusal(std::uint32_t account, const msg::Reply& reply) {
   const auto* refusal = std::get_if<msg::Refusal>(&reply.body);
   if (reply.status == msg::Status::sold_out && refusal != nullptr) {
     if (refusal->allowed == 0) {
-      wish_gone_until_[buyer.wish] = now_ + 500ms;
+      wish_gone_until_[buyer.wish] = now_ + kLeftLockTime;
     } else {
       buyer.party = std::min(buyer.party, static_cast<std::uint32_t>(refusal->allowed));
     }

@@ -1,6 +1,7 @@
 #include "cli/backup_command.hpp"
 #include "cli/client_commands.hpp"
 #include "cli/command.hpp"
+#include "cli/demo_command.hpp"
 #include "cli/follow_commands.hpp"
 #include "cli/load_command.hpp"
 #include "cli/repair_command.hpp"
@@ -21,6 +22,7 @@ std::vector<Command> all_commands() {
   commands.push_back(repair_command());
   commands.push_back(backup_command());
   commands.push_back(load_command());
+  commands.push_back(demo_command());
   for (const api::Operation& operation : api::operations()) {
     commands.push_back(with_following(client_command(operation)));
   }

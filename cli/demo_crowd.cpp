@@ -1,0 +1,134 @@
+#include "cli/demo_crowd.hpp"
+
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "base/random.hpp"
+#include "bench/crowd.hpp"
+#include "bench/driver.hpp"
+#include "cli/demo_stadium.hpp"
+#include "web/schema.hpp"
+
+namespace usher::cli {
+
+DemoCrowd::DemoCrowd(client::Options shop, DemoCalendar calendar)
+    : shop_(std::move(shop)), calendar_(std::move(calendar)) {}
+
+Result<void, api::Problem> DemoCrowd::open_stadium(client::Client& admin) {
+  USHER_TRY(admin.call(stadium_plan()));
+  return open_next_night(admin);
+}
+
+Result<void, api::Problem> DemoCrowd::open_next_night(client::Client& admin) {
+  const Result<Instant> first = calendar_.at(21, "20:00");
+  USHER_TRY(first);
+  const auto added = admin.call(stadium_night(nights_ + 1, *first, calendar_.zone));
+  USHER_TRY(added);
+  ++nights_;
+  const std::scoped_lock lock(mutex_);
+  showing_ = added->name;
+  return {};
+}
+
+Result<void, api::Problem> DemoCrowd::start(client::Client& admin) {
+  const std::scoped_lock control(control_);
+  std::unique_lock lock(mutex_);
+  if (running_) return {};
+  // A few seats that have come free since would not be worth watching.
+  const bool was_sold_out = counts_.sold_out;
+  const msg::GetShowing look{showing_};
+  lock.unlock();
+  if (thread_.joinable()) thread_.join();
+
+  const auto night = admin.call(look);
+  USHER_TRY(night);
+  using enum msg::ShowingState;
+  if (was_sold_out ||
+      (night->state != selling && night->state != paused && night->state != upcoming)) {
+    USHER_TRY(open_next_night(admin));
+  }
+  lock.lock();
+  counts_ = {};
+  stopping_ = false;
+  thread_ = std::thread(&DemoCrowd::run, this, showing_);
+  running_ = true;
+  return {};
+}
+
+void DemoCrowd::stop() {
+  const std::scoped_lock control(control_);
+  stopping_ = true;
+  if (thread_.joinable()) thread_.join();
+}
+
+void DemoCrowd::run(const std::string& showing) {
+  SystemRandom random;
+  // People come only as others are let in, so a visitor is never more than seconds from the front.
+  bench::Crowd crowd({.showing = showing,
+                      .run = random.next(),
+                      .seed = random.next(),
+                      .honest = 200'000,
+                      .longest_line = 3000,
+                      .wishes = stadium_wishes()});
+  const bench::Pace pace{.requests = UINT64_MAX, .connections = 2, .in_flight = 64};
+  const auto ended = bench::drive(shop_, crowd, crowd, pace, [&](const bench::Tally&) {
+    if (stopping_) crowd.disperse();
+    const std::scoped_lock lock(mutex_);
+    counts_ = crowd.counts();
+  });
+  if (!ended) fmt::print(stderr, "the crowd gave up: {}\n", ended.error().message);
+  const std::scoped_lock lock(mutex_);
+  counts_.waiting = 0;
+  running_ = false;
+}
+
+boost::json::object DemoCrowd::state() const {
+  const std::scoped_lock lock(mutex_);
+  return {{"status", "ok"},
+          {"running", running_},
+          {"showing", showing_},
+          {"sold_out", counts_.sold_out},
+          {"joined", counts_.joined},
+          {"waiting", counts_.waiting},
+          {"orders", counts_.orders},
+          {"paid", counts_.paid},
+          {"abandoned", counts_.abandoned},
+          {"tickets", counts_.tickets()}};
+}
+
+std::vector<web::Route> DemoCrowd::routes() {
+  const boost::json::object count = web::type_schema("integer");
+  const boost::json::object schema = web::object_schema({{"running", web::type_schema("boolean")},
+                                                         {"showing", web::type_schema("string")},
+                                                         {"sold_out", web::type_schema("boolean")},
+                                                         {"joined", count},
+                                                         {"waiting", count},
+                                                         {"orders", count},
+                                                         {"paid", count},
+                                                         {"abandoned", count},
+                                                         {"tickets", count}});
+  return {{.route = "GET /v1/demo/crowd",
+           .name = "get_demo_crowd",
+           .summary = "See how the simulated crowd is doing",
+           .reply_schema = schema,
+           .handler = [this](web::Call&) -> web::Reply { return state(); }},
+          {.route = "POST /v1/demo/crowd",
+           .name = "start_demo_crowd",
+           .summary = "Set a simulated crowd on the stadium",
+           .reply_schema = schema,
+           .handler = [this](web::Call& call) -> web::Reply {
+             USHER_TRY(start(call.engine));
+             return state();
+           }},
+          {.route = "DELETE /v1/demo/crowd",
+           .name = "stop_demo_crowd",
+           .summary = "Send the simulated crowd home",
+           .reply_schema = schema,
+           .handler = [this](web::Call&) -> web::Reply {
+             stop();
+             return state();
+           }}};
+}
+
+}  // namespace usher::cli

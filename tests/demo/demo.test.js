@@ -1,0 +1,75 @@
+import assert from "node:assert/strict";
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import test from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
+
+import { UsherProcess, until } from "../support/usher.js";
+
+test("the demo starts, sells to a crowd and a visitor, and leaves nothing behind", async (t) => {
+  const parent = mkdtempSync(join(tmpdir(), "usher-test-"));
+  const env = { TMPDIR: parent, TZ: "Asia/Shanghai" };
+  const demo = new UsherProcess(["demo", "--listen", "127.0.0.1:0"], env);
+  t.after(async () => {
+    await demo.stop("SIGKILL");
+    rmSync(parent, { recursive: true, force: true });
+  });
+  const [, url, admin] = await demo.printed(/(http:\/\/[\d.:]+)\/admin#token=(\S+)\s/);
+  assert.equal(readdirSync(parent).length, 1);
+
+  const send = (method, path, token, body) =>
+    fetch(url + path, {
+      method,
+      headers: {
+        ...(token && { authorization: `Bearer ${token}` }),
+        ...(body && { "content-type": "application/json" }),
+      },
+      body: JSON.stringify(body),
+    });
+  const ok = async (...request) => {
+    const response = await send(...request);
+    const text = await response.text();
+    assert.equal(response.status, 200, text);
+    assert.ok(!text.includes(admin), "the operator's token is only ever printed");
+    return JSON.parse(text);
+  };
+  const poll = (path, token, condition) =>
+    until(async () => condition(await ok("GET", path, token)) || sleep(100), path);
+  const crowd = "/v1/demo/crowd";
+  const guest = (await ok("POST", "/v1/guests")).token;
+
+  // There are three venues, and the study room has a slot that is under way.
+  const { showings } = await ok("GET", "/v1/showings?no_slots=true");
+  assert.equal(new Set(showings.map(({ venue }) => venue)).size, 2);
+  const { now_at: now } = await ok("GET", "/v1/session");
+  const day = await ok("GET", "/v1/rooms/library/days/today");
+  assert.deepEqual([day.zone, day.slots.length, day.slots[0].capacity], [env.TZ, 14, 200]);
+  assert.ok(day.slots.some((slot) => slot.starts_at <= now && now < slot.ends_at));
+
+  // Only the operator can send in the crowd.
+  assert.equal((await send("POST", crowd)).status, 401);
+  assert.equal((await send("POST", crowd, guest)).status, 403);
+  const { running, showing } = await ok("POST", crowd, admin);
+  assert.ok(running);
+  await poll(crowd, admin, ({ paid, abandoned }) => paid > 0 && abandoned > 0);
+
+  // A visitor gets through the same queue, and buys.
+  const place = `/v1/showings/${showing}/queue/place`;
+  await ok("POST", place, guest);
+  await poll(place, guest, ({ state }) => state === "admitted");
+  const { order } = await ok("POST", "/v1/orders", guest, { showings: [showing], best: 2 });
+  await ok("POST", `/v1/orders/${order}/test-payment`, guest, {});
+
+  const stopped = await ok("DELETE", crowd, admin);
+  const seats = await ok("GET", `/v1/showings/${showing}/seats`);
+  assert.deepEqual([stopped.running, seats.seat_count], [false, 100_000]);
+  assert.equal(seats.sold, stopped.tickets + 2);
+
+  // With nothing left to sell, the crowd gets another night. It is still buying at the end.
+  await ok("POST", `/v1/showings/${showing}/cancel`, admin);
+  assert.notEqual((await ok("POST", crowd, admin)).showing, showing);
+  assert.equal(readFileSync(`/proc/${demo.pid}/task/${demo.pid}/children`, "utf8"), "");
+  assert.equal(await demo.stop("SIGINT"), 0, demo.errors);
+  assert.deepEqual(readdirSync(parent), []);
+});
