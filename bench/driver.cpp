@@ -17,11 +17,20 @@ using Moment = client::Deadline;
 
 // How long to leave a script that is not ready.
 constexpr std::chrono::milliseconds kScriptPatience{5};
+// While a shard's leader is silent, how often the other engines are asked if they have taken over.
+constexpr std::chrono::milliseconds kSuccessorCheck{200};
+// How long one engine may hold up the search for a leader.
+constexpr Duration kEnginePatience = std::chrono::seconds(1);
+constexpr std::size_t kMostEngines = 16;
 
 class Driver {
  public:
   Driver(const client::Options& server, Requests& requests, Script& script, const Pace& pace)
-      : server_(server), script_(script), pace_(pace), limit_(pace.requests) {
+      : server_(server),
+        addresses_(server.addresses),
+        script_(script),
+        pace_(pace),
+        limit_(pace.requests) {
     SystemRandom random;
     for (std::size_t index = 0; index < pace.connections; ++index) {
       lanes_.emplace_back(requests, pace.in_flight,
@@ -32,10 +41,11 @@ class Driver {
 
   Result<Tally, Failure> run(const Observer& observer) {
     last_heard_ = Moment::clock::now();
-    for (Lane& lane : lanes_) USHER_TRY(connect(lane));
+    USHER_TRY(open_lanes());
+    tally_.reconnections = 0;
     start_ = last_heard_ = last_opened_ = now_ = Moment::clock::now();
     while (tally_.answered() < limit_) {
-      if (script_.is_done()) limit_ = tally_.sent;
+      if (script_.is_done() || (pace_.stop != nullptr && *pace_.stop)) limit_ = tally_.sent;
       // With nothing in flight the server owes us no reply, however slow the pace.
       if (tally_.sent == tally_.answered()) last_heard_ = now_;
       if (pace_.rate != 0) send_due();
@@ -103,12 +113,20 @@ class Driver {
       bool timed = false;
       lanes_[index].receive([&](const Lane::Flight& flight, const msg::Reply& reply) {
         // One reading of the clock serves all the replies of one read.
-        if (!std::exchange(timed, true)) last_heard_ = now_ = Moment::clock::now();
+        if (!std::exchange(timed, true)) hear();
         count(flight, reply);
       });
       // At once, so that the server has work while we read the other lanes.
       send_on(lanes_[index]);
     }
+  }
+
+  void hear() {
+    now_ = Moment::clock::now();
+    const auto silence = now_ - std::exchange(last_heard_, now_);
+    if (silence < kLeastGap) return;
+    ++tally_.gaps;
+    tally_.longest_gap = std::max(tally_.longest_gap, std::chrono::floor<Duration>(silence));
   }
 
   void count(const Lane::Flight& flight, const msg::Reply& reply) {
@@ -132,30 +150,81 @@ class Driver {
     if (now_ - last_heard_ > server_.timeout) return give_up("the server is silent");
     // A paused server keeps its sockets open, and another may have taken over.
     if (now_ - std::max(last_heard_, last_opened_) > server_.connect_timeout) {
-      for (Lane& lane : lanes_) lane.close();
-      ++address_;
+      move_to(address_ + 1);
+    } else if (!shard_.empty() && now_ - std::max(last_heard_, last_checked_) > kSuccessorCheck) {
+      look_for_successor();
     }
     for (Lane& lane : lanes_) {
       if (lane.overflowed()) {
         return Failure::refused(msg::Status::frame_too_large,
                                 {"the plan is larger than the server takes: use fewer seats"});
       }
-      if (lane.is_open()) continue;
-      USHER_TRY(connect(lane));
-      ++tally_.reconnections;
-      last_opened_ = Moment::clock::now();
     }
-    return {};
+    return open_lanes();
+  }
+
+  // All go to one address. Replies on the others would hide that one is left with a silent leader.
+  Result<void, Failure> open_lanes() {
+    while (true) {
+      const auto closed = std::ranges::find(lanes_, false, &Lane::is_open);
+      if (closed == lanes_.end()) return {};
+      const std::size_t before = address_;
+      USHER_TRY(connect(*closed));
+      ++tally_.reconnections;
+      last_opened_ = last_checked_ = Moment::clock::now();
+      if (address_ == before) continue;
+      for (Lane& lane : lanes_) {
+        if (&lane != &*closed) lane.close();
+      }
+    }
+  }
+
+  void move_to(std::size_t address) {
+    for (Lane& lane : lanes_) lane.close();
+    address_ = address % addresses_.size();
+  }
+
+  // A leader that is only slow keeps its connections, and is spared the resends.
+  void look_for_successor() {
+    for (std::size_t other = 0; other < addresses_.size(); ++other) {
+      if (other == address_ || !open_leader(addresses_[other], client::deadline_in(kEnginePatience),
+                                            {kProtocolVersion, server_.token}, server_.tls)) {
+        continue;
+      }
+      return move_to(other);
+    }
+    last_checked_ = Moment::clock::now();
+  }
+
+  void learn_of(const std::string& leader) {
+    const auto address = client::parse_address(leader);
+    if (!address || addresses_.size() >= kMostEngines) return;
+    if (std::ranges::count(addresses_, *address) == 0) addresses_.push_back(*address);
+  }
+
+  // Another shard would not know the orders that are resent.
+  Result<void, Failure> keep_to_shard(const std::string& shard) {
+    if (shard_.empty()) shard_ = shard;
+    if (shard == shard_) return {};
+    return Failure::not_done(
+        fmt::format("{} is not of shard {}: give --server the engines of one shard",
+                    to_string(addresses_[address_]), shard_));
   }
 
   Result<void, Failure> connect(Lane& lane) {
     const Moment deadline = last_heard_ + server_.timeout;
-    for (std::size_t tried = 0;; ++address_) {
-      auto opened =
-          lane.open(server_.addresses[address_ % server_.addresses.size()],
-                    std::min(deadline, client::deadline_in(server_.connect_timeout)), server_.tls);
-      if (opened || opened.error().kind == Failure::Kind::refused) return opened;
-      if (!pace_.wait_for_server && ++tried == server_.addresses.size()) return opened;
+    const Duration patience = shard_.empty() ? server_.connect_timeout : kEnginePatience;
+    bool waits = pace_.wait_for_server;
+    for (std::size_t tried = 0;; address_ = (address_ + 1) % addresses_.size()) {
+      auto opened = lane.open(addresses_[address_],
+                              std::min(deadline, client::deadline_in(patience)), server_.tls);
+      if (opened) return keep_to_shard(lane.connection().welcome().shard);
+      if (opened.error().kind == Failure::Kind::refused) {
+        if (!asks_elsewhere(opened.error().status)) return opened;
+        learn_of(opened.error().facts.leader);
+        waits = true;
+      }
+      if (!waits && ++tried == addresses_.size()) return opened;
       std::this_thread::sleep_for(std::chrono::milliseconds(20));
       if (Moment::clock::now() >= deadline) return give_up(opened.error().message);
     }
@@ -170,6 +239,10 @@ class Driver {
   }
 
   const client::Options& server_;
+  // Those given, and any other that a standby named as its leader.
+  std::vector<client::Address> addresses_;
+  // Empty for a single server.
+  std::string shard_;
   Script& script_;
   Pace pace_;
   // How many requests will have been sent in the end.
@@ -182,6 +255,7 @@ class Driver {
   Moment now_;
   Moment last_heard_;
   Moment last_opened_;
+  Moment last_checked_;
   Tally tally_;
 };
 

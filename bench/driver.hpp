@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <atomic>
 #include <chrono>
 #include <cstdint>
 #include <functional>
@@ -28,10 +29,15 @@ struct Pace {
   std::uint64_t in_flight = 0;
   // Whether to keep trying when no address takes a connection.
   bool wait_for_server = true;
+  // Once this is set, nothing more is sent.
+  const std::atomic<bool>* stop = nullptr;
 };
 
 // At a set rate, what has not been sent this long after the planned end is never sent.
 inline constexpr std::chrono::seconds kMaxLateness{1};
+
+// A wait of this long for any reply at all counts as a gap in service.
+inline constexpr std::chrono::milliseconds kLeastGap{500};
 
 struct Tally {
   struct Second {
@@ -54,6 +60,8 @@ struct Tally {
   std::map<msg::Status, std::uint64_t> refusals;
   std::array<std::uint64_t, kActions> actions{};
   std::uint64_t reconnections = 0;
+  std::uint64_t gaps = 0;
+  Duration longest_gap{0};
   std::chrono::nanoseconds elapsed{};
   // At a set rate, both go by the planned send time.
   Histogram latency;
@@ -73,7 +81,8 @@ using Observer = std::function<void(const Tally&)>;
 
 // Runs a script against a server, on this thread, until every request sent has its answer. A
 // connection that breaks or falls silent is opened again, and its unanswered requests are resent.
-// It fails when no reply has come for server.timeout.
+// Among the engines of a shard it finds and follows the leader. It fails when no reply has come for
+// server.timeout.
 Result<Tally, client::Failure> drive(const client::Options& server, Requests& requests,
                                      Script& script, const Pace& pace, const Observer& observer);
 

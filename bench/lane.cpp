@@ -13,7 +13,7 @@ Lane::Lane(Requests& requests, std::size_t in_flight, msg::Hello hello)
 Result<void, client::Failure> Lane::open(const client::Address& address, client::Deadline deadline,
                                          const std::optional<TlsContext>& tls) {
   ++hello_.attempt;
-  auto opened = client::Connection::open(address, deadline, hello_, tls);
+  auto opened = open_leader(address, deadline, hello_, tls);
   USHER_TRY(opened);
   connection_.emplace(std::move(*opened));
   for (Flight& flight : flights_) {

@@ -4,6 +4,7 @@
 #include <optional>
 #include <vector>
 
+#include "bench/leader.hpp"
 #include "bench/sale.hpp"
 #include "client/cpp/connection.hpp"
 
@@ -41,13 +42,15 @@ class Lane {
     if (connection_ && !connection_->flush()) close();
   }
 
-  // Reads once, and calls on_reply(const Flight&, const msg::Reply&) for each answer.
+  // Reads once, and calls on_reply(const Flight&, const msg::Reply&) for each answer. A
+  // refusal that points to another engine is none: it closes the lane, and the request is kept.
   template <class OnReply>
   void receive(OnReply&& on_reply) {
     bool stray = false;
     const Result<void> received = connection_->receive([&](const msg::Reply& reply) {
       const auto slot = static_cast<std::uint32_t>(reply.id);
-      if (reply.id == 0 || slot >= flights_.size() || flights_[slot].id != reply.id) {
+      if (stray || reply.id == 0 || slot >= flights_.size() || flights_[slot].id != reply.id ||
+          asks_elsewhere(reply.status)) {
         stray = true;
         return;
       }

@@ -1,7 +1,9 @@
 #include "cli/load_command.hpp"
 
+#include <atomic>
 #include <charconv>
 #include <cmath>
+#include <csignal>
 #include <cstdio>
 
 #include <boost/json/array.hpp>
@@ -108,6 +110,8 @@ boost::json::object load_fields(const bench::Workload& workload, const bench::Pa
       {"p999_ms", tally.latency.percentile_ms(0.999)},
       {"max_ms", tally.latency.max_ms()},
       {"reconnections", tally.reconnections},
+      {"gaps", tally.gaps},
+      {"longest_gap_ms", tally.longest_gap.count()},
       {"violations", violations.count},
       {"first_violations", boost::json::array(violations.first.begin(), violations.first.end())}};
   if (pace.rate != 0) {
@@ -158,20 +162,35 @@ std::string load_summary(const bench::Workload& workload, const bench::Pace& pac
                               tally.latency.percentile_ms(0.999), tally.latency.max_ms()));
   for (const auto& [label, value] : queue_lines(tally)) line(label, value);
   if (tally.reconnections != 0) line("reconnected", with_commas(tally.reconnections) + " times");
+  if (tally.gaps != 0) {
+    line("gaps",
+         fmt::format("{} in service, the longest {} ms", tally.gaps, tally.longest_gap.count()));
+  }
   line("violations", with_commas(violations.count));
   for (const std::string& violation : violations.first) text += "    " + violation + "\n";
   return text;
+}
+
+// Gives a flag that the first Ctrl-C sets. The second ends the process.
+const std::atomic<bool>* catch_one_interrupt() {
+  static std::atomic<bool> is_interrupted = false;
+  std::signal(SIGINT, [](int) {
+    is_interrupted = true;
+    std::signal(SIGINT, SIG_DFL);
+  });
+  return &is_interrupted;
 }
 
 Outcome run_load(const Arguments& arguments) {
   const auto named = bench::workload_named(arguments.text("WORKLOAD"));
   USHER_TRY(named);
   const bench::Workload& workload = **named;
-  const Result<bench::Shape> shape = read_load_shape(arguments, workload);
+  Result<bench::Shape> shape = read_load_shape(arguments, workload);
   USHER_TRY(shape);
   const Result<client::Options> server = client_options(arguments);
   USHER_TRY(server);
 
+  if (!workload.phases) shape->pace.stop = catch_one_interrupt();
   bench::Load load(*server, workload, *shape);
   USHER_TRY(load.set_up());
   const bench::Sale& sale = load.ledger().sale();

@@ -30,7 +30,7 @@ function row(label, figure, format, baseline,    ours, theirs, ratio) {
   if (!count[ours] && !count["redis " figure] && !count["postgres " figure]) return
   if (count[ours] && count[theirs] && median(theirs) > 0) {
     ratio = sprintf("%.2f×", median(ours) / median(theirs))
-    if (baseline != figure) ratio = ratio " its p99 on single"
+    if (baseline != figure) ratio = ratio " its " (baseline == "grant" ? "grant" : "p99 on single")
   }
   printf "| %s | %s | %s | %s | %s |\n", label, cell(ours, format), cell("redis " figure, format),
     cell("postgres " figure, format), ratio
@@ -44,6 +44,8 @@ END {
     row(closed_loop[i] ", requests/s", closed_loop[i], "%.0f", closed_loop[i])
     row(closed_loop[i] ", p99 in ms", closed_loop[i] "_p99", "%.2f", closed_loop[i] "_p99")
   }
+  row("replicated grant, requests/s", "replicated", "%.0f", "grant")
+  row("replicated grant, p99 in ms", "replicated_p99", "%.2f")
   row("launch, requests/s", "launch", "%.0f")
   row("launch, p99 in ms", "launch_p99", "%.2f", "single_p99")
   row("launch, least share of changes in a second", "launch_changing", "%.0f%%")

@@ -17,6 +17,8 @@ export class Engine {
   /** The latest UsherProcess. */
   process;
   isPaused = false;
+  /** Its --etcd, if not the members themselves. */
+  endpoints;
   #cluster;
 
   constructor(cluster, { name, shard, address, folder, place, flags, env }) {
@@ -32,7 +34,13 @@ export class Engine {
   launch() {
     const args = [
       ...["serve", "--data", this.folder, "--listen", this.address, "--no-pin"],
-      ...["--etcd", this.#cluster.etcd.endpoints, "--shard", this.shard, ...this.flags],
+      ...[
+        "--etcd",
+        this.endpoints ?? this.#cluster.etcd.endpoints,
+        "--shard",
+        this.shard,
+        ...this.flags,
+      ],
     ];
     this.isPaused = false;
     return (this.process = this.#cluster.spawn(args, this.env, [...this.place.enter, executable]));
@@ -98,11 +106,11 @@ export class Cluster extends Usher {
     const cluster = new Cluster();
     try {
       cluster.etcd = new Etcd(cluster, etcdFlags);
-      for (let count = 0; count < members; ++count) await cluster.etcd.add(place());
+      for (let count = 0; count < members; ++count) await cluster.etcd.add(place("etcd"));
       cluster.etcd.start();
       cluster.flags = [...flags, ...(tokens ? ["--config", await cluster.makeTokens()] : [])];
       for (let count = 0; count < engines; ++count) {
-        await (await cluster.addEngine({ place: place() })).start();
+        await (await cluster.addEngine({ place: place("engine") })).start();
         await cluster.leader();
       }
     } catch (error) {

@@ -8,6 +8,8 @@ import { until } from "./usher.js";
 /** Where a process runs: its IP address, and the command that takes it there. */
 export const loopback = { host: "127.0.0.1", enter: [] };
 
+// etcd would send even the traffic among its members through a proxy that the environment names.
+const direct = { NO_PROXY: "*" };
 const taken = new Set();
 
 /** A port below those that the kernel hands out, so that it stays free over a restart. */
@@ -64,7 +66,7 @@ export class Etcd {
         ...["--listen-peer-urls", member.peerUrl, "--initial-advertise-peer-urls", member.peerUrl],
         ...["--snapshot-count=1000", "--logger=zap", "--log-level=error", ...this.#flags],
       ];
-      member.process = this.#owner.spawn(flags, {}, [...member.place.enter, "etcd"]);
+      member.process = this.#owner.spawn(flags, direct, [...member.place.enter, "etcd"]);
     }
   }
 
@@ -119,7 +121,9 @@ export class Etcd {
 
   async #run(args, members = this.members.filter(({ process }) => process.exit === undefined)) {
     const flags = ["--endpoints", members.map((member) => this.#url(member)).join(), "-w", "json"];
-    const command = this.#owner.spawn([...flags, ...this.credentials, ...args], {}, ["etcdctl"]);
+    const command = this.#owner.spawn([...flags, ...this.credentials, ...args], direct, [
+      "etcdctl",
+    ]);
     await command.wait();
     return command;
   }
