@@ -70,9 +70,18 @@ export class Engine {
     this.process.signal("SIGCONT");
   }
 
+  /** As the cluster's `run` and `ok`, with only this engine's address. */
+  run(...args) {
+    return this.#cluster.run(...args, "--server", this.address);
+  }
+
+  ok(...args) {
+    return this.#cluster.ok(...args, "--server", this.address);
+  }
+
   /** What this engine says of itself: `role`, `sequence` and so on, or else a failure. */
   status() {
-    return this.#cluster.run("status", "--server", this.address, "--timeout", "5s");
+    return this.run("status", "--timeout", "5s");
   }
 
   /** Waits until it has every decision that its shard's leader has now. */
