@@ -4,23 +4,26 @@ import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
-import { readFileSync } from "node:fs";
 import { connect, createServer } from "node:net";
+import { join } from "node:path";
 import { test } from "node:test";
-import { example, executable, until } from "../support/usher.js";
+import { fileURLToPath } from "node:url";
+import { example, until } from "../support/usher.js";
 import { Wire, frame } from "../support/wire.js";
 import { addShowing, assertTaken, lock, openGala, startCluster } from "./box_office.js";
 
 /** The environment in which a process finds the wall clock an hour ahead. */
-function anHourAhead() {
-  const library = execFileSync("faketime", ["-m", "now", "printenv", "LD_PRELOAD"]);
-  return { LD_PRELOAD: String(library).trim(), FAKETIME: "+1h", DONT_FAKE_MONOTONIC: "1" };
+function anHourAhead({ folder }) {
+  const source = fileURLToPath(new URL("clock_ahead.cpp", import.meta.url));
+  const library = join(folder, "clock_ahead.so");
+  execFileSync(process.env.CXX ?? "clang++-19", ["-shared", "-fPIC", "-o", library, source]);
+  return { LD_PRELOAD: library };
 }
 
-async function carriesOver(t, env) {
+async function carriesOver(t, environmentIn) {
   const cluster = await startCluster(t, { engines: 1 });
   const [first] = cluster.engines;
-  const second = await (await cluster.addEngine({ env })).start();
+  const second = await (await cluster.addEngine({ env: environmentIn(cluster) })).start();
   await openGala(first);
   await addShowing(first, "tour", "--opens", "2098-01-01T00:00Z", "--set", "admit_per_second=1");
   const lockAsLi = (at) => lock(at, "li", "A-1,A-2", "--order", order);
@@ -57,14 +60,11 @@ async function carriesOver(t, env) {
 }
 
 test("orders, deadlines, places, refunds, cursors and resends outlive the leader", async (t) => {
-  await carriesOver(t, {});
+  await carriesOver(t, () => ({}));
 });
 
-// AddressSanitizer and libfaketime both stand in for clock_gettime.
-const skip = readFileSync(executable).includes("__asan_init");
-
-test("they do so too when the standby's clock is an hour ahead", { skip }, async (t) => {
-  const successor = await carriesOver(t, anHourAhead());
+test("they do so too when the standby's clock is an hour ahead", async (t) => {
+  const successor = await carriesOver(t, anHourAhead);
   assert.ok((await successor.status()).clock_skew_ms > 59 * 60_000);
 });
 
