@@ -184,6 +184,19 @@ test("the door's staff check a visitor in, and the room's figures count it", asy
   await page.locator(".totals", { hasText: "Bookings2Arrivals1No-shows0Cancelled50.0%" }).waitFor();
 });
 
+test("the demo's link leads to the button that sets the crowd on the stadium", async () => {
+  const demo = usher.spawn(["demo", "--listen", "127.0.0.1:0"], { TMPDIR: usher.folder });
+  const [address] = await demo.printed(/http:\S+\/admin#token=\S+(?=\s)/);
+  const page = await site.visit(address);
+  await page.locator(".tally .free dd", { hasText: "108,000" }).waitFor();
+  await button(page, "Send in the crowd").dblclick();
+  await page.locator(".tally .sold dd", { hasText: /^[1-9]/ }).waitFor();
+  await button(page, "Stop the crowd").click();
+  await button(page, "Send in the crowd").waitFor();
+  await site.endVisits();
+  await demo.stop();
+});
+
 test("two readings of the metrics give rates and percentiles, unless a restart lies between", () => {
   const reading = (second, ok, taken, within) => ({
     read_at: `2030-01-15T10:00:0${second}Z`,

@@ -56,7 +56,7 @@ export default {
     "crowd.stop": "Stop the crowd",
     "crowd.ready": "Simulated buyers, real orders",
     "crowd.progress": "{joined} came · {paid} paid",
-    "crowd.done": "Sold out. Once more opens another night.",
+    "crowd.done": "Sold out. Press again for another night.",
   },
   zh: {
     showing: "场次",

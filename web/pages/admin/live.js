@@ -116,7 +116,7 @@ export function liveView(operator) {
     h(
       "section",
       { class: "banner" },
-      h("div", { class: "stack tight" }, h("div", { class: "row" }, title, state), picker),
+      h("div", { class: "stack tight" }, title, h("div", { class: "row picker" }, picker, state)),
       crowd.element,
       counts.element,
     ),

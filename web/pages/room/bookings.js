@@ -132,7 +132,11 @@ export class Bookings {
  */
 async function visitOf(booking) {
   const items = itemsOf(booking);
-  const slots = await Promise.all(items.map((item) => readSlot(item.showing)));
+  const names = items.map((item) => item.showing).sort();
+  // Names sort by time, except in an hour that the clocks repeat, where they end in an offset.
+  const inOrder = names.every((name) => /\/\d\d:\d\d$/.test(name));
+  const ends = inOrder ? new Set([names[0], names[names.length - 1]]) : names;
+  const slots = await Promise.all([...ends].map(readSlot));
   slots.sort((a, b) => a.starts_at.localeCompare(b.starts_at));
   const seats = [...new Set(items.flatMap((item) => item.seats ?? [item.area]))].join(", ");
   return { booking, seats, first: slots[0], last: slots[slots.length - 1] };
