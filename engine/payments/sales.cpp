@@ -156,18 +156,18 @@ Answered answer_with_outcome(const State& state, std::string_view reference, msg
 Verdict decide(const State& state, const msg::Sell& request, const Context& context) {
   const Offer offer = offer_of(request);
   USHER_TRY(check_offer(offer));
+  const OrderHandle handle = state.orders.find(offer.order);
+  // Also for a resend, whose answer is the order: a visit may have run out since it was paid.
+  if (handle && state.orders[handle].is_overdue(context.now)) return ExpireFirst{handle};
   if (const Payment* known = state.ledger.find_payment(offer.reference)) {
     USHER_TRY(check_same_payment(*known, offer));
     return Unchanged{};
   }
-  const OrderHandle handle = state.orders.find(offer.order);
   if (!handle) {
     if (context.directory) USHER_TRY(context.directory->check_nowhere_else(request.shards_asked));
     return unmatched(state, offer, "", RefundReason::unknown_order, context);
   }
   const Order& order = state.orders[handle];
-  if (order.is_overdue(context.now)) return ExpireFirst{handle};
-
   const std::string_view currency = currency_of(state, order);
   if (const auto reason = why_unsellable(state, order, offer)) {
     const auto open = check_not_cancelled(state, order);

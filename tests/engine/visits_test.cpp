@@ -83,6 +83,13 @@ TEST_F(Visits, TheEndAndALongAbsenceCompleteIt) {
   EXPECT_EQ(state_of(stays), OrderState::completed);
 }
 
+TEST_F(Visits, APaymentReportedAgainAfterTheWindowFindsANoShow) {
+  const msg::Sell payment{lock("li", {seats({0}, slot(1))}), "pay-1"};
+  EXPECT_EQ(send(payment)->state, OrderState::sold);
+  jump(90min);
+  EXPECT_EQ(send(payment)->state, OrderState::no_show);
+}
+
 TEST_F(Visits, ANoShowIsRemindedOnceLosesTheSeatAndInTheEndIsPaused) {
   const Uuid order = book("li", 0, {1});
   book("li", 0, {2});

@@ -113,7 +113,11 @@ Result<void> Model::check_reply(const Step& step, const Made& made) {
   if (made.decisions > 0 && reply.status != Status::ok && reply.status != Status::refund_due) {
     return Error{"a refusal changed something"};
   }
-  if (reply.status == Status::ok && names_overdue_order(world_, request, call.now)) {
+  // A resent refund neither changes its order nor tells of it.
+  const bool repeats_refund =
+      made.decisions == 0 && std::holds_alternative<msg::Refund>(reply.body);
+  if (reply.status == Status::ok && !repeats_refund &&
+      names_overdue_order(world_, request, call.now)) {
     return Error{"an order past its deadline was treated as live: " + print(request)};
   }
 
