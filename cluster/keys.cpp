@@ -51,12 +51,16 @@ Result<Charter> parse_charter(std::string_view text) {
   return charter;
 }
 
-std::string format_owner(std::int64_t lease, std::string_view address) {
-  return fmt::format("{} {}", lease, address);
+std::string numbered_address(std::uint64_t number, std::string_view address) {
+  return fmt::format("{} {}", number, address);
 }
 
-std::string address_of_owner(std::string_view owner) {
-  return std::string(owner.substr(owner.find(' ') + 1));
+std::uint64_t number_in(std::string_view value) {
+  return parse_number(value.substr(0, value.find(' '))).value_or(0);
+}
+
+std::string address_in(std::string_view value) {
+  return std::string(value.substr(value.find(' ') + 1));
 }
 
 std::optional<std::uint64_t> parse_number(std::string_view text) {

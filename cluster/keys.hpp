@@ -55,9 +55,11 @@ struct Charter {
 std::string format_charter(const Charter& charter);
 Result<Charter> parse_charter(std::string_view text);
 
-// An owner's value is its lease's number, a space, and its address.
-std::string format_owner(std::int64_t lease, std::string_view address);
-std::string address_of_owner(std::string_view owner);
+// The value of an owner (with its lease) or an engine (with its last durable decision) is a number,
+// a space, and an address.
+std::string numbered_address(std::uint64_t number, std::string_view address);
+std::uint64_t number_in(std::string_view value);
+std::string address_in(std::string_view value);
 
 std::optional<std::uint64_t> parse_number(std::string_view text);
 

@@ -1,5 +1,7 @@
 #include "cluster/log_reader.hpp"
 
+#include <algorithm>
+
 #include <fmt/format.h>
 
 namespace usher::cluster {
@@ -11,10 +13,14 @@ void LogReader::skip_to(Sequence last) {
 }
 
 KeyStep LogReader::next_page() const {
-  constexpr std::int64_t kPageEntries = 64;
   return KeyStep::get(
       next_part_ == 0 ? keys_.entry(last_ + 1) : keys_.entry(partial_.last, next_part_),
-      end_of(keys_.log()), kPageEntries);
+      end_of(keys_.log()), page_entries_);
+}
+
+void LogReader::fit_pages(bool was_read) {
+  page_entries_ = std::clamp<std::int64_t>(was_read ? page_entries_ + 1 : page_entries_ / 2, 1,
+                                           kMostPageEntries);
 }
 
 Result<bool> LogReader::take(const std::vector<StoredKey>& page, Sequence head,

@@ -21,13 +21,18 @@ class LogReader {
 
   // Read it in one transaction with the head.
   KeyStep next_page() const;
+  // On a slow link a large page would time out for ever.
+  void fit_pages(bool was_read);
 
   // Adds to `runs`. False if what comes next has been trimmed. An error is damage.
   Result<bool> take(const std::vector<StoredKey>& page, Sequence head,
                     std::deque<server::CommittedRun>& runs);
 
  private:
+  static constexpr std::int64_t kMostPageEntries = 64;
+
   Keys keys_;
+  std::int64_t page_entries_ = kMostPageEntries;
   Sequence last_;
   // The parts so far of a commit that has more.
   server::CommittedRun partial_;

@@ -66,6 +66,7 @@ Result<Member::Step> Member::follow() {
                                           reader_.next_page()}});
   if (!read && node_.etcd.was_denied()) return read.error();
   node_.note(failure_of(read));
+  reader_.fit_pages(read.ok());
   if (!read) return Step{.wait = kPoll};
 
   auto charter = node_.folder.check_charter(read->value(0));
@@ -78,7 +79,7 @@ Result<Member::Step> Member::follow() {
         "lost data; see docs/cluster.md",
         keys.shard(), head, reader_.last())};
   }
-  const std::string leader = address_of_owner(read->value(2));
+  const std::string leader = address_in(read->value(2));
   // An earlier life of this engine may hold the shard until its lease ends.
   replica.leader.set(leader == node_.address ? "" : leader);
   hear_time(read->value(3));
@@ -154,7 +155,7 @@ Result<void> Member::claim(Sequence head) {
   const Keys& keys = node_.keys;
   const Settings& settings = node_.settings;
   node_.lease = static_cast<std::int64_t>(SystemRandom().next() >> 1 | 1);
-  const std::string owner = format_owner(node_.lease, node_.address);
+  const std::string owner = numbered_address(node_.lease, node_.address);
   USHER_TRY(node_.etcd.grant_lease(node_.lease, settings.lease));
   const auto done =
       node_.etcd.transact({.expect = {{keys.owner()},
@@ -206,10 +207,11 @@ void Member::hand_over() {
 
 Result<void> Member::share_progress() {
   const Keys& keys = node_.keys;
-  const std::string key = keys.engines() + node_.address;
+  const std::string key = keys.engines() + node_.folder.id();
   const Sequence durable = server_.durable_sequence();
   Transaction share;
-  if (shared_progress_ != durable) share.then = {KeyStep::put(key, std::to_string(durable))};
+  if (shared_progress_ != durable)
+    share.then = {KeyStep::put(key, numbered_address(durable, node_.address))};
   share.then.push_back(get_all(keys.map()));
   const auto done = node_.etcd.transact(share);
   USHER_TRY(done);
@@ -220,16 +222,18 @@ Result<void> Member::share_progress() {
 }
 
 Result<void> Member::trim() {
-  const auto in_use =
+  const Result<void> trimmed =
       trimmer_.step(node_.etcd, owner_, server_.durable_sequence(), node_.clock.boot());
-  USHER_TRY(in_use);
+  // A user without the right to ask learns nothing, and what was known stays.
+  const Result<std::uint64_t> in_use = node_.etcd.bytes_in_use();
+  if (!in_use) return trimmed;
   const std::uint64_t limit = node_.settings.quota_bytes / 2;
   const std::uint64_t full_at = *in_use >= limit ? limit : 0;
-  if (node_.replica.log_full_at_bytes.exchange(full_at) == full_at) return {};
+  if (node_.replica.log_full_at_bytes.exchange(full_at) == full_at) return trimmed;
   server::log_warning(full_at == 0
                           ? "etcd has room again"
                           : "etcd is half full, so new orders are refused: is a standby up?");
-  return {};
+  return trimmed;
 }
 
 }  // namespace usher::cluster

@@ -169,7 +169,7 @@ Result<void> serve_shard(const std::string& folder, server::Settings server_sett
   SystemClock clock;
   const Keys keys(settings.etcd.prefix, settings.shard);
   ShardFolder shard_folder(**disk, keys, server_settings.store, clock);
-  EtcdDirectory directory(Etcd(*access, settings.lease / 2), keys);
+  EtcdDirectory directory(Etcd(*access, settings.lease / 2), keys, clock);
   server::Replica replica{settings.shard, directory};
   Node node{settings, *access, keys, clock, shard_folder, replica};
   if (server_settings.access.tls) {

@@ -1,9 +1,11 @@
 #include "cluster/shard_folder.hpp"
 
 #include <algorithm>
+#include <sstream>
 
 #include <fmt/format.h>
 
+#include "cluster/shard_map.hpp"
 #include "cluster/store_copy.hpp"
 #include "engine/state.hpp"
 #include "persistence/new_file.hpp"
@@ -31,9 +33,11 @@ Result<bool> ShardFolder::read_membership() {
   std::array<std::uint8_t, 512> bytes{};
   const auto size = (*file)->read(0, bytes);
   USHER_TRY(size);
-  const std::string_view text = text_of(ByteView(bytes).first(*size));
-  const std::string_view shard = text.substr(0, text.find(' '));
-  const auto charter = parse_charter(text.substr(shard.size()));
+  std::istringstream line{std::string(text_of(ByteView(bytes).first(*size)))};
+  std::string shard;
+  std::string rest;
+  std::getline(line >> shard >> id_, rest);
+  const auto charter = parse_charter(rest);
   if (!charter)
     return Error{fmt::format("{}: {}", disk_.path(kShardFile), charter.error().message)};
   if (shard != keys_.shard()) {
@@ -45,8 +49,30 @@ Result<bool> ShardFolder::read_membership() {
   return true;
 }
 
+// A claim is for good, so none is made for a store that cannot have them all.
+Result<void> ShardFolder::check_names_are_free(const engine::State& state, Etcd& etcd) const {
+  if (state.showings.by_name().empty()) return {};
+  const auto read = etcd.transact({.then = {get_all(keys_.venues()), get_all(keys_.showings())}});
+  USHER_TRY(read);
+  const auto check = [&](std::size_t step, const std::string& prefix,
+                         std::string_view name) -> Result<void> {
+    const std::string key = prefix + std::string(name);
+    const auto held = std::ranges::lower_bound(read->found[step], key, {}, &StoredKey::key);
+    if (held == read->found[step].end() || held->key != key || held->value == keys_.shard())
+      return {};
+    return Error{fmt::format("{} cannot become shard {}: shard {} has the {} {}", disk_.folder(),
+                             keys_.shard(), held->value, step == 0 ? "venue" : "showing", name)};
+  };
+  for (const auto& [name, handle] : state.showings.by_name()) {
+    USHER_TRY(check(0, keys_.venues(), state.showings[handle].details.venue));
+    USHER_TRY(check(1, keys_.showings(), name));
+  }
+  return {};
+}
+
 Result<std::string> ShardFolder::found(const persistence::Store& store, Etcd& etcd,
                                        engine::Directory& directory) {
+  USHER_TRY(check_names_are_free(*store.state, etcd));
   const engine::Showings& showings = store.state->showings;
   for (const auto& [name, handle] : showings.by_name()) {
     const auto claimed = directory.claim_showing(showings[handle].details.venue, name);
@@ -99,7 +125,8 @@ Result<void> ShardFolder::join(std::string text, Etcd& etcd, engine::Directory& 
   if (held != charter->store) USHER_TRY(empty_folder(disk_));
   joined_ = *charter;
   joined_.secret.clear();
-  const std::string line = fmt::format("{} {}\n", keys_.shard(), format_charter(joined_));
+  id_ = to_string(random_.uuid());
+  const std::string line = fmt::format("{} {} {}\n", keys_.shard(), id_, format_charter(joined_));
   return persistence::publish_file(disk_, kShardFile, bytes_of(line));
 }
 

@@ -24,7 +24,9 @@ class ShardFolder {
   // what etcd has, or empty.
   Result<void> join(std::string charter, Etcd& etcd, engine::Directory& directory);
 
-  // These three are for a folder that has joined.
+  // The rest is for a folder that has joined. Its id tells its disk from the others, whatever
+  // address its engine has today.
+  const std::string& id() const { return id_; }
   Result<persistence::Store> open();
   // Refuses a charter from etcd that is not the one that the folder joined.
   Result<Charter> check_charter(std::string_view charter) const;
@@ -32,6 +34,7 @@ class ShardFolder {
   Result<void> copy_from(Peer& peer, const std::function<bool()>& is_stopping);
 
  private:
+  Result<void> check_names_are_free(const engine::State& state, Etcd& etcd) const;
   Result<std::string> found(const persistence::Store& store, Etcd& etcd,
                             engine::Directory& directory);
 
@@ -40,6 +43,7 @@ class ShardFolder {
   const persistence::StoreOptions options_;
   Clock& clock_;
   SystemRandom random_;
+  std::string id_;
   // Without its secret.
   Charter joined_;
 };

@@ -35,11 +35,13 @@ msg::ShardMap shard_map_of(const Keys& keys, const std::vector<StoredKey>& found
     if (const auto charter = parse_charter(stored.value)) shard.store = charter->store.id;
     const Keys own = keys.of_shard(name);
     for_each_under(found, own.owner(), [&](const std::string& rest, const StoredKey& owner) {
-      if (rest.empty()) shard.leader = address_of_owner(owner.value);
+      if (rest.empty()) shard.leader = address_in(owner.value);
     });
     if (!shard.leader.empty()) shard.addresses.push_back(shard.leader);
-    for_each_under(found, own.engines(), [&](const std::string& address, const StoredKey&) {
-      if (address != shard.leader) shard.addresses.push_back(address);
+    for_each_under(found, own.engines(), [&](const std::string&, const StoredKey& engine) {
+      std::string address = address_in(engine.value);
+      if (std::ranges::count(shard.addresses, address) == 0)
+        shard.addresses.push_back(std::move(address));
     });
   });
   msg::ShardMap map;
@@ -51,9 +53,15 @@ msg::ShardMap shard_map_of(const Keys& keys, const std::vector<StoredKey>& found
 }
 
 Checked<Transacted> EtcdDirectory::ask(const Transaction& transaction) {
-  auto done = etcd_.transact(transaction);
-  if (done) return *std::move(done);
-  return Refused{Status::no_quorum, {.message = done.error().message, .retry_after_ms = 1000}};
+  // Or each request of a batch would keep the engine waiting for a silent etcd in turn.
+  constexpr Duration kRest = std::chrono::seconds(1);
+  if (clock_.boot() >= resting_until_) {
+    auto done = etcd_.transact(transaction);
+    if (done) return *std::move(done);
+    failure_ = done.error().message;
+    resting_until_ = clock_.boot() + kRest;
+  }
+  return Refused{Status::no_quorum, {.message = failure_, .retry_after_ms = kRest.count()}};
 }
 
 Checked<void> EtcdDirectory::claim_showing(std::string_view venue, std::string_view showing) {

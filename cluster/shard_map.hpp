@@ -4,6 +4,7 @@
 #include <string_view>
 #include <vector>
 
+#include "base/clock.hpp"
 #include "cluster/etcd/etcd.hpp"
 #include "cluster/keys.hpp"
 #include "server/replica.hpp"
@@ -18,7 +19,8 @@ msg::ShardMap shard_map_of(const Keys& keys, const std::vector<StoredKey>& found
 // Every answer is read from etcd afresh.
 class EtcdDirectory final : public server::ShardDirectory {
  public:
-  EtcdDirectory(Etcd etcd, Keys keys) : etcd_(std::move(etcd)), keys_(std::move(keys)) {}
+  EtcdDirectory(Etcd etcd, Keys keys, const Clock& clock)
+      : etcd_(std::move(etcd)), keys_(std::move(keys)), clock_(clock) {}
 
   engine::Checked<void> claim_showing(std::string_view venue, std::string_view showing) override;
   engine::Checked<void> check_nowhere_else(std::uint32_t shards_asked) override;
@@ -29,6 +31,9 @@ class EtcdDirectory final : public server::ShardDirectory {
 
   Etcd etcd_;
   const Keys keys_;
+  const Clock& clock_;
+  std::chrono::nanoseconds resting_until_{0};
+  std::string failure_;
 };
 
 }  // namespace usher::cluster

@@ -16,14 +16,14 @@ Sequence Trimmer::old_enough(Sequence durable, std::chrono::nanoseconds now) {
   return aged_;
 }
 
-Result<std::uint64_t> Trimmer::step(Etcd& etcd, const std::string& owner, Sequence durable,
-                                    std::chrono::nanoseconds now) {
+Result<void> Trimmer::step(Etcd& etcd, const std::string& owner, Sequence durable,
+                           std::chrono::nanoseconds now) {
   constexpr std::size_t kEnginesListed = 16;
   const auto listed = etcd.transact({.then = {get_all(keys_.engines())}});
   USHER_TRY(listed);
   std::vector<std::pair<Sequence, std::string>> engines;
   for (const StoredKey& engine : listed->found[0]) {
-    engines.emplace_back(parse_number(engine.value).value_or(0), engine.key);
+    engines.emplace_back(number_in(engine.value), engine.key);
   }
   std::ranges::sort(engines, std::greater());
   const Sequence floor =
@@ -33,7 +33,7 @@ Result<std::uint64_t> Trimmer::step(Etcd& etcd, const std::string& owner, Sequen
   if (floor > trimmed_ || now - compacted_at_ >= std::chrono::minutes(1)) {
     Transaction trim{.expect = {{keys_.owner(), owner}},
                      .then = {KeyStep::erase(keys_.log(), keys_.entry(floor + 1))}};
-    // Engines that have moved leave their old addresses behind.
+    // Folders that were thrown away leave their keys behind.
     if (engines.size() > kEnginesListed) trim.then.push_back(KeyStep::erase(engines.back().second));
     const auto done = etcd.transact(trim);
     USHER_TRY(done);
@@ -41,8 +41,7 @@ Result<std::uint64_t> Trimmer::step(Etcd& etcd, const std::string& owner, Sequen
     trimmed_ = floor;
     compacted_at_ = now;
   }
-  const auto in_use = etcd.bytes_in_use();
-  return in_use ? *in_use : 0;
+  return {};
 }
 
 }  // namespace usher::cluster

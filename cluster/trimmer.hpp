@@ -14,10 +14,9 @@ class Trimmer {
  public:
   explicit Trimmer(Keys keys) : keys_(std::move(keys)) {}
 
-  // Call it about once a second, with the boot clock. Returns the bytes that etcd has in use, or 0
-  // if it will not say.
-  Result<std::uint64_t> step(Etcd& etcd, const std::string& owner, Sequence durable,
-                             std::chrono::nanoseconds now);
+  // Call it about once a second, with the boot clock.
+  Result<void> step(Etcd& etcd, const std::string& owner, Sequence durable,
+                    std::chrono::nanoseconds now);
 
  private:
   // The last decision that was durable five seconds ago.

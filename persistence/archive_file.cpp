@@ -1,5 +1,6 @@
 #include "persistence/archive_file.hpp"
 
+#include <algorithm>
 #include <array>
 
 #include <fmt/format.h>
@@ -101,6 +102,13 @@ Result<void> write_pending_archives(Disk& disk, Clock& clock, Random& random,
         [&](const WritePage& write) { return engine::save_archive(state, showing, write); }));
   }
   return {};
+}
+
+bool lacks_an_archive(Disk& disk, const engine::State& state) {
+  const auto written = list_numbers(disk, FileKind::kArchive);
+  return written && std::ranges::any_of(engine::frozen_showings(state), [&](const auto& showing) {
+           return showing.filed && !std::ranges::binary_search(*written, showing.archive);
+         });
 }
 
 Result<PageRead> read_archive_page(Disk& disk, Sequence number, std::uint64_t offset) {

@@ -32,6 +32,9 @@ Result<void> write_pending_archives(Disk& disk, Clock& clock, Random& random,
                                     const StoreIdentity& store, const engine::State& state,
                                     const SnapshotOptions& options);
 
+// Whether a showing is filed whose archive is not in the folder.
+bool lacks_an_archive(Disk& disk, const engine::State& state);
+
 inline constexpr std::uint64_t kFirstArchivePage = sizeof(FileHeader);
 
 struct PageRead {

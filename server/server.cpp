@@ -10,6 +10,7 @@
 
 #include "base/doorbell.hpp"
 #include "gateway/tcp_transport.hpp"
+#include "persistence/archive_file.hpp"
 #include "server/engine_stage.hpp"
 #include "server/housekeeper.hpp"
 #include "server/journal_stage.hpp"
@@ -51,6 +52,9 @@ class ThreadedServer final : public Server {
         reader_(pipeline_, *store_.disk, store_.identity, clock),
         clock_(clock) {
     apply_access(settings.access);
+    if (replica != nullptr && lacks_an_archive(*store_.disk, engine_.state())) {
+      pipeline_.snapshot_wanted_at = store_.report.sequence;
+    }
     pipeline_.memory_limit_bytes = settings.memory_limit_bytes;
     pipeline_.min_free_disk_bytes = settings.store.min_free_bytes;
   }
