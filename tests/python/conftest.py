@@ -1,12 +1,15 @@
 import asyncio
+import functools
 import itertools
 import threading
 
 import pytest
 from rig import PATIENCE, ROOT, Awaiting, Proxy, Server, from_now
+from shard_rig import Etcd
 
 from usher_client import Area, AsyncClient, Client, ImportPlan, Seat
 
+KINDS = ["blocking", "asyncio"]
 names = itertools.count()
 
 
@@ -15,6 +18,12 @@ def server(tmp_path_factory):
     """Shared by the tests that leave it running. Each of them has showings of its own."""
     with Server(tmp_path_factory.mktemp("usher")) as running:
         running.command("plan", "import", "studio", ROOT / "examples/studio.txt")
+        yield running
+
+
+@pytest.fixture(scope="session")
+def etcd(tmp_path_factory):
+    with Etcd(tmp_path_factory.mktemp("etcd")) as running:
         yield running
 
 
@@ -65,13 +74,13 @@ def loop():
     running.close()
 
 
-@pytest.fixture(params=["blocking", "asyncio"])
-def connect(request, loop):
+@pytest.fixture
+def make_client(loop):
     made = []
 
-    def make(address, timeout=PATIENCE, connect_timeout=PATIENCE, **options):
+    def make(kind, address, timeout=PATIENCE, connect_timeout=PATIENCE, **options):
         options.update(timeout=timeout, connect_timeout=connect_timeout)
-        if request.param == "blocking":
+        if kind == "blocking":
             made.append(Client(address, **options))
         else:
             made.append(Awaiting(AsyncClient(address, **options), loop))
@@ -80,6 +89,16 @@ def connect(request, loop):
     yield make
     for client in made:
         client.close()
+
+
+@pytest.fixture(params=KINDS)
+def connect(request, make_client):
+    return functools.partial(make_client, request.param)
+
+
+@pytest.fixture
+def connect_both(make_client):
+    return lambda address: [make_client(kind, address) for kind in KINDS]
 
 
 @pytest.fixture

@@ -6,11 +6,15 @@ import asyncio
 import os
 from typing import Any, TypeVar
 
-from ._errand import Errand, Exchange, Steps
+from ._atlas import Engines
+from ._errand import Errand, Exchange, InTurn, Steps
+from ._errors import UsherError
 from ._managing import Managing
 from ._message import Request
+from ._options import Shared
 from ._pipeline import Pipeline
 from ._reading import Reading
+from ._route import Route
 from ._selling import Selling
 from ._streams import AsyncStream, Pager
 from ._visiting import Visiting
@@ -19,24 +23,23 @@ T = TypeVar("T")
 
 
 class AsyncClient(Reading, Selling, Visiting, Managing):
-    """Awaited calls to Usher. Those of one event loop are pipelined on one connection.
+    """Awaited calls to Usher. Those of one event loop are pipelined on one connection a shard.
 
     A cancelled call is not sent again, but a change that had been sent may still happen.
     """
 
     # A forked child keeps its parent's entries, since tearing them down would disturb the parent.
-    _links: dict[tuple[int, asyncio.AbstractEventLoop], Pipeline]
+    _links: dict[tuple[int, asyncio.AbstractEventLoop], _Runner]
 
     async def call(self, request: Request[T]) -> T:
         """Sends any operation of the protocol, and gives its answer."""
-        errand = Errand(self._shared, request, self._timeout)
-        answer: T = await _run(self._pipeline(), errand, errand.steps())
+        answer: T = await self._runner().run(Route(self._shared, request, self._timeout).steps())
         return answer
 
     async def close(self) -> None:
-        """Closes this event loop's connection and fails its calls. A later call opens another."""
-        if pipeline := self._links.pop((os.getpid(), asyncio.get_running_loop()), None):
-            await pipeline.close()
+        """Closes this event loop's connections and fails its calls. A later call opens more."""
+        if runner := self._links.pop((os.getpid(), asyncio.get_running_loop()), None):
+            await runner.close()
 
     async def __aenter__(self) -> AsyncClient:
         return self
@@ -47,37 +50,63 @@ class AsyncClient(Reading, Selling, Visiting, Managing):
     def _stream(self, pager: Pager[T]) -> AsyncStream[T]:
         return AsyncStream(pager, self.call)
 
-    def _pipeline(self) -> Pipeline:
+    def _runner(self) -> _Runner:
         key = os.getpid(), asyncio.get_running_loop()
         if key not in self._links:
             for pid, loop in list(self._links):
                 if pid == key[0] and loop.is_closed():
                     self._links.pop((pid, loop), None)
-            self._links[key] = Pipeline(self._shared)
+            self._links[key] = _Runner(self._shared)
         return self._links[key]
 
 
-async def _run(pipeline: Pipeline, errand: Errand, steps: Steps[Any]) -> Any:
-    result = None
-    while True:
+class _Runner:
+    """Does the steps of one event loop's calls, with a pipeline for each shard."""
+
+    def __init__(self, shared: Shared) -> None:
+        self._shared = shared
+        self._pipelines: dict[Engines, Pipeline] = {}
+        self._closed = False
+
+    async def run(self, steps: Steps[Any]) -> Any:
         try:
-            step = steps.send(result)
+            step = next(steps)
+            while True:
+                result = None
+                try:
+                    if isinstance(step, Exchange):
+                        result = await self._pipeline(step.errand).exchange(step)
+                    elif isinstance(step, InTurn):
+                        result = await self._run_in_turn(step)
+                    else:
+                        await asyncio.sleep(step.seconds)
+                except UsherError as error:
+                    step = steps.throw(error)
+                else:
+                    step = steps.send(result)
         except StopIteration as end:
             return end.value
-        if isinstance(step, Exchange):
-            result = await pipeline.exchange(step)
-        else:
-            result = await _run_in_turn(pipeline, errand, step.steps)
 
+    async def close(self) -> None:
+        self._closed = True
+        await asyncio.gather(*(pipeline.close() for pipeline in self._pipelines.values()))
 
-async def _run_in_turn(pipeline: Pipeline, errand: Errand, steps: Steps[Any]) -> Any:
-    # Not wait_for, which before Python 3.12 can swallow a cancellation.
-    turn = asyncio.ensure_future(pipeline.turn.acquire())
-    try:
-        await asyncio.wait([turn], timeout=max(0, errand.time_left()))
-        if not turn.done():
-            raise errand.overdue("a plan is still being fetched")
-        return await _run(pipeline, errand, steps)
-    finally:
-        if not turn.cancel() and not turn.cancelled():
-            pipeline.turn.release()
+    def _pipeline(self, errand: Errand) -> Pipeline:
+        if self._closed:
+            raise errand.failure("the client was closed")
+        if errand.engines not in self._pipelines:
+            self._pipelines[errand.engines] = Pipeline(self._shared, errand.engines)
+        return self._pipelines[errand.engines]
+
+    async def _run_in_turn(self, step: InTurn) -> Any:
+        lock = self._pipeline(step.errand).turn
+        # Not wait_for, which before Python 3.12 can swallow a cancellation.
+        turn = asyncio.ensure_future(lock.acquire())
+        try:
+            await asyncio.wait([turn], timeout=max(0, step.errand.time_left()))
+            if not turn.done():
+                raise step.errand.overdue("a plan is still being fetched")
+            return await self.run(step.steps)
+        finally:
+            if not turn.cancel() and not turn.cancelled():
+                lock.release()

@@ -13,8 +13,9 @@ from collections.abc import Coroutine, Sequence
 from typing import TYPE_CHECKING, Any, Callable, Generic, Protocol, TypeVar, Union, overload
 from uuid import UUID
 
+from ._address import DEFAULT_ADDRESS
 from ._message import Request
-from ._options import DEFAULT_ADDRESS, Shared, Tls, seconds
+from ._options import Shared, Tls, seconds
 from ._streams import AsyncStream, Pager, Stream
 
 T = TypeVar("T")
@@ -94,7 +95,8 @@ class Base:
         tls: True to trust the system's authorities, a PEM file to trust only it, or a context.
         timeout: the seconds that a call may take, with its look-ups and reconnections.
         connect_timeout: the seconds that one address may take to connect and answer the hello.
-        max_connections: how many threads of one process a blocking client serves at once.
+        max_connections: how many threads of one process a blocking client serves at once, for
+            each shard.
         """
         if max_connections < 1:
             raise ValueError(f"max_connections must be at least 1, not {max_connections}")

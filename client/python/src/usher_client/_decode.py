@@ -14,6 +14,7 @@ from typing import Any, Callable
 from uuid import UUID
 
 from . import _schema
+from ._atlas import ARCHIVE_SHIFT, PLAN_SHIFT
 from ._encode import CODES, EPOCH, MILLISECOND
 from ._errors import BadReply, Refused
 from ._message import Message
@@ -59,8 +60,15 @@ class Reply:
 class Decoder:
     """Decodes one reply. If it has put plans in `missing`, fetch them and decode again."""
 
-    def __init__(self, reply: Reply, seating: Callable[[int], Seating | None] = lambda _: None):
+    def __init__(
+        self,
+        reply: Reply,
+        seating: Callable[[int], Seating | None] = lambda _: None,
+        position: int = 0,
+    ) -> None:
         self.reply = reply
+        # Of the shard that sent it.
+        self.position = position
         self.data = reply.data
         self.find_seating = seating
         self.missing: set[int] = set()
@@ -116,8 +124,13 @@ class Decoder:
         return self.currency
 
     def note_plan_id(self, at: int) -> int:
-        self.plan_id = _uint(self.data, at)[0] if at else 0
+        own = _uint(self.data, at)[0] if at else 0
+        self.plan_id = own and own | self.position << PLAN_SHIFT
         return self.plan_id
+
+    def archive(self, at: int) -> int:
+        own: int = struct.unpack_from("<Q", self.data, at)[0]
+        return own and own | self.position << ARCHIVE_SHIFT
 
     def seating(self) -> Seating | None:
         seating = self.find_seating(self.plan_id)
@@ -200,6 +213,8 @@ def _layout(table: Any, entries: bytes) -> list[tuple[str, int, Reader]]:
     for field, kind, offset in zip(fields(table), kinds, offsets):
         if field.name in notes:
             first.append((field.name, offset, notes[field.name]))
+        elif offset and field.name == "archive":
+            rest.append((field.name, offset, Decoder.archive))
         # The class has no default for these: even a zero depends on the currency or the plan.
         elif offset or kind in ("amount", "area", "states") or kind[0] == "{":
             rest.append((field.name, offset, _reader(kind.rstrip("?"))))

@@ -1,4 +1,4 @@
-"""One call from start to end, without I/O: the look-ups it needs, its request, and its answer."""
+"""One request to one shard, without I/O: the look-ups it needs, its frame, and its answer."""
 
 from __future__ import annotations
 
@@ -9,6 +9,7 @@ from datetime import timedelta
 from typing import Any, NamedTuple, TypeVar, Union
 
 from . import _schema as wire
+from ._atlas import ARCHIVE_SHIFT, PLAN_SHIFT, Engines
 from ._decode import Decoder, Reply
 from ._encode import CurrencyNeeded, Encoder, showing_of
 from ._errors import BadReply, NotDone, OutcomeUnknown, Refused, UsherError
@@ -20,8 +21,24 @@ T = TypeVar("T")
 
 # These are given before the server looks whether it knows the request. After a resend they say
 # nothing about the first try.
-_UNEXAMINED = (wire.Busy, wire.AtCapacity, wire.Unauthorized, wire.InternalError)
+UNEXAMINED = (wire.Busy, wire.AtCapacity, wire.Unauthorized, wire.InternalError)
+# A standby answers these too.
+ANY_ENGINE = (wire.GetStatus, wire.GetShardMap)
 _LONGEST_WAIT = 30.0
+
+
+def wait_of(request: Request[Any]) -> float:
+    """The seconds for which the server may hold its answer back."""
+    wait = getattr(request, "wait", None)
+    return max(0.0, min(wait.total_seconds(), _LONGEST_WAIT)) if isinstance(wait, timedelta) else 0
+
+
+class Sharded(NotDone):
+    """The entrance turns out to be an engine of a shard, so the request must be routed."""
+
+    def __init__(self, change_sent: bool) -> None:
+        super().__init__("the server is now an engine of a shard")
+        self.change_sent = change_sent
 
 
 @dataclass(frozen=True)
@@ -40,31 +57,45 @@ class Exchange:
     id: int
     frame: bytes
     sends: int = 0
+    first_sent_at: float = 0
 
 
 class InTurn(NamedTuple):
     """A step: run these while no other InTurn runs, so that a crowd fetches a plan only once."""
 
+    errand: Errand
     steps: Steps[Any]
 
 
-Steps = Generator[Union[Exchange, InTurn], Any, T]
+class Pause(NamedTuple):
+    """A step: do nothing for a while."""
+
+    seconds: float
+
+
+# Whoever runs them sends each step's result in, or throws its UsherError in.
+Steps = Generator[Union[Exchange, InTurn, Pause], Any, T]
 
 
 class Errand:
-    def __init__(self, shared: Shared, request: Request[Any], timeout: float) -> None:
-        if not isinstance(request, Request):
-            raise TypeError(f"expected a request such as GetOrder, not {type(request).__name__}")
-        wait = getattr(request, "wait", None)
-        if isinstance(wait, timedelta):
-            timeout += max(0.0, min(wait.total_seconds(), _LONGEST_WAIT))
+    def __init__(
+        self,
+        shared: Shared,
+        engines: Engines,
+        request: Request[Any],
+        timeout: float,
+        deadline: float,
+        resumed: bool,
+    ) -> None:
+        """`resumed` says that an earlier errand sent this change, and got no answer."""
         self.shared = shared
+        self.engines = engines
         self.request = request
         self.timeout = timeout
-        self.deadline = time.monotonic() + timeout
+        self.deadline = deadline
         # All its exchanges must be with this store. The first connection sets it, if it is None.
-        self.catalogue = shared.catalogue
-        self.change_sent = False
+        self.catalogue = engines.catalogue
+        self.change_sent = self.resumed = resumed
         # The cache may drop a plan while this errand still needs it.
         self._seatings: dict[int, Seating] = {}
 
@@ -78,7 +109,9 @@ class Errand:
         return cause if isinstance(cause, Refused) else NotDone(str(cause))
 
     def overdue(self, reason: object = None) -> UsherError:
-        return self.failure(f"no answer within {self.timeout:g} s" + f": {reason}" * bool(reason))
+        source = f" from shard {self.engines.name}" * bool(self.engines.name)
+        detail = f": {reason}" * bool(reason)
+        return self.failure(f"no answer{source} within {self.timeout:g} s{detail}")
 
     def steps(self) -> Steps[Any]:
         if not isinstance(self.request, WholePlan):
@@ -92,7 +125,7 @@ class Errand:
         exchange = yield from self._prepare(request)
         reply: Reply = yield exchange
         while True:
-            decoder = Decoder(reply, self._known_seating)
+            decoder = Decoder(reply, self._known_seating, self.engines.position)
             try:
                 answer: T = decoder.body(request._answer)
             except BadReply as error:
@@ -102,11 +135,16 @@ class Errand:
             for plan_id in decoder.missing:
                 yield from self._seating(plan_id)
         if isinstance(answer, Refused):
-            unexamined = exchange.sends > 1 and isinstance(answer, _UNEXAMINED)
+            unexamined = (exchange.sends > 1 or self.resumed) and isinstance(answer, UNEXAMINED)
             raise self.failure(answer) if unexamined or request is not self.request else answer
         return answer
 
     def _prepare(self, request: Request[Any]) -> Steps[Exchange]:
+        if position := self.engines.position:
+            if isinstance(request, wire.GetPlan) and request.plan_id:
+                request = replace(request, plan_id=request.plan_id ^ position << PLAN_SHIFT)
+            elif isinstance(request, wire.ReadArchive):
+                request = replace(request, archive=request.archive ^ position << ARCHIVE_SHIFT)
         seatings = {}
         for part in (request, *getattr(request, "items", ())):
             seats = getattr(part, "seats", None) or getattr(part, "seat_prices", None)
@@ -154,7 +192,7 @@ class Errand:
 
     def _seating(self, plan_id: int) -> Steps[Seating]:
         if self._known_seating(plan_id) is None:
-            yield InTurn(self._fetch_plan(plan_id))
+            yield InTurn(self, self._fetch_plan(plan_id))
         return self._seatings[plan_id]
 
     def _fetch_plan(self, plan_id: int) -> Steps[None]:

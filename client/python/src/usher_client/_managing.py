@@ -36,6 +36,11 @@ class Managing(Base):
         return wire.CancelShowing(name)
 
     @operation
+    def place_venue(self, venue: str, *, shard: str) -> wire.PlaceVenue:
+        """Says where a venue's showings will live, before it has any. Once placed it stays."""
+        return wire.PlaceVenue(venue, shard)
+
+    @operation
     def ban(
         self,
         *,

@@ -7,24 +7,27 @@ import socket
 import ssl
 import threading
 import time
+from contextlib import closing, suppress
 
+from ._atlas import Engines
+from ._compass import SCOUTING_GAP, SILENCE
 from ._decode import Reply
-from ._errand import Exchange
+from ._errand import Exchange, wait_of
 from ._errors import BadReply
 from ._options import Shared
 from ._session import SETBACKS, FrameReader, Session
 
 
 class Channel:
-    def __init__(self, shared: Shared) -> None:
-        self._session = Session(shared)
+    def __init__(self, session: Session) -> None:
+        self._session = session
         self._socket: socket.socket | None = None
         self._frames = FrameReader()
 
     def exchange(self, exchange: Exchange) -> Reply:
         errand, session = exchange.errand, self._session
         # Finding out first that an idle connection has closed keeps "not done" from "unknown".
-        if self._socket and not _is_quiet(self._socket):
+        if self._socket and (session.replaced or not _is_quiet(self._socket)):
             self.close()
         while errand.time_left() > 0:
             try:
@@ -34,14 +37,14 @@ class Channel:
                 continue
             session.sending(exchange)
             try:
-                reply = self._round_trip(connection, exchange.frame, errand.deadline)
+                reply = self._round_trip(connection, exchange.frame, errand.deadline, exchange)
                 session.received(reply, exchange if reply.id == exchange.id else None)
                 if reply.id not in (exchange.id, 0):
                     raise BadReply("a reply to no request")
                 return reply
             except SETBACKS as error:
                 self._recover(exchange, error)
-        raise errand.overdue(session.cause)
+        raise errand.overdue(session.compass.cause)
 
     def close(self) -> None:
         # Never a shutdown: after a fork, that would end the parent's connection too.
@@ -51,41 +54,67 @@ class Channel:
 
     def _recover(self, exchange: Exchange, error: Exception) -> None:
         self.close()
-        pause = self._session.setback(error)
+        pause = self._session.compass.setback(error)
         if pause is None:
-            raise exchange.errand.failure(self._session.cause) from None
+            raise exchange.errand.failure(self._session.compass.cause) from None
         time.sleep(max(0, min(pause, exchange.errand.time_left())))
 
     def _connect(self, deadline: float) -> socket.socket:
-        shared, address = self._session.shared, self._session.address
-        deadline = min(deadline, time.monotonic() + shared.connect_timeout)
+        shared, compass = self._session.shared, self._session.compass
+        deadline = min(deadline, time.monotonic() + compass.aim())
+        address = compass.address
         self._frames = FrameReader()
         self._socket = socket.create_connection(address, _time_until(deadline))
         self._socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         if shared.tls:
             self._socket.settimeout(_time_until(deadline))
             self._socket = shared.tls.wrap_socket(self._socket, server_hostname=address.host)
-        self._session.greeted(self._round_trip(self._socket, self._session.hello(), deadline))
+        frame: bytes | None = self._session.hello()
+        while frame:
+            frame = self._session.greeted(self._round_trip(self._socket, frame, deadline))
         return self._socket
 
-    def _round_trip(self, connection: socket.socket, frame: bytes, deadline: float) -> Reply:
+    def _round_trip(
+        self,
+        connection: socket.socket,
+        frame: bytes,
+        deadline: float,
+        exchange: Exchange | None = None,
+    ) -> Reply:
         connection.settimeout(_time_until(deadline))
         connection.sendall(frame)
+        watched, patience = exchange if self._session.replaceable else None, SILENCE
         while True:
-            connection.settimeout(_time_until(deadline))
-            data = connection.recv(65536)
+            left = _time_until(deadline)
+            connection.settimeout(min(left, patience) if watched else left)
+            try:
+                data = connection.recv(65536)
+            except socket.timeout:
+                if not watched or left <= patience:
+                    raise
+                self._look_for_leader(watched)
+                patience = SCOUTING_GAP
+                continue
             if not data:
                 raise ConnectionError("the connection closed")
             for reply in self._frames.feed(data):
                 return reply
 
+    def _look_for_leader(self, exchange: Exchange) -> None:
+        for scout in self._session.scouts(long_poll=wait_of(exchange.request) > 0):
+            with suppress(*SETBACKS), closing(Channel(scout)) as channel:
+                channel._connect(exchange.errand.deadline)
+            self._session.check_not_replaced()
+        self._session.check_not_replaced()
+
 
 class Pool:
-    """The channels of one process. The one used last is used next, so a lone thread has one."""
+    """One process's channels to one shard. The last used is used next, so a lone thread has one."""
 
-    def __init__(self, shared: Shared, size: int) -> None:
+    def __init__(self, shared: Shared, engines: Engines, size: int) -> None:
         self.turn = threading.Lock()
         self._shared = shared
+        self._engines = engines
         self._size = size
         self._closed = False
         self._channels: list[Channel] = []
@@ -101,7 +130,7 @@ class Pool:
             busy = f"all {self._size} connections are in use; raise max_connections"
             raise exchange.errand.overdue(busy) from None
         if channel is None:
-            channel = Channel(self._shared)
+            channel = Channel(Session(self._shared, self._engines))
             self._channels.append(channel)
         try:
             return channel.exchange(exchange)

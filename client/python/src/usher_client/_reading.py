@@ -17,6 +17,11 @@ class Reading(Base):
         return wire.GetStatus()
 
     @operation
+    def shards(self) -> wire.GetShardMap:
+        """The shards with their engines, and where each venue is. A single server has none."""
+        return wire.GetShardMap()
+
+    @operation
     def showing(self, name: str) -> wire.GetShowing:
         """A showing, with its prices, policy and counts."""
         return wire.GetShowing(name)

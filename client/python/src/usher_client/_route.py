@@ -1,0 +1,215 @@
+"""Which shards get a request, so that callers see one server. It does no I/O."""
+
+from __future__ import annotations
+
+from contextlib import suppress
+from dataclasses import replace
+from typing import Any
+
+from . import _schema as wire
+from ._atlas import ARCHIVE_SHIFT, CACHED_PLACES, PLAN_SHIFT, Engines
+from ._errand import ANY_ENGINE, Sharded, Steps, WholePlan
+from ._errors import NotDone, OutcomeUnknown
+from ._merging import LISTINGS, merge_events, merge_listing
+from ._seating import remember
+from ._trip import GLANCE, NO_WORD, Trip, is_suspect
+
+DEFAULT_VENUE = "main"
+# Each repeat follows news of a shard or a plan, so a few are enough.
+MAX_REDIRECTIONS = 4
+
+_NAMED = (wire.GetShowing, wire.UpdateShowing, wire.CancelShowing, wire.ArchiveShowing)
+_EVERYWHERE = (wire.ImportPlan, wire.AddBan, wire.LiftBan)
+_SEARCHES = {
+    wire.SettleRefund: wire.UnknownRefund,
+    wire.GetPayment: wire.UnknownPayment,
+    wire.ScanTicket: wire.UnknownTicket,
+    wire.GetRoomDay: wire.UnknownShowing,
+}
+
+
+def _showings_of(request: Any) -> list[str]:
+    names = [request.name] if isinstance(request, _NAMED) else []
+    for part in (request, *getattr(request, "items", ())):
+        names += [getattr(part, "showing", "")]
+        names += getattr(getattr(part, "best", None), "also_in", ())
+    return [*dict.fromkeys(filter(None, names))]
+
+
+def _order_key(order: object) -> str:
+    return str(order).replace("-", "").lower()
+
+
+class Route(Trip):
+    def steps(self) -> Steps[Any]:
+        request, atlas = self.request, self.atlas
+        try:
+            if not atlas.home or isinstance(request, ANY_ENGINE):
+                with suppress(Sharded):
+                    return (yield from self._at_entrance())
+            yield from self.refresh_map()
+            if not atlas.home:
+                return (yield from self._at_entrance())
+            answer = yield from self._among_shards(request)
+        except NO_WORD as failure:
+            if isinstance(failure, OutcomeUnknown):
+                # What a shard was sent may differ from what the caller must repeat.
+                raise OutcomeUnknown(failure.args[0], request) from None
+            if self.unsettled:
+                raise OutcomeUnknown(str(failure), request) from None
+            raise
+        if isinstance(answer, wire.ShardMap):
+            atlas.learn(answer)
+        return answer
+
+    def _at_entrance(self) -> Steps[Any]:
+        try:
+            answer = yield from self.ask(self.atlas.entrance, self.request)
+        except Sharded as news:
+            # A single server has come back as a shard, and may have decided the first try.
+            if news.change_sent:
+                raise OutcomeUnknown(str(news), self.request) from None
+            raise
+        if self.atlas.home and isinstance(answer, wire.ShardMap):
+            self.atlas.learn(answer)
+        elif not self.atlas.shards and self.atlas.home:
+            # The other engines' addresses must be known before this one fails.
+            with suppress(*NO_WORD):
+                yield from self.read_map(self.atlas.entrance, GLANCE)
+        return answer
+
+    def _among_shards(self, request: Any) -> Steps[Any]:
+        kind = type(request)
+        if kind is wire.AddShowing:
+            return (yield from self._add_showing(request))
+        if kind is wire.Sell:
+            return (yield from self._sell(request))
+        if kind is wire.ReadEvents:
+            return (yield from merge_events(self, request))
+        if kind in _EVERYWHERE:
+            return (yield from self.everywhere(request))
+        if kind in (WholePlan, wire.GetPlan):
+            plan = request.plan if kind is WholePlan else request.plan_id or request.name
+            if isinstance(plan, str):
+                return (yield from self.search(request, wire.UnknownPlan))[1]
+            shard = yield from self._at_position(plan >> PLAN_SHIFT)
+        elif kind is wire.ReadArchive:
+            shard = yield from self._at_position(request.archive >> ARCHIVE_SHIFT)
+        elif names := _showings_of(request):
+            shard = (yield from self._shard_of_showings(names)) or self.atlas.shards[0]
+        elif kind in _SEARCHES:
+            return (yield from self.search(request, _SEARCHES[kind]))[1]
+        elif kind in LISTINGS:
+            return (yield from merge_listing(self, request))
+        elif hasattr(request, "order"):
+            return (yield from self._for_order(request))
+        else:
+            shard = self.atlas.shards[0] if kind is wire.ListBans else self._home()
+        return (yield from self._ask_and_note(shard, request))
+
+    def _home(self) -> Engines:
+        return self.atlas.named(self.atlas.home) or self.atlas.shards[0]
+
+    def _at_position(self, position: int) -> Steps[Engines]:
+        if position >= len(self.atlas.shards):
+            yield from self.new_shards(())
+        shards = self.atlas.shards
+        return shards[position if 0 <= position < len(shards) else 0]
+
+    def _ask_and_note(self, shard: Engines, request: Any) -> Steps[Any]:
+        answer = yield from self.ask(shard, request)
+        if isinstance(answer, wire.Order):
+            remember(self.atlas.orders, _order_key(answer.order), shard, CACHED_PLACES)
+        elif isinstance(answer, wire.Showing):
+            remember(self.atlas.showings, answer.name, shard, CACHED_PLACES)
+        return answer
+
+    def _shard_of_showings(self, names: list[str]) -> Steps[Engines | None]:
+        """None if no shard has any of them."""
+        places: dict[Engines, str] = {}
+        for name in names:
+            shard = self.atlas.showings.get(name)
+            if shard is None:
+                try:
+                    shard, _ = yield from self.search(wire.GetShowing(name), wire.UnknownShowing)
+                except (wire.UnknownShowing, wire.InvalidRequest):
+                    continue
+                remember(self.atlas.showings, name, shard, CACHED_PLACES)
+            places[shard] = name
+        if len(places) > 1:
+            where = " and ".join(f"{name} is on {shard.name}" for shard, name in places.items())
+            facts = wire.Refusal(f"one request cannot span shards: {where}")
+            raise wire.WrongShard(wire.Status.wrong_shard, facts)
+        return next(iter(places), None)
+
+    def _shard_of_order(self, order: Any) -> Steps[Engines]:
+        """Found by reading, so that a change goes only to the shard that it is for."""
+        key = _order_key(order)
+        shard = self.atlas.orders.get(key)
+        if shard is None:
+            shard, _ = yield from self.search(wire.GetOrder(order), wire.UnknownOrder)
+            remember(self.atlas.orders, key, shard, CACHED_PLACES)
+        return shard
+
+    def _for_order(self, request: Any) -> Steps[Any]:
+        key = _order_key(request.order)
+        if shard := self.atlas.orders.get(key):
+            with suppress(wire.UnknownOrder):
+                return (yield from self.ask(shard, request))
+            # It has been forgotten there, and its id may be in use elsewhere.
+            self.atlas.orders.pop(key, None)
+        # A Lock or Book that has come this far names no showing, so any shard refuses it.
+        is_new = isinstance(request, (wire.Lock, wire.Book))
+        if request._changes and len(self.atlas.shards) > 1 and not is_new:
+            return (yield from self.ask((yield from self._shard_of_order(request.order)), request))
+        shard, answer = yield from self.search(request, wire.UnknownOrder)
+        remember(self.atlas.orders, key, shard, CACHED_PLACES)
+        return answer
+
+    def _sell(self, request: wire.Sell) -> Steps[Any]:
+        for _ in range(MAX_REDIRECTIONS):
+            shard, asked = yield from self._shard_to_pay(request)
+            try:
+                return (yield from self.ask(shard, replace(request, shards_asked=asked)))
+            except wire.WrongShard as refusal:
+                self.atlas.orders.pop(_order_key(request.order), None)
+                yield from self.await_shards(shard, refusal.allowed)
+        raise NotDone("the shards keep changing, and none has taken the payment")
+
+    def _shard_to_pay(self, request: wire.Sell) -> Steps[tuple[Engines, int]]:
+        """Gives also how many shards have said that they know neither the order nor the payment."""
+        shards, question = self.atlas.shards, wire.GetPayment(request.payment)
+        if len(shards) == 1:
+            return shards[0], 0
+        # A payment that is on record must get the same answer again. But a shard that is down
+        # must not stop the sales of the others, so it is waited for only if nobody has the order.
+        silent = [shard for shard in shards if is_suspect(shard)]
+        for shard in [shard for shard in shards if shard not in silent]:
+            try:
+                if (yield from self.knows(shard, question, wire.UnknownPayment, GLANCE)):
+                    return shard, 0
+            except NO_WORD:
+                silent.append(shard)
+        with suppress(wire.UnknownOrder):
+            return (yield from self._shard_of_order(request.order)), 0
+        for shard in silent:
+            if (yield from self.knows(shard, question, wire.UnknownPayment)):
+                return shard, 0
+        return shards[0], len(shards)
+
+    def _add_showing(self, request: wire.AddShowing) -> Steps[Any]:
+        atlas = self.atlas
+        shard = atlas.named(atlas.venues.get(request.venue or DEFAULT_VENUE, "")) or self._home()
+        for _ in range(MAX_REDIRECTIONS):
+            try:
+                return (yield from self._ask_and_note(shard, request))
+            except wire.WrongShard as refusal:
+                if not atlas.named(refusal.facts.shard):
+                    yield from self.await_shards(shard, len(atlas.shards) + 1)
+                shard = atlas.named(refusal.facts.shard) or shard
+            except wire.UnknownPlan:
+                # The shard may have joined after the plan was imported.
+                _, plan = yield from self.search(WholePlan(request.plan), wire.UnknownPlan)
+                copy = wire.ImportPlan(plan.name, plan.seats, plan.areas, plan.focus)
+                yield from self.ask(shard, copy)
+        raise NotDone("the shards keep changing, and none has taken the showing")

@@ -1,0 +1,125 @@
+"""A shard loses its leader, or etcd. Both clients meet each fault at once, since it takes a lease."""
+
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from rig import PATIENCE, until
+from shard_rig import await_map, leads, paused
+
+import usher_client as u
+
+
+@pytest.fixture(scope="module")
+def engines(etcd, tmp_path_factory):
+    first, second = (etcd.engine(tmp_path_factory.mktemp("east"), "east", "pair") for _ in range(2))
+    with first, second:
+        yield first, second
+
+
+@pytest.fixture
+def pair(engines):
+    """The leader and the standby."""
+    await_map(engines)
+    until(lambda: sum(map(leads, engines)) == 1)
+    return sorted(engines, key=leads, reverse=True)
+
+
+@pytest.fixture
+def place(pair, add_showing):
+    with u.Client(pair[0].address, timeout=PATIENCE) as usher:
+        gala = add_showing(usher)
+        usher.update_showing(gala, capacities={"standing": 1_000_000})
+    return u.Item(gala, area="standing", quantity=1)
+
+
+@pytest.fixture
+def threads():
+    with ThreadPoolExecutor(8) as pool:
+        yield pool
+
+
+def test_a_standbys_address_is_enough(pair, connect, place):
+    usher = connect(pair[1].address)
+    assert usher.lock(place, buyer="li").state is u.OrderState.locked
+    assert usher.status().role is u.ServerRole.standby
+    assert [(shard.name, shard.leader) for shard in usher.shards().shards] == [
+        ("east", pair[0].address)
+    ]
+
+
+def test_a_paused_leader_is_left_in_mid_call(pair, connect_both, place, threads):
+    leader, standby = pair
+    granted, done = {"li": [], "wang": []}, threading.Event()
+
+    def buy(usher, buyer):
+        while not done.is_set():
+            granted[buyer].append(usher.book(place, buyer=buyer).order)
+
+    def each_gets_more():
+        before = {buyer: len(orders) for buyer, orders in granted.items()}
+        until(lambda: all(len(granted[buyer]) > count + 2 for buyer, count in before.items()))
+
+    watches = [usher.watch_seats(place.showing) for usher in connect_both(leader.address)]
+    assert [next(watch).map.counts.sold for watch in watches] == [0, 0]
+    buyers = list(map(threads.submit, [buy, buy], connect_both(leader.address), granted))
+    try:
+        each_gets_more()
+        with paused(leader):
+            updates = [threads.submit(next, watch) for watch in watches]
+            # These have never connected, and their first hello hangs.
+            newcomers = connect_both([leader.address, standby.address])
+            lookups = [threads.submit(usher.showing, place.showing) for usher in newcomers]
+            each_gets_more()
+            assert all(update.result().map.counts.sold for update in updates)
+            assert all(lookup.result().counts.sold for lookup in lookups)
+    finally:
+        done.set()
+    assert [buyer.result() for buyer in buyers] == [None, None]
+    for buyer, orders in granted.items():
+        listed = newcomers[0].orders(showing=place.showing, buyer=buyer)
+        assert [order.order for order in listed] == orders
+
+
+def test_a_change_whose_reply_died_with_the_leader_counts_once(
+    pair, connect_both, proxy_to, place, threads
+):
+    leader, proxy = pair[0], proxy_to(pair[0])
+    clients = connect_both(proxy.address)
+    for usher in clients:
+        usher.seat_map(place.showing)
+    proxy.on_reply = lambda frame: b"" if b"zhao" in frame else frame
+    calls = [threads.submit(usher.lock, place, buyer="zhao") for usher in clients]
+    until(lambda: sum(b"zhao" in reply for reply in proxy.replies) >= 2)
+    leader.kill()
+    try:
+        orders = {call.result().order for call in calls}
+        assert {order.order for order in clients[0].orders(buyer="zhao")} == orders
+    finally:
+        leader.start()
+
+
+def test_without_etcd_the_refusal_is_named_and_a_sent_change_stays_unknown(
+    etcd, pair, connect_both, place, threads
+):
+    clients = connect_both(pair[0].address)
+    for usher in clients:
+        usher.seat_map(place.showing)
+
+    def lock_twice(usher):
+        with pytest.raises(u.OutcomeUnknown, match="no_quorum") as unknown:
+            usher.lock(place, buyer="qian")
+        with pytest.raises(u.NoQuorum):
+            usher.lock(place, buyer="qian")
+        return unknown.value.request
+
+    def settled(usher, request):
+        try:
+            return usher.call(request).order
+        except (u.NoQuorum, u.OutcomeUnknown):
+            return None
+
+    with paused(etcd):
+        requests = list(threads.map(lock_twice, clients))
+    orders = {until(lambda: settled(*each)) for each in zip(clients, requests)}
+    assert {order.order for order in clients[0].orders(buyer="qian")} == orders

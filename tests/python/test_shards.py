@@ -1,0 +1,172 @@
+"""Two shards look like one server. The venue `park` is on east, the first, and `arena` on west."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from itertools import islice
+from uuid import uuid4
+
+import pytest
+from rig import PATIENCE, from_now, until
+from shard_rig import ask, await_map, leads, paused
+
+import usher_client as u
+from usher_client import Item
+
+PAID = {"amount": "45", "currency": "CNY"}
+
+
+@pytest.fixture(scope="module")
+def east(etcd, tmp_path_factory):
+    with etcd.engine(tmp_path_factory.mktemp("east"), "east", "chain") as engine:
+        ask(engine, u.ImportPlan("older-than-west", [u.Seat("Z-1", "", "Z", "1")]))
+        yield engine
+
+
+@pytest.fixture(scope="module")
+def west(etcd, east, tmp_path_factory):
+    with etcd.engine(tmp_path_factory.mktemp("west"), "west", "chain") as engine:
+        await_map([east, engine])
+        with u.Client(east.address, timeout=PATIENCE) as usher:
+            usher.place_venue("park", shard="east")
+            usher.place_venue("arena", shard="west")
+        yield engine
+
+
+@pytest.fixture
+def admin(east, west):
+    with u.Client(east.address, timeout=PATIENCE) as client:
+        yield client
+
+
+@pytest.fixture
+def park(add_showing):
+    return add_showing(venue="park", hall=str(uuid4()))
+
+
+@pytest.fixture
+def arena(add_showing):
+    return add_showing(venue="arena", hall=str(uuid4()), rows=4)
+
+
+@pytest.fixture
+def stranger(connect, east, west):
+    """Makes a client that remembers nothing."""
+    return lambda: connect(east.address)
+
+
+def test_an_order_is_found_by_whatever_names_it(stranger, west, arena):
+    orders = ask(west, u.GetStatus()).orders
+    order = stranger().lock(Item(arena, ["D-1"]), buyer="li").order
+    assert ask(west, u.GetStatus()).orders == orders + 1
+    assert stranger().checkout(str(order), buyer="li").items[0].seats == ("D-1",)
+    assert stranger().sell(order, payment=f"pay-{order}", **PAID).state is u.OrderState.sold
+    assert stranger().payment(f"pay-{order}").accepted
+    (ticket,) = stranger().tickets(order).tickets
+    assert stranger().scan(ticket.code).seats == ("D-1",)
+    refund = stranger().refund(order, amount="5")
+    assert stranger().settle_refund(refund.refund).settled_at
+
+
+def test_what_no_shard_has_is_unknown(stranger, park, arena):
+    usher = stranger()
+    with pytest.raises(u.UnknownOrder):
+        usher.release(uuid4(), buyer="li")
+    with pytest.raises(u.UnknownShowing):
+        usher.lock(Item("nowhere", ["A-1"]), buyer="li")
+    with pytest.raises(u.WrongShard, match="cannot span shards"):
+        usher.lock(Item(park, ["A-1"]), Item(arena, ["A-1"]), buyer="li")
+
+
+def test_a_payment_for_no_order_is_one_refund_even_if_the_order_then_appears(stranger, east, arena):
+    order, due = uuid4(), ask(east, u.GetStatus()).refunds_due
+    with pytest.raises(u.RefundDue) as first:
+        stranger().sell(order, payment=f"pay-{order}", **PAID)
+    assert ask(east, u.GetStatus()).refunds_due == due + 1
+    usher = stranger()
+    usher.lock(Item(arena, ["A-1"]), buyer="li", order=order)
+    with pytest.raises(u.RefundDue) as second:
+        usher.sell(order, payment=f"pay-{order}", **PAID)
+    assert first.value.refund == second.value.refund
+
+
+def test_plans_and_bans_reach_every_shard(stranger, park, arena):
+    usher, buyer = stranger(), str(uuid4())
+    plans = [usher.plan(usher.showing(name).plan_id) for name in (park, arena)]
+    assert [(plan.plan_id >> 24, len(plan.seats)) for plan in plans] == [(0, 30), (1, 40)]
+    usher.ban(buyer=buyer)
+    for showing in park, arena:
+        with pytest.raises(u.Banned):
+            usher.lock(Item(showing, ["A-1"]), buyer=buyer)
+    assert [ban.buyer for ban in usher.bans()] == [buyer]
+    usher.lift_ban(buyer=buyer)
+    usher.lock(Item(arena, ["A-1"]), buyer=buyer)
+
+    late = usher.add_showing(buyer, "older-than-west", from_now(days=1), venue="arena", hall=buyer)
+    assert (late.plan_id >> 24, list(usher.seat_map(late.name).states)) == (1, ["Z-1"])
+
+
+def test_a_buyers_orders_are_merged_by_time_at_any_page_size(stranger, park, arena):
+    usher, buyer = stranger(), str(uuid4())
+    made = [
+        usher.book(Item(showing, area="standing", quantity=1), buyer=buyer)
+        for showing in (arena, park, park, park, arena, park, arena)
+    ]
+    made.sort(key=lambda order: (order.created_at, order.items[0].showing == arena))
+    assert list(usher.orders(buyer=buyer)) == made
+    for limit in 1, 2, 3:
+        request, listed = u.ListOrders(buyer, limit=limit), []
+        while (page := usher.call(request)).next:
+            assert len(page.orders) <= limit
+            listed += page.orders
+            request = replace(request, after=page.next)
+        assert [*listed, *page.orders] == made
+    assert {park, arena} <= {showing.name for showing in usher.showings()}
+    assert {showing.venue for showing in usher.showings(venue="arena")} == {"arena"}
+
+
+def test_events_go_on_from_any_cursor_across_both(stranger, admin, park, arena):
+    start = admin.call(u.ReadEvents(from_now=True)).next
+    feed = stranger().events(after=start, follow=True)
+    with ThreadPoolExecutor() as threads:
+        following = threads.submit(lambda: list(islice(feed, 4)))
+        orders = {
+            admin.book(Item(showing, area="standing", quantity=1), buyer="li").order
+            for showing in (arena, park, arena, park)
+        }
+        assert {event.order.order for event in following.result()} == orders
+    assert list(stranger().events(after=feed.cursor)) == []
+
+    usher = stranger()
+    events = list(usher.events(after=start))
+    assert {event.order.order for event in events} == orders
+    for count, event in enumerate(events, 1):
+        assert [one.order for one in usher.events(after=event.cursor)] == [
+            one.order for one in events[count:]
+        ]
+    # One from before west existed has only east's part.
+    older = usher.events(after=start.split(".")[0])
+    showings = {event.showing.name for event in older if event.showing}
+    assert arena in showings and park not in showings
+    with pytest.raises(u.ForeignCursor):
+        next(usher.events(after=f"{start}.e{'1' * 44}"))
+
+
+def test_a_payment_waits_for_a_shard_that_is_down(connect_both, admin, east, west, park, arena):
+    def buy(usher, seat):
+        near, far = orders[seat]
+        with pytest.raises(u.NotDone, match="shard west"):
+            usher.with_timeout(1.5).sell(far, payment=f"pay-{far}", **PAID)
+        assert usher.sell(near, payment=f"pay-{near}", **PAID).state is u.OrderState.sold
+
+    seats, due = ["A-1", "A-2"], admin.status().refunds_due
+    orders = {
+        seat: [admin.lock(Item(name, [seat]), buyer=seat).order for name in (park, arena)]
+        for seat in seats
+    }
+    clients = connect_both(east.address)
+    with ThreadPoolExecutor() as threads, paused(west):
+        list(threads.map(buy, clients, seats))
+    until(lambda: leads(west))
+    for usher, (_, far) in zip(clients, orders.values()):
+        assert usher.sell(far, payment=f"pay-{far}", **PAID).state is u.OrderState.sold
+    assert admin.status().refunds_due == due
