@@ -64,7 +64,7 @@ Response cancel_showing(client::Client& client, const Input& input) {
 
 Response await_archives(client::Client& client, const std::vector<std::string>& names,
                         bool needs_files) {
-  if (needs_files) USHER_TRY(client.call(msg::TakeSnapshot{}));
+  if (needs_files) USHER_TRY(client.call_where(names, msg::TakeSnapshot{}));
   json::array archived;
   for (const std::string& name : names) {
     const auto showing = await_showing(client, name, [](const msg::Showing& now) {

@@ -39,10 +39,10 @@ const std::vector<Operation>& operations() {
   static const std::vector<Operation> kTable = [] {
     std::vector<Operation> table;
     for (const auto topic :
-         {server_operations, plan_operations, catalogue_operations, showing_operations,
-          slot_operations, block_operations, order_operations, payment_operations,
-          launch_operations, door_operations, event_operations, closing_operations,
-          report_operations}) {
+         {server_operations, cluster_operations, plan_operations, catalogue_operations,
+          showing_operations, slot_operations, block_operations, order_operations,
+          payment_operations, launch_operations, door_operations, event_operations,
+          closing_operations, report_operations}) {
       for (Operation& row : topic()) table.push_back(std::move(row));
     }
     return table;

@@ -51,6 +51,7 @@ Response invoke(const Operation& operation, client::Client& client, json::object
 
 // The table's rows, by topic.
 std::vector<Operation> server_operations();
+std::vector<Operation> cluster_operations();
 std::vector<Operation> plan_operations();
 std::vector<Operation> catalogue_operations();
 std::vector<Operation> showing_operations();

@@ -22,8 +22,9 @@ Outcome backup_failed(const client::Failure& failure) {
 }
 
 Outcome run_backup(const Arguments& arguments) {
-  const auto options = client_options(arguments);
+  auto options = client_options(arguments);
   USHER_TRY(options);
+  options->one_shard = true;
   const std::string destination = arguments.text("DEST");
   std::error_code ignored;
   const bool existed = std::filesystem::exists(destination, ignored);

@@ -35,8 +35,7 @@ struct Printed {
 using FollowStep = std::function<Result<Printed, client::Failure>(client::Client&)>;
 
 bool may_pass(const client::Failure& failure) {
-  return failure.kind != client::Failure::Kind::refused || failure.is(msg::Status::busy) ||
-         failure.is(msg::Status::too_many_connections);
+  return client::is_unjudged(failure) || failure.is(msg::Status::busy);
 }
 
 Outcome print_steps(const Arguments& arguments, const FollowStep& step) {

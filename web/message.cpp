@@ -40,6 +40,8 @@ int http_status(const client::Failure& failure) {
     case busy:
     case at_capacity:
     case too_many_connections:
+    case not_leader:
+    case no_quorum:
       return 503;
     default:
       return failure.name().starts_with("unknown_") ? 404 : 409;

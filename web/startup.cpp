@@ -7,6 +7,7 @@
 #include <sys/resource.h>
 
 #include "base/random.hpp"
+#include "client/cpp/atlas.hpp"
 #include "client/cpp/client.hpp"
 #include "client/cpp/plan_cache.hpp"
 #include "web/buyer_tokens.hpp"
@@ -76,6 +77,7 @@ Result<Warnings> prepare_settings(Settings& settings, bool listens_on_loopback) 
     warnings.emplace_back("test payments are on: any buyer can have tickets without paying");
   }
   if (!settings.engine.plans) settings.engine.plans = std::make_shared<client::PlanCache>();
+  if (!settings.engine.atlas) settings.engine.atlas = std::make_shared<client::Atlas>();
   fit_descriptors(settings, warnings);
   USHER_TRY(check_engine(settings.engine, warnings));
   return warnings;

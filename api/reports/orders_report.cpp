@@ -2,7 +2,6 @@
 
 #include "api/message_json.hpp"
 #include "api/reports/report.hpp"
-#include "schemas/event_cursor.hpp"
 
 namespace usher::api {
 namespace {
@@ -30,10 +29,9 @@ std::string items_in_one_cell(const json::array& items) {
 
 Response report_orders(client::Client& client, const Input& input) {
   // Taken first: a change during the export is then in the feed, and perhaps in the export too.
-  const auto status = client.call(msg::GetStatus{});
-  USHER_TRY(status);
-  const std::string cursor =
-      msg::event_cursor(status->store, status->sequence, instant_from_ms(status->now_at));
+  const auto now = client.call(msg::ReadEvents{.from_now = true});
+  USHER_TRY(now);
+  const std::string& cursor = now->next;
   ReportLines lines(input, {{"order"},
                             {"state"},
                             {"version"},

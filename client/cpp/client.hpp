@@ -4,39 +4,47 @@
 #include <cstdint>
 #include <memory>
 #include <optional>
+#include <span>
+#include <string>
 #include <vector>
 
 #include "client/cpp/connection.hpp"
 #include "client/cpp/failure.hpp"
 #include "client/cpp/options.hpp"
+#include "client/cpp/outcome.hpp"
 #include "client/cpp/plan.hpp"
 
 namespace usher::client {
 
+class Router;
+
 // A blocking client that connects on first use. When a connection breaks it reconnects and sends
 // the unanswered requests again, which the protocol makes safe, until Options::timeout has passed
-// without a reply. It never repeats a refused request. Not thread-safe: use one per thread.
+// without a reply. Among shards it finds the right one and its leader, as docs/client.md describes,
+// and otherwise it never repeats a refused request. Not thread-safe: use one per thread.
 class Client {
  public:
-  using Outcome = Result<msg::Answer, Failure>;
+  using Outcome = client::Outcome;
 
   // Needs at least one address.
   explicit Client(Options options);
+  Client(Client&&) noexcept;
+  Client& operator=(Client&&) noexcept;
+  ~Client();
 
   template <class Op>
   Result<typename Op::Answer, Failure> call(Op operation) {
     std::vector<msg::Operation> one;
     one.emplace_back(std::move(operation));
-    std::vector<Outcome> outcomes = call_all(std::move(one));
-    USHER_TRY(outcomes.front());
-    if (auto* answer = std::get_if<typename Op::Answer>(&*outcomes.front())) {
-      return std::move(*answer);
-    }
-    return Failure{Failure::Kind::outcome_unknown, "the server's answer is of the wrong kind"};
+    return expect<typename Op::Answer>(std::move(call_all(std::move(one)).front()));
   }
 
-  // Pipelines the operations. They are decided in order, and each gets the outcome at its index.
+  // Pipelines the operations. A shard decides them in order, and each gets the outcome at its
+  // index.
   std::vector<Outcome> call_all(std::vector<msg::Operation> operations);
+  // Calls once on each shard that has one of the showings, and stops at the first failure.
+  Result<void, Failure> call_where(std::span<const std::string> showings,
+                                   const msg::Operation& operation);
 
   // Connects now, if need be, and gives the server's answer to the hello. It does not retry.
   Result<msg::Welcome, Failure> greet();
@@ -47,23 +55,14 @@ class Client {
   Result<std::shared_ptr<const Plan>, Failure> plan(std::uint32_t plan_id);
 
   // As much of `wait` as a request may ask the server to wait without its reply seeming lost.
-  Duration longest_wait(Duration wait) const { return std::min(wait, options_.timeout / 2); }
+  Duration longest_wait(Duration wait) const { return std::min(wait, timeout_ / 2); }
 
  private:
-  struct Batch;
-
-  Result<void, Failure> connect(Deadline deadline);
-  Result<void, Failure> deliver(Batch& batch);
-  Result<void> exchange(Batch& batch);
   Result<std::shared_ptr<const Plan>, Failure> fetch_plan(std::uint32_t plan_id);
 
-  Options options_;
-  msg::Hello hello_;
-  std::optional<Connection> connection_;
-  std::size_t next_address_ = 0;
-  std::uint64_t next_id_ = 2;
-  // The store of the last connection; none before the first.
-  std::optional<Uuid> store_;
+  Duration timeout_;
+  std::shared_ptr<PlanCache> plans_;
+  std::unique_ptr<Router> router_;
 };
 
 }  // namespace usher::client

@@ -13,6 +13,7 @@
 
 namespace usher::client {
 
+class Atlas;
 class PlanCache;
 
 struct Options {
@@ -29,6 +30,10 @@ struct Options {
   std::size_t max_in_flight = 64;
   // Lets the clients of many threads keep one copy of each plan. Without it, each has its own.
   std::shared_ptr<PlanCache> plans;
+  // The same for what is known of shards. Those who share it must have the same addresses.
+  std::shared_ptr<Atlas> atlas;
+  // Sends everything to the shard of the address given, and leaves its numbers as they are.
+  bool one_shard = false;
 };
 
 }  // namespace usher::client

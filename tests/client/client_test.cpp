@@ -190,6 +190,79 @@ TEST(Client, FetchesAPlanPageByPageAndOnlyOnce) {
   EXPECT_TRUE(plan->indexes(Ids{"A-1", "A-1"}).error().is(msg::Status::repeated_seat));
 }
 
+// Plays an engine of the only shard, whose engines are at `addresses`. It gives `decide` all
+// requests but those about itself, and leaves when that says so.
+ScriptedServer::Script engine(msg::ServerRole role, const std::string& leader,
+                              const std::vector<std::string>& addresses,
+                              std::function<bool(Peer&, const msg::Request&)> decide) {
+  return [=, decide = std::move(decide)](Peer& peer) {
+    peer.reply({.id = peer.read().id,
+                .body = msg::Welcome{.protocol_version = kProtocolVersion, .shard = "east"}});
+    for (msg::Request request = peer.read(); request.id != 0; request = peer.read()) {
+      if (std::holds_alternative<msg::GetShardMap>(request.body)) {
+        peer.reply(
+            {.id = request.id, .body = msg::ShardMap{{{.name = "east", .addresses = addresses}}}});
+      } else if (std::holds_alternative<msg::GetStatus>(request.body)) {
+        peer.reply({.id = request.id, .body = msg::ServerStatus{.role = role, .leader = leader}});
+      } else if (!decide(peer, request)) {
+        return;
+      }
+    }
+  };
+}
+
+ScriptedServer::Script standby(msg::Status refusal, const std::string& leader) {
+  return engine(msg::ServerRole::standby, leader, {}, [=](Peer& peer, const msg::Request& request) {
+    EXPECT_FALSE(std::holds_alternative<msg::Lock>(request.body));
+    peer.reply({request.id, refusal, msg::Refusal{.leader = leader}});
+    return true;
+  });
+}
+
+// Enough for every connection that a client makes in a few seconds.
+std::vector<ScriptedServer::Script> again_and_again(const ScriptedServer::Script& script) {
+  return {100, script};
+}
+
+std::vector<ScriptedServer::Script> granting_leader() {
+  return again_and_again(
+      engine(msg::ServerRole::leader, "new", {}, [](Peer& peer, const msg::Request& request) {
+        peer.reply(grant(request));
+        return true;
+      }));
+}
+
+std::string address_of(const ScriptedServer& server) {
+  return to_string(server.options().addresses[0]);
+}
+
+TEST(Failover, AStandbyGivesItsOwnStatusAndIsSentNoChange) {
+  const ScriptedServer leader(granting_leader());
+  const ScriptedServer other(again_and_again(standby(msg::Status::not_leader, address_of(leader))));
+  Client client(other.options());
+  EXPECT_EQ(client.call(msg::GetStatus{})->role, msg::ServerRole::standby);
+  EXPECT_EQ(client.call(lock_for("li"))->buyer, "li");
+}
+
+TEST(Failover, ASilentLeaderIsLeftForOneThatTheMapNames) {
+  const ScriptedServer successor(granting_leader());
+  const ScriptedServer silent({engine(msg::ServerRole::leader, "old", {address_of(successor)},
+                                      [](Peer&, const msg::Request&) { return true; })});
+  EXPECT_EQ(Client(silent.options()).call(lock_for("li"))->buyer, "li");
+}
+
+TEST(Failover, NoQuorumDoesNotSayThatWhatALeaderTookWasNotDone) {
+  auto scripts = again_and_again(standby(msg::Status::no_quorum, ""));
+  scripts[0] = engine(msg::ServerRole::leader, "old", {}, [](Peer& peer, const msg::Request&) {
+    peer.reply({0, msg::Status::not_leader, msg::Refusal{}});
+    return false;
+  });
+  const ScriptedServer server(std::move(scripts));
+  Client client(server.options());
+  EXPECT_EQ(client.call(lock_for("li")).error().kind, Kind::outcome_unknown);
+  EXPECT_TRUE(client.call(lock_for("wu")).error().is(msg::Status::no_quorum));
+}
+
 TEST(Address, TakesListsNamesAndIpv6) {
   EXPECT_THAT(*parse_addresses("tickets:1, [::1]:2"),
               ::testing::ElementsAre(Address{"tickets", 1}, Address{"::1", 2}));

@@ -37,6 +37,7 @@ export const access = {
   read: [
     "status",
     "metrics",
+    "shards",
     "plan_export",
     "refunds",
     "payment",
@@ -51,6 +52,7 @@ export const access = {
   sales: ["sell", "refund", "refunds_settle"],
   admin: [
     "snapshot",
+    "venue_place",
     "plan_import",
     "showing_create",
     "showing_update",

@@ -13,6 +13,8 @@ using Schemas = std::map<std::string_view, json::object>;
 constexpr std::pair<std::string_view, std::string_view> kPlainAnswers[] = {
     {"status", "ServerStatus"},
     {"snapshot", "Snapshot"},
+    {"shards", "ShardMap"},
+    {"venue place", "ShardMap"},
     {"plan show", "Plan"},
     {"showing create", "Showing"},
     {"showing update", "Showing"},

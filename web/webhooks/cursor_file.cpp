@@ -11,7 +11,7 @@
 #include <unistd.h>
 
 #include "base/split.hpp"
-#include "schemas/event_cursor.hpp"
+#include "client/cpp/merged_events.hpp"
 #include "web/webhooks/small_file.hpp"
 
 namespace usher::webhooks {
@@ -53,7 +53,7 @@ Result<void> CursorFile::load() {
   const Result<std::string> text = read_small_file(path_);
   USHER_TRY(text);
   cursor_ = trim(*text);
-  if (text->empty() || msg::parse_event_cursor(cursor_)) return {};
+  if (text->empty() || client::is_event_cursor(cursor_)) return {};
   return Error{path_ +
                " does not hold an event cursor: write one event's whole `cursor` in it and "
                "nothing else, or name a new file"};

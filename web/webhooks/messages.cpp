@@ -7,6 +7,7 @@
 #include "api/json_text.hpp"
 #include "api/message_json.hpp"
 #include "base/split.hpp"
+#include "client/cpp/merged_events.hpp"
 #include "schemas/enums.hpp"
 
 namespace usher::webhooks {
@@ -43,7 +44,8 @@ Result<std::vector<Message>, client::Failure> messages_for(const msg::Event& eve
                              {"timestamp", format_instant(instant_from_ms(event.decided_at))}};
     body["data"] = writer.object(data);
     // A cursor names its store, sequence and time, so no other event has it, even after a restore.
-    messages.push_back({std::string(id_prefix) + event.cursor, api::json_text(body)});
+    messages.push_back(
+        {std::string(id_prefix).append(client::identity_of(event)), api::json_text(body)});
   };
   add(msg::name_of(event.type), "event_", event);
   if (makes_refund_due(event)) add(kRefundDueType, "refund_", *event.refund);

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "client/cpp/shards.hpp"
+
+namespace usher::client {
+
+// One page of a ListShowings, ListOrders, ListRefunds or ListPayments over all shards.
+Outcome merge_listing(Shards& shards, const msg::Operation& operation);
+
+}  // namespace usher::client

@@ -1,0 +1,62 @@
+#include "client/cpp/payment_routing.hpp"
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <thread>
+
+namespace usher::client {
+namespace {
+
+// An engine's copy of the map may lag a second behind what made it say wrong_shard.
+constexpr int kMostPaymentRounds = 8;
+constexpr Duration kPauseForMap{250};
+
+// None if every shard has said that it knows neither the payment nor the order.
+Result<std::optional<std::size_t>, Failure> find_payee(Shards& shards, const msg::Sell& request) {
+  std::optional<std::size_t> with_payment;
+  std::optional<std::size_t> with_order;
+  std::map<std::size_t, Failure> failures;
+  shards.take_turns([&](std::size_t position, Duration timeout) -> Result<bool, Failure> {
+    // One shard's trouble must not hold up another's sales.
+    if (with_order && shards.is_failing(position)) return true;
+    const auto outcomes = shards.call_all(
+        position, {msg::GetPayment{request.payment}, msg::GetOrder{request.order}}, timeout);
+    if (outcomes[0]) with_payment = position;
+    if (outcomes[1]) with_order = position;
+    failures.erase(position);
+    for (const Outcome& outcome : outcomes) {
+      // A request too malformed to look up is for the first shard to refuse.
+      if (outcome || is_refused(outcome, msg::Status::unknown_payment) ||
+          is_refused(outcome, msg::Status::unknown_order) ||
+          is_refused(outcome, msg::Status::invalid_request)) {
+        continue;
+      }
+      return failures[position] = outcome.error();
+    }
+    return with_payment.has_value();
+  });
+  if (with_payment) return with_payment;
+  if (with_order || failures.empty()) return with_order;
+  return failures.begin()->second;
+}
+
+}  // namespace
+
+Outcome route_payment(Shards& shards, msg::Sell request) {
+  for (int round = 1;; ++round) {
+    std::optional<std::size_t> payee = 0;
+    if (shards.count() > 1) {
+      const auto found = find_payee(shards, request);
+      USHER_TRY(found);
+      payee = *found;
+    }
+    request.shards_asked = payee ? 0 : static_cast<std::uint32_t>(shards.count());
+    Outcome outcome = shards.call(payee.value_or(0), request);
+    if (!is_refused(outcome, msg::Status::wrong_shard)) return outcome;
+    if (round == kMostPaymentRounds) return Failure::not_done(outcome.error().message);
+    if (!shards.finds_more()) std::this_thread::sleep_for(kPauseForMap);
+  }
+}
+
+}  // namespace usher::client

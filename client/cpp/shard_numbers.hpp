@@ -1,0 +1,18 @@
+// Each shard numbers its own plans and archives. Callers see those numbers with the shard's
+// position in the high bits, so the first shard's are as a single server's.
+#pragma once
+
+#include <cstddef>
+#include <optional>
+
+#include "client/cpp/outcome.hpp"
+
+namespace usher::client {
+
+void make_numbers_unique(Outcome& outcome, std::size_t position);
+
+// If the request has a number of one of so many shards: makes it the shard's own again, and gives
+// the position. Any other number is left for the first shard to refuse.
+std::optional<std::size_t> take_position(msg::Operation& operation, std::size_t shards);
+
+}  // namespace usher::client

@@ -1,0 +1,254 @@
+// Two shards on a real etcd, as the command line and `usher web` see them. The stories share one
+// cluster, and each goes on from the one before.
+
+import assert from "node:assert/strict";
+import { randomUUID } from "node:crypto";
+import { join } from "node:path";
+import { test } from "node:test";
+
+import { Cluster } from "../support/cluster.js";
+import { example, until } from "../support/usher.js";
+
+const names = (showings) => showings.map(({ name }) => name);
+
+class Chain {
+  static async open(t) {
+    const chain = new Chain();
+    const cluster = (chain.cluster = await Cluster.start({ engines: 1 }));
+    t.after(() => cluster.stop());
+    [chain.east] = cluster.engines;
+    // Before there is a second shard, which will so lack this plan.
+    await cluster.ok("plan", "import", "hall", example("hall.csv"));
+    chain.plainCursor = (await cluster.ok("events", "--from-now")).next;
+    chain.web = await cluster.web(["--open-staff", "--rate-limit", "0"]);
+
+    chain.west = await (await cluster.addEngine({ shard: "west" })).start();
+    await cluster.leader("west");
+    // Clients must learn all other addresses.
+    cluster.address = chain.east.address;
+    await until(async () => (await cluster.ok("shards")).shards.length === 2);
+    return chain;
+  }
+
+  async send(route, body) {
+    const [method, path] = route.split(" ");
+    const response = await fetch(this.web.url + path, {
+      method,
+      headers: { authorization: "Bearer staff", "content-type": "application/json" },
+      body: body && JSON.stringify(body),
+    });
+    return response.json();
+  }
+
+  async ok(route, body) {
+    const reply = await this.send(route, body);
+    assert.equal(reply.status, "ok", `${route}: ${JSON.stringify(reply)}`);
+    return reply;
+  }
+
+  create(name, venue, day, ...flags) {
+    const facts = ["--venue", venue, "--starts", `2090-01-0${day}T20:00Z`, "--price", "45"];
+    return this.cluster.run("showing", "create", name, "--plan", "hall", ...facts, ...flags);
+  }
+
+  async lock(showing, seat, buyer = "li") {
+    return (await this.ok("POST /v1/orders", { showings: [showing], seats: [seat], buyer })).order;
+  }
+
+  /** Every entry of a listing, read so many at a time. */
+  async listed(path, key, limit) {
+    const all = [];
+    let after = "";
+    do {
+      const page = await this.ok(`GET ${path}limit=${limit}${after && `&after=${after}`}`);
+      assert.ok(page[key].length <= limit);
+      all.push(...page[key]);
+      after = page.next;
+    } while (after && all.length < 100);
+    return all;
+  }
+}
+
+async function placeShowings(chain) {
+  const { cluster, east, west } = chain;
+  const { venues } = await cluster.ok("venue", "place", "arena", "--shard", "west");
+  assert.deepEqual(venues, [{ venue: "arena", shard: "west" }]);
+  const moved = await cluster.run("venue", "place", "arena", "--shard", "main");
+  assert.equal(moved.status, "wrong_state");
+  // West's first plan is then another than east's first.
+  await cluster.ok("plan", "import", "studio", example("studio.txt"));
+
+  const plan = { one: "arena", two: "odeon", three: "odeon", four: "arena", five: "odeon" };
+  for (const [index, [name, venue]] of Object.entries(plan).entries()) {
+    assert.equal((await chain.create(name, venue, index + 1)).status, "ok");
+  }
+  assert.equal((await east.status()).showings, 3);
+  assert.equal((await west.status()).showings, 2);
+  for (const limit of [1, 2, 100]) {
+    const showings = await chain.listed("/v1/showings?", "showings", limit);
+    assert.deepEqual(names(showings), Object.keys(plan));
+  }
+  const atArena = await chain.listed("/v1/showings?venue=arena&", "showings", 1);
+  assert.deepEqual(names(atArena), ["one", "four"]);
+
+  const { plan_id } = await chain.ok("GET /v1/showings/one/seats");
+  assert.equal((await chain.ok(`GET /v1/layouts/${plan_id}`)).name, "hall");
+  assert.equal((await cluster.run("showing", "show", "six")).status, "unknown_showing");
+}
+
+async function buyOnBoth(chain) {
+  const { cluster } = chain;
+  const orders = [];
+  for (const showing of ["one", "two", "four"]) orders.push(await chain.lock(showing, "A-1"));
+  const listed = await chain.listed("/v1/orders?buyer=li&", "orders", 2);
+  assert.deepEqual(
+    listed.map(({ order, items }) => [order, items[0].seats]),
+    orders.map((order) => [order, ["A-1"]]),
+  );
+  const taken = await cluster.run("lock", "one", "--buyer", "wu", "--seats", "A-1");
+  assert.deepEqual([taken.status, taken.seats], ["seat_taken", ["A-1"]]);
+  const both = await cluster.run("lock", "one", "two", "--buyer", "wu", "--seats", "A-2");
+  assert.equal(both.status, "wrong_shard");
+
+  const [order] = orders;
+  await cluster.ok("sell", order, "--payment", "pay-1", "--amount", "45");
+  const [{ code }] = (await chain.ok(`GET /v1/orders/${order}/tickets`)).tickets;
+  assert.equal((await cluster.ok("scan", code)).seat, "A-1");
+  const { refund } = await cluster.ok("refund", order);
+  await chain.ok(`POST /v1/refunds/${refund}/settle`);
+  assert.equal((await chain.ok("GET /v1/payments/pay-1")).refunds[0].refund, refund);
+  assert.equal((await cluster.run("order", randomUUID())).status, "unknown_order");
+
+  await chain.ok("POST /v1/bans", { buyer: "bot" });
+  for (const showing of ["one", "two"]) {
+    const request = { showings: [showing], seats: ["A-5"], buyer: "bot" };
+    assert.equal((await chain.send("POST /v1/orders", request)).code, "banned");
+  }
+}
+
+async function followEvents(chain) {
+  const read = (after, more = "") => chain.ok(`GET /v1/events?after=${after}${more}`);
+  const gist = ({ type, sequence, decided_at }) => [type, sequence, decided_at];
+  const { events, next, behind } = await read(chain.plainCursor);
+  assert.equal(behind, 0);
+  const added = events.filter(({ type }) => type === "showing_added");
+  assert.deepEqual(
+    names(added.map(({ showing }) => showing)),
+    "one two three four five".split(" "),
+  );
+  for (const [index, { cursor }] of events.entries()) {
+    const rest = (await read(cursor, "&limit=3")).events;
+    assert.deepEqual(rest.map(gist), events.slice(index + 1, index + 4).map(gist));
+  }
+
+  const exported = await chain.ok("GET /v1/reports/orders");
+  assert.equal(exported.orders.length, 3);
+  const waiting = read(next, "&wait=5s");
+  const order = await chain.lock("four", "A-2");
+  for (const page of [await waiting, await read(exported.cursor)]) {
+    assert.deepEqual(
+      page.events.map((event) => event.order.order),
+      [order],
+    );
+  }
+}
+
+async function raceForNames(chain) {
+  for (const name of ["gala", "ball"]) {
+    const replies = await Promise.all(["arena", "odeon"].map((at) => chain.create(name, at, 9)));
+    assert.deepEqual(replies.map(({ status }) => status).sort(), ["ok", "showing_exists"]);
+  }
+  const { showings } = await chain.ok("GET /v1/showings");
+  assert.deepEqual(names(showings).slice(5), ["ball", "gala"]);
+}
+
+async function payWhileDown(chain) {
+  const { cluster, west } = chain;
+  const [far, near] = [await chain.lock("one", "B-1"), await chain.lock("two", "B-1")];
+  // With the currency, the command need not read the order before it pays.
+  const payment = ["--amount", "45", "--currency", "XXX"];
+  const pay = (order, ...flags) =>
+    cluster.run("sell", order, "--payment", `for-${order}`, ...payment, ...flags);
+  await west.kill();
+  const [failed, paid] = await Promise.all([pay(far, "--timeout", "1s"), pay(near)]);
+  assert.deepEqual([failed.status, paid.state], ["unreachable", "sold"]);
+
+  await west.start();
+  await cluster.leader("west");
+  assert.equal((await pay(far)).state, "sold");
+  assert.deepEqual((await chain.ok("GET /v1/refunds")).refunds, []);
+}
+
+async function payForNothing(chain) {
+  const order = randomUUID();
+  const replies = await Promise.all([
+    ...[chain.east, chain.west].map(({ address }) =>
+      chain.cluster.run("sell", order, "--payment", "stray", "--amount", "9", "--server", address),
+    ),
+    chain.send(`POST /v1/orders/${order}/payments`, { payment: "stray", amount: "9" }),
+  ]);
+  const { refunds } = await chain.ok("GET /v1/refunds");
+  assert.deepEqual(
+    refunds.map(({ payment, reason }) => [payment, reason]),
+    [["stray", "unknown_order"]],
+  );
+  for (const reply of replies) assert.equal(reply.refund.refund, refunds[0].refund);
+}
+
+async function archiveAndBackUp(chain) {
+  const { cluster, west } = chain;
+  await chain.ok("POST /v1/showings/four/cancel");
+  await cluster.ok("showing", "archive", "four");
+  const { orders } = await chain.ok("GET /v1/reports/orders?showing=four");
+  assert.deepEqual(
+    orders.map(({ archived, items }) => [archived, items[0].seats]),
+    [
+      [true, ["A-1"]],
+      [true, ["A-2"]],
+    ],
+  );
+  const copy = await cluster.ok("backup", join(cluster.folder, "copy"), "--server", west.address);
+  assert.equal(copy.sequence, (await west.status()).sequence);
+}
+
+async function outliveALeader(chain) {
+  const { cluster, west } = chain;
+  const standby = await (await cluster.addEngine({ shard: "west" })).start();
+  cluster.address = chain.east.address;
+  await standby.caughtUp();
+  assert.equal((await standby.status()).role, "standby");
+  await cluster.ok("lock", "one", "--buyer", "wu", "--seats", "C-1", "--server", standby.address);
+  await chain.lock("one", "C-2", "wu");
+
+  west.pause();
+  await Promise.all([
+    chain.lock("one", "C-3", "wu"),
+    cluster.ok("lock", "one", "--buyer", "wu", "--seats", "C-4", "--timeout", "30s"),
+  ]);
+  assert.equal((await standby.status()).role, "leader");
+  assert.equal((await chain.ok("GET /v1/orders?buyer=wu")).orders.length, 4);
+}
+
+async function loseEtcd(chain) {
+  await chain.cluster.etcd.kill();
+  await until(async () => (await chain.send("GET /v1/showings/two")).code === "no_quorum");
+  const reply = await chain.send("POST /v1/bookings", { showings: ["two"], best: 1, buyer: "li" });
+  assert.deepEqual([reply.status, reply.code], [503, "no_quorum"]);
+}
+
+test("a chain on two shards", async (t) => {
+  const chain = await Chain.open(t);
+  for (const [title, story] of [
+    ["showings go to their venue's shard, and are listed by start", placeShowings],
+    ["orders, tickets, payments and refunds are found on either", buyOnBoth],
+    ["the feed resumes after any event of either shard", followEvents],
+    ["two shards never own one name", raceForNames],
+    ["a payment waits for its order's shard, and others do not", payWhileDown],
+    ["a payment for no order is one refund, however often it is sent", payForNothing],
+    ["the second shard archives and is backed up", archiveAndBackUp],
+    ["requests leave a silent leader for its successor", outliveALeader],
+    ["without etcd, requests fail by name", loseEtcd],
+  ]) {
+    await t.test(title, () => story(chain));
+  }
+});
