@@ -71,7 +71,7 @@ void JsonWriter::name_categories(json::object& out, const msg::EventShowing& sho
     return entries;
   };
   add(out, "prices", by_category(showing.prices, msg::Price{}));
-  add(out, "categories_open_at", by_category(showing.categories_open_at, msg::Stage{}));
+  add(out, "stages", by_category(showing.stages, msg::Stage{}));
 }
 
 std::vector<Operation> event_operations() {

@@ -102,7 +102,7 @@ Response answer(client::Client& client, Op request) {
   const auto reply = client.call(std::move(request));
   USHER_TRY(reply);
   Response response = to_json(client, *reply);
-  if (response || Op::kRole == msg::Role::read) return response;
+  if (response || Op::kOnlyReads) return response;
   // The change was made, so the caller must not be told that nothing was done.
   return client::Failure{client::Failure::Kind::outcome_unknown,
                          "the answer could not be read: " + response.error().message};

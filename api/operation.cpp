@@ -18,9 +18,8 @@ void add_refusal_facts(client::Client& client, Problem& problem) {
       if (!absent && key != "message" && key != "plan_id") facts[key] = value;
     }
   }
-  if (problem.failure->is(msg::Status::sold_out) || !refusal.limit.empty()) {
-    facts["allowed"] = refusal.allowed;
-  }
+  if (problem.failure->is(msg::Status::sold_out)) facts["available"] = refusal.available;
+  if (!refusal.limit.empty()) facts["allowed"] = refusal.allowed;
 }
 
 }  // namespace

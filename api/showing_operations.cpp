@@ -87,7 +87,7 @@ Response update_showing(client::Client& client, const Input& input) {
     request.capacities.push_back({area, *capacity});
   }
   if (input.boolean("pause") || input.boolean("resume")) request.paused = input.boolean("pause");
-  if (request == msg::UpdateShowing{.name = request.name}) return Error{"say what to change"};
+  if (request == msg::UpdateShowing{.showing = request.showing}) return Error{"say what to change"};
   return answer(client, std::move(request));
 }
 

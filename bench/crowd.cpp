@@ -214,10 +214,10 @@ void Crowd::on_refusal(std::uint32_t account, const msg::Reply& reply) {
   Account& buyer = accounts_[account];
   const auto* refusal = std::get_if<msg::Refusal>(&reply.body);
   if (reply.status == msg::Status::sold_out && refusal != nullptr) {
-    if (refusal->allowed == 0) {
+    if (refusal->available == 0) {
       wish_gone_until_[buyer.wish] = now_ + kLeftLockTime;
     } else {
-      buyer.party = std::min(buyer.party, static_cast<std::uint32_t>(refusal->allowed));
+      buyer.party = std::min(buyer.party, refusal->available);
     }
   }
   plan_lock(account, is_script(account) ? kHammerGap : 600ms);

@@ -98,7 +98,7 @@ const msg::Request& Sale::request(const Task& task, std::uint64_t id) {
       prepare<msg::GetSeatMap>(task).showing = showing_of(task.pair);
       break;
     case Action::get_showing:
-      prepare<msg::GetShowing>(task).name = showing_of(task.pair);
+      prepare<msg::GetShowing>(task).showing = showing_of(task.pair);
       break;
     case Action::get_order:
       prepare<msg::GetOrder>(task);

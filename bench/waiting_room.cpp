@@ -129,7 +129,7 @@ Result<Tally, Failure> run_join(const client::Options& server, Sale& sale, Ledge
   USHER_TRY(across);
 
   // A paused sale admits nobody, so the line stands still for the audit.
-  USHER_TRY(promoter.ask(msg::UpdateShowing{.name = showing, .paused = true}));
+  USHER_TRY(promoter.ask(msg::UpdateShowing{.showing = showing, .paused = true}));
   const auto queue = promoter.ask(msg::GetQueue{showing});
   USHER_TRY(queue);
   JoinAudit audit(joins.joined(), *queue, tally->violations);

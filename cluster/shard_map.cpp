@@ -101,7 +101,7 @@ Checked<void> EtcdDirectory::check_nowhere_else(std::uint32_t shards_asked) {
       {.message = fmt::format("shard {} does not know the order, which may be on another "
                               "of the {}: ask them all",
                               keys_.shard(), shards),
-       .allowed = shards}};
+       .shard_count = static_cast<std::uint32_t>(shards)}};
 }
 
 Checked<msg::ShardMap> EtcdDirectory::place_venue(const msg::PlaceVenue& request) {

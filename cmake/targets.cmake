@@ -9,11 +9,32 @@ target_compile_options(usher_options INTERFACE
 # For the path of a lock: it is many tiny functions, which gain much from being inlined.
 set(USHER_INLINE_MORE "$<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:Clang>>:-mllvm=-inline-threshold=700>")
 
+# usher_precompile(NAME HEADER...) makes a target whose precompiled headers others can reuse.
+function(usher_precompile name)
+  file(CONFIGURE OUTPUT ${name}.cpp CONTENT "")
+  add_library(${name} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
+  target_link_libraries(${name} PRIVATE usher_options fmt::fmt)
+  target_precompile_headers(${name} PRIVATE ${PROJECT_SOURCE_DIR}/schemas/precompiled.hpp ${ARGN})
+  add_dependencies(${name} usher_generated)
+endfunction()
+
 # usher_library(NAME LIBRARY...) makes usher_NAME from the sources in the current folder.
 function(usher_library name)
   file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+  list(FILTER sources EXCLUDE REGEX "(_test|/main)\\.cpp$")
   add_library(usher_${name} STATIC ${sources})
   target_link_libraries(usher_${name} PUBLIC usher_options ${ARGN})
+  # base and schemas come before it.
+  if(TARGET usher_headers)
+    target_precompile_headers(usher_${name} REUSE_FROM usher_headers)
+  endif()
+endfunction()
+
+# Optimising the tests themselves would triple the time that they take to build.
+function(usher_compile_as_test target)
+  target_compile_options(${target} PRIVATE -O0)
+  set_target_properties(${target} PROPERTIES PRECOMPILE_HEADERS_REUSE_FROM usher_test_headers)
+  add_dependencies(${target} usher_test_headers)
 endfunction()
 
 # usher_test(NAME LIBRARY...) makes NAME_test from the *_test.cpp files in the current folder,
@@ -22,8 +43,7 @@ function(usher_test name)
   file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
   add_executable(${name}_test ${sources})
   target_link_libraries(${name}_test PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
-  # Optimising the tests themselves would triple the time that they take to build.
-  target_compile_options(${name}_test PRIVATE -O0)
+  usher_compile_as_test(${name}_test)
   gtest_discover_tests(${name}_test DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
     PROPERTIES LABELS ${name})
 endfunction()

@@ -1,5 +1,6 @@
 file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(usher_engine STATIC ${sources})
+target_precompile_headers(usher_engine REUSE_FROM usher_headers)
 
 # What a lock passes through is compiled as one unit, so that it can be inlined across files.
 file(GLOB hot CONFIGURE_DEPENDS containers/*.cpp fairness/*_limits.cpp fairness/conduct.cpp

@@ -65,9 +65,9 @@ Result<std::size_t> check_stock(const State& state, ShowingHandle handle) {
   return orders;
 }
 
-Result<void> check_buyers(const State& state, std::size_t live_orders) {
+Result<void> check_buyers(const State& state, std::size_t counted_orders) {
   std::size_t listed = 0;
-  std::size_t listed_live = 0;
+  std::size_t counted = 0;
   for (const Handle<Buyer> handle : state.orders.buyers().handles()) {
     const Buyer& buyer = state.orders.buyers()[handle];
     if (!buyer.orders.first) return Error{"a buyer has no orders"};
@@ -76,15 +76,17 @@ Result<void> check_buyers(const State& state, std::size_t live_orders) {
         return broken_order(state.orders[at], "is listed under another buyer");
       }
     }
-    for (OrderHandle at = buyer.live_orders.first; at;
-         at = state.orders[at].among_live.next, ++listed_live) {
-      const Order& order = state.orders[at];
-      if (order.buyer != handle || occupancy_of(order.state) == SeatState::free) {
-        return broken_order(order, "counts against a buyer's limits though it should not");
+    for (const auto list : {&Buyer::live_orders, &Buyer::completed_orders}) {
+      for (OrderHandle at = (buyer.*list).first; at;
+           at = state.orders[at].among_counted.next, ++counted) {
+        const Order& order = state.orders[at];
+        if (order.buyer != handle || Buyer::list_for(order.state) != list) {
+          return broken_order(order, "counts against a buyer's limits though it should not");
+        }
       }
     }
   }
-  if (listed != state.orders.table().size() || listed_live != live_orders) {
+  if (listed != state.orders.table().size() || counted != counted_orders) {
     return Error{"the buyers' lists differ from the orders"};
   }
   return {};
@@ -92,7 +94,7 @@ Result<void> check_buyers(const State& state, std::size_t live_orders) {
 
 Result<void> check_orders(const State& state, std::size_t listed_parts) {
   std::size_t parts = 0;
-  std::size_t live = 0;
+  std::size_t counted = 0;
   std::size_t timed = 0;
   std::size_t reminders = 0;
   std::size_t abandoned = 0;
@@ -101,7 +103,7 @@ Result<void> check_orders(const State& state, std::size_t listed_parts) {
     if (state.orders.find(order.id) != handle)
       return broken_order(order, "cannot be found by its id");
     parts += order.parts.size();
-    live += occupancy_of(order.state) != SeatState::free;
+    counted += Buyer::list_for(order.state) != nullptr;
     timed += order.has_deadline();
     reminders += order.extras && order.extras->remind_at != Instant();
     const bool runs_out = is_unpaid(order.state) || (order.visit() != nullptr &&
@@ -125,7 +127,7 @@ Result<void> check_orders(const State& state, std::size_t listed_parts) {
       abandoned != state.orders.abandoned().size()) {
     return Error{"the timers differ from the orders that need one"};
   }
-  return check_buyers(state, live);
+  return check_buyers(state, counted);
 }
 
 Result<void> check_tallies(const State& state) {

@@ -82,7 +82,7 @@ Checked<void> check_version(const Order& order, std::uint32_t version) {
   Refused refused =
       refuse(Status::stale_version, fmt::format("order {} is at version {}, not {}: read it again",
                                                 to_string(order.id.uuid), order.version, version));
-  refused.facts.allowed = order.version;
+  refused.facts.version = order.version;
   return refused;
 }
 

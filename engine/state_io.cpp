@@ -15,18 +15,19 @@
 namespace usher::engine {
 namespace {
 
-// Entries refer only to those of earlier sections.
+// Entries refer only to those of the sections written before. A released section never changes
+// its fields: a changed entry gets a new number, and the old number keeps its reader.
 enum class Section : std::uint8_t {
   header = 1,
-  plans,
-  showings,
-  payments,
-  refunds,
-  orders,
-  bans,
-  offenders,
-  queues,
-  queue_members
+  plans = 2,
+  showings = 3,
+  payments = 4,
+  refunds = 5,
+  orders = 6,
+  bans = 7,
+  offenders = 8,
+  queues = 9,
+  queue_members = 10
 };
 
 struct SavedHeader {

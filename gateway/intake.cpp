@@ -1,5 +1,4 @@
 // The gateway's way from bytes to requests.
-#include <algorithm>
 #include <utility>
 
 #include <fmt/format.h>
@@ -21,7 +20,7 @@ bool Gateway::take_requests() {
   for (; room > 0 && !hung_up_.empty(); --room) {
     RequestSlot& slot = requests_[0];
     slot.connection = hung_up_.back();
-    slot.is_reply = slot.is_hang_up = true;
+    slot.kind = RequestSlot::Kind::hang_up;
     hung_up_.pop_back();
     requests_.advance();
   }
@@ -115,13 +114,13 @@ bool Gateway::take_frame(Connection& connection, ByteView frame, RequestSlot& sl
   slot.connection = connection.id;
   slot.caller = connection.token->name;
   slot.role = connection.token->role;
-  slot.is_reply = slot.is_hang_up = false;
+  slot.kind = RequestSlot::Kind::request;
   connection.may_wait |= header->type == msg::operation_type<msg::ReadEvents>() ||
                          header->type == msg::operation_type<msg::WatchSeatMap>();
   const auto refuse_in_line = [&](msg::Status status, std::string message) {
     slot.release();
     slot.store(encode_refusal(header->id, status, {.message = std::move(message)}));
-    slot.is_reply = true;
+    slot.kind = RequestSlot::Kind::refusal;
     counts_.add(header->type, status);
   };
   if (header->type >= msg::kOperationTypes) {
@@ -138,58 +137,6 @@ bool Gateway::take_frame(Connection& connection, ByteView frame, RequestSlot& sl
                     msg::name_of(operation.role), token.name, msg::name_of(token.role)));
   }
   return true;
-}
-
-void Gateway::greet(Connection& connection, const msg::RequestHeader& header, ByteView frame) {
-  if (header.type != msg::operation_type<msg::Hello>()) {
-    refuse(connection, msg::Status::malformed_frame,
-           {.message = "the first request on a connection must be a hello"});
-    return;
-  }
-  const auto& hello = std::get<msg::Hello>(hello_decoder_.decode(frame).body);
-  if (hello.protocol_version != kProtocolVersion) {
-    refuse(connection, msg::Status::unsupported_version,
-           {.message = fmt::format("the client speaks protocol version {}, and Usher {} speaks {}",
-                                   hello.protocol_version, release_version(), kProtocolVersion),
-            .limit = "protocol_version",
-            .allowed = kProtocolVersion});
-    return;
-  }
-  const Token* token = tokens_.find(hello.token);
-  if (token == nullptr) {
-    refuse(connection, msg::Status::unauthorized,
-           {.message = hello.token.empty()
-                           ? "this server needs a token: give --token, or set USHER_TOKEN"
-                           : "this server does not know the token"});
-    return;
-  }
-  if (!hello.session.is_nil()) {
-    const SessionKey session{hello.session, token->name};
-    if (sessions_.is_stale(session, hello.attempt)) {
-      refuse(connection, msg::Status::invalid_request,
-             {.message = "a later connection of this session has already said hello"});
-      return;
-    }
-    connection.session = session;
-    if (const auto older = sessions_.claim(session, hello.attempt, connection.id)) {
-      drop(*find(*older));
-    }
-  }
-  const bool imports_plans =
-      token->role >= msg::operation_info(msg::operation_type<msg::ImportPlan>()).role;
-  connection.max_frame_bytes = static_cast<std::uint32_t>(
-      imports_plans ? limits_.frame_bytes : std::min(limits_.frame_bytes, limits_.request_bytes));
-  connection.token = token;
-  counts_.add(header.type, msg::Status::ok);
-  connection.phase = Connection::Phase::serving;
-  connection.read_deadline = Connection::kNever;
-  const msg::Welcome welcome{.protocol_version = kProtocolVersion,
-                             .server_version = std::string(release_version()),
-                             .store = store_,
-                             .role = token->role,
-                             .max_frame_bytes = connection.max_frame_bytes,
-                             .shard = shard_};
-  send(connection, encoder_.encode(msg::Reply{.id = header.id, .body = welcome}));
 }
 
 void Gateway::release_budget(std::size_t bytes) {

@@ -16,6 +16,15 @@ namespace usher::gateway {
 // One verified request on its way to the engine. Each is owed exactly one reply.
 class alignas(kCacheLineBytes) RequestSlot {
  public:
+  enum class Kind : std::uint8_t {
+    request,
+    // The frame is the gateway's own reply, which travels this way to keep its place in line.
+    refusal,
+    // A notice, which is owed no reply: the connection takes no more requests, so those of its
+    // requests that wait for a change should be answered.
+    hang_up,
+  };
+
   // Enough for an ordinary lock or sale, and makes the slot 256 bytes.
   static constexpr std::size_t kInlineBytes = 216;
 
@@ -29,6 +38,8 @@ class alignas(kCacheLineBytes) RequestSlot {
       std::memcpy(spilled_.get(), frame.data(), size_);
     }
   }
+
+  bool is_request() const { return kind == Kind::request; }
 
   // Aligned as the codec needs.
   ByteView frame() const {
@@ -51,11 +62,7 @@ class alignas(kCacheLineBytes) RequestSlot {
   // The name of the sender's token. It lasts as long as the gateway.
   std::string_view caller;
   msg::Role role{};
-  // The frame is the gateway's own refusal, which travels this way to keep its place in line.
-  bool is_reply = false;
-  // No request but a notice, which is owed no reply: the connection takes no more requests, so
-  // those of its requests that wait for a change should be answered. `is_reply` is set too.
-  bool is_hang_up = false;
+  Kind kind = Kind::request;
 
  private:
   std::uint32_t size_ = 0;

@@ -15,6 +15,10 @@ add_custom_target(usher_generated DEPENDS ${out}/usher_generated.h ${out}/messag
 
 usher_library(schemas usher_base)
 target_compile_options(usher_schemas PRIVATE ${USHER_INLINE_MORE})
+target_compile_definitions(usher_schemas PRIVATE
+  "USHER_FIELDS_ATTRIBUTES=__attribute__((always_inline,flatten))")
 add_dependencies(usher_schemas usher_generated)
 set_source_files_properties(version.cpp PROPERTIES
   COMPILE_DEFINITIONS USHER_VERSION="${PROJECT_VERSION}")
+
+usher_precompile(usher_headers)

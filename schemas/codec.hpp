@@ -44,6 +44,7 @@ constexpr OperationType operation_type() {
 struct OperationInfo {
   std::string_view name;
   Role role{};
+  bool only_reads = false;
 };
 
 // The type must be from 1 to kOperationTypes - 1.

@@ -108,8 +108,10 @@ Result<void> verify_frame(ByteView frame) {
 
 template <std::size_t... Before>
 constexpr auto list_operations(std::index_sequence<Before...>) {
-  return std::array{OperationInfo{std::variant_alternative_t<Before + 1, Operation>::kName,
-                                  std::variant_alternative_t<Before + 1, Operation>::kRole}...};
+  return std::array{
+      OperationInfo{std::variant_alternative_t<Before + 1, Operation>::kName,
+                    std::variant_alternative_t<Before + 1, Operation>::kRole,
+                    std::variant_alternative_t<Before + 1, Operation>::kOnlyReads}...};
 }
 
 }  // namespace

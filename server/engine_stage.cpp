@@ -22,6 +22,7 @@ EngineStage::EngineStage(Pipeline& pipeline, engine::StatePtr state, const engin
       started_at_(clock_.read()),
       random_(random),
       replica_(replica),
+      pressure_(pipeline, replica),
       waiters_(pipeline.limits.waiters, pipeline.limits.waiters_per_connection),
       event_polls_(waiters_, store),
       seat_watches_(waiters_, to_ms(started_at_)) {}
@@ -37,7 +38,6 @@ EngineStage::Step EngineStage::step() {
   const bool is_behind = (followed || !leads_) && follow_leader(batch);
   engine::Context context = make_context();
   if (replica_ != nullptr && leads_) replica_->time_offset = clock_.offset();
-  context.overloaded = is_overloaded(context.now);
   const std::uint64_t taken_before = requests_.position();
   const std::uint64_t checks = pipeline_.checks_asked;
 
@@ -76,60 +76,14 @@ EngineStage::Step EngineStage::step() {
 }
 
 engine::Context EngineStage::make_context() {
-  const MemoryLevel memory = pipeline_.memory;
-  const bool disk_low = pipeline_.disk_low;
-  engine::Context context{
-      .now = clock_.read(),
-      .random = random_,
-      .limits = limits_,
-      .memory_short = is_memory_short(memory),
-      .at_capacity = disk_low ? "the server's disk is nearly full" : memory_problem(memory),
-      .capacity_limit = disk_low ? "free_disk" : "memory",
-      .capacity_allowed = disk_low ? pipeline_.min_free_disk_bytes : pipeline_.memory_limit_bytes,
-      // A snapshot is written only after the archives of the showings that are frozen in it.
-      .filed_through = pipeline_.snapshot_sequence};
-  if (replica_ == nullptr) return context;
-  context.directory = &replica_->directory;
-  if (const std::uint64_t limit = replica_->log_full_at_bytes; limit != 0) {
-    context.at_capacity = "the shard's log in etcd is nearly full";
-    context.capacity_limit = "etcd_quota";
-    context.capacity_allowed = limit;
-  }
+  // A snapshot is written only after the archives of the showings that are frozen in it.
+  engine::Context context{.now = clock_.read(),
+                          .random = random_,
+                          .limits = limits_,
+                          .filed_through = pipeline_.snapshot_sequence};
+  pressure_.describe(requests_.available(), engine::summarize(state()).orders, context);
+  if (replica_ != nullptr) context.directory = &replica_->directory;
   return context;
-}
-
-// A ring that is full for a moment is a burst, and clears by itself.
-bool EngineStage::is_overloaded(Instant now) {
-  constexpr Duration kLongestBurst{50};
-  if (requests_.available() * 4 < pipeline_.limits.request_slots * 3) {
-    crowded_since_.reset();
-    return false;
-  }
-  if (!crowded_since_) crowded_since_ = now;
-  return now - *crowded_since_ >= kLongestBurst;
-}
-
-// Resident memory need not fall when orders go, and a server that has emptied since a launch must
-// again keep expired orders long enough for their late payments.
-bool EngineStage::is_memory_short(MemoryLevel memory) {
-  if (memory == MemoryLevel::ample) {
-    orders_when_low_.reset();
-    return false;
-  }
-  const std::uint64_t orders = engine::summarize(state()).orders;
-  if (!orders_when_low_) orders_when_low_ = orders;
-  return memory == MemoryLevel::overfull || orders >= *orders_when_low_ / 2;
-}
-
-std::string_view EngineStage::memory_problem(MemoryLevel memory) {
-  const std::uint64_t orders = engine::summarize(state()).orders;
-  if (!was_full_) room_for_orders_ = std::max(room_for_orders_, orders);
-  was_full_ = memory >= MemoryLevel::full;
-  if (!was_full_) return {};
-  // Forgotten orders leave room for new ones but need not lower resident memory. Going by that
-  // alone, a server that was once full would stay so until restarted.
-  if (memory == MemoryLevel::full && orders < room_for_orders_) return {};
-  return "the server has reached its memory limit";
 }
 
 void EngineStage::run_requests(engine::Context& context, Batch& batch) {
@@ -144,7 +98,7 @@ void EngineStage::run_requests(engine::Context& context, Batch& batch) {
   while (done < count) {
     if (done + kSlotsAhead < count) requests_[done + kSlotsAhead].prefetch();
     for (; prefetched < std::min(count, done + kRequestsAhead + 1); ++prefetched) {
-      if (!requests_[prefetched].is_reply) engine_.prefetch(requests_[prefetched].frame());
+      if (requests_[prefetched].is_request()) engine_.prefetch(requests_[prefetched].frame());
     }
     gateway::RequestSlot& slot = requests_[done++];
     context.caller = slot.caller;
@@ -158,14 +112,11 @@ void EngineStage::run_requests(engine::Context& context, Batch& batch) {
 
 void EngineStage::answer(const gateway::RequestSlot& slot, const engine::Context& context,
                          Batch& batch) {
-  if (slot.is_reply) {
-    if (slot.is_hang_up) {
-      waiters_.hang_up(slot.connection);
-      event_polls_.look_again();
-    } else {
-      batch.add_reply(slot.connection, slot.frame());
-    }
-    return;
+  using enum gateway::RequestSlot::Kind;
+  if (slot.kind == refusal) return batch.add_reply(slot.connection, slot.frame());
+  if (slot.kind == hang_up) {
+    waiters_.hang_up(slot.connection);
+    return event_polls_.look_again();
   }
   const msg::Request& request = decoder_.decode(slot.frame());
   // Not std::holds_alternative, which this standard library answers with a loop over all the types.

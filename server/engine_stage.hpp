@@ -13,6 +13,7 @@
 #include "server/engine_clock.hpp"
 #include "server/event_polls.hpp"
 #include "server/pipeline.hpp"
+#include "server/pressure.hpp"
 #include "server/replica.hpp"
 #include "server/seat_watches.hpp"
 
@@ -58,9 +59,6 @@ class EngineStage {
 
  private:
   engine::Context make_context();
-  bool is_overloaded(Instant now);
-  bool is_memory_short(MemoryLevel memory);
-  std::string_view memory_problem(MemoryLevel memory);
   void run_requests(engine::Context& context, Batch& batch);
   void answer(const gateway::RequestSlot& slot, const engine::Context& context, Batch& batch);
   void place_errand(ErrandDesk& desk, gateway::ConnectionId connection, const msg::Request& request,
@@ -97,6 +95,7 @@ class EngineStage {
   const Instant started_at_;
   Random& random_;
   Replica* const replica_;
+  Pressure pressure_;
   // For the whole of a step.
   bool leads_ = true;
   Waiters waiters_;
@@ -105,11 +104,6 @@ class EngineStage {
   msg::RequestDecoder decoder_;
   msg::Encoder encoder_;
   Witness witness_;
-  // The most orders that have fitted within the memory limit. Their room is never given back.
-  std::uint64_t room_for_orders_ = 0;
-  bool was_full_ = false;
-  std::optional<std::uint64_t> orders_when_low_;
-  std::optional<Instant> crowded_since_;
 };
 
 }  // namespace usher::server

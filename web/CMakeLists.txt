@@ -1,13 +1,7 @@
 usher_library(web usher_api OpenSSL::Crypto PkgConfig::qrcodegen PkgConfig::xxhash ZLIB::ZLIB)
 
-# A unity build joins each folder's files, which keeps Beast out of all but one.
-set_target_properties(usher_web PROPERTIES UNITY_BUILD_MODE GROUP)
-foreach(folder . net payments routes webhooks)
-  file(GLOB sources CONFIGURE_DEPENDS ${folder}/*.cpp)
-  target_sources(usher_web PRIVATE ${sources})
-  string(MAKE_C_IDENTIFIER ${folder} group)
-  set_source_files_properties(${sources} PROPERTIES UNITY_GROUP ${group})
-endforeach()
+file(GLOB topics CONFIGURE_DEPENDS net/*.cpp payments/*.cpp routes/*.cpp webhooks/*.cpp)
+target_sources(usher_web PRIVATE ${topics})
 
 set(page_folder ${CMAKE_CURRENT_SOURCE_DIR}/pages)
 file(GLOB_RECURSE pages CONFIGURE_DEPENDS RELATIVE ${page_folder} ${page_folder}/*)

@@ -111,7 +111,7 @@ class SchemaWriter {
     amend("EventCapacity", {}, {{"area", type_schema("string")}});
     amend("EventShowing", {},
           {{"prices", array_schema(schema_ref("Price"))},
-           {"categories_open_at", array_schema(schema_ref("Stage"))}});
+           {"stages", array_schema(schema_ref("Stage"))}});
     // Some events only name their showing.
     all_.at("EventShowing").at("required").emplace_array().emplace_back("name");
   }

@@ -20,7 +20,7 @@ constexpr Duration kFailoverTime{4000};
 constexpr Duration kQuorumGrace{1000};
 
 bool only_reads(const msg::Request& request) {
-  return msg::operation_info(request.body.index()).role == msg::Role::read;
+  return msg::operation_info(request.body.index()).only_reads;
 }
 
 bool suits_a_standby(const msg::Request& request) {

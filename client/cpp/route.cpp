@@ -11,10 +11,7 @@ constexpr bool kIsOneOf = (std::is_same_v<Op, Ops> || ...);
 
 template <class Op>
 std::vector<std::string> showings_in(const Op& request) {
-  if constexpr (kIsOneOf<Op, msg::GetShowing, msg::UpdateShowing, msg::CancelShowing,
-                         msg::ArchiveShowing>) {
-    return {request.name};
-  } else if constexpr (requires { request.showing; }) {
+  if constexpr (requires { request.showing; }) {
     return request.showing.empty() ? std::vector<std::string>() : std::vector{request.showing};
   } else if constexpr (requires { request.items; } && !kIsOneOf<Op, msg::Swap, msg::RefundOrder>) {
     std::vector<std::string> showings;

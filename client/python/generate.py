@@ -20,7 +20,6 @@ STRING, VECTOR, OBJECT = 13, 14, 15
 FRAMES = {"Request", "Reply", "Uuid"}
 # A vector of one of these two-field tables is a dict.
 PAIRS = {"Setting", "Price", "Stage", "AreaCapacity"}
-READS = ("Get", "List", "Read", "Watch", "Begin")
 
 # The annotation and the default of each kind.
 PYTHON = {
@@ -180,7 +179,7 @@ class Schema:
             lines += [
                 f"    _number = {self.operations[name]}",
                 f"    _role = Role.{self.attributes[name]['role']}",
-                f"    _changes = {not name.startswith(READS)}",
+                f"    _changes = {'reads' not in self.attributes[name]}",
                 f"    _answer = {self.attributes[name]['answer']}",
             ]
         elif name in self.answers:

@@ -57,20 +57,20 @@ void describe_closure(const Closure& closure, msg::Showing& out) {
 }
 
 Verdict decide(const State& state, const msg::CancelShowing& request, const Context& context) {
-  const ShowingHandle known = state.showings.find(request.name);
+  const ShowingHandle known = state.showings.find(request.showing);
   if (known && state.showings[known].closure.is_cancelled()) return Unchanged{};
-  USHER_TRY(find_unfrozen_showing(state, request.name));
-  return ShowingCancelled{Name(request.name), Name(context.caller)};
+  USHER_TRY(find_unfrozen_showing(state, request.showing));
+  return ShowingCancelled{Name(request.showing), Name(context.caller)};
 }
 
 Verdict decide(const State& state, const msg::ArchiveShowing& request, const Context& context) {
-  const auto handle = find_showing(state, request.name);
+  const auto handle = find_showing(state, request.showing);
   USHER_TRY(handle);
   const Showing& showing = state.showings[*handle];
   if (showing.closure.is_frozen()) return Unchanged{};
   const auto not_yet = [&](std::string_view why) {
     return refuse(Status::wrong_state,
-                  fmt::format("{} cannot be archived yet: {}", request.name, why));
+                  fmt::format("{} cannot be archived yet: {}", request.showing, why));
   };
   if (showing.closure.is_winding_up()) return not_yet("its orders are still being wound up");
   if (!showing.closure.is_cancelled() && context.now < showing.details.ends_at) {
@@ -85,12 +85,12 @@ Verdict decide(const State& state, const msg::ArchiveShowing& request, const Con
 
 Answered answer(const State& state, const msg::CancelShowing& request, Instant now,
                 msg::Showing& out) {
-  return answer(state, msg::GetShowing{request.name}, now, out);
+  return answer(state, msg::GetShowing{request.showing}, now, out);
 }
 
 Answered answer(const State& state, const msg::ArchiveShowing& request, Instant now,
                 msg::Showing& out) {
-  return answer(state, msg::GetShowing{request.name}, now, out);
+  return answer(state, msg::GetShowing{request.showing}, now, out);
 }
 
 }  // namespace usher::engine

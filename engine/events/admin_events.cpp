@@ -23,7 +23,7 @@ msg::EventShowing event_showing(const ShowingDetails& details,
   for (const auto& [key, value] : policy) showing.policy.push_back({key, value});
   showing.paused = details.paused;
   for (const std::optional<Instant>& stage : details.stages) {
-    showing.categories_open_at.push_back(to_ms(stage.value_or(details.opens_at)));
+    showing.stages.push_back(to_ms(stage.value_or(details.opens_at)));
   }
   for (const auto& [key, value] : details.free_details) showing.details.push_back({key, value});
   return showing;

@@ -32,7 +32,7 @@ Checked<void> check_not_banned(const State& state, std::string_view buyer, Mark 
   return Refused{Status::banned,
                  {.message = fmt::format("this {} is on the block list",
                                          ban->target.is_device ? "device" : "buyer"),
-                  .limit = "block_list",
+                  .limit = "ban",
                   .retry_after_ms = (ban->until.value_or(now) - now).count()}};
 }
 

@@ -51,16 +51,14 @@ Duration time_on(std::uint32_t day, const Showing& showing, Instant left_at = In
 Duration time_held(const State& state, const Claim& claim, std::string_view name,
                    std::uint32_t day) {
   Duration held{};
-  const Buyer* buyer = state.orders.find_buyer(name);
-  for (OrderHandle at = buyer ? buyer->orders.first : OrderHandle{}; at;
-       at = state.orders[at].among_all.next) {
-    const Order& order = state.orders[at];
+  const auto add = [&](OrderHandle at, const Order& order) {
     const bool is_over = order.state == OrderState::completed;
-    if (!is_over && occupancy_of(order.state) == SeatState::free) continue;
     for_each_kept(state, claim, at, [&](const Showing& showing) {
       held += time_on(day, showing, is_over ? order.visit()->ended_at : Instant::max());
     });
-  }
+  };
+  state.orders.for_each_live(name, add);
+  state.orders.for_each_completed(name, add);
   return held;
 }
 

@@ -64,7 +64,7 @@ Obstacle check_area_room(const State& state, ShowingHandle handle, Pool pool, Pl
                 is_public ? fmt::format("{} has room for {}, not {}", name, free, wanted)
                           : fmt::format("an allocation has only seats, and no places in {}", name));
   refused.facts.area = name;
-  refused.facts.allowed = free;
+  refused.facts.available = free;
   return refused;
 }
 

@@ -58,6 +58,11 @@ constexpr bool is_abandoned(OrderState state) {
   return state == OrderState::released || state == OrderState::expired;
 }
 
+constexpr bool needs_a_visit(OrderState state) {
+  return state == OrderState::no_show || state == OrderState::checked_in ||
+         state == OrderState::away || state == OrderState::completed;
+}
+
 // The state in which an order keeps its places.
 constexpr SeatState occupancy_of(OrderState state) {
   if (is_unpaid(state)) return SeatState::locked;
@@ -127,9 +132,9 @@ struct Order {
   std::uint32_t version = 1;
   Fingerprint fingerprint{};
   OrderState state{};
-  bool split = false;       // its best seats are not all side by side
-  Links<Order> among_all;   // in Buyer::orders
-  Links<Order> among_live;  // in Buyer::live_orders
+  bool split = false;          // its best seats are not all side by side
+  Links<Order> among_all;      // in Buyer::orders
+  Links<Order> among_counted;  // in Buyer::list_for(state)
   Stamp created;
   CompactArray<Part, 1> parts;
   CompactArray<Ticket, 2> tickets;  // part by part

@@ -1,11 +1,6 @@
 #include "engine/orders/order_book.hpp"
 
 namespace usher::engine {
-namespace {
-
-bool holds_places(OrderState state) { return occupancy_of(state) != SeatState::free; }
-
-}  // namespace
 
 // Deadlines tick by the millisecond, the grain of time itself. So a wheel that has caught up proves
 // that no lock is overdue, and a refusal need not look at the orders in its way.
@@ -49,20 +44,18 @@ OrderHandle OrderBook::insert(Order&& order, std::string_view buyer_name) {
   const OrderState state = order.state;
   const OrderHandle handle = orders_.insert(std::move(order));
   buyer.orders.push_back(handle, links(&Order::among_all));
-  if (holds_places(state)) buyer.live_orders.push_back(handle, links(&Order::among_live));
+  if (const auto list = Buyer::list_for(state))
+    (buyer.*list).push_back(handle, links(&Order::among_counted));
   start_timers(handle);
   return handle;
 }
 
 void OrderBook::set_state(OrderHandle handle, OrderState state, Timing timing) {
   Order& order = orders_[handle];
-  if (holds_places(state) != holds_places(order.state)) {
-    List<Order>& live = buyers_[order.buyer].live_orders;
-    if (holds_places(state)) {
-      live.push_back(handle, links(&Order::among_live));
-    } else {
-      live.erase(handle, links(&Order::among_live));
-    }
+  if (const auto from = Buyer::list_for(order.state), to = Buyer::list_for(state); from != to) {
+    Buyer& buyer = buyers_[order.buyer];
+    if (from != nullptr) (buyer.*from).erase(handle, links(&Order::among_counted));
+    if (to != nullptr) (buyer.*to).push_back(handle, links(&Order::among_counted));
   }
   stop_timers(handle);
   order.state = state;
@@ -76,7 +69,8 @@ void OrderBook::erase(OrderHandle handle) {
   const Order& order = orders_[handle];
   Buyer& buyer = buyers_[order.buyer];
   stop_timers(handle);
-  if (holds_places(order.state)) buyer.live_orders.erase(handle, links(&Order::among_live));
+  if (const auto list = Buyer::list_for(order.state))
+    (buyer.*list).erase(handle, links(&Order::among_counted));
   buyer.orders.erase(handle, links(&Order::among_all));
   if (!buyer.orders.first) buyers_.erase(order.buyer);
   orders_.erase(handle);

@@ -12,8 +12,16 @@ namespace usher::engine {
 // A buyer exists for as long as they have orders.
 struct Buyer {
   CompactArray<std::uint8_t, 20> name;
-  List<Order> orders;       // oldest first
-  List<Order> live_orders;  // those that hold places: all that a limit has to count
+  List<Order> orders;  // oldest first
+  // All that a limit has to count: those that hold places, and visits that are over.
+  List<Order> live_orders;
+  List<Order> completed_orders;
+
+  // The one of those two for orders in this state, if either.
+  static List<Order> Buyer::* list_for(OrderState state) {
+    if (occupancy_of(state) != SeatState::free) return &Buyer::live_orders;
+    return state == OrderState::completed ? &Buyer::completed_orders : nullptr;
+  }
 
   ByteView key() const { return {name.begin(), name.size()}; }
 };
@@ -45,11 +53,10 @@ class OrderBook {
 
   // Calls use(handle, order) for each of the buyer's orders that holds places.
   void for_each_live(std::string_view name, auto&& use) const {
-    const Buyer* buyer = find_buyer(name);
-    for (OrderHandle at = buyer ? buyer->live_orders.first : OrderHandle{}; at;
-         at = orders_[at].among_live.next) {
-      use(at, orders_[at]);
-    }
+    for_each_in(&Buyer::live_orders, name, use);
+  }
+  void for_each_completed(std::string_view name, auto&& use) const {
+    for_each_in(&Buyer::completed_orders, name, use);
   }
 
   // The order's id must be new, and it must be newer than the buyer's other orders.
@@ -69,6 +76,13 @@ class OrderBook {
   std::size_t reminder_count() const { return reminders_.size(); }
 
  private:
+  void for_each_in(List<Order> Buyer::* list, std::string_view name, auto&& use) const {
+    const Buyer* buyer = find_buyer(name);
+    for (OrderHandle at = buyer ? (buyer->*list).first : OrderHandle{}; at;
+         at = orders_[at].among_counted.next) {
+      use(at, orders_[at]);
+    }
+  }
   Wheel* wheel_for(const Order& order);
   void start_timers(OrderHandle handle);
   void stop_timers(OrderHandle handle);

@@ -96,7 +96,7 @@ Result<OrderHandle> add_order(State& state, Order&& order, std::string_view buye
                               Sequence sequence) {
   if (state.orders.find(order.id)) return Error{"the order's id is already in use"};
   if (buyer.empty()) return Error{"the order has no buyer"};
-  if (order.state >= OrderState::no_show && order.visit() == nullptr) {
+  if (needs_a_visit(order.state) && order.visit() == nullptr) {
     return Error{"the order is in a state that only a visit can have"};
   }
   USHER_TRY(check_total(order));

@@ -52,7 +52,6 @@ void describe_visit(const Order& order, msg::Order& out) {
   out.check_in_opens_at = to_ms(times.check_in_opens_at);
   out.check_in_closes_at = to_ms(times.check_in_closes_at);
   out.checked_in_at = to_ms(visit.checked_in_at);
-  out.return_by_at = order.state == OrderState::away ? to_ms(order.deadline) : 0;
   out.ended_at = to_ms(visit.ended_at);
 }
 
@@ -71,7 +70,7 @@ void describe_order(const State& state, const Order& order, std::string_view buy
   out.total = order.total().minor;
   copy_text(out.currency, currency_of(state, order));
   out.created_at = to_ms(order.created.at);
-  out.expires_at = is_unpaid(order.state) ? to_ms(order.deadline) : 0;
+  out.expires_at = order.has_deadline() ? to_ms(order.deadline) : 0;
   describe_visit(order, out);
   out.adjustments.clear();
   copy_text(out.payment, order.payment());

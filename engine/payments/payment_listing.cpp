@@ -8,7 +8,7 @@ namespace usher::engine {
 
 Answered answer(const State& state, const msg::ListPayments& request, Instant /*now*/,
                 msg::PaymentPage& out) {
-  if (!is_instant(request.from_at) || !is_instant(request.before_at)) {
+  if (!is_instant(request.from_at) || !is_instant(request.to_at)) {
     return invalid("the times must lie between the years 1970 and 9999");
   }
   // Its time and name stand for a payment's time and reference.
@@ -22,7 +22,7 @@ Answered answer(const State& state, const msg::ListPayments& request, Instant /*
                                                   Arrival(instant_from_ms(request.from_at), "")));
        entry != arrivals.end(); ++entry) {
     const auto& [received_at, reference] = *entry;
-    if (request.before_at != 0 && to_ms(received_at) >= request.before_at) break;
+    if (request.to_at != 0 && to_ms(received_at) >= request.to_at) break;
     if (budget.is_spent()) {
       out.next = format_cursor({.starts_at = received_at, .showing = Name(reference)});
       break;

@@ -133,7 +133,7 @@ class Pick {
     Refused refused =
         refuse_in(showing_at(parts_[0]), Status::sold_out,
                   fmt::format("free seats that fit the request: {} of {}", fitting, best_.count));
-    refused.facts.allowed = fitting;
+    refused.facts.available = fitting;
     return refused;
   }
 

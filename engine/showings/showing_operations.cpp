@@ -131,7 +131,7 @@ Answered answer(const State& state, const msg::AddShowing& request, Instant now,
 
 Answered answer(const State& state, const msg::GetShowing& request, Instant now,
                 msg::Showing& out) {
-  const auto showing = find_showing(state, request.name);
+  const auto showing = find_showing(state, request.showing);
   USHER_TRY(showing);
   out = describe_showing(state.showings[*showing], now);
   return {};

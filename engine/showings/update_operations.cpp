@@ -95,7 +95,7 @@ std::optional<Verdict> check_room_to_shrink(const State& state, ShowingHandle ha
                               fmt::format("orders hold {} places in {}, so it cannot have {}", held,
                                           name, change.capacity));
   refused.facts.area = name;
-  refused.facts.allowed = held;
+  refused.facts.held = held;
   return refused;
 }
 
@@ -134,11 +134,11 @@ std::vector<std::string> changed_fields(const Showing& before, const ShowingUpda
 }  // namespace
 
 Verdict decide(const State& state, const msg::UpdateShowing& request, const Context& context) {
-  const auto handle = find_unfrozen_showing(state, request.name);
+  const auto handle = find_unfrozen_showing(state, request.showing);
   USHER_TRY(handle);
   if (state.showings[*handle].closure.is_cancelled()) {
     return refuse(Status::wrong_state,
-                  fmt::format("{} is cancelled, so it cannot change", request.name));
+                  fmt::format("{} is cancelled, so it cannot change", request.showing));
   }
   const Showing& showing = state.showings[*handle];
   ShowingUpdated updated{.showing = showing.details, .by = Name(context.caller)};
@@ -165,7 +165,7 @@ Verdict decide(const State& state, const msg::UpdateShowing& request, const Cont
 
 Answered answer(const State& state, const msg::UpdateShowing& request, Instant now,
                 msg::Showing& out) {
-  return answer(state, msg::GetShowing{request.name}, now, out);
+  return answer(state, msg::GetShowing{request.showing}, now, out);
 }
 
 Answered answer(const State& state, const msg::GetSeatPrices& request, Instant /*now*/,

@@ -25,7 +25,10 @@ class Generator {
         "// Generated from the schema. Do not edit.\n#pragma once\n\n"
         "#include <array>\n#include <cstdint>\n#include <optional>\n#include <string>\n"
         "#include <string_view>\n#include <variant>\n#include <vector>\n\n"
-        "#include \"base/uuid.hpp\"\n\nnamespace usher::msg {\n\n";
+        "#include \"base/uuid.hpp\"\n\n"
+        "// The codec sets this, to have each walk of the fields inlined.\n"
+        "#ifndef USHER_FIELDS_ATTRIBUTES\n#define USHER_FIELDS_ATTRIBUTES\n#endif\n\nnamespace "
+        "usher::msg {\n\n";
     for (const fb::StructDef* table : parser.structs_.vec) {
       if (!table->fixed) text_ += fmt::format("struct {};\n", table->name);
     }
@@ -115,13 +118,15 @@ class Generator {
     if (const fb::Value* role = table.attributes.Lookup("role")) {
       const fb::Value* answer = table.attributes.Lookup("answer");
       if (answer == nullptr) throw std::runtime_error(table.name + " has a role but no answer");
-      traits += fmt::format("  static constexpr Role kRole = Role::{};\n  using Answer = {};\n",
-                            role->constant, answer->constant);
+      traits += fmt::format(
+          "  static constexpr Role kRole = Role::{};\n  using Answer = {};\n"
+          "  static constexpr bool kOnlyReads = {};\n",
+          role->constant, answer->constant, table.attributes.Lookup("reads") != nullptr);
     }
     text_ += fmt::format(
         "\n{0}struct {1} {{\n{2}\n{3}  bool operator==(const {1}&) const = default;\n"
         "  // Calls visit(name, offset in the vtable, field) for each field.\n"
-        "  [[gnu::always_inline, gnu::flatten]]\n"
+        "  USHER_FIELDS_ATTRIBUTES\n"
         "  static void fields([[maybe_unused]] auto& self, [[maybe_unused]] auto&& visit) {{\n"
         "{4}  }}\n}};\n",
         comment(table.doc_comment, ""), table.name, members, traits, visits);

@@ -72,7 +72,7 @@ TEST_F(BestSeats, OnEitherSideOfAnAisleAreNotAPair) {
   EXPECT_EQ(ask({2}).status, Status::no_seats_together);
   const auto too_many = ask({3});
   EXPECT_EQ(too_many.status, Status::sold_out);
-  EXPECT_EQ(too_many.refusal.allowed, 2);
+  EXPECT_EQ(too_many.refusal.available, 2);
 }
 
 TEST_F(BestSeats, SplitIntoTheFewestNearestGroupsAndSaySoAlsoOnAResend) {
@@ -131,7 +131,7 @@ TEST_F(BestSeats, AreNeverBlockedAndComeFromAnAllocationOnlyIfItIsNamed) {
 }
 
 TEST_F(BestSeats, PassOverACategoryUntilItsSaleOpens) {
-  ASSERT_EQ(send(msg::UpdateShowing{.name = "film", .stages = {{"standard", in_ms(1h)}}}).status,
+  ASSERT_EQ(send(msg::UpdateShowing{.showing = "film", .stages = {{"standard", in_ms(1h)}}}).status,
             Status::ok);
   EXPECT_THAT(pick({2}), ElementsAre(24, 25));
   const auto early = ask({.count = 2, .category = "standard"});
@@ -142,14 +142,14 @@ TEST_F(BestSeats, PassOverACategoryUntilItsSaleOpens) {
 }
 
 TEST_F(BestSeats, AreNotOnSaleWhileAllThatFitTheSectionOrPricesOpenLater) {
-  ASSERT_EQ(send(msg::UpdateShowing{.name = "film", .stages = {{"sofa", in_ms(1h)}}}).status,
+  ASSERT_EQ(send(msg::UpdateShowing{.showing = "film", .stages = {{"sofa", in_ms(1h)}}}).status,
             Status::ok);
   const auto early = ask({.count = 2, .section = "loft"});
   EXPECT_EQ(early.status, Status::not_on_sale);
   EXPECT_EQ(early.refusal.retry_after_ms, 3'600'000);
   EXPECT_EQ(ask({.count = 2, .min_price = 5000}).status, Status::not_on_sale);
   EXPECT_EQ(ask({.count = 2, .max_price = 1000}).status, Status::sold_out);
-  ASSERT_EQ(send(msg::UpdateShowing{.name = "film", .seat_prices = {{{20, 21}, 1000}}}).status,
+  ASSERT_EQ(send(msg::UpdateShowing{.showing = "film", .seat_prices = {{{20, 21}, 1000}}}).status,
             Status::ok);
   EXPECT_EQ(ask({.count = 2, .max_price = 1000}).status, Status::not_on_sale);
   wait(1h);
@@ -157,7 +157,7 @@ TEST_F(BestSeats, AreNotOnSaleWhileAllThatFitTheSectionOrPricesOpenLater) {
 }
 
 TEST_F(BestSeats, ShareAnIndexBetweenRangesThatHoldTheSamePrices) {
-  ASSERT_EQ(send(msg::UpdateShowing{.name = "film", .seat_prices = {{{8, 9}, 1000}}}).status,
+  ASSERT_EQ(send(msg::UpdateShowing{.showing = "film", .seat_prices = {{{8, 9}, 1000}}}).status,
             Status::ok);
   const Showings& showings = engine->state().showings;
   const auto index_up_to = [&](Amount most) {
@@ -170,7 +170,7 @@ TEST_F(BestSeats, ShareAnIndexBetweenRangesThatHoldTheSamePrices) {
 
 TEST_F(BestSeats, AreFilteredByTheirOwnPricesAsTheyAreNow) {
   const auto reprice = [&](const Seats& which) {
-    ASSERT_EQ(send(msg::UpdateShowing{.name = "film", .seat_prices = {{which, 1000}}}).status,
+    ASSERT_EQ(send(msg::UpdateShowing{.showing = "film", .seat_prices = {{which, 1000}}}).status,
               Status::ok);
   };
   reprice({8, 9});

@@ -67,7 +67,7 @@ TEST_F(Blocks, OneRequestIsBounded) {
 }
 
 TEST_F(Blocks, APresaleSellsOnlyItsOwnSeatsInItsOwnWindow) {
-  send(msg::UpdateShowing{.name = "gala", .opens_at = in_ms(10h)});
+  send(msg::UpdateShowing{.showing = "gala", .opens_at = in_ms(10h)});
   send(msg::BlockSeats{{{"gala", {0, 1}}}, "fans", in_ms(1h), in_ms(2h)});
   EXPECT_EQ(lock_as("fans", seats({0})).refusal.retry_after_ms, Duration(1h).count());
   wait(1h);
@@ -102,7 +102,7 @@ TEST_F(Blocks, ASeatThatIsFreedGoesBackToItsAllocation) {
 }
 
 TEST_F(Blocks, ALatePaymentRemembersItsAllocation) {
-  send(msg::UpdateShowing{.name = "gala", .opens_at = in_ms(10h)});
+  send(msg::UpdateShowing{.showing = "gala", .opens_at = in_ms(10h)});
   block({0}, "fans");
   const Uuid order = lock_as("fans", seats({0}))->order;
   wait(5min);

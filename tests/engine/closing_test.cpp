@@ -169,7 +169,8 @@ TEST_F(Closing, ACancelledShowingGivesUpItsTimeInTheHall) {
   EXPECT_EQ(send(instead).status, Status::hall_clash);
   cancel();
   EXPECT_EQ(send(instead).status, Status::ok);
-  EXPECT_EQ(send(msg::UpdateShowing{.name = "gala", .title = "Back"}).status, Status::wrong_state);
+  EXPECT_EQ(send(msg::UpdateShowing{.showing = "gala", .title = "Back"}).status,
+            Status::wrong_state);
 }
 
 TEST_F(Closing, AnArchivedNameStaysTaken) {
@@ -188,7 +189,7 @@ TEST_F(Closing, PaymentsAreListedByTimeInPages) {
   const auto first = send(msg::ListPayments{.from_at = in_ms(0ms), .limit = 1});
   EXPECT_EQ(first->payments.at(0).payment, "a");
   EXPECT_EQ(send(msg::ListPayments{.after = first->next})->payments.at(0).payment, "b");
-  EXPECT_THAT(send(msg::ListPayments{.before_at = in_ms(0ms)})->payments, SizeIs(1));
+  EXPECT_THAT(send(msg::ListPayments{.to_at = in_ms(0ms)})->payments, SizeIs(1));
 }
 
 }  // namespace

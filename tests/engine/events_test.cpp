@@ -93,7 +93,7 @@ TEST_F(Events, APaymentThatBuysNothingComesWithItsRefund) {
 
 TEST_F(Events, AnUpdateGivesTheWholeShowingAndWhatChanged) {
   send(msg::UpdateShowing{
-      .name = "gala", .seat_prices = {{{1, 2}, 9000}}, .capacities = {{"floor", 7}}});
+      .showing = "gala", .seat_prices = {{{1, 2}, 9000}}, .capacities = {{"floor", 7}}});
   const msg::EventShowing updated = *last_event().showing;
   EXPECT_EQ(updated.title, "gala");
   EXPECT_THAT(updated.changed, ElementsAre("seat_prices", "capacities"));

@@ -6,7 +6,7 @@ namespace {
 class Fairness : public BoxOffice {
  protected:
   void set(std::vector<msg::Setting> settings) {
-    ASSERT_EQ(send(msg::UpdateShowing{.name = "gala", .settings = std::move(settings)}).status,
+    ASSERT_EQ(send(msg::UpdateShowing{.showing = "gala", .settings = std::move(settings)}).status,
               Status::ok);
   }
   msg::Lock on_phone(const std::string& buyer, std::vector<msg::Item> items) {

@@ -40,7 +40,7 @@ TEST_F(Locking, OneOfTwoBuyersGetsTheLastPlacesOfAnArea) {
 TEST_F(Locking, TwoItemsThatTogetherOverfillAnAreaAreRefusedWhole) {
   const auto refused = send(lock_of("li", {floor(3), seats({0}), floor(3)}));
   EXPECT_EQ(refused.status, Status::sold_out);
-  EXPECT_EQ(refused.refusal.allowed, 4U);
+  EXPECT_EQ(refused.refusal.available, 4U);
   EXPECT_EQ(counts().free, 44U);
 }
 

@@ -37,7 +37,8 @@ TEST_F(OrderListings, AShowingThatMovesEarlierBetweenPagesIsNotSkipped) {
   const Uuid second = lock("li", {seats({1}, "encore")});
   const Uuid third = lock("li", {seats({0})});
   const std::string next = send(msg::ListOrders{.limit = 1})->next;
-  ASSERT_EQ(send(msg::UpdateShowing{.name = "gala", .starts_at = in_ms(24h)}).status, Status::ok);
+  ASSERT_EQ(send(msg::UpdateShowing{.showing = "gala", .starts_at = in_ms(24h)}).status,
+            Status::ok);
   EXPECT_THAT(list({.after = next}), ElementsAre(second, third));
 }
 

@@ -43,7 +43,7 @@ TEST_F(Swapping, CountsOnceWhenResentAndIsRefusedWhenStale) {
   EXPECT_EQ(swap(order, {seats({2})})->version, 4);
   const auto stale = send(first);
   EXPECT_EQ(stale.status, Status::stale_version);
-  EXPECT_EQ(stale.refusal.allowed, 4);
+  EXPECT_EQ(stale.refusal.version, 4);
   EXPECT_EQ(swap(order, {seats({2})})->version, 4);
 }
 
@@ -68,7 +68,7 @@ TEST_F(Swapping, ASoldOrderKeepsItsTotalAndItsRefundedTickets) {
 
 TEST_F(Swapping, KeepsThePriceOfASeatThatItKeeps) {
   const Uuid order = lock("li", {seats({0, 1})});
-  ASSERT_EQ(send(msg::UpdateShowing{.name = "gala", .prices = {{"", 6000}}}).status, Status::ok);
+  ASSERT_EQ(send(msg::UpdateShowing{.showing = "gala", .prices = {{"", 6000}}}).status, Status::ok);
   EXPECT_THAT(swap(order, {seats({1, 2})})->items.at(0).prices, ElementsAre(4500, 6000));
   ASSERT_EQ(send(msg::Checkout{order, "li"}).status, Status::ok);
   EXPECT_EQ(swap(order, {seats({2, 3})}).status, Status::price_differs);

@@ -75,7 +75,7 @@ TEST_F(Updates, AnAreaShrinksNoFurtherThanLiveOrdersAllow) {
   const Uuid order = lock("li", {floor(2)});
   const auto refused = update({.capacities = {{"floor", 2}}});
   EXPECT_EQ(refused.status, Status::places_held);
-  EXPECT_EQ(refused.refusal.allowed, 3);
+  EXPECT_EQ(refused.refusal.held, 3);
   jump(5min);
   EXPECT_EQ(update({.capacities = {{"floor", 2}}})->counts,
             (msg::Counts{.capacity = 42, .free = 41, .sold = 1}));

@@ -34,7 +34,7 @@ class Visits : public BoxOffice {
     return send(booking(buyer, seat, hours))->order;
   }
   void set(int hour, const std::string& key, const std::string& value) {
-    ASSERT_EQ(send(msg::UpdateShowing{.name = slot(hour), .settings = {{key, value}}}).status,
+    ASSERT_EQ(send(msg::UpdateShowing{.showing = slot(hour), .settings = {{key, value}}}).status,
               Status::ok);
   }
   int count_events(msg::EventType type) const {
@@ -56,7 +56,7 @@ TEST_F(Visits, OneBookingGoesFromBookedToCompletedAndFreesItsSlots) {
   EXPECT_EQ(send(msg::CheckIn{order, "wu"}).status, Status::not_owner);
   EXPECT_EQ(send(msg::CheckIn{order, "li", false, 1})->state, OrderState::checked_in);
   wait(1h);
-  EXPECT_EQ(send(msg::StepOut{order, "li", 2})->return_by_at, in_ms(30min));
+  EXPECT_EQ(send(msg::StepOut{order, "li", 2})->expires_at, in_ms(30min));
   EXPECT_EQ(send(msg::CheckIn{order, "li", false, 1})->state, OrderState::away);
   restart();
   wait(29min);
@@ -170,7 +170,7 @@ TEST_F(Visits, CancellingASlotMovesTheWindowOrEndsTheVisit) {
   const Uuid present = book("wu", 1, {1});
   wait(1h);
   send(msg::CheckIn{present, "wu"});
-  EXPECT_EQ(send(msg::UpdateShowing{.name = slot(1), .starts_at = in_ms(20h)}).status,
+  EXPECT_EQ(send(msg::UpdateShowing{.showing = slot(1), .starts_at = in_ms(20h)}).status,
             Status::wrong_state);
   send(msg::CancelShowing{slot(1)});
   wait(1s);

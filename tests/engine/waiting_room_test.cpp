@@ -102,10 +102,10 @@ TEST_F(Queues, TheRateCanBeChangedLiveAndAPauseCostsNobodyTheirTurn) {
   EXPECT_EQ(queue().admitted, 3);
   wait_in_rounds(2s);
   EXPECT_EQ(queue().admitted, 9);
-  send(msg::UpdateShowing{.name = "tour", .settings = {{"admit_per_second", "50"}}});
+  send(msg::UpdateShowing{.showing = "tour", .settings = {{"admit_per_second", "50"}}});
   wait_in_rounds(1s);
   EXPECT_EQ(queue().admitted, 59);
-  send(msg::UpdateShowing{.name = "tour", .paused = true});
+  send(msg::UpdateShowing{.showing = "tour", .paused = true});
   wait(1h);
   EXPECT_EQ(queue().waiting, 141);
   EXPECT_EQ(queue().admitted, 0);
@@ -138,7 +138,7 @@ TEST_F(Queues, AGroupSharesOneWhichGoesWhenItsSalesAreOver) {
   EXPECT_EQ(send(msg::JoinQueue{"tour", "wu"}).status, Status::not_on_sale);
   EXPECT_EQ(place("li", "second-night").state, QueueState::admitted);
   wait(300h);
-  send(msg::UpdateShowing{.name = "second-night", .closes_at = in_ms(1h)});
+  send(msg::UpdateShowing{.showing = "second-night", .closes_at = in_ms(1h)});
   EXPECT_EQ(send(msg::GetQueue{"second-night"})->joined, 0);
 }
 

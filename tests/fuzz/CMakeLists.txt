@@ -1,7 +1,5 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-list(FILTER sources EXCLUDE REGEX "(_test|/main)\\.cpp$")
-add_library(usher_fuzz_targets STATIC ${sources})
-target_link_libraries(usher_fuzz_targets PUBLIC usher_api usher_gateway usher_model usher_test_support)
+usher_library(fuzz_targets usher_api usher_gateway usher_model usher_test_support)
+usher_compile_as_test(usher_fuzz_targets)
 
 usher_test(fuzz usher_fuzz_targets)
 

@@ -53,7 +53,7 @@ void play_gala(const Ask& ask) {
   ask(0s, msg::BlockSeats{{{"gala", {2}}}, "fans"});
   ask(0s, msg::UnblockSeats{{{"gala", {3}}}});
   ask(0s, msg::UnblockSeats{{{"gala"}}, "fans"});
-  ask(0s, msg::UpdateShowing{.name = "gala", .title = "Gala"});
+  ask(0s, msg::UpdateShowing{.showing = "gala", .title = "Gala"});
   ask(1min,
       msg::Lock{
           .order = numbered(3), .buyer = "li", .items = seat_in("gala", 0), .device = "phone"});

@@ -35,7 +35,7 @@ class Counter {
  private:
   void answer(gateway::RequestSlot& slot) {
     ByteView reply = slot.frame();
-    if (!slot.is_reply) {
+    if (slot.is_request()) {
       // Most inputs never get this far, and a state is slow to build.
       if (!engine_) engine_.emplace(midway_state());
       engine_->prefetch(slot.frame());

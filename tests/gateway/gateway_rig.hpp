@@ -67,10 +67,10 @@ class GatewayRig {
     for (; engine_.available() > 0; engine_.advance()) {
       RequestSlot& slot = engine_[0];
       ByteView reply = slot.frame();
-      if (!slot.is_reply) {
+      if (slot.is_request()) {
         const msg::Request& request = decoder_.decode(slot.frame());
         callers.emplace_back(slot.caller);
-        names.push_back(std::get<msg::GetShowing>(request.body).name);
+        names.push_back(std::get<msg::GetShowing>(request.body).showing);
         reply = encoder_.encode(msg::Reply{request.id, Status::ok, msg::Showing{names.back()}});
       }
       gateway.deliver(slot.connection, reply, 1);

@@ -67,7 +67,8 @@ TEST(Tokens, EveryOperationPassesFromItsRoleUpwardOnly) {
       client->pump();
       ASSERT_TRUE(gateway.take_requests());
       const msg::OperationInfo& info = msg::operation_info(operation.index());
-      EXPECT_EQ(RequestRing::Cursor(ring, 1)[0].is_reply, role < info.role) << name << info.name;
+      EXPECT_EQ(RequestRing::Cursor(ring, 1)[0].is_request(), role >= info.role)
+          << name << info.name;
     }
   }
 }

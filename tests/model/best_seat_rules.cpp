@@ -101,7 +101,7 @@ Objections add_best_seats(const World& world, const msg::Item& item, const msg::
   });
   if (!together && overdue_seats > 0) return only(Status::busy);
   if (const std::uint32_t left = seats_to_be_had(hall, asked); left < asked.count) {
-    return {refusal_in(first, Status::sold_out, {.allowed = left})};
+    return {refusal_in(first, Status::sold_out, {.available = static_cast<std::uint32_t>(left)})};
   }
   if (seats.empty()) return {refusal_in(first, Status::no_seats_together)};
   order.split = order.split || !together;

@@ -76,7 +76,7 @@ class RandomHall {
       const bool too_few = left < asked.count;
       EXPECT_EQ(msg::name_of(reply.status), too_few ? "sold_out" : "no_seats_together");
       const auto* refusal = std::get_if<msg::Refusal>(&reply.body);
-      EXPECT_TRUE(refusal != nullptr && refusal->allowed == (too_few ? left : 0));
+      EXPECT_TRUE(refusal != nullptr && refusal->available == (too_few ? left : 0));
       return std::string(msg::name_of(reply.status));
     }
     const auto* order = std::get_if<msg::Order>(&reply.body);

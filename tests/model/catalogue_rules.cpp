@@ -176,7 +176,7 @@ Expected expect(World& world, const msg::AddShowing& request, const Call& call) 
 }
 
 Expected expect(World& world, const msg::GetShowing& request, const Call& call) {
-  const Showing* showing = world.showing(request.name);
+  const Showing* showing = world.showing(request.showing);
   if (showing == nullptr) return only(Status::unknown_showing);
   return describe_showing(world, *showing, call.now);
 }

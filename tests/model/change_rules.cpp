@@ -150,7 +150,7 @@ void object_to_clashes(const World& world, const Showing& showing, Objections& o
 }
 
 Expected expect(World& world, const msg::UpdateShowing& request, const Call& call) {
-  const Showing* before = world.showing(request.name);
+  const Showing* before = world.showing(request.showing);
   if (before == nullptr) return only(Status::unknown_showing);
   if (before->is_cancelled() || before->frozen_by != 0) return only(Status::wrong_state);
   Showing showing = *before;
@@ -165,12 +165,11 @@ Expected expect(World& world, const msg::UpdateShowing& request, const Call& cal
     *find_by(details.policy, setting.key, &msg::Setting::key) = setting;
   }
   for (const auto& [area, capacity] : request.capacities) {
-    const std::uint32_t held = world.holders_of({request.name, area}, call.now);
+    const std::uint32_t held = world.holders_of({request.showing, area}, call.now);
     if (!find_by(world.plan_of(showing).areas, area, &msg::Area::name)) {
       objections.push_back({Status::unknown_area});
     } else if (capacity < held) {
-      objections.push_back(
-          refusal_in(showing, Status::places_held, {.area = area, .allowed = held}));
+      objections.push_back(refusal_in(showing, Status::places_held, {.area = area, .held = held}));
     }
     showing.capacities[area] = capacity;
   }
@@ -182,7 +181,7 @@ Expected expect(World& world, const msg::UpdateShowing& request, const Call& cal
   }
   if (!objections.empty()) return objections;
   world.showings[before - world.showings.data()] = showing;
-  return expect(world, msg::GetShowing{request.name}, call);
+  return expect(world, msg::GetShowing{request.showing}, call);
 }
 
 Expected expect(World& world, const msg::GetSeatPrices& request, const Call& /*call*/) {

@@ -68,7 +68,7 @@ void add_obstacles(const World& world, const Order& order, const Showing& showin
                                    : world.holders_of(place, now) - others_holding(place);
     const auto is_there = [&](const Ticket& each) { return !each.refunded && each.place == place; };
     if (std::ranges::count_if(order.tickets, is_there) > left) {
-      object(Status::sold_out, {.area = area.name, .allowed = left});
+      object(Status::sold_out, {.area = area.name, .available = left});
     }
   }
 

@@ -33,36 +33,36 @@ const Showing* archive_of(const World& world, const Order& order) {
 }
 
 Expected expect(World& world, const msg::CancelShowing& request, const Call& call) {
-  auto* showing = const_cast<Showing*>(world.showing(request.name));
+  auto* showing = const_cast<Showing*>(world.showing(request.showing));
   if (showing != nullptr && !showing->is_cancelled()) {
     if (showing->frozen_by != 0) return only(Status::wrong_state);
     showing->details.cancelled_at = call.now;
     showing->cancelled_by = call.caller;
   }
-  return expect(world, msg::GetShowing{request.name}, call);
+  return expect(world, msg::GetShowing{request.showing}, call);
 }
 
 Expected expect(World& world, const msg::ArchiveShowing& request, const Call& call) {
-  auto* showing = const_cast<Showing*>(world.showing(request.name));
+  auto* showing = const_cast<Showing*>(world.showing(request.showing));
   if (showing != nullptr && showing->frozen_by == 0) {
     const bool over = showing->is_cancelled() ? showing->details.wound_up_at != 0
                                               : showing->details.ends_at <= call.now;
     const auto is_unpaid_there = [&](const Order& order) {
-      return order.is_unpaid() && order.is_in(request.name);
+      return order.is_unpaid() && order.is_in(request.showing);
     };
     if (!over || std::ranges::any_of(world.orders, is_unpaid_there)) {
       return only(Status::wrong_state);
     }
     showing->frozen_by = call.sequence;
   }
-  return expect(world, msg::GetShowing{request.name}, call);
+  return expect(world, msg::GetShowing{request.showing}, call);
 }
 
 Expected expect(World& world, const msg::ListPayments& request, const Call& call) {
   std::vector<msg::Payment> all;
   for (const msg::Payment& payment : world.payments) {
     if (payment.received_at < request.from_at) continue;
-    if (request.before_at != 0 && payment.received_at >= request.before_at) continue;
+    if (request.to_at != 0 && payment.received_at >= request.to_at) continue;
     const Expected whole = expect(world, msg::GetPayment{payment.payment}, call);
     all.push_back(std::get<msg::Payment>(std::get<msg::Answer>(whole)));
   }

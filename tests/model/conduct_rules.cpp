@@ -84,7 +84,7 @@ void object_to_bans(const World& world, const std::string& buyer, const std::str
     }
     objections.push_back(
         {Status::banned,
-         {.limit = "block_list", .retry_after_ms = ban.until_at == 0 ? 0 : ban.until_at - now}});
+         {.limit = "ban", .retry_after_ms = ban.until_at == 0 ? 0 : ban.until_at - now}});
   }
 }
 

@@ -37,7 +37,7 @@ std::vector<msg::Setting> Crowd::some_details() {
 msg::Operation Crowd::update_showing() {
   constexpr Time kHalfHour = 1'800'000;
   msg::UpdateShowing update{
-      .name = some_showing(), .stages = some_stages(), .details = some_details()};
+      .showing = some_showing(), .stages = some_stages(), .details = some_details()};
   const Showing* showing = world_->showing(update.name);
   // Near another showing, so that turnarounds are met exactly.
   const Time near = any_of(world_->showings).details.starts_at + kHalfHour * up_to(12) -

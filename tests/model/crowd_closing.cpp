@@ -19,7 +19,7 @@ msg::Operation Crowd::list_money() {
   const auto some_time = [&] {
     return world_->payments.empty() || one_in(3) ? 0 : any_of(world_->payments).received_at;
   };
-  return msg::ListPayments{.from_at = some_time(), .before_at = some_time(), .limit = up_to(5)};
+  return msg::ListPayments{.from_at = some_time(), .to_at = some_time(), .limit = up_to(5)};
 }
 
 }  // namespace usher::model

@@ -61,7 +61,7 @@ msg::Operation Crowd::press_limit() {
   }
   const std::uint32_t allowed = std::max(1U, held + (one_in(3) ? 1 : 0));
   return msg::UpdateShowing{
-      .name = name,
+      .showing = name,
       .settings = {{limit.first, std::to_string(allowed)}, {"admit_per_second", "none"}}};
 }
 

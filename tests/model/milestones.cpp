@@ -53,8 +53,8 @@ std::set<std::string> all_limits() {
   std::set<std::string> all;
   for (const std::string limit :
        {"seats_per_buyer", "seats_per_device", "seats_per_identity", "seats_per_address",
-        "admit_per_second", "locks_per_second", "abandon_limit", "block_list", "overload",
-        "overlap", "time_per_day", "no_show_limit", "cancel_before"}) {
+        "admit_per_second", "locks_per_second", "abandon_limit", "ban", "overload", "overlap",
+        "time_per_day", "no_show_limit", "cancel_before"}) {
     all.insert("limit " + limit);
   }
   return all;

@@ -50,7 +50,7 @@ msg::Order describe(const World& world, const Order& order) {
                  .total = order.total(),
                  .currency = order.currency,
                  .created_at = order.created_at,
-                 .expires_at = order.is_unpaid() ? order.expires_at : 0,
+                 .expires_at = order.is_live() ? order.expires_at : 0,
                  .adjustments = order.adjustments,
                  .payment = order.payment,
                  .paid = paid ? order.total() : 0,

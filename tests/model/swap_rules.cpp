@@ -45,7 +45,7 @@ Expected expect(World& world, const msg::Swap& request, const Call& call) {
   if (order->last_swap == request) return describe(world, *order);
   if (!order->is_live()) return refuse_in_state(*order);
   if (request.version != order->version) {
-    return Objections{{Status::stale_version, {.allowed = order->version}}};
+    return Objections{{Status::stale_version, {.version = order->version}}};
   }
   if (auto cancelled = cancellations_of(world, *order); order->is_unpaid() && !cancelled.empty()) {
     return cancelled;

@@ -35,7 +35,7 @@ Expected change_visit(World& world, const auto& request, auto&& change) {
 Objections objections_to_change(const World& world, const Order& order, std::uint32_t version) {
   Objections objections;
   if (version != order.version) {
-    objections.push_back({Status::stale_version, {.allowed = order.version}});
+    objections.push_back({Status::stale_version, {.version = order.version}});
   }
   if (archive_of(world, order) != nullptr) objections.push_back({Status::wrong_state});
   return objections;
@@ -99,7 +99,6 @@ void describe_visit(const Order& order, msg::Order& out) {
     out.check_in_opens_at = order.visit->opens_at;
     out.check_in_closes_at = order.expires_at;
   }
-  if (order.state == OrderState::away) out.return_by_at = order.expires_at;
   out.checked_in_at = order.visit->arrived_at;
   out.ended_at = order.visit->ended_at;
 }

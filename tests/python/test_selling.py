@@ -62,7 +62,7 @@ def test_a_free_booking_is_swapped_and_cancelled(usher, add_showing, gala):
     assert swapped.items[0].seats == ("B-2",)
     with pytest.raises(u.StaleVersion) as stale:
         usher.swap(order.order, Item(talk, ["B-3"]), buyer="li", version=order.version)
-    assert stale.value.allowed == swapped.version
+    assert stale.value.version == swapped.version
     assert usher.cancel(order.order, buyer="li").state is OrderState.cancelled
 
 

@@ -1,2 +1,1 @@
 usher_test(server usher_server usher_test_support)
-add_dependencies(server_test usher)

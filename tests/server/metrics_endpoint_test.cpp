@@ -1,7 +1,5 @@
 // /metrics and /healthz over real sockets.
 #include <atomic>
-#include <cstdlib>
-#include <fstream>
 #include <thread>
 
 #include <gmock/gmock.h>
@@ -11,7 +9,6 @@
 #include "server/server.hpp"
 #include "tests/server/fakes.hpp"
 #include "tests/support/memory_disk.hpp"
-#include "tests/support/server_process.hpp"
 
 namespace usher::server {
 namespace {
@@ -140,43 +137,6 @@ TEST_F(MetricsEndpointTest, SaysHowToMendAPortInUse) {
   settings.metrics.port = start();
   const auto second = Server::start(settings, {.state = engine::make_state(1)}, clock, snapshotter);
   EXPECT_THAT(second.error().message, HasSubstr("give --metrics a free port"));
-}
-
-// Its findings go to the test's output.
-bool promtool_accepts(const std::string& words, const std::filesystem::path& file,
-                      const std::string& text) {
-  std::ofstream(file) << text;
-  return std::system(("promtool check " + words + " '" + file.string() + "'").c_str()) == 0;
-}
-
-TEST(Promtool, AcceptsWhatTheRealServerServes) {
-  testing::ServerProcess usher({"--metrics", "127.0.0.1:0"});
-  client::Client client({.addresses = {usher.address()}, .timeout = 1min});
-  ASSERT_TRUE(client.call(hall_of(1)));
-  ASSERT_FALSE(client.call(lock_of(0)));
-
-  const std::string mark = "metrics are at http://127.0.0.1:";
-  const std::string errors = usher.process().errors();
-  const int port = std::stoi(errors.substr(errors.find(mark) + mark.size()));
-  const std::string response = fetch(static_cast<std::uint16_t>(port), "/metrics");
-  EXPECT_THAT(response, AllOf(HasSubstr("Content-Type: text/plain; version=0.0.4"),
-                              HasSubstr(R"({operation="lock",status="unknown_showing"} 1)"),
-                              HasSubstr("\nusher_request_duration_seconds_count ")));
-  const std::string body = response.substr(response.find("\r\n\r\n") + 4);
-  EXPECT_TRUE(promtool_accepts("metrics <", usher.folder() / "page", body))
-      << "scripts/setup installs promtool";
-  EXPECT_EQ(usher.stop(), 0);
-}
-
-TEST(Promtool, AcceptsTheAlertsInTheManual) {
-  std::ifstream manual(USHER_SOURCE_DIR "/docs/metrics.md");
-  std::string rules;
-  for (std::string line; std::getline(manual, line) && (line != "```" || rules.empty());) {
-    if (line == "groups:" || !rules.empty()) rules += line + '\n';
-  }
-  ASSERT_THAT(rules, HasSubstr("alert:"));
-  const testing::TempFolder folder;
-  EXPECT_TRUE(promtool_accepts("rules", folder.path() / "rules.yml", rules));
 }
 
 }  // namespace

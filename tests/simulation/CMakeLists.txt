@@ -1,7 +1,7 @@
-add_library(usher_simulation STATIC consumer.cpp customer.cpp process.cpp referee.cpp simulation.cpp)
-target_link_libraries(usher_simulation PUBLIC usher_server usher_model usher_test_support)
+usher_library(simulation usher_server usher_model usher_test_support)
 
 add_executable(simulate main.cpp)
 target_link_libraries(simulate PRIVATE usher_simulation)
+usher_compile_as_test(simulate)
 
 usher_test(simulation usher_simulation)

@@ -13,7 +13,6 @@ import messages from "./messages.js";
  * @property {Order["items"]} refunded_items
  * @property {string | null} check_in_opens_at
  * @property {string | null} check_in_closes_at
- * @property {string | null} return_by_at
  */
 /** @typedef {Order & VisitFields} Booking */
 /** @typedef {{booking: Booking, seats: string, first: Showing, last: Showing}} Visit */
@@ -49,7 +48,7 @@ const STEPS = {
 export function phaseOf({ booking, last }) {
   const { state, check_in_opens_at: opens, check_in_closes_at: closes } = booking;
   if (state === "checked_in") return { phase: state, live: true, deadline: last.ends_at };
-  if (state === "away") return { phase: state, live: true, deadline: booking.return_by_at };
+  if (state === "away") return { phase: state, live: true, deadline: booking.expires_at };
   if (state === "locked" || state === "awaiting_payment") {
     return { phase: "unpaid", live: true, deadline: booking.expires_at };
   }

@@ -123,8 +123,6 @@ Writer = Callable[[Encoder, Any], Any]
 
 def showing_of(message: object) -> str:
     """The showing whose seats and currency the message uses, if it names one."""
-    if isinstance(message, _schema.UpdateShowing):
-        return message.name
     return getattr(message, "showing", "")
 
 

@@ -31,6 +31,9 @@ class Refused(UsherError):
         self.area = facts.area
         self.limit = facts.limit
         self.allowed = facts.allowed
+        self.available = facts.available
+        self.held = facts.held
+        self.version = facts.version
         self.retry_after = facts.retry_after
         self.refund = facts.refund
         self.scanned_at = facts.scanned_at

@@ -91,10 +91,10 @@ class Reading(Base):
 
     @listing
     def payments(
-        self, *, from_at: datetime | None = None, before_at: datetime | None = None
+        self, *, from_at: datetime | None = None, to_at: datetime | None = None
     ) -> Pager[wire.Payment]:
         """Payments by the time at which they were reported."""
-        return Pager(wire.ListPayments(from_at, before_at), "payments")
+        return Pager(wire.ListPayments(from_at, to_at), "payments")
 
     @listing
     def refunds(self, *, showing: str = "", include_settled: bool = False) -> Pager[wire.Refund]:

@@ -18,7 +18,6 @@ DEFAULT_VENUE = "main"
 # Each repeat follows news of a shard or a plan, so a few are enough.
 MAX_REDIRECTIONS = 4
 
-_NAMED = (wire.GetShowing, wire.UpdateShowing, wire.CancelShowing, wire.ArchiveShowing)
 _EVERYWHERE = (wire.ImportPlan, wire.AddBan, wire.LiftBan)
 _SEARCHES = {
     wire.SettleRefund: wire.UnknownRefund,
@@ -29,7 +28,7 @@ _SEARCHES = {
 
 
 def _showings_of(request: Any) -> list[str]:
-    names = [request.name] if isinstance(request, _NAMED) else []
+    names: list[str] = []
     for part in (request, *getattr(request, "items", ())):
         names += [getattr(part, "showing", "")]
         names += getattr(getattr(part, "best", None), "also_in", ())
@@ -173,7 +172,7 @@ class Route(Trip):
                 return (yield from self.ask(shard, replace(request, shards_asked=asked)))
             except wire.WrongShard as refusal:
                 self.atlas.orders.pop(_order_key(request.order), None)
-                yield from self.await_shards(shard, refusal.allowed)
+                yield from self.await_shards(shard, refusal.facts.shard_count)
         raise NotDone("the shards keep changing, and none has taken the payment")
 
     def _shard_to_pay(self, request: wire.Sell) -> Steps[tuple[Engines, int]]:

@@ -634,13 +634,13 @@ class EventShowing(Message):
     prices: Sequence[Decimal] = ()
     policy: Mapping[str, str] = field(default_factory=dict)
     paused: bool = False
-    categories_open_at: Sequence[datetime | None] = ()
+    stages: Sequence[Decimal] = ()
     details: Mapping[str, str] = field(default_factory=dict)
     changed: Sequence[str] = ()
     seat_prices: Sequence[SeatPrice] = ()
     capacities: Sequence[EventCapacity] = ()
 
-    _kinds = "string uint string string string string string time time time time string [amount] {Setting} bool [time] {Setting} [string] [SeatPrice] [EventCapacity]"  # noqa: E501
+    _kinds = "string uint string string string string string time time time time string [amount] {Setting} bool [amount] {Setting} [string] [SeatPrice] [EventCapacity]"  # noqa: E501
 
 
 @dataclass(frozen=True)
@@ -685,10 +685,9 @@ class Order(Message):
     check_in_opens_at: datetime | None = None
     check_in_closes_at: datetime | None = None
     checked_in_at: datetime | None = None
-    return_by_at: datetime | None = None
     ended_at: datetime | None = None
 
-    _kinds = "uuid OrderState:ubyte uint string [OrderItem] amount string time time [Adjustment] string amount amount [OrderItem] bool time time time time time"  # noqa: E501
+    _kinds = "uuid OrderState:ubyte uint string [OrderItem] amount string time time [Adjustment] string amount amount [OrderItem] bool time time time time"  # noqa: E501
     _number = 9
 
 
@@ -835,8 +834,12 @@ class Refusal(Message):
     scanned_at: datetime | None = None
     leader: str = ""
     shard: str = ""
+    shard_count: int = 0
+    available: int = 0
+    held: int = 0
+    version: int = 0
 
-    _kinds = "string string uint [seat] string string ulong duration Refund time string string"
+    _kinds = "string string uint [seat] string string ulong duration Refund time string string uint uint uint uint"  # noqa: E501
     _number = 1
 
 
@@ -1143,7 +1146,7 @@ class AddShowing(Request[Showing]):
 
 @dataclass(frozen=True)
 class ArchiveShowing(Request[Showing]):
-    name: str = ""
+    showing: str = ""
 
     _kinds = "string"
     _number = 34
@@ -1211,7 +1214,7 @@ class Cancel(Request[Order]):
 
 @dataclass(frozen=True)
 class CancelShowing(Request[Showing]):
-    name: str = ""
+    showing: str = ""
 
     _kinds = "string"
     _number = 33
@@ -1353,7 +1356,7 @@ class GetShardMap(Request[ShardMap]):
 
 @dataclass(frozen=True)
 class GetShowing(Request[Showing]):
-    name: str = ""
+    showing: str = ""
 
     _kinds = "string"
     _number = 7
@@ -1393,7 +1396,7 @@ class Hello(Request[Welcome]):
     _kinds = "uint string uuid uint"
     _number = 1
     _role = Role.read
-    _changes = True
+    _changes = False
     _answer = Welcome
 
 
@@ -1489,7 +1492,7 @@ class ListOrders(Request[OrderPage]):
 @dataclass(frozen=True)
 class ListPayments(Request[PaymentPage]):
     from_at: datetime | None = None
-    before_at: datetime | None = None
+    to_at: datetime | None = None
     after: str = ""
     limit: int = 0
 
@@ -1753,7 +1756,7 @@ class UnblockSeats(Request[BlockedShowings]):
 
 @dataclass(frozen=True)
 class UpdateShowing(Request[Showing]):
-    name: str = ""
+    showing: str = ""
     title: str = ""
     starts_at: datetime | None = None
     ends_at: datetime | None = None
