@@ -20,7 +20,6 @@ constexpr std::string_view kNoValue = "none";
 // Fills in what creating and updating share.
 Result<void, Problem> read_showing(const Input& input, std::string_view zone,
                                    std::string_view currency, auto& request) {
-  request.name = input.text("name");
   request.title = input.text("title");
   request.preset = input.text("policy");
   USHER_TRY(read_times(input, zone,
@@ -43,7 +42,8 @@ Result<void, Problem> read_showing(const Input& input, std::string_view zone,
 Response create_showing(client::Client& client, const Input& input) {
   const Result<std::string> currency = read_currency(input, "");
   USHER_TRY(currency);
-  msg::AddShowing request{.plan = input.text("plan"),
+  msg::AddShowing request{.name = input.text("name"),
+                          .plan = input.text("plan"),
                           .zone = input.text("zone"),
                           .venue = input.text("venue"),
                           .hall = input.text("hall"),
@@ -76,7 +76,7 @@ Response update_showing(client::Client& client, const Input& input) {
   }
   const auto showing = client.call(msg::GetShowing{input.text("name")});
   USHER_TRY(showing);
-  msg::UpdateShowing request;
+  msg::UpdateShowing request{.showing = input.text("name")};
   USHER_TRY(read_showing(input, zone_for(input, *showing), showing->currency, request));
   USHER_TRY(read_seat_prices(client, input, *showing, request.seat_prices));
   for (const auto& [area, text] : input.pairs("capacities")) {

@@ -39,7 +39,7 @@ class Promoter {
   Result<void, Failure> open_in(Duration wait, msg::UpdateShowing change = {}) {
     const auto status = ask(msg::GetStatus{});
     USHER_TRY(status);
-    change.name = showing_;
+    change.showing = showing_;
     change.opens_at = status->now_at + wait.count();
     USHER_TRY(ask(std::move(change)));
     return {};

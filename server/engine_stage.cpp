@@ -112,9 +112,9 @@ void EngineStage::run_requests(engine::Context& context, Batch& batch) {
 
 void EngineStage::answer(const gateway::RequestSlot& slot, const engine::Context& context,
                          Batch& batch) {
-  using enum gateway::RequestSlot::Kind;
-  if (slot.kind == refusal) return batch.add_reply(slot.connection, slot.frame());
-  if (slot.kind == hang_up) {
+  using Kind = gateway::RequestSlot::Kind;
+  if (slot.kind == Kind::refusal) return batch.add_reply(slot.connection, slot.frame());
+  if (slot.kind == Kind::hang_up) {
     waiters_.hang_up(slot.connection);
     return event_polls_.look_again();
   }
