@@ -49,6 +49,9 @@ Result<void> check_shape(const Workload& workload, const Shape& shape) {
   if (workload.phases && shape.pace.rate != 0) {
     return Error{fmt::format("{} sets its own rate: leave out --rate", workload.name)};
   }
+  if (workload.phases && !shape.preset.empty()) {
+    return Error{fmt::format("{} sets its own policy: leave out --policy", workload.name)};
+  }
   USHER_TRY(check_range("--rate", shape.pace.rate, workload.pace.rate == 0 ? 0 : 1, kMaxRequests));
   USHER_TRY(check_range("the number of requests", shape.pace.requests, 1, kMaxRequests));
   USHER_TRY(check_range("--connections", shape.pace.connections, 1, 1000));
@@ -68,7 +71,9 @@ Load::Load(client::Options server, const Workload& workload, const Shape& shape)
       workload_(workload),
       shape_(shape),
       sale_(SystemRandom().next(), shape.seed, static_cast<std::uint32_t>(shape.seats),
-            workload.showings(shape)) {}
+            workload.showings(shape)) {
+  sale_.set_preset(shape.preset);
+}
 
 Result<msg::Reply, client::Failure> Load::perform(std::vector<Task> tasks) {
   const Pace pace{

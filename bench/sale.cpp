@@ -68,7 +68,8 @@ const msg::Request& Sale::request(const Task& task, std::uint64_t id) {
                                         .plan = name_,
                                         .starts_at = to_ms(starts_at_),
                                         .venue = name_,
-                                        .prices = {{.amount = kSeatPrice}}};
+                                        .prices = {{.amount = kSeatPrice}},
+                                        .preset = preset_};
       break;
     case Action::lock:
     case Action::short_lock: {

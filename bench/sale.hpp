@@ -72,7 +72,8 @@ class Sale final : public Requests {
   std::uint32_t pairs_per_showing() const { return pairs_per_showing_; }
   Pair pairs() const { return pairs_per_showing_ * static_cast<Pair>(showings_.size()); }
 
-  // Call it before any showing is added.
+  // Call these before any showing is added.
+  void set_preset(std::string preset) { preset_ = std::move(preset); }
   void set_start(Instant starts_at) { starts_at_ = starts_at; }
 
   // The result lasts until the next call. Locks, renewals and releases reuse their buffers.
@@ -103,6 +104,7 @@ class Sale final : public Requests {
   std::uint64_t seed_;
   std::uint32_t pairs_per_showing_;
   Instant starts_at_;
+  std::string preset_;
   std::string name_;
   std::vector<std::string> showings_;
   // One for each action, so that their buffers are reused.

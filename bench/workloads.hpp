@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <memory>
 #include <span>
+#include <string>
 #include <string_view>
 
 #include "base/result.hpp"
@@ -21,6 +22,8 @@ struct Shape {
   std::uint64_t seed = 1;
   // Of the people in a crowd.
   std::uint64_t scripts_percent = 5;
+  // The showings' policy; the defaults if empty.
+  std::string preset;
 };
 
 struct Workload {

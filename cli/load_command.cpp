@@ -48,7 +48,7 @@ Result<bench::Shape> read_load_shape(const Arguments& arguments, const bench::Wo
   if (is_crowd(workload) && arguments.has("--requests")) {
     return Error{"queue runs until it has sold out: give --seats in place of --requests"};
   }
-  bench::Shape shape{.pace = workload.pace};
+  bench::Shape shape{.pace = workload.pace, .preset = arguments.text("--policy")};
   USHER_TRY(read_scripts_percent(arguments, workload, shape.scripts_percent));
   for (const auto& [flag, value] : {std::pair{"--rate", &shape.pace.rate},
                                     {"--connections", &shape.pace.connections},
@@ -225,6 +225,7 @@ Command load_command() {
           {"--connections", "N", "How many connections to use"},
           {"--in-flight", "N", "The most unanswered requests on each"},
           {"--seats", "N", "The seats in each showing (default 100000)"},
+          {"--policy", "PRESET", "The showings' policy, such as concert (default: no limits)"},
           {"--scripts", "PERCENT", "For queue: how many of the people are scripts (default 5%)"},
           {"--seed", "N", "Picks the seats and buyers (default 1)"},
       }),
