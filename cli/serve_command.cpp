@@ -7,9 +7,10 @@
 #include "server/snapshot_process.hpp"
 
 // Read by jemalloc, where it is linked. Orders and their indexes are reached at random, and huge
-// pages spare most of the address translations and page faults.
+// pages spare most of the address translations and page faults. With an arena for each thread, each
+// would have huge pages of its own to leave half empty.
 extern "C" {
-const char* malloc_conf = "thp:always,metadata_thp:auto";
+const char* malloc_conf = "thp:always,metadata_thp:auto,narenas:1";
 }
 
 namespace usher::cli {

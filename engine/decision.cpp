@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "engine/encoding.hpp"
+#include "engine/prefetcher.hpp"
 #include "engine/state.hpp"
 #include "engine/state_io.hpp"
 
@@ -21,6 +22,24 @@ constexpr auto kTypeNumbers = []<std::size_t... Kind>(std::index_sequence<Kind..
 static_assert(std::ranges::all_of(kTypeNumbers, [](std::uint32_t number) {
   return std::ranges::count(kTypeNumbers, number) == 1;
 }));
+
+struct Record {
+  Stamp stamp;
+  Decision decision;
+};
+
+msg::RequestKeys keys_of(const Record& record) {
+  const auto keys = []<class Kind>(const Kind& kind) -> msg::RequestKeys {
+    if constexpr (requires { kind.fingerprint, kind.order.buyer; }) {
+      return {kind.order.id.uuid.bytes.data(), kind.order.buyer};
+    } else if constexpr (requires { kind.order.id; }) {
+      return {kind.order.id.uuid.bytes.data()};
+    } else {
+      return {};
+    }
+  };
+  return std::visit(keys, record.decision);
+}
 
 }  // namespace
 
@@ -58,23 +77,28 @@ Result<void> replay(State& state, Sequence first, ByteView records, Sequence las
   if (first > state.last.sequence + 1) {
     return Error{fmt::format("decisions {} to {} are missing", state.last.sequence + 1, first - 1)};
   }
+  const auto failed = [](Sequence sequence, const Error& error) {
+    return Error{fmt::format("decision {}: {}", sequence, error.message)};
+  };
   Reader reader(records);
-  Decision decision;
-  for (Sequence sequence = first; !reader.at_end() && sequence <= last; ++sequence) {
-    const auto failed = [&](const Error& error) {
-      return Error{fmt::format("decision {}: {}", sequence, error.message)};
-    };
-    const auto at = read_record(reader, decision);
-    if (!at) return failed(at.error());
-    if (sequence <= state.last.sequence) continue;
+  Sequence next = first;
+  const auto read = [&](Record& record) -> Result<bool> {
+    if (reader.at_end() || next > last) return false;
+    const auto at = read_record(reader, record.decision);
+    if (!at) return failed(next, at.error());
+    record.stamp = {next++, *at};
+    return true;
+  };
+  return use_prefetched<Record>(state, read, keys_of, [&](const Record& record) -> Result<void> {
+    const auto& [stamp, decision] = record;
+    if (stamp.sequence <= state.last.sequence) return {};
     if (const auto* filed = std::get_if<ShowingFiled>(&decision); filed && before_filing) {
       const ShowingHandle showing = state.showings.find(filed->showing);
       if (showing) USHER_TRY(before_filing(state, state.showings[showing].closure.frozen_by));
     }
-    if (const auto applied = apply_next(state, *at, decision); !applied)
-      return failed(applied.error());
-  }
-  return {};
+    const auto applied = apply_next(state, stamp.at, decision);
+    return applied ? applied : failed(stamp.sequence, applied.error());
+  });
 }
 
 }  // namespace usher::engine

@@ -127,7 +127,9 @@ Result<void> Engine::follow(Sequence first, ByteView records, const BeforeFiling
   return replay(*state_, first, records, UINT64_MAX, before_filing);
 }
 
-void Engine::prefetch(ByteView frame) const { prefetcher_.prefetch(*state_, frame); }
+void Engine::prefetch(ByteView frame) const {
+  prefetcher_.prefetch(*state_, msg::peek_keys(frame));
+}
 
 Duration Engine::expiry_lag(Instant now) const { return state_->orders.deadlines().lag(now); }
 

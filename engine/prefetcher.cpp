@@ -1,7 +1,6 @@
 #include "engine/prefetcher.hpp"
 
 #include "engine/state.hpp"
-#include "schemas/codec.hpp"
 
 namespace usher::engine {
 namespace {
@@ -16,7 +15,7 @@ void prefetch_record(const T& record) {
 
 }  // namespace
 
-void Prefetcher::prefetch(const State& state, ByteView frame) {
+void Prefetcher::prefetch(const State& state, const msg::RequestKeys& keys) {
   const Table<Order>& orders = state.orders.table();
   const Table<Buyer>& buyers = state.orders.buyers();
   const auto ago = [&](std::size_t calls) -> Hashes& {
@@ -24,7 +23,6 @@ void Prefetcher::prefetch(const State& state, ByteView frame) {
   };
   ++count_;
 
-  const msg::RequestKeys keys = msg::peek_keys(frame);
   Hashes& newest = ago(0) = {};
   if (keys.order != nullptr) {
     orders.prefetch(newest.order = orders.hash_of({keys.order, sizeof(Uuid)}));
@@ -41,7 +39,11 @@ void Prefetcher::prefetch(const State& state, ByteView frame) {
 
   if (const Hashes& loaded = ago(4); loaded.buyer != 0) {
     const auto buyer = buyers.guess(loaded.buyer);
-    if (buyer) __builtin_prefetch(&orders[buyers[buyer].orders.last].among_all);
+    if (buyer) {
+      const Order& last = orders[buyers[buyer].orders.last];
+      __builtin_prefetch(&last.among_all.next);
+      __builtin_prefetch(&last.among_counted.next);
+    }
   } else if (loaded.order != 0) {
     if (const auto order = orders.guess(loaded.order)) prefetch_record(buyers[orders[order].buyer]);
   }

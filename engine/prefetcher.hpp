@@ -4,7 +4,8 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "base/bytes.hpp"
+#include "base/result.hpp"
+#include "schemas/codec.hpp"
 
 namespace usher::engine {
 
@@ -17,7 +18,7 @@ class Prefetcher {
  public:
   static constexpr std::size_t kDistance = 8;
 
-  void prefetch(const State& state, ByteView frame);
+  void prefetch(const State& state, const msg::RequestKeys& keys);
 
  private:
   // Zero stands for "none".
@@ -29,5 +30,25 @@ class Prefetcher {
   std::array<Hashes, kDistance> recent_{};
   std::size_t count_ = 0;
 };
+
+// Calls use(entry) for each entry that read(entry) fills in, until that gives false or either gives
+// an error. It reads a few entries ahead, and prefetches for keys_of(entry).
+template <class Entry>
+Result<void> use_prefetched(const State& state, auto&& read, auto&& keys_of, auto&& use) {
+  Prefetcher prefetcher;
+  std::array<Entry, Prefetcher::kDistance> window;
+  Result<bool> more = true;
+  for (std::size_t filled = 0, used = 0;; ++used) {
+    while (more && *more && filled - used < window.size()) {
+      Entry& entry = window[filled % window.size()];
+      more = read(entry);
+      if (!more || !*more) break;
+      prefetcher.prefetch(state, keys_of(entry));
+      ++filled;
+    }
+    if (used == filled) return more ? Result<void>() : more.error();
+    USHER_TRY(use(window[used % window.size()]));
+  }
+}
 
 }  // namespace usher::engine

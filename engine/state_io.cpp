@@ -9,6 +9,7 @@
 #include "engine/encoding.hpp"
 #include "engine/orders/order_changes.hpp"
 #include "engine/orders/saved_order.hpp"
+#include "engine/prefetcher.hpp"
 #include "engine/showings/showing_changes.hpp"
 #include "engine/state.hpp"
 
@@ -119,13 +120,30 @@ Result<void> restore(State& state, const SavedQueueMember& saved) {
 }
 
 template <class Entry>
+Result<bool> read_entry(Reader& reader, Entry& entry) {
+  if (reader.at_end()) return false;
+  reader.read(entry);
+  if (reader.failed()) return Error{"an entry is cut short or holds a value out of range"};
+  return true;
+}
+
+template <class Entry>
 Result<void> restore_all(State& state, Reader& reader) {
-  for (Entry entry; !reader.at_end();) {
-    reader.read(entry);
-    if (reader.failed()) return Error{"an entry is cut short or holds a value out of range"};
+  for (Entry entry;;) {
+    const Result<bool> more = read_entry(reader, entry);
+    USHER_TRY(more);
+    if (!*more) return {};
     USHER_TRY(restore(state, entry));
   }
-  return {};
+}
+
+Result<void> restore_orders(State& state, Reader& reader) {
+  return use_prefetched<SavedOrder>(
+      state, [&](SavedOrder& saved) { return read_entry(reader, saved); },
+      [](const SavedOrder& saved) {
+        return msg::RequestKeys{saved.id.uuid.bytes.data(), saved.buyer};
+      },
+      [&](const SavedOrder& saved) { return restore(state, saved); });
 }
 
 using WriteChunk = std::function<Result<void>(ByteView)>;
@@ -190,7 +208,8 @@ StateSummary summarize(const State& state) {
           .last_decided_at = state.last.at,
           .showings = state.showings.schedule().size(),
           .orders = state.orders.table().size(),
-          .refunds_due = state.ledger.refunds_due().size()};
+          .refunds_due = state.ledger.refunds_due().size(),
+          .newest_memory = state.orders.table().newest_chunk()};
 }
 
 Result<void> save_state(const State& state, const WriteChunk& write) {
@@ -242,7 +261,7 @@ Result<void> load_state_chunk(State& state, ByteView chunk) {
     case Section::refunds:
       return restore_all<Refund>(state, reader);
     case Section::orders:
-      return restore_all<SavedOrder>(state, reader);
+      return restore_orders(state, reader);
     case Section::bans:
       return restore_all<BanAdded>(state, reader);
     case Section::offenders:

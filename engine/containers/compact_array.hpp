@@ -8,17 +8,20 @@
 #include <type_traits>
 #include <utility>
 
+#include "base/check.hpp"
+
 namespace usher::engine {
 
 // An array whose size is set when it is made. Up to Inline elements live in the object itself, at
-// a cost of four bytes; Boost's small_vector would add 24 to each of several fields of every order.
+// a cost of two bytes; Boost's small_vector would add 24 to each of several fields of every order.
 template <class T, std::uint32_t Inline>
 class CompactArray {
   static_assert(std::is_trivially_copyable_v<T> && sizeof(T) * Inline >= sizeof(void*));
 
  public:
   CompactArray() = default;
-  explicit CompactArray(std::size_t size) : size_(static_cast<std::uint32_t>(size)) {
+  explicit CompactArray(std::size_t size) : size_(static_cast<std::uint16_t>(size)) {
+    USHER_CHECK(size <= UINT16_MAX);
     if (size_ > Inline) {
       const T* heap = new T[size_]();
       std::memcpy(static_cast<void*>(storage_.data()), static_cast<const void*>(&heap),
@@ -29,7 +32,7 @@ class CompactArray {
     std::ranges::copy(values, begin());
   }
   CompactArray(CompactArray&& other) noexcept
-      : size_(std::exchange(other.size_, 0)), storage_(other.storage_) {}
+      : storage_(other.storage_), size_(std::exchange(other.size_, 0)) {}
   CompactArray& operator=(CompactArray&& other) noexcept {
     std::swap(size_, other.size_);
     std::swap(storage_, other.storage_);
@@ -53,9 +56,10 @@ class CompactArray {
   const T& operator[](std::size_t at) const { return begin()[at]; }
 
  private:
-  std::uint32_t size_ = 0;
   // The elements, or the bytes of a pointer to them. A union would force 8-byte alignment.
   std::array<T, Inline> storage_{};
+  // Last, so that an owner can put small fields into the padding after it.
+  std::uint16_t size_ = 0;
 };
 
 }  // namespace usher::engine

@@ -49,10 +49,11 @@ class Slab {
   const T& operator[](Handle<T> handle) const { return (*const_cast<Slab*>(this))[handle]; }
 
   std::size_t size() const { return used_ - free_.size(); }
+  const void* newest_chunk() const { return chunks_.empty() ? nullptr : chunks_.back().get(); }
 
  private:
-  // A chunk just fits 32 KiB, a size that the allocator does not round up.
-  static constexpr std::uint32_t kChunkSize = (32 << 10) / sizeof(T);
+  // A chunk just fits 14 KiB, the largest size to which jemalloc adds no padding.
+  static constexpr std::uint32_t kChunkSize = (14 << 10) / sizeof(T);
   using Chunk = std::array<T, kChunkSize>;
 
   std::vector<std::unique_ptr<Chunk>> chunks_;

@@ -24,7 +24,7 @@ class Throttle {
 
   // A bucket is only the time at which it will be full again.
   struct Bucket {
-    CompactArray<std::uint8_t, 20> buyer;
+    CompactArray<std::uint8_t, 22> buyer;
     Fine full_at{};
 
     ByteView key() const { return {buyer.begin(), buyer.size()}; }

@@ -127,18 +127,18 @@ struct Order {
   OrderId id;
   // When its state runs out, or zero; or when an abandoned one ended.
   Instant deadline;
+  Stamp created;
   Links<Order> timer;
-  Handle<Buyer> buyer;
-  std::uint32_t version = 1;
-  Fingerprint fingerprint{};
-  OrderState state{};
-  bool split = false;          // its best seats are not all side by side
   Links<Order> among_all;      // in Buyer::orders
   Links<Order> among_counted;  // in Buyer::list_for(state)
-  Stamp created;
+  Handle<Buyer> buyer;
+  Fingerprint fingerprint{};
   CompactArray<Part, 1> parts;
-  CompactArray<Ticket, 2> tickets;  // part by part
   std::unique_ptr<OrderExtras> extras;
+  [[no_unique_address]] CompactArray<Ticket, 2> tickets;  // part by part
+  OrderState state{};
+  bool split = false;  // its best seats are not all side by side
+  std::uint32_t version = 1;
 
   ByteView key() const { return id.uuid.bytes; }
   bool has_deadline() const { return deadline != Instant() && !is_abandoned(state); }
@@ -205,6 +205,6 @@ inline Amount Order::total() const {
 }
 
 // Millions of these are in memory during a launch.
-static_assert(sizeof(Order) <= 144);
+static_assert(sizeof(Order) <= 136);
 
 }  // namespace usher::engine

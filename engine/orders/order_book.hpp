@@ -11,7 +11,7 @@ namespace usher::engine {
 
 // A buyer exists for as long as they have orders.
 struct Buyer {
-  CompactArray<std::uint8_t, 20> name;
+  CompactArray<std::uint8_t, 22> name;
   List<Order> orders;  // oldest first
   // All that a limit has to count: those that hold places, and visits that are over.
   List<Order> live_orders;

@@ -12,10 +12,10 @@ Result<OrderHandle> open_order(State& state, Stamp stamp, const auto& decision, 
                                Instant deadline) {
   Order order{.id = decision.order.id,
               .deadline = deadline,
+              .created = stamp,
               .fingerprint = decision.fingerprint,
               .state = first,
-              .split = decision.split,
-              .created = stamp};
+              .split = decision.split};
   if (!decision.adjustments.empty()) order.need_extras().adjustments = decision.adjustments;
   if (!decision.allocation.empty()) order.need_extras().allocation = decision.allocation;
   if (decision.marks) order.need_extras().marks = *decision.marks;

@@ -26,11 +26,11 @@ SavedOrder saved_order(const State& state, const Order& order) {
 Result<void> fill_order(const State& state, const SavedOrder& saved, Order& order) {
   order = {.id = saved.id,
            .deadline = saved.deadline,
-           .version = saved.version,
+           .created = {saved.created_by, saved.created_at},
            .fingerprint = saved.fingerprint,
            .state = saved.state,
            .split = saved.split,
-           .created = {saved.created_by, saved.created_at}};
+           .version = saved.version};
   if (saved.extras) order.need_extras() = *saved.extras;
   USHER_TRY(give_tickets(state, order, saved.items));
   for (const std::uint16_t position : saved.refunded) {

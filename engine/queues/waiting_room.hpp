@@ -89,7 +89,7 @@ class WaitingRoom {
  public:
   // A million of these are in memory before a launch.
   struct Member {
-    CompactArray<std::uint8_t, 20> buyer;
+    CompactArray<std::uint8_t, 22> buyer;
     std::uint32_t place = 0;
 
     ByteView key() const { return {buyer.begin(), buyer.size()}; }
