@@ -133,7 +133,7 @@ TEST_F(SettingsFile, ThatCannotBeReadIsNamed) {
 
 TEST_F(SettingsFile, ItsHistoryReachesTheSnapshotsProcess) {
   EXPECT_THAT(cli::snapshot_arguments(*read("history.time = '36h'")),
-              ::testing::IsSupersetOf({"--history=36h", "--history-bytes=4GiB"}));
+              ::testing::IsSupersetOf({"--history-time=36h", "--history-bytes=4GiB"}));
 }
 
 TEST(SettingsTable, NoTwoSettingsShareAKeyOrAFlag) {

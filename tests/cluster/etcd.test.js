@@ -38,7 +38,7 @@ test("without a majority of etcd requests get no_quorum, and then service resume
 test("a log at half the quota stops new locks but not payments, until it is trimmed", async (t) => {
   const cluster = await startCluster(t, {
     engines: 1,
-    flags: ["--etcd-quota", "2MiB", "--lease", "10s"],
+    flags: ["--etcd-quota", "2MiB", "--etcd-lease", "10s"],
   });
   const [leader] = cluster.engines;
   await openGala(leader);

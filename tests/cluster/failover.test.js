@@ -69,7 +69,7 @@ test("they do so too when the standby's clock is an hour ahead", async (t) => {
 });
 
 test("a leader that is asked to stop hands over without waiting for its lease", async (t) => {
-  const cluster = await startCluster(t, { flags: ["--lease", "10m"] });
+  const cluster = await startCluster(t, { flags: ["--etcd-lease", "10m"] });
   const [first, second] = cluster.engines;
   await openGala(first);
   await lock(first, "li", "A-1");
@@ -84,7 +84,7 @@ test("a leader that is asked to stop hands over without waiting for its lease", 
 });
 
 test("a plan of several megabytes and an archived showing reach the standby", async (t) => {
-  const cluster = await startCluster(t, { flags: ["--lease", "10s"] });
+  const cluster = await startCluster(t, { flags: ["--etcd-lease", "10s"] });
   const [first, second] = cluster.engines;
   const seats = Array.from({ length: 12_000 }, (_, index) => {
     return `${1 + Math.floor(index / 100)},${1 + (index % 100)},${String(index).padEnd(200, "x")}`;
@@ -140,7 +140,7 @@ async function startRelay(t, address) {
 }
 
 test("an idle leader that has not noticed its successor gives no stale answer", async (t) => {
-  const cluster = await startCluster(t, { engines: 0, flags: ["--lease", "4s"] });
+  const cluster = await startCluster(t, { engines: 0, flags: ["--etcd-lease", "4s"] });
   const [first, second] = [await cluster.addEngine(), await cluster.addEngine()];
   const relay = await startRelay(t, cluster.etcd.endpoints);
   first.endpoints = relay.address;

@@ -23,7 +23,11 @@ async function sellAlone(cluster) {
 }
 
 test("a new and a far-behind standby get from the leader what etcd no longer has", async (t) => {
-  const cluster = await startCluster(t, { engines: 3, tokens: true, flags: ["--lease", "10s"] });
+  const cluster = await startCluster(t, {
+    engines: 3,
+    tokens: true,
+    flags: ["--etcd-lease", "10s"],
+  });
   const [first, second, behind] = cluster.engines;
   await openGala(first);
   await behind.caughtUp();

@@ -81,7 +81,7 @@ describe("the sender refuses", () => {
   });
 
   test("a cursor that is older than the kept history", async (t) => {
-    const brief = await startSale({ flags: ["--history", "0s", "--segment-bytes", "1MiB"] });
+    const brief = await startSale({ flags: ["--history-time", "0s", "--segment-bytes", "1MiB"] });
     t.after(() => brief.stop());
     const [{ cursor }] = (await brief.ok("events")).events;
     await brief.ok("load", "grant", "--requests", "12000");
