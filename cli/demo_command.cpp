@@ -14,6 +14,7 @@
 #include "cli/demo_crowd.hpp"
 #include "cli/demo_venues.hpp"
 #include "cli/line_output.hpp"
+#include "cli/serve_command.hpp"
 #include "cli/serve_settings.hpp"
 #include "cli/token_text.hpp"
 #include "persistence/posix_disk.hpp"
@@ -111,10 +112,7 @@ Result<void> serve_demo(const std::string& folder, web::Settings web_settings, b
       {"operator", msg::Role::admin, gateway::hash_secret(demo.token)},
       {"shop", msg::Role::sales, gateway::hash_secret(web_settings.engine.token)}};
 
-  std::vector<std::string> child = snapshot_arguments(*settings);
-  child.insert(child.begin(), {"/proc/self/exe", "write-snapshot"});
-  child.insert(child.end(), {"--parent", std::to_string(::getpid()), "--sequence"});
-  server::SnapshotProcess snapshotter(std::move(child));
+  server::SnapshotProcess snapshotter(snapshot_child_words(*settings));
   SystemClock clock;
   const auto disk = persistence::open_posix_disk(folder, persistence::FolderAccess::kOwner);
   USHER_TRY(disk);

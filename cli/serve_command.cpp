@@ -22,11 +22,7 @@ Outcome run_serve(const Arguments& arguments) {
   const Result<ServeSettings> settings = read_serve_settings(arguments);
   USHER_TRY(settings);
 
-  // This link leads to the running program even after an upgrade has replaced its file.
-  std::vector<std::string> child = snapshot_arguments(*settings);
-  child.insert(child.begin(), {"/proc/self/exe", kWriteSnapshot});
-  child.insert(child.end(), {"--parent", std::to_string(::getpid()), "--sequence"});
-  server::SnapshotProcess snapshotter(std::move(child));
+  server::SnapshotProcess snapshotter(snapshot_child_words(*settings));
 
   const auto read_access = [&]() -> Result<server::Access> {
     const Result<ServeSettings> fresh = read_serve_settings(arguments);
@@ -68,6 +64,14 @@ Command write_snapshot_command() {
   flags.push_back({"--parent", "PID", "The server's process", /*required=*/true});
   flags.push_back({"--sequence", "N", "The last durable decision", /*required=*/true});
   return {.words = kWriteSnapshot, .flags = std::move(flags), .run = run_write_snapshot};
+}
+
+std::vector<std::string> snapshot_child_words(const ServeSettings& settings) {
+  std::vector<std::string> words = snapshot_arguments(settings);
+  // This link leads to the running program even after an upgrade has replaced its file.
+  words.insert(words.begin(), {"/proc/self/exe", kWriteSnapshot});
+  words.insert(words.end(), {"--parent", std::to_string(::getpid()), "--sequence"});
+  return words;
 }
 
 }  // namespace usher::cli
