@@ -55,7 +55,7 @@ Response report_winding_up(client::Client& client, const std::string& name) {
 }
 
 Response cancel_showing(client::Client& client, const Input& input) {
-  const std::string name = input.text("name");
+  const std::string name = input.text("showing");
   USHER_TRY(client.call(msg::CancelShowing{name}));
   Response report = report_winding_up(client, name);
   if (report) return report;
@@ -117,9 +117,9 @@ std::vector<Operation> closing_operations() {
   return {
       {"showing cancel",
        "End a sale for good, and make what was paid due back",
-       "POST /v1/showings/{name}/cancel",
+       "POST /v1/showings/{showing}/cancel",
        msg::CancelShowing::kRole,
-       {{"name", Type::text, "The showing's name", Use::subject}},
+       {{"showing", Type::text, "The showing's name", Use::subject, "name"}},
        cancel_showing},
       {"showing archive", "Move ended or cancelled showings from memory to files",
        "POST /v1/archives", msg::ArchiveShowing::kRole,

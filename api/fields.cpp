@@ -25,7 +25,30 @@ Result<void> check_string(Type type, const json::value& value) {
   return {};
 }
 
-Result<void> check_value(Type type, const json::value& value) {
+Result<void> check_objects(std::span<const Field> fields, const json::value& value) {
+  if (!value.is_array()) return Error{"give an array"};
+  for (const json::value& element : value.get_array()) {
+    if (!element.is_object()) return Error{"give an array of objects"};
+    USHER_TRY(check_arguments(fields, element.get_object()));
+  }
+  return {};
+}
+
+Result<void> check_text_map(const json::value& value) {
+  if (!value.is_object()) return Error{"give an object"};
+  for (const auto& entry : value.get_object()) {
+    const std::string_view key = entry.key();
+    if (key.empty() || !is_utf8(key)) return Error{"give keys of UTF-8 text, and not empty"};
+    if (!entry.value().is_string() || !is_utf8(entry.value().get_string())) {
+      return Error{fmt::format("{}: give a string of UTF-8 text", key)};
+    }
+  }
+  return {};
+}
+
+Result<void> check_value(const Field& field, const json::value& value) {
+  if (value.is_null() && field.use == Use::nullable) return {};
+  const Type type = field.type;
   switch (type) {
     case Type::count: {
       json::error_code error;
@@ -38,15 +61,15 @@ Result<void> check_value(Type type, const json::value& value) {
       return {};
     case Type::names:
     case Type::seats:
-    case Type::pairs:
-    case Type::items:
       if (!value.is_array()) return Error{"give an array"};
-      for (const json::value& element : value.get_array()) {
-        if (type == Type::items && !element.is_object()) return Error{"give an array of objects"};
-        USHER_TRY(type == Type::items ? check_arguments(item_fields(), element.get_object())
-                                      : check_string(type, element));
-      }
+      for (const json::value& element : value.get_array()) USHER_TRY(check_string(type, element));
       return {};
+    case Type::pairs:
+      return check_objects(field.pair->fields, value);
+    case Type::items:
+      return check_objects(item_fields(), value);
+    case Type::map:
+      return check_text_map(value);
     default:
       return check_string(type, value);
   }
@@ -79,17 +102,21 @@ Result<void> check_arguments(std::span<const Field> fields, const json::object& 
     const std::string_view name = argument.key();
     const auto field = std::ranges::find(fields, name, &Field::name);
     if (field == fields.end()) return Error{fmt::format("there is no argument '{}'", name)};
-    if (const Result<void> checked = check_value(field->type, argument.value()); !checked) {
+    if (const Result<void> checked = check_value(*field, argument.value()); !checked) {
       return Error{fmt::format("{}: {}", name, checked.error().message)};
     }
   }
   for (const Field& field : fields) {
-    if ((field.use == Use::required || field.use == Use::subject) &&
-        !arguments.contains(field.name)) {
+    if (must_be_given(field) && !arguments.contains(field.name)) {
       return Error{fmt::format("{} is required", field.name)};
     }
   }
   return {};
+}
+
+bool Input::has(std::string_view name) const {
+  const json::value* value = arguments_->if_contains(name);
+  return value != nullptr && !value->is_null();
 }
 
 std::string Input::text(std::string_view name) const {
@@ -117,12 +144,11 @@ std::vector<std::string> Input::texts(std::string_view name) const {
   return all;
 }
 
-std::vector<std::pair<std::string, std::string>> Input::pairs(std::string_view name) const {
+std::vector<std::pair<std::string, std::string>> Input::map(std::string_view name) const {
   std::vector<std::pair<std::string, std::string>> all;
-  for (const std::string& pair : texts(name)) {
-    const std::size_t equals = pair.rfind('=');
-    all.emplace_back(equals == std::string::npos ? "" : pair.substr(0, equals),
-                     pair.substr(equals + 1));
+  if (!has(name)) return all;
+  for (const auto& entry : arguments_->at(name).as_object()) {
+    all.emplace_back(std::string_view(entry.key()), std::string_view(entry.value().as_string()));
   }
   return all;
 }

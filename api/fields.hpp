@@ -1,6 +1,7 @@
 // The arguments of an operation: how they are declared, checked and read.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -31,7 +32,8 @@ enum class Type {
   boolean,
   names,  // an array of strings
   seats,  // an array of seat ids
-  pairs,  // an array of "KEY=VALUE"
+  pairs,  // an array of objects with the two fields of Field::pair
+  map,    // an object whose values are strings
   items,  // an array of objects with item_fields()
 };
 
@@ -41,7 +43,11 @@ enum class Use {
   // Required, and written without a flag on the command line.
   subject,
   optional_subject,
+  // Required, but null removes what was set before.
+  nullable,
 };
+
+struct Pair;
 
 struct Field {
   std::string_view name;
@@ -50,7 +56,28 @@ struct Field {
   Use use = Use::optional;
   // The command line's spelling, if it is not the name: "adjust" for "adjustments".
   std::string_view flag;
+  // Only for Type::pairs.
+  const Pair* pair = nullptr;
+  // The command line's flag for false, where that differs from leaving a boolean out.
+  std::string_view opposite_flag;
 };
+
+// The shape of each object in an array, such as a price's `category` and `amount`.
+struct Pair {
+  // How the command line writes one: "[CATEGORY=]AMOUNT".
+  std::string_view form;
+  // The key, and then the value.
+  std::array<Field, 2> fields;
+};
+
+constexpr Field pairs_field(std::string_view name, const Pair& pair, std::string_view help,
+                            std::string_view flag) {
+  return {name, Type::pairs, help, Use::optional, flag, &pair};
+}
+
+constexpr bool must_be_given(const Field& field) {
+  return field.use != Use::optional && field.use != Use::optional_subject;
+}
 
 // The fields of one item of an order.
 std::span<const Field> item_fields();
@@ -62,20 +89,20 @@ std::span<const Field> best_fields();
 // which knows their zone and currency.
 Result<void> check_arguments(std::span<const Field> fields, const json::object& arguments);
 
-// A view of arguments that passed check_arguments. An absent one reads as empty or zero.
+// A view of arguments that passed check_arguments. An absent or null one reads as empty or zero.
 class Input {
  public:
   explicit Input(const json::object& arguments) : arguments_(&arguments) {}
 
-  bool has(std::string_view name) const { return arguments_->contains(name); }
+  bool has(std::string_view name) const;
   std::string text(std::string_view name) const;
   Uuid id(std::string_view name) const;
   Duration duration(std::string_view name) const;
   std::uint32_t count(std::string_view name) const;
   bool boolean(std::string_view name) const;
   std::vector<std::string> texts(std::string_view name) const;
-  // Split at the last '='. Without one the key is empty.
-  std::vector<std::pair<std::string, std::string>> pairs(std::string_view name) const;
+  std::vector<std::pair<std::string, std::string>> map(std::string_view name) const;
+  // Of Type::items or Type::pairs.
   std::vector<Input> items(std::string_view name) const;
 
  private:

@@ -18,14 +18,15 @@ Result<void> check_ban_subject(const Input& input) {
 
 Response add_ban(client::Client& client, const Input& input) {
   USHER_TRY(check_ban_subject(input));
-  if (input.has("for") && input.has("until")) return Error{"give for or until, not both"};
+  if (input.has("duration") && input.has("until_at"))
+    return Error{"say how long it lasts or when it ends, not both"};
   msg::AddBan request{
       .buyer = input.text("buyer"), .device = input.text("device"), .reason = input.text("reason")};
-  USHER_TRY(read_times(input, input.text("zone"), {{"until", &request.until_at}}));
-  if (input.has("for")) {
+  USHER_TRY(read_times(input, input.text("zone"), {{"until_at", &request.until_at}}));
+  if (input.has("duration")) {
     const auto now = server_now(client);
     USHER_TRY(now);
-    request.until_at = to_ms(*now + input.duration("for"));
+    request.until_at = to_ms(*now + input.duration("duration"));
   }
   return answer(client, std::move(request));
 }
@@ -68,8 +69,8 @@ std::vector<Operation> launch_operations() {
        msg::AddBan::kRole,
        {kBuyer,
         kDevice,
-        {"for", Type::duration, "How long (default: for good)"},
-        {"until", Type::time, "When it ends"},
+        {"duration", Type::duration, "How long (default: for good)", Use::optional, "for"},
+        {"until_at", Type::time, "When it ends", Use::optional, "until"},
         {"zone", Type::text, "The zone of a time without an offset"},
         {"reason", Type::text, "A note for operators; the buyer is not told"}},
        add_ban},

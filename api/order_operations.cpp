@@ -1,5 +1,3 @@
-#include <fmt/format.h>
-
 #include "api/message_json.hpp"
 #include "api/selling.hpp"
 #include "api/slots/room_slots.hpp"
@@ -7,9 +5,12 @@
 namespace usher::api {
 namespace {
 
-constexpr Field kAdjustmentsField{"adjustments", Type::pairs,
-                                  "LABEL=AMOUNT: a fee, or below zero a coupon", Use::optional,
-                                  "adjust"};
+constexpr Pair kAdjustmentPair{
+    "LABEL=AMOUNT",
+    {{{"label", Type::text, "What it is for", Use::required},
+      {"amount", Type::amount, "What it adds to the total", Use::required}}}};
+constexpr Field kAdjustmentsField =
+    pairs_field("adjustments", kAdjustmentPair, "Fees, or below zero coupons", "adjust");
 
 std::vector<Field> new_order_fields(std::initializer_list<Field> more) {
   std::vector<Field> fields = with_item_fields(
@@ -29,11 +30,10 @@ std::vector<Field> new_order_fields(std::initializer_list<Field> more) {
 
 Result<void, Problem> read_adjustments(const Input& input, std::string_view currency,
                                        std::vector<msg::Adjustment>& adjustments) {
-  for (const auto& [label, text] : input.pairs("adjustments")) {
-    if (label.empty()) return Error{fmt::format("'{}' is not LABEL=AMOUNT", text)};
-    const auto amount = read_amount(text, currency);
+  for (const Input& adjustment : input.items("adjustments")) {
+    const auto amount = read_amount(adjustment.text("amount"), currency);
     USHER_TRY(amount);
-    adjustments.push_back({label, *amount});
+    adjustments.push_back({adjustment.text("label"), *amount});
   }
   return {};
 }
@@ -65,7 +65,7 @@ Result<std::string, Problem> read_new_order(client::Client& client, const Input&
 }
 
 Response lock_order(client::Client& client, const Input& input) {
-  msg::Lock request{.duration_ms = input.duration("for").count()};
+  msg::Lock request{.duration_ms = input.duration("duration").count()};
   USHER_TRY(read_new_order(client, input, request));
   return answer(client, std::move(request));
 }
@@ -124,7 +124,8 @@ Response list_orders(client::Client& client, const Input& input) {
 std::vector<Operation> order_operations() {
   return {
       {"lock", "Hold seats or places for a buyer", "POST /v1/orders", msg::Lock::kRole,
-       new_order_fields({{"for", Type::duration, "How long (default: the policy's lock_time)"}}),
+       new_order_fields({{"duration", Type::duration, "How long (default: the policy's lock_time)",
+                          Use::optional, "for"}}),
        lock_order},
       {"book", "Sell seats or places at once", "POST /v1/bookings", msg::Book::kRole,
        new_order_fields(

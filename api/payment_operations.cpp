@@ -80,13 +80,13 @@ std::vector<Operation> payment_operations() {
        "List the refunds that are due",
        "GET /v1/refunds",
        msg::ListRefunds::kRole,
-       {{"all", Type::boolean, "Include those that are settled"},
+       {{"include_settled", Type::boolean, "Include those that are settled", Use::optional, "all"},
         {"showing", Type::text, "Only those made by cancelling this showing"},
         {"limit", Type::count, "The most to list (default: no limit)"},
         kAfterField},
        [](client::Client& client, const Input& input) {
          return listing(client, input,
-                        msg::ListRefunds{.include_settled = input.boolean("all"),
+                        msg::ListRefunds{.include_settled = input.boolean("include_settled"),
                                          .showing = input.text("showing")},
                         &msg::RefundPage::refunds, SIZE_MAX);
        }},

@@ -183,24 +183,18 @@ Result<std::int64_t, Problem> read_amount(std::string_view text, std::string_vie
 
 Result<void, Problem> read_prices(const Input& input, std::string_view currency,
                                   std::vector<msg::Price>& prices) {
-  for (const auto& [category, text] : input.pairs("prices")) {
-    const auto amount = read_amount(text, currency);
+  for (const Input& price : input.items("prices")) {
+    const auto amount = read_amount(price.text("amount"), currency);
     USHER_TRY(amount);
-    prices.push_back({category, *amount});
+    prices.push_back({price.text("category"), *amount});
   }
   return {};
 }
 
-Result<void> read_settings(const Input& input, std::string_view name,
-                           std::vector<msg::Setting>& settings) {
-  for (const std::string& text : input.texts(name)) {
-    const std::size_t equals = text.find('=');
-    if (equals == 0 || equals == std::string::npos) {
-      return Error{fmt::format("'{}' is not KEY=VALUE", text)};
-    }
-    settings.push_back({text.substr(0, equals), text.substr(equals + 1)});
-  }
-  return {};
+std::vector<msg::Setting> read_settings(const Input& input, std::string_view name) {
+  std::vector<msg::Setting> settings;
+  for (const auto& [key, value] : input.map(name)) settings.push_back({key, value});
+  return settings;
 }
 
 Result<Instant, Problem> server_now(client::Client& client) {

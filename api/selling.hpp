@@ -19,8 +19,13 @@ inline constexpr Field kBuyerField{"buyer", Type::text, "The buyer's name in you
                                    Use::required};
 inline constexpr Field kVersionField{"version", Type::count,
                                      "Only if the order is at this version (default: as read now)"};
-inline constexpr Field kSettingsField{"settings", Type::pairs, "A policy key, like lock_time=2m",
+inline constexpr Field kSettingsField{"settings", Type::map,
+                                      "Policy keys, such as lock_time, and their values",
                                       Use::optional, "set"};
+inline constexpr Pair kPricePair{
+    "[CATEGORY=]AMOUNT",
+    {{{"category", Type::text, "Without one, every category that is not named"},
+      {"amount", Type::amount, "The price", Use::required}}}};
 inline constexpr Field kCurrencyField{"currency", Type::text, "ISO 4217 (default: the order's)"};
 inline constexpr Field kItemsField{"items", Type::items,
                                    "Seats or places of one showing, for mixed orders",
@@ -75,9 +80,7 @@ Result<std::int64_t, Problem> read_amount(std::string_view text, std::string_vie
 
 Result<void, Problem> read_prices(const Input& input, std::string_view currency,
                                   std::vector<msg::Price>& prices);
-// Split at the first '=', since a value such as a URL may hold more.
-Result<void> read_settings(const Input& input, std::string_view name,
-                           std::vector<msg::Setting>& settings);
+std::vector<msg::Setting> read_settings(const Input& input, std::string_view name);
 
 // The server's clock decides what "now" and "today" are, and this machine's may differ.
 Result<Instant, Problem> server_now(client::Client& client);

@@ -2,47 +2,53 @@
 
 #include <map>
 
-#include <fmt/format.h>
-
 #include "api/message_json.hpp"
 #include "api/selling.hpp"
 #include "api/slots/room_slots.hpp"
 #include "api/slots/slot_times.hpp"
 #include "api/zoned_time.hpp"
-#include "base/split.hpp"
 
 namespace usher::api {
 namespace {
 
-// Takes the place of a value that is to be removed.
-constexpr std::string_view kNoValue = "none";
+constexpr Pair kStagePair{
+    "CATEGORY=TIME",
+    {{{"category", Type::text, "The category", Use::required},
+      {"opens_at", Type::time, "When its sale opens; null for when the showing's does",
+       Use::nullable}}}};
+constexpr Pair kSeatPricePair{
+    "SEATS=AMOUNT",
+    {{{"seats", Type::seats, "Seat ids", Use::required},
+      {"amount", Type::amount, "The price of each; null for its category's", Use::nullable}}}};
+constexpr Pair kCapacityPair{"AREA=N",
+                             {{{"area", Type::text, "The area", Use::required},
+                               {"capacity", Type::count, "Its places", Use::required}}}};
 
 // Fills in what creating and updating share.
 Result<void, Problem> read_showing(const Input& input, std::string_view zone,
                                    std::string_view currency, auto& request) {
   request.title = input.text("title");
-  request.preset = input.text("policy");
+  request.preset = input.text("preset");
   USHER_TRY(read_times(input, zone,
                        {{"starts_at", &request.starts_at},
                         {"ends_at", &request.ends_at},
                         {"opens_at", &request.opens_at},
                         {"closes_at", &request.closes_at}}));
   USHER_TRY(read_prices(input, currency, request.prices));
-  for (const auto& [category, text] : input.pairs("stages")) {
-    if (category.empty()) return Error{fmt::format("'{}' is not CATEGORY=TIME", text)};
-    const Result<Instant> opens_at = text == kNoValue ? Instant() : parse_time(text, zone);
-    USHER_TRY(opens_at);
-    request.stages.push_back({category, to_ms(*opens_at)});
+  for (const Input& given : input.items("stages")) {
+    msg::Stage stage{given.text("category")};
+    USHER_TRY(read_times(given, zone, {{"opens_at", &stage.opens_at}}));
+    request.stages.push_back(std::move(stage));
   }
-  USHER_TRY(read_settings(input, "settings", request.settings));
-  USHER_TRY(read_settings(input, "details", request.details));
+  request.settings = read_settings(input, "settings");
+  request.details = read_settings(input, "details");
   return {};
 }
 
 Response create_showing(client::Client& client, const Input& input) {
   const Result<std::string> currency = read_currency(input, "");
   USHER_TRY(currency);
-  msg::AddShowing request{.name = input.text("name"),
+  msg::AddShowing request{.name = input.text("showing"),
                           .plan = input.text("plan"),
                           .zone = input.text("zone"),
                           .venue = input.text("venue"),
@@ -56,14 +62,12 @@ Response create_showing(client::Client& client, const Input& input) {
 Result<void, Problem> read_seat_prices(client::Client& client, const Input& input,
                                        const msg::Showing& showing,
                                        std::vector<msg::SeatPrice>& prices) {
-  for (const auto& [list, text] : input.pairs("seat_prices")) {
-    if (list.empty()) return Error{fmt::format("'{}' is not SEATS=AMOUNT", text)};
-    const std::vector<std::string_view> ids = split(list, ',');
-    const auto seats = read_seats(client, showing.plan_id, {ids.begin(), ids.end()});
+  for (const Input& price : input.items("seat_prices")) {
+    const auto seats = read_seats(client, showing.plan_id, price.texts("seats"));
     USHER_TRY(seats);
     prices.push_back({*seats});
-    if (text == kNoValue) continue;
-    const auto amount = read_amount(text, showing.currency);
+    if (!price.has("amount")) continue;
+    const auto amount = read_amount(price.text("amount"), showing.currency);
     USHER_TRY(amount);
     prices.back().amount = *amount;
   }
@@ -71,30 +75,23 @@ Result<void, Problem> read_seat_prices(client::Client& client, const Input& inpu
 }
 
 Response update_showing(client::Client& client, const Input& input) {
-  if (input.boolean("pause") && input.boolean("resume")) {
-    return Error{"pause or resume, but not both"};
-  }
-  const auto showing = client.call(msg::GetShowing{input.text("name")});
+  const auto showing = client.call(msg::GetShowing{input.text("showing")});
   USHER_TRY(showing);
-  msg::UpdateShowing request{.showing = input.text("name")};
+  msg::UpdateShowing request{.showing = showing->name};
   USHER_TRY(read_showing(input, zone_for(input, *showing), showing->currency, request));
   USHER_TRY(read_seat_prices(client, input, *showing, request.seat_prices));
-  for (const auto& [area, text] : input.pairs("capacities")) {
-    const auto capacity = parse_number<std::uint32_t>(text);
-    if (area.empty() || !capacity) {
-      return Error{"a capacity is AREA=N with a whole number, like standing=200"};
-    }
-    request.capacities.push_back({area, *capacity});
+  for (const Input& area : input.items("capacities")) {
+    request.capacities.push_back({area.text("area"), area.count("capacity")});
   }
-  if (input.boolean("pause") || input.boolean("resume")) request.paused = input.boolean("pause");
+  if (input.has("paused")) request.paused = input.boolean("paused");
   if (request == msg::UpdateShowing{.showing = request.showing}) return Error{"say what to change"};
   return answer(client, std::move(request));
 }
 
 Response show_showing(client::Client& client, const Input& input) {
-  Response shown = answer(client, msg::GetShowing{input.text("name")});
+  Response shown = answer(client, msg::GetShowing{input.text("showing")});
   USHER_TRY(shown);
-  const auto allocations = client.call(msg::ListAllocations{input.text("name")});
+  const auto allocations = client.call(msg::ListAllocations{input.text("showing")});
   if (!allocations && allocations.error().is(msg::Status::unauthorized)) return shown;
   // An archived showing has none.
   if (!allocations && allocations.error().is(msg::Status::wrong_state)) return shown;
@@ -104,7 +101,7 @@ Response show_showing(client::Client& client, const Input& input) {
 }
 
 Response show_prices(client::Client& client, const Input& input) {
-  const auto showing = client.call(msg::GetShowing{input.text("name")});
+  const auto showing = client.call(msg::GetShowing{input.text("showing")});
   USHER_TRY(showing);
   std::map<std::optional<std::int64_t>, std::vector<std::uint32_t>> by_amount;
   for (msg::GetSeatPrices request{showing->name};;) {
@@ -175,11 +172,11 @@ Response list_showings(client::Client& client, const Input& input) {
 }  // namespace
 
 std::vector<Operation> showing_operations() {
-  constexpr Field kShowing{"name", Type::text, "The showing's name", Use::subject};
+  constexpr Field kShowing{"showing", Type::text, "The showing's name", Use::subject, "name"};
   return {
       {"showing create",
        "Put a plan on sale for a time",
-       "PUT /v1/showings/{name}",
+       "PUT /v1/showings/{showing}",
        msg::AddShowing::kRole,
        {kShowing,
         {"plan", Type::text, "The plan's name", Use::required},
@@ -191,18 +188,19 @@ std::vector<Operation> showing_operations() {
         {"venue", Type::text, "The venue (default: main)"},
         {"hall", Type::text, "The hall (default: the plan's name)"},
         {"group", Type::text, "A group of showings, such as a tour"},
-        {"prices", Type::pairs, "[CATEGORY=]AMOUNT (default: free)", Use::optional, "price"},
+        pairs_field("prices", kPricePair, "Prices by category (default: free)", "price"),
         {"currency", Type::text, "The ISO 4217 code of the prices"},
         {"opens_at", Type::time, "When the sale opens (default: now)", Use::optional, "opens"},
         {"closes_at", Type::time, "When it closes (default: the end)", Use::optional, "closes"},
-        {"policy", Type::text, "A preset: cinema, concert or study-room"},
+        {"preset", Type::text, "A preset policy: cinema, concert or study-room", Use::optional,
+         "policy"},
         kSettingsField,
-        {"stages", Type::pairs, "CATEGORY=TIME: it opens at its own time", Use::optional, "stage"},
-        {"details", Type::pairs, "A free detail, like format=IMAX", Use::optional, "detail"}},
+        pairs_field("stages", kStagePair, "Categories that open at their own times", "stage"),
+        {"details", Type::map, "Free details, such as format", Use::optional, "detail"}},
        create_showing},
       {"showing update",
        "Change a showing, or pause its sale",
-       "PATCH /v1/showings/{name}",
+       "PATCH /v1/showings/{showing}",
        msg::UpdateShowing::kRole,
        {kShowing,
         {"title", Type::text, "The title"},
@@ -211,15 +209,18 @@ std::vector<Operation> showing_operations() {
         {"opens_at", Type::time, "When the sale opens", Use::optional, "opens"},
         {"closes_at", Type::time, "When it closes", Use::optional, "closes"},
         kZoneField,
-        {"prices", Type::pairs, "[CATEGORY=]AMOUNT", Use::optional, "price"},
-        {"seat_prices", Type::pairs, "A-1,A-2=AMOUNT, or =none", Use::optional, "seat-price"},
-        {"capacities", Type::pairs, "AREA=N, for this showing", Use::optional, "capacity"},
-        {"policy", Type::text, "A preset that replaces the whole policy"},
+        pairs_field("prices", kPricePair, "Prices by category", "price"),
+        pairs_field("seat_prices", kSeatPricePair, "Prices of single seats", "seat-price"),
+        pairs_field("capacities", kCapacityPair, "The sizes of areas in this showing", "capacity"),
+        {"preset", Type::text, "A preset that replaces the whole policy", Use::optional, "policy"},
         kSettingsField,
-        {"stages", Type::pairs, "CATEGORY=TIME, or =none", Use::optional, "stage"},
-        {"details", Type::pairs, "A free detail; KEY= removes it", Use::optional, "detail"},
-        {"pause", Type::boolean, "Take no new orders"},
-        {"resume", Type::boolean, "Take them again"}},
+        pairs_field("stages", kStagePair, "Categories that open at their own times", "stage"),
+        {"details", Type::map, "Free details; an empty value removes one", Use::optional, "detail"},
+        {.name = "paused",
+         .type = Type::boolean,
+         .help = "Take no new orders",
+         .flag = "pause",
+         .opposite_flag = "resume"}},
        update_showing},
       {"showing list",
        "List showings by their start",
@@ -239,13 +240,13 @@ std::vector<Operation> showing_operations() {
        list_showings},
       {"showing show",
        "Show a showing's times, prices, policy and sales",
-       "GET /v1/showings/{name}",
+       "GET /v1/showings/{showing}",
        msg::GetShowing::kRole,
        {kShowing},
        show_showing},
       {"showing prices",
        "List the prices of categories and of single seats",
-       "GET /v1/showings/{name}/prices",
+       "GET /v1/showings/{showing}/prices",
        msg::GetSeatPrices::kRole,
        {kShowing},
        show_prices},

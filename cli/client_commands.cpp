@@ -8,7 +8,7 @@
 
 #include <fmt/format.h>
 
-#include "base/split.hpp"
+#include "cli/repeated_flags.hpp"
 #include "cli/server_flags.hpp"
 #include "cli/views.hpp"
 
@@ -20,8 +20,8 @@ using api::Type;
 
 constexpr std::size_t kMaxFileBytes = std::size_t{128} << 20;
 
-std::string_view placeholder(Type type) {
-  switch (type) {
+std::string_view placeholder(const api::Field& field) {
+  switch (field.type) {
     case Type::id:
     case Type::new_id:
       return "UUID";
@@ -38,6 +38,8 @@ std::string_view placeholder(Type type) {
     case Type::seats:
       return "A-1,A-2";
     case Type::pairs:
+      return field.pair->form;
+    case Type::map:
       return "KEY=VALUE";
     case Type::items:
       return "[SHOWING=]SEATS|AREA:N|best:N";
@@ -53,12 +55,18 @@ Flag flag_of(const api::Field& field) {
     if (positional) letter = static_cast<char>(std::toupper(letter));
     if (letter == '_') letter = '-';
   }
+  const bool takes_none = field.pair != nullptr && field.pair->fields[1].use == api::Use::nullable;
   return {.name = positional ? name : "--" + name,
-          .value = std::string(positional ? "" : placeholder(field.type)),
-          .help = std::string(field.help),
-          .required = field.use == api::Use::required || field.use == api::Use::subject,
+          .value = std::string(positional ? "" : placeholder(field)),
+          .help = std::string(field.help) + (takes_none ? "; =none removes one" : ""),
+          .required = api::must_be_given(field),
           .repeatable = field.type == Type::names || field.type == Type::seats ||
-                        field.type == Type::pairs || field.type == Type::items};
+                        field.type == Type::pairs || field.type == Type::map ||
+                        field.type == Type::items};
+}
+
+Flag opposite_flag_of(const api::Field& field) {
+  return {.name = fmt::format("--{}", field.opposite_flag), .help = "Undo " + flag_of(field).name};
 }
 
 Result<std::string> read_document(const std::string& path) {
@@ -78,31 +86,6 @@ Result<std::string> read_document(const std::string& path) {
     }
   }
   return text;
-}
-
-void add_seat_list(std::string_view text, json::array& seats) {
-  if (trim(text).empty()) return;
-  for (const std::string_view id : split(text, ',')) seats.emplace_back(id);
-}
-
-// "[SHOWING=]A-1,A-2", "[SHOWING=]best:COUNT" or "[SHOWING=]AREA:QUANTITY".
-json::object parse_item(std::string_view text) {
-  json::object item;
-  if (const std::size_t equals = text.rfind('='); equals != std::string_view::npos) {
-    item["showing"] = text.substr(0, equals);
-    text.remove_prefix(equals + 1);
-  }
-  const std::size_t colon = text.rfind(':');
-  const auto quantity = parse_number<std::uint64_t>(text.substr(colon + 1));
-  if (quantity && text.substr(0, colon) == "best") {
-    item["best"] = *quantity;
-  } else if (colon != std::string_view::npos && quantity) {
-    item["area"] = text.substr(0, colon);
-    item["quantity"] = *quantity;
-  } else {
-    add_seat_list(text, item["seats"].emplace_array());
-  }
-  return item;
 }
 
 Outcome outcome_of(const api::Problem& problem, client::Client& client) {
@@ -135,16 +118,18 @@ Result<json::object> json_arguments(const api::Operation& operation, const Argum
   json::object input;
   for (const api::Field& field : operation.fields) {
     const Flag flag = flag_of(field);
+    if (!field.opposite_flag.empty()) {
+      const std::string opposite = opposite_flag_of(field).name;
+      if (arguments.has(opposite)) input[field.name] = false;
+      if (arguments.has(opposite) && arguments.has(flag.name)) {
+        return Error{fmt::format("give {} or {}, but not both", flag.name, opposite)};
+      }
+    }
     if (!arguments.has(flag.name)) continue;
     if (flag.repeatable) {
-      json::array& values = input[field.name].emplace_array();
-      for (const std::string& text : arguments.all(flag.name)) {
-        if (field.type == Type::seats) {
-          add_seat_list(text, values);
-        } else {
-          values.push_back(field.type == Type::items ? parse_item(text) : json::value(text));
-        }
-      }
+      Result<json::value> values = parse_repeated_flag(field, arguments.all(flag.name));
+      if (!values) return Error{fmt::format("{}: {}", flag.name, values.error().message)};
+      input[field.name] = *std::move(values);
     } else if (field.type == Type::count) {
       const Result<std::uint64_t> number = arguments.number(flag.name, 0);
       USHER_TRY(number);
@@ -166,7 +151,10 @@ Result<json::object> json_arguments(const api::Operation& operation, const Argum
 Command client_command(const api::Operation& operation) {
   std::vector<Flag> flags;
   flags.reserve(operation.fields.size());
-  for (const api::Field& field : operation.fields) flags.push_back(flag_of(field));
+  for (const api::Field& field : operation.fields) {
+    flags.push_back(flag_of(field));
+    if (!field.opposite_flag.empty()) flags.push_back(opposite_flag_of(field));
+  }
   return {std::string(operation.words), std::string(operation.summary),
           with_server_flags(std::move(flags)), [row = &operation](const Arguments& arguments) {
             return run_operation(*row, arguments);

@@ -107,6 +107,14 @@ void tidy_order(json::object& order, client::Client& client) {
   if (field_text(order, "payment").empty()) order["paid"] = order["refunded"] = nullptr;
 }
 
+// A day's payments are read by the clock of its zone.
+void tidy_payments_report(json::object& report) {
+  for (json::value& line : report.at("lines").as_array()) {
+    json::value& time = line.at("occurred_at");
+    time = field_text({{"occurred_at", time}, {"zone", report.at("zone")}}, "occurred_at");
+  }
+}
+
 // The total becomes the table's last line.
 void tidy_room_report(json::object& report) {
   json::object total{{"date", "total"}};
@@ -135,6 +143,7 @@ std::string view(std::string_view words, json::object result, client::Client& cl
   if (result.contains("stages")) tidy_showing(result);
   if (result.contains("tickets") && result.contains("items")) tidy_order(result, client);
   if (words == "scan") add_zone_of(result, result, client);
+  if (words == "report payments") tidy_payments_report(result);
   if (words == "report room") tidy_room_report(result);
   if (words == "block" || words == "unblock") shorten_long_list(result, "showings");
   if (words == "slots cancel") shorten_long_list(result, "cancelled");

@@ -30,7 +30,7 @@ Result<void> add_text(const Route& route, std::string_view name, std::string_vie
   using api::Type;
   const api::Field* field = find_field(route, name);
   const Type type = field != nullptr ? field->type : Type::text;
-  if (type == Type::names || type == Type::seats || type == Type::pairs) {
+  if (type == Type::names || type == Type::seats) {
     json::value& list = arguments[name];
     (list.is_array() ? list.get_array() : list.emplace_array()).emplace_back(text);
     return {};

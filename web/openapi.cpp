@@ -21,9 +21,9 @@ json::object only(std::string_view key, json::value value) {
   return object;
 }
 
-json::object field_type_schema(const Route& route, api::Type type) {
+json::object field_type_schema(const Route& route, const api::Field& field) {
   using enum api::Type;
-  switch (type) {
+  switch (field.type) {
     case id:
     case new_id:
       return uuid_schema();
@@ -33,8 +33,12 @@ json::object field_type_schema(const Route& route, api::Type type) {
       return type_schema("boolean");
     case names:
     case seats:
-    case pairs:
       return array_schema(type_schema("string"));
+    case pairs:
+      // Whoever may give the array may give both fields.
+      return array_schema(fields_schema(Route{}, field.pair->fields));
+    case map:
+      return map_schema(type_schema("string"));
     case items:
       return array_schema(fields_schema(route, api::item_fields()));
     default:
@@ -43,7 +47,8 @@ json::object field_type_schema(const Route& route, api::Type type) {
 }
 
 json::object field_schema(const Route& route, const api::Field& field) {
-  json::object schema = field_type_schema(route, field.type);
+  json::object schema = field_type_schema(route, field);
+  if (field.use == api::Use::nullable) schema = or_null(std::move(schema));
   schema["description"] = field.help;
   if (route.audience != Audience::staff && !is_open_field(route, field.name))
     schema["x-staff-only"] = true;
@@ -52,8 +57,7 @@ json::object field_schema(const Route& route, const api::Field& field) {
 
 // Staff must name the buyer, but a buyer must not.
 bool is_required(const Route& route, const api::Field& field) {
-  return (field.use == api::Use::required || field.use == api::Use::subject) &&
-         is_open_field(route, field.name);
+  return api::must_be_given(field) && is_open_field(route, field.name);
 }
 
 json::object fields_schema(const Route& route, std::span<const api::Field> fields) {

@@ -48,14 +48,16 @@ class DayBook {
     for (const auto& [key, movement] : movements_) {
       const auto& [at, kind, payment, refund] = key;
       sums[movement.currency].at(static_cast<std::size_t>(kind)) += movement.amount;
-      lines.add({{"time", format_zoned_time(instant_from_ms(at), zone)},
-                 {"kind", kMovementNames.at(static_cast<std::size_t>(kind))},
-                 {"amount", format_amount(movement.amount, movement.currency)},
-                 {"currency", movement.currency},
-                 {"payment", payment},
-                 {"order", to_string(movement.order)},
-                 {"refund", refund.is_nil() ? "" : to_string(refund)},
-                 {"reason", movement.reason}});
+      const Instant time = instant_from_ms(at);
+      lines.add(
+          {{"occurred_at", lines.is_csv() ? format_zoned_time(time, zone) : format_instant(time)},
+           {"kind", kMovementNames.at(static_cast<std::size_t>(kind))},
+           {"amount", format_amount(movement.amount, movement.currency)},
+           {"currency", movement.currency},
+           {"payment", payment},
+           {"order", to_string(movement.order)},
+           {"refund", refund.is_nil() ? "" : to_string(refund)},
+           {"reason", movement.reason}});
     }
     json::array totals;
     for (const auto& [currency, by_kind] : sums) {
@@ -112,7 +114,7 @@ Response report_payments(client::Client& client, const Input& input) {
         "the day is 30 days past, so payments that bought nothing and refunds settled after "
         "archiving may have been forgotten"};
   }
-  ReportLines lines(input, {{"time"},
+  ReportLines lines(input, {{"occurred_at"},
                             {"kind"},
                             {"amount"},
                             {"currency"},

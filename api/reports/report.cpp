@@ -142,7 +142,7 @@ std::vector<Operation> report_operations() {
        report_orders},
       {"report room",
        "Count a room's bookings, arrivals and use by the day",
-       "GET /v1/reports/room",
+       "GET /v1/reports/rooms/{room}",
        msg::ReadArchive::kRole,
        {{"room", Type::text, "The room's name", Use::subject},
         {"date", Type::text, "The first day, like 2027-01-15 (default: today in the room)"},

@@ -27,9 +27,9 @@ Result<msg::AddShowing, Problem> read_slot_pattern(const Input& input) {
                           .venue = input.text("venue"),
                           .hall = text_or("hall", input.text("room")),
                           .currency = *currency,
-                          .preset = text_or("policy", "study-room")};
+                          .preset = text_or("preset", "study-room"),
+                          .settings = read_settings(input, "settings")};
   USHER_TRY(read_prices(input, *currency, pattern.prices));
-  USHER_TRY(read_settings(input, "settings", pattern.settings));
   // Slots touch one another, so a preset's pause between showings would refuse every second one.
   if (std::ranges::count(pattern.settings, "turnaround", &msg::Setting::key) == 0) {
     pattern.settings.push_back({"turnaround", "none"});

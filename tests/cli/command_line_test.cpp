@@ -36,9 +36,21 @@ TEST(CommandLine, FlagsBecomeTheOperationsArguments) {
                         "--item room/09:00=floor:2 --item C-1,C-2")
                 .second.at("lock"),
             json::parse(R"({"showings": ["fri", "sat"], "buyer": "li",
-              "seats": ["A-1", "A-2", "B-1"], "adjustments": ["coupon=-5"],
+              "seats": ["A-1", "A-2", "B-1"],
+              "adjustments": [{"label": "coupon", "amount": "-5"}],
               "items": [{"showing": "room/09:00", "area": "floor", "quantity": 2},
                         {"seats": ["C-1", "C-2"]}]})"));
+}
+
+TEST(CommandLine, KeysAndValuesBecomeObjects) {
+  EXPECT_EQ(parsed_line("showing update gala --price 45 --price vip=80 --seat-price A-1,A-2=none "
+                        "--capacity floor=9 --detail poster=/p?id=7 --policy cinema --resume")
+                .second.at("showing update"),
+            json::parse(R"({"showing": "gala", "preset": "cinema", "paused": false,
+              "prices": [{"amount": "45"}, {"category": "vip", "amount": "80"}],
+              "seat_prices": [{"seats": ["A-1", "A-2"], "amount": null}],
+              "capacities": [{"area": "floor", "capacity": 9}],
+              "details": {"poster": "/p?id=7"}})"));
 }
 
 TEST(CommandLine, TheLongerCommandWins) {
@@ -54,6 +66,10 @@ TEST(CommandLine, AMistakeIsOneJsonObjectAndExitCodeTwo) {
       {"lock gala --buyer li --buyer wu", "--buyer"},
       {"lock gala --buyer li --seat A-1", "'--seat' was not expected"},
       {"lock gala --buyer li --quantity two", "'two' is not a whole number"},
+      {"lock gala --buyer li --adjust 5", "--adjust: '5' is not LABEL=AMOUNT"},
+      {"showing update gala --capacity floor=many", "is not AREA=N"},
+      {"showing update gala --set lock_time", "is not KEY=VALUE"},
+      {"showing update gala --pause --resume", "not both"},
       {"map gala \xFF", "'?' was not expected"},
       {"plan import hall no-such-file.csv", "cannot read no-such-file.csv"}};
   for (const auto& [line, message] : cases) {

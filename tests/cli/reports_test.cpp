@@ -57,6 +57,7 @@ TEST_F(Reports, ACancelledShowingIsRefundedArchivedAndStillReported) {
   EXPECT_THAT(rows(money.at("lines"), "kind,amount"),
               ElementsAre("payment 90.00", "refund_made 45.00", "refund_made 45.00",
                           "refund_settled 45.00"));
+  EXPECT_TRUE(money.at("lines").at(0).at("occurred_at").as_string().ends_with('Z'));
   EXPECT_THAT(rows(money.at("totals"), "currency,payments,refunds_made,refunds_settled,net"),
               ElementsAre("CNY 90.00 90.00 45.00 45.00"));
   usher("replay --data", 0, server_.data_folder());

@@ -62,7 +62,7 @@ test("the demo starts, sells to a crowd and a visitor, and leaves nothing behind
   await ok("POST", `/v1/orders/${order}/test-payment`, guest, {});
 
   const stopped = await ok("DELETE", crowd, admin);
-  const seats = await ok("GET", `/v1/showings/${showing}/seats`);
+  const seats = await ok("GET", `/v1/showings/${showing}/map/packed`);
   assert.deepEqual([stopped.running, seats.seat_count], [false, 100_000]);
   assert.equal(seats.sold, stopped.tickets + 2);
 

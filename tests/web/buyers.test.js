@@ -31,14 +31,14 @@ test("buyers", async (t) => {
   await t.test("cannot give the fields that are the shop's", async () => {
     const theShops = {
       buyer: "wang",
-      adjustments: ["coupon=-45"],
+      adjustments: [{ label: "coupon", amount: "-45" }],
       allocation: "press",
       device: "d",
       identity: "i",
       address: "a",
     };
     const more = {
-      "/v1/orders": { for: "30m" },
+      "/v1/orders": { duration: "30m" },
       "/v1/bookings": { payment: "p", amount: "45", currency: "EUR" },
     };
     for (const [path, own] of Object.entries(more)) {
@@ -50,7 +50,9 @@ test("buyers", async (t) => {
     }
     const { order } = await li.ok("POST /v1/orders", seatsOf("gala", "A-1"));
     assertRefused(
-      await li.send(`POST /v1/orders/${order}/checkout`, { adjustments: ["coupon=-45"] }),
+      await li.send(`POST /v1/orders/${order}/checkout`, {
+        adjustments: [{ label: "coupon", amount: "-45" }],
+      }),
       403,
       "forbidden",
     );
@@ -107,10 +109,17 @@ test("buyers", async (t) => {
   });
 
   await t.test("book only what is free", async () => {
-    await addShowing(shop, "mixed", { prices: ["standard=0", "premium=80"] });
+    await addShowing(shop, "mixed", {
+      prices: [
+        { category: "standard", amount: "0" },
+        { category: "premium", amount: "80" },
+      ],
+    });
     await addShowing(shop, "free", { prices: [] });
-    await addShowing(shop, "one-dear", { prices: ["0"] });
-    await shop.admin.ok("PATCH /v1/showings/one-dear", { seat_prices: ["A-1=5"] });
+    await addShowing(shop, "one-dear", { prices: [{ amount: "0" }] });
+    await shop.admin.ok("PATCH /v1/showings/one-dear", {
+      seat_prices: [{ seats: ["A-1"], amount: "5" }],
+    });
     for (const priced of [
       seatsOf("gala", "C-1"),
       seatsOf("mixed", "A-1", "E-1"),
@@ -128,9 +137,11 @@ test("buyers", async (t) => {
   });
 
   await t.test("cannot swap a free booking to a seat with a price", async () => {
-    await addShowing(shop, "rising", { prices: ["0"] });
+    await addShowing(shop, "rising", { prices: [{ amount: "0" }] });
     const { order } = await li.ok("POST /v1/bookings", seatsOf("rising", "A-1"));
-    await shop.admin.ok("PATCH /v1/showings/rising", { prices: ["premium=80"] });
+    await shop.admin.ok("PATCH /v1/showings/rising", {
+      prices: [{ category: "premium", amount: "80" }],
+    });
     assertRefused(
       await li.send(`POST /v1/orders/${order}/swap`, { seats: ["E-1"] }),
       409,
@@ -139,10 +150,10 @@ test("buyers", async (t) => {
   });
 
   await t.test("get no priced seat for nothing while prices change", async () => {
-    await addShowing(shop, "flicker", { prices: ["0"] });
+    await addShowing(shop, "flicker", { prices: [{ amount: "0" }] });
     const bookings = Array.from({ length: 50 }, (_, at) => [
       shop.buyer(`racer-${at}`).send("POST /v1/bookings", { showings: ["flicker"], best: 1 }),
-      shop.admin.ok("PATCH /v1/showings/flicker", { prices: [String(at % 2)] }),
+      shop.admin.ok("PATCH /v1/showings/flicker", { prices: [{ amount: String(at % 2) }] }),
     ]);
     await Promise.all(bookings.flat());
     const { orders } = await shop.read.ok("GET /v1/orders?showing=flicker&state=sold");
@@ -177,7 +188,9 @@ test("buyers", async (t) => {
   });
 
   await t.test("are counted by the device in their token, or by their address", async () => {
-    await addShowing(shop, "launch", { settings: ["seats_per_device=1", "seats_per_address=1"] });
+    await addShowing(shop, "launch", {
+      settings: { seats_per_device: "1", seats_per_address: "1" },
+    });
     const best = { showings: ["launch"], best: 1 };
     await shop.buyer("one", { device: "phone" }).ok("POST /v1/orders", best);
     assert.equal(
@@ -196,9 +209,9 @@ test("buyers", async (t) => {
     await addShowing(shop, "desk", {
       prices: [],
       starts_at: inMinutes(5),
-      policy: "study-room",
+      preset: "study-room",
       venue: "library",
-      settings: ["check_in_by=door"],
+      settings: { check_in_by: "door" },
     });
     const { order } = await wang.ok("POST /v1/bookings", seatsOf("desk", "A-1"));
     assertRefused(await wang.send(`POST /v1/orders/${order}/check-in`), 403, "door_only");

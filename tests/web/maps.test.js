@@ -87,7 +87,7 @@ test("seat maps", async (t) => {
       await lock("gala", { seats: [seat] });
       await shop.anyone.ok(path, undefined, known);
     }
-    const states = decodeStates(await shop.anyone.ok("GET /v1/showings/gala/seats"));
+    const states = decodeStates(await shop.anyone.ok("GET /v1/showings/gala/map/packed"));
     assert.deepEqual(states.slice(0, 7), [1, 0, 0, 0, 0, 1, 0]);
   });
 
@@ -104,7 +104,7 @@ test("seat maps", async (t) => {
     }
     const watchers = await Promise.all(joining);
     await lock("rush", { area: "standing", quantity: 3 });
-    const truth = await shop.anyone.ok("GET /v1/showings/rush/seats");
+    const truth = await shop.anyone.ok("GET /v1/showings/rush/map/packed");
     for (const watcher of watchers) {
       await until(() => watcher.events().at(-1).areas[0].locked === 3);
       assert.deepEqual(watcher.states(), decodeStates(truth));

@@ -12,7 +12,7 @@ export const access = {
     "plan_show",
     "map",
     "layout",
-    "seats",
+    "packed_map",
     "stream",
     "queue_show",
     "slots_rooms",

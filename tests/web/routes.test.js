@@ -26,14 +26,14 @@ async function browse({ anyone, admin, read }) {
   await admin.ok("PUT /v1/plans/studio", { file: readFileSync(example("studio.txt"), "utf8") });
   await read.ok("GET /v1/plans/studio/csv");
   await admin.ok("PATCH /v1/showings/gala", {
-    seat_prices: ["F-1=60"],
-    capacities: ["standing=10"],
-    details: ["format=IMAX"],
+    seat_prices: [{ seats: ["F-1"], amount: "60" }],
+    capacities: [{ area: "standing", capacity: 10 }],
+    details: { format: "IMAX" },
   });
   await admin.ok("POST /v1/blocks", { showings: ["gala"], seats: ["F-9"], allocation: "press" });
   assert.equal((await admin.ok("GET /v1/showings/gala")).allocations[0].name, "press");
   await admin.ok("POST /v1/blocks/lift", { showings: ["gala"], allocation: "press" });
-  for (const part of ["prices", "map", "seats", "stream", "queue"])
+  for (const part of ["prices", "map", "map/packed", "stream", "queue"])
     await anyone.ok(`GET /v1/showings/gala/${part}`);
   for (const path of ["showings?limit=5&no_slots=true", "plans/hall", "layouts/1", "session"])
     await anyone.ok(`GET /v1/${path}`);
@@ -51,7 +51,10 @@ async function buy(shop) {
   const there = `/v1/orders/${order}`;
   await li.ok(`POST ${there}/renew`);
   await li.ok(`POST ${there}/swap`, { seats: ["A-2", "A-3"], area: "standing", quantity: 1 });
-  await shop.sales.ok(`POST ${there}/checkout`, { buyer: "li", adjustments: ["fee=1"] });
+  await shop.sales.ok(`POST ${there}/checkout`, {
+    buyer: "li",
+    adjustments: [{ label: "fee", amount: "1" }],
+  });
   await shop.sales.ok(`POST ${there}/payments`, { payment: "pay-1", amount: "136" });
   assertRefused(
     await shop.sales.send(`POST ${there}/payments`, { payment: "pay-2", amount: "136" }),
@@ -100,7 +103,7 @@ async function study(shop) {
     hours: "08:00-10:00",
     every: "1h",
     zone: "UTC",
-    settings: ["locks_per_second=none"],
+    settings: { locks_per_second: "none" },
   });
   await shop.anyone.ok("GET /v1/rooms");
   await shop.anyone.ok(`GET /v1/showings/${encodeURIComponent(`library/${date}/08:00`)}`);
@@ -112,14 +115,14 @@ async function study(shop) {
   });
   await shop.anyone.ok(`GET /v1/rooms/library/days/${date}`);
   await li.ok(`POST /v1/orders/${booked.order}/cancel`);
-  await shop.read.ok(`GET /v1/reports/room?room=library&date=${date}`);
-  await shop.admin.ok("POST /v1/rooms/library/cancel", { from: date, to: date });
+  await shop.read.ok(`GET /v1/reports/rooms/library?date=${date}`);
+  await shop.admin.ok("POST /v1/rooms/library/slots/cancel", { from: date, to: date });
 
   await addShowing(shop, "desk", {
     prices: [],
     starts_at: inMinutes(5),
-    policy: "study-room",
-    settings: ["locks_per_second=none"],
+    preset: "study-room",
+    settings: { locks_per_second: "none" },
   });
   const { order } = await li.ok("POST /v1/bookings", { showings: ["desk"], seats: ["A-1"] });
   for (const step of ["check-in", "step-out", "leave"])
@@ -127,7 +130,7 @@ async function study(shop) {
 }
 
 async function administer({ admin, read }) {
-  await admin.ok("POST /v1/bans", { buyer: "bot", for: "1h" });
+  await admin.ok("POST /v1/bans", { buyer: "bot", duration: "1h" });
   await admin.ok("GET /v1/bans");
   await admin.ok("POST /v1/bans/lift", { buyer: "bot" });
   const today = inMinutes(0).slice(0, 10);
@@ -165,6 +168,49 @@ test("a day at the shop uses every route, and each reply is as /openapi.json say
   for (const { operationId, responses } of operations) {
     const own = responses[200].content["application/json"]?.schema.allOf[1];
     assert.ok(!own || own.$ref || own.required?.length, `${operationId} has no schema`);
+  }
+});
+
+test("a request takes the shapes that replies have, as /openapi.json says", async (t) => {
+  const shop = await openWholeShop(t);
+  await addShowing(shop, "gala");
+  const { requestBody } = shop.contract.operations.find(
+    (one) => one.operationId === "showing_update",
+  );
+  const update = (body) => {
+    shop.contract.validate(requestBody.content["application/json"].schema, body);
+    return shop.admin.ok("PATCH /v1/showings/gala", body);
+  };
+  const seatPrices = async () => (await shop.admin.ok("GET /v1/showings/gala/prices")).seat_prices;
+
+  const { prices } = await update({ prices: [{ category: "premium", amount: "80" }] });
+  const same = {
+    prices,
+    stages: [{ category: "premium", opens_at: inMinutes(60) }],
+    details: { poster: "/p?id=7" },
+    paused: true,
+  };
+  const seat_prices = [{ seats: ["A-1", "A-2"], amount: "30.00" }];
+  const changed = await update({ ...same, seat_prices });
+  for (const [name, value] of Object.entries(same)) assert.deepEqual(changed[name], value);
+  assert.deepEqual(await seatPrices(), seat_prices);
+
+  const { stages, details, paused } = await update({
+    stages: [{ category: "premium", opens_at: null }],
+    seat_prices: [{ seats: ["A-1", "A-2"], amount: null }],
+    details: { poster: "" },
+    paused: false,
+  });
+  assert.deepEqual([stages, details, paused, await seatPrices()], [[], {}, false, []]);
+
+  for (const body of [
+    { prices: ["45"] },
+    { prices: [{ amount: null }] },
+    { details: ["a=b"] },
+    { settings: { lock_time: 5 } },
+    { seat_prices: [{ seats: ["A-1"] }] },
+  ]) {
+    assertRefused(await shop.admin.send("PATCH /v1/showings/gala", body), 400, "invalid_request");
   }
 });
 

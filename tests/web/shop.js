@@ -87,7 +87,12 @@ export const openShop = async (t, flags) => openGateway(await openServer(t), fla
 
 /** Puts the hall on sale at 45.00 EUR a seat, unless the fields say otherwise. */
 export function addShowing(shop, name, fields) {
-  const usual = { plan: "hall", starts_at: inMinutes(600), prices: ["45"], currency: "EUR" };
+  const usual = {
+    plan: "hall",
+    starts_at: inMinutes(600),
+    prices: [{ amount: "45" }],
+    currency: "EUR",
+  };
   return shop.admin.ok(`PUT /v1/showings/${name}`, { ...usual, ...fields });
 }
 

@@ -44,8 +44,8 @@ std::vector<Route> map_routes() {
            .reply_schema = layout_schema(),
            .handler = [layouts = std::make_shared<Layouts>()](
                           Call& call) { return show_layout(*layouts, call); }},
-          {.route = "GET /v1/showings/{showing}/seats",
-           .name = "seats",
+          {.route = "GET /v1/showings/{showing}/map/packed",
+           .name = "packed_map",
            .summary = "Give every seat's state in two bits: free, locked, sold or blocked",
            .audience = Audience::anyone,
            .fields = {kShowing},

@@ -95,7 +95,10 @@ std::vector<Route> operation_routes() {
   std::map<std::string_view, json::object> schemas = reply_schemas();
   std::vector<Route> routes;
   for (const api::Operation& operation : api::operations()) {
-    const Opening& opening = open[operation.words];
+    const auto opened = open.extract(operation.words);
+    const Opening opening = opened ? opened.mapped() : Opening();
+    const auto schema = schemas.extract(operation.words);
+    USHER_CHECK(!schema.empty());
     std::string name(operation.words);
     std::ranges::replace_if(name, [](char letter) { return letter == ' ' || letter == '-'; }, '_');
     routes.push_back({.route = std::string(operation.route),
@@ -104,13 +107,15 @@ std::vector<Route> operation_routes() {
                       .audience = opening.audience,
                       .role = operation.role,
                       .fields = operation.fields,
-                      .reply_schema = schemas[operation.words],
+                      .reply_schema = schema.mapped(),
                       .timeout = operation.timeout,
                       .handler = [&operation, guard = opening.guard](Call& call) {
                         return (call.caller.is_staff() ? run_operation : guard)(operation, call);
                       }});
     if (opening.audience != Audience::staff) routes.back().open_fields = opening.fields;
   }
+  // What is left is misspelt, or for a command that is gone.
+  USHER_CHECK(open.empty() && schemas.empty());
   return routes;
 }
 

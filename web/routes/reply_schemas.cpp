@@ -160,7 +160,7 @@ class ComposedAnswers {
     schemas["report payments"] = object_schema({{"date", text_},
                                                 {"zone", text_},
                                                 {"warnings?", texts_},
-                                                {"lines?", rows({{"time", time_},
+                                                {"lines?", rows({{"occurred_at", time_},
                                                                  {"kind", text_},
                                                                  {"amount", amount_},
                                                                  {"currency", text_},

@@ -1,5 +1,6 @@
 // A study room's daily figures, for the days up to a date.
 
+import { path } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { formatNumber, translator } from "../lib/i18n.js";
 import { icon } from "../lib/icons.js";
@@ -118,12 +119,13 @@ export function roomsView({ api }) {
     }
     if (!last.value) return;
     const count = Number(days.value);
-    const query = { room: room.value, date: addDays(last.value, 1 - count), days: count };
-    fill(figures, figuresOf(await api.get("/v1/reports/room", query)));
+    const name = room.value;
+    const query = { date: addDays(last.value, 1 - count), days: count };
+    fill(figures, figuresOf(await api.get(path`/v1/reports/rooms/${name}`, query)));
     fill(
       links,
-      h("a", { href: linkTo("/room", query.room) }, t("bookingPage")),
-      h("a", { href: linkTo("/door", query.room) }, t("doorScreen")),
+      h("a", { href: linkTo("/room", name) }, t("bookingPage")),
+      h("a", { href: linkTo("/door", name) }, t("doorScreen")),
     );
   }
 

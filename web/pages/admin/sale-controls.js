@@ -34,8 +34,7 @@ export function saleControls(api, refresh) {
 
   const pause = actionButton(
     t("pause"),
-    () =>
-      sale?.paused ? update({ resume: true }, t("resumed")) : update({ pause: true }, t("paused")),
+    () => update({ paused: !sale?.paused }, t(sale?.paused ? "resumed" : "paused")),
     "small",
   );
   const rate = h("input", { type: "number", min: 1, step: 1, placeholder: t("off") });
@@ -44,7 +43,7 @@ export function saleControls(api, refresh) {
   function setRate(event) {
     event.preventDefault();
     const count = rate.valueAsNumber;
-    const settings = [`admit_per_second=${count || "none"}`];
+    const settings = { admit_per_second: String(count || "none") };
     update({ settings }, count ? t("rateSet", { count }) : t("rateOff"));
   }
 

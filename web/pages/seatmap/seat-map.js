@@ -67,7 +67,7 @@ export async function openSeatMap(
   const layout = await loadLayout(showing.plan_id);
   const prices = await loadPrices(showing, layout);
   // The stream begins with the same, but a hidden tab has no stream.
-  const first = await publicApi.get(path`/v1/showings/${showing.name}/seats`);
+  const first = await publicApi.get(path`/v1/showings/${showing.name}/map/packed`);
   const states = new Uint8Array(layout.count);
   unpackStates(first.states, states);
 
