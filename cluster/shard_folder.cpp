@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "client/cpp/shard_numbers.hpp"
 #include "cluster/shard_map.hpp"
 #include "cluster/store_copy.hpp"
 #include "engine/state.hpp"
@@ -21,6 +22,15 @@ Result<bool> has_file(persistence::Disk& disk, const std::string& name) {
   const auto names = disk.list();
   USHER_TRY(names);
   return std::ranges::binary_search(*names, name);
+}
+
+Result<void> check_room_for_shard(const Keys& keys, const std::vector<StoredKey>& charters) {
+  const std::size_t others =
+      charters.size() - std::ranges::count(charters, keys.charter(), &StoredKey::key);
+  if (others < client::kMostShards) return {};
+  return Error{
+      fmt::format("cannot found shard {}: there are {} shards, which is the most; join one of them",
+                  keys.shard(), client::kMostShards)};
 }
 
 }  // namespace
@@ -72,6 +82,9 @@ Result<void> ShardFolder::check_names_are_free(const engine::State& state, Etcd&
 
 Result<std::string> ShardFolder::found(const persistence::Store& store, Etcd& etcd,
                                        engine::Directory& directory) {
+  const auto charters = etcd.transact({.then = {get_all(keys_.charters())}});
+  USHER_TRY(charters);
+  USHER_TRY(check_room_for_shard(keys_, charters->found[0]));
   USHER_TRY(check_names_are_free(*store.state, etcd));
   const engine::Showings& showings = store.state->showings;
   for (const auto& [name, handle] : showings.by_name()) {
@@ -89,10 +102,16 @@ Result<std::string> ShardFolder::found(const persistence::Store& store, Etcd& et
        .then = {KeyStep::put(keys_.charter(), charter),
                 KeyStep::put(keys_.head(), std::to_string(sequence)), KeyStep::erase(keys_.owner()),
                 KeyStep::erase(keys_.log(), end_of(keys_.log())),
-                KeyStep::erase(keys_.engines(), end_of(keys_.engines()))},
+                KeyStep::erase(keys_.engines(), end_of(keys_.engines())),
+                get_all(keys_.charters())},
        .otherwise = {KeyStep::get(keys_.charter())}});
   USHER_TRY(done);
   if (!done->held) return std::string(done->value(0));
+  // Another shard may have taken the last position meanwhile.
+  if (const Result<void> room = check_room_for_shard(keys_, done->found.back()); !room) {
+    USHER_TRY(etcd.transact({.then = {KeyStep::erase(keys_.charter())}}));
+    return room.error();
+  }
   server::log_info(fmt::format("founded shard {} at sequence {}", keys_.shard(), sequence));
   return charter;
 }

@@ -8,6 +8,7 @@ namespace {
 
 constexpr std::chrono::seconds kMapLife{1};
 constexpr std::chrono::seconds kFailureMemory{5};
+constexpr std::chrono::seconds kLongestFailover{5};
 constexpr std::size_t kMostRemembered = 100'000;
 
 }  // namespace
@@ -49,15 +50,42 @@ void Atlas::met(const std::string& shard) {
   if (home_.empty()) home_ = shard;
 }
 
-bool Atlas::is_failing(const std::string& shard) const {
-  const std::scoped_lock lock(mutex_);
-  const auto found = failing_until_.find(shard);
-  return found != failing_until_.end() && Deadline::clock::now() < found->second;
+bool Atlas::Trouble::lasts_until(Deadline time) const {
+  return time < failed_at + kFailureMemory || !probe.expired();
 }
 
-void Atlas::set_failing(const std::string& shard, bool fails) {
+bool Atlas::is_failing(const std::string& shard) const {
   const std::scoped_lock lock(mutex_);
-  failing_until_[shard] = fails ? deadline_in(kFailureMemory) : Deadline();
+  const auto found = troubles_.find(shard);
+  return found != troubles_.end() && found->second.lasts_until(Deadline::clock::now());
+}
+
+void Atlas::note_failure(const std::string& shard, Deadline silent_since) {
+  const std::scoped_lock lock(mutex_);
+  const auto [found, is_new] = troubles_.try_emplace(shard);
+  Trouble& trouble = found->second;
+  const bool goes_on = !is_new && trouble.lasts_until(silent_since);
+  trouble.failing_since = goes_on ? std::min(trouble.failing_since, silent_since) : silent_since;
+  trouble.failed_at = Deadline::clock::now();
+}
+
+void Atlas::note_answer(const std::string& shard) {
+  const std::scoped_lock lock(mutex_);
+  troubles_.erase(shard);
+}
+
+Atlas::Turn Atlas::take_turn_to_call(const std::string& shard) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = troubles_.find(shard);
+  if (found == troubles_.end()) return {};
+  Trouble& trouble = found->second;
+  if (!trouble.probe.expired()) return {.may_call = false};
+  const bool is_down = trouble.failed_at - trouble.failing_since >= kLongestFailover &&
+                       trouble.lasts_until(Deadline::clock::now());
+  if (!is_down) return {};
+  Turn turn{.probe = std::make_shared<const bool>()};
+  trouble.probe = turn.probe;
+  return turn;
 }
 
 std::optional<std::size_t> Atlas::position_of(const Key& key) const {

@@ -30,7 +30,7 @@ Result<msg::Welcome, Failure> Client::greet() { return router_->shards().greet()
 bool Client::is_connected() { return router_->is_connected(); }
 
 Result<std::shared_ptr<const Plan>, Failure> Client::plan(std::uint32_t plan_id) {
-  const Result<Uuid, Failure> store = router_->shards().store();
+  const Result<Uuid, Failure> store = router_->store_of_plan(plan_id);
   USHER_TRY(store);
   return plans_->get(*store, plan_id, [&] { return fetch_plan(plan_id); });
 }

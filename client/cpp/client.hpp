@@ -51,7 +51,7 @@ class Client {
   // False before the first call, and once the server has closed the connection or given notice.
   bool is_connected();
 
-  // Fetches the plan's pages, unless it is cached. The cache belongs to one store.
+  // Fetches the plan's pages, unless it is cached. It is cached under the store that has it.
   Result<std::shared_ptr<const Plan>, Failure> plan(std::uint32_t plan_id);
 
   // As much of `wait` as a request may ask the server to wait without its reply seeming lost.

@@ -86,6 +86,7 @@ Result<Line, Failure> Dialer::dial(Want want, Pace pace, Deadline deadline) {
   if (no_quorum && !has_quorum) return *no_quorum;
   if (!reasons.empty()) last.message = reasons;
   if (shard_.empty()) return last;
+  ask_other_shards_for_map(deadline);
   return Failure::not_done(fmt::format("shard {} cannot be reached: {}", shard_, last.message));
 }
 
@@ -113,6 +114,7 @@ Result<Line, Failure> Dialer::open(const Address& address, const msg::Hello& hel
 }
 
 bool Dialer::finds_successor(const Line& line, Deadline deadline) {
+  ask_other_shards_for_map(deadline);
   add_mapped_addresses();
   // No session: under another address this may be the same engine, which would close the line.
   const msg::Hello hello{kProtocolVersion, options_->token};
@@ -151,6 +153,24 @@ void Dialer::add_mapped_addresses() {
     if (!address || std::ranges::find(addresses_, *address) != addresses_.end()) continue;
     if (addresses_.size() < options_->addresses.size() + kMostLearnedAddresses)
       addresses_.push_back(*address);
+  }
+}
+
+// The successor may have joined since the map was read, and a lost shard cannot say so itself.
+void Dialer::ask_other_shards_for_map(Deadline deadline) {
+  Atlas& atlas = *options_->atlas;
+  const auto known = atlas.map();
+  if (known->shards.size() < 2 || !atlas.take_turn_to_refresh()) return;
+  deadline = std::min(deadline, deadline_in(kLookAround));
+  const msg::Hello hello{kProtocolVersion, options_->token};
+  for (const msg::Shard& shard : known->shards) {
+    if (Deadline::clock::now() >= deadline) return;
+    const auto address = parse_address(shard.leader);
+    if (shard.name == shard_ || !address || atlas.is_failing(shard.name)) continue;
+    auto opened = Connection::open(*address, deadline, hello, options_->tls);
+    if (!opened || opened->welcome().shard != shard.name) continue;
+    Line line{*address, *std::move(opened)};
+    if (auto map = ask_on(line, msg::GetShardMap{}, deadline)) return atlas.learn(*std::move(map));
   }
 }
 

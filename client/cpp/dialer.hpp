@@ -44,6 +44,7 @@ class Dialer {
   Result<Line, Failure> open(const Address& address, const msg::Hello& hello, Deadline deadline);
   void try_first(const Address& address);
   void add_mapped_addresses();
+  void ask_other_shards_for_map(Deadline deadline);
 
   const Options* options_;
   std::string shard_;

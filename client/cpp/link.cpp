@@ -75,7 +75,11 @@ struct Link::Batch {
 };
 
 Result<msg::Welcome, Failure> Link::greet() {
-  USHER_TRY(connect(Dialer::Want::any_engine, Dialer::Pace::brisk, deadline_in(options_->timeout)));
+  const Deadline began = Deadline::clock::now();
+  const Result<void, Failure> connected =
+      connect(Dialer::Want::any_engine, Dialer::Pace::brisk, began + options_->timeout);
+  if (!connected) note_failure(connected.error(), began);
+  USHER_TRY(connected);
   USHER_CHECK(line_.has_value());
   return line_->connection.welcome();
 }
@@ -108,7 +112,11 @@ std::vector<Outcome> Link::call_all(std::vector<msg::Operation> operations, Dura
   batch.outcomes.resize(operations.size());
   batch.in_doubt.resize(operations.size());
   const Result<void, Failure> delivered = deliver(batch);
-  if (!shard().empty()) options_->atlas->set_failing(shard(), !delivered);
+  if (delivered) {
+    note_answer();
+  } else {
+    note_failure(delivered.error(), batch.deadline - timeout);
+  }
 
   std::vector<Outcome> outcomes;
   outcomes.reserve(operations.size());
@@ -173,7 +181,20 @@ Result<void, Failure> Link::connect(Dialer::Want want, Dialer::Pace pace, Deadli
   }
   USHER_TRY(line);
   line_ = *std::move(line);
+  // At once, or a slow request would keep other callers from a shard that is back.
+  note_answer();
   return {};
+}
+
+// A standby's answer says nothing of whether its shard can sell.
+void Link::note_answer() {
+  if (!shard().empty() && line_ && line_->decides()) options_->atlas->note_answer(shard());
+}
+
+// A refusal such as that of a token concerns this client alone.
+void Link::note_failure(const Failure& failure, Deadline silent_since) {
+  if (!shard().empty() && is_unjudged(failure))
+    options_->atlas->note_failure(shard(), silent_since);
 }
 
 Result<void> Link::exchange(Line& line, Batch& batch) {

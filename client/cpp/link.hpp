@@ -35,6 +35,8 @@ class Link {
   struct Batch;
 
   Result<void, Failure> connect(Dialer::Want want, Dialer::Pace pace, Deadline deadline);
+  void note_answer();
+  void note_failure(const Failure& failure, Deadline silent_since);
   Result<void, Failure> deliver(Batch& batch);
   Result<void> exchange(Line& line, Batch& batch);
   Result<void> await_replies(const Line& line, const Batch& batch);

@@ -4,6 +4,7 @@
 #include <map>
 #include <optional>
 #include <thread>
+#include <tuple>
 
 namespace usher::client {
 namespace {
@@ -12,10 +13,18 @@ namespace {
 constexpr int kMostPaymentRounds = 8;
 constexpr Duration kPauseForMap{250};
 
+// Of orders that share an id, the payment is for the one that it can buy. The least is the best.
+using PayeeRank = std::tuple<bool, bool, std::size_t>;
+PayeeRank rank_payee(const msg::Order& order, const msg::Sell& request, std::size_t position) {
+  return {order.total != request.amount, order.state != msg::OrderState::awaiting_payment,
+          position};
+}
+
 // None if every shard has said that it knows neither the payment nor the order.
 Result<std::optional<std::size_t>, Failure> find_payee(Shards& shards, const msg::Sell& request) {
   std::optional<std::size_t> with_payment;
   std::optional<std::size_t> with_order;
+  PayeeRank best;
   std::map<std::size_t, Failure> failures;
   shards.take_turns([&](std::size_t position, Duration timeout) -> Result<bool, Failure> {
     // One shard's trouble must not hold up another's sales.
@@ -23,7 +32,13 @@ Result<std::optional<std::size_t>, Failure> find_payee(Shards& shards, const msg
     const auto outcomes = shards.call_all(
         position, {msg::GetPayment{request.payment}, msg::GetOrder{request.order}}, timeout);
     if (outcomes[0]) with_payment = position;
-    if (outcomes[1]) with_order = position;
+    if (const auto order = expect<msg::Order>(outcomes[1])) {
+      const PayeeRank rank = rank_payee(*order, request, position);
+      if (!with_order || rank < best) {
+        with_order = position;
+        best = rank;
+      }
+    }
     failures.erase(position);
     for (const Outcome& outcome : outcomes) {
       // A request too malformed to look up is for the first shard to refuse.

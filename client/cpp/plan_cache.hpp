@@ -18,8 +18,8 @@ class PlanCache {
  public:
   using Found = Result<std::shared_ptr<const Plan>, Failure>;
 
-  // Calls `fetch` if the plan is not here. Fetches take turns, so that a crowd of threads does not
-  // load a stadium once each; finding a plan never waits for one.
+  // Calls `fetch` if the plan is not here. Fetches of one plan take turns, so that a crowd of
+  // threads does not load a stadium once each; no other plan waits for them.
   Found get(const Uuid& store, std::uint32_t plan_id, const std::function<Found()>& fetch);
 
  private:
@@ -31,10 +31,11 @@ class PlanCache {
   };
 
   std::shared_ptr<const Plan> find(const Key& key);
+  std::shared_ptr<std::mutex> fetching_mutex(const Key& key);
 
-  std::mutex fetching_;
   std::mutex mutex_;
   std::map<Key, Entry> plans_;
+  std::map<Key, std::weak_ptr<std::mutex>> fetching_;
   std::uint64_t uses_ = 0;
 };
 

@@ -16,7 +16,13 @@ std::vector<std::string> showings_in(const Op& request) {
   } else if constexpr (requires { request.items; } && !kIsOneOf<Op, msg::Swap, msg::RefundOrder>) {
     std::vector<std::string> showings;
     showings.reserve(request.items.size());
-    for (const auto& item : request.items) showings.push_back(item.showing);
+    for (const auto& item : request.items) {
+      showings.push_back(item.showing);
+      if constexpr (requires { item.best; }) {
+        if (!item.best) continue;
+        showings.insert(showings.end(), item.best->also_in.begin(), item.best->also_in.end());
+      }
+    }
     return showings;
   } else {
     return {};
@@ -28,7 +34,7 @@ Route route_for(const Op& request) {
   using enum Route::Way;
   using msg::Status;
   if (auto showings = showings_in(request); !showings.empty()) {
-    return {.way = by_showing, .showings = std::move(showings)};
+    return {.way = by_showing, .showings = std::move(showings), .unknown = Status::unknown_showing};
   }
   if constexpr (kIsOneOf<Op, msg::GetStatus, msg::GetShardMap>) {
     return {any_engine};

@@ -26,6 +26,7 @@ struct Route {
   // The first decides.
   std::vector<std::string> showings;
   Uuid order;
+  // How a shard says that it lacks what the request names.
   msg::Status unknown{};
 };
 

@@ -28,6 +28,7 @@ Result<bool, Failure> Router::prepare() {
 
 std::vector<Outcome> Router::call_all(std::vector<msg::Operation> operations) {
   if (operations.empty()) return {};
+  const Shards::Errand errand(shards_);
   const Result<bool, Failure> routes = prepare();
   if (routes && !*routes)
     return shards_.home().call_all(std::move(operations), shards_.options().timeout);
@@ -41,6 +42,7 @@ std::vector<Outcome> Router::call_all(std::vector<msg::Operation> operations) {
 
 Result<void, Failure> Router::call_where(std::span<const std::string> showings,
                                          const msg::Operation& operation) {
+  const Shards::Errand errand(shards_);
   const Result<bool, Failure> routes = prepare();
   USHER_TRY(routes);
   if (!*routes) {
@@ -54,6 +56,15 @@ Result<void, Failure> Router::call_where(std::span<const std::string> showings,
     if (done.insert(*position).second) USHER_TRY(shards_.call(*position, operation));
   }
   return {};
+}
+
+Result<Uuid, Failure> Router::store_of_plan(std::uint32_t plan_id) {
+  const Result<bool, Failure> routes = prepare();
+  USHER_TRY(routes);
+  if (!*routes) return shards_.store();
+  const std::size_t position = position_in(msg::GetPlan{.plan_id = plan_id}).value_or(0);
+  if (position >= shards_.count()) shards_.finds_more();
+  return shards_.map().shards[position < shards_.count() ? position : 0].store;
 }
 
 // Requests whose shard is known are pipelined. Any other waits for all before it, since one of them
@@ -73,12 +84,8 @@ std::vector<Outcome> Router::route_all(std::vector<msg::Operation> operations) {
           shards_.call_all(position, std::move(pipeline.operations), shards_.options().timeout);
       for (std::size_t at = 0; at < answers.size(); ++at) {
         const std::size_t index = pipeline.indexes[at];
-        // An id may be used again, on another shard, once its order has been forgotten.
-        const bool may_be_elsewhere = routes[index].way == Route::Way::by_order &&
-                                      shards_.count() > 1 &&
-                                      is_refused(answers[at], msg::Status::unknown_order);
-        outcomes[index] = may_be_elsewhere
-                              ? search(operations[index], routes[index])
+        outcomes[index] = may_be_elsewhere(operations[index], routes[index], answers[at])
+                              ? route_alone(operations[index], routes[index])
                               : learn_from(position, routes[index], std::move(answers[at]));
       }
     }
@@ -98,9 +105,21 @@ std::vector<Outcome> Router::route_all(std::vector<msg::Operation> operations) {
   return outcomes;
 }
 
+// Whether an "unknown" is only that of the shard that was tried first.
+bool Router::may_be_elsewhere(const msg::Operation& operation, const Route& route,
+                              const Outcome& outcome) {
+  if (!is_refused(outcome, route.unknown) || position_in(operation)) return false;
+  // An id may be used again on another shard once its order is forgotten, but a name may not.
+  if (route.way == Route::Way::by_showing && shards_.atlas().position_of(route.showings.front()))
+    return false;
+  if (shards_.count() == 1) shards_.check_map();
+  return shards_.count() > 1;
+}
+
 std::optional<std::size_t> Router::known_position(msg::Operation& operation, const Route& route) {
   using enum Route::Way;
   if (route.way == any_engine || route.way == special) return std::nullopt;
+  if (position_in(operation).value_or(0) >= shards_.count()) shards_.check_map();
   if (const auto position = take_position(operation, shards_.count())) return position;
   if (route.way == first_shard || shards_.count() == 1) return 0;
   if (route.way == home) return shards_.position_of(shards_.home().shard());

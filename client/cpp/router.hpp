@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <optional>
 #include <span>
 #include <string>
@@ -23,6 +24,8 @@ class Router {
   std::vector<Outcome> call_all(std::vector<msg::Operation> operations);
   Result<void, Failure> call_where(std::span<const std::string> showings,
                                    const msg::Operation& operation);
+  // That of the server or shard that has the plan.
+  Result<Uuid, Failure> store_of_plan(std::uint32_t plan_id);
 
  private:
   // Whether there is routing to do. If so, the map is ready.
@@ -30,6 +33,8 @@ class Router {
   std::vector<Outcome> route_all(std::vector<msg::Operation> operations);
   // None if shards must be asked first, or if the request is not for just one.
   std::optional<std::size_t> known_position(msg::Operation& operation, const Route& route);
+  bool may_be_elsewhere(const msg::Operation& operation, const Route& route,
+                        const Outcome& outcome);
   Outcome route_alone(msg::Operation operation, const Route& route);
   Outcome route_special(msg::Operation operation);
   Outcome learn_from(std::size_t position, const Route& route, Outcome outcome);

@@ -9,7 +9,9 @@ namespace usher::client {
 namespace {
 
 constexpr unsigned kPlanBits = 24;
-constexpr unsigned kArchiveBits = 48;
+static_assert(kMostShards == 1U << (32 - kPlanBits));
+// So that with any position the number is below 2^53, and exact in JSON.
+constexpr unsigned kArchiveBits = 44;
 
 template <class Number>
 void put_position(Number& number, unsigned bits, std::size_t position) {
@@ -47,6 +49,14 @@ void make_numbers_unique(Outcome& outcome, std::size_t position) {
   Failure failure = outcome.error();
   put_positions(failure.facts, position);
   outcome = std::move(failure);
+}
+
+std::optional<std::size_t> position_in(const msg::Operation& operation) {
+  if (const auto* read = std::get_if<msg::ReadArchive>(&operation))
+    return read->archive >> kArchiveBits;
+  const auto* get = std::get_if<msg::GetPlan>(&operation);
+  if (get == nullptr || get->plan_id == 0) return std::nullopt;
+  return get->plan_id >> kPlanBits;
 }
 
 std::optional<std::size_t> take_position(msg::Operation& operation, std::size_t shards) {

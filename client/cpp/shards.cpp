@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include <fmt/format.h>
+
 #include "client/cpp/shard_numbers.hpp"
 
 namespace usher::client {
@@ -21,6 +23,12 @@ Shards::Shards(Options options)
       home_(options_, atlas().home(), options_.addresses),
       map_(atlas().map()) {}
 
+Shards::Errand::~Errand() {
+  if (--shards_.errands_ > 0) return;
+  shards_.has_checked_map_ = false;
+  shards_.lost_.clear();
+}
+
 Duration Shards::brief_timeout() const { return std::min(options_.timeout, Duration(1000)); }
 
 Link& Shards::link_to(const std::string& shard) {
@@ -28,16 +36,29 @@ Link& Shards::link_to(const std::string& shard) {
   return others_.try_emplace(shard, options_, shard, std::vector<Address>()).first->second;
 }
 
+// Home comes first, unless it has been failing.
 Result<Link*, Failure> Shards::reachable_link() {
-  const auto welcome = home_.greet();
-  if (welcome) return &home_;
-  if (options_.one_shard || atlas().home().empty() || !is_unjudged(welcome.error()))
-    return welcome.error();
-  const auto known = atlas().map();
-  for (const msg::Shard& shard : known->shards) {
-    if (Link& link = link_to(shard.name); &link != &home_ && link.greet()) return &link;
+  std::vector<Link*> links;
+  std::vector<Link*> failing;
+  const auto add = [&](Link& link) {
+    (atlas().is_failing(link.shard()) ? failing : links).push_back(&link);
+  };
+  add(home_);
+  if (!options_.one_shard && !atlas().home().empty()) {
+    const auto known = atlas().map();
+    for (const msg::Shard& shard : known->shards) {
+      if (shard.name != home_.shard()) add(link_to(shard.name));
+    }
   }
-  return welcome.error();
+  links.insert(links.end(), failing.begin(), failing.end());
+  Failure failure;
+  for (Link* link : links) {
+    const auto welcome = link->greet();
+    if (welcome) return link;
+    if (!is_unjudged(welcome.error())) return welcome.error();
+    if (link == &home_) failure = welcome.error();
+  }
+  return failure;
 }
 
 Result<msg::Welcome, Failure> Shards::greet() {
@@ -99,6 +120,8 @@ bool Shards::finds_more() {
   return count() > before;
 }
 
+bool Shards::check_map() { return !std::exchange(has_checked_map_, true) && finds_more(); }
+
 std::optional<std::size_t> Shards::position_of(const std::string& shard) const {
   const auto found = std::ranges::find(map_->shards, shard, &msg::Shard::name);
   if (found == map_->shards.end()) return std::nullopt;
@@ -122,9 +145,24 @@ std::vector<std::size_t> Shards::healthy_first() const {
 
 std::vector<Outcome> Shards::call_all(std::size_t position, std::vector<msg::Operation> operations,
                                       Duration timeout) {
-  std::vector<Outcome> outcomes =
-      link_to(map_->shards.at(position).name).call_all(std::move(operations), timeout);
-  for (Outcome& outcome : outcomes) make_numbers_unique(outcome, position);
+  USHER_CHECK(errands_ > 0);
+  const std::string shard = map_->shards.at(position).name;
+  const auto unreachable = [&](std::string_view why) {
+    return Failure::not_done(fmt::format("shard {} cannot be reached: {}", shard, why));
+  };
+  if (const auto lost = lost_.find(shard); lost != lost_.end())
+    return std::vector<Outcome>(operations.size(), lost->second);
+  const Atlas::Turn turn = atlas().take_turn_to_call(shard);
+  if (!turn.may_call)
+    return std::vector<Outcome>(operations.size(), unreachable("it has been failing for a while"));
+
+  std::vector<Outcome> outcomes = link_to(shard).call_all(std::move(operations), timeout);
+  for (Outcome& outcome : outcomes) {
+    make_numbers_unique(outcome, position);
+    if (outcome || !is_unjudged(outcome.error()) || timeout < options_.timeout) continue;
+    const bool is_in_doubt = outcome.error().kind == Failure::Kind::outcome_unknown;
+    lost_[shard] = is_in_doubt ? unreachable("an earlier request got no reply") : outcome.error();
+  }
   return outcomes;
 }
 
@@ -135,6 +173,13 @@ Outcome Shards::call(std::size_t position, msg::Operation operation) {
 }
 
 Shards::Found Shards::search(const msg::Operation& operation, msg::Status unknown) {
+  Found found = search_known_shards(operation, unknown);
+  if (is_refused(found.outcome, unknown) && check_map())
+    return search_known_shards(operation, unknown);
+  return found;
+}
+
+Shards::Found Shards::search_known_shards(const msg::Operation& operation, msg::Status unknown) {
   if (count() == 1) return {0, call(0, operation)};
   std::map<std::size_t, Failure> failures;
   std::optional<Found> found;

@@ -20,6 +20,19 @@ class Shards {
     Outcome outcome;
   };
 
+  // Spans one call of the client, with all the requests that it takes. Within it, a shard that has
+  // used up a whole timeout is not tried again, and the map is checked at most once. They may nest.
+  class Errand {
+   public:
+    explicit Errand(Shards& shards) : shards_(shards) { ++shards_.errands_; }
+    Errand(const Errand&) = delete;
+    Errand& operator=(const Errand&) = delete;
+    ~Errand();
+
+   private:
+    Shards& shards_;
+  };
+
   explicit Shards(Options options);
   Shards(const Shards&) = delete;
   Shards& operator=(const Shards&) = delete;
@@ -40,11 +53,14 @@ class Shards {
   Result<void, Failure> refresh();
   // Whether the map has grown, by what an engine says now.
   bool finds_more();
+  // The same, but false if this errand has asked before. Nothing is "unknown" until this is asked.
+  bool check_map();
   const msg::ShardMap& map() const { return *map_; }
   std::size_t count() const { return map_->shards.size(); }
   std::optional<std::size_t> position_of(const std::string& shard) const;
   std::optional<std::size_t> position_of_venue(const std::string& venue) const;
 
+  // These need an Errand.
   std::vector<Outcome> call_all(std::size_t position, std::vector<msg::Operation> operations,
                                 Duration timeout);
   Outcome call(std::size_t position, msg::Operation operation);
@@ -78,11 +94,17 @@ class Shards {
   Result<Link*, Failure> reachable_link();
   std::vector<std::size_t> healthy_first() const;
   void read_map();
+  Found search_known_shards(const msg::Operation& operation, msg::Status unknown);
 
   Options options_;
   Link home_;
   std::map<std::string, Link> others_;
   std::shared_ptr<const msg::ShardMap> map_;
+
+  int errands_ = 0;
+  bool has_checked_map_ = false;
+  // By shard: what the rest of the errand's requests for it are told.
+  std::map<std::string, Failure> lost_;
 };
 
 }  // namespace usher::client

@@ -6,68 +6,10 @@ import { randomUUID } from "node:crypto";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { Cluster } from "../support/cluster.js";
 import { example, until } from "../support/usher.js";
+import { Chain } from "./chain.js";
 
 const names = (showings) => showings.map(({ name }) => name);
-
-class Chain {
-  static async open(t) {
-    const chain = new Chain();
-    const cluster = (chain.cluster = await Cluster.start({ engines: 1 }));
-    t.after(() => cluster.stop());
-    [chain.east] = cluster.engines;
-    // Before there is a second shard, which will so lack this plan.
-    await cluster.ok("plan", "import", "hall", example("hall.csv"));
-    chain.plainCursor = (await cluster.ok("events", "--from-now")).next;
-    chain.web = await cluster.web(["--open-staff", "--rate-limit", "0"]);
-
-    chain.west = await (await cluster.addEngine({ shard: "west" })).start();
-    await cluster.leader("west");
-    // Clients must learn all other addresses.
-    cluster.address = chain.east.address;
-    await until(async () => (await cluster.ok("shards")).shards.length === 2);
-    return chain;
-  }
-
-  async send(route, body) {
-    const [method, path] = route.split(" ");
-    const response = await fetch(this.web.url + path, {
-      method,
-      headers: { authorization: "Bearer staff", "content-type": "application/json" },
-      body: body && JSON.stringify(body),
-    });
-    return response.json();
-  }
-
-  async ok(route, body) {
-    const reply = await this.send(route, body);
-    assert.equal(reply.status, "ok", `${route}: ${JSON.stringify(reply)}`);
-    return reply;
-  }
-
-  create(name, venue, day, ...flags) {
-    const facts = ["--venue", venue, "--starts", `2090-01-0${day}T20:00Z`, "--price", "45"];
-    return this.cluster.run("showing", "create", name, "--plan", "hall", ...facts, ...flags);
-  }
-
-  async lock(showing, seat, buyer = "li") {
-    return (await this.ok("POST /v1/orders", { showings: [showing], seats: [seat], buyer })).order;
-  }
-
-  /** Every entry of a listing, read so many at a time. */
-  async listed(path, key, limit) {
-    const all = [];
-    let after = "";
-    do {
-      const page = await this.ok(`GET ${path}limit=${limit}${after && `&after=${after}`}`);
-      assert.ok(page[key].length <= limit);
-      all.push(...page[key]);
-      after = page.next;
-    } while (after && all.length < 100);
-    return all;
-  }
-}
 
 async function placeShowings(chain) {
   const { cluster, east, west } = chain;
@@ -91,7 +33,7 @@ async function placeShowings(chain) {
   const atArena = await chain.listed("/v1/showings?venue=arena&", "showings", 1);
   assert.deepEqual(names(atArena), ["one", "four"]);
 
-  const { plan_id } = await chain.ok("GET /v1/showings/one/seats");
+  const { plan_id } = await chain.ok("GET /v1/showings/one/map/packed");
   assert.equal((await chain.ok(`GET /v1/layouts/${plan_id}`)).name, "hall");
   assert.equal((await cluster.run("showing", "show", "six")).status, "unknown_showing");
 }
@@ -109,6 +51,8 @@ async function buyOnBoth(chain) {
   assert.deepEqual([taken.status, taken.seats], ["seat_taken", ["A-1"]]);
   const both = await cluster.run("lock", "one", "two", "--buyer", "wu", "--seats", "A-2");
   assert.equal(both.status, "wrong_shard");
+  const best = await cluster.run("lock", "one", "two", "--buyer", "wu", "--best", "1");
+  assert.equal(best.status, "wrong_shard");
 
   const [order] = orders;
   await cluster.ok("sell", order, "--payment", "pay-1", "--amount", "45");
@@ -197,8 +141,13 @@ async function payForNothing(chain) {
 
 async function archiveAndBackUp(chain) {
   const { cluster, west } = chain;
+  // An archive leaves out the orders that were never paid.
+  for (const { order } of (await chain.ok("GET /v1/orders?showing=four")).orders) {
+    await cluster.ok("sell", order, "--payment", `for-${order}`, "--amount", "45");
+  }
   await chain.ok("POST /v1/showings/four/cancel");
-  await cluster.ok("showing", "archive", "four");
+  const [{ archive }] = (await cluster.ok("showing", "archive", "four")).archived;
+  assert.equal(Math.floor(archive / 2 ** 44), 1);
   const { orders } = await chain.ok("GET /v1/reports/orders?showing=four");
   assert.deepEqual(
     orders.map(({ archived, items }) => [archived, items[0].seats]),

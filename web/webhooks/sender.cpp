@@ -57,7 +57,7 @@ class Sender {
       const auto messages = messages_for(event, settings_.types, client_);
       if (!messages) return wait_for_server(messages.error());
       for (const Message& message : *messages) {
-        const Result<bool, SenderFailure> is_accepted = deliver(message);
+        const Result<bool, SenderFailure> is_accepted = deliver(message, event.cursor);
         USHER_TRY(is_accepted);
         if (!*is_accepted) return {};
       }
@@ -107,7 +107,7 @@ class Sender {
   }
 
   // False if it was asked to stop first.
-  Result<bool, SenderFailure> deliver(const Message& message) {
+  Result<bool, SenderFailure> deliver(const Message& message, std::string_view event_cursor) {
     const std::string& receiver = settings_.receiver.url.authority;
     BackOff back_off(settings_.first_pause, settings_.longest_pause);
     Duration pause{};
@@ -126,8 +126,10 @@ class Sender {
       pause = back_off.next(random_);
       if (receipt) pause = std::max(pause, pause_asked_by(receipt->retry_after, clock_.wall()));
       USHER_TRY(save());
-      host_.warn(fmt::format("{} did not accept {}: {}; attempt {} is in {}", receiver, message.id,
-                             describe(receipt), attempt + 1, format_duration(pause)));
+      // The id will not do as a cursor: among shards it has only its own shard's part.
+      host_.warn(fmt::format(
+          "{} did not accept {}: {}; attempt {} is in {}; the cursor after it is {}", receiver,
+          message.id, describe(receipt), attempt + 1, format_duration(pause), event_cursor));
     }
     return false;
   }

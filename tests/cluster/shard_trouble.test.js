@@ -1,0 +1,119 @@
+// What clients do about a shard that is new, dead, or one too many, and about an id that two have.
+
+import assert from "node:assert/strict";
+import { randomUUID } from "node:crypto";
+import { test } from "node:test";
+
+import { until } from "../support/usher.js";
+import { refusalOf, startCluster } from "./box_office.js";
+import { Chain } from "./chain.js";
+
+async function timed(promise) {
+  const began = performance.now();
+  return { ...(await promise), seconds: (performance.now() - began) / 1000 };
+}
+
+async function payForASharedId({ cluster }) {
+  for (const [row, amount, showing] of [
+    ["A", "45", "near"],
+    ["B", "90", "far"],
+  ]) {
+    const order = randomUUID();
+    await cluster.ok("lock", "near", "--buyer", "li", "--order", order, "--seats", `${row}-1`);
+    await cluster.ok(
+      "lock",
+      "far",
+      "--buyer",
+      "wu",
+      "--order",
+      order,
+      "--seats",
+      `${row}-1,${row}-2`,
+    );
+    const sold = await cluster.ok("sell", order, "--payment", `for-${order}`, "--amount", amount);
+    assert.deepEqual([sold.state, sold.items[0].showing], ["sold", showing]);
+  }
+}
+
+async function skipAWebhook({ cluster, web }) {
+  // The gateway is no receiver, and so accepts nothing.
+  const file = cluster.file("hooks.cursor", "");
+  const sender = cluster.spawn(
+    [
+      "webhooks",
+      "--to",
+      `${web.url}/v1/hooks`,
+      "--cursor",
+      file,
+      "--types",
+      "order_sold",
+      "--server",
+      cluster.address,
+    ],
+    { USHER_WEBHOOK_SECRET: `whsec_${Buffer.alloc(32, 1).toString("base64")}` },
+  );
+  const [, cursor] = await sender.printed(/did not accept .* the cursor after it is (\S+)\n/);
+  await sender.stop("SIGTERM");
+  const { events } = await cluster.ok("events", "--after", cursor);
+  assert.deepEqual(
+    events.map(({ type }) => type),
+    ["order_locked", "order_locked", "order_sold"],
+  );
+}
+
+async function waitOnlyOnce({ cluster, west }) {
+  await west.kill();
+  const names = Array.from({ length: 20 }, (_, at) => `lost-${at}`);
+  const { status, seconds } = await timed(
+    cluster.run("showing", "archive", ...names, "--timeout", "1s"),
+  );
+  assert.equal(status, "unreachable");
+  assert.ok(seconds < 10, `${seconds} s`);
+}
+
+async function spareTheWorkers(chain) {
+  const ask = () => timed(chain.send("GET /v1/showings/far"));
+  assert.equal((await ask()).code, "unreachable");
+  const asks = Array.from({ length: 8 }, ask);
+  let failed = 0;
+  for (const one of asks)
+    one.then(({ code, seconds }) => (failed += code === "unreachable" && seconds < 5));
+  await until(() => failed === 7, "all but one request to fail at once");
+  await chain.lock("near", "C-1");
+
+  await chain.west.start();
+  await Promise.all(asks);
+  await until(async () => (await ask()).status === "ok", "the shard to be used again");
+  for (const { status } of await Promise.all([ask(), ask(), ask()])) assert.equal(status, "ok");
+}
+
+test("a chain in trouble", async (t) => {
+  const chain = await Chain.open(t, ["--timeout", "6s"]);
+  await chain.cluster.ok("venue", "place", "arena", "--shard", "west");
+  assert.equal((await chain.create("near", "odeon", 1)).status, "ok");
+  assert.equal((await chain.create("far", "arena", 2)).status, "ok");
+  for (const [title, story] of [
+    ["a showing on a new shard is known at once", () => chain.ok("GET /v1/showings/far")],
+    ["a payment goes to the order of that id which it can buy", payForASharedId],
+    ["the cursor that a webhook's warning gives replays no shard", skipAWebhook],
+    ["a batch waits for a dead shard once, and not for each request", waitOnlyOnce],
+    ["only one request at a time waits for a shard that stays dead", spareTheWorkers],
+  ]) {
+    await t.test(title, () => story(chain));
+  }
+});
+
+test("a 257th shard is refused", async (t) => {
+  const cluster = await startCluster(t, { engines: 0 });
+  await cluster.etcd.ready();
+  for (let at = 0; at < 256; ++at) {
+    const body = JSON.stringify({ key: btoa(`usher/map/shards/other-${at}`), value: btoa("-") });
+    const reply = await fetch(`http://${cluster.etcd.endpoints}/v3/kv/put`, {
+      method: "POST",
+      body,
+    });
+    assert.ok(reply.ok, await reply.text());
+  }
+  assert.match(await refusalOf((await cluster.addEngine()).launch()), /there are 256 shards/);
+  assert.equal((await cluster.etcd.keys("usher/map/shards/")).length, 256);
+});
