@@ -43,7 +43,7 @@ def test_a_standbys_address_is_enough(pair, connect, place):
     usher = connect(pair[1].address)
     assert usher.lock(place, buyer="li").state is u.OrderState.locked
     assert usher.status().role is u.ServerRole.standby
-    assert [(shard.name, shard.leader) for shard in usher.shards().shards] == [
+    assert [(shard.name, shard.leader) for shard in usher.shard_map().shards] == [
         ("east", pair[0].address)
     ]
 

@@ -93,7 +93,7 @@ def test_plans_and_bans_reach_every_shard(stranger, park, arena):
     usher, buyer = stranger(), str(uuid4())
     plans = [usher.plan(usher.showing(name).plan_id) for name in (park, arena)]
     assert [(plan.plan_id >> 24, len(plan.seats)) for plan in plans] == [(0, 30), (1, 40)]
-    usher.ban(buyer=buyer)
+    usher.add_ban(buyer=buyer)
     for showing in park, arena:
         with pytest.raises(u.Banned):
             usher.lock(Item(showing, ["A-1"]), buyer=buyer)

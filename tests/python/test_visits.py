@@ -24,7 +24,7 @@ def test_a_buyer_passes_the_waiting_room(usher, add_showing):
 
 def test_a_banned_device_locks_nothing_until_the_ban_is_lifted(usher, gala):
     device, tomorrow = f"phone-{gala}", from_now(days=1)
-    ban = usher.ban(device=device, until_at=tomorrow, reason="scalping")
+    ban = usher.add_ban(device=device, until_at=tomorrow, reason="scalping")
     assert ban.until_at == tomorrow and ban in usher.bans()
     with pytest.raises(u.Banned):
         usher.lock(Item(gala, ["A-1"]), buyer="li", device=device)

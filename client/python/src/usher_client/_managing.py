@@ -31,9 +31,9 @@ class Managing(Base):
     update_showing = _with_fields_of(wire.UpdateShowing)
 
     @operation
-    def cancel_showing(self, name: str) -> wire.CancelShowing:
+    def cancel_showing(self, showing: str) -> wire.CancelShowing:
         """Ends the sale for good. The server then releases and refunds its orders."""
-        return wire.CancelShowing(name)
+        return wire.CancelShowing(showing)
 
     @operation
     def place_venue(self, venue: str, *, shard: str) -> wire.PlaceVenue:
@@ -41,7 +41,7 @@ class Managing(Base):
         return wire.PlaceVenue(venue, shard)
 
     @operation
-    def ban(
+    def add_ban(
         self,
         *,
         buyer: str = "",

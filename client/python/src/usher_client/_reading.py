@@ -17,14 +17,14 @@ class Reading(Base):
         return wire.GetStatus()
 
     @operation
-    def shards(self) -> wire.GetShardMap:
+    def shard_map(self) -> wire.GetShardMap:
         """The shards with their engines, and where each venue is. A single server has none."""
         return wire.GetShardMap()
 
     @operation
-    def showing(self, name: str) -> wire.GetShowing:
+    def showing(self, showing: str) -> wire.GetShowing:
         """A showing, with its prices, policy and counts."""
-        return wire.GetShowing(name)
+        return wire.GetShowing(showing)
 
     @listing
     def showings(
