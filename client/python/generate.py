@@ -208,6 +208,8 @@ class Schema:
 def vector_kind(name: str, element: str) -> str:
     if element == "ubyte":
         return {"states": "states", "changed_states": "[SeatState:ubyte]"}.get(name, "bytes")
+    if element == "amount" and name == "stages":
+        return "[time]"
     if element == "uint" and name.endswith("seats"):
         return "[seat]"
     return f"{{{element}}}" if element in PAIRS else f"[{element}]"

@@ -169,6 +169,9 @@ def test_events_resume_from_a_cursor(usher, admin, gala):
     assert next(following).type is EventType.order_released
     admin.update_showing(gala, capacities={"standing": 7})
     assert next(following).showing.capacities == (u.EventCapacity("standing", 7),)
+    opens_at = from_now(hours=1)
+    admin.update_showing(gala, stages={admin.plan(f"plan-{gala}").categories[0]: opens_at})
+    assert opens_at in next(following).showing.stages
     with pytest.raises(u.InvalidRequest):
         next(usher.events(after="nonsense"))
 

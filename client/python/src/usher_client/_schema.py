@@ -634,13 +634,13 @@ class EventShowing(Message):
     prices: Sequence[Decimal] = ()
     policy: Mapping[str, str] = field(default_factory=dict)
     paused: bool = False
-    stages: Sequence[Decimal] = ()
+    stages: Sequence[datetime | None] = ()
     details: Mapping[str, str] = field(default_factory=dict)
     changed: Sequence[str] = ()
     seat_prices: Sequence[SeatPrice] = ()
     capacities: Sequence[EventCapacity] = ()
 
-    _kinds = "string uint string string string string string time time time time string [amount] {Setting} bool [amount] {Setting} [string] [SeatPrice] [EventCapacity]"  # noqa: E501
+    _kinds = "string uint string string string string string time time time time string [amount] {Setting} bool [time] {Setting} [string] [SeatPrice] [EventCapacity]"  # noqa: E501
 
 
 @dataclass(frozen=True)
