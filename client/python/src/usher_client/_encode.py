@@ -64,7 +64,8 @@ class Encoder:
         values = vars(message)
         slots = []
         for slot, name, default, write in _writers(message.__class__):
-            value = values[name]
+            # A table from an answer lacks the fields that were absent on the wire.
+            value = values.get(name, default)
             if value is default or (value == default and type(value) is type(default)):
                 continue
             try:
