@@ -71,7 +71,12 @@ def await_map(engines):
     """Until each of them has all of them in its map."""
 
     def listed(engine):
-        shards = ask(engine, u.GetShardMap()).shards
+        assert engine.process.poll() is None
+        try:
+            shards = ask(engine, u.GetShardMap()).shards
+        except u.NotDone:
+            # A deposed leader does not listen while it reloads its state.
+            return set()
         return {address for shard in shards for address in shard.addresses}
 
     until(lambda: all(listed(one) >= {each.address for each in engines} for one in engines))

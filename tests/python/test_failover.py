@@ -1,4 +1,4 @@
-"""A shard loses its leader, or etcd. Both clients meet each fault at once, since it takes a lease."""
+"""A shard loses its leader, or etcd. Each fault takes a lease, so both clients meet it at once."""
 
 import threading
 from concurrent.futures import ThreadPoolExecutor

@@ -1,5 +1,6 @@
 """Two shards look like one server. The venue `park` is on east, the first, and `arena` on west."""
 
+import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import islice
@@ -89,6 +90,48 @@ def test_a_payment_for_no_order_is_one_refund_even_if_the_order_then_appears(str
     assert first.value.refund == second.value.refund
 
 
+@pytest.mark.parametrize(
+    "west_places, west_checks_out, paid, winner",
+    [(2, False, "90", "west"), (2, True, "45", "east"), (1, True, "45", "west")]
+    + [(1, False, "45", "east")],
+)
+def test_of_two_orders_with_one_id_a_payment_buys_the_one_it_fits(
+    stranger, park, arena, west_places, west_checks_out, paid, winner
+):
+    usher, order = stranger(), uuid4()
+    usher.lock(Item(park, area="standing", quantity=1), buyer="east", order=order)
+    usher.lock(Item(arena, area="standing", quantity=west_places), buyer="west", order=order)
+    if west_checks_out:
+        usher.checkout(order, buyer="west")
+    for payer in usher, stranger():
+        assert payer.sell(order, payment=str(order), amount=paid, currency="CNY").buyer == winner
+        assert payer.order(order).buyer == winner
+
+
+def test_swaps_and_refunds_go_to_the_orders_shard(stranger, park, arena):
+    order = stranger().book(Item(arena, ["A-1"]), buyer="li", payment=str(uuid4()), **PAID)
+    swapped = stranger().swap(order.order, Item(arena, ["D-2"]), buyer="li", version=order.version)
+    assert swapped.items[0].seats == ("D-2",)
+    # The shard of `park` would say that the order is unknown.
+    with pytest.raises(u.UnknownShowing):
+        stranger().swap(order.order, Item(park, ["A-1"]), buyer="li", version=swapped.version)
+    with pytest.raises(u.UnknownShowing):
+        stranger().refund(order.order, Item(park, ["A-1"]))
+    assert stranger().refund(order.order, Item(arena, ["D-2"])).amount == 45
+
+
+def test_an_archives_number_names_its_shard(stranger, west, arena):
+    usher = stranger()
+    order = usher.book(Item(arena, ["D-1"]), buyer="li").order
+    usher.cancel_showing(showing=arena)
+    until(lambda: usher.showing(showing=arena).wound_up_at)
+    usher.call(u.ArchiveShowing(showing=arena))
+    ask(west, u.TakeSnapshot())
+    archive = until(lambda: usher.showing(arena).archive)
+    assert archive >> 44 == 1
+    assert [one.order for one in stranger().call(u.ReadArchive(archive)).orders] == [order]
+
+
 def test_plans_and_bans_reach_every_shard(stranger, park, arena):
     usher, buyer = stranger(), str(uuid4())
     plans = [usher.plan(usher.showing(name).plan_id) for name in (park, arena)]
@@ -156,6 +199,10 @@ def test_a_payment_waits_for_a_shard_that_is_down(connect_both, admin, east, wes
         near, far = orders[seat]
         with pytest.raises(u.NotDone, match="shard west"):
             usher.with_timeout(1.5).sell(far, payment=f"pay-{far}", **PAID)
+        # Nor may an order here with the same id, which it cannot buy, make it a refund.
+        usher.lock(Item(park, area="standing", quantity=2), buyer="twin", order=far)
+        with pytest.raises(u.NotDone, match="shard west"):
+            usher.with_timeout(0.5).sell(far, payment=f"pay-{far}", **PAID)
         assert usher.sell(near, payment=f"pay-{near}", **PAID).state is u.OrderState.sold
 
     seats, due = ["A-1", "A-2"], admin.status().refunds_due
@@ -166,7 +213,30 @@ def test_a_payment_waits_for_a_shard_that_is_down(connect_both, admin, east, wes
     clients = connect_both(east.address)
     with ThreadPoolExecutor() as threads, paused(west):
         list(threads.map(buy, clients, seats))
+    await_map([west])
     until(lambda: leads(west))
     for usher, (_, far) in zip(clients, orders.values()):
         assert usher.sell(far, payment=f"pay-{far}", **PAID).state is u.OrderState.sold
     assert admin.status().refunds_due == due
+
+
+def test_a_silent_first_shard_delays_the_others_calls_once(connect_both, admin, east, arena):
+    def slow_sales(usher):
+        slow, end = 0, time.monotonic() + 3
+        while (start := time.monotonic()) < end:
+            order = usher.lock(Item(arena, area="standing", quantity=1), buyer="li").order
+            usher.sell(order, payment=str(order), **PAID)
+            with pytest.raises(u.WrongState):
+                usher.renew(order, buyer="li")
+            slow += time.monotonic() - start > 0.95
+            time.sleep(0.1)
+        return slow
+
+    admin.update_showing(arena, capacities={"standing": 1000})
+    clients = connect_both(east.address)
+    for usher in clients:
+        usher.seat_map(arena)
+    with ThreadPoolExecutor() as threads, paused(east):
+        assert list(threads.map(slow_sales, clients)) == [1, 1]
+    await_map([east])
+    until(lambda: leads(east))

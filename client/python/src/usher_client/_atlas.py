@@ -11,12 +11,16 @@ from uuid import UUID
 
 from ._address import Address, usable_addresses
 from ._schema import ShardMap
-from ._seating import Catalogue
+from ._seating import Catalogue, remember
 
 CACHED_PLACES = 100_000
 # Each shard numbers its own plans and archives. Callers see its position from these bits up.
 PLAN_SHIFT = 24
-ARCHIVE_SHIFT = 48
+ARCHIVE_SHIFT = 44
+
+
+def _order_key(order: object) -> str:
+    return str(order).replace("-", "").lower()
 
 
 class Engines:
@@ -31,14 +35,19 @@ class Engines:
         # Tells the leader that was met last from other engines, by whatever address it is reached.
         self.leader: object = None
         self.reached = bool(name)
-        # When the others were last asked who leads, and when a search last failed here.
-        self.scouted_at = self.failed_at = -math.inf
+        # When the others were last asked who leads.
+        self.scouted_at = -math.inf
+        self.answered_at = self.failed_at = -math.inf
         self.catalogue: Catalogue | None = None
+
+    @property
+    def is_failing(self) -> bool:
+        return self.failed_at > self.answered_at
 
     def adopt(self, store: UUID) -> Catalogue:
         catalogue = self.catalogue
-        if catalogue is None or catalogue.store != store:
-            catalogue = self.catalogue = Catalogue(store)
+        if catalogue is None or (catalogue.store, catalogue.position) != (store, self.position):
+            catalogue = self.catalogue = Catalogue(store, self.position)
         return catalogue
 
 
@@ -55,13 +64,27 @@ class Atlas:
         self.stores: list[UUID] = []
         self.venues: dict[str, str] = {}
         self.showings: dict[str, Engines] = {}
-        self.orders: dict[str, Engines] = {}
+        self._orders: dict[str, Engines] = {}
         # Each given address, with its shard once it has answered.
         self._given: dict[Address, str | None] = dict.fromkeys(given)
         self._by_name: dict[str, Engines] = {}
 
     def named(self, name: str) -> Engines | None:
         return next((shard for shard in self.shards if shard.name == name), None)
+
+    def liveliest(self) -> Engines:
+        """The likeliest to answer at once."""
+        healthy = [each for each in (self.entrance, *self.shards) if not each.is_failing]
+        return max(healthy, key=lambda each: each.answered_at, default=self.entrance)
+
+    def shard_of_order(self, order: object) -> Engines | None:
+        return self._orders.get(_order_key(order))
+
+    def note_order(self, order: object, shard: Engines) -> None:
+        remember(self._orders, _order_key(order), shard, CACHED_PLACES)
+
+    def forget_order(self, order: object) -> None:
+        self._orders.pop(_order_key(order), None)
 
     def met(self, address: Address, shard: str, is_entrance: bool) -> None:
         """Notes the shard that a welcome named."""
@@ -74,7 +97,7 @@ class Atlas:
         stores = [shard.store for shard in news.shards]
         common = min(len(stores), len(self.stores))
         if stores[:common] != self.stores[:common]:
-            self.showings, self.orders = {}, {}
+            self.showings, self._orders = {}, {}
         elif len(stores) < len(self.stores):
             # No shard is ever removed, so this copy is older than ours.
             return

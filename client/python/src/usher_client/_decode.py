@@ -209,7 +209,7 @@ def _layout(table: Any, entries: bytes) -> list[tuple[str, int, Reader]]:
     offsets = struct.unpack_from(f"<{len(kinds)}H", entries + bytes(2 * len(kinds)))
     notes = {"currency": Decoder.note_currency, "plan_id": Decoder.note_plan_id}
     first: list[tuple[str, int, Reader]] = []
-    rest = []
+    rest: list[tuple[str, int, Reader]] = []
     for field, kind, offset in zip(fields(table), kinds, offsets):
         if field.name in notes:
             first.append((field.name, offset, notes[field.name]))

@@ -47,6 +47,8 @@ class WholePlan(Request[wire.Plan]):
 
     plan: Union[int, str]
 
+    _changes = False
+
 
 @dataclass
 class Exchange:
@@ -95,6 +97,7 @@ class Errand:
         self.deadline = deadline
         # All its exchanges must be with this store. The first connection sets it, if it is None.
         self.catalogue = engines.catalogue
+        self._position = self.catalogue.position if self.catalogue else 0
         self.change_sent = self.resumed = resumed
         # The cache may drop a plan while this errand still needs it.
         self._seatings: dict[int, Seating] = {}
@@ -125,7 +128,7 @@ class Errand:
         exchange = yield from self._prepare(request)
         reply: Reply = yield exchange
         while True:
-            decoder = Decoder(reply, self._known_seating, self.engines.position)
+            decoder = Decoder(reply, self._known_seating, self._position)
             try:
                 answer: T = decoder.body(request._answer)
             except BadReply as error:
@@ -140,7 +143,7 @@ class Errand:
         return answer
 
     def _prepare(self, request: Request[Any]) -> Steps[Exchange]:
-        if position := self.engines.position:
+        if position := self._position:
             if isinstance(request, wire.GetPlan) and request.plan_id:
                 request = replace(request, plan_id=request.plan_id ^ position << PLAN_SHIFT)
             elif isinstance(request, wire.ReadArchive):

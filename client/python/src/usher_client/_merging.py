@@ -7,6 +7,7 @@ import time
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from datetime import timedelta
+from itertools import islice
 from typing import Any, Callable
 from uuid import UUID
 
@@ -39,7 +40,11 @@ def _interleave(
     if any(more and not count for more, count in zip(has_more, left)):
         return
     marked = [[(index, item) for item in run] for index, run in enumerate(runs)]
-    for _, (index, item) in zip(range(limit), heapq.merge(*marked, key=lambda one: key(one[1]))):
+
+    def marked_key(one: tuple[int, Any]) -> Any:
+        return key(one[1])
+
+    for index, item in islice(heapq.merge(*marked, key=marked_key), limit):
         yield index, item
         left[index] -= 1
         if has_more[index] and not left[index]:

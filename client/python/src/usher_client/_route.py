@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from contextlib import suppress
-from dataclasses import replace
 from typing import Any
 
 from . import _schema as wire
@@ -11,14 +10,15 @@ from ._atlas import ARCHIVE_SHIFT, CACHED_PLACES, PLAN_SHIFT, Engines
 from ._errand import ANY_ENGINE, Sharded, Steps, WholePlan
 from ._errors import NotDone, OutcomeUnknown
 from ._merging import LISTINGS, merge_events, merge_listing
+from ._paying import pay
 from ._seating import remember
-from ._trip import GLANCE, NO_WORD, Trip, is_suspect
+from ._trip import GLANCE, MAX_REDIRECTIONS, NO_WORD, Trip
 
 DEFAULT_VENUE = "main"
-# Each repeat follows news of a shard or a plan, so a few are enough.
-MAX_REDIRECTIONS = 4
 
 _EVERYWHERE = (wire.ImportPlan, wire.AddBan, wire.LiftBan)
+# Their items name showings, but only the order's shard can judge them.
+_WITHIN_ORDER = (wire.Swap, wire.RefundOrder)
 _SEARCHES = {
     wire.SettleRefund: wire.UnknownRefund,
     wire.GetPayment: wire.UnknownPayment,
@@ -33,10 +33,6 @@ def _showings_of(request: Any) -> list[str]:
         names += [getattr(part, "showing", "")]
         names += getattr(getattr(part, "best", None), "also_in", ())
     return [*dict.fromkeys(filter(None, names))]
-
-
-def _order_key(order: object) -> str:
-    return str(order).replace("-", "").lower()
 
 
 class Route(Trip):
@@ -82,11 +78,13 @@ class Route(Trip):
         if kind is wire.AddShowing:
             return (yield from self._add_showing(request))
         if kind is wire.Sell:
-            return (yield from self._sell(request))
+            return (yield from pay(self, request))
         if kind is wire.ReadEvents:
             return (yield from merge_events(self, request))
         if kind in _EVERYWHERE:
             return (yield from self.everywhere(request))
+        if kind in _WITHIN_ORDER:
+            return (yield from self._for_order(request))
         if kind in (WholePlan, wire.GetPlan):
             plan = request.plan if kind is WholePlan else request.plan_id or request.name
             if isinstance(plan, str):
@@ -100,10 +98,13 @@ class Route(Trip):
             return (yield from self.search(request, _SEARCHES[kind]))[1]
         elif kind in LISTINGS:
             return (yield from merge_listing(self, request))
+        elif kind in (wire.ListBans, wire.Lock, wire.Book):
+            # An order that names no showing is refused anywhere.
+            shard = self.atlas.shards[0]
         elif hasattr(request, "order"):
             return (yield from self._for_order(request))
         else:
-            shard = self.atlas.shards[0] if kind is wire.ListBans else self._home()
+            shard = self._home()
         return (yield from self._ask_and_note(shard, request))
 
     def _home(self) -> Engines:
@@ -118,7 +119,7 @@ class Route(Trip):
     def _ask_and_note(self, shard: Engines, request: Any) -> Steps[Any]:
         answer = yield from self.ask(shard, request)
         if isinstance(answer, wire.Order):
-            remember(self.atlas.orders, _order_key(answer.order), shard, CACHED_PLACES)
+            self.atlas.note_order(answer.order, shard)
         elif isinstance(answer, wire.Showing):
             remember(self.atlas.showings, answer.name, shard, CACHED_PLACES)
         return answer
@@ -141,60 +142,21 @@ class Route(Trip):
             raise wire.WrongShard(wire.Status.wrong_shard, facts)
         return next(iter(places), None)
 
-    def _shard_of_order(self, order: Any) -> Steps[Engines]:
-        """Found by reading, so that a change goes only to the shard that it is for."""
-        key = _order_key(order)
-        shard = self.atlas.orders.get(key)
-        if shard is None:
-            shard, _ = yield from self.search(wire.GetOrder(order), wire.UnknownOrder)
-            remember(self.atlas.orders, key, shard, CACHED_PLACES)
-        return shard
-
     def _for_order(self, request: Any) -> Steps[Any]:
-        key = _order_key(request.order)
-        if shard := self.atlas.orders.get(key):
+        atlas, order = self.atlas, request.order
+        if shard := atlas.shard_of_order(order):
             with suppress(wire.UnknownOrder):
                 return (yield from self.ask(shard, request))
             # It has been forgotten there, and its id may be in use elsewhere.
-            self.atlas.orders.pop(key, None)
-        # A Lock or Book that has come this far names no showing, so any shard refuses it.
-        is_new = isinstance(request, (wire.Lock, wire.Book))
-        if request._changes and len(self.atlas.shards) > 1 and not is_new:
-            return (yield from self.ask((yield from self._shard_of_order(request.order)), request))
-        shard, answer = yield from self.search(request, wire.UnknownOrder)
-        remember(self.atlas.orders, key, shard, CACHED_PLACES)
-        return answer
-
-    def _sell(self, request: wire.Sell) -> Steps[Any]:
-        for _ in range(MAX_REDIRECTIONS):
-            shard, asked = yield from self._shard_to_pay(request)
-            try:
-                return (yield from self.ask(shard, replace(request, shards_asked=asked)))
-            except wire.WrongShard as refusal:
-                self.atlas.orders.pop(_order_key(request.order), None)
-                yield from self.await_shards(shard, refusal.facts.shard_count)
-        raise NotDone("the shards keep changing, and none has taken the payment")
-
-    def _shard_to_pay(self, request: wire.Sell) -> Steps[tuple[Engines, int]]:
-        """Gives also how many shards have said that they know neither the order nor the payment."""
-        shards, question = self.atlas.shards, wire.GetPayment(request.payment)
-        if len(shards) == 1:
-            return shards[0], 0
-        # A payment that is on record must get the same answer again. But a shard that is down
-        # must not stop the sales of the others, so it is waited for only if nobody has the order.
-        silent = [shard for shard in shards if is_suspect(shard)]
-        for shard in [shard for shard in shards if shard not in silent]:
-            try:
-                if (yield from self.knows(shard, question, wire.UnknownPayment, GLANCE)):
-                    return shard, 0
-            except NO_WORD:
-                silent.append(shard)
-        with suppress(wire.UnknownOrder):
-            return (yield from self._shard_of_order(request.order)), 0
-        for shard in silent:
-            if (yield from self.knows(shard, question, wire.UnknownPayment)):
-                return shard, 0
-        return shards[0], len(shards)
+            atlas.forget_order(order)
+        # Found by reading, so that a change goes only to the shard that it is for.
+        reads_first = isinstance(request, _WITHIN_ORDER) or (
+            request._changes and len(atlas.shards) > 1
+        )
+        question = wire.GetOrder(order) if reads_first else request
+        shard, answer = yield from self.search(question, wire.UnknownOrder)
+        atlas.note_order(order, shard)
+        return (yield from self.ask(shard, request)) if reads_first else answer
 
     def _add_showing(self, request: wire.AddShowing) -> Steps[Any]:
         atlas = self.atlas

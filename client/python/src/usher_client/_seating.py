@@ -66,8 +66,10 @@ class Catalogue:
     dict, and the worst that a race does is to fetch something twice.
     """
 
-    def __init__(self, store: UUID) -> None:
+    def __init__(self, store: UUID, position: int) -> None:
         self.store = store
+        # Of its shard. It is part of every plan id here, so a shard that moves starts afresh.
+        self.position = position
         self.plans: dict[int, Seating] = {}
         # The plan id and the currency, by name.
         self.showings: dict[str, tuple[int, str]] = {}

@@ -171,7 +171,9 @@ class Session:
     def _take_welcome(self, welcome: wire.Welcome) -> None:
         if welcome.protocol_version != PROTOCOL_VERSION:
             message = f"the server speaks version {welcome.protocol_version}: update this client"
-            facts = wire.Refusal(message, limit="protocol_version", allowed=welcome.protocol_version)
+            facts = wire.Refusal(
+                message, limit="protocol_version", allowed=welcome.protocol_version
+            )
             raise refusal(wire.Status.unsupported_version, facts)
         engines = self._engines
         self.shared.atlas.met(self.compass.address, welcome.shard, is_entrance=not engines.name)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import time
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, TypeVar
 
 from . import _schema as wire
@@ -19,15 +20,11 @@ MAP_LIFE = 1.0
 MAP_PAUSE = 0.1
 # What a search allows a shard at first, so that a dead one hardly delays the others' orders.
 GLANCE = 1.0
-# For this long after it failed, a shard is asked last.
-SUSPICION = 5.0
+# Each repeat follows news of a shard or a plan, so a few are enough.
+MAX_REDIRECTIONS = 4
 
 # After these, nothing is known of what the shard holds.
 NO_WORD = (NotDone, OutcomeUnknown, wire.NoQuorum, *UNEXAMINED)
-
-
-def is_suspect(shard: Engines) -> bool:
-    return time.monotonic() - shard.failed_at < SUSPICION
 
 
 class Trip:
@@ -56,25 +53,32 @@ class Trip:
             raise errand.overdue()
         try:
             answer: T = yield from errand.steps()
-        except OutcomeUnknown:
-            self.unsettled.add(shard)
+        except (NotDone, OutcomeUnknown, wire.NoQuorum) as failure:
+            shard.failed_at = time.monotonic()
+            if isinstance(failure, OutcomeUnknown):
+                self.unsettled.add(shard)
             raise
+        except Refused:
+            shard.answered_at = time.monotonic()
+            raise
+        shard.answered_at = time.monotonic()
         return answer
 
     def read_map(self, source: Engines, seconds: float | None = None) -> Steps[None]:
         # Noted first, so that one of a crowd reads it while the others go on.
         self.atlas.read_at = time.monotonic()
-        self._has_read_map = True
         self.atlas.learn((yield from self.ask(source, wire.GetShardMap(), seconds)))
+        self._has_read_map = True
+
+    def _glance_at_map(self) -> Steps[None]:
+        with suppress(*NO_WORD):
+            yield from self.read_map(self.atlas.liveliest(), min(GLANCE, self.time_left() / 2))
 
     def refresh_map(self) -> Steps[None]:
         """Gets a map if there is none, and tries briefly for a new one if it is old."""
         atlas = self.atlas
         if atlas.shards and time.monotonic() - atlas.read_at > MAP_LIFE:
-            try:
-                yield from self.read_map(atlas.entrance, min(GLANCE, self.time_left() / 2))
-            except NO_WORD:
-                return
+            yield from self._glance_at_map()
         while atlas.home and not atlas.shards:
             yield from self.read_map(atlas.entrance)
             if not atlas.shards:
@@ -90,28 +94,14 @@ class Trip:
     def new_shards(self, known: Sequence[Engines]) -> Steps[list[Engines]]:
         """Those that have joined since. To be asked before anything is called unknown."""
         if not self._has_read_map:
+            yield from self._glance_at_map()
+        if not self._has_read_map:
             yield from self.read_map(self.atlas.entrance)
         return [shard for shard in self.atlas.shards if shard not in known]
 
-    def knows(
-        self,
-        shard: Engines,
-        question: Request[Any],
-        unknown: type[Refused],
-        seconds: float | None = None,
-    ) -> Steps[bool]:
-        try:
-            yield from self.ask(shard, question, seconds)
-        except unknown:
-            return False
-        except NO_WORD:
-            shard.failed_at = time.monotonic()
-            raise
-        return True
-
     def search(self, request: Request[T], unknown: type[Refused]) -> Steps[tuple[Engines, T]]:
         """Finds the shard that does not refuse with `unknown`, which is raised only if all do."""
-        asked = sorted(self.atlas.shards, key=is_suspect)
+        asked = sorted(self.atlas.shards, key=lambda shard: shard.is_failing)
         refusals: list[Refused] = []
         failures: dict[Engines, UsherError] = {}
         pending = asked
@@ -127,7 +117,6 @@ class Trip:
                     self.unsettled.discard(shard)
                 except NO_WORD as failure:
                     failures[shard] = failure
-                    shard.failed_at = time.monotonic()
             if failures and not is_glance:
                 break
             pending = [*failures] or (yield from self.new_shards(asked))
