@@ -98,7 +98,7 @@ TEST_F(Rooms, AVisitAndANoShowAreReportedAlikeBeforeAndAfterArchiving) {
       " --buyer li";
   EXPECT_EQ(usher("check-in " + visit).at("state"), "checked_in");
   EXPECT_EQ(usher("step-out " + visit).at("state"), "away");
-  EXPECT_THAT(text("step-out " + visit), HasSubstr("return by"));
+  EXPECT_THAT(text("step-out " + visit), HasSubstr("expires"));
   EXPECT_EQ(usher("check-in " + visit).at("state"), "checked_in");
   EXPECT_EQ(usher("slots show library").at("seats").at(0).at("states"),
             array(R"(["sold","sold"])"));

@@ -149,7 +149,7 @@ test("an idle leader that has not noticed its successor gives no stale answer", 
   await second.start();
   const [old, read] = await Promise.all([
     Wire.open(cluster, first.address),
-    frame(cluster, "GetShowing", { name: "gala" }),
+    frame(cluster, "GetShowing", { showing: "gala" }),
     first.ok("plan", "import", "hall", example("hall.csv")),
   ]);
   assert.equal(await old.ask(read), "unknown_showing");

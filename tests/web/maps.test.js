@@ -79,7 +79,7 @@ test("seat maps", async (t) => {
   await t.test("an ETag holds until a seat changes", async () => {
     for (const [part, seat] of [
       ["map", "A-1"],
-      ["seats", "A-6"],
+      ["map/packed", "A-6"],
     ]) {
       const path = `GET /v1/showings/gala/${part}`;
       const known = { "if-none-match": (await shop.anyone.send(path)).headers.get("etag") };
