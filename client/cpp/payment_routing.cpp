@@ -13,11 +13,20 @@ namespace {
 constexpr int kMostPaymentRounds = 8;
 constexpr Duration kPauseForMap{250};
 
+bool is_unpaid(const msg::Order& order) {
+  return order.state == msg::OrderState::locked || order.state == msg::OrderState::awaiting_payment;
+}
+
+bool costs_the_amount(const msg::Order& order, const msg::Sell& request) {
+  return order.total == request.amount &&
+         (request.currency.empty() || order.currency == request.currency);
+}
+
 // Of orders that share an id, the payment is for the one that it can buy. The least is the best.
-using PayeeRank = std::tuple<bool, bool, std::size_t>;
+using PayeeRank = std::tuple<bool, bool, bool, std::size_t>;
 PayeeRank rank_payee(const msg::Order& order, const msg::Sell& request, std::size_t position) {
-  return {order.total != request.amount, order.state != msg::OrderState::awaiting_payment,
-          position};
+  return {!costs_the_amount(order, request), order.state != msg::OrderState::awaiting_payment,
+          !is_unpaid(order), position};
 }
 
 // None if every shard has said that it knows neither the payment nor the order.
@@ -25,14 +34,16 @@ Result<std::optional<std::size_t>, Failure> find_payee(Shards& shards, const msg
   std::optional<std::size_t> with_payment;
   std::optional<std::size_t> with_order;
   PayeeRank best;
+  bool can_buy = false;
   std::map<std::size_t, Failure> failures;
   shards.take_turns([&](std::size_t position, Duration timeout) -> Result<bool, Failure> {
-    // One shard's trouble must not hold up another's sales.
-    if (with_order && shards.is_failing(position)) return true;
+    // One shard's trouble must not hold up another's sales, but no refund is made without it.
+    if (can_buy && shards.is_failing(position)) return true;
     const auto outcomes = shards.call_all(
         position, {msg::GetPayment{request.payment}, msg::GetOrder{request.order}}, timeout);
     if (outcomes[0]) with_payment = position;
     if (const auto order = expect<msg::Order>(outcomes[1])) {
+      can_buy = can_buy || (is_unpaid(*order) && costs_the_amount(*order, request));
       const PayeeRank rank = rank_payee(*order, request, position);
       if (!with_order || rank < best) {
         with_order = position;
@@ -52,7 +63,7 @@ Result<std::optional<std::size_t>, Failure> find_payee(Shards& shards, const msg
     return with_payment.has_value();
   });
   if (with_payment) return with_payment;
-  if (with_order || failures.empty()) return with_order;
+  if (can_buy || failures.empty()) return with_order;
   return failures.begin()->second;
 }
 

@@ -71,6 +71,15 @@ async function waitOnlyOnce({ cluster, west }) {
   assert.ok(seconds < 10, `${seconds} s`);
 }
 
+async function keepAPaymentForTheDeadShard({ cluster }) {
+  const order = randomUUID();
+  await cluster.ok("lock", "near", "--buyer", "li", "--order", order, "--seats", "C-2");
+  const pay = (amount) =>
+    cluster.run("sell", order, "--payment", `${amount}-${order}`, "--amount", amount, "--timeout", "2s");
+  assert.equal((await pay("90")).status, "unreachable");
+  assert.equal((await pay("45")).status, "ok");
+}
+
 async function spareTheWorkers(chain) {
   const ask = () => timed(chain.send("GET /v1/showings/far"));
   assert.equal((await ask()).code, "unreachable");
@@ -97,6 +106,7 @@ test("a chain in trouble", async (t) => {
     ["a payment goes to the order of that id which it can buy", payForASharedId],
     ["the cursor that a webhook's warning gives replays no shard", skipAWebhook],
     ["a batch waits for a dead shard once, and not for each request", waitOnlyOnce],
+    ["a payment that may be for the dead shard is not refunded", keepAPaymentForTheDeadShard],
     ["only one request at a time waits for a shard that stays dead", spareTheWorkers],
   ]) {
     await t.test(title, () => story(chain));

@@ -9,7 +9,7 @@ using msg::ShowingState;
 class Updates : public BoxOffice {
  protected:
   Outcome<msg::Showing> update(msg::UpdateShowing request) {
-    if (request.name.empty()) request.name = "gala";
+    if (request.showing.empty()) request.showing = "gala";
     return send(request);
   }
   // Two hours long, from some time after the start of the gala.
@@ -43,7 +43,7 @@ TEST_F(Updates, NewPricesAreForNewOrdersOnly) {
 TEST_F(Updates, SeatPricesOfALargeHallComeInPages) {
   send(hall(9000));
   add_showing("arena");
-  update({.name = "arena", .seat_prices = {{{5, 8999}, 0}}});
+  update({.showing = "arena", .seat_prices = {{{5, 8999}, 0}}});
   const auto first = send(msg::GetSeatPrices{"arena"});
   const auto second = send(msg::GetSeatPrices{"arena", first->next_seat});
   EXPECT_THAT(first->prices, ElementsAre(msg::SeatPrice{{5}, 0}));
@@ -112,7 +112,7 @@ TEST_F(Updates, EachStagedCategoryOpensAtItsOwnTime) {
   EXPECT_EQ(both.status, Status::not_on_sale);
   EXPECT_EQ(both.refusal.retry_after_ms, Duration(1h).count());
   lock("li", {seats({0}, "tour")});
-  EXPECT_THAT(update({.name = "tour", .stages = {{"vip"}}})->stages, IsEmpty());
+  EXPECT_THAT(update({.showing = "tour", .stages = {{"vip"}}})->stages, IsEmpty());
 }
 
 TEST_F(Updates, DetailsAreSetRemovedAndBounded) {
@@ -135,7 +135,7 @@ TEST_F(Updates, AShowingWhoseSaleHasClosedIsNotYetEnded) {
 TEST_F(Updates, FiltersHoldAcrossPagesAndFollowAnUpdate) {
   add_after("late", 24h, "none");
   add_after("later", 48h, "none");
-  update({.name = "later", .title = "Dune: Part Two"});
+  update({.showing = "later", .title = "Dune: Part Two"});
   update({.title = "Dune", .starts_at = in_ms(300h)});
   EXPECT_THAT(listed({.title = "dUNE"}), ElementsAre("later", "gala"));
   EXPECT_THAT(listed({.from_at = in_ms(264h), .to_at = in_ms(300h)}), ElementsAre("late", "later"));

@@ -38,7 +38,7 @@ msg::Operation Crowd::update_showing() {
   constexpr Time kHalfHour = 1'800'000;
   msg::UpdateShowing update{
       .showing = some_showing(), .stages = some_stages(), .details = some_details()};
-  const Showing* showing = world_->showing(update.name);
+  const Showing* showing = world_->showing(update.showing);
   // Near another showing, so that turnarounds are met exactly.
   const Time near = any_of(world_->showings).details.starts_at + kHalfHour * up_to(12) -
                     6 * kHalfHour + (one_in(3) ? 1 : 0);
@@ -50,7 +50,7 @@ msg::Operation Crowd::update_showing() {
   if (one_in(4))
     update.prices = {{one_in(20) ? "gold" : any_of({"", "front"}), std::int64_t{500} * up_to(5)}};
   if (one_in(3)) {
-    update.seat_prices = {{some_seats(update.name)}};
+    update.seat_prices = {{some_seats(update.showing)}};
     if (!one_in(4)) update.seat_prices[0].amount = 700 * up_to(2);
   }
   if (one_in(3)) update.settings = season_ == Season::rooms ? room_settings(4) : launch_settings(4);
