@@ -1,0 +1,56 @@
+#pragma once
+
+#include <memory>
+
+#include "persistence/store.hpp"
+#include "server/engine_stage.hpp"
+#include "server/housekeeper.hpp"
+#include "server/journal_stage.hpp"
+#include "server/reader_stage.hpp"
+#include "server/reply_stage.hpp"
+#include "tests/support/fake_client.hpp"
+#include "tests/support/fake_clock.hpp"
+#include "tests/support/memory_disk.hpp"
+
+namespace usher::compatibility {
+
+// The whole server on one thread, with one client. The same requests always get the same replies.
+class Rig final : private server::Snapshotter {
+ public:
+  // Throws if the disk holds a store that does not open.
+  explicit Rig(testing::MemoryDisk& disk, Instant now = testing::kTestEpoch);
+
+  // Moves the clock on to `at`, and finishes what falls due before it sends the frame.
+  msg::Reply ask(Instant at, ByteView frame);
+
+  Instant now() const { return clock_.wall(); }
+  const persistence::RecoveryReport& recovery() const { return store_.report; }
+  server::EngineStage& engine() { return engine_; }
+
+ private:
+  persistence::Store open_store(Instant now);
+  void settle();
+
+  Result<void> start(Sequence durable) override;
+  std::optional<Result<msg::Snapshot>> poll() override;
+  void cancel() override {}
+
+  testing::MemoryDisk& disk_;
+  testing::FakeClock clock_;
+  SeededRandom disk_random_{1};
+  SeededRandom engine_random_{2};
+  server::Settings settings_;
+  persistence::Store store_;
+  Sequence snapshot_up_to_ = 0;
+  server::Pipeline pipeline_;
+  gateway::Gateway gateway_;
+  server::ReplyStage replies_;
+  server::EngineStage engine_;
+  server::JournalStage journal_;
+  server::SnapshotScheduler snapshots_;
+  server::Housekeeper housekeeper_;
+  server::ReaderStage reader_;
+  std::shared_ptr<testing::FakeClient> client_;
+};
+
+}  // namespace usher::compatibility
