@@ -18,7 +18,7 @@ TEST(Baselines, TheDocsShowTheExactLuaAndSql) {
   for (const std::string name : {"lock.lua", "schema.sql", "lock.sql"}) {
     const std::string language = name.substr(name.size() - 3);
     EXPECT_THAT(page, ::testing::HasSubstr("```" + language + "\n" +
-                                           project_file("bench/baselines/" + name) + "```"));
+                                           project_file("bench/compare/" + name) + "```"));
   }
 }
 

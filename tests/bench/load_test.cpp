@@ -21,7 +21,7 @@ class LoadOnServer : public ::testing::Test {
  protected:
   Load& set_up(std::string_view name, std::uint64_t requests, std::uint64_t rate = 0) {
     const Workload& workload = **workload_named(name);
-    shape = {.pace = workload.pace, .seats = 400};
+    shape = {.pace = workload.pace, .seats = 400, .preset = preset};
     shape.pace.requests = requests;
     shape.pace.rate = rate;
     load.emplace(client::Options{.addresses = {server.address()}, .timeout = patience}, workload,
@@ -50,6 +50,7 @@ class LoadOnServer : public ::testing::Test {
   testing::ServerProcess server;
   std::optional<testing::UsherProcess> restarted;
   Duration patience = std::chrono::minutes(1);
+  std::string preset;
   Shape shape;
   std::optional<Load> load;
 };
@@ -74,6 +75,17 @@ TEST_F(LoadOnServer, ALaunchPassesItsAudit) {
   EXPECT_GT(tally->granted, 0);
   EXPECT_EQ(tally->answered(), tally->sent);
   EXPECT_THAT(violations(), IsEmpty());
+}
+
+TEST_F(LoadOnServer, ALaunchUnderTheConcertPolicyPassesItsAudit) {
+  preset = "concert";
+  EXPECT_GT(set_up("launch", 1000, 1000).run()->granted, 500);
+  EXPECT_THAT(violations(), IsEmpty());
+
+  testing::UsherProcess list(
+      {"showing", "list", "--json", "--server", to_string(server.address())});
+  EXPECT_EQ(list.wait(), 0);
+  EXPECT_THAT(list.output(), HasSubstr("concert"));
 }
 
 TEST_F(LoadOnServer, ALaunchThatTheServerCannotKeepUpWithStopsSending) {
@@ -195,6 +207,7 @@ TEST_F(LoadOnServer, TheCommandNamesWhatIsWrongWithItsArguments) {
       {"such as 5%", {"queue", "--scripts", "0.05"}},
       {"from 0 to 100", {"queue", "--scripts", "101%"}},
       {"only for the workload queue", {"join", "--scripts", "5%"}},
+      {"sets its own policy", {"queue", "--policy", "concert"}},
       {"give --seats", {"queue", "--requests", "5"}},
       {"must be even", {"grant", "--seats", "101"}}};
   for (auto [message, words] : mistakes) {

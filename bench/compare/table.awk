@@ -36,6 +36,11 @@ function row(label, figure, format, baseline,    ours, theirs, ratio) {
     cell("postgres " figure, format), ratio
 }
 
+function own_ratio(label, figure, baseline) {
+  if (!count["usher " figure] || !count["usher " baseline]) return
+  printf "| %s | %.2f× |  |  |  |\n", label, median("usher " figure) / median("usher " baseline)
+}
+
 END {
   print "| | Usher | Redis | PostgreSQL | Usher to Redis |"
   print "|---|--:|--:|--:|--:|"
@@ -54,14 +59,18 @@ END {
     printf "| launch, rounds that held the rate | %d of %d |  |  |  |\n", held, launches
   }
   row("join, requests/s", "join", "%.0f")
-  if (count["usher join"] && count["usher grant"]) {
-    printf "| join, to the rate of grant | %.2f× |  |  |  |\n",
-      median("usher join") / median("usher grant")
-  }
+  own_ratio("join, to the rate of grant", "join", "grant")
   row("join, resident bytes added per buyer", "join_memory", "%.0f")
   row("join, all resident bytes per buyer", "join_resident", "%.0f")
   row("join, slowest other lock before the opening, in ms", "join_before", "%.2f")
   row("join, slowest other lock across the opening, in ms", "join_across", "%.2f")
+  own_ratio("growth, rate of the tenth million to the first", "growth_last", "growth_first")
+  row("growth, resident bytes per order at one million", "growth_first_memory", "%.0f")
+  row("growth, resident bytes per order at ten million", "growth_last_memory", "%.0f")
+  row("recovery from the journal, orders/s", "replay", "%.0f")
+  own_ratio("recovery from the journal, to the rate of grant", "replay", "grant")
+  row("recovery from a snapshot, orders/s", "snapshot", "%.0f")
+  own_ratio("recovery from a snapshot, to the rate of grant", "snapshot", "grant")
   row("resident bytes per live two-seat order", "memory", "%.0f", "memory")
   row("idle, share of a core", "idle", "%.2f%%")
 }
