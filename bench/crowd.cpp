@@ -236,9 +236,8 @@ void Crowd::on_settled(std::uint32_t account, bool paid) {
 
 void Crowd::on_showing(const msg::Showing* showing) {
   using enum msg::ShowingState;
-  if (showing == nullptr || !showing->counts) {
-    disperse();
-  } else if (showing->state == selling || showing->state == upcoming || showing->state == paused) {
+  if (showing == nullptr || !showing->counts) return disperse();
+  if (showing->state == selling || showing->state == upcoming || showing->state == paused) {
     last_free_at_ = now_;
   } else if (showing->state != sold_out) {
     disperse();

@@ -27,11 +27,12 @@ Result<std::vector<Route>> route_table(const Settings& settings, std::vector<Rou
   add(*std::move(payments));
   add(std::move(extra));
 
-  const Reply description =
+  Reply description =
       prepared(Reply::content("application/json", api::json_text(openapi_document(table))));
-  table.push_back({.route = "GET /openapi.json",
-                   .audience = Audience::anyone,
-                   .handler = [description](Call&) { return description; }});
+  table.push_back(
+      {.route = "GET /openapi.json",
+       .audience = Audience::anyone,
+       .handler = [description = std::move(description)](Call&) { return description; }});
   return table;
 }
 

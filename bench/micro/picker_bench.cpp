@@ -186,6 +186,7 @@ bool add_picker_cases() {
   return true;
 }
 
+// NOLINTNEXTLINE(bugprone-throwing-static-initialization): as the BENCHMARK macro does.
 [[maybe_unused]] const bool kPickerCasesAdded = add_picker_cases();
 
 }  // namespace

@@ -29,7 +29,8 @@ class Tallies {
       const TallyKey key = key_of(mark, showing);
       Handle<Tally> tally = table_.find(key);
       if (!tally) tally = table_.insert({key});
-      if ((table_[tally].count += change) == 0) table_.erase(tally);
+      table_[tally].count += change;
+      if (table_[tally].count == 0) table_.erase(tally);
     }
   }
 

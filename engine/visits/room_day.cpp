@@ -21,7 +21,8 @@ Answered answer(const State& state, const msg::GetRoomDay& request, Instant now,
        entry != showings.end() && entry->first.view().starts_with(prefix); ++entry) {
     const Showing& showing = state.showings[entry->second];
     const ShowingDetails& details = showing.details;
-    if ((bytes += kBytesPerSlot + showing.stock.states().size()) > kMostBytes) {
+    bytes += kBytesPerSlot + showing.stock.states().size();
+    if (bytes > kMostBytes) {
       return over_limit("room_day_bytes", kMostBytes,
                         "the day is too large for one reply: ask for each slot's seat map");
     }

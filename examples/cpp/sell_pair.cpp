@@ -1,6 +1,7 @@
 // sell_pair HOST:PORT SHOWING locks the seats, pays for them, and prints the order's
 // id.
 
+#include <exception>
 #include <iostream>
 #include <string>
 #include <vector>
@@ -27,7 +28,7 @@ Result<msg::Order, client::Failure> sell_pair(client::Client& usher, const std::
       msg::Sell{.order = order, .payment = "pay-" + to_string(order), .amount = locked->total});
 }
 
-int main(int argc, char** argv) {
+int main(int argc, char** argv) try {
   const auto addresses = client::parse_addresses(argc == 3 ? argv[1] : "");
   if (!addresses) {
     std::cerr << "usage: sell_pair HOST:PORT SHOWING\n";
@@ -40,4 +41,7 @@ int main(int argc, char** argv) {
     return 1;
   }
   std::cout << to_string(sold->order) << '\n';
+} catch (const std::exception& error) {
+  std::cerr << error.what() << '\n';
+  return 1;
 }

@@ -85,7 +85,7 @@ TEST_F(LoadOnServer, ALaunchUnderTheConcertPolicyPassesItsAudit) {
   testing::UsherProcess list(
       {"showing", "list", "--json", "--server", to_string(server.address())});
   EXPECT_EQ(list.wait(), 0);
-  EXPECT_THAT(list.output(), HasSubstr("concert"));
+  EXPECT_THAT(list.output(), HasSubstr(R"("seats_per_buyer":"4")"));
 }
 
 TEST_F(LoadOnServer, ALaunchThatTheServerCannotKeepUpWithStopsSending) {

@@ -191,8 +191,9 @@ TEST_F(Following, EndsQuietlyWhenItsReaderGoes) {
   const std::string script = "( (timeout 60 '" + executable + "' events --follow --server " +
                              to_string(server_.address()) +
                              "; echo exit $? >&2) | head -n 1 >/dev/null) 2>&1";
+  // NOLINTNEXTLINE(bugprone-command-processor): the shell's pipe is what is tested.
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> shell(::popen(script.c_str(), "r"),
-                                                              ::pclose);  // NOLINT(cert-env33-c)
+                                                              ::pclose);
   std::string said(200, '\0');
   said.resize(std::fread(said.data(), 1, said.size(), shell.get()));
   EXPECT_EQ(said, "exit 0\n");

@@ -15,10 +15,13 @@ namespace {
 using ::testing::HasSubstr;
 
 // Its findings go to the test's output.
+// NOLINTNEXTLINE(bugprone-command-processor): the commands are this file's own.
+bool succeeds(const std::string& command) { return std::system(command.c_str()) == 0; }
+
 bool promtool_accepts(const std::string& words, const std::filesystem::path& file,
                       const std::string& text) {
   std::ofstream(file) << text;
-  return std::system(("promtool check " + words + " '" + file.string() + "'").c_str()) == 0;
+  return succeeds("promtool check " + words + " '" + file.string() + "'");
 }
 
 TEST(Promtool, AcceptsWhatTheRealServerServes) {
@@ -32,7 +35,7 @@ TEST(Promtool, AcceptsWhatTheRealServerServes) {
   const std::string saved = usher.folder() / "response";
   const std::string fetch =
       fmt::format("curl -si --noproxy '*' -o '{}' http://127.0.0.1:{}/metrics", saved, port);
-  ASSERT_EQ(std::system(fetch.c_str()), 0);
+  ASSERT_TRUE(succeeds(fetch));
   std::ifstream file(saved);
   const std::string response(std::istreambuf_iterator<char>(file), {});
   EXPECT_THAT(response,

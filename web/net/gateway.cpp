@@ -54,7 +54,7 @@ class RunningGateway final : public Gateway {
     USHER_TRY(routes);
 
     streams_ = std::make_unique<Streams>(io_, settings_.engine);
-    // Not make_unique, which would have to move the members into place.
+    // NOLINTNEXTLINE(modernize-make-unique): it would have to move the members into place.
     site_.reset(new Site{io_, settings_, std::move(proxies), Router(*std::move(routes)),
                          Pages(settings_.pages), Dispatcher(settings_),
                          RateLimiter(settings_.requests_per_second),
