@@ -208,8 +208,7 @@ StateSummary summarize(const State& state) {
           .last_decided_at = state.last.at,
           .showings = state.showings.schedule().size(),
           .orders = state.orders.table().size(),
-          .refunds_due = state.ledger.refunds_due().size(),
-          .newest_memory = state.orders.table().newest_chunk()};
+          .refunds_due = state.ledger.refunds_due().size()};
 }
 
 Result<void> save_state(const State& state, const WriteChunk& write) {

@@ -30,8 +30,6 @@ struct StateSummary {
   std::uint64_t showings = 0;
   std::uint64_t orders = 0;
   std::uint64_t refunds_due = 0;
-  // Where the orders last grew. It is only a hint of where they will grow next.
-  const void* newest_memory = nullptr;
 };
 
 // Takes constant time.

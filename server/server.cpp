@@ -19,7 +19,6 @@
 #include "server/machine.hpp"
 #include "server/metrics.hpp"
 #include "server/metrics_endpoint.hpp"
-#include "server/page_warmer.hpp"
 #include "server/reader_stage.hpp"
 #include "server/reply_stage.hpp"
 
@@ -191,8 +190,7 @@ class ThreadedServer final : public Server {
     while (!is_deposed() && (phase_ < Phase::engine_ends || engine_.has_requests())) {
       const EngineStage::Step step = engine_.step();
       if (step.published) journal_bell_.ring();
-      const bool grew = on_ && warmer_.note(engine::summarize(engine_.state()).newest_memory);
-      if (step.ordered_snapshot || grew) housekeeper_bell_.ring();
+      if (step.ordered_snapshot) housekeeper_bell_.ring();
       if (step.ordered_read) reader_bell_.ring();
       // Look once more after asking, in case the room was made just before.
       if (step.blocked && !engine_wants_room_.exchange(true)) continue;
@@ -221,7 +219,6 @@ class ThreadedServer final : public Server {
     for (Phase phase = Phase::serving; phase != Phase::all_end;) {
       phase = phase_;
       if (phase != Phase::serving) snapshots_.stop();
-      warmer_.warm();
       const Result<Housekeeper::Step> step = housekeeper_.step();
       die_if_disk_failed(step);
       if (step->answered) engine_bell_.ring();
@@ -249,8 +246,6 @@ class ThreadedServer final : public Server {
   LatencyMeter latency_;
   alignas(kCacheLineBytes) SystemRandom random_;
   EngineStage engine_;
-  PageWarmer warmer_;
-  bool on_ = !getenv("NOWARM");
   alignas(kCacheLineBytes) JournalStage journal_;
   alignas(kCacheLineBytes) SnapshotScheduler snapshots_;
   Housekeeper housekeeper_;

@@ -49,7 +49,6 @@ class Slab {
   const T& operator[](Handle<T> handle) const { return (*const_cast<Slab*>(this))[handle]; }
 
   std::size_t size() const { return used_ - free_.size(); }
-  const void* newest_chunk() const { return chunks_.empty() ? nullptr : chunks_.back().get(); }
 
  private:
   // A chunk just fits 14 KiB, the largest size to which jemalloc adds no padding.

@@ -55,7 +55,6 @@ class Table {
     return handle ? &slab_[handle] : nullptr;
   }
   std::size_t size() const { return slab_.size(); }
-  const void* newest_chunk() const { return slab_.newest_chunk(); }
 
   // Every record, in no particular order.
   std::vector<Handle<T>> handles() const {
