@@ -14,10 +14,10 @@ namespace {
 
 using ::testing::HasSubstr;
 
-// Its findings go to the test's output.
 // NOLINTNEXTLINE(bugprone-command-processor): the commands are this file's own.
 bool succeeds(const std::string& command) { return std::system(command.c_str()) == 0; }
 
+// Its findings go to the test's output.
 bool promtool_accepts(const std::string& words, const std::filesystem::path& file,
                       const std::string& text) {
   std::ofstream(file) << text;

@@ -6,7 +6,9 @@ usher_test(fuzz usher_fuzz_targets)
 # Only what parses bytes records coverage, so that the sanitizer build can serve for the tests too.
 if(USHER_FUZZ)
   foreach(library schemas engine persistence gateway api)
-    target_compile_options(usher_${library} PRIVATE -fsanitize=fuzzer-no-link)
+    # -fsanitize=fuzzer-no-link means the same, but would refuse the shared precompiled header.
+    target_compile_options(usher_${library} PRIVATE
+      -fsanitize-coverage=inline-8bit-counters,indirect-calls,trace-cmp,pc-table)
   endforeach()
   add_executable(usher_fuzz main.cpp)
   target_link_libraries(usher_fuzz PRIVATE usher_fuzz_targets)
