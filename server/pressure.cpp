@@ -26,13 +26,12 @@ void Pressure::describe(std::size_t waiting, std::uint64_t orders, engine::Conte
 
 // A ring that is full for a moment is a burst, and clears by itself.
 bool Pressure::is_overloaded(std::size_t waiting, Instant now) {
-  constexpr Duration kLongestBurst{50};
   if (waiting * 4 < pipeline_.limits.request_slots * 3) {
     crowded_since_.reset();
     return false;
   }
   if (!crowded_since_) crowded_since_ = now;
-  return now - *crowded_since_ >= kLongestBurst;
+  return now - *crowded_since_ >= pipeline_.limits.burst_time;
 }
 
 // Resident memory need not fall when orders go, and a server that has emptied since a launch must

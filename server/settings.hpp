@@ -32,6 +32,8 @@ struct PipelineLimits {
   std::size_t batch_bytes = std::size_t{64} << 10;
   // The engine waits while this many bytes of records and replies have yet to leave the ring.
   std::size_t bytes_in_flight = std::size_t{32} << 20;
+  // New locks are shed once the request ring has been three quarters full for this long.
+  Duration burst_time{50};
 };
 
 struct JournalSettings {

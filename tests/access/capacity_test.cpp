@@ -1,10 +1,9 @@
 // The limits that only a whole process shows. tests/gateway/limits_test.cpp has the others.
 #include <iostream>
 
+#include <fmt/format.h>
 #include <sys/resource.h>
 #include <unistd.h>
-
-#include <fmt/format.h>
 
 #include "server/machine.hpp"
 #include "tests/access/guarded_server.hpp"
@@ -111,7 +110,8 @@ TEST_F(Capacity, WithNoDescriptorLeftNewcomersWaitAndTheServerDoesNotSpin) {
 TEST_F(Capacity, TenThousandOpenConnectionsEachLockASeat) {
   constexpr std::uint32_t kClients = 10'000;
   if (server::raise_descriptor_limit() < kClients + 1000) GTEST_SKIP() << "raise `ulimit -Hn`";
-  start("");
+  // A slow build would shed some of the locks.
+  start("limits.burst_time = '1h'");
   client::Client admin = connect();
   open_sale(admin, kClients);
 

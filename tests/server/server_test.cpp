@@ -40,8 +40,12 @@ class ThreadedServerTest : public ::testing::Test {
  protected:
   static constexpr std::uint32_t kSeats = 400;
 
-  // Tiny rings, so that every thread often has to wait for another.
-  ThreadedServerTest() { settings_.pipeline = {.request_slots = 16, .batch_slots = 2}; }
+  // Tiny rings, so that every thread often has to wait for another. That must not count as
+  // overload.
+  ThreadedServerTest() {
+    settings_.pipeline = {
+        .request_slots = 16, .batch_slots = 2, .burst_time = std::chrono::hours(1)};
+  }
 
   persistence::Store recover() {
     SystemRandom random;
