@@ -34,6 +34,7 @@ measure_usher() {
 # Grant on three etcd members and two engines. Redis's grant, unreplicated, is its baseline.
 measure_replicated() {
   has "$workloads" replicated && has "$systems" usher || return 0
+  # shellcheck disable=SC2034 # record reads it
   local system=usher figures
   USHER=$usher TMPDIR=$work client "$root/scripts/cluster" \
     "$usher" load grant --requests "$(requests_for grant)" --json
