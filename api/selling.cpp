@@ -105,7 +105,7 @@ Result<Basket, Problem> read_basket(client::Client& client, const Input& input,
   std::set<std::string> covered;
   for (const Input& item : items) {
     const auto names = item.has("showing") ? std::vector{item.text("showing")} : showings;
-    if (names.empty()) return Error{"name the showing"};
+    if (names.empty()) return Error{"name the showing that these seats are in"};
     covered.insert(names.begin(), names.end());
     if (item.has("best")) {
       USHER_TRY(add_best_to_basket(client, input, item, names, basket));

@@ -173,8 +173,11 @@ Result<std::string> read_secret(const Arguments& arguments, std::string_view fla
   file.read(text.data(), kLargestSecretBytes);
   text.resize(static_cast<std::size_t>(file.gcount()));
   if (!file.eof() || trim(text).empty()) {
-    return Error{fmt::format("{}: cannot read a secret of under {} bytes from {}", flag,
-                             kLargestSecretBytes, arguments.text(flag))};
+    const char* why = file.eof()    ? "it is empty"
+                      : file.good() ? "it is over 4 KiB long"
+                                    : "it is missing, or is not a file that you may read";
+    return Error{
+        fmt::format("{}: cannot read a secret from {}: {}", flag, arguments.text(flag), why)};
   }
   return std::string(trim(text));
 }

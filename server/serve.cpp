@@ -107,8 +107,9 @@ bool reload_access(Access& current, const ReadAccess& read_access) {
 }
 
 void log_reload(const Access& access) {
-  log_info(fmt::format("reloaded {} tokens{}; other settings change only at a restart",
-                       access.tokens.size(), access.tls ? " and the certificate" : ""));
+  log_info(fmt::format("reloaded {} token{}{}; other settings change only at a restart",
+                       access.tokens.size(), access.tokens.size() == 1 ? "" : "s",
+                       access.tls ? " and the certificate" : ""));
 }
 
 Result<void> serve(const std::string& folder, Settings settings, Snapshotter& snapshotter,

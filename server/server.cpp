@@ -306,7 +306,7 @@ Result<std::unique_ptr<Server>> Server::start(const Settings& settings, persiste
     log_info(fmt::format("the engine is pinned to processor {}", placement->engine.front()));
   }
   if (!settings.access.tokens.empty() || settings.access.tls) {
-    log_info(fmt::format("{} tokens are known, and TLS is {}", settings.access.tokens.size(),
+    log_info(fmt::format("tokens known: {}; TLS is {}", settings.access.tokens.size(),
                          settings.access.tls ? "required" : "off"));
   }
   log_info("listening on " + address);

@@ -38,12 +38,13 @@ Result<msg::SeatKind> parse_kind(std::string_view text) {
       text)};
 }
 
-// 7.0, 7,00 and 7.0E+00 are 7. Three decimals could be thousands, and stay.
+// 7.0, 7,00 and 7E+00 are 7. Three decimals could be thousands, and stay.
 std::string without_number_format(std::string_view text) {
   const std::size_t mark = text.find_first_of(".,");
-  if (mark == std::string_view::npos || text.size() - mark == 4) return std::string(text);
+  const bool has_mark = mark != std::string_view::npos;
   std::string digits(text);
-  digits[mark] = '.';
+  if (has_mark ? text.size() - mark == 4 : text.find("E+") == std::string_view::npos) return digits;
+  if (has_mark) digits[mark] = '.';
   const double number = parse_number<double>(digits).value_or(-1);
   const bool whole = number >= 0 && number <= UINT32_MAX && number == std::floor(number);
   return whole ? fmt::to_string(static_cast<std::uint32_t>(number)) : std::string(text);

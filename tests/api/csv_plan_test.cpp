@@ -16,6 +16,7 @@ TEST(CsvPlan, HoweverItWasSavedAFileGivesTheSamePlan) {
   for (const char* text : {
            "\xEF\xBB\xBF Seat ,ROW,Section,note,Kind,X,Y\r\n\r\n\"1\", A ,Café,\"a,\r\nb\","
            "Accessible,0.5,1000\r\n,,,,\r\n2,A,Café,,,1.5,1000,,\r\n",
+           "section,row,seat,kind,x,y\nCafé,A,1E+00,accessible,0.5,1000\nCafé,A,2E+00,,1.5,1000\n",
            "sep=;\nsection;row;seat;kind;x;y\nCafé;A;1;accessible;0,5;1.000\nCafé;A;2;;1,5;1 000",
            "Hall \"2\"\rseats, by row\r\rZone\tRow No.\tcol_num\tkind\tx (m)\ty (m)\r"
            "Café\tA\t1.0\twheelchair\t.5\t1,000.0\rCafé\tA\t2.0E+00\t\t+1.5\t1e3\r",
