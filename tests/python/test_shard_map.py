@@ -3,10 +3,12 @@
 import math
 import time
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
 from uuid import uuid4
 
-from rig import PATIENCE
-from shard_rig import await_map
+import pytest
+from rig import PATIENCE, until
+from shard_rig import await_map, leads, paused
 
 import usher_client as u
 from usher_client._address import parse_address
@@ -42,6 +44,39 @@ def test_nothing_on_a_new_shard_is_called_unknown(
                 proxy.on_reply = swallowing_first(b"west")
             with ThreadPoolExecutor() as threads:
                 assert [*threads.map(lambda usher: usher.showing(gala).name, unlucky)] == [gala] * 2
+
+
+@pytest.mark.parametrize(
+    "fault, witness", [("paused", "west"), ("killed", "west"), ("paused", "east")]
+)
+def test_a_successor_that_joined_after_the_map_was_read_is_found(
+    etcd, tmp_path_factory, connect_both, add_showing, monkeypatch, fault, witness
+):
+    """The only other engine that the clients know is another shard's, or a standby."""
+    leader, other, newcomer = (
+        etcd.engine(tmp_path_factory.mktemp(shard), shard, f"late-{fault}-{witness}")
+        for shard in ("east", witness, "east")
+    )
+    # No call begins by reading the map, so the news must come while it waits.
+    monkeypatch.setattr("usher_client._trip.MAP_LIFE", math.inf)
+    with leader, other, ThreadPoolExecutor() as threads, ExitStack() as later:
+        await_map([leader, other])
+        with u.Client(leader.address, timeout=PATIENCE) as admin:
+            place = u.Item(add_showing(admin), area="standing", quantity=1)
+        clients = connect_both(leader.address)
+        orders = [usher.lock(place, buyer="li").order for usher in clients]
+        later.enter_context(newcomer)
+        await_map([leader, other, newcomer])
+
+        # Paused, it cannot be the one that takes over.
+        with paused(other):
+            if fault == "paused":
+                later.enter_context(paused(leader))
+            else:
+                leader.kill()
+            until(lambda: leads(newcomer))
+        orders += threads.map(lambda usher: usher.lock(place, buyer="li").order, clients)
+        assert {order.order for order in clients[0].orders(showing=place.showing)} == {*orders}
 
 
 def swallowing_first(word):

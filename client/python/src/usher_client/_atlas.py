@@ -7,6 +7,8 @@ a race costs at most one more question.
 from __future__ import annotations
 
 import math
+import time
+from collections.abc import Collection
 from uuid import UUID
 
 from ._address import Address, usable_addresses
@@ -17,6 +19,8 @@ CACHED_PLACES = 100_000
 # Each shard numbers its own plans and archives. Callers see its position from these bits up.
 PLAN_SHIFT = 24
 ARCHIVE_SHIFT = 44
+# For how long an engine that was asked for the map in vain is left alone.
+WITNESS_REST = 5.0
 
 
 def _order_key(order: object) -> str:
@@ -37,6 +41,8 @@ class Engines:
         self.reached = bool(name)
         # When the others were last asked who leads.
         self.scouted_at = -math.inf
+        # When the map was last sought for news of this shard's engines.
+        self.surveyed_at = -math.inf
         self.answered_at = self.failed_at = -math.inf
         self.catalogue: Catalogue | None = None
 
@@ -68,6 +74,7 @@ class Atlas:
         # Each given address, with its shard once it has answered.
         self._given: dict[Address, str | None] = dict.fromkeys(given)
         self._by_name: dict[str, Engines] = {}
+        self._witness_due: dict[Address, float] = {}
 
     def named(self, name: str) -> Engines | None:
         return next((shard for shard in self.shards if shard.name == name), None)
@@ -76,6 +83,20 @@ class Atlas:
         """The likeliest to answer at once."""
         healthy = [each for each in (self.entrance, *self.shards) if not each.is_failing]
         return max(healthy, key=lambda each: each.answered_at, default=self.entrance)
+
+    def take_witness(self, but: Collection[Address]) -> Address | None:
+        """An engine to ask for the map. They take turns, since any one's copy may be stale."""
+        now, due = time.monotonic(), self._witness_due
+        known = [address for shard in self.shards for address in shard.addresses]
+        rested = [each for each in known if each not in but and due.get(each, now) <= now]
+        witness = min(rested, key=lambda each: due.get(each, -math.inf), default=None)
+        if witness:
+            due[witness] = now + WITNESS_REST
+        return witness
+
+    def witnessed(self, witness: Address, news: ShardMap) -> None:
+        self._witness_due[witness] = time.monotonic()
+        self.learn(news)
 
     def shard_of_order(self, order: object) -> Engines | None:
         return self._orders.get(_order_key(order))

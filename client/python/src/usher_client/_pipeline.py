@@ -82,8 +82,10 @@ class Pipeline:
             pause = compass.setback(error)
             if pause is None:
                 self._fail_all(compass.cause)
-            else:
-                await asyncio.sleep(pause)
+                continue
+            for surveyor in self._session.surveyors() if pause else ():
+                await Link(surveyor).run()
+            await asyncio.sleep(pause)
 
     async def _watch(self) -> None:
         """While replies are awaited, looks for another leader whenever this one is silent."""

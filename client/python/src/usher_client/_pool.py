@@ -57,7 +57,10 @@ class Channel:
         pause = self._session.compass.setback(error)
         if pause is None:
             raise exchange.errand.failure(self._session.compass.cause) from None
-        time.sleep(max(0, min(pause, exchange.errand.time_left())))
+        if pause:
+            for surveyor in self._session.surveyors():
+                self._send_out(surveyor, exchange)
+            time.sleep(max(0, min(pause, exchange.errand.time_left())))
 
     def _connect(self, deadline: float) -> socket.socket:
         shared, compass = self._session.shared, self._session.compass
@@ -102,10 +105,14 @@ class Channel:
 
     def _look_for_leader(self, exchange: Exchange) -> None:
         for scout in self._session.scouts(long_poll=wait_of(exchange.request) > 0):
-            with suppress(*SETBACKS), closing(Channel(scout)) as channel:
-                channel._connect(exchange.errand.deadline)
+            self._send_out(scout, exchange)
             self._session.check_not_replaced()
         self._session.check_not_replaced()
+
+    @staticmethod
+    def _send_out(scout: Session, exchange: Exchange) -> None:
+        with suppress(*SETBACKS), closing(Channel(scout)) as channel:
+            channel._connect(exchange.errand.deadline)
 
 
 class Pool:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import time
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import replace
 from datetime import timedelta
 from typing import Any
@@ -100,7 +100,7 @@ class Session:
     @property
     def replaceable(self) -> bool:
         """Whether another engine may take this one's place, so that its silence needs a look."""
-        return bool(self._welcome.shard) and len(self._engines.addresses) > 1
+        return bool(self._welcome.shard) and len(self.shared.atlas.entrance.addresses) > 1
 
     @property
     def replaced(self) -> bool:
@@ -110,6 +110,7 @@ class Session:
     def scouts(self, long_poll: bool) -> list[Session]:
         """For when the engine is silent: sessions to greet the others, which may set `replaced`.
 
+        The last may read the map instead, so that the next look includes engines that are new.
         Raises one of SETBACKS where any other engine will do.
         """
         engines, now = self._engines, time.monotonic()
@@ -120,7 +121,20 @@ class Session:
             return []
         engines.scouted_at = now
         others = [address for address in engines.addresses if address != self.compass.address]
-        return [Session(self.shared, engines, address) for address in others]
+        scouts = [Session(self.shared, engines, address) for address in others]
+        return scouts + self._surveyors(but=[self.compass.address])
+
+    def surveyors(self) -> list[Session]:
+        """For when no engine of the shard would do: a session to ask another shard for the map."""
+        return self._surveyors(but=self._engines.addresses)
+
+    def _surveyors(self, but: Collection[Address]) -> list[Session]:
+        engines, now = self._engines, time.monotonic()
+        if not engines.name or now - engines.surveyed_at < SILENCE:
+            return []
+        engines.surveyed_at = now
+        witness = self.shared.atlas.take_witness(but)
+        return [_Surveyor(self.shared, self.shared.atlas.entrance, witness)] if witness else []
 
     def check_not_replaced(self) -> None:
         if self.replaced:
@@ -194,3 +208,18 @@ class Session:
         message = f"the request is over the limit of {allowed} bytes"
         facts = wire.Refusal(message, limit=limit, allowed=allowed)
         return refusal(wire.Status.frame_too_large, facts)
+
+
+class _Surveyor(Session):
+    """Its greeting reads the map. A lost leader cannot name a successor that has joined lately."""
+
+    def greeted(self, reply: Reply) -> bytes | None:
+        answer, atlas = Decoder(reply).body(self._question._answer), self.shared.atlas
+        if isinstance(answer, Refused):
+            raise answer
+        if isinstance(answer, wire.ShardMap):
+            atlas.witnessed(self.compass.address, answer)
+            return None
+        if not atlas.named(answer.shard):
+            raise BadReply("it is not an engine of a known shard")
+        return self._ask(wire.GetShardMap())
