@@ -2,16 +2,13 @@
 
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
+import { once } from "node:events";
+import { createServer } from "node:net";
 import { test } from "node:test";
 
 import { until } from "../support/usher.js";
 import { refusalOf, startCluster } from "./box_office.js";
 import { Chain } from "./chain.js";
-
-async function timed(promise) {
-  const began = performance.now();
-  return { ...(await promise), seconds: (performance.now() - began) / 1000 };
-}
 
 async function payForASharedId({ cluster }) {
   for (const [row, amount, showing] of [
@@ -63,35 +60,61 @@ async function skipAWebhook({ cluster, web }) {
 
 async function waitOnlyOnce({ cluster, west }) {
   await west.kill();
-  const names = Array.from({ length: 20 }, (_, at) => `lost-${at}`);
-  const { status, seconds } = await timed(
-    cluster.run("showing", "archive", ...names, "--timeout", "1s"),
-  );
-  assert.equal(status, "unreachable");
-  assert.ok(seconds < 10, `${seconds} s`);
+  // One wait of a second has room for some 15 tries, and for fewer on a slow machine. A wait for
+  // each name would make at least one try each.
+  const names = Array.from({ length: 100 }, (_, at) => `lost-${at}`);
+  let tries = 0;
+  const deadEnd = createServer((socket) => {
+    ++tries;
+    socket.destroy();
+  });
+  const [host, port] = west.address.split(":");
+  await once(deadEnd.listen(Number(port), host), "listening");
+  try {
+    await until(async () => {
+      const { status } = await cluster.run("showing", "archive", ...names, "--timeout", "1s");
+      assert.equal(status, "unreachable");
+      return tries > 0;
+    }, "the batch to reach the dead shard");
+  } finally {
+    await once(deadEnd.close(), "close");
+  }
+  assert.ok(tries < names.length, `${tries} tries`);
 }
 
 async function keepAPaymentForTheDeadShard({ cluster }) {
   const order = randomUUID();
   await cluster.ok("lock", "near", "--buyer", "li", "--order", order, "--seats", "C-2");
-  const pay = (amount) =>
-    cluster.run("sell", order, "--payment", `${amount}-${order}`, "--amount", amount, "--timeout", "2s");
-  assert.equal((await pay("90")).status, "unreachable");
-  assert.equal((await pay("45")).status, "ok");
+  const pay = (amount, ...flags) =>
+    cluster.run("sell", order, "--payment", `${amount}-${order}`, "--amount", amount, ...flags);
+  assert.equal((await pay("90", "--timeout", "2s")).status, "unreachable");
+  // Longer than a command may run, so this one must not wait the dead shard out.
+  assert.equal((await pay("45", "--timeout", "10m")).status, "ok");
 }
 
 async function spareTheWorkers(chain) {
-  const ask = () => timed(chain.send("GET /v1/showings/far"));
-  assert.equal((await ask()).code, "unreachable");
-  const asks = Array.from({ length: 8 }, ask);
-  let failed = 0;
-  for (const one of asks)
-    one.then(({ code, seconds }) => (failed += code === "unreachable" && seconds < 5));
-  await until(() => failed === 7, "all but one request to fail at once");
-  await chain.lock("near", "C-1");
+  const ask = () => chain.send("GET /v1/showings/far");
+  const askInVain = async () => assert.equal((await ask()).code, "unreachable");
+  const place = { showings: ["near"], area: "standing", quantity: 1, buyer: "li" };
+  await askInVain();
+
+  // Had the others waited too, those that begin after them could not end before the last of the
+  // eight. On a slow machine that one's timeout may come first, and then the round is repeated.
+  let asks = [];
+  await until(async () => {
+    await Promise.all(asks);
+    let answered = 0;
+    asks = Array.from({ length: 8 }, () => ask().finally(() => ++answered));
+    await until(() => answered >= 7, "seven answers");
+    await askInVain();
+    await askInVain();
+    await chain.ok("POST /v1/orders", place);
+    return answered === 7;
+  }, "all but one request to fail while that one waits");
 
   await chain.west.start();
-  await Promise.all(asks);
+  const failed = (await Promise.all(asks)).filter(({ code }) => code === "unreachable");
+  assert.ok(failed.length >= 7);
   await until(async () => (await ask()).status === "ok", "the shard to be used again");
   for (const { status } of await Promise.all([ask(), ask(), ask()])) assert.equal(status, "ok");
 }

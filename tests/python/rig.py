@@ -12,7 +12,9 @@ import time
 from datetime import datetime, timedelta, timezone
 from pathlib import Path
 
-from usher_client import AsyncClient, AsyncStream
+import pytest
+
+from usher_client import AsyncClient, AsyncStream, NotDone
 
 ROOT = Path(__file__).resolve().parents[2]
 SOURCE = ROOT / "client/python/src"
@@ -28,6 +30,17 @@ def until(condition):
         assert time.monotonic() < deadline, "the condition never held"
         time.sleep(0.005)
     return result
+
+
+def assert_not_done(reason, call):
+    """Every try must be NotDone. On a busy machine a short timeout may come before `reason`."""
+
+    def names_it():
+        with pytest.raises(NotDone) as failure:
+            call()
+        return reason in str(failure.value)
+
+    until(names_it)
 
 
 def from_now(**span):

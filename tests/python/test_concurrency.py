@@ -6,8 +6,7 @@ import signal
 import traceback
 from concurrent.futures import ThreadPoolExecutor
 
-import pytest
-from rig import PATIENCE, until
+from rig import PATIENCE, assert_not_done, until
 
 import usher_client as u
 from usher_client import AsyncClient, Client, Item
@@ -55,8 +54,7 @@ def test_a_thread_that_finds_no_free_connection_gives_up_in_time(proxy):
             proxy.swallow_replies()
             stuck = threads.submit(usher.status)
             until(lambda: proxy.replies)
-            with pytest.raises(u.NotDone, match="raise max_connections"):
-                usher.with_timeout(0.05).status()
+            assert_not_done("raise max_connections", usher.with_timeout(0.05).status)
             proxy.mend()
             proxy.sockets[0].shutdown(2)
             assert stuck.result().role is u.ServerRole.single

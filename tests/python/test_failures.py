@@ -6,7 +6,7 @@ import threading
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from rig import until
+from rig import assert_not_done, until
 
 import usher_client as u
 from usher_client import Item, NotDone, OutcomeUnknown
@@ -47,8 +47,9 @@ def test_silence_leaves_a_change_unknown_and_a_read_not_done(connect, proxy, adm
     usher = connect(proxy.address)
     usher.status()
     proxy.swallow_replies()
+    place = Item(gala, area="standing", quantity=1)
     with pytest.raises(OutcomeUnknown, match="no answer within 1 s") as unknown:
-        usher.with_timeout(1).lock(Item(gala, area="standing", quantity=1), buyer="li")
+        retried(lambda: usher.with_timeout(1).lock(place, buyer="li"))
     with pytest.raises(NotDone):
         usher.with_timeout(0.1).showing(gala)
     # It gets no further than looking up the seat.
@@ -59,12 +60,13 @@ def test_silence_leaves_a_change_unknown_and_a_read_not_done(connect, proxy, adm
     assert list(admin.orders(showing=gala)) == [order]
 
 
-def test_a_change_whose_seats_cannot_be_named_is_not_called_undone(connect, proxy, gala):
+def test_a_change_whose_seats_cannot_be_named_is_not_called_undone(connect, proxy, admin, gala):
     usher = connect(proxy.address)
     usher.status()
     proxy.on_reply = lambda frame: frame if len(proxy.replies) == 1 else b""
     with pytest.raises(OutcomeUnknown):
-        usher.with_timeout(1).lock(Item(gala, best=u.BestSeats(2)), buyer="li")
+        retried(lambda: usher.with_timeout(1).lock(Item(gala, best=u.BestSeats(2)), buyer="li"))
+    assert len(until(lambda: list(admin.orders(showing=gala)))) == 1
 
 
 def test_a_call_outlives_a_crash(connect, own_server, proxy_to, add_showing):
@@ -111,8 +113,8 @@ def test_a_change_for_a_server_that_has_gone_is_not_done(connect, own_server, ad
     gala = add_showing(usher)
     feed = usher.with_timeout(0.3).events()
     own_server.kill()
-    with pytest.raises(NotDone, match=own_server.address):
-        usher.with_timeout(0.2).lock(Item(gala, area="standing", quantity=1), buyer="li")
+    place = Item(gala, area="standing", quantity=1)
+    assert_not_done(own_server.address, lambda: usher.with_timeout(0.2).lock(place, buyer="li"))
     with pytest.raises(NotDone):
         next(feed)
     own_server.start()

@@ -1,17 +1,17 @@
 """Two shards look like one server. The venue `park` is on east, the first, and `arena` on west."""
 
-import time
+import math
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from itertools import islice
 from uuid import uuid4
 
 import pytest
-from rig import PATIENCE, from_now, until
+from rig import PATIENCE, assert_not_done, from_now, until
 from shard_rig import ask, await_map, leads, paused
 
 import usher_client as u
-from usher_client import Item
+from usher_client import Item, _paying, _trip
 
 PAID = {"amount": "45", "currency": "CNY"}
 
@@ -197,12 +197,11 @@ def test_events_go_on_from_any_cursor_across_both(stranger, admin, park, arena):
 def test_a_payment_waits_for_a_shard_that_is_down(connect_both, admin, east, west, park, arena):
     def buy(usher, seat):
         near, far = orders[seat]
-        with pytest.raises(u.NotDone, match="shard west"):
-            usher.with_timeout(1.5).sell(far, payment=f"pay-{far}", **PAID)
+        payment = {"payment": f"pay-{far}", **PAID}
+        assert_not_done("shard west", lambda: usher.with_timeout(1.5).sell(far, **payment))
         # Nor may an order here with the same id, which it cannot buy, make it a refund.
         usher.lock(Item(park, area="standing", quantity=2), buyer="twin", order=far)
-        with pytest.raises(u.NotDone, match="shard west"):
-            usher.with_timeout(0.5).sell(far, payment=f"pay-{far}", **PAID)
+        assert_not_done("shard west", lambda: usher.with_timeout(0.5).sell(far, **payment))
         assert usher.sell(near, payment=f"pay-{near}", **PAID).state is u.OrderState.sold
 
     seats, due = ["A-1", "A-2"], admin.status().refunds_due
@@ -220,23 +219,35 @@ def test_a_payment_waits_for_a_shard_that_is_down(connect_both, admin, east, wes
     assert admin.status().refunds_due == due
 
 
-def test_a_silent_first_shard_delays_the_others_calls_once(connect_both, admin, east, arena):
-    def slow_sales(usher):
-        slow, end = 0, time.monotonic() + 3
-        while (start := time.monotonic()) < end:
+def test_a_silent_first_shard_delays_the_others_calls_once(
+    connect_both, admin, east, arena, monkeypatch
+):
+    detours, real_ask = {}, _trip.Trip.ask
+
+    def noting_detours(trip, shard, request, seconds=None):
+        if shard.name == "west":
+            # However slow the machine, the healthy shard is never taken for a silent one.
+            return real_ask(trip, shard, request)
+        detours.setdefault(trip.shared, []).append((shard.name, type(request), seconds))
+        return real_ask(trip, shard, request, seconds)
+
+    def sell_some(usher):
+        for _ in range(5):
             order = usher.lock(Item(arena, area="standing", quantity=1), buyer="li").order
             usher.sell(order, payment=str(order), **PAID)
             with pytest.raises(u.WrongState):
                 usher.renew(order, buyer="li")
-            slow += time.monotonic() - start > 0.95
-            time.sleep(0.1)
-        return slow
 
     admin.update_showing(arena, capacities={"standing": 1000})
     clients = connect_both(east.address)
     for usher in clients:
         usher.seat_map(arena)
-    with ThreadPoolExecutor() as threads, paused(east):
-        assert list(threads.map(slow_sales, clients)) == [1, 1]
+    with monkeypatch.context() as patch, ThreadPoolExecutor() as threads, paused(east):
+        patch.setattr(_trip.Trip, "ask", noting_detours)
+        # Every call finds its map old, and the time to try the silent shard again never comes.
+        patch.setattr(_trip, "MAP_LIFE", 0)
+        patch.setattr(_paying, "PROBING_GAP", math.inf)
+        list(threads.map(sell_some, clients))
+    assert list(detours.values()) == [[("east", u.GetPayment, 1.0)]] * 2
     await_map([east])
     until(lambda: leads(east))
