@@ -54,8 +54,11 @@ void add_obstacles(const World& world, const Order& order, const Showing& showin
   for (const Ticket& ticket : order.tickets) {
     if (ticket.refunded || ticket.place.showing != details.name) continue;
     ++wanted;
-    if (ticket.place.area.empty() &&
-        (others_holding(ticket.place) > 0 || !showing.offers(ticket.place.seat, allocation))) {
+    if (!ticket.place.area.empty()) continue;
+    // A swap may keep a seat that its allocation no longer has, as when the name is used anew.
+    const bool is_unheld = world.holders_of(ticket.place, now) == 0;
+    if (others_holding(ticket.place) > 0 ||
+        (is_unheld && !showing.offers(ticket.place.seat, allocation))) {
       taken.push_back(ticket.place.seat);
     }
   }
