@@ -138,7 +138,8 @@ Result<void> take_back_ticket(State& state, OrderHandle handle, ShowingHandle sh
   for (Ticket& candidate : order.tickets) {
     if (!candidate.refunded && candidate.place == which.place && candidate.price == which.price &&
         order.parts[candidate.part].showing == showing &&
-        (ticket == nullptr || order.scan_of(*ticket) != nullptr)) {
+        (ticket == nullptr ||
+         (order.scan_of(*ticket) != nullptr && order.scan_of(candidate) == nullptr))) {
       ticket = &candidate;
     }
   }

@@ -24,17 +24,31 @@ Refused refuse_not_held(const Showing& showing, Place place) {
   return refused;
 }
 
-// Takes the asked tickets out of `held`, and gives them the prices at which they were sold.
-Checked<void> pick_tickets(const State& state, Claim& asked, TicketsByShowing& held) {
+// Takes the asked tickets out of `held`, and gives them the prices at which they were sold. Places
+// in one area may have had different prices, so the choice of an unscanned one begins here.
+Checked<void> pick_tickets(const State& state, const Order& order, Claim& asked,
+                           TicketsByShowing& held) {
+  std::vector<const Ticket*> left;
+  for (const bool scanned : {false, true}) {
+    for (const Ticket& ticket : order.tickets) {
+      if (!ticket.refunded && (order.scan_of(ticket) != nullptr) == scanned)
+        left.push_back(&ticket);
+    }
+  }
   for (std::size_t at = 0; at < asked.items.size(); ++at) {
-    const auto item = std::ranges::find(held, asked.items[at].showing, &ShowingTickets::showing);
     for (PricedPlace& ticket : asked.items[at].tickets) {
-      const Showing& showing = state.showings[asked.showings[at]];
-      if (item == held.end()) return refuse_not_held(showing, ticket.place);
-      const auto found = std::ranges::find(item->tickets, ticket.place, &PricedPlace::place);
-      if (found == item->tickets.end()) return refuse_not_held(showing, ticket.place);
-      ticket.price = found->price;
-      item->tickets.erase(found);
+      const auto found = std::ranges::find_if(left, [&](const Ticket* each) {
+        return each->place == ticket.place && order.parts[each->part].showing == asked.showings[at];
+      });
+      if (found == left.end())
+        return refuse_not_held(state.showings[asked.showings[at]], ticket.place);
+      ticket.price = (*found)->price;
+      left.erase(found);
+      auto& kept =
+          std::ranges::find(held, asked.items[at].showing, &ShowingTickets::showing)->tickets;
+      kept.erase(std::ranges::find_if(kept, [&](const PricedPlace& each) {
+        return each.place == ticket.place && each.price == ticket.price;
+      }));
     }
   }
   return {};
@@ -85,7 +99,7 @@ Verdict decide(const State& state, const msg::RefundOrder& request, const Contex
   Claim asked;
   if (!request.items.empty()) {
     USHER_TRY(resolve_items(state, request.items, asked));
-    USHER_TRY(pick_tickets(state, asked, rest.items));
+    USHER_TRY(pick_tickets(state, order, asked, rest.items));
   }
   const bool whole = request.items.empty() || std::ranges::all_of(rest.items, [](const auto& item) {
                        return item.tickets.empty();

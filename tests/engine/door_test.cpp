@@ -73,6 +73,18 @@ TEST_F(Door, RefundsTakeUnscannedPlacesAndTheirCodesAreRefused) {
   EXPECT_THAT(codes(order), ElementsAre(all[0]));
 }
 
+TEST_F(Door, ARefundTakesTheUnscannedPlaceThoughItHadAnotherPrice) {
+  const Uuid order = lock("li", {floor(1)});
+  send(msg::UpdateShowing{.showing = "gala", .prices = {{"", 6000}}});
+  ASSERT_EQ(send(msg::Swap{order, "li", 1, {floor(2)}})->total, 10500);
+  ASSERT_EQ(send(msg::Sell{order, "pay", 10500}).status, Status::ok);
+  const auto all = codes(order);
+  scan(all[0]);
+  send(msg::RefundOrder{random.uuid(), order, {floor(1)}});
+  EXPECT_EQ(refunds_due().at(0).amount, 6000);
+  EXPECT_EQ(scan(all[1]).status, Status::ticket_refunded);
+}
+
 TEST_F(Door, ASwapKeepsTheCodesOfKeptSeatsAndCannotRenewAUsedTicket) {
   const Uuid order = buy("li", {seats({0, 1})}, "pay");
   const auto old = codes(order);
