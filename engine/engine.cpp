@@ -95,8 +95,10 @@ Instant Engine::advance(const Context& context, Bytes& records) {
   std::uint32_t budget = context.limits.timers_per_step;
   OrderBook& orders = state.orders;
 
-  // Admissions come first: they are few, and a mass expiry must not hold them up.
-  while (const auto step = next_queue_step(state, now, budget)) commit(state, *step, now, records);
+  // Waiting rooms have a budget of their own, so that neither they nor a mass expiry hold up the
+  // other.
+  std::uint32_t rooms = budget;
+  while (const auto step = next_queue_step(state, now, rooms)) commit(state, *step, now, records);
   while (const OrderHandle order = orders.deadlines().next_due(orders, now, budget)) {
     expire(state, order, now, records);
   }
@@ -117,7 +119,7 @@ Instant Engine::advance(const Context& context, Bytes& records) {
   while (const auto step = next_closing_step(state, context, budget)) {
     commit(state, *step, now, records);
   }
-  if (budget == 0) return now;
+  if (budget == 0 || rooms == 0) return now;
   const Instant horizon =
       state.queues.rooms.empty() ? now + kLongestSleep : state.queues.next_round;
   return orders.deadlines().next_wake(now, horizon);

@@ -148,5 +148,20 @@ TEST_F(Queues, WithoutOneEveryoneIsAdmittedAndNothingIsStored) {
   EXPECT_EQ(sequence(), before);
 }
 
+TEST_F(Queues, RoundsOfAdmissionDoNotKeepALockFromExpiring) {
+  add_launch("tour", "1");
+  join("li");
+  const Uuid order = lock("wu", {seats({0})});
+  context.limits.timers_per_step = 1;
+  jump(5min);
+  // A round is due at every step.
+  for (int step = 0; step < 10; ++step) {
+    jump(1s);
+    engine->advance(context, journal);
+  }
+  EXPECT_EQ(engine->state().orders.deadlines().size(), 0);
+  EXPECT_EQ(state_of(order), OrderState::expired);
+}
+
 }  // namespace
 }  // namespace usher::engine
