@@ -20,19 +20,9 @@ Rig::Rig(testing::MemoryDisk& disk, Instant now)
     : disk_(disk),
       settings_{.journal = {.sync_gap = {}}},
       store_(open_store(now)),
-      pipeline_(settings_.pipeline),
-      gateway_(settings_.gateway, store_.report.store_id, clock_, pipeline_.requests),
-      replies_(pipeline_, gateway_),
-      engine_(pipeline_, std::move(store_.state), settings_.engine, store_.report.store_id, clock_,
-              engine_random_),
-      journal_(pipeline_, *store_.log, store_.report.sequence, settings_.journal, clock_),
-      snapshots_(pipeline_, store_.report.snapshot_sequence, store_.report.replayed_bytes,
-                 settings_.snapshots, *this, clock_),
-      housekeeper_(
-          pipeline_, *store_.preparer, snapshots_, [] { return std::uint64_t{0}; },
-          settings_.memory_limit_bytes, clock_),
-      reader_(pipeline_, disk_, store_.identity, clock_),
-      client_(testing::FakeClient::connect(gateway_)) {}
+      stages_(settings_, store_, *store_.log, clock_, engine_random_, *this,
+              [] { return std::uint64_t{0}; }),
+      client_(testing::FakeClient::connect(stages_.gateway)) {}
 
 persistence::Store Rig::open_store(Instant now) {
   clock_.advance(now - clock_.wall());
@@ -54,13 +44,13 @@ msg::Reply Rig::ask(Instant at, ByteView frame) {
 void Rig::settle() {
   for (int round = 0; round < kRoundsToSettle; ++round) {
     client_->pump();
-    gateway_.take_requests();
-    engine_.step();
-    USHER_CHECK(journal_.step().ok());
-    USHER_CHECK(housekeeper_.step().ok());
-    reader_.step();
-    replies_.step();
-    gateway_.flush();
+    stages_.gateway.take_requests();
+    stages_.engine.step();
+    USHER_CHECK(stages_.journal.step().ok());
+    USHER_CHECK(stages_.housekeeper.step().ok());
+    stages_.reader.step();
+    stages_.replies.step();
+    stages_.gateway.flush();
   }
 }
 

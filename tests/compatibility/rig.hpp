@@ -3,14 +3,10 @@
 #include <memory>
 
 #include "persistence/store.hpp"
-#include "server/engine_stage.hpp"
-#include "server/housekeeper.hpp"
-#include "server/journal_stage.hpp"
-#include "server/reader_stage.hpp"
-#include "server/reply_stage.hpp"
 #include "tests/support/fake_client.hpp"
 #include "tests/support/fake_clock.hpp"
 #include "tests/support/memory_disk.hpp"
+#include "tests/support/stages.hpp"
 
 namespace usher::compatibility {
 
@@ -25,7 +21,7 @@ class Rig final : private server::Snapshotter {
 
   Instant now() const { return clock_.wall(); }
   const persistence::RecoveryReport& recovery() const { return store_.report; }
-  server::EngineStage& engine() { return engine_; }
+  server::EngineStage& engine() { return stages_.engine; }
 
  private:
   persistence::Store open_store(Instant now);
@@ -42,14 +38,7 @@ class Rig final : private server::Snapshotter {
   server::Settings settings_;
   persistence::Store store_;
   Sequence snapshot_up_to_ = 0;
-  server::Pipeline pipeline_;
-  gateway::Gateway gateway_;
-  server::ReplyStage replies_;
-  server::EngineStage engine_;
-  server::JournalStage journal_;
-  server::SnapshotScheduler snapshots_;
-  server::Housekeeper housekeeper_;
-  server::ReaderStage reader_;
+  testing::Stages stages_;
   std::shared_ptr<testing::FakeClient> client_;
 };
 

@@ -41,19 +41,9 @@ Process::Process(Machine& machine, persistence::Store store)
     : machine_(machine),
       store_(std::move(store)),
       log_(machine, *store_.log),
-      pipeline_(machine.settings.pipeline),
-      gateway_(machine.settings.gateway, store_.report.store_id, machine.clock, pipeline_.requests),
-      replies_(pipeline_, gateway_),
-      engine_(pipeline_, std::move(store_.state), machine.settings.engine, store_.report.store_id,
-              machine.clock, machine.random),
-      journal_(pipeline_, log_, store_.report.sequence, machine.settings.journal, machine.clock),
-      snapshots_(pipeline_, store_.report.snapshot_sequence, store_.report.replayed_bytes,
-                 machine.settings.snapshots, *this, machine.clock),
-      housekeeper_(
-          pipeline_, *store_.preparer, snapshots_, [&machine] { return machine.resident_bytes; },
-          machine.settings.memory_limit_bytes, machine.clock),
-      reader_(pipeline_, machine.disk, store_.identity, machine.clock) {
-  engine_.set_witness([&machine](const server::EngineStage::Call& call) {
+      stages_(machine.settings, store_, log_, machine.clock, machine.random, *this,
+              [&machine] { return machine.resident_bytes; }) {
+  stages_.engine.set_witness([&machine](const server::EngineStage::Call& call) {
     model::Step step(call.context, call.records);
     if (call.request != nullptr) {
       step.request = *call.request;
@@ -65,19 +55,19 @@ Process::Process(Machine& machine, persistence::Store store)
 }
 
 void Process::step_gateway() {
-  if (machine_.one_in(8)) gateway_.check_deadlines();
-  gateway_.take_requests();
-  replies_.step();
-  gateway_.flush();
+  if (machine_.one_in(8)) stages_.gateway.check_deadlines();
+  stages_.gateway.take_requests();
+  stages_.replies.step();
+  stages_.gateway.flush();
 }
 
 Result<void> Process::step_journal() {
-  USHER_TRY(journal_.step());
+  USHER_TRY(stages_.journal.step());
   return {};
 }
 
 Result<void> Process::step_housekeeper() {
-  USHER_TRY(housekeeper_.step());
+  USHER_TRY(stages_.housekeeper.step());
   return {};
 }
 

@@ -4,16 +4,12 @@
 
 #include "persistence/snapshot.hpp"
 #include "persistence/store.hpp"
-#include "server/engine_stage.hpp"
-#include "server/housekeeper.hpp"
-#include "server/journal_stage.hpp"
-#include "server/reader_stage.hpp"
-#include "server/reply_stage.hpp"
 #include "tests/model/crowd.hpp"
 #include "tests/simulation/referee.hpp"
 #include "tests/simulation/simulation.hpp"
 #include "tests/support/fake_clock.hpp"
 #include "tests/support/memory_disk.hpp"
+#include "tests/support/stages.hpp"
 
 namespace usher::simulation {
 
@@ -60,13 +56,13 @@ class Process final : private server::Snapshotter {
  public:
   Process(Machine& machine, persistence::Store store);
 
-  gateway::Gateway& gateway() { return gateway_; }
-  const engine::State& state() const { return engine_.state(); }
+  gateway::Gateway& gateway() { return stages_.gateway; }
+  const engine::State& state() const { return stages_.engine.state(); }
 
   // Each is one round of a thread's loop. An error is one at which the real process ends.
   void step_gateway();
-  void step_engine() { engine_.step(); }
-  void step_reader() { reader_.step(); }
+  void step_engine() { stages_.engine.step(); }
+  void step_reader() { stages_.reader.step(); }
   Result<void> step_journal();
   Result<void> step_housekeeper();
 
@@ -79,14 +75,7 @@ class Process final : private server::Snapshotter {
   persistence::Store store_;
   DawdlingLog log_;
   Sequence snapshot_up_to_ = 0;
-  server::Pipeline pipeline_;
-  gateway::Gateway gateway_;
-  server::ReplyStage replies_;
-  server::EngineStage engine_;
-  server::JournalStage journal_;
-  server::SnapshotScheduler snapshots_;
-  server::Housekeeper housekeeper_;
-  server::ReaderStage reader_;
+  testing::Stages stages_;
 };
 
 }  // namespace usher::simulation

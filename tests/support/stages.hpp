@@ -1,0 +1,44 @@
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <utility>
+
+#include "persistence/store.hpp"
+#include "server/engine_stage.hpp"
+#include "server/housekeeper.hpp"
+#include "server/journal_stage.hpp"
+#include "server/reader_stage.hpp"
+#include "server/reply_stage.hpp"
+
+namespace usher::testing {
+
+// A server's stages on a store, without their threads. It takes the store's state, and the other
+// arguments must outlive it.
+struct Stages {
+  Stages(const server::Settings& settings, persistence::Store& store, persistence::Log& log,
+         Clock& clock, Random& random, server::Snapshotter& snapshotter,
+         std::function<std::uint64_t()> resident_bytes)
+      : pipeline(settings.pipeline),
+        gateway(settings.gateway, store.report.store_id, clock, pipeline.requests),
+        replies(pipeline, gateway),
+        engine(pipeline, std::move(store.state), settings.engine, store.report.store_id, clock,
+               random),
+        journal(pipeline, log, store.report.sequence, settings.journal, clock),
+        snapshots(pipeline, store.report.snapshot_sequence, store.report.replayed_bytes,
+                  settings.snapshots, snapshotter, clock),
+        housekeeper(pipeline, *store.preparer, snapshots, std::move(resident_bytes),
+                    settings.memory_limit_bytes, clock),
+        reader(pipeline, *store.disk, store.identity, clock) {}
+
+  server::Pipeline pipeline;
+  gateway::Gateway gateway;
+  server::ReplyStage replies;
+  server::EngineStage engine;
+  server::JournalStage journal;
+  server::SnapshotScheduler snapshots;
+  server::Housekeeper housekeeper;
+  server::ReaderStage reader;
+};
+
+}  // namespace usher::testing
