@@ -6,16 +6,14 @@
 #include <thread>
 #include <tuple>
 
+#include "client/cpp/unpaid.hpp"
+
 namespace usher::client {
 namespace {
 
 // An engine's copy of the map may lag a second behind what made it say wrong_shard.
 constexpr int kMostPaymentRounds = 8;
 constexpr Duration kPauseForMap{250};
-
-bool is_unpaid(const msg::Order& order) {
-  return order.state == msg::OrderState::locked || order.state == msg::OrderState::awaiting_payment;
-}
 
 bool costs_the_amount(const msg::Order& order, const msg::Sell& request) {
   return order.total == request.amount &&

@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "base/clock.hpp"
+#include "client/cpp/unpaid.hpp"
 #include "web/payments/callback.hpp"
 
 namespace usher::web {
@@ -62,7 +63,7 @@ void LatePayer::run(const std::stop_token& stop) {
 std::optional<Instant> LatePayer::try_to_pay(Waiting& waiting) {
   const auto order = engine_.call(msg::GetOrder{waiting.charge.order});
   // It was renewed, which its policy allows only for so long.
-  if (order && awaits_payment(*order)) return time_to_pay(*order);
+  if (order && client::is_unpaid(*order)) return time_to_pay(*order);
   const bool has_ended = order || order.error().is(msg::Status::unknown_order);
   if (has_ended && waiting.charge.report(kPaymentSucceeded, secrets_, engine_).status < 500) {
     return std::nullopt;

@@ -24,8 +24,4 @@ struct TestCharge {
   std::string currency;
 };
 
-inline bool awaits_payment(const msg::Order& order) {
-  return order.state == msg::OrderState::locked || order.state == msg::OrderState::awaiting_payment;
-}
-
 }  // namespace usher::web

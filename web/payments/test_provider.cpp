@@ -6,6 +6,7 @@
 #include <boost/json/parse.hpp>
 #include <fmt/format.h>
 
+#include "client/cpp/unpaid.hpp"
 #include "schemas/enums.hpp"
 #include "web/payments/callback.hpp"
 
@@ -37,7 +38,7 @@ Reply TestProvider::pay(const Uuid& order_id, std::string_view outcome, client::
   const bool is_repeat = order->state == msg::OrderState::sold &&
                          order->payment == TestCharge(*order, "1").payment &&
                          (outcome == "succeed" || outcome == "twice");
-  if (!awaits_payment(*order) && !is_repeat) return refuse_test_payment(*order);
+  if (!client::is_unpaid(*order) && !is_repeat) return refuse_test_payment(*order);
 
   const Result<json::array, Reply> payments = charge(*order, outcome, engine);
   USHER_TRY(payments);
