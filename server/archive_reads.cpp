@@ -27,7 +27,12 @@ Read<msg::ArchivePage> read_folder(Folder& folder, const msg::ReadArchive& reque
     return ReadRefusal(msg::Status::invalid_request,
                        "`after` is not a cursor: pass the `next` of the page before");
   }
+  const bool is_catching_up = folder.snapshot < folder.snapshot_wanted_at;
   auto read = persistence::read_archive_page(folder.disk, request.archive, offset);
+  if (!read && is_catching_up) {
+    return ReadRefusal(msg::Status::busy,
+                       "this engine is still writing its copy of the archive: ask again");
+  }
   USHER_TRY(read);
   if (read->next_offset) read->page.next = archive_cursor(request.archive, *read->next_offset);
   return std::move(read->page);

@@ -20,6 +20,9 @@ struct Folder {
   const persistence::StoreIdentity store;
   // Nothing past this may be shown.
   const std::atomic<Sequence>& durable;
+  // While the first is behind the second, the files of some archives are still to be written.
+  const std::atomic<Sequence>& snapshot;
+  const std::atomic<Sequence>& snapshot_wanted_at;
   // The most data that one answer may carry.
   const std::size_t answer_bytes;
   JournalRuns journal;

@@ -5,7 +5,12 @@ namespace usher::server {
 ReaderStage::ReaderStage(Pipeline& pipeline, persistence::Disk& disk,
                          const persistence::StoreIdentity& store, const Clock& clock)
     : errands_(pipeline.folder_reads, 1),
-      folder_{disk, store, pipeline.durable_sequence, pipeline.limits.folder_read_bytes,
+      folder_{disk,
+              store,
+              pipeline.durable_sequence,
+              pipeline.snapshot_sequence,
+              pipeline.snapshot_wanted_at,
+              pipeline.limits.folder_read_bytes,
               JournalRuns(disk, store, pipeline.limits.folder_read_bytes / 2, clock)} {}
 
 ReaderStage::Step ReaderStage::step() {

@@ -14,7 +14,12 @@ class Backups : public ShopOnDisk {
   Result<cluster::Backup, client::Failure> back_up(Disk& to) {
     const StoreIdentity store = *read_identity(disk);
     std::atomic<Sequence> durable = 0;
-    server::Folder folder{disk, store, durable, kPieceBytes,
+    server::Folder folder{disk,
+                          store,
+                          durable,
+                          durable,
+                          durable,
+                          kPieceBytes,
                           server::JournalRuns(disk, store, kPieceBytes / 2, shop.clock)};
     const auto answer = [&]<class Op>(const Op& request) -> client::Client::Outcome {
       if constexpr (server::FolderRead<Op>) {

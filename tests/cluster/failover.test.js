@@ -115,7 +115,13 @@ test("a plan of several megabytes and an archived showing reach the standby", as
 
   await first.stop();
   assert.equal(await cluster.leader(), second);
-  assert.deepEqual((await second.ok("report", "orders", "--showing", "gala")).orders, orders);
+  const report = ["report", "orders", "--showing", "gala"];
+  await until(async () => {
+    const { status } = await second.run(...report);
+    assert.match(status, /^(ok|busy)$/);
+    return status === "ok";
+  });
+  assert.deepEqual((await second.ok(...report)).orders, orders);
   const ids = (await second.ok("plan", "show", "arena")).seats.map(({ id }) => id);
   assert.deepEqual(ids.sort(), seats.map((line) => line.split(",")[2]).sort());
 });
