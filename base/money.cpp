@@ -1,10 +1,34 @@
 #include "base/money.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 
 namespace usher {
+
+std::vector<Amount> share_out(Amount total, std::span<const Amount> weights) {
+  Amount whole;
+  for (const Amount weight : weights) whole += weight;
+  const bool evenly = whole == Amount{};
+  const std::int64_t divisor = evenly ? std::ssize(weights) : whole.minor;
+
+  std::vector<Amount> shares;
+  // Each share's fraction, negated so that the largest sorts first, and its position.
+  std::vector<std::pair<std::int64_t, std::size_t>> fractions;
+  Amount left = total;
+  for (const Amount weight : weights) {
+    const auto product = static_cast<__int128_t>(total.minor) * (evenly ? 1 : weight.minor);
+    fractions.emplace_back(-static_cast<std::int64_t>(product % divisor), shares.size());
+    shares.push_back({static_cast<std::int64_t>(product / divisor)});
+    left = left - shares.back();
+  }
+  std::ranges::sort(fractions);
+  for (std::size_t at = 0; at < fractions.size() && std::cmp_less(at, left.minor); ++at) {
+    ++shares[fractions[at].second].minor;
+  }
+  return shares;
+}
 
 bool is_currency_code(std::string_view text) {
   return text.size() == 3 && std::ranges::all_of(text, [](char c) { return c >= 'A' && c <= 'Z'; });

@@ -2,8 +2,10 @@
 
 #include <compare>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "base/result.hpp"
 
@@ -24,6 +26,12 @@ struct Amount {
 inline constexpr Amount kMaxAmount{1'000'000'000'000};
 
 constexpr bool is_payable(Amount amount) { return amount >= Amount{} && amount <= kMaxAmount; }
+
+// Parts of `total` in proportion to the weights, or equal ones if those are all zero. They add up
+// to it: units that rounding leaves over go to the largest fractions, the earlier of equals first.
+// Nothing passed in may be below zero. Orders that 0.1.0 stored get their shares from this, so what
+// it computes must never change.
+std::vector<Amount> share_out(Amount total, std::span<const Amount> weights);
 
 // ISO 4217's code for "no currency", used where the shop names none. We give it two decimals.
 inline constexpr std::string_view kNoCurrency = "XXX";

@@ -22,6 +22,7 @@ __all__ = [
     "Allocation",
     "Allocations",
     "AlreadyScanned",
+    "AlreadySettled",
     "ArchivePage",
     "ArchiveShowing",
     "Area",
@@ -39,6 +40,7 @@ __all__ = [
     "Busy",
     "Cancel",
     "CancelShowing",
+    "ChangeIdReused",
     "CheckIn",
     "Checkout",
     "Counts",
@@ -126,6 +128,7 @@ __all__ = [
     "RefundOrder",
     "RefundPage",
     "RefundReason",
+    "RefundedTicket",
     "Refusal",
     "ReissueTicket",
     "Release",
@@ -230,6 +233,7 @@ class EventType(OpenEnum):
     ticket_reissued = 31
     ban_added = 32
     ban_lifted = 33
+    order_paid = 34
 
 
 class OrderState(OpenEnum):
@@ -372,6 +376,8 @@ class Status(OpenEnum):
     not_leader = 59
     no_quorum = 60
     wrong_shard = 61
+    already_settled = 62
+    change_id_reused = 63
 
 
 @dataclass(frozen=True)
@@ -554,8 +560,9 @@ class EventItem(Message):
     area: str | None = None
     quantity: int = 0
     prices: Sequence[Decimal] = ()
+    shares: Sequence[Decimal] = ()
 
-    _kinds = "string uint [seat] area? uint [amount]"
+    _kinds = "string uint [seat] area? uint [amount] [amount]"
 
 
 @dataclass(frozen=True)
@@ -592,8 +599,12 @@ class EventPayment(Message):
     amount: Decimal = Decimal(0)
     currency: str = ""
     accepted: bool = False
+    provider: str = ""
+    method: str = ""
+    till: str = ""
+    reported_amount: str = ""
 
-    _kinds = "string uuid amount string bool"
+    _kinds = "string uuid amount string bool string string string string"
 
 
 @dataclass(frozen=True)
@@ -613,8 +624,12 @@ class EventRefund(Message):
     amount: Decimal = Decimal(0)
     currency: str = ""
     reason: RefundReason = RefundReason.requested
+    tickets: Sequence[RefundedTicket] = ()
+    kept: Decimal = Decimal(0)
+    asked: bool = False
+    reported_amount: str = ""
 
-    _kinds = "uuid string uuid amount string RefundReason:ubyte"
+    _kinds = "uuid string uuid amount string RefundReason:ubyte [RefundedTicket] amount bool string"
 
 
 @dataclass(frozen=True)
@@ -686,8 +701,10 @@ class Order(Message):
     check_in_closes_at: datetime | None = None
     checked_in_at: datetime | None = None
     ended_at: datetime | None = None
+    to_pay: Decimal = Decimal(0)
+    counter: bool = False
 
-    _kinds = "uuid OrderState:ubyte uint string [OrderItem] amount string time time [Adjustment] string amount amount [OrderItem] bool time time time time"  # noqa: E501
+    _kinds = "uuid OrderState:ubyte uint string [OrderItem] amount string time time [Adjustment] string amount amount [OrderItem] bool time time time time amount bool"  # noqa: E501
     _number = 9
 
 
@@ -699,8 +716,10 @@ class OrderItem(Message):
     area: str = ""
     quantity: int = 0
     prices: Sequence[Decimal] = ()
+    shares: Sequence[Decimal] = ()
+    refunded: Sequence[Decimal] = ()
 
-    _kinds = "string uint [seat] string uint [amount]"
+    _kinds = "string uint [seat] string uint [amount] [amount] [amount]"
 
 
 @dataclass(frozen=True)
@@ -721,8 +740,13 @@ class Payment(Message):
     received_at: datetime | None = None
     accepted: bool = False
     refunds: Sequence[Refund] = ()
+    provider: str = ""
+    method: str = ""
+    till: str = ""
+    by: str = ""
+    reported_amount: str = ""
 
-    _kinds = "string uuid amount string time bool [Refund]"
+    _kinds = "string uuid amount string time bool [Refund] string string string string string"
     _number = 13
 
 
@@ -806,8 +830,12 @@ class Refund(Message):
     settled_at: datetime | None = None
     by: str = ""
     showing: str = ""
+    tickets: Sequence[RefundedTicket] = ()
+    kept: Decimal = Decimal(0)
+    settled_by: str = ""
+    reported_amount: str = ""
 
-    _kinds = "uuid string uuid amount string RefundReason:ubyte time time string string"
+    _kinds = "uuid string uuid amount string RefundReason:ubyte time time string string [RefundedTicket] amount string string"  # noqa: E501
     _number = 11
 
 
@@ -818,6 +846,21 @@ class RefundPage(Message):
 
     _kinds = "[Refund] string"
     _number = 12
+
+
+@dataclass(frozen=True)
+class RefundedTicket(Message):
+    showing: str = ""
+    plan_id: int = 0
+    seats: Sequence[str] = ()
+    area: str | None = None
+    price: Decimal = Decimal(0)
+    share: Decimal = Decimal(0)
+    amount: Decimal = Decimal(0)
+    taken: bool = False
+    used: bool = False
+
+    _kinds = "string uint [seat] area? amount amount amount bool bool"
 
 
 @dataclass(frozen=True)
@@ -1068,8 +1111,9 @@ class Ticket(Message):
     area: str = ""
     price: Decimal = Decimal(0)
     scanned_at: datetime | None = None
+    share: Decimal = Decimal(0)
 
-    _kinds = "string string uint [seat] string amount time"
+    _kinds = "string string uint [seat] string amount time amount"
 
 
 @dataclass(frozen=True)
@@ -1192,8 +1236,13 @@ class Book(Request[Order]):
     identity: str = ""
     address: str = ""
     free_only: bool = False
+    counter: bool = False
+    provider: str = ""
+    method: str = ""
+    till: str = ""
+    reported_amount: str = ""
 
-    _kinds = "uuid string [Item] [Adjustment] string amount string string string string string bool"
+    _kinds = "uuid string [Item] [Adjustment] string amount string string string string string bool bool string string string string"  # noqa: E501
     _number = 11
     _role = Role.sales
     _changes = True
@@ -1229,8 +1278,9 @@ class CheckIn(Request[Order]):
     buyer: str = ""
     remote: bool = False
     version: int = 0
+    change: UUID | str = NO_ID
 
-    _kinds = "uuid string bool uint"
+    _kinds = "uuid string bool uint uuid"
     _number = 44
     _role = Role.door
     _changes = True
@@ -1622,8 +1672,11 @@ class RefundOrder(Request[Refund]):
     order: UUID | str = NO_ID
     items: Sequence[Item] = ()
     amount: Decimal | str | None = None
+    codes: Sequence[str] = ()
+    version: int = 0
+    all: bool = False
 
-    _kinds = "uuid uuid [Item] amount?"
+    _kinds = "uuid uuid [Item] amount? [string] uint bool"
     _number = 19
     _role = Role.sales
     _changes = True
@@ -1687,8 +1740,11 @@ class Sell(Request[Order]):
     amount: Decimal | str = Decimal(0)
     currency: str = ""
     shards_asked: int = 0
+    provider: str = ""
+    method: str = ""
+    reported_amount: str = ""
 
-    _kinds = "uuid string amount string uint"
+    _kinds = "uuid string amount string uint string string string"
     _number = 18
     _role = Role.sales
     _changes = True
@@ -1698,8 +1754,9 @@ class Sell(Request[Order]):
 @dataclass(frozen=True)
 class SettleRefund(Request[Refund]):
     refund: UUID | str = NO_ID
+    change: UUID | str = NO_ID
 
-    _kinds = "uuid"
+    _kinds = "uuid uuid"
     _number = 20
     _role = Role.sales
     _changes = True
@@ -1711,8 +1768,9 @@ class StepOut(Request[Order]):
     order: UUID | str = NO_ID
     buyer: str = ""
     version: int = 0
+    change: UUID | str = NO_ID
 
-    _kinds = "uuid string uint"
+    _kinds = "uuid string uint uuid"
     _number = 45
     _role = Role.door
     _changes = True
@@ -1725,8 +1783,9 @@ class Swap(Request[Order]):
     buyer: str = ""
     version: int = 0
     items: Sequence[Item] = ()
+    change: UUID | str = NO_ID
 
-    _kinds = "uuid string uint [Item]"
+    _kinds = "uuid string uint [Item] uuid"
     _number = 37
     _role = Role.sales
     _changes = True
@@ -2037,6 +2096,14 @@ class WrongShard(Refused):
     status = Status.wrong_shard
 
 
+class AlreadySettled(Refused):
+    status = Status.already_settled
+
+
+class ChangeIdReused(Refused):
+    status = Status.change_id_reused
+
+
 REFUSALS = {
     kind.status: kind
     for kind in (
@@ -2101,5 +2168,7 @@ REFUSALS = {
         NotLeader,
         NoQuorum,
         WrongShard,
+        AlreadySettled,
+        ChangeIdReused,
     )
 }
