@@ -4,32 +4,10 @@
 
 #include "engine/closing/closing.hpp"
 #include "engine/orders/order_changes.hpp"
+#include "engine/tickets/ticket_codes.hpp"
 
 namespace usher::engine {
 namespace {
-
-struct CodedTicket {
-  OrderHandle handle;
-  const Order* order;
-  const Ticket* ticket;  // null if it has been reissued or swapped away
-};
-
-Refused refuse_unknown_ticket() {
-  return refuse(Status::unknown_ticket, "no ticket has this code, or it has been replaced");
-}
-
-std::uint32_t made_by(const Order& order) {
-  return static_cast<std::uint32_t>(order.created.sequence);
-}
-
-Checked<CodedTicket> find_coded(const State& state, std::string_view code) {
-  const auto name = state.secret ? read_code(*state.secret, code) : std::nullopt;
-  const OrderHandle handle = name ? state.orders.find(name->order) : OrderHandle{};
-  if (!handle || made_by(state.orders[handle]) != name->made_by) return refuse_unknown_ticket();
-  const Order& order = state.orders[handle];
-  const Ticket* ticket = std::ranges::find(order.tickets, name->serial, &Ticket::serial);
-  return CodedTicket{handle, &order, ticket == order.tickets.end() ? nullptr : ticket};
-}
 
 const Showing& showing_of(const State& state, const Order& order, const Ticket& ticket) {
   return state.showings[order.parts[ticket.part].showing];
@@ -94,9 +72,7 @@ Answered answer(const State& state, const msg::GetTickets& request, Instant /*no
   out = {.order = request.order, .currency = std::string(currency_of(state, order))};
   for (const Ticket& ticket : order.tickets) {
     if (ticket.refunded) continue;
-    out.tickets.push_back(
-        {.code = code_of(*state.secret, {order.id, made_by(order), ticket.serial}),
-         .price = ticket.price.minor});
+    out.tickets.push_back({.code = code_of(state, order, ticket), .price = ticket.price.minor});
     describe_ticket(showing_of(state, order, ticket), order, ticket, out.tickets.back());
   }
   return {};
