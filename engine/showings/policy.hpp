@@ -71,6 +71,8 @@ struct Policy {
   std::optional<Duration> no_show_pause;
   std::optional<Duration> cancel_before;
   std::optional<Duration> remind_before = std::chrono::minutes(5);
+  // How long before the start a ticket admits.
+  std::optional<Duration> entry_before = std::chrono::hours(12);
 
   bool takes_check_in() const { return check_in_before || check_in_after; }
 };
@@ -80,7 +82,7 @@ BOOST_DESCRIBE_STRUCT(Policy, (),
                        limit_scope, locks_per_second, abandon_limit, abandon_pause,
                        admit_per_second, admit_time, turnaround, check_in_before, check_in_after,
                        away_time, check_in_by, overlap, time_per_day, no_show_limit, no_show_pause,
-                       cancel_before, remind_before))
+                       cancel_before, remind_before, entry_before))
 
 // Lowers a limit to another. An empty one is no limit.
 template <class T>

@@ -40,7 +40,8 @@ std::vector<msg::Setting> policy_of(const msg::AddShowing& request) {
                                    {"away_time", "none"},         {"check_in_by", "anyone"},
                                    {"overlap", "allow"},          {"time_per_day", "none"},
                                    {"no_show_limit", "none"},     {"no_show_pause", "none"},
-                                   {"cancel_before", "none"},     {"remind_before", "5m"}};
+                                   {"cancel_before", "none"},     {"remind_before", "5m"},
+                                   {"entry_before", "12h"}};
   for (const msg::Setting& setting : request.settings) {
     find_by(policy, setting.key, &msg::Setting::key)->value = setting.value;
   }
