@@ -188,6 +188,7 @@ __all__ = [
     "UnknownShowing",
     "UnknownTicket",
     "UnpairedSeat",
+    "UnscanTicket",
     "UnsupportedVersion",
     "UpdateShowing",
     "VenuePlace",
@@ -234,6 +235,7 @@ class EventType(OpenEnum):
     ban_added = 32
     ban_lifted = 33
     order_paid = 34
+    ticket_unscanned = 35
 
 
 class OrderState(OpenEnum):
@@ -1811,6 +1813,18 @@ class UnblockSeats(Request[BlockedShowings]):
     _role = Role.admin
     _changes = True
     _answer = BlockedShowings
+
+
+@dataclass(frozen=True)
+class UnscanTicket(Request[Admission]):
+    code: str = ""
+    unscan: UUID | str = NO_ID
+
+    _kinds = "string uuid"
+    _number = 53
+    _role = Role.door
+    _changes = True
+    _answer = Admission
 
 
 @dataclass(frozen=True)
