@@ -19,6 +19,7 @@
 #include "engine/ids.hpp"
 #include "engine/secret.hpp"
 #include "engine/showings/showing.hpp"
+#include "engine/tickets/scan.hpp"
 #include "engine/visits/visit.hpp"
 
 namespace usher::engine {
@@ -92,13 +93,6 @@ struct Adjustment {
   bool operator==(const Adjustment&) const = default;
 };
 BOOST_DESCRIBE_STRUCT(Adjustment, (), (label, amount))
-
-struct Scan {
-  std::uint16_t serial = 0;
-  ScanId id;
-  Instant at;
-};
-BOOST_DESCRIBE_STRUCT(Scan, (), (serial, id, at))
 
 struct Reminder;
 
@@ -175,9 +169,13 @@ struct Order {
     return count_tickets([&](ShowingHandle in, Place) { return in == showing; }) > 0;
   }
 
+  // These two ignore scans that were undone.
+  bool has_scans() const { return extras && std::ranges::any_of(extras->scans, &Scan::stands); }
   const Scan* scan_of(const Ticket& ticket) const {
     if (!extras) return nullptr;
-    const auto found = std::ranges::find(extras->scans, ticket.serial, &Scan::serial);
+    const auto found = std::ranges::find_if(extras->scans, [&](const Scan& scan) {
+      return scan.serial == ticket.serial && scan.stands();
+    });
     return found == extras->scans.end() ? nullptr : &*found;
   }
 

@@ -91,7 +91,7 @@ Verdict decide(const State& state, const msg::Cancel& request, const Context& co
       return refuse(Status::wrong_state, fmt::format("order {} was paid for: refund it instead",
                                                      to_string(request.order)));
     }
-    if (order.extras && !order.extras->scans.empty()) {
+    if (order.has_scans()) {
       return refuse(Status::wrong_state, "a ticket of the order has been used at the door");
     }
     USHER_TRY(check_not_frozen(state, order));

@@ -87,6 +87,7 @@ struct Ticket {
   std::string code;  // empty until a reply has had it
   Uuid scan;
   Time scanned_at = 0;
+  std::map<Uuid, Uuid> undone_scans;  // by the id of the undoing
 
   bool is_scanned() const { return scanned_at != 0; }
 };
