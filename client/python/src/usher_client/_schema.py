@@ -52,6 +52,7 @@ __all__ = [
     "EventPage",
     "EventPayment",
     "EventPlan",
+    "EventQueue",
     "EventRefund",
     "EventShowing",
     "EventType",
@@ -93,6 +94,7 @@ __all__ = [
     "ListShowings",
     "Lock",
     "MalformedFrame",
+    "MovedSeats",
     "NoQuorum",
     "NoSeats",
     "NoSeatsTogether",
@@ -236,6 +238,7 @@ class EventType(OpenEnum):
     ban_lifted = 33
     order_paid = 34
     ticket_unscanned = 35
+    buyer_admitted = 36
 
 
 class OrderState(OpenEnum):
@@ -412,8 +415,9 @@ class Allocation(Message):
     opens_at: datetime | None = None
     closes_at: datetime | None = None
     counts: Counts | None = None
+    then_public: bool = False
 
-    _kinds = "string time time Counts"
+    _kinds = "string time time Counts bool"
 
 
 @dataclass(frozen=True)
@@ -512,8 +516,9 @@ class BestSeats(Message):
 @dataclass(frozen=True)
 class BlockedShowings(Message):
     showings: Sequence[ShowingCounts] = ()
+    moved: Sequence[MovedSeats] = ()
 
-    _kinds = "[ShowingCounts]"
+    _kinds = "[ShowingCounts] [MovedSeats]"
     _number = 20
 
 
@@ -542,8 +547,9 @@ class Event(Message):
     showing: EventShowing | None = None
     items: Sequence[EventItem] = ()
     ban: Ban | None = None
+    queue: EventQueue | None = None
 
-    _kinds = "ulong time string EventType:ushort string EventOrder EventPayment EventRefund EventPlan EventShowing [EventItem] Ban"  # noqa: E501
+    _kinds = "ulong time string EventType:ushort string EventOrder EventPayment EventRefund EventPlan EventShowing [EventItem] Ban EventQueue"  # noqa: E501
 
 
 @dataclass(frozen=True)
@@ -619,6 +625,17 @@ class EventPlan(Message):
 
 
 @dataclass(frozen=True)
+class EventQueue(Message):
+    buyer: str = ""
+    showing: str = ""
+    venue: str = ""
+    group: str = ""
+    expires_at: datetime | None = None
+
+    _kinds = "string string string string time"
+
+
+@dataclass(frozen=True)
 class EventRefund(Message):
     refund: UUID = NO_ID
     payment: str = ""
@@ -680,6 +697,16 @@ class JournalPiece(Message):
 
     _kinds = "ulong ulong ulong bytes"
     _number = 16
+
+
+@dataclass(frozen=True)
+class MovedSeats(Message):
+    showing: str = ""
+    plan_id: int = 0
+    seats: Sequence[str] = ()
+    from_allocation: str = ""
+
+    _kinds = "string uint [seat] string"
 
 
 @dataclass(frozen=True)
@@ -1035,8 +1062,9 @@ class Showing(Message):
     wound_up_at: datetime | None = None
     archived_at: datetime | None = None
     archive: int = 0
+    warnings: Sequence[str] = ()
 
-    _kinds = "string ShowingState:ubyte string uint string string string string string time time time time string {Price} {Setting} Counts bool {Stage} {Setting} uint time time time ulong"  # noqa: E501
+    _kinds = "string ShowingState:ubyte string uint string string string string string time time time time string {Price} {Setting} Counts bool {Stage} {Setting} uint time time time ulong [string]"  # noqa: E501
     _number = 6
 
 
@@ -1182,8 +1210,9 @@ class AddShowing(Request[Showing]):
     settings: Mapping[str, str] = field(default_factory=dict)
     stages: Mapping[str, datetime | None] = field(default_factory=dict)
     details: Mapping[str, str] = field(default_factory=dict)
+    strict: bool = False
 
-    _kinds = "string string time time string string string string string {Price} string time time string {Setting} {Stage} {Setting}"  # noqa: E501
+    _kinds = "string string time time string string string string string {Price} string time time string {Setting} {Stage} {Setting} bool"  # noqa: E501
     _number = 6
     _role = Role.admin
     _changes = True
@@ -1216,8 +1245,9 @@ class BlockSeats(Request[BlockedShowings]):
     allocation: str = ""
     opens_at: datetime | None = None
     closes_at: datetime | None = None
+    then_public: bool | None = None
 
-    _kinds = "[ShowingSeats] string time time"
+    _kinds = "[ShowingSeats] string time time bool?"
     _number = 30
     _role = Role.admin
     _changes = True
@@ -1843,8 +1873,9 @@ class UpdateShowing(Request[Showing]):
     details: Mapping[str, str] = field(default_factory=dict)
     capacities: Mapping[str, int] = field(default_factory=dict)
     paused: bool | None = None
+    strict: bool = False
 
-    _kinds = "string string time time time time {Price} [SeatPrice] string {Setting} {Stage} {Setting} {AreaCapacity} bool?"  # noqa: E501
+    _kinds = "string string time time time time {Price} [SeatPrice] string {Setting} {Stage} {Setting} {AreaCapacity} bool? bool"  # noqa: E501
     _number = 28
     _role = Role.admin
     _changes = True
