@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "engine/encoding.hpp"
+#include "engine/format1/format1.hpp"
 #include "engine/prefetcher.hpp"
 #include "engine/state.hpp"
 #include "engine/state_io.hpp"
@@ -50,25 +51,30 @@ Result<void> apply_next(State& state, Instant at, const Decision& decision) {
 }
 
 void write_record(Instant at, const Decision& decision, Bytes& records) {
-  Writer writer(records);
-  writer.write(kTypeNumbers[decision.index()]);
-  writer.write(at);
-  std::visit([&](const auto& kind) { writer.write(kind); }, decision);
+  Writer(records).write_block(kTypeNumbers[decision.index()], [&](Writer& writer) {
+    writer.write(at);
+    std::visit([&](const auto& kind) { writer.write(kind); }, decision);
+  });
+}
+
+Result<void> make_decision(std::uint32_t type, Decision& decision) {
+  const std::size_t kind = std::ranges::find(kTypeNumbers, type) - kTypeNumbers.begin();
+  if (kind == kDecisionKinds) return from_later_release(fmt::format("its type {}", type));
+  if (decision.index() == kind) return {};
+  boost::mp11::mp_with_index<kDecisionKinds>(kind, [&](auto index) { decision.emplace<index>(); });
+  return {};
 }
 
 Result<Instant> read_record(Reader& reader, Decision& decision) {
-  const auto number = reader.read<std::uint32_t>();
-  const auto at = reader.read<Instant>();
-  const std::size_t kind = std::ranges::find(kTypeNumbers, number) - kTypeNumbers.begin();
-  if (kind == kDecisionKinds) {
-    return Error{
-        fmt::format("its type {} is unknown; a later release may have written it", number)};
-  }
-  boost::mp11::mp_with_index<kDecisionKinds>(kind, [&](auto index) {
-    if (decision.index() != index) decision.emplace<index>();
-    reader.read(std::get<index>(decision));
-  });
-  if (reader.failed()) return Error{"it is cut short or holds a value out of range"};
+  if (format1::begins(reader.unread())) return format1::read_one_record(reader, decision);
+  const auto [type, bytes] = reader.read_block<std::uint32_t>();
+  if (reader.failed()) return reader.error("it");
+  USHER_TRY(make_decision(type, decision));
+  Reader fields(bytes);
+  const auto at = fields.read<Instant>();
+  std::visit([&](auto& kind) { fields.read(kind); }, decision);
+  if (fields.failed()) return fields.error("it");
+  if (!fields.at_end()) return from_later_release("what follows its fields");
   return at;
 }
 

@@ -19,8 +19,8 @@
 namespace usher::engine {
 
 // One state change. Each kind has a kType, a field list, and an apply() that checks that it fits
-// the state, because on replay it comes from a disk. A released kind never changes its fields: a
-// new need gets a new kind.
+// the state, because on replay it comes from a disk. A kind may gain fields at the end of its list,
+// and apply() must then accept their defaults.
 using Decision =
     std::variant<PlanImported, ShowingAdded, OrderLocked, OrderBooked, OrderRenewed,
                  OrderCheckedOut, OrderReleased, OrderExpired, OrderCancelled, OrderForgotten,
@@ -37,8 +37,11 @@ Result<void> apply_next(State& state, Instant at, const Decision& decision);
 
 void write_record(Instant at, const Decision& decision, Bytes& records);
 
+// Gives `decision` the kind with that number. If it has that kind already, it keeps its fields.
+Result<void> make_decision(std::uint32_t type, Decision& decision);
+
 class Reader;
-// Reads one record into `decision` and returns its time.
+// Reads one record, of either format, into `decision` and returns its time.
 Result<Instant> read_record(Reader& reader, Decision& decision);
 
 }  // namespace usher::engine

@@ -32,6 +32,6 @@ std::optional<msg::Event> EventReader::event() const {
   return std::visit(complete, record_->decision);
 }
 
-std::size_t EventReader::unread_bytes() const { return record_->reader.unread_bytes(); }
+std::size_t EventReader::unread_bytes() const { return record_->reader.unread().size(); }
 
 }  // namespace usher::engine

@@ -16,7 +16,8 @@ Checked<Cursor> parse_cursor(std::string_view text) {
     boost::algorithm::unhex(text.begin(), text.end(), std::back_inserter(bytes));
   }
   Reader reader(bytes);
-  const auto cursor = reader.read<Cursor>();
+  Cursor cursor;
+  for_each_field(cursor, [&](const char*, auto& field) { reader.read(field); });
   if (reader.failed() || !reader.at_end()) {
     return invalid("`after` is not a cursor: pass the `next` of the page before");
   }
@@ -25,7 +26,8 @@ Checked<Cursor> parse_cursor(std::string_view text) {
 
 std::string format_cursor(const Cursor& cursor) {
   Bytes bytes;
-  Writer(bytes).write(cursor);
+  // Without a count of the fields: clients hold cursors across an upgrade.
+  for_each_field(cursor, [&](const char*, const auto& field) { Writer(bytes).write(field); });
   return fmt::format("{:02x}", fmt::join(bytes, ""));
 }
 

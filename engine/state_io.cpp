@@ -1,4 +1,4 @@
-// Snapshots of the state. A chunk is a section's number followed by entries of that section.
+// Snapshots of the state. A chunk holds entries of one section.
 
 #include "engine/state_io.hpp"
 
@@ -7,64 +7,16 @@
 #include <fmt/format.h>
 
 #include "engine/encoding.hpp"
+#include "engine/format1/format1.hpp"
 #include "engine/orders/order_changes.hpp"
 #include "engine/orders/saved_order.hpp"
 #include "engine/prefetcher.hpp"
+#include "engine/sections.hpp"
 #include "engine/showings/showing_changes.hpp"
 #include "engine/state.hpp"
 
 namespace usher::engine {
 namespace {
-
-// Entries refer only to those of the sections written before. A released section never changes
-// its fields: a changed entry gets a new number, and the old number keeps its reader.
-enum class Section : std::uint8_t {
-  header = 1,
-  plans = 2,
-  showings = 3,
-  payments = 4,
-  refunds = 5,
-  orders = 6,
-  bans = 7,
-  offenders = 8,
-  queues = 9,
-  queue_members = 10
-};
-
-struct SavedHeader {
-  Sequence sequence = 0;
-  Instant at;
-  std::optional<Secret> secret;
-};
-BOOST_DESCRIBE_STRUCT(SavedHeader, (), (sequence, at, secret))
-
-struct SavedPlan {
-  PlanId id{};
-  Name name;
-  Layout layout;
-};
-BOOST_DESCRIBE_STRUCT(SavedPlan, (), (id, name, layout))
-
-struct SavedShowing {
-  ShowingAdded added;
-  Sequence map_version = 0;
-  PlanChanges plan_changes;
-  Closure closure;
-};
-BOOST_DESCRIBE_STRUCT(SavedShowing, (), (added, map_version, plan_changes, closure))
-
-struct SavedQueue {
-  QueueName name;
-  Line line;
-};
-BOOST_DESCRIBE_STRUCT(SavedQueue, (), (name, line))
-
-// It belongs to the queue that was loaded last.
-struct SavedQueueMember {
-  Name buyer;
-  std::uint32_t place = 0;
-};
-BOOST_DESCRIBE_STRUCT(SavedQueueMember, (), (buyer, place))
 
 Result<void> restore(State& state, const SavedHeader& saved) {
   state.last = {saved.sequence, saved.at};
@@ -123,7 +75,7 @@ template <class Entry>
 Result<bool> read_entry(Reader& reader, Entry& entry) {
   if (reader.at_end()) return false;
   reader.read(entry);
-  if (reader.failed()) return Error{"an entry is cut short or holds a value out of range"};
+  if (reader.failed()) return reader.error("an entry");
   return true;
 }
 
@@ -151,15 +103,14 @@ using WriteChunk = std::function<Result<void>(ByteView)>;
 Result<void> save_section(Section section, const auto& sources, auto&& entry_of,
                           const WriteChunk& write) {
   constexpr std::size_t kChunkBytes = 1 << 20;
-  Bytes chunk;
+  Bytes entries;
   for (const auto& source : sources) {
-    if (chunk.empty()) Writer(chunk).write(section);
-    Writer(chunk).write(entry_of(source));
-    if (chunk.size() < kChunkBytes) continue;
-    USHER_TRY(write(chunk));
-    chunk.clear();
+    Writer(entries).write(entry_of(source));
+    if (entries.size() < kChunkBytes) continue;
+    USHER_TRY(write(make_chunk(section, entries)));
+    entries.clear();
   }
-  return chunk.empty() ? Result<void>() : write(chunk);
+  return entries.empty() ? Result<void>() : write(make_chunk(section, entries));
 }
 
 // The table's records in an order that does not depend on where they happen to lie.
@@ -245,9 +196,23 @@ Result<void> save_state(const State& state, const WriteChunk& write) {
   return save_fairness(state, write);
 }
 
+Bytes make_chunk(Section section, ByteView entries) {
+  Bytes chunk;
+  Writer(chunk).write_block(static_cast<std::uint32_t>(section),
+                            [&](Writer& writer) { writer.write_bytes(entries); });
+  return chunk;
+}
+
 Result<void> load_state_chunk(State& state, ByteView chunk) {
-  Reader reader(chunk);
-  const auto section = reader.read<Section>();
+  Bytes converted;
+  if (format1::begins(chunk)) {
+    USHER_TRY(format1::convert_chunk(chunk, converted));
+    chunk = converted;
+  }
+  Reader outer(chunk);
+  const auto [section, entries] = outer.read_block<Section>();
+  if (outer.failed() || !outer.at_end()) return Error{"a chunk is not as long as it says"};
+  Reader reader(entries);
   switch (section) {
     case Section::header:
       return restore_all<SavedHeader>(state, reader);
@@ -270,8 +235,7 @@ Result<void> load_state_chunk(State& state, ByteView chunk) {
     case Section::queue_members:
       return restore_all<SavedQueueMember>(state, reader);
   }
-  return Error{fmt::format("section {} is unknown; a later release may have written it",
-                           static_cast<int>(section))};
+  return from_later_release(fmt::format("section {}", static_cast<int>(section)));
 }
 
 std::uint64_t state_hash(const State& state) {

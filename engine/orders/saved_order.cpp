@@ -53,7 +53,7 @@ std::string pack_order(const State& state, const Order& order) {
 Result<Name> unpack_order(const State& state, std::string_view packed, Order& order) {
   Reader reader(bytes_of(packed));
   const auto saved = reader.read<SavedOrder>();
-  if (reader.failed()) return Error{"a packed order is cut short or holds a value out of range"};
+  if (reader.failed()) return reader.error("a packed order");
   USHER_TRY(fill_order(state, saved, order));
   return saved.buyer;
 }

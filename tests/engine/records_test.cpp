@@ -36,8 +36,8 @@ TEST_F(Records, DamagedOnesAreAnErrorAndNeverACrash) {
   }
   EXPECT_GT(refused, 100);
   EXPECT_THAT(replay(*make_state(1), 2, journal).error().message, HasSubstr("1 to 1 are missing"));
-  EXPECT_THAT(replay(*make_state(1), 1, Bytes{99, 0}).error().message,
-              HasSubstr("type 99 is unknown"));
+  EXPECT_THAT(replay(*make_state(1), 1, Bytes{0, 127, 0}).error().message,
+              HasSubstr("type 127 is unknown"));
 }
 
 TEST_F(Records, AReplayRefusesToSellASeatTwice) {

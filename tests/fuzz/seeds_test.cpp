@@ -4,6 +4,7 @@
 
 #include <gtest/gtest.h>
 
+#include "engine/sections.hpp"
 #include "tests/fuzz/story.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "tests/model/milestones.hpp"
@@ -35,10 +36,11 @@ TEST(FuzzTargets, HaveEveryKindOfRecordInTheirSeeds) {
 
 TEST(FuzzTargets, HaveEverySectionOfASnapshotInTheirSeeds) {
   std::set<std::uint8_t> sections;
-  for (const Bytes& chunk : chunks_of(*state_after_script())) sections.insert(chunk[0]);
+  for (const Bytes& chunk : chunks_of(*state_after_script())) sections.insert(chunk[1]);
   // A chunk with no entries loads if its section exists.
   for (std::uint8_t section = 1; section < 100; ++section) {
-    const bool exists = engine::load_state_chunk(*midway_state(), Bytes{section}).ok();
+    const Bytes empty = engine::make_chunk(static_cast<engine::Section>(section), {});
+    const bool exists = engine::load_state_chunk(*midway_state(), empty).ok();
     EXPECT_EQ(sections.contains(section), exists) << "section " << int{section};
     if (!exists) break;
   }

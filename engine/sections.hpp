@@ -1,0 +1,70 @@
+// The sections of a snapshot, and the entries that only a snapshot has.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+
+#include <boost/describe/class.hpp>
+
+#include "base/bytes.hpp"
+#include "engine/closing/closure.hpp"
+#include "engine/plans/plan.hpp"
+#include "engine/queues/waiting_room.hpp"
+#include "engine/secret.hpp"
+#include "engine/showings/showing_changes.hpp"
+
+namespace usher::engine {
+
+// Entries refer only to those of the sections written before. A number is never used again.
+enum class Section : std::uint8_t {
+  header = 1,
+  plans = 2,
+  showings = 3,
+  payments = 4,
+  refunds = 5,
+  orders = 6,
+  bans = 7,
+  offenders = 8,
+  queues = 9,
+  queue_members = 10
+};
+
+struct SavedHeader {
+  Sequence sequence = 0;
+  Instant at;
+  std::optional<Secret> secret;
+};
+BOOST_DESCRIBE_STRUCT(SavedHeader, (), (sequence, at, secret))
+
+struct SavedPlan {
+  PlanId id{};
+  Name name;
+  Layout layout;
+};
+BOOST_DESCRIBE_STRUCT(SavedPlan, (), (id, name, layout))
+
+struct SavedShowing {
+  ShowingAdded added;
+  Sequence map_version = 0;
+  PlanChanges plan_changes;
+  Closure closure;
+};
+BOOST_DESCRIBE_STRUCT(SavedShowing, (), (added, map_version, plan_changes, closure))
+
+struct SavedQueue {
+  QueueName name;
+  Line line;
+};
+BOOST_DESCRIBE_STRUCT(SavedQueue, (), (name, line))
+
+// It belongs to the queue that was loaded last.
+struct SavedQueueMember {
+  Name buyer;
+  std::uint32_t place = 0;
+};
+BOOST_DESCRIBE_STRUCT(SavedQueueMember, (), (buyer, place))
+
+// A chunk of a snapshot, from some encoded entries of one section.
+Bytes make_chunk(Section section, ByteView entries);
+
+}  // namespace usher::engine
