@@ -1837,8 +1837,9 @@ class TakeSnapshot(Request[Snapshot]):
 class UnblockSeats(Request[BlockedShowings]):
     items: Sequence[ShowingSeats] = ()
     allocation: str = ""
+    all: bool = False
 
-    _kinds = "[ShowingSeats] string"
+    _kinds = "[ShowingSeats] string bool"
     _number = 31
     _role = Role.admin
     _changes = True
