@@ -135,6 +135,7 @@ __all__ = [
     "ReissueTicket",
     "Release",
     "Renew",
+    "ReopenShowing",
     "RepeatedSeat",
     "Role",
     "RoomDay",
@@ -239,6 +240,7 @@ class EventType(OpenEnum):
     order_paid = 34
     ticket_unscanned = 35
     buyer_admitted = 36
+    showing_reopened = 37
 
 
 class OrderState(OpenEnum):
@@ -1750,6 +1752,17 @@ class Renew(Request[Order]):
     _role = Role.sales
     _changes = True
     _answer = Order
+
+
+@dataclass(frozen=True)
+class ReopenShowing(Request[Showing]):
+    showing: str = ""
+
+    _kinds = "string"
+    _number = 54
+    _role = Role.admin
+    _changes = True
+    _answer = Showing
 
 
 @dataclass(frozen=True)
