@@ -78,7 +78,7 @@ Response book_order(client::Client& client, const Input& input) {
   if (input.has("payment")) {
     const Result<std::string> currency = read_currency(input, *showing_currency);
     USHER_TRY(currency);
-    const auto amount = read_amount(input.text("amount"), *currency);
+    const auto amount = read_paid_amount(input.text("amount"), *currency);
     USHER_TRY(amount);
     request.amount = *amount;
     request.currency = *currency;

@@ -26,7 +26,7 @@ Response sell_order(client::Client& client, const Input& input) {
     USHER_TRY(known);
     request.currency = *known;
   }
-  const auto amount = read_amount(input.text("amount"), request.currency);
+  const auto amount = read_paid_amount(input.text("amount"), request.currency);
   USHER_TRY(amount);
   request.amount = *amount;
   return answer(client, std::move(request));

@@ -86,6 +86,13 @@ std::vector<std::string> only_showing(const msg::Order& order) {
   return {*names.begin()};
 }
 
+Result<std::int64_t, Problem> minor_units(std::string_view text, const Result<Amount>& amount) {
+  if (amount) return amount->minor;
+  const bool is_number = text.find_first_not_of("+-.0123456789") == std::string_view::npos;
+  if (!is_number) return amount.error();
+  return client::Failure::refused(msg::Status::invalid_amount, {amount.error().message});
+}
+
 }  // namespace
 
 std::vector<Field> with_item_fields(std::vector<Field> fields) {
@@ -174,11 +181,11 @@ Result<void, Problem> check_currency(const Input& input, const msg::Order& order
 }
 
 Result<std::int64_t, Problem> read_amount(std::string_view text, std::string_view currency) {
-  const Result<Amount> amount = parse_amount(text, currency);
-  if (amount) return amount->minor;
-  const bool is_number = text.find_first_not_of("+-.0123456789") == std::string_view::npos;
-  if (!is_number) return amount.error();
-  return client::Failure::refused(msg::Status::invalid_amount, {amount.error().message});
+  return minor_units(text, parse_typed_amount(text, currency));
+}
+
+Result<std::int64_t, Problem> read_paid_amount(std::string_view text, std::string_view currency) {
+  return minor_units(text, parse_amount(text, currency));
 }
 
 Result<void, Problem> read_prices(const Input& input, std::string_view currency,

@@ -75,8 +75,12 @@ Result<std::optional<State>> read_state(const Input& input) {
 Result<std::string> read_currency(const Input& input, std::string_view fallback);
 // Refuses a `currency` argument that is not the order's.
 Result<void, Problem> check_currency(const Input& input, const msg::Order& order);
-// Gives minor units. An amount that is too large or too fine is refused as invalid_amount.
+// Gives minor units. An amount that is too large, too fine or ambiguous is refused as
+// invalid_amount.
 Result<std::int64_t, Problem> read_amount(std::string_view text, std::string_view currency);
+// For the amount of a payment. The money has been taken, and a provider's "10.000" is a decimal, so
+// that is not refused as ambiguous.
+Result<std::int64_t, Problem> read_paid_amount(std::string_view text, std::string_view currency);
 
 Result<void, Problem> read_prices(const Input& input, std::string_view currency,
                                   std::vector<msg::Price>& prices);

@@ -6,6 +6,15 @@
 #include <fmt/format.h>
 
 namespace usher {
+namespace {
+
+constexpr std::string_view kDecimalDigits = "0123456789";
+
+bool is_digits(std::string_view text) {
+  return !text.empty() && text.find_first_not_of(kDecimalDigits) == std::string_view::npos;
+}
+
+}  // namespace
 
 std::vector<Amount> share_out(Amount total, std::span<const Amount> weights) {
   Amount whole;
@@ -51,9 +60,6 @@ Result<Amount> parse_amount(std::string_view text, std::string_view currency) {
   const bool has_point = point != std::string_view::npos;
   const std::string_view whole = number.substr(0, point);
   const std::string_view fraction = has_point ? number.substr(point + 1) : "";
-  const auto is_digits = [](std::string_view part) {
-    return !part.empty() && part.find_first_not_of("0123456789") == std::string_view::npos;
-  };
   if (!is_digits(whole) || (has_point && !is_digits(fraction))) {
     return Error{fmt::format("'{}' is not an amount: write it like 45.00", text)};
   }
@@ -72,6 +78,26 @@ Result<Amount> parse_amount(std::string_view text, std::string_view currency) {
     }
   }
   return negative ? -amount : amount;
+}
+
+Result<Amount> parse_typed_amount(std::string_view text, std::string_view currency) {
+  const std::size_t first = text.starts_with('-') || text.starts_with('+') ? 1 : 0;
+  const std::size_t mark = text.find_first_not_of(kDecimalDigits, first);
+  const bool could_group = mark > first && mark <= first + 3 && text[first] != '0' &&
+                           text.size() == mark + 4 && is_digits(text.substr(mark + 1));
+  const int decimals = currency_decimals(currency);
+  if (!could_group || !(text[mark] == ',' || (text[mark] == '.' && decimals != 3))) {
+    return parse_amount(text, currency);
+  }
+  const std::string_view whole = text.substr(0, mark);
+  const std::string_view rest = text.substr(mark + 1);
+  std::string small = fmt::format("{}.{}", whole, rest);
+  const Result<Amount> exact = parse_amount(small, currency);
+  if (exact) small = format_amount(*exact, currency);
+  return Error{fmt::format(
+      "'{}' is ambiguous: it can be read as {}{} or as {}. Write the one that you mean, with no "
+      "mark between thousands and at most {} decimals",
+      text, whole, rest, small, decimals)};
 }
 
 std::string format_amount(Amount amount, std::string_view currency) {

@@ -43,6 +43,10 @@ int currency_decimals(std::string_view currency);
 
 // Takes "45", "45.5" or "-5.00". It never rounds: a digit beyond the currency's must be zero.
 Result<Amount> parse_amount(std::string_view text, std::string_view currency);
+// For an amount that a person may have typed. It also refuses "10.000" and "1,000", which are
+// thousands in some countries and decimals in others. The first is taken in a currency that has
+// three decimals.
+Result<Amount> parse_typed_amount(std::string_view text, std::string_view currency);
 std::string format_amount(Amount amount, std::string_view currency);
 
 }  // namespace usher

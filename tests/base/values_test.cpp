@@ -32,6 +32,29 @@ TEST(Money, NeverRoundsGuessesOrOverflows) {
   }
 }
 
+TEST(Money, ATypedAmountThatCouldBeThousandsIsRefusedWithBothReadings) {
+  const auto refusal = [](const char* text, const char* currency) {
+    const Result<Amount> amount = parse_typed_amount(text, currency);
+    return amount ? "taken" : amount.error().message;
+  };
+  EXPECT_THAT(refusal("10.000", "CLP"), HasSubstr("as 10000 or as 10."));
+  EXPECT_THAT(refusal("1.500", "EUR"), HasSubstr("as 1500 or as 1.50."));
+  EXPECT_THAT(refusal("-12.990", "CLP"), HasSubstr("as -12990 or as -12.990."));
+  EXPECT_THAT(refusal("1,000", "USD"), HasSubstr("as 1000 or as 1.00."));
+  EXPECT_THAT(refusal("1,000", "KWD"), HasSubstr("as 1000 or as 1.000."));
+  for (const char* text : {"", "-", "1.000.000", "1,000.50", "1x000"}) {
+    EXPECT_THAT(refusal(text, "EUR"), HasSubstr("not an amount")) << text;
+  }
+}
+
+TEST(Money, ATypedAmountWithOneReadingIsTaken) {
+  EXPECT_EQ(parse_typed_amount("10.000", "KWD")->minor, 10'000);
+  EXPECT_EQ(parse_typed_amount("10000", "CLP")->minor, 10'000);
+  EXPECT_EQ(parse_typed_amount("0.500", "EUR")->minor, 50);
+  EXPECT_EQ(parse_typed_amount("1800.000", "JPY")->minor, 1800);
+  EXPECT_EQ(parse_typed_amount("10.0000", "CLF")->minor, 100'000);
+}
+
 TEST(Durations, ReadAndPrintWithUnits) {
   EXPECT_EQ(*parse_duration("500ms"), 500ms);
   EXPECT_EQ(*parse_duration("1h30m"), 90min);

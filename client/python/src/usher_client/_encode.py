@@ -14,7 +14,7 @@ from flatbuffers import Builder
 
 from . import _schema
 from ._message import Request
-from ._money import to_minor
+from ._money import refuse_ambiguous, to_minor
 from ._seating import Seating
 
 EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
@@ -38,9 +38,11 @@ class Encoder:
         self.seatings = seatings
         self.currency = currency
         self.showing = ""
+        self.reports_payment = False
 
     def frame(self, request_id: int, request: Request[Any]) -> bytes:
         builder = self.builder
+        self.reports_payment = bool(getattr(request, "payment", ""))
         body = self.table(request)
         builder.StartObject(3)
         self.place(request_id.to_bytes(8, "little"), 8)
@@ -104,6 +106,9 @@ class Encoder:
     def amount(self, amount: Any) -> int:
         if self.currency is None:
             raise CurrencyNeeded
+        # A payment has been made, so it must be recorded, and providers write no thousands marks.
+        if not self.reports_payment:
+            refuse_ambiguous(amount, self.currency)
         return to_minor(amount, self.currency)
 
     def time(self, time: datetime | None) -> int:

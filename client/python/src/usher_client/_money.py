@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from decimal import Decimal, InvalidOperation
 
 MAX_MINOR = 10**12
@@ -18,6 +19,18 @@ _DIGITS = {
 def from_minor(minor: int, currency: str) -> Decimal:
     """4500 is 45.00 in CNY, and 4500 in JPY."""
     return Decimal(f"{minor:d}e-{_DIGITS.get(currency.upper(), 2)}")
+
+
+def refuse_ambiguous(amount: object, currency: str) -> None:
+    """Raises ValueError for text like "10.000", which is ten thousand in some countries."""
+    found = isinstance(amount, str) and re.fullmatch(r"([+-]?[1-9]\d{0,2})([.,])(\d{3})", amount)
+    if not found or (found[2] == "." and _DIGITS.get(currency.upper()) == 3):
+        return
+    small = f"{found[1]}.{found[3]}".rstrip("0").rstrip(".")
+    raise ValueError(
+        f"{amount!r} is ambiguous: it can be read as {found[1]}{found[3]} or as {small}."
+        " Write the one that you mean, or give a Decimal"
+    )
 
 
 def to_minor(amount: Decimal | str, currency: str) -> int:
