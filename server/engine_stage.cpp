@@ -201,7 +201,8 @@ msg::ServerStatus EngineStage::status(Instant now) const {
           .snapshot_sequence = pipeline_.snapshot_sequence,
           .resident_bytes = pipeline_.resident_bytes,
           .shard = replica_ ? replica_->shard : "",
-          .leader = replica_ ? replica_->leader.get() : ""};
+          .leader = replica_ ? replica_->leader.get() : "",
+          .plan_seats = limits_.plan_seats};
 }
 
 }  // namespace usher::server

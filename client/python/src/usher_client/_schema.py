@@ -1005,8 +1005,9 @@ class ServerStatus(Message):
     resident_bytes: int = 0
     shard: str = ""
     leader: str = ""
+    plan_seats: int = 0
 
-    _kinds = "ServerRole:ubyte ulong string uuid time duration time ulong ulong ulong ulong ulong string string"  # noqa: E501
+    _kinds = "ServerRole:ubyte ulong string uuid time duration time ulong ulong ulong ulong ulong string string uint"  # noqa: E501
     _number = 3
 
 
