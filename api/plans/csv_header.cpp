@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "api/plans/encoding.hpp"
-#include "api/plans/names.hpp"
+#include "api/plans/words.hpp"
 #include "base/split.hpp"
 
 namespace usher::api {

@@ -9,7 +9,7 @@
 #include "api/csv_writer.hpp"
 #include "api/plans/decimals.hpp"
 #include "api/plans/encoding.hpp"
-#include "api/plans/names.hpp"
+#include "api/plans/words.hpp"
 #include "base/split.hpp"
 
 namespace usher::api {

@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "api/plans/encoding.hpp"
-#include "api/plans/names.hpp"
+#include "api/plans/words.hpp"
 
 namespace usher::api {
 namespace {

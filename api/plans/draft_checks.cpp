@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "api/plans/decimals.hpp"
-#include "api/plans/names.hpp"
+#include "api/plans/words.hpp"
 #include "base/text.hpp"
 
 namespace usher::api {

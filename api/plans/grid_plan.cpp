@@ -9,7 +9,7 @@
 
 #include "api/plans/decimals.hpp"
 #include "api/plans/encoding.hpp"
-#include "api/plans/names.hpp"
+#include "api/plans/words.hpp"
 #include "base/split.hpp"
 #include "schemas/enums.hpp"
 

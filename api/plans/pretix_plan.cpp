@@ -12,7 +12,7 @@
 
 #include "api/plans/decimals.hpp"
 #include "api/plans/geometry.hpp"
-#include "api/plans/names.hpp"
+#include "api/plans/words.hpp"
 #include "base/split.hpp"
 
 namespace usher::api {

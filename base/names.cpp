@@ -1,4 +1,4 @@
-#include "api/plans/names.hpp"
+#include "base/names.hpp"
 
 #include <algorithm>
 #include <array>
@@ -8,7 +8,7 @@
 
 #include <utf8proc.h>
 
-namespace usher::api {
+namespace usher {
 namespace {
 
 bool is_ascii(std::string_view text) {
@@ -78,9 +78,10 @@ std::string clean_name(std::string_view text) {
 }
 
 std::string folded(std::string_view text) {
-  std::string word = is_ascii(text) || text.size() > kMaxMappedBytes
-                         ? std::string(text)
-                         : mapped(text, UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_LUMP);
+  std::string word = clean_name(text);
+  if (!is_ascii(word) && word.size() <= kMaxMappedBytes) {
+    word = mapped(word, UTF8PROC_COMPAT | UTF8PROC_CASEFOLD | UTF8PROC_LUMP);
+  }
   for (char& letter : word) {
     if (letter >= 'A' && letter <= 'Z') letter += 'a' - 'A';
     if (letter == ' ' || letter == '-') letter = '_';
@@ -88,23 +89,4 @@ std::string folded(std::string_view text) {
   return word;
 }
 
-std::string joined_id(std::initializer_list<std::string_view> parts) {
-  std::string id;
-  for (const std::string_view part : parts) {
-    if (!id.empty() && !part.empty()) id += '-';
-    id += part;
-  }
-  std::erase(id, ',');
-  return clean_name(id);
-}
-
-bool is_among(std::string_view word, std::string_view list) {
-  while (!list.empty()) {
-    const std::string_view first = list.substr(0, list.find(' '));
-    if (first == word) return true;
-    list.remove_prefix(std::min(first.size() + 1, list.size()));
-  }
-  return false;
-}
-
-}  // namespace usher::api
+}  // namespace usher
