@@ -57,6 +57,8 @@ __all__ = [
     "EventShowing",
     "EventType",
     "Expired",
+    "Filing",
+    "FilingPage",
     "ForeignCursor",
     "FrameTooLarge",
     "GetOrder",
@@ -88,6 +90,7 @@ __all__ = [
     "LimitExceeded",
     "ListAllocations",
     "ListBans",
+    "ListFilings",
     "ListOrders",
     "ListPayments",
     "ListRefunds",
@@ -437,8 +440,10 @@ class ArchivePage(Message):
     payments: Sequence[Payment] = ()
     refunds: Sequence[Refund] = ()
     next: str = ""
+    keys: Sequence[int] = ()
+    records: bytes = b""
 
-    _kinds = "Showing [Order] [Payment] [Refund] string"
+    _kinds = "Showing [Order] [Payment] [Refund] string [ulong] bytes"
     _number = 22
 
 
@@ -677,6 +682,24 @@ class EventShowing(Message):
     capacities: Sequence[EventCapacity] = ()
 
     _kinds = "string uint string string string string string time time time time string [amount] {Setting} bool [time] {Setting} [string] [SeatPrice] [EventCapacity]"  # noqa: E501
+
+
+@dataclass(frozen=True)
+class Filing(Message):
+    filed_at: datetime | None = None
+    archive: int = 0
+    payments: Sequence[Payment] = ()
+
+    _kinds = "time ulong [Payment]"
+
+
+@dataclass(frozen=True)
+class FilingPage(Message):
+    filings: Sequence[Filing] = ()
+    next: str = ""
+
+    _kinds = "[Filing] string"
+    _number = 32
 
 
 @dataclass(frozen=True)
@@ -1006,8 +1029,10 @@ class ServerStatus(Message):
     shard: str = ""
     leader: str = ""
     plan_seats: int = 0
+    promised_bytes: int = 0
+    memory_limit_bytes: int = 0
 
-    _kinds = "ServerRole:ubyte ulong string uuid time duration time ulong ulong ulong ulong ulong string string uint"  # noqa: E501
+    _kinds = "ServerRole:ubyte ulong string uuid time duration time ulong ulong ulong ulong ulong string string uint ulong ulong"  # noqa: E501
     _number = 3
 
 
@@ -1556,6 +1581,20 @@ class ListBans(Request[BanPage]):
     _role = Role.admin
     _changes = False
     _answer = BanPage
+
+
+@dataclass(frozen=True)
+class ListFilings(Request[FilingPage]):
+    from_at: datetime | None = None
+    to_at: datetime | None = None
+    after: str = ""
+    limit: int = 0
+
+    _kinds = "time time string uint"
+    _number = 55
+    _role = Role.read
+    _changes = False
+    _answer = FilingPage
 
 
 @dataclass(frozen=True)
