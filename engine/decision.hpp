@@ -24,13 +24,13 @@ namespace usher::engine {
 using Decision =
     std::variant<PlanImported, ShowingAdded, OrderLocked, OrderBooked, OrderRenewed,
                  OrderCheckedOut, OrderReleased, OrderExpired, OrderCancelled, OrderForgotten,
-                 OrderSwapped, OrderSold, PaymentUnmatched, OrderRefunded, TicketsRefunded,
-                 RefundSettled, PaymentForgotten, SeatsBlocked, SeatsUnblocked, SeatsAllocated,
-                 AllocationEnded, ShowingUpdated, ShowingCancelled, RemainderRefunded,
-                 ShowingWoundUp, ShowingFrozen, ShowingFiled, OrderArchived, ShowingArchived,
-                 SecretMade, OrderReminded, OrderCheckedIn, OrderSteppedOut, OrderCompleted,
-                 OrderNoShow, TicketScanned, TicketReissued, BanAdded, BanLifted, OffenderForgotten,
-                 QueueJoined, BuyersAdmitted, QueueDropped>;
+                 OrderSwapped, OrderSold, OrderPaid, PaymentUnmatched, OrderRefunded,
+                 TicketsRefunded, RefundSettled, PaymentForgotten, SeatsBlocked, SeatsUnblocked,
+                 SeatsAllocated, AllocationEnded, ShowingUpdated, ShowingCancelled,
+                 RemainderRefunded, ShowingWoundUp, ShowingFrozen, ShowingFiled, OrderArchived,
+                 ShowingArchived, SecretMade, OrderReminded, OrderCheckedIn, OrderSteppedOut,
+                 OrderCompleted, OrderNoShow, TicketScanned, TicketReissued, BanAdded, BanLifted,
+                 OffenderForgotten, QueueJoined, BuyersAdmitted, QueueDropped>;
 
 // Makes the decision the state's next. After an error the state must be thrown away.
 Result<void> apply_next(State& state, Instant at, const Decision& decision);

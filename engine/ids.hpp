@@ -49,6 +49,7 @@ struct Id {
 
 using OrderId = Id<struct OrderTag>;
 using RefundId = Id<struct RefundTag>;
+using ChangeId = Id<struct ChangeTag>;
 using ScanId = Id<struct ScanTag>;
 
 // Counts from 1 in the order of import.

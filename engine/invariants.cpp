@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include "engine/closing/closing.hpp"
+#include "engine/orders/shares.hpp"
 #include "engine/showings/showing_changes.hpp"
 #include "engine/state.hpp"
 #include "engine/state_io.hpp"
@@ -92,6 +93,15 @@ Result<void> check_buyers(const State& state, std::size_t counted_orders) {
   return {};
 }
 
+bool adds_up(const Order& order, const Payment& payment) {
+  TicketMoney sum;
+  for (const TicketMoney& money : money_of(order, payment.refunded)) {
+    sum.share += money.share;
+    sum.refunded += money.refunded;
+  }
+  return sum.share == payment.amount && sum.refunded == payment.refunded;
+}
+
 Result<void> check_orders(const State& state, std::size_t listed_parts) {
   std::size_t parts = 0;
   std::size_t counted = 0;
@@ -118,7 +128,7 @@ Result<void> check_orders(const State& state, std::size_t listed_parts) {
     if (order.payment().empty()) continue;
     const Payment* payment = state.ledger.find_payment(order.payment());
     if (payment == nullptr || !payment->accepted || payment->order != order.id ||
-        payment->amount != order.total() || is_unpaid(order.state) || is_abandoned(order.state)) {
+        !adds_up(order, *payment) || is_unpaid(order.state) || is_abandoned(order.state)) {
       return broken_order(order, "does not match its payment");
     }
   }

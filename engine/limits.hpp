@@ -25,6 +25,10 @@ inline constexpr std::size_t kMaxItemsPerOrder = 64;
 inline constexpr std::size_t kMaxTicketsPerOrder = 1000;
 inline constexpr std::uint32_t kMaxBestSeats = 64;
 inline constexpr std::size_t kMaxAdjustmentsPerOrder = 32;
+// Refunds of one payment beyond one for each of its order's tickets.
+inline constexpr std::size_t kMaxExtraRefunds = 32;
+// An order remembers the ids of its latest changes.
+inline constexpr std::size_t kChangesRemembered = 256;
 inline constexpr std::size_t kMaxTitleBytes = 256;
 inline constexpr std::size_t kMaxFreeDetails = 32;
 inline constexpr std::size_t kMaxFreeDetailBytes = 16'384;  // keys and values together

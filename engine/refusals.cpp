@@ -92,10 +92,11 @@ Checked<void> check_serials(const Order& order, std::size_t wanted) {
                     "the order's tickets have been swapped or reissued too often");
 }
 
-Checked<void> check_amount(std::string_view what, std::int64_t minor) {
+Checked<void> check_amount(std::string_view what, std::int64_t minor, std::string_view currency) {
   if (is_payable({minor})) return {};
-  return refuse(Status::invalid_amount, fmt::format("{} must be from 0 to {} minor units, not {}",
-                                                    what, kMaxAmount.minor, minor));
+  return refuse(Status::invalid_amount,
+                fmt::format("{} must be from 0 to {}, not {}", what,
+                            format_amount(kMaxAmount, currency), format_amount({minor}, currency)));
 }
 
 Checked<void> check_currency(std::string_view currency) {

@@ -41,7 +41,7 @@ Refused refuse_in_state(const Order& order, std::string_view deed);
 Checked<void> check_version(const Order& order, std::uint32_t version);
 // The order must have so many ticket serials left to give out.
 Checked<void> check_serials(const Order& order, std::size_t wanted);
-Checked<void> check_amount(std::string_view what, std::int64_t minor);
+Checked<void> check_amount(std::string_view what, std::int64_t minor, std::string_view currency);
 // An empty currency passes.
 Checked<void> check_currency(std::string_view currency);
 Checked<ShowingHandle> find_showing(const State& state, std::string_view name);

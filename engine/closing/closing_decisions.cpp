@@ -39,16 +39,6 @@ Result<void> apply(State& state, Stamp stamp, const ShowingCancelled& decision) 
   });
 }
 
-Result<void> apply(State& state, Stamp stamp, const RemainderRefunded& decision) {
-  const auto order = next_version(state, decision.order);
-  USHER_TRY(order);
-  if (state.orders[*order].state != decision.state ||
-      occupancy_of(decision.state) != SeatState::free) {
-    return Error{"the order whose remainder is refunded has not ended"};
-  }
-  return open_refund(state, stamp, decision.refund, {}, decision.by);
-}
-
 Result<void> apply(State& state, Stamp stamp, const ShowingWoundUp& decision) {
   return change_closure(state, decision.showing, [&](Showing& showing) {
     const msg::Counts& counts = showing.stock.counts();
@@ -84,9 +74,8 @@ Result<void> apply(State& state, Stamp stamp, const OrderArchived& decision) {
     return Error{"the order to drop is not in an archive file"};
   }
   const Order& order = state.orders[handle];
-  if (order.payment().empty()) {
-    state.ledger.drop_refunds_of_unpaid(order.id);
-  } else {
+  state.ledger.drop_refunds_of_unpaid(order.id);
+  if (!order.payment().empty()) {
     USHER_TRY(state.ledger.outlive_order(order.payment(), pack_order(state, order), stamp.at));
   }
   USHER_TRY(give_up_places(state, handle, stamp.sequence));

@@ -14,17 +14,6 @@ struct ShowingCancelled {
 };
 BOOST_DESCRIBE_STRUCT(ShowingCancelled, (), (showing, by))
 
-// An order had been refunded for less than was paid. Now that all its showings are cancelled, the
-// rest is due too.
-struct RemainderRefunded {
-  static constexpr DecisionType kType{61, "remainder_refunded"};
-  OrderFacts order;
-  RefundFacts refund;
-  Name by;
-  OrderState state{};  // which stays
-};
-BOOST_DESCRIBE_STRUCT(RemainderRefunded, (), (order, refund, by, state))
-
 struct ShowingWoundUp {
   static constexpr DecisionType kType{62, "showing_wound_up"};
   Name showing;
@@ -59,7 +48,6 @@ struct ShowingArchived {
 BOOST_DESCRIBE_STRUCT(ShowingArchived, (), (showing))
 
 Result<void> apply(State& state, Stamp stamp, const ShowingCancelled& decision);
-Result<void> apply(State& state, Stamp stamp, const RemainderRefunded& decision);
 Result<void> apply(State& state, Stamp stamp, const ShowingWoundUp& decision);
 Result<void> apply(State& state, Stamp stamp, const ShowingFrozen& decision);
 Result<void> apply(State& state, Stamp stamp, const ShowingFiled& decision);

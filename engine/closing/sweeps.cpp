@@ -1,67 +1,41 @@
 // Walks the orders of a cancelled or filed showing, a few at a time.
 
-#include <algorithm>
-
 #include "engine/closing/closing.hpp"
-#include "engine/visits/visit_times.hpp"
+#include "engine/payments/refund_draft.hpp"
 
 namespace usher::engine {
 namespace {
 
 using ClosingStep = std::optional<Decision>;
 
-bool is_all_cancelled(const State& state, const Order& order) {
-  // A visit that was cut short had only the slots that were not refunded.
-  const bool was_cut_short = order.state == OrderState::completed;
-  return std::ranges::all_of(order.parts, [&](const Part& part) {
-    return state.showings[part.showing].closure.is_cancelled() ||
-           (was_cut_short && !order.has_tickets_in(part.showing));
-  });
-}
-
-ClosingStep wind_up(const State& state, const Showing& showing, const Order& order,
+// All that the order paid for the showing goes back, also what was kept of earlier refunds. What
+// it paid for other showings stays as it is.
+ClosingStep wind_up(const State& state, ShowingHandle handle, const Order& order,
                     const Context& context) {
   // An unpaid order goes whole: its buyer asked for all or nothing, and may be paying the total.
   if (is_unpaid(order.state)) return OrderReleased{next_facts(state, order)};
 
-  const Payment* payment = state.ledger.find_payment(order.payment());
-  const Amount left = payment ? payment->amount - payment->refunded : Amount{};
-  const Name& by = showing.closure.cancelled_by;
-  OrderFacts rest = next_facts(state, order);
-  const auto refund_of = [&](Amount amount) {
-    return RefundFacts{.id = {context.random.uuid()},
-                       .payment = Name(order.payment()),
-                       .order = order.id,
-                       .amount = amount,
-                       .currency = showing.details.currency,
-                       .reason = msg::RefundReason::showing_cancelled,
-                       .showing = showing.details.name};
-  };
-  if (occupancy_of(order.state) == SeatState::free) {
-    if (left == Amount{} || !is_all_cancelled(state, order)) return {};
-    return RemainderRefunded{std::move(rest), refund_of(left), by, order.state};
+  const bool holds_places = occupancy_of(order.state) == SeatState::sold;
+  RefundDraft draft(state, order);
+  for (const Ticket& ticket : order.tickets) {
+    if (order.parts[ticket.part].showing != handle) continue;
+    if (holds_places && !ticket.refunded) {
+      draft.take(ticket);
+    } else {
+      draft.cover(ticket);
+    }
   }
-
-  ShowingTickets& here =
-      *std::ranges::find(rest.items, showing.details.name, &ShowingTickets::showing);
-  if (here.tickets.empty()) return {};
-  const auto has_tickets = [](const ShowingTickets& item) { return !item.tickets.empty(); };
-  if (std::ranges::count_if(rest.items, has_tickets) == 1) {
-    if (order.state != OrderState::sold) return OrderCompleted{std::move(rest), context.now};
-    return OrderRefunded{std::move(rest), refund_of(left), {}, by};
+  const Amount amount = draft.usual_amount();
+  if (!draft.takes_tickets() && amount == Amount{}) return {};
+  if (holds_places && order.state != OrderState::sold && draft.takes_the_rest()) {
+    return OrderCompleted{next_facts(state, order), context.now};
   }
-  TicketsByShowing taken{here};
-  Amount price;
-  for (const PricedPlace& ticket : here.tickets) price += ticket.price;
-  here.tickets.clear();
-  const auto visit = replan_visit(state, order, rest.items, context.now);
-  return TicketsRefunded{std::move(rest),
-                         std::move(taken),
-                         refund_of(std::min(price, left)),
-                         {},
-                         by,
-                         order.state,
-                         visit};
+  const Showing& showing = state.showings[handle];
+  return std::move(draft).decide({.id = {context.random.uuid()},
+                                  .amount = amount,
+                                  .reason = msg::RefundReason::showing_cancelled,
+                                  .showing = showing.details.name},
+                                 {}, showing.closure.cancelled_by, context.now);
 }
 
 ClosingStep drop(const State& state, ShowingHandle showing, const Order& order) {
@@ -81,7 +55,7 @@ ClosingStep sweep_one(State& state, ShowingHandle handle, const Context& context
   }
   const Order& order = state.orders[next];
   ClosingStep step =
-      closure.is_filed() ? drop(state, handle, order) : wind_up(state, showing, order, context);
+      closure.is_filed() ? drop(state, handle, order) : wind_up(state, handle, order, context);
   // A visit that this completes is looked at again, for its money.
   if (!step || !std::get_if<OrderCompleted>(&*step)) closure.swept = next;
   return step;

@@ -12,7 +12,7 @@ std::vector<msg::EventItem> event_items(const TicketsByShowing& showings) {
   std::vector<msg::EventItem> items;
   for (const ShowingTickets& showing : showings) {
     const auto first = std::ssize(items);
-    for (const auto& [place, price] : showing.tickets) {
+    for (const auto& [place, price, share] : showing.tickets) {
       const auto area = place.is_seat() ? std::nullopt : std::optional(place.index());
       auto item =
           std::ranges::find(items.begin() + first, items.end(), area, &msg::EventItem::area);
@@ -23,6 +23,7 @@ std::vector<msg::EventItem> event_items(const TicketsByShowing& showings) {
       }
       if (place.is_seat()) item->seats.push_back(place.index());
       item->prices.push_back(price.minor);
+      if (share) item->shares.push_back(share->minor);
       ++item->quantity;
     }
   }
@@ -59,15 +60,28 @@ msg::EventOrder event_order(const OrderFacts& facts, OrderState state, Instant e
   return order;
 }
 
-std::optional<msg::EventPayment> accepted_payment(const Name& payment, const OrderFacts& order) {
-  if (payment.empty()) return std::nullopt;
-  return msg::EventPayment{std::string(payment), order.id.uuid, order.total.minor,
-                           std::string(order.currency), true};
+msg::Event with_payment(msg::Event event, msg::EventPayment payment, const PaymentSource& source) {
+  source.describe(payment);
+  event.payment = std::move(payment);
+  event.by = source.by();
+  return event;
+}
+
+msg::EventPayment accepted_payment(const Name& payment, const OrderFacts& order, Amount amount) {
+  return {std::string(payment), order.id.uuid, amount.minor, std::string(order.currency), true};
 }
 
 msg::EventRefund event_refund(const RefundFacts& refund) {
-  return {refund.id.uuid,      std::string(refund.payment),  refund.order.uuid,
-          refund.amount.minor, std::string(refund.currency), refund.reason};
+  return {.refund = refund.id.uuid,
+          .payment = std::string(refund.payment),
+          .order = refund.order.uuid,
+          .amount = refund.amount.minor,
+          .currency = std::string(refund.currency),
+          .reason = refund.reason,
+          .tickets = describe_lines(refund.lines),
+          .kept = refund.kept.minor,
+          .asked = refund.asked,
+          .reported_amount = refund.reported_amount};
 }
 
 Instant deadline_of(const std::optional<VisitPlan>& visit) {
@@ -89,10 +103,13 @@ Published publish(const OrderLocked& locked) {
 }
 
 Published publish(const OrderBooked& booked) {
-  return msg::Event{.type = EventType::order_booked,
-                    .order = event_order(booked.order, OrderState::sold, deadline_of(booked.visit),
-                                         booked.adjustments),
-                    .payment = accepted_payment(booked.payment, booked.order)};
+  msg::Event event{.type = EventType::order_booked,
+                   .order = event_order(booked.order, OrderState::sold, deadline_of(booked.visit),
+                                        booked.adjustments)};
+  if (booked.payment.empty()) return event;
+  return with_payment(std::move(event),
+                      accepted_payment(booked.payment, booked.order, booked.order.total),
+                      booked.source);
 }
 
 Published publish(const OrderRenewed& renewed) {
@@ -123,23 +140,31 @@ Published publish(const OrderCancelled& cancelled) {
 
 Published publish(const OrderSwapped& swapped) {
   msg::EventOrder order = event_order(swapped.order, swapped.state, swapped.expires_at);
+  if (swapped.adjustment != Amount{}) {
+    order.added_adjustments = {{std::string(kSwapLabel), swapped.adjustment.minor}};
+  }
   order.removed_items = event_items(tickets_apart(swapped.replaced, swapped.order.items));
   order.added_items = event_items(tickets_apart(swapped.order.items, swapped.replaced));
   return msg::Event{.type = EventType::order_swapped, .order = std::move(order)};
 }
 
 Published publish(const OrderSold& sold) {
-  return msg::Event{.type = EventType::order_sold,
-                    .order = event_order(sold.order, OrderState::sold, deadline_of(sold.visit)),
-                    .payment = accepted_payment(sold.payment, sold.order)};
+  return with_payment({.type = EventType::order_sold,
+                       .order = event_order(sold.order, OrderState::sold, deadline_of(sold.visit))},
+                      accepted_payment(sold.payment, sold.order, sold.order.total), sold.source);
+}
+
+Published publish(const OrderPaid& paid) {
+  return with_payment({.type = EventType::order_paid,
+                       .order = event_order(paid.order, paid.state, paid.expires_at)},
+                      accepted_payment(paid.payment, paid.order, paid.amount), paid.source);
 }
 
 Published publish(const PaymentUnmatched& unmatched) {
   const msg::EventRefund refund = event_refund(unmatched.refund);
-  return msg::Event{
-      .type = EventType::payment_unmatched,
-      .payment = msg::EventPayment{refund.payment, refund.order, refund.amount, refund.currency},
-      .refund = refund};
+  return with_payment({.type = EventType::payment_unmatched, .refund = refund},
+                      {refund.payment, refund.order, refund.amount, refund.currency},
+                      unmatched.source);
 }
 
 Published publish(const OrderRefunded& refunded) {
@@ -158,7 +183,7 @@ Published publish(const TicketsRefunded& tickets) {
 
 Published publish(const RemainderRefunded& remainder) {
   return msg::Event{.type = EventType::remainder_refunded,
-                    .order = event_order(remainder.order, remainder.state),
+                    .order = event_order(remainder.order, remainder.state, remainder.expires_at),
                     .refund = event_refund(remainder.refund)};
 }
 

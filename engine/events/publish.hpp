@@ -20,6 +20,7 @@ Published publish(const OrderExpired&);
 Published publish(const OrderCancelled&);
 Published publish(const OrderSwapped&);
 Published publish(const OrderSold&);
+Published publish(const OrderPaid&);
 Published publish(const PaymentUnmatched&);
 Published publish(const OrderRefunded&);
 Published publish(const TicketsRefunded&);

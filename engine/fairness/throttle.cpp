@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/fingerprint.hpp"
+#include "engine/orders/swap.hpp"
 #include "engine/validation.hpp"
 
 namespace usher::engine {
@@ -20,14 +20,14 @@ Checked<void> Throttle::pass(const State& state, const msg::Lock& request, const
 }
 
 Checked<void> Throttle::pass(const State& state, const msg::Book& request, const Context& context) {
-  if (!request.payment.empty() || state.orders.find({request.order})) return {};
+  if (!request.payment.empty() || request.counter || state.orders.find({request.order})) return {};
   return pass_new(state, request.items, request.buyer, context);
 }
 
 Checked<void> Throttle::pass(const State& state, const msg::Swap& request, const Context& context) {
   if (const OrderHandle handle = state.orders.find({request.order})) {
-    const auto& extras = state.orders[handle].extras;
-    if (extras && extras->last_swap == fingerprint_of(request)) return {};
+    const Order& order = state.orders[handle];
+    if (order.is_from_counter() || has_swapped(order, request)) return {};
   }
   return pass_new(state, request.items, request.buyer, context);
 }

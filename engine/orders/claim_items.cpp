@@ -137,7 +137,8 @@ Claim claim_of(const State& state, const Order& order) {
 }
 
 Checked<std::vector<Adjustment>> check_adjustments(const std::vector<msg::Adjustment>& adjustments,
-                                                   std::size_t earlier, Amount total) {
+                                                   std::size_t earlier, Amount total,
+                                                   std::string_view currency) {
   if (earlier + adjustments.size() > kMaxAdjustmentsPerOrder) {
     return over_limit(
         "adjustments_per_order", kMaxAdjustmentsPerOrder,
@@ -151,7 +152,14 @@ Checked<std::vector<Adjustment>> check_adjustments(const std::vector<msg::Adjust
     }
     checked.push_back({label, {minor}});
   }
-  USHER_TRY(check_amount("an order's total", (total + sum_of(checked)).minor));
+  const Amount adjusted = total + sum_of(checked);
+  if (adjusted < Amount{}) {
+    return refuse(
+        Status::invalid_amount,
+        fmt::format("the adjustments take off {}, and the order costs only {}",
+                    format_amount(-sum_of(checked), currency), format_amount(total, currency)));
+  }
+  USHER_TRY(check_amount("an order's total", adjusted.minor, currency));
   return checked;
 }
 

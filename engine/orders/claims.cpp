@@ -83,7 +83,47 @@ Obstacle check_areas_free(const State& state, ShowingHandle showing, Pool pool,
   return {};
 }
 
+// A sold order that swaps for no more tickets than it has buys nothing new.
+bool only_moves(const State& state, const Claim& claim, std::size_t part) {
+  if (!claim.replaces) return false;
+  const Order& order = state.orders[claim.replaces];
+  const auto is_there = [&](ShowingHandle in, Place) { return in == claim.showings[part]; };
+  return !is_unpaid(order.state) &&
+         claim.items[part].tickets.size() <= order.count_tickets(is_there);
+}
+
+// Whether one of the claim's showings sells to the buyer now, and from which pool.
+Checked<Pool> check_may_buy(const State& state, const Claim& claim, std::size_t part,
+                            std::string_view buyer, Instant now) {
+  const Showing& showing = state.showings[claim.showings[part]];
+  const auto found = pool_for(showing, claim);
+  USHER_TRY(found);
+  const Pool pool = claim.replaces && now >= closing_of(showing, *found) ? Pool::everyone : *found;
+  const bool moves = only_moves(state, claim, part);
+  const bool moves_after_sale = moves && now >= closing_of(showing, pool) &&
+                                now < showing.details.ends_at && !showing.details.paused;
+  if (!moves_after_sale) {
+    USHER_TRY(check_on_sale(showing, pool, last_opening(showing, pool, claim.items[part]), now));
+  }
+  if (pool == Pool::everyone && !moves && !claim.at_counter) {
+    USHER_TRY(check_admitted(state, showing, buyer, now));
+  }
+  return pool;
+}
+
 }  // namespace
+
+Checked<void> check_still_sellable(const State& state, const Order& order, Instant now) {
+  USHER_TRY(check_not_cancelled(state, order));
+  for (const Part& part : order.parts) {
+    const Showing& showing = state.showings[part.showing];
+    if (now < showing.details.ends_at) continue;
+    return refuse_in(showing, Status::not_on_sale,
+                     fmt::format("{} ended at {}", showing.details.name.view(),
+                                 format_instant(showing.details.ends_at)));
+  }
+  return {};
+}
 
 Checked<Pool> pool_for(const Showing& showing, const Claim& claim) {
   if (claim.allocation.empty()) return Pool::everyone;
@@ -155,12 +195,14 @@ Checked<void> check_order_size(const Showing& showing, const OrderTerms& terms,
 OrderTerms terms_of(const State& state, const Claim& claim) {
   OrderTerms terms;
   for (const ShowingHandle handle : claim.showings) terms.tighten(state.showings[handle].policy);
+  if (claim.at_counter) terms.seats_per_order = kMaxTicketsPerOrder;
   return terms;
 }
 
 OrderTerms terms_of(const State& state, const Order& order) {
   OrderTerms terms;
   for (const Part& part : order.parts) terms.tighten(state.showings[part.showing].policy);
+  if (order.is_from_counter()) terms.seats_per_order = kMaxTicketsPerOrder;
   return terms;
 }
 
@@ -169,7 +211,11 @@ Obstacle check_claim(const State& state, const Claim& claim, std::string_view bu
     const Showing& showing = state.showings[handle];
     if (showing.closure.stops_sales()) return refuse_closed(showing);
   }
-  if (Obstacle obstacle = check_conduct(state, claim, buyer, now)) return obstacle;
+  if (claim.at_counter) {
+    USHER_TRY(check_not_banned(state, buyer, claim.marks.device, now));
+  } else if (Obstacle obstacle = check_conduct(state, claim, buyer, now)) {
+    return obstacle;
+  }
   USHER_TRY(check_visit(state, claim, now));
   const OrderTerms terms =
       claim.replaces ? terms_of(state, state.orders[claim.replaces]) : terms_of(state, claim);
@@ -179,16 +225,15 @@ Obstacle check_claim(const State& state, const Claim& claim, std::string_view bu
     const ShowingTickets& item = claim.items[at];
     const std::size_t wanted = item.tickets.size();
 
-    const auto pool = pool_for(showing, claim);
+    const auto pool = check_may_buy(state, claim, at, buyer, now);
     USHER_TRY(pool);
-    USHER_TRY(check_on_sale(showing, *pool, last_opening(showing, *pool, item), now));
-    if (*pool == Pool::everyone) USHER_TRY(check_admitted(state, showing, buyer, now));
     USHER_TRY(check_order_size(showing, terms, wanted));
     if (Obstacle obstacle = check_seats_free(state, showing, *pool, item, claim.replaces, now))
       return obstacle;
     if (Obstacle obstacle = check_areas_free(state, handle, *pool, item, claim.replaces, now))
       return obstacle;
   }
+  if (claim.at_counter) return {};
   // Last, because they alone have to load other orders.
   if (Obstacle obstacle = check_seat_limits(state, claim, buyer, now)) return obstacle;
   return check_time_limits(state, claim, buyer, now);

@@ -35,6 +35,8 @@ struct Claim {
   // It is for a new order, whose items may ask for the best seats.
   bool may_pick = false;
   Marks marks;
+  // It is sold at the counter, where no buyer's limit and no waiting room applies.
+  bool at_counter = false;
 
   Amount price() const;
   bool is_in(ShowingHandle showing) const { return std::ranges::count(showings, showing) > 0; }
@@ -43,6 +45,9 @@ struct Claim {
 // Merges the items of a request by showing, and refuses those that are ill-formed or name half of
 // a couple. An item that asks for the best seats adds only its showings.
 Checked<void> resolve_items(const State& state, const std::vector<msg::Item>& items, Claim& claim);
+
+// Refuses an unpaid order that has a part in a showing that is cancelled or has ended.
+Checked<void> check_still_sellable(const State& state, const Order& order, Instant now);
 
 // The places that an order holds or held.
 Claim claim_of(const State& state, const Order& order);
@@ -89,6 +94,7 @@ Obstacle check_claim(const State& state, const Claim& claim, std::string_view bu
 // Checks adjustments that would join `earlier` ones on an order whose total is `total` without
 // them.
 Checked<std::vector<Adjustment>> check_adjustments(const std::vector<msg::Adjustment>& adjustments,
-                                                   std::size_t earlier, Amount total);
+                                                   std::size_t earlier, Amount total,
+                                                   std::string_view currency);
 
 }  // namespace usher::engine

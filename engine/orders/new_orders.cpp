@@ -6,6 +6,7 @@
 #include "engine/operations.hpp"
 #include "engine/orders/claims.hpp"
 #include "engine/orders/order_changes.hpp"
+#include "engine/orders/shares.hpp"
 #include "engine/payments/sales.hpp"
 #include "engine/picker/best_seats.hpp"
 #include "engine/validation.hpp"
@@ -58,13 +59,47 @@ std::optional<Verdict> draft_order(const State& state, const auto& request, cons
   if (auto obstacle = pick_best_seats(state, request.items, context.now, claim, decision.split))
     return obstacle;
   const Amount price = claim.price();
-  auto adjustments = check_adjustments(request.adjustments, 0, price);
+  auto adjustments = check_adjustments(request.adjustments, 0, price, decision.order.currency);
   USHER_TRY(adjustments);
   decision.adjustments = *std::move(adjustments);
   decision.order.id = {request.order};
   decision.order.buyer = Name(request.buyer);
   decision.order.total = price + sum_of(decision.adjustments);
   return check_claim(state, claim, request.buyer, context.now);
+}
+
+// The money has not been taken yet, so a wrong amount is refused and not recorded.
+Checked<void> take_at_counter(const State& state, const Offer& offer, OrderBooked& booked) {
+  const OrderFacts& order = booked.order;
+  booked.counter = true;
+  if (!offer.reference.empty()) {
+    if (offer.pays(order.total, order.currency)) return {};
+    return refuse(Status::invalid_amount,
+                  fmt::format("these tickets cost {} {}",
+                              format_amount(order.total, order.currency), order.currency.view()));
+  }
+  if (order.total == Amount{}) return {};
+  booked.payment = Name("counter-" + to_string(order.id.uuid));
+  if (state.ledger.find_payment(booked.payment) == nullptr) return {};
+  return refuse(Status::order_id_reused,
+                fmt::format("payment {} was made before: pick a new id", booked.payment.view()));
+}
+
+Checked<void> check_way_of_paying(const msg::Book& request) {
+  const bool paid = !request.payment.empty();
+  if (!paid && (request.amount != 0 || !request.reported_amount.empty())) {
+    return invalid("an amount needs the reference of its payment");
+  }
+  if (!paid && !request.counter && !(request.provider.empty() && request.method.empty())) {
+    return invalid("a provider or a method goes with a payment, or a sale at the counter");
+  }
+  if (!request.counter && !request.till.empty()) {
+    return invalid("a till goes with a sale at the counter");
+  }
+  if (request.free_only && (paid || request.counter)) {
+    return invalid("a free_only booking takes no payment");
+  }
+  return paid ? check_offer(offer_of(request)) : check_source(offer_of(request));
 }
 
 Verdict decide_booking(const State& state, const msg::Book& request, const Context& context,
@@ -74,7 +109,7 @@ Verdict decide_booking(const State& state, const msg::Book& request, const Conte
     currency = currency_of(state, state.orders[existing]);
     return decide_resend(state, existing, request.buyer, booked.fingerprint, context.now);
   }
-  Claim claim;
+  Claim claim{.at_counter = request.counter};
   auto obstacle = draft_order(state, request, context, claim, booked);
   currency = booked.order.currency;
   if (obstacle) return *std::move(obstacle);
@@ -82,11 +117,16 @@ Verdict decide_booking(const State& state, const msg::Book& request, const Conte
     return refuse(Status::price_differs, fmt::format("these tickets cost {}: lock them and pay",
                                                      format_amount(claim.price(), currency)));
   }
-  if (!request.payment.empty() && !offer_of(request).pays(booked.order.total, currency)) {
-    return unmatched(state, offer_of(request), currency, msg::RefundReason::wrong_amount, context);
+  const Offer offer = offer_of(request);
+  if (request.counter) {
+    USHER_TRY(take_at_counter(state, offer, booked));
+  } else if (!request.payment.empty() && !offer.pays(booked.order.total, currency)) {
+    return unmatched(state, offer, currency, msg::RefundReason::wrong_amount, context);
   }
+  if (!booked.payment.empty()) booked.source = offer.source(context.caller);
   booked.visit = plan_visit(state, claim.showings, context.now);
   booked.order.items = std::move(claim.items);
+  share_by_price(booked.order);
   return booked;
 }
 
@@ -107,25 +147,23 @@ Verdict decide(const State& state, const msg::Lock& request, const Context& cont
   locked.expires_at = context.now + std::min(asked, terms.max_lock_time);
   locked.fingerprint = fingerprint_of(request);
   locked.order.items = std::move(claim.items);
+  share_by_price(locked.order);
   return locked;
 }
 
 Verdict decide(const State& state, const msg::Book& request, const Context& context) {
   USHER_TRY(check_order_and_buyer(request));
+  USHER_TRY(check_way_of_paying(request));
   Currency currency;
-  if (request.payment.empty()) {
-    if (request.amount != 0) return invalid("an amount needs the reference of its payment");
-    return decide_booking(state, request, context, currency);
-  }
-  if (request.free_only) return invalid("a free_only booking takes no payment");
+  if (request.payment.empty()) return decide_booking(state, request, context, currency);
   const Offer offer = offer_of(request);
-  USHER_TRY(check_offer(offer));
   if (const Payment* known = state.ledger.find_payment(offer.reference)) {
     USHER_TRY(check_same_payment(*known, offer));
     if (!known->accepted || known->outlives_order() || !state.orders.find(offer.order))
       return Unchanged{};
   }
   Verdict verdict = decide_booking(state, request, context, currency);
+  if (request.counter) return verdict;
   return keep_payment(state, offer, currency, std::move(verdict), context);
 }
 

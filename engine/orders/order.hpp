@@ -17,6 +17,7 @@
 #include "engine/containers/compact_array.hpp"
 #include "engine/containers/list.hpp"
 #include "engine/ids.hpp"
+#include "engine/limits.hpp"
 #include "engine/secret.hpp"
 #include "engine/showings/showing.hpp"
 #include "engine/tickets/scan.hpp"
@@ -71,7 +72,7 @@ constexpr SeatState occupancy_of(OrderState state) {
   return state == OrderState::sold || is_present ? SeatState::sold : SeatState::free;
 }
 
-// An order's share in one showing.
+// An order's part in one showing.
 struct Part {
   ShowingHandle showing;
   Links<Order> links;  // in Showing::orders
@@ -94,6 +95,23 @@ struct Adjustment {
 };
 BOOST_DESCRIBE_STRUCT(Adjustment, (), (label, amount))
 
+// What was paid for a ticket, and how much of that has been refunded.
+struct TicketMoney {
+  Amount share;
+  Amount refunded;
+
+  // Below zero if staff refunded more than the share.
+  Amount kept() const { return share - refunded; }
+};
+BOOST_DESCRIBE_STRUCT(TicketMoney, (), (share, refunded))
+
+// A request with a `change` id that was carried out.
+struct MadeChange {
+  ChangeId id;
+  Fingerprint fingerprint{};
+};
+BOOST_DESCRIBE_STRUCT(MadeChange, (), (id, fingerprint))
+
 struct Reminder;
 
 // What most locks never need, kept apart so that they stay small.
@@ -110,10 +128,17 @@ struct OrderExtras {
   std::uint16_t next_serial = 0;
   Instant remind_at;
   Handle<Reminder> reminder;  // the timer for that
+  bool counter = false;       // it was sold at the counter
+  // What swaps have added to the adjustments, whose shares go with the tickets.
+  Amount swap_adjustment;
+  // One for each ticket, or none: read it with money_of().
+  std::vector<TicketMoney> money;
+  std::vector<MadeChange> changes;  // oldest first
 };
 BOOST_DESCRIBE_STRUCT(OrderExtras, (),
                       (adjustments, checkout_adjustments, payment, allocation, last_swap, marks,
-                       visit, scans, next_serial, remind_at))
+                       visit, scans, next_serial, remind_at, counter, swap_adjustment, money,
+                       changes))
 
 struct Buyer;
 
@@ -157,7 +182,24 @@ struct Order {
     return const_cast<Links<Order>&>(std::as_const(*this).links_in(showing));
   }
 
+  bool is_from_counter() const { return extras && extras->counter; }
+  // The sum of its adjustments.
+  Amount adjusted() const;
   Amount total() const;
+
+  const MadeChange* find_change(const ChangeId& change) const {
+    if (!extras || change.uuid.is_nil()) return nullptr;
+    const auto found = std::ranges::find(extras->changes, change, &MadeChange::id);
+    return found == extras->changes.end() ? nullptr : &*found;
+  }
+  bool has_made(const ChangeId& change) const { return find_change(change) != nullptr; }
+  // A nil id is ignored.
+  void note_change(const ChangeId& change, Fingerprint of_request = {}) {
+    if (change.uuid.is_nil()) return;
+    std::vector<MadeChange>& changes = need_extras().changes;
+    if (changes.size() >= kChangesRemembered) changes.erase(changes.begin());
+    changes.push_back({change, of_request});
+  }
 
   // Counts the tickets, not refunded, for which counts(showing, place) holds.
   std::uint32_t count_tickets(auto&& counts) const {
@@ -195,9 +237,14 @@ inline Amount sum_of(std::span<const Adjustment> adjustments) {
   return sum;
 }
 
+inline Amount Order::adjusted() const {
+  if (!extras) return {};
+  return sum_of(extras->adjustments) + sum_of(extras->checkout_adjustments) +
+         extras->swap_adjustment;
+}
+
 inline Amount Order::total() const {
-  Amount sum =
-      extras ? sum_of(extras->adjustments) + sum_of(extras->checkout_adjustments) : Amount{};
+  Amount sum = adjusted();
   for (const Ticket& ticket : tickets) sum += ticket.price;
   return sum;
 }

@@ -72,10 +72,12 @@ Result<void> give_tickets(const State& state, Order& order, const TicketsByShowi
     }
     order.parts[part].showing = showing;
     const Plan& plan = *state.showings[showing].plan;
-    for (const auto& [place, price] : items[part].tickets) {
-      if (!plan.has(place) || !is_payable(price)) return Error{"a ticket is out of range"};
-      *ticket = {.price = price,
-                 .place = place,
+    for (const PricedPlace& given : items[part].tickets) {
+      if (!plan.has(given.place) || !is_payable(given.price)) {
+        return Error{"a ticket is out of range"};
+      }
+      *ticket = {.price = given.price,
+                 .place = given.place,
                  .part = static_cast<std::uint8_t>(part),
                  .serial = static_cast<std::uint16_t>(ticket - order.tickets.begin())};
       ++ticket;
@@ -89,6 +91,14 @@ Result<void> check_total(const Order& order) {
                    order.extras->adjustments.size() + order.extras->checkout_adjustments.size() <=
                        kMaxAdjustmentsPerOrder;
   if (!few || !is_payable(order.total())) return Error{"the order's total is out of range"};
+  if (!order.extras || order.extras->money.empty()) return {};
+  const auto is_sound = [](const TicketMoney& money) {
+    return is_payable(money.share) && is_payable(money.refunded);
+  };
+  if (order.extras->money.size() != order.tickets.size() ||
+      !std::ranges::all_of(order.extras->money, is_sound)) {
+    return Error{"the order's shares do not fit its tickets"};
+  }
   return {};
 }
 
@@ -131,23 +141,16 @@ Result<void> move_order(State& state, OrderHandle handle, OrderState to, Timing 
   return {};
 }
 
-Result<void> take_back_ticket(State& state, OrderHandle handle, ShowingHandle showing,
-                              const PricedPlace& which, Sequence sequence) {
+Result<void> take_back_ticket(State& state, OrderHandle handle, std::size_t position,
+                              Sequence sequence) {
   Order& order = state.orders[handle];
-  Ticket* ticket = nullptr;
-  for (Ticket& candidate : order.tickets) {
-    if (!candidate.refunded && candidate.place == which.place && candidate.price == which.price &&
-        order.parts[candidate.part].showing == showing &&
-        (ticket == nullptr ||
-         (order.scan_of(*ticket) != nullptr && order.scan_of(candidate) == nullptr))) {
-      ticket = &candidate;
-    }
-  }
-  if (ticket == nullptr || occupancy_of(order.state) != SeatState::sold ||
-      !move_ticket(state, handle, *ticket, SeatState::sold, SeatState::free, sequence)) {
+  if (position >= order.tickets.size() || order.tickets[position].refunded ||
+      occupancy_of(order.state) != SeatState::sold ||
+      !move_ticket(state, handle, order.tickets[position], SeatState::sold, SeatState::free,
+                   sequence)) {
     return Error{"the order does not hold the ticket to refund"};
   }
-  ticket->refunded = true;
+  order.tickets[position].refunded = true;
   return {};
 }
 
@@ -176,8 +179,7 @@ Result<void> replace_tickets(State& state, OrderHandle handle, const TicketsBySh
   }
   USHER_TRY(move_places(state, handle, held, SeatState::free, sequence));
   order.tickets = decltype(order.tickets)(tickets);
-  USHER_TRY(move_places(state, handle, SeatState::free, held, sequence));
-  return check_total(order);
+  return move_places(state, handle, SeatState::free, held, sequence);
 }
 
 void remove_order(State& state, OrderHandle handle) {

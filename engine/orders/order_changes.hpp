@@ -23,21 +23,23 @@ Result<OrderHandle> next_version(State& state, const OrderFacts& facts);
 Result<void> move_order(State& state, OrderHandle handle, OrderState to, Timing timing,
                         Sequence sequence);
 
-// Frees one ticket of a sold order, which goes on. Of equal tickets it takes an unscanned one.
-Result<void> take_back_ticket(State& state, OrderHandle handle, ShowingHandle showing,
-                              const PricedPlace& which, Sequence sequence);
+// Frees one ticket of a sold order, which goes on. `position` is among all its tickets.
+Result<void> take_back_ticket(State& state, OrderHandle handle, std::size_t position,
+                              Sequence sequence);
 
 // Frees the places of an order that is about to be removed, and leaves its state as it is.
 Result<void> give_up_places(State& state, OrderHandle handle, Sequence sequence);
 
 // Gives an order that holds places these instead, one item for each of its parts. Tickets that were
-// refunded stay on it, and places that it keeps keep their serials.
+// refunded stay on it, and places that it keeps keep their serials. The caller sees to the
+// shares.
 Result<void> replace_tickets(State& state, OrderHandle handle, const TicketsByShowing& items,
                              Sequence sequence);
 
 // The order must hold no places.
 void remove_order(State& state, OrderHandle handle);
 
+// Checks its shares too.
 Result<void> check_total(const Order& order);
 
 // All the showings of an order have the same currency.

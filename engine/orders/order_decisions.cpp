@@ -1,6 +1,7 @@
 #include "engine/orders/order_decisions.hpp"
 
 #include "engine/orders/order_changes.hpp"
+#include "engine/orders/shares.hpp"
 #include "engine/payments/payment_decisions.hpp"
 #include "engine/state.hpp"
 #include "engine/visits/visit_decisions.hpp"
@@ -44,8 +45,11 @@ OrderFacts facts_of(const State& state, const Order& order) {
     item.showing = showing.name;
     item.plan_id = showing.plan_id;
   }
-  for (const Ticket& ticket : order.tickets) {
-    if (!ticket.refunded) facts.items[ticket.part].tickets.push_back({ticket.place, ticket.price});
+  const OrderMoney money = money_of(order);
+  for (std::size_t at = 0; at < money.size(); ++at) {
+    const Ticket& ticket = order.tickets[at];
+    if (ticket.refunded) continue;
+    facts.items[ticket.part].tickets.push_back({ticket.place, ticket.price, money[at].share});
   }
   return facts;
 }
@@ -65,8 +69,9 @@ Result<void> apply(State& state, Stamp stamp, const OrderBooked& decision) {
   const auto order = open_order(state, stamp, decision, OrderState::sold, {});
   USHER_TRY(order);
   set_visit(state, *order, decision.visit);
+  if (decision.counter) state.orders[*order].need_extras().counter = true;
   if (decision.payment.empty()) return {};
-  return accept_payment(state, stamp, *order, decision.payment);
+  return accept_payment(state, stamp, *order, decision.payment, decision.source);
 }
 
 Result<void> apply(State& state, Stamp /*stamp*/, const OrderRenewed& decision) {
@@ -86,6 +91,8 @@ Result<void> apply(State& state, Stamp stamp, const OrderCheckedOut& decision) {
   Order& order = state.orders[*handle];
   if (!decision.adjustments.empty())
     order.need_extras().checkout_adjustments = decision.adjustments;
+  // The total is now fixed, and is shared by price again whatever swaps have done.
+  if (order.extras) order.extras->money = {};
   USHER_TRY(check_total(order));
   return move_order(state, *handle, OrderState::awaiting_payment, decision.timing, stamp.sequence);
 }

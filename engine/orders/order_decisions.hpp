@@ -9,14 +9,17 @@
 
 #include "engine/fairness/strikes.hpp"
 #include "engine/orders/order.hpp"
+#include "engine/payments/payment_source.hpp"
 
 namespace usher::engine {
 
 struct PricedPlace {
   Place place;
   Amount price;
+  // None in a claim, and in what 0.1.0 decided.
+  std::optional<Amount> share;
 };
-BOOST_DESCRIBE_STRUCT(PricedPlace, (), (place, price))
+BOOST_DESCRIBE_STRUCT(PricedPlace, (), (place, price, share))
 
 struct ShowingTickets {
   Name showing;
@@ -62,9 +65,12 @@ struct OrderBooked {
   bool split = false;
   std::optional<Marks> marks;
   std::optional<VisitPlan> visit;
+  bool counter = false;
+  PaymentSource source;
 };
 BOOST_DESCRIBE_STRUCT(OrderBooked, (),
-                      (order, adjustments, fingerprint, payment, allocation, split, marks, visit))
+                      (order, adjustments, fingerprint, payment, allocation, split, marks, visit,
+                       counter, source))
 
 struct OrderRenewed {
   static constexpr DecisionType kType{12, "order_renewed"};

@@ -4,6 +4,7 @@
 
 #include "engine/closing/closing.hpp"
 #include "engine/orders/deadlines.hpp"
+#include "engine/payments/refund_draft.hpp"
 
 namespace usher::engine {
 namespace {
@@ -44,7 +45,7 @@ Checked<void> check_cancel_in_time(const State& state, const Order& order, Insta
 Verdict decide(const State& state, const msg::Renew& request, const Context& context) {
   return with_own_order(state, request, context.now, [&](const Order& order) -> Verdict {
     if (!is_unpaid(order.state)) return refuse_in_state(order, "renewed");
-    USHER_TRY(check_not_cancelled(state, order));
+    USHER_TRY(check_still_sellable(state, order, context.now));
     if (order.state == OrderState::awaiting_payment) return Unchanged{};
     const OrderTerms terms = terms_of(state, order);
     const Instant deadline = within_life(order, terms, context.now + terms.lock_time);
@@ -55,7 +56,7 @@ Verdict decide(const State& state, const msg::Renew& request, const Context& con
 
 Verdict decide(const State& state, const msg::Checkout& request, const Context& context) {
   return with_own_order(state, request, context.now, [&](const Order& order) -> Verdict {
-    if (is_unpaid(order.state)) USHER_TRY(check_not_cancelled(state, order));
+    if (is_unpaid(order.state)) USHER_TRY(check_still_sellable(state, order, context.now));
     if (order.state == OrderState::awaiting_payment) {
       if (repeats_checkout(order, request)) return Unchanged{};
       return refuse_in_state(order, "given other adjustments");
@@ -64,10 +65,11 @@ Verdict decide(const State& state, const msg::Checkout& request, const Context& 
       return refuse_in_state(order, "checked out");
     }
     const std::size_t earlier = order.extras ? order.extras->adjustments.size() : 0;
-    auto adjustments = check_adjustments(request.adjustments, earlier, order.total());
-    USHER_TRY(adjustments);
     OrderFacts facts = next_facts(state, order);
+    auto adjustments = check_adjustments(request.adjustments, earlier, facts.total, facts.currency);
+    USHER_TRY(adjustments);
     facts.total += sum_of(*adjustments);
+    share_by_price(facts);
     const OrderTerms terms = terms_of(state, order);
     const Instant deadline = within_life(order, terms, context.now + terms.pay_time);
     return OrderCheckedOut{std::move(facts), *std::move(adjustments),
@@ -87,7 +89,7 @@ Verdict decide(const State& state, const msg::Cancel& request, const Context& co
   return with_own_order(state, request, context.now, [&](const Order& order) -> Verdict {
     if (order.state == OrderState::cancelled) return Unchanged{};
     if (!can_move(order.state, OrderState::cancelled)) return refuse_in_state(order, "cancelled");
-    if (!order.payment().empty() && order.total() > Amount{}) {
+    if (balance_of(state, order).paid > Amount{}) {
       return refuse(Status::wrong_state, fmt::format("order {} was paid for: refund it instead",
                                                      to_string(request.order)));
     }

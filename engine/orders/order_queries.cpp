@@ -6,6 +6,7 @@
 #include "engine/orders/order_changes.hpp"
 #include "engine/orders/saved_order.hpp"
 #include "engine/paging.hpp"
+#include "engine/payments/refund_draft.hpp"
 #include "schemas/enums.hpp"
 
 namespace usher::engine {
@@ -13,7 +14,7 @@ namespace {
 
 // Groups tickets into one item for the seats of each showing and one for each of its areas. It
 // writes over the items that are there, to reuse their buffers.
-void describe_items(const State& state, const Order& order, bool refunded,
+void describe_items(const State& state, const Order& order, const OrderMoney& money, bool refunded,
                     std::vector<msg::OrderItem>& items) {
   std::size_t count = 0;
   std::size_t first_of_part = 0;
@@ -37,9 +38,14 @@ void describe_items(const State& state, const Order& order, bool refunded,
       item.plan_id = static_cast<std::uint32_t>(showing.details.plan_id);
       item.seats.clear();
       item.prices.clear();
+      item.shares.clear();
+      item.refunded.clear();
     }
     if (ticket.place.is_seat()) item.seats.push_back(ticket.place.index());
     item.prices.push_back(ticket.price.minor);
+    const TicketMoney& own = money[&ticket - order.tickets.begin()];
+    item.shares.push_back(own.share.minor);
+    item.refunded.push_back(own.refunded.minor);
     item.quantity = static_cast<std::uint32_t>(item.prices.size());
   }
   items.resize(count);
@@ -62,10 +68,12 @@ void describe_order(const State& state, const Order& order, std::string_view buy
   out.version = order.version;
   out.split = order.split;
   copy_text(out.buyer, buyer);
-  describe_items(state, order, false, out.items);
+  const Balance balance = balance_of(state, order);
+  const OrderMoney money = money_of(order, balance.refunded);
+  describe_items(state, order, money, false, out.items);
   out.refunded_items.clear();
   if (std::ranges::any_of(order.tickets, &Ticket::refunded)) {
-    describe_items(state, order, true, out.refunded_items);
+    describe_items(state, order, money, true, out.refunded_items);
   }
   out.total = order.total().minor;
   copy_text(out.currency, currency_of(state, order));
@@ -74,15 +82,16 @@ void describe_order(const State& state, const Order& order, std::string_view buy
   describe_visit(order, out);
   out.adjustments.clear();
   copy_text(out.payment, order.payment());
-  out.paid = 0;
-  out.refunded = 0;
+  out.paid = balance.paid.minor;
+  out.refunded = balance.refunded.minor;
+  out.to_pay = awaits_money(order) ? held_shares(order).minor : 0;
+  out.counter = order.is_from_counter();
   if (!order.extras) return;
   for (const auto* list : {&order.extras->adjustments, &order.extras->checkout_adjustments}) {
     for (const auto& [label, amount] : *list) out.adjustments.push_back({label, amount.minor});
   }
-  if (const Payment* payment = state.ledger.find_payment(order.payment())) {
-    out.paid = payment->amount.minor;
-    out.refunded = payment->refunded.minor;
+  if (const Amount swapped = order.extras->swap_adjustment; swapped != Amount{}) {
+    out.adjustments.push_back({std::string(kSwapLabel), swapped.minor});
   }
 }
 

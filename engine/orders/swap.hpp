@@ -15,8 +15,17 @@ struct OrderSwapped {
   Instant expires_at;
   TicketsByShowing replaced;  // all that it held in those showings
   Fingerprint fingerprint{};
+  Amount adjustment;  // what it adds to the order's adjustments
+  MadeChange change;  // with a nil id if the request had none
 };
-BOOST_DESCRIBE_STRUCT(OrderSwapped, (), (order, state, expires_at, replaced, fingerprint))
+BOOST_DESCRIBE_STRUCT(OrderSwapped, (),
+                      (order, state, expires_at, replaced, fingerprint, adjustment, change))
+
+// The label under which an order shows what its swaps have added to its adjustments.
+inline constexpr std::string_view kSwapLabel = "swap";
+
+// Whether the order has had this very swap, so that it changes nothing.
+bool has_swapped(const Order& order, const msg::Swap& request);
 
 Result<void> apply(State& state, Stamp stamp, const OrderSwapped& decision);
 

@@ -47,13 +47,14 @@ Result<void> Ledger::add_refund(const Refund& refund) {
   return {};
 }
 
-Result<void> Ledger::settle(const RefundId& id, Instant at) {
+Result<void> Ledger::settle(const RefundId& id, Instant at, std::optional<Settlement> settlement) {
   const auto found = refund_ids_.find(id);
   if (found == refund_ids_.end() || due_.erase(found->second) == 0) {
     return Error{"the refund to settle is not due"};
   }
   Refund& refund = refunds_.at(found->second);
   refund.settled_at = at;
+  refund.settlement = std::move(settlement);
   if (const auto payment = payments_.find(bytes_of(refund.payment))) {
     count_as_paid_back(payment, at);
     retire_if_settled(payment, at);
@@ -136,7 +137,9 @@ msg::Payment Ledger::describe(const Payment& payment) const {
                    .amount = payment.amount.minor,
                    .currency = std::string(payment.currency),
                    .received_at = to_ms(payment.received_at),
-                   .accepted = payment.accepted};
+                   .accepted = payment.accepted,
+                   .by = std::string(payment.source.by())};
+  payment.source.describe(out);
   for (const Sequence refund : payment.refunds) {
     out.refunds.push_back(describe_refund(refunds_.at(refund)));
   }
@@ -153,7 +156,11 @@ msg::Refund describe_refund(const Refund& refund) {
           .created_at = to_ms(refund.created_at),
           .settled_at = to_ms(refund.settled_at),
           .by = std::string(refund.by),
-          .showing = std::string(refund.showing)};
+          .showing = std::string(refund.showing),
+          .tickets = describe_lines(refund.lines),
+          .kept = refund.kept.minor,
+          .settled_by = refund.settlement ? refund.settlement->by : "",
+          .reported_amount = refund.reported_amount};
 }
 
 }  // namespace usher::engine

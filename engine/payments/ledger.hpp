@@ -3,6 +3,7 @@
 
 #include <chrono>
 #include <map>
+#include <optional>
 #include <set>
 #include <string>
 #include <string_view>
@@ -16,6 +17,8 @@
 #include "engine/containers/table.hpp"
 #include "engine/containers/timing_wheel.hpp"
 #include "engine/ids.hpp"
+#include "engine/payments/payment_source.hpp"
+#include "engine/payments/refund_line.hpp"
 #include "schemas/messages.hpp"
 
 namespace usher::engine {
@@ -33,6 +36,7 @@ struct Payment {
   Instant deadline;       // when to forget it; none while its order or a refund needs it
   // Once its order is archived, a packed copy from which to answer the callback again.
   std::string archived_order;
+  PaymentSource source;
 
   // Derived from the refunds, and so not stored.
   Amount refunded;
@@ -44,7 +48,16 @@ struct Payment {
 };
 BOOST_DESCRIBE_STRUCT(Payment, (),
                       (reference, order, amount, currency, received_at, accepted, deadline,
-                       archived_order))
+                       archived_order, source))
+
+// Who paid a refund back. It is unknown for a refund of nothing, and one that 0.1.0 settled.
+struct Settlement {
+  std::string by;
+  ChangeId change;
+
+  bool operator==(const Settlement&) const = default;
+};
+BOOST_DESCRIBE_STRUCT(Settlement, (), (by, change))
 
 struct Refund {
   Sequence sequence = 0;  // of the decision that made it
@@ -59,12 +72,17 @@ struct Refund {
   Name by;
   Fingerprint fingerprint{};
   Name showing;
+  std::vector<RefundLine> lines;
+  Amount kept;
+  std::string reported_amount;
+  std::optional<Settlement> settlement;
 
   bool is_due() const { return settled_at == Instant(); }
 };
 BOOST_DESCRIBE_STRUCT(Refund, (),
                       (sequence, id, payment, order, amount, currency, reason, created_at,
-                       settled_at, by, fingerprint, showing))
+                       settled_at, by, fingerprint, showing, lines, kept, reported_amount,
+                       settlement))
 
 // After an error from any change, the state must be thrown away.
 class Ledger {
@@ -91,7 +109,7 @@ class Ledger {
   Result<void> add_payment(Payment payment);
   // Fails if the payment's refunds would then total more than it.
   Result<void> add_refund(const Refund& refund);
-  Result<void> settle(const RefundId& id, Instant at);
+  Result<void> settle(const RefundId& id, Instant at, std::optional<Settlement> settlement);
   // The payment's order is archived, so it is done with as soon as none of its refunds is due.
   Result<void> outlive_order(std::string_view reference, std::string packed_order, Instant at);
   void drop_refunds_of_unpaid(const OrderId& order);

@@ -1,11 +1,15 @@
 #include "engine/payments/payment_decisions.hpp"
 
 #include "engine/orders/order_changes.hpp"
+#include "engine/orders/shares.hpp"
+#include "engine/payments/refund_draft.hpp"
 #include "engine/state.hpp"
 #include "engine/visits/visit_decisions.hpp"
 
 namespace usher::engine {
+namespace {
 
+// Lists the refund as due, unless it is of nothing.
 Result<void> open_refund(State& state, Stamp stamp, const RefundFacts& facts,
                          Fingerprint fingerprint, const Name& by) {
   return state.ledger.add_refund({.sequence = stamp.sequence,
@@ -19,18 +23,94 @@ Result<void> open_refund(State& state, Stamp stamp, const RefundFacts& facts,
                                   .settled_at = facts.amount == Amount{} ? stamp.at : Instant(),
                                   .by = by,
                                   .fingerprint = fingerprint,
-                                  .showing = facts.showing});
+                                  .showing = facts.showing,
+                                  .lines = facts.lines,
+                                  .kept = facts.kept,
+                                  .reported_amount = facts.reported_amount});
 }
 
-Result<void> accept_payment(State& state, Stamp stamp, OrderHandle handle, const Name& reference) {
+// Finds the order of a refund, and notes on its tickets what is paid back for each.
+Result<OrderHandle> charge_tickets(State& state, const OrderFacts& facts,
+                                   const RefundFacts& refund) {
+  auto handle = next_version(state, facts);
+  if (!handle || refund.lines.empty()) return handle;
+  Order& order = state.orders[*handle];
+  OrderMoney money = money_of(order, balance_of(state, order).refunded);
+  Amount sum;
+  for (const RefundLine& line : refund.lines) {
+    if (line.position >= money.size() || order.tickets[line.position].place != line.place) {
+      return Error{"the order does not have the ticket to refund"};
+    }
+    money[line.position].refunded += line.amount;
+    sum += line.amount;
+  }
+  if (sum != refund.amount) return Error{"a refund's lines do not add up to it"};
+  store_money(order, money);
+  USHER_TRY(check_total(order));
+  return handle;
+}
+
+// Whoever was let in with a refunded ticket is still in its place.
+Result<void> keep_used_off_sale(State& state, Stamp stamp, const Order& order,
+                                const RefundFacts& refund) {
+  for (const RefundLine& line : refund.lines) {
+    if (!line.used) continue;
+    Stock& stock = state.showings[order.parts[order.tickets[line.position].part].showing].stock;
+    const bool done =
+        line.place.is_seat()
+            ? stock.set_pool(line.place, Pool::nobody, stamp.sequence)
+            : line.taken &&
+                  stock.set_capacity(line.place, stock.areas()[line.place.index()].capacity - 1,
+                                     stamp.sequence);
+    if (!done) return Error{"the place of a used ticket is not free"};
+  }
+  return {};
+}
+
+// 0.1.0 named a ticket by its place and price, and took an unscanned one of those that fit.
+std::size_t position_of(const Order& order, ShowingHandle showing, const PricedPlace& which) {
+  const Ticket* found = order.tickets.end();
+  for (const Ticket& ticket : order.tickets) {
+    if (ticket.refunded || ticket.place != which.place || ticket.price != which.price ||
+        order.parts[ticket.part].showing != showing) {
+      continue;
+    }
+    if (found == order.tickets.end() || (order.scan_of(*found) && !order.scan_of(ticket))) {
+      found = &ticket;
+    }
+  }
+  return found - order.tickets.begin();
+}
+
+Result<void> take_back_tickets(State& state, Stamp stamp, OrderHandle order,
+                               const TicketsRefunded& decision) {
+  for (const RefundLine& line : decision.refund.lines) {
+    if (line.taken) USHER_TRY(take_back_ticket(state, order, line.position, stamp.sequence));
+  }
+  if (!decision.refund.lines.empty()) return {};
+  for (const ShowingTickets& item : decision.refunded) {
+    const ShowingHandle showing = state.showings.find(item.showing);
+    for (const PricedPlace& ticket : item.tickets) {
+      const std::size_t position = position_of(state.orders[order], showing, ticket);
+      USHER_TRY(take_back_ticket(state, order, position, stamp.sequence));
+    }
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<void> accept_payment(State& state, Stamp stamp, OrderHandle handle, const Name& reference,
+                            const PaymentSource& source) {
   Order& order = state.orders[handle];
   order.need_extras().payment = reference;
   return state.ledger.add_payment({.reference = reference,
                                    .order = order.id,
-                                   .amount = order.total(),
+                                   .amount = held_shares(order),
                                    .currency = currency_of(state, order),
                                    .received_at = stamp.at,
-                                   .accepted = true});
+                                   .accepted = true,
+                                   .source = source});
 }
 
 Result<void> apply(State& state, Stamp stamp, const OrderSold& decision) {
@@ -38,7 +118,24 @@ Result<void> apply(State& state, Stamp stamp, const OrderSold& decision) {
   USHER_TRY(order);
   USHER_TRY(move_order(state, *order, OrderState::sold, {}, stamp.sequence));
   set_visit(state, *order, decision.visit);
-  return accept_payment(state, stamp, *order, decision.payment);
+  return accept_payment(state, stamp, *order, decision.payment, decision.source);
+}
+
+Result<void> apply(State& state, Stamp stamp, const OrderPaid& decision) {
+  const auto handle = next_version(state, decision.order);
+  USHER_TRY(handle);
+  Order& order = state.orders[*handle];
+  if (!awaits_money(order) || can_move(order.state, OrderState::sold) ||
+      held_shares(order) != decision.amount) {
+    return Error{"the order is no booking with that much to pay"};
+  }
+  // Nothing is paid for the tickets that were given back before.
+  OrderMoney money = money_of(order);
+  for (std::size_t at = 0; at < money.size(); ++at) {
+    if (order.tickets[at].refunded) money[at] = {};
+  }
+  store_money(order, money);
+  return accept_payment(state, stamp, *handle, decision.payment, decision.source);
 }
 
 Result<void> apply(State& state, Stamp stamp, const PaymentUnmatched& decision) {
@@ -47,32 +144,39 @@ Result<void> apply(State& state, Stamp stamp, const PaymentUnmatched& decision) 
                                       .order = refund.order,
                                       .amount = refund.amount,
                                       .currency = refund.currency,
-                                      .received_at = stamp.at}));
+                                      .received_at = stamp.at,
+                                      .source = decision.source}));
   return open_refund(state, stamp, refund, {}, {});
 }
 
 Result<void> apply(State& state, Stamp stamp, const OrderRefunded& decision) {
-  const auto order = next_version(state, decision.order);
+  const auto order = charge_tickets(state, decision.order, decision.refund);
   USHER_TRY(order);
   USHER_TRY(move_order(state, *order, OrderState::refunded, {}, stamp.sequence));
+  USHER_TRY(keep_used_off_sale(state, stamp, state.orders[*order], decision.refund));
   return open_refund(state, stamp, decision.refund, decision.fingerprint, decision.by);
 }
 
 Result<void> apply(State& state, Stamp stamp, const TicketsRefunded& decision) {
-  const auto order = next_version(state, decision.order);
+  const auto order = charge_tickets(state, decision.order, decision.refund);
   USHER_TRY(order);
-  for (const ShowingTickets& item : decision.refunded) {
-    const ShowingHandle showing = state.showings.find(item.showing);
-    for (const PricedPlace& ticket : item.tickets) {
-      USHER_TRY(take_back_ticket(state, *order, showing, ticket, stamp.sequence));
-    }
-  }
+  USHER_TRY(take_back_tickets(state, stamp, *order, decision));
+  USHER_TRY(keep_used_off_sale(state, stamp, state.orders[*order], decision.refund));
   set_visit(state, *order, decision.visit);
   return open_refund(state, stamp, decision.refund, decision.fingerprint, decision.by);
 }
 
+Result<void> apply(State& state, Stamp stamp, const RemainderRefunded& decision) {
+  const auto order = charge_tickets(state, decision.order, decision.refund);
+  USHER_TRY(order);
+  if (state.orders[*order].state != decision.state) return Error{"the order is in another state"};
+  return open_refund(state, stamp, decision.refund, decision.fingerprint, decision.by);
+}
+
 Result<void> apply(State& state, Stamp stamp, const RefundSettled& decision) {
-  return state.ledger.settle(decision.refund.id, stamp.at);
+  std::optional<Settlement> settlement;
+  if (decision.change) settlement = Settlement{std::string(decision.by), *decision.change};
+  return state.ledger.settle(decision.refund.id, stamp.at, std::move(settlement));
 }
 
 Result<void> apply(State& state, Stamp /*stamp*/, const PaymentForgotten& decision) {

@@ -16,8 +16,15 @@ struct RefundFacts {
   Currency currency;
   msg::RefundReason reason{};
   Name showing;  // the showing whose cancelling caused it
+  // None for a payment that bought nothing, in a settling, and in what 0.1.0 decided.
+  std::vector<RefundLine> lines;
+  Amount kept;
+  bool asked = false;  // staff named the amount
+  std::string reported_amount;
 };
-BOOST_DESCRIBE_STRUCT(RefundFacts, (), (id, payment, order, amount, currency, reason, showing))
+BOOST_DESCRIBE_STRUCT(RefundFacts, (),
+                      (id, payment, order, amount, currency, reason, showing, lines, kept, asked,
+                       reported_amount))
 
 // A payment of the whole total buys an unpaid order, or an expired one whose places are free.
 struct OrderSold {
@@ -25,15 +32,30 @@ struct OrderSold {
   OrderFacts order;
   Name payment;
   std::optional<VisitPlan> visit;
+  PaymentSource source;
 };
-BOOST_DESCRIBE_STRUCT(OrderSold, (), (order, payment, visit))
+BOOST_DESCRIBE_STRUCT(OrderSold, (), (order, payment, visit, source))
+
+// A booking that was made without a payment is paid for.
+struct OrderPaid {
+  static constexpr DecisionType kType{26, "order_paid"};
+  OrderFacts order;
+  Name payment;
+  Amount amount;  // the shares of the tickets that it still has
+  PaymentSource source;
+  // These two stay.
+  OrderState state{};
+  Instant expires_at;
+};
+BOOST_DESCRIBE_STRUCT(OrderPaid, (), (order, payment, amount, source, state, expires_at))
 
 // A payment bought nothing, and all of it is due back.
 struct PaymentUnmatched {
   static constexpr DecisionType kType{21, "payment_unmatched"};
   RefundFacts refund;
+  PaymentSource source;
 };
-BOOST_DESCRIBE_STRUCT(PaymentUnmatched, (), (refund))
+BOOST_DESCRIBE_STRUCT(PaymentUnmatched, (), (refund, source))
 
 // All the tickets that an order has left come back, and it ends.
 struct OrderRefunded {
@@ -58,12 +80,25 @@ struct TicketsRefunded {
 };
 BOOST_DESCRIBE_STRUCT(TicketsRefunded, (), (order, refunded, refund, fingerprint, by, state, visit))
 
+// Money that was kept for tickets is paid back after all, and no ticket moves.
+struct RemainderRefunded {
+  static constexpr DecisionType kType{61, "remainder_refunded"};
+  OrderFacts order;
+  RefundFacts refund;
+  Name by;
+  OrderState state{};  // which stays
+  Instant expires_at;  // and so does this
+  Fingerprint fingerprint{};
+};
+BOOST_DESCRIBE_STRUCT(RemainderRefunded, (), (order, refund, by, state, expires_at, fingerprint))
+
 struct RefundSettled {
   static constexpr DecisionType kType{24, "refund_settled"};
   RefundFacts refund;
   Name by;
+  std::optional<ChangeId> change;  // none in what 0.1.0 decided
 };
-BOOST_DESCRIBE_STRUCT(RefundSettled, (), (refund, by))
+BOOST_DESCRIBE_STRUCT(RefundSettled, (), (refund, by, change))
 
 // This is housekeeping and no event.
 struct PaymentForgotten {
@@ -73,17 +108,16 @@ struct PaymentForgotten {
 BOOST_DESCRIBE_STRUCT(PaymentForgotten, (), (payment))
 
 Result<void> apply(State& state, Stamp stamp, const OrderSold& decision);
+Result<void> apply(State& state, Stamp stamp, const OrderPaid& decision);
 Result<void> apply(State& state, Stamp stamp, const PaymentUnmatched& decision);
 Result<void> apply(State& state, Stamp stamp, const OrderRefunded& decision);
 Result<void> apply(State& state, Stamp stamp, const TicketsRefunded& decision);
+Result<void> apply(State& state, Stamp stamp, const RemainderRefunded& decision);
 Result<void> apply(State& state, Stamp stamp, const RefundSettled& decision);
 Result<void> apply(State& state, Stamp stamp, const PaymentForgotten& decision);
 
-// Lists the refund as due, unless it is of nothing. For apply() only.
-Result<void> open_refund(State& state, Stamp stamp, const RefundFacts& facts,
-                         Fingerprint fingerprint, const Name& by);
-
-// Records a payment of the order's total as the one that bought it. For apply() only.
-Result<void> accept_payment(State& state, Stamp stamp, OrderHandle handle, const Name& reference);
+// Records a payment of what the order has to pay as the one that bought it. For apply() only.
+Result<void> accept_payment(State& state, Stamp stamp, OrderHandle handle, const Name& reference,
+                            const PaymentSource& source);
 
 }  // namespace usher::engine

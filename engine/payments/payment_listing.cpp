@@ -28,8 +28,12 @@ Answered answer(const State& state, const msg::ListPayments& request, Instant /*
       break;
     }
     const Payment& payment = *state.ledger.find_payment(reference);
-    budget.add_result(payment.refunds.size());
-    out.payments.push_back(state.ledger.describe(payment));
+    std::size_t parts = 0;
+    for (const msg::Refund& refund :
+         out.payments.emplace_back(state.ledger.describe(payment)).refunds) {
+      parts += 1 + refund.tickets.size();
+    }
+    budget.add_result(parts);
   }
   return {};
 }

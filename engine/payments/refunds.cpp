@@ -6,8 +6,11 @@
 #include "engine/fingerprint.hpp"
 #include "engine/operations.hpp"
 #include "engine/orders/claims.hpp"
+#include "engine/orders/order_changes.hpp"
 #include "engine/paging.hpp"
-#include "engine/visits/visit_times.hpp"
+#include "engine/payments/refund_draft.hpp"
+#include "engine/showings/showing_fields.hpp"
+#include "engine/tickets/ticket_codes.hpp"
 
 namespace usher::engine {
 namespace {
@@ -24,10 +27,37 @@ Refused refuse_not_held(const Showing& showing, Place place) {
   return refused;
 }
 
-// Takes the asked tickets out of `held`, and gives them the prices at which they were sold. Places
-// in one area may have had different prices, so the choice of an unscanned one begins here.
-Checked<void> pick_tickets(const State& state, const Order& order, Claim& asked,
-                           TicketsByShowing& held) {
+Checked<void> take_by_codes(const State& state, const Order& order,
+                            const std::vector<std::string>& codes, RefundDraft& draft) {
+  if (codes.size() > kMaxTicketsPerOrder) return too_many_tickets();
+  std::vector<std::vector<std::uint32_t>> seats(order.parts.size());
+  for (const std::string& code : codes) {
+    const auto coded = find_coded(state, code);
+    if (!coded || coded->order != &order || coded->ticket == nullptr) {
+      return refuse(Status::unknown_ticket,
+                    "no ticket of the order has this code, or it has been replaced");
+    }
+    const Ticket& ticket = *coded->ticket;
+    if (ticket.refunded) {
+      return refuse_in(state.showings[order.parts[ticket.part].showing], Status::ticket_refunded,
+                       "the ticket has already been refunded");
+    }
+    if (draft.has(ticket)) return invalid("a ticket's code is listed twice");
+    draft.take(ticket);
+    if (ticket.place.is_seat()) seats[ticket.part].push_back(ticket.place.index());
+  }
+  for (std::size_t part = 0; part < seats.size(); ++part) {
+    std::ranges::sort(seats[part]);
+    USHER_TRY(check_whole_couples(state.showings[order.parts[part].showing], seats[part]));
+  }
+  return {};
+}
+
+// Of the places in one area, unscanned ones go first.
+Checked<void> take_by_places(const State& state, const Order& order,
+                             const std::vector<msg::Item>& items, RefundDraft& draft) {
+  Claim asked;
+  USHER_TRY(resolve_items(state, items, asked));
   std::vector<const Ticket*> left;
   for (const bool scanned : {false, true}) {
     for (const Ticket& ticket : order.tickets) {
@@ -36,33 +66,69 @@ Checked<void> pick_tickets(const State& state, const Order& order, Claim& asked,
     }
   }
   for (std::size_t at = 0; at < asked.items.size(); ++at) {
-    for (PricedPlace& ticket : asked.items[at].tickets) {
+    for (const PricedPlace& ticket : asked.items[at].tickets) {
       const auto found = std::ranges::find_if(left, [&](const Ticket* each) {
-        return each->place == ticket.place && order.parts[each->part].showing == asked.showings[at];
+        return each->place == ticket.place &&
+               order.parts[each->part].showing == asked.showings[at] && !draft.has(*each);
       });
       if (found == left.end())
         return refuse_not_held(state.showings[asked.showings[at]], ticket.place);
-      ticket.price = (*found)->price;
-      left.erase(found);
-      auto& kept =
-          std::ranges::find(held, asked.items[at].showing, &ShowingTickets::showing)->tickets;
-      kept.erase(std::ranges::find_if(kept, [&](const PricedPlace& each) {
-        return each.place == ticket.place && each.price == ticket.price;
-      }));
+      draft.take(**found);
     }
   }
   return {};
 }
 
-Checked<Amount> amount_to_refund(const msg::RefundOrder& request, Amount usual, Amount left,
+bool names_tickets(const msg::RefundOrder& request) {
+  return !request.items.empty() || !request.codes.empty();
+}
+
+Checked<void> take_tickets(const State& state, const Order& order, const msg::RefundOrder& request,
+                           RefundDraft& draft) {
+  if (!request.codes.empty()) USHER_TRY(take_by_codes(state, order, request.codes, draft));
+  if (!request.items.empty()) USHER_TRY(take_by_places(state, order, request.items, draft));
+  for (const Ticket& ticket : order.tickets) {
+    if (!names_tickets(request) && !ticket.refunded) draft.take(ticket);
+  }
+  draft.mark_used();
+  return {};
+}
+
+// An order that has ended has no tickets to give back, but may have money that was kept.
+Checked<void> cover_tickets(const State& state, const Order& order, const msg::RefundOrder& request,
+                            RefundDraft& draft) {
+  const Payment* payment = state.ledger.find_payment(order.payment());
+  if (payment == nullptr || occupancy_of(order.state) != SeatState::free) {
+    return refuse_in_state(order, "refunded");
+  }
+  if (names_tickets(request) || request.amount.value_or(0) == 0) {
+    Refused refused = refuse_in_state(order, "refunded");
+    if (draft.left_of_payment() > Amount{}) {
+      refused.facts.message +=
+          fmt::format("; to pay back any of the {} that was kept, give an amount and no tickets",
+                      format_amount(draft.left_of_payment(), payment->currency));
+    }
+    return refused;
+  }
+  const std::size_t most = order.tickets.size() + kMaxExtraRefunds;
+  if (payment->refunds.size() >= most) {
+    return over_limit("refunds_per_order", most,
+                      fmt::format("this order can have at most {} refunds", most));
+  }
+  for (const Ticket& ticket : order.tickets) draft.cover(ticket);
+  return {};
+}
+
+Checked<Amount> amount_to_refund(const msg::RefundOrder& request, const RefundDraft& draft,
                                  const Currency& currency) {
-  if (!request.amount) return std::min(usual, left);
-  USHER_TRY(check_amount("a refund", *request.amount));
-  if (*request.amount <= left.minor) return Amount{*request.amount};
-  return refuse(
-      Status::invalid_amount,
-      fmt::format("{} is more than the {} that is left of the payment",
-                  format_amount({*request.amount}, currency), format_amount(left, currency)));
+  if (!request.amount) return draft.usual_amount();
+  const Amount asked{*request.amount};
+  USHER_TRY(check_amount("a refund", asked.minor, currency));
+  if (asked <= draft.left_of_payment()) return asked;
+  return refuse(Status::invalid_amount,
+                fmt::format("{} is more than the {} that is left of the payment",
+                            format_amount(asked, currency),
+                            format_amount(draft.left_of_payment(), currency)));
 }
 
 Checked<const Refund*> find_refund(const State& state, const Uuid& id) {
@@ -81,6 +147,7 @@ Answered answer_with_refund(const State& state, const Uuid& id, msg::Refund& out
 
 Verdict decide(const State& state, const msg::RefundOrder& request, const Context& context) {
   if (request.refund.is_nil()) return invalid("a refund needs an id: pick a random UUID");
+  if (request.all && names_tickets(request)) return invalid("refund all tickets, or name some");
   const Fingerprint fingerprint = fingerprint_of(request);
   if (const Refund* known = state.ledger.find_refund({request.refund})) {
     if (known->fingerprint == fingerprint && known->order.uuid == request.order) return Unchanged{};
@@ -92,44 +159,47 @@ Verdict decide(const State& state, const msg::RefundOrder& request, const Contex
   USHER_TRY(handle);
   const Order& order = state.orders[*handle];
   if (order.is_overdue(context.now)) return ExpireFirst{*handle};
-  if (!can_move(order.state, OrderState::refunded)) return refuse_in_state(order, "refunded");
+  if (request.version != 0) USHER_TRY(check_version(order, request.version));
   USHER_TRY(check_not_frozen(state, order));
 
-  OrderFacts rest = next_facts(state, order);
-  Claim asked;
-  if (!request.items.empty()) {
-    USHER_TRY(resolve_items(state, request.items, asked));
-    USHER_TRY(pick_tickets(state, order, asked, rest.items));
-  }
-  const bool whole = request.items.empty() || std::ranges::all_of(rest.items, [](const auto& item) {
-                       return item.tickets.empty();
-                     });
-
-  const Payment* payment = state.ledger.find_payment(order.payment());
-  const Amount left = payment ? payment->amount - payment->refunded : Amount{};
-  const auto amount = amount_to_refund(request, whole ? left : asked.price(), left, rest.currency);
+  RefundDraft draft(state, order);
+  USHER_TRY(can_move(order.state, OrderState::refunded)
+                ? take_tickets(state, order, request, draft)
+                : cover_tickets(state, order, request, draft));
+  const auto amount = amount_to_refund(request, draft, currency_of(state, order));
   USHER_TRY(amount);
-  const RefundFacts refund{.id = {request.refund},
-                           .payment = Name(order.payment()),
-                           .order = order.id,
-                           .amount = *amount,
-                           .currency = rest.currency,
-                           .reason = msg::RefundReason::requested};
-  const Name by(context.caller);
-  if (whole) return OrderRefunded{next_facts(state, order), refund, fingerprint, by};
-  const auto visit = replan_visit(state, order, rest.items, context.now);
-  return TicketsRefunded{
-      std::move(rest), std::move(asked.items), refund, fingerprint, by, order.state, visit};
+  return std::move(draft).decide({.id = {request.refund},
+                                  .amount = *amount,
+                                  .reason = msg::RefundReason::requested,
+                                  .asked = request.amount.has_value()},
+                                 fingerprint, Name(context.caller), context.now);
 }
 
 Verdict decide(const State& state, const msg::SettleRefund& request, const Context& context) {
   const auto found = find_refund(state, request.refund);
   USHER_TRY(found);
   const Refund& refund = **found;
-  if (!refund.is_due()) return Unchanged{};
-  return RefundSettled{{refund.id, refund.payment, refund.order, refund.amount, refund.currency,
-                        refund.reason, refund.showing},
-                       Name(context.caller)};
+  const Settlement settlement{std::string(context.caller), {request.change}};
+  if (refund.is_due()) {
+    return RefundSettled{{.id = refund.id,
+                          .payment = refund.payment,
+                          .order = refund.order,
+                          .amount = refund.amount,
+                          .currency = refund.currency,
+                          .reason = refund.reason,
+                          .showing = refund.showing,
+                          .reported_amount = refund.reported_amount},
+                         Name(context.caller),
+                         settlement.change};
+  }
+  if (refund.settlement.value_or(settlement) == settlement) return Unchanged{};
+  const std::string& by = refund.settlement->by;
+  Refused refused =
+      refuse(Status::already_settled,
+             fmt::format("the refund was settled at {} by {}: do not pay it again",
+                         format_instant(refund.settled_at), by.empty() ? "someone else" : by));
+  refused.facts.refund = describe_refund(refund);
+  return refused;
 }
 
 Answered answer(const State& state, const msg::RefundOrder& request, Instant /*now*/,
@@ -156,7 +226,7 @@ Answered answer(const State& state, const msg::ListRefunds& request, Instant /*n
         budget.pass_over();
         continue;
       }
-      budget.add_result(0);
+      budget.add_result(refund.lines.size());
       out.refunds.push_back(describe_refund(refund));
     }
     if (entry != entries.end()) out.next = format_cursor({.sequence = sequence_of(*entry)});

@@ -5,6 +5,7 @@
 #include "engine/closing/closing.hpp"
 #include "engine/orders/claims.hpp"
 #include "engine/orders/order_changes.hpp"
+#include "engine/orders/shares.hpp"
 #include "engine/validation.hpp"
 #include "engine/visits/visit_times.hpp"
 
@@ -50,7 +51,7 @@ std::string_view explain(RefundReason reason) {
     case RefundReason::wrong_amount:
       return "it is not the order's total";
     case RefundReason::second_payment:
-      return "the order was already sold";
+      return "the order was already paid for";
     case RefundReason::order_ended:
       return "the order had ended";
     case RefundReason::late_payment:
@@ -77,8 +78,12 @@ std::string_view explain(RefundReason reason) {
   return "";
 }
 
+bool is_booking_to_pay(const Order& order) {
+  return awaits_money(order) && !is_unpaid(order.state) && order.state != OrderState::expired;
+}
+
 std::optional<RefundReason> why_unsellable(const State& state, const Order& order,
-                                           const Offer& offer) {
+                                           const Offer& offer, Instant now) {
   if (occupancy_of(order.state) == SeatState::sold) return RefundReason::second_payment;
   if (!check_not_cancelled(state, order)) return RefundReason::showing_cancelled;
   if (!can_move(order.state, OrderState::sold)) return RefundReason::order_ended;
@@ -86,27 +91,66 @@ std::optional<RefundReason> why_unsellable(const State& state, const Order& orde
   if (order.state == OrderState::expired && !terms_of(state, order).retake_late) {
     return RefundReason::late_payment;
   }
+  if (!check_still_sellable(state, order, now)) return RefundReason::not_on_sale;
   return std::nullopt;
+}
+
+// The booking already has its tickets, so it can be paid for also after the showing.
+Verdict pay_for_booking(const State& state, const Order& order, const Offer& offer,
+                        const Context& context) {
+  const std::string_view currency = currency_of(state, order);
+  for (const Part& part : order.parts) {
+    const Showing& showing = state.showings[part.showing];
+    if (showing.closure.is_cancelled() && order.has_tickets_in(part.showing)) {
+      return unmatched(state, offer, currency, RefundReason::showing_cancelled, context,
+                       showing.details.name);
+    }
+  }
+  if (archive_of(state, order)) {
+    return unmatched(state, offer, currency, RefundReason::order_ended, context);
+  }
+  if (!offer.pays(held_shares(order), currency)) {
+    return unmatched(state, offer, currency, RefundReason::wrong_amount, context);
+  }
+  return OrderPaid{next_facts(state, order),     Name(offer.reference), offer.amount,
+                   offer.source(context.caller), order.state,           order.deadline};
 }
 
 }  // namespace
 
+Checked<void> check_source(const Offer& offer) {
+  if (!is_label(offer.provider)) return invalid(name_rule("the provider"));
+  if (!is_label(offer.method)) return invalid(name_rule("the method"));
+  if (!is_label(offer.till)) return invalid(name_rule("the till"));
+  return {};
+}
+
 Checked<void> check_offer(const Offer& offer) {
+  constexpr std::size_t kMostReportedBytes = 32;
   if (!is_name(offer.reference)) return invalid(name_rule("a payment's reference"));
-  USHER_TRY(check_amount("a payment", offer.amount.minor));
-  return check_currency(offer.currency);
+  USHER_TRY(check_currency(offer.currency));
+  USHER_TRY(check_amount("a payment", offer.amount.minor, offer.currency));
+  if (offer.reported_amount.size() > kMostReportedBytes ||
+      offer.reported_amount.find_first_not_of(".0123456789") != std::string_view::npos) {
+    return refuse(
+        Status::invalid_amount,
+        fmt::format("a reported amount is at most {} digits and points", kMostReportedBytes));
+  }
+  return check_source(offer);
 }
 
 Checked<void> check_same_payment(const Payment& known, const Offer& offer) {
   const bool names_none = known.currency.view() == kNoCurrency && !known.accepted;
-  if (known.order == offer.order &&
-      offer.pays(known.amount, names_none ? offer.currency : known.currency.view())) {
+  const std::string_view reported = known.source.reported_amount();
+  if (known.order == offer.order && known.amount == offer.amount &&
+      reported == offer.reported_amount && (names_none || offer.is_in(known.currency))) {
     return {};
   }
-  return refuse(
-      Status::payment_reused,
-      fmt::format("payment {} was reported before, as {} for order {}", offer.reference,
-                  format_amount(known.amount, known.currency), to_string(known.order.uuid)));
+  return refuse(Status::payment_reused,
+                fmt::format("payment {} was reported before, as {} for order {}", offer.reference,
+                            reported.empty() ? format_amount(known.amount, known.currency)
+                                             : std::string(reported),
+                            to_string(known.order.uuid)));
 }
 
 Verdict unmatched(const State& state, const Offer& offer, std::string_view currency,
@@ -130,7 +174,9 @@ Verdict unmatched(const State& state, const Offer& offer, std::string_view curre
                            .amount = offer.amount,
                            .currency = Currency(currency.empty() ? kNoCurrency : currency),
                            .reason = reason,
-                           .showing = Name(showing)}};
+                           .showing = Name(showing),
+                           .reported_amount = std::string(offer.reported_amount)},
+                          offer.source(context.caller)};
 }
 
 Verdict keep_payment(const State& state, const Offer& offer, std::string_view currency,
@@ -168,8 +214,9 @@ Verdict decide(const State& state, const msg::Sell& request, const Context& cont
     return unmatched(state, offer, "", RefundReason::unknown_order, context);
   }
   const Order& order = state.orders[handle];
+  if (is_booking_to_pay(order)) return pay_for_booking(state, order, offer, context);
   const std::string_view currency = currency_of(state, order);
-  if (const auto reason = why_unsellable(state, order, offer)) {
+  if (const auto reason = why_unsellable(state, order, offer, context.now)) {
     const auto open = check_not_cancelled(state, order);
     return unmatched(state, offer, currency, *reason, context,
                      open ? std::string_view() : open.error().facts.showing);
@@ -185,11 +232,9 @@ Verdict decide(const State& state, const msg::Sell& request, const Context& cont
       return keep_payment(state, offer, currency, *std::move(obstacle), context);
     }
   }
-  const auto visit = plan_visit(state, showings_of(order), context.now);
-  if (visit && visit->times.ends_at <= context.now) {
-    return unmatched(state, offer, currency, RefundReason::not_on_sale, context);
-  }
-  return OrderSold{next_facts(state, order), Name(offer.reference), visit};
+  return OrderSold{next_facts(state, order), Name(offer.reference),
+                   plan_visit(state, showings_of(order), context.now),
+                   offer.source(context.caller)};
 }
 
 Answered answer(const State& state, const msg::Sell& request, Instant /*now*/, msg::Order& out) {

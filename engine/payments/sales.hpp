@@ -13,17 +13,33 @@ struct Offer {
   OrderId order;
   Amount amount;
   std::string_view currency;  // may be empty
+  std::string_view provider;
+  std::string_view method;
+  std::string_view reported_amount;
+  std::string_view till;
 
+  bool is_in(std::string_view other) const { return currency.empty() || currency == other; }
   bool pays(Amount total, std::string_view in_currency) const {
-    return amount == total && (currency.empty() || currency == in_currency);
+    return amount == total && reported_amount.empty() && is_in(in_currency);
+  }
+  PaymentSource source(std::string_view by) const {
+    return PaymentSource::of(provider, method, till, by, reported_amount);
   }
 };
 
 Offer offer_of(const auto& request) {
-  return {request.payment, {request.order}, {request.amount}, request.currency};
+  Offer offer{request.payment,  {request.order}, {request.amount},       request.currency,
+              request.provider, request.method,  request.reported_amount};
+  if constexpr (requires { request.counter; }) {
+    offer.till = request.till;
+    if (request.counter && offer.method.empty()) offer.method = "cash";
+  }
+  return offer;
 }
 
 Checked<void> check_offer(const Offer& offer);
+// Only its provider, method and till.
+Checked<void> check_source(const Offer& offer);
 // Refuses a known reference that comes with another order or amount.
 Checked<void> check_same_payment(const Payment& known, const Offer& offer);
 

@@ -172,8 +172,9 @@ Checked<void> check_best_seats(const Showing& showing, const msg::BestSeats& bes
                   fmt::format("{} seats that may be split can include at most {} accessible ones",
                               best.count, kMostToSplit / best.count));
   }
-  USHER_TRY(check_amount("the least price", best.min_price));
-  USHER_TRY(check_amount("the greatest price", best.max_price.value_or(0)));
+  USHER_TRY(check_amount("the least price", best.min_price, showing.details.currency));
+  USHER_TRY(
+      check_amount("the greatest price", best.max_price.value_or(0), showing.details.currency));
   if (best.min_price > best.max_price.value_or(best.min_price)) {
     return refuse(Status::invalid_amount, "the least price is above the greatest");
   }

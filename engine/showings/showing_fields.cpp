@@ -45,11 +45,12 @@ Checked<void> check_window(Instant opens_at, Instant closes_at) {
 }
 
 Checked<void> change_prices(const Plan& plan, const std::vector<msg::Price>& asked,
-                            std::vector<Amount>& prices) {
+                            ShowingDetails& showing) {
+  std::vector<Amount>& prices = showing.prices;
   std::map<std::string_view, Amount> given;
   for (const msg::Price& price : asked) {
     if (!price.category.empty()) USHER_TRY(find_category(plan, price.category));
-    USHER_TRY(check_amount("a price", price.amount));
+    USHER_TRY(check_amount("a price", price.amount, showing.currency));
     if (!given.emplace(price.category, Amount{price.amount}).second) {
       return invalid(price.category.empty()
                          ? "there are two prices without a category"

@@ -23,7 +23,7 @@ Checked<void> check_window(Instant opens_at, Instant closes_at);
 // Each of these changes what the request names and keeps the rest. `prices` is empty for a new
 // showing, and then the request must cover every category or none.
 Checked<void> change_prices(const Plan& plan, const std::vector<msg::Price>& asked,
-                            std::vector<Amount>& prices);
+                            ShowingDetails& showing);
 Checked<void> change_stages(const Plan& plan, const std::vector<msg::Stage>& asked,
                             ShowingDetails& showing);
 Checked<void> change_free_details(const std::vector<msg::Setting>& asked,

@@ -112,7 +112,7 @@ Verdict decide(const State& state, const msg::AddShowing& request, const Context
   ShowingDetails details = requested_details(request, *plan, context.now);
   USHER_TRY(set_local_day(details, context));
   if (request.opens_at != 0) USHER_TRY(check_window(details.opens_at, details.closes_at));
-  USHER_TRY(change_prices(*plan, request.prices, details.prices));
+  USHER_TRY(change_prices(*plan, request.prices, details));
   USHER_TRY(change_stages(*plan, request.stages, details));
   USHER_TRY(change_free_details(request.details, details.free_details));
   Policy policy;

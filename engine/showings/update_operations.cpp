@@ -38,7 +38,7 @@ Checked<void> change_details(const Plan& plan, const msg::UpdateShowing& request
   showing.paused = request.paused.value_or(showing.paused);
   USHER_TRY(check_times({request.starts_at, request.ends_at, request.opens_at, request.closes_at}));
   USHER_TRY(change_times(request, showing));
-  USHER_TRY(change_prices(plan, request.prices, showing.prices));
+  USHER_TRY(change_prices(plan, request.prices, showing));
   USHER_TRY(change_stages(plan, request.stages, showing));
   return change_free_details(request.details, showing.free_details);
 }
@@ -47,7 +47,7 @@ Checked<void> draft_seat_prices(const Showing& showing, const std::vector<msg::S
                                 std::vector<SeatPrice>& changes) {
   std::vector<std::uint32_t> all;
   for (const msg::SeatPrice& group : asked) {
-    USHER_TRY(check_amount("a price", group.amount.value_or(0)));
+    USHER_TRY(check_amount("a price", group.amount.value_or(0), showing.details.currency));
     USHER_TRY(check_seat_total(all.size() + group.seats.size()));
     all.insert(all.end(), group.seats.begin(), group.seats.end());
   }

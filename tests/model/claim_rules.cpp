@@ -23,6 +23,12 @@ Window window_for(const World& world, const Order& order, const Showing& showing
   return window;
 }
 
+std::int64_t held_in(const Order& order, const Showing& showing) {
+  return std::ranges::count_if(order.tickets, [&](const Ticket& ticket) {
+    return !ticket.refunded && ticket.place.showing == showing.details.name;
+  });
+}
+
 void add_obstacles(const World& world, const Order& order, const Showing& showing, Time now,
                    Objections& obstacles) {
   const msg::Showing& details = showing.details;
@@ -41,11 +47,18 @@ void add_obstacles(const World& world, const Order& order, const Showing& showin
     if (is_new) return object(Status::unknown_allocation, {});
     allocation.clear();
   }
-  if (allocation.empty()) object_to_queue_jumping(world, showing, order.buyer, now, obstacles);
+  const Order* before = find_by(world.orders, order.id, &Order::id);
+  const bool swaps = before != nullptr && before->is_live();
+  if (swaps && now >= window_for(world, order, showing, allocation).closes_at) allocation.clear();
+  const bool only_moves =
+      swaps && before->is_sold() && held_in(order, showing) <= held_in(*before, showing);
+  if (allocation.empty() && !only_moves && !order.counter) {
+    object_to_queue_jumping(world, showing, order.buyer, now, obstacles);
+  }
   const Window window = window_for(world, order, showing, allocation);
-  if (details.paused || now >= window.closes_at) {
+  if (details.paused || now >= (only_moves ? details.ends_at : window.closes_at)) {
     object(Status::not_on_sale, {});
-  } else if (now < window.opens_at) {
+  } else if (now < window.opens_at && now < window.closes_at) {
     object(Status::not_on_sale, {.retry_after_ms = window.opens_at - now});
   }
 
@@ -98,6 +111,7 @@ Order draft(const World& world, const auto& request, const Call& call, Objection
               .created_at = call.now,
               .allocation = request.allocation};
   order.mark(request);
+  if constexpr (requires { request.counter; }) order.counter = request.counter;
   if (!objections.empty()) return order;
   order.currency = world.showing(request.items[0].showing)->details.currency;
   if (call.at_capacity) {
@@ -106,7 +120,11 @@ Order draft(const World& world, const auto& request, const Call& call, Objection
   }
   obstacles = add_best_seats(world, request.items, call.now, order);
   if (!obstacles.empty()) return order;
-  if (order.total() < 0) objections.push_back({Status::invalid_amount});
+  if (order.total() < 0) {
+    objections.push_back({Status::invalid_amount});
+  } else {
+    share_total(order);
+  }
   obstacles = obstacles_to(world, order, call.now);
   return order;
 }
@@ -163,6 +181,7 @@ Objections obstacles_in(const World& world, const Order& order, const Showings& 
   Objections obstacles;
   for (const Showing* showing : named) add_obstacles(world, order, *showing, now, obstacles);
   object_to_bans(world, order.buyer, order.device, now, obstacles);
+  if (order.counter) return obstacles;
   object_to_pauses(world, order.buyer, named, now, obstacles);
   object_to_holdings(world, order, named, now, obstacles);
   return obstacles;
@@ -178,6 +197,7 @@ Objections obstacles_to(const World& world, const Order& order, Time now) {
 
 std::uint32_t fewest(const World& world, const Order& order, const std::string& key) {
   std::uint32_t least = UINT32_MAX;
+  if (order.counter) return least;
   for (const Showing* showing : world.showings_of(order)) {
     if (!showing->has(key)) continue;
     const std::uint32_t number = showing->number(key);
@@ -211,8 +231,14 @@ Expected expect(World& world, const msg::Lock& request, const Call& call) {
 }
 
 Expected expect(World& world, const msg::Book& request, const Call& call) {
-  const msg::Sell payment{request.order, request.payment, request.amount, request.currency};
-  const bool paid = !request.payment.empty();
+  msg::Sell payment{.order = request.order,
+                    .payment = request.payment,
+                    .amount = request.amount,
+                    .currency = request.currency,
+                    .provider = request.provider,
+                    .method = request.counter && request.method.empty() ? "cash" : request.method};
+  // At the counter the money is taken afterwards.
+  const bool paid = !request.payment.empty() && !request.counter;
   const Order* existing = world.order(request.order);
   const bool reuses_id = existing != nullptr && existing->request != without_marks(request);
   if (const msg::Payment* known = world.payment(request.payment)) {
@@ -243,9 +269,19 @@ Expected expect(World& world, const msg::Book& request, const Call& call) {
     if (request.amount != order.total()) reasons.emplace_back("wrong_amount");
     if (!reasons.empty())
       return pay_back(world, payment, order.currency, reasons, call, objections);
-    accept(world, order, request.payment, call.now);
+    accept(world, order, payment, call);
+  }
+  if (request.counter && !request.payment.empty() && request.amount != order.total()) {
+    objections.push_back({Status::invalid_amount});
   }
   if (!objections.empty()) return objections;
+  if (request.counter && (!request.payment.empty() || order.total() > 0)) {
+    if (request.payment.empty()) payment.payment = "counter-" + to_string(order.id);
+    if (world.payment(payment.payment) != nullptr) return only(Status::order_id_reused);
+    payment.amount = order.total();
+    accept(world, order, payment, call);
+    world.payments.back().till = request.till;
+  }
   order.state = OrderState::sold;
   begin_sold_life(world, order, call.now);
   return describe(world, world.orders.emplace_back(order));

@@ -9,20 +9,14 @@ Showing* showing_named(World& world, std::string_view name) {
   return const_cast<Showing*>(world.showing(std::string(name)));
 }
 
-std::int64_t left_of_payment(const World& world, const Order& order) {
-  return order.payment.empty() ? 0 : order.total() - world.refunded(order.payment);
-}
-
-// The showings for which an order that has ended still has money. A visit that was cut short had
-// only the slots that were not refunded.
-Showings paid_for(const World& world, const Order& order) {
-  return order.state == OrderState::completed ? world.showings_held_by(order)
-                                              : world.showings_of(order);
-}
-
-bool is_owed_remainder(const World& world, const Order& order) {
-  return !order.is_live() && left_of_payment(world, order) > 0 &&
-         std::ranges::all_of(paid_for(world, order), &Showing::is_cancelled);
+// All the order's tickets for the showing, of which it gives up those that it holds.
+RefundedTickets tickets_in(const Order& order, const Showing& showing) {
+  RefundedTickets tickets;
+  for (const Ticket& ticket : order.tickets) {
+    if (ticket.place.showing != showing.details.name) continue;
+    tickets[&ticket] = order.is_sold() && !ticket.refunded;
+  }
+  return tickets;
 }
 
 // Of the engine's refund it takes only the id, the order and the showing, and compares the amount.
@@ -34,31 +28,19 @@ Result<void> refund_for_showing(World& world, const engine::RefundFacts& made, c
       !order->is_in(showing->details.name)) {
     return Error{"an order was refunded though its showing is not cancelled"};
   }
-  Order changed = *order;
-  std::int64_t price = 0;
-  int taken = 0;
-  for (Ticket& ticket : changed.tickets) {
-    if (ticket.refunded || ticket.place.showing != showing->details.name) continue;
-    ticket.refunded = true;
-    price += ticket.price;
-    ++taken;
-  }
-  if (order->is_sold() ? taken == 0 : !is_owed_remainder(world, *order)) {
-    return Error{"an order was refunded that was owed nothing"};
-  }
-  const bool whole = !order->is_sold() || std::ranges::all_of(changed.tickets, &Ticket::refunded);
-  const std::int64_t left = left_of_payment(world, *order);
-  const std::int64_t amount = whole ? left : std::min(price, left);
+  const RefundedTickets tickets = tickets_in(*order, *showing);
+  const std::int64_t amount = usual_refund(world, *order, tickets);
   if (amount != made.amount.minor) return Error{"a cancelled showing refunded the wrong amount"};
-  if (whole && order->has_arrived()) return Error{"a visit under way was refunded whole"};
-  if (whole) {
-    order->move_to(order->is_sold() ? OrderState::refunded : order->state, now);
-  } else {
-    go_on_with_fewer(world, *order = changed, now);
-  }
-  world.refunds.push_back({{made.id.uuid, order->payment, order->id, amount, order->currency,
-                            msg::RefundReason::showing_cancelled, now, amount == 0 ? now : 0,
-                            showing->cancelled_by, showing->details.name}});
+  const bool has_arrived = order->has_arrived();
+  const msg::Refund& refund = make_refund(world, *order, tickets,
+                                          {{.refund = made.id.uuid,
+                                            .amount = amount,
+                                            .reason = msg::RefundReason::showing_cancelled,
+                                            .by = showing->cancelled_by,
+                                            .showing = showing->details.name}},
+                                          now);
+  if (refund.tickets.empty()) return Error{"an order was refunded that was owed nothing"};
+  if (has_arrived && !order->has_arrived()) return Error{"a visit under way was refunded whole"};
   return {};
 }
 
@@ -109,11 +91,9 @@ Result<void> follow_closing(World& world, const engine::ShowingWoundUp& done, co
     return Error{"a showing was called wound up while orders still hold it"};
   }
   showing.details.wound_up_at = to_ms(step.now);
-  const auto is_wound_up = [](const Showing* each) { return each->details.wound_up_at != 0; };
   for (const Order& order : world.orders) {
-    if (is_owed_remainder(world, order) &&
-        std::ranges::all_of(paid_for(world, order), is_wound_up)) {
-      return Error{"money was kept for showings that are all cancelled"};
+    if (usual_refund(world, order, tickets_in(order, showing)) > 0) {
+      return Error{"money was kept for a showing that is cancelled"};
     }
   }
   return {};

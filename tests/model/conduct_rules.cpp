@@ -66,12 +66,13 @@ Objections throttle(World& world, const msg::Operation& operation, const Call& c
   if (const auto* lock = std::get_if<msg::Lock>(&operation)) {
     if (world.order(lock->order) == nullptr) return take_token(world, *lock, call);
   } else if (const auto* book = std::get_if<msg::Book>(&operation)) {
-    if (world.order(book->order) == nullptr && book->payment.empty()) {
+    if (world.order(book->order) == nullptr && book->payment.empty() && !book->counter) {
       return take_token(world, *book, call);
     }
   } else if (const auto* swap = std::get_if<msg::Swap>(&operation)) {
     const Order* order = world.order(swap->order);
-    if (order == nullptr || order->last_swap != *swap) return take_token(world, *swap, call);
+    if (order == nullptr || !(order->counter || is_resent(*order, *swap)))
+      return take_token(world, *swap, call);
   }
   return {};
 }

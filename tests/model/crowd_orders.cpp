@@ -110,7 +110,11 @@ msg::Operation Crowd::book() {
   const std::vector<msg::Item> named = book.items;
   ask_for_best(book.items);
   book.free_only = one_in(12);
-  if (book.free_only || one_in(2)) return book;
+  if (book.free_only) return book;
+  book.counter = one_in(5);
+  if (book.counter) book.till = any_of({"", "till-1"});
+  if (one_in(2)) return book;
+  book.method = any_of({"", "card"});
   Objections ignored;
   const Order order{.tickets = tickets_for(*world_, named, ignored),
                     .adjustments = book.adjustments};
@@ -136,6 +140,8 @@ msg::Operation Crowd::swap() {
   const Order order = some_order(one_in(2) ? &Order::is_sold : &Order::is_unpaid);
   msg::Swap request{
       .order = order.id, .buyer = owner_of(order), .version = order.version - (one_in(15) ? 1 : 0)};
+  if (one_in(2)) request.change = random_.uuid();
+  if (!order.swaps.empty() && one_in(10)) request.change = order.swaps.begin()->first;
   if (order.tickets.empty() || one_in(3)) {
     request.items = some_items();
     return request;
@@ -153,11 +159,16 @@ msg::Operation Crowd::swap() {
 }
 
 msg::Operation Crowd::sell() {
-  const Order order = some_order(one_in(4) ? &Order::has_expired : &Order::is_unpaid);
+  const Order order = some_order(one_in(4)   ? &Order::has_expired
+                                 : one_in(5) ? &Order::is_sold
+                                             : &Order::is_unpaid);
+  const std::int64_t amount = order.payment.empty() ? left_to_pay(order) : order.total();
   return msg::Sell{.order = order.id,
                    .payment = some_payment(),
-                   .amount = order.total() + (one_in(12) ? 1 : 0),
-                   .currency = one_in(4) ? "EUR" : ""};
+                   .amount = amount + (one_in(12) ? 1 : 0),
+                   .currency = one_in(4) ? "EUR" : "",
+                   .provider = any_of({"", "stripe"}),
+                   .reported_amount = one_in(40) ? "12.345" : ""};
 }
 
 msg::Operation Crowd::refund() {
@@ -172,7 +183,12 @@ msg::Operation Crowd::refund() {
   } else if (one_in(20)) {
     refund.items = some_items();
   }
-  if (one_in(4)) refund.amount = up_to(3000);
+  for (const Ticket& ticket : order.tickets) {
+    if (!ticket.code.empty() && one_in(3)) refund.codes.push_back(ticket.code);
+  }
+  if (one_in(4) || (!order.is_live() && one_in(2))) refund.amount = up_to(one_in(2) ? 3000 : 300);
+  if (one_in(4)) refund.version = some_version(order);
+  refund.all = one_in(refund.items.empty() && refund.codes.empty() ? 2 : 50);
   return refund;
 }
 
@@ -181,7 +197,8 @@ msg::Operation Crowd::settle() {
   const auto due = std::ranges::find(world_->refunds, 0,
                                      [](const Refund& each) { return each.details.settled_at; });
   return msg::SettleRefund{
-      (due == world_->refunds.end() || one_in(4) ? any_of(world_->refunds) : *due).details.refund};
+      (due == world_->refunds.end() || one_in(4) ? any_of(world_->refunds) : *due).details.refund,
+      one_in(2) ? random_.uuid() : Uuid{}};
 }
 
 msg::Operation Crowd::ask_about_orders() {

@@ -27,6 +27,8 @@ std::vector<msg::OrderItem> items_of(const World& world, const Order& order, boo
     }
     if (place.area.empty()) item->seats.push_back(place.seat);
     item->prices.push_back(ticket.price);
+    item->shares.push_back(ticket.share);
+    item->refunded.push_back(ticket.paid_back);
     ++item->quantity;
   }
   return items;
@@ -53,12 +55,15 @@ msg::Order describe(const World& world, const Order& order) {
                  .expires_at = order.is_live() ? order.expires_at : 0,
                  .adjustments = order.adjustments,
                  .payment = order.payment,
-                 .paid = paid ? order.total() : 0,
+                 .paid = paid_for(order),
                  .refunded = paid ? world.refunded(order.payment) : 0,
                  .refunded_items = items_of(world, order, true)};
   out.split = order.split;
+  out.to_pay = left_to_pay(order);
+  out.counter = order.counter;
   describe_visit(order, out);
   std::ranges::copy(order.checkout_adjustments, std::back_inserter(out.adjustments));
+  if (order.swap_adjustment != 0) out.adjustments.push_back({"swap", order.swap_adjustment});
   return out;
 }
 
@@ -66,10 +71,20 @@ Objections refuse_in_state(const Order& order) {
   return only(order.state == OrderState::expired ? Status::expired : Status::wrong_state);
 }
 
+Objections why_not_sellable(const World& world, const Order& order, Time now) {
+  Objections objections;
+  for (const Showing* showing : world.showings_of(order)) {
+    if (showing->is_cancelled() || showing->details.ends_at <= now) {
+      objections.push_back(refusal_in(*showing, Status::not_on_sale));
+    }
+  }
+  return objections;
+}
+
 Expected expect(World& world, const msg::Renew& request, const Call& call) {
   return change_own_order(world, request, [&](Order& order) -> Objections {
     if (!order.is_unpaid()) return refuse_in_state(order);
-    if (auto cancelled = cancellations_of(world, order); !cancelled.empty()) return cancelled;
+    if (auto over = why_not_sellable(world, order, call.now); !over.empty()) return over;
     const Time deadline = deadline_after(world, order, "lock_time", call.now);
     if (order.state == OrderState::locked && deadline > order.expires_at) {
       order.expires_at = deadline;
@@ -81,8 +96,8 @@ Expected expect(World& world, const msg::Renew& request, const Call& call) {
 
 Expected expect(World& world, const msg::Checkout& request, const Call& call) {
   return change_own_order(world, request, [&](Order& order) -> Objections {
-    if (auto cancelled = cancellations_of(world, order); order.is_unpaid() && !cancelled.empty()) {
-      return cancelled;
+    if (auto over = why_not_sellable(world, order, call.now); order.is_unpaid() && !over.empty()) {
+      return over;
     }
     if (order.state == OrderState::awaiting_payment &&
         (request.adjustments.empty() || request.adjustments == order.checkout_adjustments)) {
@@ -92,6 +107,7 @@ Expected expect(World& world, const msg::Checkout& request, const Call& call) {
     Order changed = order;
     changed.checkout_adjustments = request.adjustments;
     if (changed.total() < 0) return only(Status::invalid_amount);
+    share_total(changed);
     changed.move_to(OrderState::awaiting_payment, call.now);
     set_deadline(changed, world.showings_of(order),
                  deadline_after(world, order, "pay_time", call.now), call.now);

@@ -4,29 +4,30 @@
 namespace usher::model {
 namespace {
 
-const msg::Refund& open_refund(World& world, Refund refund, Time now) {
-  refund.details.created_at = now;
-  if (refund.details.amount == 0) refund.details.settled_at = now;
-  return world.refunds.emplace_back(refund).details;
+// It was booked without a payment, and has not been given back.
+bool is_owed_for(const Order& order) {
+  return order.payment.empty() && (order.is_sold() || order.state == OrderState::completed ||
+                                   order.state == OrderState::no_show);
 }
 
-std::vector<msg::Refund> refunds_where(const World& world, auto&& matches) {
-  std::vector<msg::Refund> found;
-  for (const Refund& refund : world.refunds) {
-    if (matches(refund.details)) found.push_back(refund.details);
-  }
-  return found;
-}
-
-std::vector<msg::Refund> refunds_of(const World& world, const std::string& payment) {
-  return refunds_where(world, [&](const msg::Refund& refund) { return refund.payment == payment; });
+Objections cancellations_in_the_way(const World& world, const Order& order) {
+  Objections cancellations = cancellations_of(world, order);
+  const Showings held = world.showings_held_by(order);
+  std::erase_if(cancellations, [&](const Refused& each) {
+    return is_owed_for(order) && std::ranges::count(held, world.showing(each.facts.showing)) == 0;
+  });
+  return cancellations;
 }
 
 std::vector<std::string_view> why_not_sold(const World& world, const Order& order,
                                            const msg::Sell& request, Time now) {
-  if (order.is_sold()) return {"second_payment"};
-  if (!cancellations_of(world, order).empty()) return {"showing_cancelled"};
-  if (!order.is_unpaid() && order.state != OrderState::expired) return {"order_ended"};
+  const bool is_booking = is_owed_for(order);
+  if (order.is_sold() && !is_booking) return {"second_payment"};
+  if (!cancellations_in_the_way(world, order).empty()) return {"showing_cancelled"};
+  if (is_booking ? archive_of(world, order) != nullptr
+                 : !order.is_unpaid() && !order.has_expired()) {
+    return {"order_ended"};
+  }
   std::vector<std::string_view> reasons;
   if (order.state == OrderState::expired) {
     reasons = names_of(world, obstacles_to(world, order, now));
@@ -36,39 +37,28 @@ std::vector<std::string_view> why_not_sold(const World& world, const Order& orde
       }
     }
   }
-  // A visit that is over is not sold, even to a lock that is live.
-  Objections over;
-  object_to_ended_visit(world.showings_of(order), now, over);
-  if (!over.empty()) reasons.emplace_back("not_on_sale");
-  if (request.amount != order.total() ||
+  if (!is_booking && !why_not_sellable(world, order, now).empty()) {
+    reasons.emplace_back("not_on_sale");
+  }
+  if (request.amount != left_to_pay(order) || !request.reported_amount.empty() ||
       (!request.currency.empty() && request.currency != order.currency)) {
     reasons.emplace_back("wrong_amount");
   }
   return reasons;
 }
 
-// Marks the asked tickets in `order` and returns their price.
-std::int64_t mark_refunded(const World& world, Order& order, const std::vector<msg::Item>& items,
-                           Objections& objections) {
-  std::int64_t price = 0;
-  for (const Ticket& asked : tickets_for(world, items, objections)) {
-    Ticket* held = nullptr;
-    for (Ticket& ticket : order.tickets) {
-      if (ticket.refunded || ticket.place != asked.place) continue;
-      if (held == nullptr || (held->is_scanned() && !ticket.is_scanned())) held = &ticket;
-    }
-    if (held != nullptr) {
-      held->refunded = true;
-      price += held->price;
-      continue;
-    }
-    const bool is_seat = asked.place.area.empty();
-    objections.push_back({is_seat ? Status::unknown_seat : Status::invalid_quantity,
-                          {.showing = asked.place.showing,
-                           .plan_id = world.showing(asked.place.showing)->details.plan_id}});
-    if (is_seat) objections.back().facts.seats = {asked.place.seat};
-  }
-  return price;
+msg::Payment& record(World& world, const msg::Sell& request, const std::string& currency,
+                     const Call& call) {
+  world.payments.push_back({.payment = request.payment,
+                            .order = request.order,
+                            .amount = request.amount,
+                            .currency = request.currency.empty() ? currency : request.currency,
+                            .received_at = call.now,
+                            .provider = request.provider,
+                            .method = request.method,
+                            .by = call.caller,
+                            .reported_amount = request.reported_amount});
+  return world.payments.back();
 }
 
 }  // namespace
@@ -93,15 +83,19 @@ std::vector<std::string_view> names_of(const World& world, const Objections& obj
   return names;
 }
 
-void accept(World& world, Order& order, const std::string& payment, Time now) {
-  order.payment = payment;
-  world.payments.push_back({payment, order.id, order.total(), order.currency, now, true});
+void accept(World& world, Order& order, const msg::Sell& payment, const Call& call) {
+  order.payment = payment.payment;
+  for (Ticket& ticket : order.tickets) {
+    if (ticket.refunded) ticket.share = 0;
+  }
+  record(world, payment, order.currency, call).accepted = true;
 }
 
 Expected repeat_payment(World& world, const msg::Payment& known, const msg::Sell& again) {
   const bool currency_agrees = again.currency.empty() || again.currency == known.currency ||
                                (known.currency == "XXX" && !known.accepted);
-  if (known.order != again.order || known.amount != again.amount || !currency_agrees) {
+  if (known.order != again.order || known.amount != again.amount ||
+      known.reported_amount != again.reported_amount || !currency_agrees) {
     return only(Status::payment_reused);
   }
   if (const Order* archived = find_by(world.archived_orders, known.payment, &Order::payment)) {
@@ -114,10 +108,10 @@ Expected repeat_payment(World& world, const msg::Payment& known, const msg::Sell
 Expected pay_back(World& world, const msg::Sell& request, const std::string& currency,
                   const std::vector<std::string_view>& reasons, const Call& call,
                   const Objections& obstacles) {
-  const auto unmatched = refunds_where(world, [&](const msg::Refund& refund) {
-    return refund.settled_at == 0 && !world.payment(refund.payment)->accepted;
+  const std::size_t unmatched = std::ranges::count_if(world.refunds, [&](const Refund& refund) {
+    return refund.details.settled_at == 0 && !world.payment(refund.details.payment)->accepted;
   });
-  if (unmatched.size() >= call.limits.unmatched_payments) {
+  if (unmatched >= call.limits.unmatched_payments) {
     return Objections{{Status::busy,
                        {.limit = "unmatched_payments",
                         .allowed = call.limits.unmatched_payments,
@@ -130,14 +124,13 @@ Expected pay_back(World& world, const msg::Sell& request, const std::string& cur
   const msg::Refund chosen =
       refusal != nullptr && refusal->refund ? *refusal->refund : msg::Refund{};
   const bool reason_holds = std::ranges::count(reasons, msg::name_of(chosen.reason)) > 0;
-  const msg::Payment& payment = world.payments.emplace_back(
-      request.payment, request.order, request.amount,
-      request.currency.empty() ? currency : request.currency, call.now, false);
+  const msg::Payment& payment = record(world, request, currency, call);
   open_refund(world,
               {{chosen.refund, payment.payment, payment.order, payment.amount, payment.currency,
                 reason_holds ? chosen.reason : *msg::enum_named<msg::RefundReason>(reasons[0])}},
               call.now);
   msg::Refund& made = world.refunds.back().details;
+  made.reported_amount = request.reported_amount;
   for (const Refused& obstacle : obstacles) {
     const Showing* showing = world.showing(obstacle.facts.showing);
     if (made.reason == msg::RefundReason::showing_cancelled && showing != nullptr &&
@@ -157,61 +150,13 @@ Expected expect(World& world, const msg::Sell& request, const Call& call) {
   if (order == nullptr) return pay_back(world, request, "XXX", {"unknown_order"}, call);
   if (const auto reasons = why_not_sold(world, *order, request, call.now); !reasons.empty()) {
     return pay_back(world, request, order->currency, reasons, call,
-                    cancellations_of(world, *order));
+                    cancellations_in_the_way(world, *order));
   }
-  accept(world, *order, request.payment, call.now);
-  order->move_to(OrderState::sold, call.now);
-  begin_sold_life(world, *order, call.now);
+  const bool is_booking = is_owed_for(*order);
+  accept(world, *order, request, call);
+  order->move_to(is_booking ? order->state : OrderState::sold, call.now);
+  if (!is_booking) begin_sold_life(world, *order, call.now);
   return describe(world, *order);
-}
-
-Expected expect(World& world, const msg::RefundOrder& request, const Call& call) {
-  if (const Refund* known = world.refund(request.refund)) {
-    if (known->request != request) return only(Status::refund_id_reused);
-    return known->details;
-  }
-  Order* order = world.order(request.order);
-  if (order == nullptr) return only(Status::unknown_order);
-  if (order->state != OrderState::sold) return refuse_in_state(*order);
-  if (archive_of(world, *order) != nullptr) return only(Status::wrong_state);
-
-  Order changed = *order;
-  Objections objections;
-  const std::int64_t price =
-      request.items.empty() ? 0 : mark_refunded(world, changed, request.items, objections);
-  const bool whole =
-      request.items.empty() || std::ranges::all_of(changed.tickets, &Ticket::refunded);
-  const msg::Order before = describe(world, *order);
-  const std::int64_t left = before.paid - before.refunded;
-  const std::int64_t amount = request.amount.value_or(whole ? left : std::min(price, left));
-  if (amount < 0 || amount > left) objections.push_back({Status::invalid_amount});
-  if (!objections.empty()) return objections;
-
-  if (whole) {
-    order->move_to(OrderState::refunded, call.now);
-  } else {
-    go_on_with_fewer(world, *order = changed, call.now);
-  }
-  return open_refund(world,
-                     {{request.refund, order->payment, order->id, amount, order->currency,
-                       msg::RefundReason::requested, 0, 0, call.caller},
-                      request},
-                     call.now);
-}
-
-Expected expect(World& world, const msg::SettleRefund& request, const Call& call) {
-  Refund* refund = world.refund(request.refund);
-  if (refund == nullptr) return only(Status::unknown_refund);
-  if (refund->details.settled_at == 0) refund->details.settled_at = call.now;
-  return refund->details;
-}
-
-Expected expect(World& world, const msg::ListRefunds& request, const Call& call) {
-  auto all = refunds_where(world, [&](const msg::Refund& refund) {
-    return (request.include_settled || refund.settled_at == 0) &&
-           (request.showing.empty() || refund.showing == request.showing);
-  });
-  return first_page(&msg::RefundPage::refunds, std::move(all), request.limit, call);
 }
 
 Expected expect(World& world, const msg::GetPayment& request, const Call& /*call*/) {

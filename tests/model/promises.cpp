@@ -13,6 +13,7 @@ Order holder_of(const World& world, const engine::OrderFacts& facts, const Step&
   Order order{.buyer = std::string(facts.buyer)};
   const auto note = [&](const auto& request) {
     if constexpr (requires { request.identity; }) order.mark(request);
+    if constexpr (requires { request.counter; }) order.counter = request.counter;
   };
   if (step.request) std::visit(note, step.request->body);
   return order;
@@ -66,6 +67,7 @@ Result<void> check_seat_limits(const World& world, const engine::OrderFacts& aft
                                const Step& step) {
   const Time now = to_ms(step.now);
   const Order order = holder_of(world, after, step);
+  if (order.counter) return {};
   TicketsByShowing before;
   add_holdings(order, now, before);
   // A limit that was lowered takes nothing away, so only a gain can pass one.

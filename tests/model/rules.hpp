@@ -93,6 +93,8 @@ Expected expect(World&, const msg::GetOrder&, const Call&);
 Expected expect(World&, const msg::ListOrders&, const Call&);
 msg::Order describe(const World&, const Order&);
 Objections refuse_in_state(const Order&);
+// `not_on_sale` for each showing of an unpaid order that is cancelled or has ended.
+Objections why_not_sellable(const World&, const Order&, Time now);
 
 // best_seat_rules.cpp
 std::vector<std::string> showings_named_by(const msg::Item&);
@@ -102,6 +104,7 @@ Objections add_best_seats(const World&, const std::vector<msg::Item>&, Time now,
 
 // swap_rules.cpp
 Expected expect(World&, const msg::Swap&, const Call&);
+bool is_resent(const Order&, msg::Swap);
 
 // seat_rules.cpp
 std::optional<std::uint32_t> partner_of(const msg::ImportPlan&, std::uint32_t seat);
@@ -110,9 +113,6 @@ void object_to_half_couples(const World&, const std::vector<Ticket>&, Objections
 
 // payment_rules.cpp
 Expected expect(World&, const msg::Sell&, const Call&);
-Expected expect(World&, const msg::RefundOrder&, const Call&);
-Expected expect(World&, const msg::SettleRefund&, const Call&);
-Expected expect(World&, const msg::ListRefunds&, const Call&);
 Expected expect(World&, const msg::GetPayment&, const Call&);
 // The answer to a payment whose reference is known.
 Expected repeat_payment(World&, const msg::Payment& known, const msg::Sell& again);
@@ -120,8 +120,29 @@ Expected repeat_payment(World&, const msg::Payment& known, const msg::Sell& agai
 Expected pay_back(World&, const msg::Sell&, const std::string& currency,
                   const std::vector<std::string_view>& reasons, const Call&,
                   const Objections& obstacles = {});
-void accept(World&, Order&, const std::string& payment, Time now);
+void accept(World&, Order&, const msg::Sell&, const Call&);
 std::vector<std::string_view> names_of(const World&, const Objections&);
+
+// share_rules.cpp
+// In proportion, by handing out whole units to whoever is furthest below their exact part.
+std::vector<std::int64_t> split(std::int64_t total, std::vector<std::int64_t> weights);
+// Showing by showing, in the order in which each first appears.
+std::vector<Ticket*> by_showing(std::vector<Ticket>&);
+void share_total(Order&);
+std::int64_t paid_for(const Order&);
+std::int64_t left_to_pay(const Order&);
+
+// refund_rules.cpp
+Expected expect(World&, const msg::RefundOrder&, const Call&);
+Expected expect(World&, const msg::SettleRefund&, const Call&);
+Expected expect(World&, const msg::ListRefunds&, const Call&);
+// Some tickets of an order, each with whether it leaves the order.
+using RefundedTickets = std::map<const Ticket*, bool>;
+std::int64_t usual_refund(const World&, const Order&, const RefundedTickets&);
+// `details` has the id, amount, reason, showing and asker.
+const msg::Refund& make_refund(World&, Order&, const RefundedTickets&, Refund details, Time now);
+const msg::Refund& open_refund(World&, Refund, Time now);
+std::vector<msg::Refund> refunds_of(const World&, const std::string& payment);
 
 // closing_rules.cpp
 Expected expect(World&, const msg::CancelShowing&, const Call&);

@@ -83,7 +83,7 @@ bool any_sets(const Showings& showings, std::string_view key, std::string_view v
 }
 
 std::int64_t Order::total() const {
-  std::int64_t sum = 0;
+  std::int64_t sum = swap_adjustment;
   for (const Ticket& ticket : tickets) sum += ticket.price;
   for (const msg::Adjustment& adjustment : adjustments) sum += adjustment.amount;
   for (const msg::Adjustment& adjustment : checkout_adjustments) sum += adjustment.amount;

@@ -89,6 +89,9 @@ struct Ticket {
   Time scanned_at = 0;
   std::map<Uuid, Uuid> undone_scans;  // by the id of the undoing
 
+  std::int64_t share = 0;
+  std::int64_t paid_back = 0;
+
   bool is_scanned() const { return scanned_at != 0; }
 };
 
@@ -126,6 +129,9 @@ struct Order {
   std::string address;
   std::optional<Visit> visit;
   std::set<std::string> void_codes;  // in lower case
+  bool counter = false;
+  std::int64_t swap_adjustment = 0;
+  std::map<Uuid, std::vector<msg::Item>> swaps;  // by their `change`
 
   void mark(const auto& with) {
     device = with.device;
@@ -169,6 +175,7 @@ inline constexpr std::array<std::pair<const char*, std::string Order::*>, 4> kHo
 struct Refund {
   msg::Refund details;
   std::optional<msg::RefundOrder> request;
+  std::optional<Uuid> settling;  // its `change`
 };
 
 // Finds the element whose `member` is `key`, or null.

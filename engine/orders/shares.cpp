@@ -1,0 +1,77 @@
+#include "engine/orders/shares.hpp"
+
+#include <algorithm>
+
+namespace usher::engine {
+
+OrderMoney money_of(const Order& order, Amount refunded) {
+  OrderMoney money;
+  if (order.extras && !order.extras->money.empty()) {
+    money.assign(order.extras->money.begin(), order.extras->money.end());
+    return money;
+  }
+  if (order.adjusted() == Amount{}) {
+    for (const Ticket& ticket : order.tickets) money.push_back({ticket.price});
+  } else {
+    std::vector<Amount> prices;
+    for (const Ticket& ticket : order.tickets) prices.push_back(ticket.price);
+    for (const Amount share : share_out(order.total(), prices)) money.push_back({share});
+  }
+  if (refunded == Amount{}) return money;
+  boost::container::small_vector<bool, 8> went;
+  for (const Ticket& ticket : order.tickets) went.push_back(ticket.refunded);
+  spread_refunded(refunded, {went.data(), went.size()}, money);
+  return money;
+}
+
+void store_money(Order& order, const OrderMoney& money) {
+  order.need_extras().money.assign(money.begin(), money.end());
+}
+
+void share_by_price(OrderFacts& facts) {
+  Amount price;
+  for (ShowingTickets& item : facts.items) {
+    for (PricedPlace& ticket : item.tickets) price += ticket.share.emplace(ticket.price);
+  }
+  if (price == facts.total) return;
+  std::vector<Amount> prices;
+  for (const ShowingTickets& item : facts.items) {
+    for (const PricedPlace& ticket : item.tickets) prices.push_back(ticket.price);
+  }
+  const std::vector<Amount> shares = share_out(facts.total, prices);
+  auto share = shares.begin();
+  for (ShowingTickets& item : facts.items) {
+    for (PricedPlace& ticket : item.tickets) ticket.share = *share++;
+  }
+}
+
+void spread_refunded(Amount refunded, std::span<const bool> went, OrderMoney& money) {
+  for (const bool gone : {true, false}) {
+    std::vector<Amount> shares;
+    Amount room;
+    for (std::size_t at = 0; at < money.size(); ++at) {
+      room += shares.emplace_back(went[at] == gone ? money[at].share : Amount{});
+    }
+    const Amount here = std::min(refunded, room);
+    const std::vector<Amount> parts = share_out(here, shares);
+    for (std::size_t at = 0; at < money.size(); ++at) money[at].refunded += parts[at];
+    refunded = refunded - here;
+  }
+}
+
+Amount held_shares(const Order& order) {
+  if (std::ranges::none_of(order.tickets, &Ticket::refunded)) return order.total();
+  const OrderMoney money = money_of(order);
+  Amount sum;
+  for (std::size_t at = 0; at < money.size(); ++at) {
+    if (!order.tickets[at].refunded) sum += money[at].share;
+  }
+  return sum;
+}
+
+bool awaits_money(const Order& order) {
+  return order.payment().empty() && order.state != OrderState::released &&
+         order.state != OrderState::refunded && order.state != OrderState::cancelled;
+}
+
+}  // namespace usher::engine

@@ -1,0 +1,37 @@
+// What was paid for each ticket. An order's total is shared over its tickets by price, and refunds,
+// cancellations, swaps and reports all go by those shares.
+#pragma once
+
+#include <span>
+
+#include <boost/container/small_vector.hpp>
+
+#include "engine/orders/order_decisions.hpp"
+
+namespace usher::engine {
+
+// One for each of an order's tickets, in their order.
+using OrderMoney = boost::container::small_vector<TicketMoney, 4>;
+
+// An order stores none of this until a swap, a refund or a late payment makes it differ from what
+// its prices and total give. `refunded` is all that its payment has been refunded. It matters only
+// where 0.1.0 made those refunds, which named no tickets.
+OrderMoney money_of(const Order& order, Amount refunded = {});
+
+// For apply() only.
+void store_money(Order& order, const OrderMoney& money);
+
+// Shares the total of an unpaid order over its tickets.
+void share_by_price(OrderFacts& facts);
+
+// Spreads refunds that named no tickets: first over those that went, up to their shares, and then
+// over the others. `went` has a flag for each ticket.
+void spread_refunded(Amount refunded, std::span<const bool> went, OrderMoney& money);
+
+// The shares of the tickets that were not refunded apart.
+Amount held_shares(const Order& order);
+
+// Whether a payment of held_shares() would pay for it, as far as its state goes.
+bool awaits_money(const Order& order);
+
+}  // namespace usher::engine
