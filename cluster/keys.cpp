@@ -8,6 +8,9 @@
 namespace usher::cluster {
 namespace {
 
+// Apart from the disk format's: during an upgrade, engines of both releases read every charter.
+constexpr unsigned kCharterVersion = 1;
+
 struct EntryHeader {
   Sequence first;
   Sequence last;
@@ -23,10 +26,9 @@ std::string Keys::entry(Sequence last, std::uint32_t part) const {
 }
 
 std::string format_charter(const Charter& charter) {
-  return fmt::format("{} {} {} {} {} {} {}", persistence::kFormatVersion,
-                     to_string(charter.store.id), charter.store.block_bytes,
-                     charter.store.frame_bytes, to_string(charter.founding), charter.founded_at,
-                     charter.secret);
+  return fmt::format("{} {} {} {} {} {} {}", kCharterVersion, to_string(charter.store.id),
+                     charter.store.block_bytes, charter.store.frame_bytes,
+                     to_string(charter.founding), charter.founded_at, charter.secret);
 }
 
 Result<Charter> parse_charter(std::string_view text) {
@@ -35,7 +37,7 @@ Result<Charter> parse_charter(std::string_view text) {
   unsigned version = 0;
   std::string store;
   std::string founding;
-  if (words >> version && version != persistence::kFormatVersion) {
+  if (words >> version && version != kCharterVersion) {
     return Error{fmt::format("it has format {}, which a later release may have written", version)};
   }
   words >> store >> charter.store.block_bytes >> charter.store.frame_bytes >> founding >>

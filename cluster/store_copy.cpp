@@ -34,9 +34,10 @@ class Copier {
     const auto contents = call(msg::BeginBackup{});
     USHER_TRY(contents);
     source_ = {contents->store, contents->block_bytes, contents->frame_bytes};
-    if (contents->format_version != persistence::kFormatVersion || !has_valid_sizes(source_)) {
+    if (!persistence::is_known_version(contents->format_version) || !has_valid_sizes(source_)) {
       return Error{"the server's disk format is not this usher's; use the server's release"};
     }
+    source_version_ = static_cast<std::uint16_t>(contents->format_version);
     persistence::StoreDraft draft(folder_, clock_, random_, source_, id);
     for (const Sequence sequence : contents->snapshots) {
       if (draft.sequence() == 0) USHER_TRY(copy_snapshot(sequence, draft));
@@ -126,7 +127,7 @@ class Copier {
       }
     };
     return write_archive(folder_, clock_, random_, store, number,
-                         {.bytes_per_second = 0, .min_free_bytes = 0}, copy_pages);
+                         {.bytes_per_second = 0, .min_free_bytes = 0}, copy_pages, source_version_);
   }
 
   const AskServer& ask_;
@@ -134,6 +135,7 @@ class Copier {
   Clock& clock_;
   Random& random_;
   persistence::StoreIdentity source_;
+  std::uint16_t source_version_ = 0;
   std::vector<std::string> warnings_;
 };
 

@@ -22,6 +22,7 @@
 #include "base/money.hpp"
 #include "base/result.hpp"
 #include "engine/ids.hpp"
+#include "engine/later_release.hpp"
 #include "schemas/enums.hpp"
 #include "schemas/field_kinds.hpp"
 
@@ -52,10 +53,6 @@ void for_each_field(T& record, auto&& visit) {
 // A record or a chunk is a block: this byte, a number, a length and that many bytes. Format 1 had
 // the number first and never used 0, so the two formats can be mixed and neither is misread.
 inline constexpr std::uint8_t kBlockMark = 0;
-
-inline Error from_later_release(std::string what) {
-  return {std::move(what) + " is unknown; a later release may have written it"};
-}
 
 // Appends to a buffer. The buffer has slack at its end until the writer is destroyed.
 class Writer {

@@ -68,9 +68,11 @@ Result<PageRead> read_page(Disk& disk, File& file, Sequence number, std::uint64_
 
 Result<void> write_archive(Disk& disk, Clock& clock, Random& random, const StoreIdentity& store,
                            Sequence number, const SnapshotOptions& options,
-                           const std::function<Result<void>(const WritePage&)>& fill) {
+                           const std::function<Result<void>(const WritePage&)>& fill,
+                           std::uint16_t version) {
   const std::string name = file_name(FileKind::kArchive, number);
-  const FileHeader header{.kind = FileKind::kArchive, .store = store, .number = number};
+  const FileHeader header{
+      .version = version, .kind = FileKind::kArchive, .store = store, .number = number};
   const std::string draft = fmt::format("{}.{:016x}", name, random.next());
   USHER_TRY(publish_file(disk, draft, name, [&](File& file) -> Result<void> {
     PacedWriter writer(disk, file, clock, options);

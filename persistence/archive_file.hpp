@@ -21,10 +21,12 @@ namespace usher::persistence {
 
 using WritePage = std::function<Result<void>(msg::ArchivePage)>;
 
-// Makes the pages that `fill` gives durable under the archive's name, and reads them back.
+// Makes the pages that `fill` gives durable under the archive's name, and reads them back. The
+// version is that of the release which made the pages, since it says what they lack.
 Result<void> write_archive(Disk& disk, Clock& clock, Random& random, const StoreIdentity& store,
                            Sequence number, const SnapshotOptions& options,
-                           const std::function<Result<void>(const WritePage&)>& fill);
+                           const std::function<Result<void>(const WritePage&)>& fill,
+                           std::uint16_t version = kFormatVersion);
 
 // Writes the archive of each showing that is frozen and not yet filed. Any file of that name is
 // replaced: it is from an attempt that was cut short, or from a history that a repair dropped.

@@ -7,9 +7,21 @@
 #include <fmt/format.h>
 #include <xxhash.h>
 
+#include "persistence/new_file.hpp"
 #include "persistence/options.hpp"
 
 namespace usher::persistence {
+namespace {
+
+Result<FileHeader> read_store_file(Disk& disk) {
+  const auto file = disk.open(file_name(FileKind::kStore), OpenMode::kRead);
+  if (!file) return Error{disk.folder() + " is not an Usher data folder: " + file.error().message};
+  const auto header = read_header(disk, **file, FileKind::kStore, 0, nullptr);
+  if (!header) return header.error().error;
+  return *header;
+}
+
+}  // namespace
 
 bool has_valid_sizes(const StoreIdentity& store) {
   return store.block_bytes >= kSectorBytes && store.block_bytes % kSectorBytes == 0 &&
@@ -41,9 +53,9 @@ Result<FileHeader, FileFault> read_header(const Disk& disk, File& file, FileKind
   const auto unusable = [&](const std::string& why) {
     return FileFault{Error{path + " " + why}, false};
   };
-  if (header->version != kFormatVersion) {
+  if (!is_known_version(header->version)) {
     return unusable(
-        fmt::format("has format version {}, and this usher reads only version {}; run "
+        fmt::format("has format version {}, and this usher reads up to version {}; run "
                     "the release that wrote it, or a later one",
                     header->version, kFormatVersion));
   }
@@ -60,11 +72,21 @@ Result<FileHeader, FileFault> read_header(const Disk& disk, File& file, FileKind
 }
 
 Result<StoreIdentity> read_identity(Disk& disk) {
-  const auto file = disk.open(file_name(FileKind::kStore), OpenMode::kRead);
-  if (!file) return Error{disk.folder() + " is not an Usher data folder: " + file.error().message};
-  const auto header = read_header(disk, **file, FileKind::kStore, 0, nullptr);
-  if (!header) return header.error().error;
+  const auto header = read_store_file(disk);
+  USHER_TRY(header);
   return header->store;
+}
+
+Result<void> write_store_file(Disk& disk, const StoreIdentity& store) {
+  return publish_file(disk, file_name(FileKind::kStore),
+                      encode({.kind = FileKind::kStore, .store = store}));
+}
+
+Result<void> update_store_file(Disk& disk) {
+  const auto header = read_store_file(disk);
+  USHER_TRY(header);
+  if (header->version == kFormatVersion) return {};
+  return write_store_file(disk, header->store);
 }
 
 Error damage_at(const std::string& path, std::uint64_t offset, std::string_view what) {

@@ -17,7 +17,12 @@
 
 namespace usher::persistence {
 
-inline constexpr std::uint16_t kFormatVersion = 1;
+// What is written. Files and frames of version 1 have the same headers, and are read as they are.
+inline constexpr std::uint16_t kFormatVersion = 2;
+
+constexpr bool is_known_version(std::uint32_t version) {
+  return version >= 1 && version <= kFormatVersion;
+}
 
 // What is fixed when a store is created. Every file's header repeats it.
 struct StoreIdentity {
@@ -89,6 +94,10 @@ Result<FileHeader, FileFault> read_header(const Disk& disk, File& file, FileKind
 
 // Reads the file that marks the folder as a store.
 Result<StoreIdentity> read_identity(Disk& disk);
+// Writes it, with today's version, so that an earlier release refuses the whole folder.
+Result<void> write_store_file(Disk& disk, const StoreIdentity& store);
+// The same, unless it has that version already.
+Result<void> update_store_file(Disk& disk);
 
 Error damage_at(const std::string& path, std::uint64_t offset, std::string_view what);
 

@@ -130,7 +130,7 @@ std::optional<JournalReader::Frame> JournalReader::buffered_frame() const {
   const auto header = segment_.frame_header(position_.next.offset, bytes);
   if (!header) return std::nullopt;
   // Another version may lay its body out differently. It must be refused, not taken for a tear.
-  if (header->version != kFormatVersion) return Frame{*header, {}};
+  if (!is_known_version(header->version)) return Frame{*header, {}};
   const std::uint64_t size = frame_size(store_, header->length);
   if (size > bytes.size()) return std::nullopt;
   const ByteView body = bytes.first(size).subspan(sizeof(FrameHeader));
@@ -139,7 +139,7 @@ std::optional<JournalReader::Frame> JournalReader::buffered_frame() const {
 }
 
 Result<void> JournalReader::check_follows(const FrameHeader& header) const {
-  if (header.version != kFormatVersion || header.kind < FrameKind::kRecords ||
+  if (!is_known_version(header.version) || header.kind < FrameKind::kRecords ||
       header.kind > FrameKind::kClose) {
     return Error{fmt::format(
         "{} at offset {} has a frame of version {} and kind {}, which this "

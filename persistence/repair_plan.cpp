@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/later_release.hpp"
 #include "persistence/rebuild.hpp"
 #include "persistence/salvage.hpp"
 #include "persistence/snapshot_file.hpp"
@@ -127,6 +128,8 @@ Result<RepairPlan> plan_repair(Disk& disk, Random& random) {
   {
     const auto examined = examine_store(disk, random.next());
     if (examined) return plan;
+    // It is no damage, and a repair would drop decisions that another release can read.
+    if (engine::is_from_later_release(examined.error())) return examined.error();
     plan.problem = examined.error().message;
   }
   const auto store = find_identity(disk);

@@ -30,7 +30,7 @@ class Salvager {
     for (std::uint64_t offset = store_.block_bytes; offset < *size;) {
       const bool readable = read(**file, offset, store_.block_bytes);
       const auto header = readable ? frame_header(offset) : std::nullopt;
-      if (header && (header->version != kFormatVersion || header->kind > FrameKind::kClose)) {
+      if (header && (!is_known_version(header->version) || header->kind > FrameKind::kClose)) {
         return Error{fmt::format("{} at offset {} was written by a later release; run that one",
                                  disk_.path(name), offset)};
       }

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "engine/later_release.hpp"
 #include "persistence/journal.hpp"
 #include "persistence/new_file.hpp"
 #include "persistence/rebuild.hpp"
@@ -70,8 +71,7 @@ Result<void> create_store(Disk& disk, Random& random, const StoreOptions& option
   USHER_TRY(check_sizes(store, options));
   USHER_TRY(remove_drafts(disk));
   USHER_TRY(create_segment(disk, store, 1, random.next()));
-  return publish_file(disk, file_name(FileKind::kStore),
-                      encode({.kind = FileKind::kStore, .store = store}));
+  return write_store_file(disk, store);
 }
 
 std::vector<std::string> recovery_warnings(const Disk& disk, const Rebuilt& rebuilt,
@@ -105,6 +105,7 @@ Result<Store> open_store(Disk& disk, const Clock& clock, Random& random,
     USHER_TRY(create_store(disk, random, options));
   }
   auto examined = examine_store(disk, random.next());
+  if (!examined && engine::is_from_later_release(examined.error())) return examined.error();
   if (!examined) return with_repair_advice(disk, examined.error().message);
   auto& [store, rebuilt, tail] = *examined;
   USHER_TRY(check_sizes(store, options));
@@ -112,6 +113,8 @@ Result<Store> open_store(Disk& disk, const Clock& clock, Random& random,
   // Only now that the store is known to be sound does anything change.
   USHER_TRY(remove_drafts(disk));
   USHER_TRY(repair_tail(disk, store, rebuilt.reader, tail));
+  // Before anything that an earlier release cannot read is written.
+  USHER_TRY(update_store_file(disk));
   // The last process may have died between giving a file its name and syncing the folder.
   USHER_TRY(disk.sync_folder());
 

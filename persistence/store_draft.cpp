@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "persistence/journal.hpp"
-#include "persistence/new_file.hpp"
 #include "persistence/snapshot_file.hpp"
 
 namespace usher::persistence {
@@ -71,8 +70,7 @@ Result<AuditReport> StoreDraft::finish(const AddArchive& add_archive) {
   for (const Sequence number : report->archives) {
     if (add_archive) USHER_TRY(add_archive(store_, number));
   }
-  USHER_TRY(publish_file(disk_, file_name(FileKind::kStore),
-                         encode({.kind = FileKind::kStore, .store = store_})));
+  USHER_TRY(write_store_file(disk_, store_));
   return report;
 }
 

@@ -161,7 +161,8 @@ std::vector<PolicySetting> settings_of(const Policy& policy) {
 Result<Policy> policy_from(const std::vector<PolicySetting>& settings) {
   Policy policy;
   for (const PolicySetting& setting : settings) {
-    USHER_TRY(set_policy_key(policy, setting.key, setting.value));
+    if (set_policy_key(policy, setting.key, setting.value)) continue;
+    return from_later_release(fmt::format("the policy setting {}={}", setting.key, setting.value));
   }
   return policy;
 }

@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "persistence/repair_plan.hpp"
 #include "tests/persistence/shop.hpp"
 
 namespace usher::persistence {
@@ -202,28 +203,30 @@ TEST_F(Damage, AFileOfAnUnknownVersionIsAnError) {
   ASSERT_TRUE(succeeds(shop.snapshot()));
   for (const auto& [name, whole] : disk.files()) {
     FileHeader header = *from_raw_bytes<FileHeader>(whole);
-    header.version = 2;
+    header.version = 3;
     edit(name, [&](Bytes& bytes) { std::ranges::copy(encode(header), bytes.begin()); });
-    EXPECT_THAT(refusal(), HasSubstr(name + " has format version 2"));
+    EXPECT_THAT(refusal(), HasSubstr(name + " has format version 3"));
     disk.put(name, whole);
   }
 }
 
 TEST_F(Damage, ALastFrameOfAnUnknownVersionIsNotATear) {
   ASSERT_TRUE(succeeds(shop.serve(2)));
-  forge_frame([](FrameHeader& header) { header.version = 2; });
-  EXPECT_THAT(refusal(), HasSubstr("a frame of version 2"));
+  forge_frame([](FrameHeader& header) { header.version = 3; });
+  EXPECT_THAT(refusal(), HasSubstr("a frame of version 3"));
 }
 
-TEST_F(Damage, AnUnknownRecordIsAnError) {
+TEST_F(Damage, AnUnknownRecordIsAnErrorThatNoRepairDrops) {
   ASSERT_TRUE(succeeds(shop.serve(2)));
   forge_frame(
       [](FrameHeader& header) {
         header.kind = FrameKind::kRecords;
         header.count = 1;
       },
-      Bytes(40, 0x7f));
-  EXPECT_THAT(refusal(), HasSubstr("cannot be replayed"));
+      Bytes{0, 127, 0});
+  EXPECT_THAT(refusal(), AllOf(HasSubstr("cannot be replayed"), HasSubstr("a later release"),
+                               ::testing::Not(HasSubstr("usher repair"))));
+  EXPECT_THAT(error_of(plan_repair(disk, shop.random)), HasSubstr("a later release"));
 }
 
 TEST_F(Damage, AJournalThatEndsBeforeItsSnapshotStopsTheStart) {
