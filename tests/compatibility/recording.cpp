@@ -2,21 +2,15 @@
 
 #include <cstring>
 #include <fstream>
-#include <iterator>
 
 #include "base/check.hpp"
 #include "schemas/codec.hpp"
+#include "tests/support/saved_files.hpp"
 
 namespace usher::compatibility {
 namespace {
 
 namespace fs = std::filesystem;
-
-Bytes read_bytes(const fs::path& path) {
-  std::ifstream file(path, std::ios::binary);
-  USHER_CHECK(file.is_open());
-  return {std::istreambuf_iterator<char>(file), {}};
-}
 
 void write_bytes(const fs::path& path, ByteView bytes) {
   std::ofstream file(path, std::ios::binary);
@@ -26,7 +20,7 @@ void write_bytes(const fs::path& path, ByteView bytes) {
 
 // Each is the time in milliseconds as 8 bytes, the request's frame and the reply's.
 std::vector<Exchange> read_exchanges(const fs::path& path) {
-  const Bytes bytes = read_bytes(path);
+  const Bytes bytes = testing::read_saved_file(path);
   ByteView rest = bytes;
   const auto take = [&](std::size_t count) {
     USHER_CHECK(count <= rest.size());
@@ -62,9 +56,7 @@ Recording load_recording(const fs::path& folder) {
                       .reopened = read_exchanges(folder / "reopened.frames")};
   std::ifstream schema(folder / "schema.txt");
   for (std::string line; std::getline(schema, line);) recording.schema.insert(line);
-  for (const fs::path& file : fs::directory_iterator(folder / "data")) {
-    recording.data[file.filename()] = read_bytes(file);
-  }
+  recording.data = testing::read_saved_folder(folder / "data");
   return recording;
 }
 

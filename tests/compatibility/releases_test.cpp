@@ -1,10 +1,16 @@
 // What each release answered and stored, every later one must answer and open.
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "tests/compatibility/recording.hpp"
+#include "persistence/audit.hpp"
+#include "persistence/new_file.hpp"
+#include "persistence/repair.hpp"
+#include "persistence/snapshot.hpp"
+#include "tests/compatibility/differences.hpp"
 #include "tests/compatibility/rig.hpp"
+#include "tests/support/saved_files.hpp"
 #include "tests/support/server_process.hpp"
 
 namespace usher::compatibility {
@@ -12,7 +18,9 @@ namespace {
 
 namespace fs = std::filesystem;
 
-constexpr const char* kReleases = USHER_SOURCE_DIR "/tests/compatibility/releases";
+using persistence::FileHeader;
+using testing::kReleases;
+using testing::MemoryDisk;
 
 std::vector<std::string> releases() {
   std::vector<std::string> names;
@@ -21,36 +29,75 @@ std::vector<std::string> releases() {
   return names;
 }
 
+Result<void> start_and_take_snapshot(MemoryDisk& disk, Instant now) {
+  testing::FakeClock clock;
+  clock.advance(now - clock.wall());
+  SeededRandom random(3);
+  const auto store = persistence::open_store(disk, clock, random, kSmallFiles);
+  USHER_TRY(store);
+  USHER_TRY(persistence::take_snapshot(disk, clock, random, store->report.sequence, kKeepHistory));
+  return {};
+}
+
+void expect_sound(MemoryDisk& disk) {
+  SeededRandom random(4);
+  const auto audit = persistence::audit_store(disk, random);
+  ASSERT_TRUE(audit) << audit.error().message;
+  EXPECT_THAT(audit->problems, ::testing::IsEmpty());
+  EXPECT_EQ(audit->compared_from, 1);
+}
+
 class EarlierRelease : public ::testing::TestWithParam<std::string> {
  protected:
-  void expect_same_replies(Rig& rig, const std::vector<Exchange>& exchanges) const {
+  void expect_same_replies(Rig& rig, const char* part,
+                           const std::vector<Exchange>& exchanges) const {
     ASSERT_FALSE(exchanges.empty());
-    const SchemaView view(recording_.schema);
     msg::Encoder encoder;
-    for (const Exchange& exchange : exchanges) {
-      const std::string recorded = view.show_reply(exchange.reply);
-      ASSERT_EQ(view.show_reply(encoder.encode(rig.ask(exchange.at, exchange.request))), recorded);
-
-      // Today's client must also understand that release's server.
-      msg::Reply decoded;
-      ASSERT_TRUE(msg::decode_reply(exchange.reply, decoded).ok());
-      ASSERT_EQ(view.show_reply(encoder.encode(decoded)), recorded);
+    Lines unused = fixes_since(GetParam(), part);
+    std::string unexpected;
+    for (std::size_t at = 0; at < exchanges.size(); ++at) {
+      const auto& [time, request, recorded] = exchanges[at];
+      const std::string_view name = msg::operation_info(msg::verify_request(request)->type).name;
+      const msg::Reply today = rig.ask(time, request);
+      for (const std::string& difference : comparer_.compare(recorded, encoder.encode(today))) {
+        const std::string line = fmt::format("{} {} {} {}", part, at + 1, name, difference);
+        if (std::erase(unused, line) == 0) unexpected += line + '\n';
+      }
     }
+    EXPECT_TRUE(unexpected.empty()) << "no fix names these differences:\n" << unexpected;
+    EXPECT_THAT(unused, ::testing::IsEmpty()) << "these fixes made no difference";
   }
 
-  persistence::RecoveryReport expect_same_store(bool with_snapshots) const {
-    testing::MemoryDisk disk;
+  MemoryDisk recorded_disk(bool with_snapshots = true) const {
+    MemoryDisk disk;
     for (const auto& [name, bytes] : recording_.data) {
       if (with_snapshots || !name.starts_with("snapshot-")) disk.put(name, bytes);
     }
-    Rig rig(disk, recording_.reopened.at(0).at);
-    EXPECT_THAT(rig.recovery().warnings, ::testing::IsEmpty());
-    expect_same_replies(rig, recording_.reopened);
+    return disk;
+  }
+
+  Instant reopened_at() const { return recording_.reopened.at(0).at; }
+
+  // It sells one more order, so the journal then has records of both releases.
+  persistence::RecoveryReport expect_same_store(MemoryDisk& disk) const {
+    Rig rig(disk, reopened_at());
+    expect_same_replies(rig, "reopened", recording_.reopened);
     return rig.recovery();
+  }
+
+  // While the store file lets that release in, it must find nothing that it did not write.
+  void expect_closed_to_it_or_unchanged(const MemoryDisk& disk) const {
+    const std::string store_file = file_name(persistence::FileKind::kStore);
+    const auto header = persistence::from_raw_bytes<FileHeader>(disk.contents(store_file));
+    if (header.value_or(FileHeader{.version = 0}).version == persistence::kFormatVersion) return;
+    for (const auto& [name, bytes] : disk.files()) {
+      EXPECT_TRUE(persistence::is_draft(name) || bytes == recording_.data.at(name)) << name;
+    }
   }
 
   fs::path folder_ = fs::path(kReleases) / GetParam();
   Recording recording_ = load_recording(folder_);
+  ReplyComparer comparer_{recording_};
 };
 
 TEST_P(EarlierRelease, KeepsEveryFieldAndEnumValue) {
@@ -60,17 +107,73 @@ TEST_P(EarlierRelease, KeepsEveryFieldAndEnumValue) {
 }
 
 TEST_P(EarlierRelease, GetsTheSameRepliesToItsRequests) {
-  testing::MemoryDisk disk;
+  MemoryDisk disk;
   Rig rig(disk);
-  expect_same_replies(rig, recording_.sale);
+  expect_same_replies(rig, "sale", recording_.sale);
+}
+
+TEST_P(EarlierRelease, GaveRepliesThatTodaysClientUnderstands) {
+  msg::Encoder encoder;
+  for (const auto* exchanges : {&recording_.sale, &recording_.reopened}) {
+    for (const Exchange& exchange : *exchanges) {
+      msg::Reply decoded;
+      ASSERT_TRUE(msg::decode_reply(exchange.reply, decoded).ok());
+      EXPECT_THAT(comparer_.compare(exchange.reply, encoder.encode(decoded)), ::testing::IsEmpty());
+    }
+  }
 }
 
 TEST_P(EarlierRelease, HasDataThatOpensFromItsSnapshot) {
-  EXPECT_GT(expect_same_store(true).snapshot_sequence, 0);
+  MemoryDisk disk = recorded_disk();
+  const persistence::RecoveryReport report = expect_same_store(disk);
+  EXPECT_GT(report.snapshot_sequence, 0);
+  EXPECT_THAT(report.warnings, ::testing::IsEmpty());
+  expect_closed_to_it_or_unchanged(disk);
+  expect_sound(disk);
 }
 
 TEST_P(EarlierRelease, HasDataThatOpensFromTheJournalAlone) {
-  EXPECT_EQ(expect_same_store(false).snapshot_sequence, 0);
+  MemoryDisk disk = recorded_disk(false);
+  const persistence::RecoveryReport report = expect_same_store(disk);
+  EXPECT_EQ(report.snapshot_sequence, 0);
+  EXPECT_THAT(report.warnings, ::testing::IsEmpty());
+}
+
+TEST_P(EarlierRelease, HasDataThatSurvivesAFaultAtAnyStepOfTheFirstStartAndSnapshot) {
+  for (const auto fault : {MemoryDisk::Fault::kCrash, MemoryDisk::Fault::kError}) {
+    for (std::uint64_t step = 0; !HasFailure(); ++step) {
+      SCOPED_TRACE(step);
+      MemoryDisk struck = recorded_disk();
+      struck.fail_after(step, fault);
+      const bool finished = start_and_take_snapshot(struck, reopened_at()).ok();
+      ASSERT_NE(finished, struck.struck());
+      for (const bool loses_power : {false, true}) {
+        MemoryDisk disk(struck);
+        SeededRandom random(step);
+        loses_power ? disk.lose_power(random) : disk.restart_process();
+        expect_closed_to_it_or_unchanged(disk);
+        expect_same_store(disk);
+        disk.lose_power(random);
+        expect_closed_to_it_or_unchanged(disk);
+        expect_sound(disk);
+      }
+      if (finished) break;
+    }
+  }
+}
+
+TEST_P(EarlierRelease, HasDataThatARepairSavesWholeAfterMoreSales) {
+  MemoryDisk disk = recorded_disk(false);
+  expect_same_store(disk);
+  testing::FakeClock clock;
+  SeededRandom random(5);
+  const std::uint64_t hash = persistence::audit_store(disk, random)->state_hash;
+  disk.erase(file_name(persistence::FileKind::kStore));
+
+  auto plan = persistence::plan_repair(disk, random);
+  ASSERT_TRUE(plan && plan->loses_nothing());
+  ASSERT_TRUE(persistence::apply_repair(disk, clock, random, *plan));
+  EXPECT_EQ(persistence::audit_store(disk, random)->state_hash, hash);
 }
 
 TEST_P(EarlierRelease, HasDataThatTheExecutableFindsSound) {

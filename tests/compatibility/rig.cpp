@@ -7,10 +7,6 @@
 namespace usher::compatibility {
 namespace {
 
-constexpr persistence::StoreOptions kSmallFiles{
-    .block_bytes = 512, .segment_bytes = 16 << 10, .fill_bytes_per_second = 0};
-constexpr persistence::SnapshotOptions kKeepHistory{.bytes_per_second = 0,
-                                                    .history = std::chrono::days(1000)};
 // Enough for the longest chain of stages, which is that of an archive.
 constexpr int kRoundsToSettle = 40;
 

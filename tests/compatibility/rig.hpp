@@ -10,6 +10,11 @@
 
 namespace usher::compatibility {
 
+inline constexpr persistence::StoreOptions kSmallFiles{
+    .block_bytes = 512, .segment_bytes = 16 << 10, .fill_bytes_per_second = 0};
+inline constexpr persistence::SnapshotOptions kKeepHistory{.bytes_per_second = 0,
+                                                           .history = std::chrono::days(1000)};
+
 // The whole server on one thread, with one client. The same requests always get the same replies.
 class Rig final : private server::Snapshotter {
  public:

@@ -24,6 +24,8 @@ std::unique_ptr<fb::Parser> parse_schema() {
   std::array<const char*, 2> folders{USHER_SOURCE_DIR "/schemas", nullptr};
   fb::IDLOptions options;
   options.lang_to_generate = fb::IDLOptions::kCpp;
+  options.strict_json = true;
+  options.natural_utf8 = true;
   options.size_prefixed = true;
   options.output_default_scalars_in_json = true;
   auto parser = std::make_unique<fb::Parser>(options);

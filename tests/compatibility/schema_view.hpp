@@ -17,8 +17,8 @@ using Listing = std::set<std::string>;
 
 Listing list_schema();
 
-// Shows replies as a client of an earlier release sees them: without the fields added since, and
-// without those whose values are not promised, such as the wording of a message.
+// Shows replies in JSON as a client of an earlier release sees them: without the fields added
+// since, and without those whose values are not promised, such as the wording of a message.
 class SchemaView {
  public:
   explicit SchemaView(const Listing& known);

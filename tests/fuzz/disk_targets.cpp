@@ -5,6 +5,7 @@
 #include "persistence/segment.hpp"
 #include "persistence/snapshot_file.hpp"
 #include "persistence/store.hpp"
+#include "tests/fuzz/format1_seeds.hpp"
 #include "tests/fuzz/story.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "tests/support/fake_clock.hpp"
@@ -118,6 +119,8 @@ std::vector<Bytes> record_seeds() {
       if (std::has_single_bit(count) || count == kMidway) seeds.push_back(seed);
     }
   }
+  Bytes& format1 = seeds.emplace_back(1, 0);
+  for (const Bytes& commit : format1_commits()) append(format1, commit);
   return seeds;
 }
 
@@ -160,13 +163,20 @@ bool run_chunks(ByteView input) {
   return exercise(*state);
 }
 
-Bytes joined_chunks_of(const engine::State& state) {
+Bytes join_chunks(const std::vector<Bytes>& chunks) {
   Bytes joined;
-  for (const Bytes& chunk : chunks_of(state)) {
+  for (const Bytes& chunk : chunks) {
     append(joined, chunk);
     append(joined, bytes_of(kChunkEnd));
   }
   return joined;
+}
+
+std::vector<Bytes> chunk_seeds() {
+  std::vector<Bytes> seeds =
+      seeds_from_states([](const engine::State& state) { return join_chunks(chunks_of(state)); });
+  for (const auto& chunks : format1_snapshots()) seeds.push_back(join_chunks(chunks));
+  return seeds;
 }
 
 }  // namespace
@@ -176,8 +186,6 @@ Target records_target() { return {"records", run_records, record_seeds}; }
 Target snapshot_target() {
   return {"snapshot", run_snapshot, [] { return seeds_from_states(snapshot_file_of); }};
 }
-Target chunks_target() {
-  return {"chunks", run_chunks, [] { return seeds_from_states(joined_chunks_of); }};
-}
+Target chunks_target() { return {"chunks", run_chunks, chunk_seeds}; }
 
 }  // namespace usher::fuzz

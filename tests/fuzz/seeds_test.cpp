@@ -4,6 +4,7 @@
 
 #include <gtest/gtest.h>
 
+#include "engine/format1/format1.hpp"
 #include "engine/sections.hpp"
 #include "tests/fuzz/story.hpp"
 #include "tests/fuzz/targets.hpp"
@@ -22,6 +23,15 @@ TEST(FuzzTargets, AcceptTheirSeedsAndRefuseGarbage) {
     }
     EXPECT_FALSE(target.run(Bytes(100, 0xfe))) << target.name;
   }
+}
+
+TEST(FuzzTargets, AcceptTheirLastSeedsWhichAreOfFormat1) {
+  const Bytes records = records_target().seeds().back();
+  EXPECT_TRUE(engine::format1::begins(ByteView(records).subspan(1)));
+  EXPECT_TRUE(records_target().run(records));
+  const Bytes chunks = chunks_target().seeds().back();
+  EXPECT_TRUE(engine::format1::begins(chunks));
+  EXPECT_TRUE(chunks_target().run(chunks));
 }
 
 TEST(FuzzTargets, HaveEveryKindOfRecordInTheirSeeds) {

@@ -19,6 +19,8 @@ export class Engine {
   isPaused = false;
   /** Its --etcd, if not the members themselves. */
   endpoints;
+  /** What its next start runs. */
+  executable = executable;
   #cluster;
 
   constructor(cluster, { name, shard, address, folder, place, flags, env }) {
@@ -43,7 +45,10 @@ export class Engine {
       ],
     ];
     this.isPaused = false;
-    return (this.process = this.#cluster.spawn(args, this.env, [...this.place.enter, executable]));
+    return (this.process = this.#cluster.spawn(args, this.env, [
+      ...this.place.enter,
+      this.executable,
+    ]));
   }
 
   async start() {

@@ -96,8 +96,13 @@ export class Usher {
   /** A secret for each role, if started with `tokens: true`. */
   tokens = {};
   server;
-  #flags = [];
+  #flags;
   #processes = [];
+
+  /** `flags` are for `serve`, which has not yet been called. */
+  constructor(flags = []) {
+    this.#flags = flags;
+  }
 
   static async start({ tokens = false, flags = [] } = {}) {
     const usher = new Usher();
