@@ -36,7 +36,7 @@ std::vector<Amount> share_out(Amount total, std::span<const Amount> weights);
 // ISO 4217's code for "no currency", used where the shop names none. We give it two decimals.
 inline constexpr std::string_view kNoCurrency = "XXX";
 
-// Three capital letters. The list of codes changes, so membership is not checked.
+// Three capital letters. The list of codes changes, so an unknown one is only warned of.
 bool is_currency_code(std::string_view text);
 // The digits after the point: two, unless ISO 4217 says otherwise.
 int currency_decimals(std::string_view currency);
