@@ -22,6 +22,7 @@ inline constexpr Field kVersionField{"version", Type::count,
 inline constexpr Field kSettingsField{"settings", Type::map,
                                       "Policy keys, such as lock_time, and their values",
                                       Use::optional, "set"};
+inline constexpr Field kStrictField{"strict", Type::boolean, "Refuse settings that give a warning"};
 inline constexpr Pair kPricePair{
     "[CATEGORY=]AMOUNT",
     {{{"category", Type::text, "Without one, every category that is not named"},

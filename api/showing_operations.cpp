@@ -29,6 +29,7 @@ Result<void, Problem> read_showing(const Input& input, std::string_view zone,
                                    std::string_view currency, auto& request) {
   request.title = input.text("title");
   request.preset = input.text("preset");
+  request.strict = input.boolean("strict");
   USHER_TRY(read_times(input, zone,
                        {{"starts_at", &request.starts_at},
                         {"ends_at", &request.ends_at},
@@ -84,7 +85,9 @@ Response update_showing(client::Client& client, const Input& input) {
     request.capacities.push_back({area.text("area"), area.count("capacity")});
   }
   if (input.has("paused")) request.paused = input.boolean("paused");
-  if (request == msg::UpdateShowing{.showing = request.showing}) return Error{"say what to change"};
+  if (request == msg::UpdateShowing{.showing = request.showing, .strict = request.strict}) {
+    return Error{"say what to change"};
+  }
   return answer(client, std::move(request));
 }
 
@@ -196,7 +199,8 @@ std::vector<Operation> showing_operations() {
          "policy"},
         kSettingsField,
         pairs_field("stages", kStagePair, "Categories that open at their own times", "stage"),
-        {"details", Type::map, "Free details, such as format", Use::optional, "detail"}},
+        {"details", Type::map, "Free details, such as format", Use::optional, "detail"},
+        kStrictField},
        create_showing},
       {"showing update",
        "Change a showing, or pause its sale",
@@ -204,7 +208,8 @@ std::vector<Operation> showing_operations() {
        msg::UpdateShowing::kRole,
        {kShowing,
         {"title", Type::text, "The title"},
-        {"starts_at", Type::time, "The start; the end moves with it", Use::optional, "starts"},
+        {"starts_at", Type::time, "The start; the end and the sale's close move with it",
+         Use::optional, "starts"},
         {"ends_at", Type::time, "The end", Use::optional, "ends"},
         {"opens_at", Type::time, "When the sale opens", Use::optional, "opens"},
         {"closes_at", Type::time, "When it closes", Use::optional, "closes"},
@@ -220,14 +225,15 @@ std::vector<Operation> showing_operations() {
          .type = Type::boolean,
          .help = "Take no new orders",
          .flag = "pause",
-         .opposite_flag = "resume"}},
+         .opposite_flag = "resume"},
+        kStrictField},
        update_showing},
       {"showing list",
        "List showings by their start",
        "GET /v1/showings",
        msg::ListShowings::kRole,
        {{"venue", Type::text, "Only this venue's"},
-        {"title", Type::text, "Only those with this in their title"},
+        {"title", Type::text, "Only those with this in their title, or a translation of it"},
         {"room", Type::text, "Only this room's slots; times and dates are then in its zone"},
         {"no_slots", Type::boolean, "Leave out the slots of rooms"},
         {"from", Type::time, "Only those that start at this time or later"},

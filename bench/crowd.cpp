@@ -16,7 +16,8 @@ constexpr Duration kLeftLockTime = 2s;
 // Faster than the concert policy's two locks a second.
 constexpr Duration kHammerGap = 300ms;
 constexpr std::uint32_t kScriptTries = 400;
-constexpr std::uint32_t kHonestTries = 4;
+// One who gives up keeps a turn from the next in line, until their time is over.
+constexpr std::uint32_t kHonestTries = 15;
 
 }  // namespace
 

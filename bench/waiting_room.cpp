@@ -30,10 +30,9 @@ class Promoter {
       : client_(server), showing_(std::move(showing)) {}
 
   // Gives it a waiting room, and puts its sale off.
-  Result<void, Failure> announce(std::uint64_t admit_per_second, std::string preset = {}) {
-    return open_in(std::chrono::days(1),
-                   {.preset = std::move(preset),
-                    .settings = {{"admit_per_second", std::to_string(admit_per_second)}}});
+  Result<void, Failure> announce(std::uint64_t admit_per_second, msg::UpdateShowing change = {}) {
+    change.settings.push_back({"admit_per_second", std::to_string(admit_per_second)});
+    return open_in(std::chrono::days(1), std::move(change));
   }
 
   Result<void, Failure> open_in(Duration wait, msg::UpdateShowing change = {}) {
@@ -160,7 +159,10 @@ Result<Tally, Failure> run_queue(const client::Options& server, Sale& sale, Ledg
   const std::uint64_t accounts = crowd.counts().honest.accounts + crowd.counts().scripts.accounts;
   Promoter promoter(server, showing);
   // The seats are gone long before the whole line has had its turn.
-  USHER_TRY(promoter.announce(std::max<std::uint64_t>(100, accounts / 25), "concert"));
+  USHER_TRY(
+      promoter.announce(std::max<std::uint64_t>(100, accounts / 25),
+                        {.preset = "concert",
+                         .settings = {{"admit_time", format_duration(CrowdRules().admit_time)}}}));
 
   std::optional<Result<void, Failure>> opened;
   auto tally = drive(server, crowd, crowd, shape.pace, [&](const Tally& so_far) {

@@ -26,7 +26,7 @@ std::vector<std::string_view> chosen_columns(std::string_view list) {
       {"orders", "order,state,buyer,total,currency,items"},
       {"refunds", "refund,payment,order,amount,currency,reason,settled_at"},
       {"stages", "category,opens_at"},
-      {"allocations", "name,opens_at,closes_at,capacity,free,locked,sold"},
+      {"allocations", "name,opens_at,closes_at,then_public,capacity,free,locked,sold"},
       {"seats", "id,section,row,number,category,kind"},
       {"rooms", "room,title,venue,zone,plan,first_date,last_date"},
       {"tickets", "code,showing,seat,area,price,scanned_at"}};

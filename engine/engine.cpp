@@ -53,10 +53,17 @@ msg::Reply& Engine::run(const Op& operation, const Context& context, Bytes& reco
   if (!state.secret && needs_secret(operation)) {
     commit(state, SecretMade{make_secret(context.random)}, context.now, records);
   }
+  using Answer = typename Op::Answer;
+  msg::Reply& reply = replies_[msg::operation_type<Op>()];
+  if (std::get_if<Answer>(&reply.body) == nullptr) reply.body = Answer();
+  auto& out = std::get<Answer>(reply.body);
   if constexpr (requires { decide(state, operation, context); }) {
     for (std::uint32_t expiries = 0;; ++expiries) {
       Verdict verdict = decide(state, operation, context);
       if (auto* refused = std::get_if<Refused>(&verdict)) return refusal(std::move(*refused));
+      if constexpr (requires { answer_before(state, operation, out); }) {
+        answer_before(state, operation, out);
+      }
       if (auto* decision = std::get_if<Decision>(&verdict)) {
         commit(state, *decision, context.now, records);
       }
@@ -66,10 +73,7 @@ msg::Reply& Engine::run(const Op& operation, const Context& context, Bytes& reco
       expire(state, overdue->order, context.now, records);
     }
   }
-  using Answer = typename Op::Answer;
-  msg::Reply& reply = replies_[msg::operation_type<Op>()];
-  if (std::get_if<Answer>(&reply.body) == nullptr) reply.body = Answer();
-  const Answered answered = answer(state, operation, context.now, std::get<Answer>(reply.body));
+  const Answered answered = answer(state, operation, context.now, out);
   return answered ? reply : refusal(Refused(answered.error()));
 }
 
@@ -98,7 +102,10 @@ Instant Engine::advance(const Context& context, Bytes& records) {
   // Waiting rooms have a budget of their own, so that neither they nor a mass expiry hold up the
   // other.
   std::uint32_t rooms = budget;
-  while (const auto step = next_queue_step(state, now, rooms)) commit(state, *step, now, records);
+  for (const Decision& step : queue_steps(state, now, rooms)) commit(state, step, now, records);
+  while (const auto ended = next_allocation_end(state, now, budget)) {
+    commit(state, *ended, now, records);
+  }
   while (const OrderHandle order = orders.deadlines().next_due(orders, now, budget)) {
     expire(state, order, now, records);
   }

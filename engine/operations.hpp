@@ -58,6 +58,10 @@ Answered answer(const State&, const msg::GetSeatPrices&, Instant now, msg::SeatP
 // showings/block_operations.cpp
 Verdict decide(const State&, const msg::BlockSeats&, const Context&);
 Verdict decide(const State&, const msg::UnblockSeats&, const Context&);
+// The part of the answer that the change itself wipes out. It is for a request that was not
+// refused.
+void answer_before(const State&, const msg::BlockSeats&, msg::BlockedShowings& out);
+void answer_before(const State&, const msg::UnblockSeats&, msg::BlockedShowings& out);
 Answered answer(const State&, const msg::BlockSeats&, Instant now, msg::BlockedShowings& out);
 Answered answer(const State&, const msg::UnblockSeats&, Instant now, msg::BlockedShowings& out);
 Answered answer(const State&, const msg::ListAllocations&, Instant now, msg::Allocations& out);

@@ -20,6 +20,7 @@ class PageBudget {
 
   bool is_spent() const { return results_left_ == 0 || work_ >= kMostWork; }
   void pass_over() { ++work_; }
+  void add_work(std::size_t work) { work_ += work; }
   // `parts` counts what makes this result large, such as its tickets.
   void add_result(std::size_t parts) {
     --results_left_;

@@ -61,8 +61,9 @@ BOOST_DESCRIBE_STRUCT(SavedQueue, (), (name, line))
 struct SavedQueueMember {
   Name buyer;
   std::uint32_t place = 0;
+  bool is_yet_to_order = false;  // since being admitted
 };
-BOOST_DESCRIBE_STRUCT(SavedQueueMember, (), (buyer, place))
+BOOST_DESCRIBE_STRUCT(SavedQueueMember, (), (buyer, place, is_yet_to_order))
 
 // A chunk of a snapshot, from some encoded entries of one section.
 Bytes make_chunk(Section section, ByteView entries);

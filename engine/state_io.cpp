@@ -33,6 +33,7 @@ Result<void> restore(State& state, const SavedShowing& saved) {
                                !saved.closure.is_cancelled()));
   Showing& showing = state.showings[state.showings.find(saved.added.showing.name)];
   USHER_TRY(restore_plan_changes(showing, saved.plan_changes));
+  state.showings.schedule_allocation_ends(showing);
   return restore_closure(state, showing.details.name, saved.closure);
 }
 
@@ -68,7 +69,8 @@ Result<void> restore(State& state, const SavedQueue& saved) {
 
 Result<void> restore(State& state, const SavedQueueMember& saved) {
   if (state.queues.rooms.empty()) return Error{"a buyer has a place in no waiting room"};
-  return state.queues.rooms.rbegin()->second.restore(saved.buyer, saved.place);
+  return state.queues.rooms.rbegin()->second.restore(saved.buyer, saved.place,
+                                                     saved.is_yet_to_order);
 }
 
 template <class Entry>
@@ -135,10 +137,11 @@ Result<void> save_fairness(const State& state, const WriteChunk& write) {
   });
   USHER_TRY(save_section(Section::offenders, offenders, record, write));
 
-  const auto member_entry = [](const auto& entry) {
-    return SavedQueueMember{Name(text_of(entry.second->key())), entry.first};
-  };
   for (const auto& [name, room] : state.queues.rooms) {
+    const auto member_entry = [&of = room](const auto& entry) {
+      return SavedQueueMember{Name(text_of(entry.second->key())), entry.first,
+                              of.is_yet_to_order(entry.first)};
+    };
     const std::array queue{SavedQueue{name, room.line()}};
     USHER_TRY(save_section(Section::queues, queue, std::identity(), write));
     const auto members =

@@ -1,4 +1,4 @@
-// Events about plans, showings and the block list.
+// Events about plans, showings, the block list and waiting rooms.
 
 #include "engine/events/publish.hpp"
 
@@ -42,6 +42,15 @@ msg::Event event_of_seats(EventType type, const std::vector<ShowingSeats>& moved
 
 Published closing_event(EventType type, const Name& showing) {
   return msg::Event{.type = type, .showing = msg::EventShowing{std::string(showing)}};
+}
+
+Published admission_event(const QueueName& queue, const Name& buyer, const Intake& intake) {
+  return msg::Event{.type = EventType::buyer_admitted,
+                    .queue = msg::EventQueue{.buyer = std::string(buyer),
+                                             .showing = std::string(queue.showing),
+                                             .venue = std::string(queue.venue),
+                                             .group = std::string(queue.group),
+                                             .expires_at = to_ms(intake.expires_at)}};
 }
 
 }  // namespace
@@ -108,6 +117,16 @@ Published publish(const BanAdded& added) {
 Published publish(const BanLifted& lifted) {
   return msg::Event{.type = EventType::ban_lifted,
                     .ban = describe_ban({.target = lifted.target, .by = lifted.by})};
+}
+
+Published publish(const QueueJoined& joined) {
+  if (!joined.intake || !joined.starts_choosing) return std::nullopt;
+  return admission_event(joined.queue, joined.buyer, *joined.intake);
+}
+
+Published publish(const BuyersAdmitted& admitted) {
+  if (admitted.buyer.empty()) return std::nullopt;
+  return admission_event(admitted.queue, admitted.buyer, admitted.intake);
 }
 
 }  // namespace usher::engine

@@ -47,8 +47,10 @@ Published publish(const ShowingWoundUp&);
 Published publish(const ShowingArchived&);
 Published publish(const BanAdded&);
 Published publish(const BanLifted&);
+Published publish(const QueueJoined&);
+Published publish(const BuyersAdmitted&);
 
-// Housekeeping, and the waiting room.
+// Housekeeping.
 inline Published publish(const SecretMade&) { return std::nullopt; }
 inline Published publish(const ShowingFrozen&) { return std::nullopt; }
 inline Published publish(const ShowingFiled&) { return std::nullopt; }
@@ -56,8 +58,6 @@ inline Published publish(const OrderArchived&) { return std::nullopt; }
 inline Published publish(const OrderForgotten&) { return std::nullopt; }
 inline Published publish(const PaymentForgotten&) { return std::nullopt; }
 inline Published publish(const OffenderForgotten&) { return std::nullopt; }
-inline Published publish(const QueueJoined&) { return std::nullopt; }
-inline Published publish(const BuyersAdmitted&) { return std::nullopt; }
 inline Published publish(const QueueDropped&) { return std::nullopt; }
 
 }  // namespace usher::engine

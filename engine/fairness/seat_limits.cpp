@@ -70,7 +70,9 @@ std::optional<std::uint32_t> seats_allowed(const State& state, const Claim& clai
   std::optional<std::uint32_t> allowed;
   const auto heed = [&](ShowingHandle handle) {
     const Showing& showing = state.showings[handle];
-    tighten(allowed, (showing.policy.*limit.allowance).seats_of(showing.stock.counts().capacity));
+    tighten(allowed,
+            (showing.policy.*limit.allowance)
+                .seats_of(showing.stock.counts().capacity, showing.policy.seats_per_order));
   };
   std::ranges::for_each(claim.showings, heed);
   if (claim.replaces)

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include "engine/limits.hpp"
+#include "engine/queues/admission.hpp"
 #include "schemas/enums.hpp"
 
 namespace usher::engine {
@@ -113,8 +114,10 @@ Result<OrderHandle> add_order(State& state, Order&& order, std::string_view buye
   const OrderHandle handle = state.orders.insert(std::move(order), buyer);
   const Order& added = state.orders[handle];
   for (const Part& part : added.parts) {
-    state.showings[part.showing].orders.push_back(handle, showing_links(state, part.showing));
-    if (added.visit() != nullptr) state.showings[part.showing].had_visits = true;
+    Showing& showing = state.showings[part.showing];
+    showing.orders.push_back(handle, showing_links(state, part.showing));
+    if (added.visit() != nullptr) showing.had_visits = true;
+    if (showing.policy.admit_per_second) end_choosing(state, showing, buyer);
   }
   USHER_TRY(move_places(state, handle, SeatState::free, occupancy_of(added.state), sequence));
   return handle;

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <vector>
 
 #include "engine/operations.hpp"
 
@@ -14,7 +15,8 @@ struct QueueTerms {
   std::optional<std::uint32_t> per_second;  // none if no showing uses it
   Duration admit_time = kMaxDuration;
   Instant opens_at = Instant::max();
-  bool is_selling = false;
+  // The free seats and places that an admitted buyer could take.
+  std::uint64_t on_sale = 0;
   // No showing that could use it will sell again, as things stand.
   bool is_over = true;
 };
@@ -22,9 +24,12 @@ struct QueueTerms {
 QueueName queue_of(const Showing& showing);
 QueueTerms queue_terms(const State& state, const QueueName& queue, Instant now);
 
-// Admits as many of the first `length` in the line as the pace allows, if any.
-std::optional<Intake> next_intake(const Line& line, std::uint32_t length, const QueueTerms& terms,
-                                  Instant now);
+// Admits a buyer who joins while nobody waits, if the pace and the free seats allow. The room is
+// null if they are the first to join it.
+std::optional<Intake> intake_at_once(const WaitingRoom* room, const QueueTerms& terms, Instant now);
+
+// For a new order in a showing that has a waiting room: its buyer no longer counts for a free seat.
+void end_choosing(State& state, const Showing& showing, std::string_view buyer);
 
 // Refuses a buyer whose turn it is not, if the showing's public sale is open and has a queue.
 Checked<void> check_admitted(const State& state, const Showing& showing, std::string_view buyer,
@@ -33,8 +38,8 @@ Checked<void> check_admitted(const State& state, const Showing& showing, std::st
 // The wait of one who has so many ahead.
 Duration estimated_wait(const QueueTerms& terms, std::uint64_t ahead, Instant now);
 
-// The next decision that the waiting rooms call for, which the caller must commit. Each room looked
-// at costs one of the budget. Returns none when this round is done or out of budget.
-std::optional<Decision> next_queue_step(State& state, Instant now, std::uint32_t& budget);
+// The decisions that the waiting rooms call for, which the caller must commit in this order. Each
+// costs one of the budget, as does a room that needs none.
+std::vector<Decision> queue_steps(State& state, Instant now, std::uint32_t& budget);
 
 }  // namespace usher::engine

@@ -39,7 +39,9 @@ Checked<QueueView> find_queue(const State& state, std::string_view name, Instant
   USHER_TRY(handle);
   const Showing& showing = state.showings[*handle];
   if (showing.closure.stops_sales()) return refuse_closed(showing);
-  if (now >= showing.details.closes_at) USHER_TRY(check_on_sale(showing, Pool::everyone, now, now));
+  if (now >= closing_of(showing, Pool::everyone)) {
+    USHER_TRY(check_on_sale(showing, Pool::everyone, now, now));
+  }
   return QueueView(state, showing, now);
 }
 
@@ -102,8 +104,9 @@ Verdict decide(const State& state, const msg::JoinQueue& request, const Context&
   QueueJoined joined{.queue = queue->name, .buyer = Name(request.buyer)};
   if (!queue->is_drawn) {
     joined.drawn_place = context.random.below(line.length + 1);
-  } else if (line.waiting() == 0) {
-    joined.intake = next_intake(line, line.length + 1, queue->terms, now);
+  } else {
+    joined.intake = intake_at_once(queue->room, queue->terms, now);
+    joined.starts_choosing = joined.intake.has_value();
   }
   return joined;
 }

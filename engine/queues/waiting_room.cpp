@@ -22,36 +22,40 @@ bool Line::is_sound() const {
          admitted_end() <= length && (settled || intakes.empty());
 }
 
-void WaitingRoom::settle() {
-  if (!std::exchange(line_.settled, true)) draw_ = {};
-}
-
 Result<void> WaitingRoom::join(std::string_view buyer, std::optional<std::uint32_t> drawn_place) {
   Handle<Member> member = members_.find(bytes_of(buyer));
   if ((member && members_[member].place >= line_.admitted_end()) || line_.length == UINT32_MAX ||
       (drawn_place && (line_.settled || *drawn_place > line_.length))) {
     return Error{"the buyer is already waiting, or the place drawn is out of range"};
   }
-  if (!member) member = members_.insert({decltype(Member::buyer)(bytes_of(buyer))});
+  if (member) {
+    choosing_.erase(members_[member].place);
+  } else {
+    member = members_.insert({decltype(Member::buyer)(bytes_of(buyer))});
+  }
   members_[member].place = line_.length++;
+  waiting_.push_back(member);
   if (!drawn_place) {
-    settle();
+    line_.settled = true;
     return {};
   }
   // One step of Fisher and Yates's shuffle, from the inside out.
-  draw_.push_back(member);
-  std::swap(members_[draw_[*drawn_place]].place, members_[member].place);
-  std::swap(draw_[*drawn_place], draw_.back());
+  std::swap(members_[waiting_[*drawn_place]].place, members_[member].place);
+  std::swap(waiting_[*drawn_place], waiting_.back());
   return {};
 }
 
-Result<void> WaitingRoom::admit(const Intake& intake, Instant now) {
+Result<void> WaitingRoom::admit(const Intake& intake, std::string_view chooser, Instant now) {
   std::deque<Intake>& intakes = line_.intakes;
-  if (intake.line_end <= line_.admitted_end() || intake.line_end > line_.length ||
+  const std::uint32_t first = line_.admitted_end();
+  if (intake.line_end <= first || intake.line_end - first > waiting_.size() ||
+      (!chooser.empty() && (intake.line_end != first + 1 || chooser != waiting_behind(0))) ||
       (!intakes.empty() && intake.expires_at < intakes.back().expires_at)) {
     return Error{"those to admit are not the next in line"};
   }
-  settle();
+  line_.settled = true;
+  waiting_.erase(waiting_.begin(), waiting_.begin() + (intake.line_end - first));
+  if (!chooser.empty()) choosing_.insert(first);
   if (!intakes.empty() && intakes.back().expires_at == intake.expires_at) intakes.pop_back();
   // Two go for each that comes, so that no one decision has many to drop.
   for (int left = 2; left > 0 && !intakes.empty() && intakes.front().expires_at <= now; --left) {
@@ -63,13 +67,19 @@ Result<void> WaitingRoom::admit(const Intake& intake, Instant now) {
   return {};
 }
 
-Result<void> WaitingRoom::restore(std::string_view buyer, std::uint32_t place) {
+void WaitingRoom::end_choosing(std::string_view buyer) {
+  if (const Member* member = find(buyer)) choosing_.erase(member->place);
+}
+
+Result<void> WaitingRoom::restore(std::string_view buyer, std::uint32_t place, bool yet_to_order) {
+  const bool waits = place >= line_.admitted_end();
   if (find(buyer) != nullptr || place >= line_.length ||
-      (!line_.settled && place != draw_.size())) {
+      (waits && (yet_to_order || place != line_.admitted_end() + waiting_.size()))) {
     return Error{"a buyer in a waiting room is repeated or out of place"};
   }
   const auto member = members_.insert({decltype(Member::buyer)(bytes_of(buyer)), place});
-  if (!line_.settled) draw_.push_back(member);
+  if (waits) waiting_.push_back(member);
+  if (yet_to_order) choosing_.insert(place);
   return {};
 }
 
@@ -79,7 +89,7 @@ Result<void> WaitingRoom::check() const {
   std::ranges::sort(places);
   const auto waiting = places.end() - std::ranges::lower_bound(places, line_.admitted_end());
   if (std::ranges::adjacent_find(places) != places.end() || waiting != line_.waiting() ||
-      draw_.size() != (line_.settled ? 0 : line_.length)) {
+      waiting_.size() != line_.waiting()) {
     return Error{"a place in a waiting room has two buyers, or none"};
   }
   return {};
@@ -88,13 +98,15 @@ Result<void> WaitingRoom::check() const {
 Result<void> apply(State& state, Stamp stamp, const QueueJoined& decision) {
   WaitingRoom& room = state.queues.rooms.try_emplace(decision.queue, state.hash_seed).first->second;
   USHER_TRY(room.join(decision.buyer, decision.drawn_place));
-  return decision.intake ? room.admit(*decision.intake, stamp.at) : Result<void>();
+  if (!decision.intake) return {};
+  return room.admit(*decision.intake, decision.starts_choosing ? decision.buyer.view() : "",
+                    stamp.at);
 }
 
 Result<void> apply(State& state, Stamp stamp, const BuyersAdmitted& decision) {
   const auto room = state.queues.rooms.find(decision.queue);
   if (room == state.queues.rooms.end()) return Error{"the waiting room does not exist"};
-  return room->second.admit(decision.intake, stamp.at);
+  return room->second.admit(decision.intake, decision.buyer, stamp.at);
 }
 
 Result<void> apply(State& state, Stamp /*stamp*/, const QueueDropped& decision) {

@@ -1,4 +1,4 @@
-// Waiting rooms: their state, and the decisions that change it. None of these is an event.
+// Waiting rooms: their state, and the decisions that change it.
 #pragma once
 
 #include <compare>
@@ -14,6 +14,7 @@
 #include "engine/containers/compact_array.hpp"
 #include "engine/containers/table.hpp"
 #include "engine/ids.hpp"
+#include "engine/queues/place_set.hpp"
 
 namespace usher::engine {
 
@@ -46,15 +47,19 @@ struct QueueJoined {
   std::optional<std::uint32_t> drawn_place;
   // Set if nobody was waiting.
   std::optional<Intake> intake;
+  // Set with `intake`, except by 0.1.0, whose admissions were no events and counted for no seat.
+  bool starts_choosing = false;
 };
-BOOST_DESCRIBE_STRUCT(QueueJoined, (), (queue, buyer, drawn_place, intake))
+BOOST_DESCRIBE_STRUCT(QueueJoined, (), (queue, buyer, drawn_place, intake, starts_choosing))
 
 struct BuyersAdmitted {
   static constexpr DecisionType kType{81, "buyers_admitted"};
   QueueName queue;
   Intake intake;
+  // The one who is admitted. 0.1.0 admitted several at a time, and named none.
+  Name buyer;
 };
-BOOST_DESCRIBE_STRUCT(BuyersAdmitted, (), (queue, intake))
+BOOST_DESCRIBE_STRUCT(BuyersAdmitted, (), (queue, intake, buyer))
 
 struct QueueDropped {
   static constexpr DecisionType kType{82, "queue_dropped"};
@@ -102,19 +107,29 @@ class WaitingRoom {
   const Table<Member>& members() const { return members_; }
   const Member* find(std::string_view buyer) const { return members_.get(bytes_of(buyer)); }
 
+  std::uint32_t count_waiting() const { return static_cast<std::uint32_t>(waiting_.size()); }
+  std::string_view waiting_behind(std::uint32_t ahead) const {
+    return text_of(members_[waiting_[ahead]].key());
+  }
+  // A buyer is choosing from their admission until their first order, or the end of their time.
+  std::uint32_t count_choosing(Instant now) const {
+    return choosing_.count_from(line_.admitted_end() - line_.count_admitted(now));
+  }
+  bool is_yet_to_order(std::uint32_t place) const { return choosing_.contains(place); }
+
   Result<void> join(std::string_view buyer, std::optional<std::uint32_t> drawn_place);
-  Result<void> admit(const Intake& intake, Instant now);
+  // `chooser` is the one buyer whom the intake admits, or empty if its record names none.
+  Result<void> admit(const Intake& intake, std::string_view chooser, Instant now);
+  void end_choosing(std::string_view buyer);
   // For a snapshot, whose members come by place.
-  Result<void> restore(std::string_view buyer, std::uint32_t place);
+  Result<void> restore(std::string_view buyer, std::uint32_t place, bool yet_to_order);
   Result<void> check() const;
 
  private:
-  void settle();
-
   Line line_;
   Table<Member> members_;
-  // Who has each place, until the line is settled.
-  std::deque<Handle<Member>> draw_;
+  std::deque<Handle<Member>> waiting_;  // the next first
+  PlaceSet choosing_;                   // also those whose time ended without an order
 };
 
 struct WaitingRooms {
@@ -123,6 +138,8 @@ struct WaitingRooms {
   // Where the round of admissions stands. Not durable: one that starts over does no harm.
   Instant next_round;
   QueueName last_in_round;
+  // The budget ran out in a room that had more to admit, so the next round follows at once.
+  bool is_behind = false;
 
   const WaitingRoom* find(const QueueName& name) const {
     const auto found = rooms.find(name);

@@ -1,6 +1,7 @@
 // Taking seats off the public sale, for nobody or for an allocation, and putting them back.
 
 #include <algorithm>
+#include <map>
 #include <set>
 
 #include "engine/closing/closing.hpp"
@@ -79,12 +80,25 @@ Verdict unless_held(const State& state, auto decision, Instant now) {
   return decision;
 }
 
+Checked<void> check_allocation_window(const Showing& showing, const AllocationWindow& before,
+                                      const AllocationWindow& after) {
+  if (after.closes_at && after.closes_at != before.closes_at) {
+    USHER_TRY(check_closes_by_end("the allocation", *after.closes_at, showing.details));
+  }
+  if (after.then_public.value_or(false) && !after.closes_at) {
+    return invalid("an allocation that goes on public sale needs a time at which it closes");
+  }
+  if (!after.opens_at) return {};
+  return check_window(*after.opens_at, after.closes_at.value_or(showing.details.closes_at));
+}
+
 Verdict decide_allocation(const State& state, const msg::BlockSeats& request,
                           const Context& context) {
   USHER_TRY(check_times({request.opens_at, request.closes_at}));
-  SeatsAllocated allocated{.allocation = Name(request.allocation),
-                           .window = {given_time(request.opens_at), given_time(request.closes_at)},
-                           .by = Name(context.caller)};
+  SeatsAllocated allocated{
+      .allocation = Name(request.allocation),
+      .window = {given_time(request.opens_at), given_time(request.closes_at), request.then_public},
+      .by = Name(context.caller)};
   for (const msg::ShowingSeats& item : request.items) {
     const Showing& showing = showing_of(state, item);
     if (item.seats.empty()) USHER_TRY(find_pool(showing, request.allocation));
@@ -96,9 +110,7 @@ Verdict decide_allocation(const State& state, const msg::BlockSeats& request,
     }
     const auto before = pool ? showing.stock.allocation(*pool).window : AllocationWindow{};
     const AllocationWindow after = before.changed_by(allocated.window);
-    if (after != before && after.opens_at) {
-      USHER_TRY(check_window(*after.opens_at, after.closes_at.value_or(showing.details.closes_at)));
-    }
+    if (after != before) USHER_TRY(check_allocation_window(showing, before, after));
     ShowingSeats moved = seats_to_move(showing, item, [&](Pool now) { return now != pool; });
     if (!moved.seats.empty() || after != before) allocated.items.push_back(std::move(moved));
   }
@@ -130,6 +142,28 @@ Checked<void> check_plans_to_walk(const State& state, const AskedSeats& items) {
                   kMaxPlanSeats, seats));
 }
 
+// The asked seats whose pool passes `is_told`, by that pool: allocations by name, after the
+// blocked.
+void list_moved(const State& state, const AskedSeats& items, auto&& is_told,
+                msg::BlockedShowings& out) {
+  out.moved.clear();
+  for (const msg::ShowingSeats& item : items) {
+    const Showing& showing = showing_of(state, item);
+    std::map<std::string_view, std::vector<std::uint32_t>> by_allocation;
+    for (const std::uint32_t seat : item.seats) {
+      const Pool pool = showing.stock.pool_of(seat);
+      if (pool == Pool::everyone) continue;
+      const std::string_view name =
+          pool == Pool::nobody ? "" : showing.stock.allocation(pool).name.view();
+      if (is_told(name)) by_allocation[name].push_back(seat);
+    }
+    for (auto& [name, seats] : by_allocation) {
+      out.moved.push_back({item.showing, static_cast<std::uint32_t>(showing.details.plan_id),
+                           std::move(seats), std::string(name)});
+    }
+  }
+}
+
 Answered answer_with_counts(const State& state, const AskedSeats& items,
                             msg::BlockedShowings& out) {
   out.showings.clear();
@@ -145,7 +179,7 @@ Verdict decide(const State& state, const msg::BlockSeats& request, const Context
   USHER_TRY(check_block_request(state, request.items, request.allocation));
   USHER_TRY(check_plans_to_walk(state, request.items));
   if (!request.allocation.empty()) return decide_allocation(state, request, context);
-  if (request.opens_at != 0 || request.closes_at != 0) {
+  if (request.opens_at != 0 || request.closes_at != 0 || request.then_public) {
     return invalid("only an allocation has a window: name one");
   }
   SeatsBlocked blocked{.by = Name(context.caller)};
@@ -175,6 +209,19 @@ Verdict decide(const State& state, const msg::UnblockSeats& request, const Conte
   return unless_held(state, std::move(unblocked), context.now);
 }
 
+void answer_before(const State& state, const msg::BlockSeats& request, msg::BlockedShowings& out) {
+  list_moved(
+      state, request.items, [&](std::string_view from) { return from != request.allocation; }, out);
+}
+
+void answer_before(const State& state, const msg::UnblockSeats& request,
+                   msg::BlockedShowings& out) {
+  const auto is_told = [&](std::string_view from) {
+    return request.allocation.empty() && !from.empty();
+  };
+  list_moved(state, request.items, is_told, out);
+}
+
 Answered answer(const State& state, const msg::BlockSeats& request, Instant /*now*/,
                 msg::BlockedShowings& out) {
   return answer_with_counts(state, request.items, out);
@@ -194,7 +241,8 @@ Answered answer(const State& state, const msg::ListAllocations& request, Instant
   for (const Pool pool : showing.stock.allocations()) {
     const Allocation& allocation = showing.stock.allocation(pool);
     out.allocations.push_back({std::string(allocation.name), to_ms(first_opening_of(showing, pool)),
-                               to_ms(closing_of(showing, pool)), allocation.counts});
+                               to_ms(closing_of(showing, pool)), allocation.counts,
+                               allocation.window.then_public.value_or(false)});
   }
   return {};
 }

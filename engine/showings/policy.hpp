@@ -34,11 +34,15 @@ struct Allowance {
   std::uint32_t count = 0;
   std::uint32_t hundredths_of_percent = 0;
 
-  // A share is rounded down, but to no less than one seat.
-  std::optional<std::uint32_t> seats_of(std::uint32_t capacity) const {
+  std::uint32_t share_of(std::uint32_t capacity) const {
+    return std::uint64_t{capacity} * hundredths_of_percent / kWhole;
+  }
+  // A share is rounded down, but to no less than one whole order.
+  std::optional<std::uint32_t> seats_of(std::uint32_t capacity,
+                                        std::uint32_t seats_per_order) const {
     if (count > 0) return count;
     if (hundredths_of_percent == 0) return std::nullopt;
-    return std::max<std::uint64_t>(1, std::uint64_t{capacity} * hundredths_of_percent / kWhole);
+    return std::max(seats_per_order, share_of(capacity));
   }
 };
 

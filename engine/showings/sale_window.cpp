@@ -45,10 +45,27 @@ msg::ShowingState sale_state(const Showing& showing, Instant now) {
   const ShowingDetails& details = showing.details;
   if (showing.closure.is_frozen()) return showing.closure.is_archived() ? archived : archiving;
   if (showing.closure.is_cancelled()) return cancelled;
-  if (now >= details.closes_at) return now >= details.ends_at ? ended : closed;
+  if (now >= closing_of(showing, Pool::everyone)) return now >= details.ends_at ? ended : closed;
   if (details.paused) return paused;
   if (now < first_opening_of(showing, Pool::everyone)) return upcoming;
   return showing.stock.counts().free == 0 ? sold_out : selling;
+}
+
+std::uint32_t count_on_sale(const Showing& showing, Instant now) {
+  if (sale_state(showing, now) != msg::ShowingState::selling) return 0;
+  const Stock& stock = showing.stock;
+  const auto is_to_come = [&](std::uint16_t category) {
+    return now < opening_of(showing, Pool::everyone, category);
+  };
+  std::uint32_t count = stock.counts().free;
+  if (showing.details.stages.empty()) return count;
+  for (std::size_t category = 0; category < showing.details.stages.size(); ++category) {
+    if (is_to_come(category)) count -= stock.free_seats_by_category()[category];
+  }
+  for (std::uint32_t area = 0; area < stock.areas().size(); ++area) {
+    if (is_to_come(showing.plan->category_of(Place::area(area)))) count -= stock.areas()[area].free;
+  }
+  return count;
 }
 
 }  // namespace usher::engine

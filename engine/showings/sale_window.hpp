@@ -1,6 +1,7 @@
 // When a showing sells, and to whom.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <string_view>
 
@@ -24,9 +25,12 @@ inline Instant opening_of(const Showing& showing, Pool pool, std::uint16_t categ
 // When the first of the categories goes on sale.
 Instant first_opening_of(const Showing& showing, Pool pool);
 
+// Never after the showing's end, although 0.1.0 stored later times.
 inline Instant closing_of(const Showing& showing, Pool pool) {
-  if (pool == Pool::everyone) return showing.details.closes_at;
-  return showing.stock.allocation(pool).window.closes_at.value_or(showing.details.closes_at);
+  const ShowingDetails& details = showing.details;
+  const std::optional<Instant> own =
+      pool == Pool::everyone ? std::nullopt : showing.stock.allocation(pool).window.closes_at;
+  return std::min(own.value_or(details.closes_at), details.ends_at);
 }
 
 // Refuses with not_on_sale if the pool's sale is closed or paused, or `opens_at` is still to come.
@@ -34,5 +38,8 @@ Checked<void> check_on_sale(const Showing& showing, Pool pool, Instant opens_at,
 
 // The state of the public sale.
 msg::ShowingState sale_state(const Showing& showing, Instant now);
+
+// The free seats and places that the public may take now.
+std::uint32_t count_on_sale(const Showing& showing, Instant now);
 
 }  // namespace usher::engine

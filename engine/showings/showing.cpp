@@ -100,6 +100,14 @@ Result<ShowingHandle> Showings::update(const ShowingDetails& details,
   return handle;
 }
 
+void Showings::schedule_allocation_ends(const Showing& showing) {
+  for (const Pool pool : showing.stock.allocations()) {
+    if (const auto at = showing.stock.allocation(pool).window.goes_public_at()) {
+      allocation_ends_.emplace(*at, showing.details.name);
+    }
+  }
+}
+
 Result<void> apply(State& state, Stamp stamp, const ShowingAdded& decision) {
   return state.showings.add(state.plans, decision, stamp.sequence);
 }

@@ -3,6 +3,7 @@
 
 #include <map>
 #include <optional>
+#include <set>
 #include <span>
 #include <string>
 #include <utility>
@@ -144,6 +145,12 @@ class Showings {
   Result<ShowingHandle> update(const ShowingDetails& details,
                                const std::vector<PolicySetting>& settings);
 
+  // When to look at which showing for an allocation that goes public. It is not durable, and an
+  // entry may be out of date.
+  std::set<std::pair<Instant, Name>>& allocation_ends() { return allocation_ends_; }
+  // Call it whenever the window of one of the showing's allocations is set.
+  void schedule_allocation_ends(const Showing& showing);
+
  private:
   static Result<void> check_fit(const Plan& plan, const ShowingDetails& details);
   Result<void> check_hall(const ShowingDetails& details, const Policy& policy) const;
@@ -153,6 +160,7 @@ class Showings {
   std::map<Name, ShowingHandle> by_name_;
   std::map<std::pair<Name, Name>, std::vector<ShowingHandle>> groups_;  // by venue and name
   HallDiary halls_;
+  std::set<std::pair<Instant, Name>> allocation_ends_;
   bool ever_limited_rates_ = false;
 };
 

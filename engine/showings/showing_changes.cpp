@@ -1,5 +1,7 @@
 #include "engine/showings/showing_changes.hpp"
 
+#include <algorithm>
+
 #include "engine/limits.hpp"
 #include "engine/state.hpp"
 
@@ -66,9 +68,14 @@ Result<void> apply(State& state, Stamp stamp, const SeatsUnblocked& decision) {
 }
 
 Result<void> apply(State& state, Stamp stamp, const SeatsAllocated& decision) {
-  return change_stocks(state, decision.items, [&](Stock& stock, const std::vector<Place>& seats) {
+  const auto allocate = [&](Stock& stock, const std::vector<Place>& seats) {
     return put_in_allocation(stock, seats, decision.allocation, decision.window, stamp.sequence);
-  });
+  };
+  USHER_TRY(change_stocks(state, decision.items, allocate));
+  for (const ShowingSeats& item : decision.items) {
+    state.showings.schedule_allocation_ends(state.showings[state.showings.find(item.showing)]);
+  }
+  return {};
 }
 
 Result<void> apply(State& state, Stamp stamp, const AllocationEnded& decision) {
@@ -84,11 +91,38 @@ Result<void> apply(State& state, Stamp stamp, const AllocationEnded& decision) {
 }
 
 Result<void> apply(State& state, Stamp stamp, const ShowingUpdated& decision) {
-  const auto showing = state.showings.update(decision.showing, decision.policy);
-  USHER_TRY(showing);
-  state.showings[*showing].seat_indexes.reset();  // they may depend on its prices
-  return change_places(state.showings[*showing], decision.seat_prices, decision.capacities,
-                       stamp.sequence);
+  const auto handle = state.showings.update(decision.showing, decision.policy);
+  USHER_TRY(handle);
+  Showing& showing = state.showings[*handle];
+  showing.seat_indexes.reset();  // they may depend on its prices
+  for (const auto& [allocation, closes_at] : decision.allocation_closes) {
+    if (!showing.stock.find_allocation(allocation))
+      return Error{"an allocation to move is unknown"};
+    showing.stock.allocate(allocation, {.closes_at = closes_at});
+  }
+  state.showings.schedule_allocation_ends(showing);
+  return change_places(showing, decision.seat_prices, decision.capacities, stamp.sequence);
+}
+
+std::optional<AllocationEnded> next_allocation_end(State& state, Instant now,
+                                                   std::uint32_t& budget) {
+  // Ending one walks the whole plan.
+  constexpr std::uint32_t kSeatsPerTimer = 1000;
+  auto& ends = state.showings.allocation_ends();
+  for (; budget > 0 && !ends.empty() && ends.begin()->first <= now; ends.erase(ends.begin())) {
+    --budget;
+    const Showing& showing = state.showings[state.showings.find(ends.begin()->second)];
+    if (showing.closure.stops_sales()) continue;
+    for (const Pool pool : showing.stock.allocations()) {
+      const Allocation& allocation = showing.stock.allocation(pool);
+      if (allocation.window.goes_public_at().value_or(Instant::max()) > now) continue;
+      budget -= std::min(budget, showing.plan->seat_count() / kSeatsPerTimer);
+      return AllocationEnded{
+          {{showing.details.name, showing.details.plan_id, showing.stock.seats_in(pool)}},
+          allocation.name};
+    }
+  }
+  return std::nullopt;
 }
 
 PlanChanges plan_changes_of(const Showing& showing) {

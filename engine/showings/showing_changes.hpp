@@ -62,6 +62,12 @@ struct AreaCapacity {
 };
 BOOST_DESCRIBE_STRUCT(AreaCapacity, (), (area, capacity))
 
+struct AllocationClose {
+  Name allocation;
+  Instant closes_at;
+};
+BOOST_DESCRIBE_STRUCT(AllocationClose, (), (allocation, closes_at))
+
 struct ShowingUpdated {
   static constexpr DecisionType kType{44, "showing_updated"};
   // These two are whole, as they now stand.
@@ -73,14 +79,22 @@ struct ShowingUpdated {
   // The names of the fields that changed, among the four above and those of `showing`.
   std::vector<std::string> changed;
   Name by;
+  // Those that moved with the showing.
+  std::vector<AllocationClose> allocation_closes;
 };
-BOOST_DESCRIBE_STRUCT(ShowingUpdated, (), (showing, policy, seat_prices, capacities, changed, by))
+BOOST_DESCRIBE_STRUCT(ShowingUpdated, (),
+                      (showing, policy, seat_prices, capacities, changed, by, allocation_closes))
 
 Result<void> apply(State& state, Stamp stamp, const SeatsBlocked& decision);
 Result<void> apply(State& state, Stamp stamp, const SeatsUnblocked& decision);
 Result<void> apply(State& state, Stamp stamp, const SeatsAllocated& decision);
 Result<void> apply(State& state, Stamp stamp, const AllocationEnded& decision);
 Result<void> apply(State& state, Stamp stamp, const ShowingUpdated& decision);
+
+// The end of an allocation that goes public and has closed, which the caller must commit. Returns
+// none when there is no more, or the budget is spent.
+std::optional<AllocationEnded> next_allocation_end(State& state, Instant now,
+                                                   std::uint32_t& budget);
 
 struct SavedAllocation {
   Name name;

@@ -38,10 +38,23 @@ Checked<void> check_title(std::string_view title) {
       fmt::format("the title must be at most {} bytes without control characters", kMaxTitleBytes));
 }
 
+Checked<void> check_length(const ShowingDetails& showing) {
+  if (showing.ends_at > showing.starts_at) return {};
+  return invalid("a showing must end after it starts");
+}
+
 Checked<void> check_window(Instant opens_at, Instant closes_at) {
   if (opens_at < closes_at) return {};
   return invalid(fmt::format("the sale must open before it closes at {}, not at {}",
                              format_instant(closes_at), format_instant(opens_at)));
+}
+
+Checked<void> check_closes_by_end(std::string_view what, Instant closes_at,
+                                  const ShowingDetails& showing) {
+  if (closes_at <= showing.ends_at) return {};
+  return invalid(fmt::format("{} would close at {}, after {} ends at {}: give it an earlier close",
+                             what, format_instant(closes_at), showing.name.view(),
+                             format_instant(showing.ends_at)));
 }
 
 Checked<void> change_prices(const Plan& plan, const std::vector<msg::Price>& asked,
@@ -146,7 +159,6 @@ Checked<void> set_local_day(ShowingDetails& showing, const Context& context) {
 
 Checked<void> check_hall_use(const State& state, const ShowingDetails& showing,
                              const Policy& policy) {
-  if (showing.ends_at <= showing.starts_at) return invalid("a showing must end after it starts");
   const Showing* other = state.showings.find_clash(showing, policy);
   if (other == nullptr) return {};
   const Duration gap = std::max(policy.turnaround, other->policy.turnaround).value_or(Duration());

@@ -18,7 +18,11 @@ inline std::optional<Instant> given_time(std::int64_t unix_ms) {
 
 Checked<void> check_times(std::initializer_list<std::int64_t> unix_ms);
 Checked<void> check_title(std::string_view title);
+Checked<void> check_length(const ShowingDetails& showing);
 Checked<void> check_window(Instant opens_at, Instant closes_at);
+// `what` is like "the sale".
+Checked<void> check_closes_by_end(std::string_view what, Instant closes_at,
+                                  const ShowingDetails& showing);
 
 // Each of these changes what the request names and keeps the rest. `prices` is empty for a new
 // showing, and then the request must cover every category or none.
@@ -34,7 +38,7 @@ Checked<void> change_policy(std::string_view preset, const std::vector<msg::Sett
 // Works out the day on which it starts.
 Checked<void> set_local_day(ShowingDetails& showing, const Context& context);
 
-// The showing must end after it starts, and keep clear of the others in its hall.
+// The showing must keep clear of the others in its hall.
 Checked<void> check_hall_use(const State& state, const ShowingDetails& showing,
                              const Policy& policy);
 

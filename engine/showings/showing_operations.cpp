@@ -1,10 +1,12 @@
 #include <algorithm>
 
+#include "base/names.hpp"
 #include "engine/closing/closing.hpp"
 #include "engine/fingerprint.hpp"
 #include "engine/operations.hpp"
 #include "engine/paging.hpp"
 #include "engine/showings/sale_window.hpp"
+#include "engine/showings/setting_warnings.hpp"
 #include "engine/showings/showing_fields.hpp"
 #include "engine/validation.hpp"
 
@@ -47,18 +49,27 @@ ShowingDetails requested_details(const msg::AddShowing& request, const Plan& pla
           .currency = Currency(text_or(request.currency, kNoCurrency))};
 }
 
-// Letters outside ASCII must match in case too.
-bool contains_in_any_case(std::string_view text, std::string_view part) {
-  const auto lower = [](char letter) {
-    return letter >= 'A' && letter <= 'Z' ? letter - 'A' + 'a' : letter;
+// `part` is folded already. Folding is what a search costs, so the page is charged for it.
+bool has_in_title(const ShowingDetails& details, std::string_view part, PageBudget& budget) {
+  const auto holds_part = [&](std::string_view title) {
+    budget.add_work(title.size() / 4);
+    return folded(title).find(part) != std::string::npos;
   };
-  return part.empty() || !std::ranges::search(text, part, {}, lower, lower).empty();
+  return part.empty() || holds_part(details.title) ||
+         std::ranges::any_of(details.free_details, [&](const FreeDetail& detail) {
+           return detail.key.starts_with("title_") && holds_part(detail.value);
+         });
 }
 
 bool passes_filters(const Showing& showing, const msg::ListShowings& request, Instant now) {
   return (request.venue.empty() || showing.details.venue.view() == request.venue) &&
-         contains_in_any_case(showing.details.title, request.title) &&
          (!request.state || sale_state(showing, now) == *request.state);
+}
+
+// Being strict changes nothing in a showing that is made.
+Fingerprint fingerprint_of_showing(msg::AddShowing request) {
+  request.strict = false;
+  return fingerprint_of(request);
 }
 
 msg::Showing describe_showing(const Showing& showing, Instant now) {
@@ -75,7 +86,7 @@ msg::Showing describe_showing(const Showing& showing, Instant now) {
                    .starts_at = to_ms(details.starts_at),
                    .ends_at = to_ms(details.ends_at),
                    .opens_at = to_ms(details.opens_at),
-                   .closes_at = to_ms(details.closes_at),
+                   .closes_at = to_ms(closing_of(showing, Pool::everyone)),
                    .currency = std::string(details.currency),
                    .counts = showing.stock.counts(),
                    .paused = details.paused,
@@ -100,7 +111,7 @@ msg::Showing describe_showing(const Showing& showing, Instant now) {
 
 Verdict decide(const State& state, const msg::AddShowing& request, const Context& context) {
   USHER_TRY(check_showing_fields(request));
-  const Fingerprint fingerprint = fingerprint_of(request);
+  const Fingerprint fingerprint = fingerprint_of_showing(request);
   if (const ShowingHandle existing = state.showings.find(request.name)) {
     if (state.showings[existing].fingerprint == fingerprint) return Unchanged{};
     return refuse(Status::showing_exists,
@@ -111,12 +122,18 @@ Verdict decide(const State& state, const msg::AddShowing& request, const Context
 
   ShowingDetails details = requested_details(request, *plan, context.now);
   USHER_TRY(set_local_day(details, context));
+  USHER_TRY(check_length(details));
+  USHER_TRY(check_closes_by_end("the sale", details.closes_at, details));
   if (request.opens_at != 0) USHER_TRY(check_window(details.opens_at, details.closes_at));
   USHER_TRY(change_prices(*plan, request.prices, details));
   USHER_TRY(change_stages(*plan, request.stages, details));
   USHER_TRY(change_free_details(request.details, details.free_details));
   Policy policy;
   USHER_TRY(change_policy(request.preset, request.settings, policy));
+  if (request.strict) {
+    USHER_TRY(refuse_warnings(
+        warnings_for(request, {details, policy, Stock(*plan, 0).counts().capacity})));
+  }
   USHER_TRY(check_hall_use(state, details, policy));
   if (!context.at_capacity.empty()) return refuse_at_capacity(context);
   if (context.directory) USHER_TRY(context.directory->claim_showing(details.venue, details.name));
@@ -125,7 +142,9 @@ Verdict decide(const State& state, const msg::AddShowing& request, const Context
 
 Answered answer(const State& state, const msg::AddShowing& request, Instant now,
                 msg::Showing& out) {
-  out = describe_showing(state.showings[state.showings.find(request.name)], now);
+  const Showing& showing = state.showings[state.showings.find(request.name)];
+  out = describe_showing(showing, now);
+  if (!showing.closure.is_frozen()) out.warnings = warnings_for(request, settings_in(showing));
   return {};
 }
 
@@ -145,6 +164,7 @@ Answered answer(const State& state, const msg::ListShowings& request, Instant no
   USHER_TRY(check_title(request.title));
   out = {};
   PageBudget budget(request.limit);
+  const std::string title = folded(request.title);
   const Showings::Schedule& schedule = state.showings.schedule();
   const auto first = std::max(std::pair(cursor->starts_at, cursor->showing),
                               std::pair(instant_from_ms(request.from_at), Name()));
@@ -156,7 +176,7 @@ Answered answer(const State& state, const msg::ListShowings& request, Instant no
       break;
     }
     const Showing& showing = state.showings[entry->second];
-    if (!passes_filters(showing, request, now)) {
+    if (!passes_filters(showing, request, now) || !has_in_title(showing.details, title, budget)) {
       budget.pass_over();
       continue;
     }

@@ -34,7 +34,10 @@ SeatState seen_publicly(SeatState state, Pool pool) {
 }  // namespace
 
 Stock::Stock(const Plan& plan, Sequence version)
-    : states_((plan.seat_count() + 3) / 4), owners_(plan.seat_count()), version_(version) {
+    : plan_(&plan),
+      states_((plan.seat_count() + 3) / 4),
+      owners_(plan.seat_count()),
+      version_(version) {
   counts_.capacity = plan.seat_count();
   for (const PlanArea& area : plan.layout().areas) {
     areas_.push_back({.capacity = area.capacity, .free = area.capacity});
@@ -71,6 +74,20 @@ void Stock::show_publicly(std::uint32_t seat, SeatState state) {
   flip(states_, seat, before, state);
   recount(counts_, before, state);
   recent_changes_.note(seat);
+  if (free_by_category_.empty()) return;
+  std::uint32_t& free = free_by_category_[plan_->category_of(Place::seat(seat))];
+  if (before == SeatState::free) --free;
+  if (state == SeatState::free) ++free;
+}
+
+const std::vector<std::uint32_t>& Stock::free_seats_by_category() const {
+  if (!free_by_category_.empty()) return free_by_category_;
+  free_by_category_.resize(plan_->layout().categories.size());
+  for (std::uint32_t seat = 0; seat < owners_.size(); ++seat) {
+    if (state_of(seat) == SeatState::free)
+      ++free_by_category_[plan_->category_of(Place::seat(seat))];
+  }
+  return free_by_category_;
 }
 
 std::uint64_t Stock::total_capacity() const {

@@ -27,14 +27,20 @@ enum class Pool : std::uint8_t { everyone = 0, nobody = 255 };
 struct AllocationWindow {
   std::optional<Instant> opens_at;
   std::optional<Instant> closes_at;
+  // If true, the allocation ends at `closes_at`.
+  std::optional<bool> then_public;
 
   bool operator==(const AllocationWindow&) const = default;
   AllocationWindow changed_by(const AllocationWindow& given) const {
     return {given.opens_at ? given.opens_at : opens_at,
-            given.closes_at ? given.closes_at : closes_at};
+            given.closes_at ? given.closes_at : closes_at,
+            given.then_public ? given.then_public : then_public};
+  }
+  std::optional<Instant> goes_public_at() const {
+    return then_public.value_or(false) ? closes_at : std::nullopt;
   }
 };
-BOOST_DESCRIBE_STRUCT(AllocationWindow, (), (opens_at, closes_at))
+BOOST_DESCRIBE_STRUCT(AllocationWindow, (), (opens_at, closes_at, then_public))
 
 // Seats set aside under a name.
 struct Allocation {
@@ -65,6 +71,8 @@ class Stock {
   const msg::Counts& counts() const { return counts_; }
   // The same as counts().capacity, but it cannot wrap.
   std::uint64_t total_capacity() const;
+  // The seats that are free to the public, by category. The first call walks the plan.
+  const std::vector<std::uint32_t>& free_seats_by_category() const;
   Sequence version() const { return version_; }
   // Every seat whose state changes, in any pool, is noted here.
   RecentChanges& recent_changes() const { return recent_changes_; }
@@ -94,6 +102,7 @@ class Stock {
   static std::size_t slot_of(Pool pool) { return static_cast<std::size_t>(pool) - 1; }
   void show_publicly(std::uint32_t seat, SeatState state);
 
+  const Plan* plan_ = nullptr;
   Bytes states_;
   std::vector<OrderHandle> owners_;
   std::vector<Pool> pools_;  // empty until a seat leaves the public sale
@@ -102,6 +111,7 @@ class Stock {
   Sequence version_ = 0;
   std::vector<Allocation> allocations_;  // one without a name is a vacant slot
   mutable RecentChanges recent_changes_;
+  mutable std::vector<std::uint32_t> free_by_category_;  // empty until it is asked for
 };
 
 }  // namespace usher::engine

@@ -7,39 +7,19 @@
 #include "engine/encoding.hpp"
 #include "engine/operations.hpp"
 #include "engine/orders/claims.hpp"
+#include "engine/showings/moved_times.hpp"
+#include "engine/showings/setting_warnings.hpp"
 #include "engine/showings/showing_fields.hpp"
 
 namespace usher::engine {
 namespace {
-
-Checked<void> change_times(const msg::UpdateShowing& request, ShowingDetails& showing) {
-  const Instant starts_at = given_time(request.starts_at).value_or(showing.starts_at);
-  const Instant ends_at =
-      given_time(request.ends_at).value_or(starts_at + (showing.ends_at - showing.starts_at));
-  USHER_TRY(check_times({to_ms(ends_at)}));
-  const Instant opens_at = given_time(request.opens_at).value_or(showing.opens_at);
-  const Instant closes_at =
-      given_time(request.closes_at)
-          .value_or(showing.closes_at == showing.ends_at ? ends_at : showing.closes_at);
-  if (opens_at != showing.opens_at || closes_at != showing.closes_at) {
-    USHER_TRY(check_window(opens_at, closes_at));
-  }
-  showing.starts_at = starts_at;
-  showing.ends_at = ends_at;
-  showing.opens_at = opens_at;
-  showing.closes_at = closes_at;
-  return {};
-}
 
 Checked<void> change_details(const Plan& plan, const msg::UpdateShowing& request,
                              ShowingDetails& showing) {
   USHER_TRY(check_title(request.title));
   if (!request.title.empty()) showing.title = request.title;
   showing.paused = request.paused.value_or(showing.paused);
-  USHER_TRY(check_times({request.starts_at, request.ends_at, request.opens_at, request.closes_at}));
-  USHER_TRY(change_times(request, showing));
   USHER_TRY(change_prices(plan, request.prices, showing));
-  USHER_TRY(change_stages(plan, request.stages, showing));
   return change_free_details(request.details, showing.free_details);
 }
 
@@ -78,6 +58,14 @@ Checked<void> draft_capacities(const Showing& showing, const std::vector<msg::Ar
   if (total <= kMaxPlanCapacity) return {};
   return refuse(Status::invalid_quantity,
                 fmt::format("a showing can have at most {} places", kMaxPlanCapacity));
+}
+
+std::uint32_t capacity_after(const Showing& showing, const ShowingUpdated& updated) {
+  std::uint32_t capacity = showing.stock.counts().capacity;
+  for (const AreaCapacity& change : updated.capacities) {
+    capacity += change.capacity - showing.stock.areas()[change.area.index()].capacity;
+  }
+  return capacity;
 }
 
 std::optional<Verdict> check_room_to_shrink(const State& state, ShowingHandle handle,
@@ -143,11 +131,16 @@ Verdict decide(const State& state, const msg::UpdateShowing& request, const Cont
   const Showing& showing = state.showings[*handle];
   ShowingUpdated updated{.showing = showing.details, .by = Name(context.caller)};
   USHER_TRY(change_details(*showing.plan, request, updated.showing));
+  USHER_TRY(change_times(showing, request, context.now, updated));
   Policy policy = showing.policy;
   USHER_TRY(change_policy(request.preset, request.settings, policy));
   updated.policy = settings_of(policy);
   USHER_TRY(draft_seat_prices(showing, request.seat_prices, updated.seat_prices));
   USHER_TRY(draft_capacities(showing, request.capacities, updated.capacities));
+  if (request.strict) {
+    USHER_TRY(refuse_warnings(
+        warnings_for(request, {updated.showing, policy, capacity_after(showing, updated)})));
+  }
   updated.changed = changed_fields(showing, updated);
   if (updated.changed.empty()) return Unchanged{};
 
@@ -165,7 +158,10 @@ Verdict decide(const State& state, const msg::UpdateShowing& request, const Cont
 
 Answered answer(const State& state, const msg::UpdateShowing& request, Instant now,
                 msg::Showing& out) {
-  return answer(state, msg::GetShowing{request.showing}, now, out);
+  USHER_TRY(answer(state, msg::GetShowing{request.showing}, now, out));
+  out.warnings =
+      warnings_for(request, settings_in(state.showings[state.showings.find(request.showing)]));
+  return {};
 }
 
 Answered answer(const State& state, const msg::GetSeatPrices& request, Instant /*now*/,

@@ -10,20 +10,12 @@
 #include "engine/decision.hpp"
 #include "schemas/field_kinds.hpp"
 #include "tests/engine/box_office.hpp"
+#include "tests/engine/recorded_events.hpp"
 
 namespace usher::engine {
 namespace {
 
 using msg::EventType;
-
-std::vector<msg::Event> events_in(ByteView records) {
-  std::vector<msg::Event> events;
-  for (EventReader reader(records); reader.unread_bytes() > 0;) {
-    USHER_CHECK(reader.next());
-    if (const auto event = reader.event()) events.push_back(*event);
-  }
-  return events;
-}
 
 class Events : public BoxOffice {
  protected:
@@ -158,6 +150,7 @@ TEST_F(EventsPage, ListsEveryTypeWithItsNumberAndParts) {
   boost::mp11::mp_for_each<Decision>(
       [&](const auto& kind) { write_record({}, kind, one_of_each); });
   write_record({}, OrderReminded{.state = OrderState::sold}, one_of_each);
+  write_record({}, BuyersAdmitted{.buyer = Name("li")}, one_of_each);
   std::set<EventType> published;
   for (const msg::Event& event : events_in(one_of_each)) {
     published.insert(event.type);

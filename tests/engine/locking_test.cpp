@@ -137,11 +137,13 @@ TEST_F(Locking, ABuyersLimitCountsLockedAndSoldAndBindsTheBoxOfficeToo) {
             OrderState::sold);
 }
 
-TEST_F(Locking, ABuyersShareIsRoundedDownButToAtLeastOneSeat) {
-  add_showing("tenth", {{"seats_per_buyer", "10%"}});
-  add_showing("sliver", {{"seats_per_buyer", "0.5%"}});
-  EXPECT_EQ(send(lock_of("li", {seats({0, 1, 2, 3, 4}, "tenth")})).refusal.allowed, 4U);
-  EXPECT_EQ(send(lock_of("li", {seats({0, 1}, "sliver")})).refusal.allowed, 1U);
+TEST_F(Locking, ABuyersShareIsRoundedDownButToAtLeastOneOrder) {
+  add_showing("tenth", {{"seats_per_buyer", "10%"}, {"seats_per_order", "3"}});
+  add_showing("sliver", {{"seats_per_buyer", "0.5%"}, {"seats_per_order", "3"}});
+  lock("li", {seats({0, 1, 2}, "tenth")});
+  lock("li", {seats({0, 1, 2}, "sliver")});
+  EXPECT_EQ(send(lock_of("li", {seats({3, 4}, "tenth")})).refusal.allowed, 4U);
+  EXPECT_EQ(send(lock_of("li", {seats({3}, "sliver")})).refusal.allowed, 3U);
 }
 
 TEST_F(Locking, OnlyWithinTheSaleWindow) {

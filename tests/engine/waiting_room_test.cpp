@@ -1,7 +1,9 @@
 #include <algorithm>
 #include <map>
 
+#include "engine/decision.hpp"
 #include "tests/engine/box_office.hpp"
+#include "tests/engine/recorded_events.hpp"
 
 namespace usher::engine {
 namespace {
@@ -31,6 +33,13 @@ class Queues : public BoxOffice {
     for (; duration > 0ms; duration -= 100ms) wait(100ms);
   }
   msg::Queue queue() { return *send(msg::GetQueue{"tour"}).operator->(); }
+  std::vector<std::string> announced() const {
+    std::vector<std::string> buyers;
+    for (const msg::Event& event : events_in(journal)) {
+      if (event.type == msg::EventType::buyer_admitted) buyers.push_back(event.queue->buyer);
+    }
+    return buyers;
+  }
 };
 
 TEST_F(Queues, OnlyAnAdmittedBuyerMayLockUntilTheirTimeLapses) {
@@ -96,6 +105,7 @@ TEST_F(Queues, EveryOrderOfTheEarlyBuyersIsEquallyLikely) {
 }
 
 TEST_F(Queues, TheRateCanBeChangedLiveAndAPauseCostsNobodyTheirTurn) {
+  send(hall(200));
   add_launch("tour", "3");
   join_many(200);
   wait(1min);
@@ -127,6 +137,85 @@ TEST_F(Queues, WaitersAreToldOfASellOutButNotWhileLocksMayComeBack) {
   EXPECT_EQ(place("wu").state, QueueState::admitted);
 }
 
+TEST_F(Queues, OneSeatThatComesBackAdmitsOneBuyerAndTheOthersKeepTheirPlaces) {
+  send(hall(1, 1));
+  add_launch("tour", "100");
+  wait(1min);
+  join("li");
+  const Uuid order = buy("li", {seats({0}, "tour"), floor(1, "tour")}, "pay");
+  join_many(6);
+  send(msg::RefundOrder{.refund = random.uuid(), .order = order, .items = {seats({0}, "tour")}});
+  wait_in_rounds(2s);
+  restart();
+  wait_in_rounds(2s);
+  EXPECT_THAT(announced(), ElementsAre("li", "early-0"));
+  EXPECT_EQ(events_in(journal).back().queue,
+            (msg::EventQueue{
+                .buyer = "early-0", .showing = "tour", .expires_at = place("early-0").expires_at}));
+  EXPECT_EQ(place("early-5").ahead, 4);
+
+  wait(10min);
+  EXPECT_EQ(place("early-0").state, QueueState::lapsed);
+  const Uuid held = lock("early-1", {seats({0}, "tour")});
+  wait(1s);
+  EXPECT_EQ(place("early-2").state, QueueState::waiting);
+  send(msg::Release{held, "early-1"});
+  wait(1s);
+  EXPECT_THAT(announced(), ElementsAre("li", "early-0", "early-1", "early-2"));
+}
+
+TEST_F(Queues, ABuyerWhoFindsNobodyWaitingStillNeedsAFreeSeat) {
+  send(hall(1, 1));
+  add_launch("tour", "100");
+  wait(1min);
+  join_many(2);
+  EXPECT_EQ(join("li").state, QueueState::waiting);
+}
+
+TEST_F(Queues, SeatsWhoseStageIsStillToComeAdmitNobody) {
+  msg::ImportPlan plan = hall();
+  plan.seats[0].category = plan.seats[1].category = "vip";
+  send(plan);
+  add_launch("tour", "100");
+  send(msg::UpdateShowing{.showing = "tour", .stages = {{"standard", in_ms(5min)}}});
+  join_many(60);
+  wait(1min);
+  EXPECT_EQ(queue().admitted, 2);
+  send(msg::BlockSeats{{{"tour", {5}}}});
+  wait(1min);
+  EXPECT_EQ(queue().admitted, 2);
+  wait(3min);
+  EXPECT_EQ(queue().admitted, 43);
+}
+
+TEST_F(Queues, ALongLineIsAdmittedInSmallStepsThatLeaveOtherRoomsTheirTurn) {
+  send(hall(40, 1000));
+  add_launch("arena", "1000000");
+  add_launch("tour", "1");
+  for (int buyer = 0; buyer < 1000; ++buyer) join(std::to_string(buyer), "arena");
+  join("li");
+  context.limits.timers_per_step = 100;
+  jump(1min);
+  const Sequence before = sequence();
+  engine->advance(context, journal);
+  EXPECT_EQ(sequence(), before + 100);
+  engine->advance(context, journal);
+  EXPECT_EQ(place("li").state, QueueState::admitted);
+  wait(0s);
+  EXPECT_THAT(announced(), SizeIs(1001));
+}
+
+TEST_F(Queues, BuyersWhomTheFirstReleaseAdmittedTogetherStayAdmitted) {
+  add_launch("tour", "1");
+  join_many(3);
+  jump(1min);
+  const Intake all{.line_end = 3, .expires_at = context.now + 10min};
+  write_record(context.now, BuyersAdmitted{{.showing = Name("tour")}, all}, journal);
+  restart();
+  EXPECT_EQ(queue().admitted, 3);
+  EXPECT_THAT(announced(), IsEmpty());
+}
+
 TEST_F(Queues, AGroupSharesOneWhichGoesWhenItsSalesAreOver) {
   add_launch("tour", "1", "nights");
   add_launch("second-night", "1", "nights");
@@ -138,7 +227,7 @@ TEST_F(Queues, AGroupSharesOneWhichGoesWhenItsSalesAreOver) {
   EXPECT_EQ(send(msg::JoinQueue{"tour", "wu"}).status, Status::not_on_sale);
   EXPECT_EQ(place("li", "second-night").state, QueueState::admitted);
   wait(300h);
-  send(msg::UpdateShowing{.showing = "second-night", .closes_at = in_ms(1h)});
+  send(msg::UpdateShowing{.showing = "second-night", .starts_at = in_ms(1h)});
   EXPECT_EQ(send(msg::GetQueue{"second-night"})->joined, 0);
 }
 

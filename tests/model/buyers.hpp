@@ -28,8 +28,8 @@ struct QueueKey {
 struct Queue {
   std::vector<std::string> waiting;            // the next first
   std::map<std::string, Time> admitted_until;  // each buyer's last admission
+  std::set<std::string> yet_to_order;          // since that admission
   bool is_settled = false;                     // no more places are drawn
-  std::int64_t admissions = 0;
   Time last_admission_at = 0;
   std::int64_t saved = 0;  // thousandths of an admission that were left then
 

@@ -75,8 +75,12 @@ msg::Showing details_of(const World& world, const msg::AddShowing& request, Time
 }
 
 bool matches_filters(const msg::Showing& showing, const msg::ListShowings& request) {
+  std::string titles = showing.title;
+  for (const msg::Setting& detail : showing.details) {
+    if (detail.key.starts_with("title_")) titles += '|' + detail.value;
+  }
   return (request.venue.empty() || showing.venue == request.venue) &&
-         in_lower_case(showing.title).find(in_lower_case(request.title)) != std::string::npos &&
+         in_lower_case(titles).find(in_lower_case(request.title)) != std::string::npos &&
          showing.starts_at >= request.from_at &&
          (request.to_at == 0 || showing.starts_at < request.to_at) &&
          showing.state == request.state.value_or(showing.state);
@@ -153,17 +157,26 @@ Expected expect(World& world, const msg::GetPlan& request, const Call& /*call*/)
 }
 
 Expected expect(World& world, const msg::AddShowing& request, const Call& call) {
+  const auto describe_made = [&](const Showing& made) {
+    msg::Showing out = describe_showing(world, made, call.now);
+    if (made.frozen_by == 0) out.warnings = warnings_of(world, made, request.settings, true);
+    return out;
+  };
+  msg::AddShowing lenient = request;
+  lenient.strict = false;
   if (const Showing* existing = world.showing(request.name)) {
-    if (existing->request != request) return only(Status::showing_exists);
-    return describe_showing(world, *existing, call.now);
+    if (existing->request != lenient) return only(Status::showing_exists);
+    return describe_made(*existing);
   }
   if (world.latest_plan_id(request.plan) == 0) return only(Status::unknown_plan);
-  Showing showing{request, details_of(world, request, call.now)};
+  Showing showing{lenient, details_of(world, request, call.now)};
   const auto is_unknown = [&](const msg::Price& price) {
     return !price.category.empty() &&
            !find_by(showing.details.prices, price.category, &msg::Price::category);
   };
   if (std::ranges::any_of(request.prices, is_unknown) ||
+      showing.details.closes_at > showing.details.ends_at ||
+      (request.strict && !warnings_of(world, showing, request.settings, true).empty()) ||
       (request.opens_at != 0 && request.opens_at >= showing.details.closes_at)) {
     return only(Status::invalid_request);
   }
@@ -173,7 +186,7 @@ Expected expect(World& world, const msg::AddShowing& request, const Call& call) 
   if (!objections.empty()) return objections;
   if (call.at_capacity) return Objections{{Status::at_capacity, *call.at_capacity}};
   world.showings.push_back(showing);
-  return describe_showing(world, showing, call.now);
+  return describe_made(showing);
 }
 
 Expected expect(World& world, const msg::GetShowing& request, const Call& call) {

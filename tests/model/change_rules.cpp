@@ -1,6 +1,7 @@
 // Changes to a showing: updates, blocks and allocations.
 
 #include "base/time.hpp"
+#include "tests/model/closing_steps.hpp"
 #include "tests/model/rules.hpp"
 
 namespace usher::model {
@@ -27,6 +28,10 @@ void object_to_seats(const World& world, const Showing& showing,
   }
 }
 
+Time close_after_move(Time close, const msg::Showing& old, const msg::Showing& moved) {
+  return close == old.ends_at ? moved.ends_at : moved.starts_at - (old.starts_at - close);
+}
+
 void change_times(const msg::UpdateShowing& request, msg::Showing& details,
                   Objections& objections) {
   const msg::Showing old = details;
@@ -35,13 +40,33 @@ void change_times(const msg::UpdateShowing& request, msg::Showing& details,
     details.ends_at += request.starts_at - old.starts_at;
   }
   if (request.ends_at != 0) details.ends_at = request.ends_at;
-  if (old.closes_at == old.ends_at) details.closes_at = details.ends_at;
-  if (request.closes_at != 0) details.closes_at = request.closes_at;
+  details.closes_at =
+      request.closes_at != 0 ? request.closes_at : close_after_move(old.closes_at, old, details);
   if (request.opens_at != 0) details.opens_at = request.opens_at;
   const bool new_window = details.opens_at != old.opens_at || details.closes_at != old.closes_at;
-  if (details.ends_at <= details.starts_at ||
+  if (details.ends_at <= details.starts_at || details.closes_at > details.ends_at ||
       (new_window && details.closes_at <= details.opens_at)) {
     objections.push_back({Status::invalid_request});
+  }
+}
+
+// For a showing whose start or end has changed.
+void move_sales(const Showing& old, Showing& moved, Time now, Objections& objections) {
+  const auto object_if_shut = [&](Time opens_at, Time old_close, Time close) {
+    if (close > moved.details.ends_at || (close < old_close && close <= opens_at)) {
+      objections.push_back({Status::invalid_request});
+    }
+  };
+  for (const msg::Stage& stage : moved.details.stages) {
+    object_if_shut(stage.opens_at, old.details.closes_at, moved.details.closes_at);
+  }
+  for (auto& [name, window] : moved.allocations) {
+    const bool is_presale = window.closes_at < old.details.closes_at &&
+                            window.closes_at <= std::max(now, old.first_opening());
+    if (window.closes_at != 0 && !is_presale) {
+      window.closes_at = close_after_move(window.closes_at, old.details, moved.details);
+    }
+    object_if_shut(window.opens_at, old.window_of(name).closes_at, moved.window_of(name).closes_at);
   }
 }
 
@@ -69,9 +94,29 @@ void change_prices(const World& world, const msg::UpdateShowing& request, Showin
   object_to_seats(world, showing, seats, objections);
 }
 
+// Those that left an allocation that the request does not name, or a block for an allocation.
+void list_moved_seats(const Showing& before, const Showing& after, const msg::ShowingSeats& item,
+                      const std::string& named, std::vector<msg::MovedSeats>& moved) {
+  std::map<std::string, std::vector<std::uint32_t>> by_keeper;
+  for (const std::uint32_t seat : item.seats) {
+    const auto keeper = before.keeper_of(seat);
+    if (keeper && keeper != named && keeper != after.keeper_of(seat))
+      by_keeper[*keeper].push_back(seat);
+  }
+  for (const auto& [keeper, seats] : by_keeper) {
+    moved.push_back({item.showing, before.details.plan_id, seats, keeper});
+  }
+}
+
+bool is_due_to_go_public(const Showing& showing, const Window& window, Time now) {
+  return window.then_public && window.closes_at <= now && !showing.is_cancelled() &&
+         showing.frozen_by == 0;
+}
+
 // Runs `change` on a copy of each item's showing, and keeps the copies if nothing objects.
 Expected change_blocks(World& world, const auto& request, const Call& call, auto&& change) {
   Objections objections;
+  msg::BlockedShowings out;
   std::vector<Showing> changed = world.showings;
   const bool any_seats = std::ranges::any_of(
       request.items, [](const msg::ShowingSeats& item) { return !item.seats.empty(); });
@@ -91,6 +136,7 @@ Expected change_blocks(World& world, const auto& request, const Call& call, auto
     object_to_seats(world, *before, item.seats, objections);
     Showing& after = changed[before - world.showings.data()];
     change(item, after, objections);
+    list_moved_seats(*before, after, item, request.allocation, out.moved);
     std::vector<std::uint32_t> held;
     for (const std::uint32_t seat : item.seats) {
       if (after.keeper_of(seat) != before->keeper_of(seat) &&
@@ -102,7 +148,6 @@ Expected change_blocks(World& world, const auto& request, const Call& call, auto
   }
   if (!objections.empty()) return objections;
   world.showings = changed;
-  msg::BlockedShowings out;
   for (const msg::ShowingSeats& item : request.items) {
     out.showings.push_back({item.showing, counts_of(world, *world.showing(item.showing))});
   }
@@ -174,14 +219,22 @@ Expected expect(World& world, const msg::UpdateShowing& request, const Call& cal
     showing.capacities[area] = capacity;
   }
   object_to_clashes(world, showing, objections);
-  if ((details.starts_at != before->details.starts_at ||
-       details.ends_at != before->details.ends_at) &&
-      takes_check_in({before, &showing}) && counts_of(world, showing).sold > 0) {
-    objections.push_back({Status::wrong_state});
+  if (details.starts_at != before->details.starts_at ||
+      details.ends_at != before->details.ends_at) {
+    world.allocation_timers += showing.allocations.size();
+    move_sales(*before, showing, call.now, objections);
+    if (takes_check_in({before, &showing}) && counts_of(world, showing).sold > 0) {
+      objections.push_back({Status::wrong_state});
+    }
   }
+  const auto warnings = warnings_of(world, showing, request.settings,
+                                    !request.prices.empty() || !request.seat_prices.empty());
+  if (request.strict && !warnings.empty()) objections.push_back({Status::invalid_request});
   if (!objections.empty()) return objections;
   world.showings[before - world.showings.data()] = showing;
-  return expect(world, msg::GetShowing{request.showing}, call);
+  msg::Showing out = describe_showing(world, showing, call.now);
+  out.warnings = warnings;
+  return out;
 }
 
 Expected expect(World& world, const msg::GetSeatPrices& request, const Call& /*call*/) {
@@ -204,7 +257,7 @@ Expected expect(World& world, const msg::BlockSeats& request, const Call& call) 
     object_to_parted_couples(world, item, objections);
     for (const std::uint32_t seat : item.seats) showing.kept[seat] = request.allocation;
     if (request.allocation.empty()) {
-      if (request.opens_at != 0 || request.closes_at != 0) {
+      if (request.opens_at != 0 || request.closes_at != 0 || request.then_public) {
         objections.push_back({Status::invalid_request});
       }
       return;
@@ -216,7 +269,11 @@ Expected expect(World& world, const msg::BlockSeats& request, const Call& call) 
     const Window old = window;
     if (request.opens_at != 0) window.opens_at = request.opens_at;
     if (request.closes_at != 0) window.closes_at = request.closes_at;
-    if (window != old && window.opens_at >= showing.window_of(request.allocation).closes_at) {
+    ++world.allocation_timers;
+    window.then_public = request.then_public.value_or(window.then_public);
+    if ((window != old && window.opens_at >= showing.window_of(request.allocation).closes_at) ||
+        window.closes_at > showing.details.ends_at ||
+        (window.then_public && window.closes_at == 0)) {
       objections.push_back({Status::invalid_request});
     }
   };
@@ -243,10 +300,34 @@ Expected expect(World& world, const msg::ListAllocations& request, const Call& /
   msg::Allocations out;
   for (const auto& entry : showing->allocations) {
     const Window window = showing->window_of(entry.first);
-    out.allocations.push_back(
-        {entry.first, window.opens_at, window.closes_at, counts_of(world, *showing, entry.first)});
+    out.allocations.push_back({entry.first, window.opens_at, window.closes_at,
+                               counts_of(world, *showing, entry.first), window.then_public});
   }
   return out;
+}
+
+bool owes_end_of_allocation(const World& world, Time now) {
+  return std::ranges::any_of(world.showings, [&](const Showing& showing) {
+    return std::ranges::any_of(showing.allocations, [&](const auto& each) {
+      return is_due_to_go_public(showing, each.second, now);
+    });
+  });
+}
+
+Result<void> follow_closing(World& world, const engine::AllocationEnded& ended, const Step& step) {
+  const std::string name(ended.allocation);
+  for (Showing& showing : world.showings) {
+    if (showing.details.name != ended.items.at(0).showing.view()) continue;
+    const auto found = showing.allocations.find(name);
+    if (found == showing.allocations.end() ||
+        !is_due_to_go_public(showing, found->second, to_ms(step.now))) {
+      break;
+    }
+    showing.allocations.erase(found);
+    std::erase_if(showing.kept, [&](const auto& kept) { return kept.second == name; });
+    return {};
+  }
+  return Error{"an allocation went public that was not due to"};
 }
 
 }  // namespace usher::model

@@ -202,7 +202,8 @@ std::uint32_t fewest(const World& world, const Order& order, const std::string& 
     if (!showing->has(key)) continue;
     const std::uint32_t number = showing->number(key);
     least = std::min(least, showing->setting(key).ends_with('%')
-                                ? std::max(1U, world.capacity_of(*showing) * number / 100)
+                                ? std::max(showing->number("seats_per_order"),
+                                           world.capacity_of(*showing) * number / 100)
                                 : number);
   }
   return least;
@@ -227,7 +228,7 @@ Expected expect(World& world, const msg::Lock& request, const Call& call) {
       request.duration_ms > 0 ? request.duration_ms : shortest(world, order, "lock_time");
   order.state = OrderState::locked;
   order.expires_at = call.now + std::min(asked, shortest(world, order, "max_lock_time"));
-  return describe(world, world.orders.emplace_back(order));
+  return describe(world, add_order(world, order));
 }
 
 Expected expect(World& world, const msg::Book& request, const Call& call) {
@@ -284,7 +285,7 @@ Expected expect(World& world, const msg::Book& request, const Call& call) {
   }
   order.state = OrderState::sold;
   begin_sold_life(world, order, call.now);
-  return describe(world, world.orders.emplace_back(order));
+  return describe(world, add_order(world, order));
 }
 
 }  // namespace usher::model

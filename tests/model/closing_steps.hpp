@@ -1,5 +1,6 @@
-// The decisions that Engine::advance makes for cancelled and archived showings. When it makes each
-// is its own choice; the model checks that it was called for, and works out what it does.
+// The decisions that Engine::advance makes for cancelled and archived showings, and for allocations
+// that close. When it makes each is its own choice; the model checks that it was called for, and
+// works out what it does.
 #pragma once
 
 #include "engine/decision.hpp"
@@ -16,6 +17,8 @@ Result<void> follow_closing(World&, const engine::ShowingWoundUp&, const Step&);
 Result<void> follow_closing(World&, const engine::ShowingFiled&, const Step&);
 Result<void> follow_closing(World&, const engine::OrderArchived&, const Step&);
 Result<void> follow_closing(World&, const engine::ShowingArchived&, const Step&);
+// change_rules.cpp
+Result<void> follow_closing(World&, const engine::AllocationEnded&, const Step&);
 
 bool is_in_filed_showing(const World&, const Order&);
 

@@ -61,13 +61,15 @@ msg::Operation Crowd::add_showing() {
       .starts_at = now_ + kHour * (1 + up_to(100)),
       .venue = one_in(10) ? "annex" : "",
       .group = any_of({"tour", "tour", "tour", "festival", ""}),
-      .currency = one_in(10) ? "JPY" : "EUR",
+      .currency = one_in(10) ? any_of({"JPY", "RMB"}) : "EUR",
       .settings = launch_settings(season_ == Season::launch ? 1 : 8),
       .stages = some_stages(),
       .details = some_details()};
   if (!one_in(5)) showing.prices = {{"", 1000}, {one_in(30) ? "gold" : "front", 2500}};
   if (one_in(season_ == Season::launch ? 2 : 8)) showing.opens_at = now_ + up_to(20'000);
   if (one_in(8)) showing.closes_at = now_ + 1 + up_to(kHour);
+  if (one_in(8)) showing.closes_at = showing.starts_at + kHour * up_to(3);
+  showing.strict = one_in(20);
   const auto mostly_set = [&](const char* key, std::initializer_list<const char*> values) {
     if (!one_in(3)) showing.settings.push_back({key, any_of(values)});
   };

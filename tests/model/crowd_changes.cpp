@@ -31,7 +31,7 @@ std::vector<msg::Stage> Crowd::some_stages() {
 
 std::vector<msg::Setting> Crowd::some_details() {
   if (!one_in(4)) return {};
-  return {{any_of({"poster", "format"}), any_of({"", "IMAX", "two\nlines"})}};
+  return {{any_of({"poster", "format", "title_de"}), any_of({"", "IMAX", "two\nlines"})}};
 }
 
 msg::Operation Crowd::update_showing() {
@@ -57,6 +57,7 @@ msg::Operation Crowd::update_showing() {
   if (one_in(4)) update.settings.push_back({"turnaround", any_of({"none", "0s", "30m", "3h"})});
   if (one_in(6)) update.settings.push_back({"max_lock_time", any_of({"1s", "1h"})});
   if (one_in(6)) update.settings.push_back({"seats_per_buyer", any_of({"2", "50%", "none"})});
+  update.strict = one_in(10);
   if (one_in(3)) update.capacities = {{one_in(6) ? "pit" : "floor", up_to(8)}};
   if (one_in(6) || (showing != nullptr && showing->details.paused)) update.paused = one_in(4);
   return update;
@@ -73,10 +74,14 @@ std::vector<msg::ShowingSeats> Crowd::some_showings_seats(bool with_seats) {
 
 msg::Operation Crowd::block() {
   if (one_in(3)) return msg::BlockSeats{some_showings_seats(true), "", one_in(30) ? now_ : 0};
-  return msg::BlockSeats{.items = some_showings_seats(!one_in(6)),
-                         .allocation = some_allocation(),
-                         .opens_at = one_in(4) ? now_ - 2000 + up_to(6000) : 0,
-                         .closes_at = one_in(5) ? now_ + up_to(100'000) : 0};
+  msg::BlockSeats block{.items = some_showings_seats(!one_in(6)),
+                        .allocation = some_allocation(),
+                        .opens_at = one_in(4) ? now_ - 2000 + up_to(6000) : 0,
+                        .closes_at = one_in(3) ? now_ + up_to(100'000) : 0};
+  if (one_in(10))
+    block.closes_at = any_of(world_->showings).details.ends_at + kHour - kHour * up_to(3);
+  if (one_in(block.closes_at != 0 ? 2 : 20)) block.then_public = !one_in(4);
+  return block;
 }
 
 msg::Operation Crowd::unblock() {
@@ -90,7 +95,7 @@ msg::Operation Crowd::ask_about_changes() {
   if (one_in(2)) return msg::GetSeatMap{.showing = some_showing(), .allocation = some_allocation()};
   msg::ListShowings list{.limit = up_to(3),
                          .venue = any_of({"", "", "main", "annex"}),
-                         .title = any_of({"", "", "DUNE", "w-1"})};
+                         .title = any_of({"", "", "DUNE", "w-1", "imax"})};
   if (one_in(3)) list.from_at = any_of(world_->showings).details.starts_at;
   if (one_in(3)) list.to_at = any_of(world_->showings).details.starts_at;
   if (one_in(2)) list.state = static_cast<msg::ShowingState>(up_to(6));

@@ -14,7 +14,9 @@ namespace {
 
 bool agrees(const Expected& expected, const msg::Reply& reply) {
   if (const auto* answer = std::get_if<msg::Answer>(&expected)) {
-    return reply.status == Status::ok && reply.body == *answer;
+    msg::Answer body = reply.body;
+    if (auto* showing = std::get_if<msg::Showing>(&body)) std::ranges::fill(showing->warnings, "");
+    return reply.status == Status::ok && body == *answer;
   }
   const auto* refusal = std::get_if<msg::Refusal>(&reply.body);
   if (refusal == nullptr || refusal->message.empty()) return false;
@@ -153,12 +155,14 @@ Result<void> Model::check_nothing_is_late(const Step& step) {
   }
   const char* late = nullptr;
   if (now - admission_owed_since_.value_or(now) >= kRound) late = "an admission";
+  if (owes_end_of_allocation(world_, now)) late = "the end of an allocation";
   for (const Order& order : world_.orders) {
     if (order.is_owed_reminder(now - kRound)) late = "a reminder";
     if (order.is_overdue(now)) late = "the end of an order";
   }
   // Looking at a timer of a later turn also costs budget, so with a small one a step may be idle.
-  const std::size_t timers = 2 * world_.orders.size() + world_.queues.size();
+  const std::size_t timers =
+      2 * world_.orders.size() + world_.queues.size() + world_.allocation_timers;
   idle_steps_ = late != nullptr && step.records.empty() ? idle_steps_ + 1 : 0;
   if (idle_steps_ * step.limits.timers_per_step <= timers) return {};
   return Error{fmt::format("{} is due, and does not come", late)};

@@ -32,7 +32,8 @@ bool is_over_limit(const World& world, const Showing& showing, const std::string
     if (showing.counts_with(*world.showing(name))) count += tickets;
   }
   if (!showing.setting(key).ends_with('%')) return count > showing.number(key);
-  return count > 1 && count * 100 > std::size_t{world.capacity_of(showing)} * showing.number(key);
+  return count > showing.number("seats_per_order") &&
+         count * 100 > std::size_t{world.capacity_of(showing)} * showing.number(key);
 }
 
 }  // namespace

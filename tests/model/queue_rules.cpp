@@ -13,8 +13,26 @@ struct Terms {
   std::uint32_t per_second = 0;  // 0 if no showing uses the queue
   Time admit_time = INT64_MAX;
   Time opens_at = INT64_MAX;
-  bool is_selling = false;
+  std::int64_t on_sale = 0;
 };
+
+std::int64_t places_on_sale(const World& world, const Showing& showing, Time now) {
+  const auto held = [&](const Place& place) {
+    return world.count_tickets(
+        [&](const Order& order, const Place& its) { return order.is_live() && its == place; });
+  };
+  const msg::ImportPlan& plan = world.plan_of(showing);
+  std::int64_t count = 0;
+  for (std::uint32_t seat = 0; seat < plan.seats.size(); ++seat) {
+    count += showing.offers(seat, "") && showing.opening_of(plan.seats[seat].category) <= now &&
+             held({showing.details.name, "", seat}) == 0;
+  }
+  for (const msg::Area& area : plan.areas) {
+    if (showing.opening_of(area.category) > now) continue;
+    count += showing.capacity_of(area) - held({showing.details.name, area.name});
+  }
+  return count;
+}
 
 QueueKey key_of(const Showing& showing) {
   const msg::Showing& details = showing.details;
@@ -36,9 +54,7 @@ Terms terms_for(const World& world, const QueueKey& key, Time now) {
     terms.per_second = terms.per_second == 0 ? rate : std::min(terms.per_second, rate);
     terms.admit_time = std::min(terms.admit_time, showing.duration("admit_time"));
     terms.opens_at = std::min(terms.opens_at, showing.first_opening());
-    terms.is_selling =
-        terms.is_selling || (!showing.details.paused && showing.first_opening() <= now &&
-                             counts_of(world, showing).free > 0);
+    if (!showing.details.paused) terms.on_sale += places_on_sale(world, showing, now);
   }
   return terms;
 }
@@ -49,23 +65,22 @@ std::int64_t saved_up(const Queue& queue, const Terms& terms, Time now) {
                   kSecond * terms.per_second);
 }
 
-std::int64_t admissions_due(const Queue& queue, const Terms& terms, Time now) {
-  if (!terms.is_selling) return 0;
-  return std::min(std::ssize(queue.waiting), saved_up(queue, terms, now) / kSecond);
+bool can_admit(const Queue& queue, const Terms& terms, Time now) {
+  const auto choosing = std::ranges::count_if(queue.yet_to_order, [&](const std::string& buyer) {
+    return now < queue.admitted_until.at(buyer);
+  });
+  return !queue.waiting.empty() && choosing < terms.on_sale &&
+         saved_up(queue, terms, now) >= kSecond;
 }
 
-void admit_those_due(Queue& queue, const Terms& terms, Time now) {
-  const std::int64_t count = admissions_due(queue, terms, now);
-  if (count == 0) return;
+void admit_next(Queue& queue, const Terms& terms, Time now) {
   Time until = now + terms.admit_time;
   for (const auto& earlier : queue.admitted_until) until = std::max(until, earlier.second);
-  for (std::int64_t left = count; left > 0; --left) {
-    queue.admitted_until[queue.waiting.front()] = until;
-    queue.waiting.erase(queue.waiting.begin());
-  }
-  queue.saved = saved_up(queue, terms, now) - count * kSecond;
+  queue.admitted_until[queue.waiting.front()] = until;
+  queue.yet_to_order.insert(queue.waiting.front());
+  queue.waiting.erase(queue.waiting.begin());
+  queue.saved = saved_up(queue, terms, now) - kSecond;
   queue.last_admission_at = now;
-  queue.admissions += count;
   queue.is_settled = true;
 }
 
@@ -141,7 +156,9 @@ Objections join(World& world, const Showing& showing, const std::string& buyer, 
   queue.waiting.push_back(buyer);
   if (is_drawn(queue, terms, call.now)) {
     queue.is_settled = true;
-    if (queue.waiting.size() == 1) admit_those_due(queue, terms, call.now);
+    if (queue.waiting.size() == 1 && can_admit(queue, terms, call.now)) {
+      admit_next(queue, terms, call.now);
+    }
     return {};
   }
   // No reply fits an engine that drew no place, or one outside the line.
@@ -158,6 +175,15 @@ const Queue& queue_for(const World& world, const Showing& showing) {
   static const Queue kUnjoined;
   const auto found = world.queues.find(key_of(showing));
   return found == world.queues.end() ? kUnjoined : found->second;
+}
+
+const Order& add_order(World& world, const Order& order) {
+  for (const Showing* showing : world.showings_of(order)) {
+    const auto queue = world.queues.find(key_of(*showing));
+    if (!showing->has("admit_per_second") || queue == world.queues.end()) continue;
+    queue->second.yet_to_order.erase(order.buyer);
+  }
+  return world.orders.emplace_back(order);
 }
 
 void object_to_queue_jumping(const World& world, const Showing& showing, const std::string& buyer,
@@ -205,18 +231,18 @@ Expected expect(World& world, const msg::GetQueue& request, const Call& call) {
 bool owes_admission(const World& world, Time now) {
   return std::ranges::any_of(world.queues, [&](const auto& each) {
     return !each.second.waiting.empty() &&
-           admissions_due(each.second, terms_for(world, each.first, now), now) > 0;
+           can_admit(each.second, terms_for(world, each.first, now), now);
   });
 }
 
 Result<void> follow_timer(World& world, const engine::BuyersAdmitted& made, const Step& step) {
   const Time now = to_ms(step.now);
   Queue& queue = world.queues[key_of(made.queue)];
-  const std::int64_t before = queue.admissions;
-  admit_those_due(queue, terms_for(world, key_of(made.queue), now), now);
-  if (queue.admissions == before || queue.admissions != made.intake.line_end) {
-    return Error{"buyers were admitted off the pace, or while nothing is on sale"};
+  const Terms terms = terms_for(world, key_of(made.queue), now);
+  if (!can_admit(queue, terms, now) || made.buyer.view() != queue.waiting.front()) {
+    return Error{"a buyer was admitted out of turn, off the pace, or with no seat to buy"};
   }
+  admit_next(queue, terms, now);
   return {};
 }
 

@@ -69,6 +69,12 @@ Expected expect(World&, const msg::ListAllocations&, const Call&);
 void change_extras(const std::vector<msg::Stage>&, const std::vector<msg::Setting>& details,
                    msg::Showing&, Objections&);
 void object_to_clashes(const World&, const Showing&, Objections&);
+bool owes_end_of_allocation(const World&, Time now);
+
+// setting_rules.cpp
+// An empty text for each warning, since the wording is not compared.
+std::vector<std::string> warnings_of(const World&, const Showing&,
+                                     const std::vector<msg::Setting>& asked, bool with_currency);
 
 // claim_rules.cpp
 Expected expect(World&, const msg::Lock&, const Call&);
@@ -161,6 +167,8 @@ Expected expect(World&, const msg::GetQueue&, const Call&);
 void object_to_queue_jumping(const World&, const Showing&, const std::string& buyer, Time now,
                              Objections&);
 const Queue& queue_for(const World&, const Showing&);
+// Stores a new order, which its buyer's turn in a waiting room was for.
+const Order& add_order(World&, const Order&);
 bool owes_admission(const World&, Time now);
 
 // conduct_rules.cpp

@@ -34,7 +34,8 @@ bool Showing::offers(std::uint32_t seat, const std::string& allocation) const {
 
 Window Showing::window_of(const std::string& allocation) const {
   const Window given = allocations.at(allocation);
-  return {given.opens_at, given.closes_at != 0 ? given.closes_at : details.closes_at};
+  return {given.opens_at, given.closes_at != 0 ? given.closes_at : details.closes_at,
+          given.then_public};
 }
 
 Time Showing::opening_of(const std::string& category) const {

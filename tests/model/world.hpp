@@ -24,6 +24,7 @@ using msg::Status;
 struct Window {
   Time opens_at = 0;
   Time closes_at = 0;
+  bool then_public = false;
 
   bool operator==(const Window&) const = default;
 };
@@ -199,6 +200,7 @@ struct World {
   std::vector<Offence> offences;
   std::map<std::string, Bucket> buckets;  // by buyer; a restart loses them
   std::set<std::string> codes;            // every ticket code that was ever given out
+  std::size_t allocation_timers = 0;      // no fewer than the engine may have set
   Time memory_short_at = 0;               // when it last was
 
   std::uint32_t latest_plan_id(const std::string& name) const;
