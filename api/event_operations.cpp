@@ -42,6 +42,7 @@ json::object JsonWriter::object(const msg::EventItem& item) {
     add(out, "seats", item.seats);
   }
   if (!item.prices.empty()) add(out, "prices", item.prices);
+  if (!item.shares.empty()) add(out, "shares", item.shares);
   return out;
 }
 

@@ -43,9 +43,29 @@ void JsonWriter::add_tickets(json::object& out, const msg::Order& order) {
         ticket["area"] = item.area;
       }
       add(ticket, "price", item.prices[at]);
+      if (at < item.shares.size()) add(ticket, "share", item.shares[at]);
       tickets.push_back(std::move(ticket));
     }
   }
+}
+
+json::object JsonWriter::object(const msg::RefundedTicket& ticket) {
+  json::object out{{"showing", ticket.showing}};
+  if (ticket.area) out["area"] = area_name(ticket.plan_id, *ticket.area);
+  for (const std::uint32_t seat : ticket.seats) out["seat"] = seat_id(ticket.plan_id, seat);
+  add(out, "price", ticket.price);
+  add(out, "share", ticket.share);
+  add(out, "amount", ticket.amount);
+  out["taken"] = ticket.taken;
+  out["used"] = ticket.used;
+  return out;
+}
+
+void JsonWriter::show_reported_amount(json::object& out) {
+  if (const json::value reported = out.at("reported_amount"); reported != "") {
+    out["amount"] = reported;
+  }
+  out.stable_erase("reported_amount");
 }
 
 void JsonWriter::name_one_place(json::object& out) {

@@ -29,6 +29,7 @@ class JsonWriter {
     T::fields(message,
               [&](std::string_view name, int, const auto& field) { this->add(out, name, field); });
     if constexpr (std::is_same_v<T, msg::Order>) add_tickets(out, message);
+    if constexpr (requires { message.reported_amount; }) show_reported_amount(out);
     if constexpr (std::is_same_v<T, msg::EventShowing>) name_categories(out, message);
     if constexpr (std::is_same_v<T, msg::Ticket> || std::is_same_v<T, msg::Admission>) {
       name_one_place(out);
@@ -36,6 +37,7 @@ class JsonWriter {
     return out;
   }
   json::object object(const msg::OrderItem& item);
+  json::object object(const msg::RefundedTicket& ticket);
   // An event leaves out the parts that its type lacks.
   json::object object(const msg::Event& event);
   json::object object(const msg::EventItem& item);
@@ -53,6 +55,8 @@ class JsonWriter {
   void add(json::object& out, std::string_view name, const std::vector<std::uint32_t>& seats);
   void add(json::object& out, std::string_view name, const std::vector<msg::Setting>& settings);
   void add_tickets(json::object& out, const msg::Order& order);
+  // Where there is one, it stands in place of the rounded `amount`.
+  static void show_reported_amount(json::object& out);
   // Leaves `seat` or `area`, as in the tickets of an order.
   static void name_one_place(json::object& out);
   void name_categories(json::object& out, const msg::EventShowing& showing);

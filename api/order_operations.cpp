@@ -1,4 +1,5 @@
 #include "api/message_json.hpp"
+#include "api/payment_fields.hpp"
 #include "api/selling.hpp"
 #include "api/slots/room_slots.hpp"
 
@@ -72,16 +73,19 @@ Response lock_order(client::Client& client, const Input& input) {
 
 Response book_order(client::Client& client, const Input& input) {
   if (input.has("payment") != input.has("amount")) return Error{"payment and amount go together"};
-  msg::Book request{.payment = input.text("payment"), .free_only = input.boolean("free_only")};
+  msg::Book request{.payment = input.text("payment"),
+                    .free_only = input.boolean("free_only"),
+                    .counter = input.boolean("counter"),
+                    .provider = input.text("provider"),
+                    .method = input.text("method"),
+                    .till = input.text("till")};
   const auto showing_currency = read_new_order(client, input, request);
   USHER_TRY(showing_currency);
   if (input.has("payment")) {
     const Result<std::string> currency = read_currency(input, *showing_currency);
     USHER_TRY(currency);
-    const auto amount = read_paid_amount(input.text("amount"), *currency);
-    USHER_TRY(amount);
-    request.amount = *amount;
     request.currency = *currency;
+    USHER_TRY(read_payment_amount(input, request));
   }
   return answer(client, std::move(request));
 }
@@ -106,7 +110,8 @@ Response swap_tickets(client::Client& client, const Input& input) {
                 msg::Swap{.order = order->order,
                           .buyer = input.text("buyer"),
                           .version = input.has("version") ? input.count("version") : order->version,
-                          .items = basket->items});
+                          .items = basket->items,
+                          .change = input.id("change")});
 }
 
 Response list_orders(client::Client& client, const Input& input) {
@@ -129,9 +134,14 @@ std::vector<Operation> order_operations() {
        lock_order},
       {"book", "Sell seats or places at once", "POST /v1/bookings", msg::Book::kRole,
        new_order_fields(
-           {{"payment", Type::text, "The payment's reference; without one nothing is owed"},
+           {{"payment", Type::text, "The payment's reference; without one it can be paid later"},
             {"amount", Type::amount, "What was paid"},
             {"free_only", Type::boolean, "Refuse it unless every ticket is free"},
+            {"counter", Type::boolean,
+             "A walk-in sale: no buyer limits, and its total is recorded as paid"},
+            {"till", Type::text, "Which counter took the money"},
+            kMethodField,
+            kProviderField,
             kCurrencyField}),
        book_order},
       buyer_operation<msg::Renew>("renew", "Give a lock more time",
@@ -148,7 +158,9 @@ std::vector<Operation> order_operations() {
            {kOrderField,
             kBuyerField,
             {"showing", Type::text, "Which of the order's showings, if it has several"},
-            kVersionField}),
+            kVersionField,
+            {"change", Type::new_id,
+             "The swap's id, which makes a resend safe (default: random)"}}),
        swap_tickets},
       buyer_operation<msg::Release>("release", "Give up an unpaid order",
                                     "POST /v1/orders/{order}/release"),

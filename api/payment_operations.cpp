@@ -1,4 +1,5 @@
 #include "api/message_json.hpp"
+#include "api/payment_fields.hpp"
 #include "api/selling.hpp"
 
 namespace usher::api {
@@ -19,21 +20,30 @@ Result<std::string, Problem> payment_currency(client::Client& client, const msg:
 Response sell_order(client::Client& client, const Input& input) {
   const Result<std::string> given = read_currency(input, "");
   USHER_TRY(given);
-  msg::Sell request{
-      .order = input.id("order"), .payment = input.text("payment"), .currency = *given};
+  msg::Sell request{.order = input.id("order"),
+                    .payment = input.text("payment"),
+                    .currency = *given,
+                    .provider = input.text("provider"),
+                    .method = input.text("method")};
   if (given->empty()) {
     const auto known = payment_currency(client, request);
     USHER_TRY(known);
     request.currency = *known;
   }
-  const auto amount = read_paid_amount(input.text("amount"), request.currency);
-  USHER_TRY(amount);
-  request.amount = *amount;
+  USHER_TRY(read_payment_amount(input, request));
   return answer(client, std::move(request));
 }
 
 Response refund_order(client::Client& client, const Input& input) {
-  msg::RefundOrder request{.refund = input.id("refund"), .order = input.id("order")};
+  msg::RefundOrder request{.refund = input.id("refund"),
+                           .order = input.id("order"),
+                           .codes = input.texts("tickets"),
+                           .version = input.count("version"),
+                           .all = !names_items(input) && !input.has("tickets")};
+  if (input.has("tickets") && request.codes.empty()) {
+    return client::Failure::refused(msg::Status::no_seats, {"name at least one ticket's code"});
+  }
+  if (input.has("version") && request.version == 0) return Error{"version: the first is 1"};
   if (input.has("showing") && !names_items(input)) {
     return Error{"name the seats or places to refund in that showing"};
   }
@@ -64,7 +74,9 @@ std::vector<Operation> payment_operations() {
        {kOrderField,
         {"payment", Type::text, "The provider's reference", Use::required},
         {"amount", Type::amount, "What was paid", Use::required},
-        kCurrencyField},
+        kCurrencyField,
+        kProviderField,
+        kMethodField},
        sell_order},
       {"refund", "Take back all or some tickets of a sold order", "POST /v1/orders/{order}/refunds",
        msg::RefundOrder::kRole,
@@ -72,7 +84,10 @@ std::vector<Operation> payment_operations() {
            {kOrderField,
             {"refund", Type::new_id,
              "The refund's id, which makes a resend safe (default: random)"},
-            {"amount", Type::amount, "What to pay back (default: the tickets' price)"},
+            {"tickets", Type::names, "The very ticket to take back, by its code", Use::optional,
+             "ticket"},
+            {"version", Type::count, "Only if the order is at this version"},
+            {"amount", Type::amount, "What to pay back (default: what was paid for the tickets)"},
             kCurrencyField,
             {"showing", Type::text, "The showing of the seats, if the order has several"}}),
        refund_order},
@@ -94,9 +109,10 @@ std::vector<Operation> payment_operations() {
        "Record that a refund has been paid back",
        "POST /v1/refunds/{refund}/settle",
        msg::SettleRefund::kRole,
-       {{"refund", Type::id, "The refund's id", Use::subject}},
+       {{"refund", Type::id, "The refund's id", Use::subject},
+        {"change", Type::id, "An id of your own, which tells you from others with the same token"}},
        [](client::Client& client, const Input& input) {
-         return answer(client, msg::SettleRefund{input.id("refund")});
+         return answer(client, msg::SettleRefund{input.id("refund"), input.id("change")});
        }},
       {"payment",
        "Show a payment and its refunds",

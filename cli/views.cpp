@@ -97,6 +97,10 @@ void add_zone_of(const json::object& place, json::object& result, client::Client
   if (showing) result["zone"] = showing->zone;
 }
 
+bool is_nothing(const json::value& amount) {
+  return amount.as_string().find_first_of("123456789") == json::string::npos;
+}
+
 void tidy_order(json::object& order, client::Client& client) {
   const json::array& items = order.at("items").as_array();
   const bool is_visit = order.at("state") == "no_show" || !order.at("checked_in_at").is_null() ||
@@ -105,6 +109,23 @@ void tidy_order(json::object& order, client::Client& client) {
   // The tickets repeat the items, and an unpaid order has no sums to show.
   order["items"] = nullptr;
   if (field_text(order, "payment").empty()) order["paid"] = order["refunded"] = nullptr;
+  if (is_nothing(order.at("to_pay")) || order.at("to_pay") == order.at("total")) {
+    order["to_pay"] = nullptr;
+  }
+  if (order.at("counter") == false) order["counter"] = nullptr;
+  if (!order.at("adjustments").as_array().empty()) return;
+  for (json::value& ticket : order.at("tickets").as_array()) ticket.as_object().erase("share");
+}
+
+// Says in words what became of each ticket.
+void tidy_refund(json::object& refund) {
+  if (is_nothing(refund.at("kept"))) refund["kept"] = nullptr;
+  for (json::value& entry : refund.at("tickets").as_array()) {
+    json::object& ticket = entry.as_object();
+    ticket["ticket"] = ticket.at("used") == true ? "taken back; it was used, so it stays off sale"
+                       : ticket.at("taken") == true ? "taken back"
+                                                    : "unchanged";
+  }
 }
 
 // A day's payments are read by the clock of its zone.
@@ -142,6 +163,7 @@ std::string view(std::string_view words, json::object result, client::Client& cl
   if (result.contains("next") || words == "slots rooms") return view_listing(result);
   if (result.contains("stages")) tidy_showing(result);
   if (result.contains("tickets") && result.contains("items")) tidy_order(result, client);
+  if (result.contains("kept")) tidy_refund(result);
   if (words == "scan") add_zone_of(result, result, client);
   if (words == "report payments") tidy_payments_report(result);
   if (words == "report room") tidy_room_report(result);

@@ -9,7 +9,7 @@
 namespace usher::api {
 namespace {
 
-// With these two beside the tickets, an order's lines add up to what was paid less what was
+// With these two beside the tickets, a showing's lines add up to what was paid for it less what was
 // refunded.
 enum class SalesKind { tickets, adjustments, refund_differences };
 
@@ -55,38 +55,40 @@ std::string category_of(const msg::Plan& plan, const msg::OrderItem& item, std::
   return area == plan.areas.end() ? "" : area->category;
 }
 
-Walked add_sale(client::Client& client, const msg::Order& order, Sales& sales) {
-  if (order.items.empty() || !was_sold(order)) return {};
-  const bool stands = !was_given_back(order);
+// Each ticket's money goes to its own showing.
+Walked add_item(client::Client& client, const msg::Order& order, const msg::OrderItem& item,
+                bool held, Sales& sales) {
+  const auto plan = client.plan(item.plan_id);
+  USHER_TRY(plan);
+  if (item.shares.size() != item.prices.size() || item.refunded.size() != item.prices.size()) {
+    return Error{"the server gives no shares of its tickets: upgrade it to this release"};
+  }
   const bool paid = !order.payment.empty();
-  // Refunds move items between the lists, so the first item would not stay the same.
-  std::string home = order.items.front().showing;
-  Amount unexplained{order.paid - order.refunded};
-  for (const auto& [items, held] :
-       {std::pair(&order.items, stands), std::pair(&order.refunded_items, false)}) {
-    for (const msg::OrderItem& item : *items) {
-      home = std::min(home, item.showing);
-      const auto plan = client.plan(item.plan_id);
-      USHER_TRY(plan);
-      for (std::size_t ticket = 0; ticket < item.prices.size(); ++ticket) {
-        const Amount price{held && paid ? item.prices[ticket] : 0};
-        sales[{item.showing, SalesKind::tickets, category_of((*plan)->layout(), item, ticket),
-               order.currency}]
-            .add({held, held && !paid, !held, price});
-        unexplained += -price;
-      }
-    }
-  }
   const auto add_money = [&](SalesKind kind, Amount amount) {
-    if (amount == Amount{}) return;
-    sales[{home, kind, "", order.currency}].takings += amount;
+    if (paid && amount != Amount{})
+      sales[{item.showing, kind, "", order.currency}].takings += amount;
   };
-  Amount adjusted;
-  for (const msg::Adjustment& adjustment : order.adjustments) {
-    if (stands && paid) adjusted += {adjustment.amount};
+  for (std::size_t ticket = 0; ticket < item.prices.size(); ++ticket) {
+    const Amount price{item.prices[ticket]};
+    const Amount share{item.shares[ticket]};
+    sales[{item.showing, SalesKind::tickets, category_of((*plan)->layout(), item, ticket),
+           order.currency}]
+        .add({held, held && !paid, !held, held && paid ? price : Amount{}});
+    if (held) add_money(SalesKind::adjustments, share - price);
+    add_money(SalesKind::refund_differences,
+              (held ? Amount{} : share) - Amount{item.refunded[ticket]});
   }
-  add_money(SalesKind::adjustments, adjusted);
-  add_money(SalesKind::refund_differences, unexplained - adjusted);
+  return {};
+}
+
+Walked add_sale(client::Client& client, const msg::Order& order, Sales& sales) {
+  if (!was_sold(order)) return {};
+  for (const msg::OrderItem& item : order.items) {
+    USHER_TRY(add_item(client, order, item, !was_given_back(order), sales));
+  }
+  for (const msg::OrderItem& item : order.refunded_items) {
+    USHER_TRY(add_item(client, order, item, false, sales));
+  }
   return {};
 }
 
