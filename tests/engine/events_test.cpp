@@ -35,8 +35,12 @@ TEST_F(Events, TellOfAPlanAndAShowingAndWhoAddedThem) {
 
 TEST_F(Events, FollowAnOrderFromLockToRefund) {
   const Uuid order = lock("li", {seats({3, 4}), floor(2)});
-  const msg::EventItem floor_item{
-      .showing = "gala", .plan_id = 1, .area = 0, .quantity = 2, .prices = {4500, 4500}};
+  msg::EventItem floor_item{.showing = "gala",
+                            .plan_id = 1,
+                            .area = 0,
+                            .quantity = 2,
+                            .prices = {4500, 4500},
+                            .shares = {4500, 4500}};
   const msg::EventOrder locked = *last_event().order;
   EXPECT_EQ(locked.buyer, "li");
   EXPECT_EQ(locked.expires_at, in_ms(5min));
@@ -57,13 +61,18 @@ TEST_F(Events, FollowAnOrderFromLockToRefund) {
   const msg::Event refunded = last_event();
   EXPECT_EQ(refunded.type, EventType::tickets_refunded);
   EXPECT_EQ(refunded.order->version, 4);
-  EXPECT_THAT(refunded.order->items, ElementsAre(locked.items[0]));
+  msg::EventItem seat_item = locked.items[0];
+  seat_item.shares = floor_item.shares = {4550, 4550};
+  EXPECT_THAT(refunded.order->items, ElementsAre(seat_item));
   EXPECT_THAT(refunded.order->removed_items, ElementsAre(floor_item));
-  EXPECT_EQ(refunded.refund, (msg::EventRefund{refund, "wx-1", order, 9000, "CNY"}));
+  const msg::RefundedTicket place{"gala", 1, {}, 0, 4500, 4550, 4550, true};
+  msg::EventRefund due{refund, "wx-1", order, 9100, "CNY", RefundReason::requested, {place, place}};
+  EXPECT_EQ(refunded.refund, due);
 
   send(msg::SettleRefund{refund});
   EXPECT_EQ(last_event().type, EventType::refund_settled);
-  EXPECT_EQ(last_event().refund, refunded.refund);
+  due.tickets.clear();
+  EXPECT_EQ(last_event().refund, due);
 }
 
 TEST_F(Events, ASwapNamesTheOldSeatsAndTheNew) {

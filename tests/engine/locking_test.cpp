@@ -12,8 +12,10 @@ TEST_F(Locking, AnOrderShowsItsSeatsPricesAndDeadline) {
   EXPECT_EQ(order->total, 18000);
   EXPECT_EQ(order->currency, "CNY");
   EXPECT_EQ(order->expires_at, in_ms(5min));
-  EXPECT_THAT(order->items, ElementsAre(msg::OrderItem{"gala", 1, {0, 1}, "", 2, {4500, 4500}},
-                                        msg::OrderItem{"gala", 1, {}, "floor", 2, {4500, 4500}}));
+  EXPECT_THAT(
+      order->items,
+      ElementsAre(msg::OrderItem{"gala", 1, {0, 1}, "", 2, {4500, 4500}, {4500, 4500}, {0, 0}},
+                  msg::OrderItem{"gala", 1, {}, "floor", 2, {4500, 4500}, {4500, 4500}, {0, 0}}));
   EXPECT_EQ(counts(), (msg::Counts{.capacity = 44, .free = 40, .locked = 4}));
 }
 

@@ -186,16 +186,16 @@ TEST_F(Refunds, TicketsComeBackOneByOneAndNeverForMoreThanWasPaid) {
   const auto refund = [&](std::vector<msg::Item> items, std::optional<std::int64_t> amount = {}) {
     return send(msg::RefundOrder{random.uuid(), order, std::move(items), amount});
   };
-  EXPECT_EQ(refund({seats({1})})->amount, 4500);
+  EXPECT_EQ(refund({seats({1})})->amount, 2500);
   EXPECT_EQ(refund({seats({1})}).status, Status::unknown_seat);
   EXPECT_EQ(refund({floor(3)}).status, Status::invalid_quantity);
-  EXPECT_EQ(refund({floor(1)}, 5501).status, Status::invalid_amount);
-  EXPECT_EQ(refund({floor(2)})->amount, 5500);
+  EXPECT_EQ(refund({floor(1)}, 7501).status, Status::invalid_amount);
+  EXPECT_EQ(refund({floor(2)}, 7500)->kept, -2500);
 
   const auto rest = send(msg::GetOrder{order});
   EXPECT_EQ(rest->state, OrderState::sold);
   EXPECT_EQ(rest->refunded, 10000);
-  EXPECT_THAT(rest->items, ElementsAre(msg::OrderItem{"gala", 1, {0}, "", 1, {4500}}));
+  EXPECT_THAT(rest->items, ElementsAre(msg::OrderItem{"gala", 1, {0}, "", 1, {4500}, {2500}, {0}}));
   EXPECT_THAT(rest->refunded_items, SizeIs(2));
   EXPECT_EQ(counts().sold, 1U);
 

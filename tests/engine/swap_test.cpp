@@ -71,7 +71,7 @@ TEST_F(Swapping, KeepsThePriceOfASeatThatItKeeps) {
   ASSERT_EQ(send(msg::UpdateShowing{.showing = "gala", .prices = {{"", 6000}}}).status, Status::ok);
   EXPECT_THAT(swap_to(order, {seats({1, 2})})->items.at(0).prices, ElementsAre(4500, 6000));
   ASSERT_EQ(send(msg::Checkout{order, "li"}).status, Status::ok);
-  EXPECT_EQ(swap_to(order, {seats({2, 3})}).status, Status::price_differs);
+  EXPECT_THAT(swap_to(order, {seats({2, 3})})->items.at(0).prices, ElementsAre(6000, 4500));
 }
 
 TEST_F(Swapping, TouchesOnlyTheShowingsThatItNames) {

@@ -147,7 +147,9 @@ void check_best_item(const World& world, const Showing& showing, const msg::Best
 
 Objections add_best_seats(const World& world, const std::vector<msg::Item>& items, Time now,
                           Order& order) {
-  Order everywhere;  // has a ticket in each showing, in the order in which they are named
+  Order everywhere{
+      .counter =
+          order.counter};  // has a ticket in each showing, in the order in which they are named
   for (const msg::Item& item : items) {
     for (const std::string& name : showings_named_by(item)) everywhere.tickets.push_back({{name}});
   }
