@@ -119,8 +119,10 @@ bool Input::has(std::string_view name) const {
   return value != nullptr && !value->is_null();
 }
 
-std::string Input::text(std::string_view name) const {
-  return has(name) ? std::string(arguments_->at(name).as_string()) : std::string();
+std::string Input::text(std::string_view name) const { return std::string(view(name)); }
+
+std::string_view Input::view(std::string_view name) const {
+  return has(name) ? std::string_view(arguments_->at(name).as_string()) : std::string_view();
 }
 
 Uuid Input::id(std::string_view name) const { return has(name) ? *parse_uuid(text(name)) : Uuid(); }

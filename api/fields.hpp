@@ -96,6 +96,8 @@ class Input {
 
   bool has(std::string_view name) const;
   std::string text(std::string_view name) const;
+  // The same without a copy, for a document.
+  std::string_view view(std::string_view name) const;
   Uuid id(std::string_view name) const;
   Duration duration(std::string_view name) const;
   std::uint32_t count(std::string_view name) const;

@@ -9,6 +9,8 @@
 #include "api/plans/decimals.hpp"
 #include "api/plans/plan_file.hpp"
 #include "base/split.hpp"
+#include "base/text.hpp"
+#include "schemas/codec.hpp"
 
 namespace usher::api {
 namespace {
@@ -38,6 +40,8 @@ json::object summarise_plan(const PlanFile& file) {
     areas.push_back(
         {{"name", area.name}, {"category", area.category}, {"capacity", area.capacity}});
   }
+  json::object columns;
+  for (const auto& [meaning, header] : file.columns) columns[meaning] = header;
   return {
       {"name", file.plan.name},
       {"format", file.format},
@@ -47,21 +51,71 @@ json::object summarise_plan(const PlanFile& file) {
       {"categories", json::array(categories.begin(), categories.end())},
       {"areas", std::move(areas)},
       {"focus", json::object{{"x", file.plan.focus->x}, {"y", file.plan.focus->y}}},
+      {"front", file.front},
+      {"columns", std::move(columns)},
       {"ignored_columns", json::array(file.ignored_columns.begin(), file.ignored_columns.end())},
       {"warnings", json::array(file.warnings.begin(), file.warnings.end())}};
 }
 
+struct ImportLimits {
+  PlanLimits plan;
+  std::size_t frame_bytes = kDefaultFrameBytes;
+};
+
+// The server's, so that reading stops where the server would refuse, and a dry run ends as the
+// import would. A file can be checked without a server, against the defaults.
+ImportLimits import_limits(client::Client& client) {
+  ImportLimits limits;
+  const auto welcome = client.greet();
+  if (!welcome) return limits;
+  // To other roles the server names a smaller size, which is not that of a plan.
+  if (welcome->role == msg::Role::admin) limits.frame_bytes = welcome->max_frame_bytes;
+  const auto status = client.call(msg::GetStatus{});
+  if (status && status->plan_seats != 0) limits.plan.seats = status->plan_seats;
+  return limits;
+}
+
+Result<void> check_frame_size(msg::ImportPlan& plan, std::size_t most_bytes) {
+  msg::Request request{1, std::move(plan)};
+  const std::size_t bytes = msg::Encoder().encode(request).size();
+  plan = std::get<msg::ImportPlan>(std::move(request.body));
+  if (bytes <= most_bytes) return {};
+  return Error{
+      fmt::format("the plan takes {} bytes to send, and the limit is {} (limits.frame_bytes): "
+                  "shorten its names",
+                  bytes, most_bytes)};
+}
+
 Response import_plan(client::Client& client, const Input& input) {
-  PlanFileOptions options{.encoding = input.text("encoding"), .strict = input.boolean("strict")};
+  const std::string name = input.text("name");
+  if (name.size() > kMaxNameBytes || has_control_characters(name)) {
+    return client::Failure::refused(
+        msg::Status::invalid_request,
+        {fmt::format("a plan's name must be 1 to {} bytes without control characters",
+                     kMaxNameBytes)});
+  }
+  const ImportLimits limits = import_limits(client);
+  PlanFileOptions options{.encoding = input.text("encoding"),
+                          .strict = input.boolean("strict"),
+                          .columns = input.map("columns"),
+                          .pick = input.text("pick"),
+                          .limits = limits.plan};
   if (input.has("file_name")) options.name = input.text("file_name");
-  Result<PlanFile> file = read_plan_file(input.text("file"), options);
-  USHER_TRY(file);
-  file->plan.name = input.text("name");
   if (input.has("focus")) {
     const Result<msg::Point> focus = parse_focus(input.text("focus"));
     USHER_TRY(focus);
-    file->plan.focus = *focus;
+    options.focus = *focus;
   }
+  Result<PlanFile> file = read_plan_file(input.view("file"), options);
+  // The reader's refusal is the one that the server would give.
+  if (!file && file.error().message.ends_with(limits.plan.too_many_seats().message)) {
+    return client::Failure::refused(
+        msg::Status::limit_exceeded,
+        {.message = file.error().message, .limit = "plan_seats", .allowed = limits.plan.seats});
+  }
+  USHER_TRY(file);
+  file->plan.name = name;
+  USHER_TRY(check_frame_size(file->plan, limits.frame_bytes));
   json::object summary = summarise_plan(*file);
   summary["stored"] = !input.boolean("dry_run");
   if (input.boolean("dry_run")) return summary;
@@ -92,7 +146,9 @@ Response export_plan(client::Client& client, const Input& input) {
   const std::string csv = export_csv_plan(plan);
   // A program can store what no file can say, such as neighbours in different rows.
   json::array warnings;
-  if (const Result<PlanFile> again = read_plan_file(csv, {.name = "the export"}); !again) {
+  if (const Result<PlanFile> again =
+          read_plan_file(csv, {.name = "the export", .limits = {kMaxPlanSeats}});
+      !again) {
     warnings.emplace_back(again.error().message);
   } else if (again->plan != plan) {
     warnings.emplace_back(
@@ -112,10 +168,15 @@ std::vector<Operation> plan_operations() {
        "PUT /v1/plans/{name}",
        msg::ImportPlan::kRole,
        {kPlan,
-        {"file", Type::document, "CSV, a pretix seating plan or a text grid", Use::subject},
+        {"file", Type::document, "CSV, a workbook, a pretix or seats.io plan, or a text grid",
+         Use::subject},
         {"file_name", Type::text, "What messages call the file"},
+        {"columns", Type::map, "Which header a column has, as in row=Reihe; or ignore=HEADER",
+         Use::optional, "column"},
+        {"pick", Type::text, "Which sheet, or which plan of a pretix listing"},
         {"focus", Type::text, "X,Y of the best place (default: the middle of the front row)"},
-        {"encoding", Type::text, "Like gbk or windows-1252 (default: UTF-8 or UTF-16)"},
+        {"encoding", Type::text,
+         "Like gbk or windows-1252 (default: UTF-8, or as a byte order mark says)"},
         {"strict", Type::boolean, "Refuse a file that gives a warning"},
         {"dry_run", Type::boolean, "Only check and summarise the file; needs no server"}},
        import_plan,

@@ -1,12 +1,14 @@
 #include "base/names.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cctype>
 #include <cstdlib>
 #include <memory>
 
 #include <utf8proc.h>
+
+#include "base/plan_limits.hpp"
+#include "base/split.hpp"
 
 namespace usher {
 namespace {
@@ -37,16 +39,20 @@ utf8proc_int32_t plain_letter(utf8proc_int32_t code, void* /*unused*/) {
   return utf8proc_category(code) == UTF8PROC_CATEGORY_ZS ? ' ' : code;
 }
 
+// The size of the one that the text starts with, or 0.
+std::size_t size_of_leading(std::string_view text, std::initializer_list<std::string_view> signs) {
+  const auto* sign = std::ranges::find_if(signs, [&](auto one) { return text.starts_with(one); });
+  return sign == signs.end() ? 0 : sign->size();
+}
+
 // Joiners are not among these: some scripts spell with them.
 std::string without_invisible_marks(std::string_view text) {
-  constexpr std::array<std::string_view, 6> kMarks{"\uFEFF", "\u200B", "\u200E",
-                                                   "\u200F", "\u2060", "\u00AD"};
   std::string kept;
   while (!text.empty()) {
-    const auto* mark =
-        std::ranges::find_if(kMarks, [&](auto one) { return text.starts_with(one); });
-    if (mark == kMarks.end()) kept += text.front();
-    text.remove_prefix(mark == kMarks.end() ? 1 : mark->size());
+    const std::size_t mark =
+        size_of_leading(text, {"\uFEFF", "\u200B", "\u200E", "\u200F", "\u2060", "\u00AD"});
+    if (mark == 0) kept += text.front();
+    text.remove_prefix(std::max<std::size_t>(mark, 1));
   }
   return kept;
 }
@@ -87,6 +93,50 @@ std::string folded(std::string_view text) {
     if (letter == ' ' || letter == '-') letter = '_';
   }
   return word;
+}
+
+std::string joined_id(std::initializer_list<std::string_view> parts) {
+  std::string id;
+  for (const std::string_view part : parts) {
+    if (!id.empty() && !part.empty()) id += '-';
+    id += part;
+  }
+  std::erase(id, ',');
+  return clean_name(id);
+}
+
+Numbered numbered(std::string_view name) {
+  constexpr std::string_view kDigits = "0123456789";
+  const std::size_t end = name.find_last_of(kDigits) + 1;
+  const std::size_t start = name.substr(0, end).find_last_not_of(kDigits) + 1;
+  const auto value = parse_number<std::uint32_t>(name.substr(start, end - start));
+  if (!value) return {name};
+  return {name.substr(0, start), *value, name.substr(end)};
+}
+
+std::vector<std::string_view> list_parts(std::string_view text) {
+  std::vector<std::string_view> parts;
+  for (std::size_t at = 0; !text.empty();) {
+    const std::size_t sign = size_of_leading(text.substr(at), {",", ";", "，", "；", "、"});
+    if (sign == 0 && at < text.size()) {
+      ++at;
+      continue;
+    }
+    if (const auto part = trim(text.substr(0, at)); !part.empty()) parts.push_back(part);
+    text.remove_prefix(std::exchange(at, 0) + sign);
+  }
+  return parts;
+}
+
+std::vector<std::pair<std::string_view, std::string_view>> range_ends(std::string_view text) {
+  std::vector<std::pair<std::string_view, std::string_view>> ends;
+  if (text.size() > 2 * kMaxSeatIdBytes + 8) return ends;
+  for (std::size_t at = 1; at < text.size(); ++at) {
+    const std::size_t sign =
+        size_of_leading(text.substr(at), {"-", "..", "~", "～", "–", "—", " to ", " bis ", "至"});
+    if (sign > 0) ends.emplace_back(trim(text.substr(0, at)), trim(text.substr(at + sign)));
+  }
+  return ends;
 }
 
 }  // namespace usher

@@ -1,8 +1,14 @@
 // Names as people type them. Text that is not UTF-8 is given back unchanged.
 #pragma once
 
+#include <compare>
+#include <cstdint>
+#include <initializer_list>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 namespace usher {
 
@@ -13,5 +19,27 @@ std::string clean_name(std::string_view text);
 // What all spellings of one name have in common: its clean spelling with case folded in any script,
 // in compatibility forms (NFKC), and with '_' for a space or a dash. Accents are kept.
 std::string folded(std::string_view text);
+
+// The parts that are not empty, with hyphens between. Commas are dropped: they separate ids in a
+// list.
+std::string joined_id(std::initializer_list<std::string_view> parts);
+
+// A name cut at its last digits, so that A9 sorts before A10. It points into the name.
+struct Numbered {
+  std::string_view prefix;
+  std::optional<std::int64_t> value;
+  std::string_view suffix;
+
+  auto operator<=>(const Numbered&) const = default;
+};
+
+Numbered numbered(std::string_view name);
+
+// The trimmed parts of a list with commas or semicolons of either width. None is empty.
+std::vector<std::string_view> list_parts(std::string_view text);
+
+// Each way to read the text as FIRST-LAST, where "..", "~", a long dash or "to" may stand for the
+// hyphen. Text too long for two seats gives none.
+std::vector<std::pair<std::string_view, std::string_view>> range_ends(std::string_view text);
 
 }  // namespace usher

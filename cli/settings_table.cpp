@@ -140,7 +140,7 @@ std::vector<Setting> make_settings_table() {
        "Shed new locks once requests have piled up for this long",
        amount_value(duration_from(Duration(1), hours(1)), USHER_AT(server.pipeline.burst_time))},
       {"limits.plan_seats", "--max-plan-seats", "Seats in one plan",
-       amount_value(count_from(1, engine::kMaxPlanSeats), USHER_AT(server.engine.plan_seats))},
+       amount_value(count_from(1, kMaxPlanSeats), USHER_AT(server.engine.plan_seats))},
       {"limits.unmatched_payments", "--max-unmatched-payments",
        "Payments that bought nothing and are not yet paid back",
        amount_value(count_from(1, 100'000'000), USHER_AT(server.engine.unmatched_payments))},

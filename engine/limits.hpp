@@ -3,11 +3,13 @@
 #include <cstddef>
 #include <cstdint>
 
+#include "base/plan_limits.hpp"
+
 namespace usher::engine {
 
 // Bounds that an operator or a test may choose. They shape new decisions only, never a replay.
 struct Limits {
-  std::uint32_t plan_seats = 250'000;
+  std::uint32_t plan_seats = kDefaultPlanSeats;
   // Payments that bought nothing and are not yet paid back. Past this, more are answered `busy`.
   std::uint32_t unmatched_payments = 100'000;
   // Overdue orders that one request may expire before it is answered `busy`.
@@ -17,10 +19,6 @@ struct Limits {
 };
 
 // Bounds of the formats.
-inline constexpr std::size_t kMaxPlanSeats = 1'000'000;
-inline constexpr std::size_t kMaxPlanAreas = 1000;
-inline constexpr std::size_t kMaxPlanCategories = 1000;
-inline constexpr std::uint32_t kMaxPlanCapacity = 100'000'000;
 inline constexpr std::size_t kMaxItemsPerOrder = 64;
 inline constexpr std::size_t kMaxTicketsPerOrder = 1000;
 inline constexpr std::uint32_t kMaxBestSeats = 64;
@@ -35,7 +33,5 @@ inline constexpr std::size_t kMaxFreeDetailBytes = 16'384;  // keys and values t
 inline constexpr std::size_t kMaxAllocations = 100;         // of one showing
 inline constexpr std::size_t kMaxShowingsPerChange = 1000;
 inline constexpr std::size_t kMaxSeatsPerChange = 20'000;
-// Room for the default id: a section, a row and a number with hyphens between.
-inline constexpr std::size_t kMaxSeatIdBytes = 200;
 
 }  // namespace usher::engine

@@ -3,6 +3,7 @@
 #include <chrono>
 #include <cstddef>
 
+#include "base/plan_limits.hpp"
 #include "base/time.hpp"
 
 namespace usher::gateway {
@@ -19,7 +20,7 @@ struct Limits {
   // Sizes include the prefix. The hello's is so small that the first four bytes of any text
   // protocol exceed it.
   std::size_t hello_bytes = 4096;
-  std::size_t frame_bytes = std::size_t{32} << 20;
+  std::size_t frame_bytes = kDefaultFrameBytes;
   // Takes its place for a role that cannot import plans. The largest order fits three times over.
   std::size_t request_bytes = std::size_t{64} << 10;
   // Frames above large_frame_bytes share a budget until they are decided, and wait their turn

@@ -4,8 +4,11 @@
 #include <cstddef>
 #include <optional>
 #include <string>
+#include <utility>
 #include <vector>
 
+#include "api/plans/limits.hpp"
+#include "base/result.hpp"
 #include "schemas/messages.hpp"
 
 namespace usher::api {
@@ -28,6 +31,11 @@ struct DraftArea {
 };
 
 struct Draft {
+  // Readers add through these, so that a plan past a limit is never built.
+  Result<void> add(DraftSeat seat);
+  Result<void> add(DraftArea area);
+
+  PlanLimits limits;
   std::vector<DraftSeat> seats;
   std::vector<DraftArea> areas;
   std::optional<msg::Point> focus;
@@ -37,8 +45,14 @@ struct Draft {
   bool ordered = false;
   // The names come from a program, so two that are nearly alike may well be meant.
   bool generated = false;
+  // The file is a drawing, which lists its rows in the order in which they were drawn.
+  bool drawn = false;
+  // Where the focus comes from, in words. lay_out sets it.
+  std::string front;
   // Each starts with its place in the file, if it has one.
   std::vector<std::string> warnings;
+  // Of a table: each meaning, with the header of the column that has it.
+  std::vector<std::pair<std::string, std::string>> columns;
   std::vector<std::string> ignored_columns;
 };
 

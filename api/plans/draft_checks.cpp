@@ -1,7 +1,9 @@
 #include "api/plans/draft_checks.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <unordered_map>
+#include <unordered_set>
 
 #include <fmt/format.h>
 
@@ -11,9 +13,6 @@
 
 namespace usher::api {
 namespace {
-
-// As the engine allows: enough for a section, a row and a number.
-constexpr std::size_t kMaxIdBytes = 200;
 
 Result<void> check_label(std::string_view what, const std::string& text,
                          std::size_t most = kMaxNameBytes) {
@@ -40,14 +39,13 @@ class DraftChecker {
     USHER_TRY(check_spelling("row", seat.row, next.where));
     USHER_TRY(check_spelling("category", seat.category, next.where));
     USHER_TRY(check_label("seat", seat.number));
-    USHER_TRY(check_label("id", seat.id, kMaxIdBytes));
-    if (seat.id.empty() || seat.id.find(',') != std::string::npos) {
-      return Error{
-          fmt::format("the id '{}' must be text without a comma, which separates seats", seat.id)};
-    }
+    USHER_TRY(check_label("id", seat.id, kMaxSeatIdBytes));
+    if (seat.id.empty()) return Error{"the seat has no name"};
+    USHER_TRY(count(seat.category, 1));
     if (const auto [first, is_new] = ids_.try_emplace(seat.id, next.where); !is_new) {
-      return Error{fmt::format("seat {} is already on {}", seat.id, first->second)};
+      return Error{fmt::format("seat {} is already on {}{}", seat.id, first->second, advice())};
     }
+    USHER_TRY(check_chair(next));
     const DraftSeat* first = sections_.try_emplace(seat.section, &next).first->second;
     if (first->positioned == next.positioned) return {};
     return Error{fmt::format("give x and y for every seat of a section or for none; {} has {}",
@@ -58,12 +56,55 @@ class DraftChecker {
     if (next.area.category.empty()) next.area.category = "standard";
     USHER_TRY(check_spelling("area", next.area.name, next.where));
     USHER_TRY(check_spelling("category", next.area.category, next.where));
+    USHER_TRY(count(next.area.category, next.area.capacity));
     const auto [first, is_new] = areas_.try_emplace(next.area.name, next.where);
     if (is_new) return {};
     return Error{fmt::format("area {} is already on {}", next.area.name, first->second)};
   }
 
  private:
+  Result<void> count(std::string_view category, std::uint32_t places) {
+    categories_.insert(category);
+    places_ += places;
+    if (categories_.size() > kMaxPlanCategories) {
+      return Error{fmt::format("the plan passes the limit of {} categories", kMaxPlanCategories)};
+    }
+    if (places_ <= kMaxPlanCapacity) return {};
+    return Error{fmt::format("the plan passes the limit of {} places", kMaxPlanCapacity)};
+  }
+
+  // For two lines that seem to be one seat.
+  std::string advice() const {
+    if (draft_.ignored_columns.empty()) return {};
+    const bool has_rows = !draft_.seats.front().seat.row.empty();
+    return fmt::format("; if an ignored column ({:.40}) tells them apart, give --column {}=HEADER",
+                       fmt::join(draft_.ignored_columns, ", "), has_rows ? "floor" : "row");
+  }
+
+  // Under two ids one chair would be sold twice.
+  Result<void> check_chair(const DraftSeat& next) {
+    const msg::Seat& seat = next.seat;
+    const std::string_view number =
+        std::string_view(seat.number)
+            .substr(std::min(seat.number.find_first_not_of('0'), seat.number.size()));
+    const auto [entry, is_new] =
+        chairs_.try_emplace(fmt::format("{}\n{}\n{}", seat.section, seat.row, number), &next);
+    if (is_new) return {};
+    const DraftSeat& first = *entry->second;
+    const std::string label = joined_id({seat.section, seat.row, seat.number});
+    const bool elsewhere = next.positioned && (first.seat.x != seat.x || first.seat.y != seat.y);
+    if (!draft_.generated || !elsewhere) {
+      return Error{fmt::format("seat {} is already on {}, with the id {}{}", label, first.where,
+                               first.seat.id, advice())};
+    }
+    if (!std::exchange(warned_of_chair_, true)) {
+      draft_.warnings.push_back(
+          fmt::format("{}: the seat on {} is also {}, so their tickets will read alike", next.where,
+                      first.where, label));
+    }
+    return {};
+  }
+
   // A slip such as "stalls" among "Stalls" would silently split a row or a price category.
   Result<void> check_spelling(std::string_view what, const std::string& name,
                               std::string_view where) {
@@ -87,13 +128,31 @@ class DraftChecker {
   std::unordered_map<std::string_view, const DraftSeat*> sections_;
   // By the initial of what is named and the folded name: the first spelling, and where it is.
   std::unordered_map<std::string, std::pair<std::string_view, std::string_view>> spellings_;
+  std::unordered_map<std::string, const DraftSeat*> chairs_;
+  std::unordered_set<std::string_view> categories_;
+  std::uint64_t places_ = 0;
   bool warned_ = false;
+  bool warned_of_chair_ = false;
 };
 
 }  // namespace
 
+void replace_commas_in_ids(Draft& draft) {
+  bool warned = false;
+  for (DraftSeat& one : draft.seats) {
+    if (one.seat.id.find(',') == std::string::npos) continue;
+    const std::string given = one.seat.id;
+    std::ranges::replace(one.seat.id, ',', '-');
+    if (std::exchange(warned, true)) continue;
+    draft.warnings.push_back(
+        fmt::format("{}: commas separate seats, so the id '{:.200}' is '{:.200}'", one.where, given,
+                    one.seat.id));
+  }
+}
+
 Result<void> complete_and_check(Draft& draft) {
   if (draft.seats.empty() && draft.areas.empty()) return Error{"has no seats and no areas"};
+  replace_commas_in_ids(draft);
   DraftChecker checker(draft);
   const auto check_all = [&](auto& entries) -> Result<void> {
     for (auto& entry : entries) {

@@ -6,6 +6,9 @@
 
 namespace usher::api {
 
+// Commas separate seats in a list, so in ids they become hyphens, with a warning.
+void replace_commas_in_ids(Draft& draft);
+
 // Fills in default ids and categories, and checks names, ids and that lay_out can be called.
 Result<void> complete_and_check(Draft& draft);
 

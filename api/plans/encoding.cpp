@@ -2,108 +2,79 @@
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <cstdint>
-#include <memory>
 
 #include <fmt/format.h>
-#include <iconv.h>
-
-#include "base/text.hpp"
+#include <unicode/ucnv.h>
 
 namespace usher::api {
 namespace {
 
-using namespace std::string_view_literals;
-
-// UTF-32LE's mark starts with UTF-16LE's, so it comes first.
-constexpr std::array<std::pair<std::string_view, std::string_view>, 5> kByteOrderMarks{
-    {{"\xEF\xBB\xBF", "UTF-8"},
-     {"\xFF\xFE\0\0"sv, "UTF-32LE"},
-     {"\0\0\xFE\xFF"sv, "UTF-32BE"},
-     {"\xFF\xFE", "UTF-16LE"},
-     {"\xFE\xFF", "UTF-16BE"}}};
-
-// Every format has ASCII separators, which in UTF-16 have a zero byte on one side.
-std::string guess_encoding(std::string_view bytes) {
-  const std::size_t sample = std::min<std::size_t>(bytes.size(), 1024);
-  std::array<std::size_t, 2> zeros{};
-  for (std::size_t at = 0; at < sample; ++at) zeros.at(at % 2) += bytes[at] == '\0' ? 1 : 0;
-  if (std::max(zeros[0], zeros[1]) * 8 <= sample) return "UTF-8";
-  return zeros[1] > zeros[0] ? "UTF-16LE" : "UTF-16BE";
-}
-
-struct Converted {
-  std::string text;
-  // If not, the text stops at the first bytes that make no character.
-  bool whole = true;
-};
-
-Result<Converted> convert(std::string_view bytes, const std::string& encoding) {
-  // A suffix such as //IGNORE would drop characters in silence.
-  const bool plain = encoding.find('/') == std::string::npos;
-  iconv_t opened = plain ? ::iconv_open("UTF-8", encoding.c_str()) : nullptr;
-  if (!plain || reinterpret_cast<std::intptr_t>(opened) == -1) {
-    return Error{fmt::format("cannot be read as '{}': `iconv -l` lists the encodings", encoding)};
-  }
-  const std::unique_ptr<void, int (*)(iconv_t)> owner(opened, ::iconv_close);
-  Converted converted;
-  char* in = const_cast<char*>(bytes.data());
-  std::size_t in_left = bytes.size();
-  std::array<char, 16384> chunk{};
-  // A last call without input flushes a letter that was waiting for its accent.
-  for (bool flushed = false; !flushed && converted.whole;) {
-    flushed = in_left == 0;
-    char* out = chunk.data();
-    std::size_t out_left = chunk.size();
-    const std::size_t result = ::iconv(opened, flushed ? nullptr : &in, &in_left, &out, &out_left);
-    converted.whole = result != SIZE_MAX || errno == E2BIG;
-    converted.text.append(chunk.data(), out);
-  }
-  return converted;
-}
-
 void unify_line_ends(std::string& text) {
-  std::size_t kept = 0;
-  for (std::size_t at = 0; at < text.size(); ++at) {
+  std::size_t kept = text.find('\r');
+  if (kept == std::string::npos) return;
+  for (std::size_t at = kept; at < text.size(); ++at) {
     if (text[at] == '\r' && text[at + 1] == '\n') continue;
     text[kept++] = text[at] == '\r' ? '\n' : text[at];
   }
   text.resize(kept);
 }
 
+Result<std::string> to_utf8(std::string_view bytes, const char* encoding) {
+  UErrorCode status = U_ZERO_ERROR;
+  const icu::LocalUConverterPointer from(ucnv_open(encoding, &status));
+  const icu::LocalUConverterPointer to(ucnv_open("UTF-8", &status));
+  ucnv_setToUCallBack(from.getAlias(), UCNV_TO_U_CALLBACK_STOP, nullptr, nullptr, nullptr, &status);
+  if (U_FAILURE(status) != 0) {
+    return Error{
+        fmt::format("cannot be read as '{}': name an encoding like gbk or windows-1252", encoding)};
+  }
+  std::string text;
+  text.reserve(bytes.size());
+  std::array<char, 16384> chunk{};
+  std::array<UChar, 1024> pivot{};
+  UChar* pivot_start = pivot.data();
+  UChar* pivot_end = pivot.data();
+  const char* in = bytes.data();
+  do {
+    status = U_ZERO_ERROR;
+    char* out = chunk.data();
+    ucnv_convertEx(to.getAlias(), from.getAlias(), &out, chunk.data() + chunk.size(), &in,
+                   bytes.data() + bytes.size(), pivot.data(), &pivot_start, &pivot_end,
+                   pivot.data() + pivot.size(), /*reset=*/0, /*flush=*/1, &status);
+    text.append(chunk.data(), out);
+  } while (status == U_BUFFER_OVERFLOW_ERROR);
+  unify_line_ends(text);
+  if (U_SUCCESS(status) != 0) return text;
+  return Error{fmt::format(
+      "line {}: this is not {}; name the file's encoding, as in --encoding gbk or --encoding "
+      "windows-1252",
+      std::ranges::count(text, '\n') + std::count(pivot_start, pivot_end, u'\n') + 1, encoding)};
+}
+
 }  // namespace
 
-Result<std::string> decode_text(std::string_view bytes, std::string encoding) {
-  if (bytes.starts_with("PK\x03\x04") || bytes.starts_with("\xD0\xCF\x11\xE0")) {
-    return Error{"is a workbook or an archive: save the sheet as CSV"};
-  }
-  for (const auto& [mark, name] : kByteOrderMarks) {
-    if (!bytes.starts_with(mark)) continue;
-    encoding = name;
-    // Some tools add a mark to a file that has one.
-    while (bytes.starts_with(mark)) bytes.remove_prefix(mark.size());
-    break;
-  }
-  if (encoding.empty()) encoding = guess_encoding(bytes);
-  Result<Converted> converted = convert(bytes, encoding);
-  USHER_TRY(converted);
-  std::string& text = converted->text;
-  unify_line_ends(text);
-  // DOS ends a file with Ctrl-Z, and some programs pad it with zeros.
-  text.erase(text.find_last_not_of("\x1A\0"sv) + 1);
-  std::string_view rest = text;
-  for (std::size_t line = 1; !rest.empty() || !converted->whole; ++line) {
-    const bool cut_short = !converted->whole && rest.find('\n') == std::string_view::npos;
-    const std::string_view content = take_line(rest);
-    if (cut_short || !is_utf8(content) || content.find('\0') != std::string_view::npos) {
-      return Error{
-          fmt::format("line {}: this is not {}; name the file's encoding, as in --encoding gbk or "
-                      "--encoding windows-1252",
-                      line, encoding)};
-    }
-  }
-  return std::move(text);
+Result<std::string> decode_text(std::string_view bytes, const std::string& encoding) {
+  if (bytes.empty()) return std::string();
+  UErrorCode status = U_ZERO_ERROR;
+  const char* marked = ucnv_detectUnicodeSignature(
+      bytes.data(), static_cast<std::int32_t>(bytes.size()), nullptr, &status);
+  const char* named = encoding.empty() ? "UTF-8" : encoding.c_str();
+  Result<std::string> text = to_utf8(bytes, marked != nullptr ? marked : named);
+  USHER_TRY(text);
+  // Some tools add a mark to a file that has one. DOS ends a file with Ctrl-Z, and some programs
+  // pad it with zeros.
+  constexpr std::string_view kMark = "\uFEFF";
+  std::string_view content = *text;
+  while (content.starts_with(kMark)) content.remove_prefix(kMark.size());
+  text->erase(0, text->size() - content.size());
+  text->erase(text->find_last_not_of(std::string_view("\x1A\0", 2)) + 1);
+  const std::size_t nul = text->find('\0');
+  if (nul == std::string::npos) return text;
+  return Error{fmt::format(
+      "line {}: there is a NUL character: remove it, or if the file is UTF-16, give --encoding "
+      "utf-16le or utf-16be",
+      std::ranges::count(std::string_view(*text).substr(0, nul), '\n') + 1)};
 }
 
 std::string_view take_line(std::string_view& text) {

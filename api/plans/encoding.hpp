@@ -8,9 +8,8 @@
 namespace usher::api {
 
 // Gives a file as UTF-8 whose lines end in '\n'. A byte order mark decides the encoding, and
-// otherwise `encoding`, which is any name that iconv knows. If that is empty, the file must be
-// UTF-8 or UTF-16.
-Result<std::string> decode_text(std::string_view bytes, std::string encoding);
+// otherwise `encoding`, which is any name that ICU knows, or empty for UTF-8.
+Result<std::string> decode_text(std::string_view bytes, const std::string& encoding);
 
 // Removes the first line from decoded text, and returns it without its end.
 std::string_view take_line(std::string_view& text);

@@ -9,6 +9,7 @@
 
 #include "api/plans/decimals.hpp"
 #include "api/plans/encoding.hpp"
+#include "api/plans/table.hpp"
 #include "api/plans/words.hpp"
 #include "base/split.hpp"
 #include "schemas/enums.hpp"
@@ -48,12 +49,15 @@ std::u32string columns_of(std::string_view line) {
 
 class GridReader {
  public:
+  explicit GridReader(const PlanLimits& limits) : draft_{.limits = limits, .ordered = true} {}
+
   Result<void> read(std::string_view raw, std::size_t number) {
     where_ = fmt::format("line {}", number);
     raw = raw.substr(0, raw.find('#'));
     const std::string line = clean_name(raw);
     if (line.empty()) return {};
     if (is_stage_line(line)) {
+      has_stage_ = true;
       stage_is_last_ = !draft_.seats.empty();
       return {};
     }
@@ -71,8 +75,8 @@ class GridReader {
     const float left =
         std::ranges::min(draft_.seats, {}, [](const DraftSeat& one) { return one.seat.x; }).seat.x;
     for (DraftSeat& one : draft_.seats) one.seat.x -= left;
-    // So far off that the last row is the nearest, wherever its middle is.
-    if (stage_is_last_) draft_.stage = {0, kMaxCoordinate};
+    // So far off that the first or last row is the nearest, wherever its middle is.
+    if (has_stage_) draft_.stage = {0, stage_is_last_ ? kMaxCoordinate : -kMaxCoordinate};
     if (draft_.seats.size() > 1 && !any_neighbours_ && any_row_of_several_) {
       draft_.warnings.emplace_back(
           "has no two seats side by side: a space between seats is an aisle");
@@ -136,8 +140,7 @@ class GridReader {
         (parts.size() == 2 && parse_number<std::uint32_t>(category))) {
       return Error{"write an area like 'area standing = 1200' or 'area standing = 1200, cheap'"};
     }
-    draft_.areas.push_back({{name, category, capacity}, where_});
-    return {};
+    return draft_.add(DraftArea{{name, category, capacity}, where_});
   }
 
   Result<void> read_row(const std::string& row, std::string_view line) {
@@ -169,18 +172,18 @@ class GridReader {
       }
       const std::string& category =
           mark->second.category.empty() ? category_ : mark->second.category;
-      draft_.seats.push_back(
-          {{"", section_, row, std::to_string(number), category, mark->second.kind, x, y_},
-           where_,
-           true,
-           true});
+      USHER_TRY(draft_.add(
+          DraftSeat{{"", section_, row, std::to_string(number), category, mark->second.kind, x, y_},
+                    where_,
+                    true,
+                    true}));
     }
     if (number == 0) return Error{fmt::format("row {} has no seats", row)};
     ++y_;
     return {};
   }
 
-  Draft draft_{.ordered = true};
+  Draft draft_;
   std::map<char32_t, Mark> marks_{
       {'o', {}}, {'a', {msg::SeatKind::accessible}}, {'c', {msg::SeatKind::couple}}};
   std::string where_;
@@ -188,6 +191,7 @@ class GridReader {
   std::string category_;
   float y_ = 0;
   bool from_the_right_ = false;
+  bool has_stage_ = false;
   bool stage_is_last_ = false;
   bool any_neighbours_ = false;
   bool any_row_of_several_ = false;
@@ -208,11 +212,11 @@ bool looks_like_a_grid(std::string_view text) {
   return fitting > 0 && 2 * fitting >= sampled;
 }
 
-Result<Draft> read_grid_plan(std::string_view text) {
-  GridReader reader;
+Result<Draft> read_grid_plan(std::string_view text, const PlanLimits& limits) {
+  GridReader reader(limits);
   for (std::size_t line = 1; !text.empty(); ++line) {
     if (const Result<void> read = reader.read(take_line(text), line); !read) {
-      return Error{fmt::format("line {}: {}", line, read.error().message)};
+      return on_line(line, read.error());
     }
   }
   return std::move(reader).finish();

@@ -12,6 +12,6 @@ namespace usher::api {
 bool looks_like_a_grid(std::string_view text);
 
 // An error starts with "line N: ".
-Result<Draft> read_grid_plan(std::string_view text);
+Result<Draft> read_grid_plan(std::string_view text, const PlanLimits& limits);
 
 }  // namespace usher::api

@@ -1,11 +1,16 @@
 #include "api/plans/layout.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cctype>
 #include <unordered_map>
+
+#include <fmt/format.h>
 
 #include "api/plans/geometry.hpp"
 #include "api/plans/row_numbers.hpp"
 #include "api/plans/row_positions.hpp"
+#include "api/plans/words.hpp"
 
 namespace usher::api {
 namespace {
@@ -16,7 +21,10 @@ using DraftSection = std::vector<DraftRow>;
 // Rows named 1, 2, 3 or A, B, C that run neither up nor down were shuffled or sorted as text.
 void sort_shuffled_rows(DraftSection& rows) {
   const auto name_of = [](const DraftRow& row) { return numbered(row.front()->seat.row); };
-  const auto is_letter = [](const DraftRow& row) { return row.front()->seat.row.size() == 1; };
+  const auto is_letter = [](const DraftRow& row) {
+    const std::string& name = row.front()->seat.row;
+    return name.size() == 1 && std::isalpha(static_cast<unsigned char>(name.front())) != 0;
+  };
   const auto is_number = [&](const DraftRow& row) {
     return name_of(row).value && name_of(row).prefix == name_of(rows.front()).prefix;
   };
@@ -27,7 +35,7 @@ void sort_shuffled_rows(DraftSection& rows) {
   }
 }
 
-std::vector<DraftSection> gather_rows(std::vector<DraftSeat>& seats) {
+std::vector<DraftSection> gather_rows(std::vector<DraftSeat>& seats, bool drawn) {
   std::vector<DraftSection> sections;
   std::unordered_map<std::string_view, std::size_t> section_places;
   std::unordered_map<std::string, std::size_t> row_places;
@@ -36,8 +44,10 @@ std::vector<DraftSection> gather_rows(std::vector<DraftSeat>& seats) {
         section_places.try_emplace(draft.seat.section, sections.size());
     if (new_section) sections.emplace_back();
     DraftSection& rows = sections[section->second];
-    const auto [row, new_row] =
-        row_places.try_emplace(draft.seat.section + '\n' + draft.seat.row, rows.size());
+    std::string key = draft.seat.section + '\n' + draft.seat.row;
+    // Desks that are in no row form one where they stand in line.
+    if (draft.seat.row.empty() && !drawn) key += fmt::format("\n{}", draft.seat.y);
+    const auto [row, new_row] = row_places.try_emplace(std::move(key), rows.size());
     if (new_row) rows.emplace_back();
     rows[row->second].push_back(&draft);
   }
@@ -100,7 +110,28 @@ void apply_aisles(const DraftRow& row, bool in_file_order) {
   }
 }
 
-void join_neighbours(const DraftSection& section, double plan_step, bool ordered) {
+// In one section, odd and even sides cannot meet both at 1 and at their highest numbers. One of the
+// two is only the order of the list, and its seats are at opposite walls.
+void part_doubtful_sides(const DraftSection& section, Draft& draft) {
+  std::vector<DraftSeat*> at_seams;
+  std::array<const DraftSeat*, 2> examples{};
+  for (const DraftRow& row : section) {
+    const std::optional<Seam> seam = goes_by_positions(row) ? std::nullopt : seam_of(row);
+    if (!seam) continue;
+    at_seams.push_back(row[seam->at]);
+    const DraftSeat*& example = examples.at(seam->at_high_numbers ? 1 : 0);
+    if (example == nullptr) example = row[seam->at];
+  }
+  const auto [low, high] = examples;
+  if (low == nullptr || high == nullptr) return;
+  for (DraftSeat* seat : at_seams) seat->seat.joins_next = false;
+  draft.warnings.push_back(fmt::format(
+      "{}: the odd and even seats of row {} meet at their highest numbers, but those of row {} "
+      "({}) at their lowest, so neither are read as neighbours: list each row from wall to wall",
+      high->where, high->seat.row, low->seat.row, low->where));
+}
+
+void join_neighbours(const DraftSection& section, double plan_step, Draft& draft) {
   const double own_step = step_in({&section, 1});
   const bool counts_by_one = std::ranges::any_of(section, mixes_parities);
   for (const DraftRow& row : section) {
@@ -109,8 +140,9 @@ void join_neighbours(const DraftSection& section, double plan_step, bool ordered
     } else {
       join_by_numbers(row, counts_by_one);
     }
-    apply_aisles(row, ordered || !is_numbered(row));
   }
+  part_doubtful_sides(section, draft);
+  for (const DraftRow& row : section) apply_aisles(row, draft.ordered || !is_numbered(row));
 }
 
 // In seat widths. An aisle is one wide, and missing numbers leave their places, up to a few.
@@ -173,18 +205,33 @@ Vector middle_of(const DraftRow& row) {
   return place_of(row.back());
 }
 
-Vector middle_of_front_row(const std::vector<DraftSection>& sections,
-                           const std::optional<msg::Point>& stage) {
-  Vector front = middle_of(sections.front().front());
-  if (!stage) return front;
-  const Vector target(stage->x, stage->y);
-  for (const DraftSection& section : sections) {
-    for (const DraftRow& row : section) {
-      const Vector middle = middle_of(row);
-      if (std::abs(middle - target) < std::abs(front - target)) front = middle;
+void find_focus(const std::vector<DraftSection>& sections, Draft& draft) {
+  if (draft.focus) {
+    draft.front = "the focus that was given";
+    return;
+  }
+  const DraftRow* front = &sections.front().front();
+  if (draft.stage) {
+    const Vector stage(draft.stage->x, draft.stage->y);
+    double nearest = HUGE_VAL;
+    for (const DraftSection& section : sections) {
+      for (const DraftRow& row : section) {
+        const double distance = std::abs(middle_of(row) - stage);
+        if (distance < nearest) front = &row;
+        nearest = std::min(nearest, distance);
+      }
     }
   }
-  return front;
+  draft.focus = to_point(middle_of(*front));
+  const msg::Seat& seat = front->front()->seat;
+  const std::string row =
+      seat.row.empty() ? "the row of " + seat.id : "row " + joined_id({seat.section, seat.row});
+  draft.front = row + (draft.stage ? ", which is nearest the stage" : ", a guess: it comes first");
+  if (draft.stage || !draft.drawn || (sections.size() == 1 && sections.front().size() == 1)) return;
+  draft.warnings.push_back(fmt::format(
+      "shows no stage or screen, so the front is a guess: the best seats are in the middle of {}. "
+      "Set them with --focus X,Y",
+      row));
 }
 
 }  // namespace
@@ -195,12 +242,12 @@ void lay_out(Draft& draft) {
     return;
   }
   std::vector<DraftSection> sections =
-      draft.ordered ? cut_into_rows(draft.seats) : gather_rows(draft.seats);
+      draft.ordered ? cut_into_rows(draft.seats) : gather_rows(draft.seats, draft.drawn);
   if (!draft.ordered) std::ranges::for_each(sections, order_seats);
   const double step = step_in(sections);
-  for (const DraftSection& section : sections) join_neighbours(section, step, draft.ordered);
+  for (const DraftSection& section : sections) join_neighbours(section, step, draft);
   make_up_positions(sections, step > 0 ? step : 1);
-  if (!draft.focus) draft.focus = to_point(middle_of_front_row(sections, draft.stage));
+  find_focus(sections, draft);
 
   std::vector<DraftSeat> seats;
   seats.reserve(draft.seats.size());

@@ -2,65 +2,46 @@
 
 #include <fmt/format.h>
 
-#include "api/plans/csv_plan.hpp"
 #include "api/plans/draft_checks.hpp"
-#include "api/plans/encoding.hpp"
-#include "api/plans/grid_plan.hpp"
+#include "api/plans/formats.hpp"
 #include "api/plans/layout.hpp"
-#include "api/plans/pretix_plan.hpp"
-#include "base/split.hpp"
 
 namespace usher::api {
 namespace {
 
-Result<Draft> read_draft(std::string_view text, std::string_view& format) {
-  const std::string_view content = trim(text);
-  if (content.empty()) return Error{"is empty"};
-  const auto header = content.starts_with('{') ? std::nullopt : find_csv_header(text);
-  if (header) {
-    format = "csv";
-    return read_csv_plan(text, *header);
-  }
-  if (content.find_first_of("{[/") == 0) {
-    format = "pretix";
-    return read_pretix_plan(text);
-  }
-  if (looks_like_a_grid(text)) {
-    format = "grid";
-    return read_grid_plan(text);
-  }
-  return Error{
-      "has no header that names the columns row and seat, and is neither pretix JSON nor a grid "
-      "with rows like 'A: oooo oooo'"};
-}
-
-Result<PlanFile> read_unnamed_file(std::string_view bytes, const PlanFileOptions& options) {
-  const Result<std::string> text = decode_text(bytes, options.encoding);
-  USHER_TRY(text);
-  PlanFile file;
-  Result<Draft> draft = read_draft(*text, file.format);
+// `name` gains the sheet, once that is known.
+Result<PlanFile> read_unnamed_file(std::string_view bytes, const PlanFileOptions& options,
+                                   std::string& name) {
+  Source source;
+  Result<Draft> draft = read_draft(bytes, options, source);
+  if (!source.sheet.empty()) name += fmt::format(" sheet '{:.80}'", source.sheet);
   USHER_TRY(draft);
+  if (options.focus) draft->focus = options.focus;
   USHER_TRY(complete_and_check(*draft));
   lay_out(*draft);
   USHER_TRY(check_laid_out(*draft));
   if (options.strict && !draft->warnings.empty()) {
     return Error{draft->warnings.front() + "; --strict refuses this"};
   }
+  PlanFile file{.format = source.format,
+                .front = std::move(draft->front),
+                .warnings = std::move(draft->warnings),
+                .columns = std::move(draft->columns),
+                .ignored_columns = std::move(draft->ignored_columns)};
   file.plan.seats.reserve(draft->seats.size());
   for (DraftSeat& one : draft->seats) file.plan.seats.push_back(std::move(one.seat));
   for (DraftArea& one : draft->areas) file.plan.areas.push_back(std::move(one.area));
   file.plan.focus = draft->focus;
-  file.warnings = std::move(draft->warnings);
-  file.ignored_columns = std::move(draft->ignored_columns);
   return file;
 }
 
 }  // namespace
 
 Result<PlanFile> read_plan_file(std::string_view bytes, const PlanFileOptions& options) {
-  Result<PlanFile> file = read_unnamed_file(bytes, options);
-  if (!file) return Error{fmt::format("{} {}", options.name, file.error().message)};
-  for (std::string& warning : file->warnings) warning.insert(0, options.name + ' ');
+  std::string name = options.name;
+  Result<PlanFile> file = read_unnamed_file(bytes, options, name);
+  if (!file) return Error{fmt::format("{} {}", name, file.error().message)};
+  for (std::string& warning : file->warnings) warning.insert(0, name + ' ');
   return file;
 }
 

@@ -1,145 +1,104 @@
 #include "api/plans/pretix_plan.hpp"
 
 #include <algorithm>
-#include <cmath>
+#include <map>
 #include <numbers>
+#include <set>
+#include <span>
 #include <unordered_map>
 #include <unordered_set>
 
-#include <boost/json/parser.hpp>
-#include <boost/json/value.hpp>
 #include <fmt/format.h>
 
-#include "api/plans/decimals.hpp"
-#include "api/plans/geometry.hpp"
+#include "api/plans/draft_checks.hpp"
 #include "api/plans/words.hpp"
-#include "base/split.hpp"
 
 namespace usher::api {
 namespace {
 
-namespace json = boost::json;
-
-// Null if the value is no object or lacks the key.
-const json::value& member(const json::value& object, std::string_view key) {
-  static const json::value kAbsent;
-  const json::value* found = object.is_object() ? object.get_object().if_contains(key) : nullptr;
-  return found != nullptr ? *found : kAbsent;
-}
-
-std::optional<double> number_of(const json::value& value) {
-  if (value.is_string()) return parse_coordinate(trim(value.get_string()));
-  if (!value.is_number()) return std::nullopt;
-  const auto number = value.to_number<double>();
-  return std::abs(number) <= kMaxCoordinate ? std::optional(number) : std::nullopt;
-}
-
-// An absent position is 0, 0.
-std::optional<Vector> position_of(const json::value& position) {
-  if (!position.is_null() && !position.is_object()) return std::nullopt;
-  const auto along = [&](std::string_view axis) {
-    const bool given = position.is_object() && position.get_object().contains(axis);
-    return given ? number_of(member(position, axis)) : 0;
-  };
-  const std::optional<double> x = along("x");
-  const std::optional<double> y = along("y");
-  return x && y ? std::optional(Vector(*x, *y)) : std::nullopt;
-}
-
-bool is_stage(const json::value& shape) {
-  const json::value& text = member(shape, "text");
-  const json::value& label = text.is_object() ? member(text, "text") : text;
-  if (!label.is_string()) return false;
-  std::string word = folded(clean_name(label.get_string()));
-  std::erase(word, '_');
-  return is_among(word,
-                  "stage mainstage thestage screen podium bühne buehne leinwand scène écran "
-                  "escenario pantalla palco scena scene 舞台 舞臺 银幕 屏幕 主席台");
-}
-
-// Relative to the zone. A shape turns about its position, which for a rectangle is a corner.
-Vector centre_of_shape(const json::value& shape) {
-  const json::value& box =
-      member(shape, "rectangle").is_null() ? shape : member(shape, "rectangle");
-  Vector centre(number_of(member(box, "width")).value_or(0) / 2,
-                number_of(member(box, "height")).value_or(0) / 2);
-  if (const json::array* points = member(member(shape, "polygon"), "points").if_array()) {
-    for (const json::value& point : *points) {
-      centre += position_of(point).value_or(Vector()) / static_cast<double>(points->size());
+// Relative to the zone. A shape turns about its position, which for a rectangle is a corner. A
+// label with no outline is where its own position puts it.
+Vector centre_of_shape(const JsonNode& shape) {
+  const JsonNode box = shape.has("rectangle") ? shape["rectangle"] : shape;
+  Vector centre(box["width"].number().value_or(0) / 2, box["height"].number().value_or(0) / 2);
+  if (const boost::json::array* points = shape["polygon"]["points"].value->if_array()) {
+    for (const boost::json::value& point : *points) {
+      centre += JsonNode{&point}.point().value_or(Vector()) / static_cast<double>(points->size());
     }
   }
-  const double turn = number_of(member(shape, "rotation")).value_or(0) * std::numbers::pi / 180;
-  return position_of(member(shape, "position")).value_or(Vector()) + centre * std::polar(1.0, turn);
+  if (centre == Vector() || *shape["shape"].value == "text") {
+    centre = shape["text"]["position"].point().value_or(Vector());
+  }
+  const double turn = shape["rotation"].number().value_or(0) * std::numbers::pi / 180;
+  return shape["position"].point().value_or(Vector()) + centre * std::polar(1.0, turn);
 }
 
-// A zone, row or seat, with its path for messages.
-struct PretixNode {
-  const json::value* value = nullptr;
-  std::string path;
-  // Its own position added to those of its parents.
-  Vector place;
+// Its own position added to its parent's.
+Result<Vector> place_in(Vector parent, const JsonNode& node) {
+  if (const std::optional<Vector> offset = node["position"].point()) return parent + *offset;
+  return node.error("the position must have numbers for x and y");
+}
 
-  Result<std::vector<PretixNode>> children(std::string_view key) const {
-    const json::value& list = member(*value, key);
-    const std::string name = path.empty() ? std::string(key) : fmt::format("{}.{}", path, key);
-    std::vector<PretixNode> nodes;
-    if (list.is_null()) return nodes;
-    if (!list.is_array()) return Error{name + ": this must be an array"};
-    for (const json::value& child : list.get_array()) {
-      std::string child_path = fmt::format("{}[{}]", name, nodes.size());
-      if (!child.is_object()) return Error{child_path + ": this must be an object"};
-      const std::optional<Vector> offset = position_of(member(child, "position"));
-      if (!offset) return Error{child_path + ": the position must have numbers for x and y"};
-      nodes.push_back({&child, std::move(child_path), place + *offset});
-    }
-    return nodes;
-  }
-
-  Result<void> read(std::string_view key, std::string& text) const {
-    const json::value& found = member(*value, key);
-    if (found.is_string()) {
-      text = clean_name(found.get_string());
-    } else if (found.is_number()) {
-      text = fmt::to_string(found.to_number<double>());
-    } else if (!found.is_null()) {
-      return Error{fmt::format("{}: {} must be a string", path, key)};
-    }
-    return {};
-  }
-};
-
-Result<void> read_pretix_row(const PretixNode& row, msg::Seat like, Draft& draft) {
+Result<void> read_pretix_row(const JsonNode& row, Vector zone, msg::Seat like, Draft& draft) {
+  const Result<Vector> origin = place_in(zone, row);
+  USHER_TRY(origin);
   USHER_TRY(row.read("row_number", like.row));
-  const auto seats = row.children("seats");
-  USHER_TRY(seats);
   const std::size_t piece = draft.seats.size();
-  for (const PretixNode& node : *seats) {
+  return row.each("seats", [&](const JsonNode& node) -> Result<void> {
+    const Result<Vector> place = place_in(*origin, node);
+    USHER_TRY(place);
     msg::Seat seat = like;
     USHER_TRY(node.read("seat_guid", seat.id));
     USHER_TRY(node.read("seat_number", seat.number));
     USHER_TRY(node.read("category", seat.category));
-    if (seat.number.empty()) return Error{node.path + ": the seat has no seat_number"};
-    if (member(*node.value, "position").is_null()) {
-      return Error{node.path + ": the seat has no position"};
-    }
-    seat.x = static_cast<float>(node.place.real());
-    seat.y = static_cast<float>(node.place.imag());
-    draft.seats.push_back({std::move(seat), node.path, std::nullopt, true, piece});
-  }
-  return {};
+    if (seat.number.empty()) return node.error("the seat has no seat_number");
+    if (!node.has("position")) return node.error("the seat has no position");
+    return add_drawn_seat(node, std::move(seat), *place, piece, draft);
+  });
 }
 
-Result<void> read_pretix_zone(const PretixNode& zone, Draft& draft) {
+Result<void> read_pretix_zone(const JsonNode& zone, Draft& draft) {
+  const Result<Vector> origin = place_in({}, zone);
+  USHER_TRY(origin);
   msg::Seat like;
   USHER_TRY(zone.read("name", like.section));
-  const auto rows = zone.children("rows");
-  USHER_TRY(rows);
-  for (const PretixNode& row : *rows) USHER_TRY(read_pretix_row(row, like, draft));
-  if (const json::array* shapes = member(*zone.value, "areas").if_array(); shapes && !draft.stage) {
-    const auto* stage = std::ranges::find_if(*shapes, is_stage);
-    if (stage != shapes->end()) draft.stage = to_point(zone.place + centre_of_shape(*stage));
+  USHER_TRY(zone.each(
+      "rows", [&](const JsonNode& row) { return read_pretix_row(row, *origin, like, draft); }));
+  return zone.each("areas", [&](const JsonNode& shape) -> Result<void> {
+    const JsonNode label = shape["text"].has("text") ? shape["text"]["text"] : shape["text"];
+    if (!draft.stage && label.names_a_stage()) {
+      draft.stage = to_point(*origin + centre_of_shape(shape));
+    }
+    return {};
+  });
+}
+
+// Zones without a name, or with one name and a row in common, would merge. They get numbers.
+void name_zones_apart(const std::vector<std::span<DraftSeat>>& zones) {
+  std::map<std::string, std::vector<std::size_t>> zones_named;
+  std::map<std::pair<std::string, std::string>, std::size_t> zone_of_row;
+  std::set<std::string> merging{""};
+  for (std::size_t at = 0; at < zones.size(); ++at) {
+    const std::string& name = zones[at].front().seat.section;
+    zones_named[name].push_back(at);
+    for (const DraftSeat& one : zones[at]) {
+      if (zone_of_row.try_emplace({name, one.seat.row}, at).first->second != at) {
+        merging.insert(name);
+      }
+    }
   }
-  return {};
+  for (const std::string& name : merging) {
+    const std::vector<std::size_t> alike = zones_named[name];
+    std::size_t number = 0;
+    for (const std::size_t at : alike) {
+      if (alike.size() == 1) break;
+      std::string numbered;
+      do {
+        numbered = fmt::format("{} {}", name.empty() ? "Zone" : name, ++number);
+      } while (zones_named.contains(numbered));
+      for (DraftSeat& one : zones[at]) one.seat.section = numbered;
+    }
+  }
 }
 
 // The first seat keeps a guid. A later one gets its zone in front, which still holds after the
@@ -167,27 +126,20 @@ void rename_repeated_guids(Draft& draft) {
 
 }  // namespace
 
-Result<Draft> read_pretix_plan(std::string_view text) {
-  json::parse_options options;
-  options.allow_comments = options.allow_trailing_commas = true;
-  json::parser parser(json::storage_ptr(), options);
-  json::error_code error;
-  const std::size_t parsed = parser.write(text, error);
-  if (error) {
-    return Error{fmt::format("line {}: this is not valid JSON ({})",
-                             std::ranges::count(text.substr(0, parsed), '\n') + 1,
-                             error.message())};
+Result<Draft> read_pretix_plan(const JsonNode& plan, const PlanLimits& limits) {
+  Draft draft{.limits = limits, .generated = true, .drawn = true};
+  std::vector<std::size_t> zone_ends{0};
+  USHER_TRY(plan.each("zones", [&](const JsonNode& zone) {
+    Result<void> read = read_pretix_zone(zone, draft);
+    if (draft.seats.size() > zone_ends.back()) zone_ends.push_back(draft.seats.size());
+    return read;
+  }));
+  std::vector<std::span<DraftSeat>> zones;
+  for (std::size_t at = 1; at < zone_ends.size(); ++at) {
+    zones.emplace_back(&draft.seats[zone_ends[at - 1]], zone_ends[at] - zone_ends[at - 1]);
   }
-  const json::value file = parser.release();
-  // pretix's API wraps the plan in a "layout".
-  const json::value& root = member(file, "layout").is_object() ? member(file, "layout") : file;
-  if (member(root, "zones").is_null()) {
-    return Error{"is JSON, but has no 'zones' as a pretix seating plan does"};
-  }
-  const auto zones = PretixNode{&root}.children("zones");
-  USHER_TRY(zones);
-  Draft draft{.generated = true};
-  for (const PretixNode& zone : *zones) USHER_TRY(read_pretix_zone(zone, draft));
+  name_zones_apart(zones);
+  replace_commas_in_ids(draft);
   rename_repeated_guids(draft);
   return draft;
 }

@@ -1,13 +1,12 @@
 #pragma once
 
-#include <string_view>
-
 #include "api/plans/draft.hpp"
+#include "api/plans/json_node.hpp"
 #include "base/result.hpp"
 
 namespace usher::api {
 
-// Reads a pretix seating plan from decoded text. An error starts with a line or a JSON path.
-Result<Draft> read_pretix_plan(std::string_view text);
+// Reads a pretix seating plan. An error starts with a JSON path.
+Result<Draft> read_pretix_plan(const JsonNode& plan, const PlanLimits& limits);
 
 }  // namespace usher::api

@@ -4,8 +4,6 @@
 #include <cstdlib>
 #include <span>
 
-#include "base/split.hpp"
-
 namespace usher::api {
 namespace {
 
@@ -28,15 +26,6 @@ std::optional<std::size_t> second_side(const DraftRow& row) {
 }
 
 }  // namespace
-
-Numbered numbered(std::string_view name) {
-  constexpr std::string_view kDigits = "0123456789";
-  const std::size_t end = name.find_last_of(kDigits) + 1;
-  const std::size_t start = name.substr(0, end).find_last_not_of(kDigits) + 1;
-  const auto value = parse_number<std::uint32_t>(name.substr(start, end - start));
-  if (!value) return {name};
-  return {name.substr(0, start), *value, name.substr(end)};
-}
 
 bool is_numbered(const DraftRow& row) {
   return std::ranges::all_of(row, [](auto* draft) { return seat_number(draft).value.has_value(); });
@@ -66,7 +55,8 @@ void join_by_numbers(const DraftRow& row, bool counts_by_one) {
     const Numbered next = seat_number(row[at + 1]);
     bool& joins = row[at]->seat.joins_next;
     if (!has_numbers || here.prefix != next.prefix) {
-      joins = !has_numbers;
+      // Desks that are in no row need not be side by side.
+      joins = !has_numbers && !row[at]->seat.row.empty();
     } else if (at + 1 == second) {
       // The sides meet only if they count toward each other or away from each other.
       joins = std::abs(rise(at)) == 1 && (rise(at - 1) > 0) != (rise(at + 1) > 0);
@@ -75,6 +65,14 @@ void join_by_numbers(const DraftRow& row, bool counts_by_one) {
               (rise(at) == 0 && here.suffix != next.suffix);
     }
   }
+}
+
+std::optional<Seam> seam_of(const DraftRow& row) {
+  const std::optional<std::size_t> second = is_numbered(row) ? second_side(row) : std::nullopt;
+  if (!second) return std::nullopt;
+  const auto rises = [&](std::size_t at) { return value_of(row[at + 1]) > value_of(row[at]); };
+  if (rises(0) == rises(*second)) return std::nullopt;
+  return Seam{*second - 1, rises(0)};
 }
 
 std::int64_t numbers_skipped(const DraftRow& row, std::size_t at) {

@@ -1,1 +1,1 @@
-usher_test(api usher_api usher_test_support)
+usher_test(api usher_api usher_test_support PkgConfig::zip)

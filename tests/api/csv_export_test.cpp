@@ -49,7 +49,7 @@ TEST(CsvExport, ARandomPlanReadsBackExactly) {
 }
 
 TEST(CsvExport, AFormulaIsWrittenAsText) {
-  EXPECT_THAT(export_csv_plan(plan_of("row,seat\n=A1,1-2\n")),
+  EXPECT_THAT(export_csv_plan(plan_of("row,seat\n=A1,'1-2\n")),
               ::testing::HasSubstr("\n,'=A1,'1-2,'=A1-1-2,standard,"));
 }
 

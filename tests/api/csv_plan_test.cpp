@@ -27,16 +27,18 @@ TEST(CsvPlan, HoweverItWasSavedAFileGivesTheSamePlan) {
   }
 }
 
-TEST(CsvPlan, Utf16IsReadWithOrWithoutItsMark) {
+TEST(CsvPlan, Utf16IsReadByItsMarkOrItsName) {
   std::string little;
   std::string big;
   for (const char letter : "row\tseat\r\nA\t1\r\n"s) {
     little += {letter, '\0'};
     big += {'\0', letter};
   }
-  for (const std::string& text : {little, big, "\xFF\xFE" + little, "\xFE\xFF" + big}) {
-    EXPECT_EQ(seating_of(text), "A-1 ");
+  for (const std::string& text : {"\xFF\xFE" + little, "\xFE\xFF" + big}) {
+    EXPECT_EQ(seating_of(text, {.encoding = "gbk"}), "A-1 ");
   }
+  EXPECT_EQ(seating_of(big, {.encoding = "utf-16be"}), "A-1 ");
+  EXPECT_THAT(refusal_of(little), ::testing::HasSubstr("--encoding utf-16le"));
 }
 
 TEST(CsvPlan, ALegacyEncodingIsReadOnceItIsNamed) {
@@ -78,7 +80,13 @@ TEST(CsvPlan, AnErrorNamesTheLineAndTheCause) {
       {"row,seat,kind\nA,1,couple\nA,2,couple\nA,3,couple\nA,4\n", "line 4: the couple seat A-3"},
       {"row,seat,kind,aisle_after\nA,1,couple,yes\nA,2,couple\n", "line 2: the couple seat A-1"},
       {"row,seat\n", "has no seats and no areas"},
-      {"PK\x03\x04", "is a workbook"},
+      {"PK\x03\x04", "is a workbook that cannot be read"},
+      {"\xD0\xCF\x11\xE0", "is an .xls workbook"},
+      {"row,seat\nA,1\nA,\0002\n"s, "line 3: there is a NUL character"},
+      {"```csv\nrow,seat\nA,1\n```\n", "line 1: ``` is a code fence"},
+      {"Here it is:\n```\n{\"zones\": []}\n```", "line 2: ``` is a code fence"},
+      {"row,seat\nA,12.01.2030\n", "line 2: the seat '12.01.2030' looks like"},
+      {"id,row,seat\n1,A,1\n2,A,2\n3,A,02\n", "line 4: seat A-02 is already on line 3"},
   });
 }
 

@@ -15,17 +15,28 @@ inline msg::ImportPlan plan_of(std::string_view text, const PlanFileOptions& opt
 }
 
 // The ids, with '+' between neighbours.
-inline std::string seating_of(std::string_view text) {
+inline std::string seating_of(std::string_view text, const PlanFileOptions& options = {}) {
   std::string ids;
-  for (const msg::Seat& seat : plan_of(text).seats) ids += seat.id + (seat.joins_next ? "+" : " ");
+  for (const msg::Seat& seat : plan_of(text, options).seats)
+    ids += seat.id + (seat.joins_next ? "+" : " ");
   return ids;
+}
+
+inline std::string refusal_of(std::string_view text, const PlanFileOptions& options = {}) {
+  const Result<PlanFile> file = read_plan_file(text, options);
+  return file ? "accepted" : file.error().message;
+}
+
+inline std::vector<std::string> warnings_of(std::string_view text,
+                                            const PlanFileOptions& options = {}) {
+  const Result<PlanFile> file = read_plan_file(text, options);
+  return file ? file->warnings : std::vector{"refused: " + file.error().message};
 }
 
 // Each case is a file, and how its error starts after the file's name.
 inline void expect_refusals(const std::vector<std::pair<std::string, std::string>>& cases) {
   for (const auto& [text, message] : cases) {
-    const Result<PlanFile> file = read_plan_file(text, {.name = "hall"});
-    EXPECT_THAT(file ? "accepted" : file.error().message, ::testing::StartsWith("hall " + message))
+    EXPECT_THAT(refusal_of(text, {.name = "hall"}), ::testing::StartsWith("hall " + message))
         << text;
   }
 }

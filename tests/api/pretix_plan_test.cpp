@@ -61,11 +61,64 @@ TEST(PretixPlan, TheFrontRowIsTheOneAtTheStage) {
 
 TEST(PretixPlan, ARepeatedGuidGetsAnIdOfItsOwnAndAWarningOrARefusal) {
   const std::string text = pretix_hall(
-      {pretix_row("A", 0, {{1, 0}}), pretix_row("B", 9, {{1, 0}}), pretix_row("C", 18, {{1, 0}})});
+      {pretix_row("A", 0, {{1, 0}}), pretix_row("B", 9, {{1, 0}}), pretix_row("C", 18, {{1, 0}})},
+      R"({"text": "Stage"})");
   EXPECT_EQ(seating_of(text), "1 Hall-1 Hall-1~2 ");
   const auto names_it = ::testing::StartsWith("plan zones[1].rows[1].seats[0]: the seat_guid '1'");
   EXPECT_THAT(read_plan_file(text)->warnings, ::testing::ElementsAre(names_it));
   EXPECT_THAT(read_plan_file(text, {.strict = true}).error().message, names_it);
+}
+
+TEST(PretixPlan, AScreenIsKnownInOtherLanguagesAndWithoutOneTheFrontIsSaidToBeAGuess) {
+  const std::vector rows{pretix_row("B", 50, {{3, 0}, {4, 30}}),
+                         pretix_row("A", 0, {{1, 0}, {2, 30}}), pretix_row("1", 90, {{5, 30}})};
+  const std::string italian = pretix_hall(rows, R"({"text": {"text": "SCHERMO"}})");
+  EXPECT_EQ(plan_of(italian).focus, (msg::Point{120, 200}));
+  EXPECT_THAT(warnings_of(italian), ::testing::IsEmpty());
+  EXPECT_EQ(plan_of(pretix_hall(rows)).focus, (msg::Point{120, 250}));
+  EXPECT_THAT(warnings_of(pretix_hall(rows)),
+              ::testing::ElementsAre(::testing::HasSubstr("the front is a guess")));
+  EXPECT_THAT(warnings_of(pretix_hall(rows), {.focus = msg::Point{}}), ::testing::IsEmpty());
+}
+
+TEST(PretixPlan, ALabelWithoutAnOutlineIsWhereItsOwnPositionPutsIt) {
+  const std::string text = pretix_hall(
+      {pretix_row("A", 0, {{1, 0}, {2, 30}}), pretix_row("B", 50, {{3, 0}, {4, 30}})},
+      R"({"shape": "text", "text": {"text": "Stage", "position": {"x": 20, "y": 99}}})");
+  EXPECT_EQ(plan_of(text).focus, (msg::Point{120, 250}));
+}
+
+TEST(PretixPlan, ZonesWithoutNamesStayApart) {
+  const msg::ImportPlan plan =
+      plan_of(fmt::format(R"({{"zones": [{{"rows": [{}]}}, {{"rows": [{}]}}]}})",
+                          pretix_row("A", 0, {{1, 0}}), pretix_row("A", 0, {{2, 30}})));
+  EXPECT_EQ(plan.seats.at(0).section, "Zone 1");
+  EXPECT_EQ(plan.seats.at(1).section, "Zone 2");
+  EXPECT_FALSE(plan.seats.at(0).joins_next);
+}
+
+TEST(PretixPlan, ACommaInAGuidBecomesAHyphen) {
+  const std::string text = R"({"zones": [{"rows": [{"row_number": "A", "seats": [
+      {"seat_guid": "Box,1", "seat_number": "1", "position": {}}]}]}]})";
+  EXPECT_EQ(seating_of(text), "Box-1 ");
+  EXPECT_THAT(warnings_of(text),
+              ::testing::ElementsAre(::testing::HasSubstr("'Box,1' is 'Box-1'")));
+}
+
+TEST(PretixPlan, OneOfAListingIsPickedByName) {
+  const auto entry = [](int id, std::string_view name) {
+    return fmt::format(R"({{"id": {}, "name": "{}", "layout": {}}})", id, name,
+                       pretix_hall({pretix_row("A", 0, {{id, 0}})}));
+  };
+  const std::string listing =
+      fmt::format(R"({{"count": 3, "results": [{}, {}, {}]}})", entry(1, "Großer Saal"),
+                  entry(2, "Tent"), entry(3, "Tent"));
+  EXPECT_EQ(refusal_of(listing),
+            "plan has the plans 'Großer Saal', 'Tent #2', 'Tent #3': choose one with --pick NAME");
+  EXPECT_EQ(seating_of(listing, {.pick = "GROSSER SAAL"}), "1 ");
+  EXPECT_EQ(seating_of(listing, {.pick = "Tent #3"}), "3 ");
+  EXPECT_THAT(refusal_of(listing, {.pick = "Tent"}), ::testing::HasSubstr("name exactly one"));
+  EXPECT_EQ(seating_of(fmt::format(R"({{"results": [{}]}})", entry(7, "Only"))), "7 ");
 }
 
 TEST(PretixPlan, AnErrorNamesTheLineOrThePath) {

@@ -29,6 +29,10 @@ std::vector<Bytes> plan_file_seeds() {
            "mark p = premium, couple\nsection = Box\nnumbering = right-to-left\nA: aox pp\nB: "
            "cc_o\n"
            "-- screen\narea floor = 20, cheap\n",
+           "level，area，desk，wing\n1，Quiet，\"1-3, 7\"，a\n2，Quiet，1..2，b\n",
+           R"({"subChartFloors":[{"focalPoint":{"x":1,"y":2},"sections":[{"label":"S","topLeft":
+              {"x":5,"y":5},"subChart":{"rows":[{"label":"A","seats":[{"label":"1","x":0,"y":0}]}],
+              "generalAdmissionAreas":[{"label":"Pit","capacity":9}]}}]}]})",
            R"({"zones":[{"name":"Z","position":{"x":1,"y":2},"areas":[{"rotation":9,"rectangle":
               {"width":4,"height":2},"text":{"text":"Stage"}}],"rows":[{"row_number":"A","seats":[
               {"seat_guid":"s","seat_number":"1","category":"c","position":{"x":0,"y":0}},

@@ -95,13 +95,13 @@ class Encoder:
                 builder.PrependUOffsetTRelative(offset)
         return int(builder.EndVector())
 
-    def seat(self, seat: str) -> int:
-        seating = self.seatings[self.showing]
-        if _checked(seat, str) not in seating.indexes:
-            message = f"{self.showing} has no seat {seat}"
-            facts = _schema.Refusal(message, self.showing, seating.plan.plan_id, (seat,))
-            raise _schema.UnknownSeat(_schema.Status.unknown_seat, facts)
-        return seating.indexes[seat]
+    def seats(self, typed: Any) -> int:
+        found = [
+            index
+            for name in _elements(typed)
+            for index in self.seatings[self.showing].find(_checked(name, str), self.showing)
+        ]
+        return self.vector([index.to_bytes(4, "little") for index in found], 4)
 
     def amount(self, amount: Any) -> int:
         if self.currency is None:
@@ -150,6 +150,8 @@ def _uuid(encoder: Encoder, value: UUID | str) -> Any:
 
 
 def _writer(kind: str) -> Writer:
+    if kind == "[seat]":
+        return Encoder.seats
     if kind[0] == "[":
         write, size = _writer(kind[1:-1]), struct.calcsize(CODES.get(kind[1:-1], "I"))
         return lambda out, values: out.vector([write(out, one) for one in _elements(values)], size)
@@ -170,7 +172,7 @@ def _writer(kind: str) -> Writer:
     if storage:
         enum = getattr(_schema, name)
         return lambda out, value: pack(_checked(value, enum).value)
-    if name in ("seat", "amount", "time", "duration"):
+    if name in ("amount", "time", "duration"):
         convert = getattr(Encoder, name)
         return lambda out, value: pack(convert(out, value))
     if name == "bool":

@@ -8,6 +8,7 @@ from typing import Any, TypeVar
 from uuid import UUID
 
 from ._schema import Plan, SeatState
+from ._seat_names import SeatNames
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -25,6 +26,14 @@ class Seating:
         self.plan = plan
         self.ids = [seat.id for seat in plan.seats]
         self.indexes = {seat: index for index, seat in enumerate(self.ids)}
+        self._names: SeatNames | None = None
+
+    def find(self, typed: str, showing: str) -> list[int]:
+        """The indexes for an id, or else for a seat as people type it, a range or a list."""
+        if typed in self.indexes:
+            return [self.indexes[typed]]
+        self._names = self._names or SeatNames(self.plan)
+        return self._names.find(typed, showing)
 
 
 class SeatStates(Mapping[str, SeatState]):

@@ -1,0 +1,38 @@
+// What bounds the time and memory that a plan file can take. docs/plans.md lists the limits.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+
+#include <fmt/format.h>
+
+#include "base/plan_limits.hpp"
+#include "base/result.hpp"
+
+namespace usher::api {
+
+// Of a file, and of all that a workbook unpacks to.
+inline constexpr std::size_t kMaxPlanFileBytes = std::size_t{128} << 20;
+inline constexpr std::size_t kMaxPlanLines = 4'000'000;
+inline constexpr std::size_t kMaxPlanLineBytes = std::size_t{1} << 20;
+// As in spreadsheet programs.
+inline constexpr std::size_t kMaxPlanColumns = 16'384;
+
+struct PlanLimits {
+  std::size_t seats = kDefaultPlanSeats;
+
+  // These grow with a raised limit on seats. Titles, notes and drawings do not shrink with a
+  // lowered one.
+  std::size_t entries() const { return 2 * scale(); }
+  std::size_t cells() const { return 32 * scale(); }
+  std::size_t json_bytes() const { return (std::size_t{256} << 20) * scale() / kDefaultPlanSeats; }
+
+  Error too_many_seats() const {
+    return {fmt::format("the plan passes the limit of {} seats (limits.plan_seats)", seats)};
+  }
+
+ private:
+  std::size_t scale() const { return std::max<std::size_t>(seats, kDefaultPlanSeats); }
+};
+
+}  // namespace usher::api
