@@ -1,4 +1,4 @@
-usher_library(simulation usher_server usher_model usher_test_support)
+usher_library(simulation usher_server usher_laws usher_model usher_test_support)
 
 add_executable(simulate main.cpp)
 target_link_libraries(simulate PRIVATE usher_simulation)

@@ -24,7 +24,7 @@ struct Machine {
   Tally& tally;
   testing::FakeClock clock;
   testing::MemoryDisk disk;
-  Referee referee;
+  Referee referee{tally};
   model::Crowd crowd{random};
   std::uint64_t resident_bytes = 0;
 

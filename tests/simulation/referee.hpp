@@ -6,6 +6,8 @@
 #include <vector>
 
 #include "tests/model/model.hpp"
+#include "tests/simulation/law_watch.hpp"
+#include "tests/simulation/simulation.hpp"
 
 namespace usher::simulation {
 
@@ -13,6 +15,8 @@ namespace usher::simulation {
 // promise. It outlives crashes.
 class Referee {
  public:
+  explicit Referee(Tally& tally) : laws_(tally) {}
+
   // A request's id is its customer's number in the high half, and a rising count in the low.
   static std::uint64_t request_id(std::uint32_t customer, std::uint32_t count) {
     return std::uint64_t{customer} << 32 | count;
@@ -42,6 +46,7 @@ class Referee {
   Result<void> go_back_to(Sequence sequence);
   Result<void> check_recovered(const engine::State& state, Instant now);
 
+  LawWatch laws_;
   model::Model model_;
   model::Model model_at_start_;
   std::vector<model::Step> steps_since_start_;

@@ -1,0 +1,80 @@
+// Law 1. In each currency, payments = what held tickets cost + what was kept + refunds.
+//
+// It is checked for each payment, which implies it for each currency. The four sums come from four
+// different parts of the events: the payment, the order's items, the refunds' tickets, and the
+// refunds' amounts.
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "tests/laws/checks.hpp"
+
+namespace usher::laws {
+namespace {
+
+Result<void> check_unmatched(const Change& change) {
+  const msg::EventPayment& payment = *change.event.payment;
+  const msg::EventRefund refund = change.event.refund.value_or(msg::EventRefund{});
+  change.count("law 1: a payment that bought nothing");
+  if (refund.payment == payment.payment && refund.amount == payment.amount &&
+      refund.currency == payment.currency) {
+    return {};
+  }
+  return Error{fmt::format("{} {} bought nothing, and {} {} is due back", payment.amount,
+                           payment.currency, refund.amount, refund.currency)};
+}
+
+Result<void> check_total(const Change& change) {
+  const auto& [event, books, before, after, tally] = change;
+  Money total = before.total - sum(before.held, &Ticket::price) + sum(after.held, &Ticket::price) +
+                sum(tickets_taken(event), &Ticket::price);
+  for (const msg::Adjustment& added : event.order->added_adjustments) total += added.amount;
+  if (after.total != total) {
+    return Error{
+        fmt::format("the total is {}, and prices and adjustments make {}", after.total, total)};
+  }
+  const Money shares = sum(after.held, &Ticket::share) + after.returned;
+  if (shares == total) return {};
+  return Error{fmt::format("the total is {}, and the shares make {}", total, shares)};
+}
+
+Result<void> check_refund_fits_payment(const msg::EventRefund& refund, const Account& account) {
+  if (refund.payment != account.payment || refund.currency != account.currency) {
+    return Error{fmt::format("{} in {} is refunded to {} in {}", account.payment, account.currency,
+                             refund.payment, refund.currency)};
+  }
+  // Money alone is for tickets that earlier refunds had a part in, and a cancelling counts those
+  // too.
+  if (!std::ranges::all_of(refund.tickets, &msg::RefundedTicket::taken) ||
+      (refund.reason == msg::RefundReason::showing_cancelled && account.gifts > 0)) {
+    return {};
+  }
+  Money kept = 0;
+  for (const msg::RefundedTicket& ticket : refund.tickets) kept += ticket.share - ticket.amount;
+  if (kept == refund.kept) return {};
+  return Error{fmt::format("the refund keeps {}, and says that it keeps {}", kept, refund.kept)};
+}
+
+}  // namespace
+
+Result<void> check_balance(const Change& change) {
+  const auto& [event, books, before, after, tally] = change;
+  if (!event.order) return event.payment ? check_unmatched(change) : Result<void>();
+  USHER_TRY(check_total(change));
+  if (!after.is_paid()) return {};
+  if (after.currency != event.order->currency) {
+    return Error{fmt::format("{} paid for an order in {}", after.currency, event.order->currency)};
+  }
+  if (event.refund) USHER_TRY(check_refund_fits_payment(*event.refund, after));
+
+  change.count("law 1: a paid order");
+  change.count("law 1: money was kept", after.kept > 0);
+  change.count("law 1: a booking was paid later", event.type == EventType::order_paid);
+  const Money held = after.state == OrderState::cancelled ? 0 : sum(after.held, &Ticket::share);
+  if (after.paid == held + after.kept + after.refunded) return {};
+  return Error{fmt::format("{} was paid, but held tickets cost {}, {} was kept and {} refunded",
+                           after.paid, held, after.kept, after.refunded)};
+}
+
+}  // namespace usher::laws

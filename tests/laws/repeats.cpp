@@ -1,0 +1,72 @@
+#include "tests/laws/repeats.hpp"
+
+#include <fmt/format.h>
+
+#include "schemas/enums.hpp"
+
+namespace usher::laws {
+namespace {
+
+// The least times for which Usher knows a payment, and an order that was never sold.
+constexpr Time kPaymentMemory = Time{30} * 24 * 3'600'000;
+constexpr Time kAbandonedMemory = 60'000;
+
+// A request may first end orders that are overdue, which time would have done anyway.
+const msg::Event* own_event(const Step& step) {
+  for (const msg::Event& event : step.events) {
+    if (event.type != EventType::order_expired && event.type != EventType::order_no_show &&
+        event.type != EventType::order_completed) {
+      return &event;
+    }
+  }
+  return nullptr;
+}
+
+// The same words may mean a new wish after other changes: to arrive again, or block a seat again.
+bool is_lasting(const msg::Event& event) {
+  if (event.type == EventType::order_renewed || event.type == EventType::order_checked_in ||
+      event.type == EventType::order_stepped_out) {
+    return false;
+  }
+  return event.order || event.payment || event.refund;
+}
+
+}  // namespace
+
+bool Repeats::First::is_remembered(const Books& books, Time now) const {
+  if (!is_lasting || now - at >= kPaymentMemory) return false;
+  if (order.is_nil()) return true;
+  const Account& account = books.accounts.at(order);
+  const bool is_abandoned =
+      account.state == OrderState::released || account.state == OrderState::expired;
+  return account.opened_by == order_opened_by &&
+         (!is_abandoned || now - account.changed_at < kAbandonedMemory);
+}
+
+Result<void> Repeats::check(const Step& step, const Books& books, Tally& tally) const {
+  const auto found = firsts_.find(step.request);
+  if (found == firsts_.end()) return {};
+  const First& first = found->second;
+  const bool at_once = first.sequence == last_sequence_ && first.type != EventType::order_renewed;
+  if (!at_once && !first.is_remembered(books, step.at)) return {};
+  ++tally[at_once ? "law 5: a repeat at once" : "law 5: a repeat after other changes"];
+  const msg::Event* again = own_event(step);
+  if (again == nullptr) return {};
+  return Error{fmt::format("the request that made event {} ({}) came again, and made {} ({})",
+                           first.sequence, msg::name_of(first.type), again->sequence,
+                           msg::name_of(again->type))};
+}
+
+void Repeats::remember(const Step& step, const Books& books) {
+  if (!step.events.empty()) last_sequence_ = step.events.back().sequence;
+  const msg::Event* event = step.request.empty() ? nullptr : own_event(step);
+  if (event == nullptr) return;
+  First first{event->type, step.at, event->sequence, is_lasting(*event)};
+  if (event->order) {
+    first.order = event->order->order;
+    first.order_opened_by = books.accounts.at(first.order).opened_by;
+  }
+  firsts_[step.request] = first;
+}
+
+}  // namespace usher::laws

@@ -1,0 +1,41 @@
+#include "tests/simulation/law_watch.hpp"
+
+#include "schemas/codec.hpp"
+
+namespace usher::simulation {
+namespace {
+
+// A repeat has the same bytes, but for the request's id and where the buyer is by now.
+std::string identity_of(msg::Request request) {
+  request.id = 1;
+  const auto forget_whereabouts = [](auto& operation) {
+    if constexpr (requires { operation.address; }) operation.device = operation.address = "";
+  };
+  std::visit(forget_whereabouts, request.body);
+  msg::Encoder encoder;
+  return std::string(text_of(encoder.encode(request)));
+}
+
+}  // namespace
+
+Result<void> LawWatch::follow(const model::Step& step, std::vector<msg::Event> events) {
+  elapsed_ += std::max(step.now - std::exchange(last_now_, step.now), Duration::zero());
+  if (!step.request && events.empty()) return {};
+  laws::Step seen{step.request ? identity_of(*step.request) : "", elapsed_.count(),
+                  std::move(events)};
+  USHER_TRY(laws_.follow(seen, tally_));
+  if (!seen.events.empty()) steps_since_start_.push_back(std::move(seen));
+  return {};
+}
+
+Result<void> LawWatch::go_back_to(Sequence sequence) {
+  laws::Tally counted_before;
+  for (const laws::Step& step : std::exchange(steps_since_start_, {})) {
+    if (step.events.back().sequence > sequence) break;
+    USHER_TRY(laws_at_start_.follow(step, counted_before));
+  }
+  laws_ = laws_at_start_;
+  return {};
+}
+
+}  // namespace usher::simulation
