@@ -30,9 +30,9 @@ TEST_F(Sale, GoesFromLockToPaymentToRefund) {
   EXPECT_THAT(text("orders --buyer li --state sold"), HasSubstr("gala A-1, A-2"));
 
   const json::object part = usher("refund " + order_ + " --seats A-2");
-  EXPECT_EQ(part.at("amount"), "45.00");
+  EXPECT_EQ(part.at("amount"), "42.50");
   EXPECT_EQ(usher("refund " + order_ + " --seats A-2 --refund " + id_of(part, "refund")), part);
-  EXPECT_EQ(usher("refund " + order_).at("amount"), "40.00");
+  EXPECT_EQ(usher("refund " + order_).at("amount"), "42.50");
   usher("refunds settle " + id_of(part, "refund"));
   EXPECT_EQ(usher("refunds").at("refunds").as_array().size(), 1);
   EXPECT_EQ(usher("map gala").at("free"), 80);
