@@ -2,11 +2,8 @@
 #include "cli/settings_file.hpp"
 
 #include <algorithm>
-#include <cerrno>
 #include <filesystem>
-#include <fstream>
 #include <numeric>
-#include <system_error>
 #include <vector>
 
 #include <fmt/format.h>
@@ -14,6 +11,7 @@
 
 #include "base/split.hpp"
 #include "base/text.hpp"
+#include "base/text_file.hpp"
 #include "cli/token_text.hpp"
 #include "schemas/enums.hpp"
 
@@ -64,6 +62,19 @@ std::string_view without_quotations(std::string_view description) {
   const bool quotes_expectation = description.find("expected") < quote;
   description = description.substr(0, quotes_expectation ? description.find(", saw") : quote);
   return description.substr(0, description.find_last_not_of(": ") + 1);
+}
+
+// What pasting or an editor can do to a line, which its reader may be unable to see.
+std::string_view pasting_fault(std::string_view text, std::size_t line_number) {
+  const std::vector<std::string_view> lines = split(text, '\n');
+  const std::string_view line = line_number - 1 < lines.size() ? lines[line_number - 1] : "";
+  const auto has = [&](std::string_view part) { return line.find(part) != std::string_view::npos; };
+  if (line.starts_with("```")) return "Remove the code fence around the settings";
+  if (has("\r")) return "Its lines end in CR alone: save it with LF or CRLF";
+  if (has("\u00a0") || has("\u3000"))
+    return "The line has a no-break or wide space: type a plain one";
+  if (has("\u201c") || has("\u201d")) return "The line has curly quotes: type straight ones";
+  return "";
 }
 
 Result<std::string> text_of_value(const toml::node& node, Kind kind) {
@@ -178,30 +189,18 @@ class SettingsReader {
   ServeSettings& settings_;
 };
 
-Result<std::string> read_settings_text(const std::string& path) {
-  constexpr std::size_t kMaxBytes = std::size_t{1} << 20;
-  std::string text(kMaxBytes + 1, '\0');
-  std::ifstream file(path, std::ios::binary);
-  file.read(text.data(), std::ssize(text));
-  if (!file.is_open() || file.bad()) {
-    return Error{fmt::format("cannot read {}: {}", path, std::generic_category().message(errno))};
-  }
-  if (!file.eof()) return Error{path + " is over 1 MiB, too large for a settings file"};
-  text.resize(static_cast<std::size_t>(file.gcount()));
-  return text;
-}
-
 }  // namespace
 
 Result<void> read_settings_file(const std::string& path, ServeSettings& settings) {
-  const Result<std::string> text = read_settings_text(path);
+  const Result<std::string> text = read_text_file(path, /*max_kib=*/1024);
   USHER_TRY(text);
   try {
     return SettingsReader(path, settings).read_file(toml::parse(*text));
   } catch (const toml::parse_error& error) {
+    const std::string_view fault = pasting_fault(*text, error.source().begin.line);
     return Error{fmt::format("{} line {}, column {}: this is not valid TOML. {}", path,
                              error.source().begin.line, error.source().begin.column,
-                             without_quotations(error.description()))};
+                             fault.empty() ? without_quotations(error.description()) : fault)};
   }
 }
 

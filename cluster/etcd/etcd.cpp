@@ -1,11 +1,9 @@
 #include "cluster/etcd/etcd.hpp"
 
-#include <cstring>
-#include <fstream>
-#include <sstream>
-
 #include <fmt/format.h>
 
+#include "base/split.hpp"
+#include "base/text_file.hpp"
 #include "cluster/etcd/proto_fields.hpp"
 
 namespace usher::cluster {
@@ -14,11 +12,11 @@ namespace {
 Result<void> read_setting_file(std::string_view setting, const std::string& path,
                                std::string& text) {
   if (path.empty()) return {};
-  const std::ifstream file(path, std::ios::binary);
-  if (!file)
-    return Error{fmt::format("{}: cannot read {}: {}", setting, path, std::strerror(errno))};
-  text = (std::ostringstream() << file.rdbuf()).str();
-  if (text.empty()) return Error{fmt::format("{}: {} is empty, or is no file", setting, path)};
+  // A system's whole bundle of authorities must fit.
+  const Result<std::string> content = read_text_file(path, /*max_kib=*/1024);
+  if (!content) return Error{fmt::format("{}: {}", setting, content.error().message)};
+  text = trim(*content);
+  if (text.empty()) return Error{fmt::format("{}: {} is empty", setting, path)};
   return {};
 }
 
@@ -59,12 +57,6 @@ Result<EtcdAccess> EtcdAccess::load(const EtcdSettings& settings) {
     access.tls = std::move(tls);
   }
   USHER_TRY(read_setting_file("etcd.password_file", settings.password_file, access.password));
-  // Editors add these.
-  if (access.password.starts_with("\xEF\xBB\xBF")) access.password.erase(0, 3);
-  access.password.erase(access.password.find_last_not_of("\r\n") + 1);
-  if (access.password.find('\0') != std::string::npos) {
-    return Error{fmt::format("etcd.password_file: save {} as UTF-8", settings.password_file)};
-  }
   return access;
 }
 

@@ -79,6 +79,10 @@ TEST_F(SettingsFile, AWrongTypeOrRangeSaysWhatIsWanted) {
            std::pair("threads.pin = 'no'", "true or false"),
            std::pair("listen = '7400'", "such as 127.0.0.1:7400"),
            std::pair("tls.key = ''", "give a path"),
+           std::pair("```toml\ndata = 'd'\n```", "code fence"),
+           std::pair("# Ours\rdata = 'd'\r", "CR alone"),
+           std::pair("data\u00a0= 'd'", "no-break"),
+           std::pair("data = \u201cd\u201d", "curly quotes"),
            std::pair("listen = 'a:1'\nlisten = 'a:2'", "line 3"),
        }) {
     EXPECT_THAT(problem(toml), HasSubstr(wanted)) << toml;

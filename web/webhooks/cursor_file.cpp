@@ -11,8 +11,8 @@
 #include <unistd.h>
 
 #include "base/split.hpp"
+#include "base/text_file.hpp"
 #include "client/cpp/merged_events.hpp"
-#include "web/webhooks/small_file.hpp"
 
 namespace usher::webhooks {
 
@@ -50,7 +50,7 @@ Result<void> CursorFile::lock() {
 }
 
 Result<void> CursorFile::load() {
-  const Result<std::string> text = read_small_file(path_);
+  const Result<std::string> text = read_text_file(path_);
   USHER_TRY(text);
   cursor_ = trim(*text);
   if (text->empty() || client::is_event_cursor(cursor_)) return {};

@@ -11,8 +11,8 @@
 
 #include "base/random.hpp"
 #include "base/split.hpp"
+#include "base/text_file.hpp"
 #include "web/crypto.hpp"
-#include "web/webhooks/small_file.hpp"
 
 namespace usher::webhooks {
 namespace {
@@ -41,7 +41,9 @@ Result<std::string> parse_secret(std::string_view text) {
 Result<Secrets> parse_secrets(std::string_view text, std::string_view source) {
   Secrets secrets;
   std::size_t number = 0;
-  for (const std::string_view line : split(text, '\n')) {
+  // In a file with the old Mac's line ends, a comment must not swallow the lines after it.
+  const char line_end = text.find('\n') == std::string_view::npos ? '\r' : '\n';
+  for (const std::string_view line : split(text, line_end)) {
     ++number;
     std::istringstream words(std::string(line.substr(0, line.find('#'))));
     for (std::string word; words >> word;) {
@@ -67,7 +69,7 @@ Result<Secrets> load_secrets(const std::string& file, const char* variable) {
     if (value == nullptr) return Secrets();
     return parse_secrets(value, variable);
   }
-  const Result<std::string> text = read_small_file(file);
+  const Result<std::string> text = read_text_file(file);
   USHER_TRY(text);
   return parse_secrets(*text, file);
 }

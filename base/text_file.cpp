@@ -1,14 +1,13 @@
-#include "web/webhooks/small_file.hpp"
+#include "base/text_file.hpp"
 
 #include <cerrno>
-#include <cstddef>
 #include <fstream>
 #include <string_view>
 #include <system_error>
 
 #include <fmt/format.h>
 
-namespace usher::webhooks {
+namespace usher {
 
 Error file_error(const char* action, const std::string& path) {
   const int cause = errno;
@@ -16,17 +15,16 @@ Error file_error(const char* action, const std::string& path) {
       fmt::format("cannot {} {}: {}", action, path, std::generic_category().message(cause))};
 }
 
-Result<std::string> read_small_file(const std::string& path) {
-  constexpr std::streamsize kMaxBytes = 8192;
+Result<std::string> read_text_file(const std::string& path, std::size_t max_kib) {
   constexpr std::string_view kByteOrderMark = "\xEF\xBB\xBF";
 
   std::ifstream file(path, std::ios::binary);
   if (!file) return file_error("read", path);
-  std::string text(kMaxBytes + 1, '\0');
-  file.read(text.data(), kMaxBytes + 1);
+  std::string text(max_kib * 1024 + 1, '\0');
+  file.read(text.data(), std::ssize(text));
   if (file.bad()) return file_error("read", path);
-  if (file.gcount() > kMaxBytes) {
-    return Error{fmt::format("{} has over {} bytes: is it the right file?", path, kMaxBytes)};
+  if (!file.eof()) {
+    return Error{fmt::format("{} is over {} KiB long: is it the right file?", path, max_kib)};
   }
   text.resize(static_cast<std::size_t>(file.gcount()));
   if (text.find('\0') != std::string::npos) {
@@ -36,4 +34,4 @@ Result<std::string> read_small_file(const std::string& path) {
   return text;
 }
 
-}  // namespace usher::webhooks
+}  // namespace usher
