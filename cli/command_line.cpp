@@ -69,6 +69,28 @@ CLI::Option* add_flag(CLI::App& app, const Flag& flag) {
   return option;
 }
 
+// An unset shell variable leaves an empty value or, without quotes, makes the next flag the value.
+// Neither may pass for a choice, and least of all for the default.
+Result<void> check_values(const Command& command, const Arguments& arguments,
+                          const std::vector<std::string>& words) {
+  const auto is_flag = [&](const std::string& word) {
+    return word.starts_with("--") &&
+           (word == "--json" || std::ranges::count(command.flags, word, &Flag::name) > 0) &&
+           std::ranges::count(words, word) > 0;
+  };
+  for (const Flag& flag : command.flags) {
+    if (flag.value.empty()) continue;
+    for (const std::string& value : arguments.all(flag.name)) {
+      if (is_flag(value)) return Error{fmt::format("{} has no value before {}", flag.name, value)};
+      // An empty list gets its operation's own refusal, and an empty token gains nothing.
+      if (value.empty() && !flag.repeatable && flag.name != "--token") {
+        return Error{fmt::format("{}: it is empty", flag.name)};
+      }
+    }
+  }
+  return {};
+}
+
 Outcome parse_and_run(const Command& command, const std::vector<std::string>& words) {
   CLI::App app(command.summary, "usher " + command.words);
   app.allow_extras();
@@ -93,6 +115,7 @@ Outcome parse_and_run(const Command& command, const std::vector<std::string>& wo
   for (const auto& [name, option] : options) {
     if (option->count() > 0) arguments.set(name, option->results());
   }
+  USHER_TRY(check_values(command, arguments, words));
   return command.run(arguments);
 }
 

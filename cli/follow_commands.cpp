@@ -82,8 +82,6 @@ Outcome print_events(const Arguments& arguments) {
                           .from_now = arguments.has("--from-now")};
   if (arguments.has("--after") && request.from_now)
     return Error{"give --after or --from-now, not both"};
-  // An empty variable in a script must not pass for a wish to handle every event again.
-  if (arguments.has("--after") && request.after.empty()) return Error{"--after: give a cursor"};
 
   return print_steps(arguments, [&](client::Client& client) -> Result<Printed, client::Failure> {
     request.limit = static_cast<std::uint32_t>(std::min<std::uint64_t>(*left, UINT32_MAX));

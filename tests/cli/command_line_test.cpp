@@ -53,6 +53,18 @@ TEST(CommandLine, KeysAndValuesBecomeObjects) {
               "details": {"poster": "/p?id=7"}})"));
 }
 
+TEST(CommandLine, AnUnsetVariableIsNoValue) {
+  const auto message_of = [](std::string_view line) {
+    return std::string(parsed_line(line).second.at("message").as_string());
+  };
+  EXPECT_EQ(message_of("orders --showing "), "--showing: it is empty");
+  EXPECT_EQ(message_of("status --tls-ca "), "--tls-ca: it is empty");
+  EXPECT_EQ(message_of("lock gala --seats A-1 --buyer"), "--buyer has no value before --json");
+  EXPECT_EQ(message_of("book gala --buyer li --payment --free-only"),
+            "--payment has no value before --free-only");
+  EXPECT_EQ(parsed_line("showing update gala --title=--pause").first, ExitCode::done);
+}
+
 TEST(CommandLine, TheLongerCommandWins) {
   EXPECT_TRUE(parsed_line("refunds settle 12").second.contains("refunds settle"));
   EXPECT_TRUE(parsed_line("refunds --all").second.contains("refunds"));
