@@ -68,7 +68,7 @@ Response block_seats(client::Client& client, const Input& input) {
 }
 
 Response unblock_seats(client::Client& client, const Input& input) {
-  msg::UnblockSeats request;
+  msg::UnblockSeats request{.all = !input.has("seats")};
   USHER_TRY(read_block(client, input, request));
   // A missing allocation is no refusal, since a repeat must succeed. But it may be a slip.
   json::array warnings;

@@ -1,11 +1,30 @@
 #include "client/cpp/client.hpp"
 
+#include <map>
 #include <utility>
 
 #include "client/cpp/plan_cache.hpp"
 #include "client/cpp/router.hpp"
 
 namespace usher::client {
+namespace {
+
+// The server takes these for everything, but a list that came out empty is more likely a slip.
+std::optional<Failure> refuse_empty_list(const msg::Operation& operation) {
+  const auto* refund = std::get_if<msg::RefundOrder>(&operation);
+  if (refund != nullptr && !refund->all && refund->items.empty() && refund->codes.empty()) {
+    return Failure::refused(msg::Status::no_seats, {"name the tickets to refund, or set `all`"});
+  }
+  const auto* unblock = std::get_if<msg::UnblockSeats>(&operation);
+  const auto has_seats = [](const msg::ShowingSeats& item) { return !item.seats.empty(); };
+  if (unblock != nullptr && !unblock->all && std::ranges::none_of(unblock->items, has_seats)) {
+    return Failure::refused(msg::Status::no_seats,
+                            {"name the seats, or set `all` to end the allocation"});
+  }
+  return std::nullopt;
+}
+
+}  // namespace
 
 Client::Client(Options options)
     : timeout_(options.timeout),
@@ -17,7 +36,18 @@ Client& Client::operator=(Client&&) noexcept = default;
 Client::~Client() = default;
 
 std::vector<Client::Outcome> Client::call_all(std::vector<msg::Operation> operations) {
-  return router_->call_all(std::move(operations));
+  std::map<std::size_t, Failure> refused;
+  for (std::size_t index = 0; index < operations.size(); ++index) {
+    if (auto refusal = refuse_empty_list(operations[index])) refused[index] = *std::move(refusal);
+  }
+  for (auto last = refused.rbegin(); last != refused.rend(); ++last) {
+    operations.erase(operations.begin() + static_cast<std::ptrdiff_t>(last->first));
+  }
+  std::vector<Outcome> outcomes = router_->call_all(std::move(operations));
+  for (const auto& [index, refusal] : refused) {
+    outcomes.emplace(outcomes.begin() + static_cast<std::ptrdiff_t>(index), refusal);
+  }
+  return outcomes;
 }
 
 Result<void, Failure> Client::call_where(std::span<const std::string> showings,

@@ -34,6 +34,25 @@ bool is_long_poll(const msg::Request& request) {
   return watch != nullptr && watch->wait_ms > 0;
 }
 
+// These are given before the server looks whether it knows the request, so after a resend they say
+// nothing about the first try.
+bool is_unexamined(msg::Status status) {
+  using enum msg::Status;
+  return status == busy || status == at_capacity || status == unauthorized ||
+         status == internal_error;
+}
+
+Failure unknown_outcome(const std::string& cause) {
+  return {Failure::Kind::outcome_unknown, "the outcome is unknown: " + cause};
+}
+
+Outcome outcome_of_reply(msg::Reply& reply, bool may_have_been_done) {
+  if (reply.status == msg::Status::ok) return Outcome(std::move(reply.body));
+  const Failure refusal = Failure::refused(reply);
+  return may_have_been_done && is_unexamined(reply.status) ? unknown_outcome(refusal.message)
+                                                           : refusal;
+}
+
 // A role that cannot import plans has a lower limit, and then the role is the thing to mend.
 Failure too_large(const msg::Request& request, const msg::Welcome& welcome) {
   const msg::OperationInfo& operation = msg::operation_info(request.body.index());
@@ -124,8 +143,7 @@ std::vector<Outcome> Link::call_all(std::vector<msg::Operation> operations, Dura
     if (std::optional<Outcome>& outcome = batch.outcomes[index]) {
       outcomes.push_back(std::move(*outcome));
     } else if (batch.in_doubt[index] && !only_reads(batch.requests[index])) {
-      outcomes.emplace_back(Failure{Failure::Kind::outcome_unknown,
-                                    "the outcome is unknown: " + delivered.error().message});
+      outcomes.emplace_back(unknown_outcome(delivered.error().message));
     } else {
       outcomes.emplace_back(delivered.error());
     }
@@ -218,8 +236,8 @@ Result<void> Link::exchange(Line& line, Batch& batch) {
       if (reply.status == msg::Status::no_quorum) batch.no_quorum = Failure::refused(reply);
       broken = Error{Failure::refused(reply).message};
     } else {
-      batch.settle(index, reply.status == msg::Status::ok ? Outcome(std::move(reply.body))
-                                                          : Outcome(Failure::refused(reply)));
+      batch.settle(index, outcome_of_reply(
+                              reply, in_doubt_before[index] && !only_reads(batch.requests[index])));
       --in_flight;
       batch.deadline = deadline_in(batch.timeout);
     }

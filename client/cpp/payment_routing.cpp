@@ -15,8 +15,12 @@ namespace {
 constexpr int kMostPaymentRounds = 8;
 constexpr Duration kPauseForMap{250};
 
+// A booking that was made without a payment takes one too.
+bool takes_a_payment(const msg::Order& order) { return is_unpaid(order) || order.to_pay > 0; }
+
 bool costs_the_amount(const msg::Order& order, const msg::Sell& request) {
-  return order.total == request.amount &&
+  return (order.to_pay > 0 ? order.to_pay : order.total) == request.amount &&
+         request.reported_amount.empty() &&
          (request.currency.empty() || order.currency == request.currency);
 }
 
@@ -24,7 +28,7 @@ bool costs_the_amount(const msg::Order& order, const msg::Sell& request) {
 using PayeeRank = std::tuple<bool, bool, bool, std::size_t>;
 PayeeRank rank_payee(const msg::Order& order, const msg::Sell& request, std::size_t position) {
   return {!costs_the_amount(order, request), order.state != msg::OrderState::awaiting_payment,
-          !is_unpaid(order), position};
+          !takes_a_payment(order), position};
 }
 
 // None if every shard has said that it knows neither the payment nor the order.
@@ -41,7 +45,7 @@ Result<std::optional<std::size_t>, Failure> find_payee(Shards& shards, const msg
         position, {msg::GetPayment{request.payment}, msg::GetOrder{request.order}}, timeout);
     if (outcomes[0]) with_payment = position;
     if (const auto order = expect<msg::Order>(outcomes[1])) {
-      can_buy = can_buy || (is_unpaid(*order) && costs_the_amount(*order, request));
+      can_buy = can_buy || (takes_a_payment(*order) && costs_the_amount(*order, request));
       const PayeeRank rank = rank_payee(*order, request, position);
       if (!with_order || rank < best) {
         with_order = position;

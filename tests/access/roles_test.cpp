@@ -44,7 +44,8 @@ TEST_F(Roles, NamesAreRecordedAndSecretsAreNot) {
   const msg::Lock lock = server::lock_of(0);
   ASSERT_TRUE(shop.call(lock));
   ASSERT_TRUE(shop.call(msg::Sell{.order = lock.order, .payment = "wx-1", .amount = 4500}));
-  EXPECT_EQ(shop.call(msg::RefundOrder{.refund = {{1}}, .order = lock.order})->by, "web-shop");
+  EXPECT_EQ(shop.call(msg::RefundOrder{.refund = {{1}}, .order = lock.order, .all = true})->by,
+            "web-shop");
   ASSERT_TRUE(manager.call(msg::TakeSnapshot{}));
 
   // A near miss, a second hello, and a secret pasted into the file without quotes.

@@ -88,7 +88,8 @@ class Following : public ::testing::Test {
         wave.emplace_back(lock);
         if (seat % 2 == 0) {
           wave.emplace_back(msg::Sell{lock.order, to_string(lock.order), 4550});
-          wave.emplace_back(msg::RefundOrder{.refund = SystemRandom().uuid(), .order = lock.order});
+          wave.emplace_back(
+              msg::RefundOrder{.refund = SystemRandom().uuid(), .order = lock.order, .all = true});
         } else {
           wave.emplace_back(msg::Release{lock.order, "li"});
         }

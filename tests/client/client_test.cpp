@@ -116,6 +116,38 @@ TEST(Client, AChangeThatWasSentAndNeverAnsweredHasAnUnknownOutcome) {
   EXPECT_EQ(outcomes[1].error().kind, Kind::not_done);
 }
 
+TEST(Client, AResendThatIsTurnedAwayUnreadLeavesTheOutcomeUnknown) {
+  const auto turn_away = [](Peer& peer) {
+    peer.welcome();
+    for (msg::Request request = peer.read(); request.id != 0; request = peer.read()) {
+      peer.reply({request.id, msg::Status::busy, msg::Refusal{"later"}});
+    }
+  };
+  const ScriptedServer server({vanish_after_a_request, turn_away});
+  Client client(server.options());
+  EXPECT_EQ(client.call(lock_for("li")).error().kind, Kind::outcome_unknown);
+  EXPECT_TRUE(client.call(lock_for("wu")).error().is(msg::Status::busy));
+}
+
+TEST(Client, AnEmptyListIsNotSentUnlessAllIsMeant) {
+  const ScriptedServer server({[](Peer& peer) {
+    peer.welcome();
+    peer.reply(grant(peer.read()));
+    const msg::Request refund = peer.read();
+    EXPECT_TRUE(std::get<msg::RefundOrder>(refund.body).all);
+    peer.reply({.id = refund.id, .body = msg::Refund{.amount = 90}});
+    EXPECT_EQ(peer.read().id, 0);
+  }});
+  const msg::UnblockSeats unblock{.items = {{"gala", {}}}, .allocation = "press"};
+  const auto outcomes = Client(server.options())
+                            .call_all({msg::RefundOrder{.order = {{7}}}, lock_for("li"), unblock,
+                                       msg::RefundOrder{.order = {{7}}, .all = true}});
+  EXPECT_TRUE(outcomes[0].error().is(msg::Status::no_seats));
+  EXPECT_EQ(std::get<msg::Order>(*outcomes[1]).buyer, "li");
+  EXPECT_TRUE(outcomes[2].error().is(msg::Status::no_seats));
+  EXPECT_EQ(std::get<msg::Refund>(*outcomes[3]).amount, 90);
+}
+
 TEST(Client, GivesUpOnASilentServer) {
   const ScriptedServer server({[](Peer& peer) {
     peer.welcome();
