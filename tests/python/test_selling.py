@@ -32,7 +32,7 @@ def test_an_order_goes_from_lock_to_refund(usher, gala, server):
     assert usher.settle_refund(refund.refund).settled_at is not None
     assert refund.refund not in [due.refund for due in usher.refunds()]
     assert usher.order(order.order).refunded_items[0].seats == ("A-2",)
-    assert usher.refund(order.order, amount="0").amount == 0
+    assert usher.refund(order.order, all=True, amount="0").amount == 0
     assert usher.payment(f"pay-{gala}") in usher.payments(from_at=order.created_at)
 
 
@@ -111,6 +111,43 @@ def test_bad_arguments_are_named_and_never_sent(usher, gala):
         with pytest.raises(error, match=text):
             call()
     assert list(usher.orders(showing=gala)) == []
+
+
+def test_an_empty_list_or_filter_never_means_everything(usher, gala):
+    order = usher.book(Item(gala, ["A-1", "A-2"]), buyer="li").order
+    press = [u.ShowingSeats(gala, ["B-1"])]
+    usher.call(u.BlockSeats(press, allocation="press"))
+    nothing, no_seats = [], [u.ShowingSeats(gala, [])]
+    for call in [
+        lambda: usher.refund(order, *nothing),
+        lambda: usher.refund(order, codes=nothing, amount="5"),
+        lambda: usher.refund(order, Item(gala, ["A-1"]), all=True),
+        lambda: usher.call(u.RefundOrder(uuid4(), order)),
+        lambda: usher.call(u.UnblockSeats(no_seats, allocation="press")),
+    ]:
+        with pytest.raises(ValueError, match="all=True"):
+            call()
+    with pytest.raises(u.NoSeats):
+        usher.refund(order, Item(gala, nothing))
+    for call in [
+        lambda: usher.orders(buyer=""),
+        lambda: usher.orders(showing=""),
+        lambda: usher.orders(payment=""),
+        lambda: usher.refunds(showing=""),
+        lambda: usher.showings(venue=""),
+        lambda: usher.tickets(order, buyer=""),
+        lambda: usher.reissue_ticket(order, "CODE", buyer=""),
+        lambda: usher.scan("CODE", showing=""),
+    ]:
+        with pytest.raises(ValueError, match="is empty"):
+            call()
+    counts = usher.showing(gala).counts
+    assert (counts.sold, counts.blocked) == (2, 1)
+
+    usher.refund(order, all=True)
+    usher.call(u.UnblockSeats(no_seats, allocation="press", all=True))
+    counts = usher.showing(gala).counts
+    assert counts.free == counts.capacity
 
 
 def test_a_showing_is_updated_listed_and_cancelled(usher, gala):

@@ -64,7 +64,7 @@ def test_an_order_is_found_by_whatever_names_it(stranger, west, arena):
     assert stranger().payment(f"pay-{order}").accepted
     (ticket,) = stranger().tickets(order).tickets
     assert stranger().scan(ticket.code).seats == ("D-1",)
-    refund = stranger().refund(order, amount="5")
+    refund = stranger().refund(order, all=True, amount="5")
     assert stranger().settle_refund(refund.refund).settled_at
 
 

@@ -70,6 +70,13 @@ def listing(make: Callable[Concatenate[Any, P], Pager[T]]) -> Listing[P, T]:
     return method
 
 
+def narrowing(name: str, value: str | None) -> str:
+    """A filter as the wire has it, where an empty one matches everything."""
+    if value == "":
+        raise ValueError(f"{name} is empty: leave it out if you mean any")
+    return "" if value is None else value
+
+
 def _passing_to(name: str, make: Callable[..., Any]) -> Any:
     @functools.wraps(make)
     def method(self: Any, *arguments: Any, **keywords: Any) -> Any:

@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import re
+import re
 from decimal import Decimal, InvalidOperation
 
 MAX_MINOR = 10**12
+_LONGEST_REPORTED = 32
 
 # The same table as in base/money.cpp. Every other currency has two.
 _DIGITS = {
@@ -31,6 +33,16 @@ def refuse_ambiguous(amount: object, currency: str) -> None:
         f"{amount!r} is ambiguous: it can be read as {found[1]}{found[3]} or as {small}."
         " Write the one that you mean, or give a Decimal"
     )
+
+
+def as_reported(amount: Decimal | str, currency: str) -> tuple[Decimal | str, str]:
+    """A payment's `amount` and `reported_amount`: money has moved, even if the sum is too fine."""
+    digits = _DIGITS.get(currency.upper(), 2)
+    text = str(amount) if isinstance(amount, Decimal) else amount
+    if not isinstance(text, str) or len(text) > _LONGEST_REPORTED:
+        return amount, ""
+    parts = re.fullmatch(rf"([0-9]+\.[0-9]{{{digits}}})[0-9]*[1-9]0*", text)
+    return (parts[1], text.rstrip("0")) if parts else (amount, "")
 
 
 def to_minor(amount: Decimal | str, currency: str) -> int:

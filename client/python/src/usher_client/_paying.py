@@ -43,6 +43,11 @@ def _is_worth_a_glance(shard: Engines) -> bool:
     return True
 
 
+def _takes_a_payment(order: wire.Order) -> bool:
+    """A booking that was made without a payment takes one too."""
+    return order.state in _UNPAID or order.to_pay > 0
+
+
 class _Inquiry:
     """Asks every shard, since order ids and payment references are unique only within one."""
 
@@ -95,15 +100,15 @@ class _Inquiry:
 
     def _costs_the_amount(self, order: wire.Order) -> bool:
         amount, currency = self._request.amount, self._request.currency
-        if currency != order.currency:
+        if currency != order.currency or self._request.reported_amount:
             return False
-        return to_minor(amount, currency) == to_minor(order.total, currency)
+        return to_minor(amount, currency) == to_minor(order.to_pay or order.total, currency)
 
     def _can_buy(self) -> bool:
         orders = self._orders.values()
-        return any(order.state in _UNPAID and self._costs_the_amount(order) for order in orders)
+        return any(_takes_a_payment(order) and self._costs_the_amount(order) for order in orders)
 
     def _claim(self, shard: Engines) -> tuple[bool, bool, bool, int]:
         order = self._orders[shard]
         awaits = order.state is wire.OrderState.awaiting_payment
-        return self._costs_the_amount(order), awaits, order.state in _UNPAID, -shard.position
+        return self._costs_the_amount(order), awaits, _takes_a_payment(order), -shard.position

@@ -5,7 +5,7 @@ from __future__ import annotations
 from datetime import date, datetime
 
 from . import _schema as wire
-from ._base import Base, Id, listing, operation
+from ._base import Base, Id, listing, narrowing, operation
 from ._errand import WholePlan
 from ._streams import WAIT, EventPager, Pager, SeatPricePager, SeatWatch
 
@@ -30,7 +30,7 @@ class Reading(Base):
     def showings(
         self,
         *,
-        venue: str = "",
+        venue: str | None = None,
         title: str = "",
         from_at: datetime | None = None,
         to_at: datetime | None = None,
@@ -38,7 +38,7 @@ class Reading(Base):
     ) -> Pager[wire.Showing]:
         """Those that match every filter, by start. `title` is any part of the title."""
         request = wire.ListShowings(
-            venue=venue, title=title, from_at=from_at, to_at=to_at, state=state
+            venue=narrowing("venue", venue), title=title, from_at=from_at, to_at=to_at, state=state
         )
         return Pager(request, "showings")
 
@@ -76,13 +76,19 @@ class Reading(Base):
     def orders(
         self,
         *,
-        buyer: str = "",
-        showing: str = "",
-        payment: str = "",
+        buyer: str | None = None,
+        showing: str | None = None,
+        payment: str | None = None,
         state: wire.OrderState | None = None,
     ) -> Pager[wire.Order]:
-        """Those that match every filter. An empty filter matches all."""
-        return Pager(wire.ListOrders(buyer, showing, payment, state), "orders")
+        """Those that match every filter that is given."""
+        request = wire.ListOrders(
+            narrowing("buyer", buyer),
+            narrowing("showing", showing),
+            narrowing("payment", payment),
+            state,
+        )
+        return Pager(request, "orders")
 
     @operation
     def payment(self, payment: str) -> wire.GetPayment:
@@ -97,9 +103,12 @@ class Reading(Base):
         return Pager(wire.ListPayments(from_at, to_at), "payments")
 
     @listing
-    def refunds(self, *, showing: str = "", include_settled: bool = False) -> Pager[wire.Refund]:
+    def refunds(
+        self, *, showing: str | None = None, include_settled: bool = False
+    ) -> Pager[wire.Refund]:
         """The refunds that are due, oldest first; with `showing`, those of its cancelling."""
-        return Pager(wire.ListRefunds(include_settled, showing=showing), "refunds")
+        request = wire.ListRefunds(include_settled, showing=narrowing("showing", showing))
+        return Pager(request, "refunds")
 
     @operation
     def queue_place(self, showing: str, *, buyer: str) -> wire.GetQueuePlace:

@@ -10,6 +10,7 @@ from ._atlas import ARCHIVE_SHIFT, CACHED_PLACES, PLAN_SHIFT, Engines
 from ._errand import ANY_ENGINE, Sharded, Steps, WholePlan
 from ._errors import NotDone, OutcomeUnknown
 from ._merging import LISTINGS, merge_events, merge_listing
+from ._message import Request
 from ._paying import pay
 from ._seating import remember
 from ._trip import GLANCE, MAX_REDIRECTIONS, NO_WORD, Trip
@@ -35,9 +36,20 @@ def _showings_of(request: Any) -> list[str]:
     return [*dict.fromkeys(filter(None, names))]
 
 
+def _refuse_empty_list(request: Request[Any]) -> None:
+    """The server takes these for everything, but an empty list is more likely a slip."""
+    if isinstance(request, wire.RefundOrder):
+        if bool(request.all) == bool(request.items or request.codes):
+            raise ValueError("RefundOrder: either name the tickets to refund, or say all=True")
+    elif isinstance(request, wire.UnblockSeats):
+        if not request.all and not any(item.seats for item in request.items):
+            raise ValueError("UnblockSeats: name the seats, or say all=True to end the allocation")
+
+
 class Route(Trip):
     def steps(self) -> Steps[Any]:
         request, atlas = self.request, self.atlas
+        _refuse_empty_list(request)
         try:
             if not atlas.home or isinstance(request, ANY_ENGINE):
                 with suppress(Sharded):

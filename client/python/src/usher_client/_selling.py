@@ -9,6 +9,8 @@ from uuid import uuid4
 
 from . import _schema as wire
 from ._base import Base, Id, operation
+from ._message import NO_ID
+from ._money import as_reported
 
 
 def or_random(given: Id | None) -> Id:
@@ -58,12 +60,20 @@ class Selling(Base):
         identity: str = "",
         address: str = "",
         free_only: bool = False,
+        counter: bool = False,
+        provider: str = "",
+        method: str = "",
+        till: str = "",
     ) -> wire.Book:
         """As `lock`, but sold at once.
 
         Without a payment nothing is owed, whatever the price. So set `free_only` for a booking that
         a buyer makes alone: it raises PriceDiffers if a ticket costs anything.
+
+        `counter` is a sale to someone who stands before you: no buyer's limit or waiting room
+        applies, and the total is recorded as paid. Never let a buyer choose it.
         """
+        amount, reported = as_reported(amount, currency)
         return wire.Book(
             or_random(order),
             buyer,
@@ -77,6 +87,11 @@ class Selling(Base):
             identity,
             address,
             free_only,
+            counter=counter,
+            provider=provider,
+            method=method,
+            till=till,
+            reported_amount=reported,
         )
 
     @operation
@@ -92,9 +107,14 @@ class Selling(Base):
         return wire.Checkout(order, buyer, adjustments)
 
     @operation
-    def swap(self, order: Id, *items: wire.Item, buyer: str, version: int) -> wire.Swap:
-        """Replaces what the order, at that `version`, holds in the items' showings."""
-        return wire.Swap(order, buyer, version, items)
+    def swap(
+        self, order: Id, *items: wire.Item, buyer: str, version: int, change: Id | None = None
+    ) -> wire.Swap:
+        """Replaces what the order, at that `version`, holds in the items' showings.
+
+        A swap with a `change` id that the order knows changes nothing, whatever came between.
+        """
+        return wire.Swap(order, buyer, version, items, change or NO_ID)
 
     @operation
     def release(self, order: Id, *, buyer: str) -> wire.Release:
@@ -107,22 +127,51 @@ class Selling(Base):
         return wire.Cancel(order, buyer)
 
     @operation
-    def sell(self, order: Id, *, payment: str, amount: Decimal | str, currency: str) -> wire.Sell:
+    def sell(
+        self,
+        order: Id,
+        *,
+        payment: str,
+        amount: Decimal | str,
+        currency: str,
+        provider: str = "",
+        method: str = "",
+    ) -> wire.Sell:
         """Reports a payment that you have verified. Raises RefundDue if it buys nothing."""
-        return wire.Sell(order, payment, amount, currency.upper())
+        amount, reported = as_reported(amount, currency)
+        return wire.Sell(
+            order,
+            payment,
+            amount,
+            currency.upper(),
+            provider=provider,
+            method=method,
+            reported_amount=reported,
+        )
 
     @operation
     def refund(
         self,
         order: Id,
         *items: wire.Item,
+        codes: Sequence[str] = (),
+        all: bool = False,
         amount: Decimal | str | None = None,
+        version: int = 0,
         refund: Id | None = None,
     ) -> wire.RefundOrder:
-        """Takes back these tickets, or all, and lists their price or `amount` as due."""
-        return wire.RefundOrder(or_random(refund), order, items, amount)
+        """Takes back tickets, and lists their shares of the payment, or `amount`, as due.
+
+        Name them as items or by their `codes`, or say `all=True` for those that are left. If none
+        is left, `all=True` with an `amount` pays back money that was kept. With `version`, an order
+        that has changed since raises StaleVersion.
+        """
+        return wire.RefundOrder(or_random(refund), order, items, amount, codes, version, all)
 
     @operation
-    def settle_refund(self, refund: Id) -> wire.SettleRefund:
-        """Records that the money has been paid back."""
-        return wire.SettleRefund(refund)
+    def settle_refund(self, refund: Id, *, change: Id | None = None) -> wire.SettleRefund:
+        """Records that the money has been paid back. Raises AlreadySettled if another has done so.
+
+        People who share a token are told apart by a `change` id of their own.
+        """
+        return wire.SettleRefund(refund, change or NO_ID)

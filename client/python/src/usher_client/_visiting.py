@@ -3,25 +3,29 @@
 from __future__ import annotations
 
 from . import _schema as wire
-from ._base import Base, Id, operation
+from ._base import Base, Id, narrowing, operation
 from ._selling import or_random
 
 
 class Visiting(Base):
     @operation
-    def tickets(self, order: Id, *, buyer: str = "") -> wire.GetTickets:
+    def tickets(self, order: Id, *, buyer: str | None = None) -> wire.GetTickets:
         """The ticket codes of a sold order. With `buyer`, the order must be theirs."""
-        return wire.GetTickets(order, buyer)
+        return wire.GetTickets(order, narrowing("buyer", buyer))
 
     @operation
-    def reissue_ticket(self, order: Id, code: str, *, buyer: str = "") -> wire.ReissueTicket:
+    def reissue_ticket(
+        self, order: Id, code: str, *, buyer: str | None = None
+    ) -> wire.ReissueTicket:
         """Voids a code, and gives its ticket a new one."""
-        return wire.ReissueTicket(order, buyer, code)
+        return wire.ReissueTicket(order, narrowing("buyer", buyer), code)
 
     @operation
-    def scan(self, code: str, *, showing: str = "", scan: Id | None = None) -> wire.ScanTicket:
+    def scan(
+        self, code: str, *, showing: str | None = None, scan: Id | None = None
+    ) -> wire.ScanTicket:
         """Admits a ticket once. The same `scan` id gets the same answer."""
-        return wire.ScanTicket(code, or_random(scan), showing)
+        return wire.ScanTicket(code, or_random(scan), narrowing("showing", showing))
 
     @operation
     def check_in(
