@@ -3,11 +3,10 @@
 import argparse
 import json
 import time
+from decimal import Decimal
 from urllib.request import Request, urlopen
 
 import provider
-
-from usher_client import to_minor
 
 
 def main() -> None:
@@ -19,7 +18,7 @@ def main() -> None:
 
     intent = {
         "id": given.reference or f"test-{given.order}",
-        "amount_received": to_minor(given.amount, given.currency),
+        "amount_received": int(Decimal(given.amount) / provider.minor_unit(given.currency)),
         "currency": given.currency.lower(),
         "metadata": {"order": given.order},
     }

@@ -1,5 +1,7 @@
 """The part of a shop that belongs to its payment provider. This one reads Stripe's callbacks.
 
+Give the order's id as `metadata[order]`, on the PaymentIntent or the Checkout Session.
+
 For WeChat Pay, replace verified_payment. With its SDK, check the Wechatpay-Signature of the raw
 body and decrypt `resource`; check that the merchant id is yours and `trade_state` is SUCCESS. The
 order is `out_trade_no` (send order.hex), the reference `transaction_id`, the amount `amount.total`.
@@ -12,14 +14,17 @@ import json
 import os
 import time
 from decimal import Decimal
-from typing import NamedTuple
-from uuid import UUID
+from typing import Any, NamedTuple
+from uuid import NAMESPACE_OID, UUID, uuid5
 
 from werkzeug.datastructures import Headers
 
 from usher_client import from_minor
 
+NAME = "stripe"
 TOLERANCE_SECONDS = 300
+# The decimals in which Stripe counts, where they are not those of ISO 4217.
+DECIMALS = {"isk": 2, "mga": 0, "ugx": 2}
 
 
 class NotVerified(Exception):
@@ -31,6 +36,7 @@ class Payment(NamedTuple):
     reference: str
     amount: Decimal
     currency: str
+    method: str
 
 
 def secret() -> bytes:
@@ -42,6 +48,39 @@ def secret() -> bytes:
 
 def signature(body: bytes, timestamp: int, key: bytes) -> str:
     return hmac.new(key, b"%d.%b" % (timestamp, body), "sha256").hexdigest()
+
+
+def minor_unit(currency: str) -> Decimal:
+    """What one of the provider's units is worth."""
+    decimals = DECIMALS.get(currency.lower())
+    return from_minor(1, currency) if decimals is None else Decimal(10) ** -decimals
+
+
+def order_id(reference: str) -> UUID:
+    try:
+        return UUID(reference)
+    except ValueError:
+        # No order has this id, so Usher records the payment as a refund due.
+        return uuid5(NAMESPACE_OID, reference)
+
+
+def payment_in(event: dict[str, Any]) -> Payment | None:
+    paid = event["data"]["object"]
+    if event["type"] == "payment_intent.succeeded":
+        reference, units = paid["id"], paid["amount_received"]
+    elif event["type"].startswith("checkout.session.") and paid["payment_status"] == "paid":
+        # Checkout keeps the metadata on its session. The intent's id makes both events one payment.
+        reference, units = paid["payment_intent"], paid["amount_total"]
+    else:
+        return None
+    order = (paid.get("metadata") or {}).get("order")
+    if not order or not reference:
+        return None
+    amount = units * minor_unit(paid["currency"])
+    # These are the ways that were offered, so only a single one tells how the buyer paid.
+    methods = paid.get("payment_method_types") or []
+    method = methods[0] if len(methods) == 1 else ""
+    return Payment(order_id(order), reference, amount, paid["currency"], method)
 
 
 def verified_payment(body: bytes, headers: Headers, key: bytes) -> Payment | None:
@@ -58,11 +97,4 @@ def verified_payment(body: bytes, headers: Headers, key: bytes) -> Payment | Non
         raise NotVerified("the signature is wrong")
     if abs(time.time() - timestamp) > TOLERANCE_SECONDS:
         raise NotVerified("the signature is too old")
-
-    event = json.loads(body)
-    intent = event["data"]["object"]
-    if event["type"] != "payment_intent.succeeded" or "order" not in intent["metadata"]:
-        return None
-    # Check that your provider counts your currency in the same minor units as ISO 4217.
-    amount = from_minor(intent["amount_received"], intent["currency"])
-    return Payment(UUID(intent["metadata"]["order"]), intent["id"], amount, intent["currency"])
+    return payment_in(json.loads(body))

@@ -98,6 +98,8 @@ def paid() -> Json:
             payment=payment.reference,
             amount=payment.amount,
             currency=payment.currency,
+            provider=provider.NAME,
+            method=payment.method,
         )
     except RefundDue:
         # Recorded, so the provider need not call again. Pay it back from usher.refunds().

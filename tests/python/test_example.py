@@ -14,6 +14,8 @@ from uuid import uuid4
 import pytest
 from rig import ENVIRONMENT, PATIENCE, ROOT, run, until
 
+from usher_client import Item
+
 EXAMPLE = ROOT / "examples/flask"
 SECRET = "the provider's own secret"
 SETTINGS = {**ENVIRONMENT, "SHOP_SECRET": "the shop's own secret", "PROVIDER_SECRET": SECRET}
@@ -80,6 +82,38 @@ def test_a_buyer_goes_from_lock_to_paid(shop, gala):
     assert li("GET", f"/orders/{order}")[1]["state"] == "sold"
 
 
+def signed(body, at, key=SECRET):
+    digest = hmac.new(key.encode(), f"{at}.".encode() + body, "sha256").hexdigest()
+    return f"t={at},v1={digest}"
+
+
+def notify(shop, kind, **about):
+    body = json.dumps({"type": kind, "data": {"object": about}}).encode()
+    signature = {"Stripe-Signature": signed(body, int(time.time()))}
+    return browser(shop)("POST", "/payment-callback", body, **signature)[1]["result"]
+
+
+def test_a_checkout_session_sells_once_it_is_paid(shop, add_showing, admin):
+    gala = add_showing(currency="ISK", prices={"": "4500"})
+    order = admin.lock(Item(gala, ["A-1"]), buyer="li").order
+    money = {"currency": "isk", "payment_method_types": ["card"]}
+    session = {"payment_intent": f"pi_{gala}", "amount_total": 450000, **money}
+    session["metadata"] = {"order": str(order)}
+    intent = {"id": f"pi_{gala}", "amount_received": 450000, "metadata": {}, **money}
+
+    unpaid = notify(shop, "checkout.session.completed", payment_status="unpaid", **session)
+    assert (unpaid, notify(shop, "payment_intent.succeeded", **intent)) == ("ignored", "ignored")
+    paid = "checkout.session.async_payment_succeeded"
+    assert notify(shop, paid, payment_status="paid", **session) == "sold"
+    assert admin.order(order).paid == 4500
+
+
+def test_money_for_an_unreadable_order_is_due_back(shop, gala):
+    intent = {"id": f"pi_{gala}", "amount_received": 4500, "currency": "cny"}
+    result = notify(shop, "payment_intent.succeeded", metadata={"order": "17"}, **intent)
+    assert result == "refund_due"
+
+
 def test_only_a_verified_callback_sells(shop, gala):
     li, order, now = browser(shop), str(uuid4()), int(time.time())
     li("PUT", f"/showings/{gala}/orders/{order}", ["A-1"])
@@ -88,20 +122,24 @@ def test_only_a_verified_callback_sells(shop, gala):
     def event(kind="succeeded"):
         return json.dumps({"type": f"payment_intent.{kind}", "data": {"object": intent}}).encode()
 
-    def signed(body, at=now, key=SECRET):
-        digest = hmac.new(key.encode(), f"{at}.".encode() + body, "sha256").hexdigest()
-        return f"t={at},v1={digest}"
-
     def post(body, signature):
         return li("POST", "/payment-callback", body, **{"Stripe-Signature": signature})
 
     failed = event("payment_failed")
-    stale, foreign = signed(event(), at=now - 3600), signed(event(), key="another secret")
-    for signature in "", f"t={now}", f"t={now},v1=é", "t=x,v1=0", stale, foreign, signed(failed):
+    stale, foreign = signed(event(), at=now - 3600), signed(event(), now, key="another secret")
+    for signature in (
+        "",
+        f"t={now}",
+        f"t={now},v1=é",
+        "t=x,v1=0",
+        stale,
+        foreign,
+        signed(failed, now),
+    ):
         assert post(event(), signature)[0] == 400
-    assert post(failed, signed(failed)) == (200, {"result": "ignored"})
+    assert post(failed, signed(failed, now)) == (200, {"result": "ignored"})
     assert li("GET", f"/orders/{order}")[1]["state"] == "locked"
-    assert post(event(), signed(event())) == (200, {"result": "sold"})
+    assert post(event(), signed(event(), now)) == (200, {"result": "sold"})
 
 
 def test_forked_workers_sell_each_seat_once(shop, gala, admin):
