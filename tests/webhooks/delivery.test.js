@@ -72,6 +72,23 @@ test("a shop that asks only for refunds gets those above zero", async (t) => {
   );
 });
 
+test("a sender that starts with old history asks for no settled refund again", async (t) => {
+  const { usher, receiver } = await open(t);
+  const order = await lock(usher, "A-1,A-2");
+  await usher.ok("sell", order, "--payment", "wx-1", "--amount", "90");
+  const paidBack = await usher.ok("refund", order, "--seats", "A-1");
+  const stillDue = await usher.ok("refund", order, "--seats", "A-2");
+  await usher.ok("refunds", "settle", paidBack.refund);
+
+  const sender = startSender(t, usher, receiver, { types: "refund_due" });
+  const { next } = await usher.ok("events");
+  await until(() => saved(sender) === next);
+  assert.deepEqual(
+    receiver.requests.map(({ data }) => data.refund),
+    [stillDue.refund],
+  );
+});
+
 test("while a secret is replaced, the old one and the new one both verify", async (t) => {
   const { usher, receiver } = await open(t);
   const others = [newSecret(24), newSecret(64)];

@@ -1,5 +1,6 @@
 #include "web/webhooks/messages.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include <fmt/format.h>
@@ -19,6 +20,16 @@ bool makes_refund_due(const msg::Event& event) {
   return event.refund && event.refund->amount > 0 && event.type != msg::EventType::refund_settled;
 }
 
+// A payment leaves memory only when nothing of it is due.
+Result<bool, client::Failure> has_been_settled(const msg::EventRefund& refund,
+                                               client::Client& client) {
+  const auto payment = client.call(msg::GetPayment{refund.payment});
+  if (!payment && payment.error().is(msg::Status::unknown_payment)) return true;
+  USHER_TRY(payment);
+  const auto found = std::ranges::find(payment->refunds, refund.refund, &msg::Refund::refund);
+  return found != payment->refunds.end() && found->settled_at != 0;
+}
+
 }  // namespace
 
 Result<MessageTypes> parse_types(std::string_view text) {
@@ -35,11 +46,15 @@ Result<MessageTypes> parse_types(std::string_view text) {
 
 Result<std::vector<Message>, client::Failure> messages_for(const msg::Event& event,
                                                            const MessageTypes& types,
+                                                           Instant started_at,
                                                            client::Client& client) {
   std::vector<Message> messages;
   api::JsonWriter writer(client);
+  const auto is_wanted = [&](std::string_view type) {
+    return types.empty() || types.contains(type);
+  };
   const auto add = [&](std::string_view type, std::string_view id_prefix, const auto& data) {
-    if (!types.empty() && !types.contains(type)) return;
+    if (!is_wanted(type)) return;
     boost::json::object body{{"type", type},
                              {"timestamp", format_instant(instant_from_ms(event.decided_at))}};
     body["data"] = writer.object(data);
@@ -48,7 +63,14 @@ Result<std::vector<Message>, client::Failure> messages_for(const msg::Event& eve
         {std::string(id_prefix).append(client::identity_of(event)), api::json_text(body)});
   };
   add(msg::name_of(event.type), "event_", event);
-  if (makes_refund_due(event)) add(kRefundDueType, "refund_", *event.refund);
+  if (makes_refund_due(event) && is_wanted(kRefundDueType)) {
+    Result<bool, client::Failure> is_settled = false;
+    if (instant_from_ms(event.decided_at) < started_at) {
+      is_settled = has_been_settled(*event.refund, client);
+    }
+    USHER_TRY(is_settled);
+    if (!*is_settled) add(kRefundDueType, "refund_", *event.refund);
+  }
   if (writer.failure()) return *writer.failure();
   return messages;
 }

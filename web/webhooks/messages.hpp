@@ -23,9 +23,11 @@ using MessageTypes = std::set<std::string, std::less<>>;
 // Takes names with commas between them.
 Result<MessageTypes> parse_types(std::string_view text);
 
-// The client fetches the plans that name the event's seats.
+// The client fetches the plans that name the event's seats. A refund from before `started_at` is
+// looked up, and is not called due if it has been settled since.
 Result<std::vector<Message>, client::Failure> messages_for(const msg::Event& event,
                                                            const MessageTypes& types,
+                                                           Instant started_at,
                                                            client::Client& client);
 
 }  // namespace usher::webhooks

@@ -1,6 +1,7 @@
 #include "web/webhooks/sender.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 #include <vector>
 
@@ -47,6 +48,12 @@ class Sender {
   }
 
   Step send_page() {
+    if (!started_at_) {
+      const auto status = client_.call(msg::GetStatus{});
+      if (!status) return wait_for_server(status.error());
+      started_at_ = instant_from_ms(status->now_at);
+    }
+    const Instant started_at = *started_at_;
     const auto page =
         client_.call(msg::ReadEvents{.after = cursor_,
                                      .from_now = cursor_.empty() && settings_.from_now,
@@ -54,7 +61,7 @@ class Sender {
     if (!page) return wait_for_server(page.error());
     USHER_TRY(note_page(*page));
     for (const msg::Event& event : page->events) {
-      const auto messages = messages_for(event, settings_.types, client_);
+      const auto messages = messages_for(event, settings_.types, started_at, client_);
       if (!messages) return wait_for_server(messages.error());
       for (const Message& message : *messages) {
         const Result<bool, SenderFailure> is_accepted = deliver(message, event.cursor);
@@ -164,6 +171,8 @@ class Sender {
   SystemRandom random_;
   // Everything up to here has been accepted, or is not wanted.
   std::string cursor_;
+  // In engine time.
+  std::optional<Instant> started_at_;
   client::Deadline next_save_;
   client::Deadline next_lag_warning_;
   std::uint64_t accepted_ = 0;
