@@ -29,6 +29,16 @@ std::string hmac_sha256(std::string_view key, std::string_view text) {
   return digest;
 }
 
+Uuid derived_id(std::string_view key, std::string_view text) {
+  const std::string digest = hmac_sha256(key, text);
+  Uuid id;
+  std::copy_n(digest.begin(), id.bytes.size(), id.bytes.begin());
+  // Version 8 is for UUIDs of one's own making.
+  id.bytes[6] = (id.bytes[6] & 0x0fU) | 0x80U;
+  id.bytes[8] = (id.bytes[8] & 0x3fU) | 0x80U;
+  return id;
+}
+
 bool equal_in_constant_time(std::string_view one, std::string_view other) {
   return one.size() == other.size() && CRYPTO_memcmp(one.data(), other.data(), one.size()) == 0;
 }

@@ -5,10 +5,14 @@
 #include <string>
 #include <string_view>
 
+#include "base/uuid.hpp"
+
 namespace usher::web {
 
 // 32 bytes.
 std::string hmac_sha256(std::string_view key, std::string_view text);
+// The same key and text always give the same id, and neither can be found from it.
+Uuid derived_id(std::string_view key, std::string_view text);
 // Only the lengths show in the time that it takes.
 bool equal_in_constant_time(std::string_view one, std::string_view other);
 

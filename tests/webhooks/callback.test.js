@@ -90,9 +90,9 @@ describe("a payment callback", () => {
       '{"data": {}}',
       paid(order, {}, "payment_suceeded"),
       paid(order, { amount: 45 }),
-      paid(order, { amount: "45.001" }),
+      paid(order, { amount: "45,00" }),
+      paid(order, { amount: null }),
       paid(order, { payment: undefined }),
-      paid("A-4"),
     ]) {
       assert.equal((await send(body, {})).http, 401);
       assert.equal((await send(body)).http, 400, body);
@@ -120,6 +120,52 @@ describe("a payment callback", () => {
     assert.equal((await usher.ok("refunds")).refunds.length, 3);
     const reused = await send(paid(order, { payment: "short" }));
     assert.deepEqual([reused.http, reused.body.code], [409, "payment_reused"]);
+  });
+
+  test("is recorded whenever it has a reference and an amount", async () => {
+    const order = await lock(usher, "B-2");
+    for (const [id, changes, reason, amount] of [
+      [randomUUID(), { amount: "12.345", currency: undefined }, "unknown_order", "12.345"],
+      [order, { amount: "45.001" }, "wrong_amount", "45.001"],
+      [order, { currency: "¥" }, "wrong_amount", "45.00"],
+      ["B-2", {}, "unknown_order", "45.00"],
+      [null, { currency: null }, "unknown_order", "45.00"],
+      [17, { payment: 1001 }, "unknown_order", "45.00"],
+    ]) {
+      const body = paid(id, changes);
+      const { http, body: reply } = await send(body);
+      assert.deepEqual(
+        [http, reply.refund?.reason, reply.refund?.amount],
+        [200, reason, amount],
+        body,
+      );
+      assert.deepEqual((await send(body)).body, reply);
+      await assertDescribed(web, path, reply);
+    }
+    assert.equal(await stateOf(order), "locked");
+  });
+
+  test("names its provider and method, and sells without them", async () => {
+    for (const [seat, notes, recorded] of [
+      ["B-3", { provider: "wechat", method: "wallet" }, ["wechat", "wallet"]],
+      ["B-4", { provider: null, method: null, currency: null }, ["", ""]],
+      ["B-5", { provider: "x".repeat(65), method: { type: "card" } }, ["", ""]],
+    ]) {
+      const body = paid(await lock(usher, seat), { payment: seat, ...notes });
+      assert.equal((await send(body)).body.result, "sold");
+      const { provider, method } = await usher.ok("payment", seat);
+      assert.deepEqual([provider, method], recorded);
+    }
+  });
+
+  test("is not held up by the browsing of its address", async () => {
+    const busy = await usher.web(["--rate-limit", "1"], { USHER_PAYMENT_SECRET: secret });
+    await until(async () => (await fetch(`${busy.url}/v1/session`)).status === 429);
+    const body = paid(await lock(usher, "B-1"));
+    for (let sent = 0; sent < 10; sent++) {
+      assert.equal((await post(busy.url + path, body, seal(body))).body.result, "sold");
+    }
+    await until(async () => (await post(busy.url + path, body, {})).http === 429);
   });
 
   test("has no route on a gateway without a secret", async () => {

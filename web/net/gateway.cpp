@@ -58,6 +58,7 @@ class RunningGateway final : public Gateway {
     site_.reset(new Site{io_, settings_, std::move(proxies), Router(*std::move(routes)),
                          Pages(settings_.pages), Dispatcher(settings_),
                          RateLimiter(settings_.requests_per_second),
+                         RateLimiter(settings_.requests_per_second),
                          WorkerPool(settings_.workers, settings_.max_queued), *streams_});
     check_peers();
     thread_ = std::thread([this] { io_.run(); });

@@ -9,8 +9,13 @@
 namespace usher::web {
 namespace {
 
-Result<void, Reply> check_rate(Site& site, const Ip& caller, std::int64_t requests) {
-  const Duration wait = site.rates.admit(caller, requests, SteadyClock::now());
+RateLimiter& rates_for(Site& site, const Match& match) {
+  return match.route->audience == Audience::signer ? site.callback_rates : site.rates;
+}
+
+Result<void, Reply> check_rate(Site& site, const Match& match, const Ip& caller,
+                               std::int64_t requests) {
+  const Duration wait = rates_for(site, match).admit(caller, requests, SteadyClock::now());
   if (wait == Duration::zero()) return {};
   return Reply::problem(429, "rate_limited", "too many requests come from your address",
                         {{"limit", "requests_per_second"},
@@ -50,15 +55,15 @@ Result<Match, Reply> receive(Site& site, const Request& request, const Ip& calle
     return Reply::problem(404, "not_found",
                           "there is nothing here; /openapi.json lists the routes");
   }
-  USHER_TRY(check_rate(site, caller, 1));
+  USHER_TRY(check_rate(site, match, caller, 1));
   return match;
 }
 
 Reply serve_within_rate(Site& site, const Request& request, const Match& match, const Ip& caller) {
   // A burst of costly requests is admitted before the cost of the first is known.
-  USHER_TRY(check_rate(site, caller, 0));
+  USHER_TRY(check_rate(site, match, caller, 0));
   Served served = site.dispatcher.serve(request, match);
-  site.rates.adjust(caller, served.cost - 1, SteadyClock::now());
+  rates_for(site, match).adjust(caller, served.cost - 1, SteadyClock::now());
   return std::move(served.reply);
 }
 

@@ -36,6 +36,8 @@ struct Site {
   Pages pages;
   Dispatcher dispatcher;
   RateLimiter rates;
+  // Apart, so that browsing from the same address, such as a proxy's, holds up no payment.
+  RateLimiter callback_rates;
   WorkerPool workers;
   Streams& streams;
 

@@ -1,14 +1,20 @@
 #include "web/payments/callback.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <optional>
 #include <utility>
 
 #include <boost/json/parse.hpp>
+#include <boost/json/serialize.hpp>
 #include <fmt/format.h>
 
 #include "api/operation.hpp"
 #include "base/clock.hpp"
+#include "base/money.hpp"
+#include "base/split.hpp"
+#include "base/text.hpp"
+#include "web/crypto.hpp"
 
 namespace usher::web {
 namespace {
@@ -25,6 +31,43 @@ const api::Operation& sell_operation() {
   return *found;
 }
 
+// Empty if it is absent or null. Some providers' ids are numbers.
+std::string text_of_member(json::object& data, std::string_view name) {
+  const json::value& value = data[name];
+  if (value.is_string()) return std::string(value.get_string());
+  return value.is_int64() || value.is_uint64() ? json::serialize(value) : "";
+}
+
+// Money has moved, so only what cannot be done without is left for `sell` to refuse: the reference,
+// and an amount as text, since a number might count either major or minor units.
+json::object arguments_of_sale(json::object& data) {
+  json::object arguments;
+  if (const std::string payment = text_of_member(data, "payment"); !payment.empty()) {
+    arguments["payment"] = payment;
+  }
+  if (const json::value& amount = data["amount"]; !amount.is_null()) arguments["amount"] = amount;
+
+  // No order has the id that stands in for an unreadable one, so that payment is due back.
+  const std::string order = text_of_member(data, "order");
+  const Result<Uuid> id = parse_uuid(trim(order));
+  arguments["order"] =
+      to_string(id && !id->is_nil() ? *id : derived_id("usher unknown orders", order));
+
+  const std::string currency(trim(text_of_member(data, "currency")));
+  if (!currency.empty()) {
+    const auto is_letter = [](unsigned char letter) { return std::isalpha(letter) != 0; };
+    const bool is_code = currency.size() == 3 && std::ranges::all_of(currency, is_letter);
+    arguments["currency"] = is_code ? std::string_view(currency) : kNoCurrency;
+  }
+  for (const std::string_view note : {"provider", "method"}) {
+    const std::string name = text_of_member(data, note);
+    if (!name.empty() && name.size() <= kMaxNameBytes && !has_control_characters(name)) {
+      arguments[note] = name;
+    }
+  }
+  return arguments;
+}
+
 // Members that it does not know are passed over, but a type is not: a misspelt one would lose
 // money.
 Result<PaymentReport> parse_payment_report(std::string_view body) {
@@ -39,13 +82,8 @@ Result<PaymentReport> parse_payment_report(std::string_view body) {
   if (type == nullptr || (*type != kPaymentSucceeded && *type != kPaymentFailed)) {
     return Error{fmt::format("type: give {} or {}", kPaymentSucceeded, kPaymentFailed)};
   }
-  PaymentReport report{.succeeded = *type == kPaymentSucceeded};
-  for (const api::Field& field : sell_operation().fields) {
-    if (const json::value* given = members->at("data").as_object().if_contains(field.name)) {
-      report.arguments[field.name] = *given;
-    }
-  }
-  return report;
+  return PaymentReport{.succeeded = *type == kPaymentSucceeded,
+                       .arguments = arguments_of_sale(members->at("data").as_object())};
 }
 
 Reply reply_to_unsold(const api::Problem& problem) {

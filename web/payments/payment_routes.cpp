@@ -13,10 +13,13 @@ namespace usher::web {
 namespace {
 
 Route callback_route(webhooks::Secrets secrets) {
-  const json::object data = object_schema({{"order", type_schema("string")},
+  const json::object optional_text = or_null(type_schema("string"));
+  const json::object data = object_schema({{"order?", optional_text},
                                            {"payment", type_schema("string")},
                                            {"amount", amount_schema()},
-                                           {"currency?", type_schema("string")}});
+                                           {"currency?", optional_text},
+                                           {"provider?", optional_text},
+                                           {"method?", optional_text}});
   json::object body = object_schema(
       {{"type", enum_schema(std::array{kPaymentSucceeded, kPaymentFailed})}, {"data", data}});
   return {.route = "POST /v1/payment-callback",

@@ -21,7 +21,8 @@ Reply TestCharge::report(std::string_view type, const webhooks::Secrets& secrets
   const json::object data{{"order", to_string(order)},
                           {"payment", payment},
                           {"amount", amount},
-                          {"currency", currency}};
+                          {"currency", currency},
+                          {"provider", "test"}};
   const std::string body = json::serialize(
       json::object{{"type", type}, {"timestamp", format_instant(now)}, {"data", data}});
   return receive_callback(secrets, webhooks::sign(secrets, payment, now, body), body, engine);
