@@ -20,7 +20,15 @@ Response step_out(client::Client& client, const Input& input) {
     USHER_TRY(order);
     request.version = order->version;
   }
-  return answer(client, std::move(request));
+  Response response = answer(client, request);
+  if (response || input.has("version")) return response;
+  // A late repeat that read the version anew would send away someone who has come back.
+  Problem problem = response.error();
+  if (problem.failure && problem.failure->kind == client::Failure::Kind::outcome_unknown) {
+    problem.facts["version"] = request.version;
+    problem.message += fmt::format("; repeat it with the version {}", request.version);
+  }
+  return problem;
 }
 
 Response list_tickets(client::Client& client, const Input& input) {

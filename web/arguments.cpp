@@ -62,9 +62,33 @@ Result<void> add_query(const Route& route, std::string query, json::object& argu
   return {};
 }
 
+// Many libraries write null for a member that is not set. In a list it stays, and is refused: a
+// seat that went missing must not make for a smaller order.
+void drop_nulls(std::span<const api::Field> fields, json::object& members) {
+  for (auto member = members.begin(); member != members.end();) {
+    const auto field =
+        std::ranges::find(fields, std::string_view(member->key()), &api::Field::name);
+    const bool is_known = field != fields.end();
+    json::value& value = member->value();
+    if (value.is_null() && !(is_known && field->use == api::Use::nullable)) {
+      member = members.erase(member);
+      continue;
+    }
+    if (value.is_object()) drop_nulls({}, value.get_object());
+    if (value.is_array() && is_known) {
+      std::span<const api::Field> inner;
+      if (field->pair != nullptr) inner = field->pair->fields;
+      for (json::value& element : value.get_array()) {
+        if (element.is_object()) drop_nulls(inner, element.get_object());
+      }
+    }
+    ++member;
+  }
+}
+
 Result<json::object, Reply> parse_body(const Request& request) {
   if (request.body.empty()) return json::object();
-  if (split(request.header("content-type"), ';').front() != "application/json") {
+  if (!is_keyword(split(request.header("content-type"), ';').front(), "application/json")) {
     return Reply::problem(415, "unsupported_media_type", "send Content-Type: application/json");
   }
   json::parse_options options;
@@ -72,6 +96,7 @@ Result<json::object, Reply> parse_body(const Request& request) {
   json::error_code error;
   json::value body = json::parse(request.body, error, {}, options);
   if (error) return Error{"the body is not JSON that we take: " + error.message()};
+  if (body.is_null()) return json::object();
   if (!body.is_object()) return Error{"the body must be a JSON object"};
   return std::move(body.get_object());
 }
@@ -114,6 +139,7 @@ Result<json::object, Reply> read_arguments(const Request& request, const Match& 
     Result<json::object, Reply> body = parse_body(request);
     USHER_TRY(body);
     arguments = *std::move(body);
+    drop_nulls(route.fields, arguments);
   }
   for (const auto& part : match.path_arguments) {
     USHER_TRY(add_text(route, part.key(), part.value().as_string(), arguments));
@@ -137,7 +163,10 @@ Result<void, Reply> confine_arguments(const Route& route, Call& call) {
 }
 
 const api::Field* new_id_field(const Route& route) {
-  const auto found = std::ranges::find(route.fields, api::Type::new_id, &api::Field::type);
+  // Settling has a `change` id too, though none is made up for it.
+  const auto found = std::ranges::find_if(route.fields, [](const api::Field& field) {
+    return field.type == api::Type::new_id || field.name == "change";
+  });
   return found == route.fields.end() ? nullptr : &*found;
 }
 
@@ -152,14 +181,8 @@ Result<void> apply_idempotency_key(const Route& route, std::string_view secret, 
     return Error{fmt::format("Idempotency-Key: give at most {} characters", kLongestKeyBytes)};
   }
   // No name holds a line break, and no text that signs a token does either.
-  const std::string digest =
-      hmac_sha256(secret, fmt::format("{}\n{}\n{}", field->name, call.caller.buyer, key));
-  Uuid id;
-  std::copy_n(digest.begin(), id.bytes.size(), id.bytes.begin());
-  // Version 8 is for UUIDs of one's own making.
-  id.bytes[6] = (id.bytes[6] & 0x0fU) | 0x80U;
-  id.bytes[8] = (id.bytes[8] & 0x3fU) | 0x80U;
-  call.arguments[field->name] = to_string(id);
+  call.arguments[field->name] =
+      to_string(derived_id(secret, fmt::format("{}\n{}\n{}", field->name, call.caller.buyer, key)));
   return {};
 }
 

@@ -63,7 +63,9 @@ Reply problem_for(const api::Problem& cause) {
   if (failure.is(msg::Status::unauthorized)) return forbidden(cause.message);
   json::object facts = cause.facts;
   if (failure.facts.retry_after_ms > 0) facts["retry_after_ms"] = failure.facts.retry_after_ms;
-  return Reply::problem(http_status(failure), failure.name(), cause.message, facts);
+  Reply reply = Reply::problem(http_status(failure), failure.name(), cause.message, facts);
+  if (failure.kind == client::Failure::Kind::outcome_unknown) reply.resend_with = cause.facts;
+  return reply;
 }
 
 Reply success(const json::object& object) {
@@ -79,6 +81,11 @@ Reply success(const json::object& object) {
 std::string_view Request::header(std::string_view name) const {
   const auto found = std::ranges::find(headers, name, &Headers::value_type::first);
   return found == headers.end() ? std::string_view() : found->second;
+}
+
+bool is_keyword(std::string_view text, std::string_view word) {
+  const auto lower = [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); };
+  return std::ranges::equal(text, word, {}, lower);
 }
 
 Reply::Reply(const json::object& object) : Reply(success(object)) {}

@@ -32,6 +32,9 @@ struct Request {
   std::string_view header(std::string_view name) const;
 };
 
+// Whether the text is that lower-case word, which HTTP lets callers write in either case.
+bool is_keyword(std::string_view text, std::string_view word);
+
 // The implicit constructors serve USHER_TRY. All but the first two make problem documents.
 struct Reply {
   Reply() = default;
@@ -61,6 +64,8 @@ struct Reply {
   std::string etag;
   // If set, there is no body, and the connection goes on as a stream of this showing's seats.
   std::string watch;
+  // With 504: the fields that make it safe to send the request again.
+  json::object resend_with;
 };
 
 // 503: nothing was done, for this reason.

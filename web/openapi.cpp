@@ -38,7 +38,7 @@ json::object field_type_schema(const Route& route, const api::Field& field) {
       // Whoever may give the array may give both fields.
       return array_schema(fields_schema(Route{}, field.pair->fields));
     case map:
-      return map_schema(type_schema("string"));
+      return map_schema(or_null(type_schema("string")));
     case items:
       return array_schema(fields_schema(route, api::item_fields()));
     default:
@@ -46,9 +46,9 @@ json::object field_type_schema(const Route& route, const api::Field& field) {
   }
 }
 
-json::object field_schema(const Route& route, const api::Field& field) {
+json::object field_schema(const Route& route, const api::Field& field, bool may_be_null) {
   json::object schema = field_type_schema(route, field);
-  if (field.use == api::Use::nullable) schema = or_null(std::move(schema));
+  if (may_be_null) schema = or_null(std::move(schema));
   schema["description"] = field.help;
   if (route.audience != Audience::staff && !is_open_field(route, field.name))
     schema["x-staff-only"] = true;
@@ -63,8 +63,10 @@ bool is_required(const Route& route, const api::Field& field) {
 json::object fields_schema(const Route& route, std::span<const api::Field> fields) {
   json::object schema = object_schema({});
   for (const api::Field& field : fields) {
-    const std::string name = std::string(field.name) + (is_required(route, field) ? "" : "?");
-    schema = extended(std::move(schema), {{name, field_schema(route, field)}});
+    const bool is_optional = !is_required(route, field);
+    const bool may_be_null = is_optional || field.use == api::Use::nullable;
+    const std::string name = std::string(field.name) + (is_optional ? "?" : "");
+    schema = extended(std::move(schema), {{name, field_schema(route, field, may_be_null)}});
   }
   schema["additionalProperties"] = false;
   return schema;
@@ -83,10 +85,11 @@ void describe_input(const Route& route, json::object& operation) {
       in_body.push_back(field);
       continue;
     }
-    parameters.push_back(json::object{{"name", field.name},
-                                      {"in", in_path ? "path" : "query"},
-                                      {"required", in_path || is_required(route, field)},
-                                      {"schema", field_schema(route, field)}});
+    parameters.push_back(
+        json::object{{"name", field.name},
+                     {"in", in_path ? "path" : "query"},
+                     {"required", in_path || is_required(route, field)},
+                     {"schema", field_schema(route, field, /*may_be_null=*/false)}});
   }
   if (const api::Field* id = new_id_field(route)) {
     parameters.push_back(json::object{{"name", "Idempotency-Key"},
@@ -154,12 +157,16 @@ json::object problem_schema() {
   json::object schema = without(message_schema("Refusal"), {"message", "plan_id"});
   // A problem has only the facts that apply.
   schema["required"] = json::array();
+  // With outcome_unknown it is only the id to send again.
+  const json::object refund = only("anyOf", json::array{schema_ref("Refund"), uuid_schema()});
   return extended(std::move(schema), {{"type", text},
                                       {"title", text},
                                       {"status", type_schema("integer")},
                                       {"code", text},
                                       {"detail", text},
                                       {"order?", uuid_schema()},
+                                      {"refund?", refund},
+                                      {"change?", uuid_schema()},
                                       {"scan?", uuid_schema()}});
 }
 

@@ -62,7 +62,8 @@ class SchemaWriter {
         add(schema, name, this->describe(name, field));
       }
     });
-    all_[T::kName] = std::move(schema);
+    // It is written in place of `amount`.
+    all_[T::kName] = without(std::move(schema), {"reported_amount"});
   }
 
   // An event leaves out the parts that it lacks.
@@ -96,18 +97,21 @@ class SchemaWriter {
     const json::object text = type_schema("string");
     const Properties places{
         {"seats?", array_schema(text)}, {"area?", text}, {"quantity?", type_schema("integer")}};
-    amend("OrderItem", {"plan_id", "prices"}, places);
+    amend("OrderItem", {"plan_id", "prices", "shares", "refunded"}, places);
     amend("EventItem", {"plan_id"}, places);
     const Properties one_place{{"seat?", text}, {"area?", text}};
     amend("Ticket", {"plan_id", "seats"}, one_place);
     amend("Admission", {"plan_id", "seats"}, one_place);
-    const json::object ticket =
-        extended(object_schema({{"showing", text}, {"price", amount_schema()}}), one_place);
+    amend("RefundedTicket", {"plan_id", "seats"}, one_place);
+    const json::object ticket = extended(
+        object_schema({{"showing", text}, {"price", amount_schema()}, {"share", amount_schema()}}),
+        one_place);
     amend("Order", {}, {{"tickets", array_schema(ticket)}});
   }
 
   void amend_events() {
-    amend("EventItem", {}, {{"prices?", array_schema(amount_schema())}});
+    amend("EventItem", {},
+          {{"prices?", array_schema(amount_schema())}, {"shares?", array_schema(amount_schema())}});
     amend("EventCapacity", {}, {{"area", type_schema("string")}});
     amend("EventShowing", {},
           {{"prices", array_schema(schema_ref("Price"))},

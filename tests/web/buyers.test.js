@@ -39,7 +39,15 @@ test("buyers", async (t) => {
     };
     const more = {
       "/v1/orders": { duration: "30m" },
-      "/v1/bookings": { payment: "p", amount: "45", currency: "EUR" },
+      "/v1/bookings": {
+        payment: "p",
+        amount: "45",
+        currency: "EUR",
+        counter: true,
+        method: "cash",
+        till: "1",
+        provider: "stripe",
+      },
     };
     for (const [path, own] of Object.entries(more)) {
       for (const [name, value] of Object.entries({ ...theShops, ...own })) {

@@ -18,7 +18,7 @@ function closed(schema) {
 export class Contract {
   /** The ids of the operations for which a successful reply has been checked. */
   seen = new Set();
-  #ajv = addFormats(new Ajv({ strict: true, allErrors: true }));
+  #ajv = addFormats(new Ajv({ strict: true, allErrors: true, keywords: ["x-staff-only"] }));
   #validators = new Map();
 
   constructor(document) {

@@ -97,7 +97,9 @@ class Connection final : public Peer, public std::enable_shared_from_this<Connec
     request_ = make_request(header.method_string(), header.target());
     for (const auto& field : header) add_header(request_, field.name_string(), field.value());
     // A proxy might take such a body to end somewhere else.
-    if (header.count(http::field::transfer_encoding) > 0 && !parser().chunked()) {
+    const std::size_t codings = header.count(http::field::transfer_encoding);
+    if (codings > 1 ||
+        (codings == 1 && !is_keyword(request_.header("transfer-encoding"), "chunked"))) {
       parser_.reset();
       return send(Error{"the only Transfer-Encoding taken is chunked"});
     }

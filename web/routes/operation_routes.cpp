@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "web/routes/groups.hpp"
+#include "web/routes/refund_resends.hpp"
 #include "web/routes/reply_schemas.hpp"
 
 namespace usher::web {
@@ -15,6 +16,7 @@ namespace {
 using Guard = Reply (*)(const api::Operation&, Call&);
 
 Reply run_operation(const api::Operation& operation, Call& call) {
+  if (operation.words == "refund") USHER_TRY(make_refund_safe_to_resend(call));
   return api::invoke(operation, call.engine, std::move(call.arguments));
 }
 
@@ -77,7 +79,7 @@ std::map<std::string_view, Opening> openings() {
       {"checkout", {buyers}},
       // The engine keeps a sold order's total as it is, so a free booking cannot move to dearer
       // seats.
-      {"swap", {buyers, {"showing", "version", "seats", "area", "quantity", "items"}}},
+      {"swap", {buyers, {"showing", "version", "change", "seats", "area", "quantity", "items"}}},
       {"release", {buyers}},
       {"cancel", {buyers}},
       {"tickets", {buyers}},
