@@ -2,15 +2,16 @@
 
 #include <csignal>
 #include <cstdlib>
-#include <fstream>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "base/split.hpp"
+#include "base/text_file.hpp"
 #include "cli/server_flags.hpp"
 #include "server/logging.hpp"
 #include "web/gateway.hpp"
+#include "web/webhooks/secrets.hpp"
 
 namespace usher::cli {
 namespace {
@@ -28,7 +29,7 @@ std::vector<Flag> web_flags() {
       {"--guests", "", "Let anyone become a buyer without signing in"},
       {"--count-addresses", "", "Give the engine a buyer's IP address as the order's address"},
       {"--open-staff", "",
-       "On loopback, if the engine has no tokens, take any token as an admin's"},
+       "On loopback, if the engine has no tokens, make up an admin's token and print it"},
       {"--payment-secret-file", "FILE",
        "The secret of payment callbacks; or set USHER_PAYMENT_SECRET"},
       {"--test-payments", "", "Let buyers pay with a test provider, which takes no money"},
@@ -123,13 +124,14 @@ Result<web::Settings> read_web_settings(const Arguments& arguments) {
   USHER_TRY(read("--token-file", "USHER_TOKEN", settings.engine.token));
   USHER_TRY(read("--jwt-secret-file", "USHER_JWT_SECRET", settings.jwt_secret));
   USHER_TRY(read("--payment-secret-file", "USHER_PAYMENT_SECRET", settings.payment_secret));
+  if (settings.open_staff) settings.staff_secret = webhooks::random_secret();
   USHER_TRY(read_web_places(arguments, settings));
   USHER_TRY(read_web_limits(arguments, settings));
   return settings;
 }
 
 Outcome run_web(const Arguments& arguments) {
-  Result<web::Settings> settings = read_web_settings(arguments);
+  const Result<web::Settings> settings = read_web_settings(arguments);
   USHER_TRY(settings);
   // A log that nobody reads must not end the process.
   std::signal(SIGPIPE, SIG_IGN);
@@ -140,10 +142,15 @@ Outcome run_web(const Arguments& arguments) {
   ::sigaddset(&signals, SIGINT);
   ::pthread_sigmask(SIG_BLOCK, &signals, nullptr);
 
-  const auto gateway = web::Gateway::start(*std::move(settings));
+  const auto gateway = web::Gateway::start(*settings);
   if (!gateway) return Outcome::failed("cannot_start", gateway.error().message);
   for (const std::string& warning : (*gateway)->warnings()) server::log_warning(warning);
-  server::log_info("listening on " + to_string((*gateway)->address()));
+  const std::string address = to_string((*gateway)->address());
+  if (settings->open_staff) {
+    server::log_info(
+        fmt::format("staff sign in at http://{}/admin#token={}", address, settings->staff_secret));
+  }
+  server::log_info("listening on " + address);
   int received = 0;
   ::sigwait(&signals, &received);
   server::log_info(received == SIGINT ? "stopping on SIGINT" : "stopping on SIGTERM");
@@ -167,19 +174,13 @@ Result<std::string> read_secret(const Arguments& arguments, std::string_view fla
     const char* value = std::getenv(variable);
     return std::string(trim(value != nullptr ? value : ""));
   }
-  constexpr std::streamsize kLargestSecretBytes = 4096;
-  std::string text(kLargestSecretBytes, '\0');
-  std::ifstream file(arguments.text(flag), std::ios::binary);
-  file.read(text.data(), kLargestSecretBytes);
-  text.resize(static_cast<std::size_t>(file.gcount()));
-  if (!file.eof() || trim(text).empty()) {
-    const char* why = file.eof()    ? "it is empty"
-                      : file.good() ? "it is over 4 KiB long"
-                                    : "it is missing, or is not a file that you may read";
+  const Result<std::string> text = read_text_file(arguments.text(flag));
+  if (!text) return Error{fmt::format("{}: {}", flag, text.error().message)};
+  if (trim(*text).empty()) {
     return Error{
-        fmt::format("{}: cannot read a secret from {}: {}", flag, arguments.text(flag), why)};
+        fmt::format("{}: cannot read a secret from {}: it is empty", flag, arguments.text(flag))};
   }
-  return std::string(trim(text));
+  return std::string(trim(*text));
 }
 
 }  // namespace usher::cli

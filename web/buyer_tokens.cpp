@@ -18,9 +18,17 @@ constexpr std::string_view kGuestPrefix = "guest:";
 constexpr std::chrono::days kGuestTime{365};
 // The shop's clock may run ahead of ours, and its token is used the moment it is made.
 constexpr double kLeewaySeconds = 30;
+// In seconds this is the year 5138, and in milliseconds 1973.
+constexpr double kLatestExpiry = 1e11;
 
 std::string guest_key(const Settings& settings) {
   return hmac_sha256(settings.jwt_secret, "usher guests");
+}
+
+// Only the holder of a guest's token knows its random id, and so only they can show the name
+// theirs.
+std::string guest_name(std::string_view token_id) {
+  return std::string(kGuestPrefix) + to_string(derived_id("usher guests", token_id));
 }
 
 std::string jwt_signature(std::string_view key, std::string_view signed_part) {
@@ -38,6 +46,9 @@ Result<void> check_times(json::object& claims, Instant now) {
   const double seconds = static_cast<double>(to_ms(now)) / 1000;
   if (!claims["exp"].is_number()) return Error{"the token needs the claim exp, as a number"};
   if (seconds >= claims["exp"].to_number<double>()) return Error{"the token has expired"};
+  if (claims["exp"].to_number<double>() > kLatestExpiry) {
+    return Error{"the token's exp must be in seconds since 1970, and not in milliseconds"};
+  }
   const json::value& begins = claims["nbf"];
   if (begins.is_null()) return {};
   if (!begins.is_number() || seconds + kLeewaySeconds < begins.to_number<double>()) {
@@ -88,6 +99,18 @@ Result<Caller> read_buyer(json::object& claims, bool is_guest) {
   return caller;
 }
 
+// Without a secret anyone can sign, so no claim is believed, and the name is worked out afresh.
+Result<Caller> read_unsigned_guest(json::object& claims) {
+  const json::string* token_id = claims["jti"].if_string();
+  if (token_id != nullptr) {
+    const std::string name = guest_name(*token_id);
+    if (claims["sub"] == json::value(name)) {
+      return Caller{.kind = Caller::Kind::buyer, .buyer = name, .is_guest = true};
+    }
+  }
+  return Error{"the token is not a guest's"};
+}
+
 }  // namespace
 
 bool looks_like_jwt(std::string_view token) {
@@ -95,7 +118,8 @@ bool looks_like_jwt(std::string_view token) {
 }
 
 Result<Caller> verify_buyer_token(std::string_view token, const Settings& settings, Instant now) {
-  if (settings.jwt_secret.empty()) {
+  const bool has_secret = !settings.jwt_secret.empty();
+  if (!has_secret && !settings.guests) {
     return Error{"this gateway knows no buyers: give it USHER_JWT_SECRET or --guests"};
   }
   // Nothing in the token is read until its signature holds.
@@ -104,7 +128,7 @@ Result<Caller> verify_buyer_token(std::string_view token, const Settings& settin
     return equal_in_constant_time(token.substr(last_dot + 1),
                                   jwt_signature(key, token.substr(0, last_dot)));
   };
-  const bool is_the_shops = is_signed_with(settings.jwt_secret);
+  const bool is_the_shops = has_secret && is_signed_with(settings.jwt_secret);
   if (!is_the_shops && !(settings.guests && is_signed_with(guest_key(settings)))) {
     return Error{"the token is not signed with HS256 and this gateway's secret"};
   }
@@ -119,14 +143,17 @@ Result<Caller> verify_buyer_token(std::string_view token, const Settings& settin
   Result<json::object> claims = decode_jwt_part(parts[1]);
   USHER_TRY(claims);
   USHER_TRY(check_times(*claims, now));
+  if (!has_secret) return read_unsigned_guest(*claims);
   if (is_the_shops) USHER_TRY(check_audience((*claims)["aud"], settings.jwt_audience));
   return read_buyer(*claims, !is_the_shops);
 }
 
 Guest new_guest(const Settings& settings, Instant now) {
   const auto expiry = std::chrono::floor<std::chrono::seconds>(now + kGuestTime);
-  const std::string buyer = std::string(kGuestPrefix) + to_string(SystemRandom().uuid());
-  const json::object claims{{"sub", buyer}, {"exp", expiry.time_since_epoch().count()}};
+  const std::string token_id = to_string(SystemRandom().uuid());
+  const std::string buyer = guest_name(token_id);
+  const json::object claims{
+      {"sub", buyer}, {"jti", token_id}, {"exp", expiry.time_since_epoch().count()}};
   const std::string signed_part =
       to_base64url(R"({"alg":"HS256","typ":"JWT"})") + '.' + to_base64url(json::serialize(claims));
   return {buyer, signed_part + '.' + jwt_signature(guest_key(settings), signed_part), expiry};

@@ -24,7 +24,7 @@ struct Guest {
 };
 
 // Guests' names begin with "guest:", and their tokens are signed with a key derived from the
-// shop's. Neither kind of token can stand for a name of the other kind.
+// shop's, if there is one. Neither kind of token can stand for a name of the other kind.
 Guest new_guest(const Settings& settings, Instant now);
 
 }  // namespace usher::web

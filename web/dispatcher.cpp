@@ -6,12 +6,13 @@
 
 #include <fmt/format.h>
 
+#include "api/json_text.hpp"
 #include "base/clock.hpp"
 #include "base/split.hpp"
 #include "web/arguments.hpp"
 #include "web/buyer_tokens.hpp"
 #include "web/caching.hpp"
-#include "web/ip.hpp"
+#include "web/crypto.hpp"
 
 namespace usher::web {
 namespace {
@@ -21,23 +22,15 @@ constexpr std::size_t kBytesPerRequest = std::size_t{64} << 10;
 
 Reply unauthorized(std::string_view detail) { return Reply::problem(401, "unauthorized", detail); }
 
-// The cause names the engine's address, which is not for the public.
-Reply engine_lost(bool was_sent) {
-  return was_sent
-             ? Reply::problem(504, "outcome_unknown", "no answer came; send the same request again")
-             : Reply::problem(503, "unreachable", "the gateway cannot use the engine just now");
+// These two leave out the cause, which names the engine's address and is not for the public.
+Reply engine_unreachable() {
+  return Reply::problem(503, "unreachable", "the gateway cannot use the engine just now");
 }
 
-// Neither a proxy on this machine nor a site whose name was pointed at 127.0.0.1 makes a caller
-// local.
-bool is_local(const Request& request) {
-  if (!request.header("x-forwarded-for").empty() || !request.header("forwarded").empty())
-    return false;
-  const std::string_view host = request.header("host");
-  const std::string_view name =
-      host.starts_with('[') ? split(host.substr(1), ']').front() : split(host, ':').front();
-  const std::optional<Ip> ip = parse_ip(name);
-  return name == "localhost" || (ip && is_loopback(*ip));
+Reply engine_silent(const json::object& resend_with) {
+  std::string detail = "no answer came; send the same request again";
+  if (!resend_with.empty()) detail += ", with " + api::json_text(resend_with);
+  return Reply::problem(504, "outcome_unknown", detail, resend_with);
 }
 
 Result<void, Reply> check_audience(const Route& route, const Caller& caller) {
@@ -105,10 +98,8 @@ Result<void, Reply> Dispatcher::identify(const Request& request, const Route& ro
     return check_audience(route, visit.caller);
 
   constexpr std::string_view kScheme = "bearer ";
-  const auto lower = [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); };
   visit.token = trim(header.substr(std::min(kScheme.size(), header.size())));
-  if (visit.token.empty() ||
-      !std::ranges::equal(header.substr(0, kScheme.size()), kScheme, {}, lower)) {
+  if (visit.token.empty() || !is_keyword(header.substr(0, kScheme.size()), kScheme)) {
     return unauthorized("give Authorization: Bearer TOKEN");
   }
   if (looks_like_jwt(visit.token)) {
@@ -116,13 +107,12 @@ Result<void, Reply> Dispatcher::identify(const Request& request, const Route& ro
     if (!buyer) return unauthorized(buyer.error().message);
     visit.caller = *std::move(buyer);
   } else {
-    USHER_TRY(identify_staff(request, route, visit));
+    USHER_TRY(identify_staff(route, visit));
   }
   return check_audience(route, visit.caller);
 }
 
-Result<void, Reply> Dispatcher::identify_staff(const Request& request, const Route& route,
-                                               Visit& visit) {
+Result<void, Reply> Dispatcher::identify_staff(const Route& route, Visit& visit) {
   constexpr std::size_t kLongestTokenBytes = 256;
   const auto is_printable = [](char letter) { return letter >= ' ' && letter <= '~'; };
   if (visit.token.size() > kLongestTokenBytes || !std::ranges::all_of(visit.token, is_printable)) {
@@ -131,9 +121,14 @@ Result<void, Reply> Dispatcher::identify_staff(const Request& request, const Rou
   auto lease = engines_.take(visit.token, route.timeout);
   if (!lease) {
     return lease.error().is(msg::Status::unauthorized) ? unauthorized("the token is not known")
-                                                       : engine_lost(false);
+                                                       : engine_unreachable();
   }
-  if (lease->is_unchecked && !(settings_.open_staff && is_local(request))) {
+  // Neither a caller's address nor its headers tell a local user from a proxy on this machine.
+  if (lease->is_unchecked && settings_.open_staff &&
+      !equal_in_constant_time(visit.token, settings_.staff_secret)) {
+    return unauthorized("give the token that `usher web --open-staff` printed when it started");
+  }
+  if (lease->is_unchecked && !settings_.open_staff) {
     return unauthorized(
         "the engine has no tokens, so nobody can be known as staff. Make one with `usher token new "
         "NAME --role admin` and give it to `usher serve --config`; or, to try things out on this "
@@ -151,7 +146,7 @@ Reply Dispatcher::run(const Request& request, const Match& match, Visit& visit) 
   USHER_TRY(arguments);
   if (!visit.lease) {
     auto lease = engines_.take("", route.timeout);
-    if (!lease) return engine_lost(false);
+    if (!lease) return engine_unreachable();
     visit.lease = *std::move(lease);
   }
 
@@ -161,8 +156,9 @@ Reply Dispatcher::run(const Request& request, const Match& match, Visit& visit) 
   USHER_TRY(apply_idempotency_key(route, is_staff ? visit.token : settings_.jwt_secret, call));
   USHER_TRY(api::check_arguments(route.fields, call.arguments));
   Reply reply = handle(route, call);
-  const bool is_lost = reply.status == 504 || (reply.status == 503 && !call.engine.is_connected());
-  return is_lost && !is_staff ? engine_lost(reply.status == 504) : reply;
+  if (is_staff) return reply;
+  if (reply.status == 504) return engine_silent(reply.resend_with);
+  return reply.status == 503 && !call.engine.is_connected() ? engine_unreachable() : reply;
 }
 
 Reply Dispatcher::handle(const Route& route, Call& call) {

@@ -38,7 +38,7 @@ class Dispatcher {
   };
 
   Result<void, Reply> identify(const Request& request, const Route& route, Visit& visit);
-  Result<void, Reply> identify_staff(const Request& request, const Route& route, Visit& visit);
+  Result<void, Reply> identify_staff(const Route& route, Visit& visit);
   Reply run(const Request& request, const Match& match, Visit& visit);
   Reply handle(const Route& route, Call& call);
 

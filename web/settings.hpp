@@ -30,8 +30,9 @@ struct Settings {
   bool guests = false;
   // Gives the engine the caller's IP address as an order's `address`.
   bool count_addresses = false;
-  // If the engine has no tokens, any bearer token is an admin's. Only on loopback.
+  // If the engine has no tokens, staff_secret is an admin's token. Only on loopback.
   bool open_staff = false;
+  std::string staff_secret;
 
   // Verifies payment callbacks. Empty: there are none.
   std::string payment_secret;

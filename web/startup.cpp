@@ -6,7 +6,6 @@
 #include <fmt/format.h>
 #include <sys/resource.h>
 
-#include "base/random.hpp"
 #include "client/cpp/atlas.hpp"
 #include "client/cpp/client.hpp"
 #include "client/cpp/plan_cache.hpp"
@@ -50,12 +49,10 @@ void fit_descriptors(Settings& settings, Warnings& warnings) {
 }  // namespace
 
 Result<Warnings> prepare_settings(Settings& settings, bool listens_on_loopback) {
-  if (settings.open_staff && (!listens_on_loopback || !settings.trusted_proxies.empty() ||
-                              std::ranges::count(settings.cors_origins, "*") > 0)) {
+  if (settings.open_staff && (!listens_on_loopback || !settings.trusted_proxies.empty())) {
     return Error{
-        "--open-staff makes every caller an admin, so it needs --listen on 127.0.0.1, and goes "
-        "with "
-        "neither --trusted-proxy nor --cors '*'"};
+        "--open-staff is for trying things out on this machine, so it needs --listen on 127.0.0.1 "
+        "and no --trusted-proxy. For a venue, make tokens with `usher token new`"};
   }
   if (!settings.jwt_secret.empty() && settings.jwt_secret.size() < kLeastJwtSecretBytes) {
     return Error{
@@ -68,11 +65,6 @@ Result<Warnings> prepare_settings(Settings& settings, bool listens_on_loopback) 
   }
 
   Warnings warnings;
-  if (settings.guests && settings.jwt_secret.empty()) {
-    SystemRandom random;
-    settings.jwt_secret = to_string(random.uuid()) + to_string(random.uuid());
-    warnings.emplace_back("without USHER_JWT_SECRET, guests are known only to this process");
-  }
   if (settings.test_payments) {
     warnings.emplace_back("test payments are on: any buyer can have tickets without paying");
   }

@@ -15,6 +15,7 @@ export class Chain {
     await cluster.ok("plan", "import", "hall", example("hall.csv"));
     chain.plainCursor = (await cluster.ok("events", "--from-now")).next;
     chain.web = await cluster.web(["--open-staff", "--rate-limit", "0", ...webFlags]);
+    [, chain.staffToken] = await chain.web.printed(/#token=(\S+)/);
 
     chain.west = await (await cluster.addEngine({ shard: "west" })).start();
     await cluster.leader("west");
@@ -28,7 +29,7 @@ export class Chain {
     const [method, path] = route.split(" ");
     const response = await fetch(this.web.url + path, {
       method,
-      headers: { authorization: "Bearer staff", "content-type": "application/json" },
+      headers: { authorization: `Bearer ${this.staffToken}`, "content-type": "application/json" },
       body: body && JSON.stringify(body),
     });
     return response.json();

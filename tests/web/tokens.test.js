@@ -1,19 +1,20 @@
 // Who the gateway takes a caller to be.
 
 import assert from "node:assert/strict";
+import { createHmac } from "node:crypto";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
 import { until } from "../support/usher.js";
 import {
+  addShowing,
   assertRefused,
   jwt,
   jwtSecret,
   openGateway,
   openServer,
   openShop,
-  openSocket,
 } from "./shop.js";
 
 const session = "GET /v1/session";
@@ -49,6 +50,7 @@ test("a gateway before a server with tokens", async (t) => {
       jwt({ ...li, exp: now - 1 }),
       jwt({ ...li, exp: undefined }),
       jwt({ ...li, exp: "never" }),
+      jwt({ ...li, exp: Date.now() - 60_000 }),
       jwt({ ...li, nbf: now + 600 }),
       jwt({ ...li, aud: "another service" }),
       jwt({}),
@@ -77,7 +79,7 @@ test("a gateway before a server with tokens", async (t) => {
     const { token, buyer } = await shop.anyone.ok("POST /v1/guests");
     const other = await openGateway(
       usher,
-      ["--guests", "--jwt-secret-file", usher.file("jwt", `${jwtSecret}\n`)],
+      ["--guests", "--jwt-secret-file", usher.file("jwt", `\uFEFF${jwtSecret}\r\n`)],
       { USHER_JWT_SECRET: "" },
     );
     const known = await other.as(token).ok(session);
@@ -96,9 +98,19 @@ test("a gateway before a server with tokens", async (t) => {
       [[], { USHER_TOKEN: "" }, /usher token new web --role sales/],
       [[], { USHER_JWT_SECRET: "short" }, /at least 32 bytes/],
       [["--token", usher.tokens.sales], {}, /--token/],
-      [["--jwt-secret-file", join(usher.folder, "absent")], {}, /secret from .*: it is missing/],
+      [
+        ["--jwt-secret-file", join(usher.folder, "absent")],
+        {},
+        /cannot read .*absent: No such file/,
+      ],
       [["--jwt-secret-file", "/dev/null"], {}, /secret from .*: it is empty/],
-      [["--open-staff", "--trusted-proxy", "127.0.0.1"], {}, /every caller an admin/],
+      [["--open-staff", "--trusted-proxy", "127.0.0.1"], {}, /for trying things out/],
+      [["--jwt-audience", ""], {}, /--jwt-audience: it is empty/],
+      [
+        ["--token-file", usher.file("wide", Buffer.from(usher.tokens.sales, "utf16le"))],
+        {},
+        /save it as UTF-8/,
+      ],
       [["--trusted-proxy", "10.0.0.0/33"], {}, /a range like/],
       [["--cors", "shop.example"], {}, /not an origin/],
       [["--listen", shop.address], {}, /cannot listen/],
@@ -126,16 +138,38 @@ test("a server without tokens makes nobody staff, unless the gateway is told so"
   await closed.buyer("li").ok("GET /v1/orders");
 
   const open = await openGateway(usher, ["--open-staff"]);
-  assert.equal((await open.as("anything").ok(session)).role, "admin");
+  const [, printed] = await open.printed(/\/admin#token=(\S+)/);
+  assert.equal((await open.as(printed).ok(session)).role, "admin");
   assertRefused(await open.anyone.send("GET /v1/status"), 401, "unauthorized");
-  assertRefused(
-    await open.as("anything").send(session, undefined, { "x-forwarded-for": "192.0.2.1" }),
-    401,
-    "unauthorized",
-  );
-  const rebound = await openSocket(
-    open,
-    "GET /v1/status HTTP/1.0\r\nHost: other.example\r\nAuthorization: Bearer x\r\n\r\n",
-  );
-  assert.match(await rebound.hangsUp(), /^HTTP\/1.1 401/);
+  // A proxy on this machine that adds no header looks just like this caller.
+  assertRefused(await open.as("anything").send(session), 401, "unauthorized");
+  assertRefused(await closed.as(printed).send(session), 401, "unauthorized");
+});
+
+test("without a JWT secret, guests keep their orders when the gateway is replaced", async (t) => {
+  const usher = await openServer(t);
+  const start = () => openGateway(usher, ["--guests"], { USHER_JWT_SECRET: "" });
+  const first = await start();
+  await addShowing(first, "gala");
+  const { token, buyer } = await first.anyone.ok("POST /v1/guests");
+  const seat = { showings: ["gala"], seats: ["A-1"] };
+  const { order } = await first.as(token).ok("POST /v1/orders", seat);
+  await first.stop();
+
+  const second = await start();
+  assert.equal((await second.as(token).ok(`GET /v1/orders/${order}`)).buyer, buyer);
+  // The key is no secret then, so a signature must not be enough to take a name.
+  const secret = createHmac("sha256", "").update("usher guests").digest();
+  const { jti } = JSON.parse(Buffer.from(token.split(".")[1], "base64url"));
+  await second.as(jwt({ sub: buyer, jti }, { secret })).ok(session);
+  for (const made of [
+    jwt({ sub: buyer }, { secret }),
+    jwt({ sub: buyer, jti: "another" }, { secret }),
+    jwt({ sub: "li", jti }, { secret }),
+    jwt({ sub: "li" }, { secret: "" }),
+  ]) {
+    assertRefused(await second.as(made).send(session), 401, "unauthorized");
+  }
+  const guarded = await openGateway(usher, ["--guests"]);
+  assertRefused(await guarded.as(token).send(session), 401, "unauthorized");
 });

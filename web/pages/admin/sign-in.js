@@ -1,6 +1,6 @@
 // Finds out who the operator is, by asking for a token if need be.
 
-import { apiWithToken, gatewayFeatures, Problem, refused } from "../lib/api.js";
+import { apiWithToken, Problem, refused } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { translator } from "../lib/i18n.js";
 import { outcomeLine } from "../lib/outcome.js";
@@ -51,14 +51,12 @@ async function check(token) {
 export async function signIn(main) {
   const outcome = outcomeLine(messages);
   const saved = savedToken();
-  // An open gateway in front of a server without tokens takes any.
-  const first = saved ?? ((await gatewayFeatures()).open_staff ? "open" : null);
   try {
-    if (first) return await check(first);
+    if (saved) return await check(saved);
   } catch (error) {
     if (!refused(error, "unauthorized", "forbidden")) throw error;
     saveToken(null);
-    if (saved) outcome.report(error);
+    outcome.report(error);
   }
 
   const input = h("input", { type: "password", required: true, autocomplete: "current-password" });
