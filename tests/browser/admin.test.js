@@ -161,6 +161,58 @@ test("an operator finds an order, refunds it in two parts and settles one", asyn
   assert.equal(await page.locator('img[src="x"]').count(), 0);
 });
 
+test("a refund is of the chosen ticket's share, and a colleague's work is not repeated", async () => {
+  await createShowing("soiree");
+  const lock = (quantity) => ["--buyer", "ma", "--area", "standing", "--quantity", quantity];
+  const { order } = await usher.ok("lock", "soiree", ...lock(1), "--adjust", "coupon=-9");
+  await usher.ok("showing", "update", "soiree", "--price", "90");
+  const { total, tickets } = await usher.ok("swap", order, ...lock(3));
+  await usher.ok("sell", order, "--payment", "wx-soiree", "--amount", total);
+  const page = await signedIn("sales");
+  const card = page.locator(".order", { hasText: order });
+  const prices = async () => (await usher.ok("order", order)).tickets.map(({ price }) => price);
+  await link(page, "Orders").click();
+  await page.getByRole("searchbox").fill(order);
+  await button(page, "Find").click();
+
+  const cheap = tickets.find(({ price }) => price === "45.00");
+  await card.getByText(`¥${cheap.share} (price ¥45.00)`).waitFor();
+  await card
+    .getByRole("checkbox")
+    .nth(tickets.findLastIndex(({ price }) => price === "90.00"))
+    .check();
+  await button(page, "Refund chosen").click();
+  const { share } = tickets.findLast(({ price }) => price === "90.00");
+  await button(page, `Refund ¥${share}`).click();
+  await card.getByText(`¥${share} is now under`).waitFor();
+  assert.deepEqual((await prices()).sort(), ["45.00", "90.00"]);
+
+  await until(async () => (await card.getByRole("checkbox").count()) === 2);
+  await card.getByRole("checkbox").first().check();
+  await button(page, "Refund chosen").click();
+  const { refund } = await usher.ok(
+    "refund",
+    order,
+    "--area",
+    "standing",
+    "--quantity",
+    1,
+    "--amount",
+    "7",
+  );
+  await page.getByRole("button", { name: /^Refund ¥/ }).click();
+  await card.getByText("someone else has changed this order").waitFor();
+  assert.equal((await prices()).length, 1);
+
+  await usher.run("sell", order, "--payment", "wx-fine", "--amount", "0.125");
+  await link(page, "Refunds due").click();
+  await page.getByText(/ due, ¥\d+\.\d\d5 in all/).waitFor();
+  await page.getByRole("row", { name: "¥7.00" }).getByRole("button").click();
+  await usher.ok("refunds", "settle", refund);
+  await button(page, "Yes, settle it").click();
+  await page.getByText("¥7.00 of payment wx-soiree was already settled by admin").waitFor();
+});
+
 test("the door's staff check a visitor in, and the room's figures count it", async () => {
   const today = new Date().toISOString().slice(0, 10);
   const tomorrow = new Date(Date.parse(today) + 86_400_000).toISOString().slice(0, 10);

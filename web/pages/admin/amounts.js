@@ -1,17 +1,21 @@
-// Exact sums of amounts, which the API writes as decimals with all of their currency's digits.
+// Exact sums of amounts, which the API writes as decimals. A payment that bought nothing may have
+// more digits than its currency.
 
 /** @param {string} amount */
-export const minorUnits = (amount) => BigInt(amount.replace(".", ""));
-
-/** @param {string[]} amounts */
-export const sumOf = (amounts) => amounts.reduce((sum, amount) => sum + minorUnits(amount), 0n);
+const decimalsOf = (amount) => amount.split(".")[1]?.length ?? 0;
 
 /**
- * @param {bigint} units not negative
- * @param {string} like any amount of the same currency
+ * @param {string[]} added
+ * @param {string[]} taken are subtracted, down to no less than zero
  */
-export function asAmount(units, like) {
-  const digits = like.split(".")[1]?.length ?? 0;
-  const text = String(units).padStart(digits + 1, "0");
+export function sumOf(added, taken = []) {
+  const digits = Math.max(0, ...[...added, ...taken].map(decimalsOf));
+  /** @param {string} amount */
+  const units = (amount) =>
+    BigInt(amount.replace(".", "") + "0".repeat(digits - decimalsOf(amount)));
+  /** @param {string[]} amounts */
+  const total = (amounts) => amounts.reduce((sum, amount) => sum + units(amount), 0n);
+  const rest = total(added) - total(taken);
+  const text = String(rest > 0n ? rest : 0n).padStart(digits + 1, "0");
   return digits === 0 ? text : `${text.slice(0, -digits)}.${text.slice(-digits)}`;
 }

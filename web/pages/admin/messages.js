@@ -13,7 +13,8 @@ export default {
     "view.refunds": "Refunds due",
     "view.rooms": "Study rooms",
     "signIn.title": "Operator sign-in",
-    "signIn.help": "Enter a secret from “usher token new”. It is kept until you close this tab.",
+    "signIn.help":
+      "Enter a secret from “usher token new”, or open the link that “usher web --open-staff” printed. It is kept until you close this tab.",
     token: "Token",
     signIn: "Sign in",
     signOut: "Sign out",
@@ -25,6 +26,9 @@ export default {
       "No answer came, so this may or may not be done. It is safe to do it again.",
     "refusal.invalid_request": "The server refused that: {detail}",
     "refusal.wrong_state": "That is not possible now: {detail}",
+    "refusal.stale_version":
+      "Nothing was done, because someone else has changed this order. Check how it stands now.",
+    "refusal.change_id_reused": "Nothing was done. Reload the page and try again.",
     "refusal.expired": "It is too late for that: {detail}",
     "refusal.too_early": "Check-in opens in {wait}.",
     "refusal.seat_taken":
@@ -41,7 +45,8 @@ export default {
     "view.refunds": "待退款",
     "view.rooms": "自习室",
     "signIn.title": "运营人员登录",
-    "signIn.help": "请输入“usher token new”生成的密钥。关闭本标签页后即清除。",
+    "signIn.help":
+      "请输入“usher token new”生成的密钥，或打开“usher web --open-staff”输出的链接。关闭本标签页后即清除。",
     token: "令牌",
     signIn: "登录",
     signOut: "退出",
@@ -51,6 +56,8 @@ export default {
     "refusal.outcome_unknown": "没有收到答复，无法确定是否已完成。可以放心重试。",
     "refusal.invalid_request": "服务器拒绝了该请求：{detail}",
     "refusal.wrong_state": "当前状态下无法操作：{detail}",
+    "refusal.stale_version": "未作任何更改：该订单已被其他人修改。请查看最新状态。",
+    "refusal.change_id_reused": "未作任何更改。请刷新页面后重试。",
     "refusal.expired": "已超过时限：{detail}",
     "refusal.too_early": "{wait}后才能签到。",
     "refusal.seat_taken": "未作任何更改：{seats} 已被订单占用。请去掉这些座位，或先退票。",

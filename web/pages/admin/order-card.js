@@ -1,11 +1,11 @@
 // One order, with what staff can do to it: refund all or some tickets, or check its buyer in.
 
-import { isTransient, newId, path } from "../lib/api.js";
+import { isTransient, newId, path, Problem, refused } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { formatDateTime, formatMoney, translator } from "../lib/i18n.js";
 import { ignoreSecondClicks, outcomeLine } from "../lib/outcome.js";
 import { actionButton, confirmDialog, orderBadge } from "../lib/widgets.js";
-import { asAmount, minorUnits, sumOf } from "./amounts.js";
+import { sumOf } from "./amounts.js";
 import messages from "./messages.js";
 
 /** @import { Child } from "../lib/dom.js" */
@@ -16,36 +16,42 @@ import messages from "./messages.js";
 
 const t = translator(messages);
 
+/** @param {Ticket} ticket */
+const placeOf = ({ showing, seat, area }) => JSON.stringify([showing, seat, area]);
+
 /**
- * Seats are named, and the places of an area counted.
- * @param {Ticket[]} tickets
+ * An order's tickets have no codes. Those of one area come in the same order in both lists.
+ * @param {Ticket[]} chosen
+ * @param {FullOrder} order
+ * @param {Ticket[]} coded
  */
-function itemsOf(tickets) {
-  /** @type {Map<string, {showing: string, seats?: string[], area?: string, quantity?: number}>} */
-  const items = new Map();
-  for (const { showing, seat, area } of tickets) {
-    const key = JSON.stringify([showing, area]);
-    const { seats = [], quantity = 0 } = items.get(key) ?? {};
-    items.set(
-      key,
-      seat ? { showing, seats: [...seats, seat] } : { showing, area, quantity: quantity + 1 },
-    );
-  }
-  return [...items.values()];
+function codesOf(chosen, order, coded) {
+  return chosen.map((ticket) => {
+    const isAlike = (/** @type {Ticket} */ other) => placeOf(other) === placeOf(ticket);
+    const code = coded.filter(isAlike)[order.tickets.filter(isAlike).indexOf(ticket)]?.code;
+    if (!code) throw new Problem("stale_version", 409);
+    return code;
+  });
 }
 
 /**
- * The engine's own rule: the tickets' prices or, for the last ones, all that is left of the payment.
+ * The engine's own rule: the tickets' shares, as far as the payment still covers them.
  * @param {FullOrder} order
  * @param {Ticket[]} tickets
  */
 function amountFor(order, tickets) {
-  const left = minorUnits(order.paid) - minorUnits(order.refunded);
-  const price = sumOf(tickets.map((ticket) => ticket.price));
-  return asAmount(
-    tickets.length === order.tickets.length || price > left ? left : price,
-    order.paid,
-  );
+  const left = sumOf([order.paid], [order.refunded]);
+  const shares = sumOf(tickets.map(({ share, price }) => share ?? price));
+  return Number(shares) < Number(left) ? shares : left;
+}
+
+/**
+ * @param {Ticket} ticket
+ * @param {string} currency
+ */
+function costOf({ price, share = price }, currency) {
+  const amounts = { price: formatMoney(price, currency), share: formatMoney(share, currency) };
+  return share === price ? amounts.price : t("shareOfPrice", amounts);
 }
 
 /** @param {FullOrder} order */
@@ -60,16 +66,26 @@ function factsOf(order) {
     ["paid", money(order.paid)],
     ["refunded", money(order.refunded)],
   ];
+  if (Number(order.to_pay) > 0) facts.push(["toPay", money(order.to_pay)]);
   const pairs = facts.map(([key, value]) =>
     h("div", null, h("dt", null, t(key)), h("dd", null, value)),
   );
   return h("dl", { class: "facts" }, pairs);
 }
 
+/** @param {{amount: string, currency: string, settled_at: string | null, tickets: (Ticket & {used: boolean})[]}} made */
+function describeRefund({ amount, currency, settled_at, tickets }) {
+  const money = t(settled_at ? "refund.nothing" : "refund.done", {
+    amount: formatMoney(amount, currency),
+  });
+  const used = tickets.filter((ticket) => ticket.used).map(({ seat, area }) => seat ?? area);
+  return used.length === 0 ? money : t("refund.used", { money, places: used.join(", ") });
+}
+
 export class OrderCard {
   element = ignoreSecondClicks(h("article", { class: "card stack order", tabindex: -1 }));
   #outcome = outcomeLine(messages);
-  /** @type {Map<string, string>} the ids of refunds that may have been made, by their request */
+  /** @type {Map<string, object>} the refunds that may have been made, by what was chosen */
   #unsure = new Map();
   #operator;
   #order;
@@ -94,14 +110,14 @@ export class OrderCard {
     const onchange = () => (some.disabled = chosen().length === 0);
     const boxes = order.tickets.map(() => h("input", { type: "checkbox", onchange }));
     onchange();
-    const tickets = order.tickets.map(({ showing, seat, area, price }, at) =>
+    const tickets = order.tickets.map((ticket, at) =>
       h(
         "label",
         { class: "check" },
         refundable && boxes[at],
-        h("b", null, seat ?? area),
-        h("span", { class: "muted" }, showing),
-        h("span", { class: "number" }, formatMoney(price, order.currency)),
+        h("b", null, ticket.seat ?? ticket.area),
+        h("span", { class: "muted" }, ticket.showing),
+        h("span", { class: "number" }, costOf(ticket, order.currency)),
       ),
     );
     fill(
@@ -155,24 +171,33 @@ export class OrderCard {
     const result = t("refund.result", { places, amount, buyer: order.buyer });
     if (!(await confirmDialog(question, result, t("refund.yes", { amount })))) return;
 
-    // The tickets are always named, so that nothing goes that the operator did not see.
-    const items = itemsOf(tickets);
-    const key = JSON.stringify(items);
-    const refund = this.#unsure.get(key) ?? newId();
-    this.#unsure.delete(key);
+    const { api } = this.#operator;
+    const key = String([order.version, tickets.map((ticket) => order.tickets.indexOf(ticket))]);
     await this.#apply(async () => {
+      // With the tickets and the version named, nothing goes that the operator did not see.
+      const request = this.#unsure.get(key) ?? {
+        refund: newId(),
+        version: order.version,
+        tickets: codesOf(tickets, order, await this.#codedTickets()),
+      };
+      this.#unsure.delete(key);
       try {
-        const made = await this.#operator.api.post(path`/v1/orders/${order.order}/refunds`, {
-          refund,
-          items,
-        });
-        return t(made.settled_at ? "refund.nothing" : "refund.done", {
-          amount: formatMoney(made.amount, made.currency),
-        });
+        return describeRefund(await api.post(path`/v1/orders/${order.order}/refunds`, request));
       } catch (error) {
-        if (isTransient(error)) this.#unsure.set(key, refund);
+        if (isTransient(error)) this.#unsure.set(key, request);
         throw error;
       }
     });
+  }
+
+  /** @returns {Promise<Ticket[]>} */
+  async #codedTickets() {
+    try {
+      return (await this.#operator.api.get(path`/v1/orders/${this.#order.order}/tickets`)).tickets;
+    } catch (error) {
+      // Someone else has refunded all of them.
+      if (refused(error, "wrong_state")) return [];
+      throw error;
+    }
   }
 }

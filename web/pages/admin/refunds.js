@@ -1,13 +1,13 @@
 // The refunds that are due, oldest first, each to be settled once its money has been paid back.
 
-import { path } from "../lib/api.js";
+import { isTransient, newId, path, refused } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { formatDateTime, formatMoney, translator } from "../lib/i18n.js";
 import { icon } from "../lib/icons.js";
 import { outcomeLine } from "../lib/outcome.js";
 import { poll } from "../lib/poll.js";
 import { actionButton, confirmDialog, loading } from "../lib/widgets.js";
-import { asAmount, sumOf } from "./amounts.js";
+import { sumOf } from "./amounts.js";
 import messages from "./messages.js";
 import { table } from "./table.js";
 
@@ -31,7 +31,7 @@ const MOST_LISTED = 100;
 function totalsOf(refunds) {
   const totals = [...new Set(refunds.map(({ currency }) => currency))].map((currency) => {
     const amounts = refunds.filter((one) => one.currency === currency).map((one) => one.amount);
-    return formatMoney(asAmount(sumOf(amounts), amounts[0]), currency);
+    return formatMoney(sumOf(amounts), currency);
   });
   return totals.join(" + ");
 }
@@ -54,6 +54,8 @@ export function refundsView({ api, may }) {
   );
   /** @type {string | undefined} */
   let shown;
+  /** @type {Map<string, string>} the ids of settlements that may have been made, by their refund */
+  const unsure = new Map();
 
   /** @param {Refund} refund */
   async function settle({ refund, payment, ...money }) {
@@ -66,10 +68,23 @@ export function refundsView({ api, may }) {
       ))
     )
       return;
-    await outcome.attempt(async () => {
-      await api.post(path`/v1/refunds/${refund}/settle`);
-      return t("settle.done", values);
-    });
+    // The id tells this operator from a colleague who has the same token.
+    const change = unsure.get(refund) ?? newId();
+    unsure.delete(refund);
+    outcome.report(null);
+    try {
+      await api.post(path`/v1/refunds/${refund}/settle`, { change });
+      outcome.say("good", t("settle.done", values));
+    } catch (error) {
+      if (isTransient(error)) unsure.set(refund, change);
+      if (refused(error, "already_settled")) {
+        const { settled_at, settled_by } = error.facts.refund;
+        const first = { who: settled_by || t("someoneElse"), when: formatDateTime(settled_at) };
+        outcome.say("bad", t("settle.already", { ...values, ...first }));
+      } else {
+        outcome.report(error);
+      }
+    }
     await refresh();
     list.focus({ preventScroll: true });
   }

@@ -37,6 +37,7 @@
  * @typedef {object} Ticket
  * @property {string} showing
  * @property {string} price
+ * @property {string} [share] its part of an order's total
  * @property {string} [seat]
  * @property {string} [area]
  * @property {string} [code]
@@ -54,6 +55,7 @@
  * @property {{label: string, amount: string}[]} adjustments
  * @property {string} total
  * @property {string} paid
+ * @property {string} to_pay
  * @property {string} refunded
  * @property {string} currency
  * @property {boolean} split
