@@ -116,8 +116,8 @@ TEST_F(Following, EventsAreLinesWithSeatIdsDecimalAmountsAndTimes) {
             format_instant(instant_from_ms(order->created_at)));
   EXPECT_EQ(events[2].at("order").at("total"), "91.00");
   EXPECT_EQ(events[2].at("order").at("items"), json::parse(R"([
-    {"showing": "gala", "seats": ["A-3"], "prices": ["45.50"]},
-    {"showing": "gala", "area": "floor", "quantity": 1, "prices": ["45.50"]}])"));
+    {"showing": "gala", "seats": ["A-3"], "prices": ["45.50"], "shares": ["45.50"]},
+    {"showing": "gala", "area": "floor", "quantity": 1, "prices": ["45.50"], "shares": ["45.50"]}])"));
   EXPECT_FALSE(events[2].contains("payment"));
 
   EXPECT_EQ(run({"events", "--after", cursor_of(events[0]), "--limit", "1"}),

@@ -47,6 +47,9 @@ test("a sale and a second payment arrive signed, in order, on one connection", a
     amount: "45.00",
     currency: "CNY",
     reason: "second_payment",
+    tickets: [],
+    kept: "0.00",
+    asked: false,
   });
   assert.equal(new Set(requests.map(({ id }) => id)).size, 8);
   assert.equal(requests[0].url, "/hooks?shop=1");
