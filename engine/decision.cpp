@@ -45,7 +45,10 @@ msg::RequestKeys keys_of(const Record& record) {
 }  // namespace
 
 Result<void> apply_next(State& state, Instant at, const Decision& decision) {
-  if (at < state.last.at) return Error{"its time is before that of the decision before it"};
+  const auto* moved = std::get_if<ClockMoved>(&decision);
+  if ((moved != nullptr ? moved->from : at) < state.last.at) {
+    return Error{"its time is before that of the decision before it"};
+  }
   state.last = {state.last.sequence + 1, at};
   return std::visit([&](const auto& kind) { return apply(state, state.last, kind); }, decision);
 }

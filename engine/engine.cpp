@@ -24,8 +24,8 @@ void commit(State& state, const Decision& decision, Instant now, Bytes& records)
   write_record(now, decision, records);
 }
 
-void expire(State& state, OrderHandle order, Instant now, Bytes& records) {
-  commit(state, lapse_of(state, state.orders[order], now), now, records);
+void expire(State& state, OrderHandle order, const Context& context, Bytes& records) {
+  commit(state, lapse_of(state, state.orders[order], context), context.now, records);
 }
 
 }  // namespace
@@ -70,7 +70,7 @@ msg::Reply& Engine::run(const Op& operation, const Context& context, Bytes& reco
       const auto* overdue = std::get_if<ExpireFirst>(&verdict);
       if (overdue == nullptr) break;
       if (expiries == context.limits.expiries_per_request) return refusal(refuse_backlog());
-      expire(state, overdue->order, context.now, records);
+      expire(state, overdue->order, context, records);
     }
   }
   const Answered answered = answer(state, operation, context.now, out);
@@ -88,7 +88,9 @@ const msg::Reply& Engine::handle(const msg::Request& request, const Context& con
       return refusal(refuse(Status::unknown_operation, "the engine has no such operation"));
     }
   };
-  msg::Reply& reply = std::visit(dispatch, request.body);
+  msg::Reply& reply = is_carrying_deadlines()
+                          ? refusal(refuse_busy("the server's clock is being set", Duration(50)))
+                          : std::visit(dispatch, request.body);
   reply.id = request.id;
   return reply;
 }
@@ -98,6 +100,10 @@ Instant Engine::advance(const Context& context, Bytes& records) {
   const Instant now = context.now;
   std::uint32_t budget = context.limits.timers_per_step;
   OrderBook& orders = state.orders;
+  if (is_carrying_deadlines()) {
+    commit(state, DeadlinesCarried{budget}, now, records);
+    return now;
+  }
 
   // Waiting rooms have a budget of their own, so that neither they nor a mass expiry hold up the
   // other.
@@ -107,13 +113,13 @@ Instant Engine::advance(const Context& context, Bytes& records) {
     commit(state, *ended, now, records);
   }
   while (const OrderHandle order = orders.deadlines().next_due(orders, now, budget)) {
-    expire(state, order, now, records);
+    expire(state, order, context, records);
   }
   while (const OrderHandle due = orders.next_to_remind(now, budget)) {
     const Order& order = orders[due];
     commit(state, OrderReminded{facts_of(state, order), order.state, order.deadline}, now, records);
   }
-  while (const Offender* offender = state.strikes.next_to_forget(now, budget)) {
+  while (const Offender* offender = state.strikes.next_to_forget(state.clock.steady(now), budget)) {
     commit(state, OffenderForgotten{Name(offender->buyer)}, now, records);
   }
   const Instant ended = now - (context.memory_short ? kAbandonedMemoryWhenShort : kAbandonedMemory);
@@ -131,6 +137,12 @@ Instant Engine::advance(const Context& context, Bytes& records) {
       state.queues.rooms.empty() ? now + kLongestSleep : state.queues.next_round;
   return orders.deadlines().next_wake(now, horizon);
 }
+
+void Engine::move_clock(Instant from, Instant to, Bytes& records) {
+  commit(*state_, ClockMoved{from}, to, records);
+}
+
+bool Engine::is_carrying_deadlines() const { return state_->clock.carrying.has_value(); }
 
 Result<void> Engine::follow(Sequence first, ByteView records, const BeforeFiling& before_filing) {
   return replay(*state_, first, records, UINT64_MAX, before_filing);

@@ -22,7 +22,8 @@ class Throttle;
 
 // All that a decision may depend on, apart from the state and the request.
 struct Context {
-  // Never earlier than in the call before, or than the state's last decision.
+  // Never earlier than in the call before, or than the state's last decision, but for a move of
+  // the clock.
   Instant now;
   Random& random;
   // The name of the caller's token, of at most 64 bytes.
@@ -43,12 +44,14 @@ struct Context {
   decltype(&usher::local_day) local_day = usher::local_day;
   // Null on a single server.
   Directory* directory = nullptr;
+  // Before this, the server was down or its clock skipped, so nobody could meet a deadline.
+  Instant serving_since = {};
 };
 
 // Runs requests and timers against a state: decides, applies, records, answers. It makes no
 // system call, and belongs to one thread.
 //
-// Both entry points append the decisions that they make to `records`, in the form that
+// The entry points append the decisions that they make to `records`, in the form that
 // replay() reads. A reply may be shown to a client only when every record made up to
 // then, by any call, is durable.
 class Engine {
@@ -70,6 +73,11 @@ class Engine {
   // requests, and by the time that it returns: that is `now` if work is left, and never more than
   // a quarter of a second away.
   Instant advance(const Context& context, Bytes& records);
+
+  // Moves engine time. Then only advance() makes progress, and every request is answered `busy`,
+  // until is_carrying_deadlines() is false again. It must be false before.
+  void move_clock(Instant from, Instant to, Bytes& records);
+  bool is_carrying_deadlines() const;
 
   // Takes over what another engine has decided, as replay() does.
   Result<void> follow(Sequence first, ByteView records, const BeforeFiling& before_filing);

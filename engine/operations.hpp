@@ -108,8 +108,10 @@ Answered answer(const State&, const msg::ListPayments&, Instant now, msg::Paymen
 
 // closing/closing_operations.cpp
 Verdict decide(const State&, const msg::CancelShowing&, const Context&);
+Verdict decide(const State&, const msg::ReopenShowing&, const Context&);
 Verdict decide(const State&, const msg::ArchiveShowing&, const Context&);
 Answered answer(const State&, const msg::CancelShowing&, Instant now, msg::Showing& out);
+Answered answer(const State&, const msg::ReopenShowing&, Instant now, msg::Showing& out);
 Answered answer(const State&, const msg::ArchiveShowing&, Instant now, msg::Showing& out);
 
 // queues/queue_operations.cpp

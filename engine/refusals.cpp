@@ -67,6 +67,11 @@ Refused refuse_busy(std::string message, Duration retry_after) {
   return {Status::busy, {.message = std::move(message), .retry_after_ms = retry_after.count()}};
 }
 
+Refused refuse_reused_change(const Uuid& change) {
+  return refuse(Status::change_id_reused,
+                fmt::format("change {} was a different request: pick a new id", to_string(change)));
+}
+
 Refused refuse_backlog() {
   return refuse_busy("locks that have run out are still being cleared; try again", Duration(50));
 }

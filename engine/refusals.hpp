@@ -31,6 +31,7 @@ Refused over_limit_in(const Showing& showing, std::string_view limit, std::uint6
 Refused refuse_rate(std::string_view limit, std::uint64_t allowed, Duration retry_after,
                     std::string message);
 Refused too_many_tickets();
+Refused refuse_reused_change(const Uuid& change);
 Refused refuse_at_capacity(const Context& context);
 Refused refuse_busy(std::string message, Duration retry_after);
 // Too many overdue locks are in the way to clear them within one request.

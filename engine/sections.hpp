@@ -7,6 +7,7 @@
 #include <boost/describe/class.hpp>
 
 #include "base/bytes.hpp"
+#include "engine/clock/clock_moves.hpp"
 #include "engine/closing/closure.hpp"
 #include "engine/plans/plan.hpp"
 #include "engine/queues/waiting_room.hpp"
@@ -33,8 +34,9 @@ struct SavedHeader {
   Sequence sequence = 0;
   Instant at;
   std::optional<Secret> secret;
+  ClockMoves clock;
 };
-BOOST_DESCRIBE_STRUCT(SavedHeader, (), (sequence, at, secret))
+BOOST_DESCRIBE_STRUCT(SavedHeader, (), (sequence, at, secret, clock))
 
 struct SavedPlan {
   PlanId id{};

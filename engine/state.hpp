@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "engine/clock/clock_moves.hpp"
 #include "engine/fairness/bans.hpp"
 #include "engine/fairness/strikes.hpp"
 #include "engine/fairness/tallies.hpp"
@@ -23,6 +24,7 @@ struct State {
 
   std::uint64_t hash_seed;  // of this run's tables
   Stamp last;               // of the last decision applied
+  ClockMoves clock;
   Plans plans;
   Showings showings;
   OrderBook orders;

@@ -21,6 +21,7 @@ namespace {
 Result<void> restore(State& state, const SavedHeader& saved) {
   state.last = {saved.sequence, saved.at};
   state.secret = saved.secret;
+  state.clock = saved.clock;
   return {};
 }
 
@@ -162,11 +163,13 @@ StateSummary summarize(const State& state) {
           .last_decided_at = state.last.at,
           .showings = state.showings.schedule().size(),
           .orders = state.orders.table().size(),
-          .refunds_due = state.ledger.refunds_due().size()};
+          .refunds_due = state.ledger.refunds_due().size(),
+          .clock_moved = state.clock.total()};
 }
 
 Result<void> save_state(const State& state, const WriteChunk& write) {
-  const std::array header{SavedHeader{state.last.sequence, state.last.at, state.secret}};
+  const std::array header{
+      SavedHeader{state.last.sequence, state.last.at, state.secret, state.clock}};
   USHER_TRY(save_section(Section::header, header, std::identity(), write));
 
   const auto plan_entry = [](const Plan& plan) {

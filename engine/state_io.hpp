@@ -30,6 +30,8 @@ struct StateSummary {
   std::uint64_t showings = 0;
   std::uint64_t orders = 0;
   std::uint64_t refunds_due = 0;
+  // The sum of all moves of engine time.
+  Duration clock_moved{};
 };
 
 // Takes constant time.

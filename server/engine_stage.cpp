@@ -3,8 +3,11 @@
 #include <algorithm>
 #include <utility>
 
+#include <fmt/format.h>
+
 #include "schemas/version.hpp"
 #include "server/folder_reads.hpp"
+#include "server/logging.hpp"
 
 namespace usher::server {
 
@@ -19,7 +22,8 @@ EngineStage::EngineStage(Pipeline& pipeline, engine::StatePtr state, const engin
       limits_(limits),
       store_(store),
       clock_(clock, engine::summarize(engine_.state()).last_decided_at),
-      started_at_(clock_.read()),
+      serving_since_(clock_.read()),
+      started_at_(serving_since_ - clock_moved()),
       random_(random),
       replica_(replica),
       pressure_(pipeline, replica),
@@ -36,8 +40,10 @@ EngineStage::Step EngineStage::step() {
   // A standby's last step sets its clock, so the first that leads must do as much.
   const bool followed = replica_ != nullptr && !std::exchange(leads_, replica_->leads);
   const bool is_behind = (followed || !leads_) && follow_leader(batch);
-  engine::Context context = make_context();
-  if (replica_ != nullptr && leads_) replica_->time_offset = clock_.offset();
+  const Instant now = tell_time(batch);
+  if (followed) serving_since_ = now;
+  engine::Context context = make_context(now);
+  if (replica_ != nullptr && leads_) replica_->time_offset = clock_.offset() - clock_moved();
   const std::uint64_t taken_before = requests_.position();
   const std::uint64_t checks = pipeline_.checks_asked;
 
@@ -47,7 +53,8 @@ EngineStage::Step EngineStage::step() {
   // An errand's answer may fill a batch, so under load the two take turns at going first.
   const bool errands_first = batches_.position() % 2 == 0;
   if (errands_first) collect_errands(batch);
-  run_requests(context, batch);
+  // Requests wait for the carrying, which is brief, rather than be refused.
+  if (!leads_ || !engine_.is_carrying_deadlines()) run_requests(context, batch);
   if (!errands_first) collect_errands(batch);
   batch.last = engine::summarize(state()).sequence;
   next_due = std::min(next_due, serve_waiters(context.now, batch));
@@ -75,12 +82,25 @@ EngineStage::Step EngineStage::step() {
           .wait = has_more ? Duration(0) : std::max(next_due - context.now, Duration(0))};
 }
 
-engine::Context EngineStage::make_context() {
+Instant EngineStage::tell_time(Batch& batch) {
+  const Instant now = clock_.read();
+  if (!leads_ || engine_.is_carrying_deadlines()) return now;
+  const std::optional<EngineClock::Move> move = clock_.move_if_due();
+  if (!move) return now;
+  log_warning(fmt::format("the wall clock was set, so engine time moves from {} to {}",
+                          format_instant(move->from), format_instant(move->to)));
+  if (!move->is_downtime) engine_.move_clock(move->from, move->to, batch.records);
+  serving_since_ = move->to;
+  return move->to;
+}
+
+engine::Context EngineStage::make_context(Instant now) {
   // A snapshot is written only after the archives of the showings that are frozen in it.
-  engine::Context context{.now = clock_.read(),
+  engine::Context context{.now = now,
                           .random = random_,
                           .limits = limits_,
-                          .filed_through = pipeline_.snapshot_sequence};
+                          .filed_through = pipeline_.snapshot_sequence,
+                          .serving_since = serving_since_};
   pressure_.describe(requests_.available(), engine::summarize(state()).orders, context);
   if (replica_ != nullptr) context.directory = &replica_->directory;
   return context;
@@ -194,7 +214,7 @@ msg::ServerStatus EngineStage::status(Instant now) const {
           .store = store_,
           .now_at = to_ms(now),
           .clock_skew_ms = clock_.skew().count(),
-          .started_at = to_ms(started_at_),
+          .started_at = to_ms(started_at_ + summary.clock_moved),
           .showings = summary.showings,
           .orders = summary.orders,
           .refunds_due = summary.refunds_due,

@@ -58,7 +58,11 @@ class EngineStage {
   const engine::State& state() const { return engine_.state(); }
 
  private:
-  engine::Context make_context();
+  // Reads the clock, and moves engine time if that is due.
+  Instant tell_time(Batch& batch);
+  // Engine time less this is steady: it never goes back, and measures waits.
+  Duration clock_moved() const { return engine::summarize(state()).clock_moved; }
+  engine::Context make_context(Instant now);
   void run_requests(engine::Context& context, Batch& batch);
   void answer(const gateway::RequestSlot& slot, const engine::Context& context, Batch& batch);
   void place_errand(ErrandDesk& desk, gateway::ConnectionId connection, const msg::Request& request,
@@ -92,7 +96,8 @@ class EngineStage {
   const engine::Limits limits_;
   const Uuid store_;
   EngineClock clock_;
-  const Instant started_at_;
+  Instant serving_since_;
+  const Instant started_at_;  // in steady time
   Random& random_;
   Replica* const replica_;
   Pressure pressure_;

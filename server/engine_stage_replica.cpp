@@ -31,7 +31,7 @@ bool EngineStage::follow_leader(Batch& batch) {
     batch.records = std::move(run->records);
   }
   const Duration offset = replica_->time_offset;
-  clock_.restart(offset == Replica::kUnheard ? std::nullopt : std::optional(offset),
+  clock_.restart(offset == Replica::kUnheard ? std::nullopt : std::optional(offset + clock_moved()),
                  engine::summarize(state()).last_decided_at);
   return has_more;
 }

@@ -28,13 +28,13 @@ void EngineStage::watch_seats(gateway::ConnectionId connection, const msg::Reque
                               Instant now, Batch& batch) {
   const auto& watch = std::get<msg::WatchSeatMap>(request.body);
   const std::optional<Waiter> waiter = admit(connection, request, watch.wait_ms, now, batch);
-  if (waiter) seat_watches_.add(*waiter, watch, state(), now, batch);
+  if (waiter) seat_watches_.add(*waiter, watch, state(), now - clock_moved(), batch);
 }
 
 std::optional<Waiter> EngineStage::admit(gateway::ConnectionId connection,
                                          const msg::Request& request, std::int64_t wait_ms,
                                          Instant now, Batch& batch) {
-  const auto waiter = waiters_.enter(connection, request.id, wait_ms, now);
+  const auto waiter = waiters_.enter(connection, request.id, wait_ms, now - clock_moved());
   if (waiter) return *waiter;
   add_reply(connection, request.body.index(), {request.id, msg::Status::busy, waiter.error()},
             batch);
@@ -42,8 +42,11 @@ std::optional<Waiter> EngineStage::admit(gateway::ConnectionId connection,
 }
 
 Instant EngineStage::serve_waiters(Instant now, Batch& batch) {
-  return std::min(event_polls_.step(folder_reads_, now, batch.last, pipeline_.durable_sequence),
-                  seat_watches_.step(state(), now, batch));
+  const Duration moved = clock_moved();
+  const Instant steady = now - moved;
+  return moved +
+         std::min(event_polls_.step(folder_reads_, steady, batch.last, pipeline_.durable_sequence),
+                  seat_watches_.step(state(), steady, batch));
 }
 
 }  // namespace usher::server

@@ -60,7 +60,8 @@ struct Replica {
   // Set to the limit while the shared log is too full for new orders.
   std::atomic<std::uint64_t> log_full_at_bytes = 0;
 
-  // The leader's engine time less this machine's boot clock, once it has been heard.
+  // The leader's steady time less this machine's boot clock, once it has been heard. Moves of its
+  // engine time come with the log alone, so that no standby has the one without the other.
   static constexpr Duration kUnheard = Duration::min();
   std::atomic<Duration> time_offset = kUnheard;
 

@@ -70,8 +70,9 @@ Instant SeatWatches::step(const engine::State& state, Instant now, Batch& batch)
 bool SeatWatches::refresh(const Key& key, Channel& channel, const engine::State& state, Instant now,
                           Batch& batch) {
   msg::SeatMap fresh;
-  const engine::Answered answered = engine::answer(
-      state, msg::GetSeatMap{key.first, channel.map.version, key.second}, now, fresh);
+  const engine::Answered answered =
+      engine::answer(state, msg::GetSeatMap{key.first, channel.map.version, key.second},
+                     now + engine::summarize(state).clock_moved, fresh);
   if (!answered) {
     const engine::Refused& refused = answered.error();
     const Batch::SharedFrame frame = batch.share(encoder_, refused.status, refused.facts);

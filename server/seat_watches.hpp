@@ -18,7 +18,7 @@ namespace usher::server {
 
 // Answers WatchSeatMap on the engine's thread. In rounds, it compares each watched map with those
 // that it sent before, so no decision has to tell it anything. An update is worked out and encoded
-// once for all the watchers who know the same version.
+// once for all the watchers who know the same version. Its times are steady ones.
 class SeatWatches {
  public:
   // The pause between rounds.

@@ -270,8 +270,11 @@ class ThreadedServer final : public Server {
 
 Result<void> check_start_time(const Settings& settings, Instant wall, Instant last_decided_at) {
   if (last_decided_at - wall > std::chrono::seconds(1)) {
-    log_warning(fmt::format("the clock says {}, before the last decision; engine time starts at {}",
-                            format_instant(wall), format_instant(last_decided_at)));
+    log_warning(fmt::format(
+        "the clock says {}, before the last decision; engine time starts at {}, and moves to the "
+        "clock's in {}",
+        format_instant(wall), format_instant(last_decided_at),
+        format_duration(EngineClock::kPatience)));
   }
   return settings.accept_clock ? Result<void>() : check_clock(wall, last_decided_at);
 }

@@ -50,9 +50,14 @@ class TimingWheel {
     --size_;
   }
 
+  // For a time that has gone back. No timer moves: one that was reached too soon is put back when
+  // it is looked at.
+  void turn_back_to(Instant now) { cursor_ = std::min(cursor_, to_ms(now) / tick_ms_ + 1); }
+
   // Turns the wheel toward `now` and returns a timer that is due, which the caller must cancel.
   // Each timer looked at costs one of the budget. Returns none when caught up or out of budget.
   Handle<T> next_due(auto& records, Instant now, std::uint32_t& budget) {
+    turn_back_to(now);
     while (budget > 0 && (reached_ || reach_next_slot(now))) {
       --budget;
       const Handle<T> handle = reached_;

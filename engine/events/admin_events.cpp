@@ -106,6 +106,10 @@ Published publish(const ShowingWoundUp& wound_up) {
   return closing_event(EventType::showing_wound_up, wound_up.showing);
 }
 
+Published publish(const ShowingReopened& reopened) {
+  return closing_event(EventType::showing_reopened, reopened.showing);
+}
+
 Published publish(const ShowingArchived& archived) {
   return closing_event(EventType::showing_archived, archived.showing);
 }

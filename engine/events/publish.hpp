@@ -44,6 +44,7 @@ Published publish(const SeatsAllocated&);
 Published publish(const AllocationEnded&);
 Published publish(const ShowingCancelled&);
 Published publish(const ShowingWoundUp&);
+Published publish(const ShowingReopened&);
 Published publish(const ShowingArchived&);
 Published publish(const BanAdded&);
 Published publish(const BanLifted&);
@@ -52,6 +53,8 @@ Published publish(const BuyersAdmitted&);
 
 // Housekeeping.
 inline Published publish(const SecretMade&) { return std::nullopt; }
+inline Published publish(const ClockMoved&) { return std::nullopt; }
+inline Published publish(const DeadlinesCarried&) { return std::nullopt; }
 inline Published publish(const ShowingFrozen&) { return std::nullopt; }
 inline Published publish(const ShowingFiled&) { return std::nullopt; }
 inline Published publish(const OrderArchived&) { return std::nullopt; }

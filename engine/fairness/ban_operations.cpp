@@ -44,8 +44,9 @@ Verdict decide(const State& state, const msg::AddBan& request, const Context& co
 Verdict decide(const State& state, const msg::LiftBan& request, const Context& context) {
   const auto target = target_of(request);
   USHER_TRY(target);
-  const bool has_strikes = state.strikes.has_any(request.buyer, context.now);
-  if (!has_strikes && state.bans.find(*target, context.now) == nullptr) return Unchanged{};
+  const bool has_strikes = state.strikes.has_any(request.buyer, state.clock.steady(context.now));
+  // A ban that has run out would hold again if the clock went back.
+  if (!has_strikes && !state.bans.all().contains(*target)) return Unchanged{};
   return BanLifted{*target, Name(context.caller)};
 }
 

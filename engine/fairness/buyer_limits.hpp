@@ -24,5 +24,7 @@ Obstacle check_seat_limits(const State& state, const Claim& claim, std::string_v
 // time_limits.cpp: overlap and time_per_day.
 Obstacle check_time_limits(const State& state, const Claim& claim, std::string_view buyer,
                            Instant now);
+// Refuses a showing that is longer than its own time_per_day.
+Checked<void> check_fits_in_a_day(const ShowingDetails& showing, const Policy& policy);
 
 }  // namespace usher::engine

@@ -45,11 +45,13 @@ Obstacle check_conduct(const State& state, const Claim& claim, std::string_view 
     // An order that is overdue may be the last straw.
     if (const OrderHandle overdue = find_overdue_of(state, buyer, now)) return ExpireFirst{overdue};
     const Name& venue = state.showings[claim.showings[0]].details.venue;
-    const Strike* strike = state.strikes.find(buyer, venue, rule.offence, now);
-    if (strike == nullptr || strike->paused_until <= now) continue;
-    return refuse_rate(rule.key, *limit, strike->paused_until - now,
+    const Instant steady = state.clock.steady(now);
+    const Strike* strike = state.strikes.find(buyer, venue, rule.offence, steady);
+    if (strike == nullptr || strike->paused_until <= steady) continue;
+    const Duration left = strike->paused_until - steady;
+    return refuse_rate(rule.key, *limit, left,
                        fmt::format("after repeated {}, this buyer is paused until {}", rule.deeds,
-                                   format_instant(strike->paused_until)));
+                                   format_instant(now + left)));
   }
   return {};
 }
@@ -69,13 +71,14 @@ std::optional<Strike> strike_for(const State& state, const Order& order, Offence
   }
   if (!limit) return std::nullopt;
   const Name& venue = state.showings[order.parts[0].showing].details.venue;
-  const Strike* last = state.strikes.find(state.orders.buyer_of(order), venue, offence, now);
+  const Instant steady = state.clock.steady(now);
+  const Strike* last = state.strikes.find(state.orders.buyer_of(order), venue, offence, steady);
   Strike strike = last != nullptr ? *last : Strike{std::string(venue), offence};
   if (++strike.count >= *limit) {
     strike.count = 0;
-    strike.paused_until = std::max(strike.paused_until, now + pause);
+    strike.paused_until = std::max(strike.paused_until, steady + pause);
   }
-  strike.void_at = std::max(strike.paused_until, strike.count > 0 ? now + rule.memory : now);
+  strike.void_at = std::max(strike.paused_until, strike.count > 0 ? steady + rule.memory : steady);
   return strike;
 }
 

@@ -1,4 +1,5 @@
-// Buyers' counts of abandoned locks and no-shows, and the pauses that they earn.
+// Buyers' counts of abandoned locks and no-shows, and the pauses that they earn. All times here
+// are steady ones: see ClockMoves.
 #pragma once
 
 #include <array>

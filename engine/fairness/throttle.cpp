@@ -51,7 +51,7 @@ Checked<void> Throttle::pass_new(const State& state, const std::vector<msg::Item
   }
   if (!per_second || !is_name(buyer)) return {};
   if (!buckets_) buckets_.emplace(state.hash_seed);
-  return take_token(buyer, *per_second, context.now.time_since_epoch());
+  return take_token(buyer, *per_second, state.clock.steady(context.now).time_since_epoch());
 }
 
 Checked<void> Throttle::take_token(std::string_view buyer, std::uint32_t per_second, Fine now) {

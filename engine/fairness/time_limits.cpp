@@ -1,5 +1,6 @@
 #include <algorithm>
 
+#include "base/zone.hpp"
 #include "engine/fairness/buyer_limits.hpp"
 
 namespace usher::engine {
@@ -22,7 +23,9 @@ Checked<void> check_overlap(const State& state, const Claim& claim, std::string_
     const Showing& showing = state.showings[handle];
     const Showing* clash = nullptr;
     const auto compare = [&](const Showing& other) {
-      if (other.details.starts_at < showing.details.ends_at &&
+      const bool either_refuses =
+          showing.policy.overlap == Overlap::refuse || other.policy.overlap == Overlap::refuse;
+      if (either_refuses && other.details.starts_at < showing.details.ends_at &&
           showing.details.starts_at < other.details.ends_at) {
         clash = &other;
       }
@@ -41,45 +44,79 @@ Checked<void> check_overlap(const State& state, const Claim& claim, std::string_
   return {};
 }
 
-// How much of the showing counts toward the day, for one who holds it until `left_at`.
-Duration time_on(std::uint32_t day, const Showing& showing, Instant left_at = Instant::max()) {
+// Time in a showing that counts toward a day's limit.
+struct Stay {
+  const Showing* showing = nullptr;
+  Instant until;
+
+  Duration length() const { return until - showing->details.starts_at; }
+  // An hour that the room's clock shows twice counts once, so that no day has more than 24.
+  Duration length_on_clock() const {
+    return length() - repeated_time(showing->details.zone, showing->details.starts_at, until);
+  }
+};
+using Stays = boost::container::small_vector<Stay, 16>;
+
+void add_stay(Stays& stays, std::uint32_t day, const Showing& showing, Instant left_at) {
   const ShowingDetails& details = showing.details;
-  if (!showing.policy.time_per_day || details.local_day != day) return {};
-  return std::clamp(left_at, details.starts_at, details.ends_at) - details.starts_at;
+  if (showing.policy.time_per_day && details.local_day == day && left_at > details.starts_at) {
+    stays.push_back({&showing, std::min(left_at, details.ends_at)});
+  }
 }
 
-Duration time_held(const State& state, const Claim& claim, std::string_view name,
-                   std::uint32_t day) {
-  Duration held{};
+Stays stays_held(const State& state, const Claim& claim, std::string_view buyer,
+                 std::uint32_t day) {
+  Stays stays;
   const auto add = [&](OrderHandle at, const Order& order) {
     const bool is_over = order.state == OrderState::completed;
+    if (is_over && order.visit()->checked_in_at == Instant()) return;
     for_each_kept(state, claim, at, [&](const Showing& showing) {
-      held += time_on(day, showing, is_over ? order.visit()->ended_at : Instant::max());
+      add_stay(stays, day, showing, is_over ? order.visit()->ended_at : Instant::max());
     });
   };
-  state.orders.for_each_live(name, add);
-  state.orders.for_each_completed(name, add);
-  return held;
+  state.orders.for_each_live(buyer, add);
+  state.orders.for_each_completed(buyer, add);
+  return stays;
 }
 
-Checked<void> check_time_per_day(const State& state, const Claim& claim, std::string_view buyer,
-                                 Duration allowed) {
+Duration sum_of_stays(const Stays& stays, Duration (Stay::*length)() const) {
+  Duration sum{};
+  for (const Stay& stay : stays) sum += (stay.*length)();
+  return sum;
+}
+
+// The day's limit is the lowest of all its slots, so it is the same whichever is booked first.
+Checked<void> check_day(const State& state, const Claim& claim, std::string_view buyer,
+                        const Showing& showing) {
+  const std::uint32_t day = showing.details.local_day;
+  const Stays held = stays_held(state, claim, buyer, day);
+  Stays all = held;
+  for (const ShowingHandle each : claim.showings) {
+    add_stay(all, day, state.showings[each], Instant::max());
+  }
+  Duration allowed = Duration::max();
+  for (const Stay& stay : all) allowed = std::min(allowed, *stay.showing->policy.time_per_day);
+  // Zones are slow to look up, and can only lower the sum.
+  if (sum_of_stays(all, &Stay::length) <= allowed) return {};
+  const Duration total = sum_of_stays(all, &Stay::length_on_clock);
+  if (total <= allowed) return {};
+  const Duration had = sum_of_stays(held, &Stay::length_on_clock);
+  return over_limit_in(
+      showing, "time_per_day", allowed.count(),
+      fmt::format("one buyer may have {} a day, and this one has {} and asks for {}",
+                  format_duration(allowed),
+                  format_duration(std::chrono::floor<std::chrono::seconds>(had)),
+                  format_duration(total - had)));
+}
+
+Checked<void> check_time_per_day(const State& state, const Claim& claim, std::string_view buyer) {
   boost::container::small_vector<std::uint32_t, 2> days;
   for (const ShowingHandle handle : claim.showings) {
     const Showing& showing = state.showings[handle];
     const std::uint32_t day = showing.details.local_day;
     if (!showing.policy.time_per_day || std::ranges::count(days, day) > 0) continue;
     days.push_back(day);
-    Duration wanted{};
-    for (const ShowingHandle each : claim.showings) wanted += time_on(day, state.showings[each]);
-    const Duration held = time_held(state, claim, buyer, day);
-    if (held + wanted <= allowed) continue;
-    return over_limit_in(
-        showing, "time_per_day", allowed.count(),
-        fmt::format("one buyer may have {} a day, and this one has {} and asks for {}",
-                    format_duration(allowed),
-                    format_duration(std::chrono::floor<std::chrono::seconds>(held)),
-                    format_duration(wanted)));
+    USHER_TRY(check_day(state, claim, buyer, showing));
   }
   return {};
 }
@@ -88,15 +125,24 @@ Checked<void> check_time_per_day(const State& state, const Claim& claim, std::st
 
 Obstacle check_time_limits(const State& state, const Claim& claim, std::string_view buyer,
                            Instant now) {
-  const bool refuses_overlap = std::ranges::any_of(claim.showings, [&](ShowingHandle showing) {
-    return state.showings[showing].policy.overlap == Overlap::refuse;
-  });
-  const auto per_day = strictest(state, claim.showings, &Policy::time_per_day);
-  if (!refuses_overlap && !per_day) return {};
+  const bool may_refuse_overlap =
+      state.showings.ever_refused_overlap(state.showings[claim.showings[0]].details.venue);
+  if (!may_refuse_overlap && !strictest(state, claim.showings, &Policy::time_per_day)) return {};
   if (const OrderHandle overdue = find_overdue_of(state, buyer, now)) return ExpireFirst{overdue};
-  if (refuses_overlap) USHER_TRY(check_overlap(state, claim, buyer));
-  if (per_day) USHER_TRY(check_time_per_day(state, claim, buyer, *per_day));
+  if (may_refuse_overlap) USHER_TRY(check_overlap(state, claim, buyer));
+  USHER_TRY(check_time_per_day(state, claim, buyer));
   return {};
+}
+
+Checked<void> check_fits_in_a_day(const ShowingDetails& showing, const Policy& policy) {
+  if (!policy.time_per_day) return {};
+  const Duration length = showing.ends_at - showing.starts_at -
+                          repeated_time(showing.zone, showing.starts_at, showing.ends_at);
+  if (length <= *policy.time_per_day) return {};
+  return invalid(fmt::format(
+      "{} lasts {}, so nobody could book it within a time_per_day of {}: make it shorter, or set "
+      "time_per_day higher or to none",
+      showing.name.view(), format_duration(length), format_duration(*policy.time_per_day)));
 }
 
 }  // namespace usher::engine

@@ -6,13 +6,16 @@
 
 namespace usher::engine {
 
-Decision lapse_of(const State& state, const Order& order, Instant now) {
+Decision lapse_of(const State& state, const Order& order, const Context& context) {
   OrderFacts facts = next_facts(state, order);
+  const bool could_be_met = order.deadline > context.serving_since;
   if (is_unpaid(order.state)) {
-    return OrderExpired{std::move(facts), strike_for(state, order, Offence::abandoned_lock, now)};
+    if (!could_be_met) return OrderExpired{std::move(facts)};
+    return OrderExpired{std::move(facts),
+                        strike_for(state, order, Offence::abandoned_lock, context.now)};
   }
-  if (order.state == OrderState::sold) {
-    return OrderNoShow{std::move(facts), strike_for(state, order, Offence::no_show, now)};
+  if (order.state == OrderState::sold && could_be_met && !order.visit()->times.is_cut_short) {
+    return OrderNoShow{std::move(facts), strike_for(state, order, Offence::no_show, context.now)};
   }
   return OrderCompleted{std::move(facts), order.deadline};
 }

@@ -7,8 +7,9 @@
 
 namespace usher::engine {
 
-// Ends an order that is overdue: it expires, is a no-show, or is completed.
-Decision lapse_of(const State& state, const Order& order, Instant now);
+// Ends an order that is overdue: it expires, is a no-show, or is completed. Only a buyer who had
+// the whole time is blamed.
+Decision lapse_of(const State& state, const Order& order, const Context& context);
 
 // A deadline that is set now, with the reminder that the showings ask for.
 Timing with_reminder(const State& state, std::span<const ShowingHandle> showings, Instant deadline,

@@ -28,7 +28,7 @@ namespace usher::engine {
 using msg::OrderState;
 
 // The only ways in which an order's state changes.
-inline constexpr std::array<std::pair<OrderState, OrderState>, 16> kOrderArrows{{
+inline constexpr std::array<std::pair<OrderState, OrderState>, 17> kOrderArrows{{
     {OrderState::locked, OrderState::awaiting_payment},
     {OrderState::locked, OrderState::sold},
     {OrderState::locked, OrderState::released},
@@ -40,6 +40,7 @@ inline constexpr std::array<std::pair<OrderState, OrderState>, 16> kOrderArrows{
     {OrderState::sold, OrderState::refunded},
     {OrderState::sold, OrderState::cancelled},
     {OrderState::sold, OrderState::no_show},
+    {OrderState::sold, OrderState::completed},
     {OrderState::sold, OrderState::checked_in},
     {OrderState::checked_in, OrderState::away},
     {OrderState::away, OrderState::checked_in},

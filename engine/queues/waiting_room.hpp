@@ -121,6 +121,11 @@ class WaitingRoom {
   // `chooser` is the one buyer whom the intake admits, or empty if its record names none.
   Result<void> admit(const Intake& intake, std::string_view chooser, Instant now);
   void end_choosing(std::string_view buyer);
+  // Lets `change` move all its times alike.
+  void for_each_time(auto&& change) {
+    change(line_.last_intake_at);
+    for (Intake& intake : line_.intakes) change(intake.expires_at);
+  }
   // For a snapshot, whose members come by place.
   Result<void> restore(std::string_view buyer, std::uint32_t place, bool yet_to_order);
   Result<void> check() const;

@@ -37,6 +37,11 @@ Result<void> Showings::check_hall(const ShowingDetails& details, const Policy& p
   return {};
 }
 
+void Showings::note_limits(const Name& venue, const Policy& policy) {
+  ever_limited_rates_ = ever_limited_rates_ || policy.locks_per_second;
+  if (policy.overlap == Overlap::refuse) refused_overlap_.insert(venue);
+}
+
 Result<void> Showings::check_fit(const Plan& plan, const ShowingDetails& details) {
   const std::size_t categories = plan.layout().categories.size();
   if (details.prices.size() != categories || !std::ranges::all_of(details.prices, is_payable) ||
@@ -65,13 +70,19 @@ Result<void> Showings::add(const Plans& plans, const ShowingAdded& added, Sequen
     members.push_back(handle);
     table_[handle].group = &members;
   }
-  ever_limited_rates_ = ever_limited_rates_ || policy->locks_per_second;
+  note_limits(details.venue, *policy);
   if (takes_hall) halls_.add(hall_use(details, *policy));
   return {};
 }
 
 void Showings::leave_hall(const Showing& showing) {
   halls_.remove(hall_use(showing.details, showing.policy));
+}
+
+Result<void> Showings::take_hall(const Showing& showing) {
+  USHER_TRY(check_hall(showing.details, showing.policy));
+  halls_.add(hall_use(showing.details, showing.policy));
+  return {};
 }
 
 Result<ShowingHandle> Showings::update(const ShowingDetails& details,
@@ -94,7 +105,7 @@ Result<ShowingHandle> Showings::update(const ShowingDetails& details,
   halls_.remove(hall_use(showing.details, showing.policy));
   showing.details = details;
   showing.policy = *policy;
-  ever_limited_rates_ = ever_limited_rates_ || policy->locks_per_second;
+  note_limits(details.venue, *policy);
   schedule_[{details.starts_at, details.name}] = handle;
   halls_.add(hall_use(details, *policy));
   return handle;

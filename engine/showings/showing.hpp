@@ -54,10 +54,13 @@ struct ShowingDetails {
   std::vector<std::optional<Instant>> stages;
   std::vector<FreeDetail> free_details;  // by key
   std::uint32_t local_day = 0;           // of the start, in days since 1970
+  // If no opening was asked for, the one that it got. It follows the clock back.
+  Instant default_opens_at;
 };
 BOOST_DESCRIBE_STRUCT(ShowingDetails, (),
                       (name, plan_id, title, venue, hall, group, zone, starts_at, ends_at, opens_at,
-                       closes_at, currency, paused, prices, stages, free_details, local_day))
+                       closes_at, currency, paused, prices, stages, free_details, local_day,
+                       default_opens_at))
 
 struct Showing {
   ShowingDetails details;
@@ -134,6 +137,8 @@ class Showings {
   }
   // If not, no showing has locks_per_second.
   bool ever_limited_rates() const { return ever_limited_rates_; }
+  // If not, no showing of the venue has overlap=refuse.
+  bool ever_refused_overlap(const Name& venue) const { return refused_overlap_.contains(venue); }
 
   // Another showing in the hall that is nearer than the turnaround of either allows, or null.
   const Showing* find_clash(const ShowingDetails& details, const Policy& policy) const;
@@ -142,6 +147,7 @@ class Showings {
                    bool takes_hall = true);
   // Lets other showings have its time in the hall.
   void leave_hall(const Showing& showing);
+  Result<void> take_hall(const Showing& showing);
   Result<ShowingHandle> update(const ShowingDetails& details,
                                const std::vector<PolicySetting>& settings);
 
@@ -154,6 +160,7 @@ class Showings {
  private:
   static Result<void> check_fit(const Plan& plan, const ShowingDetails& details);
   Result<void> check_hall(const ShowingDetails& details, const Policy& policy) const;
+  void note_limits(const Name& venue, const Policy& policy);
 
   Table<Showing> table_;
   Schedule schedule_;
@@ -162,6 +169,7 @@ class Showings {
   HallDiary halls_;
   std::set<std::pair<Instant, Name>> allocation_ends_;
   bool ever_limited_rates_ = false;
+  std::set<Name> refused_overlap_;  // venues
 };
 
 }  // namespace usher::engine

@@ -2,6 +2,7 @@
 
 #include "base/names.hpp"
 #include "engine/closing/closing.hpp"
+#include "engine/fairness/buyer_limits.hpp"
 #include "engine/fingerprint.hpp"
 #include "engine/operations.hpp"
 #include "engine/paging.hpp"
@@ -121,6 +122,7 @@ Verdict decide(const State& state, const msg::AddShowing& request, const Context
   if (plan == nullptr) return refuse_unknown(Status::unknown_plan, "plan", request.plan);
 
   ShowingDetails details = requested_details(request, *plan, context.now);
+  if (request.opens_at == 0) details.default_opens_at = details.opens_at;
   USHER_TRY(set_local_day(details, context));
   USHER_TRY(check_length(details));
   USHER_TRY(check_closes_by_end("the sale", details.closes_at, details));
@@ -135,6 +137,7 @@ Verdict decide(const State& state, const msg::AddShowing& request, const Context
         warnings_for(request, {details, policy, Stock(*plan, 0).counts().capacity})));
   }
   USHER_TRY(check_hall_use(state, details, policy));
+  USHER_TRY(check_fits_in_a_day(details, policy));
   if (!context.at_capacity.empty()) return refuse_at_capacity(context);
   if (context.directory) USHER_TRY(context.directory->claim_showing(details.venue, details.name));
   return ShowingAdded{std::move(details), settings_of(policy), fingerprint, Name(context.caller)};

@@ -5,6 +5,7 @@
 
 #include "engine/closing/closing.hpp"
 #include "engine/encoding.hpp"
+#include "engine/fairness/buyer_limits.hpp"
 #include "engine/operations.hpp"
 #include "engine/orders/claims.hpp"
 #include "engine/showings/moved_times.hpp"
@@ -145,6 +146,10 @@ Verdict decide(const State& state, const msg::UpdateShowing& request, const Cont
   if (updated.changed.empty()) return Unchanged{};
 
   USHER_TRY(check_hall_use(state, updated.showing, policy));
+  // One that 0.1.0 let be too long can still change in other ways.
+  if (check_fits_in_a_day(showing.details, showing.policy)) {
+    USHER_TRY(check_fits_in_a_day(updated.showing, policy));
+  }
   if (auto obstacle = check_move(state, *handle, updated.showing, policy, context)) {
     return *std::move(obstacle);
   }

@@ -14,8 +14,11 @@ struct VisitTimes {
   Instant ends_at;
   Instant check_in_opens_at;
   Instant check_in_closes_at;
+  // The end comes before the buyer has had the usual time to check in.
+  bool is_cut_short = false;
 };
-BOOST_DESCRIBE_STRUCT(VisitTimes, (), (starts_at, ends_at, check_in_opens_at, check_in_closes_at))
+BOOST_DESCRIBE_STRUCT(VisitTimes, (),
+                      (starts_at, ends_at, check_in_opens_at, check_in_closes_at, is_cut_short))
 
 struct Visit {
   VisitTimes times;

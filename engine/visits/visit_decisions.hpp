@@ -14,15 +14,17 @@ struct OrderCheckedIn {
   static constexpr DecisionType kType{50, "order_checked_in"};
   OrderFacts order;
   Instant ends_at;
+  MadeChange change;
 };
-BOOST_DESCRIBE_STRUCT(OrderCheckedIn, (), (order, ends_at))
+BOOST_DESCRIBE_STRUCT(OrderCheckedIn, (), (order, ends_at, change))
 
 struct OrderSteppedOut {
   static constexpr DecisionType kType{51, "order_stepped_out"};
   OrderFacts order;
   Timing timing;
+  MadeChange change;
 };
-BOOST_DESCRIBE_STRUCT(OrderSteppedOut, (), (order, timing))
+BOOST_DESCRIBE_STRUCT(OrderSteppedOut, (), (order, timing, change))
 
 struct OrderCompleted {
   static constexpr DecisionType kType{52, "order_completed"};

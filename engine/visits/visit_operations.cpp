@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "engine/closing/closing.hpp"
+#include "engine/fingerprint.hpp"
 #include "engine/orders/deadlines.hpp"
 
 namespace usher::engine {
@@ -21,6 +22,20 @@ Verdict with_own_visit(const State& state, const auto& request, Instant now, std
   });
 }
 
+// A client that names no version reads it first, so only the operation tells a resend by its id.
+template <class Op>
+MadeChange change_of(const Op& request) {
+  return {{request.change}, fingerprint_of(Op{})};
+}
+
+// Set if the request's id has been used: by this operation, which is a resend, or by another.
+Obstacle check_new_change(const Order& order, const MadeChange& change) {
+  const MadeChange* made = order.find_change(change.id);
+  if (made == nullptr) return {};
+  if (made->fingerprint == change.fingerprint) return Unchanged{};
+  return refuse_reused_change(change.id.uuid);
+}
+
 Checked<void> check_at_door(const State& state, const Order& order, bool is_remote) {
   for (const Part& part : order.parts) {
     const Showing& showing = state.showings[part.showing];
@@ -36,6 +51,8 @@ Checked<void> check_at_door(const State& state, const Order& order, bool is_remo
 Verdict decide(const State& state, const msg::CheckIn& request, const Context& context) {
   const Instant now = context.now;
   const auto check_in = [&](const Order& order, const Visit& visit) -> Verdict {
+    const MadeChange change = change_of(request);
+    if (Obstacle made = check_new_change(order, change)) return *std::move(made);
     const bool is_resend = request.version != 0 && request.version <= visit.checked_in_from;
     if (is_resend || order.state == OrderState::checked_in) return Unchanged{};
     if (!can_move(order.state, OrderState::checked_in)) return refuse_in_state(order, "checked in");
@@ -47,7 +64,7 @@ Verdict decide(const State& state, const msg::CheckIn& request, const Context& c
       refused.facts.retry_after_ms = (opens_at - now).count();
       return refused;
     }
-    return OrderCheckedIn{next_facts(state, order), visit.times.ends_at};
+    return OrderCheckedIn{next_facts(state, order), visit.times.ends_at, change};
   };
   return with_own_visit(state, request, now, "checked in", check_in);
 }
@@ -55,6 +72,8 @@ Verdict decide(const State& state, const msg::CheckIn& request, const Context& c
 Verdict decide(const State& state, const msg::StepOut& request, const Context& context) {
   const Instant now = context.now;
   const auto step_out = [&](const Order& order, const Visit& visit) -> Verdict {
+    const MadeChange change = change_of(request);
+    if (Obstacle made = check_new_change(order, change)) return *std::move(made);
     const bool is_resend = request.version != 0 && request.version <= visit.stepped_out_from;
     if (is_resend || order.state == OrderState::away) return Unchanged{};
     if (!can_move(order.state, OrderState::away)) return refuse_in_state(order, "stepped out of");
@@ -66,8 +85,8 @@ Verdict decide(const State& state, const msg::StepOut& request, const Context& c
       return refuse(Status::wrong_state, "the room's policy has no away_time: stay, or leave");
     }
     const Instant return_by = std::min(now + *away_time, visit.times.ends_at);
-    return OrderSteppedOut{next_facts(state, order),
-                           with_reminder(state, showings, return_by, now)};
+    return OrderSteppedOut{next_facts(state, order), with_reminder(state, showings, return_by, now),
+                           change};
   };
   return with_own_visit(state, request, now, "stepped out of", step_out);
 }
@@ -75,7 +94,9 @@ Verdict decide(const State& state, const msg::StepOut& request, const Context& c
 Verdict decide(const State& state, const msg::Leave& request, const Context& context) {
   const auto leave = [&](const Order& order, const Visit&) -> Verdict {
     if (order.state == OrderState::completed) return Unchanged{};
-    if (!can_move(order.state, OrderState::completed)) return refuse_in_state(order, "left");
+    if (order.state != OrderState::checked_in && order.state != OrderState::away) {
+      return refuse_in_state(order, "left");
+    }
     USHER_TRY(check_not_frozen(state, order));
     return OrderCompleted{next_facts(state, order), context.now};
   };

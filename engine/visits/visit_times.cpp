@@ -24,6 +24,7 @@ VisitPlan plan_for(const State& state, std::span<const ShowingHandle> showings, 
   times.check_in_opens_at = before ? std::max(times.starts_at - *before, Instant()) : now;
   times.check_in_closes_at =
       after ? std::min(std::max(times.starts_at, now) + *after, times.ends_at) : times.ends_at;
+  times.is_cut_short = now > times.starts_at && (!after || now + *after > times.ends_at);
   return {times, with_reminder(state, showings, times.check_in_closes_at, now)};
 }
 
@@ -66,6 +67,7 @@ std::optional<VisitPlan> replan_visit(const State& state, const Order& order,
   if (order.state == OrderState::sold && plan.times.starts_at != old.starts_at) return plan;
   plan.times.check_in_opens_at = old.check_in_opens_at;
   plan.times.check_in_closes_at = std::min(old.check_in_closes_at, plan.times.ends_at);
+  plan.times.is_cut_short = old.is_cut_short || plan.times.ends_at < old.check_in_closes_at;
   plan.timing.expires_at = std::min(order.deadline, plan.times.ends_at);
   const Instant remind_at = order.extras->remind_at;
   plan.timing.remind_at = remind_at < plan.timing.expires_at ? remind_at : Instant();

@@ -28,6 +28,10 @@ persistence::Store Rig::open_store(Instant now) {
 }
 
 msg::Reply Rig::ask(Instant at, ByteView frame) {
+  if (at < now()) {
+    clock_.step_wall(at - now() - server::EngineClock::kPatience);
+    settle();
+  }
   clock_.advance(at - now());
   settle();
   client_->send_bytes(frame);

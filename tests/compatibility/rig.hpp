@@ -21,7 +21,7 @@ class Rig final : private server::Snapshotter {
   // Throws if the disk holds a store that does not open.
   explicit Rig(testing::MemoryDisk& disk, Instant now = testing::kTestEpoch);
 
-  // Moves the clock on to `at`, and finishes what falls due before it sends the frame.
+  // Moves the clock on or back to `at`, and finishes what falls due before it sends the frame.
   msg::Reply ask(Instant at, ByteView frame);
 
   Instant now() const { return clock_.wall(); }

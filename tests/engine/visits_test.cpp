@@ -146,6 +146,120 @@ TEST_F(Visits, TheDailyLimitFollowsTheRoomsMidnightAndLeavingEarlyGivesTimeBack)
   EXPECT_EQ(send(booking("li", 0, {5, 6})).status, Status::ok);
 }
 
+TEST_F(Visits, TheStricterRoomDecidesWhicheverIsBookedFirst) {
+  const auto add_lounge = [&](const char* name, Duration starts_in, std::vector<msg::Setting> set) {
+    send(msg::AddShowing{.name = name,
+                         .plan = "hall",
+                         .starts_at = in_ms(starts_in),
+                         .ends_at = in_ms(starts_in + 4h),
+                         .zone = "Asia/Shanghai",
+                         .settings = std::move(set)});
+  };
+  add_lounge("no-rules", 1h, {});
+  add_lounge("long-days", 3h, {{"time_per_day", "12h"}});
+  for (const auto& [lounge, limit] :
+       {std::pair("no-rules", "overlap"), {"long-days", "time_per_day"}}) {
+    const std::string li = std::string("li in ") + lounge;
+    const std::string wu = std::string("wu in ") + lounge;
+    const Uuid first = book(li, 0, {1});
+    EXPECT_EQ(send(msg::Book{random.uuid(), li, {seats({0}, lounge)}}).refusal.limit, limit);
+    EXPECT_EQ(send(msg::Book{random.uuid(), wu, {seats({0}, lounge)}}).status, Status::ok);
+    EXPECT_EQ(send(booking(wu, 1, {1})).refusal.limit, limit);
+    send(msg::Cancel{first, li});
+  }
+}
+
+TEST_F(Visits, ADayOfTwentyFiveHoursFitsALimitOfTwentyFour) {
+  const Instant midnight = std::chrono::sys_days(std::chrono::year(2027) / 10 / 31) - 2h;
+  const auto add = [&](const std::string& name, Duration from, Duration to, const char* limit) {
+    return send(msg::AddShowing{.name = name,
+                                .plan = "hall",
+                                .starts_at = to_ms(midnight + from),
+                                .ends_at = to_ms(midnight + to),
+                                .zone = "Europe/Berlin",
+                                .settings = {{"time_per_day", limit}}});
+  };
+  msg::Book day{.order = random.uuid(), .buyer = "li"};
+  for (int hour = 0; hour < 25; ++hour) {
+    day.items.push_back(
+        seats({0}, add(std::to_string(hour), hour * 1h, (hour + 1) * 1h, "24h")->name));
+  }
+  EXPECT_EQ(send(day).status, Status::ok);
+  EXPECT_EQ(send(msg::Book{random.uuid(), "li", {seats({1}, "9")}}).refusal.limit, "time_per_day");
+  EXPECT_EQ(add("whole", 0h, 25h, "24h").status, Status::ok);
+  EXPECT_EQ(send(msg::Book{random.uuid(), "wu", {seats({0}, "whole")}}).status, Status::ok);
+  EXPECT_EQ(add("night", 0h, 5h, "4h").status, Status::ok);
+  EXPECT_THAT(add("evening", 10h, 15h, "4h").refusal.message, HasSubstr("lasts 5h"));
+}
+
+TEST_F(Visits, ASlotCannotBeMadeLongerThanItsDailyLimit) {
+  EXPECT_EQ(send(msg::UpdateShowing{.showing = slot(10), .ends_at = in_ms(15h)}).status,
+            Status::invalid_request);
+  EXPECT_EQ(
+      send(msg::UpdateShowing{.showing = slot(1), .settings = {{"time_per_day", "59m"}}}).status,
+      Status::invalid_request);
+}
+
+TEST_F(Visits, OnlyABuyerWhoHadTheWholeTimeIsANoShow) {
+  for (const int hour : {1, 3, 4, 5, 6}) set(hour, "no_show_limit", "1");
+  wait(90min);
+  const Uuid in_time = book("wu", 1, {1});
+  wait(30min - 5s);
+  const Uuid late = book("li", 0, {1});
+  EXPECT_EQ(send(msg::Leave{late, "li"}).status, Status::wrong_state);
+  wait(5s);
+  EXPECT_EQ(state_of(in_time), OrderState::no_show);
+  EXPECT_EQ(state_of(late), OrderState::completed);
+  EXPECT_EQ(send(msg::GetOrder{late})->checked_in_at, 0);
+  // Neither a pause nor the day's allowance stands in the way.
+  const Uuid shut_out = book("li", 0, {3, 4, 5, 6});
+  jump(2h);
+  restart();
+  context.serving_since = context.now;
+  EXPECT_EQ(state_of(shut_out), OrderState::completed);
+  book("li", 0, {5});
+}
+
+TEST_F(Visits, AStepOutOrACheckInThatIsResentLateDoesNotActAgain) {
+  const Uuid order = book("li", 0, {1});
+  wait(1h);
+  const msg::CheckIn arrival{.order = order, .buyer = "li", .change = random.uuid()};
+  msg::StepOut coffee{order, "li", send(arrival)->version, random.uuid()};
+  EXPECT_EQ(send(coffee)->state, OrderState::away);
+  restart();
+  EXPECT_EQ(send(arrival)->state, OrderState::away);
+  // A client that was given no version reads it afresh.
+  coffee.version = send(msg::CheckIn{order, "li"})->version;
+  EXPECT_EQ(send(coffee)->state, OrderState::checked_in);
+  coffee.change = arrival.change;
+  EXPECT_EQ(send(coffee).status, Status::change_id_reused);
+}
+
+TEST_F(Visits, ACancelledSlotReopensOnceItsBookingsAreGivenBack) {
+  const Uuid order = book("li", 0, {1});
+  send(msg::CancelShowing{slot(1)});
+  EXPECT_EQ(send(msg::ReopenShowing{slot(1)}).status, Status::busy);
+  wait(1s);
+  EXPECT_EQ(send(msg::ReopenShowing{slot(1)})->state, msg::ShowingState::selling);
+  EXPECT_EQ(send(msg::ReopenShowing{slot(1)})->cancelled_at, 0);
+  EXPECT_EQ(count_events(msg::EventType::showing_reopened), 1);
+  EXPECT_EQ(state_of(order), OrderState::refunded);
+  book("wu", 0, {1});
+
+  send(msg::CancelShowing{slot(2)});
+  wait(1s);
+  ASSERT_EQ(send(msg::AddShowing{.name = "talk",
+                                 .plan = "hall",
+                                 .starts_at = in_ms(130min),
+                                 .ends_at = in_ms(150min),
+                                 .settings = {{"turnaround", "0s"}}})
+                .status,
+            Status::ok);
+  EXPECT_EQ(send(msg::ReopenShowing{slot(2)}).status, Status::hall_clash);
+  send(msg::ArchiveShowing{slot(2)});
+  EXPECT_EQ(send(msg::ReopenShowing{slot(2)}).status, Status::wrong_state);
+}
+
 TEST_F(Visits, ACancelledSlotCanBeBookedAgainUntilItIsTooLateToCancel) {
   set(1, "cancel_before", "15m");
   EXPECT_EQ(send(msg::Cancel{book("li", 0, {1}), "li"})->state, OrderState::cancelled);

@@ -71,6 +71,8 @@ void play_gala(const Ask& ask) {
   ask(0s, msg::Cancel{numbered(4), "li"});
   ask(0s, msg::Lock{numbered(5), "li", seat_in("gala", 3)});
   ask(0s, msg::CancelShowing{"gala"});
+  ask(1s, msg::ReopenShowing{"gala"});
+  ask(0s, msg::CancelShowing{"gala"});
   ask(1s, msg::ArchiveShowing{"gala"});
   ask(1s, msg::ListShowings{});
   ask(31 * 24h, msg::ListPayments{});
@@ -90,7 +92,7 @@ void play_launch(const Ask& ask) {
       msg::Lock{
           .order = numbered(6), .buyer = "tout", .items = seat_in("tour", 0), .duration_ms = 1});
   ask(1s, msg::AddBan{.buyer = "wu"});
-  ask(0s, msg::LiftBan{.buyer = "wu"});
+  ask(-8h, msg::LiftBan{.buyer = "wu"});
   ask(0s, msg::AddBan{.device = "farm", .reason = "resale"});
 }
 

@@ -9,7 +9,8 @@
 
 namespace usher::fuzz {
 
-// Lets the time pass, runs the timers and then the request, and returns the answer.
+// Lets the time pass, runs the timers and then the request, and returns the answer. A pause
+// below zero is a wall clock that was set back.
 using Ask = std::function<msg::Answer(Duration pause, msg::Operation request)>;
 
 // Starts from an empty store. What it leaves fills every section of a snapshot.

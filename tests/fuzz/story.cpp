@@ -22,6 +22,7 @@ std::vector<Moment> make_story() {
     context.now += pause;
     context.filed_through = model.sequence();
     model::Step timers(context, {});
+    if (pause < Duration(0)) engine.move_clock(context.now - pause, context.now, timers.records);
     engine.advance(context, timers.records);
     USHER_CHECK(model.follow(timers).ok());
     moments.push_back({.at = context.now, .records = timers.records});

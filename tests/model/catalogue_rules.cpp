@@ -183,8 +183,10 @@ Expected expect(World& world, const msg::AddShowing& request, const Call& call) 
   Objections objections;
   change_extras(request.stages, request.details, showing.details, objections);
   object_to_clashes(world, showing, objections);
+  object_to_length(showing, objections);
   if (!objections.empty()) return objections;
   if (call.at_capacity) return Objections{{Status::at_capacity, *call.at_capacity}};
+  if (request.opens_at == 0) showing.default_opening = showing.details.opens_at;
   world.showings.push_back(showing);
   return describe_made(showing);
 }

@@ -219,6 +219,7 @@ Expected expect(World& world, const msg::UpdateShowing& request, const Call& cal
     showing.capacities[area] = capacity;
   }
   object_to_clashes(world, showing, objections);
+  object_to_length(showing, objections);
   if (details.starts_at != before->details.starts_at ||
       details.ends_at != before->details.ends_at) {
     world.allocation_timers += showing.allocations.size();

@@ -42,6 +42,20 @@ Expected expect(World& world, const msg::CancelShowing& request, const Call& cal
   return expect(world, msg::GetShowing{request.showing}, call);
 }
 
+Expected expect(World& world, const msg::ReopenShowing& request, const Call& call) {
+  auto* showing = const_cast<Showing*>(world.showing(request.showing));
+  if (showing != nullptr && showing->frozen_by != 0) return only(Status::wrong_state);
+  if (showing != nullptr && showing->is_cancelled()) {
+    if (showing->details.wound_up_at == 0)
+      return Objections{{Status::busy, {.retry_after_ms = 100}}};
+    Objections objections;
+    object_to_clashes(world, *showing, objections);
+    if (!objections.empty()) return objections;
+    showing->details.cancelled_at = showing->details.wound_up_at = 0;
+  }
+  return expect(world, msg::GetShowing{request.showing}, call);
+}
+
 Expected expect(World& world, const msg::ArchiveShowing& request, const Call& call) {
   auto* showing = const_cast<Showing*>(world.showing(request.showing));
   if (showing != nullptr && showing->frozen_by == 0) {

@@ -36,6 +36,17 @@ auto is_ban_on(const auto& named) {
       [&](const msg::Ban& ban) { return ban.buyer == named.buyer && ban.device == named.device; };
 }
 
+// Each new ban pushes out two that have run out. It shows only if the clock goes back.
+void drop_old_bans(World& world, Time now) {
+  const auto by_end = [](const msg::Ban& ban) {
+    return std::tuple(ban.until_at == 0, ban.until_at, ban.device, ban.buyer);
+  };
+  for (int count = 0; count < 2; ++count) {
+    const auto oldest = std::ranges::min_element(world.bans, {}, by_end);
+    if (oldest != world.bans.end() && !is_in_force(*oldest, now)) world.bans.erase(oldest);
+  }
+}
+
 Objections take_token(World& world, const auto& request, const Call& call) {
   if (call.overloaded) return {{Status::busy, {.limit = "overload", .retry_after_ms = 1000}}};
   Showings named;
@@ -140,6 +151,7 @@ Expected expect(World& world, const msg::AddBan& request, const Call& call) {
   if (known != world.bans.end() && known->until_at == ban.until_at && known->reason == ban.reason) {
     return *known;
   }
+  drop_old_bans(world, call.now);
   std::erase_if(world.bans, is_ban_on(request));
   return world.bans.emplace_back(ban);
 }

@@ -9,6 +9,7 @@ msg::Operation Crowd::close_showing() {
       over.push_back(showing.details.name);
     }
   }
+  if (!over.empty() && one_in(3)) return msg::ReopenShowing{any_of(over)};
   if (!over.empty() && !one_in(4)) return msg::ArchiveShowing{any_of(over)};
   if (one_in(3)) return msg::ArchiveShowing{some_showing()};
   return msg::CancelShowing{some_showing()};

@@ -5,6 +5,16 @@
 #include "tests/model/crowd.hpp"
 
 namespace usher::model {
+namespace {
+
+// None, a new one, or one that the visit has had.
+Uuid some_change(const Order& order, Random& random) {
+  if (random.below(3) == 0) return {};
+  const bool has_had = order.visit && !order.visit->changes.empty();
+  return has_had && random.below(3) == 0 ? order.visit->changes.begin()->first : random.uuid();
+}
+
+}  // namespace
 
 std::vector<msg::Setting> Crowd::room_settings(std::uint64_t rarity) {
   std::vector<msg::Setting> settings;
@@ -67,12 +77,14 @@ msg::Operation Crowd::check_in() {
   return msg::CheckIn{.order = order.id,
                       .buyer = owner_of(order),
                       .remote = one_in(5),
-                      .version = one_in(2) ? 0 : some_version(order)};
+                      .version = one_in(2) ? 0 : some_version(order),
+                      .change = some_change(order, random_)};
 }
 
 msg::Operation Crowd::step_out() {
   const Order order = some_order(&Order::has_arrived);
-  return msg::StepOut{order.id, owner_of(order), one_in(4) ? 0 : some_version(order)};
+  return msg::StepOut{order.id, owner_of(order), one_in(4) ? 0 : some_version(order),
+                      some_change(order, random_)};
 }
 
 msg::Operation Crowd::leave() {

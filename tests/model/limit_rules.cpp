@@ -43,7 +43,7 @@ std::vector<Stay> stays_with(const World& world, const Order& order, Time now) {
   }
   for (const Order& other : world.orders) {
     if (other.buyer != order.buyer || other.id == order.id) continue;
-    const bool has_left = other.state == OrderState::completed;
+    const bool has_left = other.state == OrderState::completed && other.visit->arrived_at != 0;
     const bool timed_out = other.has_arrived() && other.is_overdue(now);
     if (!other.holds_at(now) && !has_left && !timed_out) continue;
     const Time until = has_left ? other.visit->ended_at : timed_out ? other.expires_at : INT64_MAX;
@@ -59,6 +59,7 @@ std::vector<Stay> stays_with(const World& world, const Order& order, Time now) {
 bool overlaps_another(const std::vector<Stay>& stays, const Order& order, const Showing& showing) {
   return std::ranges::any_of(stays, [&](const Stay& stay) {
     return stay.is_held && (stay.order != &order || stay.showing != &showing) &&
+           any_sets({stay.showing, &showing}, "overlap", "refuse") &&
            std::max(stay.showing->details.starts_at, showing.details.starts_at) <
                std::min(stay.until, showing.details.ends_at);
   });
@@ -68,35 +69,45 @@ Time day_of(const Showing& showing) {
   return (showing.details.starts_at + offset_of(showing.details.zone)) / kDay;
 }
 
-Time time_on_day_of(const std::vector<Stay>& stays, const Showing& showing) {
+// The crowd's zones never put their clocks back.
+void object_to_day(const std::vector<Stay>& stays, const Showing& showing, Objections& objections) {
+  Showings counted;
   Time sum = 0;
   for (const Stay& stay : stays) {
-    if (!stay.showing->has("time_per_day") || day_of(*stay.showing) != day_of(showing)) continue;
-    sum += std::max<Time>(stay.until - stay.showing->details.starts_at, 0);
+    const Time length = stay.until - stay.showing->details.starts_at;
+    if (length <= 0 || !stay.showing->has("time_per_day")) continue;
+    if (day_of(*stay.showing) != day_of(showing)) continue;
+    counted.push_back(stay.showing);
+    sum += length;
   }
-  return sum;
+  if (const Time allowed = shortest(counted, "time_per_day").value_or(sum); sum > allowed) {
+    objections.push_back(
+        refusal_in(showing, Status::limit_exceeded,
+                   {.limit = "time_per_day", .allowed = static_cast<std::uint64_t>(allowed)}));
+  }
 }
 
 void object_to_times(const World& world, const Order& order, const Showings& named, Time now,
                      Objections& objections) {
-  const bool refuses_overlap = any_sets(named, "overlap", "refuse");
-  const std::optional<Time> per_day = shortest(named, "time_per_day");
-  if (!refuses_overlap && !per_day) return;
+  if (world.showings_held_by(order).empty()) return;
   const std::vector<Stay> stays = stays_with(world, order, now);
   for (const Showing* showing : named) {
-    if (refuses_overlap && overlaps_another(stays, order, *showing)) {
+    if (overlaps_another(stays, order, *showing)) {
       objections.push_back(
           refusal_in(*showing, Status::limit_exceeded, {.limit = "overlap", .allowed = 1}));
     }
-    if (per_day && showing->has("time_per_day") && time_on_day_of(stays, *showing) > *per_day) {
-      objections.push_back(
-          refusal_in(*showing, Status::limit_exceeded,
-                     {.limit = "time_per_day", .allowed = static_cast<std::uint64_t>(*per_day)}));
-    }
+    if (showing->has("time_per_day")) object_to_day(stays, *showing, objections);
   }
 }
 
 }  // namespace
+
+void object_to_length(const Showing& showing, Objections& objections) {
+  const Time length = showing.details.ends_at - showing.details.starts_at;
+  if (length > shortest({&showing}, "time_per_day").value_or(length)) {
+    objections.push_back({Status::invalid_request});
+  }
+}
 
 void object_to_holdings(const World& world, const Order& order, const Showings& named, Time now,
                         Objections& objections) {

@@ -63,6 +63,7 @@ Step::Step(const engine::Context& context, ByteView made)
       filed_through(context.filed_through),
       role(context.role),
       overloaded(context.overloaded),
+      serving_since(context.serving_since),
       records(made.begin(), made.end()) {
   if (context.at_capacity.empty()) return;
   at_capacity = {.limit = std::string(context.capacity_limit), .allowed = context.capacity_allowed};
@@ -70,7 +71,8 @@ Step::Step(const engine::Context& context, ByteView made)
 
 template <class Decision>
 Result<void> Model::follow_record(const Decision& decision, const Step& step, Made& made) {
-  if constexpr (std::is_same_v<Decision, engine::SecretMade>) {
+  if constexpr (std::is_same_v<Decision, engine::SecretMade> ||
+                std::is_same_v<Decision, engine::DeadlinesCarried>) {
     return {};
   } else if constexpr (std::is_same_v<Decision, engine::OrderCompleted>) {
     // Leaving, and the cancelling of a slot, complete a visit too.
@@ -189,6 +191,11 @@ void Model::restart() {
 Result<void> Model::audit(engine::Engine& engine, const engine::Context& context) {
   if (engine::summarize(engine.state()).sequence != sequence_) {
     return Error{"the engine and the model are at different sequences"};
+  }
+  while (engine.is_carrying_deadlines()) {
+    Step step(context, {});
+    engine.advance(context, step.records);
+    USHER_TRY(follow(step));
   }
   constexpr std::uint32_t kAll = 1000;
   std::vector<msg::Operation> questions{

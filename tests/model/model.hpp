@@ -23,6 +23,7 @@ struct Step {
   Sequence filed_through = 0;
   msg::Role role{};
   bool overloaded = false;
+  Instant serving_since;
   Bytes records;
   std::optional<msg::Request> request;
   msg::Reply reply;

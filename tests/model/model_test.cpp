@@ -26,6 +26,7 @@ class Pair {
   }
 
   Step next_step() {
+    if (engine_.is_carrying_deadlines()) return carry_deadlines();
     context_.now += crowd_.some_pause();
     if (random_.below(100) == 0) context_.memory_short = random_.below(3) == 0;
     context_.at_capacity = random_.below(50) == 0 ? "full" : "";
@@ -33,6 +34,7 @@ class Pair {
     context_.overloaded = random_.below(40) == 0;
     context_.role = static_cast<msg::Role>(1 + random_.below(3));
     if (random_.below(150) == 0) restart();
+    if (random_.below(200) == 0) return move_clock();
     Step step(context_, {});
     if (random_.below(5) == 0) {
       engine_.advance(context_, step.records);
@@ -49,7 +51,29 @@ class Pair {
   Model model;
 
  private:
+  Step move_clock() {
+    const Duration farthest =
+        random_.below(2) == 0 ? std::chrono::minutes(1) : std::chrono::hours(8);
+    const Instant from = context_.now;
+    context_.now += Duration(random_.below(2 * farthest.count())) - farthest;
+    context_.serving_since = context_.now;
+    Step step(context_, {});
+    engine_.move_clock(from, context_.now, step.records);
+    return step;
+  }
+
+  // In few steps, to leave the rest for the crowd.
+  Step carry_deadlines() {
+    if (random_.below(3) == 0) restart();
+    engine::Context context = context_;
+    context.limits.timers_per_step = 1 + random_.below(40);
+    Step step(context, {});
+    engine_.advance(context, step.records);
+    return step;
+  }
+
   void restart() {
+    context_.serving_since = context_.now;
     engine_ = engine::Engine(copy_by_snapshot(engine_.state()));
     model.restart();
   }

@@ -152,6 +152,7 @@ std::vector<msg::Refund> refunds_of(const World&, const std::string& payment);
 
 // closing_rules.cpp
 Expected expect(World&, const msg::CancelShowing&, const Call&);
+Expected expect(World&, const msg::ReopenShowing&, const Call&);
 Expected expect(World&, const msg::ArchiveShowing&, const Call&);
 Expected expect(World&, const msg::ListPayments&, const Call&);
 void describe_closing(const Showing&, msg::Showing& out);
@@ -184,6 +185,7 @@ void object_to_pauses(const World&, const std::string& buyer, const Showings&, T
 void note_offence(World&, const Order&, const std::string& kind, Time now);
 
 // limit_rules.cpp: the limits on seats and time that the order would pass in these showings.
+void object_to_length(const Showing&, Objections&);
 void object_to_holdings(const World&, const Order&, const Showings&, Time now, Objections&);
 
 // visit_rules.cpp

@@ -11,21 +11,32 @@ Order* overdue_order(World& world, const engine::OrderFacts& facts, const Step& 
   return order != nullptr && order->is_overdue(to_ms(step.now)) ? order : nullptr;
 }
 
+bool was_served_until_deadline(const Order& order, const Step& step) {
+  return to_ms(step.serving_since) < order.expires_at;
+}
+
+bool stayed_away(const Order& order, const Step& step) {
+  return order.state == OrderState::sold && order.visit->had_whole_time &&
+         was_served_until_deadline(order, step);
+}
+
 }  // namespace
 
 Result<void> follow_timer(World& world, const engine::OrderExpired& expired, const Step& step) {
   Order* order = overdue_order(world, expired.order, step);
   if (order == nullptr || !order->is_unpaid())
     return Error{"an order expired that was not overdue"};
+  if (was_served_until_deadline(*order, step)) {
+    note_offence(world, *order, "abandon", to_ms(step.now));
+  }
   order->move_to(OrderState::expired, to_ms(step.now));
-  note_offence(world, *order, "abandon", to_ms(step.now));
   return {};
 }
 
 Result<void> follow_timer(World& world, const engine::OrderNoShow& missed, const Step& step) {
   Order* order = overdue_order(world, missed.order, step);
-  if (order == nullptr || order->state != OrderState::sold) {
-    return Error{"a buyer was called a no-show who had come, or still could"};
+  if (order == nullptr || !stayed_away(*order, step)) {
+    return Error{"a buyer was called a no-show who had come, or did not have the whole time to"};
   }
   end_visit(*order, OrderState::no_show, order->expires_at, to_ms(step.now));
   note_offence(world, *order, "no_show", to_ms(step.now));
@@ -34,7 +45,9 @@ Result<void> follow_timer(World& world, const engine::OrderNoShow& missed, const
 
 Result<void> follow_timer(World& world, const engine::OrderCompleted& over, const Step& step) {
   Order* order = overdue_order(world, over.order, step);
-  if (order == nullptr || !order->has_arrived()) return Error{"a visit was ended before its time"};
+  if (order == nullptr || !order->visit || stayed_away(*order, step)) {
+    return Error{"a visit was completed before its time, or in place of a no-show"};
+  }
   end_visit(*order, OrderState::completed, order->expires_at, to_ms(step.now));
   return {};
 }

@@ -14,6 +14,8 @@ Result<void> follow_timer(World&, const engine::OrderCompleted&, const Step&);
 Result<void> follow_timer(World&, const engine::OrderReminded&, const Step&);
 Result<void> follow_timer(World&, const engine::OrderForgotten&, const Step&);
 Result<void> follow_timer(World&, const engine::PaymentForgotten&, const Step&);
+// clock_rules.cpp
+Result<void> follow_timer(World&, const engine::ClockMoved&, const Step&);
 // conduct_rules.cpp
 Result<void> follow_timer(World&, const engine::OffenderForgotten&, const Step&);
 // queue_rules.cpp

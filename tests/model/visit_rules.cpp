@@ -22,6 +22,8 @@ void open_window(Order& order, const Showings& slots, Time now) {
   const std::optional<Time> before = shortest(slots, "check_in_before");
   const std::optional<Time> after = shortest(slots, "check_in_after");
   order.visit = {.starts_at = start, .ends_at = end, .opens_at = before ? start - *before : now};
+  const Time whole_time = std::min(after.value_or(end - start), end - start);
+  order.visit->had_whole_time = end - now >= whole_time;
   set_deadline(order, slots, after ? std::min(end, std::max(start, now) + *after) : end, now);
 }
 
@@ -30,6 +32,15 @@ Expected change_visit(World& world, const auto& request, auto&& change) {
   return change_own_order(world, request, [&](Order& order) -> Objections {
     return order.visit ? change(order, *order.visit) : refuse_in_state(order);
   });
+}
+
+// For a request whose id the order knows: it is a resend, or has taken another's id.
+std::optional<Objections> answer_known_change(const Order& order, const Uuid& change,
+                                              OrderState wanted) {
+  const auto known = order.visit->changes.find(change);
+  if (known != order.visit->changes.end() && known->second == wanted) return Objections{};
+  if (known == order.visit->changes.end() && !order.swaps.contains(change)) return std::nullopt;
+  return Objections{{Status::change_id_reused}};
 }
 
 Objections objections_to_change(const World& world, const Order& order, std::uint32_t version) {
@@ -84,6 +95,7 @@ void go_on_with_fewer(const World& world, Order& order, Time now) {
     return open_window(order, slots, now);
   }
   order.visit->ends_at = last_end(slots);
+  if (order.visit->ends_at < order.expires_at) order.visit->had_whole_time = false;
   order.expires_at = std::min(order.expires_at, order.visit->ends_at);
   if (order.remind_at >= order.expires_at) order.remind_at = 0;
 }
@@ -105,6 +117,8 @@ void describe_visit(const Order& order, msg::Order& out) {
 
 Expected expect(World& world, const msg::CheckIn& request, const Call& call) {
   return change_visit(world, request, [&](Order& order, Visit& visit) -> Objections {
+    if (auto known = answer_known_change(order, request.change, OrderState::checked_in))
+      return *known;
     const bool is_resend = request.version != 0 && request.version <= visit.last_checked_in_from;
     if (is_resend || order.state == OrderState::checked_in) return {};
     if (!order.is_awaited()) return refuse_in_state(order);
@@ -122,6 +136,7 @@ Expected expect(World& world, const msg::CheckIn& request, const Call& call) {
     if (!objections.empty()) return objections;
     if (visit.arrived_at == 0) visit.arrived_at = call.now;
     visit.last_checked_in_from = order.version;
+    if (!request.change.is_nil()) visit.changes[request.change] = OrderState::checked_in;
     order.move_to(OrderState::checked_in, call.now);
     order.expires_at = visit.ends_at;
     return {};
@@ -130,6 +145,7 @@ Expected expect(World& world, const msg::CheckIn& request, const Call& call) {
 
 Expected expect(World& world, const msg::StepOut& request, const Call& call) {
   return change_visit(world, request, [&](Order& order, Visit& visit) -> Objections {
+    if (auto known = answer_known_change(order, request.change, OrderState::away)) return *known;
     const bool is_resend = request.version != 0 && request.version <= visit.last_stepped_out_from;
     if (is_resend || order.state == OrderState::away) return {};
     if (order.state != OrderState::checked_in) return refuse_in_state(order);
@@ -139,6 +155,7 @@ Expected expect(World& world, const msg::StepOut& request, const Call& call) {
     if (!away_time) objections.push_back({Status::wrong_state});
     if (!away_time || !objections.empty()) return objections;
     visit.last_stepped_out_from = order.version;
+    if (!request.change.is_nil()) visit.changes[request.change] = OrderState::away;
     order.move_to(OrderState::away, call.now);
     set_deadline(order, slots, std::min(call.now + *away_time, visit.ends_at), call.now);
     return {};

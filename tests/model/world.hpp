@@ -38,6 +38,7 @@ struct Showing {
   std::map<std::uint32_t, std::int64_t> seat_prices;
   std::map<std::string, std::uint32_t> capacities;  // of the areas that were changed
 
+  Time default_opening = 0;  // if it was added without one
   std::string cancelled_by;
   std::uint64_t frozen_by = 0;
   bool archived = false;
@@ -102,9 +103,11 @@ struct Visit {
   Time opens_at = 0;  // for check-in
   Time arrived_at = 0;
   Time ended_at = 0;
+  bool had_whole_time = true;  // to check in
   // The order's versions before these. They tell resends.
   std::uint32_t last_checked_in_from = 0;
   std::uint32_t last_stepped_out_from = 0;
+  std::map<Uuid, OrderState> changes;  // the state to which each id led
 };
 
 struct Order {

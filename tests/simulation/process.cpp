@@ -1,5 +1,6 @@
 #include "tests/simulation/process.hpp"
 
+#include "engine/state.hpp"
 #include "tests/model/milestones.hpp"
 
 namespace usher::simulation {
@@ -41,9 +42,10 @@ Process::Process(Machine& machine, persistence::Store store)
     : machine_(machine),
       store_(std::move(store)),
       log_(machine, *store_.log),
+      clock_watch_(machine.clock, engine::summarize(*store_.state).last_decided_at),
       stages_(machine.settings, store_, log_, machine.clock, machine.random, *this,
               [&machine] { return machine.resident_bytes; }) {
-  stages_.engine.set_witness([&machine](const server::EngineStage::Call& call) {
+  stages_.engine.set_witness([this, &machine](const server::EngineStage::Call& call) {
     model::Step step(call.context, call.records);
     if (call.request != nullptr) {
       step.request = *call.request;
@@ -51,6 +53,10 @@ Process::Process(Machine& machine, persistence::Store store)
     }
     for (const std::string& met : model::milestones_of(step)) ++machine.tally[met];
     machine.referee.on_engine_call(std::move(step));
+    if (call.request != nullptr) return;
+    const auto kept = clock_watch_.check(machine.referee.world(), call.context.now,
+                                         state().clock.carrying.has_value());
+    if (!kept) machine.referee.fail(kept.error());
   });
 }
 

@@ -5,6 +5,7 @@
 #include "persistence/snapshot.hpp"
 #include "persistence/store.hpp"
 #include "tests/model/crowd.hpp"
+#include "tests/simulation/clock_watch.hpp"
 #include "tests/simulation/referee.hpp"
 #include "tests/simulation/simulation.hpp"
 #include "tests/support/fake_clock.hpp"
@@ -74,6 +75,7 @@ class Process final : private server::Snapshotter {
   Machine& machine_;
   persistence::Store store_;
   DawdlingLog log_;
+  ClockWatch clock_watch_;
   Sequence snapshot_up_to_ = 0;
   testing::Stages stages_;
 };

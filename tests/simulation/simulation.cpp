@@ -2,6 +2,7 @@
 
 #include <deque>
 #include <optional>
+#include <utility>
 
 #include "server/logging.hpp"
 #include "tests/simulation/consumer.hpp"
@@ -94,6 +95,16 @@ class Run {
       machine_.disk.lose_power(machine_.random);
     }
     machine_.clock.advance(machine_.crowd.some_pause());
+    if (one_in(8)) set_wall_clock();
+  }
+
+  // Wrong by up to eight hours either way, or right again.
+  void set_wall_clock() {
+    const bool is_put_right = wall_error_ != Duration(0) && one_in(2);
+    const Duration farthest = one_in(2) ? 8h : 1min;
+    const Duration error = is_put_right ? 0s : Duration(below(2 * farthest.count())) - farthest;
+    machine_.clock.step_wall(error - std::exchange(wall_error_, error));
+    count("steps of the wall clock");
   }
 
   // Few requests at a time, so that each builds on the last and the faults find much to damage.
@@ -172,7 +183,7 @@ class Run {
     if (one_in(30)) customer.stall();
     if (one_in(30)) customer.reconnect();
     if (one_in(60)) customer.vanish(process_->gateway());
-    if (one_in(100)) machine_.clock.step_wall(Duration(below(7'200'000)) - 1h);
+    if (one_in(100)) set_wall_clock();
     if (one_in(10)) machine_.resident_bytes = one_in(10) ? 80 + below(40) : 0;
     if (!disk_tight_ && one_in(150)) limit_disk(true);
   }
@@ -210,6 +221,7 @@ class Run {
   Fault fault_ = Fault::kCrash;
   bool faults_allowed_ = true;
   bool disk_tight_ = false;
+  Duration wall_error_{0};
 };
 
 }  // namespace

@@ -40,6 +40,8 @@ export default {
       "The ticket limit for one identity document is {allowed}. Choose fewer.",
     "limit_exceeded.seats_per_address":
       "The ticket limit for one address is {allowed}. Choose fewer.",
+    "limit_exceeded.overlap":
+      "You already have a seat for part of that time. Choose another time, or cancel that booking first.",
     "limit_exceeded.time_per_day":
       "That is more time than you may book in one day. Choose fewer slots, or another day.",
     rate_limited: "That was too quick. Please wait a little.",
@@ -88,6 +90,7 @@ export default {
     "limit_exceeded.seats_per_device": "每台设备限购 {allowed} 张，请减少张数。",
     "limit_exceeded.seats_per_identity": "每个证件限购 {allowed} 张，请减少张数。",
     "limit_exceeded.seats_per_address": "每个地址限购 {allowed} 张，请减少张数。",
+    "limit_exceeded.overlap": "您在这段时间已有座位。请改选其他时段，或先取消原来的预约。",
     "limit_exceeded.time_per_day": "超出了每日可预约的时长。请减少时段，或改约其他日期。",
     rate_limited: "操作太快了，请稍等。",
     "rate_limited.abandon_limit": "您多次锁座后未支付，暂时无法下单。",

@@ -102,6 +102,9 @@ export function bookingCard(visit, { onStep, onDeadline }) {
         phase !== "later" && countdown(deadline, onDeadline),
       ),
     phase === "no_show" && h("p", { class: "small" }, t("missed")),
+    booking.state === "completed" &&
+      !booking.checked_in_at &&
+      h("p", { class: "small" }, t("excused")),
     atDoor &&
       ["due", "away"].includes(phase) &&
       h("p", { class: "small" }, t("atDoor"), " ", h("code", null, booking.order)),

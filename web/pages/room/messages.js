@@ -40,6 +40,7 @@ export default {
     "phase.away": "Be back by {time}",
     "phase.unpaid": "Pay by {time}",
     missed: "You did not check in on time, so the seat was given up.",
+    excused: "You did not have the whole time to check in, so this is not counted as a no-show.",
     atDoor: "Check in with the staff at the door. Your booking is",
     pay: "Go to payment",
     checkIn: "Check in",
@@ -66,14 +67,13 @@ export default {
     "rule.cancel_before": "You may cancel until {time} before the start.",
     "rule.no_show": "After {count} no-shows you cannot book for {time}.",
     "rule.no_show.one": "After a no-show you cannot book for {time}.",
+    "rule.overlap": "While you have a seat here, you cannot have another in this venue.",
     "rule.door": "You check in at the door.",
     "refusal.unreachable":
       "There is no connection, so this may be out of date. Check your network: nothing is booked twice if you try again.",
     "refusal.seat_taken":
       "Someone else has just booked {seats} for that time. Choose another seat.",
     "refusal.not_on_sale": "That time cannot be booked now. Choose another.",
-    "refusal.limit_exceeded.overlap":
-      "You already have a seat for part of that time. Choose another time, or cancel that booking first.",
     "refusal.limit_exceeded.seats_per_buyer":
       "You already have a seat for part of that time. Choose another time, or cancel that booking first.",
     "refusal.too_early": "Check-in is not open yet. Try again in {wait}.",
@@ -120,6 +120,7 @@ export default {
     "phase.away": "请在 {time} 前返回",
     "phase.unpaid": "请在 {time} 前支付",
     missed: "您未按时签到，座位已释放。",
+    excused: "您的签到时间不足，本次不计为未到场。",
     atDoor: "请到门口找工作人员签到。您的预约号是",
     pay: "去支付",
     checkIn: "签到",
@@ -145,11 +146,11 @@ export default {
     "rule.time_per_day": "每天最多可预约{time}。",
     "rule.cancel_before": "最迟可在开始前{time}取消。",
     "rule.no_show": "累计 {count} 次未到场，将暂停预约{time}。",
+    "rule.overlap": "在此预约的时段内，不能同时预约本场馆的其他座位。",
     "rule.door": "须在门口签到。",
     "refusal.unreachable": "连接已断开，页面内容可能不是最新的。请检查网络；重试不会重复预约。",
     "refusal.seat_taken": "{seats} 的这段时间刚被别人预约了，请选择其他座位。",
     "refusal.not_on_sale": "该时段目前不可预约，请选择其他时段。",
-    "refusal.limit_exceeded.overlap": "您在这段时间已有座位。请改选其他时段，或先取消原来的预约。",
     "refusal.limit_exceeded.seats_per_buyer":
       "您在这段时间已有座位。请改选其他时段，或先取消原来的预约。",
     "refusal.too_early": "还未到签到时间，请在{wait}后重试。",

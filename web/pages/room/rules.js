@@ -32,6 +32,7 @@ export function rulesOf({ policy, prices, currency }) {
   if (count > 0) {
     rules.push(t("rule.no_show", { count, time: formatWait(milliseconds(policy.no_show_pause)) }));
   }
+  if (policy.overlap === "refuse") rules.push(t("rule.overlap"));
   if (policy.check_in_by === "door") rules.push(t("rule.door"));
   const amounts = new Set(prices.map(({ amount }) => amount));
   if ([...amounts].some(Number)) {
