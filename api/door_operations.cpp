@@ -10,25 +10,19 @@ Response check_in(client::Client& client, const Input& input) {
   return answer(client, msg::CheckIn{.order = input.id("order"),
                                      .buyer = input.text("buyer"),
                                      .remote = input.boolean("remote"),
-                                     .version = input.count("version")});
+                                     .version = input.count("version"),
+                                     .change = input.id("change")});
 }
 
 Response step_out(client::Client& client, const Input& input) {
-  msg::StepOut request{input.id("order"), input.text("buyer"), input.count("version")};
+  msg::StepOut request{input.id("order"), input.text("buyer"), input.count("version"),
+                       input.id("change")};
   if (!input.has("version")) {
     const auto order = client.call(msg::GetOrder{request.order});
     USHER_TRY(order);
     request.version = order->version;
   }
-  Response response = answer(client, request);
-  if (response || input.has("version")) return response;
-  // A late repeat that read the version anew would send away someone who has come back.
-  Problem problem = response.error();
-  if (problem.failure && problem.failure->kind == client::Failure::Kind::outcome_unknown) {
-    problem.facts["version"] = request.version;
-    problem.message += fmt::format("; repeat it with the version {}", request.version);
-  }
-  return problem;
+  return answer(client, std::move(request));
 }
 
 Response list_tickets(client::Client& client, const Input& input) {
@@ -49,6 +43,8 @@ Response scan_ticket(client::Client& client, const Input& input) {
 
 std::vector<Operation> door_operations() {
   constexpr Field kOwner{"buyer", Type::text, "Only if the order is this buyer's"};
+  constexpr Field kChange{"change", Type::new_id,
+                          "This step's id, which makes a resend safe (default: random)"};
   return {
       {"check-in",
        "Arrive for a booking, or return from stepping out",
@@ -57,13 +53,14 @@ std::vector<Operation> door_operations() {
        {kOrderField,
         kBuyerField,
         {"remote", Type::boolean, "The buyer may not be at the door"},
-        {"version", Type::count, "Only if the order is at this version"}},
+        {"version", Type::count, "Only if the order is at this version"},
+        kChange},
        check_in},
       {"step-out",
        "Keep the seat during a short absence",
        "POST /v1/orders/{order}/step-out",
        msg::StepOut::kRole,
-       {kOrderField, kBuyerField, kVersionField},
+       {kOrderField, kBuyerField, kVersionField, kChange},
        step_out},
       buyer_operation<msg::Leave>("leave", "Complete a visit, and free its seats",
                                   "POST /v1/orders/{order}/leave"),

@@ -68,8 +68,10 @@ def test_a_reader_arrives_steps_out_and_leaves(usher, add_showing):
     (listed,) = usher.room_day(room, start.date()).slots
     assert (listed.showing, listed.states["A-3"]) == (slot, u.SeatState.sold)
 
-    here = usher.check_in(order.order, buyer=buyer)
+    arrival = uuid4()
+    here = usher.check_in(order.order, buyer=buyer, change=arrival)
     away = usher.step_out(order.order, buyer=buyer, version=here.version)
+    assert usher.check_in(order.order, buyer=buyer, change=arrival) == away
     back = usher.check_in(order.order, buyer=buyer, version=away.version)
     gone = usher.leave(order.order, buyer=buyer)
     states = [each.state.name for each in (here, away, back, gone)]

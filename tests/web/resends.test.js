@@ -94,10 +94,12 @@ test("a 504 names the id with which the request counts once", async (t) => {
     const sun = shop.buyer("sun");
     const { order } = await sun.ok("POST /v1/bookings", { showings: ["desk"], seats: ["A-1"] });
     const [arrive, go] = ["check-in", "step-out"].map((step) => `POST /v1/orders/${order}/${step}`);
+    const arrival = { change: randomUUID() };
+    await sun.ok(arrive, arrival);
+    const { change } = await shop.unanswered(types.stepOut, sun, go);
+    assert.equal((await sun.ok(arrive, arrival)).state, "away");
     await sun.ok(arrive);
-    const { version } = await shop.unanswered(types.stepOut, sun, go);
-    await sun.ok(arrive);
-    assert.equal((await sun.ok(go, { version })).state, "checked_in");
+    assert.equal((await sun.ok(go, { change })).state, "checked_in");
   });
 
   await t.test("a refund of a seat, and a scan", async () => {

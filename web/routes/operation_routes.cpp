@@ -84,8 +84,8 @@ std::map<std::string_view, Opening> openings() {
       {"cancel", {buyers}},
       {"tickets", {buyers}},
       {"reissue", {buyers, {"code"}}},
-      {"check-in", {buyers, {"version"}, check_in_from_afar}},
-      {"step-out", {buyers, {"version"}}},
+      {"check-in", {buyers, {"version", "change"}, check_in_from_afar}},
+      {"step-out", {buyers, {"version", "change"}}},
       {"leave", {buyers}},
   };
 }

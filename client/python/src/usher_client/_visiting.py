@@ -29,15 +29,29 @@ class Visiting(Base):
 
     @operation
     def check_in(
-        self, order: Id, *, buyer: str, remote: bool = False, version: int = 0
+        self,
+        order: Id,
+        *,
+        buyer: str,
+        remote: bool = False,
+        version: int = 0,
+        change: Id | None = None,
     ) -> wire.CheckIn:
-        """Arrives, or returns from stepping out. Set `remote` if the buyer may be anywhere."""
-        return wire.CheckIn(order, buyer, remote, version)
+        """Arrives, or returns from stepping out. Set `remote` if the buyer may be anywhere.
+
+        With a `change` id that the order knows, it changes nothing, whatever came between.
+        """
+        return wire.CheckIn(order, buyer, remote, version, or_random(change))
 
     @operation
-    def step_out(self, order: Id, *, buyer: str, version: int) -> wire.StepOut:
-        """Keeps the seat for the policy's away_time. `version` is the order's."""
-        return wire.StepOut(order, buyer, version)
+    def step_out(
+        self, order: Id, *, buyer: str, version: int, change: Id | None = None
+    ) -> wire.StepOut:
+        """Keeps the seat for the policy's away_time. `version` is the order's.
+
+        `change` is as in `check_in`.
+        """
+        return wire.StepOut(order, buyer, version, or_random(change))
 
     @operation
     def leave(self, order: Id, *, buyer: str) -> wire.Leave:
