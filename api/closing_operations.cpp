@@ -1,34 +1,19 @@
 // Cancelling and archiving showings. The server finishes both by itself; these only wait for it.
 
-#include <thread>
-
 #include <fmt/format.h>
 
+#include "api/closing_waits.hpp"
 #include "api/message_json.hpp"
 #include "api/paging.hpp"
+#include "api/selling.hpp"
 #include "api/slots/room_slots.hpp"
 
 namespace usher::api {
 namespace {
 
-constexpr Duration kLongestClosing = std::chrono::minutes(30);
-
-Result<msg::Showing, Problem> await_showing(client::Client& client, const std::string& name,
-                                            bool (*is_done)(const msg::Showing&)) {
-  constexpr Duration kPause{20};
-  for (Duration waited{0}; waited < kLongestClosing; waited += kPause) {
-    auto showing = client.call(msg::GetShowing{name});
-    USHER_TRY(showing);
-    if (is_done(*showing)) return *std::move(showing);
-    std::this_thread::sleep_for(kPause);
-  }
-  return Problem(client::Failure::not_done("the server is still at work"));
-}
-
 Response report_winding_up(client::Client& client, const std::string& name) {
   constexpr std::size_t kListedRefunds = 100;
-  const auto showing =
-      await_showing(client, name, [](const msg::Showing& now) { return now.wound_up_at != 0; });
+  const auto showing = await_wound_up(client, name);
   USHER_TRY(showing);
   JsonWriter writer(client);
   json::array listed;
@@ -67,9 +52,7 @@ Response await_archives(client::Client& client, const std::vector<std::string>& 
   if (needs_files) USHER_TRY(client.call_where(names, msg::TakeSnapshot{}));
   json::array archived;
   for (const std::string& name : names) {
-    const auto showing = await_showing(client, name, [](const msg::Showing& now) {
-      return now.state == msg::ShowingState::archived;
-    });
+    const auto showing = await_archived(client, name);
     USHER_TRY(showing);
     archived.push_back(json::object{
         {"name", name}, {"state", msg::name_of(showing->state)}, {"archive", showing->archive}});
@@ -103,10 +86,15 @@ Response archive_showings(client::Client& client, const Input& input) {
   }
   auto room = select_slots(client, input);
   USHER_TRY(room);
-  // Only those that are over, so that the same command can run every night.
-  std::erase_if(room->slots, [](const msg::Slot& slot) {
-    return slot.state == msg::ShowingState::archived ||
-           (is_changeable(slot) && slot.state != msg::ShowingState::ended);
+  const auto now = server_now(client);
+  USHER_TRY(now);
+  // Only those that are over, so that the same command can run every night. A cancelled slot that
+  // is still to come could then never reopen, so it goes only if a range asks for it.
+  std::erase_if(room->slots, [&](const msg::Slot& slot) {
+    if (slot.state == msg::ShowingState::cancelled) {
+      return slot.ends_at > to_ms(*now) && !input.has("to");
+    }
+    return slot.state != msg::ShowingState::ended && slot.state != msg::ShowingState::archiving;
   });
   return archive_named(client, names_of(room->slots));
 }

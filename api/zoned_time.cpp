@@ -1,5 +1,6 @@
 #include "api/zoned_time.hpp"
 
+#include <algorithm>
 #include <optional>
 
 #include <cctz/time_zone.h>
@@ -15,9 +16,25 @@ cctz::time_zone zone_or_utc(std::string_view name) {
   return load_time_zone(name, zone) ? zone : cctz::utc_time_zone();
 }
 
+constexpr std::size_t kDateLength = 10;
+
+bool is_end_of_day(std::string_view text) {
+  return text.size() > kDateLength && text.substr(kDateLength + 1).starts_with("24:00");
+}
+
+// What the zone's clocks show, as if it were UTC.
+std::chrono::sys_seconds on_clocks_at(Instant instant, std::string_view zone) {
+  const auto second = std::chrono::floor<std::chrono::seconds>(instant);
+  return second + std::chrono::seconds(zone_or_utc(zone).lookup(second).offset);
+}
+
 // Reads a time without an offset as UTC.
 std::optional<Instant> parse_iso(std::string text, const std::string& offset_format) {
-  constexpr std::size_t kDateLength = 10;
+  if (is_end_of_day(text)) {
+    const auto midnight = parse_iso(text.replace(kDateLength + 1, 2, "00"), offset_format);
+    if (!midnight || *midnight != std::chrono::floor<std::chrono::minutes>(*midnight)) return {};
+    return *midnight + std::chrono::days(1);
+  }
   if (text.size() > kDateLength && text[kDateLength] == ' ') text[kDateLength] = 'T';
   for (const char* format : {"%E4Y-%m-%dT%H:%M:%E*S", "%E4Y-%m-%dT%H:%M"}) {
     Instant instant;
@@ -35,6 +52,10 @@ Result<Instant> parse_local(std::string_view text, std::string_view zone) {
     return Error{fmt::format("'{}' needs an offset such as +08:00 or Z, or a zone", text)};
   }
   USHER_TRY(check_zone(zone));
+  // A day has one end, even where the clocks skip or repeat midnight.
+  if (is_end_of_day(text)) {
+    return when_clocks_show(std::chrono::floor<std::chrono::days>(*local), {}, zone).first;
+  }
   const auto second = std::chrono::floor<std::chrono::seconds>(*local);
   const auto found = zone_or_utc(zone).lookup(cctz::convert(second, cctz::utc_time_zone()));
   if (found.kind == cctz::time_zone::civil_lookup::SKIPPED) {
@@ -83,9 +104,14 @@ Result<Day> parse_day(std::string_view date, std::string_view zone) {
 }
 
 Date date_at(Instant instant, std::string_view zone) {
-  const auto second = std::chrono::floor<std::chrono::seconds>(instant);
-  const int offset = zone_or_utc(zone).lookup(second).offset;
-  return std::chrono::floor<std::chrono::days>(second + std::chrono::seconds(offset));
+  return std::chrono::floor<std::chrono::days>(on_clocks_at(instant, zone));
+}
+
+Instant earlier_on_clocks(Instant instant, Duration by, std::string_view zone) {
+  const Instant wanted = on_clocks_at(instant, zone) - by;
+  const auto minute = std::chrono::floor<std::chrono::minutes>(wanted);
+  const Date date = std::chrono::floor<std::chrono::days>(minute);
+  return std::min(instant, when_clocks_show(date, minute - date, zone).first + (wanted - minute));
 }
 
 Moments when_clocks_show(Date date, std::chrono::minutes after_midnight, std::string_view zone) {

@@ -14,6 +14,7 @@ Result<void> check_zone(std::string_view zone);
 
 // Takes ISO 8601 to the minute or finer, such as "2027-01-15T19:30+08:00". A time without an offset
 // is read in the zone, and is an error if the zone is empty or its clocks skip or repeat that time.
+// 24:00 is the end of its day.
 Result<Instant> parse_time(std::string_view text, std::string_view zone);
 
 // A date in the calendar, in no zone.
@@ -33,6 +34,9 @@ Result<Day> parse_day(std::string_view date, std::string_view zone);
 // From here on, a zone that this machine does not know counts as UTC.
 
 Date date_at(Instant instant, std::string_view zone);
+
+// When the clocks showed so much less: 7d before 08:00 is 08:00, even if they change in between.
+Instant earlier_on_clocks(Instant instant, Duration by, std::string_view zone);
 
 // The two differ if the clocks show the time twice. If they skip it, both are the moment of the
 // jump.

@@ -86,9 +86,18 @@ std::string view_room_day(const boost::json::object& day, const Terminal& termin
 
 std::string view_created_slots(const boost::json::object& result) {
   const boost::json::array& showings = result.at("showings").as_array();
-  return fmt::format("added     {}\nexisting  {}\nfirst     {}\nlast      {}\n",
-                     api::json_text(result.at("added")), api::json_text(result.at("existing")),
-                     string_at(showings.front(), "name"), string_at(showings.back(), "name"));
+  std::string text;
+  const auto add_line = [&](std::string_view label, const auto& value) {
+    text += fmt::format("{:10}{}\n", label, value);
+  };
+  add_line("added", api::json_text(result.at("added")));
+  if (result.at("reopened") != 0) add_line("reopened", api::json_text(result.at("reopened")));
+  add_line("existing", api::json_text(result.at("existing")));
+  if (const std::size_t closed = result.at("closed").as_array().size()) add_line("closed", closed);
+  if (showings.empty()) return text;
+  add_line("first", string_at(showings.front(), "name"));
+  add_line("last", string_at(showings.back(), "name"));
+  return text;
 }
 
 }  // namespace usher::cli

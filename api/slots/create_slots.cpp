@@ -7,7 +7,10 @@
 
 #include <fmt/format.h>
 
+#include "api/closing_waits.hpp"
+#include "api/paging.hpp"
 #include "api/selling.hpp"
+#include "api/slots/day_openings.hpp"
 #include "api/slots/room_slots.hpp"
 #include "api/slots/slot_times.hpp"
 
@@ -59,7 +62,9 @@ Result<std::vector<msg::AddShowing>, Problem> read_wanted_slots(const Input& inp
       slot.starts_at = to_ms(time.starts_at);
       slot.ends_at = to_ms(time.ends_at);
       // A day opens as a whole, or whoever wants several slots would lose the first while waiting.
-      if (input.has("ahead")) slot.opens_at = to_ms(day[0].starts_at - input.duration("ahead"));
+      if (!input.has("ahead")) continue;
+      slot.opens_at =
+          to_ms(earlier_on_clocks(day[0].starts_at, input.duration("ahead"), pattern->zone));
     }
     if (wanted.size() > kMaxSlots) {
       return Error{fmt::format("that is more than {} slots: make fewer days at a time", kMaxSlots)};
@@ -83,100 +88,201 @@ Problem refuse_slot_clash(const msg::AddShowing& wanted, const msg::Slot& other)
        other.showing});
 }
 
-// Returns the names of the room's slots around the wanted ones.
-Result<std::set<std::string>, Problem> check_slots_fit(client::Client& client,
-                                                       const std::string& room,
-                                                       const std::vector<msg::AddShowing>& wanted) {
+Date date_of_slot(const msg::AddShowing& slot) {
+  return date_at(instant_from_ms(slot.starts_at), slot.zone);
+}
+
+// What the room already has of the wanted slots, by name.
+struct PresentSlots {
+  std::set<std::string> all;
+  // Those that are cancelled, and either stay so or are to open again.
+  std::set<std::string> closed;
+  std::set<std::string> to_reopen;
+};
+
+// One that was archived before its end had been cancelled.
+bool is_called_off(const msg::Slot& slot, Instant now) {
+  return slot.state == msg::ShowingState::cancelled ||
+         (!is_changeable(slot) && slot.ends_at > to_ms(now));
+}
+
+// The slot was moved since, or made with another length. Only the first takes the request again.
+Result<void, Problem> check_same_slot(client::Client& client, const msg::AddShowing& wanted,
+                                      const msg::Slot& namesake) {
+  if (wanted.starts_at == namesake.starts_at && wanted.ends_at == namesake.ends_at) return {};
+  const auto again = client.call(wanted);
+  if (!again && again.error().is(msg::Status::showing_exists)) {
+    return refuse_slot_clash(wanted, namesake);
+  }
+  USHER_TRY(again);
+  return {};
+}
+
+Result<PresentSlots, Problem> find_present(client::Client& client, const Input& input,
+                                           const std::vector<msg::AddShowing>& wanted,
+                                           const std::vector<msg::Slot>& slots, Instant now) {
+  std::map<std::string_view, const msg::AddShowing*> wanted_by_name;
+  for (const msg::AddShowing& slot : wanted) wanted_by_name[slot.name] = &slot;
+  PresentSlots present;
+  for (const msg::Slot& slot : slots) {
+    const auto namesake = wanted_by_name.find(slot.showing);
+    if (namesake == wanted_by_name.end()) continue;
+    USHER_TRY(check_same_slot(client, *namesake->second, slot));
+    present.all.insert(slot.showing);
+    if (!is_called_off(slot, now)) continue;
+    const bool reopens = input.boolean("reopen") && slot.ends_at > to_ms(now);
+    if (reopens && slot.state != msg::ShowingState::cancelled) {
+      return Problem(client::Failure::refused(
+          msg::Status::wrong_state,
+          {fmt::format("{} was cancelled and then archived, so it cannot reopen; nothing was "
+                       "changed. Slots that start at other times can take its place",
+                       slot.showing),
+           slot.showing}));
+    }
+    (reopens ? present.to_reopen : present.closed).insert(slot.showing);
+  }
+  return present;
+}
+
+Result<PresentSlots, Problem> check_slots_fit(client::Client& client, const Input& input,
+                                              const std::vector<msg::AddShowing>& wanted) {
+  const std::string room = input.text("room");
   const std::string& zone = wanted.front().zone;
-  const auto date_of = [&](const msg::AddShowing& slot) {
-    return date_at(instant_from_ms(slot.starts_at), zone);
-  };
-  const auto present = find_slots(client, room, date_of(wanted.front()) - std::chrono::days(1),
-                                  date_of(wanted.back()) + std::chrono::days(1));
-  USHER_TRY(present);
-  if (!present->slots.empty() && present->zone != zone) {
-    return Error{fmt::format("the room {} is in {}, not in {}", room, present->zone, zone)};
+  const auto around = find_slots(client, room, date_of_slot(wanted.front()) - std::chrono::days(1),
+                                 date_of_slot(wanted.back()) + std::chrono::days(1));
+  USHER_TRY(around);
+  if (!around->slots.empty() && around->zone != zone) {
+    return Error{fmt::format("the room {} is in {}, not in {}", room, around->zone, zone)};
   }
   const auto now = server_now(client);
   USHER_TRY(now);
-  std::map<std::string_view, const msg::AddShowing*> wanted_by_name;
-  for (const msg::AddShowing& slot : wanted) wanted_by_name[slot.name] = &slot;
-  std::set<std::string> names;
-  for (const msg::Slot& other : present->slots) names.insert(other.showing);
-
-  for (const msg::Slot& other : present->slots) {
-    const auto namesake = wanted_by_name.find(other.showing);
-    if (namesake != wanted_by_name.end()) {
-      const msg::AddShowing& slot = *namesake->second;
-      if (slot.starts_at == other.starts_at && slot.ends_at == other.ends_at) continue;
-      // It was moved since, or made with another length. Only the first takes the request again.
-      const auto again = client.call(slot);
-      if (!again && again.error().is(msg::Status::showing_exists)) {
-        return refuse_slot_clash(slot, other);
-      }
-      USHER_TRY(again);
-    }
-    // One that was archived before its end had been cancelled.
-    const bool is_called_off = other.state == msg::ShowingState::cancelled ||
-                               (!is_changeable(other) && other.ends_at > to_ms(*now));
-    if (is_called_off) continue;
+  auto present = find_present(client, input, wanted, around->slots, *now);
+  USHER_TRY(present);
+  if (present->closed.size() == wanted.size()) {
+    return Problem(client::Failure::refused(
+        msg::Status::wrong_state,
+        {"all those slots were cancelled, and stay closed; --reopen opens those that have not "
+         "ended"}));
+  }
+  for (const msg::Slot& other : around->slots) {
+    if (is_called_off(other, *now)) continue;
     auto slot = std::ranges::upper_bound(wanted, other.starts_at, {}, &msg::AddShowing::ends_at);
     for (; slot != wanted.end() && slot->starts_at < other.ends_at; ++slot) {
-      if (!names.contains(slot->name)) return refuse_slot_clash(*slot, other);
+      if (!present->all.contains(slot->name) || present->to_reopen.contains(slot->name)) {
+        return refuse_slot_clash(*slot, other);
+      }
     }
   }
-  return names;
+  return present;
 }
 
-}  // namespace
+Result<void, Problem> reopen_slots(client::Client& client, const std::set<std::string>& names) {
+  for (const std::string& name : names) {
+    // A slot that was cancelled a moment ago may still be giving its bookings back.
+    auto reopened = client.call(msg::ReopenShowing{name});
+    if (!reopened && reopened.error().is(msg::Status::busy)) {
+      USHER_TRY(await_wound_up(client, name));
+      reopened = client.call(msg::ReopenShowing{name});
+    }
+    if (!reopened && name != *names.begin()) {
+      return unfinished("some slots were reopened", reopened.error());
+    }
+    USHER_TRY(reopened);
+  }
+  return {};
+}
 
-Response create_slots(client::Client& client, const Input& input) {
-  constexpr std::size_t kSlotsAtOnce = 500;
-  const auto wanted = read_wanted_slots(input);
-  USHER_TRY(wanted);
-  const auto present = check_slots_fit(client, input.text("room"), *wanted);
-  USHER_TRY(present);
-
-  // Those that are there are sent too, since the server then tells whether they were made alike.
-  json::array showings;
+struct AddedSlots {
+  json::array open;
+  json::array closed;
   std::size_t added = 0;
+  // Those that were there, and had been made with other settings.
   std::size_t unlike = 0;
-  std::optional<client::Failure> failure;
-  for (std::size_t done = 0; done < wanted->size() && !failure; done += kSlotsAtOnce) {
-    const auto batch =
-        std::span(*wanted).subspan(done, std::min(kSlotsAtOnce, wanted->size() - done));
+};
+
+// Those that are there are sent too, since the server then tells whether they were made alike.
+Result<AddedSlots, Problem> add_slots(client::Client& client,
+                                      std::span<const msg::AddShowing> wanted,
+                                      const PresentSlots& present) {
+  constexpr std::size_t kSlotsAtOnce = 500;
+  AddedSlots made;
+  std::optional<Problem> failure;
+  for (std::size_t done = 0; done < wanted.size() && !failure; done += kSlotsAtOnce) {
+    const auto batch = wanted.subspan(done, std::min(kSlotsAtOnce, wanted.size() - done));
     const auto outcomes = client.call_all({batch.begin(), batch.end()});
     for (std::size_t at = 0; at < batch.size(); ++at) {
       const msg::AddShowing& slot = batch[at];
-      const bool is_new = outcomes[at] && !present->contains(slot.name);
-      if (is_new) {
-        ++added;
-      } else if (!outcomes[at] && outcomes[at].error().is(msg::Status::showing_exists)) {
-        ++unlike;
-      } else if (!outcomes[at] && !failure) {
-        failure = outcomes[at].error();
+      const auto shown = answer_as<msg::Showing>(outcomes[at]);
+      const bool is_cancelled =
+          shown ? shown->cancelled_at != 0 : present.closed.contains(slot.name);
+      if (is_cancelled && !present.to_reopen.contains(slot.name)) {
+        made.closed.push_back(json::object{{"name", slot.name}});
+        continue;
       }
-      showings.push_back(
+      const bool is_new = shown && !present.all.contains(slot.name);
+      if (is_new) {
+        ++made.added;
+      } else if (!outcomes[at] && outcomes[at].error().is(msg::Status::showing_exists)) {
+        ++made.unlike;
+      } else if (!shown && !failure) {
+        failure = shown.error();
+      }
+      made.open.push_back(
           json::object{{"name", slot.name},
                        {"starts_at", format_instant(instant_from_ms(slot.starts_at))},
                        {"ends_at", format_instant(instant_from_ms(slot.ends_at))},
                        {"added", is_new}});
     }
   }
-  if (failure) {
-    return added == 0 ? Problem(*failure)
-                      : unfinished(fmt::format("{} slots were added", added), *failure);
+  if (!failure) return made;
+  return made.added == 0 ? *failure
+                         : unfinished(fmt::format("{} slots were added", made.added), *failure);
+}
+
+json::array warnings_about(const AddedSlots& made) {
+  json::array warnings;
+  if (made.unlike != 0) {
+    warnings.emplace_back(fmt::format(
+        "{} existing slots were made with other settings, and keep them; see showing update",
+        made.unlike));
   }
+  if (!made.closed.empty()) {
+    warnings.emplace_back(fmt::format(
+        "{} slots from {} on were cancelled, and stay closed; --reopen opens those that have not "
+        "ended",
+        made.closed.size(), std::string_view(made.closed.front().at("name").as_string())));
+  }
+  return warnings;
+}
+
+}  // namespace
+
+Response create_slots(client::Client& client, const Input& input) {
+  const auto wanted = read_wanted_slots(input);
+  USHER_TRY(wanted);
+  const auto present = check_slots_fit(client, input, *wanted);
+  USHER_TRY(present);
+  // Adding comes first, since it is what bad settings make fail.
+  auto made = add_slots(client, *wanted, *present);
+  USHER_TRY(made);
+  USHER_TRY(reopen_slots(client, present->to_reopen));
+  if (input.has("ahead")) {
+    const auto opened =
+        open_days_together(client, input.text("room"), date_of_slot(wanted->front()),
+                           date_of_slot(wanted->back()), input.duration("ahead"));
+    if (!opened)
+      return unfinished("the slots are made, but a day may open in parts", opened.error());
+  }
+  const std::size_t reopened = present->to_reopen.size();
+  json::array warnings = warnings_about(*made);
   json::object result{{"room", input.text("room")},
                       {"zone", input.text("zone")},
-                      {"added", added},
-                      {"existing", wanted->size() - added},
-                      {"showings", std::move(showings)}};
-  if (unlike != 0) {
-    result["warnings"] = json::array{fmt::format(
-        "{} existing slots were made with other settings, and keep them; see showing update",
-        unlike)};
-  }
+                      {"added", made->added},
+                      {"reopened", reopened},
+                      {"existing", made->open.size() - made->added - reopened}};
+  result["showings"] = std::move(made->open);
+  result["closed"] = std::move(made->closed);
+  if (!warnings.empty()) result["warnings"] = std::move(warnings);
   return result;
 }
 

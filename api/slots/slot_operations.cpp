@@ -125,6 +125,7 @@ std::vector<Operation> slot_operations() {
         {"zone", Type::text, "The room's time zone", Use::required},
         {"closed", Type::names, "Dates or weekdays to leave out, like sun,2027-02-06"},
         {"ahead", Type::duration, "How long before a day's first slot it opens (default: now)"},
+        {"reopen", Type::boolean, "Open those of the slots again that were cancelled"},
         {"title", Type::text, "The title (default: the room's name)"},
         {"venue", Type::text, "The venue (default: main)"},
         {"hall", Type::text, "The hall (default: the room's name)"},

@@ -79,6 +79,20 @@ TEST(Times, AnOffsetOrAZoneFixesTheInstant) {
   }
 }
 
+TEST(Times, TwentyFourOClockIsTheEndOfTheDay) {
+  for (const char* text : {"2027-01-15T24:00", "2027-01-15 24:00:00", "2027-01-15T24:00+08:00"}) {
+    EXPECT_EQ(format_instant(*parse_time(text, "Asia/Shanghai")), "2027-01-15T16:00:00.000Z");
+  }
+  // The clocks skip the first midnight, and show the second twice.
+  EXPECT_EQ(*parse_time("2024-09-07T24:00", "America/Santiago"),
+            parse_day("2024-09-07", "America/Santiago")->ends_at);
+  EXPECT_EQ(*parse_time("2024-11-02T24:00", "America/Havana"),
+            parse_day("2024-11-02", "America/Havana")->ends_at);
+  for (const char* text : {"2027-01-15T24:01Z", "2027-01-15T24:00:01Z", "2027-02-30T24:00Z"}) {
+    EXPECT_THAT(parse_time(text, "").error().message, HasSubstr(text));
+  }
+}
+
 TEST(Times, WhatIsAmbiguousOrImpossibleSaysWhy) {
   const auto why = [](const char* text, const char* zone) {
     return parse_time(text, zone).error().message;

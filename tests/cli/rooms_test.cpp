@@ -39,8 +39,10 @@ TEST_F(Rooms, MakingSlotsAgainAddsOnlyTheMissingOnes) {
 
   const json::object again = usher(week_);
   EXPECT_EQ(again.at("added"), 10);
-  EXPECT_EQ(again.at("existing"), 25);
-  EXPECT_FALSE(again.contains("warnings"));
+  EXPECT_EQ(again.at("existing"), 23);
+  EXPECT_EQ(again.at("closed").as_array().size(), 2);
+  EXPECT_EQ(again.at("warnings").as_array().size(), 1);
+  EXPECT_THAT(id_of(usher(week_ + " --reopen", 1), "message"), HasSubstr("archived"));
   for (const char* hours : {"06:30-07:30 --every 1h", "07:00-09:00 --every 2h"}) {
     const json::object clash = usher(
         slots("--from 2999-01-13 --days 2 --zone Asia/Shanghai --hours " + std::string(hours)), 1);
@@ -54,6 +56,56 @@ TEST_F(Rooms, MakingSlotsAgainAddsOnlyTheMissingOnes) {
             5);
   EXPECT_EQ(usher("showing list --no-slots").at("showings").as_array().size(), 1);
   EXPECT_THAT(text("showing show gala"), Not(HasSubstr("archive")));
+}
+
+TEST_F(Rooms, ACancelledDayStaysClosedUntilItIsReopened) {
+  const std::string day = slots("--from 2999-01-15 --days 1 --zone UTC --every 2h --hours ");
+  const std::string evening = book("2999-01-15T20:00", "2999-01-15T24:00");
+  usher(day + "20:00-24:00");
+  const std::string order = id_of(usher(evening), "order");
+  usher("slots cancel library --from 2999-01-15 --to 2999-01-15T24:00");
+  EXPECT_TRUE(usher("showing archive --room library").at("archived").as_array().empty());
+  EXPECT_THAT(id_of(usher(day + "20:00-24:00", 1), "message"), HasSubstr("--reopen"));
+  const json::object longer = usher(day + "18:00-24:00");
+  EXPECT_EQ(longer.at("existing"), 0);
+  EXPECT_EQ(longer.at("showings").as_array().size(), 1);
+  EXPECT_EQ(refusal(evening), "unknown_showing");
+
+  usher(day + "21:00-23:00");
+  EXPECT_EQ(refusal(day + "18:00-24:00 --reopen"), "hall_clash");
+  usher("showing cancel library/2999-01-15/21:00");
+  EXPECT_THAT(text(day + "18:00-24:00 --reopen"), HasSubstr("reopened  2\nexisting  1\n"));
+  EXPECT_EQ(usher(day + "18:00-24:00 --reopen").at("reopened"), 0);
+  EXPECT_EQ(usher(evening).at("items").as_array().size(), 2);
+  EXPECT_EQ(usher("order " + order).at("state"), "refunded");
+}
+
+TEST_F(Rooms, ADayOpensAtOnceByTheRoomsClockHoweverItWasMade) {
+  // The clocks go back on 27 October.
+  const auto make = [&](const std::string& date, const char* hours) {
+    return usher(slots("--days 1 --every 1h --zone Europe/Berlin --ahead 7d --from " + date +
+                       " --hours " + hours));
+  };
+  const auto opening = [&](const std::string& slot) {
+    return id_of(usher("showing show library/" + slot), "opens_at");
+  };
+  make("2999-10-29", "08:00-12:00");
+  make("2999-10-29", "13:00-17:00");
+  EXPECT_EQ(opening("2999-10-29/16:00"), "2999-10-22T06:00:00.000Z");
+
+  make("2999-10-30", "13:00-17:00");
+  usher("showing update library/2999-10-30/15:00 --opens 2999-10-28T12:00Z");
+  make("2999-10-30", "08:00-12:00");
+  EXPECT_FALSE(make("2999-10-30", "13:00-17:00").contains("warnings"));
+  EXPECT_EQ(opening("2999-10-30/16:00"), "2999-10-23T06:00:00.000Z");
+  EXPECT_EQ(opening("2999-10-30/15:00"), "2999-10-28T12:00:00.000Z");
+}
+
+TEST_F(Rooms, SlotsThatNobodyCouldBookAreNotMade) {
+  const std::string day =
+      slots("--from 2999-10-27 --days 1 --zone Europe/Berlin --hours 00:00-24:00");
+  EXPECT_THAT(id_of(usher(day + " --every 12h", 2), "message"), HasSubstr("time_per_day of 8h"));
+  EXPECT_EQ(usher(day + " --every 30m --set time_per_day=24h").at("added"), 50);
 }
 
 TEST_F(Rooms, OneCommandBooksAMorningAndOneBlocksADesk) {

@@ -107,7 +107,10 @@ class ComposedAnswers {
         {{"room", text_},
          {"zone", text_},
          {"added", count_},
+         {"reopened", count_},
          {"existing", count_},
+         {"closed", rows({{"name", text_}})},
+         {"warnings?", texts_},
          {"showings",
           rows({{"name", text_}, {"starts_at", time_}, {"ends_at", time_}, {"added", flag_}})}});
     schemas["slots cancel"] = object_schema({{"cancelled", rows({{"name", text_}})}});
