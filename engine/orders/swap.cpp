@@ -126,11 +126,7 @@ Verdict decide(const State& state, const msg::Swap& request, const Context& cont
   const Order& order = state.orders[*handle];
   if (order.is_overdue(context.now)) return ExpireFirst{*handle};
   if (has_swapped(order, request)) return Unchanged{};
-  if (order.has_made({request.change})) {
-    return refuse(
-        Status::change_id_reused,
-        fmt::format("change {} was a different request: pick a new id", to_string(request.change)));
-  }
+  if (order.has_made({request.change})) return refuse_reused_change(request.change);
   if (occupancy_of(order.state) == SeatState::free) return refuse_in_state(order, "swapped");
   USHER_TRY(check_version(order, request.version));
   if (is_unpaid(order.state)) USHER_TRY(check_still_sellable(state, order, context.now));

@@ -104,7 +104,7 @@ TEST_F(Rooms, ADayOpensAtOnceByTheRoomsClockHoweverItWasMade) {
 TEST_F(Rooms, SlotsThatNobodyCouldBookAreNotMade) {
   const std::string day =
       slots("--from 2999-10-27 --days 1 --zone Europe/Berlin --hours 00:00-24:00");
-  EXPECT_THAT(id_of(usher(day + " --every 12h", 2), "message"), HasSubstr("time_per_day of 8h"));
+  EXPECT_THAT(id_of(usher(day + " --every 12h", 1), "message"), HasSubstr("time_per_day of 8h"));
   EXPECT_EQ(usher(day + " --every 30m --set time_per_day=24h").at("added"), 50);
 }
 
