@@ -105,7 +105,7 @@ test("engines reach etcd with TLS, a certificate and a password, and say which i
     "--etcd-user",
     "usher",
     "--etcd-password-file",
-    cluster.file(word, `${word}\n`),
+    cluster.file(word, `${word} \r\n \r\n`),
   ];
   const launch = async (...flags) => {
     const engine = await cluster.addEngine({ flags });

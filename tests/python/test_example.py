@@ -105,7 +105,8 @@ def test_a_checkout_session_sells_once_it_is_paid(shop, add_showing, admin):
     assert (unpaid, notify(shop, "payment_intent.succeeded", **intent)) == ("ignored", "ignored")
     paid = "checkout.session.async_payment_succeeded"
     assert notify(shop, paid, payment_status="paid", **session) == "sold"
-    assert admin.order(order).paid == 4500
+    payment = admin.payment(f"pi_{gala}")
+    assert (payment.amount, payment.provider, payment.method) == (4500, "stripe", "card")
 
 
 def test_money_for_an_unreadable_order_is_due_back(shop, gala):

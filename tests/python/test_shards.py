@@ -108,6 +108,19 @@ def test_of_two_orders_with_one_id_a_payment_buys_the_one_it_fits(
         assert payer.order(order).buyer == winner
 
 
+@pytest.mark.parametrize("by_command", [False, True])
+def test_a_payment_finds_the_booking_that_is_still_to_pay(stranger, east, park, arena, by_command):
+    usher, order = stranger(), uuid4()
+    usher.book(Item(park, ["A-1"]), buyer="east", order=order, payment=str(uuid4()), **PAID)
+    usher.book(Item(arena, ["A-1"]), buyer="west", order=order)
+    if by_command:
+        east.command("sell", str(order), "--payment", str(order), "--amount", "45")
+    else:
+        stranger().sell(order, payment=str(order), **PAID)
+    (booking,) = usher.orders(showing=arena)
+    assert (booking.paid, booking.to_pay) == (45, 0)
+
+
 def test_swaps_and_refunds_go_to_the_orders_shard(stranger, park, arena):
     order = stranger().book(Item(arena, ["A-1"]), buyer="li", payment=str(uuid4()), **PAID)
     swapped = stranger().swap(order.order, Item(arena, ["D-2"]), buyer="li", version=order.version)

@@ -28,7 +28,7 @@ describe("a payment callback", () => {
   let usher, web;
   before(async () => {
     usher = await startSale({ tokens: true });
-    const file = usher.file("secrets", `${secret}\n${oldSecret}\n`);
+    const file = usher.file("secrets", `# With CR alone\r${secret}\r${oldSecret}\r`);
     web = await usher.web(["--payment-secret-file", file, "--rate-limit", "0", "--timeout", "2s"], {
       USHER_TOKEN: usher.tokens.sales,
     });

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import re
-import re
 from decimal import Decimal, InvalidOperation
 
 MAX_MINOR = 10**12
