@@ -39,6 +39,10 @@ Response scan_ticket(client::Client& client, const Input& input) {
                 msg::ScanTicket{input.text("code"), input.id("scan"), input.text("showing")});
 }
 
+Response unscan_ticket(client::Client& client, const Input& input) {
+  return answer(client, msg::UnscanTicket{input.text("code"), input.id("unscan")});
+}
+
 }  // namespace
 
 std::vector<Operation> door_operations() {
@@ -84,6 +88,13 @@ std::vector<Operation> door_operations() {
         {"scan", Type::new_id, "The scan's id, which makes a resend safe (default: random)"},
         {"showing", Type::text, "Refuse tickets for any other showing"}},
        scan_ticket},
+      {"unscan",
+       "Undo a ticket's scan, so that it admits again",
+       "POST /v1/scans/undo",
+       msg::UnscanTicket::kRole,
+       {{"code", Type::text, "The ticket's code", Use::subject},
+        {"unscan", Type::new_id, "This request's id, which makes a resend safe (default: random)"}},
+       unscan_ticket},
   };
 }
 

@@ -164,7 +164,7 @@ std::string view(std::string_view words, json::object result, client::Client& cl
   if (result.contains("stages")) tidy_showing(result);
   if (result.contains("tickets") && result.contains("items")) tidy_order(result, client);
   if (result.contains("kept")) tidy_refund(result);
-  if (words == "scan") add_zone_of(result, result, client);
+  if (words == "scan" || words == "unscan") add_zone_of(result, result, client);
   if (words == "report payments") tidy_payments_report(result);
   if (words == "report room") tidy_room_report(result);
   if (words == "block" || words == "unblock") shorten_long_list(result, "showings");

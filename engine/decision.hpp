@@ -30,8 +30,8 @@ using Decision = std::variant<
     SeatsUnblocked, SeatsAllocated, AllocationEnded, ShowingUpdated, ShowingCancelled,
     RemainderRefunded, ShowingWoundUp, ShowingFrozen, ShowingFiled, OrderArchived, ShowingArchived,
     SecretMade, OrderReminded, OrderCheckedIn, OrderSteppedOut, OrderCompleted, OrderNoShow,
-    TicketScanned, TicketReissued, BanAdded, BanLifted, OffenderForgotten, QueueJoined,
-    BuyersAdmitted, QueueDropped, ClockMoved, DeadlinesCarried, ShowingReopened>;
+    TicketScanned, TicketUnscanned, TicketReissued, BanAdded, BanLifted, OffenderForgotten,
+    QueueJoined, BuyersAdmitted, QueueDropped, ClockMoved, DeadlinesCarried, ShowingReopened>;
 
 // Makes the decision the state's next. After an error the state must be thrown away.
 Result<void> apply_next(State& state, Instant at, const Decision& decision);

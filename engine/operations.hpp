@@ -138,9 +138,13 @@ Answered answer(const State&, const msg::GetRoomDay&, Instant now, msg::RoomDay&
 // tickets/ticket_operations.cpp
 Verdict decide(const State&, const msg::GetTickets&, const Context&);
 Verdict decide(const State&, const msg::ReissueTicket&, const Context&);
-Verdict decide(const State&, const msg::ScanTicket&, const Context&);
 Answered answer(const State&, const msg::GetTickets&, Instant now, msg::Tickets& out);
 Answered answer(const State&, const msg::ReissueTicket&, Instant now, msg::Tickets& out);
+
+// tickets/scan_operations.cpp
+Verdict decide(const State&, const msg::ScanTicket&, const Context&);
+Verdict decide(const State&, const msg::UnscanTicket&, const Context&);
 Answered answer(const State&, const msg::ScanTicket&, Instant now, msg::Admission& out);
+Answered answer(const State&, const msg::UnscanTicket&, Instant now, msg::Admission& out);
 
 }  // namespace usher::engine

@@ -167,7 +167,8 @@ json::object problem_schema() {
                                       {"order?", uuid_schema()},
                                       {"refund?", refund},
                                       {"change?", uuid_schema()},
-                                      {"scan?", uuid_schema()}});
+                                      {"scan?", uuid_schema()},
+                                      {"unscan?", uuid_schema()}});
 }
 
 }  // namespace

@@ -52,7 +52,7 @@ Route route_for(const Op& request) {
     return {.way = by_search, .unknown = Status::unknown_refund};
   } else if constexpr (std::is_same_v<Op, msg::GetPayment>) {
     return {.way = by_search, .unknown = Status::unknown_payment};
-  } else if constexpr (std::is_same_v<Op, msg::ScanTicket>) {
+  } else if constexpr (kIsOneOf<Op, msg::ScanTicket, msg::UnscanTicket>) {
     return {.way = by_search, .unknown = Status::unknown_ticket};
   } else if constexpr (std::is_same_v<Op, msg::GetRoomDay>) {
     return {.way = by_search, .unknown = Status::unknown_showing};

@@ -221,6 +221,10 @@ Published publish(const TicketScanned& scanned) {
   return ticket_event(EventType::ticket_scanned, scanned.facts);
 }
 
+Published publish(const TicketUnscanned& unscanned) {
+  return ticket_event(EventType::ticket_unscanned, unscanned.facts);
+}
+
 Published publish(const TicketReissued& reissued) {
   return ticket_event(EventType::ticket_reissued, reissued.facts);
 }

@@ -32,6 +32,7 @@ Published publish(const OrderSteppedOut&);
 Published publish(const OrderCompleted&);
 Published publish(const OrderNoShow&);
 Published publish(const TicketScanned&);
+Published publish(const TicketUnscanned&);
 Published publish(const TicketReissued&);
 
 // admin_events.cpp

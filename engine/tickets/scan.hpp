@@ -18,6 +18,6 @@ struct Scan {
 
   bool stands() const { return undone_by.uuid.is_nil(); }
 };
-BOOST_DESCRIBE_STRUCT(Scan, (), (serial, id, at))
+BOOST_DESCRIBE_STRUCT(Scan, (), (serial, id, at, undone_by))
 
 }  // namespace usher::engine

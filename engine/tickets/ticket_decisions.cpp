@@ -28,6 +28,18 @@ Result<void> apply(State& state, Stamp stamp, const TicketScanned& decision) {
   return {};
 }
 
+Result<void> apply(State& state, Stamp /*stamp*/, const TicketUnscanned& decision) {
+  const auto found = live_ticket(state, decision.facts);
+  USHER_TRY(found);
+  const auto [order, ticket] = *found;
+  if (order->scan_of(*ticket) == nullptr) return Error{"the ticket has no scan to undo"};
+  if (decision.unscan.uuid.is_nil()) return Error{"a scan is undone without an id"};
+  for (Scan& scan : order->extras->scans) {
+    if (scan.serial == ticket->serial && scan.stands()) scan.undone_by = decision.unscan;
+  }
+  return {};
+}
+
 Result<void> apply(State& state, Stamp /*stamp*/, const TicketReissued& decision) {
   const auto found = live_ticket(state, decision.facts);
   USHER_TRY(found);

@@ -1,4 +1,4 @@
-// What happens to single tickets. Neither decision raises the order's version.
+// What happens to single tickets. No decision here raises the order's version.
 #pragma once
 
 #include <boost/describe/class.hpp>
@@ -24,6 +24,14 @@ struct TicketScanned {
 };
 BOOST_DESCRIBE_STRUCT(TicketScanned, (), (facts, scan, by))
 
+struct TicketUnscanned {
+  static constexpr DecisionType kType{110, "ticket_unscanned"};
+  TicketFacts facts;
+  ScanId unscan;
+  Name by;
+};
+BOOST_DESCRIBE_STRUCT(TicketUnscanned, (), (facts, unscan, by))
+
 // The ticket takes the order's next serial.
 struct TicketReissued {
   static constexpr DecisionType kType{56, "ticket_reissued"};
@@ -33,6 +41,7 @@ struct TicketReissued {
 BOOST_DESCRIBE_STRUCT(TicketReissued, (), (facts, by))
 
 Result<void> apply(State& state, Stamp stamp, const TicketScanned& decision);
+Result<void> apply(State& state, Stamp stamp, const TicketUnscanned& decision);
 Result<void> apply(State& state, Stamp stamp, const TicketReissued& decision);
 
 }  // namespace usher::engine

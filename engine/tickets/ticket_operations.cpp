@@ -1,38 +1,12 @@
-// Ticket codes: giving them out, replacing them, and admitting them at the door.
-
-#include <algorithm>
+// Ticket codes: giving them out, and replacing them.
 
 #include "engine/closing/closing.hpp"
 #include "engine/orders/order_changes.hpp"
 #include "engine/tickets/ticket_codes.hpp"
+#include "engine/tickets/ticket_facts.hpp"
 
 namespace usher::engine {
 namespace {
-
-const Showing& showing_of(const State& state, const Order& order, const Ticket& ticket) {
-  return state.showings[order.parts[ticket.part].showing];
-}
-
-TicketFacts ticket_facts(const State& state, const Order& order, const Ticket& ticket) {
-  const ShowingDetails& showing = showing_of(state, order, ticket).details;
-  return {facts_of(state, order),
-          order.state,
-          order.deadline,
-          ticket.serial,
-          {showing.name, showing.plan_id, {{ticket.place, ticket.price}}}};
-}
-
-// Fills in what a Ticket and an Admission share.
-void describe_ticket(const Showing& showing, const Order& order, const Ticket& ticket, auto& out) {
-  out.showing = showing.details.name;
-  out.plan_id = static_cast<std::uint32_t>(showing.details.plan_id);
-  if (ticket.place.is_seat()) {
-    out.seats = {ticket.place.index()};
-  } else {
-    out.area = showing.plan->label_of(ticket.place);
-  }
-  if (const Scan* scan = order.scan_of(ticket)) out.scanned_at = to_ms(scan->at);
-}
 
 Verdict with_sold_order(const State& state, const auto& request, Instant now, auto&& decide_for) {
   const auto handle = request.buyer.empty() ? find_order(state, request.order)
@@ -42,10 +16,6 @@ Verdict with_sold_order(const State& state, const auto& request, Instant now, au
   if (order.is_overdue(now)) return ExpireFirst{*handle};
   if (occupancy_of(order.state) != SeatState::sold) return refuse_in_state(order, "given tickets");
   return decide_for(order);
-}
-
-Refused refuse_refunded(const Showing& showing) {
-  return refuse_in(showing, Status::ticket_refunded, "the ticket was refunded or cancelled");
 }
 
 }  // namespace
@@ -70,9 +40,13 @@ Answered answer(const State& state, const msg::GetTickets& request, Instant /*no
                 msg::Tickets& out) {
   const Order& order = state.orders[state.orders.find({request.order})];
   out = {.order = request.order, .currency = std::string(currency_of(state, order))};
-  for (const Ticket& ticket : order.tickets) {
+  const OrderMoney money = money_of(order);
+  for (std::size_t at = 0; at < money.size(); ++at) {
+    const Ticket& ticket = order.tickets[at];
     if (ticket.refunded) continue;
-    out.tickets.push_back({.code = code_of(state, order, ticket), .price = ticket.price.minor});
+    out.tickets.push_back({.code = code_of(state, order, ticket),
+                           .price = ticket.price.minor,
+                           .share = money[at].share.minor});
     describe_ticket(showing_of(state, order, ticket), order, ticket, out.tickets.back());
   }
   return {};
@@ -81,58 +55,6 @@ Answered answer(const State& state, const msg::GetTickets& request, Instant /*no
 Answered answer(const State& state, const msg::ReissueTicket& request, Instant now,
                 msg::Tickets& out) {
   return answer(state, msg::GetTickets{request.order}, now, out);
-}
-
-Verdict decide(const State& state, const msg::ScanTicket& request, const Context& context) {
-  if (request.scan.is_nil()) return invalid("a scan needs an id: pick a random UUID");
-  if (!request.showing.empty()) USHER_TRY(find_showing(state, request.showing));
-  const auto coded = find_coded(state, request.code);
-  USHER_TRY(coded);
-  const auto [handle, order, ticket] = *coded;
-  if (ticket == nullptr) return refuse_unknown_ticket();
-  const Scan* earlier = order->scan_of(*ticket);
-  if (earlier != nullptr && earlier->id.uuid == request.scan) return Unchanged{};
-  if (order->is_overdue(context.now)) return ExpireFirst{handle};
-
-  const Showing& showing = showing_of(state, *order, *ticket);
-  const ShowingDetails& details = showing.details;
-  if (ticket->refunded || order->state == OrderState::refunded ||
-      order->state == OrderState::cancelled || showing.closure.is_cancelled()) {
-    return refuse_refunded(showing);
-  }
-  if (earlier != nullptr) {
-    Refused refused = refuse_in(showing, Status::already_scanned,
-                                "the ticket was admitted at " + format_instant(earlier->at));
-    refused.facts.scanned_at = to_ms(earlier->at);
-    return refused;
-  }
-  if (!request.showing.empty() && request.showing != details.name.view()) {
-    return refuse_in(showing, Status::wrong_showing,
-                     fmt::format("the ticket is for {}, which starts at {}", details.name.view(),
-                                 format_instant(details.starts_at)));
-  }
-  if (context.now >= details.ends_at) {
-    return refuse_in(showing, Status::too_late,
-                     fmt::format("the ticket is for {}, which ended at {}", details.name.view(),
-                                 format_instant(details.ends_at)));
-  }
-  // The scanner is not told the order's id.
-  if (occupancy_of(order->state) != SeatState::sold) {
-    return refuse(Status::wrong_state, "the ticket's booking is over");
-  }
-  return TicketScanned{ticket_facts(state, *order, *ticket), {request.scan}, Name(context.caller)};
-}
-
-Answered answer(const State& state, const msg::ScanTicket& request, Instant /*now*/,
-                msg::Admission& out) {
-  const auto [handle, order, ticket] = *find_coded(state, request.code);
-  const Showing& showing = showing_of(state, *order, *ticket);
-  out = {.scan = request.scan,
-         .title = showing.details.title,
-         .starts_at = to_ms(showing.details.starts_at),
-         .category = showing.plan->layout().categories[showing.plan->category_of(ticket->place)]};
-  describe_ticket(showing, *order, *ticket, out);
-  return {};
 }
 
 }  // namespace usher::engine

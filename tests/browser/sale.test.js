@@ -57,6 +57,7 @@ test("two buyers race for a seat: one pays and gets in, the other watches it go"
   await sees(loser, "Row C, Seat 8 · Premium ¥80.00 · Sold");
   await until(async () => ![whileFree, whileHeld].includes(await pixelsAt(loser, position)));
 
+  await shop.usher.ok("showing", "update", "race", "--set", "entry_before=none");
   assert.equal((await shop.usher.ok("scan", await scanQr(winner))).seat, "C-8");
   assert.deepEqual(
     (await shop.orders("race")).map(({ state }) => state),

@@ -47,6 +47,8 @@ TEST_F(Launch, ATicketAdmitsOnceUnlessReissuedOrRefunded) {
   EXPECT_EQ(refusal("scan " + lost), "unknown_ticket");
 
   const std::string scan = "scan " + id_of(tickets.at(0), "code");
+  EXPECT_EQ(refusal(scan), "too_early");
+  usher("showing update gala --set entry_before=none");
   const json::object admitted = usher(scan + " --showing gala");
   EXPECT_EQ(admitted.at("seat"), "A-1");
   EXPECT_EQ(usher(scan + " --scan " + id_of(admitted, "scan")), admitted);
@@ -54,6 +56,9 @@ TEST_F(Launch, ATicketAdmitsOnceUnlessReissuedOrRefunded) {
   EXPECT_EQ(second.at("status"), "already_scanned");
   EXPECT_EQ(second.at("scanned_at"), admitted.at("scanned_at"));
   EXPECT_THAT(text(scan, 1), HasSubstr("scanned"));
+  EXPECT_EQ(second.at("seats"), json::array{"A-1"});
+  EXPECT_EQ(usher("un" + scan + "\r").at("scan"), admitted.at("scan"));
+  EXPECT_EQ(usher(scan).at("seat"), "A-1");
 
   usher("refund " + order_ + " --seats A-2");
   EXPECT_EQ(refusal("scan " + id_of(tickets.at(1), "code")), "ticket_refunded");

@@ -57,7 +57,9 @@ async function buyOnBoth(chain) {
   const [order] = orders;
   await cluster.ok("sell", order, "--payment", "pay-1", "--amount", "45");
   const [{ code }] = (await chain.ok(`GET /v1/orders/${order}/tickets`)).tickets;
+  await cluster.ok("showing", "update", "one", "--set", "entry_before=none");
   assert.equal((await cluster.ok("scan", code)).seat, "A-1");
+  assert.equal((await cluster.ok("unscan", code)).seat, "A-1");
   const { refund } = await cluster.ok("refund", order);
   await chain.ok(`POST /v1/refunds/${refund}/settle`);
   assert.equal((await chain.ok("GET /v1/payments/pay-1")).refunds[0].refund, refund);

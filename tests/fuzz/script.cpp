@@ -34,6 +34,8 @@ void play_study_room(const Ask& ask) {
   const std::string lost = code_in(ask(0s, msg::GetTickets{numbered(1)}));
   const std::string code = code_in(ask(0s, msg::ReissueTicket{numbered(1), "li", lost}));
   ask(0s, msg::ScanTicket{code, numbered(1)});
+  ask(0s, msg::UnscanTicket{code, numbered(1)});
+  ask(0s, msg::ScanTicket{code, numbered(2)});
   ask(0s, msg::CheckIn{numbered(1), "li"});
   ask(10min, msg::StepOut{numbered(1), "li", 2});
   ask(6min, msg::Leave{numbered(1), "li"});

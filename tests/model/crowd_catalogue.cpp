@@ -80,6 +80,7 @@ msg::Operation Crowd::add_showing() {
   mostly_set("seats_per_order", {"2", "4", "6"});
   mostly_set("seats_per_buyer", {"3", "5", "25%", "none"});
   maybe_set(showing.settings, 5, "turnaround", {"0s", "20m", "12h"});
+  mostly_set("entry_before", {"none", "none", "3d"});
   maybe_set(showing.settings, 5, "remind_before", {"1s", "none"});
   maybe_set(showing.settings, 10, "cancel_before", {"2d"});
   maybe_set(showing.settings, 20, "overlap", {"refuse"});

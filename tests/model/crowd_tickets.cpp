@@ -17,6 +17,7 @@ Crowd::Code Crowd::some_code() {
   Code code = codes_[count - 1 - random_.below(among)];
   if (one_in(25)) code.text[7] = code.text[7] == 'A' ? 'B' : 'A';
   if (one_in(10)) code.text = in_lower_case(code.text);
+  if (one_in(6)) code.text = any_of({"", " ", "\t"}) + code.text + any_of({"\r", "\r\n", " "});
   return code;
 }
 
@@ -34,7 +35,17 @@ msg::Operation Crowd::reissue() {
 
 msg::Operation Crowd::scan() {
   if (codes_.empty() && !one_in(10)) return get_tickets();
-  return msg::ScanTicket{some_code().text, random_.uuid(), one_in(3) ? some_showing() : ""};
+  const std::string code = some_code().text;
+  const msg::ScanTicket first{code, random_.uuid(), one_in(3) ? some_showing() : ""};
+  const msg::UnscanTicket undoing{code, random_.uuid()};
+  if (one_in(8)) return undoing;
+  if (one_in(4)) {
+    // A slip is put right, and then either request arrives once more.
+    planned_.emplace_back(undoing);
+    if (one_in(2)) planned_.emplace_back(msg::ScanTicket{code, random_.uuid()});
+    planned_.push_back(one_in(2) ? msg::Operation(first) : msg::Operation(undoing));
+  }
+  return first;
 }
 
 }  // namespace usher::model

@@ -209,6 +209,7 @@ void describe_visit(const Order&, msg::Order& out);
 Expected expect(World&, const msg::GetTickets&, const Call&);
 Expected expect(World&, const msg::ReissueTicket&, const Call&);
 Expected expect(World&, const msg::ScanTicket&, const Call&);
+Expected expect(World&, const msg::UnscanTicket&, const Call&);
 
 // `change` returns its objections, or makes the change.
 Expected change_own_order(World& world, const auto& request, auto&& change) {

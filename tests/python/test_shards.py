@@ -46,7 +46,7 @@ def park(add_showing):
 
 @pytest.fixture
 def arena(add_showing):
-    return add_showing(venue="arena", hall=str(uuid4()), rows=4)
+    return add_showing(venue="arena", hall=str(uuid4()), rows=4, settings={"entry_before": "none"})
 
 
 @pytest.fixture
@@ -64,6 +64,7 @@ def test_an_order_is_found_by_whatever_names_it(stranger, west, arena):
     assert stranger().payment(f"pay-{order}").accepted
     (ticket,) = stranger().tickets(order).tickets
     assert stranger().scan(ticket.code).seats == ("D-1",)
+    assert stranger().unscan(ticket.code).seats == ("D-1",)
     refund = stranger().refund(order, all=True, amount="5")
     assert stranger().settle_refund(refund.refund).settled_at
 

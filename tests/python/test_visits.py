@@ -56,6 +56,9 @@ def test_a_ticket_admits_once(usher, add_showing):
     with pytest.raises(u.AlreadyScanned) as again:
         usher.scan(ticket.code)
     assert again.value.scanned_at == admission.scanned_at
+    assert again.value.seats == ("B-4",)
+    assert usher.unscan(ticket.code).scan == scan
+    assert usher.scan(ticket.code + "\r").seats == ("B-4",)
 
 
 def test_a_reader_arrives_steps_out_and_leaves(usher, add_showing):

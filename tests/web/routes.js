@@ -48,7 +48,7 @@ export const access = {
     "report_room",
   ],
   signer: ["receive_payment_callback"],
-  door: ["scan"],
+  door: ["scan", "unscan"],
   sales: ["sell", "refund", "refunds_settle"],
   admin: [
     "snapshot",

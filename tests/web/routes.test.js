@@ -70,6 +70,8 @@ async function buy(shop) {
     409,
     "already_scanned",
   );
+  await shop.door.ok("POST /v1/scans/undo", { code: `${tickets[0].code}\r\n` });
+  await shop.door.ok("POST /v1/scans", { code: tickets[0].code });
   const { refund } = await shop.sales.ok(`POST ${there}/refunds`, { seats: ["A-3"] });
   await shop.read.ok("GET /v1/refunds");
   await shop.sales.ok(`POST /v1/refunds/${refund}/settle`);

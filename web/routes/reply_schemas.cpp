@@ -46,7 +46,8 @@ constexpr std::pair<std::string_view, std::string_view> kPlainAnswers[] = {
     {"leave", "Order"},
     {"tickets", "Tickets"},
     {"reissue", "Tickets"},
-    {"scan", "Admission"}};
+    {"scan", "Admission"},
+    {"unscan", "Admission"}};
 
 // The schemas of the others, which their handlers put together.
 class ComposedAnswers {

@@ -11,6 +11,7 @@ import messages from "./messages.js";
 import { ordersView } from "./orders.js";
 import { refundsView } from "./refunds.js";
 import { roomsView } from "./room-figures.js";
+import { scansView } from "./scans.js";
 import { signIn } from "./sign-in.js";
 
 /** @import { Operator } from "./sign-in.js" */
@@ -19,7 +20,13 @@ import { signIn } from "./sign-in.js";
 const t = translator(messages);
 
 /** @type {Record<string, (operator: Operator) => View>} */
-const VIEWS = { live: liveView, orders: ordersView, refunds: refundsView, rooms: roomsView };
+const VIEWS = {
+  live: liveView,
+  orders: ordersView,
+  refunds: refundsView,
+  rooms: roomsView,
+  door: scansView,
+};
 
 function signOut() {
   saveToken(null);
@@ -28,7 +35,8 @@ function signOut() {
 
 startPage({ title: t("dashboard"), links: [] }, async (main) => {
   const operator = await signIn(main);
-  const links = Object.keys(VIEWS).map((name) => h("a", { href: `#${name}` }, t(`view.${name}`)));
+  const offered = Object.keys(VIEWS).filter((name) => name !== "door" || operator.may("door"));
+  const links = offered.map((name) => h("a", { href: `#${name}` }, t(`view.${name}`)));
   document.querySelector(".site-header nav")?.append(...links);
   if (savedToken())
     links.at(-1)?.after(h("button", { class: "sign-out", onclick: signOut }, t("signOut")));
@@ -39,7 +47,7 @@ startPage({ title: t("dashboard"), links: [] }, async (main) => {
   const views = new Map();
   function showView() {
     const asked = location.hash.slice(1) || "live";
-    const known = Object.hasOwn(VIEWS, asked);
+    const known = offered.includes(asked);
     // Such as the skip link's fragment.
     if (!known && views.size > 0) return;
     const name = known ? asked : "live";

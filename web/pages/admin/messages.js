@@ -2,16 +2,19 @@
 
 import live from "./live-messages.js";
 import office from "./office-messages.js";
+import scans from "./scan-messages.js";
 
 export default {
   en: {
     ...live.en,
     ...office.en,
+    ...scans.en,
     dashboard: "Dashboard",
     "view.live": "Live",
     "view.orders": "Orders",
     "view.refunds": "Refunds due",
     "view.rooms": "Study rooms",
+    "view.door": "Door",
     "signIn.title": "Operator sign-in",
     "signIn.help":
       "Enter a secret from “usher token new”, or open the link that “usher web --open-staff” printed. It is kept until you close this tab.",
@@ -39,11 +42,13 @@ export default {
   zh: {
     ...live.zh,
     ...office.zh,
+    ...scans.zh,
     dashboard: "运营看板",
     "view.live": "实时",
     "view.orders": "订单",
     "view.refunds": "待退款",
     "view.rooms": "自习室",
+    "view.door": "验票",
     "signIn.title": "运营人员登录",
     "signIn.help":
       "请输入“usher token new”生成的密钥，或打开“usher web --open-staff”输出的链接。关闭本标签页后即清除。",

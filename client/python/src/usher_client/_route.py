@@ -24,6 +24,7 @@ _SEARCHES = {
     wire.SettleRefund: wire.UnknownRefund,
     wire.GetPayment: wire.UnknownPayment,
     wire.ScanTicket: wire.UnknownTicket,
+    wire.UnscanTicket: wire.UnknownTicket,
     wire.GetRoomDay: wire.UnknownShowing,
 }
 

@@ -28,6 +28,11 @@ class Visiting(Base):
         return wire.ScanTicket(code, or_random(scan), narrowing("showing", showing))
 
     @operation
+    def unscan(self, code: str, *, unscan: Id | None = None) -> wire.UnscanTicket:
+        """Makes a scanned ticket unused again. The same `unscan` id undoes no later scan."""
+        return wire.UnscanTicket(code, or_random(unscan))
+
+    @operation
     def check_in(
         self,
         order: Id,

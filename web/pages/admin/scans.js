@@ -1,0 +1,73 @@
+// The door: a box that a scanner types codes into, and a button that undoes a scan made by mistake.
+
+import { newId, refused } from "../lib/api.js";
+import { fill, h } from "../lib/dom.js";
+import { formatDateTime, translator } from "../lib/i18n.js";
+import { outcomeLine } from "../lib/outcome.js";
+import { actionButton, field } from "../lib/widgets.js";
+import messages from "./messages.js";
+
+/** @import { Operator } from "./sign-in.js" */
+
+const t = translator(messages);
+
+/** @param {Record<string, any>} ticket an admission, or the facts of a second scan */
+const wordsFor = ({ showing, seat, seats, area, scanned_at: at }) => ({
+  showing,
+  place: seat ?? seats?.[0] ?? area,
+  time: at ? formatDateTime(at) : "",
+});
+
+/** @param {Operator} operator */
+export function scansView({ api }) {
+  const input = h("input", { type: "text", autocomplete: "off", spellcheck: "false" });
+  const latest = h("div", { class: "stack" });
+
+  /**
+   * Each scan draws in a place of its own, so that a slow answer is never taken for the next one's.
+   * @param {Event} event
+   */
+  async function scan(event) {
+    event.preventDefault();
+    const code = input.value;
+    input.value = "";
+    if (!code.trim()) return;
+    const outcome = outcomeLine(messages);
+    const actions = h("div");
+    fill(latest, outcome.element, actions);
+
+    const unscan = newId();
+    const undo = async () => {
+      await outcome.attempt(async () => {
+        const ticket = await api.post("/v1/scans/undo", { code, unscan });
+        fill(actions);
+        return t(ticket.scanned_at ? "scan.used" : "scan.undone", wordsFor(ticket));
+      });
+      input.focus();
+    };
+    try {
+      const ticket = await api.post("/v1/scans", { code, scan: newId() });
+      outcome.say("good", t("scan.admitted", wordsFor(ticket)));
+    } catch (error) {
+      if (refused(error, "too_early"))
+        return outcome.say("bad", t("scan.early", { showing: error.facts.showing }));
+      if (!refused(error, "already_scanned")) return outcome.report(error);
+      outcome.say("bad", t("scan.used", wordsFor(error.facts)));
+    }
+    fill(actions, actionButton(t("scan.undo"), undo));
+  }
+
+  const element = h(
+    "div",
+    { class: "view stack" },
+    h("h1", null, t("view.door")),
+    h(
+      "form",
+      { class: "filters", onsubmit: scan },
+      field(t("scan.code"), input),
+      h("button", { class: "button primary" }, t("scan")),
+    ),
+    latest,
+  );
+  return { element, onShow: () => input.focus() };
+}
