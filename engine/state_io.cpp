@@ -38,7 +38,11 @@ Result<void> restore(State& state, const SavedShowing& saved) {
   return restore_closure(state, showing.details.name, saved.closure);
 }
 
-Result<void> restore(State& state, const Payment& saved) { return state.ledger.add_payment(saved); }
+Result<void> restore(State& state, Payment saved) {
+  USHER_TRY(repack_order<Reader>(saved.archived_order));
+  return state.ledger.add_payment(std::move(saved));
+}
+
 Result<void> restore(State& state, const Refund& saved) { return state.ledger.add_refund(saved); }
 
 Result<void> restore(State& state, const SavedOrder& saved) {

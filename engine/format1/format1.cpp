@@ -40,24 +40,14 @@ class PlainReader : public ValueReader<PlainReader> {
   }
 };
 
-// The one value that holds encoded bytes of its own.
-Result<void> repack_order(std::string& packed) {
-  if (packed.empty()) return {};
-  PlainReader reader(bytes_of(packed));
-  const auto order = reader.read<SavedOrder>();
-  if (reader.failed()) return reader.error("a packed order");
-  Bytes bytes;
-  Writer(bytes).write(order);
-  packed = text_of(bytes);
-  return {};
-}
-
 template <class Entry>
 Result<void> convert_all(PlainReader& reader, Bytes& entries) {
   for (Entry entry; !reader.at_end();) {
     reader.read(entry);
     if (reader.failed()) return reader.error("an entry");
-    if constexpr (std::is_same_v<Entry, Payment>) USHER_TRY(repack_order(entry.archived_order));
+    if constexpr (std::is_same_v<Entry, Payment>) {
+      USHER_TRY(repack_order<PlainReader>(entry.archived_order));
+    }
     Writer(entries).write(entry);
   }
   return {};

@@ -44,10 +44,14 @@ Result<void> fill_order(const State& state, const SavedOrder& saved, Order& orde
   return {};
 }
 
-std::string pack_order(const State& state, const Order& order) {
+std::string pack_order(const SavedOrder& saved) {
   Bytes bytes;
-  Writer(bytes).write(saved_order(state, order));
+  Writer(bytes).write(saved);
   return std::string(text_of(bytes));
+}
+
+std::string pack_order(const State& state, const Order& order) {
+  return pack_order(saved_order(state, order));
 }
 
 Result<Name> unpack_order(const State& state, std::string_view packed, Order& order) {

@@ -33,7 +33,20 @@ SavedOrder saved_order(const State& state, const Order& order);
 Result<void> fill_order(const State& state, const SavedOrder& saved, Order& order);
 
 // The same two, to and from bytes. Unpacking returns the buyer.
+std::string pack_order(const SavedOrder& saved);
 std::string pack_order(const State& state, const Order& order);
 Result<Name> unpack_order(const State& state, std::string_view packed, Order& order);
+
+// Reads a packed order, if there is one, with that reader, and packs it with all of today's fields.
+// Equal orders are then equal bytes, whichever release packed them first.
+template <class AnyReader>
+Result<void> repack_order(std::string& packed) {
+  if (packed.empty()) return {};
+  AnyReader reader(bytes_of(packed));
+  const auto order = reader.template read<SavedOrder>();
+  if (reader.failed()) return reader.error("a packed order");
+  packed = pack_order(order);
+  return {};
+}
 
 }  // namespace usher::engine

@@ -3,6 +3,7 @@
 #include "engine/encoding.hpp"
 
 #include "engine/decision.hpp"
+#include "engine/orders/saved_order.hpp"
 #include "engine/sections.hpp"
 #include "tests/engine/box_office.hpp"
 
@@ -113,6 +114,18 @@ TEST(Encoding, AChunkOfALaterReleaseIsRefusedAndSaysSo) {
   EXPECT_TRUE(loaded(Section::header, SavedHeader{}));
   expect_later_release(loaded(static_cast<Section>(200), SavedHeader{}), "section 200");
   expect_later_release(loaded(Section::header, kFieldCount<SavedHeader> + 1), "a field");
+}
+
+TEST(Encoding, APackedOrderOfAnEarlierReleaseLoadsAsTodaysWould) {
+  const auto hash_with = [](const std::string& packed) {
+    const Payment payment{.reference = Name("pay-1"), .accepted = true, .archived_order = packed};
+    const StatePtr state = make_state(1);
+    EXPECT_TRUE(load_state_chunk(*state, make_chunk(Section::payments, encoded(payment))));
+    return state_hash(*state);
+  };
+  const OrderId order{{{7}}};
+  const Bytes with_one_field = encoded(1U, order);
+  EXPECT_EQ(hash_with(std::string(text_of(with_one_field))), hash_with(pack_order({.id = order})));
 }
 
 TEST(Encoding, WhatIsCutShortIsNotBlamedOnALaterRelease) {
