@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "base/check.hpp"
+#include "engine/containers/heap_bytes.hpp"
 
 namespace usher::engine {
 
@@ -43,6 +44,9 @@ class CompactArray {
   }
 
   std::size_t size() const { return size_; }
+  std::size_t heap_bytes() const {
+    return size_ > Inline ? engine::heap_bytes(size_ * sizeof(T)) : 0;
+  }
   T* begin() {
     if (size_ <= Inline) return storage_.data();
     T* heap = nullptr;

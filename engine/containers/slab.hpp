@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <deque>
 #include <memory>
+#include <optional>
+#include <utility>
 #include <vector>
 
 #include "base/check.hpp"
@@ -22,42 +24,81 @@ struct Handle {
 };
 
 // Storage that grows by one small chunk at a time, so it never stalls and never moves an element.
+// A chunk that has emptied goes back to the allocator.
 template <class T>
 class Slab {
  public:
   // The new element is default-constructed.
   Handle<T> allocate() {
-    if (!free_.empty()) {
-      const Handle<T> handle = free_.back();
-      free_.pop_back();
-      return handle;
+    if (with_room_.empty()) add_chunk();
+    const std::uint32_t number = with_room_.back();
+    Use& use = uses_[number];
+    if (!chunks_[number]) {
+      chunks_[number] = std::make_unique<Chunk>();
+      ++allocated_chunks_;
     }
-    USHER_CHECK(used_ < Handle<T>::kNone);
-    if (used_ % kChunkSize == 0) chunks_.push_back(std::make_unique<Chunk>());
-    return {used_++};
+    // Without gaps, the slots in use are the first ones.
+    std::uint32_t slot = use.size;
+    if (!use.gaps.empty()) {
+      slot = use.gaps.back();
+      use.gaps.pop_back();
+    }
+    if (++use.size == kChunkSize) with_room_.pop_back();
+    ++size_;
+    return {number * kChunkSize + slot};
   }
 
   void free(Handle<T> handle) {
     (*this)[handle] = T();
-    free_.push_back(handle);
+    const std::uint32_t number = handle.index / kChunkSize;
+    Use& use = uses_[number];
+    if (use.size-- == kChunkSize) with_room_.push_back(number);
+    --size_;
+    if (use.size > 0) return use.gaps.push_back(handle.index % kChunkSize);
+    use = {};
+    // One empty chunk is kept, or an element that comes and goes would cost a chunk each time.
+    const std::optional<std::uint32_t> older = std::exchange(spare_, number);
+    if (!older || *older == number || uses_[*older].size > 0) return;
+    chunks_[*older].reset();
+    --allocated_chunks_;
   }
 
   T& operator[](Handle<T> handle) {
-    USHER_CHECK(handle.index < used_);
-    return (*chunks_[handle.index / kChunkSize])[handle.index % kChunkSize];
+    const std::uint32_t number = handle.index / kChunkSize;
+    USHER_CHECK(number < chunks_.size() && chunks_[number]);
+    return (*chunks_[number])[handle.index % kChunkSize];
   }
   const T& operator[](Handle<T> handle) const { return (*const_cast<Slab*>(this))[handle]; }
 
-  std::size_t size() const { return used_ - free_.size(); }
+  std::size_t size() const { return size_; }
+  // The memory of its chunks, with their gaps.
+  std::size_t bytes() const { return allocated_chunks_ * kChunkBytes; }
 
  private:
-  // A chunk just fits 14 KiB, the largest size to which jemalloc adds no padding.
-  static constexpr std::uint32_t kChunkSize = (14 << 10) / sizeof(T);
+  // The largest size to which jemalloc adds no padding.
+  static constexpr std::size_t kChunkBytes = 14 << 10;
+  static constexpr std::uint32_t kChunkSize = kChunkBytes / sizeof(T);
   using Chunk = std::array<T, kChunkSize>;
 
+  struct Use {
+    std::uint32_t size = 0;
+    std::vector<std::uint16_t> gaps;  // slots that were freed
+  };
+
+  void add_chunk() {
+    USHER_CHECK(chunks_.size() < Handle<T>::kNone / kChunkSize);
+    with_room_.push_back(static_cast<std::uint32_t>(chunks_.size()));
+    chunks_.emplace_back();
+    uses_.emplace_back();
+  }
+
+  // These two go by a chunk's number. They are apart, since every look-up reads the first.
   std::vector<std::unique_ptr<Chunk>> chunks_;
-  std::deque<Handle<T>> free_;
-  std::uint32_t used_ = 0;
+  std::deque<Use> uses_;
+  std::vector<std::uint32_t> with_room_;
+  std::optional<std::uint32_t> spare_;
+  std::size_t allocated_chunks_ = 0;
+  std::size_t size_ = 0;
 };
 
 }  // namespace usher::engine

@@ -17,10 +17,15 @@ namespace usher::engine {
 //
 // The index is split into hundreds of open-addressing shards that grow one at a time, so no insert
 // rehashes more than a sliver of it. Erasing shifts entries back and leaves no tombstones, so churn
-// causes no rehash at all. An entry is eight bytes, since the key stays in the record.
+// causes no rehash at all, and a shard shrinks only once it is nearly empty. An entry is eight
+// bytes, since the key stays in the record.
 template <class T>
 class Table {
  public:
+  // The most that one more record adds to bytes(), on average: a shard that has just doubled is
+  // 5/16 full.
+  static constexpr std::size_t kRecordBytes = sizeof(T) + 8 * 16 / 5 + 1;
+
   explicit Table(std::uint64_t hash_seed) : seed_(hash_seed) {}
 
   Handle<T> find(ByteView key) const {
@@ -37,14 +42,20 @@ class Table {
     const std::uint64_t hash = hash_of(record.key());
     slab_[handle] = std::move(record);
     Shard& shard = shards_[shard_of(hash)];
-    if (++shard.size * 8 > shard.entries.size() * 5) shard.grow();
+    if (++shard.size * 8 > shard.entries.size() * 5) {
+      resize(shard, std::max(shard.entries.size() * 2, kFewestEntries));
+    }
     shard.place({static_cast<std::uint32_t>(hash), handle});
     return handle;
   }
 
   void erase(Handle<T> handle) {
     const std::uint64_t hash = hash_of(slab_[handle].key());
-    shards_[shard_of(hash)].remove({static_cast<std::uint32_t>(hash), handle});
+    Shard& shard = shards_[shard_of(hash)];
+    shard.remove({static_cast<std::uint32_t>(hash), handle});
+    if (shard.entries.size() > std::max(shard.size * 16, 4 * kFewestEntries)) {
+      resize(shard, shard.entries.size() / 4);
+    }
     slab_.free(handle);
   }
 
@@ -55,6 +66,8 @@ class Table {
     return handle ? &slab_[handle] : nullptr;
   }
   std::size_t size() const { return slab_.size(); }
+  // Its memory, without what the records have on the heap.
+  std::size_t bytes() const { return sizeof *this + slab_.bytes() + entries_ * sizeof(Entry); }
 
   // Every record, in no particular order.
   std::vector<Handle<T>> handles() const {
@@ -84,6 +97,7 @@ class Table {
 
  private:
   static constexpr int kShardBits = 9;
+  static constexpr std::size_t kFewestEntries = 4;
 
   struct Entry {
     std::uint32_t hash = 0;
@@ -102,13 +116,6 @@ class Table {
       entries[at] = entry;
     }
 
-    void grow() {
-      const std::size_t capacity = std::max<std::size_t>(entries.size() * 2, 4);
-      for (const Entry& entry : std::exchange(entries, std::vector<Entry>(capacity))) {
-        if (entry.handle) place(entry);
-      }
-    }
-
     void remove(Entry entry) {
       std::size_t hole = entry.hash & mask();
       for (; entries[hole].handle != entry.handle; hole = (hole + 1) & mask()) {
@@ -125,6 +132,13 @@ class Table {
 
   static std::size_t shard_of(std::uint64_t hash) { return hash >> (64 - kShardBits); }
 
+  void resize(Shard& shard, std::size_t capacity) {
+    entries_ += capacity - shard.entries.size();
+    for (const Entry& entry : std::exchange(shard.entries, std::vector<Entry>(capacity))) {
+      if (entry.handle) shard.place(entry);
+    }
+  }
+
   Handle<T> probe(std::uint64_t hash, auto&& matches) const {
     const Shard& shard = shards_[shard_of(hash)];
     if (shard.size == 0) return {};
@@ -139,6 +153,7 @@ class Table {
 
   std::uint64_t seed_;
   Slab<T> slab_;
+  std::size_t entries_ = 0;  // of all shards
   std::array<Shard, std::size_t{1} << kShardBits> shards_;
 };
 

@@ -36,6 +36,19 @@ TEST(Table, AgreesWithAMapUnderChurn) {
   EXPECT_EQ(table.handles().size(), expected.size());
 }
 
+TEST(Table, GivesItsMemoryBackAsItEmpties) {
+  Table<Numbered> table(7);
+  std::vector<Handle<Numbered>> handles;
+  for (std::uint64_t number = 0; number < 50'000; ++number) {
+    handles.push_back(table.insert({number}));
+  }
+  const std::size_t full = table.bytes();
+  EXPECT_LE(full, 50'000 * Table<Numbered>::kRecordBytes + (32 << 10));
+  for (const Handle<Numbered> handle : std::span(handles).subspan(1)) table.erase(handle);
+  EXPECT_LT(table.bytes(), full / 10);
+  EXPECT_EQ(table.find(Numbered{0}.key()), handles[0]);
+}
+
 TEST(CompactArray, KeepsItsElementsInlineOrNotAcrossMoves) {
   for (const std::vector<int>& values : {std::vector<int>{}, {1, 2}, {1, 2, 3, 4, 5}}) {
     CompactArray<int, 2> first{std::span<const int>(values)};
