@@ -8,9 +8,10 @@
 
 // Read by jemalloc, where it is linked. Orders and their indexes are reached at random, and huge
 // pages spare most of the address translations and page faults. With an arena for each thread, each
-// would have huge pages of its own to leave half empty.
+// would have huge pages of its own to leave half empty. Without the background thread, an idle
+// server would keep what archiving has freed.
 extern "C" {
-const char* malloc_conf = "thp:always,metadata_thp:auto,narenas:1";
+const char* malloc_conf = "thp:always,metadata_thp:auto,narenas:1,background_thread:true";
 }
 
 namespace usher::cli {

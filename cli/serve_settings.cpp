@@ -4,6 +4,7 @@
 
 #include "cli/settings_file.hpp"
 #include "cluster/serve_shard.hpp"
+#include "server/machine.hpp"
 
 namespace usher::cli {
 namespace {
@@ -89,7 +90,8 @@ std::vector<std::string> snapshot_arguments(const ServeSettings& settings) {
 
 Result<ServeSettings> read_serve_settings(const Arguments& arguments) {
   ServeSettings settings;
-  settings.server.memory_limit_bytes = server::default_memory_limit_bytes();
+  settings.server.memory_limit_bytes =
+      server::default_memory_limit_bytes(server::usable_memory_bytes());
   if (arguments.has("--config")) {
     USHER_TRY(read_settings_file(arguments.text("--config"), settings));
   }

@@ -130,8 +130,8 @@ std::vector<Setting> make_settings_table() {
        amount_value(size_from(0), USHER_AT(snapshot.history_bytes))},
 
       {"limits.memory", "--memory-limit",
-       "Refuse new orders at this much resident memory, or never with 0 (default 40% of the "
-       "machine's or container's)",
+       "Take no order whose sale would not fit in this much memory, or any with 0 (default about "
+       "40% of the machine's or container's)",
        amount_value(size_from(0), USHER_AT(server.memory_limit_bytes))},
       {"limits.free_disk", "--min-free-disk",
        "Refuse new orders with less free disk space than this",

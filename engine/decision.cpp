@@ -7,6 +7,7 @@
 
 #include "engine/encoding.hpp"
 #include "engine/format1/format1.hpp"
+#include "engine/memory/memory_count.hpp"
 #include "engine/prefetcher.hpp"
 #include "engine/state.hpp"
 #include "engine/state_io.hpp"
@@ -50,7 +51,8 @@ Result<void> apply_next(State& state, Instant at, const Decision& decision) {
     return Error{"its time is before that of the decision before it"};
   }
   state.last = {state.last.sequence + 1, at};
-  return std::visit([&](const auto& kind) { return apply(state, state.last, kind); }, decision);
+  return std::visit([&](const auto& kind) { return apply_and_count(state, state.last, kind); },
+                    decision);
 }
 
 void write_record(Instant at, const Decision& decision, Bytes& records) {

@@ -8,6 +8,7 @@
 #include "engine/closing/closing_decisions.hpp"
 #include "engine/closing/reopening.hpp"
 #include "engine/fairness/bans.hpp"
+#include "engine/filing/filings.hpp"
 #include "engine/orders/order_decisions.hpp"
 #include "engine/orders/swap.hpp"
 #include "engine/payments/payment_decisions.hpp"
@@ -23,15 +24,17 @@ namespace usher::engine {
 // One state change. Each kind has a kType, a field list, and an apply() that checks that it fits
 // the state, because on replay it comes from a disk. A kind may gain fields at the end of its list,
 // and apply() must then accept their defaults.
-using Decision = std::variant<
-    PlanImported, ShowingAdded, OrderLocked, OrderBooked, OrderRenewed, OrderCheckedOut,
-    OrderReleased, OrderExpired, OrderCancelled, OrderForgotten, OrderSwapped, OrderSold, OrderPaid,
-    PaymentUnmatched, OrderRefunded, TicketsRefunded, RefundSettled, PaymentForgotten, SeatsBlocked,
-    SeatsUnblocked, SeatsAllocated, AllocationEnded, ShowingUpdated, ShowingCancelled,
-    RemainderRefunded, ShowingWoundUp, ShowingFrozen, ShowingFiled, OrderArchived, ShowingArchived,
-    SecretMade, OrderReminded, OrderCheckedIn, OrderSteppedOut, OrderCompleted, OrderNoShow,
-    TicketScanned, TicketUnscanned, TicketReissued, BanAdded, BanLifted, OffenderForgotten,
-    QueueJoined, BuyersAdmitted, QueueDropped, ClockMoved, DeadlinesCarried, ShowingReopened>;
+using Decision =
+    std::variant<PlanImported, ShowingAdded, OrderLocked, OrderBooked, OrderRenewed,
+                 OrderCheckedOut, OrderReleased, OrderExpired, OrderCancelled, OrderForgotten,
+                 OrderSwapped, OrderSold, OrderPaid, PaymentUnmatched, OrderRefunded,
+                 TicketsRefunded, RefundSettled, PaymentForgotten, SeatsBlocked, SeatsUnblocked,
+                 SeatsAllocated, AllocationEnded, ShowingUpdated, ShowingCancelled,
+                 RemainderRefunded, ShowingWoundUp, ShowingFrozen, ShowingFiled, OrderArchived,
+                 ShowingArchived, SecretMade, OrderReminded, OrderCheckedIn, OrderSteppedOut,
+                 OrderCompleted, OrderNoShow, TicketScanned, TicketUnscanned, TicketReissued,
+                 BanAdded, BanLifted, OffenderForgotten, QueueJoined, BuyersAdmitted, QueueDropped,
+                 ClockMoved, DeadlinesCarried, ShowingReopened, FilingMade>;
 
 // Makes the decision the state's next. After an error the state must be thrown away.
 Result<void> apply_next(State& state, Instant at, const Decision& decision);

@@ -4,6 +4,8 @@
 
 #include "engine/closing/closing.hpp"
 #include "engine/fairness/throttle.hpp"
+#include "engine/filing/recall.hpp"
+#include "engine/memory/memory_count.hpp"
 #include "engine/operations.hpp"
 #include "engine/orders/deadlines.hpp"
 #include "engine/queues/admission.hpp"
@@ -46,6 +48,10 @@ msg::Reply& Engine::refusal(Refused&& refused) {
 template <class Op>
 msg::Reply& Engine::run(const Op& operation, const Context& context, Bytes& records) {
   State& state = *state_;
+  Recall recall(state, context.filed_pages);
+  if (const Checked<void> fetched = recall.fetch_for(operation); !fetched) {
+    return refusal(Refused(fetched.error()));
+  }
   if constexpr (requires { throttle_->pass(state, operation, context); }) {
     const Checked<void> passed = throttle_->pass(state, operation, context);
     if (!passed) return refusal(Refused(passed.error()));
@@ -65,6 +71,9 @@ msg::Reply& Engine::run(const Op& operation, const Context& context, Bytes& reco
         answer_before(state, operation, out);
       }
       if (auto* decision = std::get_if<Decision>(&verdict)) {
+        if (context.memory_overfull && !was_promised_room(state, *decision)) {
+          return refusal(refuse_at_capacity(context));
+        }
         commit(state, *decision, context.now, records);
       }
       const auto* overdue = std::get_if<ExpireFirst>(&verdict);
@@ -73,7 +82,10 @@ msg::Reply& Engine::run(const Op& operation, const Context& context, Bytes& reco
       expire(state, overdue->order, context, records);
     }
   }
-  const Answered answered = answer(state, operation, context.now, out);
+  Answered answered = answer(state, operation, context.now, out);
+  if constexpr (std::is_same_v<Op, msg::GetPlan>) {
+    if (answered) answered = recall_seats(state, operation, context.filed_pages, out);
+  }
   return answered ? reply : refusal(Refused(answered.error()));
 }
 
@@ -126,13 +138,11 @@ Instant Engine::advance(const Context& context, Bytes& records) {
   while (const OrderHandle order = orders.abandoned().next_due(orders, ended, budget)) {
     commit(state, OrderForgotten{orders[order].id}, now, records);
   }
-  while (const Payment* payment = state.ledger.next_to_forget(now, budget)) {
-    commit(state, PaymentForgotten{payment->reference}, now, records);
-  }
   while (const auto step = next_closing_step(state, context, budget)) {
     commit(state, *step, now, records);
   }
-  if (budget == 0 || rooms == 0) return now;
+  if (const auto filing = next_filing(state, context)) commit(state, *filing, now, records);
+  if (free_filed(context) || budget == 0 || rooms == 0) return now;
   const Instant horizon =
       state.queues.rooms.empty() ? now + kLongestSleep : state.queues.next_round;
   return orders.deadlines().next_wake(now, horizon);
@@ -143,6 +153,11 @@ void Engine::move_clock(Instant from, Instant to, Bytes& records) {
 }
 
 bool Engine::is_carrying_deadlines() const { return state_->clock.carrying.has_value(); }
+
+bool Engine::free_filed(const Context& context) {
+  return state_->filings.free_written(state_->ledger, context.filed_through,
+                                      context.limits.timers_per_step);
+}
 
 Result<void> Engine::follow(Sequence first, ByteView records, const BeforeFiling& before_filing) {
   return replay(*state_, first, records, UINT64_MAX, before_filing);

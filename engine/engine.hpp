@@ -11,6 +11,7 @@
 #include "base/time.hpp"
 #include "base/zone.hpp"
 #include "engine/directory.hpp"
+#include "engine/filing/filed_pages.hpp"
 #include "engine/limits.hpp"
 #include "engine/prefetcher.hpp"
 #include "engine/state_io.hpp"
@@ -36,7 +37,10 @@ struct Context {
   // The limit behind that reason, and its value.
   std::string_view capacity_limit = {};
   std::uint64_t capacity_allowed = 0;
-  // Every showing that was frozen by this decision or an earlier one has a durable archive file.
+  // With it, nor is anything else that was promised no room, such as a payment without a lock.
+  bool memory_overfull = false;
+  // Every showing that was frozen, and every filing that was made, by this decision or an earlier
+  // one has a durable archive file.
   Sequence filed_through = 0;
   msg::Role role = msg::Role::admin;
   // Requests come faster than they are decided, so new locks are shed.
@@ -46,6 +50,8 @@ struct Context {
   Directory* directory = nullptr;
   // Before this, the server was down or its clock skipped, so nobody could meet a deadline.
   Instant serving_since = {};
+  // It may be null for as long as no filing has its file.
+  FiledPages* filed_pages = nullptr;
 };
 
 // Runs requests and timers against a state: decides, applies, records, answers. It makes no
@@ -78,6 +84,10 @@ class Engine {
   // until is_carrying_deadlines() is false again. It must be false before.
   void move_clock(Instant from, Instant to, Bytes& records);
   bool is_carrying_deadlines() const;
+
+  // Frees a bounded part of what filings hold, once they have their files, and says if more is
+  // left. It decides nothing, so a standby calls it in place of advance(), which includes it.
+  bool free_filed(const Context& context);
 
   // Takes over what another engine has decided, as replay() does.
   Result<void> follow(Sequence first, ByteView records, const BeforeFiling& before_filing);

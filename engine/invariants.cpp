@@ -1,11 +1,13 @@
 // Checks the state against itself, the slow and obvious way.
 
 #include <map>
+#include <set>
 #include <vector>
 
 #include <fmt/format.h>
 
 #include "engine/closing/closing.hpp"
+#include "engine/memory/memory_count.hpp"
 #include "engine/orders/shares.hpp"
 #include "engine/showings/showing_changes.hpp"
 #include "engine/state.hpp"
@@ -188,6 +190,22 @@ Result<void> check_ledger(const State& state) {
   return {};
 }
 
+Result<void> check_plans(const State& state) {
+  std::set<PlanId> needed;
+  for (const auto& [name, showing] : state.showings.by_name()) {
+    if (!state.showings[showing].closure.emptied) needed.insert(state.showings[showing].plan->id());
+  }
+  for (const Plan& plan : state.plans.all()) {
+    const bool is_needed = needed.contains(plan.id()) || state.plans.find(plan.name()) == &plan;
+    const bool is_unused = !is_needed && !plan.layout().seats.empty();
+    if ((is_needed && plan.is_filed()) || state.plans.unused().contains(plan.id()) != is_unused) {
+      return Error{fmt::format("plan {} is taken to be unused and is not, or the reverse",
+                               plan.name().view())};
+    }
+  }
+  return {};
+}
+
 }  // namespace
 
 Result<void> check_invariants(const State& state) {
@@ -200,6 +218,8 @@ Result<void> check_invariants(const State& state) {
   USHER_TRY(check_orders(state, listed_parts));
   USHER_TRY(check_tallies(state));
   for (const auto& [name, room] : state.queues.rooms) USHER_TRY(room.check());
+  USHER_TRY(check_plans(state));
+  if (state.weight != weigh_all(state)) return Error{"the count of memory differs from the state"};
   return check_ledger(state);
 }
 

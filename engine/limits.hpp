@@ -16,6 +16,9 @@ struct Limits {
   std::uint32_t expiries_per_request = 64;
   // Timers, and orders of cancelled or archived showings, looked at in one call of Engine::advance.
   std::uint32_t timers_per_step = 256;
+  // Payments that are done with, and unused plans, are filed once they take so much memory for
+  // each 8 MiB of the state.
+  std::uint32_t filing_bytes = 512 << 10;
 };
 
 // Bounds of the formats.

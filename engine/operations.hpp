@@ -106,6 +106,9 @@ Answered answer(const State&, const msg::GetPayment&, Instant now, msg::Payment&
 // payments/payment_listing.cpp
 Answered answer(const State&, const msg::ListPayments&, Instant now, msg::PaymentPage& out);
 
+// filing/filing_listing.cpp
+Answered answer(const State&, const msg::ListFilings&, Instant now, msg::FilingPage& out);
+
 // closing/closing_operations.cpp
 Verdict decide(const State&, const msg::CancelShowing&, const Context&);
 Verdict decide(const State&, const msg::ReopenShowing&, const Context&);

@@ -27,7 +27,9 @@ enum class Section : std::uint8_t {
   bans = 7,
   offenders = 8,
   queues = 9,
-  queue_members = 10
+  queue_members = 10,
+  filings = 11,
+  filed_keys = 12
 };
 
 struct SavedHeader {
@@ -42,8 +44,9 @@ struct SavedPlan {
   PlanId id{};
   Name name;
   Layout layout;
+  FiledSeats filed;
 };
-BOOST_DESCRIBE_STRUCT(SavedPlan, (), (id, name, layout))
+BOOST_DESCRIBE_STRUCT(SavedPlan, (), (id, name, layout, filed))
 
 struct SavedShowing {
   ShowingAdded added;

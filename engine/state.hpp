@@ -7,6 +7,7 @@
 #include "engine/fairness/bans.hpp"
 #include "engine/fairness/strikes.hpp"
 #include "engine/fairness/tallies.hpp"
+#include "engine/filing/filings.hpp"
 #include "engine/ids.hpp"
 #include "engine/orders/order_book.hpp"
 #include "engine/payments/ledger.hpp"
@@ -29,12 +30,14 @@ struct State {
   Showings showings;
   OrderBook orders;
   Ledger ledger;
+  Filings filings;
   ClosingWork closing;
   std::optional<Secret> secret;
   Tallies tallies;
   Strikes strikes;
   Bans bans;
   WaitingRooms queues;
+  std::size_t weight = 0;  // see memory/memory_count.hpp
 };
 
 }  // namespace usher::engine

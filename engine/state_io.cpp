@@ -3,11 +3,13 @@
 #include "engine/state_io.hpp"
 
 #include <algorithm>
+#include <vector>
 
 #include <fmt/format.h>
 
 #include "engine/encoding.hpp"
 #include "engine/format1/format1.hpp"
+#include "engine/memory/memory_count.hpp"
 #include "engine/orders/order_changes.hpp"
 #include "engine/orders/saved_order.hpp"
 #include "engine/prefetcher.hpp"
@@ -26,7 +28,7 @@ Result<void> restore(State& state, const SavedHeader& saved) {
 }
 
 Result<void> restore(State& state, const SavedPlan& saved) {
-  return state.plans.add(saved.id, saved.name, saved.layout);
+  return state.plans.add(saved.id, saved.name, saved.layout, saved.filed);
 }
 
 Result<void> restore(State& state, const SavedShowing& saved) {
@@ -35,6 +37,7 @@ Result<void> restore(State& state, const SavedShowing& saved) {
   Showing& showing = state.showings[state.showings.find(saved.added.showing.name)];
   USHER_TRY(restore_plan_changes(showing, saved.plan_changes));
   state.showings.schedule_allocation_ends(showing);
+  state.weight += weight_of(showing);
   return restore_closure(state, showing.details.name, saved.closure);
 }
 
@@ -45,10 +48,17 @@ Result<void> restore(State& state, Payment saved) {
 
 Result<void> restore(State& state, const Refund& saved) { return state.ledger.add_refund(saved); }
 
+Result<void> restore(State& state, const Filing& saved) { return state.filings.restore(saved); }
+Result<void> restore(State& state, const SavedFiledKeys& saved) {
+  return state.filings.restore(saved);
+}
+
 Result<void> restore(State& state, const SavedOrder& saved) {
   Order order;
   USHER_TRY(fill_order(state, saved, order));
-  USHER_TRY(add_order(state, std::move(order), saved.buyer, 0));
+  const auto added = add_order(state, std::move(order), saved.buyer, 0);
+  USHER_TRY(added);
+  state.weight += weight_of(state, state.orders[*added]);
   return {};
 }
 
@@ -68,14 +78,18 @@ Result<void> restore(State& state, const SavedQueue& saved) {
   if (!saved.line.is_sound() || (!rooms.empty() && saved.name <= rooms.rbegin()->first)) {
     return Error{"a waiting room is out of order"};
   }
-  rooms.try_emplace(saved.name, state.hash_seed, saved.line);
+  state.weight +=
+      weight_of(rooms.try_emplace(saved.name, state.hash_seed, saved.line).first->second);
   return {};
 }
 
 Result<void> restore(State& state, const SavedQueueMember& saved) {
   if (state.queues.rooms.empty()) return Error{"a buyer has a place in no waiting room"};
-  return state.queues.rooms.rbegin()->second.restore(saved.buyer, saved.place,
-                                                     saved.is_yet_to_order);
+  WaitingRoom& room = state.queues.rooms.rbegin()->second;
+  state.weight -= weight_of(room);
+  USHER_TRY(room.restore(saved.buyer, saved.place, saved.is_yet_to_order));
+  state.weight += weight_of(room);
+  return {};
 }
 
 template <class Entry>
@@ -132,6 +146,27 @@ auto sorted_by(const Table<T>& table, auto&& key_of) {
   return records;
 }
 
+// What was filed is saved by its keys alone, even while it is still in the ledger.
+Result<void> save_money(const State& state, const WriteChunk& write) {
+  const Ledger& ledger = state.ledger;
+  auto payments =
+      sorted_by(ledger.payments(), [](const Payment& payment) { return payment.reference.view(); });
+  std::erase_if(payments, [&](const auto& entry) { return ledger.is_filed(*entry.second); });
+  const auto payment_entry = [](const auto& entry) -> const Payment& { return *entry.second; };
+  USHER_TRY(save_section(Section::payments, payments, payment_entry, write));
+
+  std::vector<const Refund*> refunds;
+  for (const auto& [sequence, refund] : ledger.refunds()) {
+    if (!ledger.is_filed(refund)) refunds.push_back(&refund);
+  }
+  const auto refund_entry = [](const Refund* refund) -> const Refund& { return *refund; };
+  USHER_TRY(save_section(Section::refunds, refunds, refund_entry, write));
+
+  USHER_TRY(save_section(Section::filings, state.filings.all(), std::identity(), write));
+  return save_section(Section::filed_keys, state.filings.all_keys(ledger).save(), std::identity(),
+                      write);
+}
+
 Result<void> save_fairness(const State& state, const WriteChunk& write) {
   const auto value = [](const auto& entry) -> const auto& { return entry.second; };
   USHER_TRY(save_section(Section::bans, state.bans.all(), value, write));
@@ -168,6 +203,7 @@ StateSummary summarize(const State& state) {
           .showings = state.showings.schedule().size(),
           .orders = state.orders.table().size(),
           .refunds_due = state.ledger.refunds_due().size(),
+          .last_filing = state.filings.all().empty() ? 0 : state.filings.all().back().archive,
           .clock_moved = state.clock.total()};
 }
 
@@ -177,7 +213,7 @@ Result<void> save_state(const State& state, const WriteChunk& write) {
   USHER_TRY(save_section(Section::header, header, std::identity(), write));
 
   const auto plan_entry = [](const Plan& plan) {
-    return SavedPlan{plan.id(), plan.name(), plan.layout()};
+    return SavedPlan{plan.id(), plan.name(), plan.layout(), plan.filed_seats()};
   };
   USHER_TRY(save_section(Section::plans, state.plans.all(), plan_entry, write));
 
@@ -190,13 +226,7 @@ Result<void> save_state(const State& state, const WriteChunk& write) {
   };
   USHER_TRY(save_section(Section::showings, state.showings.schedule(), showing_entry, write));
 
-  const auto payments = sorted_by(state.ledger.payments(),
-                                  [](const Payment& payment) { return payment.reference.view(); });
-  const auto payment_entry = [](const auto& entry) -> const Payment& { return *entry.second; };
-  USHER_TRY(save_section(Section::payments, payments, payment_entry, write));
-
-  const auto refund_entry = [](const auto& entry) -> const Refund& { return entry.second; };
-  USHER_TRY(save_section(Section::refunds, state.ledger.refunds(), refund_entry, write));
+  USHER_TRY(save_money(state, write));
 
   // Oldest first, which restores the order of every buyer's and showing's list.
   const auto orders =
@@ -244,6 +274,10 @@ Result<void> load_state_chunk(State& state, ByteView chunk) {
       return restore_all<SavedQueue>(state, reader);
     case Section::queue_members:
       return restore_all<SavedQueueMember>(state, reader);
+    case Section::filings:
+      return restore_all<Filing>(state, reader);
+    case Section::filed_keys:
+      return restore_all<SavedFiledKeys>(state, reader);
   }
   return from_later_release(fmt::format("section {}", static_cast<int>(section)));
 }

@@ -30,12 +30,24 @@ struct StateSummary {
   std::uint64_t showings = 0;
   std::uint64_t orders = 0;
   std::uint64_t refunds_due = 0;
+  // The decision that made the newest filing, whose memory a snapshot must pass to free it.
+  Sequence last_filing = 0;
   // The sum of all moves of engine time.
   Duration clock_moved{};
 };
 
 // Takes constant time.
 StateSummary summarize(const State& state);
+
+struct MemoryUse {
+  // What the state takes, and what it has promised: see memory/memory_count.hpp.
+  std::uint64_t promised_bytes = 0;
+  // The part of that which released and expired orders take.
+  std::uint64_t abandoned_bytes = 0;
+};
+
+// Takes constant time.
+MemoryUse memory_use(const State& state);
 
 // Called at the last moment at which the state has all the orders of the archive of that number.
 using BeforeFiling = std::function<Result<void>(const State&, Sequence archive)>;

@@ -6,6 +6,8 @@
 #include <fmt/format.h>
 
 #include "engine/closing/archive_pages.hpp"
+#include "engine/format1/archives.hpp"
+#include "persistence/archive_index.hpp"
 #include "persistence/new_file.hpp"
 #include "persistence/paced_writer.hpp"
 #include "schemas/codec.hpp"
@@ -29,7 +31,8 @@ PageHeader page_header(ByteView page, std::uint64_t file_checksum, std::uint64_t
 Result<std::unique_ptr<File>> open_archive(Disk& disk, Sequence number) {
   auto file = disk.open(file_name(FileKind::kArchive, number), OpenMode::kRead);
   if (file) return file;
-  return Error{file.error().message + "; it holds archived orders, so put it back from a backup"};
+  return Error{file.error().message +
+               "; it holds archived orders or payments, so put it back from a backup"};
 }
 
 Result<PageRead> read_page(Disk& disk, File& file, Sequence number, std::uint64_t offset) {
@@ -53,15 +56,14 @@ Result<PageRead> read_page(Disk& disk, File& file, Sequence number, std::uint64_
   if (page_header(frame, file_header->checksum, offset).checksum != header.checksum) {
     return damaged("a page fails its checksum");
   }
-  if (frame.empty()) {
-    if (body != *size) return damaged("bytes follow the end mark");
-    return PageRead{};
-  }
+  if (frame.empty()) return PageRead{};
   msg::Reply reply;
   if (!msg::decode_reply(frame, reply) || !std::holds_alternative<msg::ArchivePage>(reply.body)) {
     return damaged("a page cannot be decoded");
   }
-  return PageRead{std::get<msg::ArchivePage>(std::move(reply.body)), body + header.length};
+  auto& page = std::get<msg::ArchivePage>(reply.body);
+  if (file_header->version == 1) engine::format1::add_shares(page);
+  return PageRead{std::move(page), body + header.length};
 }
 
 }  // namespace
@@ -82,12 +84,16 @@ Result<void> write_archive(Disk& disk, Clock& clock, Random& random, const Store
       return writer.write(frame);
     };
     msg::Encoder encoder;
+    std::vector<KeyedPage> keyed;
     USHER_TRY(writer.write(encode(header)));
     USHER_TRY(fill([&](msg::ArchivePage page) {
       page.next.clear();
+      for (const std::uint64_t key : page.keys) keyed.push_back({key, writer.offset()});
       return write_frame(encoder.encode(msg::Reply{.body = std::move(page)}));
     }));
-    return write_frame({});
+    USHER_TRY(write_frame({}));
+    return writer.write(
+        make_archive_index(std::move(keyed), header_checksum(header), writer.offset()));
   }));
   const auto verified = verify_archive(disk, number);
   if (verified) return {};
@@ -102,6 +108,11 @@ Result<void> write_pending_archives(Disk& disk, Clock& clock, Random& random,
     USHER_TRY(write_archive(
         disk, clock, random, store, showing.archive, options,
         [&](const WritePage& write) { return engine::save_archive(state, showing, write); }));
+  }
+  for (const Sequence filing : engine::unwritten_filings(state)) {
+    USHER_TRY(write_archive(
+        disk, clock, random, store, filing, options,
+        [&](const WritePage& write) { return engine::save_filing(state, filing, write); }));
   }
   return {};
 }
@@ -123,12 +134,45 @@ Result<void> verify_archive(Disk& disk, Sequence number) {
   const auto file = open_archive(disk, number);
   USHER_TRY(file);
   (*file)->drop_cache();
-  for (std::optional<std::uint64_t> offset = kFirstArchivePage; offset;) {
-    const auto read = read_page(disk, **file, number, *offset);
+  std::vector<KeyedPage> keyed;
+  std::uint64_t offset = kFirstArchivePage;
+  for (;;) {
+    const auto read = read_page(disk, **file, number, offset);
     USHER_TRY(read);
-    offset = read->next_offset;
+    if (!read->next_offset) break;
+    for (const std::uint64_t key : read->page.keys) keyed.push_back({key, offset});
+    offset = *read->next_offset;
   }
-  return {};
+
+  offset += sizeof(PageHeader);
+  const auto header = read_header(disk, **file, FileKind::kArchive, number, nullptr);
+  if (!header) return header.error().error;
+  const Bytes index = make_archive_index(std::move(keyed), header->checksum, offset);
+  // One more, to see that nothing follows.
+  Bytes rest(index.size() + 1);
+  const auto size = (*file)->read(offset, rest);
+  USHER_TRY(size);
+  rest.resize(*size);
+  if (rest == index) return {};
+  return damage_at(disk.path(file_name(FileKind::kArchive, number)), offset,
+                   "what follows the end mark is not the index of the pages");
+}
+
+Result<std::vector<Bytes>> FilingsOnDisk::find(Sequence archive, std::uint64_t key) {
+  const auto file = open_archive(disk_, archive);
+  USHER_TRY(file);
+  const auto header = read_header(disk_, **file, FileKind::kArchive, archive, nullptr);
+  if (!header) return header.error().error;
+  const auto offsets = search_archive_index(
+      **file, disk_.path(file_name(FileKind::kArchive, archive)), header->checksum, key);
+  USHER_TRY(offsets);
+  std::vector<Bytes> found;
+  for (const std::uint64_t offset : *offsets) {
+    auto read = read_page(disk_, **file, archive, offset);
+    USHER_TRY(read);
+    found.push_back(std::move(read->page.records));
+  }
+  return found;
 }
 
 }  // namespace usher::persistence

@@ -1,4 +1,5 @@
-// One archive: a header, pages that can each be checked alone, and an end mark.
+// One archive, of a showing or of a filing: a header, pages that can each be checked alone, an end
+// mark, and an index if the pages have keys.
 //
 // Nothing ever deletes one. It outlives its store's id, which a backup or a repair changes, so
 // reading accepts a header of any store.
@@ -12,6 +13,7 @@
 #include "base/random.hpp"
 #include "base/result.hpp"
 #include "base/sequence.hpp"
+#include "engine/filing/filed_pages.hpp"
 #include "engine/state_io.hpp"
 #include "persistence/format.hpp"
 #include "persistence/options.hpp"
@@ -28,8 +30,9 @@ Result<void> write_archive(Disk& disk, Clock& clock, Random& random, const Store
                            const std::function<Result<void>(const WritePage&)>& fill,
                            std::uint16_t version = kFormatVersion);
 
-// Writes the archive of each showing that is frozen and not yet filed. Any file of that name is
-// replaced: it is from an attempt that was cut short, or from a history that a repair dropped.
+// Writes the archive of each showing that is frozen and not yet filed, and of each filing that
+// waits for it. Any file of that name is replaced: it is from an attempt that was cut short, or
+// from a history that a repair dropped.
 Result<void> write_pending_archives(Disk& disk, Clock& clock, Random& random,
                                     const StoreIdentity& store, const engine::State& state,
                                     const SnapshotOptions& options);
@@ -49,5 +52,16 @@ Result<PageRead> read_archive_page(Disk& disk, Sequence number, std::uint64_t of
 
 // Checks every byte as it is on the device.
 Result<void> verify_archive(Disk& disk, Sequence number);
+
+// The disk must outlive it.
+class FilingsOnDisk final : public engine::FiledPages {
+ public:
+  explicit FilingsOnDisk(Disk& disk) : disk_(disk) {}
+
+  Result<std::vector<Bytes>> find(Sequence archive, std::uint64_t key) override;
+
+ private:
+  Disk& disk_;
+};
 
 }  // namespace usher::persistence

@@ -91,6 +91,7 @@ AuditReport audit_state(const StoreIdentity& store, const Rebuilt& rebuilt) {
   for (const DamagedSnapshot& snapshot : rebuilt.damaged) {
     report.problems.push_back(snapshot.error.message);
   }
+  report.archives = engine::written_filings(*rebuilt.state);
   for (const engine::FrozenShowing& showing : engine::frozen_showings(*rebuilt.state)) {
     if (showing.filed) report.archives.push_back(showing.archive);
   }

@@ -23,7 +23,7 @@ struct AuditReport {
   Sequence snapshot_sequence = 0;
   // The decision from which a longer replay gave the same state, if one was possible.
   std::optional<Sequence> compared_from;
-  // The numbers of the archives that alone hold orders of the state.
+  // The numbers of the archives that alone hold orders, payments or plans of the state.
   std::vector<Sequence> archives;
   // The checks that failed.
   std::vector<std::string> problems;

@@ -17,9 +17,10 @@ namespace usher::persistence {
 namespace {
 
 // A kind that is not here is listed in full, so that a new one is never passed over.
-constexpr std::array<std::string_view, 10> kOnlyCounted{
-    "plan_imported",  "showing_added", "order_locked",    "order_renewed",     "order_checked_out",
-    "order_released", "order_expired", "order_forgotten", "payment_forgotten", "order_archived"};
+constexpr std::array<std::string_view, 11> kOnlyCounted{
+    "plan_imported",     "showing_added",  "order_locked",  "order_renewed",
+    "order_checked_out", "order_released", "order_expired", "order_forgotten",
+    "payment_forgotten", "order_archived", "filing_made"};
 
 std::string kind_of(const std::string& line) {
   constexpr std::string_view kKey = R"("type":")";

@@ -1,5 +1,6 @@
 #include "persistence/retention.hpp"
 
+#include <utility>
 #include <vector>
 
 #include "persistence/segment.hpp"
@@ -38,34 +39,65 @@ Result<std::vector<HistorySegment>> segments_before(Disk& disk, const StoreIdent
   return history;
 }
 
+// The segments that neither of the newest two snapshots needs, oldest first. With fewer snapshots
+// the journal is the only other copy of the state, so it all stays.
+Result<std::vector<HistorySegment>> list_history(Disk& disk, const StoreIdentity& store) {
+  const auto snapshots = list_numbers(disk, FileKind::kSnapshot);
+  USHER_TRY(snapshots);
+  if (snapshots->size() < 2) return std::vector<HistorySegment>();
+  return segments_before(disk, store, (*snapshots)[snapshots->size() - 2]);
+}
+
+// Removes the oldest for as long as `must_go` says so. Returns how many.
+Result<std::uint64_t> remove_oldest(Disk& disk, const std::vector<HistorySegment>& history,
+                                    auto&& must_go) {
+  std::uint64_t removed = 0;
+  for (const HistorySegment& segment : history) {
+    if (!must_go(segment)) break;
+    // Another process may have left a snapshot's name, or a removal, in the page cache only.
+    if (removed == 0) USHER_TRY(disk.sync_folder());
+    USHER_TRY(disk.remove(file_name(FileKind::kSegment, segment.number)));
+    // One at a time, or a power cut could leave a gap that looks like a lost segment.
+    USHER_TRY(disk.sync_folder());
+    ++removed;
+  }
+  return removed;
+}
+
 }  // namespace
 
 Result<std::uint64_t> remove_expired_files(Disk& disk, const StoreIdentity& store, Instant now,
                                            const SnapshotOptions& options) {
   const auto snapshots = list_numbers(disk, FileKind::kSnapshot);
   USHER_TRY(snapshots);
-  std::uint64_t removed = 0;
-  if (snapshots->size() < 2) return removed;
-  const std::size_t older = snapshots->size() - 2;
   // A writer that died may have left the newest snapshot's name in the page cache only.
-  USHER_TRY(disk.sync_folder());
-  for (std::size_t index = 0; index < older; ++index) {
+  if (snapshots->size() > 2) USHER_TRY(disk.sync_folder());
+  for (std::size_t index = 0; index + 2 < snapshots->size(); ++index) {
     USHER_TRY(disk.remove(file_name(FileKind::kSnapshot, (*snapshots)[index])));
   }
 
-  const auto history = segments_before(disk, store, (*snapshots)[older]);
+  const auto history = list_history(disk, store);
   USHER_TRY(history);
-  std::uint64_t kept_bytes = 0;
-  for (const HistorySegment& segment : *history) kept_bytes += segment.bytes;
-  for (const HistorySegment& segment : *history) {
-    if (kept_bytes <= options.history_bytes && segment.closed_at > now - options.history) break;
-    USHER_TRY(disk.remove(file_name(FileKind::kSegment, segment.number)));
-    // One at a time, or a power cut could leave a gap that looks like a lost segment.
-    USHER_TRY(disk.sync_folder());
-    kept_bytes -= segment.bytes;
-    ++removed;
-  }
-  return removed;
+  std::uint64_t bytes_left = 0;
+  for (const HistorySegment& segment : *history) bytes_left += segment.bytes;
+  return remove_oldest(disk, *history, [&](const HistorySegment& segment) {
+    const std::uint64_t bytes = std::exchange(bytes_left, bytes_left - segment.bytes);
+    return bytes > options.history_bytes || segment.closed_at <= now - options.history;
+  });
+}
+
+Result<std::uint64_t> remove_history_for_room(Disk& disk, const StoreIdentity& store,
+                                              std::uint64_t wanted_bytes) {
+  const auto free_bytes = disk.free_bytes();
+  USHER_TRY(free_bytes);
+  if (*free_bytes >= wanted_bytes) return std::uint64_t{0};
+  const auto history = list_history(disk, store);
+  USHER_TRY(history);
+  // Added up here, since some file systems are slow to report the space of a removed file.
+  std::uint64_t room = *free_bytes;
+  return remove_oldest(disk, *history, [&](const HistorySegment& segment) {
+    return std::exchange(room, room + segment.bytes) < wanted_bytes;
+  });
 }
 
 }  // namespace usher::persistence

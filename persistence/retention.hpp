@@ -15,4 +15,10 @@ namespace usher::persistence {
 Result<std::uint64_t> remove_expired_files(Disk& disk, const StoreIdentity& store, Instant now,
                                            const SnapshotOptions& options);
 
+// Removes such segments whatever the settings, oldest first, until so many bytes are free or none
+// is left. Returns how many. It is safe beside a snapshot, though either may then fail on a file
+// that the other has removed.
+Result<std::uint64_t> remove_history_for_room(Disk& disk, const StoreIdentity& store,
+                                              std::uint64_t wanted_bytes);
+
 }  // namespace usher::persistence

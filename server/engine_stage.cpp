@@ -12,7 +12,8 @@
 namespace usher::server {
 
 EngineStage::EngineStage(Pipeline& pipeline, engine::StatePtr state, const engine::Limits& limits,
-                         const Uuid& store, const Clock& clock, Random& random, Replica* replica)
+                         const Uuid& store, const Clock& clock, Random& random,
+                         engine::FiledPages* filed_pages, Replica* replica)
     : pipeline_(pipeline),
       requests_(pipeline.requests, 1),
       batches_(pipeline.batches, 0),
@@ -25,6 +26,7 @@ EngineStage::EngineStage(Pipeline& pipeline, engine::StatePtr state, const engin
       serving_since_(clock_.read()),
       started_at_(serving_since_ - clock_moved()),
       random_(random),
+      filed_pages_(filed_pages),
       replica_(replica),
       pressure_(pipeline, replica),
       waiters_(pipeline.limits.waiters, pipeline.limits.waiters_per_connection),
@@ -47,8 +49,7 @@ EngineStage::Step EngineStage::step() {
   const std::uint64_t taken_before = requests_.position();
   const std::uint64_t checks = pipeline_.checks_asked;
 
-  Instant next_due =
-      leads_ ? engine_.advance(context, batch.records) : context.now + std::chrono::seconds(1);
+  Instant next_due = do_due_work(context, batch);
   if (witness_) witness_({context, batch.records});
   // An errand's answer may fill a batch, so under load the two take turns at going first.
   const bool errands_first = batches_.position() % 2 == 0;
@@ -100,10 +101,21 @@ engine::Context EngineStage::make_context(Instant now) {
                           .random = random_,
                           .limits = limits_,
                           .filed_through = pipeline_.snapshot_sequence,
-                          .serving_since = serving_since_};
-  pressure_.describe(requests_.available(), engine::summarize(state()).orders, context);
+                          .serving_since = serving_since_,
+                          .filed_pages = filed_pages_};
+  pressure_.describe(requests_.available(), engine::memory_use(state()), context);
   if (replica_ != nullptr) context.directory = &replica_->directory;
   return context;
+}
+
+// Returns when there is more.
+Instant EngineStage::do_due_work(const engine::Context& context, Batch& batch) {
+  const Instant next_due = leads_                        ? engine_.advance(context, batch.records)
+                           : engine_.free_filed(context) ? context.now
+                                                         : context.now + std::chrono::seconds(1);
+  const Sequence filing = engine::summarize(state()).last_filing;
+  if (filing > pipeline_.snapshot_wanted_at) pipeline_.snapshot_wanted_at = filing;
+  return next_due;
 }
 
 void EngineStage::run_requests(engine::Context& context, Batch& batch) {
@@ -130,8 +142,7 @@ void EngineStage::run_requests(engine::Context& context, Batch& batch) {
   requests_.advance(done);
 }
 
-void EngineStage::answer(const gateway::RequestSlot& slot, const engine::Context& context,
-                         Batch& batch) {
+void EngineStage::answer(const gateway::RequestSlot& slot, engine::Context& context, Batch& batch) {
   using Kind = gateway::RequestSlot::Kind;
   if (slot.kind == Kind::refusal) return batch.add_reply(slot.connection, slot.frame());
   if (slot.kind == Kind::hang_up) {
@@ -157,6 +168,9 @@ void EngineStage::answer(const gateway::RequestSlot& slot, const engine::Context
   } else if (type == msg::operation_type<msg::GetStatus>()) {
     add_reply(slot.connection, type, {.id = request.id, .body = status(context.now)}, batch);
   } else {
+    pressure_.describe_room(
+        promised_bytes(engine::memory_use(state())) + room_needed(request, slot.frame().size()),
+        context);
     const std::size_t recorded = batch.records.size();
     const msg::Reply& reply = engine_.handle(request, context, batch.records);
     if (witness_) witness_({context, ByteView(batch.records).subspan(recorded), &request, &reply});
@@ -198,6 +212,7 @@ void EngineStage::update_meters(const engine::Context& context, const Batch& bat
   meters.showings.set(summary.showings);
   meters.orders.set(summary.orders);
   meters.refunds_due.set(summary.refunds_due);
+  meters.promised_bytes.set(promised_bytes(engine::memory_use(state())));
   meters.leads.set(leads_);
   meters.expiry_lag.set(leads_ ? engine_.expiry_lag(context.now) : Duration(0));
   meters.clock_skew.set(clock_.skew());
@@ -222,7 +237,9 @@ msg::ServerStatus EngineStage::status(Instant now) const {
           .resident_bytes = pipeline_.resident_bytes,
           .shard = replica_ ? replica_->shard : "",
           .leader = replica_ ? replica_->leader.get() : "",
-          .plan_seats = limits_.plan_seats};
+          .plan_seats = limits_.plan_seats,
+          .promised_bytes = promised_bytes(engine::memory_use(state())),
+          .memory_limit_bytes = pipeline_.memory_limit_bytes};
 }
 
 }  // namespace usher::server

@@ -44,9 +44,10 @@ class EngineStage {
   };
   using Witness = std::function<void(const Call&)>;
 
-  // The pipeline, the clock, the random source and any replica must outlive it.
+  // All that it is given by reference or pointer must outlive it, but the limits and the id.
   EngineStage(Pipeline& pipeline, engine::StatePtr state, const engine::Limits& limits,
-              const Uuid& store, const Clock& clock, Random& random, Replica* replica = nullptr);
+              const Uuid& store, const Clock& clock, Random& random,
+              engine::FiledPages* filed_pages = nullptr, Replica* replica = nullptr);
 
   // Makes at most one batch, all at one instant of engine time: due timers, then requests.
   Step step();
@@ -63,8 +64,9 @@ class EngineStage {
   // Engine time less this is steady: it never goes back, and measures waits.
   Duration clock_moved() const { return engine::summarize(state()).clock_moved; }
   engine::Context make_context(Instant now);
+  Instant do_due_work(const engine::Context& context, Batch& batch);
   void run_requests(engine::Context& context, Batch& batch);
-  void answer(const gateway::RequestSlot& slot, const engine::Context& context, Batch& batch);
+  void answer(const gateway::RequestSlot& slot, engine::Context& context, Batch& batch);
   void place_errand(ErrandDesk& desk, gateway::ConnectionId connection, const msg::Request& request,
                     Batch& batch);
   void collect_errands(Batch& batch);
@@ -99,6 +101,7 @@ class EngineStage {
   Instant serving_since_;
   const Instant started_at_;  // in steady time
   Random& random_;
+  engine::FiledPages* const filed_pages_;
   Replica* const replica_;
   Pressure pressure_;
   // For the whole of a step.

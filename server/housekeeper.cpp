@@ -5,36 +5,29 @@
 
 #include <fmt/format.h>
 
+#include "persistence/retention.hpp"
 #include "server/logging.hpp"
 
 namespace usher::server {
-namespace {
 
-MemoryLevel memory_level(std::uint64_t resident, std::uint64_t limit, std::uint64_t when_full) {
-  if (limit == 0 || resident < limit - limit / 5) return MemoryLevel::ample;
-  if (resident < limit) return MemoryLevel::low;
-  return resident <= when_full + limit / 4 ? MemoryLevel::full : MemoryLevel::overfull;
-}
-
-}  // namespace
-
-Housekeeper::Housekeeper(Pipeline& pipeline, persistence::SegmentPreparer& preparer,
-                         SnapshotScheduler& snapshots, MemoryProbe resident_bytes,
-                         std::uint64_t memory_limit_bytes, const Clock& clock)
+Housekeeper::Housekeeper(Pipeline& pipeline, const persistence::Store& store,
+                         const persistence::StoreOptions& options, SnapshotScheduler& snapshots,
+                         MemoryProbe resident_bytes, const Clock& clock)
     : pipeline_(pipeline),
-      preparer_(preparer),
+      store_(store),
+      wanted_free_bytes_(options.min_free_bytes + 2 * options.segment_bytes),
       snapshots_(snapshots),
       resident_bytes_(std::move(resident_bytes)),
-      memory_limit_bytes_(memory_limit_bytes),
       clock_(clock) {}
 
 Result<Housekeeper::Step> Housekeeper::step() {
   constexpr std::chrono::nanoseconds kBusyWait = std::chrono::milliseconds(10);
   if (clock_.boot() >= prepare_due_) {
-    const auto wait = preparer_.step();
+    make_room_on_disk();
+    const auto wait = store_.preparer->step();
     USHER_TRY(wait);
     prepare_due_ = clock_.boot() + *wait;
-    const bool low = preparer_.low_space();
+    const bool low = store_.preparer->low_space();
     if (pipeline_.disk_low.exchange(low) != low) {
       log_warning(low ? "the disk is nearly full: new orders are refused until space is freed"
                       : "the disk has room again");
@@ -46,18 +39,33 @@ Result<Housekeeper::Step> Housekeeper::step() {
   return Step{answered, snapshots_.is_busy() ? std::min(wait, kBusyWait) : wait};
 }
 
+// A failure loses nothing, and the next step tries again.
+void Housekeeper::make_room_on_disk() {
+  const auto removed =
+      persistence::remove_history_for_room(*store_.disk, store_.identity, wanted_free_bytes_);
+  const bool failed_before = std::exchange(history_failed_, !removed);
+  if (removed && *removed > 0) {
+    log_warning(fmt::format("the disk is getting full: removed the oldest history, {} segment{}",
+                            *removed, *removed == 1 ? "" : "s"));
+  } else if (!removed && !failed_before) {
+    log_warning("history could not be removed to make room: " + removed.error().message);
+  }
+}
+
 void Housekeeper::sample_memory() {
-  const std::uint64_t resident = resident_bytes_();
-  pipeline_.resident_bytes = resident;
-  // A burst can carry memory well past the limit between two samples, and it does not come down
-  // again. Were that overfull, the server would refuse orders until it was restarted.
-  if (pipeline_.memory < MemoryLevel::full) bytes_when_full_ = resident;
-  const MemoryLevel level = memory_level(resident, memory_limit_bytes_, bytes_when_full_);
-  if (pipeline_.memory.exchange(level) >= level) return;
+  pipeline_.resident_bytes = resident_bytes_();
+  const std::uint64_t promised = pipeline_.meters.engine.promised_bytes.get();
+  const MemoryLevel level = memory_level(pipeline_, promised);
+  if (level == MemoryLevel::ample) warned_of_ = level;
+  if (level <= warned_of_) return;
+  warned_of_ = level;
   log_warning(fmt::format(
-      "{} MiB of memory are in use, and --memory-limit is {} MiB: {}", resident >> 20,
-      memory_limit_bytes_ >> 20,
-      level == MemoryLevel::low ? "ended orders are forgotten sooner" : "new orders are refused"));
+      "{} MiB of memory are in use or promised, {} MiB are resident, and --memory-limit is {} "
+      "MiB: {}",
+      promised >> 20, pipeline_.resident_bytes >> 20, pipeline_.memory_limit_bytes >> 20,
+      level == MemoryLevel::low    ? "ended orders may be forgotten sooner"
+      : level == MemoryLevel::full ? "new orders are refused"
+                                   : "new orders are refused, and so are payments without a lock"));
 }
 
 }  // namespace usher::server

@@ -6,8 +6,9 @@
 
 #include "base/clock.hpp"
 #include "base/result.hpp"
-#include "persistence/segment_preparer.hpp"
+#include "persistence/store.hpp"
 #include "server/pipeline.hpp"
+#include "server/pressure.hpp"
 #include "server/snapshot_scheduler.hpp"
 
 namespace usher::server {
@@ -24,26 +25,29 @@ class Housekeeper {
   };
   using MemoryProbe = std::function<std::uint64_t()>;
 
-  // A limit of 0 is none. All that it is given by reference must outlive it.
-  Housekeeper(Pipeline& pipeline, persistence::SegmentPreparer& preparer,
-              SnapshotScheduler& snapshots, MemoryProbe resident_bytes,
-              std::uint64_t memory_limit_bytes, const Clock& clock);
+  // All that it is given by reference must outlive it, but the options.
+  Housekeeper(Pipeline& pipeline, const persistence::Store& store,
+              const persistence::StoreOptions& options, SnapshotScheduler& snapshots,
+              MemoryProbe resident_bytes, const Clock& clock);
 
   // May block for a write and a sync. After an error the process must end.
   Result<Step> step();
 
  private:
+  void make_room_on_disk();
   void sample_memory();
 
   Pipeline& pipeline_;
-  persistence::SegmentPreparer& preparer_;
+  const persistence::Store& store_;
+  // History gives way below this, which is before sales would stop.
+  const std::uint64_t wanted_free_bytes_;
   SnapshotScheduler& snapshots_;
   const MemoryProbe resident_bytes_;
-  const std::uint64_t memory_limit_bytes_;
   const Clock& clock_;
   std::chrono::nanoseconds prepare_due_{0};
-  // The first sample at or above the limit, for as long as memory stays there.
-  std::uint64_t bytes_when_full_ = 0;
+  // The highest since memory was last ample.
+  MemoryLevel warned_of_ = MemoryLevel::ample;
+  bool history_failed_ = false;
 };
 
 }  // namespace usher::server

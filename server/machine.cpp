@@ -70,6 +70,9 @@ std::uint64_t resident_bytes() {
 
 std::uint64_t usable_memory_bytes(const std::string& root) {
   std::uint64_t least = static_cast<std::uint64_t>(::sysconf(_SC_PHYS_PAGES)) * page_bytes();
+  if (rlimit limit{}; ::getrlimit(RLIMIT_AS, &limit) == 0) {
+    least = std::min<std::uint64_t>(least, limit.rlim_cur);
+  }
   const std::string mount = root + "/sys/fs/cgroup";
   std::ifstream groups(root + "/proc/self/cgroup");
   // "0::/PATH" in version 2 of control groups, and "N:memory:/PATH" in version 1.

@@ -30,8 +30,8 @@ void settle_thread(const char* name, const Cpus& cpus);
 
 std::uint64_t resident_bytes();
 
-// The machine's memory, or the tightest limit of the process's control groups if that is less.
-// `root` is where /proc and /sys are found.
+// The machine's memory, or the tightest limit of the process's address space and control groups if
+// that is less. `root` is where /proc and /sys are found.
 std::uint64_t usable_memory_bytes(const std::string& root = "");
 
 // Raises the limit on open descriptors as far as is allowed, and returns it.

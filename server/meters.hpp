@@ -43,6 +43,7 @@ struct alignas(kCacheLineBytes) EngineMeters {
   Counter showings;
   Counter orders;
   Counter refunds_due;
+  Counter promised_bytes;
   Gauge<Duration> expiry_lag;
   Gauge<Duration> clock_skew;
   Gauge<bool> at_capacity;

@@ -167,7 +167,9 @@ std::string Metrics::text() const {
   report_disk(page, pipeline_, clock_.boot());
   page.gauge("resident_memory_bytes", "Resident memory, without the snapshot process.",
              pipeline_.resident_bytes.load());
-  page.gauge("memory_limit_bytes", "Resident memory at which new orders are refused; 0 for none.",
+  page.gauge("promised_memory_bytes", "Memory in use, with the room kept for sales and refunds.",
+             pipeline_.meters.engine.promised_bytes.get());
+  page.gauge("memory_limit_bytes", "Promised memory at which new orders are refused; 0 for none.",
              memory_limit_bytes_);
   return page.finish();
 }

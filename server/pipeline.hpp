@@ -67,10 +67,6 @@ struct alignas(kCacheLineBytes) Batch {
 // Filled by the engine stage, made durable by the journal stage, sent by the reply stage.
 using BatchRing = Ring<Batch, 3>;
 
-// Resident memory against its limit: below 80%, below 100%, at or above it, and having grown by
-// another quarter of it since then.
-enum class MemoryLevel : std::uint8_t { ample, low, full, overfull };
-
 struct Pipeline {
   explicit Pipeline(const PipelineLimits& bounds)
       : limits(bounds),
@@ -80,7 +76,7 @@ struct Pipeline {
         folder_reads(bounds.folder_reads) {}
 
   const PipelineLimits limits;
-  // For refusals to quote. Set before the first step.
+  // Set before the first step. A memory limit of 0 is none.
   std::uint64_t memory_limit_bytes = 0;
   std::uint64_t min_free_disk_bytes = 0;
 
@@ -100,7 +96,6 @@ struct Pipeline {
   // Written by the housekeeper.
   alignas(kCacheLineBytes) std::atomic<Sequence> snapshot_sequence = 0;
   std::atomic<std::uint64_t> resident_bytes = 0;
-  std::atomic<MemoryLevel> memory = MemoryLevel::ample;
   std::atomic<bool> disk_low = false;
 
   // Set by the engine stage: a snapshot that reaches this decision is due.

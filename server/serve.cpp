@@ -138,6 +138,9 @@ Result<void> serve(const std::string& folder, Settings settings, Snapshotter& sn
   return {};
 }
 
-std::uint64_t default_memory_limit_bytes() { return usable_memory_bytes() / 5 * 2; }
+std::uint64_t default_memory_limit_bytes(std::uint64_t usable_bytes) {
+  constexpr std::uint64_t kForTheSystem = std::uint64_t{64} << 20;
+  return (usable_bytes - std::min(kForTheSystem, usable_bytes / 4)) / 5 * 2;
+}
 
 }  // namespace usher::server

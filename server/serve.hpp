@@ -29,7 +29,7 @@ void log_recovery(const persistence::Store& store, std::chrono::duration<double>
 bool reload_access(Access& current, const ReadAccess& read_access);
 void log_reload(const Access& access);
 
-// Two fifths of the usable memory, because a snapshot's process needs as much again.
-std::uint64_t default_memory_limit_bytes();
+// Two fifths of what the system leaves of it, because a snapshot's process needs as much again.
+std::uint64_t default_memory_limit_bytes(std::uint64_t usable_bytes);
 
 }  // namespace usher::server

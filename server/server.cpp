@@ -43,12 +43,11 @@ class ThreadedServer final : public Server {
         replies_(pipeline_, gateway_),
         latency_(pipeline_, clock),
         engine_(pipeline_, std::move(store_.state), settings.engine, store_.report.store_id, clock,
-                random_, replica),
+                random_, &filings_, replica),
         journal_(pipeline_, *store_.log, store_.report.sequence, settings.journal, clock),
         snapshots_(pipeline_, store_.report.snapshot_sequence, store_.report.replayed_bytes,
                    settings.snapshots, snapshotter, clock),
-        housekeeper_(pipeline_, *store_.preparer, snapshots_, resident_bytes,
-                     settings.memory_limit_bytes, clock),
+        housekeeper_(pipeline_, store_, settings.store, snapshots_, resident_bytes, clock),
         reader_(pipeline_, *store_.disk, store_.identity, clock),
         clock_(clock) {
     apply_access(settings.access);
@@ -245,6 +244,7 @@ class ThreadedServer final : public Server {
   ReplyStage replies_;
   LatencyMeter latency_;
   alignas(kCacheLineBytes) SystemRandom random_;
+  persistence::FilingsOnDisk filings_{*store_.disk};
   EngineStage engine_;
   alignas(kCacheLineBytes) JournalStage journal_;
   alignas(kCacheLineBytes) SnapshotScheduler snapshots_;

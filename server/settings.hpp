@@ -78,7 +78,7 @@ struct Settings {
 
   // Start although the wall clock is more than a year past the journal.
   bool accept_clock = false;
-  // Of resident memory. 0 means no limit.
+  // Of promised memory: see pressure.hpp. 0 means no limit.
   std::uint64_t memory_limit_bytes = 0;
 
   gateway::Limits gateway;

@@ -1,5 +1,4 @@
 #include <array>
-#include <chrono>
 #include <map>
 #include <tuple>
 
@@ -20,6 +19,12 @@ struct Movement {
   Amount amount;
   std::string currency;
   std::string_view reason;
+  // The first three are the payment's, and empty for a refund.
+  std::string method;
+  std::string provider;
+  std::string till;
+  std::string by;
+  std::string settled_by;
 };
 
 // What happened to money in one day. A fact that is both in memory and in an archive counts once.
@@ -29,15 +34,27 @@ class DayBook {
 
   void add(const msg::Payment& payment) {
     note({payment.received_at, MovementKind::payment, payment.payment, {}},
-         {payment.order, {payment.amount}, payment.currency, payment.accepted ? "" : "unmatched"});
+         {payment.order,
+          {payment.amount},
+          payment.currency,
+          payment.accepted ? "" : "unmatched",
+          payment.method,
+          payment.provider,
+          payment.till,
+          payment.by});
     for (const msg::Refund& refund : payment.refunds) add(refund);
   }
 
   void add(const msg::Refund& refund) {
     if (refund.amount == 0) return;
-    const Movement movement{
-        refund.order, {refund.amount}, refund.currency, msg::name_of(refund.reason)};
+    Movement movement{.order = refund.order,
+                      .amount = {refund.amount},
+                      .currency = refund.currency,
+                      .reason = msg::name_of(refund.reason),
+                      .by = refund.by};
     note({refund.created_at, MovementKind::refund_made, refund.payment, refund.refund}, movement);
+    // Only here, or settling would change the report of the day on which the refund was made.
+    movement.settled_by = refund.settled_by;
     note({refund.settled_at, MovementKind::refund_settled, refund.payment, refund.refund},
          movement);
   }
@@ -57,7 +74,12 @@ class DayBook {
            {"payment", payment},
            {"order", to_string(movement.order)},
            {"refund", refund.is_nil() ? "" : to_string(refund)},
-           {"reason", movement.reason}});
+           {"reason", movement.reason},
+           {"method", movement.method},
+           {"provider", movement.provider},
+           {"till", movement.till},
+           {"by", movement.by},
+           {"settled_by", movement.settled_by}});
     }
     json::array totals;
     for (const auto& [currency, by_kind] : sums) {
@@ -101,19 +123,23 @@ Response report_payments(client::Client& client, const Input& input) {
                           [&](const msg::RefundPage& page) {
                             for (const msg::Refund& refund : page.refunds) book.add(refund);
                           }));
+  // After what is in memory, so that whatever left it meanwhile is found here.
+  const auto add_filings = [&](const msg::FilingPage& page) -> Walked {
+    for (const msg::Filing& filing : page.filings) {
+      USHER_TRY(filing.archive == 0
+                    ? add_payments(filing)
+                    : for_each_page(client, msg::ReadArchive{filing.archive}, add_payments));
+    }
+    return {};
+  };
+  USHER_TRY(for_each_page(client, msg::ListFilings{to_ms(day->starts_at), to_ms(day->ends_at)},
+                          add_filings));
   USHER_TRY(for_each_archive_page(
       client,
       [&](const msg::Showing& showing) { return showing.archived_at >= to_ms(day->starts_at); },
       add_payments));
-  const auto status = client.call(msg::GetStatus{});
-  USHER_TRY(status);
 
   json::object report{{"date", input.text("date")}, {"zone", zone}};
-  if (instant_from_ms(status->now_at) - day->starts_at >= std::chrono::days(30)) {
-    report["warnings"] = json::array{
-        "the day is 30 days past, so payments that bought nothing and refunds settled after "
-        "archiving may have been forgotten"};
-  }
   ReportLines lines(input, {{"occurred_at"},
                             {"kind"},
                             {"amount"},
@@ -121,7 +147,12 @@ Response report_payments(client::Client& client, const Input& input) {
                             {"payment", true},
                             {"order"},
                             {"refund"},
-                            {"reason"}});
+                            {"reason"},
+                            {"method", true},
+                            {"provider", true},
+                            {"till", true},
+                            {"by", true},
+                            {"settled_by", true}});
   json::array totals = book.write(lines, zone);
   std::move(lines).finish("lines", report);
   report["totals"] = std::move(totals);

@@ -20,11 +20,13 @@ auto& entries_of(msg::ShowingPage& page) { return page.showings; }
 auto& entries_of(msg::OrderPage& page) { return page.orders; }
 auto& entries_of(msg::RefundPage& page) { return page.refunds; }
 auto& entries_of(msg::PaymentPage& page) { return page.payments; }
+auto& entries_of(msg::FilingPage& page) { return page.filings; }
 
 auto rank_of(const msg::Showing& showing) { return std::tie(showing.starts_at, showing.name); }
 auto rank_of(const msg::Order& order) { return order.created_at; }
 auto rank_of(const msg::Refund& refund) { return refund.created_at; }
 auto rank_of(const msg::Payment& payment) { return std::tie(payment.received_at, payment.payment); }
+auto rank_of(const msg::Filing& filing) { return filing.filed_at; }
 
 // The page of each entry of the merged page, in its order. It ends where a shard's next page might
 // hold something earlier.
@@ -117,6 +119,8 @@ Outcome merge_listing(Shards& shards, const msg::Operation& operation) {
   if (const auto* list = std::get_if<msg::ListOrders>(&operation))
     return merge_pages(shards, *list);
   if (const auto* list = std::get_if<msg::ListRefunds>(&operation))
+    return merge_pages(shards, *list);
+  if (const auto* list = std::get_if<msg::ListFilings>(&operation))
     return merge_pages(shards, *list);
   const auto* list = std::get_if<msg::ListPayments>(&operation);
   USHER_CHECK(list != nullptr);

@@ -4,7 +4,7 @@
 
 namespace usher::client {
 
-// One page of a ListShowings, ListOrders, ListRefunds or ListPayments over all shards.
+// One page of a ListShowings, ListOrders, ListRefunds, ListPayments or ListFilings over all shards.
 Outcome merge_listing(Shards& shards, const msg::Operation& operation);
 
 }  // namespace usher::client

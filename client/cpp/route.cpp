@@ -44,7 +44,8 @@ Route route_for(const Op& request) {
     // An order without a showing is refused anywhere.
     return {first_shard};
   } else if constexpr (kIsOneOf<Op, msg::AddShowing, msg::Sell, msg::ReadEvents, msg::ListShowings,
-                                msg::ListOrders, msg::ListRefunds, msg::ListPayments>) {
+                                msg::ListOrders, msg::ListRefunds, msg::ListPayments,
+                                msg::ListFilings>) {
     return {special};
   } else if constexpr (requires { request.order; }) {
     return {.way = by_order, .order = request.order, .unknown = Status::unknown_order};

@@ -18,7 +18,7 @@ std::vector<FrozenShowing> frozen_showings(const State& state) {
 }
 
 Result<void> save_archive(const State& state, const FrozenShowing& showing,
-                          const std::function<Result<void>(msg::ArchivePage)>& write) {
+                          const WriteArchivePage& write) {
   constexpr std::uint32_t kPageOrders = 1000;
   const ShowingHandle handle = state.showings.find(showing.name);
   USHER_CHECK(handle && !showing.filed);

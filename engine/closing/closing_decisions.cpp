@@ -3,11 +3,19 @@
 #include <fmt/format.h>
 
 #include "engine/closing/closing.hpp"
+#include "engine/memory/memory_count.hpp"
+#include "engine/orders/claims.hpp"
 #include "engine/orders/order_changes.hpp"
 #include "engine/orders/saved_order.hpp"
 
 namespace usher::engine {
 namespace {
+
+// Call it once, when the showing has been emptied.
+void count_as_emptied(State& state, const Showing& showing) {
+  state.weight -= weight_of_stock(showing);
+  state.plans.release(showing.details.plan_id);
+}
 
 // Changes a showing's closure, and keeps the lists of work in step. `change` returns false if the
 // showing is not at the right stage.
@@ -17,6 +25,8 @@ Result<void> change_closure(State& state, const Name& name, auto&& change) {
     return Error{fmt::format("showing {} is unknown or at another stage", name.view())};
   }
   Closure& closure = state.showings[handle].closure;
+  // No change is allowed to one that was emptied before.
+  if (closure.emptied) count_as_emptied(state, state.showings[handle]);
   closure.swept = {};
   state.closing.sweeps.erase(name);
   state.closing.unfiled.erase(closure.frozen_by);
@@ -79,7 +89,11 @@ Result<void> apply(State& state, Stamp stamp, const OrderArchived& decision) {
     USHER_TRY(state.ledger.outlive_order(order.payment(), pack_order(state, order), stamp.at));
   }
   USHER_TRY(give_up_places(state, handle, stamp.sequence));
+  const ShowingList showings = showings_of(order);
   remove_order(state, handle);
+  for (const ShowingHandle each : showings) {
+    if (state.showings[each].closure.emptied) count_as_emptied(state, state.showings[each]);
+  }
   return {};
 }
 

@@ -61,6 +61,7 @@ inline Published publish(const ShowingFiled&) { return std::nullopt; }
 inline Published publish(const OrderArchived&) { return std::nullopt; }
 inline Published publish(const OrderForgotten&) { return std::nullopt; }
 inline Published publish(const PaymentForgotten&) { return std::nullopt; }
+inline Published publish(const FilingMade&) { return std::nullopt; }
 inline Published publish(const OffenderForgotten&) { return std::nullopt; }
 inline Published publish(const QueueDropped&) { return std::nullopt; }
 

@@ -3,26 +3,51 @@
 #include <algorithm>
 
 namespace usher::engine {
+namespace {
 
-Ledger::Ledger(std::uint64_t hash_seed)
-    : payments_(hash_seed), forgetting_(std::chrono::minutes(1), 1 << 16) {}
+std::size_t heap_bytes_of(const Payment& payment) {
+  return heap_bytes(payment.archived_order) + heap_bytes(payment.source.parts);
+}
+
+std::size_t heap_bytes_of(const Refund& refund) {
+  return heap_bytes(refund.lines) + heap_bytes(refund.reported_amount) +
+         (refund.settlement ? heap_bytes(refund.settlement->by) : 0);
+}
+
+}  // namespace
 
 const Refund* Ledger::find_refund(const RefundId& id) const {
   const auto found = refund_ids_.find(id);
   return found == refund_ids_.end() ? nullptr : &refunds_.at(found->second);
 }
 
-Result<void> Ledger::add_payment(Payment payment) {
+bool Ledger::is_filed(const Refund& refund) const {
+  const Payment* payment = find_payment(refund.payment);
+  return payment != nullptr && is_filed(*payment);
+}
+
+std::size_t Ledger::bytes() const {
+  return payments_.bytes() + payments_.size() * 2 * kNodeBytes<Arrivals> +
+         refunds_.size() * kRoomForRefund + heap_bytes_;
+}
+
+Result<Handle<Payment>> Ledger::insert(Payment payment) {
   if (payment.reference.empty() || find_payment(payment.reference) != nullptr) {
     return Error{"a payment's reference is empty or already in use"};
   }
   if (!is_payable(payment.amount)) return Error{"a payment's amount is out of range"};
-  const bool done_with = payment.deadline != Instant();
-  if (!payment.accepted && !done_with) ++unmatched_;
+  if (!payment.accepted && !payment.is_done()) ++unmatched_;
   const Handle<Payment> handle = payments_.insert(std::move(payment));
-  arrivals_.emplace_hint(arrivals_.end(), payments_[handle].received_at,
-                         payments_[handle].reference);
-  if (done_with) forgetting_.add(payments_, handle);
+  const Payment& added = payments_[handle];
+  arrivals_.emplace_hint(arrivals_.end(), added.received_at, added.reference);
+  heap_bytes_ += heap_bytes_of(added);
+  return handle;
+}
+
+Result<void> Ledger::add_payment(Payment payment) {
+  const auto handle = insert(std::move(payment));
+  USHER_TRY(handle);
+  if (payments_[*handle].is_done()) note_done(payments_[*handle]);
   return {};
 }
 
@@ -32,18 +57,24 @@ Result<void> Ledger::add_refund(const Refund& refund) {
   if (refund.amount < Amount{} || refund.amount > left || (!handle && !refund.payment.empty())) {
     return Error{"a refund is not covered by its payment"};
   }
-  if (!refund_ids_.emplace(refund.id, refund.sequence).second ||
-      !refunds_.emplace(refund.sequence, refund).second) {
+  if (handle && payments_[handle].is_done() && refund.is_due()) {
+    return Error{"a refund is due of a payment that is done with"};
+  }
+  if (refunds_.contains(refund.sequence) ||
+      !refund_ids_.emplace(refund.id, refund.sequence).second) {
     return Error{"a refund's id is already in use"};
   }
+  heap_bytes_ += heap_bytes_of(refunds_.emplace(refund.sequence, refund).first->second);
   if (refund.is_due()) due_.insert(refund.sequence);
   if (!handle) {
     unpaid_refunds_.emplace(refund.order, refund.sequence);
     return {};
   }
-  payments_[handle].refunded += refund.amount;
-  payments_[handle].refunds.push_back(refund.sequence);
-  if (!refund.is_due()) count_as_paid_back(handle, refund.settled_at);
+  Payment& payment = payments_[handle];
+  payment.refunded += refund.amount;
+  payment.refunds.push_back(refund.sequence);
+  if (payment.is_done() && !is_filed(payment)) note_times(payment, refund);
+  if (!refund.is_due()) count_as_paid_back(payment, refund.settled_at);
   return {};
 }
 
@@ -53,11 +84,13 @@ Result<void> Ledger::settle(const RefundId& id, Instant at, std::optional<Settle
     return Error{"the refund to settle is not due"};
   }
   Refund& refund = refunds_.at(found->second);
+  heap_bytes_ -= heap_bytes_of(refund);
   refund.settled_at = at;
   refund.settlement = std::move(settlement);
+  heap_bytes_ += heap_bytes_of(refund);
   if (const auto payment = payments_.find(bytes_of(refund.payment))) {
-    count_as_paid_back(payment, at);
-    retire_if_settled(payment, at);
+    count_as_paid_back(payments_[payment], at);
+    retire_if_settled(payments_[payment], at);
   }
   return {};
 }
@@ -68,19 +101,34 @@ Result<void> Ledger::outlive_order(std::string_view reference, std::string packe
   if (!handle || !payments_[handle].accepted || payments_[handle].outlives_order()) {
     return Error{"the payment of the archived order is unknown or bought another"};
   }
-  payments_[handle].archived_order = std::move(packed_order);
-  retire_if_settled(handle, at);
+  Payment& payment = payments_[handle];
+  payment.archived_order = std::move(packed_order);
+  heap_bytes_ += heap_bytes(payment.archived_order);
+  retire_if_settled(payment, at);
   return {};
 }
 
-void Ledger::retire_if_settled(Handle<Payment> handle, Instant at) {
-  Payment& payment = payments_[handle];
-  if (!payment.outlives_order() || payment.deadline != Instant() ||
+void Ledger::retire_if_settled(Payment& payment, Instant at) {
+  if (!payment.outlives_order() || payment.is_done() ||
       std::ranges::any_of(payment.refunds, [&](Sequence each) { return due_.contains(each); })) {
     return;
   }
   payment.deadline = at + kPaymentMemory;
-  forgetting_.add(payments_, handle);
+  note_done(payment);
+}
+
+void Ledger::note_done(const Payment& payment) {
+  done_.payments.emplace(payment.received_at, payment.reference);
+  done_.first_deadline = std::min(done_.first_deadline, payment.deadline);
+  for (const Sequence refund : payment.refunds) note_times(payment, refunds_.at(refund));
+}
+
+// The clock may have been set back in between, so any of the three can be the first.
+void Ledger::note_times(const Payment& payment, const Refund& refund) {
+  const TimeSpan known = done_.times.value_or(TimeSpan{payment.received_at, payment.received_at});
+  const auto [first, last] = std::minmax(
+      {known.first, known.last, payment.received_at, refund.created_at, refund.settled_at});
+  done_.times = {first, last};
 }
 
 std::vector<Sequence> Ledger::refunds_of_unpaid(const OrderId& order) const {
@@ -97,38 +145,49 @@ void Ledger::drop_refunds_of_unpaid(const OrderId& order) {
 }
 
 void Ledger::erase_refund(Sequence sequence) {
-  refund_ids_.erase(refunds_.at(sequence).id);
+  const Refund& refund = refunds_.at(sequence);
+  heap_bytes_ -= heap_bytes_of(refund);
+  refund_ids_.erase(refund.id);
   refunds_.erase(sequence);
   due_.erase(sequence);
 }
 
 // A payment that bought nothing has one refund, and is done with when that is settled.
-void Ledger::count_as_paid_back(Handle<Payment> handle, Instant at) {
-  Payment& payment = payments_[handle];
-  if (payment.accepted || payment.deadline != Instant()) return;
+void Ledger::count_as_paid_back(Payment& payment, Instant at) {
+  if (payment.accepted || payment.is_done()) return;
   --unmatched_;
   payment.deadline = at + kPaymentMemory;
-  forgetting_.add(payments_, handle);
+  note_done(payment);
 }
 
 Result<void> Ledger::forget(std::string_view reference) {
-  const Handle<Payment> handle = payments_.find(bytes_of(reference));
-  if (!handle || payments_[handle].deadline == Instant()) {
+  const Payment* payment = find_payment(reference);
+  if (payment == nullptr || done_.payments.erase({payment->received_at, reference}) == 0) {
     return Error{"the payment to forget is unknown or still needed"};
   }
-  for (const Sequence sequence : payments_[handle].refunds) {
-    if (due_.contains(sequence)) return Error{"the payment to forget has a refund due"};
-    erase_refund(sequence);
-  }
-  arrivals_.erase({payments_[handle].received_at, reference});
-  forgetting_.cancel(payments_, handle);
-  payments_.erase(handle);
+  if (done_.payments.empty()) done_ = {};
+  drop_filed(*payment);
   return {};
 }
 
-const Payment* Ledger::next_to_forget(Instant now, std::uint32_t& budget) {
-  const Handle<Payment> handle = forgetting_.next_due(payments_, now, budget);
-  return handle ? &payments_[handle] : nullptr;
+const Payment* Ledger::recall(Payment payment, std::span<const Refund> refunds) {
+  if (!payment.is_done()) return nullptr;
+  const auto handle = insert(std::move(payment));
+  if (!handle) return nullptr;
+  const Payment& recalled = payments_[*handle];
+  for (const Refund& refund : refunds) {
+    if (refund.payment == recalled.reference && add_refund(refund)) continue;
+    drop_filed(recalled);
+    return nullptr;
+  }
+  return &recalled;
+}
+
+void Ledger::drop_filed(const Payment& payment) {
+  for (const Sequence sequence : payment.refunds) erase_refund(sequence);
+  arrivals_.erase({payment.received_at, payment.reference});
+  heap_bytes_ -= heap_bytes_of(payment);
+  payments_.erase(payments_.find(payment.key()));
 }
 
 msg::Payment Ledger::describe(const Payment& payment) const {

@@ -5,6 +5,7 @@
 #include <map>
 #include <optional>
 #include <set>
+#include <span>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -14,8 +15,8 @@
 
 #include "base/money.hpp"
 #include "base/result.hpp"
+#include "engine/containers/heap_bytes.hpp"
 #include "engine/containers/table.hpp"
-#include "engine/containers/timing_wheel.hpp"
 #include "engine/ids.hpp"
 #include "engine/payments/payment_source.hpp"
 #include "engine/payments/refund_line.hpp"
@@ -23,7 +24,7 @@
 
 namespace usher::engine {
 
-// How long a payment that is done with stays known, so that its callback can be delivered again.
+// How long a payment that is done with waits for others to be filed with.
 inline constexpr Duration kPaymentMemory = std::chrono::days(30);
 
 struct Payment {
@@ -33,7 +34,7 @@ struct Payment {
   Currency currency;
   Instant received_at;
   bool accepted = false;  // it bought its order
-  Instant deadline;       // when to forget it; none while its order or a refund needs it
+  Instant deadline;  // when to file it at the latest; none while its order or a refund needs it
   // Once its order is archived, a packed copy from which to answer the callback again.
   std::string archived_order;
   PaymentSource source;
@@ -41,9 +42,10 @@ struct Payment {
   // Derived from the refunds, and so not stored.
   Amount refunded;
   std::vector<Sequence> refunds;
-  Links<Payment> timer;
 
   ByteView key() const { return bytes_of(reference); }
+  // Nothing can happen to it any more.
+  bool is_done() const { return deadline != Instant(); }
   bool outlives_order() const { return !archived_order.empty(); }
 };
 BOOST_DESCRIBE_STRUCT(Payment, (),
@@ -84,12 +86,38 @@ BOOST_DESCRIBE_STRUCT(Refund, (),
                        settled_at, by, fingerprint, showing, lines, kept, reported_amount,
                        settlement))
 
+struct TimeSpan {
+  Instant first;
+  Instant last;
+};
+BOOST_DESCRIBE_STRUCT(TimeSpan, (), (first, last))
+
 // After an error from any change, the state must be thrown away.
+//
+// It also holds filed payments for a while: see filing/filings.hpp. They are found like the others,
+// but listings and snapshots must leave them out.
 class Ledger {
  public:
+  // It views the references in the table of payments, which never move.
   using Arrivals = std::set<std::pair<Instant, std::string_view>>;
 
-  explicit Ledger(std::uint64_t hash_seed);
+  // The payments that are done with and not yet filed.
+  struct Done {
+    Arrivals payments;
+    Instant first_deadline = Instant::max();
+    // Covers those that have refunds, with the making and settling of each.
+    std::optional<TimeSpan> times;
+  };
+
+  // The memory of a payment and of a refund, with their entries in indexes and what they usually
+  // have on the heap. A refund's lines come on top.
+  static constexpr std::size_t kRoomForPayment =
+      Table<Payment>::kRecordBytes + 2 * kNodeBytes<Arrivals> + 96;
+  static constexpr std::size_t kRoomForRefund = kNodeBytes<std::map<Sequence, Refund>> +
+                                                kNodeBytes<std::map<RefundId, Sequence>> +
+                                                kNodeBytes<std::multimap<OrderId, Sequence>> + 16;
+
+  explicit Ledger(std::uint64_t hash_seed) : payments_(hash_seed) {}
 
   const Payment* find_payment(std::string_view reference) const {
     return payments_.get(bytes_of(reference));
@@ -105,6 +133,12 @@ class Ledger {
   msg::Payment describe(const Payment& payment) const;
   // Payments that bought nothing and have not been paid back.
   std::size_t unmatched_count() const { return unmatched_; }
+  const Done& done() const { return done_; }
+  bool is_filed(const Payment& payment) const {
+    return payment.is_done() && !done_.payments.contains({payment.received_at, payment.reference});
+  }
+  bool is_filed(const Refund& refund) const;
+  std::size_t bytes() const;
 
   Result<void> add_payment(Payment payment);
   // Fails if the payment's refunds would then total more than it.
@@ -113,24 +147,32 @@ class Ledger {
   // The payment's order is archived, so it is done with as soon as none of its refunds is due.
   Result<void> outlive_order(std::string_view reference, std::string packed_order, Instant at);
   void drop_refunds_of_unpaid(const OrderId& order);
-  // Drops a payment that is done with, and its refunds.
+  // Drops a payment that is done with and not filed, and its refunds.
   Result<void> forget(std::string_view reference);
 
-  // A payment whose time to be forgotten has come. See TimingWheel::next_due.
-  const Payment* next_to_forget(Instant now, std::uint32_t& budget);
+  // From now on these count as filed.
+  Arrivals take_done() { return std::exchange(done_, {}).payments; }
+  // Takes a filed payment back. If it does not fit, this returns null and changes nothing.
+  const Payment* recall(Payment payment, std::span<const Refund> refunds);
+  // With its refunds.
+  void drop_filed(const Payment& payment);
 
  private:
-  void count_as_paid_back(Handle<Payment> handle, Instant at);
-  void retire_if_settled(Handle<Payment> handle, Instant at);
+  Result<Handle<Payment>> insert(Payment payment);
+  void count_as_paid_back(Payment& payment, Instant at);
+  void retire_if_settled(Payment& payment, Instant at);
+  void note_done(const Payment& payment);
+  void note_times(const Payment& payment, const Refund& refund);
   void erase_refund(Sequence sequence);
 
   Table<Payment> payments_;
-  TimingWheel<Payment> forgetting_;
   std::map<Sequence, Refund> refunds_;
   std::map<RefundId, Sequence> refund_ids_;
   std::set<Sequence> due_;
   std::multimap<OrderId, Sequence> unpaid_refunds_;
-  Arrivals arrivals_;  // it views the references in payments_, which never move
+  Arrivals arrivals_;
+  Done done_;
+  std::size_t heap_bytes_ = 0;  // of the payments and refunds
   std::size_t unmatched_ = 0;
 };
 

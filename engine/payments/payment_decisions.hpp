@@ -100,7 +100,7 @@ struct RefundSettled {
 };
 BOOST_DESCRIBE_STRUCT(RefundSettled, (), (refund, by, change))
 
-// This is housekeeping and no event.
+// Only 0.1.0 made this, where a payment is now filed. It is no event.
 struct PaymentForgotten {
   static constexpr DecisionType kType{25, "payment_forgotten"};
   Name payment;

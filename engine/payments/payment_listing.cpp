@@ -28,6 +28,10 @@ Answered answer(const State& state, const msg::ListPayments& request, Instant /*
       break;
     }
     const Payment& payment = *state.ledger.find_payment(reference);
+    if (state.ledger.is_filed(payment)) {
+      budget.pass_over();
+      continue;
+    }
     std::size_t parts = 0;
     for (const msg::Refund& refund :
          out.payments.emplace_back(state.ledger.describe(payment)).refunds) {

@@ -222,7 +222,8 @@ Answered answer(const State& state, const msg::ListRefunds& request, Instant /*n
     auto entry = entries.lower_bound(cursor->sequence);
     for (; entry != entries.end() && !budget.is_spent(); ++entry) {
       const Refund& refund = state.ledger.refunds().at(sequence_of(*entry));
-      if (!request.showing.empty() && refund.showing.view() != request.showing) {
+      if ((!request.showing.empty() && refund.showing.view() != request.showing) ||
+          (!refund.is_due() && state.ledger.is_filed(refund))) {
         budget.pass_over();
         continue;
       }

@@ -182,7 +182,8 @@ Checked<void> check_best_seats(const Showing& showing, const msg::BestSeats& bes
   if (!best.category.empty() && !category_named(plan, best.category)) {
     return refuse_unknown(Status::invalid_request, "category", best.category);
   }
-  if (!best.section.empty() && !plan.seating().find_section(best.section)) {
+  // A filed plan no longer knows its sections, and its showings sell nothing.
+  if (!best.section.empty() && !plan.is_filed() && !plan.seating().find_section(best.section)) {
     return refuse_unknown(Status::invalid_request, "section", best.section);
   }
   return {};

@@ -2,10 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 #include <boost/unordered/unordered_flat_set.hpp>
 #include <fmt/format.h>
 
+#include "engine/containers/heap_bytes.hpp"
 #include "engine/limits.hpp"
 #include "engine/state.hpp"
 #include "engine/validation.hpp"
@@ -63,6 +65,16 @@ Result<void> check_areas(const Layout& layout) {
   return {};
 }
 
+Result<void> check_filed_layout(Layout layout, const FiledSeats& filed) {
+  if (!layout.seats.empty() || filed.categories.empty() ||
+      filed.categories.size() > kMaxPlanSeats) {
+    return Error{"a filed plan still has its seats, or never had any"};
+  }
+  // One seat stands for them all.
+  layout.seats.push_back({.id = "1", .category = std::ranges::max(filed.categories)});
+  return check_layout(layout);
+}
+
 }  // namespace
 
 Result<void> check_layout(const Layout& layout) {
@@ -80,10 +92,38 @@ Result<void> check_layout(const Layout& layout) {
   return check_areas(layout);
 }
 
-Plan::Plan(PlanId id, const Name& name, Layout layout)
-    : id_(id), name_(name), layout_(std::move(layout)), seating_(layout_) {
+msg::Seat describe_seat(const Layout& layout, const PlanSeat& seat) {
+  return {seat.id,   seat.section, seat.row, seat.number,    layout.categories[seat.category],
+          seat.kind, seat.x,       seat.y,   seat.joins_next};
+}
+
+Plan::Plan(PlanId id, const Name& name, Layout layout, const FiledSeats& filed)
+    : id_(id),
+      name_(name),
+      layout_(std::move(layout)),
+      seating_(layout_),
+      seat_categories_(filed.categories),
+      archive_(filed.archive) {
+  constexpr std::size_t kSeatingBytes = 8;
   seat_categories_.reserve(layout_.seats.size());
-  for (const PlanSeat& seat : layout_.seats) seat_categories_.push_back(seat.category);
+  for (const PlanSeat& seat : layout_.seats) {
+    seat_categories_.push_back(seat.category);
+    seat_bytes_ += sizeof seat + kSeatingBytes + heap_bytes(seat.id) + heap_bytes(seat.section) +
+                   heap_bytes(seat.row) + heap_bytes(seat.number);
+  }
+}
+
+std::size_t Plan::other_bytes() const {
+  constexpr std::size_t kNamedBytes = 128;
+  return 2 * sizeof *this + heap_bytes(seat_categories_) +
+         (layout_.categories.size() + layout_.areas.size()) * kNamedBytes;
+}
+
+const std::string& Plan::label_of(Place place) const {
+  // Only the wording of a refusal can ask for it.
+  static const std::string kFiledSeat = "of an archived showing";
+  if (!place.is_seat()) return layout_.areas[place.index()].name;
+  return is_filed() ? kFiledSeat : layout_.seats[place.index()].id;
 }
 
 std::optional<Place> Plan::find_area(std::string_view name) const {
@@ -102,12 +142,46 @@ const Plan* Plans::find(std::string_view name) const {
   return latest == latest_.end() ? nullptr : find(latest->second);
 }
 
-Result<void> Plans::add(PlanId id, const Name& name, const Layout& layout) {
+Result<void> Plans::add(PlanId id, const Name& name, const Layout& layout,
+                        const FiledSeats& filed) {
   if (id != next_id()) return Error{"a plan's id is out of order"};
-  USHER_TRY(check_layout(layout));
-  plans_.emplace_back(id, name, layout);
+  const bool is_filed = filed.archive != 0;
+  USHER_TRY(is_filed ? check_filed_layout(layout, filed) : check_layout(layout));
+  const Plan* replaced = find(name);
+  const Plan& plan = plans_.emplace_back(id, name, layout, is_filed ? filed : FiledSeats{});
+  bytes_ += plan.seat_bytes() + plan.other_bytes();
   latest_[std::string(name.view())] = id;
+  if (replaced != nullptr) note_if_unused(*replaced);
   return {};
+}
+
+void Plans::use(PlanId id) {
+  ++at(id).showings_;
+  note_as_needed(at(id));
+}
+
+void Plans::release(PlanId id) {
+  --at(id).showings_;
+  note_if_unused(at(id));
+}
+
+std::vector<PlanSeat> Plans::take_seats(PlanId id, Sequence archive) {
+  Plan& plan = at(id);
+  note_as_needed(plan);
+  bytes_ -= std::exchange(plan.seat_bytes_, 0);
+  plan.archive_ = archive;
+  std::vector<PlanSeat> seats = std::exchange(plan.layout_.seats, {});
+  plan.seating_ = Seating(plan.layout_);
+  return seats;
+}
+
+void Plans::note_if_unused(const Plan& plan) {
+  if (plan.showings_ > 0 || plan.seat_bytes() == 0 || find(plan.name()) == &plan) return;
+  if (unused_.insert(plan.id()).second) unused_bytes_ += plan.seat_bytes();
+}
+
+void Plans::note_as_needed(const Plan& plan) {
+  if (unused_.erase(plan.id()) > 0) unused_bytes_ -= plan.seat_bytes();
 }
 
 Result<void> apply(State& state, Stamp /*stamp*/, const PlanImported& decision) {

@@ -5,6 +5,7 @@
 #include <deque>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -58,10 +59,19 @@ BOOST_DESCRIBE_STRUCT(Layout, (), (categories, seats, areas, focus_x, focus_y))
 // Says what makes a layout unfit to store, if anything does.
 Result<void> check_layout(const Layout& layout);
 
+msg::Seat describe_seat(const Layout& layout, const PlanSeat& seat);
+
+// What stays of seats that were filed: enough to read the orders that had them.
+struct FiledSeats {
+  Sequence archive = 0;
+  std::vector<std::uint16_t> categories;
+};
+BOOST_DESCRIBE_STRUCT(FiledSeats, (), (archive, categories))
+
 class Plan {
  public:
   // The layout must have passed check_layout.
-  Plan(PlanId id, const Name& name, Layout layout);
+  Plan(PlanId id, const Name& name, Layout layout, const FiledSeats& filed = {});
   Plan(const Plan&) = delete;
   Plan& operator=(const Plan&) = delete;
 
@@ -70,6 +80,16 @@ class Plan {
   const Layout& layout() const { return layout_; }
   const Seating& seating() const { return seating_; }
   std::uint32_t seat_count() const { return static_cast<std::uint32_t>(seat_categories_.size()); }
+
+  // If so, only emptied showings have it, and its layout and its seating have no seats.
+  bool is_filed() const { return archive_ != 0; }
+  Sequence archive() const { return archive_; }
+  FiledSeats filed_seats() const {
+    return is_filed() ? FiledSeats{archive_, seat_categories_} : FiledSeats{};
+  }
+  // The memory that filing it frees, and the rest.
+  std::size_t seat_bytes() const { return seat_bytes_; }
+  std::size_t other_bytes() const;
 
   bool has(Place place) const {
     return place.index() < (place.is_seat() ? seat_categories_.size() : layout_.areas.size());
@@ -80,17 +100,20 @@ class Plan {
                            : layout_.areas[place.index()].category;
   }
   // A seat's id or an area's name.
-  const std::string& label_of(Place place) const {
-    return place.is_seat() ? layout_.seats[place.index()].id : layout_.areas[place.index()].name;
-  }
+  const std::string& label_of(Place place) const;
 
  private:
+  friend class Plans;
+
   PlanId id_;
   Name name_;
   Layout layout_;
   Seating seating_;
   // A dense copy, so that pricing a seat does not load its labels.
   std::vector<std::uint16_t> seat_categories_;
+  Sequence archive_ = 0;
+  std::size_t seat_bytes_ = 0;
+  std::size_t showings_ = 0;  // that are not emptied
 };
 
 // Every plan that was ever imported. A Plan never moves.
@@ -102,9 +125,26 @@ class Plans {
   PlanId next_id() const { return static_cast<PlanId>(plans_.size() + 1); }
   const std::deque<Plan>& all() const { return plans_; }
 
-  Result<void> add(PlanId id, const Name& name, const Layout& layout);
+  // Those that were replaced, that no showing needs any longer, and that have seats to file.
+  const std::set<PlanId>& unused() const { return unused_; }
+  std::size_t unused_bytes() const { return unused_bytes_; }
+  std::size_t bytes() const { return bytes_; }
+
+  Result<void> add(PlanId id, const Name& name, const Layout& layout, const FiledSeats& filed = {});
+  // A showing has it from the first until the second, when it is emptied.
+  void use(PlanId id);
+  void release(PlanId id);
+  // The plan must be unused.
+  std::vector<PlanSeat> take_seats(PlanId id, Sequence archive);
 
  private:
+  Plan& at(PlanId id) { return plans_.at(static_cast<std::size_t>(id) - 1); }
+  void note_if_unused(const Plan& plan);
+  void note_as_needed(const Plan& plan);
+
+  std::set<PlanId> unused_;
+  std::size_t unused_bytes_ = 0;
+  std::size_t bytes_ = 0;
   std::deque<Plan> plans_;
   std::map<std::string, PlanId, std::less<>> latest_;
 };

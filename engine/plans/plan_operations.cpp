@@ -54,10 +54,7 @@ void describe_plan(const Plan& plan, std::size_t first_seat, std::size_t seats, 
     out.areas.push_back({area.name, layout.categories[area.category], area.capacity});
   }
   for (std::size_t at = first_seat; at < std::min(first_seat + seats, layout.seats.size()); ++at) {
-    const PlanSeat& seat = layout.seats[at];
-    out.seats.push_back({seat.id, seat.section, seat.row, seat.number,
-                         layout.categories[seat.category], seat.kind, seat.x, seat.y,
-                         seat.joins_next});
+    out.seats.push_back(describe_seat(layout, layout.seats[at]));
   }
 }
 

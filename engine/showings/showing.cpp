@@ -52,7 +52,7 @@ Result<void> Showings::check_fit(const Plan& plan, const ShowingDetails& details
   return {};
 }
 
-Result<void> Showings::add(const Plans& plans, const ShowingAdded& added, Sequence map_version,
+Result<void> Showings::add(Plans& plans, const ShowingAdded& added, Sequence map_version,
                            bool takes_hall) {
   const ShowingDetails& details = added.showing;
   const Plan* plan = plans.find(details.plan_id);
@@ -64,6 +64,7 @@ Result<void> Showings::add(const Plans& plans, const ShowingAdded& added, Sequen
   if (takes_hall) USHER_TRY(check_hall(details, *policy));
   const ShowingHandle handle =
       table_.insert({details, plan, *policy, added.fingerprint, Stock(*plan, map_version)});
+  plans.use(details.plan_id);
   schedule_[{details.starts_at, details.name}] = by_name_[details.name] = handle;
   if (!details.group.empty()) {
     std::vector<ShowingHandle>& members = groups_[{details.venue, details.group}];

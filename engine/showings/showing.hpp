@@ -143,7 +143,7 @@ class Showings {
   // Another showing in the hall that is nearer than the turnaround of either allows, or null.
   const Showing* find_clash(const ShowingDetails& details, const Policy& policy) const;
 
-  Result<void> add(const Plans& plans, const ShowingAdded& added, Sequence map_version,
+  Result<void> add(Plans& plans, const ShowingAdded& added, Sequence map_version,
                    bool takes_hall = true);
   // Lets other showings have its time in the hall.
   void leave_hall(const Showing& showing);

@@ -139,6 +139,55 @@ TEST_F(Reports, AnArchiveOfSeveralPagesSurvivesARepair) {
               ElementsAre("fair 0 1100 0.00"));
 }
 
+TEST_F(Reports, ADayStaysAsItWasOnceItsPaymentsHaveLeftMemory) {
+  constexpr int kStrays = 1200;
+  usher(lock_);
+  usher(sell_ + " --provider wechat --method wallet");
+  const json::object cancelled = usher("showing cancel gala");
+  usher("showing archive gala");
+  const std::string settle = "refunds settle " + id_of(cancelled.at("refunds").at(0), "refund");
+  const json::object settled = usher(settle);
+  const json::object sold = usher(sell_);
+  const std::string report = "report payments" + today();
+
+  client::Client client = connect();
+  std::vector<msg::Operation> strays;
+  std::vector<msg::Operation> settlements;
+  for (int stray = 0; stray < kStrays; ++stray) {
+    strays.emplace_back(msg::Sell{{{9}}, std::to_string(stray), 100, "CNY"});
+  }
+  for (const client::Client::Outcome& outcome : client.call_all(strays)) {
+    settlements.emplace_back(msg::SettleRefund{outcome.error().facts.refund->refund});
+  }
+  client.call_all(settlements);
+  const json::object day = usher(report);
+  EXPECT_THAT(rows(day.at("totals"), "payments,refunds_made,refunds_settled,net"),
+              ElementsAre("1290.00 1290.00 1290.00 0.00"));
+  EXPECT_EQ(rows(day.at("lines"), "payment,method,provider").at(0), "wx-1 wallet wechat");
+
+  const auto expect_the_same = [&] {
+    EXPECT_THAT(connect().call(msg::ListFilings{})->filings, ::testing::SizeIs(1));
+    EXPECT_EQ(usher(report), day);
+    EXPECT_EQ(usher(sell_), sold);
+    EXPECT_EQ(usher(settle), settled);
+    EXPECT_EQ(refusal("sell " + order_ + " --payment 7 --amount 90.00"), "payment_reused");
+    EXPECT_EQ(usher("status").at("refunds_due"), 0);
+  };
+  usher("snapshot");
+  expect_the_same();
+
+  const std::filesystem::path copy = server_.folder() / "copy";
+  usher("backup", 0, copy);
+  server_.kill();
+  std::filesystem::remove_all(server_.data_folder());
+  std::filesystem::rename(copy, server_.data_folder());
+  std::filesystem::remove(server_.data_folder() / "usher.store");
+  text("repair --apply --data", 0, server_.data_folder());
+  server_.start();
+  expect_the_same();
+  usher("replay --data", 0, server_.data_folder());
+}
+
 TEST_F(Reports, AMissingArchiveStopsAReportInsteadOfShorteningIt) {
   usher("showing cancel gala");
   usher("showing archive gala");

@@ -131,6 +131,7 @@ TEST(Recorder, UsesEveryOperationAndEveryKindOfRecord) {
   meet_refusals(session);
   read_everything(session);
   session.granted(msg::WatchSeatMap{"film"});
+  session.granted(msg::ListFilings{});
   session.granted(msg::GetStatus{});
   const auto backup = std::get<msg::BackupContents>(session.granted(msg::BeginBackup{}));
   session.granted(msg::ReadSnapshot{snapshot.sequence});

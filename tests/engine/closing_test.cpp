@@ -134,10 +134,10 @@ TEST_F(Closing, ACallbackIsDeliveredAgainAfterTheShowingWasArchived) {
   EXPECT_EQ(send(callback).answer, first);
   EXPECT_THAT(refunds_due(), IsEmpty());
   wait(2min);
-  EXPECT_EQ(send(msg::GetPayment{"wx-1"}).status, Status::unknown_payment);
+  EXPECT_EQ(send(callback).answer, first);
 }
 
-TEST_F(Closing, ARefundStaysDueAfterArchivingAndItsPaymentIsKeptAMonthPastSettling) {
+TEST_F(Closing, ARefundStaysDueAfterArchivingAndItsPaymentIsListedAMonthPastSettling) {
   buy("li", {seats({0})}, "wx-1");
   send(msg::Book{random.uuid(), "guest", {seats({1})}});
   cancel();

@@ -135,7 +135,7 @@ TEST_F(Payments, PastTheCapUnmatchedOnesAreToBeSentAgain) {
   EXPECT_EQ(send(second).status, Status::refund_due);
 }
 
-TEST_F(Payments, AReferenceIsRememberedUntilThirtyDaysAfterItsRefundIsSettled) {
+TEST_F(Payments, AReferenceIsStillKnownOnceItIsFiledThirtyDaysAfterItsRefundWasSettled) {
   const msg::Sell sell{random.uuid(), "pay-1", 100};
   const Uuid refund = send(sell).refusal.refund->refund;
   wait(1000h);
@@ -146,8 +146,8 @@ TEST_F(Payments, AReferenceIsRememberedUntilThirtyDaysAfterItsRefundIsSettled) {
   EXPECT_EQ(send(sell).refusal.refund, settled.answer);
   EXPECT_THAT(refunds_due(), IsEmpty());
   wait(2h);
-  EXPECT_EQ(send(msg::GetPayment{"pay-1"}).status, Status::unknown_payment);
-  EXPECT_EQ(send(msg::SettleRefund{refund}).status, Status::unknown_refund);
+  EXPECT_THAT(send(msg::ListPayments{})->payments, IsEmpty());
+  EXPECT_EQ(send(sell).refusal.refund, settled.answer);
 }
 
 using Refunds = BoxOffice;

@@ -75,7 +75,8 @@ Expected expect(World& world, const msg::ArchiveShowing& request, const Call& ca
 Expected expect(World& world, const msg::ListPayments& request, const Call& call) {
   std::vector<msg::Payment> all;
   for (const msg::Payment& payment : world.payments) {
-    if (payment.received_at < request.from_at) continue;
+    if (payment.received_at < request.from_at || world.filed_payments.contains(payment.payment))
+      continue;
     if (request.to_at != 0 && payment.received_at >= request.to_at) continue;
     const Expected whole = expect(world, msg::GetPayment{payment.payment}, call);
     all.push_back(std::get<msg::Payment>(std::get<msg::Answer>(whole)));

@@ -109,14 +109,13 @@ Result<void> follow_closing(World& world, const engine::ShowingFiled& filed, con
   return {};
 }
 
-Result<void> follow_closing(World& world, const engine::OrderArchived& dropped, const Step& step) {
+Result<void> follow_closing(World& world, const engine::OrderArchived& dropped, const Step&) {
   const Uuid id = dropped.order.uuid;
   Order* order = world.order(id);
   const Showing* home = order == nullptr ? nullptr : archive_of(world, *order);
   if (home == nullptr || home->details.archive == 0) {
     return Error{"an order was dropped that is in no archive"};
   }
-  order->changed_at = to_ms(step.now);
   if (!order->payment.empty()) world.archived_orders.push_back(*order);
   std::erase_if(world.refunds, [&](const Refund& refund) {
     return refund.details.order == id && refund.details.payment.empty();

@@ -46,6 +46,7 @@ std::set<std::string> all_decisions() {
   std::set<std::string> all;
   boost::mp11::mp_for_each<engine::Decision>(
       [&](const auto& kind) { all.insert(decision_milestone(kind)); });
+  all.erase(decision_milestone(engine::PaymentForgotten{}));
   return all;
 }
 

@@ -12,7 +12,7 @@ namespace usher::model {
 // Such as "decision order_no_show", "limit overlap" or "a seat limit stops a swap".
 std::vector<std::string> milestones_of(const Step& step);
 
-// "decision …" for each kind that the engine has.
+// "decision …" for each kind that the engine makes. It only replays payment_forgotten.
 std::set<std::string> all_decisions();
 // "limit …" for each limit on buyers.
 std::set<std::string> all_limits();

@@ -53,6 +53,24 @@ bool names_overdue_order(World& world, const msg::Operation& operation, Time now
   return std::visit(is_overdue, operation);
 }
 
+// Whether the request may need memory that no lock was promised.
+bool may_lack_room(World& world, const msg::Operation& operation, Time now) {
+  if (const auto* checkout = std::get_if<msg::Checkout>(&operation)) {
+    return checkout->adjustments.size() > 2;
+  }
+  if (const auto* payment = std::get_if<msg::Sell>(&operation)) {
+    const Order* order = world.order(payment->order);
+    const bool pays_lock =
+        order != nullptr && order->is_unpaid() && payment->amount == order->total() &&
+        payment->currency.empty() && payment->reported_amount.empty() &&
+        std::ranges::none_of(world.showings_of(*order),
+                             [&](const Showing* each) { return each->has_closed(now); });
+    return !pays_lock && world.payment(payment->payment) == nullptr;
+  }
+  return std::holds_alternative<msg::Book>(operation) ||
+         std::holds_alternative<msg::Swap>(operation);
+}
+
 }  // namespace
 
 Step::Step(const engine::Context& context, ByteView made)
@@ -60,6 +78,7 @@ Step::Step(const engine::Context& context, ByteView made)
       caller(context.caller),
       limits(context.limits),
       memory_short(context.memory_short),
+      memory_overfull(context.memory_overfull),
       filed_through(context.filed_through),
       role(context.role),
       overloaded(context.overloaded),
@@ -128,6 +147,9 @@ Result<void> Model::check_reply(const Step& step, const Made& made) {
   Expected expected = throttle(world_, request, call);
   if (std::get<Objections>(expected).empty()) {
     if (reply.status == Status::busy && any_overdue(world_, call.now)) return {};
+    if (reply.status == Status::at_capacity && step.memory_overfull &&
+        may_lack_room(world_, request, call.now))
+      return {};
     expected = std::visit(
         [&](const auto& operation) -> Expected {
           if constexpr (requires { expect(world_, operation, call); }) {
@@ -230,7 +252,8 @@ Result<void> Model::audit(engine::Engine& engine, const engine::Context& context
   return engine::check_invariants(engine.state());
 }
 
-engine::StatePtr copy_by_snapshot(const engine::State& state) {
+engine::StatePtr copy_by_snapshot(const engine::State& state, testing::FilingsInMemory& files) {
+  files.write_unwritten(state);
   engine::StatePtr copy = engine::make_state(1);
   const auto load = [&](ByteView chunk) { return engine::load_state_chunk(*copy, chunk); };
   if (const auto saved = engine::save_state(state, load); !saved) {

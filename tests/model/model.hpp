@@ -7,6 +7,7 @@
 #include "base/result.hpp"
 #include "engine/engine.hpp"
 #include "tests/model/world.hpp"
+#include "tests/support/filings_in_memory.hpp"
 
 namespace usher::model {
 
@@ -18,6 +19,7 @@ struct Step {
   std::string caller;
   engine::Limits limits;
   bool memory_short = false;
+  bool memory_overfull = false;
   // While the server is at capacity, the facts that its refusals must give.
   std::optional<msg::Refusal> at_capacity;
   Sequence filed_through = 0;
@@ -68,8 +70,8 @@ class Model {
   std::optional<Time> admission_owed_since_;
 };
 
-// The state that a snapshot of this one loads as.
-engine::StatePtr copy_by_snapshot(const engine::State& state);
+// The state that a snapshot of this one loads as. It needs the files that this writes.
+engine::StatePtr copy_by_snapshot(const engine::State& state, testing::FilingsInMemory& files);
 
 // A message on one line, for reports.
 std::string print(const msg::Operation& operation);

@@ -23,6 +23,8 @@ class Pair {
     if (seed % 3 == 0) {
       context_.limits = {.unmatched_payments = 2, .expiries_per_request = 1, .timers_per_step = 2};
     }
+    if (seed % 2 == 0) context_.limits.filing_bytes = 1;
+    context_.filed_pages = &files_;
   }
 
   Step next_step() {
@@ -30,7 +32,11 @@ class Pair {
     context_.now += crowd_.some_pause();
     if (random_.below(100) == 0) context_.memory_short = random_.below(3) == 0;
     context_.at_capacity = random_.below(50) == 0 ? "full" : "";
-    if (random_.below(30) == 0) context_.filed_through = model.sequence();
+    context_.memory_overfull = !context_.at_capacity.empty() && random_.below(2) == 0;
+    if (random_.below(30) == 0) {
+      files_.write_unwritten(engine_.state());
+      context_.filed_through = model.sequence();
+    }
     context_.overloaded = random_.below(40) == 0;
     context_.role = static_cast<msg::Role>(1 + random_.below(3));
     if (random_.below(150) == 0) restart();
@@ -74,12 +80,13 @@ class Pair {
 
   void restart() {
     context_.serving_since = context_.now;
-    engine_ = engine::Engine(copy_by_snapshot(engine_.state()));
+    engine_ = engine::Engine(copy_by_snapshot(engine_.state(), files_));
     model.restart();
   }
 
   SeededRandom random_;
   Crowd crowd_{random_};
+  testing::FilingsInMemory files_;
   engine::Engine engine_;
   engine::Context context_{.now = testing::kTestEpoch, .random = random_, .caller = "shop"};
 };
@@ -89,7 +96,7 @@ bool concerns_the_server(std::string_view operation) {
   return operation == "Hello" || operation == "GetStatus" || operation == "TakeSnapshot" ||
          operation == "BeginBackup" || operation == "ReadSnapshot" || operation == "ReadJournal" ||
          operation == "ReadEvents" || operation == "WatchSeatMap" || operation == "ReadArchive" ||
-         operation == "GetShardMap" || operation == "PlaceVenue";
+         operation == "GetShardMap" || operation == "PlaceVenue" || operation == "ListFilings";
 }
 
 std::set<std::string> all_there_is_to_meet() {

@@ -201,6 +201,7 @@ Expected expect(World& world, const msg::SettleRefund& request, const Call& call
 Expected expect(World& world, const msg::ListRefunds& request, const Call& call) {
   auto all = refunds_where(world, [&](const msg::Refund& refund) {
     return (request.include_settled || refund.settled_at == 0) &&
+           !world.filed_payments.contains(refund.payment) &&
            (request.showing.empty() || refund.showing == request.showing);
   });
   return first_page(&msg::RefundPage::refunds, std::move(all), request.limit, call);

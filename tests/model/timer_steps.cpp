@@ -74,23 +74,30 @@ Result<void> follow_timer(World& world, const engine::OrderForgotten& forgotten,
   return {};
 }
 
-Result<void> follow_timer(World& world, const engine::PaymentForgotten& forgotten,
-                          const Step& step) {
-  const std::string reference(forgotten.payment);
-  const auto is_old = [&](Time time) { return time + kMinute * 60 * 24 * 30 <= to_ms(step.now); };
-  const auto archived = std::erase_if(world.archived_orders, [&](const Order& order) {
-    return order.payment == reference && is_old(order.changed_at);
-  });
-  const auto erased = std::erase_if(world.payments, [&](const msg::Payment& payment) {
-    return payment.payment == reference && (!payment.accepted || archived == 1);
-  });
-  std::erase_if(world.refunds, [&](const Refund& refund) {
-    return refund.details.payment == reference && refund.details.settled_at != 0 &&
-           is_old(refund.details.settled_at);
-  });
-  if (erased != 1 || world.refunded(reference) != 0) {
-    return Error{"a payment was forgotten that had to be kept"};
+// A filed payment is no longer listed, and in all else stays as it was. So does a filed plan.
+Result<void> follow_timer(World& world, const engine::FilingMade& filing, const Step& /*step*/) {
+  std::uint64_t filed = 0;
+  for (const msg::Payment& payment : world.payments) {
+    const bool has_order =
+        payment.accepted && !find_by(world.archived_orders, payment.payment, &Order::payment);
+    bool has_refunds = false;
+    bool is_owed = false;
+    bool is_covered = filing.times.has_value();
+    for (const Refund& refund : world.refunds) {
+      if (refund.details.payment != payment.payment) continue;
+      has_refunds = true;
+      is_owed = is_owed || refund.details.settled_at == 0;
+      for (const Time at :
+           {payment.received_at, refund.details.created_at, refund.details.settled_at}) {
+        is_covered =
+            is_covered && to_ms(filing.times->first) <= at && at <= to_ms(filing.times->last);
+      }
+    }
+    if (has_order || is_owed || !world.filed_payments.insert(payment.payment).second) continue;
+    if (has_refunds && !is_covered) return Error{"a day's report would miss a filed payment"};
+    ++filed;
   }
+  if (filed != filing.payments) return Error{"a payment was filed that was still needed"};
   return {};
 }
 

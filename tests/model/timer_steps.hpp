@@ -13,7 +13,7 @@ Result<void> follow_timer(World&, const engine::OrderNoShow&, const Step&);
 Result<void> follow_timer(World&, const engine::OrderCompleted&, const Step&);
 Result<void> follow_timer(World&, const engine::OrderReminded&, const Step&);
 Result<void> follow_timer(World&, const engine::OrderForgotten&, const Step&);
-Result<void> follow_timer(World&, const engine::PaymentForgotten&, const Step&);
+Result<void> follow_timer(World&, const engine::FilingMade&, const Step&);
 // clock_rules.cpp
 Result<void> follow_timer(World&, const engine::ClockMoved&, const Step&);
 // conduct_rules.cpp

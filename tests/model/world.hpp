@@ -196,8 +196,8 @@ struct World {
   std::vector<Order> orders;
   std::vector<msg::Payment> payments;  // without their refunds
   std::vector<Refund> refunds;
-  // Paid orders that were archived, while their payments are known. `changed_at` says when.
-  std::vector<Order> archived_orders;
+  std::vector<Order> archived_orders;  // that were paid
+  std::set<std::string> filed_payments;
   std::map<QueueKey, Queue> queues;
   std::vector<msg::Ban> bans;  // also those that have run out
   std::vector<Offence> offences;

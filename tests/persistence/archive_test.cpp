@@ -53,6 +53,26 @@ class Archivist {
     return {};
   }
 
+  // Pays every refund back, after which the payments are filed.
+  Result<void> settle_and_file() {
+    USHER_TRY(start());
+    std::vector<msg::Operation> requests;
+    for (const msg::Refund& due : std::get<msg::RefundPage>(ask(msg::ListRefunds{}).body).refunds) {
+      requests.emplace_back(msg::SettleRefund{due.refund});
+    }
+    USHER_TRY(run(requests));
+    USHER_TRY(snapshot());
+    return run({});
+  }
+
+  // For requests that change nothing.
+  const msg::Reply& ask(const msg::Operation& request) {
+    Bytes records;
+    const msg::Reply& reply = engine_->handle({1, request}, context_, records);
+    USHER_CHECK(records.empty());
+    return reply;
+  }
+
   engine::StateSummary summary() const { return engine::summarize(engine_->state()); }
 
  private:
@@ -78,8 +98,11 @@ class Archivist {
   Disk& disk_;
   testing::FakeClock clock_;
   SeededRandom random_{5};
-  engine::Context context_{
-      .now = testing::kTestEpoch, .random = random_, .limits = {.timers_per_step = 2}};
+  FilingsOnDisk filings_{disk_};
+  engine::Context context_{.now = testing::kTestEpoch,
+                           .random = random_,
+                           .limits = {.timers_per_step = 2, .filing_bytes = 1},
+                           .filed_pages = &filings_};
   std::optional<Store> store_;
   std::optional<engine::Engine> engine_;
 };
@@ -142,6 +165,46 @@ TEST_F(ArchiveOnDisk, AnyFlippedByteOrLostEndIsNoticed) {
     ASSERT_THAT(error_of(verify_archive(disk, number)), HasSubstr(name + " is damaged")) << offset;
     disk.put(name, whole);
   }
+}
+
+TEST_F(ArchiveOnDisk, ACrashAtAnyOperationOfAFilingLosesNoPayment) {
+  for (std::uint64_t operation = 0;; ++operation) {
+    SCOPED_TRACE("operation " + std::to_string(operation));
+    MemoryDisk copy(disk);
+    Archivist clerk(copy);
+    copy.fail_after(operation, MemoryDisk::Fault::kCrash);
+    if (clerk.settle_and_file()) break;
+    SeededRandom random(operation);
+    copy.lose_power(random);
+    ASSERT_TRUE(succeeds(clerk.settle_and_file()));
+    copy.lose_power(random);
+    ASSERT_TRUE(succeeds(clerk.start()));
+    ASSERT_THAT(audit_store(copy, random)->problems, IsEmpty());
+    ASSERT_THAT(*list_numbers(copy, FileKind::kArchive), SizeIs(2));
+    for (std::size_t payment = 0; payment < kArchivedOrders; ++payment) {
+      ASSERT_EQ(clerk.ask(msg::GetPayment{std::to_string(payment)}).status, msg::Status::ok);
+    }
+  }
+}
+
+TEST_F(ArchiveOnDisk, DamageToAFilingIsNoticedAndNeverHidesAPayment) {
+  ASSERT_TRUE(succeeds(archivist.settle_and_file()));
+  const Sequence filing = shop.numbers(FileKind::kArchive).at(1);
+  const std::string file = file_name(FileKind::kArchive, filing);
+  const Bytes whole = disk.contents(file);
+  const auto is_safe = [&] {
+    return !verify_archive(disk, filing) &&
+           archivist.ask(msg::GetPayment{"2"}).status != msg::Status::unknown_payment;
+  };
+  for (std::size_t offset = 0; offset < whole.size(); ++offset) {
+    flip(file, offset);
+    ASSERT_TRUE(is_safe()) << offset;
+    disk.put(file, Bytes(whole.begin(), whole.begin() + static_cast<std::ptrdiff_t>(offset)));
+    ASSERT_TRUE(is_safe()) << offset;
+    disk.put(file, whole);
+  }
+  disk.erase(file);
+  EXPECT_THAT(audit_store(disk, shop.random)->problems, ElementsAre(HasSubstr(file)));
 }
 
 TEST_F(ArchiveOnDisk, LaterSnapshotsLeaveItAloneAndAnAuditMissesIt) {

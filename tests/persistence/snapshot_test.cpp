@@ -1,5 +1,6 @@
 #include "engine/engine.hpp"
 #include "persistence/audit.hpp"
+#include "persistence/retention.hpp"
 #include "persistence/snapshot_file.hpp"
 #include "tests/persistence/shop.hpp"
 
@@ -117,6 +118,21 @@ TEST_F(Snapshots, HistoryIsKeptWithinItsSize) {
   sell_and_snapshot(1, one_segment);
   EXPECT_GT(oldest_segment(), 1);
   EXPECT_EQ(shop.snapshot(kNoHistory)->segments_removed, 1);
+}
+
+TEST_F(Snapshots, HistoryGivesWayAsFarAsRoomIsWantedAndWhatAStartNeedsNever) {
+  const auto make_room = [&](std::uint64_t wanted) {
+    return *remove_history_for_room(disk, shop.store->identity, wanted);
+  };
+  const Sequence older = sell_and_snapshot(sale().size() - 1, {});
+  EXPECT_EQ(make_room(UINT64_MAX), 0);
+  sell_and_snapshot(1, {});
+  disk.set_capacity(disk.used_bytes() + 100);
+  EXPECT_EQ(make_room(100), 0);
+  EXPECT_EQ(make_room(101), 1);
+  EXPECT_GT(make_room(UINT64_MAX), 0);
+  EXPECT_THAT(audit().problems, IsEmpty());
+  EXPECT_EQ(audit().compared_from, older + 1);
 }
 
 TEST_F(Snapshots, OneGivesUpRatherThanFillTheDisk) {

@@ -5,6 +5,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "server/serve.hpp"
 #include "tests/support/temp_folder.hpp"
 
 namespace usher::server {
@@ -32,6 +33,14 @@ TEST(UsableMemory, IsTheTightestLimitOfTheControlGroupsAbove) {
   write("proc/self/cgroup", "5:cpu:/\n4:memory:/box\n");
   write("sys/fs/cgroup/memory/memory.limit_in_bytes", "7000\n");
   EXPECT_EQ(usable_memory_bytes(root.path()), 7000U);
+}
+
+TEST(DefaultMemoryLimit, LeavesRoomForASnapshotAndForTheSystemOnASmallMachine) {
+  for (const std::uint64_t mib : {256, 512, 1024, 65'536}) {
+    const std::uint64_t limit = default_memory_limit_bytes(mib << 20);
+    EXPECT_LE(2 * (limit + limit / 10), (mib - 64) << 20);
+    EXPECT_GT(limit, (mib << 20) / 4);
+  }
 }
 
 }  // namespace

@@ -1,11 +1,10 @@
 // The stages under more work than they can take at once. scripts/overload does the same at full
 // size.
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
-#include "persistence/store.hpp"
-#include "server/housekeeper.hpp"
+#include "server/pressure.hpp"
 #include "tests/server/stages_rig.hpp"
-#include "tests/support/memory_disk.hpp"
 
 namespace usher::server {
 namespace {
@@ -77,58 +76,98 @@ TEST(Overload, AFloodFillsNoQueuePastItsBoundAndIsAllAnsweredInTheEnd) {
   EXPECT_EQ(rig.run(), Outcomes(kFans, {10, Status::ok}));
 }
 
-TEST(Overload, AServerThatHasEmptiedKeepsExpiredOrdersForTheirLatePaymentsAgain) {
-  StagesRig rig({.snapshots = {.every = 0s}});
-  for (std::uint32_t seat = 0; seat < 8; ++seat) ASSERT_EQ(rig.ask(6, lock_of(seat)), only(6));
-  rig.pipeline.memory = MemoryLevel::low;
-  rig.pass(5min);
-  rig.pass(2min);
-  EXPECT_EQ(rig.ask(7, msg::GetOrder{lock_of(0).order}), only(7, Status::unknown_order));
+class MemoryLimit : public ::testing::Test {
+ protected:
+  static constexpr std::uint64_t kRoom = 1 << 20;
 
-  ASSERT_EQ(rig.ask(8, lock_of(9)), only(8));
-  rig.pass(5min);
-  rig.pass(10min);
-  EXPECT_EQ(rig.ask(9, msg::Sell{.order = lock_of(9).order, .payment = "late"}), only(9));
+  void SetUp() override {
+    open_festival(rig);
+    rig.pipeline.memory_limit_bytes = promised() + kRoom;
+  }
+
+  std::uint64_t promised() const { return promised_bytes(engine::memory_use(rig.engine.state())); }
+
+  // Sends more locks at once than there is room for, and returns the fans who got theirs.
+  std::vector<std::uint32_t> rush() {
+    const std::uint32_t first = std::exchange(next_fan, next_fan + 1000);
+    for (std::uint32_t fan = first; fan < next_fan; ++fan)
+      rig.client->send(fan, standing_place(fan));
+    std::vector<std::uint32_t> granted;
+    for (const auto& [fan, status] : rig.run()) {
+      if (status == Status::ok) granted.push_back(static_cast<std::uint32_t>(fan));
+    }
+    EXPECT_EQ(rig.last_replies.back().status, Status::at_capacity);
+    return granted;
+  }
+
+  Status pay(std::uint32_t fan, std::int64_t amount = 0) {
+    const msg::Sell payment{standing_place(fan).order, fmt::format("{:064}", fan), amount};
+    return rig.ask(6, payment).at(0).second;
+  }
+
+  StagesRig rig{{.journal = {.sync_gap = 0us}, .snapshots = {.every = 0s}}};
+  std::uint32_t next_fan = 100;
+};
+
+TEST_F(MemoryLimit, EveryLockThatIsGrantedCanBePaidAndRefundedWithinIt) {
+  const std::vector<std::uint32_t> fans = rush();
+  ASSERT_GT(fans.size(), 400);
+  const std::uint64_t most = rig.pipeline.memory_limit_bytes + kRoom / 50;
+  EXPECT_LT(promised(), most);
+  for (const std::uint32_t fan : fans) {
+    const msg::Lock lock = standing_place(fan);
+    ASSERT_EQ(rig.ask(6, msg::Checkout{lock.order, lock.buyer, {{"booking fee", 0}}}), only(6));
+    ASSERT_EQ(pay(fan), Status::ok);
+  }
+  EXPECT_LT(promised(), most);
+  ASSERT_EQ(rig.ask(7, msg::CancelShowing{"festival"}), only(7));
+  ASSERT_EQ(rig.ask(8, msg::GetShowing{"festival"}), only(8));
+  EXPECT_NE(rig.answer<msg::Showing>().wound_up_at, 0);
+  EXPECT_LT(promised(), most);
 }
 
-TEST(Overload, ABurstFarPastTheMemoryLimitStopsLocksOnlyUntilOrdersAreForgotten) {
-  StagesRig rig({.snapshots = {.every = 0s}});
-  testing::MemoryDisk disk;
-  const persistence::Store store = *persistence::open_store(
-      disk, rig.clock, rig.random, {.segment_bytes = 1 << 16, .min_free_bytes = 0});
-  std::uint64_t resident_mib = 50;
-  Housekeeper housekeeper(
-      rig.pipeline, *store.preparer, rig.snapshots, [&] { return resident_mib << 20; }, 100 << 20,
-      rig.clock);
-  const auto pass_seconds = [&](int seconds) {
-    for (; seconds > 0; --seconds) {
-      rig.pass(1s);
-      ASSERT_TRUE(housekeeper.step());
-    }
-  };
-  for (std::uint32_t seat = 0; seat < 3; ++seat) ASSERT_EQ(rig.ask(6, lock_of(seat)), only(6));
+TEST_F(MemoryLimit, ALockThatEndsGivesUpItsRoomAndIsForgottenEarlyOnlyWhileThatHelps) {
+  const std::vector<std::uint32_t> early = rush();
+  rig.pass(5min);
+  rig.pass(2min);
+  EXPECT_EQ(pay(early[0]), Status::ok);
 
-  resident_mib = 130;
-  pass_seconds(1);
-  EXPECT_EQ(rig.ask(7, lock_of(3)), only(7, Status::at_capacity));
-  EXPECT_EQ(rig.ask(8, msg::Sell{.order = lock_of(0).order, .payment = "paid"}), only(8));
-  for (const msg::Lock& lock : {lock_of(1), lock_of(2)}) {
-    EXPECT_EQ(rig.ask(9, msg::Release{lock.order, lock.buyer}), only(9));
-  }
-  pass_seconds(30);
-  EXPECT_EQ(rig.ask(10, lock_of(3)), only(10, Status::at_capacity));
-  pass_seconds(35);
-  // A dip below the limit does not make it forget how many orders there is room for.
-  for (const std::uint64_t mib : {99, 130}) {
-    resident_mib = mib;
-    pass_seconds(2);
-  }
-  EXPECT_EQ(rig.ask(11, lock_of(3)), only(11));
+  const std::vector<std::uint32_t> later = rush();
+  EXPECT_GT(later.size(), early.size() / 2);
+  rig.pass(1s);
+  EXPECT_EQ(rig.ask(7, msg::GetOrder{standing_place(early[1]).order}),
+            only(7, Status::unknown_order));
+}
 
-  // There is room for one more, but memory that goes on growing is not just being reused.
-  resident_mib = 156;
-  pass_seconds(1);
-  EXPECT_EQ(rig.ask(12, lock_of(4)), only(12, Status::at_capacity));
+TEST_F(MemoryLimit, FarPastItAPaymentWithoutALockMustComeAgainButOneWithALockSells) {
+  ASSERT_EQ(rig.ask(6, standing_place(1)), only(6));
+  rig.pass(5min);
+  ASSERT_EQ(rig.ask(6, standing_place(2)), only(6));
+  rig.pipeline.memory_limit_bytes = promised();
+  EXPECT_EQ(pay(3, 500), Status::refund_due);
+
+  rig.pipeline.memory_limit_bytes = promised() / 2;
+  EXPECT_EQ(pay(1), Status::at_capacity);
+  EXPECT_EQ(pay(2), Status::ok);
+  EXPECT_EQ(pay(3, 500), Status::refund_due);
+  EXPECT_EQ(pay(4, 500), Status::at_capacity);
+
+  rig.pipeline.memory_limit_bytes = 2 * promised();
+  EXPECT_EQ(pay(1), Status::ok);
+}
+
+TEST_F(MemoryLimit, APlanThatWouldPassItIsRefusedWhileOrdersGoOn) {
+  EXPECT_EQ(rig.ask(6, hall_of(2000)), only(6, Status::at_capacity));
+  EXPECT_EQ(rig.answer<msg::Refusal>().limit, "memory");
+  EXPECT_EQ(rig.ask(7, hall_of(200)), only(7));
+  EXPECT_EQ(rig.ask(8, standing_place(1)), only(8));
+}
+
+TEST_F(MemoryLimit, MemoryThatIsNotCountedStopsLocksUntilItIsFreed) {
+  rig.pipeline.resident_bytes = 2 * rig.pipeline.memory_limit_bytes;
+  EXPECT_EQ(rig.ask(6, standing_place(1)), only(6, Status::at_capacity));
+  rig.pipeline.resident_bytes = rig.pipeline.memory_limit_bytes;
+  EXPECT_EQ(rig.ask(7, standing_place(1)), only(7));
 }
 
 }  // namespace

@@ -119,17 +119,5 @@ TEST(Stages, ALowDiskRefusesLocksButNotReleases) {
   EXPECT_EQ(rig.ask(6, msg::Release{lock.order, lock.buyer}), only(6));
 }
 
-TEST(Stages, AtTheMemoryLimitOnlyTheRoomOfForgottenOrdersIsUsed) {
-  StagesRig rig;
-  const msg::Lock lock = lock_of(0);
-  rig.ask(4, lock);
-  rig.pipeline.memory = MemoryLevel::full;
-  EXPECT_EQ(rig.ask(5, lock_of(1)), only(5, Status::at_capacity));
-  rig.ask(6, msg::Release{lock.order, lock.buyer});
-  for (int second = 0; second < 180; ++second) rig.pass(1s);
-  EXPECT_EQ(rig.ask(7, lock_of(1)), only(7));
-  EXPECT_EQ(rig.ask(8, lock_of(2)), only(8, Status::at_capacity));
-}
-
 }  // namespace
 }  // namespace usher::server

@@ -21,17 +21,18 @@ Machine::Machine(std::uint64_t seed, Tally& counts) : random(seed), tally(counts
   settings.journal.sync_burst = random.below(3);
   settings.snapshots.journal_bytes = one_in(4) ? 0 : std::uint64_t{512} * power_of_two(5);
   settings.snapshots.retry_after = std::chrono::seconds(1);
-  settings.memory_limit_bytes = 100;
   if (one_in(3)) {
     settings.engine = {
         .plan_seats = 40, .unmatched_payments = 2, .expiries_per_request = 1, .timers_per_step = 2};
   }
+  if (!one_in(4)) settings.engine.filing_bytes = 1;
 
   store_options.block_bytes = persistence::kSectorBytes * power_of_two(1);
   store_options.frame_bytes = store_options.block_bytes * power_of_two(3);
   store_options.segment_bytes = std::uint64_t{4} * store_options.block_bytes * power_of_two(3);
   store_options.fill_bytes_per_second = 0;
   store_options.min_free_bytes = 2 * store_options.segment_bytes;
+  settings.store = store_options;
   snapshot_options = {.bytes_per_second = 0,
                       .min_free_bytes = 1024,
                       .history = one_in(2) ? Duration(0) : std::chrono::hours(1),
@@ -44,7 +45,7 @@ Process::Process(Machine& machine, persistence::Store store)
       log_(machine, *store_.log),
       clock_watch_(machine.clock, engine::summarize(*store_.state).last_decided_at),
       stages_(machine.settings, store_, log_, machine.clock, machine.random, *this,
-              [&machine] { return machine.resident_bytes; }) {
+              [] { return std::uint64_t{0}; }) {
   stages_.engine.set_witness([this, &machine](const server::EngineStage::Call& call) {
     model::Step step(call.context, call.records);
     if (call.request != nullptr) {
@@ -58,6 +59,11 @@ Process::Process(Machine& machine, persistence::Store store)
                                          state().clock.carrying.has_value());
     if (!kept) machine.referee.fail(kept.error());
   });
+}
+
+void Process::limit_memory(std::optional<std::int64_t> room) {
+  stages_.pipeline.memory_limit_bytes =
+      room ? server::promised_bytes(engine::memory_use(state())) + *room : 0;
 }
 
 void Process::step_gateway() {

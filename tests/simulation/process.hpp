@@ -27,7 +27,6 @@ struct Machine {
   testing::MemoryDisk disk;
   Referee referee{tally};
   model::Crowd crowd{random};
-  std::uint64_t resident_bytes = 0;
 
   server::Settings settings;
   persistence::StoreOptions store_options;
@@ -59,6 +58,9 @@ class Process final : private server::Snapshotter {
 
   gateway::Gateway& gateway() { return stages_.gateway; }
   const engine::State& state() const { return stages_.engine.state(); }
+
+  // As much as is promised now and `room` more, which may be below zero; or none.
+  void limit_memory(std::optional<std::int64_t> room);
 
   // Each is one round of a thread's loop. An error is one at which the real process ends.
   void step_gateway();

@@ -83,22 +83,25 @@ Result<void> Referee::go_back_to(Sequence sequence) {
   return {};
 }
 
-Result<void> Referee::check_recovered(const engine::State& state, Instant now) {
+Result<void> Referee::check_recovered(const engine::State& state, engine::FiledPages& files,
+                                      Instant now) {
   USHER_TRY(go_back_to(engine::summarize(state).sequence));
   USHER_TRY(engine::check_invariants(state));
   if (engine::state_hash(state) != engine::state_hash(*full_replay_)) {
     return Error{"the snapshot and the journal after it differ from a full replay"};
   }
   // The audit may make decisions, so it needs an engine and a model of its own.
-  engine::Engine auditor(model::copy_by_snapshot(state));
+  testing::FilingsInMemory all_files(&files);
+  engine::Engine auditor(model::copy_by_snapshot(state, all_files));
   SeededRandom random(0);
   const Instant not_before = engine::summarize(state).last_decided_at;
-  return model::Model(model_).audit(auditor, {.now = std::max(now, not_before), .random = random});
+  return model::Model(model_).audit(
+      auditor, {.now = std::max(now, not_before), .random = random, .filed_pages = &all_files});
 }
 
-void Referee::on_recovery(const engine::State& state, Instant now) {
+void Referee::on_recovery(const engine::State& state, engine::FiledPages& files, Instant now) {
   if (failure_) return;
-  if (const auto checked = check_recovered(state, now); !checked) fail(checked.error());
+  if (const auto checked = check_recovered(state, files, now); !checked) fail(checked.error());
 }
 
 }  // namespace usher::simulation

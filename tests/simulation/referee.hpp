@@ -27,7 +27,7 @@ class Referee {
   // A consumer got these for the decisions after `after`, up to `last`.
   void on_events_read(Sequence after, Sequence last, std::vector<msg::Event> events);
   // Goes back to what survived, and checks that this is all that any client was told of.
-  void on_recovery(const engine::State& state, Instant now);
+  void on_recovery(const engine::State& state, engine::FiledPages& files, Instant now);
 
   void fail(const Error& error);
   const std::optional<Error>& failure() const { return failure_; }
@@ -44,7 +44,7 @@ class Referee {
 
   void note_events(ByteView records);
   Result<void> go_back_to(Sequence sequence);
-  Result<void> check_recovered(const engine::State& state, Instant now);
+  Result<void> check_recovered(const engine::State& state, engine::FiledPages& files, Instant now);
 
   LawWatch laws_;
   model::Model model_;

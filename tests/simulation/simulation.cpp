@@ -70,7 +70,8 @@ class Run {
                                            machine_.store_options);
       if (store && !has_crashed()) {
         machine_.tally["torn tails and other repairs"] += store->report.warnings.size();
-        referee().on_recovery(*store->state, machine_.clock.wall());
+        persistence::FilingsOnDisk files(machine_.disk);
+        referee().on_recovery(*store->state, files, machine_.clock.wall());
         process_.emplace(machine_, *std::move(store));
         break;
       }
@@ -112,7 +113,6 @@ class Run {
   bool sell_calmly() {
     Customer& customer = customers_.front();
     customer.resume();
-    machine_.resident_bytes = 0;
     for (int round = 0; round < kCalmRounds && !referee().failure(); ++round) {
       if (customer.unanswered() < 3) {
         machine_.clock.advance(machine_.crowd.some_pause());
@@ -184,7 +184,10 @@ class Run {
     if (one_in(30)) customer.reconnect();
     if (one_in(60)) customer.vanish(process_->gateway());
     if (one_in(100)) set_wall_clock();
-    if (one_in(10)) machine_.resident_bytes = one_in(10) ? 80 + below(40) : 0;
+    if (one_in(10)) process_->limit_memory(std::nullopt);
+    // Room for a few more orders, or far too little.
+    if (one_in(100))
+      process_->limit_memory(one_in(2) ? static_cast<std::int64_t>(below(8 << 10)) : -(8 << 20));
     if (!disk_tight_ && one_in(150)) limit_disk(true);
   }
 

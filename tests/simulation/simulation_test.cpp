@@ -32,6 +32,7 @@ TEST(Simulation, AFixedSetOfSeedsKeepsEveryPromiseAndMeetsEveryKindOfFault) {
                 "limit overload",
                 "decision buyers_admitted",
                 "decision ban_added",
+                "decision filing_made",
                 "decision clock_moved",
                 "decision order_no_show",
                 "decision order_checked_in",

@@ -4,6 +4,7 @@
 #include <functional>
 #include <utility>
 
+#include "persistence/archive_file.hpp"
 #include "persistence/store.hpp"
 #include "server/engine_stage.hpp"
 #include "server/housekeeper.hpp"
@@ -22,18 +23,19 @@ struct Stages {
       : pipeline(settings.pipeline),
         gateway(settings.gateway, store.report.store_id, clock, pipeline.requests),
         replies(pipeline, gateway),
+        filings(*store.disk),
         engine(pipeline, std::move(store.state), settings.engine, store.report.store_id, clock,
-               random),
+               random, &filings),
         journal(pipeline, log, store.report.sequence, settings.journal, clock),
         snapshots(pipeline, store.report.snapshot_sequence, store.report.replayed_bytes,
                   settings.snapshots, snapshotter, clock),
-        housekeeper(pipeline, *store.preparer, snapshots, std::move(resident_bytes),
-                    settings.memory_limit_bytes, clock),
+        housekeeper(pipeline, store, settings.store, snapshots, std::move(resident_bytes), clock),
         reader(pipeline, *store.disk, store.identity, clock) {}
 
   server::Pipeline pipeline;
   gateway::Gateway gateway;
   server::ReplyStage replies;
+  persistence::FilingsOnDisk filings;
   server::EngineStage engine;
   server::JournalStage journal;
   server::SnapshotScheduler snapshots;

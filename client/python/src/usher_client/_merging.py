@@ -29,6 +29,7 @@ LISTINGS: dict[type, tuple[str, Key]] = {
     wire.ListOrders: ("orders", lambda one: one.created_at or EPOCH),
     wire.ListRefunds: ("refunds", lambda one: one.created_at or EPOCH),
     wire.ListPayments: ("payments", lambda one: (one.received_at or EPOCH, one.payment)),
+    wire.ListFilings: ("filings", lambda one: one.filed_at or EPOCH),
 }
 
 

@@ -1,0 +1,95 @@
+#include "engine/filing/recall.hpp"
+
+#include <algorithm>
+#include <span>
+
+#include <fmt/format.h>
+
+#include "engine/encoding.hpp"
+
+namespace usher::engine {
+namespace {
+
+Refused refuse_unreadable(const Error& error) {
+  return refuse(Status::internal_error, "nothing was done: " + error.message);
+}
+
+Checked<std::vector<Bytes>> read_filed(FiledPages* pages, Sequence archive, std::uint64_t key) {
+  USHER_CHECK(pages != nullptr);
+  auto records = pages->find(archive, key);
+  if (!records) return refuse_unreadable(records.error());
+  return *std::move(records);
+}
+
+Refused refuse_misfit(Sequence archive) {
+  return refuse_unreadable({fmt::format("archive {} does not fit this store", archive)});
+}
+
+}  // namespace
+
+Checked<void> Recall::fetch(std::uint64_t key, auto&& is_wanted) {
+  const Filings& filings = state_.filings;
+  for (const std::size_t position : filings.keys().find(key, filings.written())) {
+    const Sequence archive = filings.all()[position].archive;
+    const auto pages = read_filed(pages_, archive, key);
+    USHER_TRY(pages);
+    for (const Bytes& records : *pages) {
+      for (Reader reader(records); !reader.at_end();) {
+        auto filed = reader.read<FiledPayment>();
+        if (reader.failed()) {
+          return refuse_unreadable(reader.error(fmt::format("a payment in archive {}", archive)));
+        }
+        if (!is_wanted(filed)) continue;
+        payment_ = state_.ledger.recall(std::move(filed.payment), filed.refunds);
+        if (payment_ == nullptr) return refuse_misfit(archive);
+        return {};
+      }
+    }
+  }
+  return {};
+}
+
+Checked<void> Recall::fetch_payment(std::string_view reference) {
+  if (reference.empty() || state_.ledger.find_payment(reference) != nullptr) return {};
+  return fetch(key_of_payment(reference), [&](const FiledPayment& filed) {
+    return filed.payment.reference.view() == reference;
+  });
+}
+
+Checked<void> Recall::fetch_refund(const RefundId& id) {
+  if (state_.ledger.find_refund(id) != nullptr) return {};
+  return fetch(key_of_refund(id), [&](const FiledPayment& filed) {
+    return std::ranges::count(filed.refunds, id, &Refund::id) > 0;
+  });
+}
+
+Checked<void> recall_seats(const State& state, const msg::GetPlan& request, FiledPages* pages,
+                           msg::Plan& out) {
+  const Plan& plan = *state.plans.find(static_cast<PlanId>(out.plan_id));
+  if (!plan.is_filed() || request.first_seat >= plan.seat_count()) return {};
+  const std::uint32_t page = request.first_seat / kSeatsPerFiledPage;
+  const std::uint32_t start = page * kSeatsPerFiledPage;
+  const std::size_t count = std::min(kSeatsPerFiledPage, plan.seat_count() - start);
+
+  std::vector<PlanSeat> read;
+  std::span<const PlanSeat> seats;
+  const Leaving* leaving = state.filings.find_leaving(plan.archive());
+  if (leaving != nullptr && leaving->seats.contains(plan.id())) {
+    seats = std::span(leaving->seats.at(plan.id())).subspan(start, count);
+  } else {
+    const auto found = read_filed(pages, plan.archive(), key_of_seats(plan.id(), page));
+    USHER_TRY(found);
+    if (found->size() != 1) return refuse_misfit(plan.archive());
+    Reader reader(found->front());
+    reader.read(read);
+    if (reader.failed() || read.size() != count) return refuse_misfit(plan.archive());
+    seats = read;
+  }
+  for (const PlanSeat& seat : seats.subspan(request.first_seat - start)) {
+    if (seat.category >= plan.layout().categories.size()) return refuse_misfit(plan.archive());
+    out.seats.push_back(describe_seat(plan.layout(), seat));
+  }
+  return {};
+}
+
+}  // namespace usher::engine

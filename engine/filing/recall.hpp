@@ -1,0 +1,48 @@
+// Answering for what was filed.
+#pragma once
+
+#include <string_view>
+
+#include "engine/filing/filed_pages.hpp"
+#include "engine/refusals.hpp"
+#include "engine/state.hpp"
+
+namespace usher::engine {
+
+// Puts the filed payment that a request names, if any, back in the ledger for as long as it lives.
+// So decide() and answer() treat it as any other, and a resend gets its answer by the same code.
+// Nothing can change such a payment, since it is done with.
+class Recall {
+ public:
+  Recall(State& state, FiledPages* pages) : state_(state), pages_(pages) {}
+  Recall(const Recall&) = delete;
+  Recall& operator=(const Recall&) = delete;
+  ~Recall() {
+    if (payment_ != nullptr) state_.ledger.drop_filed(*payment_);
+  }
+
+  // Refuses if a file cannot be read: to go on might refund a payment that bought tickets.
+  Checked<void> fetch_for(const auto& request) {
+    if constexpr (requires { request.payment; }) {
+      if (!state_.filings.keys().empty()) return fetch_payment(request.payment);
+    } else if constexpr (requires { request.refund; }) {
+      if (!state_.filings.keys().empty()) return fetch_refund({request.refund});
+    }
+    return {};
+  }
+
+ private:
+  Checked<void> fetch_payment(std::string_view reference);
+  Checked<void> fetch_refund(const RefundId& id);
+  Checked<void> fetch(std::uint64_t key, auto&& is_wanted);
+
+  State& state_;
+  FiledPages* const pages_;
+  const Payment* payment_ = nullptr;
+};
+
+// Adds the seats to the answer for a plan, if they were filed.
+Checked<void> recall_seats(const State& state, const msg::GetPlan& request, FiledPages* pages,
+                           msg::Plan& out);
+
+}  // namespace usher::engine

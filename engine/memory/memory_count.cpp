@@ -1,0 +1,119 @@
+#include "engine/memory/memory_count.hpp"
+
+#include <algorithm>
+
+#include "engine/containers/heap_bytes.hpp"
+#include "engine/state_io.hpp"
+
+namespace usher::engine {
+namespace {
+
+// A checkout is promised room for so many adjustments.
+constexpr std::size_t kPromisedAdjustments = 2;
+constexpr std::size_t kLongNameBytes = heap_bytes(kMaxNameBytes + 1);
+// The longest that a buyer's record or a place in a waiting room holds in itself.
+constexpr std::size_t kShortNameBytes = 22;
+
+std::size_t adjustment_bytes(const std::vector<Adjustment>& adjustments) {
+  std::size_t bytes = heap_bytes(adjustments);
+  for (const Adjustment& adjustment : adjustments) bytes += heap_bytes(adjustment.label);
+  return bytes;
+}
+
+// What an order gains after its lock.
+std::size_t later_bytes(const OrderExtras& extras) {
+  return adjustment_bytes(extras.checkout_adjustments) + heap_bytes(extras.scans) +
+         heap_bytes(extras.money) + heap_bytes(extras.changes);
+}
+
+std::size_t room_for_later(std::size_t tickets) {
+  return kPromisedAdjustments * (sizeof(Adjustment) + kLongNameBytes) +
+         tickets * (sizeof(Scan) + sizeof(TicketMoney));
+}
+
+}  // namespace
+
+std::size_t weight_of(const State& state, const Order& order) {
+  const std::size_t tickets = order.tickets.size();
+  std::size_t bytes = order.tickets.heap_bytes() + order.parts.heap_bytes();
+  if (state.orders.buyer_of(order).size() > kShortNameBytes) bytes += kLongNameBytes;
+  std::size_t later = 0;
+  if (const OrderExtras* extras = order.extras.get()) {
+    bytes += adjustment_bytes(extras->adjustments) + heap_bytes(extras->allocation);
+    later = later_bytes(*extras);
+  }
+  constexpr std::size_t kExtrasBytes = heap_bytes(sizeof(OrderExtras));
+  if (occupancy_of(order.state) == SeatState::free) {
+    return bytes + later + (order.extras ? kExtrasBytes : 0);
+  }
+  // Cancelling its showings makes a refund for each.
+  return bytes + kExtrasBytes + std::max(later, room_for_later(tickets)) +
+         (order.payment().empty() ? Ledger::kRoomForPayment : 0) +
+         order.parts.size() * Ledger::kRoomForRefund + heap_bytes(tickets * sizeof(RefundLine));
+}
+
+std::size_t weight_of(const WaitingRoom& room) {
+  return sizeof room + room.members().bytes() + room.members().size() * kMaxNameBytes;
+}
+
+std::size_t weight_of_stock(const Showing& showing) {
+  // An owner, a state, a pool and a price of its own, and its part in the picker's index.
+  constexpr std::size_t kSeatBytes = 16;
+  return showing.plan->seat_count() * kSeatBytes +
+         showing.plan->layout().areas.size() * sizeof(msg::Counts);
+}
+
+std::size_t weight_of(const Showing& showing) {
+  // In the table, the schedule, the list by name, its hall's diary and its group.
+  constexpr std::size_t kListedBytes = Table<Showing>::kRecordBytes + 768;
+  const ShowingDetails& details = showing.details;
+  return kListedBytes + heap_bytes(details.title) + heap_bytes(details.prices) +
+         heap_bytes(details.stages) + heap_bytes(details.free_details) +
+         heap_bytes(size_in_bytes(details.free_details)) +
+         (showing.closure.emptied ? 0 : weight_of_stock(showing));
+}
+
+std::size_t weigh_all(const State& state) {
+  std::size_t bytes = 0;
+  for (const OrderHandle order : state.orders.table().handles()) {
+    bytes += weight_of(state, state.orders[order]);
+  }
+  for (const auto& [name, showing] : state.showings.by_name()) {
+    bytes += weight_of(state.showings[showing]);
+  }
+  for (const auto& [name, room] : state.queues.rooms) bytes += weight_of(room);
+  return bytes;
+}
+
+MemoryUse memory_use(const State& state) {
+  // With their parts on the heap, and their entries in indexes.
+  constexpr std::size_t kTallyBytes = 48;
+  constexpr std::size_t kOffenderBytes = 192;
+  constexpr std::size_t kBanBytes = 768;
+  const OrderBook& orders = state.orders;
+  const Table<Offender>& offenders = state.strikes.table();
+  return {.promised_bytes = state.weight + orders.table().bytes() + orders.buyers().bytes() +
+                            orders.reminder_count() * sizeof(Reminder) + state.ledger.bytes() +
+                            state.plans.bytes() + state.filings.bytes() +
+                            state.tallies.size() * kTallyBytes + offenders.bytes() +
+                            offenders.size() * kOffenderBytes + state.bans.all().size() * kBanBytes,
+          .abandoned_bytes = orders.abandoned().size() * Table<Order>::kRecordBytes};
+}
+
+bool was_promised_room(const State& state, const Decision& decision) {
+  const auto order_in = [&](const auto& kind) -> const Order& {
+    return state.orders[state.orders.find(kind.order.id)];
+  };
+  if (const auto* sold = std::get_if<OrderSold>(&decision)) return is_unpaid(order_in(*sold).state);
+  if (const auto* checkout = std::get_if<OrderCheckedOut>(&decision)) {
+    return checkout->adjustments.size() <= kPromisedAdjustments;
+  }
+  if (const auto* swap = std::get_if<OrderSwapped>(&decision)) {
+    std::size_t tickets = 0;
+    for (const ShowingTickets& item : swap->order.items) tickets += item.tickets.size();
+    return tickets <= order_in(*swap).tickets.size();
+  }
+  return std::get_if<PaymentUnmatched>(&decision) == nullptr;
+}
+
+}  // namespace usher::engine
