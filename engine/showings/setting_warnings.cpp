@@ -32,6 +32,12 @@ class SettingReview {
   }
 
   void review_currency(std::string_view code) {
+    const auto is_free = [](Amount price) { return price == Amount{}; };
+    if (code == kNoCurrency && !std::ranges::all_of(showing_.details.prices, is_free)) {
+      warnings_.emplace_back(
+          "the prices have no currency, so a payment that names one will be due back: create the "
+          "showing with a currency, such as EUR");
+    }
     if (is_known_currency(code)) return;
     const std::vector<std::string_view> likely = currencies_like(code);
     warnings_.push_back(fmt::format(

@@ -28,7 +28,7 @@ TEST_F(Settings, AnUnknownCurrencyGetsAWarningThatSuggestsAKnownOne) {
   EXPECT_THAT(send(priced_in("GBR"))->warnings, one_naming("GBR", "did you mean GBP?"));
   EXPECT_THAT(send(priced_in("QQQ"))->warnings, one_naming("QQQ", "ISO 4217"));
   EXPECT_THAT(send(priced_in("KWD"))->warnings, IsEmpty());
-  EXPECT_THAT(send(priced_in(""))->warnings, IsEmpty());
+  EXPECT_THAT(send(priced_in(""))->warnings, one_naming("no currency", "due back"));
   EXPECT_THAT(send(msg::UpdateShowing{.showing = "in-RMB", .prices = {{"", 1}}})->warnings,
               SizeIs(1));
   EXPECT_THAT(send(msg::UpdateShowing{.showing = "in-RMB", .paused = true})->warnings, IsEmpty());

@@ -10,7 +10,9 @@ std::vector<std::string> warnings_of(const World& world, const Showing& showing,
     return find_by(asked, key, &msg::Setting::key) != nullptr;
   };
   // The crowd uses no other unknown code.
-  std::size_t count = with_currency && showing.details.currency == "RMB";
+  const std::string& currency = showing.details.currency;
+  const bool has_price = std::ranges::any_of(showing.details.prices, &msg::Price::amount);
+  std::size_t count = with_currency && (currency == "RMB" || (currency == "XXX" && has_price));
   for (const char* key : {"lock_time", "pay_time"}) {
     count += (names(key) || names("max_lock_time")) &&
              showing.duration(key) > showing.duration("max_lock_time");
