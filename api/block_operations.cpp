@@ -58,13 +58,43 @@ Result<std::string, Problem> read_block(client::Client& client, const Input& inp
   return targets->zone;
 }
 
+// A line for each entry of `moved`. Many slots lose the same seats, so only the first few are
+// named.
+void warn_of_moves(const json::array& moved, json::array& warnings) {
+  constexpr std::size_t kMostNamed = 10;
+  for (std::size_t at = 0; at < std::min(moved.size(), kMostNamed); ++at) {
+    const Input entry(moved[at].as_object());
+    std::vector<std::string> seats = entry.texts("seats");
+    if (seats.size() > kMostNamed) {
+      seats[kMostNamed - 1] += fmt::format(" and {} more", seats.size() - kMostNamed);
+      seats.resize(kMostNamed);
+    }
+    const std::string from = entry.text("from_allocation");
+    warnings.emplace_back(fmt::format(
+        "in {}, {} {}", entry.text("showing"), fmt::join(seats, ", "),
+        from.empty() ? "had been blocked, and can now be sold" : "left the allocation " + from));
+  }
+  if (moved.size() > kMostNamed) {
+    warnings.emplace_back(
+        fmt::format("the JSON's `moved` lists {} more such changes", moved.size() - kMostNamed));
+  }
+}
+
+Response with_move_warnings(Response response, json::array warnings = {}) {
+  if (!response) return response;
+  warn_of_moves(response->at("moved").as_array(), warnings);
+  (*response)["warnings"] = std::move(warnings);
+  return response;
+}
+
 Response block_seats(client::Client& client, const Input& input) {
   msg::BlockSeats request;
   const auto zone = read_block(client, input, request);
   USHER_TRY(zone);
   USHER_TRY(read_times(input, *zone,
                        {{"opens_at", &request.opens_at}, {"closes_at", &request.closes_at}}));
-  return answer(client, std::move(request));
+  if (input.has("then_public")) request.then_public = input.boolean("then_public");
+  return with_move_warnings(answer(client, std::move(request)));
 }
 
 Response unblock_seats(client::Client& client, const Input& input) {
@@ -81,9 +111,7 @@ Response unblock_seats(client::Client& client, const Input& input) {
           fmt::format("{} has no allocation {}", item.showing, request.allocation));
     }
   }
-  Response response = answer(client, std::move(request));
-  if (response) (*response)["warnings"] = std::move(warnings);
-  return response;
+  return with_move_warnings(answer(client, std::move(request)), std::move(warnings));
 }
 
 }  // namespace
@@ -102,6 +130,10 @@ std::vector<Operation> block_operations() {
              "opens"},
             {"closes_at", Type::time, "When it closes (at first: with the sale)", Use::optional,
              "closes"},
+            {.name = "then_public",
+             .type = Type::boolean,
+             .help = "When it closes, put its unsold seats on public sale",
+             .opposite_flag = "then-keep"},
             kZoneField}),
        block_seats},
       {"unblock", "Return seats to the public sale", "POST /v1/blocks/lift",

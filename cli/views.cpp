@@ -167,7 +167,10 @@ std::string view(std::string_view words, json::object result, client::Client& cl
   if (words == "scan" || words == "unscan") add_zone_of(result, result, client);
   if (words == "report payments") tidy_payments_report(result);
   if (words == "report room") tidy_room_report(result);
-  if (words == "block" || words == "unblock") shorten_long_list(result, "showings");
+  if (words == "block" || words == "unblock") {
+    shorten_long_list(result, "showings");
+    result["moved"] = nullptr;  // the warnings say it
+  }
   if (words == "slots cancel") shorten_long_list(result, "cancelled");
   if (words == "showing archive") shorten_long_list(result, "archived");
   return view_fields(result);

@@ -31,7 +31,8 @@ Result<msg::AddShowing, Problem> read_slot_pattern(const Input& input) {
                           .hall = text_or("hall", input.text("room")),
                           .currency = *currency,
                           .preset = text_or("preset", "study-room"),
-                          .settings = read_settings(input, "settings")};
+                          .settings = read_settings(input, "settings"),
+                          .strict = input.boolean("strict")};
   USHER_TRY(read_prices(input, *currency, pattern.prices));
   // Slots touch one another, so a preset's pause between showings would refuse every second one.
   if (std::ranges::count(pattern.settings, "turnaround", &msg::Setting::key) == 0) {
@@ -198,6 +199,8 @@ struct AddedSlots {
   std::size_t added = 0;
   // Those that were there, and had been made with other settings.
   std::size_t unlike = 0;
+  // The server's, each once, since the slots share their settings.
+  std::set<std::string> warnings;
 };
 
 // Those that are there are sent too, since the server then tells whether they were made alike.
@@ -219,6 +222,7 @@ Result<AddedSlots, Problem> add_slots(client::Client& client,
         made.closed.push_back(json::object{{"name", slot.name}});
         continue;
       }
+      if (shown) made.warnings.insert(shown->warnings.begin(), shown->warnings.end());
       const bool is_new = shown && !present.all.contains(slot.name);
       if (is_new) {
         ++made.added;
@@ -240,7 +244,7 @@ Result<AddedSlots, Problem> add_slots(client::Client& client,
 }
 
 json::array warnings_about(const AddedSlots& made) {
-  json::array warnings;
+  json::array warnings(made.warnings.begin(), made.warnings.end());
   if (made.unlike != 0) {
     warnings.emplace_back(fmt::format(
         "{} existing slots were made with other settings, and keep them; see showing update",

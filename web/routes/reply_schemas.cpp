@@ -19,7 +19,6 @@ constexpr std::pair<std::string_view, std::string_view> kPlainAnswers[] = {
     {"showing create", "Showing"},
     {"showing update", "Showing"},
     {"showing list", "ShowingPage"},
-    {"block", "BlockedShowings"},
     {"lock", "Order"},
     {"book", "Order"},
     {"renew", "Order"},
@@ -91,6 +90,7 @@ class ComposedAnswers {
     schemas["map"] = extended(without(message_schema("SeatMap"), {"states"}),
                               {{"seats", rows({{"id", text_}, {"state", seat_state_}})}});
     schemas["unblock"] = extended(message_schema("BlockedShowings"), {{"warnings", texts_}});
+    schemas["block"] = schemas["unblock"];
     schemas["showing cancel"] = object_schema({{"name", text_},
                                                {"state", showing_state_},
                                                {"cancelled_at", time_},
