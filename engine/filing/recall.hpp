@@ -23,11 +23,14 @@ class Recall {
 
   // Refuses if a file cannot be read: to go on might refund a payment that bought tickets.
   Checked<void> fetch_for(const auto& request) {
-    if constexpr (requires { request.payment; }) {
-      if (!state_.filings.keys().empty()) return fetch_payment(request.payment);
-    } else if constexpr (requires { request.refund; }) {
-      if (!state_.filings.keys().empty()) return fetch_refund({request.refund});
+    if (state_.filings.keys().empty()) return {};
+    if constexpr (requires { request.counter; }) {
+      if (request.counter && request.payment.empty()) {
+        return fetch_payment(counter_reference(request.order));
+      }
     }
+    if constexpr (requires { request.payment; }) return fetch_payment(request.payment);
+    if constexpr (requires { request.refund; }) return fetch_refund({request.refund});
     return {};
   }
 

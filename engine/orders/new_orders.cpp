@@ -79,7 +79,7 @@ Checked<void> take_at_counter(const State& state, const Offer& offer, OrderBooke
                               format_amount(order.total, order.currency), order.currency.view()));
   }
   if (order.total == Amount{}) return {};
-  booked.payment = Name("counter-" + to_string(order.id.uuid));
+  booked.payment = Name(counter_reference(order.id.uuid));
   if (state.ledger.find_payment(booked.payment) == nullptr) return {};
   return refuse(Status::order_id_reused,
                 fmt::format("payment {} was made before: pick a new id", booked.payment.view()));

@@ -5,6 +5,8 @@
 
 #include <boost/describe/class.hpp>
 
+#include "base/uuid.hpp"
+
 namespace usher::engine {
 
 // Where a payment came from. There is one for every paid order, and most parts are empty or short,
@@ -49,5 +51,8 @@ struct PaymentSource {
   }
 };
 BOOST_DESCRIBE_STRUCT(PaymentSource, (), (parts))
+
+// The reference of the money taken for a sale at the counter that names no payment.
+inline std::string counter_reference(const Uuid& order) { return "counter-" + to_string(order); }
 
 }  // namespace usher::engine

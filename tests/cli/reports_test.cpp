@@ -82,8 +82,8 @@ TEST_F(Reports, SalesAddUpToTheMoneyInEachCurrency) {
 
   const json::object report = usher("report sales");
   EXPECT_THAT(rows(report.at("lines"), "showing,kind,category,sold,unpaid,returned,takings"),
-              ElementsAre("gala tickets standard 2 1 1 45.00", "gala adjustments 2.50",
-                          "gala refund_differences 5.00", "tokyo tickets standard 1 0 0 3000"));
+              ElementsAre("gala tickets standard 2 1 1 45.00", "gala adjustments 1.25",
+                          "gala refund_differences 6.25", "tokyo tickets standard 1 0 0 3000"));
   EXPECT_THAT(rows(report.at("totals"), "takings,currency"), ElementsAre("52.50 CNY", "3000 JPY"));
   EXPECT_THAT(text("report sales"), HasSubstr("TAKINGS"));
   EXPECT_THAT(text("report sales --showing tokyo --csv"),
@@ -91,15 +91,15 @@ TEST_F(Reports, SalesAddUpToTheMoneyInEachCurrency) {
   EXPECT_EQ(refusal("report sales --showing nowhere"), "unknown_showing");
 }
 
-TEST_F(Reports, AFeeStaysWithOneShowingWhenItsTicketsAreRefunded) {
+TEST_F(Reports, AFeeIsSharedBetweenTheShowingsOfItsOrder) {
   create("late --price 45 --currency CNY");
   const std::string pass = id_of(
       usher("book gala late --buyer li --seats A-1 --adjust fee=2 --payment wx-1 --amount 92"),
       "order");
   usher("refund " + pass + " --item gala=A-1 --amount 30");
   EXPECT_THAT(rows(usher("report sales").at("lines"), "showing,kind,takings"),
-              ElementsAre("gala tickets 0.00", "gala adjustments 2.00",
-                          "gala refund_differences 15.00", "late tickets 45.00"));
+              ElementsAre("gala tickets 0.00", "gala refund_differences 16.00",
+                          "late tickets 45.00", "late adjustments 1.00"));
 }
 
 TEST_F(Reports, AnExportHasItsCursorAndKeepsTextAsText) {

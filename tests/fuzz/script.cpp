@@ -71,6 +71,8 @@ void play_gala(const Ask& ask) {
   ask(0s, msg::SettleRefund{second.refunds[0].refund});
   ask(0s, msg::Book{numbered(4), "li", seat_in("gala", 2)});
   ask(0s, msg::Cancel{numbered(4), "li"});
+  ask(0s, msg::Book{numbered(7), "li", seat_in("gala", 2), {{"coupon", -100}}});
+  ask(0s, msg::Sell{numbered(7), "afterwards", 900});
   ask(0s, msg::Lock{numbered(5), "li", seat_in("gala", 3)});
   ask(0s, msg::CancelShowing{"gala"});
   ask(1s, msg::ReopenShowing{"gala"});
