@@ -22,6 +22,11 @@ const msg::Event* own_event(const Step& step) {
   return nullptr;
 }
 
+// These give the buyer some time, which can be asked for again once a part of it has gone.
+bool runs_out(EventType type) {
+  return type == EventType::order_renewed || type == EventType::buyer_admitted;
+}
+
 // The same words may mean a new wish after other changes: to arrive again, or block a seat again.
 bool is_lasting(const msg::Event& event) {
   if (event.type == EventType::order_renewed || event.type == EventType::order_checked_in ||
@@ -47,7 +52,7 @@ Result<void> Repeats::check(const Step& step, const Books& books, Tally& tally) 
   const auto found = firsts_.find(step.request);
   if (found == firsts_.end()) return {};
   const First& first = found->second;
-  const bool at_once = first.sequence == last_sequence_ && first.type != EventType::order_renewed;
+  const bool at_once = first.sequence == last_sequence_ && !runs_out(first.type);
   if (!at_once && !first.is_remembered(books, step.at)) return {};
   ++tally[at_once ? "law 5: a repeat at once" : "law 5: a repeat after other changes"];
   const msg::Event* again = own_event(step);

@@ -20,8 +20,8 @@ struct Step {
 // Law 5. Sending any request twice is the same as once.
 //
 // No request that has made an event makes another when it is sent straight away again, but for a
-// renewal. One about orders, tickets or money makes none whatever has come between, for as long as
-// Usher promises to remember it.
+// renewal or a turn in a waiting room. One about orders, tickets or money makes none whatever has
+// come between, for as long as Usher promises to remember it.
 class Repeats {
  public:
   // The books are those before the step.

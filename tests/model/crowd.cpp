@@ -10,6 +10,7 @@ msg::Operation Crowd::next(const World& world, Instant now) {
   now_ = to_ms(now);
   if (!recent_.empty() && one_in(8)) return resend();
   msg::Operation request = fresh_request();
+  if (one_in(25)) planned_.push_front(request);  // a double click
   if (recent_.size() < kRemembered) {
     recent_.push_back(request);
   } else {
@@ -50,9 +51,11 @@ msg::Operation Crowd::fresh_request() {
   const bool new_season = one_in(250);
   if (new_season) season_ = some_season();
   if (new_season || !finds_a_sale(*world_, instant_from_ms(now_))) return add_showing();
+  if (season_ == Season::money && !one_in(4)) return deal();
+  const Season mix = season_ == Season::money ? Season::plain : season_;
   using Maker = msg::Operation (Crowd::*)();
   constexpr Maker kArrive = &Crowd::given<&Crowd::check_in, &Order::is_awaited, &Crowd::book>;
-  // Each has a weight for each season.
+  // Each has a weight for each of the first three seasons.
   static constexpr std::pair<std::array<int, 3>, Maker> kMix[] = {
       {{1, 1, 1}, &Crowd::import_plan},
       {{2, 3, 1}, &Crowd::add_showing},
@@ -91,7 +94,7 @@ msg::Operation Crowd::fresh_request() {
   Maker chosen = nullptr;
   int total = 0;
   for (const auto& [weights, maker] : kMix) {
-    const int weight = weights[static_cast<std::size_t>(season_)];
+    const int weight = weights[static_cast<std::size_t>(mix)];
     total += weight;
     if (static_cast<int>(random_.below(total)) < weight) chosen = maker;
   }

@@ -29,7 +29,7 @@ class Crowd {
 
  private:
   // What the crowd is mostly about for a while. An even mix would get nowhere with any of them.
-  enum class Season : std::uint8_t { plain, launch, rooms };
+  enum class Season : std::uint8_t { plain, launch, rooms, money };
   static constexpr std::size_t kSlotsInRun = 3;
 
   struct Code {
@@ -49,7 +49,7 @@ class Crowd {
     return choices.begin()[random_.below(choices.size())];
   }
 
-  Season some_season() { return static_cast<Season>(up_to(2)); }
+  Season some_season() { return static_cast<Season>(up_to(3)); }
   msg::Operation fresh_request();
   msg::Operation next_planned();
   msg::Operation resend();
@@ -120,6 +120,17 @@ class Crowd {
   msg::Operation ask_about_rooms();
   std::vector<msg::Setting> room_settings(std::uint64_t rarity);
   std::vector<msg::Item> some_run_of_slots();
+
+  // crowd_money.cpp
+  msg::Operation deal();
+  msg::Operation add_night();
+  msg::Operation start_deal(const Showings& nights);
+  msg::Swap some_swap_of(const Order& order, const Showing& night);
+  void plan_swaps(const Order& order);
+  msg::Operation refund_in_deal(const Order& order);
+  Place some_free_place(const Showing& night);
+  Place some_place_like(const Place& place);
+  std::int64_t some_price();
 
   // crowd_touts.cpp
   msg::Operation press_limit();

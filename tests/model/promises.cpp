@@ -68,7 +68,8 @@ Result<void> check_seat_limits(const World& world, const engine::OrderFacts& aft
                                const Step& step) {
   const Time now = to_ms(step.now);
   const Order order = holder_of(world, after, step);
-  if (order.counter) return {};
+  // Money may still come or go for an order that has ended, but only an expired one gains seats.
+  if (order.counter || (!order.is_live() && !order.has_expired())) return {};
   TicketsByShowing before;
   add_holdings(order, now, before);
   // A limit that was lowered takes nothing away, so only a gain can pass one.

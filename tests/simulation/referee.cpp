@@ -12,9 +12,9 @@ void Referee::fail(const Error& error) {
 
 void Referee::on_engine_call(model::Step step) {
   if (failure_) return;
+  if (const auto kept = laws_.follow(step, note_events(step.records)); !kept) fail(kept.error());
   if (const auto followed = model_.follow(step); !followed) fail(followed.error());
   now_ = to_ms(step.now);
-  note_events(step.records);
   if (step.request) {
     const std::uint64_t id = step.request->id;
     if (std::exchange(last_id_by_customer_[id >> 32], id) >= id) {
@@ -39,12 +39,16 @@ void Referee::on_reply_received(const msg::Reply& reply) {
   acknowledged_ = std::max(acknowledged_, made.mapped().saw);
 }
 
-void Referee::note_events(ByteView records) {
+std::vector<msg::Event> Referee::note_events(ByteView records) {
+  std::vector<msg::Event> made;
   for (engine::EventReader reader(records); reader.unread_bytes() > 0;) {
     USHER_CHECK(reader.next());
     std::optional<msg::Event>& event = events_.emplace_back(reader.event());
-    if (event) event->sequence = events_.size();
+    if (!event) continue;
+    event->sequence = events_.size();
+    made.push_back(*event);
   }
+  return made;
 }
 
 void Referee::on_events_read(Sequence after, Sequence last, std::vector<msg::Event> events) {
@@ -80,7 +84,7 @@ Result<void> Referee::go_back_to(Sequence sequence) {
   steps_since_start_.clear();
   events_.resize(sequence);
   unreceived_.clear();
-  return {};
+  return laws_.go_back_to(sequence);
 }
 
 Result<void> Referee::check_recovered(const engine::State& state, engine::FiledPages& files,

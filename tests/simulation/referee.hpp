@@ -42,7 +42,7 @@ class Referee {
     Sequence saw = 0;
   };
 
-  void note_events(ByteView records);
+  std::vector<msg::Event> note_events(ByteView records);
   Result<void> go_back_to(Sequence sequence);
   Result<void> check_recovered(const engine::State& state, engine::FiledPages& files, Instant now);
 

@@ -38,6 +38,32 @@ TEST(Simulation, AFixedSetOfSeedsKeepsEveryPromiseAndMeetsEveryKindOfFault) {
                 "decision order_checked_in",
                 "decision order_reminded",
                 "decision ticket_scanned"});
+  unmet.insert({"law 1: a booking was paid later",
+                "law 1: a paid order",
+                "law 1: a payment that bought nothing",
+                "law 1: money was kept",
+                "law 2: a refund",
+                "law 2: a refund in an order for several showings",
+                "law 2: a refund was settled",
+                "law 2: staff gave more than was paid",
+                "law 3: a coupon was shared",
+                "law 3: a fee was shared",
+                "law 3: a fee was shared over free tickets",
+                "law 3: a part refund with a coupon or fee",
+                "law 3: a part refund with an amount",
+                "law 3: a part refund without an amount",
+                "law 3: a refund after money was kept",
+                "law 3: a refund for a cancelled showing",
+                "law 3: a share was rounded",
+                "law 3: kept money came back",
+                "law 3: one showing of several was cancelled",
+                "law 4: a return with a discount",
+                "law 4: a swap",
+                "law 4: a swap after a price rose",
+                "law 4: a swap at the price paid, below today's",
+                "law 4: a swap with a discount",
+                "law 5: a repeat after other changes",
+                "law 5: a repeat at once"});
   // Any change to the crowd deals the cards anew, so a rare fault may take a few more seeds.
   for (std::uint64_t seed = 1; seed <= 16 || (!unmet.empty() && seed <= 60); ++seed) {
     Tally tally;
