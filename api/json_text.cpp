@@ -14,23 +14,19 @@ class BoundedMemory : public boost::json::memory_resource {
  public:
   explicit BoundedMemory(std::size_t most_bytes) : left_bytes_(most_bytes) {}
 
-  // The parsed value keeps this memory, and may grow later.
-  void lift_bound() { bounded_ = false; }
-
  private:
   void* do_allocate(std::size_t bytes, std::size_t /*alignment*/) override {
-    if (bounded_ && bytes > left_bytes_) throw std::bad_alloc();
-    if (bounded_) left_bytes_ -= bytes;
+    if (bytes > left_bytes_) throw std::bad_alloc();
+    left_bytes_ -= bytes;
     return ::operator new(bytes);
   }
   void do_deallocate(void* block, std::size_t bytes, std::size_t /*alignment*/) override {
-    if (bounded_) left_bytes_ += bytes;
+    left_bytes_ += bytes;
     ::operator delete(block);
   }
   bool do_is_equal(const memory_resource& other) const noexcept override { return this == &other; }
 
   std::size_t left_bytes_;
-  bool bounded_ = true;
 };
 
 void append_json(const boost::json::value& value, std::string& text);
@@ -92,7 +88,6 @@ Result<boost::json::value, JsonError> parse_json(std::string_view text,
     boost::json::error_code error;
     const std::size_t parsed = parser.write(text, error);
     if (error) return JsonError{error.message(), parsed};
-    if (counts) static_cast<BoundedMemory*>(memory.get())->lift_bound();
     return parser.release();
   } catch (const std::bad_alloc&) {
     return JsonError{.message = fmt::format("the JSON takes more than the limit of {} MiB to read",

@@ -23,7 +23,8 @@ struct JsonError {
   bool too_large = false;
 };
 
-// In memory, JSON can take dozens of times the size of its text. This stops at `most_bytes`.
+// In memory, JSON can take dozens of times the size of its text. This stops at `most_bytes`. The
+// bound stays with the value, so add only a little to it.
 Result<boost::json::value, JsonError> parse_json(std::string_view text,
                                                  const boost::json::parse_options& options,
                                                  std::size_t most_bytes);

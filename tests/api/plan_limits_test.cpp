@@ -54,6 +54,10 @@ TEST(PlanLimits, JsonStopsWhereItWouldOutgrowItsMemory) {
   EXPECT_EQ(parse_json(zeros, {}, 1 << 20).error().message,
             "the JSON takes more than the limit of 1 MiB to read");
   EXPECT_EQ(parse_json(zeros, {}, 16 << 20)->as_array().size(), 100'001);
+  const std::string seats =
+      "[" + numbered_lines(R"({{"n": "é{}", "at": {{"x": 1.5}}}},)", 9999) + "0]";
+  EXPECT_TRUE(parse_json(seats, {}, 1 << 20).error().too_large);
+  EXPECT_EQ(*parse_json(seats, {}, 16 << 20), *parse_json(seats, {}, 1 << 30));
 }
 
 }  // namespace
