@@ -122,19 +122,27 @@ Result<void> check_lines(std::string_view text) {
   return {};
 }
 
-Result<void> check_no_fence(std::string_view text) {
+// What comes along when a plan is copied from a page or a terminal.
+Result<void> check_not_pasted(std::string_view text) {
+  const auto at = [&](std::size_t offset, const char* message) {
+    return on_line(std::ranges::count(text.substr(0, offset + 1), '\n') + 1, {message});
+  };
   const std::size_t fence = text.starts_with("```") ? 0 : text.find("\n```");
-  if (fence == std::string_view::npos) return {};
-  return on_line(std::ranges::count(text.substr(0, fence + 1), '\n') + 1,
-                 {"``` is a code fence from the page that the plan was copied from: delete both "
-                  "fences, and any text outside them"});
+  if (fence != std::string_view::npos) {
+    return at(fence,
+              "``` is a code fence from the page that the plan was copied from: delete both "
+              "fences, and any text outside them");
+  }
+  const std::size_t escape = text.find("\x1B[");
+  if (escape == std::string_view::npos) return {};
+  return at(escape, "there is a terminal's colour code: save the plan without colours");
 }
 
 Result<Draft> read_text(std::string_view text, const PlanFileOptions& options,
                         const ColumnChoices& choices, Source& source) {
   const std::string_view content = trim(text);
   if (content.empty()) return Error{"is empty"};
-  USHER_TRY(check_no_fence(text));
+  USHER_TRY(check_not_pasted(text));
   const TableHeader header =
       content.starts_with('{') ? TableHeader() : find_csv_header(text, choices);
   const Error no_table{"is not a table, so --column has no use"};

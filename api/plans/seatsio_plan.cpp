@@ -49,10 +49,9 @@ class SeatsioReader {
     USHER_TRY(read_objects(floor, whole));
     USHER_TRY(
         floor.each("sections", [&](const JsonNode& node) { return read_section(node, whole); }));
-    if (const auto focus = floor["focalPoint"].point();
-        focus && floor.has("focalPoint") && !draft_.focus) {
-      draft_.focus = to_point(whole.place(*focus));
-    }
+    const std::optional<Vector> focus = floor["focalPoint"].point();
+    if (!focus) return floor.error("focalPoint must have numbers for x and y");
+    if (floor.has("focalPoint") && !draft_.focus) draft_.focus = to_point(whole.place(*focus));
     constexpr double kGap = 50;
     for (std::size_t at = first_seat; at < draft_.seats.size(); ++at) {
       floors_depth_ = std::max(floors_depth_, draft_.seats[at].seat.y + kGap);

@@ -10,10 +10,17 @@
 #include "base/split.hpp"
 
 namespace usher::api {
+namespace {
+
+std::string keyword_of(std::string_view text) {
+  return folded(text.substr(0, text.find_last_not_of('.') + 1));
+}
+
+}  // namespace
 
 Result<std::optional<bool>> parse_aisle(std::string_view text) {
   if (text.empty()) return std::optional<bool>();
-  const std::string word = folded(text);
+  const std::string word = keyword_of(text);
   if (is_among(word, "yes y true t 1 1.0 x 是 有 ja wahr oui vrai sí ✓"))
     return std::optional(true);
   if (is_among(word, "no n false f 0 0.0 否 无 nein falsch non faux")) return std::optional(false);
@@ -21,7 +28,7 @@ Result<std::optional<bool>> parse_aisle(std::string_view text) {
 }
 
 Result<msg::SeatKind> parse_kind(std::string_view text) {
-  std::string word = folded(text);
+  std::string word = keyword_of(text);
   for (const std::string_view end :
        {"_seat", "_space", "_place", "座位", "座席", "座", "席", "位"}) {
     if (word.size() > end.size() && word.ends_with(end)) word.resize(word.size() - end.size());
@@ -52,18 +59,24 @@ std::string without_number_format(std::string_view text) {
 
 bool is_mangled(std::string_view text) {
   if (text.starts_with('#')) return is_spreadsheet_error(text);
-  if (text == kUnsavedFormula) return true;
-  if (text.size() < 5 || text.size() > 10) return false;
-  std::string shape(text);
-  std::ranges::replace_if(shape, [](char letter) { return letter >= '0' && letter <= '9'; }, '9');
-  if (is_among(shape,
-               "9999-99-99 99.99.9999 99/99/9999 9/9/9999 9/99/9999 99/9/9999 9999/9/9 9999/9/99 "
-               "9999/99/9 9999/99/99 9月9日 9月99日 99月9日 99月99日")) {
-    return true;
-  }
-  const std::size_t day = std::min(shape.find_first_not_of('9'), shape.size());
+  const std::size_t day = std::min(text.find_first_not_of("0123456789"), text.size());
   return (day == 1 || day == 2) &&
          is_among(text.substr(day), "-Jan -Feb -Mar -Apr -May -Jun -Jul -Aug -Sep -Oct -Nov -Dec");
+}
+
+bool is_unlikely_name(std::string_view text) {
+  if (text.size() < 3 || text.size() > 10) return false;
+  std::string shape(text);
+  std::ranges::replace_if(shape, [](char letter) { return letter >= '0' && letter <= '9'; }, '9');
+  return text == kUnsavedFormula ||
+         is_among(shape,
+                  "NaN nan n/a N/A null NULL inf -inf Infinity 9999-99-99 99.99.9999 99/99/9999 "
+                  "9/9/9999 9/99/9999 99/9/9999 9999/9/9 9999/9/99 9999/99/9 9999/99/99 9月9日 "
+                  "9月99日 99月9日 99月99日");
+}
+
+bool is_filler(std::string_view text) {
+  return text.find_first_not_of("-=:_+ ") == std::string_view::npos;
 }
 
 }  // namespace usher::api

@@ -80,11 +80,13 @@ class TablePlanReader {
 
   Result<void> check_not_mangled() const {
     for (const PlanColumn column : {floor, section, row, seat, id, category}) {
-      if (!is_mangled(cell(column))) continue;
-      return Error{
-          fmt::format("the {} '{}' looks like a spreadsheet's error, formula or date: retype it, "
-                      "with ' in front",
-                      column_name(column), cell(column))};
+      const bool is_lost =
+          draft_.generated ? cell(column) == kUnsavedFormula : is_unlikely_name(cell(column));
+      if (!is_lost && !is_mangled(cell(column))) continue;
+      return Error{fmt::format(
+          "the {} '{}' looks like a spreadsheet's error, date or missing value: retype it, "
+          "with ' in front",
+          column_name(column), cell(column))};
     }
     return {};
   }
@@ -197,6 +199,10 @@ class TablePlanReader {
 
   // Merged cells are saved with their text on the first line only.
   Result<void> check_place(const msg::Seat& next) const {
+    if (is_filler(next.number)) {
+      return Error{
+          fmt::format("'{}' is no seat: if the line only gives units, delete it", next.number)};
+    }
     if (next.row.empty() && has_rows_) {
       return Error{fmt::format("seat {} has no row: give it on every line", next.number)};
     }
@@ -268,7 +274,8 @@ Result<Draft> read_table_plan(const Table& table, TableHeader header, const Colu
   for (const Record& record : table.records()) {
     if (record.line < header_line) {
       USHER_TRY(check_title(record, header));
-    } else if (record.cells != header.record.cells) {
+    } else if (record.cells != header.record.cells &&
+               !std::ranges::all_of(record.cells, is_filler)) {
       records.push_back(&record);
     }
   }

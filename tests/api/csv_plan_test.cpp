@@ -85,6 +85,9 @@ TEST(CsvPlan, AnErrorNamesTheLineAndTheCause) {
       {"row,seat\nA,1\nA,\0002\n"s, "line 3: there is a NUL character"},
       {"```csv\nrow,seat\nA,1\n```\n", "line 1: ``` is a code fence"},
       {"Here it is:\n```\n{\"zones\": []}\n```", "line 2: ``` is a code fence"},
+      {"row,seat\nNaN,1\n", "line 2: the row 'NaN' looks like"},
+      {"row,seat,x\n-,-,cm\nA,1\n", "line 2: '-' is no seat"},
+      {"row,seat\n\x1B[1mA,1\n", "line 2: there is a terminal's colour code"},
       {"row,seat\nA,12.01.2030\n", "line 2: the seat '12.01.2030' looks like"},
       {"id,row,seat\n1,A,1\n2,A,2\n3,A,02\n", "line 4: seat A-02 is already on line 3"},
   });

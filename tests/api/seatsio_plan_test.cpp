@@ -52,6 +52,7 @@ TEST(SeatsioPlan, ABoothOrATableThatIsBookedWholeIsOneSeat) {
 
 TEST(SeatsioPlan, WhatCannotBeSoldIsRefusedWithItsPath) {
   expect_refusals({
+      {R"({"subChart": {"focalPoint": {"x": "n/a"}}})", "subChart: focalPoint must have numbers"},
       {R"({"subChart": {"rows": [{"label": "?"}]}})", "subChart.rows[0]: this has no label"},
       {R"({"subChart": {"generalAdmissionAreas": [{"label": "Pit"}]}})",
        "subChart.generalAdmissionAreas[0]: the area needs a capacity"},

@@ -77,6 +77,10 @@ TEST(TablePlan, HeadersAndKindsAreReadInTheirUsualForms) {
   EXPECT_EQ(seating_of("排,座\n1，1\n1,2\n"), "1-1+1-2 ");
 }
 
+TEST(TablePlan, ALineThatOnlyRulesTheTableIsNoSeat) {
+  EXPECT_EQ(seating_of("| row | seat |\n|---|--:|\n| A | 1 |\n"), "A-1 ");
+}
+
 TEST(TablePlan, AHeaderThatNobodyForesawIsNamedAsTheRefusalSuggests) {
   const std::string text = "Nagyterem\nSor;Szék\nA;1\n";
   EXPECT_EQ(
