@@ -4,6 +4,7 @@
 
 #include "engine/orders/claims.hpp"
 #include "engine/picker/best_seats.hpp"
+#include "engine/plans/plan_names.hpp"
 #include "engine/showings/showing_fields.hpp"
 #include "engine/validation.hpp"
 
@@ -35,8 +36,8 @@ Checked<void> add_places(const Showing& showing, const msg::Item& item, ShowingT
     to.tickets.push_back({Place::seat(seat), showing.price_of(Place::seat(seat))});
   }
   if (item.area.empty()) return {};
-  const std::optional<Place> area = showing.plan->find_area(item.area);
-  if (!area) return refuse_unknown(Status::unknown_area, "area", item.area);
+  const Checked<Place> area = find_area(*showing.plan, item.area);
+  USHER_TRY(area);
   to.tickets.insert(to.tickets.end(), item.quantity, {*area, showing.price_of(*area)});
   return {};
 }

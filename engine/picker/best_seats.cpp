@@ -4,6 +4,7 @@
 
 #include "engine/closing/closing.hpp"
 #include "engine/picker/search.hpp"
+#include "engine/plans/plan_names.hpp"
 #include "engine/showings/sale_window.hpp"
 
 namespace usher::engine {
@@ -11,13 +12,6 @@ namespace {
 
 // The work of a split grows with the number of seats times the number of accessible ones.
 constexpr std::uint32_t kMostToSplit = 100;
-
-std::optional<std::size_t> category_named(const Plan& plan, std::string_view name) {
-  const std::vector<std::string>& categories = plan.layout().categories;
-  const auto found = std::ranges::find(categories, name);
-  if (found == categories.end()) return std::nullopt;
-  return found - categories.begin();
-}
 
 // One item's way from its filters to its seats.
 class Pick {
@@ -33,10 +27,12 @@ class Pick {
     const Plan& plan = *showing_at(parts_[0]).plan;
     if (best_.category.empty()) {
       filter_.categories.set();
-    } else if (const auto category = category_named(plan, best_.category)) {
+    } else if (const auto category = find_category(plan, best_.category)) {
       filter_.categories.set(*category);
     }
-    if (!best_.section.empty()) filter_.section = plan.seating().find_section(best_.section);
+    if (!best_.section.empty()) {
+      if (const auto section = find_section(plan, best_.section)) filter_.section = *section;
+    }
     const auto asked = filter_.categories;
     const OrderTerms terms = terms_of(state_, claim_);
     for (const std::size_t part : parts_) USHER_TRY(add_source(part, asked, terms));
@@ -179,13 +175,9 @@ Checked<void> check_best_seats(const Showing& showing, const msg::BestSeats& bes
     return refuse(Status::invalid_amount, "the least price is above the greatest");
   }
   const Plan& plan = *showing.plan;
-  if (!best.category.empty() && !category_named(plan, best.category)) {
-    return refuse_unknown(Status::invalid_request, "category", best.category);
-  }
+  if (!best.category.empty()) USHER_TRY(find_category(plan, best.category));
   // A filed plan no longer knows its sections, and its showings sell nothing.
-  if (!best.section.empty() && !plan.is_filed() && !plan.seating().find_section(best.section)) {
-    return refuse_unknown(Status::invalid_request, "section", best.section);
-  }
+  if (!best.section.empty() && !plan.is_filed()) USHER_TRY(find_section(plan, best.section));
   return {};
 }
 

@@ -44,6 +44,9 @@ Seating::Seating(const Layout& layout)
   }
   std::ranges::sort(sections_);
   sections_.erase(std::ranges::unique(sections_).begin(), sections_.end());
+  names_ = {NameIndex(layout.areas.size(), names_of(Part::area, layout)),
+            NameIndex(layout.categories.size(), names_of(Part::category, layout)),
+            NameIndex(sections_.size(), names_of(Part::section, layout))};
   measure(layout);
   cut_into_blocks(layout);
   find_nearest();
@@ -126,6 +129,12 @@ std::optional<std::uint32_t> Seating::find_section(std::string_view name) const 
   const auto found = std::ranges::lower_bound(sections_, name);
   if (found == sections_.end() || *found != name) return std::nullopt;
   return found - sections_.begin();
+}
+
+NameIndex::NameAt Seating::names_of(Part part, const Layout& layout) const {
+  if (part == Part::area) return [&layout](std::uint32_t at) { return layout.areas[at].name; };
+  if (part == Part::category) return [&layout](std::uint32_t at) { return layout.categories[at]; };
+  return [this](std::uint32_t at) { return std::string(sections_[at]); };
 }
 
 }  // namespace usher::engine

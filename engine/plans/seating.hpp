@@ -2,12 +2,14 @@
 // from the focus. It follows from the layout alone.
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <optional>
 #include <span>
 #include <string_view>
 #include <vector>
 
+#include "base/name_index.hpp"
 #include "base/result.hpp"
 #include "engine/plans/seat_bits.hpp"
 
@@ -68,6 +70,11 @@ class Seating {
   std::span<const Zone> zones_of(std::uint16_t category) const;
   std::optional<std::uint32_t> find_section(std::string_view name) const;
 
+  // For names that are typed in another spelling. The layout is the one that this was made from.
+  enum class Part { area, category, section };
+  const NameIndex& index_of(Part part) const { return names_.at(static_cast<std::size_t>(part)); }
+  NameIndex::NameAt names_of(Part part, const Layout& layout) const;
+
  private:
   void measure(const Layout& layout);
   void cut_into_blocks(const Layout& layout);
@@ -85,6 +92,7 @@ class Seating {
   std::vector<std::uint32_t> landmarks_;
   std::vector<Zone> zones_;
   std::vector<std::string_view> sections_;  // sorted
+  std::array<NameIndex, 3> names_;          // by Part
 };
 
 }  // namespace usher::engine

@@ -5,19 +5,11 @@
 
 #include <fmt/format.h>
 
+#include "engine/plans/plan_names.hpp"
 #include "engine/validation.hpp"
 
 namespace usher::engine {
 namespace {
-
-Checked<std::size_t> find_category(const Plan& plan, std::string_view name) {
-  const std::vector<std::string>& categories = plan.layout().categories;
-  const auto found = std::ranges::find(categories, name);
-  if (found != categories.end()) return static_cast<std::size_t>(found - categories.begin());
-  if (!is_name(name)) return invalid(name_rule("a category"));
-  return invalid(fmt::format("plan {} has no category '{}': it has {}", plan.name().view(), name,
-                             fmt::join(categories, ", ")));
-}
 
 // A synopsis may have paragraphs.
 bool is_detail_value(std::string value) {
@@ -62,9 +54,14 @@ Checked<void> change_prices(const Plan& plan, const std::vector<msg::Price>& ask
   std::vector<Amount>& prices = showing.prices;
   std::map<std::string_view, Amount> given;
   for (const msg::Price& price : asked) {
-    if (!price.category.empty()) USHER_TRY(find_category(plan, price.category));
+    std::string_view name;
+    if (!price.category.empty()) {
+      const auto category = find_category(plan, price.category);
+      USHER_TRY(category);
+      name = plan.layout().categories[*category];
+    }
     USHER_TRY(check_amount("a price", price.amount, showing.currency));
-    if (!given.emplace(price.category, Amount{price.amount}).second) {
+    if (!given.emplace(name, Amount{price.amount}).second) {
       return invalid(price.category.empty()
                          ? "there are two prices without a category"
                          : fmt::format("category {} has two prices", price.category));

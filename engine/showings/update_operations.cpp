@@ -8,6 +8,7 @@
 #include "engine/fairness/buyer_limits.hpp"
 #include "engine/operations.hpp"
 #include "engine/orders/claims.hpp"
+#include "engine/plans/plan_names.hpp"
 #include "engine/showings/moved_times.hpp"
 #include "engine/showings/setting_warnings.hpp"
 #include "engine/showings/showing_fields.hpp"
@@ -48,8 +49,8 @@ Checked<void> draft_capacities(const Showing& showing, const std::vector<msg::Ar
   std::vector<bool> seen(stock.areas().size());
   std::uint64_t total = stock.total_capacity();
   for (const auto& [name, capacity] : asked) {
-    const std::optional<Place> area = showing.plan->find_area(name);
-    if (!area) return refuse_unknown(Status::unknown_area, "area", name);
+    const Checked<Place> area = find_area(*showing.plan, name);
+    USHER_TRY(area);
     if (seen[area->index()]) return invalid(fmt::format("area {} has two capacities", name));
     seen[area->index()] = true;
     const std::uint32_t before = stock.areas()[area->index()].capacity;

@@ -217,7 +217,7 @@ TEST_F(BestSeats, AskedForWronglyAreRefusedWithTheCause) {
   EXPECT_EQ(ask({65}).status, Status::invalid_quantity);
   EXPECT_EQ(ask({.count = 1, .accessible = 2}).status, Status::invalid_quantity);
   EXPECT_EQ(ask({.count = 1, .min_price = 2, .max_price = 1}).status, Status::invalid_amount);
-  EXPECT_THAT(ask({.count = 1, .category = "gold"}).refusal.message, HasSubstr("category gold"));
+  EXPECT_THAT(ask({.count = 1, .category = "gold"}).refusal.message, HasSubstr("category 'gold'"));
   EXPECT_THAT(ask({.count = 1, .section = "pit"}).refusal.message, HasSubstr("section pit"));
   EXPECT_EQ(ask({31}).refusal.limit, "seats_per_order");
 }

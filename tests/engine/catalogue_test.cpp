@@ -76,7 +76,7 @@ TEST_F(Catalogue, EveryCategoryNeedsAPriceOnceAnyHasOne) {
   msg::AddShowing request = showing("priced");
   request.prices = {{"vip", 9900}};
   EXPECT_THAT(send(request).refusal.message, HasSubstr("standard has no price"));
-  request.prices = {{"VIP", 9900}};
+  request.prices = {{"gold", 9900}};
   EXPECT_THAT(send(request).refusal.message, HasSubstr("it has vip, standard"));
   request.prices = {{"vip", 9900}, {"", 4500}};
   send(request);

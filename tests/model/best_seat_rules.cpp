@@ -1,5 +1,6 @@
 #include "tests/model/brute_picker.hpp"
 #include "tests/model/rules.hpp"
+#include "tests/model/spelling.hpp"
 
 namespace usher::model {
 namespace {
@@ -14,7 +15,8 @@ bool passes_filters(const World& world, const Showing& showing, std::uint32_t at
                     const msg::BestSeats& asked) {
   const msg::Seat& seat = world.plan_of(showing).seats[at];
   const std::int64_t price = price_of_seat(world, showing, at);
-  return (asked.category.empty() || asked.category == category_or_standard(seat.category)) &&
+  return (asked.category.empty() ||
+          in_small_letters(asked.category) == category_or_standard(seat.category)) &&
          (asked.section.empty() || asked.section == seat.section) && price >= asked.min_price &&
          price <= asked.max_price.value_or(price);
 }
@@ -37,7 +39,7 @@ void object_to_closed_doors(const World& world, const Order& order, const Showin
   }
   Time opens_at = INT64_MAX;
   for (const std::string& category : categories_of(world.plan_of(showing))) {
-    if (!asked.category.empty() && asked.category != category) continue;
+    if (!asked.category.empty() && in_small_letters(asked.category) != category) continue;
     opens_at = std::min(opens_at, opening_for(showing, order.allocation, category));
   }
   std::vector<Time> fitting;
@@ -128,9 +130,9 @@ void check_best_item(const World& world, const Showing& showing, const msg::Best
     objections.push_back({Status::invalid_quantity});
   if (asked.min_price > asked.max_price.value_or(INT64_MAX))
     objections.push_back({Status::invalid_amount});
-  bool fits =
-      (asked.category.empty() || std::ranges::count(categories_of(plan), asked.category) > 0) &&
-      (asked.section.empty() || find_by(plan.seats, asked.section, &msg::Seat::section));
+  bool fits = (asked.category.empty() ||
+               std::ranges::count(categories_of(plan), in_small_letters(asked.category)) > 0) &&
+              (asked.section.empty() || find_by(plan.seats, asked.section, &msg::Seat::section));
   for (const std::string& name : asked.also_in) {
     const Showing* other = world.showing(name);
     if (other == nullptr) {

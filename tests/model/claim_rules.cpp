@@ -1,4 +1,5 @@
 #include "tests/model/rules.hpp"
+#include "tests/model/spelling.hpp"
 
 namespace usher::model {
 namespace {
@@ -166,9 +167,10 @@ std::vector<Ticket> tickets_for(const World& world, const std::vector<msg::Item>
         tickets.push_back({place, showing->price(plan.seats[seat].category)});
       }
     }
-    if (const msg::Area* area = find_by(plan.areas, item.area, &msg::Area::name)) {
+    if (const msg::Area* area =
+            find_by(plan.areas, in_small_letters(item.area), &msg::Area::name)) {
       tickets.insert(tickets.end(), item.quantity,
-                     {{item.showing, item.area}, showing->price(area->category)});
+                     {{item.showing, area->name}, showing->price(area->category)});
     } else if (!item.area.empty()) {
       objections.push_back({Status::unknown_area});
     }

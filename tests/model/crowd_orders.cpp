@@ -62,7 +62,7 @@ std::vector<msg::Item> Crowd::some_items() {
     const Showing* showing = world_->showing(item.showing);
     const std::uint32_t count = one_in(100) ? 0 : 1 + up_to(one_in(3) ? 3 : 1);
     if (showing == nullptr || one_in(3)) {
-      item.area = one_in(8) ? "pit" : "floor";
+      item.area = one_in(8) ? "PIT" : "floor";
       item.quantity = count;
       continue;
     }
@@ -81,7 +81,7 @@ void Crowd::ask_for_best(std::vector<msg::Item>& items) {
     if (item.seats.empty() || !one_in(3)) continue;
     msg::BestSeats best{
         .count = static_cast<std::uint32_t>(item.seats.size()) + (one_in(3) ? up_to(3) : 0),
-        .category = one_in(5) ? any_of({"front", "standard"}) : "",
+        .category = one_in(5) ? any_of({"Front", "standard"}) : "",
         .section = one_in(60) ? "loft" : "",
         .min_price = one_in(10) ? 1001 : 0,
         .accessible = one_in(8) ? up_to(2) : 0,
