@@ -1,5 +1,7 @@
 #include "api/message_json.hpp"
 
+#include "client/cpp/seat_names.hpp"
+
 namespace usher::api {
 
 json::object JsonWriter::object(const msg::OrderItem& item) {
@@ -39,6 +41,7 @@ void JsonWriter::add_tickets(json::object& out, const msg::Order& order) {
       json::object ticket{{"showing", item.showing}};
       if (at < item.seats.size()) {
         ticket["seat"] = seat_id(item.plan_id, item.seats[at]);
+        add_seat_place(ticket, item.plan_id, item.seats[at]);
       } else {
         ticket["area"] = item.area;
       }
@@ -52,7 +55,10 @@ void JsonWriter::add_tickets(json::object& out, const msg::Order& order) {
 json::object JsonWriter::object(const msg::RefundedTicket& ticket) {
   json::object out{{"showing", ticket.showing}};
   if (ticket.area) out["area"] = area_name(ticket.plan_id, *ticket.area);
-  for (const std::uint32_t seat : ticket.seats) out["seat"] = seat_id(ticket.plan_id, seat);
+  for (const std::uint32_t seat : ticket.seats) {
+    out["seat"] = seat_id(ticket.plan_id, seat);
+    add_seat_place(out, ticket.plan_id, seat);
+  }
   add(out, "price", ticket.price);
   add(out, "share", ticket.share);
   add(out, "amount", ticket.amount);
@@ -68,13 +74,26 @@ void JsonWriter::show_reported_amount(json::object& out) {
   out.stable_erase("reported_amount");
 }
 
-void JsonWriter::name_one_place(json::object& out) {
+void JsonWriter::add_seat_place(json::object& out, std::uint32_t plan_id, std::uint32_t index) {
+  const msg::Plan* layout = layout_of(plan_id);
+  if (layout == nullptr || index >= layout->seats.size()) return;
+  const msg::Seat& seat = layout->seats[index];
+  if (seat.id == client::label_of(seat)) return;
+  out["section"] = seat.section;
+  out["row"] = seat.row;
+  out["number"] = seat.number;
+}
+
+void JsonWriter::name_one_place(json::object& out, std::uint32_t plan_id,
+                                const std::vector<std::uint32_t>& indexes) {
   const json::array& seats = out.at("seats").as_array();
   json::object named;
   for (const auto& field : out) {
     const std::string_view key = field.key();
     if (key == "seats") {
-      if (!seats.empty()) named["seat"] = seats.front();
+      if (seats.empty()) continue;
+      named["seat"] = seats.front();
+      add_seat_place(named, plan_id, indexes.front());
     } else if (key != "plan_id" && (key != "area" || seats.empty())) {
       named[key] = field.value();
     }

@@ -32,7 +32,10 @@ class JsonWriter {
     if constexpr (requires { message.reported_amount; }) show_reported_amount(out);
     if constexpr (std::is_same_v<T, msg::EventShowing>) name_categories(out, message);
     if constexpr (std::is_same_v<T, msg::Ticket> || std::is_same_v<T, msg::Admission>) {
-      name_one_place(out);
+      name_one_place(out, message.plan_id, message.seats);
+    }
+    if constexpr (std::is_same_v<T, msg::Refusal>) {
+      if (message.seats.size() == 1) add_seat_place(out, message.plan_id, message.seats.front());
     }
     return out;
   }
@@ -58,7 +61,10 @@ class JsonWriter {
   // Where there is one, it stands in place of the rounded `amount`.
   static void show_reported_amount(json::object& out);
   // Leaves `seat` or `area`, as in the tickets of an order.
-  static void name_one_place(json::object& out);
+  void name_one_place(json::object& out, std::uint32_t plan_id,
+                      const std::vector<std::uint32_t>& indexes);
+  // Adds `section`, `row` and `number`, unless the seat's id is made of them.
+  void add_seat_place(json::object& out, std::uint32_t plan_id, std::uint32_t index);
   void name_categories(json::object& out, const msg::EventShowing& showing);
 
   json::value value(std::string_view name, std::int64_t number);

@@ -3,9 +3,9 @@
 #include <algorithm>
 #include <utility>
 
-#include <boost/json/parse.hpp>
 #include <fmt/format.h>
 
+#include "api/json_text.hpp"
 #include "base/split.hpp"
 #include "web/crypto.hpp"
 #include "web/ip.hpp"
@@ -14,6 +14,8 @@ namespace usher::web {
 namespace {
 
 constexpr std::size_t kDeepestJson = 8;
+// In memory. Only an admin can send a body that comes near it.
+constexpr std::size_t kLargestJsonBytes = std::size_t{256} << 20;
 constexpr std::size_t kLongestKeyBytes = 255;
 // The most that one listing gives a caller who is not staff.
 constexpr std::uint32_t kLongestOpenListing = 1000;
@@ -33,6 +35,12 @@ Result<void> add_text(const Route& route, std::string_view name, std::string_vie
   if (type == Type::names || type == Type::seats) {
     json::value& list = arguments[name];
     (list.is_array() ? list.get_array() : list.emplace_array()).emplace_back(text);
+    return {};
+  }
+  if (const std::size_t equals = text.find('='); type == Type::map && equals < text.size()) {
+    json::value& map = arguments[name];
+    (map.is_object() ? map.get_object() : map.emplace_object())[text.substr(0, equals)] =
+        text.substr(equals + 1);
     return {};
   }
   if (arguments.contains(name)) return Error{fmt::format("{} is given twice", name)};
@@ -86,19 +94,22 @@ void drop_nulls(std::span<const api::Field> fields, json::object& members) {
   }
 }
 
+bool has_json(const Request& request) {
+  return is_keyword(split(request.header("content-type"), ';').front(), "application/json");
+}
+
 Result<json::object, Reply> parse_body(const Request& request) {
   if (request.body.empty()) return json::object();
-  if (!is_keyword(split(request.header("content-type"), ';').front(), "application/json")) {
+  if (!has_json(request)) {
     return Reply::problem(415, "unsupported_media_type", "send Content-Type: application/json");
   }
   json::parse_options options;
   options.max_depth = kDeepestJson;
-  json::error_code error;
-  json::value body = json::parse(request.body, error, {}, options);
-  if (error) return Error{"the body is not JSON that we take: " + error.message()};
-  if (body.is_null()) return json::object();
-  if (!body.is_object()) return Error{"the body must be a JSON object"};
-  return std::move(body.get_object());
+  auto body = api::parse_json(request.body, options, kLargestJsonBytes);
+  if (!body) return Error{"the body is not JSON that we take: " + body.error().message};
+  if (body->is_null()) return json::object();
+  if (!body->is_object()) return Error{"the body must be a JSON object"};
+  return std::move(body->get_object());
 }
 
 Result<void, Reply> check_fields_are_open(const Route& route, const json::object& arguments) {
@@ -134,6 +145,10 @@ Result<json::object, Reply> read_arguments(const Request& request, const Match& 
   json::object arguments;
   if (method_of(route) == "GET") {
     USHER_TRY(add_query(route, request.query, arguments));
+  } else if (const api::Field* file = document_field(route); file && !has_json(request)) {
+    // A workbook cannot be a JSON string.
+    USHER_TRY(add_query(route, request.query, arguments));
+    USHER_TRY(add_text(route, file->name, request.body, arguments));
   } else if (route.audience != Audience::signer) {
     if (!request.query.empty()) return Error{"give the fields in a JSON body, not in the query"};
     Result<json::object, Reply> body = parse_body(request);
@@ -160,6 +175,11 @@ Result<void, Reply> confine_arguments(const Route& route, Call& call) {
   }
   if (route.audience == Audience::buyers) describe_buyer(route, call);
   return {};
+}
+
+const api::Field* document_field(const Route& route) {
+  const auto found = std::ranges::find(route.fields, api::Type::document, &api::Field::type);
+  return found == route.fields.end() ? nullptr : &*found;
 }
 
 const api::Field* new_id_field(const Route& route) {

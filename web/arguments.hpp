@@ -24,4 +24,7 @@ const api::Field* new_id_field(const Route& route);
 // it, so that nobody else can arrive at the same id.
 Result<void> apply_idempotency_key(const Route& route, std::string_view secret, Call& call);
 
+// The field that a body other than JSON stands for, or null. The others are then in the query.
+const api::Field* document_field(const Route& route);
+
 }  // namespace usher::web

@@ -100,7 +100,14 @@ void describe_input(const Route& route, json::object& operation) {
   operation["parameters"] = std::move(parameters);
   if (in_body.empty() && route.body_schema.empty()) return;
   json::object body = in_body.empty() ? route.body_schema : fields_schema(route, in_body);
-  operation["requestBody"] = only("content", content_of("application/json", std::move(body)));
+  json::object content = content_of("application/json", std::move(body));
+  if (const api::Field* file = document_field(route)) {
+    json::object bytes = type_schema("string");
+    bytes["description"] =
+        fmt::format("`{}` itself. Give the other fields in the query.", file->name);
+    content["application/octet-stream"] = only("schema", std::move(bytes));
+  }
+  operation["requestBody"] = only("content", std::move(content));
 }
 
 json::object describe_replies(const Route& route) {

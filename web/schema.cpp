@@ -99,7 +99,9 @@ class SchemaWriter {
         {"seats?", array_schema(text)}, {"area?", text}, {"quantity?", type_schema("integer")}};
     amend("OrderItem", {"plan_id", "prices", "shares", "refunded"}, places);
     amend("EventItem", {"plan_id"}, places);
-    const Properties one_place{{"seat?", text}, {"area?", text}};
+    const Properties one_place{
+        {"seat?", text}, {"area?", text}, {"section?", text}, {"row?", text}, {"number?", text}};
+    amend("Refusal", {}, {{"section?", text}, {"row?", text}, {"number?", text}});
     amend("Ticket", {"plan_id", "seats"}, one_place);
     amend("Admission", {"plan_id", "seats"}, one_place);
     amend("RefundedTicket", {"plan_id", "seats"}, one_place);

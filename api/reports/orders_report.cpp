@@ -2,6 +2,7 @@
 
 #include "api/message_json.hpp"
 #include "api/reports/report.hpp"
+#include "base/names.hpp"
 
 namespace usher::api {
 namespace {
@@ -21,6 +22,18 @@ std::string items_in_one_cell(const json::array& items) {
       part.append(seat.as_string()).push_back(',');
     }
     part.pop_back();
+  }
+  return fmt::to_string(fmt::join(parts, "; "));
+}
+
+// Like "gala=Stalls-A-1; gala=Stalls-A-2", for the seats whose ids do not say where they are.
+std::string seat_places_in_one_cell(const json::array& tickets) {
+  std::vector<std::string> parts;
+  for (const json::value& ticket : tickets) {
+    if (!ticket.as_object().contains("number")) continue;
+    const auto text = [&](const char* key) { return std::string_view(ticket.at(key).as_string()); };
+    parts.push_back(fmt::format("{}={}", text("showing"),
+                                joined_id({text("section"), text("row"), text("number")})));
   }
   return fmt::to_string(fmt::join(parts, "; "));
 }
@@ -45,7 +58,8 @@ Response report_orders(client::Client& client, const Input& input) {
                             {"currency"},
                             {"payment", true},
                             {"archived"},
-                            {"cursor"}});
+                            {"cursor"},
+                            {"seat_places", true}});
   const auto add_order = [&](const msg::Order& order, bool archived) -> Walked {
     Response line = to_json(client, order);
     USHER_TRY(line);
@@ -55,6 +69,7 @@ Response report_orders(client::Client& client, const Input& input) {
         line->at(key) = items_in_one_cell(line->at(key).as_array());
       }
       (*line)["cursor"] = cursor;
+      (*line)["seat_places"] = seat_places_in_one_cell(line->at("tickets").as_array());
     }
     lines.add(*std::move(line));
     return {};

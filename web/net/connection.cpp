@@ -26,7 +26,7 @@ namespace http = boost::beast::http;
 constexpr std::uint32_t kLargestHeaderBytes = 16 << 10;
 constexpr std::size_t kLargestBodyBytes = std::size_t{64} << 10;
 // For plans and long lists of seats. Such a body is read only once its sender is known as an admin.
-constexpr std::size_t kLargestUploadBytes = std::size_t{32} << 20;
+constexpr std::size_t kLargestUploadBytes = std::size_t{64} << 20;
 constexpr std::size_t kReadBytes = 2048;
 constexpr std::chrono::seconds kIdleTime{75};
 // For an upload to arrive, or a reply to be taken.

@@ -73,6 +73,8 @@ class ComposedAnswers {
                                             {"categories", texts_},
                                             {"areas", all("Area")},
                                             {"focus", schema_ref("Point")},
+                                            {"front", text_},
+                                            {"columns", type_schema("object")},
                                             {"ignored_columns", texts_},
                                             {"warnings", texts_},
                                             {"stored", flag_},

@@ -4,6 +4,7 @@ import { isTransient, newId, path, Problem, refused } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { formatDateTime, formatMoney, translator } from "../lib/i18n.js";
 import { ignoreSecondClicks, outcomeLine } from "../lib/outcome.js";
+import { placeName } from "../lib/places.js";
 import { actionButton, confirmDialog, orderBadge } from "../lib/widgets.js";
 import { sumOf } from "./amounts.js";
 import messages from "./messages.js";
@@ -78,7 +79,7 @@ function describeRefund({ amount, currency, settled_at, tickets }) {
   const money = t(settled_at ? "refund.nothing" : "refund.done", {
     amount: formatMoney(amount, currency),
   });
-  const used = tickets.filter((ticket) => ticket.used).map(({ seat, area }) => seat ?? area);
+  const used = tickets.filter((ticket) => ticket.used).map(placeName);
   return used.length === 0 ? money : t("refund.used", { money, places: used.join(", ") });
 }
 
@@ -115,7 +116,7 @@ export class OrderCard {
         "label",
         { class: "check" },
         refundable && boxes[at],
-        h("b", null, ticket.seat ?? ticket.area),
+        h("b", null, placeName(ticket)),
         h("span", { class: "muted" }, ticket.showing),
         h("span", { class: "number" }, costOf(ticket, order.currency)),
       ),
@@ -167,7 +168,7 @@ export class OrderCard {
     const order = this.#order;
     const amount = formatMoney(amountFor(order, tickets), order.currency);
     const question = t("refund.question", { count: tickets.length });
-    const places = tickets.map(({ seat, area }) => seat ?? area).join(", ");
+    const places = tickets.map(placeName).join(", ");
     const result = t("refund.result", { places, amount, buyer: order.buyer });
     if (!(await confirmDialog(question, result, t("refund.yes", { amount })))) return;
 

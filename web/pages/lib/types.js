@@ -39,6 +39,9 @@
  * @property {string} price
  * @property {string} [share] its part of an order's total
  * @property {string} [seat]
+ * @property {string} [section] with `row` and `number`, if the id of the seat is not made of them
+ * @property {string} [row]
+ * @property {string} [number]
  * @property {string} [area]
  * @property {string} [code]
  * @property {string | null} [scanned_at]

@@ -4,6 +4,7 @@ import { path } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { translator } from "../lib/i18n.js";
 import { ignoreSecondClicks, outcomeLine } from "../lib/outcome.js";
+import { seatNamer } from "../lib/places.js";
 import { buyerApi, hasSession } from "../lib/session.js";
 import { confirmDialog } from "../lib/widgets.js";
 import { bookingCard, phaseOf } from "./booking-card.js";
@@ -138,6 +139,7 @@ async function visitOf(booking) {
   const ends = inOrder ? new Set([names[0], names[names.length - 1]]) : names;
   const slots = await Promise.all([...ends].map(readSlot));
   slots.sort((a, b) => a.starts_at.localeCompare(b.starts_at));
-  const seats = [...new Set(items.flatMap((item) => item.seats ?? [item.area]))].join(", ");
+  const places = items.flatMap((item) => item.seats?.map(seatNamer(booking)) ?? [item.area]);
+  const seats = [...new Set(places)].join(", ");
   return { booking, seats, first: slots[0], last: slots[slots.length - 1] };
 }

@@ -144,7 +144,8 @@ export class Layout {
 
   /** @param {number} seat */
   nameAt(seat) {
-    const place = t("place", { row: this.seats.row[seat], number: this.seats.number[seat] });
+    const [row, number] = [this.seats.row[seat], this.seats.number[seat]];
+    const place = row ? t("place", { row, number }) : number;
     return [this.sectionOf(seat), place].filter(Boolean).join(" · ");
   }
 }

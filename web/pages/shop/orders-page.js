@@ -5,6 +5,7 @@ import { fill, h } from "../lib/dom.js";
 import { formatDateTime } from "../lib/i18n.js";
 import { icon } from "../lib/icons.js";
 import { setBanner, startPage } from "../lib/page.js";
+import { seatNamer } from "../lib/places.js";
 import { buyerApi, hasSession } from "../lib/session.js";
 import { actionButton, orderBadge, refusalNotice } from "../lib/widgets.js";
 import { formatPrice } from "../seatmap/prices.js";
@@ -39,7 +40,9 @@ async function loadOrders() {
 function orderCard(order, items, showing) {
   const slot = SLOT.exec(showing.name);
   const places = new Set(
-    items.flatMap(({ seats, area, quantity }) => seats ?? `${area} × ${quantity}`),
+    items.flatMap(
+      ({ seats, area, quantity }) => seats?.map(seatNamer(order)) ?? `${area} × ${quantity}`,
+    ),
   );
   return h(
     "a",
