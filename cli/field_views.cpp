@@ -29,7 +29,8 @@ std::vector<std::string_view> chosen_columns(std::string_view list) {
       {"allocations", "name,opens_at,closes_at,then_public,capacity,free,locked,sold"},
       {"seats", "id,section,row,number,category,kind"},
       {"rooms", "room,title,venue,zone,plan,first_date,last_date"},
-      {"tickets", "code,showing,seat,section,row,number,area,price,share,scanned_at"}};
+      {"tickets",
+       "code,showing,seat,section,row,number,area,price,share,amount,ticket,scanned_at"}};
   const auto found = kColumns.find(list);
   return found == kColumns.end() ? std::vector<std::string_view>() : split(found->second, ',');
 }
