@@ -96,8 +96,8 @@ Result<Amount> parse_typed_amount(std::string_view text, std::string_view curren
   if (exact) small = format_amount(*exact, currency);
   return Error{fmt::format(
       "'{}' is ambiguous: it can be read as {}{} or as {}. Write the one that you mean, with no "
-      "mark between thousands and at most {} decimals",
-      text, whole, rest, small, decimals)};
+      "mark between thousands",
+      text, whole, rest, small)};
 }
 
 std::string format_amount(Amount amount, std::string_view currency) {
