@@ -14,7 +14,7 @@ struct CrowdRules {
   std::uint32_t seats_per_buyer = Crowd::kLargestParty;
   std::uint32_t seats_per_device = 8;
   // Short, since the line waits this long for a script's account that its device keeps from buying.
-  Duration admit_time = std::chrono::seconds(6);
+  Duration admit_time = std::chrono::seconds(3);
 };
 
 // Checks that no order, buyer or device passed a limit, that nobody locked before their turn, that
