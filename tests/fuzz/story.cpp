@@ -6,20 +6,25 @@
 #include "tests/model/crowd.hpp"
 #include "tests/model/model.hpp"
 #include "tests/support/fake_clock.hpp"
+#include "tests/support/filings_in_memory.hpp"
 
 namespace usher::fuzz {
 namespace {
+
+testing::FilingsInMemory story_files;
 
 std::vector<Moment> make_story() {
   SeededRandom random(1);
   model::Crowd crowd(random);
   model::Model model;
   engine::Engine engine(engine::make_state(1));
-  engine::Context context{.now = testing::kTestEpoch, .random = random};
+  engine::Context context{
+      .now = testing::kTestEpoch, .random = random, .filed_pages = &story_files};
   msg::Encoder encoder;
   std::vector<Moment> moments;
   const auto run_timers = [&](Duration pause) {
     context.now += pause;
+    story_files.write_unwritten(engine.state());
     context.filed_through = model.sequence();
     model::Step timers(context, {});
     if (pause < Duration(0)) engine.move_clock(context.now - pause, context.now, timers.records);
@@ -66,6 +71,8 @@ const std::vector<Moment>& story() {
   static const std::vector<Moment> moments = make_story();
   return moments;
 }
+
+engine::FiledPages* filed_pages() { return &story_files; }
 
 engine::StatePtr state_before(std::size_t moment) {
   Bytes records;

@@ -6,6 +6,7 @@
 
 #include "base/bytes.hpp"
 #include "base/time.hpp"
+#include "engine/filing/filed_pages.hpp"
 #include "engine/state_io.hpp"
 
 namespace usher::fuzz {
@@ -24,6 +25,8 @@ struct Moment {
 inline constexpr std::size_t kMidway = 120;
 
 const std::vector<Moment>& story();
+// The files that the story has written.
+engine::FiledPages* filed_pages();
 engine::StatePtr state_before(std::size_t moment);
 engine::StatePtr midway_state();
 // It fills every section of a snapshot.

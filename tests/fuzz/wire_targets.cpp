@@ -39,7 +39,8 @@ class Counter {
       // Most inputs never get this far, and a state is slow to build.
       if (!engine_) engine_.emplace(midway_state());
       engine_->prefetch(slot.frame());
-      const engine::Context context{.now = story()[kMidway].at, .random = random_};
+      const engine::Context context{
+          .now = story()[kMidway].at, .random = random_, .filed_pages = filed_pages()};
       reply = encoder_.encode(engine_->handle(decoder_.decode(slot.frame()), context, records_));
     }
     gateway_.deliver(slot.connection, reply, 1);

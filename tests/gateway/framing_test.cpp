@@ -71,7 +71,7 @@ TEST(Framing, ABadFrameIsRefusedAfterTheRepliesOwedAndClosesOnlyItsConnection) {
       {frame_of(0, msg::GetShowing{"no id"}), Status::malformed_frame},
       {frame_of(3, msg::GetShowing{"\xff"}), Status::malformed_frame},
       {frame_with_type(3, 0), Status::malformed_frame},
-      {{0, 0, 0, 2}, Status::frame_too_large},
+      {{0, 0, 0, 8}, Status::frame_too_large},
       {{255, 255, 255, 255}, Status::frame_too_large}};
   for (const auto& [bytes, status] : cases) {
     GatewayRig rig;
