@@ -101,7 +101,8 @@ TableHeader find_csv_header(std::string_view text, const ColumnChoices& choices)
   TableHeader best;
   for (std::size_t line = 1; line <= kMaxTitleLines && !text.empty(); ++line) {
     const std::string_view from_here = text.substr(0, kMaxHeaderBytes);
-    if (take_line(text).size() > kMaxHeaderBytes) continue;
+    const std::string_view first_line = take_line(text);
+    if (first_line.size() > kMaxHeaderBytes) continue;
     for (const bool wide : {false, true}) {
       for (const char delimiter : std::string_view(wide ? ",;" : ",;\t|")) {
         Table one({});
@@ -109,7 +110,7 @@ TableHeader find_csv_header(std::string_view text, const ColumnChoices& choices)
         if (!split || one.records().empty()) continue;
         TableHeader header = read_header(one.records().front(), choices);
         header.delimiter = delimiter;
-        header.wide_delimiter = wide;
+        header.wide_delimiter = wide || first_line.find(delimiter) == std::string_view::npos;
         if (header.fit() == TableHeader::Fit::rows) return header;
         if (header.is_better_than(best)) best = std::move(header);
       }
