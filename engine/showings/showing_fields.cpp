@@ -179,7 +179,8 @@ Checked<void> check_seat_list(const Showing& showing, std::vector<std::uint32_t>
 
 Checked<void> check_whole_couples(const Showing& showing, std::span<const std::uint32_t> seats) {
   const Plan& plan = *showing.plan;
-  if (!plan.seating().has_couples()) return {};
+  // A frozen showing refuses every change, and its plan's seats may have left memory.
+  if (!plan.seating().has_couples() || showing.closure.is_frozen()) return {};
   for (const std::uint32_t seat : seats) {
     const std::optional<std::uint32_t> partner = plan.seating().partner_of(seat);
     if (!partner || std::ranges::binary_search(seats, *partner)) continue;

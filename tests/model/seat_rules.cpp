@@ -17,6 +17,7 @@ void object_to_half_couples(const World& world, const std::vector<Ticket>& ticke
   for (const Ticket& ticket : tickets) {
     const Place& place = ticket.place;
     const Showing& showing = *world.showing(place.showing);
+    if (showing.frozen_by != 0) continue;
     const auto partner =
         place.area.empty() ? partner_of(world.plan_of(showing), place.seat) : std::nullopt;
     if (partner && !find_by(tickets, Place{place.showing, "", *partner}, &Ticket::place)) {
