@@ -1,5 +1,4 @@
 usher_library(api usher_client Boost::json ${CCTZ_LIBRARY} ${CSV_LIBRARY} PkgConfig::utf8proc)
 target_link_libraries(usher_api PRIVATE PkgConfig::icu PkgConfig::zip ${ORCUS_PARSER_LIBRARY})
 target_include_directories(usher_api SYSTEM PRIVATE ${ORCUS_INCLUDE})
-file(GLOB topics CONFIGURE_DEPENDS plans/*.cpp reports/*.cpp slots/*.cpp)
-target_sources(usher_api PRIVATE ${topics})
+target_sources(usher_api PRIVATE ${USHER_GENERATED_DIR}/api/catalogue.cpp)

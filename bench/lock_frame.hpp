@@ -5,7 +5,7 @@
 #include <string_view>
 
 #include "base/bytes.hpp"
-#include "schemas/codec.hpp"
+#include "schemas/cpp/codec.hpp"
 
 namespace usher::bench {
 

@@ -10,7 +10,7 @@
 #include "base/time.hpp"
 #include "base/uuid.hpp"
 #include "bench/lock_frame.hpp"
-#include "schemas/codec.hpp"
+#include "schemas/cpp/codec.hpp"
 
 namespace usher::bench {
 

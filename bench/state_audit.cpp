@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "schemas/enums.hpp"
+#include "schemas/cpp/enums.hpp"
 
 namespace usher::bench {
 namespace {

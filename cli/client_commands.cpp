@@ -20,7 +20,7 @@ using api::Type;
 
 constexpr std::size_t kMaxFileBytes = std::size_t{128} << 20;
 
-std::string_view placeholder(const api::Field& field) {
+std::string_view placeholder(const api::Parameter& field) {
   switch (field.type) {
     case Type::id:
     case Type::new_id:
@@ -37,36 +37,35 @@ std::string_view placeholder(const api::Field& field) {
       return "";
     case Type::seats:
       return "A-1,A-2";
-    case Type::pairs:
-      return field.pair->form;
     case Type::map:
       return "KEY=VALUE";
+    case Type::pairs:
     case Type::items:
-      return "[SHOWING=]SEATS|AREA:N|best:N";
+      return field.form;
     default:
       return "TEXT";
   }
 }
 
-Flag flag_of(const api::Field& field) {
+Flag flag_of(const api::Parameter& field) {
   const bool positional = field.use == api::Use::subject || field.use == api::Use::optional_subject;
   std::string name(field.flag.empty() ? field.name : field.flag);
   for (char& letter : name) {
     if (positional) letter = static_cast<char>(std::toupper(letter));
     if (letter == '_') letter = '-';
   }
-  const bool takes_none = field.pair != nullptr && field.pair->fields[1].use == api::Use::nullable;
+  const bool takes_none = field.type == Type::pairs && field.members[1].use == api::Use::nullable;
   return {.name = positional ? name : "--" + name,
           .value = std::string(positional ? "" : placeholder(field)),
           .help = std::string(field.help) + (takes_none ? "; =none removes one" : ""),
-          .required = api::must_be_given(field),
+          .required = field.must_be_given(),
           .repeatable = field.type == Type::names || field.type == Type::seats ||
                         field.type == Type::pairs || field.type == Type::map ||
                         field.type == Type::items};
 }
 
-Flag opposite_flag_of(const api::Field& field) {
-  return {.name = fmt::format("--{}", field.opposite_flag), .help = "Undo " + flag_of(field).name};
+Flag opposite_flag_of(const api::Parameter& field) {
+  return {.name = fmt::format("--{}", field.opposite), .help = "Undo " + flag_of(field).name};
 }
 
 Result<std::string> read_document(const std::string& path) {
@@ -94,17 +93,17 @@ Outcome outcome_of(const api::Problem& problem, client::Client& client) {
                          problem.facts, view_facts(problem.facts, client));
 }
 
-Outcome run_operation(const api::Operation& operation, const Arguments& arguments) {
+Outcome run_operation(const api::Endpoint& endpoint, const Arguments& arguments) {
   Result<client::Options> options = client_options(arguments);
   USHER_TRY(options);
-  if (operation.timeout && !arguments.has("--timeout")) options->timeout = *operation.timeout;
-  Result<json::object> input = json_arguments(operation, arguments);
+  if (endpoint.timeout && !arguments.has("--timeout")) options->timeout = *endpoint.timeout;
+  Result<json::object> input = json_arguments(endpoint, arguments);
   USHER_TRY(input);
   client::Client client(*options);
-  const api::Response response = api::invoke(operation, client, std::move(*input));
+  const api::Response response = api::invoke(endpoint, client, std::move(*input));
   if (!response) return outcome_of(response.error(), client);
   Outcome outcome = Outcome::done(
-      *response, arguments.has("--json") ? "" : view(operation.words, *response, client));
+      *response, arguments.has("--json") ? "" : view(endpoint.words, *response, client));
   if (const json::value* warnings = response->if_contains("warnings")) {
     for (const json::value& one : warnings->as_array())
       outcome.warnings.emplace_back(one.as_string());
@@ -114,11 +113,11 @@ Outcome run_operation(const api::Operation& operation, const Arguments& argument
 
 }  // namespace
 
-Result<json::object> json_arguments(const api::Operation& operation, const Arguments& arguments) {
+Result<json::object> json_arguments(const api::Endpoint& endpoint, const Arguments& arguments) {
   json::object input;
-  for (const api::Field& field : operation.fields) {
+  for (const api::Parameter& field : endpoint.parameters) {
     const Flag flag = flag_of(field);
-    if (!field.opposite_flag.empty()) {
+    if (!field.opposite.empty()) {
       const std::string opposite = opposite_flag_of(field).name;
       if (arguments.has(opposite)) input[field.name] = false;
       if (arguments.has(opposite) && arguments.has(flag.name)) {
@@ -148,17 +147,16 @@ Result<json::object> json_arguments(const api::Operation& operation, const Argum
   return input;
 }
 
-Command client_command(const api::Operation& operation) {
+Command client_command(const api::Endpoint& endpoint) {
   std::vector<Flag> flags;
-  flags.reserve(operation.fields.size());
-  for (const api::Field& field : operation.fields) {
+  flags.reserve(endpoint.parameters.size());
+  for (const api::Parameter& field : endpoint.parameters) {
     flags.push_back(flag_of(field));
-    if (!field.opposite_flag.empty()) flags.push_back(opposite_flag_of(field));
+    if (!field.opposite.empty()) flags.push_back(opposite_flag_of(field));
   }
-  return {std::string(operation.words), std::string(operation.summary),
-          with_server_flags(std::move(flags)), [row = &operation](const Arguments& arguments) {
-            return run_operation(*row, arguments);
-          }};
+  return {std::string(endpoint.words), std::string(endpoint.summary),
+          with_server_flags(std::move(flags)),
+          [row = &endpoint](const Arguments& arguments) { return run_operation(*row, arguments); }};
 }
 
 }  // namespace usher::cli

@@ -10,7 +10,7 @@
 
 #include "base/split.hpp"
 #include "cli/command.hpp"
-#include "schemas/version.hpp"
+#include "schemas/cpp/version.hpp"
 
 namespace usher::cli {
 namespace {

@@ -23,8 +23,8 @@ std::vector<Command> all_commands() {
   commands.push_back(backup_command());
   commands.push_back(load_command());
   commands.push_back(demo_command());
-  for (const api::Operation& operation : api::operations()) {
-    commands.push_back(with_following(client_command(operation)));
+  for (const api::Endpoint* endpoint : api::all_endpoints()) {
+    if (!endpoint->words.empty()) commands.push_back(with_following(client_command(*endpoint)));
   }
   return commands;
 }

@@ -8,7 +8,6 @@
 #include "bench/crowd.hpp"
 #include "bench/driver.hpp"
 #include "cli/demo_stadium.hpp"
-#include "web/schema.hpp"
 
 namespace usher::cli {
 
@@ -98,37 +97,17 @@ boost::json::object DemoCrowd::state() const {
 }
 
 std::vector<web::Route> DemoCrowd::routes() {
-  const boost::json::object count = web::type_schema("integer");
-  const boost::json::object schema = web::object_schema({{"running", web::type_schema("boolean")},
-                                                         {"showing", web::type_schema("string")},
-                                                         {"sold_out", web::type_schema("boolean")},
-                                                         {"joined", count},
-                                                         {"waiting", count},
-                                                         {"orders", count},
-                                                         {"paid", count},
-                                                         {"abandoned", count},
-                                                         {"tickets", count}});
-  return {{.route = "GET /v1/demo/crowd",
-           .name = "get_demo_crowd",
-           .summary = "See how the simulated crowd is doing",
-           .reply_schema = schema,
-           .handler = [this](web::Call&) -> web::Reply { return state(); }},
-          {.route = "POST /v1/demo/crowd",
-           .name = "start_demo_crowd",
-           .summary = "Set a simulated crowd on the stadium",
-           .reply_schema = schema,
-           .handler = [this](web::Call& call) -> web::Reply {
-             USHER_TRY(start(call.engine));
-             return state();
-           }},
-          {.route = "DELETE /v1/demo/crowd",
-           .name = "stop_demo_crowd",
-           .summary = "Send the simulated crowd home",
-           .reply_schema = schema,
-           .handler = [this](web::Call&) -> web::Reply {
-             stop();
-             return state();
-           }}};
+  const auto start_it = [this](web::Call& call) -> web::Reply {
+    USHER_TRY(start(call.engine));
+    return state();
+  };
+  const auto stop_it = [this](web::Call&) -> web::Reply {
+    stop();
+    return state();
+  };
+  return {{api::endpoints::kGetDemoCrowd, [this](web::Call&) -> web::Reply { return state(); }},
+          {api::endpoints::kStartDemoCrowd, start_it},
+          {api::endpoints::kStopDemoCrowd, stop_it}};
 }
 
 }  // namespace usher::cli

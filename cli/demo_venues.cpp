@@ -210,10 +210,7 @@ Result<void, api::Problem> open_demo_library(client::Client& engine, const DemoC
   // From eight to ten, unless that would leave a visitor with nothing to book now.
   const int hour = std::stoi(api::format_local_time(calendar.now, calendar.zone).substr(11, 2));
   const int opens = hour < 20 ? std::min(hour, 8) : 10;
-  const auto& operations = api::operations();
-  const auto create = std::ranges::find(operations, "slots create", &api::Operation::words);
-  USHER_CHECK(create != operations.end());
-  USHER_TRY(api::invoke(*create, engine,
+  USHER_TRY(api::invoke(api::endpoints::kCreateSlots, engine,
                         {{"room", "library"},
                          {"plan", room->name},
                          {"title", "Reading Room"},

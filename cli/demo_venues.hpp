@@ -3,7 +3,7 @@
 
 #include <string>
 
-#include "api/operation.hpp"
+#include "api/catalogue.hpp"
 #include "base/time.hpp"
 
 namespace usher::cli {

@@ -11,7 +11,6 @@
 #include <unistd.h>
 
 #include "api/message_json.hpp"
-#include "api/seat_map_json.hpp"
 #include "cli/line_output.hpp"
 #include "cli/server_flags.hpp"
 #include "cli/views.hpp"

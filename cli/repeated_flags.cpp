@@ -39,15 +39,16 @@ json::object parse_item(std::string_view text) {
 }
 
 // Split at the last '=', since a name may hold one and an amount, a time or a count may not.
-Result<json::object> parse_pair(const api::Pair& shape, std::string_view text) {
-  const auto& [key, value] = shape.fields;
+Result<json::object> parse_pair(const api::Parameter& shape, std::string_view text) {
+  const api::Parameter& key = shape.members[0];
+  const api::Parameter& value = shape.members[1];
   const Error wrong{fmt::format("'{}' is not {}", text, shape.form)};
   const std::size_t equals = text.rfind('=');
   const std::string_view left = equals == std::string_view::npos ? "" : text.substr(0, equals);
   const std::string_view right = text.substr(equals + 1);
   json::object pair;
   if (left.empty()) {
-    if (api::must_be_given(key)) return wrong;
+    if (key.must_be_given()) return wrong;
   } else if (key.type == Type::seats) {
     add_seat_list(left, pair[key.name].emplace_array());
   } else {
@@ -80,7 +81,7 @@ Result<json::value> parse_key_values(const std::vector<std::string>& texts) {
 
 }  // namespace
 
-Result<json::value> parse_repeated_flag(const api::Field& field,
+Result<json::value> parse_repeated_flag(const api::Parameter& field,
                                         const std::vector<std::string>& texts) {
   if (field.type == Type::map) return parse_key_values(texts);
   json::array values;
@@ -90,7 +91,7 @@ Result<json::value> parse_repeated_flag(const api::Field& field,
     } else if (field.type == Type::items) {
       values.push_back(parse_item(text));
     } else if (field.type == Type::pairs) {
-      Result<json::object> pair = parse_pair(*field.pair, text);
+      Result<json::object> pair = parse_pair(field, text);
       USHER_TRY(pair);
       values.push_back(*std::move(pair));
     } else {

@@ -4,13 +4,13 @@
 #include <string>
 #include <vector>
 
-#include "api/fields.hpp"
+#include "api/parameters.hpp"
 
 namespace usher::cli {
 
 // For a field that is an array or a map, from each use of its flag. Values are left for
 // api::check_arguments to judge.
-Result<boost::json::value> parse_repeated_flag(const api::Field& field,
+Result<boost::json::value> parse_repeated_flag(const api::Parameter& field,
                                                const std::vector<std::string>& texts);
 
 }  // namespace usher::cli

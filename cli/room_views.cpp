@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 
 #include "api/json_text.hpp"
-#include "schemas/enums.hpp"
+#include "schemas/cpp/enums.hpp"
 
 namespace usher::cli {
 namespace {

@@ -13,7 +13,7 @@
 #include "base/text.hpp"
 #include "base/text_file.hpp"
 #include "cli/token_text.hpp"
-#include "schemas/enums.hpp"
+#include "schemas/cpp/enums.hpp"
 
 namespace usher::cli {
 namespace {

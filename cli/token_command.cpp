@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "cli/token_text.hpp"
-#include "schemas/enums.hpp"
+#include "schemas/cpp/enums.hpp"
 
 namespace usher::cli {
 namespace {

@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
-#include "schemas/enums.hpp"
+#include "schemas/cpp/enums.hpp"
 
 namespace usher::cli {
 

@@ -10,6 +10,8 @@ find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(FLATBUFFERS_LIBRARY flatbuffers REQUIRED)
 find_program(FLATC flatc REQUIRED)
+# The system's, which has its flatbuffers package.
+find_program(PYTHON python3 HINTS /usr/bin REQUIRED)
 find_library(CCTZ_LIBRARY cctz REQUIRED)
 find_library(GRPC_LIBRARY grpc REQUIRED)
 find_library(GPR_LIBRARY gpr REQUIRED)

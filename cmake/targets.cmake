@@ -14,14 +14,14 @@ function(usher_precompile name)
   file(CONFIGURE OUTPUT ${name}.cpp CONTENT "")
   add_library(${name} OBJECT ${CMAKE_CURRENT_BINARY_DIR}/${name}.cpp)
   target_link_libraries(${name} PRIVATE usher_options fmt::fmt)
-  target_precompile_headers(${name} PRIVATE ${PROJECT_SOURCE_DIR}/schemas/precompiled.hpp ${ARGN})
+  target_precompile_headers(${name} PRIVATE ${PROJECT_SOURCE_DIR}/schemas/cpp/precompiled.hpp ${ARGN})
   add_dependencies(${name} usher_generated)
 endfunction()
 
-# usher_library(NAME LIBRARY...) makes usher_NAME from the sources in the current folder.
+# usher_library(NAME LIBRARY...) makes usher_NAME from the sources in and below this folder.
 function(usher_library name)
-  file(GLOB sources CONFIGURE_DEPENDS *.cpp)
-  list(FILTER sources EXCLUDE REGEX "(_test|/main)\\.cpp$")
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
+  list(FILTER sources EXCLUDE REGEX "(_test|/main|/micro/.*)\\.cpp$")
   add_library(usher_${name} STATIC ${sources})
   target_link_libraries(usher_${name} PUBLIC usher_options ${ARGN})
   # base and schemas come before it.
@@ -37,10 +37,10 @@ function(usher_compile_as_test target)
   add_dependencies(${target} usher_test_headers)
 endfunction()
 
-# usher_test(NAME LIBRARY...) makes NAME_test from the *_test.cpp files in the current folder,
+# usher_test(NAME LIBRARY...) makes NAME_test from the *_test.cpp files in and below this folder,
 # and gives its tests the CTest label NAME.
 function(usher_test name)
-  file(GLOB sources CONFIGURE_DEPENDS *_test.cpp)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS *_test.cpp)
   add_executable(${name}_test ${sources})
   target_link_libraries(${name}_test PRIVATE ${ARGN} GTest::gmock GTest::gtest_main)
   usher_compile_as_test(${name}_test)

@@ -33,9 +33,9 @@ struct Record {
 msg::RequestKeys keys_of(const Record& record) {
   const auto keys = []<class Kind>(const Kind& kind) -> msg::RequestKeys {
     if constexpr (requires { kind.fingerprint, kind.order.buyer; }) {
-      return {kind.order.id.uuid.bytes.data(), kind.order.buyer};
+      return {kind.order.id.uuid, kind.order.buyer};
     } else if constexpr (requires { kind.order.id; }) {
-      return {kind.order.id.uuid.bytes.data()};
+      return {kind.order.id.uuid};
     } else {
       return {};
     }

@@ -23,8 +23,8 @@
 #include "base/result.hpp"
 #include "engine/ids.hpp"
 #include "engine/later_release.hpp"
-#include "schemas/enums.hpp"
-#include "schemas/field_kinds.hpp"
+#include "schemas/cpp/attributes.hpp"
+#include "schemas/cpp/enums.hpp"
 
 namespace usher::engine {
 

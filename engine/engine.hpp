@@ -15,7 +15,7 @@
 #include "engine/limits.hpp"
 #include "engine/prefetcher.hpp"
 #include "engine/state_io.hpp"
-#include "schemas/codec.hpp"
+#include "schemas/cpp/codec.hpp"
 
 namespace usher::engine {
 

@@ -5,8 +5,8 @@
 
 #include "engine/containers/hash.hpp"
 #include "engine/ids.hpp"
-#include "schemas/codec.hpp"
-#include "schemas/field_kinds.hpp"
+#include "schemas/cpp/attributes.hpp"
+#include "schemas/cpp/codec.hpp"
 
 namespace usher::engine {
 
@@ -21,8 +21,8 @@ class Fingerprinter {
     } else if constexpr (std::is_same_v<T, std::string>) {
       if (!field.empty()) mix(slot, field.data(), field.size());
     } else if constexpr (msg::TableField<T>) {
-      T::fields(field, [&](const char*, int inner, const auto& value) {
-        if (!is_mark(field, &value)) this->add(inner, value);
+      T::fields(field, [&](const msg::FieldInfo& info, const auto& value) {
+        if (!is_mark(field, &value)) this->add(info.slot, value);
       });
       mix(slot, "", 0);
     } else if constexpr (msg::OptionalField<T>) {

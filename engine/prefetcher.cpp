@@ -24,8 +24,8 @@ void Prefetcher::prefetch(const State& state, const msg::RequestKeys& keys) {
   ++count_;
 
   Hashes& newest = ago(0) = {};
-  if (keys.order != nullptr) {
-    orders.prefetch(newest.order = orders.hash_of({keys.order, sizeof(Uuid)}));
+  if (!keys.order.is_nil()) {
+    orders.prefetch(newest.order = orders.hash_of(keys.order.bytes));
   }
   if (!keys.new_order_buyer.empty()) {
     buyers.prefetch(newest.buyer = buyers.hash_of(bytes_of(keys.new_order_buyer)));

@@ -5,7 +5,7 @@
 #include <cstdint>
 
 #include "base/result.hpp"
-#include "schemas/codec.hpp"
+#include "schemas/cpp/codec.hpp"
 
 namespace usher::engine {
 

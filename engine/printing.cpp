@@ -47,7 +47,7 @@ class JsonPrinter {
     if constexpr (NamedEnum<T>) {
       print_text(msg::name_of(value));
     } else if constexpr (std::is_enum_v<T>) {
-      print(msg::stored(value));
+      print(static_cast<std::underlying_type_t<T>>(value));
     } else if constexpr (std::is_arithmetic_v<T>) {
       text_ += fmt::to_string(value);
     } else if constexpr (std::is_same_v<T, Amount>) {

@@ -1,7 +1,7 @@
 #include "engine/refusals.hpp"
 
 #include "engine/validation.hpp"
-#include "schemas/enums.hpp"
+#include "schemas/cpp/enums.hpp"
 
 namespace usher::engine {
 

@@ -114,7 +114,7 @@ Result<void> restore_orders(State& state, Reader& reader) {
   return use_prefetched<SavedOrder>(
       state, [&](SavedOrder& saved) { return read_entry(reader, saved); },
       [](const SavedOrder& saved) {
-        return msg::RequestKeys{saved.id.uuid.bytes.data(), saved.buyer};
+        return msg::RequestKeys{saved.id.uuid, saved.buyer};
       },
       [&](const SavedOrder& saved) { return restore(state, saved); });
 }

@@ -4,7 +4,7 @@
 #include <cstring>
 #include <utility>
 
-#include "schemas/codec.hpp"
+#include "schemas/cpp/codec.hpp"
 
 namespace usher::gateway {
 

@@ -14,7 +14,7 @@
 #include "gateway/request_slot.hpp"
 #include "gateway/sessions.hpp"
 #include "gateway/tokens.hpp"
-#include "schemas/codec.hpp"
+#include "schemas/cpp/codec.hpp"
 
 namespace usher::gateway {
 

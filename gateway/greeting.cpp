@@ -4,7 +4,7 @@
 #include <fmt/format.h>
 
 #include "gateway/gateway.hpp"
-#include "schemas/version.hpp"
+#include "schemas/cpp/version.hpp"
 
 namespace usher::gateway {
 

@@ -4,8 +4,8 @@
 #include <fmt/format.h>
 
 #include "gateway/gateway.hpp"
-#include "schemas/enums.hpp"
-#include "schemas/version.hpp"
+#include "schemas/cpp/enums.hpp"
+#include "schemas/cpp/version.hpp"
 
 namespace usher::gateway {
 

@@ -5,8 +5,8 @@
 #include <cstdint>
 
 #include "base/counter.hpp"
-#include "schemas/codec.hpp"
-#include "schemas/enums.hpp"
+#include "schemas/cpp/codec.hpp"
+#include "schemas/cpp/enums.hpp"
 
 namespace usher::gateway {
 

@@ -9,12 +9,12 @@
 #include "base/bytes.hpp"
 #include "base/ring.hpp"
 #include "gateway/link.hpp"
-#include "schemas/codec.hpp"
+#include "schemas/cpp/codec.hpp"
 
 namespace usher::gateway {
 
 // One verified request on its way to the engine. Each is owed exactly one reply.
-class alignas(kCacheLineBytes) RequestSlot {
+class alignas(64) RequestSlot {
  public:
   enum class Kind : std::uint8_t {
     request,
@@ -25,8 +25,8 @@ class alignas(kCacheLineBytes) RequestSlot {
     hang_up,
   };
 
-  // Enough for an ordinary lock or sale, and makes the slot 256 bytes.
-  static constexpr std::size_t kInlineBytes = 216;
+  // Enough for an ordinary lock or sale, and makes the slot 320 bytes.
+  static constexpr std::size_t kInlineBytes = 280;
 
   // Copies the frame, which may have any alignment.
   void store(ByteView frame) {
@@ -69,7 +69,7 @@ class alignas(kCacheLineBytes) RequestSlot {
   alignas(msg::kFrameAlignment) std::array<std::uint8_t, kInlineBytes> inline_{};
   std::unique_ptr<std::uint8_t[]> spilled_;
 };
-static_assert(sizeof(RequestSlot) == 256);
+static_assert(sizeof(RequestSlot) == 320);
 
 // Stage 0 is the gateway and stage 1 the engine.
 using RequestRing = Ring<RequestSlot>;

@@ -5,7 +5,7 @@ include(CMakePackageConfigHelpers)
 install(TARGETS usher RUNTIME)
 install(FILES usher.service DESTINATION lib/systemd/system)
 install(DIRECTORY ../schemas/ DESTINATION ${CMAKE_INSTALL_DATADIR}/usher/schemas
-  FILES_MATCHING PATTERN *.fbs PATTERN generator EXCLUDE)
+  FILES_MATCHING PATTERN *.fbs REGEX "/(commands|cpp|generator)$" EXCLUDE)
 install(FILES ../README.md ../CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES ../LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 install(DIRECTORY ../docs ../examples DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN __pycache__ EXCLUDE)

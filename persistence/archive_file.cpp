@@ -10,7 +10,7 @@
 #include "persistence/archive_index.hpp"
 #include "persistence/new_file.hpp"
 #include "persistence/paced_writer.hpp"
-#include "schemas/codec.hpp"
+#include "schemas/cpp/codec.hpp"
 
 namespace usher::persistence {
 namespace {

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "schemas/version.hpp"
+#include "schemas/cpp/version.hpp"
 #include "server/folder_reads.hpp"
 #include "server/logging.hpp"
 

@@ -9,7 +9,7 @@
 #include "base/random.hpp"
 #include "base/uuid.hpp"
 #include "engine/engine.hpp"
-#include "schemas/codec.hpp"
+#include "schemas/cpp/codec.hpp"
 #include "server/engine_clock.hpp"
 #include "server/event_polls.hpp"
 #include "server/pipeline.hpp"

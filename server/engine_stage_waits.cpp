@@ -1,6 +1,6 @@
 // The engine stage's part in requests that wait for events, or for seats to change.
 
-#include "schemas/event_cursor.hpp"
+#include "schemas/cpp/event_cursor.hpp"
 #include "server/engine_stage.hpp"
 
 namespace usher::server {

@@ -10,7 +10,7 @@
 #include "base/ring.hpp"
 #include "base/sequence.hpp"
 #include "gateway/link.hpp"
-#include "schemas/codec.hpp"
+#include "schemas/cpp/codec.hpp"
 
 namespace usher::server {
 

@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "schemas/event_cursor.hpp"
+#include "schemas/cpp/event_cursor.hpp"
 
 namespace usher::server {
 

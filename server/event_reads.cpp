@@ -5,7 +5,7 @@
 #include <fmt/format.h>
 
 #include "engine/events.hpp"
-#include "schemas/event_cursor.hpp"
+#include "schemas/cpp/event_cursor.hpp"
 #include "server/event_polls.hpp"
 #include "server/folder_reads.hpp"
 

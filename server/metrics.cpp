@@ -6,7 +6,7 @@
 
 #include <fmt/format.h>
 
-#include "schemas/version.hpp"
+#include "schemas/cpp/version.hpp"
 
 namespace usher::server {
 namespace {

@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "engine/state_io.hpp"
-#include "schemas/codec.hpp"
+#include "schemas/cpp/codec.hpp"
 #include "server/pipeline.hpp"
 #include "server/waiters.hpp"
 

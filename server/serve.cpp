@@ -9,7 +9,7 @@
 
 #include "gateway/tcp_transport.hpp"
 #include "persistence/posix_disk.hpp"
-#include "schemas/version.hpp"
+#include "schemas/cpp/version.hpp"
 #include "server/logging.hpp"
 #include "server/machine.hpp"
 #include "server/server.hpp"

@@ -1,8 +1,5 @@
 usher_library(web usher_api OpenSSL::Crypto PkgConfig::qrcodegen PkgConfig::xxhash ZLIB::ZLIB)
 
-file(GLOB topics CONFIGURE_DEPENDS net/*.cpp payments/*.cpp routes/*.cpp webhooks/*.cpp)
-target_sources(usher_web PRIVATE ${topics})
-
 set(page_folder ${CMAKE_CURRENT_SOURCE_DIR}/pages)
 file(GLOB_RECURSE pages CONFIGURE_DEPENDS RELATIVE ${page_folder} ${page_folder}/*)
 list(TRANSFORM pages PREPEND ${page_folder}/ OUTPUT_VARIABLE page_files)

@@ -20,17 +20,12 @@ constexpr std::size_t kLongestKeyBytes = 255;
 // The most that one listing gives a caller who is not staff.
 constexpr std::uint32_t kLongestOpenListing = 1000;
 
-const api::Field* find_field(const Route& route, std::string_view name) {
-  const auto found = std::ranges::find(route.fields, name, &api::Field::name);
-  return found == route.fields.end() ? nullptr : &*found;
-}
-
 // Gives text from the address its field's type. What does not convert is left for
 // api::check_arguments to refuse.
 Result<void> add_text(const Route& route, std::string_view name, std::string_view text,
                       json::object& arguments) {
   using api::Type;
-  const api::Field* field = find_field(route, name);
+  const api::Parameter* field = api::find_parameter(route.parameters, name);
   const Type type = field != nullptr ? field->type : Type::text;
   if (type == Type::names || type == Type::seats) {
     json::value& list = arguments[name];
@@ -72,22 +67,18 @@ Result<void> add_query(const Route& route, std::string query, json::object& argu
 
 // Many libraries write null for a member that is not set. In a list it stays, and is refused: a
 // seat that went missing must not make for a smaller order.
-void drop_nulls(std::span<const api::Field> fields, json::object& members) {
+void drop_nulls(api::Parameters parameters, json::object& members) {
   for (auto member = members.begin(); member != members.end();) {
-    const auto field =
-        std::ranges::find(fields, std::string_view(member->key()), &api::Field::name);
-    const bool is_known = field != fields.end();
+    const api::Parameter* known = api::find_parameter(parameters, member->key());
     json::value& value = member->value();
-    if (value.is_null() && !(is_known && field->use == api::Use::nullable)) {
+    if (value.is_null() && (known == nullptr || known->use != api::Use::nullable)) {
       member = members.erase(member);
       continue;
     }
     if (value.is_object()) drop_nulls({}, value.get_object());
-    if (value.is_array() && is_known) {
-      std::span<const api::Field> inner;
-      if (field->pair != nullptr) inner = field->pair->fields;
+    if (value.is_array() && known != nullptr) {
       for (json::value& element : value.get_array()) {
-        if (element.is_object()) drop_nulls(inner, element.get_object());
+        if (element.is_object()) drop_nulls(known->members, element.get_object());
       }
     }
     ++member;
@@ -112,23 +103,31 @@ Result<json::object, Reply> parse_body(const Request& request) {
   return std::move(body->get_object());
 }
 
-Result<void, Reply> check_fields_are_open(const Route& route, const json::object& arguments) {
+Result<void, Reply> check_are_open(api::Parameters parameters, const json::object& arguments) {
   for (const auto& argument : arguments) {
-    // A name that is no field at all gets a better answer later.
-    if (find_field(route, argument.key()) != nullptr && !is_open_field(route, argument.key())) {
-      return forbidden(fmt::format("only staff may give {}", std::string_view(argument.key())));
-    }
+    const api::Parameter* known = api::find_parameter(parameters, argument.key());
+    // A name that is no parameter at all gets a better answer later.
+    if (known == nullptr) continue;
+    if (!known->is_open) return forbidden(fmt::format("only staff may give {}", known->name));
     if (!argument.value().is_array()) continue;
     for (const json::value& item : argument.value().get_array()) {
-      if (item.is_object()) USHER_TRY(check_fields_are_open(route, item.get_object()));
+      if (item.is_object()) USHER_TRY(check_are_open(known->members, item.get_object()));
     }
   }
   return {};
 }
 
+// The one that a body other than JSON stands for, or null. The others are then in the query.
+const api::Parameter* document_parameter(const Route& route) {
+  const auto found =
+      std::ranges::find(route.parameters, api::Type::document, &api::Parameter::type);
+  return found == route.parameters.end() ? nullptr : &*found;
+}
+
 void describe_buyer(const Route& route, Call& call) {
   const auto fill = [&](std::string_view name, const std::string& value) {
-    if (!value.empty() && find_field(route, name) != nullptr) call.arguments[name] = value;
+    if (!value.empty() && api::find_parameter(route.parameters, name) != nullptr)
+      call.arguments[name] = value;
   };
   fill("buyer", call.caller.buyer);
   fill("device", call.caller.device);
@@ -145,7 +144,7 @@ Result<json::object, Reply> read_arguments(const Request& request, const Match& 
   json::object arguments;
   if (method_of(route) == "GET") {
     USHER_TRY(add_query(route, request.query, arguments));
-  } else if (const api::Field* file = document_field(route); file && !has_json(request)) {
+  } else if (const api::Parameter* file = document_parameter(route); file && !has_json(request)) {
     // A workbook cannot be a JSON string.
     USHER_TRY(add_query(route, request.query, arguments));
     USHER_TRY(add_text(route, file->name, request.body, arguments));
@@ -154,7 +153,7 @@ Result<json::object, Reply> read_arguments(const Request& request, const Match& 
     Result<json::object, Reply> body = parse_body(request);
     USHER_TRY(body);
     arguments = *std::move(body);
-    drop_nulls(route.fields, arguments);
+    drop_nulls(route.parameters, arguments);
   }
   for (const auto& part : match.path_arguments) {
     USHER_TRY(add_text(route, part.key(), part.value().as_string(), arguments));
@@ -162,13 +161,8 @@ Result<json::object, Reply> read_arguments(const Request& request, const Match& 
   return arguments;
 }
 
-bool is_open_field(const Route& route, std::string_view name) {
-  return !route.open_fields || std::ranges::count(*route.open_fields, name) > 0 ||
-         is_in_path(route, name);
-}
-
 Result<void, Reply> confine_arguments(const Route& route, Call& call) {
-  USHER_TRY(check_fields_are_open(route, call.arguments));
+  USHER_TRY(check_are_open(route.parameters, call.arguments));
   const json::value* limit = call.arguments.if_contains("limit");
   if (limit != nullptr && limit->is_number() && limit->to_number<double>() > kLongestOpenListing) {
     return Error{fmt::format("limit: give at most {}, and go on with after", kLongestOpenListing)};
@@ -177,23 +171,15 @@ Result<void, Reply> confine_arguments(const Route& route, Call& call) {
   return {};
 }
 
-const api::Field* document_field(const Route& route) {
-  const auto found = std::ranges::find(route.fields, api::Type::document, &api::Field::type);
-  return found == route.fields.end() ? nullptr : &*found;
-}
-
-const api::Field* new_id_field(const Route& route) {
-  // Settling has a `change` id too, though none is made up for it.
-  const auto found = std::ranges::find_if(route.fields, [](const api::Field& field) {
-    return field.type == api::Type::new_id || field.name == "change";
-  });
-  return found == route.fields.end() ? nullptr : &*found;
-}
-
 Result<void> apply_idempotency_key(const Route& route, std::string_view secret, Call& call) {
   std::string_view key = call.request.header("idempotency-key");
-  const api::Field* field = new_id_field(route);
-  if (key.empty() || field == nullptr || call.arguments.contains(field->name)) return {};
+  // Settling has a `change` id too, though none is made up for it.
+  const auto field = std::ranges::find_if(route.parameters, [](const api::Parameter& one) {
+    return one.type == api::Type::new_id || one.name == "change";
+  });
+  if (key.empty() || field == route.parameters.end() || call.arguments.contains(field->name)) {
+    return {};
+  }
   // The specification puts it in quotes, and most clients do not.
   if (key.size() > 2 && key.starts_with('"') && key.ends_with('"'))
     key = key.substr(1, key.size() - 2);

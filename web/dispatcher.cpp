@@ -154,7 +154,7 @@ Reply Dispatcher::run(const Request& request, const Match& match, Visit& visit) 
   Call call{request, visit.caller, *std::move(arguments), *visit.lease->client, settings_};
   if (!is_staff) USHER_TRY(confine_arguments(route, call));
   USHER_TRY(apply_idempotency_key(route, is_staff ? visit.token : settings_.jwt_secret, call));
-  USHER_TRY(api::check_arguments(route.fields, call.arguments));
+  USHER_TRY(api::check_arguments(route.parameters, call.arguments));
   Reply reply = handle(route, call);
   if (is_staff) return reply;
   if (reply.status == 504) return engine_silent(reply.resend_with);

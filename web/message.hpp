@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "api/operation.hpp"
+#include "api/endpoint.hpp"
 
 namespace usher::web {
 

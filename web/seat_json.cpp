@@ -10,7 +10,7 @@ namespace {
 json::object with_counts(json::object object, const std::optional<msg::Counts>& given) {
   const msg::Counts counts = given.value_or(msg::Counts{});
   msg::Counts::fields(counts,
-                      [&](std::string_view name, int, auto count) { object[name] = count; });
+                      [&](const msg::FieldInfo& info, auto count) { object[info.name] = count; });
   return object;
 }
 

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 
 #include "api/csv_writer.hpp"
-#include "schemas/enums.hpp"
+#include "schemas/cpp/enums.hpp"
 
 namespace usher::api {
 

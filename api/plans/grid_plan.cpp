@@ -12,7 +12,7 @@
 #include "api/plans/table.hpp"
 #include "api/plans/words.hpp"
 #include "base/split.hpp"
-#include "schemas/enums.hpp"
+#include "schemas/cpp/enums.hpp"
 
 namespace usher::api {
 namespace {

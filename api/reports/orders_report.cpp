@@ -40,7 +40,7 @@ std::string seat_places_in_one_cell(const json::array& tickets) {
 
 }  // namespace
 
-Response report_orders(client::Client& client, const Input& input) {
+Response run_report_orders(client::Client& client, const Input& input) {
   // Taken first: a change during the export is then in the feed, and perhaps in the export too.
   const auto now = client.call(msg::ReadEvents{.from_now = true});
   USHER_TRY(now);

@@ -2,8 +2,8 @@
 #include <map>
 #include <tuple>
 
-#include "api/paging.hpp"
 #include "api/reports/report.hpp"
+#include "api/requests.hpp"
 #include "api/zoned_time.hpp"
 #include "base/money.hpp"
 
@@ -108,7 +108,7 @@ class DayBook {
 
 }  // namespace
 
-Response report_payments(client::Client& client, const Input& input) {
+Response run_report_payments(client::Client& client, const Input& input) {
   const std::string zone = input.text("zone");
   const Result<Day> day = parse_day(input.text("date"), zone);
   USHER_TRY(day);

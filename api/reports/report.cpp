@@ -6,7 +6,7 @@
 #include <utility>
 
 #include "api/json_text.hpp"
-#include "api/paging.hpp"
+#include "api/requests.hpp"
 #include "api/slots/room_slots.hpp"
 
 namespace usher::api {
@@ -120,36 +120,6 @@ void ReportLines::finish(std::string_view name, json::object& report) && {
   } else {
     report[name] = std::move(lines_);
   }
-}
-
-std::vector<Operation> report_operations() {
-  constexpr Field kCsv{"csv", Type::boolean, "Give CSV for a spreadsheet"};
-  constexpr Field kShowing{"showing", Type::text, "Only this showing"};
-  return {
-      {"report sales", "Add up tickets and takings by showing and category",
-       "GET /v1/reports/sales", msg::ReadArchive::kRole, with_room_fields({kShowing, kCsv}),
-       report_sales},
-      {"report payments",
-       "List a day's payments and refunds, with totals",
-       "GET /v1/reports/payments",
-       msg::ReadArchive::kRole,
-       {{"date", Type::text, "The day, like 2027-01-15", Use::required},
-        {"zone", Type::text, "The time zone in which the day begins and ends", Use::required},
-        kCsv},
-       report_payments},
-      {"report orders", "Export the orders, with the event cursor to go on from",
-       "GET /v1/reports/orders", msg::ReadArchive::kRole, with_room_fields({kShowing, kCsv}),
-       report_orders},
-      {"report room",
-       "Count a room's bookings, arrivals and use by the day",
-       "GET /v1/reports/rooms/{room}",
-       msg::ReadArchive::kRole,
-       {{"room", Type::text, "The room's name", Use::subject},
-        {"date", Type::text, "The first day, like 2027-01-15 (default: today in the room)"},
-        {"days", Type::count, "How many days (default 1)"},
-        kCsv},
-       report_room},
-  };
 }
 
 }  // namespace usher::api

@@ -8,15 +8,11 @@
 #include <string_view>
 #include <vector>
 
+#include "api/catalogue.hpp"
 #include "api/csv_writer.hpp"
-#include "api/operation.hpp"
+#include "api/endpoint.hpp"
 
 namespace usher::api {
-
-Response report_sales(client::Client& client, const Input& input);
-Response report_payments(client::Client& client, const Input& input);
-Response report_orders(client::Client& client, const Input& input);
-Response report_room(client::Client& client, const Input& input);
 
 // True of every state from `sold` on: whatever became of the order, it was a booking.
 bool was_sold(const msg::Order& order);

@@ -1,9 +1,8 @@
 #include <fmt/format.h>
 
-#include "api/paging.hpp"
 #include "api/reports/report.hpp"
 #include "api/reports/room_use.hpp"
-#include "api/selling.hpp"
+#include "api/requests.hpp"
 #include "api/slots/room_slots.hpp"
 #include "api/slots/slot_times.hpp"
 
@@ -44,7 +43,7 @@ Walked add_room_slots(client::Client& client, const std::vector<std::string>& na
 
 }  // namespace
 
-Response report_room(client::Client& client, const Input& input) {
+Response run_report_room(client::Client& client, const Input& input) {
   const std::string room = input.text("room");
   const auto first = read_room_date(client, input);
   USHER_TRY(first);

@@ -94,7 +94,7 @@ Walked add_sale(client::Client& client, const msg::Order& order, Sales& sales) {
 
 }  // namespace
 
-Response report_sales(client::Client& client, const Input& input) {
+Response run_report_sales(client::Client& client, const Input& input) {
   const auto status = client.call(msg::GetStatus{});
   USHER_TRY(status);
   const auto showings = read_reported_showings(client, input);

@@ -1,4 +1,4 @@
-#include "api/slots/create_slots.hpp"
+// Makes a room's slots, or those that are missing.
 
 #include <algorithm>
 #include <map>
@@ -7,9 +7,8 @@
 
 #include <fmt/format.h>
 
-#include "api/closing_waits.hpp"
-#include "api/paging.hpp"
-#include "api/selling.hpp"
+#include "api/catalogue.hpp"
+#include "api/requests.hpp"
 #include "api/slots/day_openings.hpp"
 #include "api/slots/room_slots.hpp"
 #include "api/slots/slot_times.hpp"
@@ -18,31 +17,22 @@ namespace usher::api {
 namespace {
 
 // What all the slots share.
-Result<msg::AddShowing, Problem> read_slot_pattern(const Input& input) {
-  const auto text_or = [&](std::string_view name, const std::string& otherwise) {
-    return input.has(name) ? input.text(name) : otherwise;
-  };
-  const Result<std::string> currency = read_currency(input, "");
-  USHER_TRY(currency);
-  msg::AddShowing pattern{.plan = input.text("plan"),
-                          .zone = input.text("zone"),
-                          .title = text_or("title", input.text("room")),
-                          .venue = input.text("venue"),
-                          .hall = text_or("hall", input.text("room")),
-                          .currency = *currency,
-                          .preset = text_or("preset", "study-room"),
-                          .settings = read_settings(input, "settings"),
-                          .strict = input.boolean("strict")};
-  USHER_TRY(read_prices(input, *currency, pattern.prices));
+Result<msg::AddShowing, Problem> read_slot_pattern(client::Client& client, const Input& input) {
+  auto pattern = read_request<msg::AddShowing>(client, input);
+  USHER_TRY(pattern);
+  if (pattern->title.empty()) pattern->title = input.text("room");
+  if (pattern->hall.empty()) pattern->hall = input.text("room");
+  if (pattern->preset.empty()) pattern->preset = "study-room";
   // Slots touch one another, so a preset's pause between showings would refuse every second one.
-  if (std::ranges::count(pattern.settings, "turnaround", &msg::Setting::key) == 0) {
-    pattern.settings.push_back({"turnaround", "none"});
+  if (std::ranges::count(pattern->settings, "turnaround", &msg::Setting::key) == 0) {
+    pattern->settings.push_back({"turnaround", "none"});
   }
   return pattern;
 }
 
 // By start, and at least one.
-Result<std::vector<msg::AddShowing>, Problem> read_wanted_slots(const Input& input) {
+Result<std::vector<msg::AddShowing>, Problem> read_wanted_slots(client::Client& client,
+                                                                const Input& input) {
   constexpr std::size_t kMaxSlots = 20'000;
   USHER_TRY(check_room_name(input.text("room")));
   USHER_TRY(check_zone(input.text("zone")));
@@ -52,7 +42,7 @@ Result<std::vector<msg::AddShowing>, Problem> read_wanted_slots(const Input& inp
   USHER_TRY(first);
   const auto dates = open_dates(*first, input.count("days"), input.texts("closed"));
   USHER_TRY(dates);
-  const auto pattern = read_slot_pattern(input);
+  const auto pattern = read_slot_pattern(client, input);
   USHER_TRY(pattern);
   std::vector<msg::AddShowing> wanted;
   for (const Date date : *dates) {
@@ -182,7 +172,7 @@ Result<void, Problem> reopen_slots(client::Client& client, const std::set<std::s
     // A slot that was cancelled a moment ago may still be giving its bookings back.
     auto reopened = client.call(msg::ReopenShowing{name});
     if (!reopened && reopened.error().is(msg::Status::busy)) {
-      USHER_TRY(await_wound_up(client, name));
+      USHER_TRY(await_showing(client, name, is_wound_up));
       reopened = client.call(msg::ReopenShowing{name});
     }
     if (!reopened && name != *names.begin()) {
@@ -215,7 +205,7 @@ Result<AddedSlots, Problem> add_slots(client::Client& client,
     const auto outcomes = client.call_all({batch.begin(), batch.end()});
     for (std::size_t at = 0; at < batch.size(); ++at) {
       const msg::AddShowing& slot = batch[at];
-      const auto shown = answer_as<msg::Showing>(outcomes[at]);
+      const auto shown = client::expect<msg::Showing>(outcomes[at]);
       const bool is_cancelled =
           shown ? shown->cancelled_at != 0 : present.closed.contains(slot.name);
       if (is_cancelled && !present.to_reopen.contains(slot.name)) {
@@ -261,8 +251,8 @@ json::array warnings_about(const AddedSlots& made) {
 
 }  // namespace
 
-Response create_slots(client::Client& client, const Input& input) {
-  const auto wanted = read_wanted_slots(input);
+Response run_create_slots(client::Client& client, const Input& input) {
+  const auto wanted = read_wanted_slots(client, input);
   USHER_TRY(wanted);
   const auto present = check_slots_fit(client, input, *wanted);
   USHER_TRY(present);

@@ -3,8 +3,7 @@
 #include <map>
 #include <set>
 
-#include "api/paging.hpp"
-#include "api/selling.hpp"
+#include "api/requests.hpp"
 #include "api/slots/slot_times.hpp"
 
 namespace usher::api {

@@ -5,8 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "api/paging.hpp"
-#include "api/selling.hpp"
+#include "api/requests.hpp"
 #include "api/slots/slot_times.hpp"
 
 namespace usher::api {
@@ -26,7 +25,7 @@ Result<RoomSlots, Problem> ask_day_by_day(client::Client& client, const std::str
   RoomSlots found;
   for (client::Client::Outcome& outcome : client.call_all(std::move(requests))) {
     if (!outcome && outcome.error().is(msg::Status::unknown_showing)) continue;
-    auto day = answer_as<msg::RoomDay>(std::move(outcome));
+    auto day = client::expect<msg::RoomDay>(std::move(outcome));
     USHER_TRY(day);
     found.zone = day->zone;
     for (msg::Slot& slot : day->slots) {
@@ -152,13 +151,6 @@ Result<Date, Problem> read_room_date(client::Client& client, const Input& input)
   USHER_TRY(found);
   if (found->slots.empty()) return refuse_no_slots(room, "");
   return date_at(*now, found->zone);
-}
-
-std::vector<Field> with_room_fields(std::vector<Field> fields) {
-  fields.push_back({"room", Type::text, "Select this room's slots, in place of naming showings"});
-  fields.push_back({"from", Type::time, "Its slots from this time or date, in the room's zone"});
-  fields.push_back({"to", Type::time, "Its slots until this time, or through this date"});
-  return fields;
 }
 
 Result<bool> selects_slots(const Input& input, std::string_view names_argument) {

@@ -4,7 +4,7 @@
 #include <string>
 #include <vector>
 
-#include "api/operation.hpp"
+#include "api/endpoint.hpp"
 #include "api/zoned_time.hpp"
 
 namespace usher::api {
@@ -23,11 +23,8 @@ Result<RoomSlots, Problem> find_slots(client::Client& client, const std::string&
 // The `date` argument, or else today in the zone of the room that the `room` argument names.
 Result<Date, Problem> read_room_date(client::Client& client, const Input& input);
 
-// The fields, and then `room`, `from` and `to`.
-std::vector<Field> with_room_fields(std::vector<Field> fields);
-
-// Whether those fields select the showings. It is an error if they are given beside the argument
-// that names showings, or a range without a room.
+// Whether `room`, `from` and `to` select the showings. It is an error if they are given beside the
+// argument that names showings, or a range without a room.
 Result<bool> selects_slots(const Input& input, std::string_view names_argument);
 
 // The slots of `room` that overlap the time between `from` and `to`, of which either may be absent.

@@ -1,12 +1,11 @@
-// Study rooms: making and cancelling their slots, a day at a glance, and the list of rooms.
+// Study rooms: cancelling slots, a day at a glance, and the list of rooms.
 
 #include <algorithm>
 #include <map>
 
+#include "api/catalogue.hpp"
 #include "api/message_json.hpp"
-#include "api/paging.hpp"
-#include "api/selling.hpp"
-#include "api/slots/create_slots.hpp"
+#include "api/requests.hpp"
 #include "api/slots/room_slots.hpp"
 #include "api/slots/slot_times.hpp"
 
@@ -35,7 +34,9 @@ Result<json::array, Problem> seats_by_slots(client::Client& client,
   return rows;
 }
 
-Response show_room_day(client::Client& client, const Input& input) {
+}  // namespace
+
+Response run_get_room_day(client::Client& client, const Input& input) {
   const auto date = read_room_date(client, input);
   USHER_TRY(date);
   auto day = client.call(msg::GetRoomDay{input.text("room"), format_date(*date)});
@@ -44,10 +45,8 @@ Response show_room_day(client::Client& client, const Input& input) {
   USHER_TRY(seats);
   JsonWriter writer(client);
   json::array slots;
-  for (msg::Slot& slot : day->slots) {
-    slot.states.clear();
+  for (const msg::Slot& slot : day->slots) {
     json::object& fields = slots.emplace_back(writer.object(slot)).as_object();
-    fields.erase("states");
     fields["time"] = slot.showing.substr(slot.showing.rfind('/') + 1);
   }
   return json::object{{"room", day->room},
@@ -58,7 +57,7 @@ Response show_room_day(client::Client& client, const Input& input) {
 }
 
 // A slot that has ended is left alone: it was used, and cancelling would refund it.
-Response cancel_slots(client::Client& client, const Input& input) {
+Response run_cancel_slots(client::Client& client, const Input& input) {
   auto room = select_slots(client, input);
   USHER_TRY(room);
   std::erase_if(room->slots, [](const msg::Slot& slot) {
@@ -78,7 +77,7 @@ Response cancel_slots(client::Client& client, const Input& input) {
   return unfinished("some slots are cancelled", failed->error());
 }
 
-Response list_rooms(client::Client& client, const Input& input) {
+Response run_list_rooms(client::Client& client, const Input& input) {
   // Today began no longer ago than this in any zone. What came before is not read, so the cost does
   // not grow with the years.
   constexpr std::chrono::hours kLongestDay{26};
@@ -105,57 +104,6 @@ Response list_rooms(client::Client& client, const Input& input) {
   json::array listed;
   for (auto& entry : rooms) listed.push_back(std::move(entry.second));
   return json::object{{"rooms", std::move(listed)}};
-}
-
-}  // namespace
-
-std::vector<Operation> slot_operations() {
-  constexpr Field kRoom{"room", Type::text, "The room's name", Use::subject};
-  return {
-      {"slots create",
-       "Make a room's time slots, or add the missing ones",
-       "POST /v1/rooms/{room}/slots",
-       msg::AddShowing::kRole,
-       {kRoom,
-        {"plan", Type::text, "The plan's name", Use::required},
-        {"from", Type::text, "The first date, like 2027-01-15", Use::required},
-        {"days", Type::count, "How many days, closed ones included", Use::required},
-        {"hours", Type::text, "The opening hours, like 08:00-22:00", Use::required},
-        {"every", Type::duration, "The length of a slot", Use::required},
-        {"zone", Type::text, "The room's time zone", Use::required},
-        {"closed", Type::names, "Dates or weekdays to leave out, like sun,2027-02-06"},
-        {"ahead", Type::duration, "How long before a day's first slot it opens (default: now)"},
-        {"reopen", Type::boolean, "Open those of the slots again that were cancelled"},
-        {"title", Type::text, "The title (default: the room's name)"},
-        {"venue", Type::text, "The venue (default: main)"},
-        {"hall", Type::text, "The hall (default: the room's name)"},
-        pairs_field("prices", kPricePair, "The prices of one slot (default: free)", "price"),
-        {"currency", Type::text, "The ISO 4217 code of the prices"},
-        {"preset", Type::text, "A preset policy (default: study-room)", Use::optional, "policy"},
-        kSettingsField,
-        kStrictField},
-       create_slots},
-      {"slots show",
-       "Show a room's seats by the slots of a day",
-       "GET /v1/rooms/{room}/days/{date}",
-       msg::GetRoomDay::kRole,
-       {kRoom, {"date", Type::text, "The day, like 2027-01-15 (default: today in the room)"}},
-       show_room_day},
-      {"slots cancel",
-       "Close a room for a time, and give back its bookings",
-       "POST /v1/rooms/{room}/slots/cancel",
-       msg::CancelShowing::kRole,
-       {kRoom,
-        {"from", Type::time, "From this time or date, in the room's zone", Use::required},
-        {"to", Type::time, "Until this time, or through this date", Use::required}},
-       cancel_slots},
-      {"slots rooms",
-       "List the rooms that have slots today or later",
-       "GET /v1/rooms",
-       msg::ListShowings::kRole,
-       {{"venue", Type::text, "Only this venue's"}},
-       list_rooms},
-  };
 }
 
 }  // namespace usher::api

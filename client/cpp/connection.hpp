@@ -9,8 +9,8 @@
 #include "client/cpp/address.hpp"
 #include "client/cpp/failure.hpp"
 #include "client/cpp/socket.hpp"
-#include "schemas/codec.hpp"
-#include "schemas/version.hpp"
+#include "schemas/cpp/codec.hpp"
+#include "schemas/cpp/version.hpp"
 
 namespace usher::client {
 

@@ -4,7 +4,7 @@
 #include <string_view>
 #include <utility>
 
-#include "schemas/enums.hpp"
+#include "schemas/cpp/enums.hpp"
 #include "schemas/messages.hpp"
 
 namespace usher::client {

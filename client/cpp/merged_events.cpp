@@ -7,7 +7,7 @@
 
 #include "base/split.hpp"
 #include "client/cpp/shards.hpp"
-#include "schemas/event_cursor.hpp"
+#include "schemas/cpp/event_cursor.hpp"
 
 namespace usher::client {
 namespace {

@@ -6,14 +6,11 @@
 namespace usher::client {
 namespace {
 
-template <class Op, class... Ops>
-constexpr bool kIsOneOf = (std::is_same_v<Op, Ops> || ...);
-
 template <class Op>
 std::vector<std::string> showings_in(const Op& request) {
   if constexpr (requires { request.showing; }) {
     return request.showing.empty() ? std::vector<std::string>() : std::vector{request.showing};
-  } else if constexpr (requires { request.items; } && !kIsOneOf<Op, msg::Swap, msg::RefundOrder>) {
+  } else if constexpr (requires { request.items; }) {
     std::vector<std::string> showings;
     showings.reserve(request.items.size());
     for (const auto& item : request.items) {
@@ -29,45 +26,36 @@ std::vector<std::string> showings_in(const Op& request) {
   }
 }
 
-template <class Op>
-Route route_for(const Op& request) {
-  using enum Route::Way;
-  using msg::Status;
-  if (auto showings = showings_in(request); !showings.empty()) {
-    return {.way = by_showing, .showings = std::move(showings), .unknown = Status::unknown_showing};
-  }
-  if constexpr (kIsOneOf<Op, msg::GetStatus, msg::GetShardMap>) {
-    return {any_engine};
-  } else if constexpr (kIsOneOf<Op, msg::ImportPlan, msg::AddBan, msg::LiftBan>) {
-    return {all_shards};
-  } else if constexpr (kIsOneOf<Op, msg::ListBans, msg::Lock, msg::Book>) {
-    // An order without a showing is refused anywhere.
-    return {first_shard};
-  } else if constexpr (kIsOneOf<Op, msg::AddShowing, msg::Sell, msg::ReadEvents, msg::ListShowings,
-                                msg::ListOrders, msg::ListRefunds, msg::ListPayments,
-                                msg::ListFilings>) {
-    return {special};
-  } else if constexpr (requires { request.order; }) {
-    return {.way = by_order, .order = request.order, .unknown = Status::unknown_order};
-  } else if constexpr (std::is_same_v<Op, msg::SettleRefund>) {
-    return {.way = by_search, .unknown = Status::unknown_refund};
-  } else if constexpr (std::is_same_v<Op, msg::GetPayment>) {
-    return {.way = by_search, .unknown = Status::unknown_payment};
-  } else if constexpr (kIsOneOf<Op, msg::ScanTicket, msg::UnscanTicket>) {
-    return {.way = by_search, .unknown = Status::unknown_ticket};
-  } else if constexpr (std::is_same_v<Op, msg::GetRoomDay>) {
-    return {.way = by_search, .unknown = Status::unknown_showing};
-  } else if constexpr (std::is_same_v<Op, msg::GetPlan>) {
-    return {.way = by_search, .unknown = Status::unknown_plan};
-  } else {
-    return {home};
-  }
-}
-
 }  // namespace
 
 Route route_of(const msg::Operation& operation) {
-  return std::visit([](const auto& request) { return route_for(request); }, operation);
+  using enum Route::Way;
+  const msg::OperationInfo& info = msg::operation_info(operation.index());
+  if (info.routes_by_showing) {
+    auto showings = std::visit([](const auto& request) { return showings_in(request); }, operation);
+    if (!showings.empty())
+      return {by_showing, std::move(showings), {}, msg::Status::unknown_showing};
+  }
+  const auto order_in = [](const auto& request) {
+    if constexpr (requires { request.order; }) return request.order;
+    return Uuid();
+  };
+  switch (info.route) {
+    case msg::ShardRoute::first:
+      return {first_shard};
+    case msg::ShardRoute::home:
+      return {home};
+    case msg::ShardRoute::any:
+      return {any_engine};
+    case msg::ShardRoute::all:
+      return {all_shards};
+    case msg::ShardRoute::order:
+      return {by_order, {}, std::visit(order_in, operation), msg::Status::unknown_order};
+    case msg::ShardRoute::search:
+      return {.way = by_search, .unknown = info.unknown};
+    default:
+      return {special};
+  }
 }
 
 }  // namespace usher::client

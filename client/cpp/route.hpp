@@ -30,7 +30,7 @@ struct Route {
   msg::Status unknown{};
 };
 
-// A new operation that names a `showing`, `items` or an `order` needs no rule of its own.
+// It follows the operation's `route` in the schema.
 Route route_of(const msg::Operation& operation);
 
 }  // namespace usher::client

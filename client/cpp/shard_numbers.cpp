@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "schemas/field_kinds.hpp"
+#include "schemas/cpp/attributes.hpp"
 
 namespace usher::client {
 namespace {
@@ -31,7 +31,7 @@ void put_positions(Part& part, std::size_t position) {
   if constexpr (msg::TableField<Part>) {
     if constexpr (requires { part.plan_id; }) put_position(part.plan_id, kPlanBits, position);
     if constexpr (requires { part.archive; }) put_position(part.archive, kArchiveBits, position);
-    Part::fields(part, [&](std::string_view, int, auto& field) { put_positions(field, position); });
+    Part::fields(part, [&](const msg::FieldInfo&, auto& field) { put_positions(field, position); });
   } else if constexpr (msg::OptionalField<Part>) {
     if (part) put_positions(*part, position);
   } else if constexpr (msg::VectorField<Part>) {

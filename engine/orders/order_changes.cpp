@@ -4,7 +4,7 @@
 
 #include "engine/limits.hpp"
 #include "engine/queues/admission.hpp"
-#include "schemas/enums.hpp"
+#include "schemas/cpp/enums.hpp"
 
 namespace usher::engine {
 namespace {

@@ -7,7 +7,7 @@
 #include "engine/orders/saved_order.hpp"
 #include "engine/paging.hpp"
 #include "engine/payments/refund_draft.hpp"
-#include "schemas/enums.hpp"
+#include "schemas/cpp/enums.hpp"
 
 namespace usher::engine {
 namespace {

@@ -11,7 +11,7 @@
 #include "engine/limits.hpp"
 #include "engine/state.hpp"
 #include "engine/validation.hpp"
-#include "schemas/enums.hpp"
+#include "schemas/cpp/enums.hpp"
 
 namespace usher::engine {
 namespace {

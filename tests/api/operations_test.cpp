@@ -2,8 +2,8 @@
 
 #include <gmock/gmock.h>
 
+#include "api/catalogue.hpp"
 #include "api/json_text.hpp"
-#include "api/operation.hpp"
 #include "api/zoned_time.hpp"
 #include "tests/support/scripted_server.hpp"
 
@@ -12,24 +12,24 @@ namespace {
 
 using ::testing::HasSubstr;
 
-Response run_row(std::string_view words, const testing::ScriptedServer& server,
-                 json::object arguments) {
+Response run_lock_at(const testing::ScriptedServer& server, json::object arguments) {
   client::Options options = server.options();
   options.timeout = std::chrono::seconds(1);
   client::Client client(options);
-  return invoke(*std::ranges::find(operations(), words, &Operation::words), client,
-                std::move(arguments));
+  return invoke(endpoints::kLock, client, std::move(arguments));
 }
 
 TEST(Operations, EachHasItsOwnWordsAndARouteMadeOfItsFields) {
   std::set<std::string_view> seen;
-  for (const Operation& operation : operations()) {
-    EXPECT_TRUE(seen.insert(operation.words).second && seen.insert(operation.route).second);
-    EXPECT_THAT(std::string(operation.route), HasSubstr(" /v1/"));
-    const std::size_t open = operation.route.find('{');
+  for (const Endpoint* endpoint : all_endpoints()) {
+    EXPECT_TRUE(seen.insert(endpoint->route).second) << endpoint->route;
+    if (endpoint->words.empty()) continue;
+    EXPECT_TRUE(seen.insert(endpoint->words).second) << endpoint->words;
+    EXPECT_THAT(std::string(endpoint->route), HasSubstr(" /v1/"));
+    const std::size_t open = endpoint->route.find('{');
     if (open == std::string_view::npos) continue;
-    const auto name = operation.route.substr(open + 1, operation.route.find('}') - open - 1);
-    EXPECT_EQ(std::ranges::count(operation.fields, name, &Field::name), 1) << operation.route;
+    const auto name = endpoint->route.substr(open + 1, endpoint->route.find('}') - open - 1);
+    EXPECT_NE(find_parameter(endpoint->parameters, name), nullptr) << endpoint->route;
   }
 }
 
@@ -43,7 +43,7 @@ TEST(Operations, BadArgumentsAreNamedBeforeAnythingIsSent) {
       {{{"buyer", "li"}, {"quantity", -1}}, "quantity: give a whole number"},
       {{{"buyer", "li"}, {"items", json::array{json::object{{"seats", "A-1"}}}}}, "give an array"}};
   for (const auto& [arguments, message] : cases) {
-    const Response response = run_row("lock", closed, arguments);
+    const Response response = run_lock_at(closed, arguments);
     EXPECT_FALSE(response.error().failure);
     EXPECT_THAT(response.error().message, HasSubstr(message));
   }
@@ -57,8 +57,8 @@ TEST(Operations, AnUnknownOutcomeGivesTheIdThatWasMadeUp) {
       peer.reply({.id = peer.read().id, .body = msg::Showing{}});
       sent = std::get<msg::Lock>(peer.read().body).order;
     }});
-    return run_row(
-        "lock", server,
+    return run_lock_at(
+        server,
         {{"showings", json::array{"gala"}}, {"buyer", "li"}, {"area", "floor"}, {"quantity", 1}});
   }();
   EXPECT_EQ(response.error().failure->name(), "outcome_unknown");

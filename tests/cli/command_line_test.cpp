@@ -14,9 +14,10 @@ namespace json = boost::json;
 // Runs the real commands' parsing, with handlers that print their arguments and call no server.
 std::pair<ExitCode, json::object> parsed_line(std::string_view line) {
   std::vector<Command> commands;
-  for (const api::Operation& operation : api::operations()) {
-    commands.push_back(client_command(operation));
-    commands.back().run = [row = &operation](const Arguments& arguments) -> Outcome {
+  for (const api::Endpoint* row : api::all_endpoints()) {
+    if (row->words.empty()) continue;
+    commands.push_back(client_command(*row));
+    commands.back().run = [row](const Arguments& arguments) -> Outcome {
       const auto input = json_arguments(*row, arguments);
       USHER_TRY(input);
       return Outcome::done({{row->words, *input}});

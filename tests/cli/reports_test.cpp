@@ -1,7 +1,7 @@
 // Cancelling, archiving and reporting, with the real executable.
 
 #include "base/random.hpp"
-#include "schemas/event_cursor.hpp"
+#include "schemas/cpp/event_cursor.hpp"
 #include "tests/cli/sale.hpp"
 
 namespace usher::cli {

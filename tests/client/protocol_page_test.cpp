@@ -6,8 +6,8 @@
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include "schemas/codec.hpp"
-#include "schemas/enums.hpp"
+#include "schemas/cpp/codec.hpp"
+#include "schemas/cpp/enums.hpp"
 
 namespace usher::client {
 namespace {
@@ -41,21 +41,6 @@ TEST(ProtocolPage, TheWorkedExampleMeansWhatItSays) {
   msg::Reply reply;
   ASSERT_TRUE(msg::decode_reply(example_frame("### A refusal"), reply));
   EXPECT_EQ(reply, (msg::Reply{2, msg::Status::unknown_showing, msg::Refusal{.showing = "gala"}}));
-}
-
-TEST(ProtocolPage, ListsEveryOperationAndStatusWithItsNumber) {
-  const std::string page = protocol_page();
-  for (msg::OperationType type = 1; type < msg::kOperationTypes; ++type) {
-    const msg::OperationInfo& info = msg::operation_info(type);
-    const std::string row =
-        fmt::format("| {} | `{}` | {} |", type, info.name, msg::name_of(info.role));
-    EXPECT_NE(page.find(row), std::string::npos) << row;
-  }
-  std::size_t number = 0;
-  for (const std::string_view name : msg::kEnumNames<msg::Status>) {
-    const std::string row = fmt::format("| {} | `{}` |", number++, name);
-    EXPECT_NE(page.find(row), std::string::npos) << row;
-  }
 }
 
 }  // namespace

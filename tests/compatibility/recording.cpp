@@ -4,7 +4,7 @@
 #include <fstream>
 
 #include "base/check.hpp"
-#include "schemas/codec.hpp"
+#include "schemas/cpp/codec.hpp"
 #include "tests/support/saved_files.hpp"
 
 namespace usher::compatibility {

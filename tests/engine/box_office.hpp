@@ -12,7 +12,7 @@
 
 #include "base/money.hpp"
 #include "engine/engine.hpp"
-#include "schemas/enums.hpp"
+#include "schemas/cpp/enums.hpp"
 #include "tests/support/fake_clock.hpp"
 
 namespace usher::msg {

@@ -8,7 +8,7 @@
 #include <fmt/format.h>
 
 #include "engine/decision.hpp"
-#include "schemas/field_kinds.hpp"
+#include "schemas/cpp/attributes.hpp"
 #include "tests/engine/box_office.hpp"
 #include "tests/engine/recorded_events.hpp"
 
@@ -138,7 +138,8 @@ class EventsPage : public ::testing::Test {
   void expect_fields_are_listed() const {
     const std::string section = part(fmt::format("\n### `{}`", Table::kName), "\n#");
     const Table blank;
-    Table::fields(blank, [&]<class Field>(const char* name, int, const Field&) {
+    Table::fields(blank, [&]<class Field>(const msg::FieldInfo& info, const Field&) {
+      const std::string name(info.name);
       EXPECT_THAT(section, HasSubstr(fmt::format("`{}`", name))) << Table::kName;
       if constexpr (msg::OptionalField<Field> || msg::VectorField<Field>) {
         using Inner = typename Field::value_type;
@@ -164,10 +165,11 @@ TEST_F(EventsPage, ListsEveryTypeWithItsNumberAndParts) {
   for (const msg::Event& event : events_in(one_of_each)) {
     published.insert(event.type);
     const std::string start =
-        fmt::format("| {} | `{}` |", msg::stored(event.type), msg::name_of(event.type));
+        fmt::format("| {} | `{}` |", static_cast<int>(event.type), msg::name_of(event.type));
     const std::string row = part(start, "\n");
     EXPECT_NE(row, "") << start;
-    msg::Event::fields(event, [&]<class Part>(const char* name, int, const Part& value) {
+    msg::Event::fields(event, [&]<class Part>(const msg::FieldInfo& info, const Part& value) {
+      const std::string name(info.name);
       if constexpr (msg::OptionalField<Part>) {
         if (value) {
           EXPECT_THAT(row, HasSubstr(fmt::format("`{}`", name))) << start;

@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 
 #include "gateway/gateway.hpp"
-#include "schemas/enums.hpp"
+#include "schemas/cpp/enums.hpp"
 #include "tests/support/fake_client.hpp"
 #include "tests/support/fake_clock.hpp"
 

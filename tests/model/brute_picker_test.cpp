@@ -8,7 +8,7 @@
 #include <gtest/gtest.h>
 
 #include "engine/engine.hpp"
-#include "schemas/enums.hpp"
+#include "schemas/cpp/enums.hpp"
 #include "tests/model/model.hpp"
 #include "tests/model/rules.hpp"
 #include "tests/support/fake_clock.hpp"

@@ -9,7 +9,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "schemas/enums.hpp"
+#include "schemas/cpp/enums.hpp"
 #include "tests/model/crowd.hpp"
 #include "tests/model/milestones.hpp"
 #include "tests/support/fake_clock.hpp"

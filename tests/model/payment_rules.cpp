@@ -1,4 +1,4 @@
-#include "schemas/enums.hpp"
+#include "schemas/cpp/enums.hpp"
 #include "tests/model/rules.hpp"
 
 namespace usher::model {

@@ -1,7 +1,7 @@
 #include <fmt/format.h>
 
-#include "schemas/enums.hpp"
-#include "schemas/field_kinds.hpp"
+#include "schemas/cpp/attributes.hpp"
+#include "schemas/cpp/enums.hpp"
 #include "tests/model/model.hpp"
 
 namespace usher::model {
@@ -25,8 +25,8 @@ std::string print_value(const T& value) {
       for (const auto& element : value) parts.push_back(print_value(element));
       return fmt::format("[{}]", fmt::join(parts, ", "));
     } else {
-      T::fields(value, [&]<class Field>(const char* name, int, const Field& field) {
-        if (field != Field{}) parts.push_back(name + ("=" + print_value(field)));
+      T::fields(value, [&]<class Field>(const msg::FieldInfo& info, const Field& field) {
+        if (field != Field{}) parts.push_back(std::string(info.name) + "=" + print_value(field));
       });
       return fmt::format("{}{{{}}}", T::kName, fmt::join(parts, " "));
     }

@@ -1,10 +1,10 @@
-#include "schemas/codec.hpp"
+#include "schemas/cpp/codec.hpp"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include "base/random.hpp"
-#include "schemas/field_kinds.hpp"
+#include "schemas/cpp/attributes.hpp"
 #include "schemas/usher_generated.h"
 
 namespace usher::msg {
@@ -30,7 +30,7 @@ void scramble(T& field, Random& random) {
   } else if constexpr (OptionalField<T>) {
     if (random.below(2) == 0) scramble(field.emplace(), random);
   } else if constexpr (TableField<T>) {
-    T::fields(field, [&](const char*, int, auto& member) { scramble(member, random); });
+    T::fields(field, [&](const FieldInfo&, auto& member) { scramble(member, random); });
   }
 }
 

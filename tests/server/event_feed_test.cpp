@@ -6,7 +6,7 @@
 
 #include "persistence/snapshot.hpp"
 #include "persistence/store.hpp"
-#include "schemas/event_cursor.hpp"
+#include "schemas/cpp/event_cursor.hpp"
 #include "server/reader_stage.hpp"
 #include "tests/server/stages_rig.hpp"
 #include "tests/support/memory_disk.hpp"

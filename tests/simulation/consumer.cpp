@@ -1,6 +1,6 @@
 #include "tests/simulation/consumer.hpp"
 
-#include "schemas/event_cursor.hpp"
+#include "schemas/cpp/event_cursor.hpp"
 
 namespace usher::simulation {
 namespace {

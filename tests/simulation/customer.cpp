@@ -1,6 +1,6 @@
 #include "tests/simulation/customer.hpp"
 
-#include "schemas/enums.hpp"
+#include "schemas/cpp/enums.hpp"
 
 namespace usher::simulation {
 

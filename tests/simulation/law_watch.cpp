@@ -1,6 +1,6 @@
 #include "tests/simulation/law_watch.hpp"
 
-#include "schemas/codec.hpp"
+#include "schemas/cpp/codec.hpp"
 
 namespace usher::simulation {
 namespace {

@@ -9,8 +9,8 @@
 #include <vector>
 
 #include "gateway/gateway.hpp"
-#include "schemas/codec.hpp"
-#include "schemas/version.hpp"
+#include "schemas/cpp/codec.hpp"
+#include "schemas/cpp/version.hpp"
 
 namespace usher::testing {
 

@@ -4,7 +4,7 @@
 #include <netinet/tcp.h>
 #include <sys/socket.h>
 
-#include "schemas/version.hpp"
+#include "schemas/cpp/version.hpp"
 
 namespace usher::testing {
 

@@ -6,7 +6,7 @@
 
 #include "client/cpp/options.hpp"
 #include "client/cpp/socket.hpp"
-#include "schemas/codec.hpp"
+#include "schemas/cpp/codec.hpp"
 
 namespace usher::testing {
 

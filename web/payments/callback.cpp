@@ -9,7 +9,7 @@
 #include <boost/json/serialize.hpp>
 #include <fmt/format.h>
 
-#include "api/operation.hpp"
+#include "api/catalogue.hpp"
 #include "base/clock.hpp"
 #include "base/money.hpp"
 #include "base/split.hpp"
@@ -24,12 +24,6 @@ struct PaymentReport {
   // As `sell` takes them.
   json::object arguments;
 };
-
-const api::Operation& sell_operation() {
-  const auto found = std::ranges::find(api::operations(), "sell", &api::Operation::words);
-  USHER_CHECK(found != api::operations().end());
-  return *found;
-}
 
 // Empty if it is absent or null. Some providers' ids are numbers.
 std::string text_of_member(json::object& data, std::string_view name) {
@@ -117,7 +111,8 @@ Reply receive_callback(const webhooks::Secrets& secrets, const webhooks::Seal& s
   // The buyer keeps the order, and may try another card.
   if (!report->succeeded) return json::object{{"result", "declined"}};
   // No id needs remembering: the engine answers a payment's reference again as it did before.
-  const api::Response sold = api::invoke(sell_operation(), engine, std::move(report->arguments));
+  const api::Response sold =
+      api::invoke(api::endpoints::kSell, engine, std::move(report->arguments));
   if (!sold) return reply_to_unsold(sold.error());
   return json::object{{"result", "sold"}};
 }

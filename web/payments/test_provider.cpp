@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 
 #include "client/cpp/unpaid.hpp"
-#include "schemas/enums.hpp"
+#include "schemas/cpp/enums.hpp"
 #include "web/payments/callback.hpp"
 
 namespace usher::web {

@@ -7,7 +7,7 @@
 
 namespace usher::web {
 
-// One for each row of api::operations().
+// One for each endpoint that api/ can run.
 std::vector<Route> operation_routes();
 // Who is calling, guests, and the health check.
 std::vector<Route> session_routes(const Settings& settings);

@@ -9,7 +9,6 @@
 
 #include "base/split.hpp"
 #include "web/caching.hpp"
-#include "web/schema.hpp"
 
 namespace usher::web {
 namespace {
@@ -82,23 +81,6 @@ Reply Layouts::reply_for(const std::shared_ptr<const client::Plan>& plan) {
   if (const auto found = replies_.find(plan); found != replies_.end()) return found->second;
   std::erase_if(replies_, [](const auto& entry) { return entry.first.expired(); });
   return replies_[plan] = prepared(layout_json(plan->layout()));
-}
-
-json::object layout_schema() {
-  const json::object texts = array_schema(type_schema("string"));
-  const json::object positions = array_schema(type_schema("integer"));
-  const json::object numbers = array_schema(type_schema("number"));
-  const json::object columns = object_schema({{"id", texts},
-                                              {"x", numbers},
-                                              {"y", numbers},
-                                              {"section", positions},
-                                              {"row", texts},
-                                              {"number", texts},
-                                              {"category", positions},
-                                              {"kind", positions},
-                                              {"joins_next", positions}});
-  return extended(message_schema("Plan"),
-                  {{"sections", texts}, {"kinds", texts}, {"seats", columns}});
 }
 
 }  // namespace usher::web

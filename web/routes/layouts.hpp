@@ -20,6 +20,4 @@ class Layouts {
   std::map<std::weak_ptr<const client::Plan>, Reply, std::owner_less<>> replies_;
 };
 
-json::object layout_schema();
-
 }  // namespace usher::web

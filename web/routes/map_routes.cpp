@@ -2,7 +2,6 @@
 
 #include "web/routes/groups.hpp"
 #include "web/routes/layouts.hpp"
-#include "web/schema.hpp"
 #include "web/seat_json.hpp"
 
 namespace usher::web {
@@ -33,32 +32,10 @@ Reply open_stream(Call& call) {
 }  // namespace
 
 std::vector<Route> map_routes() {
-  constexpr api::Field kShowing{"showing", api::Type::text, "The showing's name",
-                                api::Use::subject};
-  const json::object states{{"type", "string"}, {"contentEncoding", "base64"}};
-  return {{.route = "GET /v1/layouts/{plan_id}",
-           .name = "layout",
-           .summary = "Give a plan in columns, for drawing",
-           .audience = Audience::anyone,
-           .fields = {{"plan_id", api::Type::count, "As a showing gives it", api::Use::subject}},
-           .reply_schema = layout_schema(),
-           .handler = [layouts = std::make_shared<Layouts>()](
-                          Call& call) { return show_layout(*layouts, call); }},
-          {.route = "GET /v1/showings/{showing}/map/packed",
-           .name = "packed_map",
-           .summary = "Give every seat's state in two bits: free, locked, sold or blocked",
-           .audience = Audience::anyone,
-           .fields = {kShowing},
-           .reply_schema = extended(message_schema("SeatMap"), {{"states", states}}),
-           .handler = show_seat_states},
-          {.route = "GET /v1/showings/{showing}/stream",
-           .name = "stream",
-           .summary = "Follow the seats: a `map` event, and then `change` events",
-           .audience = Audience::anyone,
-           .fields = {kShowing},
-           .reply_schema = type_schema("string"),
-           .reply_type = "text/event-stream",
-           .handler = open_stream}};
+  const auto layouts = std::make_shared<Layouts>();
+  return {{api::endpoints::kGetLayout, [=](Call& call) { return show_layout(*layouts, call); }},
+          {api::endpoints::kPackedMap, show_seat_states},
+          {api::endpoints::kStream, open_stream}};
 }
 
 }  // namespace usher::web

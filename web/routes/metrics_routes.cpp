@@ -7,7 +7,6 @@
 #include "base/clock.hpp"
 #include "base/split.hpp"
 #include "web/routes/groups.hpp"
-#include "web/schema.hpp"
 
 namespace usher::web {
 namespace {
@@ -93,24 +92,8 @@ Reply show_metrics(const client::Address& address) {
 
 std::vector<Route> metrics_routes(const Settings& settings) {
   if (!settings.metrics) return {};
-  const json::object text = type_schema("string");
-  const json::object count = type_schema("integer");
-  const json::object number = type_schema("number");
-  const json::object request =
-      object_schema({{"operation", text}, {"status", text}, {"count", count}});
-  const json::object bucket = object_schema({{"le_seconds", number}, {"count", count}});
-  const json::object latency =
-      object_schema({{"count", count}, {"sum_seconds", number}, {"buckets", array_schema(bucket)}});
-  return {{.route = "GET /v1/metrics",
-           .name = "metrics",
-           .summary = "Give the engine's counts of requests, their latency, and its gauges",
-           .role = msg::Role::read,
-           .reply_schema = object_schema({{"read_at", time_schema()},
-                                          {"requests_total", count},
-                                          {"requests", array_schema(request)},
-                                          {"latency", latency},
-                                          {"gauges", map_schema(number)}}),
-           .handler = [address = *settings.metrics](Call&) { return show_metrics(address); }}};
+  return {{api::endpoints::kGetMetrics,
+           [address = *settings.metrics](Call&) { return show_metrics(address); }}};
 }
 
 }  // namespace usher::web

@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "api/selling.hpp"
+#include "api/commands/basket.hpp"
 #include "web/crypto.hpp"
 
 namespace usher::web {

@@ -3,7 +3,6 @@
 #include "base/clock.hpp"
 #include "web/buyer_tokens.hpp"
 #include "web/routes/groups.hpp"
-#include "web/schema.hpp"
 
 namespace usher::web {
 namespace {
@@ -44,35 +43,9 @@ Reply check_health(Call& call) {
 }  // namespace
 
 std::vector<Route> session_routes(const Settings& settings) {
-  const json::object text = type_schema("string");
-  std::vector<Route> routes{
-      {.route = "GET /healthz",
-       .name = "health",
-       .summary = "Answer ok if the engine answers",
-       .audience = Audience::anyone,
-       .reply_schema = text,
-       .reply_type = "text/plain",
-       .handler = check_health},
-      {.route = "GET /v1/session",
-       .name = "session",
-       .summary = "Show who is calling, the engine's time, and what this gateway offers",
-       .audience = Audience::anyone,
-       .reply_schema = object_schema({{"kind", enum_schema(kCallerKinds)},
-                                      {"buyer", or_null(text)},
-                                      {"guest", type_schema("boolean")},
-                                      {"role", or_null(enum_schema(msg::kEnumNames<msg::Role>))},
-                                      {"now_at", time_schema()},
-                                      {"features", map_schema(type_schema("boolean"))}}),
-       .handler = show_session}};
-  if (settings.guests) {
-    routes.push_back({.route = "POST /v1/guests",
-                      .name = "guest",
-                      .summary = "Become a buyer without signing in",
-                      .audience = Audience::anyone,
-                      .reply_schema = object_schema(
-                          {{"token", text}, {"buyer", text}, {"expires_at", time_schema()}}),
-                      .handler = admit_guest});
-  }
+  std::vector<Route> routes{{api::endpoints::kHealth, check_health},
+                            {api::endpoints::kGetSession, show_session}};
+  if (settings.guests) routes.push_back({api::endpoints::kAdmitGuest, admit_guest});
   return routes;
 }
 

@@ -3,9 +3,7 @@
 #include <fmt/format.h>
 #include <qrcodegen.hpp>
 
-#include "api/selling.hpp"
 #include "web/routes/groups.hpp"
-#include "web/schema.hpp"
 
 namespace usher::web {
 namespace {
@@ -44,19 +42,6 @@ Reply draw_ticket(Call& call) {
 
 }  // namespace
 
-std::vector<Route> ticket_routes() {
-  // By position and not by code, since proxies log addresses and a code admits whoever has it.
-  return {{.route = "GET /v1/orders/{order}/tickets/{index}/qr",
-           .name = "ticket_qr",
-           .summary = "Draw a ticket's code as a QR code",
-           .audience = Audience::buyers,
-           .role = msg::GetTickets::kRole,
-           .fields = {api::kOrderField,
-                      {"index", api::Type::count, "Its position among the order's tickets, from 0",
-                       api::Use::subject}},
-           .reply_schema = type_schema("string"),
-           .reply_type = std::string(kSvgType),
-           .handler = draw_ticket}};
-}
+std::vector<Route> ticket_routes() { return {{api::endpoints::kTicketQr, draw_ticket}}; }
 
 }  // namespace usher::web

@@ -9,7 +9,7 @@
 #include "api/message_json.hpp"
 #include "base/split.hpp"
 #include "client/cpp/merged_events.hpp"
-#include "schemas/enums.hpp"
+#include "schemas/cpp/enums.hpp"
 
 namespace usher::webhooks {
 namespace {

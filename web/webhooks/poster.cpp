@@ -10,7 +10,7 @@
 #include <boost/beast/http/parser.hpp>
 #include <fmt/format.h>
 
-#include "schemas/version.hpp"
+#include "schemas/cpp/version.hpp"
 
 namespace usher::webhooks {
 namespace {

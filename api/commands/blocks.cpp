@@ -1,0 +1,116 @@
+// Blocks and allocations.
+
+#include "api/catalogue.hpp"
+#include "api/requests.hpp"
+#include "api/slots/room_slots.hpp"
+
+namespace usher::api {
+namespace {
+
+// The slots of a room in which seats can still change. Without `from`, the past stays as it was.
+Result<RoomSlots, Problem> read_block_slots(client::Client& client, const Input& input) {
+  auto room = select_slots(client, input);
+  USHER_TRY(room);
+  std::erase_if(room->slots, [&](const msg::Slot& slot) {
+    return !is_changeable(slot) || (slot.state == msg::ShowingState::ended && !input.has("from"));
+  });
+  if (room->slots.empty())
+    return refuse_no_slots(input.text("room"), " in that time that can still change");
+  if (input.has("zone")) room->zone = input.text("zone");
+  return room;
+}
+
+// The name and plan of each showing, and the zone if they share one.
+Result<RoomSlots, Problem> read_block_targets(client::Client& client, const Input& input) {
+  const Result<bool> by_room = selects_slots(input, "showings");
+  USHER_TRY(by_room);
+  if (*by_room) return read_block_slots(client, input);
+  if (!input.has("showings")) return Error{"name the showings, or a room"};
+  const auto showings = get_showings(client, input.texts("showings"));
+  USHER_TRY(showings);
+  RoomSlots targets;
+  for (const msg::Showing& showing : *showings) {
+    const Result<Units> own = units_of(input, showing);
+    USHER_TRY(own);
+    targets.zone = targets.slots.empty() || targets.zone == own->zone ? own->zone : "";
+    targets.slots.push_back({.showing = showing.name, .plan_id = showing.plan_id});
+  }
+  return targets;
+}
+
+template <class Op>
+Result<Op, Problem> read_block(client::Client& client, const Input& input) {
+  const std::vector<std::string> ids = input.texts("seats");
+  // An empty list, as from an unset shell variable, must not end a whole allocation.
+  if (ids.empty() && (input.has("seats") || !input.has("allocation"))) {
+    return client::Failure::refused(msg::Status::no_seats, {"name the seats"});
+  }
+  USHER_TRY(given_units(input));
+  const auto targets = read_block_targets(client, input);
+  USHER_TRY(targets);
+  auto request = read_request<Op>(client, input, {targets->zone});
+  USHER_TRY(request);
+  for (const msg::Slot& target : targets->slots) {
+    const auto seats = read_seats(client, target.plan_id, ids);
+    USHER_TRY(seats);
+    request->items.push_back({target.showing, *seats});
+  }
+  return request;
+}
+
+// A line for each entry of `moved`. Many slots lose the same seats, so only the first few are
+// named.
+void warn_of_moves(const json::array& moved, json::array& warnings) {
+  constexpr std::size_t kMostNamed = 10;
+  for (std::size_t at = 0; at < std::min(moved.size(), kMostNamed); ++at) {
+    const Input entry(moved[at].as_object());
+    std::vector<std::string> seats = entry.texts("seats");
+    if (seats.size() > kMostNamed) {
+      seats[kMostNamed - 1] += fmt::format(" and {} more", seats.size() - kMostNamed);
+      seats.resize(kMostNamed);
+    }
+    const std::string from = entry.text("from_allocation");
+    warnings.emplace_back(fmt::format(
+        "in {}, {} {}", entry.text("showing"), fmt::join(seats, ", "),
+        from.empty() ? "had been blocked, and can now be sold" : "left the allocation " + from));
+  }
+  if (moved.size() > kMostNamed) {
+    warnings.emplace_back(
+        fmt::format("the JSON's `moved` lists {} more such changes", moved.size() - kMostNamed));
+  }
+}
+
+Response with_move_warnings(Response response, json::array warnings = {}) {
+  if (!response) return response;
+  warn_of_moves(response->at("moved").as_array(), warnings);
+  (*response)["warnings"] = std::move(warnings);
+  return response;
+}
+
+}  // namespace
+
+Response run_block_seats(client::Client& client, const Input& input) {
+  auto request = read_block<msg::BlockSeats>(client, input);
+  USHER_TRY(request);
+  return with_move_warnings(answer(client, *std::move(request)));
+}
+
+Response run_unblock_seats(client::Client& client, const Input& input) {
+  auto request = read_block<msg::UnblockSeats>(client, input);
+  USHER_TRY(request);
+  request->all = !input.has("seats");
+  // A missing allocation is no refusal, since a repeat must succeed. But it may be a slip.
+  json::array warnings;
+  for (const msg::ShowingSeats& item : request->items) {
+    if (request->allocation.empty()) break;
+    const auto listed = client.call(msg::ListAllocations{item.showing});
+    USHER_TRY(listed);
+    if (std::ranges::count(listed->allocations, request->allocation, &msg::Allocation::name) == 0) {
+      warnings.emplace_back(
+          fmt::format("{} has no allocation {}", item.showing, request->allocation));
+    }
+  }
+  return with_move_warnings(answer(client, *std::move(request)), std::move(warnings));
+}
+
+}  // namespace usher::api

@@ -1,0 +1,85 @@
+// The commands on orders that need more than their arguments: a plan, a currency or a version.
+
+#include "api/catalogue.hpp"
+#include "api/commands/basket.hpp"
+#include "api/slots/room_slots.hpp"
+
+namespace usher::api {
+namespace {
+
+Result<std::vector<std::string>, Problem> read_order_showings(client::Client& client,
+                                                              const Input& input) {
+  const Result<bool> by_room = selects_slots(input, "showings");
+  USHER_TRY(by_room);
+  if (*by_room) return select_consecutive_slots(client, input);
+  return input.texts("showings");
+}
+
+template <class Op>
+Response make_order(client::Client& client, const Input& input) {
+  const auto showings = read_order_showings(client, input);
+  USHER_TRY(showings);
+  auto basket = read_basket(client, input, *showings);
+  USHER_TRY(basket);
+  auto request = read_request<Op>(client, input, {.currency = basket->currency});
+  USHER_TRY(request);
+  request->items = std::move(basket->items);
+  if constexpr (std::is_same_v<Op, msg::Book>) {
+    if (input.has("payment")) {
+      const Result<Units> given = given_units(input);
+      USHER_TRY(given);
+      request->currency = given->currency.empty() ? basket->currency : given->currency;
+      const auto paid =
+          read_paid_amount(input.view("amount"), request->currency, request->reported_amount);
+      USHER_TRY(paid);
+      request->amount = *paid;
+    }
+  }
+  return answer(client, *std::move(request));
+}
+
+// Without a version, the change is to the order as it stands now.
+template <class Op>
+Response change_order(client::Client& client, const Input& input) {
+  const auto order = client.call(msg::GetOrder{input.id("order")});
+  USHER_TRY(order);
+  const auto units = units_of(input, *order);
+  USHER_TRY(units);
+  auto request = read_request<Op>(client, input, *units);
+  USHER_TRY(request);
+  if constexpr (requires { request->version; }) {
+    if (!input.has("version")) request->version = order->version;
+  }
+  if constexpr (requires { request->items; }) {
+    auto basket = read_basket(client, input, *order);
+    USHER_TRY(basket);
+    request->items = std::move(basket->items);
+  }
+  return answer(client, *std::move(request));
+}
+
+}  // namespace
+
+Response run_lock(client::Client& client, const Input& input) {
+  return make_order<msg::Lock>(client, input);
+}
+
+Response run_book(client::Client& client, const Input& input) {
+  if (input.has("payment") != input.has("amount")) return Error{"payment and amount go together"};
+  return make_order<msg::Book>(client, input);
+}
+
+Response run_checkout(client::Client& client, const Input& input) {
+  if (input.has("adjustments")) return change_order<msg::Checkout>(client, input);
+  return send_as_given<msg::Checkout>(client, input);
+}
+
+Response run_swap(client::Client& client, const Input& input) {
+  return change_order<msg::Swap>(client, input);
+}
+
+Response run_step_out(client::Client& client, const Input& input) {
+  return change_order<msg::StepOut>(client, input);
+}
+
+}  // namespace usher::api

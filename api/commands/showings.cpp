@@ -1,0 +1,117 @@
+// Changing and finding showings.
+
+#include <map>
+
+#include "api/catalogue.hpp"
+#include "api/requests.hpp"
+#include "api/slots/room_slots.hpp"
+#include "api/slots/slot_times.hpp"
+#include "api/zoned_time.hpp"
+
+namespace usher::api {
+namespace {
+
+// Narrows the request to the starts that the arguments select.
+Result<void, Problem> read_starts(client::Client& client, const Input& input,
+                                  msg::ListShowings& request) {
+  if (input.has("date") && (input.has("from") || input.has("to"))) {
+    return Error{"give a date, or from and to"};
+  }
+  if (input.has("room")) {
+    const json::object whole_day{
+        {"room", input.text("room")}, {"from", input.text("date")}, {"to", input.text("date")}};
+    const auto room = select_slots(client, input.has("date") ? Input(whole_day) : input);
+    USHER_TRY(room);
+    request.from_at = room->slots.front().starts_at;
+    request.to_at = room->slots.back().starts_at + 1;
+    return {};
+  }
+  const Units units{input.text("zone")};
+  for (const auto& [name, time] : {std::pair("from", &request.from_at), {"to", &request.to_at}}) {
+    const ArgumentReader reader{client, units, input, name, msg::Unit::time};
+    if (input.has(name)) USHER_TRY(reader.read(*time));
+  }
+  if (input.has("date")) {
+    if (!input.has("zone")) return Error{"a date needs a zone, such as Asia/Shanghai or UTC"};
+    const Result<Day> day = parse_day(input.text("date"), input.text("zone"));
+    USHER_TRY(day);
+    request.from_at = to_ms(day->starts_at);
+    request.to_at = to_ms(day->ends_at);
+  }
+  return {};
+}
+
+}  // namespace
+
+Response run_update_showing(client::Client& client, const Input& input) {
+  const auto showing = client.call(msg::GetShowing{input.text("showing")});
+  USHER_TRY(showing);
+  const Result<Units> units = units_of(input, *showing);
+  USHER_TRY(units);
+  auto request = read_request<msg::UpdateShowing>(client, input, *units);
+  USHER_TRY(request);
+  if (*request == msg::UpdateShowing{.showing = request->showing, .strict = request->strict}) {
+    return Error{"say what to change"};
+  }
+  return answer(client, *std::move(request));
+}
+
+Response run_get_showing(client::Client& client, const Input& input) {
+  Response shown = answer(client, msg::GetShowing{input.text("showing")});
+  USHER_TRY(shown);
+  const auto allocations = client.call(msg::ListAllocations{input.text("showing")});
+  if (!allocations && allocations.error().is(msg::Status::unauthorized)) return shown;
+  // An archived showing has none.
+  if (!allocations && allocations.error().is(msg::Status::wrong_state)) return shown;
+  USHER_TRY(allocations);
+  (*shown)["allocations"] = JsonWriter(client).object(*allocations).at("allocations");
+  return shown;
+}
+
+Response run_get_seat_prices(client::Client& client, const Input& input) {
+  const auto showing = client.call(msg::GetShowing{input.text("showing")});
+  USHER_TRY(showing);
+  std::map<std::optional<std::int64_t>, std::vector<std::uint32_t>> by_amount;
+  for (msg::GetSeatPrices request{showing->name};;) {
+    const auto page = client.call(request);
+    USHER_TRY(page);
+    for (const auto& [seats, amount] : page->prices) {
+      std::ranges::copy(seats, std::back_inserter(by_amount[amount]));
+    }
+    if (page->next_seat <= request.first_seat) break;
+    request.first_seat = page->next_seat;
+  }
+  // The writer keeps the showing's plan and currency for the seats.
+  JsonWriter writer(client);
+  json::object out{{"showing", showing->name},
+                   {"currency", showing->currency},
+                   {"prices", writer.object(*showing).at("prices")}};
+  json::array& groups = out["seat_prices"].emplace_array();
+  for (const auto& [amount, seats] : by_amount) {
+    groups.push_back(writer.object(msg::SeatPrice{seats, amount}));
+  }
+  if (writer.failure()) return *writer.failure();
+  return out;
+}
+
+Response run_list_showings(client::Client& client, const Input& input) {
+  const std::string room = input.text("room");
+  const bool no_slots = input.boolean("no_slots");
+  if (no_slots && !room.empty()) return Error{"give room or no_slots, not both"};
+  auto request = read_request<msg::ListShowings>(client, input);
+  USHER_TRY(request);
+  USHER_TRY(read_starts(client, input, *request));
+  return listing(client, input, *request, kDefaultListed, [&](const msg::Showing& showing) {
+    const std::optional<SlotName> slot = parse_slot_name(showing.name);
+    return room.empty() ? !(no_slots && slot) : slot && slot->room == room;
+  });
+}
+
+Response run_get_seat_map(client::Client& client, const Input& input) {
+  const auto map = client.call(
+      msg::GetSeatMap{.showing = input.text("showing"), .allocation = input.text("allocation")});
+  USHER_TRY(map);
+  return seat_map_json(client, *map);
+}
+
+}  // namespace usher::api

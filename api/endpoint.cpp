@@ -1,0 +1,57 @@
+#include "api/endpoint.hpp"
+
+#include <fmt/format.h>
+
+#include "api/message_json.hpp"
+#include "base/random.hpp"
+
+namespace usher::api {
+namespace {
+
+void add_refusal_facts(client::Client& client, Problem& problem) {
+  const msg::Refusal& refusal = problem.failure->facts;
+  json::object& facts = problem.facts;
+  // The refusal stands even if the plan cannot be fetched to name its seats.
+  if (Response all = to_json(client, refusal)) {
+    for (const auto& [key, value] : *all) {
+      const bool absent = value.is_null() || value == "" || value == 0 || value == json::array();
+      if (!absent) facts[key] = value;
+    }
+  }
+  if (problem.failure->is(msg::Status::sold_out)) facts["available"] = refusal.available;
+  if (!refusal.limit.empty()) facts["allowed"] = refusal.allowed;
+}
+
+}  // namespace
+
+Problem unfinished(std::string_view done, const Problem& cause) {
+  client::Failure failure = cause.failure.value_or(client::Failure{});
+  if (failure.kind == client::Failure::Kind::not_done) {
+    failure.kind = client::Failure::Kind::outcome_unknown;
+  }
+  failure.message = fmt::format("{}, but {}; repeat the command to go on", done, cause.message);
+  failure.facts.message = failure.message;
+  return failure;
+}
+
+Response invoke(const Endpoint& endpoint, client::Client& client, json::object arguments) {
+  USHER_TRY(check_arguments(endpoint.parameters, arguments));
+  const auto new_id = std::ranges::find(endpoint.parameters, Type::new_id, &Parameter::type);
+  const bool has_new_id = new_id != endpoint.parameters.end();
+  if (has_new_id) arguments.emplace(new_id->name, to_string(SystemRandom().uuid()));
+
+  const Input input(arguments);
+  Response response = endpoint.run(client, input);
+  if (response || !response.error().failure) return response;
+  Problem problem = response.error();
+  if (problem.failure->kind == client::Failure::Kind::refused) {
+    add_refusal_facts(client, problem);
+  } else if (problem.failure->kind == client::Failure::Kind::outcome_unknown && has_new_id) {
+    const std::string id = input.text(new_id->name);
+    problem.facts[new_id->name] = id;
+    problem.message += fmt::format("; to find out, repeat it with the {} id {}", new_id->name, id);
+  }
+  return problem;
+}
+
+}  // namespace usher::api

@@ -1,7 +1,0 @@
-#include "schemas/version.hpp"
-
-namespace usher {
-
-std::string_view release_version() { return USHER_VERSION; }
-
-}  // namespace usher
