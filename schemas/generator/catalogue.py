@@ -155,8 +155,9 @@ class Catalogue:
         self.endpoints = self._list_endpoints()
 
     def with_companions(self, table: Table) -> list[Field]:
-        """Its fields after those of the tables that it is `with`, whose namesakes they replace."""
-        fields = self._companions(table) + table.fields
+        """With those of the tables that it is `with`. Of two namesakes, the wire's gives way."""
+        others = self._companions(table)
+        fields = table.fields + others if table.name in self.messages else others + table.fields
         return list({field.name: field for field in fields}.values())
 
     def arguments(self, table: Table) -> list[Field]:

@@ -174,7 +174,7 @@ TEST(SlowReader, IsPausedAndThenServedInFull) {
   client.set_window(0);
   ask(client, 50);
   EXPECT_LT(rig.serve().size(), 20U);
-  for (int sip = 0; sip < 100; ++sip) {
+  for (int sip = 0; sip < 200; ++sip) {
     client.set_window(77);
     rig.serve();
     rig.pass(Limits().unread_time / 2);
