@@ -10,10 +10,10 @@
 #include <vector>
 
 #include "base/result.hpp"
+#include "bench/audits/violations.hpp"
 #include "bench/histogram.hpp"
 #include "bench/queue_figures.hpp"
 #include "bench/script.hpp"
-#include "bench/violations.hpp"
 #include "client/cpp/failure.hpp"
 #include "client/cpp/options.hpp"
 

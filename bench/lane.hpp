@@ -6,7 +6,7 @@
 
 #include "bench/leader.hpp"
 #include "bench/sale.hpp"
-#include "client/cpp/connection.hpp"
+#include "client/cpp/transport/connection.hpp"
 
 namespace usher::bench {
 

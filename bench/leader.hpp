@@ -2,7 +2,7 @@
 
 #include <optional>
 
-#include "client/cpp/connection.hpp"
+#include "client/cpp/transport/connection.hpp"
 
 namespace usher::bench {
 

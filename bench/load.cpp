@@ -7,8 +7,8 @@
 #include <fmt/format.h>
 
 #include "base/random.hpp"
-#include "bench/history_audit.hpp"
-#include "bench/state_audit.hpp"
+#include "bench/audits/history_audit.hpp"
+#include "bench/audits/state_audit.hpp"
 
 namespace usher::bench {
 namespace {

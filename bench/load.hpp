@@ -3,9 +3,9 @@
 #include <cstdint>
 #include <vector>
 
+#include "bench/audits/violations.hpp"
 #include "bench/driver.hpp"
 #include "bench/ledger.hpp"
-#include "bench/violations.hpp"
 #include "bench/workloads.hpp"
 
 namespace usher::bench {

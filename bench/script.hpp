@@ -1,7 +1,7 @@
 #pragma once
 
 #include "bench/sale.hpp"
-#include "client/cpp/socket.hpp"
+#include "client/cpp/transport/socket.hpp"
 
 namespace usher::bench {
 

@@ -7,9 +7,9 @@
 #include <vector>
 
 #include "base/random.hpp"
+#include "bench/audits/crowd_audit.hpp"
+#include "bench/audits/join_audit.hpp"
 #include "bench/crowd.hpp"
-#include "bench/crowd_audit.hpp"
-#include "bench/join_audit.hpp"
 #include "client/cpp/client.hpp"
 
 namespace usher::bench {

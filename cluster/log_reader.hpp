@@ -5,7 +5,7 @@
 
 #include "cluster/etcd/transaction.hpp"
 #include "cluster/keys.hpp"
-#include "server/replica.hpp"
+#include "server/pipeline/replica.hpp"
 
 namespace usher::cluster {
 

@@ -1,6 +1,6 @@
 #include "cluster/peer.hpp"
 
-#include "engine/events.hpp"
+#include "engine/events/events.hpp"
 
 namespace usher::cluster {
 namespace {

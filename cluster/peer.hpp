@@ -5,7 +5,7 @@
 
 #include "client/cpp/client.hpp"
 #include "cluster/keys.hpp"
-#include "server/replica.hpp"
+#include "server/pipeline/replica.hpp"
 
 namespace usher::cluster {
 

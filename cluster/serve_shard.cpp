@@ -9,7 +9,7 @@
 
 #include "cluster/member.hpp"
 #include "cluster/shard_map.hpp"
-#include "persistence/posix_disk.hpp"
+#include "persistence/disk/posix_disk.hpp"
 #include "server/logging.hpp"
 
 namespace usher::cluster {

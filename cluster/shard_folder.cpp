@@ -5,11 +5,11 @@
 
 #include <fmt/format.h>
 
-#include "client/cpp/shard_numbers.hpp"
+#include "client/cpp/routing/shard_numbers.hpp"
 #include "cluster/shard_map.hpp"
 #include "cluster/store_copy.hpp"
 #include "engine/state.hpp"
-#include "persistence/new_file.hpp"
+#include "persistence/disk/new_file.hpp"
 #include "persistence/store_draft.hpp"
 #include "server/logging.hpp"
 

@@ -7,7 +7,7 @@
 #include "cluster/keys.hpp"
 #include "cluster/peer.hpp"
 #include "persistence/store.hpp"
-#include "server/replica.hpp"
+#include "server/pipeline/replica.hpp"
 
 namespace usher::cluster {
 

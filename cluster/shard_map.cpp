@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "engine/validation.hpp"
+#include "engine/requests/validation.hpp"
 
 namespace usher::cluster {
 namespace {

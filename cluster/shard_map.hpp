@@ -7,7 +7,7 @@
 #include "base/clock.hpp"
 #include "cluster/etcd/etcd.hpp"
 #include "cluster/keys.hpp"
-#include "server/replica.hpp"
+#include "server/pipeline/replica.hpp"
 
 namespace usher::cluster {
 

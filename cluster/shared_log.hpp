@@ -7,8 +7,8 @@
 #include "base/clock.hpp"
 #include "cluster/etcd/etcd.hpp"
 #include "cluster/keys.hpp"
-#include "persistence/log.hpp"
-#include "server/replica.hpp"
+#include "persistence/journal/log.hpp"
+#include "server/pipeline/replica.hpp"
 
 namespace usher::cluster {
 

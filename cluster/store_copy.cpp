@@ -4,9 +4,9 @@
 
 #include <fmt/format.h>
 
-#include "persistence/archive_file.hpp"
-#include "persistence/new_file.hpp"
-#include "persistence/snapshot_file.hpp"
+#include "persistence/disk/new_file.hpp"
+#include "persistence/snapshots/archive_file.hpp"
+#include "persistence/snapshots/snapshot_file.hpp"
 #include "persistence/store_draft.hpp"
 
 namespace usher::cluster {

@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "engine/refused.hpp"
+#include "engine/requests/refused.hpp"
 
 namespace usher::engine {
 

@@ -6,9 +6,9 @@
 #include "engine/fairness/throttle.hpp"
 #include "engine/filing/recall.hpp"
 #include "engine/memory/memory_count.hpp"
-#include "engine/operations.hpp"
 #include "engine/orders/deadlines.hpp"
 #include "engine/queues/admission.hpp"
+#include "engine/requests/operations.hpp"
 
 namespace usher::engine {
 namespace {

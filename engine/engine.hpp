@@ -13,8 +13,8 @@
 #include "engine/directory.hpp"
 #include "engine/filing/filed_pages.hpp"
 #include "engine/limits.hpp"
-#include "engine/prefetcher.hpp"
-#include "engine/state_io.hpp"
+#include "engine/records/state_io.hpp"
+#include "engine/requests/prefetcher.hpp"
 #include "schemas/cpp/codec.hpp"
 
 namespace usher::engine {

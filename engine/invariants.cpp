@@ -9,9 +9,9 @@
 #include "engine/closing/closing.hpp"
 #include "engine/memory/memory_count.hpp"
 #include "engine/orders/shares.hpp"
+#include "engine/records/state_io.hpp"
 #include "engine/showings/showing_changes.hpp"
 #include "engine/state.hpp"
-#include "engine/state_io.hpp"
 
 namespace usher::engine {
 namespace {

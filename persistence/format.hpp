@@ -13,7 +13,7 @@
 #include "base/bytes.hpp"
 #include "base/result.hpp"
 #include "base/uuid.hpp"
-#include "persistence/disk.hpp"
+#include "persistence/disk/disk.hpp"
 
 namespace usher::persistence {
 

@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "persistence/snapshot_file.hpp"
+#include "persistence/snapshots/snapshot_file.hpp"
 
 namespace usher::persistence {
 

@@ -7,9 +7,9 @@
 
 #include "base/result.hpp"
 #include "base/sequence.hpp"
-#include "engine/state_io.hpp"
-#include "persistence/journal_reader.hpp"
-#include "persistence/tail.hpp"
+#include "engine/records/state_io.hpp"
+#include "persistence/journal/journal_reader.hpp"
+#include "persistence/journal/tail.hpp"
 
 namespace usher::persistence {
 

@@ -4,13 +4,13 @@
 
 #include <fmt/format.h>
 
-#include "engine/later_release.hpp"
-#include "persistence/journal.hpp"
-#include "persistence/new_file.hpp"
+#include "engine/records/later_release.hpp"
+#include "persistence/disk/new_file.hpp"
+#include "persistence/journal/journal.hpp"
+#include "persistence/journal/tail.hpp"
 #include "persistence/rebuild.hpp"
-#include "persistence/repair.hpp"
+#include "persistence/repair/repair.hpp"
 #include "persistence/store_draft.hpp"
-#include "persistence/tail.hpp"
 
 namespace usher::persistence {
 namespace {

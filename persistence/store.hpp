@@ -11,11 +11,11 @@
 #include "base/result.hpp"
 #include "base/sequence.hpp"
 #include "base/uuid.hpp"
-#include "engine/state_io.hpp"
-#include "persistence/disk.hpp"
-#include "persistence/log.hpp"
+#include "engine/records/state_io.hpp"
+#include "persistence/disk/disk.hpp"
+#include "persistence/journal/log.hpp"
+#include "persistence/journal/segment_preparer.hpp"
 #include "persistence/options.hpp"
-#include "persistence/segment_preparer.hpp"
 
 namespace usher::persistence {
 

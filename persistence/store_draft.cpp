@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
-#include "persistence/journal.hpp"
-#include "persistence/snapshot_file.hpp"
+#include "persistence/journal/journal.hpp"
+#include "persistence/snapshots/snapshot_file.hpp"
 
 namespace usher::persistence {
 namespace {

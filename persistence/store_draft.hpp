@@ -5,9 +5,9 @@
 
 #include "base/clock.hpp"
 #include "base/random.hpp"
-#include "persistence/audit.hpp"
-#include "persistence/journal_reader.hpp"
-#include "persistence/log.hpp"
+#include "persistence/journal/journal_reader.hpp"
+#include "persistence/journal/log.hpp"
+#include "persistence/repair/audit.hpp"
 
 namespace usher::persistence {
 

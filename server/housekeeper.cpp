@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "persistence/retention.hpp"
+#include "persistence/journal/retention.hpp"
 #include "server/logging.hpp"
 
 namespace usher::server {

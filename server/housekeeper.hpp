@@ -7,9 +7,9 @@
 #include "base/clock.hpp"
 #include "base/result.hpp"
 #include "persistence/store.hpp"
-#include "server/pipeline.hpp"
-#include "server/pressure.hpp"
-#include "server/snapshot_scheduler.hpp"
+#include "server/pipeline/pipeline.hpp"
+#include "server/pipeline/pressure.hpp"
+#include "server/snapshots/snapshot_scheduler.hpp"
 
 namespace usher::server {
 

@@ -8,7 +8,7 @@
 #include <pthread.h>
 
 #include "gateway/tcp_transport.hpp"
-#include "persistence/posix_disk.hpp"
+#include "persistence/disk/posix_disk.hpp"
 #include "schemas/cpp/version.hpp"
 #include "server/logging.hpp"
 #include "server/machine.hpp"

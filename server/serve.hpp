@@ -6,7 +6,7 @@
 #include "base/result.hpp"
 #include "persistence/store.hpp"
 #include "server/settings.hpp"
-#include "server/snapshotter.hpp"
+#include "server/snapshots/snapshotter.hpp"
 
 namespace usher::server {
 

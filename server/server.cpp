@@ -10,17 +10,17 @@
 
 #include "base/doorbell.hpp"
 #include "gateway/tcp_transport.hpp"
-#include "persistence/archive_file.hpp"
-#include "server/engine_stage.hpp"
+#include "persistence/snapshots/archive_file.hpp"
 #include "server/housekeeper.hpp"
-#include "server/journal_stage.hpp"
-#include "server/latency_meter.hpp"
 #include "server/logging.hpp"
 #include "server/machine.hpp"
-#include "server/metrics.hpp"
-#include "server/metrics_endpoint.hpp"
-#include "server/reader_stage.hpp"
-#include "server/reply_stage.hpp"
+#include "server/metrics/latency_meter.hpp"
+#include "server/metrics/metrics.hpp"
+#include "server/metrics/metrics_endpoint.hpp"
+#include "server/pipeline/engine_stage.hpp"
+#include "server/pipeline/journal_stage.hpp"
+#include "server/pipeline/reader_stage.hpp"
+#include "server/pipeline/reply_stage.hpp"
 
 namespace usher::server {
 namespace {

@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
-#include "web/caching.hpp"
+#include "web/dispatch/caching.hpp"
 #include "web/embedded_pages.hpp"
 
 namespace usher::web {

@@ -1,7 +1,7 @@
 // A route: an endpoint of the catalogue, and what answers it.
 //
-// A group of routes is a function that returns them. It joins the table in web/route_table.cpp,
-// or is passed to Gateway::start.
+// A group of routes is a function that returns them. It joins the table in
+// web/dispatch/route_table.cpp, or is passed to Gateway::start.
 #pragma once
 
 #include <functional>

@@ -11,8 +11,8 @@
 #include <vector>
 
 #include "base/time.hpp"
-#include "client/cpp/address.hpp"
 #include "client/cpp/options.hpp"
+#include "client/cpp/transport/address.hpp"
 
 namespace usher::web {
 

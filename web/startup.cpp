@@ -6,10 +6,10 @@
 #include <fmt/format.h>
 #include <sys/resource.h>
 
-#include "client/cpp/atlas.hpp"
 #include "client/cpp/client.hpp"
 #include "client/cpp/plan_cache.hpp"
-#include "web/buyer_tokens.hpp"
+#include "client/cpp/routing/atlas.hpp"
+#include "web/auth/buyer_tokens.hpp"
 
 namespace usher::web {
 namespace {

@@ -6,14 +6,14 @@
 #include <fmt/format.h>
 
 #include "api/json_text.hpp"
-#include "api/plans/csv_table.hpp"
 #include "api/plans/encoding.hpp"
 #include "api/plans/grid_plan.hpp"
 #include "api/plans/pretix_plan.hpp"
 #include "api/plans/seatsio_plan.hpp"
-#include "api/plans/table_plan.hpp"
+#include "api/plans/tables/csv_table.hpp"
+#include "api/plans/tables/table_plan.hpp"
+#include "api/plans/tables/workbook.hpp"
 #include "api/plans/words.hpp"
-#include "api/plans/workbook.hpp"
 #include "base/split.hpp"
 
 namespace usher::api {

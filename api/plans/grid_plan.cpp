@@ -9,7 +9,7 @@
 
 #include "api/plans/decimals.hpp"
 #include "api/plans/encoding.hpp"
-#include "api/plans/table.hpp"
+#include "api/plans/tables/table.hpp"
 #include "api/plans/words.hpp"
 #include "base/split.hpp"
 #include "schemas/cpp/enums.hpp"

@@ -4,7 +4,7 @@
 #include <utility>
 
 #include "client/cpp/plan_cache.hpp"
-#include "client/cpp/router.hpp"
+#include "client/cpp/routing/router.hpp"
 
 namespace usher::client {
 namespace {

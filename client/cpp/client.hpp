@@ -8,11 +8,11 @@
 #include <string>
 #include <vector>
 
-#include "client/cpp/connection.hpp"
 #include "client/cpp/failure.hpp"
 #include "client/cpp/options.hpp"
 #include "client/cpp/outcome.hpp"
 #include "client/cpp/plan.hpp"
+#include "client/cpp/transport/connection.hpp"
 
 namespace usher::client {
 

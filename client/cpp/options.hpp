@@ -9,7 +9,7 @@
 
 #include "base/time.hpp"
 #include "base/tls.hpp"
-#include "client/cpp/address.hpp"
+#include "client/cpp/transport/address.hpp"
 
 namespace usher::client {
 

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "engine/closing/closing.hpp"
-#include "engine/paging.hpp"
+#include "engine/requests/paging.hpp"
 
 namespace usher::engine {
 

@@ -4,7 +4,7 @@
 #include <cstdint>
 #include <optional>
 
-#include "engine/operations.hpp"
+#include "engine/requests/operations.hpp"
 
 namespace usher::engine {
 

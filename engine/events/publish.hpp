@@ -3,7 +3,7 @@
 
 #include <optional>
 
-#include "engine/decision.hpp"
+#include "engine/records/decision.hpp"
 
 namespace usher::engine {
 

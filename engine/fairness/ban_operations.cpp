@@ -1,7 +1,7 @@
-#include "engine/operations.hpp"
-#include "engine/paging.hpp"
+#include "engine/requests/operations.hpp"
+#include "engine/requests/paging.hpp"
+#include "engine/requests/validation.hpp"
 #include "engine/showings/showing_fields.hpp"
-#include "engine/validation.hpp"
 
 namespace usher::engine {
 namespace {

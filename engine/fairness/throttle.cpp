@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/orders/swap.hpp"
-#include "engine/validation.hpp"
+#include "engine/requests/validation.hpp"
 
 namespace usher::engine {
 namespace {

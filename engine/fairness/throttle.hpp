@@ -8,7 +8,7 @@
 #include <string_view>
 
 #include "engine/containers/table.hpp"
-#include "engine/refusals.hpp"
+#include "engine/requests/refusals.hpp"
 
 namespace usher::engine {
 

@@ -5,7 +5,7 @@
 #include <utility>
 
 #include "engine/closing/archive_pages.hpp"
-#include "engine/encoding.hpp"
+#include "engine/records/encoding.hpp"
 #include "engine/state.hpp"
 
 namespace usher::engine {

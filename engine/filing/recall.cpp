@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "engine/encoding.hpp"
+#include "engine/records/encoding.hpp"
 
 namespace usher::engine {
 namespace {

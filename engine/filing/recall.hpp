@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "engine/filing/filed_pages.hpp"
-#include "engine/refusals.hpp"
+#include "engine/requests/refusals.hpp"
 #include "engine/state.hpp"
 
 namespace usher::engine {

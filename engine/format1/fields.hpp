@@ -3,9 +3,9 @@
 
 #include <string_view>
 
-#include "engine/decision.hpp"
 #include "engine/orders/saved_order.hpp"
-#include "engine/sections.hpp"
+#include "engine/records/decision.hpp"
+#include "engine/records/sections.hpp"
 
 namespace usher::engine::format1 {
 

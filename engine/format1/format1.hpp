@@ -4,8 +4,8 @@
 
 #include "base/bytes.hpp"
 #include "base/result.hpp"
-#include "engine/decision.hpp"
-#include "engine/encoding.hpp"
+#include "engine/records/decision.hpp"
+#include "engine/records/encoding.hpp"
 
 namespace usher::engine::format1 {
 

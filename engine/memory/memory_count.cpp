@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "engine/containers/heap_bytes.hpp"
-#include "engine/state_io.hpp"
+#include "engine/records/state_io.hpp"
 
 namespace usher::engine {
 namespace {

@@ -7,7 +7,7 @@
 #include <cstddef>
 #include <type_traits>
 
-#include "engine/decision.hpp"
+#include "engine/records/decision.hpp"
 #include "engine/state.hpp"
 
 namespace usher::engine {

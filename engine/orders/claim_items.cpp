@@ -5,8 +5,8 @@
 #include "engine/orders/claims.hpp"
 #include "engine/picker/best_seats.hpp"
 #include "engine/plans/plan_names.hpp"
+#include "engine/requests/validation.hpp"
 #include "engine/showings/showing_fields.hpp"
-#include "engine/validation.hpp"
 
 namespace usher::engine {
 namespace {

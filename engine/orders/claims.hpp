@@ -11,7 +11,7 @@
 
 #include <boost/container/small_vector.hpp>
 
-#include "engine/operations.hpp"
+#include "engine/requests/operations.hpp"
 
 namespace usher::engine {
 

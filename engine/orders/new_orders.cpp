@@ -2,14 +2,14 @@
 
 #include <algorithm>
 
-#include "engine/fingerprint.hpp"
-#include "engine/operations.hpp"
 #include "engine/orders/claims.hpp"
 #include "engine/orders/order_changes.hpp"
 #include "engine/orders/shares.hpp"
 #include "engine/payments/sales.hpp"
 #include "engine/picker/best_seats.hpp"
-#include "engine/validation.hpp"
+#include "engine/requests/fingerprint.hpp"
+#include "engine/requests/operations.hpp"
+#include "engine/requests/validation.hpp"
 #include "engine/visits/visit_times.hpp"
 
 namespace usher::engine {

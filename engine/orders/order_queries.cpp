@@ -2,11 +2,11 @@
 
 #include <algorithm>
 
-#include "engine/operations.hpp"
 #include "engine/orders/order_changes.hpp"
 #include "engine/orders/saved_order.hpp"
-#include "engine/paging.hpp"
 #include "engine/payments/refund_draft.hpp"
+#include "engine/requests/operations.hpp"
+#include "engine/requests/paging.hpp"
 #include "schemas/cpp/enums.hpp"
 
 namespace usher::engine {

@@ -1,7 +1,7 @@
 #include "engine/orders/saved_order.hpp"
 
-#include "engine/encoding.hpp"
 #include "engine/orders/order_changes.hpp"
+#include "engine/records/encoding.hpp"
 
 namespace usher::engine {
 

@@ -5,12 +5,12 @@
 #include <algorithm>
 
 #include "engine/closing/closing.hpp"
-#include "engine/fingerprint.hpp"
-#include "engine/operations.hpp"
 #include "engine/orders/claims.hpp"
 #include "engine/orders/order_changes.hpp"
 #include "engine/orders/swap_prices.hpp"
 #include "engine/payments/refund_draft.hpp"
+#include "engine/requests/fingerprint.hpp"
+#include "engine/requests/operations.hpp"
 
 namespace usher::engine {
 namespace {

@@ -4,8 +4,8 @@
 #include <cstddef>
 #include <vector>
 
-#include "engine/decision.hpp"
 #include "engine/orders/shares.hpp"
+#include "engine/records/decision.hpp"
 #include "engine/state.hpp"
 
 namespace usher::engine {

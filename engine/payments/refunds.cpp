@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "engine/closing/closing.hpp"
-#include "engine/fingerprint.hpp"
-#include "engine/operations.hpp"
 #include "engine/orders/claims.hpp"
 #include "engine/orders/order_changes.hpp"
-#include "engine/paging.hpp"
 #include "engine/payments/refund_draft.hpp"
+#include "engine/requests/fingerprint.hpp"
+#include "engine/requests/operations.hpp"
+#include "engine/requests/paging.hpp"
 #include "engine/showings/showing_fields.hpp"
 #include "engine/tickets/ticket_codes.hpp"
 

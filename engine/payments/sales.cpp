@@ -6,7 +6,7 @@
 #include "engine/orders/claims.hpp"
 #include "engine/orders/order_changes.hpp"
 #include "engine/orders/shares.hpp"
-#include "engine/validation.hpp"
+#include "engine/requests/validation.hpp"
 #include "engine/visits/visit_times.hpp"
 
 namespace usher::engine {

@@ -3,7 +3,7 @@
 
 #include <string_view>
 
-#include "engine/operations.hpp"
+#include "engine/requests/operations.hpp"
 
 namespace usher::engine {
 

@@ -9,8 +9,8 @@
 
 #include "engine/containers/heap_bytes.hpp"
 #include "engine/limits.hpp"
+#include "engine/requests/validation.hpp"
 #include "engine/state.hpp"
-#include "engine/validation.hpp"
 #include "schemas/cpp/enums.hpp"
 
 namespace usher::engine {

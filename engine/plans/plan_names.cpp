@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "engine/validation.hpp"
+#include "engine/requests/validation.hpp"
 
 namespace usher::engine {
 namespace {

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "engine/plans/plan.hpp"
-#include "engine/refusals.hpp"
+#include "engine/requests/refusals.hpp"
 
 namespace usher::engine {
 

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <map>
 
-#include "engine/operations.hpp"
-#include "engine/validation.hpp"
+#include "engine/requests/operations.hpp"
+#include "engine/requests/validation.hpp"
 
 namespace usher::engine {
 namespace {

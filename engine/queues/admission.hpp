@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/operations.hpp"
+#include "engine/requests/operations.hpp"
 
 namespace usher::engine {
 

@@ -1,8 +1,8 @@
 #include "engine/closing/closing.hpp"
 #include "engine/fairness/buyer_limits.hpp"
 #include "engine/queues/admission.hpp"
+#include "engine/requests/validation.hpp"
 #include "engine/showings/sale_window.hpp"
-#include "engine/validation.hpp"
 
 namespace usher::engine {
 namespace {

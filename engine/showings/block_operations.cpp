@@ -5,10 +5,10 @@
 #include <set>
 
 #include "engine/closing/closing.hpp"
-#include "engine/operations.hpp"
+#include "engine/requests/operations.hpp"
+#include "engine/requests/validation.hpp"
 #include "engine/showings/sale_window.hpp"
 #include "engine/showings/showing_fields.hpp"
-#include "engine/validation.hpp"
 
 namespace usher::engine {
 namespace {

@@ -3,7 +3,7 @@
 // A close is set by the showing, so it moves with it. An opening has been announced, so it stays.
 #pragma once
 
-#include "engine/refusals.hpp"
+#include "engine/requests/refusals.hpp"
 #include "engine/showings/showing_changes.hpp"
 
 namespace usher::engine {

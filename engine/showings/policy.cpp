@@ -6,8 +6,8 @@
 #include <fmt/format.h>
 
 #include "base/money.hpp"
-#include "engine/encoding.hpp"
 #include "engine/limits.hpp"
+#include "engine/records/encoding.hpp"
 
 namespace usher::engine {
 namespace {

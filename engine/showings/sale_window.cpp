@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "engine/validation.hpp"
+#include "engine/requests/validation.hpp"
 
 namespace usher::engine {
 

@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "engine/refusals.hpp"
+#include "engine/requests/refusals.hpp"
 
 namespace usher::engine {
 

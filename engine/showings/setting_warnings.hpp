@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "engine/refusals.hpp"
+#include "engine/requests/refusals.hpp"
 
 namespace usher::engine {
 

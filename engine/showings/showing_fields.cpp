@@ -6,7 +6,7 @@
 #include <fmt/format.h>
 
 #include "engine/plans/plan_names.hpp"
-#include "engine/validation.hpp"
+#include "engine/requests/validation.hpp"
 
 namespace usher::engine {
 namespace {

@@ -7,7 +7,7 @@
 #include <string_view>
 #include <vector>
 
-#include "engine/refusals.hpp"
+#include "engine/requests/refusals.hpp"
 
 namespace usher::engine {
 

@@ -3,13 +3,13 @@
 #include "base/names.hpp"
 #include "engine/closing/closing.hpp"
 #include "engine/fairness/buyer_limits.hpp"
-#include "engine/fingerprint.hpp"
-#include "engine/operations.hpp"
-#include "engine/paging.hpp"
+#include "engine/requests/fingerprint.hpp"
+#include "engine/requests/operations.hpp"
+#include "engine/requests/paging.hpp"
+#include "engine/requests/validation.hpp"
 #include "engine/showings/sale_window.hpp"
 #include "engine/showings/setting_warnings.hpp"
 #include "engine/showings/showing_fields.hpp"
-#include "engine/validation.hpp"
 
 namespace usher::engine {
 namespace {

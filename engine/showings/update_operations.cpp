@@ -4,11 +4,11 @@
 #include <map>
 
 #include "engine/closing/closing.hpp"
-#include "engine/encoding.hpp"
 #include "engine/fairness/buyer_limits.hpp"
-#include "engine/operations.hpp"
 #include "engine/orders/claims.hpp"
 #include "engine/plans/plan_names.hpp"
+#include "engine/records/encoding.hpp"
+#include "engine/requests/operations.hpp"
 #include "engine/showings/moved_times.hpp"
 #include "engine/showings/setting_warnings.hpp"
 #include "engine/showings/showing_fields.hpp"

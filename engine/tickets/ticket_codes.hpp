@@ -4,7 +4,7 @@
 #include <string>
 #include <string_view>
 
-#include "engine/refusals.hpp"
+#include "engine/requests/refusals.hpp"
 #include "engine/state.hpp"
 
 namespace usher::engine {

@@ -1,8 +1,8 @@
 #include <algorithm>
 
-#include "engine/operations.hpp"
+#include "engine/requests/operations.hpp"
+#include "engine/requests/validation.hpp"
 #include "engine/showings/sale_window.hpp"
-#include "engine/validation.hpp"
 
 namespace usher::engine {
 

@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "engine/closing/closing.hpp"
-#include "engine/fingerprint.hpp"
 #include "engine/orders/deadlines.hpp"
+#include "engine/requests/fingerprint.hpp"
 
 namespace usher::engine {
 namespace {

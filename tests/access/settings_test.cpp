@@ -2,9 +2,9 @@
 
 #include <fmt/format.h>
 
-#include "cli/serve_settings.hpp"
-#include "cli/settings_file.hpp"
-#include "cli/token_text.hpp"
+#include "cli/settings/serve_settings.hpp"
+#include "cli/settings/settings_file.hpp"
+#include "cli/settings/token_text.hpp"
 #include "tests/access/guarded_server.hpp"
 
 namespace usher::testing {

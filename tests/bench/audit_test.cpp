@@ -3,8 +3,8 @@
 
 #include <gmock/gmock.h>
 
-#include "bench/history_audit.hpp"
-#include "bench/state_audit.hpp"
+#include "bench/audits/history_audit.hpp"
+#include "bench/audits/state_audit.hpp"
 #include "tests/support/fake_clock.hpp"
 
 namespace usher::bench {

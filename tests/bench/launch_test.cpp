@@ -1,7 +1,7 @@
 // The launch script against the engine, in made-up time.
 #include <gmock/gmock.h>
 
-#include "bench/history_audit.hpp"
+#include "bench/audits/history_audit.hpp"
 #include "bench/workloads.hpp"
 #include "engine/engine.hpp"
 #include "tests/support/fake_clock.hpp"

@@ -7,7 +7,7 @@
 
 #include <gmock/gmock.h>
 
-#include "client/cpp/connection.hpp"
+#include "client/cpp/transport/connection.hpp"
 #include "tests/support/server_process.hpp"
 
 namespace usher::bench {

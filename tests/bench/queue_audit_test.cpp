@@ -1,8 +1,8 @@
 // The audits of the waiting room's workloads, against a server that is made to lie.
 #include <gmock/gmock.h>
 
-#include "bench/crowd_audit.hpp"
-#include "bench/join_audit.hpp"
+#include "bench/audits/crowd_audit.hpp"
+#include "bench/audits/join_audit.hpp"
 
 namespace usher::bench {
 namespace {

@@ -1,4 +1,4 @@
-#include "cli/hall_drawing.hpp"
+#include "cli/views/hall_drawing.hpp"
 
 #include <gmock/gmock.h>
 

@@ -4,8 +4,8 @@
 
 #include <gtest/gtest.h>
 
-#include "client/cpp/atlas.hpp"
 #include "client/cpp/plan_cache.hpp"
+#include "client/cpp/routing/atlas.hpp"
 
 namespace usher::client {
 namespace {

@@ -4,10 +4,10 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "persistence/audit.hpp"
-#include "persistence/new_file.hpp"
-#include "persistence/repair.hpp"
-#include "persistence/snapshot.hpp"
+#include "persistence/disk/new_file.hpp"
+#include "persistence/repair/audit.hpp"
+#include "persistence/repair/repair.hpp"
+#include "persistence/snapshots/snapshot.hpp"
 #include "tests/compatibility/differences.hpp"
 #include "tests/compatibility/rig.hpp"
 #include "tests/support/saved_files.hpp"

@@ -2,7 +2,7 @@
 
 #include <stdexcept>
 
-#include "persistence/snapshot.hpp"
+#include "persistence/snapshots/snapshot.hpp"
 
 namespace usher::compatibility {
 namespace {

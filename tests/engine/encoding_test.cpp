@@ -1,10 +1,10 @@
 // What happens when a struct has more or fewer fields than the release that stored it gave it.
 
-#include "engine/encoding.hpp"
+#include "engine/records/encoding.hpp"
 
-#include "engine/decision.hpp"
 #include "engine/orders/saved_order.hpp"
-#include "engine/sections.hpp"
+#include "engine/records/decision.hpp"
+#include "engine/records/sections.hpp"
 #include "tests/engine/box_office.hpp"
 
 namespace usher::engine {

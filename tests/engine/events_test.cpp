@@ -1,4 +1,4 @@
-#include "engine/events.hpp"
+#include "engine/events/events.hpp"
 
 #include <fstream>
 #include <set>
@@ -7,7 +7,7 @@
 #include <boost/mp11/algorithm.hpp>
 #include <fmt/format.h>
 
-#include "engine/decision.hpp"
+#include "engine/records/decision.hpp"
 #include "schemas/cpp/attributes.hpp"
 #include "tests/engine/box_office.hpp"
 #include "tests/engine/recorded_events.hpp"

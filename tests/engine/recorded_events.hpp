@@ -3,7 +3,7 @@
 #include <vector>
 
 #include "base/check.hpp"
-#include "engine/events.hpp"
+#include "engine/events/events.hpp"
 
 namespace usher::engine {
 

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <bit>
 
-#include "persistence/repair.hpp"
-#include "persistence/segment.hpp"
-#include "persistence/snapshot_file.hpp"
+#include "persistence/journal/segment.hpp"
+#include "persistence/repair/repair.hpp"
+#include "persistence/snapshots/snapshot_file.hpp"
 #include "persistence/store.hpp"
 #include "tests/fuzz/format1_seeds.hpp"
 #include "tests/fuzz/story.hpp"

@@ -1,6 +1,6 @@
 #include "tests/fuzz/format1_seeds.hpp"
 
-#include "persistence/journal_reader.hpp"
+#include "persistence/journal/journal_reader.hpp"
 #include "tests/support/memory_disk.hpp"
 #include "tests/support/saved_files.hpp"
 

@@ -5,7 +5,7 @@
 #include <gtest/gtest.h>
 
 #include "engine/format1/format1.hpp"
-#include "engine/sections.hpp"
+#include "engine/records/sections.hpp"
 #include "tests/fuzz/story.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "tests/model/milestones.hpp"

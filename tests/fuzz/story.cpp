@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "tests/fuzz/script.hpp"
-#include "tests/model/crowd.hpp"
+#include "tests/model/crowd/crowd.hpp"
 #include "tests/model/model.hpp"
 #include "tests/support/fake_clock.hpp"
 #include "tests/support/filings_in_memory.hpp"

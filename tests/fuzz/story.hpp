@@ -7,7 +7,7 @@
 #include "base/bytes.hpp"
 #include "base/time.hpp"
 #include "engine/filing/filed_pages.hpp"
-#include "engine/state_io.hpp"
+#include "engine/records/state_io.hpp"
 
 namespace usher::fuzz {
 

@@ -5,7 +5,7 @@
 #include <map>
 #include <tuple>
 
-#include "tests/model/rules.hpp"
+#include "tests/model/rules/rules.hpp"
 
 namespace usher::model {
 namespace {

@@ -10,7 +10,7 @@
 #include "engine/engine.hpp"
 #include "schemas/cpp/enums.hpp"
 #include "tests/model/model.hpp"
-#include "tests/model/rules.hpp"
+#include "tests/model/rules/rules.hpp"
 #include "tests/support/fake_clock.hpp"
 
 namespace usher::model {

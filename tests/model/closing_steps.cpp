@@ -1,6 +1,6 @@
 #include "tests/model/closing_steps.hpp"
 
-#include "tests/model/rules.hpp"
+#include "tests/model/rules/rules.hpp"
 
 namespace usher::model {
 namespace {

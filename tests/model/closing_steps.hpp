@@ -3,7 +3,7 @@
 // works out what it does.
 #pragma once
 
-#include "engine/decision.hpp"
+#include "engine/records/decision.hpp"
 #include "tests/model/model.hpp"
 
 namespace usher::model {

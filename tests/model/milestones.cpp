@@ -3,8 +3,8 @@
 #include <boost/mp11/algorithm.hpp>
 #include <fmt/format.h>
 
-#include "engine/decision.hpp"
-#include "engine/encoding.hpp"
+#include "engine/records/decision.hpp"
+#include "engine/records/encoding.hpp"
 
 namespace usher::model {
 namespace {

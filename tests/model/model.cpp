@@ -2,11 +2,11 @@
 
 #include <fmt/format.h>
 
-#include "engine/decision.hpp"
-#include "engine/encoding.hpp"
+#include "engine/records/decision.hpp"
+#include "engine/records/encoding.hpp"
 #include "tests/model/closing_steps.hpp"
 #include "tests/model/promises.hpp"
-#include "tests/model/rules.hpp"
+#include "tests/model/rules/rules.hpp"
 #include "tests/model/timer_steps.hpp"
 
 namespace usher::model {

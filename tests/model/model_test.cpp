@@ -10,7 +10,7 @@
 #include <gtest/gtest.h>
 
 #include "schemas/cpp/enums.hpp"
-#include "tests/model/crowd.hpp"
+#include "tests/model/crowd/crowd.hpp"
 #include "tests/model/milestones.hpp"
 #include "tests/support/fake_clock.hpp"
 

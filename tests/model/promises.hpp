@@ -2,7 +2,7 @@
 // engine and the rules share does not get past them.
 #pragma once
 
-#include "engine/decision.hpp"
+#include "engine/records/decision.hpp"
 #include "tests/model/model.hpp"
 
 namespace usher::model {

@@ -1,7 +1,7 @@
 #include "tests/model/timer_steps.hpp"
 
 #include "tests/model/closing_steps.hpp"
-#include "tests/model/rules.hpp"
+#include "tests/model/rules/rules.hpp"
 
 namespace usher::model {
 namespace {

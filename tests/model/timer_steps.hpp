@@ -2,7 +2,7 @@
 // that it was due, and works out what it does.
 #pragma once
 
-#include "engine/decision.hpp"
+#include "engine/records/decision.hpp"
 #include "tests/model/model.hpp"
 
 namespace usher::model {

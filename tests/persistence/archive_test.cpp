@@ -1,6 +1,6 @@
 #include "engine/engine.hpp"
-#include "persistence/archive_file.hpp"
-#include "persistence/audit.hpp"
+#include "persistence/repair/audit.hpp"
+#include "persistence/snapshots/archive_file.hpp"
 #include "tests/persistence/shop.hpp"
 
 namespace usher::persistence {

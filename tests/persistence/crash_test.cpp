@@ -1,4 +1,4 @@
-#include "persistence/audit.hpp"
+#include "persistence/repair/audit.hpp"
 #include "tests/persistence/shop.hpp"
 
 namespace usher::persistence {

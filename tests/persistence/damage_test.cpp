@@ -1,6 +1,6 @@
 #include <algorithm>
 
-#include "persistence/repair_plan.hpp"
+#include "persistence/repair/repair_plan.hpp"
 #include "tests/persistence/shop.hpp"
 
 namespace usher::persistence {

@@ -1,4 +1,4 @@
-#include "persistence/history.hpp"
+#include "persistence/journal/history.hpp"
 
 #include "tests/persistence/shop.hpp"
 

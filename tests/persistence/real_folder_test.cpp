@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "persistence/posix_disk.hpp"
+#include "persistence/disk/posix_disk.hpp"
 #include "tests/persistence/shop.hpp"
 #include "tests/support/server_process.hpp"
 

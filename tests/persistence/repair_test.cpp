@@ -1,4 +1,4 @@
-#include "persistence/repair.hpp"
+#include "persistence/repair/repair.hpp"
 
 #include "tests/persistence/shop.hpp"
 

@@ -9,8 +9,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "persistence/journal_reader.hpp"
-#include "persistence/snapshot.hpp"
+#include "persistence/journal/journal_reader.hpp"
+#include "persistence/snapshots/snapshot.hpp"
 #include "persistence/store.hpp"
 #include "tests/support/fake_clock.hpp"
 #include "tests/support/memory_disk.hpp"

@@ -1,7 +1,7 @@
 #include "engine/engine.hpp"
-#include "persistence/audit.hpp"
-#include "persistence/retention.hpp"
-#include "persistence/snapshot_file.hpp"
+#include "persistence/journal/retention.hpp"
+#include "persistence/repair/audit.hpp"
+#include "persistence/snapshots/snapshot_file.hpp"
 #include "tests/persistence/shop.hpp"
 
 namespace usher::persistence {

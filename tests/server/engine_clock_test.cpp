@@ -1,4 +1,4 @@
-#include "server/engine_clock.hpp"
+#include "server/pipeline/engine_clock.hpp"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>

@@ -4,10 +4,10 @@
 
 #include <gmock/gmock.h>
 
-#include "persistence/snapshot.hpp"
+#include "persistence/snapshots/snapshot.hpp"
 #include "persistence/store.hpp"
 #include "schemas/cpp/event_cursor.hpp"
-#include "server/reader_stage.hpp"
+#include "server/pipeline/reader_stage.hpp"
 #include "tests/server/stages_rig.hpp"
 #include "tests/support/memory_disk.hpp"
 

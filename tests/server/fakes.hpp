@@ -4,9 +4,9 @@
 #include <utility>
 #include <vector>
 
-#include "persistence/log.hpp"
+#include "persistence/journal/log.hpp"
 #include "schemas/messages.hpp"
-#include "server/snapshotter.hpp"
+#include "server/snapshots/snapshotter.hpp"
 
 namespace usher::server {
 

@@ -1,6 +1,6 @@
 #include <gtest/gtest.h>
 
-#include "persistence/snapshot.hpp"
+#include "persistence/snapshots/snapshot.hpp"
 #include "tests/server/fakes.hpp"
 #include "tests/support/fake_client.hpp"
 #include "tests/support/fake_clock.hpp"

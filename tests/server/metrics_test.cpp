@@ -1,5 +1,5 @@
 // The meters and the health check, on the stages alone.
-#include "server/metrics.hpp"
+#include "server/metrics/metrics.hpp"
 
 #include <fstream>
 #include <set>
@@ -8,7 +8,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "server/health.hpp"
+#include "server/metrics/health.hpp"
 #include "tests/server/stages_rig.hpp"
 
 namespace usher::server {

@@ -3,7 +3,7 @@
 #include <fmt/format.h>
 #include <gtest/gtest.h>
 
-#include "server/pressure.hpp"
+#include "server/pipeline/pressure.hpp"
 #include "tests/server/stages_rig.hpp"
 
 namespace usher::server {

@@ -1,4 +1,4 @@
-#include "server/reader_stage.hpp"
+#include "server/pipeline/reader_stage.hpp"
 
 #include <gtest/gtest.h>
 

@@ -8,8 +8,8 @@
 #include <gtest/gtest.h>
 #include <sys/socket.h>
 
-#include "client/cpp/connection.hpp"
-#include "persistence/posix_disk.hpp"
+#include "client/cpp/transport/connection.hpp"
+#include "persistence/disk/posix_disk.hpp"
 #include "tests/server/fakes.hpp"
 #include "tests/support/memory_disk.hpp"
 #include "tests/support/temp_folder.hpp"

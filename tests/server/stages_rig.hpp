@@ -1,10 +1,10 @@
 #pragma once
 
-#include "server/engine_stage.hpp"
-#include "server/journal_stage.hpp"
-#include "server/latency_meter.hpp"
-#include "server/reply_stage.hpp"
-#include "server/snapshot_scheduler.hpp"
+#include "server/metrics/latency_meter.hpp"
+#include "server/pipeline/engine_stage.hpp"
+#include "server/pipeline/journal_stage.hpp"
+#include "server/pipeline/reply_stage.hpp"
+#include "server/snapshots/snapshot_scheduler.hpp"
 #include "tests/server/fakes.hpp"
 #include "tests/support/fake_client.hpp"
 #include "tests/support/fake_clock.hpp"

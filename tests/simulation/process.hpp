@@ -2,9 +2,9 @@
 
 #include <cstdint>
 
-#include "persistence/snapshot.hpp"
+#include "persistence/snapshots/snapshot.hpp"
 #include "persistence/store.hpp"
-#include "tests/model/crowd.hpp"
+#include "tests/model/crowd/crowd.hpp"
 #include "tests/simulation/clock_watch.hpp"
 #include "tests/simulation/referee.hpp"
 #include "tests/simulation/simulation.hpp"

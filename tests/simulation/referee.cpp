@@ -2,7 +2,7 @@
 
 #include <fmt/format.h>
 
-#include "engine/events.hpp"
+#include "engine/events/events.hpp"
 
 namespace usher::simulation {
 

@@ -10,7 +10,7 @@
 
 #include "base/bytes.hpp"
 #include "base/random.hpp"
-#include "persistence/disk.hpp"
+#include "persistence/disk/disk.hpp"
 
 namespace usher::testing {
 

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "client/cpp/options.hpp"
-#include "client/cpp/socket.hpp"
+#include "client/cpp/transport/socket.hpp"
 #include "schemas/cpp/codec.hpp"
 
 namespace usher::testing {

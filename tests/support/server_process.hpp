@@ -10,7 +10,7 @@
 
 #include <sys/types.h>
 
-#include "client/cpp/address.hpp"
+#include "client/cpp/transport/address.hpp"
 #include "tests/support/temp_folder.hpp"
 
 namespace usher::testing {

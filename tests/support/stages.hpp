@@ -4,13 +4,13 @@
 #include <functional>
 #include <utility>
 
-#include "persistence/archive_file.hpp"
+#include "persistence/snapshots/archive_file.hpp"
 #include "persistence/store.hpp"
-#include "server/engine_stage.hpp"
 #include "server/housekeeper.hpp"
-#include "server/journal_stage.hpp"
-#include "server/reader_stage.hpp"
-#include "server/reply_stage.hpp"
+#include "server/pipeline/engine_stage.hpp"
+#include "server/pipeline/journal_stage.hpp"
+#include "server/pipeline/reader_stage.hpp"
+#include "server/pipeline/reply_stage.hpp"
 
 namespace usher::testing {
 

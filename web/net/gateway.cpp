@@ -9,9 +9,9 @@
 #include <boost/asio/steady_timer.hpp>
 #include <fmt/format.h>
 
+#include "web/dispatch/route_table.hpp"
 #include "web/net/connection.hpp"
 #include "web/net/streams.hpp"
-#include "web/route_table.hpp"
 #include "web/startup.hpp"
 
 namespace usher::web {

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "web/caching.hpp"
+#include "web/dispatch/caching.hpp"
 #include "web/net/reply_head.hpp"
 
 namespace usher::web {

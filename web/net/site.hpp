@@ -11,11 +11,11 @@
 #include <boost/asio/io_context.hpp>
 #include <boost/asio/ip/tcp.hpp>
 
-#include "web/dispatcher.hpp"
-#include "web/ip.hpp"
+#include "web/auth/ip.hpp"
+#include "web/auth/rate_limiter.hpp"
+#include "web/dispatch/dispatcher.hpp"
+#include "web/dispatch/worker_pool.hpp"
 #include "web/pages.hpp"
-#include "web/rate_limiter.hpp"
-#include "web/worker_pool.hpp"
 
 namespace usher::web {
 

@@ -6,8 +6,8 @@
 #include <string>
 #include <unordered_set>
 
+#include "web/live/seat_feed.hpp"
 #include "web/net/site.hpp"
-#include "web/seat_feed.hpp"
 
 namespace usher::web {
 

@@ -8,7 +8,7 @@
 #include <fmt/format.h>
 
 #include "base/split.hpp"
-#include "web/caching.hpp"
+#include "web/dispatch/caching.hpp"
 
 namespace usher::web {
 namespace {

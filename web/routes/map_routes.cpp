@@ -1,8 +1,8 @@
 #include <memory>
 
+#include "web/live/seat_json.hpp"
 #include "web/routes/groups.hpp"
 #include "web/routes/layouts.hpp"
-#include "web/seat_json.hpp"
 
 namespace usher::web {
 namespace {

@@ -1,7 +1,7 @@
 #include <array>
 
 #include "base/clock.hpp"
-#include "web/buyer_tokens.hpp"
+#include "web/auth/buyer_tokens.hpp"
 #include "web/routes/groups.hpp"
 
 namespace usher::web {

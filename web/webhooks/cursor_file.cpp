@@ -12,7 +12,7 @@
 
 #include "base/split.hpp"
 #include "base/text_file.hpp"
-#include "client/cpp/merged_events.hpp"
+#include "client/cpp/routing/merged_events.hpp"
 
 namespace usher::webhooks {
 

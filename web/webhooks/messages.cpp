@@ -8,7 +8,7 @@
 #include "api/json_text.hpp"
 #include "api/message_json.hpp"
 #include "base/split.hpp"
-#include "client/cpp/merged_events.hpp"
+#include "client/cpp/routing/merged_events.hpp"
 #include "schemas/cpp/enums.hpp"
 
 namespace usher::webhooks {

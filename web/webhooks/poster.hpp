@@ -8,7 +8,7 @@
 #include "base/result.hpp"
 #include "base/time.hpp"
 #include "base/tls.hpp"
-#include "client/cpp/socket.hpp"
+#include "client/cpp/transport/socket.hpp"
 #include "web/webhooks/signature.hpp"
 #include "web/webhooks/url.hpp"
 

@@ -4,7 +4,7 @@
 #include <string_view>
 
 #include "base/result.hpp"
-#include "client/cpp/address.hpp"
+#include "client/cpp/transport/address.hpp"
 
 namespace usher::webhooks {
 

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "api/plans/draft.hpp"
+#include "api/plans/tables/table_header.hpp"
+#include "base/result.hpp"
+
+namespace usher::api {
+
+// Reads the table in which this header was found. An error starts with "line N: ".
+Result<Draft> read_table_plan(const Table& table, TableHeader header, const ColumnChoices& choices,
+                              const PlanLimits& limits);
+
+}  // namespace usher::api

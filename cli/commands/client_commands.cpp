@@ -1,0 +1,162 @@
+#include "cli/commands/client_commands.hpp"
+
+#include <array>
+#include <cerrno>
+#include <cstdio>
+#include <memory>
+#include <system_error>
+
+#include <fmt/format.h>
+
+#include "cli/commands/repeated_flags.hpp"
+#include "cli/server_flags.hpp"
+#include "cli/views/views.hpp"
+
+namespace usher::cli {
+namespace {
+
+namespace json = boost::json;
+using api::Type;
+
+constexpr std::size_t kMaxFileBytes = std::size_t{128} << 20;
+
+std::string_view placeholder(const api::Parameter& field) {
+  switch (field.type) {
+    case Type::id:
+    case Type::new_id:
+      return "UUID";
+    case Type::duration:
+      return "DURATION";
+    case Type::time:
+      return "TIME";
+    case Type::amount:
+      return "AMOUNT";
+    case Type::count:
+      return "N";
+    case Type::boolean:
+      return "";
+    case Type::seats:
+      return "A-1,A-2";
+    case Type::map:
+      return "KEY=VALUE";
+    case Type::pairs:
+    case Type::items:
+      return field.form;
+    default:
+      return "TEXT";
+  }
+}
+
+Flag flag_of(const api::Parameter& field) {
+  const bool positional = field.use == api::Use::subject || field.use == api::Use::optional_subject;
+  std::string name(field.flag.empty() ? field.name : field.flag);
+  for (char& letter : name) {
+    if (positional) letter = static_cast<char>(std::toupper(letter));
+    if (letter == '_') letter = '-';
+  }
+  const bool takes_none = field.type == Type::pairs && field.members[1].use == api::Use::nullable;
+  return {.name = positional ? name : "--" + name,
+          .value = std::string(positional ? "" : placeholder(field)),
+          .help = std::string(field.help) + (takes_none ? "; =none removes one" : ""),
+          .required = field.must_be_given(),
+          .repeatable = field.type == Type::names || field.type == Type::seats ||
+                        field.type == Type::pairs || field.type == Type::map ||
+                        field.type == Type::items};
+}
+
+Flag opposite_flag_of(const api::Parameter& field) {
+  return {.name = fmt::format("--{}", field.opposite), .help = "Undo " + flag_of(field).name};
+}
+
+Result<std::string> read_document(const std::string& path) {
+  const auto failed = [&] {
+    return Error{fmt::format("cannot read {}: {}", path, std::generic_category().message(errno))};
+  };
+  const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::fopen(path.c_str(), "rb"),
+                                                             std::fclose);
+  if (!file) return failed();
+  std::string text;
+  std::array<char, 65536> chunk{};
+  while (std::feof(file.get()) == 0) {
+    text.append(chunk.data(), std::fread(chunk.data(), 1, chunk.size(), file.get()));
+    if (std::ferror(file.get()) != 0) return failed();
+    if (text.size() > kMaxFileBytes) {
+      return Error{fmt::format("{} is larger than {} MiB", path, kMaxFileBytes >> 20)};
+    }
+  }
+  return text;
+}
+
+Outcome outcome_of(const api::Problem& problem, client::Client& client) {
+  if (!problem.failure) return Error{problem.message};
+  return Outcome::failed(problem.failure->name(), problem.message, Outcome(*problem.failure).code,
+                         problem.facts, view_facts(problem.facts, client));
+}
+
+Outcome run_operation(const api::Endpoint& endpoint, const Arguments& arguments) {
+  Result<client::Options> options = client_options(arguments);
+  USHER_TRY(options);
+  if (endpoint.timeout && !arguments.has("--timeout")) options->timeout = *endpoint.timeout;
+  Result<json::object> input = json_arguments(endpoint, arguments);
+  USHER_TRY(input);
+  client::Client client(*options);
+  const api::Response response = api::invoke(endpoint, client, std::move(*input));
+  if (!response) return outcome_of(response.error(), client);
+  Outcome outcome = Outcome::done(
+      *response, arguments.has("--json") ? "" : view(endpoint.words, *response, client));
+  if (const json::value* warnings = response->if_contains("warnings")) {
+    for (const json::value& one : warnings->as_array())
+      outcome.warnings.emplace_back(one.as_string());
+  }
+  return outcome;
+}
+
+}  // namespace
+
+Result<json::object> json_arguments(const api::Endpoint& endpoint, const Arguments& arguments) {
+  json::object input;
+  for (const api::Parameter& field : endpoint.parameters) {
+    const Flag flag = flag_of(field);
+    if (!field.opposite.empty()) {
+      const std::string opposite = opposite_flag_of(field).name;
+      if (arguments.has(opposite)) input[field.name] = false;
+      if (arguments.has(opposite) && arguments.has(flag.name)) {
+        return Error{fmt::format("give {} or {}, but not both", flag.name, opposite)};
+      }
+    }
+    if (!arguments.has(flag.name)) continue;
+    if (flag.repeatable) {
+      Result<json::value> values = parse_repeated_flag(field, arguments.all(flag.name));
+      if (!values) return Error{fmt::format("{}: {}", flag.name, values.error().message)};
+      input[field.name] = *std::move(values);
+    } else if (field.type == Type::count) {
+      const Result<std::uint64_t> number = arguments.number(flag.name, 0);
+      USHER_TRY(number);
+      input[field.name] = *number;
+    } else if (field.type == Type::boolean) {
+      input[field.name] = true;
+    } else if (field.type == Type::document) {
+      const Result<std::string> content = read_document(arguments.text(flag.name));
+      USHER_TRY(content);
+      input[field.name] = *content;
+      input[fmt::format("{}_name", field.name)] = arguments.text(flag.name);
+    } else {
+      input[field.name] = arguments.text(flag.name);
+    }
+  }
+  return input;
+}
+
+Command client_command(const api::Endpoint& endpoint) {
+  std::vector<Flag> flags;
+  flags.reserve(endpoint.parameters.size());
+  for (const api::Parameter& field : endpoint.parameters) {
+    flags.push_back(flag_of(field));
+    if (!field.opposite.empty()) flags.push_back(opposite_flag_of(field));
+  }
+  return {std::string(endpoint.words), std::string(endpoint.summary),
+          with_server_flags(std::move(flags)),
+          [row = &endpoint](const Arguments& arguments) { return run_operation(*row, arguments); }};
+}
+
+}  // namespace usher::cli

@@ -1,0 +1,207 @@
+// The only file that knows toml++.
+#include "cli/settings/settings_file.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <numeric>
+#include <vector>
+
+#include <fmt/format.h>
+#include <toml++/toml.h>
+
+#include "base/split.hpp"
+#include "base/text.hpp"
+#include "base/text_file.hpp"
+#include "cli/settings/token_text.hpp"
+#include "schemas/cpp/enums.hpp"
+
+namespace usher::cli {
+namespace {
+
+using Kind = Setting::Kind;
+
+std::size_t edit_distance(std::string_view from, std::string_view to) {
+  std::vector<std::size_t> row(to.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : from) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t at = 1; at < row.size(); ++at) {
+      const std::size_t replaced = diagonal + (letter == to[at - 1] ? 0 : 1);
+      diagonal = row[at];
+      row[at] = std::min({replaced, row[at] + 1, row[at - 1] + 1});
+    }
+  }
+  return row.back();
+}
+
+std::string_view last_part(std::string_view key) { return key.substr(key.rfind('.') + 1); }
+
+// A right name in the wrong section is near too, and so is a flag's spelling.
+std::string_view nearest_key(std::string_view unknown) {
+  const auto distance = [&](const Setting& setting) {
+    return std::min({edit_distance(unknown, setting.key),
+                     edit_distance(last_part(unknown), last_part(setting.key)) + 1,
+                     edit_distance(last_part(unknown), setting.flag.substr(2)) + 1});
+  };
+  return std::ranges::min_element(settings_table(), {}, distance)->key;
+}
+
+// Keys of ours are short, and a secret is not.
+std::string unknown_key(std::string_view key) {
+  constexpr std::size_t kLongestQuoted = 28;
+  const bool quotable = !has_control_characters(key) &&
+                        std::ranges::all_of(split(key, '.'), [](std::string_view part) {
+                          return part.size() <= kLongestQuoted;
+                        });
+  return quotable ? fmt::format("unknown key '{}'", key) : "unknown key";
+}
+
+// toml++ quotes what it found, after saying what it was reading or what it expected.
+std::string_view without_quotations(std::string_view description) {
+  const std::size_t quote = description.find('\'');
+  const bool quotes_expectation = description.find("expected") < quote;
+  description = description.substr(0, quotes_expectation ? description.find(", saw") : quote);
+  return description.substr(0, description.find_last_not_of(": ") + 1);
+}
+
+// What pasting or an editor can do to a line, which its reader may be unable to see.
+std::string_view pasting_fault(std::string_view text, std::size_t line_number) {
+  const std::vector<std::string_view> lines = split(text, '\n');
+  const std::string_view line = line_number - 1 < lines.size() ? lines[line_number - 1] : "";
+  const auto has = [&](std::string_view part) { return line.find(part) != std::string_view::npos; };
+  if (line.starts_with("```")) return "Remove the code fence around the settings";
+  if (has("\r")) return "Its lines end in CR alone: save it with LF or CRLF";
+  if (has("\u00a0") || has("\u3000"))
+    return "The line has a no-break or wide space: type a plain one";
+  if (has("\u201c") || has("\u201d")) return "The line has curly quotes: type straight ones";
+  return "";
+}
+
+Result<std::string> text_of_value(const toml::node& node, Kind kind) {
+  if (kind == Kind::boolean) {
+    if (const auto* value = node.as_boolean()) return fmt::to_string(value->get());
+    return Error{"give true or false, without quotes"};
+  }
+  if (const auto* value = node.as_integer(); value != nullptr) {
+    if (kind == Kind::number || kind == Kind::size) return fmt::to_string(value->get());
+  }
+  if (kind == Kind::number) return Error{"give a whole number, without quotes"};
+  if (const auto* value = node.as_string()) return value->get();
+  if (kind == Kind::duration) return Error{"give a duration in quotes, such as \"90s\""};
+  return Error{kind == Kind::size ? "give a size in quotes, such as \"512MiB\""
+                                  : "give text in quotes"};
+}
+
+class SettingsReader {
+ public:
+  SettingsReader(const std::string& path, ServeSettings& settings)
+      : path_(path), settings_(settings) {}
+
+  Result<void> read_file(const toml::table& root) {
+    for (const auto& [name, node] : root) {
+      const toml::table* section = node.as_table();
+      if (name == "tokens") {
+        USHER_TRY(read_tokens(node));
+      } else if (section == nullptr) {
+        USHER_TRY(read_setting(std::string(name.str()), node));
+      } else {
+        USHER_TRY(read_section(name.str(), *section));
+      }
+    }
+    return {};
+  }
+
+ private:
+  Error at(const toml::node& node, std::string_view problem) const {
+    return {fmt::format("{} line {}: {}", path_, node.source().begin.line, problem)};
+  }
+
+  Result<void> read_section(std::string_view name, const toml::table& section) {
+    const std::string prefix = fmt::format("{}.", name);
+    if (std::ranges::none_of(settings_table(), [&](const Setting& setting) {
+          return setting.key.starts_with(prefix);
+        })) {
+      if (edit_distance(name, "tokens") <= 2) {
+        return at(section, unknown_key(name) + "; the nearest known key is 'tokens'");
+      }
+      if (section.empty()) return read_setting(std::string(name), section);
+    }
+    for (const auto& [key, node] : section) {
+      USHER_TRY(read_setting(prefix + std::string(key.str()), node));
+    }
+    return {};
+  }
+
+  Result<void> read_setting(const std::string& key, const toml::node& node) {
+    const auto setting = std::ranges::find(settings_table(), key, &Setting::key);
+    if (setting == settings_table().end()) {
+      return at(node, fmt::format("{}; the nearest known key is '{}'", unknown_key(key),
+                                  nearest_key(key)));
+    }
+    Result<std::string> text = text_of_value(node, setting->value.kind);
+    if (text && !text->empty() && setting->value.kind == Kind::path) {
+      *text = std::filesystem::path(path_).parent_path() / *text;
+    }
+    const Result<void> set = text ? setting->value.set(*text, settings_) : text.error();
+    return set ? set : at(node, fmt::format("{}: {}", key, set.error().message));
+  }
+
+  Result<void> read_tokens(const toml::node& tokens) {
+    constexpr std::string_view kForm =
+        "write each token as [tokens.NAME] with role and sha256, as `usher token new` prints it";
+    if (!tokens.is_table()) return at(tokens, kForm);
+    for (const auto& [name, node] : *tokens.as_table()) {
+      if (!node.is_table()) return at(node, kForm);
+      if (!is_token_name(name.str())) return at(node, kTokenNameRule);
+      USHER_TRY(read_token(std::string(name.str()), *node.as_table()));
+    }
+    return {};
+  }
+
+  Result<void> read_token(const std::string& name, const toml::table& fields) {
+    for (const auto& [key, node] : fields) {
+      if (key == "role" || key == "sha256") continue;
+      return at(node, fmt::format("tokens.{}: {}; a token has only 'role' and 'sha256'", name,
+                                  unknown_key(key.str())));
+    }
+    const auto wrong = [&](std::string_view key, std::string_view wanted) {
+      return at(fields.contains(key) ? *fields.get(key) : fields,
+                fmt::format("tokens.{}.{}: {}", name, key, wanted));
+    };
+    const auto role = msg::enum_named<msg::Role>(fields["role"].value_or(std::string_view()));
+    if (!role) return wrong("role", kRoleRule);
+    const auto hash = parse_secret_hash(fields["sha256"].value_or(std::string_view()));
+    if (!hash) {
+      return wrong("sha256",
+                   "give the 64 hexadecimal digits of the secret's SHA-256, and not the "
+                   "secret itself");
+    }
+    std::vector<gateway::Token>& tokens = settings_.server.access.tokens;
+    if (const auto twin = std::ranges::find(tokens, *hash, &gateway::Token::hash);
+        twin != tokens.end()) {
+      return wrong("sha256", fmt::format("the token '{}' has the same secret", twin->name));
+    }
+    tokens.push_back({name, *role, *hash});
+    return {};
+  }
+
+  const std::string& path_;
+  ServeSettings& settings_;
+};
+
+}  // namespace
+
+Result<void> read_settings_file(const std::string& path, ServeSettings& settings) {
+  const Result<std::string> text = read_text_file(path, /*max_kib=*/1024);
+  USHER_TRY(text);
+  try {
+    return SettingsReader(path, settings).read_file(toml::parse(*text));
+  } catch (const toml::parse_error& error) {
+    const std::string_view fault = pasting_fault(*text, error.source().begin.line);
+    return Error{fmt::format("{} line {}, column {}: this is not valid TOML. {}", path,
+                             error.source().begin.line, error.source().begin.column,
+                             fault.empty() ? without_quotations(error.description()) : fault)};
+  }
+}
+
+}  // namespace usher::cli

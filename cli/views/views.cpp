@@ -1,0 +1,184 @@
+#include "cli/views/views.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+#include <iostream>
+#include <utility>
+#include <vector>
+
+#include <boost/json/value.hpp>
+#include <fmt/format.h>
+#include <sys/ioctl.h>
+#include <unistd.h>
+
+#include "api/slots/slot_times.hpp"
+#include "cli/views/hall_drawing.hpp"
+#include "cli/views/room_views.hpp"
+
+namespace usher::cli {
+namespace {
+
+namespace json = boost::json;
+
+std::string view_listing(const json::object& page) {
+  const auto& list = *page.begin();
+  const std::string_view name = list.key();
+  const json::array& entries = list.value().as_array();
+  const std::string next = field_text(page, "next");
+  std::string text = entries.empty() ? fmt::format("No {}.\n", name) : table_of(name, entries, "");
+  if (next.empty()) return text;
+  text += fmt::format("\nFor more, add --after '{}'\n", next);
+  const auto is_slot = [](const json::value& entry) {
+    return api::parse_slot_name(field_text(entry.as_object(), "name")).has_value();
+  };
+  if (std::ranges::any_of(entries, is_slot)) {
+    text += "For fewer slots, give --room ROOM --date DATE, or --no-slots\n";
+  }
+  return text;
+}
+
+Terminal output_terminal() {
+  Terminal terminal;
+  winsize size{};
+  if (::ioctl(STDOUT_FILENO, TIOCGWINSZ, &size) != 0) return terminal;
+  if (size.ws_col > 0) terminal.columns = size.ws_col;
+  const char* no_colour = std::getenv("NO_COLOR");
+  terminal.colour = no_colour == nullptr || *no_colour == '\0';
+  return terminal;
+}
+
+std::string view_map(const json::object& map, client::Client& client) {
+  std::vector<msg::SeatState> states;
+  for (const json::value& seat : map.at("seats").as_array()) {
+    states.push_back(*msg::enum_named<msg::SeatState>(seat.at("state").as_string()));
+  }
+  std::string text =
+      fmt::format("{}: {} free, {} locked, {} sold, {} blocked\n", field_text(map, "showing"),
+                  field_text(map, "free"), field_text(map, "locked"), field_text(map, "sold"),
+                  field_text(map, "blocked"));
+  // Naming the seats has put the plan in the client's cache.
+  const auto plan = client.plan(map.at("plan_id").to_number<std::uint32_t>());
+  if (plan && !states.empty())
+    text += '\n' + draw_hall((*plan)->layout().seats, states, output_terminal());
+  return text + view_fields({{"areas", map.at("areas")}});
+}
+
+// Leaves out what the state already says, and shows every time in the showing's zone.
+void tidy_showing(json::object& showing) {
+  showing["paused"] = nullptr;
+  for (const char* key : {"priced_seats", "archive"}) {
+    if (showing[key] == 0) showing[key] = nullptr;
+  }
+  const json::value zone = showing["zone"];
+  for (const char* list : {"stages", "allocations"}) {
+    if (!showing.contains(list)) continue;
+    for (json::value& entry : showing[list].as_array()) entry.as_object()["zone"] = zone;
+  }
+}
+
+// Nobody reads a line for each of a month's slots.
+void shorten_long_list(json::object& result, std::string_view key) {
+  constexpr std::size_t kMostLines = 24;
+  const json::array& entries = result.at(key).as_array();
+  if (entries.empty()) {
+    result[key] = "none";
+  } else if (entries.size() > kMostLines) {
+    const auto name = [](const json::value& entry) {
+      return field_text(entry.as_object(), entry.as_object().begin()->key());
+    };
+    result[key] = fmt::format("{}, from {} to {}", entries.size(), name(entries.front()),
+                              name(entries.back()));
+  }
+}
+
+// Whoever stands in a room or at its door reads the clock on its wall.
+void add_zone_of(const json::object& place, json::object& result, client::Client& client) {
+  const auto showing = client.call(msg::GetShowing{field_text(place, "showing")});
+  if (showing) result["zone"] = showing->zone;
+}
+
+bool is_nothing(const json::value& amount) {
+  return amount.as_string().find_first_of("123456789") == json::string::npos;
+}
+
+void tidy_order(json::object& order, client::Client& client) {
+  const json::array& items = order.at("items").as_array();
+  const bool is_visit = order.at("state") == "no_show" || !order.at("checked_in_at").is_null() ||
+                        !order.at("check_in_closes_at").is_null();
+  if (is_visit && !items.empty()) add_zone_of(items.front().as_object(), order, client);
+  // The tickets repeat the items, and an unpaid order has no sums to show.
+  order["items"] = nullptr;
+  if (field_text(order, "payment").empty()) order["paid"] = order["refunded"] = nullptr;
+  if (is_nothing(order.at("to_pay")) || order.at("to_pay") == order.at("total")) {
+    order["to_pay"] = nullptr;
+  }
+  if (order.at("counter") == false) order["counter"] = nullptr;
+  if (!order.at("adjustments").as_array().empty()) return;
+  for (json::value& ticket : order.at("tickets").as_array()) ticket.as_object().erase("share");
+}
+
+// Says in words what became of each ticket.
+void tidy_refund(json::object& refund) {
+  if (is_nothing(refund.at("kept"))) refund["kept"] = nullptr;
+  for (json::value& entry : refund.at("tickets").as_array()) {
+    json::object& ticket = entry.as_object();
+    ticket["ticket"] = ticket.at("used") == true ? "taken back; it was used, so it stays off sale"
+                       : ticket.at("taken") == true ? "taken back"
+                                                    : "unchanged";
+  }
+}
+
+// A day's payments are read by the clock of its zone.
+void tidy_payments_report(json::object& report) {
+  for (json::value& line : report.at("lines").as_array()) {
+    json::value& time = line.at("occurred_at");
+    time = field_text({{"occurred_at", time}, {"zone", report.at("zone")}}, "occurred_at");
+  }
+}
+
+// The total becomes the table's last line.
+void tidy_room_report(json::object& report) {
+  json::object total{{"date", "total"}};
+  total.insert(report.at("total").as_object().begin(), report.at("total").as_object().end());
+  json::array& days = report.at("days").as_array();
+  if (days.size() > 1) days.push_back(std::move(total));
+  report["total"] = nullptr;
+}
+
+}  // namespace
+
+std::string view(std::string_view words, json::object result, client::Client& client) {
+  if (words == "map") return view_map(result, client);
+  if (words == "slots show") return view_room_day(result, output_terminal());
+  if (words == "slots create") return view_created_slots(result);
+  // Outcome prints these, on stderr.
+  if (result.contains("warnings")) result["warnings"] = nullptr;
+  if (const json::value* csv = result.if_contains("csv")) {
+    // Standard output must hold nothing but the file.
+    std::string text(csv->as_string());
+    result.erase("csv");
+    if (words.starts_with("report")) std::cerr << view_fields(result);
+    return text;
+  }
+  if (result.contains("next") || words == "slots rooms") return view_listing(result);
+  if (result.contains("stages")) tidy_showing(result);
+  if (result.contains("tickets") && result.contains("items")) tidy_order(result, client);
+  if (result.contains("kept")) tidy_refund(result);
+  if (words == "scan" || words == "unscan") add_zone_of(result, result, client);
+  if (words == "report payments") tidy_payments_report(result);
+  if (words == "report room") tidy_room_report(result);
+  if (words == "block" || words == "unblock") {
+    shorten_long_list(result, "showings");
+    result["moved"] = nullptr;  // the warnings say it
+  }
+  if (words == "slots cancel") shorten_long_list(result, "cancelled");
+  if (words == "showing archive") shorten_long_list(result, "archived");
+  return view_fields(result);
+}
+
+std::string view_facts(json::object facts, client::Client& client) {
+  if (facts.contains("scanned_at")) add_zone_of(facts, facts, client);
+  return view_fields(facts);
+}
+
+}  // namespace usher::cli

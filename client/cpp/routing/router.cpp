@@ -1,0 +1,258 @@
+#include "client/cpp/routing/router.hpp"
+
+#include <algorithm>
+#include <iterator>
+#include <map>
+#include <set>
+
+#include <fmt/format.h>
+
+#include "client/cpp/routing/merged_events.hpp"
+#include "client/cpp/routing/merged_listings.hpp"
+#include "client/cpp/routing/payment_routing.hpp"
+#include "client/cpp/routing/shard_numbers.hpp"
+
+namespace usher::client {
+
+Result<bool, Failure> Router::prepare() {
+  Link& home = shards_.home();
+  if (shards_.options().one_shard) return false;
+  if (!home.store() && home.shard().empty()) {
+    // An engine that said hello and no more has still told us that there are shards.
+    if (const auto welcome = home.greet(); !welcome && home.shard().empty()) return welcome.error();
+  }
+  if (home.shard().empty()) return false;
+  USHER_TRY(shards_.refresh());
+  return true;
+}
+
+std::vector<Outcome> Router::call_all(std::vector<msg::Operation> operations) {
+  if (operations.empty()) return {};
+  const Shards::Errand errand(shards_);
+  const Result<bool, Failure> routes = prepare();
+  if (routes && !*routes)
+    return shards_.home().call_all(std::move(operations), shards_.options().timeout);
+  std::vector<Outcome> outcomes = routes ? route_all(std::move(operations))
+                                         : std::vector<Outcome>(operations.size(), routes.error());
+  lost_a_shard_ = routes && std::ranges::any_of(outcomes, [](const Outcome& outcome) {
+                    return !outcome && outcome.error().kind != Failure::Kind::refused;
+                  });
+  return outcomes;
+}
+
+Result<void, Failure> Router::call_where(std::span<const std::string> showings,
+                                         const msg::Operation& operation) {
+  const Shards::Errand errand(shards_);
+  const Result<bool, Failure> routes = prepare();
+  USHER_TRY(routes);
+  if (!*routes) {
+    USHER_TRY(shards_.home().call(operation, shards_.options().timeout));
+    return {};
+  }
+  std::set<std::size_t> done;
+  for (const std::string& showing : showings) {
+    const auto position = locate(showing);
+    USHER_TRY(position);
+    if (done.insert(*position).second) USHER_TRY(shards_.call(*position, operation));
+  }
+  return {};
+}
+
+Result<Uuid, Failure> Router::store_of_plan(std::uint32_t plan_id) {
+  const Result<bool, Failure> routes = prepare();
+  USHER_TRY(routes);
+  if (!*routes) return shards_.store();
+  const std::size_t position = position_in(msg::GetPlan{.plan_id = plan_id}).value_or(0);
+  if (position >= shards_.count()) shards_.finds_more();
+  return shards_.map().shards[position < shards_.count() ? position : 0].store;
+}
+
+// Requests whose shard is known are pipelined. Any other waits for all before it, since one of them
+// may make what it looks for.
+std::vector<Outcome> Router::route_all(std::vector<msg::Operation> operations) {
+  struct Pipeline {
+    std::vector<std::size_t> indexes;
+    std::vector<msg::Operation> operations;
+  };
+  std::vector<Outcome> outcomes(operations.size(), Failure{});
+  std::vector<Route> routes;
+  routes.reserve(operations.size());
+  std::map<std::size_t, Pipeline> pipelines;
+  const auto send_pipelines = [&] {
+    for (auto& [position, pipeline] : std::exchange(pipelines, {})) {
+      auto answers =
+          shards_.call_all(position, std::move(pipeline.operations), shards_.options().timeout);
+      for (std::size_t at = 0; at < answers.size(); ++at) {
+        const std::size_t index = pipeline.indexes[at];
+        outcomes[index] = may_be_elsewhere(operations[index], routes[index], answers[at])
+                              ? route_alone(operations[index], routes[index])
+                              : learn_from(position, routes[index], std::move(answers[at]));
+      }
+    }
+  };
+  for (std::size_t index = 0; index < operations.size(); ++index) {
+    msg::Operation& operation = operations[index];
+    const Route& route = routes.emplace_back(route_of(operation));
+    if (const auto position = known_position(operation, route)) {
+      pipelines[*position].indexes.push_back(index);
+      pipelines[*position].operations.push_back(operation);
+    } else {
+      send_pipelines();
+      outcomes[index] = route_alone(std::move(operation), route);
+    }
+  }
+  send_pipelines();
+  return outcomes;
+}
+
+// Whether an "unknown" is only that of the shard that was tried first.
+bool Router::may_be_elsewhere(const msg::Operation& operation, const Route& route,
+                              const Outcome& outcome) {
+  if (!is_refused(outcome, route.unknown) || position_in(operation)) return false;
+  // An id may be used again on another shard once its order is forgotten, but a name may not.
+  if (route.way == Route::Way::by_showing && shards_.atlas().position_of(route.showings.front()))
+    return false;
+  if (shards_.count() == 1) shards_.check_map();
+  return shards_.count() > 1;
+}
+
+std::optional<std::size_t> Router::known_position(msg::Operation& operation, const Route& route) {
+  using enum Route::Way;
+  if (route.way == any_engine || route.way == special) return std::nullopt;
+  if (position_in(operation).value_or(0) >= shards_.count()) shards_.check_map();
+  if (const auto position = take_position(operation, shards_.count())) return position;
+  if (route.way == first_shard || shards_.count() == 1) return 0;
+  if (route.way == home) return shards_.position_of(shards_.home().shard());
+  std::optional<std::size_t> position;
+  if (route.way == by_showing) position = shards_.atlas().position_of(route.showings.front());
+  if (route.way == by_order) position = shards_.atlas().position_of(route.order);
+  // Another thread may know of a newer shard than this call does.
+  return position && *position < shards_.count() ? position : std::nullopt;
+}
+
+Outcome Router::route_alone(msg::Operation operation, const Route& route) {
+  if (route.way == Route::Way::any_engine) return shards_.call_any(operation);
+  if (route.way == Route::Way::all_shards) return tell_all(operation);
+  if (route.way == Route::Way::special) return route_special(std::move(operation));
+  if (route.way != Route::Way::by_showing) return search(operation, route);
+  const auto position = locate(route.showings.front());
+  USHER_TRY(position);
+  return learn_from(*position, route, shards_.call(*position, std::move(operation)));
+}
+
+Outcome Router::route_special(msg::Operation operation) {
+  if (const auto* add = std::get_if<msg::AddShowing>(&operation)) return add_showing(*add);
+  if (const auto* sell = std::get_if<msg::Sell>(&operation)) return route_payment(shards_, *sell);
+  if (shards_.count() == 1) return shards_.call(0, std::move(operation));
+  if (const auto* read = std::get_if<msg::ReadEvents>(&operation))
+    return merge_events(shards_, *read);
+  return merge_listing(shards_, operation);
+}
+
+Outcome Router::learn_from(std::size_t position, const Route& route, Outcome outcome) {
+  if (outcome) {
+    if (const auto* map = std::get_if<msg::ShardMap>(&*outcome)) shards_.atlas().learn(*map);
+    const auto* order = std::get_if<msg::Order>(&*outcome);
+    if (order != nullptr && shards_.count() > 1) shards_.atlas().remember(order->order, position);
+    return outcome;
+  }
+  if (!is_refused(outcome, msg::Status::unknown_showing) || route.showings.size() < 2 ||
+      shards_.count() == 1) {
+    return outcome;
+  }
+  for (const std::string& showing : route.showings) {
+    const auto found = shards_.search(msg::GetShowing{showing}, msg::Status::unknown_showing);
+    USHER_TRY(found.outcome);
+    if (found.position == position) continue;
+    return Failure::refused(
+        msg::Status::wrong_shard,
+        {.message = fmt::format("{} and {} are on different shards: ask for each apart",
+                                route.showings.front(), showing),
+         .showing = showing,
+         .shard = shards_.map().shards[found.position].name});
+  }
+  return outcome;
+}
+
+Result<std::size_t, Failure> Router::locate(const std::string& showing) {
+  const auto known = shards_.atlas().position_of(showing);
+  if (known && *known < shards_.count()) return *known;
+  const auto found = shards_.search(msg::GetShowing{showing}, msg::Status::unknown_showing);
+  if (found.outcome) {
+    shards_.atlas().remember(showing, found.position);
+  } else if (is_unjudged(found.outcome.error())) {
+    return found.outcome.error();
+  }
+  return found.position;
+}
+
+Outcome Router::search(const msg::Operation& operation, const Route& route) {
+  Shards::Found found = shards_.search(operation, route.unknown);
+  return learn_from(found.position, route, std::move(found.outcome));
+}
+
+Outcome Router::tell_all(const msg::Operation& operation) {
+  std::optional<Outcome> answer;
+  std::optional<Failure> failure;
+  for (std::size_t position = 0; position < shards_.count(); ++position) {
+    Outcome outcome = shards_.call(position, operation);
+    if (outcome) {
+      if (!answer) answer = std::move(outcome);
+      continue;
+    }
+    if (position == 0 && !is_unjudged(outcome.error())) return outcome;
+    if (!failure || failure->kind != Failure::Kind::outcome_unknown) failure = outcome.error();
+  }
+  if (!failure) return std::move(answer).value_or(Failure{});
+  if (!answer) return *failure;
+  return Failure{Failure::Kind::outcome_unknown,
+                 "only some shards have done it, so repeat it: " + failure->message};
+}
+
+Outcome Router::add_showing(const msg::AddShowing& request) {
+  std::optional<std::size_t> position =
+      shards_.position_of_venue(request.venue.empty() ? "main" : request.venue);
+  if (!position) position = shards_.position_of(shards_.home().shard());
+  // A venue is placed once, so the second shard is the right one.
+  for (bool redirected = false;; redirected = true) {
+    const std::size_t target = position.value_or(0);
+    Outcome outcome = shards_.call(target, request);
+    if (is_refused(outcome, msg::Status::unknown_plan) && shards_.count() > 1) {
+      USHER_TRY(copy_plan(request.plan, target));
+      outcome = shards_.call(target, request);
+    }
+    if (outcome) shards_.atlas().remember(request.name, target);
+    if (redirected || !is_refused(outcome, msg::Status::wrong_shard)) return outcome;
+    const std::string& shard = outcome.error().facts.shard;
+    if (!shards_.position_of(shard)) shards_.finds_more();
+    position = shards_.position_of(shard);
+    if (!position) return outcome;
+  }
+}
+
+Result<void, Failure> Router::copy_plan(const std::string& name, std::size_t position) {
+  auto plan = read_whole_plan(*this, {.name = name});
+  USHER_TRY(plan);
+  USHER_TRY(shards_.call(position, msg::ImportPlan{name, std::move(plan->seats),
+                                                   std::move(plan->areas), plan->focus}));
+  return {};
+}
+
+Result<msg::Plan, Failure> read_whole_plan(Router& router, msg::GetPlan request) {
+  const auto read_page = [&] {
+    return expect<msg::Plan>(std::move(router.call_all({request}).front()));
+  };
+  Result<msg::Plan, Failure> whole = read_page();
+  USHER_TRY(whole);
+  if (request.plan_id == 0) request = {.plan_id = whole->plan_id};
+  while (whole->seats.size() < whole->seat_count) {
+    request.first_seat = static_cast<std::uint32_t>(whole->seats.size());
+    auto page = read_page();
+    USHER_TRY(page);
+    if (page->seats.empty()) return Failure::not_done("the server sent only part of the plan");
+    std::ranges::move(page->seats, std::back_inserter(whole->seats));
+  }
+  return whole;
+}
+
+}  // namespace usher::client

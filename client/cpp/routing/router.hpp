@@ -1,0 +1,56 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "client/cpp/routing/route.hpp"
+#include "client/cpp/routing/shards.hpp"
+
+namespace usher::client {
+
+// Makes the shards look like one server, by the rules in docs/client.md. A single server gets each
+// request as it is. The public calls are Client's. Not thread-safe.
+class Router {
+ public:
+  explicit Router(Options options) : shards_(std::move(options)) {}
+
+  Shards& shards() { return shards_; }
+  bool is_connected() { return !lost_a_shard_ && shards_.is_connected(); }
+  std::vector<Outcome> call_all(std::vector<msg::Operation> operations);
+  Result<void, Failure> call_where(std::span<const std::string> showings,
+                                   const msg::Operation& operation);
+  // That of the server or shard that has the plan.
+  Result<Uuid, Failure> store_of_plan(std::uint32_t plan_id);
+
+ private:
+  // Whether there is routing to do. If so, the map is ready.
+  Result<bool, Failure> prepare();
+  std::vector<Outcome> route_all(std::vector<msg::Operation> operations);
+  // None if shards must be asked first, or if the request is not for just one.
+  std::optional<std::size_t> known_position(msg::Operation& operation, const Route& route);
+  bool may_be_elsewhere(const msg::Operation& operation, const Route& route,
+                        const Outcome& outcome);
+  Outcome route_alone(msg::Operation operation, const Route& route);
+  Outcome route_special(msg::Operation operation);
+  Outcome learn_from(std::size_t position, const Route& route, Outcome outcome);
+
+  // The first shard, if none has the showing.
+  Result<std::size_t, Failure> locate(const std::string& showing);
+  Outcome search(const msg::Operation& operation, const Route& route);
+  Outcome tell_all(const msg::Operation& operation);
+  Outcome add_showing(const msg::AddShowing& request);
+  Result<void, Failure> copy_plan(const std::string& name, std::size_t position);
+
+  Shards shards_;
+  bool lost_a_shard_ = false;
+};
+
+// Fetches every page, starting with the request given.
+Result<msg::Plan, Failure> read_whole_plan(Router& router, msg::GetPlan request);
+
+}  // namespace usher::client

@@ -1,0 +1,107 @@
+#include "client/cpp/transport/connection.hpp"
+
+#include <cstring>
+#include <optional>
+
+#include <fmt/format.h>
+
+namespace usher::client {
+namespace {
+
+constexpr std::size_t kInputBytes = std::size_t{64} << 10;
+
+}  // namespace
+
+Connection::Connection(Socket socket) : socket_(std::move(socket)), input_(kInputBytes) {}
+
+Result<Connection, Failure> Connection::open(const Address& address, Deadline deadline,
+                                             const msg::Hello& hello,
+                                             const std::optional<TlsContext>& tls) {
+  const std::string where = to_string(address);
+  Result<Socket> socket = Socket::connect(address, deadline);
+  if (socket && tls) {
+    const Result<void> secured = socket->start_tls(*tls, address.host, deadline);
+    if (!secured) socket = secured.error();
+  }
+  if (!socket) {
+    return Failure::not_done(
+        fmt::format("cannot connect to {}: {}", where, socket.error().message));
+  }
+  Connection connection(std::move(*socket));
+  const Result<msg::Reply> reply = connection.greet(hello, deadline);
+  if (reply && reply->status != msg::Status::ok) return Failure::refused(*reply);
+  const auto* welcome = reply ? std::get_if<msg::Welcome>(&reply->body) : nullptr;
+  if (welcome == nullptr) {
+    return Failure::not_done(
+        fmt::format("{} does not answer like an Usher server ({}): check the port", where,
+                    reply ? "no welcome" : reply.error().message));
+  }
+  if (welcome->protocol_version != hello.protocol_version) {
+    return Failure::refused(
+        msg::Status::unsupported_version,
+        {fmt::format("{} speaks protocol version {}, and this client version {}", where,
+                     welcome->protocol_version, hello.protocol_version)});
+  }
+  connection.welcome_ = *welcome;
+  connection.max_reply_bytes_ = kMaxReplyBytes;
+  return connection;
+}
+
+Result<msg::Reply> Connection::greet(const msg::Hello& hello, Deadline deadline) {
+  queue({.id = 1, .body = hello});
+  std::optional<msg::Reply> answer;
+  while (!answer) {
+    // A server that turns us away may have closed already, and its reason is still worth reading.
+    if (!flush()) output_.resize(sent_);
+    if (!wait(deadline)) return Error{"no reply to the hello in time"};
+    USHER_TRY(receive([&](const msg::Reply& reply) { answer = reply; }));
+    if (next_frame_bytes() > max_reply_bytes_) return Error{"it speaks another protocol"};
+  }
+  return *answer;
+}
+
+bool Connection::queue_frame(ByteView frame) {
+  if (welcome_.max_frame_bytes != 0 && frame.size() > welcome_.max_frame_bytes) return false;
+  append(output_, frame);
+  return true;
+}
+
+Result<void> Connection::flush() {
+  if (!has_unsent()) return {};
+  const Result<std::size_t> written = socket_.write(ByteView(output_).subspan(sent_));
+  USHER_TRY(written);
+  sent_ += *written;
+  if (sent_ >= output_.size() - sent_) {
+    output_.erase(output_.begin(), output_.begin() + static_cast<std::ptrdiff_t>(sent_));
+    sent_ = 0;
+  }
+  return {};
+}
+
+Result<void> Connection::read() {
+  const std::size_t needed = next_frame_bytes();
+  if (needed > max_reply_bytes_) {
+    return Error{fmt::format("a reply of {} bytes is over the limit", needed)};
+  }
+  if (taken_ > 0) {
+    filled_ -= taken_;
+    std::memmove(input_.data(), input_.data() + std::exchange(taken_, 0), filled_);
+  }
+  if (needed > input_.size()) input_.resize(needed);
+  const Result<std::size_t> count = socket_.read(std::span(input_).subspan(filled_));
+  USHER_TRY(count);
+  filled_ += *count;
+  return {};
+}
+
+Result<void> Connection::decode_frame() {
+  ByteView frame(&input_[taken_], next_frame_bytes());
+  if (taken_ % msg::kFrameAlignment != 0) {
+    aligned_.assign(frame.begin(), frame.end());
+    frame = aligned_;
+  }
+  taken_ += frame.size();
+  return msg::decode_reply(frame, reply_);
+}
+
+}  // namespace usher::client

@@ -1,0 +1,177 @@
+#include "client/cpp/transport/dialer.hpp"
+
+#include <algorithm>
+#include <utility>
+
+#include <fmt/format.h>
+
+#include "base/random.hpp"
+#include "client/cpp/outcome.hpp"
+#include "client/cpp/routing/atlas.hpp"
+
+namespace usher::client {
+namespace {
+
+constexpr Duration kBriskDial{1000};
+constexpr Duration kLookAround{500};
+constexpr std::size_t kMostLearnedAddresses = 64;
+
+// For a line with nothing in flight, which is of no further use after a failure.
+template <class Op>
+Result<typename Op::Answer, Failure> ask_on(Line& line, Op operation, Deadline deadline) {
+  Connection& connection = line.connection;
+  connection.queue({1, std::move(operation)});
+  std::optional<Outcome> outcome;
+  while (!outcome) {
+    Result<void> step = connection.flush();
+    if (step && !connection.wait(deadline)) step = Error{"no reply in time"};
+    if (step) {
+      step = connection.receive([&](msg::Reply& reply) {
+        outcome = reply.status == msg::Status::ok ? Outcome(std::move(reply.body))
+                                                  : Outcome(Failure::refused(reply));
+      });
+    }
+    if (!step && !outcome) {
+      return Failure::not_done(
+          fmt::format("{}: {}", to_string(line.address), step.error().message));
+    }
+  }
+  return expect<typename Op::Answer>(*std::move(outcome));
+}
+
+// A standby's refusal tells more than its status does: whether it can reach etcd.
+Failure why_it_does_not_lead(Line& standby, Deadline deadline) {
+  const auto page = ask_on(standby, msg::ListShowings{.limit = 1}, deadline);
+  return page ? Failure::refused(msg::Status::not_leader, {"the leader is changing"})
+              : page.error();
+}
+
+}  // namespace
+
+Dialer::Dialer(const Options& options, std::string shard, std::vector<Address> addresses)
+    : options_(&options),
+      shard_(std::move(shard)),
+      addresses_(std::move(addresses)),
+      hello_{kProtocolVersion, options.token, SystemRandom().uuid()} {}
+
+Result<Line, Failure> Dialer::dial(Want want, Pace pace, Deadline deadline) {
+  std::vector<Address> tried;
+  std::string reasons;
+  Failure last = Failure::not_done("no engine is up");
+  std::optional<Failure> no_quorum;
+  bool has_quorum = false;
+  while (tried.empty() || Deadline::clock::now() < deadline) {
+    // Whoever asks a given engine for its status does not want another's.
+    if (want == Want::leader || !options_->atlas->home().empty()) add_mapped_addresses();
+    const auto next = std::ranges::find_if(addresses_, [&](const Address& address) {
+      return std::ranges::find(tried, address) == tried.end();
+    });
+    if (next == addresses_.end()) break;
+    const Address address = tried.emplace_back(*next);
+    const Duration allowed = pace == Pace::brisk && has_choice()
+                                 ? std::min(kBriskDial, options_->connect_timeout)
+                                 : options_->connect_timeout;
+    const Deadline limit = std::min(deadline, deadline_in(allowed));
+    ++hello_.attempt;
+    Result<Line, Failure> line = open(address, hello_, limit);
+    if (line && (want == Want::any_engine || line->decides())) return line;
+    last = line ? why_it_does_not_lead(*line, limit) : line.error();
+    if (!is_unjudged(last)) return last;
+    if (last.is(msg::Status::no_quorum)) no_quorum = last;
+    has_quorum |= last.is(msg::Status::not_leader);
+    reasons += (reasons.empty() ? "" : "; ") + last.message;
+    try_last(address);
+    if (const auto leader = parse_address(last.facts.leader)) try_first(*leader);
+  }
+  if (no_quorum && !has_quorum) return *no_quorum;
+  if (!reasons.empty()) last.message = reasons;
+  if (shard_.empty()) return last;
+  ask_other_shards_for_map(deadline);
+  return Failure::not_done(fmt::format("shard {} cannot be reached: {}", shard_, last.message));
+}
+
+Result<Line, Failure> Dialer::open(const Address& address, const msg::Hello& hello,
+                                   Deadline deadline) {
+  Result<Connection, Failure> opened = Connection::open(address, deadline, hello, options_->tls);
+  USHER_TRY(opened);
+  const msg::Welcome welcome = opened->welcome();
+  if (!shard_.empty() && welcome.shard != shard_) {
+    return Failure::not_done(fmt::format("{} is not one of its engines", to_string(address)));
+  }
+  shard_ = welcome.shard;
+  store_ = welcome.store;
+  Line line{address, *std::move(opened)};
+  if (shard_.empty()) return line;
+
+  auto map = ask_on(line, msg::GetShardMap{}, deadline);
+  USHER_TRY(map);
+  options_->atlas->learn(*std::move(map));
+  auto status = ask_on(line, msg::GetStatus{}, deadline);
+  USHER_TRY(status);
+  line.status = *std::move(status);
+  options_->atlas->met(shard_);
+  return line;
+}
+
+bool Dialer::finds_successor(const Line& line, Deadline deadline) {
+  ask_other_shards_for_map(deadline);
+  add_mapped_addresses();
+  // No session: under another address this may be the same engine, which would close the line.
+  const msg::Hello hello{kProtocolVersion, options_->token};
+  for (const Address& address : std::vector(addresses_)) {
+    if (address == line.address) continue;
+    const auto other = open(address, hello, std::min(deadline, deadline_in(kLookAround)));
+    if (other && other->decides() &&
+        (!line.decides() || other->status.leader != line.status.leader)) {
+      try_first(address);
+      return true;
+    }
+    if (line.connection.wait(Deadline::clock::now())) break;
+  }
+  return false;
+}
+
+void Dialer::try_first(const Address& address) {
+  std::erase(addresses_, address);
+  if (addresses_.size() >= options_->addresses.size() + kMostLearnedAddresses)
+    addresses_.pop_back();
+  addresses_.insert(addresses_.begin(), address);
+}
+
+void Dialer::try_last(const Address& address) {
+  std::erase(addresses_, address);
+  addresses_.push_back(address);
+}
+
+void Dialer::add_mapped_addresses() {
+  if (shard_.empty()) return;
+  const auto map = options_->atlas->map();
+  const auto own = std::ranges::find(map->shards, shard_, &msg::Shard::name);
+  if (own == map->shards.end()) return;
+  for (const std::string& text : own->addresses) {
+    const auto address = parse_address(text);
+    if (!address || std::ranges::find(addresses_, *address) != addresses_.end()) continue;
+    if (addresses_.size() < options_->addresses.size() + kMostLearnedAddresses)
+      addresses_.push_back(*address);
+  }
+}
+
+// The successor may have joined since the map was read, and a lost shard cannot say so itself.
+void Dialer::ask_other_shards_for_map(Deadline deadline) {
+  Atlas& atlas = *options_->atlas;
+  const auto known = atlas.map();
+  if (known->shards.size() < 2 || !atlas.take_turn_to_refresh()) return;
+  deadline = std::min(deadline, deadline_in(kLookAround));
+  const msg::Hello hello{kProtocolVersion, options_->token};
+  for (const msg::Shard& shard : known->shards) {
+    if (Deadline::clock::now() >= deadline) return;
+    const auto address = parse_address(shard.leader);
+    if (shard.name == shard_ || !address || atlas.is_failing(shard.name)) continue;
+    auto opened = Connection::open(*address, deadline, hello, options_->tls);
+    if (!opened || opened->welcome().shard != shard.name) continue;
+    Line line{*address, *std::move(opened)};
+    if (auto map = ask_on(line, msg::GetShardMap{}, deadline)) return atlas.learn(*std::move(map));
+  }
+}
+
+}  // namespace usher::client

@@ -1,0 +1,128 @@
+#include "engine/requests/refusals.hpp"
+
+#include "engine/requests/validation.hpp"
+#include "schemas/cpp/enums.hpp"
+
+namespace usher::engine {
+
+Refused refuse_in(const Showing& showing, Status status, std::string message) {
+  return {status,
+          {.message = std::move(message),
+           .showing = std::string(showing.details.name),
+           .plan_id = static_cast<std::uint32_t>(showing.details.plan_id)}};
+}
+
+Refused refuse_unknown(Status status, std::string_view what, std::string_view name) {
+  return refuse(status, is_name(name) ? fmt::format("there is no {} {}", what, name)
+                                      : name_rule(fmt::format("the name of the {}", what)));
+}
+
+Refused refuse_unknown_seat(const Showing& showing, std::uint32_t seat) {
+  return refuse_in(showing, Status::unknown_seat,
+                   fmt::format("{} has no seat at index {}", showing.details.name.view(), seat));
+}
+
+Refused refuse_repeated_seat(const Showing& showing, std::uint32_t seat) {
+  Refused refused =
+      refuse_in(showing, Status::repeated_seat,
+                fmt::format("seat {} is listed twice", showing.plan->label_of(Place::seat(seat))));
+  refused.facts.seats = {seat};
+  return refused;
+}
+
+Refused over_limit(std::string_view limit, std::uint64_t allowed, std::string message) {
+  return {Status::limit_exceeded,
+          {.message = std::move(message), .limit = std::string(limit), .allowed = allowed}};
+}
+
+Refused over_limit_in(const Showing& showing, std::string_view limit, std::uint64_t allowed,
+                      std::string message) {
+  Refused refused = refuse_in(showing, Status::limit_exceeded, std::move(message));
+  refused.facts.limit = limit;
+  refused.facts.allowed = allowed;
+  return refused;
+}
+
+Refused refuse_rate(std::string_view limit, std::uint64_t allowed, Duration retry_after,
+                    std::string message) {
+  Refused refused = over_limit(limit, allowed, std::move(message));
+  refused.status = Status::rate_limited;
+  refused.facts.retry_after_ms = retry_after.count();
+  return refused;
+}
+
+Refused too_many_tickets() {
+  return over_limit("tickets_per_order", kMaxTicketsPerOrder,
+                    fmt::format("an order can have at most {} tickets", kMaxTicketsPerOrder));
+}
+
+Refused refuse_at_capacity(const Context& context) {
+  return {Status::at_capacity,
+          {.message = std::string(context.at_capacity),
+           .limit = std::string(context.capacity_limit),
+           .allowed = context.capacity_allowed}};
+}
+
+Refused refuse_busy(std::string message, Duration retry_after) {
+  return {Status::busy, {.message = std::move(message), .retry_after_ms = retry_after.count()}};
+}
+
+Refused refuse_reused_change(const Uuid& change) {
+  return refuse(Status::change_id_reused,
+                fmt::format("change {} was a different request: pick a new id", to_string(change)));
+}
+
+Refused refuse_backlog() {
+  return refuse_busy("locks that have run out are still being cleared; try again", Duration(50));
+}
+
+Refused refuse_in_state(const Order& order, std::string_view deed) {
+  return refuse(order.state == OrderState::expired ? Status::expired : Status::wrong_state,
+                fmt::format("order {} is {}, so it cannot be {}", to_string(order.id.uuid),
+                            msg::name_of(order.state), deed));
+}
+
+Checked<void> check_version(const Order& order, std::uint32_t version) {
+  if (version == order.version) return {};
+  Refused refused =
+      refuse(Status::stale_version, fmt::format("order {} is at version {}, not {}: read it again",
+                                                to_string(order.id.uuid), order.version, version));
+  refused.facts.version = order.version;
+  return refused;
+}
+
+Checked<void> check_serials(const Order& order, std::size_t wanted) {
+  if (wanted <= order.serials_left()) return {};
+  return over_limit("codes_per_order", UINT16_MAX,
+                    "the order's tickets have been swapped or reissued too often");
+}
+
+Checked<void> check_amount(std::string_view what, std::int64_t minor, std::string_view currency) {
+  if (is_payable({minor})) return {};
+  return refuse(Status::invalid_amount,
+                fmt::format("{} must be from 0 to {}, not {}", what,
+                            format_amount(kMaxAmount, currency), format_amount({minor}, currency)));
+}
+
+Checked<void> check_currency(std::string_view currency) {
+  if (currency.empty() || is_currency_code(currency)) return {};
+  return invalid("a currency must be an ISO 4217 code in capitals, such as EUR");
+}
+
+Checked<ShowingHandle> find_showing(const State& state, std::string_view name) {
+  if (const ShowingHandle showing = state.showings.find(name)) return showing;
+  return refuse_unknown(Status::unknown_showing, "showing", name);
+}
+
+Checked<OrderHandle> find_order(const State& state, const Uuid& id) {
+  if (const OrderHandle order = state.orders.find({id})) return order;
+  return refuse_unknown(Status::unknown_order, "order", to_string(id));
+}
+
+Checked<OrderHandle> find_own_order(const State& state, const Uuid& id, std::string_view buyer) {
+  auto order = find_order(state, id);
+  if (!order || state.orders.buyer_of(state.orders[*order]) == buyer) return order;
+  return refuse(Status::not_owner, fmt::format("order {} belongs to another buyer", to_string(id)));
+}
+
+}  // namespace usher::engine

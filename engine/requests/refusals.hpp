@@ -1,0 +1,52 @@
+// Refusals, and the checks that many operations share.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include <fmt/format.h>
+
+#include "base/result.hpp"
+#include "engine/engine.hpp"
+#include "engine/requests/refused.hpp"
+#include "engine/state.hpp"
+#include "schemas/messages.hpp"
+
+namespace usher::engine {
+
+inline Refused refuse(Status status, std::string message) {
+  return {status, {.message = std::move(message)}};
+}
+inline Refused invalid(std::string message) {
+  return refuse(Status::invalid_request, std::move(message));
+}
+Refused refuse_in(const Showing& showing, Status status, std::string message);
+Refused refuse_unknown(Status status, std::string_view what, std::string_view name);
+Refused refuse_unknown_seat(const Showing& showing, std::uint32_t seat);
+Refused refuse_repeated_seat(const Showing& showing, std::uint32_t seat);
+Refused over_limit(std::string_view limit, std::uint64_t allowed, std::string message);
+Refused over_limit_in(const Showing& showing, std::string_view limit, std::uint64_t allowed,
+                      std::string message);
+Refused refuse_rate(std::string_view limit, std::uint64_t allowed, Duration retry_after,
+                    std::string message);
+Refused too_many_tickets();
+Refused refuse_reused_change(const Uuid& change);
+Refused refuse_at_capacity(const Context& context);
+Refused refuse_busy(std::string message, Duration retry_after);
+// Too many overdue locks are in the way to clear them within one request.
+Refused refuse_backlog();
+// `expired` for an expired order, and otherwise `wrong_state`. `deed` is like "renewed".
+Refused refuse_in_state(const Order& order, std::string_view deed);
+
+Checked<void> check_version(const Order& order, std::uint32_t version);
+// The order must have so many ticket serials left to give out.
+Checked<void> check_serials(const Order& order, std::size_t wanted);
+Checked<void> check_amount(std::string_view what, std::int64_t minor, std::string_view currency);
+// An empty currency passes.
+Checked<void> check_currency(std::string_view currency);
+Checked<ShowingHandle> find_showing(const State& state, std::string_view name);
+Checked<OrderHandle> find_order(const State& state, const Uuid& id);
+Checked<OrderHandle> find_own_order(const State& state, const Uuid& id, std::string_view buyer);
+
+}  // namespace usher::engine

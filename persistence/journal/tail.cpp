@@ -1,0 +1,156 @@
+#include "persistence/journal/tail.hpp"
+
+#include <algorithm>
+#include <cstring>
+
+#include <fmt/format.h>
+
+#include "persistence/disk/new_file.hpp"
+
+namespace usher::persistence {
+namespace {
+
+constexpr const char* kRestoreAdvice =
+    "Confirmed sales may be lost there, so nothing was changed; restore the folder from a backup";
+
+struct BlockScan {
+  // The span of the blocks that are not zeros; empty if there are none.
+  std::uint64_t begin = 0;
+  std::uint64_t end = 0;
+  // The first frame header past the starting block.
+  std::optional<std::uint64_t> later_frame;
+};
+
+bool all_zeros(ByteView bytes) {
+  return bytes[0] == 0 && std::memcmp(bytes.data(), bytes.data() + 1, bytes.size() - 1) == 0;
+}
+
+Result<BlockScan> scan_blocks(const Segment& segment, const StoreIdentity& store,
+                              std::uint64_t start) {
+  BlockScan scan;
+  Bytes buffer(store.frame_bytes);
+  for (std::uint64_t base = start;; base += buffer.size()) {
+    const auto got = segment.file().read(base, buffer);
+    USHER_TRY(got);
+    for (std::size_t at = 0; at < *got; at += store.block_bytes) {
+      const auto block =
+          ByteView(buffer).subspan(at, std::min<std::size_t>(store.block_bytes, *got - at));
+      if (all_zeros(block)) continue;
+      const std::uint64_t offset = base + at;
+      if (offset != start && segment.frame_header(offset, block)) {
+        scan.later_frame = offset;
+        return scan;
+      }
+      if (scan.end == 0) scan.begin = offset;
+      scan.end = offset + block.size();
+    }
+    if (*got < buffer.size()) return scan;
+  }
+}
+
+Result<Bytes> read_range(const Segment& segment, std::uint64_t offset, std::uint64_t size) {
+  Bytes bytes(size);
+  const auto got = segment.file().read(offset, bytes);
+  USHER_TRY(got);
+  if (*got != size) return damage_at(segment.path(), offset, "it shrank while it was being read");
+  return bytes;
+}
+
+Result<void> zero_after_end(Disk& disk, const StoreIdentity& store, const FramePlace& end,
+                            const Tail& tail) {
+  const auto segment = Segment::open(disk, store, end.segment, OpenMode::kWrite);
+  USHER_TRY(segment);
+  File& file = segment->file();
+  const auto size = file.size();
+  USHER_TRY(size);
+  // Even where it reads as zeros: those may be an earlier repair's, which never reached the disk.
+  const Bytes zeros(store.frame_bytes);
+  const std::uint64_t reach = std::min<std::uint64_t>(zeros.size(), *size - end.offset);
+  if (reach > 0) USHER_TRY(file.write(end.offset, ByteView(zeros).first(reach)));
+  if (tail.torn_offset + tail.torn.size() > end.offset + reach) {
+    USHER_TRY(file.write(tail.torn_offset, ByteView(zeros).first(tail.torn.size())));
+  }
+  return file.sync();
+}
+
+// A sync alone is not enough: after a failed one, Linux keeps the pages and counts them as clean.
+Result<void> rewrite_frame(Disk& disk, const StoreIdentity& store, const FramePlace& place,
+                           std::uint64_t size) {
+  const auto segment = Segment::open(disk, store, place.segment, OpenMode::kWrite);
+  USHER_TRY(segment);
+  const auto frame = read_range(*segment, place.offset, size);
+  USHER_TRY(frame);
+  USHER_TRY(segment->file().write(place.offset, *frame));
+  return segment->file().sync();
+}
+
+}  // namespace
+
+Result<Tail> examine_tail(Disk& disk, const StoreIdentity& store, const JournalReader& reader) {
+  const FramePlace& end = reader.position().next;
+  const auto numbers = list_numbers(disk, FileKind::kSegment);
+  USHER_TRY(numbers);
+  const auto gap = std::ranges::adjacent_find(
+      *numbers, [](std::uint64_t number, std::uint64_t next) { return next != number + 1; });
+  if (gap != numbers->end()) {
+    return missing_segment(disk, *gap + 1, "there are segments before and after it");
+  }
+
+  const auto segment = Segment::open(disk, store, end.segment, OpenMode::kRead);
+  USHER_TRY(segment);
+  const auto refuse = [&](const std::string& evidence) {
+    return damage_at(segment->path(), end.offset,
+                     fmt::format("there is no valid frame after decision {}, yet {}. {}",
+                                 reader.position().next_sequence - 1, evidence, kRestoreAdvice));
+  };
+  const auto scan = scan_blocks(*segment, store, end.offset);
+  USHER_TRY(scan);
+  if (scan->later_frame) {
+    return refuse(fmt::format("a later one is at offset {}", *scan->later_frame));
+  }
+  if (scan->end - scan->begin > store.frame_bytes) {
+    return refuse(fmt::format("bytes go on to offset {}, more than one write can tear", scan->end));
+  }
+  auto torn = read_range(*segment, scan->begin, scan->end - scan->begin);
+  USHER_TRY(torn);
+  Tail tail{.torn_offset = scan->begin, .torn = *std::move(torn)};
+
+  if (numbers->empty() || numbers->back() <= end.segment) return tail;
+  const auto later = Segment::open(disk, store, numbers->back(), OpenMode::kRead);
+  USHER_TRY(later);
+  const auto later_scan = scan_blocks(*later, store, 0);
+  USHER_TRY(later_scan);
+  if (later_scan->later_frame || later->number() > end.segment + 1) {
+    return refuse("the journal goes on to " + later->path());
+  }
+  tail.unused_segment = later->number();
+  return tail;
+}
+
+std::string describe_tear(const Disk& disk, const JournalReader& reader, const Tail& tail) {
+  return fmt::format("{} has a torn tail of {} bytes at offset {}, after decision {}",
+                     disk.path(file_name(FileKind::kSegment, reader.position().next.segment)),
+                     tail.torn.size(), tail.torn_offset, reader.position().next_sequence - 1);
+}
+
+std::string torn_file_name(const JournalReader& reader, const Tail& tail) {
+  // The checksum keeps a second tear at the same place from replacing the first.
+  return fmt::format("torn-{:010}-{}-{:016x}.bin", reader.position().next.segment, tail.torn_offset,
+                     checksum(tail.torn));
+}
+
+Result<void> repair_tail(Disk& disk, const StoreIdentity& store, const JournalReader& reader,
+                         const Tail& tail) {
+  if (!tail.torn.empty()) USHER_TRY(publish_file(disk, torn_file_name(reader, tail), tail.torn));
+  if (reader.last_frame_bytes() > 0) {
+    USHER_TRY(rewrite_frame(disk, store, reader.last_frame(), reader.last_frame_bytes()));
+  }
+  USHER_TRY(zero_after_end(disk, store, reader.position().next, tail));
+  // How much of it was filled and synced is unknown, so it is prepared afresh.
+  if (tail.unused_segment) {
+    USHER_TRY(disk.remove(file_name(FileKind::kSegment, *tail.unused_segment)));
+  }
+  return {};
+}
+
+}  // namespace usher::persistence

@@ -1,0 +1,125 @@
+#include "persistence/repair/audit.hpp"
+
+#include <algorithm>
+
+#include <fmt/format.h>
+
+#include "engine/closing/archive_pages.hpp"
+#include "persistence/journal/tail.hpp"
+#include "persistence/rebuild.hpp"
+#include "persistence/snapshots/archive_file.hpp"
+#include "persistence/snapshots/snapshot_file.hpp"
+
+namespace usher::persistence {
+namespace {
+
+Result<void> audit_tail(Disk& disk, const StoreIdentity& store, Rebuilt& rebuilt,
+                        AuditReport& report) {
+  JournalReader& reader = rebuilt.reader;
+  const auto tail = examine_tail(disk, store, reader);
+  if (tail) {
+    if (!tail->torn.empty()) {
+      report.warnings.push_back(describe_tear(disk, reader, *tail) + "; the next start repairs it");
+    }
+    return check_reaches_snapshots(disk, rebuilt);
+  }
+  // Damage stays where it is. If the reader can go on, the frames were written a moment ago.
+  const std::uint64_t checksum_before = reader.position().previous_checksum;
+  USHER_TRY(reader.next_if_valid());
+  if (reader.position().previous_checksum == checksum_before) return tail.error();
+  report.warnings.emplace_back("a server is writing to this folder; later decisions were left out");
+  return {};
+}
+
+Result<AuditReport> audit_newest_state(Disk& disk, const StoreIdentity& store, Random& random) {
+  auto rebuilt = rebuild(disk, store, random.next(), std::nullopt);
+  USHER_TRY(rebuilt);
+  AuditReport report = audit_state(store, *rebuilt);
+  USHER_TRY(audit_tail(disk, store, *rebuilt, report));
+  return report;
+}
+
+// Reads the journal from its oldest frame, replaying it if there is a state to start from.
+Result<void> audit_history(Disk& disk, const StoreIdentity& store, Random& random,
+                           AuditReport& report) {
+  auto reader = JournalReader::open(disk, store, 0);
+  USHER_TRY(reader);
+  const Sequence oldest = reader->position().next_sequence;
+  const auto snapshots = list_numbers(disk, FileKind::kSnapshot);
+  USHER_TRY(snapshots);
+  std::optional<Sequence> base;
+  if (oldest == 1 && report.snapshot_sequence > 0) base = 0;
+  for (const Sequence sequence : *snapshots) {
+    if (sequence >= report.snapshot_sequence) break;
+    if (const auto whole = verify_snapshot(disk, store, sequence); !whole) {
+      report.problems.push_back(whole.error().error.message);
+    } else if (!base && sequence + 1 >= oldest) {
+      base = sequence;
+    }
+  }
+
+  const Sequence skipped = base.value_or(report.summary.sequence);
+  while (reader->position().next_sequence <= skipped) USHER_TRY(reader->next(skipped));
+  if (!base) return {};
+
+  engine::StatePtr state = engine::make_state(random.next());
+  if (*base > 0) {
+    auto loaded = load_snapshot(disk, store, *base, random.next());
+    if (!loaded) return loaded.error().error;
+    state = *std::move(loaded);
+    // The last append read may hold decisions on both sides of the snapshot.
+    reader = JournalReader::open(disk, store, *base + 1);
+    USHER_TRY(reader);
+  }
+  USHER_TRY(replay_journal(disk, *reader, *state, report.summary.sequence));
+  if (engine::state_hash(*state) != report.state_hash) {
+    return Error{fmt::format(
+        "{} plus the journal after it gives another state than a replay from decision {}",
+        disk.path(file_name(FileKind::kSnapshot, report.snapshot_sequence)), *base + 1)};
+  }
+  report.compared_from = *base + 1;
+  return {};
+}
+
+}  // namespace
+
+AuditReport audit_state(const StoreIdentity& store, const Rebuilt& rebuilt) {
+  AuditReport report{.store_id = store.id,
+                     .summary = engine::summarize(*rebuilt.state),
+                     .state_hash = engine::state_hash(*rebuilt.state),
+                     .snapshot_sequence = rebuilt.snapshot_sequence};
+  for (const DamagedSnapshot& snapshot : rebuilt.damaged) {
+    report.problems.push_back(snapshot.error.message);
+  }
+  report.archives = engine::written_filings(*rebuilt.state);
+  for (const engine::FrozenShowing& showing : engine::frozen_showings(*rebuilt.state)) {
+    if (showing.filed) report.archives.push_back(showing.archive);
+  }
+  if (const auto sound = engine::check_invariants(*rebuilt.state); !sound) {
+    report.problems.push_back("an invariant is broken: " + sound.error().message);
+  }
+  return report;
+}
+
+Result<AuditReport> audit_store(Disk& disk, Random& random) {
+  const auto store = read_identity(disk);
+  USHER_TRY(store);
+  auto report = audit_store(disk, *store, random);
+  USHER_TRY(report);
+  for (const Sequence number : report->archives) {
+    const auto whole = verify_archive(disk, number);
+    if (!whole) report->problems.push_back(whole.error().message);
+  }
+  return report;
+}
+
+Result<AuditReport> audit_store(Disk& disk, const StoreIdentity& store, Random& random) {
+  auto report = audit_newest_state(disk, store, random);
+  USHER_TRY(report);
+  if (const auto checked = audit_history(disk, store, random, *report); !checked) {
+    report->problems.push_back(checked.error().message);
+  }
+  return report;
+}
+
+}  // namespace usher::persistence

@@ -1,0 +1,125 @@
+#include "persistence/snapshots/snapshot_file.hpp"
+
+#include <algorithm>
+#include <array>
+#include <functional>
+#include <tuple>
+
+#include <fmt/format.h>
+
+#include "persistence/disk/new_file.hpp"
+#include "persistence/disk/paced_writer.hpp"
+#include "persistence/snapshots/archive_file.hpp"
+
+namespace usher::persistence {
+namespace {
+
+struct ChunkHeader {
+  std::uint64_t length = 0;  // 0 marks the end
+  std::uint64_t checksum = 0;
+};
+
+// Each checksum seeds the next, so that no chunk can be dropped, repeated or moved.
+ChunkHeader chunk_header(ByteView chunk, std::uint64_t previous_checksum) {
+  return {chunk.size(), checksum(chunk, previous_checksum + chunk.size())};
+}
+
+Result<void> write_chunks(PacedWriter& writer, const FileHeader& file_header,
+                          const engine::State& state) {
+  USHER_TRY(writer.write(encode(file_header)));
+  ChunkHeader header{.checksum = header_checksum(file_header)};
+  const auto write_chunk = [&](ByteView chunk) -> Result<void> {
+    header = chunk_header(chunk, header.checksum);
+    USHER_TRY(writer.write(raw_bytes(header)));
+    return writer.write(chunk);
+  };
+  USHER_TRY(engine::save_state(
+      state, [&](ByteView chunk) { return chunk.empty() ? Result<void>() : write_chunk(chunk); }));
+  return write_chunk({});
+}
+
+// Gives the chunks to `state`, or with none only checks them.
+Result<void, FileFault> read_chunks(Disk& disk, const StoreIdentity& store, Sequence sequence,
+                                    engine::State* state) {
+  const std::string name = file_name(FileKind::kSnapshot, sequence);
+  const auto opened = disk.open(name, OpenMode::kRead);
+  if (!opened) return FileFault{opened.error(), false};
+  File& file = **opened;
+  if (state == nullptr) file.drop_cache();
+  const auto file_header = read_header(disk, file, FileKind::kSnapshot, sequence, &store);
+  USHER_TRY(file_header);
+  const auto size = file.size();
+  if (!size) return FileFault{size.error()};
+
+  std::uint64_t previous_checksum = file_header->checksum;
+  Bytes chunk;
+  for (std::uint64_t offset = sizeof(FileHeader);;) {
+    const auto damaged = [&](const char* what) {
+      return FileFault{damage_at(disk.path(name), offset, what)};
+    };
+    std::array<std::uint8_t, sizeof(ChunkHeader)> bytes{};
+    if (const auto got = file.read(offset, bytes); !got) return FileFault{got.error()};
+    const ChunkHeader header = *from_raw_bytes<ChunkHeader>(bytes);
+    const std::uint64_t body = offset + sizeof header;
+    if (body > *size || header.length > *size - body) return damaged("the file ends too soon");
+    chunk.resize(header.length);
+    if (const auto got = file.read(body, chunk); !got) return FileFault{got.error()};
+    if (chunk_header(chunk, previous_checksum).checksum != header.checksum) {
+      return damaged("a chunk fails its checksum");
+    }
+    if (chunk.empty()) {
+      if (body != *size) return damaged("bytes follow the end mark");
+      return {};
+    }
+    if (state != nullptr) {
+      if (const auto loaded = engine::load_state_chunk(*state, chunk); !loaded) {
+        return FileFault{{fmt::format("{} at offset {} cannot be loaded: {}", disk.path(name),
+                                      offset, loaded.error().message)},
+                         false};
+      }
+    }
+    previous_checksum = header.checksum;
+    offset = body + header.length;
+  }
+}
+
+}  // namespace
+
+Result<void> write_snapshot(Disk& disk, Clock& clock, Random& random, const StoreIdentity& store,
+                            const engine::State& state, const SnapshotOptions& options) {
+  USHER_TRY(write_pending_archives(disk, clock, random, store, state, options));
+  const Sequence sequence = engine::summarize(state).sequence;
+  const std::string name = file_name(FileKind::kSnapshot, sequence);
+  // A writer that outlived its server must not rename this draft in place of its own.
+  const std::string draft = fmt::format("{}.{:016x}", name, random.next());
+  USHER_TRY(publish_file(disk, draft, name, [&](File& file) {
+    PacedWriter writer(disk, file, clock, options);
+    return write_chunks(writer, {.kind = FileKind::kSnapshot, .store = store, .number = sequence},
+                        state);
+  }));
+  const auto verified = verify_snapshot(disk, store, sequence);
+  if (verified) return {};
+  std::ignore = set_snapshot_aside(disk, sequence);
+  return Error{"the new snapshot did not read back: " + verified.error().error.message};
+}
+
+Result<engine::StatePtr, FileFault> load_snapshot(Disk& disk, const StoreIdentity& store,
+                                                  Sequence sequence, std::uint64_t hash_seed) {
+  engine::StatePtr state = engine::make_state(hash_seed);
+  USHER_TRY(read_chunks(disk, store, sequence, state.get()));
+  const Sequence held = engine::summarize(*state).sequence;
+  if (held == sequence) return state;
+  return FileFault{damage_at(disk.path(file_name(FileKind::kSnapshot, sequence)), 0,
+                             fmt::format("it holds the state after decision {}", held))};
+}
+
+Result<void, FileFault> verify_snapshot(Disk& disk, const StoreIdentity& store, Sequence sequence) {
+  return read_chunks(disk, store, sequence, nullptr);
+}
+
+Result<void> set_snapshot_aside(Disk& disk, Sequence sequence) {
+  const std::string name = file_name(FileKind::kSnapshot, sequence);
+  return disk.rename(name, name + ".damaged");
+}
+
+}  // namespace usher::persistence

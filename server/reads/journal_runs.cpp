@@ -1,0 +1,53 @@
+#include "server/reads/journal_runs.hpp"
+
+#include <algorithm>
+
+namespace usher::server {
+
+Result<persistence::Append> JournalRuns::read(Sequence first, Sequence last) {
+  const auto holds_run = [&](const Place& place) {
+    return place.asked_first == first && place.asked_last == last;
+  };
+  const auto found = std::ranges::find_if(
+      places_, [&](const Place& place) { return holds_run(place) || place.next() == first; });
+  if (found != places_.end()) {
+    places_.splice(places_.begin(), places_, found);
+  } else {
+    if (places_.size() == kPlaces) places_.pop_back();
+    auto reader = persistence::JournalReader::open(disk_, store_, first);
+    USHER_TRY(reader);
+    places_.push_front({*std::move(reader)});
+  }
+
+  Place& place = places_.front();
+  place.used_at = clock_.boot();
+  if (!holds_run(place)) {
+    if (const Result<void> read = read_run(place, first, last); !read) {
+      places_.pop_front();
+      return read.error();
+    }
+  }
+  return persistence::Append{place.run_first, place.next() - 1, place.records};
+}
+
+Result<void> JournalRuns::read_run(Place& place, Sequence first, Sequence last) const {
+  place.asked_first = first;
+  place.asked_last = last;
+  place.records = Bytes();
+  do {
+    const auto next = place.reader.next(last);
+    USHER_TRY(next);
+    if (!*next) break;
+    if (place.records.empty()) place.run_first = (*next)->first;
+    append(place.records, (*next)->records);
+  } while (place.records.size() < run_bytes_);
+  return {};
+}
+
+void JournalRuns::close_idle() {
+  while (!places_.empty() && clock_.boot() - places_.back().used_at >= kIdleTime) {
+    places_.pop_back();
+  }
+}
+
+}  // namespace usher::server

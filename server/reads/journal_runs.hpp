@@ -1,0 +1,54 @@
+#pragma once
+
+#include <chrono>
+#include <cstddef>
+#include <list>
+
+#include "base/clock.hpp"
+#include "persistence/journal/journal_reader.hpp"
+
+namespace usher::server {
+
+// Reads the journal for clients that each ask for a little at a time. Finding a decision means
+// reading its segment from the start, so it remembers where the last few readers stopped.
+class JournalRuns {
+ public:
+  // Each holds a descriptor, a megabyte and its last run.
+  static constexpr std::size_t kPlaces = 8;
+  static constexpr Duration kIdleTime = std::chrono::seconds(30);
+
+  // The disk and the clock must outlive it.
+  JournalRuns(persistence::Disk& disk, const persistence::StoreIdentity& store,
+              std::size_t run_bytes, const Clock& clock)
+      : disk_(disk), store_(store), run_bytes_(run_bytes), clock_(clock) {}
+
+  // Joins whole appends, from the one that holds `first`, until they have `run_bytes` or reach
+  // `last`. That must be durable, and not before `first`. The bytes last until the next call.
+  Result<persistence::Append> read(Sequence first, Sequence last);
+
+  // Forgets the places that nobody came back to, since an open segment keeps its disk space.
+  void close_idle();
+
+ private:
+  struct Place {
+    persistence::JournalReader reader;
+    Sequence asked_first = 0;
+    Sequence asked_last = 0;
+    Sequence run_first = 0;
+    Bytes records;
+    std::chrono::nanoseconds used_at{0};
+
+    Sequence next() const { return reader.position().next_sequence; }
+  };
+
+  Result<void> read_run(Place& place, Sequence first, Sequence last) const;
+
+  persistence::Disk& disk_;
+  const persistence::StoreIdentity store_;
+  const std::size_t run_bytes_;
+  const Clock& clock_;
+  // The most recently used first.
+  std::list<Place> places_;
+};
+
+}  // namespace usher::server

@@ -1,0 +1,114 @@
+#include "tests/model/crowd/crowd.hpp"
+
+#include <span>
+
+namespace usher::model {
+
+msg::Operation Crowd::next(const World& world, Instant now) {
+  constexpr std::size_t kRemembered = 40;
+  world_ = &world;
+  now_ = to_ms(now);
+  if (!recent_.empty() && one_in(8)) return resend();
+  msg::Operation request = fresh_request();
+  if (one_in(25)) planned_.push_front(request);  // a double click
+  if (recent_.size() < kRemembered) {
+    recent_.push_back(request);
+  } else {
+    recent_[random_.below(kRemembered)] = request;
+  }
+  return request;
+}
+
+msg::Operation Crowd::resend() {
+  msg::Operation request = any_of(recent_);
+  // A phone may have moved since.
+  if (auto* lock = std::get_if<msg::Lock>(&request)) lock->device = some_device();
+  if (auto* book = std::get_if<msg::Book>(&request)) book->address = some_device();
+  return request;
+}
+
+msg::Operation Crowd::next_planned() {
+  msg::Operation request = std::move(planned_.front());
+  planned_.pop_front();
+  return request;
+}
+
+bool Crowd::finds_a_sale(const World& world, Instant now) {
+  const auto latest = std::span(world.showings).last(std::min(world.showings.size(), kSlotsInRun));
+  return std::ranges::any_of(latest,
+                             [&](const Showing& each) { return !each.has_closed(to_ms(now)); });
+}
+
+template <auto make, auto needed, auto prepare>
+msg::Operation Crowd::given() {
+  return std::ranges::any_of(world_->orders, needed) || one_in(6) ? (this->*make)()
+                                                                  : (this->*prepare)();
+}
+
+msg::Operation Crowd::fresh_request() {
+  if (!planned_.empty()) return next_planned();
+  if (world_->plans.empty()) return import_plan();
+  const bool new_season = one_in(250);
+  if (new_season) season_ = some_season();
+  if (new_season || !finds_a_sale(*world_, instant_from_ms(now_))) return add_showing();
+  if (season_ == Season::money && !one_in(4)) return deal();
+  const Season mix = season_ == Season::money ? Season::plain : season_;
+  using Maker = msg::Operation (Crowd::*)();
+  constexpr Maker kArrive = &Crowd::given<&Crowd::check_in, &Order::is_awaited, &Crowd::book>;
+  // Each has a weight for each of the first three seasons.
+  static constexpr std::pair<std::array<int, 3>, Maker> kMix[] = {
+      {{1, 1, 1}, &Crowd::import_plan},
+      {{2, 3, 1}, &Crowd::add_showing},
+      {{5, 3, 3}, &Crowd::ask_about_catalogue},
+      {{5, 4, 3}, &Crowd::update_showing},
+      {{4, 2, 1}, &Crowd::block},
+      {{3, 2, 1}, &Crowd::unblock},
+      {{3, 1, 1}, &Crowd::ask_about_changes},
+      {{30, 30, 12}, &Crowd::lock},
+      {{7, 8, 24}, &Crowd::book},
+      {{6, 2, 1}, &Crowd::given<&Crowd::change_order<msg::Renew>, &Order::is_unpaid, &Crowd::lock>},
+      {{6, 5, 3},
+       &Crowd::given<&Crowd::change_order<msg::Checkout>, &Order::is_unpaid, &Crowd::lock>},
+      {{7, 4, 1},
+       &Crowd::given<&Crowd::change_order<msg::Release>, &Order::is_unpaid, &Crowd::lock>},
+      {{3, 2, 5}, &Crowd::given<&Crowd::change_order<msg::Cancel>, &Order::is_sold, &Crowd::book>},
+      {{8, 10, 5}, &Crowd::given<&Crowd::swap, &Order::is_live, &Crowd::lock>},
+      {{12, 12, 7}, &Crowd::given<&Crowd::sell, &Order::is_unpaid, &Crowd::lock>},
+      {{10, 4, 5}, &Crowd::given<&Crowd::refund, &Order::is_sold, &Crowd::book>},
+      {{5, 3, 2}, &Crowd::settle},
+      {{6, 2, 3}, &Crowd::ask_about_orders},
+      {{2, 1, 2}, &Crowd::close_showing},
+      {{1, 1, 1}, &Crowd::list_money},
+      {{1, 14, 1}, &Crowd::join_queue},
+      {{0, 8, 1}, &Crowd::ask_about_queues},
+      {{1, 3, 1}, &Crowd::change_bans},
+      {{6, 12, 2}, &Crowd::press_limit},
+      {{1, 0, 14}, kArrive},
+      {{0, 0, 8}, &Crowd::given<&Crowd::step_out, &Order::has_arrived, kArrive>},
+      {{0, 0, 3}, &Crowd::given<&Crowd::leave, &Order::has_arrived, kArrive>},
+      {{0, 0, 2}, &Crowd::ask_about_rooms},
+      {{3, 2, 2}, &Crowd::given<&Crowd::get_tickets, &Order::is_sold, &Crowd::book>},
+      {{2, 1, 1}, &Crowd::reissue},
+      {{5, 3, 3}, &Crowd::scan},
+  };
+  Maker chosen = nullptr;
+  int total = 0;
+  for (const auto& [weights, maker] : kMix) {
+    const int weight = weights[static_cast<std::size_t>(mix)];
+    total += weight;
+    if (static_cast<int>(random_.below(total)) < weight) chosen = maker;
+  }
+  return (this->*chosen)();
+}
+
+Duration Crowd::some_pause() {
+  using namespace std::chrono_literals;
+  const Duration longest = one_in(1500)  ? 1000h
+                           : one_in(150) ? 90min
+                           : one_in(15)  ? 60s
+                           : one_in(2)   ? 500ms
+                                         : 2ms;
+  return Duration(random_.below(longest.count()));
+}
+
+}  // namespace usher::model

@@ -1,0 +1,334 @@
+// Changes to a showing: updates, blocks and allocations.
+
+#include "base/time.hpp"
+#include "tests/model/closing_steps.hpp"
+#include "tests/model/rules/rules.hpp"
+
+namespace usher::model {
+namespace {
+
+void object_to_parted_couples(const World& world, const msg::ShowingSeats& item,
+                              Objections& objections) {
+  const std::size_t seats = world.plan_of(*world.showing(item.showing)).seats.size();
+  std::vector<Ticket> named;
+  for (const std::uint32_t seat : item.seats) {
+    if (seat < seats) named.push_back({{item.showing, "", seat}});
+  }
+  object_to_half_couples(world, named, objections);
+}
+
+void object_to_seats(const World& world, const Showing& showing,
+                     const std::vector<std::uint32_t>& seats, Objections& objections) {
+  for (const std::uint32_t seat : seats) {
+    if (seat >= world.plan_of(showing).seats.size()) {
+      objections.push_back(refusal_in(showing, Status::unknown_seat));
+    } else if (std::ranges::count(seats, seat) > 1) {
+      objections.push_back(refusal_in(showing, Status::repeated_seat, {.seats = {seat}}));
+    }
+  }
+}
+
+Time close_after_move(Time close, const msg::Showing& old, const msg::Showing& moved) {
+  return close == old.ends_at ? moved.ends_at : moved.starts_at - (old.starts_at - close);
+}
+
+void change_times(const msg::UpdateShowing& request, msg::Showing& details,
+                  Objections& objections) {
+  const msg::Showing old = details;
+  if (request.starts_at != 0) {
+    details.starts_at = request.starts_at;
+    details.ends_at += request.starts_at - old.starts_at;
+  }
+  if (request.ends_at != 0) details.ends_at = request.ends_at;
+  details.closes_at =
+      request.closes_at != 0 ? request.closes_at : close_after_move(old.closes_at, old, details);
+  if (request.opens_at != 0) details.opens_at = request.opens_at;
+  const bool new_window = details.opens_at != old.opens_at || details.closes_at != old.closes_at;
+  if (details.ends_at <= details.starts_at || details.closes_at > details.ends_at ||
+      (new_window && details.closes_at <= details.opens_at)) {
+    objections.push_back({Status::invalid_request});
+  }
+}
+
+// For a showing whose start or end has changed.
+void move_sales(const Showing& old, Showing& moved, Time now, Objections& objections) {
+  const auto object_if_shut = [&](Time opens_at, Time old_close, Time close) {
+    if (close > moved.details.ends_at || (close < old_close && close <= opens_at)) {
+      objections.push_back({Status::invalid_request});
+    }
+  };
+  for (const msg::Stage& stage : moved.details.stages) {
+    object_if_shut(stage.opens_at, old.details.closes_at, moved.details.closes_at);
+  }
+  for (auto& [name, window] : moved.allocations) {
+    const bool is_presale = window.closes_at < old.details.closes_at &&
+                            window.closes_at <= std::max(now, old.first_opening());
+    if (window.closes_at != 0 && !is_presale) {
+      window.closes_at = close_after_move(window.closes_at, old.details, moved.details);
+    }
+    object_if_shut(window.opens_at, old.window_of(name).closes_at, moved.window_of(name).closes_at);
+  }
+}
+
+void change_prices(const World& world, const msg::UpdateShowing& request, Showing& showing,
+                   Objections& objections) {
+  if (const msg::Price* all = find_by(request.prices, "", &msg::Price::category)) {
+    for (msg::Price& price : showing.details.prices) price.amount = all->amount;
+  }
+  for (const msg::Price& asked : request.prices) {
+    if (msg::Price* price =
+            find_by(showing.details.prices, asked.category, &msg::Price::category)) {
+      *price = asked;
+    } else if (!asked.category.empty()) {
+      objections.push_back({Status::invalid_request});
+    }
+  }
+  std::vector<std::uint32_t> seats;
+  for (const msg::SeatPrice& group : request.seat_prices) {
+    for (const std::uint32_t seat : group.seats) {
+      seats.push_back(seat);
+      showing.seat_prices.erase(seat);
+      if (group.amount) showing.seat_prices[seat] = *group.amount;
+    }
+  }
+  object_to_seats(world, showing, seats, objections);
+}
+
+// Those that left an allocation that the request does not name, or a block for an allocation.
+void list_moved_seats(const Showing& before, const Showing& after, const msg::ShowingSeats& item,
+                      const std::string& named, std::vector<msg::MovedSeats>& moved) {
+  std::map<std::string, std::vector<std::uint32_t>> by_keeper;
+  for (const std::uint32_t seat : item.seats) {
+    const auto keeper = before.keeper_of(seat);
+    if (keeper && keeper != named && keeper != after.keeper_of(seat))
+      by_keeper[*keeper].push_back(seat);
+  }
+  for (const auto& [keeper, seats] : by_keeper) {
+    moved.push_back({item.showing, before.details.plan_id, seats, keeper});
+  }
+}
+
+bool is_due_to_go_public(const Showing& showing, const Window& window, Time now) {
+  return window.then_public && window.closes_at <= now && !showing.is_cancelled() &&
+         showing.frozen_by == 0;
+}
+
+// Runs `change` on a copy of each item's showing, and keeps the copies if nothing objects.
+Expected change_blocks(World& world, const auto& request, const Call& call, auto&& change) {
+  Objections objections;
+  msg::BlockedShowings out;
+  std::vector<Showing> changed = world.showings;
+  const bool any_seats = std::ranges::any_of(
+      request.items, [](const msg::ShowingSeats& item) { return !item.seats.empty(); });
+  if (request.items.empty()) return only(Status::no_seats);
+  for (const msg::ShowingSeats& item : request.items) {
+    const Showing* before = world.showing(item.showing);
+    if (before == nullptr || before->frozen_by != 0) {
+      objections.push_back({before == nullptr ? Status::unknown_showing : Status::wrong_state});
+      continue;
+    }
+    if (std::ranges::count(request.items, item.showing, &msg::ShowingSeats::showing) > 1) {
+      objections.push_back({Status::invalid_request});
+    }
+    if (item.seats.empty() && (request.allocation.empty() || any_seats)) {
+      objections.push_back({Status::no_seats});
+    }
+    object_to_seats(world, *before, item.seats, objections);
+    Showing& after = changed[before - world.showings.data()];
+    change(item, after, objections);
+    list_moved_seats(*before, after, item, request.allocation, out.moved);
+    std::vector<std::uint32_t> held;
+    for (const std::uint32_t seat : item.seats) {
+      if (after.keeper_of(seat) != before->keeper_of(seat) &&
+          world.holders_of({item.showing, "", seat}, call.now) > 0) {
+        held.push_back(seat);
+      }
+    }
+    if (!held.empty()) objections.push_back(refusal_in(after, Status::seat_taken, {.seats = held}));
+  }
+  if (!objections.empty()) return objections;
+  world.showings = changed;
+  for (const msg::ShowingSeats& item : request.items) {
+    out.showings.push_back({item.showing, counts_of(world, *world.showing(item.showing))});
+  }
+  return out;
+}
+
+}  // namespace
+
+void change_extras(const std::vector<msg::Stage>& stages, const std::vector<msg::Setting>& details,
+                   msg::Showing& showing, Objections& objections) {
+  for (const msg::Stage& stage : stages) {
+    if (!find_by(showing.prices, stage.category, &msg::Price::category) ||
+        stage.opens_at >= showing.closes_at) {
+      objections.push_back({Status::invalid_request});
+    }
+  }
+  const std::vector<msg::Stage> old = std::exchange(showing.stages, {});
+  for (const msg::Price& price : showing.prices) {
+    const msg::Stage* stage = find_by(stages, price.category, &msg::Stage::category);
+    if (stage == nullptr) stage = find_by(old, price.category, &msg::Stage::category);
+    if (stage != nullptr && stage->opens_at != 0) showing.stages.push_back(*stage);
+  }
+  std::map<std::string, std::string> values;
+  for (const auto& list : {std::exchange(showing.details, {}), details}) {
+    for (const msg::Setting& detail : list) values[detail.key] = detail.value;
+  }
+  for (const auto& [key, value] : values) {
+    if (!value.empty()) showing.details.push_back({key, value});
+  }
+}
+
+void object_to_clashes(const World& world, const Showing& showing, Objections& objections) {
+  const msg::Showing& own = showing.details;
+  for (const Showing& each : world.showings) {
+    const msg::Showing& other = each.details;
+    if (other.name == own.name || other.venue != own.venue || other.hall != own.hall) continue;
+    if (each.is_cancelled()) continue;
+    const Time apart = std::max(other.starts_at - own.ends_at, own.starts_at - other.ends_at);
+    for (const Showing* either : {&showing, &each}) {
+      if (either->setting("turnaround") != "none" && apart < either->duration("turnaround")) {
+        objections.push_back(refusal_in(each, Status::hall_clash));
+      }
+    }
+  }
+}
+
+Expected expect(World& world, const msg::UpdateShowing& request, const Call& call) {
+  const Showing* before = world.showing(request.showing);
+  if (before == nullptr) return only(Status::unknown_showing);
+  if (before->is_cancelled() || before->frozen_by != 0) return only(Status::wrong_state);
+  Showing showing = *before;
+  msg::Showing& details = showing.details;
+  Objections objections;
+  if (!request.title.empty()) details.title = request.title;
+  if (request.paused) details.paused = *request.paused;
+  change_times(request, details, objections);
+  change_prices(world, request, showing, objections);
+  change_extras(request.stages, request.details, details, objections);
+  for (const msg::Setting& setting : request.settings) {
+    *find_by(details.policy, setting.key, &msg::Setting::key) = setting;
+  }
+  for (const auto& [area, capacity] : request.capacities) {
+    const std::uint32_t held = world.holders_of({request.showing, area}, call.now);
+    if (!find_by(world.plan_of(showing).areas, area, &msg::Area::name)) {
+      objections.push_back({Status::unknown_area});
+    } else if (capacity < held) {
+      objections.push_back(refusal_in(showing, Status::places_held, {.area = area, .held = held}));
+    }
+    showing.capacities[area] = capacity;
+  }
+  object_to_clashes(world, showing, objections);
+  object_to_length(showing, objections);
+  if (details.starts_at != before->details.starts_at ||
+      details.ends_at != before->details.ends_at) {
+    world.allocation_timers += showing.allocations.size();
+    move_sales(*before, showing, call.now, objections);
+    if (takes_check_in({before, &showing}) && counts_of(world, showing).sold > 0) {
+      objections.push_back({Status::wrong_state});
+    }
+  }
+  const auto warnings = warnings_of(world, showing, request.settings,
+                                    !request.prices.empty() || !request.seat_prices.empty());
+  if (request.strict && !warnings.empty()) objections.push_back({Status::invalid_request});
+  if (!objections.empty()) return objections;
+  world.showings[before - world.showings.data()] = showing;
+  msg::Showing out = describe_showing(world, showing, call.now);
+  out.warnings = warnings;
+  return out;
+}
+
+Expected expect(World& world, const msg::GetSeatPrices& request, const Call& /*call*/) {
+  const Showing* showing = world.showing(request.showing);
+  if (showing == nullptr) return only(Status::unknown_showing);
+  if (showing->frozen_by != 0) return only(Status::wrong_state);
+  msg::SeatPrices out{request.showing, showing->details.plan_id, showing->details.currency};
+  for (const auto& [seat, amount] : showing->seat_prices) {
+    if (seat < request.first_seat) continue;
+    msg::SeatPrice* group = find_by(out.prices, std::optional(amount), &msg::SeatPrice::amount);
+    if (group == nullptr) group = &out.prices.emplace_back(msg::SeatPrice{.amount = amount});
+    group->seats.push_back(seat);
+  }
+  std::ranges::sort(out.prices, {}, &msg::SeatPrice::amount);
+  return out;
+}
+
+Expected expect(World& world, const msg::BlockSeats& request, const Call& call) {
+  const auto block = [&](const msg::ShowingSeats& item, Showing& showing, Objections& objections) {
+    object_to_parted_couples(world, item, objections);
+    for (const std::uint32_t seat : item.seats) showing.kept[seat] = request.allocation;
+    if (request.allocation.empty()) {
+      if (request.opens_at != 0 || request.closes_at != 0 || request.then_public) {
+        objections.push_back({Status::invalid_request});
+      }
+      return;
+    }
+    if (item.seats.empty() && !showing.allocations.contains(request.allocation)) {
+      objections.push_back(refusal_in(showing, Status::unknown_allocation));
+    }
+    Window& window = showing.allocations[request.allocation];
+    const Window old = window;
+    if (request.opens_at != 0) window.opens_at = request.opens_at;
+    if (request.closes_at != 0) window.closes_at = request.closes_at;
+    ++world.allocation_timers;
+    window.then_public = request.then_public.value_or(window.then_public);
+    if ((window != old && window.opens_at >= showing.window_of(request.allocation).closes_at) ||
+        window.closes_at > showing.details.ends_at ||
+        (window.then_public && window.closes_at == 0)) {
+      objections.push_back({Status::invalid_request});
+    }
+  };
+  return change_blocks(world, request, call, block);
+}
+
+Expected expect(World& world, const msg::UnblockSeats& request, const Call& call) {
+  const auto unblock = [&](const msg::ShowingSeats& item, Showing& showing,
+                           Objections& objections) {
+    object_to_parted_couples(world, item, objections);
+    std::erase_if(showing.kept, [&](const auto& kept) {
+      return (item.seats.empty() || std::ranges::count(item.seats, kept.first) > 0) &&
+             (request.allocation.empty() || kept.second == request.allocation);
+    });
+    if (item.seats.empty()) showing.allocations.erase(request.allocation);
+  };
+  return change_blocks(world, request, call, unblock);
+}
+
+Expected expect(World& world, const msg::ListAllocations& request, const Call& /*call*/) {
+  const Showing* showing = world.showing(request.showing);
+  if (showing == nullptr) return only(Status::unknown_showing);
+  if (showing->frozen_by != 0) return only(Status::wrong_state);
+  msg::Allocations out;
+  for (const auto& entry : showing->allocations) {
+    const Window window = showing->window_of(entry.first);
+    out.allocations.push_back({entry.first, window.opens_at, window.closes_at,
+                               counts_of(world, *showing, entry.first), window.then_public});
+  }
+  return out;
+}
+
+bool owes_end_of_allocation(const World& world, Time now) {
+  return std::ranges::any_of(world.showings, [&](const Showing& showing) {
+    return std::ranges::any_of(showing.allocations, [&](const auto& each) {
+      return is_due_to_go_public(showing, each.second, now);
+    });
+  });
+}
+
+Result<void> follow_closing(World& world, const engine::AllocationEnded& ended, const Step& step) {
+  const std::string name(ended.allocation);
+  for (Showing& showing : world.showings) {
+    if (showing.details.name != ended.items.at(0).showing.view()) continue;
+    const auto found = showing.allocations.find(name);
+    if (found == showing.allocations.end() ||
+        !is_due_to_go_public(showing, found->second, to_ms(step.now))) {
+      break;
+    }
+    showing.allocations.erase(found);
+    std::erase_if(showing.kept, [&](const auto& kept) { return kept.second == name; });
+    return {};
+  }
+  return Error{"an allocation went public that was not due to"};
+}
+
+}  // namespace usher::model

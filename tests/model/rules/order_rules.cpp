@@ -1,0 +1,181 @@
+#include "tests/model/rules/rules.hpp"
+
+namespace usher::model {
+namespace {
+
+// Showing by showing, in the order in which the request first named each.
+std::vector<msg::OrderItem> items_of(const World& world, const Order& order, bool refunded) {
+  std::vector<Ticket> tickets;
+  for (const Ticket& first : order.tickets) {
+    const auto is_there = [&](const Ticket& each) {
+      return each.place.showing == first.place.showing;
+    };
+    if (std::ranges::none_of(tickets, is_there)) {
+      std::ranges::copy_if(order.tickets, std::back_inserter(tickets), is_there);
+    }
+  }
+  std::vector<msg::OrderItem> items;
+  for (const Ticket& ticket : tickets) {
+    if (ticket.refunded != refunded) continue;
+    const Place& place = ticket.place;
+    msg::OrderItem* item =
+        find_by(items, std::pair(place.showing, place.area),
+                [](const msg::OrderItem& each) { return std::pair(each.showing, each.area); });
+    if (item == nullptr) {
+      item = &items.emplace_back(place.showing, world.showing(place.showing)->details.plan_id);
+      item->area = place.area;
+    }
+    if (place.area.empty()) item->seats.push_back(place.seat);
+    item->prices.push_back(ticket.price);
+    item->shares.push_back(ticket.share);
+    item->refunded.push_back(ticket.paid_back);
+    ++item->quantity;
+  }
+  return items;
+}
+
+Time deadline_after(const World& world, const Order& order, const std::string& key, Time now) {
+  return std::min(
+      now + shortest(world, order, key),
+      std::max(order.expires_at, order.created_at + shortest(world, order, "max_lock_time")));
+}
+
+}  // namespace
+
+msg::Order describe(const World& world, const Order& order) {
+  const bool paid = !order.payment.empty();
+  msg::Order out{.order = order.id,
+                 .state = order.state,
+                 .version = order.version,
+                 .buyer = order.buyer,
+                 .items = items_of(world, order, false),
+                 .total = order.total(),
+                 .currency = order.currency,
+                 .created_at = order.created_at,
+                 .expires_at = order.is_live() ? order.expires_at : 0,
+                 .adjustments = order.adjustments,
+                 .payment = order.payment,
+                 .paid = paid_for(order),
+                 .refunded = paid ? world.refunded(order.payment) : 0,
+                 .refunded_items = items_of(world, order, true)};
+  out.split = order.split;
+  out.to_pay = left_to_pay(order);
+  out.counter = order.counter;
+  describe_visit(order, out);
+  std::ranges::copy(order.checkout_adjustments, std::back_inserter(out.adjustments));
+  if (order.swap_adjustment != 0) out.adjustments.push_back({"swap", order.swap_adjustment});
+  return out;
+}
+
+Objections refuse_in_state(const Order& order) {
+  return only(order.state == OrderState::expired ? Status::expired : Status::wrong_state);
+}
+
+Objections why_not_sellable(const World& world, const Order& order, Time now) {
+  Objections objections;
+  for (const Showing* showing : world.showings_of(order)) {
+    if (showing->is_cancelled() || showing->details.ends_at <= now) {
+      objections.push_back(refusal_in(*showing, Status::not_on_sale));
+    }
+  }
+  return objections;
+}
+
+Expected expect(World& world, const msg::Renew& request, const Call& call) {
+  return change_own_order(world, request, [&](Order& order) -> Objections {
+    if (!order.is_unpaid()) return refuse_in_state(order);
+    if (auto over = why_not_sellable(world, order, call.now); !over.empty()) return over;
+    const Time deadline = deadline_after(world, order, "lock_time", call.now);
+    if (order.state == OrderState::locked && deadline > order.expires_at) {
+      order.expires_at = deadline;
+      order.move_to(OrderState::locked, call.now);
+    }
+    return {};
+  });
+}
+
+Expected expect(World& world, const msg::Checkout& request, const Call& call) {
+  return change_own_order(world, request, [&](Order& order) -> Objections {
+    if (auto over = why_not_sellable(world, order, call.now); order.is_unpaid() && !over.empty()) {
+      return over;
+    }
+    if (order.state == OrderState::awaiting_payment &&
+        (request.adjustments.empty() || request.adjustments == order.checkout_adjustments)) {
+      return {};
+    }
+    if (order.state != OrderState::locked) return refuse_in_state(order);
+    Order changed = order;
+    changed.checkout_adjustments = request.adjustments;
+    if (changed.total() < 0) return only(Status::invalid_amount);
+    share_total(changed);
+    changed.move_to(OrderState::awaiting_payment, call.now);
+    set_deadline(changed, world.showings_of(order),
+                 deadline_after(world, order, "pay_time", call.now), call.now);
+    order = changed;
+    return {};
+  });
+}
+
+Expected expect(World& world, const msg::Release& request, const Call& call) {
+  return change_own_order(world, request, [&](Order& order) -> Objections {
+    if (order.is_unpaid()) order.move_to(OrderState::released, call.now);
+    return order.state == OrderState::released ? Objections{} : refuse_in_state(order);
+  });
+}
+
+Expected expect(World& world, const msg::Cancel& request, const Call& call) {
+  return change_own_order(world, request, [&](Order& order) -> Objections {
+    if (order.state == OrderState::cancelled) return {};
+    if (order.state != OrderState::sold || describe(world, order).paid != 0 ||
+        archive_of(world, order) != nullptr ||
+        std::ranges::any_of(order.tickets, &Ticket::is_scanned)) {
+      return refuse_in_state(order);
+    }
+    Objections objections;
+    for (const Showing* showing : world.showings_held_by(order)) {
+      const std::optional<Time> notice = shortest({showing}, "cancel_before");
+      if (!notice || showing->details.starts_at - call.now > *notice) continue;
+      objections.push_back(
+          refusal_in(*showing, Status::too_late,
+                     {.limit = "cancel_before", .allowed = static_cast<std::uint64_t>(*notice)}));
+    }
+    if (objections.empty()) order.move_to(OrderState::cancelled, call.now);
+    return objections;
+  });
+}
+
+Expected expect(World& world, const msg::GetOrder& request, const Call& /*call*/) {
+  const Order* order = world.order(request.order);
+  if (order == nullptr) return only(Status::unknown_order);
+  return describe(world, *order);
+}
+
+Expected expect(World& world, const msg::ListOrders& request, const Call& call) {
+  if (!request.showing.empty() && world.showing(request.showing) == nullptr) {
+    return only(Status::unknown_showing);
+  }
+  const msg::Payment* payment = world.payment(request.payment);
+  std::vector<const Order*> matching;
+  for (const Order& order : world.orders) {
+    const auto is_there = [&](const Ticket& ticket) {
+      return ticket.place.showing == request.showing;
+    };
+    if ((request.buyer.empty() || order.buyer == request.buyer) &&
+        (request.showing.empty() || std::ranges::any_of(order.tickets, is_there)) &&
+        (request.payment.empty() || (payment != nullptr && payment->order == order.id)) &&
+        order.state == request.state.value_or(order.state)) {
+      matching.push_back(&order);
+    }
+  }
+  if (request.buyer.empty() && request.showing.empty()) {
+    std::ranges::sort(matching, {}, [&](const Order* order) {
+      return std::tuple(order->tickets[0].place.showing, order);
+    });
+  }
+  std::vector<msg::Order> all;
+  all.reserve(matching.size());
+  for (const Order* order : matching) all.push_back(describe(world, *order));
+  return first_page(&msg::OrderPage::orders, std::move(all), request.limit, call);
+}
+
+}  // namespace usher::model

@@ -1,0 +1,61 @@
+// What was paid for each ticket.
+
+#include <numeric>
+
+#include "tests/model/rules/rules.hpp"
+
+namespace usher::model {
+
+std::vector<std::int64_t> split(std::int64_t total, std::vector<std::int64_t> weights) {
+  if (std::reduce(weights.begin(), weights.end()) == 0) std::ranges::fill(weights, 1);
+  const std::int64_t whole = std::reduce(weights.begin(), weights.end());
+  std::vector<std::int64_t> parts(weights.size());
+  std::ranges::transform(weights, parts.begin(),
+                         [&](std::int64_t weight) { return total * weight / whole; });
+  const auto shortfall = [&](std::size_t at) { return total * weights[at] - parts[at] * whole; };
+  while (!parts.empty() && std::reduce(parts.begin(), parts.end()) < total) {
+    std::size_t neediest = 0;
+    for (std::size_t at = 0; at < parts.size(); ++at) {
+      if (shortfall(at) > shortfall(neediest)) neediest = at;
+    }
+    ++parts[neediest];
+  }
+  return parts;
+}
+
+std::vector<Ticket*> by_showing(std::vector<Ticket>& tickets) {
+  std::vector<Ticket*> sorted;
+  for (Ticket& first : tickets) {
+    if (std::ranges::count(sorted, &first) > 0) continue;
+    for (Ticket& ticket : tickets) {
+      if (ticket.place.showing == first.place.showing) sorted.push_back(&ticket);
+    }
+  }
+  return sorted;
+}
+
+void share_total(Order& order) {
+  const std::vector<Ticket*> tickets = by_showing(order.tickets);
+  std::vector<std::int64_t> prices(tickets.size());
+  std::ranges::transform(tickets, prices.begin(), &Ticket::price);
+  const std::vector<std::int64_t> shares = split(order.total(), prices);
+  for (std::size_t at = 0; at < tickets.size(); ++at) tickets[at]->share = shares[at];
+}
+
+std::int64_t paid_for(const Order& order) {
+  std::int64_t sum = 0;
+  for (const Ticket& ticket : order.tickets) sum += ticket.share;
+  return order.payment.empty() ? 0 : sum;
+}
+
+std::int64_t left_to_pay(const Order& order) {
+  if (!order.payment.empty() || order.state == OrderState::released ||
+      order.state == OrderState::refunded || order.state == OrderState::cancelled) {
+    return 0;
+  }
+  std::int64_t sum = 0;
+  for (const Ticket& ticket : order.tickets) sum += ticket.refunded ? 0 : ticket.share;
+  return sum;
+}
+
+}  // namespace usher::model

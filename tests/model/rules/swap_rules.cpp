@@ -1,0 +1,177 @@
+#include "tests/model/rules/rules.hpp"
+
+namespace usher::model {
+namespace {
+
+bool is_in_showing(const std::vector<Ticket>& tickets, const std::string& showing) {
+  return find_by(tickets, showing, [](const Ticket& each) { return each.place.showing; }) !=
+         nullptr;
+}
+
+// The showings stay in their order. In each, new tickets follow those that were refunded.
+std::vector<Ticket> tickets_after(const std::vector<Ticket>& before,
+                                  const std::vector<Ticket>& wanted) {
+  std::vector<Ticket> after;
+  for (const Ticket& first : before) {
+    const std::string& showing = first.place.showing;
+    if (is_in_showing(after, showing)) continue;
+    const std::vector<Ticket>& live = is_in_showing(wanted, showing) ? wanted : before;
+    for (const bool refunded : {true, false}) {
+      std::ranges::copy_if(refunded ? before : live, std::back_inserter(after),
+                           [&](const Ticket& each) {
+                             return each.place.showing == showing && each.refunded == refunded;
+                           });
+    }
+  }
+  return after;
+}
+
+// Not where a ticket has been used, nor into a slot that a visit has lost.
+bool is_swappable(const World& world, const Order& order, const std::vector<Ticket>& wanted) {
+  const Showings held = world.showings_held_by(order);
+  return std::ranges::none_of(order.tickets, [&](const Ticket& old) {
+    const bool is_lost =
+        order.visit && std::ranges::count(held, world.showing(old.place.showing)) == 0;
+    return is_in_showing(wanted, old.place.showing) && (old.is_scanned() || is_lost);
+  });
+}
+
+void sort_dearest_first(std::vector<Ticket*>& tickets) {
+  std::multimap<std::int64_t, Ticket*, std::greater<>> by_price;
+  for (Ticket* ticket : tickets) by_price.emplace(ticket->price, ticket);
+  std::ranges::transform(by_price, tickets.begin(), [](const auto& each) { return each.second; });
+}
+
+// Returns the first of the tickets in the same showing as `like` that fits, and takes it off the
+// list.
+const Ticket* take_first(std::vector<Ticket*>& tickets, const Ticket& like, auto&& fits) {
+  const auto found = std::ranges::find_if(tickets, [&](const Ticket* each) {
+    return each->place.showing == like.place.showing && fits(*each);
+  });
+  if (found == tickets.end()) return nullptr;
+  const Ticket* ticket = *found;
+  tickets.erase(found);
+  return ticket;
+}
+
+std::int64_t sum_of(const std::vector<Ticket*>& tickets, std::int64_t Ticket::* member) {
+  std::int64_t sum = 0;
+  for (const Ticket* ticket : tickets) sum += ticket->*member;
+  return sum;
+}
+
+void price_for_lock(const Order& order, const std::vector<Ticket>& wanted,
+                    std::vector<Ticket*> dropped, std::vector<Ticket*> gained) {
+  std::int64_t fee = 0;
+  for (const Ticket& old : order.tickets) {
+    if (is_in_showing(wanted, old.place.showing)) fee = std::max(fee, old.share - old.price);
+  }
+  std::int64_t fees_gone = std::max<std::int64_t>(-order.swap_adjustment, 0);
+  sort_dearest_first(dropped);
+  sort_dearest_first(gained);
+  for (Ticket* ticket : gained) {
+    const Ticket* old = take_first(dropped, *ticket, [](const Ticket&) { return true; });
+    std::int64_t adjustment = old != nullptr ? old->share - old->price : std::min(fee, fees_gone);
+    if (old == nullptr) fees_gone -= adjustment;
+    if (adjustment < 0 && ticket->price < old->price) {
+      adjustment = adjustment * ticket->price / old->price;
+    }
+    ticket->share = ticket->price + adjustment;
+  }
+}
+
+void price_for_fixed_total(const World& world, std::vector<Ticket>& wanted,
+                           const std::vector<Ticket*>& dropped,
+                           const std::vector<Ticket*>& gained) {
+  if (sum_of(gained, &Ticket::price) != sum_of(dropped, &Ticket::price)) {
+    std::vector<Ticket*> left = dropped;
+    for (Ticket* ticket : gained) {
+      const Ticket* like = take_first(left, *ticket, [&](const Ticket& old) {
+        const Showing& showing = *world.showing(old.place.showing);
+        const std::string category = category_or_standard(world.category_of(old.place));
+        const bool has_own = old.place.area.empty() && showing.seat_prices.contains(old.place.seat);
+        return category == category_or_standard(world.category_of(ticket->place)) &&
+               ticket->price ==
+                   (has_own ? showing.seat_prices.at(old.place.seat) : showing.price(category));
+      });
+      if (like != nullptr) ticket->price = like->price;
+    }
+  }
+  const std::vector<Ticket*> heirs = gained.empty() ? by_showing(wanted) : gained;
+  std::vector<std::int64_t> prices(heirs.size());
+  std::ranges::transform(heirs, prices.begin(), &Ticket::price);
+  const std::vector<std::int64_t> parts = split(sum_of(dropped, &Ticket::share), prices);
+  for (std::size_t at = 0; at < heirs.size(); ++at) heirs[at]->share += parts[at];
+}
+
+}  // namespace
+
+bool is_resent(const Order& order, msg::Swap request) {
+  if (order.swaps.contains(request.change)) return order.swaps.at(request.change) == request.items;
+  request.change = {};
+  return order.last_swap == request;
+}
+
+Expected expect(World& world, const msg::Swap& request, const Call& call) {
+  Order* order = world.order(request.order);
+  if (order == nullptr) return only(Status::unknown_order);
+  if (order->buyer != request.buyer) return only(Status::not_owner);
+  if (is_resent(*order, request)) return describe(world, *order);
+  if (order->swaps.contains(request.change)) return only(Status::change_id_reused);
+  if (!order->is_live()) return refuse_in_state(*order);
+  if (request.version != order->version) {
+    return Objections{{Status::stale_version, {.version = order->version}}};
+  }
+  if (auto over = why_not_sellable(world, *order, call.now); order->is_unpaid() && !over.empty()) {
+    return over;
+  }
+  if (archive_of(world, *order) != nullptr) return only(Status::wrong_state);
+  Objections objections;
+  std::vector<Ticket> wanted = tickets_for(world, request.items, objections);
+  std::vector<Ticket> given_up = order->tickets;
+  std::erase_if(given_up, [&](const Ticket& old) {
+    return old.refunded || !is_in_showing(wanted, old.place.showing);
+  });
+  std::vector<Ticket*> gained;
+  for (Ticket* each : by_showing(wanted)) {
+    Ticket& ticket = *each;
+    if (!is_in_showing(order->tickets, ticket.place.showing)) {
+      objections.push_back({Status::invalid_request});
+    }
+    const auto kept = std::ranges::find(given_up, ticket.place, &Ticket::place);
+    if (kept == given_up.end()) {
+      gained.push_back(each);
+      continue;
+    }
+    ticket = *kept;
+    given_up.erase(kept);
+  }
+  if (!objections.empty()) return objections;
+  if (gained.empty() && given_up.empty()) return describe(world, *order);
+  if (!is_swappable(world, *order, wanted)) return only(Status::wrong_state);
+
+  Order changed = *order;
+  if (order->state == OrderState::locked) {
+    price_for_lock(*order, wanted, by_showing(given_up), gained);
+    for (const Ticket* ticket : gained) changed.swap_adjustment += ticket->share - ticket->price;
+    for (const Ticket& old : given_up) changed.swap_adjustment -= old.share - old.price;
+  } else {
+    price_for_fixed_total(world, wanted, by_showing(given_up), gained);
+  }
+  changed.tickets = tickets_after(order->tickets, wanted);
+  // All of the order's showings set its limits, but only those named can stand in the way.
+  objections = obstacles_in(world, changed, world.showings_of({.tickets = wanted}), call.now);
+  if (order->state != OrderState::locked && changed.total() != order->total()) {
+    objections.push_back({Status::price_differs});
+  }
+  if (!objections.empty()) return objections;
+  for (const Ticket& old : given_up) changed.void_codes.insert(in_lower_case(old.code));
+  changed.split = false;
+  changed.last_swap = msg::Swap{request.order, request.buyer, request.version, request.items};
+  if (!request.change.is_nil()) changed.swaps[request.change] = request.items;
+  changed.move_to(changed.state, call.now);
+  *order = changed;
+  return describe(world, *order);
+}
+
+}  // namespace usher::model

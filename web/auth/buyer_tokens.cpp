@@ -1,0 +1,162 @@
+#include "web/auth/buyer_tokens.hpp"
+
+#include <algorithm>
+
+#include <boost/json/parse.hpp>
+#include <boost/json/serialize.hpp>
+#include <fmt/format.h>
+
+#include "base/random.hpp"
+#include "base/split.hpp"
+#include "base/text.hpp"
+#include "web/crypto.hpp"
+
+namespace usher::web {
+namespace {
+
+constexpr std::string_view kGuestPrefix = "guest:";
+constexpr std::chrono::days kGuestTime{365};
+// The shop's clock may run ahead of ours, and its token is used the moment it is made.
+constexpr double kLeewaySeconds = 30;
+// In seconds this is the year 5138, and in milliseconds 1973.
+constexpr double kLatestExpiry = 1e11;
+
+std::string guest_key(const Settings& settings) {
+  return hmac_sha256(settings.jwt_secret, "usher guests");
+}
+
+// Only the holder of a guest's token knows its random id, and so only they can show the name
+// theirs.
+std::string guest_name(std::string_view token_id) {
+  return std::string(kGuestPrefix) + to_string(derived_id("usher guests", token_id));
+}
+
+std::string jwt_signature(std::string_view key, std::string_view signed_part) {
+  return to_base64url(hmac_sha256(key, signed_part));
+}
+
+Result<json::object> decode_jwt_part(std::string_view part) {
+  json::error_code error;
+  json::value value = json::parse(from_base64url(part).value_or(""), error);
+  if (error || !value.is_object()) return Error{"the token is not a well-formed JWT"};
+  return std::move(value.get_object());
+}
+
+Result<void> check_times(json::object& claims, Instant now) {
+  const double seconds = static_cast<double>(to_ms(now)) / 1000;
+  if (!claims["exp"].is_number()) return Error{"the token needs the claim exp, as a number"};
+  if (seconds >= claims["exp"].to_number<double>()) return Error{"the token has expired"};
+  if (claims["exp"].to_number<double>() > kLatestExpiry) {
+    return Error{"the token's exp must be in seconds since 1970, and not in milliseconds"};
+  }
+  const json::value& begins = claims["nbf"];
+  if (begins.is_null()) return {};
+  if (!begins.is_number() || seconds + kLeewaySeconds < begins.to_number<double>()) {
+    return Error{"the token is not valid yet"};
+  }
+  return {};
+}
+
+Result<void> check_audience(const json::value& named, const std::string& ours) {
+  if (named.is_null() && ours.empty()) return {};
+  const auto is_ours = [&](const json::value& one) {
+    return !ours.empty() && one.is_string() && std::string_view(one.get_string()) == ours;
+  };
+  if (named.is_array() ? std::ranges::any_of(named.get_array(), is_ours) : is_ours(named))
+    return {};
+  return Error{"the token's aud is not the gateway's --jwt-audience"};
+}
+
+// Empty if the claim is absent. Some libraries write a user's id as a number.
+Result<std::string> name_claim(json::object& claims, std::string_view claim) {
+  const json::value& value = claims[claim];
+  if (value.is_null()) return std::string();
+  if (value.is_int64() || value.is_uint64()) return json::serialize(value);
+  if (value.is_string() && value.get_string().size() <= kMaxNameBytes &&
+      !has_control_characters(value.get_string())) {
+    return std::string(value.get_string());
+  }
+  return Error{
+      fmt::format("the token's {} must be text of at most {} bytes", claim, kMaxNameBytes)};
+}
+
+Result<Caller> read_buyer(json::object& claims, bool is_guest) {
+  Caller caller{.kind = Caller::Kind::buyer, .is_guest = is_guest};
+  // In OpenID Connect this claim is an object, which is not meant for us.
+  if (claims["address"].is_object()) claims.erase("address");
+  for (const auto& [claim, name] : {std::pair{"sub", &caller.buyer},
+                                    {"device", &caller.device},
+                                    {"identity", &caller.identity},
+                                    {"address", &caller.address}}) {
+    Result<std::string> value = name_claim(claims, claim);
+    USHER_TRY(value);
+    *name = *std::move(value);
+  }
+  if (caller.buyer.empty()) return Error{"the token needs the claim sub, which names the buyer"};
+  if (caller.buyer.starts_with(kGuestPrefix) != is_guest) {
+    return Error{fmt::format("names that begin with {} are for guests", kGuestPrefix)};
+  }
+  return caller;
+}
+
+// Without a secret anyone can sign, so no claim is believed, and the name is worked out afresh.
+Result<Caller> read_unsigned_guest(json::object& claims) {
+  const json::string* token_id = claims["jti"].if_string();
+  if (token_id != nullptr) {
+    const std::string name = guest_name(*token_id);
+    if (claims["sub"] == json::value(name)) {
+      return Caller{.kind = Caller::Kind::buyer, .buyer = name, .is_guest = true};
+    }
+  }
+  return Error{"the token is not a guest's"};
+}
+
+}  // namespace
+
+bool looks_like_jwt(std::string_view token) {
+  return token.starts_with("ey") && std::ranges::count(token, '.') == 2;
+}
+
+Result<Caller> verify_buyer_token(std::string_view token, const Settings& settings, Instant now) {
+  const bool has_secret = !settings.jwt_secret.empty();
+  if (!has_secret && !settings.guests) {
+    return Error{"this gateway knows no buyers: give it USHER_JWT_SECRET or --guests"};
+  }
+  // Nothing in the token is read until its signature holds.
+  const std::size_t last_dot = token.rfind('.');
+  const auto is_signed_with = [&](std::string_view key) {
+    return equal_in_constant_time(token.substr(last_dot + 1),
+                                  jwt_signature(key, token.substr(0, last_dot)));
+  };
+  const bool is_the_shops = has_secret && is_signed_with(settings.jwt_secret);
+  if (!is_the_shops && !(settings.guests && is_signed_with(guest_key(settings)))) {
+    return Error{"the token is not signed with HS256 and this gateway's secret"};
+  }
+
+  const std::vector<std::string_view> parts = split(token, '.');
+  if (parts.size() != 3) return Error{"the token is not a well-formed JWT"};
+  Result<json::object> header = decode_jwt_part(parts[0]);
+  USHER_TRY(header);
+  if ((*header)["alg"] != "HS256" || header->contains("crit")) {
+    return Error{"the token's header must have the alg HS256, and no crit"};
+  }
+  Result<json::object> claims = decode_jwt_part(parts[1]);
+  USHER_TRY(claims);
+  USHER_TRY(check_times(*claims, now));
+  if (!has_secret) return read_unsigned_guest(*claims);
+  if (is_the_shops) USHER_TRY(check_audience((*claims)["aud"], settings.jwt_audience));
+  return read_buyer(*claims, !is_the_shops);
+}
+
+Guest new_guest(const Settings& settings, Instant now) {
+  const auto expiry = std::chrono::floor<std::chrono::seconds>(now + kGuestTime);
+  const std::string token_id = to_string(SystemRandom().uuid());
+  const std::string buyer = guest_name(token_id);
+  const json::object claims{
+      {"sub", buyer}, {"jti", token_id}, {"exp", expiry.time_since_epoch().count()}};
+  const std::string signed_part =
+      to_base64url(R"({"alg":"HS256","typ":"JWT"})") + '.' + to_base64url(json::serialize(claims));
+  return {buyer, signed_part + '.' + jwt_signature(guest_key(settings), signed_part), expiry};
+}
+
+}  // namespace usher::web

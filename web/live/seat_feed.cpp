@@ -1,0 +1,114 @@
+#include "web/live/seat_feed.hpp"
+
+#include <utility>
+#include <vector>
+
+#include <boost/json/serialize.hpp>
+#include <fmt/format.h>
+
+#include "web/live/seat_json.hpp"
+
+namespace usher::web {
+namespace {
+
+// Each round costs a write to every watcher, so changes are gathered for this long.
+constexpr Duration kRoundTime{100};
+
+// The engine answers watchers in rounds of its own, and one of ours should take only one of those.
+client::Options asking_all_at_once(client::Options engine) {
+  engine.max_in_flight = SeatFeed::kMostShowings;
+  return engine;
+}
+
+SharedText stream_event(std::string_view name, std::string_view data) {
+  return std::make_shared<const std::string>(fmt::format("event: {}\ndata: {}\n\n", name, data));
+}
+
+Result<bool, client::Failure> take_update(client::WatchedMap& watched,
+                                          client::Client::Outcome outcome) {
+  USHER_TRY(outcome);
+  auto* update = std::get_if<msg::SeatMapUpdate>(&*outcome);
+  if (update == nullptr) return client::Failure::not_done("the answer is of the wrong kind");
+  return watched.apply(std::move(*update));
+}
+
+SeatNews last_news(const std::string& showing, client::Failure failure) {
+  // Its own words name the engine's address.
+  if (failure.kind != client::Failure::Kind::refused)
+    failure.message = "the engine does not answer";
+  const SharedText problem = stream_event("problem", *Reply(failure).body);
+  return {showing, problem, problem, /*is_last=*/true};
+}
+
+SeatNews news_of(const client::WatchedMap& watched, bool has_changed, bool is_new,
+                 bool wants_whole) {
+  // A changed seat takes about 8 bytes, and a seat of the whole map a third of one.
+  const msg::SeatMap& map = watched.map();
+  const std::size_t changes = watched.changed_seats().size();
+  const bool resends = has_changed && (is_new || (changes > 64 && changes * 24 > map.seat_count));
+  SeatNews news{map.showing};
+  if (wants_whole || resends)
+    news.whole = stream_event("map", json::serialize(whole_map_json(map)));
+  if (resends) {
+    news.change = news.whole;
+  } else if (has_changed) {
+    news.change =
+        stream_event("change", json::serialize(map_change_json(map, watched.changed_seats())));
+  }
+  return news;
+}
+
+}  // namespace
+
+SeatFeed::SeatFeed(client::Options engine, std::function<void(SeatNews)> publish)
+    : client_(asking_all_at_once(std::move(engine))),
+      publish_(std::move(publish)),
+      thread_([this](const std::stop_token& stop) { follow(stop); }) {}
+
+void SeatFeed::join(const std::string& showing) {
+  const std::scoped_lock lock(mutex_);
+  if (wanted_.empty()) wake_.notify_one();
+  wanted_[showing] = true;
+}
+
+void SeatFeed::drop(const std::string& showing) {
+  const std::scoped_lock lock(mutex_);
+  wanted_.erase(showing);
+}
+
+void SeatFeed::follow(const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  while (wake_.wait(lock, stop, [&] { return !wanted_.empty(); }) && !stop.stop_requested()) {
+    const client::Deadline next_round = client::deadline_in(kRoundTime);
+    const Wanted wanted = wanted_;
+    for (auto& [showing, wants_whole] : wanted_) wants_whole = false;
+    lock.unlock();
+    read_round(wanted);
+    lock.lock();
+    wake_.wait_until(lock, stop, next_round, [] { return false; });
+  }
+}
+
+void SeatFeed::read_round(const Wanted& wanted) {
+  std::erase_if(maps_, [&](const auto& entry) { return !wanted.contains(entry.first); });
+  std::vector<msg::Operation> requests;
+  for (const auto& [showing, wants_whole] : wanted) {
+    requests.emplace_back(maps_.try_emplace(showing, showing).first->second.request({}));
+  }
+  std::vector<client::Client::Outcome> outcomes = client_.call_all(std::move(requests));
+
+  auto outcome = outcomes.begin();
+  for (const auto& [showing, wants_whole] : wanted) {
+    client::WatchedMap& watched = maps_.at(showing);
+    const std::uint32_t known_plan = watched.map().plan_id;
+    const auto changed = take_update(watched, std::move(*outcome++));
+    if (!changed) {
+      maps_.erase(showing);
+      publish_(last_news(showing, changed.error()));
+    } else if (*changed || wants_whole) {
+      publish_(news_of(watched, *changed, watched.map().plan_id != known_plan, wants_whole));
+    }
+  }
+}
+
+}  // namespace usher::web
