@@ -15,7 +15,7 @@ constexpr std::chrono::seconds kLongestExpiry{30};
 // A client can ask only for a duration, so each lock asks for what is left until the deadline.
 class CrowdScript final : public Script {
  public:
-  CrowdScript(Ledger& ledger, Deadline deadline) : ledger_(ledger), deadline_(deadline) {}
+  CrowdScript(ReplyLog& ledger, Deadline deadline) : ledger_(ledger), deadline_(deadline) {}
 
   Task next() override {
     const auto left = std::chrono::ceil<Duration>(deadline_ - Deadline::clock::now());
@@ -29,7 +29,7 @@ class CrowdScript final : public Script {
   }
 
  private:
-  Ledger& ledger_;
+  ReplyLog& ledger_;
   Deadline deadline_;
   Pair next_pair_ = 0;
 };
@@ -38,7 +38,7 @@ class CrowdScript final : public Script {
 // showings that still had locked seats.
 class OthersScript final : public Script {
  public:
-  explicit OthersScript(Ledger& ledger)
+  explicit OthersScript(ReplyLog& ledger)
       : ledger_(ledger),
         pairs_(ledger.sale().pairs_per_showing()),
         first_pair_(ledger.sale().pairs() - pairs_) {
@@ -64,7 +64,7 @@ class OthersScript final : public Script {
   Deadline last_freed_at() const { return last_freed_at_; }
 
  private:
-  Ledger& ledger_;
+  ReplyLog& ledger_;
   Pair pairs_;
   Pair first_pair_;
   // The first pair of each showing.
@@ -73,7 +73,7 @@ class OthersScript final : public Script {
   Deadline last_freed_at_;
 };
 
-Duration deadline_spread(const Ledger& ledger) {
+Duration deadline_spread(const ReplyLog& ledger) {
   Instant first = kMaxInstant;
   Instant last;
   for (const Entry& entry : ledger.entries()) {
@@ -88,8 +88,9 @@ Duration deadline_spread(const Ledger& ledger) {
 
 std::uint32_t expiry_showings(const Shape& shape) { return a_pair_for_each_request(shape) + 1; }
 
-Result<Tally, client::Failure> run_expiry(const client::Options& server, Sale& sale, Ledger& ledger,
-                                          const Shape& shape, const Observer& observer) {
+Result<Tally, client::Failure> run_expiry(const client::Options& server, Sale& sale,
+                                          ReplyLog& ledger, const Shape& shape,
+                                          const Observer& observer) {
   // Time enough at 40,000 locks a second. On a slower server the deadlines spread out.
   const Deadline deadline = client::deadline_in(Duration(1000 + shape.pace.requests / 40));
   CrowdScript crowd(ledger, deadline);

@@ -22,7 +22,7 @@ std::uint64_t requests_per_showing(const Shape& shape) {
 // other locks are short, go to any pair, and are refused or left to expire.
 class LaunchScript final : public Script {
  public:
-  LaunchScript(const Shape& shape, Ledger& ledger)
+  LaunchScript(const Shape& shape, ReplyLog& ledger)
       : ledger_(ledger),
         random_(shape.seed),
         pairs_(ledger.sale().pairs_per_showing()),
@@ -87,7 +87,7 @@ class LaunchScript final : public Script {
     return ledger_.begin_lock(Action::lock, pair);
   }
 
-  Ledger& ledger_;
+  ReplyLog& ledger_;
   SeededRandom random_;
   std::uint32_t pairs_;
   std::uint64_t requests_per_showing_;
@@ -108,7 +108,7 @@ std::uint32_t launch_showings(const Shape& shape) {
   return static_cast<std::uint32_t>((shape.pace.requests - 1) / requests_per_showing(shape) + 1);
 }
 
-std::unique_ptr<Script> launch_script(const Shape& shape, Ledger& ledger) {
+std::unique_ptr<Script> launch_script(const Shape& shape, ReplyLog& ledger) {
   return std::make_unique<LaunchScript>(shape, ledger);
 }
 

@@ -9,6 +9,6 @@
 namespace usher::bench {
 
 std::uint32_t launch_showings(const Shape& shape);
-std::unique_ptr<Script> launch_script(const Shape& shape, Ledger& ledger);
+std::unique_ptr<Script> launch_script(const Shape& shape, ReplyLog& ledger);
 
 }  // namespace usher::bench

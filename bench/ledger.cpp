@@ -4,24 +4,24 @@
 
 namespace usher::bench {
 
-void Ledger::prepare(std::size_t orders) {
+void ReplyLog::prepare(std::size_t orders) {
   const std::size_t used = entries_.size();
   entries_.resize(used + orders);
   entries_.resize(used);
 }
 
-Task Ledger::begin_lock(Action kind, Pair pair) {
+Task ReplyLog::begin_lock(Action kind, Pair pair) {
   entries_.push_back({.pair = pair, .sent = ++step_});
   return {kind, static_cast<OrderNumber>(entries_.size() - 1), pair};
 }
 
-Task Ledger::begin(Action action, OrderNumber order) {
+Task ReplyLog::begin(Action action, OrderNumber order) {
   Entry& entry = entries_[order];
   if (action == Action::release) entry.release_sent = std::min(entry.release_sent, ++step_);
   return {action, order, entry.pair};
 }
 
-bool Ledger::note(const Task& task, const msg::Reply& reply, bool resent) {
+bool ReplyLog::note(const Task& task, const msg::Reply& reply, bool resent) {
   if (task.action == Action::seat_map) return false;
   ++step_;
   Entry& entry = entries_[task.order];
@@ -58,7 +58,7 @@ bool Ledger::note(const Task& task, const msg::Reply& reply, bool resent) {
   return changed;
 }
 
-void Ledger::note_refusal(Entry& entry, msg::Status status) const {
+void ReplyLog::note_refusal(Entry& entry, msg::Status status) const {
   using enum msg::Status;
   if (status == expired || status == unknown_order || status == not_owner ||
       status == wrong_state || status == refund_due) {
@@ -67,13 +67,13 @@ void Ledger::note_refusal(Entry& entry, msg::Status status) const {
   }
 }
 
-Instant Ledger::earliest_time(Step step) const {
+Instant ReplyLog::earliest_time(Step step) const {
   const auto after = std::partition_point(times_.begin(), times_.end(),
                                           [&](const auto& time) { return time.first < step; });
   return after == times_.begin() ? Instant() : std::prev(after)->second;
 }
 
-Instant Ledger::latest_time(Step step, Instant end_of_run) const {
+Instant ReplyLog::latest_time(Step step, Instant end_of_run) const {
   const auto later = std::partition_point(entries_.begin(), entries_.end(),
                                           [&](const Entry& entry) { return entry.sent <= step; });
   // The end of the run is a bound too, if a loose one, so the search can be cut short.

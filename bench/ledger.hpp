@@ -44,9 +44,9 @@ struct Entry {
 // The generator's own record of a run: one entry for each lock sent, indexed by order number.
 // It only takes notes, in constant time; the audit does the comparing. The caller keeps at most
 // one request in flight for each order.
-class Ledger {
+class ReplyLog {
  public:
-  explicit Ledger(const Sale& sale) : sale_(sale) {}
+  explicit ReplyLog(const Sale& sale) : sale_(sale) {}
 
   // Takes the page faults of this many entries now, outside the timed part.
   void prepare(std::size_t orders);

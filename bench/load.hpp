@@ -27,7 +27,7 @@ class Load {
   Result<Tally, client::Failure> run(const Observer& observer = {});
   Result<Violations, client::Failure> audit(const Observer& observer = {});
 
-  const Ledger& ledger() const { return ledger_; }
+  const ReplyLog& ledger() const { return ledger_; }
 
  private:
   // Sends the tasks in order, fails at any refusal, and returns the last reply.
@@ -38,7 +38,7 @@ class Load {
   const Workload& workload_;
   Shape shape_;
   Sale sale_;
-  Ledger ledger_{sale_};
+  ReplyLog ledger_{sale_};
   Violations found_by_phases_;
   // A server that has answered once may be restarting. Before that, the address is likely wrong.
   bool server_seen_ = false;

@@ -80,7 +80,7 @@ class JoinScript final : public Script {
 // Short locks, round and round the seats of the second showing.
 class TrickleScript final : public Script {
  public:
-  explicit TrickleScript(Ledger& ledger) : ledger_(ledger) {}
+  explicit TrickleScript(ReplyLog& ledger) : ledger_(ledger) {}
 
   Task next() override {
     const Pair pairs = ledger_.sale().pairs_per_showing();
@@ -92,11 +92,11 @@ class TrickleScript final : public Script {
   }
 
  private:
-  Ledger& ledger_;
+  ReplyLog& ledger_;
 };
 
 Result<JoinFigures::Latency, Failure> time_trickle(const client::Options& server, Sale& sale,
-                                                   Ledger& ledger) {
+                                                   ReplyLog& ledger) {
   ledger.prepare(kTrickle.requests);
   TrickleScript trickle(ledger);
   const auto tally = drive(server, sale, trickle, kTrickle, {});
@@ -108,7 +108,7 @@ Result<JoinFigures::Latency, Failure> time_trickle(const client::Options& server
 
 }  // namespace
 
-Result<Tally, Failure> run_join(const client::Options& server, Sale& sale, Ledger& ledger,
+Result<Tally, Failure> run_join(const client::Options& server, Sale& sale, ReplyLog& ledger,
                                 const Shape& shape, const Observer& observer) {
   const std::string& showing = sale.showings().front();
   Promoter promoter(server, showing);
@@ -147,7 +147,7 @@ Result<Tally, Failure> run_join(const client::Options& server, Sale& sale, Ledge
   return tally;
 }
 
-Result<Tally, Failure> run_queue(const client::Options& server, Sale& sale, Ledger&,
+Result<Tally, Failure> run_queue(const client::Options& server, Sale& sale, ReplyLog&,
                                  const Shape& shape, const Observer& observer) {
   const std::string& showing = sale.showings().front();
   const auto scripts = static_cast<std::uint32_t>((shape.seats * shape.scripts_percent + 99) / 100);

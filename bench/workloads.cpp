@@ -17,7 +17,7 @@ namespace {
 template <class Choose>
 class LockScript final : public Script {
  public:
-  LockScript(Ledger& ledger, Choose choose) : ledger_(ledger), choose_(std::move(choose)) {}
+  LockScript(ReplyLog& ledger, Choose choose) : ledger_(ledger), choose_(std::move(choose)) {}
 
   Task next() override { return ledger_.begin_lock(Action::lock, choose_()); }
   bool answered(const Task& task, const msg::Reply& reply, bool resent) override {
@@ -25,19 +25,19 @@ class LockScript final : public Script {
   }
 
  private:
-  Ledger& ledger_;
+  ReplyLog& ledger_;
   Choose choose_;
 };
 
 std::uint32_t one_showing(const Shape&) { return 1; }
 std::uint32_t two_showings(const Shape&) { return 2; }
 
-std::unique_ptr<Script> lock_free_pairs(const Shape&, Ledger& ledger) {
+std::unique_ptr<Script> lock_free_pairs(const Shape&, ReplyLog& ledger) {
   auto choose = [pair = Pair{0}]() mutable { return pair++; };
   return std::make_unique<LockScript<decltype(choose)>>(ledger, choose);
 }
 
-std::unique_ptr<Script> lock_random_pairs(const Shape& shape, Ledger& ledger) {
+std::unique_ptr<Script> lock_random_pairs(const Shape& shape, ReplyLog& ledger) {
   auto choose = [random = SeededRandom(shape.seed), pairs = shape.seats / 2]() mutable {
     return static_cast<Pair>(random.below(pairs));
   };

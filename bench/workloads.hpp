@@ -35,10 +35,10 @@ struct Workload {
   double lock_share;
   std::uint32_t (*showings)(const Shape& shape);
   // The script notes all that it does in the ledger, which must outlive it.
-  std::unique_ptr<Script> (*script)(const Shape& shape, Ledger& ledger);
+  std::unique_ptr<Script> (*script)(const Shape& shape, ReplyLog& ledger);
   // In place of a script, for a workload that has several phases.
   Result<Tally, client::Failure> (*phases)(const client::Options& server, Sale& sale,
-                                           Ledger& ledger, const Shape& shape,
+                                           ReplyLog& ledger, const Shape& shape,
                                            const Observer& observer) = nullptr;
 };
 

@@ -19,7 +19,7 @@ struct Command {
   // Help leaves out a command that has none.
   std::string summary;
   std::vector<Flag> flags;
-  std::function<Outcome(const Arguments&)> run;
+  std::function<CommandResult(const Arguments&)> run;
 };
 
 // Every command of `usher`, in the order in which help lists them.

@@ -35,14 +35,16 @@ std::string list_commands(std::span<const Command> commands, std::string_view pr
   return text;
 }
 
-Outcome help_outcome(const std::string& text) { return Outcome::done({{"help", text}}, text); }
+CommandResult help_outcome(const std::string& text) {
+  return CommandResult::done({{"help", text}}, text);
+}
 
-Outcome run_without_command(std::span<const Command> commands,
-                            const std::vector<std::string>& words) {
+CommandResult run_without_command(std::span<const Command> commands,
+                                  const std::vector<std::string>& words) {
   const std::string first = words.empty() ? "" : words.front();
   if (first == "--version") {
-    return Outcome::done({{"version", release_version()}},
-                         fmt::format("usher {}\n", release_version()));
+    return CommandResult::done({{"version", release_version()}},
+                               fmt::format("usher {}\n", release_version()));
   }
   const std::string family = list_commands(commands, first + ' ');
   const std::string usage = fmt::format(
@@ -91,7 +93,7 @@ Result<void> check_values(const Command& command, const Arguments& arguments,
   return {};
 }
 
-Outcome parse_and_run(const Command& command, const std::vector<std::string>& words) {
+CommandResult parse_and_run(const Command& command, const std::vector<std::string>& words) {
   CLI::App app(command.summary, "usher " + command.words);
   app.allow_extras();
   std::map<std::string, const CLI::Option*> options;
@@ -131,7 +133,7 @@ ExitCode run_command_line(std::span<const Command> commands, const std::vector<s
     rest.erase(rest.begin());
   }
   const Command* command = find_command(commands, rest);
-  const Outcome outcome =
+  const CommandResult outcome =
       command == nullptr ? run_without_command(commands, rest) : parse_and_run(*command, rest);
   outcome.print(as_json, out, errors);
   return outcome.code;

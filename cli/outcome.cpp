@@ -21,25 +21,27 @@ std::string printable_message(std::string_view message) {
 
 }  // namespace
 
-Outcome::Outcome(const Error& error)
-    : Outcome(failed("bad_arguments", error.message, ExitCode::bad_input)) {}
+CommandResult::CommandResult(const Error& error)
+    : CommandResult(failed("bad_arguments", error.message, ExitCode::bad_input)) {}
 
-Outcome::Outcome(const client::Failure& failure)
-    : Outcome(failed(failure.name(), failure.message,
-                     failure.kind == client::Failure::Kind::refused ? ExitCode::refused
-                                                                    : ExitCode::unreachable)) {}
+CommandResult::CommandResult(const client::Failure& failure)
+    : CommandResult(failed(failure.name(), failure.message,
+                           failure.kind == client::Failure::Kind::refused
+                               ? ExitCode::refused
+                               : ExitCode::unreachable)) {}
 
-Outcome Outcome::done(const boost::json::object& fields, std::string text) {
-  Outcome outcome;
+CommandResult CommandResult::done(const boost::json::object& fields, std::string text) {
+  CommandResult outcome;
   outcome.json["status"] = "ok";
   outcome.json.insert(fields.begin(), fields.end());
   outcome.text = std::move(text);
   return outcome;
 }
 
-Outcome Outcome::failed(std::string_view status, std::string_view message, ExitCode code,
-                        const boost::json::object& fields, std::string text) {
-  Outcome outcome;
+CommandResult CommandResult::failed(std::string_view status, std::string_view message,
+                                    ExitCode code, const boost::json::object& fields,
+                                    std::string text) {
+  CommandResult outcome;
   outcome.code = code;
   outcome.json["status"] = status;
   outcome.json["message"] = printable_message(message);
@@ -48,7 +50,7 @@ Outcome Outcome::failed(std::string_view status, std::string_view message, ExitC
   return outcome;
 }
 
-void Outcome::print(bool as_json, std::ostream& out, std::ostream& errors) const {
+void CommandResult::print(bool as_json, std::ostream& out, std::ostream& errors) const {
   if (json.empty()) return;
   for (const std::string& warning : warnings) {
     errors << "usher: warning: " << printable_message(warning) << '\n';

@@ -15,18 +15,18 @@ namespace usher::cli {
 enum class ExitCode { done = 0, refused = 1, bad_input = 2, unreachable = 3 };
 
 // How a command ended, in both forms of output. The implicit constructors serve USHER_TRY.
-struct Outcome {
+struct CommandResult {
   // Bad arguments or a bad file.
-  Outcome(const Error& error);
-  Outcome(const client::Failure& failure);
+  CommandResult(const Error& error);
+  CommandResult(const client::Failure& failure);
 
-  static Outcome done(const boost::json::object& fields = {}, std::string text = {});
+  static CommandResult done(const boost::json::object& fields = {}, std::string text = {});
   // Done, by a command that has printed all there is to print.
-  static Outcome silent() { return {}; }
+  static CommandResult silent() { return {}; }
   // A refusal or, with the default code, a check that failed.
-  static Outcome failed(std::string_view status, std::string_view message,
-                        ExitCode code = ExitCode::refused, const boost::json::object& fields = {},
-                        std::string text = {});
+  static CommandResult failed(std::string_view status, std::string_view message,
+                              ExitCode code = ExitCode::refused,
+                              const boost::json::object& fields = {}, std::string text = {});
 
   // Prints one JSON object to `out`, or else the text to `out` and any message to `errors`.
   void print(bool as_json, std::ostream& out, std::ostream& errors) const;
@@ -40,7 +40,7 @@ struct Outcome {
   std::vector<std::string> warnings;
 
  private:
-  Outcome() = default;
+  CommandResult() = default;
 };
 
 }  // namespace usher::cli

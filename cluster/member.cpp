@@ -153,7 +153,7 @@ void Member::hear_time(std::string_view time) {
 
 Result<void> Member::claim(Sequence head) {
   const Keys& keys = node_.keys;
-  const Settings& settings = node_.settings;
+  const ClusterSettings& settings = node_.settings;
   node_.lease = static_cast<std::int64_t>(SystemRandom().next() >> 1 | 1);
   const std::string owner = numbered_address(node_.lease, node_.address);
   USHER_TRY(node_.etcd.grant_lease(node_.lease, settings.lease));

@@ -17,7 +17,7 @@ namespace usher::cluster {
 
 // What lasts for as long as the process, through every reload of its state.
 struct Node {
-  const Settings& settings;
+  const ClusterSettings& settings;
   const EtcdAccess access;
   const Keys keys;
   Clock& clock;

@@ -17,7 +17,8 @@ namespace {
 
 using Next = Member::Step::Next;
 
-std::string advertised_address(const Settings& settings, const server::Settings& server) {
+std::string advertised_address(const ClusterSettings& settings,
+                               const server::ServerSettings& server) {
   if (!settings.advertise.empty()) return settings.advertise;
   std::array<char, 256> name{};
   const bool is_wildcard = server.host == "0.0.0.0" || server.host == "::";
@@ -27,7 +28,7 @@ std::string advertised_address(const Settings& settings, const server::Settings&
 
 class ShardProcess {
  public:
-  ShardProcess(Node& node, server::Settings settings, server::Snapshotter& snapshotter,
+  ShardProcess(Node& node, server::ServerSettings settings, server::Snapshotter& snapshotter,
                const server::ReadAccess& read_access)
       : node_(node),
         settings_(std::move(settings)),
@@ -131,7 +132,7 @@ class ShardProcess {
   }
 
   Node& node_;
-  server::Settings settings_;
+  server::ServerSettings settings_;
   server::Snapshotter& snapshotter_;
   const server::ReadAccess& read_access_;
   bool stopping_ = false;
@@ -140,7 +141,7 @@ class ShardProcess {
 
 }  // namespace
 
-Result<void> check_settings(const Settings& settings) {
+Result<void> check_settings(const ClusterSettings& settings) {
   if (settings.shard.empty() != settings.etcd.endpoints.empty()) {
     return Error{"--etcd and --shard go together"};
   }
@@ -155,8 +156,8 @@ Result<void> check_settings(const Settings& settings) {
   return {};
 }
 
-Result<void> serve_shard(const std::string& folder, server::Settings server_settings,
-                         const Settings& settings, server::Snapshotter& snapshotter,
+Result<void> serve_shard(const std::string& folder, server::ServerSettings server_settings,
+                         const ClusterSettings& settings, server::Snapshotter& snapshotter,
                          const server::ReadAccess& read_access) {
   USHER_TRY(server::prepare_to_serve(server_settings));
   // Before gRPC starts its threads, which would otherwise take these signals.

@@ -21,7 +21,7 @@ struct EtcdSettings {
   std::string password_file;
 };
 
-struct Settings {
+struct ClusterSettings {
   std::string shard;
   // HOST:PORT, if not where the server listens.
   std::string advertise;

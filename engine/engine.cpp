@@ -128,7 +128,7 @@ Instant Engine::advance(const Context& context, Bytes& records) {
     expire(state, order, context, records);
   }
   while (const OrderHandle due = orders.next_to_remind(now, budget)) {
-    const Order& order = orders[due];
+    const StoredOrder& order = orders[due];
     commit(state, OrderReminded{facts_of(state, order), order.state, order.deadline}, now, records);
   }
   while (const Offender* offender = state.strikes.next_to_forget(state.clock.steady(now), budget)) {

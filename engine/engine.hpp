@@ -29,7 +29,7 @@ struct Context {
   Random& random;
   // The name of the caller's token, of at most 64 bytes.
   std::string_view caller = {};
-  Limits limits = {};
+  EngineLimits limits = {};
   // Ended orders are forgotten after a minute instead of an hour.
   bool memory_short = false;
   // If not empty, nothing that adds to the state is taken, and this is the reason given.

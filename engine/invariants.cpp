@@ -16,7 +16,7 @@
 namespace usher::engine {
 namespace {
 
-Error broken_order(const Order& order, std::string_view what) {
+Error broken_order(const StoredOrder& order, std::string_view what) {
   return {fmt::format("order {} {}", to_string(order.id.uuid), what)};
 }
 
@@ -29,26 +29,26 @@ bool have_same_allocations(const Stock& one, const Stock& other) {
 
 // Rebuilds the showing's stock from its blocks and orders. Returns how many orders it has.
 Result<std::size_t> check_stock(const State& state, ShowingHandle handle) {
-  const Showing& showing = state.showings[handle];
+  const StoredShowing& showing = state.showings[handle];
   const Closure& closure = showing.closure;
   if (closure.emptied != (closure.is_archived() && !showing.orders.first)) {
     return Error{fmt::format("{} has a stock that it no longer needs, or none",
                              showing.details.name.view())};
   }
   if (closure.emptied) return std::size_t{0};
-  Showing rebuilt{.plan = showing.plan, .stock = Stock(*showing.plan, 0)};
+  StoredShowing rebuilt{.plan = showing.plan, .stock = Stock(*showing.plan, 0)};
   USHER_TRY(restore_plan_changes(rebuilt, plan_changes_of(showing)));
   Stock& expected = rebuilt.stock;
   std::size_t orders = 0;
   Sequence previous = 0;
   for (OrderHandle at = showing.orders.first; at; at = state.orders[at].links_in(handle).next) {
-    const Order& order = state.orders[at];
+    const StoredOrder& order = state.orders[at];
     ++orders;
     if (std::exchange(previous, order.created.sequence) >= order.created.sequence) {
       return broken_order(order, "is out of place in its showing's list");
     }
     const SeatState held = occupancy_of(order.state);
-    for (const Ticket& ticket : order.tickets) {
+    for (const StoredTicket& ticket : order.tickets) {
       if (held == SeatState::free || ticket.refunded) continue;
       if (order.parts[ticket.part].showing != handle) continue;
       if (!expected.move(ticket.place, SeatState::free, held, at, 0)) {
@@ -82,7 +82,7 @@ Result<void> check_buyers(const State& state, std::size_t counted_orders) {
     for (const auto list : {&Buyer::live_orders, &Buyer::completed_orders}) {
       for (OrderHandle at = (buyer.*list).first; at;
            at = state.orders[at].among_counted.next, ++counted) {
-        const Order& order = state.orders[at];
+        const StoredOrder& order = state.orders[at];
         if (order.buyer != handle || Buyer::list_for(order.state) != list) {
           return broken_order(order, "counts against a buyer's limits though it should not");
         }
@@ -95,7 +95,7 @@ Result<void> check_buyers(const State& state, std::size_t counted_orders) {
   return {};
 }
 
-bool adds_up(const Order& order, const Payment& payment) {
+bool adds_up(const StoredOrder& order, const StoredPayment& payment) {
   TicketMoney sum;
   for (const TicketMoney& money : money_of(order, payment.refunded)) {
     sum.share += money.share;
@@ -111,7 +111,7 @@ Result<void> check_orders(const State& state, std::size_t listed_parts) {
   std::size_t reminders = 0;
   std::size_t abandoned = 0;
   for (const OrderHandle handle : state.orders.table().handles()) {
-    const Order& order = state.orders[handle];
+    const StoredOrder& order = state.orders[handle];
     if (state.orders.find(order.id) != handle)
       return broken_order(order, "cannot be found by its id");
     parts += order.parts.size();
@@ -128,7 +128,7 @@ Result<void> check_orders(const State& state, std::size_t listed_parts) {
       return broken_order(order, "is still there though its showings are archived");
     }
     if (order.payment().empty()) continue;
-    const Payment* payment = state.ledger.find_payment(order.payment());
+    const StoredPayment* payment = state.ledger.find_payment(order.payment());
     if (payment == nullptr || !payment->accepted || payment->order != order.id ||
         !adds_up(order, *payment) || is_unpaid(order.state) || is_abandoned(order.state)) {
       return broken_order(order, "does not match its payment");
@@ -143,13 +143,13 @@ Result<void> check_orders(const State& state, std::size_t listed_parts) {
 }
 
 Result<void> check_tallies(const State& state) {
-  std::map<std::pair<Mark, std::uint32_t>, std::uint32_t> expected;
+  std::map<std::pair<KeyedHash, std::uint32_t>, std::uint32_t> expected;
   for (const OrderHandle handle : state.orders.table().handles()) {
-    const Order& order = state.orders[handle];
+    const StoredOrder& order = state.orders[handle];
     if (!order.extras || occupancy_of(order.state) == SeatState::free) continue;
-    for (const Mark mark : order.marks().all()) {
-      for (const Ticket& ticket : order.tickets) {
-        if (mark != Mark::none && !ticket.refunded)
+    for (const KeyedHash mark : order.marks().all()) {
+      for (const StoredTicket& ticket : order.tickets) {
+        if (mark != KeyedHash::none && !ticket.refunded)
           ++expected[{mark, order.parts[ticket.part].showing.index}];
       }
     }
@@ -174,8 +174,8 @@ Result<void> check_ledger(const State& state) {
   }
   if (refunded[""] != Amount{}) return Error{"money is refunded that was never paid"};
 
-  for (const Handle<Payment> handle : state.ledger.payments().handles()) {
-    const Payment& payment = state.ledger.payments()[handle];
+  for (const Handle<StoredPayment> handle : state.ledger.payments().handles()) {
+    const StoredPayment& payment = state.ledger.payments()[handle];
     const Amount back = refunded[payment.reference];
     const OrderHandle order = state.orders.find(payment.order);
     const bool is_sale = payment.outlives_order() !=
@@ -195,7 +195,7 @@ Result<void> check_plans(const State& state) {
   for (const auto& [name, showing] : state.showings.by_name()) {
     if (!state.showings[showing].closure.emptied) needed.insert(state.showings[showing].plan->id());
   }
-  for (const Plan& plan : state.plans.all()) {
+  for (const StoredPlan& plan : state.plans.all()) {
     const bool is_needed = needed.contains(plan.id()) || state.plans.find(plan.name()) == &plan;
     const bool is_unused = !is_needed && !plan.layout().seats.empty();
     if ((is_needed && plan.is_filed()) || state.plans.unused().contains(plan.id()) != is_unused) {

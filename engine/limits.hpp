@@ -8,7 +8,7 @@
 namespace usher::engine {
 
 // Bounds that an operator or a test may choose. They shape new decisions only, never a replay.
-struct Limits {
+struct EngineLimits {
   std::uint32_t plan_seats = kDefaultPlanSeats;
   // Payments that bought nothing and are not yet paid back. Past this, more are answered `busy`.
   std::uint32_t unmatched_payments = 100'000;

@@ -26,7 +26,7 @@ EVP_MAC_CTX* make_siphash() {
       EVP_MAC_fetch(nullptr, OSSL_MAC_NAME_SIPHASH, nullptr), EVP_MAC_free);
   USHER_CHECK(mac != nullptr);
   EVP_MAC_CTX* context = EVP_MAC_CTX_new(mac.get());
-  std::size_t size = sizeof(Mark);
+  std::size_t size = sizeof(KeyedHash);
   const std::array settings{OSSL_PARAM_construct_size_t(OSSL_MAC_PARAM_SIZE, &size),
                             OSSL_PARAM_construct_end()};
   USHER_CHECK(context != nullptr && EVP_MAC_CTX_set_params(context, settings.data()) == 1);
@@ -91,19 +91,19 @@ Secret make_secret(Random& random) {
       std::array{random.next(), random.next(), random.next(), random.next()});
 }
 
-Mark mark_of(const Secret& secret, MarkKind kind, std::string_view text) {
-  if (text.empty()) return Mark::none;
+KeyedHash mark_of(const Secret& secret, KeyedHashKind kind, std::string_view text) {
+  if (text.empty()) return KeyedHash::none;
   thread_local const std::unique_ptr<EVP_MAC_CTX, decltype(&EVP_MAC_CTX_free)> siphash(
       make_siphash(), EVP_MAC_CTX_free);
   const auto& key = secret.for_marks.uuid.bytes;
   const auto prefix = static_cast<std::uint8_t>(kind);
-  std::array<std::uint8_t, sizeof(Mark)> hash{};
+  std::array<std::uint8_t, sizeof(KeyedHash)> hash{};
   std::size_t size = 0;
   USHER_CHECK(EVP_MAC_init(siphash.get(), key.data(), key.size(), nullptr) == 1 &&
               EVP_MAC_update(siphash.get(), &prefix, 1) == 1 &&
               EVP_MAC_update(siphash.get(), bytes_of(text).data(), text.size()) == 1 &&
               EVP_MAC_final(siphash.get(), hash.data(), &size, hash.size()) == 1);
-  return Mark{std::max<std::uint64_t>(1, std::bit_cast<std::uint64_t>(hash))};
+  return KeyedHash{std::max<std::uint64_t>(1, std::bit_cast<std::uint64_t>(hash))};
 }
 
 std::string code_of(const Secret& secret, const TicketName& ticket) {

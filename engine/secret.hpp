@@ -38,21 +38,21 @@ Result<void> apply(State& state, Stamp stamp, const SecretMade& decision);
 Secret make_secret(Random& random);
 
 // The keyed hash of a device, an identity or an address. Marks are stored, so it must never change.
-enum class Mark : std::uint64_t { none };
-enum class MarkKind : std::uint8_t { device, identity, address };
+enum class KeyedHash : std::uint64_t { none };
+enum class KeyedHashKind : std::uint8_t { device, identity, address };
 
 struct Marks {
-  Mark device{};
-  Mark identity{};
-  Mark address{};
+  KeyedHash device{};
+  KeyedHash identity{};
+  KeyedHash address{};
 
   bool operator==(const Marks&) const = default;
-  std::array<Mark, 3> all() const { return {device, identity, address}; }
+  std::array<KeyedHash, 3> all() const { return {device, identity, address}; }
 };
 BOOST_DESCRIBE_STRUCT(Marks, (), (device, identity, address))
 
 // Empty text has no mark.
-Mark mark_of(const Secret& secret, MarkKind kind, std::string_view text);
+KeyedHash mark_of(const Secret& secret, KeyedHashKind kind, std::string_view text);
 
 // What a ticket's code holds.
 struct TicketName {

@@ -14,7 +14,7 @@
 namespace usher::gateway {
 
 // What the gateway keeps for one client.
-struct Connection {
+struct ClientConnection {
   static constexpr std::chrono::nanoseconds kNever = std::chrono::nanoseconds::max();
 
   enum class Phase : std::uint8_t {
@@ -30,7 +30,7 @@ struct Connection {
   bool takes_requests() const { return phase <= Phase::serving; }
 
   // Null while this entry of the table is free.
-  std::shared_ptr<Link> link;
+  std::shared_ptr<ByteStream> link;
   ConnectionId id;
   Phase phase = Phase::greeting;
   // Null until the hello.

@@ -23,10 +23,10 @@ msg::Refusal past_unread(std::string_view whose, std::string limit, std::size_t 
 
 }  // namespace
 
-using Phase = Connection::Phase;
+using Phase = ClientConnection::Phase;
 
-Gateway::Gateway(const Limits& limits, const Uuid& store, const Clock& clock, RequestRing& ring,
-                 std::string shard)
+Gateway::Gateway(const GatewayLimits& limits, const Uuid& store, const Clock& clock,
+                 RequestRing& ring, std::string shard)
     : limits_(limits),
       store_(store),
       shard_(std::move(shard)),
@@ -38,17 +38,17 @@ Gateway::Gateway(const Limits& limits, const Uuid& store, const Clock& clock, Re
 }
 
 Gateway::~Gateway() {
-  for (Connection& connection : table_) {
+  for (ClientConnection& connection : table_) {
     if (connection.link) connection.link->close();
   }
 }
 
-ConnectionId Gateway::on_open(std::shared_ptr<Link> link) {
+ConnectionId Gateway::on_open(std::shared_ptr<ByteStream> link) {
   if (free_.empty()) {
     free_.push_back(static_cast<std::uint32_t>(table_.size()));
     table_.push_back({.id = {.index = free_.back(), .generation = 1}});
   }
-  Connection& connection = table_[free_.back()];
+  ClientConnection& connection = table_[free_.back()];
   free_.pop_back();
   const ConnectionId id = connection.id;
   connection.link = std::move(link);
@@ -67,7 +67,7 @@ ConnectionId Gateway::on_open(std::shared_ptr<Link> link) {
 }
 
 void Gateway::on_read(ConnectionId id, std::size_t bytes) {
-  Connection* connection = find(id);
+  ClientConnection* connection = find(id);
   if (connection == nullptr) return;
   connection->reading = false;
   connection->input.filled(bytes);
@@ -80,7 +80,7 @@ void Gateway::on_read(ConnectionId id, std::size_t bytes) {
 }
 
 void Gateway::on_read_end(ConnectionId id) {
-  Connection* connection = find(id);
+  ClientConnection* connection = find(id);
   if (connection == nullptr) return;
   connection->reading = false;
   connection->input_ended = true;
@@ -96,18 +96,18 @@ void Gateway::on_read_end(ConnectionId id) {
 }
 
 void Gateway::on_writable(ConnectionId id) {
-  Connection* connection = find(id);
+  ClientConnection* connection = find(id);
   if (connection == nullptr) return;
   connection->write_blocked = false;
   touch(*connection);
 }
 
 void Gateway::on_broken(ConnectionId id) {
-  if (Connection* connection = find(id)) drop(*connection);
+  if (ClientConnection* connection = find(id)) drop(*connection);
 }
 
 void Gateway::on_plain_text(ConnectionId id) {
-  Connection* connection = find(id);
+  ClientConnection* connection = find(id);
   if (connection == nullptr || !connection->takes_requests()) return;
   refuse(*connection, msg::Status::tls_required,
          {.message = "this server takes only TLS: connect with --tls"});
@@ -115,7 +115,7 @@ void Gateway::on_plain_text(ConnectionId id) {
 
 void Gateway::set_tokens(const std::vector<Token>& tokens) {
   tokens_.replace(tokens);
-  for (Connection& connection : table_) {
+  for (ClientConnection& connection : table_) {
     if (connection.phase != Phase::serving || tokens_.is_in_force(connection.token)) continue;
     refuse(connection, msg::Status::unauthorized,
            {.message = "this connection's token has been withdrawn or changed"});
@@ -123,7 +123,7 @@ void Gateway::set_tokens(const std::vector<Token>& tokens) {
 }
 
 void Gateway::deliver(ConnectionId id, ByteView frames, std::size_t count) {
-  Connection* connection = find(id);
+  ClientConnection* connection = find(id);
   if (connection == nullptr || connection->evicted) return;
   USHER_CHECK(count <= connection->owed);
   connection->owed -= count;
@@ -136,7 +136,7 @@ void Gateway::deliver(ConnectionId id, ByteView frames, std::size_t count) {
 void Gateway::flush() {
   // An eviction adds its connection to the list once more.
   for (std::size_t next = 0; next < touched_.size(); ++next) {  // NOLINT(modernize-loop-convert)
-    if (Connection* connection = find(touched_[next])) flush_one(*connection);
+    if (ClientConnection* connection = find(touched_[next])) flush_one(*connection);
   }
   touched_.clear();
   shed_unread();
@@ -144,7 +144,7 @@ void Gateway::flush() {
 
 void Gateway::check_deadlines() {
   const auto now = clock_.boot();
-  for (Connection& connection : table_) {
+  for (ClientConnection& connection : table_) {
     if (!connection.link) continue;
     connection.output.trim();
     const bool read_is_late = now >= connection.read_deadline;
@@ -166,7 +166,7 @@ void Gateway::check_deadlines() {
 void Gateway::stop() {
   if (std::exchange(stopping_, true)) return;
   const auto now = clock_.boot();
-  for (Connection& connection : table_) {
+  for (ClientConnection& connection : table_) {
     if (!connection.link) continue;
     connection.write_deadline = now + limits_.stop_unread_time;
     if (connection.takes_requests()) {
@@ -179,7 +179,7 @@ void Gateway::stop() {
 
 void Gateway::abandon(msg::Status status, const msg::Refusal& refusal) {
   stop();
-  for (Connection& connection : table_) {
+  for (ClientConnection& connection : table_) {
     if (!connection.link || connection.phase != Phase::closing) continue;
     if (std::exchange(connection.evicted, true)) continue;
     connection.owed = 0;
@@ -193,22 +193,22 @@ bool Gateway::has_work() const {
          (!large_frames_.empty() && large_frames_.front().position < ring_.published(1));
 }
 
-Connection* Gateway::find(ConnectionId id) {
-  Connection& connection = table_[id.index];
+ClientConnection* Gateway::find(ConnectionId id) {
+  ClientConnection& connection = table_[id.index];
   return connection.id == id ? &connection : nullptr;
 }
 
-void Gateway::touch(Connection& connection) {
+void Gateway::touch(ClientConnection& connection) {
   if (!std::exchange(connection.touched, true)) touched_.push_back(connection.id);
 }
 
-void Gateway::send(Connection& connection, ByteView frames) {
+void Gateway::send(ClientConnection& connection, ByteView frames) {
   connection.output.add(frames);
   unread_bytes_ += frames.size();
   touch(connection);
 }
 
-void Gateway::write_output(Connection& connection) {
+void Gateway::write_output(ClientConnection& connection) {
   const ByteView pending = connection.output.pending();
   if (pending.empty() || connection.write_blocked) return;
   const std::size_t written = connection.link->write(pending);
@@ -217,13 +217,13 @@ void Gateway::write_output(Connection& connection) {
   connection.write_blocked = written < pending.size();
   if (stopping_) return;
   if (!connection.write_blocked) {
-    connection.write_deadline = Connection::kNever;
-  } else if (written > 0 || connection.write_deadline == Connection::kNever) {
+    connection.write_deadline = ClientConnection::kNever;
+  } else if (written > 0 || connection.write_deadline == ClientConnection::kNever) {
     connection.write_deadline = clock_.boot() + limits_.unread_time;
   }
 }
 
-void Gateway::flush_one(Connection& connection) {
+void Gateway::flush_one(ClientConnection& connection) {
   const bool all_answered = connection.phase == Phase::closing && connection.owed == 0;
   if (all_answered) send(connection, std::exchange(connection.farewell, {}));
   connection.touched = false;
@@ -256,16 +256,16 @@ void Gateway::flush_one(Connection& connection) {
 
 void Gateway::shed_unread() {
   while (unread_bytes_ > limits_.all_unread_bytes) {
-    Connection& worst = *std::ranges::max_element(table_, {}, [](const Connection& connection) {
-      return connection.output.pending().size();
-    });
+    ClientConnection& worst = *std::ranges::max_element(
+        table_, {},
+        [](const ClientConnection& connection) { return connection.output.pending().size(); });
     evict(worst,
           past_unread("this client and others have", "all_unread_bytes", limits_.all_unread_bytes));
   }
 }
 
 // Frees the replies that wait, and leaves the client a short time to read why.
-void Gateway::evict(Connection& connection, msg::Refusal refusal) {
+void Gateway::evict(ClientConnection& connection, msg::Refusal refusal) {
   if (stopping_ || connection.evicted || connection.token == nullptr) {
     drop(connection);
     return;
@@ -277,10 +277,10 @@ void Gateway::evict(Connection& connection, msg::Refusal refusal) {
   connection.owed = 0;
   connection.farewell.clear();
   refuse(connection, msg::Status::slow_reader, std::move(refusal));
-  connection.write_deadline = Connection::kNever;
+  connection.write_deadline = ClientConnection::kNever;
 }
 
-void Gateway::refuse(Connection& connection, msg::Status status, msg::Refusal refusal) {
+void Gateway::refuse(ClientConnection& connection, msg::Status status, msg::Refusal refusal) {
   counts_.add(RequestCounts::kNoOperation, status);
   append(connection.farewell, encode_refusal(0, status, std::move(refusal)));
   begin_closing(connection);
@@ -290,22 +290,22 @@ void Gateway::refuse(Connection& connection, msg::Status status, msg::Refusal re
   }
 }
 
-void Gateway::begin_closing(Connection& connection) {
+void Gateway::begin_closing(ClientConnection& connection) {
   note_hang_up(connection);
   connection.phase = Phase::closing;
   connection.paused = false;
   // A client that is stuck sending would never get to read its replies.
   connection.wants_input = true;
-  connection.read_deadline = Connection::kNever;
+  connection.read_deadline = ClientConnection::kNever;
   release_budget(std::exchange(connection.reserved_bytes, 0));
   touch(connection);
 }
 
-void Gateway::note_hang_up(Connection& connection) {
+void Gateway::note_hang_up(ClientConnection& connection) {
   if (std::exchange(connection.may_wait, false)) hung_up_.push_back(connection.id);
 }
 
-void Gateway::drop(Connection& connection) {
+void Gateway::drop(ClientConnection& connection) {
   note_hang_up(connection);
   connection.link->close();
   sessions_.leave(connection.session, connection.id);

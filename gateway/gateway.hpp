@@ -31,14 +31,14 @@ class Gateway {
   static constexpr Duration kCheckInterval{250};
 
   // It becomes stage 0 of the ring. The clock and the ring must outlive it.
-  Gateway(const Limits& limits, const Uuid& store, const Clock& clock, RequestRing& ring,
+  Gateway(const GatewayLimits& limits, const Uuid& store, const Clock& clock, RequestRing& ring,
           std::string shard = {});
   Gateway(const Gateway&) = delete;
   Gateway& operator=(const Gateway&) = delete;
   ~Gateway();
 
   // Events from links. They only take note; the work is done in take_requests() and flush().
-  ConnectionId on_open(std::shared_ptr<Link> link);
+  ConnectionId on_open(std::shared_ptr<ByteStream> link);
   void on_read(ConnectionId id, std::size_t bytes);
   void on_read_end(ConnectionId id);
   void on_writable(ConnectionId id);
@@ -82,28 +82,28 @@ class Gateway {
   };
 
   // In intake.cpp: from bytes to requests.
-  Turn take_turn(Connection& connection, std::size_t& room);
-  bool accept_size(Connection& connection, std::size_t frame_size);
-  bool take_frame(Connection& connection, ByteView frame, RequestSlot& slot);
-  void greet(Connection& connection, const msg::RequestHeader& header, ByteView frame);
+  Turn take_turn(ClientConnection& connection, std::size_t& room);
+  bool accept_size(ClientConnection& connection, std::size_t frame_size);
+  bool take_frame(ClientConnection& connection, ByteView frame, RequestSlot& slot);
+  void greet(ClientConnection& connection, const msg::RequestHeader& header, ByteView frame);
   void release_budget(std::size_t bytes);
-  bool must_pause(const Connection& connection) const;
+  bool must_pause(const ClientConnection& connection) const;
   ByteView encode_refusal(std::uint64_t id, msg::Status status, msg::Refusal refusal);
 
   // In gateway.cpp: the life of a connection, and its output.
-  Connection* find(ConnectionId id);
-  void touch(Connection& connection);
-  void send(Connection& connection, ByteView frames);
-  void write_output(Connection& connection);
-  void flush_one(Connection& connection);
+  ClientConnection* find(ConnectionId id);
+  void touch(ClientConnection& connection);
+  void send(ClientConnection& connection, ByteView frames);
+  void write_output(ClientConnection& connection);
+  void flush_one(ClientConnection& connection);
   void shed_unread();
-  void evict(Connection& connection, msg::Refusal refusal);
-  void refuse(Connection& connection, msg::Status status, msg::Refusal refusal);
-  void begin_closing(Connection& connection);
-  void drop(Connection& connection);
-  void note_hang_up(Connection& connection);
+  void evict(ClientConnection& connection, msg::Refusal refusal);
+  void refuse(ClientConnection& connection, msg::Status status, msg::Refusal refusal);
+  void begin_closing(ClientConnection& connection);
+  void drop(ClientConnection& connection);
+  void note_hang_up(ClientConnection& connection);
 
-  const Limits limits_;
+  const GatewayLimits limits_;
   const Uuid store_;
   const std::string shard_;
   const Clock& clock_;
@@ -114,7 +114,7 @@ class Gateway {
   Tokens tokens_;
   Sessions sessions_;
 
-  std::deque<Connection> table_;
+  std::deque<ClientConnection> table_;
   std::vector<std::uint32_t> free_;
   // A connection that takes requests is in exactly one place: in one of these two queues, paused,
   // or waiting for input.

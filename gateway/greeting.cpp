@@ -8,7 +8,8 @@
 
 namespace usher::gateway {
 
-void Gateway::greet(Connection& connection, const msg::RequestHeader& header, ByteView frame) {
+void Gateway::greet(ClientConnection& connection, const msg::RequestHeader& header,
+                    ByteView frame) {
   if (header.type != msg::operation_type<msg::Hello>()) {
     refuse(connection, msg::Status::malformed_frame,
            {.message = "the first request on a connection must be a hello"});
@@ -49,8 +50,8 @@ void Gateway::greet(Connection& connection, const msg::RequestHeader& header, By
       imports_plans ? limits_.frame_bytes : std::min(limits_.frame_bytes, limits_.request_bytes));
   connection.token = token;
   counts_.add(header.type, msg::Status::ok);
-  connection.phase = Connection::Phase::serving;
-  connection.read_deadline = Connection::kNever;
+  connection.phase = ClientConnection::Phase::serving;
+  connection.read_deadline = ClientConnection::kNever;
   const msg::Welcome welcome{.protocol_version = kProtocolVersion,
                              .server_version = std::string(release_version()),
                              .store = store_,

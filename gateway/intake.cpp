@@ -27,13 +27,13 @@ bool Gateway::take_requests() {
   for (std::size_t turns = ready_.size(); turns > 0 && room > 0; --turns) {
     const ConnectionId id = ready_.front();
     ready_.pop_front();
-    Connection* connection = find(id);
+    ClientConnection* connection = find(id);
     if (connection != nullptr && take_turn(*connection, room) == Turn::more) ready_.push_back(id);
   }
   return requests_.publish();
 }
 
-Gateway::Turn Gateway::take_turn(Connection& connection, std::size_t& room) {
+Gateway::Turn Gateway::take_turn(ClientConnection& connection, std::size_t& room) {
   for (std::size_t taken = 0; connection.takes_requests(); ++taken) {
     const ByteView pending = connection.input.pending();
     std::size_t size = msg::kSizePrefixBytes;
@@ -58,7 +58,7 @@ Gateway::Turn Gateway::take_turn(Connection& connection, std::size_t& room) {
     }
     if (connection.reserved_bytes > 0) {
       large_frames_.push_back({requests_.position(), std::exchange(connection.reserved_bytes, 0)});
-      connection.read_deadline = Connection::kNever;
+      connection.read_deadline = ClientConnection::kNever;
     }
     ++connection.owed;
     requests_.advance();
@@ -68,8 +68,8 @@ Gateway::Turn Gateway::take_turn(Connection& connection, std::size_t& room) {
 }
 
 // False if the connection was refused, or must wait for the budget.
-bool Gateway::accept_size(Connection& connection, std::size_t frame_size) {
-  if (connection.phase == Connection::Phase::greeting) {
+bool Gateway::accept_size(ClientConnection& connection, std::size_t frame_size) {
+  if (connection.phase == ClientConnection::Phase::greeting) {
     if (frame_size <= limits_.hello_bytes) return true;
     refuse(connection, msg::Status::frame_too_large,
            {.message = "this port speaks Usher's binary protocol, and what came is not its hello",
@@ -97,7 +97,7 @@ bool Gateway::accept_size(Connection& connection, std::size_t frame_size) {
 }
 
 // True if the slot is to be published.
-bool Gateway::take_frame(Connection& connection, ByteView frame, RequestSlot& slot) {
+bool Gateway::take_frame(ClientConnection& connection, ByteView frame, RequestSlot& slot) {
   // The copy is what gets verified, because it is aligned.
   slot.store(frame);
   const auto header = msg::verify_request(slot.frame());
@@ -106,7 +106,7 @@ bool Gateway::take_frame(Connection& connection, ByteView frame, RequestSlot& sl
            {.message = header ? "a request's id must not be 0" : header.error().message});
     return false;
   }
-  if (connection.phase == Connection::Phase::greeting) {
+  if (connection.phase == ClientConnection::Phase::greeting) {
     greet(connection, *header, slot.frame());
     return false;
   }
@@ -146,7 +146,7 @@ void Gateway::release_budget(std::size_t bytes) {
   waiting_for_budget_.clear();
 }
 
-bool Gateway::must_pause(const Connection& connection) const {
+bool Gateway::must_pause(const ClientConnection& connection) const {
   return connection.owed >= limits_.requests_in_flight ||
          connection.output.pending().size() >= limits_.unread_pause_bytes;
 }

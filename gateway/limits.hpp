@@ -9,7 +9,7 @@
 namespace usher::gateway {
 
 // Every bound that the gateway puts on clients.
-struct Limits {
+struct GatewayLimits {
   // Past this, a new connection is refused with too_many_connections.
   std::size_t connections = 16'384;
   // Refused connections that may wait to read why. Past this, one is closed without a word.

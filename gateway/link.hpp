@@ -18,9 +18,9 @@ struct ConnectionId {
 
 // A byte stream to one client. No call blocks, and none calls the gateway back before it returns.
 // A link that breaks says so with Gateway::on_broken.
-class Link {
+class ByteStream {
  public:
-  virtual ~Link() = default;
+  virtual ~ByteStream() = default;
 
   // Starts one read, which ends in Gateway::on_read or Gateway::on_read_end.
   virtual void read(std::span<std::uint8_t> into) = 0;

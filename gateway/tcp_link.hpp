@@ -15,11 +15,11 @@ namespace asio = boost::asio;
 using asio::ip::tcp;
 using boost::system::error_code;
 // Naming the executor saves a type-erased call for each completion.
-using Socket = asio::basic_stream_socket<tcp, asio::io_context::executor_type>;
+using TcpSocket = asio::basic_stream_socket<tcp, asio::io_context::executor_type>;
 
-class TcpLink : public Link, public std::enable_shared_from_this<TcpLink> {
+class TcpLink : public ByteStream, public std::enable_shared_from_this<TcpLink> {
  public:
-  TcpLink(Socket socket, Gateway& gateway) : socket_(std::move(socket)), gateway_(gateway) {}
+  TcpLink(TcpSocket socket, Gateway& gateway) : socket_(std::move(socket)), gateway_(gateway) {}
 
   void open() {
     error_code error;
@@ -46,7 +46,7 @@ class TcpLink : public Link, public std::enable_shared_from_this<TcpLink> {
       asio::post(socket_.get_executor(),
                  [self = shared_from_this(), error] { self->finish_wait(error); });
     } else if (written < bytes.size()) {
-      socket_.async_wait(Socket::wait_write, [self = shared_from_this()](error_code failure) {
+      socket_.async_wait(TcpSocket::wait_write, [self = shared_from_this()](error_code failure) {
         self->finish_wait(failure);
       });
     }
@@ -56,7 +56,7 @@ class TcpLink : public Link, public std::enable_shared_from_this<TcpLink> {
   // If either of these fails, the connection is gone already.
   void end_writes() override {
     error_code ignored;
-    socket_.shutdown(Socket::shutdown_send, ignored);  // NOLINT(bugprone-unused-return-value)
+    socket_.shutdown(TcpSocket::shutdown_send, ignored);  // NOLINT(bugprone-unused-return-value)
   }
   void close() override {
     error_code ignored;
@@ -84,7 +84,7 @@ class TcpLink : public Link, public std::enable_shared_from_this<TcpLink> {
     }
   }
 
-  Socket socket_;
+  TcpSocket socket_;
   Gateway& gateway_;
   ConnectionId id_;
 };

@@ -18,7 +18,7 @@
 namespace usher::gateway {
 namespace {
 
-using Acceptor = asio::basic_socket_acceptor<tcp, asio::io_context::executor_type>;
+using TcpAcceptor = asio::basic_socket_acceptor<tcp, asio::io_context::executor_type>;
 
 // Throws what Asio throws.
 tcp::endpoint resolve(asio::io_context& io, const std::string& host, std::uint16_t port) {
@@ -36,7 +36,7 @@ class AsioTransport final : public TcpTransport {
  public:
   // Throws what Asio throws.
   AsioTransport(const std::string& host, std::uint16_t port) {
-    acceptor_ = Acceptor(io_, resolve(io_, host, port), /*reuse_addr=*/true);
+    acceptor_ = TcpAcceptor(io_, resolve(io_, host, port), /*reuse_addr=*/true);
     bound_ = acceptor_.local_endpoint();
   }
 
@@ -76,7 +76,7 @@ class AsioTransport final : public TcpTransport {
  private:
   void accept() {
     accepting_ = true;
-    acceptor_.async_accept([this](error_code error, Socket socket) {
+    acceptor_.async_accept([this](error_code error, TcpSocket socket) {
       accepting_ = false;
       // Most likely there are no descriptors left. Trying again at once would spin, so the next
       // tick does.
@@ -102,7 +102,7 @@ class AsioTransport final : public TcpTransport {
 
   Doorbell bell_;
   asio::io_context io_{1};
-  Acceptor acceptor_{io_};
+  TcpAcceptor acceptor_{io_};
   asio::steady_timer timer_{io_};
   tcp::endpoint bound_;
   std::optional<TlsContext> tls_;

@@ -12,7 +12,7 @@ namespace usher::gateway {
 // plain TCP is served as by a TcpLink, but only to be told that it must not.
 class TlsLink final : public TcpLink {
  public:
-  TlsLink(Socket socket, Gateway& gateway, const TlsContext& context)
+  TlsLink(TcpSocket socket, Gateway& gateway, const TlsContext& context)
       : TcpLink(std::move(socket), gateway), tls_(context, socket_.native_handle()) {}
 
   void read(std::span<std::uint8_t> into) override {
@@ -86,13 +86,13 @@ class TlsLink final : public TcpLink {
     } else if (**count > 0) {
       gateway_.on_read(id_, **count);
     } else {
-      socket_.async_wait(Socket::wait_read, then(&TlsLink::try_read));
+      socket_.async_wait(TcpSocket::wait_read, then(&TlsLink::try_read));
     }
   }
 
   void watch_unsent() {
     if (!tls_.has_unsent() || std::exchange(watching_unsent_, true)) return;
-    socket_.async_wait(Socket::wait_write, then(&TlsLink::send_unsent));
+    socket_.async_wait(TcpSocket::wait_write, then(&TlsLink::send_unsent));
   }
 
   void send_unsent() {

@@ -18,7 +18,7 @@ namespace usher::server {
 namespace {
 
 // Clients must not take the descriptors that the journal needs for its next segment.
-void fit_connections_to_descriptors(gateway::Limits& limits) {
+void fit_connections_to_descriptors(gateway::GatewayLimits& limits) {
   constexpr std::uint64_t kOwnDescriptors = 48;
   const std::uint64_t descriptors = raise_descriptor_limit();
   if (descriptors >= limits.connections + limits.refused_connections + kOwnDescriptors) return;
@@ -53,7 +53,7 @@ Result<void> check_stands_alone(persistence::Disk& disk) {
 
 }  // namespace
 
-Result<void> prepare_to_serve(Settings& settings) {
+Result<void> prepare_to_serve(ServerSettings& settings) {
   // A log that nobody reads, or a limit on file size, must give an error and not a signal.
   std::signal(SIGPIPE, SIG_IGN);
   std::signal(SIGXFSZ, SIG_IGN);
@@ -112,7 +112,7 @@ void log_reload(const Access& access) {
                        access.tls ? " and the certificate" : ""));
 }
 
-Result<void> serve(const std::string& folder, Settings settings, Snapshotter& snapshotter,
+Result<void> serve(const std::string& folder, ServerSettings settings, Snapshotter& snapshotter,
                    const ReadAccess& read_access) {
   USHER_TRY(prepare_to_serve(settings));
   SystemClock clock;

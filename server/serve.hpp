@@ -15,12 +15,12 @@ using ReadAccess = std::function<Result<Access>()>;
 // Takes the data folder, recovers it, and serves until SIGTERM or SIGINT. Call it before the
 // process has other threads. An error means that it did not start. At each SIGHUP it calls
 // `read_access`, and keeps what it had if that fails.
-Result<void> serve(const std::string& folder, Settings settings, Snapshotter& snapshotter,
+Result<void> serve(const std::string& folder, ServerSettings settings, Snapshotter& snapshotter,
                    const ReadAccess& read_access);
 
 // The steps of serve(), for whatever else runs a server. The first two must come before the
 // process has other threads.
-Result<void> prepare_to_serve(Settings& settings);
+Result<void> prepare_to_serve(ServerSettings& settings);
 void hold_stop_signals();
 // SIGTERM, SIGINT or SIGHUP, or 0 if none came in that time.
 int wait_for_signal(Duration wait);

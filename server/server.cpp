@@ -30,7 +30,7 @@ enum class Phase : std::uint8_t { serving, draining, engine_ends, journal_ends, 
 
 class ThreadedServer final : public Server {
  public:
-  ThreadedServer(const Settings& settings, persistence::Store store, Clock& clock,
+  ThreadedServer(const ServerSettings& settings, persistence::Store store, Clock& clock,
                  Snapshotter& snapshotter, std::unique_ptr<gateway::TcpTransport> transport,
                  Replica* replica)
       : busy_poll_(settings.busy_poll),
@@ -75,7 +75,7 @@ class ThreadedServer final : public Server {
     reader_thread_ = spawn("usher-reader", placement.others, &ThreadedServer::run_reader);
   }
 
-  void report_through(std::unique_ptr<MetricsEndpoint> endpoint, const Settings& settings,
+  void report_through(std::unique_ptr<MetricsEndpoint> endpoint, const ServerSettings& settings,
                       const Cpus& cpus) {
     const Metrics metrics(pipeline_, gateway_.counts(), settings, store_.report.store_id, clock_);
     const auto begin_check = [this, patience = settings.metrics.health_time] {
@@ -268,7 +268,8 @@ class ThreadedServer final : public Server {
   std::unique_ptr<MetricsEndpoint> endpoint_;
 };
 
-Result<void> check_start_time(const Settings& settings, Instant wall, Instant last_decided_at) {
+Result<void> check_start_time(const ServerSettings& settings, Instant wall,
+                              Instant last_decided_at) {
   if (last_decided_at - wall > std::chrono::seconds(1)) {
     log_warning(fmt::format(
         "the clock says {}, before the last decision; engine time starts at {}, and moves to the "
@@ -281,9 +282,9 @@ Result<void> check_start_time(const Settings& settings, Instant wall, Instant la
 
 }  // namespace
 
-Result<std::unique_ptr<Server>> Server::start(const Settings& settings, persistence::Store store,
-                                              Clock& clock, Snapshotter& snapshotter,
-                                              Replica* replica) {
+Result<std::unique_ptr<Server>> Server::start(const ServerSettings& settings,
+                                              persistence::Store store, Clock& clock,
+                                              Snapshotter& snapshotter, Replica* replica) {
   USHER_TRY(
       check_start_time(settings, clock.wall(), engine::summarize(*store.state).last_decided_at));
   const Result<Placement> placement =

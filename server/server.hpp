@@ -18,8 +18,9 @@ class Server {
  public:
   // Returns once clients can connect. The clock, the snapshotter, the store's disk and any replica
   // must outlive the server.
-  static Result<std::unique_ptr<Server>> start(const Settings& settings, persistence::Store store,
-                                               Clock& clock, Snapshotter& snapshotter,
+  static Result<std::unique_ptr<Server>> start(const ServerSettings& settings,
+                                               persistence::Store store, Clock& clock,
+                                               Snapshotter& snapshotter,
                                                Replica* replica = nullptr);
 
   // Stops reading, decides and answers the requests already taken, and seals the journal.

@@ -66,7 +66,7 @@ struct MetricsSettings {
   Duration client_time = std::chrono::seconds(5);
 };
 
-struct Settings {
+struct ServerSettings {
   std::string host = "127.0.0.1";
   std::uint16_t port = 0;
 
@@ -81,8 +81,8 @@ struct Settings {
   // Of promised memory: see pressure.hpp. 0 means no limit.
   std::uint64_t memory_limit_bytes = 0;
 
-  gateway::Limits gateway;
-  engine::Limits engine;
+  gateway::GatewayLimits gateway;
+  engine::EngineLimits engine;
   PipelineLimits pipeline;
   JournalSettings journal;
   SnapshotSchedule snapshots;

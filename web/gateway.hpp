@@ -9,14 +9,15 @@
 
 namespace usher::web {
 
-class Gateway {
+class WebServer {
  public:
   // Listens before it returns. It fails if the engine refuses its token, but not if the engine is
   // away. The extra routes join the usual ones, in /openapi.json too.
-  static Result<std::unique_ptr<Gateway>> start(Settings settings, std::vector<Route> extra = {});
+  static Result<std::unique_ptr<WebServer>> start(WebSettings settings,
+                                                  std::vector<HttpRoute> extra = {});
 
   // Answers the requests that have reached a worker's queue, and closes every connection.
-  virtual ~Gateway() = default;
+  virtual ~WebServer() = default;
 
   // With the port that was taken, if 0 was asked for.
   virtual const client::Address& address() const = 0;

@@ -56,29 +56,29 @@ std::string as_utf8(std::string_view message) {
   return text;
 }
 
-Reply problem_for(const api::Problem& cause) {
-  if (!cause.failure) return Reply::problem(400, "invalid_request", cause.message, cause.facts);
+HttpReply problem_for(const api::Problem& cause) {
+  if (!cause.failure) return HttpReply::problem(400, "invalid_request", cause.message, cause.facts);
   const client::Failure& failure = *cause.failure;
   // The engine knew the token when it was greeted, so it is the role that is lacking.
   if (failure.is(msg::Status::unauthorized)) return forbidden(cause.message);
   json::object facts = cause.facts;
   if (failure.facts.retry_after_ms > 0) facts["retry_after_ms"] = failure.facts.retry_after_ms;
-  Reply reply = Reply::problem(http_status(failure), failure.name(), cause.message, facts);
+  HttpReply reply = HttpReply::problem(http_status(failure), failure.name(), cause.message, facts);
   if (failure.kind == client::Failure::Kind::outcome_unknown) reply.resend_with = cause.facts;
   return reply;
 }
 
-Reply success(const json::object& object) {
+HttpReply success(const json::object& object) {
   std::string text = api::json_text(object);
   if (!object.contains("status")) {
     text.insert(1, object.empty() ? R"("status":"ok")" : R"("status":"ok",)");
   }
-  return Reply::content("application/json", std::move(text));
+  return HttpReply::content("application/json", std::move(text));
 }
 
 }  // namespace
 
-std::string_view Request::header(std::string_view name) const {
+std::string_view HttpRequest::header(std::string_view name) const {
   const auto found = std::ranges::find(headers, name, &Headers::value_type::first);
   return found == headers.end() ? std::string_view() : found->second;
 }
@@ -88,22 +88,22 @@ bool is_keyword(std::string_view text, std::string_view word) {
   return std::ranges::equal(text, word, {}, lower);
 }
 
-Reply::Reply(const json::object& object) : Reply(success(object)) {}
-Reply::Reply(const api::Response& response)
-    : Reply(response ? success(*response) : problem_for(response.error())) {}
-Reply::Reply(const api::Problem& cause) : Reply(problem_for(cause)) {}
-Reply::Reply(const client::Failure& failure) : Reply(problem_for(failure)) {}
-Reply::Reply(const Error& error) : Reply(problem_for(error)) {}
+HttpReply::HttpReply(const json::object& object) : HttpReply(success(object)) {}
+HttpReply::HttpReply(const api::Response& response)
+    : HttpReply(response ? success(*response) : problem_for(response.error())) {}
+HttpReply::HttpReply(const api::Problem& cause) : HttpReply(problem_for(cause)) {}
+HttpReply::HttpReply(const client::Failure& failure) : HttpReply(problem_for(failure)) {}
+HttpReply::HttpReply(const Error& error) : HttpReply(problem_for(error)) {}
 
-Reply Reply::content(std::string_view type, std::string bytes) {
-  Reply reply;
+HttpReply HttpReply::content(std::string_view type, std::string bytes) {
+  HttpReply reply;
   reply.content_type = type;
   reply.body = std::make_shared<const std::string>(std::move(bytes));
   return reply;
 }
 
-Reply Reply::problem(int status, std::string_view code, std::string_view detail,
-                     const json::object& facts) {
+HttpReply HttpReply::problem(int status, std::string_view code, std::string_view detail,
+                             const json::object& facts) {
   std::string title(code);
   std::ranges::replace(title, '_', ' ');
   title.front() = static_cast<char>(std::toupper(static_cast<unsigned char>(title.front())));
@@ -114,7 +114,7 @@ Reply Reply::problem(int status, std::string_view code, std::string_view detail,
                         {"detail", as_utf8(detail)}};
   document.insert(facts.begin(), facts.end());
 
-  Reply reply = content("application/problem+json", api::json_text(document));
+  HttpReply reply = content("application/problem+json", api::json_text(document));
   reply.status = status;
   if (status == 401) reply.headers.emplace_back("WWW-Authenticate", "Bearer");
   if (status == 429 || status == 503) {
@@ -125,12 +125,14 @@ Reply Reply::problem(int status, std::string_view code, std::string_view detail,
   return reply;
 }
 
-Reply Reply::with(std::string name, std::string value) && {
+HttpReply HttpReply::with(std::string name, std::string value) && {
   headers.emplace_back(std::move(name), std::move(value));
   return std::move(*this);
 }
 
-Reply busy(std::string_view detail) { return Reply::problem(503, "busy", detail); }
-Reply forbidden(std::string_view detail) { return Reply::problem(403, "forbidden", detail); }
+HttpReply busy(std::string_view detail) { return HttpReply::problem(503, "busy", detail); }
+HttpReply forbidden(std::string_view detail) {
+  return HttpReply::problem(403, "forbidden", detail);
+}
 
 }  // namespace usher::web

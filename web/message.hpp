@@ -17,7 +17,7 @@ using Headers = std::vector<std::pair<std::string, std::string>>;
 // Bytes that many replies may send.
 using SharedText = std::shared_ptr<const std::string>;
 
-struct Request {
+struct HttpRequest {
   std::string method;
   // Both are still percent-encoded.
   std::string path;
@@ -36,23 +36,23 @@ struct Request {
 bool is_keyword(std::string_view text, std::string_view word);
 
 // The implicit constructors serve USHER_TRY. All but the first two make problem documents.
-struct Reply {
-  Reply() = default;
+struct HttpReply {
+  HttpReply() = default;
   // Adds "status": "ok", as the command line does.
-  Reply(const json::object& object);
-  Reply(const api::Response& response);
-  Reply(const api::Problem& cause);
-  Reply(const client::Failure& failure);
+  HttpReply(const json::object& object);
+  HttpReply(const api::Response& response);
+  HttpReply(const api::Problem& cause);
+  HttpReply(const client::Failure& failure);
   // 400 invalid_request.
-  Reply(const Error& error);
+  HttpReply(const Error& error);
 
-  static Reply content(std::string_view type, std::string bytes);
+  static HttpReply content(std::string_view type, std::string bytes);
   // RFC 9457. `code` is one of Usher's status names, or one of those in docs/http.md.
-  static Reply problem(int status, std::string_view code, std::string_view detail,
-                       const json::object& facts = {});
+  static HttpReply problem(int status, std::string_view code, std::string_view detail,
+                           const json::object& facts = {});
 
   // Returns the reply with one more header.
-  Reply with(std::string name, std::string value) &&;
+  HttpReply with(std::string name, std::string value) &&;
 
   int status = 200;
   std::string content_type;
@@ -69,8 +69,8 @@ struct Reply {
 };
 
 // 503: nothing was done, for this reason.
-Reply busy(std::string_view detail);
+HttpReply busy(std::string_view detail);
 // 403: the caller is known, and may not do this.
-Reply forbidden(std::string_view detail);
+HttpReply forbidden(std::string_view detail);
 
 }  // namespace usher::web

@@ -38,8 +38,8 @@ std::string_view type_of_file(std::string_view path) {
   return "application/octet-stream";
 }
 
-Reply page_reply(std::string_view path, std::string bytes) {
-  return Reply::content(type_of_file(path), std::move(bytes))
+HttpReply page_reply(std::string_view path, std::string bytes) {
+  return HttpReply::content(type_of_file(path), std::move(bytes))
       .with("Content-Security-Policy", std::string(kPagePolicy))
       .with("Referrer-Policy", "no-referrer");
 }
@@ -58,7 +58,7 @@ Pages::Pages(std::filesystem::path folder) : folder_(std::move(folder)) {
   }
 }
 
-std::optional<Reply> Pages::find(const std::vector<std::string>& parts) const {
+std::optional<HttpReply> Pages::find(const std::vector<std::string>& parts) const {
   const bool is_root = parts.size() == 1 && parts.front().empty();
   if (!is_root && !std::ranges::all_of(parts, is_plain_file_name)) return std::nullopt;
   std::string path = is_root ? "index" : fmt::to_string(fmt::join(parts, "/"));

@@ -17,11 +17,11 @@ class Pages {
   explicit Pages(std::filesystem::path folder);
 
   // "/" is index.html, and "/x" is x.html. Names that begin with a dot are never served.
-  std::optional<Reply> find(const std::vector<std::string>& parts) const;
+  std::optional<HttpReply> find(const std::vector<std::string>& parts) const;
 
  private:
   std::filesystem::path folder_;
-  std::map<std::string, Reply, std::less<>> built_in_;
+  std::map<std::string, HttpReply, std::less<>> built_in_;
 };
 
 }  // namespace usher::web

@@ -36,20 +36,20 @@ using api::Audience;
 
 // What a handler is given. It lasts until the handler returns.
 struct Call {
-  const Request& request;
+  const HttpRequest& request;
   const Caller& caller;
   // From the path, the query and the JSON body. They have passed api::check_arguments.
   json::object arguments;
   // It has the token of a caller who is staff, and otherwise the gateway's own.
   client::Client& engine;
-  const Settings& settings;
+  const WebSettings& settings;
 
   api::Input input() const { return api::Input(arguments); }
 };
 
-struct Route : api::Endpoint {
+struct HttpRoute : api::Endpoint {
   // It runs on any worker thread, and may block on the engine.
-  std::function<Reply(Call&)> handler;
+  std::function<HttpReply(Call&)> handler;
 };
 
 }  // namespace usher::web

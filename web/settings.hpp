@@ -16,7 +16,7 @@
 
 namespace usher::web {
 
-struct Settings {
+struct WebSettings {
   client::Address listen{"127.0.0.1", 7480};
   // The engine, and the token with which buyers and the public are served. It needs the role sales.
   client::Options engine;

@@ -32,7 +32,7 @@ Result<void> check_engine(const client::Options& engine, Warnings& warnings) {
 }
 
 // Callers must not use up the descriptors that connections to the engine need.
-void fit_descriptors(Settings& settings, Warnings& warnings) {
+void fit_descriptors(WebSettings& settings, Warnings& warnings) {
   rlimit files{};
   if (::getrlimit(RLIMIT_NOFILE, &files) != 0) return;
   const rlimit raised{files.rlim_max, files.rlim_max};
@@ -48,7 +48,7 @@ void fit_descriptors(Settings& settings, Warnings& warnings) {
 
 }  // namespace
 
-Result<Warnings> prepare_settings(Settings& settings, bool listens_on_loopback) {
+Result<Warnings> prepare_settings(WebSettings& settings, bool listens_on_loopback) {
   if (settings.open_staff && (!listens_on_loopback || !settings.trusted_proxies.empty())) {
     return Error{
         "--open-staff is for trying things out on this machine, so it needs --listen on 127.0.0.1 "

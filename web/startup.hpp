@@ -9,6 +9,6 @@ namespace usher::web {
 
 // Refuses settings that are unsafe or cannot work, fills in what was left to the gateway, and
 // returns warnings for the operator.
-Result<std::vector<std::string>> prepare_settings(Settings& settings, bool listens_on_loopback);
+Result<std::vector<std::string>> prepare_settings(WebSettings& settings, bool listens_on_loopback);
 
 }  // namespace usher::web

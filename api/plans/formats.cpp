@@ -23,7 +23,7 @@ using Fit = TableHeader::Fit;
 
 // Without a pick, the plan is the one visible sheet that has a header.
 Result<Draft> read_workbook(std::string_view bytes, const PlanFileOptions& options,
-                            const ColumnChoices& choices, Source& source) {
+                            const ColumnChoices& choices, PlanSource& source) {
   Result<ZipFile> zip = ZipFile::open(bytes);
   USHER_TRY(zip);
   const bool is_ods = zip->has("content.xml");
@@ -85,7 +85,8 @@ Result<JsonNode> pick_drawing(const JsonNode& root, const std::string& pick) {
   return plans[*at].has("layout") ? plans[*at].child("layout") : plans[*at];
 }
 
-Result<Draft> read_drawing(std::string_view text, const PlanFileOptions& options, Source& source) {
+Result<Draft> read_drawing(std::string_view text, const PlanFileOptions& options,
+                           PlanSource& source) {
   boost::json::parse_options lenient;
   lenient.allow_comments = lenient.allow_trailing_commas = true;
   const auto file = parse_json(text, lenient, options.limits.json_bytes());
@@ -139,7 +140,7 @@ Result<void> check_not_pasted(std::string_view text) {
 }
 
 Result<Draft> read_text(std::string_view text, const PlanFileOptions& options,
-                        const ColumnChoices& choices, Source& source) {
+                        const ColumnChoices& choices, PlanSource& source) {
   const std::string_view content = trim(text);
   if (content.empty()) return Error{"is empty"};
   USHER_TRY(check_not_pasted(text));
@@ -164,14 +165,15 @@ Result<Draft> read_text(std::string_view text, const PlanFileOptions& options,
         "rows like 'A: oooo oooo'"};
   }
   source.format = "csv";
-  const Result<Table> table = read_csv_table(text, header, options.limits);
+  const Result<CellTable> table = read_csv_table(text, header, options.limits);
   USHER_TRY(table);
   return read_table_plan(*table, header, choices, options.limits);
 }
 
 }  // namespace
 
-Result<Draft> read_draft(std::string_view bytes, const PlanFileOptions& options, Source& source) {
+Result<Draft> read_draft(std::string_view bytes, const PlanFileOptions& options,
+                         PlanSource& source) {
   if (bytes.size() > kMaxPlanFileBytes) {
     return Error{fmt::format("is larger than the limit of {} MiB", kMaxPlanFileBytes >> 20)};
   }

@@ -10,7 +10,7 @@
 
 namespace usher::api {
 
-struct Source {
+struct PlanSource {
   // As PlanFile::format.
   std::string_view format;
   // Of a workbook.
@@ -18,6 +18,7 @@ struct Source {
 };
 
 // Fills in the source as far as it gets, also on an error.
-Result<Draft> read_draft(std::string_view bytes, const PlanFileOptions& options, Source& source);
+Result<Draft> read_draft(std::string_view bytes, const PlanFileOptions& options,
+                         PlanSource& source);
 
 }  // namespace usher::api

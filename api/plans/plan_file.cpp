@@ -12,7 +12,7 @@ namespace {
 // `name` gains the sheet, once that is known.
 Result<PlanFile> read_unnamed_file(std::string_view bytes, const PlanFileOptions& options,
                                    std::string& name) {
-  Source source;
+  PlanSource source;
   Result<Draft> draft = read_draft(bytes, options, source);
   if (!source.sheet.empty()) name += fmt::format(" sheet '{:.80}'", source.sheet);
   USHER_TRY(draft);

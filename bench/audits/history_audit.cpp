@@ -12,7 +12,7 @@ namespace {
 
 class HistoryAudit {
  public:
-  HistoryAudit(const Ledger& ledger, Instant end_of_run, Violations& violations)
+  HistoryAudit(const ReplyLog& ledger, Instant end_of_run, Violations& violations)
       : ledger_(ledger),
         sale_(ledger.sale()),
         entries_(ledger.entries()),
@@ -111,7 +111,7 @@ class HistoryAudit {
     });
   }
 
-  const Ledger& ledger_;
+  const ReplyLog& ledger_;
   const Sale& sale_;
   const std::vector<Entry>& entries_;
   Instant end_of_run_;
@@ -123,7 +123,7 @@ class HistoryAudit {
 
 }  // namespace
 
-void audit_history(const Ledger& ledger, Instant end_of_run, Violations& violations) {
+void audit_history(const ReplyLog& ledger, Instant end_of_run, Violations& violations) {
   HistoryAudit(ledger, end_of_run, violations).run();
 }
 

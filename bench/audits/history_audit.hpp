@@ -9,6 +9,6 @@ namespace usher::bench {
 // was refused while nobody could have held it, and no live lock was treated as over. It reports
 // only what no order of events could explain. `end_of_run` is the server's time after the last
 // reply.
-void audit_history(const Ledger& ledger, Instant end_of_run, Violations& violations);
+void audit_history(const ReplyLog& ledger, Instant end_of_run, Violations& violations);
 
 }  // namespace usher::bench

@@ -20,7 +20,7 @@ constexpr Duration kReclaimTime = std::chrono::seconds(30);
 
 }  // namespace
 
-StateAudit::StateAudit(const Ledger& ledger, Instant started_at, Violations& violations)
+StateAudit::StateAudit(const ReplyLog& ledger, Instant started_at, Violations& violations)
     : sale_(ledger.sale()),
       entries_(ledger.entries()),
       started_at_(started_at),

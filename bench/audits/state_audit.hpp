@@ -16,7 +16,7 @@ namespace usher::bench {
 class StateAudit final : public Script {
  public:
   // `started_at` is the server's time before the first request.
-  StateAudit(const Ledger& ledger, Instant started_at, Violations& violations);
+  StateAudit(const ReplyLog& ledger, Instant started_at, Violations& violations);
 
   std::uint64_t requests() const { return entries_.size() + sale_.showings().size(); }
   Task next() override;

@@ -14,14 +14,14 @@
 namespace usher::cli {
 namespace {
 
-Outcome backup_failed(const client::Failure& failure) {
+CommandResult backup_failed(const client::Failure& failure) {
   const std::string message = "no backup was made: " + failure.message;
   if (failure.kind != client::Failure::Kind::refused) return client::Failure::not_done(message);
-  return Outcome::failed(failure.is(msg::Status::internal_error) ? "backup_failed" : failure.name(),
-                         message);
+  return CommandResult::failed(
+      failure.is(msg::Status::internal_error) ? "backup_failed" : failure.name(), message);
 }
 
-Outcome run_backup(const Arguments& arguments) {
+CommandResult run_backup(const Arguments& arguments) {
   auto options = client_options(arguments);
   USHER_TRY(options);
   options->one_shard = true;
@@ -47,7 +47,7 @@ Outcome run_backup(const Arguments& arguments) {
   }
   for (const std::string& warning : backup->warnings) std::cerr << "warning: " << warning << '\n';
   const persistence::AuditReport& audit = backup->audit;
-  return Outcome::done(
+  return CommandResult::done(
       {{"folder", destination},
        {"sequence", audit.summary.sequence},
        {"state_hash", hash_text(audit.state_hash)},

@@ -87,13 +87,14 @@ Result<std::string> read_document(const std::string& path) {
   return text;
 }
 
-Outcome outcome_of(const api::Problem& problem, client::Client& client) {
+CommandResult outcome_of(const api::Problem& problem, client::Client& client) {
   if (!problem.failure) return Error{problem.message};
-  return Outcome::failed(problem.failure->name(), problem.message, Outcome(*problem.failure).code,
-                         problem.facts, view_facts(problem.facts, client));
+  return CommandResult::failed(problem.failure->name(), problem.message,
+                               CommandResult(*problem.failure).code, problem.facts,
+                               view_facts(problem.facts, client));
 }
 
-Outcome run_operation(const api::Endpoint& endpoint, const Arguments& arguments) {
+CommandResult run_operation(const api::Endpoint& endpoint, const Arguments& arguments) {
   Result<client::Options> options = client_options(arguments);
   USHER_TRY(options);
   if (endpoint.timeout && !arguments.has("--timeout")) options->timeout = *endpoint.timeout;
@@ -102,7 +103,7 @@ Outcome run_operation(const api::Endpoint& endpoint, const Arguments& arguments)
   client::Client client(*options);
   const api::Response response = api::invoke(endpoint, client, std::move(*input));
   if (!response) return outcome_of(response.error(), client);
-  Outcome outcome = Outcome::done(
+  CommandResult outcome = CommandResult::done(
       *response, arguments.has("--json") ? "" : view(endpoint.words, *response, client));
   if (const json::value* warnings = response->if_contains("warnings")) {
     for (const json::value& one : warnings->as_array())

@@ -37,7 +37,7 @@ bool may_pass(const client::Failure& failure) {
   return client::is_unjudged(failure) || failure.is(msg::Status::busy);
 }
 
-Outcome print_steps(const Arguments& arguments, const FollowStep& step) {
+CommandResult print_steps(const Arguments& arguments, const FollowStep& step) {
   const Result<client::Options> options = client_options(arguments);
   USHER_TRY(options);
   const Result<Duration> patience = arguments.duration("--retry-for", kDefaultPatience);
@@ -65,12 +65,12 @@ Outcome print_steps(const Arguments& arguments, const FollowStep& step) {
     }
     const Result<bool> is_read = output.write(printed ? std::string_view(printed->lines) : "");
     if (!is_read)
-      return Outcome::failed("output_failed", is_read.error().message, ExitCode::unreachable);
-    if (!*is_read || (printed && printed->is_last)) return Outcome::silent();
+      return CommandResult::failed("output_failed", is_read.error().message, ExitCode::unreachable);
+    if (!*is_read || (printed && printed->is_last)) return CommandResult::silent();
   }
 }
 
-Outcome print_events(const Arguments& arguments) {
+CommandResult print_events(const Arguments& arguments) {
   const bool follows = arguments.has("--follow");
   Result<std::uint64_t> left = arguments.number("--limit", UINT64_MAX);
   USHER_TRY(left);
@@ -101,7 +101,7 @@ Outcome print_events(const Arguments& arguments) {
   });
 }
 
-Outcome follow_map(const Arguments& arguments) {
+CommandResult follow_map(const Arguments& arguments) {
   if (arguments.has("--allocation")) return Error{"an allocation's map cannot be followed"};
   const bool as_json = arguments.has("--json");
   const std::string_view before_drawing = ::isatty(STDOUT_FILENO) != 0 ? "\x1b[H\x1b[2J" : "\n";

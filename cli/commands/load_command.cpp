@@ -181,7 +181,7 @@ const std::atomic<bool>* catch_one_interrupt() {
   return &is_interrupted;
 }
 
-Outcome run_load(const Arguments& arguments) {
+CommandResult run_load(const Arguments& arguments) {
   const auto named = bench::workload_named(arguments.text("WORKLOAD"));
   USHER_TRY(named);
   const bench::Workload& workload = **named;
@@ -207,9 +207,9 @@ Outcome run_load(const Arguments& arguments) {
 
   const boost::json::object fields = load_fields(workload, shape->pace, *tally, *violations);
   std::string text = load_summary(workload, shape->pace, *tally, *violations);
-  if (violations->count == 0) return Outcome::done(fields, std::move(text));
-  return Outcome::failed("violations", "the server's state differs from what it confirmed",
-                         ExitCode::refused, fields, std::move(text));
+  if (violations->count == 0) return CommandResult::done(fields, std::move(text));
+  return CommandResult::failed("violations", "the server's state differs from what it confirmed",
+                               ExitCode::refused, fields, std::move(text));
 }
 
 }  // namespace

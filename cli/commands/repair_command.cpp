@@ -51,23 +51,25 @@ std::string plan_text(const persistence::RepairPlan& plan) {
   return text;
 }
 
-Outcome repair_outcome(const Result<persistence::Repaired>& repaired, boost::json::object fields) {
+CommandResult repair_outcome(const Result<persistence::Repaired>& repaired,
+                             boost::json::object fields) {
   if (!repaired) {
-    return Outcome::failed("repair_failed", repaired.error().message +
-                                                "; no old file was lost, so run the repair again");
+    return CommandResult::failed(
+        "repair_failed",
+        repaired.error().message + "; no old file was lost, so run the repair again");
   }
   fields["repaired"] = true;
   fields["store"] = to_string(repaired->store_id);
   fields["saved_suffix"] = repaired->saved_suffix;
   fields["dropped_file"] = repaired->dropped_file;
-  return Outcome::done(
+  return CommandResult::done(
       fields,
       fmt::format("repaired    the folder starts, as the new store {}\n"
                   "saved       the old files as *{}, and any dropped sales in {}\n",
                   to_string(repaired->store_id), repaired->saved_suffix, repaired->dropped_file));
 }
 
-Outcome run_repair(const Arguments& arguments) {
+CommandResult run_repair(const Arguments& arguments) {
   const std::string folder = arguments.text("--data");
   // Taking a folder would create it.
   USHER_TRY(persistence::open_posix_disk(folder, persistence::FolderAccess::kReadOnly));
@@ -78,17 +80,19 @@ Outcome run_repair(const Arguments& arguments) {
   USHER_TRY(unfinished);
   if (*unfinished) {
     if (apply) return repair_outcome(persistence::finish_repair(**disk), {});
-    return Outcome::failed("needs_repair", "a repair was interrupted; add --apply to finish it");
+    return CommandResult::failed("needs_repair",
+                                 "a repair was interrupted; add --apply to finish it");
   }
 
   SystemRandom random;
   auto plan = persistence::plan_repair(**disk, random);
   USHER_TRY(plan);
   if (plan->problem.empty()) {
-    return Outcome::done({{"repaired", false}}, folder + " starts as it is; nothing was changed\n");
+    return CommandResult::done({{"repaired", false}},
+                               folder + " starts as it is; nothing was changed\n");
   }
   if (!apply) {
-    return Outcome::failed(
+    return CommandResult::failed(
         "needs_repair", "the folder does not start. Nothing was changed; add --apply to repair it",
         ExitCode::refused, plan_fields(*plan), plan_text(*plan));
   }

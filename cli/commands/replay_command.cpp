@@ -49,14 +49,15 @@ std::string replay_summary(const persistence::AuditReport& report) {
   return text;
 }
 
-Outcome audit_outcome(const persistence::AuditReport& report) {
-  if (report.problems.empty()) return Outcome::done(replay_fields(report), replay_summary(report));
-  return Outcome::failed("damaged", "a check failed: " + report.problems.front(), ExitCode::refused,
-                         replay_fields(report), replay_summary(report));
+CommandResult audit_outcome(const persistence::AuditReport& report) {
+  if (report.problems.empty())
+    return CommandResult::done(replay_fields(report), replay_summary(report));
+  return CommandResult::failed("damaged", "a check failed: " + report.problems.front(),
+                               ExitCode::refused, replay_fields(report), replay_summary(report));
 }
 
-Outcome history_outcome(const persistence::HistoryFault& fault) {
-  return Outcome::failed(fault.damaged ? "damaged" : "out_of_reach", fault.message);
+CommandResult history_outcome(const persistence::HistoryFault& fault) {
+  return CommandResult::failed(fault.damaged ? "damaged" : "out_of_reach", fault.message);
 }
 
 Result<std::optional<Sequence>> sequence_flag(const Arguments& arguments, std::string_view flag) {
@@ -67,7 +68,7 @@ Result<std::optional<Sequence>> sequence_flag(const Arguments& arguments, std::s
   return std::optional(*sequence);
 }
 
-Outcome run_replay(const Arguments& arguments) {
+CommandResult run_replay(const Arguments& arguments) {
   const auto from = sequence_flag(arguments, "--from");
   USHER_TRY(from);
   const auto until = sequence_flag(arguments, "--until");
@@ -88,7 +89,7 @@ Outcome run_replay(const Arguments& arguments) {
     const auto printed = persistence::print_history(
         **disk, *store, *from, *until, [](const std::string& line) { std::cout << line << '\n'; });
     if (!std::cout.flush()) return Error{"the decisions could not be written to stdout"};
-    return printed ? Outcome::done() : history_outcome(printed.error());
+    return printed ? CommandResult::done() : history_outcome(printed.error());
   }
   SystemRandom random;
   if (*until) {

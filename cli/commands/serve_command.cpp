@@ -19,7 +19,7 @@ namespace {
 
 constexpr const char* kWriteSnapshot = "write-snapshot";
 
-Outcome run_serve(const Arguments& arguments) {
+CommandResult run_serve(const Arguments& arguments) {
   const Result<ServeSettings> settings = read_serve_settings(arguments);
   USHER_TRY(settings);
 
@@ -35,10 +35,11 @@ Outcome run_serve(const Arguments& arguments) {
           ? server::serve(settings->data_folder, settings->server, snapshotter, read_access)
           : cluster::serve_shard(settings->data_folder, settings->server, settings->cluster,
                                  snapshotter, read_access);
-  return served ? Outcome::done() : Outcome::failed("cannot_start", served.error().message);
+  return served ? CommandResult::done()
+                : CommandResult::failed("cannot_start", served.error().message);
 }
 
-Outcome run_write_snapshot(const Arguments& arguments) {
+CommandResult run_write_snapshot(const Arguments& arguments) {
   const Result<ServeSettings> settings = read_serve_settings(arguments);
   USHER_TRY(settings);
   const auto parent = arguments.number("--parent", 0);
@@ -47,8 +48,8 @@ Outcome run_write_snapshot(const Arguments& arguments) {
   USHER_TRY(sequence);
   const auto report = server::run_snapshot_child(settings->data_folder, *sequence,
                                                  static_cast<pid_t>(*parent), settings->snapshot);
-  return report ? Outcome::done({}, *report)
-                : Outcome::failed("internal_error", report.error().message);
+  return report ? CommandResult::done({}, *report)
+                : CommandResult::failed("internal_error", report.error().message);
 }
 
 }  // namespace

@@ -8,7 +8,7 @@
 namespace usher::cli {
 namespace {
 
-Outcome run_token_new(const Arguments& arguments) {
+CommandResult run_token_new(const Arguments& arguments) {
   const std::string name = arguments.text("NAME");
   if (!is_token_name(name)) return Error{std::string(kTokenNameRule)};
   const auto role = msg::enum_named<msg::Role>(arguments.text("--role"));
@@ -17,7 +17,7 @@ Outcome run_token_new(const Arguments& arguments) {
   SystemRandom random;
   const std::string secret = make_secret(random);
   const std::string toml = token_toml({name, *role, gateway::hash_secret(secret)});
-  return Outcome::done(
+  return CommandResult::done(
       {{"name", name}, {"role", msg::name_of(*role)}, {"secret", secret}, {"toml", toml}},
       fmt::format(
           "Give the client this secret. It is stored nowhere, so keep it now:\n\n"

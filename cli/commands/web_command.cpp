@@ -17,7 +17,7 @@ namespace usher::cli {
 namespace {
 
 std::vector<Flag> web_flags() {
-  const web::Settings usual;
+  const web::WebSettings usual;
   const auto with_default = [](std::string_view help, const auto& value) {
     return fmt::format("{} (default {})", help, value);
   };
@@ -58,7 +58,7 @@ std::vector<Flag> web_flags() {
   return flags;
 }
 
-Result<void> read_web_limits(const Arguments& arguments, web::Settings& settings) {
+Result<void> read_web_limits(const Arguments& arguments, web::WebSettings& settings) {
   const auto read = [&]<class Number>(std::string_view flag, Number& limit, std::uint64_t least,
                                       std::uint64_t most) -> Result<void> {
     const Result<std::uint64_t> given = arguments.number(flag, limit);
@@ -83,7 +83,7 @@ Result<void> read_web_limits(const Arguments& arguments, web::Settings& settings
   return {};
 }
 
-Result<void> read_web_places(const Arguments& arguments, web::Settings& settings) {
+Result<void> read_web_places(const Arguments& arguments, web::WebSettings& settings) {
   const auto listen = client::parse_address(arguments.text("--listen", to_string(settings.listen)),
                                             client::PortZero::allowed);
   if (!listen) return Error{"--listen: " + listen.error().message};
@@ -102,18 +102,18 @@ Result<void> read_web_places(const Arguments& arguments, web::Settings& settings
   return {};
 }
 
-Result<web::Settings> read_web_settings(const Arguments& arguments) {
+Result<web::WebSettings> read_web_settings(const Arguments& arguments) {
   const Result<client::Options> engine = client_options(arguments);
   USHER_TRY(engine);
-  web::Settings settings{.engine = *engine,
-                         .jwt_audience = arguments.text("--jwt-audience"),
-                         .guests = arguments.has("--guests"),
-                         .count_addresses = arguments.has("--count-addresses"),
-                         .open_staff = arguments.has("--open-staff"),
-                         .test_payments = arguments.has("--test-payments"),
-                         .trusted_proxies = arguments.all("--trusted-proxy"),
-                         .cors_origins = arguments.all("--cors"),
-                         .pages = arguments.text("--pages")};
+  web::WebSettings settings{.engine = *engine,
+                            .jwt_audience = arguments.text("--jwt-audience"),
+                            .guests = arguments.has("--guests"),
+                            .count_addresses = arguments.has("--count-addresses"),
+                            .open_staff = arguments.has("--open-staff"),
+                            .test_payments = arguments.has("--test-payments"),
+                            .trusted_proxies = arguments.all("--trusted-proxy"),
+                            .cors_origins = arguments.all("--cors"),
+                            .pages = arguments.text("--pages")};
   const auto read = [&](std::string_view flag, const char* variable,
                         std::string& place) -> Result<void> {
     const Result<std::string> secret = read_secret(arguments, flag, variable);
@@ -130,8 +130,8 @@ Result<web::Settings> read_web_settings(const Arguments& arguments) {
   return settings;
 }
 
-Outcome run_web(const Arguments& arguments) {
-  const Result<web::Settings> settings = read_web_settings(arguments);
+CommandResult run_web(const Arguments& arguments) {
+  const Result<web::WebSettings> settings = read_web_settings(arguments);
   USHER_TRY(settings);
   // A log that nobody reads must not end the process.
   std::signal(SIGPIPE, SIG_IGN);
@@ -142,8 +142,8 @@ Outcome run_web(const Arguments& arguments) {
   ::sigaddset(&signals, SIGINT);
   ::pthread_sigmask(SIG_BLOCK, &signals, nullptr);
 
-  const auto gateway = web::Gateway::start(*settings);
-  if (!gateway) return Outcome::failed("cannot_start", gateway.error().message);
+  const auto gateway = web::WebServer::start(*settings);
+  if (!gateway) return CommandResult::failed("cannot_start", gateway.error().message);
   for (const std::string& warning : (*gateway)->warnings()) server::log_warning(warning);
   const std::string address = to_string((*gateway)->address());
   if (settings->open_staff) {
@@ -156,7 +156,7 @@ Outcome run_web(const Arguments& arguments) {
   server::log_info(received == SIGINT ? "stopping on SIGINT" : "stopping on SIGTERM");
   // A second signal ends the wait for a long request.
   ::pthread_sigmask(SIG_UNBLOCK, &signals, nullptr);
-  return Outcome::done();
+  return CommandResult::done();
 }
 
 }  // namespace

@@ -85,7 +85,7 @@ std::function<bool(Duration)> hold_stop_signals() {
   };
 }
 
-Outcome run_webhooks(const Arguments& arguments) {
+CommandResult run_webhooks(const Arguments& arguments) {
   const Result<webhooks::SenderSettings> settings = read_sender_settings(arguments);
   USHER_TRY(settings);
   const auto cursor_file = webhooks::CursorFile::open(arguments.text("--cursor"));
@@ -97,11 +97,11 @@ Outcome run_webhooks(const Arguments& arguments) {
       *settings, **cursor_file, {hold_stop_signals(), server::log_info, server::log_warning});
   if (!accepted) {
     const auto& [status, message] = accepted.error();
-    return Outcome::failed(status, message,
-                           status == "unreachable" ? ExitCode::unreachable : ExitCode::refused);
+    return CommandResult::failed(
+        status, message, status == "unreachable" ? ExitCode::unreachable : ExitCode::refused);
   }
-  return Outcome::done({{"delivered", *accepted}, {"cursor", (*cursor_file)->cursor()}},
-                       fmt::format("Stopped. Messages delivered: {}\n", *accepted));
+  return CommandResult::done({{"delivered", *accepted}, {"cursor", (*cursor_file)->cursor()}},
+                             fmt::format("Stopped. Messages delivered: {}\n", *accepted));
 }
 
 }  // namespace

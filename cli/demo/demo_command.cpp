@@ -68,8 +68,8 @@ Ctrl-C stops the demo and removes {}.
 }
 
 // Runs the gateway and fills the server with venues, until one of the signals comes.
-Result<void> present_demo(const server::Server& server, web::Settings settings, DemoAddresses demo,
-                          bool as_json, const sigset_t& signals) {
+Result<void> present_demo(const server::Server& server, web::WebSettings settings,
+                          DemoAddresses demo, bool as_json, const sigset_t& signals) {
   const client::Address address{kDemoHost, server.port()};
   settings.engine.addresses = {address};
   settings.metrics = client::Address{kDemoHost, server.metrics_port()};
@@ -83,7 +83,7 @@ Result<void> present_demo(const server::Server& server, web::Settings settings, 
                              open_demo_library(admin, calendar)}) {
     if (!opened) return Error{"cannot set up the venues: " + opened.error().message};
   }
-  const auto gateway = web::Gateway::start(std::move(settings), crowd.routes());
+  const auto gateway = web::WebServer::start(std::move(settings), crowd.routes());
   USHER_TRY(gateway);
 
   demo.url = "http://" + to_string((*gateway)->address());
@@ -94,7 +94,7 @@ Result<void> present_demo(const server::Server& server, web::Settings settings, 
   return {};
 }
 
-Result<void> serve_demo(const std::string& folder, web::Settings web_settings, bool as_json,
+Result<void> serve_demo(const std::string& folder, web::WebSettings web_settings, bool as_json,
                         const sigset_t& signals) {
   Arguments flags;
   flags.set("--data", {folder});
@@ -103,7 +103,7 @@ Result<void> serve_demo(const std::string& folder, web::Settings web_settings, b
   SystemRandom random;
   const DemoAddresses demo{.token = make_secret(random), .folder = folder};
   web_settings.engine.token = make_secret(random);
-  server::Settings& wanted = settings->server;
+  server::ServerSettings& wanted = settings->server;
   wanted.host = wanted.metrics.host = kDemoHost;
   wanted.port = wanted.metrics.port = 0;
   // The crowd and a browser need the same few cores.
@@ -123,8 +123,8 @@ Result<void> serve_demo(const std::string& folder, web::Settings web_settings, b
   return present_demo(**server, std::move(web_settings), demo, as_json, signals);
 }
 
-Outcome run_demo(const Arguments& arguments) {
-  web::Settings settings{.guests = true, .test_payments = true, .features = {{"demo", true}}};
+CommandResult run_demo(const Arguments& arguments) {
+  web::WebSettings settings{.guests = true, .test_payments = true, .features = {{"demo", true}}};
   if (arguments.has("--listen")) {
     const auto listen =
         client::parse_address(arguments.text("--listen"), client::PortZero::allowed);
@@ -146,16 +146,17 @@ Outcome run_demo(const Arguments& arguments) {
   const std::string parent = chosen != nullptr && *chosen != '\0' ? chosen : "/var/tmp";
   std::string folder = parent + "/usher-demo.XXXXXX";
   if (::mkdtemp(folder.data()) == nullptr) {
-    return Outcome::failed("cannot_start",
-                           fmt::format("cannot make a folder in {}: {}; name another in TMPDIR",
-                                       parent, std::generic_category().message(errno)));
+    return CommandResult::failed(
+        "cannot_start", fmt::format("cannot make a folder in {}: {}; name another in TMPDIR",
+                                    parent, std::generic_category().message(errno)));
   }
   const Result<void> served =
       serve_demo(folder, std::move(settings), arguments.has("--json"), signals);
   std::error_code error;
   std::filesystem::remove_all(folder, error);
   if (error) fmt::print(stderr, "cannot remove {}: {}\n", folder, error.message());
-  return served ? Outcome::silent() : Outcome::failed("cannot_start", served.error().message);
+  return served ? CommandResult::silent()
+                : CommandResult::failed("cannot_start", served.error().message);
 }
 
 }  // namespace

@@ -96,16 +96,16 @@ boost::json::object DemoCrowd::state() const {
           {"tickets", counts_.tickets()}};
 }
 
-std::vector<web::Route> DemoCrowd::routes() {
-  const auto start_it = [this](web::Call& call) -> web::Reply {
+std::vector<web::HttpRoute> DemoCrowd::routes() {
+  const auto start_it = [this](web::Call& call) -> web::HttpReply {
     USHER_TRY(start(call.engine));
     return state();
   };
-  const auto stop_it = [this](web::Call&) -> web::Reply {
+  const auto stop_it = [this](web::Call&) -> web::HttpReply {
     stop();
     return state();
   };
-  return {{api::endpoints::kGetDemoCrowd, [this](web::Call&) -> web::Reply { return state(); }},
+  return {{api::endpoints::kGetDemoCrowd, [this](web::Call&) -> web::HttpReply { return state(); }},
           {api::endpoints::kStartDemoCrowd, start_it},
           {api::endpoints::kStopDemoCrowd, stop_it}};
 }

@@ -27,7 +27,7 @@ class DemoCrowd {
   Result<void, api::Problem> open_stadium(client::Client& admin);
 
   // Those under /v1/demo/crowd. They must not outlive this object.
-  std::vector<web::Route> routes();
+  std::vector<web::HttpRoute> routes();
 
  private:
   Result<void, api::Problem> open_next_night(client::Client& admin);

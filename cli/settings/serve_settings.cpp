@@ -9,23 +9,23 @@
 namespace usher::cli {
 namespace {
 
-const char* placeholder(Setting::Kind kind) {
+const char* placeholder(SettingRow::Kind kind) {
   switch (kind) {
-    case Setting::Kind::address:
+    case SettingRow::Kind::address:
       return "HOST:PORT";
-    case Setting::Kind::addresses:
+    case SettingRow::Kind::addresses:
       return "HOST:PORT[,...]";
-    case Setting::Kind::text:
+    case SettingRow::Kind::text:
       return "TEXT";
-    case Setting::Kind::path:
+    case SettingRow::Kind::path:
       return "PATH";
-    case Setting::Kind::number:
+    case SettingRow::Kind::number:
       return "N";
-    case Setting::Kind::size:
+    case SettingRow::Kind::size:
       return "SIZE";
-    case Setting::Kind::duration:
+    case SettingRow::Kind::duration:
       return "DURATION";
-    case Setting::Kind::boolean:
+    case SettingRow::Kind::boolean:
       break;
   }
   return "";
@@ -37,9 +37,9 @@ Result<void> read_setting_flags(const Arguments& arguments, ServeSettings& setti
     settings.server.pin_engine = true;
   }
   const ServeSettings defaults;
-  for (const Setting& setting : settings_table()) {
+  for (const SettingRow& setting : settings_table()) {
     if (!arguments.has(setting.flag)) continue;
-    const std::string text = setting.value.kind == Setting::Kind::boolean
+    const std::string text = setting.value.kind == SettingRow::Kind::boolean
                                  ? fmt::to_string(setting.value.show(defaults) != "true")
                                  : arguments.text(setting.flag);
     if (const Result<void> set = setting.value.set(text, settings); !set) {
@@ -65,7 +65,7 @@ Result<void> load_certificate(ServeSettings& settings) {
 std::vector<Flag> serve_flags() {
   const ServeSettings defaults;
   std::vector<Flag> flags{{"--config", "FILE", "A TOML file of settings and tokens; flags win"}};
-  for (const Setting& setting : settings_table()) {
+  for (const SettingRow& setting : settings_table()) {
     Flag flag{std::string(setting.flag), placeholder(setting.value.kind),
               std::string(setting.help)};
     const std::string fallback = setting.value.show(defaults);
@@ -79,7 +79,7 @@ std::vector<Flag> serve_flags() {
 
 std::vector<std::string> snapshot_arguments(const ServeSettings& settings) {
   std::vector<std::string> words;
-  for (const Setting& setting : settings_table()) {
+  for (const SettingRow& setting : settings_table()) {
     const std::string_view key = setting.key;
     if (key == "data" || key.starts_with("snapshots.") || key.starts_with("history.")) {
       words.push_back(fmt::format("{}={}", setting.flag, setting.value.show(settings)));

@@ -33,10 +33,10 @@ std::string format_size(std::uint64_t bytes) {
 Result<std::uint64_t> Scale::parse(std::string_view text) const {
   std::optional<std::uint64_t> amount;
   std::string_view wanted = "a whole number";
-  if (kind == Setting::Kind::size) {
+  if (kind == SettingRow::Kind::size) {
     wanted = "a size, such as 512MiB,";
     amount = parse_size(text);
-  } else if (kind == Setting::Kind::duration) {
+  } else if (kind == SettingRow::Kind::duration) {
     wanted = "a duration, such as 90s,";
     if (const Result<Duration> duration = parse_duration(text)) amount = duration->count();
   } else {
@@ -48,8 +48,8 @@ Result<std::uint64_t> Scale::parse(std::string_view text) const {
 }
 
 std::string Scale::format(std::uint64_t amount) const {
-  if (kind == Setting::Kind::size) return format_size(amount);
-  if (kind != Setting::Kind::duration) return std::to_string(amount);
+  if (kind == SettingRow::Kind::size) return format_size(amount);
+  if (kind != SettingRow::Kind::duration) return std::to_string(amount);
   return amount == 0 ? "0s" : format_duration(Duration(amount));
 }
 

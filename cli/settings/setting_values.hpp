@@ -23,7 +23,7 @@ std::string format_size(std::uint64_t bytes);
 
 // For any amount that is a whole number inside: how it is read and written, and its range.
 struct Scale {
-  Setting::Kind kind;
+  SettingRow::Kind kind;
   std::uint64_t least = 0;
   std::uint64_t most = 0;
   std::uint64_t step = 1;
@@ -33,18 +33,18 @@ struct Scale {
 };
 
 inline Scale count_from(std::uint64_t least, std::uint64_t most) {
-  return {Setting::Kind::number, least, most};
+  return {SettingRow::Kind::number, least, most};
 }
 inline Scale size_from(std::uint64_t least, std::uint64_t most = std::uint64_t{1} << 50) {
-  return {Setting::Kind::size, least, most};
+  return {SettingRow::Kind::size, least, most};
 }
 inline Scale duration_from(Duration least, Duration most = kMaxDuration) {
-  return {Setting::Kind::duration, static_cast<std::uint64_t>(least.count()),
+  return {SettingRow::Kind::duration, static_cast<std::uint64_t>(least.count()),
           static_cast<std::uint64_t>(most.count())};
 }
 
 // The place is an integer, an optional one, or a std::chrono duration.
-Setting::Value amount_value(Scale scale, auto place) {
+SettingRow::Value amount_value(Scale scale, auto place) {
   return {scale.kind,
           [=](std::string_view text, ServeSettings& settings) -> Result<void> {
             const Result<std::uint64_t> amount = scale.parse(text);
@@ -64,8 +64,8 @@ Setting::Value amount_value(Scale scale, auto place) {
           }};
 }
 
-Setting::Value boolean_value(auto place) {
-  return {Setting::Kind::boolean,
+SettingRow::Value boolean_value(auto place) {
+  return {SettingRow::Kind::boolean,
           [=](std::string_view text, ServeSettings& settings) {
             place(settings) = text == "true";
             return Result<void>();
@@ -73,11 +73,11 @@ Setting::Value boolean_value(auto place) {
           [=](const ServeSettings& settings) { return fmt::to_string(place(settings)); }};
 }
 
-Setting::Value text_value(auto place, Setting::Kind kind = Setting::Kind::text) {
+SettingRow::Value text_value(auto place, SettingRow::Kind kind = SettingRow::Kind::text) {
   return {kind,
           [=](std::string_view text, ServeSettings& settings) -> Result<void> {
             if (text.empty() || text.find('\0') != std::string_view::npos) {
-              return Error{kind == Setting::Kind::path ? "give a path" : "give some text"};
+              return Error{kind == SettingRow::Kind::path ? "give a path" : "give some text"};
             }
             place(settings) = text;
             return {};
@@ -85,6 +85,6 @@ Setting::Value text_value(auto place, Setting::Kind kind = Setting::Kind::text) 
           [=](const ServeSettings& settings) { return place(settings); }};
 }
 
-Setting::Value path_value(auto place) { return text_value(place, Setting::Kind::path); }
+SettingRow::Value path_value(auto place) { return text_value(place, SettingRow::Kind::path); }
 
 }  // namespace usher::cli

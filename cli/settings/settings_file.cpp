@@ -18,7 +18,7 @@
 namespace usher::cli {
 namespace {
 
-using Kind = Setting::Kind;
+using Kind = SettingRow::Kind;
 
 std::size_t edit_distance(std::string_view from, std::string_view to) {
   std::vector<std::size_t> row(to.size() + 1);
@@ -38,7 +38,7 @@ std::string_view last_part(std::string_view key) { return key.substr(key.rfind('
 
 // A right name in the wrong section is near too, and so is a flag's spelling.
 std::string_view nearest_key(std::string_view unknown) {
-  const auto distance = [&](const Setting& setting) {
+  const auto distance = [&](const SettingRow& setting) {
     return std::min({edit_distance(unknown, setting.key),
                      edit_distance(last_part(unknown), last_part(setting.key)) + 1,
                      edit_distance(last_part(unknown), setting.flag.substr(2)) + 1});
@@ -118,7 +118,7 @@ class SettingsReader {
 
   Result<void> read_section(std::string_view name, const toml::table& section) {
     const std::string prefix = fmt::format("{}.", name);
-    if (std::ranges::none_of(settings_table(), [&](const Setting& setting) {
+    if (std::ranges::none_of(settings_table(), [&](const SettingRow& setting) {
           return setting.key.starts_with(prefix);
         })) {
       if (edit_distance(name, "tokens") <= 2) {
@@ -133,7 +133,7 @@ class SettingsReader {
   }
 
   Result<void> read_setting(const std::string& key, const toml::node& node) {
-    const auto setting = std::ranges::find(settings_table(), key, &Setting::key);
+    const auto setting = std::ranges::find(settings_table(), key, &SettingRow::key);
     if (setting == settings_table().end()) {
       return at(node, fmt::format("{}; the nearest known key is '{}'", unknown_key(key),
                                   nearest_key(key)));

@@ -16,8 +16,8 @@ using persistence::kMiB;
 using std::chrono::hours;
 
 // The host is empty while there is no address.
-Setting::Value address_value(auto host, auto port) {
-  return {Setting::Kind::address,
+SettingRow::Value address_value(auto host, auto port) {
+  return {SettingRow::Kind::address,
           [=](std::string_view text, ServeSettings& settings) -> Result<void> {
             const auto address = client::parse_address(text, client::PortZero::allowed);
             if (!address) {
@@ -33,8 +33,8 @@ Setting::Value address_value(auto host, auto port) {
           }};
 }
 
-Setting::Value advertise_value() {
-  return {Setting::Kind::address,
+SettingRow::Value advertise_value() {
+  return {SettingRow::Kind::address,
           [](std::string_view text, ServeSettings& settings) -> Result<void> {
             const auto address = client::parse_address(text);
             if (!address) return Error{"give an address such as usher-1:7400"};
@@ -44,8 +44,8 @@ Setting::Value advertise_value() {
           USHER_AT(cluster.advertise)};
 }
 
-Setting::Value endpoints_value() {
-  return {Setting::Kind::addresses,
+SettingRow::Value endpoints_value() {
+  return {SettingRow::Kind::addresses,
           [](std::string_view text, ServeSettings& settings) -> Result<void> {
             const auto addresses = client::parse_addresses(text);
             if (!addresses || text.find("//") != std::string_view::npos) {
@@ -61,7 +61,7 @@ Setting::Value endpoints_value() {
           }};
 }
 
-std::vector<Setting> make_settings_table() {
+std::vector<SettingRow> make_settings_table() {
   constexpr Duration kCheck = std::chrono::milliseconds(250);
   constexpr std::uint64_t kGiB = 1024 * kMiB;
   return {
@@ -87,7 +87,7 @@ std::vector<Setting> make_settings_table() {
       {"etcd.prefix", "--etcd-prefix", "What Usher's keys begin with",
        text_value(USHER_AT(cluster.etcd.prefix))},
       {"etcd.lease", "--etcd-lease", "How long a silent leader keeps its shard",
-       amount_value({Setting::Kind::duration, 1000, 600'000, 1000}, USHER_AT(cluster.lease))},
+       amount_value({SettingRow::Kind::duration, 1000, 600'000, 1000}, USHER_AT(cluster.lease))},
       {"etcd.quota", "--etcd-quota", "etcd's quota; at half of it new orders are refused",
        amount_value(size_from(kMiB), USHER_AT(cluster.quota_bytes))},
       {"etcd.ca", "--etcd-ca", "Use TLS to etcd, and trust these PEM certificates",
@@ -112,7 +112,8 @@ std::vector<Setting> make_settings_table() {
        "Under sustained load, start syncs this many microseconds apart",
        amount_value(count_from(0, 100'000), USHER_AT(server.journal.sync_gap))},
       {"journal.segment_bytes", "--segment-bytes", "The size of each new journal file",
-       amount_value({Setting::Kind::size, kMiB, kGiB, kMiB}, USHER_AT(server.store.segment_bytes))},
+       amount_value({SettingRow::Kind::size, kMiB, kGiB, kMiB},
+                    USHER_AT(server.store.segment_bytes))},
 
       {"snapshots.every", "--snapshot-every",
        "Take a snapshot this often, if anything changed; 0s for never",
@@ -177,8 +178,8 @@ ServeSettings::ServeSettings() {
   server.port = client::parse_address(client::kDefaultAddress)->port;
 }
 
-std::span<const Setting> settings_table() {
-  static const std::vector<Setting> table = make_settings_table();
+std::span<const SettingRow> settings_table() {
+  static const std::vector<SettingRow> table = make_settings_table();
   return table;
 }
 

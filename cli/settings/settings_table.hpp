@@ -20,12 +20,12 @@ struct ServeSettings {
   std::string data_folder;
   std::string certificate_file;
   std::string key_file;
-  server::Settings server;
+  server::ServerSettings server;
   persistence::SnapshotOptions snapshot;
-  cluster::Settings cluster;
+  cluster::ClusterSettings cluster;
 };
 
-struct Setting {
+struct SettingRow {
   // A path in the file counts from the file's folder. A boolean's flag is a switch that gives the
   // opposite of the default.
   enum class Kind { address, addresses, text, path, number, size, duration, boolean };
@@ -46,6 +46,6 @@ struct Setting {
   Value value;
 };
 
-std::span<const Setting> settings_table();
+std::span<const SettingRow> settings_table();
 
 }  // namespace usher::cli

@@ -15,37 +15,37 @@ constexpr std::size_t kMaxDrawnRows = 120;
 constexpr std::size_t kScaledRows = 32;
 
 // A character, and its ANSI colour.
-struct Mark {
+struct Glyph {
   char letter;
   int colour;
   std::string_view meaning;
 };
 
 // The first four are in the order of SeatState, and the next two in that of SeatKind.
-constexpr std::array<Mark, 6> kSeatMarks{{{'.', 32, "free"},
-                                          {'o', 33, "locked"},
-                                          {'#', 31, "sold"},
-                                          {'x', 90, "blocked"},
-                                          {'a', 36, "free, accessible"},
-                                          {'c', 35, "free, couple"}}};
-constexpr std::array<Mark, 4> kShades{{{'.', 32, "all free"},
-                                       {':', 32, "half or more free"},
-                                       {'+', 33, "under half free"},
-                                       {'#', 31, "none free"}}};
+constexpr std::array<Glyph, 6> kSeatMarks{{{'.', 32, "free"},
+                                           {'o', 33, "locked"},
+                                           {'#', 31, "sold"},
+                                           {'x', 90, "blocked"},
+                                           {'a', 36, "free, accessible"},
+                                           {'c', 35, "free, couple"}}};
+constexpr std::array<Glyph, 4> kShades{{{'.', 32, "all free"},
+                                        {':', 32, "half or more free"},
+                                        {'+', 33, "under half free"},
+                                        {'#', 31, "none free"}}};
 
-std::string painted(const Mark& mark, const Terminal& terminal) {
+std::string painted(const Glyph& mark, const Terminal& terminal) {
   if (!terminal.colour) return {mark.letter};
   return fmt::format("\x1b[{}m{}\x1b[0m", mark.colour, mark.letter);
 }
 
-std::string legend(std::span<const Mark> marks, const Terminal& terminal) {
+std::string legend(std::span<const Glyph> marks, const Terminal& terminal) {
   std::vector<std::string> parts;
-  for (const Mark& mark : marks)
+  for (const Glyph& mark : marks)
     parts.push_back(fmt::format("{} {}", painted(mark, terminal), mark.meaning));
   return fmt::format("\n{}\n", fmt::join(parts, "   "));
 }
 
-const Mark& seat_mark(const msg::Seat& seat, msg::SeatState state) {
+const Glyph& seat_mark(const msg::Seat& seat, msg::SeatState state) {
   if (state == msg::SeatState::free && seat.kind == msg::SeatKind::accessible) return kSeatMarks[4];
   if (state == msg::SeatState::free && seat.kind == msg::SeatKind::couple) return kSeatMarks[5];
   return kSeatMarks.at(static_cast<std::size_t>(state));

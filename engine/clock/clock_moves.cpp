@@ -25,7 +25,7 @@ void keep_open(const ClockMoves& moves, ShowingDetails& showing) {
 
 void carry_order(State& state, OrderHandle handle) {
   const ClockMoves& moves = state.clock;
-  Order& order = state.orders[handle];
+  StoredOrder& order = state.orders[handle];
   Timing timing{carried(moves, order.deadline),
                 carried(moves, order.extras ? order.extras->remind_at : Instant())};
   if (is_unpaid(order.state) || is_abandoned(order.state)) {
@@ -69,7 +69,7 @@ Result<void> carry_next(State& state) {
     position.last_queue = room->first;
     carry_admissions(state.clock, room->second);
   } else if (const auto next = showings.upper_bound(position.showing); next != showings.end()) {
-    Showing& showing = state.showings[next->second];
+    StoredShowing& showing = state.showings[next->second];
     position.showing = next->first;
     position.next_order = id_of_order(state, showing.orders.first);
     if (!showing.closure.is_frozen()) keep_open(state.clock, showing.details);

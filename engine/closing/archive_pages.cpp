@@ -32,7 +32,7 @@ Result<void> save_archive(const State& state, const FrozenShowing& showing,
   PageBudget budget(kPageOrders);
   for (OrderHandle at = state.showings[handle].orders.first; at;
        at = state.orders[at].links_in(handle).next) {
-    const Order& order = state.orders[at];
+    const StoredOrder& order = state.orders[at];
     if (archive_of(state, order) != handle) continue;
     if (budget.is_spent()) {
       USHER_TRY(write(std::exchange(page, {})));
@@ -41,7 +41,7 @@ Result<void> save_archive(const State& state, const FrozenShowing& showing,
     budget.add_result(order.tickets.size());
     const Answered found = answer_with_order(state, order.id.uuid, page.orders.emplace_back());
     USHER_CHECK(found.ok());
-    if (const Payment* payment = state.ledger.find_payment(order.payment())) {
+    if (const StoredPayment* payment = state.ledger.find_payment(order.payment())) {
       page.payments.push_back(state.ledger.describe(*payment));
     }
     for (const Sequence refund : state.ledger.refunds_of_unpaid(order.id)) {

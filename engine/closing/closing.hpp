@@ -10,16 +10,16 @@ namespace usher::engine {
 
 // The showing in whose archive the order belongs, if all its showings are frozen. An abandoned
 // order belongs in none.
-ShowingHandle archive_of(const State& state, const Order& order);
+ShowingHandle archive_of(const State& state, const StoredOrder& order);
 
 // Refuses an order that has a part in a cancelled showing.
-Checked<void> check_not_cancelled(const State& state, const Order& order);
+Checked<void> check_not_cancelled(const State& state, const StoredOrder& order);
 
 // `not_on_sale`, for a showing whose closure stops sales.
-Refused refuse_closed(const Showing& showing);
+Refused refuse_closed(const StoredShowing& showing);
 
 // Refuses any change to an order that belongs in an archive.
-Checked<void> check_not_frozen(const State& state, const Order& order);
+Checked<void> check_not_frozen(const State& state, const StoredOrder& order);
 
 // As find_showing(), but refuses one that is frozen, whose stock may be gone.
 Checked<ShowingHandle> find_unfrozen_showing(const State& state, std::string_view name);

@@ -12,7 +12,7 @@ namespace usher::engine {
 namespace {
 
 // Call it once, when the showing has been emptied.
-void count_as_emptied(State& state, const Showing& showing) {
+void count_as_emptied(State& state, const StoredShowing& showing) {
   state.weight -= weight_of_stock(showing);
   state.plans.release(showing.details.plan_id);
 }
@@ -40,7 +40,7 @@ Result<void> change_closure(State& state, const Name& name, auto&& change) {
 }  // namespace
 
 Result<void> apply(State& state, Stamp stamp, const ShowingCancelled& decision) {
-  return change_closure(state, decision.showing, [&](Showing& showing) {
+  return change_closure(state, decision.showing, [&](StoredShowing& showing) {
     if (showing.closure.stops_sales()) return false;
     state.showings.leave_hall(showing);
     showing.closure.cancelled_at = stamp.at;
@@ -50,7 +50,7 @@ Result<void> apply(State& state, Stamp stamp, const ShowingCancelled& decision) 
 }
 
 Result<void> apply(State& state, Stamp stamp, const ShowingWoundUp& decision) {
-  return change_closure(state, decision.showing, [&](Showing& showing) {
+  return change_closure(state, decision.showing, [&](StoredShowing& showing) {
     const msg::Counts& counts = showing.stock.counts();
     if (!showing.closure.is_winding_up() || counts.locked + counts.sold > 0) return false;
     showing.closure.wound_up_at = stamp.at;
@@ -59,7 +59,7 @@ Result<void> apply(State& state, Stamp stamp, const ShowingWoundUp& decision) {
 }
 
 Result<void> apply(State& state, Stamp stamp, const ShowingFrozen& decision) {
-  return change_closure(state, decision.showing, [&](Showing& showing) {
+  return change_closure(state, decision.showing, [&](StoredShowing& showing) {
     Closure& closure = showing.closure;
     if (closure.is_frozen() || closure.is_winding_up() || showing.stock.counts().locked > 0) {
       return false;
@@ -70,7 +70,7 @@ Result<void> apply(State& state, Stamp stamp, const ShowingFrozen& decision) {
 }
 
 Result<void> apply(State& state, Stamp stamp, const ShowingFiled& decision) {
-  return change_closure(state, decision.showing, [&](Showing& showing) {
+  return change_closure(state, decision.showing, [&](StoredShowing& showing) {
     if (!showing.closure.is_frozen() || showing.closure.is_filed()) return false;
     showing.closure.filed_at = stamp.at;
     return true;
@@ -83,7 +83,7 @@ Result<void> apply(State& state, Stamp stamp, const OrderArchived& decision) {
   if (!home || !state.showings[home].closure.is_filed()) {
     return Error{"the order to drop is not in an archive file"};
   }
-  const Order& order = state.orders[handle];
+  const StoredOrder& order = state.orders[handle];
   state.ledger.drop_refunds_of_unpaid(order.id);
   if (!order.payment().empty()) {
     USHER_TRY(state.ledger.outlive_order(order.payment(), pack_order(state, order), stamp.at));
@@ -98,7 +98,7 @@ Result<void> apply(State& state, Stamp stamp, const OrderArchived& decision) {
 }
 
 Result<void> apply(State& state, Stamp stamp, const ShowingArchived& decision) {
-  return change_closure(state, decision.showing, [&](Showing& showing) {
+  return change_closure(state, decision.showing, [&](StoredShowing& showing) {
     if (!showing.closure.is_filed() || showing.closure.is_archived()) return false;
     showing.closure.archived_at = stamp.at;
     showing.empty_if_archived();
@@ -107,7 +107,7 @@ Result<void> apply(State& state, Stamp stamp, const ShowingArchived& decision) {
 }
 
 Result<void> restore_closure(State& state, const Name& name, const Closure& closure) {
-  return change_closure(state, name, [&](Showing& showing) {
+  return change_closure(state, name, [&](StoredShowing& showing) {
     if ((closure.emptied && !closure.is_archived()) ||
         (closure.is_archived() && !closure.is_filed()) ||
         (closure.is_filed() && !closure.is_frozen()) ||

@@ -5,7 +5,7 @@
 
 namespace usher::engine {
 
-ShowingHandle archive_of(const State& state, const Order& order) {
+ShowingHandle archive_of(const State& state, const StoredOrder& order) {
   if (is_abandoned(order.state)) return {};
   ShowingHandle last;
   Sequence latest = 0;
@@ -19,21 +19,21 @@ ShowingHandle archive_of(const State& state, const Order& order) {
   return last;
 }
 
-Checked<void> check_not_cancelled(const State& state, const Order& order) {
+Checked<void> check_not_cancelled(const State& state, const StoredOrder& order) {
   for (const Part& part : order.parts) {
-    const Showing& showing = state.showings[part.showing];
+    const StoredShowing& showing = state.showings[part.showing];
     if (showing.closure.is_cancelled()) return refuse_closed(showing);
   }
   return {};
 }
 
-Refused refuse_closed(const Showing& showing) {
+Refused refuse_closed(const StoredShowing& showing) {
   return refuse_in(showing, Status::not_on_sale,
                    fmt::format("{} is {}", showing.details.name.view(),
                                showing.closure.is_cancelled() ? "cancelled" : "archived"));
 }
 
-Checked<void> check_not_frozen(const State& state, const Order& order) {
+Checked<void> check_not_frozen(const State& state, const StoredOrder& order) {
   if (!archive_of(state, order)) return {};
   return refuse(Status::wrong_state, fmt::format("order {} is being archived, so it cannot change",
                                                  to_string(order.id.uuid)));
@@ -66,7 +66,7 @@ Verdict decide(const State& state, const msg::CancelShowing& request, const Cont
 Verdict decide(const State& state, const msg::ArchiveShowing& request, const Context& context) {
   const auto handle = find_showing(state, request.showing);
   USHER_TRY(handle);
-  const Showing& showing = state.showings[*handle];
+  const StoredShowing& showing = state.showings[*handle];
   if (showing.closure.is_frozen()) return Unchanged{};
   const auto not_yet = [&](std::string_view why) {
     return refuse(Status::wrong_state,

@@ -18,7 +18,7 @@
 
 namespace usher::engine {
 
-struct Order;
+struct StoredOrder;
 
 struct Closure {
   Instant cancelled_at;
@@ -32,7 +32,7 @@ struct Closure {
   Name cancelled_by;
 
   // The last order that the sweep has passed. Not durable: a sweep that starts over does no harm.
-  Handle<Order> swept;
+  Handle<StoredOrder> swept;
 
   bool is_cancelled() const { return cancelled_at != Instant(); }
   bool is_winding_up() const { return is_cancelled() && wound_up_at == Instant(); }

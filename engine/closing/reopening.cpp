@@ -8,7 +8,7 @@ namespace usher::engine {
 Verdict decide(const State& state, const msg::ReopenShowing& request, const Context& context) {
   const auto handle = find_unfrozen_showing(state, request.showing);
   USHER_TRY(handle);
-  const Showing& showing = state.showings[*handle];
+  const StoredShowing& showing = state.showings[*handle];
   if (!showing.closure.is_cancelled()) return Unchanged{};
   if (showing.closure.is_winding_up()) {
     return refuse_busy(fmt::format("{} is still giving its orders back", request.showing),
@@ -26,7 +26,7 @@ Answered answer(const State& state, const msg::ReopenShowing& request, Instant n
 Result<void> apply(State& state, Stamp /*stamp*/, const ShowingReopened& decision) {
   const ShowingHandle handle = state.showings.find(decision.showing);
   if (!handle) return Error{"the showing to reopen does not exist"};
-  Showing& showing = state.showings[handle];
+  StoredShowing& showing = state.showings[handle];
   if (showing.closure.wound_up_at == Instant() || showing.closure.is_frozen()) {
     return Error{"the showing to reopen is not wound up, or is archived"};
   }

@@ -10,14 +10,14 @@ using ClosingStep = std::optional<Decision>;
 
 // All that the order paid for the showing goes back, also what was kept of earlier refunds. What
 // it paid for other showings stays as it is.
-ClosingStep wind_up(const State& state, ShowingHandle handle, const Order& order,
+ClosingStep wind_up(const State& state, ShowingHandle handle, const StoredOrder& order,
                     const Context& context) {
   // An unpaid order goes whole: its buyer asked for all or nothing, and may be paying the total.
   if (is_unpaid(order.state)) return OrderReleased{next_facts(state, order)};
 
   const bool holds_places = occupancy_of(order.state) == SeatState::sold;
   RefundDraft draft(state, order);
-  for (const Ticket& ticket : order.tickets) {
+  for (const StoredTicket& ticket : order.tickets) {
     if (order.parts[ticket.part].showing != handle) continue;
     if (holds_places && !ticket.refunded) {
       draft.take(ticket);
@@ -30,7 +30,7 @@ ClosingStep wind_up(const State& state, ShowingHandle handle, const Order& order
   if (holds_places && order.state != OrderState::sold && draft.takes_the_rest()) {
     return OrderCompleted{next_facts(state, order), context.now};
   }
-  const Showing& showing = state.showings[handle];
+  const StoredShowing& showing = state.showings[handle];
   return std::move(draft).decide({.id = {context.random.uuid()},
                                   .amount = amount,
                                   .reason = msg::RefundReason::showing_cancelled,
@@ -38,14 +38,14 @@ ClosingStep wind_up(const State& state, ShowingHandle handle, const Order& order
                                  {}, showing.closure.cancelled_by, context.now);
 }
 
-ClosingStep drop(const State& state, ShowingHandle showing, const Order& order) {
+ClosingStep drop(const State& state, ShowingHandle showing, const StoredOrder& order) {
   if (is_abandoned(order.state)) return OrderForgotten{order.id};
   if (archive_of(state, order) == showing) return OrderArchived{order.id};
   return {};
 }
 
 ClosingStep sweep_one(State& state, ShowingHandle handle, const Context& context) {
-  Showing& showing = state.showings[handle];
+  StoredShowing& showing = state.showings[handle];
   Closure& closure = showing.closure;
   const OrderHandle next =
       closure.swept ? state.orders[closure.swept].links_in(handle).next : showing.orders.first;
@@ -53,7 +53,7 @@ ClosingStep sweep_one(State& state, ShowingHandle handle, const Context& context
     if (closure.is_filed()) return ShowingArchived{showing.details.name};
     return ShowingWoundUp{showing.details.name};
   }
-  const Order& order = state.orders[next];
+  const StoredOrder& order = state.orders[next];
   ClosingStep step =
       closure.is_filed() ? drop(state, handle, order) : wind_up(state, handle, order, context);
   // A visit that this completes is looked at again, for its money.

@@ -20,13 +20,13 @@ namespace usher::engine {
 // causes no rehash at all, and a shard shrinks only once it is nearly empty. An entry is eight
 // bytes, since the key stays in the record.
 template <class T>
-class Table {
+class HashTable {
  public:
   // The most that one more record adds to bytes(), on average: a shard that has just doubled is
   // 5/16 full.
   static constexpr std::size_t kRecordBytes = sizeof(T) + 8 * 16 / 5 + 1;
 
-  explicit Table(std::uint64_t hash_seed) : seed_(hash_seed) {}
+  explicit HashTable(std::uint64_t hash_seed) : seed_(hash_seed) {}
 
   Handle<T> find(ByteView key) const {
     const std::uint64_t hash = hash_of(key);

@@ -29,7 +29,7 @@ msg::EventShowing event_showing(const ShowingDetails& details,
   return showing;
 }
 
-msg::Event event_of_seats(EventType type, const std::vector<ShowingSeats>& moved) {
+msg::Event event_of_seats(EventType type, const std::vector<SeatSelection>& moved) {
   msg::Event event{.type = type};
   for (const auto& [showing, plan_id, seats] : moved) {
     event.items.push_back({.showing = std::string(showing),

@@ -46,7 +46,7 @@ TicketsByShowing tickets_apart(const TicketsByShowing& tickets, const TicketsByS
 }
 
 msg::EventOrder event_order(const OrderFacts& facts, OrderState state, Instant expires_at = {},
-                            const std::vector<Adjustment>& added = {}) {
+                            const std::vector<StoredAdjustment>& added = {}) {
   msg::EventOrder order{.order = facts.id.uuid,
                         .state = state,
                         .version = facts.version,

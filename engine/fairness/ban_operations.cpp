@@ -37,7 +37,7 @@ Verdict decide(const State& state, const msg::AddBan& request, const Context& co
   if (known != nullptr && known->until == ban.until && known->reason == ban.reason) {
     return Unchanged{};
   }
-  if (target->is_device) ban.device = mark_of(*state.secret, MarkKind::device, request.device);
+  if (target->is_device) ban.device = mark_of(*state.secret, KeyedHashKind::device, request.device);
   return ban;
 }
 

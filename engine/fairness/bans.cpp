@@ -9,7 +9,7 @@ const BanAdded* Bans::find(const BanTarget& target, Instant now) const {
   return found != all_.end() && found->second.holds_at(now) ? &found->second : nullptr;
 }
 
-const BanAdded* Bans::find(Mark device, Instant now) const {
+const BanAdded* Bans::find(KeyedHash device, Instant now) const {
   const auto found = devices_.find(device);
   return found == devices_.end() ? nullptr : find(found->second, now);
 }
@@ -17,7 +17,7 @@ const BanAdded* Bans::find(Mark device, Instant now) const {
 void Bans::put(const BanAdded& ban) {
   erase(ban.target);
   all_[ban.target] = ban;
-  if (ban.device != Mark::none) devices_[ban.device] = ban.target;
+  if (ban.device != KeyedHash::none) devices_[ban.device] = ban.target;
   if (ban.until) ends_.emplace(*ban.until, ban.target);
 }
 

@@ -27,7 +27,7 @@ BOOST_DESCRIBE_STRUCT(BanTarget, (), (is_device, name))
 struct BanAdded {
   static constexpr DecisionType kType{70, "ban_added"};
   BanTarget target;
-  Mark device{};  // orders know a device only by this
+  KeyedHash device{};  // orders know a device only by this
   std::optional<Instant> until;
   std::string reason;
   Name by;
@@ -55,7 +55,7 @@ class Bans {
   const std::map<BanTarget, BanAdded>& all() const { return all_; }
   // These return null unless the ban is in force.
   const BanAdded* find(const BanTarget& target, Instant now) const;
-  const BanAdded* find(Mark device, Instant now) const;
+  const BanAdded* find(KeyedHash device, Instant now) const;
 
   void put(const BanAdded& ban);
   void erase(const BanTarget& target);
@@ -64,7 +64,7 @@ class Bans {
 
  private:
   std::map<BanTarget, BanAdded> all_;
-  std::map<Mark, BanTarget> devices_;
+  std::map<KeyedHash, BanTarget> devices_;
   std::set<std::pair<Instant, BanTarget>> ends_;
 };
 

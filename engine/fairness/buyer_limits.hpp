@@ -9,12 +9,12 @@
 namespace usher::engine {
 
 // conduct.cpp
-Checked<void> check_not_banned(const State& state, std::string_view buyer, Mark device,
+Checked<void> check_not_banned(const State& state, std::string_view buyer, KeyedHash device,
                                Instant now);
 // Bans, and pauses after abandoned locks or no-shows.
 Obstacle check_conduct(const State& state, const Claim& claim, std::string_view buyer, Instant now);
 // What the order's buyer earns by the offence, if its policy counts that.
-std::optional<Strike> strike_for(const State& state, const Order& order, Offence offence,
+std::optional<Strike> strike_for(const State& state, const StoredOrder& order, Offence offence,
                                  Instant now);
 
 // seat_limits.cpp: seats per buyer, device, identity and address.

@@ -23,7 +23,7 @@ constexpr std::array kOffenceRules{
 
 }  // namespace
 
-Checked<void> check_not_banned(const State& state, std::string_view buyer, Mark device,
+Checked<void> check_not_banned(const State& state, std::string_view buyer, KeyedHash device,
                                Instant now) {
   if (state.bans.all().empty()) return {};
   const BanAdded* ban = state.bans.find({.name = Name(buyer)}, now);
@@ -56,13 +56,13 @@ Obstacle check_conduct(const State& state, const Claim& claim, std::string_view 
   return {};
 }
 
-std::optional<Strike> strike_for(const State& state, const Order& order, Offence offence,
+std::optional<Strike> strike_for(const State& state, const StoredOrder& order, Offence offence,
                                  Instant now) {
   const OffenceRule& rule = kOffenceRules[static_cast<std::size_t>(offence)];
   std::optional<std::uint32_t> limit;
   Duration pause{};
   for (const Part& part : order.parts) {
-    const Showing& showing = state.showings[part.showing];
+    const StoredShowing& showing = state.showings[part.showing];
     // Nobody is to blame for staying away from what was cancelled.
     if (showing.closure.is_winding_up()) return std::nullopt;
     if (!(showing.policy.*rule.limit)) continue;

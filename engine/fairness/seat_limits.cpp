@@ -9,7 +9,7 @@ struct SeatLimit {
   std::string_view key;
   std::string_view holder;
   Allowance Policy::* allowance;
-  Mark Marks::* mark;  // null for the buyer
+  KeyedHash Marks::* mark;  // null for the buyer
 };
 
 constexpr std::array kSeatLimits{
@@ -32,18 +32,18 @@ class ScopeCount {
     return count;
   }
 
-  std::size_t held_in(const Order& order) const {
+  std::size_t held_in(const StoredOrder& order) const {
     return order.count_tickets([&](ShowingHandle showing, Place) { return covers(showing); });
   }
 
   std::size_t held_by(std::string_view buyer) const {
     std::size_t count = 0;
-    state_.orders.for_each_live(buyer,
-                                [&](OrderHandle, const Order& order) { count += held_in(order); });
+    state_.orders.for_each_live(
+        buyer, [&](OrderHandle, const StoredOrder& order) { count += held_in(order); });
     return count - given_up();
   }
 
-  std::size_t held_by(Mark mark) const {
+  std::size_t held_by(KeyedHash mark) const {
     std::size_t count = 0;
     state_.showings.for_each_sharing(
         showing_, [&](ShowingHandle showing) { count += state_.tallies.count(mark, showing); });
@@ -69,7 +69,7 @@ std::optional<std::uint32_t> seats_allowed(const State& state, const Claim& clai
                                            const SeatLimit& limit) {
   std::optional<std::uint32_t> allowed;
   const auto heed = [&](ShowingHandle handle) {
-    const Showing& showing = state.showings[handle];
+    const StoredShowing& showing = state.showings[handle];
     tighten(allowed,
             (showing.policy.*limit.allowance)
                 .seats_of(showing.stock.counts().capacity, showing.policy.seats_per_order));
@@ -85,8 +85,8 @@ std::optional<std::uint32_t> seats_allowed(const State& state, const Claim& clai
 Obstacle check_seat_limits(const State& state, const Claim& claim, std::string_view buyer,
                            Instant now) {
   for (const SeatLimit& limit : kSeatLimits) {
-    const Mark mark = limit.mark ? claim.marks.*limit.mark : Mark::none;
-    if (limit.mark && mark == Mark::none) continue;
+    const KeyedHash mark = limit.mark ? claim.marks.*limit.mark : KeyedHash::none;
+    if (limit.mark && mark == KeyedHash::none) continue;
     const auto allowed = seats_allowed(state, claim, limit);
     if (!allowed) continue;
     for (const ShowingHandle showing : claim.showings) {
@@ -97,7 +97,7 @@ Obstacle check_seat_limits(const State& state, const Claim& claim, std::string_v
         if (const OrderHandle overdue = find_overdue_of(state, buyer, now)) {
           return ExpireFirst{overdue};
         }
-      } else if (Obstacle first = reclaim_from(state, now, [&](const Order& order) {
+      } else if (Obstacle first = reclaim_from(state, now, [&](const StoredOrder& order) {
                    return order.marks().*limit.mark == mark && scope.held_in(order) > 0;
                  })) {
         return first;

@@ -61,7 +61,7 @@ class Strikes {
   const Strike* find(std::string_view buyer, std::string_view venue, Offence offence,
                      Instant now) const;
   bool has_any(std::string_view buyer, Instant now) const;
-  const Table<Offender>& table() const { return table_; }
+  const HashTable<Offender>& table() const { return table_; }
 
   // Replaces the buyer's strike of that venue and offence.
   void put(std::string_view buyer, const Strike& strike);
@@ -70,7 +70,7 @@ class Strikes {
   const Offender* next_to_forget(Instant now, std::uint32_t& budget);
 
  private:
-  Table<Offender> table_;
+  HashTable<Offender> table_;
   TimingWheel<Offender> wheel_{Duration(1024), 1 << 16};
 };
 

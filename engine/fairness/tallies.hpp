@@ -9,7 +9,7 @@
 
 namespace usher::engine {
 
-struct Showing;
+struct StoredShowing;
 
 // How many live tickets each mark has in each showing. It is derived from the orders. Marks are
 // counted and not walked like a buyer's orders, because thousands may share an address.
@@ -17,15 +17,15 @@ class Tallies {
  public:
   explicit Tallies(std::uint64_t hash_seed) : table_(hash_seed) {}
 
-  std::uint32_t count(Mark mark, Handle<Showing> showing) const {
+  std::uint32_t count(KeyedHash mark, Handle<StoredShowing> showing) const {
     const Tally* tally = table_.get(key_of(mark, showing));
     return tally == nullptr ? 0 : tally->count;
   }
 
   // `change` is 1 or -1.
-  void add(const Marks& marks, Handle<Showing> showing, int change) {
-    for (const Mark mark : marks.all()) {
-      if (mark == Mark::none) continue;
+  void add(const Marks& marks, Handle<StoredShowing> showing, int change) {
+    for (const KeyedHash mark : marks.all()) {
+      if (mark == KeyedHash::none) continue;
       const TallyKey key = key_of(mark, showing);
       Handle<Tally> tally = table_.find(key);
       if (!tally) tally = table_.insert({key});
@@ -46,12 +46,12 @@ class Tallies {
     ByteView key() const { return of; }
   };
 
-  static TallyKey key_of(Mark mark, Handle<Showing> showing) {
+  static TallyKey key_of(KeyedHash mark, Handle<StoredShowing> showing) {
     const auto halves = std::bit_cast<std::array<std::uint32_t, 2>>(mark);
     return std::bit_cast<TallyKey>(std::array{halves[0], halves[1], showing.index});
   }
 
-  Table<Tally> table_;
+  HashTable<Tally> table_;
 };
 
 }  // namespace usher::engine

@@ -26,7 +26,7 @@ Checked<void> Throttle::pass(const State& state, const msg::Book& request, const
 
 Checked<void> Throttle::pass(const State& state, const msg::Swap& request, const Context& context) {
   if (const OrderHandle handle = state.orders.find({request.order})) {
-    const Order& order = state.orders[handle];
+    const StoredOrder& order = state.orders[handle];
     if (order.is_from_counter() || has_swapped(order, request)) return {};
   }
   return pass_new(state, request.items, request.buyer, context);
@@ -56,7 +56,7 @@ Checked<void> Throttle::pass_new(const State& state, const std::vector<msg::Item
 
 Checked<void> Throttle::take_token(std::string_view buyer, std::uint32_t per_second, Fine now) {
   drop_full(now);
-  Table<Bucket>& buckets = *buckets_;
+  HashTable<Bucket>& buckets = *buckets_;
   Handle<Bucket> handle = buckets.find(bytes_of(buyer));
   if (!handle) {
     handle = buckets.insert({decltype(Bucket::buyer)(bytes_of(buyer))});

@@ -35,7 +35,7 @@ class Throttle {
   Checked<void> take_token(std::string_view buyer, std::uint32_t per_second, Fine now);
   void drop_full(Fine now);
 
-  std::optional<Table<Bucket>> buckets_;
+  std::optional<HashTable<Bucket>> buckets_;
   std::deque<Handle<Bucket>> oldest_first_;
 };
 

@@ -9,9 +9,9 @@ namespace {
 // Calls `use` with each showing in the claim's venue in which the order has a ticket that the
 // claim does not replace.
 void for_each_kept(const State& state, const Claim& claim, OrderHandle handle, auto&& use) {
-  const Order& order = state.orders[handle];
+  const StoredOrder& order = state.orders[handle];
   for (const Part& part : order.parts) {
-    const Showing& showing = state.showings[part.showing];
+    const StoredShowing& showing = state.showings[part.showing];
     if (showing.details.venue != state.showings[claim.showings[0]].details.venue) return;
     if (handle == claim.replaces && claim.is_in(part.showing)) continue;
     if (order.has_tickets_in(part.showing)) use(showing);
@@ -20,9 +20,9 @@ void for_each_kept(const State& state, const Claim& claim, OrderHandle handle, a
 
 Checked<void> check_overlap(const State& state, const Claim& claim, std::string_view buyer) {
   for (const ShowingHandle handle : claim.showings) {
-    const Showing& showing = state.showings[handle];
-    const Showing* clash = nullptr;
-    const auto compare = [&](const Showing& other) {
+    const StoredShowing& showing = state.showings[handle];
+    const StoredShowing* clash = nullptr;
+    const auto compare = [&](const StoredShowing& other) {
       const bool either_refuses =
           showing.policy.overlap == Overlap::refuse || other.policy.overlap == Overlap::refuse;
       if (either_refuses && other.details.starts_at < showing.details.ends_at &&
@@ -33,7 +33,7 @@ Checked<void> check_overlap(const State& state, const Claim& claim, std::string_
     for (const ShowingHandle other : claim.showings) {
       if (other != handle) compare(state.showings[other]);
     }
-    state.orders.for_each_live(buyer, [&](OrderHandle order, const Order&) {
+    state.orders.for_each_live(buyer, [&](OrderHandle order, const StoredOrder&) {
       for_each_kept(state, claim, order, compare);
     });
     if (clash == nullptr) continue;
@@ -46,7 +46,7 @@ Checked<void> check_overlap(const State& state, const Claim& claim, std::string_
 
 // Time in a showing that counts toward a day's limit.
 struct Stay {
-  const Showing* showing = nullptr;
+  const StoredShowing* showing = nullptr;
   Instant until;
 
   Duration length() const { return until - showing->details.starts_at; }
@@ -57,7 +57,7 @@ struct Stay {
 };
 using Stays = boost::container::small_vector<Stay, 16>;
 
-void add_stay(Stays& stays, std::uint32_t day, const Showing& showing, Instant left_at) {
+void add_stay(Stays& stays, std::uint32_t day, const StoredShowing& showing, Instant left_at) {
   const ShowingDetails& details = showing.details;
   if (showing.policy.time_per_day && details.local_day == day && left_at > details.starts_at) {
     stays.push_back({&showing, std::min(left_at, details.ends_at)});
@@ -67,10 +67,10 @@ void add_stay(Stays& stays, std::uint32_t day, const Showing& showing, Instant l
 Stays stays_held(const State& state, const Claim& claim, std::string_view buyer,
                  std::uint32_t day) {
   Stays stays;
-  const auto add = [&](OrderHandle at, const Order& order) {
+  const auto add = [&](OrderHandle at, const StoredOrder& order) {
     const bool is_over = order.state == OrderState::completed;
     if (is_over && order.visit()->checked_in_at == Instant()) return;
-    for_each_kept(state, claim, at, [&](const Showing& showing) {
+    for_each_kept(state, claim, at, [&](const StoredShowing& showing) {
       add_stay(stays, day, showing, is_over ? order.visit()->ended_at : Instant::max());
     });
   };
@@ -87,7 +87,7 @@ Duration sum_of_stays(const Stays& stays, Duration (Stay::*length)() const) {
 
 // The day's limit is the lowest of all its slots, so it is the same whichever is booked first.
 Checked<void> check_day(const State& state, const Claim& claim, std::string_view buyer,
-                        const Showing& showing) {
+                        const StoredShowing& showing) {
   const std::uint32_t day = showing.details.local_day;
   const Stays held = stays_held(state, claim, buyer, day);
   Stays all = held;
@@ -112,7 +112,7 @@ Checked<void> check_day(const State& state, const Claim& claim, std::string_view
 Checked<void> check_time_per_day(const State& state, const Claim& claim, std::string_view buyer) {
   boost::container::small_vector<std::uint32_t, 2> days;
   for (const ShowingHandle handle : claim.showings) {
-    const Showing& showing = state.showings[handle];
+    const StoredShowing& showing = state.showings[handle];
     const std::uint32_t day = showing.details.local_day;
     if (!showing.policy.time_per_day || std::ranges::count(days, day) > 0) continue;
     days.push_back(day);

@@ -9,13 +9,13 @@ namespace {
 
 constexpr std::size_t kPaymentsPerEntry = 256;
 
-bool concerns(const Filing& filing, const msg::ListFilings& request) {
+bool concerns(const StoredFiling& filing, const msg::ListFilings& request) {
   return filing.times && to_ms(filing.times->last) >= request.from_at &&
          (request.to_at == 0 || to_ms(filing.times->first) < request.to_at);
 }
 
 // Lists the payments of a filing that has no file yet. False if the page filled up.
-bool list_unwritten(const State& state, const Filing& filing, const Cursor& from,
+bool list_unwritten(const State& state, const StoredFiling& filing, const Cursor& from,
                     PageBudget& budget, msg::FilingPage& out) {
   const Ledger::Arrivals& payments = state.filings.find_leaving(filing.archive)->payments;
   for (auto at = payments.lower_bound({from.starts_at, from.showing}); at != payments.end();) {
@@ -27,7 +27,7 @@ bool list_unwritten(const State& state, const Filing& filing, const Cursor& from
     out.filings.push_back({.filed_at = to_ms(filing.filed_at)});
     std::size_t work = 0;
     for (; at != payments.end() && work < kPaymentsPerEntry; ++at) {
-      const Payment& payment = *state.ledger.find_payment(at->second);
+      const StoredPayment& payment = *state.ledger.find_payment(at->second);
       work += 1 + payment.refunds.size();
       if (payment.refunds.empty()) continue;
       out.filings.back().payments.push_back(state.ledger.describe(payment));
@@ -49,9 +49,9 @@ Answered answer(const State& state, const msg::ListFilings& request, Instant /*n
   USHER_TRY(cursor);
   out = {};
   PageBudget budget(request.limit);
-  const std::vector<Filing>& all = state.filings.all();
+  const std::vector<StoredFiling>& all = state.filings.all();
   const auto unwritten = all.begin() + static_cast<std::ptrdiff_t>(state.filings.written());
-  for (auto filing = std::ranges::lower_bound(all, cursor->sequence, {}, &Filing::archive);
+  for (auto filing = std::ranges::lower_bound(all, cursor->sequence, {}, &StoredFiling::archive);
        filing != all.end(); ++filing) {
     if (budget.is_spent()) {
       out.next = format_cursor({.sequence = filing->archive});

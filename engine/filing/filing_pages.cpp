@@ -18,7 +18,7 @@ Result<void> save_payments(const Ledger& ledger, const Ledger::Arrivals& payment
                            const WriteArchivePage& write) {
   msg::ArchivePage page;
   for (const auto& [received_at, reference] : payments) {
-    const Payment& payment = *ledger.find_payment(reference);
+    const StoredPayment& payment = *ledger.find_payment(reference);
     FiledPayment filed{payment};
     for (const Sequence refund : payment.refunds) {
       filed.refunds.push_back(ledger.refunds().at(refund));
@@ -55,7 +55,7 @@ Result<void> save_filing(const State& state, Sequence archive, const WriteArchiv
 
 std::vector<Sequence> written_filings(const State& state) {
   std::vector<Sequence> archives;
-  for (const Filing& filing : std::span(state.filings.all()).first(state.filings.written())) {
+  for (const StoredFiling& filing : std::span(state.filings.all()).first(state.filings.written())) {
     archives.push_back(filing.archive);
   }
   return archives;
@@ -63,7 +63,8 @@ std::vector<Sequence> written_filings(const State& state) {
 
 std::vector<Sequence> unwritten_filings(const State& state) {
   std::vector<Sequence> archives;
-  for (const Filing& filing : std::span(state.filings.all()).subspan(state.filings.written())) {
+  for (const StoredFiling& filing :
+       std::span(state.filings.all()).subspan(state.filings.written())) {
     archives.push_back(filing.archive);
   }
   return archives;

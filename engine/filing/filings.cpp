@@ -39,7 +39,7 @@ Result<void> apply(State& state, Stamp stamp, const FilingMade& decision) {
   return {};
 }
 
-std::vector<std::uint64_t> filed_keys_of(const Ledger& ledger, const Payment& payment) {
+std::vector<std::uint64_t> filed_keys_of(const Ledger& ledger, const StoredPayment& payment) {
   std::vector<std::uint64_t> keys{key_of_payment(payment.reference)};
   for (const Sequence refund : payment.refunds) {
     keys.push_back(key_of_refund(ledger.refunds().at(refund).id));
@@ -67,7 +67,7 @@ FiledKeys Filings::all_keys(const Ledger& ledger) const {
 
 std::size_t Filings::bytes() const { return heap_bytes(all_) + keys_.bytes() + seat_bytes_; }
 
-void Filings::add(const Filing& filing, Leaving leaving) {
+void Filings::add(const StoredFiling& filing, Leaving leaving) {
   leaving.position = all_.size();
   seat_bytes_ += leaving.seat_bytes;
   all_.push_back(filing);
@@ -80,7 +80,7 @@ bool Filings::free_written(Ledger& ledger, Sequence written_through, std::uint32
     if (budget == 0) return true;
     Leaving& leaving = leaving_.front();
     if (!leaving.payments.empty()) {
-      const Payment& payment = *ledger.find_payment(leaving.payments.begin()->second);
+      const StoredPayment& payment = *ledger.find_payment(leaving.payments.begin()->second);
       for (const std::uint64_t key : filed_keys_of(ledger, payment))
         keys_.add(key, leaving.position);
       leaving.payments.erase(leaving.payments.begin());
@@ -97,7 +97,7 @@ bool Filings::free_written(Ledger& ledger, Sequence written_through, std::uint32
   return false;
 }
 
-Result<void> Filings::restore(const Filing& filing) {
+Result<void> Filings::restore(const StoredFiling& filing) {
   if (filing.archive <= (all_.empty() ? 0 : all_.back().archive)) {
     return Error{"a filing is out of order"};
   }

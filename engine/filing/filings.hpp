@@ -37,12 +37,12 @@ Result<void> apply(State& state, Stamp stamp, const FilingMade& decision);
 // A filing, if enough waits for one or something has waited long enough.
 std::optional<FilingMade> next_filing(const State& state, const Context& context);
 
-struct Filing {
+struct StoredFiling {
   Sequence archive = 0;  // the decision that made it
   Instant filed_at;
   std::optional<TimeSpan> times;
 };
-BOOST_DESCRIBE_STRUCT(Filing, (), (archive, filed_at, times))
+BOOST_DESCRIBE_STRUCT(StoredFiling, (), (archive, filed_at, times))
 
 // What a filing still has in memory.
 struct Leaving {
@@ -54,8 +54,8 @@ struct Leaving {
 
 // What the `records` of a page of payments hold, one after the other.
 struct FiledPayment {
-  Payment payment;
-  std::vector<Refund> refunds;
+  StoredPayment payment;
+  std::vector<StoredRefund> refunds;
 };
 BOOST_DESCRIBE_STRUCT(FiledPayment, (), (payment, refunds))
 
@@ -65,7 +65,7 @@ inline constexpr std::uint32_t kSeatsPerFiledPage = 2048;
 class Filings {
  public:
   // Oldest first.
-  const std::vector<Filing>& all() const { return all_; }
+  const std::vector<StoredFiling>& all() const { return all_; }
   // So many of them have their files.
   std::size_t written() const { return written_; }
   const std::deque<Leaving>& leaving() const { return leaving_; }
@@ -77,16 +77,16 @@ class Filings {
   FiledKeys all_keys(const Ledger& ledger) const;
   std::size_t bytes() const;
 
-  void add(const Filing& filing, Leaving leaving);
+  void add(const StoredFiling& filing, Leaving leaving);
   // Frees what was filed by decisions up to `written_through`, whose files must be durable. Each
   // payment costs one of the budget. Returns whether work is left.
   bool free_written(Ledger& ledger, Sequence written_through, std::uint32_t budget);
 
-  Result<void> restore(const Filing& filing);
+  Result<void> restore(const StoredFiling& filing);
   Result<void> restore(const SavedFiledKeys& keys) { return keys_.restore(keys); }
 
  private:
-  std::vector<Filing> all_;
+  std::vector<StoredFiling> all_;
   std::size_t written_ = 0;
   std::deque<Leaving> leaving_;
   std::size_t seat_bytes_ = 0;
@@ -94,6 +94,6 @@ class Filings {
 };
 
 // The payment's key, and then those of its refunds.
-std::vector<std::uint64_t> filed_keys_of(const Ledger& ledger, const Payment& payment);
+std::vector<std::uint64_t> filed_keys_of(const Ledger& ledger, const StoredPayment& payment);
 
 }  // namespace usher::engine

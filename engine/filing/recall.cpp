@@ -59,13 +59,13 @@ Checked<void> Recall::fetch_payment(std::string_view reference) {
 Checked<void> Recall::fetch_refund(const RefundId& id) {
   if (state_.ledger.find_refund(id) != nullptr) return {};
   return fetch(key_of_refund(id), [&](const FiledPayment& filed) {
-    return std::ranges::count(filed.refunds, id, &Refund::id) > 0;
+    return std::ranges::count(filed.refunds, id, &StoredRefund::id) > 0;
   });
 }
 
 Checked<void> recall_seats(const State& state, const msg::GetPlan& request, FiledPages* pages,
                            msg::Plan& out) {
-  const Plan& plan = *state.plans.find(static_cast<PlanId>(out.plan_id));
+  const StoredPlan& plan = *state.plans.find(static_cast<PlanId>(out.plan_id));
   if (!plan.is_filed() || request.first_seat >= plan.seat_count()) return {};
   const std::uint32_t page = request.first_seat / kSeatsPerFiledPage;
   const std::uint32_t start = page * kSeatsPerFiledPage;

@@ -41,7 +41,7 @@ class Recall {
 
   State& state_;
   FiledPages* const pages_;
-  const Payment* payment_ = nullptr;
+  const StoredPayment* payment_ = nullptr;
 };
 
 // Adds the seats to the answer for a plan, if they were filed.

@@ -16,10 +16,10 @@ template <class T>
 inline constexpr Names kFields{};
 
 // clang-format off
-template <> inline constexpr Names kFields<Adjustment> = "label amount";
+template <> inline constexpr Names kFields<StoredAdjustment> = "label amount";
 template <> inline constexpr Names kFields<AllocationEnded> = "items allocation by";
 template <> inline constexpr Names kFields<AllocationWindow> = "opens_at closes_at";
-template <> inline constexpr Names kFields<AreaCapacity> = "area capacity";
+template <> inline constexpr Names kFields<CapacityChange> = "area capacity";
 template <> inline constexpr Names kFields<BanAdded> = "target device until reason by";
 template <> inline constexpr Names kFields<BanLifted> = "target by";
 template <> inline constexpr Names kFields<BanTarget> = "is_device name";
@@ -29,7 +29,7 @@ template <> inline constexpr Names kFields<Closure> =
 template <> inline constexpr Names kFields<FreeDetail> = "key value";
 template <> inline constexpr Names kFields<Intake> = "line_end expires_at credit";
 template <> inline constexpr Names kFields<Layout> = "categories seats areas focus_x focus_y";
-template <> inline constexpr Names kFields<Line> =
+template <> inline constexpr Names kFields<QueueProgress> =
     "length lapsed_end intakes last_intake_at settled";
 template <> inline constexpr Names kFields<Marks> = "device identity address";
 template <> inline constexpr Names kFields<Offender> = "buyer strikes";
@@ -58,7 +58,7 @@ template <> inline constexpr Names kFields<OrderSold> = "order payment visit";
 template <> inline constexpr Names kFields<OrderSteppedOut> = "order timing";
 template <> inline constexpr Names kFields<OrderSwapped> =
     "order state expires_at replaced fingerprint";
-template <> inline constexpr Names kFields<Payment> =
+template <> inline constexpr Names kFields<StoredPayment> =
     "reference order amount currency received_at accepted deadline archived_order";
 template <> inline constexpr Names kFields<PaymentForgotten> = "payment";
 template <> inline constexpr Names kFields<PaymentUnmatched> = "refund";
@@ -73,7 +73,7 @@ template <> inline constexpr Names kFields<PricedPlace> = "place price";
 template <> inline constexpr Names kFields<QueueDropped> = "queue";
 template <> inline constexpr Names kFields<QueueJoined> = "queue buyer drawn_place intake";
 template <> inline constexpr Names kFields<QueueName> = "showing venue group";
-template <> inline constexpr Names kFields<Refund> =
+template <> inline constexpr Names kFields<StoredRefund> =
     "sequence id payment order amount currency reason created_at settled_at by fingerprint "
     "showing";
 template <> inline constexpr Names kFields<RefundFacts> =
@@ -90,7 +90,7 @@ template <> inline constexpr Names kFields<SavedQueue> = "name line";
 template <> inline constexpr Names kFields<SavedQueueMember> = "buyer place";
 template <> inline constexpr Names kFields<SavedShowing> = "added map_version plan_changes closure";
 template <> inline constexpr Names kFields<Scan> = "serial id at";
-template <> inline constexpr Names kFields<SeatPrice> = "seat price";
+template <> inline constexpr Names kFields<PriceChange> = "seat price";
 template <> inline constexpr Names kFields<SeatsAllocated> = "items allocation window by";
 template <> inline constexpr Names kFields<SeatsBlocked> = "items by";
 template <> inline constexpr Names kFields<SeatsUnblocked> = "items by";
@@ -104,7 +104,7 @@ template <> inline constexpr Names kFields<ShowingDetails> =
     "paused prices stages free_details local_day";
 template <> inline constexpr Names kFields<ShowingFiled> = "showing";
 template <> inline constexpr Names kFields<ShowingFrozen> = "showing by";
-template <> inline constexpr Names kFields<ShowingSeats> = "showing plan_id seats";
+template <> inline constexpr Names kFields<SeatSelection> = "showing plan_id seats";
 template <> inline constexpr Names kFields<ShowingTickets> = "showing plan_id tickets";
 template <> inline constexpr Names kFields<ShowingUpdated> =
     "showing policy seat_prices capacities changed by";

@@ -45,7 +45,7 @@ Result<void> convert_all(PlainReader& reader, Bytes& entries) {
   for (Entry entry; !reader.at_end();) {
     reader.read(entry);
     if (reader.failed()) return reader.error("an entry");
-    if constexpr (std::is_same_v<Entry, Payment>) {
+    if constexpr (std::is_same_v<Entry, StoredPayment>) {
       USHER_TRY(repack_order<PlainReader>(entry.archived_order));
     }
     Writer(entries).write(entry);
@@ -54,8 +54,9 @@ Result<void> convert_all(PlainReader& reader, Bytes& entries) {
 }
 
 // The entries of sections 1 to 10.
-using Entries = boost::mp11::mp_list<SavedHeader, SavedPlan, SavedShowing, Payment, Refund,
-                                     SavedOrder, BanAdded, Offender, SavedQueue, SavedQueueMember>;
+using Entries =
+    boost::mp11::mp_list<SavedHeader, SavedPlan, SavedShowing, StoredPayment, StoredRefund,
+                         SavedOrder, BanAdded, Offender, SavedQueue, SavedQueueMember>;
 
 }  // namespace
 

@@ -14,9 +14,9 @@ constexpr std::size_t kLongNameBytes = heap_bytes(kMaxNameBytes + 1);
 // The longest that a buyer's record or a place in a waiting room holds in itself.
 constexpr std::size_t kShortNameBytes = 22;
 
-std::size_t adjustment_bytes(const std::vector<Adjustment>& adjustments) {
+std::size_t adjustment_bytes(const std::vector<StoredAdjustment>& adjustments) {
   std::size_t bytes = heap_bytes(adjustments);
-  for (const Adjustment& adjustment : adjustments) bytes += heap_bytes(adjustment.label);
+  for (const StoredAdjustment& adjustment : adjustments) bytes += heap_bytes(adjustment.label);
   return bytes;
 }
 
@@ -27,13 +27,13 @@ std::size_t later_bytes(const OrderExtras& extras) {
 }
 
 std::size_t room_for_later(std::size_t tickets) {
-  return kPromisedAdjustments * (sizeof(Adjustment) + kLongNameBytes) +
+  return kPromisedAdjustments * (sizeof(StoredAdjustment) + kLongNameBytes) +
          tickets * (sizeof(Scan) + sizeof(TicketMoney));
 }
 
 }  // namespace
 
-std::size_t weight_of(const State& state, const Order& order) {
+std::size_t weight_of(const State& state, const StoredOrder& order) {
   const std::size_t tickets = order.tickets.size();
   std::size_t bytes = order.tickets.heap_bytes() + order.parts.heap_bytes();
   if (state.orders.buyer_of(order).size() > kShortNameBytes) bytes += kLongNameBytes;
@@ -56,16 +56,16 @@ std::size_t weight_of(const WaitingRoom& room) {
   return sizeof room + room.members().bytes() + room.members().size() * kMaxNameBytes;
 }
 
-std::size_t weight_of_stock(const Showing& showing) {
+std::size_t weight_of_stock(const StoredShowing& showing) {
   // An owner, a state, a pool and a price of its own, and its part in the picker's index.
   constexpr std::size_t kSeatBytes = 16;
   return showing.plan->seat_count() * kSeatBytes +
          showing.plan->layout().areas.size() * sizeof(msg::Counts);
 }
 
-std::size_t weight_of(const Showing& showing) {
+std::size_t weight_of(const StoredShowing& showing) {
   // In the table, the schedule, the list by name, its hall's diary and its group.
-  constexpr std::size_t kListedBytes = Table<Showing>::kRecordBytes + 768;
+  constexpr std::size_t kListedBytes = HashTable<StoredShowing>::kRecordBytes + 768;
   const ShowingDetails& details = showing.details;
   return kListedBytes + heap_bytes(details.title) + heap_bytes(details.prices) +
          heap_bytes(details.stages) + heap_bytes(details.free_details) +
@@ -91,17 +91,17 @@ MemoryUse memory_use(const State& state) {
   constexpr std::size_t kOffenderBytes = 192;
   constexpr std::size_t kBanBytes = 768;
   const OrderBook& orders = state.orders;
-  const Table<Offender>& offenders = state.strikes.table();
+  const HashTable<Offender>& offenders = state.strikes.table();
   return {.promised_bytes = state.weight + orders.table().bytes() + orders.buyers().bytes() +
                             orders.reminder_count() * sizeof(Reminder) + state.ledger.bytes() +
                             state.plans.bytes() + state.filings.bytes() +
                             state.tallies.size() * kTallyBytes + offenders.bytes() +
                             offenders.size() * kOffenderBytes + state.bans.all().size() * kBanBytes,
-          .abandoned_bytes = orders.abandoned().size() * Table<Order>::kRecordBytes};
+          .abandoned_bytes = orders.abandoned().size() * HashTable<StoredOrder>::kRecordBytes};
 }
 
 bool was_promised_room(const State& state, const Decision& decision) {
-  const auto order_in = [&](const auto& kind) -> const Order& {
+  const auto order_in = [&](const auto& kind) -> const StoredOrder& {
     return state.orders[state.orders.find(kind.order.id)];
   };
   if (const auto* sold = std::get_if<OrderSold>(&decision)) return is_unpaid(order_in(*sold).state);

@@ -12,11 +12,11 @@
 
 namespace usher::engine {
 
-std::size_t weight_of(const State& state, const Order& order);
+std::size_t weight_of(const State& state, const StoredOrder& order);
 std::size_t weight_of(const WaitingRoom& room);
-std::size_t weight_of(const Showing& showing);
+std::size_t weight_of(const StoredShowing& showing);
 // The part of that which goes when the showing is emptied.
-std::size_t weight_of_stock(const Showing& showing);
+std::size_t weight_of_stock(const StoredShowing& showing);
 
 // What State::weight should be. It walks everything.
 std::size_t weigh_all(const State& state);

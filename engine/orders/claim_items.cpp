@@ -30,7 +30,7 @@ Checked<void> check_item_shape(const msg::Item& item, bool may_pick) {
   return {};
 }
 
-Checked<void> add_places(const Showing& showing, const msg::Item& item, ShowingTickets& to) {
+Checked<void> add_places(const StoredShowing& showing, const msg::Item& item, ShowingTickets& to) {
   for (const std::uint32_t seat : item.seats) {
     if (seat >= showing.plan->seat_count()) return refuse_unknown_seat(showing, seat);
     to.tickets.push_back({Place::seat(seat), showing.price_of(Place::seat(seat))});
@@ -42,7 +42,7 @@ Checked<void> add_places(const Showing& showing, const msg::Item& item, ShowingT
   return {};
 }
 
-Checked<void> check_named_seats(const Showing& showing, const ShowingTickets& item) {
+Checked<void> check_named_seats(const StoredShowing& showing, const ShowingTickets& item) {
   boost::container::small_vector<std::uint32_t, 16> seats;
   for (const PricedPlace& ticket : item.tickets) {
     if (ticket.place.is_seat()) seats.push_back(ticket.place.index());
@@ -79,7 +79,7 @@ Checked<std::size_t> part_for(const State& state, std::string_view name, Claim& 
   return at;
 }
 
-Checked<void> add_other_showings(const State& state, const Showing& first,
+Checked<void> add_other_showings(const State& state, const StoredShowing& first,
                                  const std::vector<std::string>& names, Claim& claim) {
   if (names.size() >= kMaxItemsPerOrder) return too_many_items();
   for (const std::string& name : names) {
@@ -114,7 +114,7 @@ Checked<void> resolve_items(const State& state, const std::vector<msg::Item>& it
     USHER_TRY(check_item_shape(item, claim.may_pick));
     const auto at = part_for(state, item.showing, claim);
     USHER_TRY(at);
-    const Showing& showing = state.showings[claim.showings[*at]];
+    const StoredShowing& showing = state.showings[claim.showings[*at]];
     if (item.best) USHER_TRY(check_best_seats(showing, *item.best));
     tickets += item.best ? item.best->count * (1 + item.best->also_in.size())
                          : item.seats.size() + item.quantity;
@@ -129,7 +129,7 @@ Checked<void> resolve_items(const State& state, const std::vector<msg::Item>& it
   return {};
 }
 
-Claim claim_of(const State& state, const Order& order) {
+Claim claim_of(const State& state, const StoredOrder& order) {
   return {.items = facts_of(state, order).items,
           .showings = showings_of(order),
           .allocation = order.allocation(),
@@ -137,15 +137,15 @@ Claim claim_of(const State& state, const Order& order) {
           .marks = order.marks()};
 }
 
-Checked<std::vector<Adjustment>> check_adjustments(const std::vector<msg::Adjustment>& adjustments,
-                                                   std::size_t earlier, Amount total,
-                                                   std::string_view currency) {
+Checked<std::vector<StoredAdjustment>> check_adjustments(
+    const std::vector<msg::Adjustment>& adjustments, std::size_t earlier, Amount total,
+    std::string_view currency) {
   if (earlier + adjustments.size() > kMaxAdjustmentsPerOrder) {
     return over_limit(
         "adjustments_per_order", kMaxAdjustmentsPerOrder,
         fmt::format("an order can have at most {} adjustments", kMaxAdjustmentsPerOrder));
   }
-  std::vector<Adjustment> checked;
+  std::vector<StoredAdjustment> checked;
   for (const auto& [label, minor] : adjustments) {
     if (!is_name(label)) return invalid(name_rule("an adjustment's label"));
     if (minor < -kMaxAmount.minor || minor > kMaxAmount.minor) {

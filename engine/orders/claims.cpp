@@ -11,13 +11,13 @@
 namespace usher::engine {
 namespace {
 
-std::uint32_t count_places(const Order& order, ShowingHandle showing, Place area) {
+std::uint32_t count_places(const StoredOrder& order, ShowingHandle showing, Place area) {
   return order.count_tickets(
       [&](ShowingHandle in, Place place) { return in == showing && place == area; });
 }
 
 // When the last of the tickets goes on sale.
-Instant last_opening(const Showing& showing, Pool pool, const ShowingTickets& item) {
+Instant last_opening(const StoredShowing& showing, Pool pool, const ShowingTickets& item) {
   if (showing.details.stages.empty()) return opening_of(showing, pool, 0);
   Instant last;
   for (const PricedPlace& ticket : item.tickets) {
@@ -26,7 +26,7 @@ Instant last_opening(const Showing& showing, Pool pool, const ShowingTickets& it
   return last;
 }
 
-Obstacle check_seats_free(const State& state, const Showing& showing, Pool pool,
+Obstacle check_seats_free(const State& state, const StoredShowing& showing, Pool pool,
                           const ShowingTickets& item, OrderHandle replaces, Instant now) {
   const bool any_overdue = !state.orders.deadlines().is_caught_up(now);
   std::vector<std::uint32_t> taken;
@@ -50,7 +50,7 @@ Obstacle check_seats_free(const State& state, const Showing& showing, Pool pool,
 
 Obstacle check_area_room(const State& state, ShowingHandle handle, Pool pool, Place area,
                          std::uint32_t wanted, OrderHandle replaces, Instant now) {
-  const Showing& showing = state.showings[handle];
+  const StoredShowing& showing = state.showings[handle];
   const bool is_public = pool == Pool::everyone;
   const std::uint32_t own = replaces ? count_places(state.orders[replaces], handle, area) : 0;
   const std::uint32_t free = own + (is_public ? showing.stock.areas()[area.index()].free : 0);
@@ -86,7 +86,7 @@ Obstacle check_areas_free(const State& state, ShowingHandle showing, Pool pool,
 // A sold order that swaps for no more tickets than it has buys nothing new.
 bool only_moves(const State& state, const Claim& claim, std::size_t part) {
   if (!claim.replaces) return false;
-  const Order& order = state.orders[claim.replaces];
+  const StoredOrder& order = state.orders[claim.replaces];
   const auto is_there = [&](ShowingHandle in, Place) { return in == claim.showings[part]; };
   return !is_unpaid(order.state) &&
          claim.items[part].tickets.size() <= order.count_tickets(is_there);
@@ -95,7 +95,7 @@ bool only_moves(const State& state, const Claim& claim, std::size_t part) {
 // Whether one of the claim's showings sells to the buyer now, and from which pool.
 Checked<Pool> check_may_buy(const State& state, const Claim& claim, std::size_t part,
                             std::string_view buyer, Instant now) {
-  const Showing& showing = state.showings[claim.showings[part]];
+  const StoredShowing& showing = state.showings[claim.showings[part]];
   const auto found = pool_for(showing, claim);
   USHER_TRY(found);
   const Pool pool = claim.replaces && now >= closing_of(showing, *found) ? Pool::everyone : *found;
@@ -113,10 +113,10 @@ Checked<Pool> check_may_buy(const State& state, const Claim& claim, std::size_t 
 
 }  // namespace
 
-Checked<void> check_still_sellable(const State& state, const Order& order, Instant now) {
+Checked<void> check_still_sellable(const State& state, const StoredOrder& order, Instant now) {
   USHER_TRY(check_not_cancelled(state, order));
   for (const Part& part : order.parts) {
-    const Showing& showing = state.showings[part.showing];
+    const StoredShowing& showing = state.showings[part.showing];
     if (now < showing.details.ends_at) continue;
     return refuse_in(showing, Status::not_on_sale,
                      fmt::format("{} ended at {}", showing.details.name.view(),
@@ -125,14 +125,14 @@ Checked<void> check_still_sellable(const State& state, const Order& order, Insta
   return {};
 }
 
-Checked<Pool> pool_for(const Showing& showing, const Claim& claim) {
+Checked<Pool> pool_for(const StoredShowing& showing, const Claim& claim) {
   if (claim.allocation.empty()) return Pool::everyone;
   if (!claim.is_for_old_order) return find_pool(showing, claim.allocation);
   return showing.stock.find_allocation(claim.allocation).value_or(Pool::everyone);
 }
 
 Obstacle reclaim_from(const State& state, Instant now,
-                      const std::function<bool(const Order&)>& matches) {
+                      const std::function<bool(const StoredOrder&)>& matches) {
   // How many due timers one request looks through before it gives up.
   constexpr std::uint32_t kTimersSearched = 256;
   const OrderBook::Wheel& deadlines = state.orders.deadlines();
@@ -149,7 +149,7 @@ Obstacle reclaim_area(const State& state, ShowingHandle showing, Place area, std
   const std::uint32_t lapsing = state.showings[showing].count_lapsing(counts);
   if (lapsing == 0) return {};
   Obstacle first = reclaim_from(
-      state, now, [&](const Order& order) { return count_places(order, showing, area) > 0; });
+      state, now, [&](const StoredOrder& order) { return count_places(order, showing, area) > 0; });
   // A backlog is no reason to wait if all of it together could not make the room.
   if (first && std::get_if<Refused>(&*first) && wanted > counts.free + lapsing) return {};
   return first;
@@ -157,14 +157,14 @@ Obstacle reclaim_area(const State& state, ShowingHandle showing, Place area, std
 
 Obstacle reclaim_seats(const State& state, ShowingHandle showing, Instant now) {
   if (state.showings[showing].count_lapsing(state.showings[showing].stock.counts()) == 0) return {};
-  return reclaim_from(state, now, [showing](const Order& order) {
+  return reclaim_from(state, now, [showing](const StoredOrder& order) {
     return order.count_tickets(
                [&](ShowingHandle in, Place place) { return in == showing && place.is_seat(); }) > 0;
   });
 }
 
 Obstacle reclaim_orders(const State& state, ShowingHandle showing, Instant now) {
-  return reclaim_from(state, now, [showing](const Order& order) {
+  return reclaim_from(state, now, [showing](const StoredOrder& order) {
     return std::ranges::count(order.parts, showing, &Part::showing) > 0;
   });
 }
@@ -172,19 +172,19 @@ Obstacle reclaim_orders(const State& state, ShowingHandle showing, Instant now) 
 OrderHandle find_overdue_of(const State& state, std::string_view buyer, Instant now) {
   OrderHandle overdue;
   if (state.orders.deadlines().is_caught_up(now)) return overdue;
-  state.orders.for_each_live(buyer, [&](OrderHandle handle, const Order& order) {
+  state.orders.for_each_live(buyer, [&](OrderHandle handle, const StoredOrder& order) {
     if (order.is_overdue(now)) overdue = handle;
   });
   return overdue;
 }
 
-ShowingList showings_of(const Order& order) {
+ShowingList showings_of(const StoredOrder& order) {
   ShowingList showings;
   for (const Part& part : order.parts) showings.push_back(part.showing);
   return showings;
 }
 
-Checked<void> check_order_size(const Showing& showing, const OrderTerms& terms,
+Checked<void> check_order_size(const StoredShowing& showing, const OrderTerms& terms,
                                std::size_t wanted) {
   if (wanted <= terms.seats_per_order) return {};
   return over_limit_in(showing, "seats_per_order", terms.seats_per_order,
@@ -199,7 +199,7 @@ OrderTerms terms_of(const State& state, const Claim& claim) {
   return terms;
 }
 
-OrderTerms terms_of(const State& state, const Order& order) {
+OrderTerms terms_of(const State& state, const StoredOrder& order) {
   OrderTerms terms;
   for (const Part& part : order.parts) terms.tighten(state.showings[part.showing].policy);
   if (order.is_from_counter()) terms.seats_per_order = kMaxTicketsPerOrder;
@@ -208,7 +208,7 @@ OrderTerms terms_of(const State& state, const Order& order) {
 
 Obstacle check_claim(const State& state, const Claim& claim, std::string_view buyer, Instant now) {
   for (const ShowingHandle handle : claim.showings) {
-    const Showing& showing = state.showings[handle];
+    const StoredShowing& showing = state.showings[handle];
     if (showing.closure.stops_sales()) return refuse_closed(showing);
   }
   if (claim.at_counter) {
@@ -221,7 +221,7 @@ Obstacle check_claim(const State& state, const Claim& claim, std::string_view bu
       claim.replaces ? terms_of(state, state.orders[claim.replaces]) : terms_of(state, claim);
   for (std::size_t at = 0; at < claim.items.size(); ++at) {
     const ShowingHandle handle = claim.showings[at];
-    const Showing& showing = state.showings[handle];
+    const StoredShowing& showing = state.showings[handle];
     const ShowingTickets& item = claim.items[at];
     const std::size_t wanted = item.tickets.size();
 

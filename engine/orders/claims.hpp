@@ -47,12 +47,12 @@ struct Claim {
 Checked<void> resolve_items(const State& state, const std::vector<msg::Item>& items, Claim& claim);
 
 // Refuses an unpaid order that has a part in a showing that is cancelled or has ended.
-Checked<void> check_still_sellable(const State& state, const Order& order, Instant now);
+Checked<void> check_still_sellable(const State& state, const StoredOrder& order, Instant now);
 
 // The places that an order holds or held.
-Claim claim_of(const State& state, const Order& order);
+Claim claim_of(const State& state, const StoredOrder& order);
 
-ShowingList showings_of(const Order& order);
+ShowingList showings_of(const StoredOrder& order);
 
 // The lowest value of a policy key among the showings that have it.
 template <class T>
@@ -64,10 +64,10 @@ std::optional<T> strictest(const State& state, std::span<const ShowingHandle> sh
 }
 
 OrderTerms terms_of(const State& state, const Claim& claim);
-OrderTerms terms_of(const State& state, const Order& order);
+OrderTerms terms_of(const State& state, const StoredOrder& order);
 
 // The pool of the showing from which the claim takes its seats.
-Checked<Pool> pool_for(const Showing& showing, const Claim& claim);
+Checked<Pool> pool_for(const StoredShowing& showing, const Claim& claim);
 
 // What to do first, if the area could have `wanted` free places once overdue locks are gone.
 Obstacle reclaim_area(const State& state, ShowingHandle showing, Place area, std::uint32_t wanted,
@@ -81,11 +81,12 @@ Obstacle reclaim_orders(const State& state, ShowingHandle showing, Instant now);
 
 // The same, for any order that matches.
 Obstacle reclaim_from(const State& state, Instant now,
-                      const std::function<bool(const Order&)>& matches);
+                      const std::function<bool(const StoredOrder&)>& matches);
 
 OrderHandle find_overdue_of(const State& state, std::string_view buyer, Instant now);
 
-Checked<void> check_order_size(const Showing& showing, const OrderTerms& terms, std::size_t wanted);
+Checked<void> check_order_size(const StoredShowing& showing, const OrderTerms& terms,
+                               std::size_t wanted);
 
 // Returns what stands in the way, if anything: the sale window, a ban, the waiting room, a limit,
 // a block, or other orders.
@@ -93,8 +94,8 @@ Obstacle check_claim(const State& state, const Claim& claim, std::string_view bu
 
 // Checks adjustments that would join `earlier` ones on an order whose total is `total` without
 // them.
-Checked<std::vector<Adjustment>> check_adjustments(const std::vector<msg::Adjustment>& adjustments,
-                                                   std::size_t earlier, Amount total,
-                                                   std::string_view currency);
+Checked<std::vector<StoredAdjustment>> check_adjustments(
+    const std::vector<msg::Adjustment>& adjustments, std::size_t earlier, Amount total,
+    std::string_view currency);
 
 }  // namespace usher::engine

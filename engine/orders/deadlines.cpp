@@ -6,7 +6,7 @@
 
 namespace usher::engine {
 
-Decision lapse_of(const State& state, const Order& order, const Context& context) {
+Decision lapse_of(const State& state, const StoredOrder& order, const Context& context) {
   OrderFacts facts = next_facts(state, order);
   const bool could_be_met = order.deadline > context.serving_since;
   if (is_unpaid(order.state)) {

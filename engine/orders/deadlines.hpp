@@ -9,7 +9,7 @@ namespace usher::engine {
 
 // Ends an order that is overdue: it expires, is a no-show, or is completed. Only a buyer who had
 // the whole time is blamed.
-Decision lapse_of(const State& state, const Order& order, const Context& context);
+Decision lapse_of(const State& state, const StoredOrder& order, const Context& context);
 
 // A deadline that is set now, with the reminder that the showings ask for.
 Timing with_reminder(const State& state, std::span<const ShowingHandle> showings, Instant deadline,
@@ -19,7 +19,7 @@ Timing with_reminder(const State& state, std::span<const ShowingHandle> showings
 Verdict with_own_order(const State& state, const auto& request, Instant now, auto&& decide_for) {
   const auto handle = find_own_order(state, request.order, request.buyer);
   USHER_TRY(handle);
-  const Order& order = state.orders[*handle];
+  const StoredOrder& order = state.orders[*handle];
   if (order.is_overdue(now)) return ExpireFirst{*handle};
   return decide_for(order);
 }

@@ -28,7 +28,7 @@ Checked<void> check_order_and_buyer(const auto& request) {
 // The verdict on a request whose order id is in use.
 Verdict decide_resend(const State& state, OrderHandle handle, std::string_view buyer,
                       Fingerprint fingerprint, Instant now) {
-  const Order& order = state.orders[handle];
+  const StoredOrder& order = state.orders[handle];
   if (order.fingerprint != fingerprint || state.orders.buyer_of(order) != buyer) {
     return refuse(Status::order_id_reused,
                   fmt::format("order {} was made by a different request: pick a new id",
@@ -50,9 +50,10 @@ std::optional<Verdict> draft_order(const State& state, const auto& request, cons
     decision.allocation = request.allocation;
   }
   if (has_marks(request)) {
-    decision.marks = claim.marks = {mark_of(*state.secret, MarkKind::device, request.device),
-                                    mark_of(*state.secret, MarkKind::identity, request.identity),
-                                    mark_of(*state.secret, MarkKind::address, request.address)};
+    decision.marks =
+        claim.marks = {mark_of(*state.secret, KeyedHashKind::device, request.device),
+                       mark_of(*state.secret, KeyedHashKind::identity, request.identity),
+                       mark_of(*state.secret, KeyedHashKind::address, request.address)};
   }
   decision.order.currency = state.showings[claim.showings[0]].details.currency;
   if (!context.at_capacity.empty()) return refuse_at_capacity(context);
@@ -157,7 +158,7 @@ Verdict decide(const State& state, const msg::Book& request, const Context& cont
   Currency currency;
   if (request.payment.empty()) return decide_booking(state, request, context, currency);
   const Offer offer = offer_of(request);
-  if (const Payment* known = state.ledger.find_payment(offer.reference)) {
+  if (const StoredPayment* known = state.ledger.find_payment(offer.reference)) {
     USHER_TRY(check_same_payment(*known, offer));
     if (!known->accepted || known->outlives_order() || !state.orders.find(offer.order))
       return Unchanged{};

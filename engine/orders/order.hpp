@@ -76,10 +76,10 @@ constexpr SeatState occupancy_of(OrderState state) {
 // An order's part in one showing.
 struct Part {
   ShowingHandle showing;
-  Links<Order> links;  // in Showing::orders
+  Links<StoredOrder> links;  // in Showing::orders
 };
 
-struct Ticket {
+struct StoredTicket {
   Amount price;
   Place place;
   std::uint8_t part = 0;  // an index into Order::parts
@@ -88,13 +88,13 @@ struct Ticket {
   std::uint16_t serial = 0;
 };
 
-struct Adjustment {
+struct StoredAdjustment {
   std::string label;
   Amount amount;
 
-  bool operator==(const Adjustment&) const = default;
+  bool operator==(const StoredAdjustment&) const = default;
 };
-BOOST_DESCRIBE_STRUCT(Adjustment, (), (label, amount))
+BOOST_DESCRIBE_STRUCT(StoredAdjustment, (), (label, amount))
 
 // What was paid for a ticket, and how much of that has been refunded.
 struct TicketMoney {
@@ -117,8 +117,8 @@ struct Reminder;
 
 // What most locks never need, kept apart so that they stay small.
 struct OrderExtras {
-  std::vector<Adjustment> adjustments;
-  std::vector<Adjustment> checkout_adjustments;
+  std::vector<StoredAdjustment> adjustments;
+  std::vector<StoredAdjustment> checkout_adjustments;
   Name payment;
   std::string allocation;
   std::optional<Fingerprint> last_swap;
@@ -143,19 +143,19 @@ BOOST_DESCRIBE_STRUCT(OrderExtras, (),
 
 struct Buyer;
 
-struct Order {
+struct StoredOrder {
   OrderId id;
   // When its state runs out, or zero; or when an abandoned one ended.
   Instant deadline;
   Stamp created;
-  Links<Order> timer;
-  Links<Order> among_all;      // in Buyer::orders
-  Links<Order> among_counted;  // in Buyer::list_for(state)
+  Links<StoredOrder> timer;
+  Links<StoredOrder> among_all;      // in Buyer::orders
+  Links<StoredOrder> among_counted;  // in Buyer::list_for(state)
   Handle<Buyer> buyer;
   Fingerprint fingerprint{};
   CompactArray<Part, 1> parts;
   std::unique_ptr<OrderExtras> extras;
-  [[no_unique_address]] CompactArray<Ticket, 2> tickets;  // part by part
+  [[no_unique_address]] CompactArray<StoredTicket, 2> tickets;  // part by part
   OrderState state{};
   bool split = false;  // its best seats are not all side by side
   std::uint32_t version = 1;
@@ -174,13 +174,13 @@ struct Order {
   }
 
   // The order must have a part in the showing.
-  const Links<Order>& links_in(ShowingHandle showing) const {
+  const Links<StoredOrder>& links_in(ShowingHandle showing) const {
     const Part* part = std::ranges::find(parts, showing, &Part::showing);
     USHER_CHECK(part != parts.end());
     return part->links;
   }
-  Links<Order>& links_in(ShowingHandle showing) {
-    return const_cast<Links<Order>&>(std::as_const(*this).links_in(showing));
+  Links<StoredOrder>& links_in(ShowingHandle showing) {
+    return const_cast<Links<StoredOrder>&>(std::as_const(*this).links_in(showing));
   }
 
   bool is_from_counter() const { return extras && extras->counter; }
@@ -204,9 +204,10 @@ struct Order {
 
   // Counts the tickets, not refunded, for which counts(showing, place) holds.
   std::uint32_t count_tickets(auto&& counts) const {
-    return static_cast<std::uint32_t>(std::ranges::count_if(tickets, [&](const Ticket& ticket) {
-      return !ticket.refunded && counts(parts[ticket.part].showing, ticket.place);
-    }));
+    return static_cast<std::uint32_t>(
+        std::ranges::count_if(tickets, [&](const StoredTicket& ticket) {
+          return !ticket.refunded && counts(parts[ticket.part].showing, ticket.place);
+        }));
   }
   bool has_tickets_in(ShowingHandle showing) const {
     return count_tickets([&](ShowingHandle in, Place) { return in == showing; }) > 0;
@@ -214,7 +215,7 @@ struct Order {
 
   // These two ignore scans that were undone.
   bool has_scans() const { return extras && std::ranges::any_of(extras->scans, &Scan::stands); }
-  const Scan* scan_of(const Ticket& ticket) const {
+  const Scan* scan_of(const StoredTicket& ticket) const {
     if (!extras) return nullptr;
     const auto found = std::ranges::find_if(extras->scans, [&](const Scan& scan) {
       return scan.serial == ticket.serial && scan.stands();
@@ -232,25 +233,25 @@ struct Order {
   }
 };
 
-inline Amount sum_of(std::span<const Adjustment> adjustments) {
+inline Amount sum_of(std::span<const StoredAdjustment> adjustments) {
   Amount sum;
-  for (const Adjustment& adjustment : adjustments) sum += adjustment.amount;
+  for (const StoredAdjustment& adjustment : adjustments) sum += adjustment.amount;
   return sum;
 }
 
-inline Amount Order::adjusted() const {
+inline Amount StoredOrder::adjusted() const {
   if (!extras) return {};
   return sum_of(extras->adjustments) + sum_of(extras->checkout_adjustments) +
          extras->swap_adjustment;
 }
 
-inline Amount Order::total() const {
+inline Amount StoredOrder::total() const {
   Amount sum = adjusted();
-  for (const Ticket& ticket : tickets) sum += ticket.price;
+  for (const StoredTicket& ticket : tickets) sum += ticket.price;
   return sum;
 }
 
 // Millions of these are in memory during a launch.
-static_assert(sizeof(Order) <= 136);
+static_assert(sizeof(StoredOrder) <= 136);
 
 }  // namespace usher::engine

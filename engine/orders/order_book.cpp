@@ -10,13 +10,13 @@ OrderBook::OrderBook(std::uint64_t hash_seed)
       deadlines_(Duration(1), 1 << 20),
       abandoned_(Duration(64), 1 << 16) {}
 
-OrderBook::Wheel* OrderBook::wheel_for(const Order& order) {
+OrderBook::Wheel* OrderBook::wheel_for(const StoredOrder& order) {
   if (order.has_deadline()) return &deadlines_;
   return is_abandoned(order.state) ? &abandoned_ : nullptr;
 }
 
 void OrderBook::start_timers(OrderHandle handle) {
-  const Order& order = orders_[handle];
+  const StoredOrder& order = orders_[handle];
   if (Wheel* wheel = wheel_for(order)) wheel->add(orders_, handle);
   if (!order.extras || order.extras->remind_at == Instant()) return;
   const Handle<Reminder> reminder = order.extras->reminder = reminders_.allocate();
@@ -25,7 +25,7 @@ void OrderBook::start_timers(OrderHandle handle) {
 }
 
 void OrderBook::stop_timers(OrderHandle handle) {
-  const Order& order = orders_[handle];
+  const StoredOrder& order = orders_[handle];
   if (Wheel* wheel = wheel_for(order)) wheel->cancel(orders_, handle);
   if (!order.extras || !order.extras->reminder) return;
   reminder_wheel_.cancel(reminders_, order.extras->reminder);
@@ -37,25 +37,25 @@ OrderHandle OrderBook::next_to_remind(Instant now, std::uint32_t& budget) {
   return reminder ? reminders_[reminder].order : OrderHandle{};
 }
 
-OrderHandle OrderBook::insert(Order&& order, std::string_view buyer_name) {
+OrderHandle OrderBook::insert(StoredOrder&& order, std::string_view buyer_name) {
   order.buyer = buyers_.find(bytes_of(buyer_name));
   if (!order.buyer) order.buyer = buyers_.insert({decltype(Buyer::name)(bytes_of(buyer_name))});
   Buyer& buyer = buyers_[order.buyer];
   const OrderState state = order.state;
   const OrderHandle handle = orders_.insert(std::move(order));
-  buyer.orders.push_back(handle, links(&Order::among_all));
+  buyer.orders.push_back(handle, links(&StoredOrder::among_all));
   if (const auto list = Buyer::list_for(state))
-    (buyer.*list).push_back(handle, links(&Order::among_counted));
+    (buyer.*list).push_back(handle, links(&StoredOrder::among_counted));
   start_timers(handle);
   return handle;
 }
 
 void OrderBook::set_state(OrderHandle handle, OrderState state, Timing timing) {
-  Order& order = orders_[handle];
+  StoredOrder& order = orders_[handle];
   if (const auto from = Buyer::list_for(order.state), to = Buyer::list_for(state); from != to) {
     Buyer& buyer = buyers_[order.buyer];
-    if (from != nullptr) (buyer.*from).erase(handle, links(&Order::among_counted));
-    if (to != nullptr) (buyer.*to).push_back(handle, links(&Order::among_counted));
+    if (from != nullptr) (buyer.*from).erase(handle, links(&StoredOrder::among_counted));
+    if (to != nullptr) (buyer.*to).push_back(handle, links(&StoredOrder::among_counted));
   }
   stop_timers(handle);
   order.state = state;
@@ -66,12 +66,12 @@ void OrderBook::set_state(OrderHandle handle, OrderState state, Timing timing) {
 }
 
 void OrderBook::erase(OrderHandle handle) {
-  const Order& order = orders_[handle];
+  const StoredOrder& order = orders_[handle];
   Buyer& buyer = buyers_[order.buyer];
   stop_timers(handle);
   if (const auto list = Buyer::list_for(order.state))
-    (buyer.*list).erase(handle, links(&Order::among_counted));
-  buyer.orders.erase(handle, links(&Order::among_all));
+    (buyer.*list).erase(handle, links(&StoredOrder::among_counted));
+  buyer.orders.erase(handle, links(&StoredOrder::among_all));
   if (!buyer.orders.first) buyers_.erase(order.buyer);
   orders_.erase(handle);
 }

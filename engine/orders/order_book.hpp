@@ -12,13 +12,13 @@ namespace usher::engine {
 // A buyer exists for as long as they have orders.
 struct Buyer {
   CompactArray<std::uint8_t, 22> name;
-  List<Order> orders;  // oldest first
+  List<StoredOrder> orders;  // oldest first
   // All that a limit has to count: those that hold places, and visits that are over.
-  List<Order> live_orders;
-  List<Order> completed_orders;
+  List<StoredOrder> live_orders;
+  List<StoredOrder> completed_orders;
 
   // The one of those two for orders in this state, if either.
-  static List<Order> Buyer::* list_for(OrderState state) {
+  static List<StoredOrder> Buyer::* list_for(OrderState state) {
     if (occupancy_of(state) != SeatState::free) return &Buyer::live_orders;
     return state == OrderState::completed ? &Buyer::completed_orders : nullptr;
   }
@@ -36,18 +36,18 @@ struct Reminder {
 // two in step.
 class OrderBook {
  public:
-  using Wheel = TimingWheel<Order>;
+  using Wheel = TimingWheel<StoredOrder>;
 
   explicit OrderBook(std::uint64_t hash_seed);
 
   OrderHandle find(const OrderId& id) const { return orders_.find(id.uuid.bytes); }
-  Order& operator[](OrderHandle handle) { return orders_[handle]; }
-  const Order& operator[](OrderHandle handle) const { return orders_[handle]; }
-  const Table<Order>& table() const { return orders_; }
+  StoredOrder& operator[](OrderHandle handle) { return orders_[handle]; }
+  const StoredOrder& operator[](OrderHandle handle) const { return orders_[handle]; }
+  const HashTable<StoredOrder>& table() const { return orders_; }
 
-  const Table<Buyer>& buyers() const { return buyers_; }
+  const HashTable<Buyer>& buyers() const { return buyers_; }
   const Buyer* find_buyer(std::string_view name) const { return buyers_.get(bytes_of(name)); }
-  std::string_view buyer_of(const Order& order) const {
+  std::string_view buyer_of(const StoredOrder& order) const {
     return text_of(buyers_[order.buyer].key());
   }
 
@@ -60,7 +60,7 @@ class OrderBook {
   }
 
   // The order's id must be new, and it must be newer than the buyer's other orders.
-  OrderHandle insert(Order&& order, std::string_view buyer);
+  OrderHandle insert(StoredOrder&& order, std::string_view buyer);
   void set_state(OrderHandle handle, OrderState state, Timing timing);
   void erase(OrderHandle handle);
 
@@ -76,22 +76,24 @@ class OrderBook {
   std::size_t reminder_count() const { return reminders_.size(); }
 
  private:
-  void for_each_in(List<Order> Buyer::* list, std::string_view name, auto&& use) const {
+  void for_each_in(List<StoredOrder> Buyer::* list, std::string_view name, auto&& use) const {
     const Buyer* buyer = find_buyer(name);
     for (OrderHandle at = buyer ? (buyer->*list).first : OrderHandle{}; at;
          at = orders_[at].among_counted.next) {
       use(at, orders_[at]);
     }
   }
-  Wheel* wheel_for(const Order& order);
+  Wheel* wheel_for(const StoredOrder& order);
   void start_timers(OrderHandle handle);
   void stop_timers(OrderHandle handle);
-  auto links(Links<Order> Order::* member) {
-    return [this, member](OrderHandle handle) -> Links<Order>& { return orders_[handle].*member; };
+  auto links(Links<StoredOrder> StoredOrder::* member) {
+    return [this, member](OrderHandle handle) -> Links<StoredOrder>& {
+      return orders_[handle].*member;
+    };
   }
 
-  Table<Order> orders_;
-  Table<Buyer> buyers_;
+  HashTable<StoredOrder> orders_;
+  HashTable<Buyer> buyers_;
   Wheel deadlines_;
   Wheel abandoned_;
   Slab<Reminder> reminders_;

@@ -9,9 +9,9 @@
 namespace usher::engine {
 namespace {
 
-bool move_ticket(State& state, OrderHandle handle, const Ticket& ticket, SeatState from,
+bool move_ticket(State& state, OrderHandle handle, const StoredTicket& ticket, SeatState from,
                  SeatState to, Sequence sequence) {
-  const Order& order = state.orders[handle];
+  const StoredOrder& order = state.orders[handle];
   const ShowingHandle showing = order.parts[ticket.part].showing;
   if (!state.showings[showing].stock.move(ticket.place, from, to, handle, sequence)) return false;
   if (order.extras && (from == SeatState::free || to == SeatState::free)) {
@@ -23,8 +23,8 @@ bool move_ticket(State& state, OrderHandle handle, const Ticket& ticket, SeatSta
 Result<void> move_places(State& state, OrderHandle handle, SeatState from, SeatState to,
                          Sequence sequence) {
   if (from == to) return {};
-  const Order& order = state.orders[handle];
-  for (const Ticket& ticket : order.tickets) {
+  const StoredOrder& order = state.orders[handle];
+  for (const StoredTicket& ticket : order.tickets) {
     if (!ticket.refunded && !move_ticket(state, handle, ticket, from, to, sequence)) {
       return Error{fmt::format("a place of order {} is not {}", to_string(order.id.uuid),
                                msg::name_of(from))};
@@ -34,13 +34,13 @@ Result<void> move_places(State& state, OrderHandle handle, SeatState from, SeatS
 }
 
 // Gives each fresh ticket the serial of the order's ticket for the same place, or a new one.
-bool pass_on_serials(Order& order, Order& fresh) {
+bool pass_on_serials(StoredOrder& order, StoredOrder& fresh) {
   if (order.serials_left() < fresh.tickets.size()) return false;
   // The number of tickets is about to stop being the next serial.
   order.need_extras().next_serial = UINT16_MAX - order.serials_left();
-  std::vector<Ticket> unmatched(order.tickets.begin(), order.tickets.end());
-  for (Ticket& ticket : fresh.tickets) {
-    const auto kept = std::ranges::find_if(unmatched, [&](const Ticket& old) {
+  std::vector<StoredTicket> unmatched(order.tickets.begin(), order.tickets.end());
+  for (StoredTicket& ticket : fresh.tickets) {
+    const auto kept = std::ranges::find_if(unmatched, [&](const StoredTicket& old) {
       return !old.refunded && old.part == ticket.part && old.place == ticket.place;
     });
     ticket.serial = kept == unmatched.end() ? order.take_serial() : kept->serial;
@@ -50,14 +50,14 @@ bool pass_on_serials(Order& order, Order& fresh) {
 }
 
 auto showing_links(State& state, ShowingHandle showing) {
-  return [&state, showing](OrderHandle handle) -> Links<Order>& {
+  return [&state, showing](OrderHandle handle) -> Links<StoredOrder>& {
     return state.orders[handle].links_in(showing);
   };
 }
 
 }  // namespace
 
-Result<void> give_tickets(const State& state, Order& order, const TicketsByShowing& items) {
+Result<void> give_tickets(const State& state, StoredOrder& order, const TicketsByShowing& items) {
   std::size_t count = 0;
   for (const ShowingTickets& item : items) count += item.tickets.size();
   if (count == 0 || count > kMaxTicketsPerOrder || items.size() > kMaxItemsPerOrder) {
@@ -65,14 +65,14 @@ Result<void> give_tickets(const State& state, Order& order, const TicketsByShowi
   }
   order.parts = decltype(order.parts)(items.size());
   order.tickets = decltype(order.tickets)(count);
-  Ticket* ticket = order.tickets.begin();
+  StoredTicket* ticket = order.tickets.begin();
   for (std::size_t part = 0; part < items.size(); ++part) {
     const ShowingHandle showing = state.showings.find(items[part].showing);
     if (!showing || std::ranges::count(order.parts, showing, &Part::showing) > 0) {
       return Error{"a showing of the order is unknown or repeated"};
     }
     order.parts[part].showing = showing;
-    const Plan& plan = *state.showings[showing].plan;
+    const StoredPlan& plan = *state.showings[showing].plan;
     for (const PricedPlace& given : items[part].tickets) {
       if (!plan.has(given.place) || !is_payable(given.price)) {
         return Error{"a ticket is out of range"};
@@ -87,7 +87,7 @@ Result<void> give_tickets(const State& state, Order& order, const TicketsByShowi
   return {};
 }
 
-Result<void> check_total(const Order& order) {
+Result<void> check_total(const StoredOrder& order) {
   const bool few = !order.extras ||
                    order.extras->adjustments.size() + order.extras->checkout_adjustments.size() <=
                        kMaxAdjustmentsPerOrder;
@@ -103,7 +103,7 @@ Result<void> check_total(const Order& order) {
   return {};
 }
 
-Result<OrderHandle> add_order(State& state, Order&& order, std::string_view buyer,
+Result<OrderHandle> add_order(State& state, StoredOrder&& order, std::string_view buyer,
                               Sequence sequence) {
   if (state.orders.find(order.id)) return Error{"the order's id is already in use"};
   if (buyer.empty()) return Error{"the order has no buyer"};
@@ -112,9 +112,9 @@ Result<OrderHandle> add_order(State& state, Order&& order, std::string_view buye
   }
   USHER_TRY(check_total(order));
   const OrderHandle handle = state.orders.insert(std::move(order), buyer);
-  const Order& added = state.orders[handle];
+  const StoredOrder& added = state.orders[handle];
   for (const Part& part : added.parts) {
-    Showing& showing = state.showings[part.showing];
+    StoredShowing& showing = state.showings[part.showing];
     showing.orders.push_back(handle, showing_links(state, part.showing));
     if (added.visit() != nullptr) showing.had_visits = true;
     if (showing.policy.admit_per_second) end_choosing(state, showing, buyer);
@@ -146,7 +146,7 @@ Result<void> move_order(State& state, OrderHandle handle, OrderState to, Timing 
 
 Result<void> take_back_ticket(State& state, OrderHandle handle, std::size_t position,
                               Sequence sequence) {
-  Order& order = state.orders[handle];
+  StoredOrder& order = state.orders[handle];
   if (position >= order.tickets.size() || order.tickets[position].refunded ||
       occupancy_of(order.state) != SeatState::sold ||
       !move_ticket(state, handle, order.tickets[position], SeatState::sold, SeatState::free,
@@ -164,17 +164,17 @@ Result<void> give_up_places(State& state, OrderHandle handle, Sequence sequence)
 
 Result<void> replace_tickets(State& state, OrderHandle handle, const TicketsByShowing& items,
                              Sequence sequence) {
-  Order& order = state.orders[handle];
+  StoredOrder& order = state.orders[handle];
   const SeatState held = occupancy_of(order.state);
-  Order fresh;
+  StoredOrder fresh;
   USHER_TRY(give_tickets(state, fresh, items));
   if (!pass_on_serials(order, fresh)) return Error{"the order has used up its serials"};
-  std::vector<Ticket> tickets;
+  std::vector<StoredTicket> tickets;
   for (std::size_t part = 0; part < order.parts.size(); ++part) {
     std::ranges::copy_if(order.tickets, std::back_inserter(tickets),
-                         [&](const Ticket& old) { return old.refunded && old.part == part; });
+                         [&](const StoredTicket& old) { return old.refunded && old.part == part; });
     std::ranges::copy_if(fresh.tickets, std::back_inserter(tickets),
-                         [&](const Ticket& ticket) { return ticket.part == part; });
+                         [&](const StoredTicket& ticket) { return ticket.part == part; });
   }
   if (held == SeatState::free || tickets.size() > kMaxTicketsPerOrder ||
       !std::ranges::equal(order.parts, fresh.parts, {}, &Part::showing, &Part::showing)) {
@@ -186,9 +186,9 @@ Result<void> replace_tickets(State& state, OrderHandle handle, const TicketsBySh
 }
 
 void remove_order(State& state, OrderHandle handle) {
-  const Order& order = state.orders[handle];
+  const StoredOrder& order = state.orders[handle];
   for (const Part& part : order.parts) {
-    Showing& showing = state.showings[part.showing];
+    StoredShowing& showing = state.showings[part.showing];
     if (showing.closure.swept == handle) showing.closure.swept = part.links.previous;
     showing.orders.erase(handle, showing_links(state, part.showing));
     showing.empty_if_archived();

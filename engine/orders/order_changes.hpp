@@ -10,10 +10,10 @@
 namespace usher::engine {
 
 // Fills in the parts and tickets of an order that is not yet in the state.
-Result<void> give_tickets(const State& state, Order& order, const TicketsByShowing& items);
+Result<void> give_tickets(const State& state, StoredOrder& order, const TicketsByShowing& items);
 
 // Adds an order in any state, and takes the places that such an order holds.
-Result<OrderHandle> add_order(State& state, Order&& order, std::string_view buyer,
+Result<OrderHandle> add_order(State& state, StoredOrder&& order, std::string_view buyer,
                               Sequence sequence);
 
 // Finds the order that a decision is about, and raises its version to the decision's.
@@ -40,10 +40,10 @@ Result<void> replace_tickets(State& state, OrderHandle handle, const TicketsBySh
 void remove_order(State& state, OrderHandle handle);
 
 // Checks its shares too.
-Result<void> check_total(const Order& order);
+Result<void> check_total(const StoredOrder& order);
 
 // All the showings of an order have the same currency.
-inline const Currency& currency_of(const State& state, const Order& order) {
+inline const Currency& currency_of(const State& state, const StoredOrder& order) {
   return state.showings[order.parts[0].showing].details.currency;
 }
 

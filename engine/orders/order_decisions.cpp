@@ -11,12 +11,12 @@ namespace {
 
 Result<OrderHandle> open_order(State& state, Stamp stamp, const auto& decision, OrderState first,
                                Instant deadline) {
-  Order order{.id = decision.order.id,
-              .deadline = deadline,
-              .created = stamp,
-              .fingerprint = decision.fingerprint,
-              .state = first,
-              .split = decision.split};
+  StoredOrder order{.id = decision.order.id,
+                    .deadline = deadline,
+                    .created = stamp,
+                    .fingerprint = decision.fingerprint,
+                    .state = first,
+                    .split = decision.split};
   if (!decision.adjustments.empty()) order.need_extras().adjustments = decision.adjustments;
   if (!decision.allocation.empty()) order.need_extras().allocation = decision.allocation;
   if (decision.marks) order.need_extras().marks = *decision.marks;
@@ -33,7 +33,7 @@ Result<void> end_order(State& state, Stamp stamp, const OrderFacts& facts, Order
 
 }  // namespace
 
-OrderFacts facts_of(const State& state, const Order& order) {
+OrderFacts facts_of(const State& state, const StoredOrder& order) {
   OrderFacts facts{.id = order.id,
                    .version = order.version,
                    .buyer = Name(state.orders.buyer_of(order)),
@@ -47,14 +47,14 @@ OrderFacts facts_of(const State& state, const Order& order) {
   }
   const OrderMoney money = money_of(order);
   for (std::size_t at = 0; at < money.size(); ++at) {
-    const Ticket& ticket = order.tickets[at];
+    const StoredTicket& ticket = order.tickets[at];
     if (ticket.refunded) continue;
     facts.items[ticket.part].tickets.push_back({ticket.place, ticket.price, money[at].share});
   }
   return facts;
 }
 
-OrderFacts next_facts(const State& state, const Order& order) {
+OrderFacts next_facts(const State& state, const StoredOrder& order) {
   OrderFacts facts = facts_of(state, order);
   ++facts.version;
   return facts;
@@ -77,7 +77,7 @@ Result<void> apply(State& state, Stamp stamp, const OrderBooked& decision) {
 Result<void> apply(State& state, Stamp /*stamp*/, const OrderRenewed& decision) {
   const auto handle = next_version(state, decision.order);
   USHER_TRY(handle);
-  const Order& order = state.orders[*handle];
+  const StoredOrder& order = state.orders[*handle];
   if (order.state != OrderState::locked || decision.expires_at <= order.deadline) {
     return Error{"the order is not a lock that this would lengthen"};
   }
@@ -88,7 +88,7 @@ Result<void> apply(State& state, Stamp /*stamp*/, const OrderRenewed& decision) 
 Result<void> apply(State& state, Stamp stamp, const OrderCheckedOut& decision) {
   const auto handle = next_version(state, decision.order);
   USHER_TRY(handle);
-  Order& order = state.orders[*handle];
+  StoredOrder& order = state.orders[*handle];
   if (!decision.adjustments.empty())
     order.need_extras().checkout_adjustments = decision.adjustments;
   // The total is now fixed, and is shared by price again whatever swaps have done.
@@ -121,7 +121,7 @@ Result<void> apply(State& state, Stamp /*stamp*/, const OrderForgotten& decision
 
 Result<void> apply(State& state, Stamp /*stamp*/, const OrderReminded& decision) {
   const OrderHandle handle = state.orders.find(decision.order.id);
-  const Order* order = handle ? &state.orders[handle] : nullptr;
+  const StoredOrder* order = handle ? &state.orders[handle] : nullptr;
   if (order == nullptr || !order->extras || !order->extras->reminder) {
     return Error{"the order has no reminder to come"};
   }

@@ -45,7 +45,7 @@ BOOST_DESCRIBE_STRUCT(OrderFacts, (), (id, version, buyer, total, currency, item
 struct OrderLocked {
   static constexpr DecisionType kType{10, "order_locked"};
   OrderFacts order;
-  std::vector<Adjustment> adjustments;
+  std::vector<StoredAdjustment> adjustments;
   Fingerprint fingerprint{};
   Instant expires_at;
   std::string allocation;  // empty in the public sale
@@ -58,7 +58,7 @@ BOOST_DESCRIBE_STRUCT(OrderLocked, (),
 struct OrderBooked {
   static constexpr DecisionType kType{11, "order_booked"};
   OrderFacts order;
-  std::vector<Adjustment> adjustments;
+  std::vector<StoredAdjustment> adjustments;
   Fingerprint fingerprint{};
   Name payment;  // of the whole total; empty if nothing was paid
   std::string allocation;
@@ -82,7 +82,7 @@ BOOST_DESCRIBE_STRUCT(OrderRenewed, (), (order, expires_at))
 struct OrderCheckedOut {
   static constexpr DecisionType kType{13, "order_checked_out"};
   OrderFacts order;
-  std::vector<Adjustment> adjustments;
+  std::vector<StoredAdjustment> adjustments;
   Timing timing;
 };
 BOOST_DESCRIBE_STRUCT(OrderCheckedOut, (), (order, adjustments, timing))
@@ -132,8 +132,8 @@ Result<void> apply(State& state, Stamp stamp, const OrderCancelled& decision);
 Result<void> apply(State& state, Stamp stamp, const OrderForgotten& decision);
 Result<void> apply(State& state, Stamp stamp, const OrderReminded& decision);
 
-OrderFacts facts_of(const State& state, const Order& order);
+OrderFacts facts_of(const State& state, const StoredOrder& order);
 // The facts for the order's next decision: its version is one more than now.
-OrderFacts next_facts(const State& state, const Order& order);
+OrderFacts next_facts(const State& state, const StoredOrder& order);
 
 }  // namespace usher::engine

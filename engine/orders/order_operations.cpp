@@ -10,12 +10,12 @@ namespace usher::engine {
 namespace {
 
 // A max_lock_time that was lowered after the lock takes back no time that had been granted.
-Instant within_life(const Order& order, const OrderTerms& terms, Instant deadline) {
+Instant within_life(const StoredOrder& order, const OrderTerms& terms, Instant deadline) {
   return std::min(deadline, std::max(order.deadline, order.created.at + terms.max_lock_time));
 }
 
-bool repeats_checkout(const Order& order, const msg::Checkout& request) {
-  const auto same = [](const Adjustment& made, const msg::Adjustment& asked) {
+bool repeats_checkout(const StoredOrder& order, const msg::Checkout& request) {
+  const auto same = [](const StoredAdjustment& made, const msg::Adjustment& asked) {
     return made.label == asked.label && made.amount.minor == asked.amount;
   };
   // Without adjustments, a second checkout asks for nothing that the first has not done.
@@ -24,9 +24,9 @@ bool repeats_checkout(const Order& order, const msg::Checkout& request) {
           std::ranges::equal(order.extras->checkout_adjustments, request.adjustments, same));
 }
 
-Checked<void> check_cancel_in_time(const State& state, const Order& order, Instant now) {
+Checked<void> check_cancel_in_time(const State& state, const StoredOrder& order, Instant now) {
   for (const Part& part : order.parts) {
-    const Showing& showing = state.showings[part.showing];
+    const StoredShowing& showing = state.showings[part.showing];
     const std::optional<Duration> notice = showing.policy.cancel_before;
     if (!notice || !order.has_tickets_in(part.showing)) continue;
     if (now < showing.details.starts_at - *notice) continue;
@@ -43,7 +43,7 @@ Checked<void> check_cancel_in_time(const State& state, const Order& order, Insta
 }  // namespace
 
 Verdict decide(const State& state, const msg::Renew& request, const Context& context) {
-  return with_own_order(state, request, context.now, [&](const Order& order) -> Verdict {
+  return with_own_order(state, request, context.now, [&](const StoredOrder& order) -> Verdict {
     if (!is_unpaid(order.state)) return refuse_in_state(order, "renewed");
     USHER_TRY(check_still_sellable(state, order, context.now));
     if (order.state == OrderState::awaiting_payment) return Unchanged{};
@@ -55,7 +55,7 @@ Verdict decide(const State& state, const msg::Renew& request, const Context& con
 }
 
 Verdict decide(const State& state, const msg::Checkout& request, const Context& context) {
-  return with_own_order(state, request, context.now, [&](const Order& order) -> Verdict {
+  return with_own_order(state, request, context.now, [&](const StoredOrder& order) -> Verdict {
     if (is_unpaid(order.state)) USHER_TRY(check_still_sellable(state, order, context.now));
     if (order.state == OrderState::awaiting_payment) {
       if (repeats_checkout(order, request)) return Unchanged{};
@@ -78,7 +78,7 @@ Verdict decide(const State& state, const msg::Checkout& request, const Context& 
 }
 
 Verdict decide(const State& state, const msg::Release& request, const Context& context) {
-  return with_own_order(state, request, context.now, [&](const Order& order) -> Verdict {
+  return with_own_order(state, request, context.now, [&](const StoredOrder& order) -> Verdict {
     if (order.state == OrderState::released) return Unchanged{};
     if (!can_move(order.state, OrderState::released)) return refuse_in_state(order, "released");
     return OrderReleased{next_facts(state, order)};
@@ -86,7 +86,7 @@ Verdict decide(const State& state, const msg::Release& request, const Context& c
 }
 
 Verdict decide(const State& state, const msg::Cancel& request, const Context& context) {
-  return with_own_order(state, request, context.now, [&](const Order& order) -> Verdict {
+  return with_own_order(state, request, context.now, [&](const StoredOrder& order) -> Verdict {
     if (order.state == OrderState::cancelled) return Unchanged{};
     if (!can_move(order.state, OrderState::cancelled)) return refuse_in_state(order, "cancelled");
     if (balance_of(state, order).paid > Amount{}) {

@@ -14,16 +14,16 @@ namespace {
 
 // Groups tickets into one item for the seats of each showing and one for each of its areas. It
 // writes over the items that are there, to reuse their buffers.
-void describe_items(const State& state, const Order& order, const OrderMoney& money, bool refunded,
-                    std::vector<msg::OrderItem>& items) {
+void describe_items(const State& state, const StoredOrder& order, const OrderMoney& money,
+                    bool refunded, std::vector<msg::OrderItem>& items) {
   std::size_t count = 0;
   std::size_t first_of_part = 0;
-  const Ticket* previous = nullptr;
-  for (const Ticket& ticket : order.tickets) {
+  const StoredTicket* previous = nullptr;
+  for (const StoredTicket& ticket : order.tickets) {
     if (ticket.refunded != refunded) continue;
     if (previous != nullptr && previous->part != ticket.part) first_of_part = count;
     previous = &ticket;
-    const Showing& showing = state.showings[order.parts[ticket.part].showing];
+    const StoredShowing& showing = state.showings[order.parts[ticket.part].showing];
     const std::string_view area =
         ticket.place.is_seat() ? std::string_view() : showing.plan->label_of(ticket.place);
 
@@ -51,7 +51,7 @@ void describe_items(const State& state, const Order& order, const OrderMoney& mo
   items.resize(count);
 }
 
-void describe_visit(const Order& order, msg::Order& out) {
+void describe_visit(const StoredOrder& order, msg::Order& out) {
   static constexpr Visit kNone{};
   const Visit& visit = order.visit() != nullptr ? *order.visit() : kNone;
   const VisitTimes& times = order.state == OrderState::sold ? visit.times : kNone.times;
@@ -61,7 +61,7 @@ void describe_visit(const Order& order, msg::Order& out) {
   out.ended_at = to_ms(visit.ended_at);
 }
 
-void describe_order(const State& state, const Order& order, std::string_view buyer,
+void describe_order(const State& state, const StoredOrder& order, std::string_view buyer,
                     msg::Order& out) {
   out.order = order.id.uuid;
   out.state = order.state;
@@ -72,7 +72,7 @@ void describe_order(const State& state, const Order& order, std::string_view buy
   const OrderMoney money = money_of(order, balance.refunded);
   describe_items(state, order, money, false, out.items);
   out.refunded_items.clear();
-  if (std::ranges::any_of(order.tickets, &Ticket::refunded)) {
+  if (std::ranges::any_of(order.tickets, &StoredTicket::refunded)) {
     describe_items(state, order, money, true, out.refunded_items);
   }
   out.total = order.total().minor;
@@ -102,7 +102,7 @@ class OrderListing {
       : state_(state), request_(request), showing_(showing), page_(page), budget_(request.limit) {}
 
   void list_payment() {
-    const Payment* payment = state_.ledger.find_payment(request_.payment);
+    const StoredPayment* payment = state_.ledger.find_payment(request_.payment);
     if (const OrderHandle order = payment ? state_.orders.find(payment->order) : OrderHandle{}) {
       consider(state_.orders[order]);
     }
@@ -111,19 +111,19 @@ class OrderListing {
   void list_buyer(const Cursor& from) {
     const Buyer* buyer = state_.orders.find_buyer(request_.buyer);
     if (buyer == nullptr) return;
-    const auto is_theirs = [&](const Order& order) {
+    const auto is_theirs = [&](const StoredOrder& order) {
       return state_.orders.buyer_of(order) == request_.buyer;
     };
     walk(resume(from, buyer->orders, is_theirs), from,
-         [](const Order& order) { return order.among_all.next; });
+         [](const StoredOrder& order) { return order.among_all.next; });
   }
 
   // Returns false if the page filled up. Across showings, an order is listed under its first.
   bool list_showing(ShowingHandle showing, const Cursor& from) {
     first_showing_ = showing_ ? ShowingHandle{} : showing;
-    const auto is_there = [&](const Order& order) { return is_in(order, showing); };
+    const auto is_there = [&](const StoredOrder& order) { return is_in(order, showing); };
     return walk(resume(from, state_.showings[showing].orders, is_there), from,
-                [&](const Order& order) { return order.links_in(showing).next; });
+                [&](const StoredOrder& order) { return order.links_in(showing).next; });
   }
 
   // By name, since a start can move behind the cursor.
@@ -141,12 +141,12 @@ class OrderListing {
   }
 
  private:
-  static bool is_in(const Order& order, ShowingHandle showing) {
+  static bool is_in(const StoredOrder& order, ShowingHandle showing) {
     return std::ranges::count(order.parts, showing, &Part::showing) > 0;
   }
 
   // If the cursor's order has been forgotten, the walk starts over and passes what was listed.
-  OrderHandle resume(const Cursor& from, const List<Order>& list, auto&& is_member) const {
+  OrderHandle resume(const Cursor& from, const List<StoredOrder>& list, auto&& is_member) const {
     const OrderHandle order = state_.orders.find(from.order);
     const bool stands = order && state_.orders[order].created.sequence <= from.sequence &&
                         is_member(state_.orders[order]);
@@ -155,7 +155,7 @@ class OrderListing {
 
   bool walk(OrderHandle handle, Cursor from, auto&& next_of) {
     for (; handle; handle = next_of(state_.orders[handle])) {
-      const Order& order = state_.orders[handle];
+      const StoredOrder& order = state_.orders[handle];
       if (budget_.is_spent()) {
         from.sequence = std::max(from.sequence, order.created.sequence);
         from.order = order.id;
@@ -171,7 +171,7 @@ class OrderListing {
     return true;
   }
 
-  void consider(const Order& order) {
+  void consider(const StoredOrder& order) {
     if ((request_.state && order.state != *request_.state) ||
         (showing_ && !is_in(order, showing_)) ||
         (first_showing_ && order.parts[0].showing != first_showing_) ||
@@ -200,8 +200,9 @@ Answered answer_with_order(const State& state, const Uuid& id, msg::Order& out) 
   return {};
 }
 
-Answered answer_with_archived_order(const State& state, const Payment& payment, msg::Order& out) {
-  Order order;
+Answered answer_with_archived_order(const State& state, const StoredPayment& payment,
+                                    msg::Order& out) {
+  StoredOrder order;
   const Result<Name> buyer = unpack_order(state, payment.archived_order, order);
   if (!buyer) return refuse(Status::internal_error, buyer.error().message);
   describe_order(state, order, *buyer, out);

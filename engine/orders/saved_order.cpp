@@ -5,7 +5,7 @@
 
 namespace usher::engine {
 
-SavedOrder saved_order(const State& state, const Order& order) {
+SavedOrder saved_order(const State& state, const StoredOrder& order) {
   SavedOrder saved{
       order.id,      order.created.sequence, order.created.at,  order.state,
       order.version, order.deadline,         order.fingerprint, Name(state.orders.buyer_of(order))};
@@ -13,7 +13,7 @@ SavedOrder saved_order(const State& state, const Order& order) {
     const ShowingDetails& showing = state.showings[part.showing].details;
     saved.items.push_back({showing.name, showing.plan_id});
   }
-  for (const Ticket& ticket : order.tickets) {
+  for (const StoredTicket& ticket : order.tickets) {
     saved.items[ticket.part].tickets.push_back({ticket.place, ticket.price});
     if (ticket.refunded) saved.refunded.push_back(&ticket - order.tickets.begin());
     if (order.extras && order.extras->next_serial != 0) saved.serials.push_back(ticket.serial);
@@ -23,7 +23,7 @@ SavedOrder saved_order(const State& state, const Order& order) {
   return saved;
 }
 
-Result<void> fill_order(const State& state, const SavedOrder& saved, Order& order) {
+Result<void> fill_order(const State& state, const SavedOrder& saved, StoredOrder& order) {
   order = {.id = saved.id,
            .deadline = saved.deadline,
            .created = {saved.created_by, saved.created_at},
@@ -50,11 +50,11 @@ std::string pack_order(const SavedOrder& saved) {
   return std::string(text_of(bytes));
 }
 
-std::string pack_order(const State& state, const Order& order) {
+std::string pack_order(const State& state, const StoredOrder& order) {
   return pack_order(saved_order(state, order));
 }
 
-Result<Name> unpack_order(const State& state, std::string_view packed, Order& order) {
+Result<Name> unpack_order(const State& state, std::string_view packed, StoredOrder& order) {
   Reader reader(bytes_of(packed));
   const auto saved = reader.read<SavedOrder>();
   if (reader.failed()) return reader.error("a packed order");

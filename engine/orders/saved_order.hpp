@@ -28,14 +28,14 @@ BOOST_DESCRIBE_STRUCT(SavedOrder, (),
                       (id, created_by, created_at, state, version, deadline, fingerprint, buyer,
                        items, refunded, extras, split, serials))
 
-SavedOrder saved_order(const State& state, const Order& order);
+SavedOrder saved_order(const State& state, const StoredOrder& order);
 // The order is in no list and holds no place.
-Result<void> fill_order(const State& state, const SavedOrder& saved, Order& order);
+Result<void> fill_order(const State& state, const SavedOrder& saved, StoredOrder& order);
 
 // The same two, to and from bytes. Unpacking returns the buyer.
 std::string pack_order(const SavedOrder& saved);
-std::string pack_order(const State& state, const Order& order);
-Result<Name> unpack_order(const State& state, std::string_view packed, Order& order);
+std::string pack_order(const State& state, const StoredOrder& order);
+Result<Name> unpack_order(const State& state, std::string_view packed, StoredOrder& order);
 
 // Reads a packed order, if there is one, with that reader, and packs it with all of today's fields.
 // Equal orders are then equal bytes, whichever release packed them first.

@@ -4,27 +4,27 @@
 
 namespace usher::engine {
 
-OrderMoney money_of(const Order& order, Amount refunded) {
+OrderMoney money_of(const StoredOrder& order, Amount refunded) {
   OrderMoney money;
   if (order.extras && !order.extras->money.empty()) {
     money.assign(order.extras->money.begin(), order.extras->money.end());
     return money;
   }
   if (order.adjusted() == Amount{}) {
-    for (const Ticket& ticket : order.tickets) money.push_back({ticket.price});
+    for (const StoredTicket& ticket : order.tickets) money.push_back({ticket.price});
   } else {
     std::vector<Amount> prices;
-    for (const Ticket& ticket : order.tickets) prices.push_back(ticket.price);
+    for (const StoredTicket& ticket : order.tickets) prices.push_back(ticket.price);
     for (const Amount share : share_out(order.total(), prices)) money.push_back({share});
   }
   if (refunded == Amount{}) return money;
   boost::container::small_vector<bool, 8> went;
-  for (const Ticket& ticket : order.tickets) went.push_back(ticket.refunded);
+  for (const StoredTicket& ticket : order.tickets) went.push_back(ticket.refunded);
   spread_refunded(refunded, {went.data(), went.size()}, money);
   return money;
 }
 
-void store_money(Order& order, const OrderMoney& money) {
+void store_money(StoredOrder& order, const OrderMoney& money) {
   order.need_extras().money.assign(money.begin(), money.end());
 }
 
@@ -59,8 +59,8 @@ void spread_refunded(Amount refunded, std::span<const bool> went, OrderMoney& mo
   }
 }
 
-Amount held_shares(const Order& order) {
-  if (std::ranges::none_of(order.tickets, &Ticket::refunded)) return order.total();
+Amount held_shares(const StoredOrder& order) {
+  if (std::ranges::none_of(order.tickets, &StoredTicket::refunded)) return order.total();
   const OrderMoney money = money_of(order);
   Amount sum;
   for (std::size_t at = 0; at < money.size(); ++at) {
@@ -69,7 +69,7 @@ Amount held_shares(const Order& order) {
   return sum;
 }
 
-bool awaits_money(const Order& order) {
+bool awaits_money(const StoredOrder& order) {
   return order.payment().empty() && order.state != OrderState::released &&
          order.state != OrderState::refunded && order.state != OrderState::cancelled;
 }

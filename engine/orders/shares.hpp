@@ -16,10 +16,10 @@ using OrderMoney = boost::container::small_vector<TicketMoney, 4>;
 // An order stores none of this until a swap, a refund or a late payment makes it differ from what
 // its prices and total give. `refunded` is all that its payment has been refunded. It matters only
 // where 0.1.0 made those refunds, which named no tickets.
-OrderMoney money_of(const Order& order, Amount refunded = {});
+OrderMoney money_of(const StoredOrder& order, Amount refunded = {});
 
 // For apply() only.
-void store_money(Order& order, const OrderMoney& money);
+void store_money(StoredOrder& order, const OrderMoney& money);
 
 // Shares the total of an unpaid order over its tickets.
 void share_by_price(OrderFacts& facts);
@@ -29,9 +29,9 @@ void share_by_price(OrderFacts& facts);
 void spread_refunded(Amount refunded, std::span<const bool> went, OrderMoney& money);
 
 // The shares of the tickets that were not refunded apart.
-Amount held_shares(const Order& order);
+Amount held_shares(const StoredOrder& order);
 
 // Whether a payment of held_shares() would pay for it, as far as its state goes.
-bool awaits_money(const Order& order);
+bool awaits_money(const StoredOrder& order);
 
 }  // namespace usher::engine

@@ -24,8 +24,8 @@ Fingerprint fingerprint_without_id(const msg::Swap& request) {
   return fingerprint_of(msg::Swap{request.order, request.buyer, request.version, request.items});
 }
 
-Checked<void> check_swappable(const State& state, const Order& order, const Claim& claim) {
-  for (const Ticket& ticket : order.tickets) {
+Checked<void> check_swappable(const State& state, const StoredOrder& order, const Claim& claim) {
+  for (const StoredTicket& ticket : order.tickets) {
     const ShowingHandle showing = order.parts[ticket.part].showing;
     if (!claim.is_in(showing)) continue;
     // A fresh ticket would admit a second time.
@@ -54,7 +54,7 @@ std::pair<Amount, Amount> price_and_adjustment(const TicketsByShowing& items) {
 }
 
 // Puts the claim's tickets into the decision, at what they cost this order.
-Checked<void> price_swap(const Order& order, const Claim& claim, SwapPrices& prices,
+Checked<void> price_swap(const StoredOrder& order, const Claim& claim, SwapPrices& prices,
                          OrderSwapped& swapped) {
   OrderFacts& after = swapped.order;
   const Amount swapped_before = order.extras ? order.extras->swap_adjustment : Amount{};
@@ -76,7 +76,7 @@ Checked<void> price_swap(const Order& order, const Claim& claim, SwapPrices& pri
   for (const ShowingTickets& item : claim.items) {
     *std::ranges::find(after.items, item.showing, &ShowingTickets::showing) = item;
   }
-  std::size_t tickets = std::ranges::count(order.tickets, true, &Ticket::refunded);
+  std::size_t tickets = std::ranges::count(order.tickets, true, &StoredTicket::refunded);
   for (const ShowingTickets& item : after.items) tickets += item.tickets.size();
   if (tickets > kMaxTicketsPerOrder) return too_many_tickets();
   USHER_TRY(check_serials(order, tickets));
@@ -85,7 +85,7 @@ Checked<void> price_swap(const Order& order, const Claim& claim, SwapPrices& pri
 
 // For an order whose tickets have just been replaced by `items`. `before` and `went` are of the
 // tickets that it had.
-OrderMoney money_after_swap(const Order& order, const TicketsByShowing& items,
+OrderMoney money_after_swap(const StoredOrder& order, const TicketsByShowing& items,
                             const OrderMoney& before, const std::vector<bool>& went) {
   std::vector<TicketMoney> gone;
   // Only refunds that 0.1.0 made can have reached tickets that the order still holds.
@@ -103,7 +103,7 @@ OrderMoney money_after_swap(const Order& order, const TicketsByShowing& items,
   const std::vector<Amount> parts = share_out(refunded, shares);
   OrderMoney money;
   std::size_t held = 0;
-  for (const Ticket& ticket : order.tickets) {
+  for (const StoredTicket& ticket : order.tickets) {
     money.push_back(ticket.refunded ? gone[money.size() - held]
                                     : TicketMoney{shares[held], parts[held]});
     held += !ticket.refunded;
@@ -113,7 +113,7 @@ OrderMoney money_after_swap(const Order& order, const TicketsByShowing& items,
 
 }  // namespace
 
-bool has_swapped(const Order& order, const msg::Swap& request) {
+bool has_swapped(const StoredOrder& order, const msg::Swap& request) {
   if (const MadeChange* made = order.find_change({request.change})) {
     return made->fingerprint == fingerprint_of_items(request);
   }
@@ -123,7 +123,7 @@ bool has_swapped(const Order& order, const msg::Swap& request) {
 Verdict decide(const State& state, const msg::Swap& request, const Context& context) {
   const auto handle = find_own_order(state, request.order, request.buyer);
   USHER_TRY(handle);
-  const Order& order = state.orders[*handle];
+  const StoredOrder& order = state.orders[*handle];
   if (order.is_overdue(context.now)) return ExpireFirst{*handle};
   if (has_swapped(order, request)) return Unchanged{};
   if (order.has_made({request.change})) return refuse_reused_change(request.change);
@@ -165,11 +165,11 @@ Verdict decide(const State& state, const msg::Swap& request, const Context& cont
 Result<void> apply(State& state, Stamp stamp, const OrderSwapped& decision) {
   const auto handle = next_version(state, decision.order);
   USHER_TRY(handle);
-  Order& order = state.orders[*handle];
+  StoredOrder& order = state.orders[*handle];
   const Amount total = order.total();
   const OrderMoney money = money_of(order, balance_of(state, order).refunded);
   std::vector<bool> went;
-  for (const Ticket& ticket : order.tickets) went.push_back(ticket.refunded);
+  for (const StoredTicket& ticket : order.tickets) went.push_back(ticket.refunded);
 
   const TicketsByShowing& items = decision.order.items;
   USHER_TRY(replace_tickets(state, *handle, items, stamp.sequence));

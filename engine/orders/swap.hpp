@@ -25,7 +25,7 @@ BOOST_DESCRIBE_STRUCT(OrderSwapped, (),
 inline constexpr std::string_view kSwapLabel = "swap";
 
 // Whether the order has had this very swap, so that it changes nothing.
-bool has_swapped(const Order& order, const msg::Swap& request);
+bool has_swapped(const StoredOrder& order, const msg::Swap& request);
 
 Result<void> apply(State& state, Stamp stamp, const OrderSwapped& decision);
 

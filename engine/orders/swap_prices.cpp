@@ -71,7 +71,7 @@ Amount SwapPrices::extra_price() const {
 void SwapPrices::keep_prices_of_likes() {
   std::vector<Dropped> left = dropped_;
   for (const Gained& gained : gained_) {
-    const Showing& showing = state_.showings[claim_.showings[gained.part]];
+    const StoredShowing& showing = state_.showings[claim_.showings[gained.part]];
     const auto like = std::ranges::find_if(left, [&](const Dropped& dropped) {
       const Place place = dropped.ticket.place;
       return dropped.part == gained.part && showing.price_of(place) == gained.ticket->price &&

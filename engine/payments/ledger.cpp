@@ -5,24 +5,24 @@
 namespace usher::engine {
 namespace {
 
-std::size_t heap_bytes_of(const Payment& payment) {
+std::size_t heap_bytes_of(const StoredPayment& payment) {
   return heap_bytes(payment.archived_order) + heap_bytes(payment.source.parts);
 }
 
-std::size_t heap_bytes_of(const Refund& refund) {
+std::size_t heap_bytes_of(const StoredRefund& refund) {
   return heap_bytes(refund.lines) + heap_bytes(refund.reported_amount) +
          (refund.settlement ? heap_bytes(refund.settlement->by) : 0);
 }
 
 }  // namespace
 
-const Refund* Ledger::find_refund(const RefundId& id) const {
+const StoredRefund* Ledger::find_refund(const RefundId& id) const {
   const auto found = refund_ids_.find(id);
   return found == refund_ids_.end() ? nullptr : &refunds_.at(found->second);
 }
 
-bool Ledger::is_filed(const Refund& refund) const {
-  const Payment* payment = find_payment(refund.payment);
+bool Ledger::is_filed(const StoredRefund& refund) const {
+  const StoredPayment* payment = find_payment(refund.payment);
   return payment != nullptr && is_filed(*payment);
 }
 
@@ -31,28 +31,28 @@ std::size_t Ledger::bytes() const {
          refunds_.size() * kRoomForRefund + heap_bytes_;
 }
 
-Result<Handle<Payment>> Ledger::insert(Payment payment) {
+Result<Handle<StoredPayment>> Ledger::insert(StoredPayment payment) {
   if (payment.reference.empty() || find_payment(payment.reference) != nullptr) {
     return Error{"a payment's reference is empty or already in use"};
   }
   if (!is_payable(payment.amount)) return Error{"a payment's amount is out of range"};
   if (!payment.accepted && !payment.is_done()) ++unmatched_;
-  const Handle<Payment> handle = payments_.insert(std::move(payment));
-  const Payment& added = payments_[handle];
+  const Handle<StoredPayment> handle = payments_.insert(std::move(payment));
+  const StoredPayment& added = payments_[handle];
   arrivals_.emplace_hint(arrivals_.end(), added.received_at, added.reference);
   heap_bytes_ += heap_bytes_of(added);
   return handle;
 }
 
-Result<void> Ledger::add_payment(Payment payment) {
+Result<void> Ledger::add_payment(StoredPayment payment) {
   const auto handle = insert(std::move(payment));
   USHER_TRY(handle);
   if (payments_[*handle].is_done()) note_done(payments_[*handle]);
   return {};
 }
 
-Result<void> Ledger::add_refund(const Refund& refund) {
-  const Handle<Payment> handle = payments_.find(bytes_of(refund.payment));
+Result<void> Ledger::add_refund(const StoredRefund& refund) {
+  const Handle<StoredPayment> handle = payments_.find(bytes_of(refund.payment));
   const Amount left = handle ? payments_[handle].amount - payments_[handle].refunded : Amount{};
   if (refund.amount < Amount{} || refund.amount > left || (!handle && !refund.payment.empty())) {
     return Error{"a refund is not covered by its payment"};
@@ -70,7 +70,7 @@ Result<void> Ledger::add_refund(const Refund& refund) {
     unpaid_refunds_.emplace(refund.order, refund.sequence);
     return {};
   }
-  Payment& payment = payments_[handle];
+  StoredPayment& payment = payments_[handle];
   payment.refunded += refund.amount;
   payment.refunds.push_back(refund.sequence);
   if (payment.is_done() && !is_filed(payment)) note_times(payment, refund);
@@ -83,7 +83,7 @@ Result<void> Ledger::settle(const RefundId& id, Instant at, std::optional<Settle
   if (found == refund_ids_.end() || due_.erase(found->second) == 0) {
     return Error{"the refund to settle is not due"};
   }
-  Refund& refund = refunds_.at(found->second);
+  StoredRefund& refund = refunds_.at(found->second);
   heap_bytes_ -= heap_bytes_of(refund);
   refund.settled_at = at;
   refund.settlement = std::move(settlement);
@@ -97,18 +97,18 @@ Result<void> Ledger::settle(const RefundId& id, Instant at, std::optional<Settle
 
 Result<void> Ledger::outlive_order(std::string_view reference, std::string packed_order,
                                    Instant at) {
-  const Handle<Payment> handle = payments_.find(bytes_of(reference));
+  const Handle<StoredPayment> handle = payments_.find(bytes_of(reference));
   if (!handle || !payments_[handle].accepted || payments_[handle].outlives_order()) {
     return Error{"the payment of the archived order is unknown or bought another"};
   }
-  Payment& payment = payments_[handle];
+  StoredPayment& payment = payments_[handle];
   payment.archived_order = std::move(packed_order);
   heap_bytes_ += heap_bytes(payment.archived_order);
   retire_if_settled(payment, at);
   return {};
 }
 
-void Ledger::retire_if_settled(Payment& payment, Instant at) {
+void Ledger::retire_if_settled(StoredPayment& payment, Instant at) {
   if (!payment.outlives_order() || payment.is_done() ||
       std::ranges::any_of(payment.refunds, [&](Sequence each) { return due_.contains(each); })) {
     return;
@@ -117,14 +117,14 @@ void Ledger::retire_if_settled(Payment& payment, Instant at) {
   note_done(payment);
 }
 
-void Ledger::note_done(const Payment& payment) {
+void Ledger::note_done(const StoredPayment& payment) {
   done_.payments.emplace(payment.received_at, payment.reference);
   done_.first_deadline = std::min(done_.first_deadline, payment.deadline);
   for (const Sequence refund : payment.refunds) note_times(payment, refunds_.at(refund));
 }
 
 // The clock may have been set back in between, so any of the three can be the first.
-void Ledger::note_times(const Payment& payment, const Refund& refund) {
+void Ledger::note_times(const StoredPayment& payment, const StoredRefund& refund) {
   const TimeSpan known = done_.times.value_or(TimeSpan{payment.received_at, payment.received_at});
   const auto [first, last] = std::minmax(
       {known.first, known.last, payment.received_at, refund.created_at, refund.settled_at});
@@ -145,7 +145,7 @@ void Ledger::drop_refunds_of_unpaid(const OrderId& order) {
 }
 
 void Ledger::erase_refund(Sequence sequence) {
-  const Refund& refund = refunds_.at(sequence);
+  const StoredRefund& refund = refunds_.at(sequence);
   heap_bytes_ -= heap_bytes_of(refund);
   refund_ids_.erase(refund.id);
   refunds_.erase(sequence);
@@ -153,7 +153,7 @@ void Ledger::erase_refund(Sequence sequence) {
 }
 
 // A payment that bought nothing has one refund, and is done with when that is settled.
-void Ledger::count_as_paid_back(Payment& payment, Instant at) {
+void Ledger::count_as_paid_back(StoredPayment& payment, Instant at) {
   if (payment.accepted || payment.is_done()) return;
   --unmatched_;
   payment.deadline = at + kPaymentMemory;
@@ -161,7 +161,7 @@ void Ledger::count_as_paid_back(Payment& payment, Instant at) {
 }
 
 Result<void> Ledger::forget(std::string_view reference) {
-  const Payment* payment = find_payment(reference);
+  const StoredPayment* payment = find_payment(reference);
   if (payment == nullptr || done_.payments.erase({payment->received_at, reference}) == 0) {
     return Error{"the payment to forget is unknown or still needed"};
   }
@@ -170,12 +170,12 @@ Result<void> Ledger::forget(std::string_view reference) {
   return {};
 }
 
-const Payment* Ledger::recall(Payment payment, std::span<const Refund> refunds) {
+const StoredPayment* Ledger::recall(StoredPayment payment, std::span<const StoredRefund> refunds) {
   if (!payment.is_done()) return nullptr;
   const auto handle = insert(std::move(payment));
   if (!handle) return nullptr;
-  const Payment& recalled = payments_[*handle];
-  for (const Refund& refund : refunds) {
+  const StoredPayment& recalled = payments_[*handle];
+  for (const StoredRefund& refund : refunds) {
     if (refund.payment == recalled.reference && add_refund(refund)) continue;
     drop_filed(recalled);
     return nullptr;
@@ -183,14 +183,14 @@ const Payment* Ledger::recall(Payment payment, std::span<const Refund> refunds) 
   return &recalled;
 }
 
-void Ledger::drop_filed(const Payment& payment) {
+void Ledger::drop_filed(const StoredPayment& payment) {
   for (const Sequence sequence : payment.refunds) erase_refund(sequence);
   arrivals_.erase({payment.received_at, payment.reference});
   heap_bytes_ -= heap_bytes_of(payment);
   payments_.erase(payments_.find(payment.key()));
 }
 
-msg::Payment Ledger::describe(const Payment& payment) const {
+msg::Payment Ledger::describe(const StoredPayment& payment) const {
   msg::Payment out{.payment = std::string(payment.reference),
                    .order = payment.order.uuid,
                    .amount = payment.amount.minor,
@@ -205,7 +205,7 @@ msg::Payment Ledger::describe(const Payment& payment) const {
   return out;
 }
 
-msg::Refund describe_refund(const Refund& refund) {
+msg::Refund describe_refund(const StoredRefund& refund) {
   return {.refund = refund.id.uuid,
           .payment = std::string(refund.payment),
           .order = refund.order.uuid,

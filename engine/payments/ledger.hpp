@@ -27,7 +27,7 @@ namespace usher::engine {
 // How long a payment that is done with waits for others to be filed with.
 inline constexpr Duration kPaymentMemory = std::chrono::days(30);
 
-struct Payment {
+struct StoredPayment {
   Name reference;
   OrderId order;
   Amount amount;
@@ -48,7 +48,7 @@ struct Payment {
   bool is_done() const { return deadline != Instant(); }
   bool outlives_order() const { return !archived_order.empty(); }
 };
-BOOST_DESCRIBE_STRUCT(Payment, (),
+BOOST_DESCRIBE_STRUCT(StoredPayment, (),
                       (reference, order, amount, currency, received_at, accepted, deadline,
                        archived_order, source))
 
@@ -61,7 +61,7 @@ struct Settlement {
 };
 BOOST_DESCRIBE_STRUCT(Settlement, (), (by, change))
 
-struct Refund {
+struct StoredRefund {
   Sequence sequence = 0;  // of the decision that made it
   RefundId id;
   Name payment;  // empty if nothing was paid
@@ -81,7 +81,7 @@ struct Refund {
 
   bool is_due() const { return settled_at == Instant(); }
 };
-BOOST_DESCRIBE_STRUCT(Refund, (),
+BOOST_DESCRIBE_STRUCT(StoredRefund, (),
                       (sequence, id, payment, order, amount, currency, reason, created_at,
                        settled_at, by, fingerprint, showing, lines, kept, reported_amount,
                        settlement))
@@ -112,37 +112,37 @@ class Ledger {
   // The memory of a payment and of a refund, with their entries in indexes and what they usually
   // have on the heap. A refund's lines come on top.
   static constexpr std::size_t kRoomForPayment =
-      Table<Payment>::kRecordBytes + 2 * kNodeBytes<Arrivals> + 96;
-  static constexpr std::size_t kRoomForRefund = kNodeBytes<std::map<Sequence, Refund>> +
+      HashTable<StoredPayment>::kRecordBytes + 2 * kNodeBytes<Arrivals> + 96;
+  static constexpr std::size_t kRoomForRefund = kNodeBytes<std::map<Sequence, StoredRefund>> +
                                                 kNodeBytes<std::map<RefundId, Sequence>> +
                                                 kNodeBytes<std::multimap<OrderId, Sequence>> + 16;
 
   explicit Ledger(std::uint64_t hash_seed) : payments_(hash_seed) {}
 
-  const Payment* find_payment(std::string_view reference) const {
+  const StoredPayment* find_payment(std::string_view reference) const {
     return payments_.get(bytes_of(reference));
   }
-  const Refund* find_refund(const RefundId& id) const;
-  const Table<Payment>& payments() const { return payments_; }
-  const std::map<Sequence, Refund>& refunds() const { return refunds_; }
+  const StoredRefund* find_refund(const RefundId& id) const;
+  const HashTable<StoredPayment>& payments() const { return payments_; }
+  const std::map<Sequence, StoredRefund>& refunds() const { return refunds_; }
   const std::set<Sequence>& refunds_due() const { return due_; }
   // Every payment's time and reference.
   const Arrivals& arrivals() const { return arrivals_; }
   // The refunds of an order for which nothing was paid, oldest first.
   std::vector<Sequence> refunds_of_unpaid(const OrderId& order) const;
-  msg::Payment describe(const Payment& payment) const;
+  msg::Payment describe(const StoredPayment& payment) const;
   // Payments that bought nothing and have not been paid back.
   std::size_t unmatched_count() const { return unmatched_; }
   const Done& done() const { return done_; }
-  bool is_filed(const Payment& payment) const {
+  bool is_filed(const StoredPayment& payment) const {
     return payment.is_done() && !done_.payments.contains({payment.received_at, payment.reference});
   }
-  bool is_filed(const Refund& refund) const;
+  bool is_filed(const StoredRefund& refund) const;
   std::size_t bytes() const;
 
-  Result<void> add_payment(Payment payment);
+  Result<void> add_payment(StoredPayment payment);
   // Fails if the payment's refunds would then total more than it.
-  Result<void> add_refund(const Refund& refund);
+  Result<void> add_refund(const StoredRefund& refund);
   Result<void> settle(const RefundId& id, Instant at, std::optional<Settlement> settlement);
   // The payment's order is archived, so it is done with as soon as none of its refunds is due.
   Result<void> outlive_order(std::string_view reference, std::string packed_order, Instant at);
@@ -153,20 +153,20 @@ class Ledger {
   // From now on these count as filed.
   Arrivals take_done() { return std::exchange(done_, {}).payments; }
   // Takes a filed payment back. If it does not fit, this returns null and changes nothing.
-  const Payment* recall(Payment payment, std::span<const Refund> refunds);
+  const StoredPayment* recall(StoredPayment payment, std::span<const StoredRefund> refunds);
   // With its refunds.
-  void drop_filed(const Payment& payment);
+  void drop_filed(const StoredPayment& payment);
 
  private:
-  Result<Handle<Payment>> insert(Payment payment);
-  void count_as_paid_back(Payment& payment, Instant at);
-  void retire_if_settled(Payment& payment, Instant at);
-  void note_done(const Payment& payment);
-  void note_times(const Payment& payment, const Refund& refund);
+  Result<Handle<StoredPayment>> insert(StoredPayment payment);
+  void count_as_paid_back(StoredPayment& payment, Instant at);
+  void retire_if_settled(StoredPayment& payment, Instant at);
+  void note_done(const StoredPayment& payment);
+  void note_times(const StoredPayment& payment, const StoredRefund& refund);
   void erase_refund(Sequence sequence);
 
-  Table<Payment> payments_;
-  std::map<Sequence, Refund> refunds_;
+  HashTable<StoredPayment> payments_;
+  std::map<Sequence, StoredRefund> refunds_;
   std::map<RefundId, Sequence> refund_ids_;
   std::set<Sequence> due_;
   std::multimap<OrderId, Sequence> unpaid_refunds_;
@@ -176,6 +176,6 @@ class Ledger {
   std::size_t unmatched_ = 0;
 };
 
-msg::Refund describe_refund(const Refund& refund);
+msg::Refund describe_refund(const StoredRefund& refund);
 
 }  // namespace usher::engine

@@ -34,7 +34,7 @@ Result<OrderHandle> charge_tickets(State& state, const OrderFacts& facts,
                                    const RefundFacts& refund) {
   auto handle = next_version(state, facts);
   if (!handle || refund.lines.empty()) return handle;
-  Order& order = state.orders[*handle];
+  StoredOrder& order = state.orders[*handle];
   OrderMoney money = money_of(order, balance_of(state, order).refunded);
   Amount sum;
   for (const RefundLine& line : refund.lines) {
@@ -51,7 +51,7 @@ Result<OrderHandle> charge_tickets(State& state, const OrderFacts& facts,
 }
 
 // Whoever was let in with a refunded ticket is still in its place.
-Result<void> keep_used_off_sale(State& state, Stamp stamp, const Order& order,
+Result<void> keep_used_off_sale(State& state, Stamp stamp, const StoredOrder& order,
                                 const RefundFacts& refund) {
   for (const RefundLine& line : refund.lines) {
     if (!line.used) continue;
@@ -68,9 +68,9 @@ Result<void> keep_used_off_sale(State& state, Stamp stamp, const Order& order,
 }
 
 // 0.1.0 named a ticket by its place and price, and took an unscanned one of those that fit.
-std::size_t position_of(const Order& order, ShowingHandle showing, const PricedPlace& which) {
-  const Ticket* found = order.tickets.end();
-  for (const Ticket& ticket : order.tickets) {
+std::size_t position_of(const StoredOrder& order, ShowingHandle showing, const PricedPlace& which) {
+  const StoredTicket* found = order.tickets.end();
+  for (const StoredTicket& ticket : order.tickets) {
     if (ticket.refunded || ticket.place != which.place || ticket.price != which.price ||
         order.parts[ticket.part].showing != showing) {
       continue;
@@ -102,7 +102,7 @@ Result<void> take_back_tickets(State& state, Stamp stamp, OrderHandle order,
 
 Result<void> accept_payment(State& state, Stamp stamp, OrderHandle handle, const Name& reference,
                             const PaymentSource& source) {
-  Order& order = state.orders[handle];
+  StoredOrder& order = state.orders[handle];
   order.need_extras().payment = reference;
   return state.ledger.add_payment({.reference = reference,
                                    .order = order.id,
@@ -124,7 +124,7 @@ Result<void> apply(State& state, Stamp stamp, const OrderSold& decision) {
 Result<void> apply(State& state, Stamp stamp, const OrderPaid& decision) {
   const auto handle = next_version(state, decision.order);
   USHER_TRY(handle);
-  Order& order = state.orders[*handle];
+  StoredOrder& order = state.orders[*handle];
   if (!awaits_money(order) || can_move(order.state, OrderState::sold) ||
       held_shares(order) != decision.amount) {
     return Error{"the order is no booking with that much to pay"};

@@ -27,7 +27,7 @@ Answered answer(const State& state, const msg::ListPayments& request, Instant /*
       out.next = format_cursor({.starts_at = received_at, .showing = Name(reference)});
       break;
     }
-    const Payment& payment = *state.ledger.find_payment(reference);
+    const StoredPayment& payment = *state.ledger.find_payment(reference);
     if (state.ledger.is_filed(payment)) {
       budget.pass_over();
       continue;

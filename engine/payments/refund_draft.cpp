@@ -8,20 +8,20 @@
 
 namespace usher::engine {
 
-Balance balance_of(const State& state, const Order& order) {
+Balance balance_of(const State& state, const StoredOrder& order) {
   if (order.payment().empty()) return {};
-  const Payment* payment = state.ledger.find_payment(order.payment());
+  const StoredPayment* payment = state.ledger.find_payment(order.payment());
   return payment ? Balance{payment->amount, payment->refunded} : Balance{};
 }
 
-RefundDraft::RefundDraft(const State& state, const Order& order)
+RefundDraft::RefundDraft(const State& state, const StoredOrder& order)
     : state_(state),
       order_(order),
       balance_(balance_of(state, order)),
       money_(money_of(order, balance_.refunded)),
       added_(order.tickets.size()) {}
 
-void RefundDraft::add(const Ticket& ticket, bool taken) {
+void RefundDraft::add(const StoredTicket& ticket, bool taken) {
   const std::size_t position = position_of(ticket);
   USHER_CHECK(!added_[position] && !(taken && ticket.refunded));
   added_[position] = true;
@@ -37,7 +37,7 @@ void RefundDraft::add(const Ticket& ticket, bool taken) {
 }
 
 bool RefundDraft::takes_the_rest() const {
-  return std::cmp_equal(taken_, std::ranges::count(order_.tickets, false, &Ticket::refunded));
+  return std::cmp_equal(taken_, std::ranges::count(order_.tickets, false, &StoredTicket::refunded));
 }
 
 void RefundDraft::mark_used() {
@@ -45,10 +45,10 @@ void RefundDraft::mark_used() {
   // Half of a couple seat cannot be sold, so the other half stays off sale with it.
   std::set<std::pair<std::uint8_t, Place>> partners;
   for (RefundLine& line : lines_) {
-    const Ticket& ticket = order_.tickets[line.position];
+    const StoredTicket& ticket = order_.tickets[line.position];
     line.used = line.taken && order_.scan_of(ticket) != nullptr;
     if (!line.used || !line.place.is_seat()) continue;
-    const Plan& plan = *state_.showings[order_.parts[ticket.part].showing].plan;
+    const StoredPlan& plan = *state_.showings[order_.parts[ticket.part].showing].plan;
     if (!plan.seating().has_couples()) continue;
     if (const auto partner = plan.seating().partner_of(line.place.index())) {
       partners.emplace(ticket.part, Place::seat(*partner));
@@ -101,7 +101,7 @@ Decision RefundDraft::decide(RefundFacts facts, Fingerprint fingerprint, const N
   TicketsByShowing taken;
   for (ShowingTickets& item : rest.items) item.tickets.clear();
   for (std::size_t at = 0; at < money_.size(); ++at) {
-    const Ticket& ticket = order_.tickets[at];
+    const StoredTicket& ticket = order_.tickets[at];
     if (ticket.refunded) continue;
     ShowingTickets& item = rest.items[ticket.part];
     if (added_[at] && (taken.empty() || taken.back().showing != item.showing)) {

@@ -18,18 +18,18 @@ struct Balance {
   Amount left() const { return paid - refunded; }
 };
 
-Balance balance_of(const State& state, const Order& order);
+Balance balance_of(const State& state, const StoredOrder& order);
 
 // A refund of some of an order's tickets, while it is being decided. It views the state.
 class RefundDraft {
  public:
-  RefundDraft(const State& state, const Order& order);
+  RefundDraft(const State& state, const StoredOrder& order);
 
   // Each adds one of the order's tickets, which must not have been added. take() has it leave the
   // order, which must hold it. cover() pays back what was kept for it, and leaves it as it is.
-  void take(const Ticket& ticket) { add(ticket, true); }
-  void cover(const Ticket& ticket) { add(ticket, false); }
-  bool has(const Ticket& ticket) const { return added_[position_of(ticket)]; }
+  void take(const StoredTicket& ticket) { add(ticket, true); }
+  void cover(const StoredTicket& ticket) { add(ticket, false); }
+  bool has(const StoredTicket& ticket) const { return added_[position_of(ticket)]; }
   bool takes_tickets() const { return taken_ > 0; }
   // No ticket would be left in the order.
   bool takes_the_rest() const;
@@ -45,13 +45,15 @@ class RefundDraft {
   Decision decide(RefundFacts facts, Fingerprint fingerprint, const Name& by, Instant now) &&;
 
  private:
-  std::size_t position_of(const Ticket& ticket) const { return &ticket - order_.tickets.begin(); }
-  void add(const Ticket& ticket, bool taken);
+  std::size_t position_of(const StoredTicket& ticket) const {
+    return &ticket - order_.tickets.begin();
+  }
+  void add(const StoredTicket& ticket, bool taken);
   Amount kept_so_far() const;
   void spread(Amount amount);
 
   const State& state_;
-  const Order& order_;
+  const StoredOrder& order_;
   Balance balance_;
   OrderMoney money_;
   std::vector<bool> added_;  // one for each of the order's tickets

@@ -15,7 +15,7 @@
 namespace usher::engine {
 namespace {
 
-Refused refuse_not_held(const Showing& showing, Place place) {
+Refused refuse_not_held(const StoredShowing& showing, Place place) {
   const std::string& label = showing.plan->label_of(place);
   if (!place.is_seat()) {
     return refuse_in(showing, Status::invalid_quantity,
@@ -27,7 +27,7 @@ Refused refuse_not_held(const Showing& showing, Place place) {
   return refused;
 }
 
-Checked<void> take_by_codes(const State& state, const Order& order,
+Checked<void> take_by_codes(const State& state, const StoredOrder& order,
                             const std::vector<std::string>& codes, RefundDraft& draft) {
   if (codes.size() > kMaxTicketsPerOrder) return too_many_tickets();
   std::vector<std::vector<std::uint32_t>> seats(order.parts.size());
@@ -37,7 +37,7 @@ Checked<void> take_by_codes(const State& state, const Order& order,
       return refuse(Status::unknown_ticket,
                     "no ticket of the order has this code, or it has been replaced");
     }
-    const Ticket& ticket = *coded->ticket;
+    const StoredTicket& ticket = *coded->ticket;
     if (ticket.refunded) {
       return refuse_in(state.showings[order.parts[ticket.part].showing], Status::ticket_refunded,
                        "the ticket has already been refunded");
@@ -54,20 +54,20 @@ Checked<void> take_by_codes(const State& state, const Order& order,
 }
 
 // Of the places in one area, unscanned ones go first.
-Checked<void> take_by_places(const State& state, const Order& order,
+Checked<void> take_by_places(const State& state, const StoredOrder& order,
                              const std::vector<msg::Item>& items, RefundDraft& draft) {
   Claim asked;
   USHER_TRY(resolve_items(state, items, asked));
-  std::vector<const Ticket*> left;
+  std::vector<const StoredTicket*> left;
   for (const bool scanned : {false, true}) {
-    for (const Ticket& ticket : order.tickets) {
+    for (const StoredTicket& ticket : order.tickets) {
       if (!ticket.refunded && (order.scan_of(ticket) != nullptr) == scanned)
         left.push_back(&ticket);
     }
   }
   for (std::size_t at = 0; at < asked.items.size(); ++at) {
     for (const PricedPlace& ticket : asked.items[at].tickets) {
-      const auto found = std::ranges::find_if(left, [&](const Ticket* each) {
+      const auto found = std::ranges::find_if(left, [&](const StoredTicket* each) {
         return each->place == ticket.place &&
                order.parts[each->part].showing == asked.showings[at] && !draft.has(*each);
       });
@@ -83,11 +83,11 @@ bool names_tickets(const msg::RefundOrder& request) {
   return !request.items.empty() || !request.codes.empty();
 }
 
-Checked<void> take_tickets(const State& state, const Order& order, const msg::RefundOrder& request,
-                           RefundDraft& draft) {
+Checked<void> take_tickets(const State& state, const StoredOrder& order,
+                           const msg::RefundOrder& request, RefundDraft& draft) {
   if (!request.codes.empty()) USHER_TRY(take_by_codes(state, order, request.codes, draft));
   if (!request.items.empty()) USHER_TRY(take_by_places(state, order, request.items, draft));
-  for (const Ticket& ticket : order.tickets) {
+  for (const StoredTicket& ticket : order.tickets) {
     if (!names_tickets(request) && !ticket.refunded) draft.take(ticket);
   }
   draft.mark_used();
@@ -95,9 +95,9 @@ Checked<void> take_tickets(const State& state, const Order& order, const msg::Re
 }
 
 // An order that has ended has no tickets to give back, but may have money that was kept.
-Checked<void> cover_tickets(const State& state, const Order& order, const msg::RefundOrder& request,
-                            RefundDraft& draft) {
-  const Payment* payment = state.ledger.find_payment(order.payment());
+Checked<void> cover_tickets(const State& state, const StoredOrder& order,
+                            const msg::RefundOrder& request, RefundDraft& draft) {
+  const StoredPayment* payment = state.ledger.find_payment(order.payment());
   if (payment == nullptr || occupancy_of(order.state) != SeatState::free) {
     return refuse_in_state(order, "refunded");
   }
@@ -115,7 +115,7 @@ Checked<void> cover_tickets(const State& state, const Order& order, const msg::R
     return over_limit("refunds_per_order", most,
                       fmt::format("this order can have at most {} refunds", most));
   }
-  for (const Ticket& ticket : order.tickets) draft.cover(ticket);
+  for (const StoredTicket& ticket : order.tickets) draft.cover(ticket);
   return {};
 }
 
@@ -131,8 +131,8 @@ Checked<Amount> amount_to_refund(const msg::RefundOrder& request, const RefundDr
                             format_amount(draft.left_of_payment(), currency)));
 }
 
-Checked<const Refund*> find_refund(const State& state, const Uuid& id) {
-  if (const Refund* refund = state.ledger.find_refund({id})) return refund;
+Checked<const StoredRefund*> find_refund(const State& state, const Uuid& id) {
+  if (const StoredRefund* refund = state.ledger.find_refund({id})) return refund;
   return refuse_unknown(Status::unknown_refund, "refund", to_string(id));
 }
 
@@ -149,7 +149,7 @@ Verdict decide(const State& state, const msg::RefundOrder& request, const Contex
   if (request.refund.is_nil()) return invalid("a refund needs an id: pick a random UUID");
   if (request.all && names_tickets(request)) return invalid("refund all tickets, or name some");
   const Fingerprint fingerprint = fingerprint_of(request);
-  if (const Refund* known = state.ledger.find_refund({request.refund})) {
+  if (const StoredRefund* known = state.ledger.find_refund({request.refund})) {
     if (known->fingerprint == fingerprint && known->order.uuid == request.order) return Unchanged{};
     return refuse(Status::refund_id_reused,
                   fmt::format("refund {} was made by a different request: pick a new id",
@@ -157,7 +157,7 @@ Verdict decide(const State& state, const msg::RefundOrder& request, const Contex
   }
   const auto handle = find_order(state, request.order);
   USHER_TRY(handle);
-  const Order& order = state.orders[*handle];
+  const StoredOrder& order = state.orders[*handle];
   if (order.is_overdue(context.now)) return ExpireFirst{*handle};
   if (request.version != 0) USHER_TRY(check_version(order, request.version));
   USHER_TRY(check_not_frozen(state, order));
@@ -178,7 +178,7 @@ Verdict decide(const State& state, const msg::RefundOrder& request, const Contex
 Verdict decide(const State& state, const msg::SettleRefund& request, const Context& context) {
   const auto found = find_refund(state, request.refund);
   USHER_TRY(found);
-  const Refund& refund = **found;
+  const StoredRefund& refund = **found;
   const Settlement settlement{std::string(context.caller), {request.change}};
   if (refund.is_due()) {
     return RefundSettled{{.id = refund.id,
@@ -221,7 +221,7 @@ Answered answer(const State& state, const msg::ListRefunds& request, Instant /*n
   const auto list = [&](const auto& entries, auto&& sequence_of) {
     auto entry = entries.lower_bound(cursor->sequence);
     for (; entry != entries.end() && !budget.is_spent(); ++entry) {
-      const Refund& refund = state.ledger.refunds().at(sequence_of(*entry));
+      const StoredRefund& refund = state.ledger.refunds().at(sequence_of(*entry));
       if ((!request.showing.empty() && refund.showing.view() != request.showing) ||
           (!refund.is_due() && state.ledger.is_filed(refund))) {
         budget.pass_over();
@@ -242,7 +242,7 @@ Answered answer(const State& state, const msg::ListRefunds& request, Instant /*n
 
 Answered answer(const State& state, const msg::GetPayment& request, Instant /*now*/,
                 msg::Payment& out) {
-  const Payment* payment = state.ledger.find_payment(request.payment);
+  const StoredPayment* payment = state.ledger.find_payment(request.payment);
   if (payment == nullptr)
     return refuse_unknown(Status::unknown_payment, "payment", request.payment);
   out = state.ledger.describe(*payment);

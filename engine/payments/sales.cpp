@@ -78,11 +78,11 @@ std::string_view explain(RefundReason reason) {
   return "";
 }
 
-bool is_booking_to_pay(const Order& order) {
+bool is_booking_to_pay(const StoredOrder& order) {
   return awaits_money(order) && !is_unpaid(order.state) && order.state != OrderState::expired;
 }
 
-std::optional<RefundReason> why_unsellable(const State& state, const Order& order,
+std::optional<RefundReason> why_unsellable(const State& state, const StoredOrder& order,
                                            const Offer& offer, Instant now) {
   if (occupancy_of(order.state) == SeatState::sold) return RefundReason::second_payment;
   if (!check_not_cancelled(state, order)) return RefundReason::showing_cancelled;
@@ -96,11 +96,11 @@ std::optional<RefundReason> why_unsellable(const State& state, const Order& orde
 }
 
 // The booking already has its tickets, so it can be paid for also after the showing.
-Verdict pay_for_booking(const State& state, const Order& order, const Offer& offer,
+Verdict pay_for_booking(const State& state, const StoredOrder& order, const Offer& offer,
                         const Context& context) {
   const std::string_view currency = currency_of(state, order);
   for (const Part& part : order.parts) {
-    const Showing& showing = state.showings[part.showing];
+    const StoredShowing& showing = state.showings[part.showing];
     if (showing.closure.is_cancelled() && order.has_tickets_in(part.showing)) {
       return unmatched(state, offer, currency, RefundReason::showing_cancelled, context,
                        showing.details.name);
@@ -139,7 +139,7 @@ Checked<void> check_offer(const Offer& offer) {
   return check_source(offer);
 }
 
-Checked<void> check_same_payment(const Payment& known, const Offer& offer) {
+Checked<void> check_same_payment(const StoredPayment& known, const Offer& offer) {
   const bool names_none = known.currency.view() == kNoCurrency && !known.accepted;
   const std::string_view reported = known.source.reported_amount();
   if (known.order == offer.order && known.amount == offer.amount &&
@@ -188,11 +188,11 @@ Verdict keep_payment(const State& state, const Offer& offer, std::string_view cu
 }
 
 Answered answer_with_outcome(const State& state, std::string_view reference, msg::Order& out) {
-  const Payment* payment = state.ledger.find_payment(reference);
+  const StoredPayment* payment = state.ledger.find_payment(reference);
   if (payment == nullptr) return refuse_unknown(Status::unknown_payment, "payment", reference);
   if (payment->outlives_order()) return answer_with_archived_order(state, *payment, out);
   if (payment->accepted) return answer_with_order(state, payment->order.uuid, out);
-  const Refund& refund = state.ledger.refunds().at(payment->refunds.at(0));
+  const StoredRefund& refund = state.ledger.refunds().at(payment->refunds.at(0));
   Refused refused = refuse(Status::refund_due, fmt::format("payment {} must be paid back: {}",
                                                            reference, explain(refund.reason)));
   refused.facts.refund = describe_refund(refund);
@@ -205,7 +205,7 @@ Verdict decide(const State& state, const msg::Sell& request, const Context& cont
   const OrderHandle handle = state.orders.find(offer.order);
   // Also for a resend, whose answer is the order: a visit may have run out since it was paid.
   if (handle && state.orders[handle].is_overdue(context.now)) return ExpireFirst{handle};
-  if (const Payment* known = state.ledger.find_payment(offer.reference)) {
+  if (const StoredPayment* known = state.ledger.find_payment(offer.reference)) {
     USHER_TRY(check_same_payment(*known, offer));
     return Unchanged{};
   }
@@ -213,7 +213,7 @@ Verdict decide(const State& state, const msg::Sell& request, const Context& cont
     if (context.directory) USHER_TRY(context.directory->check_nowhere_else(request.shards_asked));
     return unmatched(state, offer, "", RefundReason::unknown_order, context);
   }
-  const Order& order = state.orders[handle];
+  const StoredOrder& order = state.orders[handle];
   if (is_booking_to_pay(order)) return pay_for_booking(state, order, offer, context);
   const std::string_view currency = currency_of(state, order);
   if (const auto reason = why_unsellable(state, order, offer, context.now)) {

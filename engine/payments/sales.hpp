@@ -41,7 +41,7 @@ Checked<void> check_offer(const Offer& offer);
 // Only its provider, method and till.
 Checked<void> check_source(const Offer& offer);
 // Refuses a known reference that comes with another order or amount.
-Checked<void> check_same_payment(const Payment& known, const Offer& offer);
+Checked<void> check_same_payment(const StoredPayment& known, const Offer& offer);
 
 // Makes the payment a refund due. `currency` is its order's, or empty if that is unknown.
 // `showing` is the one that stood in its way. The refund names it if the reason is its cancelling.

@@ -24,7 +24,7 @@ class Pick {
   }
 
   std::optional<Verdict> run(bool& split) {
-    const Plan& plan = *showing_at(parts_[0]).plan;
+    const StoredPlan& plan = *showing_at(parts_[0]).plan;
     if (best_.category.empty()) {
       filter_.categories.set();
     } else if (const auto category = find_category(plan, best_.category)) {
@@ -57,7 +57,7 @@ class Pick {
   }
 
  private:
-  const Showing& showing_at(std::size_t part) const {
+  const StoredShowing& showing_at(std::size_t part) const {
     return state_.showings[claim_.showings[part]];
   }
 
@@ -67,7 +67,7 @@ class Pick {
   }
 
   // When the first seat that passes the filters, free or not, goes on sale, if any passes.
-  std::optional<Instant> opening_of_fitting(const Showing& showing, Pool pool,
+  std::optional<Instant> opening_of_fitting(const StoredShowing& showing, Pool pool,
                                             const std::bitset<kMaxPlanCategories>& asked,
                                             PriceRange prices) const {
     std::optional<Instant> first;
@@ -85,7 +85,7 @@ class Pick {
   // is too large, is refused as that and not for a want of seats.
   Checked<void> add_source(std::size_t part, const std::bitset<kMaxPlanCategories>& asked,
                            const OrderTerms& terms) {
-    const Showing& showing = showing_at(part);
+    const StoredShowing& showing = showing_at(part);
     if (showing.closure.stops_sales()) return refuse_closed(showing);
     const auto pool = pool_for(showing, claim_);
     USHER_TRY(pool);
@@ -110,7 +110,7 @@ class Pick {
     const auto& tickets = claim_.items[part].tickets;
     USHER_TRY(check_order_size(showing, terms, tickets.size() + best_.count));
 
-    Source& source = sources_.emplace_back();
+    SearchedShowing& source = sources_.emplace_back();
     source.index = &SeatIndex::of(showing, *pool, by_category ? PriceRange{} : prices);
     for (const PricedPlace& ticket : tickets) {
       if (ticket.place.is_seat()) source.claimed.push_back(ticket.place.index());
@@ -146,13 +146,13 @@ class Pick {
   Instant now_;
   Claim& claim_;
   boost::container::small_vector<std::size_t, 2> parts_;  // indexes into the claim's items
-  boost::container::small_vector<Source, 2> sources_;
+  boost::container::small_vector<SearchedShowing, 2> sources_;
   ZoneFilter filter_;
 };
 
 }  // namespace
 
-Checked<void> check_best_seats(const Showing& showing, const msg::BestSeats& best) {
+Checked<void> check_best_seats(const StoredShowing& showing, const msg::BestSeats& best) {
   if (best.count == 0 || best.count > kMaxBestSeats) {
     return refuse(Status::invalid_quantity,
                   fmt::format("ask for 1 to {} best seats, not {}", kMaxBestSeats, best.count));
@@ -174,7 +174,7 @@ Checked<void> check_best_seats(const Showing& showing, const msg::BestSeats& bes
   if (best.min_price > best.max_price.value_or(best.min_price)) {
     return refuse(Status::invalid_amount, "the least price is above the greatest");
   }
-  const Plan& plan = *showing.plan;
+  const StoredPlan& plan = *showing.plan;
   if (!best.category.empty()) USHER_TRY(find_category(plan, best.category));
   // A filed plan no longer knows its sections, and its showings sell nothing.
   if (!best.section.empty() && !plan.is_filed()) USHER_TRY(find_section(plan, best.section));

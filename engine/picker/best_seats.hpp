@@ -9,7 +9,7 @@
 namespace usher::engine {
 
 // Refuses a request for best seats that is ill-formed for this showing. It looks at no stock.
-Checked<void> check_best_seats(const Showing& showing, const msg::BestSeats& best);
+Checked<void> check_best_seats(const StoredShowing& showing, const msg::BestSeats& best);
 
 // Adds seats to the claim for each item that asks for the best, in the order of the items, or
 // returns what stands in the way. The claim must have been resolved from those items, and must

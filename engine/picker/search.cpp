@@ -12,7 +12,8 @@ Strip span_in_strip(std::uint32_t first, std::uint32_t from, std::uint32_t to) {
 
 }  // namespace
 
-Search::Search(const Plan& plan, std::span<const Source> sources, const ZoneFilter& filter)
+Search::Search(const StoredPlan& plan, std::span<const SearchedShowing> sources,
+               const ZoneFilter& filter)
     : seating_(plan.seating()), seat_count_(plan.seat_count()), sources_(sources), filter_(filter) {
   std::uint32_t leaves = 0;
   for (std::size_t category = 0; category < plan.layout().categories.size(); ++category) {
@@ -49,7 +50,7 @@ Strip Search::allowed_from(std::uint32_t first, std::uint32_t length) const {
 
 Vicinity Search::vicinity_of(std::uint32_t first, std::uint32_t length) const {
   Vicinity vicinity(seating_, first);
-  for (const Source& source : sources_) {
+  for (const SearchedShowing& source : sources_) {
     Strip claimed = 0;
     for (const std::uint32_t seat : source.claimed) {
       const std::uint32_t bit = seat + SeatBits::kLead - first;  // wraps for earlier seats

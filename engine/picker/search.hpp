@@ -14,7 +14,7 @@ namespace usher::engine {
 using SeatList = boost::container::small_vector<std::uint32_t, 16>;
 
 // One showing's part in a search.
-struct Source {
+struct SearchedShowing {
   SeatIndex* index = nullptr;
   SeatList claimed;  // by other items of the same order, and so as good as taken
 };
@@ -30,7 +30,8 @@ struct ZoneFilter {
 // showings, but those can only make a run worse, so each block that might win is looked at again.
 class Search {
  public:
-  Search(const Plan& plan, std::span<const Source> sources, const ZoneFilter& filter);
+  Search(const StoredPlan& plan, std::span<const SearchedShowing> sources,
+         const ZoneFilter& filter);
 
   // The best run that starts more than `gap` seats from each of `apart_from`, or kNoRun.
   Rank best(RunShape shape, std::span<const std::uint32_t> apart_from = {},
@@ -56,7 +57,7 @@ class Search {
 
   const Seating& seating_;
   std::uint32_t seat_count_;
-  std::span<const Source> sources_;
+  std::span<const SearchedShowing> sources_;
   const ZoneFilter& filter_;
   boost::container::small_vector<LeafRange, 8> ranges_;  // of the zones that pass the filter
   bool filtered_ = true;

@@ -36,7 +36,7 @@ void SeatIndexesDeleter::operator()(SeatIndexes* indexes) const { delete indexes
 
 namespace {
 
-SeatIndexes& indexes_of(const Showing& showing) {
+SeatIndexes& indexes_of(const StoredShowing& showing) {
   if (!showing.seat_indexes) {
     showing.seat_indexes.reset(new SeatIndexes);
     showing.stock.recent_changes().start(showing.plan->seat_count());
@@ -51,7 +51,7 @@ void keep_distinct(auto& values) {
 }
 
 // Goes over the plan once after each update of the showing.
-const SeatIndexes& with_prices(const Showing& showing) {
+const SeatIndexes& with_prices(const StoredShowing& showing) {
   SeatIndexes& cache = indexes_of(showing);
   if (!cache.prices.empty()) return cache;
   auto& found = cache.zone_prices;
@@ -68,7 +68,7 @@ const SeatIndexes& with_prices(const Showing& showing) {
 }
 
 // One range for all those that hold the same seats.
-PriceRange snap_to_prices(const Showing& showing, PriceRange range) {
+PriceRange snap_to_prices(const StoredShowing& showing, PriceRange range) {
   if (range == PriceRange{}) return range;
   const std::vector<Amount>& prices = with_prices(showing).prices;
   const auto first = std::lower_bound(prices.begin(), prices.end(), range.least);
@@ -80,7 +80,7 @@ PriceRange snap_to_prices(const Showing& showing, PriceRange range) {
 
 }  // namespace
 
-bool has_price_in(const Showing& showing, const Seating::Zone& zone, PriceRange prices) {
+bool has_price_in(const StoredShowing& showing, const Seating::Zone& zone, PriceRange prices) {
   if (prices == PriceRange{}) return true;
   if (showing.seat_prices.size() == 0) return prices.holds(showing.details.prices[zone.category]);
   const auto at = static_cast<std::uint32_t>(&zone - showing.plan->seating().zones().data());
@@ -89,7 +89,7 @@ bool has_price_in(const Showing& showing, const Seating::Zone& zone, PriceRange 
   return least != known.end() && least->first == at && prices.holds(least->second);
 }
 
-SeatIndex& SeatIndex::of(const Showing& showing, Pool pool, PriceRange prices) {
+SeatIndex& SeatIndex::of(const StoredShowing& showing, Pool pool, PriceRange prices) {
   prices = snap_to_prices(showing, prices);
   SeatIndex& index = recall(
       indexes_of(showing).recent, kIndexesPerShowing,
@@ -99,7 +99,7 @@ SeatIndex& SeatIndex::of(const Showing& showing, Pool pool, PriceRange prices) {
   return index;
 }
 
-SeatIndex::SeatIndex(const Showing& showing, Pool pool, PriceRange prices)
+SeatIndex::SeatIndex(const StoredShowing& showing, Pool pool, PriceRange prices)
     : showing_(&showing), pool_(pool), prices_(prices) {
   read_all_seats();
 }

@@ -21,16 +21,16 @@ struct PriceRange {
 };
 
 // Whether any seat of the zone, free or not, has a price in the range.
-bool has_price_in(const Showing& showing, const Seating::Zone& zone, PriceRange prices);
+bool has_price_in(const StoredShowing& showing, const Seating::Zone& zone, PriceRange prices);
 
 // The free seats of one pool of a showing within a range of prices, and rankings of their runs.
 class SeatIndex {
  public:
   // The showing's index for these, up to date. It lasts until that showing's next is asked for.
   // Ranges that hold the same of the showing's prices share one.
-  static SeatIndex& of(const Showing& showing, Pool pool, PriceRange prices);
+  static SeatIndex& of(const StoredShowing& showing, Pool pool, PriceRange prices);
 
-  SeatIndex(const Showing& showing, Pool pool, PriceRange prices);
+  SeatIndex(const StoredShowing& showing, Pool pool, PriceRange prices);
 
   const Supply& supply() const { return supply_; }
   // Up to date. It lasts until the next call.
@@ -41,7 +41,7 @@ class SeatIndex {
   void read_seat(std::uint32_t seat);
   void read_all_seats();
 
-  const Showing* showing_;
+  const StoredShowing* showing_;
   Pool pool_;
   PriceRange prices_;
   RecentChanges::Position seen_ = 0;

@@ -97,7 +97,7 @@ msg::Seat describe_seat(const Layout& layout, const PlanSeat& seat) {
           seat.kind, seat.x,       seat.y,   seat.joins_next};
 }
 
-Plan::Plan(PlanId id, const Name& name, Layout layout, const FiledSeats& filed)
+StoredPlan::StoredPlan(PlanId id, const Name& name, Layout layout, const FiledSeats& filed)
     : id_(id),
       name_(name),
       layout_(std::move(layout)),
@@ -113,31 +113,31 @@ Plan::Plan(PlanId id, const Name& name, Layout layout, const FiledSeats& filed)
   }
 }
 
-std::size_t Plan::other_bytes() const {
+std::size_t StoredPlan::other_bytes() const {
   constexpr std::size_t kNamedBytes = 128;
   return 2 * sizeof *this + heap_bytes(seat_categories_) +
          (layout_.categories.size() + layout_.areas.size()) * kNamedBytes;
 }
 
-const std::string& Plan::label_of(Place place) const {
+const std::string& StoredPlan::label_of(Place place) const {
   // Only the wording of a refusal can ask for it.
   static const std::string kFiledSeat = "of an archived showing";
   if (!place.is_seat()) return layout_.areas[place.index()].name;
   return is_filed() ? kFiledSeat : layout_.seats[place.index()].id;
 }
 
-std::optional<Place> Plan::find_area(std::string_view name) const {
+std::optional<Place> StoredPlan::find_area(std::string_view name) const {
   const auto area = std::ranges::find(layout_.areas, name, &PlanArea::name);
   if (area == layout_.areas.end()) return std::nullopt;
   return Place::area(static_cast<std::uint32_t>(area - layout_.areas.begin()));
 }
 
-const Plan* Plans::find(PlanId id) const {
+const StoredPlan* Plans::find(PlanId id) const {
   const auto number = static_cast<std::size_t>(id);
   return number >= 1 && number <= plans_.size() ? &plans_[number - 1] : nullptr;
 }
 
-const Plan* Plans::find(std::string_view name) const {
+const StoredPlan* Plans::find(std::string_view name) const {
   const auto latest = latest_.find(name);
   return latest == latest_.end() ? nullptr : find(latest->second);
 }
@@ -147,8 +147,8 @@ Result<void> Plans::add(PlanId id, const Name& name, const Layout& layout,
   if (id != next_id()) return Error{"a plan's id is out of order"};
   const bool is_filed = filed.archive != 0;
   USHER_TRY(is_filed ? check_filed_layout(layout, filed) : check_layout(layout));
-  const Plan* replaced = find(name);
-  const Plan& plan = plans_.emplace_back(id, name, layout, is_filed ? filed : FiledSeats{});
+  const StoredPlan* replaced = find(name);
+  const StoredPlan& plan = plans_.emplace_back(id, name, layout, is_filed ? filed : FiledSeats{});
   bytes_ += plan.seat_bytes() + plan.other_bytes();
   latest_[std::string(name.view())] = id;
   if (replaced != nullptr) note_if_unused(*replaced);
@@ -166,7 +166,7 @@ void Plans::release(PlanId id) {
 }
 
 std::vector<PlanSeat> Plans::take_seats(PlanId id, Sequence archive) {
-  Plan& plan = at(id);
+  StoredPlan& plan = at(id);
   note_as_needed(plan);
   bytes_ -= std::exchange(plan.seat_bytes_, 0);
   plan.archive_ = archive;
@@ -175,12 +175,12 @@ std::vector<PlanSeat> Plans::take_seats(PlanId id, Sequence archive) {
   return seats;
 }
 
-void Plans::note_if_unused(const Plan& plan) {
+void Plans::note_if_unused(const StoredPlan& plan) {
   if (plan.showings_ > 0 || plan.seat_bytes() == 0 || find(plan.name()) == &plan) return;
   if (unused_.insert(plan.id()).second) unused_bytes_ += plan.seat_bytes();
 }
 
-void Plans::note_as_needed(const Plan& plan) {
+void Plans::note_as_needed(const StoredPlan& plan) {
   if (unused_.erase(plan.id()) > 0) unused_bytes_ -= plan.seat_bytes();
 }
 

@@ -68,12 +68,12 @@ struct FiledSeats {
 };
 BOOST_DESCRIBE_STRUCT(FiledSeats, (), (archive, categories))
 
-class Plan {
+class StoredPlan {
  public:
   // The layout must have passed check_layout.
-  Plan(PlanId id, const Name& name, Layout layout, const FiledSeats& filed = {});
-  Plan(const Plan&) = delete;
-  Plan& operator=(const Plan&) = delete;
+  StoredPlan(PlanId id, const Name& name, Layout layout, const FiledSeats& filed = {});
+  StoredPlan(const StoredPlan&) = delete;
+  StoredPlan& operator=(const StoredPlan&) = delete;
 
   PlanId id() const { return id_; }
   const Name& name() const { return name_; }
@@ -119,11 +119,11 @@ class Plan {
 // Every plan that was ever imported. A Plan never moves.
 class Plans {
  public:
-  const Plan* find(PlanId id) const;
+  const StoredPlan* find(PlanId id) const;
   // The latest plan of that name.
-  const Plan* find(std::string_view name) const;
+  const StoredPlan* find(std::string_view name) const;
   PlanId next_id() const { return static_cast<PlanId>(plans_.size() + 1); }
-  const std::deque<Plan>& all() const { return plans_; }
+  const std::deque<StoredPlan>& all() const { return plans_; }
 
   // Those that were replaced, that no showing needs any longer, and that have seats to file.
   const std::set<PlanId>& unused() const { return unused_; }
@@ -138,14 +138,14 @@ class Plans {
   std::vector<PlanSeat> take_seats(PlanId id, Sequence archive);
 
  private:
-  Plan& at(PlanId id) { return plans_.at(static_cast<std::size_t>(id) - 1); }
-  void note_if_unused(const Plan& plan);
-  void note_as_needed(const Plan& plan);
+  StoredPlan& at(PlanId id) { return plans_.at(static_cast<std::size_t>(id) - 1); }
+  void note_if_unused(const StoredPlan& plan);
+  void note_as_needed(const StoredPlan& plan);
 
   std::set<PlanId> unused_;
   std::size_t unused_bytes_ = 0;
   std::size_t bytes_ = 0;
-  std::deque<Plan> plans_;
+  std::deque<StoredPlan> plans_;
   std::map<std::string, PlanId, std::less<>> latest_;
 };
 

@@ -10,7 +10,7 @@ namespace usher::engine {
 namespace {
 
 // None if no name is like it.
-Checked<std::optional<std::uint32_t>> find_respelt(const Plan& plan, Seating::Part part,
+Checked<std::optional<std::uint32_t>> find_respelt(const StoredPlan& plan, Seating::Part part,
                                                    std::string_view what, std::string_view typed,
                                                    Status if_ambiguous) {
   const NameIndex::NameAt name_at = plan.seating().names_of(part, plan.layout());
@@ -25,7 +25,7 @@ Checked<std::optional<std::uint32_t>> find_respelt(const Plan& plan, Seating::Pa
 
 }  // namespace
 
-Checked<Place> find_area(const Plan& plan, std::string_view typed) {
+Checked<Place> find_area(const StoredPlan& plan, std::string_view typed) {
   if (const std::optional<Place> exact = plan.find_area(typed)) return *exact;
   const auto area = find_respelt(plan, Seating::Part::area, "area", typed, Status::unknown_area);
   USHER_TRY(area);
@@ -33,7 +33,7 @@ Checked<Place> find_area(const Plan& plan, std::string_view typed) {
   return refuse_unknown(Status::unknown_area, "area", typed);
 }
 
-Checked<std::uint32_t> find_category(const Plan& plan, std::string_view typed) {
+Checked<std::uint32_t> find_category(const StoredPlan& plan, std::string_view typed) {
   const std::vector<std::string>& categories = plan.layout().categories;
   const auto exact = std::ranges::find(categories, typed);
   if (exact != categories.end()) return static_cast<std::uint32_t>(exact - categories.begin());
@@ -46,7 +46,7 @@ Checked<std::uint32_t> find_category(const Plan& plan, std::string_view typed) {
                              fmt::join(categories, ", ")));
 }
 
-Checked<std::uint32_t> find_section(const Plan& plan, std::string_view typed) {
+Checked<std::uint32_t> find_section(const StoredPlan& plan, std::string_view typed) {
   if (const std::optional<std::uint32_t> exact = plan.seating().find_section(typed)) return *exact;
   const auto section =
       find_respelt(plan, Seating::Part::section, "section", typed, Status::invalid_request);

@@ -10,10 +10,10 @@
 
 namespace usher::engine {
 
-Checked<Place> find_area(const Plan& plan, std::string_view typed);
+Checked<Place> find_area(const StoredPlan& plan, std::string_view typed);
 // An index into Layout::categories.
-Checked<std::uint32_t> find_category(const Plan& plan, std::string_view typed);
+Checked<std::uint32_t> find_category(const StoredPlan& plan, std::string_view typed);
 // As Seating::find_section.
-Checked<std::uint32_t> find_section(const Plan& plan, std::string_view typed);
+Checked<std::uint32_t> find_section(const StoredPlan& plan, std::string_view typed);
 
 }  // namespace usher::engine

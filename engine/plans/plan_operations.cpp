@@ -43,7 +43,8 @@ Layout layout_of(const msg::ImportPlan& request) {
   return layout;
 }
 
-void describe_plan(const Plan& plan, std::size_t first_seat, std::size_t seats, msg::Plan& out) {
+void describe_plan(const StoredPlan& plan, std::size_t first_seat, std::size_t seats,
+                   msg::Plan& out) {
   const Layout& layout = plan.layout();
   out = {.name = std::string(plan.name()),
          .plan_id = static_cast<std::uint32_t>(plan.id()),
@@ -71,7 +72,7 @@ Verdict decide(const State& state, const msg::ImportPlan& request, const Context
   if (const auto checked = check_layout(layout); !checked) {
     return refuse(Status::invalid_plan, checked.error().message);
   }
-  const Plan* current = state.plans.find(request.name);
+  const StoredPlan* current = state.plans.find(request.name);
   if (current != nullptr && current->layout() == layout) return Unchanged{};
   if (!context.at_capacity.empty()) return refuse_at_capacity(context);
   return PlanImported{state.plans.next_id(), Name(request.name), std::move(layout),
@@ -86,8 +87,8 @@ Answered answer(const State& state, const msg::ImportPlan& request, Instant /*no
 
 Answered answer(const State& state, const msg::GetPlan& request, Instant /*now*/, msg::Plan& out) {
   const bool by_id = request.plan_id != 0;
-  const Plan* plan = by_id ? state.plans.find(static_cast<PlanId>(request.plan_id))
-                           : state.plans.find(request.name);
+  const StoredPlan* plan = by_id ? state.plans.find(static_cast<PlanId>(request.plan_id))
+                                 : state.plans.find(request.name);
   if (plan == nullptr) {
     return refuse_unknown(Status::unknown_plan, "plan",
                           by_id ? std::to_string(request.plan_id) : request.name);

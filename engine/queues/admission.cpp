@@ -11,7 +11,7 @@ namespace {
 constexpr Duration kAdmissionRound{100};
 constexpr std::uint64_t kCreditPerBuyer = 1000;
 
-void heed_showing(QueueTerms& terms, const Showing& showing, bool uses_queue, Instant now) {
+void heed_showing(QueueTerms& terms, const StoredShowing& showing, bool uses_queue, Instant now) {
   if (showing.closure.stops_sales() || now >= closing_of(showing, Pool::everyone)) return;
   terms.is_over = false;
   if (!uses_queue || !showing.policy.admit_per_second) return;
@@ -22,7 +22,7 @@ void heed_showing(QueueTerms& terms, const Showing& showing, bool uses_queue, In
 }
 
 // The admissions that the pace has saved up, in thousandths.
-std::uint64_t admission_credit(const Line& line, const QueueTerms& terms, Instant now) {
+std::uint64_t admission_credit(const QueueProgress& line, const QueueTerms& terms, Instant now) {
   // A rate per second is as many thousandths per millisecond.
   const std::uint64_t rate = *terms.per_second;
   const auto passed = std::min<std::uint64_t>((now - line.last_intake_at).count(), 1000);
@@ -34,7 +34,7 @@ std::uint64_t admission_credit(const Line& line, const QueueTerms& terms, Instan
 std::uint32_t admissions_due(const WaitingRoom& room, std::uint32_t wanted, const QueueTerms& terms,
                              Instant now) {
   if (wanted == 0 || terms.on_sale == 0) return 0;
-  const Line& line = room.line();
+  const QueueProgress& line = room.line();
   const auto paced =
       std::min<std::uint64_t>(wanted, admission_credit(line, terms, now) / kCreditPerBuyer);
   // While there is a seat for all who are in, those who are choosing need not be counted.
@@ -44,7 +44,8 @@ std::uint32_t admissions_due(const WaitingRoom& room, std::uint32_t wanted, cons
 }
 
 // The line once so many more are admitted.
-Intake intake_of(std::uint32_t count, const Line& line, const QueueTerms& terms, Instant now) {
+Intake intake_of(std::uint32_t count, const QueueProgress& line, const QueueTerms& terms,
+                 Instant now) {
   const Instant last_expiry = line.intakes.empty() ? Instant() : line.intakes.back().expires_at;
   return {.line_end = line.admitted_end() + count,
           .expires_at = std::max(last_expiry, now + terms.admit_time),
@@ -53,7 +54,7 @@ Intake intake_of(std::uint32_t count, const Line& line, const QueueTerms& terms,
 
 }  // namespace
 
-QueueName queue_of(const Showing& showing) {
+QueueName queue_of(const StoredShowing& showing) {
   const ShowingDetails& details = showing.details;
   if (showing.shares_limits()) return {.venue = details.venue, .group = details.group};
   return {.showing = details.name};
@@ -74,13 +75,14 @@ QueueTerms queue_terms(const State& state, const QueueName& queue, Instant now) 
 std::optional<Intake> intake_at_once(const WaitingRoom* room, const QueueTerms& terms,
                                      Instant now) {
   if (room == nullptr) {
-    return terms.on_sale > 0 ? std::optional(intake_of(1, Line(), terms, now)) : std::nullopt;
+    return terms.on_sale > 0 ? std::optional(intake_of(1, QueueProgress(), terms, now))
+                             : std::nullopt;
   }
   if (room->count_waiting() > 0 || admissions_due(*room, 1, terms, now) == 0) return std::nullopt;
   return intake_of(1, room->line(), terms, now);
 }
 
-void end_choosing(State& state, const Showing& showing, std::string_view buyer) {
+void end_choosing(State& state, const StoredShowing& showing, std::string_view buyer) {
   const auto room = state.queues.rooms.find(queue_of(showing));
   if (room != state.queues.rooms.end()) room->second.end_choosing(buyer);
 }
@@ -91,8 +93,8 @@ Duration estimated_wait(const QueueTerms& terms, std::uint64_t ahead, Instant no
          Duration(((ahead + 1) * 1000 + rate - 1) / rate);
 }
 
-Checked<void> check_admitted(const State& state, const Showing& showing, std::string_view buyer,
-                             Instant now) {
+Checked<void> check_admitted(const State& state, const StoredShowing& showing,
+                             std::string_view buyer, Instant now) {
   if (!showing.policy.admit_per_second) return {};
   // A sale that is not open is refused as that.
   const msg::ShowingState sale = sale_state(showing, now);
@@ -108,7 +110,7 @@ Checked<void> check_admitted(const State& state, const Showing& showing, std::st
   const WaitingRoom* room = state.queues.find(queue);
   const WaitingRoom::Member* member = room ? room->find(buyer) : nullptr;
   if (member == nullptr) return refusal("this sale has a waiting room: join its queue first");
-  const Line& line = room->line();
+  const QueueProgress& line = room->line();
   if (member->place >= line.admitted_end()) {
     return refusal(
         "the buyer is still in the waiting room",

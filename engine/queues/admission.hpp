@@ -21,7 +21,7 @@ struct QueueTerms {
   bool is_over = true;
 };
 
-QueueName queue_of(const Showing& showing);
+QueueName queue_of(const StoredShowing& showing);
 QueueTerms queue_terms(const State& state, const QueueName& queue, Instant now);
 
 // Admits a buyer who joins while nobody waits, if the pace and the free seats allow. The room is
@@ -29,11 +29,11 @@ QueueTerms queue_terms(const State& state, const QueueName& queue, Instant now);
 std::optional<Intake> intake_at_once(const WaitingRoom* room, const QueueTerms& terms, Instant now);
 
 // For a new order in a showing that has a waiting room: its buyer no longer counts for a free seat.
-void end_choosing(State& state, const Showing& showing, std::string_view buyer);
+void end_choosing(State& state, const StoredShowing& showing, std::string_view buyer);
 
 // Refuses a buyer whose turn it is not, if the showing's public sale is open and has a queue.
-Checked<void> check_admitted(const State& state, const Showing& showing, std::string_view buyer,
-                             Instant now);
+Checked<void> check_admitted(const State& state, const StoredShowing& showing,
+                             std::string_view buyer, Instant now);
 
 // The wait of one who has so many ahead.
 Duration estimated_wait(const QueueTerms& terms, std::uint64_t ahead, Instant now);

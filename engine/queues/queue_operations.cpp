@@ -11,22 +11,23 @@ using msg::QueueState;
 
 // A showing's waiting room, which is null until someone joins it.
 struct QueueView {
-  QueueView(const State& state, const Showing& of, Instant now) : showing(&of), name(queue_of(of)) {
+  QueueView(const State& state, const StoredShowing& of, Instant now)
+      : showing(&of), name(queue_of(of)) {
     if (!of.policy.admit_per_second) return;
     terms = queue_terms(state, name, now);
     room = state.queues.find(name);
     is_drawn = now >= terms.opens_at || line().settled;
   }
 
-  const Line& line() const {
-    static const Line kEmpty;
+  const QueueProgress& line() const {
+    static const QueueProgress kEmpty;
     return room ? room->line() : kEmpty;
   }
   const WaitingRoom::Member* find(std::string_view buyer) const {
     return room ? room->find(buyer) : nullptr;
   }
 
-  const Showing* showing;
+  const StoredShowing* showing;
   QueueName name;
   QueueTerms terms;
   const WaitingRoom* room = nullptr;
@@ -37,7 +38,7 @@ struct QueueView {
 Checked<QueueView> find_queue(const State& state, std::string_view name, Instant now) {
   const auto handle = find_showing(state, name);
   USHER_TRY(handle);
-  const Showing& showing = state.showings[*handle];
+  const StoredShowing& showing = state.showings[*handle];
   if (showing.closure.stops_sales()) return refuse_closed(showing);
   if (now >= closing_of(showing, Pool::everyone)) {
     USHER_TRY(check_on_sale(showing, Pool::everyone, now, now));
@@ -50,7 +51,7 @@ Answered answer_with_place(const State& state, const auto& request, Instant now,
   if (!is_name(request.buyer)) return invalid(name_rule("the buyer"));
   const auto queue = find_queue(state, request.showing, now);
   USHER_TRY(queue);
-  const Showing& showing = *queue->showing;
+  const StoredShowing& showing = *queue->showing;
   copy_text(out.showing, request.showing);
   copy_text(out.buyer, request.buyer);
   out.state = QueueState::admitted;
@@ -64,7 +65,7 @@ Answered answer_with_place(const State& state, const auto& request, Instant now,
     if (member == nullptr) {
       return refuse_in(showing, Status::not_in_queue, "the buyer has not joined the queue");
     }
-    const Line& line = queue->line();
+    const QueueProgress& line = queue->line();
     if (member->place >= line.admitted_end()) {
       out.state = QueueState::waiting;
       out.ahead = out.drawn ? member->place - line.admitted_end() : line.length - 1;
@@ -88,13 +89,13 @@ Verdict decide(const State& state, const msg::JoinQueue& request, const Context&
   if (!is_name(request.buyer)) return invalid(name_rule("the buyer"));
   const auto queue = find_queue(state, request.showing, now);
   USHER_TRY(queue);
-  const Line& line = queue->line();
+  const QueueProgress& line = queue->line();
   if (const WaitingRoom::Member* member = queue->find(request.buyer)) {
     if (member->place >= line.admitted_end() || line.expiry_of(member->place) > now) {
       return Unchanged{};
     }
   }
-  USHER_TRY(check_not_banned(state, request.buyer, Mark::none, now));
+  USHER_TRY(check_not_banned(state, request.buyer, KeyedHash::none, now));
   if (!queue->terms.per_second) return Unchanged{};
   if (!context.at_capacity.empty()) return refuse_at_capacity(context);
   if (line.length == UINT32_MAX) {

@@ -6,17 +6,17 @@
 
 namespace usher::engine {
 
-Instant Line::expiry_of(std::uint32_t place) const {
+Instant QueueProgress::expiry_of(std::uint32_t place) const {
   if (place < lapsed_end) return {};
   return std::ranges::upper_bound(intakes, place, {}, &Intake::line_end)->expires_at;
 }
 
-std::uint32_t Line::count_admitted(Instant now) const {
+std::uint32_t QueueProgress::count_admitted(Instant now) const {
   const auto running = std::ranges::upper_bound(intakes, now, {}, &Intake::expires_at);
   return admitted_end() - (running == intakes.begin() ? lapsed_end : std::prev(running)->line_end);
 }
 
-bool Line::is_sound() const {
+bool QueueProgress::is_sound() const {
   return std::ranges::is_sorted(intakes, {}, &Intake::line_end) &&
          std::ranges::is_sorted(intakes, {}, &Intake::expires_at) && lapsed_end <= admitted_end() &&
          admitted_end() <= length && (settled || intakes.empty());

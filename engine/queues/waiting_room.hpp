@@ -72,7 +72,7 @@ Result<void> apply(State& state, Stamp stamp, const BuyersAdmitted& decision);
 Result<void> apply(State& state, Stamp stamp, const QueueDropped& decision);
 
 // How far a line has come. Places count from 0, and one is never given out twice.
-struct Line {
+struct QueueProgress {
   std::uint32_t length = 0;
   // Those before this place have lapsed; from it to the last intake's end, they may have.
   std::uint32_t lapsed_end = 0;
@@ -88,7 +88,7 @@ struct Line {
   std::uint32_t count_admitted(Instant now) const;
   bool is_sound() const;
 };
-BOOST_DESCRIBE_STRUCT(Line, (), (length, lapsed_end, intakes, last_intake_at, settled))
+BOOST_DESCRIBE_STRUCT(QueueProgress, (), (length, lapsed_end, intakes, last_intake_at, settled))
 
 class WaitingRoom {
  public:
@@ -100,11 +100,11 @@ class WaitingRoom {
     ByteView key() const { return {buyer.begin(), buyer.size()}; }
   };
 
-  explicit WaitingRoom(std::uint64_t hash_seed, Line line = {})
+  explicit WaitingRoom(std::uint64_t hash_seed, QueueProgress line = {})
       : line_(std::move(line)), members_(hash_seed) {}
 
-  const Line& line() const { return line_; }
-  const Table<Member>& members() const { return members_; }
+  const QueueProgress& line() const { return line_; }
+  const HashTable<Member>& members() const { return members_; }
   const Member* find(std::string_view buyer) const { return members_.get(bytes_of(buyer)); }
 
   std::uint32_t count_waiting() const { return static_cast<std::uint32_t>(waiting_.size()); }
@@ -131,8 +131,8 @@ class WaitingRoom {
   Result<void> check() const;
 
  private:
-  Line line_;
-  Table<Member> members_;
+  QueueProgress line_;
+  HashTable<Member> members_;
   std::deque<Handle<Member>> waiting_;  // the next first
   PlaceSet choosing_;                   // also those whose time ended without an order
 };

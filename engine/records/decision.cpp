@@ -25,12 +25,12 @@ static_assert(std::ranges::all_of(kTypeNumbers, [](std::uint32_t number) {
   return std::ranges::count(kTypeNumbers, number) == 1;
 }));
 
-struct Record {
+struct DecodedRecord {
   Stamp stamp;
   Decision decision;
 };
 
-msg::RequestKeys keys_of(const Record& record) {
+msg::RequestKeys keys_of(const DecodedRecord& record) {
   const auto keys = []<class Kind>(const Kind& kind) -> msg::RequestKeys {
     if constexpr (requires { kind.fingerprint, kind.order.buyer; }) {
       return {kind.order.id.uuid, kind.order.buyer};
@@ -93,23 +93,24 @@ Result<void> replay(State& state, Sequence first, ByteView records, Sequence las
   };
   Reader reader(records);
   Sequence next = first;
-  const auto read = [&](Record& record) -> Result<bool> {
+  const auto read = [&](DecodedRecord& record) -> Result<bool> {
     if (reader.at_end() || next > last) return false;
     const auto at = read_record(reader, record.decision);
     if (!at) return failed(next, at.error());
     record.stamp = {next++, *at};
     return true;
   };
-  return use_prefetched<Record>(state, read, keys_of, [&](const Record& record) -> Result<void> {
-    const auto& [stamp, decision] = record;
-    if (stamp.sequence <= state.last.sequence) return {};
-    if (const auto* filed = std::get_if<ShowingFiled>(&decision); filed && before_filing) {
-      const ShowingHandle showing = state.showings.find(filed->showing);
-      if (showing) USHER_TRY(before_filing(state, state.showings[showing].closure.frozen_by));
-    }
-    const auto applied = apply_next(state, stamp.at, decision);
-    return applied ? applied : failed(stamp.sequence, applied.error());
-  });
+  return use_prefetched<DecodedRecord>(
+      state, read, keys_of, [&](const DecodedRecord& record) -> Result<void> {
+        const auto& [stamp, decision] = record;
+        if (stamp.sequence <= state.last.sequence) return {};
+        if (const auto* filed = std::get_if<ShowingFiled>(&decision); filed && before_filing) {
+          const ShowingHandle showing = state.showings.find(filed->showing);
+          if (showing) USHER_TRY(before_filing(state, state.showings[showing].closure.frozen_by));
+        }
+        const auto applied = apply_next(state, stamp.at, decision);
+        return applied ? applied : failed(stamp.sequence, applied.error());
+      });
 }
 
 }  // namespace usher::engine

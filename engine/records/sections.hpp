@@ -58,7 +58,7 @@ BOOST_DESCRIBE_STRUCT(SavedShowing, (), (added, map_version, plan_changes, closu
 
 struct SavedQueue {
   QueueName name;
-  Line line;
+  QueueProgress line;
 };
 BOOST_DESCRIBE_STRUCT(SavedQueue, (), (name, line))
 

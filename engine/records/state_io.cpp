@@ -34,27 +34,31 @@ Result<void> restore(State& state, const SavedPlan& saved) {
 Result<void> restore(State& state, const SavedShowing& saved) {
   USHER_TRY(state.showings.add(state.plans, saved.added, saved.map_version,
                                !saved.closure.is_cancelled()));
-  Showing& showing = state.showings[state.showings.find(saved.added.showing.name)];
+  StoredShowing& showing = state.showings[state.showings.find(saved.added.showing.name)];
   USHER_TRY(restore_plan_changes(showing, saved.plan_changes));
   state.showings.schedule_allocation_ends(showing);
   state.weight += weight_of(showing);
   return restore_closure(state, showing.details.name, saved.closure);
 }
 
-Result<void> restore(State& state, Payment saved) {
+Result<void> restore(State& state, StoredPayment saved) {
   USHER_TRY(repack_order<Reader>(saved.archived_order));
   return state.ledger.add_payment(std::move(saved));
 }
 
-Result<void> restore(State& state, const Refund& saved) { return state.ledger.add_refund(saved); }
+Result<void> restore(State& state, const StoredRefund& saved) {
+  return state.ledger.add_refund(saved);
+}
 
-Result<void> restore(State& state, const Filing& saved) { return state.filings.restore(saved); }
+Result<void> restore(State& state, const StoredFiling& saved) {
+  return state.filings.restore(saved);
+}
 Result<void> restore(State& state, const SavedFiledKeys& saved) {
   return state.filings.restore(saved);
 }
 
 Result<void> restore(State& state, const SavedOrder& saved) {
-  Order order;
+  StoredOrder order;
   USHER_TRY(fill_order(state, saved, order));
   const auto added = add_order(state, std::move(order), saved.buyer, 0);
   USHER_TRY(added);
@@ -134,7 +138,7 @@ Result<void> save_section(Section section, const auto& sources, auto&& entry_of,
 
 // The table's records in an order that does not depend on where they happen to lie.
 template <class T>
-auto sorted_by(const Table<T>& table, auto&& key_of) {
+auto sorted_by(const HashTable<T>& table, auto&& key_of) {
   std::vector<std::pair<decltype(key_of(std::declval<T>())), const T*>> records;
   records.reserve(table.size());
   for (const Handle<T> handle : table.handles()) {
@@ -147,17 +151,21 @@ auto sorted_by(const Table<T>& table, auto&& key_of) {
 // What was filed is saved by its keys alone, even while it is still in the ledger.
 Result<void> save_money(const State& state, const WriteChunk& write) {
   const Ledger& ledger = state.ledger;
-  auto payments =
-      sorted_by(ledger.payments(), [](const Payment& payment) { return payment.reference.view(); });
+  auto payments = sorted_by(ledger.payments(),
+                            [](const StoredPayment& payment) { return payment.reference.view(); });
   std::erase_if(payments, [&](const auto& entry) { return ledger.is_filed(*entry.second); });
-  const auto payment_entry = [](const auto& entry) -> const Payment& { return *entry.second; };
+  const auto payment_entry = [](const auto& entry) -> const StoredPayment& {
+    return *entry.second;
+  };
   USHER_TRY(save_section(Section::payments, payments, payment_entry, write));
 
-  std::vector<const Refund*> refunds;
+  std::vector<const StoredRefund*> refunds;
   for (const auto& [sequence, refund] : ledger.refunds()) {
     if (!ledger.is_filed(refund)) refunds.push_back(&refund);
   }
-  const auto refund_entry = [](const Refund* refund) -> const Refund& { return *refund; };
+  const auto refund_entry = [](const StoredRefund* refund) -> const StoredRefund& {
+    return *refund;
+  };
   USHER_TRY(save_section(Section::refunds, refunds, refund_entry, write));
 
   USHER_TRY(save_section(Section::filings, state.filings.all(), std::identity(), write));
@@ -210,13 +218,13 @@ Result<void> save_state(const State& state, const WriteChunk& write) {
       SavedHeader{state.last.sequence, state.last.at, state.secret, state.clock}};
   USHER_TRY(save_section(Section::header, header, std::identity(), write));
 
-  const auto plan_entry = [](const Plan& plan) {
+  const auto plan_entry = [](const StoredPlan& plan) {
     return SavedPlan{plan.id(), plan.name(), plan.layout(), plan.filed_seats()};
   };
   USHER_TRY(save_section(Section::plans, state.plans.all(), plan_entry, write));
 
   const auto showing_entry = [&](const auto& scheduled) {
-    const Showing& showing = state.showings[scheduled.second];
+    const StoredShowing& showing = state.showings[scheduled.second];
     return SavedShowing{{showing.details, settings_of(showing.policy), showing.fingerprint},
                         showing.stock.version(),
                         plan_changes_of(showing),
@@ -227,8 +235,8 @@ Result<void> save_state(const State& state, const WriteChunk& write) {
   USHER_TRY(save_money(state, write));
 
   // Oldest first, which restores the order of every buyer's and showing's list.
-  const auto orders =
-      sorted_by(state.orders.table(), [](const Order& order) { return order.created.sequence; });
+  const auto orders = sorted_by(state.orders.table(),
+                                [](const StoredOrder& order) { return order.created.sequence; });
   const auto order_entry = [&](const auto& entry) { return saved_order(state, *entry.second); };
   USHER_TRY(save_section(Section::orders, orders, order_entry, write));
   return save_fairness(state, write);
@@ -259,9 +267,9 @@ Result<void> load_state_chunk(State& state, ByteView chunk) {
     case Section::showings:
       return restore_all<SavedShowing>(state, reader);
     case Section::payments:
-      return restore_all<Payment>(state, reader);
+      return restore_all<StoredPayment>(state, reader);
     case Section::refunds:
-      return restore_all<Refund>(state, reader);
+      return restore_all<StoredRefund>(state, reader);
     case Section::orders:
       return restore_orders(state, reader);
     case Section::bans:
@@ -273,7 +281,7 @@ Result<void> load_state_chunk(State& state, ByteView chunk) {
     case Section::queue_members:
       return restore_all<SavedQueueMember>(state, reader);
     case Section::filings:
-      return restore_all<Filing>(state, reader);
+      return restore_all<StoredFiling>(state, reader);
     case Section::filed_keys:
       return restore_all<SavedFiledKeys>(state, reader);
   }

@@ -31,7 +31,7 @@ void answer_before(const State&, const msg::BlockSeats&, msg::BlockedShowings& o
 void answer_before(const State&, const msg::UnblockSeats&, msg::BlockedShowings& out);
 
 Answered answer_with_order(const State&, const Uuid& order, msg::Order& out);
-Answered answer_with_archived_order(const State&, const Payment& payment, msg::Order& out);
+Answered answer_with_archived_order(const State&, const StoredPayment& payment, msg::Order& out);
 
 // But for these two, an operation on an order is answered with that order.
 Answered answer(const State&, const msg::Book&, Instant now, msg::Order& out);

@@ -16,8 +16,8 @@ void prefetch_record(const T& record) {
 }  // namespace
 
 void Prefetcher::prefetch(const State& state, const msg::RequestKeys& keys) {
-  const Table<Order>& orders = state.orders.table();
-  const Table<Buyer>& buyers = state.orders.buyers();
+  const HashTable<StoredOrder>& orders = state.orders.table();
+  const HashTable<Buyer>& buyers = state.orders.buyers();
   const auto ago = [&](std::size_t calls) -> Hashes& {
     return recent_[(count_ - calls) % kDistance];
   };
@@ -40,7 +40,7 @@ void Prefetcher::prefetch(const State& state, const msg::RequestKeys& keys) {
   if (const Hashes& loaded = ago(4); loaded.buyer != 0) {
     const auto buyer = buyers.guess(loaded.buyer);
     if (buyer) {
-      const Order& last = orders[buyers[buyer].orders.last];
+      const StoredOrder& last = orders[buyers[buyer].orders.last];
       __builtin_prefetch(&last.among_all.next);
       __builtin_prefetch(&last.among_counted.next);
     }

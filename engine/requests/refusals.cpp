@@ -5,7 +5,7 @@
 
 namespace usher::engine {
 
-Refused refuse_in(const Showing& showing, Status status, std::string message) {
+Refused refuse_in(const StoredShowing& showing, Status status, std::string message) {
   return {status,
           {.message = std::move(message),
            .showing = std::string(showing.details.name),
@@ -17,12 +17,12 @@ Refused refuse_unknown(Status status, std::string_view what, std::string_view na
                                       : name_rule(fmt::format("the name of the {}", what)));
 }
 
-Refused refuse_unknown_seat(const Showing& showing, std::uint32_t seat) {
+Refused refuse_unknown_seat(const StoredShowing& showing, std::uint32_t seat) {
   return refuse_in(showing, Status::unknown_seat,
                    fmt::format("{} has no seat at index {}", showing.details.name.view(), seat));
 }
 
-Refused refuse_repeated_seat(const Showing& showing, std::uint32_t seat) {
+Refused refuse_repeated_seat(const StoredShowing& showing, std::uint32_t seat) {
   Refused refused =
       refuse_in(showing, Status::repeated_seat,
                 fmt::format("seat {} is listed twice", showing.plan->label_of(Place::seat(seat))));
@@ -35,7 +35,7 @@ Refused over_limit(std::string_view limit, std::uint64_t allowed, std::string me
           {.message = std::move(message), .limit = std::string(limit), .allowed = allowed}};
 }
 
-Refused over_limit_in(const Showing& showing, std::string_view limit, std::uint64_t allowed,
+Refused over_limit_in(const StoredShowing& showing, std::string_view limit, std::uint64_t allowed,
                       std::string message) {
   Refused refused = refuse_in(showing, Status::limit_exceeded, std::move(message));
   refused.facts.limit = limit;
@@ -76,13 +76,13 @@ Refused refuse_backlog() {
   return refuse_busy("locks that have run out are still being cleared; try again", Duration(50));
 }
 
-Refused refuse_in_state(const Order& order, std::string_view deed) {
+Refused refuse_in_state(const StoredOrder& order, std::string_view deed) {
   return refuse(order.state == OrderState::expired ? Status::expired : Status::wrong_state,
                 fmt::format("order {} is {}, so it cannot be {}", to_string(order.id.uuid),
                             msg::name_of(order.state), deed));
 }
 
-Checked<void> check_version(const Order& order, std::uint32_t version) {
+Checked<void> check_version(const StoredOrder& order, std::uint32_t version) {
   if (version == order.version) return {};
   Refused refused =
       refuse(Status::stale_version, fmt::format("order {} is at version {}, not {}: read it again",
@@ -91,7 +91,7 @@ Checked<void> check_version(const Order& order, std::uint32_t version) {
   return refused;
 }
 
-Checked<void> check_serials(const Order& order, std::size_t wanted) {
+Checked<void> check_serials(const StoredOrder& order, std::size_t wanted) {
   if (wanted <= order.serials_left()) return {};
   return over_limit("codes_per_order", UINT16_MAX,
                     "the order's tickets have been swapped or reissued too often");

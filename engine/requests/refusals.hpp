@@ -21,12 +21,12 @@ inline Refused refuse(Status status, std::string message) {
 inline Refused invalid(std::string message) {
   return refuse(Status::invalid_request, std::move(message));
 }
-Refused refuse_in(const Showing& showing, Status status, std::string message);
+Refused refuse_in(const StoredShowing& showing, Status status, std::string message);
 Refused refuse_unknown(Status status, std::string_view what, std::string_view name);
-Refused refuse_unknown_seat(const Showing& showing, std::uint32_t seat);
-Refused refuse_repeated_seat(const Showing& showing, std::uint32_t seat);
+Refused refuse_unknown_seat(const StoredShowing& showing, std::uint32_t seat);
+Refused refuse_repeated_seat(const StoredShowing& showing, std::uint32_t seat);
 Refused over_limit(std::string_view limit, std::uint64_t allowed, std::string message);
-Refused over_limit_in(const Showing& showing, std::string_view limit, std::uint64_t allowed,
+Refused over_limit_in(const StoredShowing& showing, std::string_view limit, std::uint64_t allowed,
                       std::string message);
 Refused refuse_rate(std::string_view limit, std::uint64_t allowed, Duration retry_after,
                     std::string message);
@@ -37,11 +37,11 @@ Refused refuse_busy(std::string message, Duration retry_after);
 // Too many overdue locks are in the way to clear them within one request.
 Refused refuse_backlog();
 // `expired` for an expired order, and otherwise `wrong_state`. `deed` is like "renewed".
-Refused refuse_in_state(const Order& order, std::string_view deed);
+Refused refuse_in_state(const StoredOrder& order, std::string_view deed);
 
-Checked<void> check_version(const Order& order, std::uint32_t version);
+Checked<void> check_version(const StoredOrder& order, std::uint32_t version);
 // The order must have so many ticket serials left to give out.
-Checked<void> check_serials(const Order& order, std::size_t wanted);
+Checked<void> check_serials(const StoredOrder& order, std::size_t wanted);
 Checked<void> check_amount(std::string_view what, std::int64_t minor, std::string_view currency);
 // An empty currency passes.
 Checked<void> check_currency(std::string_view currency);

@@ -15,7 +15,7 @@ namespace {
 
 using AskedSeats = std::vector<msg::ShowingSeats>;
 
-const Showing& showing_of(const State& state, const msg::ShowingSeats& item) {
+const StoredShowing& showing_of(const State& state, const msg::ShowingSeats& item) {
   return state.showings[state.showings.find(item.showing)];
 }
 
@@ -52,8 +52,9 @@ Checked<void> check_block_request(const State& state, const AskedSeats& items,
 }
 
 // The asked seats whose pool passes `moves`.
-ShowingSeats seats_to_move(const Showing& showing, const msg::ShowingSeats& item, auto&& moves) {
-  ShowingSeats moved{showing.details.name, showing.details.plan_id};
+SeatSelection seats_to_move(const StoredShowing& showing, const msg::ShowingSeats& item,
+                            auto&& moves) {
+  SeatSelection moved{showing.details.name, showing.details.plan_id};
   for (const std::uint32_t seat : item.seats) {
     if (moves(showing.stock.pool_of(seat))) moved.seats.push_back(Place::seat(seat));
   }
@@ -63,8 +64,8 @@ ShowingSeats seats_to_move(const Showing& showing, const msg::ShowingSeats& item
 // The decision, unless it is empty or an order holds one of its seats.
 Verdict unless_held(const State& state, auto decision, Instant now) {
   if (decision.items.empty()) return Unchanged{};
-  for (const ShowingSeats& item : decision.items) {
-    const Showing& showing = state.showings[state.showings.find(item.showing)];
+  for (const SeatSelection& item : decision.items) {
+    const StoredShowing& showing = state.showings[state.showings.find(item.showing)];
     std::vector<std::uint32_t> held;
     for (const Place seat : item.seats) {
       const OrderHandle owner = showing.stock.owner_of(seat.index());
@@ -80,7 +81,7 @@ Verdict unless_held(const State& state, auto decision, Instant now) {
   return decision;
 }
 
-Checked<void> check_allocation_window(const Showing& showing, const AllocationWindow& before,
+Checked<void> check_allocation_window(const StoredShowing& showing, const AllocationWindow& before,
                                       const AllocationWindow& after) {
   if (after.closes_at && after.closes_at != before.closes_at) {
     USHER_TRY(check_closes_by_end("the allocation", *after.closes_at, showing.details));
@@ -100,7 +101,7 @@ Verdict decide_allocation(const State& state, const msg::BlockSeats& request,
       .window = {given_time(request.opens_at), given_time(request.closes_at), request.then_public},
       .by = Name(context.caller)};
   for (const msg::ShowingSeats& item : request.items) {
-    const Showing& showing = showing_of(state, item);
+    const StoredShowing& showing = showing_of(state, item);
     if (item.seats.empty()) USHER_TRY(find_pool(showing, request.allocation));
     const std::optional<Pool> pool = showing.stock.find_allocation(request.allocation);
     if (!pool && showing.stock.allocations().size() == kMaxAllocations) {
@@ -111,7 +112,7 @@ Verdict decide_allocation(const State& state, const msg::BlockSeats& request,
     const auto before = pool ? showing.stock.allocation(*pool).window : AllocationWindow{};
     const AllocationWindow after = before.changed_by(allocated.window);
     if (after != before) USHER_TRY(check_allocation_window(showing, before, after));
-    ShowingSeats moved = seats_to_move(showing, item, [&](Pool now) { return now != pool; });
+    SeatSelection moved = seats_to_move(showing, item, [&](Pool now) { return now != pool; });
     if (!moved.seats.empty() || after != before) allocated.items.push_back(std::move(moved));
   }
   return unless_held(state, std::move(allocated), context.now);
@@ -121,7 +122,7 @@ Verdict decide_end_of_allocation(const State& state, const msg::UnblockSeats& re
                                  const Context& context) {
   AllocationEnded ended{.allocation = Name(request.allocation), .by = Name(context.caller)};
   for (const msg::ShowingSeats& item : request.items) {
-    const Showing& showing = showing_of(state, item);
+    const StoredShowing& showing = showing_of(state, item);
     if (const std::optional<Pool> pool = showing.stock.find_allocation(request.allocation)) {
       ended.items.push_back(
           {showing.details.name, showing.details.plan_id, showing.stock.seats_in(*pool)});
@@ -148,7 +149,7 @@ void list_moved(const State& state, const AskedSeats& items, auto&& is_told,
                 msg::BlockedShowings& out) {
   out.moved.clear();
   for (const msg::ShowingSeats& item : items) {
-    const Showing& showing = showing_of(state, item);
+    const StoredShowing& showing = showing_of(state, item);
     std::map<std::string_view, std::vector<std::uint32_t>> by_allocation;
     for (const std::uint32_t seat : item.seats) {
       const Pool pool = showing.stock.pool_of(seat);
@@ -184,7 +185,7 @@ Verdict decide(const State& state, const msg::BlockSeats& request, const Context
   }
   SeatsBlocked blocked{.by = Name(context.caller)};
   for (const msg::ShowingSeats& item : request.items) {
-    ShowingSeats moved =
+    SeatSelection moved =
         seats_to_move(showing_of(state, item), item, [](Pool now) { return now != Pool::nobody; });
     if (!moved.seats.empty()) blocked.items.push_back(std::move(moved));
   }
@@ -199,9 +200,9 @@ Verdict decide(const State& state, const msg::UnblockSeats& request, const Conte
   }
   SeatsUnblocked unblocked{.by = Name(context.caller)};
   for (const msg::ShowingSeats& item : request.items) {
-    const Showing& showing = showing_of(state, item);
+    const StoredShowing& showing = showing_of(state, item);
     const std::optional<Pool> only = showing.stock.find_allocation(request.allocation);
-    ShowingSeats moved = seats_to_move(showing, item, [&](Pool now) {
+    SeatSelection moved = seats_to_move(showing, item, [&](Pool now) {
       return request.allocation.empty() ? now != Pool::everyone : now == only;
     });
     if (!moved.seats.empty()) unblocked.items.push_back(std::move(moved));
@@ -236,10 +237,10 @@ Answered answer(const State& state, const msg::ListAllocations& request, Instant
                 msg::Allocations& out) {
   const auto handle = find_unfrozen_showing(state, request.showing);
   USHER_TRY(handle);
-  const Showing& showing = state.showings[*handle];
+  const StoredShowing& showing = state.showings[*handle];
   out.allocations.clear();
   for (const Pool pool : showing.stock.allocations()) {
-    const Allocation& allocation = showing.stock.allocation(pool);
+    const StoredAllocation& allocation = showing.stock.allocation(pool);
     out.allocations.push_back({std::string(allocation.name), to_ms(first_opening_of(showing, pool)),
                                to_ms(closing_of(showing, pool)), allocation.counts,
                                allocation.window.then_public.value_or(false)});

@@ -13,15 +13,15 @@ Instant moved_close(Instant closes_at, const ShowingDetails& before, const Showi
 }
 
 // A presale is timed by the public sale and not by the showing, and one that is over stays over.
-bool is_presale(const Showing& showing, Instant closes_at, Instant now) {
+bool is_presale(const StoredShowing& showing, Instant closes_at, Instant now) {
   return closes_at < closing_of(showing, Pool::everyone) &&
          (closes_at <= now || closes_at <= first_opening_of(showing, Pool::everyone));
 }
 
-Checked<void> move_allocations(const Showing& showing, Instant now, ShowingUpdated& updated) {
+Checked<void> move_allocations(const StoredShowing& showing, Instant now, ShowingUpdated& updated) {
   const ShowingDetails& after = updated.showing;
   for (const Pool pool : showing.stock.allocations()) {
-    const Allocation& allocation = showing.stock.allocation(pool);
+    const StoredAllocation& allocation = showing.stock.allocation(pool);
     const std::optional<Instant> own = allocation.window.closes_at;
     Instant closes_at = own.value_or(after.closes_at);
     if (own && !is_presale(showing, *own, now))
@@ -37,8 +37,8 @@ Checked<void> move_allocations(const Showing& showing, Instant now, ShowingUpdat
 
 }  // namespace
 
-Checked<void> change_times(const Showing& showing, const msg::UpdateShowing& request, Instant now,
-                           ShowingUpdated& updated) {
+Checked<void> change_times(const StoredShowing& showing, const msg::UpdateShowing& request,
+                           Instant now, ShowingUpdated& updated) {
   const ShowingDetails& before = showing.details;
   ShowingDetails& after = updated.showing;
   USHER_TRY(check_times({request.starts_at, request.ends_at, request.opens_at, request.closes_at}));

@@ -9,7 +9,7 @@
 namespace usher::engine {
 
 // Sets the times, stages and allocations' closes of `updated`, which starts as the showing stands.
-Checked<void> change_times(const Showing& showing, const msg::UpdateShowing& request, Instant now,
-                           ShowingUpdated& updated);
+Checked<void> change_times(const StoredShowing& showing, const msg::UpdateShowing& request,
+                           Instant now, ShowingUpdated& updated);
 
 }  // namespace usher::engine

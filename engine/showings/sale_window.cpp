@@ -6,7 +6,7 @@
 
 namespace usher::engine {
 
-Checked<Pool> find_pool(const Showing& showing, std::string_view allocation) {
+Checked<Pool> find_pool(const StoredShowing& showing, std::string_view allocation) {
   if (allocation.empty()) return Pool::everyone;
   if (!is_name(allocation)) return invalid(name_rule("an allocation's name"));
   if (const auto pool = showing.stock.find_allocation(allocation)) return *pool;
@@ -14,7 +14,7 @@ Checked<Pool> find_pool(const Showing& showing, std::string_view allocation) {
                    fmt::format("{} has no allocation {}", showing.details.name.view(), allocation));
 }
 
-Instant first_opening_of(const Showing& showing, Pool pool) {
+Instant first_opening_of(const StoredShowing& showing, Pool pool) {
   Instant first = opening_of(showing, pool, 0);
   for (std::size_t category = 1; category < showing.details.stages.size(); ++category) {
     first = std::min(first, opening_of(showing, pool, category));
@@ -22,7 +22,8 @@ Instant first_opening_of(const Showing& showing, Pool pool) {
   return first;
 }
 
-Checked<void> check_on_sale(const Showing& showing, Pool pool, Instant opens_at, Instant now) {
+Checked<void> check_on_sale(const StoredShowing& showing, Pool pool, Instant opens_at,
+                            Instant now) {
   const Instant closes_at = closing_of(showing, pool);
   if (now >= opens_at && now < closes_at && !showing.details.paused) return {};
   const auto refusal = [&](const std::string& why) {
@@ -40,7 +41,7 @@ Checked<void> check_on_sale(const Showing& showing, Pool pool, Instant opens_at,
   return refused;
 }
 
-msg::ShowingState sale_state(const Showing& showing, Instant now) {
+msg::ShowingState sale_state(const StoredShowing& showing, Instant now) {
   using enum msg::ShowingState;
   const ShowingDetails& details = showing.details;
   if (showing.closure.is_frozen()) return showing.closure.is_archived() ? archived : archiving;
@@ -51,7 +52,7 @@ msg::ShowingState sale_state(const Showing& showing, Instant now) {
   return showing.stock.counts().free == 0 ? sold_out : selling;
 }
 
-std::uint32_t count_on_sale(const Showing& showing, Instant now) {
+std::uint32_t count_on_sale(const StoredShowing& showing, Instant now) {
   if (sale_state(showing, now) != msg::ShowingState::selling) return 0;
   const Stock& stock = showing.stock;
   const auto is_to_come = [&](std::uint16_t category) {

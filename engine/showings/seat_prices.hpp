@@ -9,7 +9,7 @@
 namespace usher::engine {
 
 // The seats of one showing that have a price of their own. It takes no memory while none has.
-class SeatPrices {
+class PriceOverrides {
  public:
   std::uint32_t size() const { return size_; }
 

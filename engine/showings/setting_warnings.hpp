@@ -16,7 +16,7 @@ struct ShowingSettings {
   std::uint32_t capacity = 0;
 };
 
-inline ShowingSettings settings_in(const Showing& showing) {
+inline ShowingSettings settings_in(const StoredShowing& showing) {
   return {showing.details, showing.policy, showing.stock.counts().capacity};
 }
 

@@ -27,7 +27,8 @@ std::span<const ShowingHandle> Showings::group(const Name& venue, const Name& na
   return found->second;
 }
 
-const Showing* Showings::find_clash(const ShowingDetails& details, const Policy& policy) const {
+const StoredShowing* Showings::find_clash(const ShowingDetails& details,
+                                          const Policy& policy) const {
   const Name* other = halls_.find_clash(hall_use(details, policy));
   return other == nullptr ? nullptr : &table_[find(*other)];
 }
@@ -42,7 +43,7 @@ void Showings::note_limits(const Name& venue, const Policy& policy) {
   if (policy.overlap == Overlap::refuse) refused_overlap_.insert(venue);
 }
 
-Result<void> Showings::check_fit(const Plan& plan, const ShowingDetails& details) {
+Result<void> Showings::check_fit(const StoredPlan& plan, const ShowingDetails& details) {
   const std::size_t categories = plan.layout().categories.size();
   if (details.prices.size() != categories || !std::ranges::all_of(details.prices, is_payable) ||
       (!details.stages.empty() && details.stages.size() != categories)) {
@@ -55,7 +56,7 @@ Result<void> Showings::check_fit(const Plan& plan, const ShowingDetails& details
 Result<void> Showings::add(Plans& plans, const ShowingAdded& added, Sequence map_version,
                            bool takes_hall) {
   const ShowingDetails& details = added.showing;
-  const Plan* plan = plans.find(details.plan_id);
+  const StoredPlan* plan = plans.find(details.plan_id);
   if (plan == nullptr) return Error{"a showing's plan does not exist"};
   if (find(details.name)) return Error{"a showing's name is already in use"};
   const auto policy = policy_from(added.policy);
@@ -76,11 +77,11 @@ Result<void> Showings::add(Plans& plans, const ShowingAdded& added, Sequence map
   return {};
 }
 
-void Showings::leave_hall(const Showing& showing) {
+void Showings::leave_hall(const StoredShowing& showing) {
   halls_.remove(hall_use(showing.details, showing.policy));
 }
 
-Result<void> Showings::take_hall(const Showing& showing) {
+Result<void> Showings::take_hall(const StoredShowing& showing) {
   USHER_TRY(check_hall(showing.details, showing.policy));
   halls_.add(hall_use(showing.details, showing.policy));
   return {};
@@ -90,7 +91,7 @@ Result<ShowingHandle> Showings::update(const ShowingDetails& details,
                                        const std::vector<PolicySetting>& settings) {
   const ShowingHandle handle = find(details.name);
   if (!handle) return Error{"the showing to update does not exist"};
-  Showing& showing = table_[handle];
+  StoredShowing& showing = table_[handle];
   if (showing.closure.stops_sales()) return Error{"the showing is cancelled or archived"};
   const auto fixed = [](const ShowingDetails& of) {
     return std::tie(of.plan_id, of.venue, of.hall, of.group, of.currency);
@@ -112,7 +113,7 @@ Result<ShowingHandle> Showings::update(const ShowingDetails& details,
   return handle;
 }
 
-void Showings::schedule_allocation_ends(const Showing& showing) {
+void Showings::schedule_allocation_ends(const StoredShowing& showing) {
   for (const Pool pool : showing.stock.allocations()) {
     if (const auto at = showing.stock.allocation(pool).window.goes_public_at()) {
       allocation_ends_.emplace(*at, showing.details.name);

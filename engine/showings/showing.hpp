@@ -62,20 +62,20 @@ BOOST_DESCRIBE_STRUCT(ShowingDetails, (),
                        closes_at, currency, paused, prices, stages, free_details, local_day,
                        default_opens_at))
 
-struct Showing {
+struct StoredShowing {
   ShowingDetails details;
-  const Plan* plan = nullptr;
+  const StoredPlan* plan = nullptr;
   Policy policy;
   Fingerprint fingerprint{};
   Stock stock;
-  SeatPrices seat_prices;
-  List<Order> orders;  // oldest first, linked through Part::links
+  PriceOverrides seat_prices;
+  List<StoredOrder> orders;  // oldest first, linked through Part::links
   Closure closure;
   mutable SeatIndexesPtr seat_indexes;
   // It has or had an order that needs a check-in. This is only a hint, and is not durable.
   bool had_visits = false;
   // Its group, itself included, in no particular order. Null if it has none.
-  const std::vector<Handle<Showing>>* group = nullptr;
+  const std::vector<Handle<StoredShowing>>* group = nullptr;
 
   ByteView key() const { return bytes_of(details.name); }
   Amount price_of(Place place) const {
@@ -96,7 +96,7 @@ struct Showing {
     seat_indexes.reset();
   }
 };
-using ShowingHandle = Handle<Showing>;
+using ShowingHandle = Handle<StoredShowing>;
 
 struct ShowingAdded {
   static constexpr DecisionType kType{2, "showing_added"};
@@ -116,8 +116,8 @@ class Showings {
   explicit Showings(std::uint64_t hash_seed) : table_(hash_seed) {}
 
   ShowingHandle find(std::string_view name) const { return table_.find(bytes_of(name)); }
-  Showing& operator[](ShowingHandle handle) { return table_[handle]; }
-  const Showing& operator[](ShowingHandle handle) const { return table_[handle]; }
+  StoredShowing& operator[](ShowingHandle handle) { return table_[handle]; }
+  const StoredShowing& operator[](ShowingHandle handle) const { return table_[handle]; }
   // Every showing, by start and then by name.
   const Schedule& schedule() const { return schedule_; }
   // Every showing, in an order that no update changes.
@@ -141,13 +141,13 @@ class Showings {
   bool ever_refused_overlap(const Name& venue) const { return refused_overlap_.contains(venue); }
 
   // Another showing in the hall that is nearer than the turnaround of either allows, or null.
-  const Showing* find_clash(const ShowingDetails& details, const Policy& policy) const;
+  const StoredShowing* find_clash(const ShowingDetails& details, const Policy& policy) const;
 
   Result<void> add(Plans& plans, const ShowingAdded& added, Sequence map_version,
                    bool takes_hall = true);
   // Lets other showings have its time in the hall.
-  void leave_hall(const Showing& showing);
-  Result<void> take_hall(const Showing& showing);
+  void leave_hall(const StoredShowing& showing);
+  Result<void> take_hall(const StoredShowing& showing);
   Result<ShowingHandle> update(const ShowingDetails& details,
                                const std::vector<PolicySetting>& settings);
 
@@ -155,14 +155,14 @@ class Showings {
   // entry may be out of date.
   std::set<std::pair<Instant, Name>>& allocation_ends() { return allocation_ends_; }
   // Call it whenever the window of one of the showing's allocations is set.
-  void schedule_allocation_ends(const Showing& showing);
+  void schedule_allocation_ends(const StoredShowing& showing);
 
  private:
-  static Result<void> check_fit(const Plan& plan, const ShowingDetails& details);
+  static Result<void> check_fit(const StoredPlan& plan, const ShowingDetails& details);
   Result<void> check_hall(const ShowingDetails& details, const Policy& policy) const;
   void note_limits(const Name& venue, const Policy& policy);
 
-  Table<Showing> table_;
+  HashTable<StoredShowing> table_;
   Schedule schedule_;
   std::map<Name, ShowingHandle> by_name_;
   std::map<std::pair<Name, Name>, std::vector<ShowingHandle>> groups_;  // by venue and name

@@ -25,8 +25,8 @@ Result<void> put_in_allocation(Stock& stock, const std::vector<Place>& seats, co
   return put_in_pool(stock, seats, *pool, sequence);
 }
 
-Result<void> change_stocks(State& state, const std::vector<ShowingSeats>& items, auto&& change) {
-  for (const ShowingSeats& item : items) {
+Result<void> change_stocks(State& state, const std::vector<SeatSelection>& items, auto&& change) {
+  for (const SeatSelection& item : items) {
     const ShowingHandle showing = state.showings.find(item.showing);
     if (!showing || state.showings[showing].closure.is_frozen()) {
       return Error{"the showing of some seats is unknown or archived"};
@@ -36,8 +36,8 @@ Result<void> change_stocks(State& state, const std::vector<ShowingSeats>& items,
   return {};
 }
 
-Result<void> change_places(Showing& showing, const std::vector<SeatPrice>& prices,
-                           const std::vector<AreaCapacity>& capacities, Sequence sequence) {
+Result<void> change_places(StoredShowing& showing, const std::vector<PriceChange>& prices,
+                           const std::vector<CapacityChange>& capacities, Sequence sequence) {
   for (const auto& [seat, price] : prices) {
     if (!seat.is_seat() || !showing.plan->has(seat) || !is_payable(price.value_or(Amount{}))) {
       return Error{"a seat's price is out of range"};
@@ -72,7 +72,7 @@ Result<void> apply(State& state, Stamp stamp, const SeatsAllocated& decision) {
     return put_in_allocation(stock, seats, decision.allocation, decision.window, stamp.sequence);
   };
   USHER_TRY(change_stocks(state, decision.items, allocate));
-  for (const ShowingSeats& item : decision.items) {
+  for (const SeatSelection& item : decision.items) {
     state.showings.schedule_allocation_ends(state.showings[state.showings.find(item.showing)]);
   }
   return {};
@@ -93,7 +93,7 @@ Result<void> apply(State& state, Stamp stamp, const AllocationEnded& decision) {
 Result<void> apply(State& state, Stamp stamp, const ShowingUpdated& decision) {
   const auto handle = state.showings.update(decision.showing, decision.policy);
   USHER_TRY(handle);
-  Showing& showing = state.showings[*handle];
+  StoredShowing& showing = state.showings[*handle];
   showing.seat_indexes.reset();  // they may depend on its prices
   for (const auto& [allocation, closes_at] : decision.allocation_closes) {
     if (!showing.stock.find_allocation(allocation))
@@ -111,10 +111,10 @@ std::optional<AllocationEnded> next_allocation_end(State& state, Instant now,
   auto& ends = state.showings.allocation_ends();
   for (; budget > 0 && !ends.empty() && ends.begin()->first <= now; ends.erase(ends.begin())) {
     --budget;
-    const Showing& showing = state.showings[state.showings.find(ends.begin()->second)];
+    const StoredShowing& showing = state.showings[state.showings.find(ends.begin()->second)];
     if (showing.closure.stops_sales()) continue;
     for (const Pool pool : showing.stock.allocations()) {
-      const Allocation& allocation = showing.stock.allocation(pool);
+      const StoredAllocation& allocation = showing.stock.allocation(pool);
       if (allocation.window.goes_public_at().value_or(Instant::max()) > now) continue;
       budget -= std::min(budget, showing.plan->seat_count() / kSeatsPerTimer);
       return AllocationEnded{
@@ -125,11 +125,11 @@ std::optional<AllocationEnded> next_allocation_end(State& state, Instant now,
   return std::nullopt;
 }
 
-PlanChanges plan_changes_of(const Showing& showing) {
+PlanChanges plan_changes_of(const StoredShowing& showing) {
   const Stock& stock = showing.stock;
   PlanChanges changes{.blocked = stock.seats_in(Pool::nobody)};
   for (const Pool pool : stock.allocations()) {
-    const Allocation& allocation = stock.allocation(pool);
+    const StoredAllocation& allocation = stock.allocation(pool);
     changes.allocations.push_back({allocation.name, allocation.window, stock.seats_in(pool)});
   }
   for (std::uint32_t area = 0; area < stock.areas().size(); ++area) {
@@ -146,7 +146,7 @@ PlanChanges plan_changes_of(const Showing& showing) {
   return changes;
 }
 
-Result<void> restore_plan_changes(Showing& showing, const PlanChanges& changes) {
+Result<void> restore_plan_changes(StoredShowing& showing, const PlanChanges& changes) {
   USHER_TRY(put_in_pool(showing.stock, changes.blocked, Pool::nobody, 0));
   for (const auto& [name, window, seats] : changes.allocations) {
     USHER_TRY(put_in_allocation(showing.stock, seats, name, window, 0));

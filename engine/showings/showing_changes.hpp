@@ -11,31 +11,31 @@
 
 namespace usher::engine {
 
-struct ShowingSeats {
+struct SeatSelection {
   Name showing;
   PlanId plan_id{};
   std::vector<Place> seats;
 };
-BOOST_DESCRIBE_STRUCT(ShowingSeats, (), (showing, plan_id, seats))
+BOOST_DESCRIBE_STRUCT(SeatSelection, (), (showing, plan_id, seats))
 
 // Each of these four lists only the seats that it moves.
 struct SeatsBlocked {
   static constexpr DecisionType kType{40, "seats_blocked"};
-  std::vector<ShowingSeats> items;
+  std::vector<SeatSelection> items;
   Name by;
 };
 BOOST_DESCRIBE_STRUCT(SeatsBlocked, (), (items, by))
 
 struct SeatsUnblocked {
   static constexpr DecisionType kType{41, "seats_unblocked"};
-  std::vector<ShowingSeats> items;
+  std::vector<SeatSelection> items;
   Name by;
 };
 BOOST_DESCRIBE_STRUCT(SeatsUnblocked, (), (items, by))
 
 struct SeatsAllocated {
   static constexpr DecisionType kType{42, "seats_allocated"};
-  std::vector<ShowingSeats> items;
+  std::vector<SeatSelection> items;
   Name allocation;
   AllocationWindow window;  // the ends that it sets
   Name by;
@@ -44,23 +44,23 @@ BOOST_DESCRIBE_STRUCT(SeatsAllocated, (), (items, allocation, window, by))
 
 struct AllocationEnded {
   static constexpr DecisionType kType{43, "allocation_ended"};
-  std::vector<ShowingSeats> items;  // with the seats that orders hold
+  std::vector<SeatSelection> items;  // with the seats that orders hold
   Name allocation;
   Name by;
 };
 BOOST_DESCRIBE_STRUCT(AllocationEnded, (), (items, allocation, by))
 
-struct SeatPrice {
+struct PriceChange {
   Place seat;
   std::optional<Amount> price;  // without one, its category's
 };
-BOOST_DESCRIBE_STRUCT(SeatPrice, (), (seat, price))
+BOOST_DESCRIBE_STRUCT(PriceChange, (), (seat, price))
 
-struct AreaCapacity {
+struct CapacityChange {
   Place area;
   std::uint32_t capacity = 0;
 };
-BOOST_DESCRIBE_STRUCT(AreaCapacity, (), (area, capacity))
+BOOST_DESCRIBE_STRUCT(CapacityChange, (), (area, capacity))
 
 struct AllocationClose {
   Name allocation;
@@ -74,8 +74,8 @@ struct ShowingUpdated {
   ShowingDetails showing;
   std::vector<PolicySetting> policy;
   // These two hold only what changed.
-  std::vector<SeatPrice> seat_prices;
-  std::vector<AreaCapacity> capacities;
+  std::vector<PriceChange> seat_prices;
+  std::vector<CapacityChange> capacities;
   // The names of the fields that changed, among the four above and those of `showing`.
   std::vector<std::string> changed;
   Name by;
@@ -107,13 +107,13 @@ BOOST_DESCRIBE_STRUCT(SavedAllocation, (), (name, window, seats))
 struct PlanChanges {
   std::vector<Place> blocked;
   std::vector<SavedAllocation> allocations;
-  std::vector<AreaCapacity> capacities;
-  std::vector<SeatPrice> seat_prices;
+  std::vector<CapacityChange> capacities;
+  std::vector<PriceChange> seat_prices;
 };
 BOOST_DESCRIBE_STRUCT(PlanChanges, (), (blocked, allocations, capacities, seat_prices))
 
-PlanChanges plan_changes_of(const Showing& showing);
+PlanChanges plan_changes_of(const StoredShowing& showing);
 // For a showing that has no orders yet. The changes may come from a disk.
-Result<void> restore_plan_changes(Showing& showing, const PlanChanges& changes);
+Result<void> restore_plan_changes(StoredShowing& showing, const PlanChanges& changes);
 
 }  // namespace usher::engine

@@ -49,7 +49,7 @@ Checked<void> check_closes_by_end(std::string_view what, Instant closes_at,
                              format_instant(showing.ends_at)));
 }
 
-Checked<void> change_prices(const Plan& plan, const std::vector<msg::Price>& asked,
+Checked<void> change_prices(const StoredPlan& plan, const std::vector<msg::Price>& asked,
                             ShowingDetails& showing) {
   std::vector<Amount>& prices = showing.prices;
   std::map<std::string_view, Amount> given;
@@ -83,7 +83,7 @@ Checked<void> change_prices(const Plan& plan, const std::vector<msg::Price>& ask
   return {};
 }
 
-Checked<void> change_stages(const Plan& plan, const std::vector<msg::Stage>& asked,
+Checked<void> change_stages(const StoredPlan& plan, const std::vector<msg::Stage>& asked,
                             ShowingDetails& showing) {
   showing.stages.resize(plan.layout().categories.size());
   std::vector<bool> seen(showing.stages.size());
@@ -156,7 +156,7 @@ Checked<void> set_local_day(ShowingDetails& showing, const Context& context) {
 
 Checked<void> check_hall_use(const State& state, const ShowingDetails& showing,
                              const Policy& policy) {
-  const Showing* other = state.showings.find_clash(showing, policy);
+  const StoredShowing* other = state.showings.find_clash(showing, policy);
   if (other == nullptr) return {};
   const Duration gap = std::max(policy.turnaround, other->policy.turnaround).value_or(Duration());
   return refuse_in(
@@ -167,7 +167,7 @@ Checked<void> check_hall_use(const State& state, const ShowingDetails& showing,
                   format_duration(gap)));
 }
 
-Checked<void> check_seat_list(const Showing& showing, std::vector<std::uint32_t> seats) {
+Checked<void> check_seat_list(const StoredShowing& showing, std::vector<std::uint32_t> seats) {
   std::ranges::sort(seats);
   if (!seats.empty() && seats.back() >= showing.plan->seat_count()) {
     return refuse_unknown_seat(showing, seats.back());
@@ -177,8 +177,9 @@ Checked<void> check_seat_list(const Showing& showing, std::vector<std::uint32_t>
   return refuse_repeated_seat(showing, *repeated);
 }
 
-Checked<void> check_whole_couples(const Showing& showing, std::span<const std::uint32_t> seats) {
-  const Plan& plan = *showing.plan;
+Checked<void> check_whole_couples(const StoredShowing& showing,
+                                  std::span<const std::uint32_t> seats) {
+  const StoredPlan& plan = *showing.plan;
   // A frozen showing refuses every change, and its plan's seats may have left memory.
   if (!plan.seating().has_couples() || showing.closure.is_frozen()) return {};
   for (const std::uint32_t seat : seats) {

@@ -26,9 +26,9 @@ Checked<void> check_closes_by_end(std::string_view what, Instant closes_at,
 
 // Each of these changes what the request names and keeps the rest. `prices` is empty for a new
 // showing, and then the request must cover every category or none.
-Checked<void> change_prices(const Plan& plan, const std::vector<msg::Price>& asked,
+Checked<void> change_prices(const StoredPlan& plan, const std::vector<msg::Price>& asked,
                             ShowingDetails& showing);
-Checked<void> change_stages(const Plan& plan, const std::vector<msg::Stage>& asked,
+Checked<void> change_stages(const StoredPlan& plan, const std::vector<msg::Stage>& asked,
                             ShowingDetails& showing);
 Checked<void> change_free_details(const std::vector<msg::Setting>& asked,
                                   std::vector<FreeDetail>& details);
@@ -43,11 +43,12 @@ Checked<void> check_hall_use(const State& state, const ShowingDetails& showing,
                              const Policy& policy);
 
 // Refuses an index that the showing's plan lacks, and a seat that is listed twice.
-Checked<void> check_seat_list(const Showing& showing, std::vector<std::uint32_t> seats);
+Checked<void> check_seat_list(const StoredShowing& showing, std::vector<std::uint32_t> seats);
 // Refuses more seats than one request may change.
 Checked<void> check_seat_total(std::size_t seats);
 
 // Refuses a couple seat without its partner. The seats are sorted, and all in the plan.
-Checked<void> check_whole_couples(const Showing& showing, std::span<const std::uint32_t> seats);
+Checked<void> check_whole_couples(const StoredShowing& showing,
+                                  std::span<const std::uint32_t> seats);
 
 }  // namespace usher::engine

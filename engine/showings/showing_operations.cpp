@@ -29,7 +29,8 @@ Checked<void> check_showing_fields(const msg::AddShowing& request) {
   return check_currency(request.currency);
 }
 
-ShowingDetails requested_details(const msg::AddShowing& request, const Plan& plan, Instant now) {
+ShowingDetails requested_details(const msg::AddShowing& request, const StoredPlan& plan,
+                                 Instant now) {
   const auto text_or = [](const std::string& text, std::string_view otherwise) {
     return text.empty() ? otherwise : text;
   };
@@ -62,7 +63,7 @@ bool has_in_title(const ShowingDetails& details, std::string_view part, PageBudg
          });
 }
 
-bool passes_filters(const Showing& showing, const msg::ListShowings& request, Instant now) {
+bool passes_filters(const StoredShowing& showing, const msg::ListShowings& request, Instant now) {
   return (request.venue.empty() || showing.details.venue.view() == request.venue) &&
          (!request.state || sale_state(showing, now) == *request.state);
 }
@@ -73,7 +74,7 @@ Fingerprint fingerprint_of_showing(msg::AddShowing request) {
   return fingerprint_of(request);
 }
 
-msg::Showing describe_showing(const Showing& showing, Instant now) {
+msg::Showing describe_showing(const StoredShowing& showing, Instant now) {
   const ShowingDetails& details = showing.details;
   msg::Showing out{.name = std::string(details.name),
                    .state = sale_state(showing, now),
@@ -118,7 +119,7 @@ Verdict decide(const State& state, const msg::AddShowing& request, const Context
     return refuse(Status::showing_exists,
                   fmt::format("there is already a different showing named {}", request.name));
   }
-  const Plan* plan = state.plans.find(request.plan);
+  const StoredPlan* plan = state.plans.find(request.plan);
   if (plan == nullptr) return refuse_unknown(Status::unknown_plan, "plan", request.plan);
 
   ShowingDetails details = requested_details(request, *plan, context.now);
@@ -145,7 +146,7 @@ Verdict decide(const State& state, const msg::AddShowing& request, const Context
 
 Answered answer(const State& state, const msg::AddShowing& request, Instant now,
                 msg::Showing& out) {
-  const Showing& showing = state.showings[state.showings.find(request.name)];
+  const StoredShowing& showing = state.showings[state.showings.find(request.name)];
   out = describe_showing(showing, now);
   if (!showing.closure.is_frozen()) out.warnings = warnings_for(request, settings_in(showing));
   return {};
@@ -178,7 +179,7 @@ Answered answer(const State& state, const msg::ListShowings& request, Instant no
       out.next = format_cursor({.starts_at = entry->first.first, .showing = entry->first.second});
       break;
     }
-    const Showing& showing = state.showings[entry->second];
+    const StoredShowing& showing = state.showings[entry->second];
     if (!passes_filters(showing, request, now) || !has_in_title(showing.details, title, budget)) {
       budget.pass_over();
       continue;
@@ -194,7 +195,7 @@ Answered answer(const State& state, const msg::GetSeatMap& request, Instant /*no
                 msg::SeatMap& out) {
   const auto handle = find_unfrozen_showing(state, request.showing);
   USHER_TRY(handle);
-  const Showing& showing = state.showings[*handle];
+  const StoredShowing& showing = state.showings[*handle];
   const Stock& stock = showing.stock;
   const auto pool = find_pool(showing, request.allocation);
   USHER_TRY(pool);

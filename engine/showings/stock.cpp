@@ -33,7 +33,7 @@ SeatState seen_publicly(SeatState state, Pool pool) {
 
 }  // namespace
 
-Stock::Stock(const Plan& plan, Sequence version)
+Stock::Stock(const StoredPlan& plan, Sequence version)
     : plan_(&plan),
       states_((plan.seat_count() + 3) / 4),
       owners_(plan.seat_count()),
@@ -54,7 +54,7 @@ bool Stock::move(Place place, SeatState from, SeatState to, OrderHandle order, S
     if (pool == Pool::nobody || state_of(index, pool) != from) return false;
     if (is_owned(from) && owners_[index] != order) return false;
     if (pool != Pool::everyone) {
-      Allocation& own = allocations_[slot_of(pool)];
+      StoredAllocation& own = allocations_[slot_of(pool)];
       flip(own.states, index, from, to);
       recount(own.counts, from, to);
     }
@@ -127,7 +127,7 @@ bool Stock::set_pool(Place seat, Pool pool, Sequence sequence) {
   pools_.resize(owners_.size(), Pool::everyone);
   const auto count_in = [&](Pool changed, int step) {
     if (changed == Pool::everyone || changed == Pool::nobody) return;
-    Allocation& own = allocations_[slot_of(changed)];
+    StoredAllocation& own = allocations_[slot_of(changed)];
     flip(own.states, index, SeatState::free, SeatState::blocked);
     own.counts.capacity += step;
     own.counts.free += step;
@@ -144,10 +144,10 @@ std::optional<Pool> Stock::allocate(const Name& name, const AllocationWindow& wi
   std::optional<Pool> pool = find_allocation(name);
   if (!pool) {
     const std::size_t slot =
-        std::ranges::find(allocations_, Name(), &Allocation::name) - allocations_.begin();
+        std::ranges::find(allocations_, Name(), &StoredAllocation::name) - allocations_.begin();
     if (name.empty() || slot == kMaxAllocations) return std::nullopt;
     if (slot == allocations_.size()) allocations_.emplace_back();
-    Allocation& made = allocations_[slot];
+    StoredAllocation& made = allocations_[slot];
     made.name = name;
     made.states.assign(states_.size(), 0xff);
     // The bits after the last seat are zero, as in the public map.

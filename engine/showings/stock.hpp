@@ -15,8 +15,8 @@
 
 namespace usher::engine {
 
-struct Order;
-using OrderHandle = Handle<Order>;
+struct StoredOrder;
+using OrderHandle = Handle<StoredOrder>;
 using msg::SeatState;
 
 // To whom a seat sells: everyone, nobody, or (any other value) those who name one allocation.
@@ -43,7 +43,7 @@ struct AllocationWindow {
 BOOST_DESCRIBE_STRUCT(AllocationWindow, (), (opens_at, closes_at, then_public))
 
 // Seats set aside under a name.
-struct Allocation {
+struct StoredAllocation {
   Name name;
   AllocationWindow window;
   Bytes states;        // every seat outside the allocation is blocked
@@ -55,7 +55,7 @@ struct Allocation {
 class Stock {
  public:
   Stock() = default;
-  Stock(const Plan& plan, Sequence version);
+  Stock(const StoredPlan& plan, Sequence version);
 
   // Two bits a seat, as on the wire. `free` means that a buyer from that pool may take the seat.
   // The pool must be `everyone` or an allocation's.
@@ -78,7 +78,7 @@ class Stock {
   RecentChanges& recent_changes() const { return recent_changes_; }
 
   std::optional<Pool> find_allocation(std::string_view name) const;
-  const Allocation& allocation(Pool pool) const { return allocations_[slot_of(pool)]; }
+  const StoredAllocation& allocation(Pool pool) const { return allocations_[slot_of(pool)]; }
   // By name.
   std::vector<Pool> allocations() const;
   std::vector<Place> seats_in(Pool pool) const;
@@ -102,14 +102,14 @@ class Stock {
   static std::size_t slot_of(Pool pool) { return static_cast<std::size_t>(pool) - 1; }
   void show_publicly(std::uint32_t seat, SeatState state);
 
-  const Plan* plan_ = nullptr;
+  const StoredPlan* plan_ = nullptr;
   Bytes states_;
   std::vector<OrderHandle> owners_;
   std::vector<Pool> pools_;  // empty until a seat leaves the public sale
   std::vector<msg::Counts> areas_;
   msg::Counts counts_;
   Sequence version_ = 0;
-  std::vector<Allocation> allocations_;  // one without a name is a vacant slot
+  std::vector<StoredAllocation> allocations_;  // one without a name is a vacant slot
   mutable RecentChanges recent_changes_;
   mutable std::vector<std::uint32_t> free_by_category_;  // empty until it is asked for
 };

@@ -16,7 +16,7 @@
 namespace usher::engine {
 namespace {
 
-Checked<void> change_details(const Plan& plan, const msg::UpdateShowing& request,
+Checked<void> change_details(const StoredPlan& plan, const msg::UpdateShowing& request,
                              ShowingDetails& showing) {
   USHER_TRY(check_title(request.title));
   if (!request.title.empty()) showing.title = request.title;
@@ -25,8 +25,9 @@ Checked<void> change_details(const Plan& plan, const msg::UpdateShowing& request
   return change_free_details(request.details, showing.free_details);
 }
 
-Checked<void> draft_seat_prices(const Showing& showing, const std::vector<msg::SeatPrice>& asked,
-                                std::vector<SeatPrice>& changes) {
+Checked<void> draft_seat_prices(const StoredShowing& showing,
+                                const std::vector<msg::SeatPrice>& asked,
+                                std::vector<PriceChange>& changes) {
   std::vector<std::uint32_t> all;
   for (const msg::SeatPrice& group : asked) {
     USHER_TRY(check_amount("a price", group.amount.value_or(0), showing.details.currency));
@@ -43,8 +44,9 @@ Checked<void> draft_seat_prices(const Showing& showing, const std::vector<msg::S
   return {};
 }
 
-Checked<void> draft_capacities(const Showing& showing, const std::vector<msg::AreaCapacity>& asked,
-                               std::vector<AreaCapacity>& changes) {
+Checked<void> draft_capacities(const StoredShowing& showing,
+                               const std::vector<msg::AreaCapacity>& asked,
+                               std::vector<CapacityChange>& changes) {
   const Stock& stock = showing.stock;
   std::vector<bool> seen(stock.areas().size());
   std::uint64_t total = stock.total_capacity();
@@ -62,17 +64,17 @@ Checked<void> draft_capacities(const Showing& showing, const std::vector<msg::Ar
                 fmt::format("a showing can have at most {} places", kMaxPlanCapacity));
 }
 
-std::uint32_t capacity_after(const Showing& showing, const ShowingUpdated& updated) {
+std::uint32_t capacity_after(const StoredShowing& showing, const ShowingUpdated& updated) {
   std::uint32_t capacity = showing.stock.counts().capacity;
-  for (const AreaCapacity& change : updated.capacities) {
+  for (const CapacityChange& change : updated.capacities) {
     capacity += change.capacity - showing.stock.areas()[change.area.index()].capacity;
   }
   return capacity;
 }
 
 std::optional<Verdict> check_room_to_shrink(const State& state, ShowingHandle handle,
-                                            const AreaCapacity& change, Instant now) {
-  const Showing& showing = state.showings[handle];
+                                            const CapacityChange& change, Instant now) {
+  const StoredShowing& showing = state.showings[handle];
   const msg::Counts& counts = showing.stock.areas()[change.area.index()];
   const std::uint32_t held = counts.locked + counts.sold;
   if (change.capacity >= held) return {};
@@ -92,7 +94,7 @@ std::optional<Verdict> check_room_to_shrink(const State& state, ShowingHandle ha
 // A visit keeps the times that it was sold with, so its slots must keep theirs.
 Obstacle check_move(const State& state, ShowingHandle handle, ShowingDetails& moved,
                     const Policy& policy, const Context& context) {
-  const Showing& showing = state.showings[handle];
+  const StoredShowing& showing = state.showings[handle];
   if (moved.starts_at == showing.details.starts_at && moved.ends_at == showing.details.ends_at) {
     return {};
   }
@@ -105,7 +107,8 @@ Obstacle check_move(const State& state, ShowingHandle handle, ShowingDetails& mo
                             moved.name.view()));
 }
 
-std::vector<std::string> changed_fields(const Showing& before, const ShowingUpdated& updated) {
+std::vector<std::string> changed_fields(const StoredShowing& before,
+                                        const ShowingUpdated& updated) {
   std::vector<std::string> names;
   using Members = boost::describe::describe_members<ShowingDetails, boost::describe::mod_public>;
   boost::mp11::mp_for_each<Members>([&](auto member) {
@@ -130,7 +133,7 @@ Verdict decide(const State& state, const msg::UpdateShowing& request, const Cont
     return refuse(Status::wrong_state,
                   fmt::format("{} is cancelled, so it cannot change", request.showing));
   }
-  const Showing& showing = state.showings[*handle];
+  const StoredShowing& showing = state.showings[*handle];
   ShowingUpdated updated{.showing = showing.details, .by = Name(context.caller)};
   USHER_TRY(change_details(*showing.plan, request, updated.showing));
   USHER_TRY(change_times(showing, request, context.now, updated));
@@ -154,7 +157,7 @@ Verdict decide(const State& state, const msg::UpdateShowing& request, const Cont
   if (auto obstacle = check_move(state, *handle, updated.showing, policy, context)) {
     return *std::move(obstacle);
   }
-  for (const AreaCapacity& change : updated.capacities) {
+  for (const CapacityChange& change : updated.capacities) {
     if (auto obstacle = check_room_to_shrink(state, *handle, change, context.now)) {
       return *std::move(obstacle);
     }
@@ -175,7 +178,7 @@ Answered answer(const State& state, const msg::GetSeatPrices& request, Instant /
   constexpr std::uint32_t kSeatsScanned = 8192;
   const auto handle = find_unfrozen_showing(state, request.showing);
   USHER_TRY(handle);
-  const Showing& showing = state.showings[*handle];
+  const StoredShowing& showing = state.showings[*handle];
   const std::uint32_t count = showing.seat_prices.size() == 0 ? 0 : showing.plan->seat_count();
   const std::uint32_t end = std::min(std::min(request.first_seat, count) + kSeatsScanned, count);
   std::map<std::int64_t, std::vector<std::uint32_t>> by_amount;

@@ -28,7 +28,8 @@ const Scan* find_scan(const CodedTicket& coded, ScanId Scan::* field, const Uuid
   return found == scans.end() ? nullptr : &*found;
 }
 
-Checked<void> check_not_refunded(const Showing& showing, const Order& order, const Ticket& ticket) {
+Checked<void> check_not_refunded(const StoredShowing& showing, const StoredOrder& order,
+                                 const StoredTicket& ticket) {
   if (ticket.refunded || order.state == OrderState::refunded ||
       order.state == OrderState::cancelled || showing.closure.is_cancelled()) {
     return refuse_refunded(showing);
@@ -36,13 +37,14 @@ Checked<void> check_not_refunded(const Showing& showing, const Order& order, con
   return {};
 }
 
-Checked<void> check_not_over(const Order& order) {
+Checked<void> check_not_over(const StoredOrder& order) {
   if (occupancy_of(order.state) == SeatState::sold) return {};
   // The scanner is not told the order's id.
   return refuse(Status::wrong_state, "the ticket's booking is over");
 }
 
-Checked<void> check_unused(const Showing& showing, const Order& order, const Ticket& ticket) {
+Checked<void> check_unused(const StoredShowing& showing, const StoredOrder& order,
+                           const StoredTicket& ticket) {
   const Scan* earlier = order.scan_of(ticket);
   if (earlier == nullptr) return {};
   Refused refused =
@@ -53,7 +55,7 @@ Checked<void> check_unused(const Showing& showing, const Order& order, const Tic
   return refused;
 }
 
-Checked<void> check_entry_is_open(const Showing& showing, Instant now) {
+Checked<void> check_entry_is_open(const StoredShowing& showing, Instant now) {
   const ShowingDetails& details = showing.details;
   if (now >= details.ends_at) {
     return refuse_in(showing, Status::too_late,
@@ -73,8 +75,8 @@ Checked<void> check_entry_is_open(const Showing& showing, Instant now) {
 }
 
 msg::Admission admission_of(const State& state, const CodedTicket& coded, const Uuid& scan) {
-  const Ticket& ticket = *coded.ticket;
-  const Showing& showing = showing_of(state, *coded.order, ticket);
+  const StoredTicket& ticket = *coded.ticket;
+  const StoredShowing& showing = showing_of(state, *coded.order, ticket);
   msg::Admission out{
       .scan = scan,
       .title = showing.details.title,
@@ -96,7 +98,7 @@ Verdict decide(const State& state, const msg::ScanTicket& request, const Context
   if (same != nullptr && same->stands()) return Unchanged{};
   if (order->is_overdue(context.now)) return ExpireFirst{handle};
 
-  const Showing& showing = showing_of(state, *order, *ticket);
+  const StoredShowing& showing = showing_of(state, *order, *ticket);
   const ShowingDetails& details = showing.details;
   USHER_TRY(check_not_refunded(showing, *order, *ticket));
   USHER_TRY(check_unused(showing, *order, *ticket));

@@ -5,7 +5,7 @@
 namespace usher::engine {
 namespace {
 
-std::uint32_t made_by(const Order& order) {
+std::uint32_t made_by(const StoredOrder& order) {
   return static_cast<std::uint32_t>(order.created.sequence);
 }
 
@@ -19,7 +19,7 @@ std::string_view without_framing(std::string_view code) {
 
 }  // namespace
 
-std::string code_of(const State& state, const Order& order, const Ticket& ticket) {
+std::string code_of(const State& state, const StoredOrder& order, const StoredTicket& ticket) {
   return code_of(*state.secret, {order.id, made_by(order), ticket.serial});
 }
 
@@ -27,8 +27,9 @@ Checked<CodedTicket> find_coded(const State& state, std::string_view code) {
   const auto name = state.secret ? read_code(*state.secret, without_framing(code)) : std::nullopt;
   const OrderHandle handle = name ? state.orders.find(name->order) : OrderHandle{};
   if (!handle || made_by(state.orders[handle]) != name->made_by) return refuse_unknown_ticket();
-  const Order& order = state.orders[handle];
-  const Ticket* ticket = std::ranges::find(order.tickets, name->serial, &Ticket::serial);
+  const StoredOrder& order = state.orders[handle];
+  const StoredTicket* ticket =
+      std::ranges::find(order.tickets, name->serial, &StoredTicket::serial);
   return CodedTicket{handle, &order, ticket == order.tickets.end() ? nullptr : ticket};
 }
 

@@ -11,12 +11,12 @@ namespace usher::engine {
 
 struct CodedTicket {
   OrderHandle handle;
-  const Order* order;
-  const Ticket* ticket;  // null if it has been reissued or swapped away
+  const StoredOrder* order;
+  const StoredTicket* ticket;  // null if it has been reissued or swapped away
 };
 
 // The state must have its secret.
-std::string code_of(const State& state, const Order& order, const Ticket& ticket);
+std::string code_of(const State& state, const StoredOrder& order, const StoredTicket& ticket);
 
 // Letter case, and the spaces and line ends that a scanner puts round a code, do not matter.
 Checked<CodedTicket> find_coded(const State& state, std::string_view code);

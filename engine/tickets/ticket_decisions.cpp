@@ -5,10 +5,10 @@
 namespace usher::engine {
 namespace {
 
-Result<std::pair<Order*, Ticket*>> live_ticket(State& state, const TicketFacts& facts) {
+Result<std::pair<StoredOrder*, StoredTicket*>> live_ticket(State& state, const TicketFacts& facts) {
   if (const OrderHandle handle = state.orders.find(facts.order.id)) {
-    Order& order = state.orders[handle];
-    Ticket* ticket = std::ranges::find(order.tickets, facts.serial, &Ticket::serial);
+    StoredOrder& order = state.orders[handle];
+    StoredTicket* ticket = std::ranges::find(order.tickets, facts.serial, &StoredTicket::serial);
     if (occupancy_of(order.state) == SeatState::sold && ticket != order.tickets.end() &&
         !ticket->refunded) {
       return std::pair(&order, ticket);

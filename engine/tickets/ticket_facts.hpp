@@ -7,11 +7,13 @@
 
 namespace usher::engine {
 
-inline const Showing& showing_of(const State& state, const Order& order, const Ticket& ticket) {
+inline const StoredShowing& showing_of(const State& state, const StoredOrder& order,
+                                       const StoredTicket& ticket) {
   return state.showings[order.parts[ticket.part].showing];
 }
 
-inline TicketFacts ticket_facts(const State& state, const Order& order, const Ticket& ticket) {
+inline TicketFacts ticket_facts(const State& state, const StoredOrder& order,
+                                const StoredTicket& ticket) {
   const ShowingDetails& showing = showing_of(state, order, ticket).details;
   const Amount share = money_of(order)[&ticket - order.tickets.begin()].share;
   return {facts_of(state, order),
@@ -22,7 +24,8 @@ inline TicketFacts ticket_facts(const State& state, const Order& order, const Ti
 }
 
 // Fills in what a Ticket, an Admission and a Refusal share.
-void describe_ticket(const Showing& showing, const Order& order, const Ticket& ticket, auto& out) {
+void describe_ticket(const StoredShowing& showing, const StoredOrder& order,
+                     const StoredTicket& ticket, auto& out) {
   out.showing = showing.details.name;
   out.plan_id = static_cast<std::uint32_t>(showing.details.plan_id);
   if (ticket.place.is_seat()) {
@@ -33,7 +36,7 @@ void describe_ticket(const Showing& showing, const Order& order, const Ticket& t
   if (const Scan* scan = order.scan_of(ticket)) out.scanned_at = to_ms(scan->at);
 }
 
-inline Refused refuse_refunded(const Showing& showing) {
+inline Refused refuse_refunded(const StoredShowing& showing) {
   return refuse_in(showing, Status::ticket_refunded, "the ticket was refunded or cancelled");
 }
 

@@ -12,7 +12,7 @@ Verdict with_sold_order(const State& state, const auto& request, Instant now, au
   const auto handle = request.buyer.empty() ? find_order(state, request.order)
                                             : find_own_order(state, request.order, request.buyer);
   USHER_TRY(handle);
-  const Order& order = state.orders[*handle];
+  const StoredOrder& order = state.orders[*handle];
   if (order.is_overdue(now)) return ExpireFirst{*handle};
   if (occupancy_of(order.state) != SeatState::sold) return refuse_in_state(order, "given tickets");
   return decide_for(order);
@@ -21,11 +21,12 @@ Verdict with_sold_order(const State& state, const auto& request, Instant now, au
 }  // namespace
 
 Verdict decide(const State& state, const msg::GetTickets& request, const Context& context) {
-  return with_sold_order(state, request, context.now, [](const Order&) { return Unchanged{}; });
+  return with_sold_order(state, request, context.now,
+                         [](const StoredOrder&) { return Unchanged{}; });
 }
 
 Verdict decide(const State& state, const msg::ReissueTicket& request, const Context& context) {
-  return with_sold_order(state, request, context.now, [&](const Order& order) -> Verdict {
+  return with_sold_order(state, request, context.now, [&](const StoredOrder& order) -> Verdict {
     const auto coded = find_coded(state, request.code);
     if (!coded || coded->order != &order) return refuse_unknown_ticket();
     if (coded->ticket == nullptr) return Unchanged{};
@@ -38,11 +39,11 @@ Verdict decide(const State& state, const msg::ReissueTicket& request, const Cont
 
 Answered answer(const State& state, const msg::GetTickets& request, Instant /*now*/,
                 msg::Tickets& out) {
-  const Order& order = state.orders[state.orders.find({request.order})];
+  const StoredOrder& order = state.orders[state.orders.find({request.order})];
   out = {.order = request.order, .currency = std::string(currency_of(state, order))};
   const OrderMoney money = money_of(order);
   for (std::size_t at = 0; at < money.size(); ++at) {
-    const Ticket& ticket = order.tickets[at];
+    const StoredTicket& ticket = order.tickets[at];
     if (ticket.refunded) continue;
     out.tickets.push_back({.code = code_of(state, order, ticket),
                            .price = ticket.price.minor,

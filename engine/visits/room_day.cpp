@@ -19,7 +19,7 @@ Answered answer(const State& state, const msg::GetRoomDay& request, Instant now,
   const auto& showings = state.showings.by_name();
   for (auto entry = showings.lower_bound(Name(prefix));
        entry != showings.end() && entry->first.view().starts_with(prefix); ++entry) {
-    const Showing& showing = state.showings[entry->second];
+    const StoredShowing& showing = state.showings[entry->second];
     const ShowingDetails& details = showing.details;
     bytes += kBytesPerSlot + showing.stock.states().size();
     if (bytes > kMostBytes) {

@@ -10,7 +10,7 @@ Result<void> move_visit(State& state, Stamp stamp, const auto& decision, OrderSt
                         Timing timing, auto&& note) {
   const auto handle = next_version(state, decision.order);
   USHER_TRY(handle);
-  Order& order = state.orders[*handle];
+  StoredOrder& order = state.orders[*handle];
   if (order.visit() == nullptr) return Error{"the order takes no check-in"};
   note(*order.extras->visit, order.deadline);
   if constexpr (requires { decision.change; }) {
@@ -23,7 +23,7 @@ Result<void> move_visit(State& state, Stamp stamp, const auto& decision, OrderSt
 
 void set_visit(State& state, OrderHandle handle, const std::optional<VisitPlan>& plan) {
   if (!plan) return;
-  Order& order = state.orders[handle];
+  StoredOrder& order = state.orders[handle];
   std::optional<Visit>& visit = order.need_extras().visit;
   if (!visit) visit = Visit{};
   visit->times = plan->times;

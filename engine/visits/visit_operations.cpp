@@ -12,7 +12,7 @@ namespace {
 // As with_own_order(), and refuses a sold order that takes no check-in.
 Verdict with_own_visit(const State& state, const auto& request, Instant now, std::string_view deed,
                        auto&& decide_for) {
-  return with_own_order(state, request, now, [&](const Order& order) -> Verdict {
+  return with_own_order(state, request, now, [&](const StoredOrder& order) -> Verdict {
     if (order.visit() != nullptr) return decide_for(order, *order.visit());
     if (order.state != OrderState::sold) return refuse_in_state(order, deed);
     return refuse(Status::wrong_state,
@@ -29,16 +29,16 @@ MadeChange change_of(const Op& request) {
 }
 
 // Set if the request's id has been used: by this operation, which is a resend, or by another.
-Obstacle check_new_change(const Order& order, const MadeChange& change) {
+Obstacle check_new_change(const StoredOrder& order, const MadeChange& change) {
   const MadeChange* made = order.find_change(change.id);
   if (made == nullptr) return {};
   if (made->fingerprint == change.fingerprint) return Unchanged{};
   return refuse_reused_change(change.id.uuid);
 }
 
-Checked<void> check_at_door(const State& state, const Order& order, bool is_remote) {
+Checked<void> check_at_door(const State& state, const StoredOrder& order, bool is_remote) {
   for (const Part& part : order.parts) {
-    const Showing& showing = state.showings[part.showing];
+    const StoredShowing& showing = state.showings[part.showing];
     if (is_remote && showing.policy.check_in_by == CheckInBy::door) {
       return refuse_in(showing, Status::door_only, "this room takes check-ins only at its door");
     }
@@ -50,7 +50,7 @@ Checked<void> check_at_door(const State& state, const Order& order, bool is_remo
 
 Verdict decide(const State& state, const msg::CheckIn& request, const Context& context) {
   const Instant now = context.now;
-  const auto check_in = [&](const Order& order, const Visit& visit) -> Verdict {
+  const auto check_in = [&](const StoredOrder& order, const Visit& visit) -> Verdict {
     const MadeChange change = change_of(request);
     if (Obstacle made = check_new_change(order, change)) return *std::move(made);
     const bool is_resend = request.version != 0 && request.version <= visit.checked_in_from;
@@ -71,7 +71,7 @@ Verdict decide(const State& state, const msg::CheckIn& request, const Context& c
 
 Verdict decide(const State& state, const msg::StepOut& request, const Context& context) {
   const Instant now = context.now;
-  const auto step_out = [&](const Order& order, const Visit& visit) -> Verdict {
+  const auto step_out = [&](const StoredOrder& order, const Visit& visit) -> Verdict {
     const MadeChange change = change_of(request);
     if (Obstacle made = check_new_change(order, change)) return *std::move(made);
     const bool is_resend = request.version != 0 && request.version <= visit.stepped_out_from;
@@ -92,7 +92,7 @@ Verdict decide(const State& state, const msg::StepOut& request, const Context& c
 }
 
 Verdict decide(const State& state, const msg::Leave& request, const Context& context) {
-  const auto leave = [&](const Order& order, const Visit&) -> Verdict {
+  const auto leave = [&](const StoredOrder& order, const Visit&) -> Verdict {
     if (order.state == OrderState::completed) return Unchanged{};
     if (order.state != OrderState::checked_in && order.state != OrderState::away) {
       return refuse_in_state(order, "left");

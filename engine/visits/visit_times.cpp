@@ -55,7 +55,7 @@ std::optional<VisitPlan> plan_visit(const State& state, std::span<const ShowingH
   return plan_for(state, showings, now);
 }
 
-std::optional<VisitPlan> replan_visit(const State& state, const Order& order,
+std::optional<VisitPlan> replan_visit(const State& state, const StoredOrder& order,
                                       const TicketsByShowing& kept, Instant now) {
   if (order.visit() == nullptr) return std::nullopt;
   ShowingList slots;

@@ -16,7 +16,7 @@ std::optional<VisitPlan> plan_visit(const State& state, std::span<const ShowingH
                                     Instant now);
 
 // For an order that goes on with only these tickets. Empty unless it is a visit.
-std::optional<VisitPlan> replan_visit(const State& state, const Order& order,
+std::optional<VisitPlan> replan_visit(const State& state, const StoredOrder& order,
                                       const TicketsByShowing& kept, Instant now);
 
 }  // namespace usher::engine

@@ -141,8 +141,8 @@ void report_disk(MetricsPage& page, const Pipeline& pipeline, std::chrono::nanos
 
 }  // namespace
 
-Metrics::Metrics(const Pipeline& pipeline, const RequestCounts& refusals, const Settings& settings,
-                 const Uuid& store, const Clock& clock)
+Metrics::Metrics(const Pipeline& pipeline, const RequestCounts& refusals,
+                 const ServerSettings& settings, const Uuid& store, const Clock& clock)
     : pipeline_(pipeline),
       refusals_(refusals),
       memory_limit_bytes_(settings.memory_limit_bytes),

@@ -16,7 +16,7 @@ class Metrics {
  public:
   // `refusals` are the gateway's counts. They, the pipeline and the clock must outlive it.
   Metrics(const Pipeline& pipeline, const gateway::RequestCounts& refusals,
-          const Settings& settings, const Uuid& store, const Clock& clock);
+          const ServerSettings& settings, const Uuid& store, const Clock& clock);
 
   // Any thread may call it. It waits for no stage, so it works while one is stuck.
   std::string text() const;

@@ -11,9 +11,9 @@
 
 namespace usher::server {
 
-EngineStage::EngineStage(Pipeline& pipeline, engine::StatePtr state, const engine::Limits& limits,
-                         const Uuid& store, const Clock& clock, Random& random,
-                         engine::FiledPages* filed_pages, Replica* replica)
+EngineStage::EngineStage(Pipeline& pipeline, engine::StatePtr state,
+                         const engine::EngineLimits& limits, const Uuid& store, const Clock& clock,
+                         Random& random, engine::FiledPages* filed_pages, Replica* replica)
     : pipeline_(pipeline),
       requests_(pipeline.requests, 1),
       batches_(pipeline.batches, 0),

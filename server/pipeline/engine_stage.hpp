@@ -45,7 +45,7 @@ class EngineStage {
   using Witness = std::function<void(const Call&)>;
 
   // All that it is given by reference or pointer must outlive it, but the limits and the id.
-  EngineStage(Pipeline& pipeline, engine::StatePtr state, const engine::Limits& limits,
+  EngineStage(Pipeline& pipeline, engine::StatePtr state, const engine::EngineLimits& limits,
               const Uuid& store, const Clock& clock, Random& random,
               engine::FiledPages* filed_pages = nullptr, Replica* replica = nullptr);
 
@@ -95,7 +95,7 @@ class EngineStage {
   ErrandDesk folder_reads_;
 
   engine::Engine engine_;
-  const engine::Limits limits_;
+  const engine::EngineLimits limits_;
   const Uuid store_;
   EngineClock clock_;
   Instant serving_since_;

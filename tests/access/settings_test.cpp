@@ -142,7 +142,7 @@ TEST_F(SettingsFile, ItsHistoryReachesTheSnapshotsProcess) {
 
 TEST(SettingsTable, NoTwoSettingsShareAKeyOrAFlag) {
   std::set<std::string_view> names;
-  for (const cli::Setting& setting : cli::settings_table()) {
+  for (const cli::SettingRow& setting : cli::settings_table()) {
     EXPECT_TRUE(names.insert(setting.key).second && names.insert(setting.flag).second);
   }
 }
@@ -152,7 +152,7 @@ TEST(SettingsTable, TheExampleLoadsAndNamesEverySetting) {
   cli::ServeSettings settings;
   const Result<void> read = cli::read_settings_file(example, settings);
   ASSERT_TRUE(read) << read.error().message;
-  for (const cli::Setting& setting : cli::settings_table()) {
+  for (const cli::SettingRow& setting : cli::settings_table()) {
     const std::string_view name = setting.key.substr(setting.key.find('.') + 1);
     EXPECT_THAT(text_in(example), ::testing::ContainsRegex(fmt::format("\n(# )?{} = ", name)));
   }
@@ -169,7 +169,7 @@ TEST(SettingsTable, TheManualHasEverySettingWithItsFlagAndDefaultAndNoOther) {
         fmt::format("{} {} {}", cells[1], cells[2], cells[3].starts_with('`') ? cells[3] : "``"));
   }
   std::set<std::string> defined;
-  for (const cli::Setting& setting : cli::settings_table()) {
+  for (const cli::SettingRow& setting : cli::settings_table()) {
     const std::string fallback = setting.key == "limits.memory" ? "" : setting.value.show({});
     defined.insert(fmt::format("`{}` `{}` `{}`", setting.key, setting.flag, fallback));
   }

@@ -79,7 +79,7 @@ class Audit : public ::testing::Test {
   }
 
   Sale sale{7, 1, 4, 1};
-  Ledger ledger{sale};
+  ReplyLog ledger{sale};
   Instant now = testing::kTestEpoch;
   std::map<OrderNumber, msg::Order> orders;
   bool changed = false;

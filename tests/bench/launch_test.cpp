@@ -15,7 +15,7 @@ TEST(Launch, KeepsItsMixAndChangesStateWhileShowingsFillUp) {
   const Workload& launch = **workload_named("launch");
   Sale sale(7, shape.seed, 1000, launch.showings(shape));
   ASSERT_EQ(sale.showings().size(), 2);
-  Ledger ledger(sale);
+  ReplyLog ledger(sale);
   const auto script = launch.script(shape, ledger);
 
   engine::Engine core(engine::make_state(1));

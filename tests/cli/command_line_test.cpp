@@ -17,10 +17,10 @@ std::pair<ExitCode, json::object> parsed_line(std::string_view line) {
   for (const api::Endpoint* row : api::all_endpoints()) {
     if (row->words.empty()) continue;
     commands.push_back(client_command(*row));
-    commands.back().run = [row](const Arguments& arguments) -> Outcome {
+    commands.back().run = [row](const Arguments& arguments) -> CommandResult {
       const auto input = json_arguments(*row, arguments);
       USHER_TRY(input);
-      return Outcome::done({{row->words, *input}});
+      return CommandResult::done({{row->words, *input}});
     };
   }
   std::vector<std::string> words;

@@ -40,7 +40,7 @@ class Rig final : private server::Snapshotter {
   testing::FakeClock clock_;
   SeededRandom disk_random_{1};
   SeededRandom engine_random_{2};
-  server::Settings settings_;
+  server::ServerSettings settings_;
   persistence::Store store_;
   Sequence snapshot_up_to_ = 0;
   testing::Stages stages_;

@@ -16,9 +16,9 @@ struct Numbered {
   ByteView key() const { return {reinterpret_cast<const std::uint8_t*>(&number), sizeof number}; }
 };
 
-TEST(Table, AgreesWithAMapUnderChurn) {
+TEST(HashTable, AgreesWithAMapUnderChurn) {
   SeededRandom random(1);
-  Table<Numbered> table(7);
+  HashTable<Numbered> table(7);
   std::map<std::uint64_t, Handle<Numbered>> expected;
   for (int step = 0; step < 60'000; ++step) {
     const Numbered record{random.below(12'000)};
@@ -36,14 +36,14 @@ TEST(Table, AgreesWithAMapUnderChurn) {
   EXPECT_EQ(table.handles().size(), expected.size());
 }
 
-TEST(Table, GivesItsMemoryBackAsItEmpties) {
-  Table<Numbered> table(7);
+TEST(HashTable, GivesItsMemoryBackAsItEmpties) {
+  HashTable<Numbered> table(7);
   std::vector<Handle<Numbered>> handles;
   for (std::uint64_t number = 0; number < 50'000; ++number) {
     handles.push_back(table.insert({number}));
   }
   const std::size_t full = table.bytes();
-  EXPECT_LE(full, 50'000 * Table<Numbered>::kRecordBytes + (32 << 10));
+  EXPECT_LE(full, 50'000 * HashTable<Numbered>::kRecordBytes + (32 << 10));
   for (const Handle<Numbered> handle : std::span(handles).subspan(1)) table.erase(handle);
   EXPECT_LT(table.bytes(), full / 10);
   EXPECT_EQ(table.find(Numbered{0}.key()), handles[0]);

@@ -134,13 +134,13 @@ class EventsPage : public ::testing::Test {
     return at == std::string::npos ? "" : page_.substr(at, page_.find(end, at + 1) - at);
   }
 
-  template <class Table>
+  template <class HashTable>
   void expect_fields_are_listed() const {
-    const std::string section = part(fmt::format("\n### `{}`", Table::kName), "\n#");
-    const Table blank;
-    Table::fields(blank, [&]<class Field>(const msg::FieldInfo& info, const Field&) {
+    const std::string section = part(fmt::format("\n### `{}`", HashTable::kName), "\n#");
+    const HashTable blank;
+    HashTable::fields(blank, [&]<class Field>(const msg::FieldInfo& info, const Field&) {
       const std::string name(info.name);
-      EXPECT_THAT(section, HasSubstr(fmt::format("`{}`", name))) << Table::kName;
+      EXPECT_THAT(section, HasSubstr(fmt::format("`{}`", name))) << HashTable::kName;
       if constexpr (msg::OptionalField<Field> || msg::VectorField<Field>) {
         using Inner = typename Field::value_type;
         if constexpr (msg::TableField<Inner>) {

@@ -96,7 +96,7 @@ TEST(Connections, SilenceEndsOnlyAClientThatNeverSaidHello) {
   GatewayRig rig;
   const FakeClient& idle = rig.greeted();
   FakeClient& silent = rig.connect();
-  rig.pass(Limits().hello_time);
+  rig.pass(GatewayLimits().hello_time);
   EXPECT_EQ(last_refusal(silent), "timed_out hello_time 10000");
   rig.pass(std::chrono::hours(24));
   EXPECT_TRUE(silent.closed());
@@ -115,7 +115,7 @@ TEST(Connections, StoppingAnswersWhatWasTakenAndTakesNoMore) {
   rig.gateway.stop();
   EXPECT_THAT(rig.serve(), SizeIs(4));
   EXPECT_THAT(heard(client), SizeIs(3));
-  rig.pass(Limits().stop_unread_time);
+  rig.pass(GatewayLimits().stop_unread_time);
   EXPECT_EQ(rig.gateway.connections(), 0U);
 }
 
@@ -163,7 +163,7 @@ TEST(BackPressure, ALargeFrameThatNeverEndsGivesUpItsBudget) {
   stuck.send_bytes(Bytes{0, 0x80, 0, 0});
   ask(rig.greeted(), 1, std::string(30'000, 'a'));
   EXPECT_THAT(rig.serve(), IsEmpty());
-  rig.pass(Limits().large_frame_time);
+  rig.pass(GatewayLimits().large_frame_time);
   EXPECT_EQ(last_refusal(stuck), "timed_out large_frame_time 60000");
   EXPECT_THAT(rig.serve(), SizeIs(1));
 }
@@ -177,7 +177,7 @@ TEST(SlowReader, IsPausedAndThenServedInFull) {
   for (int sip = 0; sip < 200; ++sip) {
     client.set_window(77);
     rig.serve();
-    rig.pass(Limits().unread_time / 2);
+    rig.pass(GatewayLimits().unread_time / 2);
   }
   EXPECT_THAT(heard(client), SizeIs(50));
   EXPECT_FALSE(client.closed());

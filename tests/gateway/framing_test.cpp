@@ -35,7 +35,7 @@ TEST(Framing, TheWelcomeDescribesTheServer) {
   const auto welcome = std::get<msg::Welcome>(client.take_replies().at(0).body);
   EXPECT_EQ(welcome.protocol_version, kProtocolVersion);
   EXPECT_EQ(welcome.store, Uuid{{7}});
-  EXPECT_EQ(welcome.max_frame_bytes, Limits().frame_bytes);
+  EXPECT_EQ(welcome.max_frame_bytes, GatewayLimits().frame_bytes);
 }
 
 TEST(Framing, AStreamSplitAtAnyOffsetAndOddlyAlignedGivesTheSameRequests) {
@@ -98,7 +98,7 @@ TEST(Framing, ARefusedClientIsReadToTheEndBeforeItIsClosed) {
   rig.serve();
   EXPECT_EQ(client.unsent_bytes(), 0U);
   EXPECT_FALSE(client.closed());
-  rig.pass(Limits().linger_time);
+  rig.pass(GatewayLimits().linger_time);
   EXPECT_TRUE(client.closed());
   EXPECT_EQ(rig.gateway.connections(), 0U);
 }

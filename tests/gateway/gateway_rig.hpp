@@ -36,7 +36,7 @@ inline void ask(FakeClient& client, int times, const std::string& name = "gala")
 // with a showing of that name.
 class GatewayRig {
  public:
-  explicit GatewayRig(const Limits& limits = {}, std::size_t slots = 16)
+  explicit GatewayRig(const GatewayLimits& limits = {}, std::size_t slots = 16)
       : ring_(slots), engine_(ring_, 1), gateway(limits, Uuid{{7}}, clock, ring_) {}
 
   FakeClient& connect() { return *clients_.emplace_back(FakeClient::connect(gateway)); }

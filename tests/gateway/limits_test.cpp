@@ -8,7 +8,7 @@ namespace usher::gateway {
 namespace {
 
 struct LimitRig : GatewayRig {
-  explicit LimitRig(const Limits& limits = {}) : GatewayRig(limits, 64) {}
+  explicit LimitRig(const GatewayLimits& limits = {}) : GatewayRig(limits, 64) {}
 
   bool serves_the_bystander() {
     ask(bystander, 1);
@@ -64,7 +64,7 @@ TEST(Limit, OnRequestsInFlightHoldsBackAndLosesNothing) {
 TEST(Limit, OnTheTimeToSayHelloIsNotStretchedByATrickle) {
   LimitRig rig;
   FakeClient& client = rig.connect();
-  rig.pass(Limits().hello_time - Duration(1));
+  rig.pass(GatewayLimits().hello_time - Duration(1));
   client.send_bytes(Bytes{52});
   EXPECT_TRUE(rig.serves_the_bystander());
   rig.pass(Duration(1));
@@ -76,15 +76,15 @@ TEST(Limit, OnTheTimeToSayHelloEndsALinkThatCannotBeWrittenTo) {
   LimitRig rig;
   FakeClient& client = rig.connect();
   client.set_window(0);
-  rig.pass(Limits().hello_time);
-  rig.pass(Limits().linger_time);
+  rig.pass(GatewayLimits().hello_time);
+  rig.pass(GatewayLimits().linger_time);
   EXPECT_TRUE(client.closed());
 }
 
 TEST(Limit, OnUnreadTime) {
   LimitRig rig;
   FakeClient& client = rig.stalled(3);
-  rig.pass(Limits().unread_time);
+  rig.pass(GatewayLimits().unread_time);
   EXPECT_TRUE(rig.serves_the_bystander());
   EXPECT_EQ(rig.wake(client), "slow_reader unread_time 30000");
 }
@@ -92,10 +92,10 @@ TEST(Limit, OnUnreadTime) {
 TEST(Limit, OnUnreadTimeSparesAClientThatWakesJustBefore) {
   LimitRig rig;
   FakeClient& client = rig.stalled(3);
-  rig.pass(Limits().unread_time - Duration(1));
+  rig.pass(GatewayLimits().unread_time - Duration(1));
   client.set_window(SIZE_MAX);
   rig.settle();
-  rig.pass(Limits().unread_time);
+  rig.pass(GatewayLimits().unread_time);
   EXPECT_EQ(heard(client), Outcomes({{2, Status::ok}, {3, Status::ok}, {4, Status::ok}}));
 }
 
@@ -129,8 +129,8 @@ TEST(SlowReader, GetsWholeFramesUpToItsRefusal) {
 TEST(SlowReader, ThatNeverReadsItsRefusalIsDropped) {
   LimitRig rig;
   const FakeClient& client = rig.stalled(1);
-  rig.pass(Limits().unread_time);
-  rig.pass(Limits().linger_time);
+  rig.pass(GatewayLimits().unread_time);
+  rig.pass(GatewayLimits().linger_time);
   EXPECT_TRUE(client.closed());
 }
 

@@ -17,7 +17,7 @@ struct Step {
 
   Instant now;
   std::string caller;
-  engine::Limits limits;
+  engine::EngineLimits limits;
   bool memory_short = false;
   bool memory_overfull = false;
   // While the server is at capacity, the facts that its refusals must give.

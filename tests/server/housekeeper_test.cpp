@@ -12,11 +12,11 @@ namespace {
 
 TEST(Housekeeper, HistoryGivesWayBeforeALowDiskStopsSales) {
   constexpr std::uint64_t kSegmentBytes = 16 << 10;
-  const Settings settings{.journal = {.sync_gap = {}},
-                          .snapshots = {.every = {}},
-                          .store = {.segment_bytes = kSegmentBytes,
-                                    .fill_bytes_per_second = 0,
-                                    .min_free_bytes = 4 * kSegmentBytes}};
+  const ServerSettings settings{.journal = {.sync_gap = {}},
+                                .snapshots = {.every = {}},
+                                .store = {.segment_bytes = kSegmentBytes,
+                                          .fill_bytes_per_second = 0,
+                                          .min_free_bytes = 4 * kSegmentBytes}};
   testing::MemoryDisk disk;
   testing::FakeClock clock;
   SeededRandom random(1);

@@ -74,8 +74,9 @@ class MetricsEndpointTest : public ::testing::Test {
   testing::MemoryDisk disk;
   SystemClock clock;
   FakeSnapshotter snapshotter;
-  Settings settings{.pin_engine = false,
-                    .metrics = {.host = "127.0.0.1", .health_time = 1min, .client_time = 2min}};
+  ServerSettings settings{
+      .pin_engine = false,
+      .metrics = {.host = "127.0.0.1", .health_time = 1min, .client_time = 2min}};
   HangingLog* log = nullptr;
   std::unique_ptr<Server> server;
 };

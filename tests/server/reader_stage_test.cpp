@@ -21,7 +21,7 @@ struct ReaderRig : StagesRig {
 };
 
 TEST(FolderReads, HoldNothingUpAndAreBusyPastTheirLimit) {
-  ReaderRig rig(Settings{.pipeline = {.folder_reads = 1}});
+  ReaderRig rig(ServerSettings{.pipeline = {.folder_reads = 1}});
   EXPECT_EQ(rig.ask(4, msg::BeginBackup{}), Outcomes());
   EXPECT_EQ(rig.ask(5, msg::BeginBackup{}), only(5, Status::busy));
   EXPECT_EQ(rig.answer<msg::Refusal>().limit, "folder_reads");

@@ -71,7 +71,7 @@ class ThreadedServerTest : public ::testing::Test {
   std::uint64_t min_free_bytes_ = 0;
   SystemClock clock_;
   FakeSnapshotter snapshotter_;
-  Settings settings_{.pin_engine = false};
+  ServerSettings settings_{.pin_engine = false};
   std::unique_ptr<Server> server_;
 };
 

@@ -16,7 +16,7 @@ using testing::Outcomes;
 
 // The real stages on one thread, with one client and a showing on sale.
 struct StagesRig {
-  explicit StagesRig(const Settings& settings = {})
+  explicit StagesRig(const ServerSettings& settings = {})
       : pipeline(settings.pipeline),
         gateway(settings.gateway, {}, clock, pipeline.requests),
         replies(pipeline, gateway),

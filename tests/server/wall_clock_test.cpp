@@ -12,7 +12,7 @@ using namespace std::chrono_literals;
 
 TEST(WallClock, ARequestThatMeetsAMoveWaitsForItsLocksToBeCarried) {
   for (const Duration step : {8h, -8h}) {
-    Settings settings;
+    ServerSettings settings;
     settings.engine.timers_per_step = 1;
     StagesRig rig(settings);
     for (std::uint32_t seat = 0; seat < 3; ++seat) rig.ask(4 + seat, lock_of(seat));

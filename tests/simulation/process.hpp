@@ -28,7 +28,7 @@ struct Machine {
   Referee referee{tally};
   model::Crowd crowd{random};
 
-  server::Settings settings;
+  server::ServerSettings settings;
   persistence::StoreOptions store_options;
   persistence::SnapshotOptions snapshot_options;
 };

@@ -22,7 +22,7 @@ inline Bytes frame_of(std::uint64_t id, msg::Operation body) {
 
 // Both ends of a connection to a gateway, with no socket between them. Nothing happens until
 // pump() is called.
-class FakeClient final : public gateway::Link {
+class FakeClient final : public gateway::ByteStream {
  public:
   static std::shared_ptr<FakeClient> connect(gateway::Gateway& gateway) {
     auto client = std::make_shared<FakeClient>(gateway);

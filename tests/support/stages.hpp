@@ -17,7 +17,7 @@ namespace usher::testing {
 // A server's stages on a store, without their threads. It takes the store's state, and the other
 // arguments must outlive it.
 struct Stages {
-  Stages(const server::Settings& settings, persistence::Store& store, persistence::Log& log,
+  Stages(const server::ServerSettings& settings, persistence::Store& store, persistence::Log& log,
          Clock& clock, Random& random, server::Snapshotter& snapshotter,
          std::function<std::uint64_t()> resident_bytes)
       : pipeline(settings.pipeline),

@@ -21,7 +21,7 @@ constexpr double kLeewaySeconds = 30;
 // In seconds this is the year 5138, and in milliseconds 1973.
 constexpr double kLatestExpiry = 1e11;
 
-std::string guest_key(const Settings& settings) {
+std::string guest_key(const WebSettings& settings) {
   return hmac_sha256(settings.jwt_secret, "usher guests");
 }
 
@@ -117,7 +117,8 @@ bool looks_like_jwt(std::string_view token) {
   return token.starts_with("ey") && std::ranges::count(token, '.') == 2;
 }
 
-Result<Caller> verify_buyer_token(std::string_view token, const Settings& settings, Instant now) {
+Result<Caller> verify_buyer_token(std::string_view token, const WebSettings& settings,
+                                  Instant now) {
   const bool has_secret = !settings.jwt_secret.empty();
   if (!has_secret && !settings.guests) {
     return Error{"this gateway knows no buyers: give it USHER_JWT_SECRET or --guests"};
@@ -148,7 +149,7 @@ Result<Caller> verify_buyer_token(std::string_view token, const Settings& settin
   return read_buyer(*claims, !is_the_shops);
 }
 
-Guest new_guest(const Settings& settings, Instant now) {
+Guest new_guest(const WebSettings& settings, Instant now) {
   const auto expiry = std::chrono::floor<std::chrono::seconds>(now + kGuestTime);
   const std::string token_id = to_string(SystemRandom().uuid());
   const std::string buyer = guest_name(token_id);

@@ -15,7 +15,7 @@ inline constexpr std::size_t kLeastJwtSecretBytes = 32;
 // Tells them from the engine's tokens.
 bool looks_like_jwt(std::string_view token);
 
-Result<Caller> verify_buyer_token(std::string_view token, const Settings& settings, Instant now);
+Result<Caller> verify_buyer_token(std::string_view token, const WebSettings& settings, Instant now);
 
 struct Guest {
   std::string buyer;
@@ -25,6 +25,6 @@ struct Guest {
 
 // Guests' names begin with "guest:", and their tokens are signed with a key derived from the
 // shop's, if there is one. Neither kind of token can stand for a name of the other kind.
-Guest new_guest(const Settings& settings, Instant now);
+Guest new_guest(const WebSettings& settings, Instant now);
 
 }  // namespace usher::web

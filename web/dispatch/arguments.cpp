@@ -22,7 +22,7 @@ constexpr std::uint32_t kLongestOpenListing = 1000;
 
 // Gives text from the address its field's type. What does not convert is left for
 // api::check_arguments to refuse.
-Result<void> add_text(const Route& route, std::string_view name, std::string_view text,
+Result<void> add_text(const HttpRoute& route, std::string_view name, std::string_view text,
                       json::object& arguments) {
   using api::Type;
   const api::Parameter* field = api::find_parameter(route.parameters, name);
@@ -50,7 +50,7 @@ Result<void> add_text(const Route& route, std::string_view name, std::string_vie
   return {};
 }
 
-Result<void> add_query(const Route& route, std::string query, json::object& arguments) {
+Result<void> add_query(const HttpRoute& route, std::string query, json::object& arguments) {
   std::ranges::replace(query, '+', ' ');
   for (const std::string_view pair : split(query, '&')) {
     if (pair.empty()) continue;
@@ -85,14 +85,14 @@ void drop_nulls(api::Parameters parameters, json::object& members) {
   }
 }
 
-bool has_json(const Request& request) {
+bool has_json(const HttpRequest& request) {
   return is_keyword(split(request.header("content-type"), ';').front(), "application/json");
 }
 
-Result<json::object, Reply> parse_body(const Request& request) {
+Result<json::object, HttpReply> parse_body(const HttpRequest& request) {
   if (request.body.empty()) return json::object();
   if (!has_json(request)) {
-    return Reply::problem(415, "unsupported_media_type", "send Content-Type: application/json");
+    return HttpReply::problem(415, "unsupported_media_type", "send Content-Type: application/json");
   }
   json::parse_options options;
   options.max_depth = kDeepestJson;
@@ -103,7 +103,7 @@ Result<json::object, Reply> parse_body(const Request& request) {
   return std::move(body->get_object());
 }
 
-Result<void, Reply> check_are_open(api::Parameters parameters, const json::object& arguments) {
+Result<void, HttpReply> check_are_open(api::Parameters parameters, const json::object& arguments) {
   for (const auto& argument : arguments) {
     const api::Parameter* known = api::find_parameter(parameters, argument.key());
     // A name that is no parameter at all gets a better answer later.
@@ -118,13 +118,13 @@ Result<void, Reply> check_are_open(api::Parameters parameters, const json::objec
 }
 
 // The one that a body other than JSON stands for, or null. The others are then in the query.
-const api::Parameter* document_parameter(const Route& route) {
+const api::Parameter* document_parameter(const HttpRoute& route) {
   const auto found =
       std::ranges::find(route.parameters, api::Type::document, &api::Parameter::type);
   return found == route.parameters.end() ? nullptr : &*found;
 }
 
-void describe_buyer(const Route& route, Call& call) {
+void describe_buyer(const HttpRoute& route, Call& call) {
   const auto fill = [&](std::string_view name, const std::string& value) {
     if (!value.empty() && api::find_parameter(route.parameters, name) != nullptr)
       call.arguments[name] = value;
@@ -139,8 +139,8 @@ void describe_buyer(const Route& route, Call& call) {
 
 }  // namespace
 
-Result<json::object, Reply> read_arguments(const Request& request, const Match& match) {
-  const Route& route = *match.route;
+Result<json::object, HttpReply> read_arguments(const HttpRequest& request, const Match& match) {
+  const HttpRoute& route = *match.route;
   json::object arguments;
   if (method_of(route) == "GET") {
     USHER_TRY(add_query(route, request.query, arguments));
@@ -150,7 +150,7 @@ Result<json::object, Reply> read_arguments(const Request& request, const Match& 
     USHER_TRY(add_text(route, file->name, request.body, arguments));
   } else if (route.audience != Audience::signer) {
     if (!request.query.empty()) return Error{"give the fields in a JSON body, not in the query"};
-    Result<json::object, Reply> body = parse_body(request);
+    Result<json::object, HttpReply> body = parse_body(request);
     USHER_TRY(body);
     arguments = *std::move(body);
     drop_nulls(route.parameters, arguments);
@@ -161,7 +161,7 @@ Result<json::object, Reply> read_arguments(const Request& request, const Match& 
   return arguments;
 }
 
-Result<void, Reply> confine_arguments(const Route& route, Call& call) {
+Result<void, HttpReply> confine_arguments(const HttpRoute& route, Call& call) {
   USHER_TRY(check_are_open(route.parameters, call.arguments));
   const json::value* limit = call.arguments.if_contains("limit");
   if (limit != nullptr && limit->is_number() && limit->to_number<double>() > kLongestOpenListing) {
@@ -171,7 +171,7 @@ Result<void, Reply> confine_arguments(const Route& route, Call& call) {
   return {};
 }
 
-Result<void> apply_idempotency_key(const Route& route, std::string_view secret, Call& call) {
+Result<void> apply_idempotency_key(const HttpRoute& route, std::string_view secret, Call& call) {
   std::string_view key = call.request.header("idempotency-key");
   // Settling has a `change` id too, though none is made up for it.
   const auto field = std::ranges::find_if(route.parameters, [](const api::Parameter& one) {

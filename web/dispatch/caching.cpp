@@ -39,7 +39,7 @@ SharedText gzip(const std::string& body, int level) {
   return fits ? std::make_shared<const std::string>(std::move(packed)) : nullptr;
 }
 
-bool accepts_gzip(const Request& request) {
+bool accepts_gzip(const HttpRequest& request) {
   return std::ranges::any_of(split(request.header("accept-encoding"), ','), [](auto choice) {
     const std::vector<std::string_view> parts = split(choice, ';');
     const bool is_ruled_out = parts.back().find_first_not_of("q=0.") == std::string_view::npos;
@@ -49,13 +49,13 @@ bool accepts_gzip(const Request& request) {
 
 }  // namespace
 
-Reply prepared(Reply reply) {
+HttpReply prepared(HttpReply reply) {
   reply.etag = etag_of(*reply.body);
   reply.compressed = gzip(*reply.body, Z_DEFAULT_COMPRESSION);
   return reply;
 }
 
-Reply negotiated(const Request& request, Reply reply) {
+HttpReply negotiated(const HttpRequest& request, HttpReply reply) {
   const bool is_prepared = !reply.etag.empty();
   if (!is_prepared) reply.etag = etag_of(*reply.body);
   // Weak, because it is the same with and without compression.

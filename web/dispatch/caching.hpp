@@ -6,10 +6,10 @@
 namespace usher::web {
 
 // Works out the ETag and the compressed body once, for a reply that will be sent many times.
-Reply prepared(Reply reply);
+HttpReply prepared(HttpReply reply);
 
 // For a successful GET that anyone may see: answers 304 if the caller has the body already, and
 // compresses it if the caller can take that.
-Reply negotiated(const Request& request, Reply reply);
+HttpReply negotiated(const HttpRequest& request, HttpReply reply);
 
 }  // namespace usher::web

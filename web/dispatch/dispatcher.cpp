@@ -20,20 +20,22 @@ namespace {
 // Making a large reply is work, so each piece of this size counts as another request.
 constexpr std::size_t kBytesPerRequest = std::size_t{64} << 10;
 
-Reply unauthorized(std::string_view detail) { return Reply::problem(401, "unauthorized", detail); }
+HttpReply unauthorized(std::string_view detail) {
+  return HttpReply::problem(401, "unauthorized", detail);
+}
 
 // These two leave out the cause, which names the engine's address and is not for the public.
-Reply engine_unreachable() {
-  return Reply::problem(503, "unreachable", "the gateway cannot use the engine just now");
+HttpReply engine_unreachable() {
+  return HttpReply::problem(503, "unreachable", "the gateway cannot use the engine just now");
 }
 
-Reply engine_silent(const json::object& resend_with) {
+HttpReply engine_silent(const json::object& resend_with) {
   std::string detail = "no answer came; send the same request again";
   if (!resend_with.empty()) detail += ", with " + api::json_text(resend_with);
-  return Reply::problem(504, "outcome_unknown", detail, resend_with);
+  return HttpReply::problem(504, "outcome_unknown", detail, resend_with);
 }
 
-Result<void, Reply> check_audience(const Route& route, const Caller& caller) {
+Result<void, HttpReply> check_audience(const HttpRoute& route, const Caller& caller) {
   if (route.audience == Audience::anyone || route.audience == Audience::signer) return {};
   if (caller.kind == Caller::Kind::anonymous) {
     return unauthorized("this route needs a token, as Authorization: Bearer TOKEN");
@@ -44,34 +46,34 @@ Result<void, Reply> check_audience(const Route& route, const Caller& caller) {
 }
 
 // Another buyer's order gets the very answer that a missing one does.
-Result<void, Reply> check_owner(Call& call) {
+Result<void, HttpReply> check_owner(Call& call) {
   const auto order = call.engine.call(msg::GetOrder{call.input().id("order")});
   if (!order && !order.error().is(msg::Status::unknown_order)) return order.error();
   if (order && order->buyer == call.caller.buyer) return {};
-  return Reply::problem(404, "unknown_order", "you have no order with this id");
+  return HttpReply::problem(404, "unknown_order", "you have no order with this id");
 }
 
 // A fault in one handler must not end everybody's connections.
-Reply call_handler(const Route& route, Call& call) {
+HttpReply call_handler(const HttpRoute& route, Call& call) {
   try {
     return route.handler(call);
   } catch (const std::exception& fault) {
-    return Reply::problem(500, "internal_error", fault.what());
+    return HttpReply::problem(500, "internal_error", fault.what());
   }
 }
 
 }  // namespace
 
-Dispatcher::Dispatcher(const Settings& settings)
+Dispatcher::Dispatcher(const WebSettings& settings)
     : settings_(settings), engines_(settings.engine, 3 * settings.workers) {}
 
-Served Dispatcher::serve(const Request& request, const Match& match) {
-  const Route& route = *match.route;
+Served Dispatcher::serve(const HttpRequest& request, const Match& match) {
+  const HttpRoute& route = *match.route;
   Visit visit;
   Served served{run(request, match, visit)};
   if (visit.lease) engines_.give_back(*std::move(visit.lease));
 
-  Reply& reply = served.reply;
+  HttpReply& reply = served.reply;
   const bool is_signed = route.audience == Audience::signer && reply.status != 401;
   if (visit.caller.is_staff() || is_signed) {
     served.cost = 0;
@@ -85,14 +87,15 @@ Served Dispatcher::serve(const Request& request, const Match& match) {
   return served;
 }
 
-Reply Dispatcher::admit(const Request& request, const Route& route) {
+HttpReply Dispatcher::admit(const HttpRequest& request, const HttpRoute& route) {
   Visit visit;
-  const Result<void, Reply> known = identify(request, route, visit);
+  const Result<void, HttpReply> known = identify(request, route, visit);
   if (visit.lease) engines_.give_back(*std::move(visit.lease));
-  return known ? Reply() : known.error();
+  return known ? HttpReply() : known.error();
 }
 
-Result<void, Reply> Dispatcher::identify(const Request& request, const Route& route, Visit& visit) {
+Result<void, HttpReply> Dispatcher::identify(const HttpRequest& request, const HttpRoute& route,
+                                             Visit& visit) {
   const std::string_view header = request.header("authorization");
   if (header.empty() || route.audience == Audience::signer)
     return check_audience(route, visit.caller);
@@ -112,7 +115,7 @@ Result<void, Reply> Dispatcher::identify(const Request& request, const Route& ro
   return check_audience(route, visit.caller);
 }
 
-Result<void, Reply> Dispatcher::identify_staff(const Route& route, Visit& visit) {
+Result<void, HttpReply> Dispatcher::identify_staff(const HttpRoute& route, Visit& visit) {
   constexpr std::size_t kLongestTokenBytes = 256;
   const auto is_printable = [](char letter) { return letter >= ' ' && letter <= '~'; };
   if (visit.token.size() > kLongestTokenBytes || !std::ranges::all_of(visit.token, is_printable)) {
@@ -139,10 +142,10 @@ Result<void, Reply> Dispatcher::identify_staff(const Route& route, Visit& visit)
   return {};
 }
 
-Reply Dispatcher::run(const Request& request, const Match& match, Visit& visit) {
-  const Route& route = *match.route;
+HttpReply Dispatcher::run(const HttpRequest& request, const Match& match, Visit& visit) {
+  const HttpRoute& route = *match.route;
   USHER_TRY(identify(request, route, visit));
-  Result<json::object, Reply> arguments = read_arguments(request, match);
+  Result<json::object, HttpReply> arguments = read_arguments(request, match);
   USHER_TRY(arguments);
   if (!visit.lease) {
     auto lease = engines_.take("", route.timeout);
@@ -155,19 +158,19 @@ Reply Dispatcher::run(const Request& request, const Match& match, Visit& visit) 
   if (!is_staff) USHER_TRY(confine_arguments(route, call));
   USHER_TRY(apply_idempotency_key(route, is_staff ? visit.token : settings_.jwt_secret, call));
   USHER_TRY(api::check_arguments(route.parameters, call.arguments));
-  Reply reply = handle(route, call);
+  HttpReply reply = handle(route, call);
   if (is_staff) return reply;
   if (reply.status == 504) return engine_silent(reply.resend_with);
   return reply.status == 503 && !call.engine.is_connected() ? engine_unreachable() : reply;
 }
 
-Reply Dispatcher::handle(const Route& route, Call& call) {
+HttpReply Dispatcher::handle(const HttpRoute& route, Call& call) {
   if (call.caller.is_buyer() && is_in_path(route, "order")) USHER_TRY(check_owner(call));
   if (!route.timeout && !call.arguments.contains("wait")) return call_handler(route, call);
 
   // Requests that wait may hold only some of the workers, so that sales go on.
   const bool has_room = ++long_calls_ <= std::max<std::size_t>(settings_.workers / 4, 1);
-  Reply reply =
+  HttpReply reply =
       has_room ? call_handler(route, call) : busy("too many requests are waiting already");
   --long_calls_;
   return reply;

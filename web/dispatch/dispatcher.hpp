@@ -14,7 +14,7 @@
 namespace usher::web {
 
 struct Served {
-  Reply reply;
+  HttpReply reply;
   // How many requests it counts as, against the rate of the caller's address.
   std::int64_t cost = 1;
 };
@@ -22,12 +22,12 @@ struct Served {
 class Dispatcher {
  public:
   // The settings must outlive it.
-  explicit Dispatcher(const Settings& settings);
+  explicit Dispatcher(const WebSettings& settings);
 
-  Served serve(const Request& request, const Match& match);
+  Served serve(const HttpRequest& request, const Match& match);
   // Checks only that the caller may use the route, and gives an empty 200 if so. The body need not
   // have arrived.
-  Reply admit(const Request& request, const Route& route);
+  HttpReply admit(const HttpRequest& request, const HttpRoute& route);
 
  private:
   // Who is calling. For staff, finding that out has taken a connection.
@@ -37,12 +37,13 @@ class Dispatcher {
     std::optional<EnginePool::Lease> lease;
   };
 
-  Result<void, Reply> identify(const Request& request, const Route& route, Visit& visit);
-  Result<void, Reply> identify_staff(const Route& route, Visit& visit);
-  Reply run(const Request& request, const Match& match, Visit& visit);
-  Reply handle(const Route& route, Call& call);
+  Result<void, HttpReply> identify(const HttpRequest& request, const HttpRoute& route,
+                                   Visit& visit);
+  Result<void, HttpReply> identify_staff(const HttpRoute& route, Visit& visit);
+  HttpReply run(const HttpRequest& request, const Match& match, Visit& visit);
+  HttpReply handle(const HttpRoute& route, Call& call);
 
-  const Settings& settings_;
+  const WebSettings& settings_;
   EnginePool engines_;
   std::atomic<std::size_t> long_calls_ = 0;
 };

@@ -7,6 +7,7 @@
 namespace usher::web {
 
 // Every route of a gateway with these settings, the extra ones, and /openapi.json for them all.
-Result<std::vector<Route>> route_table(const Settings& settings, std::vector<Route> extra);
+Result<std::vector<HttpRoute>> route_table(const WebSettings& settings,
+                                           std::vector<HttpRoute> extra);
 
 }  // namespace usher::web

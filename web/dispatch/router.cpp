@@ -11,10 +11,10 @@
 
 namespace usher::web {
 
-std::string_view method_of(const Route& route) { return split(route.route, ' ').front(); }
-std::string_view path_of(const Route& route) { return split(route.route, ' ').back(); }
+std::string_view method_of(const HttpRoute& route) { return split(route.route, ' ').front(); }
+std::string_view path_of(const HttpRoute& route) { return split(route.route, ' ').back(); }
 
-bool is_in_path(const Route& route, std::string_view field) {
+bool is_in_path(const HttpRoute& route, std::string_view field) {
   return route.route.find(fmt::format("{{{}}}", field)) != std::string::npos;
 }
 
@@ -46,14 +46,14 @@ Result<std::vector<std::string>> path_parts(std::string_view path) {
   return parts;
 }
 
-Router::Router(std::vector<Route> routes) {
-  for (Route& route : routes) {
+RouteTable::RouteTable(std::vector<HttpRoute> routes) {
+  for (HttpRoute& route : routes) {
     std::vector<std::string> pattern = *path_parts(path_of(route));
     entries_.push_back({std::move(route), std::move(pattern)});
   }
 }
 
-Match Router::match(std::string_view method, const std::vector<std::string>& parts) const {
+Match RouteTable::match(std::string_view method, const std::vector<std::string>& parts) const {
   const auto fits = [](const std::string& wanted, const std::string& part) {
     return wanted.starts_with('{') ? !part.empty() : wanted == part;
   };

@@ -9,9 +9,9 @@
 
 namespace usher::web {
 
-std::string_view method_of(const Route& route);
-std::string_view path_of(const Route& route);
-bool is_in_path(const Route& route, std::string_view field);
+std::string_view method_of(const HttpRoute& route);
+std::string_view path_of(const HttpRoute& route);
+bool is_in_path(const HttpRoute& route, std::string_view field);
 
 // Undoes percent-encoding, and refuses what is then not UTF-8.
 Result<std::string> percent_decoded(std::string_view text);
@@ -20,22 +20,22 @@ Result<std::vector<std::string>> path_parts(std::string_view path);
 
 struct Match {
   // Null if none fits.
-  const Route* route = nullptr;
+  const HttpRoute* route = nullptr;
   json::object path_arguments;
   // If none fits: the methods that the path does have, as in an Allow header.
   std::string other_methods;
 };
 
 // Immutable, and so thread-safe.
-class Router {
+class RouteTable {
  public:
-  explicit Router(std::vector<Route> routes);
+  explicit RouteTable(std::vector<HttpRoute> routes);
 
   Match match(std::string_view method, const std::vector<std::string>& parts) const;
 
  private:
   struct Entry {
-    Route route;
+    HttpRoute route;
     std::vector<std::string> pattern;
   };
 

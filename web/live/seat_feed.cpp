@@ -36,7 +36,7 @@ SeatNews last_news(const std::string& showing, client::Failure failure) {
   // Its own words name the engine's address.
   if (failure.kind != client::Failure::Kind::refused)
     failure.message = "the engine does not answer";
-  const SharedText problem = stream_event("problem", *Reply(failure).body);
+  const SharedText problem = stream_event("problem", *HttpReply(failure).body);
   return {showing, problem, problem, /*is_last=*/true};
 }
 

@@ -35,9 +35,10 @@ constexpr std::chrono::seconds kLingerTime{1};
 // So many more than the limit are told why they are turned away.
 constexpr std::size_t kRefusedConnections = 64;
 
-class Connection final : public Peer, public std::enable_shared_from_this<Connection> {
+class HttpConnection final : public OpenSocket,
+                             public std::enable_shared_from_this<HttpConnection> {
  public:
-  using Peer::Peer;
+  using OpenSocket::OpenSocket;
 
   void await_request(Duration patience) {
     request_ = {};
@@ -51,13 +52,13 @@ class Connection final : public Peer, public std::enable_shared_from_this<Connec
                             });
   }
 
-  void send(Reply reply) {
+  void send(HttpReply reply) {
     if (!reply.watch.empty() && request_.method == "GET") return become_stream(reply);
     // Behind a body that was not read there is no telling where the next request begins.
     keeps_alive_ = parser_ && parser_->is_done() && parser_->keep_alive() && !site_.is_stopping;
     head_ = reply_head(request_, reply, site_.settings, keeps_alive_);
     body_ = request_.method == "HEAD" ? nullptr : std::move(reply.body);
-    write([](Connection& self) {
+    write([](HttpConnection& self) {
       self.body_ = nullptr;
       self.keeps_alive_ ? self.await_request(kIdleTime) : self.hang_up();
     });
@@ -74,7 +75,7 @@ class Connection final : public Peer, public std::enable_shared_from_this<Connec
 
  private:
   enum class Phase { idle, reading, working, writing };
-  using Step = void (*)(Connection&);
+  using Step = void (*)(HttpConnection&);
 
   void enter(Phase phase, Duration patience) {
     phase_ = phase;
@@ -105,7 +106,7 @@ class Connection final : public Peer, public std::enable_shared_from_this<Connec
     }
     caller_ip_ = caller_address(ip_, request_.headers, site_.proxies);
     request_.address = format_ip(caller_ip_);
-    Result<Match, Reply> match = receive(site_, request_, caller_ip_);
+    Result<Match, HttpReply> match = receive(site_, request_, caller_ip_);
     if (!match) return send(match.error());
     match_ = *std::move(match);
 
@@ -120,10 +121,10 @@ class Connection final : public Peer, public std::enable_shared_from_this<Connec
 
   void admit_upload() {
     on_worker(
-        [](Connection& self) {
+        [](HttpConnection& self) {
           return self.site_.dispatcher.admit(self.request_, *self.match_.route);
         },
-        [](Connection& self, Reply admitted) {
+        [](HttpConnection& self, HttpReply admitted) {
           if (admitted.status != 200) return self.send(std::move(admitted));
           self.enter(Phase::reading, kTransferTime);
           self.ask_for_body();
@@ -134,7 +135,7 @@ class Connection final : public Peer, public std::enable_shared_from_this<Connec
     if (parser().is_done()) return dispatch();
     if (!boost::beast::iequals(request_.header("expect"), "100-continue")) return read_body();
     head_ = "HTTP/1.1 100 Continue\r\n\r\n";
-    write([](Connection& self) { self.read_body(); }, /*keeps_deadline=*/true);
+    write([](HttpConnection& self) { self.read_body(); }, /*keeps_deadline=*/true);
   }
 
   void read_body() {
@@ -147,21 +148,21 @@ class Connection final : public Peer, public std::enable_shared_from_this<Connec
   void dispatch() {
     request_.body = std::move(parser().get().body());
     on_worker(
-        [](Connection& self) {
+        [](HttpConnection& self) {
           return serve_within_rate(self.site_, self.request_, self.match_, self.caller_ip_);
         },
-        [](Connection& self, Reply reply) { self.send(std::move(reply)); });
+        [](HttpConnection& self, HttpReply reply) { self.send(std::move(reply)); });
   }
 
   // Meanwhile this thread touches nothing that `work` reads.
-  void on_worker(Reply (*work)(Connection&), void (*then)(Connection&, Reply)) {
+  void on_worker(HttpReply (*work)(HttpConnection&), void (*then)(HttpConnection&, HttpReply)) {
     phase_ = Phase::working;
     const auto too_late = SteadyClock::now() + site_.settings.engine.timeout;
     const bool is_queued =
         site_.workers.submit([self = shared_from_this(), work, then, too_late]() mutable {
-          Reply reply = SteadyClock::now() < too_late
-                            ? work(*self)
-                            : busy("the request waited too long for its turn");
+          HttpReply reply = SteadyClock::now() < too_late
+                                ? work(*self)
+                                : busy("the request waited too long for its turn");
           // The last owner must be on the network thread.
           asio::io_context& io = self->site_.io;
           asio::post(io, [self = std::move(self), then, reply = std::move(reply)]() mutable {
@@ -174,14 +175,14 @@ class Connection final : public Peer, public std::enable_shared_from_this<Connec
   void refuse(NetError error) {
     parser_.reset();
     if (error == asio::error::operation_aborted) {
-      send(Reply::problem(408, "timed_out", "the request did not arrive in time"));
+      send(HttpReply::problem(408, "timed_out", "the request did not arrive in time"));
     } else if (error == http::error::header_limit || error == http::error::buffer_overflow) {
-      send(Reply::problem(431, "too_large",
-                          fmt::format("the header is over {} bytes", kLargestHeaderBytes)));
+      send(HttpReply::problem(431, "too_large",
+                              fmt::format("the header is over {} bytes", kLargestHeaderBytes)));
     } else if (error == http::error::body_limit) {
-      send(Reply::problem(413, "too_large",
-                          fmt::format("a body may have {} bytes, or {} on an admin's route",
-                                      kLargestBodyBytes, kLargestUploadBytes)));
+      send(HttpReply::problem(413, "too_large",
+                              fmt::format("a body may have {} bytes, or {} on an admin's route",
+                                          kLargestBodyBytes, kLargestUploadBytes)));
     } else if (error.category() == make_error_code(http::error::bad_method).category()) {
       send(Error{"this is not HTTP/1.1: " + error.message()});
     }
@@ -200,7 +201,7 @@ class Connection final : public Peer, public std::enable_shared_from_this<Connec
   // Closing with input unread would reset the connection, and the reply could be lost with it.
   void hang_up() {
     NetError error;
-    error = socket_.shutdown(Socket::shutdown_send, error);
+    error = socket_.shutdown(HttpSocket::shutdown_send, error);
     enter(Phase::writing, kLingerTime);
     input_.clear();
     discard_input();
@@ -213,7 +214,7 @@ class Connection final : public Peer, public std::enable_shared_from_this<Connec
                             });
   }
 
-  void become_stream(const Reply& reply) {
+  void become_stream(const HttpReply& reply) {
     if (!site_.streams.has_room_for(reply.watch))
       return send(busy("too many showings are being watched"));
     site_.streams.add(site_, std::move(socket_), ip_, reply.watch,
@@ -230,7 +231,7 @@ class Connection final : public Peer, public std::enable_shared_from_this<Connec
   SteadyClock::time_point deadline_;
   boost::beast::flat_buffer input_{std::size_t{2} * kLargestHeaderBytes};
   std::optional<Parser> parser_;
-  Request request_;
+  HttpRequest request_;
   Ip caller_ip_{};
   Match match_;
   std::string head_;
@@ -240,8 +241,8 @@ class Connection final : public Peer, public std::enable_shared_from_this<Connec
 
 }  // namespace
 
-void serve_connection(Site& site, Socket socket, const Ip& ip) {
-  const auto connection = std::make_shared<Connection>(site, std::move(socket), ip);
+void serve_connection(Site& site, HttpSocket socket, const Ip& ip) {
+  const auto connection = std::make_shared<HttpConnection>(site, std::move(socket), ip);
   const std::size_t from_there =
       is_within(ip, site.proxies) ? 0 : site.peer_counts[subscriber_of(ip)];
   const auto is_over = [&](std::size_t margin) {
@@ -251,7 +252,8 @@ void serve_connection(Site& site, Socket socket, const Ip& ip) {
   if (!is_over(0)) {
     connection->await_request(site.settings.request_timeout);
   } else if (!is_over(kRefusedConnections)) {
-    connection->send(Reply::problem(503, "too_many_connections", "too many connections are open"));
+    connection->send(
+        HttpReply::problem(503, "too_many_connections", "too many connections are open"));
   }
 }
 

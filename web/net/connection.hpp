@@ -5,6 +5,6 @@
 namespace usher::web {
 
 // Serves a new socket's requests one at a time, or turns it away if there are too many.
-void serve_connection(Site& site, Socket socket, const Ip& ip);
+void serve_connection(Site& site, HttpSocket socket, const Ip& ip);
 
 }  // namespace usher::web

@@ -18,7 +18,7 @@ namespace usher::web {
 namespace {
 
 using Tcp = asio::ip::tcp;
-using Acceptor = asio::basic_socket_acceptor<Tcp, asio::io_context::executor_type>;
+using HttpAcceptor = asio::basic_socket_acceptor<Tcp, asio::io_context::executor_type>;
 
 constexpr Duration kCheckTime{250};
 
@@ -27,9 +27,9 @@ Ip ip_of(const asio::ip::address& address) {
       .to_bytes();
 }
 
-class RunningGateway final : public Gateway {
+class RunningGateway final : public WebServer {
  public:
-  explicit RunningGateway(Settings settings) : settings_(std::move(settings)) {}
+  explicit RunningGateway(WebSettings settings) : settings_(std::move(settings)) {}
 
   ~RunningGateway() override {
     if (!thread_.joinable()) return;
@@ -38,7 +38,7 @@ class RunningGateway final : public Gateway {
     thread_.join();
   }
 
-  Result<void> start(std::vector<Route> extra) {
+  Result<void> start(std::vector<HttpRoute> extra) {
     std::vector<IpRange> proxies;
     for (const std::string& text : settings_.trusted_proxies) {
       const Result<IpRange> range = parse_ip_range(text);
@@ -55,7 +55,7 @@ class RunningGateway final : public Gateway {
 
     streams_ = std::make_unique<Streams>(io_, settings_.engine);
     // NOLINTNEXTLINE(modernize-make-unique): it would have to move the members into place.
-    site_.reset(new Site{io_, settings_, std::move(proxies), Router(*std::move(routes)),
+    site_.reset(new Site{io_, settings_, std::move(proxies), RouteTable(*std::move(routes)),
                          Pages(settings_.pages), Dispatcher(settings_),
                          RateLimiter(settings_.requests_per_second),
                          RateLimiter(settings_.requests_per_second),
@@ -74,7 +74,7 @@ class RunningGateway final : public Gateway {
     try {
       const Tcp::endpoint endpoint =
           *Tcp::resolver(io_).resolve(address.host, std::to_string(address.port)).begin();
-      acceptor_ = Acceptor(io_, endpoint);
+      acceptor_ = HttpAcceptor(io_, endpoint);
       address.port = acceptor_.local_endpoint().port();
       return ip_of(endpoint.address());
     } catch (const boost::system::system_error& failure) {
@@ -86,7 +86,7 @@ class RunningGateway final : public Gateway {
   // After an error, such as a lack of descriptors, it rests until the next check.
   void accept() {
     is_accepting_ = true;
-    acceptor_.async_accept(newcomer_, [this](NetError error, Socket socket) {
+    acceptor_.async_accept(newcomer_, [this](NetError error, HttpSocket socket) {
       is_accepting_ = false;
       if (error || site_->is_stopping) return;
       error = socket.set_option(Tcp::no_delay(true), error);
@@ -106,15 +106,15 @@ class RunningGateway final : public Gateway {
       accept();
     }
     const auto now = SteadyClock::now();
-    for (Peer* peer : site_->peers) peer->check(now);
+    for (OpenSocket* peer : site_->peers) peer->check(now);
     timer_.expires_after(kCheckTime);
     timer_.async_wait([this](NetError) { check_peers(); });
   }
 
-  Settings settings_;
+  WebSettings settings_;
   std::vector<std::string> warnings_;
   asio::io_context io_{1};
-  Acceptor acceptor_{io_};
+  HttpAcceptor acceptor_{io_};
   Tcp::endpoint newcomer_;
   bool is_accepting_ = false;
   asio::steady_timer timer_{io_};
@@ -126,10 +126,11 @@ class RunningGateway final : public Gateway {
 
 }  // namespace
 
-Result<std::unique_ptr<Gateway>> Gateway::start(Settings settings, std::vector<Route> extra) {
+Result<std::unique_ptr<WebServer>> WebServer::start(WebSettings settings,
+                                                    std::vector<HttpRoute> extra) {
   auto gateway = std::make_unique<RunningGateway>(std::move(settings));
   USHER_TRY(gateway->start(std::move(extra)));
-  return std::unique_ptr<Gateway>(std::move(gateway));
+  return std::unique_ptr<WebServer>(std::move(gateway));
 }
 
 }  // namespace usher::web

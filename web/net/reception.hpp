@@ -7,14 +7,15 @@
 
 namespace usher::web {
 
-Request make_request(std::string_view method, std::string_view target);
-void add_header(Request& request, std::string_view name, std::string_view value);
+HttpRequest make_request(std::string_view method, std::string_view target);
+void add_header(HttpRequest& request, std::string_view name, std::string_view value);
 
 // From the header alone: the request's route, or else its whole reply, which is a page, a preflight
 // or a refusal.
-Result<Match, Reply> receive(Site& site, const Request& request, const Ip& caller);
+Result<Match, HttpReply> receive(Site& site, const HttpRequest& request, const Ip& caller);
 
 // On a worker: serves a request that was received, and counts what it cost.
-Reply serve_within_rate(Site& site, const Request& request, const Match& match, const Ip& caller);
+HttpReply serve_within_rate(Site& site, const HttpRequest& request, const Match& match,
+                            const Ip& caller);
 
 }  // namespace usher::web

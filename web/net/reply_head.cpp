@@ -9,8 +9,8 @@
 
 namespace usher::web {
 
-std::string reply_head(const Request& request, const Reply& reply, const Settings& settings,
-                       bool keeps_alive) {
+std::string reply_head(const HttpRequest& request, const HttpReply& reply,
+                       const WebSettings& settings, bool keeps_alive) {
   namespace http = boost::beast::http;
   const std::string_view reason = http::obsolete_reason(static_cast<http::status>(reply.status));
   std::string head = fmt::format("HTTP/1.1 {} {}\r\nDate: {:%a, %d %b %Y %H:%M:%S} GMT\r\n",
@@ -39,8 +39,8 @@ std::string reply_head(const Request& request, const Reply& reply, const Setting
   return head + "\r\n";
 }
 
-Reply preflight_reply() {
-  Reply reply;
+HttpReply preflight_reply() {
+  HttpReply reply;
   reply.status = 204;
   reply.headers = {{"Access-Control-Allow-Methods", "GET, POST, PUT, PATCH, DELETE"},
                    {"Access-Control-Allow-Headers",

@@ -8,10 +8,10 @@
 
 namespace usher::web {
 
-std::string reply_head(const Request& request, const Reply& reply, const Settings& settings,
-                       bool keeps_alive);
+std::string reply_head(const HttpRequest& request, const HttpReply& reply,
+                       const WebSettings& settings, bool keeps_alive);
 
 // The answer to OPTIONS, with which a browser asks what a script from another origin may send.
-Reply preflight_reply();
+HttpReply preflight_reply();
 
 }  // namespace usher::web

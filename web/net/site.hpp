@@ -21,18 +21,18 @@ namespace usher::web {
 
 namespace asio = boost::asio;
 // With the executor's own type, which is cheaper to compile and to run than the general one.
-using Socket = asio::basic_stream_socket<asio::ip::tcp, asio::io_context::executor_type>;
+using HttpSocket = asio::basic_stream_socket<asio::ip::tcp, asio::io_context::executor_type>;
 using NetError = boost::system::error_code;
 using SteadyClock = std::chrono::steady_clock;
 
-class Peer;
+class OpenSocket;
 class Streams;
 
 struct Site {
   asio::io_context& io;
-  const Settings& settings;
+  const WebSettings& settings;
   std::vector<IpRange> proxies;
-  Router router;
+  RouteTable router;
   Pages pages;
   Dispatcher dispatcher;
   RateLimiter rates;
@@ -41,7 +41,7 @@ struct Site {
   WorkerPool workers;
   Streams& streams;
 
-  std::unordered_set<Peer*> peers;
+  std::unordered_set<OpenSocket*> peers;
   // By subscriber_of().
   std::map<Ip, std::size_t> peer_counts;
   bool is_stopping = false;
@@ -49,15 +49,16 @@ struct Site {
 
 // An open socket, counted in the site for as long as it lives. The handlers of its reads and
 // writes own it, so closing the socket ends it.
-class Peer {
+class OpenSocket {
  public:
-  Peer(Site& site, Socket socket, const Ip& ip) : site_(site), socket_(std::move(socket)), ip_(ip) {
+  OpenSocket(Site& site, HttpSocket socket, const Ip& ip)
+      : site_(site), socket_(std::move(socket)), ip_(ip) {
     site_.peers.insert(this);
     ++site_.peer_counts[subscriber_of(ip_)];
   }
-  Peer(const Peer&) = delete;
-  Peer& operator=(const Peer&) = delete;
-  virtual ~Peer() {
+  OpenSocket(const OpenSocket&) = delete;
+  OpenSocket& operator=(const OpenSocket&) = delete;
+  virtual ~OpenSocket() {
     site_.peers.erase(this);
     const auto count = site_.peer_counts.find(subscriber_of(ip_));
     if (--count->second == 0) site_.peer_counts.erase(count);
@@ -74,7 +75,7 @@ class Peer {
   }
 
   Site& site_;
-  Socket socket_;
+  HttpSocket socket_;
   Ip ip_;
 };
 

@@ -19,15 +19,15 @@ constexpr std::chrono::seconds kHeartbeatTime{15};
 
 }  // namespace
 
-class Streams::Watcher final : public Peer, public std::enable_shared_from_this<Watcher> {
+class Streams::Watcher final : public OpenSocket, public std::enable_shared_from_this<Watcher> {
  public:
-  Watcher(Site& site, Socket socket, const Ip& ip, std::string showing)
-      : Peer(site, std::move(socket), ip), showing_(std::move(showing)) {}
+  Watcher(Site& site, HttpSocket socket, const Ip& ip, std::string showing)
+      : OpenSocket(site, std::move(socket), ip), showing_(std::move(showing)) {}
   ~Watcher() override { site_.streams.remove(showing_, this); }
 
   void start(std::string head) {
     NetError error;
-    error = socket_.set_option(Socket::send_buffer_size(kSendBufferBytes), error);
+    error = socket_.set_option(HttpSocket::send_buffer_size(kSendBufferBytes), error);
     send(std::make_shared<const std::string>(std::move(head) + "retry: 2000\n\n"));
     // A watcher has nothing more to say, so anything to read means that it has gone.
     socket_.async_read_some(asio::buffer(&unexpected_, 1),
@@ -91,7 +91,7 @@ bool Streams::has_room_for(const std::string& showing) const {
   return watchers_.size() < SeatFeed::kMostShowings || watchers_.contains(showing);
 }
 
-void Streams::add(Site& site, Socket socket, const Ip& ip, const std::string& showing,
+void Streams::add(Site& site, HttpSocket socket, const Ip& ip, const std::string& showing,
                   std::string head) {
   const auto watcher = std::make_shared<Watcher>(site, std::move(socket), ip, showing);
   watchers_[showing].insert(watcher.get());

@@ -18,7 +18,8 @@ class Streams {
   // False if too many other showings are being watched.
   bool has_room_for(const std::string& showing) const;
   // Takes the socket over, and sends `head` and then the showing's events.
-  void add(Site& site, Socket socket, const Ip& ip, const std::string& showing, std::string head);
+  void add(Site& site, HttpSocket socket, const Ip& ip, const std::string& showing,
+           std::string head);
 
  private:
   class Watcher;

@@ -80,7 +80,7 @@ Result<PaymentReport> parse_payment_report(std::string_view body) {
                        .arguments = arguments_of_sale(members->at("data").as_object())};
 }
 
-Reply reply_to_unsold(const api::Problem& problem) {
+HttpReply reply_to_unsold(const api::Problem& problem) {
   const std::optional<client::Failure>& failure = problem.failure;
   if (!failure || failure->is(msg::Status::invalid_request) ||
       failure->is(msg::Status::invalid_amount) || failure->is(msg::Status::payment_reused)) {
@@ -95,16 +95,16 @@ Reply reply_to_unsold(const api::Problem& problem) {
   }
   // Money has moved and is not yet recorded. Whatever stood in the way, such as the gateway's own
   // token, the provider must not give up.
-  Reply reply(problem);
-  return reply.status >= 500 ? reply : Reply::problem(503, failure->name(), problem.message);
+  HttpReply reply(problem);
+  return reply.status >= 500 ? reply : HttpReply::problem(503, failure->name(), problem.message);
 }
 
 }  // namespace
 
-Reply receive_callback(const webhooks::Secrets& secrets, const webhooks::Seal& seal,
-                       std::string_view body, client::Client& engine) {
+HttpReply receive_callback(const webhooks::Secrets& secrets, const webhooks::Seal& seal,
+                           std::string_view body, client::Client& engine) {
   const Result<void> verified = webhooks::verify(secrets, seal, SystemClock().wall(), body);
-  if (!verified) return Reply::problem(401, "unauthorized", verified.error().message);
+  if (!verified) return HttpReply::problem(401, "unauthorized", verified.error().message);
 
   Result<PaymentReport> report = parse_payment_report(body);
   USHER_TRY(report);

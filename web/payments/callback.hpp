@@ -15,7 +15,7 @@ inline constexpr std::string_view kPaymentFailed = "payment_failed";
 // Checks the signature before it looks at the body, and then reports the payment to the engine.
 // The reply is 200 once the outcome is durable, even if that is a refund due; 4xx if the same
 // message can never succeed; and 5xx if it should be sent again.
-Reply receive_callback(const webhooks::Secrets& secrets, const webhooks::Seal& seal,
-                       std::string_view body, client::Client& engine);
+HttpReply receive_callback(const webhooks::Secrets& secrets, const webhooks::Seal& seal,
+                           std::string_view body, client::Client& engine);
 
 }  // namespace usher::web

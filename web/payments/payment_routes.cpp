@@ -11,9 +11,9 @@
 namespace usher::web {
 namespace {
 
-Route callback_route(webhooks::Secrets secrets) {
+HttpRoute callback_route(webhooks::Secrets secrets) {
   return {api::endpoints::kReceivePaymentCallback, [secrets = std::move(secrets)](Call& call) {
-            const Request& request = call.request;
+            const HttpRequest& request = call.request;
             const webhooks::Seal seal{std::string(request.header(webhooks::kIdHeader)),
                                       std::string(request.header(webhooks::kTimestampHeader)),
                                       std::string(request.header(webhooks::kSignatureHeader))};
@@ -21,7 +21,7 @@ Route callback_route(webhooks::Secrets secrets) {
           }};
 }
 
-Route test_payment_route(const client::Options& engine) {
+HttpRoute test_payment_route(const client::Options& engine) {
   return {api::endpoints::kMakeTestPayment,
           [provider = std::make_shared<TestProvider>(engine)](Call& call) {
             const api::Input input = call.input();
@@ -32,8 +32,8 @@ Route test_payment_route(const client::Options& engine) {
 
 }  // namespace
 
-Result<std::vector<Route>> payment_routes(const Settings& settings) {
-  std::vector<Route> routes;
+Result<std::vector<HttpRoute>> payment_routes(const WebSettings& settings) {
+  std::vector<HttpRoute> routes;
   if (!settings.payment_secret.empty()) {
     auto secrets = webhooks::parse_secrets(settings.payment_secret, "the payment secret");
     USHER_TRY(secrets);

@@ -7,6 +7,6 @@
 namespace usher::web {
 
 // The payment callback if the settings have a secret for it, and the test provider if they ask.
-Result<std::vector<Route>> payment_routes(const Settings& settings);
+Result<std::vector<HttpRoute>> payment_routes(const WebSettings& settings);
 
 }  // namespace usher::web

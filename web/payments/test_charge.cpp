@@ -15,8 +15,8 @@ TestCharge::TestCharge(const msg::Order& paid_for, std::string_view suffix)
       amount(format_amount(Amount{paid_for.total}, paid_for.currency)),
       currency(paid_for.currency) {}
 
-Reply TestCharge::report(std::string_view type, const webhooks::Secrets& secrets,
-                         client::Client& engine) const {
+HttpReply TestCharge::report(std::string_view type, const webhooks::Secrets& secrets,
+                             client::Client& engine) const {
   const Instant now = SystemClock().wall();
   const json::object data{{"order", to_string(order)},
                           {"payment", payment},

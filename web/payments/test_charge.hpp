@@ -15,8 +15,8 @@ struct TestCharge {
   TestCharge(const msg::Order& paid_for, std::string_view suffix);
 
   // Signs a callback of this type, as a provider would, and hands it to the code that takes theirs.
-  Reply report(std::string_view type, const webhooks::Secrets& secrets,
-               client::Client& engine) const;
+  HttpReply report(std::string_view type, const webhooks::Secrets& secrets,
+                   client::Client& engine) const;
 
   Uuid order;
   std::string payment;

@@ -29,7 +29,8 @@ client::Failure refuse_test_payment(const msg::Order& order) {
 TestProvider::TestProvider(const client::Options& engine)
     : secrets_{webhooks::random_secret()}, late_payer_(engine, secrets_) {}
 
-Reply TestProvider::pay(const Uuid& order_id, std::string_view outcome, client::Client& engine) {
+HttpReply TestProvider::pay(const Uuid& order_id, std::string_view outcome,
+                            client::Client& engine) {
   if (std::ranges::find(kOutcomes, outcome) == kOutcomes.end()) {
     return Error{fmt::format("outcome: give one of {}", fmt::join(kOutcomes, ", "))};
   }
@@ -40,7 +41,7 @@ Reply TestProvider::pay(const Uuid& order_id, std::string_view outcome, client::
                          (outcome == "succeed" || outcome == "twice");
   if (!client::is_unpaid(*order) && !is_repeat) return refuse_test_payment(*order);
 
-  const Result<json::array, Reply> payments = charge(*order, outcome, engine);
+  const Result<json::array, HttpReply> payments = charge(*order, outcome, engine);
   USHER_TRY(payments);
   return json::object{{"test", true},
                       {"notice", "This is a test payment: no money moves."},
@@ -49,14 +50,15 @@ Reply TestProvider::pay(const Uuid& order_id, std::string_view outcome, client::
                       {"payments", *payments}};
 }
 
-Result<json::array, Reply> TestProvider::charge(const msg::Order& order, std::string_view outcome,
-                                                client::Client& engine) {
+Result<json::array, HttpReply> TestProvider::charge(const msg::Order& order,
+                                                    std::string_view outcome,
+                                                    client::Client& engine) {
   json::array payments;
   if (outcome == "late") {
     const TestCharge late(order, "late");
     const Instant due = LatePayer::time_to_pay(order);
     if (!late_payer_.add(late, due)) {
-      return Reply(client::Failure::refused(
+      return HttpReply(client::Failure::refused(
           msg::Status::busy, {.message = "too many late test payments wait: try again later"}));
     }
     payments.emplace_back(describe_charge(late, "pending")).as_object()["pays_at"] =
@@ -67,7 +69,7 @@ Result<json::array, Reply> TestProvider::charge(const msg::Order& order, std::st
   std::vector<TestCharge> charges{{order, fails ? "declined" : "1"}};
   if (outcome == "twice") charges.emplace_back(order, "2");
   for (const TestCharge& each : charges) {
-    Reply reply = each.report(fails ? kPaymentFailed : kPaymentSucceeded, secrets_, engine);
+    HttpReply reply = each.report(fails ? kPaymentFailed : kPaymentSucceeded, secrets_, engine);
     if (reply.status != 200) return reply;
     payments.emplace_back(describe_charge(each, json::parse(*reply.body).at("result")));
   }

@@ -18,11 +18,11 @@ class TestProvider {
   explicit TestProvider(const client::Options& engine);
 
   // The caller has checked who may pay for this order.
-  Reply pay(const Uuid& order_id, std::string_view outcome, client::Client& engine);
+  HttpReply pay(const Uuid& order_id, std::string_view outcome, client::Client& engine);
 
  private:
-  Result<json::array, Reply> charge(const msg::Order& order, std::string_view outcome,
-                                    client::Client& engine);
+  Result<json::array, HttpReply> charge(const msg::Order& order, std::string_view outcome,
+                                        client::Client& engine);
 
   const webhooks::Secrets secrets_;
   LatePayer late_payer_;

@@ -8,13 +8,13 @@
 namespace usher::web {
 
 // One for each endpoint that api/ can run.
-std::vector<Route> operation_routes();
+std::vector<HttpRoute> operation_routes();
 // Who is calling, guests, and the health check.
-std::vector<Route> session_routes(const Settings& settings);
+std::vector<HttpRoute> session_routes(const WebSettings& settings);
 // Layouts, seat states and their stream.
-std::vector<Route> map_routes();
+std::vector<HttpRoute> map_routes();
 // QR codes.
-std::vector<Route> ticket_routes();
-std::vector<Route> metrics_routes(const Settings& settings);
+std::vector<HttpRoute> ticket_routes();
+std::vector<HttpRoute> metrics_routes(const WebSettings& settings);
 
 }  // namespace usher::web

@@ -75,7 +75,7 @@ json::object layout_json(const msg::Plan& plan) {
 
 }  // namespace
 
-Reply Layouts::reply_for(const std::shared_ptr<const client::Plan>& plan) {
+HttpReply Layouts::reply_for(const std::shared_ptr<const client::Plan>& plan) {
   // Held while writing, so that a crowd arriving at once has it written once.
   const std::scoped_lock lock(mutex_);
   if (const auto found = replies_.find(plan); found != replies_.end()) return found->second;

@@ -12,12 +12,12 @@ namespace usher::web {
 
 class Layouts {
  public:
-  Reply reply_for(const std::shared_ptr<const client::Plan>& plan);
+  HttpReply reply_for(const std::shared_ptr<const client::Plan>& plan);
 
  private:
   std::mutex mutex_;
   // Each is kept for as long as the clients' cache keeps its plan.
-  std::map<std::weak_ptr<const client::Plan>, Reply, std::owner_less<>> replies_;
+  std::map<std::weak_ptr<const client::Plan>, HttpReply, std::owner_less<>> replies_;
 };
 
 }  // namespace usher::web

@@ -7,20 +7,20 @@
 namespace usher::web {
 namespace {
 
-Reply show_layout(Layouts& layouts, Call& call) {
+HttpReply show_layout(Layouts& layouts, Call& call) {
   const auto plan = call.engine.plan(call.input().count("plan_id"));
   USHER_TRY(plan);
   return layouts.reply_for(*plan);
 }
 
-Reply show_seat_states(Call& call) {
+HttpReply show_seat_states(Call& call) {
   const auto map = call.engine.call(msg::GetSeatMap{call.input().text("showing")});
   USHER_TRY(map);
   return whole_map_json(*map);
 }
 
-Reply open_stream(Call& call) {
-  Reply reply;
+HttpReply open_stream(Call& call) {
+  HttpReply reply;
   reply.watch = call.input().text("showing");
   // EventSource gives up after a refusal, which is right for a showing that does not exist.
   USHER_TRY(call.engine.call(msg::GetShowing{reply.watch}));
@@ -31,7 +31,7 @@ Reply open_stream(Call& call) {
 
 }  // namespace
 
-std::vector<Route> map_routes() {
+std::vector<HttpRoute> map_routes() {
   const auto layouts = std::make_shared<Layouts>();
   return {{api::endpoints::kGetLayout, [=](Call& call) { return show_layout(*layouts, call); }},
           {api::endpoints::kPackedMap, show_seat_states},

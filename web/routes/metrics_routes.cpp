@@ -81,7 +81,7 @@ json::object metrics_json(std::string_view text) {
           {"gauges", std::move(gauges)}};
 }
 
-Reply show_metrics(const client::Address& address) {
+HttpReply show_metrics(const client::Address& address) {
   const Result<std::string> text = scrape(address);
   if (text) return metrics_json(*text);
   return client::Failure::not_done(
@@ -90,7 +90,7 @@ Reply show_metrics(const client::Address& address) {
 
 }  // namespace
 
-std::vector<Route> metrics_routes(const Settings& settings) {
+std::vector<HttpRoute> metrics_routes(const WebSettings& settings) {
   if (!settings.metrics) return {};
   return {{api::endpoints::kGetMetrics,
            [address = *settings.metrics](Call&) { return show_metrics(address); }}};

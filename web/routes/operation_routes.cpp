@@ -11,19 +11,19 @@
 namespace usher::web {
 namespace {
 
-Reply run_command(const api::Endpoint& endpoint, Call& call) {
+HttpReply run_command(const api::Endpoint& endpoint, Call& call) {
   return api::invoke(endpoint, call.engine, std::move(call.arguments));
 }
 
 // The gateway's token may be an admin's, to whom a showing comes with its allocations.
-Reply hide_allocations(const api::Endpoint& endpoint, Call& call) {
+HttpReply hide_allocations(const api::Endpoint& endpoint, Call& call) {
   api::Response shown = api::invoke(endpoint, call.engine, std::move(call.arguments));
   if (shown) shown->erase("allocations");
   return shown;
 }
 
 // The engine compares the prices as it books, so no change of price can come between.
-Reply book_if_free(const api::Endpoint& endpoint, Call& call) {
+HttpReply book_if_free(const api::Endpoint& endpoint, Call& call) {
   call.arguments["free_only"] = true;
   const api::Response order = api::invoke(endpoint, call.engine, std::move(call.arguments));
   if (order) return order;
@@ -32,13 +32,13 @@ Reply book_if_free(const api::Endpoint& endpoint, Call& call) {
   return forbidden("these seats have a price: lock them, and pay");
 }
 
-Reply refund_once(const api::Endpoint& endpoint, Call& call) {
+HttpReply refund_once(const api::Endpoint& endpoint, Call& call) {
   USHER_TRY(make_refund_safe_to_resend(call));
   return run_command(endpoint, call);
 }
 
 // A few commands need more over HTTP than the catalogue can say.
-Reply serve_command(const api::Endpoint& endpoint, Call& call) {
+HttpReply serve_command(const api::Endpoint& endpoint, Call& call) {
   namespace known = api::endpoints;
   if (&endpoint == &known::kRefundOrder) return refund_once(endpoint, call);
   if (call.caller.is_staff()) return run_command(endpoint, call);
@@ -50,8 +50,8 @@ Reply serve_command(const api::Endpoint& endpoint, Call& call) {
 
 }  // namespace
 
-std::vector<Route> operation_routes() {
-  std::vector<Route> routes;
+std::vector<HttpRoute> operation_routes() {
+  std::vector<HttpRoute> routes;
   for (const api::Endpoint* endpoint : api::all_endpoints()) {
     if (endpoint->run == nullptr) continue;
     routes.push_back(

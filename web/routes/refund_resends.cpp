@@ -25,7 +25,7 @@ bool has_ended(msg::OrderState state) {
 
 }  // namespace
 
-Result<void, Reply> make_refund_safe_to_resend(Call& call) {
+Result<void, HttpReply> make_refund_safe_to_resend(Call& call) {
   const api::Input input = call.input();
   if (input.has("refund") || input.count("version") != 0) return {};
 

@@ -9,10 +9,10 @@ namespace {
 
 constexpr std::array<std::string_view, 3> kCallerKinds{"anonymous", "buyer", "staff"};
 
-Reply show_session(Call& call) {
+HttpReply show_session(Call& call) {
   const auto status = call.engine.call(msg::GetStatus{});
   USHER_TRY(status);
-  const Settings& settings = call.settings;
+  const WebSettings& settings = call.settings;
   json::object features{{"guests", settings.guests},
                         {"test_payments", settings.test_payments},
                         {"metrics", settings.metrics.has_value()},
@@ -28,23 +28,23 @@ Reply show_session(Call& call) {
       {"features", std::move(features)}};
 }
 
-Reply admit_guest(Call& call) {
+HttpReply admit_guest(Call& call) {
   const Guest guest = new_guest(call.settings, SystemClock().wall());
   return json::object{{"token", guest.token},
                       {"buyer", guest.buyer},
                       {"expires_at", format_instant(guest.expires_at)}};
 }
 
-Reply check_health(Call& call) {
+HttpReply check_health(Call& call) {
   USHER_TRY(call.engine.call(msg::GetStatus{}));
-  return Reply::content("text/plain", "ok\n");
+  return HttpReply::content("text/plain", "ok\n");
 }
 
 }  // namespace
 
-std::vector<Route> session_routes(const Settings& settings) {
-  std::vector<Route> routes{{api::endpoints::kHealth, check_health},
-                            {api::endpoints::kGetSession, show_session}};
+std::vector<HttpRoute> session_routes(const WebSettings& settings) {
+  std::vector<HttpRoute> routes{{api::endpoints::kHealth, check_health},
+                                {api::endpoints::kGetSession, show_session}};
   if (settings.guests) routes.push_back({api::endpoints::kAdmitGuest, admit_guest});
   return routes;
 }

@@ -28,20 +28,20 @@ std::string qr_svg(const std::string& text) {
       code.getSize() + 2 * kMargin, squares);
 }
 
-Reply draw_ticket(Call& call) {
+HttpReply draw_ticket(Call& call) {
   const auto order = call.engine.call(msg::GetTickets{call.input().id("order"), call.caller.buyer});
   USHER_TRY(order);
   const std::uint32_t index = call.input().count("index");
   if (index >= order->tickets.size()) {
-    return Reply::problem(
+    return HttpReply::problem(
         404, "unknown_ticket",
         fmt::format("the order has {} tickets, counted from 0", order->tickets.size()));
   }
-  return Reply::content(kSvgType, qr_svg(order->tickets[index].code));
+  return HttpReply::content(kSvgType, qr_svg(order->tickets[index].code));
 }
 
 }  // namespace
 
-std::vector<Route> ticket_routes() { return {{api::endpoints::kTicketQr, draw_ticket}}; }
+std::vector<HttpRoute> ticket_routes() { return {{api::endpoints::kTicketQr, draw_ticket}}; }
 
 }  // namespace usher::web

@@ -33,7 +33,7 @@ std::string_view wide_form_of(char delimiter) {
 
 class CsvSplitter {
  public:
-  CsvSplitter(char delimiter, bool wide_header, Table& table)
+  CsvSplitter(char delimiter, bool wide_header, CellTable& table)
       : delimiter_(delimiter), wide_header_(wide_header), table_(table) {}
 
   // Stops after the first record if `only_one`.
@@ -87,7 +87,7 @@ class CsvSplitter {
 
   char delimiter_;
   bool wide_header_;
-  Table& table_;
+  CellTable& table_;
   Result<void> stored_;
   std::size_t line_ = 0;
   // The line on which the current record starts.
@@ -105,7 +105,7 @@ TableHeader find_csv_header(std::string_view text, const ColumnChoices& choices)
     if (first_line.size() > kMaxHeaderBytes) continue;
     for (const bool wide : {false, true}) {
       for (const char delimiter : std::string_view(wide ? ",;" : ",;\t|")) {
-        Table one({});
+        CellTable one({});
         const bool split = CsvSplitter(delimiter, wide, one).split(from_here, line, true).ok();
         if (!split || one.records().empty()) continue;
         TableHeader header = read_header(one.records().front(), choices);
@@ -119,9 +119,9 @@ TableHeader find_csv_header(std::string_view text, const ColumnChoices& choices)
   return best;
 }
 
-Result<Table> read_csv_table(std::string_view text, const TableHeader& header,
-                             const PlanLimits& limits) {
-  Table table(limits);
+Result<CellTable> read_csv_table(std::string_view text, const TableHeader& header,
+                                 const PlanLimits& limits) {
+  CellTable table(limits);
   // A title is free text, in which a quote may be anywhere.
   for (std::size_t line = 1; line < header.record.line; ++line) {
     std::ignore = CsvSplitter(header.delimiter, header.wide_delimiter, table)

@@ -13,7 +13,7 @@ namespace usher::api {
 TableHeader find_csv_header(std::string_view text, const ColumnChoices& choices);
 
 // Splits the text in which that header was found. Errors start with "line N: ".
-Result<Table> read_csv_table(std::string_view text, const TableHeader& header,
-                             const PlanLimits& limits);
+Result<CellTable> read_csv_table(std::string_view text, const TableHeader& header,
+                                 const PlanLimits& limits);
 
 }  // namespace usher::api

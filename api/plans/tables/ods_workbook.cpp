@@ -30,7 +30,7 @@ class OdsReader {
     if (name == "table") {
       sheet_.emplace(Sheet{std::string(element["name"]),
                            hidden_styles_.contains(std::string(element["style-name"])),
-                           Table(limits_)});
+                           CellTable(limits_)});
       merges_.clear();
       line_ = 1;
     } else if (name == "table-row") {
@@ -85,7 +85,7 @@ class OdsReader {
   }
 
   Result<void> close_row() {
-    const Record* record = lines_ > 1 ? sheet_->table.find(line_) : nullptr;
+    const TableRecord* record = lines_ > 1 ? sheet_->table.find(line_) : nullptr;
     const std::vector<std::string> cells = record ? record->cells : std::vector<std::string>();
     for (std::size_t copy = 1; copy < lines_ && !cells.empty(); ++copy) {
       for (std::size_t at = 0; at < cells.size(); ++at) {

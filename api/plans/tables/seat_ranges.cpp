@@ -58,9 +58,9 @@ std::vector<SeatRange> parse_seat_ranges(std::string_view cell) {
   return ranges;
 }
 
-bool has_dashed_names(std::span<const Record* const> row, const TableHeader& header) {
+bool has_dashed_names(std::span<const TableRecord* const> row, const TableHeader& header) {
   std::map<std::uint64_t, std::set<std::uint64_t>> ends_by_start;
-  for (const Record* record : row) {
+  for (const TableRecord* record : row) {
     const std::vector<SeatRange> ranges = parse_seat_ranges(header.cell(*record, PlanColumn::seat));
     if (ranges.size() != 1) continue;
     std::set<std::uint64_t>& ends = ends_by_start[ranges.front().first];

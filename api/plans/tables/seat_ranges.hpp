@@ -30,6 +30,6 @@ struct SeatRange {
 std::vector<SeatRange> parse_seat_ranges(std::string_view cell);
 
 // Whether these lines, all of one row, have seats named like 3-1, 3-2, 3-3, which no ranges can be.
-bool has_dashed_names(std::span<const Record* const> row, const TableHeader& header);
+bool has_dashed_names(std::span<const TableRecord* const> row, const TableHeader& header);
 
 }  // namespace usher::api

@@ -8,7 +8,7 @@
 
 namespace usher::api {
 
-Result<void> Table::put(std::size_t line, std::size_t column, std::string_view text) {
+Result<void> CellTable::put(std::size_t line, std::size_t column, std::string_view text) {
   if (text.empty()) return {};
   if (line > kMaxPlanLines || column >= kMaxPlanColumns) {
     return on_line(line, {fmt::format("a table can have at most {} lines and {} columns",
@@ -27,7 +27,7 @@ Result<void> Table::put(std::size_t line, std::size_t column, std::string_view t
   }
   const auto record = records_.back().line == line
                           ? records_.end() - 1
-                          : std::ranges::lower_bound(records_, line, {}, &Record::line);
+                          : std::ranges::lower_bound(records_, line, {}, &TableRecord::line);
   if (record->line != line) return on_line(line, {"this line comes after a later one"});
   if (column >= record->cells.size()) {
     cells_ += column - record->cells.size();
@@ -37,8 +37,8 @@ Result<void> Table::put(std::size_t line, std::size_t column, std::string_view t
   return {};
 }
 
-const Record* Table::find(std::size_t line) const {
-  const auto record = std::ranges::lower_bound(records_, line, {}, &Record::line);
+const TableRecord* CellTable::find(std::size_t line) const {
+  const auto record = std::ranges::lower_bound(records_, line, {}, &TableRecord::line);
   return record != records_.end() && record->line == line ? &*record : nullptr;
 }
 

@@ -11,7 +11,7 @@
 
 namespace usher::api {
 
-struct Record {
+struct TableRecord {
   // The line on which it starts, from 1.
   std::size_t line = 0;
   // As clean_name spells them. The last is not empty.
@@ -19,22 +19,22 @@ struct Record {
 };
 
 // Collects cells within the limits. Empty cells and lines take no room.
-class Table {
+class CellTable {
  public:
-  explicit Table(const PlanLimits& limits) : limits_(limits) {}
+  explicit CellTable(const PlanLimits& limits) : limits_(limits) {}
 
   // Columns count from 0. Lines come in order, but one that has cells may get more later. Errors
   // start with "line N: ".
   Result<void> put(std::size_t line, std::size_t column, std::string_view text);
 
-  const std::vector<Record>& records() const { return records_; }
+  const std::vector<TableRecord>& records() const { return records_; }
   // Null if the line is empty.
-  const Record* find(std::size_t line) const;
+  const TableRecord* find(std::size_t line) const;
 
  private:
   PlanLimits limits_;
   std::size_t cells_ = 0;
-  std::vector<Record> records_;
+  std::vector<TableRecord> records_;
 };
 
 // Puts "line N: " in front.

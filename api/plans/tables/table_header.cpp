@@ -193,20 +193,20 @@ Error TableHeader::refusal() const {
       seen, flags)};
 }
 
-std::string_view TableHeader::cell(const Record& of, PlanColumn column) const {
+std::string_view TableHeader::cell(const TableRecord& of, PlanColumn column) const {
   const std::size_t at = place(column);
   return at == 0 || at > of.cells.size() ? std::string_view() : of.cells[at - 1];
 }
 
-TableHeader read_header(const Record& record, const ColumnChoices& choices) {
+TableHeader read_header(const TableRecord& record, const ColumnChoices& choices) {
   TableHeader header{record};
   ColumnAssigner(header).assign(choices);
   return header;
 }
 
-TableHeader find_header(const Table& table, const ColumnChoices& choices) {
+TableHeader find_header(const CellTable& table, const ColumnChoices& choices) {
   TableHeader best;
-  for (const Record& record : table.records()) {
+  for (const TableRecord& record : table.records()) {
     if (record.line > kMaxTitleLines || best.fit() == TableHeader::Fit::rows) break;
     TableHeader header = read_header(record, choices);
     if (header.is_better_than(best)) best = std::move(header);

@@ -63,9 +63,9 @@ struct TableHeader {
   std::size_t place(PlanColumn column) const { return places.at(static_cast<std::size_t>(column)); }
   bool has(PlanColumn column) const { return place(column) != 0; }
   // Empty if the table lacks the column or the record is short.
-  std::string_view cell(const Record& of, PlanColumn column) const;
+  std::string_view cell(const TableRecord& of, PlanColumn column) const;
 
-  Record record;
+  TableRecord record;
   char delimiter = ',';
   bool wide_delimiter = false;
   std::array<std::size_t, kPlanColumnCount> places{};
@@ -77,8 +77,8 @@ struct TableHeader {
   std::string missing;
 };
 
-TableHeader read_header(const Record& record, const ColumnChoices& choices);
+TableHeader read_header(const TableRecord& record, const ColumnChoices& choices);
 // The best header among a table's first lines.
-TableHeader find_header(const Table& table, const ColumnChoices& choices);
+TableHeader find_header(const CellTable& table, const ColumnChoices& choices);
 
 }  // namespace usher::api

@@ -25,13 +25,13 @@ class TablePlanReader {
     has_ranges_ = !draft_.generated && !rows.any_has_dashed_names();
   }
 
-  void observe(const Record& record) {
+  void observe(const TableRecord& record) {
     for (const PlanColumn column : {x, y, focus_x, focus_y}) {
       decimals_.observe(header_.cell(record, column));
     }
   }
 
-  Result<void> read(const Record& record) {
+  Result<void> read(const TableRecord& record) {
     record_ = &record;
     if (record.cells.size() > header_.record.cells.size()) {
       return Error{fmt::format(
@@ -230,7 +230,7 @@ class TablePlanReader {
   }
 
   const TableHeader& header_;
-  const Record* record_ = nullptr;
+  const TableRecord* record_ = nullptr;
   Decimals decimals_;
   Draft draft_;
   bool has_rows_ = false;
@@ -240,7 +240,7 @@ class TablePlanReader {
 };
 
 // Sorting a sheet can leave its header among the seats, and those above would pass for a title.
-Result<void> check_title(const Record& title, const TableHeader& header) {
+Result<void> check_title(const TableRecord& title, const TableHeader& header) {
   const std::string_view row = header.cell(title, PlanColumn::row);
   const std::string_view seat = header.cell(title, PlanColumn::seat);
   const bool is_seat = parse_number<std::uint32_t>(seat) || !parse_seat_ranges(seat).empty();
@@ -264,14 +264,14 @@ void list_columns(const TableHeader& header, Draft& draft) {
 
 }  // namespace
 
-Result<Draft> read_table_plan(const Table& table, TableHeader header, const ColumnChoices& choices,
-                              const PlanLimits& limits) {
+Result<Draft> read_table_plan(const CellTable& table, TableHeader header,
+                              const ColumnChoices& choices, const PlanLimits& limits) {
   const std::size_t header_line = header.record.line;
   if (!header.repeated.empty()) {
     return on_line(header_line, {fmt::format("there are two columns named {}", header.repeated)});
   }
-  std::vector<const Record*> records;
-  for (const Record& record : table.records()) {
+  std::vector<const TableRecord*> records;
+  for (const TableRecord& record : table.records()) {
     if (record.line < header_line) {
       USHER_TRY(check_title(record, header));
     } else if (record.cells != header.record.cells &&
@@ -290,8 +290,8 @@ Result<Draft> read_table_plan(const Table& table, TableHeader header, const Colu
     header.places.at(static_cast<std::size_t>(PlanColumn::floor)) = 0;
   }
   TablePlanReader reader(header, rows, limits);
-  for (const Record* record : records) reader.observe(*record);
-  for (const Record* record : records) {
+  for (const TableRecord* record : records) reader.observe(*record);
+  for (const TableRecord* record : records) {
     if (const auto read = reader.read(*record); !read) return on_line(record->line, read.error());
   }
   Draft draft = std::move(reader).finish();

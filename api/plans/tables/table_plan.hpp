@@ -7,7 +7,7 @@
 namespace usher::api {
 
 // Reads the table in which this header was found. An error starts with "line N: ".
-Result<Draft> read_table_plan(const Table& table, TableHeader header, const ColumnChoices& choices,
-                              const PlanLimits& limits);
+Result<Draft> read_table_plan(const CellTable& table, TableHeader header,
+                              const ColumnChoices& choices, const PlanLimits& limits);
 
 }  // namespace usher::api

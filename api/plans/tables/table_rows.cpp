@@ -12,11 +12,11 @@
 
 namespace usher::api {
 
-TableRows::TableRows(std::span<const Record* const> records, const TableHeader& header)
+TableRows::TableRows(std::span<const TableRecord* const> records, const TableHeader& header)
     : header_(header) {
   std::map<std::pair<std::string_view, std::string_view>, std::size_t> places;
   const PlanColumn names_seat = header.has(PlanColumn::seat) ? PlanColumn::seat : PlanColumn::id;
-  for (const Record* record : records) {
+  for (const TableRecord* record : records) {
     if (header.cell(*record, names_seat).empty()) continue;
     const auto [place, is_new] = places.try_emplace(
         {header.cell(*record, PlanColumn::section), header.cell(*record, PlanColumn::row)},
@@ -48,7 +48,7 @@ bool TableRows::may_count_seats() const {
 bool TableRows::floors_part_a_row() const {
   for (const Lines& row : rows_) {
     std::string_view first;
-    for (const Record* record : row) {
+    for (const TableRecord* record : row) {
       const std::string_view floor = header_.cell(*record, PlanColumn::floor);
       if (first.empty()) first = floor;
       if (!floor.empty() && floor != first) return true;
@@ -76,7 +76,7 @@ std::vector<std::string> TableRows::warn_of_parting_columns() const {
   if (header_.unknown.empty()) return {};
   for (const Lines& row : rows_) {
     std::map<Group, std::map<std::string_view, std::size_t>> seats_by_value;
-    for (const Record* record : row) {
+    for (const TableRecord* record : row) {
       const auto cell = [&](PlanColumn column) { return header_.cell(*record, column); };
       const std::size_t seats = parse_seat_ranges(cell(PlanColumn::seat)).empty() ? 1 : 2;
       for (const std::size_t at : header_.unknown) {

@@ -12,7 +12,7 @@ namespace usher::api {
 class TableRows {
  public:
   // The records are those under the header. Both must outlive this.
-  TableRows(std::span<const Record* const> records, const TableHeader& header);
+  TableRows(std::span<const TableRecord* const> records, const TableHeader& header);
 
   bool any_has_a_name() const;
   bool any_has_dashed_names() const;
@@ -26,7 +26,7 @@ class TableRows {
   std::vector<std::string> warn_of_parting_columns() const;
 
  private:
-  using Lines = std::vector<const Record*>;
+  using Lines = std::vector<const TableRecord*>;
 
   const TableHeader& header_;
   // The lines of seats, by section and row.

@@ -6,13 +6,13 @@
 
 namespace usher::api {
 
-Result<void> fill_merges(const std::vector<Merge>& merges, Table& table) {
+Result<void> fill_merges(const std::vector<Merge>& merges, CellTable& table) {
   for (const Merge& merge : merges) {
-    const Record* first = table.find(merge.first_line);
+    const TableRecord* first = table.find(merge.first_line);
     if (first == nullptr || merge.column >= first->cells.size()) continue;
     const std::string text = first->cells[merge.column];
-    const Record* const end = table.records().data() + table.records().size();
-    for (const Record* next = first + 1;
+    const TableRecord* const end = table.records().data() + table.records().size();
+    for (const TableRecord* next = first + 1;
          !text.empty() && next != end && next->line <= merge.last_line; ++next) {
       USHER_TRY(table.put(next->line, merge.column, text));
     }

@@ -20,7 +20,7 @@ struct Sheet {
   bool hidden = false;
   // A number is its shortest text, a date is like 2030-01-12, and a formula is its saved result,
   // or kUnsavedFormula if it has none. Cells that are merged down repeat their text on each line.
-  Table table;
+  CellTable table;
 };
 
 // Is given each sheet in turn, so that only those that it keeps stay in memory.
@@ -37,7 +37,7 @@ struct Merge {
 };
 
 // Copies the text of each merge to those of its lines that are not empty.
-Result<void> fill_merges(const std::vector<Merge>& merges, Table& table);
+Result<void> fill_merges(const std::vector<Merge>& merges, CellTable& table);
 
 // Puts "sheet 'NAME' " in front.
 Error in_sheet(std::string_view name, const Error& error);

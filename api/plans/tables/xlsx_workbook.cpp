@@ -132,7 +132,7 @@ Result<void> read_styles(const std::string& xml, std::vector<bool>& style_is_dat
 
 class XlsxSheetReader {
  public:
-  XlsxSheetReader(const SharedParts& shared, Table& table) : shared_(shared), table_(table) {}
+  XlsxSheetReader(const SharedParts& shared, CellTable& table) : shared_(shared), table_(table) {}
 
   Result<void> read(const std::string& xml) {
     USHER_TRY(walk_xml(xml, {[&](const XmlElement& element) { return open(element); },
@@ -193,7 +193,7 @@ class XlsxSheetReader {
   }
 
   const SharedParts& shared_;
-  Table& table_;
+  CellTable& table_;
   std::vector<Merge> merges_;
   CellText text_;
   CellAddress at_;
@@ -259,7 +259,8 @@ Result<void> read_xlsx(ZipFile& zip, const PlanLimits& limits, const SheetVisito
     const auto part = parts->find(std::string(element["id"]));
     if (part == parts->end() || part->second.type != "worksheet") return {};
     const std::string_view state = element["state"];
-    Sheet sheet{std::string(element["name"]), !state.empty() && state != "visible", Table(limits)};
+    Sheet sheet{std::string(element["name"]), !state.empty() && state != "visible",
+                CellTable(limits)};
     const Result<std::string> xml = zip.read(part->second.path);
     USHER_TRY(xml);
     const Result<void> read = XlsxSheetReader(*shared, sheet.table).read(*xml);

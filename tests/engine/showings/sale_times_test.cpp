@@ -88,7 +88,7 @@ TEST_F(SaleTimes, NothingCanBeSetToCloseAfterTheEnd) {
 
 TEST_F(SaleTimes, ALaterCloseThatTheFirstReleaseStoredCountsAsTheEnd) {
   allocate("press", 0, 0);
-  const Showing& gala = engine->state().showings[engine->state().showings.find("gala")];
+  const StoredShowing& gala = engine->state().showings[engine->state().showings.find("gala")];
   const Instant late = instant_from_ms(start_plus(9h));
   ShowingUpdated stored{gala.details, settings_of(gala.policy)};
   stored.showing.closes_at = late;

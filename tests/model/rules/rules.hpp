@@ -14,7 +14,7 @@ namespace usher::model {
 struct Call {
   Time now = 0;
   std::string caller;
-  engine::Limits limits;
+  engine::EngineLimits limits;
   // While the server is at capacity, the facts that its refusals must give.
   std::optional<msg::Refusal> at_capacity;
   // What the engine said. A rule reads it only where the engine has a free choice, such as an id.
