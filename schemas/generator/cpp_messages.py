@@ -210,5 +210,7 @@ def files(catalogue: Catalogue) -> dict[str, str]:
         "schemas/operations.hpp": cpp_file(
             "msg", '"schemas/cpp/codec.hpp"', operation_lines(catalogue)
         ),
-        "engine/rules.hpp": cpp_file("engine", '"engine/requests/verdict.hpp"', rule_lines(catalogue)),
+        "engine/rules.hpp": cpp_file(
+            "engine", '"engine/requests/verdict.hpp"', rule_lines(catalogue)
+        ),
     }
