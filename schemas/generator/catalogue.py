@@ -113,7 +113,8 @@ class Node:
 
     def number(self, field: int, code: str, default: int = 0) -> int:
         at = self.offset(field)
-        return struct.unpack_from("<" + code, self.data, self.raw.Pos + at)[0] if at else default
+        values: tuple[int, ...] = struct.unpack_from("<" + code, self.data, self.raw.Pos + at)
+        return values[0] if at else default
 
     def text(self, field: int) -> str:
         return str(self.raw.String(self.raw.Pos + self.offset(field)), "utf-8")

@@ -60,7 +60,9 @@ def endpoint_section(endpoint: Endpoint) -> str:
 
 def files(catalogue: Catalogue) -> dict[str, str]:
     links = "[Commands](../commands.md) and [HTTP](../http.md) explain them."
-    sections = map(endpoint_section, catalogue.endpoints)
+    sections = map(
+        endpoint_section, sorted(catalogue.endpoints, key=lambda e: not e.table.has("command"))
+    )
     return {
         "docs/reference/protocol.md": protocol_page(catalogue),
         "docs/reference/commands.md": "\n".join(

@@ -1,11 +1,7 @@
-# Debian's Python, which sees the packages that scripts/setup installs.
-find_program(USHER_PYTHON python3 PATHS /usr/bin NO_DEFAULT_PATH)
-find_program(USHER_PYTHON python3 REQUIRED)
-
 file(GLOB tests CONFIGURE_DEPENDS test_*.py)
 foreach(test ${tests})
   cmake_path(GET test STEM name)
-  add_test(NAME python.${name} COMMAND ${USHER_PYTHON} -m pytest -q ${test})
+  add_test(NAME python.${name} COMMAND ${PYTHON} -m pytest -q ${test})
   set_tests_properties(python.${name} PROPERTIES
     LABELS python TIMEOUT 300 ENVIRONMENT USHER_EXECUTABLE=$<TARGET_FILE:usher>)
 endforeach()

@@ -6,6 +6,8 @@
 #include "base/random.hpp"
 #include "schemas/cpp/attributes.hpp"
 #include "schemas/usher_generated.h"
+#include "schemas/views.hpp"
+#include "schemas/writers.hpp"
 
 namespace usher::msg {
 namespace {
@@ -91,6 +93,42 @@ TEST(Codec, AgreesWithTheCodeThatFlatcGenerates) {
   EXPECT_EQ(read->buyer()->str(), "li");
   EXPECT_EQ(read->items()->Get(0)->seats()->Get(1), 5U);
   EXPECT_EQ(read->duration_ms(), 90'000);
+}
+
+TEST(Codec, WritersTakeFieldsInAnyOrderAndFramesFollowOneAnother) {
+  FrameBuffer buffer;
+  for (const std::string showing : {"gala", "a matinee"}) {
+    auto request = buffer.begin_frame<RequestWriter>();
+    LockWriter lock = request.body_as<Lock>();
+    ListWriter<ItemWriter> items = lock.items(2);
+    ItemWriter first = items.add();
+    items.add().best().max_price(0);
+    lock.buyer("li");
+    first.showing(showing);
+    request.id(3);
+
+    const ByteView frame = buffer.end_frame();
+    ASSERT_TRUE(verify_request(frame));
+    const Lock expected{.buyer = "li", .items = {{showing}, {.best = BestSeats{.max_price = 0}}}};
+    EXPECT_EQ(RequestDecoder().decode(frame), (Request{3, expected}));
+  }
+}
+
+TEST(Codec, AViewReadsTheLibrarysFrameInPlace) {
+  flatbuffers::FlatBufferBuilder builder;
+  const std::vector<std::uint32_t> seats{4, 5};
+  const std::vector items{wire::CreateItemDirect(builder, "gala", &seats)};
+  const auto body = wire::CreateLockDirect(builder, nullptr, "li", &items).Union();
+  const Bytes frame = finish(builder, wire::Operation::Lock, body);
+
+  const LockView lock = root_of<RequestView>(frame).body_as<Lock>();
+  EXPECT_EQ(lock.buyer(), "li");
+  EXPECT_LT(static_cast<std::size_t>(bytes_of(lock.buyer()).data() - frame.data()), frame.size());
+  EXPECT_EQ(lock.items()[0].seats()[1], 5U);
+  EXPECT_FALSE(lock.items()[0].best());
+  // Past the end of its vtable.
+  EXPECT_EQ(lock.address(), "");
+  EXPECT_TRUE(lock.order().is_nil());
 }
 
 TEST(Codec, RefusesAMissingBody) {
