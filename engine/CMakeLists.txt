@@ -3,10 +3,10 @@ add_library(usher_engine STATIC ${sources})
 target_precompile_headers(usher_engine REUSE_FROM usher_headers)
 
 # What a lock passes through is compiled as one unit, so that it can be inlined across files.
-file(GLOB hot CONFIGURE_DEPENDS containers/*.cpp fairness/*_limits.cpp fairness/conduct.cpp
-  fairness/throttle.cpp orders/*.cpp picker/*.cpp queues/*.cpp visits/visit_times.cpp engine.cpp
-  records/decision.cpp records/state_io.cpp requests/prefetcher.cpp requests/refusals.cpp
-  plans/seating.cpp showings/sale_window.cpp showings/stock.cpp)
+file(GLOB hot CONFIGURE_DEPENDS containers/*.cpp fairness/*.cpp orders/*.cpp picker/*.cpp
+  queues/*.cpp visits/visits.cpp engine.cpp records/decision.cpp records/state_io.cpp
+  requests/prefetcher.cpp requests/refusals.cpp plans/seating.cpp showings/sale_window.cpp
+  showings/stock.cpp)
 set_target_properties(usher_engine PROPERTIES UNITY_BUILD_MODE GROUP)
 set_source_files_properties(${sources} PROPERTIES UNITY_GROUP cold)
 set_source_files_properties(${hot} PROPERTIES UNITY_GROUP hot)

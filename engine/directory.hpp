@@ -3,7 +3,7 @@
 #include <cstdint>
 #include <string_view>
 
-#include "engine/requests/refused.hpp"
+#include "engine/types.hpp"
 
 namespace usher::engine {
 

@@ -4,9 +4,9 @@
 
 #include "engine/closing/closing.hpp"
 #include "engine/fairness/throttle.hpp"
-#include "engine/filing/recall.hpp"
+#include "engine/filing/filed_lookup.hpp"
 #include "engine/memory/memory_count.hpp"
-#include "engine/orders/deadlines.hpp"
+#include "engine/orders/order_operations.hpp"
 #include "engine/queues/admission.hpp"
 #include "engine/requests/operations.hpp"
 
@@ -48,8 +48,8 @@ msg::Reply& Engine::refusal(Refused&& refused) {
 template <class Op>
 msg::Reply& Engine::run(const Op& operation, const Context& context, Bytes& records) {
   State& state = *state_;
-  Recall recall(state, context.filed_pages);
-  if (const Checked<void> fetched = recall.fetch_for(operation); !fetched) {
+  FiledLookup filed(state, context.filed_pages);
+  if (const Checked<void> fetched = filed.fetch_for(operation); !fetched) {
     return refusal(Refused(fetched.error()));
   }
   if constexpr (requires { throttle_->pass(state, operation, context); }) {
@@ -84,7 +84,7 @@ msg::Reply& Engine::run(const Op& operation, const Context& context, Bytes& reco
   }
   Answered answered = answer(state, operation, context.now, out);
   if constexpr (std::is_same_v<Op, msg::GetPlan>) {
-    if (answered) answered = recall_seats(state, operation, context.filed_pages, out);
+    if (answered) answered = add_filed_seats(state, operation, context.filed_pages, out);
   }
   return answered ? reply : refusal(Refused(answered.error()));
 }

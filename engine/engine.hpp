@@ -5,10 +5,7 @@
 #include <memory>
 #include <string_view>
 
-#include "base/bytes.hpp"
 #include "base/random.hpp"
-#include "base/sequence.hpp"
-#include "base/time.hpp"
 #include "base/zone.hpp"
 #include "engine/directory.hpp"
 #include "engine/filing/filed_pages.hpp"

@@ -147,10 +147,10 @@ Result<void> check_tallies(const State& state) {
   for (const OrderHandle handle : state.orders.table().handles()) {
     const StoredOrder& order = state.orders[handle];
     if (!order.extras || occupancy_of(order.state) == SeatState::free) continue;
-    for (const KeyedHash mark : order.marks().all()) {
+    for (const KeyedHash hash : order.hashes().all()) {
       for (const StoredTicket& ticket : order.tickets) {
-        if (mark != KeyedHash::none && !ticket.refunded)
-          ++expected[{mark, order.parts[ticket.part].showing.index}];
+        if (hash != KeyedHash::none && !ticket.refunded)
+          ++expected[{hash, order.parts[ticket.part].showing.index}];
       }
     }
   }

@@ -91,7 +91,7 @@ Secret make_secret(Random& random) {
       std::array{random.next(), random.next(), random.next(), random.next()});
 }
 
-KeyedHash mark_of(const Secret& secret, KeyedHashKind kind, std::string_view text) {
+KeyedHash keyed_hash(const Secret& secret, KeyedHashKind kind, std::string_view text) {
   if (text.empty()) return KeyedHash::none;
   thread_local const std::unique_ptr<EVP_MAC_CTX, decltype(&EVP_MAC_CTX_free)> siphash(
       make_siphash(), EVP_MAC_CTX_free);

@@ -7,15 +7,10 @@
 #include <string>
 #include <string_view>
 
-#include <boost/describe/class.hpp>
-
 #include "base/random.hpp"
-#include "base/result.hpp"
-#include "engine/ids.hpp"
+#include "engine/types.hpp"
 
 namespace usher::engine {
-
-struct State;
 
 using Key = Id<struct KeyTag>;
 
@@ -26,33 +21,31 @@ struct Secret {
 };
 BOOST_DESCRIBE_STRUCT(Secret, (), (for_marks, for_tickets))
 
-// This is housekeeping and no event.
 struct SecretMade {
   static constexpr DecisionType kType{3, "secret_made"};
   Secret secret;
 };
-BOOST_DESCRIBE_STRUCT(SecretMade, (), (secret))
-
-Result<void> apply(State& state, Stamp stamp, const SecretMade& decision);
+USHER_DECISION_WITHOUT_EVENT(SecretMade, (secret))
 
 Secret make_secret(Random& random);
 
-// The keyed hash of a device, an identity or an address. Marks are stored, so it must never change.
+// The keyed hash of a device, an identity or an address. It is stored, so it must never change.
 enum class KeyedHash : std::uint64_t { none };
 enum class KeyedHashKind : std::uint8_t { device, identity, address };
 
-struct Marks {
+// Stored fields of this type are named `marks`, which `usher replay` prints.
+struct KeyedHashes {
   KeyedHash device{};
   KeyedHash identity{};
   KeyedHash address{};
 
-  bool operator==(const Marks&) const = default;
+  bool operator==(const KeyedHashes&) const = default;
   std::array<KeyedHash, 3> all() const { return {device, identity, address}; }
 };
-BOOST_DESCRIBE_STRUCT(Marks, (), (device, identity, address))
+BOOST_DESCRIBE_STRUCT(KeyedHashes, (), (device, identity, address))
 
-// Empty text has no mark.
-KeyedHash mark_of(const Secret& secret, KeyedHashKind kind, std::string_view text);
+// Empty text gives none.
+KeyedHash keyed_hash(const Secret& secret, KeyedHashKind kind, std::string_view text);
 
 // What a ticket's code holds.
 struct TicketName {

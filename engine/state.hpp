@@ -8,13 +8,13 @@
 #include "engine/fairness/strikes.hpp"
 #include "engine/fairness/tallies.hpp"
 #include "engine/filing/filings.hpp"
-#include "engine/ids.hpp"
 #include "engine/orders/order_book.hpp"
 #include "engine/payments/ledger.hpp"
 #include "engine/plans/plan.hpp"
 #include "engine/queues/waiting_room.hpp"
 #include "engine/secret.hpp"
 #include "engine/showings/showing.hpp"
+#include "engine/types.hpp"
 
 namespace usher::engine {
 

@@ -37,7 +37,7 @@ void carry_order(State& state, OrderHandle handle) {
     if (timing.remind_at >= timing.expires_at) timing.remind_at = {};
     state.orders.set_state(handle, order.state, timing);
   } else if (order.state == OrderState::sold && order.visit() != nullptr &&
-             !strictest(state, showings_of(order), &Policy::check_in_before)) {
+             !combined(state, showings_of(order), keys::check_in_before)) {
     // Its check-in, too, was to open at once.
     Instant& opens_at = order.extras->visit->times.check_in_opens_at;
     opens_at = std::min(opens_at, moves.to);

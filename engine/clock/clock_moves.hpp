@@ -9,10 +9,8 @@
 #include <cstdint>
 #include <optional>
 
-#include <boost/describe/class.hpp>
-
-#include "engine/ids.hpp"
 #include "engine/queues/waiting_room.hpp"
+#include "engine/types.hpp"
 
 namespace usher::engine {
 
@@ -22,17 +20,14 @@ struct ClockMoved {
   // What its time would have been.
   Instant from;
 };
-BOOST_DESCRIBE_STRUCT(ClockMoved, (), (from))
+USHER_DECISION_WITHOUT_EVENT(ClockMoved, (from))
 
 // Carries the deadlines of the next so many waiting rooms, showings and orders.
 struct DeadlinesCarried {
   static constexpr DecisionType kType{91, "deadlines_carried"};
   std::uint32_t count = 0;
 };
-BOOST_DESCRIBE_STRUCT(DeadlinesCarried, (), (count))
-
-Result<void> apply(State& state, Stamp stamp, const ClockMoved& decision);
-Result<void> apply(State& state, Stamp stamp, const DeadlinesCarried& decision);
+USHER_DECISION_WITHOUT_EVENT(DeadlinesCarried, (count))
 
 // How far the carrying has come: through the waiting rooms, and then the showings, each by name.
 struct CarryPosition {

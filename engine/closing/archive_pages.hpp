@@ -28,7 +28,7 @@ std::vector<FrozenShowing> frozen_showings(const State& state);
 Result<void> save_archive(const State& state, const FrozenShowing& showing,
                           const WriteArchivePage& write);
 
-// In filing/filing_pages.cpp. The filings whose files alone hold their payments and seats, those
+//  The filings whose files alone hold their payments and seats, those
 // that wait for their files, and the pages of one that waits.
 std::vector<Sequence> written_filings(const State& state);
 std::vector<Sequence> unwritten_filings(const State& state);

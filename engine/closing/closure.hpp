@@ -11,10 +11,8 @@
 #include <map>
 #include <set>
 
-#include <boost/describe/class.hpp>
-
 #include "engine/containers/slab.hpp"
-#include "engine/ids.hpp"
+#include "engine/types.hpp"
 
 namespace usher::engine {
 
@@ -52,5 +50,56 @@ struct ClosingWork {
   // Those that wait for their file, by Closure::frozen_by.
   std::map<Sequence, Name> unfiled;
 };
+
+struct ShowingCancelled {
+  static constexpr DecisionType kType{60, "showing_cancelled"};
+  Name showing;
+  Name by;
+};
+USHER_DECISION(ShowingCancelled, (showing, by))
+
+struct ShowingWoundUp {
+  static constexpr DecisionType kType{62, "showing_wound_up"};
+  Name showing;
+};
+USHER_DECISION(ShowingWoundUp, (showing))
+
+struct ShowingFrozen {
+  static constexpr DecisionType kType{63, "showing_frozen"};
+  Name showing;
+  Name by;
+};
+USHER_DECISION_WITHOUT_EVENT(ShowingFrozen, (showing, by))
+
+// No request leads to this, only the server's knowing that the file is durable.
+struct ShowingFiled {
+  static constexpr DecisionType kType{64, "showing_filed"};
+  Name showing;
+};
+USHER_DECISION_WITHOUT_EVENT(ShowingFiled, (showing))
+
+// An order that is in an archive file leaves memory.
+struct OrderArchived {
+  static constexpr DecisionType kType{65, "order_archived"};
+  OrderId order;
+};
+USHER_DECISION_WITHOUT_EVENT(OrderArchived, (order))
+
+struct ShowingArchived {
+  static constexpr DecisionType kType{66, "showing_archived"};
+  Name showing;
+};
+USHER_DECISION(ShowingArchived, (showing))
+
+// Gives a showing that was just loaded from a snapshot its closure.
+Result<void> restore_closure(State& state, const Name& showing, const Closure& closure);
+
+// A cancelled showing goes back on sale.
+struct ShowingReopened {
+  static constexpr DecisionType kType{92, "showing_reopened"};
+  Name showing;
+  Name by;
+};
+USHER_DECISION(ShowingReopened, (showing, by))
 
 }  // namespace usher::engine

@@ -1,3 +1,5 @@
+// Records that never move, and lists through them. A slab belongs to one thread, and a handle is
+// good until it is freed.
 #pragma once
 
 #include <array>
@@ -99,6 +101,31 @@ class Slab {
   std::optional<std::uint32_t> spare_;
   std::size_t allocated_chunks_ = 0;
   std::size_t size_ = 0;
+};
+
+template <class T>
+struct Links {
+  Handle<T> previous;
+  Handle<T> next;
+};
+
+// A doubly linked list through Links inside the records. `links_of(handle)` returns those Links.
+template <class T>
+struct List {
+  Handle<T> first;
+  Handle<T> last;
+
+  void push_back(Handle<T> handle, auto&& links_of) {
+    links_of(handle) = {.previous = last, .next = {}};
+    (last ? links_of(last).next : first) = handle;
+    last = handle;
+  }
+
+  void erase(Handle<T> handle, auto&& links_of) {
+    const Links<T> links = links_of(handle);
+    (links.previous ? links_of(links.previous).next : first) = links.next;
+    (links.next ? links_of(links.next).previous : last) = links.previous;
+  }
 };
 
 }  // namespace usher::engine

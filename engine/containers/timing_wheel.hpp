@@ -9,7 +9,7 @@
 #include <vector>
 
 #include "base/time.hpp"
-#include "engine/containers/list.hpp"
+#include "engine/containers/slab.hpp"
 
 namespace usher::engine {
 

@@ -1,6 +1,6 @@
 #include "engine/events/events.hpp"
 
-#include "engine/events/publish.hpp"
+#include "engine/records/decision.hpp"
 #include "engine/records/encoding.hpp"
 
 namespace usher::engine {
@@ -23,7 +23,7 @@ Result<Instant> EventReader::next() {
 
 std::optional<msg::Event> EventReader::event() const {
   const auto complete = [&](const auto& decision) {
-    Published event = publish(decision);
+    std::optional<msg::Event> event = event_of(decision);
     if (!event) return event;
     event->decided_at = to_ms(record_->at);
     if constexpr (requires { decision.by; }) event->by = decision.by.view();

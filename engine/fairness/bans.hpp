@@ -8,10 +8,7 @@
 #include <string>
 #include <utility>
 
-#include <boost/describe/class.hpp>
-
 #include "engine/secret.hpp"
-#include "schemas/messages.hpp"
 
 namespace usher::engine {
 
@@ -34,7 +31,7 @@ struct BanAdded {
 
   bool holds_at(Instant now) const { return !until || now < *until; }
 };
-BOOST_DESCRIBE_STRUCT(BanAdded, (), (target, device, until, reason, by))
+USHER_DECISION(BanAdded, (target, device, until, reason, by))
 
 // A buyer's strikes go with it.
 struct BanLifted {
@@ -42,10 +39,7 @@ struct BanLifted {
   BanTarget target;
   Name by;
 };
-BOOST_DESCRIBE_STRUCT(BanLifted, (), (target, by))
-
-Result<void> apply(State& state, Stamp stamp, const BanAdded& decision);
-Result<void> apply(State& state, Stamp stamp, const BanLifted& decision);
+USHER_DECISION(BanLifted, (target, by))
 
 msg::Ban describe_ban(const BanAdded& ban);
 
@@ -67,5 +61,8 @@ class Bans {
   std::map<KeyedHash, BanTarget> devices_;
   std::set<std::pair<Instant, BanTarget>> ends_;
 };
+
+Checked<void> check_not_banned(const State& state, std::string_view buyer, KeyedHash device,
+                               Instant now);
 
 }  // namespace usher::engine

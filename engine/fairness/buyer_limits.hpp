@@ -8,20 +8,18 @@
 
 namespace usher::engine {
 
-// conduct.cpp
-Checked<void> check_not_banned(const State& state, std::string_view buyer, KeyedHash device,
-                               Instant now);
-// Bans, and pauses after abandoned locks or no-shows.
-Obstacle check_conduct(const State& state, const Claim& claim, std::string_view buyer, Instant now);
+// Pauses after abandoned locks or no-shows.
+Obstacle check_not_paused(const State& state, const Claim& claim, std::string_view buyer,
+                          Instant now);
 // What the order's buyer earns by the offence, if its policy counts that.
 std::optional<Strike> strike_for(const State& state, const StoredOrder& order, Offence offence,
                                  Instant now);
 
-// seat_limits.cpp: seats per buyer, device, identity and address.
+// Seats per buyer, device, identity and address.
 Obstacle check_seat_limits(const State& state, const Claim& claim, std::string_view buyer,
                            Instant now);
 
-// time_limits.cpp: overlap and time_per_day.
+// The keys overlap and time_per_day.
 Obstacle check_time_limits(const State& state, const Claim& claim, std::string_view buyer,
                            Instant now);
 // Refuses a showing that is longer than its own time_per_day.

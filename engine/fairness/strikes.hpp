@@ -8,15 +8,11 @@
 #include <string_view>
 #include <vector>
 
-#include <boost/describe/class.hpp>
-
 #include "engine/containers/table.hpp"
 #include "engine/containers/timing_wheel.hpp"
-#include "engine/ids.hpp"
+#include "engine/types.hpp"
 
 namespace usher::engine {
-
-struct State;
 
 enum class Offence : std::uint8_t { abandoned_lock, no_show };
 constexpr std::array<std::string_view, 2> names_of(Offence) {
@@ -44,14 +40,11 @@ struct Offender {
 };
 BOOST_DESCRIBE_STRUCT(Offender, (), (buyer, strikes))
 
-// This is housekeeping and no event.
 struct OffenderForgotten {
   static constexpr DecisionType kType{72, "offender_forgotten"};
   Name buyer;
 };
-BOOST_DESCRIBE_STRUCT(OffenderForgotten, (), (buyer))
-
-Result<void> apply(State& state, Stamp stamp, const OffenderForgotten& decision);
+USHER_DECISION_WITHOUT_EVENT(OffenderForgotten, (buyer))
 
 class Strikes {
  public:

@@ -11,22 +11,22 @@ namespace usher::engine {
 
 struct StoredShowing;
 
-// How many live tickets each mark has in each showing. It is derived from the orders. Marks are
+// How many live tickets each keyed hash has in each showing, derived from the orders. They are
 // counted and not walked like a buyer's orders, because thousands may share an address.
 class Tallies {
  public:
   explicit Tallies(std::uint64_t hash_seed) : table_(hash_seed) {}
 
-  std::uint32_t count(KeyedHash mark, Handle<StoredShowing> showing) const {
-    const Tally* tally = table_.get(key_of(mark, showing));
+  std::uint32_t count(KeyedHash hash, Handle<StoredShowing> showing) const {
+    const Tally* tally = table_.get(key_of(hash, showing));
     return tally == nullptr ? 0 : tally->count;
   }
 
   // `change` is 1 or -1.
-  void add(const Marks& marks, Handle<StoredShowing> showing, int change) {
-    for (const KeyedHash mark : marks.all()) {
-      if (mark == KeyedHash::none) continue;
-      const TallyKey key = key_of(mark, showing);
+  void add(const KeyedHashes& hashes, Handle<StoredShowing> showing, int change) {
+    for (const KeyedHash hash : hashes.all()) {
+      if (hash == KeyedHash::none) continue;
+      const TallyKey key = key_of(hash, showing);
       Handle<Tally> tally = table_.find(key);
       if (!tally) tally = table_.insert({key});
       table_[tally].count += change;
@@ -46,8 +46,8 @@ class Tallies {
     ByteView key() const { return of; }
   };
 
-  static TallyKey key_of(KeyedHash mark, Handle<StoredShowing> showing) {
-    const auto halves = std::bit_cast<std::array<std::uint32_t, 2>>(mark);
+  static TallyKey key_of(KeyedHash hash, Handle<StoredShowing> showing) {
+    const auto halves = std::bit_cast<std::array<std::uint32_t, 2>>(hash);
     return std::bit_cast<TallyKey>(std::array{halves[0], halves[1], showing.index});
   }
 

@@ -40,14 +40,14 @@ Checked<void> Throttle::pass_new(const State& state, const std::vector<msg::Item
     return refused;
   }
   std::optional<std::uint32_t> per_second;
-  const auto heed = [&](std::string_view name) {
+  const auto consider = [&](std::string_view name) {
     if (const ShowingHandle showing = state.showings.find(name)) {
-      tighten(per_second, state.showings[showing].policy.locks_per_second);
+      keys::locks_per_second.combine(per_second, state.showings[showing].policy);
     }
   };
   for (const msg::Item& item : items) {
-    heed(item.showing);
-    if (item.best) std::ranges::for_each(item.best->also_in, heed);
+    consider(item.showing);
+    if (item.best) std::ranges::for_each(item.best->also_in, consider);
   }
   if (!per_second || !is_name(buyer)) return {};
   if (!buckets_) buckets_.emplace(state.hash_seed);
@@ -68,7 +68,7 @@ Checked<void> Throttle::take_token(std::string_view buyer, std::uint32_t per_sec
     buckets[handle].full_at = full_at;
     return {};
   }
-  return refuse_rate("locks_per_second", per_second,
+  return refuse_rate(keys::locks_per_second.name, per_second,
                      std::chrono::ceil<Duration>(full_at - now - kTimeToFill),
                      fmt::format("a buyer may ask for seats {} times a second", per_second));
 }

@@ -8,10 +8,8 @@
 #include <vector>
 
 #include <boost/container/small_vector.hpp>
-#include <boost/describe/class.hpp>
 
-#include "base/result.hpp"
-#include "engine/ids.hpp"
+#include "engine/types.hpp"
 
 namespace usher::engine {
 

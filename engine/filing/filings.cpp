@@ -5,15 +5,51 @@
 
 #include "engine/containers/heap_bytes.hpp"
 #include "engine/engine.hpp"
+#include "engine/requests/operations.hpp"
+#include "engine/requests/paging.hpp"
+#include "engine/requests/validation.hpp"
 #include "engine/state.hpp"
 
 namespace usher::engine {
+namespace {
+
+constexpr std::size_t kPaymentsPerEntry = 256;
+
+bool concerns(const StoredFiling& filing, const msg::ListFilings& request) {
+  return filing.times && to_ms(filing.times->last) >= request.from_at &&
+         (request.to_at == 0 || to_ms(filing.times->first) < request.to_at);
+}
+
+// Lists the payments of a filing that has no file yet. False if the page filled up.
+bool list_unwritten(const State& state, const StoredFiling& filing, const Cursor& from,
+                    PageBudget& budget, msg::FilingPage& out) {
+  const Ledger::Arrivals& payments = state.filings.find_unfreed(filing.archive)->payments;
+  for (auto at = payments.lower_bound({from.starts_at, from.showing}); at != payments.end();) {
+    if (budget.is_spent()) {
+      out.next = format_cursor(
+          {.starts_at = at->first, .showing = Name(at->second), .sequence = filing.archive});
+      return false;
+    }
+    out.filings.push_back({.filed_at = to_ms(filing.filed_at)});
+    std::size_t work = 0;
+    for (; at != payments.end() && work < kPaymentsPerEntry; ++at) {
+      const StoredPayment& payment = *state.ledger.find_payment(at->second);
+      work += 1 + payment.refunds.size();
+      if (payment.refunds.empty()) continue;
+      out.filings.back().payments.push_back(state.ledger.describe(payment));
+    }
+    budget.add_result(work);
+  }
+  return true;
+}
+
+}  // namespace
 
 std::optional<FilingMade> next_filing(const State& state, const Context& context) {
   const Ledger& ledger = state.ledger;
   const std::size_t waiting_bytes =
       ledger.done().payments.size() * Ledger::kRoomForPayment + state.plans.unused_bytes();
-  if (waiting_bytes == 0 || !state.filings.leaving().empty()) return {};
+  if (waiting_bytes == 0 || !state.filings.unfreed().empty()) return {};
   // A filing costs a snapshot, so a larger state asks more of it. It waits for all of a sweep.
   constexpr std::uint64_t kStepBytes = 8 << 20;
   const std::uint64_t steps = 1 + memory_use(state).promised_bytes / kStepBytes;
@@ -29,13 +65,13 @@ Result<void> apply(State& state, Stamp stamp, const FilingMade& decision) {
   if (decision.payments != state.ledger.done().payments.size()) {
     return Error{"the payments to file are not those that are done with"};
   }
-  Leaving leaving{.payments = state.ledger.take_done()};
+  UnfreedFiling unfreed{.payments = state.ledger.take_done()};
   for (const PlanId plan : decision.plans) {
     if (!state.plans.unused().contains(plan)) return Error{"a plan to file is unknown or in use"};
-    leaving.seat_bytes += state.plans.find(plan)->seat_bytes();
-    leaving.seats[plan] = state.plans.take_seats(plan, stamp.sequence);
+    unfreed.seat_bytes += state.plans.find(plan)->seat_bytes();
+    unfreed.seats[plan] = state.plans.take_seats(plan, stamp.sequence);
   }
-  state.filings.add({stamp.sequence, stamp.at, decision.times}, std::move(leaving));
+  state.filings.add({stamp.sequence, stamp.at, decision.times}, std::move(unfreed));
   return {};
 }
 
@@ -47,18 +83,18 @@ std::vector<std::uint64_t> filed_keys_of(const Ledger& ledger, const StoredPayme
   return keys;
 }
 
-const Leaving* Filings::find_leaving(Sequence archive) const {
+const UnfreedFiling* Filings::find_unfreed(Sequence archive) const {
   const auto found = std::ranges::find(
-      leaving_, archive, [&](const Leaving& each) { return all_[each.position].archive; });
-  return found == leaving_.end() ? nullptr : &*found;
+      unfreed_, archive, [&](const UnfreedFiling& each) { return all_[each.position].archive; });
+  return found == unfreed_.end() ? nullptr : &*found;
 }
 
 FiledKeys Filings::all_keys(const Ledger& ledger) const {
   FiledKeys keys = keys_;
-  for (const Leaving& leaving : leaving_) {
-    for (const auto& [received_at, reference] : leaving.payments) {
+  for (const UnfreedFiling& unfreed : unfreed_) {
+    for (const auto& [received_at, reference] : unfreed.payments) {
       for (const std::uint64_t key : filed_keys_of(ledger, *ledger.find_payment(reference))) {
-        keys.add(key, leaving.position);
+        keys.add(key, unfreed.position);
       }
     }
   }
@@ -67,31 +103,31 @@ FiledKeys Filings::all_keys(const Ledger& ledger) const {
 
 std::size_t Filings::bytes() const { return heap_bytes(all_) + keys_.bytes() + seat_bytes_; }
 
-void Filings::add(const StoredFiling& filing, Leaving leaving) {
-  leaving.position = all_.size();
-  seat_bytes_ += leaving.seat_bytes;
+void Filings::add(const StoredFiling& filing, UnfreedFiling unfreed) {
+  unfreed.position = all_.size();
+  seat_bytes_ += unfreed.seat_bytes;
   all_.push_back(filing);
-  leaving_.push_back(std::move(leaving));
+  unfreed_.push_back(std::move(unfreed));
 }
 
 bool Filings::free_written(Ledger& ledger, Sequence written_through, std::uint32_t budget) {
   while (written_ < all_.size() && all_[written_].archive <= written_through) ++written_;
-  for (; !leaving_.empty() && leaving_.front().position < written_; --budget) {
+  for (; !unfreed_.empty() && unfreed_.front().position < written_; --budget) {
     if (budget == 0) return true;
-    Leaving& leaving = leaving_.front();
-    if (!leaving.payments.empty()) {
-      const StoredPayment& payment = *ledger.find_payment(leaving.payments.begin()->second);
+    UnfreedFiling& unfreed = unfreed_.front();
+    if (!unfreed.payments.empty()) {
+      const StoredPayment& payment = *ledger.find_payment(unfreed.payments.begin()->second);
       for (const std::uint64_t key : filed_keys_of(ledger, payment))
-        keys_.add(key, leaving.position);
-      leaving.payments.erase(leaving.payments.begin());
+        keys_.add(key, unfreed.position);
+      unfreed.payments.erase(unfreed.payments.begin());
       ledger.drop_filed(payment);
-    } else if (!leaving.seats.empty()) {
+    } else if (!unfreed.seats.empty()) {
       // One plan may be as much work as all of the budget.
-      leaving.seats.erase(leaving.seats.begin());
+      unfreed.seats.erase(unfreed.seats.begin());
       return true;
     } else {
-      seat_bytes_ -= leaving.seat_bytes;
-      leaving_.pop_front();
+      seat_bytes_ -= unfreed.seat_bytes;
+      unfreed_.pop_front();
     }
   }
   return false;
@@ -103,6 +139,38 @@ Result<void> Filings::restore(const StoredFiling& filing) {
   }
   all_.push_back(filing);
   written_ = all_.size();
+  return {};
+}
+
+Answered answer(const State& state, const msg::ListFilings& request, Instant /*now*/,
+                msg::FilingPage& out) {
+  if (!is_instant(request.from_at) || !is_instant(request.to_at)) {
+    return invalid("the times must lie between the years 1970 and 9999");
+  }
+  // Its sequence is a filing's, and its time and name stand for a payment's time and reference.
+  const auto cursor = parse_cursor(request.after);
+  USHER_TRY(cursor);
+  out = {};
+  PageBudget budget(request.limit);
+  const std::vector<StoredFiling>& all = state.filings.all();
+  const auto unwritten = all.begin() + static_cast<std::ptrdiff_t>(state.filings.written());
+  for (auto filing = std::ranges::lower_bound(all, cursor->sequence, {}, &StoredFiling::archive);
+       filing != all.end(); ++filing) {
+    if (budget.is_spent()) {
+      out.next = format_cursor({.sequence = filing->archive});
+      break;
+    }
+    if (!concerns(*filing, request)) {
+      budget.skip();
+    } else if (filing < unwritten) {
+      budget.add_result(0);
+      out.filings.push_back({to_ms(filing->filed_at), filing->archive});
+    } else if (!list_unwritten(state, *filing,
+                               filing->archive == cursor->sequence ? *cursor : Cursor(), budget,
+                               out)) {
+      break;
+    }
+  }
   return {};
 }
 

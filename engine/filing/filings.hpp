@@ -12,17 +12,12 @@
 #include <optional>
 #include <vector>
 
-#include <boost/describe/class.hpp>
-
 #include "engine/filing/filed_keys.hpp"
 #include "engine/payments/ledger.hpp"
 #include "engine/plans/plan.hpp"
 
 namespace usher::engine {
 
-struct Context;
-
-// This is housekeeping and no event.
 struct FilingMade {
   static constexpr DecisionType kType{83, "filing_made"};
   std::uint64_t payments = 0;  // all that are done with
@@ -30,9 +25,7 @@ struct FilingMade {
   std::optional<TimeSpan> times;
   std::vector<PlanId> plans;
 };
-BOOST_DESCRIBE_STRUCT(FilingMade, (), (payments, times, plans))
-
-Result<void> apply(State& state, Stamp stamp, const FilingMade& decision);
+USHER_DECISION_WITHOUT_EVENT(FilingMade, (payments, times, plans))
 
 // A filing, if enough waits for one or something has waited long enough.
 std::optional<FilingMade> next_filing(const State& state, const Context& context);
@@ -45,7 +38,7 @@ struct StoredFiling {
 BOOST_DESCRIBE_STRUCT(StoredFiling, (), (archive, filed_at, times))
 
 // What a filing still has in memory.
-struct Leaving {
+struct UnfreedFiling {
   std::size_t position = 0;  // in Filings::all()
   Ledger::Arrivals payments;
   std::map<PlanId, std::vector<PlanSeat>> seats;
@@ -68,16 +61,16 @@ class Filings {
   const std::vector<StoredFiling>& all() const { return all_; }
   // So many of them have their files.
   std::size_t written() const { return written_; }
-  const std::deque<Leaving>& leaving() const { return leaving_; }
+  const std::deque<UnfreedFiling>& unfreed() const { return unfreed_; }
   // Null if nothing of that filing is in memory.
-  const Leaving* find_leaving(Sequence archive) const;
+  const UnfreedFiling* find_unfreed(Sequence archive) const;
   // Of the payments and refunds that have left.
   const FiledKeys& keys() const { return keys_; }
   // The same once all have left. It walks them.
   FiledKeys all_keys(const Ledger& ledger) const;
   std::size_t bytes() const;
 
-  void add(const StoredFiling& filing, Leaving leaving);
+  void add(const StoredFiling& filing, UnfreedFiling unfreed);
   // Frees what was filed by decisions up to `written_through`, whose files must be durable. Each
   // payment costs one of the budget. Returns whether work is left.
   bool free_written(Ledger& ledger, Sequence written_through, std::uint32_t budget);
@@ -88,7 +81,7 @@ class Filings {
  private:
   std::vector<StoredFiling> all_;
   std::size_t written_ = 0;
-  std::deque<Leaving> leaving_;
+  std::deque<UnfreedFiling> unfreed_;
   std::size_t seat_bytes_ = 0;
   FiledKeys keys_;
 };

@@ -31,7 +31,7 @@ template <> inline constexpr Names kFields<Intake> = "line_end expires_at credit
 template <> inline constexpr Names kFields<Layout> = "categories seats areas focus_x focus_y";
 template <> inline constexpr Names kFields<QueueProgress> =
     "length lapsed_end intakes last_intake_at settled";
-template <> inline constexpr Names kFields<Marks> = "device identity address";
+template <> inline constexpr Names kFields<KeyedHashes> = "device identity address";
 template <> inline constexpr Names kFields<Offender> = "buyer strikes";
 template <> inline constexpr Names kFields<OffenderForgotten> = "buyer";
 template <> inline constexpr Names kFields<OrderArchived> = "order";

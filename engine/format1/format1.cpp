@@ -53,11 +53,6 @@ Result<void> convert_all(PlainReader& reader, Bytes& entries) {
   return {};
 }
 
-// The entries of sections 1 to 10.
-using Entries =
-    boost::mp11::mp_list<SavedHeader, SavedPlan, SavedShowing, StoredPayment, StoredRefund,
-                         SavedOrder, BanAdded, Offender, SavedQueue, SavedQueueMember>;
-
 }  // namespace
 
 Result<Instant> read_one_record(Reader& records, Decision& decision) {
@@ -76,7 +71,7 @@ Result<Instant> read_one_record(Reader& records, Decision& decision) {
 }
 
 Result<void> convert_chunk(ByteView chunk, Bytes& converted) {
-  constexpr std::size_t kSections = boost::mp11::mp_size<Entries>::value;
+  constexpr std::size_t kSections = 10;  // the others came later
   PlainReader reader(chunk);
   const auto number = reader.read<std::uint8_t>();
   if (number == 0 || number > kSections) {
@@ -84,7 +79,7 @@ Result<void> convert_chunk(ByteView chunk, Bytes& converted) {
   }
   Bytes entries;
   USHER_TRY(boost::mp11::mp_with_index<kSections>(number - 1U, [&](auto index) {
-    return convert_all<boost::mp11::mp_at<Entries, decltype(index)>>(reader, entries);
+    return convert_all<boost::mp11::mp_at<SectionEntries, decltype(index)>>(reader, entries);
   }));
   converted = make_chunk(static_cast<Section>(number), entries);
   return {};

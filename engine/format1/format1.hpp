@@ -2,15 +2,13 @@
 // a struct is its fields alone. Nothing writes this format.
 #pragma once
 
-#include "base/bytes.hpp"
-#include "base/result.hpp"
 #include "engine/records/decision.hpp"
 #include "engine/records/encoding.hpp"
 
 namespace usher::engine::format1 {
 
 // Whether the bytes begin with a record or a chunk of format 1.
-inline bool begins(ByteView bytes) { return !bytes.empty() && bytes[0] != kBlockMark; }
+inline bool begins(ByteView bytes) { return !bytes.empty() && bytes[0] != kBlockTag; }
 
 // As read_record(). Fields that came later get their defaults.
 Result<Instant> read_one_record(Reader& records, Decision& decision);

@@ -64,7 +64,7 @@ std::size_t weight_of_stock(const StoredShowing& showing) {
 }
 
 std::size_t weight_of(const StoredShowing& showing) {
-  // In the table, the schedule, the list by name, its hall's diary and its group.
+  // In the table, the schedule, the list by name, its hall's schedule and its group.
   constexpr std::size_t kListedBytes = HashTable<StoredShowing>::kRecordBytes + 768;
   const ShowingDetails& details = showing.details;
   return kListedBytes + heap_bytes(details.title) + heap_bytes(details.prices) +

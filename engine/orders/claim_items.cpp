@@ -4,7 +4,7 @@
 
 #include "engine/orders/claims.hpp"
 #include "engine/picker/best_seats.hpp"
-#include "engine/plans/plan_names.hpp"
+#include "engine/plans/plan.hpp"
 #include "engine/requests/validation.hpp"
 #include "engine/showings/showing_fields.hpp"
 
@@ -134,7 +134,7 @@ Claim claim_of(const State& state, const StoredOrder& order) {
           .showings = showings_of(order),
           .allocation = order.allocation(),
           .is_for_old_order = true,
-          .marks = order.marks()};
+          .hashes = order.hashes()};
 }
 
 Checked<std::vector<StoredAdjustment>> check_adjustments(

@@ -6,7 +6,7 @@
 #include "engine/fairness/buyer_limits.hpp"
 #include "engine/queues/admission.hpp"
 #include "engine/showings/sale_window.hpp"
-#include "engine/visits/visit_times.hpp"
+#include "engine/visits/visits.hpp"
 
 namespace usher::engine {
 namespace {
@@ -59,13 +59,11 @@ Obstacle check_area_room(const State& state, ShowingHandle handle, Pool pool, Pl
     if (Obstacle first = reclaim_area(state, handle, area, wanted - own, now)) return first;
   }
   const std::string& name = showing.plan->label_of(area);
-  Refused refused =
-      refuse_in(showing, Status::sold_out,
-                is_public ? fmt::format("{} has room for {}, not {}", name, free, wanted)
-                          : fmt::format("an allocation has only seats, and no places in {}", name));
-  refused.facts.area = name;
-  refused.facts.available = free;
-  return refused;
+  return refuse_in(showing, Status::sold_out,
+                   is_public
+                       ? fmt::format("{} has room for {}, not {}", name, free, wanted)
+                       : fmt::format("an allocation has only seats, and no places in {}", name),
+                   {.area = name, .available = free});
 }
 
 Obstacle check_areas_free(const State& state, ShowingHandle showing, Pool pool,
@@ -184,26 +182,18 @@ ShowingList showings_of(const StoredOrder& order) {
   return showings;
 }
 
-Checked<void> check_order_size(const StoredShowing& showing, const OrderTerms& terms,
+Checked<void> check_order_size(const StoredShowing& showing, std::uint32_t allowed,
                                std::size_t wanted) {
-  if (wanted <= terms.seats_per_order) return {};
-  return over_limit_in(showing, "seats_per_order", terms.seats_per_order,
-                       fmt::format("one order may hold {} seats of a showing, not {}",
-                                   terms.seats_per_order, wanted));
+  if (wanted <= allowed) return {};
+  return over_limit_in(
+      showing, keys::seats_per_order.name, allowed,
+      fmt::format("one order may hold {} seats of a showing, not {}", allowed, wanted));
 }
 
-OrderTerms terms_of(const State& state, const Claim& claim) {
-  OrderTerms terms;
-  for (const ShowingHandle handle : claim.showings) terms.tighten(state.showings[handle].policy);
-  if (claim.at_counter) terms.seats_per_order = kMaxTicketsPerOrder;
-  return terms;
-}
-
-OrderTerms terms_of(const State& state, const StoredOrder& order) {
-  OrderTerms terms;
-  for (const Part& part : order.parts) terms.tighten(state.showings[part.showing].policy);
-  if (order.is_from_counter()) terms.seats_per_order = kMaxTicketsPerOrder;
-  return terms;
+std::uint32_t seats_per_order(const State& state, const Claim& claim) {
+  if (claim.at_counter) return kMaxTicketsPerOrder;
+  if (!claim.replaces) return combined(state, claim.showings, keys::seats_per_order);
+  return combined(state, showings_of(state.orders[claim.replaces]), keys::seats_per_order);
 }
 
 Obstacle check_claim(const State& state, const Claim& claim, std::string_view buyer, Instant now) {
@@ -211,14 +201,12 @@ Obstacle check_claim(const State& state, const Claim& claim, std::string_view bu
     const StoredShowing& showing = state.showings[handle];
     if (showing.closure.stops_sales()) return refuse_closed(showing);
   }
-  if (claim.at_counter) {
-    USHER_TRY(check_not_banned(state, buyer, claim.marks.device, now));
-  } else if (Obstacle obstacle = check_conduct(state, claim, buyer, now)) {
-    return obstacle;
+  USHER_TRY(check_not_banned(state, buyer, claim.hashes.device, now));
+  if (!claim.at_counter) {
+    if (Obstacle obstacle = check_not_paused(state, claim, buyer, now)) return obstacle;
   }
   USHER_TRY(check_visit(state, claim, now));
-  const OrderTerms terms =
-      claim.replaces ? terms_of(state, state.orders[claim.replaces]) : terms_of(state, claim);
+  const std::uint32_t allowed = seats_per_order(state, claim);
   for (std::size_t at = 0; at < claim.items.size(); ++at) {
     const ShowingHandle handle = claim.showings[at];
     const StoredShowing& showing = state.showings[handle];
@@ -227,7 +215,7 @@ Obstacle check_claim(const State& state, const Claim& claim, std::string_view bu
 
     const auto pool = check_may_buy(state, claim, at, buyer, now);
     USHER_TRY(pool);
-    USHER_TRY(check_order_size(showing, terms, wanted));
+    USHER_TRY(check_order_size(showing, allowed, wanted));
     if (Obstacle obstacle = check_seats_free(state, showing, *pool, item, claim.replaces, now))
       return obstacle;
     if (Obstacle obstacle = check_areas_free(state, handle, *pool, item, claim.replaces, now))

@@ -34,7 +34,7 @@ struct Claim {
   OrderHandle replaces;
   // It is for a new order, whose items may ask for the best seats.
   bool may_pick = false;
-  Marks marks;
+  KeyedHashes hashes;
   // It is sold at the counter, where no buyer's limit and no waiting room applies.
   bool at_counter = false;
 
@@ -54,17 +54,18 @@ Claim claim_of(const State& state, const StoredOrder& order);
 
 ShowingList showings_of(const StoredOrder& order);
 
-// The lowest value of a policy key among the showings that have it.
-template <class T>
-std::optional<T> strictest(const State& state, std::span<const ShowingHandle> showings,
-                           std::optional<T> Policy::* key) {
-  std::optional<T> lowest;
-  for (const ShowingHandle showing : showings) tighten(lowest, state.showings[showing].policy.*key);
-  return lowest;
+// A policy key's value for an order in these showings, of which there is at least one.
+template <class T, Combine How>
+T combined(const State& state, std::span<const ShowingHandle> showings,
+           const PolicyKey<T, How>& key) {
+  T value = state.showings[showings[0]].policy.*key.field;
+  for (const ShowingHandle showing : showings.subspan(1))
+    key.combine(value, state.showings[showing].policy);
+  return value;
 }
 
-OrderTerms terms_of(const State& state, const Claim& claim);
-OrderTerms terms_of(const State& state, const StoredOrder& order);
+// The most that the claim may have in one showing.
+std::uint32_t seats_per_order(const State& state, const Claim& claim);
 
 // The pool of the showing from which the claim takes its seats.
 Checked<Pool> pool_for(const StoredShowing& showing, const Claim& claim);
@@ -85,7 +86,7 @@ Obstacle reclaim_from(const State& state, Instant now,
 
 OrderHandle find_overdue_of(const State& state, std::string_view buyer, Instant now);
 
-Checked<void> check_order_size(const StoredShowing& showing, const OrderTerms& terms,
+Checked<void> check_order_size(const StoredShowing& showing, std::uint32_t allowed,
                                std::size_t wanted);
 
 // Returns what stands in the way, if anything: the sale window, a ban, the waiting room, a limit,

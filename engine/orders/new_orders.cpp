@@ -10,7 +10,7 @@
 #include "engine/requests/fingerprint.hpp"
 #include "engine/requests/operations.hpp"
 #include "engine/requests/validation.hpp"
-#include "engine/visits/visit_times.hpp"
+#include "engine/visits/visits.hpp"
 
 namespace usher::engine {
 namespace {
@@ -18,7 +18,7 @@ namespace {
 Checked<void> check_order_and_buyer(const auto& request) {
   if (request.order.is_nil()) return invalid("an order needs an id: pick a random UUID");
   if (!is_name(request.buyer)) return invalid(name_rule("the buyer"));
-  if (!has_marks(request)) return {};
+  if (!has_hashed_fields(request)) return {};
   if (!is_label(request.device)) return invalid(name_rule("the device"));
   if (!is_label(request.identity)) return invalid(name_rule("the identity"));
   if (!is_label(request.address)) return invalid(name_rule("the address"));
@@ -49,11 +49,11 @@ std::optional<Verdict> draft_order(const State& state, const auto& request, cons
     claim.allocation = request.allocation;
     decision.allocation = request.allocation;
   }
-  if (has_marks(request)) {
+  if (has_hashed_fields(request)) {
     decision.marks =
-        claim.marks = {mark_of(*state.secret, KeyedHashKind::device, request.device),
-                       mark_of(*state.secret, KeyedHashKind::identity, request.identity),
-                       mark_of(*state.secret, KeyedHashKind::address, request.address)};
+        claim.hashes = {keyed_hash(*state.secret, KeyedHashKind::device, request.device),
+                        keyed_hash(*state.secret, KeyedHashKind::identity, request.identity),
+                        keyed_hash(*state.secret, KeyedHashKind::address, request.address)};
   }
   decision.order.currency = state.showings[claim.showings[0]].details.currency;
   if (!context.at_capacity.empty()) return refuse_at_capacity(context);
@@ -70,11 +70,12 @@ std::optional<Verdict> draft_order(const State& state, const auto& request, cons
 }
 
 // The money has not been taken yet, so a wrong amount is refused and not recorded.
-Checked<void> take_at_counter(const State& state, const Offer& offer, OrderBooked& booked) {
+Checked<void> take_at_counter(const State& state, const PaymentReport& report,
+                              OrderBooked& booked) {
   const OrderFacts& order = booked.order;
   booked.counter = true;
-  if (!offer.reference.empty()) {
-    if (offer.pays(order.total, order.currency)) return {};
+  if (!report.reference.empty()) {
+    if (report.pays(order.total, order.currency)) return {};
     return refuse(Status::invalid_amount,
                   fmt::format("these tickets cost {} {}",
                               format_amount(order.total, order.currency), order.currency.view()));
@@ -100,7 +101,7 @@ Checked<void> check_way_of_paying(const msg::Book& request) {
   if (request.free_only && (paid || request.counter)) {
     return invalid("a free_only booking takes no payment");
   }
-  return paid ? check_offer(offer_of(request)) : check_source(offer_of(request));
+  return paid ? check_report(report_of(request)) : check_source(report_of(request));
 }
 
 Verdict decide_booking(const State& state, const msg::Book& request, const Context& context,
@@ -118,13 +119,13 @@ Verdict decide_booking(const State& state, const msg::Book& request, const Conte
     return refuse(Status::price_differs, fmt::format("these tickets cost {}: lock them and pay",
                                                      format_amount(claim.price(), currency)));
   }
-  const Offer offer = offer_of(request);
+  const PaymentReport report = report_of(request);
   if (request.counter) {
-    USHER_TRY(take_at_counter(state, offer, booked));
-  } else if (!request.payment.empty() && !offer.pays(booked.order.total, currency)) {
-    return unmatched(state, offer, currency, msg::RefundReason::wrong_amount, context);
+    USHER_TRY(take_at_counter(state, report, booked));
+  } else if (!request.payment.empty() && !report.pays(booked.order.total, currency)) {
+    return unmatched(state, report, currency, msg::RefundReason::wrong_amount, context);
   }
-  if (!booked.payment.empty()) booked.source = offer.source(context.caller);
+  if (!booked.payment.empty()) booked.source = report.source(context.caller);
   booked.visit = plan_visit(state, claim.showings, context.now);
   booked.order.items = std::move(claim.items);
   share_by_price(booked.order);
@@ -143,9 +144,11 @@ Verdict decide(const State& state, const msg::Lock& request, const Context& cont
   OrderLocked locked;
   if (auto obstacle = draft_order(state, request, context, claim, locked))
     return *std::move(obstacle);
-  const OrderTerms terms = terms_of(state, claim);
-  const Duration asked = request.duration_ms > 0 ? Duration(request.duration_ms) : terms.lock_time;
-  locked.expires_at = context.now + std::min(asked, terms.max_lock_time);
+
+  const Duration asked = request.duration_ms > 0 ? Duration(request.duration_ms)
+                                                 : combined(state, claim.showings, keys::lock_time);
+  locked.expires_at =
+      context.now + std::min(asked, combined(state, claim.showings, keys::max_lock_time));
   locked.fingerprint = fingerprint_of(request);
   locked.order.items = std::move(claim.items);
   share_by_price(locked.order);
@@ -157,15 +160,15 @@ Verdict decide(const State& state, const msg::Book& request, const Context& cont
   USHER_TRY(check_way_of_paying(request));
   Currency currency;
   if (request.payment.empty()) return decide_booking(state, request, context, currency);
-  const Offer offer = offer_of(request);
-  if (const StoredPayment* known = state.ledger.find_payment(offer.reference)) {
-    USHER_TRY(check_same_payment(*known, offer));
-    if (!known->accepted || known->outlives_order() || !state.orders.find(offer.order))
+  const PaymentReport report = report_of(request);
+  if (const StoredPayment* known = state.ledger.find_payment(report.reference)) {
+    USHER_TRY(check_same_payment(*known, report));
+    if (!known->accepted || known->outlives_order() || !state.orders.find(report.order))
       return Unchanged{};
   }
   Verdict verdict = decide_booking(state, request, context, currency);
   if (request.counter) return verdict;
-  return keep_payment(state, offer, currency, std::move(verdict), context);
+  return keep_payment(state, report, currency, std::move(verdict), context);
 }
 
 Answered answer(const State& state, const msg::Book& request, Instant /*now*/, msg::Order& out) {

@@ -11,16 +11,13 @@
 #include <utility>
 #include <vector>
 
-#include <boost/describe/class.hpp>
-
-#include "base/money.hpp"
 #include "engine/containers/compact_array.hpp"
-#include "engine/containers/list.hpp"
-#include "engine/ids.hpp"
+#include "engine/containers/slab.hpp"
 #include "engine/limits.hpp"
 #include "engine/secret.hpp"
 #include "engine/showings/showing.hpp"
 #include "engine/tickets/scan.hpp"
+#include "engine/types.hpp"
 #include "engine/visits/visit.hpp"
 
 namespace usher::engine {
@@ -28,7 +25,7 @@ namespace usher::engine {
 using msg::OrderState;
 
 // The only ways in which an order's state changes.
-inline constexpr std::array<std::pair<OrderState, OrderState>, 17> kOrderArrows{{
+inline constexpr std::array<std::pair<OrderState, OrderState>, 17> kOrderTransitions{{
     {OrderState::locked, OrderState::awaiting_payment},
     {OrderState::locked, OrderState::sold},
     {OrderState::locked, OrderState::released},
@@ -49,7 +46,7 @@ inline constexpr std::array<std::pair<OrderState, OrderState>, 17> kOrderArrows{
 }};
 
 constexpr bool can_move(OrderState from, OrderState to) {
-  return std::ranges::find(kOrderArrows, std::pair(from, to)) != kOrderArrows.end();
+  return std::ranges::find(kOrderTransitions, std::pair(from, to)) != kOrderTransitions.end();
 }
 
 constexpr bool is_unpaid(OrderState state) {
@@ -122,10 +119,10 @@ struct OrderExtras {
   Name payment;
   std::string allocation;
   std::optional<Fingerprint> last_swap;
-  Marks marks;
+  KeyedHashes marks;
   std::optional<Visit> visit;
   std::vector<Scan> scans;
-  // Until a swap or a reissue sets it, the serials are the tickets' positions.
+  // Until a ticket gets a new code, the serials are the tickets' positions.
   std::uint16_t next_serial = 0;
   Instant remind_at;
   Handle<Reminder> reminder;  // the timer for that
@@ -163,7 +160,7 @@ struct StoredOrder {
   ByteView key() const { return id.uuid.bytes; }
   bool has_deadline() const { return deadline != Instant() && !is_abandoned(state); }
   bool is_overdue(Instant now) const { return has_deadline() && deadline <= now; }
-  Marks marks() const { return extras ? extras->marks : Marks{}; }
+  KeyedHashes hashes() const { return extras ? extras->marks : KeyedHashes{}; }
   const Visit* visit() const { return extras && extras->visit ? &*extras->visit : nullptr; }
   std::string_view payment() const { return extras ? extras->payment.view() : ""; }
   std::string_view allocation() const { return extras ? std::string_view(extras->allocation) : ""; }

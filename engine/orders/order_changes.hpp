@@ -19,7 +19,7 @@ Result<OrderHandle> add_order(State& state, StoredOrder&& order, std::string_vie
 // Finds the order that a decision is about, and raises its version to the decision's.
 Result<OrderHandle> next_version(State& state, const OrderFacts& facts);
 
-// Follows one of kOrderArrows, and moves the order's places with it.
+// Follows one of kOrderTransitions, and moves the order's places with it.
 Result<void> move_order(State& state, OrderHandle handle, OrderState to, Timing timing,
                         Sequence sequence);
 

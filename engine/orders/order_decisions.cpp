@@ -4,7 +4,7 @@
 #include "engine/orders/shares.hpp"
 #include "engine/payments/payment_decisions.hpp"
 #include "engine/state.hpp"
-#include "engine/visits/visit_decisions.hpp"
+#include "engine/visits/visits.hpp"
 
 namespace usher::engine {
 namespace {
@@ -65,6 +65,11 @@ Result<void> apply(State& state, Stamp stamp, const OrderLocked& decision) {
   return {};
 }
 
+std::optional<msg::Event> event_of(const OrderLocked& locked) {
+  return order_event(EventType::order_locked, locked.order, OrderState::locked, locked.expires_at,
+                     locked.adjustments);
+}
+
 Result<void> apply(State& state, Stamp stamp, const OrderBooked& decision) {
   const auto order = open_order(state, stamp, decision, OrderState::sold, {});
   USHER_TRY(order);
@@ -72,6 +77,13 @@ Result<void> apply(State& state, Stamp stamp, const OrderBooked& decision) {
   if (decision.counter) state.orders[*order].need_extras().counter = true;
   if (decision.payment.empty()) return {};
   return accept_payment(state, stamp, *order, decision.payment, decision.source);
+}
+
+std::optional<msg::Event> event_of(const OrderBooked& booked) {
+  msg::Event event = order_event(EventType::order_booked, booked.order, OrderState::sold,
+                                 deadline_of(booked.visit), booked.adjustments);
+  if (booked.payment.empty()) return event;
+  return with_payment(std::move(event), booked.payment, booked.order.total, booked.source);
 }
 
 Result<void> apply(State& state, Stamp /*stamp*/, const OrderRenewed& decision) {
@@ -83,6 +95,11 @@ Result<void> apply(State& state, Stamp /*stamp*/, const OrderRenewed& decision) 
   }
   state.orders.set_state(*handle, OrderState::locked, {decision.expires_at});
   return {};
+}
+
+std::optional<msg::Event> event_of(const OrderRenewed& renewed) {
+  return order_event(EventType::order_renewed, renewed.order, OrderState::locked,
+                     renewed.expires_at);
 }
 
 Result<void> apply(State& state, Stamp stamp, const OrderCheckedOut& decision) {
@@ -97,8 +114,17 @@ Result<void> apply(State& state, Stamp stamp, const OrderCheckedOut& decision) {
   return move_order(state, *handle, OrderState::awaiting_payment, decision.timing, stamp.sequence);
 }
 
+std::optional<msg::Event> event_of(const OrderCheckedOut& checkout) {
+  return order_event(EventType::order_checked_out, checkout.order, OrderState::awaiting_payment,
+                     checkout.timing.expires_at, checkout.adjustments);
+}
+
 Result<void> apply(State& state, Stamp stamp, const OrderReleased& decision) {
   return end_order(state, stamp, decision.order, OrderState::released);
+}
+
+std::optional<msg::Event> event_of(const OrderReleased& released) {
+  return order_event(EventType::order_released, released.order, OrderState::released);
 }
 
 Result<void> apply(State& state, Stamp stamp, const OrderExpired& decision) {
@@ -106,8 +132,16 @@ Result<void> apply(State& state, Stamp stamp, const OrderExpired& decision) {
   return end_order(state, stamp, decision.order, OrderState::expired);
 }
 
+std::optional<msg::Event> event_of(const OrderExpired& expired) {
+  return order_event(EventType::order_expired, expired.order, OrderState::expired);
+}
+
 Result<void> apply(State& state, Stamp stamp, const OrderCancelled& decision) {
   return end_order(state, stamp, decision.order, OrderState::cancelled);
+}
+
+std::optional<msg::Event> event_of(const OrderCancelled& cancelled) {
+  return order_event(EventType::order_cancelled, cancelled.order, OrderState::cancelled);
 }
 
 Result<void> apply(State& state, Stamp /*stamp*/, const OrderForgotten& decision) {
@@ -127,6 +161,49 @@ Result<void> apply(State& state, Stamp /*stamp*/, const OrderReminded& decision)
   }
   state.orders.set_state(handle, order->state, {order->deadline});
   return {};
+}
+
+std::optional<msg::Event> event_of(const OrderReminded& reminded) {
+  const EventType type =
+      is_unpaid(reminded.state) ? EventType::payment_reminder : EventType::check_in_reminder;
+  return order_event(type, reminded.order, reminded.state, reminded.expires_at);
+}
+
+std::vector<msg::EventItem> event_items(const TicketsByShowing& showings) {
+  std::vector<msg::EventItem> items;
+  for (const ShowingTickets& showing : showings) {
+    const auto first = std::ssize(items);
+    for (const auto& [place, price, share] : showing.tickets) {
+      const auto area = place.is_seat() ? std::nullopt : std::optional(place.index());
+      auto item =
+          std::ranges::find(items.begin() + first, items.end(), area, &msg::EventItem::area);
+      if (item == items.end()) {
+        item = items.insert(item, {.showing = std::string(showing.showing),
+                                   .plan_id = static_cast<std::uint32_t>(showing.plan_id),
+                                   .area = area});
+      }
+      if (place.is_seat()) item->seats.push_back(place.index());
+      item->prices.push_back(price.minor);
+      if (share) item->shares.push_back(share->minor);
+      ++item->quantity;
+    }
+  }
+  return items;
+}
+
+msg::Event order_event(EventType type, const OrderFacts& facts, OrderState state,
+                       Instant expires_at, const std::vector<StoredAdjustment>& added) {
+  msg::EventOrder order{.order = facts.id.uuid,
+                        .state = state,
+                        .version = facts.version,
+                        .buyer = std::string(facts.buyer),
+                        .items = event_items(facts.items),
+                        .total = facts.total.minor,
+                        .currency = std::string(facts.currency),
+                        .expires_at = to_ms(expires_at)};
+  for (const auto& [label, amount] : added)
+    order.added_adjustments.push_back({label, amount.minor});
+  return {.type = type, .order = std::move(order)};
 }
 
 }  // namespace usher::engine

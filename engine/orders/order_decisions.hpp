@@ -5,11 +5,10 @@
 #include <vector>
 
 #include <boost/container/small_vector.hpp>
-#include <boost/describe/class.hpp>
 
 #include "engine/fairness/strikes.hpp"
 #include "engine/orders/order.hpp"
-#include "engine/payments/payment_source.hpp"
+#include "engine/payments/ledger.hpp"
 
 namespace usher::engine {
 
@@ -50,10 +49,9 @@ struct OrderLocked {
   Instant expires_at;
   std::string allocation;  // empty in the public sale
   bool split = false;
-  std::optional<Marks> marks;
+  std::optional<KeyedHashes> marks;
 };
-BOOST_DESCRIBE_STRUCT(OrderLocked, (),
-                      (order, adjustments, fingerprint, expires_at, allocation, split, marks))
+USHER_DECISION(OrderLocked, (order, adjustments, fingerprint, expires_at, allocation, split, marks))
 
 struct OrderBooked {
   static constexpr DecisionType kType{11, "order_booked"};
@@ -63,21 +61,20 @@ struct OrderBooked {
   Name payment;  // of the whole total; empty if nothing was paid
   std::string allocation;
   bool split = false;
-  std::optional<Marks> marks;
+  std::optional<KeyedHashes> marks;
   std::optional<VisitPlan> visit;
   bool counter = false;
   PaymentSource source;
 };
-BOOST_DESCRIBE_STRUCT(OrderBooked, (),
-                      (order, adjustments, fingerprint, payment, allocation, split, marks, visit,
-                       counter, source))
+USHER_DECISION(OrderBooked, (order, adjustments, fingerprint, payment, allocation, split, marks,
+                             visit, counter, source))
 
 struct OrderRenewed {
   static constexpr DecisionType kType{12, "order_renewed"};
   OrderFacts order;
   Instant expires_at;
 };
-BOOST_DESCRIBE_STRUCT(OrderRenewed, (), (order, expires_at))
+USHER_DECISION(OrderRenewed, (order, expires_at))
 
 struct OrderCheckedOut {
   static constexpr DecisionType kType{13, "order_checked_out"};
@@ -85,33 +82,33 @@ struct OrderCheckedOut {
   std::vector<StoredAdjustment> adjustments;
   Timing timing;
 };
-BOOST_DESCRIBE_STRUCT(OrderCheckedOut, (), (order, adjustments, timing))
+USHER_DECISION(OrderCheckedOut, (order, adjustments, timing))
 
 struct OrderReleased {
   static constexpr DecisionType kType{14, "order_released"};
   OrderFacts order;
 };
-BOOST_DESCRIBE_STRUCT(OrderReleased, (), (order))
+USHER_DECISION(OrderReleased, (order))
 
 struct OrderExpired {
   static constexpr DecisionType kType{15, "order_expired"};
   OrderFacts order;
   std::optional<Strike> strike;
 };
-BOOST_DESCRIBE_STRUCT(OrderExpired, (), (order, strike))
+USHER_DECISION(OrderExpired, (order, strike))
 
 struct OrderCancelled {
   static constexpr DecisionType kType{16, "order_cancelled"};
   OrderFacts order;
 };
-BOOST_DESCRIBE_STRUCT(OrderCancelled, (), (order))
+USHER_DECISION(OrderCancelled, (order))
 
-// An abandoned order leaves memory. This is housekeeping and no event.
+// An abandoned order leaves memory.
 struct OrderForgotten {
   static constexpr DecisionType kType{17, "order_forgotten"};
   OrderId order;
 };
-BOOST_DESCRIBE_STRUCT(OrderForgotten, (), (order))
+USHER_DECISION_WITHOUT_EVENT(OrderForgotten, (order))
 
 // The order's deadline is near. Its version stays.
 struct OrderReminded {
@@ -120,20 +117,15 @@ struct OrderReminded {
   OrderState state{};
   Instant expires_at;
 };
-BOOST_DESCRIBE_STRUCT(OrderReminded, (), (order, state, expires_at))
-
-Result<void> apply(State& state, Stamp stamp, const OrderLocked& decision);
-Result<void> apply(State& state, Stamp stamp, const OrderBooked& decision);
-Result<void> apply(State& state, Stamp stamp, const OrderRenewed& decision);
-Result<void> apply(State& state, Stamp stamp, const OrderCheckedOut& decision);
-Result<void> apply(State& state, Stamp stamp, const OrderReleased& decision);
-Result<void> apply(State& state, Stamp stamp, const OrderExpired& decision);
-Result<void> apply(State& state, Stamp stamp, const OrderCancelled& decision);
-Result<void> apply(State& state, Stamp stamp, const OrderForgotten& decision);
-Result<void> apply(State& state, Stamp stamp, const OrderReminded& decision);
+USHER_DECISION(OrderReminded, (order, state, expires_at))
 
 OrderFacts facts_of(const State& state, const StoredOrder& order);
 // The facts for the order's next decision: its version is one more than now.
 OrderFacts next_facts(const State& state, const StoredOrder& order);
+
+// One item for the seats of each showing and one for each of its areas, as in an order.
+std::vector<msg::EventItem> event_items(const TicketsByShowing& showings);
+msg::Event order_event(EventType type, const OrderFacts& facts, OrderState state,
+                       Instant expires_at = {}, const std::vector<StoredAdjustment>& added = {});
 
 }  // namespace usher::engine

@@ -1,17 +1,19 @@
-// What a buyer can do with an order that exists.
+#include "engine/orders/order_operations.hpp"
 
 #include <algorithm>
 
 #include "engine/closing/closing.hpp"
-#include "engine/orders/deadlines.hpp"
+#include "engine/fairness/buyer_limits.hpp"
 #include "engine/payments/refund_draft.hpp"
 
 namespace usher::engine {
 namespace {
 
 // A max_lock_time that was lowered after the lock takes back no time that had been granted.
-Instant within_life(const StoredOrder& order, const OrderTerms& terms, Instant deadline) {
-  return std::min(deadline, std::max(order.deadline, order.created.at + terms.max_lock_time));
+Instant next_deadline(const State& state, const StoredOrder& order, const auto& key, Instant now) {
+  const ShowingList showings = showings_of(order);
+  const Instant last = order.created.at + combined(state, showings, keys::max_lock_time);
+  return std::min(now + combined(state, showings, key), std::max(order.deadline, last));
 }
 
 bool repeats_checkout(const StoredOrder& order, const msg::Checkout& request) {
@@ -30,12 +32,10 @@ Checked<void> check_cancel_in_time(const State& state, const StoredOrder& order,
     const std::optional<Duration> notice = showing.policy.cancel_before;
     if (!notice || !order.has_tickets_in(part.showing)) continue;
     if (now < showing.details.starts_at - *notice) continue;
-    Refused refused = refuse_in(
+    return refuse_in(
         showing, Status::too_late,
-        "the time to cancel ended at " + format_instant(showing.details.starts_at - *notice));
-    refused.facts.limit = "cancel_before";
-    refused.facts.allowed = notice->count();
-    return refused;
+        "the time to cancel ended at " + format_instant(showing.details.starts_at - *notice),
+        {.limit = "cancel_before", .allowed = static_cast<std::uint64_t>(notice->count())});
   }
   return {};
 }
@@ -47,8 +47,7 @@ Verdict decide(const State& state, const msg::Renew& request, const Context& con
     if (!is_unpaid(order.state)) return refuse_in_state(order, "renewed");
     USHER_TRY(check_still_sellable(state, order, context.now));
     if (order.state == OrderState::awaiting_payment) return Unchanged{};
-    const OrderTerms terms = terms_of(state, order);
-    const Instant deadline = within_life(order, terms, context.now + terms.lock_time);
+    const Instant deadline = next_deadline(state, order, keys::lock_time, context.now);
     if (deadline <= order.deadline) return Unchanged{};
     return OrderRenewed{next_facts(state, order), deadline};
   });
@@ -70,8 +69,7 @@ Verdict decide(const State& state, const msg::Checkout& request, const Context& 
     USHER_TRY(adjustments);
     facts.total += sum_of(*adjustments);
     share_by_price(facts);
-    const OrderTerms terms = terms_of(state, order);
-    const Instant deadline = within_life(order, terms, context.now + terms.pay_time);
+    const Instant deadline = next_deadline(state, order, keys::pay_time, context.now);
     return OrderCheckedOut{std::move(facts), *std::move(adjustments),
                            with_reminder(state, showings_of(order), deadline, context.now)};
   });
@@ -106,6 +104,27 @@ Verdict decide(const State& state, const msg::GetOrder& request, const Context& 
   const OrderHandle order = state.orders.find({request.order});
   if (order && state.orders[order].is_overdue(context.now)) return ExpireFirst{order};
   return Unchanged{};
+}
+
+Decision lapse_of(const State& state, const StoredOrder& order, const Context& context) {
+  OrderFacts facts = next_facts(state, order);
+  const bool could_be_met = order.deadline > context.serving_since;
+  if (is_unpaid(order.state)) {
+    if (!could_be_met) return OrderExpired{std::move(facts)};
+    return OrderExpired{std::move(facts),
+                        strike_for(state, order, Offence::abandoned_lock, context.now)};
+  }
+  if (order.state == OrderState::sold && could_be_met && !order.visit()->times.is_cut_short) {
+    return OrderNoShow{std::move(facts), strike_for(state, order, Offence::no_show, context.now)};
+  }
+  return OrderCompleted{std::move(facts), order.deadline};
+}
+
+Timing with_reminder(const State& state, std::span<const ShowingHandle> showings, Instant deadline,
+                     Instant now) {
+  const Duration asked = combined(state, showings, keys::remind_before).value_or(Duration());
+  const Duration notice = std::min(asked, (deadline - now) / 2);
+  return {deadline, notice > Duration(0) ? deadline - notice : Instant()};
 }
 
 }  // namespace usher::engine

@@ -135,7 +135,7 @@ class OrderListing {
         page_.next = format_cursor(start);
         return;
       }
-      budget_.pass_over();
+      budget_.skip();
       if (!list_showing(entry->second, start.showing == from.showing ? from : start)) return;
     }
   }
@@ -145,7 +145,7 @@ class OrderListing {
     return std::ranges::count(order.parts, showing, &Part::showing) > 0;
   }
 
-  // If the cursor's order has been forgotten, the walk starts over and passes what was listed.
+  // If the cursor's order has been forgotten, the walk starts over and skips what was listed.
   OrderHandle resume(const Cursor& from, const List<StoredOrder>& list, auto&& is_member) const {
     const OrderHandle order = state_.orders.find(from.order);
     const bool stands = order && state_.orders[order].created.sequence <= from.sequence &&
@@ -163,7 +163,7 @@ class OrderListing {
         return false;
       }
       if (order.created.sequence < from.sequence) {
-        budget_.pass_over();
+        budget_.skip();
       } else {
         consider(order);
       }
@@ -176,7 +176,7 @@ class OrderListing {
         (showing_ && !is_in(order, showing_)) ||
         (first_showing_ && order.parts[0].showing != first_showing_) ||
         (!request_.buyer.empty() && state_.orders.buyer_of(order) != request_.buyer)) {
-      budget_.pass_over();
+      budget_.skip();
       return;
     }
     budget_.add_result(order.tickets.size());

@@ -3,17 +3,152 @@
 #include "engine/orders/swap.hpp"
 
 #include <algorithm>
+#include <map>
+#include <vector>
 
 #include "engine/closing/closing.hpp"
 #include "engine/orders/claims.hpp"
 #include "engine/orders/order_changes.hpp"
-#include "engine/orders/swap_prices.hpp"
 #include "engine/payments/refund_draft.hpp"
 #include "engine/requests/fingerprint.hpp"
 #include "engine/requests/operations.hpp"
 
 namespace usher::engine {
 namespace {
+
+// The tickets that a swap takes and gives, in the showings that it names. It views the state and
+// the claim, and writes the prices and shares of the claim's tickets.
+class SwapPrices {
+ public:
+  SwapPrices(const State& state, Claim& claim) : state_(state), claim_(claim) {}
+
+  // Call it for each of the claim's items in turn, with what the order holds in that showing.
+  // Places that the order keeps keep their prices and shares.
+  void compare(std::size_t part, const ShowingTickets& held);
+  bool changes_nothing() const { return dropped_.empty() && gained_.empty(); }
+
+  // For a lock. New places have today's prices. Each takes over the part of the adjustments that a
+  // dropped one had, and the parts that are left over go. `fees_gone` went so in earlier swaps.
+  void carry_adjustments(Amount fees_gone);
+
+  // After checkout or sale. The new places get all that was paid for the dropped ones. Returns what
+  // they cost more, which must be nothing if the swap is to be made.
+  Amount carry_shares();
+
+ private:
+  struct Dropped {
+    std::size_t part;
+    PricedPlace ticket;
+  };
+  struct Gained {
+    std::size_t part;
+    PricedPlace* ticket;
+  };
+
+  Amount extra_price() const;
+  void keep_prices_of_likes();
+
+  const State& state_;
+  Claim& claim_;
+  std::vector<Dropped> dropped_;
+  std::vector<Gained> gained_;
+  Amount dearest_fee_;  // of the tickets held
+};
+
+Amount adjustment_of(const PricedPlace& ticket) {
+  return ticket.share.value_or(ticket.price) - ticket.price;
+}
+
+// A discount never becomes a larger part of the price. Otherwise a buyer could have a coupon worked
+// out on the dearest seats, and then swap to the cheapest.
+Amount inherited_adjustment(const PricedPlace& old, Amount price) {
+  const Amount adjustment = adjustment_of(old);
+  if (adjustment >= Amount{} || price >= old.price) return adjustment;
+  return {static_cast<std::int64_t>(static_cast<__int128_t>(adjustment.minor) * price.minor /
+                                    old.price.minor)};
+}
+
+void SwapPrices::compare(std::size_t part, const ShowingTickets& held) {
+  auto left = held.tickets;
+  for (const PricedPlace& ticket : left) {
+    dearest_fee_ = std::max(dearest_fee_, adjustment_of(ticket));
+  }
+  for (PricedPlace& ticket : claim_.items[part].tickets) {
+    const auto kept = std::ranges::find(left, ticket.place, &PricedPlace::place);
+    if (kept == left.end()) {
+      gained_.push_back({part, &ticket});
+      continue;
+    }
+    ticket = *kept;
+    left.erase(kept);
+  }
+  for (const PricedPlace& ticket : left) dropped_.push_back({part, ticket});
+}
+
+void SwapPrices::carry_adjustments(Amount fees_gone) {
+  // Dearest first, and otherwise as they were.
+  std::multimap<Amount, Dropped, std::greater<>> left;
+  std::multimap<Amount, Gained, std::greater<>> gained;
+  for (const Dropped& each : dropped_) left.emplace(each.ticket.price, each);
+  for (const Gained& each : gained_) gained.emplace(each.ticket->price, each);
+  for (const auto& entry : gained) {
+    const auto [part, ticket] = entry.second;
+    const auto replaced =
+        std::ranges::find(left, part, [](const auto& each) { return each.second.part; });
+    if (replaced != left.end()) {
+      ticket->share = ticket->price + inherited_adjustment(replaced->second.ticket, ticket->price);
+      left.erase(replaced);
+      continue;
+    }
+    // Or swapping down and up again would shed the fees.
+    const Amount fee = std::clamp(fees_gone, Amount{}, dearest_fee_);
+    ticket->share = ticket->price + fee;
+    fees_gone = fees_gone - fee;
+  }
+}
+
+Amount SwapPrices::extra_price() const {
+  Amount extra;
+  for (const Gained& gained : gained_) extra += gained.ticket->price;
+  for (const Dropped& dropped : dropped_) extra = extra - dropped.ticket.price;
+  return extra;
+}
+
+// A place's like has its category, and the same price today.
+void SwapPrices::keep_prices_of_likes() {
+  std::vector<Dropped> left = dropped_;
+  for (const Gained& gained : gained_) {
+    const StoredShowing& showing = state_.showings[claim_.showings[gained.part]];
+    const auto like = std::ranges::find_if(left, [&](const Dropped& dropped) {
+      const Place place = dropped.ticket.place;
+      return dropped.part == gained.part && showing.price_of(place) == gained.ticket->price &&
+             showing.plan->category_of(place) == showing.plan->category_of(gained.ticket->place);
+    });
+    if (like == left.end()) continue;
+    gained.ticket->price = like->ticket.price;
+    left.erase(like);
+  }
+}
+
+Amount SwapPrices::carry_shares() {
+  if (extra_price() != Amount{}) keep_prices_of_likes();
+  std::vector<PricedPlace*> receivers;
+  for (const Gained& gained : gained_) receivers.push_back(gained.ticket);
+  if (receivers.empty()) {
+    for (ShowingTickets& item : claim_.items) {
+      for (PricedPlace& ticket : item.tickets) receivers.push_back(&ticket);
+    }
+  }
+  Amount freed;
+  for (const Dropped& dropped : dropped_) freed += dropped.ticket.share.value_or(Amount{});
+  std::vector<Amount> prices;
+  for (const PricedPlace* receiver : receivers) prices.push_back(receiver->price);
+  const std::vector<Amount> parts = share_out(freed, prices);
+  for (std::size_t at = 0; at < receivers.size(); ++at) {
+    receivers[at]->share = receivers[at]->share.value_or(Amount{}) + parts[at];
+  }
+  return extra_price();
+}
 
 // A client that names no version reads it first, so only the rest tells a resend by its id.
 Fingerprint fingerprint_of_items(const msg::Swap& request) {
@@ -111,6 +246,21 @@ OrderMoney money_after_swap(const StoredOrder& order, const TicketsByShowing& it
   return money;
 }
 
+// The tickets whose places `others` lacks, in the showings that both have.
+TicketsByShowing tickets_apart(const TicketsByShowing& tickets, const TicketsByShowing& others) {
+  TicketsByShowing apart;
+  for (const ShowingTickets& showing : tickets) {
+    const auto other = std::ranges::find(others, showing.showing, &ShowingTickets::showing);
+    if (other == others.end()) continue;
+    auto& left = apart.emplace_back(showing).tickets;
+    for (const PricedPlace& ticket : other->tickets) {
+      const auto kept = std::ranges::find(left, ticket.place, &PricedPlace::place);
+      if (kept != left.end()) left.erase(kept);
+    }
+  }
+  return apart;
+}
+
 }  // namespace
 
 bool has_swapped(const StoredOrder& order, const msg::Swap& request) {
@@ -135,7 +285,7 @@ Verdict decide(const State& state, const msg::Swap& request, const Context& cont
   Claim claim{.allocation = order.allocation(),
               .is_for_old_order = true,
               .replaces = *handle,
-              .marks = order.marks(),
+              .hashes = order.hashes(),
               .at_counter = order.is_from_counter()};
   USHER_TRY(resolve_items(state, request.items, claim));
   OrderSwapped swapped{.order = next_facts(state, order),
@@ -190,6 +340,17 @@ Result<void> apply(State& state, Stamp stamp, const OrderSwapped& decision) {
   extras.last_swap = decision.fingerprint;
   order.note_change(decision.change.id, decision.change.fingerprint);
   return {};
+}
+
+std::optional<msg::Event> event_of(const OrderSwapped& swapped) {
+  msg::Event event =
+      order_event(EventType::order_swapped, swapped.order, swapped.state, swapped.expires_at);
+  if (swapped.adjustment != Amount{}) {
+    event.order->added_adjustments = {{std::string(kSwapLabel), swapped.adjustment.minor}};
+  }
+  event.order->removed_items = event_items(tickets_apart(swapped.replaced, swapped.order.items));
+  event.order->added_items = event_items(tickets_apart(swapped.order.items, swapped.replaced));
+  return event;
 }
 
 }  // namespace usher::engine

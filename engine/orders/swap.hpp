@@ -1,7 +1,5 @@
 #pragma once
 
-#include <boost/describe/class.hpp>
-
 #include "engine/orders/order_decisions.hpp"
 
 namespace usher::engine {
@@ -18,15 +16,12 @@ struct OrderSwapped {
   Amount adjustment;  // what it adds to the order's adjustments
   MadeChange change;  // with a nil id if the request had none
 };
-BOOST_DESCRIBE_STRUCT(OrderSwapped, (),
-                      (order, state, expires_at, replaced, fingerprint, adjustment, change))
+USHER_DECISION(OrderSwapped, (order, state, expires_at, replaced, fingerprint, adjustment, change))
 
 // The label under which an order shows what its swaps have added to its adjustments.
 inline constexpr std::string_view kSwapLabel = "swap";
 
 // Whether the order has had this very swap, so that it changes nothing.
 bool has_swapped(const StoredOrder& order, const msg::Swap& request);
-
-Result<void> apply(State& state, Stamp stamp, const OrderSwapped& decision);
 
 }  // namespace usher::engine

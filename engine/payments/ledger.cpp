@@ -2,6 +2,10 @@
 
 #include <algorithm>
 
+#include "engine/requests/operations.hpp"
+#include "engine/requests/paging.hpp"
+#include "engine/requests/validation.hpp"
+
 namespace usher::engine {
 namespace {
 
@@ -170,17 +174,17 @@ Result<void> Ledger::forget(std::string_view reference) {
   return {};
 }
 
-const StoredPayment* Ledger::recall(StoredPayment payment, std::span<const StoredRefund> refunds) {
+const StoredPayment* Ledger::reload(StoredPayment payment, std::span<const StoredRefund> refunds) {
   if (!payment.is_done()) return nullptr;
   const auto handle = insert(std::move(payment));
   if (!handle) return nullptr;
-  const StoredPayment& recalled = payments_[*handle];
+  const StoredPayment& reloaded = payments_[*handle];
   for (const StoredRefund& refund : refunds) {
-    if (refund.payment == recalled.reference && add_refund(refund)) continue;
-    drop_filed(recalled);
+    if (refund.payment == reloaded.reference && add_refund(refund)) continue;
+    drop_filed(reloaded);
     return nullptr;
   }
-  return &recalled;
+  return &reloaded;
 }
 
 void Ledger::drop_filed(const StoredPayment& payment) {
@@ -220,6 +224,51 @@ msg::Refund describe_refund(const StoredRefund& refund) {
           .kept = refund.kept.minor,
           .settled_by = refund.settlement ? refund.settlement->by : "",
           .reported_amount = refund.reported_amount};
+}
+
+Answered answer(const State& state, const msg::ListPayments& request, Instant /*now*/,
+                msg::PaymentPage& out) {
+  if (!is_instant(request.from_at) || !is_instant(request.to_at)) {
+    return invalid("the times must lie between the years 1970 and 9999");
+  }
+  // Its time and name stand for a payment's time and reference.
+  const auto cursor = parse_cursor(request.after);
+  USHER_TRY(cursor);
+  using Arrival = Ledger::Arrivals::value_type;
+  const Ledger::Arrivals& arrivals = state.ledger.arrivals();
+  out = {};
+  PageBudget budget(request.limit);
+  for (auto entry = arrivals.lower_bound(std::max(Arrival(cursor->starts_at, cursor->showing),
+                                                  Arrival(instant_from_ms(request.from_at), "")));
+       entry != arrivals.end(); ++entry) {
+    const auto& [received_at, reference] = *entry;
+    if (request.to_at != 0 && to_ms(received_at) >= request.to_at) break;
+    if (budget.is_spent()) {
+      out.next = format_cursor({.starts_at = received_at, .showing = Name(reference)});
+      break;
+    }
+    const StoredPayment& payment = *state.ledger.find_payment(reference);
+    if (state.ledger.is_filed(payment)) {
+      budget.skip();
+      continue;
+    }
+    std::size_t parts = 0;
+    for (const msg::Refund& refund :
+         out.payments.emplace_back(state.ledger.describe(payment)).refunds) {
+      parts += 1 + refund.tickets.size();
+    }
+    budget.add_result(parts);
+  }
+  return {};
+}
+
+Answered answer(const State& state, const msg::GetPayment& request, Instant /*now*/,
+                msg::Payment& out) {
+  const StoredPayment* payment = state.ledger.find_payment(request.payment);
+  if (payment == nullptr)
+    return refuse_unknown(Status::unknown_payment, "payment", request.payment);
+  out = state.ledger.describe(*payment);
+  return {};
 }
 
 }  // namespace usher::engine

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <set>
@@ -11,18 +12,91 @@
 #include <utility>
 #include <vector>
 
-#include <boost/describe/class.hpp>
-
-#include "base/money.hpp"
-#include "base/result.hpp"
 #include "engine/containers/heap_bytes.hpp"
 #include "engine/containers/table.hpp"
-#include "engine/ids.hpp"
-#include "engine/payments/payment_source.hpp"
-#include "engine/payments/refund_line.hpp"
-#include "schemas/messages.hpp"
+#include "engine/types.hpp"
 
 namespace usher::engine {
+
+// Where a payment came from. There is one for every paid order, and most parts are empty or short,
+// so they share one string: line feeds part them, which no name can hold.
+struct PaymentSource {
+  std::string parts;  // empty if they all are
+
+  static PaymentSource of(std::string_view provider, std::string_view method, std::string_view till,
+                          std::string_view by, std::string_view reported_amount) {
+    PaymentSource source;
+    for (const std::string_view part : {provider, method, till, by, reported_amount}) {
+      source.parts.append(part).push_back('\n');
+    }
+    source.parts.resize(source.parts.find_last_not_of('\n') + 1);
+    return source;
+  }
+
+  std::string_view provider() const { return part(0); }
+  std::string_view method() const { return part(1); }
+  std::string_view till() const { return part(2); }
+  // The name of the token that reported it.
+  std::string_view by() const { return part(3); }
+  // See Sell in payments.fbs.
+  std::string_view reported_amount() const { return part(4); }
+
+  // Fills in what a Payment and an EventPayment share.
+  void describe(auto& out) const {
+    out.provider = provider();
+    out.method = method();
+    out.till = till();
+    out.reported_amount = reported_amount();
+  }
+
+ private:
+  std::string_view part(int number) const {
+    std::string_view rest = parts;
+    for (; number > 0; --number) {
+      const std::size_t end = rest.find('\n');
+      rest = end == std::string_view::npos ? std::string_view() : rest.substr(end + 1);
+    }
+    return rest.substr(0, rest.find('\n'));
+  }
+};
+BOOST_DESCRIBE_STRUCT(PaymentSource, (), (parts))
+
+// The reference of the money taken for a sale at the counter that names no payment.
+inline std::string counter_reference(const Uuid& order) { return "counter-" + to_string(order); }
+
+// A refund's part in one ticket. RefundedTicket in payments.fbs is its public form.
+struct RefundLine {
+  std::uint16_t position = 0;  // among all the order's tickets, when the refund was made
+  Name showing;
+  PlanId plan_id{};
+  Place place;
+  Amount price;
+  Amount share;
+  Amount amount;
+  bool taken = false;
+  bool used = false;
+};
+BOOST_DESCRIBE_STRUCT(RefundLine, (),
+                      (position, showing, plan_id, place, price, share, amount, taken, used))
+
+inline std::vector<msg::RefundedTicket> describe_lines(std::span<const RefundLine> lines) {
+  std::vector<msg::RefundedTicket> tickets;
+  for (const RefundLine& line : lines) {
+    tickets.push_back({.showing = std::string(line.showing),
+                       .plan_id = static_cast<std::uint32_t>(line.plan_id),
+                       .price = line.price.minor,
+                       .share = line.share.minor,
+                       .amount = line.amount.minor,
+                       .taken = line.taken,
+                       .used = line.used});
+    if (line.place.is_seat()) {
+      tickets.back().seats = {line.place.index()};
+    } else {
+      tickets.back().area = line.place.index();
+    }
+  }
+  return tickets;
+}
 
 // How long a payment that is done with waits for others to be filed with.
 inline constexpr Duration kPaymentMemory = std::chrono::days(30);
@@ -153,7 +227,7 @@ class Ledger {
   // From now on these count as filed.
   Arrivals take_done() { return std::exchange(done_, {}).payments; }
   // Takes a filed payment back. If it does not fit, this returns null and changes nothing.
-  const StoredPayment* recall(StoredPayment payment, std::span<const StoredRefund> refunds);
+  const StoredPayment* reload(StoredPayment payment, std::span<const StoredRefund> refunds);
   // With its refunds.
   void drop_filed(const StoredPayment& payment);
 

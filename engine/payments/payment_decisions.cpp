@@ -4,7 +4,7 @@
 #include "engine/orders/shares.hpp"
 #include "engine/payments/refund_draft.hpp"
 #include "engine/state.hpp"
-#include "engine/visits/visit_decisions.hpp"
+#include "engine/visits/visits.hpp"
 
 namespace usher::engine {
 namespace {
@@ -98,6 +98,30 @@ Result<void> take_back_tickets(State& state, Stamp stamp, OrderHandle order,
   return {};
 }
 
+msg::Event with_source(msg::Event event, const PaymentSource& source) {
+  source.describe(*event.payment);
+  event.by = source.by();
+  return event;
+}
+
+msg::EventRefund event_refund(const RefundFacts& refund) {
+  return {.refund = refund.id.uuid,
+          .payment = std::string(refund.payment),
+          .order = refund.order.uuid,
+          .amount = refund.amount.minor,
+          .currency = std::string(refund.currency),
+          .reason = refund.reason,
+          .tickets = describe_lines(refund.lines),
+          .kept = refund.kept.minor,
+          .asked = refund.asked,
+          .reported_amount = refund.reported_amount};
+}
+
+msg::Event with_refund(msg::Event event, const RefundFacts& refund) {
+  event.refund = event_refund(refund);
+  return event;
+}
+
 }  // namespace
 
 Result<void> accept_payment(State& state, Stamp stamp, OrderHandle handle, const Name& reference,
@@ -121,6 +145,12 @@ Result<void> apply(State& state, Stamp stamp, const OrderSold& decision) {
   return accept_payment(state, stamp, *order, decision.payment, decision.source);
 }
 
+std::optional<msg::Event> event_of(const OrderSold& sold) {
+  return with_payment(
+      order_event(EventType::order_sold, sold.order, OrderState::sold, deadline_of(sold.visit)),
+      sold.payment, sold.order.total, sold.source);
+}
+
 Result<void> apply(State& state, Stamp stamp, const OrderPaid& decision) {
   const auto handle = next_version(state, decision.order);
   USHER_TRY(handle);
@@ -138,6 +168,11 @@ Result<void> apply(State& state, Stamp stamp, const OrderPaid& decision) {
   return accept_payment(state, stamp, *handle, decision.payment, decision.source);
 }
 
+std::optional<msg::Event> event_of(const OrderPaid& paid) {
+  return with_payment(order_event(EventType::order_paid, paid.order, paid.state, paid.expires_at),
+                      paid.payment, paid.amount, paid.source);
+}
+
 Result<void> apply(State& state, Stamp stamp, const PaymentUnmatched& decision) {
   const RefundFacts& refund = decision.refund;
   USHER_TRY(state.ledger.add_payment({.reference = refund.payment,
@@ -149,12 +184,24 @@ Result<void> apply(State& state, Stamp stamp, const PaymentUnmatched& decision) 
   return open_refund(state, stamp, refund, {}, {});
 }
 
+std::optional<msg::Event> event_of(const PaymentUnmatched& unmatched) {
+  const msg::EventRefund refund = event_refund(unmatched.refund);
+  msg::Event event{.type = EventType::payment_unmatched, .refund = refund};
+  event.payment = {refund.payment, refund.order, refund.amount, refund.currency};
+  return with_source(std::move(event), unmatched.source);
+}
+
 Result<void> apply(State& state, Stamp stamp, const OrderRefunded& decision) {
   const auto order = charge_tickets(state, decision.order, decision.refund);
   USHER_TRY(order);
   USHER_TRY(move_order(state, *order, OrderState::refunded, {}, stamp.sequence));
   USHER_TRY(keep_used_off_sale(state, stamp, state.orders[*order], decision.refund));
   return open_refund(state, stamp, decision.refund, decision.fingerprint, decision.by);
+}
+
+std::optional<msg::Event> event_of(const OrderRefunded& refunded) {
+  return with_refund(order_event(EventType::order_refunded, refunded.order, OrderState::refunded),
+                     refunded.refund);
 }
 
 Result<void> apply(State& state, Stamp stamp, const TicketsRefunded& decision) {
@@ -166,11 +213,24 @@ Result<void> apply(State& state, Stamp stamp, const TicketsRefunded& decision) {
   return open_refund(state, stamp, decision.refund, decision.fingerprint, decision.by);
 }
 
+std::optional<msg::Event> event_of(const TicketsRefunded& tickets) {
+  msg::Event event = order_event(EventType::tickets_refunded, tickets.order, tickets.state,
+                                 deadline_of(tickets.visit));
+  event.order->removed_items = event_items(tickets.refunded);
+  return with_refund(std::move(event), tickets.refund);
+}
+
 Result<void> apply(State& state, Stamp stamp, const RemainderRefunded& decision) {
   const auto order = charge_tickets(state, decision.order, decision.refund);
   USHER_TRY(order);
   if (state.orders[*order].state != decision.state) return Error{"the order is in another state"};
   return open_refund(state, stamp, decision.refund, decision.fingerprint, decision.by);
+}
+
+std::optional<msg::Event> event_of(const RemainderRefunded& remainder) {
+  return with_refund(order_event(EventType::remainder_refunded, remainder.order, remainder.state,
+                                 remainder.expires_at),
+                     remainder.refund);
 }
 
 Result<void> apply(State& state, Stamp stamp, const RefundSettled& decision) {
@@ -179,8 +239,19 @@ Result<void> apply(State& state, Stamp stamp, const RefundSettled& decision) {
   return state.ledger.settle(decision.refund.id, stamp.at, std::move(settlement));
 }
 
+std::optional<msg::Event> event_of(const RefundSettled& settled) {
+  return with_refund({.type = EventType::refund_settled}, settled.refund);
+}
+
 Result<void> apply(State& state, Stamp /*stamp*/, const PaymentForgotten& decision) {
   return state.ledger.forget(decision.payment);
+}
+
+msg::Event with_payment(msg::Event event, const Name& reference, Amount amount,
+                        const PaymentSource& source) {
+  event.payment = {std::string(reference), event.order->order, amount.minor, event.order->currency,
+                   true};
+  return with_source(std::move(event), source);
 }
 
 }  // namespace usher::engine

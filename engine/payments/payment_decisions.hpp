@@ -1,8 +1,6 @@
 // The decisions in which money moves.
 #pragma once
 
-#include <boost/describe/class.hpp>
-
 #include "engine/orders/order_decisions.hpp"
 #include "engine/payments/ledger.hpp"
 
@@ -34,7 +32,7 @@ struct OrderSold {
   std::optional<VisitPlan> visit;
   PaymentSource source;
 };
-BOOST_DESCRIBE_STRUCT(OrderSold, (), (order, payment, visit, source))
+USHER_DECISION(OrderSold, (order, payment, visit, source))
 
 // A booking that was made without a payment is paid for.
 struct OrderPaid {
@@ -47,7 +45,7 @@ struct OrderPaid {
   OrderState state{};
   Instant expires_at;
 };
-BOOST_DESCRIBE_STRUCT(OrderPaid, (), (order, payment, amount, source, state, expires_at))
+USHER_DECISION(OrderPaid, (order, payment, amount, source, state, expires_at))
 
 // A payment bought nothing, and all of it is due back.
 struct PaymentUnmatched {
@@ -55,7 +53,7 @@ struct PaymentUnmatched {
   RefundFacts refund;
   PaymentSource source;
 };
-BOOST_DESCRIBE_STRUCT(PaymentUnmatched, (), (refund, source))
+USHER_DECISION(PaymentUnmatched, (refund, source))
 
 // All the tickets that an order has left come back, and it ends.
 struct OrderRefunded {
@@ -65,7 +63,7 @@ struct OrderRefunded {
   Fingerprint fingerprint{};
   Name by;
 };
-BOOST_DESCRIBE_STRUCT(OrderRefunded, (), (order, refund, fingerprint, by))
+USHER_DECISION(OrderRefunded, (order, refund, fingerprint, by))
 
 // Some tickets come back, and the order goes on with the rest.
 struct TicketsRefunded {
@@ -78,7 +76,7 @@ struct TicketsRefunded {
   OrderState state{};  // which stays
   std::optional<VisitPlan> visit;
 };
-BOOST_DESCRIBE_STRUCT(TicketsRefunded, (), (order, refunded, refund, fingerprint, by, state, visit))
+USHER_DECISION(TicketsRefunded, (order, refunded, refund, fingerprint, by, state, visit))
 
 // Money that was kept for tickets is paid back after all, and no ticket moves.
 struct RemainderRefunded {
@@ -90,7 +88,7 @@ struct RemainderRefunded {
   Instant expires_at;  // and so does this
   Fingerprint fingerprint{};
 };
-BOOST_DESCRIBE_STRUCT(RemainderRefunded, (), (order, refund, by, state, expires_at, fingerprint))
+USHER_DECISION(RemainderRefunded, (order, refund, by, state, expires_at, fingerprint))
 
 struct RefundSettled {
   static constexpr DecisionType kType{24, "refund_settled"};
@@ -98,26 +96,21 @@ struct RefundSettled {
   Name by;
   std::optional<ChangeId> change;  // none in what 0.1.0 decided
 };
-BOOST_DESCRIBE_STRUCT(RefundSettled, (), (refund, by, change))
+USHER_DECISION(RefundSettled, (refund, by, change))
 
-// Only 0.1.0 made this, where a payment is now filed. It is no event.
+// Only 0.1.0 made this, where a payment is now filed.
 struct PaymentForgotten {
   static constexpr DecisionType kType{25, "payment_forgotten"};
   Name payment;
 };
-BOOST_DESCRIBE_STRUCT(PaymentForgotten, (), (payment))
-
-Result<void> apply(State& state, Stamp stamp, const OrderSold& decision);
-Result<void> apply(State& state, Stamp stamp, const OrderPaid& decision);
-Result<void> apply(State& state, Stamp stamp, const PaymentUnmatched& decision);
-Result<void> apply(State& state, Stamp stamp, const OrderRefunded& decision);
-Result<void> apply(State& state, Stamp stamp, const TicketsRefunded& decision);
-Result<void> apply(State& state, Stamp stamp, const RemainderRefunded& decision);
-Result<void> apply(State& state, Stamp stamp, const RefundSettled& decision);
-Result<void> apply(State& state, Stamp stamp, const PaymentForgotten& decision);
+USHER_DECISION_WITHOUT_EVENT(PaymentForgotten, (payment))
 
 // Records a payment of what the order has to pay as the one that bought it. For apply() only.
 Result<void> accept_payment(State& state, Stamp stamp, OrderHandle handle, const Name& reference,
                             const PaymentSource& source);
+
+// Adds that payment to an event about the order.
+msg::Event with_payment(msg::Event event, const Name& reference, Amount amount,
+                        const PaymentSource& source);
 
 }  // namespace usher::engine

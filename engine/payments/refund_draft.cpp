@@ -4,7 +4,7 @@
 #include <set>
 
 #include "engine/orders/order_changes.hpp"
-#include "engine/visits/visit_times.hpp"
+#include "engine/visits/visits.hpp"
 
 namespace usher::engine {
 

@@ -10,7 +10,7 @@
 #include "engine/requests/operations.hpp"
 #include "engine/requests/paging.hpp"
 #include "engine/showings/showing_fields.hpp"
-#include "engine/tickets/ticket_codes.hpp"
+#include "engine/tickets/tickets.hpp"
 
 namespace usher::engine {
 namespace {
@@ -21,10 +21,9 @@ Refused refuse_not_held(const StoredShowing& showing, Place place) {
     return refuse_in(showing, Status::invalid_quantity,
                      fmt::format("the order does not hold that many places in {}", label));
   }
-  Refused refused = refuse_in(showing, Status::unknown_seat,
-                              fmt::format("the order does not hold seat {}", label));
-  refused.facts.seats = {place.index()};
-  return refused;
+  return refuse_in(showing, Status::unknown_seat,
+                   fmt::format("the order does not hold seat {}", label),
+                   {.seats = {place.index()}});
 }
 
 Checked<void> take_by_codes(const State& state, const StoredOrder& order,
@@ -194,12 +193,11 @@ Verdict decide(const State& state, const msg::SettleRefund& request, const Conte
   }
   if (refund.settlement.value_or(settlement) == settlement) return Unchanged{};
   const std::string& by = refund.settlement->by;
-  Refused refused =
-      refuse(Status::already_settled,
-             fmt::format("the refund was settled at {} by {}: do not pay it again",
-                         format_instant(refund.settled_at), by.empty() ? "someone else" : by));
-  refused.facts.refund = describe_refund(refund);
-  return refused;
+  return Refused{
+      Status::already_settled,
+      {.message = fmt::format("the refund was settled at {} by {}: do not pay it again",
+                              format_instant(refund.settled_at), by.empty() ? "someone else" : by),
+       .refund = describe_refund(refund)}};
 }
 
 Answered answer(const State& state, const msg::RefundOrder& request, Instant /*now*/,
@@ -224,7 +222,7 @@ Answered answer(const State& state, const msg::ListRefunds& request, Instant /*n
       const StoredRefund& refund = state.ledger.refunds().at(sequence_of(*entry));
       if ((!request.showing.empty() && refund.showing.view() != request.showing) ||
           (!refund.is_due() && state.ledger.is_filed(refund))) {
-        budget.pass_over();
+        budget.skip();
         continue;
       }
       budget.add_result(refund.lines.size());
@@ -237,15 +235,6 @@ Answered answer(const State& state, const msg::ListRefunds& request, Instant /*n
   } else {
     list(state.ledger.refunds_due(), std::identity());
   }
-  return {};
-}
-
-Answered answer(const State& state, const msg::GetPayment& request, Instant /*now*/,
-                msg::Payment& out) {
-  const StoredPayment* payment = state.ledger.find_payment(request.payment);
-  if (payment == nullptr)
-    return refuse_unknown(Status::unknown_payment, "payment", request.payment);
-  out = state.ledger.describe(*payment);
   return {};
 }
 

@@ -7,75 +7,63 @@
 #include "engine/orders/order_changes.hpp"
 #include "engine/orders/shares.hpp"
 #include "engine/requests/validation.hpp"
-#include "engine/visits/visit_times.hpp"
+#include "engine/visits/visits.hpp"
 
 namespace usher::engine {
 namespace {
 
 using msg::RefundReason;
 
+struct RefundCause {
+  RefundReason reason;
+  std::string_view explanation;
+  // The final refusals that give a payment this reason.
+  std::array<std::optional<Status>, 2> refusals;
+};
+
+constexpr auto kRefundCauses = std::to_array<RefundCause>({
+    {RefundReason::requested, "a refund was asked for"},
+    {RefundReason::unknown_order, "there is no such order"},
+    {RefundReason::wrong_amount, "it is not the order's total"},
+    {RefundReason::second_payment, "the order was already paid for"},
+    {RefundReason::order_ended, "the order had ended"},
+    {RefundReason::late_payment, "the order had expired"},
+    {RefundReason::seat_taken, "a seat was taken", {Status::seat_taken}},
+    {RefundReason::sold_out, "too few places were left", {Status::sold_out}},
+    {RefundReason::no_seats_together,
+     "there were not that many seats together",
+     {Status::no_seats_together}},
+    {RefundReason::not_on_sale,
+     "the showing was not on sale",
+     {Status::not_on_sale, Status::unknown_allocation}},
+    {RefundReason::limit_exceeded,
+     "the order would pass a limit",
+     {Status::limit_exceeded, Status::rate_limited}},
+    {RefundReason::order_id_reused,
+     "the order's id was in use for another order",
+     {Status::order_id_reused}},
+    {RefundReason::showing_cancelled, "the showing was cancelled"},
+    {RefundReason::banned, "the buyer or device is on the block list", {Status::banned}},
+    {RefundReason::not_admitted,
+     "it was not the buyer's turn in the waiting room",
+     {Status::not_admitted}},
+});
+static_assert(kRefundCauses.size() == msg::kEnumNames<RefundReason>.size());
+
 std::optional<RefundReason> refund_reason_for(const State& state, const Refused& refused) {
   const ShowingHandle showing = state.showings.find(refused.facts.showing);
-  switch (refused.status) {
-    case Status::seat_taken:
-      return RefundReason::seat_taken;
-    case Status::sold_out:
-      return RefundReason::sold_out;
-    case Status::no_seats_together:
-      return RefundReason::no_seats_together;
-    case Status::not_on_sale:
-    case Status::unknown_allocation:
-      return showing && state.showings[showing].closure.is_cancelled()
-                 ? RefundReason::showing_cancelled
-                 : RefundReason::not_on_sale;
-    case Status::limit_exceeded:
-    case Status::rate_limited:
-      return RefundReason::limit_exceeded;
-    case Status::banned:
-      return RefundReason::banned;
-    case Status::not_admitted:
-      return RefundReason::not_admitted;
-    case Status::order_id_reused:
-      return RefundReason::order_id_reused;
-    default:
-      return std::nullopt;
+  const bool is_cancelled = showing && state.showings[showing].closure.is_cancelled();
+  for (const RefundCause& cause : kRefundCauses) {
+    if (std::ranges::count(cause.refusals, std::optional(refused.status)) == 0) continue;
+    if (cause.reason == RefundReason::not_on_sale && is_cancelled)
+      return RefundReason::showing_cancelled;
+    return cause.reason;
   }
+  return std::nullopt;
 }
 
 std::string_view explain(RefundReason reason) {
-  switch (reason) {
-    case RefundReason::requested:
-      return "a refund was asked for";
-    case RefundReason::unknown_order:
-      return "there is no such order";
-    case RefundReason::wrong_amount:
-      return "it is not the order's total";
-    case RefundReason::second_payment:
-      return "the order was already paid for";
-    case RefundReason::order_ended:
-      return "the order had ended";
-    case RefundReason::late_payment:
-      return "the order had expired";
-    case RefundReason::seat_taken:
-      return "a seat was taken";
-    case RefundReason::sold_out:
-      return "too few places were left";
-    case RefundReason::no_seats_together:
-      return "there were not that many seats together";
-    case RefundReason::not_on_sale:
-      return "the showing was not on sale";
-    case RefundReason::limit_exceeded:
-      return "the order would pass a limit";
-    case RefundReason::order_id_reused:
-      return "the order's id was in use for another order";
-    case RefundReason::showing_cancelled:
-      return "the showing was cancelled";
-    case RefundReason::banned:
-      return "the buyer or device is on the block list";
-    case RefundReason::not_admitted:
-      return "it was not the buyer's turn in the waiting room";
-  }
-  return "";
+  return std::ranges::find(kRefundCauses, reason, &RefundCause::reason)->explanation;
 }
 
 bool is_booking_to_pay(const StoredOrder& order) {
@@ -83,12 +71,13 @@ bool is_booking_to_pay(const StoredOrder& order) {
 }
 
 std::optional<RefundReason> why_unsellable(const State& state, const StoredOrder& order,
-                                           const Offer& offer, Instant now) {
+                                           const PaymentReport& report, Instant now) {
   if (occupancy_of(order.state) == SeatState::sold) return RefundReason::second_payment;
   if (!check_not_cancelled(state, order)) return RefundReason::showing_cancelled;
   if (!can_move(order.state, OrderState::sold)) return RefundReason::order_ended;
-  if (!offer.pays(order.total(), currency_of(state, order))) return RefundReason::wrong_amount;
-  if (order.state == OrderState::expired && !terms_of(state, order).retake_late) {
+  if (!report.pays(order.total(), currency_of(state, order))) return RefundReason::wrong_amount;
+  if (order.state == OrderState::expired &&
+      combined(state, showings_of(order), keys::late_payment) == LatePayment::refund) {
     return RefundReason::late_payment;
   }
   if (!check_still_sellable(state, order, now)) return RefundReason::not_on_sale;
@@ -96,64 +85,68 @@ std::optional<RefundReason> why_unsellable(const State& state, const StoredOrder
 }
 
 // The booking already has its tickets, so it can be paid for also after the showing.
-Verdict pay_for_booking(const State& state, const StoredOrder& order, const Offer& offer,
+Verdict pay_for_booking(const State& state, const StoredOrder& order, const PaymentReport& report,
                         const Context& context) {
   const std::string_view currency = currency_of(state, order);
   for (const Part& part : order.parts) {
     const StoredShowing& showing = state.showings[part.showing];
     if (showing.closure.is_cancelled() && order.has_tickets_in(part.showing)) {
-      return unmatched(state, offer, currency, RefundReason::showing_cancelled, context,
+      return unmatched(state, report, currency, RefundReason::showing_cancelled, context,
                        showing.details.name);
     }
   }
   if (archive_of(state, order)) {
-    return unmatched(state, offer, currency, RefundReason::order_ended, context);
+    return unmatched(state, report, currency, RefundReason::order_ended, context);
   }
-  if (!offer.pays(held_shares(order), currency)) {
-    return unmatched(state, offer, currency, RefundReason::wrong_amount, context);
+  if (!report.pays(held_shares(order), currency)) {
+    return unmatched(state, report, currency, RefundReason::wrong_amount, context);
   }
-  return OrderPaid{next_facts(state, order),     Name(offer.reference), offer.amount,
-                   offer.source(context.caller), order.state,           order.deadline};
+  return OrderPaid{next_facts(state, order),
+                   Name(report.reference),
+                   report.amount,
+                   report.source(context.caller),
+                   order.state,
+                   order.deadline};
 }
 
 }  // namespace
 
-Checked<void> check_source(const Offer& offer) {
-  if (!is_label(offer.provider)) return invalid(name_rule("the provider"));
-  if (!is_label(offer.method)) return invalid(name_rule("the method"));
-  if (!is_label(offer.till)) return invalid(name_rule("the till"));
+Checked<void> check_source(const PaymentReport& report) {
+  if (!is_label(report.provider)) return invalid(name_rule("the provider"));
+  if (!is_label(report.method)) return invalid(name_rule("the method"));
+  if (!is_label(report.till)) return invalid(name_rule("the till"));
   return {};
 }
 
-Checked<void> check_offer(const Offer& offer) {
+Checked<void> check_report(const PaymentReport& report) {
   constexpr std::size_t kMostReportedBytes = 32;
-  if (!is_name(offer.reference)) return invalid(name_rule("a payment's reference"));
-  USHER_TRY(check_currency(offer.currency));
-  USHER_TRY(check_amount("a payment", offer.amount.minor, offer.currency));
-  if (offer.reported_amount.size() > kMostReportedBytes ||
-      offer.reported_amount.find_first_not_of(".0123456789") != std::string_view::npos) {
+  if (!is_name(report.reference)) return invalid(name_rule("a payment's reference"));
+  USHER_TRY(check_currency(report.currency));
+  USHER_TRY(check_amount("a payment", report.amount.minor, report.currency));
+  if (report.reported_amount.size() > kMostReportedBytes ||
+      report.reported_amount.find_first_not_of(".0123456789") != std::string_view::npos) {
     return refuse(
         Status::invalid_amount,
         fmt::format("a reported amount is at most {} digits and points", kMostReportedBytes));
   }
-  return check_source(offer);
+  return check_source(report);
 }
 
-Checked<void> check_same_payment(const StoredPayment& known, const Offer& offer) {
+Checked<void> check_same_payment(const StoredPayment& known, const PaymentReport& report) {
   const bool names_none = known.currency.view() == kNoCurrency && !known.accepted;
   const std::string_view reported = known.source.reported_amount();
-  if (known.order == offer.order && known.amount == offer.amount &&
-      reported == offer.reported_amount && (names_none || offer.is_in(known.currency))) {
+  if (known.order == report.order && known.amount == report.amount &&
+      reported == report.reported_amount && (names_none || report.is_in(known.currency))) {
     return {};
   }
   return refuse(Status::payment_reused,
-                fmt::format("payment {} was reported before, as {} for order {}", offer.reference,
+                fmt::format("payment {} was reported before, as {} for order {}", report.reference,
                             reported.empty() ? format_amount(known.amount, known.currency)
                                              : std::string(reported),
                             to_string(known.order.uuid)));
 }
 
-Verdict unmatched(const State& state, const Offer& offer, std::string_view currency,
+Verdict unmatched(const State& state, const PaymentReport& report, std::string_view currency,
                   RefundReason reason, const Context& context, std::string_view showing) {
   if (state.ledger.unmatched_count() >= context.limits.unmatched_payments) {
     Refused refused = refuse_busy(
@@ -165,26 +158,26 @@ Verdict unmatched(const State& state, const Offer& offer, std::string_view curre
     return refused;
   }
   // A payment of nothing is settled at once, so the cap would never stop a flood of them.
-  if (offer.amount == Amount{} && !context.at_capacity.empty()) return refuse_at_capacity(context);
-  if (!offer.currency.empty()) currency = offer.currency;
+  if (report.amount == Amount{} && !context.at_capacity.empty()) return refuse_at_capacity(context);
+  if (!report.currency.empty()) currency = report.currency;
   if (reason != RefundReason::showing_cancelled) showing = {};
   return PaymentUnmatched{{.id = {context.random.uuid()},
-                           .payment = Name(offer.reference),
-                           .order = offer.order,
-                           .amount = offer.amount,
+                           .payment = Name(report.reference),
+                           .order = report.order,
+                           .amount = report.amount,
                            .currency = Currency(currency.empty() ? kNoCurrency : currency),
                            .reason = reason,
                            .showing = Name(showing),
-                           .reported_amount = std::string(offer.reported_amount)},
-                          offer.source(context.caller)};
+                           .reported_amount = std::string(report.reported_amount)},
+                          report.source(context.caller)};
 }
 
-Verdict keep_payment(const State& state, const Offer& offer, std::string_view currency,
+Verdict keep_payment(const State& state, const PaymentReport& report, std::string_view currency,
                      Verdict verdict, const Context& context) {
   const auto* refused = std::get_if<Refused>(&verdict);
   const auto reason = refused ? refund_reason_for(state, *refused) : std::nullopt;
-  if (!reason || state.ledger.find_payment(offer.reference) != nullptr) return verdict;
-  return unmatched(state, offer, currency, *reason, context, refused->facts.showing);
+  if (!reason || state.ledger.find_payment(report.reference) != nullptr) return verdict;
+  return unmatched(state, report, currency, *reason, context, refused->facts.showing);
 }
 
 Answered answer_with_outcome(const State& state, std::string_view reference, msg::Order& out) {
@@ -193,32 +186,32 @@ Answered answer_with_outcome(const State& state, std::string_view reference, msg
   if (payment->outlives_order()) return answer_with_archived_order(state, *payment, out);
   if (payment->accepted) return answer_with_order(state, payment->order.uuid, out);
   const StoredRefund& refund = state.ledger.refunds().at(payment->refunds.at(0));
-  Refused refused = refuse(Status::refund_due, fmt::format("payment {} must be paid back: {}",
-                                                           reference, explain(refund.reason)));
-  refused.facts.refund = describe_refund(refund);
-  return refused;
+  return Refused{Status::refund_due,
+                 {.message = fmt::format("payment {} must be paid back: {}", reference,
+                                         explain(refund.reason)),
+                  .refund = describe_refund(refund)}};
 }
 
 Verdict decide(const State& state, const msg::Sell& request, const Context& context) {
-  const Offer offer = offer_of(request);
-  USHER_TRY(check_offer(offer));
-  const OrderHandle handle = state.orders.find(offer.order);
+  const PaymentReport report = report_of(request);
+  USHER_TRY(check_report(report));
+  const OrderHandle handle = state.orders.find(report.order);
   // Also for a resend, whose answer is the order: a visit may have run out since it was paid.
   if (handle && state.orders[handle].is_overdue(context.now)) return ExpireFirst{handle};
-  if (const StoredPayment* known = state.ledger.find_payment(offer.reference)) {
-    USHER_TRY(check_same_payment(*known, offer));
+  if (const StoredPayment* known = state.ledger.find_payment(report.reference)) {
+    USHER_TRY(check_same_payment(*known, report));
     return Unchanged{};
   }
   if (!handle) {
     if (context.directory) USHER_TRY(context.directory->check_nowhere_else(request.shards_asked));
-    return unmatched(state, offer, "", RefundReason::unknown_order, context);
+    return unmatched(state, report, "", RefundReason::unknown_order, context);
   }
   const StoredOrder& order = state.orders[handle];
-  if (is_booking_to_pay(order)) return pay_for_booking(state, order, offer, context);
+  if (is_booking_to_pay(order)) return pay_for_booking(state, order, report, context);
   const std::string_view currency = currency_of(state, order);
-  if (const auto reason = why_unsellable(state, order, offer, context.now)) {
+  if (const auto reason = why_unsellable(state, order, report, context.now)) {
     const auto open = check_not_cancelled(state, order);
-    return unmatched(state, offer, currency, *reason, context,
+    return unmatched(state, report, currency, *reason, context,
                      open ? std::string_view() : open.error().facts.showing);
   }
   if (order.state == OrderState::expired) {
@@ -227,14 +220,14 @@ Verdict decide(const State& state, const msg::Sell& request, const Context& cont
       // The order was sound when it was made, so its slots have been moved apart since.
       const auto* refused = std::get_if<Refused>(&*obstacle);
       if (refused != nullptr && refused->status == Status::invalid_request) {
-        return unmatched(state, offer, currency, RefundReason::not_on_sale, context);
+        return unmatched(state, report, currency, RefundReason::not_on_sale, context);
       }
-      return keep_payment(state, offer, currency, *std::move(obstacle), context);
+      return keep_payment(state, report, currency, *std::move(obstacle), context);
     }
   }
-  return OrderSold{next_facts(state, order), Name(offer.reference),
+  return OrderSold{next_facts(state, order), Name(report.reference),
                    plan_visit(state, showings_of(order), context.now),
-                   offer.source(context.caller)};
+                   report.source(context.caller)};
 }
 
 Answered answer(const State& state, const msg::Sell& request, Instant /*now*/, msg::Order& out) {

@@ -8,7 +8,7 @@
 namespace usher::engine {
 
 // A payment as a request reports it. It views the request's text.
-struct Offer {
+struct PaymentReport {
   std::string_view reference;
   OrderId order;
   Amount amount;
@@ -27,30 +27,30 @@ struct Offer {
   }
 };
 
-Offer offer_of(const auto& request) {
-  Offer offer{request.payment,  {request.order}, {request.amount},       request.currency,
-              request.provider, request.method,  request.reported_amount};
+PaymentReport report_of(const auto& request) {
+  PaymentReport report{request.payment,  {request.order}, {request.amount},       request.currency,
+                       request.provider, request.method,  request.reported_amount};
   if constexpr (requires { request.counter; }) {
-    offer.till = request.till;
-    if (request.counter && offer.method.empty()) offer.method = "cash";
+    report.till = request.till;
+    if (request.counter && report.method.empty()) report.method = "cash";
   }
-  return offer;
+  return report;
 }
 
-Checked<void> check_offer(const Offer& offer);
+Checked<void> check_report(const PaymentReport& report);
 // Only its provider, method and till.
-Checked<void> check_source(const Offer& offer);
+Checked<void> check_source(const PaymentReport& report);
 // Refuses a known reference that comes with another order or amount.
-Checked<void> check_same_payment(const StoredPayment& known, const Offer& offer);
+Checked<void> check_same_payment(const StoredPayment& known, const PaymentReport& report);
 
 // Makes the payment a refund due. `currency` is its order's, or empty if that is unknown.
 // `showing` is the one that stood in its way. The refund names it if the reason is its cancelling.
-Verdict unmatched(const State& state, const Offer& offer, std::string_view currency,
+Verdict unmatched(const State& state, const PaymentReport& report, std::string_view currency,
                   msg::RefundReason reason, const Context& context, std::string_view showing = {});
 
 // Turns a final refusal of what a new payment would buy into a refund due. Refusals of ill-formed
 // requests, and those that a retry may overcome, stay as they are.
-Verdict keep_payment(const State& state, const Offer& offer, std::string_view currency,
+Verdict keep_payment(const State& state, const PaymentReport& report, std::string_view currency,
                      Verdict verdict, const Context& context);
 
 // The order that a known payment bought, or refund_due.

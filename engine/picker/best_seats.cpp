@@ -4,7 +4,7 @@
 
 #include "engine/closing/closing.hpp"
 #include "engine/picker/search.hpp"
-#include "engine/plans/plan_names.hpp"
+#include "engine/plans/plan.hpp"
 #include "engine/showings/sale_window.hpp"
 
 namespace usher::engine {
@@ -34,8 +34,8 @@ class Pick {
       if (const auto section = find_section(plan, best_.section)) filter_.section = *section;
     }
     const auto asked = filter_.categories;
-    const OrderTerms terms = terms_of(state_, claim_);
-    for (const std::size_t part : parts_) USHER_TRY(add_source(part, asked, terms));
+    const std::uint32_t allowed = seats_per_order(state_, claim_);
+    for (const std::size_t part : parts_) USHER_TRY(add_source(part, asked, allowed));
 
     const Search search(plan, {sources_.data(), sources_.size()}, filter_);
     const RunShape whole{best_.count, best_.accessible};
@@ -84,7 +84,7 @@ class Pick {
   // Narrows the filter to what one more showing sells now. A sale that is closed, or a party that
   // is too large, is refused as that and not for a want of seats.
   Checked<void> add_source(std::size_t part, const std::bitset<kMaxPlanCategories>& asked,
-                           const OrderTerms& terms) {
+                           std::uint32_t allowed) {
     const StoredShowing& showing = showing_at(part);
     if (showing.closure.stops_sales()) return refuse_closed(showing);
     const auto pool = pool_for(showing, claim_);
@@ -108,7 +108,7 @@ class Pick {
     }
     USHER_TRY(check_on_sale(showing, *pool, opens_at, now_));
     const auto& tickets = claim_.items[part].tickets;
-    USHER_TRY(check_order_size(showing, terms, tickets.size() + best_.count));
+    USHER_TRY(check_order_size(showing, allowed, tickets.size() + best_.count));
 
     SearchedShowing& source = sources_.emplace_back();
     source.index = &SeatIndex::of(showing, *pool, by_category ? PriceRange{} : prices);
@@ -126,11 +126,9 @@ class Pick {
   }
 
   Refused sold_out(std::uint32_t fitting) const {
-    Refused refused =
-        refuse_in(showing_at(parts_[0]), Status::sold_out,
-                  fmt::format("free seats that fit the request: {} of {}", fitting, best_.count));
-    refused.facts.available = fitting;
-    return refused;
+    return refuse_in(showing_at(parts_[0]), Status::sold_out,
+                     fmt::format("free seats that fit the request: {} of {}", fitting, best_.count),
+                     {.available = fitting});
   }
 
   Refused not_together() const {

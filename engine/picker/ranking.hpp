@@ -9,7 +9,7 @@
 #include <boost/container/small_vector.hpp>
 
 #include "engine/picker/runs.hpp"
-#include "engine/showings/recent_changes.hpp"
+#include "engine/showings/stock.hpp"
 
 namespace usher::engine {
 

@@ -5,24 +5,6 @@
 #include <utility>
 
 namespace usher::engine {
-namespace {
-
-constexpr std::size_t kIndexesPerShowing = 8;
-constexpr std::size_t kRankingsPerIndex = 64;
-
-// Moves the entry that matches to the front, or makes one there in place of the least recent.
-template <class T>
-T& recall(std::vector<std::unique_ptr<T>>& entries, std::size_t most, auto&& matches, auto&& make) {
-  auto found = std::ranges::find_if(entries, [&](const auto& entry) { return matches(*entry); });
-  if (found == entries.end()) {
-    if (entries.size() == most) entries.pop_back();
-    found = entries.insert(entries.end(), make());
-  }
-  std::rotate(entries.begin(), found, found + 1);
-  return *entries.front();
-}
-
-}  // namespace
 
 class SeatIndexes {
  public:
@@ -32,13 +14,27 @@ class SeatIndexes {
   std::vector<Amount> prices;
 };
 
-void SeatIndexesDeleter::operator()(SeatIndexes* indexes) const { delete indexes; }
-
 namespace {
+
+constexpr std::size_t kIndexesPerShowing = 8;
+constexpr std::size_t kRankingsPerIndex = 64;
+
+// Moves the entry that matches to the front, or makes one there in place of the least recent.
+template <class T>
+T& find_or_make(std::vector<std::unique_ptr<T>>& entries, std::size_t most, auto&& matches,
+                auto&& make) {
+  auto found = std::ranges::find_if(entries, [&](const auto& entry) { return matches(*entry); });
+  if (found == entries.end()) {
+    if (entries.size() == most) entries.pop_back();
+    found = entries.insert(entries.end(), make());
+  }
+  std::rotate(entries.begin(), found, found + 1);
+  return *entries.front();
+}
 
 SeatIndexes& indexes_of(const StoredShowing& showing) {
   if (!showing.seat_indexes) {
-    showing.seat_indexes.reset(new SeatIndexes);
+    showing.seat_indexes = std::make_shared<SeatIndexes>();
     showing.stock.recent_changes().start(showing.plan->seat_count());
   }
   return *showing.seat_indexes;
@@ -91,7 +87,7 @@ bool has_price_in(const StoredShowing& showing, const Seating::Zone& zone, Price
 
 SeatIndex& SeatIndex::of(const StoredShowing& showing, Pool pool, PriceRange prices) {
   prices = snap_to_prices(showing, prices);
-  SeatIndex& index = recall(
+  SeatIndex& index = find_or_make(
       indexes_of(showing).recent, kIndexesPerShowing,
       [&](const SeatIndex& each) { return each.pool_ == pool && each.prices_ == prices; },
       [&] { return std::make_unique<SeatIndex>(showing, pool, prices); });
@@ -105,7 +101,7 @@ SeatIndex::SeatIndex(const StoredShowing& showing, Pool pool, PriceRange prices)
 }
 
 Ranking& SeatIndex::ranking(RunShape shape) {
-  Ranking& ranking = recall(
+  Ranking& ranking = find_or_make(
       rankings_, kRankingsPerIndex, [&](const Ranking& each) { return each.shape() == shape; },
       [&] { return std::make_unique<Ranking>(showing_->plan->seating(), shape, seen_); });
   ranking.catch_up(showing_->stock.recent_changes());

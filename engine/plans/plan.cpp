@@ -188,4 +188,11 @@ Result<void> apply(State& state, Stamp /*stamp*/, const PlanImported& decision) 
   return state.plans.add(decision.plan_id, decision.name, decision.layout);
 }
 
+std::optional<msg::Event> event_of(const PlanImported& imported) {
+  const msg::EventPlan plan{.name = std::string(imported.name),
+                            .plan_id = static_cast<std::uint32_t>(imported.plan_id),
+                            .seat_count = static_cast<std::uint32_t>(imported.layout.seats.size())};
+  return msg::Event{.type = EventType::plan_imported, .plan = plan};
+}
+
 }  // namespace usher::engine

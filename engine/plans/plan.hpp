@@ -10,16 +10,10 @@
 #include <string_view>
 #include <vector>
 
-#include <boost/describe/class.hpp>
-
-#include "base/result.hpp"
-#include "engine/ids.hpp"
 #include "engine/plans/seating.hpp"
-#include "schemas/messages.hpp"
+#include "engine/types.hpp"
 
 namespace usher::engine {
-
-struct State;
 
 struct PlanSeat {
   std::string id;
@@ -156,8 +150,15 @@ struct PlanImported {
   Layout layout;
   Name by;
 };
-BOOST_DESCRIBE_STRUCT(PlanImported, (), (plan_id, name, layout, by))
+USHER_DECISION(PlanImported, (plan_id, name, layout, by))
 
-Result<void> apply(State& state, Stamp stamp, const PlanImported& decision);
+// Finds the parts of a plan by the names that people type. The stored spelling wins, and a name
+// that could be two is refused with the candidates.
+
+Checked<Place> find_area(const StoredPlan& plan, std::string_view typed);
+// An index into Layout::categories.
+Checked<std::uint32_t> find_category(const StoredPlan& plan, std::string_view typed);
+// As Seating::find_section.
+Checked<std::uint32_t> find_section(const StoredPlan& plan, std::string_view typed);
 
 }  // namespace usher::engine

@@ -79,7 +79,7 @@ void Seating::cut_into_blocks(const Layout& layout) {
       zone_keys.emplace_back(seat.category, find_section(seat.section).value_or(0));
     }
     ++blocks_.back().size;
-    if (at % kBlockSeats == 0) landmarks_.push_back(blocks_.size() - 1);
+    if (at % kBlockSeats == 0) sampled_blocks_.push_back(blocks_.size() - 1);
   }
   block_of_leaf_.resize(blocks_.size());
   std::iota(block_of_leaf_.begin(), block_of_leaf_.end(), 0);
@@ -115,7 +115,7 @@ std::optional<std::uint32_t> Seating::partner_of(std::uint32_t seat) const {
 }
 
 std::uint32_t Seating::block_of_seat(std::uint32_t seat) const {
-  std::uint32_t block = landmarks_[seat / kBlockSeats];
+  std::uint32_t block = sampled_blocks_[seat / kBlockSeats];
   while (blocks_[block].first + blocks_[block].size <= seat) ++block;
   return block;
 }

@@ -3,6 +3,9 @@
 #include <algorithm>
 #include <utility>
 
+#include "engine/closing/closing.hpp"
+#include "engine/fairness/buyer_limits.hpp"
+#include "engine/requests/validation.hpp"
 #include "engine/showings/sale_window.hpp"
 
 namespace usher::engine {
@@ -11,12 +14,23 @@ namespace {
 constexpr Duration kAdmissionRound{100};
 constexpr std::uint64_t kCreditPerBuyer = 1000;
 
-void heed_showing(QueueTerms& terms, const StoredShowing& showing, bool uses_queue, Instant now) {
+// What the showings that use a waiting room make of it at one moment.
+struct QueueTerms {
+  std::optional<std::uint32_t> per_second;  // none if no showing uses it
+  Duration admit_time = kMaxDuration;
+  Instant opens_at = Instant::max();
+  // The free seats and places that an admitted buyer could take.
+  std::uint64_t on_sale = 0;
+  // No showing that could use it will sell again, as things stand.
+  bool is_over = true;
+};
+
+void add_to_terms(QueueTerms& terms, const StoredShowing& showing, bool uses_queue, Instant now) {
   if (showing.closure.stops_sales() || now >= closing_of(showing, Pool::everyone)) return;
   terms.is_over = false;
   if (!uses_queue || !showing.policy.admit_per_second) return;
-  tighten(terms.per_second, showing.policy.admit_per_second);
-  terms.admit_time = std::min(terms.admit_time, showing.policy.admit_time);
+  keys::admit_per_second.combine(terms.per_second, showing.policy);
+  keys::admit_time.combine(terms.admit_time, showing.policy);
   terms.opens_at = std::min(terms.opens_at, first_opening_of(showing, Pool::everyone));
   terms.on_sale += count_on_sale(showing, now);
 }
@@ -52,8 +66,6 @@ Intake intake_of(std::uint32_t count, const QueueProgress& line, const QueueTerm
           .credit = admission_credit(line, terms, now) - count * kCreditPerBuyer};
 }
 
-}  // namespace
-
 QueueName queue_of(const StoredShowing& showing) {
   const ShowingDetails& details = showing.details;
   if (showing.shares_limits()) return {.venue = details.venue, .group = details.group};
@@ -63,15 +75,17 @@ QueueName queue_of(const StoredShowing& showing) {
 QueueTerms queue_terms(const State& state, const QueueName& queue, Instant now) {
   QueueTerms terms;
   if (const ShowingHandle own = state.showings.find(queue.showing)) {
-    heed_showing(terms, state.showings[own], !state.showings[own].shares_limits(), now);
+    add_to_terms(terms, state.showings[own], !state.showings[own].shares_limits(), now);
     return terms;
   }
   for (const ShowingHandle member : state.showings.group(queue.venue, queue.group)) {
-    heed_showing(terms, state.showings[member], state.showings[member].shares_limits(), now);
+    add_to_terms(terms, state.showings[member], state.showings[member].shares_limits(), now);
   }
   return terms;
 }
 
+// Admits a buyer who joins while nobody waits, if the pace and the free seats allow. The room is
+// null if they are the first to join it.
 std::optional<Intake> intake_at_once(const WaitingRoom* room, const QueueTerms& terms,
                                      Instant now) {
   if (room == nullptr) {
@@ -82,15 +96,93 @@ std::optional<Intake> intake_at_once(const WaitingRoom* room, const QueueTerms& 
   return intake_of(1, room->line(), terms, now);
 }
 
-void end_choosing(State& state, const StoredShowing& showing, std::string_view buyer) {
-  const auto room = state.queues.rooms.find(queue_of(showing));
-  if (room != state.queues.rooms.end()) room->second.end_choosing(buyer);
-}
-
+// The wait of one who has so many ahead.
 Duration estimated_wait(const QueueTerms& terms, std::uint64_t ahead, Instant now) {
   const std::uint64_t rate = *terms.per_second;
   return std::max(terms.opens_at - now, Duration(0)) +
          Duration(((ahead + 1) * 1000 + rate - 1) / rate);
+}
+
+using msg::QueueState;
+
+// A showing's waiting room, which is null until someone joins it.
+struct QueueView {
+  QueueView(const State& state, const StoredShowing& of, Instant now)
+      : showing(&of), name(queue_of(of)) {
+    if (!of.policy.admit_per_second) return;
+    terms = queue_terms(state, name, now);
+    room = state.queues.find(name);
+    is_drawn = now >= terms.opens_at || line().settled;
+  }
+
+  const QueueProgress& line() const {
+    static const QueueProgress kEmpty;
+    return room ? room->line() : kEmpty;
+  }
+  const WaitingRoom::Member* find(std::string_view buyer) const {
+    return room ? room->find(buyer) : nullptr;
+  }
+
+  const StoredShowing* showing;
+  QueueName name;
+  QueueTerms terms;
+  const WaitingRoom* room = nullptr;
+  bool is_drawn = true;
+};
+
+// Refuses a showing whose sale is over.
+Checked<QueueView> find_queue(const State& state, std::string_view name, Instant now) {
+  const auto handle = find_showing(state, name);
+  USHER_TRY(handle);
+  const StoredShowing& showing = state.showings[*handle];
+  if (showing.closure.stops_sales()) return refuse_closed(showing);
+  if (now >= closing_of(showing, Pool::everyone)) {
+    USHER_TRY(check_on_sale(showing, Pool::everyone, now, now));
+  }
+  return QueueView(state, showing, now);
+}
+
+Answered answer_with_place(const State& state, const auto& request, Instant now,
+                           msg::QueuePlace& out) {
+  if (!is_name(request.buyer)) return invalid(name_rule("the buyer"));
+  const auto queue = find_queue(state, request.showing, now);
+  USHER_TRY(queue);
+  const StoredShowing& showing = *queue->showing;
+  copy_text(out.showing, request.showing);
+  copy_text(out.buyer, request.buyer);
+  out.state = QueueState::admitted;
+  out.drawn = queue->is_drawn;
+  out.opens_at = to_ms(first_opening_of(showing, Pool::everyone));
+  out.ahead = 0;
+  out.estimated_wait_ms = out.expires_at = 0;
+
+  if (queue->terms.per_second) {
+    const WaitingRoom::Member* member = queue->find(request.buyer);
+    if (member == nullptr) {
+      return refuse_in(showing, Status::not_in_queue, "the buyer has not joined the queue");
+    }
+    const QueueProgress& line = queue->line();
+    if (member->place >= line.admitted_end()) {
+      out.state = QueueState::waiting;
+      out.ahead = out.drawn ? member->place - line.admitted_end() : line.length - 1;
+      out.estimated_wait_ms =
+          estimated_wait(queue->terms, out.drawn ? out.ahead : out.ahead / 2, now).count();
+    } else if (const Instant expiry = line.expiry_of(member->place); expiry > now) {
+      out.expires_at = to_ms(expiry);
+    } else {
+      out.state = QueueState::lapsed;
+    }
+  }
+  const msg::Counts& counts = showing.stock.counts();
+  if (counts.free + counts.locked == 0) out.state = QueueState::sold_out;
+  return {};
+}
+
+}  // namespace
+
+void end_choosing(State& state, const StoredShowing& showing, std::string_view buyer) {
+  const auto room = state.queues.rooms.find(queue_of(showing));
+  if (room != state.queues.rooms.end()) room->second.end_choosing(buyer);
 }
 
 Checked<void> check_admitted(const State& state, const StoredShowing& showing,
@@ -101,10 +193,8 @@ Checked<void> check_admitted(const State& state, const StoredShowing& showing,
   if (sale != msg::ShowingState::selling && sale != msg::ShowingState::sold_out) return {};
 
   const auto refusal = [&](const char* why, Duration wait = {}) {
-    Refused refused = refuse_in(showing, Status::not_admitted, why);
-    refused.facts.limit = "admit_per_second";
-    refused.facts.retry_after_ms = wait.count();
-    return refused;
+    return refuse_in(showing, Status::not_admitted, why,
+                     {.limit = "admit_per_second", .retry_after_ms = wait.count()});
   };
   const QueueName queue = queue_of(showing);
   const WaitingRoom* room = state.queues.find(queue);
@@ -144,6 +234,57 @@ std::vector<Decision> queue_steps(State& state, Instant now, std::uint32_t& budg
   const Duration to_next_round = kAdmissionRound - now.time_since_epoch() % kAdmissionRound;
   queues.next_round = std::exchange(queues.is_behind, false) ? now : now + to_next_round;
   return steps;
+}
+
+Verdict decide(const State& state, const msg::JoinQueue& request, const Context& context) {
+  const Instant now = context.now;
+  if (!is_name(request.buyer)) return invalid(name_rule("the buyer"));
+  const auto queue = find_queue(state, request.showing, now);
+  USHER_TRY(queue);
+  const QueueProgress& line = queue->line();
+  if (const WaitingRoom::Member* member = queue->find(request.buyer)) {
+    if (member->place >= line.admitted_end() || line.expiry_of(member->place) > now) {
+      return Unchanged{};
+    }
+  }
+  USHER_TRY(check_not_banned(state, request.buyer, KeyedHash::none, now));
+  if (!queue->terms.per_second) return Unchanged{};
+  if (!context.at_capacity.empty()) return refuse_at_capacity(context);
+  if (line.length == UINT32_MAX) {
+    return over_limit("queue_length", UINT32_MAX, "the waiting room has given out all its places");
+  }
+
+  QueueJoined joined{.queue = queue->name, .buyer = Name(request.buyer)};
+  if (!queue->is_drawn) {
+    joined.drawn_place = context.random.below(line.length + 1);
+  } else {
+    joined.intake = intake_at_once(queue->room, queue->terms, now);
+    joined.starts_choosing = joined.intake.has_value();
+  }
+  return joined;
+}
+
+Answered answer(const State& state, const msg::JoinQueue& request, Instant now,
+                msg::QueuePlace& out) {
+  return answer_with_place(state, request, now, out);
+}
+
+Answered answer(const State& state, const msg::GetQueuePlace& request, Instant now,
+                msg::QueuePlace& out) {
+  return answer_with_place(state, request, now, out);
+}
+
+Answered answer(const State& state, const msg::GetQueue& request, Instant now, msg::Queue& out) {
+  const auto queue = find_queue(state, request.showing, now);
+  USHER_TRY(queue);
+  out = {.showing = request.showing,
+         .group = std::string(queue->name.group),
+         .admit_per_second = queue->terms.per_second.value_or(0),
+         .drawn = queue->is_drawn,
+         .waiting = queue->line().waiting(),
+         .admitted = queue->line().count_admitted(now),
+         .joined = queue->room ? queue->room->members().size() : 0};
+  return {};
 }
 
 }  // namespace usher::engine

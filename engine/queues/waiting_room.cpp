@@ -5,6 +5,18 @@
 #include "engine/state.hpp"
 
 namespace usher::engine {
+namespace {
+
+msg::Event admission_event(const QueueName& queue, const Name& buyer, const Intake& intake) {
+  return {.type = EventType::buyer_admitted,
+          .queue = msg::EventQueue{.buyer = std::string(buyer),
+                                   .showing = std::string(queue.showing),
+                                   .venue = std::string(queue.venue),
+                                   .group = std::string(queue.group),
+                                   .expires_at = to_ms(intake.expires_at)}};
+}
+
+}  // namespace
 
 Instant QueueProgress::expiry_of(std::uint32_t place) const {
   if (place < lapsed_end) return {};
@@ -103,10 +115,20 @@ Result<void> apply(State& state, Stamp stamp, const QueueJoined& decision) {
                     stamp.at);
 }
 
+std::optional<msg::Event> event_of(const QueueJoined& joined) {
+  if (!joined.intake || !joined.starts_choosing) return std::nullopt;
+  return admission_event(joined.queue, joined.buyer, *joined.intake);
+}
+
 Result<void> apply(State& state, Stamp stamp, const BuyersAdmitted& decision) {
   const auto room = state.queues.rooms.find(decision.queue);
   if (room == state.queues.rooms.end()) return Error{"the waiting room does not exist"};
   return room->second.admit(decision.intake, decision.buyer, stamp.at);
+}
+
+std::optional<msg::Event> event_of(const BuyersAdmitted& admitted) {
+  if (admitted.buyer.empty()) return std::nullopt;
+  return admission_event(admitted.queue, admitted.buyer, admitted.intake);
 }
 
 Result<void> apply(State& state, Stamp /*stamp*/, const QueueDropped& decision) {

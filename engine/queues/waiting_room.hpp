@@ -1,6 +1,7 @@
 // Waiting rooms: their state, and the decisions that change it.
 #pragma once
 
+#include <bit>
 #include <compare>
 #include <cstdint>
 #include <deque>
@@ -9,16 +10,44 @@
 #include <string_view>
 #include <vector>
 
-#include <boost/describe/class.hpp>
-
 #include "engine/containers/compact_array.hpp"
 #include "engine/containers/table.hpp"
-#include "engine/ids.hpp"
-#include "engine/queues/place_set.hpp"
+#include "engine/types.hpp"
 
 namespace usher::engine {
 
-struct State;
+class PlaceSet {
+ public:
+  void insert(std::uint32_t place) { words_[place / kWordBits] |= bit_of(place); }
+
+  void erase(std::uint32_t place) {
+    const auto word = words_.find(place / kWordBits);
+    if (word == words_.end()) return;
+    word->second &= ~bit_of(place);
+    if (word->second == 0) words_.erase(word);
+  }
+
+  bool contains(std::uint32_t place) const {
+    const auto word = words_.find(place / kWordBits);
+    return word != words_.end() && (word->second & bit_of(place)) != 0;
+  }
+
+  // How many are at `first` or behind it.
+  std::uint32_t count_from(std::uint32_t first) const {
+    std::uint32_t count = 0;
+    for (auto word = words_.lower_bound(first / kWordBits); word != words_.end(); ++word) {
+      count +=
+          std::popcount(word->second >> (word->first == first / kWordBits ? first % kWordBits : 0));
+    }
+    return count;
+  }
+
+ private:
+  static constexpr std::uint32_t kWordBits = 64;
+  static std::uint64_t bit_of(std::uint32_t place) { return std::uint64_t{1} << place % kWordBits; }
+
+  std::map<std::uint32_t, std::uint64_t> words_;  // none is zero
+};
 
 // Either a showing, or a venue and a group.
 struct QueueName {
@@ -50,7 +79,7 @@ struct QueueJoined {
   // Set with `intake`, except by 0.1.0, whose admissions were no events and counted for no seat.
   bool starts_choosing = false;
 };
-BOOST_DESCRIBE_STRUCT(QueueJoined, (), (queue, buyer, drawn_place, intake, starts_choosing))
+USHER_DECISION(QueueJoined, (queue, buyer, drawn_place, intake, starts_choosing))
 
 struct BuyersAdmitted {
   static constexpr DecisionType kType{81, "buyers_admitted"};
@@ -59,17 +88,13 @@ struct BuyersAdmitted {
   // The one who is admitted. 0.1.0 admitted several at a time, and named none.
   Name buyer;
 };
-BOOST_DESCRIBE_STRUCT(BuyersAdmitted, (), (queue, intake, buyer))
+USHER_DECISION(BuyersAdmitted, (queue, intake, buyer))
 
 struct QueueDropped {
   static constexpr DecisionType kType{82, "queue_dropped"};
   QueueName queue;
 };
-BOOST_DESCRIBE_STRUCT(QueueDropped, (), (queue))
-
-Result<void> apply(State& state, Stamp stamp, const QueueJoined& decision);
-Result<void> apply(State& state, Stamp stamp, const BuyersAdmitted& decision);
-Result<void> apply(State& state, Stamp stamp, const QueueDropped& decision);
+USHER_DECISION_WITHOUT_EVENT(QueueDropped, (queue))
 
 // How far a line has come. Places count from 0, and one is never given out twice.
 struct QueueProgress {

@@ -2,11 +2,8 @@
 
 #include <variant>
 
-#include "base/bytes.hpp"
-#include "base/result.hpp"
 #include "engine/clock/clock_moves.hpp"
-#include "engine/closing/closing_decisions.hpp"
-#include "engine/closing/reopening.hpp"
+#include "engine/closing/closure.hpp"
 #include "engine/fairness/bans.hpp"
 #include "engine/filing/filings.hpp"
 #include "engine/orders/order_decisions.hpp"
@@ -16,14 +13,13 @@
 #include "engine/queues/waiting_room.hpp"
 #include "engine/showings/showing.hpp"
 #include "engine/showings/showing_changes.hpp"
-#include "engine/tickets/ticket_decisions.hpp"
-#include "engine/visits/visit_decisions.hpp"
+#include "engine/tickets/tickets.hpp"
+#include "engine/visits/visits.hpp"
 
 namespace usher::engine {
 
-// One state change. Each kind has a kType, a field list, and an apply() that checks that it fits
-// the state, because on replay it comes from a disk. A kind may gain fields at the end of its list,
-// and apply() must then accept their defaults.
+// One state change. Each kind is declared by its feature, with a kType and USHER_DECISION. A kind
+// may gain fields at the end of its list, and apply() must then accept their defaults.
 using Decision =
     std::variant<PlanImported, ShowingAdded, OrderLocked, OrderBooked, OrderRenewed,
                  OrderCheckedOut, OrderReleased, OrderExpired, OrderCancelled, OrderForgotten,

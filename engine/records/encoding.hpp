@@ -14,15 +14,11 @@
 #include <type_traits>
 #include <utility>
 
-#include <boost/describe/class.hpp>
 #include <boost/describe/members.hpp>
 #include <boost/mp11/algorithm.hpp>
 
-#include "base/bytes.hpp"
-#include "base/money.hpp"
-#include "base/result.hpp"
-#include "engine/ids.hpp"
 #include "engine/records/later_release.hpp"
+#include "engine/types.hpp"
 #include "schemas/cpp/attributes.hpp"
 #include "schemas/cpp/enums.hpp"
 
@@ -52,7 +48,7 @@ void for_each_field(T& record, auto&& visit) {
 
 // A record or a chunk is a block: this byte, a number, a length and that many bytes. Format 1 had
 // the number first and never used 0, so the two formats can be mixed and neither is misread.
-inline constexpr std::uint8_t kBlockMark = 0;
+inline constexpr std::uint8_t kBlockTag = 0;
 
 // Appends to a buffer. The buffer has slack at its end until the writer is destroyed.
 class Writer {
@@ -98,7 +94,7 @@ class Writer {
 
   // The block holds what fill(*this) writes.
   void write_block(std::uint32_t number, auto&& fill) {
-    varint(kBlockMark);
+    varint(kBlockTag);
     varint(number);
     varint(0);  // the length: one byte is enough for most records
     const std::size_t start = at_ - out_.data();
@@ -271,7 +267,7 @@ class Reader : public ValueReader<Reader> {
   // A block's number and bytes.
   template <class Number>
   std::pair<Number, ByteView> read_block() {
-    varint(kBlockMark);
+    varint(kBlockTag);
     const auto number = read<Number>();
     return {number, take(varint(rest_.size()))};
   }

@@ -4,11 +4,11 @@
 #include <cstdint>
 #include <optional>
 
-#include <boost/describe/class.hpp>
+#include <boost/mp11/list.hpp>
 
-#include "base/bytes.hpp"
 #include "engine/clock/clock_moves.hpp"
 #include "engine/closing/closure.hpp"
+#include "engine/orders/saved_order.hpp"
 #include "engine/plans/plan.hpp"
 #include "engine/queues/waiting_room.hpp"
 #include "engine/secret.hpp"
@@ -69,6 +69,12 @@ struct SavedQueueMember {
   bool is_yet_to_order = false;  // since being admitted
 };
 BOOST_DESCRIBE_STRUCT(SavedQueueMember, (), (buyer, place, is_yet_to_order))
+
+// The entry of each section, by its number from 1.
+using SectionEntries =
+    boost::mp11::mp_list<SavedHeader, SavedPlan, SavedShowing, StoredPayment, StoredRefund,
+                         SavedOrder, BanAdded, Offender, SavedQueue, SavedQueueMember, StoredFiling,
+                         SavedFiledKeys>;
 
 // A chunk of a snapshot, from some encoded entries of one section.
 Bytes make_chunk(Section section, ByteView entries);

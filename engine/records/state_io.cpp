@@ -97,28 +97,19 @@ Result<void> restore(State& state, const SavedQueueMember& saved) {
 }
 
 template <class Entry>
-Result<bool> read_entry(Reader& reader, Entry& entry) {
-  if (reader.at_end()) return false;
-  reader.read(entry);
-  if (reader.failed()) return reader.error("an entry");
-  return true;
-}
-
-template <class Entry>
 Result<void> restore_all(State& state, Reader& reader) {
-  for (Entry entry;;) {
-    const Result<bool> more = read_entry(reader, entry);
-    USHER_TRY(more);
-    if (!*more) return {};
-    USHER_TRY(restore(state, entry));
-  }
-}
-
-Result<void> restore_orders(State& state, Reader& reader) {
-  return use_prefetched<SavedOrder>(
-      state, [&](SavedOrder& saved) { return read_entry(reader, saved); },
-      [](const SavedOrder& saved) { return msg::RequestKeys{saved.id.uuid, saved.buyer}; },
-      [&](const SavedOrder& saved) { return restore(state, saved); });
+  const auto read = [&](Entry& entry) -> Result<bool> {
+    if (reader.at_end()) return false;
+    reader.read(entry);
+    if (reader.failed()) return reader.error("an entry");
+    return true;
+  };
+  const auto keys_of = [](const Entry& entry) -> msg::RequestKeys {
+    if constexpr (std::is_same_v<Entry, SavedOrder>) return {entry.id.uuid, entry.buyer};
+    return {};
+  };
+  return use_prefetched<Entry>(state, read, keys_of,
+                               [&](const Entry& entry) { return restore(state, entry); });
 }
 
 using WriteChunk = std::function<Result<void>(ByteView)>;
@@ -259,33 +250,13 @@ Result<void> load_state_chunk(State& state, ByteView chunk) {
   const auto [section, entries] = outer.read_block<Section>();
   if (outer.failed() || !outer.at_end()) return Error{"a chunk is not as long as it says"};
   Reader reader(entries);
-  switch (section) {
-    case Section::header:
-      return restore_all<SavedHeader>(state, reader);
-    case Section::plans:
-      return restore_all<SavedPlan>(state, reader);
-    case Section::showings:
-      return restore_all<SavedShowing>(state, reader);
-    case Section::payments:
-      return restore_all<StoredPayment>(state, reader);
-    case Section::refunds:
-      return restore_all<StoredRefund>(state, reader);
-    case Section::orders:
-      return restore_orders(state, reader);
-    case Section::bans:
-      return restore_all<BanAdded>(state, reader);
-    case Section::offenders:
-      return restore_all<Offender>(state, reader);
-    case Section::queues:
-      return restore_all<SavedQueue>(state, reader);
-    case Section::queue_members:
-      return restore_all<SavedQueueMember>(state, reader);
-    case Section::filings:
-      return restore_all<StoredFiling>(state, reader);
-    case Section::filed_keys:
-      return restore_all<SavedFiledKeys>(state, reader);
-  }
-  return from_later_release(fmt::format("section {}", static_cast<int>(section)));
+  constexpr std::size_t kSections = boost::mp11::mp_size<SectionEntries>::value;
+  const auto number = static_cast<std::size_t>(section);
+  if (number == 0 || number > kSections)
+    return from_later_release(fmt::format("section {}", number));
+  return boost::mp11::mp_with_index<kSections>(number - 1, [&](auto index) {
+    return restore_all<boost::mp11::mp_at<SectionEntries, decltype(index)>>(state, reader);
+  });
 }
 
 std::uint64_t state_hash(const State& state) {

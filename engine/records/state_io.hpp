@@ -52,7 +52,7 @@ MemoryUse memory_use(const State& state);
 // Called at the last moment at which the state has all the orders of the archive of that number.
 using BeforeFiling = std::function<Result<void>(const State&, Sequence archive)>;
 
-// Applies whole records, of which the first has the sequence `first`. It passes over those that
+// Applies whole records, of which the first has the sequence `first`. It skips those that
 // the state already has, and stops after `last`. After an error the state must be thrown away.
 Result<void> replay(State& state, Sequence first, ByteView records, Sequence last = UINT64_MAX,
                     const BeforeFiling& before_filing = {});

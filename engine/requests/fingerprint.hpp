@@ -4,7 +4,7 @@
 #include <string>
 
 #include "engine/containers/hash.hpp"
-#include "engine/ids.hpp"
+#include "engine/types.hpp"
 #include "schemas/cpp/attributes.hpp"
 #include "schemas/cpp/codec.hpp"
 
@@ -22,7 +22,7 @@ class Fingerprinter {
       if (!field.empty()) mix(slot, field.data(), field.size());
     } else if constexpr (msg::TableField<T>) {
       T::fields(field, [&](const msg::FieldInfo& info, const auto& value) {
-        if (!is_mark(field, &value)) this->add(info.slot, value);
+        if (!is_hashed(field, &value)) this->add(info.slot, value);
       });
       mix(slot, "", 0);
     } else if constexpr (msg::OptionalField<T>) {
@@ -40,7 +40,7 @@ class Fingerprinter {
 
  private:
   // A fingerprint has no key, so it must not depend on what is stored only under one.
-  static bool is_mark(const auto& table, const void* field) {
+  static bool is_hashed(const auto& table, const void* field) {
     if constexpr (requires { table.identity; }) {
       return field == &table.device || field == &table.identity || field == &table.address;
     }

@@ -10,14 +10,14 @@
 
 namespace usher::engine {
 
-bool has_marks(const auto& request) {
+bool has_hashed_fields(const auto& request) {
   return !request.device.empty() || !request.identity.empty() || !request.address.empty();
 }
 
 // The state is given its secret before such a request is decided.
 bool needs_secret(const auto& /*request*/) { return false; }
-inline bool needs_secret(const msg::Lock& request) { return has_marks(request); }
-inline bool needs_secret(const msg::Book& request) { return has_marks(request); }
+inline bool needs_secret(const msg::Lock& request) { return has_hashed_fields(request); }
+inline bool needs_secret(const msg::Book& request) { return has_hashed_fields(request); }
 inline bool needs_secret(const msg::AddBan& request) { return !request.device.empty(); }
 inline bool needs_secret(const msg::GetTickets& /*request*/) { return true; }
 

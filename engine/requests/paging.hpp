@@ -6,10 +6,8 @@
 #include <string>
 #include <string_view>
 
-#include <boost/describe/class.hpp>
-
-#include "engine/ids.hpp"
 #include "engine/requests/refusals.hpp"
+#include "engine/types.hpp"
 
 namespace usher::engine {
 
@@ -19,7 +17,7 @@ class PageBudget {
       : results_left_(limit == 0 ? kDefaultResults : std::min(limit, kMostResults)) {}
 
   bool is_spent() const { return results_left_ == 0 || work_ >= kMostWork; }
-  void pass_over() { ++work_; }
+  void skip() { ++work_; }
   void add_work(std::size_t work) { work_ += work; }
   // `parts` counts what makes this result large, such as its tickets.
   void add_result(std::size_t parts) {

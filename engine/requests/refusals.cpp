@@ -12,6 +12,14 @@ Refused refuse_in(const StoredShowing& showing, Status status, std::string messa
            .plan_id = static_cast<std::uint32_t>(showing.details.plan_id)}};
 }
 
+Refused refuse_in(const StoredShowing& showing, Status status, std::string message,
+                  msg::Refusal facts) {
+  facts.message = std::move(message);
+  facts.showing = showing.details.name;
+  facts.plan_id = static_cast<std::uint32_t>(showing.details.plan_id);
+  return {status, std::move(facts)};
+}
+
 Refused refuse_unknown(Status status, std::string_view what, std::string_view name) {
   return refuse(status, is_name(name) ? fmt::format("there is no {} {}", what, name)
                                       : name_rule(fmt::format("the name of the {}", what)));
@@ -23,11 +31,10 @@ Refused refuse_unknown_seat(const StoredShowing& showing, std::uint32_t seat) {
 }
 
 Refused refuse_repeated_seat(const StoredShowing& showing, std::uint32_t seat) {
-  Refused refused =
-      refuse_in(showing, Status::repeated_seat,
-                fmt::format("seat {} is listed twice", showing.plan->label_of(Place::seat(seat))));
-  refused.facts.seats = {seat};
-  return refused;
+  return refuse_in(
+      showing, Status::repeated_seat,
+      fmt::format("seat {} is listed twice", showing.plan->label_of(Place::seat(seat))),
+      {.seats = {seat}});
 }
 
 Refused over_limit(std::string_view limit, std::uint64_t allowed, std::string message) {
@@ -37,18 +44,17 @@ Refused over_limit(std::string_view limit, std::uint64_t allowed, std::string me
 
 Refused over_limit_in(const StoredShowing& showing, std::string_view limit, std::uint64_t allowed,
                       std::string message) {
-  Refused refused = refuse_in(showing, Status::limit_exceeded, std::move(message));
-  refused.facts.limit = limit;
-  refused.facts.allowed = allowed;
-  return refused;
+  return refuse_in(showing, Status::limit_exceeded, std::move(message),
+                   {.limit = std::string(limit), .allowed = allowed});
 }
 
 Refused refuse_rate(std::string_view limit, std::uint64_t allowed, Duration retry_after,
                     std::string message) {
-  Refused refused = over_limit(limit, allowed, std::move(message));
-  refused.status = Status::rate_limited;
-  refused.facts.retry_after_ms = retry_after.count();
-  return refused;
+  return {Status::rate_limited,
+          {.message = std::move(message),
+           .limit = std::string(limit),
+           .allowed = allowed,
+           .retry_after_ms = retry_after.count()}};
 }
 
 Refused too_many_tickets() {
@@ -76,25 +82,18 @@ Refused refuse_backlog() {
   return refuse_busy("locks that have run out are still being cleared; try again", Duration(50));
 }
 
-Refused refuse_in_state(const StoredOrder& order, std::string_view deed) {
+Refused refuse_in_state(const StoredOrder& order, std::string_view action) {
   return refuse(order.state == OrderState::expired ? Status::expired : Status::wrong_state,
                 fmt::format("order {} is {}, so it cannot be {}", to_string(order.id.uuid),
-                            msg::name_of(order.state), deed));
+                            msg::name_of(order.state), action));
 }
 
 Checked<void> check_version(const StoredOrder& order, std::uint32_t version) {
   if (version == order.version) return {};
-  Refused refused =
-      refuse(Status::stale_version, fmt::format("order {} is at version {}, not {}: read it again",
-                                                to_string(order.id.uuid), order.version, version));
-  refused.facts.version = order.version;
-  return refused;
-}
-
-Checked<void> check_serials(const StoredOrder& order, std::size_t wanted) {
-  if (wanted <= order.serials_left()) return {};
-  return over_limit("codes_per_order", UINT16_MAX,
-                    "the order's tickets have been swapped or reissued too often");
+  return Refused{Status::stale_version,
+                 {.message = fmt::format("order {} is at version {}, not {}: read it again",
+                                         to_string(order.id.uuid), order.version, version),
+                  .version = order.version}};
 }
 
 Checked<void> check_amount(std::string_view what, std::int64_t minor, std::string_view currency) {

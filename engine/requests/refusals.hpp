@@ -7,11 +7,9 @@
 
 #include <fmt/format.h>
 
-#include "base/result.hpp"
 #include "engine/engine.hpp"
-#include "engine/requests/refused.hpp"
 #include "engine/state.hpp"
-#include "schemas/messages.hpp"
+#include "engine/types.hpp"
 
 namespace usher::engine {
 
@@ -22,6 +20,9 @@ inline Refused invalid(std::string message) {
   return refuse(Status::invalid_request, std::move(message));
 }
 Refused refuse_in(const StoredShowing& showing, Status status, std::string message);
+// The same with further facts.
+Refused refuse_in(const StoredShowing& showing, Status status, std::string message,
+                  msg::Refusal facts);
 Refused refuse_unknown(Status status, std::string_view what, std::string_view name);
 Refused refuse_unknown_seat(const StoredShowing& showing, std::uint32_t seat);
 Refused refuse_repeated_seat(const StoredShowing& showing, std::uint32_t seat);
@@ -36,12 +37,10 @@ Refused refuse_at_capacity(const Context& context);
 Refused refuse_busy(std::string message, Duration retry_after);
 // Too many overdue locks are in the way to clear them within one request.
 Refused refuse_backlog();
-// `expired` for an expired order, and otherwise `wrong_state`. `deed` is like "renewed".
-Refused refuse_in_state(const StoredOrder& order, std::string_view deed);
+// `expired` for an expired order, and otherwise `wrong_state`. `action` is like "renewed".
+Refused refuse_in_state(const StoredOrder& order, std::string_view action);
 
 Checked<void> check_version(const StoredOrder& order, std::uint32_t version);
-// The order must have so many ticket serials left to give out.
-Checked<void> check_serials(const StoredOrder& order, std::size_t wanted);
 Checked<void> check_amount(std::string_view what, std::int64_t minor, std::string_view currency);
 // An empty currency passes.
 Checked<void> check_currency(std::string_view currency);

@@ -74,9 +74,8 @@ Verdict unless_held(const State& state, auto decision, Instant now) {
       held.push_back(seat.index());
     }
     if (held.empty()) continue;
-    Refused refused = refuse_in(showing, Status::seat_taken, "orders hold these seats");
-    refused.facts.seats = std::move(held);
-    return refused;
+    return refuse_in(showing, Status::seat_taken, "orders hold these seats",
+                     {.seats = std::move(held)});
   }
   return decision;
 }

@@ -1,11 +1,10 @@
 #include "engine/showings/policy.hpp"
 
 #include <algorithm>
-#include <charconv>
 
 #include <fmt/format.h>
 
-#include "base/money.hpp"
+#include "base/split.hpp"
 #include "engine/limits.hpp"
 #include "engine/records/encoding.hpp"
 
@@ -30,10 +29,8 @@ Result<void> parse_setting(std::string_view text, std::optional<Duration>& value
 }
 
 Result<void> parse_setting(std::string_view text, std::uint32_t& value) {
-  const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
-  if (error != std::errc() || end != text.data() + text.size() || value == 0) {
-    return Error{fmt::format("'{}' is not a whole number above zero", text)};
-  }
+  value = parse_number<std::uint32_t>(text).value_or(0);
+  if (value == 0) return Error{fmt::format("'{}' is not a whole number above zero", text)};
   return {};
 }
 
@@ -70,13 +67,7 @@ Result<void> parse_setting(std::string_view text, Allowance& value) {
 }
 
 std::string format_setting(Duration value) { return format_duration(value); }
-std::string format_setting(std::optional<Duration> value) {
-  return value ? format_duration(*value) : "none";
-}
 std::string format_setting(std::uint32_t value) { return std::to_string(value); }
-std::string format_setting(std::optional<std::uint32_t> value) {
-  return value ? std::to_string(*value) : "none";
-}
 std::string format_setting(NamedEnum auto value) { return std::string(msg::name_of(value)); }
 std::string format_setting(const Allowance& value) {
   if (value.hundredths_of_percent > 0)
@@ -84,56 +75,53 @@ std::string format_setting(const Allowance& value) {
   return value.count > 0 ? std::to_string(value.count) : "none";
 }
 
+template <class T>
+std::string format_setting(const std::optional<T>& value) {
+  return value ? format_setting(*value) : "none";
+}
+
+template <class T, Combine How>
+Result<void> parse_key(const PolicyKey<T, How>& key, std::string_view text, Policy& policy) {
+  USHER_TRY(parse_setting(text, policy.*key.field));
+  if constexpr (std::is_same_v<T, std::uint32_t> || std::is_same_v<T, Limit>) {
+    if (policy.*key.field > key.options.most)
+      return Error{fmt::format("it can be at most {}", key.options.most)};
+  }
+  return {};
+}
+
 }  // namespace
 
 Result<Policy> preset_policy(std::string_view name) {
   if (name.empty()) return Policy{};
-  if (name == "cinema") {
-    return policy_from({{"seats_per_order", "6"},
-                        {"seats_per_buyer", "10%"},
-                        {"locks_per_second", "2"},
-                        {"abandon_limit", "5"},
-                        {"abandon_pause", "10m"},
-                        {"turnaround", "20m"}});
+  const auto preset = name == "cinema"       ? &KeyOptions::cinema
+                      : name == "concert"    ? &KeyOptions::concert
+                      : name == "study-room" ? &KeyOptions::study_room
+                                             : nullptr;
+  if (preset == nullptr) {
+    return Error{
+        fmt::format("there is no policy '{}': choose cinema, concert or study-room", name)};
   }
-  if (name == "concert") {
-    return policy_from({{"seats_per_order", "4"},
-                        {"seats_per_buyer", "4"},
-                        {"seats_per_device", "8"},
-                        {"locks_per_second", "2"},
-                        {"abandon_limit", "3"},
-                        {"abandon_pause", "10m"}});
-  }
-  if (name == "study-room") {
-    return policy_from({{"seats_per_order", "1"},
-                        {"seats_per_buyer", "1"},
-                        {"locks_per_second", "2"},
-                        {"check_in_before", "10m"},
-                        {"check_in_after", "30m"},
-                        {"away_time", "30m"},
-                        {"overlap", "refuse"},
-                        {"time_per_day", "8h"},
-                        {"no_show_limit", "3"},
-                        {"no_show_pause", "72h"}});
-  }
-  return Error{fmt::format("there is no policy '{}': choose cinema, concert or study-room", name)};
+  Policy policy;
+  for_each_key([&](const auto& key) {
+    const std::string_view value = key.options.*preset;
+    USHER_CHECK(value.empty() || parse_key(key, value, policy).ok());
+  });
+  return policy;
 }
 
-Result<void> set_policy_key(Policy& policy, std::string_view key, std::string_view value) {
-  std::vector<std::string_view> keys;
+Result<void> set_policy_key(Policy& policy, std::string_view name, std::string_view value) {
+  std::vector<std::string_view> names;
   std::optional<Result<void>> parsed;
-  for_each_field(policy, [&](std::string_view name, auto& field) {
-    keys.push_back(name);
-    if (name == key) parsed = parse_setting(value, field);
+  for_each_key([&](const auto& key) {
+    names.push_back(key.name);
+    if (key.name == name) parsed = parse_key(key, value, policy);
   });
   if (!parsed) {
     return Error{
-        fmt::format("there is no policy key '{}': the keys are {}", key, fmt::join(keys, ", "))};
+        fmt::format("there is no policy key '{}': the keys are {}", name, fmt::join(names, ", "))};
   }
-  if (!*parsed) return Error{fmt::format("{}: {}", key, parsed->error().message)};
-  if (policy.seats_per_order > kMaxTicketsPerOrder) {
-    return Error{fmt::format("seats_per_order: it can be at most {}", kMaxTicketsPerOrder)};
-  }
+  if (!*parsed) return Error{fmt::format("{}: {}", name, parsed->error().message)};
   return {};
 }
 
@@ -144,16 +132,23 @@ Result<void> check_policy(const Policy& policy) {
   if (policy.no_show_limit && !policy.no_show_pause) {
     return Error{"no_show_limit needs a no_show_pause, such as 72h"};
   }
-  if (policy.check_in_after == Duration::zero() || policy.away_time == Duration::zero()) {
-    return Error{"check_in_after and away_time must be longer than zero, or none"};
-  }
-  return {};
+  std::vector<std::string_view> names;
+  bool is_zero = false;
+  for_each_key([&]<class T, Combine How>(const PolicyKey<T, How>& key) {
+    if constexpr (std::is_same_v<T, OptionalTime>) {
+      if (!key.options.above_zero) return;
+      names.push_back(key.name);
+      is_zero = is_zero || policy.*key.field == Duration::zero();
+    }
+  });
+  if (!is_zero) return {};
+  return Error{fmt::format("{} must be longer than zero, or none", fmt::join(names, " and "))};
 }
 
 std::vector<PolicySetting> settings_of(const Policy& policy) {
   std::vector<PolicySetting> settings;
-  for_each_field(policy, [&](const char* name, const auto& field) {
-    settings.push_back({name, format_setting(field)});
+  for_each_key([&](const auto& key) {
+    settings.push_back({std::string(key.name), format_setting(policy.*key.field)});
   });
   return settings;
 }

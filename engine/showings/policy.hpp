@@ -9,10 +9,9 @@
 #include <string_view>
 #include <vector>
 
-#include <boost/describe/class.hpp>
-
-#include "base/result.hpp"
-#include "base/time.hpp"
+#include "engine/limits.hpp"
+#include "engine/types.hpp"
+#include "schemas/cpp/attributes.hpp"
 
 namespace usher::engine {
 
@@ -46,52 +45,96 @@ struct Allowance {
   }
 };
 
-// A showing's durations and limits. Each field's name is its key.
+using Limit = std::optional<std::uint32_t>;
+using OptionalTime = std::optional<Duration>;
+
+// Every policy key: its type, which says how it is read and printed; its name; its default; how it
+// combines over an order's showings; and any of KeyOptions. Keys are stored and shown in this
+// order.
+// clang-format off
+#define USHER_POLICY_KEYS(KEY) \
+  KEY(Duration, lock_time, std::chrono::minutes(5), lowest) \
+  KEY(Duration, pay_time, std::chrono::minutes(15), lowest) \
+  KEY(Duration, max_lock_time, std::chrono::minutes(30), lowest) \
+  KEY(LatePayment, late_payment, LatePayment::retake, highest) \
+  KEY(std::uint32_t, seats_per_order, 10, lowest, \
+      .cinema = "6", .concert = "4", .study_room = "1", .most = kMaxTicketsPerOrder) \
+  KEY(Allowance, seats_per_buyer, {}, each, .cinema = "10%", .concert = "4", .study_room = "1") \
+  KEY(Allowance, seats_per_device, {}, each, .concert = "8") \
+  KEY(Allowance, seats_per_identity, {}, each) \
+  KEY(Allowance, seats_per_address, {}, each) \
+  KEY(LimitScope, limit_scope, LimitScope::showing, each) \
+  KEY(Limit, locks_per_second, {}, lowest, .cinema = "2", .concert = "2", .study_room = "2") \
+  KEY(Limit, abandon_limit, {}, lowest, .cinema = "5", .concert = "3") \
+  KEY(OptionalTime, abandon_pause, {}, highest, .cinema = "10m", .concert = "10m") \
+  KEY(Limit, admit_per_second, {}, lowest) \
+  KEY(Duration, admit_time, std::chrono::minutes(10), lowest) \
+  /* No other showing in the hall may come nearer than this. */ \
+  KEY(OptionalTime, turnaround, {}, each, .cinema = "20m") \
+  KEY(OptionalTime, check_in_before, {}, lowest, .study_room = "10m") \
+  KEY(OptionalTime, check_in_after, {}, lowest, .study_room = "30m", .above_zero = true) \
+  KEY(OptionalTime, away_time, {}, lowest, .study_room = "30m", .above_zero = true) \
+  KEY(CheckInBy, check_in_by, CheckInBy::anyone, each) \
+  KEY(Overlap, overlap, Overlap::allow, each, .study_room = "refuse") \
+  KEY(OptionalTime, time_per_day, {}, lowest, .study_room = "8h") \
+  KEY(Limit, no_show_limit, {}, lowest, .study_room = "3") \
+  KEY(OptionalTime, no_show_pause, {}, highest, .study_room = "72h") \
+  KEY(OptionalTime, cancel_before, {}, each) \
+  KEY(OptionalTime, remind_before, std::chrono::minutes(5), highest) \
+  /* How long before the start a ticket admits. */ \
+  KEY(OptionalTime, entry_before, std::chrono::hours(12), each)
+// clang-format on
+
+// A showing's durations and limits.
 struct Policy {
-  Duration lock_time = std::chrono::minutes(5);
-  Duration pay_time = std::chrono::minutes(15);
-  Duration max_lock_time = std::chrono::minutes(30);
-  LatePayment late_payment = LatePayment::retake;
-  std::uint32_t seats_per_order = 10;
-  Allowance seats_per_buyer;
-  Allowance seats_per_device;
-  Allowance seats_per_identity;
-  Allowance seats_per_address;
-  LimitScope limit_scope = LimitScope::showing;
-  std::optional<std::uint32_t> locks_per_second;
-  std::optional<std::uint32_t> abandon_limit;
-  std::optional<Duration> abandon_pause;
-  std::optional<std::uint32_t> admit_per_second;
-  Duration admit_time = std::chrono::minutes(10);
-  // No other showing in the hall may come nearer than this.
-  std::optional<Duration> turnaround;
-  std::optional<Duration> check_in_before;
-  std::optional<Duration> check_in_after;
-  std::optional<Duration> away_time;
-  CheckInBy check_in_by = CheckInBy::anyone;
-  Overlap overlap = Overlap::allow;
-  std::optional<Duration> time_per_day;
-  std::optional<std::uint32_t> no_show_limit;
-  std::optional<Duration> no_show_pause;
-  std::optional<Duration> cancel_before;
-  std::optional<Duration> remind_before = std::chrono::minutes(5);
-  // How long before the start a ticket admits.
-  std::optional<Duration> entry_before = std::chrono::hours(12);
+#define USHER_FIELD(Type, name, usual, ...) \
+  Type name = usual;  // NOLINT(bugprone-macro-parentheses)
+  USHER_POLICY_KEYS(USHER_FIELD)
+#undef USHER_FIELD
 
   bool takes_check_in() const { return check_in_before || check_in_after; }
 };
-BOOST_DESCRIBE_STRUCT(Policy, (),
-                      (lock_time, pay_time, max_lock_time, late_payment, seats_per_order,
-                       seats_per_buyer, seats_per_device, seats_per_identity, seats_per_address,
-                       limit_scope, locks_per_second, abandon_limit, abandon_pause,
-                       admit_per_second, admit_time, turnaround, check_in_before, check_in_after,
-                       away_time, check_in_by, overlap, time_per_day, no_show_limit, no_show_pause,
-                       cancel_before, remind_before, entry_before))
 
-// Lowers a limit to another. An empty one is no limit.
-template <class T>
-void tighten(std::optional<T>& limit, const std::optional<T>& other) {
-  if (other && (!limit || *other < *limit)) limit = other;
+// With `each`, a rule goes by each showing's own value. Otherwise any value wins over none.
+enum class Combine : std::uint8_t { lowest, highest, each };
+
+struct KeyOptions {
+  // Its value in each preset that does not leave it at its default.
+  std::string_view cinema, concert, study_room;
+  std::uint32_t most = UINT32_MAX;  // of a count
+  bool above_zero = false;          // for an optional time
+};
+
+template <class T, Combine How>
+struct PolicyKey {
+  std::string_view name;
+  T Policy::* field;
+  KeyOptions options;
+
+  // Takes one more showing's policy into `value`.
+  void combine(T& value, const Policy& policy) const
+    requires(How != Combine::each)
+  {
+    const T& other = policy.*field;
+    if constexpr (msg::OptionalField<T>) {
+      if (!other) return;
+      if (!value) value = other;
+    }
+    value = How == Combine::lowest ? std::min(value, other) : std::max(value, other);
+  }
+};
+
+namespace keys {
+#define USHER_KEY(Type, name, usual, how, ...) \
+  inline constexpr PolicyKey<Type, Combine::how> name{#name, &Policy::name, {__VA_ARGS__}};
+USHER_POLICY_KEYS(USHER_KEY)
+#undef USHER_KEY
+}  // namespace keys
+
+void for_each_key(auto&& visit) {
+#define USHER_VISIT(Type, name, ...) visit(keys::name);
+  USHER_POLICY_KEYS(USHER_VISIT)
+#undef USHER_VISIT
 }
 
 // Policies are stored as text, so that a new key needs no new disk format.
@@ -105,27 +148,10 @@ BOOST_DESCRIBE_STRUCT(PolicySetting, (), (key, value))
 
 // An empty name gives the defaults.
 Result<Policy> preset_policy(std::string_view name);
-Result<void> set_policy_key(Policy& policy, std::string_view key, std::string_view value);
+Result<void> set_policy_key(Policy& policy, std::string_view name, std::string_view value);
 // Refuses keys that make no sense together.
 Result<void> check_policy(const Policy& policy);
 std::vector<PolicySetting> settings_of(const Policy& policy);
 Result<Policy> policy_from(const std::vector<PolicySetting>& settings);
-
-// The terms for an order over several showings: the strictest of each value.
-struct OrderTerms {
-  Duration lock_time = kMaxDuration;
-  Duration pay_time = kMaxDuration;
-  Duration max_lock_time = kMaxDuration;
-  bool retake_late = true;
-  std::uint32_t seats_per_order = UINT32_MAX;
-
-  void tighten(const Policy& policy) {
-    lock_time = std::min(lock_time, policy.lock_time);
-    pay_time = std::min(pay_time, policy.pay_time);
-    max_lock_time = std::min(max_lock_time, policy.max_lock_time);
-    retake_late = retake_late && policy.late_payment == LatePayment::retake;
-    seats_per_order = std::min(seats_per_order, policy.seats_per_order);
-  }
-};
 
 }  // namespace usher::engine

@@ -1,13 +1,52 @@
-#include "engine/showings/setting_warnings.hpp"
-
 #include <algorithm>
+#include <array>
+#include <iterator>
 
 #include <fmt/format.h>
 
-#include "base/currencies.hpp"
+#include "base/iso_4217.hpp"
+#include "engine/showings/showing_fields.hpp"
 
 namespace usher::engine {
 namespace {
+
+constexpr std::size_t kMostSuggestions = 3;
+
+// Everyday names, and codes that have been replaced.
+constexpr std::array<std::pair<std::string_view, std::string_view>, 14> kOtherNames{
+    {{"BYR", "BYN"},
+     {"CNH", "CNY"},
+     {"NIS", "ILS"},
+     {"NTD", "TWD"},
+     {"RMB", "CNY"},
+     {"RUR", "RUB"},
+     {"SFR", "CHF"},
+     {"STG", "GBP"},
+     {"TRL", "TRY"},
+     {"UKP", "GBP"},
+     {"WON", "KRW"},
+     {"YEN", "JPY"},
+     {"YTL", "TRY"},
+     {"ZLO", "PLN"}}};
+
+// The list is that of the iso-codes package at the time of the build.
+bool is_known_currency(std::string_view code) { return std::ranges::count(kIso4217, code) > 0; }
+
+// The known codes that may have been meant by an unknown one: at most three, and perhaps none.
+std::vector<std::string_view> currencies_like(std::string_view code) {
+  for (const auto& [name, meant] : kOtherNames) {
+    if (name == code) return {meant};
+  }
+  std::vector<std::string_view> likely;
+  const auto add_those = [&](auto&& resembles) {
+    if (likely.empty()) std::ranges::copy_if(kIso4217, std::back_inserter(likely), resembles);
+  };
+  add_those([&](std::string_view known) { return std::ranges::is_permutation(known, code); });
+  // The first two letters are the country's.
+  add_those([&](std::string_view known) { return known.starts_with(code.substr(0, 2)); });
+  likely.resize(std::min(likely.size(), kMostSuggestions));
+  return likely;
+}
 
 class SettingReview {
  public:
@@ -18,10 +57,9 @@ class SettingReview {
     if (with_currency) review_currency(showing_.details.currency);
     review_time("lock_time", policy_.lock_time);
     review_time("pay_time", policy_.pay_time);
-    review_limit("seats_per_buyer", policy_.seats_per_buyer);
-    review_limit("seats_per_device", policy_.seats_per_device);
-    review_limit("seats_per_identity", policy_.seats_per_identity);
-    review_limit("seats_per_address", policy_.seats_per_address);
+    for_each_key([&]<class T, Combine How>(const PolicyKey<T, How>& key) {
+      if constexpr (std::is_same_v<T, Allowance>) review_limit(key.name, policy_.*key.field);
+    });
     review_needs();
     return std::move(warnings_);
   }

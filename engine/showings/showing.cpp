@@ -125,4 +125,20 @@ Result<void> apply(State& state, Stamp stamp, const ShowingAdded& decision) {
   return state.showings.add(state.plans, decision, stamp.sequence);
 }
 
+std::optional<msg::Event> event_of(const ShowingAdded& added) {
+  return msg::Event{.type = EventType::showing_added,
+                    .showing = event_showing(added.showing, added.policy)};
+}
+
+msg::EventShowing event_showing(const ShowingDetails& details,
+                                const std::vector<PolicySetting>& policy) {
+  msg::EventShowing showing{.closes_at = to_ms(details.closes_at)};
+  describe_details(details, policy, showing);
+  for (const Amount price : details.prices) showing.prices.push_back(price.minor);
+  for (const std::optional<Instant>& stage : details.stages) {
+    showing.stages.push_back(to_ms(stage.value_or(details.opens_at)));
+  }
+  return showing;
+}
+
 }  // namespace usher::engine

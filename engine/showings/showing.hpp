@@ -1,7 +1,9 @@
 // Showings: a plan at a time, with its prices, policy and stock.
 #pragma once
 
+#include <cstdint>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <span>
@@ -9,20 +11,39 @@
 #include <utility>
 #include <vector>
 
-#include <boost/describe/class.hpp>
-
-#include "base/money.hpp"
 #include "engine/closing/closure.hpp"
-#include "engine/containers/list.hpp"
+#include "engine/containers/slab.hpp"
 #include "engine/containers/table.hpp"
-#include "engine/picker/seat_indexes.hpp"
 #include "engine/plans/plan.hpp"
-#include "engine/showings/hall_diary.hpp"
+#include "engine/showings/hall_schedule.hpp"
 #include "engine/showings/policy.hpp"
-#include "engine/showings/seat_prices.hpp"
 #include "engine/showings/stock.hpp"
 
 namespace usher::engine {
+
+// The seats of one showing that have a price of their own. It takes no memory while none has.
+class PriceOverrides {
+ public:
+  std::uint32_t size() const { return size_; }
+
+  std::optional<Amount> find(std::uint32_t seat) const {
+    if (size_ == 0 || prices_[seat] == kNone) return std::nullopt;
+    return prices_[seat];
+  }
+
+  void set(std::uint32_t seat, std::optional<Amount> price, std::uint32_t seat_count) {
+    prices_.resize(seat_count, kNone);
+    size_ += static_cast<int>(price.has_value()) - static_cast<int>(prices_[seat] != kNone);
+    prices_[seat] = price.value_or(kNone);
+    if (size_ == 0) prices_ = std::vector<Amount>();
+  }
+
+ private:
+  static constexpr Amount kNone{-1};
+
+  std::uint32_t size_ = 0;
+  std::vector<Amount> prices_;
+};
 
 // Something about a showing that only clients use, such as its poster.
 struct FreeDetail {
@@ -62,6 +83,8 @@ BOOST_DESCRIBE_STRUCT(ShowingDetails, (),
                        closes_at, currency, paused, prices, stages, free_details, local_day,
                        default_opens_at))
 
+class SeatIndexes;
+
 struct StoredShowing {
   ShowingDetails details;
   const StoredPlan* plan = nullptr;
@@ -71,7 +94,9 @@ struct StoredShowing {
   PriceOverrides seat_prices;
   List<StoredOrder> orders;  // oldest first, linked through Part::links
   Closure closure;
-  mutable SeatIndexesPtr seat_indexes;
+  // The picker's cache. It is null until best seats are asked for, and dropping it changes no
+  // answer.
+  mutable std::shared_ptr<SeatIndexes> seat_indexes;
   // It has or had an order that needs a check-in. This is only a hint, and is not durable.
   bool had_visits = false;
   // Its group, itself included, in no particular order. Null if it has none.
@@ -105,9 +130,7 @@ struct ShowingAdded {
   Fingerprint fingerprint{};
   Name by;
 };
-BOOST_DESCRIBE_STRUCT(ShowingAdded, (), (showing, policy, fingerprint, by))
-
-Result<void> apply(State& state, Stamp stamp, const ShowingAdded& decision);
+USHER_DECISION(ShowingAdded, (showing, policy, fingerprint, by))
 
 class Showings {
  public:
@@ -166,10 +189,31 @@ class Showings {
   Schedule schedule_;
   std::map<Name, ShowingHandle> by_name_;
   std::map<std::pair<Name, Name>, std::vector<ShowingHandle>> groups_;  // by venue and name
-  HallDiary halls_;
+  HallSchedule halls_;
   std::set<std::pair<Instant, Name>> allocation_ends_;
   bool ever_limited_rates_ = false;
   std::set<Name> refused_overlap_;  // venues
 };
+
+// Fills in what a Showing and an EventShowing share.
+void describe_details(const ShowingDetails& details, std::vector<PolicySetting> policy, auto& out) {
+  out.name = details.name;
+  out.plan_id = static_cast<std::uint32_t>(details.plan_id);
+  out.title = details.title;
+  out.venue = details.venue;
+  out.hall = details.hall;
+  out.group = details.group;
+  out.zone = details.zone;
+  out.starts_at = to_ms(details.starts_at);
+  out.ends_at = to_ms(details.ends_at);
+  out.opens_at = to_ms(details.opens_at);
+  out.currency = details.currency;
+  out.paused = details.paused;
+  for (auto& [key, value] : policy) out.policy.push_back({std::move(key), std::move(value)});
+  for (const auto& [key, value] : details.free_details) out.details.push_back({key, value});
+}
+
+msg::EventShowing event_showing(const ShowingDetails& details,
+                                const std::vector<PolicySetting>& policy);
 
 }  // namespace usher::engine

@@ -53,6 +53,17 @@ Result<void> change_places(StoredShowing& showing, const std::vector<PriceChange
   return {};
 }
 
+msg::Event event_of_seats(EventType type, const std::vector<SeatSelection>& moved) {
+  msg::Event event{.type = type};
+  for (const auto& [showing, plan_id, seats] : moved) {
+    event.items.push_back({.showing = std::string(showing),
+                           .plan_id = static_cast<std::uint32_t>(plan_id),
+                           .quantity = static_cast<std::uint32_t>(seats.size())});
+    for (const Place seat : seats) event.items.back().seats.push_back(seat.index());
+  }
+  return event;
+}
+
 }  // namespace
 
 Result<void> apply(State& state, Stamp stamp, const SeatsBlocked& decision) {
@@ -61,10 +72,18 @@ Result<void> apply(State& state, Stamp stamp, const SeatsBlocked& decision) {
   });
 }
 
+std::optional<msg::Event> event_of(const SeatsBlocked& blocked) {
+  return event_of_seats(EventType::seats_blocked, blocked.items);
+}
+
 Result<void> apply(State& state, Stamp stamp, const SeatsUnblocked& decision) {
   return change_stocks(state, decision.items, [&](Stock& stock, const std::vector<Place>& seats) {
     return put_in_pool(stock, seats, Pool::everyone, stamp.sequence);
   });
+}
+
+std::optional<msg::Event> event_of(const SeatsUnblocked& unblocked) {
+  return event_of_seats(EventType::seats_unblocked, unblocked.items);
 }
 
 Result<void> apply(State& state, Stamp stamp, const SeatsAllocated& decision) {
@@ -76,6 +95,10 @@ Result<void> apply(State& state, Stamp stamp, const SeatsAllocated& decision) {
     state.showings.schedule_allocation_ends(state.showings[state.showings.find(item.showing)]);
   }
   return {};
+}
+
+std::optional<msg::Event> event_of(const SeatsAllocated& allocated) {
+  return event_of_seats(EventType::seats_allocated, allocated.items);
 }
 
 Result<void> apply(State& state, Stamp stamp, const AllocationEnded& decision) {
@@ -90,6 +113,10 @@ Result<void> apply(State& state, Stamp stamp, const AllocationEnded& decision) {
   return change_stocks(state, decision.items, end);
 }
 
+std::optional<msg::Event> event_of(const AllocationEnded& ended) {
+  return event_of_seats(EventType::allocation_ended, ended.items);
+}
+
 Result<void> apply(State& state, Stamp stamp, const ShowingUpdated& decision) {
   const auto handle = state.showings.update(decision.showing, decision.policy);
   USHER_TRY(handle);
@@ -102,6 +129,21 @@ Result<void> apply(State& state, Stamp stamp, const ShowingUpdated& decision) {
   }
   state.showings.schedule_allocation_ends(showing);
   return change_places(showing, decision.seat_prices, decision.capacities, stamp.sequence);
+}
+
+std::optional<msg::Event> event_of(const ShowingUpdated& updated) {
+  msg::EventShowing showing = event_showing(updated.showing, updated.policy);
+  showing.changed = updated.changed;
+  for (const auto& [seat, price] : updated.seat_prices) {
+    const auto amount = price ? std::optional(price->minor) : std::nullopt;
+    if (showing.seat_prices.empty() || showing.seat_prices.back().amount != amount) {
+      showing.seat_prices.push_back({.amount = amount});
+    }
+    showing.seat_prices.back().seats.push_back(seat.index());
+  }
+  for (const auto& [area, capacity] : updated.capacities)
+    showing.capacities.push_back({area.index(), capacity});
+  return msg::Event{.type = EventType::showing_updated, .showing = std::move(showing)};
 }
 
 std::optional<AllocationEnded> next_allocation_end(State& state, Instant now,

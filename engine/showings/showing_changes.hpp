@@ -5,8 +5,6 @@
 #include <string>
 #include <vector>
 
-#include <boost/describe/class.hpp>
-
 #include "engine/showings/showing.hpp"
 
 namespace usher::engine {
@@ -24,14 +22,14 @@ struct SeatsBlocked {
   std::vector<SeatSelection> items;
   Name by;
 };
-BOOST_DESCRIBE_STRUCT(SeatsBlocked, (), (items, by))
+USHER_DECISION(SeatsBlocked, (items, by))
 
 struct SeatsUnblocked {
   static constexpr DecisionType kType{41, "seats_unblocked"};
   std::vector<SeatSelection> items;
   Name by;
 };
-BOOST_DESCRIBE_STRUCT(SeatsUnblocked, (), (items, by))
+USHER_DECISION(SeatsUnblocked, (items, by))
 
 struct SeatsAllocated {
   static constexpr DecisionType kType{42, "seats_allocated"};
@@ -40,7 +38,7 @@ struct SeatsAllocated {
   AllocationWindow window;  // the ends that it sets
   Name by;
 };
-BOOST_DESCRIBE_STRUCT(SeatsAllocated, (), (items, allocation, window, by))
+USHER_DECISION(SeatsAllocated, (items, allocation, window, by))
 
 struct AllocationEnded {
   static constexpr DecisionType kType{43, "allocation_ended"};
@@ -48,7 +46,7 @@ struct AllocationEnded {
   Name allocation;
   Name by;
 };
-BOOST_DESCRIBE_STRUCT(AllocationEnded, (), (items, allocation, by))
+USHER_DECISION(AllocationEnded, (items, allocation, by))
 
 struct PriceChange {
   Place seat;
@@ -82,14 +80,8 @@ struct ShowingUpdated {
   // Those that moved with the showing.
   std::vector<AllocationClose> allocation_closes;
 };
-BOOST_DESCRIBE_STRUCT(ShowingUpdated, (),
-                      (showing, policy, seat_prices, capacities, changed, by, allocation_closes))
-
-Result<void> apply(State& state, Stamp stamp, const SeatsBlocked& decision);
-Result<void> apply(State& state, Stamp stamp, const SeatsUnblocked& decision);
-Result<void> apply(State& state, Stamp stamp, const SeatsAllocated& decision);
-Result<void> apply(State& state, Stamp stamp, const AllocationEnded& decision);
-Result<void> apply(State& state, Stamp stamp, const ShowingUpdated& decision);
+USHER_DECISION(ShowingUpdated,
+               (showing, policy, seat_prices, capacities, changed, by, allocation_closes))
 
 // The end of an allocation that goes public and has closed, which the caller must commit. Returns
 // none when there is no more, or the budget is spent.

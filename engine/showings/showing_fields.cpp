@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "engine/plans/plan_names.hpp"
+#include "engine/plans/plan.hpp"
 #include "engine/requests/validation.hpp"
 
 namespace usher::engine {
@@ -185,12 +185,11 @@ Checked<void> check_whole_couples(const StoredShowing& showing,
   for (const std::uint32_t seat : seats) {
     const std::optional<std::uint32_t> partner = plan.seating().partner_of(seat);
     if (!partner || std::ranges::binary_search(seats, *partner)) continue;
-    Refused refused = refuse_in(
+    return refuse_in(
         showing, Status::unpaired_seat,
         fmt::format("{} is a couple seat: name {} too, or neither",
-                    plan.label_of(Place::seat(seat)), plan.label_of(Place::seat(*partner))));
-    refused.facts.seats = {*partner};
-    return refused;
+                    plan.label_of(Place::seat(seat)), plan.label_of(Place::seat(*partner))),
+        {.seats = {*partner}});
   }
   return {};
 }

@@ -8,7 +8,6 @@
 #include "engine/requests/paging.hpp"
 #include "engine/requests/validation.hpp"
 #include "engine/showings/sale_window.hpp"
-#include "engine/showings/setting_warnings.hpp"
 #include "engine/showings/showing_fields.hpp"
 
 namespace usher::engine {
@@ -76,23 +75,12 @@ Fingerprint fingerprint_of_showing(msg::AddShowing request) {
 
 msg::Showing describe_showing(const StoredShowing& showing, Instant now) {
   const ShowingDetails& details = showing.details;
-  msg::Showing out{.name = std::string(details.name),
-                   .state = sale_state(showing, now),
+  msg::Showing out{.state = sale_state(showing, now),
                    .plan = std::string(showing.plan->name()),
-                   .plan_id = static_cast<std::uint32_t>(details.plan_id),
-                   .title = details.title,
-                   .venue = std::string(details.venue),
-                   .hall = std::string(details.hall),
-                   .group = std::string(details.group),
-                   .zone = std::string(details.zone),
-                   .starts_at = to_ms(details.starts_at),
-                   .ends_at = to_ms(details.ends_at),
-                   .opens_at = to_ms(details.opens_at),
                    .closes_at = to_ms(closing_of(showing, Pool::everyone)),
-                   .currency = std::string(details.currency),
                    .counts = showing.stock.counts(),
-                   .paused = details.paused,
                    .priced_seats = showing.seat_prices.size()};
+  describe_details(details, settings_of(showing.policy), out);
   for (std::size_t at = 0; at < details.prices.size(); ++at) {
     out.prices.push_back({showing.plan->layout().categories[at], details.prices[at].minor});
   }
@@ -101,10 +89,7 @@ msg::Showing describe_showing(const StoredShowing& showing, Instant now) {
       out.stages.push_back({showing.plan->layout().categories[at], to_ms(*opens_at)});
     }
   }
-  for (const auto& [key, value] : details.free_details) out.details.push_back({key, value});
-  for (PolicySetting& setting : settings_of(showing.policy)) {
-    out.policy.push_back({std::move(setting.key), std::move(setting.value)});
-  }
+
   describe_closure(showing.closure, out);
   return out;
 }
@@ -181,7 +166,7 @@ Answered answer(const State& state, const msg::ListShowings& request, Instant no
     }
     const StoredShowing& showing = state.showings[entry->second];
     if (!passes_filters(showing, request, now) || !has_in_title(showing.details, title, budget)) {
-      budget.pass_over();
+      budget.skip();
       continue;
     }
     budget.add_result(showing.details.prices.size() +

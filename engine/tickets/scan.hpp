@@ -2,9 +2,7 @@
 
 #include <cstdint>
 
-#include <boost/describe/class.hpp>
-
-#include "engine/ids.hpp"
+#include "engine/types.hpp"
 
 namespace usher::engine {
 

@@ -1,10 +1,9 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
-#include <boost/describe/class.hpp>
-
-#include "base/time.hpp"
+#include "engine/types.hpp"
 
 namespace usher::engine {
 
@@ -44,5 +43,9 @@ struct VisitPlan {
   Timing timing;
 };
 BOOST_DESCRIBE_STRUCT(VisitPlan, (), (times, timing))
+
+inline Instant deadline_of(const std::optional<VisitPlan>& visit) {
+  return visit ? visit->timing.expires_at : Instant();
+}
 
 }  // namespace usher::engine

@@ -1,4 +1,4 @@
-#include "engine/showings/hall_diary.hpp"
+#include "engine/showings/hall_schedule.hpp"
 #include "tests/engine/box_office.hpp"
 
 namespace usher::engine {
@@ -157,9 +157,9 @@ TEST_F(Updates, ATurnaroundKeepsShowingsApartWhicheverHasIt) {
   EXPECT_EQ(send(elsewhere).status, Status::ok);
 }
 
-TEST(HallDiary, FindsAClashExactlyWhenComparingEveryPairDoes) {
+TEST(HallSchedule, FindsAClashExactlyWhenComparingEveryPairDoes) {
   SeededRandom random(5);
-  HallDiary diary;
+  HallSchedule schedule;
   std::vector<HallUse> uses;
   for (int count = 0; count < 3000; ++count) {
     HallUse use{.showing = Name(std::to_string(count)),
@@ -170,12 +170,12 @@ TEST(HallDiary, FindsAClashExactlyWhenComparingEveryPairDoes) {
       return std::max(other.starts_at - use.ends_at, use.starts_at - other.ends_at) <
              std::max(use.turnaround, other.turnaround);
     });
-    ASSERT_EQ(diary.find_clash(use) != nullptr, clashes) << count;
+    ASSERT_EQ(schedule.find_clash(use) != nullptr, clashes) << count;
     if (clashes) continue;
-    diary.add(uses.emplace_back(use));
-    ASSERT_EQ(diary.find_clash(use), nullptr);
+    schedule.add(uses.emplace_back(use));
+    ASSERT_EQ(schedule.find_clash(use), nullptr);
     if (uses.size() < 12) continue;
-    diary.remove(uses.front());
+    schedule.remove(uses.front());
     uses.erase(uses.begin());
   }
 }

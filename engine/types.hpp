@@ -1,19 +1,29 @@
-// The small value types that records and decisions are made of.
+// The small value types that the state and its decisions are made of.
 #pragma once
 
 #include <array>
 #include <compare>
 #include <cstdint>
+#include <optional>
 #include <string_view>
+
+#include <boost/describe/class.hpp>
 
 #include "base/bytes.hpp"
 #include "base/check.hpp"
+#include "base/money.hpp"
+#include "base/result.hpp"
 #include "base/sequence.hpp"
 #include "base/text.hpp"
 #include "base/time.hpp"
 #include "base/uuid.hpp"
+#include "schemas/messages.hpp"
 
 namespace usher::engine {
+
+struct State;
+struct Context;
+using msg::EventType;
 
 // Text that needs no allocation. Check the length of outside text before making one.
 template <std::size_t Capacity>
@@ -91,4 +101,28 @@ struct DecisionType {
   std::string_view name;
 };
 
+// Why a request is not carried out.
+using msg::Status;
+
+struct Refused {
+  Status status{};
+  msg::Refusal facts;
+};
+
+template <class T>
+using Checked = Result<T, Refused>;
+
 }  // namespace usher::engine
+
+// Follows the struct of a kind of decision. It lists the stored fields, and declares the two
+// functions that the feature must define. apply() checks that the decision fits the state, because
+// on replay it comes from a disk. event_of() gives its public form, from the decision alone.
+#define USHER_DECISION(Kind, fields)                                   \
+  BOOST_DESCRIBE_STRUCT(Kind, (), fields)                              \
+  Result<void> apply(State& state, Stamp stamp, const Kind& decision); \
+  std::optional<msg::Event> event_of(const Kind& decision);
+
+// The same for housekeeping, which the public does not see.
+#define USHER_DECISION_WITHOUT_EVENT(Kind, fields) \
+  USHER_DECISION(Kind, fields)                     \
+  inline std::optional<msg::Event> event_of(const Kind&) { return std::nullopt; }

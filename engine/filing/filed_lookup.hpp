@@ -1,4 +1,4 @@
-// Answering for what was filed.
+// Answering for what was filed, on the engine's thread.
 #pragma once
 
 #include <string_view>
@@ -12,12 +12,12 @@ namespace usher::engine {
 // Puts the filed payment that a request names, if any, back in the ledger for as long as it lives.
 // So decide() and answer() treat it as any other, and a resend gets its answer by the same code.
 // Nothing can change such a payment, since it is done with.
-class Recall {
+class FiledLookup {
  public:
-  Recall(State& state, FiledPages* pages) : state_(state), pages_(pages) {}
-  Recall(const Recall&) = delete;
-  Recall& operator=(const Recall&) = delete;
-  ~Recall() {
+  FiledLookup(State& state, FiledPages* pages) : state_(state), pages_(pages) {}
+  FiledLookup(const FiledLookup&) = delete;
+  FiledLookup& operator=(const FiledLookup&) = delete;
+  ~FiledLookup() {
     if (payment_ != nullptr) state_.ledger.drop_filed(*payment_);
   }
 
@@ -45,7 +45,7 @@ class Recall {
 };
 
 // Adds the seats to the answer for a plan, if they were filed.
-Checked<void> recall_seats(const State& state, const msg::GetPlan& request, FiledPages* pages,
-                           msg::Plan& out);
+Checked<void> add_filed_seats(const State& state, const msg::GetPlan& request, FiledPages* pages,
+                              msg::Plan& out);
 
 }  // namespace usher::engine

@@ -1,4 +1,4 @@
-// What time does to an order.
+// What operations on an order that exists share, and what time does to one.
 #pragma once
 
 #include <span>

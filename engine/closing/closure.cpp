@@ -1,4 +1,4 @@
-#include "engine/closing/closing_decisions.hpp"
+#include "engine/closing/closure.hpp"
 
 #include <fmt/format.h>
 
@@ -37,6 +37,10 @@ Result<void> change_closure(State& state, const Name& name, auto&& change) {
   return {};
 }
 
+msg::Event closing_event(EventType type, const Name& showing) {
+  return {.type = type, .showing = msg::EventShowing{std::string(showing)}};
+}
+
 }  // namespace
 
 Result<void> apply(State& state, Stamp stamp, const ShowingCancelled& decision) {
@@ -49,6 +53,10 @@ Result<void> apply(State& state, Stamp stamp, const ShowingCancelled& decision) 
   });
 }
 
+std::optional<msg::Event> event_of(const ShowingCancelled& cancelled) {
+  return closing_event(EventType::showing_cancelled, cancelled.showing);
+}
+
 Result<void> apply(State& state, Stamp stamp, const ShowingWoundUp& decision) {
   return change_closure(state, decision.showing, [&](StoredShowing& showing) {
     const msg::Counts& counts = showing.stock.counts();
@@ -56,6 +64,10 @@ Result<void> apply(State& state, Stamp stamp, const ShowingWoundUp& decision) {
     showing.closure.wound_up_at = stamp.at;
     return true;
   });
+}
+
+std::optional<msg::Event> event_of(const ShowingWoundUp& wound_up) {
+  return closing_event(EventType::showing_wound_up, wound_up.showing);
 }
 
 Result<void> apply(State& state, Stamp stamp, const ShowingFrozen& decision) {
@@ -106,6 +118,10 @@ Result<void> apply(State& state, Stamp stamp, const ShowingArchived& decision) {
   });
 }
 
+std::optional<msg::Event> event_of(const ShowingArchived& archived) {
+  return closing_event(EventType::showing_archived, archived.showing);
+}
+
 Result<void> restore_closure(State& state, const Name& name, const Closure& closure) {
   return change_closure(state, name, [&](StoredShowing& showing) {
     if ((closure.emptied && !closure.is_archived()) ||
@@ -118,6 +134,22 @@ Result<void> restore_closure(State& state, const Name& name, const Closure& clos
     if (closure.emptied) showing.empty_if_archived();
     return true;
   });
+}
+
+Result<void> apply(State& state, Stamp /*stamp*/, const ShowingReopened& decision) {
+  const ShowingHandle handle = state.showings.find(decision.showing);
+  if (!handle) return Error{"the showing to reopen does not exist"};
+  StoredShowing& showing = state.showings[handle];
+  if (showing.closure.wound_up_at == Instant() || showing.closure.is_frozen()) {
+    return Error{"the showing to reopen is not wound up, or is archived"};
+  }
+  showing.closure = {};
+  state.showings.schedule_allocation_ends(showing);
+  return state.showings.take_hall(showing);
+}
+
+std::optional<msg::Event> event_of(const ShowingReopened& reopened) {
+  return closing_event(EventType::showing_reopened, reopened.showing);
 }
 
 }  // namespace usher::engine

@@ -1,10 +1,86 @@
+#include "engine/fairness/buyer_limits.hpp"
+
 #include <algorithm>
 
 #include "base/zone.hpp"
-#include "engine/fairness/buyer_limits.hpp"
 
 namespace usher::engine {
 namespace {
+
+struct SeatLimit {
+  const PolicyKey<Allowance, Combine::each>& key;
+  std::string_view holder;
+  KeyedHash KeyedHashes::* hash;  // null for the buyer
+};
+
+constexpr std::array kSeatLimits{
+    SeatLimit{keys::seats_per_buyer, "buyer", nullptr},
+    SeatLimit{keys::seats_per_device, "device", &KeyedHashes::device},
+    SeatLimit{keys::seats_per_identity, "identity", &KeyedHashes::identity},
+    SeatLimit{keys::seats_per_address, "address", &KeyedHashes::address}};
+
+// Counts in the showings that share their limits with one showing of a claim.
+class ScopeCount {
+ public:
+  ScopeCount(const State& state, const Claim& claim, ShowingHandle showing)
+      : state_(state), claim_(claim), showing_(showing) {}
+
+  std::size_t wanted() const {
+    std::size_t count = 0;
+    for (std::size_t at = 0; at < claim_.items.size(); ++at) {
+      if (covers(claim_.showings[at])) count += claim_.items[at].tickets.size();
+    }
+    return count;
+  }
+
+  std::size_t held_in(const StoredOrder& order) const {
+    return order.count_tickets([&](ShowingHandle showing, Place) { return covers(showing); });
+  }
+
+  std::size_t held_by(std::string_view buyer) const {
+    std::size_t count = 0;
+    state_.orders.for_each_live(
+        buyer, [&](OrderHandle, const StoredOrder& order) { count += held_in(order); });
+    return count - given_up();
+  }
+
+  std::size_t held_by(KeyedHash hash) const {
+    std::size_t count = 0;
+    state_.showings.for_each_sharing(
+        showing_, [&](ShowingHandle showing) { count += state_.tallies.count(hash, showing); });
+    return count - given_up();
+  }
+
+ private:
+  bool covers(ShowingHandle showing) const { return state_.showings.share(showing_, showing); }
+
+  std::size_t given_up() const {
+    if (!claim_.replaces) return 0;
+    return state_.orders[claim_.replaces].count_tickets(
+        [&](ShowingHandle showing, Place) { return covers(showing) && claim_.is_in(showing); });
+  }
+
+  const State& state_;
+  const Claim& claim_;
+  ShowingHandle showing_;
+};
+
+// The strictest of the order's showings, also of those that a swap leaves alone.
+std::optional<std::uint32_t> seats_allowed(const State& state, const Claim& claim,
+                                           const SeatLimit& limit) {
+  std::optional<std::uint32_t> allowed;
+  const auto consider = [&](ShowingHandle handle) {
+    const StoredShowing& showing = state.showings[handle];
+    const Limit own =
+        (showing.policy.*limit.key.field)
+            .seats_of(showing.stock.counts().capacity, showing.policy.seats_per_order);
+    if (own && (!allowed || own < allowed)) allowed = own;
+  };
+  std::ranges::for_each(claim.showings, consider);
+  if (claim.replaces)
+    std::ranges::for_each(state.orders[claim.replaces].parts, consider, &Part::showing);
+  return allowed;
+}
 
 // Calls `use` with each showing in the claim's venue in which the order has a ticket that the
 // claim does not replace.
@@ -123,11 +199,40 @@ Checked<void> check_time_per_day(const State& state, const Claim& claim, std::st
 
 }  // namespace
 
+Obstacle check_seat_limits(const State& state, const Claim& claim, std::string_view buyer,
+                           Instant now) {
+  for (const SeatLimit& limit : kSeatLimits) {
+    const KeyedHash hash = limit.hash ? claim.hashes.*limit.hash : KeyedHash::none;
+    if (limit.hash && hash == KeyedHash::none) continue;
+    const auto allowed = seats_allowed(state, claim, limit);
+    if (!allowed) continue;
+    for (const ShowingHandle showing : claim.showings) {
+      const ScopeCount scope(state, claim, showing);
+      const std::size_t held = limit.hash ? scope.held_by(hash) : scope.held_by(buyer);
+      if (held + scope.wanted() <= *allowed) continue;
+      if (!limit.hash) {
+        if (const OrderHandle overdue = find_overdue_of(state, buyer, now)) {
+          return ExpireFirst{overdue};
+        }
+      } else if (Obstacle first = reclaim_from(state, now, [&](const StoredOrder& order) {
+                   return order.hashes().*limit.hash == hash && scope.held_in(order) > 0;
+                 })) {
+        return first;
+      }
+      return over_limit_in(
+          state.showings[showing], limit.key.name, *allowed,
+          fmt::format("one {} may hold {} seats, and this one holds {} and asks for {}",
+                      limit.holder, *allowed, held, scope.wanted()));
+    }
+  }
+  return {};
+}
+
 Obstacle check_time_limits(const State& state, const Claim& claim, std::string_view buyer,
                            Instant now) {
   const bool may_refuse_overlap =
       state.showings.ever_refused_overlap(state.showings[claim.showings[0]].details.venue);
-  if (!may_refuse_overlap && !strictest(state, claim.showings, &Policy::time_per_day)) return {};
+  if (!may_refuse_overlap && !combined(state, claim.showings, keys::time_per_day)) return {};
   if (const OrderHandle overdue = find_overdue_of(state, buyer, now)) return ExpireFirst{overdue};
   if (may_refuse_overlap) USHER_TRY(check_overlap(state, claim, buyer));
   USHER_TRY(check_time_per_day(state, claim, buyer));

@@ -1,4 +1,4 @@
-#include "engine/showings/hall_diary.hpp"
+#include "engine/showings/hall_schedule.hpp"
 
 #include <bit>
 
@@ -11,13 +11,13 @@ Duration rounded_length(Instant from, Instant to) {
 
 }  // namespace
 
-void HallDiary::Spans::add(const Name& name, Instant from, Instant to) {
+void HallSchedule::Spans::add(const Name& name, Instant from, Instant to) {
   Alike& alike = by_length_[rounded_length(from, to)];
   alike.starts.emplace(from, name);
   alike.ends.emplace(to, name);
 }
 
-void HallDiary::Spans::remove(const Name& name, Instant from, Instant to) {
+void HallSchedule::Spans::remove(const Name& name, Instant from, Instant to) {
   const Duration length = rounded_length(from, to);
   Alike& alike = by_length_[length];
   alike.starts.erase({from, name});
@@ -25,7 +25,7 @@ void HallDiary::Spans::remove(const Name& name, Instant from, Instant to) {
   if (alike.starts.empty()) by_length_.erase(length);
 }
 
-const Name* HallDiary::Spans::find_overlap(const Name& except, Instant from, Instant to) const {
+const Name* HallSchedule::Spans::find_overlap(const Name& except, Instant from, Instant to) const {
   constexpr Duration kTick{1};
   const auto other_between = [&](const Edges& edges, Instant after, Instant before) -> const Name* {
     auto edge = edges.lower_bound({after + kTick, Name()});
@@ -41,7 +41,7 @@ const Name* HallDiary::Spans::find_overlap(const Name& except, Instant from, Ins
   return nullptr;
 }
 
-void HallDiary::add(const HallUse& use) {
+void HallSchedule::add(const HallUse& use) {
   Hall& hall = halls_[{use.venue, use.hall}];
   hall.showings.add(use.showing, use.starts_at, use.ends_at);
   if (const auto gap = use.turnaround) {
@@ -49,7 +49,7 @@ void HallDiary::add(const HallUse& use) {
   }
 }
 
-void HallDiary::remove(const HallUse& use) {
+void HallSchedule::remove(const HallUse& use) {
   Hall& hall = halls_[{use.venue, use.hall}];
   hall.showings.remove(use.showing, use.starts_at, use.ends_at);
   if (const auto gap = use.turnaround) {
@@ -58,7 +58,7 @@ void HallDiary::remove(const HallUse& use) {
   if (hall.showings.empty()) halls_.erase({use.venue, use.hall});
 }
 
-const Name* HallDiary::find_clash(const HallUse& use) const {
+const Name* HallSchedule::find_clash(const HallUse& use) const {
   const auto found = halls_.find({use.venue, use.hall});
   if (found == halls_.end()) return nullptr;
   const Hall& hall = found->second;

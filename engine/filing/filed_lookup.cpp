@@ -1,4 +1,4 @@
-#include "engine/filing/recall.hpp"
+#include "engine/filing/filed_lookup.hpp"
 
 #include <algorithm>
 #include <span>
@@ -21,13 +21,13 @@ Checked<std::vector<Bytes>> read_filed(FiledPages* pages, Sequence archive, std:
   return *std::move(records);
 }
 
-Refused refuse_misfit(Sequence archive) {
+Refused refuse_mismatch(Sequence archive) {
   return refuse_unreadable({fmt::format("archive {} does not fit this store", archive)});
 }
 
 }  // namespace
 
-Checked<void> Recall::fetch(std::uint64_t key, auto&& is_wanted) {
+Checked<void> FiledLookup::fetch(std::uint64_t key, auto&& is_wanted) {
   const Filings& filings = state_.filings;
   for (const std::size_t position : filings.keys().find(key, filings.written())) {
     const Sequence archive = filings.all()[position].archive;
@@ -40,8 +40,8 @@ Checked<void> Recall::fetch(std::uint64_t key, auto&& is_wanted) {
           return refuse_unreadable(reader.error(fmt::format("a payment in archive {}", archive)));
         }
         if (!is_wanted(filed)) continue;
-        payment_ = state_.ledger.recall(std::move(filed.payment), filed.refunds);
-        if (payment_ == nullptr) return refuse_misfit(archive);
+        payment_ = state_.ledger.reload(std::move(filed.payment), filed.refunds);
+        if (payment_ == nullptr) return refuse_mismatch(archive);
         return {};
       }
     }
@@ -49,22 +49,22 @@ Checked<void> Recall::fetch(std::uint64_t key, auto&& is_wanted) {
   return {};
 }
 
-Checked<void> Recall::fetch_payment(std::string_view reference) {
+Checked<void> FiledLookup::fetch_payment(std::string_view reference) {
   if (reference.empty() || state_.ledger.find_payment(reference) != nullptr) return {};
   return fetch(key_of_payment(reference), [&](const FiledPayment& filed) {
     return filed.payment.reference.view() == reference;
   });
 }
 
-Checked<void> Recall::fetch_refund(const RefundId& id) {
+Checked<void> FiledLookup::fetch_refund(const RefundId& id) {
   if (state_.ledger.find_refund(id) != nullptr) return {};
   return fetch(key_of_refund(id), [&](const FiledPayment& filed) {
     return std::ranges::count(filed.refunds, id, &StoredRefund::id) > 0;
   });
 }
 
-Checked<void> recall_seats(const State& state, const msg::GetPlan& request, FiledPages* pages,
-                           msg::Plan& out) {
+Checked<void> add_filed_seats(const State& state, const msg::GetPlan& request, FiledPages* pages,
+                              msg::Plan& out) {
   const StoredPlan& plan = *state.plans.find(static_cast<PlanId>(out.plan_id));
   if (!plan.is_filed() || request.first_seat >= plan.seat_count()) return {};
   const std::uint32_t page = request.first_seat / kSeatsPerFiledPage;
@@ -73,20 +73,20 @@ Checked<void> recall_seats(const State& state, const msg::GetPlan& request, File
 
   std::vector<PlanSeat> read;
   std::span<const PlanSeat> seats;
-  const Leaving* leaving = state.filings.find_leaving(plan.archive());
-  if (leaving != nullptr && leaving->seats.contains(plan.id())) {
-    seats = std::span(leaving->seats.at(plan.id())).subspan(start, count);
+  const UnfreedFiling* unfreed = state.filings.find_unfreed(plan.archive());
+  if (unfreed != nullptr && unfreed->seats.contains(plan.id())) {
+    seats = std::span(unfreed->seats.at(plan.id())).subspan(start, count);
   } else {
     const auto found = read_filed(pages, plan.archive(), key_of_seats(plan.id(), page));
     USHER_TRY(found);
-    if (found->size() != 1) return refuse_misfit(plan.archive());
+    if (found->size() != 1) return refuse_mismatch(plan.archive());
     Reader reader(found->front());
     reader.read(read);
-    if (reader.failed() || read.size() != count) return refuse_misfit(plan.archive());
+    if (reader.failed() || read.size() != count) return refuse_mismatch(plan.archive());
     seats = read;
   }
   for (const PlanSeat& seat : seats.subspan(request.first_seat - start)) {
-    if (seat.category >= plan.layout().categories.size()) return refuse_misfit(plan.archive());
+    if (seat.category >= plan.layout().categories.size()) return refuse_mismatch(plan.archive());
     out.seats.push_back(describe_seat(plan.layout(), seat));
   }
   return {};

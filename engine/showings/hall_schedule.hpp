@@ -6,7 +6,7 @@
 #include <set>
 #include <utility>
 
-#include "engine/ids.hpp"
+#include "engine/types.hpp"
 
 namespace usher::engine {
 
@@ -20,7 +20,7 @@ struct HallUse {
   std::optional<Duration> turnaround;
 };
 
-class HallDiary {
+class HallSchedule {
  public:
   void add(const HallUse& use);
   // Takes what was added. Does nothing if that has been removed.

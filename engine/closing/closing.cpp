@@ -1,0 +1,192 @@
+// Cancelling, reopening and archiving a showing, the refusals that follow from them, and the
+// sweep that walks its orders a few at a time.
+
+#include "engine/closing/closing.hpp"
+
+#include "engine/closing/closure.hpp"
+#include "engine/orders/claims.hpp"
+#include "engine/payments/refund_draft.hpp"
+#include "engine/showings/showing_fields.hpp"
+
+namespace usher::engine {
+namespace {
+
+using ClosingStep = std::optional<Decision>;
+
+// All that the order paid for the showing goes back, also what was kept of earlier refunds. What
+// it paid for other showings stays as it is.
+ClosingStep wind_up(const State& state, ShowingHandle handle, const StoredOrder& order,
+                    const Context& context) {
+  // An unpaid order goes whole: its buyer asked for all or nothing, and may be paying the total.
+  if (is_unpaid(order.state)) return OrderReleased{next_facts(state, order)};
+
+  const bool holds_places = occupancy_of(order.state) == SeatState::sold;
+  RefundDraft draft(state, order);
+  for (const StoredTicket& ticket : order.tickets) {
+    if (order.parts[ticket.part].showing != handle) continue;
+    if (holds_places && !ticket.refunded) {
+      draft.take(ticket);
+    } else {
+      draft.cover(ticket);
+    }
+  }
+  const Amount amount = draft.usual_amount();
+  if (!draft.takes_tickets() && amount == Amount{}) return {};
+  if (holds_places && order.state != OrderState::sold && draft.takes_the_rest()) {
+    return OrderCompleted{next_facts(state, order), context.now};
+  }
+  const StoredShowing& showing = state.showings[handle];
+  return std::move(draft).decide({.id = {context.random.uuid()},
+                                  .amount = amount,
+                                  .reason = msg::RefundReason::showing_cancelled,
+                                  .showing = showing.details.name},
+                                 {}, showing.closure.cancelled_by, context.now);
+}
+
+ClosingStep drop(const State& state, ShowingHandle showing, const StoredOrder& order) {
+  if (is_abandoned(order.state)) return OrderForgotten{order.id};
+  if (archive_of(state, order) == showing) return OrderArchived{order.id};
+  return {};
+}
+
+ClosingStep sweep_one(State& state, ShowingHandle handle, const Context& context) {
+  StoredShowing& showing = state.showings[handle];
+  Closure& closure = showing.closure;
+  const OrderHandle next =
+      closure.swept ? state.orders[closure.swept].links_in(handle).next : showing.orders.first;
+  if (!next) {
+    if (closure.is_filed()) return ShowingArchived{showing.details.name};
+    return ShowingWoundUp{showing.details.name};
+  }
+  const StoredOrder& order = state.orders[next];
+  ClosingStep step =
+      closure.is_filed() ? drop(state, handle, order) : wind_up(state, handle, order, context);
+  // A visit that this completes is looked at again, for its money.
+  if (!step || !std::get_if<OrderCompleted>(&*step)) closure.swept = next;
+  return step;
+}
+
+}  // namespace
+
+ShowingHandle archive_of(const State& state, const StoredOrder& order) {
+  if (is_abandoned(order.state)) return {};
+  ShowingHandle last;
+  Sequence latest = 0;
+  for (const Part& part : order.parts) {
+    const Sequence frozen_by = state.showings[part.showing].closure.frozen_by;
+    if (frozen_by == 0) return {};
+    if (frozen_by < latest) continue;
+    latest = frozen_by;
+    last = part.showing;
+  }
+  return last;
+}
+
+Checked<void> check_not_cancelled(const State& state, const StoredOrder& order) {
+  for (const Part& part : order.parts) {
+    const StoredShowing& showing = state.showings[part.showing];
+    if (showing.closure.is_cancelled()) return refuse_closed(showing);
+  }
+  return {};
+}
+
+Refused refuse_closed(const StoredShowing& showing) {
+  return refuse_in(showing, Status::not_on_sale,
+                   fmt::format("{} is {}", showing.details.name.view(),
+                               showing.closure.is_cancelled() ? "cancelled" : "archived"));
+}
+
+Checked<void> check_not_frozen(const State& state, const StoredOrder& order) {
+  if (!archive_of(state, order)) return {};
+  return refuse(Status::wrong_state, fmt::format("order {} is being archived, so it cannot change",
+                                                 to_string(order.id.uuid)));
+}
+
+Checked<ShowingHandle> find_unfrozen_showing(const State& state, std::string_view name) {
+  auto handle = find_showing(state, name);
+  if (!handle || !state.showings[*handle].closure.is_frozen()) return handle;
+  return refuse(Status::wrong_state,
+                fmt::format("{} is archived: `usher report` still has its sales", name));
+}
+
+void describe_closure(const Closure& closure, msg::Showing& out) {
+  out.cancelled_at = to_ms(closure.cancelled_at);
+  out.wound_up_at = to_ms(closure.wound_up_at);
+  out.archived_at = to_ms(closure.filed_at);
+  if (!closure.is_filed()) return;
+  out.archive = closure.frozen_by;
+  out.counts.reset();
+  out.priced_seats = 0;
+}
+
+Verdict decide(const State& state, const msg::CancelShowing& request, const Context& context) {
+  const ShowingHandle known = state.showings.find(request.showing);
+  if (known && state.showings[known].closure.is_cancelled()) return Unchanged{};
+  USHER_TRY(find_unfrozen_showing(state, request.showing));
+  return ShowingCancelled{Name(request.showing), Name(context.caller)};
+}
+
+Verdict decide(const State& state, const msg::ArchiveShowing& request, const Context& context) {
+  const auto handle = find_showing(state, request.showing);
+  USHER_TRY(handle);
+  const StoredShowing& showing = state.showings[*handle];
+  if (showing.closure.is_frozen()) return Unchanged{};
+  const auto not_yet = [&](std::string_view why) {
+    return refuse(Status::wrong_state,
+                  fmt::format("{} cannot be archived yet: {}", request.showing, why));
+  };
+  if (showing.closure.is_winding_up()) return not_yet("its orders are still being wound up");
+  if (!showing.closure.is_cancelled() && context.now < showing.details.ends_at) {
+    return not_yet("it is not cancelled, and ends at " + format_instant(showing.details.ends_at));
+  }
+  if (showing.stock.counts().locked > 0) return not_yet("unpaid orders still hold places in it");
+  if (showing.had_visits) {
+    if (Obstacle first = reclaim_orders(state, *handle, context.now)) return *std::move(first);
+  }
+  return ShowingFrozen{showing.details.name, Name(context.caller)};
+}
+
+Answered answer(const State& state, const msg::CancelShowing& request, Instant now,
+                msg::Showing& out) {
+  return answer(state, msg::GetShowing{request.showing}, now, out);
+}
+
+Answered answer(const State& state, const msg::ArchiveShowing& request, Instant now,
+                msg::Showing& out) {
+  return answer(state, msg::GetShowing{request.showing}, now, out);
+}
+
+Verdict decide(const State& state, const msg::ReopenShowing& request, const Context& context) {
+  const auto handle = find_unfrozen_showing(state, request.showing);
+  USHER_TRY(handle);
+  const StoredShowing& showing = state.showings[*handle];
+  if (!showing.closure.is_cancelled()) return Unchanged{};
+  if (showing.closure.is_winding_up()) {
+    return refuse_busy(fmt::format("{} is still giving its orders back", request.showing),
+                       Duration(100));
+  }
+  USHER_TRY(check_hall_use(state, showing.details, showing.policy));
+  return ShowingReopened{showing.details.name, Name(context.caller)};
+}
+
+Answered answer(const State& state, const msg::ReopenShowing& request, Instant now,
+                msg::Showing& out) {
+  return answer(state, msg::GetShowing{request.showing}, now, out);
+}
+
+std::optional<Decision> next_closing_step(State& state, const Context& context,
+                                          std::uint32_t& budget) {
+  const auto& [sweeps, unfiled] = state.closing;
+  if (budget > 0 && !unfiled.empty() && unfiled.begin()->first <= context.filed_through) {
+    --budget;
+    return ShowingFiled{unfiled.begin()->second};
+  }
+  while (budget > 0 && !sweeps.empty()) {
+    --budget;
+    ClosingStep step = sweep_one(state, state.showings.find(*sweeps.begin()), context);
+    if (step) return step;
+  }
+  return {};
+}
+
+}  // namespace usher::engine
