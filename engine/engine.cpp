@@ -30,6 +30,13 @@ void expire(State& state, OrderHandle order, const Context& context, Bytes& reco
   commit(state, lapse_of(state, state.orders[order], context), context.now, records);
 }
 
+// The state is given its secret before such a request is decided.
+bool needs_secret(const auto& /*request*/) { return false; }
+bool needs_secret(const msg::Lock& request) { return has_hashed_fields(request); }
+bool needs_secret(const msg::Book& request) { return has_hashed_fields(request); }
+bool needs_secret(const msg::AddBan& request) { return !request.device.empty(); }
+bool needs_secret(const msg::GetTickets& /*request*/) { return true; }
+
 }  // namespace
 
 Engine::Engine(StatePtr state)

@@ -1,3 +1,4 @@
+// The engine's entry points. A Context and all that it points to need last only for one call.
 #pragma once
 
 #include <array>

@@ -1,3 +1,4 @@
+// The engine's bounds, as plain values.
 #pragma once
 
 #include <cstddef>

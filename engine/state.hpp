@@ -1,3 +1,5 @@
+// The engine's state. It owns every table, and belongs to one thread at a time. A handle or a
+// reference into it is good until the next decision is applied.
 #pragma once
 
 #include <cstdint>
@@ -39,5 +41,10 @@ struct State {
   WaitingRooms queues;
   std::size_t weight = 0;  // see memory/memory_count.hpp
 };
+
+inline const StoredShowing& showing_of(const State& state, const StoredOrder& order,
+                                       const StoredTicket& ticket) {
+  return state.showings[order.parts[ticket.part].showing];
+}
 
 }  // namespace usher::engine

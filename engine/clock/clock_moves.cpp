@@ -51,7 +51,7 @@ std::optional<OrderId> id_of_order(const State& state, OrderHandle order) {
 Result<void> carry_next_order(State& state, CarryPosition& position) {
   const ShowingHandle showing = state.showings.find(position.showing);
   const OrderHandle handle = state.orders.find(*position.next_order);
-  if (!handle || std::ranges::count(state.orders[handle].parts, showing, &Part::showing) == 0) {
+  if (!handle || !state.orders[handle].is_in(showing)) {
     return Error{"the order whose deadline is to be carried next is not in its showing"};
   }
   // An order over several showings is met in each.

@@ -91,9 +91,6 @@ struct ShowingArchived {
 };
 USHER_DECISION(ShowingArchived, (showing))
 
-// Gives a showing that was just loaded from a snapshot its closure.
-Result<void> restore_closure(State& state, const Name& showing, const Closure& closure);
-
 // A cancelled showing goes back on sale.
 struct ShowingReopened {
   static constexpr DecisionType kType{92, "showing_reopened"};
@@ -101,5 +98,8 @@ struct ShowingReopened {
   Name by;
 };
 USHER_DECISION(ShowingReopened, (showing, by))
+
+// Gives a showing that was just loaded from a snapshot its closure.
+Result<void> restore_closure(State& state, const Name& showing, const Closure& closure);
 
 }  // namespace usher::engine

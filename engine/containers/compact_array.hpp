@@ -1,3 +1,4 @@
+// A small array that owns its elements. Pointers to them last until it is moved or destroyed.
 #pragma once
 
 #include <algorithm>

@@ -1,3 +1,4 @@
+// The one hash of bytes. Any thread may call it.
 #pragma once
 
 #include <cstdint>

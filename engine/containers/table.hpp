@@ -1,3 +1,4 @@
+// A hash table for one thread. It owns its records, which stay in place until they are erased.
 #pragma once
 
 #include <algorithm>

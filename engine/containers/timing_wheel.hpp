@@ -1,3 +1,4 @@
+// Timers for one thread. The wheel owns no record: cancel a timer before freeing its record.
 #pragma once
 
 #include <algorithm>

@@ -21,6 +21,14 @@ Checked<BanTarget> target_of(const auto& request) {
   return BanTarget{is_device, Name(name)};
 }
 
+msg::Ban describe_ban(const BanAdded& ban) {
+  msg::Ban out{.until_at = to_ms(ban.until.value_or(Instant())),
+               .reason = ban.reason,
+               .by = std::string(ban.by)};
+  (ban.target.is_device ? out.device : out.buyer) = ban.target.name;
+  return out;
+}
+
 }  // namespace
 
 const BanAdded* Bans::find(const BanTarget& target, Instant now) const {
@@ -73,14 +81,6 @@ Result<void> apply(State& state, Stamp /*stamp*/, const BanLifted& decision) {
 std::optional<msg::Event> event_of(const BanLifted& lifted) {
   return msg::Event{.type = EventType::ban_lifted,
                     .ban = describe_ban({.target = lifted.target, .by = lifted.by})};
-}
-
-msg::Ban describe_ban(const BanAdded& ban) {
-  msg::Ban out{.until_at = to_ms(ban.until.value_or(Instant())),
-               .reason = ban.reason,
-               .by = std::string(ban.by)};
-  (ban.target.is_device ? out.device : out.buyer) = ban.target.name;
-  return out;
 }
 
 Checked<void> check_not_banned(const State& state, std::string_view buyer, KeyedHash device,

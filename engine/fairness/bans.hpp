@@ -41,8 +41,6 @@ struct BanLifted {
 };
 USHER_DECISION(BanLifted, (target, by))
 
-msg::Ban describe_ban(const BanAdded& ban);
-
 class Bans {
  public:
   // Those that have run out stay until later ones push them out.

@@ -1,3 +1,4 @@
+// The counts behind the limits for devices, identities and addresses. The state owns them.
 #pragma once
 
 #include <array>

@@ -1,3 +1,4 @@
+// The index of what has been filed. The state owns it.
 #pragma once
 
 #include <array>

@@ -1,3 +1,4 @@
+// The server owns the FiledPages, and the engine's thread calls it while it decides.
 #pragma once
 
 #include <cstdint>

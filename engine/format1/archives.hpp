@@ -1,3 +1,4 @@
+// Reads the archives of format 1, which 0.1.0 wrote. Any thread may call it.
 #pragma once
 
 #include "schemas/messages.hpp"

@@ -162,9 +162,8 @@ Obstacle reclaim_seats(const State& state, ShowingHandle showing, Instant now) {
 }
 
 Obstacle reclaim_orders(const State& state, ShowingHandle showing, Instant now) {
-  return reclaim_from(state, now, [showing](const StoredOrder& order) {
-    return std::ranges::count(order.parts, showing, &Part::showing) > 0;
-  });
+  return reclaim_from(state, now,
+                      [showing](const StoredOrder& order) { return order.is_in(showing); });
 }
 
 OrderHandle find_overdue_of(const State& state, std::string_view buyer, Instant now) {

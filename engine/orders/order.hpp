@@ -170,6 +170,9 @@ struct StoredOrder {
     return *extras;
   }
 
+  bool is_in(ShowingHandle showing) const {
+    return std::ranges::count(parts, showing, &Part::showing) > 0;
+  }
   // The order must have a part in the showing.
   const Links<StoredOrder>& links_in(ShowingHandle showing) const {
     const Part* part = std::ranges::find(parts, showing, &Part::showing);

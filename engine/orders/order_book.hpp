@@ -1,3 +1,4 @@
+// The state's orders. A handle or a reference is good until its order is erased.
 #pragma once
 
 #include <cstdint>

@@ -68,7 +68,7 @@ Result<void> give_tickets(const State& state, StoredOrder& order, const TicketsB
   StoredTicket* ticket = order.tickets.begin();
   for (std::size_t part = 0; part < items.size(); ++part) {
     const ShowingHandle showing = state.showings.find(items[part].showing);
-    if (!showing || std::ranges::count(order.parts, showing, &Part::showing) > 0) {
+    if (!showing || order.is_in(showing)) {
       return Error{"a showing of the order is unknown or repeated"};
     }
     order.parts[part].showing = showing;

@@ -23,7 +23,7 @@ void describe_items(const State& state, const StoredOrder& order, const OrderMon
     if (ticket.refunded != refunded) continue;
     if (previous != nullptr && previous->part != ticket.part) first_of_part = count;
     previous = &ticket;
-    const StoredShowing& showing = state.showings[order.parts[ticket.part].showing];
+    const StoredShowing& showing = showing_of(state, order, ticket);
     const std::string_view area =
         ticket.place.is_seat() ? std::string_view() : showing.plan->label_of(ticket.place);
 
@@ -121,7 +121,7 @@ class OrderListing {
   // Returns false if the page filled up. Across showings, an order is listed under its first.
   bool list_showing(ShowingHandle showing, const Cursor& from) {
     first_showing_ = showing_ ? ShowingHandle{} : showing;
-    const auto is_there = [&](const StoredOrder& order) { return is_in(order, showing); };
+    const auto is_there = [&](const StoredOrder& order) { return order.is_in(showing); };
     return walk(resume(from, state_.showings[showing].orders, is_there), from,
                 [&](const StoredOrder& order) { return order.links_in(showing).next; });
   }
@@ -141,10 +141,6 @@ class OrderListing {
   }
 
  private:
-  static bool is_in(const StoredOrder& order, ShowingHandle showing) {
-    return std::ranges::count(order.parts, showing, &Part::showing) > 0;
-  }
-
   // If the cursor's order has been forgotten, the walk starts over and skips what was listed.
   OrderHandle resume(const Cursor& from, const List<StoredOrder>& list, auto&& is_member) const {
     const OrderHandle order = state_.orders.find(from.order);
@@ -173,7 +169,7 @@ class OrderListing {
 
   void consider(const StoredOrder& order) {
     if ((request_.state && order.state != *request_.state) ||
-        (showing_ && !is_in(order, showing_)) ||
+        (showing_ && !order.is_in(showing_)) ||
         (first_showing_ && order.parts[0].showing != first_showing_) ||
         (!request_.buyer.empty() && state_.orders.buyer_of(order) != request_.buyer)) {
       budget_.skip();

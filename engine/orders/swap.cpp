@@ -1,4 +1,4 @@
-// Swap: an order gives up its tickets in a showing and takes others, in one decision.
+
 
 #include "engine/orders/swap.hpp"
 

@@ -1,3 +1,4 @@
+// Swap: an order gives up its tickets in a showing and takes others, in one decision.
 #pragma once
 
 #include "engine/orders/order_decisions.hpp"

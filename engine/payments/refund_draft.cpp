@@ -26,7 +26,7 @@ void RefundDraft::add(const StoredTicket& ticket, bool taken) {
   USHER_CHECK(!added_[position] && !(taken && ticket.refunded));
   added_[position] = true;
   taken_ += taken;
-  const ShowingDetails& showing = state_.showings[order_.parts[ticket.part].showing].details;
+  const ShowingDetails& showing = showing_of(state_, order_, ticket).details;
   lines_.push_back({.position = static_cast<std::uint16_t>(position),
                     .showing = showing.name,
                     .plan_id = showing.plan_id,
@@ -48,7 +48,7 @@ void RefundDraft::mark_used() {
     const StoredTicket& ticket = order_.tickets[line.position];
     line.used = line.taken && order_.scan_of(ticket) != nullptr;
     if (!line.used || !line.place.is_seat()) continue;
-    const StoredPlan& plan = *state_.showings[order_.parts[ticket.part].showing].plan;
+    const StoredPlan& plan = *showing_of(state_, order_, ticket).plan;
     if (!plan.seating().has_couples()) continue;
     if (const auto partner = plan.seating().partner_of(line.place.index())) {
       partners.emplace(ticket.part, Place::seat(*partner));

@@ -38,7 +38,7 @@ Checked<void> take_by_codes(const State& state, const StoredOrder& order,
     }
     const StoredTicket& ticket = *coded->ticket;
     if (ticket.refunded) {
-      return refuse_in(state.showings[order.parts[ticket.part].showing], Status::ticket_refunded,
+      return refuse_in(showing_of(state, order, ticket), Status::ticket_refunded,
                        "the ticket has already been refunded");
     }
     if (draft.has(ticket)) return invalid("a ticket's code is listed twice");

@@ -1,3 +1,4 @@
+// The best run in each block of a plan. A SeatIndex owns its rankings, which point to the plan.
 #pragma once
 
 #include <algorithm>

@@ -1,3 +1,4 @@
+// The search for best seats, on the engine's thread. It views its arguments.
 #pragma once
 
 #include <bitset>

@@ -1,3 +1,5 @@
+// Every kind of decision, and its record in the journal. A decision is a plain value that points
+// to nothing, so any thread may read or write one.
 #pragma once
 
 #include <variant>

@@ -1,3 +1,4 @@
+// The digest of a request, which tells a resend from another request under the same id.
 #pragma once
 
 #include <cstdint>

@@ -14,13 +14,6 @@ bool has_hashed_fields(const auto& request) {
   return !request.device.empty() || !request.identity.empty() || !request.address.empty();
 }
 
-// The state is given its secret before such a request is decided.
-bool needs_secret(const auto& /*request*/) { return false; }
-inline bool needs_secret(const msg::Lock& request) { return has_hashed_fields(request); }
-inline bool needs_secret(const msg::Book& request) { return has_hashed_fields(request); }
-inline bool needs_secret(const msg::AddBan& request) { return !request.device.empty(); }
-inline bool needs_secret(const msg::GetTickets& /*request*/) { return true; }
-
 // These queries first record the end of an order that is overdue.
 Verdict decide(const State&, const msg::GetOrder&, const Context&);
 Verdict decide(const State&, const msg::GetTickets&, const Context&);

@@ -1,3 +1,4 @@
+// Loads the memory that the next requests need. Use a Prefetcher on the state's thread.
 #pragma once
 
 #include <array>

@@ -1,3 +1,4 @@
+// A showing's policy, as a plain value. To add a key, add a row to USHER_POLICY_KEYS.
 #pragma once
 
 #include <algorithm>
@@ -49,8 +50,7 @@ using Limit = std::optional<std::uint32_t>;
 using OptionalTime = std::optional<Duration>;
 
 // Every policy key: its type, which says how it is read and printed; its name; its default; how it
-// combines over an order's showings; and any of KeyOptions. Keys are stored and shown in this
-// order.
+// combines over an order's showings; and any of KeyOptions. They are stored in this order.
 // clang-format off
 #define USHER_POLICY_KEYS(KEY) \
   KEY(Duration, lock_time, std::chrono::minutes(5), lowest) \

@@ -1,3 +1,4 @@
+// What an order stores of its tickets' scans.
 #pragma once
 
 #include <cstdint>

@@ -10,11 +10,6 @@
 namespace usher::engine {
 namespace {
 
-const StoredShowing& showing_of(const State& state, const StoredOrder& order,
-                                const StoredTicket& ticket) {
-  return state.showings[order.parts[ticket.part].showing];
-}
-
 TicketFacts ticket_facts(const State& state, const StoredOrder& order, const StoredTicket& ticket) {
   const ShowingDetails& showing = showing_of(state, order, ticket).details;
   const Amount share = money_of(order)[&ticket - order.tickets.begin()].share;

@@ -1,3 +1,4 @@
+// What an order stores of its visit.
 #pragma once
 
 #include <cstdint>
