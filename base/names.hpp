@@ -3,6 +3,7 @@
 
 #include <compare>
 #include <cstdint>
+#include <functional>
 #include <initializer_list>
 #include <optional>
 #include <string>
@@ -41,5 +42,26 @@ std::vector<std::string_view> list_parts(std::string_view text);
 // Each way to read the text as FIRST-LAST, where "..", "~", a long dash or "to" may stand for the
 // hyphen. Text too long for two seats gives none.
 std::vector<std::pair<std::string_view, std::string_view>> range_ends(std::string_view text);
+
+// Finds names by what people type for them. It keeps eight bytes for each name, and no text.
+// It never changes once made, so any thread may use it.
+class NameIndex {
+ public:
+  // Gives the name that has this number. It must be the same in every call.
+  using NameAt = std::function<std::string(std::uint32_t)>;
+  // More than so many names are never compared.
+  static constexpr std::size_t kMostCandidates = 16;
+
+  NameIndex() = default;
+  NameIndex(std::size_t count, const NameAt& name_at);
+
+  // The numbers of the names that are spelt as typed; or else of those that are the same but for
+  // width, composition and spaces; or else of those that are the same when folded.
+  std::vector<std::uint32_t> find(std::string_view typed, const NameAt& name_at) const;
+
+ private:
+  // The hash of each folded name, and its number. Sorted.
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> entries_;
+};
 
 }  // namespace usher

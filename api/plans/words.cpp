@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "base/name_index.hpp"
+#include "base/names.hpp"
 
 namespace usher::api {
 

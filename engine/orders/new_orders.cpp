@@ -70,7 +70,7 @@ std::optional<Verdict> draft_order(const State& state, const auto& request, cons
 }
 
 // The money has not been taken yet, so a wrong amount is refused and not recorded.
-Checked<void> take_at_counter(const State& state, const PaymentReport& report,
+Checked<void> take_at_counter(const State& state, const ReportedPayment& report,
                               OrderBooked& booked) {
   const OrderFacts& order = booked.order;
   booked.counter = true;
@@ -119,7 +119,7 @@ Verdict decide_booking(const State& state, const msg::Book& request, const Conte
     return refuse(Status::price_differs, fmt::format("these tickets cost {}: lock them and pay",
                                                      format_amount(claim.price(), currency)));
   }
-  const PaymentReport report = report_of(request);
+  const ReportedPayment report = report_of(request);
   if (request.counter) {
     USHER_TRY(take_at_counter(state, report, booked));
   } else if (!request.payment.empty() && !report.pays(booked.order.total, currency)) {
@@ -160,7 +160,7 @@ Verdict decide(const State& state, const msg::Book& request, const Context& cont
   USHER_TRY(check_way_of_paying(request));
   Currency currency;
   if (request.payment.empty()) return decide_booking(state, request, context, currency);
-  const PaymentReport report = report_of(request);
+  const ReportedPayment report = report_of(request);
   if (const StoredPayment* known = state.ledger.find_payment(report.reference)) {
     USHER_TRY(check_same_payment(*known, report));
     if (!known->accepted || known->outlives_order() || !state.orders.find(report.order))

@@ -1,5 +1,3 @@
-
-
 #include "engine/orders/swap.hpp"
 
 #include <algorithm>

@@ -71,7 +71,7 @@ bool is_booking_to_pay(const StoredOrder& order) {
 }
 
 std::optional<RefundReason> why_unsellable(const State& state, const StoredOrder& order,
-                                           const PaymentReport& report, Instant now) {
+                                           const ReportedPayment& report, Instant now) {
   if (occupancy_of(order.state) == SeatState::sold) return RefundReason::second_payment;
   if (!check_not_cancelled(state, order)) return RefundReason::showing_cancelled;
   if (!can_move(order.state, OrderState::sold)) return RefundReason::order_ended;
@@ -85,7 +85,7 @@ std::optional<RefundReason> why_unsellable(const State& state, const StoredOrder
 }
 
 // The booking already has its tickets, so it can be paid for also after the showing.
-Verdict pay_for_booking(const State& state, const StoredOrder& order, const PaymentReport& report,
+Verdict pay_for_booking(const State& state, const StoredOrder& order, const ReportedPayment& report,
                         const Context& context) {
   const std::string_view currency = currency_of(state, order);
   for (const Part& part : order.parts) {
@@ -111,14 +111,14 @@ Verdict pay_for_booking(const State& state, const StoredOrder& order, const Paym
 
 }  // namespace
 
-Checked<void> check_source(const PaymentReport& report) {
+Checked<void> check_source(const ReportedPayment& report) {
   if (!is_label(report.provider)) return invalid(name_rule("the provider"));
   if (!is_label(report.method)) return invalid(name_rule("the method"));
   if (!is_label(report.till)) return invalid(name_rule("the till"));
   return {};
 }
 
-Checked<void> check_report(const PaymentReport& report) {
+Checked<void> check_report(const ReportedPayment& report) {
   constexpr std::size_t kMostReportedBytes = 32;
   if (!is_name(report.reference)) return invalid(name_rule("a payment's reference"));
   USHER_TRY(check_currency(report.currency));
@@ -132,7 +132,7 @@ Checked<void> check_report(const PaymentReport& report) {
   return check_source(report);
 }
 
-Checked<void> check_same_payment(const StoredPayment& known, const PaymentReport& report) {
+Checked<void> check_same_payment(const StoredPayment& known, const ReportedPayment& report) {
   const bool names_none = known.currency.view() == kNoCurrency && !known.accepted;
   const std::string_view reported = known.source.reported_amount();
   if (known.order == report.order && known.amount == report.amount &&
@@ -146,7 +146,7 @@ Checked<void> check_same_payment(const StoredPayment& known, const PaymentReport
                             to_string(known.order.uuid)));
 }
 
-Verdict unmatched(const State& state, const PaymentReport& report, std::string_view currency,
+Verdict unmatched(const State& state, const ReportedPayment& report, std::string_view currency,
                   RefundReason reason, const Context& context, std::string_view showing) {
   if (state.ledger.unmatched_count() >= context.limits.unmatched_payments) {
     Refused refused = refuse_busy(
@@ -172,7 +172,7 @@ Verdict unmatched(const State& state, const PaymentReport& report, std::string_v
                           report.source(context.caller)};
 }
 
-Verdict keep_payment(const State& state, const PaymentReport& report, std::string_view currency,
+Verdict keep_payment(const State& state, const ReportedPayment& report, std::string_view currency,
                      Verdict verdict, const Context& context) {
   const auto* refused = std::get_if<Refused>(&verdict);
   const auto reason = refused ? refund_reason_for(state, *refused) : std::nullopt;
@@ -193,7 +193,7 @@ Answered answer_with_outcome(const State& state, std::string_view reference, msg
 }
 
 Verdict decide(const State& state, const msg::Sell& request, const Context& context) {
-  const PaymentReport report = report_of(request);
+  const ReportedPayment report = report_of(request);
   USHER_TRY(check_report(report));
   const OrderHandle handle = state.orders.find(report.order);
   // Also for a resend, whose answer is the order: a visit may have run out since it was paid.

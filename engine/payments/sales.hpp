@@ -8,7 +8,7 @@
 namespace usher::engine {
 
 // A payment as a request reports it. It views the request's text.
-struct PaymentReport {
+struct ReportedPayment {
   std::string_view reference;
   OrderId order;
   Amount amount;
@@ -27,9 +27,10 @@ struct PaymentReport {
   }
 };
 
-PaymentReport report_of(const auto& request) {
-  PaymentReport report{request.payment,  {request.order}, {request.amount},       request.currency,
-                       request.provider, request.method,  request.reported_amount};
+ReportedPayment report_of(const auto& request) {
+  ReportedPayment report{request.payment,        {request.order},  {request.amount},
+                         request.currency,       request.provider, request.method,
+                         request.reported_amount};
   if constexpr (requires { request.counter; }) {
     report.till = request.till;
     if (request.counter && report.method.empty()) report.method = "cash";
@@ -37,20 +38,20 @@ PaymentReport report_of(const auto& request) {
   return report;
 }
 
-Checked<void> check_report(const PaymentReport& report);
+Checked<void> check_report(const ReportedPayment& report);
 // Only its provider, method and till.
-Checked<void> check_source(const PaymentReport& report);
+Checked<void> check_source(const ReportedPayment& report);
 // Refuses a known reference that comes with another order or amount.
-Checked<void> check_same_payment(const StoredPayment& known, const PaymentReport& report);
+Checked<void> check_same_payment(const StoredPayment& known, const ReportedPayment& report);
 
 // Makes the payment a refund due. `currency` is its order's, or empty if that is unknown.
 // `showing` is the one that stood in its way. The refund names it if the reason is its cancelling.
-Verdict unmatched(const State& state, const PaymentReport& report, std::string_view currency,
+Verdict unmatched(const State& state, const ReportedPayment& report, std::string_view currency,
                   msg::RefundReason reason, const Context& context, std::string_view showing = {});
 
 // Turns a final refusal of what a new payment would buy into a refund due. Refusals of ill-formed
 // requests, and those that a retry may overcome, stay as they are.
-Verdict keep_payment(const State& state, const PaymentReport& report, std::string_view currency,
+Verdict keep_payment(const State& state, const ReportedPayment& report, std::string_view currency,
                      Verdict verdict, const Context& context);
 
 // The order that a known payment bought, or refund_due.

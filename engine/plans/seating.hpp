@@ -11,7 +11,7 @@
 #include <string_view>
 #include <vector>
 
-#include "base/name_index.hpp"
+#include "base/names.hpp"
 #include "base/result.hpp"
 
 namespace usher::engine {
