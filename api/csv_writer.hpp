@@ -1,4 +1,4 @@
-// CSV for spreadsheets and programs alike: RFC 4180, in UTF-8.
+// CSV for spreadsheets and programs alike: RFC 4180, in UTF-8. A writer is for one thread.
 #pragma once
 
 #include <initializer_list>

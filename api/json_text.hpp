@@ -1,3 +1,4 @@
+// JSON to and from text. Thread-safe.
 #pragma once
 
 #include <cstddef>

@@ -1,3 +1,4 @@
+// Times and dates as people write them, in IANA zones. Thread-safe.
 #pragma once
 
 #include <chrono>

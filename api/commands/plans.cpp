@@ -6,8 +6,6 @@
 
 #include "api/catalogue.hpp"
 #include "api/message_json.hpp"
-#include "api/plans/csv_export.hpp"
-#include "api/plans/decimals.hpp"
 #include "api/plans/plan_file.hpp"
 #include "base/split.hpp"
 #include "base/text.hpp"

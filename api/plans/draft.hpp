@@ -1,6 +1,8 @@
-// A plan as a reader finds it in a file: unchecked, unordered, and without neighbours.
+// A plan as a reader finds it in a file: unchecked, unordered, and without neighbours. A draft
+// belongs to one import, on one thread.
 #pragma once
 
+#include <complex>
 #include <cstddef>
 #include <optional>
 #include <string>
@@ -58,5 +60,36 @@ struct Draft {
 
 // The seats of one row, from end to end.
 using DraftRow = std::vector<DraftSeat*>;
+
+// A place or a step in the hall: abs() is its length, and arg() its direction.
+using Vector = std::complex<double>;
+
+inline Vector place_of(const DraftSeat* draft) { return {draft->seat.x, draft->seat.y}; }
+
+inline msg::Point to_point(Vector place) {
+  return {static_cast<float>(place.real()), static_cast<float>(place.imag())};
+}
+
+// From the seat at this index to the next.
+inline Vector step_after(const DraftRow& row, std::size_t at) {
+  return place_of(row[at + 1]) - place_of(row[at]);
+}
+
+inline double length_of(const DraftRow& row) {
+  double length = 0;
+  for (std::size_t at = 0; at + 1 < row.size(); ++at) length += std::abs(step_after(row, at));
+  return length;
+}
+
+// The checks below are those of every format. An error starts with the place in the file.
+
+// Commas separate seats in a list, so in ids they become hyphens, with a warning.
+void replace_commas_in_ids(Draft& draft);
+
+// Fills in default ids and categories, and checks names, ids and that lay_out can be called.
+Result<void> complete_and_check(Draft& draft);
+
+// Checks what lay_out decided: that couple seats pair up, and that positions are in range.
+Result<void> check_laid_out(const Draft& draft);
 
 }  // namespace usher::api

@@ -7,10 +7,7 @@
 #include <fmt/format.h>
 #include <utf8proc.h>
 
-#include "api/plans/decimals.hpp"
-#include "api/plans/encoding.hpp"
-#include "api/plans/tables/table.hpp"
-#include "api/plans/words.hpp"
+#include "api/plans/text.hpp"
 #include "base/split.hpp"
 #include "schemas/cpp/enums.hpp"
 

@@ -7,10 +7,9 @@
 
 #include <fmt/format.h>
 
-#include "api/plans/geometry.hpp"
-#include "api/plans/row_numbers.hpp"
-#include "api/plans/row_positions.hpp"
-#include "api/plans/words.hpp"
+#include "api/plans/draft.hpp"
+#include "api/plans/rows.hpp"
+#include "api/plans/text.hpp"
 
 namespace usher::api {
 namespace {

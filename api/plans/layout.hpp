@@ -1,3 +1,4 @@
+// From a checked draft to a hall: order, neighbours, positions and focus. No shared state.
 #pragma once
 
 #include "api/plans/draft.hpp"

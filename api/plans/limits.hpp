@@ -2,12 +2,14 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <cstddef>
 
 #include <fmt/format.h>
 
 #include "base/plan_limits.hpp"
 #include "base/result.hpp"
+#include "base/split.hpp"
 
 namespace usher::api {
 
@@ -34,5 +36,14 @@ struct PlanLimits {
  private:
   std::size_t scale() const { return std::max<std::size_t>(seats, kDefaultPlanSeats); }
 };
+
+// The most that the engine takes for x or y, either way.
+inline constexpr float kMaxCoordinate = 1e9F;
+
+// A plain decimal number within that range.
+inline std::optional<float> parse_coordinate(std::string_view text) {
+  const std::optional<float> number = parse_number<float>(text);
+  return number && std::abs(*number) <= kMaxCoordinate ? number : std::nullopt;
+}
 
 }  // namespace usher::api

@@ -1,13 +1,221 @@
 #include "api/plans/plan_file.hpp"
 
+#include <algorithm>
+#include <optional>
+#include <span>
+#include <string>
+#include <string_view>
+
 #include <fmt/format.h>
 
-#include "api/plans/draft_checks.hpp"
-#include "api/plans/formats.hpp"
+#include "api/csv_writer.hpp"
+#include "api/json_text.hpp"
+#include "api/plans/draft.hpp"
+#include "api/plans/drawings/drawing.hpp"
+#include "api/plans/grid_plan.hpp"
 #include "api/plans/layout.hpp"
+#include "api/plans/tables/csv_table.hpp"
+#include "api/plans/tables/table_plan.hpp"
+#include "api/plans/tables/workbook.hpp"
+#include "api/plans/text.hpp"
+#include "base/name_index.hpp"
+#include "base/result.hpp"
+#include "base/split.hpp"
+#include "schemas/cpp/enums.hpp"
 
 namespace usher::api {
 namespace {
+
+struct PlanSource {
+  // As PlanFile::format.
+  std::string_view format;
+  // Of a workbook.
+  std::string sheet;
+};
+
+using Fit = TableHeader::Fit;
+
+// Which of a file's plans --pick names, as it is spelt or else in any spelling. With no pick there
+// must be only one. `kind` is what they are called: "sheets".
+Result<std::size_t> pick_one(const std::vector<std::string>& names, const std::string& pick,
+                             std::string_view kind) {
+  if (names.empty()) return Error{fmt::format("has no {}", kind)};
+  if (pick.empty() && names.size() == 1) return std::size_t{0};
+  const auto name_at = [&](std::uint32_t at) { return names[at]; };
+  const std::vector<std::uint32_t> found = NameIndex(names.size(), name_at).find(pick, name_at);
+  if (!pick.empty() && found.size() == 1) return std::size_t{found.front()};
+  constexpr std::size_t kShown = 50;
+  const std::span shown(names.data(), std::min(names.size(), kShown));
+  return Error{fmt::format("has the {} '{:.80}': {} with --pick NAME", kind,
+                           fmt::join(shown, "', '"),
+                           pick.empty() ? "choose one" : "name exactly one of them")};
+}
+
+// Without a pick, the plan is the one visible sheet that has a header.
+Result<Draft> read_workbook(std::string_view bytes, const PlanFileOptions& options,
+                            const ColumnChoices& choices, PlanSource& source) {
+  Result<ZipFile> zip = ZipFile::open(bytes);
+  USHER_TRY(zip);
+  const bool is_ods = zip->has("content.xml");
+  if (!is_ods && !zip->has("_rels/.rels")) {
+    return Error{"is a zip archive, but no workbook: unpack it, and import the plan in it"};
+  }
+  source.format = is_ods ? "ods" : "xlsx";
+  const bool picks = !options.pick.empty();
+  std::vector<std::string> names;
+  std::optional<Sheet> chosen;
+  TableHeader header;
+  const auto visit = [&](Sheet sheet) {
+    if (!picks && sheet.hidden) return;
+    TableHeader own = find_header(sheet.table, choices);
+    if (picks || own.fit() != Fit::none) names.push_back(sheet.name);
+    const bool is_picked =
+        sheet.name == options.pick || (!chosen && folded(sheet.name) == folded(options.pick));
+    if (picks ? !is_picked : !own.is_better_than(header)) return;
+    header = std::move(own);
+    chosen = std::move(sheet);
+  };
+  USHER_TRY((is_ods ? read_ods : read_xlsx)(*zip, options.limits, visit));
+  if (!names.empty()) USHER_TRY(pick_one(names, options.pick, "sheets"));
+  if (!chosen) return Error{"has no sheet with anything in it"};
+  source.sheet = chosen->name;
+  if (chosen->table.records().empty()) return Error{"is empty"};
+  if (header.fit() == Fit::none) return header.refusal();
+  return read_table_plan(chosen->table, std::move(header), choices, options.limits);
+}
+
+// pretix's API lists plans under "results", and wraps each in a "layout".
+Result<JsonNode> pick_drawing(const JsonNode& root, const std::string& pick) {
+  constexpr std::size_t kMostPlans = 1000;
+  std::vector<JsonNode> plans;
+  const auto add = [&](const JsonNode& plan) -> Result<void> {
+    if (plan.has("layout") || plan.has("zones")) plans.push_back(plan);
+    if (plans.size() <= kMostPlans) return {};
+    return Error{fmt::format("lists more than the limit of {} plans", kMostPlans)};
+  };
+  USHER_TRY(root.each("results", add));
+  if (const boost::json::array* listed = root.value->if_array()) {
+    for (const boost::json::value& one : *listed) {
+      USHER_TRY(add({&one, fmt::format("[{}]", &one - listed->begin())}));
+    }
+  }
+  if (plans.empty()) plans.push_back(root);
+  std::vector<std::string> names(plans.size());
+  for (std::size_t at = 0; at < plans.size(); ++at) USHER_TRY(plans[at].read("name", names[at]));
+  // pretix lets two plans have one name.
+  const std::vector<std::string> given = names;
+  for (std::size_t at = 0; at < plans.size() && plans.size() > 1; ++at) {
+    if (!given[at].empty() && std::ranges::count(given, given[at]) == 1) continue;
+    std::string id = fmt::to_string(at + 1);
+    USHER_TRY(plans[at].read("id", id));
+    names[at] = clean_name(fmt::format("{} #{}", given[at], id));
+  }
+  const Result<std::size_t> at = pick_one(names, pick, "plans");
+  USHER_TRY(at);
+  return plans[*at].has("layout") ? plans[*at].child("layout") : plans[*at];
+}
+
+Result<Draft> read_drawing(std::string_view text, const PlanFileOptions& options,
+                           PlanSource& source) {
+  boost::json::parse_options lenient;
+  lenient.allow_comments = lenient.allow_trailing_commas = true;
+  const auto file = parse_json(text, lenient, options.limits.json_bytes());
+  if (!file) {
+    const JsonError& error = file.error();
+    if (error.too_large) return Error{"is too large: " + error.message};
+    return on_line(std::ranges::count(text.substr(0, error.offset), '\n') + 1,
+                   {fmt::format("this is not valid JSON ({})", error.message)});
+  }
+  const Result<JsonNode> plan = pick_drawing({&*file}, options.pick);
+  USHER_TRY(plan);
+  if (plan->has("subChart") || plan->has("subChartFloors")) {
+    source.format = "seats.io";
+    return read_seatsio_plan(*plan, options.limits);
+  }
+  if (!plan->has("zones")) {
+    return Error{"is JSON, but has no 'zones' as a pretix plan does, nor a seats.io 'subChart'"};
+  }
+  source.format = "pretix";
+  return read_pretix_plan(*plan, options.limits);
+}
+
+// For CSV and grids. JSON may be all on one line.
+Result<void> check_lines(std::string_view text) {
+  for (std::size_t line = 1; !text.empty(); ++line) {
+    if (line > kMaxPlanLines) {
+      return Error{fmt::format("has more than the limit of {} lines", kMaxPlanLines)};
+    }
+    if (take_line(text).size() > kMaxPlanLineBytes) {
+      return on_line(line, {fmt::format("the line is longer than the limit of {} MiB",
+                                        kMaxPlanLineBytes >> 20)});
+    }
+  }
+  return {};
+}
+
+// What comes along when a plan is copied from a page or a terminal.
+Result<void> check_not_pasted(std::string_view text) {
+  const auto at = [&](std::size_t offset, const char* message) {
+    return on_line(std::ranges::count(text.substr(0, offset + 1), '\n') + 1, {message});
+  };
+  const std::size_t fence = text.starts_with("```") ? 0 : text.find("\n```");
+  if (fence != std::string_view::npos) {
+    return at(fence,
+              "``` is a code fence from the page that the plan was copied from: delete both "
+              "fences, and any text outside them");
+  }
+  const std::size_t escape = text.find("\x1B[");
+  if (escape == std::string_view::npos) return {};
+  return at(escape, "there is a terminal's colour code: save the plan without colours");
+}
+
+Result<Draft> read_text(std::string_view text, const PlanFileOptions& options,
+                        const ColumnChoices& choices, PlanSource& source) {
+  const std::string_view content = trim(text);
+  if (content.empty()) return Error{"is empty"};
+  USHER_TRY(check_not_pasted(text));
+  const TableHeader header =
+      content.starts_with('{') ? TableHeader() : find_csv_header(text, choices);
+  const Error no_table{"is not a table, so --column has no use"};
+  if (header.fit() < Fit::areas && content.find_first_of("{[/") == 0) {
+    if (!choices.empty()) return no_table;
+    return read_drawing(text, options, source);
+  }
+  USHER_TRY(check_lines(text));
+  if (!options.pick.empty()) return Error{"holds only one plan, so --pick has no use"};
+  if (header.fit() < Fit::areas && looks_like_a_grid(text)) {
+    if (!choices.empty()) return no_table;
+    source.format = "grid";
+    return read_grid_plan(text, options.limits);
+  }
+  if (header.fit() == Fit::none) {
+    if (header.record.cells.size() > 1) return header.refusal();
+    return Error{
+        "has no header that names the columns row and seat, and is neither JSON nor a grid with "
+        "rows like 'A: oooo oooo'"};
+  }
+  source.format = "csv";
+  const Result<CellTable> table = read_csv_table(text, header, options.limits);
+  USHER_TRY(table);
+  return read_table_plan(*table, header, choices, options.limits);
+}
+
+// Tells the format by the content. Fills in the source as far as it gets, also on an error.
+Result<Draft> read_draft(std::string_view bytes, const PlanFileOptions& options,
+                         PlanSource& source) {
+  if (bytes.size() > kMaxPlanFileBytes) {
+    return Error{fmt::format("is larger than the limit of {} MiB", kMaxPlanFileBytes >> 20)};
+  }
+  const Result<ColumnChoices> choices = read_column_choices(options.columns);
+  USHER_TRY(choices);
+  if (bytes.starts_with("PK\x03\x04")) return read_workbook(bytes, options, *choices, source);
+  if (bytes.starts_with("\xD0\xCF\x11\xE0")) {
+    return Error{"is an .xls workbook, or has a password: save it as .xlsx without one"};
+  }
+  const Result<std::string> text = decode_text(bytes, options.encoding);
+  USHER_TRY(text);
+  return read_text(*text, options, *choices, source);
+}
 
 // `name` gains the sheet, once that is known.
 Result<PlanFile> read_unnamed_file(std::string_view bytes, const PlanFileOptions& options,
@@ -43,6 +251,27 @@ Result<PlanFile> read_plan_file(std::string_view bytes, const PlanFileOptions& o
   if (!file) return Error{fmt::format("{} {}", name, file.error().message)};
   for (std::string& warning : file->warnings) warning.insert(0, name + ' ');
   return file;
+}
+
+std::string export_csv_plan(const msg::ImportPlan& plan) {
+  CsvWriter csv({"section", "row", "seat", "id", "category", "kind", "x", "y", "aisle_after",
+                 "capacity", "plan_order", "focus_x", "focus_y"});
+  // Every line has the focus, so that any may be deleted. fmt writes floats without loss.
+  const std::string focus_x = plan.focus ? fmt::to_string(plan.focus->x) : "";
+  const std::string focus_y = plan.focus ? fmt::to_string(plan.focus->y) : "";
+  std::size_t order = 0;
+  for (const msg::Seat& seat : plan.seats) {
+    csv.text(seat.section).text(seat.row).text(seat.number).text(seat.id).text(seat.category);
+    csv.value(msg::name_of(seat.kind)).value(fmt::to_string(seat.x)).value(fmt::to_string(seat.y));
+    csv.value(seat.joins_next ? "no" : "yes").value("").value(fmt::to_string(++order));
+    csv.value(focus_x).value(focus_y).end_row();
+  }
+  for (const msg::Area& area : plan.areas) {
+    csv.text(area.name).value("").value("").value("").text(area.category);
+    csv.value("").value("").value("").value("").value(fmt::to_string(area.capacity)).value("");
+    csv.value(focus_x).value(focus_y).end_row();
+  }
+  return std::move(csv).finish();
 }
 
 }  // namespace usher::api

@@ -1,4 +1,5 @@
-// Reads a plan file of any format that docs/plans.md describes.
+// Reads a plan file of any format that docs/plans.md describes, and writes one as CSV. Thread-safe,
+// and no result points into the bytes that were given.
 #pragma once
 
 #include <optional>
@@ -45,5 +46,8 @@ struct PlanFile {
 // Takes any bytes, and tells the format by them. Errors and warnings start with the file's name and
 // the place in it.
 Result<PlanFile> read_plan_file(std::string_view bytes, const PlanFileOptions& options = {});
+
+// CSV that leaves nothing to be inferred. A plan that came from read_plan_file reads back exactly.
+std::string export_csv_plan(const msg::ImportPlan& plan);
 
 }  // namespace usher::api

@@ -1,4 +1,4 @@
-// The arithmetic of the room report. Nothing here asks a server.
+// The arithmetic of the room report. Nothing here asks a server. For one thread.
 #pragma once
 
 #include <cstdint>

@@ -1,4 +1,5 @@
-// Finds a room's slots on the server. A room is no more than the showings named after it.
+// Finds a room's slots on the server. A room is no more than the showings named after it. A call
+// that takes a client blocks on it.
 #pragma once
 
 #include <string>

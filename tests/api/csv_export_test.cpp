@@ -1,9 +1,8 @@
-#include "api/plans/csv_export.hpp"
-
 #include <cmath>
 
 #include <fmt/format.h>
 
+#include "api/plans/plan_file.hpp"
 #include "base/random.hpp"
 #include "base/split.hpp"
 #include "tests/api/plan_reading.hpp"

@@ -1,6 +1,5 @@
 // The readers of plan files.
 
-#include "api/plans/csv_export.hpp"
 #include "api/plans/plan_file.hpp"
 #include "tests/fuzz/targets.hpp"
 

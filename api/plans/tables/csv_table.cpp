@@ -5,7 +5,7 @@
 
 #include <csv.h>
 
-#include "api/plans/encoding.hpp"
+#include "api/plans/text.hpp"
 
 namespace usher::api {
 namespace {

@@ -4,7 +4,6 @@
 #include <string_view>
 
 #include "api/plans/tables/table.hpp"
-#include "api/plans/tables/table_header.hpp"
 #include "base/result.hpp"
 
 namespace usher::api {

@@ -4,9 +4,8 @@
 #include <optional>
 #include <set>
 
-#include "api/plans/tables/table_cells.hpp"
+#include "api/plans/tables/cells.hpp"
 #include "api/plans/tables/workbook.hpp"
-#include "api/plans/tables/xml.hpp"
 #include "base/split.hpp"
 
 namespace usher::api {

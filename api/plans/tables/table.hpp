@@ -1,12 +1,17 @@
-// The lines of a CSV file or of a workbook's sheet.
+// The lines of a CSV file or of a workbook's sheet, and what each column means. A table owns its
+// text, and the views that it gives last until it changes. For one thread.
 #pragma once
 
+#include <array>
 #include <cstddef>
+#include <map>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "api/plans/limits.hpp"
+#include "api/plans/text.hpp"
 #include "base/result.hpp"
 
 namespace usher::api {
@@ -37,7 +42,72 @@ class CellTable {
   std::vector<TableRecord> records_;
 };
 
-// Puts "line N: " in front.
-Error on_line(std::size_t line, const Error& error);
+enum class PlanColumn {
+  section,
+  row,
+  seat,
+  id,
+  category,
+  kind,
+  x,
+  y,
+  aisle_after,
+  capacity,
+  plan_order,
+  focus_x,
+  focus_y,
+  floor,
+};
+
+inline constexpr std::size_t kPlanColumnCount = static_cast<std::size_t>(PlanColumn::floor) + 1;
+// The header is on one of this many first lines.
+inline constexpr std::size_t kMaxTitleLines = 100;
+
+// The name that the manual and an export use.
+std::string_view column_name(PlanColumn column);
+
+// What --column says.
+struct ColumnChoices {
+  bool empty() const { return headers.empty() && ignored.empty(); }
+
+  std::map<PlanColumn, std::string> headers;
+  std::vector<std::string> ignored;
+};
+
+Result<ColumnChoices> read_column_choices(
+    const std::vector<std::pair<std::string, std::string>>& given);
+
+struct TableHeader {
+  // What a table under it can list. A title could say "Hall 2, section, capacity", so the later
+  // ones are preferred.
+  enum class Fit { none, desks, areas, rows };
+
+  Fit fit() const;
+  // Of two that fit alike, the one that has more known columns, or else more columns.
+  bool is_better_than(const TableHeader& other) const;
+  // For one that does not fit: what it lacks, and how to name that.
+  Error refusal() const;
+
+  // From 1, or 0 if the table lacks the column.
+  std::size_t place(PlanColumn column) const { return places.at(static_cast<std::size_t>(column)); }
+  bool has(PlanColumn column) const { return place(column) != 0; }
+  // Empty if the table lacks the column or the record is short.
+  std::string_view cell(const TableRecord& of, PlanColumn column) const;
+
+  TableRecord record;
+  char delimiter = ',';
+  bool wide_delimiter = false;
+  std::array<std::size_t, kPlanColumnCount> places{};
+  // The columns, from 0, that have a header and no meaning, and that --column does not mention.
+  std::vector<std::size_t> unknown;
+  // A name that two columns have, if there is one.
+  std::string repeated;
+  // A header that --column names and the record lacks, if there is one.
+  std::string missing;
+};
+
+TableHeader read_header(const TableRecord& record, const ColumnChoices& choices);
+// The best header among a table's first lines.
+TableHeader find_header(const CellTable& table, const ColumnChoices& choices);
 
 }  // namespace usher::api

@@ -6,11 +6,9 @@
 #include <fmt/format.h>
 
 #include "api/csv_writer.hpp"
-#include "api/plans/decimals.hpp"
-#include "api/plans/tables/seat_ranges.hpp"
-#include "api/plans/tables/table_cells.hpp"
+#include "api/plans/tables/cells.hpp"
 #include "api/plans/tables/table_rows.hpp"
-#include "api/plans/words.hpp"
+#include "api/plans/text.hpp"
 #include "base/split.hpp"
 
 namespace usher::api {

@@ -1,7 +1,8 @@
+// From the lines of a table to a draft, which keeps no pointer into them.
 #pragma once
 
 #include "api/plans/draft.hpp"
-#include "api/plans/tables/table_header.hpp"
+#include "api/plans/tables/table.hpp"
 #include "base/result.hpp"
 
 namespace usher::api {

@@ -2,15 +2,33 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 #include <tuple>
 
 #include <fmt/format.h>
 
-#include "api/plans/tables/seat_ranges.hpp"
-#include "api/plans/words.hpp"
+#include "api/plans/tables/cells.hpp"
+#include "api/plans/text.hpp"
 #include "base/split.hpp"
 
 namespace usher::api {
+namespace {
+
+// Whether these lines, all of one row, have seats named like 3-1, 3-2, 3-3, which no ranges can be.
+bool has_dashed_names(std::span<const TableRecord* const> row, const TableHeader& header) {
+  std::map<std::uint64_t, std::set<std::uint64_t>> ends_by_start;
+  for (const TableRecord* record : row) {
+    const std::vector<SeatRange> ranges = parse_seat_ranges(header.cell(*record, PlanColumn::seat));
+    if (ranges.size() != 1) continue;
+    std::set<std::uint64_t>& ends = ends_by_start[ranges.front().first];
+    ends.insert(ranges.front().last);
+    // Two others with one start are more likely ranges, of which one has the wrong row.
+    if (ends.size() > 2 || (ends.contains(1) && ends.contains(2))) return true;
+  }
+  return false;
+}
+
+}  // namespace
 
 TableRows::TableRows(std::span<const TableRecord* const> records, const TableHeader& header)
     : header_(header) {

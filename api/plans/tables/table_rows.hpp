@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "api/plans/tables/table_header.hpp"
+#include "api/plans/tables/table.hpp"
 
 namespace usher::api {
 

@@ -1,10 +1,120 @@
 #include "api/plans/tables/workbook.hpp"
 
 #include <algorithm>
+#include <exception>
 
 #include <fmt/format.h>
+#include <orcus/sax_parser.hpp>
+#include <zip.h>
+
+#include "api/plans/limits.hpp"
+#include "base/text.hpp"
 
 namespace usher::api {
+namespace {
+
+// liborcus's parser can be stopped only by an exception.
+struct WalkStopped : std::exception {
+  explicit WalkStopped(Error cause) : error(std::move(cause)) {}
+  Error error;
+};
+
+class SaxHandler : public orcus::sax_handler {
+ public:
+  explicit SaxHandler(const XmlVisitor& visitor) : visitor_(visitor) {}
+
+  // An element's attributes come before it.
+  void attribute(const orcus::sax::parser_attribute& given) {
+    constexpr std::size_t kMostAttributes = 256;
+    if (element_.attributes.size() == kMostAttributes) return;
+    element_.attributes.emplace_back(given.name, given.value);
+  }
+  void end_declaration(std::string_view /*name*/) { element_.attributes.clear(); }
+  void start_element(const orcus::sax::parser_element& given) {
+    element_.name = given.name;
+    stop_unless(visitor_.open(element_));
+    element_.attributes.clear();
+  }
+  void characters(std::string_view text, bool /*transient*/) const {
+    if (visitor_.text) visitor_.text(text);
+  }
+  void end_element(const orcus::sax::parser_element& given) const {
+    if (visitor_.close) stop_unless(visitor_.close(given.name));
+  }
+
+ private:
+  static void stop_unless(const Result<void>& visited) {
+    if (!visited) throw WalkStopped(visited.error());
+  }
+
+  const XmlVisitor& visitor_;
+  XmlElement element_;
+};
+
+}  // namespace
+
+ZipFile::ZipFile(::zip* archive) : archive_(archive, zip_discard) {}
+
+Result<ZipFile> ZipFile::open(std::string_view bytes) {
+  zip_source_t* source = zip_source_buffer_create(bytes.data(), bytes.size(), 0, nullptr);
+  USHER_CHECK(source != nullptr);
+  zip_error_t error;
+  zip_error_init(&error);
+  const std::unique_ptr<zip_error_t, void (*)(zip_error_t*)> owner(&error, zip_error_fini);
+  if (::zip* archive = zip_open_from_source(source, ZIP_RDONLY, &error)) return ZipFile(archive);
+  zip_source_free(source);
+  return damaged_workbook(zip_error_strerror(&error));
+}
+
+bool ZipFile::has(const std::string& name) const {
+  return zip_name_locate(archive_.get(), name.c_str(), ZIP_FL_NOCASE) >= 0;
+}
+
+Result<std::string> ZipFile::read(const std::string& name) {
+  zip_stat_t entry{};
+  const std::unique_ptr<zip_file_t, int (*)(zip_file_t*)> file(
+      zip_fopen(archive_.get(), name.c_str(), ZIP_FL_NOCASE), zip_fclose);
+  if (!file || zip_stat(archive_.get(), name.c_str(), ZIP_FL_NOCASE, &entry) != 0) {
+    return damaged_workbook(fmt::format("{:.80}: {}", name, zip_strerror(archive_.get())));
+  }
+  if (entry.size > kMaxPlanFileBytes - unpacked_) {
+    return Error{fmt::format("unpacks to more than the limit of {} MiB", kMaxPlanFileBytes >> 20)};
+  }
+  unpacked_ += entry.size;
+  // Asking for a byte more reaches the end, where the checksum is checked.
+  std::string content(entry.size + 1, '\0');
+  if (zip_fread(file.get(), content.data(), content.size()) !=
+          static_cast<zip_int64_t>(entry.size) ||
+      zip_fread(file.get(), &content.back(), 1) != 0) {
+    return damaged_workbook(fmt::format("{:.80} does not match its size or checksum", name));
+  }
+  content.pop_back();
+  return content;
+}
+
+Error damaged_workbook(std::string_view cause) {
+  return {fmt::format("is a workbook that cannot be read ({}): save it again, or as CSV", cause)};
+}
+
+std::string_view XmlElement::operator[](std::string_view attribute) const {
+  for (const auto& [key, value] : attributes) {
+    if (key == attribute) return value;
+  }
+  return {};
+}
+
+Result<void> walk_xml(const std::string& xml, const XmlVisitor& visitor) {
+  if (!is_utf8(xml)) return damaged_workbook("its XML is not UTF-8");
+  SaxHandler handler(visitor);
+  try {
+    orcus::sax_parser<SaxHandler>(xml.data(), xml.size(), handler).parse();
+  } catch (const WalkStopped& stopped) {
+    return stopped.error;
+  } catch (const orcus::general_error& error) {
+    return damaged_workbook(error.what());
+  }
+  return {};
+}
 
 Result<void> fill_merges(const std::vector<Merge>& merges, CellTable& table) {
   for (const Merge& merge : merges) {

@@ -1,19 +1,61 @@
-// Workbooks: .xlsx and .ods.
+// Workbooks (.xlsx and .ods), and the zip archives and XML that both are made of. For one thread.
 //
 // liborcus's own import filters are not used, only its XML parser: in 0.17 the filter for .xlsx
 // drops inline strings and error values in silence, and finds no sheet in what openpyxl and pandas
 // write.
 #pragma once
 
+#include <cstddef>
 #include <functional>
+#include <memory>
 #include <string>
+#include <string_view>
+#include <utility>
 #include <vector>
 
 #include "api/plans/tables/table.hpp"
-#include "api/plans/tables/zip_file.hpp"
 #include "base/result.hpp"
 
+struct zip;
+
 namespace usher::api {
+
+// A zip archive in bytes that outlive it. It unpacks no more than kMaxPlanFileBytes in all.
+class ZipFile {
+ public:
+  static Result<ZipFile> open(std::string_view bytes);
+
+  bool has(const std::string& name) const;
+  Result<std::string> read(const std::string& name);
+
+ private:
+  explicit ZipFile(::zip* archive);
+
+  std::unique_ptr<::zip, void (*)(::zip*)> archive_;
+  std::size_t unpacked_ = 0;
+};
+
+// For a workbook that cannot be read.
+Error damaged_workbook(std::string_view cause);
+
+// Names are without their namespace prefixes.
+struct XmlElement {
+  // Empty if it lacks the attribute.
+  std::string_view operator[](std::string_view attribute) const;
+
+  std::string_view name;
+  std::vector<std::pair<std::string_view, std::string>> attributes;
+};
+
+// The first error ends the walk. Only `open` is required.
+struct XmlVisitor {
+  std::function<Result<void>(const XmlElement&)> open;
+  std::function<void(std::string_view)> text;
+  std::function<Result<void>(std::string_view name)> close;
+};
+
+// Walks through XML without building it in memory. What a visitor is given lasts for that call.
+Result<void> walk_xml(const std::string& xml, const XmlVisitor& visitor);
 
 struct Sheet {
   std::string name;

@@ -7,9 +7,8 @@
 
 #include <fmt/format.h>
 
-#include "api/plans/tables/table_cells.hpp"
+#include "api/plans/tables/cells.hpp"
 #include "api/plans/tables/workbook.hpp"
-#include "api/plans/tables/xml.hpp"
 #include "base/split.hpp"
 #include "base/time.hpp"
 

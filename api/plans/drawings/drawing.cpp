@@ -1,12 +1,11 @@
-#include "api/plans/json_node.hpp"
+#include "api/plans/drawings/drawing.hpp"
 
 #include <cctype>
 #include <cmath>
 
 #include <fmt/format.h>
 
-#include "api/plans/decimals.hpp"
-#include "api/plans/words.hpp"
+#include "api/plans/text.hpp"
 
 namespace usher::api {
 

@@ -1,8 +1,11 @@
-// What the numbers of seats say about their order and neighbours.
+// What the numbers and positions of seats say about their order and neighbours. Rows point into a
+// draft, whose seats must not move meanwhile.
 #pragma once
 
 #include <cstdint>
 #include <optional>
+#include <span>
+#include <vector>
 
 #include "api/plans/draft.hpp"
 #include "base/names.hpp"
@@ -34,5 +37,16 @@ std::optional<Seam> seam_of(const DraftRow& row);
 
 // How many numbers are left out between the seat at this index and the next.
 std::int64_t numbers_skipped(const DraftRow& row, std::size_t at);
+
+// Orders seats along the line or curve that they lie on, starting at the end with the lower number.
+// Gives several rows if the pieces prove to be separate rows that share a name. O(n log n).
+std::vector<DraftRow> order_by_positions(DraftRow row);
+
+// The median step between the seats of these ordered rows, or 0 if they have too few to tell.
+double usual_step(std::span<const DraftRow* const> rows);
+
+// Sets joins_next in an ordered row, except at clearly wider steps. `usual` is the step of the rows
+// around, or 0; it decides for a row too short to show its own.
+void join_by_positions(const DraftRow& row, double usual);
 
 }  // namespace usher::api

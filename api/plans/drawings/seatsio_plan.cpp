@@ -1,10 +1,11 @@
-#include "api/plans/seatsio_plan.hpp"
+// The charts of seats.io.
 
 #include <algorithm>
 #include <cmath>
 #include <map>
 
-#include "api/plans/words.hpp"
+#include "api/plans/drawings/drawing.hpp"
+#include "api/plans/text.hpp"
 
 namespace usher::api {
 namespace {

@@ -1,4 +1,4 @@
-#include "api/plans/pretix_plan.hpp"
+// The seating plans of pretix.
 
 #include <algorithm>
 #include <map>
@@ -10,8 +10,9 @@
 
 #include <fmt/format.h>
 
-#include "api/plans/draft_checks.hpp"
-#include "api/plans/words.hpp"
+#include "api/plans/draft.hpp"
+#include "api/plans/drawings/drawing.hpp"
+#include "api/plans/text.hpp"
 
 namespace usher::api {
 namespace {

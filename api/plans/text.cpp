@@ -1,4 +1,4 @@
-#include "api/plans/encoding.hpp"
+#include "api/plans/text.hpp"
 
 #include <algorithm>
 #include <array>
@@ -81,6 +81,19 @@ std::string_view take_line(std::string_view& text) {
   const std::string_view line = text.substr(0, text.find('\n'));
   text.remove_prefix(std::min(line.size() + 1, text.size()));
   return line;
+}
+
+bool is_among(std::string_view word, std::string_view list) {
+  while (!list.empty()) {
+    const std::string_view first = list.substr(0, list.find(' '));
+    if (first == word) return true;
+    list.remove_prefix(std::min(first.size() + 1, list.size()));
+  }
+  return false;
+}
+
+Error on_line(std::size_t line, const Error& error) {
+  return {fmt::format("line {}: {}", line, error.message)};
 }
 
 }  // namespace usher::api

@@ -1,0 +1,85 @@
+#include "api/urls.hpp"
+
+#include <algorithm>
+
+#include <boost/url/encode.hpp>
+#include <boost/url/parse.hpp>
+#include <boost/url/rfc/pchars.hpp>
+
+#include "base/split.hpp"
+#include "base/text.hpp"
+
+namespace usher::api {
+namespace {
+
+namespace urls = boost::urls;
+
+// Browsers and curl send brackets, | and UTF-8 as they are. RFC 3986 forbids that, and Boost.URL
+// holds to it, so they are encoded first. Only a stray % can then fail.
+Result<urls::url_view> parse_path_and_query(std::string_view text, std::string& buffer) {
+  constexpr urls::grammar::lut_chars kLegal = urls::pchars + urls::grammar::lut_chars("/?%");
+  buffer.clear();
+  for (const char& byte : text) {
+    if (kLegal(byte)) {
+      buffer += byte;
+    } else {
+      buffer += urls::encode({&byte, 1}, urls::pchars);
+    }
+  }
+  if (const auto url = urls::parse_origin_form(buffer)) return *url;
+  return Error{"a % in the address must be followed by two hexadecimal digits"};
+}
+
+Error address_not_utf8() { return {"the address is not UTF-8"}; }
+
+Result<UrlQuery> decoded_query(const urls::url_view& url) {
+  UrlQuery query;
+  for (urls::param param : url.params(urls::encoding_opts(/*space_as_plus_=*/true))) {
+    if (!is_utf8(param.key) || !is_utf8(param.value)) return address_not_utf8();
+    if (param.key.empty() && !param.has_value) continue;
+    query.emplace_back(std::move(param.key), std::move(param.value));
+  }
+  return query;
+}
+
+}  // namespace
+
+Result<RequestTarget> parse_target(std::string_view text) {
+  if (!text.starts_with('/')) return Error{"the path must begin with /"};
+  std::string buffer;
+  Result<urls::url_view> url = parse_path_and_query(text, buffer);
+  RequestTarget target{.query = url ? decoded_query(*url) : url.error()};
+  if (!url) url = parse_path_and_query(text.substr(0, text.find('?')), buffer);
+  USHER_TRY(url);
+  for (std::string segment : url->segments()) target.segments.push_back(std::move(segment));
+  if (!std::ranges::all_of(target.segments, is_utf8)) return address_not_utf8();
+  return target;
+}
+
+Result<HttpUrl> parse_url(std::string_view text) {
+  const Error wrong{"write the URL like https://shop.example/hooks or http://127.0.0.1:8000/hooks"};
+  const bool is_https = text.starts_with("https://");
+  if (!is_https && !text.starts_with("http://")) return wrong;
+  if (!std::ranges::all_of(text, [](char letter) { return letter > ' ' && letter <= '~'; })) {
+    return Error{"the URL has a space or a character beyond ASCII: percent-encode it"};
+  }
+  // Brackets mean something in a host, so only what follows the host is read leniently.
+  text = text.substr(0, text.find('#'));
+  const std::string_view origin = text.substr(0, text.find_first_of("/?", text.find("//") + 2));
+  const auto url = urls::parse_uri(origin);
+  if (!url || url->encoded_host().empty()) return wrong;
+  if (url->has_userinfo()) {
+    return Error{"leave the user and password out of the URL: the signature shows who sends"};
+  }
+  const std::uint16_t usual_port = is_https ? 443 : 80;
+  const std::uint16_t port =
+      url->has_port() ? parse_number<std::uint16_t>(url->port()).value_or(0) : usual_port;
+  if (port == 0) return wrong;
+  std::string rest(text.substr(origin.size()));
+  if (!rest.starts_with('/')) rest.insert(0, "/");
+  HttpUrl parsed{is_https, {url->host_address(), port}, std::string(url->authority().buffer())};
+  USHER_TRY(parse_path_and_query(rest, parsed.target));
+  return parsed;
+}
+
+}  // namespace usher::api
