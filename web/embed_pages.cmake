@@ -6,7 +6,7 @@ foreach(page ${PAGES})
   string(REGEX REPLACE ".." "\\\\x\\0" escaped "${digits}")
   string(APPEND entries "  {\"${page}\", {\"${escaped}\", ${size}}},\n")
 endforeach()
-file(WRITE ${OUTPUT} "#include \"web/embedded_pages.hpp\"
+file(WRITE ${OUTPUT} "#include \"web/pages.hpp\"
 std::vector<usher::web::EmbeddedPage> usher::web::embedded_pages() { return {
 ${entries}}; }
 ")

@@ -1,4 +1,5 @@
-// HTTP requests and replies as plain values, so that routes need no Beast.
+// HTTP requests and replies as plain values, so that routes need no Beast, with ETags and
+// compression. A reply's copies share its body, which never changes, so any thread may have one.
 #pragma once
 
 #include <memory>
@@ -8,25 +9,24 @@
 #include <vector>
 
 #include "api/endpoint.hpp"
+#include "web/auth/ip.hpp"
 
 namespace usher::web {
 
 namespace json = boost::json;
 
-using Headers = std::vector<std::pair<std::string, std::string>>;
 // Bytes that many replies may send.
 using SharedText = std::shared_ptr<const std::string>;
 
 struct HttpRequest {
   std::string method;
-  // Both are still percent-encoded.
-  std::string path;
-  std::string query;
+  // The path and query, as they were sent.
+  std::string target;
   // Their names are in lower case.
   Headers headers;
   std::string body;
   // The caller's IP address: the peer's, or the one that a trusted proxy gave.
-  std::string address;
+  Ip address{};
 
   // The first of that lower-case name, or empty.
   std::string_view header(std::string_view name) const;
@@ -72,5 +72,12 @@ struct HttpReply {
 HttpReply busy(std::string_view detail);
 // 403: the caller is known, and may not do this.
 HttpReply forbidden(std::string_view detail);
+
+// Works out the ETag and the compressed body once, for a reply that will be sent many times.
+HttpReply prepared(HttpReply reply);
+
+// For a successful GET that anyone may see: answers 304 if the caller has the body already, and
+// compresses it if the caller can take that.
+HttpReply negotiated(const HttpRequest& request, HttpReply reply);
 
 }  // namespace usher::web

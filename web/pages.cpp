@@ -7,8 +7,7 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
-#include "web/dispatch/caching.hpp"
-#include "web/embedded_pages.hpp"
+#include "web/message.hpp"
 
 namespace usher::web {
 namespace {
@@ -59,11 +58,9 @@ Pages::Pages(std::filesystem::path folder) : folder_(std::move(folder)) {
 }
 
 std::optional<HttpReply> Pages::find(const std::vector<std::string>& parts) const {
-  const bool is_root = parts.size() == 1 && parts.front().empty();
-  if (!is_root && !std::ranges::all_of(parts, is_plain_file_name)) return std::nullopt;
-  std::string path = is_root ? "index" : fmt::to_string(fmt::join(parts, "/"));
-  if (parts.back().find('.') == std::string::npos) path += ".html";
-
+  if (!std::ranges::all_of(parts, is_plain_file_name)) return std::nullopt;
+  std::string path = parts.empty() ? "index" : fmt::to_string(fmt::join(parts, "/"));
+  if (!std::filesystem::path(path).has_extension()) path += ".html";
   if (folder_.empty()) {
     const auto found = built_in_.find(path);
     if (found == built_in_.end()) return std::nullopt;

@@ -5,11 +5,21 @@
 #include <map>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "web/message.hpp"
 
 namespace usher::web {
+
+struct EmbeddedPage {
+  // Like "lib/api.js".
+  std::string_view path;
+  std::string_view bytes;
+};
+
+// The files under web/pages/. The build writes the definition, with embed_pages.cmake.
+std::vector<EmbeddedPage> embedded_pages();
 
 class Pages {
  public:

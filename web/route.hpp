@@ -1,7 +1,5 @@
-// A route: an endpoint of the catalogue, and what answers it.
-//
-// A group of routes is a function that returns them. It joins the table in
-// web/dispatch/route_table.cpp, or is passed to Gateway::start.
+// A route: an endpoint of the catalogue, and what answers it. It is listed in
+// web/routes/routes.cpp, or is passed to WebServer::start.
 #pragma once
 
 #include <functional>
@@ -48,6 +46,9 @@ struct Call {
 };
 
 struct HttpRoute : api::Endpoint {
+  std::string_view method() const { return route.substr(0, route.find(' ')); }
+  std::string_view path() const { return route.substr(route.find(' ') + 1); }
+
   // It runs on any worker thread, and may block on the engine.
   std::function<HttpReply(Call&)> handler;
 };

@@ -1,4 +1,4 @@
-// What a gateway is told when it starts. docs/http.md describes the flags behind these.
+// What a gateway is told when it starts, and then only reads. docs/http.md has the flags.
 #pragma once
 
 #include <chrono>
@@ -57,5 +57,9 @@ struct WebSettings {
   // For a request to arrive once it has begun, and for a watcher to take an event.
   Duration request_timeout = std::chrono::seconds(5);
 };
+
+// Refuses settings that are unsafe or cannot work, fills in what was left to the gateway, and
+// returns warnings for the operator.
+Result<std::vector<std::string>> prepare_settings(WebSettings& settings, bool listens_on_loopback);
 
 }  // namespace usher::web

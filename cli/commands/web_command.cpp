@@ -10,8 +10,8 @@
 #include "base/text_file.hpp"
 #include "cli/server_flags.hpp"
 #include "server/logging.hpp"
-#include "web/gateway.hpp"
-#include "web/webhooks/secrets.hpp"
+#include "web/web_server.hpp"
+#include "webhooks/signature.hpp"
 
 namespace usher::cli {
 namespace {

@@ -10,7 +10,7 @@
 
 #include "cli/server_flags.hpp"
 #include "server/logging.hpp"
-#include "web/webhooks/sender.hpp"
+#include "webhooks/sender.hpp"
 
 namespace usher::cli {
 namespace {
@@ -26,7 +26,7 @@ Result<Duration> positive_duration(const Arguments& arguments, std::string_view 
 }
 
 Result<webhooks::Receiver> read_receiver(const Arguments& arguments) {
-  const Result<webhooks::Url> url = webhooks::parse_url(arguments.text("--to"));
+  const Result<api::HttpUrl> url = api::parse_url(arguments.text("--to"));
   if (!url) return Error{"--to: " + url.error().message};
   const auto timeout = positive_duration(arguments, "--post-timeout", kDefaultPostTimeout);
   USHER_TRY(timeout);

@@ -21,7 +21,7 @@
 #include "server/logging.hpp"
 #include "server/server.hpp"
 #include "server/snapshots/snapshot_process.hpp"
-#include "web/gateway.hpp"
+#include "web/web_server.hpp"
 
 namespace usher::cli {
 namespace {

@@ -6,10 +6,10 @@
 #include <boost/json/serialize.hpp>
 #include <fmt/format.h>
 
+#include "base/crypto.hpp"
 #include "base/random.hpp"
 #include "base/split.hpp"
 #include "base/text.hpp"
-#include "web/crypto.hpp"
 
 namespace usher::web {
 namespace {

@@ -1,4 +1,5 @@
 // Buyers' tokens: JSON Web Tokens signed with HS256, by the shop or, for guests, by a gateway.
+// Thread-safe.
 #pragma once
 
 #include <cstddef>

@@ -1,7 +1,6 @@
 #include "web/auth/ip.hpp"
 
 #include <algorithm>
-#include <vector>
 
 #include <arpa/inet.h>
 #include <fmt/format.h>

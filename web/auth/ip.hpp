@@ -1,4 +1,4 @@
-// IP addresses, and which of them to believe.
+// IP addresses, and which of them to believe. Pure functions.
 #pragma once
 
 #include <array>
@@ -7,8 +7,9 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <vector>
 
-#include "web/message.hpp"
+#include "base/result.hpp"
 
 namespace usher::web {
 
@@ -29,6 +30,9 @@ struct IpRange {
 // Takes an address, or a range like "10.0.0.0/8".
 Result<IpRange> parse_ip_range(std::string_view text);
 bool is_within(const Ip& ip, std::span<const IpRange> ranges);
+
+// Of an HTTP message, by name and value.
+using Headers = std::vector<std::pair<std::string, std::string>>;
 
 // The last address on the way here that is not a trusted proxy's. Whatever stands before it in
 // X-Forwarded-For may have been made up.

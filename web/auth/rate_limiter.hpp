@@ -7,6 +7,7 @@
 #include <mutex>
 #include <vector>
 
+#include "base/time.hpp"
 #include "web/auth/ip.hpp"
 
 namespace usher::web {

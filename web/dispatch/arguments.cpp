@@ -6,9 +6,8 @@
 #include <fmt/format.h>
 
 #include "api/json_text.hpp"
+#include "base/crypto.hpp"
 #include "base/split.hpp"
-#include "web/auth/ip.hpp"
-#include "web/crypto.hpp"
 
 namespace usher::web {
 namespace {
@@ -50,18 +49,10 @@ Result<void> add_text(const HttpRoute& route, std::string_view name, std::string
   return {};
 }
 
-Result<void> add_query(const HttpRoute& route, std::string query, json::object& arguments) {
-  std::ranges::replace(query, '+', ' ');
-  for (const std::string_view pair : split(query, '&')) {
-    if (pair.empty()) continue;
-    const std::size_t equals = std::min(pair.find('='), pair.size());
-    const Result<std::string> name = percent_decoded(pair.substr(0, equals));
-    USHER_TRY(name);
-    const Result<std::string> text =
-        percent_decoded(pair.substr(std::min(equals + 1, pair.size())));
-    USHER_TRY(text);
-    USHER_TRY(add_text(route, *name, *text, arguments));
-  }
+Result<void> add_texts(const HttpRoute& route, const Result<api::UrlQuery>& texts,
+                       json::object& arguments) {
+  USHER_TRY(texts);
+  for (const auto& [name, text] : *texts) USHER_TRY(add_text(route, name, text, arguments));
   return {};
 }
 
@@ -132,9 +123,8 @@ void describe_buyer(const HttpRoute& route, Call& call) {
   fill("buyer", call.caller.buyer);
   fill("device", call.caller.device);
   fill("identity", call.caller.identity);
-  const std::optional<Ip> ip =
-      call.settings.count_addresses ? parse_ip(call.request.address) : std::nullopt;
-  fill("address", ip ? format_ip(subscriber_of(*ip)) : call.caller.address);
+  fill("address", call.settings.count_addresses ? format_ip(subscriber_of(call.request.address))
+                                                : call.caller.address);
 }
 
 }  // namespace
@@ -142,22 +132,23 @@ void describe_buyer(const HttpRoute& route, Call& call) {
 Result<json::object, HttpReply> read_arguments(const HttpRequest& request, const Match& match) {
   const HttpRoute& route = *match.route;
   json::object arguments;
-  if (method_of(route) == "GET") {
-    USHER_TRY(add_query(route, request.query, arguments));
+  if (route.method() == "GET") {
+    USHER_TRY(add_texts(route, match.query, arguments));
   } else if (const api::Parameter* file = document_parameter(route); file && !has_json(request)) {
     // A workbook cannot be a JSON string.
-    USHER_TRY(add_query(route, request.query, arguments));
+    USHER_TRY(add_texts(route, match.query, arguments));
     USHER_TRY(add_text(route, file->name, request.body, arguments));
   } else if (route.audience != Audience::signer) {
-    if (!request.query.empty()) return Error{"give the fields in a JSON body, not in the query"};
+    if (!match.query || !match.query->empty()) {
+      return Error{"give the fields in a JSON body, not in the query"};
+    }
     Result<json::object, HttpReply> body = parse_body(request);
     USHER_TRY(body);
     arguments = *std::move(body);
     drop_nulls(route.parameters, arguments);
   }
-  for (const auto& part : match.path_arguments) {
-    USHER_TRY(add_text(route, part.key(), part.value().as_string(), arguments));
-  }
+  for (const auto& [name, text] : match.path_arguments)
+    USHER_TRY(add_text(route, name, text, arguments));
   return arguments;
 }
 

@@ -1,11 +1,20 @@
-// From a request to the arguments that its handler gets.
+// From a request to the arguments that its handler gets. Thread-safe.
 #pragma once
 
 #include <string_view>
 
-#include "web/dispatch/router.hpp"
+#include "api/urls.hpp"
+#include "web/route.hpp"
 
 namespace usher::web {
+
+// A request's route, and what its target says.
+struct Match {
+  // It lasts as long as the dispatcher.
+  const HttpRoute* route = nullptr;
+  api::UrlQuery path_arguments;
+  Result<api::UrlQuery> query = api::UrlQuery();
+};
 
 // Joins those in the path with those in the query of a GET, or in the JSON body of another method.
 Result<json::object, HttpReply> read_arguments(const HttpRequest& request, const Match& match);

@@ -8,11 +8,9 @@
 
 #include "api/json_text.hpp"
 #include "base/clock.hpp"
+#include "base/crypto.hpp"
 #include "base/split.hpp"
 #include "web/auth/buyer_tokens.hpp"
-#include "web/crypto.hpp"
-#include "web/dispatch/arguments.hpp"
-#include "web/dispatch/caching.hpp"
 
 namespace usher::web {
 namespace {
@@ -53,6 +51,21 @@ Result<void, HttpReply> check_owner(Call& call) {
   return HttpReply::problem(404, "unknown_order", "you have no order with this id");
 }
 
+// The answer to OPTIONS, with which a browser asks what a script from another origin may send.
+HttpReply preflight_reply() {
+  HttpReply reply;
+  reply.status = 204;
+  reply.headers = {{"Access-Control-Allow-Methods", "GET, POST, PUT, PATCH, DELETE"},
+                   {"Access-Control-Allow-Headers",
+                    "Authorization, Content-Type, Idempotency-Key, If-None-Match"},
+                   {"Access-Control-Max-Age", "7200"}};
+  return reply;
+}
+
+bool fits_segment(const std::string& pattern, const std::string& segment) {
+  return pattern.starts_with('{') ? !segment.empty() : pattern == segment;
+}
+
 // A fault in one handler must not end everybody's connections.
 HttpReply call_handler(const HttpRoute& route, Call& call) {
   try {
@@ -64,71 +77,124 @@ HttpReply call_handler(const HttpRoute& route, Call& call) {
 
 }  // namespace
 
-Dispatcher::Dispatcher(const WebSettings& settings)
-    : settings_(settings), engines_(settings.engine, 3 * settings.workers) {}
+Dispatcher::Dispatcher(const WebSettings& settings, std::vector<HttpRoute> routes)
+    : settings_(settings) {
+  for (HttpRoute& route : routes) {
+    std::vector<std::string> pattern = api::parse_target(route.path())->segments;
+    routes_.emplace_back(std::move(route), std::move(pattern));
+  }
+}
 
-Served Dispatcher::serve(const HttpRequest& request, const Match& match) {
+Result<Match, HttpReply> Dispatcher::match(const HttpRequest& request) {
+  if (request.method == "OPTIONS") return preflight_reply();
+  Result<api::RequestTarget> target = api::parse_target(request.target);
+  USHER_TRY(target);
+  const std::vector<std::string>& segments = target->segments;
+  const std::string method = request.method == "HEAD" ? "GET" : request.method;
+  std::string allowed;
+  for (const auto& [route, pattern] : routes_) {
+    if (!std::ranges::equal(pattern, segments, fits_segment)) continue;
+    if (route.method() != method) {
+      allowed.append(allowed.empty() ? "" : ", ").append(route.method());
+      continue;
+    }
+    USHER_TRY(check_rate(request, route, 1));
+    Match found{.route = &route, .query = std::move(target->query)};
+    for (std::size_t at = 0; at < segments.size(); ++at) {
+      if (!pattern[at].starts_with('{')) continue;
+      found.path_arguments.emplace_back(pattern[at].substr(1, pattern[at].size() - 2),
+                                        segments[at]);
+    }
+    return found;
+  }
+  if (!allowed.empty()) {
+    return HttpReply::problem(405, "method_not_allowed", "this path takes " + allowed)
+        .with("Allow", allowed);
+  }
+  // Pages are not counted: one visit loads dozens of files, which cost next to nothing.
+  std::optional<HttpReply> page = method == "GET" ? pages_.find(segments) : std::nullopt;
+  if (page) return negotiated(request, *std::move(page));
+  return HttpReply::problem(404, "not_found",
+                            "there is nothing here; /openapi.json lists the routes");
+}
+
+Result<void, HttpReply> Dispatcher::check_rate(const HttpRequest& request, const HttpRoute& route,
+                                               std::int64_t requests) {
+  const Duration wait =
+      rates_for(route).admit(request.address, requests, RateLimiter::Time::clock::now());
+  if (wait == Duration::zero()) return {};
+  return HttpReply::problem(429, "rate_limited", "too many requests come from your address",
+                            {{"limit", "requests_per_second"},
+                             {"allowed", settings_.requests_per_second},
+                             {"retry_after_ms", wait.count()}});
+}
+
+HttpReply Dispatcher::serve(const HttpRequest& request, const Match& match) {
   const HttpRoute& route = *match.route;
-  Visit visit;
-  Served served{run(request, match, visit)};
-  if (visit.lease) engines_.give_back(*std::move(visit.lease));
+  // A burst of costly requests is admitted before the cost of the first is known.
+  USHER_TRY(check_rate(request, route, 0));
+  Credentials credentials;
+  HttpReply reply = run(request, match, credentials);
+  if (credentials.lease) engines_.give_back(*std::move(credentials.lease));
 
-  HttpReply& reply = served.reply;
+  // It was counted as one request when it was matched.
+  std::int64_t cost = 1;
   const bool is_signed = route.audience == Audience::signer && reply.status != 401;
-  if (visit.caller.is_staff() || is_signed) {
-    served.cost = 0;
+  if (credentials.caller.is_staff() || is_signed) {
+    cost = 0;
   } else if (reply.body && reply.etag.empty()) {
-    served.cost += static_cast<std::int64_t>(reply.body->size() / kBytesPerRequest);
+    cost += static_cast<std::int64_t>(reply.body->size() / kBytesPerRequest);
   }
-  if (route.audience == Audience::anyone && method_of(route) == "GET" && reply.status == 200 &&
-      reply.body) {
-    reply = negotiated(request, std::move(reply));
-  }
-  return served;
+  rates_for(route).adjust(request.address, cost - 1, RateLimiter::Time::clock::now());
+  const bool is_public = route.audience == Audience::anyone && route.method() == "GET";
+  if (is_public && reply.status == 200 && reply.body) return negotiated(request, std::move(reply));
+  return reply;
 }
 
 HttpReply Dispatcher::admit(const HttpRequest& request, const HttpRoute& route) {
-  Visit visit;
-  const Result<void, HttpReply> known = identify(request, route, visit);
-  if (visit.lease) engines_.give_back(*std::move(visit.lease));
+  Credentials credentials;
+  const Result<void, HttpReply> known = identify(request, route, credentials);
+  if (credentials.lease) engines_.give_back(*std::move(credentials.lease));
   return known ? HttpReply() : known.error();
 }
 
 Result<void, HttpReply> Dispatcher::identify(const HttpRequest& request, const HttpRoute& route,
-                                             Visit& visit) {
+                                             Credentials& credentials) {
   const std::string_view header = request.header("authorization");
   if (header.empty() || route.audience == Audience::signer)
-    return check_audience(route, visit.caller);
+    return check_audience(route, credentials.caller);
 
   constexpr std::string_view kScheme = "bearer ";
-  visit.token = trim(header.substr(std::min(kScheme.size(), header.size())));
-  if (visit.token.empty() || !is_keyword(header.substr(0, kScheme.size()), kScheme)) {
+  credentials.token = trim(header.substr(std::min(kScheme.size(), header.size())));
+  if (credentials.token.empty() || !is_keyword(header.substr(0, kScheme.size()), kScheme)) {
     return unauthorized("give Authorization: Bearer TOKEN");
   }
-  if (looks_like_jwt(visit.token)) {
-    Result<Caller> buyer = verify_buyer_token(visit.token, settings_, SystemClock().wall());
+  if (looks_like_jwt(credentials.token)) {
+    Result<Caller> buyer = verify_buyer_token(credentials.token, settings_, SystemClock().wall());
     if (!buyer) return unauthorized(buyer.error().message);
-    visit.caller = *std::move(buyer);
+    credentials.caller = *std::move(buyer);
   } else {
-    USHER_TRY(identify_staff(route, visit));
+    USHER_TRY(identify_staff(route, credentials));
   }
-  return check_audience(route, visit.caller);
+  return check_audience(route, credentials.caller);
 }
 
-Result<void, HttpReply> Dispatcher::identify_staff(const HttpRoute& route, Visit& visit) {
+Result<void, HttpReply> Dispatcher::identify_staff(const HttpRoute& route,
+                                                   Credentials& credentials) {
   constexpr std::size_t kLongestTokenBytes = 256;
   const auto is_printable = [](char letter) { return letter >= ' ' && letter <= '~'; };
-  if (visit.token.size() > kLongestTokenBytes || !std::ranges::all_of(visit.token, is_printable)) {
+  if (credentials.token.size() > kLongestTokenBytes ||
+      !std::ranges::all_of(credentials.token, is_printable)) {
     return unauthorized("the token is not known");
   }
-  auto lease = engines_.take(visit.token, route.timeout);
+  auto lease = engines_.take(credentials.token, route.timeout);
   if (!lease) {
     return lease.error().is(msg::Status::unauthorized) ? unauthorized("the token is not known")
                                                        : engine_unreachable();
   }
   // Neither a caller's address nor its headers tell a local user from a proxy on this machine.
   if (lease->is_unchecked && settings_.open_staff &&
-      !equal_in_constant_time(visit.token, settings_.staff_secret)) {
+      !equal_in_constant_time(credentials.token, settings_.staff_secret)) {
     return unauthorized("give the token that `usher web --open-staff` printed when it started");
   }
   if (lease->is_unchecked && !settings_.open_staff) {
@@ -137,26 +203,29 @@ Result<void, HttpReply> Dispatcher::identify_staff(const HttpRoute& route, Visit
         "NAME --role admin` and give it to `usher serve --config`; or, to try things out on this "
         "machine, start `usher web --open-staff`");
   }
-  visit.caller = {.kind = Caller::Kind::staff, .role = lease->role};
-  visit.lease = *std::move(lease);
+  credentials.caller = {.kind = Caller::Kind::staff, .role = lease->role};
+  credentials.lease = *std::move(lease);
   return {};
 }
 
-HttpReply Dispatcher::run(const HttpRequest& request, const Match& match, Visit& visit) {
+HttpReply Dispatcher::run(const HttpRequest& request, const Match& match,
+                          Credentials& credentials) {
   const HttpRoute& route = *match.route;
-  USHER_TRY(identify(request, route, visit));
+  USHER_TRY(identify(request, route, credentials));
   Result<json::object, HttpReply> arguments = read_arguments(request, match);
   USHER_TRY(arguments);
-  if (!visit.lease) {
+  if (!credentials.lease) {
     auto lease = engines_.take("", route.timeout);
     if (!lease) return engine_unreachable();
-    visit.lease = *std::move(lease);
+    credentials.lease = *std::move(lease);
   }
 
-  const bool is_staff = visit.caller.is_staff();
-  Call call{request, visit.caller, *std::move(arguments), *visit.lease->client, settings_};
+  const bool is_staff = credentials.caller.is_staff();
+  Call call{request, credentials.caller, *std::move(arguments), *credentials.lease->client,
+            settings_};
   if (!is_staff) USHER_TRY(confine_arguments(route, call));
-  USHER_TRY(apply_idempotency_key(route, is_staff ? visit.token : settings_.jwt_secret, call));
+  USHER_TRY(
+      apply_idempotency_key(route, is_staff ? credentials.token : settings_.jwt_secret, call));
   USHER_TRY(api::check_arguments(route.parameters, call.arguments));
   HttpReply reply = handle(route, call);
   if (is_staff) return reply;
@@ -165,7 +234,8 @@ HttpReply Dispatcher::run(const HttpRequest& request, const Match& match, Visit&
 }
 
 HttpReply Dispatcher::handle(const HttpRoute& route, Call& call) {
-  if (call.caller.is_buyer() && is_in_path(route, "order")) USHER_TRY(check_owner(call));
+  if (call.caller.is_buyer() && route.route.find("{order}") != std::string_view::npos)
+    USHER_TRY(check_owner(call));
   if (!route.timeout && !call.arguments.contains("wait")) return call_handler(route, call);
 
   // Requests that wait may hold only some of the workers, so that sales go on.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <utility>
 
-#include "web/crypto.hpp"
+#include "base/crypto.hpp"
 
 namespace usher::web {
 

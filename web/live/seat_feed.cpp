@@ -6,7 +6,8 @@
 #include <boost/json/serialize.hpp>
 #include <fmt/format.h>
 
-#include "web/live/seat_json.hpp"
+#include "api/message_json.hpp"
+#include "base/crypto.hpp"
 
 namespace usher::web {
 namespace {
@@ -32,7 +33,7 @@ Result<bool, client::Failure> take_update(client::WatchedMap& watched,
   return watched.apply(std::move(*update));
 }
 
-SeatNews last_news(const std::string& showing, client::Failure failure) {
+SeatEvents last_events(const std::string& showing, client::Failure failure) {
   // Its own words name the engine's address.
   if (failure.kind != client::Failure::Kind::refused)
     failure.message = "the engine does not answer";
@@ -40,27 +41,44 @@ SeatNews last_news(const std::string& showing, client::Failure failure) {
   return {showing, problem, problem, /*is_last=*/true};
 }
 
-SeatNews news_of(const client::WatchedMap& watched, bool has_changed, bool is_new,
-                 bool wants_whole) {
+// The counts, and the indexes and states of the seats that changed.
+json::object map_change_json(client::Client& client, const client::WatchedMap& watched) {
+  const std::vector<std::uint32_t>& seats = watched.changed_seats();
+  json::object change = api::JsonWriter(client).object(watched.map());
+  change["seats"] = json::array(seats.begin(), seats.end());
+  json::array& states = change["to"].emplace_array();
+  for (const std::uint32_t seat : seats) {
+    states.emplace_back(static_cast<int>(msg::seat_state(watched.map(), seat)));
+  }
+  return change;
+}
+
+SeatEvents events_of(client::Client& client, const client::WatchedMap& watched, bool has_changed,
+                     bool is_new, bool wants_whole) {
   // A changed seat takes about 8 bytes, and a seat of the whole map a third of one.
   const msg::SeatMap& map = watched.map();
   const std::size_t changes = watched.changed_seats().size();
   const bool resends = has_changed && (is_new || (changes > 64 && changes * 24 > map.seat_count));
-  SeatNews news{map.showing};
+  SeatEvents events{map.showing};
   if (wants_whole || resends)
-    news.whole = stream_event("map", json::serialize(whole_map_json(map)));
+    events.whole = stream_event("map", json::serialize(packed_map_json(client, map)));
   if (resends) {
-    news.change = news.whole;
+    events.change = events.whole;
   } else if (has_changed) {
-    news.change =
-        stream_event("change", json::serialize(map_change_json(map, watched.changed_seats())));
+    events.change = stream_event("change", json::serialize(map_change_json(client, watched)));
   }
-  return news;
+  return events;
 }
 
 }  // namespace
 
-SeatFeed::SeatFeed(client::Options engine, std::function<void(SeatNews)> publish)
+json::object packed_map_json(client::Client& client, const msg::SeatMap& map) {
+  json::object packed = api::JsonWriter(client).object(map);
+  packed["states"] = to_base64(text_of(map.states));
+  return packed;
+}
+
+SeatFeed::SeatFeed(client::Options engine, std::function<void(SeatEvents)> publish)
     : client_(asking_all_at_once(std::move(engine))),
       publish_(std::move(publish)),
       thread_([this](const std::stop_token& stop) { follow(stop); }) {}
@@ -104,9 +122,10 @@ void SeatFeed::read_round(const Wanted& wanted) {
     const auto changed = take_update(watched, std::move(*outcome++));
     if (!changed) {
       maps_.erase(showing);
-      publish_(last_news(showing, changed.error()));
+      publish_(last_events(showing, changed.error()));
     } else if (*changed || wants_whole) {
-      publish_(news_of(watched, *changed, watched.map().plan_id != known_plan, wants_whole));
+      publish_(
+          events_of(client_, watched, *changed, watched.map().plan_id != known_plan, wants_whole));
     }
   }
 }

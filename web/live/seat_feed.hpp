@@ -15,9 +15,13 @@
 
 namespace usher::web {
 
-struct SeatNews {
+// A map in the compact form that suits a stadium: the counts, and the states in base64.
+json::object packed_map_json(client::Client& client, const msg::SeatMap& map);
+
+// One round's events for the watchers of a showing.
+struct SeatEvents {
   std::string showing;
-  // For those who have had all the news before. Null if nothing changed.
+  // For those who have had all the events before. Null if nothing changed.
   SharedText change;
   // For those who have had none. Null unless someone has joined.
   SharedText whole;
@@ -31,9 +35,9 @@ class SeatFeed {
   static constexpr std::size_t kMostShowings = 1024;
 
   // `publish` is called on the feed's thread.
-  SeatFeed(client::Options engine, std::function<void(SeatNews)> publish);
+  SeatFeed(client::Options engine, std::function<void(SeatEvents)> publish);
 
-  // Follows the showing, and puts its whole map in some news that is yet to be published.
+  // Follows the showing, and puts its whole map in events that are yet to be published.
   void join(const std::string& showing);
   void drop(const std::string& showing);
 
@@ -45,7 +49,7 @@ class SeatFeed {
   void read_round(const Wanted& wanted);
 
   client::Client client_;
-  std::function<void(SeatNews)> publish_;
+  std::function<void(SeatEvents)> publish_;
   std::map<std::string, client::WatchedMap> maps_;
 
   std::mutex mutex_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <ctime>
 #include <memory>
 #include <optional>
 #include <utility>
@@ -11,17 +12,47 @@
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http/parser.hpp>
 #include <boost/beast/http/read.hpp>
+#include <boost/beast/http/status.hpp>
 #include <boost/beast/http/string_body.hpp>
+#include <fmt/chrono.h>
 #include <fmt/format.h>
 
-#include "web/net/reception.hpp"
-#include "web/net/reply_head.hpp"
 #include "web/net/streams.hpp"
 
 namespace usher::web {
 namespace {
 
 namespace http = boost::beast::http;
+
+// The status line and headers of a reply, those for other origins included.
+std::string reply_head(const HttpRequest& request, const HttpReply& reply,
+                       const WebSettings& settings, bool keeps_alive) {
+  const std::string_view reason = http::obsolete_reason(static_cast<http::status>(reply.status));
+  std::string head = fmt::format("HTTP/1.1 {} {}\r\nDate: {:%a, %d %b %Y %H:%M:%S} GMT\r\n",
+                                 reply.status, reason, fmt::gmtime(std::time(nullptr)));
+  const auto add = [&](std::string_view name, std::string_view value) {
+    head.append(name).append(": ").append(value).append("\r\n");
+  };
+  if (!reply.content_type.empty()) add("Content-Type", reply.content_type);
+  if (reply.status != 204 && reply.status != 304 && reply.watch.empty()) {
+    add("Content-Length", std::to_string(reply.body ? reply.body->size() : 0));
+  }
+  add("Connection", keeps_alive ? "keep-alive" : "close");
+  // Even a layout is checked each time, since its id means another plan in another store.
+  add("Cache-Control", reply.etag.empty() ? "no-store" : "no-cache");
+  add("X-Content-Type-Options", "nosniff");
+  for (const auto& [name, value] : reply.headers) add(name, value);
+
+  if (!settings.cors_origins.empty()) add("Vary", "Origin");
+  const auto allowed = std::ranges::find_if(settings.cors_origins, [&](const std::string& origin) {
+    return origin == "*" || origin == request.header("origin");
+  });
+  if (allowed != settings.cors_origins.end()) {
+    add("Access-Control-Allow-Origin", *allowed);
+    add("Access-Control-Expose-Headers", "ETag, Retry-After");
+  }
+  return head + "\r\n";
+}
 
 constexpr std::uint32_t kLargestHeaderBytes = 16 << 10;
 constexpr std::size_t kLargestBodyBytes = std::size_t{64} << 10;
@@ -40,11 +71,11 @@ class HttpConnection final : public OpenSocket,
  public:
   using OpenSocket::OpenSocket;
 
-  void await_request(Duration patience) {
+  void await_request(Duration timeout) {
     request_ = {};
     parser_.reset();
     if (input_.size() > 0) return read_header();
-    enter(Phase::idle, patience);
+    enter(Phase::idle, timeout);
     socket_.async_read_some(input_.prepare(kReadBytes),
                             [self = shared_from_this()](NetError error, std::size_t bytes) {
                               self->input_.commit(bytes);
@@ -55,8 +86,8 @@ class HttpConnection final : public OpenSocket,
   void send(HttpReply reply) {
     if (!reply.watch.empty() && request_.method == "GET") return become_stream(reply);
     // Behind a body that was not read there is no telling where the next request begins.
-    keeps_alive_ = parser_ && parser_->is_done() && parser_->keep_alive() && !site_.is_stopping;
-    head_ = reply_head(request_, reply, site_.settings, keeps_alive_);
+    keeps_alive_ = parser_ && parser_->is_done() && parser_->keep_alive() && !net_.is_stopping;
+    head_ = reply_head(request_, reply, net_.settings, keeps_alive_);
     body_ = request_.method == "HEAD" ? nullptr : std::move(reply.body);
     write([](HttpConnection& self) {
       self.body_ = nullptr;
@@ -65,7 +96,7 @@ class HttpConnection final : public OpenSocket,
   }
 
   void check(SteadyClock::time_point now) override {
-    if (site_.is_stopping)
+    if (net_.is_stopping)
       deadline_ = std::min(deadline_, phase_ == Phase::idle ? now : now + kLingerTime);
     if (phase_ == Phase::working || now < deadline_) return;
     if (phase_ != Phase::reading) return close();
@@ -77,13 +108,13 @@ class HttpConnection final : public OpenSocket,
   enum class Phase { idle, reading, working, writing };
   using Step = void (*)(HttpConnection&);
 
-  void enter(Phase phase, Duration patience) {
+  void enter(Phase phase, Duration timeout) {
     phase_ = phase;
-    deadline_ = SteadyClock::now() + patience;
+    deadline_ = SteadyClock::now() + timeout;
   }
 
   void read_header() {
-    enter(Phase::reading, site_.settings.request_timeout);
+    enter(Phase::reading, net_.settings.request_timeout);
     Parser& parser = parser_.emplace();
     parser.header_limit(kLargestHeaderBytes);
     parser.body_limit(kLargestUploadBytes);
@@ -95,8 +126,12 @@ class HttpConnection final : public OpenSocket,
 
   void take_header() {
     const auto& header = parser().get();
-    request_ = make_request(header.method_string(), header.target());
-    for (const auto& field : header) add_header(request_, field.name_string(), field.value());
+    request_ = {.method = header.method_string(), .target = header.target()};
+    for (const auto& field : header) {
+      for (char& letter : request_.headers.emplace_back(field.name_string(), field.value()).first) {
+        letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
+      }
+    }
     // A proxy might take such a body to end somewhere else.
     const std::size_t codings = header.count(http::field::transfer_encoding);
     if (codings > 1 ||
@@ -104,9 +139,8 @@ class HttpConnection final : public OpenSocket,
       parser_.reset();
       return send(Error{"the only Transfer-Encoding taken is chunked"});
     }
-    caller_ip_ = caller_address(ip_, request_.headers, site_.proxies);
-    request_.address = format_ip(caller_ip_);
-    Result<Match, HttpReply> match = receive(site_, request_, caller_ip_);
+    request_.address = caller_address(ip_, request_.headers, net_.proxies);
+    Result<Match, HttpReply> match = net_.dispatcher.match(request_);
     if (!match) return send(match.error());
     match_ = *std::move(match);
 
@@ -122,7 +156,7 @@ class HttpConnection final : public OpenSocket,
   void admit_upload() {
     on_worker(
         [](HttpConnection& self) {
-          return self.site_.dispatcher.admit(self.request_, *self.match_.route);
+          return self.net_.dispatcher.admit(self.request_, *self.match_.route);
         },
         [](HttpConnection& self, HttpReply admitted) {
           if (admitted.status != 200) return self.send(std::move(admitted));
@@ -148,23 +182,21 @@ class HttpConnection final : public OpenSocket,
   void dispatch() {
     request_.body = std::move(parser().get().body());
     on_worker(
-        [](HttpConnection& self) {
-          return serve_within_rate(self.site_, self.request_, self.match_, self.caller_ip_);
-        },
+        [](HttpConnection& self) { return self.net_.dispatcher.serve(self.request_, self.match_); },
         [](HttpConnection& self, HttpReply reply) { self.send(std::move(reply)); });
   }
 
   // Meanwhile this thread touches nothing that `work` reads.
   void on_worker(HttpReply (*work)(HttpConnection&), void (*then)(HttpConnection&, HttpReply)) {
     phase_ = Phase::working;
-    const auto too_late = SteadyClock::now() + site_.settings.engine.timeout;
+    const auto too_late = SteadyClock::now() + net_.settings.engine.timeout;
     const bool is_queued =
-        site_.workers.submit([self = shared_from_this(), work, then, too_late]() mutable {
+        net_.workers.submit([self = shared_from_this(), work, then, too_late]() mutable {
           HttpReply reply = SteadyClock::now() < too_late
                                 ? work(*self)
                                 : busy("the request waited too long for its turn");
           // The last owner must be on the network thread.
-          asio::io_context& io = self->site_.io;
+          asio::io_context& io = self->net_.io;
           asio::post(io, [self = std::move(self), then, reply = std::move(reply)]() mutable {
             then(*self, std::move(reply));
           });
@@ -215,10 +247,10 @@ class HttpConnection final : public OpenSocket,
   }
 
   void become_stream(const HttpReply& reply) {
-    if (!site_.streams.has_room_for(reply.watch))
+    if (!net_.streams.has_room_for(reply.watch))
       return send(busy("too many showings are being watched"));
-    site_.streams.add(site_, std::move(socket_), ip_, reply.watch,
-                      reply_head(request_, reply, site_.settings, /*keeps_alive=*/false));
+    net_.streams.add(net_, std::move(socket_), ip_, reply.watch,
+                     reply_head(request_, reply, net_.settings, /*keeps_alive=*/false));
   }
 
   using Parser = http::request_parser<http::string_body>;
@@ -232,7 +264,6 @@ class HttpConnection final : public OpenSocket,
   boost::beast::flat_buffer input_{std::size_t{2} * kLargestHeaderBytes};
   std::optional<Parser> parser_;
   HttpRequest request_;
-  Ip caller_ip_{};
   Match match_;
   std::string head_;
   SharedText body_;
@@ -241,16 +272,16 @@ class HttpConnection final : public OpenSocket,
 
 }  // namespace
 
-void serve_connection(Site& site, HttpSocket socket, const Ip& ip) {
-  const auto connection = std::make_shared<HttpConnection>(site, std::move(socket), ip);
+void serve_connection(NetContext& net, HttpSocket socket, const Ip& ip) {
+  const auto connection = std::make_shared<HttpConnection>(net, std::move(socket), ip);
   const std::size_t from_there =
-      is_within(ip, site.proxies) ? 0 : site.peer_counts[subscriber_of(ip)];
+      is_within(ip, net.proxies) ? 0 : net.peer_counts[subscriber_of(ip)];
   const auto is_over = [&](std::size_t margin) {
-    return site.peers.size() > site.settings.max_connections + margin ||
-           from_there > site.settings.max_connections_per_address + margin;
+    return net.peers.size() > net.settings.max_connections + margin ||
+           from_there > net.settings.max_connections_per_address + margin;
   };
   if (!is_over(0)) {
-    connection->await_request(site.settings.request_timeout);
+    connection->await_request(net.settings.request_timeout);
   } else if (!is_over(kRefusedConnections)) {
     connection->send(
         HttpReply::problem(503, "too_many_connections", "too many connections are open"));

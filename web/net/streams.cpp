@@ -19,11 +19,11 @@ constexpr std::chrono::seconds kHeartbeatTime{15};
 
 }  // namespace
 
-class Streams::Watcher final : public OpenSocket, public std::enable_shared_from_this<Watcher> {
+class SeatStreams::Watcher final : public OpenSocket, public std::enable_shared_from_this<Watcher> {
  public:
-  Watcher(Site& site, HttpSocket socket, const Ip& ip, std::string showing)
-      : OpenSocket(site, std::move(socket), ip), showing_(std::move(showing)) {}
-  ~Watcher() override { site_.streams.remove(showing_, this); }
+  Watcher(NetContext& net, HttpSocket socket, const Ip& ip, std::string showing)
+      : OpenSocket(net, std::move(socket), ip), showing_(std::move(showing)) {}
+  ~Watcher() override { net_.streams.remove(showing_, this); }
 
   void start(std::string head) {
     NetError error;
@@ -34,18 +34,18 @@ class Streams::Watcher final : public OpenSocket, public std::enable_shared_from
                             [self = shared_from_this()](NetError, std::size_t) { self->close(); });
   }
 
-  void tell(const SeatNews& news) {
-    const SharedText& event = has_map_ ? news.change : news.whole;
+  void deliver(const SeatEvents& events) {
+    const SharedText& event = has_map_ ? events.change : events.whole;
     if (!event || is_ending_) return;
     has_map_ = true;
-    is_ending_ = news.is_last;
+    is_ending_ = events.is_last;
     send(event);
   }
 
   void check(SteadyClock::time_point now) override {
     static const SharedText kHeartbeat = std::make_shared<const std::string>(":\n\n");
-    if (site_.is_stopping ||
-        (!unsent_.empty() && now - sent_at_ > 2 * site_.settings.request_timeout)) {
+    if (net_.is_stopping ||
+        (!unsent_.empty() && now - sent_at_ > 2 * net_.settings.request_timeout)) {
       close();
     } else if (unsent_.empty() && now - sent_at_ > kHeartbeatTime) {
       send(kHeartbeat);
@@ -82,30 +82,30 @@ class Streams::Watcher final : public OpenSocket, public std::enable_shared_from
   char unexpected_ = 0;
 };
 
-Streams::Streams(asio::io_context& io, const client::Options& engine)
-    : feed_(engine, [this, &io](SeatNews news) {
-        asio::post(io, [this, news = std::move(news)] { publish(news); });
+SeatStreams::SeatStreams(asio::io_context& io, const client::Options& engine)
+    : feed_(engine, [this, &io](SeatEvents events) {
+        asio::post(io, [this, events = std::move(events)] { publish(events); });
       }) {}
 
-bool Streams::has_room_for(const std::string& showing) const {
+bool SeatStreams::has_room_for(const std::string& showing) const {
   return watchers_.size() < SeatFeed::kMostShowings || watchers_.contains(showing);
 }
 
-void Streams::add(Site& site, HttpSocket socket, const Ip& ip, const std::string& showing,
-                  std::string head) {
-  const auto watcher = std::make_shared<Watcher>(site, std::move(socket), ip, showing);
+void SeatStreams::add(NetContext& net, HttpSocket socket, const Ip& ip, const std::string& showing,
+                      std::string head) {
+  const auto watcher = std::make_shared<Watcher>(net, std::move(socket), ip, showing);
   watchers_[showing].insert(watcher.get());
   feed_.join(showing);
   watcher->start(std::move(head));
 }
 
-void Streams::publish(const SeatNews& news) {
-  const auto found = watchers_.find(news.showing);
+void SeatStreams::publish(const SeatEvents& events) {
+  const auto found = watchers_.find(events.showing);
   if (found == watchers_.end()) return;
-  for (Watcher* watcher : found->second) watcher->tell(news);
+  for (Watcher* watcher : found->second) watcher->deliver(events);
 }
 
-void Streams::remove(const std::string& showing, Watcher* watcher) {
+void SeatStreams::remove(const std::string& showing, Watcher* watcher) {
   const auto found = watchers_.find(showing);
   found->second.erase(watcher);
   if (!found->second.empty()) return;

@@ -7,24 +7,24 @@
 #include <unordered_set>
 
 #include "web/live/seat_feed.hpp"
-#include "web/net/site.hpp"
+#include "web/net/net.hpp"
 
 namespace usher::web {
 
-class Streams {
+class SeatStreams {
  public:
-  Streams(asio::io_context& io, const client::Options& engine);
+  SeatStreams(asio::io_context& io, const client::Options& engine);
 
   // False if too many other showings are being watched.
   bool has_room_for(const std::string& showing) const;
   // Takes the socket over, and sends `head` and then the showing's events.
-  void add(Site& site, HttpSocket socket, const Ip& ip, const std::string& showing,
+  void add(NetContext& net, HttpSocket socket, const Ip& ip, const std::string& showing,
            std::string head);
 
  private:
   class Watcher;
 
-  void publish(const SeatNews& news);
+  void publish(const SeatEvents& events);
   void remove(const std::string& showing, Watcher* watcher);
 
   std::map<std::string, std::unordered_set<Watcher*>> watchers_;

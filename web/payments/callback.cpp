@@ -11,10 +11,10 @@
 
 #include "api/catalogue.hpp"
 #include "base/clock.hpp"
+#include "base/crypto.hpp"
 #include "base/money.hpp"
 #include "base/split.hpp"
 #include "base/text.hpp"
-#include "web/crypto.hpp"
 
 namespace usher::web {
 namespace {
@@ -62,7 +62,7 @@ json::object arguments_of_sale(json::object& data) {
   return arguments;
 }
 
-// Members that it does not know are passed over, but a type is not: a misspelt one would lose
+// Members that it does not know are ignored, but a type is not: a misspelt one would lose
 // money.
 Result<PaymentReport> parse_payment_report(std::string_view body) {
   json::error_code error;
@@ -101,9 +101,10 @@ HttpReply reply_to_unsold(const api::Problem& problem) {
 
 }  // namespace
 
-HttpReply receive_callback(const webhooks::Secrets& secrets, const webhooks::Seal& seal,
-                           std::string_view body, client::Client& engine) {
-  const Result<void> verified = webhooks::verify(secrets, seal, SystemClock().wall(), body);
+HttpReply receive_callback(const webhooks::Secrets& secrets,
+                           const webhooks::SignatureHeaders& headers, std::string_view body,
+                           client::Client& engine) {
+  const Result<void> verified = webhooks::verify(secrets, headers, SystemClock().wall(), body);
   if (!verified) return HttpReply::problem(401, "unauthorized", verified.error().message);
 
   Result<PaymentReport> report = parse_payment_report(body);
@@ -115,6 +116,17 @@ HttpReply receive_callback(const webhooks::Secrets& secrets, const webhooks::Sea
       api::invoke(api::endpoints::kSell, engine, std::move(report->arguments));
   if (!sold) return reply_to_unsold(sold.error());
   return json::object{{"result", "sold"}};
+}
+
+HttpRoute payment_callback_route(webhooks::Secrets secrets) {
+  return {api::endpoints::kReceivePaymentCallback, [secrets = std::move(secrets)](Call& call) {
+            const HttpRequest& request = call.request;
+            const webhooks::SignatureHeaders headers{
+                std::string(request.header(webhooks::kIdHeader)),
+                std::string(request.header(webhooks::kTimestampHeader)),
+                std::string(request.header(webhooks::kSignatureHeader))};
+            return receive_callback(secrets, headers, request.body, call.engine);
+          }};
 }
 
 }  // namespace usher::web

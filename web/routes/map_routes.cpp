@@ -1,22 +1,103 @@
-#include <memory>
+// What a seat map is drawn from: layouts, seat states and their stream.
 
-#include "web/live/seat_json.hpp"
-#include "web/routes/groups.hpp"
-#include "web/routes/layouts.hpp"
+#include <functional>
+#include <map>
+#include <memory>
+#include <mutex>
+#include <unordered_map>
+
+#include <fmt/format.h>
+
+#include "api/message_json.hpp"
+#include "base/split.hpp"
+#include "web/live/seat_feed.hpp"
+#include "web/message.hpp"
+#include "web/routes/routes.hpp"
 
 namespace usher::web {
 namespace {
 
-HttpReply show_layout(Layouts& layouts, Call& call) {
-  const auto plan = call.engine.plan(call.input().count("plan_id"));
-  USHER_TRY(plan);
-  return layouts.reply_for(*plan);
+// Numbers names in the order in which they first come.
+class NameList {
+ public:
+  std::size_t number(std::string_view name) {
+    const auto [entry, is_new] = numbers_.try_emplace(name, names_.size());
+    if (is_new) names_.emplace_back(name);
+    return entry->second;
+  }
+  const json::array& names() const { return names_; }
+
+ private:
+  std::unordered_map<std::string_view, std::size_t> numbers_;
+  json::array names_;
+};
+
+// As people wrote it: 0.63, where the float itself is 0.6299999952316284.
+double short_number(float number) {
+  return parse_number<double>(fmt::to_string(number)).value_or(0);
 }
+
+json::object layout_json(client::Client& client, const msg::Plan& plan) {
+  NameList sections;
+  NameList categories;
+  for (const std::string& category : plan.categories) categories.number(category);
+  json::object columns;
+  const auto add_column = [&](std::string_view name, const auto& cell) {
+    json::array& column = columns[name].emplace_array();
+    column.reserve(plan.seats.size());
+    for (const msg::Seat& seat : plan.seats) column.emplace_back(std::invoke(cell, seat));
+  };
+  add_column("id", &msg::Seat::id);
+  add_column("x", [](const msg::Seat& seat) { return short_number(seat.x); });
+  add_column("y", [](const msg::Seat& seat) { return short_number(seat.y); });
+  add_column("section", [&](const msg::Seat& seat) { return sections.number(seat.section); });
+  add_column("row", &msg::Seat::row);
+  add_column("number", &msg::Seat::number);
+  add_column("category", [&](const msg::Seat& seat) { return categories.number(seat.category); });
+  add_column("kind", [](const msg::Seat& seat) { return static_cast<int>(seat.kind); });
+  add_column("joins_next", [](const msg::Seat& seat) { return seat.joins_next ? 1 : 0; });
+
+  json::array areas;
+  for (const msg::Area& area : plan.areas) areas.push_back(api::JsonWriter(client).object(area));
+  const msg::Point focus = plan.focus.value_or(msg::Point{});
+  const auto& kinds = msg::kEnumNames<msg::SeatKind>;
+  json::object layout{
+      {"plan_id", plan.plan_id},
+      {"name", plan.name},
+      {"seat_count", plan.seat_count},
+      {"focus", json::object{{"x", short_number(focus.x)}, {"y", short_number(focus.y)}}},
+      {"sections", sections.names()},
+      {"categories", categories.names()},
+      {"kinds", json::array(kinds.begin(), kinds.end())},
+      {"areas", std::move(areas)}};
+  layout["seats"] = std::move(columns);
+  return layout;
+}
+
+// Plans in columns. A stadium's takes a while to write and compress, so the replies are kept.
+// Thread-safe.
+class Layouts {
+ public:
+  HttpReply show(Call& call) {
+    const auto plan = call.engine.plan(call.input().count("plan_id"));
+    USHER_TRY(plan);
+    // Held while writing, so that many buyers arriving at once have it written once.
+    const std::scoped_lock lock(mutex_);
+    if (const auto found = replies_.find(*plan); found != replies_.end()) return found->second;
+    std::erase_if(replies_, [](const auto& entry) { return entry.first.expired(); });
+    return replies_[*plan] = prepared(layout_json(call.engine, (*plan)->layout()));
+  }
+
+ private:
+  std::mutex mutex_;
+  // Each is kept for as long as the clients' cache keeps its plan.
+  std::map<std::weak_ptr<const client::Plan>, HttpReply, std::owner_less<>> replies_;
+};
 
 HttpReply show_seat_states(Call& call) {
   const auto map = call.engine.call(msg::GetSeatMap{call.input().text("showing")});
   USHER_TRY(map);
-  return whole_map_json(*map);
+  return packed_map_json(call.engine, *map);
 }
 
 HttpReply open_stream(Call& call) {
@@ -33,7 +114,7 @@ HttpReply open_stream(Call& call) {
 
 std::vector<HttpRoute> map_routes() {
   const auto layouts = std::make_shared<Layouts>();
-  return {{api::endpoints::kGetLayout, [=](Call& call) { return show_layout(*layouts, call); }},
+  return {{api::endpoints::kGetLayout, [=](Call& call) { return layouts->show(call); }},
           {api::endpoints::kPackedMap, show_seat_states},
           {api::endpoints::kStream, open_stream}};
 }

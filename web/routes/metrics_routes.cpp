@@ -6,7 +6,7 @@
 
 #include "base/clock.hpp"
 #include "base/split.hpp"
-#include "web/routes/groups.hpp"
+#include "web/routes/routes.hpp"
 
 namespace usher::web {
 namespace {

@@ -1,6 +1,6 @@
 // Beast parses the replies. The socket is the client library's, which has deadlines and TLS.
 
-#include "web/webhooks/poster.hpp"
+#include "webhooks/poster.hpp"
 
 #include <array>
 #include <cstddef>
@@ -18,7 +18,7 @@ namespace {
 namespace http = boost::beast::http;
 
 // Past this the connection is dropped, which is cheaper than reading on.
-constexpr std::uint32_t kMaxReceiptBytes = 65'536;
+constexpr std::uint32_t kMaxPostReplyBytes = 65'536;
 
 struct DiscardedBody {
   struct value_type {};
@@ -32,7 +32,7 @@ struct DiscardedBody {
     void finish(boost::beast::error_code& error) { error = {}; }
   };
 };
-using ReceiptParser = http::response_parser<DiscardedBody>;
+using PostReplyParser = http::response_parser<DiscardedBody>;
 
 // One request and its reply.
 class PostExchange {
@@ -40,12 +40,12 @@ class PostExchange {
   PostExchange(const client::Socket& socket, client::Deadline deadline)
       : socket_(socket), deadline_(deadline) {}
 
-  Result<Receipt> run(std::string_view request) {
+  Result<PostReply> run(std::string_view request) {
     USHER_TRY(write(bytes_of(request)));
     // Interim replies, such as 100 and 103, come before the real one.
     while (true) {
-      ReceiptParser parser;
-      parser.header_limit(kMaxReceiptBytes);
+      PostReplyParser parser;
+      parser.header_limit(kMaxPostReplyBytes);
       parser.body_limit(UINT64_MAX);
       while (!parser.is_header_done()) USHER_TRY(feed(parser));
       const unsigned status = parser.get().result_int();
@@ -53,7 +53,7 @@ class PostExchange {
       // The status stands whatever becomes of the body.
       is_reusable_ = parser.keep_alive();
       while (is_reusable_ && !parser.is_done()) is_reusable_ = feed(parser).ok();
-      return Receipt{status, std::string(parser.get()[http::field::retry_after])};
+      return PostReply{status, std::string(parser.get()[http::field::retry_after])};
     }
   }
 
@@ -78,7 +78,7 @@ class PostExchange {
   }
 
   // Parses some of what has come, or else waits for more.
-  Result<void> feed(ReceiptParser& parser) {
+  Result<void> feed(PostReplyParser& parser) {
     if (!unparsed_.empty()) {
       boost::beast::error_code error;
       const std::size_t used = parser.put(boost::asio::buffer(unparsed_), error);
@@ -87,7 +87,7 @@ class PostExchange {
       if (error != http::error::need_more)
         return Error{"the reply is not HTTP: " + error.message()};
     }
-    if (received_bytes_ >= kMaxReceiptBytes) return Error{"the reply's headers are too long"};
+    if (received_bytes_ >= kMaxPostReplyBytes) return Error{"the reply's headers are too long"};
     if (!socket_.has_buffered()) USHER_TRY(wait(/*for_writing=*/false));
     std::array<std::uint8_t, 4096> piece{};
     const Result<std::size_t> count = socket_.read(piece);
@@ -106,12 +106,12 @@ class PostExchange {
 
 }  // namespace
 
-Result<Receipt> Poster::post(const Seal& seal, std::string_view json) {
+Result<PostReply> Poster::post(const SignatureHeaders& headers, std::string_view json) {
   const std::string request = fmt::format(
       "POST {} HTTP/1.1\r\nHost: {}\r\nUser-Agent: usher/{}\r\nContent-Type: application/json\r\n"
       "Content-Length: {}\r\n{}: {}\r\n{}: {}\r\n{}: {}\r\n\r\n{}",
       receiver_.url.target, receiver_.url.authority, release_version(), json.size(), kIdHeader,
-      seal.id, kTimestampHeader, seal.timestamp, kSignatureHeader, seal.signatures, json);
+      headers.id, kTimestampHeader, headers.timestamp, kSignatureHeader, headers.signatures, json);
   const client::Deadline deadline = client::deadline_in(receiver_.timeout);
 
   // What arrives while nothing is asked, be it a close or a reply, is not about this message.
@@ -119,19 +119,19 @@ Result<Receipt> Poster::post(const Seal& seal, std::string_view json) {
     idle_.reset();
   }
   const bool reuses = idle_.has_value();
-  Result<Receipt> receipt = attempt(request, deadline);
+  Result<PostReply> reply = attempt(request, deadline);
   // A receiver may close an idle connection just as it is used, which is no reason to back off.
-  if (receipt || !reuses || client::Deadline::clock::now() >= deadline) return receipt;
+  if (reply || !reuses || client::Deadline::clock::now() >= deadline) return reply;
   return attempt(request, deadline);
 }
 
-Result<Receipt> Poster::attempt(std::string_view request, client::Deadline deadline) {
+Result<PostReply> Poster::attempt(std::string_view request, client::Deadline deadline) {
   Result<client::Socket> socket = idle_ ? *std::exchange(idle_, std::nullopt) : connect(deadline);
   USHER_TRY(socket);
   PostExchange exchange(*socket, deadline);
-  Result<Receipt> receipt = exchange.run(request);
+  Result<PostReply> reply = exchange.run(request);
   if (exchange.is_reusable()) idle_ = *std::move(socket);
-  return receipt;
+  return reply;
 }
 
 Result<client::Socket> Poster::connect(client::Deadline deadline) const {

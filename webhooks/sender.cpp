@@ -1,18 +1,92 @@
-#include "web/webhooks/sender.hpp"
+#include "webhooks/sender.hpp"
 
 #include <algorithm>
+#include <ctime>
 #include <optional>
 #include <utility>
 #include <vector>
 
 #include <fmt/format.h>
 
+#include "api/json_text.hpp"
+#include "api/message_json.hpp"
 #include "base/clock.hpp"
 #include "base/random.hpp"
-#include "web/webhooks/back_off.hpp"
+#include "base/split.hpp"
+#include "client/cpp/routing/merged_events.hpp"
+#include "schemas/cpp/enums.hpp"
 
 namespace usher::webhooks {
 namespace {
+
+struct Message {
+  // The same at every attempt, in every run.
+  std::string id;
+  std::string body;
+};
+
+constexpr std::string_view kRefundDueType = "refund_due";
+
+bool makes_refund_due(const msg::Event& event) {
+  return event.refund && event.refund->amount > 0 && event.type != msg::EventType::refund_settled;
+}
+
+// A payment leaves memory only when nothing of it is due.
+Result<bool, client::Failure> has_been_settled(const msg::EventRefund& refund,
+                                               client::Client& client) {
+  const auto payment = client.call(msg::GetPayment{refund.payment});
+  if (!payment && payment.error().is(msg::Status::unknown_payment)) return true;
+  USHER_TRY(payment);
+  const auto found = std::ranges::find(payment->refunds, refund.refund, &msg::Refund::refund);
+  return found != payment->refunds.end() && found->settled_at != 0;
+}
+
+// What is posted for an event: the event itself, and `refund_due` if it leaves money to pay back.
+// The client fetches the plans that name the event's seats. A refund from before `started_at` is
+// looked up, and is not called due if it has been settled since.
+Result<std::vector<Message>, client::Failure> messages_for(const msg::Event& event,
+                                                           const MessageTypes& types,
+                                                           Instant started_at,
+                                                           client::Client& client) {
+  std::vector<Message> messages;
+  api::JsonWriter writer(client);
+  const auto is_wanted = [&](std::string_view type) {
+    return types.empty() || types.contains(type);
+  };
+  const auto add = [&](std::string_view type, std::string_view id_prefix, const auto& data) {
+    if (!is_wanted(type)) return;
+    boost::json::object body{{"type", type},
+                             {"timestamp", format_instant(instant_from_ms(event.decided_at))}};
+    body["data"] = writer.object(data);
+    // A cursor names its store, sequence and time, so no other event has it, even after a restore.
+    messages.push_back(
+        {std::string(id_prefix).append(client::identity_of(event)), api::json_text(body)});
+  };
+  add(msg::name_of(event.type), "event_", event);
+  if (makes_refund_due(event) && is_wanted(kRefundDueType)) {
+    Result<bool, client::Failure> is_settled = false;
+    if (instant_from_ms(event.decided_at) < started_at) {
+      is_settled = has_been_settled(*event.refund, client);
+    }
+    USHER_TRY(is_settled);
+    if (!*is_settled) add(kRefundDueType, "refund_", *event.refund);
+  }
+  if (writer.failure()) return *writer.failure();
+  return messages;
+}
+
+// The pause that a Retry-After header asks for, in seconds or as a date, but at most an hour. It is
+// zero for a value that is neither.
+Duration pause_asked_by(const std::string& retry_after, Instant now) {
+  constexpr std::chrono::seconds kLongest = std::chrono::hours(1);
+  if (const auto seconds = parse_number<std::uint64_t>(retry_after)) {
+    return std::chrono::seconds(std::min<std::uint64_t>(*seconds, kLongest.count()));
+  }
+  std::tm date{};
+  if (::strptime(retry_after.c_str(), "%a, %d %b %Y %H:%M:%S GMT", &date) == nullptr) return {};
+  const Instant at{std::chrono::seconds(::timegm(&date))};
+  return std::clamp<Duration>(at - now, Duration(0), kLongest);
+}
 
 // A save costs two syncs, perhaps on the journal's disk, so it is not made for each message. This
 // is also the longest wait for events, so that a quiet feed holds up neither a save nor a stop.
@@ -116,36 +190,39 @@ class Sender {
   // False if it was asked to stop first.
   Result<bool, SenderFailure> deliver(const Message& message, std::string_view event_cursor) {
     const std::string& receiver = settings_.receiver.url.authority;
-    BackOff back_off(settings_.first_pause, settings_.longest_pause);
+    // Each pause is a random part, from half to all, of a time that doubles up to the longest.
+    Duration ceiling = std::min(settings_.first_pause, settings_.longest_pause);
     Duration pause{};
     for (std::uint64_t attempt = 1; !stops_within(pause); ++attempt) {
-      const Seal seal = sign(settings_.secrets, message.id, clock_.wall(), message.body);
-      const Result<Receipt> receipt = poster_.post(seal, message.body);
-      if (receipt && receipt->status / 100 == 2) {
+      const SignatureHeaders headers =
+          sign(settings_.secrets, message.id, clock_.wall(), message.body);
+      const Result<PostReply> reply = poster_.post(headers, message.body);
+      if (reply && reply->status / 100 == 2) {
         if (attempt > 1) host_.inform(fmt::format("{} accepted {}", receiver, message.id));
         ++accepted_;
         return true;
       }
-      if (receipt && receipt->status == 410) {
+      if (reply && reply->status == 410) {
         return SenderFailure{"receiver_gone",
                              receiver + " answered 410 Gone, which asks for no more messages"};
       }
-      pause = back_off.next(random_);
-      if (receipt) pause = std::max(pause, pause_asked_by(receipt->retry_after, clock_.wall()));
+      pause = ceiling - Duration(random_.below(ceiling.count() / 2 + 1));
+      ceiling = std::min(ceiling * 2, settings_.longest_pause);
+      if (reply) pause = std::max(pause, pause_asked_by(reply->retry_after, clock_.wall()));
       USHER_TRY(save());
       // The id will not do as a cursor: among shards it has only its own shard's part.
       host_.warn(fmt::format(
           "{} did not accept {}: {}; attempt {} is in {}; the cursor after it is {}", receiver,
-          message.id, describe(receipt), attempt + 1, format_duration(pause), event_cursor));
+          message.id, describe(reply), attempt + 1, format_duration(pause), event_cursor));
     }
     return false;
   }
 
-  static std::string describe(const Result<Receipt>& receipt) {
-    if (!receipt) return receipt.error().message;
-    const bool redirects = receipt->status / 100 == 3;
+  static std::string describe(const Result<PostReply>& reply) {
+    if (!reply) return reply.error().message;
+    const bool redirects = reply->status / 100 == 3;
     return fmt::format(
-        "it answered {}{}", receipt->status,
+        "it answered {}{}", reply->status,
         redirects ? ", and redirects are not followed: give --to the final URL" : "");
   }
 
@@ -187,6 +264,18 @@ Result<std::uint64_t, SenderFailure> send_webhooks(const SenderSettings& setting
                                                    CursorFile& cursor_file,
                                                    const SenderHost& host) {
   return Sender(settings, cursor_file, host).run();
+}
+
+Result<MessageTypes> parse_types(std::string_view text) {
+  MessageTypes types;
+  for (const std::string_view name : split(text, ',')) {
+    if (name != kRefundDueType && !msg::enum_named<msg::EventType>(name)) {
+      return Error{fmt::format("there is no type '{}': choose from {}, {}", name, kRefundDueType,
+                               fmt::join(msg::kEnumNames<msg::EventType>, ", "))};
+    }
+    types.emplace(name);
+  }
+  return types;
 }
 
 }  // namespace usher::webhooks

@@ -1,4 +1,4 @@
-#include "web/crypto.hpp"
+#include "base/crypto.hpp"
 
 #include <algorithm>
 
@@ -8,7 +8,7 @@
 
 #include "base/check.hpp"
 
-namespace usher::web {
+namespace usher {
 namespace {
 
 const unsigned char* unsigned_bytes(std::string_view text) {
@@ -58,7 +58,7 @@ std::optional<std::string> from_base64(std::string_view text) {
       0) {
     return std::nullopt;
   }
-  // OpenSSL counts padding as zeros, and passes over white space and spare bits.
+  // OpenSSL counts padding as zeros, and ignores white space and spare bits.
   bytes.resize(bytes.size() - (text.ends_with("==") ? 2 : text.ends_with('=') ? 1 : 0));
   if (to_base64(bytes) != text) return std::nullopt;
   return bytes;
@@ -81,4 +81,4 @@ std::optional<std::string> from_base64url(std::string_view text) {
   return from_base64(padded);
 }
 
-}  // namespace usher::web
+}  // namespace usher

@@ -1,4 +1,4 @@
-#include "web/webhooks/cursor_file.hpp"
+#include "webhooks/cursor_file.hpp"
 
 #include <cerrno>
 #include <cstdio>

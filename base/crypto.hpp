@@ -1,4 +1,4 @@
-// The little of OpenSSL that tokens and signatures need. Strings here hold any bytes.
+// The little of OpenSSL that tokens and signatures need. Strings here hold any bytes. Thread-safe.
 #pragma once
 
 #include <optional>
@@ -7,7 +7,7 @@
 
 #include "base/uuid.hpp"
 
-namespace usher::web {
+namespace usher {
 
 // 32 bytes.
 std::string hmac_sha256(std::string_view key, std::string_view text);
@@ -23,4 +23,4 @@ std::optional<std::string> from_base64(std::string_view text);
 std::string to_base64url(std::string_view bytes);
 std::optional<std::string> from_base64url(std::string_view text);
 
-}  // namespace usher::web
+}  // namespace usher

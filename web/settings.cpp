@@ -1,4 +1,4 @@
-#include "web/startup.hpp"
+#include "web/settings.hpp"
 
 #include <algorithm>
 #include <memory>

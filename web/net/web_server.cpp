@@ -1,6 +1,6 @@
 // Listening, and the threads: one for all sockets, the workers, and the seat feed's.
 
-#include "web/gateway.hpp"
+#include "web/web_server.hpp"
 
 #include <atomic>
 #include <thread>
@@ -9,10 +9,10 @@
 #include <boost/asio/steady_timer.hpp>
 #include <fmt/format.h>
 
-#include "web/dispatch/route_table.hpp"
 #include "web/net/connection.hpp"
 #include "web/net/streams.hpp"
-#include "web/startup.hpp"
+#include "web/routes/routes.hpp"
+#include "web/settings.hpp"
 
 namespace usher::web {
 namespace {
@@ -27,14 +27,14 @@ Ip ip_of(const asio::ip::address& address) {
       .to_bytes();
 }
 
-class RunningGateway final : public WebServer {
+class RunningWebServer final : public WebServer {
  public:
-  explicit RunningGateway(WebSettings settings) : settings_(std::move(settings)) {}
+  explicit RunningWebServer(WebSettings settings) : settings_(std::move(settings)) {}
 
-  ~RunningGateway() override {
+  ~RunningWebServer() override {
     if (!thread_.joinable()) return;
     is_stopping_ = true;
-    site_->workers.finish();
+    net_->workers.finish();
     thread_.join();
   }
 
@@ -50,16 +50,14 @@ class RunningGateway final : public WebServer {
     auto warnings = prepare_settings(settings_, is_loopback(*ip));
     USHER_TRY(warnings);
     warnings_ = *std::move(warnings);
-    auto routes = route_table(settings_, std::move(extra));
+    auto routes = all_routes(settings_, std::move(extra));
     USHER_TRY(routes);
 
-    streams_ = std::make_unique<Streams>(io_, settings_.engine);
+    streams_ = std::make_unique<SeatStreams>(io_, settings_.engine);
     // NOLINTNEXTLINE(modernize-make-unique): it would have to move the members into place.
-    site_.reset(new Site{io_, settings_, std::move(proxies), RouteTable(*std::move(routes)),
-                         Pages(settings_.pages), Dispatcher(settings_),
-                         RateLimiter(settings_.requests_per_second),
-                         RateLimiter(settings_.requests_per_second),
-                         WorkerPool(settings_.workers, settings_.max_queued), *streams_});
+    net_.reset(new NetContext{io_, settings_, std::move(proxies),
+                              Dispatcher(settings_, *std::move(routes)),
+                              WorkerPool(settings_.workers, settings_.max_queued), *streams_});
     check_peers();
     thread_ = std::thread([this] { io_.run(); });
     return {};
@@ -86,27 +84,27 @@ class RunningGateway final : public WebServer {
   // After an error, such as a lack of descriptors, it rests until the next check.
   void accept() {
     is_accepting_ = true;
-    acceptor_.async_accept(newcomer_, [this](NetError error, HttpSocket socket) {
+    acceptor_.async_accept(peer_, [this](NetError error, HttpSocket socket) {
       is_accepting_ = false;
-      if (error || site_->is_stopping) return;
+      if (error || net_->is_stopping) return;
       error = socket.set_option(Tcp::no_delay(true), error);
-      serve_connection(*site_, std::move(socket), ip_of(newcomer_.address()));
+      serve_connection(*net_, std::move(socket), ip_of(peer_.address()));
       accept();
     });
   }
 
   // When it stops setting its timer and the last peer has gone, the thread runs out of work.
   void check_peers() {
-    site_->is_stopping = is_stopping_;
-    if (site_->is_stopping) {
+    net_->is_stopping = is_stopping_;
+    if (net_->is_stopping) {
       NetError error;
       error = acceptor_.close(error);
-      if (site_->peers.empty()) return;
+      if (net_->peers.empty()) return;
     } else if (!is_accepting_) {
       accept();
     }
     const auto now = SteadyClock::now();
-    for (OpenSocket* peer : site_->peers) peer->check(now);
+    for (OpenSocket* peer : net_->peers) peer->check(now);
     timer_.expires_after(kCheckTime);
     timer_.async_wait([this](NetError) { check_peers(); });
   }
@@ -115,11 +113,11 @@ class RunningGateway final : public WebServer {
   std::vector<std::string> warnings_;
   asio::io_context io_{1};
   HttpAcceptor acceptor_{io_};
-  Tcp::endpoint newcomer_;
+  Tcp::endpoint peer_;
   bool is_accepting_ = false;
   asio::steady_timer timer_{io_};
-  std::unique_ptr<Streams> streams_;
-  std::unique_ptr<Site> site_;
+  std::unique_ptr<SeatStreams> streams_;
+  std::unique_ptr<NetContext> net_;
   std::atomic<bool> is_stopping_ = false;
   std::thread thread_;
 };
@@ -128,7 +126,7 @@ class RunningGateway final : public WebServer {
 
 Result<std::unique_ptr<WebServer>> WebServer::start(WebSettings settings,
                                                     std::vector<HttpRoute> extra) {
-  auto gateway = std::make_unique<RunningGateway>(std::move(settings));
+  auto gateway = std::make_unique<RunningWebServer>(std::move(settings));
   USHER_TRY(gateway->start(std::move(extra)));
   return std::unique_ptr<WebServer>(std::move(gateway));
 }

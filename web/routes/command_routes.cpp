@@ -1,12 +1,14 @@
-#include "web/routes/refund_resends.hpp"
+// The commands as routes.
 
 #include <algorithm>
+#include <utility>
 #include <vector>
 
 #include <fmt/format.h>
 
 #include "api/commands/basket.hpp"
-#include "web/crypto.hpp"
+#include "base/crypto.hpp"
+#include "web/routes/routes.hpp"
 
 namespace usher::web {
 namespace {
@@ -23,8 +25,8 @@ bool has_ended(msg::OrderState state) {
   return state == refunded || state == completed || state == no_show;
 }
 
-}  // namespace
-
+// An HTTP caller or its proxy may send a request again without having seen any reply. This refuses
+// a refund that would then be made twice, unless it has an id or a version.
 Result<void, HttpReply> make_refund_safe_to_resend(Call& call) {
   const api::Input input = call.input();
   if (input.has("refund") || input.count("version") != 0) return {};
@@ -51,6 +53,43 @@ Result<void, HttpReply> make_refund_safe_to_resend(Call& call) {
       to_string(derived_id("usher refunds", fmt::format("{} {} {}", to_string(order->order),
                                                         order->created_at, order->version)));
   return {};
+}
+
+bool is_price_refusal(const api::Response& response) {
+  if (response || !response.error().failure) return false;
+  return response.error().failure->is(msg::Status::price_differs);
+}
+
+// A few commands need more over HTTP than the catalogue can say.
+HttpReply serve_command(const api::Endpoint& endpoint, Call& call) {
+  namespace known = api::endpoints;
+  const auto is_public = [&](const api::Endpoint& one) {
+    return &endpoint == &one && !call.caller.is_staff();
+  };
+  if (&endpoint == &known::kRefundOrder) USHER_TRY(make_refund_safe_to_resend(call));
+  if (is_public(known::kCheckIn)) call.arguments["remote"] = true;
+  // The engine compares the prices as it books, so no change of price can come between.
+  if (is_public(known::kBook)) call.arguments["free_only"] = true;
+
+  api::Response response = api::invoke(endpoint, call.engine, std::move(call.arguments));
+  if (is_public(known::kBook) && is_price_refusal(response)) {
+    return forbidden("these seats have a price: lock them, and pay");
+  }
+  // The gateway's token may be an admin's, to whom a showing comes with its allocations.
+  if (is_public(known::kGetShowing) && response) response->erase("allocations");
+  return response;
+}
+
+}  // namespace
+
+std::vector<HttpRoute> command_routes() {
+  std::vector<HttpRoute> routes;
+  for (const api::Endpoint* endpoint : api::all_endpoints()) {
+    if (endpoint->run == nullptr) continue;
+    routes.push_back(
+        {*endpoint, [endpoint](Call& call) { return serve_command(*endpoint, call); }});
+  }
+  return routes;
 }
 
 }  // namespace usher::web

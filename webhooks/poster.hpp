@@ -5,17 +5,17 @@
 #include <string_view>
 #include <utility>
 
+#include "api/urls.hpp"
 #include "base/result.hpp"
 #include "base/time.hpp"
 #include "base/tls.hpp"
 #include "client/cpp/transport/socket.hpp"
-#include "web/webhooks/signature.hpp"
-#include "web/webhooks/url.hpp"
+#include "webhooks/signature.hpp"
 
 namespace usher::webhooks {
 
 struct Receiver {
-  Url url;
+  api::HttpUrl url;
   // Set for HTTPS.
   std::optional<TlsContext> tls;
   // For one post, from connecting to the end of the reply.
@@ -23,7 +23,7 @@ struct Receiver {
 };
 
 // What matters of a receiver's reply.
-struct Receipt {
+struct PostReply {
   unsigned status = 0;
   // The value of Retry-After, or empty.
   std::string retry_after;
@@ -36,10 +36,10 @@ class Poster {
   explicit Poster(Receiver receiver) : receiver_(std::move(receiver)) {}
 
   // After an error the receiver may or may not have the message.
-  Result<Receipt> post(const Seal& seal, std::string_view json);
+  Result<PostReply> post(const SignatureHeaders& headers, std::string_view json);
 
  private:
-  Result<Receipt> attempt(std::string_view request, client::Deadline deadline);
+  Result<PostReply> attempt(std::string_view request, client::Deadline deadline);
   Result<client::Socket> connect(client::Deadline deadline) const;
 
   Receiver receiver_;

@@ -1,20 +1,27 @@
 // Posts a store's events to one receiver, in order and at least once. A message is sent only when
-// the one before it has been accepted, and the cursor is saved only past what has been.
+// the one before it has been accepted, and the cursor is saved only past what has been. It all runs
+// on the caller's thread.
 #pragma once
 
 #include <chrono>
 #include <cstdint>
 #include <functional>
+#include <set>
 #include <string>
 #include <string_view>
 
 #include "client/cpp/client.hpp"
-#include "web/webhooks/cursor_file.hpp"
-#include "web/webhooks/messages.hpp"
-#include "web/webhooks/poster.hpp"
-#include "web/webhooks/secrets.hpp"
+#include "webhooks/cursor_file.hpp"
+#include "webhooks/poster.hpp"
+#include "webhooks/signature.hpp"
 
 namespace usher::webhooks {
+
+// The types of message that a receiver wants. An empty set stands for all.
+using MessageTypes = std::set<std::string, std::less<>>;
+
+// Takes names with commas between them.
+Result<MessageTypes> parse_types(std::string_view text);
 
 struct SenderSettings {
   client::Options server;

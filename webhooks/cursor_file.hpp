@@ -10,6 +10,7 @@ namespace usher::webhooks {
 
 // A sender's place in the feed of events, as one line in a file. While this object lives, no other
 // can open the file: it holds a lock on PATH.lock, since the file itself is replaced at each save.
+// For one thread.
 class CursorFile {
  public:
   // The file may be absent or empty. One that holds anything but a cursor is refused, and so is

@@ -1,0 +1,129 @@
+// The list of routes, and the small ones that the gateway answers by itself.
+
+#include "web/routes/routes.hpp"
+
+#include <algorithm>
+#include <array>
+#include <iterator>
+#include <utility>
+
+#include <boost/json/parse.hpp>
+#include <fmt/format.h>
+#include <qrcodegen.hpp>
+
+#include "api/json_text.hpp"
+#include "base/clock.hpp"
+#include "schemas/cpp/version.hpp"
+#include "web/auth/buyer_tokens.hpp"
+#include "web/message.hpp"
+#include "web/openapi_text.hpp"
+#include "web/payments/callback.hpp"
+
+namespace usher::web {
+namespace {
+
+constexpr std::array<std::string_view, 3> kCallerKinds{"anonymous", "buyer", "staff"};
+
+HttpReply show_session(Call& call) {
+  const auto status = call.engine.call(msg::GetStatus{});
+  USHER_TRY(status);
+  const WebSettings& settings = call.settings;
+  json::object features{{"guests", settings.guests},
+                        {"test_payments", settings.test_payments},
+                        {"metrics", settings.metrics.has_value()},
+                        {"open_staff", settings.open_staff}};
+  for (const auto& [name, is_on] : settings.features) features[name] = is_on;
+  const Caller& caller = call.caller;
+  return json::object{
+      {"kind", kCallerKinds.at(static_cast<std::size_t>(caller.kind))},
+      {"buyer", caller.is_buyer() ? json::value(caller.buyer) : json::value()},
+      {"guest", caller.is_guest},
+      {"role", caller.is_staff() ? json::value(msg::name_of(caller.role)) : json::value()},
+      {"now_at", format_instant(instant_from_ms(status->now_at))},
+      {"features", std::move(features)}};
+}
+
+HttpReply admit_guest(Call& call) {
+  const Guest guest = new_guest(call.settings, SystemClock().wall());
+  return json::object{{"token", guest.token},
+                      {"buyer", guest.buyer},
+                      {"expires_at", format_instant(guest.expires_at)}};
+}
+
+HttpReply check_health(Call& call) {
+  USHER_TRY(call.engine.call(msg::GetStatus{}));
+  return HttpReply::content("text/plain", "ok\n");
+}
+
+std::string qr_svg(const std::string& text) {
+  // Scanners need this much white around the symbol.
+  constexpr int kMargin = 4;
+  using qrcodegen::QrCode;
+  const QrCode code = QrCode::encodeText(text.c_str(), QrCode::Ecc::MEDIUM);
+  std::string squares;
+  for (int y = 0; y < code.getSize(); ++y) {
+    for (int x = 0; x < code.getSize(); ++x) {
+      if (code.getModule(x, y))
+        fmt::format_to(std::back_inserter(squares), "M{} {}h1v1h-1z", x + kMargin, y + kMargin);
+    }
+  }
+  return fmt::format(
+      R"(<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {0} {0}" shape-rendering="crispEdges">)"
+      R"(<rect width="{0}" height="{0}" fill="#fff"/><path d="{1}"/></svg>)",
+      code.getSize() + 2 * kMargin, squares);
+}
+
+HttpReply draw_ticket(Call& call) {
+  const auto order = call.engine.call(msg::GetTickets{call.input().id("order"), call.caller.buyer});
+  USHER_TRY(order);
+  const std::uint32_t index = call.input().count("index");
+  if (index >= order->tickets.size()) {
+    return HttpReply::problem(
+        404, "unknown_ticket",
+        fmt::format("the order has {} tickets, counted from 0", order->tickets.size()));
+  }
+  return HttpReply::content("image/svg+xml", qr_svg(order->tickets[index].code));
+}
+
+// The catalogue's, without the routes that this gateway lacks.
+json::object openapi_document(const std::vector<HttpRoute>& routes) {
+  json::object document = json::parse(kOpenApi).as_object();
+  document.at("info").as_object()["version"] = release_version();
+  json::object paths;
+  for (const auto& path : document.at("paths").as_object()) {
+    for (const auto& method : path.value().as_object()) {
+      const std::string_view id = method.value().at("operationId").as_string();
+      if (std::ranges::count(routes, id, &HttpRoute::id) == 0) continue;
+      paths.emplace(path.key(), json::object()).first->value().as_object().insert(method);
+    }
+  }
+  document["paths"] = std::move(paths);
+  return document;
+}
+
+}  // namespace
+
+Result<std::vector<HttpRoute>> all_routes(const WebSettings& settings,
+                                          std::vector<HttpRoute> extra) {
+  std::vector<HttpRoute> table{{api::endpoints::kHealth, check_health},
+                               {api::endpoints::kGetSession, show_session},
+                               {api::endpoints::kTicketQr, draw_ticket}};
+  for (const std::vector<HttpRoute>& group :
+       {command_routes(), map_routes(), metrics_routes(settings), std::move(extra)}) {
+    table.insert(table.end(), group.begin(), group.end());
+  }
+  if (settings.guests) table.push_back({api::endpoints::kAdmitGuest, admit_guest});
+  if (settings.test_payments) table.push_back(test_payment_route(settings.engine));
+  if (!settings.payment_secret.empty()) {
+    auto secrets = webhooks::parse_secrets(settings.payment_secret, "the payment secret");
+    USHER_TRY(secrets);
+    table.push_back(payment_callback_route(*std::move(secrets)));
+  }
+  HttpReply description =
+      prepared(HttpReply::content("application/json", api::json_text(openapi_document(table))));
+  table.push_back({{.route = "GET /openapi.json", .audience = Audience::anyone},
+                   [description = std::move(description)](Call&) { return description; }});
+  return table;
+}
+
+}  // namespace usher::web

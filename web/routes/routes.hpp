@@ -1,0 +1,20 @@
+// The gateway's routes. They are made once, as it starts, and own whatever their handlers share.
+#pragma once
+
+#include <vector>
+
+#include "web/route.hpp"
+
+namespace usher::web {
+
+// Every route of a gateway with these settings, the extra ones, and /openapi.json for them all.
+Result<std::vector<HttpRoute>> all_routes(const WebSettings& settings,
+                                          std::vector<HttpRoute> extra);
+
+// One for each endpoint that api/ can run.
+std::vector<HttpRoute> command_routes();
+// Layouts, seat states and their stream.
+std::vector<HttpRoute> map_routes();
+std::vector<HttpRoute> metrics_routes(const WebSettings& settings);
+
+}  // namespace usher::web

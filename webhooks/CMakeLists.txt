@@ -1,0 +1,1 @@
+usher_library(webhooks usher_api)
