@@ -1,4 +1,5 @@
-// The commands on orders that need more than their arguments: a plan, a currency or a version.
+// The commands on orders and payments that need more than their arguments: a plan, a currency or a
+// version.
 
 #include "api/catalogue.hpp"
 #include "api/commands/basket.hpp"
@@ -47,7 +48,11 @@ Response change_order(client::Client& client, const Input& input) {
   USHER_TRY(units);
   auto request = read_request<Op>(client, input, *units);
   USHER_TRY(request);
-  if constexpr (requires { request->version; }) {
+  if constexpr (std::is_same_v<Op, msg::RefundOrder>) {
+    // A refund is checked against a version only if one is given, and need name no items.
+    request->all = !names_items(input) && !input.has("tickets");
+    if (!names_items(input)) return answer(client, *std::move(request));
+  } else if constexpr (requires { request->version; }) {
     if (!input.has("version")) request->version = order->version;
   }
   if constexpr (requires { request->items; }) {
@@ -56,6 +61,18 @@ Response change_order(client::Client& client, const Input& input) {
     request->items = std::move(basket->items);
   }
   return answer(client, *std::move(request));
+}
+
+// The order's currency, or that of an earlier report of the payment. Empty if neither is known:
+// the payment must be recorded all the same.
+Result<std::string, Problem> payment_currency(client::Client& client, const msg::Sell& request) {
+  const auto order = client.call(msg::GetOrder{request.order});
+  if (order) return order->currency;
+  if (!order.error().is(msg::Status::unknown_order)) return order.error();
+  const auto payment = client.call(msg::GetPayment{request.payment});
+  if (payment) return payment->currency;
+  if (!payment.error().is(msg::Status::unknown_payment)) return payment.error();
+  return std::string();
 }
 
 }  // namespace
@@ -80,6 +97,36 @@ Response run_swap(client::Client& client, const Input& input) {
 
 Response run_step_out(client::Client& client, const Input& input) {
   return change_order<msg::StepOut>(client, input);
+}
+
+Response run_sell(client::Client& client, const Input& input) {
+  auto request = read_request<msg::Sell>(client, input);
+  USHER_TRY(request);
+  if (request->currency.empty()) {
+    const auto known = payment_currency(client, *request);
+    USHER_TRY(known);
+    request->currency = *known;
+  }
+  const auto paid =
+      read_paid_amount(input.view("amount"), request->currency, request->reported_amount);
+  USHER_TRY(paid);
+  request->amount = *paid;
+  return answer(client, *std::move(request));
+}
+
+Response run_refund_order(client::Client& client, const Input& input) {
+  if (input.has("tickets") && input.texts("tickets").empty()) {
+    return client::Failure::refused(msg::Status::no_seats, {"name at least one ticket's code"});
+  }
+  if (input.has("version") && input.count("version") == 0) return Error{"version: the first is 1"};
+  if (input.has("showing") && !names_items(input)) {
+    return Error{"name the seats or places to refund in that showing"};
+  }
+  return change_order<msg::RefundOrder>(client, input);
+}
+
+Response run_list_refunds(client::Client& client, const Input& input) {
+  return send_as_given<msg::ListRefunds, SIZE_MAX>(client, input);
 }
 
 }  // namespace usher::api

@@ -89,6 +89,11 @@ void replace_commas_in_ids(Draft& draft);
 // Fills in default ids and categories, and checks names, ids and that lay_out can be called.
 Result<void> complete_and_check(Draft& draft);
 
+// Puts the seats in their final order, in which every run of neighbours is consecutive. Sets
+// joins_next, the positions that are missing, and the focus if there is none. A section must have
+// positions for all its seats or for none. docs/plans.md has the rules.
+void lay_out(Draft& draft);
+
 // Checks what lay_out decided: that couple seats pair up, and that positions are in range.
 Result<void> check_laid_out(const Draft& draft);
 

@@ -1,4 +1,4 @@
-#include "api/plans/grid_plan.hpp"
+// A small hall drawn as text.
 
 #include <algorithm>
 #include <cctype>
@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 #include <utf8proc.h>
 
+#include "api/plans/readers.hpp"
 #include "api/plans/text.hpp"
 #include "base/split.hpp"
 #include "schemas/cpp/enums.hpp"

@@ -1,4 +1,4 @@
-#include "api/plans/layout.hpp"
+// From a checked draft to a hall: order, neighbours, positions and focus.
 
 #include <algorithm>
 #include <array>

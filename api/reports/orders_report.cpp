@@ -45,21 +45,9 @@ Response run_report_orders(client::Client& client, const Input& input) {
   const auto now = client.call(msg::ReadEvents{.from_now = true});
   USHER_TRY(now);
   const std::string& cursor = now->next;
-  ReportLines lines(input, {{"order"},
-                            {"state"},
-                            {"version"},
-                            {"created_at"},
-                            {"buyer", true},
-                            {"items", true},
-                            {"refunded_items", true},
-                            {"total"},
-                            {"paid"},
-                            {"refunded"},
-                            {"currency"},
-                            {"payment", true},
-                            {"archived"},
-                            {"cursor"},
-                            {"seat_places", true}});
+  ReportLines lines(input, {"order", "state", "version", "created_at", "buyer", "items",
+                            "refunded_items", "total", "paid", "refunded", "currency", "payment",
+                            "archived", "cursor", "seat_places"});
   const auto add_order = [&](const msg::Order& order, bool archived) -> Walked {
     Response line = to_json(client, order);
     USHER_TRY(line);

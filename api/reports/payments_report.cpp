@@ -140,19 +140,8 @@ Response run_report_payments(client::Client& client, const Input& input) {
       add_payments));
 
   json::object report{{"date", input.text("date")}, {"zone", zone}};
-  ReportLines lines(input, {{"occurred_at"},
-                            {"kind"},
-                            {"amount"},
-                            {"currency"},
-                            {"payment", true},
-                            {"order"},
-                            {"refund"},
-                            {"reason"},
-                            {"method", true},
-                            {"provider", true},
-                            {"till", true},
-                            {"by", true},
-                            {"settled_by", true}});
+  ReportLines lines(input, {"occurred_at", "kind", "amount", "currency", "payment", "order",
+                            "refund", "reason", "method", "provider", "till", "by", "settled_by"});
   json::array totals = book.write(lines, zone);
   std::move(lines).finish("lines", report);
   report["totals"] = std::move(totals);

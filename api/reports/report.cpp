@@ -88,24 +88,28 @@ Walked for_each_order(client::Client& client, const std::vector<std::string>& sh
   });
 }
 
-ReportLines::ReportLines(const Input& input, std::vector<Column> columns)
+ReportLines::ReportLines(const Input& input, std::vector<std::string_view> columns)
     : columns_(std::move(columns)) {
   if (!input.boolean("csv")) return;
   CsvWriter& csv = csv_.emplace(CsvWriter());
-  for (const Column& column : columns_) csv.value(column.name);
+  for (const std::string_view column : columns_) csv.value(column);
   csv.end_row();
 }
 
 void ReportLines::add(json::object line) {
+  // These hold what users wrote, which a spreadsheet must not run or rewrite.
+  static constexpr std::string_view kUsersText[] = {
+      "buyer",          "by",          "category",   "items",   "method", "payment", "provider",
+      "refunded_items", "seat_places", "settled_by", "showing", "till"};
   if (!csv_) {
     lines_.push_back(std::move(line));
     return;
   }
-  for (const Column& column : columns_) {
-    const json::value& cell = line[column.name];
+  for (const std::string_view column : columns_) {
+    const json::value& cell = line[column];
     if (!cell.is_string()) {
       csv_->value(cell.is_null() ? "" : json_text(cell));
-    } else if (column.is_text) {
+    } else if (std::ranges::count(kUsersText, column) != 0) {
       csv_->text(cell.get_string());
     } else {
       csv_->value(cell.get_string());

@@ -1,5 +1,5 @@
 // What the reports share. Each pages through the server's bounded listings and its archives, and
-// adds up here, so that a report never holds up a sale.
+// adds up here, so that a report never holds up a sale. Calls block on the client.
 #pragma once
 
 #include <functional>
@@ -38,13 +38,8 @@ Walked for_each_order(client::Client& client, const std::vector<std::string>& sh
 // The main list of a report, as a JSON array or, if `csv` was asked for, as text.
 class ReportLines {
  public:
-  struct Column {
-    std::string_view name;
-    // It holds what users wrote, which a spreadsheet must not run or rewrite.
-    bool is_text = false;
-  };
-
-  ReportLines(const Input& input, std::vector<Column> columns);
+  // The columns' names must outlive it. Those that hold what users wrote are listed in `add`.
+  ReportLines(const Input& input, std::vector<std::string_view> columns);
 
   bool is_csv() const { return csv_.has_value(); }
   // In CSV, the cells are the fields that the columns name: strings, counts or booleans.
@@ -53,7 +48,7 @@ class ReportLines {
   void finish(std::string_view name, json::object& report) &&;
 
  private:
-  std::vector<Column> columns_;
+  std::vector<std::string_view> columns_;
   std::optional<CsvWriter> csv_;
   json::array lines_;
 };

@@ -145,8 +145,8 @@ Response run_report_room(client::Client& client, const Input& input) {
   }));
 
   const json::object blank = with_figures({{"date", ""}}, {});
-  std::vector<ReportLines::Column> columns;
-  for (const auto& field : blank) columns.push_back({field.key()});
+  std::vector<std::string_view> columns;
+  for (const auto& field : blank) columns.emplace_back(field.key());
   ReportLines lines(input, std::move(columns));
   RoomFigures total;
   for (const Date date : *dates) {

@@ -105,14 +105,8 @@ Response run_report_sales(client::Client& client, const Input& input) {
     return add_sale(client, order, sales);
   }));
 
-  ReportLines lines(input, {{"showing", true},
-                            {"kind"},
-                            {"category", true},
-                            {"sold"},
-                            {"unpaid"},
-                            {"returned"},
-                            {"takings"},
-                            {"currency"}});
+  ReportLines lines(
+      input, {"showing", "kind", "category", "sold", "unpaid", "returned", "takings", "currency"});
   std::map<std::string, SalesSums> by_currency;
   for (const auto& [key, sums] : sales) {
     const auto& [showing, kind, category, currency] = key;

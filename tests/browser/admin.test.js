@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { after, afterEach, before, test } from "node:test";
 
-import { trafficBetween } from "../../web/pages/admin/readings.js";
+import { trafficBetween } from "../../web/pages/admin/live/readings.js";
 import { example, until } from "../support/usher.js";
 import { Site } from "./harness.js";
 

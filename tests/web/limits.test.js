@@ -35,6 +35,18 @@ test("limits", async (t) => {
     }
   });
 
+  await t.test("a query is taken as curl sends it, and a page ignores its own", async () => {
+    await addShowing(shop, "lake", { title: "天鹅 [2|3]" });
+    const close = "Connection: close";
+    const socket = await openSocket(shop, head("GET /v1/showings?title=天鹅+[2|3]", close));
+    const { showings } = JSON.parse((await socket.hangsUp()).split("\r\n\r\n")[1]);
+    assert.deepEqual(
+      showings.map(({ name }) => name),
+      ["lake"],
+    );
+    assert.deepEqual(await answersTo(head("GET /showing?off=10%", close)), [200]);
+  });
+
   await t.test("a large request is refused without waiting for its end", async () => {
     assert.deepEqual(await answersTo(`GET / HTTP/1.1\r\nCookie: ${"x".repeat(20_000)}`), [431]);
     assert.deepEqual(

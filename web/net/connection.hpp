@@ -13,7 +13,6 @@
 
 #include "web/dispatch/dispatcher.hpp"
 #include "web/dispatch/worker_pool.hpp"
-#include "web/net/net.hpp"
 
 namespace usher::web {
 

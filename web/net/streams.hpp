@@ -7,7 +7,7 @@
 #include <unordered_set>
 
 #include "web/live/seat_feed.hpp"
-#include "web/net/net.hpp"
+#include "web/net/connection.hpp"
 
 namespace usher::web {
 

@@ -1,4 +1,4 @@
-// Plans that are drawings in JSON, and what their readers share. No shared state.
+// What the readers of drawings in JSON share. No shared state.
 #pragma once
 
 #include <functional>
@@ -43,11 +43,5 @@ struct JsonNode {
 
 Result<void> add_drawn_seat(const JsonNode& node, msg::Seat seat, Vector place, std::size_t piece,
                             Draft& draft);
-
-// Reads a pretix seating plan. An error starts with a JSON path.
-Result<Draft> read_pretix_plan(const JsonNode& plan, const PlanLimits& limits);
-
-// Reads the drawing of a seats.io chart. An error starts with a JSON path.
-Result<Draft> read_seatsio_plan(const JsonNode& chart, const PlanLimits& limits);
 
 }  // namespace usher::api

@@ -11,7 +11,7 @@
 #include <fmt/format.h>
 
 #include "api/plans/draft.hpp"
-#include "api/plans/drawings/drawing.hpp"
+#include "api/plans/readers.hpp"
 #include "api/plans/text.hpp"
 
 namespace usher::api {

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <map>
 
-#include "api/plans/drawings/drawing.hpp"
+#include "api/plans/readers.hpp"
 #include "api/plans/text.hpp"
 
 namespace usher::api {

@@ -1,10 +1,11 @@
-#include "api/plans/tables/csv_table.hpp"
+// CSV as a table: which delimiter it has, and its cells.
 
 #include <memory>
 #include <tuple>
 
 #include <csv.h>
 
+#include "api/plans/readers.hpp"
 #include "api/plans/text.hpp"
 
 namespace usher::api {

@@ -6,12 +6,12 @@ import { savedToken, saveToken } from "./token.js";
 import { fill, h } from "../lib/dom.js";
 import { translator } from "../lib/i18n.js";
 import { setTitle, startPage } from "../lib/page.js";
-import { liveView } from "./live.js";
+import { liveView } from "./live/live.js";
 import messages from "./messages.js";
-import { ordersView } from "./orders.js";
-import { refundsView } from "./refunds.js";
-import { roomsView } from "./room-figures.js";
-import { scansView } from "./scans.js";
+import { ordersView } from "./office/orders.js";
+import { refundsView } from "./office/refunds.js";
+import { roomsView } from "./office/room-figures.js";
+import { scansView } from "./door/scans.js";
 import { signIn } from "./sign-in.js";
 
 /** @import { Operator } from "./sign-in.js" */

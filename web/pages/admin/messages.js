@@ -1,8 +1,8 @@
 // The dashboard's words. Refusals are worded for staff, who can act on the server's own message.
 
-import live from "./live-messages.js";
-import office from "./office-messages.js";
-import scans from "./scan-messages.js";
+import live from "./live/live-messages.js";
+import office from "./office/office-messages.js";
+import scans from "./door/scan-messages.js";
 
 export default {
   en: {

@@ -13,6 +13,7 @@ import messages from "./messages.js";
  * @property {Order["items"]} refunded_items
  * @property {string | null} check_in_opens_at
  * @property {string | null} check_in_closes_at
+ * @property {string | null} checked_in_at
  */
 /** @typedef {Order & VisitFields} Booking */
 /** @typedef {{booking: Booking, seats: string, first: Showing, last: Showing}} Visit */

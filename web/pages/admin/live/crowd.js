@@ -1,13 +1,13 @@
 // The button of `usher demo` that sets a simulated crowd on the stadium.
 
-import { refused } from "../lib/api.js";
-import { h } from "../lib/dom.js";
-import { translator } from "../lib/i18n.js";
-import { ignoreSecondClicks, outcomeLine } from "../lib/outcome.js";
-import { actionButton } from "../lib/widgets.js";
-import messages from "./messages.js";
+import { refused } from "../../lib/api.js";
+import { h } from "../../lib/dom.js";
+import { translator } from "../../lib/i18n.js";
+import { ignoreSecondClicks, outcomeLine } from "../../lib/outcome.js";
+import { actionButton } from "../../lib/widgets.js";
+import messages from "../messages.js";
 
-/** @import { Api } from "../lib/api.js" */
+/** @import { Api } from "../../lib/api.js" */
 /** @typedef {{running: boolean, showing: string, sold_out: boolean, joined: number, paid: number}} Crowd */
 
 const t = translator(messages);

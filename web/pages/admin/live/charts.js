@@ -1,14 +1,14 @@
 // The four live charts. Sales and the queue are one showing's; the others are the whole server's.
 
-import { gatewayFeatures, path, refused } from "../lib/api.js";
-import { h } from "../lib/dom.js";
-import { translator } from "../lib/i18n.js";
+import { gatewayFeatures, path, refused } from "../../lib/api.js";
+import { h } from "../../lib/dom.js";
+import { translator } from "../../lib/i18n.js";
 import { Chart } from "./chart.js";
-import messages from "./messages.js";
+import messages from "../messages.js";
 import { trafficBetween } from "./readings.js";
 
-/** @import { Api } from "../lib/api.js" */
-/** @import { Showing } from "../lib/types.js" */
+/** @import { Api } from "../../lib/api.js" */
+/** @import { Showing } from "../../lib/types.js" */
 /** @import { Metrics } from "./readings.js" */
 
 const t = translator(messages);

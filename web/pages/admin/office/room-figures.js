@@ -1,17 +1,17 @@
 // A study room's daily figures, for the days up to a date.
 
-import { path } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
-import { formatNumber, translator } from "../lib/i18n.js";
-import { icon } from "../lib/icons.js";
-import { outcomeLine } from "../lib/outcome.js";
-import { poll } from "../lib/poll.js";
-import { field, loading } from "../lib/widgets.js";
-import { addDays, formatDay, linkTo, readRooms } from "../room/rooms.js";
-import messages from "./messages.js";
+import { path } from "../../lib/api.js";
+import { fill, h } from "../../lib/dom.js";
+import { formatNumber, translator } from "../../lib/i18n.js";
+import { icon } from "../../lib/icons.js";
+import { outcomeLine } from "../../lib/outcome.js";
+import { poll } from "../../lib/poll.js";
+import { field, loading } from "../../lib/widgets.js";
+import { addDays, formatDay, linkTo, readRooms } from "../../room/rooms.js";
+import messages from "../messages.js";
 import { table } from "./table.js";
 
-/** @import { Operator } from "./sign-in.js" */
+/** @import { Operator } from "../sign-in.js" */
 /**
  * @typedef {object} Figures
  * @property {string} date

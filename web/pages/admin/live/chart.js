@@ -1,8 +1,8 @@
 // A small line chart of the recent past, with its latest values in words above it.
 
-import { fill, h, svg } from "../lib/dom.js";
-import { formatNumber, translator } from "../lib/i18n.js";
-import messages from "./messages.js";
+import { fill, h, svg } from "../../lib/dom.js";
+import { formatNumber, translator } from "../../lib/i18n.js";
+import messages from "../messages.js";
 
 /** @typedef {{label: string, colour: string}} Series the first is shaded, and a second dashed */
 /** @typedef {{at: number, values: (number | null)[]}} Sample */

@@ -1,22 +1,22 @@
 // The first screen: one showing's counts and map beside the charts, read once a second.
 
-import { path, serverNow } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
-import { formatDateTime, language, translator } from "../lib/i18n.js";
-import { outcomeLine } from "../lib/outcome.js";
-import { poll } from "../lib/poll.js";
-import { badge } from "../lib/widgets.js";
+import { path, serverNow } from "../../lib/api.js";
+import { fill, h } from "../../lib/dom.js";
+import { formatDateTime, language, translator } from "../../lib/i18n.js";
+import { outcomeLine } from "../../lib/outcome.js";
+import { poll } from "../../lib/poll.js";
+import { badge } from "../../lib/widgets.js";
 import { Charts } from "./charts.js";
 import { crowdControl } from "./crowd.js";
 import { Hall } from "./hall.js";
-import messages from "./messages.js";
+import messages from "../messages.js";
 import { saleControls } from "./sale-controls.js";
 import { tally } from "./tally.js";
 
-/** @import { Api } from "../lib/api.js" */
-/** @import { Showing } from "../lib/types.js" */
+/** @import { Api } from "../../lib/api.js" */
+/** @import { Showing } from "../../lib/types.js" */
 /** @import { Sale } from "./sale-controls.js" */
-/** @import { Operator } from "./sign-in.js" */
+/** @import { Operator } from "../sign-in.js" */
 
 const t = translator(messages);
 const REFRESH_MS = 1000;

@@ -1,14 +1,14 @@
 // Pausing a sale, and the rate at which its waiting room admits buyers.
 
-import { path } from "../lib/api.js";
-import { h } from "../lib/dom.js";
-import { translator } from "../lib/i18n.js";
-import { ignoreSecondClicks, outcomeLine } from "../lib/outcome.js";
-import { actionButton } from "../lib/widgets.js";
-import messages from "./messages.js";
+import { path } from "../../lib/api.js";
+import { h } from "../../lib/dom.js";
+import { translator } from "../../lib/i18n.js";
+import { ignoreSecondClicks, outcomeLine } from "../../lib/outcome.js";
+import { actionButton } from "../../lib/widgets.js";
+import messages from "../messages.js";
 
-/** @import { Api } from "../lib/api.js" */
-/** @typedef {import("../lib/types.js").Showing & {paused: boolean}} Sale */
+/** @import { Api } from "../../lib/api.js" */
+/** @typedef {import("../../lib/types.js").Showing & {paused: boolean}} Sale */
 
 const t = translator(messages);
 

@@ -1,13 +1,13 @@
 // The door: a box that a scanner types codes into, and a button that undoes a scan made by mistake.
 
-import { newId, refused } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
-import { formatDateTime, translator } from "../lib/i18n.js";
-import { outcomeLine } from "../lib/outcome.js";
-import { actionButton, field } from "../lib/widgets.js";
-import messages from "./messages.js";
+import { newId, refused } from "../../lib/api.js";
+import { fill, h } from "../../lib/dom.js";
+import { formatDateTime, translator } from "../../lib/i18n.js";
+import { outcomeLine } from "../../lib/outcome.js";
+import { actionButton, field } from "../../lib/widgets.js";
+import messages from "../messages.js";
 
-/** @import { Operator } from "./sign-in.js" */
+/** @import { Operator } from "../sign-in.js" */
 
 const t = translator(messages);
 

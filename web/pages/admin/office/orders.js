@@ -1,17 +1,17 @@
 // Finding orders. One box takes an order's id, a buyer or a payment reference, and tries them all.
 
-import { path, refused } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
-import { formatMoney, translator } from "../lib/i18n.js";
-import { outcomeLine } from "../lib/outcome.js";
-import { actionButton, field } from "../lib/widgets.js";
-import { watchedShowing } from "./live.js";
-import messages from "./messages.js";
+import { path, refused } from "../../lib/api.js";
+import { fill, h } from "../../lib/dom.js";
+import { formatMoney, translator } from "../../lib/i18n.js";
+import { outcomeLine } from "../../lib/outcome.js";
+import { actionButton, field } from "../../lib/widgets.js";
+import { watchedShowing } from "../live/live.js";
+import messages from "../messages.js";
 import { OrderCard } from "./order-card.js";
 
-/** @import { Api } from "../lib/api.js" */
+/** @import { Api } from "../../lib/api.js" */
 /** @import { FullOrder } from "./order-card.js" */
-/** @import { Operator } from "./sign-in.js" */
+/** @import { Operator } from "../sign-in.js" */
 /** @typedef {{orders: FullOrder[], next: string, news: string}} Found */
 
 const t = translator(messages);

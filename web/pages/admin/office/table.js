@@ -1,8 +1,8 @@
 // A table that becomes a list of labelled values on a phone.
 
-import { h } from "../lib/dom.js";
+import { h } from "../../lib/dom.js";
 
-/** @import { Child } from "../lib/dom.js" */
+/** @import { Child } from "../../lib/dom.js" */
 
 /**
  * @template Row

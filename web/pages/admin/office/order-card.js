@@ -1,18 +1,18 @@
 // One order, with what staff can do to it: refund all or some tickets, or check its buyer in.
 
-import { isTransient, newId, path, Problem, refused } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
-import { formatDateTime, formatMoney, translator } from "../lib/i18n.js";
-import { ignoreSecondClicks, outcomeLine } from "../lib/outcome.js";
-import { placeName } from "../lib/places.js";
-import { actionButton, confirmDialog, orderBadge } from "../lib/widgets.js";
+import { isTransient, newId, path, Problem, refused } from "../../lib/api.js";
+import { fill, h } from "../../lib/dom.js";
+import { formatDateTime, formatMoney, translator } from "../../lib/i18n.js";
+import { ignoreSecondClicks, outcomeLine } from "../../lib/outcome.js";
+import { placeName } from "../../lib/places.js";
+import { actionButton, confirmDialog, orderBadge } from "../../lib/widgets.js";
 import { sumOf } from "./amounts.js";
-import messages from "./messages.js";
+import messages from "../messages.js";
 
-/** @import { Child } from "../lib/dom.js" */
-/** @import { Ticket } from "../lib/types.js" */
-/** @import { Booking } from "../room/booking-card.js" */
-/** @import { Operator } from "./sign-in.js" */
+/** @import { Child } from "../../lib/dom.js" */
+/** @import { Ticket } from "../../lib/types.js" */
+/** @import { Booking } from "../../room/booking-card.js" */
+/** @import { Operator } from "../sign-in.js" */
 /** @typedef {Booking & {buyer: string, payment: string}} FullOrder */
 
 const t = translator(messages);

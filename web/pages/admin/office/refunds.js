@@ -1,17 +1,17 @@
 // The refunds that are due, oldest first, each to be settled once its money has been paid back.
 
-import { isTransient, newId, path, refused } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
-import { formatDateTime, formatMoney, translator } from "../lib/i18n.js";
-import { icon } from "../lib/icons.js";
-import { outcomeLine } from "../lib/outcome.js";
-import { poll } from "../lib/poll.js";
-import { actionButton, confirmDialog, loading } from "../lib/widgets.js";
+import { isTransient, newId, path, refused } from "../../lib/api.js";
+import { fill, h } from "../../lib/dom.js";
+import { formatDateTime, formatMoney, translator } from "../../lib/i18n.js";
+import { icon } from "../../lib/icons.js";
+import { outcomeLine } from "../../lib/outcome.js";
+import { poll } from "../../lib/poll.js";
+import { actionButton, confirmDialog, loading } from "../../lib/widgets.js";
 import { sumOf } from "./amounts.js";
-import messages from "./messages.js";
+import messages from "../messages.js";
 import { table } from "./table.js";
 
-/** @import { Operator } from "./sign-in.js" */
+/** @import { Operator } from "../sign-in.js" */
 /**
  * @typedef {object} Refund
  * @property {string} refund
