@@ -5,7 +5,7 @@
 namespace usher::api {
 namespace {
 
-using testing::HasSubstr;
+using ::testing::HasSubstr;
 
 TEST(RequestTargets, KeepAnEncodedSlashWithinItsSegment) {
   using Segments = std::vector<std::string>;
@@ -40,7 +40,7 @@ TEST(RequestTargets, SayWhyAPathIsRefused) {
 
 TEST(RequestTargets, KeepTheirPathIfOnlyTheQueryIsBad) {
   const auto target = parse_target("/showing?off=10%");
-  EXPECT_THAT(target->segments, testing::ElementsAre("showing"));
+  EXPECT_THAT(target->segments, ::testing::ElementsAre("showing"));
   EXPECT_THAT(target->query.error().message, HasSubstr("hexadecimal"));
   EXPECT_THAT(parse_target("/showing?from=%D6%D0")->query.error().message, HasSubstr("UTF-8"));
 }
