@@ -14,7 +14,7 @@
 #include "api/plans/readers.hpp"
 #include "api/plans/tables/workbook.hpp"
 #include "api/plans/text.hpp"
-#include "base/name_index.hpp"
+#include "base/names.hpp"
 #include "base/result.hpp"
 #include "base/split.hpp"
 #include "schemas/cpp/enums.hpp"
