@@ -91,6 +91,12 @@ json::value JsonWriter::value(msg::Unit /*unit*/, const std::vector<msg::Setting
   return values;
 }
 
+json::value JsonWriter::value(msg::Unit /*unit*/, const std::vector<msg::GaugeValue>& gauges) {
+  json::object values;
+  for (const msg::GaugeValue& gauge : gauges) values[gauge.name] = gauge.value;
+  return values;
+}
+
 const msg::Plan* JsonWriter::layout() {
   if (failure_) return nullptr;
   if (!plan_ || plan_->layout().plan_id != plan_id_) {

@@ -57,6 +57,7 @@ class JsonWriter {
   json::value value(msg::Unit unit, std::int64_t number);
   json::value value(msg::Unit unit, std::uint32_t number);
   static json::value value(msg::Unit unit, const std::vector<msg::Setting>& settings);
+  static json::value value(msg::Unit unit, const std::vector<msg::GaugeValue>& gauges);
   template <class T>
   json::value value(msg::Unit unit, const T& field) {
     if constexpr (std::is_enum_v<T>) {

@@ -2,11 +2,9 @@
 #pragma once
 
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 
-#include "base/bytes.hpp"
 #include "base/result.hpp"
 #include "base/sequence.hpp"
 #include "persistence/format.hpp"
@@ -23,8 +21,8 @@ class Keys {
 
   // One read of this prefix gives the whole map.
   std::string map() const { return prefix_ + "map/"; }
-  std::string charters() const { return map() + "shards/"; }
-  std::string charter() const { return charters() + shard_; }
+  std::string identities() const { return map() + "shards/"; }
+  std::string identity() const { return identities() + shard_; }
   std::string owner() const { return map() + "owners/" + shard_; }
   std::string engines() const { return map() + "engines/" + shard_ + "/"; }
   std::string venues() const { return map() + "venues/"; }
@@ -42,7 +40,7 @@ class Keys {
 };
 
 // What is fixed when a shard is founded.
-struct Charter {
+struct ShardIdentity {
   persistence::StoreIdentity store;
   // Tells this shard from an earlier one of the same name and store.
   Uuid founding;
@@ -52,28 +50,13 @@ struct Charter {
   std::string secret;
 };
 
-std::string format_charter(const Charter& charter);
-Result<Charter> parse_charter(std::string_view text);
+std::string format_identity(const ShardIdentity& identity);
+Result<ShardIdentity> parse_identity(std::string_view text);
 
 // The value of an owner (with its lease) or an engine (with its last durable decision) is a number,
 // a space, and an address.
 std::string numbered_address(std::uint64_t number, std::string_view address);
 std::uint64_t number_in(std::string_view value);
 std::string address_in(std::string_view value);
-
-std::optional<std::uint64_t> parse_number(std::string_view text);
-
-// One value of the log. A commit that is too large for one request has several.
-struct LogEntry {
-  Sequence first = 0;
-  Sequence last = 0;
-  std::uint32_t part = 0;
-  std::uint32_t parts = 1;
-  ByteView records;
-};
-
-std::string encode_entry(const LogEntry& entry);
-// The result points into the value. Empty if that is damaged.
-std::optional<LogEntry> decode_entry(std::string_view value);
 
 }  // namespace usher::cluster

@@ -1,9 +1,11 @@
 #include "cluster/member.hpp"
 
 #include <algorithm>
+#include <condition_variable>
 
 #include <fmt/format.h>
 
+#include "base/split.hpp"
 #include "cluster/shard_map.hpp"
 #include "server/logging.hpp"
 
@@ -37,14 +39,14 @@ Member::Member(Node& node, server::Server& server, SharedLog& log)
 
 Result<Member::Step> Member::step() {
   if (node_.replica.deposed) return Step{Step::Next::reload};
-  Result<Step> step = keeper_ ? Step{.wait = kPoll} : follow();
+  Result<Step> step = leads() ? Step{.wait = kPoll} : follow();
   const auto now = node_.clock.boot();
-  if (!step || step->next != Step::Next::go_on || (!keeper_ && node_.is_failure_logged))
+  if (!step || step->next != Step::Next::go_on || (!leads() && node_.is_failure_logged))
     return step;
   if (now >= share_due_) {
     share_due_ = now + 500ms;
     node_.note(failure_of(share_progress()));
-  } else if (keeper_ && now >= trim_due_ && !node_.is_failure_logged) {
+  } else if (leads() && now >= trim_due_ && !node_.is_failure_logged) {
     trim_due_ = now + 1s;
     node_.note(failure_of(trim()));
   }
@@ -61,7 +63,7 @@ Result<Member::Step> Member::follow() {
   const auto read =
       !revoked
           ? revoked.error()
-          : node_.etcd.transact({.then = {KeyStep::get(keys.charter()), KeyStep::get(keys.head()),
+          : node_.etcd.transact({.then = {KeyStep::get(keys.identity()), KeyStep::get(keys.head()),
                                           KeyStep::get(keys.owner()), KeyStep::get(keys.clock()),
                                           reader_.next_page()}});
   if (!read && node_.etcd.was_denied()) return read.error();
@@ -69,10 +71,10 @@ Result<Member::Step> Member::follow() {
   reader_.fit_pages(read.ok());
   if (!read) return Step{.wait = kPoll};
 
-  auto charter = node_.folder.check_charter(read->value(0));
-  USHER_TRY(charter);
-  node_.charter = *std::move(charter);
-  const Sequence head = parse_number(read->value(1)).value_or(0);
+  auto identity = node_.folder.check_identity(read->value(0));
+  USHER_TRY(identity);
+  node_.identity = *std::move(identity);
+  const Sequence head = parse_number<std::uint64_t>(read->value(1)).value_or(0);
   if (head < reader_.last()) {
     return Error{fmt::format(
         "the log of shard {} in etcd ends at decision {}, before the {} in this folder: etcd has "
@@ -94,7 +96,7 @@ Result<Member::Step> Member::follow() {
   if (!leader.empty()) return Step{.wait = kPoll};
   if (server_.durable_sequence() < head) return Step{.wait = 1ms};
   node_.note(failure_of(claim(head)));
-  return Step{.wait = keeper_ ? 0ms : kPoll};
+  return Step{.wait = leads() ? 0ms : kPoll};
 }
 
 Member::Step Member::catch_up_from(const std::string& leader) {
@@ -108,7 +110,7 @@ Member::Step Member::catch_up_from(const std::string& leader) {
   };
   if (leader.empty()) return failed("the shard has no leader; start an engine that has it");
   if (!peer_) {
-    auto peer = Peer::open(leader, node_.charter, node_.peer_tls);
+    auto peer = Peer::open(leader, node_.identity, node_.peer_tls);
     if (!peer) return failed(peer.error().message);
     peer_ = *std::move(peer);
   }
@@ -146,7 +148,7 @@ void Member::hear_time(std::string_view time) {
   const bool is_fresh = time_read_at_ && now - *time_read_at_ < 1s && time != last_time_;
   time_read_at_ = now;
   last_time_ = time;
-  const auto unix_ms = parse_number(time);
+  const auto unix_ms = parse_number<std::uint64_t>(time);
   if (!is_fresh || !unix_ms || *unix_ms > static_cast<std::uint64_t>(to_ms(kMaxInstant))) return;
   node_.replica.time_offset = Duration(*unix_ms) - std::chrono::floor<Duration>(now);
 }
@@ -160,22 +162,16 @@ Result<void> Member::claim(Sequence head) {
   const auto done =
       node_.etcd.transact({.expect = {{keys.owner()},
                                       {keys.head(), std::to_string(head)},
-                                      {keys.charter(), format_charter(node_.charter)}},
+                                      {keys.identity(), format_identity(node_.identity)}},
                            .then = {KeyStep::put(keys.owner(), owner, node_.lease),
                                     KeyStep::erase(keys.entry(head + 1), end_of(keys.log()))},
                            .otherwise = {KeyStep::get(keys.owner())}});
   USHER_TRY(done);
   if (!done->held && done->value(0) != owner) return {};
 
-  const auto unfit = [this, longest = 5 * settings.lease] {
-    return log_.disk_stall() < longest ? ""
-                                       : "its disk has stalled for " + format_duration(longest);
-  };
-  const auto on_lost = [this](const std::string& why) { server_.depose(why); };
-  keeper_ = std::make_unique<LeaseKeeper>(node_.connect(), keys,
-                                          LeaseKeeper::Terms{node_.lease, owner, settings.lease / 5,
-                                                             settings.patience(), unfit, on_lost},
-                                          node_.replica, node_.clock);
+  lease_thread_ = std::jthread([this, lease = node_.lease, owner](const std::stop_token& stop) {
+    keep_lease(stop, lease, owner);
+  });
   log_.set_owner(owner_ = owner);
   node_.replica.leader.set(node_.address);
   // So that the first client to ask for the map finds this shard and its leader in it.
@@ -186,6 +182,39 @@ Result<void> Member::claim(Sequence head) {
   return {};
 }
 
+void Member::keep_lease(const std::stop_token& stop, std::int64_t lease, const std::string& owner) {
+  constexpr Duration kRetryPause{50};
+  const ClusterSettings& settings = node_.settings;
+  const Clock& clock = node_.clock;
+  Etcd etcd = node_.connect();
+  std::mutex mutex;
+  std::unique_lock lock(mutex);
+  std::condition_variable_any sleep;
+  const auto is_stopped = [&] { return stop.stop_requested(); };
+  auto renewed_at = clock.boot();
+  for (Duration pause = kRetryPause; !sleep.wait_for(lock, stop, pause, is_stopped);) {
+    if (const Duration longest = 5 * settings.lease; log_.disk_stall() >= longest) {
+      return server_.depose("its disk has stalled for " + format_duration(longest));
+    }
+    const Result<bool> alive = etcd.renew_lease(lease);
+    if (alive && !*alive) return server_.depose("its lease has ended");
+    if (!alive && clock.boot() - renewed_at >= settings.patience()) {
+      return server_.depose(alive.error().message);
+    }
+    pause = alive ? settings.lease / 5 : kRetryPause;
+    if (!alive) continue;
+    renewed_at = clock.boot();
+
+    const Duration offset = node_.replica.time_offset;
+    if (offset == server::Replica::kUnheard) continue;
+    const Duration now = std::chrono::floor<Duration>(clock.boot()) + offset;
+    // If this fails, the next will do.
+    std::ignore =
+        etcd.transact({.expect = {{node_.keys.owner(), owner}},
+                       .then = {KeyStep::put(node_.keys.clock(), std::to_string(now.count()))}});
+  }
+}
+
 Result<void> Member::revoke() {
   if (node_.lease == 0) return {};
   USHER_TRY(node_.etcd.revoke_lease(node_.lease));
@@ -194,12 +223,12 @@ Result<void> Member::revoke() {
 }
 
 void Member::hand_over() {
-  if (!keeper_) return;
+  if (!leads()) return;
   node_.replica.leader.set("");
   node_.replica.leads = false;
   if (!server_.settle(node_.settings.patience())) return;
   log_.set_owner("");
-  keeper_.reset();
+  lease_thread_ = {};
   const Result<void> revoked = revoke();
   node_.note(failure_of(revoked));
   if (revoked) server::log_info("handed over shard " + node_.keys.shard());

@@ -1,16 +1,13 @@
 #pragma once
 
 #include <chrono>
-#include <memory>
 #include <optional>
 #include <string>
+#include <thread>
 
-#include "cluster/lease.hpp"
-#include "cluster/log_reader.hpp"
 #include "cluster/settings.hpp"
 #include "cluster/shard_folder.hpp"
-#include "cluster/shared_log.hpp"
-#include "cluster/trimmer.hpp"
+#include "cluster/shard_log.hpp"
 #include "server/server.hpp"
 
 namespace usher::cluster {
@@ -28,7 +25,7 @@ struct Node {
   Etcd etcd = connect();
   std::string address;
   // Known once etcd has answered.
-  Charter charter;
+  ShardIdentity identity;
   // A lease that may be this engine's, or 0. It is revoked before another is taken.
   std::int64_t lease = 0;
   // When etcd last answered, by the boot clock.
@@ -40,7 +37,8 @@ struct Node {
   void note(const Error* failure);
 };
 
-// Drives one server through its life in the shard: standby, then perhaps leader, then deposed.
+// Drives one server through its life in the shard: standby, then perhaps leader, then deposed. Only
+// the main thread calls it.
 class Member {
  public:
   struct Step {
@@ -64,6 +62,9 @@ class Member {
   void feed(std::deque<server::CommittedRun> runs);
   void hear_time(std::string_view time);
   Result<void> claim(Sequence head);
+  bool leads() const { return lease_thread_.joinable(); }
+  // On a thread of its own: renews the lease and tells the standbys the time, or else deposes.
+  void keep_lease(const std::stop_token& stop, std::int64_t lease, const std::string& owner);
   Result<void> revoke();
   Result<void> share_progress();
   Result<void> trim();
@@ -84,7 +85,7 @@ class Member {
 
   // Both are set while it leads.
   std::string owner_;
-  std::unique_ptr<LeaseKeeper> keeper_;
+  std::jthread lease_thread_;
 };
 
 }  // namespace usher::cluster

@@ -9,24 +9,16 @@ using client::Failure;
 
 constexpr Duration kPeerTime = std::chrono::seconds(3);
 
-template <class Op>
-Result<typename Op::Answer, Failure> ask_for(Peer& peer, Op request) {
-  auto outcome = peer.ask(std::move(request));
-  USHER_TRY(outcome);
-  if (auto* answer = std::get_if<typename Op::Answer>(&*outcome)) return std::move(*answer);
-  return Failure::not_done("the answer is of the wrong kind");
-}
-
 }  // namespace
 
-Result<Peer, Failure> Peer::open(const std::string& address, const Charter& charter,
+Result<Peer, Failure> Peer::open(const std::string& address, const ShardIdentity& identity,
                                  const std::optional<TlsContext>& tls) {
   const auto parsed = client::parse_address(address);
   if (!parsed) return Failure::not_done(parsed.error().message);
   auto connection = client::Connection::open(*parsed, client::deadline_in(kPeerTime),
-                                             {kProtocolVersion, charter.secret}, tls);
+                                             {kProtocolVersion, identity.secret}, tls);
   USHER_TRY(connection);
-  if (connection->welcome().store != charter.store.id) {
+  if (connection->welcome().store != identity.store.id) {
     return Failure::not_done(address + " holds another store: check its --advertise");
   }
   return Peer(*std::move(connection));
@@ -53,13 +45,14 @@ client::Client::Outcome Peer::ask(msg::Operation operation) {
 
 Result<server::CommittedRun, Failure> Peer::read_after(Sequence last) {
   if (durable_ <= last) {
-    const auto contents = ask_for(*this, msg::BeginBackup{});
+    const auto contents = client::expect<msg::BackupContents>(ask(msg::BeginBackup{}));
     USHER_TRY(contents);
     durable_ = contents->sequence;
   }
   server::CommittedRun run;
   for (std::uint64_t total_bytes = 1; run.records.size() < total_bytes;) {
-    const auto piece = ask_for(*this, msg::ReadJournal{last + 1, durable_, run.records.size()});
+    const auto piece = client::expect<msg::JournalPiece>(
+        ask(msg::ReadJournal{last + 1, durable_, run.records.size()}));
     USHER_TRY(piece);
     if (piece->data.empty()) return Failure::not_done("it sent an empty piece");
     total_bytes = piece->total_bytes;

@@ -9,10 +9,11 @@
 
 namespace usher::cluster {
 
-// A connection to another engine of the shard, to read what etcd no longer has.
+// A connection to another engine of the shard, to read what etcd no longer has. For one thread.
 class Peer {
  public:
-  static Result<Peer, client::Failure> open(const std::string& address, const Charter& charter,
+  static Result<Peer, client::Failure> open(const std::string& address,
+                                            const ShardIdentity& identity,
                                             const std::optional<TlsContext>& tls);
 
   // After a failure that is no refusal, it is of no further use.

@@ -58,7 +58,7 @@ class ShardProcess {
     const Result<bool> is_member = node_.folder.read_membership();
     USHER_TRY(is_member);
     for (Duration wait{0}; !*is_member && !is_stopping(wait); wait = Duration(100)) {
-      const auto read = node_.etcd.transact({.then = {KeyStep::get(node_.keys.charter())}});
+      const auto read = node_.etcd.transact({.then = {KeyStep::get(node_.keys.identity())}});
       if (!read && node_.etcd.was_denied()) return read.error();
       node_.note(read ? nullptr : &read.error());
       if (!read) continue;
@@ -103,7 +103,7 @@ class ShardProcess {
       wait = step->wait;
       const bool reloaded = std::exchange(wants_reload_, false) &&
                             server::reload_access(settings_.access, read_access_);
-      if (std::exchange(secret, node_.charter.secret) != node_.charter.secret || reloaded) {
+      if (std::exchange(secret, node_.identity.secret) != node_.identity.secret || reloaded) {
         server.set_access(with_peer_token(settings_.access));
       }
       if (reloaded) server::log_reload(settings_.access);
@@ -114,15 +114,16 @@ class ShardProcess {
 
   // A server without tokens lets everyone in as it is.
   server::Access with_peer_token(server::Access access) const {
-    if (access.tokens.empty() || node_.charter.secret.empty()) return access;
-    access.tokens.push_back({"peer", msg::Role::admin, gateway::hash_secret(node_.charter.secret)});
+    if (access.tokens.empty() || node_.identity.secret.empty()) return access;
+    access.tokens.push_back(
+        {"peer", msg::Role::admin, gateway::hash_secret(node_.identity.secret)});
     return access;
   }
 
   void copy_from_leader() {
     const std::string leader = node_.replica.leader.get();
     server::log_info("copying the shard's state from " + leader);
-    auto peer = Peer::open(leader, node_.charter, node_.peer_tls);
+    auto peer = Peer::open(leader, node_.identity, node_.peer_tls);
     const Result<void> copied =
         peer ? node_.folder.copy_from(*peer, [this] { return is_stopping(); })
              : Error{peer.error().message};

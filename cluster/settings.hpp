@@ -1,3 +1,4 @@
+// What an engine of a shard is told when it starts, as plain values.
 #pragma once
 
 #include <chrono>

@@ -9,7 +9,7 @@
 #include "cluster/shard_map.hpp"
 #include "cluster/store_copy.hpp"
 #include "engine/state.hpp"
-#include "persistence/disk/new_file.hpp"
+#include "persistence/disk/disk.hpp"
 #include "persistence/store_draft.hpp"
 #include "server/logging.hpp"
 
@@ -18,15 +18,9 @@ namespace {
 
 using persistence::kShardFile;
 
-Result<bool> has_file(persistence::Disk& disk, const std::string& name) {
-  const auto names = disk.list();
-  USHER_TRY(names);
-  return std::ranges::binary_search(*names, name);
-}
-
-Result<void> check_room_for_shard(const Keys& keys, const std::vector<StoredKey>& charters) {
+Result<void> check_room_for_shard(const Keys& keys, const std::vector<StoredKey>& identities) {
   const std::size_t others =
-      charters.size() - std::ranges::count(charters, keys.charter(), &StoredKey::key);
+      identities.size() - std::ranges::count(identities, keys.identity(), &StoredKey::key);
   if (others < client::kMostShards) return {};
   return Error{
       fmt::format("cannot found shard {}: there are {} shards, which is the most; join one of them",
@@ -47,15 +41,15 @@ Result<bool> ShardFolder::read_membership() {
   std::string shard;
   std::string rest;
   std::getline(line >> shard >> id_, rest);
-  const auto charter = parse_charter(rest);
-  if (!charter)
-    return Error{fmt::format("{}: {}", disk_.path(kShardFile), charter.error().message)};
+  const auto identity = parse_identity(rest);
+  if (!identity)
+    return Error{fmt::format("{}: {}", disk_.path(kShardFile), identity.error().message)};
   if (shard != keys_.shard()) {
     return Error{
         fmt::format("{} belongs to shard {}, not {}: correct --shard, or use an empty folder",
                     disk_.folder(), shard, keys_.shard())};
   }
-  joined_ = *charter;
+  joined_ = *identity;
   return true;
 }
 
@@ -82,9 +76,9 @@ Result<void> ShardFolder::check_names_are_free(const engine::State& state, Etcd&
 
 Result<std::string> ShardFolder::found(const persistence::Store& store, Etcd& etcd,
                                        engine::Directory& directory) {
-  const auto charters = etcd.transact({.then = {get_all(keys_.charters())}});
-  USHER_TRY(charters);
-  USHER_TRY(check_room_for_shard(keys_, charters->found[0]));
+  const auto identities = etcd.transact({.then = {get_all(keys_.identities())}});
+  USHER_TRY(identities);
+  USHER_TRY(check_room_for_shard(keys_, identities->found[0]));
   USHER_TRY(check_names_are_free(*store.state, etcd));
   const engine::Showings& showings = store.state->showings;
   for (const auto& [name, handle] : showings.by_name()) {
@@ -94,26 +88,26 @@ Result<std::string> ShardFolder::found(const persistence::Store& store, Etcd& et
                              claimed.error().facts.message)};
   }
   const Sequence sequence = store.report.sequence;
-  const std::string charter =
-      format_charter({store.identity, random_.uuid(), sequence,
-                      to_string(random_.uuid()) + to_string(random_.uuid())});
+  const std::string identity =
+      format_identity({store.identity, random_.uuid(), sequence,
+                       to_string(random_.uuid()) + to_string(random_.uuid())});
   const auto done = etcd.transact(
-      {.expect = {{keys_.charter()}},
-       .then = {KeyStep::put(keys_.charter(), charter),
+      {.expect = {{keys_.identity()}},
+       .then = {KeyStep::put(keys_.identity(), identity),
                 KeyStep::put(keys_.head(), std::to_string(sequence)), KeyStep::erase(keys_.owner()),
                 KeyStep::erase(keys_.log(), end_of(keys_.log())),
                 KeyStep::erase(keys_.engines(), end_of(keys_.engines())),
-                get_all(keys_.charters())},
-       .otherwise = {KeyStep::get(keys_.charter())}});
+                get_all(keys_.identities())},
+       .otherwise = {KeyStep::get(keys_.identity())}});
   USHER_TRY(done);
   if (!done->held) return std::string(done->value(0));
   // Another shard may have taken the last position meanwhile.
   if (const Result<void> room = check_room_for_shard(keys_, done->found.back()); !room) {
-    USHER_TRY(etcd.transact({.then = {KeyStep::erase(keys_.charter())}}));
+    USHER_TRY(etcd.transact({.then = {KeyStep::erase(keys_.identity())}}));
     return room.error();
   }
   server::log_info(fmt::format("founded shard {} at sequence {}", keys_.shard(), sequence));
-  return charter;
+  return identity;
 }
 
 Result<void> ShardFolder::join(std::string text, Etcd& etcd, engine::Directory& directory) {
@@ -131,21 +125,21 @@ Result<void> ShardFolder::join(std::string text, Etcd& etcd, engine::Directory& 
       text = *std::move(founded);
     }
   }
-  const auto charter = parse_charter(text);
-  if (!charter)
-    return Error{fmt::format("{} in etcd: {}", keys_.charter(), charter.error().message)};
-  if (sequence != 0 && (held != charter->store || sequence != charter->founded_at)) {
+  const auto identity = parse_identity(text);
+  if (!identity)
+    return Error{fmt::format("{} in etcd: {}", keys_.identity(), identity.error().message)};
+  if (sequence != 0 && (held != identity->store || sequence != identity->founded_at)) {
     return Error{
         fmt::format("{} holds another store than shard {}: give this engine an empty folder, or "
                     "this data a new "
                     "shard name",
                     disk_.folder(), keys_.shard())};
   }
-  if (held != charter->store) USHER_TRY(empty_folder(disk_));
-  joined_ = *charter;
+  if (held != identity->store) USHER_TRY(empty_folder(disk_));
+  joined_ = *identity;
   joined_.secret.clear();
   id_ = to_string(random_.uuid());
-  const std::string line = fmt::format("{} {} {}\n", keys_.shard(), id_, format_charter(joined_));
+  const std::string line = fmt::format("{} {} {}\n", keys_.shard(), id_, format_identity(joined_));
   return persistence::publish_file(disk_, kShardFile, bytes_of(line));
 }
 
@@ -166,16 +160,16 @@ Result<persistence::Store> ShardFolder::open() {
                            disk_.folder(), keys_.shard())};
 }
 
-Result<Charter> ShardFolder::check_charter(std::string_view text) const {
-  auto charter = parse_charter(text);
-  if (charter && charter->founding == joined_.founding) return charter;
-  if (!charter && !text.empty()) {
-    return Error{fmt::format("{} in etcd: {}", keys_.charter(), charter.error().message)};
+Result<ShardIdentity> ShardFolder::check_identity(std::string_view text) const {
+  auto identity = parse_identity(text);
+  if (identity && identity->founding == joined_.founding) return identity;
+  if (!identity && !text.empty()) {
+    return Error{fmt::format("{} in etcd: {}", keys_.identity(), identity.error().message)};
   }
   return Error{fmt::format(
       "etcd has lost the shard {} to which {} belongs{}: check --etcd and --etcd-prefix, or see "
       "docs/cluster.md",
-      keys_.shard(), disk_.folder(), charter ? ", and has another of that name" : "")};
+      keys_.shard(), disk_.folder(), identity ? ", and has another of that name" : "")};
 }
 
 Result<void> ShardFolder::copy_from(Peer& peer, const std::function<bool()>& is_stopping) {

@@ -11,7 +11,7 @@
 
 namespace usher::cluster {
 
-// All that it is given must outlive it and the stores that it opens.
+// All that it is given must outlive it and the stores that it opens. Only the main thread uses it.
 class ShardFolder {
  public:
   ShardFolder(persistence::Disk& disk, Keys keys, const persistence::StoreOptions& options,
@@ -20,16 +20,16 @@ class ShardFolder {
 
   // False if the folder has yet to join.
   Result<bool> read_membership();
-  // Founds the shard on what the folder holds, or checks that it fits the shard. The charter is
+  // Founds the shard on what the folder holds, or checks that it fits the shard. The identity is
   // what etcd has, or empty.
-  Result<void> join(std::string charter, Etcd& etcd, engine::Directory& directory);
+  Result<void> join(std::string identity, Etcd& etcd, engine::Directory& directory);
 
   // The rest is for a folder that has joined. Its id tells its disk from the others, whatever
   // address its engine has today.
   const std::string& id() const { return id_; }
   Result<persistence::Store> open();
-  // Refuses a charter from etcd that is not the one that the folder joined.
-  Result<Charter> check_charter(std::string_view charter) const;
+  // Refuses an identity from etcd that is not the one that the folder joined.
+  Result<ShardIdentity> check_identity(std::string_view identity) const;
   // Throws away all that it holds. After a failure it is empty, and can be opened.
   Result<void> copy_from(Peer& peer, const std::function<bool()>& is_stopping);
 
@@ -45,7 +45,7 @@ class ShardFolder {
   SystemRandom random_;
   std::string id_;
   // Without its secret.
-  Charter joined_;
+  ShardIdentity joined_;
 };
 
 }  // namespace usher::cluster

@@ -30,9 +30,9 @@ std::optional<std::string> if_present(std::string_view value) {
 
 msg::ShardMap shard_map_of(const Keys& keys, const std::vector<StoredKey>& found) {
   std::map<std::int64_t, msg::Shard> by_age;
-  for_each_under(found, keys.charters(), [&](const std::string& name, const StoredKey& stored) {
+  for_each_under(found, keys.identities(), [&](const std::string& name, const StoredKey& stored) {
     msg::Shard& shard = by_age[stored.created_in] = {.name = name};
-    if (const auto charter = parse_charter(stored.value)) shard.store = charter->store.id;
+    if (const auto identity = parse_identity(stored.value)) shard.store = identity->store.id;
     const Keys own = keys.of_shard(name);
     for_each_under(found, own.owner(), [&](const std::string& rest, const StoredKey& owner) {
       if (rest.empty()) shard.leader = address_in(owner.value);
@@ -92,7 +92,7 @@ Checked<void> EtcdDirectory::claim_showing(std::string_view venue, std::string_v
 }
 
 Checked<void> EtcdDirectory::check_nowhere_else(std::uint32_t shards_asked) {
-  const auto done = ask({.then = {get_all(keys_.charters())}});
+  const auto done = ask({.then = {get_all(keys_.identities())}});
   USHER_TRY(done);
   const std::size_t shards = done->found[0].size();
   if (shards <= std::max<std::size_t>(shards_asked, 1)) return {};
@@ -108,7 +108,7 @@ Checked<msg::ShardMap> EtcdDirectory::place_venue(const msg::PlaceVenue& request
   if (!engine::is_name(request.venue) || !engine::is_name(request.shard)) {
     return Refused{Status::invalid_request, {engine::name_rule("a venue's and a shard's name")}};
   }
-  const auto known = ask({.then = {KeyStep::get(keys_.of_shard(request.shard).charter())}});
+  const auto known = ask({.then = {KeyStep::get(keys_.of_shard(request.shard).identity())}});
   USHER_TRY(known);
   if (known->found[0].empty()) {
     return Refused{

@@ -11,12 +11,11 @@
 
 namespace usher::cluster {
 
-inline KeyStep get_all(const std::string& prefix) { return KeyStep::get(prefix, end_of(prefix)); }
-
 // From what get_all(keys.map()) found.
 msg::ShardMap shard_map_of(const Keys& keys, const std::vector<StoredKey>& found);
 
-// Every answer is read from etcd afresh.
+// Every answer is read from etcd afresh. The engine's thread uses it once a server runs, and the
+// clock must outlive it.
 class EtcdDirectory final : public server::ShardDirectory {
  public:
   EtcdDirectory(Etcd etcd, Keys keys, const Clock& clock)

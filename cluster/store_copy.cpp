@@ -4,7 +4,7 @@
 
 #include <fmt/format.h>
 
-#include "persistence/disk/new_file.hpp"
+#include "persistence/disk/disk.hpp"
 #include "persistence/snapshots/archive_file.hpp"
 #include "persistence/snapshots/snapshot_file.hpp"
 #include "persistence/store_draft.hpp"
@@ -98,7 +98,7 @@ class Copier {
     }
     if (!state.error().damaged) return state.error().error;
     warnings_.push_back(
-        fmt::format("the server's {} is damaged and was passed over; run `usher snapshot`", name));
+        fmt::format("the server's {} is damaged and was ignored; run `usher snapshot`", name));
     return {};
   }
 
@@ -139,7 +139,7 @@ class Copier {
   std::vector<std::string> warnings_;
 };
 
-// Leaves only the mark of an unfinished backup.
+// Leaves only the marker file of an unfinished backup.
 Result<void> remove_copy(persistence::Disk& folder) {
   auto names = folder.list();
   USHER_TRY(names);

@@ -35,7 +35,7 @@ Result<Backup, client::Failure> take_backup(const AskServer& ask, persistence::D
                                             persistence::StoreId id = persistence::StoreId::kNew);
 
 // Both remove the folder's store, and the second puts one without decisions in its place. A crash
-// leaves the mark of an unfinished backup.
+// leaves the marker file of an unfinished backup.
 Result<void> empty_folder(persistence::Disk& folder);
 Result<void> begin_empty_store(persistence::Disk& folder, Clock& clock, Random& random,
                                const persistence::StoreIdentity& store);

@@ -7,7 +7,7 @@
 #include <fmt/format.h>
 #include <xxhash.h>
 
-#include "persistence/disk/new_file.hpp"
+#include "persistence/disk/disk.hpp"
 #include "persistence/options.hpp"
 
 namespace usher::persistence {

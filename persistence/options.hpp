@@ -1,3 +1,4 @@
+// The sizes and paces of a store, as plain values.
 #pragma once
 
 #include <chrono>

@@ -5,10 +5,9 @@
 #include <fmt/format.h>
 
 #include "engine/records/later_release.hpp"
-#include "persistence/disk/new_file.hpp"
+#include "persistence/disk/disk.hpp"
 #include "persistence/journal/journal.hpp"
-#include "persistence/journal/tail.hpp"
-#include "persistence/rebuild.hpp"
+#include "persistence/recovery.hpp"
 #include "persistence/repair/repair.hpp"
 #include "persistence/store_draft.hpp"
 
@@ -121,7 +120,7 @@ Result<Store> open_store(Disk& disk, const Clock& clock, Random& random,
   const JournalPosition& end = rebuilt.reader.position();
   auto preparer =
       std::make_shared<SegmentPreparer>(disk, store, options, end.next.segment + 1, random.next());
-  auto log = Journal::open(disk, clock, store, options, end, preparer);
+  auto log = open_journal(disk, clock, store, options, end, preparer);
   USHER_TRY(log);
   // A resend may now be confirmed from the last frame, which must then never pass for a tear.
   USHER_TRY((*log)->seal());

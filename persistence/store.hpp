@@ -13,8 +13,8 @@
 #include "base/uuid.hpp"
 #include "engine/records/state_io.hpp"
 #include "persistence/disk/disk.hpp"
+#include "persistence/journal/journal.hpp"
 #include "persistence/journal/log.hpp"
-#include "persistence/journal/segment_preparer.hpp"
 #include "persistence/options.hpp"
 
 namespace usher::persistence {

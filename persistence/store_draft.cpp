@@ -44,7 +44,7 @@ Result<void> StoreDraft::append(const Append& decisions) {
     return Error{fmt::format("decisions {} to {} do not follow decision {}", decisions.first,
                              decisions.last, sequence_)};
   }
-  if (!log_) USHER_TRY(open_journal(decisions.first));
+  if (!log_) USHER_TRY(begin_journal(decisions.first));
   USHER_TRY(log_->begin_append(decisions.first, decisions.last, decisions.records));
   for (Result<bool> durable = false; !*durable;) {
     durable = log_->poll();
@@ -55,7 +55,7 @@ Result<void> StoreDraft::append(const Append& decisions) {
 }
 
 Result<AuditReport> StoreDraft::finish(const AddArchive& add_archive) {
-  if (!log_) USHER_TRY(open_journal(sequence_ + 1));
+  if (!log_) USHER_TRY(begin_journal(sequence_ + 1));
   USHER_TRY(log_->seal());
   USHER_TRY(drop_caches(disk_));
   auto report = audit_store(disk_, store_, random_);
@@ -74,12 +74,12 @@ Result<AuditReport> StoreDraft::finish(const AddArchive& add_archive) {
   return report;
 }
 
-Result<void> StoreDraft::open_journal(Sequence first) {
+Result<void> StoreDraft::begin_journal(Sequence first) {
   // Segment 1 always begins with decision 1. Any other looks as if its elders had expired.
   const std::uint64_t number = first == 1 ? 1 : 2;
   USHER_TRY(create_segment(disk_, store_, number, random_.next()));
   const StoreOptions options;
-  auto log = Journal::open(
+  auto log = open_journal(
       disk_, clock_, store_, options, {{number, store_.block_bytes}, first},
       std::make_shared<SegmentPreparer>(disk_, store_, options, number + 1, random_.next()));
   USHER_TRY(log);

@@ -42,7 +42,7 @@ class StoreDraft {
   Sequence sequence() const { return sequence_; }
 
  private:
-  Result<void> open_journal(Sequence first);
+  Result<void> begin_journal(Sequence first);
 
   Disk& disk_;
   Clock& clock_;

@@ -19,7 +19,7 @@ void die_if_disk_failed(const auto& result) {
   if (result) return;
   log_and_die(result.error().message +
               "; stopping, because what is on disk is no longer known. Nothing that was confirmed "
-              "is lost: mend the disk and start the server again");
+              "is lost: fix the disk and start the server again");
 }
 
 }  // namespace usher::server

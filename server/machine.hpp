@@ -1,4 +1,4 @@
-// What the server asks of Linux about processors, memory and descriptors.
+// What the server asks of Linux about processors, memory and descriptors. Thread-safe.
 #pragma once
 
 #include <cstdint>

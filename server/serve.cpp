@@ -12,7 +12,6 @@
 #include "schemas/cpp/version.hpp"
 #include "server/logging.hpp"
 #include "server/machine.hpp"
-#include "server/server.hpp"
 
 namespace usher::server {
 namespace {
@@ -49,6 +48,17 @@ Result<void> check_stands_alone(persistence::Disk& disk) {
                   "--etcd and --shard. "
                   "If the shard is gone for good, delete {}",
                   disk.folder(), disk.path(persistence::kShardFile))};
+}
+
+// A slip in a file must not remove a running server's protection, or shut out its plain clients.
+Result<void> check_reload(const Access& before, const Access& after) {
+  if (!before.tokens.empty() && after.tokens.empty()) {
+    return Error{"removing the last token takes a restart"};
+  }
+  if (before.tls.has_value() != after.tls.has_value()) {
+    return Error{"turning TLS on or off takes a restart"};
+  }
+  return {};
 }
 
 }  // namespace

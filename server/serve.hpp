@@ -1,3 +1,4 @@
+// The process around a server: its signals, its limits and its data folder. For the main thread.
 #pragma once
 
 #include <functional>
@@ -5,8 +6,7 @@
 
 #include "base/result.hpp"
 #include "persistence/store.hpp"
-#include "server/settings.hpp"
-#include "server/snapshots/snapshotter.hpp"
+#include "server/server.hpp"
 
 namespace usher::server {
 

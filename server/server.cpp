@@ -10,17 +10,10 @@
 
 #include "base/doorbell.hpp"
 #include "gateway/tcp_transport.hpp"
-#include "persistence/snapshots/archive_file.hpp"
-#include "server/housekeeper.hpp"
 #include "server/logging.hpp"
 #include "server/machine.hpp"
-#include "server/metrics/latency_meter.hpp"
-#include "server/metrics/metrics.hpp"
 #include "server/metrics/metrics_endpoint.hpp"
-#include "server/pipeline/engine_stage.hpp"
-#include "server/pipeline/journal_stage.hpp"
-#include "server/pipeline/reader_stage.hpp"
-#include "server/pipeline/reply_stage.hpp"
+#include "server/stages.hpp"
 
 namespace usher::server {
 namespace {
@@ -37,31 +30,16 @@ class ThreadedServer final : public Server {
         replica_(replica),
         store_(std::move(store)),
         transport_(std::move(transport)),
-        pipeline_(settings.pipeline),
-        gateway_(settings.gateway, store_.report.store_id, clock, pipeline_.requests,
-                 replica ? replica->shard : ""),
-        replies_(pipeline_, gateway_),
-        latency_(pipeline_, clock),
-        engine_(pipeline_, std::move(store_.state), settings.engine, store_.report.store_id, clock,
-                random_, &filings_, replica),
-        journal_(pipeline_, *store_.log, store_.report.sequence, settings.journal, clock),
-        snapshots_(pipeline_, store_.report.snapshot_sequence, store_.report.replayed_bytes,
-                   settings.snapshots, snapshotter, clock),
-        housekeeper_(pipeline_, store_, settings.store, snapshots_, resident_bytes, clock),
-        reader_(pipeline_, *store_.disk, store_.identity, clock),
+        stages_(settings, store_, *store_.log, clock, random_, snapshotter, resident_bytes,
+                replica),
         clock_(clock) {
     apply_access(settings.access);
-    if (replica != nullptr && lacks_an_archive(*store_.disk, engine_.state())) {
-      pipeline_.snapshot_wanted_at = store_.report.sequence;
-    }
-    pipeline_.memory_limit_bytes = settings.memory_limit_bytes;
-    pipeline_.min_free_disk_bytes = settings.store.min_free_bytes;
   }
 
   void launch(const Placement& placement) {
     // So that the very first request meets a true account of disk and memory.
-    die_if_disk_failed(housekeeper_.step());
-    transport_->attach(gateway_);
+    die_if_disk_failed(stages_.maintenance.step());
+    transport_->attach(stages_.gateway);
     const auto spawn = [this](const char* name, const Cpus& cpus, void (ThreadedServer::*loop)()) {
       return std::thread([this, name, cpus, loop] {
         settle_thread(name, cpus);
@@ -71,20 +49,17 @@ class ThreadedServer final : public Server {
     gateway_thread_ = spawn("usher-gateway", placement.others, &ThreadedServer::run_gateway);
     engine_thread_ = spawn("usher-engine", placement.engine, &ThreadedServer::run_engine);
     journal_thread_ = spawn("usher-journal", placement.others, &ThreadedServer::run_journal);
-    chores_thread_ = spawn("usher-chores", placement.others, &ThreadedServer::run_housekeeper);
+    maintenance_thread_ = spawn("usher-chores", placement.others, &ThreadedServer::run_maintenance);
     reader_thread_ = spawn("usher-reader", placement.others, &ThreadedServer::run_reader);
   }
 
   void report_through(std::unique_ptr<MetricsEndpoint> endpoint, const ServerSettings& settings,
                       const Cpus& cpus) {
-    const Metrics metrics(pipeline_, gateway_.counts(), settings, store_.report.store_id, clock_);
     const auto begin_check = [this, patience = settings.metrics.health_time] {
-      const HealthCheck check(pipeline_, clock_, patience);
-      engine_bell_.ring();
-      return check;
+      return check_health(patience);
     };
     endpoint_ = std::move(endpoint);
-    endpoint_->start({[metrics] { return metrics.text(); }, begin_check}, cpus);
+    endpoint_->start({[this] { return stages_.metrics.text(); }, begin_check}, cpus);
     log_info(fmt::format("metrics are at http://{}/metrics", endpoint_->address()));
   }
 
@@ -99,9 +74,9 @@ class ThreadedServer final : public Server {
     journal_thread_.join();
     enter(Phase::all_end);
     gateway_thread_.join();
-    chores_thread_.join();
+    maintenance_thread_.join();
     reader_thread_.join();
-    log_info(fmt::format("stopped at sequence {}", pipeline_.durable_sequence.load()));
+    log_info(fmt::format("stopped at sequence {}", stages_.pipeline.durable_sequence.load()));
   }
 
   std::uint16_t port() const override { return transport_->port(); }
@@ -117,12 +92,11 @@ class ThreadedServer final : public Server {
     done.wait();
   }
 
-  Sequence durable_sequence() const override { return pipeline_.durable_sequence; }
+  Sequence durable_sequence() const override { return stages_.pipeline.durable_sequence; }
   void wake() override { engine_bell_.ring(); }
 
   bool settle(Duration patience) override {
-    HealthCheck check(pipeline_, clock_, patience);
-    wake();
+    HealthCheck check = check_health(patience);
     while (!is_deposed()) {
       if (const auto verdict = check.poll()) return verdict->ok();
       std::this_thread::sleep_for(std::chrono::milliseconds(1));
@@ -139,15 +113,21 @@ class ThreadedServer final : public Server {
  private:
   bool is_deposed() const { return replica_ != nullptr && replica_->deposed; }
 
+  HealthCheck check_health(Duration patience) {
+    const HealthCheck check(stages_.pipeline, clock_, patience);
+    wake();
+    return check;
+  }
+
   void apply_access(const Access& access) {
-    gateway_.set_tokens(access.tokens);
+    stages_.gateway.set_tokens(access.tokens);
     if (access.tls) transport_->use_tls(*access.tls);
   }
 
   void enter(Phase phase) {
     phase_ = phase;
     transport_->wake();
-    for (Doorbell* bell : {&engine_bell_, &journal_bell_, &housekeeper_bell_, &reader_bell_}) {
+    for (Doorbell* bell : {&engine_bell_, &journal_bell_, &maintenance_bell_, &reader_bell_}) {
       bell->ring();
     }
   }
@@ -156,29 +136,27 @@ class ThreadedServer final : public Server {
     bool drained = false;
     bool abandoned = false;
     for (bool last_round = false; !last_round;) {
-      transport_->poll(!busy_poll_ && !gateway_.has_work());
+      transport_->poll(!busy_poll_ && !stages_.gateway.has_work());
       const Phase phase = phase_;
       last_round = phase == Phase::all_end;
       if (phase != Phase::serving) {
         transport_->stop_accepting();
-        gateway_.stop();
+        stages_.gateway.stop();
       }
       if (is_deposed() && !std::exchange(abandoned, true)) {
         transport_->stop_accepting();
-        gateway_.abandon(msg::Status::not_leader,
-                         {"this engine is no longer the leader, and the outcome of what it has not "
-                          "answered is unknown: send it again"});
+        stages_.gateway.abandon(
+            msg::Status::not_leader,
+            {"this engine is no longer the leader, and the outcome of what it has not "
+             "answered is unknown: send it again"});
       }
       // Requests go first, so that the engine works while this thread writes.
-      if (gateway_.take_requests()) {
-        latency_.note_intake();
-        engine_bell_.ring();
-      }
-      if (replies_.step() && engine_wants_room_.exchange(false)) engine_bell_.ring();
-      latency_.note_replies(replies_.answered());
-      gateway_.flush();
-      pipeline_.meters.gateway.connections.set(gateway_.connections());
-      if (phase != Phase::serving && gateway_.connections() == 0 && !std::exchange(drained, true)) {
+      if (stages_.replies.take_requests()) engine_bell_.ring();
+      if (stages_.replies.step() && engine_wants_room_.exchange(false)) engine_bell_.ring();
+      stages_.gateway.flush();
+      stages_.pipeline.meters.gateway.connections.set(stages_.gateway.connections());
+      if (phase != Phase::serving && stages_.gateway.connections() == 0 &&
+          !std::exchange(drained, true)) {
         drained_.set_value();
       }
     }
@@ -186,11 +164,11 @@ class ThreadedServer final : public Server {
 
   void run_engine() {
     constexpr std::chrono::microseconds kSpin{3};
-    while (!is_deposed() && (phase_ < Phase::engine_ends || engine_.has_requests())) {
-      const EngineStage::Step step = engine_.step();
+    while (!is_deposed() && (phase_ < Phase::engine_ends || stages_.engine.has_requests())) {
+      const EngineStage::Step step = stages_.engine.step();
       if (step.published) journal_bell_.ring();
-      if (step.ordered_snapshot) housekeeper_bell_.ring();
-      if (step.ordered_read) reader_bell_.ring();
+      if (step.sent_snapshot) maintenance_bell_.ring();
+      if (step.sent_read) reader_bell_.ring();
       // Look once more after asking, in case the room was made just before.
       if (step.blocked && !engine_wants_room_.exchange(true)) continue;
       if (step.wait > Duration(0)) engine_bell_.wait(step.wait, busy_poll_ ? step.wait : kSpin);
@@ -198,9 +176,9 @@ class ThreadedServer final : public Server {
   }
 
   void run_journal() {
-    while (phase_ < Phase::journal_ends || !journal_.is_idle()) {
+    while (phase_ < Phase::journal_ends || !stages_.journal.is_idle()) {
       if (is_deposed()) return;
-      const Result<JournalStage::Step> step = journal_.step();
+      const Result<JournalStage::Step> step = stages_.journal.step();
       if (!step && replica_ != nullptr) return depose(step.error().message);
       die_if_disk_failed(step);
       if (step->released) transport_->wake();
@@ -211,23 +189,23 @@ class ThreadedServer final : public Server {
         journal_bell_.wait(step->wait, busy_poll_ ? step->wait : std::chrono::nanoseconds(0));
       }
     }
-    die_if_disk_failed(journal_.seal());
+    die_if_disk_failed(stages_.journal.seal());
   }
 
-  void run_housekeeper() {
+  void run_maintenance() {
     for (Phase phase = Phase::serving; phase != Phase::all_end;) {
       phase = phase_;
-      if (phase != Phase::serving) snapshots_.stop();
-      const Result<Housekeeper::Step> step = housekeeper_.step();
+      if (phase != Phase::serving) stages_.snapshots.stop();
+      const Result<MaintenanceStage::Step> step = stages_.maintenance.step();
       die_if_disk_failed(step);
       if (step->answered) engine_bell_.ring();
-      if (phase != Phase::all_end) housekeeper_bell_.wait(step->wait);
+      if (phase != Phase::all_end) maintenance_bell_.wait(step->wait);
     }
   }
 
   void run_reader() {
     while (phase_ != Phase::all_end) {
-      const ReaderStage::Step step = reader_.step();
+      const ReaderStage::Step step = stages_.reader.step();
       if (step.answered) engine_bell_.ring();
       if (step.wait > Duration(0)) reader_bell_.wait(step.wait);
     }
@@ -237,23 +215,12 @@ class ThreadedServer final : public Server {
   Replica* const replica_;
   persistence::Store store_;
   std::unique_ptr<gateway::TcpTransport> transport_;
-  Pipeline pipeline_;
-
-  // Grouped by thread, so that no two threads write to one cache line.
-  alignas(kCacheLineBytes) gateway::Gateway gateway_;
-  ReplyStage replies_;
-  LatencyMeter latency_;
   alignas(kCacheLineBytes) SystemRandom random_;
-  persistence::FilingsOnDisk filings_{*store_.disk};
-  EngineStage engine_;
-  alignas(kCacheLineBytes) JournalStage journal_;
-  alignas(kCacheLineBytes) SnapshotScheduler snapshots_;
-  Housekeeper housekeeper_;
-  alignas(kCacheLineBytes) ReaderStage reader_;
+  Stages stages_;
 
   Doorbell engine_bell_;
   Doorbell journal_bell_;
-  Doorbell housekeeper_bell_;
+  Doorbell maintenance_bell_;
   Doorbell reader_bell_;
   Clock& clock_;
   std::atomic<Phase> phase_ = Phase::serving;
@@ -263,7 +230,7 @@ class ThreadedServer final : public Server {
   std::thread gateway_thread_;
   std::thread engine_thread_;
   std::thread journal_thread_;
-  std::thread chores_thread_;
+  std::thread maintenance_thread_;
   std::thread reader_thread_;
   std::unique_ptr<MetricsEndpoint> endpoint_;
 };
@@ -282,9 +249,18 @@ Result<void> check_start_time(const ServerSettings& settings, Instant wall,
 
 }  // namespace
 
-Result<std::unique_ptr<Server>> Server::start(const ServerSettings& settings,
-                                              persistence::Store store, Clock& clock,
-                                              Snapshotter& snapshotter, Replica* replica) {
+Result<void> check_exposure(const Access& access, std::string_view host, bool is_loopback) {
+  if (is_loopback || !access.tokens.empty()) return {};
+  return Error{fmt::format(
+      "will not listen on {} without tokens, because anyone who reached it could sell, refund and "
+      "change everything. Run `usher token new NAME --role admin`, put the lines that it prints in "
+      "a file, and start with --config FILE; or listen on 127.0.0.1",
+      host)};
+}
+
+Result<std::unique_ptr<Server>> Server::start(ServerSettings settings, persistence::Store store,
+                                              Clock& clock, Snapshotter& snapshotter,
+                                              Replica* replica) {
   USHER_TRY(
       check_start_time(settings, clock.wall(), engine::summarize(*store.state).last_decided_at));
   const Result<Placement> placement =
@@ -301,6 +277,7 @@ Result<std::unique_ptr<Server>> Server::start(const ServerSettings& settings,
   auto endpoint = settings.metrics.host.empty() ? std::unique_ptr<MetricsEndpoint>()
                                                 : MetricsEndpoint::listen(settings.metrics);
   USHER_TRY(endpoint);
+  settings.metrics.port = *endpoint ? (*endpoint)->port() : 0;
 
   auto server = std::make_unique<ThreadedServer>(settings, std::move(store), clock, snapshotter,
                                                  std::move(*transport), replica);

@@ -12,15 +12,14 @@
 
 namespace usher::server {
 
-// The stages of pipeline.hpp on five threads: gateway, engine, journal, housekeeping and reader. A
+// The stages of stages.hpp on five threads: gateway, engine, journal, maintenance and reader. A
 // failure of the disk ends the process. The metrics endpoint, if there is one, has its own thread.
 class Server {
  public:
   // Returns once clients can connect. The clock, the snapshotter, the store's disk and any replica
   // must outlive the server.
-  static Result<std::unique_ptr<Server>> start(const ServerSettings& settings,
-                                               persistence::Store store, Clock& clock,
-                                               Snapshotter& snapshotter,
+  static Result<std::unique_ptr<Server>> start(ServerSettings settings, persistence::Store store,
+                                               Clock& clock, Snapshotter& snapshotter,
                                                Replica* replica = nullptr);
 
   // Stops reading, decides and answers the requests already taken, and seals the journal.
@@ -31,7 +30,7 @@ class Server {
   virtual std::uint16_t metrics_port() const = 0;
 
   // Returns once it is in force. Open connections keep their certificate, and end if their token
-  // is gone or changed. See check_reload().
+  // is gone or changed.
   virtual void set_access(const Access& access) = 0;
 
   // The rest is for a server with a replica. Any thread may call it.
@@ -43,5 +42,8 @@ class Server {
   // Sends no other reply, and tells its clients so. Only destroying it is left.
   virtual void depose(const std::string& why) = 0;
 };
+
+// Refuses to let other machines in without a token.
+Result<void> check_exposure(const Access& access, std::string_view host, bool is_loopback);
 
 }  // namespace usher::server

@@ -1,3 +1,4 @@
+// What a server is told when it starts, as plain values. docs/settings.md has their flags.
 #pragma once
 
 #include <chrono>
@@ -5,12 +6,14 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "base/time.hpp"
+#include "base/tls.hpp"
 #include "engine/limits.hpp"
 #include "gateway/limits.hpp"
+#include "gateway/tokens.hpp"
 #include "persistence/options.hpp"
-#include "server/access.hpp"
 
 namespace usher::server {
 
@@ -64,6 +67,14 @@ struct MetricsSettings {
   std::uint32_t header_bytes = 8192;
   // For a client to send its request, and again to take the response.
   Duration client_time = std::chrono::seconds(5);
+};
+
+// Who may connect, and how. These are the settings that can change while the server runs.
+struct Access {
+  // With none, whoever connects is an admin.
+  std::vector<gateway::Token> tokens;
+  // With it, the port takes nothing but TLS.
+  std::optional<TlsContext> tls;
 };
 
 struct ServerSettings {

@@ -20,7 +20,7 @@ struct WebSettings {
   client::Address listen{"127.0.0.1", 7480};
   // The engine, and the token with which buyers and the public are served. It needs the role sales.
   client::Options engine;
-  // The engine's Prometheus endpoint.
+  // Picks the engine whose metrics are shown, by its Prometheus endpoint.
   std::optional<client::Address> metrics;
 
   // Verifies the shop's tokens, and signs those of guests. Empty: the shop has no login.

@@ -7,7 +7,6 @@
 
 #include "persistence/disk/posix_disk.hpp"
 #include "persistence/format.hpp"
-#include "persistence/journal/history.hpp"
 #include "persistence/repair/audit.hpp"
 
 namespace usher::cli {

@@ -33,7 +33,7 @@ std::vector<Flag> web_flags() {
       {"--payment-secret-file", "FILE",
        "The secret of payment callbacks; or set USHER_PAYMENT_SECRET"},
       {"--test-payments", "", "Let buyers pay with a test provider, which takes no money"},
-      {"--metrics", "HOST:PORT", "The engine's metrics endpoint, for the dashboard"},
+      {"--metrics", "HOST:PORT", "Chart the engine that has this metrics endpoint"},
       {"--pages", "DIR", "Serve this folder in place of the built-in pages"},
       {.name = "--trusted-proxy",
        .value = "IP[/BITS]",

@@ -20,7 +20,7 @@
 #include "persistence/disk/posix_disk.hpp"
 #include "server/logging.hpp"
 #include "server/server.hpp"
-#include "server/snapshots/snapshot_process.hpp"
+#include "server/snapshots/snapshotter.hpp"
 #include "web/web_server.hpp"
 
 namespace usher::cli {
@@ -72,7 +72,6 @@ Result<void> present_demo(const server::Server& server, web::WebSettings setting
                           DemoAddresses demo, bool as_json, const sigset_t& signals) {
   const client::Address address{kDemoHost, server.port()};
   settings.engine.addresses = {address};
-  settings.metrics = client::Address{kDemoHost, server.metrics_port()};
   const DemoCalendar calendar = DemoCalendar::of_this_machine();
   DemoCrowd crowd(settings.engine, calendar);
 
@@ -104,8 +103,8 @@ Result<void> serve_demo(const std::string& folder, web::WebSettings web_settings
   const DemoAddresses demo{.token = make_secret(random), .folder = folder};
   web_settings.engine.token = make_secret(random);
   server::ServerSettings& wanted = settings->server;
-  wanted.host = wanted.metrics.host = kDemoHost;
-  wanted.port = wanted.metrics.port = 0;
+  wanted.host = kDemoHost;
+  wanted.port = 0;
   // The crowd and a browser need the same few cores.
   wanted.pin_engine = false;
   wanted.access.tokens = {

@@ -15,6 +15,7 @@ from flatbuffers.table import Table
 
 # BaseType in FlatBuffers' reflection.fbs.
 NUMBERS = {2: "bool", 4: "ubyte", 6: "ushort", 8: "uint", 9: "long", 10: "ulong", 11: "float"}
+NUMBERS[12] = "double"
 STRING, VECTOR, OBJECT = 13, 14, 15
 
 FRAMES = {"Request", "Reply", "Uuid"}
@@ -29,6 +30,7 @@ PYTHON = {
     "uint": ("int", "0"),
     "ulong": ("int", "0"),
     "float": ("float", "0.0"),
+    "double": ("float", "0.0"),
     "string": ("str", '""'),
     "seat": ("str", '""'),
     "area": ("str", '""'),

@@ -1,10 +1,12 @@
-// Every system call that persistence makes is behind these two interfaces.
+// Every system call that persistence makes is behind File and Disk.
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "base/bytes.hpp"
@@ -36,7 +38,7 @@ enum class OpenMode {
   kCreate,  // to write and read; the file must not exist
 };
 
-// One data folder, without subfolders. Errors name the file and the cause.
+// One data folder, without subfolders. Errors name the file and the cause. Any thread may use it.
 class Disk {
  public:
   virtual ~Disk() = default;
@@ -55,5 +57,25 @@ class Disk {
   virtual Result<void> sync_folder() = 0;
   virtual Result<std::uint64_t> free_bytes() = 0;
 };
+
+Result<bool> has_file(Disk& disk, const std::string& name);
+
+// Files appear whole or not at all: each is written as a draft, synced, and then given its name.
+//
+// Lets `fill` write the file `draft` + ".tmp", then makes it durable as `name`. A failure removes
+// the draft if it can.
+Result<void> publish_file(Disk& disk, const std::string& draft, const std::string& name,
+                          const std::function<Result<void>(File&)>& fill);
+
+Result<void> publish_file(Disk& disk, const std::string& name, ByteView content);
+
+// Whether the name begins as those of a store's files do.
+bool has_own_prefix(std::string_view name);
+
+// Whether this is one of our drafts, which a crash may have left behind.
+bool is_draft(std::string_view name);
+
+// Removes the drafts whose names begin with `prefix`. Nobody may be writing one of them.
+Result<void> remove_drafts(Disk& disk, std::string_view prefix = {});
 
 }  // namespace usher::persistence

@@ -34,7 +34,8 @@ struct JournalPosition {
 };
 
 // Reads whole appends in order, checking every byte. It changes nothing and takes no lock. It
-// holds a megabyte, plus the largest append. After an error it must be thrown away.
+// holds a megabyte, plus the largest append. After an error it must be thrown away. It is for one
+// thread, and the disk must outlive it.
 class JournalReader {
  public:
   // The first append given is the one that holds `from`. With 0, it is the oldest that is kept.

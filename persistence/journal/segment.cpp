@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "persistence/disk/new_file.hpp"
+#include "persistence/disk/disk.hpp"
 
 namespace usher::persistence {
 namespace {

@@ -51,6 +51,7 @@ Result<void> create_segment(Disk& disk, const StoreIdentity& store, std::uint64_
 
 Error missing_segment(const Disk& disk, std::uint64_t number, std::string_view evidence);
 
+// It holds the file open, so it is for one thread and must not outlive the disk.
 class Segment {
  public:
   // Checks the header block.

@@ -1,6 +1,8 @@
+// Checks a store, and looks at its past. It changes nothing, and takes no lock.
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <vector>
@@ -42,8 +44,25 @@ Result<AuditReport> audit_store(Disk& disk, Random& random);
 // The same for a store that has no store file yet, and without its archives.
 Result<AuditReport> audit_store(Disk& disk, const StoreIdentity& store, Random& random);
 
-// The part of an audit that concerns one state.
-struct Rebuilt;
-AuditReport audit_state(const StoreIdentity& store, const Rebuilt& rebuilt);
+struct HistoryFault {
+  HistoryFault(Error cause, bool is_damage = true)
+      : message(std::move(cause.message)), damaged(is_damage) {}
+
+  std::string message;
+  // Otherwise the files are sound, but do not reach the sequence asked for.
+  bool damaged;
+};
+
+// Rebuilds the state after decision `until` and checks its invariants. What comes later is not
+// read, so this works on a folder that is damaged further on.
+Result<AuditReport, HistoryFault> audit_until(Disk& disk, const StoreIdentity& store,
+                                              Random& random, Sequence until);
+
+// Gives `print` each decision in the range as a line of JSON. The range defaults to all that is
+// kept. A `from` just past the last decision prints nothing.
+Result<void, HistoryFault> print_history(Disk& disk, const StoreIdentity& store,
+                                         std::optional<Sequence> from,
+                                         std::optional<Sequence> until,
+                                         const std::function<void(const std::string&)>& print);
 
 }  // namespace usher::persistence

@@ -2,7 +2,7 @@
 
 #include <algorithm>
 
-#include "persistence/disk/new_file.hpp"
+#include "persistence/disk/disk.hpp"
 #include "persistence/store_draft.hpp"
 
 namespace usher::persistence {
@@ -49,12 +49,6 @@ class Staging final : public Disk {
 Result<void> rename_durably(Disk& disk, const std::string& from, const std::string& to) {
   USHER_TRY(disk.rename(from, to));
   return disk.sync_folder();
-}
-
-Result<bool> has_store_file(Disk& disk) {
-  const auto names = disk.list();
-  USHER_TRY(names);
-  return std::ranges::binary_search(*names, file_name(FileKind::kStore));
 }
 
 Result<void> discard_staged(Staging& staging) {
@@ -104,9 +98,9 @@ Result<Repaired> apply_repair(Disk& disk, Clock& clock, Random& random, RepairPl
 
 Result<bool> is_repair_unfinished(Disk& disk) {
   Staging staging(disk);
-  const auto staged = has_store_file(staging);
+  const auto staged = has_file(staging, file_name(FileKind::kStore));
   USHER_TRY(staged);
-  const auto old = has_store_file(disk);
+  const auto old = has_file(disk, file_name(FileKind::kStore));
   USHER_TRY(old);
   return *staged && !*old;
 }
@@ -121,7 +115,7 @@ Result<Repaired> finish_repair(Disk& disk) {
   USHER_TRY(disk.sync_folder());
 
   const std::string store_file = file_name(FileKind::kStore);
-  const auto has_old = has_store_file(disk);
+  const auto has_old = has_file(disk, store_file);
   USHER_TRY(has_old);
   if (*has_old) USHER_TRY(rename_durably(disk, store_file, store_file + repaired.saved_suffix));
   for (const FileKind kind : {FileKind::kSegment, FileKind::kSnapshot}) {

@@ -2,21 +2,148 @@
 
 #include <algorithm>
 #include <array>
+#include <functional>
 #include <ranges>
 #include <tuple>
 
 #include <fmt/format.h>
 
 #include "engine/records/later_release.hpp"
-#include "persistence/rebuild.hpp"
-#include "persistence/repair/salvage.hpp"
+#include "persistence/journal/journal_reader.hpp"
+#include "persistence/recovery.hpp"
 #include "persistence/snapshots/snapshot_file.hpp"
 #include "persistence/store_draft.hpp"
 
 namespace usher::persistence {
 namespace {
 
-// A kind that is not here is listed in full, so that a new one is never passed over.
+struct Salvaged {
+  Append decisions;
+  // A frame since the last append did not chain to its neighbour: the files come from different
+  // copies of the store.
+  bool diverges = false;
+};
+
+struct SalvageEnd {
+  // The journal certainly went this far.
+  Sequence reached = 0;
+  // Only zeros follow the last good frame, and nothing says that there were more.
+  bool is_clean = false;
+};
+
+// Gives `use` every whole append of a damaged journal. Unlike JournalReader it steps over damage
+// and missing segments, so what it finds may have gaps. A block that the device cannot read counts
+// as damage. It is an error if a file cannot be opened, or is sound but of another store or
+// version.
+class Salvager {
+ public:
+  Salvager(Disk& disk, const StoreIdentity& store, std::function<void(const Salvaged&)> use)
+      : disk_(disk), store_(store), use_(std::move(use)), zeros_(store.block_bytes) {}
+
+  Result<void> scan_segment(std::uint64_t number) {
+    const std::string name = file_name(FileKind::kSegment, number);
+    const auto file = disk_.open(name, OpenMode::kRead);
+    USHER_TRY(file);
+    const auto size = (*file)->size();
+    USHER_TRY(size);
+    const auto file_header = read_header(disk_, **file, FileKind::kSegment, number, &store_);
+    if (!file_header && !file_header.error().damaged) return file_header.error().error;
+    salt_ = file_header ? std::optional(file_header->salt) : std::nullopt;
+    if (last_number_ != 0 && number != last_number_ + 1) {
+      note_gap();
+      end_.is_clean = false;
+    }
+    last_number_ = number;
+
+    for (std::uint64_t offset = store_.block_bytes; offset < *size;) {
+      const bool readable = read(**file, offset, store_.block_bytes);
+      const auto header = readable ? frame_header(offset) : std::nullopt;
+      if (header && (!is_known_version(header->version) || header->kind > FrameKind::kClose)) {
+        return Error{fmt::format("{} at offset {} was written by a later release; run that one",
+                                 disk_.path(name), offset)};
+      }
+      if (header && salt_) reach(header->first - 1);
+      if (header && read_body(**file, offset, *header)) {
+        take(*header);
+        offset += bytes_.size();
+        continue;
+      }
+      note_gap();
+      if (!readable || bytes_ != zeros_) end_.is_clean = false;
+      offset += store_.block_bytes;
+    }
+    return {};
+  }
+
+  const SalvageEnd& end() const { return end_; }
+
+ private:
+  bool read(File& file, std::uint64_t offset, std::uint64_t size) {
+    bytes_.resize(size);
+    const auto got = file.read(offset, bytes_);
+    return got && *got == size;
+  }
+
+  // With the file's header goes the salt. Frames that lie end to end from the first are then taken
+  // on the strength of their other checks. Past a gap, the bytes could be a client's.
+  std::optional<FrameHeader> frame_header(std::uint64_t offset) const {
+    const auto header = from_raw_bytes<FrameHeader>(bytes_);
+    if (header->magic != FrameHeader::kMagic || header->store_id != store_.id ||
+        header->first == 0) {
+      return std::nullopt;
+    }
+    const bool trusted = salt_ ? header->checksum == header_checksum(*header, *salt_ + offset)
+                               : offset == store_.block_bytes || header->previous == previous_;
+    return trusted ? header : std::nullopt;
+  }
+
+  bool read_body(File& file, std::uint64_t offset, const FrameHeader& header) {
+    const std::uint64_t size = frame_size(store_, header.length);
+    return size <= store_.frame_bytes && read(file, offset, size) &&
+           checksum(ByteView(bytes_).subspan(sizeof header)) == header.body_checksum;
+  }
+
+  void take(const FrameHeader& header) {
+    diverges_ |= previous_ && *previous_ != header.previous;
+    previous_ = header.checksum;
+    end_.is_clean = header.kind != FrameKind::kClose;
+    if (header.part == 0) {
+      records_.clear();
+      next_part_ = 0;
+    }
+    if (header.kind != FrameKind::kRecords || header.count == 0 || header.part != next_part_)
+      return;
+    append(records_, ByteView(bytes_).subspan(sizeof header, header.length));
+    if (++next_part_ != header.parts) return;
+    const Sequence last = header.first + header.count - 1;
+    reach(last);
+    use_({{header.first, last, records_}, std::exchange(diverges_, false)});
+  }
+
+  void note_gap() {
+    previous_.reset();
+    next_part_ = 0;
+  }
+
+  void reach(Sequence sequence) { end_.reached = std::max(end_.reached, sequence); }
+
+  Disk& disk_;
+  const StoreIdentity& store_;
+  const std::function<void(const Salvaged&)> use_;
+  const Bytes zeros_;
+
+  std::uint64_t last_number_ = 0;
+  std::optional<std::uint64_t> salt_;
+  // The checksum of the frame just before, unless there was damage since.
+  std::optional<std::uint64_t> previous_;
+  bool diverges_ = false;
+  Bytes bytes_;
+  Bytes records_;
+  std::uint32_t next_part_ = 0;
+  SalvageEnd end_;
+};
+
+// A kind that is not here is listed in full, so that a new one is never missed.
 constexpr std::array<std::string_view, 11> kOnlyCounted{
     "plan_imported",     "showing_added",  "order_locked",  "order_renewed",
     "order_checked_out", "order_released", "order_expired", "order_forgotten",
@@ -53,10 +180,10 @@ Result<StoreIdentity> find_identity(Disk& disk) {
 }
 
 // Applies the journal to the plan's state until the first gap, and accounts for all after it.
-class Reckoner {
+class PlanBuilder {
  public:
   // It applies no decision past `limit`.
-  Reckoner(RepairPlan& plan, Sequence limit)
+  PlanBuilder(RepairPlan& plan, Sequence limit)
       : plan_(plan), base_(plan.sequence), limit_(limit), accounted_(plan.sequence) {}
 
   void take(const Salvaged& found) {
@@ -103,7 +230,7 @@ class Reckoner {
 };
 
 // Fills in the plan. False if it must be done again, with plan.sequence as the limit.
-Result<bool> reckon(Disk& disk, Random& random, Sequence limit, RepairPlan& plan) {
+Result<bool> build_plan(Disk& disk, Random& random, Sequence limit, RepairPlan& plan) {
   plan.state.reset();
   std::vector<DamagedSnapshot> damaged;
   auto state = load_newest_snapshot(disk, plan.store, random.next(), UINT64_MAX, damaged);
@@ -112,13 +239,15 @@ Result<bool> reckon(Disk& disk, Random& random, Sequence limit, RepairPlan& plan
   plan.sequence = engine::summarize(*plan.state).sequence;
   const Sequence newest_snapshot = damaged.empty() ? plan.sequence : damaged.front().sequence;
 
-  Reckoner reckoner(plan, limit);
-  const auto end =
-      salvage_journal(disk, plan.store, [&](const Salvaged& found) { reckoner.take(found); });
-  USHER_TRY(end);
-  if (reckoner.spoiled()) return false;
-  reckoner.account_for(std::max(end->reached, newest_snapshot));
-  plan.end_is_unknown = !end->is_clean || end->reached < newest_snapshot;
+  PlanBuilder builder(plan, limit);
+  Salvager salvager(disk, plan.store, [&](const Salvaged& found) { builder.take(found); });
+  const auto segments = list_numbers(disk, FileKind::kSegment);
+  USHER_TRY(segments);
+  for (const std::uint64_t number : *segments) USHER_TRY(salvager.scan_segment(number));
+  const SalvageEnd& end = salvager.end();
+  if (builder.spoiled()) return false;
+  builder.account_for(std::max(end.reached, newest_snapshot));
+  plan.end_is_unknown = !end.is_clean || end.reached < newest_snapshot;
   return true;
 }
 
@@ -137,8 +266,8 @@ Result<RepairPlan> plan_repair(Disk& disk, Random& random) {
   USHER_TRY(store);
   plan.store = *store;
 
-  auto whole = reckon(disk, random, UINT64_MAX, plan);
-  if (whole && !*whole) whole = reckon(disk, random, plan.sequence, plan);
+  auto whole = build_plan(disk, random, UINT64_MAX, plan);
+  if (whole && !*whole) whole = build_plan(disk, random, plan.sequence, plan);
   USHER_TRY(whole);
   if (!*whole)
     return Error{disk.folder() + " gave other bytes on a second reading; check the disk"};

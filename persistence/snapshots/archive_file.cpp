@@ -2,18 +2,53 @@
 
 #include <algorithm>
 #include <array>
+#include <compare>
+#include <string>
+#include <vector>
 
 #include <fmt/format.h>
 
+#include "base/bytes.hpp"
 #include "engine/closing/archive_pages.hpp"
 #include "engine/format1/archives.hpp"
-#include "persistence/disk/new_file.hpp"
-#include "persistence/disk/paced_writer.hpp"
-#include "persistence/snapshots/archive_index.hpp"
+#include "persistence/disk/disk.hpp"
+#include "persistence/snapshots/paced_writer.hpp"
 #include "schemas/cpp/codec.hpp"
 
 namespace usher::persistence {
 namespace {
+
+struct KeyedPage {
+  std::uint64_t key = 0;
+  std::uint64_t offset = 0;
+
+  auto operator<=>(const KeyedPage&) const = default;
+};
+
+// Sorted by key. The last is none of them: it has their count for a key, and an offset of 0.
+struct IndexEntry {
+  std::uint64_t key = 0;
+  std::uint64_t offset = 0;
+  // Seeded with the entry's place, since a search that was misled would miss a payment.
+  std::uint64_t checksum = 0;
+};
+
+// The index of a file with that header checksum, to be written at `offset`, after the end mark.
+// Empty without keys.
+Bytes make_archive_index(std::vector<KeyedPage> pages, std::uint64_t file_checksum,
+                         std::uint64_t offset) {
+  Bytes index;
+  if (pages.empty()) return index;
+  std::ranges::sort(pages);
+  pages.push_back({.key = pages.size()});
+  index.reserve(pages.size() * sizeof(IndexEntry));
+  for (const KeyedPage& page : pages) {
+    IndexEntry entry{page.key, page.offset};
+    entry.checksum = header_checksum(entry, file_checksum + offset + index.size());
+    append(index, raw_bytes(entry));
+  }
+  return index;
+}
 
 // Several times the largest page that the engine makes.
 constexpr std::uint64_t kMaxPageBytes = 32 * kMiB;
@@ -28,43 +63,88 @@ PageHeader page_header(ByteView page, std::uint64_t file_checksum, std::uint64_t
   return {page.size(), checksum(page, file_checksum + offset + page.size())};
 }
 
-Result<std::unique_ptr<File>> open_archive(Disk& disk, Sequence number) {
-  auto file = disk.open(file_name(FileKind::kArchive, number), OpenMode::kRead);
-  if (file) return file;
-  return Error{file.error().message +
-               "; it holds archived orders or payments, so put it back from a backup"};
-}
+// An open archive whose header has been checked.
+struct ArchiveFile {
+  static Result<ArchiveFile> open(Disk& disk, Sequence number, bool from_device = false) {
+    const std::string name = file_name(FileKind::kArchive, number);
+    auto opened = disk.open(name, OpenMode::kRead);
+    if (!opened) {
+      return Error{opened.error().message +
+                   "; it holds archived orders or payments, so put it back from a backup"};
+    }
+    if (from_device) (*opened)->drop_cache();
+    const auto header = read_header(disk, **opened, FileKind::kArchive, number, nullptr);
+    if (!header) return header.error().error;
+    const auto bytes = (*opened)->size();
+    USHER_TRY(bytes);
+    return ArchiveFile{*std::move(opened), disk.path(name), *header, *bytes};
+  }
 
-Result<PageRead> read_page(Disk& disk, File& file, Sequence number, std::uint64_t offset) {
-  const auto file_header = read_header(disk, file, FileKind::kArchive, number, nullptr);
-  if (!file_header) return file_header.error().error;
-  const auto size = file.size();
-  USHER_TRY(size);
-  const auto damaged = [&](std::string_view what) {
-    return damage_at(disk.path(file_name(FileKind::kArchive, number)), offset, what);
-  };
-  if (offset > *size - sizeof(PageHeader)) return damaged("the file ends too soon");
-  std::array<std::uint8_t, sizeof(PageHeader)> bytes{};
-  USHER_TRY(file.read(offset, bytes));
-  const PageHeader header = *from_raw_bytes<PageHeader>(bytes);
-  const std::uint64_t body = offset + sizeof header;
-  if (header.length > std::min(*size - body, kMaxPageBytes)) {
-    return damaged("a page is too long, or the file ends too soon");
+  Result<PageRead> read_page(std::uint64_t offset) const {
+    const auto damaged = [&](std::string_view what) { return damage_at(path, offset, what); };
+    if (offset > size - sizeof(PageHeader)) return damaged("the file ends too soon");
+    std::array<std::uint8_t, sizeof(PageHeader)> bytes{};
+    USHER_TRY(file->read(offset, bytes));
+    const PageHeader header = *from_raw_bytes<PageHeader>(bytes);
+    const std::uint64_t body = offset + sizeof header;
+    if (header.length > std::min(size - body, kMaxPageBytes)) {
+      return damaged("a page is too long, or the file ends too soon");
+    }
+    Bytes frame(header.length);
+    USHER_TRY(file->read(body, frame));
+    if (page_header(frame, file_header.checksum, offset).checksum != header.checksum) {
+      return damaged("a page fails its checksum");
+    }
+    if (frame.empty()) return PageRead{};
+    msg::Reply reply;
+    if (!msg::decode_reply(frame, reply) || !std::holds_alternative<msg::ArchivePage>(reply.body)) {
+      return damaged("a page cannot be decoded");
+    }
+    auto& page = std::get<msg::ArchivePage>(reply.body);
+    if (file_header.version == 1) engine::format1::add_shares(page);
+    return PageRead{std::move(page), body + header.length};
   }
-  Bytes frame(header.length);
-  USHER_TRY(file.read(body, frame));
-  if (page_header(frame, file_header->checksum, offset).checksum != header.checksum) {
-    return damaged("a page fails its checksum");
+
+  // The offsets of the pages that have the key. The index is searched in place.
+  Result<std::vector<std::uint64_t>> search_index(std::uint64_t key) const {
+    const auto entry_at = [&](std::uint64_t offset) -> Result<IndexEntry> {
+      std::array<std::uint8_t, sizeof(IndexEntry)> bytes{};
+      USHER_TRY(file->read(offset, bytes));
+      const IndexEntry entry = *from_raw_bytes<IndexEntry>(bytes);
+      if (entry.checksum == header_checksum(entry, file_header.checksum + offset)) return entry;
+      return damage_at(path, offset, "the index fails its checksum");
+    };
+    // A file header is longer than an entry.
+    const std::uint64_t end = size - sizeof(IndexEntry);
+    const auto last = entry_at(end);
+    USHER_TRY(last);
+    if (last->offset != 0 || last->key > end / sizeof(IndexEntry)) {
+      return damage_at(path, end, "the file ends too soon");
+    }
+
+    std::uint64_t first = end - last->key * sizeof(IndexEntry);
+    for (std::uint64_t count = last->key; count > 0;) {
+      const std::uint64_t middle = first + count / 2 * sizeof(IndexEntry);
+      const auto entry = entry_at(middle);
+      USHER_TRY(entry);
+      if (entry->key < key) first = middle + sizeof(IndexEntry);
+      count = entry->key < key ? count - count / 2 - 1 : count / 2;
+    }
+    std::vector<std::uint64_t> offsets;
+    for (; first < end; first += sizeof(IndexEntry)) {
+      const auto entry = entry_at(first);
+      USHER_TRY(entry);
+      if (entry->key != key) break;
+      offsets.push_back(entry->offset);
+    }
+    return offsets;
   }
-  if (frame.empty()) return PageRead{};
-  msg::Reply reply;
-  if (!msg::decode_reply(frame, reply) || !std::holds_alternative<msg::ArchivePage>(reply.body)) {
-    return damaged("a page cannot be decoded");
-  }
-  auto& page = std::get<msg::ArchivePage>(reply.body);
-  if (file_header->version == 1) engine::format1::add_shares(page);
-  return PageRead{std::move(page), body + header.length};
-}
+
+  std::unique_ptr<File> file;
+  std::string path;
+  FileHeader file_header;
+  std::uint64_t size = 0;
+};
 
 }  // namespace
 
@@ -72,29 +152,26 @@ Result<void> write_archive(Disk& disk, Clock& clock, Random& random, const Store
                            Sequence number, const SnapshotOptions& options,
                            const std::function<Result<void>(const WritePage&)>& fill,
                            std::uint16_t version) {
-  const std::string name = file_name(FileKind::kArchive, number);
   const FileHeader header{
       .version = version, .kind = FileKind::kArchive, .store = store, .number = number};
-  const std::string draft = fmt::format("{}.{:016x}", name, random.next());
-  USHER_TRY(publish_file(disk, draft, name, [&](File& file) -> Result<void> {
-    PacedWriter writer(disk, file, clock, options);
-    const auto write_frame = [&](ByteView frame) -> Result<void> {
-      const PageHeader page = page_header(frame, header_checksum(header), writer.offset());
-      USHER_TRY(writer.write(raw_bytes(page)));
-      return writer.write(frame);
-    };
-    msg::Encoder encoder;
-    std::vector<KeyedPage> keyed;
-    USHER_TRY(writer.write(encode(header)));
-    USHER_TRY(fill([&](msg::ArchivePage page) {
-      page.next.clear();
-      for (const std::uint64_t key : page.keys) keyed.push_back({key, writer.offset()});
-      return write_frame(encoder.encode(msg::Reply{.body = std::move(page)}));
-    }));
-    USHER_TRY(write_frame({}));
-    return writer.write(
-        make_archive_index(std::move(keyed), header_checksum(header), writer.offset()));
-  }));
+  USHER_TRY(
+      publish_paced(disk, clock, random, header, options, [&](PacedWriter& writer) -> Result<void> {
+        const auto write_frame = [&](ByteView frame) -> Result<void> {
+          const PageHeader page = page_header(frame, header_checksum(header), writer.offset());
+          USHER_TRY(writer.write(raw_bytes(page)));
+          return writer.write(frame);
+        };
+        msg::Encoder encoder;
+        std::vector<KeyedPage> keyed;
+        USHER_TRY(fill([&](msg::ArchivePage page) {
+          page.next.clear();
+          for (const std::uint64_t key : page.keys) keyed.push_back({key, writer.offset()});
+          return write_frame(encoder.encode(msg::Reply{.body = std::move(page)}));
+        }));
+        USHER_TRY(write_frame({}));
+        return writer.write(
+            make_archive_index(std::move(keyed), header_checksum(header), writer.offset()));
+      }));
   const auto verified = verify_archive(disk, number);
   if (verified) return {};
   return Error{"the new archive did not read back: " + verified.error().message};
@@ -125,19 +202,18 @@ bool lacks_an_archive(Disk& disk, const engine::State& state) {
 }
 
 Result<PageRead> read_archive_page(Disk& disk, Sequence number, std::uint64_t offset) {
-  const auto file = open_archive(disk, number);
-  USHER_TRY(file);
-  return read_page(disk, **file, number, offset);
+  const auto archive = ArchiveFile::open(disk, number);
+  USHER_TRY(archive);
+  return archive->read_page(offset);
 }
 
 Result<void> verify_archive(Disk& disk, Sequence number) {
-  const auto file = open_archive(disk, number);
-  USHER_TRY(file);
-  (*file)->drop_cache();
+  const auto archive = ArchiveFile::open(disk, number, /*from_device=*/true);
+  USHER_TRY(archive);
   std::vector<KeyedPage> keyed;
   std::uint64_t offset = kFirstArchivePage;
   for (;;) {
-    const auto read = read_page(disk, **file, number, offset);
+    const auto read = archive->read_page(offset);
     USHER_TRY(read);
     if (!read->next_offset) break;
     for (const std::uint64_t key : read->page.keys) keyed.push_back({key, offset});
@@ -145,30 +221,25 @@ Result<void> verify_archive(Disk& disk, Sequence number) {
   }
 
   offset += sizeof(PageHeader);
-  const auto header = read_header(disk, **file, FileKind::kArchive, number, nullptr);
-  if (!header) return header.error().error;
-  const Bytes index = make_archive_index(std::move(keyed), header->checksum, offset);
+  const Bytes index = make_archive_index(std::move(keyed), archive->file_header.checksum, offset);
   // One more, to see that nothing follows.
   Bytes rest(index.size() + 1);
-  const auto size = (*file)->read(offset, rest);
+  const auto size = archive->file->read(offset, rest);
   USHER_TRY(size);
   rest.resize(*size);
   if (rest == index) return {};
-  return damage_at(disk.path(file_name(FileKind::kArchive, number)), offset,
+  return damage_at(archive->path, offset,
                    "what follows the end mark is not the index of the pages");
 }
 
 Result<std::vector<Bytes>> FilingsOnDisk::find(Sequence archive, std::uint64_t key) {
-  const auto file = open_archive(disk_, archive);
+  const auto file = ArchiveFile::open(disk_, archive);
   USHER_TRY(file);
-  const auto header = read_header(disk_, **file, FileKind::kArchive, archive, nullptr);
-  if (!header) return header.error().error;
-  const auto offsets = search_archive_index(
-      **file, disk_.path(file_name(FileKind::kArchive, archive)), header->checksum, key);
+  const auto offsets = file->search_index(key);
   USHER_TRY(offsets);
   std::vector<Bytes> found;
   for (const std::uint64_t offset : *offsets) {
-    auto read = read_page(disk_, **file, archive, offset);
+    auto read = file->read_page(offset);
     USHER_TRY(read);
     found.push_back(std::move(read->page.records));
   }

@@ -53,7 +53,7 @@ Result<PageRead> read_archive_page(Disk& disk, Sequence number, std::uint64_t of
 // Checks every byte as it is on the device.
 Result<void> verify_archive(Disk& disk, Sequence number);
 
-// The disk must outlive it.
+// For the engine's thread. The disk must outlive it.
 class FilingsOnDisk final : public engine::FiledPages {
  public:
   explicit FilingsOnDisk(Disk& disk) : disk_(disk) {}

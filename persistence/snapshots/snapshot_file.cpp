@@ -2,14 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <functional>
 #include <tuple>
 
 #include <fmt/format.h>
 
-#include "persistence/disk/new_file.hpp"
-#include "persistence/disk/paced_writer.hpp"
 #include "persistence/snapshots/archive_file.hpp"
+#include "persistence/snapshots/paced_writer.hpp"
 
 namespace usher::persistence {
 namespace {
@@ -26,7 +24,6 @@ ChunkHeader chunk_header(ByteView chunk, std::uint64_t previous_checksum) {
 
 Result<void> write_chunks(PacedWriter& writer, const FileHeader& file_header,
                           const engine::State& state) {
-  USHER_TRY(writer.write(encode(file_header)));
   ChunkHeader header{.checksum = header_checksum(file_header)};
   const auto write_chunk = [&](ByteView chunk) -> Result<void> {
     header = chunk_header(chunk, header.checksum);
@@ -89,13 +86,9 @@ Result<void> write_snapshot(Disk& disk, Clock& clock, Random& random, const Stor
                             const engine::State& state, const SnapshotOptions& options) {
   USHER_TRY(write_pending_archives(disk, clock, random, store, state, options));
   const Sequence sequence = engine::summarize(state).sequence;
-  const std::string name = file_name(FileKind::kSnapshot, sequence);
-  // A writer that outlived its server must not rename this draft in place of its own.
-  const std::string draft = fmt::format("{}.{:016x}", name, random.next());
-  USHER_TRY(publish_file(disk, draft, name, [&](File& file) {
-    PacedWriter writer(disk, file, clock, options);
-    return write_chunks(writer, {.kind = FileKind::kSnapshot, .store = store, .number = sequence},
-                        state);
+  const FileHeader header{.kind = FileKind::kSnapshot, .store = store, .number = sequence};
+  USHER_TRY(publish_paced(disk, clock, random, header, options, [&](PacedWriter& writer) {
+    return write_chunks(writer, header, state);
   }));
   const auto verified = verify_snapshot(disk, store, sequence);
   if (verified) return {};

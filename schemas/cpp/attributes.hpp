@@ -27,6 +27,7 @@ enum class Unit : std::uint8_t {
 enum class JsonForm : std::uint8_t {
   plain,
   hidden,
+  always,     // as plain, and never null
   if_set,     // left out when it is empty
   for_seats,  // left out when its table names an area
   for_area,   // left out when it does not
@@ -47,6 +48,9 @@ struct FieldInfo {
 
 // Which part of a server answers an operation. Later requests do not wait for the last three.
 enum class Handler : std::uint8_t { engine, gateway, server, files, snapshots, feeds };
+
+template <class Op, Handler Wanted>
+concept HandledBy = Op::kHandler == Wanted;
 
 // How the shard of an operation is found.
 enum class ShardRoute : std::uint8_t {

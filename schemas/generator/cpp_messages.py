@@ -61,6 +61,7 @@ def struct_lines(catalogue: Catalogue, table: Table) -> Lines:
     if table in catalogue.operations:
         yield f"  using Answer = {table.get('answer')};"
         yield f"  static constexpr Role kRole = Role::{table.get('role')};"
+        yield f"  static constexpr Handler kHandler = Handler::{table.get('handler', 'engine')};"
         yield f"  static constexpr bool kOnlyReads = {str(table.has('reads')).lower()};"
     yield f"  bool operator==(const {name}&) const = default;"
     yield "  static void fields([[maybe_unused]] auto& self, [[maybe_unused]] auto&& visit) {"
@@ -177,7 +178,7 @@ def operation_lines(catalogue: Catalogue) -> Lines:
         route = table.get("route").split()
         by_showing = route[0] == "showing"
         yield f'    OperationInfo{{"{table.name}", Role::{table.get("role")},'
-        yield f"        {table.name}::kOnlyReads, Handler::{table.get('handler', 'engine')},"
+        yield f"        {table.name}::kOnlyReads, {table.name}::kHandler,"
         yield f"        {str(by_showing).lower()}, ShardRoute::{[*route, 'first'][by_showing]},"
         yield f"        Status::{table.get('unknown', 'ok')}}},"
     yield "};"

@@ -25,7 +25,7 @@ void EventPolls::add(const Waiter& waiter, const msg::ReadEvents& request, Seque
   }
 }
 
-Instant EventPolls::step(ErrandDesk& reader, Instant now, Sequence decided, Sequence durable) {
+Instant EventPolls::step(WorkQueue& reader, Instant now, Sequence decided, Sequence durable) {
   if (!parked_.empty() && now >= next_look_ &&
       (must_look_ || durable != seen_durable_ || now >= first_deadline_)) {
     look(now, durable);

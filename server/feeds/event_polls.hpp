@@ -7,7 +7,7 @@
 #include "base/sequence.hpp"
 #include "base/uuid.hpp"
 #include "server/feeds/waiters.hpp"
-#include "server/pipeline/errand.hpp"
+#include "server/pipeline/pipeline.hpp"
 
 namespace usher::server {
 
@@ -32,8 +32,8 @@ class EventPolls {
   void look_again() { must_look_ = true; }
 
   // Passes on the requests whose wait is over. Returns when to call it again, if no decision,
-  // request or errand's answer comes first.
-  Instant step(ErrandDesk& reader, Instant now, Sequence decided, Sequence durable);
+  // request or worker's answer comes first.
+  Instant step(WorkQueue& reader, Instant now, Sequence decided, Sequence durable);
 
  private:
   struct Poll {

@@ -19,7 +19,7 @@ struct Waiter {
   Instant deadline;
 };
 
-// Bounds the waiters, and knows whose connection has ended.
+// Bounds the waiters, and knows whose connection has ended. The engine stage owns it.
 class Waiters {
  public:
   // A longer wait is cut to this.

@@ -1,8 +1,8 @@
 #include "server/metrics/metrics.hpp"
 
-#include <iterator>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include <fmt/format.h>
 
@@ -13,51 +13,65 @@ namespace {
 
 using gateway::RequestCounts;
 
+struct GaugeRow {
+  template <class Number>
+  GaugeRow(std::string_view key, Number number, std::string_view text, std::string_view label = {})
+      : name(key), value(static_cast<double>(number)), help(text), stage(label) {}
+
+  std::string_view name;
+  double value;
+  // Empty if the row is another stage of the gauge above it.
+  std::string_view help;
+  std::string_view stage;
+};
+
 double in_seconds(std::chrono::duration<double> time) { return time.count(); }
 
-// A page of metrics. Every label value is a name of our own, so none needs escaping.
-class MetricsPage {
- public:
-  // Begins a metric, to which the samples after it belong.
-  void begin(std::string_view name, std::string_view type, std::string_view help) {
-    name_ = name;
-    fmt::format_to(std::back_inserter(text_), "# HELP usher_{0} {1}\n# TYPE usher_{0} {2}\n", name,
-                   help, type);
-  }
+// The later stage is read first, so that the difference is never negative.
+std::uint64_t ring_depth(const auto& ring, std::size_t stage) {
+  const std::uint64_t passed = ring.published(stage);
+  return std::min<std::uint64_t>(ring.published(stage - 1) - passed, ring.capacity());
+}
 
-  // `rest` is what follows the metric's name: a suffix, labels, both or nothing.
-  void sample(std::string_view rest, auto value) {
-    fmt::format_to(std::back_inserter(text_), "usher_{}{} {}\n", name_, rest, value);
-  }
-
-  void gauge(std::string_view name, std::string_view help, auto value) {
-    begin(name, "gauge", help);
-    sample("", +value);
-  }
-
-  // `per_unit` counted values make one of the unit that the name ends in.
-  template <const auto& Bounds>
-  void histogram(std::string_view name, std::string_view help, const BucketCounts<Bounds>& counts,
-                 double per_unit) {
-    begin(name, "histogram", help);
-    std::uint64_t total = 0;
-    for (std::size_t at = 0; at < Bounds.size(); ++at) {
-      total += counts.buckets[at].get();
-      sample(fmt::format("_bucket{{le=\"{}\"}}", static_cast<double>(Bounds[at]) / per_unit),
-             total);
-    }
-    total += counts.buckets.back().get();
-    sample("_bucket{le=\"+Inf\"}", total);
-    sample("_sum", counts.sum.get() / per_unit);
-    sample("_count", total);
-  }
-
-  std::string finish() { return std::move(text_); }
-
- private:
-  std::string text_;
-  std::string_view name_;
-};
+std::vector<GaugeRow> read_gauges(const MetricsReporter& server) {
+  const Pipeline& pipeline = server.pipeline;
+  const EngineMeters& engine = pipeline.meters.engine;
+  const auto snapshot_age = server.clock.boot() - pipeline.meters.snapshots.last_began.get();
+  return {
+      {"start_time_seconds", in_seconds(server.started_at.time_since_epoch()),
+       "When the server began to serve, since 1970."},
+      {"connections", pipeline.meters.gateway.connections.get(), "Open client connections."},
+      {"connection_limit", server.connection_limit, "The most client connections."},
+      {"ring_depth", ring_depth(pipeline.requests, 1),
+       "Requests waiting for the engine, or batches for a later stage.", "engine"},
+      {"ring_depth", ring_depth(pipeline.batches, 1), "", "journal"},
+      {"ring_depth", ring_depth(pipeline.batches, 2), "", "reply"},
+      {"ring_capacity", pipeline.requests.capacity(), "The most that can wait for each stage.",
+       "engine"},
+      {"ring_capacity", pipeline.batches.capacity(), "", "journal"},
+      {"ring_capacity", pipeline.batches.capacity(), "", "reply"},
+      {"showings", engine.showings.get(), "Showings in memory."},
+      {"orders", engine.orders.get(), "Orders in memory, ended ones included."},
+      {"refunds_due", engine.refunds_due.get(), "Refunds that are not yet settled."},
+      {"expiry_lag_seconds", in_seconds(engine.expiry_lag.get()),
+       "How long the most overdue lock has waited to be expired."},
+      {"clock_skew_seconds", in_seconds(engine.clock_skew.get()), "Wall time less engine time."},
+      {"leading", engine.leads.get(), "1 on a single server or a leader, and 0 on a standby."},
+      {"at_capacity", engine.at_capacity.get(),
+       "1 while new orders are refused for want of memory or disk."},
+      {"sequence", pipeline.durable_sequence.load(), "The last decision that is durable."},
+      {"disk_low", pipeline.disk_low.load(), "1 while the data folder's disk is nearly full."},
+      {"snapshot_sequence", pipeline.snapshot_sequence.load(),
+       "The last decision in the newest snapshot."},
+      {"snapshot_age_seconds", std::max(in_seconds(snapshot_age), 0.0),
+       "Since the last good snapshot began, or else the server."},
+      {"resident_memory_bytes", pipeline.resident_bytes.load(),
+       "Resident memory, without the snapshot process."},
+      {"promised_memory_bytes", engine.promised_bytes.get(),
+       "Memory in use, with the room kept for sales and refunds."},
+      {"memory_limit_bytes", pipeline.memory_limit_bytes,
+       "Promised memory at which new orders are refused; 0 for none."}};
+}
 
 // "GetSeatMap" becomes "get_seat_map", to match the statuses.
 std::string operation_label(msg::OperationType type) {
@@ -71,107 +85,121 @@ std::string operation_label(msg::OperationType type) {
   return label;
 }
 
-void report_requests(MetricsPage& page, const Meters& meters, const RequestCounts& refusals) {
-  page.begin("requests_total", "counter", "Requests by operation and by the status of the reply.");
+std::vector<msg::RequestCount> read_requests(const MetricsReporter& server) {
+  std::vector<msg::RequestCount> requests;
   for (msg::OperationType type = 0; type < msg::kOperationTypes; ++type) {
     for (std::size_t value = 0; value < RequestCounts::kStatuses; ++value) {
       const auto status = static_cast<msg::Status>(value);
-      const std::uint64_t count =
-          meters.engine.requests.get(type, status) + refusals.get(type, status);
+      const std::uint64_t count = server.pipeline.meters.engine.requests.get(type, status) +
+                                  server.gateway_counts.get(type, status);
       // Most pairs can never occur.
       if (count == 0 && (status != msg::Status::ok || type == RequestCounts::kNoOperation))
         continue;
-      page.sample(fmt::format(R"({{operation="{}",status="{}"}})", operation_label(type),
-                              msg::name_of(status)),
-                  count);
+      requests.push_back({operation_label(type), std::string(msg::name_of(status)), count});
     }
   }
-  page.histogram("request_duration_seconds",
-                 "From taking a request until its reply is ready to send, the sync included.",
-                 meters.gateway.latency_ns, 1e9);
+  return requests;
 }
 
-void report_rings(MetricsPage& page, const Pipeline& pipeline) {
-  // The later stage is read first, so that the difference is never negative.
-  const auto waiting_for = [](const auto& ring, std::size_t stage) {
-    const std::uint64_t passed = ring.published(stage);
-    return std::min<std::uint64_t>(ring.published(stage - 1) - passed, ring.capacity());
-  };
-  page.begin("ring_depth", "gauge",
-             "Requests waiting for the engine, or batches for a later stage.");
-  page.sample(R"({stage="engine"})", waiting_for(pipeline.requests, 1));
-  page.sample(R"({stage="journal"})", waiting_for(pipeline.batches, 1));
-  page.sample(R"({stage="reply"})", waiting_for(pipeline.batches, 2));
-  page.begin("ring_capacity", "gauge", "The most that can wait for each stage.");
-  page.sample(R"({stage="engine"})", pipeline.requests.capacity());
-  page.sample(R"({stage="journal"})", pipeline.batches.capacity());
-  page.sample(R"({stage="reply"})", pipeline.batches.capacity());
+// Cumulative, and in a unit of `per_unit` counted values. For sizes, that is not the second.
+template <const auto& Bounds>
+msg::Latency read_histogram(const BucketCounts<Bounds>& counts, double per_unit = 1e9) {
+  msg::Latency histogram{.sum_seconds = counts.sum.get() / per_unit};
+  for (std::size_t at = 0; at < Bounds.size(); ++at) {
+    histogram.count += counts.buckets[at].get();
+    histogram.buckets.push_back({static_cast<double>(Bounds[at]) / per_unit, histogram.count});
+  }
+  histogram.count += counts.buckets.back().get();
+  return histogram;
 }
 
-void report_engine(MetricsPage& page, const EngineMeters& engine) {
-  page.gauge("showings", "Showings in memory.", engine.showings.get());
-  page.gauge("orders", "Orders in memory, ended ones included.", engine.orders.get());
-  page.gauge("refunds_due", "Refunds that are not yet settled.", engine.refunds_due.get());
-  page.gauge("expiry_lag_seconds", "How long the most overdue lock has waited to be expired.",
-             in_seconds(engine.expiry_lag.get()));
-  page.gauge("clock_skew_seconds", "Wall time less engine time.",
-             in_seconds(engine.clock_skew.get()));
-  page.gauge("leading", "1 on a single server or a leader, and 0 on a standby.",
-             engine.leads.get());
-  page.gauge("at_capacity", "1 while new orders are refused for want of memory or disk.",
-             engine.at_capacity.get());
+std::string metric_heading(std::string_view name, std::string_view type, std::string_view help) {
+  return fmt::format("# HELP usher_{0} {1}\n# TYPE usher_{0} {2}\n", name, help, type);
 }
 
-void report_disk(MetricsPage& page, const Pipeline& pipeline, std::chrono::nanoseconds now) {
-  const Meters& meters = pipeline.meters;
-  page.gauge("sequence", "The last decision that is durable.", pipeline.durable_sequence.load());
-  page.histogram("sync_duration_seconds", "Time to write and sync one commit.",
-                 meters.journal.sync_ns, 1e9);
-  page.histogram("commit_size_bytes", "Bytes of decisions in one commit.",
-                 meters.journal.commit_bytes, 1);
-  page.gauge("disk_low", "1 while the data folder's disk is nearly full.",
-             pipeline.disk_low.load());
-  page.gauge("snapshot_sequence", "The last decision in the newest snapshot.",
-             pipeline.snapshot_sequence.load());
-  page.gauge("snapshot_age_seconds", "Since the last good snapshot began, or else the server.",
-             std::max(in_seconds(now - meters.snapshots.last_began.get()), 0.0));
-  page.begin("snapshot_failures_total", "counter", "Snapshots that failed.");
-  page.sample("", meters.snapshots.failures.get());
+std::string histogram_text(std::string_view name, std::string_view help,
+                           const msg::Latency& histogram) {
+  std::string text = metric_heading(name, "histogram", help);
+  for (const auto& [bound, count] : histogram.buckets) {
+    text += fmt::format("usher_{}_bucket{{le=\"{}\"}} {}\n", name, bound, count);
+  }
+  return text + fmt::format(
+                    "usher_{0}_bucket{{le=\"+Inf\"}} {1}\nusher_{0}_sum {2}\nusher_{0}_count {1}\n",
+                    name, histogram.count, histogram.sum_seconds);
 }
 
 }  // namespace
 
-Metrics::Metrics(const Pipeline& pipeline, const RequestCounts& refusals,
-                 const ServerSettings& settings, const Uuid& store, const Clock& clock)
-    : pipeline_(pipeline),
-      refusals_(refusals),
-      memory_limit_bytes_(settings.memory_limit_bytes),
-      connection_limit_(settings.gateway.connections),
-      store_(store),
-      clock_(clock),
-      started_at_(clock.wall()) {}
+msg::Metrics MetricsReporter::message() const {
+  msg::Metrics metrics{.read_at = to_ms(clock.wall()),
+                       .requests = read_requests(*this),
+                       .latency = read_histogram(pipeline.meters.gateway.latency_ns),
+                       .endpoint_port = endpoint_port};
+  for (const msg::RequestCount& row : metrics.requests) metrics.requests_total += row.count;
+  for (const GaugeRow& row : read_gauges(*this)) {
+    if (row.name == "ring_capacity") continue;
+    metrics.gauges.push_back(
+        {fmt::format("{}{}{}", row.name, row.stage.empty() ? "" : "_", row.stage), row.value});
+  }
+  return metrics;
+}
 
-std::string Metrics::text() const {
-  MetricsPage page;
-  page.begin("build_info", "gauge", "Always 1. The labels name the release and the data.");
-  page.sample(fmt::format(R"({{version="{}",protocol="{}",store="{}"}})", release_version(),
-                          kProtocolVersion, to_string(store_)),
-              1);
-  page.gauge("start_time_seconds", "When the server began to serve, since 1970.",
-             in_seconds(started_at_.time_since_epoch()));
-  report_requests(page, pipeline_.meters, refusals_);
-  page.gauge("connections", "Open client connections.", pipeline_.meters.gateway.connections.get());
-  page.gauge("connection_limit", "The most client connections.", connection_limit_);
-  report_rings(page, pipeline_);
-  report_engine(page, pipeline_.meters.engine);
-  report_disk(page, pipeline_, clock_.boot());
-  page.gauge("resident_memory_bytes", "Resident memory, without the snapshot process.",
-             pipeline_.resident_bytes.load());
-  page.gauge("promised_memory_bytes", "Memory in use, with the room kept for sales and refunds.",
-             pipeline_.meters.engine.promised_bytes.get());
-  page.gauge("memory_limit_bytes", "Promised memory at which new orders are refused; 0 for none.",
-             memory_limit_bytes_);
-  return page.finish();
+// Every label value is a name of our own, so none needs escaping.
+std::string MetricsReporter::text() const {
+  const Meters& meters = pipeline.meters;
+  std::string text =
+      metric_heading("build_info", "gauge", "Always 1. The labels name the release and the data.");
+  text += fmt::format("usher_build_info{{version=\"{}\",protocol=\"{}\",store=\"{}\"}} 1\n",
+                      release_version(), kProtocolVersion, to_string(store));
+  for (const GaugeRow& row : read_gauges(*this)) {
+    if (!row.help.empty()) text += metric_heading(row.name, "gauge", row.help);
+    const std::string label = row.stage.empty() ? "" : fmt::format("{{stage=\"{}\"}}", row.stage);
+    text += fmt::format("usher_{}{} {}\n", row.name, label, row.value);
+  }
+  text += metric_heading("requests_total", "counter",
+                         "Requests by operation and by the status of the reply.");
+  for (const auto& [operation, status, count] : read_requests(*this)) {
+    text += fmt::format("usher_requests_total{{operation=\"{}\",status=\"{}\"}} {}\n", operation,
+                        status, count);
+  }
+  text += metric_heading("snapshot_failures_total", "counter", "Snapshots that failed.");
+  text += fmt::format("usher_snapshot_failures_total {}\n", meters.snapshots.failures.get());
+  text +=
+      histogram_text("request_duration_seconds",
+                     "From taking a request until its reply is ready to send, the sync included.",
+                     read_histogram(meters.gateway.latency_ns));
+  text += histogram_text("sync_duration_seconds", "Time to write and sync one commit.",
+                         read_histogram(meters.journal.sync_ns));
+  return text + histogram_text("commit_size_bytes", "Bytes of decisions in one commit.",
+                               read_histogram(meters.journal.commit_bytes, 1));
+}
+
+HealthCheck::HealthCheck(Pipeline& pipeline, const Clock& clock, Duration patience)
+    : pipeline_(pipeline),
+      clock_(clock),
+      patience_(patience),
+      deadline_(clock.boot() + patience),
+      number_(++pipeline.checks_asked),
+      batches_(pipeline.batches.published(0)) {}
+
+std::optional<Result<void>> HealthCheck::poll() {
+  const bool late = clock_.boot() >= deadline_;
+  if (!made_ && pipeline_.checks_made >= number_) {
+    made_ = true;
+    batches_ = pipeline_.check_batches;
+  }
+  const bool replied = pipeline_.batches.published(2) >= batches_;
+  if (made_ && replied) return Result<void>();
+  if (!late) return std::nullopt;
+
+  // The engine is the last suspect, since it has to wait when a later stage keeps its batches.
+  const char* cause = "the engine is stuck: it has taken no work";
+  if (pipeline_.batches.published(1) < batches_) {
+    cause = "the journal is stuck: the disk has not finished its writes";
+  } else if (!replied) {
+    cause = "the gateway is stuck: it has not sent the replies that are ready";
+  }
+  return Error{fmt::format("{} within {}", cause, format_duration(patience_))};
 }
 
 }  // namespace usher::server

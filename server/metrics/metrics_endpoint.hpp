@@ -7,7 +7,7 @@
 
 #include "base/result.hpp"
 #include "server/machine.hpp"
-#include "server/metrics/health.hpp"
+#include "server/metrics/metrics.hpp"
 #include "server/settings.hpp"
 
 namespace usher::server {

@@ -12,7 +12,8 @@ namespace usher::server {
 // Engine time, by which deadlines pass. It starts at wall time, but not before the journal's last
 // decision, and then follows the boot clock. It runs up to 1% fast or slow to meet the wall clock,
 // and moves to it in one go only when that has been far off for a while. So a step of the wall
-// clock that is soon undone changes nothing.
+// clock that is soon undone changes nothing. The engine stage owns it, and the clock must outlive
+// it.
 class EngineClock {
  public:
   static constexpr int kSlewDivisor = 100;

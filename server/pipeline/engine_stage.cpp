@@ -5,15 +5,16 @@
 
 #include <fmt/format.h>
 
+#include "schemas/cpp/event_cursor.hpp"
 #include "schemas/cpp/version.hpp"
 #include "server/logging.hpp"
-#include "server/reads/folder_reads.hpp"
 
 namespace usher::server {
 
 EngineStage::EngineStage(Pipeline& pipeline, engine::StatePtr state,
                          const engine::EngineLimits& limits, const Uuid& store, const Clock& clock,
-                         Random& random, engine::FiledPages* filed_pages, Replica* replica)
+                         Random& random, engine::FiledPages& filed_pages,
+                         const MetricsReporter& metrics, Replica* replica)
     : pipeline_(pipeline),
       requests_(pipeline.requests, 1),
       batches_(pipeline.batches, 0),
@@ -27,6 +28,7 @@ EngineStage::EngineStage(Pipeline& pipeline, engine::StatePtr state,
       started_at_(serving_since_ - clock_moved()),
       random_(random),
       filed_pages_(filed_pages),
+      metrics_(metrics),
       replica_(replica),
       pressure_(pipeline, replica),
       waiters_(pipeline.limits.waiters, pipeline.limits.waiters_per_connection),
@@ -50,13 +52,13 @@ EngineStage::Step EngineStage::step() {
   const std::uint64_t checks = pipeline_.checks_asked;
 
   Instant next_due = do_due_work(context, batch);
-  if (witness_) witness_({context, batch.records});
-  // An errand's answer may fill a batch, so under load the two take turns at going first.
-  const bool errands_first = batches_.position() % 2 == 0;
-  if (errands_first) collect_errands(batch);
+  if (observer_) observer_({context, batch.records});
+  // A worker's answer may fill a batch, so under load the two take turns at going first.
+  const bool answers_first = batches_.position() % 2 == 0;
+  if (answers_first) collect_answers(batch);
   // Requests wait for the carrying, which is brief, rather than be refused.
   if (!leads_ || !engine_.is_carrying_deadlines()) run_requests(context, batch);
-  if (!errands_first) collect_errands(batch);
+  if (!answers_first) collect_answers(batch);
   batch.last = engine::summarize(state()).sequence;
   next_due = std::min(next_due, serve_waiters(context.now, batch));
   batch.requests_end = requests_.position();
@@ -78,9 +80,36 @@ EngineStage::Step EngineStage::step() {
   const bool has_more =
       is_behind || has_requests() || snapshot_orders_.has_answers() || folder_reads_.has_answers();
   return {.published = batches_.publish(),
-          .ordered_snapshot = snapshot_orders_.publish(),
-          .ordered_read = folder_reads_.publish(),
+          .sent_snapshot = snapshot_orders_.publish(),
+          .sent_read = folder_reads_.publish(),
           .wait = has_more ? Duration(0) : std::max(next_due - context.now, Duration(0))};
+}
+
+bool EngineStage::follow_leader(Batch& batch) {
+  std::optional<CommittedRun> run;
+  const bool has_more = replica_->inbox.use([&](std::deque<CommittedRun>& inbox) {
+    if (inbox.empty()) return false;
+    run = std::move(inbox.front());
+    inbox.pop_front();
+    return !inbox.empty();
+  });
+  if (run) {
+    // The leader's archive file is not on this disk. The next snapshot writes one.
+    const auto on_filing = [this](const engine::State&, Sequence) {
+      pipeline_.snapshot_wanted_at = engine::summarize(state()).sequence + 1;
+      return Result<void>();
+    };
+    USHER_CHECK(run->first == batch.first);
+    if (const auto replayed = engine_.follow(run->first, run->records, on_filing); !replayed) {
+      log_and_die("the shard's log cannot be replayed: " + replayed.error().message);
+    }
+    USHER_CHECK(engine::summarize(state()).sequence == run->last);
+    batch.records = std::move(run->records);
+  }
+  const Duration offset = replica_->time_offset;
+  clock_.restart(offset == Replica::kUnheard ? std::nullopt : std::optional(offset + clock_moved()),
+                 engine::summarize(state()).last_decided_at);
+  return has_more;
 }
 
 Instant EngineStage::tell_time(Batch& batch) {
@@ -102,7 +131,7 @@ engine::Context EngineStage::make_context(Instant now) {
                           .limits = limits_,
                           .filed_through = pipeline_.snapshot_sequence,
                           .serving_since = serving_since_,
-                          .filed_pages = filed_pages_};
+                          .filed_pages = &filed_pages_};
   pressure_.describe(requests_.available(), engine::memory_use(state()), context);
   if (replica_ != nullptr) context.directory = &replica_->directory;
   return context;
@@ -135,60 +164,17 @@ void EngineStage::run_requests(engine::Context& context, Batch& batch) {
     gateway::RequestSlot& slot = requests_[done++];
     context.caller = slot.caller;
     context.role = slot.role;
-    answer(slot, context, batch);
+    dispatch(slot, context, batch);
     slot.release();
     if (std::max(batch.records.size(), batch.replies.size()) >= limits.batch_bytes) break;
   }
   requests_.advance(done);
 }
 
-void EngineStage::answer(const gateway::RequestSlot& slot, engine::Context& context, Batch& batch) {
-  using Kind = gateway::RequestSlot::Kind;
-  if (slot.kind == Kind::refusal) return batch.add_reply(slot.connection, slot.frame());
-  if (slot.kind == Kind::hang_up) {
-    waiters_.hang_up(slot.connection);
-    return event_polls_.look_again();
-  }
-  const msg::Request& request = decoder_.decode(slot.frame());
-  // Not std::holds_alternative, which this standard library answers with a loop over all the types.
-  const msg::OperationType type = request.body.index();
-  if (!leads_ || type == msg::operation_type<msg::GetShardMap>() ||
-      type == msg::operation_type<msg::PlaceVenue>()) {
-    if (const auto reply = answer_for_shard(request))
-      return add_reply(slot.connection, type, *reply, batch);
-  }
-  if (type == msg::operation_type<msg::TakeSnapshot>()) {
-    place_errand(snapshot_orders_, slot.connection, request, batch);
-  } else if (type == msg::operation_type<msg::ReadEvents>()) {
-    read_events(slot.connection, request, context.now, batch);
-  } else if (type == msg::operation_type<msg::WatchSeatMap>()) {
-    watch_seats(slot.connection, request, context.now, batch);
-  } else if (reads_folder(request.body)) {
-    place_errand(folder_reads_, slot.connection, request, batch);
-  } else if (type == msg::operation_type<msg::GetStatus>()) {
-    add_reply(slot.connection, type, {.id = request.id, .body = status(context.now)}, batch);
-  } else {
-    pressure_.describe_room(
-        promised_bytes(engine::memory_use(state())) + room_needed(request, slot.frame().size()),
-        context);
-    const std::size_t recorded = batch.records.size();
-    const msg::Reply& reply = engine_.handle(request, context, batch.records);
-    if (witness_) witness_({context, ByteView(batch.records).subspan(recorded), &request, &reply});
-    add_reply(slot.connection, type, reply, batch);
-  }
-}
-
-void EngineStage::place_errand(ErrandDesk& desk, gateway::ConnectionId connection,
-                               const msg::Request& request, Batch& batch) {
-  if (desk.place(connection, request, engine::summarize(state()).sequence)) return;
-  add_reply(connection, request.body.index(), {request.id, msg::Status::busy, desk.refusal()},
-            batch);
-}
-
-void EngineStage::collect_errands(Batch& batch) {
-  for (ErrandDesk* desk : {&snapshot_orders_, &folder_reads_}) {
-    while (desk->has_answers() && batch.replies.size() < pipeline_.limits.batch_bytes) {
-      desk->collect([&](const Errand& done) {
+void EngineStage::collect_answers(Batch& batch) {
+  for (WorkQueue* worker : {&snapshot_orders_, &folder_reads_}) {
+    while (worker->has_answers() && batch.replies.size() < pipeline_.limits.batch_bytes) {
+      worker->collect([&](const WorkItem& done) {
         pipeline_.meters.engine.requests.add(done.request.body.index(), done.status);
         batch.add_reply(done.connection, done.reply);
       });
@@ -196,10 +182,12 @@ void EngineStage::collect_errands(Batch& batch) {
   }
 }
 
-void EngineStage::add_reply(gateway::ConnectionId connection, msg::OperationType type,
-                            const msg::Reply& reply, Batch& batch) {
-  pipeline_.meters.engine.requests.add(type, reply.status);
-  batch.add_reply(connection, encoder_.encode(reply));
+Instant EngineStage::serve_waiters(Instant now, Batch& batch) {
+  const Duration moved = clock_moved();
+  const Instant steady = now - moved;
+  return moved +
+         std::min(event_polls_.step(folder_reads_, steady, batch.last, pipeline_.durable_sequence),
+                  seat_watches_.step(state(), steady, batch));
 }
 
 void EngineStage::update_meters(const engine::Context& context, const Batch& batch) {
@@ -219,27 +207,138 @@ void EngineStage::update_meters(const engine::Context& context, const Batch& bat
   meters.at_capacity.set(!context.at_capacity.empty());
 }
 
-msg::ServerStatus EngineStage::status(Instant now) const {
+void EngineStage::dispatch(const gateway::RequestSlot& slot, engine::Context& context,
+                           Batch& batch) {
+  using Kind = gateway::RequestSlot::Kind;
+  using msg::HandledBy, msg::Handler;
+  if (slot.kind == Kind::refusal) return batch.add_reply(slot.connection, slot.frame());
+  if (slot.kind == Kind::hang_up) {
+    waiters_.hang_up(slot.connection);
+    return event_polls_.look_again();
+  }
+  const Incoming in{slot.connection, decoder_.decode(slot.frame()), context.now, batch};
+  if (!leads_ && msg::operation_info(in.request.body.index()).route != msg::ShardRoute::any) {
+    return refuse_as_standby(in);
+  }
+  const auto handle = [&]<class Op>(const Op& operation) {
+    if constexpr (HandledBy<Op, Handler::server> || HandledBy<Op, Handler::feeds>) {
+      serve(in, operation);
+    } else if constexpr (HandledBy<Op, Handler::files>) {
+      hand_to(folder_reads_, in);
+    } else if constexpr (HandledBy<Op, Handler::snapshots>) {
+      hand_to(snapshot_orders_, in);
+    } else {
+      decide(in, slot.frame().size(), context);
+    }
+  };
+  std::visit(handle, in.request.body);
+}
+
+void EngineStage::decide(const Incoming& in, std::size_t frame_bytes, engine::Context& context) {
+  pressure_.describe_room(
+      promised_bytes(engine::memory_use(state())) + room_needed(in.request, frame_bytes), context);
+  Bytes& records = in.batch.records;
+  const std::size_t recorded = records.size();
+  const msg::Reply& reply = engine_.handle(in.request, context, records);
+  if (observer_) observer_({context, ByteView(records).subspan(recorded), &in.request, &reply});
+  respond(in, reply);
+}
+
+void EngineStage::hand_to(WorkQueue& worker, const Incoming& in) {
+  if (worker.place(in.connection, in.request, engine::summarize(state()).sequence)) return;
+  respond(in, msg::Status::busy, worker.refusal());
+}
+
+void EngineStage::refuse_as_standby(const Incoming& in) {
+  msg::Refusal facts;
+  if (!replica_->has_quorum) {
+    facts.message = fmt::format("shard {} cannot reach a majority of etcd", replica_->shard);
+    facts.retry_after_ms = 1000;
+    return respond(in, msg::Status::no_quorum, std::move(facts));
+  }
+  facts.leader = replica_->leader.get();
+  facts.message = fmt::format("this is a standby of shard {}, whose leader is {}", replica_->shard,
+                              facts.leader.empty() ? "being elected" : facts.leader);
+  respond(in, msg::Status::not_leader, std::move(facts));
+}
+
+void EngineStage::serve(const Incoming& in, const msg::GetStatus&) {
   const engine::StateSummary summary = engine::summarize(state());
-  return {.role = replica_ == nullptr ? msg::ServerRole::single
-                  : leads_            ? msg::ServerRole::leader
-                                      : msg::ServerRole::standby,
-          .sequence = summary.sequence,
-          .server_version = std::string(release_version()),
-          .store = store_,
-          .now_at = to_ms(now),
-          .clock_skew_ms = clock_.skew().count(),
-          .started_at = to_ms(started_at_ + summary.clock_moved),
-          .showings = summary.showings,
-          .orders = summary.orders,
-          .refunds_due = summary.refunds_due,
-          .snapshot_sequence = pipeline_.snapshot_sequence,
-          .resident_bytes = pipeline_.resident_bytes,
-          .shard = replica_ ? replica_->shard : "",
-          .leader = replica_ ? replica_->leader.get() : "",
-          .plan_seats = limits_.plan_seats,
-          .promised_bytes = promised_bytes(engine::memory_use(state())),
-          .memory_limit_bytes = pipeline_.memory_limit_bytes};
+  msg::ServerStatus status{.role = replica_ == nullptr ? msg::ServerRole::single
+                                   : leads_            ? msg::ServerRole::leader
+                                                       : msg::ServerRole::standby,
+                           .sequence = summary.sequence,
+                           .server_version = std::string(release_version()),
+                           .store = store_,
+                           .now_at = to_ms(in.now),
+                           .clock_skew_ms = clock_.skew().count(),
+                           .started_at = to_ms(started_at_ + summary.clock_moved),
+                           .showings = summary.showings,
+                           .orders = summary.orders,
+                           .refunds_due = summary.refunds_due,
+                           .snapshot_sequence = pipeline_.snapshot_sequence,
+                           .resident_bytes = pipeline_.resident_bytes,
+                           .shard = replica_ ? replica_->shard : "",
+                           .leader = replica_ ? replica_->leader.get() : "",
+                           .plan_seats = limits_.plan_seats,
+                           .promised_bytes = promised_bytes(engine::memory_use(state())),
+                           .memory_limit_bytes = pipeline_.memory_limit_bytes};
+  respond(in, msg::Status::ok, std::move(status));
+}
+
+void EngineStage::serve(const Incoming& in, const msg::GetMetrics&) {
+  respond(in, msg::Status::ok, metrics_.message());
+}
+
+void EngineStage::serve(const Incoming& in, const msg::GetShardMap&) {
+  respond(in, msg::Status::ok, replica_ ? replica_->map.get() : msg::ShardMap());
+}
+
+void EngineStage::serve(const Incoming& in, const msg::PlaceVenue& request) {
+  if (replica_ == nullptr) {
+    return respond(in, msg::Status::invalid_request,
+                   msg::Refusal{"this server runs without etcd, and has no shards"});
+  }
+  auto map = replica_->directory.place_venue(request);
+  if (!map) return respond(in, map.error().status, map.error().facts);
+  replica_->map.set(*map);
+  respond(in, msg::Status::ok, *std::move(map));
+}
+
+void EngineStage::serve(const Incoming& in, const msg::ReadEvents& request) {
+  if (!request.from_now) {
+    const std::optional<Waiter> waiter = admit(in, request.wait_ms);
+    if (waiter) event_polls_.add(*waiter, request, pipeline_.durable_sequence);
+  } else if (request.after.empty()) {
+    // The journal stage holds the reply back until the cursor's decision is durable.
+    const Sequence decided = engine::summarize(state()).sequence;
+    respond(in, msg::Status::ok,
+            msg::EventPage{.next = msg::event_cursor(store_, decided, in.now)});
+  } else {
+    respond(in, msg::Status::invalid_request,
+            msg::Refusal{"give a cursor or ask for events from now, not both"});
+  }
+}
+
+void EngineStage::serve(const Incoming& in, const msg::WatchSeatMap& request) {
+  const std::optional<Waiter> waiter = admit(in, request.wait_ms);
+  if (waiter) seat_watches_.add(*waiter, request, state(), in.now - clock_moved(), in.batch);
+}
+
+std::optional<Waiter> EngineStage::admit(const Incoming& in, std::int64_t wait_ms) {
+  const auto waiter = waiters_.enter(in.connection, in.request.id, wait_ms, in.now - clock_moved());
+  if (waiter) return *waiter;
+  respond(in, msg::Status::busy, waiter.error());
+  return std::nullopt;
+}
+
+void EngineStage::respond(const Incoming& in, msg::Status status, msg::Answer body) {
+  respond(in, {in.request.id, status, std::move(body)});
+}
+
+void EngineStage::respond(const Incoming& in, const msg::Reply& reply) {
+  pipeline_.meters.engine.requests.add(in.request.body.index(), reply.status);
+  in.batch.add_reply(in.connection, encoder_.encode(reply));
 }
 
 }  // namespace usher::server

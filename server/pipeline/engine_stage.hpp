@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <functional>
 #include <optional>
-#include <string_view>
 
 #include "base/clock.hpp"
 #include "base/random.hpp"
@@ -12,6 +11,7 @@
 #include "schemas/cpp/codec.hpp"
 #include "server/feeds/event_polls.hpp"
 #include "server/feeds/seat_watches.hpp"
+#include "server/metrics/metrics.hpp"
 #include "server/pipeline/engine_clock.hpp"
 #include "server/pipeline/pipeline.hpp"
 #include "server/pipeline/pressure.hpp"
@@ -19,19 +19,20 @@
 
 namespace usher::server {
 
-// Runs requests and timers through the engine, and answers those that concern the server.
+// Runs requests and timers through the engine, and gives the other requests to the handlers that
+// the schema names. It owns the state, and belongs to the engine's thread.
 class EngineStage {
  public:
   struct Step {
     // There is a new batch for the journal stage.
     bool published = false;
-    // There is a new order for the housekeeper.
-    bool ordered_snapshot = false;
+    // There is a new request for the maintenance stage.
+    bool sent_snapshot = false;
     // There is a new request for the reader stage.
-    bool ordered_read = false;
+    bool sent_read = false;
     // Nothing can be done until the reply stage frees a batch.
     bool blocked = false;
-    // The next step is due after this, or as soon as a request or an errand's answer arrives.
+    // The next step is due after this, or as soon as a request or a worker's answer arrives.
     Duration wait{0};
   };
 
@@ -42,23 +43,33 @@ class EngineStage {
     const msg::Request* request = nullptr;
     const msg::Reply* reply = nullptr;
   };
-  using Witness = std::function<void(const Call&)>;
+  using Observer = std::function<void(const Call&)>;
 
   // All that it is given by reference or pointer must outlive it, but the limits and the id.
   EngineStage(Pipeline& pipeline, engine::StatePtr state, const engine::EngineLimits& limits,
               const Uuid& store, const Clock& clock, Random& random,
-              engine::FiledPages* filed_pages = nullptr, Replica* replica = nullptr);
+              engine::FiledPages& filed_pages, const MetricsReporter& metrics, Replica* replica);
 
   // Makes at most one batch, all at one instant of engine time: due timers, then requests.
   Step step();
 
   // Lets the simulator's reference model follow the engine.
-  void set_witness(Witness witness) { witness_ = std::move(witness); }
+  void set_observer(Observer observer) { observer_ = std::move(observer); }
 
   bool has_requests() const { return requests_.available() > 0; }
   const engine::State& state() const { return engine_.state(); }
 
  private:
+  // A request that is being handled, and where its reply goes.
+  struct Incoming {
+    gateway::ConnectionId connection;
+    const msg::Request& request;
+    Instant now;
+    Batch& batch;
+  };
+
+  // Replays one run of the leader's decisions, and says if more wait.
+  bool follow_leader(Batch& batch);
   // Reads the clock, and moves engine time if that is due.
   Instant tell_time(Batch& batch);
   // Engine time less this is steady: it never goes back, and measures waits.
@@ -66,33 +77,31 @@ class EngineStage {
   engine::Context make_context(Instant now);
   Instant do_due_work(const engine::Context& context, Batch& batch);
   void run_requests(engine::Context& context, Batch& batch);
-  void answer(const gateway::RequestSlot& slot, engine::Context& context, Batch& batch);
-  void place_errand(ErrandDesk& desk, gateway::ConnectionId connection, const msg::Request& request,
-                    Batch& batch);
-  void collect_errands(Batch& batch);
-  // In engine_stage_replica.cpp. The first replays one run, and says if more wait. The second
-  // answers a standby's requests, and those about shards.
-  bool follow_leader(Batch& batch);
-  std::optional<msg::Reply> answer_for_shard(const msg::Request& request) const;
-  // In engine_stage_waits.cpp: requests that wait for events, or for seats to change.
-  void read_events(gateway::ConnectionId connection, const msg::Request& request, Instant now,
-                   Batch& batch);
-  void watch_seats(gateway::ConnectionId connection, const msg::Request& request, Instant now,
-                   Batch& batch);
-  std::optional<Waiter> admit(gateway::ConnectionId connection, const msg::Request& request,
-                              std::int64_t wait_ms, Instant now, Batch& batch);
+  void collect_answers(Batch& batch);
   Instant serve_waiters(Instant now, Batch& batch);
-
-  void add_reply(gateway::ConnectionId connection, msg::OperationType type, const msg::Reply& reply,
-                 Batch& batch);
   void update_meters(const engine::Context& context, const Batch& batch);
-  msg::ServerStatus status(Instant now) const;
+
+  void dispatch(const gateway::RequestSlot& slot, engine::Context& context, Batch& batch);
+  void decide(const Incoming& in, std::size_t frame_bytes, engine::Context& context);
+  void hand_to(WorkQueue& worker, const Incoming& in);
+  void refuse_as_standby(const Incoming& in);
+  // One for each operation whose handler is "server" or "feeds".
+  void serve(const Incoming& in, const msg::GetStatus& request);
+  void serve(const Incoming& in, const msg::GetMetrics& request);
+  void serve(const Incoming& in, const msg::GetShardMap& request);
+  void serve(const Incoming& in, const msg::PlaceVenue& request);
+  void serve(const Incoming& in, const msg::ReadEvents& request);
+  void serve(const Incoming& in, const msg::WatchSeatMap& request);
+  // Refuses the request if too many wait.
+  std::optional<Waiter> admit(const Incoming& in, std::int64_t wait_ms);
+  void respond(const Incoming& in, msg::Status status, msg::Answer body);
+  void respond(const Incoming& in, const msg::Reply& reply);
 
   Pipeline& pipeline_;
   gateway::RequestRing::Cursor requests_;
   BatchRing::Cursor batches_;
-  ErrandDesk snapshot_orders_;
-  ErrandDesk folder_reads_;
+  WorkQueue snapshot_orders_;
+  WorkQueue folder_reads_;
 
   engine::Engine engine_;
   const engine::EngineLimits limits_;
@@ -101,7 +110,8 @@ class EngineStage {
   Instant serving_since_;
   const Instant started_at_;  // in steady time
   Random& random_;
-  engine::FiledPages* const filed_pages_;
+  engine::FiledPages& filed_pages_;
+  const MetricsReporter& metrics_;
   Replica* const replica_;
   Pressure pressure_;
   // For the whole of a step.
@@ -111,7 +121,7 @@ class EngineStage {
   SeatWatches seat_watches_;
   msg::RequestDecoder decoder_;
   msg::Encoder encoder_;
-  Witness witness_;
+  Observer observer_;
 };
 
 }  // namespace usher::server

@@ -11,8 +11,8 @@
 
 namespace usher::server {
 
-// The gate for all replies. It commits the records of the waiting batches together, one commit at
-// a time, and passes each batch on once it and all before it are durable.
+// Every reply passes it, on the journal's thread. It commits the records of the waiting batches
+// together, one commit at a time, and passes each batch on once it and all before it are durable.
 //
 // After an error it must not be called again, and no other reply may leave.
 class JournalStage {

@@ -63,11 +63,11 @@ Pressure::Shortage Pressure::storage_shortage() const {
 // A ring that is full for a moment is a burst, and clears by itself.
 bool Pressure::is_overloaded(std::size_t waiting, Instant now) {
   if (waiting * 4 < pipeline_.limits.request_slots * 3) {
-    crowded_since_.reset();
+    backlog_since_.reset();
     return false;
   }
-  if (!crowded_since_) crowded_since_ = now;
-  return now - *crowded_since_ >= pipeline_.limits.burst_time;
+  if (!backlog_since_) backlog_since_ = now;
+  return now - *backlog_since_ >= pipeline_.limits.burst_time;
 }
 
 }  // namespace usher::server

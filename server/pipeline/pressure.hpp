@@ -30,6 +30,7 @@ MemoryLevel memory_level(const Pipeline& pipeline, std::uint64_t promised);
 std::uint64_t room_needed(const msg::Request& request, std::size_t frame_bytes);
 
 // Judges whether the server is short of time, memory or disk, so that the engine takes on less.
+// The engine stage owns it. The pipeline and any replica must outlive it.
 class Pressure {
  public:
   Pressure(const Pipeline& pipeline, const Replica* replica)
@@ -54,7 +55,7 @@ class Pressure {
   const Pipeline& pipeline_;
   const Replica* const replica_;
   Shortage storage_;
-  std::optional<Instant> crowded_since_;
+  std::optional<Instant> backlog_since_;
 };
 
 }  // namespace usher::server

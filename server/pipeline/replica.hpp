@@ -1,4 +1,5 @@
 // What the stages of a server share with whatever keeps it in a shard. A single server has none.
+// It outlives the server, and any thread may use its atomic and guarded members.
 #pragma once
 
 #include <atomic>

@@ -13,7 +13,7 @@ SnapshotScheduler::SnapshotScheduler(Pipeline& pipeline, Sequence sequence,
                                      const SnapshotSchedule& schedule, Snapshotter& snapshotter,
                                      const Clock& clock)
     : pipeline_(pipeline),
-      orders_(pipeline.snapshot_orders, 1),
+      requests_(pipeline.snapshot_orders, 1),
       replayed_bytes_(uncovered_bytes),
       schedule_(schedule),
       snapshotter_(snapshotter),
@@ -25,9 +25,9 @@ SnapshotScheduler::SnapshotScheduler(Pipeline& pipeline, Sequence sequence,
 
 bool SnapshotScheduler::step() {
   if (stopped_) {
-    answer_orders(UINT64_MAX, msg::Status::internal_error,
-                  msg::Refusal{.message = "the server stopped before the snapshot was taken"});
-    return orders_.publish();
+    answer_requests(UINT64_MAX, msg::Status::internal_error,
+                    msg::Refusal{.message = "the server stopped before the snapshot was taken"});
+    return requests_.publish();
   }
   if (running_) {
     const auto outcome = snapshotter_.poll();
@@ -37,14 +37,14 @@ bool SnapshotScheduler::step() {
 
   const Run run{pipeline_.durable_sequence, replayed_bytes_ + pipeline_.journal_bytes,
                 clock_.boot()};
-  if (orders_.available() > 0 ? orders_[0].sequence <= run.sequence : is_due(run)) {
+  if (requests_.available() > 0 ? requests_[0].sequence <= run.sequence : is_due(run)) {
     if (const Result<void> started = snapshotter_.start(run.sequence)) {
       running_ = run;
     } else {
       finish(run, started.error());
     }
   }
-  return orders_.publish();
+  return requests_.publish();
 }
 
 void SnapshotScheduler::stop() {
@@ -67,7 +67,7 @@ void SnapshotScheduler::finish(const Run& run, const Result<msg::Snapshot>& outc
     log_warning(message);
     pipeline_.meters.snapshots.failures.add();
     not_before_ = clock_.boot() + schedule_.retry_after;
-    answer_orders(run.sequence, msg::Status::internal_error, msg::Refusal{.message = message});
+    answer_requests(run.sequence, msg::Status::internal_error, msg::Refusal{.message = message});
     return;
   }
   log_info(fmt::format("snapshot at sequence {}: {} bytes in {:.1f} s", outcome->sequence,
@@ -76,13 +76,13 @@ void SnapshotScheduler::finish(const Run& run, const Result<msg::Snapshot>& outc
   last_ = run;
   pipeline_.meters.snapshots.last_began.set(run.started);
   pipeline_.snapshot_sequence = outcome->sequence;
-  answer_orders(run.sequence, msg::Status::ok, *outcome);
+  answer_requests(run.sequence, msg::Status::ok, *outcome);
 }
 
-void SnapshotScheduler::answer_orders(Sequence up_to, msg::Status status,
-                                      const msg::Answer& answer) {
-  for (; orders_.available() > 0 && orders_[0].sequence <= up_to; orders_.advance()) {
-    orders_[0].answer(encoder_, status, answer);
+void SnapshotScheduler::answer_requests(Sequence up_to, msg::Status status,
+                                        const msg::Answer& answer) {
+  for (; requests_.available() > 0 && requests_[0].sequence <= up_to; requests_.advance()) {
+    requests_[0].answer(encoder_, status, answer);
   }
 }
 

@@ -10,7 +10,8 @@
 
 namespace usher::server {
 
-// Starts a snapshot when a client has ordered one or one is due, and fills in the orders' replies.
+// Starts a snapshot when a client has asked for one or one is due, and answers those requests. Only
+// the maintenance stage's thread uses it.
 class SnapshotScheduler {
  public:
   // The first two numbers tell of the newest snapshot at the start: its sequence, and the bytes
@@ -21,11 +22,11 @@ class SnapshotScheduler {
   // True if there are new outcomes for the engine stage.
   bool step();
 
-  // Abandons any snapshot under way. From now on, step() refuses every order.
+  // Abandons any snapshot under way. From now on, step() refuses every request.
   void stop();
 
-  // Whether a snapshot is under way or ordered, so that step() should be called often.
-  bool is_busy() const { return running_ || orders_.available() > 0; }
+  // Whether a snapshot is under way or requested, so that step() should be called often.
+  bool is_busy() const { return running_ || requests_.available() > 0; }
 
  private:
   struct Run {
@@ -36,10 +37,10 @@ class SnapshotScheduler {
 
   bool is_due(const Run& run) const;
   void finish(const Run& run, const Result<msg::Snapshot>& outcome);
-  void answer_orders(Sequence up_to, msg::Status status, const msg::Answer& answer);
+  void answer_requests(Sequence up_to, msg::Status status, const msg::Answer& answer);
 
   Pipeline& pipeline_;
-  ErrandRing::Cursor orders_;
+  WorkRing::Cursor requests_;
   msg::Encoder encoder_;
   const std::uint64_t replayed_bytes_;
   const SnapshotSchedule schedule_;

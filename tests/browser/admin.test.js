@@ -34,7 +34,7 @@ const createShowing = (name, ...flags) =>
   );
 
 before(async () => {
-  site = await Site.start({ usher: { tokens: true, flags: ["--metrics", "127.0.0.1:0"] } });
+  site = await Site.start({ usher: { tokens: true } });
   usher = site.usher;
   await usher.ok("plan", "import", "hall", example("hall.csv"));
   await createShowing("gala", "--title", TITLE);
@@ -53,7 +53,6 @@ test("a wrong token is told so, and a right one lasts until signing out", async 
   await page.getByRole("heading", { name: TITLE }).waitFor();
   await page.reload();
   await page.locator(".seat-map").waitFor();
-  await page.getByRole("figure", { name: "Latency" }).getByText("Metrics are not set up").waitFor();
   assert.equal(await button(page, "Block").count(), 0, "a reader is offered no changes");
   assert.ok(!(await page.evaluate(() => JSON.stringify(localStorage))).includes(usher.tokens.read));
 
@@ -65,8 +64,7 @@ test("a wrong token is told so, and a right one lasts until signing out", async 
 });
 
 test("an operator blocks seats, steers the sale and sees it in the charts", async () => {
-  const [, metrics] = await usher.server.printed(/metrics are at http:\/\/(\S+)\/metrics/);
-  const page = await signedIn("admin", (await site.gateway(["--metrics", metrics])).url);
+  const page = await signedIn("admin");
   const count = (state, value) =>
     page.locator(`.tally .${state} dd`, { hasText: new RegExp(`^${value}$`) }).waitFor();
   const charted = (name, pattern) =>

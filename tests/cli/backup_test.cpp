@@ -1,6 +1,6 @@
 // Backups from a folder in memory, through the server's own reads.
 #include "cluster/store_copy.hpp"
-#include "server/reads/folder_reads.hpp"
+#include "server/reads/reader_stage.hpp"
 #include "tests/persistence/shop.hpp"
 
 namespace usher::persistence {

@@ -117,7 +117,7 @@ TEST(Recorder, UsesEveryOperationAndEveryKindOfRecord) {
   std::set<std::string> met;
   testing::MemoryDisk disk;
   Rig rig(disk);
-  rig.engine().set_witness([&](const server::EngineStage::Call& call) {
+  rig.engine().set_observer([&](const server::EngineStage::Call& call) {
     for (std::string& kind : model::milestones_of({call.context, call.records})) {
       met.insert(std::move(kind));
     }
@@ -133,6 +133,7 @@ TEST(Recorder, UsesEveryOperationAndEveryKindOfRecord) {
   session.granted(msg::WatchSeatMap{"film"});
   session.granted(msg::ListFilings{});
   session.granted(msg::GetStatus{});
+  session.granted(msg::GetMetrics{});
   const auto backup = std::get<msg::BackupContents>(session.granted(msg::BeginBackup{}));
   session.granted(msg::ReadSnapshot{snapshot.sequence});
   session.granted(msg::ReadJournal{snapshot.sequence + 1, backup.sequence});

@@ -4,7 +4,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "persistence/disk/new_file.hpp"
+#include "persistence/disk/disk.hpp"
 #include "persistence/repair/audit.hpp"
 #include "persistence/repair/repair.hpp"
 #include "persistence/snapshots/snapshot.hpp"

@@ -16,8 +16,7 @@ Rig::Rig(testing::MemoryDisk& disk, Instant now)
     : disk_(disk),
       settings_{.journal = {.sync_gap = {}}},
       store_(open_store(now)),
-      stages_(settings_, store_, *store_.log, clock_, engine_random_, *this,
-              [] { return std::uint64_t{0}; }),
+      stages_(settings_, store_, *store_.log, clock_, engine_random_, *this),
       client_(testing::FakeClient::connect(stages_.gateway)) {}
 
 persistence::Store Rig::open_store(Instant now) {
@@ -44,10 +43,10 @@ msg::Reply Rig::ask(Instant at, ByteView frame) {
 void Rig::settle() {
   for (int round = 0; round < kRoundsToSettle; ++round) {
     client_->pump();
-    stages_.gateway.take_requests();
+    stages_.replies.take_requests();
     stages_.engine.step();
     USHER_CHECK(stages_.journal.step().ok());
-    USHER_CHECK(stages_.housekeeper.step().ok());
+    USHER_CHECK(stages_.maintenance.step().ok());
     stages_.reader.step();
     stages_.replies.step();
     stages_.gateway.flush();

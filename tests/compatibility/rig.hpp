@@ -3,10 +3,10 @@
 #include <memory>
 
 #include "persistence/store.hpp"
+#include "server/stages.hpp"
 #include "tests/support/fake_client.hpp"
 #include "tests/support/fake_clock.hpp"
 #include "tests/support/memory_disk.hpp"
-#include "tests/support/stages.hpp"
 
 namespace usher::compatibility {
 
@@ -43,7 +43,7 @@ class Rig final : private server::Snapshotter {
   server::ServerSettings settings_;
   persistence::Store store_;
   Sequence snapshot_up_to_ = 0;
-  testing::Stages stages_;
+  server::Stages stages_;
   std::shared_ptr<testing::FakeClient> client_;
 };
 

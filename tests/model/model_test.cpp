@@ -92,11 +92,8 @@ class Pair {
 };
 
 // The model does not follow these: they concern the server, not the state.
-bool concerns_the_server(std::string_view operation) {
-  return operation == "Hello" || operation == "GetStatus" || operation == "TakeSnapshot" ||
-         operation == "BeginBackup" || operation == "ReadSnapshot" || operation == "ReadJournal" ||
-         operation == "ReadEvents" || operation == "WatchSeatMap" || operation == "ReadArchive" ||
-         operation == "GetShardMap" || operation == "PlaceVenue" || operation == "ListFilings";
+bool concerns_the_server(const msg::OperationInfo& operation) {
+  return operation.handler != msg::Handler::engine || operation.name == "ListFilings";
 }
 
 std::set<std::string> all_there_is_to_meet() {
@@ -104,8 +101,8 @@ std::set<std::string> all_there_is_to_meet() {
   all.merge(all_limits());
   all.merge(all_routes());
   for (msg::OperationType type = 1; type < msg::kOperationTypes; ++type) {
-    const std::string_view name = msg::operation_info(type).name;
-    if (!concerns_the_server(name)) all.insert("granted " + std::string(name));
+    const msg::OperationInfo& info = msg::operation_info(type);
+    if (!concerns_the_server(info)) all.insert("granted " + std::string(info.name));
   }
   for (const std::string status :
        {"rate_limited", "banned", "not_admitted", "not_in_queue", "too_early", "too_late",

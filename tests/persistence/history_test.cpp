@@ -1,5 +1,4 @@
-#include "persistence/journal/history.hpp"
-
+#include "persistence/repair/audit.hpp"
 #include "tests/persistence/shop.hpp"
 
 namespace usher::persistence {

@@ -1,5 +1,6 @@
+#include "persistence/snapshots/snapshot.hpp"
+
 #include "engine/engine.hpp"
-#include "persistence/journal/retention.hpp"
 #include "persistence/repair/audit.hpp"
 #include "persistence/snapshots/snapshot_file.hpp"
 #include "tests/persistence/shop.hpp"

@@ -7,7 +7,7 @@
 #include "persistence/snapshots/snapshot.hpp"
 #include "persistence/store.hpp"
 #include "schemas/cpp/event_cursor.hpp"
-#include "server/pipeline/reader_stage.hpp"
+#include "server/reads/reader_stage.hpp"
 #include "tests/server/stages_rig.hpp"
 #include "tests/support/memory_disk.hpp"
 
@@ -37,16 +37,20 @@ struct HeldLog final : persistence::Log {
   bool held = false;
 };
 
+struct FeedStore {
+  persistence::Store store;
+  HeldLog log{*store.log};
+  FakeSnapshotter snapshotter;
+};
+
 // One run of a server, with one client.
-struct FeedServer {
+struct FeedServer : FeedStore, Stages {
   FeedServer(persistence::Disk& disk, testing::FakeClock& clock, Random& random)
-      : store(*persistence::open_store(
+      : FeedStore{*persistence::open_store(
             disk, clock, random,
-            {.block_bytes = 512, .frame_bytes = 1024, .segment_bytes = 8192, .min_free_bytes = 0})),
-        gateway({}, store.identity.id, clock, pipeline.requests),
-        engine(pipeline, std::move(store.state), {}, store.identity.id, clock, random),
-        journal(pipeline, log, store.report.sequence, {.sync_gap = {}}, clock),
-        reader(pipeline, disk, store.identity, clock) {
+            {.block_bytes = 512, .frame_bytes = 1024, .segment_bytes = 8192, .min_free_bytes = 0})},
+        Stages({.pipeline = {.folder_reads = 4}, .journal = {.sync_gap = {}}}, store, log, clock,
+               random, snapshotter) {
     client->say_hello();
     run();
   }
@@ -54,9 +58,9 @@ struct FeedServer {
   std::vector<msg::Reply> run() {
     for (bool active = true; active;) {
       active = client->pump();
-      active |= gateway.take_requests();
+      active |= replies.take_requests();
       engine_step = engine.step();
-      active |= engine_step.published || engine_step.ordered_read;
+      active |= engine_step.published || engine_step.sent_read;
       active |= reader.step().answered;
       active |= journal.step()->released;
       active |= replies.step() || gateway.has_work();
@@ -65,14 +69,6 @@ struct FeedServer {
     return client->take_replies();
   }
 
-  persistence::Store store;
-  HeldLog log{*store.log};
-  Pipeline pipeline{{.folder_reads = 4}};
-  gateway::Gateway gateway;
-  ReplyStage replies{pipeline, gateway};
-  EngineStage engine;
-  JournalStage journal;
-  ReaderStage reader;
   std::shared_ptr<testing::FakeClient> client = testing::FakeClient::connect(gateway);
   EngineStage::Step engine_step;
 };

@@ -134,7 +134,7 @@ TEST_F(MetricsEndpointTest, ARequestThatNeverEndsIsDropped) {
   EXPECT_EQ(read_to_end(connect_and_say(start(), "GET /metrics HTTP/1.1\r\n")), "");
 }
 
-TEST_F(MetricsEndpointTest, SaysHowToMendAPortInUse) {
+TEST_F(MetricsEndpointTest, SaysHowToFixAPortInUse) {
   settings.metrics.port = start();
   const auto second = Server::start(settings, {.state = engine::make_state(1)}, clock, snapshotter);
   EXPECT_THAT(second.error().message, HasSubstr("give --metrics a free port"));

@@ -8,7 +8,6 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "server/metrics/health.hpp"
 #include "tests/server/stages_rig.hpp"
 
 namespace usher::server {
@@ -21,7 +20,7 @@ class MetricsTest : public ::testing::Test {
  protected:
   // NaN, which equals nothing, if there is no such sample.
   double value(const std::string& sample) const {
-    const std::string text = metrics.text();
+    const std::string text = rig.metrics.text();
     const std::string start = "\nusher_" + sample + " ";
     const std::size_t at = text.find(start);
     return at == std::string::npos ? NAN : std::stod(text.substr(at + start.size()));
@@ -31,8 +30,7 @@ class MetricsTest : public ::testing::Test {
     return value("requests_total{operation=\"" + operation + "\",status=\"" + status + "\"}");
   }
 
-  StagesRig rig;
-  Metrics metrics{rig.pipeline, rig.gateway.counts(), {.memory_limit_bytes = 1234}, {}, rig.clock};
+  StagesRig rig{{.memory_limit_bytes = 1 << 30}};
 };
 
 TEST_F(MetricsTest, CountRequestsByOperationAndStatusWhoeverAnswered) {
@@ -106,12 +104,27 @@ TEST_F(MetricsTest, ShowTheStateTheClockAndWhatIsShort) {
   EXPECT_EQ(value("clock_skew_seconds"), -90);
   EXPECT_EQ(value("disk_low"), 1);
   EXPECT_EQ(value("at_capacity"), 1);
-  EXPECT_EQ(value("memory_limit_bytes"), 1234);
+  EXPECT_EQ(value("memory_limit_bytes"), 1 << 30);
+}
+
+TEST_F(MetricsTest, TheOperationGivesTheSameFiguresAsThePage) {
+  rig.ask(4, lock_of(0));
+  ASSERT_EQ(rig.ask(5, msg::GetMetrics{}), only(5));
+  const auto& metrics = rig.answer<msg::Metrics>();
+  EXPECT_EQ(metrics.requests_total, 4U);
+  EXPECT_THAT(metrics.requests, ::testing::Contains(msg::RequestCount{"lock", "ok", 1}));
+  EXPECT_EQ(metrics.latency->count, 3U);
+  EXPECT_EQ(metrics.latency->buckets.front(), (msg::LatencyBucket{0.0001, 3}));
+  EXPECT_EQ(metrics.gauges.size(), 20U);
+  for (const auto& [name, number] : metrics.gauges) {
+    if (name.starts_with("ring_depth_")) continue;
+    EXPECT_EQ(number, value(name)) << name;
+  }
 }
 
 TEST_F(MetricsTest, TheManualListsEachOneWithItsType) {
   std::set<std::pair<std::string, std::string>> served;
-  std::istringstream page(metrics.text());
+  std::istringstream page(rig.metrics.text());
   for (std::string word, name, type; page >> word;) {
     if (word == "TYPE" && page >> name >> type) served.emplace('`' + name + '`', type);
   }

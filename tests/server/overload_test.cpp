@@ -31,7 +31,7 @@ void open_festival(StagesRig& rig) {
 // One step of each stage, and what the client heard.
 Outcomes one_round(StagesRig& rig) {
   rig.client->pump();
-  if (rig.gateway.take_requests()) rig.latency.note_intake();
+  rig.replies.take_requests();
   rig.engine.step();
   USHER_CHECK(rig.journal.step());
   rig.replies.step();

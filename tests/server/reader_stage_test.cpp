@@ -1,4 +1,4 @@
-#include "server/pipeline/reader_stage.hpp"
+#include "server/reads/reader_stage.hpp"
 
 #include <gtest/gtest.h>
 
@@ -15,9 +15,6 @@ struct ReaderRig : StagesRig {
     EXPECT_TRUE(reader.step().answered);
     return run();
   }
-
-  testing::MemoryDisk disk;
-  ReaderStage reader{pipeline, disk, {}, clock};
 };
 
 TEST(FolderReads, HoldNothingUpAndAreBusyPastTheirLimit) {

@@ -159,7 +159,7 @@ TEST_F(ThreadedServerTest, RefusesLocksWhenShortOfMemoryOrDisk) {
   }
 }
 
-TEST_F(ThreadedServerTest, SaysHowToMendAPortInUse) {
+TEST_F(ThreadedServerTest, SaysHowToFixAPortInUse) {
   start();
   persistence::Store store{.state = engine::make_state(1)};
   const auto second =

@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "server/snapshots/snapshot_process.hpp"
+#include "server/snapshots/snapshotter.hpp"
 #include "tests/server/stages_rig.hpp"
 
 namespace usher::server {

@@ -1,28 +1,29 @@
 #pragma once
 
-#include "server/metrics/latency_meter.hpp"
-#include "server/pipeline/engine_stage.hpp"
-#include "server/pipeline/journal_stage.hpp"
-#include "server/pipeline/reply_stage.hpp"
-#include "server/snapshots/snapshot_scheduler.hpp"
+#include "server/stages.hpp"
 #include "tests/server/fakes.hpp"
 #include "tests/support/fake_client.hpp"
 #include "tests/support/fake_clock.hpp"
+#include "tests/support/memory_disk.hpp"
 
 namespace usher::server {
 
 using msg::Status;
 using testing::Outcomes;
 
+struct FakePlatform {
+  testing::FakeClock clock;
+  SeededRandom random{1};
+  FakeLog log;
+  FakeSnapshotter snapshotter;
+  testing::MemoryDisk disk;
+  persistence::Store store{.state = engine::make_state(1), .disk = &disk};
+};
+
 // The real stages on one thread, with one client and a showing on sale.
-struct StagesRig {
+struct StagesRig : FakePlatform, Stages {
   explicit StagesRig(const ServerSettings& settings = {})
-      : pipeline(settings.pipeline),
-        gateway(settings.gateway, {}, clock, pipeline.requests),
-        replies(pipeline, gateway),
-        engine(pipeline, engine::make_state(1), settings.engine, {}, clock, random),
-        journal(pipeline, log, 0, settings.journal, clock),
-        snapshots(pipeline, 0, 0, settings.snapshots, snapshotter, clock) {
+      : Stages(settings, store, log, clock, random, snapshotter) {
     client->say_hello();
     client->send(2, hall_of(100));
     client->send(3, gala_after(clock.wall()));
@@ -33,10 +34,7 @@ struct StagesRig {
   Outcomes run() {
     for (bool active = true; active;) {
       active = client->pump();
-      if (gateway.take_requests()) {
-        latency.note_intake();
-        active = true;
-      }
+      active |= replies.take_requests();
       engine_step = engine.step();
       active |= engine_step.published;
       if (!journal_failed) {
@@ -46,7 +44,6 @@ struct StagesRig {
       }
       active |= snapshots.step();
       active |= replies.step() || gateway.has_work();
-      latency.note_replies(replies.answered());
       gateway.flush();
     }
     last_replies = client->take_replies();
@@ -68,17 +65,6 @@ struct StagesRig {
     return std::get<Answer>(last_replies.at(0).body);
   }
 
-  Pipeline pipeline;
-  testing::FakeClock clock;
-  SeededRandom random{1};
-  FakeLog log;
-  FakeSnapshotter snapshotter;
-  gateway::Gateway gateway;
-  ReplyStage replies;
-  LatencyMeter latency{pipeline, clock};
-  EngineStage engine;
-  JournalStage journal;
-  SnapshotScheduler snapshots;
   std::shared_ptr<testing::FakeClient> client = testing::FakeClient::connect(gateway);
 
   EngineStage::Step engine_step;

@@ -44,9 +44,8 @@ Process::Process(Machine& machine, persistence::Store store)
       store_(std::move(store)),
       log_(machine, *store_.log),
       clock_watch_(machine.clock, engine::summarize(*store_.state).last_decided_at),
-      stages_(machine.settings, store_, log_, machine.clock, machine.random, *this,
-              [] { return std::uint64_t{0}; }) {
-  stages_.engine.set_witness([this, &machine](const server::EngineStage::Call& call) {
+      stages_(machine.settings, store_, log_, machine.clock, machine.random, *this) {
+  stages_.engine.set_observer([this, &machine](const server::EngineStage::Call& call) {
     model::Step step(call.context, call.records);
     if (call.request != nullptr) {
       step.request = *call.request;
@@ -68,7 +67,7 @@ void Process::limit_memory(std::optional<std::int64_t> room) {
 
 void Process::step_gateway() {
   if (machine_.one_in(8)) stages_.gateway.check_deadlines();
-  stages_.gateway.take_requests();
+  stages_.replies.take_requests();
   stages_.replies.step();
   stages_.gateway.flush();
 }
@@ -78,8 +77,8 @@ Result<void> Process::step_journal() {
   return {};
 }
 
-Result<void> Process::step_housekeeper() {
-  USHER_TRY(stages_.housekeeper.step());
+Result<void> Process::step_maintenance() {
+  USHER_TRY(stages_.maintenance.step());
   return {};
 }
 

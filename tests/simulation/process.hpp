@@ -4,13 +4,13 @@
 
 #include "persistence/snapshots/snapshot.hpp"
 #include "persistence/store.hpp"
+#include "server/stages.hpp"
 #include "tests/model/crowd/crowd.hpp"
 #include "tests/simulation/clock_watch.hpp"
 #include "tests/simulation/referee.hpp"
 #include "tests/simulation/simulation.hpp"
 #include "tests/support/fake_clock.hpp"
 #include "tests/support/memory_disk.hpp"
-#include "tests/support/stages.hpp"
 
 namespace usher::simulation {
 
@@ -67,7 +67,7 @@ class Process final : private server::Snapshotter {
   void step_engine() { stages_.engine.step(); }
   void step_reader() { stages_.reader.step(); }
   Result<void> step_journal();
-  Result<void> step_housekeeper();
+  Result<void> step_maintenance();
 
  private:
   Result<void> start(Sequence durable) override;
@@ -79,7 +79,7 @@ class Process final : private server::Snapshotter {
   DawdlingLog log_;
   ClockWatch clock_watch_;
   Sequence snapshot_up_to_ = 0;
-  testing::Stages stages_;
+  server::Stages stages_;
 };
 
 }  // namespace usher::simulation

@@ -167,7 +167,7 @@ class Run {
     if (stage == 2) process_->step_engine();
     if (stage == 3) stepped = process_->step_journal();
     if (stage == 4) process_->step_reader();
-    if (stage == 4) stepped = process_->step_housekeeper();
+    if (stage == 4) stepped = process_->step_maintenance();
     if (!stepped) {
       excuse(stepped.error());
       if (!has_crashed())

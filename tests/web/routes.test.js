@@ -15,9 +15,8 @@ const paymentSecret = `whsec_${randomBytes(32).toString("base64")}`;
 const roles = ["read", "door", "sales", "admin"];
 
 async function openWholeShop(t) {
-  const usher = await openServer(t, { tokens: true, flags: ["--metrics", "127.0.0.1:0"] });
-  const [, metrics] = await usher.server.printed(/metrics\D+(127\.0\.0\.1:\d+)\D/);
-  return openGateway(usher, ["--guests", "--test-payments", "--metrics", metrics], {
+  const usher = await openServer(t, { tokens: true });
+  return openGateway(usher, ["--guests", "--test-payments"], {
     USHER_PAYMENT_SECRET: paymentSecret,
   });
 }

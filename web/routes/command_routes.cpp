@@ -66,6 +66,9 @@ HttpReply serve_command(const api::Endpoint& endpoint, Call& call) {
   const auto is_public = [&](const api::Endpoint& one) {
     return &endpoint == &one && !call.caller.is_staff();
   };
+  if (&endpoint == &known::kGetMetrics && call.settings.metrics) {
+    return metrics_of_engine(call.settings.engine, *call.settings.metrics);
+  }
   if (&endpoint == &known::kRefundOrder) USHER_TRY(make_refund_safe_to_resend(call));
   if (is_public(known::kCheckIn)) call.arguments["remote"] = true;
   // The engine compares the prices as it books, so no change of price can come between.

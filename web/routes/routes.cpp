@@ -30,7 +30,7 @@ HttpReply show_session(Call& call) {
   const WebSettings& settings = call.settings;
   json::object features{{"guests", settings.guests},
                         {"test_payments", settings.test_payments},
-                        {"metrics", settings.metrics.has_value()},
+                        {"metrics", true},
                         {"open_staff", settings.open_staff}};
   for (const auto& [name, is_on] : settings.features) features[name] = is_on;
   const Caller& caller = call.caller;
@@ -108,8 +108,7 @@ Result<std::vector<HttpRoute>> all_routes(const WebSettings& settings,
   std::vector<HttpRoute> table{{api::endpoints::kHealth, check_health},
                                {api::endpoints::kGetSession, show_session},
                                {api::endpoints::kTicketQr, draw_ticket}};
-  for (const std::vector<HttpRoute>& group :
-       {command_routes(), map_routes(), metrics_routes(settings), std::move(extra)}) {
+  for (const std::vector<HttpRoute>& group : {command_routes(), map_routes(), std::move(extra)}) {
     table.insert(table.end(), group.begin(), group.end());
   }
   if (settings.guests) table.push_back({api::endpoints::kAdmitGuest, admit_guest});

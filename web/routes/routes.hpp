@@ -15,6 +15,8 @@ Result<std::vector<HttpRoute>> all_routes(const WebSettings& settings,
 std::vector<HttpRoute> command_routes();
 // Layouts, seat states and their stream.
 std::vector<HttpRoute> map_routes();
-std::vector<HttpRoute> metrics_routes(const WebSettings& settings);
+
+// The metrics of that one of the engines whose Prometheus endpoint this is.
+HttpReply metrics_of_engine(const client::Options& engines, const client::Address& endpoint);
 
 }  // namespace usher::web

@@ -24,8 +24,7 @@ bool only_reads(const msg::Request& request) {
 }
 
 bool suits_a_standby(const msg::Request& request) {
-  return std::holds_alternative<msg::GetStatus>(request.body) ||
-         std::holds_alternative<msg::GetShardMap>(request.body);
+  return msg::operation_info(request.body.index()).route == msg::ShardRoute::any;
 }
 
 bool is_long_poll(const msg::Request& request) {

@@ -23,7 +23,7 @@ T = TypeVar("T")
 # nothing about the first try.
 UNEXAMINED = (wire.Busy, wire.AtCapacity, wire.Unauthorized, wire.InternalError)
 # A standby answers these too.
-ANY_ENGINE = (wire.GetStatus, wire.GetShardMap)
+ANY_ENGINE = (wire.GetStatus, wire.GetShardMap, wire.GetMetrics)
 _LONGEST_WAIT = 30.0
 
 

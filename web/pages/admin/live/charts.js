@@ -1,6 +1,6 @@
 // The four live charts. Sales and the queue are one showing's; the others are the whole server's.
 
-import { gatewayFeatures, path, refused } from "../../lib/api.js";
+import { path, refused } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { translator } from "../../lib/i18n.js";
 import { Chart } from "./chart.js";
@@ -73,10 +73,6 @@ export class Charts {
   }
 
   async sampleServer() {
-    if (!(await gatewayFeatures()).metrics) {
-      for (const chart of [this.#requests, this.#latency]) chart.clear(t("noMetrics"));
-      return;
-    }
     const after = await this.#api.get("/v1/metrics");
     const traffic = this.#before && trafficBetween(this.#before, after);
     this.#before = after;

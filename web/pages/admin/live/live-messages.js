@@ -50,8 +50,6 @@ export default {
     all: "all",
     refused: "refused",
     noQueue: "This showing has no waiting room. An admission rate opens one.",
-    noMetrics:
-      "Metrics are not set up. Give “usher serve” and “usher web” the same --metrics address.",
     "crowd.send": "Send in the crowd",
     "crowd.stop": "Stop the crowd",
     "crowd.ready": "Simulated buyers, real orders",
@@ -105,7 +103,6 @@ export default {
     all: "全部",
     refused: "被拒",
     noQueue: "本场次未开启排队。设置放行速度即可开启。",
-    noMetrics: "未配置监控指标。请给“usher serve”和“usher web”指定相同的 --metrics 地址。",
     "crowd.send": "放入抢票人群",
     "crowd.stop": "停止抢票",
     "crowd.ready": "模拟的买家，真实的订单",

@@ -1,4 +1,4 @@
-#include "persistence/disk/new_file.hpp"
+#include "persistence/disk/disk.hpp"
 
 #include <algorithm>
 #include <array>
@@ -12,6 +12,12 @@ constexpr std::array<std::string_view, 5> kOwnPrefixes{"usher.store", "journal-"
                                                        "torn-", "archive-"};
 
 }  // namespace
+
+Result<bool> has_file(Disk& disk, const std::string& name) {
+  const auto names = disk.list();
+  USHER_TRY(names);
+  return std::ranges::binary_search(*names, name);
+}
 
 Result<void> publish_file(Disk& disk, const std::string& draft, const std::string& name,
                           const std::function<Result<void>(File&)>& fill) {

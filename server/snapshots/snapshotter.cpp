@@ -1,4 +1,4 @@
-#include "server/snapshots/snapshot_process.hpp"
+#include "server/snapshots/snapshotter.hpp"
 
 #include <algorithm>
 #include <cerrno>

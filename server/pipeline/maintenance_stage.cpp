@@ -1,18 +1,19 @@
-#include "server/housekeeper.hpp"
+#include "server/pipeline/maintenance_stage.hpp"
 
 #include <algorithm>
 #include <utility>
 
 #include <fmt/format.h>
 
-#include "persistence/journal/retention.hpp"
+#include "persistence/snapshots/snapshot.hpp"
 #include "server/logging.hpp"
 
 namespace usher::server {
 
-Housekeeper::Housekeeper(Pipeline& pipeline, const persistence::Store& store,
-                         const persistence::StoreOptions& options, SnapshotScheduler& snapshots,
-                         MemoryProbe resident_bytes, const Clock& clock)
+MaintenanceStage::MaintenanceStage(Pipeline& pipeline, const persistence::Store& store,
+                                   const persistence::StoreOptions& options,
+                                   SnapshotScheduler& snapshots, MemoryProbe resident_bytes,
+                                   const Clock& clock)
     : pipeline_(pipeline),
       store_(store),
       wanted_free_bytes_(options.min_free_bytes + 2 * options.segment_bytes),
@@ -20,7 +21,7 @@ Housekeeper::Housekeeper(Pipeline& pipeline, const persistence::Store& store,
       resident_bytes_(std::move(resident_bytes)),
       clock_(clock) {}
 
-Result<Housekeeper::Step> Housekeeper::step() {
+Result<MaintenanceStage::Step> MaintenanceStage::step() {
   constexpr std::chrono::nanoseconds kBusyWait = std::chrono::milliseconds(10);
   if (clock_.boot() >= prepare_due_) {
     make_room_on_disk();
@@ -40,7 +41,7 @@ Result<Housekeeper::Step> Housekeeper::step() {
 }
 
 // A failure loses nothing, and the next step tries again.
-void Housekeeper::make_room_on_disk() {
+void MaintenanceStage::make_room_on_disk() {
   const auto removed =
       persistence::remove_history_for_room(*store_.disk, store_.identity, wanted_free_bytes_);
   const bool failed_before = std::exchange(history_failed_, !removed);
@@ -52,7 +53,7 @@ void Housekeeper::make_room_on_disk() {
   }
 }
 
-void Housekeeper::sample_memory() {
+void MaintenanceStage::sample_memory() {
   pipeline_.resident_bytes = resident_bytes_();
   const std::uint64_t promised = pipeline_.meters.engine.promised_bytes.get();
   const MemoryLevel level = memory_level(pipeline_, promised);

@@ -13,22 +13,22 @@
 
 namespace usher::server {
 
-// Does the slow chores that must stay off the path of a request: it prepares the journal's next
-// segment, watches disk space and memory, and drives the snapshots.
-class Housekeeper {
+// Does the slow work that must stay off the path of a request: it prepares the journal's next
+// segment, watches disk space and memory, and drives the snapshots. It has a thread of its own.
+class MaintenanceStage {
  public:
   struct Step {
     // There are new outcomes of snapshots for the engine stage.
     bool answered = false;
-    // The next step is due after this, or as soon as a snapshot is ordered.
+    // The next step is due after this, or as soon as a snapshot is requested.
     std::chrono::nanoseconds wait{0};
   };
   using MemoryProbe = std::function<std::uint64_t()>;
 
   // All that it is given by reference must outlive it, but the options.
-  Housekeeper(Pipeline& pipeline, const persistence::Store& store,
-              const persistence::StoreOptions& options, SnapshotScheduler& snapshots,
-              MemoryProbe resident_bytes, const Clock& clock);
+  MaintenanceStage(Pipeline& pipeline, const persistence::Store& store,
+                   const persistence::StoreOptions& options, SnapshotScheduler& snapshots,
+                   MemoryProbe resident_bytes, const Clock& clock);
 
   // May block for a write and a sync. After an error the process must end.
   Result<Step> step();

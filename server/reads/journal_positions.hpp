@@ -1,16 +1,19 @@
+// Remembers where readers of the journal stopped, since finding a decision otherwise means reading
+// its segment from the start. Only the reader stage's thread uses these.
 #pragma once
 
 #include <chrono>
 #include <cstddef>
+#include <deque>
 #include <list>
+#include <map>
 
 #include "base/clock.hpp"
 #include "persistence/journal/journal_reader.hpp"
 
 namespace usher::server {
 
-// Reads the journal for clients that each ask for a little at a time. Finding a decision means
-// reading its segment from the start, so it remembers where the last few readers stopped.
+// Reads the journal for clients that each ask for a little at a time. It keeps the last few open.
 class JournalRuns {
  public:
   // Each holds a descriptor, a megabyte and its last run.
@@ -49,6 +52,22 @@ class JournalRuns {
   const Clock& clock_;
   // The most recently used first.
   std::list<Place> places_;
+};
+
+// Where in the journal recent pages of events ended. A bookmark is a few words and holds no file
+// open, so there can be one for each of many consumers.
+class Bookmarks {
+ public:
+  static constexpr std::size_t kMost = 4096;
+
+  // Forgets the oldest if there are too many.
+  void add(const persistence::JournalPosition& position);
+  // A position from which the decision is reached after little reading, or null.
+  const persistence::JournalPosition* before(Sequence sequence) const;
+
+ private:
+  std::map<Sequence, persistence::JournalPosition> positions_;
+  std::deque<Sequence> oldest_first_;
 };
 
 }  // namespace usher::server

@@ -1,16 +1,14 @@
-// The operations that are answered from the data folder. To add one, declare a read_folder() for
-// it here: the engine stage then sends it to the reader stage.
+// The operations that are answered from the data folder, on the reader's thread.
 #pragma once
 
 #include <atomic>
 #include <cstddef>
 #include <string>
-#include <variant>
 
 #include "persistence/format.hpp"
 #include "schemas/messages.hpp"
-#include "server/feeds/bookmarks.hpp"
-#include "server/reads/journal_runs.hpp"
+#include "server/pipeline/pipeline.hpp"
+#include "server/reads/journal_positions.hpp"
 
 namespace usher::server {
 
@@ -40,18 +38,39 @@ struct ReadRefusal {
 template <class Answer>
 using Read = Result<Answer, ReadRefusal>;
 
+// One for each operation whose handler is "files".
 Read<msg::BackupContents> read_folder(Folder& folder, const msg::BeginBackup& request);
 Read<msg::SnapshotPiece> read_folder(Folder& folder, const msg::ReadSnapshot& request);
 Read<msg::JournalPiece> read_folder(Folder& folder, const msg::ReadJournal& request);
-// In event_reads.cpp. These requests come by way of EventPolls.
-Read<msg::EventPage> read_folder(Folder& folder, const msg::ReadEvents& request);
 Read<msg::ArchivePage> read_folder(Folder& folder, const msg::ReadArchive& request);
+// In event_pages.cpp. These requests come by way of EventPolls.
+Read<msg::EventPage> read_folder(Folder& folder, const msg::ReadEvents& request);
 
 template <class Op>
-concept FolderRead = requires(Folder& folder, const Op& request) { read_folder(folder, request); };
+concept FolderRead = msg::HandledBy<Op, msg::Handler::files> || std::is_same_v<Op, msg::ReadEvents>;
 
-inline bool reads_folder(const msg::Operation& operation) {
-  return std::visit([]<class Op>(const Op&) { return FolderRead<Op>; }, operation);
-}
+// Answers the requests that read the data folder and not the state, in order.
+class ReaderStage {
+ public:
+  struct Step {
+    // There is a new answer for the engine stage.
+    bool answered = false;
+    // The next step is due after this, or as soon as a request arrives.
+    Duration wait{0};
+  };
+
+  // The pipeline, the disk and the clock must outlive it.
+  ReaderStage(Pipeline& pipeline, persistence::Disk& disk, const persistence::StoreIdentity& store,
+              const Clock& clock);
+
+  // Answers at most one request, and blocks for as long as its reads take. A failed read is
+  // answered with a refusal, and harms nothing else.
+  Step step();
+
+ private:
+  WorkRing::Cursor work_;
+  Folder folder_;
+  msg::Encoder encoder_;
+};
 
 }  // namespace usher::server

@@ -1,17 +1,43 @@
-// Builds a state from the files, changing none. Recovery, snapshots and audits all start here.
+// Builds a state from the files, and judges what lies after the journal's last valid frame. Starts,
+// snapshots, audits and repairs all begin here. Only repair_tail() changes a file.
 #pragma once
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <vector>
 
+#include "base/bytes.hpp"
 #include "base/result.hpp"
 #include "base/sequence.hpp"
 #include "engine/records/state_io.hpp"
 #include "persistence/journal/journal_reader.hpp"
-#include "persistence/journal/tail.hpp"
 
 namespace usher::persistence {
+
+// What lies after the journal's last valid frame: nothing, or a torn write.
+struct Tail {
+  // The blocks that are not zeros; at most a frame's worth.
+  std::uint64_t torn_offset = 0;
+  Bytes torn;
+  // A later segment that was prepared and never used.
+  std::optional<std::uint64_t> unused_segment;
+};
+
+// Takes a reader that has come to its end, and changes nothing. It is an error if the journal
+// cannot have ended there: a later frame exists, more than a frame is garbled, or a segment is
+// missing.
+Result<Tail> examine_tail(Disk& disk, const StoreIdentity& store, const JournalReader& reader);
+
+std::string describe_tear(const Disk& disk, const JournalReader& reader, const Tail& tail);
+
+// The name under which the torn bytes are saved aside.
+std::string torn_file_name(const JournalReader& reader, const Tail& tail);
+
+// Saves and zeroes what is torn, and makes sure that the last frame is on the disk and not only in
+// the page cache.
+Result<void> repair_tail(Disk& disk, const StoreIdentity& store, const JournalReader& reader,
+                         const Tail& tail);
 
 struct DamagedSnapshot {
   Sequence sequence = 0;
@@ -24,13 +50,13 @@ struct Rebuilt {
   JournalReader reader;
   // The snapshot that was loaded; 0 if the journal was replayed from its first decision.
   Sequence snapshot_sequence = 0;
-  // The newer snapshots that were passed over, newest first.
+  // The newer snapshots that were skipped, newest first.
   std::vector<DamagedSnapshot> damaged;
   std::uint64_t replayed_bytes = 0;
 };
 
 // The newest good snapshot that is no later than `latest`, or else an empty state. Those that it
-// passes over are added to `damaged`.
+// skips are added to `damaged`.
 Result<engine::StatePtr> load_newest_snapshot(Disk& disk, const StoreIdentity& store,
                                               std::uint64_t hash_seed, Sequence latest,
                                               std::vector<DamagedSnapshot>& damaged);

@@ -1,8 +1,11 @@
-#include "server/reads/folder_reads.hpp"
+#include "server/reads/reader_stage.hpp"
 
 #include <algorithm>
+#include <charconv>
 
 #include <fmt/format.h>
+
+#include "persistence/snapshots/archive_file.hpp"
 
 namespace usher::server {
 namespace {
@@ -13,6 +16,12 @@ Read<std::size_t> piece_size(const Folder& folder, std::uint64_t offset, std::ui
   if (offset <= total) return std::min(folder.answer_bytes, total - offset);
   return ReadRefusal(msg::Status::invalid_request,
                      fmt::format("offset {} is past the end, at {}", offset, total));
+}
+
+// The checksum keeps a mistaken cursor from being reported as damage to the file.
+std::string archive_cursor(Sequence archive, std::uint64_t offset) {
+  return fmt::format("{}-{:x}", offset,
+                     persistence::checksum(persistence::raw_bytes(offset), archive));
 }
 
 }  // namespace
@@ -68,6 +77,57 @@ Read<msg::JournalPiece> read_folder(Folder& folder, const msg::ReadJournal& requ
   USHER_TRY(size);
   const ByteView data = run->records.subspan(request.offset, *size);
   return msg::JournalPiece{run->first, run->last, run->records.size(), {data.begin(), data.end()}};
+}
+
+Read<msg::ArchivePage> read_folder(Folder& folder, const msg::ReadArchive& request) {
+  if (request.archive == 0 || request.archive > folder.durable) {
+    return ReadRefusal(msg::Status::invalid_request, "give the `archive` of an archived showing");
+  }
+  const std::string& after = request.after;
+  std::uint64_t offset = persistence::kFirstArchivePage;
+  std::from_chars(after.data(), after.data() + after.size(), offset);
+  if (!after.empty() && after != archive_cursor(request.archive, offset)) {
+    return ReadRefusal(msg::Status::invalid_request,
+                       "`after` is not a cursor: pass the `next` of the page before");
+  }
+  const bool is_catching_up = folder.snapshot < folder.snapshot_wanted_at;
+  auto read = persistence::read_archive_page(folder.disk, request.archive, offset);
+  if (!read && is_catching_up) {
+    return ReadRefusal(msg::Status::busy,
+                       "this engine is still writing its copy of the archive: ask again");
+  }
+  USHER_TRY(read);
+  if (read->next_offset) read->page.next = archive_cursor(request.archive, *read->next_offset);
+  return std::move(read->page);
+}
+
+ReaderStage::ReaderStage(Pipeline& pipeline, persistence::Disk& disk,
+                         const persistence::StoreIdentity& store, const Clock& clock)
+    : work_(pipeline.folder_reads, 1),
+      folder_{disk,
+              store,
+              pipeline.durable_sequence,
+              pipeline.snapshot_sequence,
+              pipeline.snapshot_wanted_at,
+              pipeline.limits.folder_read_bytes,
+              JournalRuns(disk, store, pipeline.limits.folder_read_bytes / 2, clock)} {}
+
+ReaderStage::Step ReaderStage::step() {
+  folder_.journal.close_idle();
+  if (work_.available() == 0) return {.wait = JournalRuns::kIdleTime};
+
+  WorkItem& item = work_[0];
+  const auto answer = [&]<class Op>(const Op& operation) {
+    if constexpr (FolderRead<Op>) {
+      auto read = read_folder(folder_, operation);
+      if (read) return item.answer(encoder_, msg::Status::ok, *std::move(read));
+      item.answer(encoder_, read.error().status, msg::Refusal{.message = read.error().message});
+    }
+  };
+  std::visit(answer, item.request.body);
+  USHER_CHECK(!item.reply.empty());
+  work_.advance();
+  return {.answered = work_.publish()};
 }
 
 }  // namespace usher::server

@@ -1,16 +1,16 @@
 #include <gtest/gtest.h>
 
 #include "persistence/snapshots/snapshot.hpp"
+#include "server/stages.hpp"
 #include "tests/server/fakes.hpp"
 #include "tests/support/fake_client.hpp"
 #include "tests/support/fake_clock.hpp"
 #include "tests/support/memory_disk.hpp"
-#include "tests/support/stages.hpp"
 
 namespace usher::server {
 namespace {
 
-TEST(Housekeeper, HistoryGivesWayBeforeALowDiskStopsSales) {
+TEST(MaintenanceStage, HistoryGivesWayBeforeALowDiskStopsSales) {
   constexpr std::uint64_t kSegmentBytes = 16 << 10;
   const ServerSettings settings{.journal = {.sync_gap = {}},
                                 .snapshots = {.every = {}},
@@ -22,16 +22,15 @@ TEST(Housekeeper, HistoryGivesWayBeforeALowDiskStopsSales) {
   SeededRandom random(1);
   FakeSnapshotter snapshotter;
   persistence::Store store = *persistence::open_store(disk, clock, random, settings.store);
-  testing::Stages stages(settings, store, *store.log, clock, random, snapshotter,
-                         [] { return std::uint64_t{0}; });
+  Stages stages(settings, store, *store.log, clock, random, snapshotter);
   const auto client = testing::FakeClient::connect(stages.gateway);
   const auto ask = [&](msg::Operation request) {
     client->send(2, std::move(request));
     for (int round = 0; round < 8; ++round) {
       clock.advance(std::chrono::milliseconds(250));
-      USHER_CHECK(stages.housekeeper.step().ok());
+      USHER_CHECK(stages.maintenance.step().ok());
       client->pump();
-      stages.gateway.take_requests();
+      stages.replies.take_requests();
       stages.engine.step();
       USHER_CHECK(stages.journal.step().ok());
       stages.replies.step();

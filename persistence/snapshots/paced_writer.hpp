@@ -7,13 +7,14 @@
 #include <fmt/format.h>
 
 #include "base/clock.hpp"
-#include "persistence/disk/disk.hpp"
+#include "base/random.hpp"
+#include "persistence/format.hpp"
 #include "persistence/options.hpp"
 
 namespace usher::persistence {
 
 // Appends to a file, syncing and pausing after each megabyte, so that the journal's syncs never
-// queue behind a long run of dirty pages.
+// queue behind a long run of dirty pages. All that it is given must outlive it.
 class PacedWriter {
  public:
   PacedWriter(Disk& disk, File& file, Clock& clock, const SnapshotOptions& options)
@@ -57,5 +58,18 @@ class PacedWriter {
   std::chrono::nanoseconds started_at_;
   std::uint64_t offset_ = 0;
 };
+
+// Publishes the file that the header names: the header, and then what `fill` gives the writer.
+Result<void> publish_paced(Disk& disk, Clock& clock, Random& random, const FileHeader& header,
+                           const SnapshotOptions& options, auto&& fill) {
+  const std::string name = file_name(header.kind, header.number);
+  // A writer that outlived its server must not rename this draft in place of its own.
+  const std::string draft = fmt::format("{}.{:016x}", name, random.next());
+  return publish_file(disk, draft, name, [&](File& file) -> Result<void> {
+    PacedWriter writer(disk, file, clock, options);
+    USHER_TRY(writer.write(encode(header)));
+    return fill(writer);
+  });
+}
 
 }  // namespace usher::persistence

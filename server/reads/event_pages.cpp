@@ -7,7 +7,7 @@
 #include "engine/events/events.hpp"
 #include "schemas/cpp/event_cursor.hpp"
 #include "server/feeds/event_polls.hpp"
-#include "server/reads/folder_reads.hpp"
+#include "server/reads/reader_stage.hpp"
 
 namespace usher::server {
 namespace {
