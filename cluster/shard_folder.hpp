@@ -5,7 +5,7 @@
 
 #include "cluster/etcd/etcd.hpp"
 #include "cluster/keys.hpp"
-#include "cluster/peer.hpp"
+#include "cluster/store_copy.hpp"
 #include "persistence/store.hpp"
 #include "server/pipeline/replica.hpp"
 

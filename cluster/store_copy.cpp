@@ -4,10 +4,10 @@
 
 #include <fmt/format.h>
 
+#include "engine/events/events.hpp"
 #include "persistence/disk/disk.hpp"
 #include "persistence/snapshots/archive_file.hpp"
 #include "persistence/snapshots/snapshot_file.hpp"
-#include "persistence/store_draft.hpp"
 
 namespace usher::cluster {
 namespace {
@@ -25,13 +25,58 @@ struct BackupFailure : client::Failure {
 template <class T = void>
 using Copied = Result<T, BackupFailure>;
 
+template <class Op>
+Copied<typename Op::Answer> ask_for(const AskServer& ask, const Op& request) {
+  client::Client::Outcome outcome = ask(request);
+  USHER_TRY(outcome);
+  if (auto* answer = std::get_if<typename Op::Answer>(&*outcome)) return std::move(*answer);
+  return Error{"the server's answer is of the wrong kind"};
+}
+
+// Gives `keep` each piece in turn, with its offset.
+Copied<> fetch_pieces(const AskServer& ask, auto request, auto&& keep) {
+  for (std::uint64_t total_bytes = 1; request.offset < total_bytes;) {
+    const auto piece = ask_for(ask, request);
+    USHER_TRY(piece);
+    total_bytes = piece->total_bytes;
+    if (piece->data.empty() && total_bytes > 0) return Error{"the server sent an empty piece"};
+    USHER_TRY(keep(request.offset, *piece));
+    request.offset += piece->data.size();
+  }
+  return {};
+}
+
+Copied<server::CommittedRun> fetch_run(const AskServer& ask, Sequence first, Sequence last) {
+  server::CommittedRun run;
+  const auto keep = [&](std::uint64_t, const msg::JournalPiece& piece) {
+    run.first = piece.first;
+    run.last = piece.last;
+    append(run.records, piece.data);
+    return Result<void>();
+  };
+  USHER_TRY(fetch_pieces(ask, msg::ReadJournal{first, last}, keep));
+  return run;
+}
+
+AskServer retrying_while_busy(const AskServer& ask, Clock& clock) {
+  return [&ask, &clock](const msg::Operation& request) {
+    constexpr int kBusyTries = 100;
+    constexpr std::chrono::milliseconds kBusyPause{100};
+    for (int tries = 1;; ++tries) {
+      client::Client::Outcome outcome = ask(request);
+      if (outcome || !outcome.error().is(msg::Status::busy) || tries == kBusyTries) return outcome;
+      clock.sleep_for(kBusyPause);
+    }
+  };
+}
+
 class Copier {
  public:
   Copier(const AskServer& ask, persistence::Disk& folder, Clock& clock, Random& random)
-      : ask_(ask), folder_(folder), clock_(clock), random_(random) {}
+      : ask_(retrying_while_busy(ask, clock)), folder_(folder), clock_(clock), random_(random) {}
 
   Copied<Backup> copy(StoreId id) {
-    const auto contents = call(msg::BeginBackup{});
+    const auto contents = ask_for(ask_, msg::BeginBackup{});
     USHER_TRY(contents);
     source_ = {contents->store, contents->block_bytes, contents->frame_bytes};
     if (!persistence::is_known_version(contents->format_version) || !has_valid_sizes(source_)) {
@@ -42,7 +87,11 @@ class Copier {
     for (const Sequence sequence : contents->snapshots) {
       if (draft.sequence() == 0) USHER_TRY(copy_snapshot(sequence, draft));
     }
-    while (draft.sequence() < contents->sequence) USHER_TRY(copy_run(contents->sequence, draft));
+    while (draft.sequence() < contents->sequence) {
+      const auto run = fetch_run(ask_, draft.sequence() + 1, contents->sequence);
+      USHER_TRY(run);
+      USHER_TRY(draft.append({run->first, run->last, run->records}));
+    }
     auto audit = draft.finish(
         [this](const auto& store, Sequence number) { return copy_archive(store, number); });
     USHER_TRY(audit);
@@ -50,45 +99,16 @@ class Copier {
   }
 
  private:
-  template <class Op>
-  Copied<typename Op::Answer> call(const Op& request) {
-    constexpr int kBusyTries = 100;
-    constexpr std::chrono::milliseconds kBusyPause{100};
-    client::Client::Outcome outcome = ask_(request);
-    for (int tries = 1; !outcome && outcome.error().is(msg::Status::busy) && tries < kBusyTries;
-         ++tries) {
-      clock_.sleep_for(kBusyPause);
-      outcome = ask_(request);
-    }
-    USHER_TRY(outcome);
-    if (auto* answer = std::get_if<typename Op::Answer>(&*outcome)) return std::move(*answer);
-    return Error{"the server's answer is of the wrong kind"};
-  }
-
-  // Gives `keep` each piece in turn, with its offset.
-  template <class Op>
-  Copied<> fetch(Op request, auto&& keep) {
-    for (std::uint64_t total_bytes = 1; request.offset < total_bytes;) {
-      const auto piece = call(request);
-      USHER_TRY(piece);
-      total_bytes = piece->total_bytes;
-      if (piece->data.empty() && total_bytes > 0) return Error{"the server sent an empty piece"};
-      USHER_TRY(keep(request.offset, *piece));
-      request.offset += piece->data.size();
-    }
-    return {};
-  }
-
   // Leaves the draft empty if the snapshot is damaged, so that an older one can be tried.
   Copied<> copy_snapshot(Sequence sequence, persistence::StoreDraft& draft) {
     const std::string name = file_name(FileKind::kSnapshot, sequence);
     {
       const auto file = folder_.open(name, persistence::OpenMode::kCreate);
       USHER_TRY(file);
-      USHER_TRY(fetch(msg::ReadSnapshot{.sequence = sequence},
-                      [&](std::uint64_t offset, const msg::SnapshotPiece& piece) {
-                        return (*file)->write(offset, piece.data);
-                      }));
+      USHER_TRY(fetch_pieces(ask_, msg::ReadSnapshot{.sequence = sequence},
+                             [&](std::uint64_t offset, const msg::SnapshotPiece& piece) {
+                               return (*file)->write(offset, piece.data);
+                             }));
     }
     const auto state = load_snapshot(folder_, source_, sequence, random_.next());
     USHER_TRY(folder_.remove(name));
@@ -102,23 +122,10 @@ class Copier {
     return {};
   }
 
-  Copied<> copy_run(Sequence last, persistence::StoreDraft& draft) {
-    persistence::Append run;
-    Bytes records;
-    USHER_TRY(fetch(msg::ReadJournal{.first = draft.sequence() + 1, .last = last},
-                    [&](std::uint64_t, const msg::JournalPiece& piece) {
-                      append(records, piece.data);
-                      run = {piece.first, piece.last, records};
-                      return Result<void>();
-                    }));
-    USHER_TRY(draft.append(run));
-    return {};
-  }
-
   Result<void> copy_archive(const persistence::StoreIdentity& store, Sequence number) {
     const auto copy_pages = [&](const persistence::WritePage& write) -> Result<void> {
       for (msg::ReadArchive request{number};;) {
-        auto page = call(request);
+        auto page = ask_for(ask_, request);
         if (!page) return Error{page.error().message};
         // The last answer stands for the end mark, and holds nothing.
         if (page->next.empty()) return {};
@@ -130,7 +137,7 @@ class Copier {
                          {.bytes_per_second = 0, .min_free_bytes = 0}, copy_pages, source_version_);
   }
 
-  const AskServer& ask_;
+  const AskServer ask_;
   persistence::Disk& folder_;
   Clock& clock_;
   Random& random_;
@@ -177,6 +184,10 @@ Copied<Backup> copy_marked(const AskServer& ask, persistence::Disk& folder, Cloc
   }
 }
 
+using client::Failure;
+
+constexpr Duration kPeerTime = std::chrono::seconds(3);
+
 }  // namespace
 
 Result<void> check_backup_folder(persistence::Disk& folder) {
@@ -212,6 +223,58 @@ Result<void> begin_empty_store(persistence::Disk& folder, Clock& clock, Random& 
   USHER_TRY(remove_copy(folder));
   USHER_TRY(persistence::StoreDraft(folder, clock, random, store, StoreId::kSame).finish());
   return mark_finished(folder);
+}
+
+Result<Peer, Failure> Peer::open(const std::string& address, const ShardIdentity& identity,
+                                 const std::optional<TlsContext>& tls) {
+  const auto parsed = client::parse_address(address);
+  if (!parsed) return Failure::not_done(parsed.error().message);
+  auto connection = client::Connection::open(*parsed, client::deadline_in(kPeerTime),
+                                             {kProtocolVersion, identity.secret}, tls);
+  USHER_TRY(connection);
+  if (connection->welcome().store != identity.store.id) {
+    return Failure::not_done(address + " holds another store: check its --advertise");
+  }
+  return Peer(*std::move(connection));
+}
+
+client::Client::Outcome Peer::ask(msg::Operation operation) {
+  const client::Deadline deadline = client::deadline_in(kPeerTime);
+  std::optional<client::Client::Outcome> outcome;
+  USHER_CHECK(connection_.queue({next_id_++, std::move(operation)}));
+  while (!outcome) {
+    Result<void> step = connection_.flush();
+    if (step && !connection_.wait(deadline)) step = Error{"no reply came in time"};
+    if (step) {
+      step = connection_.receive([&](msg::Reply& reply) {
+        if (outcome) return;
+        outcome = reply.status == msg::Status::ok ? client::Client::Outcome(std::move(reply.body))
+                                                  : Failure::refused(reply);
+      });
+    }
+    if (!step && !outcome) return Failure::not_done(step.error().message);
+  }
+  return *std::move(outcome);
+}
+
+Result<server::CommittedRun, Failure> Peer::read_after(Sequence last) {
+  const AskServer ask_peer = [this](msg::Operation operation) { return ask(std::move(operation)); };
+  if (durable_ <= last) {
+    const auto contents = ask_for(ask_peer, msg::BeginBackup{});
+    USHER_TRY(contents);
+    durable_ = contents->sequence;
+  }
+  auto fetched = fetch_run(ask_peer, last + 1, durable_);
+  USHER_TRY(fetched);
+  server::CommittedRun run = *std::move(fetched);
+  // A standby joins commits as it writes them, so the peer's first may begin earlier.
+  engine::EventReader known(run.records);
+  while (run.first <= last && known.next()) ++run.first;
+  if (run.first != last + 1 || run.last <= last || run.records.empty())
+    return Failure::not_done("it sent other decisions");
+  run.records.erase(run.records.begin(),
+                    run.records.end() - static_cast<std::ptrdiff_t>(known.unread_bytes()));
+  return run;
 }
 
 }  // namespace usher::cluster

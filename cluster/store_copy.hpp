@@ -1,15 +1,18 @@
-// Copies a running server's store into an empty folder, over the protocol: a backup, or the start
-// of a standby.
+// Reads a running server's store over the protocol: for a backup, or for a standby that starts or
+// has fallen behind. Each call blocks.
 #pragma once
 
 #include <functional>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "base/clock.hpp"
 #include "base/random.hpp"
 #include "client/cpp/client.hpp"
+#include "cluster/keys.hpp"
 #include "persistence/store_draft.hpp"
+#include "server/pipeline/replica.hpp"
 
 namespace usher::cluster {
 
@@ -39,5 +42,27 @@ Result<Backup, client::Failure> take_backup(const AskServer& ask, persistence::D
 Result<void> empty_folder(persistence::Disk& folder);
 Result<void> begin_empty_store(persistence::Disk& folder, Clock& clock, Random& random,
                                const persistence::StoreIdentity& store);
+
+// A connection to another engine of the shard, to read what etcd no longer has. For one thread.
+class Peer {
+ public:
+  static Result<Peer, client::Failure> open(const std::string& address,
+                                            const ShardIdentity& identity,
+                                            const std::optional<TlsContext>& tls);
+
+  // After a failure that is no refusal, it is of no further use.
+  client::Client::Outcome ask(msg::Operation operation);
+
+  // Some whole commits' worth of the decisions after `last`, and no further than the peer has.
+  Result<server::CommittedRun, client::Failure> read_after(Sequence last);
+
+ private:
+  explicit Peer(client::Connection connection) : connection_(std::move(connection)) {}
+
+  client::Connection connection_;
+  std::uint64_t next_id_ = 2;
+  // What the peer is known to have on disk.
+  Sequence durable_ = 0;
+};
 
 }  // namespace usher::cluster

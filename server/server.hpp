@@ -6,9 +6,9 @@
 #include "base/clock.hpp"
 #include "base/result.hpp"
 #include "persistence/store.hpp"
+#include "server/maintenance/snapshotter.hpp"
 #include "server/pipeline/replica.hpp"
 #include "server/settings.hpp"
-#include "server/snapshots/snapshotter.hpp"
 
 namespace usher::server {
 

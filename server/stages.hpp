@@ -3,9 +3,9 @@
 #include <utility>
 
 #include "persistence/snapshots/archive_file.hpp"
+#include "server/maintenance/maintenance_stage.hpp"
 #include "server/pipeline/engine_stage.hpp"
 #include "server/pipeline/journal_stage.hpp"
-#include "server/pipeline/maintenance_stage.hpp"
 #include "server/pipeline/reply_stage.hpp"
 #include "server/reads/reader_stage.hpp"
 

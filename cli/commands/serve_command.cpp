@@ -4,7 +4,7 @@
 
 #include "cli/settings/serve_settings.hpp"
 #include "cluster/serve_shard.hpp"
-#include "server/snapshots/snapshotter.hpp"
+#include "server/maintenance/snapshotter.hpp"
 
 // Read by jemalloc, where it is linked. Orders and their indexes are reached at random, and huge
 // pages spare most of the address translations and page faults. With an arena for each thread, each

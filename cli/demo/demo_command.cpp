@@ -19,8 +19,8 @@
 #include "cli/settings/token_text.hpp"
 #include "persistence/disk/posix_disk.hpp"
 #include "server/logging.hpp"
+#include "server/maintenance/snapshotter.hpp"
 #include "server/server.hpp"
-#include "server/snapshots/snapshotter.hpp"
 #include "web/web_server.hpp"
 
 namespace usher::cli {

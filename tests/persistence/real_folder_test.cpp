@@ -51,7 +51,7 @@ TEST_F(RealFolder, SegmentsAreHandedOverWhileAnotherThreadFillsThem) {
   shop.options.fill_bytes_per_second = 80 * kBlock;
   ASSERT_TRUE(succeeds(shop.start()));
   {
-    const std::jthread housekeeping([&](const std::stop_token& stop) {
+    const std::jthread maintenance([&](const std::stop_token& stop) {
       while (!stop.stop_requested()) EXPECT_TRUE(succeeds(shop.store->preparer->step()));
     });
     ASSERT_TRUE(succeeds(shop.commit(sale().size())));

@@ -6,7 +6,7 @@
 
 #include "persistence/journal/log.hpp"
 #include "schemas/messages.hpp"
-#include "server/snapshots/snapshotter.hpp"
+#include "server/maintenance/snapshotter.hpp"
 
 namespace usher::server {
 

@@ -3,7 +3,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "server/snapshots/snapshotter.hpp"
+#include "server/maintenance/snapshotter.hpp"
 #include "tests/server/stages_rig.hpp"
 
 namespace usher::server {

@@ -265,3 +265,17 @@ test("every route refuses a caller who lacks its role, or does not own the order
   }
   assert.deepEqual(await shop.read.ok(`GET /v1/orders/${before.order}`), before);
 });
+
+test("--metrics picks the engine that has that endpoint", async (t) => {
+  const first = await openServer(t);
+  const second = await openServer(t, { flags: ["--metrics", "127.0.0.1:0"] });
+  const [, endpoint] = await second.server.printed(/metrics\D+(127\.0\.0\.1:\d+)\D/);
+  await second.ok("plan", "import", "other", example("hall.csv"));
+  const picking = (metrics) =>
+    openGateway(first, ["--server", `${first.address},${second.address}`, "--metrics", metrics]);
+
+  const { requests } = await (await picking(endpoint)).read.ok("GET /v1/metrics");
+  assert.equal(requests.find((one) => one.operation === "import_plan").count, 2);
+  const refused = await (await picking(first.address)).read.send("GET /v1/metrics");
+  assert.match(refused.body.detail, /no engine of --server has that endpoint/);
+});

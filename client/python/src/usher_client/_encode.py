@@ -21,7 +21,7 @@ EPOCH = datetime(1970, 1, 1, tzinfo=timezone.utc)
 MILLISECOND = timedelta(milliseconds=1)
 # The struct code of each kind that is stored as a number.
 CODES = {
-    **dict(bool="?", ubyte="B", ushort="H", uint="I", ulong="Q", float="f"),
+    **dict(bool="?", ubyte="B", ushort="H", uint="I", ulong="Q", float="f", double="d"),
     **dict(seat="I", area="I", amount="q", time="q", duration="q"),
 }
 

@@ -61,6 +61,8 @@ __all__ = [
     "FilingPage",
     "ForeignCursor",
     "FrameTooLarge",
+    "GaugeValue",
+    "GetMetrics",
     "GetOrder",
     "GetPayment",
     "GetPlan",
@@ -85,6 +87,8 @@ __all__ = [
     "Item",
     "JoinQueue",
     "JournalPiece",
+    "Latency",
+    "LatencyBucket",
     "Leave",
     "LiftBan",
     "LimitExceeded",
@@ -97,6 +101,7 @@ __all__ = [
     "ListShowings",
     "Lock",
     "MalformedFrame",
+    "Metrics",
     "MovedSeats",
     "NoQuorum",
     "NoSeats",
@@ -140,6 +145,7 @@ __all__ = [
     "Renew",
     "ReopenShowing",
     "RepeatedSeat",
+    "RequestCount",
     "Role",
     "RoomDay",
     "ScanTicket",
@@ -703,6 +709,14 @@ class FilingPage(Message):
 
 
 @dataclass(frozen=True)
+class GaugeValue(Message):
+    name: str = ""
+    value: float = 0.0
+
+    _kinds = "string double"
+
+
+@dataclass(frozen=True)
 class Item(Message):
     showing: str = ""
     seats: Sequence[str] = ()
@@ -722,6 +736,36 @@ class JournalPiece(Message):
 
     _kinds = "ulong ulong ulong bytes"
     _number = 16
+
+
+@dataclass(frozen=True)
+class Latency(Message):
+    count: int = 0
+    sum_seconds: float = 0.0
+    buckets: Sequence[LatencyBucket] = ()
+
+    _kinds = "ulong double [LatencyBucket]"
+
+
+@dataclass(frozen=True)
+class LatencyBucket(Message):
+    le_seconds: float = 0.0
+    count: int = 0
+
+    _kinds = "double ulong"
+
+
+@dataclass(frozen=True)
+class Metrics(Message):
+    read_at: datetime | None = None
+    requests_total: int = 0
+    requests: Sequence[RequestCount] = ()
+    latency: Latency | None = None
+    gauges: Sequence[GaugeValue] = ()
+    endpoint_port: int = 0
+
+    _kinds = "time ulong [RequestCount] Latency [GaugeValue] uint"
+    _number = 33
 
 
 @dataclass(frozen=True)
@@ -938,6 +982,15 @@ class Refusal(Message):
 
     _kinds = "string string uint [seat] string string ulong duration Refund time string string uint uint uint uint"  # noqa: E501
     _number = 1
+
+
+@dataclass(frozen=True)
+class RequestCount(Message):
+    operation: str = ""
+    status: str = ""
+    count: int = 0
+
+    _kinds = "string string ulong"
 
 
 @dataclass(frozen=True)
@@ -1358,6 +1411,15 @@ class Checkout(Request[Order]):
     _role = Role.sales
     _changes = True
     _answer = Order
+
+
+@dataclass(frozen=True)
+class GetMetrics(Request[Metrics]):
+    _kinds = ""
+    _number = 56
+    _role = Role.read
+    _changes = False
+    _answer = Metrics
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-#include "server/snapshots/snapshotter.hpp"
+#include "server/maintenance/snapshotter.hpp"
 
 #include <algorithm>
 #include <cerrno>
