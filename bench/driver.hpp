@@ -1,23 +1,75 @@
+// The one driver of every workload. It borrows its script and requests for the length of a call.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <atomic>
+#include <bit>
 #include <chrono>
+#include <cmath>
+#include <cstddef>
 #include <cstdint>
 #include <functional>
 #include <map>
-#include <optional>
 #include <vector>
 
 #include "base/result.hpp"
-#include "bench/audits/violations.hpp"
-#include "bench/histogram.hpp"
-#include "bench/queue_figures.hpp"
-#include "bench/script.hpp"
+#include "bench/sale.hpp"
 #include "client/cpp/failure.hpp"
 #include "client/cpp/options.hpp"
+#include "client/cpp/transport/socket.hpp"
 
 namespace usher::bench {
+
+// Counts latencies in fixed memory. A percentile is never understated, and overstated by under 1%.
+class Histogram {
+ public:
+  void add(std::chrono::nanoseconds latency) {
+    const auto ns = static_cast<std::uint64_t>(latency.count() < 0 ? 0 : latency.count());
+    const std::size_t shift = std::bit_width(ns >> (kPrecisionBits + 1));
+    ++counts_[(shift << kPrecisionBits) + (ns >> shift)];
+    ++count_;
+    if (ns > max_ns_) max_ns_ = ns;
+  }
+
+  // The latency that this share (0 to 1) of the samples do not exceed. Zero if there are none.
+  double percentile_ms(double share) const {
+    const auto rank = static_cast<std::uint64_t>(std::ceil(share * static_cast<double>(count_)));
+    std::uint64_t seen = 0;
+    for (std::size_t bucket = 0; bucket < counts_.size(); ++bucket) {
+      seen += counts_[bucket];
+      if (seen == 0 || seen < rank) continue;
+      const std::size_t shift = std::max<std::size_t>(bucket >> kPrecisionBits, 1) - 1;
+      const std::uint64_t top_ns = ((bucket - (shift << kPrecisionBits) + 1) << shift) - 1;
+      return static_cast<double>(std::min(top_ns, max_ns_)) / 1e6;
+    }
+    return 0;
+  }
+  double max_ms() const { return static_cast<double>(max_ns_) / 1e6; }
+
+ private:
+  // Each power of two is split into 2^kPrecisionBits buckets.
+  static constexpr std::size_t kPrecisionBits = 7;
+
+  std::array<std::uint64_t, std::size_t{64} << kPrecisionBits> counts_{};
+  std::uint64_t count_ = 0;
+  std::uint64_t max_ns_ = 0;
+};
+
+// Chooses requests and takes their replies. The driver decides when, and how many.
+class Script {
+ public:
+  virtual ~Script() = default;
+
+  // Without a set rate, whether next() has a task. If not, it is asked again in a few milliseconds.
+  virtual bool is_ready(client::Deadline /*now*/) { return true; }
+  virtual Task next() = 0;
+  // Called once for each task, however often it had to be sent. Returns whether the request
+  // changed the server's state.
+  virtual bool answered(const Task& task, const msg::Reply& reply, bool resent) = 0;
+  // True ends the run early: nothing more is sent.
+  virtual bool is_done() const { return false; }
+};
 
 struct Pace {
   std::uint64_t requests = 0;
@@ -45,15 +97,6 @@ struct Tally {
     std::uint64_t changes = 0;
   };
 
-  // What the expiry workload found out about the locks that ran out.
-  struct Expiry {
-    std::uint64_t locks = 0;
-    // From their first deadline to their last.
-    Duration spread{0};
-    // From the deadline until all their seats were seen to be free. None if they never were.
-    std::optional<Duration> took;
-  };
-
   std::uint64_t sent = 0;
   std::uint64_t granted = 0;
   std::uint64_t refused = 0;
@@ -66,11 +109,6 @@ struct Tally {
   // At a set rate, both go by the planned send time.
   Histogram latency;
   std::vector<Second> seconds;
-  std::optional<Expiry> expiry;
-  std::optional<JoinFigures> join;
-  std::optional<CrowdCounts> crowd;
-  // What a workload with several phases found by an audit of its own.
-  Violations violations;
 
   std::uint64_t sent_as(Action action) const { return actions[static_cast<std::size_t>(action)]; }
   std::uint64_t answered() const { return granted + refused; }

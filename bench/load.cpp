@@ -7,13 +7,12 @@
 #include <fmt/format.h>
 
 #include "base/random.hpp"
-#include "bench/audits/history_audit.hpp"
-#include "bench/audits/state_audit.hpp"
+#include "bench/audits/audits.hpp"
 
 namespace usher::bench {
 namespace {
 
-// These keep steps and pairs within 32 bits, and the ledger within 5 GB.
+// These keep steps and pairs within 32 bits, and the log within 5 GB.
 constexpr std::uint64_t kMaxRequests = 100'000'000;
 constexpr std::uint64_t kMaxShowings = 10'000;
 constexpr std::uint64_t kMaxSeats = 250'000;
@@ -82,7 +81,7 @@ Result<msg::Reply, client::Failure> Load::perform(std::vector<Task> tasks) {
   // A large plan is slow to store, and sending it again would only make that worse.
   client::Options patient = server_;
   patient.connect_timeout = std::max(server_.connect_timeout, server_.timeout / 2);
-  USHER_TRY(drive(patient, sale_, list, pace, {}));
+  USHER_TRY(bench::drive(patient, sale_, list, pace, {}));
   server_seen_ = true;
   if (list.outcome().status != msg::Status::ok) return client::Failure::refused(list.outcome());
   return list.outcome();
@@ -105,29 +104,25 @@ Result<void, client::Failure> Load::set_up() {
     tasks.push_back({.action = Action::add_showing, .pair = pair});
   }
   USHER_TRY(perform(std::move(tasks)));
-  ledger_.prepare(
+  log_.prepare(
       static_cast<std::size_t>(static_cast<double>(shape_.pace.requests) * workload_.lock_share));
   return {};
 }
 
 Result<Tally, client::Failure> Load::run(const Observer& observer) {
-  if (!workload_.phases) {
-    return drive(server_, sale_, *workload_.script(shape_, ledger_), shape_.pace, observer);
-  }
-  auto tally = workload_.phases(server_, sale_, ledger_, shape_, observer);
-  if (tally) found_by_phases_ = tally->violations;
-  return tally;
+  if (workload_.phases) return workload_.phases(*this, observer);
+  return drive(*workload_.script(shape_, log_), shape_.pace, observer);
 }
 
 Result<Violations, client::Failure> Load::audit(const Observer& observer) {
-  Violations violations = found_by_phases_;
+  Violations violations = findings_.violations;
   if (workload_.lock_share == 0) return violations;
   const auto started_at = server_time();
   USHER_TRY(started_at);
-  audit_history(ledger_, *started_at, violations);
-  StateAudit state(ledger_, *started_at, violations);
+  audit_history(log_, *started_at, violations);
+  StateAudit state(log_, *started_at, violations);
   const Pace pace{.requests = state.requests(), .connections = 4, .in_flight = 256};
-  USHER_TRY(drive(server_, sale_, state, pace, observer));
+  USHER_TRY(drive(state, pace, observer));
   const auto ended_at = server_time();
   USHER_TRY(ended_at);
   state.finish(*ended_at);

@@ -1,14 +1,57 @@
+// A workload, and one run of it. All of it belongs to the thread that runs it.
 #pragma once
 
-#include <cstdint>
-#include <vector>
+#include <memory>
 
-#include "bench/audits/violations.hpp"
+#include <boost/json/object.hpp>
+
+#include "bench/audits/audits.hpp"
 #include "bench/driver.hpp"
-#include "bench/ledger.hpp"
-#include "bench/workloads.hpp"
+#include "bench/reply_log.hpp"
 
 namespace usher::bench {
+
+// The size of a run.
+struct Shape {
+  Pace pace;
+  // In each showing. Even.
+  std::uint64_t seats = 100'000;
+  // Picks seats, buyers and the order of the mix.
+  std::uint64_t seed = 1;
+  // Of the simulated buyers.
+  std::uint64_t scripts_percent = 5;
+  // The showings' policy; the defaults if empty.
+  std::string preset;
+};
+
+// What a workload finds beside the usual tally. The lines are for people: a label and a value each.
+struct Findings {
+  using Lines = std::vector<std::pair<std::string, std::string>>;
+
+  boost::json::object fields;
+  // The report has these before and after the usual figures.
+  Lines first_lines;
+  Lines last_lines;
+  Violations violations;
+};
+
+class Load;
+
+struct Workload {
+  std::string_view name;
+  // What a user gets who names nothing else.
+  Pace pace;
+  // The share of its requests that are locks, which sizes the log. With 0, its phases make the
+  // whole audit.
+  double lock_share;
+  std::uint32_t (*showings)(const Shape& shape);
+  // The script notes all that it does in the log, which must outlive it.
+  std::unique_ptr<Script> (*script)(const Shape& shape, ReplyLog& log);
+  // In place of a script, for a workload that has several phases.
+  Result<Tally, client::Failure> (*phases)(Load& load, const Observer& observer) = nullptr;
+};
+
+Result<const Workload*> workload_named(std::string_view name);
 
 // Says what is wrong with a shape, in the words of the command line.
 Result<void> check_shape(const Workload& workload, const Shape& shape);
@@ -27,7 +70,15 @@ class Load {
   Result<Tally, client::Failure> run(const Observer& observer = {});
   Result<Violations, client::Failure> audit(const Observer& observer = {});
 
-  const ReplyLog& ledger() const { return ledger_; }
+  // For a workload's phases.
+  Result<Tally, client::Failure> drive(Script& script, const Pace& pace,
+                                       const Observer& observer = {}) {
+    return bench::drive(server_, sale_, script, pace, observer);
+  }
+  const client::Options& server() const { return server_; }
+  const Shape& shape() const { return shape_; }
+  ReplyLog& log() { return log_; }
+  Findings& findings() { return findings_; }
 
  private:
   // Sends the tasks in order, fails at any refusal, and returns the last reply.
@@ -38,8 +89,8 @@ class Load {
   const Workload& workload_;
   Shape shape_;
   Sale sale_;
-  ReplyLog ledger_{sale_};
-  Violations found_by_phases_;
+  ReplyLog log_{sale_};
+  Findings findings_;
   // A server that has answered once may be restarting. Before that, the address is likely wrong.
   bool server_seen_ = false;
 };

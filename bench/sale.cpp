@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "base/random.hpp"
+#include "schemas/views.hpp"
 
 namespace usher::bench {
 namespace {
@@ -46,6 +47,7 @@ Op& Sale::prepare(const Task& task) {
   Op* const reused = std::get_if<Op>(&body);
   Op& operation = reused != nullptr ? *reused : body.emplace<Op>();
   if constexpr (requires { operation.order; }) operation.order = order_id(task.order);
+  if constexpr (requires { operation.showing; }) operation.showing = showing_of(task.pair);
   if constexpr (requires { operation.buyer; }) {
     const Buyer letters =
         requires { operation.order; } ? buyer(task.order) : numbered_buyer(task.order);
@@ -96,19 +98,19 @@ const msg::Request& Sale::request(const Task& task, std::uint64_t id) {
       break;
     }
     case Action::seat_map:
-      prepare<msg::GetSeatMap>(task).showing = showing_of(task.pair);
+      prepare<msg::GetSeatMap>(task);
       break;
     case Action::get_showing:
-      prepare<msg::GetShowing>(task).showing = showing_of(task.pair);
+      prepare<msg::GetShowing>(task);
       break;
     case Action::get_order:
       prepare<msg::GetOrder>(task);
       break;
     case Action::join_queue:
-      prepare<msg::JoinQueue>(task).showing = showings_.front();
+      prepare<msg::JoinQueue>(task);
       break;
     case Action::queue_place:
-      prepare<msg::GetQueuePlace>(task).showing = showings_.front();
+      prepare<msg::GetQueuePlace>(task);
       break;
   }
   msg::Request& built = requests_[static_cast<std::size_t>(task.action)];
@@ -116,22 +118,42 @@ const msg::Request& Sale::request(const Task& task, std::uint64_t id) {
   return built;
 }
 
-ByteView Sale::frame(const Task& task, std::uint64_t id) {
+void Sale::make_pattern(const Task& task) {
+  constexpr msg::VtableSlot kFirstField = 4;
+  pattern_ = {task.action, task.pair / pairs_per_showing_};
+  append(pattern_.frame, encoder_.encode(request(task, 1)));
+  const auto offset = [&](const void* field) {
+    return static_cast<const std::uint8_t*>(field) - pattern_.frame.data();
+  };
+  const auto root = msg::root_of<msg::RequestView>(pattern_.frame);
+  pattern_.id = offset(root.find(kFirstField));
   if (task.action == Action::join_queue) {
-    if (!join_frame_) join_frame_.emplace(std::get<msg::JoinQueue>(request(task, id).body));
-    const Buyer letters = numbered_buyer(task.order);
-    return join_frame_->with(id, {letters.data(), letters.size()});
+    pattern_.buyer = offset(root.body_as<msg::JoinQueue>().buyer().data());
+    return;
   }
-  if (task.action != Action::lock || task.duration_ms != 0)
-    return encoder_.encode(request(task, id));
-  const std::size_t showing = task.pair / pairs_per_showing_;
-  if (!lock_frame_ || showing != lock_frame_showing_) {
-    lock_frame_.emplace(std::get<msg::Lock>(request(task, id).body));
-    lock_frame_showing_ = showing;
+  const auto lock = root.body_as<msg::Lock>();
+  pattern_.order = offset(lock.find(kFirstField));
+  pattern_.buyer = offset(lock.buyer().data());
+  pattern_.seats = offset(lock.items()[0].seats().data());
+}
+
+// Locks and joins come in millions, from cores that the generator shares with the server. So their
+// fields are overwritten in place, which takes a fraction of the instructions of a new frame.
+ByteView Sale::frame(const Task& task, std::uint64_t id) {
+  const bool is_lock = task.action == Action::lock && task.duration_ms == 0;
+  if (!is_lock && task.action != Action::join_queue) return encoder_.encode(request(task, id));
+  if (task.action != pattern_.action || task.pair / pairs_per_showing_ != pattern_.showing)
+    make_pattern(task);
+  const auto put = [&](std::ptrdiff_t offset, const auto& value) {
+    std::memcpy(pattern_.frame.data() + offset, &value, sizeof value);
+  };
+  put(pattern_.id, id);
+  put(pattern_.buyer, is_lock ? buyer(task.order) : numbered_buyer(task.order));
+  if (is_lock) {
+    put(pattern_.order, order_id(task.order));
+    put(pattern_.seats, std::array{first_seat(task.pair), first_seat(task.pair) + 1});
   }
-  const Buyer letters = buyer(task.order);
-  return lock_frame_->with(id, order_id(task.order), {letters.data(), letters.size()},
-                           first_seat(task.pair));
+  return pattern_.frame;
 }
 
 Uuid Sale::order_id(OrderNumber order) const {
@@ -172,6 +194,10 @@ bool Sale::matches(const msg::Order& seen, OrderNumber order, Pair pair) const {
 std::string Sale::describe(Pair pair) const {
   return fmt::format("seats {} and {} of {}", first_seat(pair), first_seat(pair) + 1,
                      showing_of(pair));
+}
+
+std::string Sale::describe(OrderNumber order, Pair pair) const {
+  return fmt::format("order {} for {}", to_string(order_id(order)), describe(pair));
 }
 
 }  // namespace usher::bench

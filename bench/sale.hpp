@@ -2,14 +2,12 @@
 
 #include <array>
 #include <cstdint>
-#include <optional>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "base/time.hpp"
 #include "base/uuid.hpp"
-#include "bench/lock_frame.hpp"
 #include "schemas/cpp/codec.hpp"
 
 namespace usher::bench {
@@ -56,7 +54,7 @@ class Requests {
 };
 
 // What one run puts on sale, and the requests that it makes about it. In a waiting room a task's
-// order number is the buyer's own, so that no two are alike.
+// order number is the buyer's own, so that no two are alike. For the driver's thread.
 class Sale final : public Requests {
  public:
   static constexpr std::uint32_t kBuyers = 1'000'000;
@@ -88,15 +86,24 @@ class Sale final : public Requests {
   bool matches(const msg::Order& seen, OrderNumber order, Pair pair) const;
   // "seats 10 and 11 of load-1a2b3c4d/0"
   std::string describe(Pair pair) const;
+  std::string describe(OrderNumber order, Pair pair) const;
 
  private:
   using Buyer = std::array<char, 16>;
+  // The last lock or join that was encoded, and where the fields lie that differ in the next.
+  struct Pattern {
+    Action action = Action::get_status;
+    std::size_t showing = 0;
+    Bytes frame;
+    std::ptrdiff_t id = 0, buyer = 0, order = 0, seats = 0;
+  };
 
   msg::ImportPlan plan() const;
   static Buyer numbered_buyer(std::uint64_t number);
   Buyer buyer(OrderNumber order) const;
   const std::string& showing_of(Pair pair) const { return showings_[pair / pairs_per_showing_]; }
   std::uint32_t first_seat(Pair pair) const { return pair % pairs_per_showing_ * 2; }
+  void make_pattern(const Task& task);
   template <class Op>
   Op& prepare(const Task& task);
 
@@ -110,11 +117,7 @@ class Sale final : public Requests {
   // One for each action, so that their buffers are reused.
   std::array<msg::Request, kActions> requests_;
   msg::Encoder encoder_;
-  // For the showing of the last lock.
-  std::optional<LockFrame> lock_frame_;
-  std::size_t lock_frame_showing_ = 0;
-  // For the first showing, which is the only one with a waiting room.
-  std::optional<JoinFrame> join_frame_;
+  Pattern pattern_;
 };
 
 }  // namespace usher::bench

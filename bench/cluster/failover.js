@@ -3,9 +3,9 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { parseArgs } from "node:util";
 import { Cluster } from "../../tests/support/cluster.js";
+import { Checker } from "./checker.js";
 import { faults, seeded, shuffled } from "./faults.js";
 import { Network } from "./network.js";
-import { Witness } from "./witness.js";
 
 const leaseMs = 2000;
 const usage = "usage: scripts/failover [--faults N] [--rate N] [--seed N]";
@@ -32,7 +32,7 @@ class Trial {
     this.cluster = cluster;
     this.options = options;
     this.engines = cluster.engines.filter(({ shard }) => shard === "main");
-    this.witness = new Witness(cluster);
+    this.checker = new Checker(cluster);
     this.random = seeded(options.seed);
   }
 
@@ -63,12 +63,12 @@ class Trial {
 
   /** @param {import("./faults.js").Fault} fault */
   async inflict(fault) {
-    const { witness, random } = this;
+    const { checker, random } = this;
     const { etcd } = this.cluster;
     const [leader, standby] = await this.settle();
     const [orders, probe, first] = await Promise.all([
-      witness.lockOrders(),
-      witness.prepareProbe(leader, standby),
+      checker.lockOrders(),
+      checker.prepareProbe(leader, standby),
       etcd.leader(),
       // So that faults fall at any point between two renewals of the lease.
       sleep(500 + 500 * random()),
@@ -79,7 +79,7 @@ class Trial {
     let since = performance.now();
     await fault.begin(scene);
     let backAt;
-    const payments = witness.pay(orders);
+    const payments = checker.pay(orders);
     const outlast = async () => {
       await fault.outlast(scene);
       since = performance.now();
@@ -101,7 +101,7 @@ class Trial {
 
   /** Ends the load and the engines, and returns lines about the audits. */
   async finish() {
-    const { cluster, witness, load } = this;
+    const { cluster, checker, load } = this;
     await this.settle();
     load.signal("SIGINT");
     // Its audit takes as long as it takes, and gives up by itself on a silent server.
@@ -109,8 +109,8 @@ class Trial {
     const audit = JSON.parse(load.output || "{}");
     if (audit.violations === undefined)
       throw new Error(`the load failed: ${load.output}${load.errors}`);
-    witness.failures.push(...audit.first_violations);
-    await witness.audit();
+    checker.failures.push(...audit.first_violations);
+    await checker.audit();
 
     await Promise.all(this.engines.map((engine) => engine.caughtUp()));
     await Promise.all(this.engines.map((engine) => engine.kill()));
@@ -120,11 +120,11 @@ class Trial {
       );
     const sequence = Math.min(...(await replay()).map((each) => each.sequence));
     const hashes = (await replay("--until", sequence)).map((each) => each.state_hash);
-    if (hashes[0] !== hashes[1]) witness.failures.push("the two folders differ");
+    if (hashes[0] !== hashes[1]) checker.failures.push("the two folders differ");
     return [
       `load      ${audit.requests} requests, ${audit.violations} violations; ` +
         `${audit.gaps} gaps in service, the longest ${audit.longest_gap_ms} ms`,
-      `payments  ${witness.sold.length} sent during the faults bought their orders`,
+      `payments  ${checker.sold.length} sent during the faults bought their orders`,
       `replay    ${hashes.join(" and ")} at sequence ${sequence}`,
     ];
   }
@@ -158,7 +158,7 @@ async function run(cluster, options, network) {
   await (await cluster.addEngine({ shard: "other", place: network?.place("engine") })).start();
   await cluster.leader("other");
   const trial = new Trial(cluster, options);
-  await trial.witness.setUp();
+  await trial.checker.setUp();
   await trial.startLoad();
   const kinds = faults.filter((fault) => network || !fault.needsNamespaces);
   for (let round = []; trial.results.length < options.faults;) {
@@ -166,7 +166,7 @@ async function run(cluster, options, network) {
     await trial.inflict(round.pop());
   }
   const audits = await trial.finish();
-  const { failures } = trial.witness;
+  const { failures } = trial.checker;
   const verdict = failures.length === 0 ? ["safe"] : failures.map((text) => `FAILED: ${text}`);
   console.log(["", ...trial.table(), "", ...audits, ...verdict].join("\n"));
   return failures.length === 0 ? 0 : 1;

@@ -66,7 +66,7 @@ export const faults = [
     name: "cut the leader off etcd",
     needsNamespaces: true,
     begin: ({ leader }) => leader.place.cut(),
-    end: ({ leader }) => leader.place.mend(),
+    end: ({ leader }) => leader.place.restore(),
   },
 ];
 

@@ -51,7 +51,7 @@ export class Network {
   }
 
   /**
-   * A new machine, as Cluster takes it. `cut` silently drops all between it and etcd, until `mend`.
+   * A new machine, as Cluster takes it. `cut` silently drops all between it and etcd, until `restore`.
    * @param {"etcd" | "engine"} kind
    */
   place(kind) {
@@ -70,7 +70,7 @@ export class Network {
       host: `${subnets[bridges[0]]}.${number}`,
       enter,
       cut: () => ip([`link set store${number} nomaster`]),
-      mend() {
+      restore() {
         ip([`link set store${number} master store`]);
         ip(["neighbour flush all"], enter);
       },

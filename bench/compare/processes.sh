@@ -82,9 +82,9 @@ resident_bytes() { awk '/^VmRSS/ { printf "%.0f", $2 * 1024 }' "/proc/$server_pi
 cpu_ns() { cat "/proc/$server_pid"/task/*/schedstat | awk '{ sum += $1 } END { printf "%.0f", sum }'; }
 
 start_usher() {
-  # Like the others it has no limit, which would keep room for millions of locks that nobody pays.
+  # By default it has no limit, like the others. One would count 2,300 bytes for each unpaid lock.
   start_server 'listening on' TERM "$usher" serve --data "$work/data" --listen 127.0.0.1:0 \
-    --memory-limit 0 "$@"
+    --memory-limit "${memory_limit:-0}" "$@"
   port=$(sed -n 's/.*listening on 127\.0\.0\.1:\([0-9]*\).*/\1/p' "$work/server.log" | head -1)
 }
 

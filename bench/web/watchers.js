@@ -1,4 +1,4 @@
-// A crowd that watches one showing while its seats are locked at a steady rate.
+// Many clients that watch one showing while its seats are locked at a steady rate.
 
 import { execFileSync } from "node:child_process";
 import { readFileSync } from "node:fs";
@@ -52,13 +52,13 @@ function watch(url, showing) {
  */
 export async function measureWatchers(web, { showing, watchers, locks, rate }, lock) {
   const alone = usage(web.pid);
-  const crowd = [];
-  while (crowd.length < watchers) {
-    const wave = Array.from({ length: Math.min(500, watchers - crowd.length) }, () =>
+  const everyone = [];
+  while (everyone.length < watchers) {
+    const wave = Array.from({ length: Math.min(500, watchers - everyone.length) }, () =>
       watch(web.url, showing),
     );
     await until(() => wave.every(({ arrivals }) => arrivals.length > 0), "the first maps");
-    crowd.push(...wave);
+    everyone.push(...wave);
   }
 
   const before = usage(web.pid);
@@ -73,20 +73,20 @@ export async function measureWatchers(web, { showing, watchers, locks, rate }, l
   await Promise.all(sent);
   const isCurrent = ({ arrivals }) => arrivals.at(-1).locked === locks;
   await until(
-    () => crowd.every((one) => isCurrent(one) || one.socket.destroyed),
+    () => everyone.every((one) => isCurrent(one) || one.socket.destroyed),
     "the last change",
   );
   const after = usage(web.pid);
-  for (const { socket } of crowd) socket.destroy();
+  for (const { socket } of everyone) socket.destroy();
 
   const lags = Float64Array.from(
-    crowd.flatMap(({ arrivals }) =>
+    everyone.flatMap(({ arrivals }) =>
       arrivals.slice(1).map(({ at }, before) => at - grantedAt[arrivals[before].locked]),
     ),
   ).sort();
   const lag = (share) => Math.round(lags[Math.floor(share * (lags.length - 1))]);
   return {
-    dropped: crowd.filter((one) => !isCurrent(one)).length,
+    dropped: everyone.filter((one) => !isCurrent(one)).length,
     locksPerSecond: Math.round((locks * 1000) / (grantedAt.at(-1) - before.at)),
     cpuPercent: Math.round((100 * (after.cpuMs - before.cpuMs)) / (after.at - before.at)),
     mib: [alone.mib, after.mib],

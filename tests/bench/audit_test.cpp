@@ -3,8 +3,7 @@
 
 #include <gmock/gmock.h>
 
-#include "bench/audits/history_audit.hpp"
-#include "bench/audits/state_audit.hpp"
+#include "bench/audits/audits.hpp"
 #include "tests/support/fake_clock.hpp"
 
 namespace usher::bench {
@@ -20,7 +19,7 @@ using ::testing::IsEmpty;
 
 class Audit : public ::testing::Test {
  protected:
-  Task ask(Pair pair) { return ledger.begin_lock(Action::lock, pair); }
+  Task ask(Pair pair) { return log.begin_lock(Action::lock, pair); }
 
   OrderNumber grant(const Task& task) {
     const auto& lock = std::get<msg::Lock>(sale.request(task, 1).body);
@@ -32,12 +31,12 @@ class Audit : public ::testing::Test {
         .total = 2 * Sale::kSeatPrice,
         .created_at = to_ms(now),
         .expires_at = to_ms(now + 5min)};
-    ledger.note(task, {.body = orders[task.order]}, false);
+    log.note(task, {.body = orders[task.order]}, false);
     return task.order;
   }
 
   void refuse(const Task& task, Status status = Status::seat_taken, bool resent = false) {
-    ledger.note(task, {.status = status, .body = msg::Refusal{}}, resent);
+    log.note(task, {.status = status, .body = msg::Refusal{}}, resent);
   }
 
   void confirm(const Task& task) {
@@ -50,19 +49,19 @@ class Audit : public ::testing::Test {
       order.payment = sale.payment(task.order);
       order.paid = order.total;
     }
-    changed = ledger.note(task, {.body = order}, false);
+    changed = log.note(task, {.body = order}, false);
   }
 
   std::vector<std::string> history() const {
     Violations violations;
-    audit_history(ledger, now, violations);
+    audit_history(log, now, violations);
     return violations.first;
   }
 
   // The server shows `orders`, and pair 0 in this state.
   std::vector<std::string> state(SeatState first_pair, Duration audit_takes = 1s) {
     Violations violations;
-    StateAudit audit(ledger, now, violations);
+    StateAudit audit(log, now, violations);
     for (std::uint64_t left = audit.requests(); left > 0; --left) {
       const Task task = audit.next();
       msg::Reply reply{.status = Status::unknown_order, .body = msg::Refusal{}};
@@ -79,7 +78,7 @@ class Audit : public ::testing::Test {
   }
 
   Sale sale{7, 1, 4, 1};
-  ReplyLog ledger{sale};
+  ReplyLog log{sale};
   Instant now = testing::kTestEpoch;
   std::map<OrderNumber, msg::Order> orders;
   bool changed = false;
@@ -94,7 +93,7 @@ TEST_F(Audit, FindsSeatsGrantedTwice) {
 
 TEST_F(Audit, AShedLockMustHaveChangedNothing) {
   const Task shed = ask(0);
-  EXPECT_FALSE(ledger.note(shed, {.status = Status::busy, .body = msg::Refusal{}}, false));
+  EXPECT_FALSE(log.note(shed, {.status = Status::busy, .body = msg::Refusal{}}, false));
   EXPECT_THAT(history(), IsEmpty());
   EXPECT_THAT(state(SeatState::free), IsEmpty());
 
@@ -106,7 +105,7 @@ TEST_F(Audit, AShedLockMustHaveChangedNothing) {
 TEST_F(Audit, FindsSeatsGrantedWithinARenewal) {
   const OrderNumber first = grant(ask(0));
   now += 4min;
-  confirm(ledger.begin(Action::renew, first));
+  confirm(log.begin(Action::renew, first));
   now += 4min;
   grant(ask(0));
   EXPECT_THAT(history(), ElementsAre(HasSubstr("while locked by order")));
@@ -115,19 +114,19 @@ TEST_F(Audit, FindsSeatsGrantedWithinARenewal) {
 TEST_F(Audit, FindsAGrantThatCameBeforeTheRelease) {
   const OrderNumber first = grant(ask(0));
   grant(ask(0));
-  confirm(ledger.begin(Action::release, first));
+  confirm(log.begin(Action::release, first));
   EXPECT_THAT(history(), ElementsAre(HasSubstr("while locked by order")));
 }
 
 TEST_F(Audit, FindsSoldSeatsGrantedAgainLongAfter) {
-  confirm(ledger.begin(Action::sell, grant(ask(0))));
+  confirm(log.begin(Action::sell, grant(ask(0))));
   now += 1h;
-  confirm(ledger.begin(Action::release, grant(ask(0))));
+  confirm(log.begin(Action::release, grant(ask(0))));
   EXPECT_THAT(history(), ElementsAre(HasSubstr("while sold to order")));
 }
 
 TEST_F(Audit, AcceptsAGrantThatOvertakesTheReplyToTheRelease) {
-  const Task release = ledger.begin(Action::release, grant(ask(0)));
+  const Task release = log.begin(Action::release, grant(ask(0)));
   grant(ask(0));
   confirm(release);
   EXPECT_THAT(history(), IsEmpty());
@@ -136,15 +135,15 @@ TEST_F(Audit, AcceptsAGrantThatOvertakesTheReplyToTheRelease) {
 TEST_F(Audit, AcceptsALatePaymentAfterAnotherBuyerCameAndWent) {
   const OrderNumber late = grant(ask(0));
   now += 5min;
-  confirm(ledger.begin(Action::release, grant(ask(0))));
-  confirm(ledger.begin(Action::sell, late));
+  confirm(log.begin(Action::release, grant(ask(0))));
+  confirm(log.begin(Action::sell, late));
   EXPECT_THAT(history(), IsEmpty());
   EXPECT_THAT(state(SeatState::sold), IsEmpty());
 }
 
 TEST_F(Audit, FindsRefusalsOfSeatsNeverTakenReleasedOrExpired) {
   refuse(ask(0));
-  confirm(ledger.begin(Action::release, grant(ask(0))));
+  confirm(log.begin(Action::release, grant(ask(0))));
   refuse(ask(0));
   grant(ask(0));
   now += 6min;
@@ -163,7 +162,7 @@ TEST_F(Audit, AcceptsARefusalThatOvertakesTheWinnersReply) {
 }
 
 TEST_F(Audit, AllowsForARenewalWhoseReplyWasLost) {
-  const Task renewal = ledger.begin(Action::renew, grant(ask(0)));
+  const Task renewal = log.begin(Action::renew, grant(ask(0)));
   now += 6min;
   grant(ask(1));
   refuse(ask(0));
@@ -173,22 +172,22 @@ TEST_F(Audit, AllowsForARenewalWhoseReplyWasLost) {
 }
 
 TEST_F(Audit, FindsALiveLockTreatedAsOver) {
-  refuse(ledger.begin(Action::sell, grant(ask(0))), Status::refund_due);
+  refuse(log.begin(Action::sell, grant(ask(0))), Status::refund_due);
   EXPECT_THAT(history(), ElementsAre(HasSubstr("before its deadline")));
 }
 
 TEST_F(Audit, CountsARenewalAsAChangeOnlyIfTheDeadlineMoves) {
   const OrderNumber order = grant(ask(0));
-  confirm(ledger.begin(Action::renew, order));
+  confirm(log.begin(Action::renew, order));
   EXPECT_FALSE(changed);
   now += 1ms;
-  confirm(ledger.begin(Action::renew, order));
+  confirm(log.begin(Action::renew, order));
   EXPECT_TRUE(changed);
 }
 
 TEST_F(Audit, FindsALostSaleHoweverOld) {
   const OrderNumber order = grant(ask(0));
-  confirm(ledger.begin(Action::sell, order));
+  confirm(log.begin(Action::sell, order));
   now += 2h;
   orders.erase(order);
   EXPECT_THAT(state(SeatState::free),
@@ -199,7 +198,7 @@ TEST_F(Audit, FindsALostRenewal) {
   const OrderNumber order = grant(ask(0));
   const msg::Order before = orders[order];
   now += 1s;
-  confirm(ledger.begin(Action::renew, order));
+  confirm(log.begin(Action::renew, order));
   orders[order] = before;
   EXPECT_THAT(state(SeatState::locked), ElementsAre(HasSubstr("but is until")));
 }
@@ -225,7 +224,7 @@ TEST_F(Audit, LetsALockExpireDuringTheAuditButNotEarly) {
 }
 
 TEST_F(Audit, LetsAReleasedOrderBeForgottenAfterAMinute) {
-  confirm(ledger.begin(Action::release, grant(ask(0))));
+  confirm(log.begin(Action::release, grant(ask(0))));
   orders.clear();
   EXPECT_THAT(state(SeatState::free, 1min), IsEmpty());
   EXPECT_THAT(state(SeatState::free, 59s), ElementsAre(HasSubstr("is missing")));

@@ -1,6 +1,6 @@
-#include "bench/histogram.hpp"
-
 #include <gtest/gtest.h>
+
+#include "bench/driver.hpp"
 
 namespace usher::bench {
 namespace {

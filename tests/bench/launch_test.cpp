@@ -1,8 +1,8 @@
 // The launch script against the engine, in made-up time.
 #include <gmock/gmock.h>
 
-#include "bench/audits/history_audit.hpp"
-#include "bench/workloads.hpp"
+#include "bench/audits/audits.hpp"
+#include "bench/load.hpp"
 #include "engine/engine.hpp"
 #include "tests/support/fake_clock.hpp"
 
@@ -15,8 +15,8 @@ TEST(Launch, KeepsItsMixAndChangesStateWhileShowingsFillUp) {
   const Workload& launch = **workload_named("launch");
   Sale sale(7, shape.seed, 1000, launch.showings(shape));
   ASSERT_EQ(sale.showings().size(), 2);
-  ReplyLog ledger(sale);
-  const auto script = launch.script(shape, ledger);
+  ReplyLog log(sale);
+  const auto script = launch.script(shape, log);
 
   engine::Engine core(engine::make_state(1));
   SeededRandom random(1);
@@ -48,7 +48,7 @@ TEST(Launch, KeepsItsMixAndChangesStateWhileShowingsFillUp) {
   EXPECT_GT(sent[Action::short_lock], 360);
 
   Violations violations;
-  audit_history(ledger, context.now, violations);
+  audit_history(log, context.now, violations);
   EXPECT_THAT(violations.first, ::testing::IsEmpty());
 }
 

@@ -31,6 +31,10 @@ class LoadOnServer : public ::testing::Test {
     return *load;
   }
 
+  boost::json::value finding(std::string_view pointer) {
+    return boost::json::value(load->findings().fields).at_pointer(pointer);
+  }
+
   std::vector<std::string> violations() { return load->audit()->first; }
 
   // On the same port, where the generator will look for it.
@@ -58,7 +62,7 @@ class LoadOnServer : public ::testing::Test {
 TEST_F(LoadOnServer, GrantAndSingleAreGrantedEverythingOnOneServer) {
   for (const auto* name : {"grant", "single", "grant"}) {
     EXPECT_EQ(set_up(name, 500).run()->granted, 500);
-    EXPECT_EQ(load->ledger().sale().showings().size(), 3);
+    EXPECT_EQ(load->log().sale().showings().size(), 3);
     EXPECT_THAT(violations(), IsEmpty());
   }
 }
@@ -100,8 +104,8 @@ TEST_F(LoadOnServer, ALaunchThatTheServerCannotKeepUpWithStopsSending) {
 
 TEST_F(LoadOnServer, AnExpiryRunsUntilEverySeatOfTheCrowdIsFree) {
   const auto tally = set_up("expiry", 1000).run();
-  EXPECT_EQ(tally->expiry->locks, 1000);
-  EXPECT_TRUE(tally->expiry->took);
+  EXPECT_EQ(finding("/expired"), 1000);
+  EXPECT_FALSE(finding("/expiry_ms").is_null());
   EXPECT_GT(tally->granted, 0);
   EXPECT_THAT(violations(), IsEmpty());
 }
@@ -110,24 +114,24 @@ TEST_F(LoadOnServer, BuyersWhoJoinAcrossAKillNineEachHaveOnePlace) {
   const auto tally = set_up("join", 3000).run(crash_after(1000));
   ASSERT_TRUE(tally) << tally.error().message;
   EXPECT_EQ(tally->granted, 3000);
-  EXPECT_GT(tally->join->admitted, 0);
-  EXPECT_GT(tally->join->across_opening.max_ms, 0);
+  EXPECT_GT(finding("/admitted").as_uint64(), 0);
+  EXPECT_GT(finding("/across_opening/max_ms").as_double(), 0);
   EXPECT_THAT(violations(), IsEmpty());
 }
 
 TEST_F(LoadOnServer, ScriptsInAQueueMeetTheLimitsAndStayWithinThem) {
   const auto tally = set_up("queue", 1'000'000).run();
   ASSERT_TRUE(tally) << tally.error().message;
-  EXPECT_TRUE(tally->crowd->sold_out);
-  EXPECT_GT(tally->crowd->honest.tickets, 0);
-  EXPECT_GT(tally->crowd->scripts.tickets, 0);
+  EXPECT_TRUE(finding("/sold_out").as_bool());
+  EXPECT_GT(finding("/honest/seats").as_uint64(), 0);
+  EXPECT_GT(finding("/scripts/seats").as_uint64(), 0);
   EXPECT_GT(tally->refusals.at(msg::Status::not_admitted), 0);
-  EXPECT_GT(tally->crowd->limits.at("seats_per_buyer"), 0);
+  EXPECT_GT(finding("/limits/seats_per_buyer").as_uint64(), 0);
   EXPECT_THAT(violations(), IsEmpty());
 }
 
 TEST_F(LoadOnServer, TheAuditFindsALimitLiftedBehindItsBack) {
-  const std::string showing = set_up("queue", 1'000'000).ledger().sale().showings().front();
+  const std::string showing = set_up("queue", 1'000'000).log().sale().showings().front();
   bool lifted = false;
   ASSERT_TRUE(load->run([&](const Tally&) {
     if (std::exchange(lifted, true)) return;
@@ -160,7 +164,7 @@ TEST_F(LoadOnServer, GivesUpOnAServerThatStaysAway) {
 
 TEST_F(LoadOnServer, TheAuditFindsAnOrderReleasedBehindItsBack) {
   ASSERT_TRUE(set_up("grant", 100).run());
-  const Sale& sale = load->ledger().sale();
+  const Sale& sale = load->log().sale();
   const client::Deadline deadline = client::deadline_in(patience);
   auto other = client::Connection::open(server.address(), deadline);
   other->queue({1, msg::Release{sale.order_id(42), sale.buyer_name(42)}});

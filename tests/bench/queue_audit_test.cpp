@@ -1,8 +1,7 @@
 // The audits of the waiting room's workloads, against a server that is made to lie.
 #include <gmock/gmock.h>
 
-#include "bench/audits/crowd_audit.hpp"
-#include "bench/audits/join_audit.hpp"
+#include "bench/audits/audits.hpp"
 
 namespace usher::bench {
 namespace {
@@ -32,10 +31,10 @@ TEST(JoinAudit, AcceptsAnyOrderAndFindsSharedLostAndChangedPlaces) {
 }
 
 // Two accounts of one device were admitted at noon, and each bought two seats at once.
-class CrowdAudit : public ::testing::Test {
+class BuyersAudit : public ::testing::Test {
  protected:
-  CrowdAudit() {
-    for (CrowdOrder& order : orders) {
+  BuyersAudit() {
+    for (BuyerOrder& order : orders) {
       order.tickets = 2;
       order.created_at = Instant(std::chrono::hours(12));
       order.admitted_until = order.created_at + rules.admit_time;
@@ -45,18 +44,18 @@ class CrowdAudit : public ::testing::Test {
 
   std::vector<std::string> found() const {
     Violations violations;
-    audit_crowd(orders, rules, map, violations);
+    audit_buyers(orders, rules, map, violations);
     return violations.first;
   }
 
-  CrowdRules rules{.seats_per_order = 2, .seats_per_buyer = 2, .seats_per_device = 4};
-  std::vector<CrowdOrder> orders{{.account = 1, .seats = {0, 1}}, {.account = 2, .seats = {2, 3}}};
+  BuyerLimits rules{.seats_per_order = 2, .seats_per_buyer = 2, .seats_per_device = 4};
+  std::vector<BuyerOrder> orders{{.account = 1, .seats = {0, 1}}, {.account = 2, .seats = {2, 3}}};
   msg::SeatMap map{.seat_count = 4, .states = {0b10101010}};
 };
 
-TEST_F(CrowdAudit, AcceptsSalesUpToEachLimit) { EXPECT_THAT(found(), IsEmpty()); }
+TEST_F(BuyersAudit, AcceptsSalesUpToEachLimit) { EXPECT_THAT(found(), IsEmpty()); }
 
-TEST_F(CrowdAudit, FindsEachLimitThatWasPassed) {
+TEST_F(BuyersAudit, FindsEachLimitThatWasPassed) {
   orders[1].account = 1;
   rules.seats_per_device = 3;
   orders[1].tickets = 3;
@@ -64,20 +63,20 @@ TEST_F(CrowdAudit, FindsEachLimitThatWasPassed) {
                                    HasSubstr("3 seats in one order")));
 }
 
-TEST_F(CrowdAudit, FindsLocksBeforeAdmission) {
+TEST_F(BuyersAudit, FindsLocksBeforeAdmission) {
   orders[0].place = msg::QueueState::waiting;
   orders[1].admitted_until += Duration(1);
   EXPECT_THAT(found(),
               ElementsAre(HasSubstr("before being admitted"), HasSubstr("before being admitted")));
 }
 
-TEST_F(CrowdAudit, FindsASeatSoldTwiceAndAMapThatDiffers) {
+TEST_F(BuyersAudit, FindsASeatSoldTwiceAndAMapThatDiffers) {
   orders[1].seats = {1, 2};
   EXPECT_THAT(found(), ElementsAre("seat 1 was sold to buyer 1, and also to buyer 2",
                                    "seat 3 is sold, but nobody paid for it"));
 }
 
-TEST_F(CrowdAudit, AnAbandonedLockMayComeBeforeASaleButNotAfter) {
+TEST_F(BuyersAudit, AnAbandonedLockMayComeBeforeASaleButNotAfter) {
   orders.push_back({.account = 3, .seats = {0}, .created_at = orders[0].created_at});
   EXPECT_THAT(found(), IsEmpty());
   orders.back().created_at += Duration(1);

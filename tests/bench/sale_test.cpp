@@ -10,7 +10,7 @@ TEST(Sale, APatchedFrameIsTheFrameThatTheEncoderMakes) {
   Sale sale(7, 1, 10, 120);
   msg::Encoder encoder;
   for (Pair pair = 0; pair < sale.pairs(); ++pair) {
-    const Task task{Action::lock, pair * 3, pair};
+    const Task task{pair % 50 < 3 ? Action::join_queue : Action::lock, pair * 3, pair};
     ASSERT_EQ(text_of(sale.frame(task, pair + 1)),
               text_of(encoder.encode(sale.request(task, pair + 1))));
   }

@@ -1,5 +1,4 @@
-#include "bench/launch.hpp"
-
+// A sale's first minutes: 35% locks, 33% renewals, 30% releases, 1% sales and 1% seat maps.
 #include <algorithm>
 #include <array>
 #include <deque>
@@ -7,6 +6,7 @@
 #include <vector>
 
 #include "base/random.hpp"
+#include "bench/workloads/workloads.hpp"
 
 namespace usher::bench {
 namespace {
@@ -22,10 +22,10 @@ std::uint64_t requests_per_showing(const Shape& shape) {
 // other locks are short, go to any pair, and are refused or left to expire.
 class LaunchScript final : public Script {
  public:
-  LaunchScript(const Shape& shape, ReplyLog& ledger)
-      : ledger_(ledger),
+  LaunchScript(const Shape& shape, ReplyLog& log)
+      : log_(log),
         random_(shape.seed),
-        pairs_(ledger.sale().pairs_per_showing()),
+        pairs_(log.sale().pairs_per_showing()),
         requests_per_showing_(requests_per_showing(shape)),
         // Enough to go on acting while replies are 100 ms late.
         wanted_holders_(std::max<std::uint64_t>(
@@ -50,13 +50,13 @@ class LaunchScript final : public Script {
     if (action == Action::lock || idle_.empty()) return lock_free_pair();
     const OrderNumber order = idle_.front();
     idle_.pop_front();
-    return ledger_.begin(action, order);
+    return log_.begin(action, order);
   }
 
   bool answered(const Task& task, const msg::Reply& reply, bool resent) override {
-    const bool changed = ledger_.note(task, reply, resent);
+    const bool changed = log_.note(task, reply, resent);
     if (task.action == Action::seat_map || task.action == Action::short_lock) return changed;
-    const Entry& entry = ledger_.entries()[task.order];
+    const Entry& entry = log_.entries()[task.order];
     if (entry.granted() && entry.closed == kNever) {
       idle_.push_back(task.order);
     } else {
@@ -74,8 +74,8 @@ class LaunchScript final : public Script {
   }
 
   Task lock_any_pair() {
-    return ledger_.begin_lock(Action::short_lock,
-                              first_pair_ + static_cast<Pair>(random_.below(pairs_)));
+    return log_.begin_lock(Action::short_lock,
+                           first_pair_ + static_cast<Pair>(random_.below(pairs_)));
   }
 
   Task lock_free_pair() {
@@ -84,10 +84,10 @@ class LaunchScript final : public Script {
     const Pair pair = free_.back();
     free_.pop_back();
     ++holders_;
-    return ledger_.begin_lock(Action::lock, pair);
+    return log_.begin_lock(Action::lock, pair);
   }
 
-  ReplyLog& ledger_;
+  ReplyLog& log_;
   SeededRandom random_;
   std::uint32_t pairs_;
   std::uint64_t requests_per_showing_;
@@ -102,14 +102,17 @@ class LaunchScript final : public Script {
   std::deque<OrderNumber> idle_;
 };
 
-}  // namespace
-
 std::uint32_t launch_showings(const Shape& shape) {
   return static_cast<std::uint32_t>((shape.pace.requests - 1) / requests_per_showing(shape) + 1);
 }
 
-std::unique_ptr<Script> launch_script(const Shape& shape, ReplyLog& ledger) {
-  return std::make_unique<LaunchScript>(shape, ledger);
+std::unique_ptr<Script> launch_script(const Shape& shape, ReplyLog& log) {
+  return std::make_unique<LaunchScript>(shape, log);
 }
+
+}  // namespace
+
+const Workload kLaunch{
+    "launch", {3'000'000, 100'000, 16, 512}, 0.4, launch_showings, launch_script};
 
 }  // namespace usher::bench

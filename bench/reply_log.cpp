@@ -1,4 +1,4 @@
-#include "bench/ledger.hpp"
+#include "bench/reply_log.hpp"
 
 #include <algorithm>
 

@@ -43,7 +43,7 @@ struct Entry {
 
 // The generator's own record of a run: one entry for each lock sent, indexed by order number.
 // It only takes notes, in constant time; the audit does the comparing. The caller keeps at most
-// one request in flight for each order.
+// one request in flight for each order. The sale must outlive it. For the driver's thread.
 class ReplyLog {
  public:
   explicit ReplyLog(const Sale& sale) : sale_(sale) {}

@@ -6,12 +6,12 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { until } from "../../tests/support/usher.js";
 import { Wire, frame } from "../../tests/support/wire.js";
 
-const showing = "witness";
+const showing = "checker";
 const paymentsPerFault = 4;
 // The answers after which a payment provider would call again.
 const retryable = ["unreachable", "outcome_unknown", "no_quorum", "not_leader", "wrong_shard"];
 
-export class Witness {
+export class Checker {
   /** Each breach of safety, in words. */
   failures = [];
   /** The orders whose payment was confirmed. */
@@ -26,7 +26,7 @@ export class Witness {
   }
 
   async setUp() {
-    const plan = this.#cluster.file("witness.csv", "section,row,seat,capacity\nfloor,,,100000\n");
+    const plan = this.#cluster.file("checker.csv", "section,row,seat,capacity\nfloor,,,100000\n");
     await this.#ok("plan", "import", showing, plan);
     const terms = ["--plan", showing, "--starts", "2099-01-01T00:00Z", "--price", "10"];
     await this.#ok("showing", "create", showing, ...terms);
@@ -35,7 +35,7 @@ export class Witness {
   /** Locks the orders that will be paid during the next fault. */
   lockOrders() {
     const lock = async () => {
-      const id = ["--order", randomUUID(), "--buyer", "witness"];
+      const id = ["--order", randomUUID(), "--buyer", "checker"];
       return (await this.#ok("lock", showing, ...id, "--area", "floor", "--quantity", "1")).order;
     };
     return Promise.all(Array.from({ length: paymentsPerFault }, lock));

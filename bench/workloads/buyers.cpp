@@ -1,4 +1,4 @@
-#include "bench/crowd.hpp"
+#include "bench/workloads/buyers.hpp"
 
 #include <algorithm>
 #include <array>
@@ -21,7 +21,7 @@ constexpr std::uint32_t kHonestTries = 15;
 
 }  // namespace
 
-Crowd::Crowd(Options options)
+SimulatedBuyers::SimulatedBuyers(Options options)
     : options_(std::move(options)),
       random_(options_.seed),
       accounts_(options_.honest + std::size_t{options_.scripts} * kAccountsPerScript),
@@ -31,14 +31,14 @@ Crowd::Crowd(Options options)
   counts_.honest.people = counts_.honest.accounts = options_.honest;
   counts_.scripts.people = options_.scripts;
   counts_.scripts.accounts = accounts_.size() - options_.honest;
-  // Scripts are first at the door.
+  // Scripts join first.
   for (std::uint32_t account = options_.honest; account < accounts_.size(); ++account) {
     plan(account, Action::join_queue);
   }
 }
 
-bool Crowd::arrive() {
-  if (honest_arrived_ == options_.honest || counts_.waiting >= options_.longest_line) return false;
+bool SimulatedBuyers::arrive() {
+  if (honest_arrived_ == options_.honest || counts_.waiting >= options_.longest_queue) return false;
   Account& newcomer = accounts_[honest_arrived_];
   newcomer.party = 1 + static_cast<std::uint32_t>(random_.below(kLargestParty));
   const std::uint64_t lot = random_.below(20);
@@ -48,12 +48,12 @@ bool Crowd::arrive() {
   return true;
 }
 
-void Crowd::plan(std::uint32_t account, Action action, Duration wait) {
+void SimulatedBuyers::plan(std::uint32_t account, Action action, Duration wait) {
   accounts_[account].next = action;
-  agenda_.emplace(now_ + wait, account);
+  schedule_.emplace(now_ + wait, account);
 }
 
-void Crowd::plan_lock(std::uint32_t account, Duration wait) {
+void SimulatedBuyers::plan_lock(std::uint32_t account, Duration wait) {
   Account& buyer = accounts_[account];
   if (buyer.tries >= (is_script(account) ? kScriptTries : kHonestTries)) return;
   if (is_script(account)) buyer.party = kLargestParty + (random_.below(4) == 0 ? 2 : 0);
@@ -65,42 +65,42 @@ void Crowd::plan_lock(std::uint32_t account, Duration wait) {
   plan(account, Action::lock, wait);
 }
 
-bool Crowd::is_ready(Moment now) {
+bool SimulatedBuyers::is_ready(Moment now) {
   now_ = now;
-  if (dispersing_) {
-    while (!agenda_.empty() && !accounts_[agenda_.top().second].holding) agenda_.pop();
-    return !agenda_.empty();
+  if (winding_down_) {
+    while (!schedule_.empty() && !accounts_[schedule_.top().second].holding) schedule_.pop();
+    return !schedule_.empty();
   }
-  return look_at_ <= now_ || arrive() || (!agenda_.empty() && agenda_.top().first <= now_);
+  return look_at_ <= now_ || arrive() || (!schedule_.empty() && schedule_.top().first <= now_);
 }
 
-bool Crowd::is_done() const {
+bool SimulatedBuyers::is_done() const {
   return in_flight_ == 0 &&
-         (dispersing_ ? holders_ == 0 : agenda_.empty() && honest_arrived_ == options_.honest);
+         (winding_down_ ? holders_ == 0 : schedule_.empty() && honest_arrived_ == options_.honest);
 }
 
-Task Crowd::next() {
+Task SimulatedBuyers::next() {
   ++in_flight_;
-  if (!dispersing_ && look_at_ <= now_) {
+  if (!winding_down_ && look_at_ <= now_) {
     look_at_ = now_ + 250ms;
     return {Action::get_showing};
   }
-  const std::uint32_t account = agenda_.top().second;
-  agenda_.pop();
+  const std::uint32_t account = schedule_.top().second;
+  schedule_.pop();
   ++(is_script(account) ? counts_.scripts : counts_.honest).requests;
   return {accounts_[account].next, account};
 }
 
-std::uint32_t Crowd::device_of(std::uint32_t account) const {
+std::uint32_t SimulatedBuyers::device_of(std::uint32_t account) const {
   return is_script(account) ? account - (account - options_.honest) % kAccountsPerScript : account;
 }
 
-Uuid Crowd::order_id(std::uint32_t account, std::uint32_t attempt) const {
+Uuid SimulatedBuyers::order_id(std::uint32_t account, std::uint32_t attempt) const {
   SeededRandom bits(options_.run + (std::uint64_t{attempt} << 32 | account));
   return std::bit_cast<Uuid>(std::array{bits.next(), bits.next()});
 }
 
-msg::Operation Crowd::request_of(const Task& task) const {
+msg::Operation SimulatedBuyers::request_of(const Task& task) const {
   if (task.action == Action::get_showing) return msg::GetShowing{options_.showing};
   const Account& account = accounts_[task.order];
   const auto run = static_cast<std::uint32_t>(options_.run);
@@ -124,11 +124,11 @@ msg::Operation Crowd::request_of(const Task& task) const {
                    .device = fmt::format("device-{:08x}-{}", run, device_of(task.order))};
 }
 
-ByteView Crowd::frame(const Task& task, std::uint64_t id) {
+ByteView SimulatedBuyers::frame(const Task& task, std::uint64_t id) {
   return encoder_.encode(msg::Request{id, request_of(task)});
 }
 
-bool Crowd::answered(const Task& task, const msg::Reply& reply, bool) {
+bool SimulatedBuyers::answered(const Task& task, const msg::Reply& reply, bool) {
   --in_flight_;
   const bool granted = reply.status == msg::Status::ok;
   const auto* refusal = std::get_if<msg::Refusal>(&reply.body);
@@ -158,12 +158,12 @@ bool Crowd::answered(const Task& task, const msg::Reply& reply, bool) {
   }
 }
 
-void Crowd::on_place(std::uint32_t account, const msg::QueuePlace* place) {
+void SimulatedBuyers::on_place(std::uint32_t account, const msg::QueuePlace* place) {
   Account& buyer = accounts_[account];
   if (place != nullptr) buyer.admitted_until = instant_from_ms(place->expires_at);
   if (place != nullptr && place->state == msg::QueueState::sold_out) {
     counts_.sold_out = true;
-    disperse();
+    wind_down();
   }
   if (buyer.holding) {
     // Only for the audit: this script has just been granted seats.
@@ -183,9 +183,9 @@ void Crowd::on_place(std::uint32_t account, const msg::QueuePlace* place) {
   }
 }
 
-void Crowd::on_grant(std::uint32_t account, const msg::Order& order) {
+void SimulatedBuyers::on_grant(std::uint32_t account, const msg::Order& order) {
   Account& buyer = accounts_[account];
-  CrowdOrder noted{.account = account,
+  BuyerOrder noted{.account = account,
                    .device = device_of(account),
                    .created_at = instant_from_ms(order.created_at),
                    .admitted_until = buyer.admitted_until};
@@ -211,7 +211,7 @@ void Crowd::on_grant(std::uint32_t account, const msg::Order& order) {
   }
 }
 
-void Crowd::on_refusal(std::uint32_t account, const msg::Reply& reply) {
+void SimulatedBuyers::on_refusal(std::uint32_t account, const msg::Reply& reply) {
   Account& buyer = accounts_[account];
   const auto* refusal = std::get_if<msg::Refusal>(&reply.body);
   if (reply.status == msg::Status::sold_out && refusal != nullptr) {
@@ -224,28 +224,28 @@ void Crowd::on_refusal(std::uint32_t account, const msg::Reply& reply) {
   plan_lock(account, is_script(account) ? kHammerGap : 600ms);
 }
 
-void Crowd::on_settled(std::uint32_t account, bool paid) {
+void SimulatedBuyers::on_settled(std::uint32_t account, bool paid) {
   Account& buyer = accounts_[account];
   buyer.holding = false;
   --holders_;
   ++(paid ? counts_.paid : counts_.abandoned);
-  CrowdOrder& order = orders_[buyer.order];
+  BuyerOrder& order = orders_[buyer.order];
   order.paid = paid;
   if (paid) (is_script(account) ? counts_.scripts : counts_.honest).tickets += order.tickets;
   if (is_script(account)) plan_lock(account, kHammerGap);
 }
 
-void Crowd::on_showing(const msg::Showing* showing) {
+void SimulatedBuyers::on_showing(const msg::Showing* showing) {
   using enum msg::ShowingState;
-  if (showing == nullptr || !showing->counts) return disperse();
+  if (showing == nullptr || !showing->counts) return wind_down();
   if (showing->state == selling || showing->state == upcoming || showing->state == paused) {
     last_free_at_ = now_;
   } else if (showing->state != sold_out) {
-    disperse();
+    wind_down();
   } else if (showing->counts->locked == 0 || now_ - last_free_at_ > 2 * kLeftLockTime) {
     // Locks that last longer are somebody else's, and may go on for minutes.
     counts_.sold_out = true;
-    disperse();
+    wind_down();
   }
 }
 

@@ -2,19 +2,44 @@
 
 #include <cstdint>
 #include <functional>
+#include <map>
 #include <queue>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "base/random.hpp"
-#include "bench/queue_figures.hpp"
-#include "bench/script.hpp"
+#include "bench/driver.hpp"
 
 namespace usher::bench {
 
-// A lock that one of a crowd's accounts was granted. Times are the server's.
-struct CrowdOrder {
+struct BuyerCounts {
+  // Honest buyers, or scripts.
+  struct Side {
+    std::uint64_t people = 0;
+    std::uint64_t accounts = 0;
+    std::uint64_t requests = 0;
+    // Paid for.
+    std::uint64_t tickets = 0;
+  };
+
+  Side honest;
+  Side scripts;
+  // Accounts that have joined, and the honest ones that are still on their way through the queue.
+  std::uint64_t joined = 0;
+  std::uint64_t waiting = 0;
+  std::uint64_t orders = 0;
+  std::uint64_t paid = 0;
+  std::uint64_t abandoned = 0;
+  // Refusals that named a limit, by its name.
+  std::map<std::string, std::uint64_t> limits;
+  bool sold_out = false;
+
+  std::uint64_t tickets() const { return honest.tickets + scripts.tickets; }
+};
+
+// A lock that one of the accounts was granted. Times are the server's.
+struct BuyerOrder {
   std::uint32_t account = 0;
   std::uint32_t device = 0;
   std::vector<std::uint32_t> seats;
@@ -34,8 +59,9 @@ struct CrowdOrder {
 // seats. Most then pay; the rest release them or just leave. A script is one device with several
 // accounts. Each joins, and then asks for the most seats or more, again and again, admitted or not.
 //
-// It is done when nothing is left to buy, or nobody to buy it. Drive it without a set rate.
-class Crowd final : public Script, public Requests {
+// It is done when nothing is left to buy, or nobody to buy it. Drive it without a set rate. For
+// the driver's thread.
+class SimulatedBuyers final : public Script, public Requests {
  public:
   // What the concert policy allows an order and a buyer.
   static constexpr std::uint32_t kLargestParty = 4;
@@ -49,13 +75,13 @@ class Crowd final : public Script, public Requests {
     std::uint32_t honest = 0;
     std::uint32_t scripts = 0;
     // While this many honest buyers wait, no more come.
-    std::uint64_t longest_line = UINT64_MAX;
+    std::uint64_t longest_queue = UINT64_MAX;
     // What people ask for, each as likely as the next while it lasts: an area, or best seats. The
     // showing and the count are filled in. If `accessible` is set, it is for the whole party.
     std::vector<msg::Item> wishes{{.best = msg::BestSeats{}}};
   };
 
-  explicit Crowd(Options options);
+  explicit SimulatedBuyers(Options options);
 
   bool is_ready(client::Deadline now) override;
   Task next() override;
@@ -63,18 +89,18 @@ class Crowd final : public Script, public Requests {
   bool answered(const Task& task, const msg::Reply& reply, bool resent) override;
   bool is_done() const override;
 
-  // Everyone goes home, but for those who are about to pay for seats or to release them.
-  void disperse() { dispersing_ = true; }
+  // Everyone leaves, but for those who are about to pay for seats or to release them.
+  void wind_down() { winding_down_ = true; }
 
   bool all_joined() const { return join_answers_ == accounts_.size(); }
-  const CrowdCounts& counts() const { return counts_; }
-  const std::vector<CrowdOrder>& orders() const { return orders_; }
+  const BuyerCounts& counts() const { return counts_; }
+  const std::vector<BuyerOrder>& orders() const { return orders_; }
 
  private:
   using Moment = client::Deadline;
   enum class Intent : std::uint8_t { pay, release, leave };
 
-  // It has one request in flight, or one entry in the agenda, or neither if it is not here.
+  // It has one request in flight, or one entry in the schedule, or neither if it is not here.
   struct Account {
     Action next = Action::join_queue;
     Intent intent = Intent::pay;
@@ -108,21 +134,21 @@ class Crowd final : public Script, public Requests {
   msg::Encoder encoder_;
   // The honest ones first.
   std::vector<Account> accounts_;
-  std::vector<CrowdOrder> orders_;
-  using Appointment = std::pair<Moment, std::uint32_t>;
-  std::priority_queue<Appointment, std::vector<Appointment>, std::greater<>> agenda_;
+  std::vector<BuyerOrder> orders_;
+  using Due = std::pair<Moment, std::uint32_t>;
+  std::priority_queue<Due, std::vector<Due>, std::greater<>> schedule_;
   // For each wish, when it is worth asking for again.
   std::vector<Moment> wish_gone_until_;
-  CrowdCounts counts_;
+  BuyerCounts counts_;
   Moment now_;
-  // The crowd looks at the showing's counts now and then, to learn that it is over.
+  // They look at the showing's counts now and then, to learn that it is over.
   Moment look_at_;
   Moment last_free_at_;
   std::uint32_t honest_arrived_ = 0;
   std::uint64_t join_answers_ = 0;
   std::uint64_t in_flight_ = 0;
   std::uint64_t holders_ = 0;
-  bool dispersing_ = false;
+  bool winding_down_ = false;
 };
 
 }  // namespace usher::bench
