@@ -1,5 +1,4 @@
-#include "cli/commands/follow_commands.hpp"
-
+// The commands that print as they go, and can follow a server until they are stopped.
 #include <algorithm>
 #include <chrono>
 #include <iostream>
@@ -11,8 +10,8 @@
 #include <unistd.h>
 
 #include "api/message_json.hpp"
-#include "cli/line_output.hpp"
-#include "cli/server_flags.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/process.hpp"
 #include "cli/views/views.hpp"
 #include "client/cpp/watched_map.hpp"
 
@@ -40,10 +39,10 @@ bool may_pass(const client::Failure& failure) {
 CommandResult print_steps(const Arguments& arguments, const FollowStep& step) {
   const Result<client::Options> options = client_options(arguments);
   USHER_TRY(options);
-  const Result<Duration> patience = arguments.duration("--retry-for", kDefaultPatience);
-  USHER_TRY(patience);
+  Duration patience = kDefaultPatience;
+  USHER_TRY(arguments.read("--retry-for", store(patience)));
   client::Client client(*options);
-  const LineOutput output;
+  std::signal(SIGPIPE, SIG_IGN);
 
   // A server that was never reached is more likely a mistake than a restart.
   bool retries = arguments.has("--retry-for");
@@ -56,14 +55,14 @@ CommandResult print_steps(const Arguments& arguments, const FollowStep& step) {
     } else {
       if (!retries || !may_pass(printed.error())) return printed.error();
       if (!gives_up) {
-        gives_up = client::deadline_in(*patience);
+        gives_up = client::deadline_in(patience);
         std::cerr << "usher: " << printed.error().message << "; trying again for "
-                  << format_duration(*patience) << '\n';
+                  << format_duration(patience) << '\n';
       }
       if (client::Deadline::clock::now() >= *gives_up) return printed.error();
       std::this_thread::sleep_for(kRetryPause);
     }
-    const Result<bool> is_read = output.write(printed ? std::string_view(printed->lines) : "");
+    const Result<bool> is_read = write_lines(printed ? std::string_view(printed->lines) : "");
     if (!is_read)
       return CommandResult::failed("output_failed", is_read.error().message, ExitCode::unreachable);
     if (!*is_read || (printed && printed->is_last)) return CommandResult::silent();
@@ -72,19 +71,19 @@ CommandResult print_steps(const Arguments& arguments, const FollowStep& step) {
 
 CommandResult print_events(const Arguments& arguments) {
   const bool follows = arguments.has("--follow");
-  Result<std::uint64_t> left = arguments.number("--limit", UINT64_MAX);
-  USHER_TRY(left);
-  if (*left == 0) return Error{"--limit: give at least 1"};
-  const Result<Duration> wait = arguments.duration("--wait", follows ? kFollowWait : Duration(0));
-  USHER_TRY(wait);
+  std::uint64_t left = UINT64_MAX;
+  USHER_TRY(arguments.read("--limit", store(left)));
+  if (left == 0) return Error{"--limit: give at least 1"};
+  Duration wait = follows ? kFollowWait : Duration(0);
+  USHER_TRY(arguments.read("--wait", store(wait)));
   msg::ReadEvents request{.after = arguments.text("--after"),
                           .from_now = arguments.has("--from-now")};
   if (arguments.has("--after") && request.from_now)
     return Error{"give --after or --from-now, not both"};
 
   return print_steps(arguments, [&](client::Client& client) -> Result<Printed, client::Failure> {
-    request.limit = static_cast<std::uint32_t>(std::min<std::uint64_t>(*left, UINT32_MAX));
-    request.wait_ms = client.longest_wait(*wait).count();
+    request.limit = static_cast<std::uint32_t>(std::min<std::uint64_t>(left, UINT32_MAX));
+    request.wait_ms = client.longest_wait(wait).count();
     const auto page = client.call(request);
     USHER_TRY(page);
     Printed printed;
@@ -94,8 +93,8 @@ CommandResult print_events(const Arguments& arguments) {
       printed.lines += '\n';
     }
     if (writer.failure()) return *writer.failure();
-    *left -= std::min<std::uint64_t>(*left, page->events.size());
-    printed.is_last = *left == 0 || (!follows && !request.from_now && page->behind == 0);
+    left -= std::min<std::uint64_t>(left, page->events.size());
+    printed.is_last = left == 0 || (!follows && !request.from_now && page->behind == 0);
     request = {.after = page->next};
     return printed;
   });
@@ -129,11 +128,10 @@ Command with_following(Command command) {
   const bool is_events = command.words == "events";
   if (!is_events && command.words != "map") return command;
   const auto server_flags = std::ranges::find(command.flags, "--server", &Flag::name);
-  command.flags.insert(
-      server_flags, {{.name = "--follow", .help = "Go on printing changes as they come"},
-                     {.name = "--retry-for",
-                      .value = "DURATION",
-                      .help = "How long to try a lost server again when following (default 10m)"}});
+  command.flags.insert(server_flags,
+                       {{"--follow", "", "Go on printing changes as they come"},
+                        {"--retry-for", "DURATION",
+                         "How long to try a lost server again when following (default 10m)"}});
   command.run = [is_events, once = std::move(command.run)](const Arguments& arguments) {
     if (arguments.has("--follow"))
       return is_events ? print_events(arguments) : follow_map(arguments);

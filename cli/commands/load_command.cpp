@@ -1,7 +1,4 @@
-#include "cli/commands/load_command.hpp"
-
 #include <atomic>
-#include <charconv>
 #include <cmath>
 #include <csignal>
 #include <cstdio>
@@ -10,58 +7,66 @@
 #include <fmt/format.h>
 
 #include "bench/load.hpp"
-#include "cli/commands/load_queue_report.hpp"
-#include "cli/server_flags.hpp"
+#include "cli/commands/commands.hpp"
 
 namespace usher::cli {
 namespace {
 
-Result<std::uint64_t> read_load_size(const Arguments& arguments, const bench::Pace& usual,
-                                     std::uint64_t rate) {
-  if (!arguments.has("--duration")) {
+Flags load_flags(bench::Shape& to) {
+  return with_server_flags({
+      {"WORKLOAD",
+       "",
+       "grant, single, stampede, launch, expiry, join or queue",
+       {},
+       /*required=*/true},
+      {"--requests", "N", "How many requests to send", store(to.pace.requests)},
+      {"--rate", "N", "Send this many a second, whatever the replies do", store(to.pace.rate)},
+      {"--duration", "DURATION", "How long to keep up the rate"},
+      {"--connections", "N", "How many connections to use", store(to.pace.connections)},
+      {"--in-flight", "N", "The most unanswered requests on each", store(to.pace.in_flight)},
+      {"--seats", "N", "The seats in each showing (default 100000)", store(to.seats)},
+      {"--policy", "PRESET", "The showings' policy, such as concert (default: no limits)",
+       store(to.preset)},
+      {"--scripts", "PERCENT", "For queue: how many of the people are scripts (default 5%)"},
+      {"--seed", "N", "Picks the seats and buyers (default 1)", store(to.seed)},
+  });
+}
+
+Result<void> read_load_size(const Arguments& arguments, const bench::Pace& usual,
+                            bench::Pace& pace) {
+  if (arguments.has("--duration")) {
+    if (arguments.has("--requests")) return Error{"give --requests or --duration, not both"};
+    if (pace.rate == 0) return Error{"--duration needs a --rate"};
+    Duration duration{};
+    USHER_TRY(arguments.read("--duration", store(duration)));
+    const double requests =
+        static_cast<double>(pace.rate) * static_cast<double>(duration.count()) / 1000;
+    pace.requests = static_cast<std::uint64_t>(std::min(requests, 1e18));
+  } else if (!arguments.has("--requests") && usual.rate != 0) {
     // A workload that has a rate of its own keeps its length at any other rate.
-    return arguments.number("--requests",
-                            usual.rate == 0 ? usual.requests : usual.requests / usual.rate * rate);
+    pace.requests = usual.requests / usual.rate * pace.rate;
   }
-  if (arguments.has("--requests")) return Error{"give --requests or --duration, not both"};
-  if (rate == 0) return Error{"--duration needs a --rate"};
-  const Result<Duration> duration = arguments.duration("--duration", {});
-  USHER_TRY(duration);
-  const double requests = static_cast<double>(rate) * static_cast<double>(duration->count()) / 1000;
-  return static_cast<std::uint64_t>(std::min(requests, 1e18));
+  return {};
 }
 
-// A crowd sends as many requests as it takes to sell out.
-bool is_crowd(const bench::Workload& workload) { return workload.name == "queue"; }
-
-Result<void> read_scripts_percent(const Arguments& arguments, const bench::Workload& workload,
-                                  std::uint64_t& percent) {
-  if (!arguments.has("--scripts")) return {};
-  if (!is_crowd(workload)) return Error{"--scripts is only for the workload queue"};
-  const std::string text = arguments.text("--scripts");
-  const auto [rest, error] = std::from_chars(text.data(), text.data() + text.size(), percent);
-  if (error == std::errc() && std::string_view(rest) == "%") return {};
-  return Error{fmt::format("--scripts takes a whole percentage such as 5%, not '{}'", text)};
-}
+bool runs_until_sold_out(const bench::Workload& workload) { return workload.name == "queue"; }
 
 Result<bench::Shape> read_load_shape(const Arguments& arguments, const bench::Workload& workload) {
-  if (is_crowd(workload) && arguments.has("--requests")) {
+  if (runs_until_sold_out(workload) && arguments.has("--requests")) {
     return Error{"queue runs until it has sold out: give --seats in place of --requests"};
   }
-  bench::Shape shape{.pace = workload.pace, .preset = arguments.text("--policy")};
-  USHER_TRY(read_scripts_percent(arguments, workload, shape.scripts_percent));
-  for (const auto& [flag, value] : {std::pair{"--rate", &shape.pace.rate},
-                                    {"--connections", &shape.pace.connections},
-                                    {"--in-flight", &shape.pace.in_flight},
-                                    {"--seats", &shape.seats},
-                                    {"--seed", &shape.seed}}) {
-    const Result<std::uint64_t> number = arguments.number(flag, *value);
-    USHER_TRY(number);
-    *value = *number;
+  bench::Shape shape{.pace = workload.pace};
+  if (arguments.has("--scripts")) {
+    if (!runs_until_sold_out(workload)) return Error{"--scripts is only for the workload queue"};
+    const std::string text = arguments.text("--scripts");
+    const auto percent = parse_whole_number(text.substr(0, text.size() - 1));
+    if (!percent || !text.ends_with('%')) {
+      return Error{fmt::format("--scripts takes a whole percentage such as 5%, not '{}'", text)};
+    }
+    shape.scripts_percent = *percent;
   }
-  const Result<std::uint64_t> requests = read_load_size(arguments, workload.pace, shape.pace.rate);
-  USHER_TRY(requests);
-  shape.pace.requests = *requests;
+  USHER_TRY(arguments.read(load_flags(shape)));
+  USHER_TRY(read_load_size(arguments, workload.pace, shape.pace));
   USHER_TRY(bench::check_shape(workload, shape));
   return shape;
 }
@@ -120,30 +125,19 @@ boost::json::object load_fields(const bench::Workload& workload, const bench::Pa
     fields["unsent"] = pace.requests - tally.sent;
     fields["lowest_changing_share"] = bench::lowest_changing_share(tally);
   }
-  if (const auto& expiry = tally.expiry) {
-    fields["expired"] = expiry->locks;
-    fields["deadline_spread_ms"] = expiry->spread.count();
-    fields["expiry_ms"] = expiry->took ? boost::json::value(expiry->took->count()) : nullptr;
-  }
-  add_queue_fields(tally, fields);
   return fields;
 }
 
 std::string load_summary(const bench::Workload& workload, const bench::Pace& pace,
-                         const bench::Tally& tally, const bench::Violations& violations) {
+                         const bench::Tally& tally, const bench::Findings& findings,
+                         const bench::Violations& violations) {
   std::string text =
       fmt::format("{}: {} requests in {:.2f} s\n", workload.name, with_commas(tally.answered()),
                   std::chrono::duration<double>(tally.elapsed).count());
   const auto line = [&](std::string_view label, std::string_view value) {
     text += fmt::format("  {:<12}{}\n", label, value);
   };
-  if (const auto& expiry = tally.expiry) {
-    line("meanwhile",
-         fmt::format("{} locks, due within {} ms of each other, {}", with_commas(expiry->locks),
-                     expiry->spread.count(),
-                     expiry->took ? fmt::format("expired in {} ms", expiry->took->count())
-                                  : "did NOT all expire"));
-  }
+  for (const auto& [label, value] : findings.first_lines) line(label, value);
   line("per second", with_commas(std::llround(bench::per_second(tally))));
   if (pace.rate != 0) {
     line("rate", fmt::format("{} a second {}", with_commas(pace.rate),
@@ -160,7 +154,7 @@ std::string load_summary(const bench::Workload& workload, const bench::Pace& pac
   line("latency", fmt::format("p50 {:.2f} ms, p99 {:.2f} ms, p99.9 {:.2f} ms, max {:.2f} ms",
                               tally.latency.percentile_ms(0.5), tally.latency.percentile_ms(0.99),
                               tally.latency.percentile_ms(0.999), tally.latency.max_ms()));
-  for (const auto& [label, value] : queue_lines(tally)) line(label, value);
+  for (const auto& [label, value] : findings.last_lines) line(label, value);
   if (tally.reconnections != 0) line("reconnected", with_commas(tally.reconnections) + " times");
   if (tally.gaps != 0) {
     line("gaps",
@@ -193,20 +187,22 @@ CommandResult run_load(const Arguments& arguments) {
   if (!workload.phases) shape->pace.stop = catch_one_interrupt();
   bench::Load load(*server, workload, *shape);
   USHER_TRY(load.set_up());
-  const bench::Sale& sale = load.ledger().sale();
-  const std::uint64_t requests = is_crowd(workload) ? 0 : shape->pace.requests;
+  const bench::Sale& sale = load.log().sale();
+  const std::uint64_t requests = runs_until_sold_out(workload) ? 0 : shape->pace.requests;
   fmt::print(stderr, "{}: {}; plan {}, {} seats, showings: {}\n", workload.name,
              requests == 0 ? "until sold out" : with_commas(requests) + " requests", sale.name(),
              with_commas(shape->seats), sale.showings().size());
   const auto tally = load.run(load_progress(workload.name, requests));
   USHER_TRY(tally);
-  const std::size_t orders = load.ledger().entries().size();
+  const std::size_t orders = load.log().entries().size();
   if (orders != 0) fmt::print(stderr, "audit: {} orders and every seat\n", with_commas(orders));
   const auto violations = load.audit(load_progress("audit", orders + sale.showings().size()));
   USHER_TRY(violations);
 
-  const boost::json::object fields = load_fields(workload, shape->pace, *tally, *violations);
-  std::string text = load_summary(workload, shape->pace, *tally, *violations);
+  const bench::Findings& findings = load.findings();
+  boost::json::object fields = load_fields(workload, shape->pace, *tally, *violations);
+  fields.insert(findings.fields.begin(), findings.fields.end());
+  std::string text = load_summary(workload, shape->pace, *tally, findings, *violations);
   if (violations->count == 0) return CommandResult::done(fields, std::move(text));
   return CommandResult::failed("violations", "the server's state differs from what it confirmed",
                                ExitCode::refused, fields, std::move(text));
@@ -215,21 +211,8 @@ CommandResult run_load(const Arguments& arguments) {
 }  // namespace
 
 Command load_command() {
-  return {
-      "load", "Measure a running server, and audit all that it granted",
-      with_server_flags({
-          {"WORKLOAD", "", "grant, single, stampede, launch, expiry, join or queue", true},
-          {"--requests", "N", "How many requests to send"},
-          {"--rate", "N", "Send this many a second, whatever the replies do"},
-          {"--duration", "DURATION", "How long to keep up the rate"},
-          {"--connections", "N", "How many connections to use"},
-          {"--in-flight", "N", "The most unanswered requests on each"},
-          {"--seats", "N", "The seats in each showing (default 100000)"},
-          {"--policy", "PRESET", "The showings' policy, such as concert (default: no limits)"},
-          {"--scripts", "PERCENT", "For queue: how many of the people are scripts (default 5%)"},
-          {"--seed", "N", "Picks the seats and buyers (default 1)"},
-      }),
-      run_load};
+  return {"load", "Measure a running server, and audit all that it granted", declared(load_flags),
+          run_load};
 }
 
 }  // namespace usher::cli

@@ -1,14 +1,10 @@
-#include "cli/commands/webhooks_command.hpp"
-
 #include <chrono>
-#include <csignal>
 #include <ctime>
-#include <functional>
 
 #include <fmt/format.h>
-#include <pthread.h>
 
-#include "cli/server_flags.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/process.hpp"
 #include "server/logging.hpp"
 #include "webhooks/sender.hpp"
 
@@ -16,36 +12,46 @@ namespace usher::cli {
 namespace {
 
 constexpr const char* kWebhookSecretVariable = "USHER_WEBHOOK_SECRET";
-constexpr Duration kDefaultPostTimeout = std::chrono::seconds(15);
 
-Result<Duration> positive_duration(const Arguments& arguments, std::string_view flag,
-                                   Duration fallback) {
-  Result<Duration> duration = arguments.duration(flag, fallback);
-  if (!duration || *duration > Duration::zero()) return duration;
-  return Error{fmt::format("{}: give more than no time", flag)};
-}
-
-Result<webhooks::Receiver> read_receiver(const Arguments& arguments) {
-  const Result<api::HttpUrl> url = api::parse_url(arguments.text("--to"));
-  if (!url) return Error{"--to: " + url.error().message};
-  const auto timeout = positive_duration(arguments, "--post-timeout", kDefaultPostTimeout);
-  USHER_TRY(timeout);
-  webhooks::Receiver receiver{.url = *url, .timeout = *timeout};
-  if (url->is_https) {
-    const Result<TlsContext> tls = TlsContext::for_client(arguments.text("--to-ca"));
-    if (!tls) return Error{"--to-ca: " + tls.error().message};
-    receiver.tls = *tls;
-  } else if (arguments.has("--to-ca")) {
-    return Error{"--to-ca: the URL must start with https://"};
-  }
-  return receiver;
+Flags webhooks_flags(webhooks::SenderSettings& to) {
+  return with_server_flags({
+      {"--to", "URL", "The receiver, http:// or https://",
+       store_parsed(to.receiver.url, api::parse_url), /*required=*/true},
+      {"--cursor",
+       "FILE",
+       "Keeps the place in the feed; created if need be",
+       {},
+       /*required=*/true},
+      {"--secret-file", "FILE",
+       fmt::format("The whsec_ secrets to sign with (default: those in {})",
+                   kWebhookSecretVariable)},
+      {"--types", "TYPE[,...]", "Post only these, such as order_sold,refund_due (default: all)",
+       store_parsed(to.types, webhooks::parse_types)},
+      {"--from-now", "", "If the cursor file is new, leave out all that has happened so far",
+       store(to.from_now)},
+      {"--to-ca", "FILE", "Trust only the certificates in this PEM file for the receiver"},
+      {"--post-timeout", "DURATION", "How long the receiver may take (default 15s)",
+       store_positive(to.receiver.timeout)},
+      {"--first-pause", "DURATION", "The pause after a failure, which doubles (default 1s)",
+       store_positive(to.first_pause)},
+      {"--longest-pause", "DURATION", "Where the doubling ends (default 5m)",
+       store_positive(to.longest_pause)},
+  });
 }
 
 Result<webhooks::SenderSettings> read_sender_settings(const Arguments& arguments) {
   const Result<client::Options> server = client_options(arguments);
   USHER_TRY(server);
-  const Result<webhooks::Receiver> receiver = read_receiver(arguments);
-  USHER_TRY(receiver);
+  webhooks::SenderSettings settings{.server = *server,
+                                    .receiver = {.timeout = std::chrono::seconds(15)}};
+  USHER_TRY(arguments.read(webhooks_flags(settings)));
+  if (settings.receiver.url.is_https) {
+    const Result<TlsContext> tls = TlsContext::for_client(arguments.text("--to-ca"));
+    if (!tls) return Error{"--to-ca: " + tls.error().message};
+    settings.receiver.tls = *tls;
+  } else if (arguments.has("--to-ca")) {
+    return Error{"--to-ca: the URL must start with https://"};
+  }
   const auto secrets =
       webhooks::load_secrets(arguments.text("--secret-file"), kWebhookSecretVariable);
   USHER_TRY(secrets);
@@ -53,36 +59,8 @@ Result<webhooks::SenderSettings> read_sender_settings(const Arguments& arguments
     return Error{fmt::format("give the signing secret in --secret-file or {}; {}",
                              kWebhookSecretVariable, webhooks::kHowToMakeSecret)};
   }
-  webhooks::SenderSettings settings{.server = *server,
-                                    .receiver = *receiver,
-                                    .secrets = *secrets,
-                                    .from_now = arguments.has("--from-now")};
-  if (arguments.has("--types")) {
-    const auto types = webhooks::parse_types(arguments.text("--types"));
-    if (!types) return Error{"--types: " + types.error().message};
-    settings.types = *types;
-  }
-  const auto first = positive_duration(arguments, "--first-pause", settings.first_pause);
-  USHER_TRY(first);
-  const auto longest = positive_duration(arguments, "--longest-pause", settings.longest_pause);
-  USHER_TRY(longest);
-  settings.first_pause = *first;
-  settings.longest_pause = *longest;
+  settings.secrets = *secrets;
   return settings;
-}
-
-// From here on SIGTERM and SIGINT wait to be asked for, so a post is never cut short.
-std::function<bool(Duration)> hold_stop_signals() {
-  sigset_t signals;
-  ::sigemptyset(&signals);
-  ::sigaddset(&signals, SIGTERM);
-  ::sigaddset(&signals, SIGINT);
-  ::pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-  return [signals](Duration pause) {
-    const timespec time{.tv_sec = pause.count() / 1000,
-                        .tv_nsec = pause.count() % 1000 * 1'000'000};
-    return ::sigtimedwait(&signals, nullptr, &time) > 0;
-  };
 }
 
 CommandResult run_webhooks(const Arguments& arguments) {
@@ -91,10 +69,14 @@ CommandResult run_webhooks(const Arguments& arguments) {
   const auto cursor_file = webhooks::CursorFile::open(arguments.text("--cursor"));
   if (!cursor_file) return Error{"--cursor: " + cursor_file.error().message};
 
-  // A log that nobody reads must not end the deliveries.
-  std::signal(SIGPIPE, SIG_IGN);
+  // The signals wait to be asked for, so a post is never cut short.
+  const auto stops_within = [signals = block_signals({SIGTERM, SIGINT})](Duration pause) {
+    const timespec time{.tv_sec = pause.count() / 1000,
+                        .tv_nsec = pause.count() % 1000 * 1'000'000};
+    return ::sigtimedwait(&signals, nullptr, &time) > 0;
+  };
   const auto accepted = webhooks::send_webhooks(
-      *settings, **cursor_file, {hold_stop_signals(), server::log_info, server::log_warning});
+      *settings, **cursor_file, {stops_within, server::log_info, server::log_warning});
   if (!accepted) {
     const auto& [status, message] = accepted.error();
     return CommandResult::failed(
@@ -107,25 +89,8 @@ CommandResult run_webhooks(const Arguments& arguments) {
 }  // namespace
 
 Command webhooks_command() {
-  return {
-      .words = "webhooks",
-      .summary = "Post signed events and refunds due to a URL, until SIGTERM or SIGINT",
-      .flags = with_server_flags({
-          {"--to", "URL", "The receiver, http:// or https://", /*required=*/true},
-          {"--cursor", "FILE", "Keeps the place in the feed; created if need be",
-           /*required=*/true},
-          {"--secret-file", "FILE",
-           fmt::format("The whsec_ secrets to sign with (default: those in {})",
-                       kWebhookSecretVariable)},
-          {"--types", "TYPE[,...]",
-           "Post only these, such as order_sold,refund_due (default: all)"},
-          {"--from-now", "", "If the cursor file is new, leave out all that has happened so far"},
-          {"--to-ca", "FILE", "Trust only the certificates in this PEM file for the receiver"},
-          {"--post-timeout", "DURATION", "How long the receiver may take (default 15s)"},
-          {"--first-pause", "DURATION", "The pause after a failure, which doubles (default 1s)"},
-          {"--longest-pause", "DURATION", "Where the doubling ends (default 5m)"},
-      }),
-      .run = run_webhooks};
+  return {"webhooks", "Post signed events and refunds due to a URL, until SIGTERM or SIGINT",
+          declared(webhooks_flags), run_webhooks};
 }
 
 }  // namespace usher::cli

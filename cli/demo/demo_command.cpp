@@ -1,30 +1,162 @@
-#include "cli/demo/demo_command.hpp"
-
+#include <atomic>
 #include <cerrno>
-#include <csignal>
+#include <cstdint>
 #include <cstdlib>
 #include <filesystem>
+#include <mutex>
+#include <string>
 #include <system_error>
+#include <thread>
+#include <vector>
 
 #include <boost/json/serialize.hpp>
 #include <fmt/format.h>
-#include <pthread.h>
 #include <unistd.h>
 
-#include "cli/commands/serve_command.hpp"
-#include "cli/demo/demo_crowd.hpp"
-#include "cli/demo/demo_venues.hpp"
-#include "cli/line_output.hpp"
-#include "cli/settings/serve_settings.hpp"
-#include "cli/settings/token_text.hpp"
+#include "bench/workloads/buyers.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/demo/venues.hpp"
+#include "cli/process.hpp"
+#include "cli/settings/settings.hpp"
 #include "persistence/disk/posix_disk.hpp"
 #include "server/logging.hpp"
 #include "server/maintenance/snapshotter.hpp"
 #include "server/server.hpp"
+#include "server/maintenance/snapshotter.hpp"
 #include "web/web_server.hpp"
+#include "web/route.hpp"
 
 namespace usher::cli {
 namespace {
+
+// The demo's stadium, and the simulated crowd that an operator can set on it. The crowd runs on a
+// thread of its own, as an ordinary client. Thread-safe.
+class DemoCrowd {
+ public:
+  // `shop` has a token of the role sales.
+  DemoCrowd(client::Options shop, DemoCalendar calendar)
+      : shop_(std::move(shop)), calendar_(std::move(calendar)) {}
+  DemoCrowd(const DemoCrowd&) = delete;
+  DemoCrowd& operator=(const DemoCrowd&) = delete;
+  ~DemoCrowd() { stop(); }
+
+  // Stores the plan and opens the first night. Call it once, before anything else.
+  Result<void, api::Problem> open_stadium(client::Client& admin) {
+    USHER_TRY(admin.call(stadium_plan()));
+    return open_next_night(admin);
+  }
+
+  // Those under /v1/demo/crowd. They must not outlive this object.
+  std::vector<web::HttpRoute> routes() {
+    const auto start_it = [this](web::Call& call) -> web::HttpReply {
+      USHER_TRY(start(call.engine));
+      return state();
+    };
+    const auto stop_it = [this](web::Call&) -> web::HttpReply {
+      stop();
+      return state();
+    };
+    return {
+        {api::endpoints::kGetDemoCrowd, [this](web::Call&) -> web::HttpReply { return state(); }},
+        {api::endpoints::kStartDemoCrowd, start_it},
+        {api::endpoints::kStopDemoCrowd, stop_it}};
+  }
+
+ private:
+  Result<void, api::Problem> open_next_night(client::Client& admin) {
+    const Result<Instant> first = calendar_.at(21, "20:00");
+    USHER_TRY(first);
+    const auto added = admin.call(stadium_night(nights_ + 1, *first, calendar_.zone));
+    USHER_TRY(added);
+    ++nights_;
+    const std::scoped_lock lock(mutex_);
+    showing_ = added->name;
+    return {};
+  }
+
+  Result<void, api::Problem> start(client::Client& admin) {
+    const std::scoped_lock control(control_);
+    std::unique_lock lock(mutex_);
+    if (running_) return {};
+    // A few seats that have come free since would not be worth watching.
+    const bool was_sold_out = counts_.sold_out;
+    const msg::GetShowing look{showing_};
+    lock.unlock();
+    if (thread_.joinable()) thread_.join();
+
+    const auto night = admin.call(look);
+    USHER_TRY(night);
+    using enum msg::ShowingState;
+    if (was_sold_out ||
+        (night->state != selling && night->state != paused && night->state != upcoming)) {
+      USHER_TRY(open_next_night(admin));
+    }
+    lock.lock();
+    counts_ = {};
+    stopping_ = false;
+    thread_ = std::thread(&DemoCrowd::run, this, showing_);
+    running_ = true;
+    return {};
+  }
+
+  // Returns once the last payment is in.
+  void stop() {
+    const std::scoped_lock control(control_);
+    stopping_ = true;
+    if (thread_.joinable()) thread_.join();
+  }
+
+  void run(const std::string& showing) {
+    SystemRandom random;
+    // People come only as others are let in, so a visitor is never more than seconds from the
+    // front.
+    bench::SimulatedBuyers crowd({.showing = showing,
+                                  .run = random.next(),
+                                  .seed = random.next(),
+                                  .honest = 200'000,
+                                  .longest_queue = 3000,
+                                  .wishes = stadium_wishes()});
+    const bench::Pace pace{.requests = UINT64_MAX, .connections = 2, .in_flight = 64};
+    const auto ended = bench::drive(shop_, crowd, crowd, pace, [&](const bench::Tally&) {
+      if (stopping_) crowd.wind_down();
+      const std::scoped_lock lock(mutex_);
+      counts_ = crowd.counts();
+    });
+    if (!ended) fmt::print(stderr, "the crowd gave up: {}\n", ended.error().message);
+    const std::scoped_lock lock(mutex_);
+    counts_.waiting = 0;
+    running_ = false;
+  }
+
+  boost::json::object state() const {
+    const std::scoped_lock lock(mutex_);
+    return {{"status", "ok"},
+            {"running", running_},
+            {"showing", showing_},
+            {"sold_out", counts_.sold_out},
+            {"joined", counts_.joined},
+            {"waiting", counts_.waiting},
+            {"orders", counts_.orders},
+            {"paid", counts_.paid},
+            {"abandoned", counts_.abandoned},
+            {"tickets", counts_.tickets()}};
+  }
+
+  const client::Options shop_;
+  const DemoCalendar calendar_;
+
+  // Held for the whole of a start or a stop. It guards the next two.
+  std::mutex control_;
+  std::uint32_t nights_ = 0;
+  std::thread thread_;
+
+  std::atomic<bool> stopping_ = false;
+  // Guards the rest.
+  mutable std::mutex mutex_;
+  std::string showing_;
+  bench::BuyerCounts counts_;
+  bool running_ = false;
+};
 
 constexpr const char* kDemoHost = "127.0.0.1";
 
@@ -87,7 +219,7 @@ Result<void> present_demo(const server::Server& server, web::WebSettings setting
 
   demo.url = "http://" + to_string((*gateway)->address());
   demo.server = to_string(address);
-  USHER_TRY(LineOutput().write(demo_welcome(demo, as_json)));
+  USHER_TRY(write_lines(demo_welcome(demo, as_json)));
   int received = 0;
   ::sigwait(&signals, &received);
   return {};
@@ -124,19 +256,10 @@ Result<void> serve_demo(const std::string& folder, web::WebSettings web_settings
 
 CommandResult run_demo(const Arguments& arguments) {
   web::WebSettings settings{.guests = true, .test_payments = true, .features = {{"demo", true}}};
-  if (arguments.has("--listen")) {
-    const auto listen =
-        client::parse_address(arguments.text("--listen"), client::PortZero::allowed);
-    if (!listen) return Error{"--listen: " + listen.error().message};
-    settings.listen = *listen;
-  }
+  USHER_TRY(arguments.read("--listen", store_listen_address(settings.listen)));
 
   // From before there is a folder or a thread, so that no signal can leave the folder behind.
-  sigset_t signals;
-  ::sigemptyset(&signals);
-  for (const int number : {SIGINT, SIGTERM, SIGHUP}) ::sigaddset(&signals, number);
-  ::pthread_sigmask(SIG_BLOCK, &signals, nullptr);
-  std::signal(SIGPIPE, SIG_IGN);
+  const sigset_t signals = block_signals({SIGINT, SIGTERM, SIGHUP});
   // The server's own address would be taken for the one to open.
   server::silence_log();
 

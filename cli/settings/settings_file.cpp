@@ -1,6 +1,4 @@
 // The only file that knows toml++.
-#include "cli/settings/settings_file.hpp"
-
 #include <algorithm>
 #include <filesystem>
 #include <numeric>
@@ -12,7 +10,7 @@
 #include "base/split.hpp"
 #include "base/text.hpp"
 #include "base/text_file.hpp"
-#include "cli/settings/token_text.hpp"
+#include "cli/settings/settings.hpp"
 #include "schemas/cpp/enums.hpp"
 
 namespace usher::cli {
@@ -37,13 +35,13 @@ std::size_t edit_distance(std::string_view from, std::string_view to) {
 std::string_view last_part(std::string_view key) { return key.substr(key.rfind('.') + 1); }
 
 // A right name in the wrong section is near too, and so is a flag's spelling.
-std::string_view nearest_key(std::string_view unknown) {
+std::string_view nearest_key(std::string_view unknown, const std::vector<SettingRow>& table) {
   const auto distance = [&](const SettingRow& setting) {
     return std::min({edit_distance(unknown, setting.key),
                      edit_distance(last_part(unknown), last_part(setting.key)) + 1,
                      edit_distance(last_part(unknown), setting.flag.substr(2)) + 1});
   };
-  return std::ranges::min_element(settings_table(), {}, distance)->key;
+  return std::ranges::min_element(table, {}, distance)->key;
 }
 
 // Keys of ours are short, and a secret is not.
@@ -95,7 +93,7 @@ Result<std::string> text_of_value(const toml::node& node, Kind kind) {
 class SettingsReader {
  public:
   SettingsReader(const std::string& path, ServeSettings& settings)
-      : path_(path), settings_(settings) {}
+      : path_(path), settings_(settings), table_(settings_table(settings)) {}
 
   Result<void> read_file(const toml::table& root) {
     for (const auto& [name, node] : root) {
@@ -118,9 +116,8 @@ class SettingsReader {
 
   Result<void> read_section(std::string_view name, const toml::table& section) {
     const std::string prefix = fmt::format("{}.", name);
-    if (std::ranges::none_of(settings_table(), [&](const SettingRow& setting) {
-          return setting.key.starts_with(prefix);
-        })) {
+    if (std::ranges::none_of(
+            table_, [&](const SettingRow& setting) { return setting.key.starts_with(prefix); })) {
       if (edit_distance(name, "tokens") <= 2) {
         return at(section, unknown_key(name) + "; the nearest known key is 'tokens'");
       }
@@ -133,16 +130,16 @@ class SettingsReader {
   }
 
   Result<void> read_setting(const std::string& key, const toml::node& node) {
-    const auto setting = std::ranges::find(settings_table(), key, &SettingRow::key);
-    if (setting == settings_table().end()) {
+    const auto setting = std::ranges::find(table_, key, &SettingRow::key);
+    if (setting == table_.end()) {
       return at(node, fmt::format("{}; the nearest known key is '{}'", unknown_key(key),
-                                  nearest_key(key)));
+                                  nearest_key(key, table_)));
     }
     Result<std::string> text = text_of_value(node, setting->value.kind);
     if (text && !text->empty() && setting->value.kind == Kind::path) {
       *text = std::filesystem::path(path_).parent_path() / *text;
     }
-    const Result<void> set = text ? setting->value.set(*text, settings_) : text.error();
+    const Result<void> set = text ? setting->value.set(*text) : text.error();
     return set ? set : at(node, fmt::format("{}: {}", key, set.error().message));
   }
 
@@ -187,6 +184,7 @@ class SettingsReader {
 
   const std::string& path_;
   ServeSettings& settings_;
+  std::vector<SettingRow> table_;
 };
 
 }  // namespace

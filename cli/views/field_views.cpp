@@ -1,5 +1,3 @@
-#include "cli/views/field_views.hpp"
-
 #include <algorithm>
 #include <map>
 #include <utility>
@@ -12,6 +10,8 @@
 #include "base/money.hpp"
 #include "base/split.hpp"
 #include "cli/views/hall_drawing.hpp"
+// Any JSON result as lines and tables, going only by the names of its fields.
+#include "cli/views/views.hpp"
 
 namespace usher::cli {
 namespace {

@@ -22,33 +22,34 @@ struct Glyph {
 };
 
 // The first four are in the order of SeatState, and the next two in that of SeatKind.
-constexpr std::array<Glyph, 6> kSeatMarks{{{'.', 32, "free"},
-                                           {'o', 33, "locked"},
-                                           {'#', 31, "sold"},
-                                           {'x', 90, "blocked"},
-                                           {'a', 36, "free, accessible"},
-                                           {'c', 35, "free, couple"}}};
+constexpr std::array<Glyph, 6> kSeatGlyphs{{{'.', 32, "free"},
+                                            {'o', 33, "locked"},
+                                            {'#', 31, "sold"},
+                                            {'x', 90, "blocked"},
+                                            {'a', 36, "free, accessible"},
+                                            {'c', 35, "free, couple"}}};
 constexpr std::array<Glyph, 4> kShades{{{'.', 32, "all free"},
                                         {':', 32, "half or more free"},
                                         {'+', 33, "under half free"},
                                         {'#', 31, "none free"}}};
 
-std::string painted(const Glyph& mark, const Terminal& terminal) {
-  if (!terminal.colour) return {mark.letter};
-  return fmt::format("\x1b[{}m{}\x1b[0m", mark.colour, mark.letter);
+std::string painted(const Glyph& glyph, const Terminal& terminal) {
+  if (!terminal.colour) return {glyph.letter};
+  return fmt::format("\x1b[{}m{}\x1b[0m", glyph.colour, glyph.letter);
 }
 
-std::string legend(std::span<const Glyph> marks, const Terminal& terminal) {
+std::string legend(std::span<const Glyph> glyphs, const Terminal& terminal) {
   std::vector<std::string> parts;
-  for (const Glyph& mark : marks)
-    parts.push_back(fmt::format("{} {}", painted(mark, terminal), mark.meaning));
+  for (const Glyph& glyph : glyphs)
+    parts.push_back(fmt::format("{} {}", painted(glyph, terminal), glyph.meaning));
   return fmt::format("\n{}\n", fmt::join(parts, "   "));
 }
 
-const Glyph& seat_mark(const msg::Seat& seat, msg::SeatState state) {
-  if (state == msg::SeatState::free && seat.kind == msg::SeatKind::accessible) return kSeatMarks[4];
-  if (state == msg::SeatState::free && seat.kind == msg::SeatKind::couple) return kSeatMarks[5];
-  return kSeatMarks.at(static_cast<std::size_t>(state));
+const Glyph& seat_glyph(const msg::Seat& seat, msg::SeatState state) {
+  if (state == msg::SeatState::free && seat.kind == msg::SeatKind::accessible)
+    return kSeatGlyphs[4];
+  if (state == msg::SeatState::free && seat.kind == msg::SeatKind::couple) return kSeatGlyphs[5];
+  return kSeatGlyphs.at(static_cast<std::size_t>(state));
 }
 
 struct DrawnSeat {
@@ -138,7 +139,7 @@ std::optional<std::string> draw_seats(std::span<const msg::Seat> seats,
     std::size_t used = 0;
     for (const auto [seat, column] : row) {
       text.append(column * cell - used, ' ');
-      text += painted(seat_mark(seats[seat], states[seat]), terminal);
+      text += painted(seat_glyph(seats[seat], states[seat]), terminal);
       used = column * cell + 1;
     }
     text.append(width * cell - used, ' ');
@@ -146,7 +147,7 @@ std::optional<std::string> draw_seats(std::span<const msg::Seat> seats,
     const bool hyphenated = (first.number + last).find('-') != std::string::npos;
     text += fmt::format("  {}{}{}\n", first.number, hyphenated ? " to " : "-", last);
   }
-  return text + legend(kSeatMarks, terminal);
+  return text + legend(kSeatGlyphs, terminal);
 }
 
 // Puts each seat in one of at most `most` equal bands along an axis. There are no more bands than
@@ -204,12 +205,12 @@ std::size_t display_width(std::string_view text) {
   return field - (fmt::formatted_size("{:{}}", text, field) - text.size());
 }
 
-std::string state_mark(msg::SeatState state, const Terminal& terminal) {
-  return painted(kSeatMarks.at(static_cast<std::size_t>(state)), terminal);
+std::string state_glyph(msg::SeatState state, const Terminal& terminal) {
+  return painted(kSeatGlyphs.at(static_cast<std::size_t>(state)), terminal);
 }
 
 std::string state_legend(const Terminal& terminal) {
-  return legend(std::span(kSeatMarks).first(4), terminal);
+  return legend(std::span(kSeatGlyphs).first(4), terminal);
 }
 
 std::string draw_hall(std::span<const msg::Seat> seats, std::span<const msg::SeatState> states,

@@ -1,3 +1,4 @@
+// Seats as characters on a terminal. Pure functions, for any thread.
 #pragma once
 
 #include <cstddef>
@@ -18,7 +19,7 @@ struct Terminal {
 std::size_t display_width(std::string_view text);
 
 // The one character that stands for a state, and a line that explains all four.
-std::string state_mark(msg::SeatState state, const Terminal& terminal);
+std::string state_glyph(msg::SeatState state, const Terminal& terminal);
 std::string state_legend(const Terminal& terminal);
 
 // Draws a hall with its legend: seat by seat if it fits, and otherwise scaled down, with a shade

@@ -1,10 +1,9 @@
+#include "cli/settings/settings.hpp"
+
 #include <set>
 
 #include <fmt/format.h>
 
-#include "cli/settings/serve_settings.hpp"
-#include "cli/settings/settings_file.hpp"
-#include "cli/settings/token_text.hpp"
 #include "tests/access/guarded_server.hpp"
 
 namespace usher::testing {
@@ -136,13 +135,14 @@ TEST_F(SettingsFile, ThatCannotBeReadIsNamed) {
 }
 
 TEST_F(SettingsFile, ItsHistoryReachesTheSnapshotsProcess) {
-  EXPECT_THAT(cli::snapshot_arguments(*read("history.time = '36h'")),
+  EXPECT_THAT(cli::snapshot_child_words(*read("history.time = '36h'")),
               ::testing::IsSupersetOf({"--history-time=36h", "--history-bytes=4GiB"}));
 }
 
 TEST(SettingsTable, NoTwoSettingsShareAKeyOrAFlag) {
   std::set<std::string_view> names;
-  for (const cli::SettingRow& setting : cli::settings_table()) {
+  cli::ServeSettings settings;
+  for (const cli::SettingRow& setting : cli::settings_table(settings)) {
     EXPECT_TRUE(names.insert(setting.key).second && names.insert(setting.flag).second);
   }
 }
@@ -152,7 +152,7 @@ TEST(SettingsTable, TheExampleLoadsAndNamesEverySetting) {
   cli::ServeSettings settings;
   const Result<void> read = cli::read_settings_file(example, settings);
   ASSERT_TRUE(read) << read.error().message;
-  for (const cli::SettingRow& setting : cli::settings_table()) {
+  for (const cli::SettingRow& setting : cli::settings_table(settings)) {
     const std::string_view name = setting.key.substr(setting.key.find('.') + 1);
     EXPECT_THAT(text_in(example), ::testing::ContainsRegex(fmt::format("\n(# )?{} = ", name)));
   }
@@ -169,8 +169,9 @@ TEST(SettingsTable, TheManualHasEverySettingWithItsFlagAndDefaultAndNoOther) {
         fmt::format("{} {} {}", cells[1], cells[2], cells[3].starts_with('`') ? cells[3] : "``"));
   }
   std::set<std::string> defined;
-  for (const cli::SettingRow& setting : cli::settings_table()) {
-    const std::string fallback = setting.key == "limits.memory" ? "" : setting.value.show({});
+  cli::ServeSettings settings;
+  for (const cli::SettingRow& setting : cli::settings_table(settings)) {
+    const std::string fallback = setting.key == "limits.memory" ? "" : setting.value.show();
     defined.insert(fmt::format("`{}` `{}` `{}`", setting.key, setting.flag, fallback));
   }
   EXPECT_THAT(documented, ::testing::ContainerEq(defined));

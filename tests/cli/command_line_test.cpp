@@ -4,7 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "base/split.hpp"
-#include "cli/commands/client_commands.hpp"
+#include "cli/commands/commands.hpp"
 
 namespace usher::cli {
 namespace {

@@ -1,11 +1,11 @@
-#include "cli/demo/demo_stadium.hpp"
-
 #include <array>
 #include <cmath>
 #include <numbers>
 #include <string_view>
 
 #include <fmt/format.h>
+
+#include "cli/demo/venues.hpp"
 
 namespace usher::cli {
 namespace {

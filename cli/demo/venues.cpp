@@ -1,4 +1,4 @@
-#include "cli/demo/demo_venues.hpp"
+#include "cli/demo/venues.hpp"
 
 #include <algorithm>
 #include <array>

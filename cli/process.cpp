@@ -1,4 +1,4 @@
-#include "cli/line_output.hpp"
+#include "cli/process.hpp"
 
 #include <algorithm>
 #include <cerrno>
@@ -20,15 +20,22 @@ std::string_view first_piece(std::string_view lines) {
 
 }  // namespace
 
-LineOutput::LineOutput() : fd_(STDOUT_FILENO) { (void)std::signal(SIGPIPE, SIG_IGN); }
+sigset_t block_signals(std::initializer_list<int> numbers) {
+  std::signal(SIGPIPE, SIG_IGN);
+  sigset_t signals;
+  ::sigemptyset(&signals);
+  for (const int number : numbers) ::sigaddset(&signals, number);
+  ::pthread_sigmask(SIG_BLOCK, &signals, nullptr);
+  return signals;
+}
 
-Result<bool> LineOutput::write(std::string_view lines) const {
-  pollfd output{.fd = fd_, .events = POLLOUT};
+Result<bool> write_lines(std::string_view lines) {
+  pollfd output{.fd = STDOUT_FILENO, .events = POLLOUT};
   if (lines.empty())
     return ::poll(&output, 1, 0) <= 0 || (output.revents & (POLLERR | POLLHUP)) == 0;
   while (!lines.empty()) {
     const std::string_view piece = first_piece(lines);
-    const ssize_t written = ::write(fd_, piece.data(), piece.size());
+    const ssize_t written = ::write(STDOUT_FILENO, piece.data(), piece.size());
     if (written >= 0) {
       lines.remove_prefix(written);
     } else if (errno == EPIPE || errno == ECONNRESET) {

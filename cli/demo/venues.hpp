@@ -1,10 +1,14 @@
-// The demo's cinema and study room, each with some seats already taken.
+// The demo's venues: a cinema and a study room with some seats taken, and a stadium, which is a
+// horseshoe of three tiers around a pitch. Any thread may call these, with a client of its own.
 #pragma once
 
+#include <cstdint>
 #include <string>
+#include <vector>
 
 #include "api/catalogue.hpp"
 #include "base/time.hpp"
+#include "schemas/messages.hpp"
 
 namespace usher::cli {
 
@@ -25,5 +29,15 @@ struct DemoCalendar {
 // Both need an admin's client.
 Result<void, api::Problem> open_demo_cinema(client::Client& engine, const DemoCalendar& calendar);
 Result<void, api::Problem> open_demo_library(client::Client& engine, const DemoCalendar& calendar);
+
+// 100,000 seats, and standing room on the pitch.
+msg::ImportPlan stadium_plan();
+
+// Nights count from 1, and `first_starts_at` is the start of that one.
+msg::AddShowing stadium_night(std::uint32_t night, Instant first_starts_at,
+                              const std::string& zone);
+
+// What a crowd must ask for, so that no place is left over.
+std::vector<msg::Item> stadium_wishes();
 
 }  // namespace usher::cli
