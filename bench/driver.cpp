@@ -52,7 +52,7 @@ Result<client::Connection, Failure> open_leader(const client::Address& address, 
 
 // One of the driver's connections, with the requests that are unanswered on it. They outlast the
 // connection. A request's id names its slot, so no look-up is needed.
-class Channel {
+class LoadChannel {
  public:
   struct Pending {
     // 0 in an empty slot.
@@ -62,7 +62,7 @@ class Channel {
     Moment started;
   };
 
-  Channel(Requests& requests, std::size_t in_flight, msg::Hello hello)
+  LoadChannel(Requests& requests, std::size_t in_flight, msg::Hello hello)
       : requests_(&requests), hello_(std::move(hello)), pending_(in_flight), free_(in_flight) {
     std::iota(free_.rbegin(), free_.rend(), 0);
   }
@@ -165,7 +165,7 @@ class Driver {
       // With nothing in flight the server owes us no reply, however slow the pace.
       if (tally_.sent == tally_.answered()) last_heard_ = now_;
       if (pace_.rate != 0) send_due();
-      for (Channel& channel : channels_) send_on(channel);
+      for (LoadChannel& channel : channels_) send_on(channel);
       if (tally_.answered() == limit_) break;
       USHER_TRY(reconnect());
       receive();
@@ -180,7 +180,7 @@ class Driver {
     return start_ + Duration(request * 1000 / pace_.rate);
   }
 
-  void send(Channel& channel, Moment started) {
+  void send(LoadChannel& channel, Moment started) {
     const Task task = script_.next();
     ++tally_.actions[static_cast<std::size_t>(task.action)];
     ++tally_.sent;
@@ -201,7 +201,7 @@ class Driver {
            tally_.sent - tally_.answered() < channels_.size() * pace_.in_flight;
   }
 
-  void send_on(Channel& channel) {
+  void send_on(LoadChannel& channel) {
     while (pace_.rate == 0 && tally_.sent < limit_ && channel.has_room() &&
            script_.is_ready(now_)) {
       send(channel, now_);
@@ -228,7 +228,7 @@ class Driver {
     for (std::size_t index = 0; index < channels_.size(); ++index) {
       if ((polled_[index].revents & ~POLLOUT) == 0) continue;
       bool timed = false;
-      channels_[index].receive([&](const Channel::Pending& pending, const msg::Reply& reply) {
+      channels_[index].receive([&](const LoadChannel::Pending& pending, const msg::Reply& reply) {
         // One reading of the clock serves all the replies of one read.
         if (!std::exchange(timed, true)) hear();
         count(pending, reply);
@@ -246,7 +246,7 @@ class Driver {
     tally_.longest_gap = std::max(tally_.longest_gap, std::chrono::floor<Duration>(silence));
   }
 
-  void count(const Channel::Pending& pending, const msg::Reply& reply) {
+  void count(const LoadChannel::Pending& pending, const msg::Reply& reply) {
     const bool changed = script_.answered(pending.task, reply, pending.resent);
     if (reply.status == msg::Status::ok) {
       ++tally_.granted;
@@ -271,7 +271,7 @@ class Driver {
     } else if (!shard_.empty() && now_ - std::max(last_heard_, last_checked_) > kSuccessorCheck) {
       look_for_successor();
     }
-    for (Channel& channel : channels_) {
+    for (LoadChannel& channel : channels_) {
       if (channel.overflowed()) {
         return Failure::refused(msg::Status::frame_too_large,
                                 {"the plan is larger than the server takes: use fewer seats"});
@@ -283,21 +283,21 @@ class Driver {
   // All go to one address. Replies on the others would hide that one is left with a silent leader.
   Result<void, Failure> open_channels() {
     while (true) {
-      const auto closed = std::ranges::find(channels_, false, &Channel::is_open);
+      const auto closed = std::ranges::find(channels_, false, &LoadChannel::is_open);
       if (closed == channels_.end()) return {};
       const std::size_t before = address_;
       USHER_TRY(connect(*closed));
       ++tally_.reconnections;
       last_opened_ = last_checked_ = Moment::clock::now();
       if (address_ == before) continue;
-      for (Channel& channel : channels_) {
+      for (LoadChannel& channel : channels_) {
         if (&channel != &*closed) channel.close();
       }
     }
   }
 
   void move_to(std::size_t address) {
-    for (Channel& channel : channels_) channel.close();
+    for (LoadChannel& channel : channels_) channel.close();
     address_ = address % addresses_.size();
   }
 
@@ -328,7 +328,7 @@ class Driver {
                     to_string(addresses_[address_]), shard_));
   }
 
-  Result<void, Failure> connect(Channel& channel) {
+  Result<void, Failure> connect(LoadChannel& channel) {
     const Moment deadline = last_heard_ + server_.timeout;
     const Duration patience = shard_.empty() ? server_.connect_timeout : kEnginePatience;
     bool waits = pace_.wait_for_server;
@@ -364,7 +364,7 @@ class Driver {
   Pace pace_;
   // How many requests will have been sent in the end.
   std::uint64_t limit_;
-  std::vector<Channel> channels_;
+  std::vector<LoadChannel> channels_;
   std::vector<pollfd> polled_;
   std::size_t turn_ = 0;
   std::size_t address_ = 0;

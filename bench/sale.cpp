@@ -174,11 +174,6 @@ Sale::Buyer Sale::buyer(OrderNumber order) const {
   return numbered_buyer(SeededRandom(seed_ + order).next() % kBuyers);
 }
 
-std::string Sale::buyer_name(OrderNumber order) const {
-  const Buyer letters = buyer(order);
-  return {letters.begin(), letters.end()};
-}
-
 std::string Sale::payment(OrderNumber order) const { return fmt::format("{}#{}", name_, order); }
 
 bool Sale::matches(const msg::Order& seen, OrderNumber order, Pair pair) const {

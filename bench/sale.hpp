@@ -80,7 +80,6 @@ class Sale final : public Requests {
   ByteView frame(const Task& task, std::uint64_t id) override;
 
   Uuid order_id(OrderNumber order) const;
-  std::string buyer_name(OrderNumber order) const;
   std::string payment(OrderNumber order) const;
   // Whether this is that order, of its buyer, for just these seats at their price.
   bool matches(const msg::Order& seen, OrderNumber order, Pair pair) const;

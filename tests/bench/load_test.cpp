@@ -167,7 +167,7 @@ TEST_F(LoadOnServer, TheAuditFindsAnOrderReleasedBehindItsBack) {
   const Sale& sale = load->log().sale();
   const client::Deadline deadline = client::deadline_in(patience);
   auto other = client::Connection::open(server.address(), deadline);
-  other->queue({1, msg::Release{sale.order_id(42), sale.buyer_name(42)}});
+  other->queue(Sale(sale).request({Action::release, 42}, 1));
   ASSERT_TRUE(other->flush());
   ASSERT_TRUE(other->wait(deadline));
   EXPECT_THAT(violations(), Contains(HasSubstr("was confirmed as locked, but is released")));
