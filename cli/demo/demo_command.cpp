@@ -22,9 +22,8 @@
 #include "server/logging.hpp"
 #include "server/maintenance/snapshotter.hpp"
 #include "server/server.hpp"
-#include "server/maintenance/snapshotter.hpp"
-#include "web/web_server.hpp"
 #include "web/route.hpp"
+#include "web/web_server.hpp"
 
 namespace usher::cli {
 namespace {
