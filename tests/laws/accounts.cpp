@@ -82,7 +82,10 @@ Account account_after(Account account, const msg::Event& event, Time now) {
   const msg::EventOrder& order = *event.order;
   if (opens_order(event)) account.opened_by = event.sequence;
   account.state = order.state;
-  account.changed_at = now;
+  // A lock ends at its deadline, even if a server that was down tells of it much later.
+  const bool is_late = order.state == OrderState::expired && account.expires_at < event.decided_at;
+  account.changed_at = now - (is_late ? event.decided_at - account.expires_at : 0);
+  if (order.expires_at != 0) account.expires_at = order.expires_at;
   account.total = order.total;
 
   // A refunded order's event lists the tickets that it held last.

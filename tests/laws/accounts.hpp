@@ -52,6 +52,7 @@ struct Account {
   std::uint64_t opened_by = 0;  // tells apart orders that had the same id
   OrderState state{};
   Time changed_at = 0;
+  Time expires_at = 0;
   Money total = 0;
   Tickets held;
   Money returned = 0;  // the shares of the tickets that were given back
