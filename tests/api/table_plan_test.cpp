@@ -58,9 +58,26 @@ TEST(TablePlan, WhatMayOrMayNotBeARangeIsRefused) {
       {"id,row,seat\nfront,A,1-12\n", "line 2: '1-12' could be one seat or several"},
       {"row,seat\nA,1-11 odd\n", "line 2: '1-11 odd' could be one seat or several"},
       {"row,seat\nA,1-12\nA,1-14\n", "line 3: seat A-1 is already on line 2"},
+      {"row,seat\nA,1 2 3\n", "line 2: '1 2 3' could be one seat or several"},
+      {"row,seat\nA,1/2/3\n", "line 2: '1/2/3' could be one seat or several"},
+      {"row,seat\nA-C,1-4\n", "line 2: 'A-C' could be one row or several"},
+      {"row,seat\n1..3,1-4\n", "line 2: '1..3' could be one row or several"},
+      {"row,seat\n\"A,B\",1-4\n", "line 2: 'A,B' could be one row or several"},
       {"row,seats\nA,12\nB,14\n", "line 1: the column 'seats' could count"},
       {"row,seat,capacity\nA,1-12,10\n", "line 2: '1-12' is 12 seats"},
   });
+}
+
+TEST(TablePlan, SeatsThatMayHaveBeenLostOrMovedAreWarnedOf) {
+  EXPECT_THAT(warnings_of("row,seat,to\nA,1,12\nB,1,14\n"),
+              ElementsAre(HasSubstr("the numbers under 'to' are ignored")));
+  EXPECT_THAT(warnings_of("row,seat\nA,1\nA,2\nA,Seat 3\nA,4\n"),
+              ElementsAre(HasSubstr("line 4: the seat 'Seat 3' is not numbered like the others")));
+  EXPECT_THAT(warnings_of("row,seat,price\nA,1,12\nA,2,12\nA,W1,12\nB,Box 1,9\n"), ElementsAre());
+}
+
+TEST(TablePlan, AQuotedCommaStaysInItsCellUnderAHeaderOfWideOnes) {
+  EXPECT_EQ(seating_of("row，seat\nA，\"1-2, 7\"\n"), "A-1+A-2 A-7 ");
 }
 
 TEST(TablePlan, SidesThatMeetAtBothEndsInOneSectionMeetNowhere) {
