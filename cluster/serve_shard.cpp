@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "cluster/member.hpp"
+#include "cluster/routing/routing_proxy.hpp"
 #include "cluster/shard_map.hpp"
 #include "persistence/disk/posix_disk.hpp"
 #include "server/logging.hpp"
@@ -33,7 +34,9 @@ class ShardProcess {
       : node_(node),
         settings_(std::move(settings)),
         snapshotter_(snapshotter),
-        read_access_(read_access) {}
+        read_access_(read_access) {
+    node_.replica.proxy = &proxy_;
+  }
 
   Result<void> run() {
     USHER_TRY(join());
@@ -90,6 +93,7 @@ class ShardProcess {
     settings_.port = (*server)->port();
     settings_.metrics.port = (*server)->metrics_port();
     node_.address = advertised_address(node_.settings, settings_);
+    proxy_.set_address(node_.address);
     Member member(node_, **server, log);
     return drive(member, **server);
   }
@@ -136,6 +140,7 @@ class ShardProcess {
   server::ServerSettings settings_;
   server::Snapshotter& snapshotter_;
   const server::ReadAccess& read_access_;
+  RoutingProxy proxy_{node_.replica, node_.peer_tls, settings_.gateway};
   bool stopping_ = false;
   bool wants_reload_ = false;
 };

@@ -8,12 +8,13 @@
 #include "base/bytes.hpp"
 #include "gateway/buffers.hpp"
 #include "gateway/link.hpp"
+#include "gateway/proxy.hpp"
 #include "gateway/sessions.hpp"
 #include "gateway/tokens.hpp"
 
 namespace usher::gateway {
 
-// What the gateway keeps for one client.
+// What the gateway keeps for one client. It belongs to the gateway's thread.
 struct ClientConnection {
   static constexpr std::chrono::nanoseconds kNever = std::chrono::nanoseconds::max();
 
@@ -37,6 +38,8 @@ struct ClientConnection {
   const Token* token = nullptr;
   std::uint32_t max_frame_bytes = 0;
   SessionKey session;
+  // Null unless its requests are routed.
+  std::unique_ptr<ProxySession> routed;
 
   InputBuffer input;
   OutputBuffer output;

@@ -122,6 +122,11 @@ void Gateway::set_tokens(const std::vector<Token>& tokens) {
   }
 }
 
+void Gateway::use_proxy(Proxy& proxy, TcpTransport& transport) {
+  proxy_ = &proxy;
+  transport_ = &transport;
+}
+
 void Gateway::deliver(ConnectionId id, ByteView frames, std::size_t count) {
   ClientConnection* connection = find(id);
   if (connection == nullptr || connection->evicted) return;
@@ -174,17 +179,26 @@ void Gateway::stop() {
     } else if (connection.phase == Phase::lingering) {
       connection.read_deadline = now + limits_.stop_linger_time;
     }
+    // Another shard could keep it waiting for long, and any other engine can take its place.
+    if (connection.routed)
+      cut_off(connection, msg::Status::not_leader,
+              {"this engine is stopping: send what it has not answered to another"});
   }
 }
 
 void Gateway::abandon(msg::Status status, const msg::Refusal& refusal) {
   stop();
   for (ClientConnection& connection : table_) {
-    if (!connection.link || connection.phase != Phase::closing) continue;
-    if (std::exchange(connection.evicted, true)) continue;
-    connection.owed = 0;
-    refuse(connection, status, refusal);
+    if (connection.link) cut_off(connection, status, refusal);
   }
+}
+
+// Gives a closing connection this refusal in place of the replies that it is owed.
+void Gateway::cut_off(ClientConnection& connection, msg::Status status,
+                      const msg::Refusal& refusal) {
+  if (connection.phase != Phase::closing || std::exchange(connection.evicted, true)) return;
+  connection.owed = 0;
+  refuse(connection, status, refusal);
 }
 
 bool Gateway::has_work() const {
@@ -302,6 +316,8 @@ void Gateway::begin_closing(ClientConnection& connection) {
 }
 
 void Gateway::note_hang_up(ClientConnection& connection) {
+  if (connection.evicted) connection.routed.reset();
+  if (connection.routed) connection.routed->hang_up();
   if (std::exchange(connection.may_wait, false)) hung_up_.push_back(connection.id);
 }
 

@@ -18,6 +18,8 @@
 
 namespace usher::gateway {
 
+class TcpTransport;
+
 // Turns clients' byte streams into verified requests on a ring, and replies into writes. It knows
 // no sockets and belongs to one thread, which goes round and round:
 //
@@ -49,6 +51,10 @@ class Gateway {
   // From now on a hello needs one of these, unless there are none. A connection whose token is not
   // among them is refused, and gets the replies that it is owed.
   void set_tokens(const std::vector<Token>& tokens);
+
+  // From now on a hello may ask for routing. Replies come back through the transport's post(). Both
+  // must outlive the gateway.
+  void use_proxy(Proxy& proxy, TcpTransport& transport);
 
   // Gives one turn to each connection that has input. True if it published to the ring.
   bool take_requests();
@@ -86,6 +92,8 @@ class Gateway {
   bool accept_size(ClientConnection& connection, std::size_t frame_size);
   bool take_frame(ClientConnection& connection, ByteView frame, RequestSlot& slot);
   void greet(ClientConnection& connection, const msg::RequestHeader& header, ByteView frame);
+  bool hand_to_proxy(ClientConnection& connection, const msg::RequestHeader& header,
+                     ByteView frame);
   void release_budget(std::size_t bytes);
   bool must_pause(const ClientConnection& connection) const;
   ByteView encode_refusal(std::uint64_t id, msg::Status status, msg::Refusal refusal);
@@ -99,6 +107,7 @@ class Gateway {
   void shed_unread();
   void evict(ClientConnection& connection, msg::Refusal refusal);
   void refuse(ClientConnection& connection, msg::Status status, msg::Refusal refusal);
+  void cut_off(ClientConnection& connection, msg::Status status, const msg::Refusal& refusal);
   void begin_closing(ClientConnection& connection);
   void drop(ClientConnection& connection);
   void note_hang_up(ClientConnection& connection);
@@ -113,6 +122,8 @@ class Gateway {
   msg::RequestDecoder hello_decoder_;
   Tokens tokens_;
   Sessions sessions_;
+  Proxy* proxy_ = nullptr;
+  TcpTransport* transport_ = nullptr;
 
   std::deque<ClientConnection> table_;
   std::vector<std::uint32_t> free_;

@@ -1,9 +1,11 @@
-// The gateway's way from bytes to requests.
+// The gateway's way from bytes to requests, and its answer to a hello.
+#include <algorithm>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "gateway/gateway.hpp"
+#include "gateway/tcp_transport.hpp"
 #include "schemas/cpp/enums.hpp"
 #include "schemas/cpp/version.hpp"
 
@@ -115,28 +117,100 @@ bool Gateway::take_frame(ClientConnection& connection, ByteView frame, RequestSl
   slot.caller = connection.token->name;
   slot.role = connection.token->role;
   slot.kind = RequestSlot::Kind::request;
-  connection.may_wait |= header->type == msg::operation_type<msg::ReadEvents>() ||
-                         header->type == msg::operation_type<msg::WatchSeatMap>();
-  const auto refuse_in_line = [&](msg::Status status, std::string message) {
+  const auto refuse_in_order = [&](msg::Status status, std::string message) {
     slot.release();
     slot.store(encode_refusal(header->id, status, {.message = std::move(message)}));
     slot.kind = RequestSlot::Kind::refusal;
     counts_.add(header->type, status);
   };
   if (header->type >= msg::kOperationTypes) {
-    refuse_in_line(msg::Status::unknown_operation,
-                   fmt::format("Usher {} has no operation {}", release_version(), header->type));
-  } else if (header->type == msg::operation_type<msg::Hello>()) {
-    refuse_in_line(msg::Status::invalid_request, "this connection has already said hello");
-  } else if (const Token& token = *connection.token; token.role != msg::Role::admin) {
-    const msg::OperationInfo& operation = msg::operation_info(header->type);
-    if (token.role >= operation.role) return true;
-    refuse_in_line(
+    refuse_in_order(msg::Status::unknown_operation,
+                    fmt::format("Usher {} has no operation {}", release_version(), header->type));
+    return true;
+  }
+  const msg::OperationInfo& operation = msg::operation_info(header->type);
+  if (operation.handler == msg::Handler::gateway) {
+    refuse_in_order(msg::Status::invalid_request, "this connection has already said hello");
+  } else if (slot.role != msg::Role::admin && slot.role < operation.role) {
+    refuse_in_order(
         msg::Status::unauthorized,
         fmt::format("{} needs the role {}, and the token '{}' has the role {}", operation.name,
-                    msg::name_of(operation.role), token.name, msg::name_of(token.role)));
+                    msg::name_of(operation.role), slot.caller, msg::name_of(slot.role)));
+  } else if (connection.routed && operation.route != msg::ShardRoute::any) {
+    if (hand_to_proxy(connection, *header, slot.frame())) return false;
+    refuse_in_order(msg::Status::busy, "this engine has too many requests to route");
+  } else {
+    connection.may_wait |= operation.handler == msg::Handler::feeds;
   }
   return true;
+}
+
+bool Gateway::hand_to_proxy(ClientConnection& connection, const msg::RequestHeader& header,
+                            ByteView frame) {
+  if (!connection.routed->submit(header, frame)) return false;
+  ++connection.owed;
+  release_budget(std::exchange(connection.reserved_bytes, 0));
+  connection.read_deadline = ClientConnection::kNever;
+  return true;
+}
+
+void Gateway::greet(ClientConnection& connection, const msg::RequestHeader& header,
+                    ByteView frame) {
+  if (header.type != msg::operation_type<msg::Hello>()) {
+    refuse(connection, msg::Status::malformed_frame,
+           {.message = "the first request on a connection must be a hello"});
+    return;
+  }
+  const auto& hello = std::get<msg::Hello>(hello_decoder_.decode(frame).body);
+  if (hello.protocol_version != kProtocolVersion) {
+    refuse(connection, msg::Status::unsupported_version,
+           {.message = fmt::format("the client speaks protocol version {}, and Usher {} speaks {}",
+                                   hello.protocol_version, release_version(), kProtocolVersion),
+            .limit = "protocol_version",
+            .allowed = kProtocolVersion});
+    return;
+  }
+  const Token* token = tokens_.find(hello.token);
+  if (token == nullptr) {
+    refuse(connection, msg::Status::unauthorized,
+           {.message = hello.token.empty()
+                           ? "this server needs a token: give --token, or set USHER_TOKEN"
+                           : "this server does not know the token"});
+    return;
+  }
+  if (!hello.session.is_nil()) {
+    const SessionKey session{hello.session, token->name};
+    if (sessions_.is_stale(session, hello.attempt)) {
+      refuse(connection, msg::Status::invalid_request,
+             {.message = "a later connection of this session has already said hello"});
+      return;
+    }
+    connection.session = session;
+    if (const auto older = sessions_.claim(session, hello.attempt, connection.id)) {
+      drop(*find(*older));
+    }
+  }
+  const bool imports_plans =
+      token->role >= msg::operation_info(msg::operation_type<msg::ImportPlan>()).role;
+  connection.max_frame_bytes = static_cast<std::uint32_t>(
+      imports_plans ? limits_.frame_bytes : std::min(limits_.frame_bytes, limits_.request_bytes));
+  connection.token = token;
+  counts_.add(header.type, msg::Status::ok);
+  connection.phase = ClientConnection::Phase::serving;
+  connection.read_deadline = ClientConnection::kNever;
+  if (hello.route && proxy_ != nullptr) {
+    connection.routed = proxy_->open(hello, [this, id = connection.id](Bytes reply) {
+      transport_->post([this, id, reply = std::move(reply)] { deliver(id, reply, 1); });
+    });
+  }
+  const msg::Welcome welcome{.protocol_version = kProtocolVersion,
+                             .server_version = std::string(release_version()),
+                             .store = store_,
+                             .role = token->role,
+                             .max_frame_bytes = connection.max_frame_bytes,
+                             .shard = shard_,
+                             .routes = connection.routed != nullptr};
+  send(connection, encoder_.encode(msg::Reply{.id = header.id, .body = welcome}));
 }
 
 void Gateway::release_budget(std::size_t bytes) {

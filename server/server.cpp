@@ -34,6 +34,7 @@ class ThreadedServer final : public Server {
                 replica),
         clock_(clock) {
     apply_access(settings.access);
+    if (replica && replica->proxy) stages_.gateway.use_proxy(*replica->proxy, *transport_);
   }
 
   void launch(const Placement& placement) {

@@ -7,8 +7,8 @@
 #include <sys/resource.h>
 
 #include "client/cpp/client.hpp"
-#include "client/cpp/plan_cache.hpp"
-#include "client/cpp/routing/atlas.hpp"
+#include "client/cpp/plan.hpp"
+#include "client/cpp/routing/shard_cache.hpp"
 #include "web/auth/buyer_tokens.hpp"
 
 namespace usher::web {
@@ -69,7 +69,7 @@ Result<Warnings> prepare_settings(WebSettings& settings, bool listens_on_loopbac
     warnings.emplace_back("test payments are on: any buyer can have tickets without paying");
   }
   if (!settings.engine.plans) settings.engine.plans = std::make_shared<client::PlanCache>();
-  if (!settings.engine.atlas) settings.engine.atlas = std::make_shared<client::Atlas>();
+  if (!settings.engine.atlas) settings.engine.atlas = std::make_shared<client::ShardCache>();
   fit_descriptors(settings, warnings);
   USHER_TRY(check_engine(settings.engine, warnings));
   return warnings;

@@ -3,7 +3,7 @@
 #include <map>
 #include <utility>
 
-#include "client/cpp/plan_cache.hpp"
+#include "client/cpp/plan.hpp"
 #include "client/cpp/routing/router.hpp"
 
 namespace usher::client {

@@ -10,7 +10,6 @@
 
 #include "client/cpp/failure.hpp"
 #include "client/cpp/options.hpp"
-#include "client/cpp/outcome.hpp"
 #include "client/cpp/plan.hpp"
 #include "client/cpp/transport/connection.hpp"
 

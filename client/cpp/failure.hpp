@@ -3,7 +3,9 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <variant>
 
+#include "base/result.hpp"
 #include "schemas/cpp/enums.hpp"
 #include "schemas/messages.hpp"
 
@@ -44,5 +46,32 @@ struct Failure {
     return kind == Kind::not_done ? "unreachable" : "outcome_unknown";
   }
 };
+
+using Outcome = Result<msg::Answer, Failure>;
+
+template <class Answer>
+Result<Answer, Failure> expect(Outcome outcome) {
+  USHER_TRY(outcome);
+  if (auto* answer = std::get_if<Answer>(&*outcome)) return std::move(*answer);
+  return Failure{Failure::Kind::outcome_unknown, "the server's answer is of the wrong kind"};
+}
+
+inline bool is_refused(const Outcome& outcome, msg::Status status) {
+  return !outcome && outcome.error().is(status);
+}
+
+// These are given before the server looks whether it knows the request, so after a resend they say
+// nothing about the first try.
+inline bool is_unexamined(msg::Status status) {
+  using enum msg::Status;
+  return status == busy || status == at_capacity || status == unauthorized ||
+         status == internal_error;
+}
+
+// Whether the request has yet to be judged, so that the same again may fare otherwise.
+inline bool is_unjudged(const Failure& failure) {
+  return failure.kind != Failure::Kind::refused || failure.is(msg::Status::no_quorum) ||
+         failure.is(msg::Status::not_leader) || failure.is(msg::Status::too_many_connections);
+}
 
 }  // namespace usher::client

@@ -13,8 +13,9 @@
 
 namespace usher::client {
 
-class Atlas;
+class ShardCache;
 class PlanCache;
+struct Forwarding;
 
 struct Options {
   // Tried in turn until one answers.
@@ -31,9 +32,11 @@ struct Options {
   // Lets the clients of many threads keep one copy of each plan. Without it, each has its own.
   std::shared_ptr<PlanCache> plans;
   // The same for what is known of shards. Those who share it must have the same addresses.
-  std::shared_ptr<Atlas> atlas;
+  std::shared_ptr<ShardCache> atlas;
   // Sends everything to the shard of the address given, and leaves its numbers as they are.
   bool one_shard = false;
+  // Internal: set by an engine that routes for a client of its own.
+  const Forwarding* forwarding = nullptr;
 };
 
 }  // namespace usher::client

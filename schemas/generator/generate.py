@@ -11,11 +11,12 @@ from pathlib import Path
 import cpp_endpoints
 import cpp_messages
 import openapi
+import python_client
 import reference
 from catalogue import Catalogue, CatalogueError
 
 # "build" is made by every build. "source" is committed, for those who have no flatc.
-OUTPUTS = {"build": (cpp_messages, cpp_endpoints, openapi), "source": (reference,)}
+OUTPUTS = {"build": (cpp_messages, cpp_endpoints, openapi), "source": (reference, python_client)}
 
 
 def read_catalogue(schemas: Path) -> Catalogue:

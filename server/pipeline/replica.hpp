@@ -12,6 +12,7 @@
 #include "base/bytes.hpp"
 #include "base/sequence.hpp"
 #include "engine/directory.hpp"
+#include "gateway/proxy.hpp"
 
 namespace usher::server {
 
@@ -51,6 +52,8 @@ struct CommittedRun {
 struct Replica {
   const std::string shard;
   ShardDirectory& directory;
+  // Routes for the clients that ask for it, if set before the server starts.
+  gateway::Proxy* proxy = nullptr;
 
   // The engine decides. Otherwise it replays the inbox, and refuses requests.
   std::atomic<bool> leads = false;

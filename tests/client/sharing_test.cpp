@@ -4,36 +4,36 @@
 
 #include <gtest/gtest.h>
 
-#include "client/cpp/plan_cache.hpp"
-#include "client/cpp/routing/atlas.hpp"
+#include "client/cpp/plan.hpp"
+#include "client/cpp/routing/shard_cache.hpp"
 
 namespace usher::client {
 namespace {
 
 Deadline seconds_ago(int seconds) { return Deadline::clock::now() - std::chrono::seconds(seconds); }
 
-TEST(Atlas, AllMayWaitOutAFailover) {
-  Atlas atlas;
-  atlas.note_failure("west", seconds_ago(1));
-  const Atlas::Turn first = atlas.take_turn_to_call("west");
-  EXPECT_TRUE(first.may_call && atlas.take_turn_to_call("west").may_call);
+TEST(ShardCache, AllMayWaitOutAFailover) {
+  ShardCache cache;
+  cache.note_failure("west", seconds_ago(1));
+  const ShardCache::Turn first = cache.take_turn_to_call("west");
+  EXPECT_TRUE(first.may_call && cache.take_turn_to_call("west").may_call);
 }
 
-TEST(Atlas, AShardThatStaysDownGetsOneCallerAtATime) {
-  Atlas atlas;
-  atlas.note_failure("west", seconds_ago(10));
+TEST(ShardCache, AShardThatStaysDownGetsOneCallerAtATime) {
+  ShardCache cache;
+  cache.note_failure("west", seconds_ago(10));
   {
-    const Atlas::Turn probe = atlas.take_turn_to_call("west");
+    const ShardCache::Turn probe = cache.take_turn_to_call("west");
     EXPECT_TRUE(probe.may_call);
-    EXPECT_FALSE(atlas.take_turn_to_call("west").may_call);
-    EXPECT_TRUE(atlas.take_turn_to_call("east").may_call);
-    atlas.note_failure("west", seconds_ago(1));
+    EXPECT_FALSE(cache.take_turn_to_call("west").may_call);
+    EXPECT_TRUE(cache.take_turn_to_call("east").may_call);
+    cache.note_failure("west", seconds_ago(1));
   }
-  const Atlas::Turn next = atlas.take_turn_to_call("west");
+  const ShardCache::Turn next = cache.take_turn_to_call("west");
   EXPECT_TRUE(next.may_call);
-  EXPECT_FALSE(atlas.take_turn_to_call("west").may_call);
-  atlas.note_answer("west");
-  EXPECT_TRUE(atlas.take_turn_to_call("west").may_call);
+  EXPECT_FALSE(cache.take_turn_to_call("west").may_call);
+  cache.note_answer("west");
+  EXPECT_TRUE(cache.take_turn_to_call("west").may_call);
 }
 
 TEST(PlanCache, ASlowFetchHoldsUpNoOtherPlan) {

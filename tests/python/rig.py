@@ -115,7 +115,7 @@ class Proxy:
     def swallow_replies(self):
         self.on_reply = lambda frame: b""
 
-    def mend(self):
+    def restore(self):
         self.on_reply = lambda frame: frame
 
     def accept(self):

@@ -5,10 +5,12 @@ import json
 import pickle
 import re
 import shutil
+import socket
+from concurrent.futures import ThreadPoolExecutor
 from uuid import uuid4
 
 import pytest
-from rig import ROOT, run, until
+from rig import ROOT, frames, run, until
 
 import usher_client as u
 from usher_client._decode import Decoder, Reply
@@ -65,7 +67,9 @@ def test_busy_after_a_resend_says_nothing_of_the_first_try(connect, proxy, later
 
 
 @pytest.mark.parametrize("status", ["not_leader", "no_quorum"])
-def test_an_engine_that_cannot_decide_is_passed_over(connect, proxy, server, later_reply, status):
+def test_an_engine_that_cannot_decide_is_left_for_another(
+    connect, proxy, server, later_reply, status
+):
     # Each client here makes one request, which has the id 2.
     refusal = later_reply(id=2, status=status)
     proxy.on_reply = lambda frame: refusal
@@ -81,6 +85,21 @@ def test_an_engine_that_cannot_decide_is_passed_over(connect, proxy, server, lat
         return said and len(proxy.replies) > before + 1
 
     until(meets_it_twice)
+
+
+def test_a_shard_that_does_not_route_is_told_to_upgrade(connect, later_reply):
+    welcome = {"protocol_version": 1, "server_version": "0.1.0", "shard": "east"}
+    replies = [
+        later_reply(id=1, body_type="Welcome", body=welcome),
+        later_reply(id=1, body_type="ShardMap", body={}),
+    ]
+    with socket.create_server(("127.0.0.1", 0)) as listener, ThreadPoolExecutor() as threads:
+        call = threads.submit(connect(f"127.0.0.1:{listener.getsockname()[1]}").status)
+        with listener.accept()[0] as connection:
+            for reply, _ in zip(replies, frames(connection)):
+                connection.sendall(reply)
+            with pytest.raises(u.NotDone, match="0.1.0, does not route .* upgrade it"):
+                call.result()
 
 
 def test_any_damaged_byte_gives_an_answer_or_a_bad_reply(later_reply):

@@ -55,7 +55,7 @@ def test_a_thread_that_finds_no_free_connection_gives_up_in_time(proxy):
             stuck = threads.submit(usher.status)
             until(lambda: proxy.replies)
             assert_not_done("raise max_connections", usher.with_timeout(0.05).status)
-            proxy.mend()
+            proxy.restore()
             proxy.sockets[0].shutdown(2)
             assert stuck.result().role is u.ServerRole.single
 
@@ -117,7 +117,7 @@ def test_a_broken_pipeline_is_resent_in_order_without_the_cancelled(proxy, gala)
         calls = [asyncio.ensure_future(usher.lock(item, buyer=f"buyer-{n}")) for n in range(6)]
         await eventually(lambda: len(proxy.replies) == 7)
         calls.pop(2).cancel()
-        proxy.mend()
+        proxy.restore()
         proxy.sockets[0].shutdown(2)
         orders = await asyncio.gather(*calls)
         assert [order.buyer[-1] for order in orders] == list("01345")
@@ -149,7 +149,7 @@ def test_a_cancelled_fetch_of_a_plan_passes_to_the_next_task(proxy, admin, gala)
         proxy.swallow_replies()
         first, second, third = [asyncio.ensure_future(usher.plan(plan_id)) for _ in range(3)]
         await eventually(lambda: proxy.replies)
-        proxy.mend()
+        proxy.restore()
         second.cancel()
         first.cancel()
         assert len((await third).seats) == 30

@@ -55,7 +55,7 @@ def test_silence_leaves_a_change_unknown_and_a_read_not_done(connect, proxy, adm
     # It gets no further than looking up the seat.
     with pytest.raises(NotDone):
         usher.with_timeout(0.1).lock(Item(gala, ["A-1"]), buyer="li")
-    proxy.mend()
+    proxy.restore()
     order = usher.call(unknown.value.request)
     assert list(admin.orders(showing=gala)) == [order]
 
@@ -78,7 +78,7 @@ def test_a_call_outlives_a_crash(connect, own_server, proxy_to, add_showing):
     with ThreadPoolExecutor() as threads:
         call = threads.submit(usher.lock, Item(gala, area="standing", quantity=2), buyer="li")
         until(lambda: len(proxy.replies) > replies)
-        proxy.mend()
+        proxy.restore()
         own_server.kill()
         own_server.start()
         assert [call.result()] == list(usher.orders(showing=gala))

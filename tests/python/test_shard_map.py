@@ -1,6 +1,5 @@
 """The map changes under a client that has already read it."""
 
-import math
 import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
@@ -11,8 +10,7 @@ from rig import PATIENCE, until
 from shard_rig import await_map, leads, paused
 
 import usher_client as u
-from usher_client._address import parse_address
-from usher_client._atlas import Atlas
+from usher_client._options import Shared
 
 
 def test_nothing_on_a_new_shard_is_called_unknown(
@@ -31,14 +29,13 @@ def test_nothing_on_a_new_shard_is_called_unknown(
             gala = add_showing(admin, venue="arena")
             orders = [admin.lock(u.Item(gala, [seat]), buyer="li") for seat in ("A-1", "A-2")]
 
-            # To these the old map seems new.
+            # These have been told nothing of west.
             for usher, order, seat in zip(recent, orders, ("B-1", "B-2")):
-                getattr(usher, "target", usher)._shared.atlas.read_at = math.inf
                 item = u.Item(gala, [seat])
                 swapped = usher.swap(order.order, item, buyer="li", version=order.version)
                 assert swapped.items[0].seats == (seat,)
 
-            # These know that theirs is old, but their first try for another gets no reply.
+            # These ask for the map again, and get no reply.
             time.sleep(1)
             for proxy in proxies:
                 proxy.on_reply = swallowing_first(b"west")
@@ -47,18 +44,16 @@ def test_nothing_on_a_new_shard_is_called_unknown(
 
 
 @pytest.mark.parametrize(
-    "fault, witness", [("paused", "west"), ("killed", "west"), ("paused", "east")]
+    "fault, known", [("paused", "west"), ("killed", "west"), ("paused", "east")]
 )
 def test_a_successor_that_joined_after_the_map_was_read_is_found(
-    etcd, tmp_path_factory, connect_both, add_showing, monkeypatch, fault, witness
+    etcd, tmp_path_factory, connect_both, add_showing, fault, known
 ):
     """The only other engine that the clients know is another shard's, or a standby."""
     leader, other, newcomer = (
-        etcd.engine(tmp_path_factory.mktemp(shard), shard, f"late-{fault}-{witness}")
-        for shard in ("east", witness, "east")
+        etcd.engine(tmp_path_factory.mktemp(shard), shard, f"late-{fault}-{known}")
+        for shard in ("east", known, "east")
     )
-    # No call begins by reading the map, so the news must come while it waits.
-    monkeypatch.setattr("usher_client._trip.MAP_LIFE", math.inf)
     with leader, other, ThreadPoolExecutor() as threads, ExitStack() as later:
         await_map([leader, other])
         with u.Client(leader.address, timeout=PATIENCE) as admin:
@@ -85,15 +80,10 @@ def swallowing_first(word):
 
 
 def test_plans_are_forgotten_when_their_shard_changes_store_or_position():
-    atlas = Atlas([parse_address("127.0.0.1:7400")])
-    east, west, north = (u.Shard(name, uuid4()) for name in ("east", "west", "north"))
-
-    def catalogues(*shards):
-        atlas.learn(u.ShardMap(shards))
-        return {shard.name: shard.catalogue for shard in atlas.shards}
-
-    before = catalogues(east, west, north)
-    moved = catalogues(east, north, west)
-    assert [name for name in before if moved[name] is before[name]] == ["east"]
-    renewed = catalogues(u.Shard("east", uuid4()), north, west)
-    assert [name for name in before if renewed[name] is moved[name]] == ["west", "north"]
+    shared = Shared("127.0.0.1:7400", "", False, 1)
+    east, west, north = (uuid4() for _ in range(3))
+    before = shared.cache_for([east, west])
+    assert shared.cache_for([east, west, north]) is shared.cache_for([east]) is before
+    moved = shared.cache_for([east, north, west])
+    assert moved is not before
+    assert shared.cache_for([uuid4(), north, west]) is not moved

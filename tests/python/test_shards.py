@@ -1,8 +1,10 @@
 """Two shards look like one server. The venue `park` is on east, the first, and `arena` on west."""
 
-import math
+import asyncio
+import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from datetime import timedelta
 from itertools import islice
 from uuid import uuid4
 
@@ -11,7 +13,7 @@ from rig import PATIENCE, assert_not_done, from_now, until
 from shard_rig import ask, await_map, leads, paused
 
 import usher_client as u
-from usher_client import Item, _paying, _trip
+from usher_client import Item
 
 PAID = {"amount": "45", "currency": "CNY"}
 
@@ -75,7 +77,7 @@ def test_what_no_shard_has_is_unknown(stranger, park, arena):
         usher.release(uuid4(), buyer="li")
     with pytest.raises(u.UnknownShowing):
         usher.lock(Item("nowhere", ["A-1"]), buyer="li")
-    with pytest.raises(u.WrongShard, match="cannot span shards"):
+    with pytest.raises(u.WrongShard, match="on different shards"):
         usher.lock(Item(park, ["A-1"]), Item(arena, ["A-1"]), buyer="li")
 
 
@@ -233,35 +235,87 @@ def test_a_payment_waits_for_a_shard_that_is_down(connect_both, admin, east, wes
     assert admin.status().refunds_due == due
 
 
-def test_a_silent_first_shard_delays_the_others_calls_once(
-    connect_both, admin, east, arena, monkeypatch
-):
-    detours, real_ask = {}, _trip.Trip.ask
+def recover(engine):
+    await_map([engine])
+    until(lambda: leads(engine))
 
-    def noting_detours(trip, shard, request, seconds=None):
-        if shard.name == "west":
-            # However slow the machine, the healthy shard is never taken for a silent one.
-            return real_ask(trip, shard, request)
-        detours.setdefault(trip.shared, []).append((shard.name, type(request), seconds))
-        return real_ask(trip, shard, request, seconds)
+
+def test_a_silent_first_shard_delays_the_others_calls_once(connect_both, admin, east, west, arena):
+    def sell_one(usher):
+        order = usher.lock(Item(arena, area="standing", quantity=1), buyer="li").order
+        usher.sell(order, payment=str(order), **PAID)
+        with pytest.raises(u.WrongState):
+            usher.renew(order, buyer="li")
 
     def sell_some(usher):
-        for _ in range(5):
-            order = usher.lock(Item(arena, area="standing", quantity=1), buyer="li").order
-            usher.sell(order, payment=str(order), **PAID)
-            with pytest.raises(u.WrongState):
-                usher.renew(order, buyer="li")
+        # This one moves to west's engine, which then finds that east is silent.
+        sell_one(usher)
+        began = time.monotonic()
+        for _ in range(10):
+            sell_one(usher)
+        return time.monotonic() - began
 
     admin.update_showing(arena, capacities={"standing": 1000})
     clients = connect_both(east.address)
     for usher in clients:
         usher.seat_map(arena)
-    with monkeypatch.context() as patch, ThreadPoolExecutor() as threads, paused(east):
-        patch.setattr(_trip.Trip, "ask", noting_detours)
-        # Every call finds its map old, and the time to try the silent shard again never comes.
-        patch.setattr(_trip, "MAP_LIFE", 0)
-        patch.setattr(_paying, "PROBING_GAP", math.inf)
-        list(threads.map(sell_some, clients))
-    assert list(detours.values()) == [[("east", u.GetPayment, 1.0)]] * 2
-    await_map([east])
-    until(lambda: leads(east))
+    with ThreadPoolExecutor() as threads, paused(east):
+        # Waiting for east would cost each payment a second.
+        assert max(threads.map(sell_some, clients)) < 8
+    recover(east)
+
+
+def test_calls_for_a_silent_shard_keep_their_order_and_hold_up_no_others(east, west, park, arena):
+    near, far = (Item(name, area="standing", quantity=1) for name in (park, arena))
+
+    async def story():
+        async with u.AsyncClient(east.address, timeout=PATIENCE) as usher:
+            await asyncio.gather(usher.seat_map(park), usher.seat_map(arena))
+            with paused(west):
+                stuck = [asyncio.ensure_future(usher.lock(far, buyer=f"{n}")) for n in range(5)]
+                await asyncio.sleep(0.1)
+                began = time.monotonic()
+                for _ in range(15):
+                    await usher.lock(near, buyer="li")
+                assert time.monotonic() - began < 10
+                assert not any(call.done() for call in stuck)
+            await asyncio.gather(*stuck)
+            return [order.buyer async for order in usher.orders(showing=arena)]
+
+    assert asyncio.run(story()) == list("01234")
+    recover(west)
+
+
+def test_a_wait_for_events_holds_up_no_later_call(east, west, arena):
+    async def story():
+        async with u.AsyncClient(east.address, timeout=PATIENCE) as usher:
+            await usher.seat_map(arena)
+            start = (await usher.call(u.ReadEvents(from_now=True))).next
+            wait = usher.call(u.ReadEvents(start, wait=timedelta(seconds=30)))
+            page, order = await asyncio.gather(wait, usher.lock(Item(arena, ["A-1"]), buyer="li"))
+            assert [event.order.order for event in page.events] == [order.order]
+
+    asyncio.run(story())
+
+
+def test_snapshots_stay_with_the_first_shard_after_a_move(connect, proxy_to, east, west):
+    proxy = proxy_to(west)
+    usher = connect([proxy.address, east.address])
+    store = usher.call(u.BeginBackup()).store
+    assert store == ask(west, u.GetStatus()).store
+    proxy.close()
+    assert usher.status().shard == "east"
+    assert usher.call(u.BeginBackup()).store == store
+
+
+def test_an_engine_stops_promptly_while_it_routes_a_wait(etcd, tmp_path, connect):
+    with etcd.engine(tmp_path, "alone", f"stopping-{uuid4()}") as engine:
+        await_map([engine])
+        usher = connect(engine.address, timeout=1)
+        start = usher.with_timeout(PATIENCE).call(u.ReadEvents(from_now=True)).next
+        with ThreadPoolExecutor() as threads:
+            wait = threads.submit(usher.call, u.ReadEvents(start, wait=timedelta(seconds=5)))
+            time.sleep(0.5)
+            engine.process.terminate()
+            assert engine.process.wait(4) == 0
+            assert isinstance(wait.exception(), u.NotDone)

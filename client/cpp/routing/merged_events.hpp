@@ -4,7 +4,7 @@
 
 #include <string_view>
 
-#include "client/cpp/outcome.hpp"
+#include "client/cpp/failure.hpp"
 
 namespace usher::client {
 

@@ -1,5 +1,3 @@
-#include "client/cpp/routing/merged_listings.hpp"
-
 #include <algorithm>
 #include <cstdint>
 #include <string_view>
@@ -8,6 +6,8 @@
 #include <fmt/format.h>
 
 #include "base/split.hpp"
+#include "client/cpp/routing/router.hpp"
+#include "schemas/operations.hpp"
 
 namespace usher::client {
 namespace {
@@ -16,11 +16,10 @@ constexpr std::string_view kListingOver = "-";
 constexpr std::uint32_t kDefaultEntries = 100;
 constexpr std::uint32_t kMostEntries = 1000;
 
-auto& entries_of(msg::ShowingPage& page) { return page.showings; }
-auto& entries_of(msg::OrderPage& page) { return page.orders; }
-auto& entries_of(msg::RefundPage& page) { return page.refunds; }
-auto& entries_of(msg::PaymentPage& page) { return page.payments; }
-auto& entries_of(msg::FilingPage& page) { return page.filings; }
+auto& entries_of(auto& page) {
+  auto& [entries, next] = page;
+  return entries;
+}
 
 auto rank_of(const msg::Showing& showing) { return std::tie(showing.starts_at, showing.name); }
 auto rank_of(const msg::Order& order) { return order.created_at; }
@@ -65,7 +64,9 @@ Result<std::vector<std::string>, Failure> cursors_by_position(Shards& shards,
 }
 
 template <class Op>
-Outcome merge_pages(Shards& shards, Op request, std::optional<std::size_t> only = {}) {
+Outcome merge_pages(Shards& shards, Op request) {
+  std::optional<std::size_t> only;
+  if constexpr (requires { request.venue; }) only = shards.position_of_venue(request.venue);
   using Page = typename Op::Answer;
   auto cursors = cursors_by_position(shards, request.after);
   USHER_TRY(cursors);
@@ -113,18 +114,14 @@ Outcome merge_pages(Shards& shards, Op request, std::optional<std::size_t> only 
 }  // namespace
 
 Outcome merge_listing(Shards& shards, const msg::Operation& operation) {
-  if (const auto* list = std::get_if<msg::ListShowings>(&operation)) {
-    return merge_pages(shards, *list, shards.position_of_venue(list->venue));
-  }
-  if (const auto* list = std::get_if<msg::ListOrders>(&operation))
-    return merge_pages(shards, *list);
-  if (const auto* list = std::get_if<msg::ListRefunds>(&operation))
-    return merge_pages(shards, *list);
-  if (const auto* list = std::get_if<msg::ListFilings>(&operation))
-    return merge_pages(shards, *list);
-  const auto* list = std::get_if<msg::ListPayments>(&operation);
-  USHER_CHECK(list != nullptr);
-  return merge_pages(shards, *list);
+  const auto merge = [&]<class Op>(const Op& request) -> Outcome {
+    if constexpr (requires { request.after; }) {
+      if constexpr (msg::kOperations[msg::operation_type<Op>() - 1].route == msg::ShardRoute::merge)
+        return merge_pages(shards, request);
+    }
+    return Failure::not_done("it is not a listing");
+  };
+  return std::visit(merge, operation);
 }
 
 }  // namespace usher::client

@@ -1,11 +1,10 @@
-#include "client/cpp/routing/payment_routing.hpp"
-
 #include <cstdint>
 #include <map>
 #include <optional>
 #include <thread>
 #include <tuple>
 
+#include "client/cpp/routing/router.hpp"
 #include "client/cpp/unpaid.hpp"
 
 namespace usher::client {
@@ -71,18 +70,19 @@ Result<std::optional<std::size_t>, Failure> find_payee(Shards& shards, const msg
 
 }  // namespace
 
-Outcome route_payment(Shards& shards, msg::Sell request) {
+Shards::Found route_payment(Shards& shards, msg::Sell request) {
   for (int round = 1;; ++round) {
     std::optional<std::size_t> payee = 0;
     if (shards.count() > 1) {
       const auto found = find_payee(shards, request);
-      USHER_TRY(found);
+      if (!found) return {0, found.error()};
       payee = *found;
     }
     request.shards_asked = payee ? 0 : static_cast<std::uint32_t>(shards.count());
     Outcome outcome = shards.call(payee.value_or(0), request);
-    if (!is_refused(outcome, msg::Status::wrong_shard)) return outcome;
-    if (round == kMostPaymentRounds) return Failure::not_done(outcome.error().message);
+    if (!is_refused(outcome, msg::Status::wrong_shard))
+      return {payee.value_or(0), std::move(outcome)};
+    if (round == kMostPaymentRounds) return {0, Failure::not_done(outcome.error().message)};
     if (!shards.finds_more()) std::this_thread::sleep_for(kPauseForMap);
   }
 }

@@ -8,11 +8,46 @@
 #include <fmt/format.h>
 
 #include "client/cpp/routing/merged_events.hpp"
-#include "client/cpp/routing/merged_listings.hpp"
-#include "client/cpp/routing/payment_routing.hpp"
 #include "client/cpp/routing/shard_numbers.hpp"
 
 namespace usher::client {
+
+using msg::ShardRoute;
+
+// What a request itself says about the shard that it is for.
+struct Router::Route {
+  explicit Route(const msg::Operation& operation) {
+    const msg::OperationInfo& info = msg::operation_info(operation.index());
+    const auto note = [&](const auto& request) {
+      if constexpr (requires { request.order; }) order = request.order;
+      if (info.routes_by_showing) add_showings(request);
+    };
+    std::visit(note, operation);
+    way = info.route;
+    unknown = way == ShardRoute::order ? msg::Status::unknown_order : info.unknown;
+    if (!showings.empty()) unknown = msg::Status::unknown_showing;
+  }
+
+  template <class Part>
+  void add_showings(const Part& part) {
+    if constexpr (requires { part.showing; }) {
+      if (!part.showing.empty()) showings.push_back(part.showing);
+    }
+    if constexpr (requires { part.best; }) {
+      if (part.best) std::ranges::copy(part.best->also_in, std::back_inserter(showings));
+    }
+    if constexpr (requires { part.items; }) {
+      for (const auto& item : part.items) add_showings(item);
+    }
+  }
+
+  // If there are any, the first decides, and `way` does not count.
+  std::vector<std::string> showings;
+  ShardRoute way{};
+  Uuid order;
+  // How a shard says that it lacks what the request names.
+  msg::Status unknown{};
+};
 
 Result<bool, Failure> Router::prepare() {
   Link& home = shards_.home();
@@ -28,7 +63,7 @@ Result<bool, Failure> Router::prepare() {
 
 std::vector<Outcome> Router::call_all(std::vector<msg::Operation> operations) {
   if (operations.empty()) return {};
-  const Shards::Errand errand(shards_);
+  const Shards::CallScope scope(shards_);
   const Result<bool, Failure> routes = prepare();
   if (routes && !*routes)
     return shards_.home().call_all(std::move(operations), shards_.options().timeout);
@@ -42,7 +77,7 @@ std::vector<Outcome> Router::call_all(std::vector<msg::Operation> operations) {
 
 Result<void, Failure> Router::call_where(std::span<const std::string> showings,
                                          const msg::Operation& operation) {
-  const Shards::Errand errand(shards_);
+  const Shards::CallScope scope(shards_);
   const Result<bool, Failure> routes = prepare();
   USHER_TRY(routes);
   if (!*routes) {
@@ -92,7 +127,7 @@ std::vector<Outcome> Router::route_all(std::vector<msg::Operation> operations) {
   };
   for (std::size_t index = 0; index < operations.size(); ++index) {
     msg::Operation& operation = operations[index];
-    const Route& route = routes.emplace_back(route_of(operation));
+    const Route& route = routes.emplace_back(operation);
     if (const auto position = known_position(operation, route)) {
       pipelines[*position].indexes.push_back(index);
       pipelines[*position].operations.push_back(operation);
@@ -108,52 +143,71 @@ std::vector<Outcome> Router::route_all(std::vector<msg::Operation> operations) {
 // Whether an "unknown" is only that of the shard that was tried first.
 bool Router::may_be_elsewhere(const msg::Operation& operation, const Route& route,
                               const Outcome& outcome) {
+  if (route.way == ShardRoute::payment) return is_refused(outcome, msg::Status::wrong_shard);
   if (!is_refused(outcome, route.unknown) || position_in(operation)) return false;
   // An id may be used again on another shard once its order is forgotten, but a name may not.
-  if (route.way == Route::Way::by_showing && shards_.atlas().position_of(route.showings.front()))
-    return false;
+  if (!route.showings.empty() && shards_.cache().position_of(route.showings.front())) return false;
   if (shards_.count() == 1) shards_.check_map();
   return shards_.count() > 1;
 }
 
 std::optional<std::size_t> Router::known_position(msg::Operation& operation, const Route& route) {
-  using enum Route::Way;
-  if (route.way == any_engine || route.way == special) return std::nullopt;
+  using enum ShardRoute;
+  if (route.way == any || route.way == venue) return std::nullopt;
   if (position_in(operation).value_or(0) >= shards_.count()) shards_.check_map();
   if (const auto position = take_position(operation, shards_.count())) return position;
-  if (route.way == first_shard || shards_.count() == 1) return 0;
-  if (route.way == home) return shards_.position_of(shards_.home().shard());
+  // Only route_payment may say that every shard has been asked.
+  if (auto* sell = std::get_if<msg::Sell>(&operation)) sell->shards_asked = 0;
+  if (shards_.count() == 1) return 0;
   std::optional<std::size_t> position;
-  if (route.way == by_showing) position = shards_.atlas().position_of(route.showings.front());
-  if (route.way == by_order) position = shards_.atlas().position_of(route.order);
+  if (!route.showings.empty()) {
+    position = shards_.cache().position_of(route.showings.front());
+  } else if (route.way == order) {
+    position = shards_.cache().position_of(route.order);
+  } else if (route.way == first || route.way == home) {
+    position = route.way == home ? shards_.home_position() : 0;
+  }
   // Another thread may know of a newer shard than this call does.
   return position && *position < shards_.count() ? position : std::nullopt;
 }
 
 Outcome Router::route_alone(msg::Operation operation, const Route& route) {
-  if (route.way == Route::Way::any_engine) return shards_.call_any(operation);
-  if (route.way == Route::Way::all_shards) return tell_all(operation);
-  if (route.way == Route::Way::special) return route_special(std::move(operation));
-  if (route.way != Route::Way::by_showing) return search(operation, route);
-  const auto position = locate(route.showings.front());
-  USHER_TRY(position);
-  return learn_from(*position, route, shards_.call(*position, std::move(operation)));
-}
-
-Outcome Router::route_special(msg::Operation operation) {
-  if (const auto* add = std::get_if<msg::AddShowing>(&operation)) return add_showing(*add);
-  if (const auto* sell = std::get_if<msg::Sell>(&operation)) return route_payment(shards_, *sell);
-  if (shards_.count() == 1) return shards_.call(0, std::move(operation));
-  if (const auto* read = std::get_if<msg::ReadEvents>(&operation))
-    return merge_events(shards_, *read);
-  return merge_listing(shards_, operation);
+  Shards::Found found{0, Failure{}};
+  if (!route.showings.empty()) {
+    const auto position = locate(route.showings.front());
+    USHER_TRY(position);
+    return learn_from(*position, route, shards_.call(*position, std::move(operation)));
+  }
+  switch (route.way) {
+    case ShardRoute::any:
+      return shards_.call_any(operation);
+    case ShardRoute::all:
+      return tell_all(operation);
+    case ShardRoute::merge:
+      return merge_listing(shards_, operation);
+    case ShardRoute::events:
+      return merge_events(shards_, std::get<msg::ReadEvents>(operation));
+    case ShardRoute::venue:
+      return add_showing(std::get<msg::AddShowing>(operation));
+    case ShardRoute::first:
+    case ShardRoute::home:
+      return shards_.call(0, std::move(operation));
+    case ShardRoute::payment:
+      found = route_payment(shards_, std::get<msg::Sell>(std::move(operation)));
+      break;
+    case ShardRoute::order:
+    case ShardRoute::search:
+      found = shards_.search(operation, route.unknown);
+      break;
+  }
+  return learn_from(found.position, route, std::move(found.outcome));
 }
 
 Outcome Router::learn_from(std::size_t position, const Route& route, Outcome outcome) {
   if (outcome) {
-    if (const auto* map = std::get_if<msg::ShardMap>(&*outcome)) shards_.atlas().learn(*map);
+    if (const auto* map = std::get_if<msg::ShardMap>(&*outcome)) shards_.cache().learn(*map);
     const auto* order = std::get_if<msg::Order>(&*outcome);
-    if (order != nullptr && shards_.count() > 1) shards_.atlas().remember(order->order, position);
+    if (order != nullptr && shards_.count() > 1) shards_.cache().remember(order->order, position);
     return outcome;
   }
   if (!is_refused(outcome, msg::Status::unknown_showing) || route.showings.size() < 2 ||
@@ -175,20 +229,15 @@ Outcome Router::learn_from(std::size_t position, const Route& route, Outcome out
 }
 
 Result<std::size_t, Failure> Router::locate(const std::string& showing) {
-  const auto known = shards_.atlas().position_of(showing);
+  const auto known = shards_.cache().position_of(showing);
   if (known && *known < shards_.count()) return *known;
   const auto found = shards_.search(msg::GetShowing{showing}, msg::Status::unknown_showing);
   if (found.outcome) {
-    shards_.atlas().remember(showing, found.position);
+    shards_.cache().remember(showing, found.position);
   } else if (is_unjudged(found.outcome.error())) {
     return found.outcome.error();
   }
   return found.position;
-}
-
-Outcome Router::search(const msg::Operation& operation, const Route& route) {
-  Shards::Found found = shards_.search(operation, route.unknown);
-  return learn_from(found.position, route, std::move(found.outcome));
 }
 
 Outcome Router::tell_all(const msg::Operation& operation) {
@@ -212,16 +261,15 @@ Outcome Router::tell_all(const msg::Operation& operation) {
 Outcome Router::add_showing(const msg::AddShowing& request) {
   std::optional<std::size_t> position =
       shards_.position_of_venue(request.venue.empty() ? "main" : request.venue);
-  if (!position) position = shards_.position_of(shards_.home().shard());
   // A venue is placed once, so the second shard is the right one.
   for (bool redirected = false;; redirected = true) {
-    const std::size_t target = position.value_or(0);
+    const std::size_t target = position.value_or(shards_.home_position());
     Outcome outcome = shards_.call(target, request);
     if (is_refused(outcome, msg::Status::unknown_plan) && shards_.count() > 1) {
       USHER_TRY(copy_plan(request.plan, target));
       outcome = shards_.call(target, request);
     }
-    if (outcome) shards_.atlas().remember(request.name, target);
+    if (outcome) shards_.cache().remember(request.name, target);
     if (redirected || !is_refused(outcome, msg::Status::wrong_shard)) return outcome;
     const std::string& shard = outcome.error().facts.shard;
     if (!shards_.position_of(shard)) shards_.finds_more();

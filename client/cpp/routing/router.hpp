@@ -8,7 +8,6 @@
 #include <utility>
 #include <vector>
 
-#include "client/cpp/routing/route.hpp"
 #include "client/cpp/routing/shards.hpp"
 
 namespace usher::client {
@@ -28,6 +27,8 @@ class Router {
   Result<Uuid, Failure> store_of_plan(std::uint32_t plan_id);
 
  private:
+  struct Route;
+
   // Whether there is routing to do. If so, the map is ready.
   Result<bool, Failure> prepare();
   std::vector<Outcome> route_all(std::vector<msg::Operation> operations);
@@ -36,12 +37,10 @@ class Router {
   bool may_be_elsewhere(const msg::Operation& operation, const Route& route,
                         const Outcome& outcome);
   Outcome route_alone(msg::Operation operation, const Route& route);
-  Outcome route_special(msg::Operation operation);
   Outcome learn_from(std::size_t position, const Route& route, Outcome outcome);
 
   // The first shard, if none has the showing.
   Result<std::size_t, Failure> locate(const std::string& showing);
-  Outcome search(const msg::Operation& operation, const Route& route);
   Outcome tell_all(const msg::Operation& operation);
   Outcome add_showing(const msg::AddShowing& request);
   Result<void, Failure> copy_plan(const std::string& name, std::size_t position);
@@ -49,6 +48,14 @@ class Router {
   Shards shards_;
   bool lost_a_shard_ = false;
 };
+
+// One page of a listing whose route is `merge`, over all shards.
+Outcome merge_listing(Shards& shards, const msg::Operation& operation);
+
+// Reports a payment to the shard that has its reference, or else its order. A shard that has
+// neither makes it a refund, so the first gets it only when every shard has said that it has
+// neither.
+Shards::Found route_payment(Shards& shards, msg::Sell request);
 
 // Fetches every page, starting with the request given.
 Result<msg::Plan, Failure> read_whole_plan(Router& router, msg::GetPlan request);

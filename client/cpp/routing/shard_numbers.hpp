@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <optional>
 
-#include "client/cpp/outcome.hpp"
+#include "client/cpp/failure.hpp"
 
 namespace usher::client {
 

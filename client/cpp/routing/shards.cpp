@@ -10,26 +10,32 @@
 namespace usher::client {
 namespace {
 
-Options with_atlas(Options options) {
+Options with_cache(Options options) {
   USHER_CHECK(!options.addresses.empty() && options.max_in_flight > 0);
-  if (!options.atlas) options.atlas = std::make_shared<Atlas>();
+  if (!options.atlas) options.atlas = std::make_shared<ShardCache>();
   return options;
 }
 
 }  // namespace
 
 Shards::Shards(Options options)
-    : options_(with_atlas(std::move(options))),
-      home_(options_, atlas().home(), options_.addresses),
-      map_(atlas().map()) {}
+    : options_(with_cache(std::move(options))),
+      home_(options_, cache().home(), options_.addresses),
+      map_(cache().map()) {}
 
-Shards::Errand::~Errand() {
-  if (--shards_.errands_ > 0) return;
+Shards::CallScope::~CallScope() {
+  if (--shards_.scopes_ > 0) return;
   shards_.has_checked_map_ = false;
   shards_.lost_.clear();
 }
 
-Duration Shards::brief_timeout() const { return std::min(options_.timeout, Duration(1000)); }
+Duration Shards::brief_timeout() const {
+  const Duration brief = std::min(options_.timeout, Duration(1000));
+  if (options_.forwarding == nullptr) return brief;
+  // A silent shard must leave some time for the others.
+  const auto left = options_.forwarding->deadline - Deadline::clock::now();
+  return std::min(brief, std::chrono::ceil<Duration>(left / 2));
+}
 
 Link& Shards::link_to(const std::string& shard) {
   if (shard == home_.shard()) return home_;
@@ -41,11 +47,11 @@ Result<Link*, Failure> Shards::reachable_link() {
   std::vector<Link*> links;
   std::vector<Link*> failing;
   const auto add = [&](Link& link) {
-    (atlas().is_failing(link.shard()) ? failing : links).push_back(&link);
+    (cache().is_failing(link.shard()) ? failing : links).push_back(&link);
   };
   add(home_);
-  if (!options_.one_shard && !atlas().home().empty()) {
-    const auto known = atlas().map();
+  if (!options_.one_shard && !cache().home().empty()) {
+    const auto known = cache().map();
     for (const msg::Shard& shard : known->shards) {
       if (shard.name != home_.shard()) add(link_to(shard.name));
     }
@@ -88,7 +94,7 @@ Outcome Shards::call_any(const msg::Operation& operation) {
 }
 
 void Shards::read_map() {
-  map_ = atlas().map();
+  map_ = cache().map();
   // An open connection is the likeliest to answer at once.
   std::vector<Link*> links;
   for (const std::size_t position : healthy_first()) {
@@ -97,18 +103,18 @@ void Shards::read_map() {
   }
   for (Link* link : links) {
     auto map = expect<msg::ShardMap>(link->call(msg::GetShardMap{}, brief_timeout()));
-    if (map) return atlas().learn(*std::move(map));
+    if (map) return cache().learn(*std::move(map));
   }
 }
 
 Result<void, Failure> Shards::refresh() {
-  if (atlas().take_turn_to_refresh()) read_map();
-  map_ = atlas().map();
+  if (cache().take_turn_to_refresh()) read_map();
+  map_ = cache().map();
   if (position_of(home_.shard())) return {};
   auto map = expect<msg::ShardMap>(home_.call(msg::GetShardMap{}, options_.timeout));
   USHER_TRY(map);
-  atlas().learn(*std::move(map));
-  map_ = atlas().map();
+  cache().learn(*std::move(map));
+  map_ = cache().map();
   if (position_of(home_.shard())) return {};
   return Failure::not_done("shard " + home_.shard() + " is not yet in the map: try again");
 }
@@ -116,7 +122,7 @@ Result<void, Failure> Shards::refresh() {
 bool Shards::finds_more() {
   const std::size_t before = count();
   read_map();
-  map_ = atlas().map();
+  map_ = cache().map();
   return count() > before;
 }
 
@@ -126,6 +132,12 @@ std::optional<std::size_t> Shards::position_of(const std::string& shard) const {
   const auto found = std::ranges::find(map_->shards, shard, &msg::Shard::name);
   if (found == map_->shards.end()) return std::nullopt;
   return found - map_->shards.begin();
+}
+
+std::size_t Shards::home_position() const {
+  const Forwarding* forwarding = options_.forwarding;
+  const auto named = forwarding != nullptr ? position_of(forwarding->home) : std::nullopt;
+  return named.value_or(position_of(home_.shard()).value_or(0));
 }
 
 std::optional<std::size_t> Shards::position_of_venue(const std::string& venue) const {
@@ -145,14 +157,14 @@ std::vector<std::size_t> Shards::healthy_first() const {
 
 std::vector<Outcome> Shards::call_all(std::size_t position, std::vector<msg::Operation> operations,
                                       Duration timeout) {
-  USHER_CHECK(errands_ > 0);
+  USHER_CHECK(scopes_ > 0);
   const std::string shard = map_->shards.at(position).name;
   const auto unreachable = [&](std::string_view why) {
     return Failure::not_done(fmt::format("shard {} cannot be reached: {}", shard, why));
   };
   if (const auto lost = lost_.find(shard); lost != lost_.end())
     return std::vector<Outcome>(operations.size(), lost->second);
-  const Atlas::Turn turn = atlas().take_turn_to_call(shard);
+  const ShardCache::Turn turn = cache().take_turn_to_call(shard);
   if (!turn.may_call)
     return std::vector<Outcome>(operations.size(), unreachable("it has been failing for a while"));
 

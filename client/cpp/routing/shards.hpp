@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "client/cpp/routing/atlas.hpp"
+#include "client/cpp/routing/shard_cache.hpp"
 #include "client/cpp/transport/link.hpp"
 
 namespace usher::client {
@@ -22,12 +22,12 @@ class Shards {
 
   // Spans one call of the client, with all the requests that it takes. Within it, a shard that has
   // used up a whole timeout is not tried again, and the map is checked at most once. They may nest.
-  class Errand {
+  class CallScope {
    public:
-    explicit Errand(Shards& shards) : shards_(shards) { ++shards_.errands_; }
-    Errand(const Errand&) = delete;
-    Errand& operator=(const Errand&) = delete;
-    ~Errand();
+    explicit CallScope(Shards& shards) : shards_(shards) { ++shards_.scopes_; }
+    CallScope(const CallScope&) = delete;
+    CallScope& operator=(const CallScope&) = delete;
+    ~CallScope();
 
    private:
     Shards& shards_;
@@ -38,7 +38,7 @@ class Shards {
   Shards& operator=(const Shards&) = delete;
 
   const Options& options() const { return options_; }
-  Atlas& atlas() const { return *options_.atlas; }
+  ShardCache& cache() const { return *options_.atlas; }
   // The link to the addresses given.
   Link& home() { return home_; }
 
@@ -53,14 +53,15 @@ class Shards {
   Result<void, Failure> refresh();
   // Whether the map has grown, by what an engine says now.
   bool finds_more();
-  // The same, but false if this errand has asked before. Nothing is "unknown" until this is asked.
+  // The same, but false if this call has asked before. Nothing is "unknown" until this is asked.
   bool check_map();
   const msg::ShardMap& map() const { return *map_; }
   std::size_t count() const { return map_->shards.size(); }
   std::optional<std::size_t> position_of(const std::string& shard) const;
+  std::size_t home_position() const;
   std::optional<std::size_t> position_of_venue(const std::string& venue) const;
 
-  // These need an Errand.
+  // These need a CallScope.
   std::vector<Outcome> call_all(std::size_t position, std::vector<msg::Operation> operations,
                                 Duration timeout);
   Outcome call(std::size_t position, msg::Operation operation);
@@ -85,7 +86,7 @@ class Shards {
     }
   }
   bool is_failing(std::size_t position) const {
-    return atlas().is_failing(map_->shards[position].name);
+    return cache().is_failing(map_->shards[position].name);
   }
   Duration brief_timeout() const;
 
@@ -101,9 +102,9 @@ class Shards {
   std::map<std::string, Link> others_;
   std::shared_ptr<const msg::ShardMap> map_;
 
-  int errands_ = 0;
+  int scopes_ = 0;
   bool has_checked_map_ = false;
-  // By shard: what the rest of the errand's requests for it are told.
+  // By shard: what the rest of the call's requests for it are told.
   std::map<std::string, Failure> lost_;
 };
 

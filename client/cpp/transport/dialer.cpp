@@ -6,20 +6,21 @@
 #include <fmt/format.h>
 
 #include "base/random.hpp"
-#include "client/cpp/outcome.hpp"
-#include "client/cpp/routing/atlas.hpp"
+#include "client/cpp/failure.hpp"
+#include "client/cpp/routing/shard_cache.hpp"
 
 namespace usher::client {
 namespace {
 
-constexpr Duration kBriskDial{1000};
+constexpr Duration kBriefDial{1000};
 constexpr Duration kLookAround{500};
 constexpr std::size_t kMostLearnedAddresses = 64;
 
-// For a line with nothing in flight, which is of no further use after a failure.
+// For a connection with nothing in flight, which is of no further use after a failure.
 template <class Op>
-Result<typename Op::Answer, Failure> ask_on(Line& line, Op operation, Deadline deadline) {
-  Connection& connection = line.connection;
+Result<typename Op::Answer, Failure> ask_on(EngineConnection& engine, Op operation,
+                                            Deadline deadline) {
+  Connection& connection = engine.connection;
   connection.queue({1, std::move(operation)});
   std::optional<Outcome> outcome;
   while (!outcome) {
@@ -33,14 +34,14 @@ Result<typename Op::Answer, Failure> ask_on(Line& line, Op operation, Deadline d
     }
     if (!step && !outcome) {
       return Failure::not_done(
-          fmt::format("{}: {}", to_string(line.address), step.error().message));
+          fmt::format("{}: {}", to_string(engine.address), step.error().message));
     }
   }
   return expect<typename Op::Answer>(*std::move(outcome));
 }
 
 // A standby's refusal tells more than its status does: whether it can reach etcd.
-Failure why_it_does_not_lead(Line& standby, Deadline deadline) {
+Failure why_it_does_not_lead(EngineConnection& standby, Deadline deadline) {
   const auto page = ask_on(standby, msg::ListShowings{.limit = 1}, deadline);
   return page ? Failure::refused(msg::Status::not_leader, {"the leader is changing"})
               : page.error();
@@ -52,15 +53,27 @@ Dialer::Dialer(const Options& options, std::string shard, std::vector<Address> a
     : options_(&options),
       shard_(std::move(shard)),
       addresses_(std::move(addresses)),
-      hello_{kProtocolVersion, options.token, SystemRandom().uuid()} {}
+      hello_{kProtocolVersion, options.token, SystemRandom().uuid()} {
+  if (options.forwarding == nullptr) return;
+  hello_.session = options.forwarding->session;
+  hello_.attempt = options.forwarding->attempt;
+}
 
-Result<Line, Failure> Dialer::dial(Want want, Pace pace, Deadline deadline) {
+Result<EngineConnection, Failure> Dialer::dial(Want want, Timeout timeout, Deadline deadline) {
   std::vector<Address> tried;
   std::string reasons;
   Failure last = Failure::not_done("no engine is up");
   std::optional<Failure> no_quorum;
   bool has_quorum = false;
-  while (tried.empty() || Deadline::clock::now() < deadline) {
+  const Deadline began = Deadline::clock::now();
+  const auto may_go_on = [&] {
+    const Deadline now = Deadline::clock::now();
+    const Forwarding* forwarding = options_->forwarding;
+    return now < deadline &&
+           (forwarding == nullptr ||
+            !forwarding->gives_up(shard_, std::chrono::floor<Duration>(now - began)));
+  };
+  while (tried.empty() || may_go_on()) {
     // Whoever asks a given engine for its status does not want another's.
     if (want == Want::leader || !options_->atlas->home().empty()) add_mapped_addresses();
     const auto next = std::ranges::find_if(addresses_, [&](const Address& address) {
@@ -68,14 +81,14 @@ Result<Line, Failure> Dialer::dial(Want want, Pace pace, Deadline deadline) {
     });
     if (next == addresses_.end()) break;
     const Address address = tried.emplace_back(*next);
-    const Duration allowed = pace == Pace::brisk && has_choice()
-                                 ? std::min(kBriskDial, options_->connect_timeout)
+    const Duration allowed = timeout == Timeout::brief && has_choice()
+                                 ? std::min(kBriefDial, options_->connect_timeout)
                                  : options_->connect_timeout;
     const Deadline limit = std::min(deadline, deadline_in(allowed));
-    ++hello_.attempt;
-    Result<Line, Failure> line = open(address, hello_, limit);
-    if (line && (want == Want::any_engine || line->decides())) return line;
-    last = line ? why_it_does_not_lead(*line, limit) : line.error();
+    if (options_->forwarding == nullptr) ++hello_.attempt;
+    Result<EngineConnection, Failure> engine = open(address, hello_, limit);
+    if (engine && (want == Want::any_engine || engine->decides())) return engine;
+    last = engine ? why_it_does_not_lead(*engine, limit) : engine.error();
     if (!is_unjudged(last)) return last;
     if (last.is(msg::Status::no_quorum)) no_quorum = last;
     has_quorum |= last.is(msg::Status::not_leader);
@@ -90,8 +103,8 @@ Result<Line, Failure> Dialer::dial(Want want, Pace pace, Deadline deadline) {
   return Failure::not_done(fmt::format("shard {} cannot be reached: {}", shard_, last.message));
 }
 
-Result<Line, Failure> Dialer::open(const Address& address, const msg::Hello& hello,
-                                   Deadline deadline) {
+Result<EngineConnection, Failure> Dialer::open(const Address& address, const msg::Hello& hello,
+                                               Deadline deadline) {
   Result<Connection, Failure> opened = Connection::open(address, deadline, hello, options_->tls);
   USHER_TRY(opened);
   const msg::Welcome welcome = opened->welcome();
@@ -100,33 +113,34 @@ Result<Line, Failure> Dialer::open(const Address& address, const msg::Hello& hel
   }
   shard_ = welcome.shard;
   store_ = welcome.store;
-  Line line{address, *std::move(opened)};
-  if (shard_.empty()) return line;
+  EngineConnection engine{address, *std::move(opened)};
+  if (shard_.empty()) return engine;
 
-  auto map = ask_on(line, msg::GetShardMap{}, deadline);
+  auto map = ask_on(engine, msg::GetShardMap{}, deadline);
   USHER_TRY(map);
   options_->atlas->learn(*std::move(map));
-  auto status = ask_on(line, msg::GetStatus{}, deadline);
+  auto status = ask_on(engine, msg::GetStatus{}, deadline);
   USHER_TRY(status);
-  line.status = *std::move(status);
+  engine.status = *std::move(status);
   options_->atlas->met(shard_);
-  return line;
+  return engine;
 }
 
-bool Dialer::finds_successor(const Line& line, Deadline deadline) {
+bool Dialer::finds_successor(const EngineConnection& engine, Deadline deadline) {
   ask_other_shards_for_map(deadline);
   add_mapped_addresses();
-  // No session: under another address this may be the same engine, which would close the line.
+  // No session: under another address this may be the same engine, which would close the
+  // connection.
   const msg::Hello hello{kProtocolVersion, options_->token};
   for (const Address& address : std::vector(addresses_)) {
-    if (address == line.address) continue;
+    if (address == engine.address) continue;
     const auto other = open(address, hello, std::min(deadline, deadline_in(kLookAround)));
     if (other && other->decides() &&
-        (!line.decides() || other->status.leader != line.status.leader)) {
+        (!engine.decides() || other->status.leader != engine.status.leader)) {
       try_first(address);
       return true;
     }
-    if (line.connection.wait(Deadline::clock::now())) break;
+    if (engine.connection.wait(Deadline::clock::now())) break;
   }
   return false;
 }
@@ -158,19 +172,20 @@ void Dialer::add_mapped_addresses() {
 
 // The successor may have joined since the map was read, and a lost shard cannot say so itself.
 void Dialer::ask_other_shards_for_map(Deadline deadline) {
-  Atlas& atlas = *options_->atlas;
-  const auto known = atlas.map();
-  if (known->shards.size() < 2 || !atlas.take_turn_to_refresh()) return;
+  ShardCache& cache = *options_->atlas;
+  const auto known = cache.map();
+  if (known->shards.size() < 2 || !cache.take_turn_to_refresh()) return;
   deadline = std::min(deadline, deadline_in(kLookAround));
   const msg::Hello hello{kProtocolVersion, options_->token};
   for (const msg::Shard& shard : known->shards) {
     if (Deadline::clock::now() >= deadline) return;
     const auto address = parse_address(shard.leader);
-    if (shard.name == shard_ || !address || atlas.is_failing(shard.name)) continue;
+    if (shard.name == shard_ || !address || cache.is_failing(shard.name)) continue;
     auto opened = Connection::open(*address, deadline, hello, options_->tls);
     if (!opened || opened->welcome().shard != shard.name) continue;
-    Line line{*address, *std::move(opened)};
-    if (auto map = ask_on(line, msg::GetShardMap{}, deadline)) return atlas.learn(*std::move(map));
+    EngineConnection engine{*address, *std::move(opened)};
+    if (auto map = ask_on(engine, msg::GetShardMap{}, deadline))
+      return cache.learn(*std::move(map));
   }
 }
 

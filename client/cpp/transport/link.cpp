@@ -5,7 +5,7 @@
 
 #include <fmt/format.h>
 
-#include "client/cpp/routing/atlas.hpp"
+#include "client/cpp/routing/shard_cache.hpp"
 
 namespace usher::client {
 namespace {
@@ -17,6 +17,7 @@ constexpr Duration kSuspectSilence{1000};
 constexpr Duration kLookInterval{250};
 // A failover takes less. After it, engines are more likely slow than gone.
 constexpr Duration kFailoverTime{4000};
+constexpr Duration kGiveUpInterval{100};
 constexpr Duration kQuorumGrace{1000};
 
 bool only_reads(const msg::Request& request) {
@@ -28,17 +29,11 @@ bool suits_a_standby(const msg::Request& request) {
 }
 
 bool is_long_poll(const msg::Request& request) {
-  if (const auto* read = std::get_if<msg::ReadEvents>(&request.body)) return read->wait_ms > 0;
-  const auto* watch = std::get_if<msg::WatchSeatMap>(&request.body);
-  return watch != nullptr && watch->wait_ms > 0;
-}
-
-// These are given before the server looks whether it knows the request, so after a resend they say
-// nothing about the first try.
-bool is_unexamined(msg::Status status) {
-  using enum msg::Status;
-  return status == busy || status == at_capacity || status == unauthorized ||
-         status == internal_error;
+  const auto waits = [](const auto& operation) {
+    if constexpr (requires { operation.wait_ms; }) return operation.wait_ms > 0;
+    return false;
+  };
+  return std::visit(waits, request.body);
 }
 
 Failure unknown_outcome(const std::string& cause) {
@@ -52,7 +47,7 @@ Outcome outcome_of_reply(msg::Reply& reply, bool may_have_been_done) {
                                                            : refusal;
 }
 
-// A role that cannot import plans has a lower limit, and then the role is the thing to mend.
+// A role that cannot import plans has a lower limit, and then the role is the thing to fix.
 Failure too_large(const msg::Request& request, const msg::Welcome& welcome) {
   const msg::OperationInfo& operation = msg::operation_info(request.body.index());
   if (welcome.role < operation.role) {
@@ -79,7 +74,12 @@ struct Link::Batch {
   std::vector<bool> in_doubt;
   std::size_t unanswered = 0;
   Duration timeout{};
-  Deadline deadline;
+  // The start, and then the last reply.
+  Deadline heard_at = Deadline::clock::now();
+  // Replies do not put the deadline off past this.
+  Deadline last_deadline;
+  // It was given up too soon to tell that the shard is silent.
+  bool is_cut_short = false;
   // The refusal, if a leader's no_quorum ended the last exchange.
   std::optional<Failure> no_quorum;
 
@@ -88,28 +88,29 @@ struct Link::Batch {
     --unanswered;
   }
   Duration time_without_reply() const {
-    return std::chrono::ceil<Duration>(Deadline::clock::now() - (deadline - timeout));
+    return std::chrono::ceil<Duration>(Deadline::clock::now() - heard_at);
   }
+  Deadline deadline() const { return std::min(heard_at + timeout, last_deadline); }
 };
 
 Result<msg::Welcome, Failure> Link::greet() {
   const Deadline began = Deadline::clock::now();
   const Result<void, Failure> connected =
-      connect(Dialer::Want::any_engine, Dialer::Pace::brisk, began + options_->timeout);
+      connect(Dialer::Want::any_engine, Dialer::Timeout::brief, began + options_->timeout);
   if (!connected) note_failure(connected.error(), began);
   USHER_TRY(connected);
-  USHER_CHECK(line_.has_value());
-  return line_->connection.welcome();
+  USHER_CHECK(engine_.has_value());
+  return engine_->connection.welcome();
 }
 
 bool Link::is_connected() {
   // Nothing is in flight, so any reply is the server's last word.
   bool has_notice = false;
-  if (line_ &&
-      (!line_->connection.receive([&](const msg::Reply&) { has_notice = true; }) || has_notice)) {
-    line_.reset();
+  if (engine_ &&
+      (!engine_->connection.receive([&](const msg::Reply&) { has_notice = true; }) || has_notice)) {
+    engine_.reset();
   }
-  return line_.has_value();
+  return engine_.has_value();
 }
 
 Outcome Link::call(msg::Operation operation, Duration timeout) {
@@ -119,10 +120,11 @@ Outcome Link::call(msg::Operation operation, Duration timeout) {
 }
 
 std::vector<Outcome> Link::call_all(std::vector<msg::Operation> operations, Duration timeout) {
-  Batch batch{.first_id = next_id_,
-              .unanswered = operations.size(),
-              .timeout = timeout,
-              .deadline = deadline_in(timeout)};
+  Batch batch{
+      .first_id = next_id_,
+      .unanswered = operations.size(),
+      .timeout = timeout,
+      .last_deadline = options_->forwarding ? options_->forwarding->deadline : Deadline::max()};
   for (msg::Operation& operation : operations) {
     USHER_CHECK(operation.index() != 0);
     batch.requests.push_back({next_id_++, std::move(operation)});
@@ -132,8 +134,8 @@ std::vector<Outcome> Link::call_all(std::vector<msg::Operation> operations, Dura
   const Result<void, Failure> delivered = deliver(batch);
   if (delivered) {
     note_answer();
-  } else {
-    note_failure(delivered.error(), batch.deadline - timeout);
+  } else if (!batch.is_cut_short) {
+    note_failure(delivered.error(), batch.heard_at);
   }
 
   std::vector<Outcome> outcomes;
@@ -151,6 +153,8 @@ std::vector<Outcome> Link::call_all(std::vector<msg::Operation> operations, Dura
 }
 
 Result<void, Failure> Link::deliver(Batch& batch) {
+  if (gives_up(batch))
+    return Failure::not_done(fmt::format("shard {} cannot be reached in time", shard()));
   // Finding out first that an idle connection has closed keeps "not done" from becoming "unknown".
   is_connected();
   const auto want = std::ranges::all_of(batch.requests, suits_a_standby) ? Dialer::Want::any_engine
@@ -159,53 +163,64 @@ Result<void, Failure> Link::deliver(Batch& batch) {
   for (Duration pause = kFirstPause; batch.unanswered > 0;
        pause = std::min(2 * pause, shard().empty() ? kLongestPause : kLongestPauseInShard)) {
     const std::optional<Uuid> known_store = store();
-    const auto pace =
-        batch.time_without_reply() < kFailoverTime ? Dialer::Pace::brisk : Dialer::Pace::patient;
-    Result<void, Failure> step = connect(want, pace, batch.deadline);
+    const auto timeout =
+        batch.time_without_reply() < kFailoverTime ? Dialer::Timeout::brief : Dialer::Timeout::full;
+    Result<void, Failure> step = connect(want, timeout, batch.deadline());
     // A server that was never reached is more likely a mistake than a restart: say so at once.
     if (!step && ((!known_store && shard().empty()) || !is_unjudged(step.error()))) return step;
     if (known_store && known_store != store()) {
       return Failure::not_done("the server now holds other data, where seat numbers may differ");
     }
-    if (line_) {
-      const Result<void> exchanged = exchange(*line_, batch);
+    if (engine_) {
+      const Result<void> exchanged = exchange(*engine_, batch);
       if (exchanged) break;
       step = std::exchange(batch.no_quorum, std::nullopt)
-                 .value_or(Failure::not_done(
-                     fmt::format("{}: {}", to_string(line_->address), exchanged.error().message)));
-      dialer_.try_last(line_->address);
-      line_.reset();
+                 .value_or(Failure::not_done(fmt::format("{}: {}", to_string(engine_->address),
+                                                         exchanged.error().message)));
+      dialer_.try_last(engine_->address);
+      engine_.reset();
     }
     quorum_due = step.error().is(msg::Status::no_quorum)
                      ? std::min(quorum_due, deadline_in(kQuorumGrace))
                      : Deadline::max();
-    if (deadline_in(pause) >= std::min(batch.deadline, quorum_due)) return step;
+    if (deadline_in(pause) >= std::min(batch.deadline(), quorum_due) || gives_up(batch))
+      return step;
     std::this_thread::sleep_for(pause);
   }
   return {};
 }
 
-Result<void, Failure> Link::connect(Dialer::Want want, Dialer::Pace pace, Deadline deadline) {
-  if (line_ && (want == Dialer::Want::any_engine || line_->decides())) return {};
-  if (line_) dialer_.try_last(line_->address);
-  line_.reset();
+Result<void, Failure> Link::connect(Dialer::Want want, Dialer::Timeout timeout, Deadline deadline) {
+  if (engine_ && (want == Dialer::Want::any_engine || engine_->decides())) return {};
+  if (engine_) dialer_.try_last(engine_->address);
+  engine_.reset();
   const Deadline suspect = deadline_in(kSuspectSilence);
-  Result<Line, Failure> line = dialer_.dial(want, pace, deadline);
+  Result<EngineConnection, Failure> engine = dialer_.dial(want, timeout, deadline);
   // Nobody will try again for a server that was never reached, and it may only have been slow.
-  if (!line && shard().empty() && dialer_.has_choice() && Deadline::clock::now() >= suspect &&
+  if (!engine && shard().empty() && dialer_.has_choice() && Deadline::clock::now() >= suspect &&
       Deadline::clock::now() < deadline) {
-    line = dialer_.dial(want, Dialer::Pace::patient, deadline);
+    engine = dialer_.dial(want, Dialer::Timeout::full, deadline);
   }
-  USHER_TRY(line);
-  line_ = *std::move(line);
+  USHER_TRY(engine);
+  engine_ = *std::move(engine);
   // At once, or a slow request would keep other callers from a shard that is back.
   note_answer();
   return {};
 }
 
+bool Link::gives_up(Batch& batch) const {
+  if (options_->forwarding == nullptr) return false;
+  const Duration silence = batch.time_without_reply();
+  const bool is_late = Deadline::clock::now() >= batch.last_deadline;
+  if (!is_late && !options_->forwarding->gives_up(shard(), silence)) return false;
+  batch.is_cut_short =
+      silence < kSuspectSilence || std::ranges::any_of(batch.requests, is_long_poll);
+  return true;
+}
+
 // A standby's answer says nothing of whether its shard can sell.
 void Link::note_answer() {
-  if (!shard().empty() && line_ && line_->decides()) options_->atlas->note_answer(shard());
+  if (!shard().empty() && engine_ && engine_->decides()) options_->atlas->note_answer(shard());
 }
 
 // A refusal such as that of a token concerns this client alone.
@@ -214,8 +229,8 @@ void Link::note_failure(const Failure& failure, Deadline silent_since) {
     options_->atlas->note_failure(shard(), silent_since);
 }
 
-Result<void> Link::exchange(Line& line, Batch& batch) {
-  Connection& connection = line.connection;
+Result<void> Link::exchange(EngineConnection& engine, Batch& batch) {
+  Connection& connection = engine.connection;
   const std::vector<bool> in_doubt_before = batch.in_doubt;
   std::size_t next = 0;
   std::size_t in_flight = 0;
@@ -238,7 +253,7 @@ Result<void> Link::exchange(Line& line, Batch& batch) {
       batch.settle(index, outcome_of_reply(
                               reply, in_doubt_before[index] && !only_reads(batch.requests[index])));
       --in_flight;
-      batch.deadline = deadline_in(batch.timeout);
+      batch.heard_at = Deadline::clock::now();
     }
   };
   while (true) {
@@ -253,23 +268,26 @@ Result<void> Link::exchange(Line& line, Batch& batch) {
     }
     if (batch.unanswered == 0) return {};
     USHER_TRY(connection.flush());
-    USHER_TRY(await_replies(line, batch));
+    USHER_TRY(await_replies(engine, batch));
     USHER_TRY(connection.receive(on_reply));
     if (broken) return *broken;
   }
 }
 
-Result<void> Link::await_replies(const Line& line, const Batch& batch) {
-  Deadline look_at = shard().empty() ? batch.deadline : deadline_in(kSuspectSilence);
-  while (Deadline::clock::now() < batch.deadline) {
-    if (line.connection.wait(std::min(look_at, batch.deadline))) return {};
-    if (Deadline::clock::now() >= batch.deadline) break;
-    if (dialer_.finds_successor(line, batch.deadline)) return Error{"it no longer leads"};
+Result<void> Link::await_replies(const EngineConnection& engine, Batch& batch) {
+  Deadline look_at = shard().empty() ? batch.deadline() : deadline_in(kSuspectSilence);
+  while (Deadline::clock::now() < batch.deadline()) {
+    const Deadline wake_at = options_->forwarding ? deadline_in(kGiveUpInterval) : look_at;
+    if (engine.connection.wait(std::min({wake_at, look_at, batch.deadline()}))) return {};
+    if (Deadline::clock::now() >= batch.deadline() || gives_up(batch)) break;
+    if (Deadline::clock::now() < look_at) continue;
+    if (dialer_.finds_successor(engine, batch.deadline())) return Error{"it no longer leads"};
     const bool may_be_well = batch.time_without_reply() > kFailoverTime ||
                              std::ranges::any_of(batch.requests, is_long_poll);
     look_at = deadline_in(may_be_well ? kSuspectSilence : kLookInterval);
   }
-  return Error{fmt::format("no reply within {}", format_duration(batch.timeout))};
+  return Error{fmt::format("no reply within {}",
+                           format_duration(std::min(batch.timeout, batch.time_without_reply())))};
 }
 
 }  // namespace usher::client

@@ -6,7 +6,7 @@
 #include <utility>
 #include <vector>
 
-#include "client/cpp/outcome.hpp"
+#include "client/cpp/failure.hpp"
 #include "client/cpp/transport/dialer.hpp"
 
 namespace usher::client {
@@ -34,16 +34,17 @@ class Link {
  private:
   struct Batch;
 
-  Result<void, Failure> connect(Dialer::Want want, Dialer::Pace pace, Deadline deadline);
+  Result<void, Failure> connect(Dialer::Want want, Dialer::Timeout timeout, Deadline deadline);
+  bool gives_up(Batch& batch) const;
   void note_answer();
   void note_failure(const Failure& failure, Deadline silent_since);
   Result<void, Failure> deliver(Batch& batch);
-  Result<void> exchange(Line& line, Batch& batch);
-  Result<void> await_replies(const Line& line, const Batch& batch);
+  Result<void> exchange(EngineConnection& engine, Batch& batch);
+  Result<void> await_replies(const EngineConnection& engine, Batch& batch);
 
   const Options* options_;
   Dialer dialer_;
-  std::optional<Line> line_;
+  std::optional<EngineConnection> engine_;
   std::uint64_t next_id_ = 2;
 };
 

@@ -11,11 +11,10 @@ import functools
 import os
 from collections.abc import Coroutine, Sequence
 from typing import TYPE_CHECKING, Any, Callable, Generic, Protocol, TypeVar, Union, overload
-from uuid import UUID
+from uuid import UUID, uuid4
 
-from ._address import DEFAULT_ADDRESS
 from ._message import Request
-from ._options import Shared, Tls, seconds
+from ._options import DEFAULT_ADDRESS, Shared, Tls, seconds
 from ._streams import AsyncStream, Pager, Stream
 
 T = TypeVar("T")
@@ -77,6 +76,10 @@ def narrowing(name: str, value: str | None) -> str:
     return "" if value is None else value
 
 
+def or_random(given: Id | None) -> Id:
+    return uuid4() if given is None else given
+
+
 def _passing_to(name: str, make: Callable[..., Any]) -> Any:
     @functools.wraps(make)
     def method(self: Any, *arguments: Any, **keywords: Any) -> Any:
@@ -110,7 +113,7 @@ class Base:
         self._shared = Shared(server, token, tls, connect_timeout)
         self._timeout = seconds("timeout", timeout)
         self._max_connections = max_connections
-        self._links: dict[Any, Any] = {}
+        self._pools: dict[Any, Any] = {}
 
     @classmethod
     def from_environment(cls: type[Self], **options: Any) -> Self:

@@ -14,7 +14,6 @@ from typing import Any, Callable
 from uuid import UUID
 
 from . import _schema
-from ._atlas import ARCHIVE_SHIFT, PLAN_SHIFT
 from ._encode import CODES, EPOCH, MILLISECOND
 from ._errors import BadReply, Refused
 from ._message import Message
@@ -64,11 +63,8 @@ class Decoder:
         self,
         reply: Reply,
         seating: Callable[[int], Seating | None] = lambda _: None,
-        position: int = 0,
     ) -> None:
         self.reply = reply
-        # Of the shard that sent it.
-        self.position = position
         self.data = reply.data
         self.find_seating = seating
         self.missing: set[int] = set()
@@ -124,13 +120,8 @@ class Decoder:
         return self.currency
 
     def note_plan_id(self, at: int) -> int:
-        own = _uint(self.data, at)[0] if at else 0
-        self.plan_id = own and own | self.position << PLAN_SHIFT
+        self.plan_id = _uint(self.data, at)[0] if at else 0
         return self.plan_id
-
-    def archive(self, at: int) -> int:
-        own: int = struct.unpack_from("<Q", self.data, at)[0]
-        return own and own | self.position << ARCHIVE_SHIFT
 
     def seating(self) -> Seating | None:
         seating = self.find_seating(self.plan_id)
@@ -213,8 +204,6 @@ def _layout(table: Any, entries: bytes) -> list[tuple[str, int, Reader]]:
     for field, kind, offset in zip(fields(table), kinds, offsets):
         if field.name in notes:
             first.append((field.name, offset, notes[field.name]))
-        elif offset and field.name == "archive":
-            rest.append((field.name, offset, Decoder.archive))
         # The class has no default for these: even a zero depends on the currency or the plan.
         elif offset or kind in ("amount", "area", "states") or kind[0] == "{":
             rest.append((field.name, offset, _reader(kind.rstrip("?"))))

@@ -40,11 +40,13 @@ class Encoder:
         self.showing = ""
         self.reports_payment = False
 
-    def frame(self, request_id: int, request: Request[Any]) -> bytes:
+    def frame(self, request_id: int, request: Request[Any], timeout_ms: int = 0) -> bytes:
         builder = self.builder
         self.reports_payment = bool(getattr(request, "payment", ""))
         body = self.table(request)
-        builder.StartObject(3)
+        builder.StartObject(4)
+        self.place(timeout_ms.to_bytes(8, "little"), 8)
+        builder.Slot(3)
         self.place(request_id.to_bytes(8, "little"), 8)
         builder.Slot(0)
         builder.PrependUOffsetTRelativeSlot(2, body, 0)

@@ -4,14 +4,37 @@ from __future__ import annotations
 
 import itertools
 import os
+import re
 import ssl
 from collections.abc import Sequence
-from typing import Union
+from contextlib import suppress
+from typing import NamedTuple, Union
+from uuid import UUID
 
-from ._address import DEFAULT_ADDRESS, parse_address
-from ._atlas import Atlas
+from ._schema import ShardMap
+from ._seating import StoreCache
+
+DEFAULT_ADDRESS = "127.0.0.1:7400"
 
 Tls = Union[bool, str, "os.PathLike[str]", ssl.SSLContext]
+
+
+class Address(NamedTuple):
+    host: str
+    port: int
+
+    def __str__(self) -> str:
+        return f"[{self.host}]:{self.port}" if ":" in self.host else f"{self.host}:{self.port}"
+
+
+def parse_address(text: str) -> Address:
+    match = re.fullmatch(r"(?:\[([^\]]+)\]|([^:/\s]+)):([0-9]{1,5})", text.strip())
+    if not match or not 0 < int(match[3]) < 65536:
+        raise ValueError(f"{text!r} is not an address: write it like {DEFAULT_ADDRESS}")
+    host = match[1] or match[2]
+    # Raises the ValueError now that the resolver would raise on connecting.
+    host.encode("idna")
+    return Address(host, int(match[3]))
 
 
 def _tls_context(tls: Tls) -> ssl.SSLContext | None:
@@ -31,15 +54,38 @@ def seconds(name: str, value: float) -> float:
 
 
 class Shared:
+    """Threads use it without a lock: its lists are replaced, and never changed."""
+
     def __init__(
         self, server: str | Sequence[str], token: str, tls: Tls, connect_timeout: float
     ) -> None:
         parts = server.split(",") if isinstance(server, str) else server
         if not parts:
             raise ValueError(f"name at least one server, like {DEFAULT_ADDRESS}")
-        self.atlas = Atlas([*dict.fromkeys(map(parse_address, parts))])
+        self.addresses = self._given = [*dict.fromkeys(map(parse_address, parts))]
         self.token = token
         self.tls = _tls_context(tls)
         self.connect_timeout = seconds("connect_timeout", connect_timeout)
-        # The greeting's requests have the id 1.
+        # A session's own requests have the id 1.
         self.request_ids = itertools.count(2)
+        # The address that answered last.
+        self.preferred = self.addresses[0]
+        # The shard of the first engine that answered. Empty for a single server.
+        self.home = ""
+        # None until a server has been reached.
+        self.cache: StoreCache | None = None
+
+    def learn_addresses(self, shard_map: ShardMap) -> None:
+        # The given ones come first, since the advertised ones may be out of reach from here.
+        addresses = [*self._given]
+        for text in (text for shard in shard_map.shards for text in shard.addresses):
+            with suppress(ValueError):
+                addresses.append(parse_address(text))
+        self.addresses = [*dict.fromkeys(addresses)]
+
+    def cache_for(self, stores: list[UUID]) -> StoreCache:
+        cache = self.cache
+        if cache is None or not cache.fits(stores):
+            cache = self.cache = StoreCache(stores)
+        cache.stores = max(cache.stores, stores, key=len)
+        return cache

@@ -1,8 +1,9 @@
 """The messages and refusals of the protocol.
 
-Made from schemas/*.fbs, which describe each field, by scripts/generate-python. Do not edit.
+Made from schemas/*.fbs, which describe each field, by scripts/generate. Do not edit.
 """
 
+# flake8: noqa: E501, F401
 from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
@@ -10,6 +11,7 @@ from dataclasses import dataclass, field
 from datetime import datetime, timedelta
 from decimal import Decimal
 from uuid import UUID
+
 
 from ._errors import Refused
 from ._message import NO_ID, Message, OpenEnum, Request
@@ -394,6 +396,8 @@ class Status(OpenEnum):
     wrong_shard = 61
     already_settled = 62
     change_id_reused = 63
+    unreachable = 64
+    outcome_unknown = 65
 
 
 @dataclass(frozen=True)
@@ -562,7 +566,7 @@ class Event(Message):
     ban: Ban | None = None
     queue: EventQueue | None = None
 
-    _kinds = "ulong time string EventType:ushort string EventOrder EventPayment EventRefund EventPlan EventShowing [EventItem] Ban EventQueue"  # noqa: E501
+    _kinds = "ulong time string EventType:ushort string EventOrder EventPayment EventRefund EventPlan EventShowing [EventItem] Ban EventQueue"
 
 
 @dataclass(frozen=True)
@@ -600,7 +604,7 @@ class EventOrder(Message):
     removed_items: Sequence[EventItem] = ()
     added_items: Sequence[EventItem] = ()
 
-    _kinds = "uuid OrderState:ubyte uint string [EventItem] amount string time [Adjustment] [EventItem] [EventItem]"  # noqa: E501
+    _kinds = "uuid OrderState:ubyte uint string [EventItem] amount string time [Adjustment] [EventItem] [EventItem]"
 
 
 @dataclass(frozen=True)
@@ -687,7 +691,7 @@ class EventShowing(Message):
     seat_prices: Sequence[SeatPrice] = ()
     capacities: Sequence[EventCapacity] = ()
 
-    _kinds = "string uint string string string string string time time time time string [amount] {Setting} bool [time] {Setting} [string] [SeatPrice] [EventCapacity]"  # noqa: E501
+    _kinds = "string uint string string string string string time time time time string [amount] {Setting} bool [time] {Setting} [string] [SeatPrice] [EventCapacity]"
 
 
 @dataclass(frozen=True)
@@ -802,7 +806,7 @@ class Order(Message):
     to_pay: Decimal = Decimal(0)
     counter: bool = False
 
-    _kinds = "uuid OrderState:ubyte uint string [OrderItem] amount string time time [Adjustment] string amount amount [OrderItem] bool time time time time amount bool"  # noqa: E501
+    _kinds = "uuid OrderState:ubyte uint string [OrderItem] amount string time time [Adjustment] string amount amount [OrderItem] bool time time time time amount bool"
     _number = 9
 
 
@@ -933,7 +937,7 @@ class Refund(Message):
     settled_by: str = ""
     reported_amount: str = ""
 
-    _kinds = "uuid string uuid amount string RefundReason:ubyte time time string string [RefundedTicket] amount string string"  # noqa: E501
+    _kinds = "uuid string uuid amount string RefundReason:ubyte time time string string [RefundedTicket] amount string string"
     _number = 11
 
 
@@ -980,7 +984,7 @@ class Refusal(Message):
     held: int = 0
     version: int = 0
 
-    _kinds = "string string uint [seat] string string ulong duration Refund time string string uint uint uint uint"  # noqa: E501
+    _kinds = "string string uint [seat] string string ulong duration Refund time string string uint uint uint uint"
     _number = 1
 
 
@@ -1085,7 +1089,7 @@ class ServerStatus(Message):
     promised_bytes: int = 0
     memory_limit_bytes: int = 0
 
-    _kinds = "ServerRole:ubyte ulong string uuid time duration time ulong ulong ulong ulong ulong string string uint ulong ulong"  # noqa: E501
+    _kinds = "ServerRole:ubyte ulong string uuid time duration time ulong ulong ulong ulong ulong string string uint ulong ulong"
     _number = 3
 
 
@@ -1145,7 +1149,7 @@ class Showing(Message):
     archive: int = 0
     warnings: Sequence[str] = ()
 
-    _kinds = "string ShowingState:ubyte string uint string string string string string time time time time string {Price} {Setting} Counts bool {Stage} {Setting} uint time time time ulong [string]"  # noqa: E501
+    _kinds = "string ShowingState:ubyte string uint string string string string string time time time time string {Price} {Setting} Counts bool {Stage} {Setting} uint time time time ulong [string]"
     _number = 6
 
 
@@ -1253,8 +1257,9 @@ class Welcome(Message):
     role: Role = Role.read
     max_frame_bytes: int = 0
     shard: str = ""
+    routes: bool = False
 
-    _kinds = "uint string uuid Role:ubyte uint string"
+    _kinds = "uint string uuid Role:ubyte uint string bool"
     _number = 2
 
 
@@ -1293,7 +1298,7 @@ class AddShowing(Request[Showing]):
     details: Mapping[str, str] = field(default_factory=dict)
     strict: bool = False
 
-    _kinds = "string string time time string string string string string {Price} string time time string {Setting} {Stage} {Setting} bool"  # noqa: E501
+    _kinds = "string string time time string string string string string {Price} string time time string {Setting} {Stage} {Setting} bool"
     _number = 6
     _role = Role.admin
     _changes = True
@@ -1355,7 +1360,7 @@ class Book(Request[Order]):
     till: str = ""
     reported_amount: str = ""
 
-    _kinds = "uuid string [Item] [Adjustment] string amount string string string string string bool bool string string string string"  # noqa: E501
+    _kinds = "uuid string [Item] [Adjustment] string amount string string string string string bool bool string string string string"
     _number = 11
     _role = Role.sales
     _changes = True
@@ -1564,8 +1569,10 @@ class Hello(Request[Welcome]):
     token: str = field(default="", repr=False)
     session: UUID | str = NO_ID
     attempt: int = 0
+    route: bool = False
+    home: str = ""
 
-    _kinds = "uint string uuid uint"
+    _kinds = "uint string uuid uint bool string"
     _number = 1
     _role = Role.read
     _changes = False
@@ -1991,7 +1998,7 @@ class UpdateShowing(Request[Showing]):
     paused: bool | None = None
     strict: bool = False
 
-    _kinds = "string string time time time time {Price} [SeatPrice] string {Setting} {Stage} {Setting} {AreaCapacity} bool? bool"  # noqa: E501
+    _kinds = "string string time time time time {Price} [SeatPrice] string {Setting} {Stage} {Setting} {AreaCapacity} bool? bool"
     _number = 28
     _role = Role.admin
     _changes = True

@@ -68,22 +68,25 @@ class SeatStates(Mapping[str, SeatState]):
         return SeatStates(self._seating, bytes(packed))
 
 
-class Catalogue:
-    """What never changes within one store.
+class StoreCache:
+    """What never changes within the data of a server, or of all shards.
 
     Threads share it without a lock, which a fork could leave held: each step is one operation on a
     dict, and the worst that a race does is to fetch something twice.
     """
 
-    def __init__(self, store: UUID, position: int) -> None:
-        self.store = store
-        # Of its shard. It is part of every plan id here, so a shard that moves starts afresh.
-        self.position = position
+    def __init__(self, stores: list[UUID]) -> None:
+        # By the shard's position, which is part of each of its plan ids.
+        self.stores = stores
         self.plans: dict[int, Seating] = {}
         # The plan id and the currency, by name.
         self.showings: dict[str, tuple[int, str]] = {}
         # The first pages of a plan, so that one too large for a single deadline still arrives.
         self.unfinished: Plan | None = None
+
+    def fits(self, stores: list[UUID]) -> bool:
+        """Shards are only ever added, so of two maps of the same data one may be shorter."""
+        return all(ours == theirs for ours, theirs in zip(self.stores, stores))
 
 
 def remember(cache: dict[K, V], key: K, value: V, limit: int) -> None:

@@ -1,4 +1,4 @@
-"""One request to one shard, without I/O: the look-ups it needs, its frame, and its answer."""
+"""One call, without I/O: the look-ups that it needs, its frame, and its answer."""
 
 from __future__ import annotations
 
@@ -9,22 +9,21 @@ from datetime import timedelta
 from typing import Any, NamedTuple, TypeVar, Union
 
 from . import _schema as wire
-from ._atlas import ARCHIVE_SHIFT, PLAN_SHIFT, Engines
 from ._decode import Decoder, Reply
 from ._encode import CurrencyNeeded, Encoder, showing_of
 from ._errors import BadReply, NotDone, OutcomeUnknown, Refused, UsherError
 from ._message import Request
 from ._options import Shared
-from ._seating import CACHED_PLANS, CACHED_SHOWINGS, Catalogue, Seating, remember
+from ._seating import CACHED_PLANS, CACHED_SHOWINGS, Seating, StoreCache, remember
 
 T = TypeVar("T")
 
 # These are given before the server looks whether it knows the request. After a resend they say
 # nothing about the first try.
-UNEXAMINED = (wire.Busy, wire.AtCapacity, wire.Unauthorized, wire.InternalError)
-# A standby answers these too.
-ANY_ENGINE = (wire.GetStatus, wire.GetShardMap, wire.GetMetrics)
+_UNEXAMINED = (wire.Busy, wire.AtCapacity, wire.Unauthorized, wire.InternalError, wire.NoQuorum)
 _LONGEST_WAIT = 30.0
+# An engine that routes is told to give up this much sooner, so that its reason still arrives.
+_REPLY_TIME = 0.25
 
 
 def wait_of(request: Request[Any]) -> float:
@@ -33,12 +32,14 @@ def wait_of(request: Request[Any]) -> float:
     return max(0.0, min(wait.total_seconds(), _LONGEST_WAIT)) if isinstance(wait, timedelta) else 0
 
 
-class Sharded(NotDone):
-    """The entrance turns out to be an engine of a shard, so the request must be routed."""
-
-    def __init__(self, change_sent: bool) -> None:
-        super().__init__("the server is now an engine of a shard")
-        self.change_sent = change_sent
+def _refuse_empty_list(request: Request[Any]) -> None:
+    """The server takes these for everything, but an empty list is more likely a slip."""
+    if isinstance(request, wire.RefundOrder):
+        if bool(request.all) == bool(request.items or request.codes):
+            raise ValueError("RefundOrder: either name the tickets to refund, or say all=True")
+    elif isinstance(request, wire.UnblockSeats):
+        if not request.all and not any(item.seats for item in request.items):
+            raise ValueError("UnblockSeats: name the seats, or say all=True to end the allocation")
 
 
 @dataclass(frozen=True)
@@ -50,71 +51,84 @@ class WholePlan(Request[wire.Plan]):
     _changes = False
 
 
-@dataclass
 class Exchange:
-    """A step: send the frame until its Reply comes, or raise the errand's `failure`."""
+    """A step: send the frame until its Reply comes, or raise the call's `failure`."""
 
-    errand: Errand
-    request: Request[Any]
-    id: int
-    frame: bytes
-    sends: int = 0
-    first_sent_at: float = 0
+    def __init__(
+        self, call: Call, request: Request[Any], seatings: dict[str, Seating], currency: str | None
+    ) -> None:
+        self.call = call
+        self.request = request
+        self.id = next(call.shared.request_ids)
+        self.sends = 0
+        self._context = seatings, currency
+        self._wait_ends_at: float | None = None
+        self._encoded_at = 0.0
+        self._encode(request)
+
+    def note_sending(self, is_routed: bool) -> None:
+        """Brings the times in the frame up to date."""
+        now, request = time.monotonic(), self.request
+        if wait := wait_of(request):
+            # The whole wait once more would outlast the deadline.
+            self._wait_ends_at = self._wait_ends_at or now + wait
+            left: dict[str, Any] = {"wait": timedelta(seconds=max(0, self._wait_ends_at - now))}
+            self._encode(replace(request, **left))
+        elif is_routed and now - self._encoded_at > _REPLY_TIME / 10:
+            self._encode(request)
+        self.sends += 1
+        self.call.change_sent |= request._changes
+
+    def note_not_done(self) -> None:
+        """For when the server says that it did nothing with the last one sent."""
+        self.sends -= 1
+        if self.request._changes:
+            self.call.change_sent = self.sends > 0
+
+    def _encode(self, request: Request[Any]) -> None:
+        left = self.call.time_left()
+        timeout_ms = max(1, int(1000 * (left - min(_REPLY_TIME, left / 2))))
+        self.frame = Encoder(*self._context).frame(self.id, request, timeout_ms)
+        self._encoded_at = time.monotonic()
 
 
 class InTurn(NamedTuple):
-    """A step: run these while no other InTurn runs, so that a crowd fetches a plan only once."""
+    """A step: run these while no other InTurn runs, so that many calls fetch a plan only once."""
 
-    errand: Errand
+    call: Call
     steps: Steps[Any]
 
 
-class Pause(NamedTuple):
-    """A step: do nothing for a while."""
-
-    seconds: float
+# Whoever runs them sends each step's result in. A step that fails ends the call.
+Steps = Generator[Union[Exchange, InTurn], Any, T]
 
 
-# Whoever runs them sends each step's result in, or throws its UsherError in.
-Steps = Generator[Union[Exchange, InTurn, Pause], Any, T]
-
-
-class Errand:
-    def __init__(
-        self,
-        shared: Shared,
-        engines: Engines,
-        request: Request[Any],
-        timeout: float,
-        deadline: float,
-        resumed: bool,
-    ) -> None:
-        """`resumed` says that an earlier errand sent this change, and got no answer."""
+class Call:
+    def __init__(self, shared: Shared, request: Request[Any], timeout: float) -> None:
+        if not isinstance(request, Request):
+            raise TypeError(f"expected a request such as GetOrder, not {type(request).__name__}")
+        _refuse_empty_list(request)
         self.shared = shared
-        self.engines = engines
         self.request = request
-        self.timeout = timeout
-        self.deadline = deadline
-        # All its exchanges must be with this store. The first connection sets it, if it is None.
-        self.catalogue = engines.catalogue
-        self._position = self.catalogue.position if self.catalogue else 0
-        self.change_sent = self.resumed = resumed
-        # The cache may drop a plan while this errand still needs it.
+        self.timeout = timeout + wait_of(request)
+        self.deadline = time.monotonic() + self.timeout
+        # All its exchanges must be with this data. The first connection sets it, if it is None.
+        self.cache = shared.cache
+        self.change_sent = False
+        # The cache may drop a plan while this call still needs it.
         self._seatings: dict[int, Seating] = {}
 
     def time_left(self) -> float:
         return self.deadline - time.monotonic()
 
     def failure(self, cause: Exception | str) -> UsherError:
-        """What to raise when the errand must end without its answer."""
+        """What to raise when the call must end without its answer."""
         if self.change_sent:
             return OutcomeUnknown(str(cause), self.request)
         return cause if isinstance(cause, Refused) else NotDone(str(cause))
 
     def overdue(self, reason: object = None) -> UsherError:
-        source = f" from shard {self.engines.name}" * bool(self.engines.name)
-        detail = f": {reason}" * bool(reason)
-        return self.failure(f"no answer{source} within {self.timeout:g} s{detail}")
+        return self.failure(f"no answer within {self.timeout:g} s" + f": {reason}" * bool(reason))
 
     def steps(self) -> Steps[Any]:
         if not isinstance(self.request, WholePlan):
@@ -128,7 +142,7 @@ class Errand:
         exchange = yield from self._prepare(request)
         reply: Reply = yield exchange
         while True:
-            decoder = Decoder(reply, self._known_seating, self._position)
+            decoder = Decoder(reply, self._known_seating)
             try:
                 answer: T = decoder.body(request._answer)
             except BadReply as error:
@@ -137,30 +151,27 @@ class Errand:
                 break
             for plan_id in decoder.missing:
                 yield from self._seating(plan_id)
-        if isinstance(answer, Refused):
-            unexamined = (exchange.sends > 1 or self.resumed) and isinstance(answer, UNEXAMINED)
-            raise self.failure(answer) if unexamined or request is not self.request else answer
-        return answer
+        if not isinstance(answer, Refused):
+            return answer
+        was_resent = exchange.sends > 1
+        if answer.status in (wire.Status.unreachable, wire.Status.no_quorum):
+            exchange.note_not_done()
+        if answer.status in (wire.Status.unreachable, wire.Status.outcome_unknown):
+            raise self.failure(answer.message)
+        unexamined = was_resent and isinstance(answer, _UNEXAMINED)
+        raise self.failure(answer) if unexamined or request is not self.request else answer
 
     def _prepare(self, request: Request[Any]) -> Steps[Exchange]:
-        if position := self._position:
-            if isinstance(request, wire.GetPlan) and request.plan_id:
-                request = replace(request, plan_id=request.plan_id ^ position << PLAN_SHIFT)
-            elif isinstance(request, wire.ReadArchive):
-                request = replace(request, archive=request.archive ^ position << ARCHIVE_SHIFT)
         seatings = {}
         for part in (request, *getattr(request, "items", ())):
             seats = getattr(part, "seats", None) or getattr(part, "seat_prices", None)
             if seats and not isinstance(part, wire.ImportPlan):
                 plan_id, _ = yield from self._showing(showing_of(part))
                 seatings[showing_of(part)] = yield from self._seating(plan_id)
-        request_id = next(self.shared.request_ids)
         try:
-            frame = Encoder(seatings, None).frame(request_id, request)
+            return Exchange(self, request, seatings, None)
         except CurrencyNeeded:
-            currency = yield from self._currency(request)
-            frame = Encoder(seatings, currency).frame(request_id, request)
-        return Exchange(self, request, request_id, frame)
+            return Exchange(self, request, seatings, (yield from self._currency(request)))
 
     def _currency(self, request: Any) -> Steps[str]:
         if getattr(request, "currency", "") or isinstance(request, wire.AddShowing):
@@ -175,12 +186,12 @@ class Errand:
             raise ValueError(f"{type(request).__name__}: name the showing")
         return (yield from self._ask(wire.GetOrder(request.order))).currency
 
-    def _store(self) -> Catalogue:
-        assert self.catalogue is not None, "a reply has come, so a store is known"
-        return self.catalogue
+    def _store(self) -> StoreCache:
+        assert self.cache is not None, "a reply has come, so a store is known"
+        return self.cache
 
     def _showing(self, name: str) -> Steps[tuple[int, str]]:
-        facts = self.catalogue.showings.get(name) if self.catalogue else None
+        facts = self.cache.showings.get(name) if self.cache else None
         if facts is None:
             showing = yield from self._ask(wire.GetShowing(name))
             facts = showing.plan_id, showing.currency
@@ -189,7 +200,7 @@ class Errand:
 
     def _known_seating(self, plan_id: int) -> Seating | None:
         seating = self._seatings.get(plan_id)
-        if seating is None and self.catalogue and (seating := self.catalogue.plans.get(plan_id)):
+        if seating is None and self.cache and (seating := self.cache.plans.get(plan_id)):
             self._seatings[plan_id] = seating
         return seating
 
@@ -201,7 +212,7 @@ class Errand:
     def _fetch_plan(self, plan_id: int) -> Steps[None]:
         if self._known_seating(plan_id):
             return
-        plan = self.catalogue.unfinished if self.catalogue else None
+        plan = self.cache.unfinished if self.cache else None
         if plan is None or plan.plan_id != plan_id:
             plan = yield from self._ask(wire.GetPlan(plan_id=plan_id))
         while len(plan.seats) < plan.seat_count:

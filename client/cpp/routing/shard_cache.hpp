@@ -15,14 +15,14 @@ namespace usher::client {
 
 // What clients have found out about shards: the map, which of them fail, and where showings and
 // orders are. Thread-safe.
-class Atlas {
+class ShardCache {
  public:
   // A showing's name, or an order's id.
   using Key = std::variant<std::string, Uuid>;
 
   // Never null.
   std::shared_ptr<const msg::ShardMap> map() const;
-  // Passes over a map that has fewer shards, which is an older one.
+  // Ignores a map that has fewer shards, which is an older one.
   void learn(msg::ShardMap map);
   // True about once a second, for the one caller who should then read the map again.
   bool take_turn_to_refresh();
@@ -49,7 +49,7 @@ class Atlas {
   void remember(Key key, std::size_t position);
 
  private:
-  struct Trouble {
+  struct Outage {
     Deadline failing_since;
     Deadline failed_at;
     std::weak_ptr<const void> probe;
@@ -61,7 +61,7 @@ class Atlas {
   std::shared_ptr<const msg::ShardMap> map_ = std::make_shared<msg::ShardMap>();
   Deadline fresh_until_;
   std::string home_;
-  std::map<std::string, Trouble> troubles_;
+  std::map<std::string, Outage> outages_;
   // By the kind of key, so that a rush of orders does not push out the showings.
   std::map<std::size_t, std::map<Key, std::size_t>> positions_;
 };

@@ -1,27 +1,66 @@
-"""The methods that take an order from its lock to its payment or refund."""
+"""The methods whose arguments do not follow from the schema. _methods.py has the others."""
 
 from __future__ import annotations
 
 from collections.abc import Sequence
-from datetime import timedelta
+from datetime import date, timedelta
 from decimal import Decimal
-from uuid import uuid4
+from typing import TYPE_CHECKING, Callable, TypeVar
 
 from . import _schema as wire
-from ._base import Base, Id, operation
-from ._message import NO_ID
+from ._base import Base, Id, listing, operation, or_random
+from ._call import WholePlan
+from ._message import NO_ID, Request
+from ._methods import GeneratedMethods
 from ._money import as_reported
+from ._streams import WAIT, EventPager, Pager, SeatPricePager, SeatWatch
+
+if TYPE_CHECKING:
+    from ._base import Operation, P
+
+T = TypeVar("T")
 
 
-def or_random(given: Id | None) -> Id:
-    return uuid4() if given is None else given
+def _with_fields_of(request: Callable[P, Request[T]]) -> Operation[P, T]:
+    """A method whose arguments are the fields of the request."""
+
+    def make(self: Base, /, *arguments: P.args, **keywords: P.kwargs) -> Request[T]:
+        return request(*arguments, **keywords)
+
+    make.__doc__ = f"Sends {request.__doc__}."
+    return operation(make)
 
 
-class Selling(Base):
+class Methods(GeneratedMethods):
+    add_showing = _with_fields_of(wire.AddShowing)
+    update_showing = _with_fields_of(wire.UpdateShowing)
+
     @operation
-    def join_queue(self, showing: str, *, buyer: str) -> wire.JoinQueue:
-        """Takes a place in the waiting room, or keeps the one that the buyer has."""
-        return wire.JoinQueue(showing, buyer)
+    def plan(self, plan: int | str) -> WholePlan:
+        """A plan with all its seats: by a showing's `plan_id`, or the latest of a name."""
+        return WholePlan(plan)
+
+    @listing
+    def watch_seats(self, showing: str, *, allocation: str = "") -> Pager[wire.SeatMapUpdate]:
+        """The map now, and again at each change. `map.states` always has every seat."""
+        return SeatWatch(wire.WatchSeatMap(showing, wait=WAIT, allocation=allocation))
+
+    @listing
+    def seat_prices(self, showing: str) -> Pager[wire.SeatPrice]:
+        """The seats that do not cost what their category does."""
+        return SeatPricePager(wire.GetSeatPrices(showing))
+
+    @operation
+    def room_day(self, room: str, day: date | str) -> wire.GetRoomDay:
+        """The slots of a room on one day, each with the states of its seats."""
+        return wire.GetRoomDay(room, f"{day:%Y-%m-%d}" if isinstance(day, date) else day)
+
+    @listing
+    def events(
+        self, *, after: str = "", from_now: bool = False, follow: bool = False
+    ) -> Pager[wire.Event]:
+        """The events after a cursor. It ends when it has caught up, unless it is to `follow`."""
+        return EventPager(after, from_now, follow)
 
     @operation
     def lock(
@@ -95,18 +134,6 @@ class Selling(Base):
         )
 
     @operation
-    def renew(self, order: Id, *, buyer: str) -> wire.Renew:
-        """Gives a lock the policy's lock_time from now."""
-        return wire.Renew(order, buyer)
-
-    @operation
-    def checkout(
-        self, order: Id, *, buyer: str, adjustments: Sequence[wire.Adjustment] = ()
-    ) -> wire.Checkout:
-        """Fixes the total, and starts the time to pay."""
-        return wire.Checkout(order, buyer, adjustments)
-
-    @operation
     def swap(
         self, order: Id, *items: wire.Item, buyer: str, version: int, change: Id | None = None
     ) -> wire.Swap:
@@ -115,16 +142,6 @@ class Selling(Base):
         A swap with a `change` id that the order knows changes nothing, whatever came between.
         """
         return wire.Swap(order, buyer, version, items, change or NO_ID)
-
-    @operation
-    def release(self, order: Id, *, buyer: str) -> wire.Release:
-        """Gives up an unpaid order."""
-        return wire.Release(order, buyer)
-
-    @operation
-    def cancel(self, order: Id, *, buyer: str) -> wire.Cancel:
-        """Gives up a sold order for which nothing was paid."""
-        return wire.Cancel(order, buyer)
 
     @operation
     def sell(
@@ -169,9 +186,11 @@ class Selling(Base):
         return wire.RefundOrder(or_random(refund), order, items, amount, codes, version, all)
 
     @operation
-    def settle_refund(self, refund: Id, *, change: Id | None = None) -> wire.SettleRefund:
-        """Records that the money has been paid back. Raises AlreadySettled if another has done so.
+    def step_out(
+        self, order: Id, *, buyer: str, version: int, change: Id | None = None
+    ) -> wire.StepOut:
+        """Keeps the seat for the policy's away_time. `version` is the order's.
 
-        People who share a token are told apart by a `change` id of their own.
+        With a `change` id that the order knows, it changes nothing, whatever came between.
         """
-        return wire.SettleRefund(refund, change or NO_ID)
+        return wire.StepOut(order, buyer, version, or_random(change))

@@ -1,4 +1,4 @@
-#include "client/cpp/routing/atlas.hpp"
+#include "client/cpp/routing/shard_cache.hpp"
 
 #include <algorithm>
 #include <utility>
@@ -13,12 +13,12 @@ constexpr std::size_t kMostRemembered = 100'000;
 
 }  // namespace
 
-std::shared_ptr<const msg::ShardMap> Atlas::map() const {
+std::shared_ptr<const msg::ShardMap> ShardCache::map() const {
   const std::scoped_lock lock(mutex_);
   return map_;
 }
 
-void Atlas::learn(msg::ShardMap map) {
+void ShardCache::learn(msg::ShardMap map) {
   const std::scoped_lock lock(mutex_);
   const auto same_store = [](const msg::Shard& one, const msg::Shard& other) {
     return one.store == other.store;
@@ -33,62 +33,62 @@ void Atlas::learn(msg::ShardMap map) {
   fresh_until_ = deadline_in(kMapLife);
 }
 
-bool Atlas::take_turn_to_refresh() {
+bool ShardCache::take_turn_to_refresh() {
   const std::scoped_lock lock(mutex_);
   if (Deadline::clock::now() < fresh_until_) return false;
   fresh_until_ = deadline_in(kMapLife);
   return true;
 }
 
-std::string Atlas::home() const {
+std::string ShardCache::home() const {
   const std::scoped_lock lock(mutex_);
   return home_;
 }
 
-void Atlas::met(const std::string& shard) {
+void ShardCache::met(const std::string& shard) {
   const std::scoped_lock lock(mutex_);
   if (home_.empty()) home_ = shard;
 }
 
-bool Atlas::Trouble::lasts_until(Deadline time) const {
+bool ShardCache::Outage::lasts_until(Deadline time) const {
   return time < failed_at + kFailureMemory || !probe.expired();
 }
 
-bool Atlas::is_failing(const std::string& shard) const {
+bool ShardCache::is_failing(const std::string& shard) const {
   const std::scoped_lock lock(mutex_);
-  const auto found = troubles_.find(shard);
-  return found != troubles_.end() && found->second.lasts_until(Deadline::clock::now());
+  const auto found = outages_.find(shard);
+  return found != outages_.end() && found->second.lasts_until(Deadline::clock::now());
 }
 
-void Atlas::note_failure(const std::string& shard, Deadline silent_since) {
+void ShardCache::note_failure(const std::string& shard, Deadline silent_since) {
   const std::scoped_lock lock(mutex_);
-  const auto [found, is_new] = troubles_.try_emplace(shard);
-  Trouble& trouble = found->second;
-  const bool goes_on = !is_new && trouble.lasts_until(silent_since);
-  trouble.failing_since = goes_on ? std::min(trouble.failing_since, silent_since) : silent_since;
-  trouble.failed_at = Deadline::clock::now();
+  const auto [found, is_new] = outages_.try_emplace(shard);
+  Outage& outage = found->second;
+  const bool goes_on = !is_new && outage.lasts_until(silent_since);
+  outage.failing_since = goes_on ? std::min(outage.failing_since, silent_since) : silent_since;
+  outage.failed_at = Deadline::clock::now();
 }
 
-void Atlas::note_answer(const std::string& shard) {
+void ShardCache::note_answer(const std::string& shard) {
   const std::scoped_lock lock(mutex_);
-  troubles_.erase(shard);
+  outages_.erase(shard);
 }
 
-Atlas::Turn Atlas::take_turn_to_call(const std::string& shard) {
+ShardCache::Turn ShardCache::take_turn_to_call(const std::string& shard) {
   const std::scoped_lock lock(mutex_);
-  const auto found = troubles_.find(shard);
-  if (found == troubles_.end()) return {};
-  Trouble& trouble = found->second;
-  if (!trouble.probe.expired()) return {.may_call = false};
-  const bool is_down = trouble.failed_at - trouble.failing_since >= kLongestFailover &&
-                       trouble.lasts_until(Deadline::clock::now());
+  const auto found = outages_.find(shard);
+  if (found == outages_.end()) return {};
+  Outage& outage = found->second;
+  if (!outage.probe.expired()) return {.may_call = false};
+  const bool is_down = outage.failed_at - outage.failing_since >= kLongestFailover &&
+                       outage.lasts_until(Deadline::clock::now());
   if (!is_down) return {};
   Turn turn{.probe = std::make_shared<const bool>()};
-  trouble.probe = turn.probe;
+  outage.probe = turn.probe;
   return turn;
 }
 
-std::optional<std::size_t> Atlas::position_of(const Key& key) const {
+std::optional<std::size_t> ShardCache::position_of(const Key& key) const {
   const std::scoped_lock lock(mutex_);
   const auto kind = positions_.find(key.index());
   if (kind == positions_.end()) return std::nullopt;
@@ -96,7 +96,7 @@ std::optional<std::size_t> Atlas::position_of(const Key& key) const {
   return found == kind->second.end() ? std::nullopt : std::optional(found->second);
 }
 
-void Atlas::remember(Key key, std::size_t position) {
+void ShardCache::remember(Key key, std::size_t position) {
   const std::scoped_lock lock(mutex_);
   std::map<Key, std::size_t>& kind = positions_[key.index()];
   // Forgetting costs only a search.

@@ -1,0 +1,268 @@
+"""The methods that both clients share.
+
+Made from schemas/*.fbs, which describe each field, by scripts/generate. Do not edit.
+"""
+
+# flake8: noqa: E501, F401
+from __future__ import annotations
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import datetime, timedelta
+from decimal import Decimal
+from uuid import UUID
+
+
+from . import _schema as wire
+from ._base import Base, Id, listing, narrowing, operation, or_random
+from ._message import NO_ID
+from ._streams import Pager
+
+
+class GeneratedMethods(Base):
+    @operation
+    def status(self) -> wire.GetStatus:
+        """Show the server's role, sequence and size."""
+        return wire.GetStatus()
+
+    @operation
+    def take_snapshot(self) -> wire.TakeSnapshot:
+        """Take a snapshot now, and wait for it. It holds everything that was decided before the
+        request."""
+        return wire.TakeSnapshot()
+
+    @operation
+    def showing(self, showing: str) -> wire.GetShowing:
+        """Show a showing's times, prices, policy and sales."""
+        return wire.GetShowing(showing=showing)
+
+    @listing
+    def showings(
+        self,
+        *,
+        venue: str | None = None,
+        title: str = "",
+        from_at: datetime | None = None,
+        to_at: datetime | None = None,
+        state: wire.ShowingState | None = None,
+    ) -> Pager[wire.Showing]:
+        """List showings by their start. They match every filter given; equal starts go by name."""
+        return Pager(
+            wire.ListShowings(
+                venue=narrowing("venue", venue),
+                title=title,
+                from_at=from_at,
+                to_at=to_at,
+                state=state,
+            ),
+            "showings",
+        )
+
+    @operation
+    def seat_map(self, showing: str, *, allocation: str = "") -> wire.GetSeatMap:
+        """Show the state of every seat."""
+        return wire.GetSeatMap(showing=showing, allocation=allocation)
+
+    @operation
+    def renew(self, order: Id, *, buyer: str) -> wire.Renew:
+        """Give a lock more time. Its deadline moves to lock_time from now, if that is later.
+        After checkout it does nothing."""
+        return wire.Renew(order=order, buyer=buyer)
+
+    @operation
+    def checkout(
+        self, order: Id, *, buyer: str, adjustments: Sequence[wire.Adjustment] = ()
+    ) -> wire.Checkout:
+        """Fix an order's total and start the time to pay. It counts once."""
+        return wire.Checkout(order=order, buyer=buyer, adjustments=adjustments)
+
+    @operation
+    def release(self, order: Id, *, buyer: str) -> wire.Release:
+        """Give up an unpaid order."""
+        return wire.Release(order=order, buyer=buyer)
+
+    @operation
+    def cancel(self, order: Id, *, buyer: str) -> wire.Cancel:
+        """Give up a booking for which nothing was paid."""
+        return wire.Cancel(order=order, buyer=buyer)
+
+    @operation
+    def order(self, order: Id) -> wire.GetOrder:
+        """Show an order."""
+        return wire.GetOrder(order=order)
+
+    @listing
+    def orders(
+        self,
+        *,
+        buyer: str | None = None,
+        showing: str | None = None,
+        payment: str | None = None,
+        state: wire.OrderState | None = None,
+    ) -> Pager[wire.Order]:
+        """List orders. They match every filter given, and come oldest first for a buyer or a
+        showing, and otherwise showing by showing."""
+        return Pager(
+            wire.ListOrders(
+                buyer=narrowing("buyer", buyer),
+                showing=narrowing("showing", showing),
+                payment=narrowing("payment", payment),
+                state=state,
+            ),
+            "orders",
+        )
+
+    @operation
+    def settle_refund(self, refund: Id, *, change: Id | None = None) -> wire.SettleRefund:
+        """Record that a refund has been paid back. Once that is done, the same token with the
+        same `change` gets ok, and anyone else already_settled."""
+        return wire.SettleRefund(refund=refund, change=change or NO_ID)
+
+    @listing
+    def refunds(
+        self, *, include_settled: bool = False, showing: str | None = None
+    ) -> Pager[wire.Refund]:
+        """List the refunds that are due. They come oldest first."""
+        return Pager(
+            wire.ListRefunds(
+                include_settled=include_settled, showing=narrowing("showing", showing)
+            ),
+            "refunds",
+        )
+
+    @operation
+    def payment(self, payment: str) -> wire.GetPayment:
+        """Show a payment and its refunds."""
+        return wire.GetPayment(payment=payment)
+
+    @operation
+    def cancel_showing(self, showing: str) -> wire.CancelShowing:
+        """End a sale, and make what was paid due back. The server then releases the unpaid
+        orders and refunds the sold ones, and sets the showing's `wound_up_at` when that is
+        done. It counts once."""
+        return wire.CancelShowing(showing=showing)
+
+    @listing
+    def payments(
+        self, *, from_at: datetime | None = None, to_at: datetime | None = None
+    ) -> Pager[wire.Payment]:
+        """List the payments that are in memory. They come by the time at which they were
+        reported, then by reference."""
+        return Pager(wire.ListPayments(from_at=from_at, to_at=to_at), "payments")
+
+    @operation
+    def join_queue(self, showing: str, *, buyer: str) -> wire.JoinQueue:
+        """Take a place in a showing's waiting room. A buyer who has one keeps it, and one whose
+        time lapsed goes to the back. Where there is no waiting room, all are admitted and
+        nothing is stored."""
+        return wire.JoinQueue(showing=showing, buyer=buyer)
+
+    @operation
+    def queue_place(self, showing: str, *, buyer: str) -> wire.GetQueuePlace:
+        """Show a buyer's place, and the wait. It is not_in_queue for a buyer who has not
+        joined."""
+        return wire.GetQueuePlace(showing=showing, buyer=buyer)
+
+    @operation
+    def queue(self, showing: str) -> wire.GetQueue:
+        """Count who waits and who is admitted."""
+        return wire.GetQueue(showing=showing)
+
+    @operation
+    def add_ban(
+        self,
+        *,
+        buyer: str = "",
+        device: str = "",
+        until_at: datetime | None = None,
+        reason: str = "",
+    ) -> wire.AddBan:
+        """Keep a buyer or a device from seats and queues. A second ban replaces the first. Live
+        orders go on."""
+        return wire.AddBan(buyer=buyer, device=device, until_at=until_at, reason=reason)
+
+    @operation
+    def lift_ban(self, *, buyer: str = "", device: str = "") -> wire.LiftBan:
+        """End a ban. The answer has `until_at` in the past, also if there was no such ban."""
+        return wire.LiftBan(buyer=buyer, device=device)
+
+    @listing
+    def bans(self) -> Pager[wire.Ban]:
+        """List the bans in force. Buyers come first and then devices, each by name."""
+        return Pager(wire.ListBans(), "bans")
+
+    @operation
+    def check_in(
+        self,
+        order: Id,
+        *,
+        buyer: str,
+        remote: bool = False,
+        version: int = 0,
+        change: Id | None = None,
+    ) -> wire.CheckIn:
+        """Arrive for a booking, or return from stepping out."""
+        return wire.CheckIn(
+            order=order, buyer=buyer, remote=remote, version=version, change=or_random(change)
+        )
+
+    @operation
+    def leave(self, order: Id, *, buyer: str) -> wire.Leave:
+        """Complete a visit, and free its seats."""
+        return wire.Leave(order=order, buyer=buyer)
+
+    @operation
+    def tickets(self, order: Id, *, buyer: str | None = None) -> wire.GetTickets:
+        """List the ticket codes of a sold order. Those that were refunded apart are left out. A
+        code admits whoever shows it, so reading one needs the role that sells."""
+        return wire.GetTickets(order=order, buyer=narrowing("buyer", buyer))
+
+    @operation
+    def reissue_ticket(
+        self, order: Id, code: str, *, buyer: str | None = None
+    ) -> wire.ReissueTicket:
+        """Give a ticket a new code, and void the old one. A resend returns the tickets as they
+        now stand."""
+        return wire.ReissueTicket(order=order, buyer=narrowing("buyer", buyer), code=code)
+
+    @operation
+    def scan(
+        self, code: str, *, scan: Id | None = None, showing: str | None = None
+    ) -> wire.ScanTicket:
+        """Admit a ticket, once. The same scan id again gets the same answer; another is refused
+        with already_scanned."""
+        return wire.ScanTicket(
+            code=code, scan=or_random(scan), showing=narrowing("showing", showing)
+        )
+
+    @operation
+    def shard_map(self) -> wire.GetShardMap:
+        """List the shards, their engines and their venues. The answer is from a copy that is at
+        most a second old while etcd can be reached."""
+        return wire.GetShardMap()
+
+    @operation
+    def place_venue(self, venue: str, *, shard: str) -> wire.PlaceVenue:
+        """Say on which shard a venue's showings will live. A venue that nobody placed goes to
+        the shard that gets its first showing. Once placed it stays."""
+        return wire.PlaceVenue(venue=venue, shard=shard)
+
+    @operation
+    def unscan(self, code: str, *, unscan: Id | None = None) -> wire.UnscanTicket:
+        """Undo a ticket's scan, so that it admits again. The same id again undoes no later
+        scan. A ticket that is not scanned is refused with wrong_state."""
+        return wire.UnscanTicket(code=code, unscan=or_random(unscan))
+
+    @listing
+    def filings(
+        self, *, from_at: datetime | None = None, to_at: datetime | None = None
+    ) -> Pager[wire.Filing]:
+        """List the files of payments that have left memory. They come oldest first, and have
+        the payments that ListPayments no longer gives and that no showing's archive has in
+        full."""
+        return Pager(wire.ListFilings(from_at=from_at, to_at=to_at), "filings")
+
+    @operation
+    def metrics(self) -> wire.GetMetrics:
+        """Give the engine's counts of requests, their latency, and its gauges."""
+        return wire.GetMetrics()
