@@ -8,6 +8,7 @@
 #include "gateway/tcp_transport.hpp"
 #include "schemas/cpp/enums.hpp"
 #include "schemas/cpp/version.hpp"
+#include "schemas/operations.hpp"
 
 namespace usher::gateway {
 
@@ -128,7 +129,7 @@ bool Gateway::take_frame(ClientConnection& connection, ByteView frame, RequestSl
                     fmt::format("Usher {} has no operation {}", release_version(), header->type));
     return true;
   }
-  const msg::OperationInfo& operation = msg::operation_info(header->type);
+  const msg::OperationInfo& operation = msg::kOperations[header->type - 1];
   if (operation.handler == msg::Handler::gateway) {
     refuse_in_order(msg::Status::invalid_request, "this connection has already said hello");
   } else if (slot.role != msg::Role::admin && slot.role < operation.role) {

@@ -10,7 +10,7 @@
 namespace usher::gateway {
 
 // One connection's requests. The gateway's thread owns and calls it, and no call blocks.
-// Destroying it abandons what is unanswered, and no reply is given after that.
+// Letting go of it abandons what is unanswered, and no reply is given after that.
 class ProxySession {
  public:
   virtual ~ProxySession() = default;
@@ -28,7 +28,7 @@ class Proxy {
   using OnReply = std::function<void(Bytes)>;
 
   virtual ~Proxy() = default;
-  virtual std::unique_ptr<ProxySession> open(const msg::Hello& hello, OnReply on_reply) = 0;
+  virtual std::shared_ptr<ProxySession> open(const msg::Hello& hello, OnReply on_reply) = 0;
 };
 
 }  // namespace usher::gateway

@@ -1,4 +1,4 @@
-// This file and its two links are all of the gateway that knows Asio.
+// This file and tcp_link.hpp are all of the gateway that knows Asio.
 #include "gateway/tcp_transport.hpp"
 
 #include <optional>
@@ -13,7 +13,6 @@
 #include "base/doorbell.hpp"
 #include "gateway/gateway.hpp"
 #include "gateway/tcp_link.hpp"
-#include "gateway/tls_link.hpp"
 
 namespace usher::gateway {
 namespace {

@@ -62,13 +62,11 @@ bool Client::is_connected() { return router_->is_connected(); }
 Result<std::shared_ptr<const Plan>, Failure> Client::plan(std::uint32_t plan_id) {
   const Result<Uuid, Failure> store = router_->store_of_plan(plan_id);
   USHER_TRY(store);
-  return plans_->get(*store, plan_id, [&] { return fetch_plan(plan_id); });
-}
-
-Result<std::shared_ptr<const Plan>, Failure> Client::fetch_plan(std::uint32_t plan_id) {
-  auto whole = read_whole_plan(*router_, {.plan_id = plan_id});
-  USHER_TRY(whole);
-  return std::make_shared<const Plan>(*std::move(whole));
+  return plans_->get(*store, plan_id, [&]() -> PlanCache::Found {
+    auto whole = read_whole_plan(*router_, {.plan_id = plan_id});
+    USHER_TRY(whole);
+    return std::make_shared<const Plan>(*std::move(whole));
+  });
 }
 
 }  // namespace usher::client

@@ -57,8 +57,6 @@ class Client {
   Duration longest_wait(Duration wait) const { return std::min(wait, timeout_ / 2); }
 
  private:
-  Result<std::shared_ptr<const Plan>, Failure> fetch_plan(std::uint32_t plan_id);
-
   Duration timeout_;
   std::shared_ptr<PlanCache> plans_;
   std::unique_ptr<Router> router_;

@@ -54,8 +54,9 @@ msg::Reply routed_reply(const RoutingJob& job, client::Outcome outcome) {
 
 }  // namespace
 
-// One connection. The gateway's handle and the tasks in the pools share it.
-class RoutingProxy::Caller : public std::enable_shared_from_this<Caller> {
+// One connection. The gateway and the tasks in the pools share it.
+class RoutingProxy::Caller final : public gateway::ProxySession,
+                                   public std::enable_shared_from_this<Caller> {
  public:
   Caller(RoutingProxy& proxy, msg::Hello hello, OnReply on_reply)
       : proxy_(proxy), hello_(std::move(hello)), on_reply_(std::move(on_reply)) {
@@ -67,13 +68,13 @@ class RoutingProxy::Caller : public std::enable_shared_from_this<Caller> {
     ordered_.forwarding.session.bytes[0] ^= 0xFF;
     ordered_.forwarding.attempt = hello_.attempt;
   }
-  ~Caller() {
+  ~Caller() override {
     --proxy_.callers_;
     for (const RoutingJob& job : queue_) proxy_.queued_bytes_ -= job.bytes;
     for (const RoutingJob& job : round_) proxy_.queued_bytes_ -= job.bytes;
   }
 
-  bool submit(const msg::RequestHeader& header, ByteView frame) {
+  bool submit(const msg::RequestHeader& header, ByteView frame) override {
     const std::size_t bytes = frame.size() + kJobBytes;
     // A caller may keep two Routers, and each needs one socket more than there are shards.
     const std::size_t routers = 2 * proxy_.callers_ + proxy_.unordered_;
@@ -95,7 +96,7 @@ class RoutingProxy::Caller : public std::enable_shared_from_this<Caller> {
     return true;
   }
 
-  void hang_up() { has_hung_up_ = true; }
+  void hang_up() override { has_hung_up_ = true; }
 
   void close() {
     has_hung_up_ = is_closed_ = true;
@@ -264,20 +265,6 @@ class RoutingProxy::Caller : public std::enable_shared_from_this<Caller> {
   bool is_scheduled_ = false;
 };
 
-class RoutingProxy::Handle final : public gateway::ProxySession {
- public:
-  explicit Handle(std::shared_ptr<Caller> caller) : caller_(std::move(caller)) {}
-  ~Handle() override { caller_->close(); }
-
-  bool submit(const msg::RequestHeader& header, ByteView frame) override {
-    return caller_->submit(header, frame);
-  }
-  void hang_up() override { caller_->hang_up(); }
-
- private:
-  std::shared_ptr<Caller> caller_;
-};
-
 RoutingProxy::RoutingProxy(const server::Replica& replica, std::optional<TlsContext> tls,
                            gateway::GatewayLimits& limits)
     : replica_(replica), tls_(std::move(tls)), cache_(std::make_shared<client::ShardCache>()) {
@@ -288,9 +275,11 @@ RoutingProxy::RoutingProxy(const server::Replica& replica, std::optional<TlsCont
   descriptors_ = descriptors / 4 * 3 - limits.connections;
 }
 
-std::unique_ptr<gateway::ProxySession> RoutingProxy::open(const msg::Hello& hello,
+std::shared_ptr<gateway::ProxySession> RoutingProxy::open(const msg::Hello& hello,
                                                           OnReply on_reply) {
-  return std::make_unique<Handle>(std::make_shared<Caller>(*this, hello, std::move(on_reply)));
+  const auto caller = std::make_shared<Caller>(*this, hello, std::move(on_reply));
+  // When the gateway lets go it is closed, though tasks may still have it.
+  return {caller.get(), [caller](Caller*) { caller->close(); }};
 }
 
 }  // namespace usher::cluster

@@ -25,11 +25,10 @@ class RoutingProxy final : public gateway::Proxy {
   // Where this engine is reached. Until it is known, no shard can be.
   void set_address(const std::string& address) { address_.set(address); }
 
-  std::unique_ptr<gateway::ProxySession> open(const msg::Hello& hello, OnReply on_reply) override;
+  std::shared_ptr<gateway::ProxySession> open(const msg::Hello& hello, OnReply on_reply) override;
 
  private:
   class Caller;
-  class Handle;
 
   static constexpr std::size_t kOrderedThreads = 128;
   static constexpr std::size_t kMostUnordered = 1024;

@@ -64,7 +64,11 @@ def ask(engine, request):
 
 
 def leads(engine):
-    return ask(engine, u.GetStatus()).role is u.ServerRole.leader
+    try:
+        return ask(engine, u.GetStatus()).role is u.ServerRole.leader
+    except u.NotDone:
+        # A deposed leader does not listen while it reloads its state.
+        return False
 
 
 def await_map(engines):

@@ -8,8 +8,8 @@ from rig import Server, run
 import usher_client as u
 
 
-@pytest.fixture(scope="module")
-def guarded(tmp_path_factory):
+@pytest.fixture(scope="module", params=["single", "shard"])
+def guarded(request, tmp_path_factory):
     folder = tmp_path_factory.mktemp("guarded")
     run(
         *"openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -days 2".split(),
@@ -21,7 +21,12 @@ def guarded(tmp_path_factory):
         digest = hashlib.sha256(f"secret-{role}".encode()).hexdigest()
         lines += [f"[tokens.{role}]", f'role = "{role}"', f'sha256 = "{digest}"']
     (folder / "usher.toml").write_text("\n".join(lines))
-    with Server(folder, "--config", folder / "usher.toml") as server:
+    server = Server(folder)
+    if request.param == "shard":
+        server = request.getfixturevalue("etcd").engine(folder, "east", "guarded")
+        server.flags += ("--tls-peer-ca", folder / "pem")
+    server.flags += ("--config", folder / "usher.toml")
+    with server:
         yield server
 
 

@@ -1,6 +1,7 @@
 """Two shards look like one server. The venue `park` is on east, the first, and `arena` on west."""
 
 import asyncio
+import socket
 import time
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
@@ -9,11 +10,14 @@ from itertools import islice
 from uuid import uuid4
 
 import pytest
-from rig import PATIENCE, assert_not_done, from_now, until
+from rig import PATIENCE, assert_not_done, frames, from_now, until
 from shard_rig import ask, await_map, leads, paused
 
 import usher_client as u
 from usher_client import Item
+from usher_client._decode import Reply
+from usher_client._encode import Encoder
+from usher_client._schema import Hello
 
 PAID = {"amount": "45", "currency": "CNY"}
 
@@ -296,6 +300,21 @@ def test_a_wait_for_events_holds_up_no_later_call(east, west, arena):
             assert [event.order.order for event in page.events] == [order.order]
 
     asyncio.run(story())
+
+
+def test_an_older_connection_is_shut_out_whichever_engine_it_went_to(admin, east, west, park):
+    session = uuid4()
+
+    def lock_through(engine, attempt):
+        hello = Hello(1, "", session, attempt, route=True)
+        lock = u.Lock(uuid4(), f"try-{attempt}", [Item(park, area="standing", quantity=1)])
+        with socket.create_connection(("127.0.0.1", engine.port), PATIENCE) as connection:
+            connection.sendall(Encoder({}, None).frame(1, hello) + Encoder({}, None).frame(2, lock))
+            return [Reply(frame).status for frame in islice(frames(connection), 2)]
+
+    assert lock_through(west, 2) == [u.Status.ok, u.Status.ok]
+    assert lock_through(east, 1) == [u.Status.ok, u.Status.invalid_request]
+    assert [order.buyer for order in admin.orders(showing=park)] == ["try-2"]
 
 
 def test_snapshots_stay_with_the_first_shard_after_a_move(connect, proxy_to, east, west):

@@ -18,14 +18,6 @@ void put_position(Number& number, unsigned bits, std::size_t position) {
   if (number != 0) number |= static_cast<Number>(position) << bits;
 }
 
-template <class Number>
-std::size_t take_position_from(Number& number, unsigned bits, std::size_t shards) {
-  const std::size_t position = number >> bits;
-  if (position >= shards) return 0;
-  number &= (Number{1} << bits) - 1;
-  return position;
-}
-
 template <class Part>
 void put_positions(Part& part, std::size_t position) {
   if constexpr (msg::TableField<Part>) {
@@ -60,12 +52,12 @@ std::optional<std::size_t> position_in(const msg::Operation& operation) {
 }
 
 std::optional<std::size_t> take_position(msg::Operation& operation, std::size_t shards) {
-  if (auto* read = std::get_if<msg::ReadArchive>(&operation)) {
-    return take_position_from(read->archive, kArchiveBits, shards);
-  }
-  auto* get = std::get_if<msg::GetPlan>(&operation);
-  if (get == nullptr || get->plan_id == 0) return std::nullopt;
-  return take_position_from(get->plan_id, kPlanBits, shards);
+  const std::optional<std::size_t> position = position_in(operation);
+  if (!position) return std::nullopt;
+  if (*position >= shards) return 0;
+  if (auto* read = std::get_if<msg::ReadArchive>(&operation)) read->archive %= 1ULL << kArchiveBits;
+  if (auto* get = std::get_if<msg::GetPlan>(&operation)) get->plan_id %= 1U << kPlanBits;
+  return position;
 }
 
 }  // namespace usher::client

@@ -28,13 +28,12 @@ Result<Connection, Failure> Connection::open(const Address& address, Deadline de
         fmt::format("cannot connect to {}: {}", where, socket.error().message));
   }
   Connection connection(std::move(*socket));
-  const Result<msg::Reply> reply = connection.greet(hello, deadline);
-  if (reply && reply->status != msg::Status::ok) return Failure::refused(*reply);
-  const auto* welcome = reply ? std::get_if<msg::Welcome>(&reply->body) : nullptr;
-  if (welcome == nullptr) {
+  const auto welcome = expect<msg::Welcome>(connection.ask(hello, deadline));
+  if (!welcome && welcome.error().kind == Failure::Kind::refused) return welcome.error();
+  if (!welcome) {
     return Failure::not_done(
         fmt::format("{} does not answer like an Usher server ({}): check the port", where,
-                    reply ? "no welcome" : reply.error().message));
+                    welcome.error().message));
   }
   if (welcome->protocol_version != hello.protocol_version) {
     return Failure::refused(
@@ -47,17 +46,26 @@ Result<Connection, Failure> Connection::open(const Address& address, Deadline de
   return connection;
 }
 
-Result<msg::Reply> Connection::greet(const msg::Hello& hello, Deadline deadline) {
-  queue({.id = 1, .body = hello});
-  std::optional<msg::Reply> answer;
-  while (!answer) {
+Outcome Connection::ask(msg::Operation operation, Deadline deadline) {
+  const bool is_hello = std::holds_alternative<msg::Hello>(operation);
+  queue({.id = 1, .body = std::move(operation)});
+  std::optional<Outcome> outcome;
+  const auto on_reply = [&](msg::Reply& reply) {
+    if (outcome) return;
+    outcome = reply.status == msg::Status::ok ? Outcome(std::move(reply.body))
+                                              : Outcome(Failure::refused(reply));
+  };
+  while (!outcome) {
     // A server that turns us away may have closed already, and its reason is still worth reading.
     if (!flush()) output_.resize(sent_);
-    if (!wait(deadline)) return Error{"no reply to the hello in time"};
-    USHER_TRY(receive([&](const msg::Reply& reply) { answer = reply; }));
-    if (next_frame_bytes() > max_reply_bytes_) return Error{"it speaks another protocol"};
+    if (!wait(deadline))
+      return Failure::not_done(is_hello ? "no reply to the hello in time" : "no reply in time");
+    const Result<void> received = receive(on_reply);
+    if (!received && !outcome) return Failure::not_done(received.error().message);
+    if (next_frame_bytes() > max_reply_bytes_)
+      return Failure::not_done("it speaks another protocol");
   }
-  return *answer;
+  return *std::move(outcome);
 }
 
 bool Connection::queue_frame(ByteView frame) {

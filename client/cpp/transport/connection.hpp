@@ -53,13 +53,15 @@ class Connection {
     return {};
   }
 
+  // Sends one request and waits for its reply. Nothing else may be in flight.
+  Outcome ask(msg::Operation operation, Deadline deadline);
+
   // Waits until receive or flush has work. False at the deadline.
   bool wait(Deadline deadline) const { return socket_.wait(has_unsent(), deadline); }
 
  private:
   explicit Connection(Socket socket);
 
-  Result<msg::Reply> greet(const msg::Hello& hello, Deadline deadline);
   Result<void> read();
   Result<void> decode_frame();
   // The size of the next frame, or of its prefix while that is incomplete.

@@ -20,24 +20,10 @@ constexpr std::size_t kMostLearnedAddresses = 64;
 template <class Op>
 Result<typename Op::Answer, Failure> ask_on(EngineConnection& engine, Op operation,
                                             Deadline deadline) {
-  Connection& connection = engine.connection;
-  connection.queue({1, std::move(operation)});
-  std::optional<Outcome> outcome;
-  while (!outcome) {
-    Result<void> step = connection.flush();
-    if (step && !connection.wait(deadline)) step = Error{"no reply in time"};
-    if (step) {
-      step = connection.receive([&](msg::Reply& reply) {
-        outcome = reply.status == msg::Status::ok ? Outcome(std::move(reply.body))
-                                                  : Outcome(Failure::refused(reply));
-      });
-    }
-    if (!step && !outcome) {
-      return Failure::not_done(
-          fmt::format("{}: {}", to_string(engine.address), step.error().message));
-    }
-  }
-  return expect<typename Op::Answer>(*std::move(outcome));
+  auto answer = expect<typename Op::Answer>(engine.connection.ask(std::move(operation), deadline));
+  if (answer || answer.error().kind == Failure::Kind::refused) return answer;
+  return Failure::not_done(
+      fmt::format("{}: {}", to_string(engine.address), answer.error().message));
 }
 
 // A standby's refusal tells more than its status does: whether it can reach etcd.
