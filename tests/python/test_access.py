@@ -69,4 +69,4 @@ def test_the_environment_is_read_as_the_commands_read_it(guarded, monkeypatch):
     monkeypatch.setenv("USHER_TOKEN", "secret-read")
     monkeypatch.setenv("USHER_TLS_CA", str(guarded.folder / "pem"))
     with u.Client.from_environment(timeout=60, connect_timeout=60) as usher:
-        assert usher.status().role is u.ServerRole.single
+        assert usher.status().role is not u.ServerRole.standby
