@@ -18,9 +18,8 @@ Result<void> check_string(Type type, const json::value& value) {
   if (text.empty() && type != Type::seats) return Error{"it is empty"};
   if (type == Type::id || type == Type::new_id) USHER_TRY(parse_uuid(text));
   if (type == Type::duration) {
-    const Result<Duration> duration = parse_duration(text);
-    USHER_TRY(duration);
-    if (*duration == Duration::zero()) return Error{"give more than no time"};
+    USHER_TRY_LET(duration, parse_duration(text));
+    if (duration == Duration::zero()) return Error{"give more than no time"};
   }
   return {};
 }

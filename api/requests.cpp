@@ -54,9 +54,8 @@ ArgumentReader::Done ArgumentReader::read(std::vector<std::uint32_t>& seats) con
 ArgumentReader::Done ArgumentReader::read(std::int64_t& number) const {
   if (unit == msg::Unit::money) return keep(read_amount(input.view(name), units.currency), number);
   if (unit == msg::Unit::duration) return keep<std::int64_t>(input.duration(name).count(), number);
-  const Result<Instant> instant = parse_time(input.view(name), units.zone);
-  USHER_TRY(instant);
-  return keep<std::int64_t>(to_ms(*instant), number);
+  USHER_TRY_LET(instant, parse_time(input.view(name), units.zone));
+  return keep<std::int64_t>(to_ms(instant), number);
 }
 
 ArgumentReader::Done ArgumentReader::read(std::vector<msg::Setting>& settings) const {
@@ -65,26 +64,23 @@ ArgumentReader::Done ArgumentReader::read(std::vector<msg::Setting>& settings) c
 }
 
 Result<Units> given_units(const Input& input) {
-  const Result<std::string> currency = read_currency(input);
-  USHER_TRY(currency);
+  USHER_TRY_LET(currency, read_currency(input));
   if (input.has("zone")) USHER_TRY(check_zone(input.view("zone")));
-  return Units{input.text("zone"), *currency};
+  return Units{input.text("zone"), currency};
 }
 
 Result<Units> units_of(const Input& input, const msg::Showing& showing) {
-  const Result<Units> given = given_units(input);
-  USHER_TRY(given);
-  const bool is_own = given->zone.empty() && showing.zone != "UTC";
-  return Units{is_own ? showing.zone : given->zone, showing.currency, showing.plan_id};
+  USHER_TRY_LET(given, given_units(input));
+  const bool is_own = given.zone.empty() && showing.zone != "UTC";
+  return Units{is_own ? showing.zone : given.zone, showing.currency, showing.plan_id};
 }
 
 Result<Units, Problem> units_of(const Input& input, const msg::Order& order) {
-  const Result<std::string> currency = read_currency(input);
-  USHER_TRY(currency);
-  if (currency->empty() || *currency == order.currency) return Units{.currency = order.currency};
+  USHER_TRY_LET(currency, read_currency(input));
+  if (currency.empty() || currency == order.currency) return Units{.currency = order.currency};
   return client::Failure::refused(
       msg::Status::invalid_amount,
-      {fmt::format("the order is in {}, not {}", order.currency, *currency)});
+      {fmt::format("the order is in {}, not {}", order.currency, currency)});
 }
 
 Result<std::int64_t, Problem> read_amount(std::string_view text, std::string_view currency) {
@@ -108,11 +104,9 @@ Result<std::int64_t, Problem> read_paid_amount(std::string_view text, std::strin
 Result<std::vector<std::uint32_t>, Problem> read_seats(client::Client& client,
                                                        std::uint32_t plan_id,
                                                        const std::vector<std::string>& ids) {
-  const auto plan = client.plan(plan_id);
-  USHER_TRY(plan);
-  auto seats = (*plan)->indexes(ids);
-  USHER_TRY(seats);
-  return *std::move(seats);
+  USHER_TRY_LET(plan, client.plan(plan_id));
+  USHER_TRY_LET(seats, plan->indexes(ids));
+  return std::move(seats);
 }
 
 Result<std::vector<msg::Showing>, Problem> get_showings(client::Client& client,
@@ -122,9 +116,8 @@ Result<std::vector<msg::Showing>, Problem> get_showings(client::Client& client,
   for (const std::string& name : names) requests.emplace_back(msg::GetShowing{name});
   std::vector<msg::Showing> showings;
   for (client::Client::Outcome& outcome : client.call_all(std::move(requests))) {
-    auto showing = client::expect<msg::Showing>(std::move(outcome));
-    USHER_TRY(showing);
-    showings.push_back(*std::move(showing));
+    USHER_TRY_LET(showing, client::expect<msg::Showing>(std::move(outcome)));
+    showings.push_back(std::move(showing));
   }
   return showings;
 }
@@ -134,9 +127,8 @@ Result<msg::Showing, Problem> await_showing(client::Client& client, const std::s
   constexpr Duration kPause{20};
   constexpr Duration kLongestClosing = std::chrono::minutes(30);
   for (Duration waited{0}; waited < kLongestClosing; waited += kPause) {
-    auto showing = client.call(msg::GetShowing{name});
-    USHER_TRY(showing);
-    if (is_done(*showing)) return *std::move(showing);
+    USHER_TRY_LET(showing, client.call(msg::GetShowing{name}));
+    if (is_done(showing)) return std::move(showing);
     std::this_thread::sleep_for(kPause);
   }
   return Problem(client::Failure::not_done("the server is still at work"));
@@ -147,9 +139,8 @@ bool is_wound_up(const msg::Showing& showing) {
 }
 
 Result<Instant, Problem> server_now(client::Client& client) {
-  const auto status = client.call(msg::GetStatus{});
-  USHER_TRY(status);
-  return instant_from_ms(status->now_at);
+  USHER_TRY_LET(status, client.call(msg::GetStatus{}));
+  return instant_from_ms(status.now_at);
 }
 
 }  // namespace usher::api

@@ -65,9 +65,8 @@ ArgumentReader::Done ArgumentReader::read(T& field) const {
     return read(field.emplace());
   } else if constexpr (msg::VectorField<T>) {
     for (const Input& given : input.items(name)) {
-      auto element = read_request<typename T::value_type>(client, given, units);
-      USHER_TRY(element);
-      field.push_back(*std::move(element));
+      USHER_TRY_LET(element, read_request<typename T::value_type>(client, given, units));
+      field.push_back(std::move(element));
     }
   }
   return {};
@@ -84,9 +83,8 @@ Result<Units, Problem> units_of(const Input& input, const msg::Order& order);
 // In those units.
 template <msg::TableField T>
 Result<T, Problem> read_request(client::Client& client, const Input& input) {
-  const Result<Units> units = given_units(input);
-  USHER_TRY(units);
-  return read_request<T>(client, input, *units);
+  USHER_TRY_LET(units, given_units(input));
+  return read_request<T>(client, input, units);
 }
 
 // Gives minor units. An amount that is too large, too fine or ambiguous is refused as
@@ -106,9 +104,8 @@ Result<std::vector<std::uint32_t>, Problem> read_seats(client::Client& client,
 // Sends the request and gives its answer as JSON.
 template <class Op>
 Response answer(client::Client& client, Op request) {
-  const auto reply = client.call(std::move(request));
-  USHER_TRY(reply);
-  Response response = to_json(client, *reply);
+  USHER_TRY_LET(reply, client.call(std::move(request)));
+  Response response = to_json(client, reply);
   if (response || Op::kOnlyReads) return response;
   // The change was made, so the caller must not be told that nothing was done.
   return client::Failure{client::Failure::Kind::outcome_unknown,
@@ -130,9 +127,8 @@ Response listing(client::Client& client, const Input& input, Op request, std::si
   do {
     request.after = next;
     request.limit = std::min<std::size_t>(limit - entries.size(), kPageLimit);
-    auto page = client.call(request);
-    USHER_TRY(page);
-    auto& [more, after] = *page;
+    USHER_TRY_LET(page, client.call(request));
+    auto& [more, after] = page;
     for (auto& entry : more) {
       if (is_wanted(entry)) entries.push_back(std::move(entry));
     }
@@ -144,12 +140,11 @@ Response listing(client::Client& client, const Input& input, Op request, std::si
 // The handler of every endpoint that is not `custom`.
 template <class Op, std::size_t DefaultLimit = kDefaultListed>
 Response send_as_given(client::Client& client, const Input& input) {
-  auto request = read_request<Op>(client, input);
-  USHER_TRY(request);
-  if constexpr (requires { request->after; }) {
-    return listing(client, input, *request, DefaultLimit, [](const auto&) { return true; });
+  USHER_TRY_LET(request, read_request<Op>(client, input));
+  if constexpr (requires { request.after; }) {
+    return listing(client, input, request, DefaultLimit, [](const auto&) { return true; });
   } else {
-    return answer(client, *std::move(request));
+    return answer(client, std::move(request));
   }
 }
 
@@ -158,13 +153,12 @@ template <class Op>
 Result<void, Problem> for_each_page(client::Client& client, Op request, auto&& use) {
   if constexpr (requires { request.limit; }) request.limit = kPageLimit;
   do {
-    auto page = client.call(request);
-    USHER_TRY(page);
-    request.after = page->next;
-    if constexpr (std::is_void_v<decltype(use(*page))>) {
-      use(*page);
+    USHER_TRY_LET(page, client.call(request));
+    request.after = page.next;
+    if constexpr (std::is_void_v<decltype(use(page))>) {
+      use(page);
     } else {
-      USHER_TRY(use(*page));
+      USHER_TRY(use(page));
     }
   } while (!request.after.empty());
   return {};

@@ -97,10 +97,9 @@ std::string format_date(Date date) {
 
 Result<Day> parse_day(std::string_view date, std::string_view zone) {
   USHER_TRY(check_zone(zone));
-  const Result<Date> day = parse_date(date);
-  USHER_TRY(day);
-  return Day{when_clocks_show(*day, {}, zone).first,
-             when_clocks_show(*day, std::chrono::days(1), zone).first};
+  USHER_TRY_LET(day, parse_date(date));
+  return Day{when_clocks_show(day, {}, zone).first,
+             when_clocks_show(day, std::chrono::days(1), zone).first};
 }
 
 Date date_at(Instant instant, std::string_view zone) {

@@ -79,3 +79,9 @@ class [[nodiscard]] Result<void, E> {
       return usher_tried.error();                                \
     }                                                            \
   } while (false)
+
+// The same, and otherwise declares `name` as a reference to the value. It is several statements.
+#define USHER_TRY_LET(name, ...)                              \
+  auto usher_tried_##name = (__VA_ARGS__);                    \
+  if (!usher_tried_##name) return usher_tried_##name.error(); \
+  auto& name = *usher_tried_##name /* NOLINT(bugprone-macro-parentheses): it is a name. */

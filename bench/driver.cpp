@@ -72,9 +72,8 @@ class LoadChannel {
   Result<void, Failure> open(const client::Address& address, Moment deadline,
                              const std::optional<TlsContext>& tls) {
     ++hello_.attempt;
-    auto opened = open_leader(address, deadline, hello_, tls);
-    USHER_TRY(opened);
-    connection_.emplace(std::move(*opened));
+    USHER_TRY_LET(opened, open_leader(address, deadline, hello_, tls));
+    connection_.emplace(std::move(opened));
     for (Pending& pending : pending_) {
       if (pending.id == 0) continue;
       pending.resent = true;

@@ -88,17 +88,15 @@ Result<msg::Reply, client::Failure> Load::perform(std::vector<Task> tasks) {
 }
 
 Result<Instant, client::Failure> Load::server_time() {
-  const auto reply = perform({{Action::get_status}});
-  USHER_TRY(reply);
-  const auto* status = std::get_if<msg::ServerStatus>(&reply->body);
+  USHER_TRY_LET(reply, perform({{Action::get_status}}));
+  const auto* status = std::get_if<msg::ServerStatus>(&reply.body);
   if (status == nullptr) return client::Failure::not_done("the server did not give its status");
   return instant_from_ms(status->now_at);
 }
 
 Result<void, client::Failure> Load::set_up() {
-  const auto now = server_time();
-  USHER_TRY(now);
-  sale_.set_start(*now + std::chrono::days(30));
+  USHER_TRY_LET(now, server_time());
+  sale_.set_start(now + std::chrono::days(30));
   std::vector<Task> tasks{{Action::import_plan}};
   for (Pair pair = 0; pair < sale_.pairs(); pair += sale_.pairs_per_showing()) {
     tasks.push_back({.action = Action::add_showing, .pair = pair});
@@ -117,15 +115,13 @@ Result<Tally, client::Failure> Load::run(const Observer& observer) {
 Result<Violations, client::Failure> Load::audit(const Observer& observer) {
   Violations violations = findings_.violations;
   if (workload_.lock_share == 0) return violations;
-  const auto started_at = server_time();
-  USHER_TRY(started_at);
-  audit_history(log_, *started_at, violations);
-  StateAudit state(log_, *started_at, violations);
+  USHER_TRY_LET(started_at, server_time());
+  audit_history(log_, started_at, violations);
+  StateAudit state(log_, started_at, violations);
   const Pace pace{.requests = state.requests(), .connections = 4, .in_flight = 256};
   USHER_TRY(drive(state, pace, observer));
-  const auto ended_at = server_time();
-  USHER_TRY(ended_at);
-  state.finish(*ended_at);
+  USHER_TRY_LET(ended_at, server_time());
+  state.finish(ended_at);
   return violations;
 }
 

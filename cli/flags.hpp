@@ -64,9 +64,8 @@ Flags declared(Flags (*table)(Options&)) {
 // `parse` takes the text and gives a Result.
 Setter store_parsed(auto& place, auto parse) {
   return [&place, parse](const std::string& text) -> Result<void> {
-    auto value = parse(text);
-    USHER_TRY(value);
-    place = *std::move(value);
+    USHER_TRY_LET(value, parse(text));
+    place = std::move(value);
     return {};
   };
 }

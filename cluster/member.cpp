@@ -71,9 +71,8 @@ Result<Member::Step> Member::follow() {
   reader_.fit_pages(read.ok());
   if (!read) return Step{.wait = kPoll};
 
-  auto identity = node_.folder.check_identity(read->value(0));
-  USHER_TRY(identity);
-  node_.identity = *std::move(identity);
+  USHER_TRY_LET(identity, node_.folder.check_identity(read->value(0)));
+  node_.identity = std::move(identity);
   const Sequence head = parse_number<std::uint64_t>(read->value(1)).value_or(0);
   if (head < reader_.last()) {
     return Error{fmt::format(
@@ -87,10 +86,9 @@ Result<Member::Step> Member::follow() {
   hear_time(read->value(3));
 
   std::deque<server::CommittedRun> runs;
-  const Result<bool> is_kept = reader_.take(read->found[4], head, runs);
-  USHER_TRY(is_kept);
+  USHER_TRY_LET(is_kept, reader_.take(read->found[4], head, runs));
   feed(std::move(runs));
-  if (!*is_kept) return catch_up_from(replica.leader.get());
+  if (!is_kept) return catch_up_from(replica.leader.get());
   peer_.reset();
   if (reader_.last() < head) return Step{};
   if (!leader.empty()) return Step{.wait = kPoll};
@@ -159,15 +157,14 @@ Result<void> Member::claim(Sequence head) {
   node_.lease = static_cast<std::int64_t>(SystemRandom().next() >> 1 | 1);
   const std::string owner = numbered_address(node_.lease, node_.address);
   USHER_TRY(node_.etcd.grant_lease(node_.lease, settings.lease));
-  const auto done =
-      node_.etcd.transact({.expect = {{keys.owner()},
-                                      {keys.head(), std::to_string(head)},
-                                      {keys.identity(), format_identity(node_.identity)}},
-                           .then = {KeyStep::put(keys.owner(), owner, node_.lease),
-                                    KeyStep::erase(keys.entry(head + 1), end_of(keys.log()))},
-                           .otherwise = {KeyStep::get(keys.owner())}});
-  USHER_TRY(done);
-  if (!done->held && done->value(0) != owner) return {};
+  USHER_TRY_LET(
+      done, node_.etcd.transact({.expect = {{keys.owner()},
+                                            {keys.head(), std::to_string(head)},
+                                            {keys.identity(), format_identity(node_.identity)}},
+                                 .then = {KeyStep::put(keys.owner(), owner, node_.lease),
+                                          KeyStep::erase(keys.entry(head + 1), end_of(keys.log()))},
+                                 .otherwise = {KeyStep::get(keys.owner())}}));
+  if (!done.held && done.value(0) != owner) return {};
 
   lease_thread_ = std::jthread([this, lease = node_.lease, owner](const std::stop_token& stop) {
     keep_lease(stop, lease, owner);
@@ -242,11 +239,10 @@ Result<void> Member::share_progress() {
   if (shared_progress_ != durable)
     share.then = {KeyStep::put(key, numbered_address(durable, node_.address))};
   share.then.push_back(get_all(keys.map()));
-  const auto done = node_.etcd.transact(share);
-  USHER_TRY(done);
-  const bool is_listed = std::ranges::count(done->found.back(), key, &StoredKey::key) > 0;
+  USHER_TRY_LET(done, node_.etcd.transact(share));
+  const bool is_listed = std::ranges::count(done.found.back(), key, &StoredKey::key) > 0;
   shared_progress_ = is_listed ? std::optional(durable) : std::nullopt;
-  node_.replica.map.set(shard_map_of(keys, done->found.back()));
+  node_.replica.map.set(shard_map_of(keys, done.found.back()));
   return {};
 }
 

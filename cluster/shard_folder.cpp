@@ -32,12 +32,10 @@ Result<void> check_room_for_shard(const Keys& keys, const std::vector<StoredKey>
 Result<bool> ShardFolder::read_membership() {
   auto is_member = has_file(disk_, kShardFile);
   if (!is_member || !*is_member) return is_member;
-  const auto file = disk_.open(kShardFile, persistence::OpenMode::kRead);
-  USHER_TRY(file);
+  USHER_TRY_LET(file, disk_.open(kShardFile, persistence::OpenMode::kRead));
   std::array<std::uint8_t, 512> bytes{};
-  const auto size = (*file)->read(0, bytes);
-  USHER_TRY(size);
-  std::istringstream line{std::string(text_of(ByteView(bytes).first(*size)))};
+  USHER_TRY_LET(size, file->read(0, bytes));
+  std::istringstream line{std::string(text_of(ByteView(bytes).first(size)))};
   std::string shard;
   std::string rest;
   std::getline(line >> shard >> id_, rest);
@@ -56,13 +54,13 @@ Result<bool> ShardFolder::read_membership() {
 // A claim is for good, so none is made for a store that cannot have them all.
 Result<void> ShardFolder::check_names_are_free(const engine::State& state, Etcd& etcd) const {
   if (state.showings.by_name().empty()) return {};
-  const auto read = etcd.transact({.then = {get_all(keys_.venues()), get_all(keys_.showings())}});
-  USHER_TRY(read);
+  USHER_TRY_LET(read,
+                etcd.transact({.then = {get_all(keys_.venues()), get_all(keys_.showings())}}));
   const auto check = [&](std::size_t step, const std::string& prefix,
                          std::string_view name) -> Result<void> {
     const std::string key = prefix + std::string(name);
-    const auto held = std::ranges::lower_bound(read->found[step], key, {}, &StoredKey::key);
-    if (held == read->found[step].end() || held->key != key || held->value == keys_.shard())
+    const auto held = std::ranges::lower_bound(read.found[step], key, {}, &StoredKey::key);
+    if (held == read.found[step].end() || held->key != key || held->value == keys_.shard())
       return {};
     return Error{fmt::format("{} cannot become shard {}: shard {} has the {} {}", disk_.folder(),
                              keys_.shard(), held->value, step == 0 ? "venue" : "showing", name)};
@@ -76,9 +74,8 @@ Result<void> ShardFolder::check_names_are_free(const engine::State& state, Etcd&
 
 Result<std::string> ShardFolder::found(const persistence::Store& store, Etcd& etcd,
                                        engine::Directory& directory) {
-  const auto identities = etcd.transact({.then = {get_all(keys_.identities())}});
-  USHER_TRY(identities);
-  USHER_TRY(check_room_for_shard(keys_, identities->found[0]));
+  USHER_TRY_LET(identities, etcd.transact({.then = {get_all(keys_.identities())}}));
+  USHER_TRY(check_room_for_shard(keys_, identities.found[0]));
   USHER_TRY(check_names_are_free(*store.state, etcd));
   const engine::Showings& showings = store.state->showings;
   for (const auto& [name, handle] : showings.by_name()) {
@@ -91,18 +88,18 @@ Result<std::string> ShardFolder::found(const persistence::Store& store, Etcd& et
   const std::string identity =
       format_identity({store.identity, random_.uuid(), sequence,
                        to_string(random_.uuid()) + to_string(random_.uuid())});
-  const auto done = etcd.transact(
-      {.expect = {{keys_.identity()}},
-       .then = {KeyStep::put(keys_.identity(), identity),
-                KeyStep::put(keys_.head(), std::to_string(sequence)), KeyStep::erase(keys_.owner()),
-                KeyStep::erase(keys_.log(), end_of(keys_.log())),
-                KeyStep::erase(keys_.engines(), end_of(keys_.engines())),
-                get_all(keys_.identities())},
-       .otherwise = {KeyStep::get(keys_.identity())}});
-  USHER_TRY(done);
-  if (!done->held) return std::string(done->value(0));
+  USHER_TRY_LET(done,
+                etcd.transact({.expect = {{keys_.identity()}},
+                               .then = {KeyStep::put(keys_.identity(), identity),
+                                        KeyStep::put(keys_.head(), std::to_string(sequence)),
+                                        KeyStep::erase(keys_.owner()),
+                                        KeyStep::erase(keys_.log(), end_of(keys_.log())),
+                                        KeyStep::erase(keys_.engines(), end_of(keys_.engines())),
+                                        get_all(keys_.identities())},
+                               .otherwise = {KeyStep::get(keys_.identity())}}));
+  if (!done.held) return std::string(done.value(0));
   // Another shard may have taken the last position meanwhile.
-  if (const Result<void> room = check_room_for_shard(keys_, done->found.back()); !room) {
+  if (const Result<void> room = check_room_for_shard(keys_, done.found.back()); !room) {
     USHER_TRY(etcd.transact({.then = {KeyStep::erase(keys_.identity())}}));
     return room.error();
   }
@@ -114,15 +111,13 @@ Result<void> ShardFolder::join(std::string text, Etcd& etcd, engine::Directory& 
   persistence::StoreIdentity held;
   Sequence sequence = 0;
   {
-    const auto store = persistence::open_store(disk_, clock_, random_, options_);
-    USHER_TRY(store);
-    for (const std::string& warning : store->report.warnings) server::log_warning(warning);
-    held = store->identity;
-    sequence = store->report.sequence;
+    USHER_TRY_LET(store, persistence::open_store(disk_, clock_, random_, options_));
+    for (const std::string& warning : store.report.warnings) server::log_warning(warning);
+    held = store.identity;
+    sequence = store.report.sequence;
     if (text.empty()) {
-      auto founded = found(*store, etcd, directory);
-      USHER_TRY(founded);
-      text = *std::move(founded);
+      USHER_TRY_LET(founded, found(store, etcd, directory));
+      text = std::move(founded);
     }
   }
   const auto identity = parse_identity(text);
@@ -144,14 +139,11 @@ Result<void> ShardFolder::join(std::string text, Etcd& etcd, engine::Directory& 
 }
 
 Result<persistence::Store> ShardFolder::open() {
-  const auto has_store = has_file(disk_, file_name(persistence::FileKind::kStore));
-  USHER_TRY(has_store);
-  const auto was_cut_short = has_file(disk_, persistence::kUnfinishedBackup);
-  USHER_TRY(was_cut_short);
-  const auto segments = list_numbers(disk_, persistence::FileKind::kSegment);
-  USHER_TRY(segments);
+  USHER_TRY_LET(has_store, has_file(disk_, file_name(persistence::FileKind::kStore)));
+  USHER_TRY_LET(was_cut_short, has_file(disk_, persistence::kUnfinishedBackup));
+  USHER_TRY_LET(segments, list_numbers(disk_, persistence::FileKind::kSegment));
   // A journal without its store file, and without that excuse, is damage for the operator to see.
-  if (*was_cut_short || (!*has_store && segments->empty())) {
+  if (was_cut_short || (!has_store && segments.empty())) {
     USHER_TRY(begin_empty_store(disk_, clock_, random_, joined_.store));
   }
   auto store = persistence::open_store(disk_, clock_, random_, options_);

@@ -91,11 +91,10 @@ Result<void> SharedLog::seal() {
 Result<void> SharedLog::confirm() {
   const std::string owner = owner_.get();
   if (owner.empty()) return {};
-  const auto done =
-      insist({.expect = {{keys_.owner(), owner}}, .then = {KeyStep::get(keys_.head())}});
-  USHER_TRY(done);
+  USHER_TRY_LET(done,
+                insist({.expect = {{keys_.owner(), owner}}, .then = {KeyStep::get(keys_.head())}}));
   // An engine that has just handed over owes only refusals that send its clients elsewhere.
-  if (done->held || owner_.get().empty()) return {};
+  if (done.held || owner_.get().empty()) return {};
   return Error{kOwnerIsAnother};
 }
 
@@ -113,10 +112,9 @@ Result<void> SharedLog::replicate(const std::string& owner, Sequence first, Sequ
         .otherwise = {KeyStep::get(keys_.owner()), KeyStep::get(keys_.head())}};
     append.then.push_back(KeyStep::put(keys_.entry(entry.last, entry.part), encode_entry(entry)));
     if (entry.part + 1 == entry.parts) append.then.push_back(KeyStep::put(keys_.head(), new_head));
-    const auto done = insist(append);
-    USHER_TRY(done);
+    USHER_TRY_LET(done, insist(append));
     // Only the owner moves the head, so an attempt that seemed to fail has been committed.
-    if (!done->held && (done->value(0) != owner || done->value(1) != new_head)) {
+    if (!done.held && (done.value(0) != owner || done.value(1) != new_head)) {
       return Error{kOwnerIsAnother};
     }
   }
@@ -189,10 +187,9 @@ Sequence Trimmer::old_enough(Sequence durable, std::chrono::nanoseconds now) {
 Result<void> Trimmer::step(Etcd& etcd, const std::string& owner, Sequence durable,
                            std::chrono::nanoseconds now) {
   constexpr std::size_t kEnginesListed = 16;
-  const auto listed = etcd.transact({.then = {get_all(keys_.engines())}});
-  USHER_TRY(listed);
+  USHER_TRY_LET(listed, etcd.transact({.then = {get_all(keys_.engines())}}));
   std::vector<std::pair<Sequence, std::string>> engines;
-  for (const StoredKey& engine : listed->found[0]) {
+  for (const StoredKey& engine : listed.found[0]) {
     engines.emplace_back(number_in(engine.value), engine.key);
   }
   std::ranges::sort(engines, std::greater());
@@ -205,9 +202,8 @@ Result<void> Trimmer::step(Etcd& etcd, const std::string& owner, Sequence durabl
                      .then = {KeyStep::erase(keys_.log(), keys_.entry(floor + 1))}};
     // Folders that were thrown away leave their keys behind.
     if (engines.size() > kEnginesListed) trim.then.push_back(KeyStep::erase(engines.back().second));
-    const auto done = etcd.transact(trim);
-    USHER_TRY(done);
-    USHER_TRY(etcd.compact(done->revision));
+    USHER_TRY_LET(done, etcd.transact(trim));
+    USHER_TRY(etcd.compact(done.revision));
     trimmed_ = floor;
     compacted_at_ = now;
   }

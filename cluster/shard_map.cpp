@@ -73,11 +73,10 @@ Checked<void> EtcdDirectory::claim_showing(std::string_view venue, std::string_v
                     .then = {KeyStep::put(venue_key, own), KeyStep::put(showing_key, own)},
                     .otherwise = {KeyStep::get(venue_key), KeyStep::get(showing_key)}};
   while (true) {
-    const auto done = ask(claim);
-    USHER_TRY(done);
-    if (done->held) return {};
-    claim.expect = {{venue_key, if_present(done->value(0))},
-                    {showing_key, if_present(done->value(1))}};
+    USHER_TRY_LET(done, ask(claim));
+    if (done.held) return {};
+    claim.expect = {{venue_key, if_present(done.value(0))},
+                    {showing_key, if_present(done.value(1))}};
     if (const std::string shard = claim.expect[0].value.value_or(own); shard != own) {
       return Refused{
           Status::wrong_shard,
@@ -92,9 +91,8 @@ Checked<void> EtcdDirectory::claim_showing(std::string_view venue, std::string_v
 }
 
 Checked<void> EtcdDirectory::check_nowhere_else(std::uint32_t shards_asked) {
-  const auto done = ask({.then = {get_all(keys_.identities())}});
-  USHER_TRY(done);
-  const std::size_t shards = done->found[0].size();
+  USHER_TRY_LET(done, ask({.then = {get_all(keys_.identities())}}));
+  const std::size_t shards = done.found[0].size();
   if (shards <= std::max<std::size_t>(shards_asked, 1)) return {};
   return Refused{
       Status::wrong_shard,
@@ -108,23 +106,21 @@ Checked<msg::ShardMap> EtcdDirectory::place_venue(const msg::PlaceVenue& request
   if (!engine::is_name(request.venue) || !engine::is_name(request.shard)) {
     return Refused{Status::invalid_request, {engine::name_rule("a venue's and a shard's name")}};
   }
-  const auto known = ask({.then = {KeyStep::get(keys_.of_shard(request.shard).identity())}});
-  USHER_TRY(known);
-  if (known->found[0].empty()) {
+  USHER_TRY_LET(known, ask({.then = {KeyStep::get(keys_.of_shard(request.shard).identity())}}));
+  if (known.found[0].empty()) {
     return Refused{
         Status::invalid_request,
         {fmt::format("there is no shard {}: start an engine of it first", request.shard)}};
   }
   const std::string key = keys_.venues() + request.venue;
-  const auto done = ask({.expect = {{key}},
-                         .then = {KeyStep::put(key, request.shard), get_all(keys_.map())},
-                         .otherwise = {KeyStep::get(key), get_all(keys_.map())}});
-  USHER_TRY(done);
-  if (done->held || done->value(0) == request.shard) return shard_map_of(keys_, done->found[1]);
+  USHER_TRY_LET(done, ask({.expect = {{key}},
+                           .then = {KeyStep::put(key, request.shard), get_all(keys_.map())},
+                           .otherwise = {KeyStep::get(key), get_all(keys_.map())}}));
+  if (done.held || done.value(0) == request.shard) return shard_map_of(keys_, done.found[1]);
   return Refused{Status::wrong_state,
                  {.message = fmt::format("venue {} is on shard {}, and cannot be moved",
-                                         request.venue, done->value(0)),
-                  .shard = std::string(done->value(0))}};
+                                         request.venue, done.value(0)),
+                  .shard = std::string(done.value(0))}};
 }
 
 }  // namespace usher::cluster

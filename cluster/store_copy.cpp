@@ -36,12 +36,11 @@ Copied<typename Op::Answer> ask_for(const AskServer& ask, const Op& request) {
 // Gives `keep` each piece in turn, with its offset.
 Copied<> fetch_pieces(const AskServer& ask, auto request, auto&& keep) {
   for (std::uint64_t total_bytes = 1; request.offset < total_bytes;) {
-    const auto piece = ask_for(ask, request);
-    USHER_TRY(piece);
-    total_bytes = piece->total_bytes;
-    if (piece->data.empty() && total_bytes > 0) return Error{"the server sent an empty piece"};
-    USHER_TRY(keep(request.offset, *piece));
-    request.offset += piece->data.size();
+    USHER_TRY_LET(piece, ask_for(ask, request));
+    total_bytes = piece.total_bytes;
+    if (piece.data.empty() && total_bytes > 0) return Error{"the server sent an empty piece"};
+    USHER_TRY(keep(request.offset, piece));
+    request.offset += piece.data.size();
   }
   return {};
 }
@@ -76,26 +75,24 @@ class Copier {
       : ask_(retrying_while_busy(ask, clock)), folder_(folder), clock_(clock), random_(random) {}
 
   Copied<Backup> copy(StoreId id) {
-    const auto contents = ask_for(ask_, msg::BeginBackup{});
-    USHER_TRY(contents);
-    source_ = {contents->store, contents->block_bytes, contents->frame_bytes};
-    if (!persistence::is_known_version(contents->format_version) || !has_valid_sizes(source_)) {
+    USHER_TRY_LET(contents, ask_for(ask_, msg::BeginBackup{}));
+    source_ = {contents.store, contents.block_bytes, contents.frame_bytes};
+    if (!persistence::is_known_version(contents.format_version) || !has_valid_sizes(source_)) {
       return Error{"the server's disk format is not this usher's; use the server's release"};
     }
-    source_version_ = static_cast<std::uint16_t>(contents->format_version);
+    source_version_ = static_cast<std::uint16_t>(contents.format_version);
     persistence::StoreDraft draft(folder_, clock_, random_, source_, id);
-    for (const Sequence sequence : contents->snapshots) {
+    for (const Sequence sequence : contents.snapshots) {
       if (draft.sequence() == 0) USHER_TRY(copy_snapshot(sequence, draft));
     }
-    while (draft.sequence() < contents->sequence) {
-      const auto run = fetch_run(ask_, draft.sequence() + 1, contents->sequence);
-      USHER_TRY(run);
-      USHER_TRY(draft.append({run->first, run->last, run->records}));
+    while (draft.sequence() < contents.sequence) {
+      USHER_TRY_LET(run, fetch_run(ask_, draft.sequence() + 1, contents.sequence));
+      USHER_TRY(draft.append({run.first, run.last, run.records}));
     }
-    auto audit = draft.finish(
-        [this](const auto& store, Sequence number) { return copy_archive(store, number); });
-    USHER_TRY(audit);
-    return Backup{source_.id, *std::move(audit), warnings_};
+    USHER_TRY_LET(audit, draft.finish([this](const auto& store, Sequence number) {
+      return copy_archive(store, number);
+    }));
+    return Backup{source_.id, std::move(audit), warnings_};
   }
 
  private:
@@ -103,11 +100,10 @@ class Copier {
   Copied<> copy_snapshot(Sequence sequence, persistence::StoreDraft& draft) {
     const std::string name = file_name(FileKind::kSnapshot, sequence);
     {
-      const auto file = folder_.open(name, persistence::OpenMode::kCreate);
-      USHER_TRY(file);
+      USHER_TRY_LET(file, folder_.open(name, persistence::OpenMode::kCreate));
       USHER_TRY(fetch_pieces(ask_, msg::ReadSnapshot{.sequence = sequence},
                              [&](std::uint64_t offset, const msg::SnapshotPiece& piece) {
-                               return (*file)->write(offset, piece.data);
+                               return file->write(offset, piece.data);
                              }));
     }
     const auto state = load_snapshot(folder_, source_, sequence, random_.next());
@@ -148,11 +144,10 @@ class Copier {
 
 // Leaves only the marker file of an unfinished backup.
 Result<void> remove_copy(persistence::Disk& folder) {
-  auto names = folder.list();
-  USHER_TRY(names);
+  USHER_TRY_LET(names, folder.list());
   // Last name first: that is the store file, which vouches for the rest.
-  std::ranges::reverse(*names);
-  for (const std::string& name : *names) {
+  std::ranges::reverse(names);
+  for (const std::string& name : names) {
     if (!persistence::has_own_prefix(name)) continue;
     USHER_TRY(folder.remove(name));
     USHER_TRY(folder.sync_folder());
@@ -191,12 +186,11 @@ constexpr Duration kPeerTime = std::chrono::seconds(3);
 }  // namespace
 
 Result<void> check_backup_folder(persistence::Disk& folder) {
-  const auto names = folder.list();
-  USHER_TRY(names);
-  if (std::ranges::binary_search(*names, persistence::kUnfinishedBackup)) {
+  USHER_TRY_LET(names, folder.list());
+  if (std::ranges::binary_search(names, persistence::kUnfinishedBackup)) {
     return Error{folder.folder() + " holds a backup that was never finished; delete it first"};
   }
-  for (const std::string& name : *names) {
+  for (const std::string& name : names) {
     if (name == "lost+found") continue;
     return Error{fmt::format("{} is not empty: it holds {}; name a new or empty folder",
                              folder.folder(), name)};
@@ -229,13 +223,12 @@ Result<Peer, Failure> Peer::open(const std::string& address, const ShardIdentity
                                  const std::optional<TlsContext>& tls) {
   const auto parsed = client::parse_address(address);
   if (!parsed) return Failure::not_done(parsed.error().message);
-  auto connection = client::Connection::open(*parsed, client::deadline_in(kPeerTime),
-                                             {kProtocolVersion, identity.secret}, tls);
-  USHER_TRY(connection);
-  if (connection->welcome().store != identity.store.id) {
+  USHER_TRY_LET(connection, client::Connection::open(*parsed, client::deadline_in(kPeerTime),
+                                                     {kProtocolVersion, identity.secret}, tls));
+  if (connection.welcome().store != identity.store.id) {
     return Failure::not_done(address + " holds another store: check its --advertise");
   }
-  return Peer(*std::move(connection));
+  return Peer(std::move(connection));
 }
 
 client::Client::Outcome Peer::ask(msg::Operation operation) {
@@ -260,13 +253,11 @@ client::Client::Outcome Peer::ask(msg::Operation operation) {
 Result<server::CommittedRun, Failure> Peer::read_after(Sequence last) {
   const AskServer ask_peer = [this](msg::Operation operation) { return ask(std::move(operation)); };
   if (durable_ <= last) {
-    const auto contents = ask_for(ask_peer, msg::BeginBackup{});
-    USHER_TRY(contents);
-    durable_ = contents->sequence;
+    USHER_TRY_LET(contents, ask_for(ask_peer, msg::BeginBackup{}));
+    durable_ = contents.sequence;
   }
-  auto fetched = fetch_run(ask_peer, last + 1, durable_);
-  USHER_TRY(fetched);
-  server::CommittedRun run = *std::move(fetched);
+  USHER_TRY_LET(fetched, fetch_run(ask_peer, last + 1, durable_));
+  server::CommittedRun run = std::move(fetched);
   // A standby joins commits as it writes them, so the peer's first may begin earlier.
   engine::EventReader known(run.records);
   while (run.first <= last && known.next()) ++run.first;

@@ -211,9 +211,8 @@ Result<void> check_plans(const State& state) {
 Result<void> check_invariants(const State& state) {
   std::size_t listed_parts = 0;
   for (const auto& [start, showing] : state.showings.schedule()) {
-    const auto orders = check_stock(state, showing);
-    USHER_TRY(orders);
-    listed_parts += *orders;
+    USHER_TRY_LET(orders, check_stock(state, showing));
+    listed_parts += orders;
   }
   USHER_TRY(check_orders(state, listed_parts));
   USHER_TRY(check_tallies(state));

@@ -72,9 +72,8 @@ Result<FileHeader, FileFault> read_header(const Disk& disk, File& file, FileKind
 }
 
 Result<StoreIdentity> read_identity(Disk& disk) {
-  const auto header = read_store_file(disk);
-  USHER_TRY(header);
-  return header->store;
+  USHER_TRY_LET(header, read_store_file(disk));
+  return header.store;
 }
 
 Result<void> write_store_file(Disk& disk, const StoreIdentity& store) {
@@ -83,10 +82,9 @@ Result<void> write_store_file(Disk& disk, const StoreIdentity& store) {
 }
 
 Result<void> update_store_file(Disk& disk) {
-  const auto header = read_store_file(disk);
-  USHER_TRY(header);
-  if (header->version == kFormatVersion) return {};
-  return write_store_file(disk, header->store);
+  USHER_TRY_LET(header, read_store_file(disk));
+  if (header.version == kFormatVersion) return {};
+  return write_store_file(disk, header.store);
 }
 
 Error damage_at(const std::string& path, std::uint64_t offset, std::string_view what) {
@@ -108,10 +106,9 @@ std::string file_name(FileKind kind, std::uint64_t number) {
 }
 
 Result<std::vector<std::uint64_t>> list_numbers(Disk& disk, FileKind kind) {
-  const auto names = disk.list();
-  USHER_TRY(names);
+  USHER_TRY_LET(names, disk.list());
   std::vector<std::uint64_t> numbers;
-  for (const std::string& name : *names) {
+  for (const std::string& name : names) {
     const std::size_t dash = name.find('-');
     if (dash == std::string::npos) continue;
     std::uint64_t number = 0;

@@ -31,11 +31,10 @@ Result<BlockScan> scan_blocks(const Segment& segment, const StoreIdentity& store
   BlockScan scan;
   Bytes buffer(store.frame_bytes);
   for (std::uint64_t base = start;; base += buffer.size()) {
-    const auto got = segment.file().read(base, buffer);
-    USHER_TRY(got);
-    for (std::size_t at = 0; at < *got; at += store.block_bytes) {
+    USHER_TRY_LET(got, segment.file().read(base, buffer));
+    for (std::size_t at = 0; at < got; at += store.block_bytes) {
       const auto block =
-          ByteView(buffer).subspan(at, std::min<std::size_t>(store.block_bytes, *got - at));
+          ByteView(buffer).subspan(at, std::min<std::size_t>(store.block_bytes, got - at));
       if (all_zeros(block)) continue;
       const std::uint64_t offset = base + at;
       if (offset != start && segment.frame_header(offset, block)) {
@@ -45,28 +44,25 @@ Result<BlockScan> scan_blocks(const Segment& segment, const StoreIdentity& store
       if (scan.end == 0) scan.begin = offset;
       scan.end = offset + block.size();
     }
-    if (*got < buffer.size()) return scan;
+    if (got < buffer.size()) return scan;
   }
 }
 
 Result<Bytes> read_range(const Segment& segment, std::uint64_t offset, std::uint64_t size) {
   Bytes bytes(size);
-  const auto got = segment.file().read(offset, bytes);
-  USHER_TRY(got);
-  if (*got != size) return damage_at(segment.path(), offset, "it shrank while it was being read");
+  USHER_TRY_LET(got, segment.file().read(offset, bytes));
+  if (got != size) return damage_at(segment.path(), offset, "it shrank while it was being read");
   return bytes;
 }
 
 Result<void> zero_after_end(Disk& disk, const StoreIdentity& store, const FramePlace& end,
                             const Tail& tail) {
-  const auto segment = Segment::open(disk, store, end.segment, OpenMode::kWrite);
-  USHER_TRY(segment);
-  File& file = segment->file();
-  const auto size = file.size();
-  USHER_TRY(size);
+  USHER_TRY_LET(segment, Segment::open(disk, store, end.segment, OpenMode::kWrite));
+  File& file = segment.file();
+  USHER_TRY_LET(size, file.size());
   // Even where it reads as zeros: those may be an earlier repair's, which never reached the disk.
   const Bytes zeros(store.frame_bytes);
-  const std::uint64_t reach = std::min<std::uint64_t>(zeros.size(), *size - end.offset);
+  const std::uint64_t reach = std::min<std::uint64_t>(zeros.size(), size - end.offset);
   if (reach > 0) USHER_TRY(file.write(end.offset, ByteView(zeros).first(reach)));
   if (tail.torn_offset + tail.torn.size() > end.offset + reach) {
     USHER_TRY(file.write(tail.torn_offset, ByteView(zeros).first(tail.torn.size())));
@@ -77,54 +73,46 @@ Result<void> zero_after_end(Disk& disk, const StoreIdentity& store, const FrameP
 // A sync alone is not enough: after a failed one, Linux keeps the pages and counts them as clean.
 Result<void> rewrite_frame(Disk& disk, const StoreIdentity& store, const FramePlace& place,
                            std::uint64_t size) {
-  const auto segment = Segment::open(disk, store, place.segment, OpenMode::kWrite);
-  USHER_TRY(segment);
-  const auto frame = read_range(*segment, place.offset, size);
-  USHER_TRY(frame);
-  USHER_TRY(segment->file().write(place.offset, *frame));
-  return segment->file().sync();
+  USHER_TRY_LET(segment, Segment::open(disk, store, place.segment, OpenMode::kWrite));
+  USHER_TRY_LET(frame, read_range(segment, place.offset, size));
+  USHER_TRY(segment.file().write(place.offset, frame));
+  return segment.file().sync();
 }
 
 }  // namespace
 
 Result<Tail> examine_tail(Disk& disk, const StoreIdentity& store, const JournalReader& reader) {
   const FramePlace& end = reader.position().next;
-  const auto numbers = list_numbers(disk, FileKind::kSegment);
-  USHER_TRY(numbers);
+  USHER_TRY_LET(numbers, list_numbers(disk, FileKind::kSegment));
   const auto gap = std::ranges::adjacent_find(
-      *numbers, [](std::uint64_t number, std::uint64_t next) { return next != number + 1; });
-  if (gap != numbers->end()) {
+      numbers, [](std::uint64_t number, std::uint64_t next) { return next != number + 1; });
+  if (gap != numbers.end()) {
     return missing_segment(disk, *gap + 1, "there are segments before and after it");
   }
 
-  const auto segment = Segment::open(disk, store, end.segment, OpenMode::kRead);
-  USHER_TRY(segment);
+  USHER_TRY_LET(segment, Segment::open(disk, store, end.segment, OpenMode::kRead));
   const auto refuse = [&](const std::string& evidence) {
-    return damage_at(segment->path(), end.offset,
+    return damage_at(segment.path(), end.offset,
                      fmt::format("there is no valid frame after decision {}, yet {}. {}",
                                  reader.position().next_sequence - 1, evidence, kRestoreAdvice));
   };
-  const auto scan = scan_blocks(*segment, store, end.offset);
-  USHER_TRY(scan);
-  if (scan->later_frame) {
-    return refuse(fmt::format("a later one is at offset {}", *scan->later_frame));
+  USHER_TRY_LET(scan, scan_blocks(segment, store, end.offset));
+  if (scan.later_frame) {
+    return refuse(fmt::format("a later one is at offset {}", *scan.later_frame));
   }
-  if (scan->end - scan->begin > store.frame_bytes) {
-    return refuse(fmt::format("bytes go on to offset {}, more than one write can tear", scan->end));
+  if (scan.end - scan.begin > store.frame_bytes) {
+    return refuse(fmt::format("bytes go on to offset {}, more than one write can tear", scan.end));
   }
-  auto torn = read_range(*segment, scan->begin, scan->end - scan->begin);
-  USHER_TRY(torn);
-  Tail tail{.torn_offset = scan->begin, .torn = *std::move(torn)};
+  USHER_TRY_LET(torn, read_range(segment, scan.begin, scan.end - scan.begin));
+  Tail tail{.torn_offset = scan.begin, .torn = std::move(torn)};
 
-  if (numbers->empty() || numbers->back() <= end.segment) return tail;
-  const auto later = Segment::open(disk, store, numbers->back(), OpenMode::kRead);
-  USHER_TRY(later);
-  const auto later_scan = scan_blocks(*later, store, 0);
-  USHER_TRY(later_scan);
-  if (later_scan->later_frame || later->number() > end.segment + 1) {
-    return refuse("the journal goes on to " + later->path());
+  if (numbers.empty() || numbers.back() <= end.segment) return tail;
+  USHER_TRY_LET(later, Segment::open(disk, store, numbers.back(), OpenMode::kRead));
+  USHER_TRY_LET(later_scan, scan_blocks(later, store, 0));
+  if (later_scan.later_frame || later.number() > end.segment + 1) {
+    return refuse("the journal goes on to " + later.path());
   }
-  tail.unused_segment = later->number();
+  tail.unused_segment = later.number();
   return tail;
 }
 
@@ -157,14 +145,13 @@ Result<void> repair_tail(Disk& disk, const StoreIdentity& store, const JournalRe
 Result<engine::StatePtr> load_newest_snapshot(Disk& disk, const StoreIdentity& store,
                                               std::uint64_t hash_seed, Sequence latest,
                                               std::vector<DamagedSnapshot>& damaged) {
-  auto snapshots = list_numbers(disk, FileKind::kSnapshot);
-  USHER_TRY(snapshots);
-  for (; !snapshots->empty(); snapshots->pop_back()) {
-    if (snapshots->back() > latest) continue;
-    auto loaded = load_snapshot(disk, store, snapshots->back(), hash_seed);
+  USHER_TRY_LET(snapshots, list_numbers(disk, FileKind::kSnapshot));
+  for (; !snapshots.empty(); snapshots.pop_back()) {
+    if (snapshots.back() > latest) continue;
+    auto loaded = load_snapshot(disk, store, snapshots.back(), hash_seed);
     if (loaded) return *std::move(loaded);
     if (!loaded.error().damaged) return loaded.error().error;
-    damaged.push_back({snapshots->back(), loaded.error().error});
+    damaged.push_back({snapshots.back(), loaded.error().error});
   }
   return engine::make_state(hash_seed);
 }
@@ -173,9 +160,8 @@ Result<Rebuilt> rebuild(Disk& disk, const StoreIdentity& store, std::uint64_t ha
                         std::optional<Sequence> durable, Sequence latest_snapshot,
                         const engine::BeforeFiling& before_filing) {
   std::vector<DamagedSnapshot> damaged;
-  auto loaded = load_newest_snapshot(disk, store, hash_seed, latest_snapshot, damaged);
-  USHER_TRY(loaded);
-  engine::StatePtr state = *std::move(loaded);
+  USHER_TRY_LET(loaded, load_newest_snapshot(disk, store, hash_seed, latest_snapshot, damaged));
+  engine::StatePtr state = std::move(loaded);
   const Sequence base = engine::summarize(*state).sequence;
 
   auto reader = JournalReader::open(disk, store, base + 1);
@@ -185,9 +171,8 @@ Result<Rebuilt> rebuild(Disk& disk, const StoreIdentity& store, std::uint64_t ha
     if (base == 0 && damaged.empty()) causes = "there is no snapshot, and ";
     return Error{causes + reader.error().message};
   }
-  const auto replayed = replay_journal(disk, *reader, *state, durable, before_filing);
-  USHER_TRY(replayed);
-  return Rebuilt{std::move(state), *std::move(reader), base, std::move(damaged), *replayed};
+  USHER_TRY_LET(replayed, replay_journal(disk, *reader, *state, durable, before_filing));
+  return Rebuilt{std::move(state), *std::move(reader), base, std::move(damaged), replayed};
 }
 
 Result<std::uint64_t> replay_journal(const Disk& disk, JournalReader& reader, engine::State& state,
@@ -195,10 +180,9 @@ Result<std::uint64_t> replay_journal(const Disk& disk, JournalReader& reader, en
                                      const engine::BeforeFiling& before_filing) {
   const Sequence last = durable.value_or(UINT64_MAX);
   for (std::uint64_t bytes = 0;;) {
-    const auto next = durable ? reader.next(*durable) : reader.next_if_valid();
-    USHER_TRY(next);
-    if (!*next) return bytes;
-    const Append& found = **next;
+    USHER_TRY_LET(next, durable ? reader.next(*durable) : reader.next_if_valid());
+    if (!next) return bytes;
+    const Append& found = *next;
     Result<void> applied = engine::replay(state, found.first, found.records, last, before_filing);
     if (applied && engine::summarize(state).sequence != std::min(found.last, last)) {
       applied = Error{"the frame holds another number of records than its header says"};
@@ -225,14 +209,11 @@ Result<void> check_reaches_snapshots(const Disk& disk, const Rebuilt& rebuilt) {
 }
 
 Result<ExaminedStore> examine_store(Disk& disk, std::uint64_t hash_seed) {
-  const auto store = read_identity(disk);
-  USHER_TRY(store);
-  auto rebuilt = rebuild(disk, *store, hash_seed, std::nullopt);
-  USHER_TRY(rebuilt);
-  auto tail = examine_tail(disk, *store, rebuilt->reader);
-  USHER_TRY(tail);
-  USHER_TRY(check_reaches_snapshots(disk, *rebuilt));
-  return ExaminedStore{*store, *std::move(rebuilt), *std::move(tail)};
+  USHER_TRY_LET(store, read_identity(disk));
+  USHER_TRY_LET(rebuilt, rebuild(disk, store, hash_seed, std::nullopt));
+  USHER_TRY_LET(tail, examine_tail(disk, store, rebuilt.reader));
+  USHER_TRY(check_reaches_snapshots(disk, rebuilt));
+  return ExaminedStore{store, std::move(rebuilt), std::move(tail)};
 }
 
 }  // namespace usher::persistence

@@ -96,11 +96,10 @@ std::vector<std::string> recovery_warnings(const Disk& disk, const Rebuilt& rebu
 
 Result<Store> open_store(Disk& disk, const Clock& clock, Random& random,
                          const StoreOptions& options) {
-  const auto names = disk.list();
-  USHER_TRY(names);
-  const bool create = !std::ranges::binary_search(*names, file_name(FileKind::kStore));
+  USHER_TRY_LET(names, disk.list());
+  const bool create = !std::ranges::binary_search(names, file_name(FileKind::kStore));
   if (create) {
-    USHER_TRY(check_holds_nothing(disk, *names));
+    USHER_TRY(check_holds_nothing(disk, names));
     USHER_TRY(create_store(disk, random, options));
   }
   auto examined = examine_store(disk, random.next());
@@ -120,10 +119,9 @@ Result<Store> open_store(Disk& disk, const Clock& clock, Random& random,
   const JournalPosition& end = rebuilt.reader.position();
   auto preparer =
       std::make_shared<SegmentPreparer>(disk, store, options, end.next.segment + 1, random.next());
-  auto log = open_journal(disk, clock, store, options, end, preparer);
-  USHER_TRY(log);
+  USHER_TRY_LET(log, open_journal(disk, clock, store, options, end, preparer));
   // A resend may now be confirmed from the last frame, which must then never pass for a tear.
-  USHER_TRY((*log)->seal());
+  USHER_TRY(log->seal());
 
   RecoveryReport report{.store_id = store.id,
                         .created = create,
@@ -133,7 +131,7 @@ Result<Store> open_store(Disk& disk, const Clock& clock, Random& random,
                         .warnings = recovery_warnings(disk, rebuilt, tail)};
   return Store{std::move(rebuilt.state),
                std::move(preparer),
-               *std::move(log),
+               std::move(log),
                std::move(report),
                &disk,
                store};

@@ -9,9 +9,8 @@ namespace usher::persistence {
 namespace {
 
 Result<void> drop_caches(Disk& disk) {
-  const auto names = disk.list();
-  USHER_TRY(names);
-  for (const std::string& name : *names) {
+  USHER_TRY_LET(names, disk.list());
+  for (const std::string& name : names) {
     if (const auto file = disk.open(name, OpenMode::kRead)) (*file)->drop_cache();
   }
   return {};
@@ -79,11 +78,11 @@ Result<void> StoreDraft::begin_journal(Sequence first) {
   const std::uint64_t number = first == 1 ? 1 : 2;
   USHER_TRY(create_segment(disk_, store_, number, random_.next()));
   const StoreOptions options;
-  auto log = open_journal(
-      disk_, clock_, store_, options, {{number, store_.block_bytes}, first},
-      std::make_shared<SegmentPreparer>(disk_, store_, options, number + 1, random_.next()));
-  USHER_TRY(log);
-  log_ = *std::move(log);
+  USHER_TRY_LET(log,
+                open_journal(disk_, clock_, store_, options, {{number, store_.block_bytes}, first},
+                             std::make_shared<SegmentPreparer>(disk_, store_, options, number + 1,
+                                                               random_.next())));
+  log_ = std::move(log);
   return {};
 }
 

@@ -72,9 +72,8 @@ Result<void> prepare_to_serve(ServerSettings& settings) {
   // A reload asked for during recovery waits until the server runs.
   block_signals({SIGHUP});
 
-  const Result<bool> is_loopback = gateway::TcpTransport::is_loopback(settings.host, settings.port);
-  USHER_TRY(is_loopback);
-  USHER_TRY(check_exposure(settings.access, settings.host, *is_loopback));
+  USHER_TRY_LET(is_loopback, gateway::TcpTransport::is_loopback(settings.host, settings.port));
+  USHER_TRY(check_exposure(settings.access, settings.host, is_loopback));
   fit_connections_to_descriptors(settings.gateway);
   return {};
 }
@@ -128,21 +127,18 @@ Result<void> serve(const std::string& folder, ServerSettings settings, Snapshott
   SystemClock clock;
   SystemRandom random;
   const auto began = clock.boot();
-  const auto disk = persistence::open_posix_disk(folder, persistence::FolderAccess::kOwner);
-  USHER_TRY(disk);
-  USHER_TRY(check_stands_alone(**disk));
-  auto store = persistence::open_store(**disk, clock, random, settings.store);
-  USHER_TRY(store);
-  log_recovery(*store, clock.boot() - began);
+  USHER_TRY_LET(disk, persistence::open_posix_disk(folder, persistence::FolderAccess::kOwner));
+  USHER_TRY(check_stands_alone(*disk));
+  USHER_TRY_LET(store, persistence::open_store(*disk, clock, random, settings.store));
+  log_recovery(store, clock.boot() - began);
 
   // Until here they simply end the process, which recovery is safe against.
   hold_stop_signals();
-  const auto server = Server::start(settings, std::move(*store), clock, snapshotter);
-  USHER_TRY(server);
+  USHER_TRY_LET(server, Server::start(settings, std::move(store), clock, snapshotter));
   for (int received = 0; received == 0 || received == SIGHUP;) {
     received = wait_for_signal(std::chrono::hours(1));
     if (received != SIGHUP || !reload_access(settings.access, read_access)) continue;
-    (*server)->set_access(settings.access);
+    server->set_access(settings.access);
     log_reload(settings.access);
   }
   return {};

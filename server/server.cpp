@@ -264,28 +264,26 @@ Result<std::unique_ptr<Server>> Server::start(ServerSettings settings, persisten
                                               Replica* replica) {
   USHER_TRY(
       check_start_time(settings, clock.wall(), engine::summarize(*store.state).last_decided_at));
-  const Result<Placement> placement =
-      settings.pin_engine ? place_threads(allowed_cpus(), settings.engine_cpu) : Placement{};
-  USHER_TRY(placement);
-  auto transport = gateway::TcpTransport::listen(settings.host, settings.port);
-  USHER_TRY(transport);
-  const std::string address = (*transport)->address();
-  USHER_TRY(check_exposure(settings.access, settings.host, (*transport)->is_loopback()));
-  if (!(*transport)->is_loopback() && !settings.access.tls) {
+  USHER_TRY_LET(placement, settings.pin_engine ? place_threads(allowed_cpus(), settings.engine_cpu)
+                                               : Placement{});
+  USHER_TRY_LET(transport, gateway::TcpTransport::listen(settings.host, settings.port));
+  const std::string address = transport->address();
+  USHER_TRY(check_exposure(settings.access, settings.host, transport->is_loopback()));
+  if (!transport->is_loopback() && !settings.access.tls) {
     log_warning("without TLS, whoever can watch the traffic to " + address +
                 " can read the tokens; set tls.certificate and tls.key");
   }
-  auto endpoint = settings.metrics.host.empty() ? std::unique_ptr<MetricsEndpoint>()
-                                                : MetricsEndpoint::listen(settings.metrics);
-  USHER_TRY(endpoint);
-  settings.metrics.port = *endpoint ? (*endpoint)->port() : 0;
+  USHER_TRY_LET(endpoint, settings.metrics.host.empty()
+                              ? std::unique_ptr<MetricsEndpoint>()
+                              : MetricsEndpoint::listen(settings.metrics));
+  settings.metrics.port = endpoint ? endpoint->port() : 0;
 
   auto server = std::make_unique<ThreadedServer>(settings, std::move(store), clock, snapshotter,
-                                                 std::move(*transport), replica);
-  server->launch(*placement);
-  if (*endpoint) server->report_through(std::move(*endpoint), settings, placement->others);
-  if (!placement->engine.empty()) {
-    log_info(fmt::format("the engine is pinned to processor {}", placement->engine.front()));
+                                                 std::move(transport), replica);
+  server->launch(placement);
+  if (endpoint) server->report_through(std::move(endpoint), settings, placement.others);
+  if (!placement.engine.empty()) {
+    log_info(fmt::format("the engine is pinned to processor {}", placement.engine.front()));
   }
   if (!settings.access.tokens.empty() || settings.access.tls) {
     log_info(fmt::format("tokens known: {}; TLS is {}", settings.access.tokens.size(),

@@ -50,10 +50,9 @@ Result<void> CursorFile::lock() {
 }
 
 Result<void> CursorFile::load() {
-  const Result<std::string> text = read_text_file(path_);
-  USHER_TRY(text);
-  cursor_ = trim(*text);
-  if (text->empty() || client::is_event_cursor(cursor_)) return {};
+  USHER_TRY_LET(text, read_text_file(path_));
+  cursor_ = trim(text);
+  if (text.empty() || client::is_event_cursor(cursor_)) return {};
   return Error{path_ +
                " does not hold an event cursor: write one event's whole `cursor` in it and "
                "nothing else, or name a new file"};

@@ -69,9 +69,8 @@ class PostExchange {
 
   Result<void> write(ByteView bytes) const {
     while (true) {
-      const Result<std::size_t> count = socket_.write(bytes);
-      USHER_TRY(count);
-      bytes = bytes.subspan(*count);
+      USHER_TRY_LET(count, socket_.write(bytes));
+      bytes = bytes.subspan(count);
       if (bytes.empty() && !socket_.has_unsent()) return {};
       USHER_TRY(wait(/*for_writing=*/true));
     }
@@ -90,10 +89,9 @@ class PostExchange {
     if (received_bytes_ >= kMaxPostReplyBytes) return Error{"the reply's headers are too long"};
     if (!socket_.has_buffered()) USHER_TRY(wait(/*for_writing=*/false));
     std::array<std::uint8_t, 4096> piece{};
-    const Result<std::size_t> count = socket_.read(piece);
-    USHER_TRY(count);
-    unparsed_.append(piece.begin(), piece.begin() + *count);
-    received_bytes_ += *count;
+    USHER_TRY_LET(count, socket_.read(piece));
+    unparsed_.append(piece.begin(), piece.begin() + count);
+    received_bytes_ += count;
     return {};
   }
 
@@ -126,11 +124,10 @@ Result<PostReply> Poster::post(const SignatureHeaders& headers, std::string_view
 }
 
 Result<PostReply> Poster::attempt(std::string_view request, client::Deadline deadline) {
-  Result<client::Socket> socket = idle_ ? *std::exchange(idle_, std::nullopt) : connect(deadline);
-  USHER_TRY(socket);
-  PostExchange exchange(*socket, deadline);
+  USHER_TRY_LET(socket, idle_ ? *std::exchange(idle_, std::nullopt) : connect(deadline));
+  PostExchange exchange(socket, deadline);
   Result<PostReply> reply = exchange.run(request);
-  if (exchange.is_reusable()) idle_ = *std::move(socket);
+  if (exchange.is_reusable()) idle_ = std::move(socket);
   return reply;
 }
 

@@ -138,9 +138,8 @@ class Sender {
       const auto messages = messages_for(event, settings_.types, started_at, client_);
       if (!messages) return wait_for_server(messages.error());
       for (const Message& message : *messages) {
-        const Result<bool, SenderFailure> is_accepted = deliver(message, event.cursor);
-        USHER_TRY(is_accepted);
-        if (!*is_accepted) return {};
+        USHER_TRY_LET(is_accepted, deliver(message, event.cursor));
+        if (!is_accepted) return {};
       }
       USHER_TRY(advance(event.cursor));
     }

@@ -87,9 +87,8 @@ Result<Secrets> load_secrets(const std::string& file, const char* variable) {
     if (value == nullptr) return Secrets();
     return parse_secrets(value, variable);
   }
-  const Result<std::string> text = read_text_file(file);
-  USHER_TRY(text);
-  return parse_secrets(*text, file);
+  USHER_TRY_LET(text, read_text_file(file));
+  return parse_secrets(text, file);
 }
 
 std::string random_secret() {

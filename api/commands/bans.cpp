@@ -18,14 +18,12 @@ Response run_add_ban(client::Client& client, const Input& input) {
   if (input.has("duration") && input.has("until_at")) {
     return Error{"say how long it lasts or when it ends, not both"};
   }
-  auto request = read_request<msg::AddBan>(client, input);
-  USHER_TRY(request);
+  USHER_TRY_LET(request, read_request<msg::AddBan>(client, input));
   if (input.has("duration")) {
-    const auto now = server_now(client);
-    USHER_TRY(now);
-    request->until_at = to_ms(*now + input.duration("duration"));
+    USHER_TRY_LET(now, server_now(client));
+    request.until_at = to_ms(now + input.duration("duration"));
   }
-  return answer(client, *std::move(request));
+  return answer(client, std::move(request));
 }
 
 Response run_lift_ban(client::Client& client, const Input& input) {

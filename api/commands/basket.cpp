@@ -28,9 +28,8 @@ Result<void, Problem> add_best_to_basket(client::Client& client, const Input& re
   if (item.has("seats") || item.has("area") || item.has("quantity")) {
     return Error{"give best, seats or an area; for a mix, give several items"};
   }
-  const auto showing = client.call(msg::GetShowing{names.front()});
-  USHER_TRY(showing);
-  if (basket.items.empty()) basket.currency = showing->currency;
+  USHER_TRY_LET(showing, client.call(msg::GetShowing{names.front()}));
+  if (basket.items.empty()) basket.currency = showing.currency;
   const auto with = [&](std::string_view name) { return item.has(name) ? item : request; };
   msg::BestSeats best{.count = item.count("best"),
                       .category = with("category").text("category"),
@@ -40,9 +39,8 @@ Result<void, Problem> add_best_to_basket(client::Client& client, const Input& re
                       .also_in = {names.begin() + 1, names.end()}};
   const auto read_price = [&](std::string_view name, auto& price) -> Result<void, Problem> {
     if (!with(name).has(name)) return {};
-    const auto amount = read_amount(with(name).text(name), showing->currency);
-    USHER_TRY(amount);
-    price = *amount;
+    USHER_TRY_LET(amount, read_amount(with(name).text(name), showing.currency));
+    price = amount;
     return {};
   };
   USHER_TRY(read_price("min_price", best.min_price));
@@ -54,17 +52,15 @@ Result<void, Problem> add_best_to_basket(client::Client& client, const Input& re
 Result<void, Problem> add_to_basket(client::Client& client, const Input& item,
                                     const std::string& name, Basket& basket) {
   if (item.has("area") != item.has("quantity")) return Error{"area and quantity go together"};
-  const auto showing = client.call(msg::GetShowing{name});
-  USHER_TRY(showing);
-  if (basket.items.empty()) basket.currency = showing->currency;
+  USHER_TRY_LET(showing, client.call(msg::GetShowing{name}));
+  if (basket.items.empty()) basket.currency = showing.currency;
   if (item.has("seats") || !item.has("area")) {
     const std::vector<std::string> ids = item.texts("seats");
     if (ids.empty()) {
       return client::Failure::refused(msg::Status::no_seats, {"name seats, or an area"});
     }
-    const auto seats = read_seats(client, showing->plan_id, ids);
-    USHER_TRY(seats);
-    basket.items.push_back({.showing = name, .seats = *seats});
+    USHER_TRY_LET(seats, read_seats(client, showing.plan_id, ids));
+    basket.items.push_back({.showing = name, .seats = seats});
   }
   if (item.has("area")) {
     basket.items.push_back(

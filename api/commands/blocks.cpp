@@ -22,17 +22,14 @@ Result<RoomSlots, Problem> read_block_slots(client::Client& client, const Input&
 
 // The name and plan of each showing, and the zone if they share one.
 Result<RoomSlots, Problem> read_block_targets(client::Client& client, const Input& input) {
-  const Result<bool> by_room = selects_slots(input, "showings");
-  USHER_TRY(by_room);
-  if (*by_room) return read_block_slots(client, input);
+  USHER_TRY_LET(by_room, selects_slots(input, "showings"));
+  if (by_room) return read_block_slots(client, input);
   if (!input.has("showings")) return Error{"name the showings, or a room"};
-  const auto showings = get_showings(client, input.texts("showings"));
-  USHER_TRY(showings);
+  USHER_TRY_LET(showings, get_showings(client, input.texts("showings")));
   RoomSlots targets;
-  for (const msg::Showing& showing : *showings) {
-    const Result<Units> own = units_of(input, showing);
-    USHER_TRY(own);
-    targets.zone = targets.slots.empty() || targets.zone == own->zone ? own->zone : "";
+  for (const msg::Showing& showing : showings) {
+    USHER_TRY_LET(own, units_of(input, showing));
+    targets.zone = targets.slots.empty() || targets.zone == own.zone ? own.zone : "";
     targets.slots.push_back({.showing = showing.name, .plan_id = showing.plan_id});
   }
   return targets;
@@ -46,14 +43,12 @@ Result<Op, Problem> read_block(client::Client& client, const Input& input) {
     return client::Failure::refused(msg::Status::no_seats, {"name the seats"});
   }
   USHER_TRY(given_units(input));
-  const auto targets = read_block_targets(client, input);
-  USHER_TRY(targets);
-  auto request = read_request<Op>(client, input, {targets->zone});
+  USHER_TRY_LET(targets, read_block_targets(client, input));
+  auto request = read_request<Op>(client, input, {targets.zone});
   USHER_TRY(request);
-  for (const msg::Slot& target : targets->slots) {
-    const auto seats = read_seats(client, target.plan_id, ids);
-    USHER_TRY(seats);
-    request->items.push_back({target.showing, *seats});
+  for (const msg::Slot& target : targets.slots) {
+    USHER_TRY_LET(seats, read_seats(client, target.plan_id, ids));
+    request->items.push_back({target.showing, seats});
   }
   return request;
 }
@@ -90,27 +85,24 @@ Response with_move_warnings(Response response, json::array warnings = {}) {
 }  // namespace
 
 Response run_block_seats(client::Client& client, const Input& input) {
-  auto request = read_block<msg::BlockSeats>(client, input);
-  USHER_TRY(request);
-  return with_move_warnings(answer(client, *std::move(request)));
+  USHER_TRY_LET(request, read_block<msg::BlockSeats>(client, input));
+  return with_move_warnings(answer(client, std::move(request)));
 }
 
 Response run_unblock_seats(client::Client& client, const Input& input) {
-  auto request = read_block<msg::UnblockSeats>(client, input);
-  USHER_TRY(request);
-  request->all = !input.has("seats");
+  USHER_TRY_LET(request, read_block<msg::UnblockSeats>(client, input));
+  request.all = !input.has("seats");
   // A missing allocation is no refusal, since a repeat must succeed. But it may be a slip.
   json::array warnings;
-  for (const msg::ShowingSeats& item : request->items) {
-    if (request->allocation.empty()) break;
-    const auto listed = client.call(msg::ListAllocations{item.showing});
-    USHER_TRY(listed);
-    if (std::ranges::count(listed->allocations, request->allocation, &msg::Allocation::name) == 0) {
+  for (const msg::ShowingSeats& item : request.items) {
+    if (request.allocation.empty()) break;
+    USHER_TRY_LET(listed, client.call(msg::ListAllocations{item.showing}));
+    if (std::ranges::count(listed.allocations, request.allocation, &msg::Allocation::name) == 0) {
       warnings.emplace_back(
-          fmt::format("{} has no allocation {}", item.showing, request->allocation));
+          fmt::format("{} has no allocation {}", item.showing, request.allocation));
     }
   }
-  return with_move_warnings(answer(client, *std::move(request)), std::move(warnings));
+  return with_move_warnings(answer(client, std::move(request)), std::move(warnings));
 }
 
 }  // namespace usher::api

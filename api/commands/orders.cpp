@@ -10,57 +10,47 @@ namespace {
 
 Result<std::vector<std::string>, Problem> read_order_showings(client::Client& client,
                                                               const Input& input) {
-  const Result<bool> by_room = selects_slots(input, "showings");
-  USHER_TRY(by_room);
-  if (*by_room) return select_consecutive_slots(client, input);
+  USHER_TRY_LET(by_room, selects_slots(input, "showings"));
+  if (by_room) return select_consecutive_slots(client, input);
   return input.texts("showings");
 }
 
 template <class Op>
 Response make_order(client::Client& client, const Input& input) {
-  const auto showings = read_order_showings(client, input);
-  USHER_TRY(showings);
-  auto basket = read_basket(client, input, *showings);
-  USHER_TRY(basket);
-  auto request = read_request<Op>(client, input, {.currency = basket->currency});
-  USHER_TRY(request);
-  request->items = std::move(basket->items);
+  USHER_TRY_LET(showings, read_order_showings(client, input));
+  USHER_TRY_LET(basket, read_basket(client, input, showings));
+  USHER_TRY_LET(request, read_request<Op>(client, input, {.currency = basket.currency}));
+  request.items = std::move(basket.items);
   if constexpr (std::is_same_v<Op, msg::Book>) {
     if (input.has("payment")) {
-      const Result<Units> given = given_units(input);
-      USHER_TRY(given);
-      request->currency = given->currency.empty() ? basket->currency : given->currency;
-      const auto paid =
-          read_paid_amount(input.view("amount"), request->currency, request->reported_amount);
-      USHER_TRY(paid);
-      request->amount = *paid;
+      USHER_TRY_LET(given, given_units(input));
+      request.currency = given.currency.empty() ? basket.currency : given.currency;
+      USHER_TRY_LET(
+          paid, read_paid_amount(input.view("amount"), request.currency, request.reported_amount));
+      request.amount = paid;
     }
   }
-  return answer(client, *std::move(request));
+  return answer(client, std::move(request));
 }
 
 // Without a version, the change is to the order as it stands now.
 template <class Op>
 Response change_order(client::Client& client, const Input& input) {
-  const auto order = client.call(msg::GetOrder{input.id("order")});
-  USHER_TRY(order);
-  const auto units = units_of(input, *order);
-  USHER_TRY(units);
-  auto request = read_request<Op>(client, input, *units);
-  USHER_TRY(request);
+  USHER_TRY_LET(order, client.call(msg::GetOrder{input.id("order")}));
+  USHER_TRY_LET(units, units_of(input, order));
+  USHER_TRY_LET(request, read_request<Op>(client, input, units));
   if constexpr (std::is_same_v<Op, msg::RefundOrder>) {
     // A refund is checked against a version only if one is given, and need name no items.
-    request->all = !names_items(input) && !input.has("tickets");
-    if (!names_items(input)) return answer(client, *std::move(request));
-  } else if constexpr (requires { request->version; }) {
-    if (!input.has("version")) request->version = order->version;
+    request.all = !names_items(input) && !input.has("tickets");
+    if (!names_items(input)) return answer(client, std::move(request));
+  } else if constexpr (requires { request.version; }) {
+    if (!input.has("version")) request.version = order.version;
   }
-  if constexpr (requires { request->items; }) {
-    auto basket = read_basket(client, input, *order);
-    USHER_TRY(basket);
-    request->items = std::move(basket->items);
+  if constexpr (requires { request.items; }) {
+    USHER_TRY_LET(basket, read_basket(client, input, order));
+    request.items = std::move(basket.items);
   }
-  return answer(client, *std::move(request));
+  return answer(client, std::move(request));
 }
 
 // The order's currency, or that of an earlier report of the payment. Empty if neither is known:
@@ -100,18 +90,15 @@ Response run_step_out(client::Client& client, const Input& input) {
 }
 
 Response run_sell(client::Client& client, const Input& input) {
-  auto request = read_request<msg::Sell>(client, input);
-  USHER_TRY(request);
-  if (request->currency.empty()) {
-    const auto known = payment_currency(client, *request);
-    USHER_TRY(known);
-    request->currency = *known;
+  USHER_TRY_LET(request, read_request<msg::Sell>(client, input));
+  if (request.currency.empty()) {
+    USHER_TRY_LET(known, payment_currency(client, request));
+    request.currency = known;
   }
-  const auto paid =
-      read_paid_amount(input.view("amount"), request->currency, request->reported_amount);
-  USHER_TRY(paid);
-  request->amount = *paid;
-  return answer(client, *std::move(request));
+  USHER_TRY_LET(paid,
+                read_paid_amount(input.view("amount"), request.currency, request.reported_amount));
+  request.amount = paid;
+  return answer(client, std::move(request));
 }
 
 Response run_refund_order(client::Client& client, const Input& input) {

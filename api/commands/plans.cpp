@@ -87,9 +87,8 @@ Result<void> check_frame_size(msg::ImportPlan& plan, std::size_t most_bytes) {
 
 Result<std::shared_ptr<const client::Plan>, client::Failure> named_plan(client::Client& client,
                                                                         const Input& input) {
-  const auto current = client.call(msg::GetPlan{.name = input.text("name")});
-  USHER_TRY(current);
-  return client.plan(current->plan_id);
+  USHER_TRY_LET(current, client.call(msg::GetPlan{.name = input.text("name")}));
+  return client.plan(current.plan_id);
 }
 
 }  // namespace
@@ -110,9 +109,8 @@ Response run_import_plan(client::Client& client, const Input& input) {
                           .limits = limits.plan};
   if (input.has("file_name")) options.name = input.text("file_name");
   if (input.has("focus")) {
-    const Result<msg::Point> focus = parse_focus(input.text("focus"));
-    USHER_TRY(focus);
-    options.focus = *focus;
+    USHER_TRY_LET(focus, parse_focus(input.text("focus")));
+    options.focus = focus;
   }
   Result<PlanFile> file = read_plan_file(input.view("file"), options);
   // The reader's refusal is the one that the server would give.
@@ -127,22 +125,19 @@ Response run_import_plan(client::Client& client, const Input& input) {
   json::object summary = summarise_plan(*file);
   summary["stored"] = !input.boolean("dry_run");
   if (input.boolean("dry_run")) return summary;
-  const auto stored = client.call(std::move(file->plan));
-  USHER_TRY(stored);
-  summary["plan_id"] = stored->plan_id;
+  USHER_TRY_LET(stored, client.call(std::move(file->plan)));
+  summary["plan_id"] = stored.plan_id;
   return summary;
 }
 
 Response run_get_plan(client::Client& client, const Input& input) {
-  const auto plan = named_plan(client, input);
-  USHER_TRY(plan);
-  return to_json(client, (*plan)->layout());
+  USHER_TRY_LET(plan, named_plan(client, input));
+  return to_json(client, plan->layout());
 }
 
 Response run_export_plan(client::Client& client, const Input& input) {
-  const auto stored = named_plan(client, input);
-  USHER_TRY(stored);
-  const msg::Plan& layout = (*stored)->layout();
+  USHER_TRY_LET(stored, named_plan(client, input));
+  const msg::Plan& layout = stored->layout();
   const msg::ImportPlan plan{.seats = layout.seats, .areas = layout.areas, .focus = layout.focus};
   const std::string csv = export_csv_plan(plan);
   // A program can store what no file can say, such as neighbours in different rows.

@@ -22,10 +22,9 @@ Result<void, Problem> read_starts(client::Client& client, const Input& input,
   if (input.has("room")) {
     const json::object whole_day{
         {"room", input.text("room")}, {"from", input.text("date")}, {"to", input.text("date")}};
-    const auto room = select_slots(client, input.has("date") ? Input(whole_day) : input);
-    USHER_TRY(room);
-    request.from_at = room->slots.front().starts_at;
-    request.to_at = room->slots.back().starts_at + 1;
+    USHER_TRY_LET(room, select_slots(client, input.has("date") ? Input(whole_day) : input));
+    request.from_at = room.slots.front().starts_at;
+    request.to_at = room.slots.back().starts_at + 1;
     return {};
   }
   const Units units{input.text("zone")};
@@ -35,18 +34,16 @@ Result<void, Problem> read_starts(client::Client& client, const Input& input,
   }
   if (input.has("date")) {
     if (!input.has("zone")) return Error{"a date needs a zone, such as Asia/Shanghai or UTC"};
-    const Result<Day> day = parse_day(input.text("date"), input.text("zone"));
-    USHER_TRY(day);
-    request.from_at = to_ms(day->starts_at);
-    request.to_at = to_ms(day->ends_at);
+    USHER_TRY_LET(day, parse_day(input.text("date"), input.text("zone")));
+    request.from_at = to_ms(day.starts_at);
+    request.to_at = to_ms(day.ends_at);
   }
   return {};
 }
 
 Response report_winding_up(client::Client& client, const std::string& name) {
   constexpr std::size_t kListedRefunds = 100;
-  const auto showing = await_showing(client, name, is_wound_up);
-  USHER_TRY(showing);
+  USHER_TRY_LET(showing, await_showing(client, name, is_wound_up));
   JsonWriter writer(client);
   json::array listed;
   std::uint64_t count = 0;
@@ -62,12 +59,12 @@ Response report_winding_up(client::Client& client, const std::string& name) {
     }
   }));
   return json::object{{"name", name},
-                      {"state", msg::name_of(showing->state)},
-                      {"cancelled_at", format_instant(instant_from_ms(showing->cancelled_at))},
+                      {"state", msg::name_of(showing.state)},
+                      {"cancelled_at", format_instant(instant_from_ms(showing.cancelled_at))},
                       {"refund_count", count},
-                      {"refund_total", format_amount(total, showing->currency)},
-                      {"still_due", format_amount(due, showing->currency)},
-                      {"currency", showing->currency},
+                      {"refund_total", format_amount(total, showing.currency)},
+                      {"still_due", format_amount(due, showing.currency)},
+                      {"currency", showing.currency},
                       {"refunds", std::move(listed)}};
 }
 
@@ -106,16 +103,13 @@ Response archive_named(client::Client& client, const std::vector<std::string>& n
 }  // namespace
 
 Response run_update_showing(client::Client& client, const Input& input) {
-  const auto showing = client.call(msg::GetShowing{input.text("showing")});
-  USHER_TRY(showing);
-  const Result<Units> units = units_of(input, *showing);
-  USHER_TRY(units);
-  auto request = read_request<msg::UpdateShowing>(client, input, *units);
-  USHER_TRY(request);
-  if (*request == msg::UpdateShowing{.showing = request->showing, .strict = request->strict}) {
+  USHER_TRY_LET(showing, client.call(msg::GetShowing{input.text("showing")}));
+  USHER_TRY_LET(units, units_of(input, showing));
+  USHER_TRY_LET(request, read_request<msg::UpdateShowing>(client, input, units));
+  if (request == msg::UpdateShowing{.showing = request.showing, .strict = request.strict}) {
     return Error{"say what to change"};
   }
-  return answer(client, *std::move(request));
+  return answer(client, std::move(request));
 }
 
 Response run_get_showing(client::Client& client, const Input& input) {
@@ -131,23 +125,21 @@ Response run_get_showing(client::Client& client, const Input& input) {
 }
 
 Response run_get_seat_prices(client::Client& client, const Input& input) {
-  const auto showing = client.call(msg::GetShowing{input.text("showing")});
-  USHER_TRY(showing);
+  USHER_TRY_LET(showing, client.call(msg::GetShowing{input.text("showing")}));
   std::map<std::optional<std::int64_t>, std::vector<std::uint32_t>> by_amount;
-  for (msg::GetSeatPrices request{showing->name};;) {
-    const auto page = client.call(request);
-    USHER_TRY(page);
-    for (const auto& [seats, amount] : page->prices) {
+  for (msg::GetSeatPrices request{showing.name};;) {
+    USHER_TRY_LET(page, client.call(request));
+    for (const auto& [seats, amount] : page.prices) {
       std::ranges::copy(seats, std::back_inserter(by_amount[amount]));
     }
-    if (page->next_seat <= request.first_seat) break;
-    request.first_seat = page->next_seat;
+    if (page.next_seat <= request.first_seat) break;
+    request.first_seat = page.next_seat;
   }
   // The writer keeps the showing's plan and currency for the seats.
   JsonWriter writer(client);
-  json::object out{{"showing", showing->name},
-                   {"currency", showing->currency},
-                   {"prices", writer.object(*showing).at("prices")}};
+  json::object out{{"showing", showing.name},
+                   {"currency", showing.currency},
+                   {"prices", writer.object(showing).at("prices")}};
   json::array& groups = out["seat_prices"].emplace_array();
   for (const auto& [amount, seats] : by_amount) {
     groups.push_back(writer.object(msg::SeatPrice{seats, amount}));
@@ -160,20 +152,18 @@ Response run_list_showings(client::Client& client, const Input& input) {
   const std::string room = input.text("room");
   const bool no_slots = input.boolean("no_slots");
   if (no_slots && !room.empty()) return Error{"give room or no_slots, not both"};
-  auto request = read_request<msg::ListShowings>(client, input);
-  USHER_TRY(request);
-  USHER_TRY(read_starts(client, input, *request));
-  return listing(client, input, *request, kDefaultListed, [&](const msg::Showing& showing) {
+  USHER_TRY_LET(request, read_request<msg::ListShowings>(client, input));
+  USHER_TRY(read_starts(client, input, request));
+  return listing(client, input, request, kDefaultListed, [&](const msg::Showing& showing) {
     const std::optional<SlotName> slot = parse_slot_name(showing.name);
     return room.empty() ? !(no_slots && slot) : slot && slot->room == room;
   });
 }
 
 Response run_get_seat_map(client::Client& client, const Input& input) {
-  const auto map = client.call(
-      msg::GetSeatMap{.showing = input.text("showing"), .allocation = input.text("allocation")});
-  USHER_TRY(map);
-  return seat_map_json(client, *map);
+  USHER_TRY_LET(map, client.call(msg::GetSeatMap{.showing = input.text("showing"),
+                                                 .allocation = input.text("allocation")}));
+  return seat_map_json(client, map);
 }
 
 Response run_cancel_showing(client::Client& client, const Input& input) {
@@ -185,25 +175,22 @@ Response run_cancel_showing(client::Client& client, const Input& input) {
 }
 
 Response run_archive_showing(client::Client& client, const Input& input) {
-  const Result<bool> by_room = selects_slots(input, "names");
-  USHER_TRY(by_room);
-  if (!*by_room) {
+  USHER_TRY_LET(by_room, selects_slots(input, "names"));
+  if (!by_room) {
     if (!input.has("names")) return Error{"name the showings, or a room"};
     return archive_named(client, input.texts("names"));
   }
-  auto room = select_slots(client, input);
-  USHER_TRY(room);
-  const auto now = server_now(client);
-  USHER_TRY(now);
+  USHER_TRY_LET(room, select_slots(client, input));
+  USHER_TRY_LET(now, server_now(client));
   // Only those that are over, so that the same command can run every night. A cancelled slot that
   // is still to come could then never reopen, so it goes only if a range asks for it.
-  std::erase_if(room->slots, [&](const msg::Slot& slot) {
+  std::erase_if(room.slots, [&](const msg::Slot& slot) {
     if (slot.state == msg::ShowingState::cancelled) {
-      return slot.ends_at > to_ms(*now) && !input.has("to");
+      return slot.ends_at > to_ms(now) && !input.has("to");
     }
     return slot.state != msg::ShowingState::ended && slot.state != msg::ShowingState::archiving;
   });
-  return archive_named(client, names_of(room->slots));
+  return archive_named(client, names_of(room.slots));
 }
 
 }  // namespace usher::api

@@ -50,10 +50,9 @@ Result<std::size_t> pick_one(const std::vector<std::string>& names, const std::s
 // Without a pick, the plan is the one visible sheet that has a header.
 Result<Draft> read_workbook(std::string_view bytes, const PlanFileOptions& options,
                             const ColumnChoices& choices, PlanSource& source) {
-  Result<ZipFile> zip = ZipFile::open(bytes);
-  USHER_TRY(zip);
-  const bool is_ods = zip->has("content.xml");
-  if (!is_ods && !zip->has("_rels/.rels")) {
+  USHER_TRY_LET(zip, ZipFile::open(bytes));
+  const bool is_ods = zip.has("content.xml");
+  if (!is_ods && !zip.has("_rels/.rels")) {
     return Error{"is a zip archive, but no workbook: unpack it, and import the plan in it"};
   }
   source.format = is_ods ? "ods" : "xlsx";
@@ -71,7 +70,7 @@ Result<Draft> read_workbook(std::string_view bytes, const PlanFileOptions& optio
     header = std::move(own);
     chosen = std::move(sheet);
   };
-  USHER_TRY((is_ods ? read_ods : read_xlsx)(*zip, options.limits, visit));
+  USHER_TRY((is_ods ? read_ods : read_xlsx)(zip, options.limits, visit));
   if (!names.empty()) USHER_TRY(pick_one(names, options.pick, "sheets"));
   if (!chosen) return Error{"has no sheet with anything in it"};
   source.sheet = chosen->name;
@@ -106,9 +105,8 @@ Result<JsonNode> pick_drawing(const JsonNode& root, const std::string& pick) {
     USHER_TRY(plans[at].read("id", id));
     names[at] = clean_name(fmt::format("{} #{}", given[at], id));
   }
-  const Result<std::size_t> at = pick_one(names, pick, "plans");
-  USHER_TRY(at);
-  return plans[*at].has("layout") ? plans[*at].child("layout") : plans[*at];
+  USHER_TRY_LET(at, pick_one(names, pick, "plans"));
+  return plans[at].has("layout") ? plans[at].child("layout") : plans[at];
 }
 
 Result<Draft> read_drawing(std::string_view text, const PlanFileOptions& options,
@@ -122,17 +120,16 @@ Result<Draft> read_drawing(std::string_view text, const PlanFileOptions& options
     return on_line(std::ranges::count(text.substr(0, error.offset), '\n') + 1,
                    {fmt::format("this is not valid JSON ({})", error.message)});
   }
-  const Result<JsonNode> plan = pick_drawing({&*file}, options.pick);
-  USHER_TRY(plan);
-  if (plan->has("subChart") || plan->has("subChartFloors")) {
+  USHER_TRY_LET(plan, pick_drawing({&*file}, options.pick));
+  if (plan.has("subChart") || plan.has("subChartFloors")) {
     source.format = "seats.io";
-    return read_seatsio_plan(*plan, options.limits);
+    return read_seatsio_plan(plan, options.limits);
   }
-  if (!plan->has("zones")) {
+  if (!plan.has("zones")) {
     return Error{"is JSON, but has no 'zones' as a pretix plan does, nor a seats.io 'subChart'"};
   }
   source.format = "pretix";
-  return read_pretix_plan(*plan, options.limits);
+  return read_pretix_plan(plan, options.limits);
 }
 
 // For CSV and grids. JSON may be all on one line.
@@ -191,9 +188,8 @@ Result<Draft> read_text(std::string_view text, const PlanFileOptions& options,
         "rows like 'A: oooo oooo'"};
   }
   source.format = "csv";
-  const Result<CellTable> table = read_csv_table(text, header, options.limits);
-  USHER_TRY(table);
-  return read_table_plan(*table, header, choices, options.limits);
+  USHER_TRY_LET(table, read_csv_table(text, header, options.limits));
+  return read_table_plan(table, header, choices, options.limits);
 }
 
 // Tells the format by the content. Fills in the source as far as it gets, also on an error.
@@ -202,15 +198,13 @@ Result<Draft> read_draft(std::string_view bytes, const PlanFileOptions& options,
   if (bytes.size() > kMaxPlanFileBytes) {
     return Error{fmt::format("is larger than the limit of {} MiB", kMaxPlanFileBytes >> 20)};
   }
-  const Result<ColumnChoices> choices = read_column_choices(options.columns);
-  USHER_TRY(choices);
-  if (bytes.starts_with("PK\x03\x04")) return read_workbook(bytes, options, *choices, source);
+  USHER_TRY_LET(choices, read_column_choices(options.columns));
+  if (bytes.starts_with("PK\x03\x04")) return read_workbook(bytes, options, choices, source);
   if (bytes.starts_with("\xD0\xCF\x11\xE0")) {
     return Error{"is an .xls workbook, or has a password: save it as .xlsx without one"};
   }
-  const Result<std::string> text = decode_text(bytes, options.encoding);
-  USHER_TRY(text);
-  return read_text(*text, options, *choices, source);
+  USHER_TRY_LET(text, decode_text(bytes, options.encoding));
+  return read_text(text, options, choices, source);
 }
 
 // `name` gains the sheet, once that is known.

@@ -42,29 +42,26 @@ std::string seat_places_in_one_cell(const json::array& tickets) {
 
 Response run_report_orders(client::Client& client, const Input& input) {
   // Taken first: a change during the export is then in the feed, and perhaps in the export too.
-  const auto now = client.call(msg::ReadEvents{.from_now = true});
-  USHER_TRY(now);
-  const std::string& cursor = now->next;
+  USHER_TRY_LET(now, client.call(msg::ReadEvents{.from_now = true}));
+  const std::string& cursor = now.next;
   ReportLines lines(input, {"order", "state", "version", "created_at", "buyer", "items",
                             "refunded_items", "total", "paid", "refunded", "currency", "payment",
                             "archived", "cursor", "seat_places"});
   const auto add_order = [&](const msg::Order& order, bool archived) -> Walked {
-    Response line = to_json(client, order);
-    USHER_TRY(line);
-    (*line)["archived"] = archived;
+    USHER_TRY_LET(line, to_json(client, order));
+    line["archived"] = archived;
     if (lines.is_csv()) {
       for (const char* key : {"items", "refunded_items"}) {
-        line->at(key) = items_in_one_cell(line->at(key).as_array());
+        line.at(key) = items_in_one_cell(line.at(key).as_array());
       }
-      (*line)["cursor"] = cursor;
-      (*line)["seat_places"] = seat_places_in_one_cell(line->at("tickets").as_array());
+      line["cursor"] = cursor;
+      line["seat_places"] = seat_places_in_one_cell(line.at("tickets").as_array());
     }
-    lines.add(*std::move(line));
+    lines.add(std::move(line));
     return {};
   };
-  const auto showings = read_reported_showings(client, input);
-  USHER_TRY(showings);
-  USHER_TRY(for_each_order(client, *showings, add_order));
+  USHER_TRY_LET(showings, read_reported_showings(client, input));
+  USHER_TRY(for_each_order(client, showings, add_order));
   json::object report{{"cursor", cursor}};
   std::move(lines).finish("orders", report);
   return report;

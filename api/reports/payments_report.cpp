@@ -110,14 +110,13 @@ class DayBook {
 
 Response run_report_payments(client::Client& client, const Input& input) {
   const std::string zone = input.text("zone");
-  const Result<Day> day = parse_day(input.text("date"), zone);
-  USHER_TRY(day);
-  DayBook book(*day);
+  USHER_TRY_LET(day, parse_day(input.text("date"), zone));
+  DayBook book(day);
   const auto add_payments = [&](const auto& page) -> Walked {
     for (const msg::Payment& payment : page.payments) book.add(payment);
     return {};
   };
-  USHER_TRY(for_each_page(client, msg::ListPayments{to_ms(day->starts_at), to_ms(day->ends_at)},
+  USHER_TRY(for_each_page(client, msg::ListPayments{to_ms(day.starts_at), to_ms(day.ends_at)},
                           add_payments));
   USHER_TRY(for_each_page(client, msg::ListRefunds{.include_settled = true},
                           [&](const msg::RefundPage& page) {
@@ -132,11 +131,11 @@ Response run_report_payments(client::Client& client, const Input& input) {
     }
     return {};
   };
-  USHER_TRY(for_each_page(client, msg::ListFilings{to_ms(day->starts_at), to_ms(day->ends_at)},
+  USHER_TRY(for_each_page(client, msg::ListFilings{to_ms(day.starts_at), to_ms(day.ends_at)},
                           add_filings));
   USHER_TRY(for_each_archive_page(
       client,
-      [&](const msg::Showing& showing) { return showing.archived_at >= to_ms(day->starts_at); },
+      [&](const msg::Showing& showing) { return showing.archived_at >= to_ms(day.starts_at); },
       add_payments));
 
   json::object report{{"date", input.text("date")}, {"zone", zone}};

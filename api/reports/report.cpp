@@ -23,14 +23,12 @@ bool was_given_back(const msg::Order& order) {
 
 Result<std::vector<std::string>, Problem> read_reported_showings(client::Client& client,
                                                                  const Input& input) {
-  const Result<bool> by_room = selects_slots(input, "showing");
-  USHER_TRY(by_room);
-  if (!*by_room) {
+  USHER_TRY_LET(by_room, selects_slots(input, "showing"));
+  if (!by_room) {
     return input.has("showing") ? std::vector{input.text("showing")} : std::vector<std::string>();
   }
-  const auto room = select_slots(client, input);
-  USHER_TRY(room);
-  return names_of(room->slots);
+  USHER_TRY_LET(room, select_slots(client, input));
+  return names_of(room.slots);
 }
 
 Walked for_each_archive_page(client::Client& client,
@@ -68,11 +66,10 @@ Walked for_each_order(client::Client& client, const std::vector<std::string>& sh
                             [&](const msg::OrderPage& page) { return take(page.orders, false); }));
   }
 
-  const auto named = get_showings(client, showings);
-  USHER_TRY(named);
+  USHER_TRY_LET(named, get_showings(client, showings));
   // An order over several showings, all of one venue, is in the archive of the last to go.
   std::map<std::string, std::uint64_t> first_archive_by_venue;
-  for (const msg::Showing& showing : *named) {
+  for (const msg::Showing& showing : named) {
     if (showing.archive == 0) continue;
     std::uint64_t& first = first_archive_by_venue[showing.venue];
     if (first == 0 || showing.archive < first) first = showing.archive;

@@ -35,17 +35,15 @@ json::object with_figures(json::object line, const RoomFigures& figures) {
 }
 
 Walked add_room_slots(client::Client& client, const std::vector<std::string>& names, RoomUse& use) {
-  const auto showings = get_showings(client, names);
-  USHER_TRY(showings);
-  for (const msg::Showing& showing : *showings) {
+  USHER_TRY_LET(showings, get_showings(client, names));
+  for (const msg::Showing& showing : showings) {
     if (showing.archive == 0) {
       use.add(showing);
       continue;
     }
     // Only its archive still knows how many seats were blocked.
-    const auto page = client.call(msg::ReadArchive{showing.archive});
-    USHER_TRY(page);
-    use.add(page->showing.value_or(showing));
+    USHER_TRY_LET(page, client.call(msg::ReadArchive{showing.archive}));
+    use.add(page.showing.value_or(showing));
   }
   return {};
 }
@@ -122,22 +120,18 @@ void RoomUse::count_stay(const msg::Order& order) {
 
 Response run_report_room(client::Client& client, const Input& input) {
   const std::string room = input.text("room");
-  const auto first = read_room_date(client, input);
-  USHER_TRY(first);
-  const auto dates = open_dates(*first, input.has("days") ? input.count("days") : 1, {});
-  USHER_TRY(dates);
-  const auto found = find_slots(client, room, dates->front(), dates->back());
-  USHER_TRY(found);
-  if (found->slots.empty()) {
+  USHER_TRY_LET(first, read_room_date(client, input));
+  USHER_TRY_LET(dates, open_dates(first, input.has("days") ? input.count("days") : 1, {}));
+  USHER_TRY_LET(found, find_slots(client, room, dates.front(), dates.back()));
+  if (found.slots.empty()) {
     return refuse_no_slots(
-        room, dates->size() == 1
-                  ? " on " + format_date(*first)
-                  : fmt::format(" from {} to {}", format_date(*first), format_date(dates->back())));
+        room, dates.size() == 1
+                  ? " on " + format_date(first)
+                  : fmt::format(" from {} to {}", format_date(first), format_date(dates.back())));
   }
-  const auto now = server_now(client);
-  USHER_TRY(now);
-  const std::vector<std::string> names = names_of(found->slots);
-  RoomUse use(room, *now);
+  USHER_TRY_LET(now, server_now(client));
+  const std::vector<std::string> names = names_of(found.slots);
+  RoomUse use(room, now);
   USHER_TRY(add_room_slots(client, names, use));
   USHER_TRY(for_each_order(client, names, [&](const msg::Order& order, bool) -> Walked {
     use.add(order);
@@ -149,12 +143,12 @@ Response run_report_room(client::Client& client, const Input& input) {
   for (const auto& field : blank) columns.emplace_back(field.key());
   ReportLines lines(input, std::move(columns));
   RoomFigures total;
-  for (const Date date : *dates) {
+  for (const Date date : dates) {
     const RoomFigures day = use.on(format_date(date));
     lines.add(with_figures({{"date", format_date(date)}}, day));
     total.add(day);
   }
-  json::object report{{"room", room}, {"zone", found->zone}};
+  json::object report{{"room", room}, {"zone", found.zone}};
   std::move(lines).finish("days", report);
   report["total"] = with_figures({}, total);
   return report;

@@ -58,8 +58,7 @@ std::string category_of(const msg::Plan& plan, const msg::OrderItem& item, std::
 // Each ticket's money goes to its own showing.
 Walked add_item(client::Client& client, const msg::Order& order, const msg::OrderItem& item,
                 bool held, Sales& sales) {
-  const auto plan = client.plan(item.plan_id);
-  USHER_TRY(plan);
+  USHER_TRY_LET(plan, client.plan(item.plan_id));
   if (item.shares.size() != item.prices.size() || item.refunded.size() != item.prices.size()) {
     return Error{"the server gives no shares of its tickets: upgrade it to this release"};
   }
@@ -71,7 +70,7 @@ Walked add_item(client::Client& client, const msg::Order& order, const msg::Orde
   for (std::size_t ticket = 0; ticket < item.prices.size(); ++ticket) {
     const Amount price{item.prices[ticket]};
     const Amount share{item.shares[ticket]};
-    sales[{item.showing, SalesKind::tickets, category_of((*plan)->layout(), item, ticket),
+    sales[{item.showing, SalesKind::tickets, category_of(plan->layout(), item, ticket),
            order.currency}]
         .add({held, held && !paid, !held, held && paid ? price : Amount{}});
     if (held) add_money(SalesKind::adjustments, share - price);
@@ -95,13 +94,11 @@ Walked add_sale(client::Client& client, const msg::Order& order, Sales& sales) {
 }  // namespace
 
 Response run_report_sales(client::Client& client, const Input& input) {
-  const auto status = client.call(msg::GetStatus{});
-  USHER_TRY(status);
-  const auto showings = read_reported_showings(client, input);
-  USHER_TRY(showings);
-  const std::set<std::string_view> only(showings->begin(), showings->end());
+  USHER_TRY_LET(status, client.call(msg::GetStatus{}));
+  USHER_TRY_LET(showings, read_reported_showings(client, input));
+  const std::set<std::string_view> only(showings.begin(), showings.end());
   Sales sales;
-  USHER_TRY(for_each_order(client, *showings, [&](const msg::Order& order, bool) {
+  USHER_TRY(for_each_order(client, showings, [&](const msg::Order& order, bool) {
     return add_sale(client, order, sales);
   }));
 
@@ -115,7 +112,7 @@ Response run_report_sales(client::Client& client, const Input& input) {
                         currency, kind == SalesKind::tickets));
     by_currency[currency].add(sums);
   }
-  json::object report{{"made_at", format_instant(instant_from_ms(status->now_at))}};
+  json::object report{{"made_at", format_instant(instant_from_ms(status.now_at))}};
   std::move(lines).finish("lines", report);
   json::array& totals = report["totals"].emplace_array();
   for (const auto& [currency, sums] : by_currency) totals.push_back(sums.with({}, currency, true));

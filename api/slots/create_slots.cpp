@@ -20,25 +20,22 @@ namespace {
 // the first. An opening that was set in any other way stays.
 Result<void, Problem> open_days_together(client::Client& client, const std::string& room,
                                          Date first, Date last, Duration ahead) {
-  auto found = find_slots(client, room, first, last);
-  USHER_TRY(found);
-  std::erase_if(found->slots, [](const msg::Slot& slot) {
+  USHER_TRY_LET(found, find_slots(client, room, first, last));
+  std::erase_if(found.slots, [](const msg::Slot& slot) {
     return !is_changeable(slot) || !parse_slot_name(slot.showing);
   });
   // By date: when the day would open if each of its slots were the first.
   std::map<std::string_view, std::set<std::int64_t>> openings;
-  for (const msg::Slot& slot : found->slots) {
+  for (const msg::Slot& slot : found.slots) {
     openings[parse_slot_name(slot.showing)->date].insert(
-        to_ms(earlier_on_clocks(instant_from_ms(slot.starts_at), ahead, found->zone)));
+        to_ms(earlier_on_clocks(instant_from_ms(slot.starts_at), ahead, found.zone)));
   }
-  const auto slots = get_showings(client, names_of(found->slots));
-  USHER_TRY(slots);
-  const auto now = server_now(client);
-  USHER_TRY(now);
+  USHER_TRY_LET(slots, get_showings(client, names_of(found.slots)));
+  USHER_TRY_LET(now, server_now(client));
   std::vector<msg::Operation> updates;
-  for (const msg::Showing& slot : *slots) {
+  for (const msg::Showing& slot : slots) {
     const std::set<std::int64_t>& day = openings.at(parse_slot_name(slot.name)->date);
-    if (slot.opens_at > std::max(*day.begin(), to_ms(*now)) && day.contains(slot.opens_at)) {
+    if (slot.opens_at > std::max(*day.begin(), to_ms(now)) && day.contains(slot.opens_at)) {
       updates.emplace_back(msg::UpdateShowing{.showing = slot.name, .opens_at = *day.begin()});
     }
   }
@@ -66,26 +63,22 @@ Result<std::vector<msg::AddShowing>, Problem> read_wanted_slots(client::Client& 
   constexpr std::size_t kMaxSlots = 20'000;
   USHER_TRY(check_room_name(input.text("room")));
   USHER_TRY(check_zone(input.text("zone")));
-  const Result<OpeningHours> hours = parse_hours(input.text("hours"), input.duration("every"));
-  USHER_TRY(hours);
-  const Result<Date> first = parse_date(input.text("from"));
-  USHER_TRY(first);
-  const auto dates = open_dates(*first, input.count("days"), input.texts("closed"));
-  USHER_TRY(dates);
-  const auto pattern = read_slot_pattern(client, input);
-  USHER_TRY(pattern);
+  USHER_TRY_LET(hours, parse_hours(input.text("hours"), input.duration("every")));
+  USHER_TRY_LET(first, parse_date(input.text("from")));
+  USHER_TRY_LET(dates, open_dates(first, input.count("days"), input.texts("closed")));
+  USHER_TRY_LET(pattern, read_slot_pattern(client, input));
   std::vector<msg::AddShowing> wanted;
-  for (const Date date : *dates) {
-    const std::vector<SlotTime> day = slots_of_day(input.text("room"), date, *hours, pattern->zone);
+  for (const Date date : dates) {
+    const std::vector<SlotTime> day = slots_of_day(input.text("room"), date, hours, pattern.zone);
     for (const SlotTime& time : day) {
-      msg::AddShowing& slot = wanted.emplace_back(*pattern);
+      msg::AddShowing& slot = wanted.emplace_back(pattern);
       slot.name = time.name;
       slot.starts_at = to_ms(time.starts_at);
       slot.ends_at = to_ms(time.ends_at);
       // A day opens as a whole, or whoever wants several slots would lose the first while waiting.
       if (!input.has("ahead")) continue;
       slot.opens_at =
-          to_ms(earlier_on_clocks(day[0].starts_at, input.duration("ahead"), pattern->zone));
+          to_ms(earlier_on_clocks(day[0].starts_at, input.duration("ahead"), pattern.zone));
     }
     if (wanted.size() > kMaxSlots) {
       return Error{fmt::format("that is more than {} slots: make fewer days at a time", kMaxSlots)};
@@ -169,15 +162,14 @@ Result<PresentSlots, Problem> check_slots_fit(client::Client& client, const Inpu
                                               const std::vector<msg::AddShowing>& wanted) {
   const std::string room = input.text("room");
   const std::string& zone = wanted.front().zone;
-  const auto around = find_slots(client, room, date_of_slot(wanted.front()) - std::chrono::days(1),
-                                 date_of_slot(wanted.back()) + std::chrono::days(1));
-  USHER_TRY(around);
-  if (!around->slots.empty() && around->zone != zone) {
-    return Error{fmt::format("the room {} is in {}, not in {}", room, around->zone, zone)};
+  USHER_TRY_LET(around,
+                find_slots(client, room, date_of_slot(wanted.front()) - std::chrono::days(1),
+                           date_of_slot(wanted.back()) + std::chrono::days(1)));
+  if (!around.slots.empty() && around.zone != zone) {
+    return Error{fmt::format("the room {} is in {}, not in {}", room, around.zone, zone)};
   }
-  const auto now = server_now(client);
-  USHER_TRY(now);
-  auto present = find_present(client, input, wanted, around->slots, *now);
+  USHER_TRY_LET(now, server_now(client));
+  auto present = find_present(client, input, wanted, around.slots, now);
   USHER_TRY(present);
   if (present->closed.size() == wanted.size()) {
     return Problem(client::Failure::refused(
@@ -185,8 +177,8 @@ Result<PresentSlots, Problem> check_slots_fit(client::Client& client, const Inpu
         {"all those slots were cancelled, and stay closed; --reopen opens those that have not "
          "ended"}));
   }
-  for (const msg::Slot& other : around->slots) {
-    if (is_called_off(other, *now)) continue;
+  for (const msg::Slot& other : around.slots) {
+    if (is_called_off(other, now)) continue;
     auto slot = std::ranges::upper_bound(wanted, other.starts_at, {}, &msg::AddShowing::ends_at);
     for (; slot != wanted.end() && slot->starts_at < other.ends_at; ++slot) {
       if (!present->all.contains(slot->name) || present->to_reopen.contains(slot->name)) {
@@ -282,30 +274,26 @@ json::array warnings_about(const AddedSlots& made) {
 }  // namespace
 
 Response run_create_slots(client::Client& client, const Input& input) {
-  const auto wanted = read_wanted_slots(client, input);
-  USHER_TRY(wanted);
-  const auto present = check_slots_fit(client, input, *wanted);
-  USHER_TRY(present);
+  USHER_TRY_LET(wanted, read_wanted_slots(client, input));
+  USHER_TRY_LET(present, check_slots_fit(client, input, wanted));
   // Adding comes first, since it is what bad settings make fail.
-  auto made = add_slots(client, *wanted, *present);
-  USHER_TRY(made);
-  USHER_TRY(reopen_slots(client, present->to_reopen));
+  USHER_TRY_LET(made, add_slots(client, wanted, present));
+  USHER_TRY(reopen_slots(client, present.to_reopen));
   if (input.has("ahead")) {
-    const auto opened =
-        open_days_together(client, input.text("room"), date_of_slot(wanted->front()),
-                           date_of_slot(wanted->back()), input.duration("ahead"));
+    const auto opened = open_days_together(client, input.text("room"), date_of_slot(wanted.front()),
+                                           date_of_slot(wanted.back()), input.duration("ahead"));
     if (!opened)
       return unfinished("the slots are made, but a day may open in parts", opened.error());
   }
-  const std::size_t reopened = present->to_reopen.size();
-  json::array warnings = warnings_about(*made);
+  const std::size_t reopened = present.to_reopen.size();
+  json::array warnings = warnings_about(made);
   json::object result{{"room", input.text("room")},
                       {"zone", input.text("zone")},
-                      {"added", made->added},
+                      {"added", made.added},
                       {"reopened", reopened},
-                      {"existing", made->open.size() - made->added - reopened}};
-  result["showings"] = std::move(made->open);
-  result["closed"] = std::move(made->closed);
+                      {"existing", made.open.size() - made.added - reopened}};
+  result["showings"] = std::move(made.open);
+  result["closed"] = std::move(made.closed);
   if (!warnings.empty()) result["warnings"] = std::move(warnings);
   return result;
 }

@@ -25,10 +25,9 @@ Result<RoomSlots, Problem> ask_day_by_day(client::Client& client, const std::str
   RoomSlots found;
   for (client::Client::Outcome& outcome : client.call_all(std::move(requests))) {
     if (!outcome && outcome.error().is(msg::Status::unknown_showing)) continue;
-    auto day = client::expect<msg::RoomDay>(std::move(outcome));
-    USHER_TRY(day);
-    found.zone = day->zone;
-    for (msg::Slot& slot : day->slots) {
+    USHER_TRY_LET(day, client::expect<msg::RoomDay>(std::move(outcome)));
+    found.zone = day.zone;
+    for (msg::Slot& slot : day.slots) {
       slot.states = {};
       found.slots.push_back(std::move(slot));
     }
@@ -79,13 +78,11 @@ Result<TimeRange> read_range(const Input& input, std::string_view zone) {
     if (!input.has(name)) continue;
     const std::string text = input.text(name);
     if (text.find(':') == std::string::npos) {
-      const Result<Day> day = parse_day(text, zone);
-      USHER_TRY(day);
-      end->at = (*day).*end_of_day;
+      USHER_TRY_LET(day, parse_day(text, zone));
+      end->at = day.*end_of_day;
     } else {
-      const Result<Instant> time = parse_time(text, zone);
-      USHER_TRY(time);
-      *end = {*time, true};
+      USHER_TRY_LET(time, parse_time(text, zone));
+      *end = {time, true};
     }
   }
   return range;
@@ -99,24 +96,20 @@ struct Selection {
 Result<Selection, Problem> read_selection(client::Client& client, const Input& input) {
   const std::string room = input.text("room");
   // Only its slots tell the room's zone, so the range is first read as UTC, to know where to look.
-  const Result<TimeRange> rough = read_range(input, "UTC");
-  USHER_TRY(rough);
-  const auto [earlier, later] = std::minmax(rough->from.at, rough->to.at);
-  auto found = find_slots(client, room, date_at(earlier, "UTC") - kZoneMargin,
-                          date_at(later, "UTC") + kZoneMargin);
-  USHER_TRY(found);
+  USHER_TRY_LET(rough, read_range(input, "UTC"));
+  const auto [earlier, later] = std::minmax(rough.from.at, rough.to.at);
+  USHER_TRY_LET(found, find_slots(client, room, date_at(earlier, "UTC") - kZoneMargin,
+                                  date_at(later, "UTC") + kZoneMargin));
   const std::string when = (input.has("from") ? " from " + input.text("from") : "") +
                            (input.has("to") ? " to " + input.text("to") : "");
-  if (found->slots.empty()) return refuse_no_slots(room, when);
-  const Result<TimeRange> range =
-      read_range(input, input.has("zone") ? input.text("zone") : found->zone);
-  USHER_TRY(range);
-  if (range->to.at <= range->from.at) return Error{"to must be later than from"};
-  std::erase_if(found->slots, [&](const msg::Slot& slot) {
-    return slot.ends_at <= to_ms(range->from.at) || slot.starts_at >= to_ms(range->to.at);
+  if (found.slots.empty()) return refuse_no_slots(room, when);
+  USHER_TRY_LET(range, read_range(input, input.has("zone") ? input.text("zone") : found.zone));
+  if (range.to.at <= range.from.at) return Error{"to must be later than from"};
+  std::erase_if(found.slots, [&](const msg::Slot& slot) {
+    return slot.ends_at <= to_ms(range.from.at) || slot.starts_at >= to_ms(range.to.at);
   });
-  if (found->slots.empty()) return refuse_no_slots(room, when);
-  return Selection{*std::move(found), *range};
+  if (found.slots.empty()) return refuse_no_slots(room, when);
+  return Selection{std::move(found), range};
 }
 
 }  // namespace
@@ -138,19 +131,17 @@ Result<RoomSlots, Problem> find_slots(client::Client& client, const std::string&
 
 Result<Date, Problem> read_room_date(client::Client& client, const Input& input) {
   if (input.has("date") && input.text("date") != "today") {
-    const Result<Date> date = parse_date(input.text("date"));
-    USHER_TRY(date);
-    return *date;
+    USHER_TRY_LET(date, parse_date(input.text("date")));
+    return date;
   }
-  const auto now = server_now(client);
-  USHER_TRY(now);
+  USHER_TRY_LET(now, server_now(client));
   const std::string room = input.text("room");
-  const Date today = date_at(*now, "UTC");
+  const Date today = date_at(now, "UTC");
   auto found = find_slots(client, room, today - kZoneMargin, today + kZoneMargin);
   if (found && found->slots.empty()) found = find_slots(client, room, kFirstDate, kLastDate);
   USHER_TRY(found);
   if (found->slots.empty()) return refuse_no_slots(room, "");
-  return date_at(*now, found->zone);
+  return date_at(now, found->zone);
 }
 
 Result<bool> selects_slots(const Input& input, std::string_view names_argument) {
@@ -163,19 +154,17 @@ Result<bool> selects_slots(const Input& input, std::string_view names_argument) 
 }
 
 Result<RoomSlots, Problem> select_slots(client::Client& client, const Input& input) {
-  auto selection = read_selection(client, input);
-  USHER_TRY(selection);
-  return std::move(selection->room);
+  USHER_TRY_LET(selection, read_selection(client, input));
+  return std::move(selection.room);
 }
 
 Result<std::vector<std::string>, Problem> select_consecutive_slots(client::Client& client,
                                                                    const Input& input) {
   if (!input.has("from") || !input.has("to")) return Error{"an order in a room needs from and to"};
-  const auto selection = read_selection(client, input);
-  USHER_TRY(selection);
-  const TimeRange& range = selection->range;
+  USHER_TRY_LET(selection, read_selection(client, input));
+  const TimeRange& range = selection.range;
   const auto local = [&](std::int64_t time_ms) {
-    return format_local_time(instant_from_ms(time_ms), selection->room.zone);
+    return format_local_time(instant_from_ms(time_ms), selection.room.zone);
   };
   const auto gap = [&](std::int64_t from_ms, std::int64_t to_ms) {
     return refuse_no_slots(input.text("room"),
@@ -185,7 +174,7 @@ Result<std::vector<std::string>, Problem> select_consecutive_slots(client::Clien
   const std::int64_t until_ms = to_ms(range.to.at);
   std::vector<std::string> names;
   std::int64_t filled_ms = from_ms;
-  for (const msg::Slot& slot : selection->room.slots) {
+  for (const msg::Slot& slot : selection.room.slots) {
     if (!is_changeable(slot)) continue;
     if (slot.starts_at < from_ms || slot.ends_at > until_ms) {
       return Problem(client::Failure::refused(

@@ -19,11 +19,10 @@ Result<json::array, Problem> seats_by_slots(client::Client& client,
   json::array rows;
   std::map<std::string, std::size_t> row_of;
   for (std::size_t column = 0; column < slots.size(); ++column) {
-    const auto plan = client.plan(slots[column].plan_id);
-    USHER_TRY(plan);
+    USHER_TRY_LET(plan, client.plan(slots[column].plan_id));
     const msg::SeatMap map{.states = slots[column].states};
-    for (std::uint32_t seat = 0; seat < (*plan)->layout().seats.size(); ++seat) {
-      const auto [row, is_new] = row_of.try_emplace((*plan)->id(seat), rows.size());
+    for (std::uint32_t seat = 0; seat < plan->layout().seats.size(); ++seat) {
+      const auto [row, is_new] = row_of.try_emplace(plan->id(seat), rows.size());
       if (is_new) {
         rows.push_back(json::object{{"id", row->first}, {"states", json::array(slots.size())}});
       }
@@ -37,36 +36,32 @@ Result<json::array, Problem> seats_by_slots(client::Client& client,
 }  // namespace
 
 Response run_get_room_day(client::Client& client, const Input& input) {
-  const auto date = read_room_date(client, input);
-  USHER_TRY(date);
-  auto day = client.call(msg::GetRoomDay{input.text("room"), format_date(*date)});
-  USHER_TRY(day);
-  auto seats = seats_by_slots(client, day->slots);
-  USHER_TRY(seats);
+  USHER_TRY_LET(date, read_room_date(client, input));
+  USHER_TRY_LET(day, client.call(msg::GetRoomDay{input.text("room"), format_date(date)}));
+  USHER_TRY_LET(seats, seats_by_slots(client, day.slots));
   JsonWriter writer(client);
   json::array slots;
-  for (const msg::Slot& slot : day->slots) {
+  for (const msg::Slot& slot : day.slots) {
     json::object& fields = slots.emplace_back(writer.object(slot)).as_object();
     fields["time"] = slot.showing.substr(slot.showing.rfind('/') + 1);
   }
-  return json::object{{"room", day->room},
-                      {"date", day->date},
-                      {"zone", day->zone},
+  return json::object{{"room", day.room},
+                      {"date", day.date},
+                      {"zone", day.zone},
                       {"slots", std::move(slots)},
-                      {"seats", *std::move(seats)}};
+                      {"seats", std::move(seats)}};
 }
 
 // A slot that has ended is left alone: it was used, and cancelling would refund it.
 Response run_cancel_slots(client::Client& client, const Input& input) {
-  auto room = select_slots(client, input);
-  USHER_TRY(room);
-  std::erase_if(room->slots, [](const msg::Slot& slot) {
+  USHER_TRY_LET(room, select_slots(client, input));
+  std::erase_if(room.slots, [](const msg::Slot& slot) {
     return slot.state == msg::ShowingState::ended ||
            (!is_changeable(slot) && slot.state != msg::ShowingState::cancelled);
   });
   std::vector<msg::Operation> requests;
   json::array cancelled;
-  for (const msg::Slot& slot : room->slots) {
+  for (const msg::Slot& slot : room.slots) {
     requests.emplace_back(msg::CancelShowing{slot.showing});
     cancelled.push_back(json::object{{"name", slot.showing}});
   }
@@ -81,16 +76,15 @@ Response run_list_rooms(client::Client& client, const Input& input) {
   // Today began no longer ago than this in any zone. What came before is not read, so the cost does
   // not grow with the years.
   constexpr std::chrono::hours kLongestDay{26};
-  const auto now = server_now(client);
-  USHER_TRY(now);
+  USHER_TRY_LET(now, server_now(client));
   const msg::ListShowings request{.venue = input.text("venue"),
-                                  .from_at = to_ms(*now - kLongestDay)};
+                                  .from_at = to_ms(now - kLongestDay)};
   std::map<std::string, json::object> rooms;
   USHER_TRY(for_each_page(client, request, [&](const msg::ShowingPage& page) {
     for (const msg::Showing& showing : page.showings) {
       const std::optional<SlotName> name = parse_slot_name(showing.name);
       if (!name || showing.cancelled_at != 0) continue;
-      const std::string today = format_date(date_at(*now, showing.zone));
+      const std::string today = format_date(date_at(now, showing.zone));
       if (name->date < today) continue;
       json::object& room = rooms[std::string(name->room)];
       if (room.empty()) {

@@ -80,8 +80,7 @@ Result<Tally, client::Failure> run_expiry(Load& load, const Observer& observer) 
     task.duration_ms = static_cast<std::uint32_t>(std::max(left, Duration(1)).count());
     return task;
   });
-  const auto locked = load.drive(locks, shape.pace, observer);
-  USHER_TRY(locked);
+  USHER_TRY_LET(locked, load.drive(locks, shape.pace, observer));
   const std::int64_t spread_ms = deadline_spread(log).count();
 
   const Pace pace{.requests = kOthersPerSecond * kLongestExpiry.count(),
@@ -98,12 +97,12 @@ Result<Tally, client::Failure> run_expiry(Load& load, const Observer& observer) 
   const Duration took =
       std::max(std::chrono::ceil<Duration>(others.last_freed_at() - deadline), {});
   load.findings().fields = {
-      {"expired", locked->granted},
+      {"expired", locked.granted},
       {"deadline_spread_ms", spread_ms},
       {"expiry_ms", others.is_done() ? boost::json::value(took.count()) : nullptr}};
   load.findings().first_lines.emplace_back(
       "meanwhile", fmt::format("{} locks, due within {} ms of each other, {}",
-                               fmt::group_digits(locked->granted), spread_ms,
+                               fmt::group_digits(locked.granted), spread_ms,
                                others.is_done() ? fmt::format("expired in {} ms", took.count())
                                                 : "did NOT all expire"));
   return tally;

@@ -25,9 +25,8 @@ constexpr Duration kOpensIn{500};
 
 // Puts the opening of the showing's sale this far off, with any other change.
 Result<void, Failure> open_in(client::Client& admin, Duration wait, msg::UpdateShowing change) {
-  const auto status = admin.call(msg::GetStatus{});
-  USHER_TRY(status);
-  change.opens_at = status->now_at + wait.count();
+  USHER_TRY_LET(status, admin.call(msg::GetStatus{}));
+  change.opens_at = status.now_at + wait.count();
   USHER_TRY(admin.call(std::move(change)));
   return {};
 }
@@ -90,42 +89,37 @@ Result<Tally, Failure> run_join(Load& load, const Observer& observer) {
   Findings& findings = load.findings();
   client::Client admin(load.server());
   USHER_TRY(announce(admin, std::max<std::uint64_t>(1, pace.requests / 100), {.showing = showing}));
-  const auto empty = sample_memory(admin);
-  USHER_TRY(empty);
+  USHER_TRY_LET(empty, sample_memory(admin));
   JoinScript joins(pace.requests);
   auto tally = load.drive(joins, pace, observer);
   USHER_TRY(tally);
-  const auto full = sample_memory(admin);
-  USHER_TRY(full);
+  USHER_TRY_LET(full, sample_memory(admin));
 
-  const auto before = run_trickle(load);
-  USHER_TRY(before);
+  USHER_TRY_LET(before, run_trickle(load));
   USHER_TRY(open_in(admin, kOpensIn, {.showing = showing}));
-  const auto across = run_trickle(load);
-  USHER_TRY(across);
+  USHER_TRY_LET(across, run_trickle(load));
 
   // A paused sale admits nobody, so the queue stands still for the audit.
   USHER_TRY(admin.call(msg::UpdateShowing{.showing = showing, .paused = true}));
-  const auto queue = admin.call(msg::GetQueue{showing});
-  USHER_TRY(queue);
-  JoinAudit audit(joins.joined(), *queue, findings.violations);
+  USHER_TRY_LET(queue, admin.call(msg::GetQueue{showing}));
+  JoinAudit audit(joins.joined(), queue, findings.violations);
   for (const std::uint64_t requests : {audit.looks(), audit.second_joins()}) {
     USHER_TRY(load.drive(audit, {.requests = requests, .connections = 4, .in_flight = 256}));
   }
   audit.finish();
 
-  const std::uint64_t resident = full->resident_bytes;
-  const double growth = static_cast<double>(resident) - static_cast<double>(empty->resident_bytes);
+  const std::uint64_t resident = full.resident_bytes;
+  const double growth = static_cast<double>(resident) - static_cast<double>(empty.resident_bytes);
   const double each = growth / std::max(static_cast<double>(tally->granted), 1.0);
   findings.fields = {{"bytes_per_buyer", std::llround(each)}, {"resident_bytes", resident}};
   findings.last_lines.emplace_back(
       "memory",
       fmt::format("{:.0f} bytes more for each buyer; {} MiB in all", each, resident >> 20));
-  report_trickle(before->latency, "before", "other locks", findings);
-  report_trickle(across->latency, "across", "", findings);
-  findings.fields["admitted"] = queue->admitted;
+  report_trickle(before.latency, "before", "other locks", findings);
+  report_trickle(across.latency, "across", "", findings);
+  findings.fields["admitted"] = queue.admitted;
   findings.last_lines.emplace_back("admitted",
-                                   fmt::format("{} meanwhile", fmt::group_digits(queue->admitted)));
+                                   fmt::format("{} meanwhile", fmt::group_digits(queue.admitted)));
   return tally;
 }
 
@@ -194,9 +188,8 @@ Result<Tally, Failure> run_queue(Load& load, const Observer& observer) {
   });
   USHER_TRY(tally);
   if (opened) USHER_TRY(*opened);
-  const auto map = admin.call(msg::GetSeatMap{showing});
-  USHER_TRY(map);
-  audit_buyers(buyers.orders(), {}, *map, load.findings().violations);
+  USHER_TRY_LET(map, admin.call(msg::GetSeatMap{showing}));
+  audit_buyers(buyers.orders(), {}, map, load.findings().violations);
   report_buyers(buyers.counts(), load.findings());
   return tally;
 }

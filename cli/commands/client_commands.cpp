@@ -97,9 +97,8 @@ Result<json::value> parse_repeated_flag(const api::Parameter& field,
     } else if (field.type == Type::items) {
       values.push_back(parse_item(text));
     } else if (field.type == Type::pairs) {
-      Result<json::object> pair = parse_pair(field, text);
-      USHER_TRY(pair);
-      values.push_back(*std::move(pair));
+      USHER_TRY_LET(pair, parse_pair(field, text));
+      values.push_back(std::move(pair));
     } else {
       values.emplace_back(text);
     }
@@ -184,13 +183,11 @@ CommandResult outcome_of(const api::Problem& problem, client::Client& client) {
 }
 
 CommandResult run_operation(const api::Endpoint& endpoint, const Arguments& arguments) {
-  Result<client::Options> options = client_options(arguments);
-  USHER_TRY(options);
-  if (endpoint.timeout && !arguments.has("--timeout")) options->timeout = *endpoint.timeout;
-  Result<json::object> input = json_arguments(endpoint, arguments);
-  USHER_TRY(input);
-  client::Client client(*options);
-  const api::Response response = api::invoke(endpoint, client, std::move(*input));
+  USHER_TRY_LET(options, client_options(arguments));
+  if (endpoint.timeout && !arguments.has("--timeout")) options.timeout = *endpoint.timeout;
+  USHER_TRY_LET(input, json_arguments(endpoint, arguments));
+  client::Client client(options);
+  const api::Response response = api::invoke(endpoint, client, std::move(input));
   if (!response) return outcome_of(response.error(), client);
   CommandResult outcome = CommandResult::done(
       *response, arguments.has("--json") ? "" : view(endpoint.words, *response, client));
@@ -224,9 +221,8 @@ Result<json::object> json_arguments(const api::Endpoint& endpoint, const Argumen
     } else if (field.type == Type::boolean) {
       input[field.name] = true;
     } else if (field.type == Type::document) {
-      const Result<std::string> content = read_document(arguments.text(flag.name));
-      USHER_TRY(content);
-      input[field.name] = *content;
+      USHER_TRY_LET(content, read_document(arguments.text(flag.name)));
+      input[field.name] = content;
       input[fmt::format("{}_name", field.name)] = arguments.text(flag.name);
     } else {
       input[field.name] = arguments.text(flag.name);

@@ -83,25 +83,23 @@ CommandResult run_replay(const Arguments& arguments) {
     return Error{"--print already writes JSON, a line for each decision: leave --json out"};
   }
   if (from && until && *from > *until) return Error{"--from is after --until"};
-  const auto disk =
-      persistence::open_posix_disk(arguments.text("--data"), persistence::FolderAccess::kReadOnly);
-  USHER_TRY(disk);
+  USHER_TRY_LET(disk, persistence::open_posix_disk(arguments.text("--data"),
+                                                   persistence::FolderAccess::kReadOnly));
   // The wrong folder is a bad argument, where a damaged store is a failed check.
-  const auto store = persistence::read_identity(**disk);
-  USHER_TRY(store);
+  USHER_TRY_LET(store, persistence::read_identity(*disk));
 
   if (arguments.has("--print")) {
     const auto printed = persistence::print_history(
-        **disk, *store, from, until, [](const std::string& line) { std::cout << line << '\n'; });
+        *disk, store, from, until, [](const std::string& line) { std::cout << line << '\n'; });
     if (!std::cout.flush()) return Error{"the decisions could not be written to stdout"};
     return printed ? CommandResult::done() : history_outcome(printed.error());
   }
   SystemRandom random;
   if (until) {
-    const auto report = persistence::audit_until(**disk, *store, random, *until);
+    const auto report = persistence::audit_until(*disk, store, random, *until);
     return report ? audit_outcome(*report) : history_outcome(report.error());
   }
-  const auto report = persistence::audit_store(**disk, *store, random);
+  const auto report = persistence::audit_store(*disk, store, random);
   return report ? audit_outcome(*report) : history_outcome(report.error());
 }
 
@@ -166,34 +164,31 @@ CommandResult run_repair(const Arguments& arguments) {
   const std::string folder = arguments.text("--data");
   // Taking a folder would create it.
   USHER_TRY(persistence::open_posix_disk(folder, persistence::FolderAccess::kReadOnly));
-  const auto disk = persistence::open_posix_disk(folder, persistence::FolderAccess::kOwner);
-  USHER_TRY(disk);
+  USHER_TRY_LET(disk, persistence::open_posix_disk(folder, persistence::FolderAccess::kOwner));
   const bool apply = arguments.has("--apply");
-  const auto unfinished = persistence::is_repair_unfinished(**disk);
-  USHER_TRY(unfinished);
-  if (*unfinished) {
-    if (apply) return repair_outcome(persistence::finish_repair(**disk), {});
+  USHER_TRY_LET(unfinished, persistence::is_repair_unfinished(*disk));
+  if (unfinished) {
+    if (apply) return repair_outcome(persistence::finish_repair(*disk), {});
     return CommandResult::failed("needs_repair",
                                  "a repair was interrupted; add --apply to finish it");
   }
 
   SystemRandom random;
-  auto plan = persistence::plan_repair(**disk, random);
-  USHER_TRY(plan);
-  if (plan->problem.empty()) {
+  USHER_TRY_LET(plan, persistence::plan_repair(*disk, random));
+  if (plan.problem.empty()) {
     return CommandResult::done({{"repaired", false}},
                                folder + " starts as it is; nothing was changed\n");
   }
   if (!apply) {
     return CommandResult::failed(
         "needs_repair", "the folder does not start. Nothing was changed; add --apply to repair it",
-        ExitCode::refused, plan_fields(*plan), plan_text(*plan));
+        ExitCode::refused, plan_fields(plan), plan_text(plan));
   }
   // Said before acting, so that it has been said even if the repair is interrupted.
-  if (!arguments.has("--json")) std::cout << plan_text(*plan) << '\n' << std::flush;
+  if (!arguments.has("--json")) std::cout << plan_text(plan) << '\n' << std::flush;
   SystemClock clock;
-  const auto repaired = persistence::apply_repair(**disk, clock, random, *plan);
-  return repair_outcome(repaired, plan_fields(*plan));
+  const auto repaired = persistence::apply_repair(*disk, clock, random, plan);
+  return repair_outcome(repaired, plan_fields(plan));
 }
 
 CommandResult backup_failed(const client::Failure& failure) {
@@ -204,24 +199,23 @@ CommandResult backup_failed(const client::Failure& failure) {
 }
 
 CommandResult run_backup(const Arguments& arguments) {
-  auto options = client_options(arguments);
-  USHER_TRY(options);
-  options->one_shard = true;
+  USHER_TRY_LET(options, client_options(arguments));
+  options.one_shard = true;
   const std::string destination = arguments.text("DEST");
   std::error_code ignored;
   const bool existed = std::filesystem::exists(destination, ignored);
-  const auto folder = persistence::open_posix_disk(destination, persistence::FolderAccess::kOwner);
-  USHER_TRY(folder);
-  USHER_TRY(cluster::check_backup_folder(**folder));
+  USHER_TRY_LET(folder,
+                persistence::open_posix_disk(destination, persistence::FolderAccess::kOwner));
+  USHER_TRY(cluster::check_backup_folder(*folder));
   // A limit on file size must give an error and not a signal.
   std::signal(SIGXFSZ, SIG_IGN);
 
-  client::Client client(*options);
+  client::Client client(options);
   SystemClock clock;
   SystemRandom random;
   const auto backup = cluster::take_backup(
       [&](msg::Operation request) { return std::move(client.call_all({std::move(request)})[0]); },
-      **folder, clock, random);
+      *folder, clock, random);
   if (!backup) {
     // A server would take an empty folder for a new store.
     if (!existed) std::filesystem::remove(destination, ignored);

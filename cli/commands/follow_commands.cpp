@@ -37,11 +37,10 @@ bool may_pass(const client::Failure& failure) {
 }
 
 CommandResult print_steps(const Arguments& arguments, const FollowStep& step) {
-  const Result<client::Options> options = client_options(arguments);
-  USHER_TRY(options);
+  USHER_TRY_LET(options, client_options(arguments));
   Duration patience = kDefaultPatience;
   USHER_TRY(arguments.read("--retry-for", store(patience)));
-  client::Client client(*options);
+  client::Client client(options);
   std::signal(SIGPIPE, SIG_IGN);
 
   // A server that was never reached is more likely a mistake than a restart.
@@ -84,18 +83,17 @@ CommandResult print_events(const Arguments& arguments) {
   return print_steps(arguments, [&](client::Client& client) -> Result<Printed, client::Failure> {
     request.limit = static_cast<std::uint32_t>(std::min<std::uint64_t>(left, UINT32_MAX));
     request.wait_ms = client.longest_wait(wait).count();
-    const auto page = client.call(request);
-    USHER_TRY(page);
+    USHER_TRY_LET(page, client.call(request));
     Printed printed;
     api::JsonWriter writer(client);
-    for (const msg::Event& event : page->events) {
+    for (const msg::Event& event : page.events) {
       printed.lines += json::serialize(writer.object(event));
       printed.lines += '\n';
     }
     if (writer.failure()) return *writer.failure();
-    left -= std::min<std::uint64_t>(left, page->events.size());
-    printed.is_last = left == 0 || (!follows && !request.from_now && page->behind == 0);
-    request = {.after = page->next};
+    left -= std::min<std::uint64_t>(left, page.events.size());
+    printed.is_last = left == 0 || (!follows && !request.from_now && page.behind == 0);
+    request = {.after = page.next};
     return printed;
   });
 }
@@ -107,10 +105,9 @@ CommandResult follow_map(const Arguments& arguments) {
   client::WatchedMap shown(arguments.text("SHOWING"), arguments.text("--allocation"));
   return print_steps(arguments, [&](client::Client& client) -> Result<Printed, client::Failure> {
     client::WatchedMap watched = shown;
-    const auto differs = watched.update(client, kFollowWait);
-    USHER_TRY(differs);
+    USHER_TRY_LET(differs, watched.update(client, kFollowWait));
     Printed printed;
-    if (*differs) {
+    if (differs) {
       const api::Response map =
           api::seat_map_json(client, watched.map(), as_json ? &watched.changed_seats() : nullptr);
       if (!map) return map.error().failure.value_or(client::Failure::not_done(map.error().message));

@@ -176,34 +176,29 @@ const std::atomic<bool>* catch_one_interrupt() {
 }
 
 CommandResult run_load(const Arguments& arguments) {
-  const auto named = bench::workload_named(arguments.text("WORKLOAD"));
-  USHER_TRY(named);
-  const bench::Workload& workload = **named;
-  Result<bench::Shape> shape = read_load_shape(arguments, workload);
-  USHER_TRY(shape);
-  const Result<client::Options> server = client_options(arguments);
-  USHER_TRY(server);
+  USHER_TRY_LET(named, bench::workload_named(arguments.text("WORKLOAD")));
+  const bench::Workload& workload = *named;
+  USHER_TRY_LET(shape, read_load_shape(arguments, workload));
+  USHER_TRY_LET(server, client_options(arguments));
 
-  if (!workload.phases) shape->pace.stop = catch_one_interrupt();
-  bench::Load load(*server, workload, *shape);
+  if (!workload.phases) shape.pace.stop = catch_one_interrupt();
+  bench::Load load(server, workload, shape);
   USHER_TRY(load.set_up());
   const bench::Sale& sale = load.log().sale();
-  const std::uint64_t requests = runs_until_sold_out(workload) ? 0 : shape->pace.requests;
+  const std::uint64_t requests = runs_until_sold_out(workload) ? 0 : shape.pace.requests;
   fmt::print(stderr, "{}: {}; plan {}, {} seats, showings: {}\n", workload.name,
              requests == 0 ? "until sold out" : with_commas(requests) + " requests", sale.name(),
-             with_commas(shape->seats), sale.showings().size());
-  const auto tally = load.run(load_progress(workload.name, requests));
-  USHER_TRY(tally);
+             with_commas(shape.seats), sale.showings().size());
+  USHER_TRY_LET(tally, load.run(load_progress(workload.name, requests)));
   const std::size_t orders = load.log().entries().size();
   if (orders != 0) fmt::print(stderr, "audit: {} orders and every seat\n", with_commas(orders));
-  const auto violations = load.audit(load_progress("audit", orders + sale.showings().size()));
-  USHER_TRY(violations);
+  USHER_TRY_LET(violations, load.audit(load_progress("audit", orders + sale.showings().size())));
 
   const bench::Findings& findings = load.findings();
-  boost::json::object fields = load_fields(workload, shape->pace, *tally, *violations);
+  boost::json::object fields = load_fields(workload, shape.pace, tally, violations);
   fields.insert(findings.fields.begin(), findings.fields.end());
-  std::string text = load_summary(workload, shape->pace, *tally, findings, *violations);
-  if (violations->count == 0) return CommandResult::done(fields, std::move(text));
+  std::string text = load_summary(workload, shape.pace, tally, findings, violations);
+  if (violations.count == 0) return CommandResult::done(fields, std::move(text));
   return CommandResult::failed("violations", "the server's state differs from what it confirmed",
                                ExitCode::refused, fields, std::move(text));
 }

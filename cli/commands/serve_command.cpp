@@ -46,43 +46,39 @@ Result<void> load_certificate(ServeSettings& settings) {
     return Error{"TLS needs both tls.certificate (--tls-certificate) and tls.key (--tls-key)"};
   }
   if (settings.certificate_file.empty()) return {};
-  const auto context = TlsContext::for_server(settings.certificate_file, settings.key_file);
-  USHER_TRY(context);
-  settings.server.access.tls = *context;
+  USHER_TRY_LET(context, TlsContext::for_server(settings.certificate_file, settings.key_file));
+  settings.server.access.tls = context;
   return {};
 }
 
 constexpr const char* kWriteSnapshot = "write-snapshot";
 
 CommandResult run_serve(const Arguments& arguments) {
-  const Result<ServeSettings> settings = read_serve_settings(arguments);
-  USHER_TRY(settings);
+  USHER_TRY_LET(settings, read_serve_settings(arguments));
 
-  server::SnapshotProcess snapshotter(snapshot_child_words(*settings));
+  server::SnapshotProcess snapshotter(snapshot_child_words(settings));
 
   const auto read_access = [&]() -> Result<server::Access> {
-    const Result<ServeSettings> fresh = read_serve_settings(arguments);
-    USHER_TRY(fresh);
-    return fresh->server.access;
+    USHER_TRY_LET(fresh, read_serve_settings(arguments));
+    return fresh.server.access;
   };
   const Result<void> served =
-      settings->cluster.shard.empty()
-          ? server::serve(settings->data_folder, settings->server, snapshotter, read_access)
-          : cluster::serve_shard(settings->data_folder, settings->server, settings->cluster,
+      settings.cluster.shard.empty()
+          ? server::serve(settings.data_folder, settings.server, snapshotter, read_access)
+          : cluster::serve_shard(settings.data_folder, settings.server, settings.cluster,
                                  snapshotter, read_access);
   return served ? CommandResult::done()
                 : CommandResult::failed("cannot_start", served.error().message);
 }
 
 CommandResult run_write_snapshot(const Arguments& arguments) {
-  const Result<ServeSettings> settings = read_serve_settings(arguments);
-  USHER_TRY(settings);
+  USHER_TRY_LET(settings, read_serve_settings(arguments));
   std::uint64_t parent = 0;
   Sequence sequence = 0;
   USHER_TRY(arguments.read("--parent", store(parent)));
   USHER_TRY(arguments.read("--sequence", store(sequence)));
-  const auto report = server::run_snapshot_child(settings->data_folder, sequence,
-                                                 static_cast<pid_t>(parent), settings->snapshot);
+  const auto report = server::run_snapshot_child(settings.data_folder, sequence,
+                                                 static_cast<pid_t>(parent), settings.snapshot);
   return report ? CommandResult::done({}, *report)
                 : CommandResult::failed("internal_error", report.error().message);
 }

@@ -15,9 +15,8 @@ namespace {
 
 // A secret is never an argument, which other users could see.
 Result<std::string> read_secret_file(const std::string& path) {
-  const Result<std::string> text = read_text_file(path);
-  USHER_TRY(text);
-  if (!trim(*text).empty()) return std::string(trim(*text));
+  USHER_TRY_LET(text, read_text_file(path));
+  if (!trim(text).empty()) return std::string(trim(text));
   return Error{fmt::format("cannot read a secret from {}: it is empty", path)};
 }
 
@@ -87,9 +86,8 @@ Flags web_flags(web::WebSettings& to) {
 }
 
 CommandResult run_web(const Arguments& arguments) {
-  const Result<client::Options> engine = client_options(arguments);
-  USHER_TRY(engine);
-  web::WebSettings settings{.engine = *engine,
+  USHER_TRY_LET(engine, client_options(arguments));
+  web::WebSettings settings{.engine = engine,
                             .jwt_secret = secret_in("USHER_JWT_SECRET"),
                             .payment_secret = secret_in("USHER_PAYMENT_SECRET"),
                             .pages = arguments.text("--pages")};

@@ -40,9 +40,8 @@ Flags webhooks_flags(webhooks::SenderSettings& to) {
 }
 
 Result<webhooks::SenderSettings> read_sender_settings(const Arguments& arguments) {
-  const Result<client::Options> server = client_options(arguments);
-  USHER_TRY(server);
-  webhooks::SenderSettings settings{.server = *server,
+  USHER_TRY_LET(server, client_options(arguments));
+  webhooks::SenderSettings settings{.server = server,
                                     .receiver = {.timeout = std::chrono::seconds(15)}};
   USHER_TRY(arguments.read(webhooks_flags(settings)));
   if (settings.receiver.url.is_https) {
@@ -52,20 +51,18 @@ Result<webhooks::SenderSettings> read_sender_settings(const Arguments& arguments
   } else if (arguments.has("--to-ca")) {
     return Error{"--to-ca: the URL must start with https://"};
   }
-  const auto secrets =
-      webhooks::load_secrets(arguments.text("--secret-file"), kWebhookSecretVariable);
-  USHER_TRY(secrets);
-  if (secrets->empty()) {
+  USHER_TRY_LET(secrets,
+                webhooks::load_secrets(arguments.text("--secret-file"), kWebhookSecretVariable));
+  if (secrets.empty()) {
     return Error{fmt::format("give the signing secret in --secret-file or {}; {}",
                              kWebhookSecretVariable, webhooks::kHowToMakeSecret)};
   }
-  settings.secrets = *secrets;
+  settings.secrets = secrets;
   return settings;
 }
 
 CommandResult run_webhooks(const Arguments& arguments) {
-  const Result<webhooks::SenderSettings> settings = read_sender_settings(arguments);
-  USHER_TRY(settings);
+  USHER_TRY_LET(settings, read_sender_settings(arguments));
   const auto cursor_file = webhooks::CursorFile::open(arguments.text("--cursor"));
   if (!cursor_file) return Error{"--cursor: " + cursor_file.error().message};
 
@@ -76,7 +73,7 @@ CommandResult run_webhooks(const Arguments& arguments) {
     return ::sigtimedwait(&signals, nullptr, &time) > 0;
   };
   const auto accepted = webhooks::send_webhooks(
-      *settings, **cursor_file, {stops_within, server::log_info, server::log_warning});
+      settings, **cursor_file, {stops_within, server::log_info, server::log_warning});
   if (!accepted) {
     const auto& [status, message] = accepted.error();
     return CommandResult::failed(

@@ -63,13 +63,11 @@ class DemoCrowd {
 
  private:
   Result<void, api::Problem> open_next_night(client::Client& admin) {
-    const Result<Instant> first = calendar_.at(21, "20:00");
-    USHER_TRY(first);
-    const auto added = admin.call(stadium_night(nights_ + 1, *first, calendar_.zone));
-    USHER_TRY(added);
+    USHER_TRY_LET(first, calendar_.at(21, "20:00"));
+    USHER_TRY_LET(added, admin.call(stadium_night(nights_ + 1, first, calendar_.zone)));
     ++nights_;
     const std::scoped_lock lock(mutex_);
-    showing_ = added->name;
+    showing_ = added.name;
     return {};
   }
 
@@ -83,11 +81,10 @@ class DemoCrowd {
     lock.unlock();
     if (thread_.joinable()) thread_.join();
 
-    const auto night = admin.call(look);
-    USHER_TRY(night);
+    USHER_TRY_LET(night, admin.call(look));
     using enum msg::ShowingState;
     if (was_sold_out ||
-        (night->state != selling && night->state != paused && night->state != upcoming)) {
+        (night.state != selling && night.state != paused && night.state != upcoming)) {
       USHER_TRY(open_next_night(admin));
     }
     lock.lock();
@@ -213,10 +210,9 @@ Result<void> present_demo(const server::Server& server, web::WebSettings setting
                              open_demo_library(admin, calendar)}) {
     if (!opened) return Error{"cannot set up the venues: " + opened.error().message};
   }
-  const auto gateway = web::WebServer::start(std::move(settings), crowd.routes());
-  USHER_TRY(gateway);
+  USHER_TRY_LET(gateway, web::WebServer::start(std::move(settings), crowd.routes()));
 
-  demo.url = "http://" + to_string((*gateway)->address());
+  demo.url = "http://" + to_string(gateway->address());
   demo.server = to_string(address);
   USHER_TRY(write_lines(demo_welcome(demo, as_json)));
   int received = 0;
@@ -228,12 +224,11 @@ Result<void> serve_demo(const std::string& folder, web::WebSettings web_settings
                         const sigset_t& signals) {
   Arguments flags;
   flags.set("--data", {folder});
-  Result<ServeSettings> settings = read_serve_settings(flags);
-  USHER_TRY(settings);
+  USHER_TRY_LET(settings, read_serve_settings(flags));
   SystemRandom random;
   const DemoAddresses demo{.token = make_secret(random), .folder = folder};
   web_settings.engine.token = make_secret(random);
-  server::ServerSettings& wanted = settings->server;
+  server::ServerSettings& wanted = settings.server;
   wanted.host = kDemoHost;
   wanted.port = 0;
   // The crowd and a browser need the same few cores.
@@ -242,15 +237,12 @@ Result<void> serve_demo(const std::string& folder, web::WebSettings web_settings
       {"operator", msg::Role::admin, gateway::hash_secret(demo.token)},
       {"shop", msg::Role::sales, gateway::hash_secret(web_settings.engine.token)}};
 
-  server::SnapshotProcess snapshotter(snapshot_child_words(*settings));
+  server::SnapshotProcess snapshotter(snapshot_child_words(settings));
   SystemClock clock;
-  const auto disk = persistence::open_posix_disk(folder, persistence::FolderAccess::kOwner);
-  USHER_TRY(disk);
-  auto store = persistence::open_store(**disk, clock, random, wanted.store);
-  USHER_TRY(store);
-  const auto server = server::Server::start(wanted, std::move(*store), clock, snapshotter);
-  USHER_TRY(server);
-  return present_demo(**server, std::move(web_settings), demo, as_json, signals);
+  USHER_TRY_LET(disk, persistence::open_posix_disk(folder, persistence::FolderAccess::kOwner));
+  USHER_TRY_LET(store, persistence::open_store(*disk, clock, random, wanted.store));
+  USHER_TRY_LET(server, server::Server::start(wanted, std::move(store), clock, snapshotter));
+  return present_demo(*server, std::move(web_settings), demo, as_json, signals);
 }
 
 CommandResult run_demo(const Arguments& arguments) {

@@ -69,11 +69,10 @@ constexpr std::array<Film, 3> kFilms{{
 
 Result<msg::ImportPlan, api::Problem> import_grid(client::Client& engine, std::string name,
                                                   std::string_view grid) {
-  auto file = api::read_plan_file(grid);
-  USHER_TRY(file);
-  file->plan.name = std::move(name);
-  USHER_TRY(engine.call(file->plan));
-  return std::move(file->plan);
+  USHER_TRY_LET(file, api::read_plan_file(grid));
+  file.plan.name = std::move(name);
+  USHER_TRY(engine.call(file.plan));
+  return std::move(file.plan);
 }
 
 // The grants among the outcomes. Seats are picked at random, so some were bound to be taken.
@@ -98,10 +97,9 @@ Result<void, api::Problem> sell_some_pairs(client::Client& engine, const msg::Im
                                  .buyer = fmt::format("filmgoer-{:06}", random.below(1'000'000)),
                                  .items = {{.showing = showing, .seats = {seat, seat + 1}}}});
   }
-  const auto orders = take_seats(engine, std::move(locks));
-  USHER_TRY(orders);
+  USHER_TRY_LET(orders, take_seats(engine, std::move(locks)));
   std::vector<msg::Operation> payments;
-  for (const msg::Order& order : *orders) {
+  for (const msg::Order& order : orders) {
     payments.emplace_back(msg::Sell{order.order, "test-" + to_string(order.order), order.total});
   }
   USHER_TRY(take_seats(engine, std::move(payments)));
@@ -112,20 +110,19 @@ Result<void, api::Problem> sell_some_pairs(client::Client& engine, const msg::Im
 Result<std::vector<msg::Order>, api::Problem> book_some_desks(client::Client& engine,
                                                               const DemoCalendar& calendar, int day,
                                                               std::size_t desks, Random& random) {
-  auto room = engine.call(msg::GetRoomDay{"library", calendar.date_in(day)});
-  USHER_TRY(room);
-  std::erase_if(room->slots, [&](const msg::Slot& slot) {
+  USHER_TRY_LET(room, engine.call(msg::GetRoomDay{"library", calendar.date_in(day)}));
+  std::erase_if(room.slots, [&](const msg::Slot& slot) {
     return instant_from_ms(slot.ends_at) < calendar.now + std::chrono::minutes(1);
   });
   std::vector<msg::Operation> bookings;
-  const std::size_t wanted = room->slots.size() * (day == 0 ? 14 : 6);
+  const std::size_t wanted = room.slots.size() * (day == 0 ? 14 : 6);
   for (std::size_t reader = 0; reader < wanted; ++reader) {
     msg::Book booking{.order = random.uuid(), .buyer = fmt::format("reader-{}-{}", day, reader)};
     const auto desk = static_cast<std::uint32_t>(random.below(desks));
-    const std::size_t first = random.below(room->slots.size());
-    const std::size_t end = std::min<std::size_t>(first + 1 + random.below(4), room->slots.size());
+    const std::size_t first = random.below(room.slots.size());
+    const std::size_t end = std::min<std::size_t>(first + 1 + random.below(4), room.slots.size());
     for (std::size_t slot = first; slot < end; ++slot) {
-      booking.items.push_back({.showing = room->slots[slot].showing, .seats = {desk}});
+      booking.items.push_back({.showing = room.slots[slot].showing, .seats = {desk}});
     }
     bookings.emplace_back(std::move(booking));
   }
@@ -166,8 +163,7 @@ Result<Instant> DemoCalendar::at(int days, std::string_view time) const {
 }
 
 Result<void, api::Problem> open_demo_cinema(client::Client& engine, const DemoCalendar& calendar) {
-  const auto hall = import_grid(engine, "cinema", kCinemaGrid);
-  USHER_TRY(hall);
+  USHER_TRY_LET(hall, import_grid(engine, "cinema", kCinemaGrid));
   SeededRandom random(1);
   for (std::size_t screen = 0; screen < kFilms.size(); ++screen) {
     const Film& film = kFilms[screen];
@@ -178,7 +174,7 @@ Result<void, api::Problem> open_demo_cinema(client::Client& engine, const DemoCa
       const std::string name = fmt::format("{}-{:.2}{}", film.name, time, time + 3);
       USHER_TRY(engine.call(
           msg::AddShowing{.name = name,
-                          .plan = hall->name,
+                          .plan = hall.name,
                           .starts_at = to_ms(*starts_at),
                           .ends_at = to_ms(*starts_at + std::chrono::minutes(film.minutes)),
                           .zone = calendar.zone,
@@ -193,7 +189,7 @@ Result<void, api::Problem> open_demo_cinema(client::Client& engine, const DemoCa
                                       {"title_zh", film.title_zh},
                                       {"synopsis_zh", film.synopsis_zh}}}));
       USHER_TRY(
-          sell_some_pairs(engine, *hall, name, 15 + static_cast<int>(random.below(45)), random));
+          sell_some_pairs(engine, hall, name, 15 + static_cast<int>(random.below(45)), random));
     }
   }
   return {};
@@ -204,15 +200,14 @@ Result<void, api::Problem> open_demo_library(client::Client& engine, const DemoC
   for (const char row : std::string_view("BCDEFGHJK")) {
     grid += fmt::format("{}: ooooo ooooo ooooo ooooo\n", row);
   }
-  const auto room = import_grid(engine, "library", grid);
-  USHER_TRY(room);
+  USHER_TRY_LET(room, import_grid(engine, "library", grid));
 
   // From eight to ten, unless that would leave a visitor with nothing to book now.
   const int hour = std::stoi(api::format_local_time(calendar.now, calendar.zone).substr(11, 2));
   const int opens = hour < 20 ? std::min(hour, 8) : 10;
   USHER_TRY(api::invoke(api::endpoints::kCreateSlots, engine,
                         {{"room", "library"},
-                         {"plan", room->name},
+                         {"plan", room.name},
                          {"title", "Reading Room"},
                          {"venue", "City Library"},
                          {"from", calendar.date_in(0)},
@@ -224,9 +219,8 @@ Result<void, api::Problem> open_demo_library(client::Client& engine, const DemoC
   SeededRandom random(2);
   std::vector<msg::Operation> arrivals;
   for (int day = 0; day < 3; ++day) {
-    const auto orders = book_some_desks(engine, calendar, day, room->seats.size(), random);
-    USHER_TRY(orders);
-    for (const msg::Order& order : *orders) {
+    USHER_TRY_LET(orders, book_some_desks(engine, calendar, day, room.seats.size(), random));
+    for (const msg::Order& order : orders) {
       if (instant_from_ms(order.check_in_opens_at) > calendar.now) continue;
       arrivals.emplace_back(msg::CheckIn{order.order, order.buyer});
     }

@@ -190,12 +190,11 @@ class SettingsReader {
 }  // namespace
 
 Result<void> read_settings_file(const std::string& path, ServeSettings& settings) {
-  const Result<std::string> text = read_text_file(path, /*max_kib=*/1024);
-  USHER_TRY(text);
+  USHER_TRY_LET(text, read_text_file(path, /*max_kib=*/1024));
   try {
-    return SettingsReader(path, settings).read_file(toml::parse(*text));
+    return SettingsReader(path, settings).read_file(toml::parse(text));
   } catch (const toml::parse_error& error) {
-    const std::string_view fault = pasting_fault(*text, error.source().begin.line);
+    const std::string_view fault = pasting_fault(text, error.source().begin.line);
     return Error{fmt::format("{} line {}, column {}: this is not valid TOML. {}", path,
                              error.source().begin.line, error.source().begin.column,
                              fault.empty() ? without_quotations(error.description()) : fault)};

@@ -71,9 +71,8 @@ template <class Amount>
 SettingRow::Value amount_value(Amount& place, Scale scale) {
   return {scale.kind,
           [&place, scale](std::string_view text) -> Result<void> {
-            const Result<std::uint64_t> amount = scale.parse(text);
-            USHER_TRY(amount);
-            place = Amount(*amount);
+            USHER_TRY_LET(amount, scale.parse(text));
+            place = Amount(amount);
             return {};
           },
           [&place, scale] {

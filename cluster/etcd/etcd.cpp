@@ -188,9 +188,8 @@ Result<std::string> Etcd::call(const char* method, const std::string& request,
 }
 
 Result<Transacted> Etcd::transact(const Transaction& transaction) {
-  const auto answer = call("/etcdserverpb.KV/Txn", encode_transaction(transaction));
-  USHER_TRY(answer);
-  return decode_transacted(transaction, *answer);
+  USHER_TRY_LET(answer, call("/etcdserverpb.KV/Txn", encode_transaction(transaction)));
+  return decode_transacted(transaction, answer);
 }
 
 Result<void> Etcd::grant_lease(std::int64_t id, Duration time) {
@@ -201,9 +200,8 @@ Result<void> Etcd::grant_lease(std::int64_t id, Duration time) {
 }
 
 Result<bool> Etcd::renew_lease(std::int64_t id) {
-  const auto answer = call("/etcdserverpb.Lease/LeaseKeepAlive", numbers_message({id}));
-  USHER_TRY(answer);
-  return number_field(*answer, 3) > 0;
+  USHER_TRY_LET(answer, call("/etcdserverpb.Lease/LeaseKeepAlive", numbers_message({id})));
+  return number_field(answer, 3) > 0;
 }
 
 Result<void> Etcd::revoke_lease(std::int64_t id) {
@@ -217,9 +215,8 @@ Result<void> Etcd::compact(std::int64_t revision) {
 }
 
 Result<std::uint64_t> Etcd::bytes_in_use() {
-  const auto answer = call("/etcdserverpb.Maintenance/Status", "");
-  USHER_TRY(answer);
-  return static_cast<std::uint64_t>(number_field(*answer, 9));
+  USHER_TRY_LET(answer, call("/etcdserverpb.Maintenance/Status", ""));
+  return static_cast<std::uint64_t>(number_field(answer, 9));
 }
 
 }  // namespace usher::cluster

@@ -162,9 +162,8 @@ Verdict decide(const State& state, const msg::CancelShowing& request, const Cont
 }
 
 Verdict decide(const State& state, const msg::ArchiveShowing& request, const Context& context) {
-  const auto handle = find_showing(state, request.showing);
-  USHER_TRY(handle);
-  const StoredShowing& showing = state.showings[*handle];
+  USHER_TRY_LET(handle, find_showing(state, request.showing));
+  const StoredShowing& showing = state.showings[handle];
   if (showing.closure.is_frozen()) return Unchanged{};
   const auto not_yet = [&](std::string_view why) {
     return refuse(Status::wrong_state,
@@ -176,7 +175,7 @@ Verdict decide(const State& state, const msg::ArchiveShowing& request, const Con
   }
   if (showing.stock.counts().locked > 0) return not_yet("unpaid orders still hold places in it");
   if (showing.had_visits) {
-    if (Obstacle first = reclaim_orders(state, *handle, context.now)) return *std::move(first);
+    if (Obstacle first = reclaim_orders(state, handle, context.now)) return *std::move(first);
   }
   return ShowingFrozen{showing.details.name, Name(context.caller)};
 }
@@ -192,9 +191,8 @@ Answered answer(const State& state, const msg::ArchiveShowing& request, Instant 
 }
 
 Verdict decide(const State& state, const msg::ReopenShowing& request, const Context& context) {
-  const auto handle = find_unfrozen_showing(state, request.showing);
-  USHER_TRY(handle);
-  const StoredShowing& showing = state.showings[*handle];
+  USHER_TRY_LET(handle, find_unfrozen_showing(state, request.showing));
+  const StoredShowing& showing = state.showings[handle];
   if (!showing.closure.is_cancelled()) return Unchanged{};
   if (showing.closure.is_winding_up()) {
     return refuse_busy(fmt::format("{} is still giving its orders back", request.showing),

@@ -97,34 +97,32 @@ Checked<void> check_not_banned(const State& state, std::string_view buyer, Keyed
 }
 
 Verdict decide(const State& state, const msg::AddBan& request, const Context& context) {
-  const auto target = target_of(request);
-  USHER_TRY(target);
+  USHER_TRY_LET(target, target_of(request));
   USHER_TRY(check_times({request.until_at}));
   if (!is_label(request.reason, kMaxReasonBytes)) {
     return invalid(fmt::format("a ban's reason is at most {} bytes without control characters",
                                kMaxReasonBytes));
   }
-  BanAdded ban{.target = *target,
+  BanAdded ban{.target = target,
                .until = given_time(request.until_at),
                .reason = request.reason,
                .by = Name(context.caller)};
   if (!ban.holds_at(context.now)) return invalid("a ban must end in the future");
-  const BanAdded* known = state.bans.find(*target, context.now);
+  const BanAdded* known = state.bans.find(target, context.now);
   if (known != nullptr && known->until == ban.until && known->reason == ban.reason) {
     return Unchanged{};
   }
-  if (target->is_device)
+  if (target.is_device)
     ban.device = keyed_hash(*state.secret, KeyedHashKind::device, request.device);
   return ban;
 }
 
 Verdict decide(const State& state, const msg::LiftBan& request, const Context& context) {
-  const auto target = target_of(request);
-  USHER_TRY(target);
+  USHER_TRY_LET(target, target_of(request));
   const bool has_strikes = state.strikes.has_any(request.buyer, state.clock.steady(context.now));
   // A ban that has run out would hold again if the clock went back.
-  if (!has_strikes && !state.bans.all().contains(*target)) return Unchanged{};
-  return BanLifted{*target, Name(context.caller)};
+  if (!has_strikes && !state.bans.all().contains(target)) return Unchanged{};
+  return BanLifted{target, Name(context.caller)};
 }
 
 Answered answer(const State& state, const msg::AddBan& request, Instant now, msg::Ban& out) {
@@ -138,12 +136,11 @@ Answered answer(const State& /*state*/, const msg::LiftBan& request, Instant now
 }
 
 Answered answer(const State& state, const msg::ListBans& request, Instant now, msg::BanPage& out) {
-  const auto cursor = parse_cursor(request.after);
-  USHER_TRY(cursor);
+  USHER_TRY_LET(cursor, parse_cursor(request.after));
   out = {};
   PageBudget budget(request.limit);
   const auto& bans = state.bans.all();
-  auto entry = bans.lower_bound({cursor->sequence != 0, cursor->showing});
+  auto entry = bans.lower_bound({cursor.sequence != 0, cursor.showing});
   for (; entry != bans.end() && !budget.is_spent(); ++entry) {
     if (!entry->second.holds_at(now)) {
       budget.skip();

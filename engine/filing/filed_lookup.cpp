@@ -31,9 +31,8 @@ Checked<void> FiledLookup::fetch(std::uint64_t key, auto&& is_wanted) {
   const Filings& filings = state_.filings;
   for (const std::size_t position : filings.keys().find(key, filings.written())) {
     const Sequence archive = filings.all()[position].archive;
-    const auto pages = read_filed(pages_, archive, key);
-    USHER_TRY(pages);
-    for (const Bytes& records : *pages) {
+    USHER_TRY_LET(pages, read_filed(pages_, archive, key));
+    for (const Bytes& records : pages) {
       for (Reader reader(records); !reader.at_end();) {
         auto filed = reader.read<FiledPayment>();
         if (reader.failed()) {
@@ -77,10 +76,9 @@ Checked<void> add_filed_seats(const State& state, const msg::GetPlan& request, F
   if (unfreed != nullptr && unfreed->seats.contains(plan.id())) {
     seats = std::span(unfreed->seats.at(plan.id())).subspan(start, count);
   } else {
-    const auto found = read_filed(pages, plan.archive(), key_of_seats(plan.id(), page));
-    USHER_TRY(found);
-    if (found->size() != 1) return refuse_mismatch(plan.archive());
-    Reader reader(found->front());
+    USHER_TRY_LET(found, read_filed(pages, plan.archive(), key_of_seats(plan.id(), page)));
+    if (found.size() != 1) return refuse_mismatch(plan.archive());
+    Reader reader(found.front());
     reader.read(read);
     if (reader.failed() || read.size() != count) return refuse_mismatch(plan.archive());
     seats = read;

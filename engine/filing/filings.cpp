@@ -148,13 +148,12 @@ Answered answer(const State& state, const msg::ListFilings& request, Instant /*n
     return invalid("the times must lie between the years 1970 and 9999");
   }
   // Its sequence is a filing's, and its time and name stand for a payment's time and reference.
-  const auto cursor = parse_cursor(request.after);
-  USHER_TRY(cursor);
+  USHER_TRY_LET(cursor, parse_cursor(request.after));
   out = {};
   PageBudget budget(request.limit);
   const std::vector<StoredFiling>& all = state.filings.all();
   const auto unwritten = all.begin() + static_cast<std::ptrdiff_t>(state.filings.written());
-  for (auto filing = std::ranges::lower_bound(all, cursor->sequence, {}, &StoredFiling::archive);
+  for (auto filing = std::ranges::lower_bound(all, cursor.sequence, {}, &StoredFiling::archive);
        filing != all.end(); ++filing) {
     if (budget.is_spent()) {
       out.next = format_cursor({.sequence = filing->archive});
@@ -166,7 +165,7 @@ Answered answer(const State& state, const msg::ListFilings& request, Instant /*n
       budget.add_result(0);
       out.filings.push_back({to_ms(filing->filed_at), filing->archive});
     } else if (!list_unwritten(state, *filing,
-                               filing->archive == cursor->sequence ? *cursor : Cursor(), budget,
+                               filing->archive == cursor.sequence ? cursor : Cursor(), budget,
                                out)) {
       break;
     }

@@ -36,9 +36,8 @@ Checked<void> add_places(const StoredShowing& showing, const msg::Item& item, Sh
     to.tickets.push_back({Place::seat(seat), showing.price_of(Place::seat(seat))});
   }
   if (item.area.empty()) return {};
-  const Checked<Place> area = find_area(*showing.plan, item.area);
-  USHER_TRY(area);
-  to.tickets.insert(to.tickets.end(), item.quantity, {*area, showing.price_of(*area)});
+  USHER_TRY_LET(area, find_area(*showing.plan, item.area));
+  to.tickets.insert(to.tickets.end(), item.quantity, {area, showing.price_of(area)});
   return {};
 }
 
@@ -83,12 +82,11 @@ Checked<void> add_other_showings(const State& state, const StoredShowing& first,
                                  const std::vector<std::string>& names, Claim& claim) {
   if (names.size() >= kMaxItemsPerOrder) return too_many_items();
   for (const std::string& name : names) {
-    const auto at = part_for(state, name, claim);
-    USHER_TRY(at);
+    USHER_TRY_LET(at, part_for(state, name, claim));
     if (name == first.details.name.view() || std::ranges::count(names, name) > 1) {
       return invalid(fmt::format("{} is named twice for the same best seats", name));
     }
-    if (claim.items[*at].plan_id != first.details.plan_id) {
+    if (claim.items[at].plan_id != first.details.plan_id) {
       return invalid(fmt::format("{} and {} cannot have the same seats: their plans differ",
                                  first.details.name.view(), name));
     }
@@ -112,15 +110,14 @@ Checked<void> resolve_items(const State& state, const std::vector<msg::Item>& it
   std::uint64_t tickets = 0;
   for (const msg::Item& item : items) {
     USHER_TRY(check_item_shape(item, claim.may_pick));
-    const auto at = part_for(state, item.showing, claim);
-    USHER_TRY(at);
-    const StoredShowing& showing = state.showings[claim.showings[*at]];
+    USHER_TRY_LET(at, part_for(state, item.showing, claim));
+    const StoredShowing& showing = state.showings[claim.showings[at]];
     if (item.best) USHER_TRY(check_best_seats(showing, *item.best));
     tickets += item.best ? item.best->count * (1 + item.best->also_in.size())
                          : item.seats.size() + item.quantity;
     if (tickets > kMaxTicketsPerOrder) return too_many_tickets();
     USHER_TRY(item.best ? add_other_showings(state, showing, item.best->also_in, claim)
-                        : add_places(showing, item, claim.items[*at]));
+                        : add_places(showing, item, claim.items[at]));
   }
   if (claim.items.size() > kMaxItemsPerOrder) return too_many_items();
   for (std::size_t at = 0; at < claim.items.size(); ++at) {

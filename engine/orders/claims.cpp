@@ -94,9 +94,8 @@ bool only_moves(const State& state, const Claim& claim, std::size_t part) {
 Checked<Pool> check_may_buy(const State& state, const Claim& claim, std::size_t part,
                             std::string_view buyer, Instant now) {
   const StoredShowing& showing = state.showings[claim.showings[part]];
-  const auto found = pool_for(showing, claim);
-  USHER_TRY(found);
-  const Pool pool = claim.replaces && now >= closing_of(showing, *found) ? Pool::everyone : *found;
+  USHER_TRY_LET(found, pool_for(showing, claim));
+  const Pool pool = claim.replaces && now >= closing_of(showing, found) ? Pool::everyone : found;
   const bool moves = only_moves(state, claim, part);
   const bool moves_after_sale = moves && now >= closing_of(showing, pool) &&
                                 now < showing.details.ends_at && !showing.details.paused;
@@ -212,12 +211,11 @@ Obstacle check_claim(const State& state, const Claim& claim, std::string_view bu
     const ShowingTickets& item = claim.items[at];
     const std::size_t wanted = item.tickets.size();
 
-    const auto pool = check_may_buy(state, claim, at, buyer, now);
-    USHER_TRY(pool);
+    USHER_TRY_LET(pool, check_may_buy(state, claim, at, buyer, now));
     USHER_TRY(check_order_size(showing, allowed, wanted));
-    if (Obstacle obstacle = check_seats_free(state, showing, *pool, item, claim.replaces, now))
+    if (Obstacle obstacle = check_seats_free(state, showing, pool, item, claim.replaces, now))
       return obstacle;
-    if (Obstacle obstacle = check_areas_free(state, handle, *pool, item, claim.replaces, now))
+    if (Obstacle obstacle = check_areas_free(state, handle, pool, item, claim.replaces, now))
       return obstacle;
   }
   if (claim.at_counter) return {};

@@ -60,9 +60,9 @@ std::optional<Verdict> draft_order(const State& state, const auto& request, cons
   if (auto obstacle = pick_best_seats(state, request.items, context.now, claim, decision.split))
     return obstacle;
   const Amount price = claim.price();
-  auto adjustments = check_adjustments(request.adjustments, 0, price, decision.order.currency);
-  USHER_TRY(adjustments);
-  decision.adjustments = *std::move(adjustments);
+  USHER_TRY_LET(adjustments,
+                check_adjustments(request.adjustments, 0, price, decision.order.currency));
+  decision.adjustments = std::move(adjustments);
   decision.order.id = {request.order};
   decision.order.buyer = Name(request.buyer);
   decision.order.total = price + sum_of(decision.adjustments);

@@ -25,9 +25,8 @@ Result<OrderHandle> open_order(State& state, Stamp stamp, const auto& decision, 
 }
 
 Result<void> end_order(State& state, Stamp stamp, const OrderFacts& facts, OrderState last) {
-  const auto order = next_version(state, facts);
-  USHER_TRY(order);
-  return move_order(state, *order, last, {is_abandoned(last) ? stamp.at : Instant()},
+  USHER_TRY_LET(order, next_version(state, facts));
+  return move_order(state, order, last, {is_abandoned(last) ? stamp.at : Instant()},
                     stamp.sequence);
 }
 
@@ -71,12 +70,11 @@ std::optional<msg::Event> event_of(const OrderLocked& locked) {
 }
 
 Result<void> apply(State& state, Stamp stamp, const OrderBooked& decision) {
-  const auto order = open_order(state, stamp, decision, OrderState::sold, {});
-  USHER_TRY(order);
-  set_visit(state, *order, decision.visit);
-  if (decision.counter) state.orders[*order].need_extras().counter = true;
+  USHER_TRY_LET(order, open_order(state, stamp, decision, OrderState::sold, {}));
+  set_visit(state, order, decision.visit);
+  if (decision.counter) state.orders[order].need_extras().counter = true;
   if (decision.payment.empty()) return {};
-  return accept_payment(state, stamp, *order, decision.payment, decision.source);
+  return accept_payment(state, stamp, order, decision.payment, decision.source);
 }
 
 std::optional<msg::Event> event_of(const OrderBooked& booked) {
@@ -87,13 +85,12 @@ std::optional<msg::Event> event_of(const OrderBooked& booked) {
 }
 
 Result<void> apply(State& state, Stamp /*stamp*/, const OrderRenewed& decision) {
-  const auto handle = next_version(state, decision.order);
-  USHER_TRY(handle);
-  const StoredOrder& order = state.orders[*handle];
+  USHER_TRY_LET(handle, next_version(state, decision.order));
+  const StoredOrder& order = state.orders[handle];
   if (order.state != OrderState::locked || decision.expires_at <= order.deadline) {
     return Error{"the order is not a lock that this would lengthen"};
   }
-  state.orders.set_state(*handle, OrderState::locked, {decision.expires_at});
+  state.orders.set_state(handle, OrderState::locked, {decision.expires_at});
   return {};
 }
 
@@ -103,15 +100,14 @@ std::optional<msg::Event> event_of(const OrderRenewed& renewed) {
 }
 
 Result<void> apply(State& state, Stamp stamp, const OrderCheckedOut& decision) {
-  const auto handle = next_version(state, decision.order);
-  USHER_TRY(handle);
-  StoredOrder& order = state.orders[*handle];
+  USHER_TRY_LET(handle, next_version(state, decision.order));
+  StoredOrder& order = state.orders[handle];
   if (!decision.adjustments.empty())
     order.need_extras().checkout_adjustments = decision.adjustments;
   // The total is now fixed, and is shared by price again whatever swaps have done.
   if (order.extras) order.extras->money = {};
   USHER_TRY(check_total(order));
-  return move_order(state, *handle, OrderState::awaiting_payment, decision.timing, stamp.sequence);
+  return move_order(state, handle, OrderState::awaiting_payment, decision.timing, stamp.sequence);
 }
 
 std::optional<msg::Event> event_of(const OrderCheckedOut& checkout) {

@@ -65,12 +65,12 @@ Verdict decide(const State& state, const msg::Checkout& request, const Context& 
     }
     const std::size_t earlier = order.extras ? order.extras->adjustments.size() : 0;
     OrderFacts facts = next_facts(state, order);
-    auto adjustments = check_adjustments(request.adjustments, earlier, facts.total, facts.currency);
-    USHER_TRY(adjustments);
-    facts.total += sum_of(*adjustments);
+    USHER_TRY_LET(adjustments,
+                  check_adjustments(request.adjustments, earlier, facts.total, facts.currency));
+    facts.total += sum_of(adjustments);
     share_by_price(facts);
     const Instant deadline = next_deadline(state, order, keys::pay_time, context.now);
-    return OrderCheckedOut{std::move(facts), *std::move(adjustments),
+    return OrderCheckedOut{std::move(facts), std::move(adjustments),
                            with_reminder(state, showings_of(order), deadline, context.now)};
   });
 }

@@ -17,10 +17,9 @@ Timing with_reminder(const State& state, std::span<const ShowingHandle> showings
 
 // Calls `decide_for` with the buyer's order, once it is sure not to be overdue.
 Verdict with_own_order(const State& state, const auto& request, Instant now, auto&& decide_for) {
-  const auto handle = find_own_order(state, request.order, request.buyer);
-  USHER_TRY(handle);
-  const StoredOrder& order = state.orders[*handle];
-  if (order.is_overdue(now)) return ExpireFirst{*handle};
+  USHER_TRY_LET(handle, find_own_order(state, request.order, request.buyer));
+  const StoredOrder& order = state.orders[handle];
+  if (order.is_overdue(now)) return ExpireFirst{handle};
   return decide_for(order);
 }
 

@@ -190,9 +190,8 @@ class OrderListing {
 }  // namespace
 
 Answered answer_with_order(const State& state, const Uuid& id, msg::Order& out) {
-  const auto order = find_order(state, id);
-  USHER_TRY(order);
-  describe_order(state, state.orders[*order], state.orders.buyer_of(state.orders[*order]), out);
+  USHER_TRY_LET(order, find_order(state, id));
+  describe_order(state, state.orders[order], state.orders.buyer_of(state.orders[order]), out);
   return {};
 }
 
@@ -207,8 +206,7 @@ Answered answer_with_archived_order(const State& state, const StoredPayment& pay
 
 Answered answer(const State& state, const msg::ListOrders& request, Instant /*now*/,
                 msg::OrderPage& out) {
-  const auto cursor = parse_cursor(request.after);
-  USHER_TRY(cursor);
+  USHER_TRY_LET(cursor, parse_cursor(request.after));
   if (request.state && !msg::is_known(*request.state)) return invalid("the state is unknown");
   if (!request.showing.empty()) USHER_TRY(find_showing(state, request.showing));
   const ShowingHandle showing = state.showings.find(request.showing);
@@ -218,11 +216,11 @@ Answered answer(const State& state, const msg::ListOrders& request, Instant /*no
   if (!request.payment.empty()) {
     listing.list_payment();
   } else if (!request.buyer.empty()) {
-    listing.list_buyer(*cursor);
+    listing.list_buyer(cursor);
   } else if (showing) {
-    listing.list_showing(showing, *cursor);
+    listing.list_showing(showing, cursor);
   } else {
-    listing.list_all(*cursor);
+    listing.list_all(cursor);
   }
   return {};
 }

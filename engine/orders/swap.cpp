@@ -269,10 +269,9 @@ bool has_swapped(const StoredOrder& order, const msg::Swap& request) {
 }
 
 Verdict decide(const State& state, const msg::Swap& request, const Context& context) {
-  const auto handle = find_own_order(state, request.order, request.buyer);
-  USHER_TRY(handle);
-  const StoredOrder& order = state.orders[*handle];
-  if (order.is_overdue(context.now)) return ExpireFirst{*handle};
+  USHER_TRY_LET(handle, find_own_order(state, request.order, request.buyer));
+  const StoredOrder& order = state.orders[handle];
+  if (order.is_overdue(context.now)) return ExpireFirst{handle};
   if (has_swapped(order, request)) return Unchanged{};
   if (order.has_made({request.change})) return refuse_reused_change(request.change);
   if (occupancy_of(order.state) == SeatState::free) return refuse_in_state(order, "swapped");
@@ -282,7 +281,7 @@ Verdict decide(const State& state, const msg::Swap& request, const Context& cont
 
   Claim claim{.allocation = order.allocation(),
               .is_for_old_order = true,
-              .replaces = *handle,
+              .replaces = handle,
               .hashes = order.hashes(),
               .at_counter = order.is_from_counter()};
   USHER_TRY(resolve_items(state, request.items, claim));
@@ -311,16 +310,15 @@ Verdict decide(const State& state, const msg::Swap& request, const Context& cont
 }
 
 Result<void> apply(State& state, Stamp stamp, const OrderSwapped& decision) {
-  const auto handle = next_version(state, decision.order);
-  USHER_TRY(handle);
-  StoredOrder& order = state.orders[*handle];
+  USHER_TRY_LET(handle, next_version(state, decision.order));
+  StoredOrder& order = state.orders[handle];
   const Amount total = order.total();
   const OrderMoney money = money_of(order, balance_of(state, order).refunded);
   std::vector<bool> went;
   for (const StoredTicket& ticket : order.tickets) went.push_back(ticket.refunded);
 
   const TicketsByShowing& items = decision.order.items;
-  USHER_TRY(replace_tickets(state, *handle, items, stamp.sequence));
+  USHER_TRY(replace_tickets(state, handle, items, stamp.sequence));
   OrderExtras& extras = order.need_extras();
   extras.swap_adjustment += decision.adjustment;
   const auto has_shares = [](const ShowingTickets& item) {

@@ -49,9 +49,8 @@ Result<Handle<StoredPayment>> Ledger::insert(StoredPayment payment) {
 }
 
 Result<void> Ledger::add_payment(StoredPayment payment) {
-  const auto handle = insert(std::move(payment));
-  USHER_TRY(handle);
-  if (payments_[*handle].is_done()) note_done(payments_[*handle]);
+  USHER_TRY_LET(handle, insert(std::move(payment)));
+  if (payments_[handle].is_done()) note_done(payments_[handle]);
   return {};
 }
 
@@ -232,13 +231,12 @@ Answered answer(const State& state, const msg::ListPayments& request, Instant /*
     return invalid("the times must lie between the years 1970 and 9999");
   }
   // Its time and name stand for a payment's time and reference.
-  const auto cursor = parse_cursor(request.after);
-  USHER_TRY(cursor);
+  USHER_TRY_LET(cursor, parse_cursor(request.after));
   using Arrival = Ledger::Arrivals::value_type;
   const Ledger::Arrivals& arrivals = state.ledger.arrivals();
   out = {};
   PageBudget budget(request.limit);
-  for (auto entry = arrivals.lower_bound(std::max(Arrival(cursor->starts_at, cursor->showing),
+  for (auto entry = arrivals.lower_bound(std::max(Arrival(cursor.starts_at, cursor.showing),
                                                   Arrival(instant_from_ms(request.from_at), "")));
        entry != arrivals.end(); ++entry) {
     const auto& [received_at, reference] = *entry;

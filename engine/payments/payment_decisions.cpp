@@ -138,11 +138,10 @@ Result<void> accept_payment(State& state, Stamp stamp, OrderHandle handle, const
 }
 
 Result<void> apply(State& state, Stamp stamp, const OrderSold& decision) {
-  const auto order = next_version(state, decision.order);
-  USHER_TRY(order);
-  USHER_TRY(move_order(state, *order, OrderState::sold, {}, stamp.sequence));
-  set_visit(state, *order, decision.visit);
-  return accept_payment(state, stamp, *order, decision.payment, decision.source);
+  USHER_TRY_LET(order, next_version(state, decision.order));
+  USHER_TRY(move_order(state, order, OrderState::sold, {}, stamp.sequence));
+  set_visit(state, order, decision.visit);
+  return accept_payment(state, stamp, order, decision.payment, decision.source);
 }
 
 std::optional<msg::Event> event_of(const OrderSold& sold) {
@@ -152,9 +151,8 @@ std::optional<msg::Event> event_of(const OrderSold& sold) {
 }
 
 Result<void> apply(State& state, Stamp stamp, const OrderPaid& decision) {
-  const auto handle = next_version(state, decision.order);
-  USHER_TRY(handle);
-  StoredOrder& order = state.orders[*handle];
+  USHER_TRY_LET(handle, next_version(state, decision.order));
+  StoredOrder& order = state.orders[handle];
   if (!awaits_money(order) || can_move(order.state, OrderState::sold) ||
       held_shares(order) != decision.amount) {
     return Error{"the order is no booking with that much to pay"};
@@ -165,7 +163,7 @@ Result<void> apply(State& state, Stamp stamp, const OrderPaid& decision) {
     if (order.tickets[at].refunded) money[at] = {};
   }
   store_money(order, money);
-  return accept_payment(state, stamp, *handle, decision.payment, decision.source);
+  return accept_payment(state, stamp, handle, decision.payment, decision.source);
 }
 
 std::optional<msg::Event> event_of(const OrderPaid& paid) {
@@ -192,10 +190,9 @@ std::optional<msg::Event> event_of(const PaymentUnmatched& unmatched) {
 }
 
 Result<void> apply(State& state, Stamp stamp, const OrderRefunded& decision) {
-  const auto order = charge_tickets(state, decision.order, decision.refund);
-  USHER_TRY(order);
-  USHER_TRY(move_order(state, *order, OrderState::refunded, {}, stamp.sequence));
-  USHER_TRY(keep_used_off_sale(state, stamp, state.orders[*order], decision.refund));
+  USHER_TRY_LET(order, charge_tickets(state, decision.order, decision.refund));
+  USHER_TRY(move_order(state, order, OrderState::refunded, {}, stamp.sequence));
+  USHER_TRY(keep_used_off_sale(state, stamp, state.orders[order], decision.refund));
   return open_refund(state, stamp, decision.refund, decision.fingerprint, decision.by);
 }
 
@@ -205,11 +202,10 @@ std::optional<msg::Event> event_of(const OrderRefunded& refunded) {
 }
 
 Result<void> apply(State& state, Stamp stamp, const TicketsRefunded& decision) {
-  const auto order = charge_tickets(state, decision.order, decision.refund);
-  USHER_TRY(order);
-  USHER_TRY(take_back_tickets(state, stamp, *order, decision));
-  USHER_TRY(keep_used_off_sale(state, stamp, state.orders[*order], decision.refund));
-  set_visit(state, *order, decision.visit);
+  USHER_TRY_LET(order, charge_tickets(state, decision.order, decision.refund));
+  USHER_TRY(take_back_tickets(state, stamp, order, decision));
+  USHER_TRY(keep_used_off_sale(state, stamp, state.orders[order], decision.refund));
+  set_visit(state, order, decision.visit);
   return open_refund(state, stamp, decision.refund, decision.fingerprint, decision.by);
 }
 
@@ -221,9 +217,8 @@ std::optional<msg::Event> event_of(const TicketsRefunded& tickets) {
 }
 
 Result<void> apply(State& state, Stamp stamp, const RemainderRefunded& decision) {
-  const auto order = charge_tickets(state, decision.order, decision.refund);
-  USHER_TRY(order);
-  if (state.orders[*order].state != decision.state) return Error{"the order is in another state"};
+  USHER_TRY_LET(order, charge_tickets(state, decision.order, decision.refund));
+  if (state.orders[order].state != decision.state) return Error{"the order is in another state"};
   return open_refund(state, stamp, decision.refund, decision.fingerprint, decision.by);
 }
 

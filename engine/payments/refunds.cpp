@@ -136,9 +136,8 @@ Checked<const StoredRefund*> find_refund(const State& state, const Uuid& id) {
 }
 
 Answered answer_with_refund(const State& state, const Uuid& id, msg::Refund& out) {
-  const auto refund = find_refund(state, id);
-  USHER_TRY(refund);
-  out = describe_refund(**refund);
+  USHER_TRY_LET(refund, find_refund(state, id));
+  out = describe_refund(*refund);
   return {};
 }
 
@@ -154,10 +153,9 @@ Verdict decide(const State& state, const msg::RefundOrder& request, const Contex
                   fmt::format("refund {} was made by a different request: pick a new id",
                               to_string(request.refund)));
   }
-  const auto handle = find_order(state, request.order);
-  USHER_TRY(handle);
-  const StoredOrder& order = state.orders[*handle];
-  if (order.is_overdue(context.now)) return ExpireFirst{*handle};
+  USHER_TRY_LET(handle, find_order(state, request.order));
+  const StoredOrder& order = state.orders[handle];
+  if (order.is_overdue(context.now)) return ExpireFirst{handle};
   if (request.version != 0) USHER_TRY(check_version(order, request.version));
   USHER_TRY(check_not_frozen(state, order));
 
@@ -165,19 +163,17 @@ Verdict decide(const State& state, const msg::RefundOrder& request, const Contex
   USHER_TRY(can_move(order.state, OrderState::refunded)
                 ? take_tickets(state, order, request, draft)
                 : cover_tickets(state, order, request, draft));
-  const auto amount = amount_to_refund(request, draft, currency_of(state, order));
-  USHER_TRY(amount);
+  USHER_TRY_LET(amount, amount_to_refund(request, draft, currency_of(state, order)));
   return std::move(draft).decide({.id = {request.refund},
-                                  .amount = *amount,
+                                  .amount = amount,
                                   .reason = msg::RefundReason::requested,
                                   .asked = request.amount.has_value()},
                                  fingerprint, Name(context.caller), context.now);
 }
 
 Verdict decide(const State& state, const msg::SettleRefund& request, const Context& context) {
-  const auto found = find_refund(state, request.refund);
-  USHER_TRY(found);
-  const StoredRefund& refund = **found;
+  USHER_TRY_LET(found, find_refund(state, request.refund));
+  const StoredRefund& refund = *found;
   const Settlement settlement{std::string(context.caller), {request.change}};
   if (refund.is_due()) {
     return RefundSettled{{.id = refund.id,
@@ -212,12 +208,11 @@ Answered answer(const State& state, const msg::SettleRefund& request, Instant /*
 
 Answered answer(const State& state, const msg::ListRefunds& request, Instant /*now*/,
                 msg::RefundPage& out) {
-  const auto cursor = parse_cursor(request.after);
-  USHER_TRY(cursor);
+  USHER_TRY_LET(cursor, parse_cursor(request.after));
   out = {};
   PageBudget budget(request.limit);
   const auto list = [&](const auto& entries, auto&& sequence_of) {
-    auto entry = entries.lower_bound(cursor->sequence);
+    auto entry = entries.lower_bound(cursor.sequence);
     for (; entry != entries.end() && !budget.is_spent(); ++entry) {
       const StoredRefund& refund = state.ledger.refunds().at(sequence_of(*entry));
       if ((!request.showing.empty() && refund.showing.view() != request.showing) ||

@@ -87,8 +87,7 @@ class Pick {
                            std::uint32_t allowed) {
     const StoredShowing& showing = showing_at(part);
     if (showing.closure.stops_sales()) return refuse_closed(showing);
-    const auto pool = pool_for(showing, claim_);
-    USHER_TRY(pool);
+    USHER_TRY_LET(pool, pool_for(showing, claim_));
     const PriceRange prices{{best_.min_price}, {best_.max_price.value_or(kMaxAmount.minor)}};
     // While prices go by category, one index serves every range of prices.
     const bool by_category = showing.seat_prices.size() == 0;
@@ -96,7 +95,7 @@ class Pick {
     bool some_open_later = false;
     for (std::size_t category = 0; category < showing.details.prices.size(); ++category) {
       if (!asked[category]) continue;
-      const Instant opening = opening_of(showing, *pool, category);
+      const Instant opening = opening_of(showing, pool, category);
       opens_at = std::min(opens_at, opening);
       some_open_later = some_open_later || now_ < opening;
       if (now_ < opening || (by_category && !prices.holds(showing.details.prices[category]))) {
@@ -104,14 +103,14 @@ class Pick {
       }
     }
     if (some_open_later) {
-      opens_at = opening_of_fitting(showing, *pool, asked, prices).value_or(opens_at);
+      opens_at = opening_of_fitting(showing, pool, asked, prices).value_or(opens_at);
     }
-    USHER_TRY(check_on_sale(showing, *pool, opens_at, now_));
+    USHER_TRY(check_on_sale(showing, pool, opens_at, now_));
     const auto& tickets = claim_.items[part].tickets;
     USHER_TRY(check_order_size(showing, allowed, tickets.size() + best_.count));
 
     SearchedShowing& source = sources_.emplace_back();
-    source.index = &SeatIndex::of(showing, *pool, by_category ? PriceRange{} : prices);
+    source.index = &SeatIndex::of(showing, pool, by_category ? PriceRange{} : prices);
     for (const PricedPlace& ticket : tickets) {
       if (ticket.place.is_seat()) source.claimed.push_back(ticket.place.index());
     }

@@ -301,9 +301,8 @@ Answered answer(const State& state, const msg::GetPlan& request, Instant /*now*/
 
 Checked<Place> find_area(const StoredPlan& plan, std::string_view typed) {
   if (const std::optional<Place> exact = plan.find_area(typed)) return *exact;
-  const auto area = find_respelt(plan, Seating::Part::area, "area", typed, Status::unknown_area);
-  USHER_TRY(area);
-  if (*area) return Place::area(**area);
+  USHER_TRY_LET(area, find_respelt(plan, Seating::Part::area, "area", typed, Status::unknown_area));
+  if (area) return Place::area(*area);
   return refuse_unknown(Status::unknown_area, "area", typed);
 }
 
@@ -311,10 +310,9 @@ Checked<std::uint32_t> find_category(const StoredPlan& plan, std::string_view ty
   const std::vector<std::string>& categories = plan.layout().categories;
   const auto exact = std::ranges::find(categories, typed);
   if (exact != categories.end()) return static_cast<std::uint32_t>(exact - categories.begin());
-  const auto category =
-      find_respelt(plan, Seating::Part::category, "category", typed, Status::invalid_request);
-  USHER_TRY(category);
-  if (*category) return **category;
+  USHER_TRY_LET(category, find_respelt(plan, Seating::Part::category, "category", typed,
+                                       Status::invalid_request));
+  if (category) return *category;
   if (!is_name(typed)) return invalid(name_rule("a category"));
   return invalid(fmt::format("plan {} has no category '{}': it has {}", plan.name().view(), typed,
                              fmt::join(categories, ", ")));
@@ -322,11 +320,10 @@ Checked<std::uint32_t> find_category(const StoredPlan& plan, std::string_view ty
 
 Checked<std::uint32_t> find_section(const StoredPlan& plan, std::string_view typed) {
   if (const std::optional<std::uint32_t> exact = plan.seating().find_section(typed)) return *exact;
-  const auto section =
-      find_respelt(plan, Seating::Part::section, "section", typed, Status::invalid_request);
-  USHER_TRY(section);
+  USHER_TRY_LET(section, find_respelt(plan, Seating::Part::section, "section", typed,
+                                      Status::invalid_request));
   // A blank is not the name of the seats that have no section.
-  if (*section && plan.seating().find_section("") != *section) return **section;
+  if (section && plan.seating().find_section("") != section) return *section;
   return refuse_unknown(Status::invalid_request, "section", typed);
 }
 

@@ -60,9 +60,8 @@ Result<void> restore(State& state, const SavedFiledKeys& saved) {
 Result<void> restore(State& state, const SavedOrder& saved) {
   StoredOrder order;
   USHER_TRY(fill_order(state, saved, order));
-  const auto added = add_order(state, std::move(order), saved.buyer, 0);
-  USHER_TRY(added);
-  state.weight += weight_of(state, state.orders[*added]);
+  USHER_TRY_LET(added, add_order(state, std::move(order), saved.buyer, 0));
+  state.weight += weight_of(state, state.orders[added]);
   return {};
 }
 

@@ -35,18 +35,17 @@ Checked<void> check_block_request(const State& state, const AskedSeats& items,
   USHER_TRY(check_seat_total(seats));
   std::set<std::string_view> seen;
   for (const msg::ShowingSeats& item : items) {
-    const auto showing = find_unfrozen_showing(state, item.showing);
-    USHER_TRY(showing);
+    USHER_TRY_LET(showing, find_unfrozen_showing(state, item.showing));
     if (!seen.insert(item.showing).second) {
       return invalid(fmt::format("showing {} is listed twice", item.showing));
     }
     if (item.seats.empty() && (allocation.empty() || seats > 0)) {
       return refuse(Status::no_seats, fmt::format("no seats of {} are named", item.showing));
     }
-    USHER_TRY(check_seat_list(state.showings[*showing], item.seats));
+    USHER_TRY(check_seat_list(state.showings[showing], item.seats));
     std::vector<std::uint32_t> sorted = item.seats;
     std::ranges::sort(sorted);
-    USHER_TRY(check_whole_couples(state.showings[*showing], sorted));
+    USHER_TRY(check_whole_couples(state.showings[showing], sorted));
   }
   return {};
 }
@@ -234,9 +233,8 @@ Answered answer(const State& state, const msg::UnblockSeats& request, Instant /*
 
 Answered answer(const State& state, const msg::ListAllocations& request, Instant /*now*/,
                 msg::Allocations& out) {
-  const auto handle = find_unfrozen_showing(state, request.showing);
-  USHER_TRY(handle);
-  const StoredShowing& showing = state.showings[*handle];
+  USHER_TRY_LET(handle, find_unfrozen_showing(state, request.showing));
+  const StoredShowing& showing = state.showings[handle];
   out.allocations.clear();
   for (const Pool pool : showing.stock.allocations()) {
     const StoredAllocation& allocation = showing.stock.allocation(pool);

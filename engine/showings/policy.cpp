@@ -12,19 +12,17 @@ namespace usher::engine {
 namespace {
 
 Result<void> parse_setting(std::string_view text, Duration& value) {
-  const auto parsed = parse_duration(text);
-  USHER_TRY(parsed);
-  if (*parsed == Duration::zero()) return Error{"it must be longer than zero"};
-  value = *parsed;
+  USHER_TRY_LET(parsed, parse_duration(text));
+  if (parsed == Duration::zero()) return Error{"it must be longer than zero"};
+  value = parsed;
   return {};
 }
 
 Result<void> parse_setting(std::string_view text, std::optional<Duration>& value) {
   value.reset();
   if (text == "none") return {};
-  const auto parsed = parse_duration(text);
-  USHER_TRY(parsed);
-  value = *parsed;
+  USHER_TRY_LET(parsed, parse_duration(text));
+  value = parsed;
   return {};
 }
 

@@ -59,12 +59,11 @@ Result<void> Showings::add(Plans& plans, const ShowingAdded& added, Sequence map
   const StoredPlan* plan = plans.find(details.plan_id);
   if (plan == nullptr) return Error{"a showing's plan does not exist"};
   if (find(details.name)) return Error{"a showing's name is already in use"};
-  const auto policy = policy_from(added.policy);
-  USHER_TRY(policy);
+  USHER_TRY_LET(policy, policy_from(added.policy));
   USHER_TRY(check_fit(*plan, details));
-  if (takes_hall) USHER_TRY(check_hall(details, *policy));
+  if (takes_hall) USHER_TRY(check_hall(details, policy));
   const ShowingHandle handle =
-      table_.insert({details, plan, *policy, added.fingerprint, Stock(*plan, map_version)});
+      table_.insert({details, plan, policy, added.fingerprint, Stock(*plan, map_version)});
   plans.use(details.plan_id);
   schedule_[{details.starts_at, details.name}] = by_name_[details.name] = handle;
   if (!details.group.empty()) {
@@ -72,8 +71,8 @@ Result<void> Showings::add(Plans& plans, const ShowingAdded& added, Sequence map
     members.push_back(handle);
     table_[handle].group = &members;
   }
-  note_limits(details.venue, *policy);
-  if (takes_hall) halls_.add(hall_use(details, *policy));
+  note_limits(details.venue, policy);
+  if (takes_hall) halls_.add(hall_use(details, policy));
   return {};
 }
 
@@ -99,17 +98,16 @@ Result<ShowingHandle> Showings::update(const ShowingDetails& details,
   if (fixed(details) != fixed(showing.details)) {
     return Error{"a showing's plan, venue, hall, group and currency cannot change"};
   }
-  const auto policy = policy_from(settings);
-  USHER_TRY(policy);
+  USHER_TRY_LET(policy, policy_from(settings));
   USHER_TRY(check_fit(*showing.plan, details));
-  USHER_TRY(check_hall(details, *policy));
+  USHER_TRY(check_hall(details, policy));
   schedule_.erase({showing.details.starts_at, details.name});
   halls_.remove(hall_use(showing.details, showing.policy));
   showing.details = details;
-  showing.policy = *policy;
-  note_limits(details.venue, *policy);
+  showing.policy = policy;
+  note_limits(details.venue, policy);
   schedule_[{details.starts_at, details.name}] = handle;
-  halls_.add(hall_use(details, *policy));
+  halls_.add(hall_use(details, policy));
   return handle;
 }
 

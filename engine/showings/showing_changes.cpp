@@ -118,9 +118,8 @@ std::optional<msg::Event> event_of(const AllocationEnded& ended) {
 }
 
 Result<void> apply(State& state, Stamp stamp, const ShowingUpdated& decision) {
-  const auto handle = state.showings.update(decision.showing, decision.policy);
-  USHER_TRY(handle);
-  StoredShowing& showing = state.showings[*handle];
+  USHER_TRY_LET(handle, state.showings.update(decision.showing, decision.policy));
+  StoredShowing& showing = state.showings[handle];
   showing.seat_indexes.reset();  // they may depend on its prices
   for (const auto& [allocation, closes_at] : decision.allocation_closes) {
     if (!showing.stock.find_allocation(allocation))

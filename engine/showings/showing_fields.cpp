@@ -56,9 +56,8 @@ Checked<void> change_prices(const StoredPlan& plan, const std::vector<msg::Price
   for (const msg::Price& price : asked) {
     std::string_view name;
     if (!price.category.empty()) {
-      const auto category = find_category(plan, price.category);
-      USHER_TRY(category);
-      name = plan.layout().categories[*category];
+      USHER_TRY_LET(category, find_category(plan, price.category));
+      name = plan.layout().categories[category];
     }
     USHER_TRY(check_amount("a price", price.amount, showing.currency));
     if (!given.emplace(name, Amount{price.amount}).second) {
@@ -88,14 +87,13 @@ Checked<void> change_stages(const StoredPlan& plan, const std::vector<msg::Stage
   showing.stages.resize(plan.layout().categories.size());
   std::vector<bool> seen(showing.stages.size());
   for (const msg::Stage& stage : asked) {
-    const auto category = find_category(plan, stage.category);
-    USHER_TRY(category);
-    if (seen[*category]) return invalid(fmt::format("category {} has two stages", stage.category));
-    seen[*category] = true;
+    USHER_TRY_LET(category, find_category(plan, stage.category));
+    if (seen[category]) return invalid(fmt::format("category {} has two stages", stage.category));
+    seen[category] = true;
     USHER_TRY(check_times({stage.opens_at}));
     const std::optional<Instant> opens_at = given_time(stage.opens_at);
     if (opens_at) USHER_TRY(check_window(*opens_at, showing.closes_at));
-    showing.stages[*category] = opens_at;
+    showing.stages[category] = opens_at;
   }
   if (std::ranges::none_of(showing.stages, &std::optional<Instant>::has_value)) {
     showing.stages.clear();

@@ -139,23 +139,21 @@ Answered answer(const State& state, const msg::AddShowing& request, Instant now,
 
 Answered answer(const State& state, const msg::GetShowing& request, Instant now,
                 msg::Showing& out) {
-  const auto showing = find_showing(state, request.showing);
-  USHER_TRY(showing);
-  out = describe_showing(state.showings[*showing], now);
+  USHER_TRY_LET(showing, find_showing(state, request.showing));
+  out = describe_showing(state.showings[showing], now);
   return {};
 }
 
 Answered answer(const State& state, const msg::ListShowings& request, Instant now,
                 msg::ShowingPage& out) {
-  const auto cursor = parse_cursor(request.after);
-  USHER_TRY(cursor);
+  USHER_TRY_LET(cursor, parse_cursor(request.after));
   USHER_TRY(check_times({request.from_at, request.to_at}));
   USHER_TRY(check_title(request.title));
   out = {};
   PageBudget budget(request.limit);
   const std::string title = folded(request.title);
   const Showings::Schedule& schedule = state.showings.schedule();
-  const auto first = std::max(std::pair(cursor->starts_at, cursor->showing),
+  const auto first = std::max(std::pair(cursor.starts_at, cursor.showing),
                               std::pair(instant_from_ms(request.from_at), Name()));
   const Instant to = given_time(request.to_at).value_or(Instant::max());
   for (auto entry = schedule.lower_bound(first); entry != schedule.end() && entry->first.first < to;
@@ -178,20 +176,18 @@ Answered answer(const State& state, const msg::ListShowings& request, Instant no
 
 Answered answer(const State& state, const msg::GetSeatMap& request, Instant /*now*/,
                 msg::SeatMap& out) {
-  const auto handle = find_unfrozen_showing(state, request.showing);
-  USHER_TRY(handle);
-  const StoredShowing& showing = state.showings[*handle];
+  USHER_TRY_LET(handle, find_unfrozen_showing(state, request.showing));
+  const StoredShowing& showing = state.showings[handle];
   const Stock& stock = showing.stock;
-  const auto pool = find_pool(showing, request.allocation);
-  USHER_TRY(pool);
-  const bool is_public = *pool == Pool::everyone;
+  USHER_TRY_LET(pool, find_pool(showing, request.allocation));
+  const bool is_public = pool == Pool::everyone;
   out.showing = request.showing;
   out.plan_id = static_cast<std::uint32_t>(showing.details.plan_id);
   out.version = stock.version();
   out.seat_count = showing.plan->seat_count();
-  out.counts = is_public ? stock.counts() : stock.allocation(*pool).counts;
+  out.counts = is_public ? stock.counts() : stock.allocation(pool).counts;
   out.states.clear();
-  if (request.known_version != stock.version()) out.states = stock.states(*pool);
+  if (request.known_version != stock.version()) out.states = stock.states(pool);
   out.areas.clear();
   for (std::size_t area = 0; is_public && area < stock.areas().size(); ++area) {
     out.areas.push_back({showing.plan->layout().areas[area].name, stock.areas()[area]});

@@ -110,13 +110,12 @@ Checked<void> draft_capacities(const StoredShowing& showing,
   std::vector<bool> seen(stock.areas().size());
   std::uint64_t total = stock.total_capacity();
   for (const auto& [name, capacity] : asked) {
-    const Checked<Place> area = find_area(*showing.plan, name);
-    USHER_TRY(area);
-    if (seen[area->index()]) return invalid(fmt::format("area {} has two capacities", name));
-    seen[area->index()] = true;
-    const std::uint32_t before = stock.areas()[area->index()].capacity;
+    USHER_TRY_LET(area, find_area(*showing.plan, name));
+    if (seen[area.index()]) return invalid(fmt::format("area {} has two capacities", name));
+    seen[area.index()] = true;
+    const std::uint32_t before = stock.areas()[area.index()].capacity;
     total = total - before + capacity;
-    if (capacity != before) changes.push_back({*area, capacity});
+    if (capacity != before) changes.push_back({area, capacity});
   }
   if (total <= kMaxPlanCapacity) return {};
   return refuse(Status::invalid_quantity,
@@ -183,13 +182,12 @@ std::vector<std::string> changed_fields(const StoredShowing& before,
 }  // namespace
 
 Verdict decide(const State& state, const msg::UpdateShowing& request, const Context& context) {
-  const auto handle = find_unfrozen_showing(state, request.showing);
-  USHER_TRY(handle);
-  if (state.showings[*handle].closure.is_cancelled()) {
+  USHER_TRY_LET(handle, find_unfrozen_showing(state, request.showing));
+  if (state.showings[handle].closure.is_cancelled()) {
     return refuse(Status::wrong_state,
                   fmt::format("{} is cancelled, so it cannot change", request.showing));
   }
-  const StoredShowing& showing = state.showings[*handle];
+  const StoredShowing& showing = state.showings[handle];
   ShowingUpdated updated{.showing = showing.details, .by = Name(context.caller)};
   USHER_TRY(change_details(*showing.plan, request, updated.showing));
   USHER_TRY(change_times(showing, request, context.now, updated));
@@ -210,11 +208,11 @@ Verdict decide(const State& state, const msg::UpdateShowing& request, const Cont
   if (check_fits_in_a_day(showing.details, showing.policy)) {
     USHER_TRY(check_fits_in_a_day(updated.showing, policy));
   }
-  if (auto obstacle = check_move(state, *handle, updated.showing, policy, context)) {
+  if (auto obstacle = check_move(state, handle, updated.showing, policy, context)) {
     return *std::move(obstacle);
   }
   for (const CapacityChange& change : updated.capacities) {
-    if (auto obstacle = check_room_to_shrink(state, *handle, change, context.now)) {
+    if (auto obstacle = check_room_to_shrink(state, handle, change, context.now)) {
       return *std::move(obstacle);
     }
   }
@@ -232,9 +230,8 @@ Answered answer(const State& state, const msg::UpdateShowing& request, Instant n
 Answered answer(const State& state, const msg::GetSeatPrices& request, Instant /*now*/,
                 msg::SeatPrices& out) {
   constexpr std::uint32_t kSeatsScanned = 8192;
-  const auto handle = find_unfrozen_showing(state, request.showing);
-  USHER_TRY(handle);
-  const StoredShowing& showing = state.showings[*handle];
+  USHER_TRY_LET(handle, find_unfrozen_showing(state, request.showing));
+  const StoredShowing& showing = state.showings[handle];
   const std::uint32_t count = showing.seat_prices.size() == 0 ? 0 : showing.plan->seat_count();
   const std::uint32_t end = std::min(std::min(request.first_seat, count) + kSeatsScanned, count);
   std::map<std::int64_t, std::vector<std::uint32_t>> by_amount;

@@ -59,11 +59,11 @@ Refused refuse_unknown_ticket() {
 }
 
 Verdict with_sold_order(const State& state, const auto& request, Instant now, auto&& decide_for) {
-  const auto handle = request.buyer.empty() ? find_order(state, request.order)
-                                            : find_own_order(state, request.order, request.buyer);
-  USHER_TRY(handle);
-  const StoredOrder& order = state.orders[*handle];
-  if (order.is_overdue(now)) return ExpireFirst{*handle};
+  USHER_TRY_LET(handle, request.buyer.empty()
+                            ? find_order(state, request.order)
+                            : find_own_order(state, request.order, request.buyer));
+  const StoredOrder& order = state.orders[handle];
+  if (order.is_overdue(now)) return ExpireFirst{handle};
   if (occupancy_of(order.state) != SeatState::sold) return refuse_in_state(order, "given tickets");
   return decide_for(order);
 }
@@ -220,10 +220,9 @@ Answered answer(const State& state, const msg::ReissueTicket& request, Instant n
 Verdict decide(const State& state, const msg::ScanTicket& request, const Context& context) {
   if (request.scan.is_nil()) return invalid("a scan needs an id: pick a random UUID");
   if (!request.showing.empty()) USHER_TRY(find_showing(state, request.showing));
-  const auto coded = find_current(state, request.code);
-  USHER_TRY(coded);
-  const auto [handle, order, ticket] = *coded;
-  const Scan* same = find_scan(*coded, &Scan::id, request.scan);
+  USHER_TRY_LET(coded, find_current(state, request.code));
+  const auto [handle, order, ticket] = coded;
+  const Scan* same = find_scan(coded, &Scan::id, request.scan);
   if (same != nullptr && same->stands()) return Unchanged{};
   if (order->is_overdue(context.now)) return ExpireFirst{handle};
 
@@ -247,10 +246,9 @@ Verdict decide(const State& state, const msg::ScanTicket& request, const Context
 
 Verdict decide(const State& state, const msg::UnscanTicket& request, const Context& context) {
   if (request.unscan.is_nil()) return invalid("an unscan needs an id: pick a random UUID");
-  const auto coded = find_current(state, request.code);
-  USHER_TRY(coded);
-  const auto [handle, order, ticket] = *coded;
-  if (find_scan(*coded, &Scan::undone_by, request.unscan) != nullptr) return Unchanged{};
+  USHER_TRY_LET(coded, find_current(state, request.code));
+  const auto [handle, order, ticket] = coded;
+  if (find_scan(coded, &Scan::undone_by, request.unscan) != nullptr) return Unchanged{};
   if (order->is_overdue(context.now)) return ExpireFirst{handle};
 
   USHER_TRY(check_not_refunded(showing_of(state, *order, *ticket), *order, *ticket));
@@ -281,9 +279,8 @@ Answered answer(const State& state, const msg::UnscanTicket& request, Instant /*
 }
 
 Result<void> apply(State& state, Stamp stamp, const TicketScanned& decision) {
-  const auto found = live_ticket(state, decision.facts);
-  USHER_TRY(found);
-  const auto [order, ticket] = *found;
+  USHER_TRY_LET(found, live_ticket(state, decision.facts));
+  const auto [order, ticket] = found;
   if (order->scan_of(*ticket) != nullptr) return Error{"the ticket has already been scanned"};
   order->need_extras().scans.push_back({ticket->serial, decision.scan, stamp.at});
   return {};
@@ -294,9 +291,8 @@ std::optional<msg::Event> event_of(const TicketScanned& scanned) {
 }
 
 Result<void> apply(State& state, Stamp /*stamp*/, const TicketUnscanned& decision) {
-  const auto found = live_ticket(state, decision.facts);
-  USHER_TRY(found);
-  const auto [order, ticket] = *found;
+  USHER_TRY_LET(found, live_ticket(state, decision.facts));
+  const auto [order, ticket] = found;
   if (order->scan_of(*ticket) == nullptr) return Error{"the ticket has no scan to undo"};
   if (decision.unscan.uuid.is_nil()) return Error{"a scan is undone without an id"};
   for (Scan& scan : order->extras->scans) {
@@ -310,9 +306,8 @@ std::optional<msg::Event> event_of(const TicketUnscanned& unscanned) {
 }
 
 Result<void> apply(State& state, Stamp /*stamp*/, const TicketReissued& decision) {
-  const auto found = live_ticket(state, decision.facts);
-  USHER_TRY(found);
-  const auto [order, ticket] = *found;
+  USHER_TRY_LET(found, live_ticket(state, decision.facts));
+  const auto [order, ticket] = found;
   if (order->serials_left() == 0) return Error{"the order has used up its serials"};
   const std::uint16_t serial = order->take_serial();
   for (Scan& scan : order->extras->scans) {

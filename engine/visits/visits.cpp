@@ -74,15 +74,14 @@ Checked<void> check_at_door(const State& state, const StoredOrder& order, bool i
 // Moves the order, and lets `note` write in its visit, with the deadline that it had.
 Result<void> move_visit(State& state, Stamp stamp, const auto& decision, OrderState to,
                         Timing timing, auto&& note) {
-  const auto handle = next_version(state, decision.order);
-  USHER_TRY(handle);
-  StoredOrder& order = state.orders[*handle];
+  USHER_TRY_LET(handle, next_version(state, decision.order));
+  StoredOrder& order = state.orders[handle];
   if (order.visit() == nullptr) return Error{"the order takes no check-in"};
   note(*order.extras->visit, order.deadline);
   if constexpr (requires { decision.change; }) {
     order.note_change(decision.change.id, decision.change.fingerprint);
   }
-  return move_order(state, *handle, to, timing, stamp.sequence);
+  return move_order(state, handle, to, timing, stamp.sequence);
 }
 
 }  // namespace

@@ -14,18 +14,16 @@ constexpr std::array<std::string_view, 5> kOwnPrefixes{"usher.store", "journal-"
 }  // namespace
 
 Result<bool> has_file(Disk& disk, const std::string& name) {
-  const auto names = disk.list();
-  USHER_TRY(names);
-  return std::ranges::binary_search(*names, name);
+  USHER_TRY_LET(names, disk.list());
+  return std::ranges::binary_search(names, name);
 }
 
 Result<void> publish_file(Disk& disk, const std::string& draft, const std::string& name,
                           const std::function<Result<void>(File&)>& fill) {
   const std::string draft_name = draft + kDraftSuffix;
-  const auto file = disk.open(draft_name, OpenMode::kCreate);
-  USHER_TRY(file);
-  Result<void> done = fill(**file);
-  if (done) done = (*file)->sync();
+  USHER_TRY_LET(file, disk.open(draft_name, OpenMode::kCreate));
+  Result<void> done = fill(*file);
+  if (done) done = file->sync();
   if (done) done = disk.rename(draft_name, name);
   if (done) return disk.sync_folder();
   std::ignore = disk.remove(draft_name);
@@ -45,9 +43,8 @@ bool is_draft(std::string_view name) {
 }
 
 Result<void> remove_drafts(Disk& disk, std::string_view prefix) {
-  const auto names = disk.list();
-  USHER_TRY(names);
-  for (const std::string& name : *names) {
+  USHER_TRY_LET(names, disk.list());
+  for (const std::string& name : names) {
     if (is_draft(name) && name.starts_with(prefix)) USHER_TRY(disk.remove(name));
   }
   return {};

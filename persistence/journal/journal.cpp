@@ -60,12 +60,10 @@ class Journal final : public Log {
   }
 
   Result<void> enter_segment(std::uint64_t number) {
-    auto segment = Segment::open(disk_, store_, number, OpenMode::kWrite);
-    USHER_TRY(segment);
-    const auto size = segment->file().size();
-    USHER_TRY(size);
-    filled_bytes_ = *size;
-    segment_ = *std::move(segment);
+    USHER_TRY_LET(segment, Segment::open(disk_, store_, number, OpenMode::kWrite));
+    USHER_TRY_LET(size, segment.file().size());
+    filled_bytes_ = size;
+    segment_ = std::move(segment);
     return {};
   }
 
@@ -84,10 +82,9 @@ class Journal final : public Log {
   }
 
   Result<void> close_segment() {
-    const auto number = preparer_->take();
-    USHER_TRY(number);
-    USHER_CHECK(*number == segment_->number() + 1);
-    next_segment_ = *number;
+    USHER_TRY_LET(number, preparer_->take());
+    USHER_CHECK(number == segment_->number() + 1);
+    next_segment_ = number;
     return write_frame({.kind = FrameKind::kClose}, {});
   }
 
@@ -159,9 +156,8 @@ SegmentPreparer::SegmentPreparer(Disk& disk, const StoreIdentity& store,
       next_number_(next_number) {}
 
 Result<std::chrono::nanoseconds> SegmentPreparer::step() {
-  const auto free_bytes = disk_.free_bytes();
-  USHER_TRY(free_bytes);
-  low_space_ = *free_bytes < std::max<std::uint64_t>(options_.min_free_bytes, zeros_.size());
+  USHER_TRY_LET(free_bytes, disk_.free_bytes());
+  low_space_ = free_bytes < std::max<std::uint64_t>(options_.min_free_bytes, zeros_.size());
   // What space is left is for the sales and releases that the journal must still take.
   if (low_space_ || ready_) return kLongestPause;
 
@@ -186,14 +182,13 @@ Result<std::uint64_t> SegmentPreparer::fill() {
   const std::uint64_t number = next_number_;
   // A descriptor of its own: Linux reports a failed write-back once to each, and the journal's
   // report must not be used up here.
-  const auto file = disk_.open(file_name(FileKind::kSegment, number), OpenMode::kWrite);
-  USHER_TRY(file);
+  USHER_TRY_LET(file, disk_.open(file_name(FileKind::kSegment, number), OpenMode::kWrite));
   const std::uint64_t bytes = std::min(zeros_.size(), options_.segment_bytes - filled_bytes_);
-  USHER_TRY((*file)->write(filled_bytes_, ByteView(zeros_).first(bytes)));
+  USHER_TRY(file->write(filled_bytes_, ByteView(zeros_).first(bytes)));
   filled_bytes_ += bytes;
 
   lock.unlock();
-  USHER_TRY((*file)->sync());
+  USHER_TRY(file->sync());
   lock.lock();
   ready_ = number == next_number_ && filled_bytes_ == options_.segment_bytes;
   return bytes;

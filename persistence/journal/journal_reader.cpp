@@ -22,43 +22,39 @@ JournalReader::JournalReader(Disk& disk, const StoreIdentity& store, Segment seg
       buffer_offset_(store.block_bytes) {}
 
 Result<JournalReader> JournalReader::open(Disk& disk, const StoreIdentity& store, Sequence from) {
-  auto numbers = list_numbers(disk, FileKind::kSegment);
-  USHER_TRY(numbers);
-  if (numbers->empty()) {
+  USHER_TRY_LET(numbers, list_numbers(disk, FileKind::kSegment));
+  if (numbers.empty()) {
     return Error{fmt::format(
         "every journal segment is missing from {}; put them back, or restore it from a backup",
         disk.folder())};
   }
-  if (from == 0) numbers->resize(1);
+  if (from == 0) numbers.resize(1);
 
   // From the newest back. One without a valid first frame is unused or damaged, and reading on
   // from an older one shows which. One that begins with `from` is entered from the segment before,
   // if that is kept, so that the link between them is checked.
-  for (std::size_t index = numbers->size(); index-- > 0;) {
-    const std::uint64_t number = (*numbers)[index];
-    auto segment = Segment::open(disk, store, number, OpenMode::kRead);
-    USHER_TRY(segment);
-    const auto read = segment->read_first_frame_header();
-    USHER_TRY(read);
-    const std::optional<FrameHeader> first = number == 1 ? FrameHeader{.first = 1} : *read;
+  for (std::size_t index = numbers.size(); index-- > 0;) {
+    const std::uint64_t number = numbers[index];
+    USHER_TRY_LET(segment, Segment::open(disk, store, number, OpenMode::kRead));
+    USHER_TRY_LET(read, segment.read_first_frame_header());
+    const std::optional<FrameHeader> first = number == 1 ? FrameHeader{.first = 1} : read;
     if (first && (from == 0 || first->first < from || (first->first == from && index == 0))) {
-      return JournalReader(disk, store, *std::move(segment), from, *first);
+      return JournalReader(disk, store, std::move(segment), from, *first);
     }
     if (index == 0 && !first) {
-      return damage_at(segment->path(), store.block_bytes,
+      return damage_at(segment.path(), store.block_bytes,
                        "it is the oldest segment and has no valid first frame, so either that "
                        "frame is lost or the segment before is missing");
     }
   }
-  return missing_segment(disk, numbers->front() - 1,
+  return missing_segment(disk, numbers.front() - 1,
                          fmt::format("decision {} is older than every segment here", from));
 }
 
 Result<JournalReader> JournalReader::resume(Disk& disk, const StoreIdentity& store,
                                             const JournalPosition& position, Sequence from) {
-  auto segment = Segment::open(disk, store, position.next.segment, OpenMode::kRead);
-  USHER_TRY(segment);
-  JournalReader reader(disk, store, *std::move(segment), from, {});
+  USHER_TRY_LET(segment, Segment::open(disk, store, position.next.segment, OpenMode::kRead));
+  JournalReader reader(disk, store, std::move(segment), from, {});
   reader.position_ = position;
   reader.buffer_offset_ = position.next.offset;
   return reader;
@@ -78,11 +74,10 @@ Result<std::optional<Append>> JournalReader::next_if_valid() {
   // Each turn moves on by a frame, so the size of the journal bounds the loop.
   while (true) {
     const JournalPosition before = position_;
-    const auto frame = read_frame();
-    USHER_TRY(frame);
-    if (!*frame) return std::optional<Append>();
-    const FrameHeader& header = (*frame)->header;
-    ByteView records = (*frame)->records;
+    USHER_TRY_LET(frame, read_frame());
+    if (!frame) return std::optional<Append>();
+    const FrameHeader& header = frame->header;
+    ByteView records = frame->records;
 
     // A first part drops any parts before it: a crash cut that append short, and it never counted.
     if (header.part == 0) {
@@ -108,10 +103,9 @@ Result<std::optional<JournalReader::Frame>> JournalReader::read_frame() {
   std::optional<Frame> frame = buffered_frame();
   if (!frame) {
     // The buffer ends inside the frame, or was filled before the server wrote it.
-    const auto got = segment_.file().read(position_.next.offset, buffer_);
-    USHER_TRY(got);
+    USHER_TRY_LET(got, segment_.file().read(position_.next.offset, buffer_));
     buffer_offset_ = position_.next.offset;
-    buffered_bytes_ = *got;
+    buffered_bytes_ = got;
     frame = buffered_frame();
     if (!frame) return frame;
   }
@@ -176,9 +170,8 @@ Result<void> JournalReader::enter_next_segment() {
 }
 
 Result<Sequence> oldest_decision(Disk& disk, const StoreIdentity& store) {
-  const auto reader = JournalReader::open(disk, store, 0);
-  USHER_TRY(reader);
-  return reader->position().next_sequence;
+  USHER_TRY_LET(reader, JournalReader::open(disk, store, 0));
+  return reader.position().next_sequence;
 }
 
 }  // namespace usher::persistence

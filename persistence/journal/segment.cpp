@@ -38,17 +38,15 @@ Error missing_segment(const Disk& disk, std::uint64_t number, std::string_view e
 Result<Segment> Segment::open(Disk& disk, const StoreIdentity& store, std::uint64_t number,
                               OpenMode mode) {
   const std::string name = file_name(FileKind::kSegment, number);
-  auto file = disk.open(name, mode);
-  USHER_TRY(file);
-  const auto header = read_header(disk, **file, FileKind::kSegment, number, &store);
+  USHER_TRY_LET(file, disk.open(name, mode));
+  const auto header = read_header(disk, *file, FileKind::kSegment, number, &store);
   if (!header) return header.error().error;
   Bytes block(store.block_bytes);
-  const auto got = (*file)->read(0, block);
-  USHER_TRY(got);
-  if (*got != block.size() || block != header_block(*header)) {
+  USHER_TRY_LET(got, file->read(0, block));
+  if (got != block.size() || block != header_block(*header)) {
     return damage_at(disk.path(name), 0, "the header block is cut short or holds stray bytes");
   }
-  return Segment(*header, *std::move(file), disk.path(name));
+  return Segment(*header, std::move(file), disk.path(name));
 }
 
 void Segment::encode_frame(std::uint64_t offset, FrameHeader& header, ByteView records,
@@ -74,9 +72,8 @@ std::optional<FrameHeader> Segment::frame_header(std::uint64_t offset, ByteView 
 
 Result<std::optional<FrameHeader>> Segment::read_first_frame_header() const {
   std::array<std::uint8_t, sizeof(FrameHeader)> bytes{};
-  const auto got = file_->read(header_.store.block_bytes, bytes);
-  USHER_TRY(got);
-  return frame_header(header_.store.block_bytes, ByteView(bytes).first(*got));
+  USHER_TRY_LET(got, file_->read(header_.store.block_bytes, bytes));
+  return frame_header(header_.store.block_bytes, ByteView(bytes).first(got));
 }
 
 }  // namespace usher::persistence

@@ -50,10 +50,9 @@ Result<void> audit_tail(Disk& disk, const StoreIdentity& store, Rebuilt& rebuilt
 }
 
 Result<AuditReport> audit_newest_state(Disk& disk, const StoreIdentity& store, Random& random) {
-  auto rebuilt = rebuild(disk, store, random.next(), std::nullopt);
-  USHER_TRY(rebuilt);
-  AuditReport report = audit_state(store, *rebuilt);
-  USHER_TRY(audit_tail(disk, store, *rebuilt, report));
+  USHER_TRY_LET(rebuilt, rebuild(disk, store, random.next(), std::nullopt));
+  AuditReport report = audit_state(store, rebuilt);
+  USHER_TRY(audit_tail(disk, store, rebuilt, report));
   return report;
 }
 
@@ -63,11 +62,10 @@ Result<void> audit_history(Disk& disk, const StoreIdentity& store, Random& rando
   auto reader = JournalReader::open(disk, store, 0);
   USHER_TRY(reader);
   const Sequence oldest = reader->position().next_sequence;
-  const auto snapshots = list_numbers(disk, FileKind::kSnapshot);
-  USHER_TRY(snapshots);
+  USHER_TRY_LET(snapshots, list_numbers(disk, FileKind::kSnapshot));
   std::optional<Sequence> base;
   if (oldest == 1 && report.snapshot_sequence > 0) base = 0;
-  for (const Sequence sequence : *snapshots) {
+  for (const Sequence sequence : snapshots) {
     if (sequence >= report.snapshot_sequence) break;
     if (const auto whole = verify_snapshot(disk, store, sequence); !whole) {
       report.problems.push_back(whole.error().error.message);
@@ -126,25 +124,22 @@ Result<void, HistoryFault> read_until(Disk& disk, const StoreIdentity& store, Jo
 
 Result<void, HistoryFault> check_reaches_back(Disk& disk, const StoreIdentity& store,
                                               Sequence until) {
-  const auto oldest = oldest_decision(disk, store);
-  USHER_TRY(oldest);
-  if (*oldest == 1) return {};
-  const auto snapshots = list_numbers(disk, FileKind::kSnapshot);
-  USHER_TRY(snapshots);
-  const auto earliest = std::ranges::lower_bound(*snapshots, *oldest - 1);
-  if (earliest == snapshots->end() || *earliest <= until) return {};
+  USHER_TRY_LET(oldest, oldest_decision(disk, store));
+  if (oldest == 1) return {};
+  USHER_TRY_LET(snapshots, list_numbers(disk, FileKind::kSnapshot));
+  const auto earliest = std::ranges::lower_bound(snapshots, oldest - 1);
+  if (earliest == snapshots.end() || *earliest <= until) return {};
   return out_of_reach(fmt::format(
       "the state after decision {} cannot be rebuilt: the journal before decision {} is no longer "
       "kept, and the earliest state is the snapshot at {}; use an older backup",
-      until, *oldest, *earliest));
+      until, oldest, *earliest));
 }
 
 }  // namespace
 
 Result<AuditReport> audit_store(Disk& disk, Random& random) {
-  const auto store = read_identity(disk);
-  USHER_TRY(store);
-  auto report = audit_store(disk, *store, random);
+  USHER_TRY_LET(store, read_identity(disk));
+  auto report = audit_store(disk, store, random);
   USHER_TRY(report);
   for (const Sequence number : report->archives) {
     const auto whole = verify_archive(disk, number);
@@ -165,38 +160,35 @@ Result<AuditReport> audit_store(Disk& disk, const StoreIdentity& store, Random& 
 Result<AuditReport, HistoryFault> audit_until(Disk& disk, const StoreIdentity& store,
                                               Random& random, Sequence until) {
   USHER_TRY(check_reaches_back(disk, store, until));
-  auto rebuilt = rebuild(disk, store, random.next(), 0, until);
-  USHER_TRY(rebuilt);
-  engine::State& state = *rebuilt->state;
-  if (rebuilt->snapshot_sequence < until) {
-    USHER_TRY(read_until(disk, store, rebuilt->reader, until, [&](const Append& found) {
+  USHER_TRY_LET(rebuilt, rebuild(disk, store, random.next(), 0, until));
+  engine::State& state = *rebuilt.state;
+  if (rebuilt.snapshot_sequence < until) {
+    USHER_TRY(read_until(disk, store, rebuilt.reader, until, [&](const Append& found) {
       return engine::replay(state, found.first, found.records, until);
     }));
   }
-  return audit_state(store, *rebuilt);
+  return audit_state(store, rebuilt);
 }
 
 Result<void, HistoryFault> print_history(Disk& disk, const StoreIdentity& store,
                                          std::optional<Sequence> from,
                                          std::optional<Sequence> until,
                                          const std::function<void(const std::string&)>& print) {
-  const auto oldest = oldest_decision(disk, store);
-  USHER_TRY(oldest);
-  const Sequence first = from.value_or(*oldest);
-  if (const Sequence earliest = std::min(first, until.value_or(first)); earliest < *oldest) {
+  USHER_TRY_LET(oldest, oldest_decision(disk, store));
+  const Sequence first = from.value_or(oldest);
+  if (const Sequence earliest = std::min(first, until.value_or(first)); earliest < oldest) {
     return out_of_reach(
-        fmt::format("decision {} is not kept: the journal begins at {}", earliest, *oldest));
+        fmt::format("decision {} is not kept: the journal begins at {}", earliest, oldest));
   }
-  auto reader = JournalReader::open(disk, store, first);
-  USHER_TRY(reader);
-  USHER_TRY(read_until(disk, store, *reader, until, [&](const Append& found) {
+  USHER_TRY_LET(reader, JournalReader::open(disk, store, first));
+  USHER_TRY(read_until(disk, store, reader, until, [&](const Append& found) {
     return engine::print_records(found.first, found.records,
                                  [&](Sequence sequence, const std::string& line) {
                                    if (sequence >= first && sequence <= until.value_or(sequence))
                                      print(line);
                                  });
   }));
-  const Sequence next = reader->position().next_sequence;
+  const Sequence next = reader.position().next_sequence;
   if (first <= next) return {};
   return out_of_reach(fmt::format("there is no decision {}: the last is {}", first, next - 1));
 }

@@ -19,10 +19,9 @@ class Staging final : public Disk {
 
   const std::string& folder() const override { return disk_.folder(); }
   Result<std::vector<std::string>> list() override {
-    const auto all = disk_.list();
-    USHER_TRY(all);
+    USHER_TRY_LET(all, disk_.list());
     std::vector<std::string> names;
-    for (const std::string& name : *all) {
+    for (const std::string& name : all) {
       if (name.starts_with(kRepairPrefix)) names.push_back(name.substr(kRepairPrefix.size()));
     }
     // An operator's own repair-notes.txt is none of ours.
@@ -52,11 +51,10 @@ Result<void> rename_durably(Disk& disk, const std::string& from, const std::stri
 }
 
 Result<void> discard_staged(Staging& staging) {
-  auto names = staging.list();
-  USHER_TRY(names);
+  USHER_TRY_LET(names, staging.list());
   // The store file vouches for the others, so it goes first.
-  std::ranges::partition(*names, [](auto& name) { return name == file_name(FileKind::kStore); });
-  for (const std::string& name : *names) {
+  std::ranges::partition(names, [](auto& name) { return name == file_name(FileKind::kStore); });
+  for (const std::string& name : names) {
     USHER_TRY(staging.remove(name));
     USHER_TRY(staging.sync_folder());
   }
@@ -66,13 +64,11 @@ Result<void> discard_staged(Staging& staging) {
 // Renames the files of that kind, but for any that an interrupted repair has already moved in.
 Result<void> save_aside(Disk& disk, FileKind kind, const StoreIdentity& new_store,
                         const std::string& suffix) {
-  const auto numbers = list_numbers(disk, kind);
-  USHER_TRY(numbers);
-  for (const std::uint64_t number : *numbers) {
+  USHER_TRY_LET(numbers, list_numbers(disk, kind));
+  for (const std::uint64_t number : numbers) {
     const std::string name = file_name(kind, number);
-    const auto file = disk.open(name, OpenMode::kRead);
-    USHER_TRY(file);
-    if (read_header(disk, **file, kind, number, &new_store)) continue;
+    USHER_TRY_LET(file, disk.open(name, OpenMode::kRead));
+    if (read_header(disk, *file, kind, number, &new_store)) continue;
     USHER_TRY(rename_durably(disk, name, name + suffix));
   }
   return {};
@@ -98,33 +94,28 @@ Result<Repaired> apply_repair(Disk& disk, Clock& clock, Random& random, RepairPl
 
 Result<bool> is_repair_unfinished(Disk& disk) {
   Staging staging(disk);
-  const auto staged = has_file(staging, file_name(FileKind::kStore));
-  USHER_TRY(staged);
-  const auto old = has_file(disk, file_name(FileKind::kStore));
-  USHER_TRY(old);
-  return *staged && !*old;
+  USHER_TRY_LET(staged, has_file(staging, file_name(FileKind::kStore)));
+  USHER_TRY_LET(old, has_file(disk, file_name(FileKind::kStore)));
+  return staged && !old;
 }
 
 Result<Repaired> finish_repair(Disk& disk) {
   Staging staging(disk);
-  const auto store = read_identity(staging);
-  USHER_TRY(store);
-  const std::string tag = to_string(store->id).substr(0, 8);
-  const Repaired repaired{store->id, ".saved-" + tag, "dropped-" + tag + ".jsonl"};
+  USHER_TRY_LET(store, read_identity(staging));
+  const std::string tag = to_string(store.id).substr(0, 8);
+  const Repaired repaired{store.id, ".saved-" + tag, "dropped-" + tag + ".jsonl"};
   // The last attempt may have died with a name in the page cache only.
   USHER_TRY(disk.sync_folder());
 
   const std::string store_file = file_name(FileKind::kStore);
-  const auto has_old = has_file(disk, store_file);
-  USHER_TRY(has_old);
-  if (*has_old) USHER_TRY(rename_durably(disk, store_file, store_file + repaired.saved_suffix));
+  USHER_TRY_LET(has_old, has_file(disk, store_file));
+  if (has_old) USHER_TRY(rename_durably(disk, store_file, store_file + repaired.saved_suffix));
   for (const FileKind kind : {FileKind::kSegment, FileKind::kSnapshot}) {
-    USHER_TRY(save_aside(disk, kind, *store, repaired.saved_suffix));
+    USHER_TRY(save_aside(disk, kind, store, repaired.saved_suffix));
   }
 
-  const auto names = staging.list();
-  USHER_TRY(names);
-  for (const std::string& name : *names) {
+  USHER_TRY_LET(names, staging.list());
+  for (const std::string& name : names) {
     if (name == store_file) continue;
     USHER_TRY(rename_durably(disk, Staging::staged(name),
                              name == kDroppedFile ? repaired.dropped_file : name));

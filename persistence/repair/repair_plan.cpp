@@ -42,11 +42,9 @@ class Salvager {
 
   Result<void> scan_segment(std::uint64_t number) {
     const std::string name = file_name(FileKind::kSegment, number);
-    const auto file = disk_.open(name, OpenMode::kRead);
-    USHER_TRY(file);
-    const auto size = (*file)->size();
-    USHER_TRY(size);
-    const auto file_header = read_header(disk_, **file, FileKind::kSegment, number, &store_);
+    USHER_TRY_LET(file, disk_.open(name, OpenMode::kRead));
+    USHER_TRY_LET(size, file->size());
+    const auto file_header = read_header(disk_, *file, FileKind::kSegment, number, &store_);
     if (!file_header && !file_header.error().damaged) return file_header.error().error;
     salt_ = file_header ? std::optional(file_header->salt) : std::nullopt;
     if (last_number_ != 0 && number != last_number_ + 1) {
@@ -55,15 +53,15 @@ class Salvager {
     }
     last_number_ = number;
 
-    for (std::uint64_t offset = store_.block_bytes; offset < *size;) {
-      const bool readable = read(**file, offset, store_.block_bytes);
+    for (std::uint64_t offset = store_.block_bytes; offset < size;) {
+      const bool readable = read(*file, offset, store_.block_bytes);
       const auto header = readable ? frame_header(offset) : std::nullopt;
       if (header && (!is_known_version(header->version) || header->kind > FrameKind::kClose)) {
         return Error{fmt::format("{} at offset {} was written by a later release; run that one",
                                  disk_.path(name), offset)};
       }
       if (header && salt_) reach(header->first - 1);
-      if (header && read_body(**file, offset, *header)) {
+      if (header && read_body(*file, offset, *header)) {
         take(*header);
         offset += bytes_.size();
         continue;
@@ -157,21 +155,18 @@ std::string kind_of(const std::string& line) {
 
 // From the store file or, if that is lost, from the newest file with a good header.
 Result<StoreIdentity> find_identity(Disk& disk) {
-  const auto names = disk.list();
-  USHER_TRY(names);
-  if (std::ranges::binary_search(*names, kUnfinishedBackup)) {
+  USHER_TRY_LET(names, disk.list());
+  if (std::ranges::binary_search(names, kUnfinishedBackup)) {
     return Error{disk.folder() + " is a backup that was never finished; take another"};
   }
   for (const FileKind kind : {FileKind::kStore, FileKind::kSegment, FileKind::kSnapshot}) {
-    auto numbers = list_numbers(disk, kind);
-    USHER_TRY(numbers);
-    if (kind == FileKind::kStore && std::ranges::binary_search(*names, file_name(kind))) {
-      *numbers = {0};
+    USHER_TRY_LET(numbers, list_numbers(disk, kind));
+    if (kind == FileKind::kStore && std::ranges::binary_search(names, file_name(kind))) {
+      numbers = {0};
     }
-    for (const std::uint64_t number : std::views::reverse(*numbers)) {
-      const auto file = disk.open(file_name(kind, number), OpenMode::kRead);
-      USHER_TRY(file);
-      const auto header = read_header(disk, **file, kind, number, nullptr);
+    for (const std::uint64_t number : std::views::reverse(numbers)) {
+      USHER_TRY_LET(file, disk.open(file_name(kind, number), OpenMode::kRead));
+      const auto header = read_header(disk, *file, kind, number, nullptr);
       if (header) return header->store;
       if (!header.error().damaged) return header.error().error;
     }
@@ -233,17 +228,15 @@ class PlanBuilder {
 Result<bool> build_plan(Disk& disk, Random& random, Sequence limit, RepairPlan& plan) {
   plan.state.reset();
   std::vector<DamagedSnapshot> damaged;
-  auto state = load_newest_snapshot(disk, plan.store, random.next(), UINT64_MAX, damaged);
-  USHER_TRY(state);
-  plan.state = *std::move(state);
+  USHER_TRY_LET(state, load_newest_snapshot(disk, plan.store, random.next(), UINT64_MAX, damaged));
+  plan.state = std::move(state);
   plan.sequence = engine::summarize(*plan.state).sequence;
   const Sequence newest_snapshot = damaged.empty() ? plan.sequence : damaged.front().sequence;
 
   PlanBuilder builder(plan, limit);
   Salvager salvager(disk, plan.store, [&](const Salvaged& found) { builder.take(found); });
-  const auto segments = list_numbers(disk, FileKind::kSegment);
-  USHER_TRY(segments);
-  for (const std::uint64_t number : *segments) USHER_TRY(salvager.scan_segment(number));
+  USHER_TRY_LET(segments, list_numbers(disk, FileKind::kSegment));
+  for (const std::uint64_t number : segments) USHER_TRY(salvager.scan_segment(number));
   const SalvageEnd& end = salvager.end();
   if (builder.spoiled()) return false;
   builder.account_for(std::max(end.reached, newest_snapshot));
@@ -262,9 +255,8 @@ Result<RepairPlan> plan_repair(Disk& disk, Random& random) {
     if (engine::is_from_later_release(examined.error())) return examined.error();
     plan.problem = examined.error().message;
   }
-  const auto store = find_identity(disk);
-  USHER_TRY(store);
-  plan.store = *store;
+  USHER_TRY_LET(store, find_identity(disk));
+  plan.store = store;
 
   auto whole = build_plan(disk, random, UINT64_MAX, plan);
   if (whole && !*whole) whole = build_plan(disk, random, plan.sequence, plan);

@@ -75,9 +75,8 @@ struct ArchiveFile {
     if (from_device) (*opened)->drop_cache();
     const auto header = read_header(disk, **opened, FileKind::kArchive, number, nullptr);
     if (!header) return header.error().error;
-    const auto bytes = (*opened)->size();
-    USHER_TRY(bytes);
-    return ArchiveFile{*std::move(opened), disk.path(name), *header, *bytes};
+    USHER_TRY_LET(bytes, (*opened)->size());
+    return ArchiveFile{*std::move(opened), disk.path(name), *header, bytes};
   }
 
   Result<PageRead> read_page(std::uint64_t offset) const {
@@ -116,26 +115,23 @@ struct ArchiveFile {
     };
     // A file header is longer than an entry.
     const std::uint64_t end = size - sizeof(IndexEntry);
-    const auto last = entry_at(end);
-    USHER_TRY(last);
-    if (last->offset != 0 || last->key > end / sizeof(IndexEntry)) {
+    USHER_TRY_LET(last, entry_at(end));
+    if (last.offset != 0 || last.key > end / sizeof(IndexEntry)) {
       return damage_at(path, end, "the file ends too soon");
     }
 
-    std::uint64_t first = end - last->key * sizeof(IndexEntry);
-    for (std::uint64_t count = last->key; count > 0;) {
+    std::uint64_t first = end - last.key * sizeof(IndexEntry);
+    for (std::uint64_t count = last.key; count > 0;) {
       const std::uint64_t middle = first + count / 2 * sizeof(IndexEntry);
-      const auto entry = entry_at(middle);
-      USHER_TRY(entry);
-      if (entry->key < key) first = middle + sizeof(IndexEntry);
-      count = entry->key < key ? count - count / 2 - 1 : count / 2;
+      USHER_TRY_LET(entry, entry_at(middle));
+      if (entry.key < key) first = middle + sizeof(IndexEntry);
+      count = entry.key < key ? count - count / 2 - 1 : count / 2;
     }
     std::vector<std::uint64_t> offsets;
     for (; first < end; first += sizeof(IndexEntry)) {
-      const auto entry = entry_at(first);
-      USHER_TRY(entry);
-      if (entry->key != key) break;
-      offsets.push_back(entry->offset);
+      USHER_TRY_LET(entry, entry_at(first));
+      if (entry.key != key) break;
+      offsets.push_back(entry.offset);
     }
     return offsets;
   }
@@ -202,46 +198,38 @@ bool lacks_an_archive(Disk& disk, const engine::State& state) {
 }
 
 Result<PageRead> read_archive_page(Disk& disk, Sequence number, std::uint64_t offset) {
-  const auto archive = ArchiveFile::open(disk, number);
-  USHER_TRY(archive);
-  return archive->read_page(offset);
+  USHER_TRY_LET(archive, ArchiveFile::open(disk, number));
+  return archive.read_page(offset);
 }
 
 Result<void> verify_archive(Disk& disk, Sequence number) {
-  const auto archive = ArchiveFile::open(disk, number, /*from_device=*/true);
-  USHER_TRY(archive);
+  USHER_TRY_LET(archive, ArchiveFile::open(disk, number, /*from_device=*/true));
   std::vector<KeyedPage> keyed;
   std::uint64_t offset = kFirstArchivePage;
   for (;;) {
-    const auto read = archive->read_page(offset);
-    USHER_TRY(read);
-    if (!read->next_offset) break;
-    for (const std::uint64_t key : read->page.keys) keyed.push_back({key, offset});
-    offset = *read->next_offset;
+    USHER_TRY_LET(read, archive.read_page(offset));
+    if (!read.next_offset) break;
+    for (const std::uint64_t key : read.page.keys) keyed.push_back({key, offset});
+    offset = *read.next_offset;
   }
 
   offset += sizeof(PageHeader);
-  const Bytes index = make_archive_index(std::move(keyed), archive->file_header.checksum, offset);
+  const Bytes index = make_archive_index(std::move(keyed), archive.file_header.checksum, offset);
   // One more, to see that nothing follows.
   Bytes rest(index.size() + 1);
-  const auto size = archive->file->read(offset, rest);
-  USHER_TRY(size);
-  rest.resize(*size);
+  USHER_TRY_LET(size, archive.file->read(offset, rest));
+  rest.resize(size);
   if (rest == index) return {};
-  return damage_at(archive->path, offset,
-                   "what follows the end mark is not the index of the pages");
+  return damage_at(archive.path, offset, "what follows the end mark is not the index of the pages");
 }
 
 Result<std::vector<Bytes>> FilingsOnDisk::find(Sequence archive, std::uint64_t key) {
-  const auto file = ArchiveFile::open(disk_, archive);
-  USHER_TRY(file);
-  const auto offsets = file->search_index(key);
-  USHER_TRY(offsets);
+  USHER_TRY_LET(file, ArchiveFile::open(disk_, archive));
+  USHER_TRY_LET(offsets, file.search_index(key));
   std::vector<Bytes> found;
-  for (const std::uint64_t offset : *offsets) {
-    auto read = file->read_page(offset);
-    USHER_TRY(read);
-    found.push_back(std::move(read->page.records));
+  for (const std::uint64_t offset : offsets) {
+    USHER_TRY_LET(read, file.read_page(offset));
+    found.push_back(std::move(read.page.records));
   }
   return found;
 }

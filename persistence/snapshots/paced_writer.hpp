@@ -42,13 +42,12 @@ class PacedWriter {
       if (pause.count() > 0) clock_.sleep_for(pause);
       started_at_ = clock_.boot();
     }
-    const auto free_bytes = disk_.free_bytes();
-    USHER_TRY(free_bytes);
-    if (*free_bytes >= options_.min_free_bytes) return {};
+    USHER_TRY_LET(free_bytes, disk_.free_bytes());
+    if (free_bytes >= options_.min_free_bytes) return {};
     return Error{
         fmt::format("no room for a snapshot: {} has {} bytes free, and {} are kept for "
                     "the journal; free some disk space",
-                    disk_.folder(), *free_bytes, options_.min_free_bytes)};
+                    disk_.folder(), free_bytes, options_.min_free_bytes)};
   }
 
   Disk& disk_;

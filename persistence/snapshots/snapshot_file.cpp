@@ -43,12 +43,11 @@ Result<void, FileFault> read_chunks(Disk& disk, const StoreIdentity& store, Sequ
   if (!opened) return FileFault{opened.error(), false};
   File& file = **opened;
   if (state == nullptr) file.drop_cache();
-  const auto file_header = read_header(disk, file, FileKind::kSnapshot, sequence, &store);
-  USHER_TRY(file_header);
+  USHER_TRY_LET(file_header, read_header(disk, file, FileKind::kSnapshot, sequence, &store));
   const auto size = file.size();
   if (!size) return FileFault{size.error()};
 
-  std::uint64_t previous_checksum = file_header->checksum;
+  std::uint64_t previous_checksum = file_header.checksum;
   Bytes chunk;
   for (std::uint64_t offset = sizeof(FileHeader);;) {
     const auto damaged = [&](const char* what) {

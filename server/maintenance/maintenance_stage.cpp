@@ -103,9 +103,8 @@ Result<MaintenanceStage::Step> MaintenanceStage::step() {
   constexpr std::chrono::nanoseconds kBusyWait = std::chrono::milliseconds(10);
   if (clock_.boot() >= prepare_due_) {
     make_room_on_disk();
-    const auto wait = store_.preparer->step();
-    USHER_TRY(wait);
-    prepare_due_ = clock_.boot() + *wait;
+    USHER_TRY_LET(wait, store_.preparer->step());
+    prepare_due_ = clock_.boot() + wait;
     const bool low = store_.preparer->low_space();
     if (pipeline_.disk_low.exchange(low) != low) {
       log_warning(low ? "the disk is nearly full: new orders are refused until space is freed"

@@ -135,15 +135,14 @@ Result<std::string> run_snapshot_child(const std::string& folder, Sequence durab
   }
   yield_to_server();
 
-  const auto disk = persistence::open_posix_disk(folder, persistence::FolderAccess::kBesideOwner);
-  USHER_TRY(disk);
+  USHER_TRY_LET(disk,
+                persistence::open_posix_disk(folder, persistence::FolderAccess::kBesideOwner));
   SystemClock clock;
   SystemRandom random;
-  const auto report = persistence::take_snapshot(**disk, clock, random, durable, options);
-  USHER_TRY(report);
+  USHER_TRY_LET(report, persistence::take_snapshot(*disk, clock, random, durable, options));
   std::string text;
-  for (const std::string& warning : report->warnings) text += warning + '\n';
-  return text + fmt::format("snapshot {} {}\n", report->sequence, report->bytes);
+  for (const std::string& warning : report.warnings) text += warning + '\n';
+  return text + fmt::format("snapshot {} {}\n", report.sequence, report.bytes);
 }
 
 }  // namespace usher::server

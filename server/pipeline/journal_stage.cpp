@@ -70,9 +70,8 @@ Result<JournalStage::Step> JournalStage::begin_commit(std::size_t reads, std::si
 }
 
 Result<JournalStage::Step> JournalStage::poll_commit() {
-  const Result<bool> durable = log_.poll();
-  USHER_TRY(durable);
-  if (!*durable) return Step{};
+  USHER_TRY_LET(durable, log_.poll());
+  if (!durable) return Step{};
 
   pipeline_.durable_sequence = batches_[committing_batches_ - 1].last;
   pipeline_.journal_bytes += committing_bytes_;

@@ -52,11 +52,10 @@ class EventPageReader {
   Read<msg::EventPage> read(JournalReader& journal) && {
     std::optional<persistence::JournalPosition> bookmark;
     while (!is_full()) {
-      const auto append = journal.next(durable_);
-      USHER_TRY(append);
-      if (!*append) break;
+      USHER_TRY_LET(append, journal.next(durable_));
+      if (!append) break;
       bookmark = journal.before_append();
-      USHER_TRY(take(**append));
+      USHER_TRY(take(*append));
     }
     if (bookmark) folder_.bookmarks.add(*bookmark);
     page_.next = msg::event_cursor(folder_.store.id, reached_.sequence, reached_.made_by);
@@ -107,9 +106,8 @@ Read<msg::EventPage> read_folder(Folder& folder, const msg::ReadEvents& request)
   const Sequence durable = folder.durable;
   msg::EventCursor after;
   if (!request.after.empty()) {
-    const auto cursor = check_cursor(folder, request.after, durable);
-    USHER_TRY(cursor);
-    after = *cursor;
+    USHER_TRY_LET(cursor, check_cursor(folder, request.after, durable));
+    after = cursor;
   }
   const auto read_from = [&](Result<JournalReader> journal) -> Read<msg::EventPage> {
     USHER_TRY(journal);
@@ -125,8 +123,7 @@ Read<msg::EventPage> read_folder(Folder& folder, const msg::ReadEvents& request)
     // The bookmark may lie in a segment that has since been removed.
     if (!failed(page)) return page;
   }
-  const auto oldest = persistence::oldest_decision(folder.disk, folder.store);
-  USHER_TRY(oldest);
+  USHER_TRY_LET(oldest, persistence::oldest_decision(folder.disk, folder.store));
   const auto is_gone = [&](Sequence kept) {
     return !request.after.empty() && after.sequence + 1 < kept;
   };
@@ -136,14 +133,14 @@ Read<msg::EventPage> read_folder(Folder& folder, const msg::ReadEvents& request)
                                     "begins with {}",
                                     after.sequence, kept));
   };
-  if (is_gone(*oldest)) return gone(*oldest);
-  if (request.after.empty()) after = {.sequence = *oldest - 1, .made_by = kMaxInstant};
+  if (is_gone(oldest)) return gone(oldest);
+  if (request.after.empty()) after = {.sequence = oldest - 1, .made_by = kMaxInstant};
   auto page =
-      read_from(JournalReader::open(folder.disk, folder.store, std::max(after.sequence, *oldest)));
+      read_from(JournalReader::open(folder.disk, folder.store, std::max(after.sequence, oldest)));
   if (!failed(page)) return page;
   // Segments were perhaps removed during the read.
   const auto kept = persistence::oldest_decision(folder.disk, folder.store);
-  if (!kept || *kept == *oldest) return page;
+  if (!kept || *kept == oldest) return page;
   if (is_gone(*kept)) return gone(*kept);
   return ReadRefusal(msg::Status::busy, "old history was removed during the read; ask again");
 }

@@ -15,9 +15,8 @@ Result<persistence::Append> JournalRuns::read(Sequence first, Sequence last) {
     places_.splice(places_.begin(), places_, found);
   } else {
     if (places_.size() == kPlaces) places_.pop_back();
-    auto reader = persistence::JournalReader::open(disk_, store_, first);
-    USHER_TRY(reader);
-    places_.push_front({*std::move(reader)});
+    USHER_TRY_LET(reader, persistence::JournalReader::open(disk_, store_, first));
+    places_.push_front({std::move(reader)});
   }
 
   Place& place = places_.front();
@@ -36,11 +35,10 @@ Result<void> JournalRuns::read_run(Place& place, Sequence first, Sequence last) 
   place.asked_last = last;
   place.records = Bytes();
   do {
-    const auto next = place.reader.next(last);
-    USHER_TRY(next);
-    if (!*next) break;
-    if (place.records.empty()) place.run_first = (*next)->first;
-    append(place.records, (*next)->records);
+    USHER_TRY_LET(next, place.reader.next(last));
+    if (!next) break;
+    if (place.records.empty()) place.run_first = next->first;
+    append(place.records, next->records);
   } while (place.records.size() < run_bytes_);
   return {};
 }

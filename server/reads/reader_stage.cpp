@@ -27,12 +27,11 @@ std::string archive_cursor(Sequence archive, std::uint64_t offset) {
 }  // namespace
 
 Read<msg::BackupContents> read_folder(Folder& folder, const msg::BeginBackup&) {
-  const auto snapshots = persistence::list_numbers(folder.disk, FileKind::kSnapshot);
-  USHER_TRY(snapshots);
+  USHER_TRY_LET(snapshots, persistence::list_numbers(folder.disk, FileKind::kSnapshot));
   // Read after the listing, so that no snapshot in it is newer.
   return msg::BackupContents{.store = folder.store.id,
                              .sequence = folder.durable,
-                             .snapshots = {snapshots->rbegin(), snapshots->rend()},
+                             .snapshots = {snapshots.rbegin(), snapshots.rend()},
                              .format_version = persistence::kFormatVersion,
                              .block_bytes = folder.store.block_bytes,
                              .frame_bytes = folder.store.frame_bytes};
@@ -47,14 +46,11 @@ Read<msg::SnapshotPiece> read_folder(Folder& folder, const msg::ReadSnapshot& re
     return ReadRefusal(msg::Status::history_gone,
                        fmt::format("no snapshot at sequence {} is kept", request.sequence));
   }
-  const auto total = (*file)->size();
-  USHER_TRY(total);
-  const auto size = piece_size(folder, request.offset, *total);
-  USHER_TRY(size);
-  msg::SnapshotPiece piece{*total, Bytes(*size)};
-  const auto got = (*file)->read(request.offset, piece.data);
-  USHER_TRY(got);
-  piece.data.resize(*got);
+  USHER_TRY_LET(total, (*file)->size());
+  USHER_TRY_LET(size, piece_size(folder, request.offset, total));
+  msg::SnapshotPiece piece{total, Bytes(size)};
+  USHER_TRY_LET(got, (*file)->read(request.offset, piece.data));
+  piece.data.resize(got);
   return piece;
 }
 
@@ -73,9 +69,8 @@ Read<msg::JournalPiece> read_folder(Folder& folder, const msg::ReadJournal& requ
                        fmt::format("decision {} is no longer kept; the journal begins at {}",
                                    request.first, *oldest));
   }
-  const auto size = piece_size(folder, request.offset, run->records.size());
-  USHER_TRY(size);
-  const ByteView data = run->records.subspan(request.offset, *size);
+  USHER_TRY_LET(size, piece_size(folder, request.offset, run->records.size()));
+  const ByteView data = run->records.subspan(request.offset, size);
   return msg::JournalPiece{run->first, run->last, run->records.size(), {data.begin(), data.end()}};
 }
 

@@ -31,9 +31,8 @@ inline Result<msg::Reply> await_reply(const client::Socket& socket) {
   std::size_t filled = 0;
   while (filled < msg::kSizePrefixBytes || filled < msg::frame_bytes(frame.data())) {
     if (!socket.wait(false, patience())) return Error{"no reply in time"};
-    const Result<std::size_t> count = socket.read(std::span(frame).subspan(filled));
-    USHER_TRY(count);
-    filled += *count;
+    USHER_TRY_LET(count, socket.read(std::span(frame).subspan(filled)));
+    filled += count;
   }
   msg::Reply reply;
   USHER_TRY(msg::decode_reply(ByteView(frame).first(msg::frame_bytes(frame.data())), reply));

@@ -18,9 +18,8 @@ std::pair<ExitCode, json::object> parsed_line(std::string_view line) {
     if (row->words.empty()) continue;
     commands.push_back(client_command(*row));
     commands.back().run = [row](const Arguments& arguments) -> CommandResult {
-      const auto input = json_arguments(*row, arguments);
-      USHER_TRY(input);
-      return CommandResult::done({{row->words, *input}});
+      USHER_TRY_LET(input, json_arguments(*row, arguments));
+      return CommandResult::done({{row->words, input}});
     };
   }
   std::vector<std::string> words;

@@ -33,9 +33,8 @@ Result<void> start_and_take_snapshot(MemoryDisk& disk, Instant now) {
   testing::FakeClock clock;
   clock.advance(now - clock.wall());
   SeededRandom random(3);
-  const auto store = persistence::open_store(disk, clock, random, kSmallFiles);
-  USHER_TRY(store);
-  USHER_TRY(persistence::take_snapshot(disk, clock, random, store->report.sequence, kKeepHistory));
+  USHER_TRY_LET(store, persistence::open_store(disk, clock, random, kSmallFiles));
+  USHER_TRY(persistence::take_snapshot(disk, clock, random, store.report.sequence, kKeepHistory));
   return {};
 }
 

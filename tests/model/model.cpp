@@ -118,9 +118,8 @@ Result<Model::Made> Model::follow_records(const Step& step) {
   Made made;
   engine::Decision decision;
   for (engine::Reader reader(step.records); !reader.at_end(); ++sequence_) {
-    const auto at = engine::read_record(reader, decision);
-    USHER_TRY(at);
-    if (*at != step.now) return Error{"a record does not carry the time of its decision"};
+    USHER_TRY_LET(at, engine::read_record(reader, decision));
+    if (at != step.now) return Error{"a record does not carry the time of its decision"};
     USHER_TRY(
         std::visit([&](const auto& kind) { return follow_record(kind, step, made); }, decision));
   }
@@ -194,13 +193,12 @@ Result<void> Model::check_nothing_is_late(const Step& step) {
 
 Result<void> Model::follow(const Step& step) {
   if (step.memory_short) world_.memory_short_at = to_ms(step.now);
-  const auto made = follow_records(step);
-  USHER_TRY(made);
+  USHER_TRY_LET(made, follow_records(step));
   if (step.request) {
-    if (made->decisions > 0) admission_owed_since_.reset();
-    return check_reply(step, *made);
+    if (made.decisions > 0) admission_owed_since_.reset();
+    return check_reply(step, made);
   }
-  if (made->decisions > 0) return Error{"time alone made a decision that the model does not know"};
+  if (made.decisions > 0) return Error{"time alone made a decision that the model does not know"};
   return check_nothing_is_late(step);
 }
 

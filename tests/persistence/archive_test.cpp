@@ -15,9 +15,8 @@ class Archivist {
 
   Result<void> start() {
     store_.reset();
-    auto opened = open_store(disk_, clock_, random_, kTiny);
-    USHER_TRY(opened);
-    store_ = *std::move(opened);
+    USHER_TRY_LET(opened, open_store(disk_, clock_, random_, kTiny));
+    store_ = std::move(opened);
     context_.filed_through = store_->report.snapshot_sequence;
     engine_.emplace(std::move(store_->state));
     return run({});
@@ -47,9 +46,8 @@ class Archivist {
   }
 
   Result<void> snapshot() {
-    const auto taken = take_snapshot(disk_, clock_, random_, summary().sequence, kNoHistory);
-    USHER_TRY(taken);
-    context_.filed_through = taken->sequence;
+    USHER_TRY_LET(taken, take_snapshot(disk_, clock_, random_, summary().sequence, kNoHistory));
+    context_.filed_through = taken.sequence;
     return {};
   }
 

@@ -111,9 +111,8 @@ TEST(Crash, RemovingManySegmentsNeverLeavesAGap) {
   strike_every_operation(
       before, shop.confirmed, Fault::kCrash,
       [](Shop& again) -> Result<void> {
-        const auto report = again.snapshot();
-        USHER_TRY(report);
-        EXPECT_GT(report->segments_removed, 5);
+        USHER_TRY_LET(report, again.snapshot());
+        EXPECT_GT(report.segments_removed, 5);
         return {};
       },
       lose_power_and_carry_on);

@@ -42,12 +42,10 @@ class Repair : public ShopOnDisk {
 
   // As `usher repair --apply` does.
   Result<void> repair(Disk& folder) {
-    const auto unfinished = is_repair_unfinished(folder);
-    USHER_TRY(unfinished);
-    if (*unfinished) USHER_TRY(finish_repair(folder));
-    auto planned = plan_repair(folder, random_);
-    USHER_TRY(planned);
-    if (!planned->problem.empty()) USHER_TRY(apply_repair(folder, shop.clock, random_, *planned));
+    USHER_TRY_LET(unfinished, is_repair_unfinished(folder));
+    if (unfinished) USHER_TRY(finish_repair(folder));
+    USHER_TRY_LET(planned, plan_repair(folder, random_));
+    if (!planned.problem.empty()) USHER_TRY(apply_repair(folder, shop.clock, random_, planned));
     return {};
   }
 

@@ -54,9 +54,8 @@ const std::vector<Commit>& sale() {
 
 Result<void> Shop::start() {
   store.reset();
-  auto opened = open_store(disk, clock, random, options);
-  USHER_TRY(opened);
-  store = *std::move(opened);
+  USHER_TRY_LET(opened, open_store(disk, clock, random, options));
+  store = std::move(opened);
   const Sequence found = store->report.sequence;
   if (found < sequence()) return Error{"a confirmed commit was lost"};
   while (sequence() < found) ++confirmed;
@@ -76,9 +75,8 @@ Result<void> Shop::commit(std::size_t count) {
   for (; count > 0; --count, ++confirmed) {
     USHER_TRY(begin_commit());
     for (bool durable = false; !durable;) {
-      const auto polled = store->log->poll();
-      USHER_TRY(polled);
-      durable = *polled;
+      USHER_TRY_LET(polled, store->log->poll());
+      durable = polled;
     }
   }
   return {};

@@ -88,9 +88,8 @@ Result<Caller> read_buyer(json::object& claims, bool is_guest) {
                                     {"device", &caller.device},
                                     {"identity", &caller.identity},
                                     {"address", &caller.address}}) {
-    Result<std::string> value = name_claim(claims, claim);
-    USHER_TRY(value);
-    *name = *std::move(value);
+    USHER_TRY_LET(value, name_claim(claims, claim));
+    *name = std::move(value);
   }
   if (caller.buyer.empty()) return Error{"the token needs the claim sub, which names the buyer"};
   if (caller.buyer.starts_with(kGuestPrefix) != is_guest) {
@@ -136,17 +135,15 @@ Result<Caller> verify_buyer_token(std::string_view token, const WebSettings& set
 
   const std::vector<std::string_view> parts = split(token, '.');
   if (parts.size() != 3) return Error{"the token is not a well-formed JWT"};
-  Result<json::object> header = decode_jwt_part(parts[0]);
-  USHER_TRY(header);
-  if ((*header)["alg"] != "HS256" || header->contains("crit")) {
+  USHER_TRY_LET(header, decode_jwt_part(parts[0]));
+  if (header["alg"] != "HS256" || header.contains("crit")) {
     return Error{"the token's header must have the alg HS256, and no crit"};
   }
-  Result<json::object> claims = decode_jwt_part(parts[1]);
-  USHER_TRY(claims);
-  USHER_TRY(check_times(*claims, now));
-  if (!has_secret) return read_unsigned_guest(*claims);
-  if (is_the_shops) USHER_TRY(check_audience((*claims)["aud"], settings.jwt_audience));
-  return read_buyer(*claims, !is_the_shops);
+  USHER_TRY_LET(claims, decode_jwt_part(parts[1]));
+  USHER_TRY(check_times(claims, now));
+  if (!has_secret) return read_unsigned_guest(claims);
+  if (is_the_shops) USHER_TRY(check_audience(claims["aud"], settings.jwt_audience));
+  return read_buyer(claims, !is_the_shops);
 }
 
 Guest new_guest(const WebSettings& settings, Instant now) {

@@ -142,9 +142,8 @@ Result<json::object, HttpReply> read_arguments(const HttpRequest& request, const
     if (!match.query || !match.query->empty()) {
       return Error{"give the fields in a JSON body, not in the query"};
     }
-    Result<json::object, HttpReply> body = parse_body(request);
-    USHER_TRY(body);
-    arguments = *std::move(body);
+    USHER_TRY_LET(body, parse_body(request));
+    arguments = std::move(body);
     drop_nulls(route.parameters, arguments);
   }
   for (const auto& [name, text] : match.path_arguments)

@@ -87,9 +87,8 @@ Dispatcher::Dispatcher(const WebSettings& settings, std::vector<HttpRoute> route
 
 Result<Match, HttpReply> Dispatcher::match(const HttpRequest& request) {
   if (request.method == "OPTIONS") return preflight_reply();
-  Result<api::RequestTarget> target = api::parse_target(request.target);
-  USHER_TRY(target);
-  const std::vector<std::string>& segments = target->segments;
+  USHER_TRY_LET(target, api::parse_target(request.target));
+  const std::vector<std::string>& segments = target.segments;
   const std::string method = request.method == "HEAD" ? "GET" : request.method;
   std::string allowed;
   for (const auto& [route, pattern] : routes_) {
@@ -99,7 +98,7 @@ Result<Match, HttpReply> Dispatcher::match(const HttpRequest& request) {
       continue;
     }
     USHER_TRY(check_rate(request, route, 1));
-    Match found{.route = &route, .query = std::move(target->query)};
+    Match found{.route = &route, .query = std::move(target.query)};
     for (std::size_t at = 0; at < segments.size(); ++at) {
       if (!pattern[at].starts_with('{')) continue;
       found.path_arguments.emplace_back(pattern[at].substr(1, pattern[at].size() - 2),
@@ -212,8 +211,7 @@ HttpReply Dispatcher::run(const HttpRequest& request, const Match& match,
                           Credentials& credentials) {
   const HttpRoute& route = *match.route;
   USHER_TRY(identify(request, route, credentials));
-  Result<json::object, HttpReply> arguments = read_arguments(request, match);
-  USHER_TRY(arguments);
+  USHER_TRY_LET(arguments, read_arguments(request, match));
   if (!credentials.lease) {
     auto lease = engines_.take("", route.timeout);
     if (!lease) return engine_unreachable();
@@ -221,7 +219,7 @@ HttpReply Dispatcher::run(const HttpRequest& request, const Match& match,
   }
 
   const bool is_staff = credentials.caller.is_staff();
-  Call call{request, credentials.caller, *std::move(arguments), *credentials.lease->client,
+  Call call{request, credentials.caller, std::move(arguments), *credentials.lease->client,
             settings_};
   if (!is_staff) USHER_TRY(confine_arguments(route, call));
   USHER_TRY(

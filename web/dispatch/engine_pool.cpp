@@ -26,14 +26,12 @@ Result<EnginePool::Lease, client::Failure> EnginePool::take(std::string_view tok
 
   if (!token.empty()) options.token = token;
   lease.client = std::make_unique<client::Client>(std::move(options));
-  const auto welcome = lease.client->greet();
-  USHER_TRY(welcome);
-  lease.role = welcome->role;
+  USHER_TRY_LET(welcome, lease.client->greet());
+  lease.role = welcome.role;
   // Without tokens everyone is an admin, so a lesser role has been checked.
   if (!token.empty() && lease.role == msg::Role::admin) {
-    const auto lacks_tokens = engine_lacks_tokens();
-    USHER_TRY(lacks_tokens);
-    lease.is_unchecked = *lacks_tokens;
+    USHER_TRY_LET(lacks_tokens, engine_lacks_tokens());
+    lease.is_unchecked = lacks_tokens;
   }
   return lease;
 }

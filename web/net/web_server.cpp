@@ -45,18 +45,15 @@ class RunningWebServer final : public WebServer {
       if (!range) return Error{"--trusted-proxy: " + range.error().message};
       proxies.push_back(*range);
     }
-    const Result<Ip> ip = listen();
-    USHER_TRY(ip);
-    auto warnings = prepare_settings(settings_, is_loopback(*ip));
-    USHER_TRY(warnings);
-    warnings_ = *std::move(warnings);
-    auto routes = all_routes(settings_, std::move(extra));
-    USHER_TRY(routes);
+    USHER_TRY_LET(ip, listen());
+    USHER_TRY_LET(warnings, prepare_settings(settings_, is_loopback(ip)));
+    warnings_ = std::move(warnings);
+    USHER_TRY_LET(routes, all_routes(settings_, std::move(extra)));
 
     streams_ = std::make_unique<SeatStreams>(io_, settings_.engine);
     // NOLINTNEXTLINE(modernize-make-unique): it would have to move the members into place.
     net_.reset(new NetContext{io_, settings_, std::move(proxies),
-                              Dispatcher(settings_, *std::move(routes)),
+                              Dispatcher(settings_, std::move(routes)),
                               WorkerPool(settings_.workers, settings_.max_queued), *streams_});
     check_peers();
     thread_ = std::thread([this] { io_.run(); });

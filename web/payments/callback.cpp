@@ -107,13 +107,12 @@ HttpReply receive_callback(const webhooks::Secrets& secrets,
   const Result<void> verified = webhooks::verify(secrets, headers, SystemClock().wall(), body);
   if (!verified) return HttpReply::problem(401, "unauthorized", verified.error().message);
 
-  Result<PaymentReport> report = parse_payment_report(body);
-  USHER_TRY(report);
+  USHER_TRY_LET(report, parse_payment_report(body));
   // The buyer keeps the order, and may try another card.
-  if (!report->succeeded) return json::object{{"result", "declined"}};
+  if (!report.succeeded) return json::object{{"result", "declined"}};
   // No id needs remembering: the engine answers a payment's reference again as it did before.
   const api::Response sold =
-      api::invoke(api::endpoints::kSell, engine, std::move(report->arguments));
+      api::invoke(api::endpoints::kSell, engine, std::move(report.arguments));
   if (!sold) return reply_to_unsold(sold.error());
   return json::object{{"result", "sold"}};
 }

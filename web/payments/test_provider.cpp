@@ -164,24 +164,22 @@ HttpReply make_test_payment(Call& call, LatePayer& late_payer) {
   if (std::ranges::count(kOutcomes, outcome) == 0) {
     return Error{fmt::format("outcome: give one of {}", fmt::join(kOutcomes, ", "))};
   }
-  const auto order = call.engine.call(msg::GetOrder{input.id("order")});
-  USHER_TRY(order);
-  const bool is_repeat = order->state == msg::OrderState::sold &&
-                         order->payment == TestCharge(*order, "1").payment &&
+  USHER_TRY_LET(order, call.engine.call(msg::GetOrder{input.id("order")}));
+  const bool is_repeat = order.state == msg::OrderState::sold &&
+                         order.payment == TestCharge(order, "1").payment &&
                          (outcome == "succeed" || outcome == "twice");
-  if (!client::is_unpaid(*order) && !is_repeat) {
+  if (!client::is_unpaid(order) && !is_repeat) {
     return client::Failure::refused(
-        order->state == msg::OrderState::expired ? msg::Status::expired : msg::Status::wrong_state,
-        {fmt::format("the order is {}, so there is nothing to pay", msg::name_of(order->state))});
+        order.state == msg::OrderState::expired ? msg::Status::expired : msg::Status::wrong_state,
+        {fmt::format("the order is {}, so there is nothing to pay", msg::name_of(order.state))});
   }
-  const auto payments = outcome == "late" ? charge_late(*order, late_payer)
-                                          : charge_now(*order, outcome, call.engine);
-  USHER_TRY(payments);
+  USHER_TRY_LET(payments, outcome == "late" ? charge_late(order, late_payer)
+                                            : charge_now(order, outcome, call.engine));
   return json::object{{"test", true},
                       {"notice", "This is a test payment: no money moves."},
                       {"outcome", outcome},
-                      {"order", to_string(order->order)},
-                      {"payments", *payments}};
+                      {"order", to_string(order.order)},
+                      {"payments", payments}};
 }
 
 }  // namespace

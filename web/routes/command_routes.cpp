@@ -41,17 +41,16 @@ Result<void, HttpReply> make_refund_safe_to_resend(Call& call) {
   if (any_has("area")) return refuse_repeatable_refund("places in an area are only counted");
   if (api::names_items(input) || !input.has("amount")) return {};
 
-  const auto order = call.engine.call(msg::GetOrder{input.id("order")});
-  USHER_TRY(order);
-  if (has_ended(order->state)) {
+  USHER_TRY_LET(order, call.engine.call(msg::GetOrder{input.id("order")}));
+  if (has_ended(order.state)) {
     return refuse_repeatable_refund(fmt::format(
-        "the order is {} and this would pay back money alone", msg::name_of(order->state)));
+        "the order is {} and this would pay back money alone", msg::name_of(order.state)));
   }
   // A copy that is under way at the same time has also found the order sold. With an id of its own
   // it would come second, and pay back money alone.
   call.arguments["refund"] =
-      to_string(derived_id("usher refunds", fmt::format("{} {} {}", to_string(order->order),
-                                                        order->created_at, order->version)));
+      to_string(derived_id("usher refunds", fmt::format("{} {} {}", to_string(order.order),
+                                                        order.created_at, order.version)));
   return {};
 }
 

@@ -79,13 +79,12 @@ json::object layout_json(client::Client& client, const msg::Plan& plan) {
 class Layouts {
  public:
   HttpReply show(Call& call) {
-    const auto plan = call.engine.plan(call.input().count("plan_id"));
-    USHER_TRY(plan);
+    USHER_TRY_LET(plan, call.engine.plan(call.input().count("plan_id")));
     // Held while writing, so that many buyers arriving at once have it written once.
     const std::scoped_lock lock(mutex_);
-    if (const auto found = replies_.find(*plan); found != replies_.end()) return found->second;
+    if (const auto found = replies_.find(plan); found != replies_.end()) return found->second;
     std::erase_if(replies_, [](const auto& entry) { return entry.first.expired(); });
-    return replies_[*plan] = prepared(layout_json(call.engine, (*plan)->layout()));
+    return replies_[plan] = prepared(layout_json(call.engine, plan->layout()));
   }
 
  private:
@@ -95,9 +94,8 @@ class Layouts {
 };
 
 HttpReply show_seat_states(Call& call) {
-  const auto map = call.engine.call(msg::GetSeatMap{call.input().text("showing")});
-  USHER_TRY(map);
-  return packed_map_json(call.engine, *map);
+  USHER_TRY_LET(map, call.engine.call(msg::GetSeatMap{call.input().text("showing")}));
+  return packed_map_json(call.engine, map);
 }
 
 HttpReply open_stream(Call& call) {

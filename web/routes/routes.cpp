@@ -25,8 +25,7 @@ namespace {
 constexpr std::array<std::string_view, 3> kCallerKinds{"anonymous", "buyer", "staff"};
 
 HttpReply show_session(Call& call) {
-  const auto status = call.engine.call(msg::GetStatus{});
-  USHER_TRY(status);
+  USHER_TRY_LET(status, call.engine.call(msg::GetStatus{}));
   const WebSettings& settings = call.settings;
   json::object features{{"guests", settings.guests},
                         {"test_payments", settings.test_payments},
@@ -39,7 +38,7 @@ HttpReply show_session(Call& call) {
       {"buyer", caller.is_buyer() ? json::value(caller.buyer) : json::value()},
       {"guest", caller.is_guest},
       {"role", caller.is_staff() ? json::value(msg::name_of(caller.role)) : json::value()},
-      {"now_at", format_instant(instant_from_ms(status->now_at))},
+      {"now_at", format_instant(instant_from_ms(status.now_at))},
       {"features", std::move(features)}};
 }
 
@@ -74,15 +73,15 @@ std::string qr_svg(const std::string& text) {
 }
 
 HttpReply draw_ticket(Call& call) {
-  const auto order = call.engine.call(msg::GetTickets{call.input().id("order"), call.caller.buyer});
-  USHER_TRY(order);
+  USHER_TRY_LET(order,
+                call.engine.call(msg::GetTickets{call.input().id("order"), call.caller.buyer}));
   const std::uint32_t index = call.input().count("index");
-  if (index >= order->tickets.size()) {
+  if (index >= order.tickets.size()) {
     return HttpReply::problem(
         404, "unknown_ticket",
-        fmt::format("the order has {} tickets, counted from 0", order->tickets.size()));
+        fmt::format("the order has {} tickets, counted from 0", order.tickets.size()));
   }
-  return HttpReply::content("image/svg+xml", qr_svg(order->tickets[index].code));
+  return HttpReply::content("image/svg+xml", qr_svg(order.tickets[index].code));
 }
 
 // The catalogue's, without the routes that this gateway lacks.
@@ -114,9 +113,8 @@ Result<std::vector<HttpRoute>> all_routes(const WebSettings& settings,
   if (settings.guests) table.push_back({api::endpoints::kAdmitGuest, admit_guest});
   if (settings.test_payments) table.push_back(test_payment_route(settings.engine));
   if (!settings.payment_secret.empty()) {
-    auto secrets = webhooks::parse_secrets(settings.payment_secret, "the payment secret");
-    USHER_TRY(secrets);
-    table.push_back(payment_callback_route(*std::move(secrets)));
+    USHER_TRY_LET(secrets, webhooks::parse_secrets(settings.payment_secret, "the payment secret"));
+    table.push_back(payment_callback_route(std::move(secrets)));
   }
   HttpReply description =
       prepared(HttpReply::content("application/json", api::json_text(openapi_document(table))));

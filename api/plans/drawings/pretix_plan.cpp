@@ -41,34 +41,31 @@ Result<Vector> place_in(Vector parent, const JsonNode& node) {
 }
 
 Result<void> read_pretix_row(const JsonNode& row, Vector zone, msg::Seat like, Draft& draft) {
-  const Result<Vector> origin = place_in(zone, row);
-  USHER_TRY(origin);
+  USHER_TRY_LET(origin, place_in(zone, row));
   USHER_TRY(row.read("row_number", like.row));
   const std::size_t piece = draft.seats.size();
   return row.each("seats", [&](const JsonNode& node) -> Result<void> {
-    const Result<Vector> place = place_in(*origin, node);
-    USHER_TRY(place);
+    USHER_TRY_LET(place, place_in(origin, node));
     msg::Seat seat = like;
     USHER_TRY(node.read("seat_guid", seat.id));
     USHER_TRY(node.read("seat_number", seat.number));
     USHER_TRY(node.read("category", seat.category));
     if (seat.number.empty()) return node.error("the seat has no seat_number");
     if (!node.has("position")) return node.error("the seat has no position");
-    return add_drawn_seat(node, std::move(seat), *place, piece, draft);
+    return add_drawn_seat(node, std::move(seat), place, piece, draft);
   });
 }
 
 Result<void> read_pretix_zone(const JsonNode& zone, Draft& draft) {
-  const Result<Vector> origin = place_in({}, zone);
-  USHER_TRY(origin);
+  USHER_TRY_LET(origin, place_in({}, zone));
   msg::Seat like;
   USHER_TRY(zone.read("name", like.section));
   USHER_TRY(zone.each(
-      "rows", [&](const JsonNode& row) { return read_pretix_row(row, *origin, like, draft); }));
+      "rows", [&](const JsonNode& row) { return read_pretix_row(row, origin, like, draft); }));
   return zone.each("areas", [&](const JsonNode& shape) -> Result<void> {
     const JsonNode label = shape["text"].has("text") ? shape["text"]["text"] : shape["text"];
     if (!draft.stage && label.names_a_stage()) {
-      draft.stage = to_point(*origin + centre_of_shape(shape));
+      draft.stage = to_point(origin + centre_of_shape(shape));
     }
     return {};
   });

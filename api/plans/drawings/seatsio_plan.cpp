@@ -111,11 +111,10 @@ class SeatsioReader {
     const auto add = [&](const JsonNode& node, const JsonNode& at, msg::Seat seat) -> Result<void> {
       const std::optional<Vector> place = at.point();
       if (!place || !at.has("x") || !at.has("y")) return node.error("give numbers for x and y");
-      const Result<Category> category =
-          category_of(node.has("categoryKey") || node.has("categoryLabel") ? node : row);
-      USHER_TRY(category);
-      seat.category = category->name;
-      if (category->accessible || *node["accessible"].value == true) {
+      USHER_TRY_LET(category,
+                    category_of(node.has("categoryKey") || node.has("categoryLabel") ? node : row));
+      seat.category = category.name;
+      if (category.accessible || *node["accessible"].value == true) {
         seat.kind = msg::SeatKind::accessible;
       }
       return add_drawn_seat(node, std::move(seat), in.place(*place), piece, draft_);
@@ -134,8 +133,7 @@ class SeatsioReader {
   Result<void> read_area(const JsonNode& node, const SubChart& in) {
     std::string name;
     USHER_TRY(read_label(node, name));
-    const Result<Category> category = category_of(node);
-    USHER_TRY(category);
+    USHER_TRY_LET(category, category_of(node));
     const double capacity = node["capacity"].value->is_number()
                                 ? node["capacity"].value->to_number<double>()
                                 : node["capacity"].number().value_or(0);
@@ -143,7 +141,7 @@ class SeatsioReader {
       return node.error("the area needs a capacity: a whole number above 0");
     }
     const bool whole = *node["bookAsAWhole"].value == true;
-    const auto added = draft_.add(DraftArea{{joined_id({in.section, name}), category->name,
+    const auto added = draft_.add(DraftArea{{joined_id({in.section, name}), category.name,
                                              whole ? 1 : static_cast<std::uint32_t>(capacity)},
                                             node.path});
     if (!added) return node.error(added.error().message);

@@ -155,9 +155,8 @@ Result<std::string> Decimals::plain(std::string_view text) const {
 }
 
 Result<float> Decimals::coordinate(std::string_view text) const {
-  const Result<std::string> digits = plain(text);
-  USHER_TRY(digits);
-  if (const std::optional<float> number = parse_coordinate(*digits)) return *number;
+  USHER_TRY_LET(digits, plain(text));
+  if (const std::optional<float> number = parse_coordinate(digits)) return *number;
   return Error{fmt::format("'{}' is not a number like 12.5, of at most 9 digits", text)};
 }
 

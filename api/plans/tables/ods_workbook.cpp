@@ -114,12 +114,11 @@ class OdsReader {
 }  // namespace
 
 Result<void> read_ods(ZipFile& zip, const PlanLimits& limits, const SheetVisitor& visit) {
-  const Result<std::string> xml = zip.read("content.xml");
-  USHER_TRY(xml);
+  USHER_TRY_LET(xml, zip.read("content.xml"));
   OdsReader reader(limits, visit);
-  return walk_xml(*xml, {[&](const XmlElement& element) { return reader.open(element); },
-                         [&](std::string_view text) { reader.add(text); },
-                         [&](std::string_view name) { return reader.close(name); }});
+  return walk_xml(xml, {[&](const XmlElement& element) { return reader.open(element); },
+                        [&](std::string_view text) { reader.add(text); },
+                        [&](std::string_view name) { return reader.close(name); }});
 }
 
 }  // namespace usher::api

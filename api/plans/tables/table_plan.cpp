@@ -139,11 +139,10 @@ class TablePlanReader {
   }
 
   Result<void> read_focus() {
-    const auto focus = point(focus_x, focus_y);
-    USHER_TRY(focus);
-    if (!*focus) return {};
-    if (draft_.focus && draft_.focus != *focus) return Error{"an earlier line has another focus"};
-    draft_.focus = *focus;
+    USHER_TRY_LET(focus, point(focus_x, focus_y));
+    if (!focus) return {};
+    if (draft_.focus && draft_.focus != focus) return Error{"an earlier line has another focus"};
+    draft_.focus = focus;
     return {};
   }
 
@@ -165,23 +164,19 @@ class TablePlanReader {
         {name(id), whole_section(), name(row), name(is_desk() ? id : seat), name(category)},
         where()};
     if (!draft_.generated) USHER_TRY(check_place(next.seat));
-    const auto ranges = read_ranges();
-    USHER_TRY(ranges);
-    if (!cell(capacity).empty() && cell(capacity) != "1" && ranges->empty()) {
+    USHER_TRY_LET(ranges, read_ranges());
+    if (!cell(capacity).empty() && cell(capacity) != "1" && ranges.empty()) {
       return Error{"a line is either a seat or an area with a capacity, not both"};
     }
-    const Result<msg::SeatKind> seat_kind = parse_kind(cell(kind));
-    USHER_TRY(seat_kind);
-    next.seat.kind = *seat_kind;
-    const auto aisle = parse_aisle(cell(aisle_after));
-    USHER_TRY(aisle);
-    next.aisle_after = *aisle;
-    const auto position = point(x, y);
-    USHER_TRY(position);
-    next.positioned = position->has_value();
-    next.seat.x = position->value_or(msg::Point{}).x;
-    next.seat.y = position->value_or(msg::Point{}).y;
-    if (!ranges->empty()) return add_ranges(next, *ranges);
+    USHER_TRY_LET(seat_kind, parse_kind(cell(kind)));
+    next.seat.kind = seat_kind;
+    USHER_TRY_LET(aisle, parse_aisle(cell(aisle_after)));
+    next.aisle_after = aisle;
+    USHER_TRY_LET(position, point(x, y));
+    next.positioned = position.has_value();
+    next.seat.x = position.value_or(msg::Point{}).x;
+    next.seat.y = position.value_or(msg::Point{}).y;
+    if (!ranges.empty()) return add_ranges(next, ranges);
     USHER_TRY(draft_.add(std::move(next)));
     return draft_.ordered ? read_order() : Result<void>();
   }

@@ -147,10 +147,8 @@ class XlsxSheetReader {
     if (element.name == "row") {
       at_ = {parse_number<std::size_t>(element["r"]).value_or(at_.line + 1), 0};
     } else if (element.name == "c") {
-      const Result<CellAddress> address =
-          element["r"].empty() ? at_ : parse_cell_address(element["r"]);
-      USHER_TRY(address);
-      at_ = *address;
+      USHER_TRY_LET(address, element["r"].empty() ? at_ : parse_cell_address(element["r"]));
+      at_ = address;
       type_ = element["t"];
       style_ = parse_number<std::size_t>(element["s"]).value_or(0);
       has_formula_ = false;
@@ -158,11 +156,9 @@ class XlsxSheetReader {
       has_formula_ = true;
     } else if (element.name == "mergeCell") {
       const std::vector<std::string_view> corners = split(element["ref"], ':');
-      const Result<CellAddress> first = parse_cell_address(corners.front());
-      USHER_TRY(first);
-      const Result<CellAddress> last = parse_cell_address(corners.back());
-      USHER_TRY(last);
-      merges_.push_back({first->line, last->line, first->column});
+      USHER_TRY_LET(first, parse_cell_address(corners.front()));
+      USHER_TRY_LET(last, parse_cell_address(corners.back()));
+      merges_.push_back({first.line, last.line, first.column});
     }
     return {};
   }
@@ -170,9 +166,8 @@ class XlsxSheetReader {
   Result<void> close(std::string_view name) {
     text_.close(name);
     if (name != "c") return {};
-    const Result<std::string> text = cell_text(text_.take());
-    USHER_TRY(text);
-    return table_.put(at_.line, at_.column++, *text);
+    USHER_TRY_LET(text, cell_text(text_.take()));
+    return table_.put(at_.line, at_.column++, text);
   }
 
   Result<std::string> cell_text(std::string value) const {
@@ -210,17 +205,16 @@ struct Relationship {
 // The parts that a part refers to, by id. The empty path is the package itself.
 Result<std::map<std::string, Relationship>> read_relationships(ZipFile& zip,
                                                                const std::filesystem::path& part) {
-  const Result<std::string> xml =
-      zip.read((part.parent_path() / "_rels" / part.filename()).string() + ".rels");
-  USHER_TRY(xml);
+  USHER_TRY_LET(xml, zip.read((part.parent_path() / "_rels" / part.filename()).string() + ".rels"));
   std::map<std::string, Relationship> found;
-  USHER_TRY(walk_xml(*xml, {[&](const XmlElement& element) -> Result<void> {
-    const std::string_view type = element["Type"];
-    found[std::string(element["Id"])] = {
-        std::string(type.substr(type.rfind('/') + 1)),
-        (part.parent_path() / element["Target"]).lexically_normal().relative_path().string()};
-    return {};
-  }}));
+  USHER_TRY(walk_xml(
+      xml, {[&](const XmlElement& element) -> Result<void> {
+        const std::string_view type = element["Type"];
+        found[std::string(element["Id"])] = {
+            std::string(type.substr(type.rfind('/') + 1)),
+            (part.parent_path() / element["Target"]).lexically_normal().relative_path().string()};
+        return {};
+      }}));
   return found;
 }
 
@@ -230,10 +224,9 @@ Result<SharedParts> read_shared_parts(ZipFile& zip,
   SharedParts shared;
   for (const auto& [id, part] : parts) {
     if ((part.type != "sharedStrings" && part.type != "styles") || !zip.has(part.path)) continue;
-    const Result<std::string> xml = zip.read(part.path);
-    USHER_TRY(xml);
-    USHER_TRY(part.type == "styles" ? read_styles(*xml, shared.style_is_date)
-                                    : read_shared_strings(*xml, limits, shared.strings));
+    USHER_TRY_LET(xml, zip.read(part.path));
+    USHER_TRY(part.type == "styles" ? read_styles(xml, shared.style_is_date)
+                                    : read_shared_strings(xml, limits, shared.strings));
   }
   return shared;
 }
@@ -241,32 +234,27 @@ Result<SharedParts> read_shared_parts(ZipFile& zip,
 }  // namespace
 
 Result<void> read_xlsx(ZipFile& zip, const PlanLimits& limits, const SheetVisitor& visit) {
-  const auto package = read_relationships(zip, "");
-  USHER_TRY(package);
+  USHER_TRY_LET(package, read_relationships(zip, ""));
   std::string main_path;
-  for (const auto& [id, part] : *package) {
+  for (const auto& [id, part] : package) {
     if (part.type == "officeDocument") main_path = part.path;
   }
-  const auto parts = read_relationships(zip, main_path);
-  USHER_TRY(parts);
-  const Result<SharedParts> shared = read_shared_parts(zip, *parts, limits);
-  USHER_TRY(shared);
-  const Result<std::string> listing = zip.read(main_path);
-  USHER_TRY(listing);
-  return walk_xml(*listing, {[&](const XmlElement& element) -> Result<void> {
-    if (element.name != "sheet") return {};
-    const auto part = parts->find(std::string(element["id"]));
-    if (part == parts->end() || part->second.type != "worksheet") return {};
-    const std::string_view state = element["state"];
-    Sheet sheet{std::string(element["name"]), !state.empty() && state != "visible",
-                CellTable(limits)};
-    const Result<std::string> xml = zip.read(part->second.path);
-    USHER_TRY(xml);
-    const Result<void> read = XlsxSheetReader(*shared, sheet.table).read(*xml);
-    if (!read) return in_sheet(sheet.name, read.error());
-    visit(std::move(sheet));
-    return {};
-  }});
+  USHER_TRY_LET(parts, read_relationships(zip, main_path));
+  USHER_TRY_LET(shared, read_shared_parts(zip, parts, limits));
+  USHER_TRY_LET(listing, zip.read(main_path));
+  return walk_xml(listing, {[&](const XmlElement& element) -> Result<void> {
+                    if (element.name != "sheet") return {};
+                    const auto part = parts.find(std::string(element["id"]));
+                    if (part == parts.end() || part->second.type != "worksheet") return {};
+                    const std::string_view state = element["state"];
+                    Sheet sheet{std::string(element["name"]), !state.empty() && state != "visible",
+                                CellTable(limits)};
+                    USHER_TRY_LET(xml, zip.read(part->second.path));
+                    const Result<void> read = XlsxSheetReader(shared, sheet.table).read(xml);
+                    if (!read) return in_sheet(sheet.name, read.error());
+                    visit(std::move(sheet));
+                    return {};
+                  }});
 }
 
 }  // namespace usher::api
