@@ -41,9 +41,8 @@ class ShardProcess {
   Result<void> run() {
     USHER_TRY(join());
     while (!is_stopping()) {
-      const Result<Next> next = serve_once();
-      USHER_TRY(next);
-      if (*next == Next::copy_from_leader) copy_from_leader();
+      USHER_TRY_LET(next, serve_once());
+      if (next == Next::copy_from_leader) copy_from_leader();
     }
     return {};
   }
@@ -58,9 +57,8 @@ class ShardProcess {
 
   // A folder that has joined before starts without etcd, and so can say that it has no quorum.
   Result<void> join() {
-    const Result<bool> is_member = node_.folder.read_membership();
-    USHER_TRY(is_member);
-    for (Duration wait{0}; !*is_member && !is_stopping(wait); wait = Duration(100)) {
+    USHER_TRY_LET(is_member, node_.folder.read_membership());
+    for (Duration wait{0}; !is_member && !is_stopping(wait); wait = Duration(100)) {
       const auto read = node_.etcd.transact({.then = {KeyStep::get(node_.keys.identity())}});
       if (!read && node_.etcd.was_denied()) return read.error();
       node_.note(read ? nullptr : &read.error());
@@ -73,38 +71,35 @@ class ShardProcess {
   Result<Next> serve_once() {
     server::Replica& replica = node_.replica;
     const auto began = node_.clock.boot();
-    auto store = node_.folder.open();
-    USHER_TRY(store);
-    server::log_recovery(*store, node_.clock.boot() - began);
+    USHER_TRY_LET(store, node_.folder.open());
+    server::log_recovery(store, node_.clock.boot() - began);
     auto shared = std::make_unique<SharedLog>(
-        std::move(store->log), Etcd(node_.access, node_.settings.lease / 2), node_.keys,
+        std::move(store.log), Etcd(node_.access, node_.settings.lease / 2), node_.keys,
         node_.settings.patience(), replica, node_.clock);
     SharedLog& log = *shared;
-    store->log = std::move(shared);
+    store.log = std::move(shared);
 
     replica.leads = replica.deposed = false;
     replica.has_quorum = !node_.is_failure_logged;
     replica.log_full_at_bytes = 0;
     replica.inbox.set({});
     replica.leader.set("");
-    const auto server =
-        server::Server::start(settings_, *std::move(store), node_.clock, snapshotter_, &replica);
-    USHER_TRY(server);
-    settings_.port = (*server)->port();
-    settings_.metrics.port = (*server)->metrics_port();
+    USHER_TRY_LET(server, server::Server::start(settings_, std::move(store), node_.clock,
+                                                snapshotter_, &replica));
+    settings_.port = server->port();
+    settings_.metrics.port = server->metrics_port();
     node_.address = advertised_address(node_.settings, settings_);
     proxy_.set_address(node_.address);
-    Member member(node_, **server, log);
-    return drive(member, **server);
+    Member member(node_, *server, log);
+    return drive(member, *server);
   }
 
   Result<Next> drive(Member& member, server::Server& server) {
     std::string secret;
     for (Duration wait{0}; !is_stopping(wait);) {
-      const Result<Member::Step> step = member.step();
-      USHER_TRY(step);
-      if (step->next != Next::go_on) return step->next;
-      wait = step->wait;
+      USHER_TRY_LET(step, member.step());
+      if (step.next != Next::go_on) return step.next;
+      wait = step.wait;
       const bool reloaded = std::exchange(wants_reload_, false) &&
                             server::reload_access(settings_.access, read_access_);
       if (std::exchange(secret, node_.identity.secret) != node_.identity.secret || reloaded) {
@@ -168,21 +163,18 @@ Result<void> serve_shard(const std::string& folder, server::ServerSettings serve
   USHER_TRY(server::prepare_to_serve(server_settings));
   // Before gRPC starts its threads, which would otherwise take these signals.
   server::hold_stop_signals();
-  const auto access = EtcdAccess::load(settings.etcd);
-  USHER_TRY(access);
-  const auto disk = persistence::open_posix_disk(folder, persistence::FolderAccess::kOwner);
-  USHER_TRY(disk);
+  USHER_TRY_LET(access, EtcdAccess::load(settings.etcd));
+  USHER_TRY_LET(disk, persistence::open_posix_disk(folder, persistence::FolderAccess::kOwner));
 
   SystemClock clock;
   const Keys keys(settings.etcd.prefix, settings.shard);
-  ShardFolder shard_folder(**disk, keys, server_settings.store, clock);
-  EtcdDirectory directory(Etcd(*access, settings.lease / 2), keys, clock);
+  ShardFolder shard_folder(*disk, keys, server_settings.store, clock);
+  EtcdDirectory directory(Etcd(access, settings.lease / 2), keys, clock);
   server::Replica replica{settings.shard, directory};
-  Node node{settings, *access, keys, clock, shard_folder, replica};
+  Node node{settings, access, keys, clock, shard_folder, replica};
   if (server_settings.access.tls) {
-    auto tls = TlsContext::for_client(settings.peer_ca_file);
-    USHER_TRY(tls);
-    node.peer_tls = *std::move(tls);
+    USHER_TRY_LET(tls, TlsContext::for_client(settings.peer_ca_file));
+    node.peer_tls = std::move(tls);
   }
   return ShardProcess(node, std::move(server_settings), snapshotter, read_access).run();
 }

@@ -60,12 +60,10 @@ Result<msg::Welcome, Failure> Client::greet() { return router_->shards().greet()
 bool Client::is_connected() { return router_->is_connected(); }
 
 Result<std::shared_ptr<const Plan>, Failure> Client::plan(std::uint32_t plan_id) {
-  const Result<Uuid, Failure> store = router_->store_of_plan(plan_id);
-  USHER_TRY(store);
-  return plans_->get(*store, plan_id, [&]() -> PlanCache::Found {
-    auto whole = read_whole_plan(*router_, {.plan_id = plan_id});
-    USHER_TRY(whole);
-    return std::make_shared<const Plan>(*std::move(whole));
+  USHER_TRY_LET(store, router_->store_of_plan(plan_id));
+  return plans_->get(store, plan_id, [&]() -> PlanCache::Found {
+    USHER_TRY_LET(whole, read_whole_plan(*router_, {.plan_id = plan_id}));
+    return std::make_shared<const Plan>(std::move(whole));
   });
 }
 

@@ -6,9 +6,8 @@
 namespace usher::client {
 
 Result<EventFeed, Failure> EventFeed::from_now(Client& client) {
-  const auto page = client.call(msg::ReadEvents{.from_now = true});
-  USHER_TRY(page);
-  return EventFeed(client, page->next);
+  USHER_TRY_LET(page, client.call(msg::ReadEvents{.from_now = true}));
+  return EventFeed(client, page.next);
 }
 
 Result<std::optional<msg::Event>, Failure> EventFeed::next(Duration wait) {
@@ -18,10 +17,10 @@ Result<std::optional<msg::Event>, Failure> EventFeed::next(Duration wait) {
   };
   // Each turn moves the cursor on, or uses up time.
   while (given_ == page_.events.size()) {
-    auto page = client_->call(
-        msg::ReadEvents{.after = cursor_, .wait_ms = client_->longest_wait(time_left()).count()});
-    USHER_TRY(page);
-    page_ = *std::move(page);
+    USHER_TRY_LET(page,
+                  client_->call(msg::ReadEvents{
+                      .after = cursor_, .wait_ms = client_->longest_wait(time_left()).count()}));
+    page_ = std::move(page);
     given_ = 0;
     if (!page_.events.empty()) break;
     cursor_ = page_.next;

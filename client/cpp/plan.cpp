@@ -21,9 +21,8 @@ Result<std::vector<std::uint32_t>, Failure> Plan::indexes(std::span<const std::s
   std::vector<std::uint32_t> seats;
   std::unordered_set<std::uint32_t> seen;
   for (const std::string& name : ids) {
-    const auto found = find(name);
-    USHER_TRY(found);
-    for (const std::uint32_t seat : *found) {
+    USHER_TRY_LET(found, find(name));
+    for (const std::uint32_t seat : found) {
       if (!seen.insert(seat).second) {
         return Failure::refused(msg::Status::repeated_seat,
                                 {.message = fmt::format("seat {} is named twice", id(seat)),

@@ -17,9 +17,8 @@ bool fits(const msg::SeatMapUpdate& update, const msg::SeatMap& known) {
 }  // namespace
 
 Result<bool, Failure> WatchedMap::update(Client& client, Duration wait) {
-  auto answer = client.call(request(client.longest_wait(wait)));
-  USHER_TRY(answer);
-  return apply(*std::move(answer));
+  USHER_TRY_LET(answer, client.call(request(client.longest_wait(wait))));
+  return apply(std::move(answer));
 }
 
 msg::WatchSeatMap WatchedMap::request(Duration wait) const {

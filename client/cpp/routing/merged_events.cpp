@@ -94,8 +94,7 @@ msg::EventPage interleave_events(std::vector<msg::EventPage>& pages, ShardCursor
 }  // namespace
 
 Outcome merge_events(Shards& shards, const msg::ReadEvents& request) {
-  auto cursors = split_event_cursor(shards, request.after);
-  USHER_TRY(cursors);
+  USHER_TRY_LET(cursors, split_event_cursor(shards, request.after));
   const std::uint32_t limit =
       request.limit == 0 ? kDefaultEvents : std::min(request.limit, kMostEvents);
   const Deadline deadline =
@@ -103,14 +102,14 @@ Outcome merge_events(Shards& shards, const msg::ReadEvents& request) {
   // The first round does not wait, so that an idle shard does not slow the reading of a busy one.
   for (Duration wait{0};; wait = kWaitPerShard) {
     std::vector<msg::EventPage> pages;
-    for (std::size_t position = 0; position < cursors->size(); ++position) {
-      auto page = read_shard_events(shards, position,
-                                    {(*cursors)[position], request.from_now, limit, wait.count()});
-      USHER_TRY(page);
-      if (!page->events.empty()) wait = {};
-      pages.push_back(*std::move(page));
+    for (std::size_t position = 0; position < cursors.size(); ++position) {
+      USHER_TRY_LET(page,
+                    read_shard_events(shards, position,
+                                      {cursors[position], request.from_now, limit, wait.count()}));
+      if (!page.events.empty()) wait = {};
+      pages.push_back(std::move(page));
     }
-    msg::EventPage merged = interleave_events(pages, *cursors, limit);
+    msg::EventPage merged = interleave_events(pages, cursors, limit);
     if (!merged.events.empty() || merged.behind > 0 || request.from_now ||
         Deadline::clock::now() >= deadline) {
       return msg::Answer(std::move(merged));

@@ -68,21 +68,19 @@ Outcome merge_pages(Shards& shards, Op request) {
   std::optional<std::size_t> only;
   if constexpr (requires { request.venue; }) only = shards.position_of_venue(request.venue);
   using Page = typename Op::Answer;
-  auto cursors = cursors_by_position(shards, request.after);
-  USHER_TRY(cursors);
-  std::vector<Page> pages(cursors->size());
+  USHER_TRY_LET(cursors, cursors_by_position(shards, request.after));
+  std::vector<Page> pages(cursors.size());
   const auto read = [&](std::size_t position, std::size_t limit) -> Result<void, Failure> {
-    request.after = (*cursors)[position];
+    request.after = cursors[position];
     request.limit = static_cast<std::uint32_t>(limit);
-    auto page = expect<Page>(shards.call(position, request));
-    USHER_TRY(page);
-    pages[position] = *std::move(page);
+    USHER_TRY_LET(page, expect<Page>(shards.call(position, request)));
+    pages[position] = std::move(page);
     return {};
   };
   const std::size_t limit =
       request.limit == 0 ? kDefaultEntries : std::min(request.limit, kMostEntries);
   for (std::size_t position = 0; position < pages.size(); ++position) {
-    if ((*cursors)[position] != kListingOver && only.value_or(position) == position)
+    if (cursors[position] != kListingOver && only.value_or(position) == position)
       USHER_TRY(read(position, limit));
   }
 
@@ -96,7 +94,7 @@ Outcome merge_pages(Shards& shards, Op request) {
       USHER_TRY(read(position, used));
     }
     const std::string next = std::exchange(pages[position].next, {});
-    (*cursors)[position] = next.empty() ? kListingOver : next;
+    cursors[position] = next.empty() ? kListingOver : next;
   }
 
   Page merged;
@@ -104,9 +102,9 @@ Outcome merge_pages(Shards& shards, Op request) {
   for (const std::size_t position : interleave(pages, limit)) {
     entries_of(merged).push_back(std::move(entries_of(pages[position])[taken[position]++]));
   }
-  if (std::ranges::any_of(*cursors,
+  if (std::ranges::any_of(cursors,
                           [](const std::string& cursor) { return cursor != kListingOver; })) {
-    merged.next = fmt::to_string(fmt::join(*cursors, "."));
+    merged.next = fmt::to_string(fmt::join(cursors, "."));
   }
   return msg::Answer(std::move(merged));
 }

@@ -78,25 +78,22 @@ std::vector<Outcome> Router::call_all(std::vector<msg::Operation> operations) {
 Result<void, Failure> Router::call_where(std::span<const std::string> showings,
                                          const msg::Operation& operation) {
   const Shards::CallScope scope(shards_);
-  const Result<bool, Failure> routes = prepare();
-  USHER_TRY(routes);
-  if (!*routes) {
+  USHER_TRY_LET(routes, prepare());
+  if (!routes) {
     USHER_TRY(shards_.home().call(operation, shards_.options().timeout));
     return {};
   }
   std::set<std::size_t> done;
   for (const std::string& showing : showings) {
-    const auto position = locate(showing);
-    USHER_TRY(position);
-    if (done.insert(*position).second) USHER_TRY(shards_.call(*position, operation));
+    USHER_TRY_LET(position, locate(showing));
+    if (done.insert(position).second) USHER_TRY(shards_.call(position, operation));
   }
   return {};
 }
 
 Result<Uuid, Failure> Router::store_of_plan(std::uint32_t plan_id) {
-  const Result<bool, Failure> routes = prepare();
-  USHER_TRY(routes);
-  if (!*routes) return shards_.store();
+  USHER_TRY_LET(routes, prepare());
+  if (!routes) return shards_.store();
   const std::size_t position = position_in(msg::GetPlan{.plan_id = plan_id}).value_or(0);
   if (position >= shards_.count()) shards_.finds_more();
   return shards_.map().shards[position < shards_.count() ? position : 0].store;
@@ -174,9 +171,8 @@ std::optional<std::size_t> Router::known_position(msg::Operation& operation, con
 Outcome Router::route_alone(msg::Operation operation, const Route& route) {
   Shards::Found found{0, Failure{}};
   if (!route.showings.empty()) {
-    const auto position = locate(route.showings.front());
-    USHER_TRY(position);
-    return learn_from(*position, route, shards_.call(*position, std::move(operation)));
+    USHER_TRY_LET(position, locate(route.showings.front()));
+    return learn_from(position, route, shards_.call(position, std::move(operation)));
   }
   switch (route.way) {
     case ShardRoute::any:
@@ -279,10 +275,9 @@ Outcome Router::add_showing(const msg::AddShowing& request) {
 }
 
 Result<void, Failure> Router::copy_plan(const std::string& name, std::size_t position) {
-  auto plan = read_whole_plan(*this, {.name = name});
-  USHER_TRY(plan);
-  USHER_TRY(shards_.call(position, msg::ImportPlan{name, std::move(plan->seats),
-                                                   std::move(plan->areas), plan->focus}));
+  USHER_TRY_LET(plan, read_whole_plan(*this, {.name = name}));
+  USHER_TRY(shards_.call(
+      position, msg::ImportPlan{name, std::move(plan.seats), std::move(plan.areas), plan.focus}));
   return {};
 }
 
@@ -295,10 +290,9 @@ Result<msg::Plan, Failure> read_whole_plan(Router& router, msg::GetPlan request)
   if (request.plan_id == 0) request = {.plan_id = whole->plan_id};
   while (whole->seats.size() < whole->seat_count) {
     request.first_seat = static_cast<std::uint32_t>(whole->seats.size());
-    auto page = read_page();
-    USHER_TRY(page);
-    if (page->seats.empty()) return Failure::not_done("the server sent only part of the plan");
-    std::ranges::move(page->seats, std::back_inserter(whole->seats));
+    USHER_TRY_LET(page, read_page());
+    if (page.seats.empty()) return Failure::not_done("the server sent only part of the plan");
+    std::ranges::move(page.seats, std::back_inserter(whole->seats));
   }
   return whole;
 }

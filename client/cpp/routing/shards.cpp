@@ -68,17 +68,15 @@ Result<Link*, Failure> Shards::reachable_link() {
 }
 
 Result<msg::Welcome, Failure> Shards::greet() {
-  const auto link = reachable_link();
-  USHER_TRY(link);
-  return (*link)->greet();
+  USHER_TRY_LET(link, reachable_link());
+  return link->greet();
 }
 
 Result<Uuid, Failure> Shards::store() {
   if (const auto& known = home_.store()) return *known;
   if (const auto position = position_of(home_.shard())) return map_->shards[*position].store;
-  const auto welcome = greet();
-  USHER_TRY(welcome);
-  return welcome->store;
+  USHER_TRY_LET(welcome, greet());
+  return welcome.store;
 }
 
 bool Shards::is_connected() {
@@ -111,9 +109,8 @@ Result<void, Failure> Shards::refresh() {
   if (cache().take_turn_to_refresh()) read_map();
   map_ = cache().map();
   if (position_of(home_.shard())) return {};
-  auto map = expect<msg::ShardMap>(home_.call(msg::GetShardMap{}, options_.timeout));
-  USHER_TRY(map);
-  cache().learn(*std::move(map));
+  USHER_TRY_LET(map, expect<msg::ShardMap>(home_.call(msg::GetShardMap{}, options_.timeout)));
+  cache().learn(std::move(map));
   map_ = cache().map();
   if (position_of(home_.shard())) return {};
   return Failure::not_done("shard " + home_.shard() + " is not yet in the map: try again");

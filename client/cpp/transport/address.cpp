@@ -29,9 +29,8 @@ Result<Address> parse_address(std::string_view text, PortZero port_zero) {
 Result<std::vector<Address>> parse_addresses(std::string_view text) {
   std::vector<Address> addresses;
   for (const std::string_view part : split(text, ',')) {
-    const Result<Address> address = parse_address(part);
-    USHER_TRY(address);
-    addresses.push_back(*address);
+    USHER_TRY_LET(address, parse_address(part));
+    addresses.push_back(address);
   }
   return addresses;
 }

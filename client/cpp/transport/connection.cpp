@@ -76,9 +76,8 @@ bool Connection::queue_frame(ByteView frame) {
 
 Result<void> Connection::flush() {
   if (!has_unsent()) return {};
-  const Result<std::size_t> written = socket_.write(ByteView(output_).subspan(sent_));
-  USHER_TRY(written);
-  sent_ += *written;
+  USHER_TRY_LET(written, socket_.write(ByteView(output_).subspan(sent_)));
+  sent_ += written;
   if (sent_ >= output_.size() - sent_) {
     output_.erase(output_.begin(), output_.begin() + static_cast<std::ptrdiff_t>(sent_));
     sent_ = 0;
@@ -96,9 +95,8 @@ Result<void> Connection::read() {
     std::memmove(input_.data(), input_.data() + std::exchange(taken_, 0), filled_);
   }
   if (needed > input_.size()) input_.resize(needed);
-  const Result<std::size_t> count = socket_.read(std::span(input_).subspan(filled_));
-  USHER_TRY(count);
-  filled_ += *count;
+  USHER_TRY_LET(count, socket_.read(std::span(input_).subspan(filled_)));
+  filled_ += count;
   return {};
 }
 

@@ -91,23 +91,20 @@ Result<EngineConnection, Failure> Dialer::dial(Want want, Timeout timeout, Deadl
 
 Result<EngineConnection, Failure> Dialer::open(const Address& address, const msg::Hello& hello,
                                                Deadline deadline) {
-  Result<Connection, Failure> opened = Connection::open(address, deadline, hello, options_->tls);
-  USHER_TRY(opened);
-  const msg::Welcome welcome = opened->welcome();
+  USHER_TRY_LET(opened, Connection::open(address, deadline, hello, options_->tls));
+  const msg::Welcome welcome = opened.welcome();
   if (!shard_.empty() && welcome.shard != shard_) {
     return Failure::not_done(fmt::format("{} is not one of its engines", to_string(address)));
   }
   shard_ = welcome.shard;
   store_ = welcome.store;
-  EngineConnection engine{address, *std::move(opened)};
+  EngineConnection engine{address, std::move(opened)};
   if (shard_.empty()) return engine;
 
-  auto map = ask_on(engine, msg::GetShardMap{}, deadline);
-  USHER_TRY(map);
-  options_->atlas->learn(*std::move(map));
-  auto status = ask_on(engine, msg::GetStatus{}, deadline);
-  USHER_TRY(status);
-  engine.status = *std::move(status);
+  USHER_TRY_LET(map, ask_on(engine, msg::GetShardMap{}, deadline));
+  options_->atlas->learn(std::move(map));
+  USHER_TRY_LET(status, ask_on(engine, msg::GetStatus{}, deadline));
+  engine.status = std::move(status);
   options_->atlas->met(shard_);
   return engine;
 }

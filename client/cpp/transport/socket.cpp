@@ -65,10 +65,9 @@ Result<void> Socket::start_tls(const TlsContext& context, const std::string& hos
                                Deadline deadline) {
   tls_ = std::make_unique<TlsStream>(context, fd_, host);
   while (true) {
-    const Result<TlsStream::Handshake> state = tls_->handshake();
-    USHER_TRY(state);
-    if (*state == TlsStream::Handshake::done) return {};
-    if (*state == TlsStream::Handshake::peer_is_plain) {
+    USHER_TRY_LET(state, tls_->handshake());
+    if (state == TlsStream::Handshake::done) return {};
+    if (state == TlsStream::Handshake::peer_is_plain) {
       return Error{"it does not speak TLS: leave out --tls, or give the server a certificate"};
     }
     if (Deadline::clock::now() >= deadline || !wait(has_unsent(), deadline)) {
@@ -85,9 +84,8 @@ Result<std::size_t> Socket::write(ByteView bytes) const {
 
 Result<std::size_t> Socket::read(std::span<std::uint8_t> into) const {
   if (tls_) {
-    const auto count = tls_->read(into);
-    USHER_TRY(count);
-    if (*count) return **count;
+    USHER_TRY_LET(count, tls_->read(into));
+    if (count) return *count;
   } else if (const ssize_t result = ::recv(fd_, into.data(), into.size(), 0); result != 0) {
     return bytes_moved(result);
   }
