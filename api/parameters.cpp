@@ -1,7 +1,6 @@
 #include "api/parameters.hpp"
 
 #include <algorithm>
-#include <array>
 
 #include <fmt/format.h>
 

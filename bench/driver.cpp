@@ -1,12 +1,9 @@
 #include "bench/driver.hpp"
 
-#include <algorithm>
-#include <cstdint>
 #include <numeric>
 #include <optional>
 #include <thread>
 #include <utility>
-#include <vector>
 
 #include <fmt/format.h>
 #include <poll.h>

@@ -4,7 +4,6 @@
 #include <algorithm>
 #include <csignal>
 
-#include <fmt/format.h>
 #include <unistd.h>
 
 #include "cluster/member.hpp"

@@ -1,7 +1,6 @@
 // Lines for the operator, on stderr. Thread-safe, and never called on the path of a request.
 #pragma once
 
-#include <string>
 #include <string_view>
 
 namespace usher::server {

@@ -5,8 +5,6 @@
 #include <memory>
 #include <string>
 #include <string_view>
-#include <utility>
-#include <vector>
 
 #include "api/endpoint.hpp"
 #include "web/auth/ip.hpp"

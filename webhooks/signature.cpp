@@ -5,9 +5,7 @@
 #include <cstdlib>
 #include <optional>
 #include <sstream>
-#include <string_view>
 #include <utility>
-#include <vector>
 
 #include <fmt/format.h>
 

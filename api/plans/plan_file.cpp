@@ -1,10 +1,7 @@
 #include "api/plans/plan_file.hpp"
 
 #include <algorithm>
-#include <optional>
 #include <span>
-#include <string>
-#include <string_view>
 
 #include <fmt/format.h>
 

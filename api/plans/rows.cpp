@@ -4,7 +4,6 @@
 #include <cstdlib>
 #include <map>
 #include <numbers>
-#include <span>
 
 #include "api/plans/draft.hpp"
 

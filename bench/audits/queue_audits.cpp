@@ -3,8 +3,6 @@
 #include <utility>
 #include <vector>
 
-#include <fmt/format.h>
-
 #include "bench/audits/audits.hpp"
 #include "schemas/cpp/enums.hpp"
 

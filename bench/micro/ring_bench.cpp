@@ -1,5 +1,4 @@
 // The argument is how many slots are published at once. The items are slots.
-#include <algorithm>
 #include <cstdint>
 #include <thread>
 

@@ -1,7 +1,5 @@
 #include "engine/orders/claims.hpp"
 
-#include <algorithm>
-
 #include "engine/closing/closing.hpp"
 #include "engine/fairness/buyer_limits.hpp"
 #include "engine/queues/admission.hpp"

@@ -1,6 +1,5 @@
 #include "engine/plans/seating.hpp"
 
-#include <algorithm>
 #include <cmath>
 #include <numeric>
 

@@ -8,7 +8,6 @@
 #include <map>
 #include <optional>
 #include <string_view>
-#include <vector>
 
 #include "engine/containers/compact_array.hpp"
 #include "engine/containers/table.hpp"

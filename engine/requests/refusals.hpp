@@ -5,8 +5,6 @@
 #include <string>
 #include <string_view>
 
-#include <fmt/format.h>
-
 #include "engine/engine.hpp"
 #include "engine/state.hpp"
 #include "engine/types.hpp"

@@ -1,7 +1,5 @@
 #include "engine/showings/policy.hpp"
 
-#include <algorithm>
-
 #include <fmt/format.h>
 
 #include "base/split.hpp"

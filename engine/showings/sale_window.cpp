@@ -1,7 +1,5 @@
 #include "engine/showings/sale_window.hpp"
 
-#include <algorithm>
-
 #include "engine/requests/validation.hpp"
 
 namespace usher::engine {

@@ -1,6 +1,5 @@
 #include "engine/showings/stock.hpp"
 
-#include <algorithm>
 #include <array>
 #include <utility>
 

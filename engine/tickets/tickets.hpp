@@ -2,7 +2,6 @@
 // version.
 #pragma once
 
-#include <string>
 #include <string_view>
 
 #include "engine/orders/order_decisions.hpp"

@@ -6,8 +6,6 @@
 #include <string>
 #include <vector>
 
-#include <fmt/format.h>
-
 #include "base/bytes.hpp"
 #include "engine/closing/archive_pages.hpp"
 #include "engine/format1/archives.hpp"

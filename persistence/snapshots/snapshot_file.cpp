@@ -1,6 +1,5 @@
 #include "persistence/snapshots/snapshot_file.hpp"
 
-#include <algorithm>
 #include <array>
 #include <tuple>
 

@@ -1,7 +1,6 @@
 #include "server/metrics/metrics.hpp"
 
 #include <string_view>
-#include <utility>
 #include <vector>
 
 #include <fmt/format.h>

@@ -3,10 +3,8 @@
 #pragma once
 
 #include <atomic>
-#include <chrono>
 #include <deque>
 #include <mutex>
-#include <optional>
 #include <string>
 
 #include "base/bytes.hpp"

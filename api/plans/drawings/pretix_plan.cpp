@@ -1,6 +1,5 @@
 // The seating plans of pretix.
 
-#include <algorithm>
 #include <map>
 #include <numbers>
 #include <set>

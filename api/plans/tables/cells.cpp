@@ -1,6 +1,5 @@
 #include "api/plans/tables/cells.hpp"
 
-#include <algorithm>
 #include <cmath>
 
 #include <fmt/format.h>

@@ -1,6 +1,5 @@
 #include "api/plans/tables/workbook.hpp"
 
-#include <algorithm>
 #include <exception>
 
 #include <fmt/format.h>

@@ -1,8 +1,5 @@
 #include "client/cpp/routing/shard_numbers.hpp"
 
-#include <cstdint>
-#include <string_view>
-
 #include "schemas/cpp/attributes.hpp"
 
 namespace usher::client {

@@ -1,7 +1,6 @@
 #include "client/cpp/transport/connection.hpp"
 
 #include <cstring>
-#include <optional>
 
 #include <fmt/format.h>
 
