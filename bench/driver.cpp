@@ -9,7 +9,6 @@
 #include <poll.h>
 
 #include "base/random.hpp"
-#include "bench/sale.hpp"
 #include "client/cpp/transport/connection.hpp"
 
 namespace usher::bench {

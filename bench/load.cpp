@@ -7,7 +7,6 @@
 #include <fmt/format.h>
 
 #include "base/random.hpp"
-#include "bench/audits/audits.hpp"
 
 namespace usher::bench {
 namespace {

@@ -7,7 +7,6 @@
 
 #include "client/cpp/routing/shard_numbers.hpp"
 #include "cluster/shard_map.hpp"
-#include "cluster/store_copy.hpp"
 #include "engine/state.hpp"
 #include "persistence/disk/disk.hpp"
 #include "persistence/store_draft.hpp"

@@ -7,7 +7,6 @@
 #include <fmt/format.h>
 #include <xxhash.h>
 
-#include "persistence/disk/disk.hpp"
 #include "persistence/options.hpp"
 
 namespace usher::persistence {

@@ -5,8 +5,6 @@
 #include <fmt/format.h>
 
 #include "engine/records/later_release.hpp"
-#include "persistence/disk/disk.hpp"
-#include "persistence/journal/journal.hpp"
 #include "persistence/recovery.hpp"
 #include "persistence/repair/repair.hpp"
 #include "persistence/store_draft.hpp"

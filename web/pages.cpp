@@ -7,7 +7,6 @@
 #include <fmt/format.h>
 
 #include "base/text.hpp"
-#include "web/message.hpp"
 
 namespace usher::web {
 namespace {

@@ -12,7 +12,6 @@
 #include "api/plans/tables/workbook.hpp"
 #include "api/plans/text.hpp"
 #include "base/names.hpp"
-#include "base/result.hpp"
 #include "base/split.hpp"
 #include "schemas/cpp/enums.hpp"
 

@@ -5,8 +5,6 @@
 #include <map>
 #include <numbers>
 
-#include "api/plans/draft.hpp"
-
 namespace usher::api {
 namespace {
 

@@ -3,7 +3,6 @@
 #include <map>
 #include <utility>
 
-#include "client/cpp/plan.hpp"
 #include "client/cpp/routing/router.hpp"
 
 namespace usher::client {

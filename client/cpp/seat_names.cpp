@@ -5,7 +5,6 @@
 
 #include <fmt/format.h>
 
-#include "base/names.hpp"
 #include "base/split.hpp"
 
 namespace usher::client {

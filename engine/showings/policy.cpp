@@ -3,7 +3,6 @@
 #include <fmt/format.h>
 
 #include "base/split.hpp"
-#include "engine/limits.hpp"
 #include "engine/records/encoding.hpp"
 
 namespace usher::engine {

@@ -5,8 +5,6 @@
 
 #include <fmt/format.h>
 
-#include "persistence/disk/disk.hpp"
-
 namespace usher::persistence {
 namespace {
 

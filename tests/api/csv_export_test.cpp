@@ -55,9 +55,9 @@ TEST(CsvExport, AFormulaIsWrittenAsText) {
 TEST(CsvExport, TheSheetCanBeSortedAndMended) {
   const std::string csv = export_csv_plan(plan_of("A: oo o\n"));
   const std::vector<std::string_view> lines = split(csv, '\n');
-  std::string mended(lines.at(2));
-  mended.replace(mended.find("yes"), 3, "no");
-  EXPECT_EQ(seating_of(fmt::format("{}\n{}\n{}\n{}\n", lines[0], lines[3], mended, lines[1])),
+  std::string fixed(lines.at(2));
+  fixed.replace(fixed.find("yes"), 3, "no");
+  EXPECT_EQ(seating_of(fmt::format("{}\n{}\n{}\n{}\n", lines[0], lines[3], fixed, lines[1])),
             "A-1+A-2+A-3 ");
 }
 

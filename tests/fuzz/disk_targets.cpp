@@ -35,7 +35,7 @@ struct Folder {
   SeededRandom random{1};
 };
 
-// Mends the checksums and the chain of all that looks like a frame, so that a changed field is
+// Fixes the checksums and the chain of all that looks like a frame, so that a changed field is
 // met by the rules behind them.
 void sign_frames(Folder& folder, Bytes& bytes) {
   const auto segment = persistence::Segment::open(folder.disk, kStore, 1, {});

@@ -1,7 +1,7 @@
 // Usage: usher_fuzz --target=NAME [--seeds=FOLDER] [LIBFUZZER ARGUMENT...]
 //
 // It writes the target's seeds to FOLDER before it starts. Without a target it lists them all.
-// libFuzzer passes over arguments that begin with two hyphens.
+// libFuzzer ignores arguments that begin with two hyphens.
 
 #include <cstdlib>
 #include <filesystem>

@@ -6,7 +6,6 @@
 
 #include <fmt/format.h>
 
-#include "api/plans/text.hpp"
 #include "base/split.hpp"
 
 namespace usher::api {
