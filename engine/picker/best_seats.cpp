@@ -173,8 +173,10 @@ Checked<void> check_best_seats(const StoredShowing& showing, const msg::BestSeat
   }
   const StoredPlan& plan = *showing.plan;
   if (!best.category.empty()) USHER_TRY(find_category(plan, best.category));
-  // A filed plan no longer knows its sections, and its showings sell nothing.
-  if (!best.section.empty() && !plan.is_filed()) USHER_TRY(find_section(plan, best.section));
+  // A frozen showing sells nothing, and its plan's sections may have left memory.
+  if (!best.section.empty() && !showing.closure.is_frozen()) {
+    USHER_TRY(find_section(plan, best.section));
+  }
   return {};
 }
 

@@ -132,7 +132,8 @@ void check_best_item(const World& world, const Showing& showing, const msg::Best
     objections.push_back({Status::invalid_amount});
   bool fits = (asked.category.empty() ||
                std::ranges::count(categories_of(plan), in_small_letters(asked.category)) > 0) &&
-              (asked.section.empty() || find_by(plan.seats, asked.section, &msg::Seat::section));
+              (asked.section.empty() || showing.frozen_by != 0 ||
+               find_by(plan.seats, asked.section, &msg::Seat::section));
   for (const std::string& name : asked.also_in) {
     const Showing* other = world.showing(name);
     if (other == nullptr) {
