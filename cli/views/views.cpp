@@ -6,6 +6,7 @@
 #include <cstdlib>
 #include <functional>
 #include <iostream>
+#include <map>
 #include <utility>
 #include <vector>
 
@@ -16,6 +17,7 @@
 
 #include "api/json_text.hpp"
 #include "api/slots/slot_times.hpp"
+#include "base/names.hpp"
 #include "cli/views/hall_drawing.hpp"
 #include "schemas/cpp/enums.hpp"
 
@@ -227,6 +229,28 @@ void tidy_payments_report(json::object& report) {
   }
 }
 
+// A seat whose id is only a code is listed by where it is.
+void name_places(json::array& orders) {
+  for (json::value& order : orders) {
+    std::map<std::string, std::string> places;
+    for (const json::value& entry : order.at("tickets").as_array()) {
+      const json::object& ticket = entry.as_object();
+      if (!ticket.contains("number")) continue;
+      const auto part = [&](const char* key) {
+        return std::string_view(ticket.at(key).as_string());
+      };
+      places[std::string(part("seat"))] = joined_id({part("section"), part("row"), part("number")});
+    }
+    for (json::value& item : order.at("items").as_array()) {
+      if (!item.as_object().contains("seats")) continue;
+      for (json::value& seat : item.at("seats").as_array()) {
+        const auto place = places.find(std::string(seat.as_string()));
+        if (place != places.end()) seat = place->second;
+      }
+    }
+  }
+}
+
 // The total becomes the table's last line.
 void tidy_room_report(json::object& report) {
   json::object total{{"date", "total"}};
@@ -251,6 +275,7 @@ std::string view(std::string_view words, json::object result, client::Client& cl
     if (words.starts_with("report")) std::cerr << view_fields(result);
     return text;
   }
+  if (words == "orders" || words == "report orders") name_places(result.at("orders").as_array());
   if (result.contains("next") || words == "slots rooms") return view_listing(result);
   if (result.contains("stages")) tidy_showing(result);
   if (result.contains("tickets") && result.contains("items")) tidy_order(result, client);
