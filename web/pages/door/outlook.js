@@ -1,6 +1,6 @@
 // What the door needs to know, read afresh each time: nothing here goes stale over days on a wall.
 
-import { publicApi, refused } from "../lib/api.js";
+import { orNull, publicApi } from "../lib/api.js";
 import { isOpen, placeOfSlot, readDay } from "../room/rooms.js";
 
 /** @import { Day } from "../room/rooms.js" */
@@ -18,18 +18,9 @@ let lastFound = { minute: "" };
 async function nextOpenDate(room, now, from) {
   const minute = now.slice(0, "2030-01-15T09:00".length);
   if (minute === lastFound.minute) return lastFound.date;
-  try {
-    const { showings } = await publicApi.get("/v1/showings", {
-      room,
-      from,
-      state: "selling",
-      limit: 1,
-    });
-    lastFound = { minute, date: placeOfSlot(showings[0]?.name ?? "")?.date };
-  } catch (error) {
-    if (!refused(error, "unknown_showing")) throw error;
-    lastFound = { minute };
-  }
+  const query = { room, from, state: "selling", limit: 1 };
+  const page = await orNull(publicApi.get("/v1/showings", query), "unknown_showing");
+  lastFound = { minute, date: placeOfSlot(page?.showings[0]?.name ?? "")?.date };
   return lastFound.date;
 }
 

@@ -32,6 +32,14 @@ export class Problem extends Error {
 export const refused = (error, ...statuses) =>
   error instanceof Problem && statuses.includes(error.status);
 
+/**
+ * The answer, or null after one of these refusals. Any other failure is thrown.
+ * @param {Promise<any>} request
+ * @param {string[]} statuses
+ */
+export const orNull = (request, ...statuses) =>
+  request.catch((error) => (refused(error, ...statuses) ? null : Promise.reject(error)));
+
 /** @param {unknown} error */
 export const isTransient = (error) => error instanceof Problem && error.transient;
 

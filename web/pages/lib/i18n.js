@@ -1,5 +1,6 @@
 // The page's language, its words, and its way to write times, numbers and money.
 
+import { decimalsOf } from "./amounts.js";
 import { browserStore } from "./store.js";
 
 /** @typedef {"en" | "zh"} Language */
@@ -63,7 +64,7 @@ export function formatNumber(value, options) {
  * @param {string} currency
  */
 export function formatMoney(amount, currency) {
-  const digits = amount.split(".")[1]?.length ?? 0;
+  const digits = decimalsOf(amount);
   return formatNumber(Number(amount), {
     minimumFractionDigits: digits,
     maximumFractionDigits: digits,

@@ -16,3 +16,6 @@ export function placeName({ seat, area, section, row, number }) {
 export function seatNamer({ tickets }) {
   return (id) => placeName(tickets.find(({ seat }) => seat === id) ?? { seat: id });
 }
+
+/** @param {import("./types.js").Order} order of which nothing may be left but what was refunded */
+export const itemsOf = (order) => (order.items.length > 0 ? order.items : order.refunded_items);

@@ -55,3 +55,18 @@ export const buyerApi = {
   get: (route, query) => asBuyer((api) => api.get(route, query)),
   post: (route, body, method) => asBuyer((api) => api.post(route, body, method)),
 };
+
+/**
+ * The buyer's orders, oldest first, as far as so many pages reach.
+ * @param {{limit: number, mostPages: number}} bounds
+ */
+export async function readOwnOrders({ limit, mostPages }) {
+  const orders = [];
+  for (let count = 0, after = ""; count < mostPages && hasSession(); count += 1) {
+    const page = await buyerApi.get("/v1/orders", { limit, after });
+    orders.push(...page.orders);
+    after = page.next;
+    if (!after) break;
+  }
+  return orders;
+}

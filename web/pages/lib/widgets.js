@@ -8,6 +8,7 @@ import messages from "./messages.js";
 import { explain } from "./refusals.js";
 
 /** @import { Child } from "./dom.js" */
+/** @import { IconName } from "./icons.js" */
 /** @typedef {"good" | "warn" | "bad" | "info"} Tone */
 
 const t = translator(messages);
@@ -82,6 +83,17 @@ export function actionButton(label, action, classes = "") {
     }
   });
   return button;
+}
+
+/**
+ * @param {IconName} symbol
+ * @param {string} label
+ * @param {() => void} onclick
+ * @param {string} [classes]
+ */
+export function iconButton(symbol, label, onclick, classes = "") {
+  const attributes = { type: "button", class: classes, "aria-label": label, title: label, onclick };
+  return h("button.button.square", attributes, icon(symbol));
 }
 
 /**

@@ -10,7 +10,6 @@ import messages from "./messages.js";
 /** @import { Order, Showing } from "../lib/types.js" */
 /**
  * @typedef {object} VisitFields
- * @property {Order["items"]} refunded_items
  * @property {string | null} check_in_opens_at
  * @property {string | null} check_in_closes_at
  * @property {string | null} checked_in_at

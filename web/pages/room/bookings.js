@@ -4,8 +4,8 @@ import { path } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { translator } from "../lib/i18n.js";
 import { ignoreSecondClicks, outcomeLine } from "../lib/outcome.js";
-import { seatNamer } from "../lib/places.js";
-import { buyerApi, hasSession } from "../lib/session.js";
+import { itemsOf, seatNamer } from "../lib/places.js";
+import { buyerApi, readOwnOrders } from "../lib/session.js";
 import { confirmDialog } from "../lib/widgets.js";
 import { bookingCard, phaseOf } from "./booking-card.js";
 import messages from "./messages.js";
@@ -15,11 +15,8 @@ import { placeOfSlot, readSlot } from "./rooms.js";
 
 const t = translator(messages);
 const PAST_SHOWN = 3;
-const MOST_PAGES = 10;
+const PAGES = { limit: 1000, mostPages: 10 };
 const LIVE_STATES = ["locked", "awaiting_payment", "sold", "checked_in", "away"];
-
-/** @param {Booking} booking */
-const itemsOf = (booking) => (booking.items.length > 0 ? booking.items : booking.refunded_items);
 
 export class Bookings {
   #outcome = outcomeLine(messages);
@@ -49,13 +46,7 @@ export class Bookings {
   }
 
   async refresh() {
-    let after = "";
-    for (let count = 0; count < MOST_PAGES && hasSession(); count += 1) {
-      const page = await buyerApi.get("/v1/orders", { limit: 1000, after });
-      for (const booking of page.orders) this.remember(booking);
-      after = page.next;
-      if (!after) break;
-    }
+    for (const booking of await readOwnOrders(PAGES)) this.remember(booking);
     await this.#draw();
   }
 

@@ -1,6 +1,6 @@
 // Study rooms, their days and their slots, as the room page, the door and the dashboard read them.
 
-import { path, publicApi, refused } from "../lib/api.js";
+import { orNull, path, publicApi } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { formatMoment, translator } from "../lib/i18n.js";
 import { icon } from "../lib/icons.js";
@@ -40,18 +40,12 @@ export const readRooms = async () => (await publicApi.get("/v1/rooms")).rooms;
  * @returns {Promise<Day>} without seats or slots if the room is closed that day
  */
 export async function readDay(room, date) {
-  try {
-    const day = await publicApi.get(path`/v1/rooms/${room}/days/${date}`);
-    /** @type {{id: string, states: string[]}[]} */
-    const seats = day.seats;
-    /** @type {Slot[]} */
-    const slots = day.slots;
-    slots.forEach((slot, at) => (slot.states = seats.map((seat) => seat.states[at])));
-    return { ...day, seats: seats.map((seat) => seat.id) };
-  } catch (error) {
-    if (refused(error, "unknown_showing")) return { date, zone: "UTC", seats: [], slots: [] };
-    throw error;
-  }
+  const day = await orNull(publicApi.get(path`/v1/rooms/${room}/days/${date}`), "unknown_showing");
+  if (!day) return { date, zone: "UTC", seats: [], slots: [] };
+  /** @type {{seats: {id: string, states: string[]}[], slots: Slot[]}} */
+  const { seats, slots } = day;
+  slots.forEach((slot, at) => (slot.states = seats.map((seat) => seat.states[at])));
+  return { ...day, seats: seats.map((seat) => seat.id) };
 }
 
 /** @type {Map<string, Showing>} */

@@ -1,14 +1,13 @@
 // Which part of the plan is in view. Screen positions are CSS pixels from the canvas's corner.
 
+import { clamp } from "./grid.js";
+
 /** @import { Box } from "./grid.js" */
 
 const LARGEST_SCALE = 64;
 const LARGEST_FITTED_SCALE = 46;
 const MARGIN_PX = 10;
 const GLIDE_MS = 220;
-
-/** @type {(value: number, least: number, most: number) => number} */
-const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
 
 export class Camera {
   /** The point of the plan in the middle of the view. */

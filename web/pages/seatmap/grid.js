@@ -18,9 +18,16 @@ export const around = (x, y, reach) => ({
   bottom: y + reach,
 });
 
+/** @type {(box: Box, x: number, y: number) => boolean} */
+export const contains = ({ left, top, right, bottom }, x, y) =>
+  x >= left && x <= right && y >= top && y <= bottom;
+
+/** @type {(value: number, least: number, most: number) => number} */
+export const clamp = (value, least, most) => Math.max(least, Math.min(most, value));
+
 /**
- * @param {Float32Array} xs
- * @param {Float32Array} ys
+ * @param {ArrayLike<number>} xs
+ * @param {ArrayLike<number>} ys
  * @returns {Box}
  */
 export function boundsOf(xs, ys) {
@@ -72,18 +79,12 @@ export class Grid {
 
   /** @param {number} x */
   #column(x) {
-    return Math.max(
-      0,
-      Math.min(this.#columns - 1, Math.floor((x - this.bounds.left) / this.#cellSize)),
-    );
+    return clamp(Math.floor((x - this.bounds.left) / this.#cellSize), 0, this.#columns - 1);
   }
 
   /** @param {number} y */
   #row(y) {
-    return Math.max(
-      0,
-      Math.min(this.#rows - 1, Math.floor((y - this.bounds.top) / this.#cellSize)),
-    );
+    return clamp(Math.floor((y - this.bounds.top) / this.#cellSize), 0, this.#rows - 1);
   }
 
   /**

@@ -27,21 +27,6 @@ function neighbour({ grid, x, y }, seat, [aheadX, aheadY]) {
 }
 
 /**
- * The next seat in the plan's order that is wanted, going round at the end.
- * @param {number} count
- * @param {number} seat
- * @param {number} step 1 or -1
- * @param {(seat: number) => boolean} wanted
- */
-function next(count, seat, step, wanted) {
-  for (let moved = 1; moved < count; moved += 1) {
-    const other = (seat + moved * step + count) % count;
-    if (wanted(other)) return other;
-  }
-  return seat;
-}
-
-/**
  * @param {KeyboardEvent} event
  * @param {Layout} layout
  * @param {Uint8Array} states
@@ -51,21 +36,25 @@ function next(count, seat, step, wanted) {
 export function seatAfterKey({ key, shiftKey }, layout, states, seat) {
   const { section } = layout.seats;
   const step = shiftKey || key === "PageUp" ? -1 : 1;
+  const { count } = layout;
+  /**
+   * The next seat in the plan's order that is wanted, going round at the end.
+   * @param {(seat: number) => boolean} wanted
+   */
+  function next(wanted) {
+    for (let moved = 1; moved < count; moved += 1) {
+      const other = (seat + moved * step + count) % count;
+      if (wanted(other)) return other;
+    }
+    return seat;
+  }
   if (key in ARROWS) return neighbour(layout, seat, ARROWS[key]);
   if (key === "Home") return 0;
-  if (key === "End") return layout.count - 1;
-  if (key === "PageUp" || key === "PageDown") {
-    return next(layout.count, seat, step, (other) => section[other] !== section[other - 1]);
-  }
-  if (key.toLowerCase() === "f")
-    return next(layout.count, seat, step, (other) => states[other] === FREE);
-  if (key.toLowerCase() === "a") {
-    return next(
-      layout.count,
-      seat,
-      step,
-      (other) => states[other] === FREE && layout.kindOf(other) === "accessible",
-    );
-  }
+  if (key === "End") return count - 1;
+  if (key === "PageUp" || key === "PageDown")
+    return next((other) => section[other] !== section[other - 1]);
+  if (key.toLowerCase() === "f") return next((other) => states[other] === FREE);
+  if (key.toLowerCase() === "a")
+    return next((other) => states[other] === FREE && layout.kindOf(other) === "accessible");
   return -1;
 }

@@ -1,6 +1,6 @@
 // Where the stage and the labels go. A plan stores neither, so they are put where no seats are.
 
-import { around, boundsOf } from "./grid.js";
+import { around } from "./grid.js";
 
 /** @import { Box } from "./grid.js" */
 /** @import { Layout } from "./layout.js" */
@@ -111,11 +111,9 @@ function placeSections(layout) {
   return layout.sections.flatMap((text, section) => {
     const seats = members[section];
     if (!text || seats.length === 0) return [];
-    const [xs, ys] = [layout.x, layout.y].map((all) =>
-      Float32Array.from(seats, (seat) => all[seat]),
-    );
-    const [x, y] = [xs, ys].map((all) => all.reduce((sum, one) => sum + one) / all.length);
-    const box = boundsOf(xs, ys);
+    /** @param {Float32Array} all */
+    const mean = (all) => seats.reduce((sum, seat) => sum + all[seat], 0) / seats.length;
+    const [x, y, box] = [mean(layout.x), mean(layout.y), layout.boundsOf(seats)];
     const above = { left: x - 2.5, right: x + 2.5, top: box.top - 1.6, bottom: box.top - 0.1 };
     return {
       text,

@@ -2,7 +2,7 @@
 
 import { path, publicApi } from "../lib/api.js";
 import { translator } from "../lib/i18n.js";
-import { Grid } from "./grid.js";
+import { boundsOf, Grid } from "./grid.js";
 import messages from "./messages.js";
 
 /**
@@ -109,6 +109,12 @@ export class Layout {
   indexOf(id) {
     this.#indexes ??= new Map(this.seats.id.map((name, seat) => [name, seat]));
     return this.#indexes.get(id) ?? -1;
+  }
+
+  /** @param {number[]} seats */
+  boundsOf(seats) {
+    const [xs, ys] = [this.x, this.y].map((all) => seats.map((seat) => all[seat]));
+    return boundsOf(xs, ys);
   }
 
   /** @param {number} seat */

@@ -1,12 +1,13 @@
 // Draws what lies over the seats: the stage, the labels, the selection and the cursor.
 
 import { penOf, sprite } from "./glyphs.js";
+import { clamp, contains } from "./grid.js";
 import { isClose } from "./seat-layer.js";
 
 /** @import { Camera } from "./camera.js" */
 /** @import { Theme } from "./glyphs.js" */
-/** @import { Label, Landmarks, Section, Stage } from "./landmarks.js" */
-/** @import { Layout } from "./layout.js" */
+/** @import { Label, Section, Stage } from "./landmarks.js" */
+/** @import { Scene } from "./viewport.js" */
 /** @typedef {{pen: CanvasRenderingContext2D, camera: Camera, theme: Theme}} Easel */
 
 /** A name would hide a section that is smaller than this. */
@@ -41,7 +42,7 @@ function drawStage(easel, stage, text) {
   if (height > width && !stage.inside) pen.rotate(-Math.PI / 2);
   setText(
     easel,
-    Math.max(10, Math.min(stage.inside ? 22 : 15, depth / 2.4)),
+    clamp(depth / 2.4, 10, stage.inside ? 22 : 15),
     stage.inside ? "muted" : "on-curtain",
   );
   pen.letterSpacing = "0.2em";
@@ -54,9 +55,9 @@ function drawStage(easel, stage, text) {
  * @param {(Label | null)[]} labels
  */
 function drawLabels({ pen, camera }, labels) {
-  const { left, top, right, bottom } = camera.view(3);
+  const view = camera.view(3);
   for (const label of labels) {
-    if (!label || label.x < left || label.x > right || label.y < top || label.y > bottom) continue;
+    if (!label || !contains(view, label.x, label.y)) continue;
     pen.fillText(label.text, camera.screenX(label.x), camera.screenY(label.y));
   }
 }
@@ -95,19 +96,10 @@ function drawSectionTags(easel, sections) {
 
 /**
  * @param {HTMLCanvasElement} canvas
- * @param {object} scene
- * @param {Camera} scene.camera
- * @param {Theme} scene.theme
- * @param {Layout} scene.layout
- * @param {Landmarks} scene.landmarks
- * @param {string} scene.stageName
- * @param {Set<number>} scene.selected
- * @param {number} scene.cursor -1 for none
+ * @param {Scene} scene
  */
-export function drawOverlay(
-  canvas,
-  { camera, theme, layout, landmarks, stageName, selected, cursor },
-) {
+export function drawOverlay(canvas, scene) {
+  const { camera, theme, layout, landmarks, stageName, selected, cursor } = scene;
   const pen = penOf(canvas);
   const easel = { pen, camera, theme };
   const ratio = canvas.width / camera.width;
@@ -116,10 +108,10 @@ export function drawOverlay(
   Object.assign(pen, { textAlign: "center", textBaseline: "middle" });
 
   drawStage(easel, landmarks.stage, stageName);
-  if (!isClose(layout, camera)) {
+  if (!isClose(scene)) {
     drawSectionTags(easel, landmarks.sections);
   } else {
-    setText(easel, Math.max(9, Math.min(14, camera.scale * 0.42)), "muted");
+    setText(easel, clamp(camera.scale * 0.42, 9, 14), "muted");
     drawLabels(easel, landmarks.rows);
     drawLabels(
       easel,

@@ -1,11 +1,11 @@
 // Pointing at seats and choosing them, by mouse, finger or keyboard.
 
 import { listenForGestures } from "./gestures.js";
+import { contains } from "./grid.js";
 import { seatAfterKey } from "./keys.js";
 import { isClose } from "./seat-layer.js";
 
 /** @import { Point } from "./gestures.js" */
-/** @import { Layout } from "./layout.js" */
 /** @import { Viewport } from "./viewport.js" */
 
 /** Below these scales a tap zooms in, since it could as well have meant the next seat. */
@@ -17,15 +17,14 @@ const ZOOM_KEYS = { "+": 2, "=": 2, "-": 0.5, 0: 0 };
 /**
  * @param {Viewport} viewport
  * @param {object} map
- * @param {Layout} map.layout
- * @param {Uint8Array} map.states
  * @param {(seat: number) => string} map.describe
  * @param {(seat: number, extend: boolean) => void} map.toggle
  * @param {(text: string) => void} map.announce
  * @returns {() => void} to be called when states or the selection have changed
  */
-export function listenForPicks(viewport, { layout, states, describe, toggle, announce }) {
-  const { camera, element } = viewport;
+export function listenForPicks(viewport, { describe, toggle, announce }) {
+  const { element, scene } = viewport;
+  const { camera, layout, states } = scene;
   let [cursor, hovered, byKeyboard] = [-1, -1, false];
 
   function refresh() {
@@ -62,9 +61,8 @@ export function listenForPicks(viewport, { layout, states, describe, toggle, ann
   function moveCursor(seat) {
     [cursor, byKeyboard] = [seat, true];
     const [x, y] = [layout.x[seat], layout.y[seat]];
-    const { left, top, right, bottom } = camera.view(-1);
-    if (!isClose(layout, camera)) camera.glide(x, y, COMFORTABLE_SCALE);
-    else if (x < left || x > right || y < top || y > bottom) camera.glide(x, y, camera.scale);
+    if (!isClose(scene)) camera.glide(x, y, COMFORTABLE_SCALE);
+    else if (!contains(camera.view(-1), x, y)) camera.glide(x, y, camera.scale);
     refresh();
   }
 

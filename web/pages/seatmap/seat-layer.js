@@ -5,11 +5,10 @@
 import { h } from "../lib/dom.js";
 import { FREE, STATE_NAMES } from "./feed.js";
 import { penOf, pixelOf, sprite } from "./glyphs.js";
-import { around } from "./grid.js";
+import { around, contains } from "./grid.js";
 
-/** @import { Camera } from "./camera.js" */
-/** @import { Look, Theme } from "./glyphs.js" */
-/** @import { Layout } from "./layout.js" */
+/** @import { Look } from "./glyphs.js" */
+/** @import { Scene } from "./viewport.js" */
 /** @typedef {{look: Look, pixel: number, faint: boolean, sprite?: HTMLCanvasElement}} Brush */
 
 const NUMBER_SCALE = 24;
@@ -18,10 +17,9 @@ const SMALL_HALL_SEATS = 3000;
 
 /**
  * Whether seats are drawn with their shapes. A small hall can afford that from further away.
- * @param {Layout} layout
- * @param {Camera} camera
+ * @param {Scene} scene
  */
-export const isClose = (layout, camera) =>
+export const isClose = ({ layout, camera }) =>
   camera.scale >= (layout.count > SMALL_HALL_SEATS ? 12 : 7);
 
 export class SeatLayer {
@@ -32,49 +30,32 @@ export class SeatLayer {
   #brushes = [];
   /** Each seat's place in #brushes while it is free. A taken seat's place is its state. */
   #freeKeys;
-  #layout;
-  #states;
-  #camera;
   #ranks;
-  #theme;
+  #scene;
 
-  /**
-   * @param {Layout} layout
-   * @param {Uint8Array} states
-   * @param {Camera} camera
-   * @param {string[]} ranked the categories, from dear to cheap
-   * @param {Theme} theme
-   */
-  constructor(layout, states, camera, ranked, theme) {
-    this.#layout = layout;
-    this.#states = states;
-    this.#camera = camera;
+  /** @param {Scene} scene */
+  constructor(scene) {
+    const { seats, kinds, categories } = scene.layout;
+    this.#scene = scene;
     this.#freeKeys = Uint32Array.from(
-      layout.seats.category,
-      (category, seat) =>
-        STATE_NAMES.length + category * layout.kinds.length + layout.seats.kind[seat],
+      seats.category,
+      (category, seat) => STATE_NAMES.length + category * kinds.length + seats.kind[seat],
     );
-    this.#ranks = layout.categories.map((category) => ranked.indexOf(category));
-    this.#theme = theme;
+    this.#ranks = categories.map((category) => scene.ranked.indexOf(category));
   }
 
-  /** @param {Theme} theme */
-  setTheme(theme) {
-    this.#theme = theme;
+  /** For when the scene has a new theme. */
+  forgetBrushes() {
     this.#brushes = [];
   }
 
   /** @param {number} seat */
   #brush(seat) {
-    const { seats, kinds } = this.#layout;
-    const state = this.#states[seat];
+    const { layout, states, theme } = this.#scene;
+    const state = states[seat];
     const key = state === FREE ? this.#freeKeys[seat] : state;
     if (!this.#brushes[key]) {
-      const look = this.#theme.look(
-        state,
-        this.#ranks[seats.category[seat]],
-        kinds[seats.kind[seat]],
-      );
+      const look = theme.look(state, this.#ranks[layout.seats.category[seat]], layout.kindOf(seat));
       this.#brushes[key] = { look, pixel: pixelOf(look.dot) | 0, faint: Boolean(look.faint) };
     }
     return this.#brushes[key];
@@ -82,13 +63,13 @@ export class SeatLayer {
 
   /** The camera in device pixels: a seat's corner is at x * step + left. */
   #projection() {
-    const ratio = this.canvas.width / this.#camera.width;
-    const step = this.#camera.scale * ratio;
+    const ratio = this.canvas.width / this.#scene.camera.width;
+    const step = this.#scene.camera.scale * ratio;
     // Tiny dots touch, since gaps of uneven width would shimmer.
     const dot = step < 3 ? Math.ceil(step * 1.25) : Math.floor(step * 0.82);
-    const size = isClose(this.#layout, this.#camera) ? Math.round(step) : dot;
-    const left = this.#camera.screenX(0) * ratio - size / 2;
-    const top = this.#camera.screenY(0) * ratio - size / 2;
+    const size = isClose(this.#scene) ? Math.round(step) : dot;
+    const left = this.#scene.camera.screenX(0) * ratio - size / 2;
+    const top = this.#scene.camera.screenY(0) * ratio - size / 2;
     return { step, size, left, top };
   }
 
@@ -97,8 +78,8 @@ export class SeatLayer {
     const { step, size, left, top } = this.#projection();
     const { width, height, data } = this.#image;
     const pixels = new Int32Array(data.buffer);
-    const { x: xs, y: ys } = this.#layout;
-    const [states, freeKeys, brushes] = [this.#states, this.#freeKeys, this.#brushes];
+    const { x: xs, y: ys } = this.#scene.layout;
+    const [states, freeKeys, brushes] = [this.#scene.states, this.#freeKeys, this.#brushes];
     const faintRim = size >= 5 ? size >> 2 : 0;
     /** @type {(x: number, y: number, side: number, pixel: number) => void} */
     const square = (x, y, side, pixel) => {
@@ -122,10 +103,10 @@ export class SeatLayer {
   /** @returns {(seat: number) => void} copies a seat's sprite to the canvas */
   #stamper() {
     const { step, size, left, top } = this.#projection();
-    const { x: xs, y: ys, seats } = this.#layout;
+    const { x: xs, y: ys, seats } = this.#scene.layout;
     const pen = this.#pen;
-    const numbered = this.#camera.scale >= NUMBER_SCALE;
-    const font = `600 ${Math.round(size * 0.37)}px ${this.#theme.token("font-text")}`;
+    const numbered = this.#scene.camera.scale >= NUMBER_SCALE;
+    const font = `600 ${Math.round(size * 0.37)}px ${this.#scene.theme.token("font-text")}`;
     Object.assign(pen, { font, textAlign: "center", textBaseline: "middle" });
     return (seat) => {
       const brush = this.#brush(seat);
@@ -141,31 +122,25 @@ export class SeatLayer {
 
   drawAll() {
     const { width, height } = this.canvas;
-    const view = this.#camera.view(0.5);
-    if (isClose(this.#layout, this.#camera)) {
+    const view = this.#scene.camera.view(0.5);
+    if (isClose(this.#scene)) {
       this.#pen.clearRect(0, 0, width, height);
-      this.#layout.grid.each(view, this.#stamper());
+      this.#scene.layout.grid.each(view, this.#stamper());
       return;
     }
     if (this.#image.width === width && this.#image.height === height) this.#image.data.fill(0);
     else this.#image = new ImageData(width, height);
-    this.#layout.grid.each(view, this.#dotter());
+    this.#scene.layout.grid.each(view, this.#dotter());
     this.#pen.putImageData(this.#image, 0, 0);
   }
 
   /** @param {number[]} changed since the last drawing, for which the camera stood as it does now */
   drawChanged(changed) {
-    const { x, y, grid } = this.#layout;
-    const view = this.#camera.view(0.5);
-    const seen = changed.filter(
-      (seat) =>
-        x[seat] >= view.left &&
-        x[seat] <= view.right &&
-        y[seat] >= view.top &&
-        y[seat] <= view.bottom,
-    );
+    const { x, y, grid } = this.#scene.layout;
+    const view = this.#scene.camera.view(0.5);
+    const seen = changed.filter((seat) => contains(view, x[seat], y[seat]));
     if (seen.length === 0) return;
-    if (!isClose(this.#layout, this.#camera)) {
+    if (!isClose(this.#scene)) {
       seen.forEach(this.#dotter());
       this.#pen.putImageData(this.#image, 0, 0);
       return;

@@ -3,10 +3,9 @@
 import { path, publicApi } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
 import { language, translator } from "../lib/i18n.js";
-import { icon } from "../lib/icons.js";
+import { iconButton } from "../lib/widgets.js";
 import { followSeats, FREE, STATE_NAMES, unpackStates } from "./feed.js";
 import { readTheme } from "./glyphs.js";
-import { boundsOf } from "./grid.js";
 import { loadLayout } from "./layout.js";
 import { priceKey, stateKey } from "./legend.js";
 import messages from "./messages.js";
@@ -35,26 +34,11 @@ const stageNameOf = ({ details, policy }) =>
   t(parseInt(policy.turnaround) >= 0 ? "screen" : "stage");
 
 /** @param {Camera} camera */
-function zoomButtons(camera) {
-  const steps = /** @type {const} */ ([
-    ["plus", "zoomIn", 2],
-    ["minus", "zoomOut", 0.5],
-    ["fit", "zoomFit", 0],
-  ]);
-  return steps.map(([symbol, label, factor]) =>
-    h(
-      "button",
-      {
-        type: "button",
-        class: "button square",
-        "aria-label": t(label),
-        title: t(label),
-        onclick: () => camera.zoom(factor),
-      },
-      icon(symbol),
-    ),
-  );
-}
+const zoomButtons = (camera) => [
+  iconButton("plus", t("zoomIn"), () => camera.zoom(2)),
+  iconButton("minus", t("zoomOut"), () => camera.zoom(0.5)),
+  iconButton("fit", t("zoomFit"), () => camera.zoom(0)),
+];
 
 /**
  * @param {Showing} showing
@@ -115,8 +99,6 @@ export async function openSeatMap(
 
   let anchor = -1;
   const refreshCursor = listenForPicks(viewport, {
-    layout,
-    states,
     announce: (text) => speech.textContent !== text && (speech.textContent = text),
     describe: (seat) =>
       [
@@ -175,11 +157,8 @@ export async function openSeatMap(
     showSeats(ids) {
       const seats = indexesOf(ids);
       if (seats.length === 0) return;
-      const [xs, ys] = [layout.x, layout.y].map((all) =>
-        Float32Array.from(seats, (seat) => all[seat]),
-      );
       if (viewport.camera.width === 0) viewport.resize();
-      viewport.camera.show(boundsOf(xs, ys), SEATS_AROUND_SHOWN);
+      viewport.camera.show(layout.boundsOf(seats), SEATS_AROUND_SHOWN);
     },
     destroy() {
       stopFollowing();

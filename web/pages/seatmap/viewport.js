@@ -7,7 +7,21 @@ import { drawOverlay } from "./overlay.js";
 import { SeatLayer } from "./seat-layer.js";
 
 /** @import { Theme } from "./glyphs.js" */
+/** @import { Landmarks } from "./landmarks.js" */
 /** @import { Layout } from "./layout.js" */
+/**
+ * What the layers draw. The map changes `states` and `selected`, and the viewport the rest.
+ * @typedef {object} Scene
+ * @property {Layout} layout
+ * @property {Uint8Array} states
+ * @property {Set<number>} selected
+ * @property {string[]} ranked the categories, from dear to cheap
+ * @property {Theme} theme
+ * @property {string} stageName
+ * @property {Camera} camera
+ * @property {Landmarks} landmarks
+ * @property {number} cursor -1 for none
+ */
 
 /** More device pixels than this to a CSS pixel cost time, and nobody sees them. */
 const HIGHEST_RATIO = 2;
@@ -21,31 +35,14 @@ export class Viewport {
   #staleSeats = "all";
   #staleOverlay = true;
   #seats;
-  #scene;
 
-  /**
-   * @param {object} parts
-   * @param {Layout} parts.layout
-   * @param {Uint8Array} parts.states
-   * @param {Set<number>} parts.selected
-   * @param {string[]} parts.ranked
-   * @param {Theme} parts.theme
-   * @param {string} parts.stageName
-   */
-  constructor({ layout, states, selected, ranked, theme, stageName }) {
-    const landmarks = placeLandmarks(layout);
+  /** @param {Omit<Scene, "camera" | "landmarks" | "cursor">} parts */
+  constructor(parts) {
+    const landmarks = placeLandmarks(parts.layout);
     const { left, top, right, bottom } = landmarks.extent;
     this.camera = new Camera(landmarks.extent, () => this.redraw("all"));
-    this.#seats = new SeatLayer(layout, states, this.camera, ranked, theme);
-    this.#scene = {
-      camera: this.camera,
-      theme,
-      layout,
-      landmarks,
-      stageName,
-      selected,
-      cursor: -1,
-    };
+    this.scene = { ...parts, camera: this.camera, landmarks, cursor: -1 };
+    this.#seats = new SeatLayer(this.scene);
     this.element = h(
       "div",
       { class: "map-view", style: { "--aspect": (right - left) / (bottom - top) } },
@@ -58,8 +55,8 @@ export class Viewport {
 
   /** @param {Theme} theme */
   setTheme(theme) {
-    this.#scene.theme = theme;
-    this.#seats.setTheme(theme);
+    this.scene.theme = theme;
+    this.#seats.forgetBrushes();
     this.redraw("all");
   }
 
@@ -69,8 +66,8 @@ export class Viewport {
    * @param {string} text
    */
   point(seat, text) {
-    if (seat === this.#scene.cursor && text === this.#tip.textContent) return;
-    this.#scene.cursor = seat;
+    if (seat === this.scene.cursor && text === this.#tip.textContent) return;
+    this.scene.cursor = seat;
     this.#tip.textContent = text;
     this.redraw("overlay");
   }
@@ -80,7 +77,7 @@ export class Viewport {
     if (typeof what === "string") this.#staleOverlay = true;
     if (what === "all") this.#staleSeats = "all";
     if (Array.isArray(what) && this.#staleSeats !== "all") {
-      const tooMany = this.#staleSeats.length + what.length > this.#scene.layout.count;
+      const tooMany = this.#staleSeats.length + what.length > this.scene.layout.count;
       this.#staleSeats = tooMany ? "all" : this.#staleSeats.concat(what);
     }
     this.#frame ||= requestAnimationFrame(() => this.#draw());
@@ -108,13 +105,13 @@ export class Viewport {
     this.#staleSeats = [];
     if (!this.#staleOverlay) return;
     this.#staleOverlay = false;
-    drawOverlay(this.#overlay, this.#scene);
+    drawOverlay(this.#overlay, this.scene);
     this.element.classList.toggle("zoomed", !this.camera.fitted);
     this.#placeTip();
   }
 
   #placeTip() {
-    const { camera, layout, cursor } = this.#scene;
+    const { camera, layout, cursor } = this.scene;
     this.#tip.hidden = cursor < 0;
     if (cursor < 0) return;
     const { offsetWidth: width, offsetHeight: height } = this.#tip;

@@ -1,29 +1,16 @@
 // What the buyer has chosen and not yet asked for: seats from the map, and places in areas. It
 // outlives a reload, and gives up what others take meanwhile.
 
+import { sumOf } from "../lib/amounts.js";
 import { fill, h } from "../lib/dom.js";
 import { formatMoney } from "../lib/i18n.js";
-import { icon } from "../lib/icons.js";
 import { tabStore } from "../lib/store.js";
+import { iconButton } from "../lib/widgets.js";
 import { formatPrice } from "../seatmap/prices.js";
-import { billLine, sum, t } from "./words.js";
+import { billLine, t } from "./words.js";
 
-/** @import { IconName } from "../lib/icons.js" */
 /** @import { Showing } from "../lib/types.js" */
 /** @import { SeatMap } from "../seatmap/seat-map.js" */
-
-/**
- * @param {IconName} symbol
- * @param {string} label
- * @param {() => void} onclick
- * @param {string} [classes]
- */
-const iconButton = (symbol, label, onclick, classes = "") =>
-  h(
-    "button",
-    { type: "button", class: `button square ${classes}`, "aria-label": label, onclick },
-    icon(symbol),
-  );
 
 export class Basket {
   /** @type {string[]} */
@@ -159,7 +146,7 @@ export class Basket {
       this.seats.map((id) => this.#seatLine(id)),
     );
     for (const tier of this.#tiers) tier.show();
-    const total = sum(amounts);
+    const total = sumOf(amounts);
     fill(
       this.summary,
       h(

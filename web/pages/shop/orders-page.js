@@ -5,8 +5,8 @@ import { fill, h } from "../lib/dom.js";
 import { formatDateTime } from "../lib/i18n.js";
 import { icon } from "../lib/icons.js";
 import { setBanner, startPage } from "../lib/page.js";
-import { seatNamer } from "../lib/places.js";
-import { buyerApi, hasSession } from "../lib/session.js";
+import { itemsOf, seatNamer } from "../lib/places.js";
+import { readOwnOrders } from "../lib/session.js";
 import { actionButton, orderBadge, refusalNotice } from "../lib/widgets.js";
 import { formatPrice } from "../seatmap/prices.js";
 import { poster } from "./poster.js";
@@ -14,33 +14,19 @@ import { loadShowing, orderLink, t, titleOf } from "./words.js";
 
 /** @import { Order, Showing } from "../lib/types.js" */
 
-const MOST_PAGES = 20;
+const PAGES = { limit: 100, mostPages: 20 };
 const SHOWN_AT_ONCE = 20;
 /** A study room's slot is named ROOM/DATE/TIME. */
 const SLOT = /^(.+)\/(\d{4}-\d\d-\d\d)\/\d\d:\d\d/;
 
-/** The engine lists the oldest first, so the newest are on the last page. */
-async function loadOrders() {
-  /** @type {Order[]} */
-  const orders = [];
-  let after = "";
-  for (let count = 0; count < MOST_PAGES && (count === 0 || after); count += 1) {
-    const page = await buyerApi.get("/v1/orders", { after, limit: 100 });
-    orders.push(...page.orders);
-    after = page.next;
-  }
-  return orders.reverse();
-}
-
 /**
  * @param {Order} order
- * @param {Order["items"]} items
  * @param {Showing} showing
  */
-function orderCard(order, items, showing) {
+function orderCard(order, showing) {
   const slot = SLOT.exec(showing.name);
   const places = new Set(
-    items.flatMap(
+    itemsOf(order).flatMap(
       ({ seats, area, quantity }) => seats?.map(seatNamer(order)) ?? `${area} × ${quantity}`,
     ),
   );
@@ -69,7 +55,8 @@ function orderCard(order, items, showing) {
 
 startPage({ title: t("myOrders") }, async (main) => {
   setBanner(h("h1", null, t("myOrders")));
-  const orders = hasSession() ? await loadOrders() : [];
+  /** @type {Order[]} */
+  const orders = (await readOwnOrders(PAGES)).reverse();
   if (orders.length === 0) {
     const browse = h("a", { class: "button primary", href: "/" }, t("otherShowings"));
     return fill(
@@ -92,10 +79,10 @@ startPage({ title: t("myOrders") }, async (main) => {
   );
   async function showMore() {
     for (let count = 0; count < SHOWN_AT_ONCE && orders.length > 0; count += 1) {
-      const items = orders[0].items.length > 0 ? orders[0].items : orders[0].refunded_items;
-      const name = items[0].showing;
-      showings.set(name, showings.get(name) ?? (await loadShowing(name)));
-      list.append(orderCard(orders[0], items, /** @type {Showing} */ (showings.get(name))));
+      const name = itemsOf(orders[0])[0].showing;
+      const showing = showings.get(name) ?? (await loadShowing(name));
+      showings.set(name, showing);
+      list.append(orderCard(orders[0], showing));
       orders.shift();
     }
     fill(trouble);

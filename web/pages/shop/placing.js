@@ -1,7 +1,7 @@
 // Makes an order exactly once. Its id is stored before the request leaves, and stays until an answer
 // has come, so a second click, a retry or a reload sends the same order and not another.
 
-import { isTransient, newId, path, refused } from "../lib/api.js";
+import { isTransient, newId, orNull, path, refused } from "../lib/api.js";
 import { buyerApi } from "../lib/session.js";
 import { tabStore } from "../lib/store.js";
 
@@ -16,14 +16,7 @@ const RESEND_WITHIN_MS = 120_000;
  * @param {string} id
  * @returns {Promise<Order | null>}
  */
-async function findOrder(id) {
-  try {
-    return await buyerApi.get(path`/v1/orders/${id}`);
-  } catch (error) {
-    if (refused(error, "unknown_order")) return null;
-    throw error;
-  }
-}
+const findOrder = (id) => orNull(buyerApi.get(path`/v1/orders/${id}`), "unknown_order");
 
 /**
  * @param {object} fields

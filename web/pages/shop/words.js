@@ -54,19 +54,6 @@ export const loadShowing = (name) => publicApi.get(path`/v1/showings/${name}`);
 export const isUnpaid = ({ state }) => state === "locked" || state === "awaiting_payment";
 
 /**
- * Adds decimals of one currency without rounding errors.
- * @param {string[]} amounts
- */
-export function sum(amounts) {
-  const digits = Math.max(0, ...amounts.map((amount) => amount.split(".")[1]?.length ?? 0));
-  const units = amounts.reduce(
-    (total, amount) => total + Math.round(Number(amount) * 10 ** digits),
-    0,
-  );
-  return (units / 10 ** digits).toFixed(digits);
-}
-
-/**
  * One line of a bill.
  * @param {string} what
  * @param {string} amount

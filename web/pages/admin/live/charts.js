@@ -1,6 +1,6 @@
 // The four live charts. Sales and the queue are one showing's; the others are the whole server's.
 
-import { path, refused } from "../../lib/api.js";
+import { orNull, path } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { translator } from "../../lib/i18n.js";
 import { Chart } from "./chart.js";
@@ -63,13 +63,10 @@ export class Charts {
     if (!showing) return;
     this.#sales.add([showing.sold]);
     if (!Number(showing.policy.admit_per_second)) return this.#queue.clear(t("noQueue"));
-    try {
-      const { waiting } = await this.#api.get(path`/v1/showings/${showing.name}/queue`);
-      this.#queue.add([waiting]);
-    } catch (error) {
-      if (!refused(error, "not_on_sale", "wrong_state")) throw error;
-      this.#queue.clear(t("noQueue"));
-    }
+    const route = path`/v1/showings/${showing.name}/queue`;
+    const queue = await orNull(this.#api.get(route), "not_on_sale", "wrong_state");
+    if (queue) this.#queue.add([queue.waiting]);
+    else this.#queue.clear(t("noQueue"));
   }
 
   async sampleServer() {

@@ -1,6 +1,6 @@
 // The button of `usher demo` that sets a simulated crowd on the stadium.
 
-import { refused } from "../../lib/api.js";
+import { orNull } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
 import { translator } from "../../lib/i18n.js";
 import { ignoreSecondClicks, outcomeLine } from "../../lib/outcome.js";
@@ -49,14 +49,10 @@ export function crowdControl(api, onSent) {
   /** @returns {Promise<string | undefined>} the crowd's showing, if this is the demo */
   async function refresh() {
     if (crowd === null) return undefined;
-    try {
-      const asOf = presses;
-      const fresh = await api.get(ROUTE);
-      if (asOf === presses) show(fresh);
-    } catch (error) {
-      if (!refused(error, "not_found", "forbidden")) throw error;
-      crowd = null;
-    }
+    const asOf = presses;
+    const fresh = await orNull(api.get(ROUTE), "not_found", "forbidden");
+    if (!fresh) crowd = null;
+    else if (asOf === presses) show(fresh);
     return crowd?.showing;
   }
 

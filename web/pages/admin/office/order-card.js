@@ -1,12 +1,12 @@
 // One order, with what staff can do to it: refund all or some tickets, or check its buyer in.
 
-import { isTransient, newId, path, Problem, refused } from "../../lib/api.js";
+import { sumOf } from "../../lib/amounts.js";
+import { isTransient, newId, orNull, path, Problem } from "../../lib/api.js";
 import { fill, h } from "../../lib/dom.js";
 import { formatDateTime, formatMoney, translator } from "../../lib/i18n.js";
 import { ignoreSecondClicks, outcomeLine } from "../../lib/outcome.js";
 import { placeName } from "../../lib/places.js";
 import { actionButton, confirmDialog, orderBadge } from "../../lib/widgets.js";
-import { sumOf } from "./amounts.js";
 import messages from "../messages.js";
 
 /** @import { Child } from "../../lib/dom.js" */
@@ -193,12 +193,8 @@ export class OrderCard {
 
   /** @returns {Promise<Ticket[]>} */
   async #codedTickets() {
-    try {
-      return (await this.#operator.api.get(path`/v1/orders/${this.#order.order}/tickets`)).tickets;
-    } catch (error) {
-      // Someone else has refunded all of them.
-      if (refused(error, "wrong_state")) return [];
-      throw error;
-    }
+    const request = this.#operator.api.get(path`/v1/orders/${this.#order.order}/tickets`);
+    // It is refused if someone else has refunded all of them.
+    return (await orNull(request, "wrong_state"))?.tickets ?? [];
   }
 }

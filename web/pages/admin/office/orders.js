@@ -1,6 +1,6 @@
 // Finding orders. One box takes an order's id, a buyer or a payment reference, and tries them all.
 
-import { path, refused } from "../../lib/api.js";
+import { orNull, path } from "../../lib/api.js";
 import { fill, h } from "../../lib/dom.js";
 import { formatMoney, translator } from "../../lib/i18n.js";
 import { outcomeLine } from "../../lib/outcome.js";
@@ -18,12 +18,6 @@ const t = translator(messages);
 const PAGE = 12;
 const UUID = /^[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}$/i;
 
-/** @param {unknown} error */
-function nullIfUnknown(error) {
-  if (refused(error, "unknown_order", "unknown_payment")) return null;
-  throw error;
-}
-
 /**
  * @param {Api} api
  * @param {string} text empty for the sold orders of the showing on the first screen
@@ -37,11 +31,11 @@ async function search(api, text, after) {
   if (!text) return { ...page, news: t(showing ? "soldOf" : "soldOfAll", { showing }) };
   if (after) return { ...page, news: "" };
 
-  const payment = await api.get(path`/v1/payments/${text}`).catch(nullIfUnknown);
+  /** @param {string} route */
+  const find = (route) => orNull(api.get(route), "unknown_order", "unknown_payment");
+  const payment = await find(path`/v1/payments/${text}`);
   const ids = [UUID.test(text) && text, payment?.order].filter(Boolean);
-  const others = await Promise.all(
-    ids.map((id) => api.get(path`/v1/orders/${id}`).catch(nullIfUnknown)),
-  );
+  const others = await Promise.all(ids.map((id) => find(path`/v1/orders/${id}`)));
   const orders = [...others.filter(Boolean), ...page.orders];
   let news = orders.length === 0 && !page.next ? t("nothingFound", { text }) : "";
   if (payment && !payment.accepted) {

@@ -1,5 +1,6 @@
 // The refunds that are due, oldest first, each to be settled once its money has been paid back.
 
+import { sumOf } from "../../lib/amounts.js";
 import { isTransient, newId, path, refused } from "../../lib/api.js";
 import { fill, h } from "../../lib/dom.js";
 import { formatDateTime, formatMoney, translator } from "../../lib/i18n.js";
@@ -7,7 +8,6 @@ import { icon } from "../../lib/icons.js";
 import { outcomeLine } from "../../lib/outcome.js";
 import { poll } from "../../lib/poll.js";
 import { actionButton, confirmDialog, loading } from "../../lib/widgets.js";
-import { sumOf } from "./amounts.js";
 import messages from "../messages.js";
 import { table } from "./table.js";
 
@@ -60,14 +60,8 @@ export function refundsView({ api, may }) {
   /** @param {Refund} refund */
   async function settle({ refund, payment, ...money }) {
     const values = { amount: formatMoney(money.amount, money.currency), payment };
-    if (
-      !(await confirmDialog(
-        t("settle.question", values),
-        t("settle.result", values),
-        t("settle.yes"),
-      ))
-    )
-      return;
+    const question = t("settle.question", values);
+    if (!(await confirmDialog(question, t("settle.result", values), t("settle.yes")))) return;
     // The id tells this operator from a colleague who has the same token.
     const change = unsure.get(refund) ?? newId();
     unsure.delete(refund);

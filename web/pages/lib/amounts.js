@@ -2,7 +2,7 @@
 // more digits than its currency.
 
 /** @param {string} amount */
-const decimalsOf = (amount) => amount.split(".")[1]?.length ?? 0;
+export const decimalsOf = (amount) => amount.split(".")[1]?.length ?? 0;
 
 /**
  * @param {string[]} added
