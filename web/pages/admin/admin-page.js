@@ -38,8 +38,7 @@ startPage({ title: t("dashboard"), links: [] }, async (main) => {
   const offered = Object.keys(VIEWS).filter((name) => name !== "door" || operator.may("door"));
   const links = offered.map((name) => h("a", { href: `#${name}` }, t(`view.${name}`)));
   document.querySelector(".site-header nav")?.append(...links);
-  if (savedToken())
-    links.at(-1)?.after(h("button", { class: "sign-out", onclick: signOut }, t("signOut")));
+  if (savedToken()) links.at(-1)?.after(h("button.sign-out", { onclick: signOut }, t("signOut")));
   main.classList.add("dashboard");
   fill(main);
 

@@ -61,13 +61,12 @@ export async function signIn(main) {
 
   const input = h("input", { type: "password", required: true, autocomplete: "current-password" });
   const form = h(
-    "form",
-    { class: "card stack sign-in" },
-    h("h1", null, t("signIn.title")),
-    h("p", { class: "muted small" }, t("signIn.help")),
+    "form.card.stack.sign-in",
+    h("h1", t("signIn.title")),
+    h("p.muted.small", t("signIn.help")),
     field(t("token"), input),
     outcome.element,
-    h("button", { class: "button primary" }, t("signIn")),
+    h("button.button.primary", t("signIn")),
   );
   fill(main, form);
   input.focus();

@@ -48,21 +48,20 @@ function headline(current, next, zone, now) {
     h(
       "div",
       { class: `now ${current?.free ? "" : "none"}` },
-      h("p", { class: "eyebrow" }, t(current ? "freeNow" : "now")),
+      h("p.eyebrow", t(current ? "freeNow" : "now")),
       h(
         "strong",
         { class: current ? null : "word" },
         current ? formatNumber(current.free) : t("closed"),
       ),
       current &&
-        h("p", null, t("of", { count: current.capacity, time: formatTime(current.ends_at, zone) })),
+        h("p", t("of", { count: current.capacity, time: formatTime(current.ends_at, zone) })),
     ),
     next &&
       h(
-        "div",
-        { class: "next" },
-        h("p", { class: "eyebrow" }, t("freeFrom", { time: when(next) })),
-        h("strong", null, formatNumber(next.free)),
+        "div.next",
+        h("p.eyebrow", t("freeFrom", { time: when(next) })),
+        h("strong", formatNumber(next.free)),
       ),
   ];
 }
@@ -75,7 +74,7 @@ const bar = (slot, zone) =>
   h(
     "li",
     { style: { "--share": slot.free / Math.max(1, slot.capacity) } },
-    h("b", null, formatNumber(slot.free)),
+    h("b", formatNumber(slot.free)),
     h("i"),
     formatTime(slot.starts_at, zone),
   );
@@ -86,9 +85,9 @@ const bar = (slot, zone) =>
  */
 function showDoor(main, { room, title, zone }) {
   const floor = new Floor();
-  const clock = h("time", { class: "number" });
-  const figures = h("div", { class: "figures" }, loading());
-  const bars = h("ol", { class: "bars", "aria-label": t("later") });
+  const clock = h("time.number");
+  const figures = h("div.figures", loading());
+  const bars = h("ol.bars", { "aria-label": t("later") });
   const warning = h("div", { hidden: true });
   /** @type {Outlook | undefined} */
   let outlook;
@@ -138,26 +137,24 @@ function showDoor(main, { room, title, zone }) {
 
   const address = linkTo("/room", room);
   const legend = ["free", "brief", "taken"].map((look) =>
-    h("li", null, h("i", { class: look }), t(`look.${look}`)),
+    h("li", h("i", { class: look }), t(`look.${look}`)),
   );
   setTitle(title);
   main.className = "door";
   fill(
     main,
-    h("header", null, h("h1", null, title), warning, clock),
-    h("section", { class: "outlook" }, figures, bars),
+    h("header", h("h1", title), warning, clock),
+    h("section.outlook", figures, bars),
     floor.element,
     h(
       "footer",
-      null,
       h(
         "p",
-        null,
         t("bookAt"),
         " ",
         h("a", { href: `${address}&lang=${language}` }, location.host + address),
       ),
-      h("ul", { class: "key" }, legend),
+      h("ul.key", legend),
     ),
   );
   poll(read, { everyMs: REFRESH_MS, report });

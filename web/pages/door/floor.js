@@ -34,7 +34,7 @@ function inTiles(positions, pitch) {
 }
 
 export class Floor {
-  element = h("ul", { class: "floor" });
+  element = h("ul.floor");
   #plan = 0;
   /** @type {Map<string, HTMLElement>} */
   #tiles = new Map();
@@ -46,7 +46,7 @@ export class Floor {
     /** @type {{seats: {id: string[], x: number[], y: number[]}}} */
     const { seats } = await publicApi.get(`/v1/layouts/${plan}`);
     this.#plan = plan;
-    this.#tiles = new Map(seats.id.map((id) => [id, h("li", null, id)]));
+    this.#tiles = new Map(seats.id.map((id) => [id, h("li", id)]));
     const tiles = [...this.#tiles.values()];
     fill(this.element, tiles);
     if (!this.element.classList.toggle("placed", tiles.length <= MOST_PLACED)) return;

@@ -15,21 +15,25 @@ function nodes(children) {
 }
 
 /**
- * Makes an element. `onclick` and the like take listeners, and `style` an object, which goes through
- * the CSSOM because the content security policy forbids the attribute. The rest are attributes:
- * true is an empty one, and false or null none, except that `aria-*` spells booleans out.
+ * Makes an element, as in `h("a.button.small", { href }, "Pay")`. The attributes may be left out.
+ * `onclick` and the like take listeners, `class` more classes, and `style` an object, which goes
+ * through the CSSOM because the content security policy forbids the attribute. Of the rest, true is
+ * an empty attribute, and false or null none, except that `aria-*` spells booleans out.
  * @template {keyof HTMLElementTagNameMap} Tag
- * @param {Tag} tag
- * @param {Record<string, any> | null} [attributes]
- * @param {Child[]} children
+ * @param {Tag | `${Tag}.${string}`} selector the tag, and a dot before each class
+ * @param {Child[] | [Record<string, any>, ...Child[]]} parts
  * @returns {HTMLElementTagNameMap[Tag]}
  */
-export function h(tag, attributes, ...children) {
-  const element = document.createElement(tag);
+export function h(selector, ...parts) {
+  const [tag, ...classes] = selector.split(".");
+  const element = document.createElement(/** @type {Tag} */ (tag));
+  const attributes = parts[0]?.constructor === Object ? parts.shift() : null;
   for (const [name, value] of Object.entries(attributes ?? {})) {
     if (value === null || value === undefined) continue;
     if (name.startsWith("on")) {
       element.addEventListener(name.slice(2), value);
+    } else if (name === "class") {
+      classes.push(value);
     } else if (name === "style") {
       for (const property in value) element.style.setProperty(property, value[property]);
     } else if (typeof value !== "boolean" || name.startsWith("aria-")) {
@@ -38,7 +42,8 @@ export function h(tag, attributes, ...children) {
       element.setAttribute(name, "");
     }
   }
-  element.append(...nodes(children));
+  if (classes.length > 0) element.className = classes.join(" ");
+  element.append(...nodes(/** @type {Child[]} */ (parts)));
   return element;
 }
 

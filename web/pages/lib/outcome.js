@@ -14,7 +14,7 @@ import { notice } from "./widgets.js";
  */
 export function outcomeLine(catalogue) {
   const t = translator(catalogue);
-  const element = h("div", { class: "outcome" });
+  const element = h("div.outcome");
 
   /** @param {unknown} error */
   function describe(error) {

@@ -23,12 +23,11 @@ const BUYER_LINKS = [
 /** @param {Link[]} links */
 function header(links) {
   return h(
-    "header",
-    { class: "site-header" },
-    h("a", { class: "skip-link", href: "#content" }, t("skip")),
+    "header.site-header",
+    h("a.skip-link", { href: "#content" }, t("skip")),
     h(
-      "a",
-      { class: "brand", href: "/" },
+      "a.brand",
+      { href: "/" },
       h("img", { src: "/icon.svg", alt: "", width: 28, height: 28 }),
       "Usher",
     ),
@@ -58,7 +57,7 @@ export function setTitle(title) {
  */
 export function setBanner(...children) {
   document.querySelector(".banner")?.remove();
-  document.querySelector("main")?.before(h("section", { class: "banner" }, ...children));
+  document.querySelector("main")?.before(h("section.banner", ...children));
 }
 
 /**
@@ -69,7 +68,7 @@ export function setBanner(...children) {
 export async function startPage({ title, links = BUYER_LINKS, bare = false }, render) {
   document.documentElement.lang = language === "zh" ? "zh-CN" : "en";
   setTitle(title);
-  const main = h("main", { id: "content", class: "page", tabindex: -1 }, loading());
+  const main = h("main.page", { id: "content", tabindex: -1 }, loading());
   fill(document.body, !bare && header(links), main);
   // A page that the back button revives would show seats and orders as they once were.
   addEventListener("pageshow", (event) => event.persisted && location.reload());
@@ -80,16 +79,15 @@ export async function startPage({ title, links = BUYER_LINKS, bare = false }, re
     fill(
       main,
       h(
-        "div",
-        { class: "card narrow empty", role: "alert" },
+        "div.card.narrow.empty",
+        { role: "alert" },
         icon("alert"),
-        h("h2", null, t("failed")),
-        h("p", null, explain(error)),
+        h("h2", t("failed")),
+        h("p", explain(error)),
         h(
-          "div",
-          { class: "row" },
+          "div.row",
           actionButton(t("retry"), () => location.reload(), "primary"),
-          h("a", { class: "button", href: "/" }, t("showings")),
+          h("a.button", { href: "/" }, t("showings")),
         ),
       ),
     );

@@ -28,7 +28,7 @@ export function notice(tone, ...children) {
     "div",
     { class: `notice ${tone}`, role: tone === "bad" ? "alert" : "status" },
     icon(symbol[tone]),
-    h("div", null, ...children),
+    h("div", ...children),
   );
 }
 
@@ -56,13 +56,13 @@ const ORDER_TONES = {
 export const orderBadge = (state) => badge(ORDER_TONES[state] ?? "", t(`state.${state}`));
 
 export const loading = () =>
-  h("p", { class: "empty muted", role: "status" }, h("span", { class: "spinner" }), t("loading"));
+  h("p.empty.muted", { role: "status" }, h("span.spinner"), t("loading"));
 
 /**
  * @param {string} label
  * @param {HTMLElement} control
  */
-export const field = (label, control) => h("label", { class: "field" }, label, control);
+export const field = (label, control) => h("label.field", label, control);
 
 /**
  * A button that ignores clicks while its action runs. It is marked busy and not disabled, which
@@ -105,18 +105,17 @@ export function iconButton(symbol, label, onclick, classes = "") {
  */
 export function confirmDialog(title, body, yes) {
   const dialog = h(
-    "dialog",
-    { class: "card", "aria-label": title },
+    "dialog.card",
+    { "aria-label": title },
     h(
-      "form",
-      { method: "dialog", class: "stack" },
-      h("h2", null, title),
-      h("div", null, body),
+      "form.stack",
+      { method: "dialog" },
+      h("h2", title),
+      h("div", body),
       h(
-        "div",
-        { class: "row" },
-        h("button", { class: "button", value: "" }, t("back")),
-        h("button", { class: "button primary", value: "yes" }, yes),
+        "div.row",
+        h("button.button", { value: "" }, t("back")),
+        h("button.button.primary", { value: "yes" }, yes),
       ),
     ),
   );
@@ -136,7 +135,7 @@ export function confirmDialog(title, body, yes) {
  * @param {() => void} [onZero] called once
  */
 export function countdown(deadline, onZero) {
-  const face = h("span", { class: "number", role: "timer" });
+  const face = h("span.number", { role: "timer" });
   const show = () => {
     const left = Date.parse(typeof deadline === "string" ? deadline : deadline()) - serverNow();
     const text = formatClock(left);

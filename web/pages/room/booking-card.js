@@ -81,15 +81,9 @@ export function bookingCard(visit, { onStep, onDeadline }) {
   return h(
     "article",
     { class: `booking stack tight ${live ? "live" : ""}`, "data-phase": phase, tabindex: -1 },
+    h("div.row.spread", h("h3", t("seatName", { seat: seats })), orderBadge(booking.state)),
     h(
-      "div",
-      { class: "row spread" },
-      h("h3", null, t("seatName", { seat: seats })),
-      orderBadge(booking.state),
-    ),
-    h(
-      "p",
-      { class: "muted small" },
+      "p.muted.small",
       `${formatDate(first.starts_at, zone)} · `,
       `${formatTime(first.starts_at, zone)}–${formatTime(last.ends_at, zone)}`,
     ),
@@ -98,22 +92,19 @@ export function bookingCard(visit, { onStep, onDeadline }) {
         "p",
         { class: `deadline ${["due", "away", "unpaid"].includes(phase) ? "warn" : "info"}` },
         icon("clock"),
-        h("span", null, t(`phase.${phase}`, { time: formatTime(deadline, zone) })),
+        h("span", t(`phase.${phase}`, { time: formatTime(deadline, zone) })),
         phase !== "later" && countdown(deadline, onDeadline),
       ),
-    phase === "no_show" && h("p", { class: "small" }, t("missed")),
-    booking.state === "completed" &&
-      !booking.checked_in_at &&
-      h("p", { class: "small" }, t("excused")),
+    phase === "no_show" && h("p.small", t("missed")),
+    booking.state === "completed" && !booking.checked_in_at && h("p.small", t("excused")),
     atDoor &&
       ["due", "away"].includes(phase) &&
-      h("p", { class: "small" }, t("atDoor"), " ", h("code", null, booking.order)),
+      h("p.small", t("atDoor"), " ", h("code", booking.order)),
     phase === "unpaid" &&
-      h("a", { class: "button primary", href: `/order?order=${booking.order}` }, t("pay")),
+      h("a.button.primary", { href: `/order?order=${booking.order}` }, t("pay")),
     steps.length > 0 &&
       h(
-        "div",
-        { class: "row steps" },
+        "div.row.steps",
         steps.map(([label, step, classes]) => actionButton(t(label), () => onStep(step), classes)),
       ),
   );

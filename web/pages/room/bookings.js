@@ -20,11 +20,11 @@ const LIVE_STATES = ["locked", "awaiting_payment", "sold", "checked_in", "away"]
 
 export class Bookings {
   #outcome = outcomeLine(messages);
-  #list = ignoreSecondClicks(h("div", { class: "stack" }));
+  #list = ignoreSecondClicks(h("div.stack"));
   element = h(
-    "section",
-    { class: "card stack bookings", "aria-label": t("myBookings") },
-    h("h2", null, t("myBookings")),
+    "section.card.stack.bookings",
+    { "aria-label": t("myBookings") },
+    h("h2", t("myBookings")),
     this.#outcome.element,
     this.#list,
   );
@@ -93,7 +93,7 @@ export class Bookings {
     const changed = [...cards].find(([key]) => !this.#cards.has(key))?.[1];
     this.#cards = cards;
     this.element.classList.toggle("none", cards.size === 0);
-    const none = h("p", { class: "muted small" }, t("noBookings"));
+    const none = h("p.muted.small", t("noBookings"));
     fill(this.#list, cards.size > 0 ? [...cards.values()] : none);
     if (hadFocus) changed?.focus();
   }

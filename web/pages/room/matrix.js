@@ -26,13 +26,12 @@ const MOVES = {
 
 export const matrixLegend = () =>
   h(
-    "ul",
-    { class: "matrix-legend row small" },
-    LOOKS.map((look) => h("li", null, h("span", { class: `cell ${look}` }), t(`look.${look}`))),
+    "ul.matrix-legend.row.small",
+    LOOKS.map((look) => h("li", h("span", { class: `cell ${look}` }), t(`look.${look}`))),
   );
 
 export class Matrix {
-  element = h("div", { class: "matrix" });
+  element = h("div.matrix");
   #shape = "";
   /** @type {HTMLTableCellElement[][]} by seat, then by slot */
   #cells = [];
@@ -106,15 +105,15 @@ export class Matrix {
       h("th", { scope: "col" }, formatTime(slot.starts_at, day.zone), this.#freeCounts[at]),
     );
     const rows = day.seats.map((id, seat) =>
-      h("tr", null, h("th", { scope: "row" }, id), this.#cells[seat]),
+      h("tr", h("th", { scope: "row" }, id), this.#cells[seat]),
     );
     fill(
       this.element,
       h(
         "table",
         { role: "grid", "aria-label": t("matrix"), "aria-multiselectable": true },
-        h("thead", null, h("tr", null, h("th", { scope: "col" }, t("seat")), heads)),
-        h("tbody", null, rows),
+        h("thead", h("tr", h("th", { scope: "col" }, t("seat")), heads)),
+        h("tbody", rows),
       ),
     );
     const entry = this.#moveTo(this.#at.seat, 0);

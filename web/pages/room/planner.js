@@ -18,7 +18,7 @@ import messages from "./messages.js";
 const t = translator(messages);
 
 export class Planner {
-  element = h("div", { class: "stack" }, loading());
+  element = h("div.stack", loading());
   /** @type {Day} */
   #day = { date: "", zone: "UTC", seats: [], slots: [] };
   /** @type {Run | null} */
@@ -42,11 +42,9 @@ export class Planner {
   #bookButton = actionButton(t("book"), () => this.#book(), "primary");
   #parts = [
     h(
-      "div",
-      { class: "finder" },
+      "div.finder",
       h(
-        "div",
-        { class: "row" },
+        "div.row",
         field(t("from"), this.#from),
         field(t("until"), this.#until),
         actionButton(t("find"), () => this.#find()),
@@ -55,10 +53,9 @@ export class Planner {
     ),
     this.#matrix.element,
     h(
-      "div",
-      { class: "choice stack tight" },
+      "div.choice.stack.tight",
       this.#outcome.element,
-      h("div", { class: "choice-line" }, this.#summary, this.#bookButton),
+      h("div.choice-line", this.#summary, this.#bookButton),
     ),
   ];
 
@@ -78,7 +75,7 @@ export class Planner {
     const why = whyNothingIsOffered(whole, slots, opensAt);
     if (why) {
       this.#run = null;
-      return fill(this.element, h("p", { class: "empty" }, icon("calendar"), why));
+      return fill(this.element, h("p.empty", icon("calendar"), why));
     }
     const wasEmpty = !this.#matrix.element.isConnected;
     if (wasEmpty) fill(this.element, this.#parts);

@@ -34,21 +34,19 @@ function datesOf({ today, first_date: first, last_date: last }) {
  */
 function dayPicker(room, chosen, onPick) {
   return h(
-    "div",
-    { class: "days", role: "radiogroup", "aria-label": t("day") },
+    "div.days",
+    { role: "radiogroup", "aria-label": t("day") },
     datesOf(room).map((date) =>
       h(
         "label",
-        null,
-        h("input", {
-          class: "visually-hidden",
+        h("input.visually-hidden", {
           type: "radio",
           name: "day",
           value: date,
           checked: date === chosen,
           onchange: () => onPick(date),
         }),
-        h("small", null, date === room.today ? t("today") : formatDay(date, { weekday: "short" })),
+        h("small", date === room.today ? t("today") : formatDay(date, { weekday: "short" })),
         formatDay(date, { month: "short", day: "numeric" }),
       ),
     ),
@@ -78,13 +76,8 @@ startPage({ title: t("studyRoom") }, async (main) => {
   let date = await openingDate(room);
 
   const connection = outcomeLine(messages);
-  const rules = h("ul", { class: "stack tight small" });
-  const rulesCard = h(
-    "section",
-    { class: "card stack rules", hidden: true },
-    h("h2", null, t("rules")),
-    rules,
-  );
+  const rules = h("ul.stack.tight.small");
+  const rulesCard = h("section.card.stack.rules", { hidden: true }, h("h2", t("rules")), rules);
   const planner = new Planner((booking) => {
     if (booking) bookings.remember(booking);
     return refresh();
@@ -116,11 +109,10 @@ startPage({ title: t("studyRoom") }, async (main) => {
   });
   setTitle(room.title);
   setBanner(
-    h("p", { class: "eyebrow" }, t("studyRoom")),
-    h("h1", null, room.title),
+    h("p.eyebrow", t("studyRoom")),
+    h("h1", room.title),
     h(
-      "p",
-      { class: "muted small" },
+      "p.muted.small",
       `${t("zone", { zone: room.zone })} · `,
       h("a", { href: linkTo("/door", name) }, t("doorScreen")),
     ),
@@ -129,7 +121,7 @@ startPage({ title: t("studyRoom") }, async (main) => {
   fill(
     main,
     bookings.element,
-    h("section", { class: "card stack planner" }, picker, connection.element, planner.element),
+    h("section.card.stack.planner", picker, connection.element, planner.element),
     rulesCard,
   );
   picker.querySelector(":checked")?.parentElement?.scrollIntoView({ block: "nearest" });

@@ -96,12 +96,11 @@ export function offerRooms(main, rooms) {
   fill(
     main,
     h(
-      "div",
-      { class: "card narrow empty" },
+      "div.card.narrow.empty",
       icon("book"),
-      h("h1", null, t(rooms.length > 0 ? "chooseRoom" : "noRooms")),
+      h("h1", t(rooms.length > 0 ? "chooseRoom" : "noRooms")),
       rooms.map(({ room, title }) =>
-        h("a", { class: "button", href: linkTo(location.pathname, room) }, title),
+        h("a.button", { href: linkTo(location.pathname, room) }, title),
       ),
     ),
   );

@@ -39,5 +39,5 @@ export function rulesOf({ policy, prices, currency }) {
     const price = [...amounts].map((amount) => formatMoney(amount, currency)).join(" / ");
     rules.unshift(t("rule.price", { price }));
   }
-  return rules.map((rule) => h("li", null, rule));
+  return rules.map((rule) => h("li", rule));
 }

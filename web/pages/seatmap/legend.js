@@ -20,7 +20,7 @@ const t = translator(messages);
  * @param {Look} look
  * @param {Child[]} words
  */
-const entry = (look, ...words) => h("li", null, sprite(look, 48), ...words);
+const entry = (look, ...words) => h("li", sprite(look, 48), ...words);
 
 /**
  * @param {Showing} showing
@@ -33,7 +33,7 @@ export function priceKey(showing, prices, theme) {
     return entry(
       theme.look(FREE, rank, "standard"),
       categoryName(category),
-      h("b", null, formatPrice(prices.ofCategory(category), prices.currency)),
+      h("b", formatPrice(prices.ofCategory(category), prices.currency)),
       opensAt &&
         Date.parse(opensAt) > serverNow() &&
         t("opens", { time: formatDateTime(opensAt, showing.zone) }),

@@ -73,16 +73,16 @@ export async function openSeatMap(
     ariaLabel: `${t("label")}. ${t("keys")}`,
   });
 
-  const speech = h("p", { class: "visually-hidden map-speech", "aria-live": "polite" });
-  const status = h("span", { class: "map-status" });
-  const [priceList, stateList] = [0, 1].map(() => h("ul", { class: "map-key" }));
+  const speech = h("p.visually-hidden.map-speech", { "aria-live": "polite" });
+  const status = h("span.map-status");
+  const [priceList, stateList] = [0, 1].map(() => h("ul.map-key"));
   const element = h(
-    "div",
-    { class: "seat-map", hidden: layout.count === 0 },
-    h("div", { class: "map-bar" }, h("div", null, status), zoomButtons(viewport.camera)),
+    "div.seat-map",
+    { hidden: layout.count === 0 },
+    h("div.map-bar", h("div", status), zoomButtons(viewport.camera)),
     priceList,
     view,
-    h("p", { class: "map-keys small muted", "aria-hidden": true }, t("keys")),
+    h("p.map-keys.small.muted", { "aria-hidden": true }, t("keys")),
     stateList,
     speech,
   );

@@ -28,7 +28,7 @@ const HIGHEST_RATIO = 2;
 
 export class Viewport {
   #overlay = h("canvas");
-  #tip = h("div", { class: "map-tip", hidden: true });
+  #tip = h("div.map-tip", { hidden: true });
   #observer = new ResizeObserver(() => this.resize());
   #frame = 0;
   /** @type {number[] | "all"} */
@@ -44,8 +44,8 @@ export class Viewport {
     this.scene = { ...parts, camera: this.camera, landmarks, cursor: -1 };
     this.#seats = new SeatLayer(this.scene);
     this.element = h(
-      "div",
-      { class: "map-view", style: { "--aspect": (right - left) / (bottom - top) } },
+      "div.map-view",
+      { style: { "--aspect": (right - left) / (bottom - top) } },
       this.#seats.canvas,
       this.#overlay,
       this.#tip,

@@ -17,8 +17,8 @@ export class Basket {
   seats = [];
   /** @type {Map<string, number>} */
   #places = new Map();
-  seatList = h("ul", { class: "bill chosen", tabindex: -1, "aria-label": t("yourChoice") });
-  summary = h("p", { class: "total", "aria-live": "polite" });
+  seatList = h("ul.bill.chosen", { tabindex: -1, "aria-label": t("yourChoice") });
+  summary = h("p.total", { "aria-live": "polite" });
   #key;
   #map;
   #onChange;
@@ -41,8 +41,7 @@ export class Basket {
     this.#places = new Map(saved?.places);
     this.#tiers = map.layout.areas.map((area) => this.#tier(area));
     this.tierList = h(
-      "ul",
-      { class: "tiers" },
+      "ul.tiers",
       this.#tiers.map(({ element }) => element),
     );
     this.#show();
@@ -104,10 +103,10 @@ export class Basket {
     };
     const fewer = iconButton("minus", t("fewer", { name }), () => change(-1));
     const more = iconButton("plus", t("oneMore", { name }), () => change(1));
-    const [count, left] = [h("b", { class: "number" }), h("p", { class: "small muted number" })];
+    const [count, left] = [h("b.number"), h("p.small.muted.number")];
     const price = formatPrice(prices.ofCategory(category), prices.currency);
     return {
-      element: h("li", null, h("div", null, h("h3", null, name), left), fewer, count, more),
+      element: h("li", h("div", h("h3", name), left), fewer, count, more),
       show() {
         fill(count, quantity());
         fill(
@@ -149,13 +148,8 @@ export class Basket {
     const total = sumOf(amounts);
     fill(
       this.summary,
-      h(
-        "span",
-        null,
-        t(amounts.length > 0 ? "tickets" : "nothingChosen", { count: amounts.length }),
-      ),
-      Number(total) > 0 &&
-        h("b", { class: "number" }, formatMoney(total, this.#map.prices.currency)),
+      h("span", t(amounts.length > 0 ? "tickets" : "nothingChosen", { count: amounts.length })),
+      Number(total) > 0 && h("b.number", formatMoney(total, this.#map.prices.currency)),
     );
   }
 }

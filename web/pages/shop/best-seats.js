@@ -23,12 +23,10 @@ export function bestSeatsForm(showing, { layout, prices }, limit, submit) {
   const counts = Array.from({ length: Math.min(limit, MOST_OFFERED) }, (_, at) => at + 1);
   const count = h(
     "select",
-    null,
     counts.map((one) => h("option", { selected: one === 2 }, one)),
   );
   const category = h(
     "select",
-    null,
     h("option", { value: "" }, t("best.anyPrice")),
     prices.ranked.map((name) =>
       h(
@@ -40,7 +38,7 @@ export function bestSeatsForm(showing, { layout, prices }, limit, submit) {
   );
   const [split, accessible] = [0, 1].map(() => h("input", { type: "checkbox" }));
   const hasAccessible = layout.seats.kind.includes(layout.kinds.indexOf("accessible"));
-  const trouble = h("div", { class: "slot" });
+  const trouble = h("div.slot");
 
   function wish() {
     const candidates = category.value ? [category.value] : prices.ranked;
@@ -56,20 +54,17 @@ export function bestSeatsForm(showing, { layout, prices }, limit, submit) {
   }
 
   return h(
-    "section",
-    { class: "card stack best" },
-    h("h2", null, t("best.title")),
+    "section.card.stack.best",
+    h("h2", t("best.title")),
     h(
-      "div",
-      { class: "best-fields" },
+      "div.best-fields",
       field(t("best.count"), count),
       prices.ranked.length > 1 && field(t("best.price"), category),
     ),
     h(
-      "div",
-      { class: "stack tight" },
-      h("label", { class: "check" }, split, t("best.split")),
-      hasAccessible && h("label", { class: "check" }, accessible, t("best.accessible")),
+      "div.stack.tight",
+      h("label.check", split, t("best.split")),
+      hasAccessible && h("label.check", accessible, t("best.accessible")),
     ),
     trouble,
     actionButton([icon("star"), t("best.button")], () => submit(wish(), trouble), "wide"),

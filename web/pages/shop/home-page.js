@@ -21,10 +21,10 @@ const search = new URLSearchParams(location.search).get("title") ?? "";
 function timeLink(showing) {
   const scarce = showing.state === "selling" && showing.free < showing.capacity / 10;
   return h(
-    "a",
-    { class: "time", href: showingLink(showing.name) },
-    h("span", { class: "small muted" }, formatDate(showing.starts_at, showing.zone)),
-    h("b", { class: "number" }, formatTime(showing.starts_at, showing.zone)),
+    "a.time",
+    { href: showingLink(showing.name) },
+    h("span.small.muted", formatDate(showing.starts_at, showing.zone)),
+    h("b.number", formatTime(showing.starts_at, showing.zone)),
     scarce && badge("warn", t("fewLeft", { count: showing.free })),
     showing.state !== "selling" &&
       badge(showing.state === "upcoming" ? "info" : "bad", t(`sale.${showing.state}`)),
@@ -38,27 +38,20 @@ function titleCard(showings) {
   const lowest = amounts.filter(Number).sort((a, b) => Number(a) - Number(b))[0];
   const [format, synopsis] = [detail(first, "format"), detail(first, "synopsis")];
   return h(
-    "article",
-    { class: "card listing" },
+    "article.card.listing",
     poster(first),
     h(
-      "div",
-      { class: "stack tight" },
-      h("p", { class: "eyebrow" }, placeOf(first)),
-      h("h2", null, titleOf(first)),
+      "div.stack.tight",
+      h("p.eyebrow", placeOf(first)),
+      h("h2", titleOf(first)),
       h(
-        "p",
-        { class: "row small" },
-        h(
-          "b",
-          null,
-          lowest ? t("from", { price: formatMoney(lowest, first.currency) }) : t("freeEntry"),
-        ),
+        "p.row.small",
+        h("b", lowest ? t("from", { price: formatMoney(lowest, first.currency) }) : t("freeEntry")),
         format && badge("", format),
       ),
-      synopsis && h("p", { class: "small muted synopsis" }, synopsis),
+      synopsis && h("p.small.muted.synopsis", synopsis),
     ),
-    h("div", { class: "times" }, showings.map(timeLink)),
+    h("div.times", showings.map(timeLink)),
   );
 }
 
@@ -76,20 +69,20 @@ function titleCards(showings) {
 /** @param {{room: string, title: string}} room */
 const roomCard = ({ room, title }) =>
   h(
-    "a",
-    { class: "card link-card", href: path`/room?room=${room}` },
-    h("span", { class: "emblem" }, icon("book")),
-    h("div", null, h("h3", null, title || room), h("p", { class: "small muted" }, t("bookDesk"))),
+    "a.card.link-card",
+    { href: path`/room?room=${room}` },
+    h("span.emblem", icon("book")),
+    h("div", h("h3", title || room), h("p.small.muted", t("bookDesk"))),
     icon("arrow"),
   );
 
 startPage({ title: t("whatsOn") }, async (main) => {
   setBanner(
-    h("p", { class: "eyebrow" }, t("boxOffice")),
-    h("h1", { class: "headline" }, t("headline")),
+    h("p.eyebrow", t("boxOffice")),
+    h("h1.headline", t("headline")),
     h(
-      "form",
-      { class: "search", role: "search" },
+      "form.search",
+      { role: "search" },
       h("input", {
         type: "search",
         name: "title",
@@ -97,13 +90,13 @@ startPage({ title: t("whatsOn") }, async (main) => {
         placeholder: t("searchTitles"),
         "aria-label": t("searchTitles"),
       }),
-      h("button", { class: "button" }, t("search")),
+      h("button.button", t("search")),
     ),
   );
 
   /** @type {Showing[]} */
   const showings = [];
-  const list = h("div", { class: "listings" });
+  const list = h("div.listings");
   const trouble = h("div");
   const more = actionButton(t("more"), () =>
     loadPage().catch((error) => fill(trouble, refusalNotice(error))),
@@ -133,22 +126,17 @@ startPage({ title: t("whatsOn") }, async (main) => {
   fill(
     main,
     h(
-      "div",
-      { class: "stack loose" },
+      "div.stack.loose",
       list,
       nothing &&
         h(
-          "div",
-          { class: "card empty" },
+          "div.card.empty",
           icon("ticket"),
-          h("p", null, t(search ? "noMatch" : "nothingOn", { search })),
+          h("p", t(search ? "noMatch" : "nothingOn", { search })),
         ),
       trouble,
       more,
-      rooms.length > 0 && [
-        h("h2", null, t("rooms")),
-        h("div", { class: "listings" }, rooms.map(roomCard)),
-      ],
+      rooms.length > 0 && [h("h2", t("rooms")), h("div.listings", rooms.map(roomCard))],
     ),
   );
 });

@@ -44,20 +44,13 @@ startPage({ title: t("yourOrder") }, async (main) => {
   const [{ showing }] = venues.values();
   const { test_payments: testPayments } = await gatewayFeatures();
   setTitle(`${t("yourOrder")} · ${titleOf(showing)}`);
-  setBanner(
-    h("p", { class: "eyebrow" }, t("yourOrder")),
-    h("h1", null, titleOf(showing)),
-    whenAndWhere(showing),
-  );
+  setBanner(h("p.eyebrow", t("yourOrder")), h("h1", titleOf(showing)), whenAndWhere(showing));
 
-  const [connection, news] = [0, 1].map(() => h("div", { class: "slot no-print" }));
+  const [connection, news] = [0, 1].map(() => h("div.slot.no-print"));
   const body = h("div", { tabindex: -1 });
-  const [side, mapCard] = [
-    h("div", { class: "side" }),
-    h("section", { class: "card", hidden: true }),
-  ];
-  const unpaidView = h("div", { class: "picker paying" }, side, mapCard);
-  fill(main, h("div", { class: "stack" }, connection, news, body));
+  const [side, mapCard] = [h("div.side"), h("section.card", { hidden: true })];
+  const unpaidView = h("div.picker.paying", side, mapCard);
+  fill(main, h("div.stack", connection, news, body));
 
   watch.onUpdate = (error) => {
     fill(connection, Boolean(error) && refusalNotice(error));

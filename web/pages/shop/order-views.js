@@ -34,19 +34,13 @@ function bill({ watch: { order }, venues }) {
   });
   return [
     h(
-      "ul",
-      { class: "bill" },
+      "ul.bill",
       lines,
       order.adjustments.map(({ label, amount }) =>
         billLine(label, formatMoney(amount, order.currency)),
       ),
     ),
-    h(
-      "p",
-      { class: "total" },
-      h("span", null, t("total")),
-      h("b", { class: "number" }, formatPrice(order.total, order.currency)),
-    ),
+    h("p.total", h("span", t("total")), h("b.number", formatPrice(order.total, order.currency))),
   ];
 }
 
@@ -75,21 +69,18 @@ export function unpaidCard(scene, testPayments) {
   const { watch, showing, news } = scene;
   const { state, split } = watch.order;
   return h(
-    "section",
-    { class: "card stack" },
+    "section.card.stack",
     h(
-      "div",
-      { class: "opening" },
-      h("h2", { class: "eyebrow" }, t(`timer.${state}`)),
+      "div.opening",
+      h("h2.eyebrow", t(`timer.${state}`)),
       h(
-        "p",
-        { class: "figure" },
+        "p.figure",
         countdown(() => watch.order.expires_at),
       ),
-      h("p", { class: "small muted" }, t(`timer.${state}.why`)),
+      h("p.small.muted", t(`timer.${state}.why`)),
     ),
     split && notice("warn", t("seatsApart")),
-    h("div", { class: "stack tight" }, bill(scene)),
+    h("div.stack.tight", bill(scene)),
     paymentControls(watch, showing, testPayments, news),
     giveUpButton(scene, "release"),
   );
@@ -104,30 +95,21 @@ const refundNotice = ({ refunded, currency }) =>
 export function ticketsView(scene) {
   const { order } = scene.watch;
   return h(
-    "div",
-    { class: "stack wallet" },
+    "div.stack.wallet",
     h(
-      "div",
-      { class: "stack no-print" },
+      "div.stack.no-print",
       h(
-        "div",
-        { class: "row spread" },
-        h(
-          "div",
-          null,
-          h("h2", { class: "confirmed" }, icon("check"), t("confirmed")),
-          h("p", { class: "muted" }, t("showAtDoor")),
-        ),
+        "div.row.spread",
+        h("div", h("h2.confirmed", icon("check"), t("confirmed")), h("p.muted", t("showAtDoor"))),
         actionButton([icon("print"), t("print")], () => print()),
       ),
       refundNotice(order),
     ),
     ticketList(order, scene.venues),
-    isGuest() && h("p", { class: "small muted no-print" }, t("guestWarning")),
+    isGuest() && h("p.small.muted.no-print", t("guestWarning")),
     h(
-      "div",
-      { class: "row spread no-print" },
-      h("p", { class: "small muted" }, t("orderId"), " ", h("code", null, order.order)),
+      "div.row.spread.no-print",
+      h("p.small.muted", t("orderId"), " ", h("code", order.order)),
       order.state === "sold" && Number(order.paid) === 0 && giveUpButton(scene, "cancel"),
     ),
   );
@@ -136,12 +118,11 @@ export function ticketsView(scene) {
 /** @param {Scene} scene */
 export const endedView = ({ watch: { order }, showing }) =>
   h(
-    "section",
-    { class: "card narrow empty" },
+    "section.card.narrow.empty",
     icon(order.state === "expired" ? "clock" : "ticket"),
     orderBadge(order.state),
-    h("h2", null, t(`ended.${order.state}`)),
-    order.state === "expired" && h("p", { class: "muted" }, t("ended.expired.why")),
+    h("h2", t(`ended.${order.state}`)),
+    order.state === "expired" && h("p.muted", t("ended.expired.why")),
     refundNotice(order),
-    h("a", { class: "button primary", href: showingLink(showing.name) }, t("chooseAgain")),
+    h("a.button.primary", { href: showingLink(showing.name) }, t("chooseAgain")),
   );

@@ -31,49 +31,37 @@ function orderCard(order, showing) {
     ),
   );
   return h(
-    "a",
+    "a.card.link-card",
     {
-      class: "card link-card",
       href: slot ? path`/room?room=${slot[1]}&date=${slot[2]}` : orderLink(order.order),
     },
-    slot ? h("span", { class: "emblem" }, icon("book")) : poster(showing),
+    slot ? h("span.emblem", icon("book")) : poster(showing),
     h(
       "div",
-      null,
-      h("h2", null, titleOf(showing)),
-      h("p", { class: "small muted" }, formatDateTime(showing.starts_at, showing.zone)),
-      h("p", { class: "small" }, [...places].join(", ")),
+      h("h2", titleOf(showing)),
+      h("p.small.muted", formatDateTime(showing.starts_at, showing.zone)),
+      h("p.small", [...places].join(", ")),
     ),
     h(
-      "p",
-      { class: "outcome" },
+      "p.outcome",
       orderBadge(order.state),
-      h("b", { class: "number" }, formatPrice(order.total, order.currency)),
+      h("b.number", formatPrice(order.total, order.currency)),
     ),
   );
 }
 
 startPage({ title: t("myOrders") }, async (main) => {
-  setBanner(h("h1", null, t("myOrders")));
+  setBanner(h("h1", t("myOrders")));
   /** @type {Order[]} */
   const orders = (await readOwnOrders(PAGES)).reverse();
   if (orders.length === 0) {
-    const browse = h("a", { class: "button primary", href: "/" }, t("otherShowings"));
-    return fill(
-      main,
-      h(
-        "div",
-        { class: "card narrow empty" },
-        icon("ticket"),
-        h("h2", null, t("noOrders")),
-        browse,
-      ),
-    );
+    const browse = h("a.button.primary", { href: "/" }, t("otherShowings"));
+    return fill(main, h("div.card.narrow.empty", icon("ticket"), h("h2", t("noOrders")), browse));
   }
 
   /** @type {Map<string, Showing>} */
   const showings = new Map();
-  const [list, trouble] = [h("div", { class: "stack" }), h("div", { class: "slot" })];
+  const [list, trouble] = [h("div.stack"), h("div.slot")];
   const more = actionButton(t("more"), () =>
     showMore().catch((error) => fill(trouble, refusalNotice(error))),
   );
@@ -89,5 +77,5 @@ startPage({ title: t("myOrders") }, async (main) => {
     more.hidden = orders.length === 0;
   }
   await showMore();
-  fill(main, h("div", { class: "stack narrow" }, list, trouble, more));
+  fill(main, h("div.stack.narrow", list, trouble, more));
 });

@@ -73,17 +73,14 @@ export function paymentControls(watch, showing, testPayments, news) {
         fill(news, notice(outcome === "fail" ? "bad" : "info", t(`test.${outcome}.done`)));
     };
     return h(
-      "div",
-      { class: "test-pay stack tight" },
-      h("p", { class: "row small" }, badge("warn", t("test.badge")), t("test.noMoney")),
+      "div.test-pay.stack.tight",
+      h("p.row.small", badge("warn", t("test.badge")), t("test.noMoney")),
       button(pay, pretend("succeed")),
       h(
         "details",
-        null,
-        h("summary", { class: "small muted" }, t("test.others")),
+        h("summary.small.muted", t("test.others")),
         h(
-          "div",
-          { class: "row" },
+          "div.row",
           ["fail", "late", "twice"].map((outcome) =>
             button(t(`test.${outcome}`), pretend(outcome), "small"),
           ),
@@ -93,9 +90,5 @@ export function paymentControls(watch, showing, testPayments, news) {
   }
 
   if (order.state === "locked") return button(t("payAtBoxOffice"), checkOut);
-  return notice(
-    "info",
-    h("p", null, t("showAtBoxOffice")),
-    h("code", { class: "reference" }, order.order),
-  );
+  return notice("info", h("p", t("showAtBoxOffice")), h("code.reference", order.order));
 }

@@ -19,7 +19,7 @@ import { orderLink, t } from "./words.js";
  */
 export async function openPicker(showing, onTurnedAway) {
   const placer = orderPlacer(showing.name);
-  const trouble = h("div", { class: "slot" });
+  const trouble = h("div.slot");
   const soldOut = notice("warn", t("soldOutForNow"));
   const map = await openSeatMap(showing, {
     onSelect: (ids) => basket.choose(ids),
@@ -48,11 +48,7 @@ export async function openPicker(showing, onTurnedAway) {
       if (error instanceof Problem && error.status === "not_admitted") onTurnedAway();
       fill(
         slot,
-        notice(
-          "bad",
-          explain(error, map.nameOf),
-          isTransient(error) && h("p", null, t("safeToRetry")),
-        ),
+        notice("bad", explain(error, map.nameOf), isTransient(error) && h("p", t("safeToRetry"))),
       );
     }
     sending = false;
@@ -100,21 +96,19 @@ export async function openPicker(showing, onTurnedAway) {
   const element = h(
     "div",
     { class: best ? "picker" : "picker narrow no-map" },
-    best && h("section", { class: "card" }, map.element),
+    best && h("section.card", map.element),
     h(
-      "div",
-      { class: "side" },
+      "div.side",
       opening,
       soldOut,
       h(
-        "section",
-        { class: "card stack tight" },
-        h("h2", null, t("yourChoice")),
-        best && h("p", { class: "small muted hint" }, t("pickHint")),
+        "section.card.stack.tight",
+        h("h2", t("yourChoice")),
+        best && h("p.small.muted.hint", t("pickHint")),
         basket.seatList,
         hasAreas && basket.tierList,
       ),
-      h("div", { class: "card checkout-bar" }, trouble, basket.summary, hold),
+      h("div.card.checkout-bar", trouble, basket.summary, hold),
       best,
     ),
   );

@@ -9,15 +9,11 @@ import { detail, titleOf } from "./words.js";
 export function poster(showing) {
   const source = detail(showing, "poster");
   if (source && /^\/[^/\\]/.test(source))
-    return h("img", { class: "poster", src: source, alt: "", loading: "lazy" });
+    return h("img.poster", { src: source, alt: "", loading: "lazy" });
   const hash = [...showing.title].reduce(
     (sum, letter) => (sum * 31 + letter.charCodeAt(0)) % 9973,
     7,
   );
   const initial = /[\p{L}\p{N}]/u.exec(titleOf(showing).replace(/^(the|an?) /i, ""))?.[0];
-  return h(
-    "div",
-    { class: "poster", "aria-hidden": true, style: { "--hue": hash % 360 } },
-    initial,
-  );
+  return h("div.poster", { "aria-hidden": true, style: { "--hue": hash % 360 } }, initial);
 }

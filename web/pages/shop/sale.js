@@ -36,11 +36,10 @@ export function saleCountdown(showing, onOpen) {
     onOpen?.();
   });
   const element = h(
-    "div",
-    { class: "opening" },
-    h("p", { class: "eyebrow" }, t(distant ? "opensOn" : "opensIn")),
-    h("p", { class: "figure", hidden: distant }, face),
-    h("p", { class: "small muted" }, formatDateTime(time, showing.zone)),
+    "div.opening",
+    h("p.eyebrow", t(distant ? "opensOn" : "opensIn")),
+    h("p.figure", { hidden: distant }, face),
+    h("p.small.muted", formatDateTime(time, showing.zone)),
   );
   return element;
 }

@@ -26,12 +26,11 @@ const refreshed = (showing) =>
 function notOnSale({ state }) {
   const reason = ["paused", "cancelled", "closed"].includes(state) ? state : "ended";
   return h(
-    "div",
-    { class: "card narrow empty" },
+    "div.card.narrow.empty",
     icon(state === "paused" ? "clock" : "ticket"),
-    h("h2", null, t(`sale.${reason}`)),
-    h("p", { class: "muted" }, t(`sale.${reason}.why`)),
-    h("a", { class: "button", href: "/" }, t("otherShowings")),
+    h("h2", t(`sale.${reason}`)),
+    h("p.muted", t(`sale.${reason}.why`)),
+    h("a.button", { href: "/" }, t("otherShowings")),
   );
 }
 
@@ -40,7 +39,7 @@ function notOnSale({ state }) {
  * @param {Showing} showing
  */
 function heldOrders(showing) {
-  const slot = h("div", { class: "slot stack tight" });
+  const slot = h("div.slot.stack.tight");
   /** @param {{orders: Order[]}} page */
   const show = ({ orders }) =>
     fill(
@@ -77,8 +76,7 @@ async function sell(place, showing) {
   const picker = await openPicker(turnEndsAt ? await refreshed(showing) : showing, endTurn);
   fill(
     place,
-    turnEndsAt &&
-      notice("good", t("queue.yourTurn"), " ", h("b", null, countdown(turnEndsAt, endTurn))),
+    turnEndsAt && notice("good", t("queue.yourTurn"), " ", h("b", countdown(turnEndsAt, endTurn))),
     picker.element,
   );
   await turn;
@@ -90,22 +88,12 @@ startPage({ title: t("whatsOn") }, async (main) => {
   let showing = await loadShowing(name);
   const format = detail(showing, "format");
   setTitle(titleOf(showing));
-  setBanner(
-    format && h("p", { class: "eyebrow" }, format),
-    h("h1", null, titleOf(showing)),
-    whenAndWhere(showing),
-  );
-  const place = h("div", { class: "stack" }, loading());
+  setBanner(format && h("p.eyebrow", format), h("h1", titleOf(showing)), whenAndWhere(showing));
+  const place = h("div.stack", loading());
   const synopsis = detail(showing, "synopsis");
   const about =
-    synopsis &&
-    h(
-      "section",
-      { class: "about stack tight" },
-      h("h2", null, t("about")),
-      h("p", { class: "muted" }, synopsis),
-    );
-  fill(main, h("div", { class: "stack" }, heldOrders(showing), place, about));
+    synopsis && h("section.about.stack.tight", h("h2", t("about")), h("p.muted", synopsis));
+  fill(main, h("div.stack", heldOrders(showing), place, about));
 
   // Each round waits for the buyer or the clock.
   for (;;) {

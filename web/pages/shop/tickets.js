@@ -38,7 +38,7 @@ function whereToSit({ seat: id, area }, layout) {
 async function qrImage(route, index, code) {
   // An <img> cannot send the buyer's token.
   const source = URL.createObjectURL(await buyerApi.get(`${route}/${index}/qr`));
-  return h("img", { class: "qr", src: source, alt: t("ticket.qr", { code }) });
+  return h("img.qr", { src: source, alt: t("ticket.qr", { code }) });
 }
 
 /**
@@ -47,7 +47,7 @@ async function qrImage(route, index, code) {
  */
 export function ticketList(order, venues) {
   const route = path`/v1/orders/${order.order}/tickets`;
-  const list = h("div", { class: "tickets" });
+  const list = h("div.tickets");
 
   /** @param {string} code */
   async function reissue(code) {
@@ -70,32 +70,23 @@ export function ticketList(order, venues) {
       ["price", formatPrice(ticket.price, order.currency)],
     ];
     return h(
-      "article",
-      { class: "ticket" },
+      "article.ticket",
       h(
-        "div",
-        { class: "ticket-body" },
-        h("p", { class: "eyebrow" }, t("ticket.admitOne")),
-        h("h2", null, titleOf(showing)),
+        "div.ticket-body",
+        h("p.eyebrow", t("ticket.admitOne")),
+        h("h2", titleOf(showing)),
         whenAndWhere(showing),
         h(
           "dl",
-          null,
           facts.map(([label, value]) =>
-            h(
-              "div",
-              null,
-              h("dt", { class: "eyebrow" }, t(`ticket.${label}`)),
-              h("dd", null, value),
-            ),
+            h("div", h("dt.eyebrow", t(`ticket.${label}`)), h("dd", value)),
           ),
         ),
       ),
       h(
-        "div",
-        { class: "ticket-stub" },
+        "div.ticket-stub",
         await qrImage(route, index, code),
-        h("code", null, code),
+        h("code", code),
         scannedAt
           ? badge("info", t("ticket.scanned", { time: formatDateTime(scannedAt, showing.zone) }))
           : actionButton(t("ticket.reissue"), () => reissue(code), "quiet small no-print"),

@@ -39,25 +39,16 @@ function pauseFor(place, showing) {
  * @param {number} mostAhead
  */
 function standing({ drawn, ahead, estimated_wait_ms: waitMs }, mostAhead) {
-  if (!drawn)
-    return [
-      h("h2", null, t("queue.inDraw")),
-      h("p", { class: "muted" }, t("queue.draw", { count: ahead })),
-    ];
+  if (!drawn) return [h("h2", t("queue.inDraw")), h("p.muted", t("queue.draw", { count: ahead }))];
   return [
-    h("h2", null, t("queue.inLine")),
-    h(
-      "p",
-      null,
-      h("b", { class: "headline number ahead" }, formatNumber(ahead)),
-      t("queue.ahead", { count: ahead }),
-    ),
+    h("h2", t("queue.inLine")),
+    h("p", h("b.headline.number.ahead", formatNumber(ahead)), t("queue.ahead", { count: ahead })),
     h("progress", {
       max: mostAhead + 1,
       value: mostAhead - ahead + 0.5,
       "aria-label": t("queue.inLine"),
     }),
-    h("p", null, t("queue.wait", { wait: formatWait(waitMs) })),
+    h("p", t("queue.wait", { wait: formatWait(waitMs) })),
   ];
 }
 
@@ -69,16 +60,12 @@ function standing({ drawn, ahead, estimated_wait_ms: waitMs }, mostAhead) {
  */
 export function waitForTurn(main, showing) {
   const route = path`/v1/showings/${showing.name}/queue/place`;
-  const [body, trouble] = [
-    h("div", { class: "queue", "aria-live": "polite" }),
-    h("div", { class: "slot" }),
-  ];
+  const [body, trouble] = [h("div.queue", { "aria-live": "polite" }), h("div.slot")];
   const opening = saleCountdown(showing);
   const card = h(
-    "section",
-    { class: "card narrow empty" },
+    "section.card.narrow.empty",
     icon("clock"),
-    h("p", { class: "eyebrow" }, t("queue.title")),
+    h("p.eyebrow", t("queue.title")),
     body,
     opening,
     trouble,
@@ -116,19 +103,15 @@ export function waitForTurn(main, showing) {
       if (key === shown) return;
       shown = key;
       if (place?.state === "waiting") {
-        fill(
-          body,
-          standing(place, mostAhead),
-          h("p", { class: "small muted" }, t("queue.keepsPlace")),
-        );
+        fill(body, standing(place, mostAhead), h("p.small.muted", t("queue.keepsPlace")));
       } else if (place?.state === "sold_out") {
-        fill(body, h("h2", null, t("sale.sold_out")), notice("info", t("queue.soldOut")));
+        fill(body, h("h2", t("sale.sold_out")), notice("info", t("queue.soldOut")));
       } else {
         const stage = place ? "lapsed" : "join";
         fill(
           body,
-          h("h2", null, t(`queue.${stage}`)),
-          h("p", { class: "muted" }, t(`queue.${stage}.why`)),
+          h("h2", t(`queue.${stage}`)),
+          h("p.muted", t(`queue.${stage}.why`)),
           actionButton(t("queue.joinButton"), () => ask(true), "primary"),
         );
       }

@@ -32,10 +32,9 @@ export const placeOf = ({ venue, hall }) =>
 /** @param {Showing} showing */
 export const whenAndWhere = (showing) =>
   h(
-    "p",
-    { class: "facts muted" },
-    h("span", null, icon("calendar"), formatDateTime(showing.starts_at, showing.zone)),
-    h("span", null, icon("place"), placeOf(showing)),
+    "p.facts.muted",
+    h("span", icon("calendar"), formatDateTime(showing.starts_at, showing.zone)),
+    h("span", icon("place"), placeOf(showing)),
   );
 
 /** @param {string} name */
@@ -60,4 +59,4 @@ export const isUnpaid = ({ state }) => state === "locked" || state === "awaiting
  * @param {Node} [control]
  */
 export const billLine = (what, amount, control) =>
-  h("li", null, h("span", null, what), h("span", { class: "number" }, amount), control);
+  h("li", h("span", what), h("span.number", amount), control);

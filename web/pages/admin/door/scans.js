@@ -21,7 +21,7 @@ const wordsFor = ({ showing, seat, seats, area, scanned_at: at }) => ({
 /** @param {Operator} operator */
 export function scansView({ api }) {
   const input = h("input", { type: "text", autocomplete: "off", spellcheck: "false" });
-  const latest = h("div", { class: "stack" });
+  const latest = h("div.stack");
 
   /**
    * Each scan draws in a place of its own, so that a slow answer is never taken for the next one's.
@@ -58,14 +58,13 @@ export function scansView({ api }) {
   }
 
   const element = h(
-    "div",
-    { class: "view stack" },
-    h("h1", null, t("view.door")),
+    "div.view.stack",
+    h("h1", t("view.door")),
     h(
-      "form",
-      { class: "filters", onsubmit: scan },
+      "form.filters",
+      { onsubmit: scan },
       field(t("scan.code"), input),
-      h("button", { class: "button primary" }, t("scan")),
+      h("button.button.primary", t("scan")),
     ),
     latest,
   );

@@ -35,9 +35,9 @@ function formatAge(ms) {
 }
 
 export class Chart {
-  #latest = h("p", { class: "chart-latest number" });
-  #note = h("p", { class: "chart-note muted small", hidden: true });
-  #plot = h("div", { class: "chart-plot", "aria-hidden": true });
+  #latest = h("p.chart-latest.number");
+  #note = h("p.chart-note.muted.small", { hidden: true });
+  #plot = h("div.chart-plot", { "aria-hidden": true });
   /** @type {Sample[]} */
   #samples = [];
   #spanMs = 60_000;
@@ -50,9 +50,9 @@ export class Chart {
   constructor(title, series) {
     this.#series = series;
     this.element = h(
-      "figure",
-      { class: "chart", "aria-label": title },
-      h("figcaption", null, h("h3", null, title), this.#latest),
+      "figure.chart",
+      { "aria-label": title },
+      h("figcaption", h("h3", title), this.#latest),
       this.#plot,
       this.#note,
     );
@@ -89,8 +89,8 @@ export class Chart {
       h(
         "span",
         { style: { color: colour } },
-        label && [h("i"), h("small", null, label)],
-        h("b", null, formatValue(latest?.values[at])),
+        label && [h("i"), h("small", label)],
+        h("b", formatValue(latest?.values[at])),
       ),
     );
     fill(this.#latest, latest && keys);

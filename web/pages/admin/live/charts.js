@@ -42,14 +42,9 @@ export class Charts {
       return h("button", { "aria-pressed": at === 0, onclick: choose }, t("span", { minutes }));
     });
     this.element = h(
-      "section",
-      { class: "card charts", "aria-label": t("charts") },
-      h(
-        "div",
-        { class: "row spread" },
-        h("h2", { class: "eyebrow" }, t("charts")),
-        h("div", { class: "tabs" }, spans),
-      ),
+      "section.card.charts",
+      { "aria-label": t("charts") },
+      h("div.row.spread", h("h2.eyebrow", t("charts")), h("div.tabs", spans)),
       charts.map((chart) => chart.element),
     );
   }

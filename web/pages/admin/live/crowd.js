@@ -22,10 +22,10 @@ export function crowdControl(api, onSent) {
   let crowd;
   let presses = 0;
   const outcome = outcomeLine(messages);
-  const caption = h("p", { class: "muted small number" });
+  const caption = h("p.muted.small.number");
   const button = actionButton(t("crowd.send"), () => outcome.attempt(toggle));
   const element = ignoreSecondClicks(
-    h("div", { class: "crowd", hidden: true }, button, caption, outcome.element),
+    h("div.crowd", { hidden: true }, button, caption, outcome.element),
   );
 
   /** @param {Crowd} fresh */

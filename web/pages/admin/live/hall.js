@@ -14,7 +14,7 @@ import messages from "../messages.js";
 const t = translator(messages);
 
 export class Hall {
-  #place = h("div", { class: "hall-map" }, loading());
+  #place = h("div.hall-map", loading());
   #outcome = outcomeLine(messages);
   /** It always names the map's selection, so seats can be pointed at or typed. */
   #seats = h("input", {
@@ -43,10 +43,10 @@ export class Hall {
     this.#operator = operator;
     this.#onCounts = onCounts;
     this.element = h(
-      "section",
-      { class: "card stack hall", "aria-label": t("map") },
+      "section.card.stack.hall",
+      { "aria-label": t("map") },
       this.#place,
-      operator.may("admin") && h("div", { class: "row blocker" }, this.#seats, this.#buttons),
+      operator.may("admin") && h("div.row.blocker", this.#seats, this.#buttons),
       this.#outcome.element,
     );
   }
@@ -71,11 +71,7 @@ export class Hall {
     this.#showing = showing.name;
     this.#onCounts(this.#map.counts);
     const seatless = this.#map.layout.count === 0;
-    fill(
-      this.#place,
-      this.#map.element,
-      seatless && h("p", { class: "empty muted" }, t("noSeats")),
-    );
+    fill(this.#place, this.#map.element, seatless && h("p.empty.muted", t("noSeats")));
   }
 
   #ids() {

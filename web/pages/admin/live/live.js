@@ -63,7 +63,7 @@ export function liveView(operator) {
   const { api } = operator;
   const trouble = outcomeLine(messages);
   const picker = h("select", { "aria-label": t("showing"), onchange: () => watch(picker.value) });
-  const title = h("h1", null, t("dashboard"));
+  const title = h("h1", t("dashboard"));
   const state = h("span");
   const counts = tally();
   const hall = new Hall(operator, counts.show);
@@ -111,22 +111,14 @@ export function liveView(operator) {
   }
 
   const element = h(
-    "div",
-    { class: "live-view" },
+    "div.live-view",
     h(
-      "section",
-      { class: "banner" },
-      h("div", { class: "stack tight" }, title, h("div", { class: "row picker" }, picker, state)),
+      "section.banner",
+      h("div.stack.tight", title, h("div.row.picker", picker, state)),
       crowd.element,
       counts.element,
     ),
-    h(
-      "div",
-      { class: "board" },
-      trouble.element,
-      hall.element,
-      h("div", { class: "stack" }, charts.element, controls.element),
-    ),
+    h("div.board", trouble.element, hall.element, h("div.stack", charts.element, controls.element)),
   );
   const refresh = poll(read, { everyMs: REFRESH_MS, whileHidden: true, report: trouble.report });
   return { element };

@@ -48,17 +48,16 @@ export function saleControls(api, refresh) {
   }
 
   const element = h(
-    "section",
-    { class: "card stack tight sale-controls", "aria-label": t("sale"), hidden: true },
+    "section.card.stack.tight.sale-controls",
+    { "aria-label": t("sale"), hidden: true },
     h(
-      "div",
-      { class: "row spread" },
-      ignoreSecondClicks(h("div", null, pause)),
+      "div.row.spread",
+      ignoreSecondClicks(h("div", pause)),
       h(
-        "form",
-        { class: "row", onsubmit: setRate },
-        h("label", { class: "row small" }, t("rate"), rate),
-        h("button", { class: "button small" }, t("set")),
+        "form.row",
+        { onsubmit: setRate },
+        h("label.row.small", t("rate"), rate),
+        h("button.button.small", t("set")),
       ),
     ),
     outcome.element,

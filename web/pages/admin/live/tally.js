@@ -10,25 +10,18 @@ const t = translator(messages);
 const STATES = /** @type {const} */ (["sold", "locked", "blocked", "free"]);
 
 export function tally() {
-  const figures = STATES.map(() => h("dd", { class: "number" }, "–"));
+  const figures = STATES.map(() => h("dd.number", "–"));
   const parts = STATES.map((state) => h("i", { class: state }));
-  const share = h("span", { class: "number" });
+  const share = h("span.number");
   const element = h(
-    "div",
-    { class: "tally" },
+    "div.tally",
     h(
       "dl",
-      null,
       STATES.map((state, at) =>
-        h(
-          "div",
-          { class: state },
-          h("dt", null, t(`count.${state}`), at === 0 && share),
-          figures[at],
-        ),
+        h("div", { class: state }, h("dt", t(`count.${state}`), at === 0 && share), figures[at]),
       ),
     ),
-    h("div", { class: "tally-bar" }, parts),
+    h("div.tally-bar", parts),
   );
 
   /** @param {Counts} counts */

@@ -60,18 +60,16 @@ function factsOf(order) {
   const money = (/** @type {string} */ amount) => formatMoney(amount, order.currency);
   /** @type {[string, Child][]} */
   const facts = [
-    ["order", h("code", null, order.order)],
-    ["payment", order.payment ? h("code", null, order.payment) : "–"],
+    ["order", h("code", order.order)],
+    ["payment", order.payment ? h("code", order.payment) : "–"],
     ["made", formatDateTime(order.created_at)],
     ["total", money(order.total)],
     ["paid", money(order.paid)],
     ["refunded", money(order.refunded)],
   ];
   if (Number(order.to_pay) > 0) facts.push(["toPay", money(order.to_pay)]);
-  const pairs = facts.map(([key, value]) =>
-    h("div", null, h("dt", null, t(key)), h("dd", null, value)),
-  );
-  return h("dl", { class: "facts" }, pairs);
+  const pairs = facts.map(([key, value]) => h("div", h("dt", t(key)), h("dd", value)));
+  return h("dl.facts", pairs);
 }
 
 /** @param {{amount: string, currency: string, settled_at: string | null, tickets: (Ticket & {used: boolean})[]}} made */
@@ -84,7 +82,7 @@ function describeRefund({ amount, currency, settled_at, tickets }) {
 }
 
 export class OrderCard {
-  element = ignoreSecondClicks(h("article", { class: "card stack order", tabindex: -1 }));
+  element = ignoreSecondClicks(h("article.card.stack.order", { tabindex: -1 }));
   #outcome = outcomeLine(messages);
   /** @type {Map<string, object>} the refunds that may have been made, by what was chosen */
   #unsure = new Map();
@@ -113,23 +111,21 @@ export class OrderCard {
     onchange();
     const tickets = order.tickets.map((ticket, at) =>
       h(
-        "label",
-        { class: "check" },
+        "label.check",
         refundable && boxes[at],
-        h("b", null, placeName(ticket)),
-        h("span", { class: "muted" }, ticket.showing),
-        h("span", { class: "number" }, costOf(ticket, order.currency)),
+        h("b", placeName(ticket)),
+        h("span.muted", ticket.showing),
+        h("span.number", costOf(ticket, order.currency)),
       ),
     );
     fill(
       this.element,
-      h("div", { class: "row spread" }, h("h2", null, order.buyer), orderBadge(order.state)),
+      h("div.row.spread", h("h2", order.buyer), orderBadge(order.state)),
       factsOf(order),
-      tickets.length > 0 && h("div", { class: "ticket-list" }, tickets),
+      tickets.length > 0 && h("div.ticket-list", tickets),
       this.#outcome.element,
       h(
-        "div",
-        { class: "row actions" },
+        "div.row.actions",
         may("door") &&
           awaited &&
           actionButton(t("checkIn"), () => this.#checkIn(), "small primary"),

@@ -48,7 +48,7 @@ async function search(api, text, after) {
 export function ordersView(operator) {
   const outcome = outcomeLine(messages);
   const input = h("input", { type: "search", autocomplete: "off", spellcheck: "false" });
-  const results = h("div", { class: "results" });
+  const results = h("div.results");
   const more = actionButton(t("more"), () => load());
   let listing = { text: "", after: "", shown: new Set() };
 
@@ -80,18 +80,17 @@ export function ordersView(operator) {
   }
 
   const element = h(
-    "div",
-    { class: "view stack" },
-    h("h1", null, t("view.orders")),
+    "div.view.stack",
+    h("h1", t("view.orders")),
     h(
-      "form",
-      { class: "filters", role: "search", onsubmit: find },
+      "form.filters",
+      { role: "search", onsubmit: find },
       field(t("search"), input),
-      h("button", { class: "button primary" }, t("find")),
+      h("button.button.primary", t("find")),
     ),
     outcome.element,
     results,
-    h("div", null, more),
+    h("div", more),
   );
   return { element, onShow: () => listing.text || find() };
 }

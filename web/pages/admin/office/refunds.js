@@ -42,12 +42,11 @@ const reasonOf = (reason) => (`reason.${reason}` in messages.en ? t(`reason.${re
 /** @param {Operator} operator */
 export function refundsView({ api, may }) {
   const [trouble, outcome] = [outcomeLine(messages), outcomeLine(messages)];
-  const list = h("div", { class: "stack", tabindex: -1 }, loading());
+  const list = h("div.stack", { tabindex: -1 }, loading());
   const element = h(
-    "div",
-    { class: "view stack" },
-    h("h1", null, t("view.refunds")),
-    h("p", { class: "muted" }, t("refunds.help")),
+    "div.view.stack",
+    h("h1", t("view.refunds")),
+    h("p.muted", t("refunds.help")),
     trouble.element,
     outcome.element,
     list,
@@ -91,21 +90,21 @@ export function refundsView({ api, may }) {
     if (ids === shown) return;
     shown = ids;
     if (refunds.length === 0) {
-      return fill(list, h("p", { class: "card empty" }, icon("check"), t("noRefunds")));
+      return fill(list, h("p.card.empty", icon("check"), t("noRefunds")));
     }
     const summary = { count: refunds.length, total: totalsOf(refunds) };
     fill(
       list,
-      h("h2", null, t(next ? "refunds.first" : "refunds.all", summary)),
+      h("h2", t(next ? "refunds.first" : "refunds.all", summary)),
       table(refunds, [
         { label: t("dueSince"), cell: (one) => formatDateTime(one.created_at) },
         { label: t("reason"), cell: (one) => reasonOf(one.reason) },
-        { label: t("payment"), cell: (one) => h("code", null, one.payment) },
-        { label: t("order"), cell: (one) => h("code", null, one.order) },
+        { label: t("payment"), cell: (one) => h("code", one.payment) },
+        { label: t("order"), cell: (one) => h("code", one.order) },
         {
           label: t("amount"),
           number: true,
-          cell: (one) => h("b", null, formatMoney(one.amount, one.currency)),
+          cell: (one) => h("b", formatMoney(one.amount, one.currency)),
         },
         {
           label: "",

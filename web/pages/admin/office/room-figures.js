@@ -44,25 +44,19 @@ const MEASURES = {
 /** @param {{days: Figures[], total: Figures}} report */
 function figuresOf({ days, total }) {
   const open = days.filter((day) => day.slots > 0).reverse();
-  if (open.length === 0) return h("p", { class: "card empty" }, icon("calendar"), t("noSlots"));
+  if (open.length === 0) return h("p.card.empty", icon("calendar"), t("noSlots"));
   const totals = Object.entries(MEASURES).map(([key, text]) =>
-    h(
-      "div",
-      { class: "card" },
-      h("dt", { class: "eyebrow" }, t(key)),
-      h("dd", { class: "figure" }, text(total)),
-    ),
+    h("div.card", h("dt.eyebrow", t(key)), h("dd.figure", text(total))),
   );
   /** @param {Figures} day */
-  const meter = (day) =>
-    h("i", { class: "meter", style: { "--percent": day.utilisation_percent ?? 0 } });
+  const meter = (day) => h("i.meter", { style: { "--percent": day.utilisation_percent ?? 0 } });
   return [
-    h("dl", { class: "grid totals" }, totals),
+    h("dl.grid.totals", totals),
     table(open, [
       {
         label: t("date"),
         cell: ({ date }) =>
-          h("b", null, formatDay(date, { weekday: "short", month: "short", day: "numeric" })),
+          h("b", formatDay(date, { weekday: "short", month: "short", day: "numeric" })),
       },
       ...Object.entries(MEASURES).map(([key, text]) => ({
         label: t(key),
@@ -70,7 +64,7 @@ function figuresOf({ days, total }) {
         cell: (/** @type {Figures} */ day) => [key === "utilisation" && meter(day), text(day)],
       })),
     ]),
-    h("p", { class: "muted small" }, t("utilisation.help")),
+    h("p.muted.small", t("utilisation.help")),
   ];
 }
 
@@ -81,24 +75,22 @@ export function roomsView({ api }) {
   const last = h("input", { type: "date" });
   const days = h(
     "select",
-    null,
     [1, 7, 30].map((count) =>
       h("option", { value: count, selected: count === 7 }, t("days", { count })),
     ),
   );
   const filters = h(
-    "div",
-    { class: "filters", hidden: true, onchange: () => refresh() },
+    "div.filters",
+    { hidden: true, onchange: () => refresh() },
     field(t("room"), room),
     field(t("period"), days),
     field(t("endingOn"), last),
   );
-  const links = h("p", { class: "row small" });
-  const figures = h("div", { class: "stack" }, loading());
+  const links = h("p.row.small");
+  const figures = h("div.stack", loading());
   const element = h(
-    "div",
-    { class: "view stack" },
-    h("div", { class: "row spread" }, h("h1", null, t("view.rooms")), links),
+    "div.view.stack",
+    h("div.row.spread", h("h1", t("view.rooms")), links),
     filters,
     trouble.element,
     figures,
@@ -108,8 +100,7 @@ export function roomsView({ api }) {
     if (element.hidden) return;
     if (room.length === 0) {
       const rooms = await readRooms();
-      if (rooms.length === 0)
-        return fill(figures, h("p", { class: "card empty" }, icon("book"), t("noRooms")));
+      if (rooms.length === 0) return fill(figures, h("p.card.empty", icon("book"), t("noRooms")));
       fill(
         room,
         rooms.map((one) => new Option(one.title, one.room)),

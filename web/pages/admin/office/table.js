@@ -19,16 +19,13 @@ export function table(rows, columns) {
       h("td", { "data-label": label, class: number ? "number" : null }, cell(row)),
     );
   return h(
-    "div",
-    { class: "card table-scroll" },
+    "div.card.table-scroll",
     h(
-      "table",
-      { class: "table folding" },
-      h("thead", null, h("tr", null, heads)),
+      "table.table.folding",
+      h("thead", h("tr", heads)),
       h(
         "tbody",
-        null,
-        rows.map((row) => h("tr", null, cellsOf(row))),
+        rows.map((row) => h("tr", cellsOf(row))),
       ),
     ),
   );
