@@ -7,20 +7,24 @@ import { test } from "node:test";
 const folder = new URL("../../web/pages/", import.meta.url);
 const scripts = readdirSync(folder, { recursive: true }).filter((name) => name.endsWith(".js"));
 
-/** The names that each text has a place for. Only English has singular forms. */
-const outline = (texts) =>
-  Object.fromEntries(
-    Object.entries(texts)
-      .filter(([key]) => !key.endsWith(".one"))
-      .map(([key, text]) => [key, [...new Set(text.match(/\{\w+\}/g))].sort()]),
-  );
+// What the pages choose their language by.
+globalThis.location = { search: "" };
+globalThis.navigator ??= { languages: [] };
+
+/** The names that a text has a place for. */
+const placesIn = (text) => [...new Set(text.match(/\{\w+\}/g))].sort();
 
 test("each catalogue has the same keys and values in English and Chinese", async () => {
   const catalogues = scripts.filter((name) => name.endsWith("messages.js"));
   assert.ok(catalogues.length > 0);
   for (const name of catalogues) {
-    const { en, zh } = (await import(new URL(name, folder))).default;
-    assert.deepEqual({ name, ...outline(zh) }, { name, ...outline(en) });
+    const { t, default: part } = await import(new URL(name, folder));
+    // Only English has singular forms.
+    const rows = Object.entries(part ?? t.catalogue).filter(([key]) => !key.endsWith(".one"));
+    for (const [key, [en, zh]] of rows) {
+      assert.ok(en && zh, `${name}: ${key} lacks a language`);
+      assert.deepEqual([name, key, placesIn(zh)], [name, key, placesIn(en)]);
+    }
   }
 });
 

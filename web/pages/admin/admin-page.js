@@ -4,10 +4,9 @@
 import { savedToken, saveToken } from "./token.js";
 
 import { fill, h } from "../lib/dom.js";
-import { translator } from "../lib/i18n.js";
 import { setTitle, startPage } from "../lib/page.js";
 import { liveView } from "./live/live.js";
-import messages from "./messages.js";
+import { t } from "./messages.js";
 import { ordersView } from "./office/orders.js";
 import { refundsView } from "./office/refunds.js";
 import { roomsView } from "./office/room-figures.js";
@@ -16,8 +15,6 @@ import { signIn } from "./sign-in.js";
 
 /** @import { Operator } from "./sign-in.js" */
 /** @typedef {{element: HTMLElement, onShow?: () => unknown}} View */
-
-const t = translator(messages);
 
 /** @type {Record<string, (operator: Operator) => View>} */
 const VIEWS = {

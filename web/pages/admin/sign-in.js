@@ -2,16 +2,14 @@
 
 import { apiWithToken, Problem, refused } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { translator } from "../lib/i18n.js";
 import { outcomeLine } from "../lib/outcome.js";
 import { field } from "../lib/widgets.js";
-import messages from "./messages.js";
+import { t } from "./messages.js";
 import { savedToken, saveToken } from "./token.js";
 
 /** @import { Api } from "../lib/api.js" */
 /** @typedef {{api: Api, may: (role: "door" | "sales" | "admin") => boolean}} Operator */
 
-const t = translator(messages);
 const ROLES = ["read", "door", "sales", "admin"];
 
 /**
@@ -49,7 +47,7 @@ async function check(token) {
  * @returns {Promise<Operator>}
  */
 export async function signIn(main) {
-  const outcome = outcomeLine(messages);
+  const outcome = outcomeLine(t);
   const saved = savedToken();
   try {
     if (saved) return await check(saved);

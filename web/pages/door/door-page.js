@@ -3,19 +3,18 @@
 
 import { gatewayFeatures, sleep } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { formatDate, formatNumber, formatTime, language, translator } from "../lib/i18n.js";
+import { formatDate, formatNumber, formatTime, language } from "../lib/i18n.js";
 import { setTitle, startPage } from "../lib/page.js";
 import { poll } from "../lib/poll.js";
 import { loading, notice } from "../lib/widgets.js";
 import { isOpen, linkTo, offerRooms, readRooms } from "../room/rooms.js";
 import { Floor } from "./floor.js";
-import messages from "./messages.js";
+import { t } from "./messages.js";
 import { readOutlook } from "./outlook.js";
 
 /** @import { Room, Slot } from "../room/rooms.js" */
 /** @import { Outlook } from "./outlook.js" */
 
-const t = translator(messages);
 const REFRESH_MS = 3000;
 const MOST_BARS = 8;
 

@@ -4,7 +4,8 @@ import { decimalsOf } from "./amounts.js";
 import { browserStore } from "./store.js";
 
 /** @typedef {"en" | "zh"} Language */
-/** @typedef {Record<Language, Record<string, string>>} Catalogue */
+/** @typedef {Record<string, string[]>} Catalogue each key's text in English, and then in Chinese */
+/** @typedef {ReturnType<typeof translator>} Translator */
 /** @typedef {string | number | Date} Moment */
 
 /** @returns {Language} from `?lang=`, an earlier choice or the browser, in that order */
@@ -37,18 +38,20 @@ export function switchLanguage() {
  * @param {Catalogue} catalogue
  */
 export function translator(catalogue) {
-  const texts = new Map(Object.entries(catalogue[language]));
+  const column = language === "en" ? 0 : 1;
+  const texts = new Map(Object.entries(catalogue).map(([key, row]) => [key, row[column]]));
   /**
    * @param {string} key
    * @param {Record<string, string | number>} [values]
    */
-  return (key, values = {}) => {
+  function t(key, values = {}) {
     const text = (values.count === 1 && texts.get(`${key}.one`)) || (texts.get(key) ?? key);
     return text.replace(/\{(\w+)\}/g, (_, name) => {
       const value = values[name] ?? "";
       return typeof value === "number" ? formatNumber(value) : value;
     });
-  };
+  }
+  return Object.assign(t, { catalogue });
 }
 
 /**

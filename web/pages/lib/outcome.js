@@ -2,18 +2,17 @@
 
 import { Problem } from "./api.js";
 import { fill, h } from "./dom.js";
-import { formatWait, translator } from "./i18n.js";
+import { formatWait } from "./i18n.js";
 import { explain } from "./refusals.js";
 import { notice } from "./widgets.js";
 
-/** @import { Catalogue } from "./i18n.js" */
+/** @import { Translator } from "./i18n.js" */
 
 /**
- * @param {Catalogue} catalogue may word a refusal for its own readers, under the key
+ * @param {Translator} t may word a refusal for its own readers, under the key
  *   `refusal.STATUS` or `refusal.STATUS.LIMIT`, with {wait}, {seats} and the server's {detail}
  */
-export function outcomeLine(catalogue) {
-  const t = translator(catalogue);
+export function outcomeLine(t) {
   const element = h("div.outcome");
 
   /** @param {unknown} error */
@@ -21,7 +20,7 @@ export function outcomeLine(catalogue) {
     if (!(error instanceof Problem)) return explain(error);
     const { status, facts } = error;
     const keys = [`refusal.${status}.${facts.limit}`, `refusal.${status}`];
-    const key = keys.find((own) => own in catalogue.en);
+    const key = keys.find((own) => own in t.catalogue);
     if (!key) return explain(error);
     const seats = (facts.seats ?? []).slice(0, 10).join(", ");
     return t(key, { wait: formatWait(error.retryAfterMs), seats, detail: error.message });

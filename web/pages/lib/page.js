@@ -2,9 +2,9 @@
 
 import { gatewayFeatures } from "./api.js";
 import { fill, h } from "./dom.js";
-import { language, switchLanguage, translator } from "./i18n.js";
+import { language, switchLanguage } from "./i18n.js";
 import { icon } from "./icons.js";
-import messages from "./messages.js";
+import { t } from "./messages.js";
 import { explain } from "./refusals.js";
 import { actionButton, loading } from "./widgets.js";
 // Whichever page the shop links to takes the token out of the address.
@@ -12,8 +12,6 @@ import "./session.js";
 
 /** @import { Child } from "./dom.js" */
 /** @typedef {{href: string, label: string, current?: boolean}} Link */
-
-const t = translator(messages);
 
 const BUYER_LINKS = [
   { href: "/", label: t("showings") },

@@ -1,10 +1,8 @@
 // Turns a refusal into plain words that say what to do next.
 
 import { Problem } from "./api.js";
-import { formatWait, language, translator } from "./i18n.js";
-import messages from "./refusal-messages.js";
-
-const t = translator(messages);
+import { formatWait, language } from "./i18n.js";
+import { t } from "./refusal-messages.js";
 
 /**
  * @param {unknown} error
@@ -17,7 +15,7 @@ export function explain(error, nameSeat = (id) => id) {
   }
   const { status, facts } = error;
   const keys = [`${status}.${facts.limit}`, status, error.transient ? "unreachable" : "other"];
-  const text = t(keys.find((key) => key in messages[language]) ?? "other", {
+  const text = t(keys.find((key) => key in t.catalogue) ?? "other", {
     status,
     allowed: facts.allowed,
     seats: (facts.seats ?? []).map(nameSeat).join(language === "zh" ? "、" : "; "),

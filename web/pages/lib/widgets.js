@@ -2,16 +2,14 @@
 
 import { serverNow } from "./api.js";
 import { h } from "./dom.js";
-import { formatClock, translator } from "./i18n.js";
+import { formatClock } from "./i18n.js";
 import { icon } from "./icons.js";
-import messages from "./messages.js";
+import { t } from "./messages.js";
 import { explain } from "./refusals.js";
 
 /** @import { Child } from "./dom.js" */
 /** @import { IconName } from "./icons.js" */
 /** @typedef {"good" | "warn" | "bad" | "info"} Tone */
-
-const t = translator(messages);
 
 /**
  * @param {Tone} tone

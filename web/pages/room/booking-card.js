@@ -2,10 +2,10 @@
 
 import { serverNow } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { formatDate, formatTime, translator } from "../lib/i18n.js";
+import { formatDate, formatTime } from "../lib/i18n.js";
 import { icon } from "../lib/icons.js";
 import { actionButton, countdown, orderBadge } from "../lib/widgets.js";
-import messages from "./messages.js";
+import { t } from "./messages.js";
 
 /** @import { Order, Showing } from "../lib/types.js" */
 /**
@@ -18,7 +18,6 @@ import messages from "./messages.js";
 /** @typedef {{booking: Booking, seats: string, first: Showing, last: Showing}} Visit */
 /** @typedef {"check-in" | "step-out" | "leave" | "cancel"} Step */
 
-const t = translator(messages);
 const LONGEST_COUNTDOWN_MS = 12 * 3_600_000;
 
 /** @type {Record<string, [label: string, step: Step, classes?: string][]>} */

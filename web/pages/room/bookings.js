@@ -2,24 +2,22 @@
 
 import { path } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { translator } from "../lib/i18n.js";
 import { ignoreSecondClicks, outcomeLine } from "../lib/outcome.js";
 import { itemsOf, seatNamer } from "../lib/places.js";
 import { buyerApi, readOwnOrders } from "../lib/session.js";
 import { confirmDialog } from "../lib/widgets.js";
 import { bookingCard, phaseOf } from "./booking-card.js";
-import messages from "./messages.js";
+import { t } from "./messages.js";
 import { placeOfSlot, readSlot } from "./rooms.js";
 
 /** @import { Booking, Step, Visit } from "./booking-card.js" */
 
-const t = translator(messages);
 const PAST_SHOWN = 3;
 const PAGES = { limit: 1000, mostPages: 10 };
 const LIVE_STATES = ["locked", "awaiting_payment", "sold", "checked_in", "away"];
 
 export class Bookings {
-  #outcome = outcomeLine(messages);
+  #outcome = outcomeLine(t);
   #list = ignoreSecondClicks(h("div.stack"));
   element = h(
     "section.card.stack.bookings",

@@ -2,14 +2,13 @@
 // built once for a day's shape and then only patched, so focus and scrolling survive each refresh.
 
 import { fill, h } from "../lib/dom.js";
-import { formatTime, translator } from "../lib/i18n.js";
-import messages from "./messages.js";
+import { formatTime } from "../lib/i18n.js";
+import { t } from "./messages.js";
 import { isOpen } from "./rooms.js";
 
 /** @import { Run } from "./choice.js" */
 /** @import { Day } from "./rooms.js" */
 
-const t = translator(messages);
 const LOOKS = ["free", "chosen", "mine", "taken", "closed"];
 
 /** @type {Record<string, [number, number]>} seats down, and slots across */

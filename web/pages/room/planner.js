@@ -2,20 +2,18 @@
 
 import { newId, refused, serverNow } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { formatDate, formatDateTime, formatTime, translator } from "../lib/i18n.js";
+import { formatDate, formatDateTime, formatTime } from "../lib/i18n.js";
 import { icon } from "../lib/icons.js";
 import { outcomeLine } from "../lib/outcome.js";
 import { buyerApi } from "../lib/session.js";
 import { actionButton, field, loading } from "../lib/widgets.js";
 import { afterPress, isBookable, nextFreeRun } from "./choice.js";
 import { Matrix, matrixLegend } from "./matrix.js";
-import messages from "./messages.js";
+import { t } from "./messages.js";
 
 /** @import { Booking } from "./booking-card.js" */
 /** @import { Run } from "./choice.js" */
 /** @import { Day, Slot } from "./rooms.js" */
-
-const t = translator(messages);
 
 export class Planner {
   element = h("div.stack", loading());
@@ -31,7 +29,7 @@ export class Planner {
   #mine = new Map();
   #onBooking;
 
-  #outcome = outcomeLine(messages);
+  #outcome = outcomeLine(t);
   #matrix = new Matrix({
     onPress: (seat, slot) => this.#press(seat, slot),
     onEscape: () => this.#choose(null),

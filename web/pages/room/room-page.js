@@ -2,19 +2,17 @@
 
 import { serverNow } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { translator } from "../lib/i18n.js";
 import { outcomeLine } from "../lib/outcome.js";
 import { setBanner, setTitle, startPage } from "../lib/page.js";
 import { poll } from "../lib/poll.js";
 import { Bookings } from "./bookings.js";
-import messages from "./messages.js";
+import { t } from "./messages.js";
 import { Planner } from "./planner.js";
 import { addDays, formatDay, linkTo, offerRooms, readDay, readRooms, readSlot } from "./rooms.js";
 import { rulesOf } from "./rules.js";
 
 /** @import { Room } from "./rooms.js" */
 
-const t = translator(messages);
 const REFRESH_MS = 5000;
 const MOST_DAYS = 92;
 const query = new URLSearchParams(location.search);
@@ -75,7 +73,7 @@ startPage({ title: t("studyRoom") }, async (main) => {
   if (!room) return offerRooms(main, rooms);
   let date = await openingDate(room);
 
-  const connection = outcomeLine(messages);
+  const connection = outcomeLine(t);
   const rules = h("ul.stack.tight.small");
   const rulesCard = h("section.card.stack.rules", { hidden: true }, h("h2", t("rules")), rules);
   const planner = new Planner((booking) => {

@@ -2,9 +2,9 @@
 
 import { orNull, path, publicApi } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { formatMoment, translator } from "../lib/i18n.js";
+import { formatMoment } from "../lib/i18n.js";
 import { icon } from "../lib/icons.js";
-import messages from "./messages.js";
+import { t } from "./messages.js";
 
 /** @import { Counts, Showing } from "../lib/types.js" */
 /**
@@ -28,7 +28,6 @@ import messages from "./messages.js";
 /** @typedef {SlotFields & Counts} Slot */
 /** @typedef {{date: string, zone: string, seats: string[], slots: Slot[]}} Day */
 
-const t = translator(messages);
 const DAY_MS = 86_400_000;
 
 /** @returns {Promise<Room[]>} */

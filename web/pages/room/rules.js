@@ -1,12 +1,11 @@
 // A room's policy in plain words.
 
 import { h } from "../lib/dom.js";
-import { formatMoney, formatWait, translator } from "../lib/i18n.js";
-import messages from "./messages.js";
+import { formatMoney, formatWait } from "../lib/i18n.js";
+import { t } from "./messages.js";
 
 /** @import { Showing } from "../lib/types.js" */
 
-const t = translator(messages);
 const DURATIONS = [
   "check_in_before",
   "check_in_after",

@@ -1,9 +1,8 @@
 // A plan, ready to draw. Its unit is the usual distance between two seats, whatever the file's was.
 
 import { path, publicApi } from "../lib/api.js";
-import { translator } from "../lib/i18n.js";
 import { boundsOf, Grid } from "./grid.js";
-import messages from "./messages.js";
+import { t } from "./messages.js";
 
 /**
  * @typedef {object} Columns
@@ -28,7 +27,6 @@ import messages from "./messages.js";
  * @property {Columns} seats
  */
 
-const t = translator(messages);
 const PITCH_SAMPLES = 25;
 
 /**

@@ -2,10 +2,10 @@
 
 import { serverNow } from "../lib/api.js";
 import { h } from "../lib/dom.js";
-import { formatDateTime, translator } from "../lib/i18n.js";
+import { formatDateTime } from "../lib/i18n.js";
 import { BLOCKED, FREE, LOCKED, SOLD, STATE_NAMES } from "./feed.js";
 import { sprite } from "./glyphs.js";
-import messages from "./messages.js";
+import { t } from "./messages.js";
 import { categoryName, formatPrice } from "./prices.js";
 
 /** @import { Child } from "../lib/dom.js" */
@@ -13,8 +13,6 @@ import { categoryName, formatPrice } from "./prices.js";
 /** @import { Look, Theme } from "./glyphs.js" */
 /** @import { Layout } from "./layout.js" */
 /** @import { Prices } from "./prices.js" */
-
-const t = translator(messages);
 
 /**
  * @param {Look} look

@@ -1,13 +1,11 @@
 // What each seat of a showing costs, and the order of its categories from dear to cheap.
 
 import { path, publicApi } from "../lib/api.js";
-import { formatMoney, translator } from "../lib/i18n.js";
-import messages from "./messages.js";
+import { formatMoney } from "../lib/i18n.js";
+import { t } from "./messages.js";
 
 /** @import { Showing } from "../lib/types.js" */
 /** @import { Layout } from "./layout.js" */
-
-const t = translator(messages);
 
 /**
  * @param {string} amount

@@ -2,13 +2,13 @@
 
 import { path, publicApi } from "../lib/api.js";
 import { fill, h } from "../lib/dom.js";
-import { language, translator } from "../lib/i18n.js";
+import { language } from "../lib/i18n.js";
 import { iconButton } from "../lib/widgets.js";
 import { followSeats, FREE, STATE_NAMES, unpackStates } from "./feed.js";
 import { readTheme } from "./glyphs.js";
 import { loadLayout } from "./layout.js";
 import { priceKey, stateKey } from "./legend.js";
-import messages from "./messages.js";
+import { t } from "./messages.js";
 import { listenForPicks } from "./picking.js";
 import { categoryName, formatPrice, loadPrices } from "./prices.js";
 import { Viewport } from "./viewport.js";
@@ -24,7 +24,6 @@ import { Viewport } from "./viewport.js";
  * @property {(counts: MapCounts) => void} [onChange] seats have changed; never before the map is returned
  */
 
-const t = translator(messages);
 const SEATS_AROUND_SHOWN = 7;
 
 /** @param {Showing} showing */

@@ -9,10 +9,7 @@ import ordering from "./order-messages.js";
 
 /** @import { Showing } from "../lib/types.js" */
 
-export const t = translator({
-  en: { ...choosing.en, ...ordering.en },
-  zh: { ...choosing.zh, ...ordering.zh },
-});
+export const t = translator({ ...choosing, ...ordering });
 
 /**
  * A detail, in the page's language if the venue gave it in that.

@@ -1,28 +1,26 @@
 // The words of the dashboard's door.
 
 export default {
-  en: {
-    scan: "Scan",
-    "scan.code": "Ticket code",
-    "scan.admitted": "Admit: {place}, {showing}.",
-    "scan.used": "Already used: {place}, {showing}, admitted {time}.",
-    "scan.early": "Too early: entry to {showing} is not open yet. The ticket stays unused.",
-    "scan.undo": "Undo the scan",
-    "scan.undone": "The ticket for {place}, {showing} is unused again.",
-    "refusal.unknown_ticket": "No ticket has this code. It may have been replaced.",
-    "refusal.ticket_refunded": "This ticket was refunded or cancelled.",
-    "refusal.too_late": "It is too late for that: {detail}",
-  },
-  zh: {
-    scan: "验票",
-    "scan.code": "票码",
-    "scan.admitted": "可以入场：{showing}，{place}。",
-    "scan.used": "此票已使用：{showing}，{place}，已于 {time} 入场。",
-    "scan.early": "{showing} 还未开始入场，此票仍未使用。",
-    "scan.undo": "撤销验票",
-    "scan.undone": "{showing}，{place} 的票已恢复为未使用。",
-    "refusal.unknown_ticket": "没有这个票码，它可能已被更换。",
-    "refusal.ticket_refunded": "此票已退票或已取消。",
-    "refusal.too_late": "已超过时限：{detail}",
-  },
+  scan: ["Scan", "验票"],
+  "scan.code": ["Ticket code", "票码"],
+  "scan.admitted": ["Admit: {place}, {showing}.", "可以入场：{showing}，{place}。"],
+  "scan.used": [
+    "Already used: {place}, {showing}, admitted {time}.",
+    "此票已使用：{showing}，{place}，已于 {time} 入场。",
+  ],
+  "scan.early": [
+    "Too early: entry to {showing} is not open yet. The ticket stays unused.",
+    "{showing} 还未开始入场，此票仍未使用。",
+  ],
+  "scan.undo": ["Undo the scan", "撤销验票"],
+  "scan.undone": [
+    "The ticket for {place}, {showing} is unused again.",
+    "{showing}，{place} 的票已恢复为未使用。",
+  ],
+  "refusal.unknown_ticket": [
+    "No ticket has this code. It may have been replaced.",
+    "没有这个票码，它可能已被更换。",
+  ],
+  "refusal.ticket_refunded": ["This ticket was refunded or cancelled.", "此票已退票或已取消。"],
+  "refusal.too_late": ["It is too late for that: {detail}", "已超过时限：{detail}"],
 };

@@ -2,14 +2,12 @@
 
 import { newId, refused } from "../../lib/api.js";
 import { fill, h } from "../../lib/dom.js";
-import { formatDateTime, translator } from "../../lib/i18n.js";
+import { formatDateTime } from "../../lib/i18n.js";
 import { outcomeLine } from "../../lib/outcome.js";
 import { actionButton, field } from "../../lib/widgets.js";
-import messages from "../messages.js";
+import { t } from "../messages.js";
 
 /** @import { Operator } from "../sign-in.js" */
-
-const t = translator(messages);
 
 /** @param {Record<string, any>} ticket an admission, or the facts of a second scan */
 const wordsFor = ({ showing, seat, seats, area, scanned_at: at }) => ({
@@ -32,7 +30,7 @@ export function scansView({ api }) {
     const code = input.value;
     input.value = "";
     if (!code.trim()) return;
-    const outcome = outcomeLine(messages);
+    const outcome = outcomeLine(t);
     const actions = h("div");
     fill(latest, outcome.element, actions);
 

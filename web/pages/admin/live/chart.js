@@ -1,13 +1,12 @@
 // A small line chart of the recent past, with its latest values in words above it.
 
 import { fill, h, svg } from "../../lib/dom.js";
-import { formatNumber, translator } from "../../lib/i18n.js";
-import messages from "../messages.js";
+import { formatNumber } from "../../lib/i18n.js";
+import { t } from "../messages.js";
 
 /** @typedef {{label: string, colour: string}} Series the first is shaded, and a second dashed */
 /** @typedef {{at: number, values: (number | null)[]}} Sample */
 
-const t = translator(messages);
 const MARGIN = { left: 40, right: 8, top: 8, bottom: 20 };
 const MOST_SAMPLES = 3600;
 /** Samples further apart than this are not joined: nothing is known of the time between. */

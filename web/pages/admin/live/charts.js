@@ -2,16 +2,14 @@
 
 import { orNull, path } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
-import { translator } from "../../lib/i18n.js";
 import { Chart } from "./chart.js";
-import messages from "../messages.js";
+import { t } from "../messages.js";
 import { trafficBetween } from "./readings.js";
 
 /** @import { Api } from "../../lib/api.js" */
 /** @import { Showing } from "../../lib/types.js" */
 /** @import { Metrics } from "./readings.js" */
 
-const t = translator(messages);
 const SPANS_MINUTES = [1, 10, 60];
 
 export class Charts {

@@ -2,15 +2,13 @@
 
 import { orNull } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
-import { translator } from "../../lib/i18n.js";
 import { ignoreSecondClicks, outcomeLine } from "../../lib/outcome.js";
 import { actionButton } from "../../lib/widgets.js";
-import messages from "../messages.js";
+import { t } from "../messages.js";
 
 /** @import { Api } from "../../lib/api.js" */
 /** @typedef {{running: boolean, showing: string, sold_out: boolean, joined: number, paid: number}} Crowd */
 
-const t = translator(messages);
 const ROUTE = "/v1/demo/crowd";
 
 /**
@@ -21,7 +19,7 @@ export function crowdControl(api, onSent) {
   /** @type {Crowd | null | undefined} null once it is known that this is no demo */
   let crowd;
   let presses = 0;
-  const outcome = outcomeLine(messages);
+  const outcome = outcomeLine(t);
   const caption = h("p.muted.small.number");
   const button = actionButton(t("crowd.send"), () => outcome.attempt(toggle));
   const element = ignoreSecondClicks(

@@ -1,21 +1,18 @@
 // A showing's live map, on which seats are chosen to be blocked or unblocked.
 
 import { fill, h } from "../../lib/dom.js";
-import { translator } from "../../lib/i18n.js";
 import { outcomeLine } from "../../lib/outcome.js";
 import { actionButton, loading } from "../../lib/widgets.js";
 import { openSeatMap } from "../../seatmap/seat-map.js";
-import messages from "../messages.js";
+import { t } from "../messages.js";
 
 /** @import { Counts, Showing } from "../../lib/types.js" */
 /** @import { SeatMap } from "../../seatmap/seat-map.js" */
 /** @import { Operator } from "../sign-in.js" */
 
-const t = translator(messages);
-
 export class Hall {
   #place = h("div.hall-map", loading());
-  #outcome = outcomeLine(messages);
+  #outcome = outcomeLine(t);
   /** It always names the map's selection, so seats can be pointed at or typed. */
   #seats = h("input", {
     "aria-label": t("seats"),

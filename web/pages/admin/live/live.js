@@ -2,14 +2,14 @@
 
 import { path, serverNow } from "../../lib/api.js";
 import { fill, h } from "../../lib/dom.js";
-import { formatDateTime, language, translator } from "../../lib/i18n.js";
+import { formatDateTime, language } from "../../lib/i18n.js";
 import { outcomeLine } from "../../lib/outcome.js";
 import { poll } from "../../lib/poll.js";
 import { badge } from "../../lib/widgets.js";
 import { Charts } from "./charts.js";
 import { crowdControl } from "./crowd.js";
 import { Hall } from "./hall.js";
-import messages from "../messages.js";
+import { t } from "../messages.js";
 import { saleControls } from "./sale-controls.js";
 import { tally } from "./tally.js";
 
@@ -18,7 +18,6 @@ import { tally } from "./tally.js";
 /** @import { Sale } from "./sale-controls.js" */
 /** @import { Operator } from "../sign-in.js" */
 
-const t = translator(messages);
 const REFRESH_MS = 1000;
 const LISTED_BACK_MS = 7 * 86_400_000;
 const TONES = /** @type {Record<string, "good" | "warn" | "bad">} */ ({
@@ -61,7 +60,7 @@ async function listShowings(api) {
 /** @param {Operator} operator */
 export function liveView(operator) {
   const { api } = operator;
-  const trouble = outcomeLine(messages);
+  const trouble = outcomeLine(t);
   const picker = h("select", { "aria-label": t("showing"), onchange: () => watch(picker.value) });
   const title = h("h1", t("dashboard"));
   const state = h("span");

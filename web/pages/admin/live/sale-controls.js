@@ -2,15 +2,12 @@
 
 import { path } from "../../lib/api.js";
 import { h } from "../../lib/dom.js";
-import { translator } from "../../lib/i18n.js";
 import { ignoreSecondClicks, outcomeLine } from "../../lib/outcome.js";
 import { actionButton } from "../../lib/widgets.js";
-import messages from "../messages.js";
+import { t } from "../messages.js";
 
 /** @import { Api } from "../../lib/api.js" */
 /** @typedef {import("../../lib/types.js").Showing & {paused: boolean}} Sale */
-
-const t = translator(messages);
 
 /**
  * @param {Api} api
@@ -19,7 +16,7 @@ const t = translator(messages);
 export function saleControls(api, refresh) {
   /** @type {Sale | undefined} */
   let sale;
-  const outcome = outcomeLine(messages);
+  const outcome = outcomeLine(t);
 
   /**
    * @param {object} change

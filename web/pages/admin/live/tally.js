@@ -1,12 +1,11 @@
 // A showing's counts, as figures and as one bar.
 
 import { h } from "../../lib/dom.js";
-import { formatNumber, translator } from "../../lib/i18n.js";
-import messages from "../messages.js";
+import { formatNumber } from "../../lib/i18n.js";
+import { t } from "../messages.js";
 
 /** @import { Counts } from "../../lib/types.js" */
 
-const t = translator(messages);
 const STATES = /** @type {const} */ (["sold", "locked", "blocked", "free"]);
 
 export function tally() {

@@ -3,19 +3,17 @@
 import { sumOf } from "../../lib/amounts.js";
 import { isTransient, newId, orNull, path, Problem } from "../../lib/api.js";
 import { fill, h } from "../../lib/dom.js";
-import { formatDateTime, formatMoney, translator } from "../../lib/i18n.js";
+import { formatDateTime, formatMoney } from "../../lib/i18n.js";
 import { ignoreSecondClicks, outcomeLine } from "../../lib/outcome.js";
 import { placeName } from "../../lib/places.js";
 import { actionButton, confirmDialog, orderBadge } from "../../lib/widgets.js";
-import messages from "../messages.js";
+import { t } from "../messages.js";
 
 /** @import { Child } from "../../lib/dom.js" */
 /** @import { Ticket } from "../../lib/types.js" */
 /** @import { Booking } from "../../room/booking-card.js" */
 /** @import { Operator } from "../sign-in.js" */
 /** @typedef {Booking & {buyer: string, payment: string}} FullOrder */
-
-const t = translator(messages);
 
 /** @param {Ticket} ticket */
 const placeOf = ({ showing, seat, area }) => JSON.stringify([showing, seat, area]);
@@ -83,7 +81,7 @@ function describeRefund({ amount, currency, settled_at, tickets }) {
 
 export class OrderCard {
   element = ignoreSecondClicks(h("article.card.stack.order", { tabindex: -1 }));
-  #outcome = outcomeLine(messages);
+  #outcome = outcomeLine(t);
   /** @type {Map<string, object>} the refunds that may have been made, by what was chosen */
   #unsure = new Map();
   #operator;

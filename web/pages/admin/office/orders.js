@@ -2,11 +2,11 @@
 
 import { orNull, path } from "../../lib/api.js";
 import { fill, h } from "../../lib/dom.js";
-import { formatMoney, translator } from "../../lib/i18n.js";
+import { formatMoney } from "../../lib/i18n.js";
 import { outcomeLine } from "../../lib/outcome.js";
 import { actionButton, field } from "../../lib/widgets.js";
 import { watchedShowing } from "../live/live.js";
-import messages from "../messages.js";
+import { t } from "../messages.js";
 import { OrderCard } from "./order-card.js";
 
 /** @import { Api } from "../../lib/api.js" */
@@ -14,7 +14,6 @@ import { OrderCard } from "./order-card.js";
 /** @import { Operator } from "../sign-in.js" */
 /** @typedef {{orders: FullOrder[], next: string, news: string}} Found */
 
-const t = translator(messages);
 const PAGE = 12;
 const UUID = /^[0-9a-f]{8}(-?[0-9a-f]{4}){3}-?[0-9a-f]{12}$/i;
 
@@ -46,7 +45,7 @@ async function search(api, text, after) {
 
 /** @param {Operator} operator */
 export function ordersView(operator) {
-  const outcome = outcomeLine(messages);
+  const outcome = outcomeLine(t);
   const input = h("input", { type: "search", autocomplete: "off", spellcheck: "false" });
   const results = h("div.results");
   const more = actionButton(t("more"), () => load());

@@ -3,12 +3,12 @@
 import { sumOf } from "../../lib/amounts.js";
 import { isTransient, newId, path, refused } from "../../lib/api.js";
 import { fill, h } from "../../lib/dom.js";
-import { formatDateTime, formatMoney, translator } from "../../lib/i18n.js";
+import { formatDateTime, formatMoney } from "../../lib/i18n.js";
 import { icon } from "../../lib/icons.js";
 import { outcomeLine } from "../../lib/outcome.js";
 import { poll } from "../../lib/poll.js";
 import { actionButton, confirmDialog, loading } from "../../lib/widgets.js";
-import messages from "../messages.js";
+import { t } from "../messages.js";
 import { table } from "./table.js";
 
 /** @import { Operator } from "../sign-in.js" */
@@ -23,7 +23,6 @@ import { table } from "./table.js";
  * @property {string} created_at
  */
 
-const t = translator(messages);
 const REFRESH_MS = 5000;
 const MOST_LISTED = 100;
 
@@ -37,11 +36,11 @@ function totalsOf(refunds) {
 }
 
 /** @param {string} reason */
-const reasonOf = (reason) => (`reason.${reason}` in messages.en ? t(`reason.${reason}`) : reason);
+const reasonOf = (reason) => (`reason.${reason}` in t.catalogue ? t(`reason.${reason}`) : reason);
 
 /** @param {Operator} operator */
 export function refundsView({ api, may }) {
-  const [trouble, outcome] = [outcomeLine(messages), outcomeLine(messages)];
+  const [trouble, outcome] = [outcomeLine(t), outcomeLine(t)];
   const list = h("div.stack", { tabindex: -1 }, loading());
   const element = h(
     "div.view.stack",

@@ -2,13 +2,13 @@
 
 import { path } from "../../lib/api.js";
 import { fill, h } from "../../lib/dom.js";
-import { formatNumber, translator } from "../../lib/i18n.js";
+import { formatNumber } from "../../lib/i18n.js";
 import { icon } from "../../lib/icons.js";
 import { outcomeLine } from "../../lib/outcome.js";
 import { poll } from "../../lib/poll.js";
 import { field, loading } from "../../lib/widgets.js";
 import { addDays, formatDay, linkTo, readRooms } from "../../room/rooms.js";
-import messages from "../messages.js";
+import { t } from "../messages.js";
 import { table } from "./table.js";
 
 /** @import { Operator } from "../sign-in.js" */
@@ -23,7 +23,6 @@ import { table } from "./table.js";
  * @property {number | null} utilisation_percent
  */
 
-const t = translator(messages);
 const REFRESH_MS = 60_000;
 
 /** @param {number | null} percent */
@@ -70,7 +69,7 @@ function figuresOf({ days, total }) {
 
 /** @param {Operator} operator */
 export function roomsView({ api }) {
-  const trouble = outcomeLine(messages);
+  const trouble = outcomeLine(t);
   const room = h("select");
   const last = h("input", { type: "date" });
   const days = h(
