@@ -60,7 +60,6 @@ class RoutingProxy::Caller final : public gateway::ProxySession,
  public:
   Caller(RoutingProxy& proxy, msg::Hello hello, OnReply on_reply)
       : proxy_(proxy), hello_(std::move(hello)), on_reply_(std::move(on_reply)) {
-    ++proxy_.callers_;
     // The shards then shut out this client's older connections, through whichever engine they
     // came. It must differ from the client's own session, which this engine already has.
     const Uuid session = hello_.session.is_nil() ? SystemRandom().uuid() : hello_.session;
@@ -69,21 +68,22 @@ class RoutingProxy::Caller final : public gateway::ProxySession,
     ordered_.forwarding.attempt = hello_.attempt;
   }
   ~Caller() override {
-    --proxy_.callers_;
+    if (is_admitted_) --proxy_.callers_;
     for (const RoutingJob& job : queue_) proxy_.queued_bytes_ -= job.bytes;
     for (const RoutingJob& job : round_) proxy_.queued_bytes_ -= job.bytes;
   }
 
-  bool submit(const msg::RequestHeader& header, ByteView frame) override {
+  bool submit(const msg::RequestHeader& /*header*/, ByteView frame) override {
     const std::size_t bytes = frame.size() + kJobBytes;
-    // A caller may keep two Routers, and each needs one socket more than there are shards.
-    const std::size_t routers = 2 * proxy_.callers_ + proxy_.unordered_;
-    const bool lacks_sockets =
-        routers * (proxy_.cache_->map()->shards.size() + 1) > proxy_.descriptors_;
     const std::size_t queued = proxy_.queued_bytes_;
     if (queued > 0 && queued + bytes > kMostQueuedBytes) return false;
-    if (lacks_sockets && (!has_submitted_ || may_be_overtaken(header.type))) return false;
-    has_submitted_ = true;
+    // A connection that has only said hello, or was turned away, has no sockets and keeps none
+    // from others.
+    if (!is_admitted_) {
+      if (!proxy_.has_sockets(1)) return false;
+      is_admitted_ = true;
+      ++proxy_.callers_;
+    }
     proxy_.queued_bytes_ += bytes;
 
     RoutingJob job{msg::RequestDecoder().decode(frame), bytes};
@@ -189,8 +189,10 @@ class RoutingProxy::Caller final : public gateway::ProxySession,
   }
 
   void start_unordered(RoutingJob job) {
-    if (++proxy_.unordered_ > kMostUnordered) {
-      --proxy_.unordered_;
+    // The first has the caller's second Router. Each further one needs sockets of its own.
+    const bool needs_sockets = ++unordered_ > 1;
+    if (++proxy_.unordered_ > kMostUnordered || (needs_sockets && !proxy_.has_sockets(0))) {
+      end_unordered();
       return answer(job,
                     client::Failure::refused(msg::Status::busy,
                                              {"this engine routes too many requests that wait"}));
@@ -208,8 +210,13 @@ class RoutingProxy::Caller final : public gateway::ProxySession,
     };
     std::vector<client::Outcome> outcomes = call(*upstream, {job.request.body}, job.deadline);
     spare_.set(std::move(upstream));
-    --proxy_.unordered_;
+    end_unordered();
     answer(job, std::move(outcomes.front()));
+  }
+
+  void end_unordered() {
+    --unordered_;
+    --proxy_.unordered_;
   }
 
   std::vector<client::Outcome> call(Upstream& upstream, std::vector<msg::Operation> operations,
@@ -247,8 +254,9 @@ class RoutingProxy::Caller final : public gateway::ProxySession,
 
   RoutingProxy& proxy_;
   const msg::Hello hello_;
-  // For the gateway's thread alone.
-  bool has_submitted_ = false;
+  // It counts among the proxy's callers. For the gateway's thread alone.
+  bool is_admitted_ = false;
+  std::atomic<std::size_t> unordered_ = 0;
   std::atomic<bool> has_hung_up_ = false;
   std::atomic<bool> is_closed_ = false;
   std::atomic<bool> is_probing_ = false;
@@ -275,8 +283,16 @@ RoutingProxy::RoutingProxy(const server::Replica& replica, std::optional<TlsCont
   descriptors_ = descriptors / 4 * 3 - limits.connections;
 }
 
+bool RoutingProxy::has_sockets(std::size_t new_callers) const {
+  // A caller may keep two Routers, and each needs one socket more than there are shards.
+  const std::size_t routers = 2 * (callers_ + new_callers) + unordered_;
+  return routers * (cache_->map()->shards.size() + 1) <= descriptors_;
+}
+
 std::shared_ptr<gateway::ProxySession> RoutingProxy::open(const msg::Hello& hello,
                                                           OnReply on_reply) {
+  // The bound on sockets goes by the number of shards.
+  cache_->learn(replica_.map.get());
   const auto caller = std::make_shared<Caller>(*this, hello, std::move(on_reply));
   // When the gateway lets go it is closed, though tasks may still have it.
   return {caller.get(), [caller](Caller*) { caller->close(); }};

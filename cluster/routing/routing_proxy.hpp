@@ -30,6 +30,9 @@ class RoutingProxy final : public gateway::Proxy {
  private:
   class Caller;
 
+  // Whether what is in use, and so many callers more, fit in `descriptors_`.
+  bool has_sockets(std::size_t new_callers) const;
+
   static constexpr std::size_t kOrderedThreads = 128;
   static constexpr std::size_t kMostUnordered = 1024;
   static constexpr std::size_t kMostQueuedBytes = std::size_t{256} << 20;

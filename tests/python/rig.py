@@ -55,6 +55,9 @@ def run(*words, **options):
 
 
 class Server:
+    # Words before the executable's.
+    launcher = ()
+
     def __init__(self, folder, *flags):
         self.folder, self.flags, self.port = folder, flags, 0
 
@@ -62,7 +65,8 @@ class Server:
         log = self.folder / "server.log"
         words = ["serve", "--data", self.folder / data, "--listen", self.address, *self.flags]
         with log.open("w") as errors:
-            self.process = subprocess.Popen([USHER, *words], stderr=errors, env=ENVIRONMENT)
+            command = [*self.launcher, USHER, *words]
+            self.process = subprocess.Popen(command, stderr=errors, env=ENVIRONMENT)
 
         def listening():
             assert self.process.poll() is None, log.read_text()
