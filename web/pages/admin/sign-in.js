@@ -58,25 +58,23 @@ export async function signIn(main) {
   }
 
   const input = h("input", { type: "password", required: true, autocomplete: "current-password" });
-  const form = h(
-    "form.card.stack.sign-in",
-    h("h1", t("signIn.title")),
-    h("p.muted.small", t("signIn.help")),
-    field(t("token"), input),
-    outcome.element,
-    h("button.button.primary", t("signIn")),
-  );
-  fill(main, form);
-  input.focus();
   return new Promise((resolve) => {
-    form.addEventListener("submit", (event) => {
-      event.preventDefault();
-      outcome.attempt(async () => {
-        const token = input.value.trim();
-        const operator = await check(token);
-        saveToken(token);
-        resolve(operator);
-      });
-    });
+    async function submit() {
+      const token = input.value.trim();
+      const operator = await check(token);
+      saveToken(token);
+      resolve(operator);
+    }
+    const form = h(
+      "form.card.stack.sign-in",
+      { onsubmit: () => outcome.attempt(submit) },
+      h("h1", t("signIn.title")),
+      h("p.muted.small", t("signIn.help")),
+      field(t("token"), input),
+      outcome.element,
+      h("button.button.primary", t("signIn")),
+    );
+    fill(main, form);
+    input.focus();
   });
 }

@@ -18,7 +18,8 @@ function nodes(children) {
  * Makes an element, as in `h("a.button.small", { href }, "Pay")`. The attributes may be left out.
  * `onclick` and the like take listeners, `class` more classes, and `style` an object, which goes
  * through the CSSOM because the content security policy forbids the attribute. Of the rest, true is
- * an empty attribute, and false or null none, except that `aria-*` spells booleans out.
+ * an empty attribute, and false or null none, except that `aria-*` spells booleans out. A form that
+ * has `onsubmit` is not sent by the browser.
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag | `${Tag}.${string}`} selector the tag, and a dot before each class
  * @param {Child[] | [Record<string, any>, ...Child[]]} parts
@@ -31,6 +32,8 @@ export function h(selector, ...parts) {
   for (const [name, value] of Object.entries(attributes ?? {})) {
     if (value === null || value === undefined) continue;
     if (name.startsWith("on")) {
+      if (name === "onsubmit")
+        element.addEventListener("submit", (event) => event.preventDefault());
       element.addEventListener(name.slice(2), value);
     } else if (name === "class") {
       classes.push(value);

@@ -1,7 +1,7 @@
 // The small parts that pages are made of.
 
 import { serverNow } from "./api.js";
-import { h } from "./dom.js";
+import { fill, h } from "./dom.js";
 import { formatClock } from "./i18n.js";
 import { icon } from "./icons.js";
 import { t } from "./messages.js";
@@ -32,6 +32,16 @@ export function notice(tone, ...children) {
 
 /** @param {unknown} error */
 export const refusalNotice = (error) => notice("bad", explain(error));
+
+/**
+ * Empties `slot`, and explains there what `action` throws.
+ * @param {HTMLElement} slot
+ * @param {() => Promise<unknown>} action
+ */
+export function reportIn(slot, action) {
+  fill(slot);
+  return action().catch((error) => fill(slot, refusalNotice(error)));
+}
 
 /**
  * @param {Tone | ""} tone

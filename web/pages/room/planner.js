@@ -40,7 +40,7 @@ export class Planner {
   #bookButton = actionButton(t("book"), () => this.#book(), "primary");
   #parts = [
     h(
-      "div.finder",
+      "div.row.spread.finder",
       h(
         "div.row",
         field(t("from"), this.#from),
@@ -53,7 +53,7 @@ export class Planner {
     h(
       "div.choice.stack.tight",
       this.#outcome.element,
-      h("div.choice-line", this.#summary, this.#bookButton),
+      h("div.row.spread.choice-line", this.#summary, this.#bookButton),
     ),
   ];
 
@@ -100,14 +100,10 @@ export class Planner {
 
   #listTimes() {
     const { slots, zone } = this.#day;
-    fill(
-      this.#from,
-      slots.map((slot) => new Option(formatTime(slot.starts_at, zone))),
-    );
-    fill(
-      this.#until,
-      slots.map((slot) => new Option(formatTime(slot.ends_at, zone))),
-    );
+    /** @param {"starts_at" | "ends_at"} end */
+    const times = (end) => slots.map((slot) => new Option(formatTime(slot[end], zone)));
+    fill(this.#from, times("starts_at"));
+    fill(this.#until, times("ends_at"));
   }
 
   /**

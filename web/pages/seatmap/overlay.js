@@ -7,7 +7,7 @@ import { isClose } from "./seat-layer.js";
 /** @import { Camera } from "./camera.js" */
 /** @import { Theme } from "./glyphs.js" */
 /** @import { Label, Section, Stage } from "./landmarks.js" */
-/** @import { Scene } from "./viewport.js" */
+/** @import { MapScene } from "./viewport.js" */
 /** @typedef {{pen: CanvasRenderingContext2D, camera: Camera, theme: Theme}} Easel */
 
 /** A name would hide a section that is smaller than this. */
@@ -96,7 +96,7 @@ function drawSectionTags(easel, sections) {
 
 /**
  * @param {HTMLCanvasElement} canvas
- * @param {Scene} scene
+ * @param {MapScene} scene
  */
 export function drawOverlay(canvas, scene) {
   const { camera, theme, layout, landmarks, stageName, selected, cursor } = scene;

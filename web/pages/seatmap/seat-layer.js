@@ -8,7 +8,7 @@ import { penOf, pixelOf, sprite } from "./glyphs.js";
 import { around, contains } from "./grid.js";
 
 /** @import { Look } from "./glyphs.js" */
-/** @import { Scene } from "./viewport.js" */
+/** @import { MapScene } from "./viewport.js" */
 /** @typedef {{look: Look, pixel: number, faint: boolean, sprite?: HTMLCanvasElement}} Brush */
 
 const NUMBER_SCALE = 24;
@@ -17,7 +17,7 @@ const SMALL_HALL_SEATS = 3000;
 
 /**
  * Whether seats are drawn with their shapes. A small hall can afford that from further away.
- * @param {Scene} scene
+ * @param {MapScene} scene
  */
 export const isClose = ({ layout, camera }) =>
   camera.scale >= (layout.count > SMALL_HALL_SEATS ? 12 : 7);
@@ -33,7 +33,7 @@ export class SeatLayer {
   #ranks;
   #scene;
 
-  /** @param {Scene} scene */
+  /** @param {MapScene} scene */
   constructor(scene) {
     const { seats, kinds, categories } = scene.layout;
     this.#scene = scene;

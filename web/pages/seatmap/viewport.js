@@ -11,7 +11,7 @@ import { SeatLayer } from "./seat-layer.js";
 /** @import { Layout } from "./layout.js" */
 /**
  * What the layers draw. The map changes `states` and `selected`, and the viewport the rest.
- * @typedef {object} Scene
+ * @typedef {object} MapScene
  * @property {Layout} layout
  * @property {Uint8Array} states
  * @property {Set<number>} selected
@@ -36,7 +36,7 @@ export class Viewport {
   #staleOverlay = true;
   #seats;
 
-  /** @param {Omit<Scene, "camera" | "landmarks" | "cursor">} parts */
+  /** @param {Omit<MapScene, "camera" | "landmarks" | "cursor">} parts */
   constructor(parts) {
     const landmarks = placeLandmarks(parts.layout);
     const { left, top, right, bottom } = landmarks.extent;

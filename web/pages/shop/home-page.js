@@ -5,7 +5,7 @@ import { fill, h } from "../lib/dom.js";
 import { formatDate, formatMoney, formatTime } from "../lib/i18n.js";
 import { icon } from "../lib/icons.js";
 import { setBanner, startPage } from "../lib/page.js";
-import { actionButton, badge, refusalNotice } from "../lib/widgets.js";
+import { actionButton, badge, reportIn } from "../lib/widgets.js";
 import { poster } from "./poster.js";
 import { detail, placeOf, showingLink, t, titleOf } from "./words.js";
 
@@ -98,9 +98,7 @@ startPage({ title: t("whatsOn") }, async (main) => {
   const showings = [];
   const list = h("div.listings");
   const trouble = h("div");
-  const more = actionButton(t("more"), () =>
-    loadPage().catch((error) => fill(trouble, refusalNotice(error))),
-  );
+  const more = actionButton(t("more"), () => reportIn(trouble, loadPage));
   const query = {
     no_slots: true,
     title: search,
@@ -115,7 +113,6 @@ startPage({ title: t("whatsOn") }, async (main) => {
     query.after = page.next;
     more.hidden = !page.next;
     fill(list, titleCards(showings));
-    fill(trouble);
   }
 
   const [{ rooms }] = await Promise.all([

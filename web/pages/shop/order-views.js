@@ -1,6 +1,6 @@
 // What an order looks like while it is unpaid, once it has tickets, and after it has ended.
 
-import { fill, h } from "../lib/dom.js";
+import { h } from "../lib/dom.js";
 import { formatMoney } from "../lib/i18n.js";
 import { icon } from "../lib/icons.js";
 import { isGuest } from "../lib/session.js";
@@ -10,7 +10,7 @@ import {
   countdown,
   notice,
   orderBadge,
-  refusalNotice,
+  reportIn,
 } from "../lib/widgets.js";
 import { formatPrice } from "../seatmap/prices.js";
 import { paymentControls } from "./payment.js";
@@ -48,18 +48,13 @@ function bill({ watch: { order }, venues }) {
  * @param {Scene} scene
  * @param {"release" | "cancel"} command
  */
-const giveUpButton = ({ watch, news }, command) =>
-  actionButton(
-    t(command),
-    async () => {
-      if (!(await confirmDialog(t(command), t("giveUp.why"), t("giveUp.yes")))) return;
-      await watch.act(command).then(
-        () => fill(news),
-        (error) => fill(news, refusalNotice(error)),
-      );
-    },
-    "quiet",
-  );
+function giveUpButton({ watch, news }, command) {
+  async function giveUp() {
+    if (await confirmDialog(t(command), t("giveUp.why"), t("giveUp.yes")))
+      await reportIn(news, () => watch.act(command));
+  }
+  return actionButton(t(command), giveUp, "quiet");
+}
 
 /**
  * @param {Scene} scene

@@ -7,7 +7,7 @@ import { icon } from "../lib/icons.js";
 import { setBanner, startPage } from "../lib/page.js";
 import { itemsOf, seatNamer } from "../lib/places.js";
 import { readOwnOrders } from "../lib/session.js";
-import { actionButton, orderBadge, refusalNotice } from "../lib/widgets.js";
+import { actionButton, orderBadge, reportIn } from "../lib/widgets.js";
 import { formatPrice } from "../seatmap/prices.js";
 import { poster } from "./poster.js";
 import { loadShowing, orderLink, t, titleOf } from "./words.js";
@@ -62,9 +62,7 @@ startPage({ title: t("myOrders") }, async (main) => {
   /** @type {Map<string, Showing>} */
   const showings = new Map();
   const [list, trouble] = [h("div.stack"), h("div.slot")];
-  const more = actionButton(t("more"), () =>
-    showMore().catch((error) => fill(trouble, refusalNotice(error))),
-  );
+  const more = actionButton(t("more"), () => reportIn(trouble, showMore));
   async function showMore() {
     for (let count = 0; count < SHOWN_AT_ONCE && orders.length > 0; count += 1) {
       const name = itemsOf(orders[0])[0].showing;
@@ -73,7 +71,6 @@ startPage({ title: t("myOrders") }, async (main) => {
       list.append(orderCard(orders[0], showing));
       orders.shift();
     }
-    fill(trouble);
     more.hidden = orders.length === 0;
   }
   await showMore();

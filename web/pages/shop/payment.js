@@ -3,7 +3,7 @@
 
 import { fill, h } from "../lib/dom.js";
 import { formatMoney } from "../lib/i18n.js";
-import { actionButton, badge, notice, refusalNotice } from "../lib/widgets.js";
+import { actionButton, badge, notice, reportIn } from "../lib/widgets.js";
 import { orderPlacer, wishFor } from "./placing.js";
 import { orderLink, t } from "./words.js";
 
@@ -34,14 +34,7 @@ export function paymentControls(watch, showing, testPayments, news) {
   const pay = t("pay", { amount: formatMoney(order.total, order.currency) });
   /** @type {(label: string, action: () => Promise<unknown>, classes?: string) => HTMLElement} */
   const button = (label, action, classes = "primary wide") =>
-    actionButton(
-      label,
-      async () => {
-        fill(news);
-        await action().catch((error) => fill(news, refusalNotice(error)));
-      },
-      classes,
-    );
+    actionButton(label, () => reportIn(news, action), classes);
   const checkOut = async () => watch.order.state === "locked" && watch.act("checkout");
 
   // Best seats among mixed prices can turn out to be free, and a lock is only ever sold by a payment.

@@ -21,12 +21,8 @@ export function scansView({ api }) {
   const input = h("input", { type: "text", autocomplete: "off", spellcheck: "false" });
   const latest = h("div.stack");
 
-  /**
-   * Each scan draws in a place of its own, so that a slow answer is never taken for the next one's.
-   * @param {Event} event
-   */
-  async function scan(event) {
-    event.preventDefault();
+  // Each scan draws in a place of its own, so that a slow answer is never taken for the next one's.
+  async function scan() {
     const code = input.value;
     input.value = "";
     if (!code.trim()) return;
@@ -59,7 +55,7 @@ export function scansView({ api }) {
     "div.view.stack",
     h("h1", t("view.door")),
     h(
-      "form.filters",
+      "form.row.filters",
       { onsubmit: scan },
       field(t("scan.code"), input),
       h("button.button.primary", t("scan")),

@@ -36,9 +36,7 @@ export function saleControls(api, refresh) {
   );
   const rate = h("input", { type: "number", min: 1, step: 1, placeholder: t("off") });
 
-  /** @param {Event} event */
-  function setRate(event) {
-    event.preventDefault();
+  function setRate() {
     const count = rate.valueAsNumber;
     const settings = { admit_per_second: String(count || "none") };
     update({ settings }, count ? t("rateSet", { count }) : t("rateOff"));

@@ -68,9 +68,7 @@ export function ordersView(operator) {
     }
   }
 
-  /** @param {Event} [event] */
-  function find(event) {
-    event?.preventDefault();
+  function find() {
     listing = { text: input.value.trim(), after: "", shown: new Set() };
     more.hidden = true;
     outcome.report(null);
@@ -82,7 +80,7 @@ export function ordersView(operator) {
     "div.view.stack",
     h("h1", t("view.orders")),
     h(
-      "form.filters",
+      "form.row.filters",
       { role: "search", onsubmit: find },
       field(t("search"), input),
       h("button.button.primary", t("find")),

@@ -79,7 +79,7 @@ export function roomsView({ api }) {
     ),
   );
   const filters = h(
-    "div.filters",
+    "div.row.filters",
     { hidden: true, onchange: () => refresh() },
     field(t("room"), room),
     field(t("period"), days),
