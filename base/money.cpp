@@ -86,7 +86,7 @@ Result<Amount> parse_typed_amount(std::string_view text, std::string_view curren
   const bool could_group = mark > first && mark <= first + 3 && text[first] != '0' &&
                            text.size() == mark + 4 && is_digits(text.substr(mark + 1));
   const int decimals = currency_decimals(currency);
-  if (!could_group || !(text[mark] == ',' || (text[mark] == '.' && decimals != 3))) {
+  if (!could_group || (text[mark] != ',' && (text[mark] != '.' || decimals == 3))) {
     return parse_amount(text, currency);
   }
   const std::string_view whole = text.substr(0, mark);

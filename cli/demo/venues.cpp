@@ -99,6 +99,7 @@ Result<void, api::Problem> sell_some_pairs(client::Client& engine, const msg::Im
   }
   USHER_TRY_LET(orders, take_seats(engine, std::move(locks)));
   std::vector<msg::Operation> payments;
+  payments.reserve(orders.size());
   for (const msg::Order& order : orders) {
     payments.emplace_back(msg::Sell{order.order, "test-" + to_string(order.order), order.total});
   }

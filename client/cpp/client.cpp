@@ -39,8 +39,8 @@ std::vector<Client::Outcome> Client::call_all(std::vector<msg::Operation> operat
   for (std::size_t index = 0; index < operations.size(); ++index) {
     if (auto refusal = refuse_empty_list(operations[index])) refused[index] = *std::move(refusal);
   }
-  for (auto last = refused.rbegin(); last != refused.rend(); ++last) {
-    operations.erase(operations.begin() + static_cast<std::ptrdiff_t>(last->first));
+  for (std::ptrdiff_t erased = 0; const auto& entry : refused) {
+    operations.erase(operations.begin() + static_cast<std::ptrdiff_t>(entry.first) - erased++);
   }
   std::vector<Outcome> outcomes = router_->call_all(std::move(operations));
   for (const auto& [index, refusal] : refused) {

@@ -131,6 +131,7 @@ void SwapPrices::keep_prices_of_likes() {
 Amount SwapPrices::carry_shares() {
   if (extra_price() != Amount{}) keep_prices_of_likes();
   std::vector<PricedPlace*> receivers;
+  receivers.reserve(gained_.size());
   for (const Gained& gained : gained_) receivers.push_back(gained.ticket);
   if (receivers.empty()) {
     for (ShowingTickets& item : claim_.items) {
@@ -140,6 +141,7 @@ Amount SwapPrices::carry_shares() {
   Amount freed;
   for (const Dropped& dropped : dropped_) freed += dropped.ticket.share.value_or(Amount{});
   std::vector<Amount> prices;
+  prices.reserve(receivers.size());
   for (const PricedPlace* receiver : receivers) prices.push_back(receiver->price);
   const std::vector<Amount> parts = share_out(freed, prices);
   for (std::size_t at = 0; at < receivers.size(); ++at) {

@@ -73,6 +73,7 @@ Amount RefundDraft::usual_amount() const {
 void RefundDraft::spread(Amount amount) {
   std::ranges::sort(lines_, {}, &RefundLine::position);
   std::vector<Amount> weights;
+  weights.reserve(lines_.size());
   for (const RefundLine& line : lines_) {
     weights.push_back(std::max(money_[line.position].kept(), Amount{}));
   }

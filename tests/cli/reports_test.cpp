@@ -153,6 +153,7 @@ TEST_F(Reports, ADayStaysAsItWasOnceItsPaymentsHaveLeftMemory) {
   client::Client client = connect();
   std::vector<msg::Operation> strays;
   std::vector<msg::Operation> settlements;
+  strays.reserve(kStrays);
   for (int stray = 0; stray < kStrays; ++stray) {
     strays.emplace_back(msg::Sell{{{9}}, std::to_string(stray), 100, "CNY"});
   }

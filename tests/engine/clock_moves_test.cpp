@@ -142,6 +142,7 @@ TEST_F(SettingTheClock, ABanEndsAtItsDateUnlessItWasLifted) {
 
 TEST_F(SettingTheClock, ManyLocksAreCarriedInStepsAndACrashBetweenThemCarriesNoneTwice) {
   std::vector<msg::Order> locks;
+  locks.reserve(40);
   for (std::uint32_t seat = 0; seat < 40; ++seat) {
     locks.push_back(send(lock_of(std::to_string(seat), {seats({seat})})).answer);
   }
@@ -155,7 +156,7 @@ TEST_F(SettingTheClock, ManyLocksAreCarriedInStepsAndACrashBetweenThemCarriesNon
   }
   EXPECT_EQ(steps, 5);
   for (const msg::Order& made : locks) {
-    EXPECT_EQ(send(msg::GetOrder{made.order})->expires_at, made.expires_at - 8 * 3'600'000);
+    EXPECT_EQ(send(msg::GetOrder{made.order})->expires_at, made.expires_at - Duration(8h).count());
   }
 }
 

@@ -39,6 +39,7 @@ TEST(HashTable, AgreesWithAMapUnderChurn) {
 TEST(HashTable, GivesItsMemoryBackAsItEmpties) {
   HashTable<Numbered> table(7);
   std::vector<Handle<Numbered>> handles;
+  handles.reserve(50'000);
   for (std::uint64_t number = 0; number < 50'000; ++number) {
     handles.push_back(table.insert({number}));
   }

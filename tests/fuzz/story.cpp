@@ -11,7 +11,10 @@
 namespace usher::fuzz {
 namespace {
 
-testing::FilingsInMemory story_files;
+testing::FilingsInMemory& story_files() {
+  static testing::FilingsInMemory files;
+  return files;
+}
 
 std::vector<Moment> make_story() {
   SeededRandom random(1);
@@ -19,12 +22,12 @@ std::vector<Moment> make_story() {
   model::Model model;
   engine::Engine engine(engine::make_state(1));
   engine::Context context{
-      .now = testing::kTestEpoch, .random = random, .filed_pages = &story_files};
+      .now = testing::kTestEpoch, .random = random, .filed_pages = &story_files()};
   msg::Encoder encoder;
   std::vector<Moment> moments;
   const auto run_timers = [&](Duration pause) {
     context.now += pause;
-    story_files.write_unwritten(engine.state());
+    story_files().write_unwritten(engine.state());
     context.filed_through = model.sequence();
     model::Step timers(context, {});
     if (pause < Duration(0)) engine.move_clock(context.now - pause, context.now, timers.records);
@@ -72,7 +75,7 @@ const std::vector<Moment>& story() {
   return moments;
 }
 
-engine::FiledPages* filed_pages() { return &story_files; }
+engine::FiledPages* filed_pages() { return &story_files(); }
 
 engine::StatePtr state_before(std::size_t moment) {
   Bytes records;

@@ -46,8 +46,6 @@ Result<void> Laws::enter(const msg::Event& event, Account&& account) {
     books_.cancelled_showings.insert(event.showing->name);
   } else if (event.type == EventType::showing_reopened) {
     books_.cancelled_showings.erase(event.showing->name);
-  } else if (event.type == EventType::showing_reopened) {
-    books_.cancelled_showings.erase(event.showing->name);
   } else if (event.type == EventType::refund_settled) {
     books_.refunds_due.erase(event.refund->refund);
   } else if (event.refund) {

@@ -18,6 +18,8 @@ struct WalkStopped : std::exception {
   Error error;
 };
 
+// The parser is a template, and calls these in place of the base's empty ones.
+// NOLINTBEGIN(bugprone-derived-method-shadowing-base-method)
 class SaxHandler : public orcus::sax_handler {
  public:
   explicit SaxHandler(const XmlVisitor& visitor) : visitor_(visitor) {}
@@ -49,6 +51,7 @@ class SaxHandler : public orcus::sax_handler {
   const XmlVisitor& visitor_;
   XmlElement element_;
 };
+// NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
 }  // namespace
 

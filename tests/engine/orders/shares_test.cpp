@@ -30,7 +30,7 @@ class Shares : public BoxOffice {
                               std::optional<std::int64_t> amount = {}) {
     return send(msg::RefundOrder{random.uuid(), order, std::move(items), amount});
   }
-  Outcome<msg::Order> swap(const Uuid& order, Seats to) {
+  Outcome<msg::Order> swap_to(const Uuid& order, Seats to) {
     return send(
         msg::Swap{order, "li", send(msg::GetOrder{order})->version, {seats(std::move(to))}});
   }
@@ -197,32 +197,32 @@ TEST_F(Shares, ThePlaceOfAUsedTicketStaysOffSaleWhenItIsRefunded) {
 
 TEST_F(Shares, SwappingDownLeavesOnlyTheKeptTicketsDiscount) {
   const Uuid order = lock_with(-4000, {seats({0, 1, 2, 3})});
-  const auto one = swap(order, {0});
+  const auto one = swap_to(order, {0});
   EXPECT_EQ(one->total, 3500);
   EXPECT_EQ(one->adjustments.back(), (msg::Adjustment{"swap", 3000}));
-  EXPECT_EQ(swap(order, {7})->total, 3500);
-  EXPECT_EQ(swap(order, {7, 8})->total, 8000);
+  EXPECT_EQ(swap_to(order, {7})->total, 3500);
+  EXPECT_EQ(swap_to(order, {7, 8})->total, 8000);
 }
 
 TEST_F(Shares, ADiscountShrinksWithThePriceAndNeverGrows) {
   set_seat_price({0}, 45000);
   const Uuid order = lock_with(-4500, {seats({0})});
-  EXPECT_EQ(swap(order, {1})->total, 4050);
-  EXPECT_EQ(swap(order, {0})->total, 44550);
+  EXPECT_EQ(swap_to(order, {1})->total, 4050);
+  EXPECT_EQ(swap_to(order, {0})->total, 44550);
 }
 
 TEST_F(Shares, SwappingDownAndUpAgainShedsNoFee) {
   const Uuid order = lock_with(800, {seats({0, 1, 2, 3})});
-  EXPECT_EQ(swap(order, {0})->total, 4700);
-  EXPECT_EQ(swap(order, {0, 1, 2, 3, 4})->total, 5 * 4500 + 800);
+  EXPECT_EQ(swap_to(order, {0})->total, 4700);
+  EXPECT_EQ(swap_to(order, {0, 1, 2, 3, 4})->total, 5 * 4500 + 800);
 }
 
 TEST_F(Shares, ASoldSeatSwapsForItsLikeAtThePricePaid) {
   const Uuid order = pay(lock_with(-500, {seats({0})}));
   set_price(6000);
   set_seat_price({9}, 7000);
-  EXPECT_EQ(swap(order, {9}).status, Status::price_differs);
-  EXPECT_EQ(swap(order, {1})->items.at(0).prices, Amounts{4500});
+  EXPECT_EQ(swap_to(order, {9}).status, Status::price_differs);
+  EXPECT_EQ(swap_to(order, {1})->items.at(0).prices, Amounts{4500});
   EXPECT_EQ(refund(order, {})->amount, 4000);
 }
 

@@ -36,8 +36,8 @@ msg::Operation Crowd::reissue() {
 msg::Operation Crowd::scan() {
   if (codes_.empty() && !one_in(10)) return get_tickets();
   const std::string code = some_code().text;
-  const msg::ScanTicket first{code, random_.uuid(), one_in(3) ? some_showing() : ""};
-  const msg::UnscanTicket undoing{code, random_.uuid()};
+  msg::ScanTicket first{code, random_.uuid(), one_in(3) ? some_showing() : ""};
+  msg::UnscanTicket undoing{code, random_.uuid()};
   if (one_in(8)) return undoing;
   if (one_in(4)) {
     // A slip is put right, and then either request arrives once more.
