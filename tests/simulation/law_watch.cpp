@@ -19,7 +19,9 @@ std::string identity_of(msg::Request request) {
 }  // namespace
 
 Result<void> LawWatch::follow(const model::Step& step, std::vector<msg::Event> events) {
-  elapsed_ += std::max(step.now - std::exchange(last_now_, step.now), Duration::zero());
+  // A clock that goes back hides how long the step took, which may be an abandoned order's minute.
+  const Duration passed = step.now - std::exchange(last_now_, step.now);
+  elapsed_ += passed < Duration::zero() ? std::chrono::minutes(1) : passed;
   if (!step.request && events.empty()) return {};
   laws::Step seen{step.request ? identity_of(*step.request) : "", elapsed_.count(),
                   std::move(events)};
