@@ -97,23 +97,25 @@ class LoadChannel {
     if (connection_ && !connection_->flush()) close();
   }
 
-  // Reads once, and calls on_reply(const Pending&, const msg::Reply&) for each answer. A
+  // Reads once, and calls on_reply(const Pending&, msg::ReplyView) for each answer. A
   // refusal that points to another engine is none: it closes the channel, and the request is kept.
   template <class OnReply>
   void receive(OnReply&& on_reply) {
-    bool stray = false;
-    const Result<void> received = connection_->receive([&](const msg::Reply& reply) {
-      const auto slot = static_cast<std::uint32_t>(reply.id);
-      if (stray || reply.id == 0 || slot >= pending_.size() || pending_[slot].id != reply.id ||
-          asks_elsewhere(reply.status)) {
-        stray = true;
-        return;
+    const Result<void> received = connection_->receive_frames([&](ByteView frame) -> Result<void> {
+      USHER_TRY(msg::verify_reply(frame));
+      const auto reply = msg::root_of<msg::ReplyView>(frame);
+      const std::uint64_t id = reply.id();
+      const auto slot = static_cast<std::uint32_t>(id);
+      if (id == 0 || slot >= pending_.size() || pending_[slot].id != id ||
+          asks_elsewhere(reply.status())) {
+        return Error{"the reply answers none of our requests"};
       }
       on_reply(pending_[slot], reply);
       pending_[slot].id = 0;
       free_.push_back(slot);
+      return {};
     });
-    if (!received || stray) close();
+    if (!received) close();
   }
 
  private:
@@ -185,7 +187,7 @@ class Driver {
   // Deals the requests whose tick has come over the channels that have room.
   void send_due() {
     if (now_ > planned(pace_.requests) + kMaxLateness) limit_ = tally_.sent;
-    while (can_send() && planned(tally_.sent) <= now_) {
+    while (can_send() && planned(tally_.sent) <= now_ && script_.is_ready(now_)) {
       turn_ = (turn_ + 1) % channels_.size();
       if (channels_[turn_].has_room()) send(channels_[turn_], planned(tally_.sent));
     }
@@ -211,7 +213,7 @@ class Driver {
                         static_cast<short>(connection.has_unsent() ? POLLIN | POLLOUT : POLLIN), 0};
     }
     std::chrono::nanoseconds patience = std::chrono::milliseconds(100);
-    if (pace_.rate != 0 && can_send()) {
+    if (pace_.rate != 0 && can_send() && script_.is_ready(now_)) {
       patience = std::clamp(planned(tally_.sent) - Moment::clock::now(), {}, patience);
     } else if (can_send()) {
       patience = kScriptPatience;
@@ -223,7 +225,7 @@ class Driver {
     for (std::size_t index = 0; index < channels_.size(); ++index) {
       if ((polled_[index].revents & ~POLLOUT) == 0) continue;
       bool timed = false;
-      channels_[index].receive([&](const LoadChannel::Pending& pending, const msg::Reply& reply) {
+      channels_[index].receive([&](const LoadChannel::Pending& pending, msg::ReplyView reply) {
         // One reading of the clock serves all the replies of one read.
         if (!std::exchange(timed, true)) hear();
         count(pending, reply);
@@ -241,13 +243,13 @@ class Driver {
     tally_.longest_gap = std::max(tally_.longest_gap, std::chrono::floor<Duration>(silence));
   }
 
-  void count(const LoadChannel::Pending& pending, const msg::Reply& reply) {
+  void count(const LoadChannel::Pending& pending, msg::ReplyView reply) {
     const bool changed = script_.answered(pending.task, reply, pending.resent);
-    if (reply.status == msg::Status::ok) {
+    if (reply.status() == msg::Status::ok) {
       ++tally_.granted;
     } else {
       ++tally_.refused;
-      ++tally_.refusals[reply.status];
+      ++tally_.refusals[reply.status()];
     }
     tally_.latency.add(now_ - pending.started);
     const auto second =

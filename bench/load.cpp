@@ -1,6 +1,7 @@
 #include "bench/load.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <optional>
 #include <utility>
 
@@ -16,38 +17,45 @@ constexpr std::uint64_t kMaxRequests = 100'000'000;
 constexpr std::uint64_t kMaxShowings = 10'000;
 constexpr std::uint64_t kMaxSeats = 250'000;
 
+class TaskList final : public Script {
+ public:
+  explicit TaskList(std::vector<Task> tasks) : tasks_(std::move(tasks)) {}
+
+  Task next() override { return tasks_.at(sent_++); }
+  bool answered(const Task&, msg::ReplyView reply, bool) override {
+    if (!outcome_) return false;
+    if (reply.status() != msg::Status::ok) {
+      const auto facts = answer_in<msg::Refusal>(reply);
+      outcome_ = client::Failure::refused(reply.status(),
+                                          {.message = std::string(facts ? facts->message() : "")});
+    } else if (const auto status = answer_in<msg::ServerStatus>(reply)) {
+      outcome_ = instant_from_ms(status->now_at());
+    }
+    return false;
+  }
+
+  // The first refusal, or else the server's time if a task asked for its status.
+  const Result<Instant, client::Failure>& outcome() const { return outcome_; }
+
+ private:
+  std::vector<Task> tasks_;
+  std::size_t sent_ = 0;
+  Result<Instant, client::Failure> outcome_ = Instant();
+};
+
+}  // namespace
+
 Result<void> check_range(std::string_view what, std::uint64_t value, std::uint64_t least,
                          std::uint64_t most) {
   if (value >= least && value <= most) return {};
   return Error{fmt::format("{} must be from {} to {}, not {}", what, least, most, value)};
 }
 
-class TaskList final : public Script {
- public:
-  explicit TaskList(std::vector<Task> tasks) : tasks_(std::move(tasks)) {}
-
-  Task next() override { return tasks_.at(sent_++); }
-  bool answered(const Task&, const msg::Reply& reply, bool) override {
-    if (outcome_.status == msg::Status::ok) outcome_ = reply;
-    return false;
-  }
-
-  // The first refusal, or else the last reply.
-  const msg::Reply& outcome() const { return outcome_; }
-
- private:
-  std::vector<Task> tasks_;
-  std::size_t sent_ = 0;
-  msg::Reply outcome_;
-};
-
-}  // namespace
-
 Result<void> check_shape(const Workload& workload, const Shape& shape) {
   if (workload.phases && shape.pace.rate != 0) {
     return Error{fmt::format("{} sets its own rate: leave out --rate", workload.name)};
   }
-  if (workload.phases && !shape.preset.empty()) {
+  if ((workload.phases || workload.is_concert) && !shape.preset.empty()) {
     return Error{fmt::format("{} sets its own policy: leave out --policy", workload.name)};
   }
   USHER_TRY(check_range("--rate", shape.pace.rate, workload.pace.rate == 0 ? 0 : 1, kMaxRequests));
@@ -57,6 +65,7 @@ Result<void> check_shape(const Workload& workload, const Shape& shape) {
   USHER_TRY(check_range("--seats", shape.seats, 2, kMaxSeats));
   USHER_TRY(check_range("--scripts", shape.scripts_percent, 0, 100));
   if (shape.seats % 2 != 0) return Error{"--seats must be even, since they are sold in pairs"};
+  if (workload.check) USHER_TRY(workload.check(shape));
   if (const std::uint32_t showings = workload.showings(shape); showings > kMaxShowings) {
     return Error{fmt::format("that takes {} showings, and the most is {}: raise --seats", showings,
                              kMaxShowings)};
@@ -70,10 +79,11 @@ Load::Load(client::Options server, const Workload& workload, const Shape& shape)
       shape_(shape),
       sale_(SystemRandom().next(), shape.seed, static_cast<std::uint32_t>(shape.seats),
             workload.showings(shape)) {
-  sale_.set_preset(shape.preset);
+  sale_.set_preset(workload.is_concert ? "concert" : shape.preset);
+  if (workload.is_concert) sale_.use_new_buyers();
 }
 
-Result<msg::Reply, client::Failure> Load::perform(std::vector<Task> tasks) {
+Result<Instant, client::Failure> Load::perform(std::vector<Task> tasks) {
   const Pace pace{
       .requests = tasks.size(), .connections = 1, .in_flight = 16, .wait_for_server = server_seen_};
   TaskList list(std::move(tasks));
@@ -82,15 +92,7 @@ Result<msg::Reply, client::Failure> Load::perform(std::vector<Task> tasks) {
   patient.connect_timeout = std::max(server_.connect_timeout, server_.timeout / 2);
   USHER_TRY(bench::drive(patient, sale_, list, pace, {}));
   server_seen_ = true;
-  if (list.outcome().status != msg::Status::ok) return client::Failure::refused(list.outcome());
   return list.outcome();
-}
-
-Result<Instant, client::Failure> Load::server_time() {
-  USHER_TRY_LET(reply, perform({{Action::get_status}}));
-  const auto* status = std::get_if<msg::ServerStatus>(&reply.body);
-  if (status == nullptr) return client::Failure::not_done("the server did not give its status");
-  return instant_from_ms(status->now_at);
 }
 
 Result<void, client::Failure> Load::set_up() {
@@ -101,8 +103,8 @@ Result<void, client::Failure> Load::set_up() {
     tasks.push_back({.action = Action::add_showing, .pair = pair});
   }
   USHER_TRY(perform(std::move(tasks)));
-  log_.prepare(
-      static_cast<std::size_t>(static_cast<double>(shape_.pace.requests) * workload_.lock_share));
+  log_.prepare(static_cast<std::size_t>(
+      std::ceil(static_cast<double>(shape_.pace.requests) * workload_.lock_share)));
   return {};
 }
 

@@ -11,6 +11,18 @@
 
 namespace usher::bench {
 
+// The people who come through `usher web`, and the way there.
+struct CrowdShape {
+  client::Address web{"127.0.0.1", 7480};
+  // That of the gateway, to sign buyers' tokens with.
+  std::string jwt_secret;
+  std::uint64_t watchers = 6000;
+  // In the queue at any time.
+  std::uint64_t waiting = 6000;
+  // Of the sale, which opens when all have arrived.
+  Duration duration = std::chrono::seconds(10);
+};
+
 // The size of a run.
 struct Shape {
   Pace pace;
@@ -22,6 +34,7 @@ struct Shape {
   std::uint64_t scripts_percent = 5;
   // The showings' policy; the defaults if empty.
   std::string preset;
+  CrowdShape crowd;
 };
 
 // What a workload finds beside the usual tally. The lines are for people: a label and a value each.
@@ -49,12 +62,18 @@ struct Workload {
   std::unique_ptr<Script> (*script)(const Shape& shape, ReplyLog& log);
   // In place of a script, for a workload that has several phases.
   Result<Tally, client::Failure> (*phases)(Load& load, const Observer& observer) = nullptr;
+  // Its showings have the concert policy, and each lock is by a new buyer with a new device.
+  bool is_concert = false;
+  // What it asks of a shape, beyond what all do.
+  Result<void> (*check)(const Shape& shape) = nullptr;
 };
 
 Result<const Workload*> workload_named(std::string_view name);
 
 // Says what is wrong with a shape, in the words of the command line.
 Result<void> check_shape(const Workload& workload, const Shape& shape);
+Result<void> check_range(std::string_view what, std::uint64_t value, std::uint64_t least,
+                         std::uint64_t most);
 
 // One run of a workload against a server: call set_up, run and audit in turn. It makes its own
 // plan and showings under new names, touches nothing else, and leaves them there.
@@ -81,9 +100,9 @@ class Load {
   Findings& findings() { return findings_; }
 
  private:
-  // Sends the tasks in order, fails at any refusal, and returns the last reply.
-  Result<msg::Reply, client::Failure> perform(std::vector<Task> tasks);
-  Result<Instant, client::Failure> server_time();
+  // Sends the tasks in order, fails at any refusal, and returns the server's time if one asked.
+  Result<Instant, client::Failure> perform(std::vector<Task> tasks);
+  Result<Instant, client::Failure> server_time() { return perform({{Action::get_status}}); }
 
   client::Options server_;
   const Workload& workload_;

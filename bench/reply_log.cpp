@@ -21,36 +21,38 @@ Task ReplyLog::begin(Action action, OrderNumber order) {
   return {action, order, entry.pair};
 }
 
-bool ReplyLog::note(const Task& task, const msg::Reply& reply, bool resent) {
+bool ReplyLog::note(const Task& task, msg::ReplyView reply, bool resent) {
   if (task.action == Action::seat_map) return false;
   ++step_;
   Entry& entry = entries_[task.order];
   const bool is_lock = task.action == Action::lock || task.action == Action::short_lock;
   if (is_lock) {
     entry.answered = step_;
-    entry.status = reply.status;
+    entry.status = reply.status();
   }
-  if (resent && (is_lock || task.action == Action::renew)) entry.deadline_unsure = true;
-  if (reply.status != msg::Status::ok) {
-    if (!is_lock) note_refusal(entry, reply.status);
+  const bool sets_deadline =
+      is_lock || task.action == Action::renew || task.action == Action::checkout;
+  if (resent && sets_deadline) entry.deadline_unsure = true;
+  if (reply.status() != msg::Status::ok) {
+    if (!is_lock) note_refusal(entry, reply.status());
     return false;
   }
 
-  const auto* order = std::get_if<msg::Order>(&reply.body);
-  if (order == nullptr || !sale_.matches(*order, task.order, entry.pair)) entry.misdescribed = true;
-  if (order == nullptr) return false;
+  const auto order = answer_in<msg::Order>(reply);
+  if (!order || !sale_.matches(*order, task.order, entry.pair)) entry.misdescribed = true;
+  if (!order) return false;
   if (is_lock) {
-    entry.created_at = entry.expires_at = instant_from_ms(order->created_at);
+    entry.created_at = entry.expires_at = instant_from_ms(order->created_at());
     if (times_.empty() || times_.back().second < entry.created_at) {
       times_.emplace_back(step_, entry.created_at);
     }
   }
-  const Instant deadline = instant_from_ms(order->expires_at);
-  const bool changed = is_lock || deadline > entry.expires_at || order->state != entry.state;
+  const Instant deadline = instant_from_ms(order->expires_at());
+  const bool changed = is_lock || deadline > entry.expires_at || order->state() != entry.state;
   entry.expires_at = std::max(entry.expires_at, deadline);
-  entry.version = order->version;
-  entry.state = order->state;
-  if (order->state == msg::OrderState::locked) {
+  entry.version = order->version();
+  entry.state = order->state();
+  if (entry.is_unpaid()) {
     entry.deadline_unsure = false;
   } else {
     entry.closed = step_;

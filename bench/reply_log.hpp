@@ -30,7 +30,7 @@ struct Entry {
   // The answer to the lock.
   msg::Status status = msg::Status::internal_error;
   msg::OrderState state = msg::OrderState::locked;
-  // A renewal, release or payment was refused as if the lock were over.
+  // A renewal, release, checkout or payment was refused as if the lock were over.
   bool denied : 1 = false;
   // A reply was lost that may have held a later deadline.
   bool deadline_unsure : 1 = false;
@@ -39,6 +39,10 @@ struct Entry {
 
   bool granted() const { return status == msg::Status::ok; }
   bool is(msg::OrderState wanted) const { return granted() && state == wanted; }
+  // Whether it holds its seats until a deadline.
+  bool is_unpaid() const {
+    return is(msg::OrderState::locked) || is(msg::OrderState::awaiting_payment);
+  }
 };
 
 // The generator's own record of a run: one entry for each lock sent, indexed by order number.
@@ -57,7 +61,7 @@ class ReplyLog {
 
   // Returns whether the reply shows a change of state. `resent` says that the request went out
   // more than once.
-  bool note(const Task& task, const msg::Reply& reply, bool resent);
+  bool note(const Task& task, msg::ReplyView reply, bool resent);
 
   const Sale& sale() const { return sale_; }
   const std::vector<Entry>& entries() const { return entries_; }

@@ -1,16 +1,36 @@
 #include "bench/sale.hpp"
 
+#include <algorithm>
 #include <bit>
+#include <cstring>
 
 #include <fmt/format.h>
 
 #include "base/random.hpp"
-#include "schemas/views.hpp"
 
 namespace usher::bench {
 namespace {
 
 constexpr std::uint32_t kSeatsPerRow = 200;
+// A run's new buyers begin at one of so many numbers, and still have ten digits at the end.
+constexpr std::uint64_t kFirstNewBuyers = 9'000'000'000;
+
+// Writes the number over the zeros at the end of the text.
+template <std::size_t Size>
+void end_with(std::array<char, Size>& text, std::uint64_t number) {
+  for (std::size_t at = Size; number != 0; number /= 10) {
+    text[--at] = static_cast<char>('0' + number % 10);
+  }
+}
+
+// These come in millions, from cores that the generator shares with the server. So their fields are
+// overwritten in place, which takes a fraction of the instructions of a new frame.
+bool has_pattern(const Task& task) {
+  using enum Action;
+  return (task.action == lock && task.duration_ms == 0) || task.action == renew ||
+         task.action == release || task.action == checkout || task.action == sell ||
+         task.action == get_order || task.action == join_queue;
+}
 
 }  // namespace
 
@@ -33,7 +53,7 @@ msg::ImportPlan Sale::plan() const {
     msg::Seat& seat = hall.seats[index];
     seat.row = std::to_string(row + 1);
     seat.number = std::to_string(column + 1);
-    seat.id = seat.row + "-" + seat.number;
+    seat.id = seat_id(index);
     seat.x = static_cast<float>(column);
     seat.y = static_cast<float>(row);
     seat.joins_next = column + 1 < kSeatsPerRow && index + 1 < hall.seats.size();
@@ -49,7 +69,7 @@ Op& Sale::prepare(const Task& task) {
   if constexpr (requires { operation.order; }) operation.order = order_id(task.order);
   if constexpr (requires { operation.showing; }) operation.showing = showing_of(task.pair);
   if constexpr (requires { operation.buyer; }) {
-    const Buyer letters =
+    const Name letters =
         requires { operation.order; } ? buyer(task.order) : numbered_buyer(task.order);
     if (operation.buyer.empty()) operation.buyer.resize(letters.size());
     std::copy(letters.begin(), letters.end(), operation.buyer.begin());
@@ -83,6 +103,10 @@ const msg::Request& Sale::request(const Task& task, std::uint64_t id) {
       item.seats[1] = item.seats[0] + 1;
       lock.duration_ms =
           task.action == Action::short_lock ? kShortLockTime.count() : task.duration_ms;
+      if (has_new_buyers_) {
+        const Name device = device_of(buyer(task.order));
+        lock.device.assign(device.begin(), device.end());
+      }
       break;
     }
     case Action::renew:
@@ -90,6 +114,9 @@ const msg::Request& Sale::request(const Task& task, std::uint64_t id) {
       break;
     case Action::release:
       prepare<msg::Release>(task);
+      break;
+    case Action::checkout:
+      prepare<msg::Checkout>(task);
       break;
     case Action::sell: {
       auto& sell = prepare<msg::Sell>(task);
@@ -118,42 +145,62 @@ const msg::Request& Sale::request(const Task& task, std::uint64_t id) {
   return built;
 }
 
-void Sale::make_pattern(const Task& task) {
+Sale::Pattern Sale::make_pattern(const Task& task) {
+  // It is a request's id, and the order of an operation that has one.
   constexpr msg::VtableSlot kFirstField = 4;
-  pattern_ = {task.action, task.pair / pairs_per_showing_};
-  append(pattern_.frame, encoder_.encode(request(task, 1)));
-  const auto offset = [&](const void* field) {
-    return static_cast<const std::uint8_t*>(field) - pattern_.frame.data();
+  const msg::Request& model = request(task, 1);
+  Pattern pattern{.first_pair = task.pair - task.pair % pairs_per_showing_};
+  append(pattern.frame, encoder_.encode(model));
+  const auto offset = [&](const void* field) -> std::ptrdiff_t {
+    return static_cast<const std::uint8_t*>(field) - pattern.frame.data();
   };
-  const auto root = msg::root_of<msg::RequestView>(pattern_.frame);
-  pattern_.id = offset(root.find(kFirstField));
-  if (task.action == Action::join_queue) {
-    pattern_.buyer = offset(root.body_as<msg::JoinQueue>().buyer().data());
-    return;
-  }
-  const auto lock = root.body_as<msg::Lock>();
-  pattern_.order = offset(lock.find(kFirstField));
-  pattern_.buyer = offset(lock.buyer().data());
-  pattern_.seats = offset(lock.items()[0].seats().data());
+  const auto root = msg::root_of<msg::RequestView>(pattern.frame);
+  pattern.id = offset(root.find(kFirstField));
+  const auto locate = [&]<class Op>(std::type_identity<Op>) {
+    if (!std::holds_alternative<Op>(model.body)) return;
+    const auto view = root.body_as<Op>();
+    if constexpr (requires { view.order(); }) pattern.order = offset(view.find(kFirstField));
+    if constexpr (requires { view.buyer(); }) pattern.buyer = offset(view.buyer().data());
+    if constexpr (requires { view.payment(); }) pattern.payment = offset(view.payment().data());
+    if constexpr (std::is_same_v<Op, msg::Lock>) {
+      pattern.seats = offset(view.items()[0].seats().data());
+      if (has_new_buyers_) pattern.device = offset(view.device().data());
+    }
+  };
+  locate(std::type_identity<msg::Lock>());
+  locate(std::type_identity<msg::Renew>());
+  locate(std::type_identity<msg::Release>());
+  locate(std::type_identity<msg::Checkout>());
+  locate(std::type_identity<msg::Sell>());
+  locate(std::type_identity<msg::GetOrder>());
+  locate(std::type_identity<msg::JoinQueue>());
+  return pattern;
 }
 
-// Locks and joins come in millions, from cores that the generator shares with the server. So their
-// fields are overwritten in place, which takes a fraction of the instructions of a new frame.
 ByteView Sale::frame(const Task& task, std::uint64_t id) {
-  const bool is_lock = task.action == Action::lock && task.duration_ms == 0;
-  if (!is_lock && task.action != Action::join_queue) return encoder_.encode(request(task, id));
-  if (task.action != pattern_.action || task.pair / pairs_per_showing_ != pattern_.showing)
-    make_pattern(task);
-  const auto put = [&](std::ptrdiff_t offset, const auto& value) {
-    std::memcpy(pattern_.frame.data() + offset, &value, sizeof value);
-  };
-  put(pattern_.id, id);
-  put(pattern_.buyer, is_lock ? buyer(task.order) : numbered_buyer(task.order));
-  if (is_lock) {
-    put(pattern_.order, order_id(task.order));
-    put(pattern_.seats, std::array{first_seat(task.pair), first_seat(task.pair) + 1});
+  if (!has_pattern(task)) return encoder_.encode(request(task, id));
+  Pattern& pattern = patterns_[static_cast<std::size_t>(task.action)];
+  const bool names_showing = task.action == Action::lock || task.action == Action::join_queue;
+  if (pattern.frame.empty() ||
+      (names_showing && task.pair - pattern.first_pair >= pairs_per_showing_)) {
+    pattern = make_pattern(task);
   }
-  return pattern_.frame;
+  const auto put = [frame = pattern.frame.data()](std::ptrdiff_t offset, const auto& value) {
+    std::memcpy(frame + offset, &value, sizeof value);
+  };
+  put(pattern.id, id);
+  if (pattern.order != 0) put(pattern.order, order_id(task.order));
+  if (pattern.buyer != 0) {
+    const Name name = pattern.order != 0 ? buyer(task.order) : numbered_buyer(task.order);
+    put(pattern.buyer, name);
+    if (pattern.device != 0) put(pattern.device, device_of(name));
+  }
+  if (pattern.seats != 0) {
+    const std::uint32_t seat = 2 * (task.pair - pattern.first_pair);
+    put(pattern.seats, std::array{seat, seat + 1});
+  }
+  if (pattern.payment != 0) put(pattern.payment, reference(task.order));
+  return pattern.frame;
 }
 
 Uuid Sale::order_id(OrderNumber order) const {
@@ -162,28 +209,48 @@ Uuid Sale::order_id(OrderNumber order) const {
   return std::bit_cast<Uuid>(std::array{bits.next(), bits.next()});
 }
 
-Sale::Buyer Sale::numbered_buyer(std::uint64_t number) {
-  Buyer letters{'b', 'u', 'y', 'e', 'r', '-', '0', '0', '0', '0', '0', '0', '0', '0', '0', '0'};
-  for (std::size_t at = letters.size(); number != 0; number /= 10) {
-    letters[--at] = static_cast<char>('0' + number % 10);
-  }
+Sale::Name Sale::numbered_buyer(std::uint64_t number) {
+  Name letters{'b', 'u', 'y', 'e', 'r', '-', '0', '0', '0', '0', '0', '0', '0', '0', '0', '0'};
+  end_with(letters, number);
   return letters;
 }
 
-Sale::Buyer Sale::buyer(OrderNumber order) const {
-  return numbered_buyer(SeededRandom(seed_ + order).next() % kBuyers);
+Sale::Name Sale::buyer(OrderNumber order) const {
+  return numbered_buyer(has_new_buyers_ ? kBuyers + run_ % kFirstNewBuyers + order
+                                        : SeededRandom(seed_ + order).next() % kBuyers);
 }
 
-std::string Sale::payment(OrderNumber order) const { return fmt::format("{}#{}", name_, order); }
+Sale::Name Sale::device_of(Name buyer) {
+  std::ranges::copy(std::string_view("phone"), buyer.begin());
+  return buyer;
+}
 
-bool Sale::matches(const msg::Order& seen, OrderNumber order, Pair pair) const {
-  if (seen.order != order_id(order) || seen.items.size() != 1) return false;
-  const Buyer letters = buyer(order);
-  const msg::OrderItem& item = seen.items[0];
-  return seen.buyer == std::string_view(letters.data(), letters.size()) &&
-         seen.total == 2 * kSeatPrice && item.showing == showing_of(pair) &&
-         item.seats.size() == 2 && item.seats[0] == first_seat(pair) &&
-         item.seats[1] == item.seats[0] + 1;
+Sale::Reference Sale::reference(OrderNumber order) const {
+  Reference letters{};
+  letters.fill('0');
+  *std::ranges::copy(name_, letters.begin()).out = '#';
+  end_with(letters, order);
+  return letters;
+}
+
+std::string Sale::payment(OrderNumber order) const {
+  const Reference letters = reference(order);
+  return {letters.begin(), letters.end()};
+}
+
+std::string Sale::seat_id(std::uint32_t seat) {
+  return fmt::format("{}-{}", seat / kSeatsPerRow + 1, seat % kSeatsPerRow + 1);
+}
+
+bool Sale::matches(msg::OrderView seen, OrderNumber order, Pair pair) const {
+  const auto items = seen.items();
+  if (seen.order() != order_id(order) || items.size() != 1) return false;
+  const Name letters = buyer(order);
+  const msg::OrderItemView item = items[0];
+  const auto seats = item.seats();
+  return seen.buyer() == std::string_view(letters.data(), letters.size()) &&
+         seen.total() == 2 * kSeatPrice && item.showing() == showing_of(pair) &&
+         seats.size() == 2 && seats[0] == first_seat(pair) && seats[1] == seats[0] + 1;
 }
 
 std::string Sale::describe(Pair pair) const {

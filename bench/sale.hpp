@@ -2,12 +2,14 @@
 
 #include <array>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "base/time.hpp"
 #include "base/uuid.hpp"
 #include "schemas/cpp/codec.hpp"
+#include "schemas/views.hpp"
 
 namespace usher::bench {
 
@@ -24,6 +26,7 @@ enum class Action : std::uint8_t {
   short_lock,
   renew,
   release,
+  checkout,
   sell,
   seat_map,
   get_showing,
@@ -42,6 +45,13 @@ struct Task {
   // Of a lock. 0 is the usual time.
   std::uint32_t duration_ms = 0;
 };
+
+// A reply's answer, if it is of that kind.
+template <class T>
+std::optional<typename T::View> answer_in(msg::ReplyView reply) {
+  if (reply.body_type() != msg::union_type<msg::Answer, T>()) return std::nullopt;
+  return reply.body_as<T>();
+}
 
 // Turns tasks into requests. Until it is answered, a task gives the same request each time.
 class Requests {
@@ -72,6 +82,9 @@ class Sale final : public Requests {
   // Call these before any showing is added.
   void set_preset(std::string preset) { preset_ = std::move(preset); }
   void set_start(Instant starts_at) { starts_at_ = starts_at; }
+  // Gives each order a buyer and a device of its own, in place of one of kBuyers and no device.
+  void use_new_buyers() { has_new_buyers_ = true; }
+  bool has_new_buyers() const { return has_new_buyers_; }
 
   // The result lasts until the next call. Locks, renewals and releases reuse their buffers.
   const msg::Request& request(const Task& task, std::uint64_t id);
@@ -79,29 +92,36 @@ class Sale final : public Requests {
   ByteView frame(const Task& task, std::uint64_t id) override;
 
   Uuid order_id(OrderNumber order) const;
+  // It has 28 characters, as a payment provider's reference may.
   std::string payment(OrderNumber order) const;
+  // As the plan has it: "1-1" for seat 0.
+  static std::string seat_id(std::uint32_t seat);
   // Whether this is that order, of its buyer, for just these seats at their price.
-  bool matches(const msg::Order& seen, OrderNumber order, Pair pair) const;
+  bool matches(msg::OrderView seen, OrderNumber order, Pair pair) const;
   // "seats 10 and 11 of load-1a2b3c4d/0"
   std::string describe(Pair pair) const;
   std::string describe(OrderNumber order, Pair pair) const;
 
  private:
-  using Buyer = std::array<char, 16>;
-  // The last lock or join that was encoded, and where the fields lie that differ in the next.
+  using Name = std::array<char, 16>;
+  using Reference = std::array<char, 28>;
+  // An action's last frame, and where the fields lie that differ in the next. 0 is a field that it
+  // does not have.
   struct Pattern {
-    Action action = Action::get_status;
-    std::size_t showing = 0;
     Bytes frame;
-    std::ptrdiff_t id = 0, buyer = 0, order = 0, seats = 0;
+    // Of the showing that it names.
+    Pair first_pair = 0;
+    std::ptrdiff_t id = 0, order = 0, buyer = 0, device = 0, seats = 0, payment = 0;
   };
 
   msg::ImportPlan plan() const;
-  static Buyer numbered_buyer(std::uint64_t number);
-  Buyer buyer(OrderNumber order) const;
+  static Name numbered_buyer(std::uint64_t number);
+  Name buyer(OrderNumber order) const;
+  static Name device_of(Name buyer);
+  Reference reference(OrderNumber order) const;
   const std::string& showing_of(Pair pair) const { return showings_[pair / pairs_per_showing_]; }
   std::uint32_t first_seat(Pair pair) const { return pair % pairs_per_showing_ * 2; }
-  void make_pattern(const Task& task);
+  Pattern make_pattern(const Task& task);
   template <class Op>
   Op& prepare(const Task& task);
 
@@ -110,12 +130,13 @@ class Sale final : public Requests {
   std::uint32_t pairs_per_showing_;
   Instant starts_at_;
   std::string preset_;
+  bool has_new_buyers_ = false;
   std::string name_;
   std::vector<std::string> showings_;
   // One for each action, so that their buffers are reused.
   std::array<msg::Request, kActions> requests_;
   msg::Encoder encoder_;
-  Pattern pattern_;
+  std::array<Pattern, kActions> patterns_;
 };
 
 }  // namespace usher::bench

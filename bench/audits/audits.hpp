@@ -46,7 +46,7 @@ class StateAudit final : public Script {
 
   std::uint64_t requests() const { return entries_.size() + sale_.showings().size(); }
   Task next() override;
-  bool answered(const Task& task, const msg::Reply& reply, bool resent) override;
+  bool answered(const Task& task, msg::ReplyView reply, bool resent) override;
 
   // `ended_at` is the server's time after the last reply.
   void finish(Instant ended_at);
@@ -58,9 +58,9 @@ class StateAudit final : public Script {
     Absence absence;
   };
 
-  void check_order(OrderNumber order, const msg::Reply& reply);
-  void check_granted_order(OrderNumber order, const msg::Order& seen);
-  void check_map(Pair first_pair, const msg::Reply& reply);
+  void check_order(OrderNumber order, msg::ReplyView reply);
+  void check_granted_order(OrderNumber order, msg::OrderView seen);
+  void check_map(Pair first_pair, msg::ReplyView reply);
   void check_pair(Pair pair, msg::SeatState seen);
   void report(OrderNumber order, std::string_view what) {
     violations_.add("{} {}", sale_.describe(order, entries_[order].pair), what);
@@ -89,14 +89,14 @@ class JoinAudit final : public Script {
   std::uint64_t second_joins() const { return confirmed_; }
 
   Task next() override;
-  bool answered(const Task& task, const msg::Reply& reply, bool resent) override;
+  bool answered(const Task& task, msg::ReplyView reply, bool resent) override;
   // Reports the places in line that nobody had.
   void finish();
 
  private:
   static constexpr std::uint32_t kNotWaiting = UINT32_MAX;
 
-  void check_place(OrderNumber buyer, const msg::QueuePlace& place);
+  void check_place(OrderNumber buyer, msg::QueuePlaceView place);
 
   std::vector<bool> joined_;
   std::uint64_t confirmed_;
@@ -123,5 +123,28 @@ struct BuyerLimits {
 // no seat was sold twice, and that the map, read after the run, shows just their sales.
 void audit_buyers(std::span<const BuyerOrder> orders, const BuyerLimits& rules,
                   const msg::SeatMap& map, Violations& violations);
+
+// What a buyer was told through HTTP about the one order that they tried for.
+struct Receipt {
+  enum class Stage : std::uint8_t {
+    // They never asked, or were refused.
+    no_order,
+    // Their lock got no reply.
+    unknown,
+    locked,
+    paid,
+  };
+
+  std::string buyer;
+  Stage stage = Stage::no_order;
+  std::string order;
+  std::vector<std::string> seats;
+  // Set once it has been sent.
+  std::string payment;
+};
+
+// Checks that the orders of a showing are just those of the receipts, and then as audit_buyers.
+void audit_receipts(std::span<const Receipt> receipts, std::span<const msg::Order> stored,
+                    const msg::SeatMap& map, Violations& violations);
 
 }  // namespace usher::bench

@@ -87,6 +87,10 @@ class HistoryAudit {
     if (entry.status == msg::Status::seat_taken && !could_have_been_taken(entry)) {
       report("was refused as seat_taken while they were free");
     }
+    if (sale_.has_new_buyers() && (entry.status == msg::Status::limit_exceeded ||
+                                   entry.status == msg::Status::rate_limited)) {
+      report("met a limit, though its buyer and device were new");
+    }
     if ((entry.denied || entry.is(msg::OrderState::expired)) &&
         entry.expires_at > log_.latest_time(entry.closed, end_of_run_)) {
       report("was treated as over before its deadline");
@@ -156,7 +160,7 @@ Task StateAudit::next() {
           .pair = static_cast<Pair>(index - entries_.size()) * sale_.pairs_per_showing()};
 }
 
-bool StateAudit::answered(const Task& task, const msg::Reply& reply, bool) {
+bool StateAudit::answered(const Task& task, msg::ReplyView reply, bool) {
   if (task.action == Action::get_order) {
     check_order(task.order, reply);
   } else {
@@ -165,13 +169,13 @@ bool StateAudit::answered(const Task& task, const msg::Reply& reply, bool) {
   return false;
 }
 
-void StateAudit::check_order(OrderNumber order, const msg::Reply& reply) {
+void StateAudit::check_order(OrderNumber order, msg::ReplyView reply) {
   const Entry& entry = entries_[order];
-  const auto* seen = std::get_if<msg::Order>(&reply.body);
-  if (reply.status == msg::Status::unknown_order) {
+  const auto seen = answer_in<msg::Order>(reply);
+  if (reply.status() == msg::Status::unknown_order) {
     if (entry.granted()) doubts_.push_back({order, Absence::forgotten});
-  } else if (seen == nullptr) {
-    report(order, fmt::format("cannot be read: {}", msg::name_of(reply.status)));
+  } else if (!seen) {
+    report(order, fmt::format("cannot be read: {}", msg::name_of(reply.status())));
   } else if (!entry.granted()) {
     report(order,
            fmt::format("was refused as {}, yet the server has it", msg::name_of(entry.status)));
@@ -180,37 +184,38 @@ void StateAudit::check_order(OrderNumber order, const msg::Reply& reply) {
   }
 }
 
-void StateAudit::check_granted_order(OrderNumber order, const msg::Order& seen) {
+void StateAudit::check_granted_order(OrderNumber order, msg::OrderView seen) {
   const Entry& entry = entries_[order];
-  if (!sale_.matches(seen, order, entry.pair) || seen.created_at != to_ms(entry.created_at)) {
+  if (!sale_.matches(seen, order, entry.pair) || seen.created_at() != to_ms(entry.created_at)) {
     report(order, "has another buyer, seat, price or time than was granted");
-  } else if (entry.is(OrderState::locked) && seen.state == OrderState::expired) {
+  } else if (entry.is_unpaid() && seen.state() == OrderState::expired) {
     doubts_.push_back({order, Absence::expired});
-  } else if (seen.state != entry.state) {
+  } else if (seen.state() != entry.state) {
     report(order, fmt::format("was confirmed as {}, but is {}", msg::name_of(entry.state),
-                              msg::name_of(seen.state)));
+                              msg::name_of(seen.state())));
   } else if (entry.is(OrderState::sold) &&
-             (seen.payment != sale_.payment(order) || seen.paid != seen.total)) {
+             (seen.payment() != sale_.payment(order) || seen.paid() != seen.total())) {
     report(order, "was sold, but its payment is missing or different");
-  } else if (entry.is(OrderState::locked) && !entry.deadline_unsure &&
-             (seen.expires_at != to_ms(entry.expires_at) || seen.version != entry.version)) {
+  } else if (entry.is_unpaid() && !entry.deadline_unsure &&
+             (seen.expires_at() != to_ms(entry.expires_at) || seen.version() != entry.version)) {
     report(order, fmt::format("was locked until {} in version {}, but is until {} in version {}",
                               format_instant(entry.expires_at), entry.version,
-                              format_instant(instant_from_ms(seen.expires_at)), seen.version));
+                              format_instant(instant_from_ms(seen.expires_at())), seen.version()));
   }
 }
 
-void StateAudit::check_map(Pair first_pair, const msg::Reply& reply) {
+void StateAudit::check_map(Pair first_pair, msg::ReplyView reply) {
   const std::uint32_t pairs = sale_.pairs_per_showing();
-  const auto* map = std::get_if<msg::SeatMap>(&reply.body);
-  if (map == nullptr || map->seat_count != 2 * pairs || map->states.size() < (pairs + 1) / 2) {
+  const auto map = answer_in<msg::SeatMap>(reply);
+  if (!map || map->seat_count() != 2 * pairs || map->states().size() < (pairs + 1) / 2) {
     violations_.add("the seat map of {} is missing or of another size ({})",
-                    sale_.showings()[first_pair / pairs], msg::name_of(reply.status));
+                    sale_.showings()[first_pair / pairs], msg::name_of(reply.status()));
     return;
   }
+  const msg::SeatMap copy{.states = {map->states().begin(), map->states().end()}};
   for (std::uint32_t index = 0; index < pairs; ++index) {
-    const SeatState left = msg::seat_state(*map, 2 * index);
-    const SeatState right = msg::seat_state(*map, 2 * index + 1);
+    const SeatState left = msg::seat_state(copy, 2 * index);
+    const SeatState right = msg::seat_state(copy, 2 * index + 1);
     if (left == right) {
       check_pair(first_pair + index, left);
     } else {

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <map>
+#include <set>
 #include <utility>
 #include <vector>
 
@@ -58,6 +59,23 @@ void audit_seats(std::span<const BuyerOrder> orders, const msg::SeatMap& map,
   }
 }
 
+void audit_receipt(const Receipt& receipt, const BuyerOrder& held, const msg::Order& stored,
+                   Violations& violations) {
+  using enum Receipt::Stage;
+  if (receipt.stage == unknown) return;
+  if (receipt.stage == no_order) {
+    violations.add("{} was granted nothing, yet has an order", receipt.buyer);
+  } else if (to_string(stored.order) != receipt.order ||
+             !std::ranges::equal(held.seats, receipt.seats, {}, Sale::seat_id)) {
+    violations.add("{} has another order or other seats than were granted", receipt.buyer);
+  } else if (receipt.stage == paid && !held.paid) {
+    violations.add("{} was confirmed a sale, but the order is {}", receipt.buyer,
+                   msg::name_of(stored.state));
+  } else if (held.paid && (stored.payment != receipt.payment || stored.paid != stored.total)) {
+    violations.add("{} has an order that was sold for another payment", receipt.buyer);
+  }
+}
+
 }  // namespace
 
 JoinAudit::JoinAudit(std::vector<bool> joined, const msg::Queue& queue, Violations& violations)
@@ -77,31 +95,31 @@ Task JoinAudit::next() {
   return {Action::join_queue, rejoined_++};
 }
 
-bool JoinAudit::answered(const Task& task, const msg::Reply& reply, bool) {
+bool JoinAudit::answered(const Task& task, msg::ReplyView reply, bool) {
   const OrderNumber buyer = task.order;
-  const auto* place = std::get_if<msg::QueuePlace>(&reply.body);
+  const auto place = answer_in<msg::QueuePlace>(reply);
   if (!joined_[buyer]) {
-    if (place != nullptr) violations_.add("buyer {} was refused, yet has a place", buyer);
-  } else if (place == nullptr) {
-    violations_.add("buyer {} joined, but gets {}", buyer, msg::name_of(reply.status));
+    if (place) violations_.add("buyer {} was refused, yet has a place", buyer);
+  } else if (!place) {
+    violations_.add("buyer {} joined, but gets {}", buyer, msg::name_of(reply.status()));
   } else if (task.action == Action::queue_place) {
     check_place(buyer, *place);
   } else if (ahead_[buyer] !=
-             (place->state == msg::QueueState::waiting ? place->ahead : kNotWaiting)) {
+             (place->state() == msg::QueueState::waiting ? place->ahead() : kNotWaiting)) {
     violations_.add("buyer {} got another place by joining again", buyer);
   }
   return false;
 }
 
-void JoinAudit::check_place(OrderNumber buyer, const msg::QueuePlace& place) {
-  if (place.state != msg::QueueState::waiting) return;
-  ahead_[buyer] = static_cast<std::uint32_t>(place.ahead);
-  if (place.ahead >= taken_.size()) {
-    violations_.add("buyer {} has {} ahead, in a line of {}", buyer, place.ahead, taken_.size());
-  } else if (taken_[place.ahead]) {
-    violations_.add("buyer {} has {} ahead, and so has another", buyer, place.ahead);
+void JoinAudit::check_place(OrderNumber buyer, msg::QueuePlaceView place) {
+  if (place.state() != msg::QueueState::waiting) return;
+  ahead_[buyer] = static_cast<std::uint32_t>(place.ahead());
+  if (place.ahead() >= taken_.size()) {
+    violations_.add("buyer {} has {} ahead, in a line of {}", buyer, place.ahead(), taken_.size());
+  } else if (taken_[place.ahead()]) {
+    violations_.add("buyer {} has {} ahead, and so has another", buyer, place.ahead());
   } else {
-    taken_[place.ahead] = true;
+    taken_[place.ahead()] = true;
   }
 }
 
@@ -118,6 +136,39 @@ void audit_buyers(std::span<const BuyerOrder> orders, const BuyerLimits& rules,
   audit_limit(orders, &BuyerOrder::device, "device", rules.seats_per_device, violations);
   for (const BuyerOrder& order : orders) audit_lock(order, rules, violations);
   audit_seats(orders, map, violations);
+}
+
+void audit_receipts(std::span<const Receipt> receipts, std::span<const msg::Order> stored,
+                    const msg::SeatMap& map, Violations& violations) {
+  std::map<std::string_view, std::uint32_t> accounts;
+  for (std::uint32_t account = 0; account < receipts.size(); ++account) {
+    accounts[receipts[account].buyer] = account;
+  }
+  std::set<std::uint32_t> holders;
+  std::vector<BuyerOrder> orders;
+  for (const msg::Order& order : stored) {
+    const auto found = accounts.find(order.buyer);
+    if (found == accounts.end() || !holders.insert(found->second).second) {
+      violations.add("nobody asked for order {} of {}", to_string(order.order), order.buyer);
+      continue;
+    }
+    BuyerOrder held{.account = found->second,
+                    .device = found->second,
+                    .created_at = instant_from_ms(order.created_at),
+                    .paid = order.state == msg::OrderState::sold};
+    for (const msg::OrderItem& item : order.items) {
+      held.seats.insert(held.seats.end(), item.seats.begin(), item.seats.end());
+      held.tickets += item.quantity;
+    }
+    audit_receipt(receipts[held.account], held, order, violations);
+    orders.push_back(std::move(held));
+  }
+  for (std::uint32_t account = 0; account < receipts.size(); ++account) {
+    const Receipt& receipt = receipts[account];
+    if (receipt.stage < Receipt::Stage::locked || holders.contains(account)) continue;
+    violations.add("order {} was granted to {}, but is missing", receipt.order, receipt.buyer);
+  }
+  audit_buyers(orders, {}, map, violations);
 }
 
 }  // namespace usher::bench

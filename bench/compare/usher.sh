@@ -8,7 +8,7 @@ read_usher_figures() {
 measure_usher() {
   local workload=$1 arguments figures requests
   if [[ $workload == launch ]]; then
-    arguments=(launch --rate 100000 --duration "$((300 * scale))ms" --policy concert)
+    arguments=(launch --rate 100000 --duration "$((200 * scale))ms" --policy concert)
   else
     requests=$(requests_for "$workload")
     arguments=("${workload/memory/grant}" --requests "$requests")
@@ -33,9 +33,7 @@ measure_usher() {
 
 # Grant on three etcd members and two engines. Redis's grant, unreplicated, is its baseline.
 measure_replicated() {
-  has "$workloads" replicated && has "$systems" usher || return 0
-  # shellcheck disable=SC2034 # record reads it
-  local system=usher figures
+  local figures
   USHER=$usher TMPDIR=$work client "$root/scripts/cluster" \
     "$usher" load grant --requests "$(requests_for grant)" --json
   read_usher_figures
@@ -78,6 +76,41 @@ measure_recovery() {
   orders=$(requests_for memory)
   ask_usher load grant --requests "$orders"
   time_restart replay "$orders"
-  ask_usher snapshot --timeout 5m
-  time_restart snapshot "$orders"
+}
+
+# Each release loads a snapshot that it wrote itself, once for each round.
+measure_snapshot() {
+  local orders served round
+  orders=$(requests_for snapshot)
+  # shellcheck disable=SC2034 # start_usher and record read them
+  for served in "$usher" ${earlier:+"$earlier"}; do
+    start_usher --snapshot-bytes-per-second 0
+    ask_usher load grant --requests "$orders"
+    ask_usher snapshot --timeout 5m
+    for ((round = 0; round < rounds; ++round)); do time_restart snapshot "$orders"; done
+    stop_server
+    system=earlier
+  done
+}
+
+# What a million concert orders add to a server that has been busy, when locked and when paid.
+measure_footprint() {
+  local orders before state
+  orders=$(requests_for footprint)
+  for state in locked paid; do
+    start_usher
+    # All but one are refused. They touch the buffers that every server has, whatever it holds.
+    ask_usher load stampede --seats 2 --requests $((orders / 5))
+    before=$(resident_bytes)
+    if [[ $state == locked ]]; then
+      ask_usher load concert --requests "$orders"
+    else
+      ask_usher load purchase --requests $((3 * orders))
+    fi
+    expect_orders $((orders + 1))
+    # The allocator takes ten seconds to hand freed pages back to the system.
+    client sleep "$(calc "$scale / 10")"
+    record_added_bytes "$state" "$before" "$orders"
+    stop_server
+  done
 }

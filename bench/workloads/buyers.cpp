@@ -128,25 +128,25 @@ ByteView SimulatedBuyers::frame(const Task& task, std::uint64_t id) {
   return encoder_.encode(msg::Request{id, request_of(task)});
 }
 
-bool SimulatedBuyers::answered(const Task& task, const msg::Reply& reply, bool) {
+bool SimulatedBuyers::answered(const Task& task, msg::ReplyView reply, bool) {
   --in_flight_;
-  const bool granted = reply.status == msg::Status::ok;
-  const auto* refusal = std::get_if<msg::Refusal>(&reply.body);
-  if (refusal != nullptr && !refusal->limit.empty()) ++counts_.limits[refusal->limit];
+  const bool granted = reply.status() == msg::Status::ok;
+  const auto refusal = answer_in<msg::Refusal>(reply);
+  if (refusal && !refusal->limit().empty()) ++counts_.limits[std::string(refusal->limit())];
   switch (task.action) {
     case Action::get_showing:
-      on_showing(std::get_if<msg::Showing>(&reply.body));
+      on_showing(answer_in<msg::Showing>(reply));
       return false;
     case Action::join_queue:
       ++join_answers_;
       counts_.joined += granted ? 1 : 0;
       [[fallthrough]];
     case Action::queue_place:
-      on_place(task.order, std::get_if<msg::QueuePlace>(&reply.body));
+      on_place(task.order, answer_in<msg::QueuePlace>(reply));
       return granted && task.action == Action::join_queue;
     case Action::lock:
       ++accounts_[task.order].tries;
-      if (const auto* order = std::get_if<msg::Order>(&reply.body)) {
+      if (const auto order = answer_in<msg::Order>(reply)) {
         on_grant(task.order, *order);
       } else {
         on_refusal(task.order, reply);
@@ -158,43 +158,44 @@ bool SimulatedBuyers::answered(const Task& task, const msg::Reply& reply, bool) 
   }
 }
 
-void SimulatedBuyers::on_place(std::uint32_t account, const msg::QueuePlace* place) {
+void SimulatedBuyers::on_place(std::uint32_t account, std::optional<msg::QueuePlaceView> place) {
   Account& buyer = accounts_[account];
-  if (place != nullptr) buyer.admitted_until = instant_from_ms(place->expires_at);
-  if (place != nullptr && place->state == msg::QueueState::sold_out) {
+  if (place) buyer.admitted_until = instant_from_ms(place->expires_at());
+  if (place && place->state() == msg::QueueState::sold_out) {
     counts_.sold_out = true;
     wind_down();
   }
   if (buyer.holding) {
     // Only for the audit: this script has just been granted seats.
-    orders_[buyer.order].place = place != nullptr ? place->state : msg::QueueState::waiting;
+    orders_[buyer.order].place = place ? place->state() : msg::QueueState::waiting;
     orders_[buyer.order].admitted_until = buyer.admitted_until;
     plan(account, Action::sell);
   } else if (is_script(account)) {
     plan_lock(account, Duration(random_.below(kHammerGap.count())));
-  } else if (place != nullptr && place->state == msg::QueueState::waiting) {
+  } else if (place && place->state() == msg::QueueState::waiting) {
     // Before the draw any place may turn out to be the first.
-    const Duration wait = place->drawn ? Duration(place->estimated_wait_ms) : 1s;
+    const Duration wait = place->drawn() ? Duration(place->estimated_wait_ms()) : 1s;
     plan(account, Action::queue_place,
          std::clamp<Duration>(wait, 50ms, 3s) + Duration(random_.below(100)));
   } else {
     --counts_.waiting;
-    if (place != nullptr && place->state == msg::QueueState::admitted) plan_lock(account, {});
+    if (place && place->state() == msg::QueueState::admitted) plan_lock(account, {});
   }
 }
 
-void SimulatedBuyers::on_grant(std::uint32_t account, const msg::Order& order) {
+void SimulatedBuyers::on_grant(std::uint32_t account, msg::OrderView order) {
   Account& buyer = accounts_[account];
   BuyerOrder noted{.account = account,
                    .device = device_of(account),
-                   .created_at = instant_from_ms(order.created_at),
+                   .created_at = instant_from_ms(order.created_at()),
                    .admitted_until = buyer.admitted_until};
-  for (const msg::OrderItem& item : order.items) {
-    noted.seats.insert(noted.seats.end(), item.seats.begin(), item.seats.end());
-    noted.tickets += item.quantity;
+  for (std::size_t index = 0; index < order.items().size(); ++index) {
+    const msg::OrderItemView item = order.items()[index];
+    noted.seats.insert(noted.seats.end(), item.seats().begin(), item.seats().end());
+    noted.tickets += item.quantity();
   }
   buyer.order = static_cast<std::uint32_t>(orders_.size());
-  buyer.total = order.total;
+  buyer.total = order.total();
   orders_.push_back(std::move(noted));
   ++counts_.orders;
   if (buyer.intent == Intent::leave) {
@@ -211,14 +212,14 @@ void SimulatedBuyers::on_grant(std::uint32_t account, const msg::Order& order) {
   }
 }
 
-void SimulatedBuyers::on_refusal(std::uint32_t account, const msg::Reply& reply) {
+void SimulatedBuyers::on_refusal(std::uint32_t account, msg::ReplyView reply) {
   Account& buyer = accounts_[account];
-  const auto* refusal = std::get_if<msg::Refusal>(&reply.body);
-  if (reply.status == msg::Status::sold_out && refusal != nullptr) {
-    if (refusal->available == 0) {
+  const auto refusal = answer_in<msg::Refusal>(reply);
+  if (reply.status() == msg::Status::sold_out && refusal) {
+    if (refusal->available() == 0) {
       wish_gone_until_[buyer.wish] = now_ + kLeftLockTime;
     } else {
-      buyer.party = std::min(buyer.party, refusal->available);
+      buyer.party = std::min(buyer.party, refusal->available());
     }
   }
   plan_lock(account, is_script(account) ? kHammerGap : 600ms);
@@ -235,14 +236,15 @@ void SimulatedBuyers::on_settled(std::uint32_t account, bool paid) {
   if (is_script(account)) plan_lock(account, kHammerGap);
 }
 
-void SimulatedBuyers::on_showing(const msg::Showing* showing) {
+void SimulatedBuyers::on_showing(std::optional<msg::ShowingView> showing) {
   using enum msg::ShowingState;
-  if (showing == nullptr || !showing->counts) return wind_down();
-  if (showing->state == selling || showing->state == upcoming || showing->state == paused) {
+  const auto seats = showing ? showing->counts() : std::nullopt;
+  if (!showing || !seats) return wind_down();
+  if (showing->state() == selling || showing->state() == upcoming || showing->state() == paused) {
     last_free_at_ = now_;
-  } else if (showing->state != sold_out) {
+  } else if (showing->state() != sold_out) {
     wind_down();
-  } else if (showing->counts->locked == 0 || now_ - last_free_at_ > 2 * kLeftLockTime) {
+  } else if (seats->locked() == 0 || now_ - last_free_at_ > 2 * kLeftLockTime) {
     // Locks that last longer are somebody else's, and may go on for minutes.
     counts_.sold_out = true;
     wind_down();

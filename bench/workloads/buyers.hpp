@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 #include <map>
+#include <optional>
 #include <queue>
 #include <string>
 #include <utility>
@@ -86,7 +87,7 @@ class SimulatedBuyers final : public Script, public Requests {
   bool is_ready(client::Deadline now) override;
   Task next() override;
   ByteView frame(const Task& task, std::uint64_t id) override;
-  bool answered(const Task& task, const msg::Reply& reply, bool resent) override;
+  bool answered(const Task& task, msg::ReplyView reply, bool resent) override;
   bool is_done() const override;
 
   // Everyone leaves, but for those who are about to pay for seats or to release them.
@@ -123,11 +124,11 @@ class SimulatedBuyers final : public Script, public Requests {
   bool arrive();
   void plan(std::uint32_t account, Action action, Duration wait = {});
   void plan_lock(std::uint32_t account, Duration wait);
-  void on_place(std::uint32_t account, const msg::QueuePlace* place);
-  void on_grant(std::uint32_t account, const msg::Order& order);
-  void on_refusal(std::uint32_t account, const msg::Reply& reply);
+  void on_place(std::uint32_t account, std::optional<msg::QueuePlaceView> place);
+  void on_grant(std::uint32_t account, msg::OrderView order);
+  void on_refusal(std::uint32_t account, msg::ReplyView reply);
   void on_settled(std::uint32_t account, bool paid);
-  void on_showing(const msg::Showing* showing);
+  void on_showing(std::optional<msg::ShowingView> showing);
 
   Options options_;
   SeededRandom random_;

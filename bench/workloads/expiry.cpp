@@ -31,10 +31,11 @@ class OthersScript final : public Script {
     return log_.begin_lock(Action::short_lock, first_pair_ + sent_ % pairs_);
   }
 
-  bool answered(const Task& task, const msg::Reply& reply, bool resent) override {
+  bool answered(const Task& task, msg::ReplyView reply, bool resent) override {
     if (task.action != Action::get_showing) return log_.note(task, reply, resent);
-    const auto* showing = std::get_if<msg::Showing>(&reply.body);
-    const bool freed = showing != nullptr && showing->counts && showing->counts->locked == 0;
+    const auto showing = answer_in<msg::Showing>(reply);
+    const auto counts = showing ? showing->counts() : std::nullopt;
+    const bool freed = counts && counts->locked() == 0;
     if (freed && std::erase(watched_, task.pair) > 0) last_freed_at_ = Deadline::clock::now();
     return false;
   }

@@ -53,7 +53,7 @@ class LaunchScript final : public Script {
     return log_.begin(action, order);
   }
 
-  bool answered(const Task& task, const msg::Reply& reply, bool resent) override {
+  bool answered(const Task& task, msg::ReplyView reply, bool resent) override {
     const bool changed = log_.note(task, reply, resent);
     if (task.action == Action::seat_map || task.action == Action::short_lock) return changed;
     const Entry& entry = log_.entries()[task.order];

@@ -1,6 +1,7 @@
-// The two workloads in which the first showing has a waiting room. Each makes its own audit of it.
+// The workloads in which the first showing has a waiting room. Each makes its own audit of it.
 #include <algorithm>
 #include <cmath>
+#include <iterator>
 #include <string>
 #include <thread>
 #include <utility>
@@ -8,6 +9,7 @@
 
 #include "base/random.hpp"
 #include "bench/audits/audits.hpp"
+#include "bench/web/crowd.hpp"
 #include "bench/workloads/buyers.hpp"
 #include "bench/workloads/workloads.hpp"
 #include "client/cpp/client.hpp"
@@ -48,8 +50,8 @@ class JoinScript final : public Script {
   explicit JoinScript(std::uint64_t buyers) : joined_(buyers) {}
 
   Task next() override { return {Action::join_queue, next_buyer_++}; }
-  bool answered(const Task& task, const msg::Reply& reply, bool) override {
-    return joined_[task.order] = reply.status == msg::Status::ok;
+  bool answered(const Task& task, msg::ReplyView reply, bool) override {
+    return joined_[task.order] = reply.status() == msg::Status::ok;
   }
 
   const std::vector<bool>& joined() const { return joined_; }
@@ -194,6 +196,94 @@ Result<Tally, Failure> run_queue(Load& load, const Observer& observer) {
   return tally;
 }
 
+Result<void> check_crowd(const Shape& shape) {
+  const CrowdShape& crowd = shape.crowd;
+  USHER_TRY(check_range("--watchers", crowd.watchers, 0, 50'000));
+  USHER_TRY(check_range("--waiting", crowd.waiting, 1, 50'000));
+  // The audit must find every lock that is left unpaid still live.
+  if (crowd.duration < std::chrono::seconds(2) || crowd.duration > std::chrono::minutes(4)) {
+    return Error{"the --duration of a crowd must be from 2s to 4m"};
+  }
+  if (shape.seats < 2 * buyers_in(crowd)) {
+    return Error{fmt::format("this crowd needs --seats {} or more", 2 * buyers_in(crowd))};
+  }
+  if (crowd.jwt_secret.empty()) {
+    return Error{"crowd signs buyers' tokens: give --jwt-secret-file, or set USHER_JWT_SECRET"};
+  }
+  return {};
+}
+
+Result<std::vector<msg::Order>, Failure> orders_for(client::Client& admin,
+                                                    const std::string& showing) {
+  std::vector<msg::Order> orders;
+  msg::ListOrders request{.showing = showing, .limit = 1000};
+  do {
+    USHER_TRY_LET(page, admin.call(request));
+    std::ranges::move(page.orders, std::back_inserter(orders));
+    request.after = page.next;
+  } while (!request.after.empty());
+  return orders;
+}
+
+void report_crowd(const CrowdReport& report, const msg::Queue& queue, Findings& findings) {
+  using fmt::group_digits;
+  boost::json::object kinds;
+  for (std::size_t index = 0; index < kVisitNames.size(); ++index) {
+    const VisitCounts& counts = report.visits[index];
+    const double p99 = counts.latency.percentile_ms(0.99);
+    kinds[kVisitNames[index]] = {
+        {"answered", counts.answered},
+        {"refused", counts.refused},
+        {"no_reply", counts.no_reply},
+        {"refusals", boost::json::object(counts.refusals.begin(), counts.refusals.end())},
+        {"p99_ms", p99}};
+    findings.last_lines.emplace_back(
+        kVisitNames[index],
+        fmt::format("{} answered, p99 {:.2f} ms; {} refused; {} got no reply",
+                    group_digits(counts.answered), p99, group_digits(counts.refused),
+                    group_digits(counts.no_reply)));
+    for (const auto& [code, count] : counts.refusals) {
+      findings.last_lines.emplace_back("", fmt::format("{} {}", group_digits(count), code));
+    }
+  }
+  const double lag = report.lag.percentile_ms(0.99);
+  findings.fields = {{"kinds", kinds},
+                     {"admitted", queue.admitted},
+                     {"waiting", queue.waiting},
+                     {"watching", report.watching},
+                     {"dropped", report.dropped},
+                     {"lag_p99_ms", lag}};
+  findings.last_lines.emplace_back(
+      "queue", fmt::format("{} admitted, {} still waiting", group_digits(queue.admitted),
+                           group_digits(queue.waiting)));
+  findings.last_lines.emplace_back(
+      "watchers", fmt::format("{} at the end, {} dropped; a lock showed in {:.0f} ms at p99",
+                              group_digits(report.watching), group_digits(report.dropped), lag));
+}
+
+// The showing is set up and audited over the binary protocol, and all else goes through HTTP.
+Result<Tally, Failure> run_crowd(Load& load, const Observer& observer) {
+  const Sale& sale = load.log().sale();
+  const std::string& showing = sale.showings().front();
+  const CrowdShape& crowd = load.shape().crowd;
+  const std::string& token = load.server().token;
+  Violations& violations = load.findings().violations;
+  USHER_TRY(check_gateway(crowd, token));
+  client::Client admin(load.server());
+  USHER_TRY(announce(admin, admit_per_second(crowd), {.showing = showing, .preset = "concert"}));
+  USHER_TRY(open_in(admin, arrival_time(crowd), {.showing = showing}));
+  USHER_TRY_LET(report, send_crowd(load.shape(), sale, token, observer, violations));
+
+  USHER_TRY_LET(queue, admin.call(msg::GetQueue{showing}));
+  USHER_TRY_LET(orders, orders_for(admin, showing));
+  USHER_TRY_LET(map, admin.call(msg::GetSeatMap{showing}));
+  audit_receipts(report.receipts, orders, map, violations);
+  // Or a gateway could pass by telling nobody that their turn has come.
+  if (orders.empty()) violations.add("{} were admitted, and none got seats", queue.admitted);
+  report_crowd(report, queue, load.findings());
+  return std::move(report.tally);
+}
+
 }  // namespace
 
 const Workload kJoin{
@@ -201,5 +291,12 @@ const Workload kJoin{
 // Its requests are only a bound: it ends when the showing has sold out.
 const Workload kQueue{
     "queue", {100'000'000, 0, 16, 64}, 0, [](const Shape&) { return 1U; }, nullptr, run_queue};
+// Its shape is a CrowdShape, so its pace is only one that passes the checks.
+const Workload kCrowd{.name = "crowd",
+                      .pace = {1, 0, 1, 1},
+                      .lock_share = 0,
+                      .showings = [](const Shape&) { return 1U; },
+                      .phases = run_crowd,
+                      .check = check_crowd};
 
 }  // namespace usher::bench

@@ -23,6 +23,12 @@ const Workload kGrant{"grant", {1'000'000, 0, 16, 64}, 1, a_pair_for_each_reques
 const Workload kSingle{"single", {200'000, 0, 50, 1}, 1, a_pair_for_each_request, lock_free_pairs};
 const Workload kStampede{
     "stampede", {1'000'000, 0, 16, 64}, 1, [](const Shape&) { return 1U; }, lock_random_pairs};
+const Workload kConcert{.name = "concert",
+                        .pace = {1'000'000, 0, 16, 64},
+                        .lock_share = 1,
+                        .showings = a_pair_for_each_request,
+                        .script = lock_free_pairs,
+                        .is_concert = true};
 
 std::uint32_t a_pair_for_each_request(const Shape& shape) {
   return static_cast<std::uint32_t>((shape.pace.requests - 1) / (shape.seats / 2) + 1);
@@ -30,8 +36,8 @@ std::uint32_t a_pair_for_each_request(const Shape& shape) {
 
 Result<const Workload*> workload_named(std::string_view name) {
   std::string names;
-  for (const auto* workload :
-       {&kGrant, &kSingle, &kStampede, &kLaunch, &kExpiry, &kJoin, &kQueue}) {
+  for (const auto* workload : {&kGrant, &kSingle, &kStampede, &kConcert, &kPurchase, &kLaunch,
+                               &kExpiry, &kJoin, &kQueue, &kCrowd}) {
     if (workload->name == name) return workload;
     names += fmt::format("{}{}", names.empty() ? "" : ", ", workload->name);
   }

@@ -6,7 +6,8 @@
 
 namespace usher::bench {
 
-extern const Workload kGrant, kSingle, kStampede, kLaunch, kExpiry, kJoin, kQueue;
+extern const Workload kGrant, kSingle, kStampede, kConcert, kPurchase, kLaunch, kExpiry, kJoin,
+    kQueue, kCrowd;
 
 // How many showings it takes for every request to have free seats.
 std::uint32_t a_pair_for_each_request(const Shape& shape);
@@ -18,7 +19,7 @@ class LockScript final : public Script {
   LockScript(ReplyLog& log, Choose choose) : log_(log), choose_(std::move(choose)) {}
 
   Task next() override { return choose_(); }
-  bool answered(const Task& task, const msg::Reply& reply, bool resent) override {
+  bool answered(const Task& task, msg::ReplyView reply, bool resent) override {
     return log_.note(task, reply, resent);
   }
 

@@ -2,10 +2,13 @@
 #include <cmath>
 #include <csignal>
 #include <cstdio>
+#include <cstdlib>
 
 #include <boost/json/array.hpp>
 #include <fmt/format.h>
 
+#include "base/split.hpp"
+#include "base/text_file.hpp"
 #include "bench/load.hpp"
 #include "cli/commands/commands.hpp"
 
@@ -16,18 +19,28 @@ Flags load_flags(bench::Shape& to) {
   return with_server_flags({
       {"WORKLOAD",
        "",
-       "grant, single, stampede, launch, expiry, join or queue",
+       "grant, single, stampede, concert, purchase, launch, expiry, join, queue or crowd",
        {},
        /*required=*/true},
       {"--requests", "N", "How many requests to send", store(to.pace.requests)},
       {"--rate", "N", "Send this many a second, whatever the replies do", store(to.pace.rate)},
-      {"--duration", "DURATION", "How long to keep up the rate"},
+      {"--duration", "DURATION", "How long to keep up the rate, or a crowd's sale"},
       {"--connections", "N", "How many connections to use", store(to.pace.connections)},
       {"--in-flight", "N", "The most unanswered requests on each", store(to.pace.in_flight)},
       {"--seats", "N", "The seats in each showing (default 100000)", store(to.seats)},
       {"--policy", "PRESET", "The showings' policy, such as concert (default: no limits)",
        store(to.preset)},
       {"--scripts", "PERCENT", "For queue: how many of the people are scripts (default 5%)"},
+      {"--web", "HOST:PORT", "For crowd: where usher web listens (default 127.0.0.1:7480)",
+       store_parsed(to.crowd.web,
+                    [](std::string_view text) { return client::parse_address(text); })},
+      {"--jwt-secret-file", "FILE", "For crowd: the gateway's secret; or set USHER_JWT_SECRET",
+       store_parsed(to.crowd.jwt_secret,
+                    [](const std::string& path) { return read_text_file(path); })},
+      {"--watchers", "N", "For crowd: how many watch the map (default 6000)",
+       store(to.crowd.watchers)},
+      {"--waiting", "N", "For crowd: how many are in the queue (default 6000)",
+       store(to.crowd.waiting)},
       {"--seed", "N", "Picks the seats and buyers (default 1)", store(to.seed)},
   });
 }
@@ -51,7 +64,30 @@ Result<void> read_load_size(const Arguments& arguments, const bench::Pace& usual
 
 bool runs_until_sold_out(const bench::Workload& workload) { return workload.name == "queue"; }
 
+bool is_crowd(const bench::Workload& workload) { return workload.name == "crowd"; }
+
+Result<bench::Shape> read_crowd_shape(const Arguments& arguments, const bench::Workload& workload) {
+  for (const char* flag : {"--requests", "--connections", "--in-flight", "--scripts"}) {
+    if (!arguments.has(flag)) continue;
+    return Error{fmt::format("crowd takes --watchers, --waiting and --duration, and no {}", flag)};
+  }
+  bench::Shape shape{.pace = workload.pace};
+  if (const char* secret = std::getenv("USHER_JWT_SECRET")) shape.crowd.jwt_secret = secret;
+  USHER_TRY(arguments.read(load_flags(shape)));
+  USHER_TRY(arguments.read("--duration", store(shape.crowd.duration)));
+  shape.crowd.jwt_secret = std::string(trim(shape.crowd.jwt_secret));
+  USHER_TRY(bench::check_shape(workload, shape));
+  if (arguments.text("--token").empty()) {
+    return Error{"crowd reports payments as staff: give an admin's --token, or set USHER_TOKEN"};
+  }
+  return shape;
+}
+
 Result<bench::Shape> read_load_shape(const Arguments& arguments, const bench::Workload& workload) {
+  if (is_crowd(workload)) return read_crowd_shape(arguments, workload);
+  for (const char* flag : {"--web", "--jwt-secret-file", "--watchers", "--waiting"}) {
+    if (arguments.has(flag)) return Error{fmt::format("{} is only for the workload crowd", flag)};
+  }
   if (runs_until_sold_out(workload) && arguments.has("--requests")) {
     return Error{"queue runs until it has sold out: give --seats in place of --requests"};
   }
@@ -106,6 +142,7 @@ boost::json::object load_fields(const bench::Workload& workload, const bench::Pa
       {"mix", boost::json::object{{"lock", tally.sent_as(lock) + tally.sent_as(short_lock)},
                                   {"renew", tally.sent_as(renew)},
                                   {"release", tally.sent_as(release)},
+                                  {"checkout", tally.sent_as(checkout)},
                                   {"sell", tally.sent_as(sell)},
                                   {"map", tally.sent_as(seat_map)},
                                   {"join", tally.sent_as(join_queue)},
@@ -119,6 +156,11 @@ boost::json::object load_fields(const bench::Workload& workload, const bench::Pa
       {"longest_gap_ms", tally.longest_gap.count()},
       {"violations", violations.count},
       {"first_violations", boost::json::array(violations.first.begin(), violations.first.end())}};
+  // A crowd has both among its own figures, by kind of request.
+  if (is_crowd(workload)) {
+    fields.erase("mix");
+    fields.erase("refusals");
+  }
   if (pace.rate != 0) {
     fields["rate"] = pace.rate;
     fields["rate_held"] = bench::rate_held(tally, pace);
@@ -185,9 +227,16 @@ CommandResult run_load(const Arguments& arguments) {
   bench::Load load(server, workload, shape);
   USHER_TRY(load.set_up());
   const bench::Sale& sale = load.log().sale();
-  const std::uint64_t requests = runs_until_sold_out(workload) ? 0 : shape.pace.requests;
-  fmt::print(stderr, "{}: {}; plan {}, {} seats, showings: {}\n", workload.name,
-             requests == 0 ? "until sold out" : with_commas(requests) + " requests", sale.name(),
+  std::uint64_t requests = 0;
+  std::string size = "until sold out";
+  if (is_crowd(workload)) {
+    size = fmt::format("{} watchers and {} in the queue", with_commas(shape.crowd.watchers),
+                       with_commas(shape.crowd.waiting));
+  } else if (!runs_until_sold_out(workload)) {
+    requests = shape.pace.requests;
+    size = with_commas(requests) + " requests";
+  }
+  fmt::print(stderr, "{}: {}; plan {}, {} seats, showings: {}\n", workload.name, size, sale.name(),
              with_commas(shape.seats), sale.showings().size());
   USHER_TRY_LET(tally, load.run(load_progress(workload.name, requests)));
   const std::size_t orders = load.log().entries().size();
@@ -199,7 +248,10 @@ CommandResult run_load(const Arguments& arguments) {
   fields.insert(findings.fields.begin(), findings.fields.end());
   std::string text = load_summary(workload, shape.pace, tally, findings, violations);
   if (violations.count == 0) return CommandResult::done(fields, std::move(text));
-  return CommandResult::failed("violations", "the server's state differs from what it confirmed",
+  return CommandResult::failed("violations",
+                               is_crowd(workload)
+                                   ? "a buyer or a health check was let down"
+                                   : "the server's state differs from what it confirmed",
                                ExitCode::refused, fields, std::move(text));
 }
 

@@ -4,6 +4,7 @@
 #include <gmock/gmock.h>
 
 #include "bench/audits/audits.hpp"
+#include "tests/bench/in_place.hpp"
 #include "tests/support/fake_clock.hpp"
 
 namespace usher::bench {
@@ -31,25 +32,29 @@ class Audit : public ::testing::Test {
         .total = 2 * Sale::kSeatPrice,
         .created_at = to_ms(now),
         .expires_at = to_ms(now + 5min)};
-    log.note(task, {.body = orders[task.order]}, false);
+    log.note(task, in_place({.body = orders[task.order]}), false);
     return task.order;
   }
 
   void refuse(const Task& task, Status status = Status::seat_taken, bool resent = false) {
-    log.note(task, {.status = status, .body = msg::Refusal{}}, resent);
+    log.note(task, in_place({.status = status, .body = msg::Refusal{}}), resent);
   }
 
   void confirm(const Task& task) {
     msg::Order& order = orders[task.order];
     ++order.version;
     order.expires_at = task.action == Action::renew ? to_ms(now + 5min) : 0;
+    if (task.action == Action::checkout) {
+      order.state = OrderState::awaiting_payment;
+      order.expires_at = to_ms(now + 15min);
+    }
     if (task.action == Action::release) order.state = OrderState::released;
     if (task.action == Action::sell) {
       order.state = OrderState::sold;
       order.payment = sale.payment(task.order);
       order.paid = order.total;
     }
-    changed = log.note(task, {.body = order}, false);
+    changed = log.note(task, in_place({.body = order}), false);
   }
 
   std::vector<std::string> history() const {
@@ -71,7 +76,7 @@ class Audit : public ::testing::Test {
       } else if (orders.contains(task.order)) {
         reply = {.body = orders[task.order]};
       }
-      audit.answered(task, reply, false);
+      audit.answered(task, in_place(reply), false);
     }
     audit.finish(now + audit_takes);
     return violations.first;
@@ -93,7 +98,7 @@ TEST_F(Audit, FindsSeatsGrantedTwice) {
 
 TEST_F(Audit, AShedLockMustHaveChangedNothing) {
   const Task shed = ask(0);
-  EXPECT_FALSE(log.note(shed, {.status = Status::busy, .body = msg::Refusal{}}, false));
+  EXPECT_FALSE(log.note(shed, in_place({.status = Status::busy, .body = msg::Refusal{}}), false));
   EXPECT_THAT(history(), IsEmpty());
   EXPECT_THAT(state(SeatState::free), IsEmpty());
 
@@ -201,6 +206,31 @@ TEST_F(Audit, FindsALostRenewal) {
   confirm(log.begin(Action::renew, order));
   orders[order] = before;
   EXPECT_THAT(state(SeatState::locked), ElementsAre(HasSubstr("but is until")));
+}
+
+TEST_F(Audit, FindsALostCheckout) {
+  const OrderNumber order = grant(ask(0));
+  const msg::Order before = orders[order];
+  confirm(log.begin(Action::checkout, order));
+  EXPECT_THAT(state(SeatState::locked), IsEmpty());
+  orders[order] = before;
+  EXPECT_THAT(state(SeatState::locked), ElementsAre(HasSubstr("confirmed as awaiting_payment")));
+}
+
+TEST_F(Audit, HoldsSeatsForTheTimeToPay) {
+  confirm(log.begin(Action::checkout, grant(ask(0))));
+  now += 10min;
+  refuse(ask(0));
+  EXPECT_THAT(history(), IsEmpty());
+  grant(ask(0));
+  EXPECT_THAT(history(), ElementsAre(HasSubstr("while locked by order")));
+}
+
+TEST_F(Audit, FindsALimitThatANewBuyerCannotHaveMet) {
+  refuse(ask(0), Status::limit_exceeded);
+  EXPECT_THAT(history(), IsEmpty());
+  sale.use_new_buyers();
+  EXPECT_THAT(history(), ElementsAre(HasSubstr("met a limit")));
 }
 
 TEST_F(Audit, FindsAnOrderOfAnotherBuyer) {

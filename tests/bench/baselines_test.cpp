@@ -15,7 +15,8 @@ std::string project_file(const std::string& path) {
 
 TEST(Baselines, TheDocsShowTheExactLuaAndSql) {
   const std::string page = project_file("docs/benchmarks.md");
-  for (const std::string name : {"lock.lua", "schema.sql", "lock.sql"}) {
+  for (const std::string name :
+       {"lock.lua", "concert.lua", "checkout.lua", "pay.lua", "schema.sql", "lock.sql"}) {
     const std::string language = name.substr(name.size() - 3);
     EXPECT_THAT(page, ::testing::HasSubstr("```" + language + "\n" +
                                            project_file("bench/compare/" + name) + "```"));

@@ -4,6 +4,7 @@
 #include "bench/audits/audits.hpp"
 #include "bench/load.hpp"
 #include "engine/engine.hpp"
+#include "tests/bench/in_place.hpp"
 #include "tests/support/fake_clock.hpp"
 
 namespace usher::bench {
@@ -36,7 +37,7 @@ TEST(Launch, KeepsItsMixAndChangesStateWhileShowingsFillUp) {
     for (int tick = 0; tick < 1000; ++tick, context.now += Duration(1)) {
       const Task task = script->next();
       ++sent[task.action];
-      changes += script->answered(task, decide(task), false) ? 1 : 0;
+      changes += script->answered(task, in_place(decide(task)), false) ? 1 : 0;
     }
     EXPECT_GT(changes, 800) << "in second " << second;
   }

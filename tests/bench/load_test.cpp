@@ -74,6 +74,43 @@ TEST_F(LoadOnServer, AStampedeWinsEachPairOnce) {
   EXPECT_THAT(violations(), IsEmpty());
 }
 
+TEST_F(LoadOnServer, NobodyMeetsALimitAtOneConcertOrTheNext) {
+  for (int run = 0; run < 2; ++run) {
+    EXPECT_EQ(set_up("concert", 500).run()->granted, 500);
+    EXPECT_THAT(violations(), IsEmpty());
+  }
+  testing::UsherProcess list(
+      {"showing", "list", "--json", "--server", to_string(server.address())});
+  EXPECT_EQ(list.wait(), 0);
+  EXPECT_THAT(list.output(), HasSubstr(R"("seats_per_device":"8")"));
+}
+
+TEST_F(LoadOnServer, EveryPurchaseIsPaidForAcrossAKillNine) {
+  const auto tally = set_up("purchase", 6000).run(crash_after(2000));
+  ASSERT_TRUE(tally) << tally.error().message;
+  EXPECT_EQ(tally->granted, 6000);
+  EXPECT_EQ(tally->sent_as(Action::checkout), 2000);
+  for (const Entry& entry : load->log().entries()) ASSERT_TRUE(entry.is(msg::OrderState::sold));
+  EXPECT_THAT(violations(), IsEmpty());
+}
+
+TEST_F(LoadOnServer, PurchasesAtASetRateMayEndBetweenTwoSteps) {
+  ASSERT_TRUE(set_up("purchase", 599, 100'000).run());
+  EXPECT_EQ(load->log().entries().size(), 200);
+  EXPECT_THAT(violations(), IsEmpty());
+}
+
+TEST_F(LoadOnServer, ARefusedLockEndsItsPurchase) {
+  const std::string showing = set_up("purchase", 900).log().sale().showings().front();
+  testing::UsherProcess pause(
+      {"showing", "update", showing, "--pause", "--server", to_string(server.address())});
+  ASSERT_EQ(pause.wait(), 0);
+  const auto tally = load->run();
+  EXPECT_EQ(tally->refused, 200);
+  EXPECT_EQ(tally->granted, 300);
+  EXPECT_THAT(violations(), IsEmpty());
+}
+
 TEST_F(LoadOnServer, ALaunchPassesItsAudit) {
   const auto tally = set_up("launch", 1000, 1000).run();
   EXPECT_GT(tally->granted, 0);
@@ -212,6 +249,13 @@ TEST_F(LoadOnServer, TheCommandNamesWhatIsWrongWithItsArguments) {
       {"from 0 to 100", {"queue", "--scripts", "101%"}},
       {"only for the workload queue", {"join", "--scripts", "5%"}},
       {"sets its own policy", {"queue", "--policy", "concert"}},
+      {"concert sets its own policy", {"concert", "--policy", "cinema"}},
+      {"only for the workload crowd", {"grant", "--watchers", "5"}},
+      {"and no --requests", {"crowd", "--requests", "5"}},
+      {"--waiting must be from 1", {"crowd", "--waiting", "0"}},
+      {"from 2s to 4m", {"crowd", "--duration", "1h"}},
+      {"needs --seats 14000", {"crowd", "--seats", "100"}},
+      {"give --jwt-secret-file", {"crowd"}},
       {"give --seats", {"queue", "--requests", "5"}},
       {"must be even", {"grant", "--seats", "101"}}};
   for (auto [message, words] : mistakes) {

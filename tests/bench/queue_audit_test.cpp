@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include "bench/audits/audits.hpp"
+#include "tests/bench/in_place.hpp"
 
 namespace usher::bench {
 namespace {
@@ -16,7 +17,7 @@ std::vector<std::string> audit_places(const std::vector<std::uint64_t>& answers,
   Violations violations;
   JoinAudit audit({true, true, true}, {.waiting = 3, .joined = joined}, violations);
   for (const std::uint64_t ahead : answers) {
-    audit.answered(audit.next(), {.body = msg::QueuePlace{.ahead = ahead}}, false);
+    audit.answered(audit.next(), in_place({.body = msg::QueuePlace{.ahead = ahead}}), false);
   }
   audit.finish();
   return violations.first;

@@ -99,14 +99,14 @@ Result<void> Connection::read() {
   return {};
 }
 
-Result<void> Connection::decode_frame() {
+ByteView Connection::take_frame() {
   ByteView frame(&input_[taken_], next_frame_bytes());
   if (taken_ % msg::kFrameAlignment != 0) {
     aligned_.assign(frame.begin(), frame.end());
     frame = aligned_;
   }
   taken_ += frame.size();
-  return msg::decode_reply(frame, reply_);
+  return frame;
 }
 
 }  // namespace usher::client

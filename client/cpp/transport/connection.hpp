@@ -42,12 +42,20 @@ class Connection {
   // lasts until on_reply returns; on_reply may call queue. Id 0 refuses the whole connection.
   template <class OnReply>
   Result<void> receive(OnReply&& on_reply) {
+    return receive_frames([&](ByteView frame) -> Result<void> {
+      USHER_TRY(msg::decode_reply(frame, reply_));
+      on_reply(reply_);
+      return {};
+    });
+  }
+
+  // The same for a caller that reads replies in place. Each frame is aligned, and is for on_frame
+  // to verify. An error from it ends the call.
+  template <class OnFrame>
+  Result<void> receive_frames(OnFrame&& on_frame) {
     do {
       USHER_TRY(read());
-      while (has_frame()) {
-        USHER_TRY(decode_frame());
-        on_reply(reply_);
-      }
+      while (has_frame()) USHER_TRY(on_frame(take_frame()));
     } while (socket_.has_buffered());
     return {};
   }
@@ -62,7 +70,7 @@ class Connection {
   explicit Connection(Socket socket);
 
   Result<void> read();
-  Result<void> decode_frame();
+  ByteView take_frame();
   // The size of the next frame, or of its prefix while that is incomplete.
   std::size_t next_frame_bytes() const {
     return filled_ - taken_ < msg::kSizePrefixBytes ? msg::kSizePrefixBytes
