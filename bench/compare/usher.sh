@@ -102,10 +102,11 @@ measure_footprint() {
     # All but one are refused. They touch the buffers that every server has, whatever it holds.
     ask_usher load stampede --seats 2 --requests $((orders / 5))
     before=$(resident_bytes)
+    # The plan is small, since it is no part of an order.
     if [[ $state == locked ]]; then
-      ask_usher load concert --requests "$orders"
+      ask_usher load concert --seats 10000 --requests "$orders"
     else
-      ask_usher load purchase --requests $((3 * orders))
+      ask_usher load purchase --seats 10000 --requests $((3 * orders))
     fi
     expect_orders $((orders + 1))
     # The allocator takes ten seconds to hand freed pages back to the system.
