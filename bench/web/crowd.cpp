@@ -122,7 +122,7 @@ class Crowd final : public Browsers::Listener {
   // Buyers come first, then watchers, then health checkers. Each has a request unanswered, or a
   // stream, or an entry in the schedule, or has left.
   struct Person {
-    Visit visit = Visit::join;
+    CallKind kind = CallKind::join;
     bool is_unanswered = false;
     Deadline planned;
     Deadline sent;
@@ -138,18 +138,18 @@ class Crowd final : public Browsers::Listener {
     const std::chrono::microseconds arrival = arrival_time(shape_);
     const std::chrono::microseconds second = std::chrono::seconds(1);
     std::size_t number = 0;
-    const auto spread = [&](Visit visit, std::size_t count, Deadline from, auto gap) {
+    const auto spread = [&](CallKind kind, std::size_t count, Deadline from, auto gap) {
       for (std::size_t index = 0; index < count; ++index, ++number) {
-        people_[number].visit = visit;
+        people_[number].kind = kind;
         plan(number, from + gap * index);
       }
     };
-    spread(Visit::join, shape_.waiting, start, arrival / shape_.waiting);
-    spread(Visit::join, buyers_ - shape_.waiting, start + arrival,
+    spread(CallKind::join, shape_.waiting, start, arrival / shape_.waiting);
+    spread(CallKind::join, buyers_ - shape_.waiting, start + arrival,
            second / admit_per_second(shape_));
-    spread(Visit::watch, shape_.watchers, start,
+    spread(CallKind::watch, shape_.watchers, start,
            arrival / std::max<std::uint64_t>(shape_.watchers, 1));
-    spread(Visit::health, kCheckers, start, kHealthPause);
+    spread(CallKind::health, kCheckers, start, kHealthPause);
     for (number = 0; number < people_.size(); ++number) {
       std::string token;
       if (number < buyers_) {
@@ -166,23 +166,23 @@ class Crowd final : public Browsers::Listener {
 
   std::string request_of(std::size_t number) const {
     const Person& person = people_[number];
-    switch (person.visit) {
-      case Visit::watch:
+    switch (person.kind) {
+      case CallKind::watch:
         return http_get(showing_path_ + "/stream", person.headers);
-      case Visit::join:
+      case CallKind::join:
         return http_post(showing_path_ + "/queue/place", person.headers, {});
-      case Visit::place:
+      case CallKind::place:
         return http_get(showing_path_ + "/queue/place", person.headers);
-      case Visit::lock:
+      case CallKind::lock:
         return http_post(
             "/v1/orders", person.headers + "Idempotency-Key: basket\r\n",
             {{"showings", json::array(1, json::value(sale_.showings().front()))}, {"best", 2}});
-      case Visit::checkout:
+      case CallKind::checkout:
         return http_post(order_path(number) + "/checkout", person.headers, {});
-      case Visit::payment:
+      case CallKind::payment:
         return http_post(order_path(number) + "/payments", shop_headers_,
                          {{"payment", report_.receipts[number].payment}, {"amount", person.total}});
-      case Visit::health:
+      case CallKind::health:
         break;
     }
     return http_get("/healthz", person.headers);
@@ -202,20 +202,20 @@ class Crowd final : public Browsers::Listener {
     browsers_->send(number, request_of(number));
   }
 
-  void go_on(std::size_t buyer, Visit visit) {
-    people_[buyer].visit = visit;
+  void go_on(std::size_t buyer, CallKind kind) {
+    people_[buyer].kind = kind;
     send(buyer, now_);
   }
 
-  VisitCounts& settle(std::size_t number) {
+  CallCounts& settle(std::size_t number) {
     now_ = Deadline::clock::now();
     people_[number].is_unanswered = false;
     --unanswered_;
-    return report_.visits[static_cast<std::size_t>(people_[number].visit)];
+    return report_.calls[static_cast<std::size_t>(people_[number].kind)];
   }
 
   void on_reply(std::size_t number, int status, std::string_view body) override {
-    VisitCounts& counts = settle(number);
+    CallCounts& counts = settle(number);
     const auto latency = now_ - people_[number].planned;
     report_.tally.latency.add(latency);
     if (status == kHttpOk) {
@@ -252,47 +252,47 @@ class Crowd final : public Browsers::Listener {
 
   void on_answer(std::size_t number, std::string_view body) {
     Person& person = people_[number];
-    switch (person.visit) {
-      case Visit::watch:
+    switch (person.kind) {
+      case CallKind::watch:
         ++report_.watching;
         person.event.clear();
         person.locks_seen.reset();
         return;
-      case Visit::join:
-      case Visit::place:
-        person.visit = Visit::place;
+      case CallKind::join:
+      case CallKind::place:
+        person.kind = CallKind::place;
         if (now_ < end_ && string_at(parse_body(body), "/state") == "admitted") {
-          return go_on(number, Visit::lock);
+          return go_on(number, CallKind::lock);
         }
         return ask_again(number);
-      case Visit::lock:
+      case CallKind::lock:
         note_lock(number, parse_body(body));
-        return go_on(number, Visit::checkout);
-      case Visit::checkout:
+        return go_on(number, CallKind::checkout);
+      case CallKind::checkout:
         browsers_->close(number);
         report_.receipts[number].payment = sale_.payment(static_cast<OrderNumber>(number));
-        return go_on(number, Visit::payment);
-      case Visit::payment:
+        return go_on(number, CallKind::payment);
+      case CallKind::payment:
         report_.receipts[number].stage = Receipt::Stage::paid;
         return browsers_->close(number);
-      case Visit::health:
+      case CallKind::health:
         return check_again(number);
     }
   }
 
   void on_failure(std::size_t number, std::string_view how, bool may_have_counted) {
-    const Visit visit = people_[number].visit;
-    if (visit == Visit::join || visit == Visit::place) return ask_again(number);
+    const CallKind kind = people_[number].kind;
+    if (kind == CallKind::join || kind == CallKind::place) return ask_again(number);
     browsers_->close(number);
-    if (visit == Visit::watch) return plan(number, now_ + kWatchPause);
-    if (visit == Visit::health) {
+    if (kind == CallKind::watch) return plan(number, now_ + kWatchPause);
+    if (kind == CallKind::health) {
       violations_.add("a health check {}", how);
       return check_again(number);
     }
     Receipt& receipt = report_.receipts[number];
-    if (visit == Visit::lock && may_have_counted) receipt.stage = Receipt::Stage::unknown;
+    if (kind == CallKind::lock && may_have_counted) receipt.stage = Receipt::Stage::unknown;
     violations_.add("{} was admitted, but their {} {}", receipt.buyer,
-                    kVisitNames[static_cast<std::size_t>(visit)], how);
+                    kCallKindNames[static_cast<std::size_t>(kind)], how);
   }
 
   void ask_again(std::size_t buyer) {

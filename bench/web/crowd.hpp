@@ -13,11 +13,11 @@
 namespace usher::bench {
 
 // A kind of request.
-enum class Visit : std::uint8_t { watch, join, place, lock, checkout, payment, health };
-inline constexpr std::array<std::string_view, 7> kVisitNames{"watch",    "join",    "place", "lock",
-                                                             "checkout", "payment", "health"};
+enum class CallKind : std::uint8_t { watch, join, place, lock, checkout, payment, health };
+inline constexpr std::array<std::string_view, 7> kCallKindNames{
+    "watch", "join", "place", "lock", "checkout", "payment", "health"};
 
-struct VisitCounts {
+struct CallCounts {
   // With 200.
   std::uint64_t answered = 0;
   std::uint64_t refused = 0;
@@ -31,8 +31,8 @@ struct VisitCounts {
 
 struct CrowdReport {
   Tally tally;
-  // By Visit.
-  std::vector<VisitCounts> visits = std::vector<VisitCounts>(kVisitNames.size());
+  // By CallKind.
+  std::vector<CallCounts> calls = std::vector<CallCounts>(kCallKindNames.size());
   // One for each buyer.
   std::vector<Receipt> receipts;
   // Streams that were open at the end, and those that the gateway had ended.

@@ -228,17 +228,17 @@ Result<std::vector<msg::Order>, Failure> orders_for(client::Client& admin,
 void report_crowd(const CrowdReport& report, const msg::Queue& queue, Findings& findings) {
   using fmt::group_digits;
   boost::json::object kinds;
-  for (std::size_t index = 0; index < kVisitNames.size(); ++index) {
-    const VisitCounts& counts = report.visits[index];
+  for (std::size_t index = 0; index < kCallKindNames.size(); ++index) {
+    const CallCounts& counts = report.calls[index];
     const double p99 = counts.latency.percentile_ms(0.99);
-    kinds[kVisitNames[index]] = {
+    kinds[kCallKindNames[index]] = {
         {"answered", counts.answered},
         {"refused", counts.refused},
         {"no_reply", counts.no_reply},
         {"refusals", boost::json::object(counts.refusals.begin(), counts.refusals.end())},
         {"p99_ms", p99}};
     findings.last_lines.emplace_back(
-        kVisitNames[index],
+        kCallKindNames[index],
         fmt::format("{} answered, p99 {:.2f} ms; {} refused; {} got no reply",
                     group_digits(counts.answered), p99, group_digits(counts.refused),
                     group_digits(counts.no_reply)));
