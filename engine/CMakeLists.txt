@@ -4,7 +4,8 @@ target_precompile_headers(usher_engine REUSE_FROM usher_headers)
 
 # What a lock passes through is compiled as one unit, so that it can be inlined across files.
 file(GLOB hot CONFIGURE_DEPENDS containers/*.cpp fairness/*.cpp orders/*.cpp picker/*.cpp
-  queues/*.cpp visits/visits.cpp engine.cpp records/decision.cpp records/state_io.cpp
+  queues/*.cpp visits/visits.cpp engine.cpp secret.cpp memory/*.cpp payments/ledger.cpp
+  payments/payment_decisions.cpp payments/refund_draft.cpp payments/sales.cpp records/decision.cpp records/state_io.cpp
   requests/prefetcher.cpp requests/refusals.cpp plans/seating.cpp showings/sale_window.cpp
   showings/stock.cpp)
 set_target_properties(usher_engine PROPERTIES UNITY_BUILD_MODE GROUP)

@@ -9,6 +9,7 @@
 #include "engine/orders/order_operations.hpp"
 #include "engine/queues/admission.hpp"
 #include "engine/requests/operations.hpp"
+#include "schemas/copies.hpp"
 
 namespace usher::engine {
 namespace {
@@ -17,13 +18,15 @@ constexpr Duration kAbandonedMemory = std::chrono::hours(1);
 constexpr Duration kAbandonedMemoryWhenShort = std::chrono::minutes(1);
 constexpr Duration kLongestSleep{250};
 
-void commit(State& state, const Decision& decision, Instant now, Bytes& records) {
+// Returns the order that the decision is about, if any.
+[[gnu::noinline]] OrderHandle commit(State& state, const Decision& decision, Instant now,
+                                     Bytes& records) {
+  const Result<OrderHandle> applied = apply_next(state, now, decision);
   // apply() checks again what decide() checked. If they disagree, stopping before anything is
   // written is the only safe course.
-  if (const auto applied = apply_next(state, now, decision); !applied) {
-    check_failed(applied.error().message.c_str(), __FILE__, __LINE__);
-  }
+  if (!applied) check_failed(applied.error().message.c_str(), __FILE__, __LINE__);
   write_record(now, decision, records);
+  return *applied;
 }
 
 void expire(State& state, OrderHandle order, const Context& context, Bytes& records) {
@@ -45,73 +48,97 @@ Engine::Engine(Engine&&) noexcept = default;
 Engine& Engine::operator=(Engine&&) noexcept = default;
 Engine::~Engine() = default;
 
-msg::Reply& Engine::refusal(Refused&& refused) {
-  msg::Reply& reply = replies_[0];
-  reply.status = refused.status;
-  reply.body = std::move(refused.facts);
+msg::ReplyWriter Engine::begin_reply(std::uint64_t id, Status status) {
+  frame_.clear();
+  auto reply = frame_.begin_frame<msg::ReplyWriter>();
+  reply.id(id);
+  reply.status(status);
   return reply;
 }
 
+[[gnu::noinline]] ReplyFrame Engine::refusal(std::uint64_t id, const Refused& refused) {
+  msg::write(*refused.facts, begin_reply(id, refused.status).body_as<msg::Refusal>());
+  return {refused.status, frame_.end_frame()};
+}
+
 template <class Op>
-msg::Reply& Engine::run(const Op& operation, const Context& context, Bytes& records) {
+ReplyFrame Engine::run(std::uint64_t id, const Op& operation, const Context& context,
+                       Bytes& records) {
   State& state = *state_;
   FiledLookup filed(state, context.filed_pages);
   if (const Checked<void> fetched = filed.fetch_for(operation); !fetched) {
-    return refusal(Refused(fetched.error()));
+    return refusal(id, fetched.error());
   }
   if constexpr (requires { throttle_->pass(state, operation, context); }) {
     const Checked<void> passed = throttle_->pass(state, operation, context);
-    if (!passed) return refusal(Refused(passed.error()));
+    if (!passed) return refusal(id, passed.error());
   }
   if (!state.secret && needs_secret(operation)) {
     commit(state, SecretMade{make_secret(context.random)}, context.now, records);
   }
   using Answer = typename Op::Answer;
-  msg::Reply& reply = replies_[msg::operation_type<Op>()];
-  if (std::get_if<Answer>(&reply.body) == nullptr) reply.body = Answer();
-  auto& out = std::get<Answer>(reply.body);
+  [[maybe_unused]] msg::Reply& reply = replies_[msg::operation_type<Op>()];
+  [[maybe_unused]] OrderHandle decided;
   if constexpr (requires { decide(state, operation, context); }) {
     for (std::uint32_t expiries = 0;; ++expiries) {
-      Verdict verdict = decide(state, operation, context);
-      if (auto* refused = std::get_if<Refused>(&verdict)) return refusal(std::move(*refused));
-      if constexpr (requires { answer_before(state, operation, out); }) {
-        answer_before(state, operation, out);
+      const Verdict verdict = decide(state, operation, context);
+      if (const auto* refused = std::get_if<Refused>(&verdict)) return refusal(id, *refused);
+      if constexpr (requires(Answer out) { answer_before(state, operation, out); }) {
+        answer_before(state, operation, msg::reuse<Answer>(reply.body));
       }
-      if (auto* decision = std::get_if<Decision>(&verdict)) {
+      if (const auto* decision = std::get_if<Decision>(&verdict)) {
         if (context.memory_overfull && !was_promised_room(state, *decision)) {
-          return refusal(refuse_at_capacity(context));
+          return refusal(id, refuse_at_capacity(context));
         }
-        commit(state, *decision, context.now, records);
+        decided = commit(state, *decision, context.now, records);
       }
       const auto* overdue = std::get_if<ExpireFirst>(&verdict);
       if (overdue == nullptr) break;
-      if (expiries == context.limits.expiries_per_request) return refusal(refuse_backlog());
+      if (expiries == context.limits.expiries_per_request) return refusal(id, refuse_backlog());
       expire(state, overdue->order, context, records);
     }
   }
-  Answered answered = answer(state, operation, context.now, out);
-  if constexpr (std::is_same_v<Op, msg::GetPlan>) {
-    if (answered) answered = add_filed_seats(state, operation, context.filed_pages, out);
+  if constexpr (std::is_same_v<Answer, msg::Order>) {
+    const msg::OrderWriter out = begin_reply(id, Status::ok).template body_as<msg::Order>();
+    if (decided) {
+      answer_with_order(state, decided, out);
+    } else if (const Answered answered = answer(state, operation, out); !answered) {
+      return refusal(id, answered.error());
+    }
+    return {Status::ok, frame_.end_frame()};
+  } else {
+    Answer& out = msg::reuse<Answer>(reply.body);
+    Answered answered = answer(state, operation, context.now, out);
+    if constexpr (std::is_same_v<Op, msg::GetPlan>) {
+      if (answered) answered = add_filed_seats(state, operation, context.filed_pages, out);
+    }
+    if (!answered) return refusal(id, answered.error());
+    reply.id = id;
+    return {Status::ok, encoder_.encode(reply)};
   }
-  return answered ? reply : refusal(Refused(answered.error()));
+}
+
+ReplyFrame Engine::respond(const msg::Request& request, const Context& context, Bytes& records) {
+  if (is_carrying_deadlines()) {
+    return refusal(request.id, refuse_busy("the server's clock is being set", Duration(50)));
+  }
+  const auto dispatch = [&]<class Op>(const Op& operation) {
+    if constexpr (msg::HandledBy<Op, msg::Handler::engine>) {
+      return run(request.id, operation, context, records);
+    } else {
+      return refusal(request.id,
+                     refuse(Status::unknown_operation, "the engine has no such operation"));
+    }
+  };
+  return std::visit(dispatch, request.body);
 }
 
 const msg::Reply& Engine::handle(const msg::Request& request, const Context& context,
                                  Bytes& records) {
-  const auto dispatch = [&]<class Op>(const Op& operation) -> msg::Reply& {
-    if constexpr (requires(typename Op::Answer out) {
-                    answer(*state_, operation, context.now, out);
-                  }) {
-      return run(operation, context, records);
-    } else {
-      return refusal(refuse(Status::unknown_operation, "the engine has no such operation"));
-    }
-  };
-  msg::Reply& reply = is_carrying_deadlines()
-                          ? refusal(refuse_busy("the server's clock is being set", Duration(50)))
-                          : std::visit(dispatch, request.body);
-  reply.id = request.id;
-  return reply;
+  const Result<void> decoded =
+      msg::decode_reply(respond(request, context, records).frame, decoded_);
+  USHER_CHECK(decoded.ok());
+  return decoded_;
 }
 
 Instant Engine::advance(const Context& context, Bytes& records) {
@@ -124,6 +151,7 @@ Instant Engine::advance(const Context& context, Bytes& records) {
     return now;
   }
 
+  throttle_->rest(state, now);
   // Waiting rooms have a budget of their own, so that neither they nor a mass expiry hold up the
   // other.
   std::uint32_t rooms = budget;

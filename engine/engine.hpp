@@ -51,6 +51,11 @@ struct Context {
   FiledPages* filed_pages = nullptr;
 };
 
+struct ReplyFrame {
+  msg::Status status{};
+  ByteView frame;
+};
+
 // Runs requests and timers against a state: decides, applies, records, answers. It makes no
 // system call, and belongs to one thread.
 //
@@ -66,6 +71,8 @@ class Engine {
 
   // The reply lasts until the next call. Operations that concern the server and not the state
   // are answered unknown_operation.
+  ReplyFrame respond(const msg::Request& request, const Context& context, Bytes& records);
+  // The same, with the reply decoded, for callers that are not a server.
   const msg::Reply& handle(const msg::Request& request, const Context& context, Bytes& records);
 
   // Starts to load the memory that the verified frame will need. Call it once for each
@@ -96,14 +103,19 @@ class Engine {
 
  private:
   template <class Op>
-  msg::Reply& run(const Op& operation, const Context& context, Bytes& records);
-  msg::Reply& refusal(Refused&& refused);
+  ReplyFrame run(std::uint64_t id, const Op& operation, const Context& context, Bytes& records);
+  msg::ReplyWriter begin_reply(std::uint64_t id, msg::Status status);
+  ReplyFrame refusal(std::uint64_t id, const Refused& refused);
 
   StatePtr state_;
   std::unique_ptr<Throttle> throttle_;
   mutable Prefetcher prefetcher_;
-  // One reply per operation, and one for refusals, so that their buffers are reused.
+  // Orders and refusals are written here.
+  msg::FrameBuffer frame_;
+  // Other answers are filled in first. Each operation has its own, so that buffers are reused.
   std::array<msg::Reply, msg::kOperationTypes> replies_;
+  msg::Encoder encoder_;
+  msg::Reply decoded_;
 };
 
 }  // namespace usher::engine

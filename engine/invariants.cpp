@@ -96,11 +96,11 @@ Result<void> check_buyers(const State& state, std::size_t counted_orders) {
 
 bool adds_up(const StoredOrder& order, const StoredPayment& payment) {
   TicketMoney sum;
-  for (const TicketMoney& money : money_of(order, payment.refunded)) {
+  for (const TicketMoney& money : money_of(order, payment.refunded())) {
     sum.share += money.share;
     sum.refunded += money.refunded;
   }
-  return sum.share == payment.amount && sum.refunded == payment.refunded;
+  return sum.share == payment.amount && sum.refunded == payment.refunded();
 }
 
 Result<void> check_orders(const State& state, std::size_t listed_parts) {
@@ -111,12 +111,12 @@ Result<void> check_orders(const State& state, std::size_t listed_parts) {
   std::size_t abandoned = 0;
   for (const OrderHandle handle : state.orders.table().handles()) {
     const StoredOrder& order = state.orders[handle];
-    if (state.orders.find(order.id) != handle)
+    if (state.orders.find(order.id) != handle || order.handle != handle)
       return broken_order(order, "cannot be found by its id");
     parts += order.parts.size();
     counted += Buyer::list_for(order.state) != nullptr;
     timed += order.has_deadline();
-    reminders += order.extras && order.extras->remind_at != Instant();
+    reminders += static_cast<bool>(order.reminder);
     const bool runs_out = is_unpaid(order.state) || (order.visit() != nullptr &&
                                                      occupancy_of(order.state) == SeatState::sold);
     if (runs_out != order.has_deadline())
@@ -126,10 +126,10 @@ Result<void> check_orders(const State& state, std::size_t listed_parts) {
         home && (state.showings[home].closure.is_archived() || is_unpaid(order.state))) {
       return broken_order(order, "is still there though its showings are archived");
     }
-    if (order.payment().empty()) continue;
-    const StoredPayment* payment = state.ledger.find_payment(order.payment());
-    if (payment == nullptr || !payment->accepted || payment->order != order.id ||
-        !adds_up(order, *payment) || is_unpaid(order.state) || is_abandoned(order.state)) {
+    if (!order.payment) continue;
+    const StoredPayment& payment = state.ledger[order.payment];
+    if (!payment.accepted || payment.order != order.id || !adds_up(order, payment) ||
+        is_unpaid(order.state) || is_abandoned(order.state)) {
       return broken_order(order, "does not match its payment");
     }
   }
@@ -145,7 +145,7 @@ Result<void> check_tallies(const State& state) {
   std::map<std::pair<KeyedHash, std::uint32_t>, std::uint32_t> expected;
   for (const OrderHandle handle : state.orders.table().handles()) {
     const StoredOrder& order = state.orders[handle];
-    if (!order.extras || occupancy_of(order.state) == SeatState::free) continue;
+    if (occupancy_of(order.state) == SeatState::free) continue;
     for (const KeyedHash hash : order.hashes().all()) {
       for (const StoredTicket& ticket : order.tickets) {
         if (hash != KeyedHash::none && !ticket.refunded)
@@ -168,7 +168,7 @@ Result<void> check_ledger(const State& state) {
     due += refund.is_due();
   }
   if (due != state.ledger.refunds_due().size()) return Error{"the list of refunds due is wrong"};
-  if (state.ledger.arrivals().size() != state.ledger.payments().size()) {
+  if (state.ledger.by_time().size() != state.ledger.payments().size()) {
     return Error{"the list of payments by time is wrong"};
   }
   if (refunded[""] != Amount{}) return Error{"money is refunded that was never paid"};
@@ -177,10 +177,10 @@ Result<void> check_ledger(const State& state) {
     const StoredPayment& payment = state.ledger.payments()[handle];
     const Amount back = refunded[payment.reference];
     const OrderHandle order = state.orders.find(payment.order);
-    const bool is_sale = payment.outlives_order() !=
-                         (order && state.orders[order].payment() == payment.reference.view());
-    const bool is_paid_back = payment.refunds.size() == 1 && back == payment.amount;
-    if (back != payment.refunded || back > payment.amount ||
+    const bool is_sale =
+        payment.outlives_order() != (order && state.orders[order].payment == handle);
+    const bool is_paid_back = payment.refunds().size() == 1 && back == payment.amount;
+    if (back != payment.refunded() || back > payment.amount ||
         !(payment.accepted ? is_sale : is_paid_back)) {
       return Error{fmt::format("payment {} is neither a sale nor refunded, or is refunded too much",
                                payment.reference.view())};

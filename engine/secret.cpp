@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
 #include <memory>
+#include <utility>
 
-#include <openssl/core_names.h>
 #include <openssl/err.h>
 #include <openssl/evp.h>
 
@@ -21,17 +22,64 @@ static_assert(sizeof(TicketName) == 24);
 constexpr std::string_view kCodeDigits = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
 constexpr std::size_t kCodeLength = (sizeof(WrappedTicket) * 8 + 4) / 5;
 
-EVP_MAC_CTX* make_siphash() {
-  const std::unique_ptr<EVP_MAC, decltype(&EVP_MAC_free)> mac(
-      EVP_MAC_fetch(nullptr, OSSL_MAC_NAME_SIPHASH, nullptr), EVP_MAC_free);
-  USHER_CHECK(mac != nullptr);
-  EVP_MAC_CTX* context = EVP_MAC_CTX_new(mac.get());
-  std::size_t size = sizeof(KeyedHash);
-  const std::array settings{OSSL_PARAM_construct_size_t(OSSL_MAC_PARAM_SIZE, &size),
-                            OSSL_PARAM_construct_end()};
-  USHER_CHECK(context != nullptr && EVP_MAC_CTX_set_params(context, settings.data()) == 1);
-  return context;
-}
+// SipHash-2-4. OpenSSL's takes five times the instructions for a short text, and every concert lock
+// hashes one.
+class SipHash {
+ public:
+  explicit SipHash(const Key& key) {
+    const auto [low, high] = std::bit_cast<std::array<std::uint64_t, 2>>(key);
+    v_ = {low ^ 0x736f6d6570736575, high ^ 0x646f72616e646f6d, low ^ 0x6c7967656e657261,
+          high ^ 0x7465646279746573};
+  }
+
+  // Of the byte and then the text.
+  std::uint64_t of(std::uint8_t first, std::string_view text) && {
+    const std::uint64_t length = 1 + text.size();
+    std::uint64_t carried = first;
+    for (std::uint64_t word = 0; text.size() >= sizeof word; text.remove_prefix(sizeof word)) {
+      std::memcpy(&word, text.data(), sizeof word);
+      absorb(std::exchange(carried, word >> 56) | word << 8);
+    }
+    std::uint64_t rest = 0;
+    for (std::size_t at = text.size(); at > 0; --at) {
+      rest = rest << 8 | static_cast<std::uint8_t>(text[at - 1]);
+    }
+    rest = rest << 8 | carried;
+    if (length % 8 == 0) absorb(std::exchange(rest, 0));
+    absorb(rest | length << 56);
+    v_[2] ^= 0xff;
+    two_rounds();
+    two_rounds();
+    return v_[0] ^ v_[1] ^ v_[2] ^ v_[3];
+  }
+
+ private:
+  void absorb(std::uint64_t word) {
+    v_[3] ^= word;
+    two_rounds();
+    v_[0] ^= word;
+  }
+
+  void two_rounds() {
+    round();
+    round();
+  }
+
+  void round() {
+    auto& [a, b, c, d] = v_;
+    a += b;
+    c += d;
+    b = std::rotl(b, 13) ^ a;
+    d = std::rotl(d, 16) ^ c;
+    a = std::rotl(a, 32) + d;
+    c += b;
+    b = std::rotl(b, 17) ^ c;
+    d = std::rotl(d, 21) ^ a;
+    c = std::rotl(c, 32);
+  }
+
+  std::array<std::uint64_t, 4> v_{};
+};
 
 // RFC 3394. Unwrapping fails unless the key made the bytes.
 bool key_wrap(const Key& key, bool wraps, ByteView in, std::uint8_t* out) {
@@ -93,17 +141,8 @@ Secret make_secret(Random& random) {
 
 KeyedHash keyed_hash(const Secret& secret, KeyedHashKind kind, std::string_view text) {
   if (text.empty()) return KeyedHash::none;
-  thread_local const std::unique_ptr<EVP_MAC_CTX, decltype(&EVP_MAC_CTX_free)> siphash(
-      make_siphash(), EVP_MAC_CTX_free);
-  const auto& key = secret.for_marks.uuid.bytes;
-  const auto prefix = static_cast<std::uint8_t>(kind);
-  std::array<std::uint8_t, sizeof(KeyedHash)> hash{};
-  std::size_t size = 0;
-  USHER_CHECK(EVP_MAC_init(siphash.get(), key.data(), key.size(), nullptr) == 1 &&
-              EVP_MAC_update(siphash.get(), &prefix, 1) == 1 &&
-              EVP_MAC_update(siphash.get(), bytes_of(text).data(), text.size()) == 1 &&
-              EVP_MAC_final(siphash.get(), hash.data(), &size, hash.size()) == 1);
-  return KeyedHash{std::max<std::uint64_t>(1, std::bit_cast<std::uint64_t>(hash))};
+  const std::uint64_t hash = SipHash(secret.for_marks).of(static_cast<std::uint8_t>(kind), text);
+  return KeyedHash{std::max<std::uint64_t>(1, hash)};
 }
 
 std::string code_of(const Secret& secret, const TicketName& ticket) {

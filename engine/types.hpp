@@ -4,6 +4,7 @@
 #include <array>
 #include <compare>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string_view>
 
@@ -104,9 +105,13 @@ struct DecisionType {
 // Why a request is not carried out.
 using msg::Status;
 
+// Copies share their facts, which lie apart so that a check that passes handles only a few bytes.
 struct Refused {
-  Status status{};
-  msg::Refusal facts;
+  explicit Refused(Status why);
+  Refused(Status why, msg::Refusal with);
+
+  Status status;
+  std::shared_ptr<msg::Refusal> facts;  // never null
 };
 
 template <class T>

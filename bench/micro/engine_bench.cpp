@@ -25,10 +25,10 @@ class SellingEngine {
   }
 
   // Checks the status, so that a benchmark cannot quietly time the wrong path.
-  const msg::Reply& expect(const Task& task, msg::Status status = msg::Status::ok) {
-    const msg::Reply& reply = core.handle(sale.request(task, 1), context_, records);
+  ByteView expect(const Task& task, msg::Status status = msg::Status::ok) {
+    const engine::ReplyFrame reply = core.respond(sale.request(task, 1), context_, records);
     USHER_CHECK(reply.status == status);
-    return reply;
+    return reply.frame;
   }
 
   void lock_every_pair() {
@@ -47,8 +47,8 @@ class SellingEngine {
 msg::Request sample_lock() { return Sale(1, 1, 100, 1).request({Action::lock}, 1); }
 
 msg::Reply sample_grant() {
-  msg::Reply reply = SellingEngine(1, 100).expect({Action::lock});
-  reply.id = 1;
+  msg::Reply reply;
+  USHER_CHECK(msg::decode_reply(SellingEngine(1, 100).expect({Action::lock}), reply).ok());
   return reply;
 }
 

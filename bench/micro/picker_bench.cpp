@@ -68,7 +68,7 @@ class Arena {
     records_.clear();
     const auto start = std::chrono::steady_clock::now();
     for (const msg::Request& request : requests) {
-      USHER_CHECK(core_.handle(request, context_, records_).status == status);
+      USHER_CHECK(core_.respond(request, context_, records_).status == status);
     }
     const std::chrono::duration<double, std::nano> spent = std::chrono::steady_clock::now() - start;
     for (const msg::Request& request : requests) {
@@ -108,7 +108,7 @@ class Arena {
 
   void send(msg::Operation operation) {
     records_.clear();
-    USHER_CHECK(core_.handle({1, std::move(operation)}, context_, records_).status ==
+    USHER_CHECK(core_.respond({1, std::move(operation)}, context_, records_).status ==
                 msg::Status::ok);
   }
 

@@ -26,8 +26,7 @@ void keep_open(const ClockMoves& moves, ShowingDetails& showing) {
 void carry_order(State& state, OrderHandle handle) {
   const ClockMoves& moves = state.clock;
   StoredOrder& order = state.orders[handle];
-  Timing timing{carried(moves, order.deadline),
-                carried(moves, order.extras ? order.extras->remind_at : Instant())};
+  Timing timing{carried(moves, order.deadline), carried(moves, state.orders.remind_at(order))};
   if (is_unpaid(order.state) || is_abandoned(order.state)) {
     // max_lock_time counts from it.
     order.created.at = carried(moves, order.created.at);

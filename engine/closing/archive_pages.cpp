@@ -5,6 +5,7 @@
 #include <utility>
 
 #include "engine/closing/closing.hpp"
+#include "engine/orders/order_reply.hpp"
 #include "engine/records/encoding.hpp"
 #include "engine/requests/paging.hpp"
 #include "engine/state.hpp"
@@ -20,13 +21,13 @@ Result<void> save_payments(const Ledger& ledger, const Ledger::Arrivals& payment
   msg::ArchivePage page;
   for (const auto& [received_at, reference] : payments) {
     const StoredPayment& payment = *ledger.find_payment(reference);
-    FiledPayment filed{payment};
-    for (const Sequence refund : payment.refunds) {
+    FiledPayment filed{ledger.saved(payment)};
+    for (const Sequence refund : payment.refunds()) {
       filed.refunds.push_back(ledger.refunds().at(refund));
     }
     Writer(page.records).write(filed);
     for (const std::uint64_t key : filed_keys_of(ledger, payment)) page.keys.push_back(key);
-    if (!payment.refunds.empty()) page.payments.push_back(ledger.describe(payment));
+    if (!payment.refunds().empty()) page.payments.push_back(ledger.describe(payment));
     if (page.records.size() >= kPaymentPageBytes) USHER_TRY(write(std::exchange(page, {})));
   }
   return page.keys.empty() ? Result<void>() : write(std::move(page));
@@ -75,6 +76,7 @@ Result<void> save_archive(const State& state, const FrozenShowing& showing,
   page.showing->archive = showing.archive;
 
   PageBudget budget(kPageOrders);
+  msg::FrameBuffer scratch;
   for (OrderHandle at = state.showings[handle].orders.first; at;
        at = state.orders[at].links_in(handle).next) {
     const StoredOrder& order = state.orders[at];
@@ -84,11 +86,8 @@ Result<void> save_archive(const State& state, const FrozenShowing& showing,
       budget = PageBudget(kPageOrders);
     }
     budget.add_result(order.tickets.size());
-    const Answered found = answer_with_order(state, order.id.uuid, page.orders.emplace_back());
-    USHER_CHECK(found.ok());
-    if (const StoredPayment* payment = state.ledger.find_payment(order.payment())) {
-      page.payments.push_back(state.ledger.describe(*payment));
-    }
+    page.orders.push_back(describe_order(state, order, scratch));
+    if (order.payment) page.payments.push_back(state.ledger.describe(state.ledger[order.payment]));
     for (const Sequence refund : state.ledger.refunds_of_unpaid(order.id)) {
       page.refunds.push_back(describe_refund(state.ledger.refunds().at(refund)));
     }

@@ -276,8 +276,8 @@ Result<void> apply(State& state, Stamp stamp, const OrderArchived& decision) {
   }
   const StoredOrder& order = state.orders[handle];
   state.ledger.drop_refunds_of_unpaid(order.id);
-  if (!order.payment().empty()) {
-    USHER_TRY(state.ledger.outlive_order(order.payment(), pack_order(state, order), stamp.at));
+  if (order.payment) {
+    USHER_TRY(state.ledger.outlive_order(order.payment, pack_order(state, order), stamp.at));
   }
   USHER_TRY(give_up_places(state, handle, stamp.sequence));
   const ShowingList showings = showings_of(order);

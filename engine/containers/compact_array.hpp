@@ -15,7 +15,7 @@
 namespace usher::engine {
 
 // An array whose size is set when it is made. Up to Inline elements live in the object itself, at
-// a cost of two bytes; Boost's small_vector would add 24 to each of several fields of every order.
+// a cost of two bytes; a SmallList would add 16 to each of several fields of every order.
 template <class T, std::uint32_t Inline>
 class CompactArray {
   static_assert(std::is_trivially_copyable_v<T> && sizeof(T) * Inline >= sizeof(void*));

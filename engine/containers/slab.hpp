@@ -3,9 +3,9 @@
 #pragma once
 
 #include <array>
+#include <bit>
 #include <cstddef>
 #include <cstdint>
-#include <deque>
 #include <memory>
 #include <optional>
 #include <utility>
@@ -47,16 +47,16 @@ class Slab {
     }
     if (++use.size == kChunkSize) with_room_.pop_back();
     ++size_;
-    return {number * kChunkSize + slot};
+    return {number << kSlotBits | slot};
   }
 
   void free(Handle<T> handle) {
     (*this)[handle] = T();
-    const std::uint32_t number = handle.index / kChunkSize;
+    const std::uint32_t number = handle.index >> kSlotBits;
     Use& use = uses_[number];
     if (use.size-- == kChunkSize) with_room_.push_back(number);
     --size_;
-    if (use.size > 0) return use.gaps.push_back(handle.index % kChunkSize);
+    if (use.size > 0) return use.gaps.push_back(handle.index & kSlotMask);
     use = {};
     // One empty chunk is kept, or an element that comes and goes would cost a chunk each time.
     const std::optional<std::uint32_t> older = std::exchange(spare_, number);
@@ -66,9 +66,9 @@ class Slab {
   }
 
   T& operator[](Handle<T> handle) {
-    const std::uint32_t number = handle.index / kChunkSize;
-    USHER_CHECK(number < chunks_.size() && chunks_[number]);
-    return (*chunks_[number])[handle.index % kChunkSize];
+    const std::uint32_t number = handle.index >> kSlotBits;
+    USHER_CHECK(number < chunk_count_ && chunks_[number]);
+    return (*chunks_[number])[handle.index & kSlotMask];
   }
   const T& operator[](Handle<T> handle) const { return (*const_cast<Slab*>(this))[handle]; }
 
@@ -80,6 +80,9 @@ class Slab {
   // The largest size to which jemalloc adds no padding.
   static constexpr std::size_t kChunkBytes = 14 << 10;
   static constexpr std::uint32_t kChunkSize = kChunkBytes / sizeof(T);
+  // A handle is a chunk's number and a slot, in bits of their own so that no look-up divides.
+  static constexpr int kSlotBits = std::bit_width(kChunkSize - 1);
+  static constexpr std::uint32_t kSlotMask = (1U << kSlotBits) - 1;
   using Chunk = std::array<T, kChunkSize>;
 
   struct Use {
@@ -88,15 +91,16 @@ class Slab {
   };
 
   void add_chunk() {
-    USHER_CHECK(chunks_.size() < Handle<T>::kNone / kChunkSize);
-    with_room_.push_back(static_cast<std::uint32_t>(chunks_.size()));
+    USHER_CHECK(chunk_count_ < Handle<T>::kNone >> kSlotBits);
+    with_room_.push_back(chunk_count_++);
     chunks_.emplace_back();
     uses_.emplace_back();
   }
 
   // These two go by a chunk's number. They are apart, since every look-up reads the first.
   std::vector<std::unique_ptr<Chunk>> chunks_;
-  std::deque<Use> uses_;
+  std::vector<Use> uses_;
+  std::uint32_t chunk_count_ = 0;  // the size of both
   std::vector<std::uint32_t> with_room_;
   std::optional<std::uint32_t> spare_;
   std::size_t allocated_chunks_ = 0;

@@ -5,6 +5,7 @@
 #include <array>
 #include <cstdint>
 #include <cstring>
+#include <memory>
 #include <utility>
 #include <vector>
 
@@ -29,25 +30,34 @@ class HashTable {
 
   explicit HashTable(std::uint64_t hash_seed) : seed_(hash_seed) {}
 
-  Handle<T> find(ByteView key) const {
-    const std::uint64_t hash = hash_of(key);
-    return probe(hash, [&](Handle<T> handle) {
-      const ByteView held = slab_[handle].key();
-      return held.size() == key.size() && std::memcmp(held.data(), key.data(), key.size()) == 0;
-    });
-  }
+  struct Found {
+    Handle<T> handle;
+    bool is_new = false;
+  };
 
-  // No record may have this one's key.
-  Handle<T> insert(T&& record) {
+  Handle<T> find(ByteView key) const { return size() == 0 ? Handle<T>{} : find(key, hash_of(key)); }
+
+  // If no record has the key, make() gives the one that does.
+  Found find_or_insert(ByteView key, auto&& make) {
+    const std::uint64_t hash = hash_of(key);
+    if (const Handle<T> handle = find(key, hash)) return {handle};
     const Handle<T> handle = slab_.allocate();
-    const std::uint64_t hash = hash_of(record.key());
-    slab_[handle] = std::move(record);
+    T* record = &slab_[handle];
+    std::destroy_at(record);
+    new (record) T(make());
     Shard& shard = shards_[shard_of(hash)];
     if (++shard.size * 8 > shard.entries.size() * 5) {
       resize(shard, std::max(shard.entries.size() * 2, kFewestEntries));
     }
     shard.place({static_cast<std::uint32_t>(hash), handle});
-    return handle;
+    return {handle, true};
+  }
+
+  // No record may have this one's key.
+  Handle<T> insert(T&& record) {
+    const Found found = find_or_insert(record.key(), [&]() -> T&& { return std::move(record); });
+    USHER_CHECK(found.is_new);
+    return found.handle;
   }
 
   void erase(Handle<T> handle) {
@@ -133,11 +143,18 @@ class HashTable {
 
   static std::size_t shard_of(std::uint64_t hash) { return hash >> (64 - kShardBits); }
 
-  void resize(Shard& shard, std::size_t capacity) {
+  [[gnu::noinline]] void resize(Shard& shard, std::size_t capacity) {
     entries_ += capacity - shard.entries.size();
     for (const Entry& entry : std::exchange(shard.entries, std::vector<Entry>(capacity))) {
       if (entry.handle) shard.place(entry);
     }
+  }
+
+  Handle<T> find(ByteView key, std::uint64_t hash) const {
+    return probe(hash, [&](Handle<T> handle) {
+      const ByteView held = slab_[handle].key();
+      return held.size() == key.size() && std::memcmp(held.data(), key.data(), key.size()) == 0;
+    });
   }
 
   Handle<T> probe(std::uint64_t hash, auto&& matches) const {

@@ -131,7 +131,7 @@ struct Stay {
     return length() - repeated_time(showing->details.zone, showing->details.starts_at, until);
   }
 };
-using Stays = boost::container::small_vector<Stay, 16>;
+using Stays = SmallList<Stay, 16>;
 
 void add_stay(Stays& stays, std::uint32_t day, const StoredShowing& showing, Instant left_at) {
   const ShowingDetails& details = showing.details;
@@ -186,7 +186,7 @@ Checked<void> check_day(const State& state, const Claim& claim, std::string_view
 }
 
 Checked<void> check_time_per_day(const State& state, const Claim& claim, std::string_view buyer) {
-  boost::container::small_vector<std::uint32_t, 2> days;
+  SmallList<std::uint32_t, 2> days;
   for (const ShowingHandle handle : claim.showings) {
     const StoredShowing& showing = state.showings[handle];
     const std::uint32_t day = showing.details.local_day;

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <span>
 
 #include "engine/containers/table.hpp"
 #include "engine/secret.hpp"
@@ -23,19 +24,18 @@ class Tallies {
     return tally == nullptr ? 0 : tally->count;
   }
 
-  // `change` is 1 or -1.
-  void add(const KeyedHashes& hashes, Handle<StoredShowing> showing, int change) {
-    for (const KeyedHash hash : hashes.all()) {
+  void add(std::span<const KeyedHash> hashes, Handle<StoredShowing> showing, int tickets) {
+    for (const KeyedHash hash : hashes) {
       if (hash == KeyedHash::none) continue;
       const TallyKey key = key_of(hash, showing);
-      Handle<Tally> tally = table_.find(key);
-      if (!tally) tally = table_.insert({key});
-      table_[tally].count += change;
+      const Handle<Tally> tally = table_.find_or_insert(key, [&] { return Tally{key}; }).handle;
+      table_[tally].count += tickets;
       if (table_[tally].count == 0) table_.erase(tally);
     }
   }
 
   std::size_t size() const { return table_.size(); }
+  std::size_t bytes() const { return table_.bytes(); }
 
  private:
   using TallyKey = std::array<std::uint8_t, 12>;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "engine/containers/hash.hpp"
 #include "engine/orders/swap.hpp"
 #include "engine/requests/validation.hpp"
 
@@ -27,7 +28,7 @@ Checked<void> Throttle::pass(const State& state, const msg::Book& request, const
 Checked<void> Throttle::pass(const State& state, const msg::Swap& request, const Context& context) {
   if (const OrderHandle handle = state.orders.find({request.order})) {
     const StoredOrder& order = state.orders[handle];
-    if (order.is_from_counter() || has_swapped(order, request)) return {};
+    if (order.counter || has_swapped(order, request)) return {};
   }
   return pass_new(state, request.items, request.buyer, context);
 }
@@ -36,7 +37,7 @@ Checked<void> Throttle::pass_new(const State& state, const std::vector<msg::Item
                                  std::string_view buyer, const Context& context) {
   if (context.overloaded) {
     Refused refused = refuse_busy("the server is overloaded", std::chrono::seconds(1));
-    refused.facts.limit = "overload";
+    refused.facts->limit = "overload";
     return refused;
   }
   std::optional<std::uint32_t> per_second;
@@ -50,40 +51,16 @@ Checked<void> Throttle::pass_new(const State& state, const std::vector<msg::Item
     if (item.best) std::ranges::for_each(item.best->also_in, consider);
   }
   if (!per_second || !is_name(buyer)) return {};
-  if (!buckets_) buckets_.emplace(state.hash_seed);
-  return take_token(buyer, *per_second, state.clock.steady(context.now).time_since_epoch());
+  const TokenBuckets::Fine wait =
+      buckets_.take(hash_bytes(bytes_of(buyer), state.hash_seed), *per_second,
+                    state.clock.steady(context.now).time_since_epoch());
+  if (wait.count() == 0) return {};
+  return refuse_rate(keys::locks_per_second.name, *per_second, std::chrono::ceil<Duration>(wait),
+                     fmt::format("a buyer may ask for seats {} times a second", *per_second));
 }
 
-Checked<void> Throttle::take_token(std::string_view buyer, std::uint32_t per_second, Fine now) {
-  drop_full(now);
-  HashTable<Bucket>& buckets = *buckets_;
-  Handle<Bucket> handle = buckets.find(bytes_of(buyer));
-  if (!handle) {
-    handle = buckets.insert({decltype(Bucket::buyer)(bytes_of(buyer))});
-    oldest_first_.push_back(handle);
-  }
-  constexpr Fine kTimeToFill = std::chrono::seconds(1);
-  const Fine full_at = std::max(buckets[handle].full_at, now) + kTimeToFill / per_second;
-  if (full_at - now <= kTimeToFill) {
-    buckets[handle].full_at = full_at;
-    return {};
-  }
-  return refuse_rate(keys::locks_per_second.name, per_second,
-                     std::chrono::ceil<Duration>(full_at - now - kTimeToFill),
-                     fmt::format("a buyer may ask for seats {} times a second", per_second));
-}
-
-// Looking at two for each that is added keeps the table near the buyers of the last second.
-void Throttle::drop_full(Fine now) {
-  for (int left = 2; left > 0 && !oldest_first_.empty(); --left) {
-    const Handle<Bucket> handle = oldest_first_.front();
-    oldest_first_.pop_front();
-    if ((*buckets_)[handle].full_at <= now) {
-      buckets_->erase(handle);
-    } else {
-      oldest_first_.push_back(handle);
-    }
-  }
+void Throttle::rest(const State& state, Instant now) {
+  buckets_.free_if_full(state.clock.steady(now).time_since_epoch());
 }
 
 }  // namespace usher::engine

@@ -34,12 +34,12 @@ Checked<void> FiledLookup::fetch(std::uint64_t key, auto&& is_wanted) {
     USHER_TRY_LET(pages, read_filed(pages_, archive, key));
     for (const Bytes& records : pages) {
       for (Reader reader(records); !reader.at_end();) {
-        auto filed = reader.read<FiledPayment>();
+        const auto filed = reader.read<FiledPayment>();
         if (reader.failed()) {
           return refuse_unreadable(reader.error(fmt::format("a payment in archive {}", archive)));
         }
         if (!is_wanted(filed)) continue;
-        payment_ = state_.ledger.reload(std::move(filed.payment), filed.refunds);
+        payment_ = state_.ledger.reload(filed.payment, filed.refunds);
         if (payment_ == nullptr) return refuse_mismatch(archive);
         return {};
       }

@@ -34,8 +34,8 @@ bool list_unwritten(const State& state, const StoredFiling& filing, const Cursor
     std::size_t work = 0;
     for (; at != payments.end() && work < kPaymentsPerEntry; ++at) {
       const StoredPayment& payment = *state.ledger.find_payment(at->second);
-      work += 1 + payment.refunds.size();
-      if (payment.refunds.empty()) continue;
+      work += 1 + payment.refunds().size();
+      if (payment.refunds().empty()) continue;
       out.filings.back().payments.push_back(state.ledger.describe(payment));
     }
     budget.add_result(work);
@@ -47,8 +47,10 @@ bool list_unwritten(const State& state, const StoredFiling& filing, const Cursor
 
 std::optional<FilingMade> next_filing(const State& state, const Context& context) {
   const Ledger& ledger = state.ledger;
+  // With its packed order, or its refund.
+  constexpr std::size_t kDonePaymentBytes = 500;
   const std::size_t waiting_bytes =
-      ledger.done().payments.size() * Ledger::kRoomForPayment + state.plans.unused_bytes();
+      ledger.done().payments.size() * kDonePaymentBytes + state.plans.unused_bytes();
   if (waiting_bytes == 0 || !state.filings.unfreed().empty()) return {};
   // A filing costs a snapshot, so a larger state asks more of it. It waits for all of a sweep.
   constexpr std::uint64_t kStepBytes = 8 << 20;
@@ -77,7 +79,7 @@ Result<void> apply(State& state, Stamp stamp, const FilingMade& decision) {
 
 std::vector<std::uint64_t> filed_keys_of(const Ledger& ledger, const StoredPayment& payment) {
   std::vector<std::uint64_t> keys{key_of_payment(payment.reference)};
-  for (const Sequence refund : payment.refunds) {
+  for (const Sequence refund : payment.refunds()) {
     keys.push_back(key_of_refund(ledger.refunds().at(refund).id));
   }
   return keys;

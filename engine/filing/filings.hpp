@@ -47,7 +47,7 @@ struct UnfreedFiling {
 
 // What the `records` of a page of payments hold, one after the other.
 struct FiledPayment {
-  StoredPayment payment;
+  SavedPayment payment;
   std::vector<StoredRefund> refunds;
 };
 BOOST_DESCRIBE_STRUCT(FiledPayment, (), (payment, refunds))

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include <boost/container/small_vector.hpp>
+
 #include "engine/orders/shares.hpp"
 
 namespace usher::engine::format1 {

@@ -42,7 +42,7 @@ template <> inline constexpr Names kFields<OrderCheckedIn> = "order ends_at";
 template <> inline constexpr Names kFields<OrderCheckedOut> = "order adjustments timing";
 template <> inline constexpr Names kFields<OrderCompleted> = "order ended_at";
 template <> inline constexpr Names kFields<OrderExpired> = "order strike";
-template <> inline constexpr Names kFields<OrderExtras> =
+template <> inline constexpr Names kFields<SavedExtras> =
     "adjustments checkout_adjustments payment allocation last_swap marks visit scans next_serial "
     "remind_at";
 template <> inline constexpr Names kFields<OrderFacts> = "id version buyer total currency items";
@@ -58,7 +58,7 @@ template <> inline constexpr Names kFields<OrderSold> = "order payment visit";
 template <> inline constexpr Names kFields<OrderSteppedOut> = "order timing";
 template <> inline constexpr Names kFields<OrderSwapped> =
     "order state expires_at replaced fingerprint";
-template <> inline constexpr Names kFields<StoredPayment> =
+template <> inline constexpr Names kFields<SavedPayment> =
     "reference order amount currency received_at accepted deadline archived_order";
 template <> inline constexpr Names kFields<PaymentForgotten> = "payment";
 template <> inline constexpr Names kFields<PaymentUnmatched> = "refund";

@@ -45,7 +45,7 @@ Result<void> convert_all(PlainReader& reader, Bytes& entries) {
   for (Entry entry; !reader.at_end();) {
     reader.read(entry);
     if (reader.failed()) return reader.error("an entry");
-    if constexpr (std::is_same_v<Entry, StoredPayment>) {
+    if constexpr (std::is_same_v<Entry, SavedPayment>) {
       USHER_TRY(repack_order<PlainReader>(entry.archived_order));
     }
     Writer(entries).write(entry);

@@ -11,8 +11,8 @@ namespace {
 // A checkout is promised room for so many adjustments.
 constexpr std::size_t kPromisedAdjustments = 2;
 constexpr std::size_t kLongNameBytes = heap_bytes(kMaxNameBytes + 1);
-// The longest that a buyer's record or a place in a waiting room holds in itself.
-constexpr std::size_t kShortNameBytes = 22;
+constexpr std::size_t kRoomForCheckout =
+    kPromisedAdjustments * (sizeof(StoredAdjustment) + kLongNameBytes) + sizeof(Reminder);
 
 std::size_t adjustment_bytes(const std::vector<StoredAdjustment>& adjustments) {
   std::size_t bytes = heap_bytes(adjustments);
@@ -20,36 +20,30 @@ std::size_t adjustment_bytes(const std::vector<StoredAdjustment>& adjustments) {
   return bytes;
 }
 
-// What an order gains after its lock.
-std::size_t later_bytes(const OrderExtras& extras) {
-  return adjustment_bytes(extras.checkout_adjustments) + heap_bytes(extras.scans) +
-         heap_bytes(extras.money) + heap_bytes(extras.changes);
-}
-
-std::size_t room_for_later(std::size_t tickets) {
-  return kPromisedAdjustments * (sizeof(StoredAdjustment) + kLongNameBytes) +
-         tickets * (sizeof(Scan) + sizeof(TicketMoney));
-}
-
 }  // namespace
 
 std::size_t weight_of(const State& state, const StoredOrder& order) {
-  const std::size_t tickets = order.tickets.size();
-  std::size_t bytes = order.tickets.heap_bytes() + order.parts.heap_bytes();
-  if (state.orders.buyer_of(order).size() > kShortNameBytes) bytes += kLongNameBytes;
+  std::size_t bytes = order.tickets.heap_bytes() + order.parts.heap_bytes() +
+                      order.marks.heap_bytes() +
+                      state.orders.buyers()[order.buyer].name.heap_bytes();
+  // What it has gained since its checkout.
   std::size_t later = 0;
   if (const OrderExtras* extras = order.extras.get()) {
-    bytes += adjustment_bytes(extras->adjustments) + heap_bytes(extras->allocation);
-    later = later_bytes(*extras);
+    bytes += adjustment_bytes(extras->adjustments) +
+             adjustment_bytes(extras->checkout_adjustments) + heap_bytes(extras->allocation);
+    later = heap_bytes(extras->scans) + heap_bytes(extras->money) + heap_bytes(extras->changes);
   }
   constexpr std::size_t kExtrasBytes = heap_bytes(sizeof(OrderExtras));
   if (occupancy_of(order.state) == SeatState::free) {
     return bytes + later + (order.extras ? kExtrasBytes : 0);
   }
+  const std::size_t tickets = order.tickets.size();
+  if (order.state == OrderState::locked) bytes += kRoomForCheckout;
+  if (!order.payment) bytes += Ledger::kRoomForPayment;
+  bytes += kExtrasBytes + std::max(later, tickets * (sizeof(Scan) + sizeof(TicketMoney)));
   // Cancelling its showings makes a refund for each.
-  return bytes + kExtrasBytes + std::max(later, room_for_later(tickets)) +
-         (order.payment().empty() ? Ledger::kRoomForPayment : 0) +
-         order.parts.size() * Ledger::kRoomForRefund + heap_bytes(tickets * sizeof(RefundLine));
+  return bytes + Ledger::kRoomForExtras + order.parts.size() * Ledger::kRoomForRefund +
+         heap_bytes(tickets * sizeof(RefundLine));
 }
 
 std::size_t weight_of(const WaitingRoom& room) {
@@ -87,22 +81,21 @@ std::size_t weigh_all(const State& state) {
 
 MemoryUse memory_use(const State& state) {
   // With their parts on the heap, and their entries in indexes.
-  constexpr std::size_t kTallyBytes = 48;
   constexpr std::size_t kOffenderBytes = 192;
   constexpr std::size_t kBanBytes = 768;
   const OrderBook& orders = state.orders;
   const HashTable<Offender>& offenders = state.strikes.table();
   return {.promised_bytes = state.weight + orders.table().bytes() + orders.buyers().bytes() +
                             orders.reminder_count() * sizeof(Reminder) + state.ledger.bytes() +
-                            state.plans.bytes() + state.filings.bytes() +
-                            state.tallies.size() * kTallyBytes + offenders.bytes() +
-                            offenders.size() * kOffenderBytes + state.bans.all().size() * kBanBytes,
+                            state.plans.bytes() + state.filings.bytes() + state.tallies.bytes() +
+                            offenders.bytes() + offenders.size() * kOffenderBytes +
+                            state.bans.all().size() * kBanBytes,
           .abandoned_bytes = orders.abandoned().size() * HashTable<StoredOrder>::kRecordBytes};
 }
 
 bool was_promised_room(const State& state, const Decision& decision) {
   const auto order_in = [&](const auto& kind) -> const StoredOrder& {
-    return state.orders[state.orders.find(kind.order.id)];
+    return state.orders[order_of(state, kind.order)];
   };
   if (const auto* sold = std::get_if<OrderSold>(&decision)) return is_unpaid(order_in(*sold).state);
   if (const auto* checkout = std::get_if<OrderCheckedOut>(&decision)) {

@@ -24,21 +24,10 @@ std::size_t weigh_all(const State& state);
 // False for what takes memory that nobody was promised, although no limit on new orders stops it.
 bool was_promised_room(const State& state, const Decision& decision);
 
-inline std::size_t weight_of(const State& state, const OrderId& id) {
-  const OrderHandle order = state.orders.find(id);
-  return order ? weight_of(state, state.orders[order]) : 0;
-}
-
-// The weight of the one order, waiting room or showing that a decision may change.
+// The weight of the one waiting room or showing that a decision may change.
 template <class Kind>
 std::size_t weight_of_subject(const State& state, const Kind& kind) {
-  if constexpr (requires { kind.order.id; }) {
-    return weight_of(state, kind.order.id);
-  } else if constexpr (requires { kind.order.uuid; }) {
-    return weight_of(state, kind.order);
-  } else if constexpr (requires { kind.facts.order.id; }) {
-    return weight_of(state, kind.facts.order.id);
-  } else if constexpr (requires { kind.queue; }) {
+  if constexpr (requires { kind.queue; }) {
     const WaitingRoom* room = state.queues.find(kind.queue);
     return room == nullptr ? 0 : weight_of(*room);
   } else if constexpr (requires { kind.showing.name; }) {
@@ -49,14 +38,30 @@ std::size_t weight_of_subject(const State& state, const Kind& kind) {
   }
 }
 
-// Applies a decision and keeps the count.
+// Applies a decision and keeps the count. Returns the order that it is about, if any is left.
 template <class Kind>
-Result<void> apply_and_count(State& state, Stamp stamp, const Kind& kind) {
-  constexpr bool kIsNew = std::is_same_v<Kind, OrderLocked> || std::is_same_v<Kind, OrderBooked>;
-  if constexpr (!kIsNew) state.weight -= weight_of_subject(state, kind);
+Result<OrderHandle> apply_and_count(State& state, Stamp stamp, const Kind& kind) {
+  constexpr bool kMakesOrder =
+      std::is_same_v<Kind, OrderLocked> || std::is_same_v<Kind, OrderBooked>;
+  // Those that name an order by its id alone remove it.
+  constexpr bool kRemovesOrder = requires { kind.order.uuid; };
+  OrderHandle order;
+  if constexpr (kRemovesOrder) {
+    order = state.orders.find(kind.order);
+  } else if constexpr (requires { kind.facts.order.id; }) {
+    order = order_of(state, kind.facts.order);
+  } else if constexpr (!kMakesOrder && requires { kind.order.id; }) {
+    order = order_of(state, kind.order);
+  }
+  const auto weight = [&] {
+    return order ? weight_of(state, state.orders[order]) : weight_of_subject(state, kind);
+  };
+  state.weight -= weight();
   USHER_TRY(apply(state, stamp, kind));
-  state.weight += weight_of_subject(state, kind);
-  return {};
+  if constexpr (kMakesOrder) order = state.orders.last_inserted();
+  if constexpr (kRemovesOrder) order = {};
+  state.weight += weight();
+  return order;
 }
 
 }  // namespace usher::engine

@@ -37,18 +37,20 @@ Checked<void> add_places(const StoredShowing& showing, const msg::Item& item, Sh
   }
   if (item.area.empty()) return {};
   USHER_TRY_LET(area, find_area(*showing.plan, item.area));
-  to.tickets.insert(to.tickets.end(), item.quantity, {area, showing.price_of(area)});
+  for (std::uint32_t left = item.quantity; left > 0; --left) {
+    to.tickets.push_back({area, showing.price_of(area)});
+  }
   return {};
 }
 
 Checked<void> check_named_seats(const StoredShowing& showing, const ShowingTickets& item) {
-  boost::container::small_vector<std::uint32_t, 16> seats;
+  SmallList<std::uint32_t, 16> seats;
   for (const PricedPlace& ticket : item.tickets) {
     if (ticket.place.is_seat()) seats.push_back(ticket.place.index());
   }
-  std::ranges::sort(seats);
-  const auto repeated = std::ranges::adjacent_find(seats);
-  if (repeated == seats.end()) return check_whole_couples(showing, {seats.data(), seats.size()});
+  if (!std::ranges::is_sorted(seats)) std::ranges::sort(seats);
+  const auto* repeated = std::ranges::adjacent_find(seats);
+  if (repeated == seats.end()) return check_whole_couples(showing, seats);
   return refuse_repeated_seat(showing, *repeated);
 }
 
@@ -73,8 +75,7 @@ Checked<std::size_t> part_for(const State& state, std::string_view name, Claim& 
   const ShowingDetails& details = state.showings[handle].details;
   if (at > 0) USHER_TRY(check_same_shop(state.showings[claim.showings[0]].details, details));
   claim.showings.push_back(handle);
-  claim.items.emplace_back().showing = details.name;
-  claim.items.back().plan_id = details.plan_id;
+  claim.items.emplace_back(details.name, details.plan_id).handle = handle;
   return at;
 }
 

@@ -42,7 +42,7 @@ Obstacle check_seats_free(const State& state, const StoredShowing& showing, Pool
   if (taken.empty()) return {};
   // Most of a stampede gets this message, and it is short enough to need no allocation.
   Refused refused = refuse_in(showing, Status::seat_taken, "seats are taken");
-  refused.facts.seats = std::move(taken);
+  refused.facts->seats = std::move(taken);
   return refused;
 }
 
@@ -66,7 +66,7 @@ Obstacle check_area_room(const State& state, ShowingHandle handle, Pool pool, Pl
 
 Obstacle check_areas_free(const State& state, ShowingHandle showing, Pool pool,
                           const ShowingTickets& item, OrderHandle replaces, Instant now) {
-  boost::container::small_vector<Place, 4> seen;
+  SmallList<Place, 4> seen;
   for (const PricedPlace& ticket : item.tickets) {
     if (ticket.place.is_seat() || std::ranges::count(seen, ticket.place) > 0) continue;
     seen.push_back(ticket.place);

@@ -9,15 +9,12 @@
 #include <string_view>
 #include <vector>
 
-#include <boost/container/small_vector.hpp>
-
+#include "engine/containers/small_list.hpp"
 #include "engine/requests/operations.hpp"
 
 namespace usher::engine {
 
-struct ShowingList : boost::container::small_vector<ShowingHandle, 1> {
-  operator std::span<const ShowingHandle>() const { return {data(), size()}; }
-};
+using ShowingList = SmallList<ShowingHandle, 2>;
 
 // What stands in a request's way, if anything: a refusal, or an order that must lapse first.
 using Obstacle = std::optional<Verdict>;

@@ -162,7 +162,7 @@ Verdict decide(const State& state, const msg::Book& request, const Context& cont
   if (request.payment.empty()) return decide_booking(state, request, context, currency);
   const ReportedPayment report = report_of(request);
   if (const StoredPayment* known = state.ledger.find_payment(report.reference)) {
-    USHER_TRY(check_same_payment(*known, report));
+    USHER_TRY(check_same_payment(state, *known, report));
     if (!known->accepted || known->outlives_order() || !state.orders.find(report.order))
       return Unchanged{};
   }
@@ -171,7 +171,7 @@ Verdict decide(const State& state, const msg::Book& request, const Context& cont
   return keep_payment(state, report, currency, std::move(verdict), context);
 }
 
-Answered answer(const State& state, const msg::Book& request, Instant /*now*/, msg::Order& out) {
+Answered answer(const State& state, const msg::Book& request, msg::OrderWriter out) {
   if (request.payment.empty()) return answer_with_order(state, request.order, out);
   return answer_with_outcome(state, request.payment, out);
 }

@@ -45,8 +45,17 @@ inline constexpr std::array<std::pair<OrderState, OrderState>, 17> kOrderTransit
     {OrderState::away, OrderState::completed},
 }};
 
+// For each state, a bit for each that may follow it.
+inline constexpr auto kNextStates = [] {
+  std::array<std::uint32_t, names_of(OrderState{}).size()> next{};
+  for (const auto& [from, to] : kOrderTransitions) {
+    next[static_cast<std::size_t>(from)] |= 1U << static_cast<int>(to);
+  }
+  return next;
+}();
+
 constexpr bool can_move(OrderState from, OrderState to) {
-  return std::ranges::find(kOrderTransitions, std::pair(from, to)) != kOrderTransitions.end();
+  return (kNextStates[static_cast<std::size_t>(from)] >> static_cast<int>(to) & 1) != 0;
 }
 
 constexpr bool is_unpaid(OrderState state) {
@@ -110,35 +119,26 @@ struct MadeChange {
 };
 BOOST_DESCRIBE_STRUCT(MadeChange, (), (id, fingerprint))
 
-struct Reminder;
-
-// What most locks never need, kept apart so that they stay small.
+// What most orders never need, kept apart so that they stay small.
 struct OrderExtras {
   std::vector<StoredAdjustment> adjustments;
   std::vector<StoredAdjustment> checkout_adjustments;
-  Name payment;
   std::string allocation;
   std::optional<Fingerprint> last_swap;
-  KeyedHashes marks;
   std::optional<Visit> visit;
   std::vector<Scan> scans;
   // Until a ticket gets a new code, the serials are the tickets' positions.
   std::uint16_t next_serial = 0;
-  Instant remind_at;
-  Handle<Reminder> reminder;  // the timer for that
-  bool counter = false;       // it was sold at the counter
   // What swaps have added to the adjustments, whose shares go with the tickets.
   Amount swap_adjustment;
   // One for each ticket, or none: read it with money_of().
   std::vector<TicketMoney> money;
   std::vector<MadeChange> changes;  // oldest first
 };
-BOOST_DESCRIBE_STRUCT(OrderExtras, (),
-                      (adjustments, checkout_adjustments, payment, allocation, last_swap, marks,
-                       visit, scans, next_serial, remind_at, counter, swap_adjustment, money,
-                       changes))
 
 struct Buyer;
+struct Reminder;
+struct StoredPayment;
 
 struct StoredOrder {
   OrderId id;
@@ -156,14 +156,34 @@ struct StoredOrder {
   OrderState state{};
   bool split = false;  // its best seats are not all side by side
   std::uint32_t version = 1;
+  // Those of KeyedHashes::all(), up to the last that it has.
+  [[no_unique_address]] CompactArray<KeyedHash, 1> marks;
+  bool counter = false;  // it was sold at the counter
+  // A snapshot gives it a SavedExtras, even if that is empty by now, and state hashes depend on it.
+  bool saves_extras = false;
+  Handle<StoredPayment> payment;  // the one that bought it
+  Handle<Reminder> reminder;      // the timer of the one that is to come
+  OrderHandle handle;             // its own, while it is in the OrderBook
 
   ByteView key() const { return id.uuid.bytes; }
   bool has_deadline() const { return deadline != Instant() && !is_abandoned(state); }
   bool is_overdue(Instant now) const { return has_deadline() && deadline <= now; }
-  KeyedHashes hashes() const { return extras ? extras->marks : KeyedHashes{}; }
   const Visit* visit() const { return extras && extras->visit ? &*extras->visit : nullptr; }
-  std::string_view payment() const { return extras ? extras->payment.view() : ""; }
   std::string_view allocation() const { return extras ? std::string_view(extras->allocation) : ""; }
+
+  KeyedHashes hashes() const {
+    const auto mark = [&](std::size_t at) {
+      return at < marks.size() ? marks[at] : KeyedHash::none;
+    };
+    return {mark(0), mark(1), mark(2)};
+  }
+  void set_hashes(const KeyedHashes& hashes) {
+    const std::array<KeyedHash, 3> all = hashes.all();
+    std::size_t count = all.size();
+    while (count > 0 && all[count - 1] == KeyedHash::none) --count;
+    marks = decltype(marks)(std::span(all).first(count));
+    saves_extras = true;
+  }
 
   OrderExtras& need_extras() {
     if (!extras) extras = std::make_unique<OrderExtras>();
@@ -183,7 +203,6 @@ struct StoredOrder {
     return const_cast<Links<StoredOrder>&>(std::as_const(*this).links_in(showing));
   }
 
-  bool is_from_counter() const { return extras && extras->counter; }
   // The sum of its adjustments.
   Amount adjusted() const;
   Amount total() const;
@@ -252,6 +271,6 @@ inline Amount StoredOrder::total() const {
 }
 
 // Millions of these are in memory during a launch.
-static_assert(sizeof(StoredOrder) <= 136);
+static_assert(sizeof(StoredOrder) <= 160);
 
 }  // namespace usher::engine

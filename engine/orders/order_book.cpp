@@ -15,21 +15,12 @@ OrderBook::Wheel* OrderBook::wheel_for(const StoredOrder& order) {
   return is_abandoned(order.state) ? &abandoned_ : nullptr;
 }
 
-void OrderBook::start_timers(OrderHandle handle) {
-  const StoredOrder& order = orders_[handle];
-  if (Wheel* wheel = wheel_for(order)) wheel->add(orders_, handle);
-  if (!order.extras || order.extras->remind_at == Instant()) return;
-  const Handle<Reminder> reminder = order.extras->reminder = reminders_.allocate();
-  reminders_[reminder] = {.deadline = order.extras->remind_at, .order = handle};
-  reminder_wheel_.add(reminders_, reminder);
-}
-
 void OrderBook::stop_timers(OrderHandle handle) {
-  const StoredOrder& order = orders_[handle];
+  StoredOrder& order = orders_[handle];
   if (Wheel* wheel = wheel_for(order)) wheel->cancel(orders_, handle);
-  if (!order.extras || !order.extras->reminder) return;
-  reminder_wheel_.cancel(reminders_, order.extras->reminder);
-  reminders_.free(std::exchange(order.extras->reminder, {}));
+  if (!order.reminder) return;
+  reminder_wheel_.cancel(reminders_, order.reminder);
+  reminders_.free(std::exchange(order.reminder, {}));
 }
 
 OrderHandle OrderBook::next_to_remind(Instant now, std::uint32_t& budget) {
@@ -38,15 +29,19 @@ OrderHandle OrderBook::next_to_remind(Instant now, std::uint32_t& budget) {
 }
 
 OrderHandle OrderBook::insert(StoredOrder&& order, std::string_view buyer_name) {
-  order.buyer = buyers_.find(bytes_of(buyer_name));
-  if (!order.buyer) order.buyer = buyers_.insert({decltype(Buyer::name)(bytes_of(buyer_name))});
-  Buyer& buyer = buyers_[order.buyer];
-  const OrderState state = order.state;
-  const OrderHandle handle = orders_.insert(std::move(order));
+  const auto [handle, is_new] =
+      orders_.find_or_insert(order.key(), [&]() -> StoredOrder&& { return std::move(order); });
+  if (!is_new) return {};
+  StoredOrder& added = orders_[handle];
+  added.handle = handle;
+  const auto new_buyer = [&] { return Buyer{decltype(Buyer::name)(buyer_name)}; };
+  added.buyer = buyers_.find_or_insert(bytes_of(buyer_name), new_buyer).handle;
+  Buyer& buyer = buyers_[added.buyer];
   buyer.orders.push_back(handle, links(&StoredOrder::among_all));
-  if (const auto list = Buyer::list_for(state))
+  if (const auto list = Buyer::list_for(added.state))
     (buyer.*list).push_back(handle, links(&StoredOrder::among_counted));
-  start_timers(handle);
+  if (Wheel* wheel = wheel_for(added)) wheel->add(orders_, handle);
+  last_inserted_ = handle;
   return handle;
 }
 
@@ -60,9 +55,12 @@ void OrderBook::set_state(OrderHandle handle, OrderState state, Timing timing) {
   stop_timers(handle);
   order.state = state;
   order.deadline = timing.expires_at;
-  if (order.extras || timing.remind_at != Instant())
-    order.need_extras().remind_at = timing.remind_at;
-  start_timers(handle);
+  if (Wheel* wheel = wheel_for(order)) wheel->add(orders_, handle);
+  if (timing.remind_at == Instant()) return;
+  order.saves_extras = true;
+  order.reminder = reminders_.allocate();
+  reminders_[order.reminder] = {.deadline = timing.remind_at, .order = handle};
+  reminder_wheel_.add(reminders_, order.reminder);
 }
 
 void OrderBook::erase(OrderHandle handle) {

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string_view>
 
+#include "engine/containers/compact_name.hpp"
 #include "engine/containers/table.hpp"
 #include "engine/containers/timing_wheel.hpp"
 #include "engine/orders/order.hpp"
@@ -12,7 +13,7 @@ namespace usher::engine {
 
 // A buyer exists for as long as they have orders.
 struct Buyer {
-  CompactArray<std::uint8_t, 22> name;
+  CompactName<22> name;
   List<StoredOrder> orders;  // oldest first
   // All that a limit has to count: those that hold places, and visits that are over.
   List<StoredOrder> live_orders;
@@ -24,7 +25,7 @@ struct Buyer {
     return state == OrderState::completed ? &Buyer::completed_orders : nullptr;
   }
 
-  ByteView key() const { return {name.begin(), name.size()}; }
+  ByteView key() const { return bytes_of(name); }
 };
 
 struct Reminder {
@@ -48,9 +49,7 @@ class OrderBook {
 
   const HashTable<Buyer>& buyers() const { return buyers_; }
   const Buyer* find_buyer(std::string_view name) const { return buyers_.get(bytes_of(name)); }
-  std::string_view buyer_of(const StoredOrder& order) const {
-    return text_of(buyers_[order.buyer].key());
-  }
+  std::string_view buyer_of(const StoredOrder& order) const { return buyers_[order.buyer].name; }
 
   // Calls use(handle, order) for each of the buyer's orders that holds places.
   void for_each_live(std::string_view name, auto&& use) const {
@@ -60,8 +59,9 @@ class OrderBook {
     for_each_in(&Buyer::completed_orders, name, use);
   }
 
-  // The order's id must be new, and it must be newer than the buyer's other orders.
+  // The order must be newer than the buyer's others. Returns none if its id is in use.
   OrderHandle insert(StoredOrder&& order, std::string_view buyer);
+  OrderHandle last_inserted() const { return last_inserted_; }
   void set_state(OrderHandle handle, OrderState state, Timing timing);
   void erase(OrderHandle handle);
 
@@ -72,6 +72,10 @@ class OrderBook {
   const Wheel& abandoned() const { return abandoned_; }
   Wheel& abandoned() { return abandoned_; }
 
+  // Zero if no reminder is to come.
+  Instant remind_at(const StoredOrder& order) const {
+    return order.reminder ? reminders_[order.reminder].deadline : Instant();
+  }
   // An order whose reminder is due, which the caller must clear.
   OrderHandle next_to_remind(Instant now, std::uint32_t& budget);
   std::size_t reminder_count() const { return reminders_.size(); }
@@ -85,7 +89,6 @@ class OrderBook {
     }
   }
   Wheel* wheel_for(const StoredOrder& order);
-  void start_timers(OrderHandle handle);
   void stop_timers(OrderHandle handle);
   auto links(Links<StoredOrder> StoredOrder::* member) {
     return [this, member](OrderHandle handle) -> Links<StoredOrder>& {
@@ -95,6 +98,7 @@ class OrderBook {
 
   HashTable<StoredOrder> orders_;
   HashTable<Buyer> buyers_;
+  OrderHandle last_inserted_;
   Wheel deadlines_;
   Wheel abandoned_;
   Slab<Reminder> reminders_;

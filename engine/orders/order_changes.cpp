@@ -9,28 +9,31 @@
 namespace usher::engine {
 namespace {
 
-bool move_ticket(State& state, OrderHandle handle, const StoredTicket& ticket, SeatState from,
-                 SeatState to, Sequence sequence) {
-  const StoredOrder& order = state.orders[handle];
-  const ShowingHandle showing = order.parts[ticket.part].showing;
-  if (!state.showings[showing].stock.move(ticket.place, from, to, handle, sequence)) return false;
-  if (order.extras && (from == SeatState::free || to == SeatState::free)) {
-    state.tallies.add(order.extras->marks, showing, from == SeatState::free ? 1 : -1);
+// Of some of the order's tickets, it moves those that were not refunded.
+bool move_tickets(State& state, const StoredOrder& order, std::span<const StoredTicket> tickets,
+                  SeatState from, SeatState to, Sequence sequence) {
+  const int step = static_cast<int>(from == SeatState::free) - (to == SeatState::free);
+  for (auto ticket = tickets.begin(); ticket != tickets.end();) {
+    const std::uint8_t part = ticket->part;
+    const ShowingHandle showing = order.parts[part].showing;
+    Stock& stock = state.showings[showing].stock;
+    int gained = 0;
+    for (; ticket != tickets.end() && ticket->part == part; ++ticket) {
+      if (ticket->refunded) continue;
+      if (!stock.move(ticket->place, from, to, order.handle, sequence)) return false;
+      gained += step;
+    }
+    if (gained != 0) state.tallies.add(order.marks, showing, gained);
   }
   return true;
 }
 
 Result<void> move_places(State& state, OrderHandle handle, SeatState from, SeatState to,
                          Sequence sequence) {
-  if (from == to) return {};
   const StoredOrder& order = state.orders[handle];
-  for (const StoredTicket& ticket : order.tickets) {
-    if (!ticket.refunded && !move_ticket(state, handle, ticket, from, to, sequence)) {
-      return Error{fmt::format("a place of order {} is not {}", to_string(order.id.uuid),
-                               msg::name_of(from))};
-    }
-  }
-  return {};
+  if (from == to || move_tickets(state, order, order.tickets, from, to, sequence)) return {};
+  return Error{
+      fmt::format("a place of order {} is not {}", to_string(order.id.uuid), msg::name_of(from))};
 }
 
 // Gives each fresh ticket the serial of the order's ticket for the same place, or a new one.
@@ -67,7 +70,8 @@ Result<void> give_tickets(const State& state, StoredOrder& order, const TicketsB
   order.tickets = decltype(order.tickets)(count);
   StoredTicket* ticket = order.tickets.begin();
   for (std::size_t part = 0; part < items.size(); ++part) {
-    const ShowingHandle showing = state.showings.find(items[part].showing);
+    const ShowingHandle showing =
+        items[part].handle ? items[part].handle : state.showings.find(items[part].showing);
     if (!showing || order.is_in(showing)) {
       return Error{"a showing of the order is unknown or repeated"};
     }
@@ -105,13 +109,13 @@ Result<void> check_total(const StoredOrder& order) {
 
 Result<OrderHandle> add_order(State& state, StoredOrder&& order, std::string_view buyer,
                               Sequence sequence) {
-  if (state.orders.find(order.id)) return Error{"the order's id is already in use"};
   if (buyer.empty()) return Error{"the order has no buyer"};
   if (needs_a_visit(order.state) && order.visit() == nullptr) {
     return Error{"the order is in a state that only a visit can have"};
   }
   USHER_TRY(check_total(order));
   const OrderHandle handle = state.orders.insert(std::move(order), buyer);
+  if (!handle) return Error{"the order's id is already in use"};
   const StoredOrder& added = state.orders[handle];
   for (const Part& part : added.parts) {
     StoredShowing& showing = state.showings[part.showing];
@@ -124,7 +128,7 @@ Result<OrderHandle> add_order(State& state, StoredOrder&& order, std::string_vie
 }
 
 Result<OrderHandle> next_version(State& state, const OrderFacts& facts) {
-  const OrderHandle handle = state.orders.find(facts.id);
+  const OrderHandle handle = order_of(state, facts);
   if (!handle || ++state.orders[handle].version != facts.version) {
     return Error{
         fmt::format("order {} is unknown or at another version", to_string(facts.id.uuid))};
@@ -149,8 +153,8 @@ Result<void> take_back_ticket(State& state, OrderHandle handle, std::size_t posi
   StoredOrder& order = state.orders[handle];
   if (position >= order.tickets.size() || order.tickets[position].refunded ||
       occupancy_of(order.state) != SeatState::sold ||
-      !move_ticket(state, handle, order.tickets[position], SeatState::sold, SeatState::free,
-                   sequence)) {
+      !move_tickets(state, order, {&order.tickets[position], 1}, SeatState::sold, SeatState::free,
+                    sequence)) {
     return Error{"the order does not hold the ticket to refund"};
   }
   order.tickets[position].refunded = true;

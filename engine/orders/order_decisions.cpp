@@ -19,7 +19,7 @@ Result<OrderHandle> open_order(State& state, Stamp stamp, const auto& decision, 
                     .split = decision.split};
   if (!decision.adjustments.empty()) order.need_extras().adjustments = decision.adjustments;
   if (!decision.allocation.empty()) order.need_extras().allocation = decision.allocation;
-  if (decision.marks) order.need_extras().marks = *decision.marks;
+  if (decision.marks) order.set_hashes(*decision.marks);
   USHER_TRY(give_tickets(state, order, decision.order.items));
   return add_order(state, std::move(order), decision.order.buyer, stamp.sequence);
 }
@@ -32,17 +32,24 @@ Result<void> end_order(State& state, Stamp stamp, const OrderFacts& facts, Order
 
 }  // namespace
 
+OrderHandle order_of(const State& state, const OrderFacts& facts) {
+  if (!facts.handle) return state.orders.find(facts.id);
+  return state.orders[facts.handle].id == facts.id ? facts.handle : OrderHandle{};
+}
+
 OrderFacts facts_of(const State& state, const StoredOrder& order) {
   OrderFacts facts{.id = order.id,
                    .version = order.version,
                    .buyer = Name(state.orders.buyer_of(order)),
                    .total = order.total(),
-                   .currency = currency_of(state, order)};
+                   .currency = currency_of(state, order),
+                   .handle = order.handle};
   for (const Part& part : order.parts) {
     const ShowingDetails& showing = state.showings[part.showing].details;
     ShowingTickets& item = facts.items.emplace_back();
     item.showing = showing.name;
     item.plan_id = showing.plan_id;
+    item.handle = part.showing;
   }
   const OrderMoney money = money_of(order);
   for (std::size_t at = 0; at < money.size(); ++at) {
@@ -72,7 +79,7 @@ std::optional<msg::Event> event_of(const OrderLocked& locked) {
 Result<void> apply(State& state, Stamp stamp, const OrderBooked& decision) {
   USHER_TRY_LET(order, open_order(state, stamp, decision, OrderState::sold, {}));
   set_visit(state, order, decision.visit);
-  if (decision.counter) state.orders[order].need_extras().counter = true;
+  state.orders[order].counter = decision.counter;
   if (decision.payment.empty()) return {};
   return accept_payment(state, stamp, order, decision.payment, decision.source);
 }
@@ -150,9 +157,9 @@ Result<void> apply(State& state, Stamp /*stamp*/, const OrderForgotten& decision
 }
 
 Result<void> apply(State& state, Stamp /*stamp*/, const OrderReminded& decision) {
-  const OrderHandle handle = state.orders.find(decision.order.id);
+  const OrderHandle handle = order_of(state, decision.order);
   const StoredOrder* order = handle ? &state.orders[handle] : nullptr;
-  if (order == nullptr || !order->extras || !order->extras->reminder) {
+  if (order == nullptr || !order->reminder) {
     return Error{"the order has no reminder to come"};
   }
   state.orders.set_state(handle, order->state, {order->deadline});

@@ -4,8 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include <boost/container/small_vector.hpp>
-
+#include "engine/containers/small_list.hpp"
 #include "engine/fairness/strikes.hpp"
 #include "engine/orders/order.hpp"
 #include "engine/payments/ledger.hpp"
@@ -23,11 +22,12 @@ BOOST_DESCRIBE_STRUCT(PricedPlace, (), (place, price, share))
 struct ShowingTickets {
   Name showing;
   PlanId plan_id{};
-  boost::container::small_vector<PricedPlace, 4> tickets;
+  SmallList<PricedPlace, 4> tickets;
+  ShowingHandle handle;  // none if it was read from a disk
 };
 BOOST_DESCRIBE_STRUCT(ShowingTickets, (), (showing, plan_id, tickets))
 
-using TicketsByShowing = boost::container::small_vector<ShowingTickets, 1>;
+using TicketsByShowing = SmallList<ShowingTickets, 1>;
 
 // Every decision about an order carries these, so that it can be published as an event without the
 // state. They describe the order after the decision.
@@ -38,6 +38,7 @@ struct OrderFacts {
   Amount total;
   Currency currency;
   TicketsByShowing items;  // without the tickets that were refunded apart
+  OrderHandle handle;      // none for a new order, or if it was read from a disk
 };
 BOOST_DESCRIBE_STRUCT(OrderFacts, (), (id, version, buyer, total, currency, items))
 
@@ -119,6 +120,8 @@ struct OrderReminded {
 };
 USHER_DECISION(OrderReminded, (order, state, expires_at))
 
+// None if there is no such order.
+OrderHandle order_of(const State& state, const OrderFacts& facts);
 OrderFacts facts_of(const State& state, const StoredOrder& order);
 // The facts for the order's next decision: its version is one more than now.
 OrderFacts next_facts(const State& state, const StoredOrder& order);

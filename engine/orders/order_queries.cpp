@@ -2,98 +2,14 @@
 
 #include <algorithm>
 
-#include "engine/orders/order_changes.hpp"
+#include "engine/orders/order_reply.hpp"
 #include "engine/orders/saved_order.hpp"
-#include "engine/payments/refund_draft.hpp"
 #include "engine/requests/operations.hpp"
 #include "engine/requests/paging.hpp"
 #include "schemas/cpp/enums.hpp"
 
 namespace usher::engine {
 namespace {
-
-// Groups tickets into one item for the seats of each showing and one for each of its areas. It
-// writes over the items that are there, to reuse their buffers.
-void describe_items(const State& state, const StoredOrder& order, const OrderMoney& money,
-                    bool refunded, std::vector<msg::OrderItem>& items) {
-  std::size_t count = 0;
-  std::size_t first_of_part = 0;
-  const StoredTicket* previous = nullptr;
-  for (const StoredTicket& ticket : order.tickets) {
-    if (ticket.refunded != refunded) continue;
-    if (previous != nullptr && previous->part != ticket.part) first_of_part = count;
-    previous = &ticket;
-    const StoredShowing& showing = showing_of(state, order, ticket);
-    const std::string_view area =
-        ticket.place.is_seat() ? std::string_view() : showing.plan->label_of(ticket.place);
-
-    std::size_t at = first_of_part;
-    while (at < count && items[at].area != area) ++at;
-    if (at == items.size()) items.emplace_back();
-    msg::OrderItem& item = items[at];
-    if (at == count) {
-      ++count;
-      copy_text(item.showing, showing.details.name);
-      copy_text(item.area, area);
-      item.plan_id = static_cast<std::uint32_t>(showing.details.plan_id);
-      item.seats.clear();
-      item.prices.clear();
-      item.shares.clear();
-      item.refunded.clear();
-    }
-    if (ticket.place.is_seat()) item.seats.push_back(ticket.place.index());
-    item.prices.push_back(ticket.price.minor);
-    const TicketMoney& own = money[&ticket - order.tickets.begin()];
-    item.shares.push_back(own.share.minor);
-    item.refunded.push_back(own.refunded.minor);
-    item.quantity = static_cast<std::uint32_t>(item.prices.size());
-  }
-  items.resize(count);
-}
-
-void describe_visit(const StoredOrder& order, msg::Order& out) {
-  static constexpr Visit kNone{};
-  const Visit& visit = order.visit() != nullptr ? *order.visit() : kNone;
-  const VisitTimes& times = order.state == OrderState::sold ? visit.times : kNone.times;
-  out.check_in_opens_at = to_ms(times.check_in_opens_at);
-  out.check_in_closes_at = to_ms(times.check_in_closes_at);
-  out.checked_in_at = to_ms(visit.checked_in_at);
-  out.ended_at = to_ms(visit.ended_at);
-}
-
-void describe_order(const State& state, const StoredOrder& order, std::string_view buyer,
-                    msg::Order& out) {
-  out.order = order.id.uuid;
-  out.state = order.state;
-  out.version = order.version;
-  out.split = order.split;
-  copy_text(out.buyer, buyer);
-  const Balance balance = balance_of(state, order);
-  const OrderMoney money = money_of(order, balance.refunded);
-  describe_items(state, order, money, false, out.items);
-  out.refunded_items.clear();
-  if (std::ranges::any_of(order.tickets, &StoredTicket::refunded)) {
-    describe_items(state, order, money, true, out.refunded_items);
-  }
-  out.total = order.total().minor;
-  copy_text(out.currency, currency_of(state, order));
-  out.created_at = to_ms(order.created.at);
-  out.expires_at = order.has_deadline() ? to_ms(order.deadline) : 0;
-  describe_visit(order, out);
-  out.adjustments.clear();
-  copy_text(out.payment, order.payment());
-  out.paid = balance.paid.minor;
-  out.refunded = balance.refunded.minor;
-  out.to_pay = awaits_money(order) ? held_shares(order).minor : 0;
-  out.counter = order.is_from_counter();
-  if (!order.extras) return;
-  for (const auto* list : {&order.extras->adjustments, &order.extras->checkout_adjustments}) {
-    for (const auto& [label, amount] : *list) out.adjustments.push_back({label, amount.minor});
-  }
-  if (const Amount swapped = order.extras->swap_adjustment; swapped != Amount{}) {
-    out.adjustments.push_back({std::string(kSwapLabel), swapped.minor});
-  }
-}
 
 class OrderListing {
  public:
@@ -176,7 +92,7 @@ class OrderListing {
       return;
     }
     budget_.add_result(order.tickets.size());
-    describe_order(state_, order, state_.orders.buyer_of(order), page_.orders.emplace_back());
+    page_.orders.push_back(describe_order(state_, order, scratch_));
   }
 
   const State& state_;
@@ -185,22 +101,28 @@ class OrderListing {
   ShowingHandle first_showing_;
   msg::OrderPage& page_;
   PageBudget budget_;
+  msg::FrameBuffer scratch_;
 };
 
 }  // namespace
 
-Answered answer_with_order(const State& state, const Uuid& id, msg::Order& out) {
+void answer_with_order(const State& state, OrderHandle handle, msg::OrderWriter out) {
+  const StoredOrder& order = state.orders[handle];
+  write_order(state, order, state.orders.buyer_of(order), out);
+}
+
+Answered answer_with_order(const State& state, const Uuid& id, msg::OrderWriter out) {
   USHER_TRY_LET(order, find_order(state, id));
-  describe_order(state, state.orders[order], state.orders.buyer_of(state.orders[order]), out);
+  answer_with_order(state, order, out);
   return {};
 }
 
 Answered answer_with_archived_order(const State& state, const StoredPayment& payment,
-                                    msg::Order& out) {
+                                    msg::OrderWriter out) {
   StoredOrder order;
-  const Result<Name> buyer = unpack_order(state, payment.archived_order, order);
+  const Result<Name> buyer = unpack_order(state, payment.archived_order(), order);
   if (!buyer) return refuse(Status::internal_error, buyer.error().message);
-  describe_order(state, order, *buyer, out);
+  write_order(state, order, *buyer, out);
   return {};
 }
 

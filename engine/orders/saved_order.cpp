@@ -4,6 +4,48 @@
 #include "engine/records/encoding.hpp"
 
 namespace usher::engine {
+namespace {
+
+bool holds_anything(const OrderExtras& extras) {
+  return !extras.adjustments.empty() || !extras.checkout_adjustments.empty() ||
+         !extras.allocation.empty() || extras.last_swap || extras.visit || !extras.scans.empty() ||
+         extras.next_serial != 0 || extras.swap_adjustment != Amount{} || !extras.money.empty() ||
+         !extras.changes.empty();
+}
+
+Result<void> fill_extras(const State& state, const SavedExtras& saved, StoredOrder& order) {
+  if (holds_anything(saved)) order.need_extras() = static_cast<const OrderExtras&>(saved);
+  order.saves_extras = true;
+  order.set_hashes(saved.marks);
+  order.counter = saved.counter;
+  if (saved.payment.empty()) return {};
+  order.payment = state.ledger.payments().find(bytes_of(saved.payment));
+  if (!order.payment) return Error{"an order's payment is unknown"};
+  return {};
+}
+
+Result<void> fill_order(const State& state, const SavedOrder& saved, StoredOrder& order) {
+  order = {.id = saved.id,
+           .deadline = saved.deadline,
+           .created = {saved.created_by, saved.created_at},
+           .fingerprint = saved.fingerprint,
+           .state = saved.state,
+           .split = saved.split,
+           .version = saved.version};
+  if (saved.extras) USHER_TRY(fill_extras(state, *saved.extras, order));
+  USHER_TRY(give_tickets(state, order, saved.items));
+  for (const std::uint16_t position : saved.refunded) {
+    if (position >= order.tickets.size()) return Error{"a refunded ticket is out of range"};
+    order.tickets[position].refunded = true;
+  }
+  if (saved.serials.empty()) return {};
+  if (saved.serials.size() != order.tickets.size()) return Error{"a ticket has no serial"};
+  for (std::size_t at = 0; at < saved.serials.size(); ++at)
+    order.tickets[at].serial = saved.serials[at];
+  return {};
+}
+
+}  // namespace
 
 SavedOrder saved_order(const State& state, const StoredOrder& order) {
   SavedOrder saved{
@@ -19,29 +61,30 @@ SavedOrder saved_order(const State& state, const StoredOrder& order) {
     if (order.extras && order.extras->next_serial != 0) saved.serials.push_back(ticket.serial);
   }
   saved.split = order.split;
-  if (order.extras) saved.extras = *order.extras;
+  if (order.extras || order.saves_extras || order.payment || order.counter) {
+    saved.extras = {order.extras ? *order.extras : OrderExtras(),
+                    Name(state.ledger.reference_of(order.payment)), order.hashes(),
+                    state.orders.remind_at(order), order.counter};
+  }
   return saved;
 }
 
-Result<void> fill_order(const State& state, const SavedOrder& saved, StoredOrder& order) {
-  order = {.id = saved.id,
-           .deadline = saved.deadline,
-           .created = {saved.created_by, saved.created_at},
-           .fingerprint = saved.fingerprint,
-           .state = saved.state,
-           .split = saved.split,
-           .version = saved.version};
-  if (saved.extras) order.need_extras() = *saved.extras;
-  USHER_TRY(give_tickets(state, order, saved.items));
-  for (const std::uint16_t position : saved.refunded) {
-    if (position >= order.tickets.size()) return Error{"a refunded ticket is out of range"};
-    order.tickets[position].refunded = true;
+Result<OrderHandle> restore_order(State& state, const SavedOrder& saved) {
+  StoredOrder order;
+  USHER_TRY(fill_order(state, saved, order));
+  if (order.payment) {
+    // Otherwise the payment might be filed while the order still points to it.
+    const StoredPayment& payment = state.ledger[order.payment];
+    if (!payment.accepted || payment.order != order.id || payment.outlives_order() ||
+        payment.is_done()) {
+      return Error{"an order's payment is not one that bought it"};
+    }
   }
-  if (saved.serials.empty()) return {};
-  if (saved.serials.size() != order.tickets.size()) return Error{"a ticket has no serial"};
-  for (std::size_t at = 0; at < saved.serials.size(); ++at)
-    order.tickets[at].serial = saved.serials[at];
-  return {};
+  USHER_TRY_LET(handle, add_order(state, std::move(order), saved.buyer, 0));
+  if (saved.extras && saved.extras->remind_at != Instant()) {
+    state.orders.set_state(handle, saved.state, {saved.deadline, saved.extras->remind_at});
+  }
+  return handle;
 }
 
 std::string pack_order(const SavedOrder& saved) {

@@ -9,6 +9,18 @@
 
 namespace usher::engine {
 
+// A snapshot has these among the extras too.
+struct SavedExtras : OrderExtras {
+  Name payment;
+  KeyedHashes marks;
+  Instant remind_at;
+  bool counter = false;
+};
+BOOST_DESCRIBE_STRUCT(SavedExtras, (),
+                      (adjustments, checkout_adjustments, payment, allocation, last_swap, marks,
+                       visit, scans, next_serial, remind_at, counter, swap_adjustment, money,
+                       changes))
+
 struct SavedOrder {
   OrderId id;
   Sequence created_by = 0;
@@ -20,7 +32,7 @@ struct SavedOrder {
   Name buyer;
   TicketsByShowing items;
   std::vector<std::uint16_t> refunded;  // positions among all the tickets
-  std::optional<OrderExtras> extras;
+  std::optional<SavedExtras> extras;
   bool split = false;
   std::vector<std::uint16_t> serials;  // empty while they are the positions
 };
@@ -29,10 +41,10 @@ BOOST_DESCRIBE_STRUCT(SavedOrder, (),
                        items, refunded, extras, split, serials))
 
 SavedOrder saved_order(const State& state, const StoredOrder& order);
-// The order is in no list and holds no place.
-Result<void> fill_order(const State& state, const SavedOrder& saved, StoredOrder& order);
+// Adds it to a state that has its showings and its payment.
+Result<OrderHandle> restore_order(State& state, const SavedOrder& saved);
 
-// The same two, to and from bytes. Unpacking returns the buyer.
+// To and from bytes. Unpacking returns the buyer; the order is in no list and holds no place.
 std::string pack_order(const SavedOrder& saved);
 std::string pack_order(const State& state, const StoredOrder& order);
 Result<Name> unpack_order(const State& state, std::string_view packed, StoredOrder& order);

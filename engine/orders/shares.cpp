@@ -18,9 +18,9 @@ OrderMoney money_of(const StoredOrder& order, Amount refunded) {
     for (const Amount share : share_out(order.total(), prices)) money.push_back({share});
   }
   if (refunded == Amount{}) return money;
-  boost::container::small_vector<bool, 8> went;
+  SmallList<bool, 8> went;
   for (const StoredTicket& ticket : order.tickets) went.push_back(ticket.refunded);
-  spread_refunded(refunded, {went.data(), went.size()}, money);
+  spread_refunded(refunded, went, money);
   return money;
 }
 
@@ -70,7 +70,7 @@ Amount held_shares(const StoredOrder& order) {
 }
 
 bool awaits_money(const StoredOrder& order) {
-  return order.payment().empty() && order.state != OrderState::released &&
+  return !order.payment && order.state != OrderState::released &&
          order.state != OrderState::refunded && order.state != OrderState::cancelled;
 }
 

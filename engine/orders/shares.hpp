@@ -4,14 +4,13 @@
 
 #include <span>
 
-#include <boost/container/small_vector.hpp>
-
+#include "engine/containers/small_list.hpp"
 #include "engine/orders/order_decisions.hpp"
 
 namespace usher::engine {
 
 // One for each of an order's tickets, in their order.
-using OrderMoney = boost::container::small_vector<TicketMoney, 4>;
+using OrderMoney = SmallList<TicketMoney, 4>;
 
 // An order stores none of this until a swap, a refund or a late payment makes it differ from what
 // its prices and total give. `refunded` is all that its payment has been refunded. It matters only

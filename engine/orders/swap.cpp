@@ -285,7 +285,7 @@ Verdict decide(const State& state, const msg::Swap& request, const Context& cont
               .is_for_old_order = true,
               .replaces = handle,
               .hashes = order.hashes(),
-              .at_counter = order.is_from_counter()};
+              .at_counter = order.counter};
   USHER_TRY(resolve_items(state, request.items, claim));
   OrderSwapped swapped{.order = next_facts(state, order),
                        .state = order.state,

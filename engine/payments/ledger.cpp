@@ -10,7 +10,10 @@ namespace usher::engine {
 namespace {
 
 std::size_t heap_bytes_of(const StoredPayment& payment) {
-  return heap_bytes(payment.archived_order) + heap_bytes(payment.source.parts);
+  const std::size_t bytes = payment.reference.heap_bytes();
+  if (!payment.extras) return bytes;
+  return bytes + Ledger::kRoomForExtras + heap_bytes(payment.extras->archived_order) +
+         (payment.is_done() ? kNodeBytes<Ledger::Arrivals> : 0);
 }
 
 std::size_t heap_bytes_of(const StoredRefund& refund) {
@@ -30,33 +33,61 @@ bool Ledger::is_filed(const StoredRefund& refund) const {
   return payment != nullptr && is_filed(*payment);
 }
 
-std::size_t Ledger::bytes() const {
-  return payments_.bytes() + payments_.size() * 2 * kNodeBytes<Arrivals> +
-         refunds_.size() * kRoomForRefund + heap_bytes_;
+SavedPayment Ledger::saved(const StoredPayment& payment) const {
+  return {.reference = Name(payment.reference),
+          .order = payment.order,
+          .amount = payment.amount,
+          .currency = payment.currency,
+          .received_at = payment.received_at,
+          .accepted = payment.accepted,
+          .deadline = payment.deadline(),
+          .archived_order = std::string(payment.archived_order()),
+          .source = source_of(payment)};
 }
 
-Result<Handle<StoredPayment>> Ledger::insert(StoredPayment payment) {
-  if (payment.reference.empty() || find_payment(payment.reference) != nullptr) {
-    return Error{"a payment's reference is empty or already in use"};
-  }
+void Ledger::change_extras(StoredPayment& payment, auto&& change) {
+  heap_bytes_ -= heap_bytes_of(payment);
+  if (!payment.extras) payment.extras = std::make_unique<PaymentExtras>();
+  change(*payment.extras);
+  heap_bytes_ += heap_bytes_of(payment);
+}
+
+Result<PaymentHandle> Ledger::insert(const SavedPayment& payment) {
   if (!is_payable(payment.amount)) return Error{"a payment's amount is out of range"};
-  if (!payment.accepted && !payment.is_done()) ++unmatched_;
-  const Handle<StoredPayment> handle = payments_.insert(std::move(payment));
-  const StoredPayment& added = payments_[handle];
-  arrivals_.emplace_hint(arrivals_.end(), added.received_at, added.reference);
+  if (payment.reference.empty()) return Error{"a payment's reference is empty"};
+  const auto [handle, is_new] = payments_.find_or_insert(bytes_of(payment.reference), [&] {
+    return StoredPayment{.reference = decltype(StoredPayment::reference)(payment.reference),
+                         .accepted = payment.accepted,
+                         .order = payment.order,
+                         .amount = payment.amount,
+                         .received_at = payment.received_at,
+                         .currency = payment.currency};
+  });
+  if (!is_new) return Error{"a payment's reference is already in use"};
+  StoredPayment& added = payments_[handle];
   heap_bytes_ += heap_bytes_of(added);
+  const auto new_source = [&] { return SharedSource{payment.source}; };
+  added.source = sources_.find_or_insert(bytes_of(payment.source.parts), new_source).handle;
+  SharedSource& shared = sources_[added.source];
+  if (shared.payments++ == 0) heap_bytes_ += heap_bytes(shared.source.parts);
+  if (payment.deadline != Instant() || !payment.archived_order.empty()) {
+    change_extras(
+        added, [&](PaymentExtras& extras) { extras = {payment.deadline, payment.archived_order}; });
+  }
+  if (!added.accepted && !added.is_done()) ++unmatched_;
+  by_time_.add(payments_, handle);
   return handle;
 }
 
-Result<void> Ledger::add_payment(StoredPayment payment) {
-  USHER_TRY_LET(handle, insert(std::move(payment)));
-  if (payments_[handle].is_done()) note_done(payments_[handle]);
-  return {};
+Result<PaymentHandle> Ledger::add_payment(const SavedPayment& payment) {
+  USHER_TRY_LET(handle, insert(payment));
+  if (payment.deadline != Instant()) note_done(payments_[handle]);
+  return handle;
 }
 
 Result<void> Ledger::add_refund(const StoredRefund& refund) {
-  const Handle<StoredPayment> handle = payments_.find(bytes_of(refund.payment));
-  const Amount left = handle ? payments_[handle].amount - payments_[handle].refunded : Amount{};
+  const PaymentHandle handle = payments_.find(bytes_of(refund.payment));
+  const Amount left = handle ? payments_[handle].amount - payments_[handle].refunded() : Amount{};
   if (refund.amount < Amount{} || refund.amount > left || (!handle && !refund.payment.empty())) {
     return Error{"a refund is not covered by its payment"};
   }
@@ -74,8 +105,10 @@ Result<void> Ledger::add_refund(const StoredRefund& refund) {
     return {};
   }
   StoredPayment& payment = payments_[handle];
-  payment.refunded += refund.amount;
-  payment.refunds.push_back(refund.sequence);
+  change_extras(payment, [&](PaymentExtras& extras) {
+    extras.refunded += refund.amount;
+    extras.refunds.push_back(refund.sequence);
+  });
   if (payment.is_done() && !is_filed(payment)) note_times(payment, refund);
   if (!refund.is_due()) count_as_paid_back(payment, refund.settled_at);
   return {};
@@ -98,32 +131,34 @@ Result<void> Ledger::settle(const RefundId& id, Instant at, std::optional<Settle
   return {};
 }
 
-Result<void> Ledger::outlive_order(std::string_view reference, std::string packed_order,
-                                   Instant at) {
-  const Handle<StoredPayment> handle = payments_.find(bytes_of(reference));
-  if (!handle || !payments_[handle].accepted || payments_[handle].outlives_order()) {
-    return Error{"the payment of the archived order is unknown or bought another"};
-  }
+Result<void> Ledger::outlive_order(PaymentHandle handle, std::string packed_order, Instant at) {
   StoredPayment& payment = payments_[handle];
-  payment.archived_order = std::move(packed_order);
-  heap_bytes_ += heap_bytes(payment.archived_order);
+  if (!payment.accepted || payment.outlives_order()) {
+    return Error{"the payment of the archived order bought another"};
+  }
+  change_extras(payment,
+                [&](PaymentExtras& extras) { extras.archived_order = std::move(packed_order); });
   retire_if_settled(payment, at);
   return {};
 }
 
 void Ledger::retire_if_settled(StoredPayment& payment, Instant at) {
   if (!payment.outlives_order() || payment.is_done() ||
-      std::ranges::any_of(payment.refunds, [&](Sequence each) { return due_.contains(each); })) {
+      std::ranges::any_of(payment.refunds(), [&](Sequence each) { return due_.contains(each); })) {
     return;
   }
-  payment.deadline = at + kPaymentMemory;
+  retire(payment, at);
+}
+
+void Ledger::retire(StoredPayment& payment, Instant at) {
+  change_extras(payment, [&](PaymentExtras& extras) { extras.deadline = at + kPaymentMemory; });
   note_done(payment);
 }
 
 void Ledger::note_done(const StoredPayment& payment) {
-  done_.payments.emplace(payment.received_at, payment.reference);
-  done_.first_deadline = std::min(done_.first_deadline, payment.deadline);
-  for (const Sequence refund : payment.refunds) note_times(payment, refunds_.at(refund));
+  done_.payments.insert(arrival_of(payment));
+  done_.first_deadline = std::min(done_.first_deadline, payment.deadline());
+  for (const Sequence refund : payment.refunds()) note_times(payment, refunds_.at(refund));
 }
 
 // The clock may have been set back in between, so any of the three can be the first.
@@ -159,8 +194,7 @@ void Ledger::erase_refund(Sequence sequence) {
 void Ledger::count_as_paid_back(StoredPayment& payment, Instant at) {
   if (payment.accepted || payment.is_done()) return;
   --unmatched_;
-  payment.deadline = at + kPaymentMemory;
-  note_done(payment);
+  retire(payment, at);
 }
 
 Result<void> Ledger::forget(std::string_view reference) {
@@ -173,13 +207,14 @@ Result<void> Ledger::forget(std::string_view reference) {
   return {};
 }
 
-const StoredPayment* Ledger::reload(StoredPayment payment, std::span<const StoredRefund> refunds) {
-  if (!payment.is_done()) return nullptr;
-  const auto handle = insert(std::move(payment));
+const StoredPayment* Ledger::reload(const SavedPayment& payment,
+                                    std::span<const StoredRefund> refunds) {
+  if (payment.deadline == Instant()) return nullptr;
+  const auto handle = insert(payment);
   if (!handle) return nullptr;
   const StoredPayment& reloaded = payments_[*handle];
   for (const StoredRefund& refund : refunds) {
-    if (refund.payment == reloaded.reference && add_refund(refund)) continue;
+    if (refund.payment == payment.reference && add_refund(refund)) continue;
     drop_filed(reloaded);
     return nullptr;
   }
@@ -187,10 +222,15 @@ const StoredPayment* Ledger::reload(StoredPayment payment, std::span<const Store
 }
 
 void Ledger::drop_filed(const StoredPayment& payment) {
-  for (const Sequence sequence : payment.refunds) erase_refund(sequence);
-  arrivals_.erase({payment.received_at, payment.reference});
+  for (const Sequence sequence : payment.refunds()) erase_refund(sequence);
+  if (SharedSource& shared = sources_[payment.source]; --shared.payments == 0) {
+    heap_bytes_ -= heap_bytes(shared.source.parts);
+    sources_.erase(payment.source);
+  }
   heap_bytes_ -= heap_bytes_of(payment);
-  payments_.erase(payments_.find(payment.key()));
+  const PaymentHandle handle = payments_.find(payment.key());
+  by_time_.erase(payments_, handle);
+  payments_.erase(handle);
 }
 
 msg::Payment Ledger::describe(const StoredPayment& payment) const {
@@ -200,9 +240,9 @@ msg::Payment Ledger::describe(const StoredPayment& payment) const {
                    .currency = std::string(payment.currency),
                    .received_at = to_ms(payment.received_at),
                    .accepted = payment.accepted,
-                   .by = std::string(payment.source.by())};
-  payment.source.describe(out);
-  for (const Sequence refund : payment.refunds) {
+                   .by = std::string(source_of(payment).by())};
+  source_of(payment).describe(out);
+  for (const Sequence refund : payment.refunds()) {
     out.refunds.push_back(describe_refund(refunds_.at(refund)));
   }
   return out;
@@ -232,31 +272,29 @@ Answered answer(const State& state, const msg::ListPayments& request, Instant /*
   }
   // Its time and name stand for a payment's time and reference.
   USHER_TRY_LET(cursor, parse_cursor(request.after));
-  using Arrival = Ledger::Arrivals::value_type;
-  const Ledger::Arrivals& arrivals = state.ledger.arrivals();
   out = {};
   PageBudget budget(request.limit);
-  for (auto entry = arrivals.lower_bound(std::max(Arrival(cursor.starts_at, cursor.showing),
-                                                  Arrival(instant_from_ms(request.from_at), "")));
-       entry != arrivals.end(); ++entry) {
-    const auto& [received_at, reference] = *entry;
-    if (request.to_at != 0 && to_ms(received_at) >= request.to_at) break;
+  const Ledger& ledger = state.ledger;
+  const Arrival first = std::max(Arrival(cursor.starts_at, cursor.showing),
+                                 Arrival(instant_from_ms(request.from_at), ""));
+  ledger.by_time().walk(ledger.payments(), first, [&](const StoredPayment& payment) {
+    if (request.to_at != 0 && to_ms(payment.received_at) >= request.to_at) return false;
     if (budget.is_spent()) {
-      out.next = format_cursor({.starts_at = received_at, .showing = Name(reference)});
-      break;
+      out.next =
+          format_cursor({.starts_at = payment.received_at, .showing = Name(payment.reference)});
+      return false;
     }
-    const StoredPayment& payment = *state.ledger.find_payment(reference);
-    if (state.ledger.is_filed(payment)) {
+    if (ledger.is_filed(payment)) {
       budget.skip();
-      continue;
+      return true;
     }
     std::size_t parts = 0;
-    for (const msg::Refund& refund :
-         out.payments.emplace_back(state.ledger.describe(payment)).refunds) {
+    for (const msg::Refund& refund : out.payments.emplace_back(ledger.describe(payment)).refunds) {
       parts += 1 + refund.tickets.size();
     }
     budget.add_result(parts);
-  }
+    return true;
+  });
   return {};
 }
 

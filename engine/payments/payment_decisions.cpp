@@ -127,14 +127,15 @@ msg::Event with_refund(msg::Event event, const RefundFacts& refund) {
 Result<void> accept_payment(State& state, Stamp stamp, OrderHandle handle, const Name& reference,
                             const PaymentSource& source) {
   StoredOrder& order = state.orders[handle];
-  order.need_extras().payment = reference;
-  return state.ledger.add_payment({.reference = reference,
-                                   .order = order.id,
-                                   .amount = held_shares(order),
-                                   .currency = currency_of(state, order),
-                                   .received_at = stamp.at,
-                                   .accepted = true,
-                                   .source = source});
+  USHER_TRY_LET(payment, state.ledger.add_payment({.reference = reference,
+                                                   .order = order.id,
+                                                   .amount = held_shares(order),
+                                                   .currency = currency_of(state, order),
+                                                   .received_at = stamp.at,
+                                                   .accepted = true,
+                                                   .source = source}));
+  order.payment = payment;
+  return {};
 }
 
 Result<void> apply(State& state, Stamp stamp, const OrderSold& decision) {

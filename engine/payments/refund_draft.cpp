@@ -9,9 +9,9 @@
 namespace usher::engine {
 
 Balance balance_of(const State& state, const StoredOrder& order) {
-  if (order.payment().empty()) return {};
-  const StoredPayment* payment = state.ledger.find_payment(order.payment());
-  return payment ? Balance{payment->amount, payment->refunded} : Balance{};
+  if (!order.payment) return {};
+  const StoredPayment& payment = state.ledger[order.payment];
+  return {payment.amount, payment.refunded()};
 }
 
 RefundDraft::RefundDraft(const State& state, const StoredOrder& order)
@@ -61,7 +61,7 @@ void RefundDraft::mark_used() {
 
 Amount RefundDraft::kept_so_far() const {
   Amount kept;
-  if (order_.payment().empty()) return kept;
+  if (!order_.payment) return kept;
   for (const RefundLine& line : lines_) kept += money_[line.position].kept();
   return kept;
 }
@@ -85,7 +85,7 @@ void RefundDraft::spread(Amount amount) {
 
 Decision RefundDraft::decide(RefundFacts facts, Fingerprint fingerprint, const Name& by,
                              Instant now) && {
-  facts.payment = Name(order_.payment());
+  facts.payment = Name(state_.ledger.reference_of(order_.payment));
   facts.order = order_.id;
   facts.currency = currency_of(state_, order_);
   facts.kept = kept_so_far() - facts.amount;

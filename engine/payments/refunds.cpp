@@ -96,21 +96,21 @@ Checked<void> take_tickets(const State& state, const StoredOrder& order,
 // An order that has ended has no tickets to give back, but may have money that was kept.
 Checked<void> cover_tickets(const State& state, const StoredOrder& order,
                             const msg::RefundOrder& request, RefundDraft& draft) {
-  const StoredPayment* payment = state.ledger.find_payment(order.payment());
-  if (payment == nullptr || occupancy_of(order.state) != SeatState::free) {
+  if (!order.payment || occupancy_of(order.state) != SeatState::free) {
     return refuse_in_state(order, "refunded");
   }
+  const StoredPayment& payment = state.ledger[order.payment];
   if (names_tickets(request) || request.amount.value_or(0) == 0) {
     Refused refused = refuse_in_state(order, "refunded");
     if (draft.left_of_payment() > Amount{}) {
-      refused.facts.message +=
+      refused.facts->message +=
           fmt::format("; to pay back any of the {} that was kept, give an amount and no tickets",
-                      format_amount(draft.left_of_payment(), payment->currency));
+                      format_amount(draft.left_of_payment(), payment.currency));
     }
     return refused;
   }
   const std::size_t most = order.tickets.size() + kMaxExtraRefunds;
-  if (payment->refunds.size() >= most) {
+  if (payment.refunds().size() >= most) {
     return over_limit("refunds_per_order", most,
                       fmt::format("this order can have at most {} refunds", most));
   }

@@ -51,7 +51,7 @@ constexpr auto kRefundCauses = std::to_array<RefundCause>({
 static_assert(kRefundCauses.size() == msg::kEnumNames<RefundReason>.size());
 
 std::optional<RefundReason> refund_reason_for(const State& state, const Refused& refused) {
-  const ShowingHandle showing = state.showings.find(refused.facts.showing);
+  const ShowingHandle showing = state.showings.find(refused.facts->showing);
   const bool is_cancelled = showing && state.showings[showing].closure.is_cancelled();
   for (const RefundCause& cause : kRefundCauses) {
     if (std::ranges::count(cause.refusals, std::optional(refused.status)) == 0) continue;
@@ -132,9 +132,10 @@ Checked<void> check_report(const ReportedPayment& report) {
   return check_source(report);
 }
 
-Checked<void> check_same_payment(const StoredPayment& known, const ReportedPayment& report) {
+Checked<void> check_same_payment(const State& state, const StoredPayment& known,
+                                 const ReportedPayment& report) {
   const bool names_none = known.currency.view() == kNoCurrency && !known.accepted;
-  const std::string_view reported = known.source.reported_amount();
+  const std::string_view reported = state.ledger.source_of(known).reported_amount();
   if (known.order == report.order && known.amount == report.amount &&
       reported == report.reported_amount && (names_none || report.is_in(known.currency))) {
     return {};
@@ -153,8 +154,8 @@ Verdict unmatched(const State& state, const ReportedPayment& report, std::string
         "this payment buys nothing, and too many such await their refund: settle some, then report "
         "it again",
         std::chrono::minutes(1));
-    refused.facts.limit = "unmatched_payments";
-    refused.facts.allowed = context.limits.unmatched_payments;
+    refused.facts->limit = "unmatched_payments";
+    refused.facts->allowed = context.limits.unmatched_payments;
     return refused;
   }
   // A payment of nothing is settled at once, so the cap would never stop a flood of them.
@@ -177,15 +178,16 @@ Verdict keep_payment(const State& state, const ReportedPayment& report, std::str
   const auto* refused = std::get_if<Refused>(&verdict);
   const auto reason = refused ? refund_reason_for(state, *refused) : std::nullopt;
   if (!reason || state.ledger.find_payment(report.reference) != nullptr) return verdict;
-  return unmatched(state, report, currency, *reason, context, refused->facts.showing);
+  return unmatched(state, report, currency, *reason, context, refused->facts->showing);
 }
 
-Answered answer_with_outcome(const State& state, std::string_view reference, msg::Order& out) {
+Answered answer_with_outcome(const State& state, std::string_view reference, msg::OrderWriter out) {
   const StoredPayment* payment = state.ledger.find_payment(reference);
   if (payment == nullptr) return refuse_unknown(Status::unknown_payment, "payment", reference);
   if (payment->outlives_order()) return answer_with_archived_order(state, *payment, out);
   if (payment->accepted) return answer_with_order(state, payment->order.uuid, out);
-  const StoredRefund& refund = state.ledger.refunds().at(payment->refunds.at(0));
+  USHER_CHECK(!payment->refunds().empty());
+  const StoredRefund& refund = state.ledger.refunds().at(payment->refunds().front());
   return Refused{Status::refund_due,
                  {.message = fmt::format("payment {} must be paid back: {}", reference,
                                          explain(refund.reason)),
@@ -199,7 +201,7 @@ Verdict decide(const State& state, const msg::Sell& request, const Context& cont
   // Also for a resend, whose answer is the order: a visit may have run out since it was paid.
   if (handle && state.orders[handle].is_overdue(context.now)) return ExpireFirst{handle};
   if (const StoredPayment* known = state.ledger.find_payment(report.reference)) {
-    USHER_TRY(check_same_payment(*known, report));
+    USHER_TRY(check_same_payment(state, *known, report));
     return Unchanged{};
   }
   if (!handle) {
@@ -212,7 +214,7 @@ Verdict decide(const State& state, const msg::Sell& request, const Context& cont
   if (const auto reason = why_unsellable(state, order, report, context.now)) {
     const auto open = check_not_cancelled(state, order);
     return unmatched(state, report, currency, *reason, context,
-                     open ? std::string_view() : open.error().facts.showing);
+                     open ? std::string_view() : open.error().facts->showing);
   }
   if (order.state == OrderState::expired) {
     const std::string_view buyer = state.orders.buyer_of(order);
@@ -230,7 +232,7 @@ Verdict decide(const State& state, const msg::Sell& request, const Context& cont
                    report.source(context.caller)};
 }
 
-Answered answer(const State& state, const msg::Sell& request, Instant /*now*/, msg::Order& out) {
+Answered answer(const State& state, const msg::Sell& request, msg::OrderWriter out) {
   return answer_with_outcome(state, request.payment, out);
 }
 

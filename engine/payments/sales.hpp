@@ -42,7 +42,8 @@ Checked<void> check_report(const ReportedPayment& report);
 // Only its provider, method and till.
 Checked<void> check_source(const ReportedPayment& report);
 // Refuses a known reference that comes with another order or amount.
-Checked<void> check_same_payment(const StoredPayment& known, const ReportedPayment& report);
+Checked<void> check_same_payment(const State& state, const StoredPayment& known,
+                                 const ReportedPayment& report);
 
 // Makes the payment a refund due. `currency` is its order's, or empty if that is unknown.
 // `showing` is the one that stood in its way. The refund names it if the reason is its cancelling.
@@ -55,6 +56,6 @@ Verdict keep_payment(const State& state, const ReportedPayment& report, std::str
                      Verdict verdict, const Context& context);
 
 // The order that a known payment bought, or refund_due.
-Answered answer_with_outcome(const State& state, std::string_view reference, msg::Order& out);
+Answered answer_with_outcome(const State& state, std::string_view reference, msg::OrderWriter out);
 
 }  // namespace usher::engine

@@ -45,7 +45,7 @@ msg::RequestKeys keys_of(const DecodedRecord& record) {
 
 }  // namespace
 
-Result<void> apply_next(State& state, Instant at, const Decision& decision) {
+Result<OrderHandle> apply_next(State& state, Instant at, const Decision& decision) {
   const auto* moved = std::get_if<ClockMoved>(&decision);
   if ((moved != nullptr ? moved->from : at) < state.last.at) {
     return Error{"its time is before that of the decision before it"};
@@ -109,7 +109,7 @@ Result<void> replay(State& state, Sequence first, ByteView records, Sequence las
           if (showing) USHER_TRY(before_filing(state, state.showings[showing].closure.frozen_by));
         }
         const auto applied = apply_next(state, stamp.at, decision);
-        return applied ? applied : failed(stamp.sequence, applied.error());
+        return applied ? Result<void>() : failed(stamp.sequence, applied.error());
       });
 }
 

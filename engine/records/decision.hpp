@@ -1,5 +1,6 @@
-// Every kind of decision, and its record in the journal. A decision is a plain value that points
-// to nothing, so any thread may read or write one.
+// Every kind of decision, and its record in the journal. A decision is a plain value, so any
+// thread may read or write one. The handles that it may carry from decide() to apply() are good
+// only in that state and until its next decision, and are not stored.
 #pragma once
 
 #include <variant>
@@ -34,8 +35,9 @@ using Decision =
                  BanAdded, BanLifted, OffenderForgotten, QueueJoined, BuyersAdmitted, QueueDropped,
                  ClockMoved, DeadlinesCarried, ShowingReopened, FilingMade>;
 
-// Makes the decision the state's next. After an error the state must be thrown away.
-Result<void> apply_next(State& state, Instant at, const Decision& decision);
+// Makes the decision the state's next, and returns the order that it is about, if any is left.
+// After an error the state must be thrown away.
+Result<OrderHandle> apply_next(State& state, Instant at, const Decision& decision);
 
 void write_record(Instant at, const Decision& decision, Bytes& records);
 

@@ -30,6 +30,8 @@ concept Text = std::is_convertible_v<const T&, std::string_view>;
 template <class T>
 concept UuidId = msg::kIsInstance<T, Id>;
 template <class T>
+concept StoredAsIs = std::is_same_v<T, float> || std::is_same_v<T, Fingerprint> || UuidId<T>;
+template <class T>
 concept NamedEnum = std::is_enum_v<T> && requires(T value) { names_of(value); };
 
 template <class T>
@@ -59,43 +61,18 @@ class Writer {
 
   template <class T>
   void write(const T& value) {
-    if constexpr (std::is_same_v<T, float> || std::is_same_v<T, Fingerprint> || UuidId<T>) {
-      raw(&value, sizeof value);
-    } else if constexpr (std::is_enum_v<T> || std::is_unsigned_v<T>) {
-      varint(static_cast<std::uint64_t>(value));
-    } else if constexpr (std::is_same_v<T, Amount>) {
-      varint(static_cast<std::uint64_t>(value.minor) << 1 ^
-             static_cast<std::uint64_t>(value.minor >> 63));
-    } else if constexpr (std::is_same_v<T, Instant>) {
-      varint(to_ms(value));
-    } else if constexpr (std::is_same_v<T, Duration>) {
-      varint(value.count());
-    } else if constexpr (std::is_same_v<T, Place>) {
-      varint(value.bits());
-    } else if constexpr (Text<T>) {
-      const std::string_view text = value;
-      varint(text.size());
-      write_bytes(bytes_of(text));
-    } else if constexpr (Described<T>) {
-      varint(kFieldCount<T>);
-      for_each_field(value, [this](const char*, const auto& field) { this->write(field); });
-    } else if constexpr (msg::OptionalField<T>) {
-      write(value.has_value());
-      if (value) write(*value);
-    } else {
-      varint(value.size());
-      for (const auto& element : value) write(element);
-    }
+    at_ = put(room(most_bytes(value)), value);
   }
 
   // Without their length.
-  void write_bytes(ByteView bytes) { raw(bytes.data(), bytes.size()); }
+  void write_bytes(ByteView bytes) {
+    at_ = put_bytes(room(bytes.size()), bytes.data(), bytes.size());
+  }
 
   // The block holds what fill(*this) writes.
   void write_block(std::uint32_t number, auto&& fill) {
-    varint(kBlockTag);
-    varint(number);
-    varint(0);  // the length: one byte is enough for most records
+    at_ = put(put(room(kMaxVarintBytes), kBlockTag), number);
+    ++at_;  // for the length: one byte is enough for most records
     const std::size_t start = at_ - out_.data();
     fill(*this);
     const std::size_t length = at_ - out_.data() - start;
@@ -114,13 +91,11 @@ class Writer {
     room(extra + kMaxVarintBytes);
     std::uint8_t* const body = out_.data() + start;
     std::memmove(body + extra, body, length);
-    at_ = body - 1;
-    varint(length);
-    at_ += length;
+    at_ = put_varint(body - 1, length) + length;
   }
 
   [[gnu::noinline]] void grow(std::size_t bytes) {
-    constexpr std::size_t kSlackBytes = 96;
+    constexpr std::size_t kSlackBytes = 320;
     const std::size_t size = at_ - out_.data();
     out_.resize(size + bytes + kSlackBytes);
     at_ = out_.data() + size;
@@ -132,17 +107,76 @@ class Writer {
     return at_;
   }
 
-  void raw(const void* bytes, std::size_t size) {
-    std::uint8_t* const at = room(size);
-    copy_bytes(at, bytes, size);
-    at_ = at + size;
+  // Enough for put(). Most of it is known when it is compiled, so fields need no checks of room.
+  template <class T>
+  static std::size_t most_bytes(const T& value) {
+    if constexpr (StoredAsIs<T>) {
+      return sizeof value;
+    } else if constexpr (Text<T>) {
+      return kMaxVarintBytes + std::string_view(value).size();
+    } else if constexpr (Described<T>) {
+      std::size_t bytes = 1;
+      for_each_field(value, [&](const char*, const auto& field) { bytes += most_bytes(field); });
+      return bytes;
+    } else if constexpr (msg::OptionalField<T>) {
+      return 1 + (value ? most_bytes(*value) : 0);
+    } else if constexpr (requires { value.size(); }) {
+      std::size_t bytes = kMaxVarintBytes;
+      for (const auto& element : value) bytes += most_bytes(element);
+      return bytes;
+    } else {
+      return sizeof value * 8 / 7 + 1;
+    }
   }
 
-  void varint(std::uint64_t value) {
-    std::uint8_t* at = room(kMaxVarintBytes);
+  // These return the end of what they have put.
+  template <class T>
+  static std::uint8_t* put(std::uint8_t* at, const T& value) {
+    if constexpr (StoredAsIs<T>) {
+      return put_bytes(at, &value, sizeof value);
+    } else if constexpr (std::is_enum_v<T> || std::is_unsigned_v<T>) {
+      return put_varint(at, static_cast<std::uint64_t>(value));
+    } else if constexpr (std::is_same_v<T, Amount>) {
+      return put_varint(at, static_cast<std::uint64_t>(value.minor) << 1 ^
+                                static_cast<std::uint64_t>(value.minor >> 63));
+    } else if constexpr (std::is_same_v<T, Instant>) {
+      return put_varint(at, to_ms(value));
+    } else if constexpr (std::is_same_v<T, Duration>) {
+      return put_varint(at, value.count());
+    } else if constexpr (std::is_same_v<T, Place>) {
+      return put_varint(at, value.bits());
+    } else if constexpr (Text<T>) {
+      const std::string_view text = value;
+      return put_bytes(put_varint(at, text.size()), text.data(), text.size());
+    } else if constexpr (Described<T>) {
+      static_assert(kFieldCount<T> < 0x80);
+      return put_fields(put_varint(at, kFieldCount<T>), value, FieldsOf<T>());
+    } else if constexpr (msg::OptionalField<T>) {
+      at = put(at, value.has_value());
+      return value ? put(at, *value) : at;
+    } else {
+      at = put_varint(at, value.size());
+      for (const auto& element : value) at = put(at, element);
+      return at;
+    }
+  }
+
+  template <template <class...> class Fields, class... Field>
+  static std::uint8_t* put_fields(std::uint8_t* at, const auto& record,
+                                  Fields<Field...> /*fields*/) {
+    ((at = put(at, record.*Field::pointer)), ...);
+    return at;
+  }
+
+  static std::uint8_t* put_bytes(std::uint8_t* at, const void* bytes, std::size_t size) {
+    copy_bytes(at, bytes, size);
+    return at + size;
+  }
+
+  static std::uint8_t* put_varint(std::uint8_t* at, std::uint64_t value) {
     for (; value >= 0x80; value >>= 7) *at++ = static_cast<std::uint8_t>(value | 0x80);
     *at = static_cast<std::uint8_t>(value);
-    at_ = at + 1;
+    return at + 1;
   }
 
   Bytes& out_;
@@ -176,7 +210,7 @@ class ValueReader {
 
   template <class T>
   void read(T& value) {
-    if constexpr (std::is_same_v<T, float> || std::is_same_v<T, Fingerprint> || UuidId<T>) {
+    if constexpr (StoredAsIs<T>) {
       const ByteView bytes = take(sizeof value);
       if (!failed_) std::memcpy(static_cast<void*>(&value), bytes.data(), sizeof value);
     } else if constexpr (NamedEnum<T>) {

@@ -72,7 +72,7 @@ BOOST_DESCRIBE_STRUCT(SavedQueueMember, (), (buyer, place, is_yet_to_order))
 
 // The entry of each section, by its number from 1.
 using SectionEntries =
-    boost::mp11::mp_list<SavedHeader, SavedPlan, SavedShowing, StoredPayment, StoredRefund,
+    boost::mp11::mp_list<SavedHeader, SavedPlan, SavedShowing, SavedPayment, StoredRefund,
                          SavedOrder, BanAdded, Offender, SavedQueue, SavedQueueMember, StoredFiling,
                          SavedFiledKeys>;
 

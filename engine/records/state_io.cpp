@@ -9,7 +9,6 @@
 
 #include "engine/format1/format1.hpp"
 #include "engine/memory/memory_count.hpp"
-#include "engine/orders/order_changes.hpp"
 #include "engine/orders/saved_order.hpp"
 #include "engine/records/encoding.hpp"
 #include "engine/records/sections.hpp"
@@ -41,9 +40,10 @@ Result<void> restore(State& state, const SavedShowing& saved) {
   return restore_closure(state, showing.details.name, saved.closure);
 }
 
-Result<void> restore(State& state, StoredPayment saved) {
+Result<void> restore(State& state, SavedPayment saved) {
   USHER_TRY(repack_order<Reader>(saved.archived_order));
-  return state.ledger.add_payment(std::move(saved));
+  USHER_TRY(state.ledger.add_payment(saved));
+  return {};
 }
 
 Result<void> restore(State& state, const StoredRefund& saved) {
@@ -58,9 +58,7 @@ Result<void> restore(State& state, const SavedFiledKeys& saved) {
 }
 
 Result<void> restore(State& state, const SavedOrder& saved) {
-  StoredOrder order;
-  USHER_TRY(fill_order(state, saved, order));
-  USHER_TRY_LET(added, add_order(state, std::move(order), saved.buyer, 0));
+  USHER_TRY_LET(added, restore_order(state, saved));
   state.weight += weight_of(state, state.orders[added]);
   return {};
 }
@@ -144,9 +142,7 @@ Result<void> save_money(const State& state, const WriteChunk& write) {
   auto payments = sorted_by(ledger.payments(),
                             [](const StoredPayment& payment) { return payment.reference.view(); });
   std::erase_if(payments, [&](const auto& entry) { return ledger.is_filed(*entry.second); });
-  const auto payment_entry = [](const auto& entry) -> const StoredPayment& {
-    return *entry.second;
-  };
+  const auto payment_entry = [&](const auto& entry) { return ledger.saved(*entry.second); };
   USHER_TRY(save_section(Section::payments, payments, payment_entry, write));
 
   std::vector<const StoredRefund*> refunds;

@@ -7,6 +7,7 @@
 #pragma once
 
 #include "engine/rules.hpp"
+#include "schemas/writers.hpp"
 
 namespace usher::engine {
 
@@ -23,13 +24,17 @@ Verdict decide(const State&, const msg::GetTickets&, const Context&);
 void answer_before(const State&, const msg::BlockSeats&, msg::BlockedShowings& out);
 void answer_before(const State&, const msg::UnblockSeats&, msg::BlockedShowings& out);
 
-Answered answer_with_order(const State&, const Uuid& order, msg::Order& out);
-Answered answer_with_archived_order(const State&, const StoredPayment& payment, msg::Order& out);
+// An order is written straight into the reply, which is thrown away if these refuse. A request
+// whose decision was about an order is answered with that one, and needs no answer().
+void answer_with_order(const State&, OrderHandle order, msg::OrderWriter out);
+Answered answer_with_order(const State&, const Uuid& order, msg::OrderWriter out);
+Answered answer_with_archived_order(const State&, const StoredPayment& payment,
+                                    msg::OrderWriter out);
 
 // But for these two, an operation on an order is answered with that order.
-Answered answer(const State&, const msg::Book&, Instant now, msg::Order& out);
-Answered answer(const State&, const msg::Sell&, Instant now, msg::Order& out);
-Answered answer(const State& state, const auto& request, Instant /*now*/, msg::Order& out) {
+Answered answer(const State&, const msg::Book&, msg::OrderWriter out);
+Answered answer(const State&, const msg::Sell&, msg::OrderWriter out);
+Answered answer(const State& state, const auto& request, msg::OrderWriter out) {
   return answer_with_order(state, request.order, out);
 }
 

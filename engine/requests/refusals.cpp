@@ -5,11 +5,23 @@
 
 namespace usher::engine {
 
-Refused refuse_in(const StoredShowing& showing, Status status, std::string message) {
-  return {status,
-          {.message = std::move(message),
-           .showing = std::string(showing.details.name),
-           .plan_id = static_cast<std::uint32_t>(showing.details.plan_id)}};
+Refused::Refused(Status why) : status(why), facts(std::make_shared<msg::Refusal>()) {}
+
+Refused::Refused(Status why, msg::Refusal with)
+    : status(why), facts(std::make_shared<msg::Refusal>(std::move(with))) {}
+
+Refused refuse(Status status, std::string message) {
+  Refused refused(status);
+  refused.facts->message = std::move(message);
+  return refused;
+}
+
+Refused refuse_in(const StoredShowing& showing, Status status, std::string_view message) {
+  Refused refused(status);
+  copy_text(refused.facts->message, message);
+  copy_text(refused.facts->showing, showing.details.name);
+  refused.facts->plan_id = static_cast<std::uint32_t>(showing.details.plan_id);
+  return refused;
 }
 
 Refused refuse_in(const StoredShowing& showing, Status status, std::string message,

@@ -11,13 +11,11 @@
 
 namespace usher::engine {
 
-inline Refused refuse(Status status, std::string message) {
-  return {status, {.message = std::move(message)}};
-}
+Refused refuse(Status status, std::string message);
 inline Refused invalid(std::string message) {
   return refuse(Status::invalid_request, std::move(message));
 }
-Refused refuse_in(const StoredShowing& showing, Status status, std::string message);
+Refused refuse_in(const StoredShowing& showing, Status status, std::string_view message);
 // The same with further facts.
 Refused refuse_in(const StoredShowing& showing, Status status, std::string message,
                   msg::Refusal facts);

@@ -12,7 +12,7 @@ namespace usher::engine {
 
 // The codec has already checked that every string is UTF-8.
 inline bool is_label(std::string_view text, std::size_t most_bytes = kMaxNameBytes) {
-  return text.size() <= most_bytes && !has_control_characters(text);
+  return text.empty() || (text.size() <= most_bytes && !has_control_characters(text));
 }
 
 inline bool is_name(std::string_view text) { return !text.empty() && is_label(text); }

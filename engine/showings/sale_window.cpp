@@ -35,7 +35,7 @@ Checked<void> check_on_sale(const StoredShowing& showing, Pool pool, Instant ope
   if (now >= closes_at) return refusal("closed at " + format_instant(closes_at));
   if (showing.details.paused) return refusal("is paused");
   Refused refused = refusal("opens at " + format_instant(opens_at));
-  refused.facts.retry_after_ms = (opens_at - now).count();
+  refused.facts->retry_after_ms = (opens_at - now).count();
   return refused;
 }
 

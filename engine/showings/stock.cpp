@@ -9,8 +9,8 @@ namespace usher::engine {
 namespace {
 
 std::uint32_t& count_of(msg::Counts& counts, SeatState state) {
-  constexpr std::array kFields{&msg::Counts::free, &msg::Counts::locked, &msg::Counts::sold,
-                               &msg::Counts::blocked};
+  static constexpr std::array kFields{&msg::Counts::free, &msg::Counts::locked, &msg::Counts::sold,
+                                      &msg::Counts::blocked};
   return counts.*kFields[static_cast<std::size_t>(state)];
 }
 

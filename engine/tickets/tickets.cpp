@@ -110,7 +110,7 @@ Checked<void> check_unused(const StoredShowing& showing, const StoredOrder& orde
       refuse(Status::already_scanned,
              fmt::format("the ticket for {} was admitted at {}",
                          showing.plan->label_of(ticket.place), format_instant(earlier->at)));
-  describe_ticket(showing, order, ticket, refused.facts);
+  describe_ticket(showing, order, ticket, *refused.facts);
   return refused;
 }
 

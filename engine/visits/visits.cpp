@@ -125,7 +125,7 @@ std::optional<VisitPlan> replan_visit(const State& state, const StoredOrder& ord
   plan.times.check_in_closes_at = std::min(old.check_in_closes_at, plan.times.ends_at);
   plan.times.is_cut_short = old.is_cut_short || plan.times.ends_at < old.check_in_closes_at;
   plan.timing.expires_at = std::min(order.deadline, plan.times.ends_at);
-  const Instant remind_at = order.extras->remind_at;
+  const Instant remind_at = state.orders.remind_at(order);
   plan.timing.remind_at = remind_at < plan.timing.expires_at ? remind_at : Instant();
   return plan;
 }

@@ -74,7 +74,7 @@ bool SeatWatches::refresh(const Key& key, Channel& channel, const engine::State&
                      now + engine::summarize(state).clock_moved, fresh);
   if (!answered) {
     const engine::Refused& refused = answered.error();
-    const Batch::SharedFrame frame = batch.share(encoder_, refused.status, refused.facts);
+    const Batch::SharedFrame frame = batch.share(encoder_, refused.status, *refused.facts);
     for (const Watcher& watcher : std::exchange(channel.watchers, {})) {
       batch.shared_replies.push_back({watcher.waiter.connection, watcher.waiter.request_id, frame});
       waiters_.leave(watcher.waiter);

@@ -239,9 +239,15 @@ void EngineStage::decide(const Incoming& in, std::size_t frame_bytes, engine::Co
       promised_bytes(engine::memory_use(state())) + room_needed(in.request, frame_bytes), context);
   Bytes& records = in.batch.records;
   const std::size_t recorded = records.size();
-  const msg::Reply& reply = engine_.handle(in.request, context, records);
-  if (observer_) observer_({context, ByteView(records).subspan(recorded), &in.request, &reply});
-  respond(in, reply);
+  const engine::ReplyFrame reply = engine_.respond(in.request, context, records);
+  if (observer_) {
+    msg::Reply decoded;
+    const Result<void> read = msg::decode_reply(reply.frame, decoded);
+    USHER_CHECK(read.ok());
+    observer_({context, ByteView(records).subspan(recorded), &in.request, &decoded});
+  }
+  pipeline_.meters.engine.requests.add(in.request.body.index(), reply.status);
+  in.batch.add_reply(in.connection, reply.frame);
 }
 
 void EngineStage::hand_to(WorkQueue& worker, const Incoming& in) {
@@ -300,7 +306,7 @@ void EngineStage::serve(const Incoming& in, const msg::PlaceVenue& request) {
                    msg::Refusal{"this server runs without etcd, and has no shards"});
   }
   auto map = replica_->directory.place_venue(request);
-  if (!map) return respond(in, map.error().status, map.error().facts);
+  if (!map) return respond(in, map.error().status, *map.error().facts);
   replica_->map.set(*map);
   respond(in, msg::Status::ok, *std::move(map));
 }

@@ -1,10 +1,12 @@
 #include <map>
 #include <set>
+#include <string>
 
 #include <gtest/gtest.h>
 
 #include "base/random.hpp"
 #include "engine/containers/compact_array.hpp"
+#include "engine/containers/small_list.hpp"
 #include "engine/containers/table.hpp"
 #include "engine/containers/timing_wheel.hpp"
 
@@ -56,6 +58,20 @@ TEST(CompactArray, KeepsItsElementsInlineOrNotAcrossMoves) {
     CompactArray<int, 2> second(9);
     second = CompactArray<int, 2>(std::move(first));
     EXPECT_TRUE(std::ranges::equal(second, values));
+  }
+}
+
+TEST(SmallList, KeepsItsElementsInlineOrNotAcrossCopiesAndMoves) {
+  std::vector<std::string> expected;
+  SmallList<std::string, 2> list;
+  for (char letter = 'a'; letter < 'j'; ++letter) {
+    list.push_back(expected.emplace_back(40, letter));
+    SmallList<std::string, 2> copy = list;
+    SmallList<std::string, 2> moved{"x", "y", "z"};
+    moved = SmallList<std::string, 2>(std::move(copy));
+    EXPECT_TRUE(std::ranges::equal(moved, expected));
+    moved.erase(moved.begin());
+    EXPECT_TRUE(std::ranges::equal(moved, std::span(expected).subspan(1)));
   }
 }
 

@@ -41,7 +41,7 @@ class Counter {
       engine_->prefetch(slot.frame());
       const engine::Context context{
           .now = story()[kMidway].at, .random = random_, .filed_pages = filed_pages()};
-      reply = encoder_.encode(engine_->handle(decoder_.decode(slot.frame()), context, records_));
+      reply = engine_->respond(decoder_.decode(slot.frame()), context, records_).frame;
     }
     gateway_.deliver(slot.connection, reply, 1);
     slot.release();
@@ -55,7 +55,6 @@ class Counter {
   std::shared_ptr<testing::FakeClient> client_ = testing::FakeClient::connect(gateway_);
   std::optional<engine::Engine> engine_;
   msg::RequestDecoder decoder_;
-  msg::Encoder encoder_;
   Bytes records_;
 };
 
