@@ -81,7 +81,7 @@ Result<std::string> ShardFolder::found(const persistence::Store& store, Etcd& et
     const auto claimed = directory.claim_showing(showings[handle].details.venue, name);
     if (claimed) continue;
     return Error{fmt::format("{} cannot become shard {}: {}", disk_.folder(), keys_.shard(),
-                             claimed.error().facts.message)};
+                             claimed.error().facts->message)};
   }
   const Sequence sequence = store.report.sequence;
   const std::string identity =

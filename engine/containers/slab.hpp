@@ -36,7 +36,7 @@ class Slab {
     const std::uint32_t number = with_room_.back();
     Use& use = uses_[number];
     if (!chunks_[number]) {
-      chunks_[number] = std::make_unique<Chunk>();
+      chunks_[number] = std::make_unique_for_overwrite<Chunk>();
       ++allocated_chunks_;
     }
     // Without gaps, the slots in use are the first ones.
