@@ -100,7 +100,7 @@ port_in() { sed -n 's/.*listening on 127\.0\.0\.1:\([0-9]*\).*/\1/p' "$1" | head
 
 # $served, if set, is another executable to run as the server.
 start_usher() {
-  # By default it has no limit, like the others. One would count 2,300 bytes for each unpaid lock.
+  # By default it has no limit, like the others. One would count 2,000 bytes for each unpaid lock.
   start_server 'listening on' TERM "${served:-$usher}" serve --data "$work/data" --listen 127.0.0.1:0 \
     --memory-limit "${memory_limit:-0}" "$@"
   port=$(port_in "$work/server.log")
