@@ -184,7 +184,9 @@ msg::Operation Crowd::refund() {
     refund.items = some_items();
   }
   for (const Ticket& ticket : order.tickets) {
-    if (!ticket.code.empty() && one_in(3)) refund.codes.push_back(ticket.code);
+    // A crash may take back a code that only the model has seen.
+    const bool was_told = std::ranges::count(codes_, ticket.code, &Code::text) > 0;
+    if (was_told && one_in(3)) refund.codes.push_back(ticket.code);
   }
   if (one_in(4) || (!order.is_live() && one_in(2))) refund.amount = up_to(one_in(2) ? 3000 : 300);
   if (one_in(4)) refund.version = some_version(order);
