@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include <strings.h>
 
@@ -77,10 +78,13 @@ void CsvWriter::end_row() {
 }
 
 std::string CsvWriter::finish() && {
-  if (std::ranges::any_of(csv_, [](unsigned char byte) { return byte >= 0x80; })) {
-    csv_.insert(0, "\xEF\xBB\xBF");
-  }
-  return std::move(csv_);
+  const bool is_ascii = std::ranges::all_of(csv_, [](unsigned char byte) { return byte < 0x80; });
+  return is_ascii ? std::move(csv_) : take_part();
+}
+
+std::string CsvWriter::take_part() {
+  if (!std::exchange(has_mark_, true)) csv_.insert(0, "\xEF\xBB\xBF");
+  return std::exchange(csv_, {});
 }
 
 bool is_spreadsheet_error(std::string_view cell) {

@@ -22,7 +22,13 @@ class CsvWriter {
   // Starts with a byte order mark unless it is all ASCII: without one, Excel does not read UTF-8.
   std::string finish() &&;
 
+  // For a table that is sent in parts: gives what has been written since the last part. The first
+  // always has the mark, since what is to come is not known.
+  std::string take_part();
+  std::size_t size() const { return csv_.size(); }
+
  private:
+  bool has_mark_ = false;
   std::string csv_;
   bool row_begun_ = false;
 };

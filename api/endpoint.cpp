@@ -36,11 +36,20 @@ Problem unfinished(std::string_view done, const Problem& cause) {
 
 Response invoke(const Endpoint& endpoint, client::Client& client, json::object arguments) {
   USHER_TRY(check_arguments(endpoint.parameters, arguments));
+  return invoke_checked(endpoint, client, std::move(arguments), nullptr);
+}
+
+Response invoke_checked(const Endpoint& endpoint, client::Client& client, json::object arguments,
+                        JsonText* output) {
+  // It reads the system's entropy for many ids at once.
+  thread_local SystemRandom random;
   const auto new_id = std::ranges::find(endpoint.parameters, Type::new_id, &Parameter::type);
   const bool has_new_id = new_id != endpoint.parameters.end();
-  if (has_new_id) arguments.emplace(new_id->name, to_string(SystemRandom().uuid()));
+  if (has_new_id && !arguments.contains(new_id->name)) {
+    arguments.emplace(new_id->name, to_string(random.uuid()));
+  }
 
-  const Input input(arguments);
+  const Input input(arguments, output);
   Response response = endpoint.run(client, input);
   if (response || !response.error().failure) return response;
   Problem problem = response.error();

@@ -63,5 +63,8 @@ std::span<const Endpoint* const> all_endpoints();
 
 // Checks the arguments against the endpoint's parameters, and runs it.
 Response invoke(const Endpoint& endpoint, client::Client& client, json::object arguments);
+// The same for arguments that have passed check_arguments. See Input::output.
+Response invoke_checked(const Endpoint& endpoint, client::Client& client, json::object arguments,
+                        JsonText* output);
 
 }  // namespace usher::api

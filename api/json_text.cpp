@@ -1,11 +1,11 @@
 #include "api/json_text.hpp"
 
-#include <cmath>
 #include <new>
 
 #include <boost/json/parser.hpp>
-#include <boost/json/serialize.hpp>
 #include <fmt/format.h>
+
+#include "api/json_sink.hpp"
 
 namespace usher::api {
 namespace {
@@ -29,48 +29,20 @@ class BoundedMemory : public boost::json::memory_resource {
   std::size_t left_bytes_;
 };
 
-void append_json(const boost::json::value& value, std::string& text);
-
-void append_json(const boost::json::object& fields, std::string& text) {
-  text += '{';
-  for (const auto& field : fields) {
-    if (&field != fields.begin()) text += ',';
-    text += boost::json::serialize(field.key());
-    text += ':';
-    append_json(field.value(), text);
-  }
-  text += '}';
-}
-
-void append_json(const boost::json::value& value, std::string& text) {
-  if (value.is_object()) {
-    append_json(value.get_object(), text);
-  } else if (const boost::json::array* elements = value.if_array()) {
-    text += '[';
-    for (const boost::json::value& element : *elements) {
-      if (&element != elements->begin()) text += ',';
-      append_json(element, text);
-    }
-    text += ']';
-  } else if (value.is_double()) {
-    text += std::isfinite(value.get_double()) ? fmt::to_string(value.get_double()) : "null";
-  } else {
-    text += boost::json::serialize(value);
-  }
-}
-
 }  // namespace
 
 std::string json_text(const boost::json::value& value) {
-  std::string text;
-  append_json(value, text);
-  return text;
+  JsonText text;
+  text.value(value);
+  return std::move(text).finish();
 }
 
 std::string json_text(const boost::json::object& fields) {
-  std::string text;
-  append_json(fields, text);
-  return text;
+  JsonText text;
+  text.open_object();
+  text.members(fields);
+  text.close_object();
+  return std::move(text).finish();
 }
 
 Result<boost::json::value, JsonError> parse_json(std::string_view text,

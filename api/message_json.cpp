@@ -1,100 +1,159 @@
 #include "api/message_json.hpp"
 
 #include <algorithm>
+#include <array>
+#include <utility>
 
 #include "base/money.hpp"
 #include "client/cpp/seat_names.hpp"
 
 namespace usher::api {
+namespace {
 
-bool JsonWriter::is_shown(msg::JsonForm form, bool is_set, bool names_area) {
-  using enum msg::JsonForm;
-  if (form == for_seats || form == for_area) return names_area == (form == for_area);
-  return form == plain || (form != hidden && is_set);
+// Formatting is much of an order's cost, and a sale has the same few prices and seconds again and
+// again. Each result lasts until the next call.
+template <class Key>
+class RecentTexts {
+ public:
+  std::string& get(const Key& key, const auto& format) {
+    for (auto& [known, text] : texts_) {
+      if (known == key && !text.empty()) return text;
+    }
+    return (texts_[made_++ % texts_.size()] = {key, format()}).second;
+  }
+
+ private:
+  std::array<std::pair<Key, std::string>, 8> texts_;
+  std::size_t made_ = 0;
+};
+
+std::string_view amount_text(std::int64_t minor, const std::string& currency) {
+  thread_local RecentTexts<std::pair<std::int64_t, std::string>> recent;
+  return recent.get({minor, currency}, [&] { return format_amount({minor}, currency); });
 }
 
-void JsonWriter::place(json::object& out, const msg::FieldInfo& info, json::value value) {
-  if (info.json == msg::JsonForm::flat) {
-    for (const auto& member : value.as_object()) out[member.key()] = member.value();
-  } else if (info.json == msg::JsonForm::one_seat) {
-    out["seat"] = value.at(0);
-  } else {
-    out[info.json == msg::JsonForm::as_amount ? "amount" : info.name] = std::move(value);
+std::string_view instant_text(Instant instant) {
+  thread_local RecentTexts<Instant> recent;
+  const Instant second = std::chrono::floor<std::chrono::seconds>(instant);
+  std::string& text = recent.get(second, [&] { return format_instant(second); });
+  // It ends like ".000Z".
+  auto digit = text.rbegin() + 1;
+  for (auto ms = (instant - second).count(); *digit != '.'; ms /= 10) {
+    *digit++ = static_cast<char>('0' + ms % 10);
+  }
+  return text;
+}
+
+Result<void, Problem> write_seat_map(client::Client& client, JsonSink& out, const msg::SeatMap& map,
+                                     const std::vector<std::uint32_t>* only) {
+  USHER_TRY_LET(plan, client.plan(map.plan_id));
+  if (map.states.size() * 4 < map.seat_count || map.seat_count != plan->layout().seats.size()) {
+    return client::Failure::not_done("the server's seat map does not fit its plan");
+  }
+  JsonWriter(client).members(out, map);
+  out.key("seats");
+  out.open_array();
+  for (std::uint32_t at = 0; at < (only != nullptr ? only->size() : map.seat_count); ++at) {
+    const std::uint32_t seat = only != nullptr ? (*only)[at] : at;
+    out.open_object();
+    out.key("id");
+    out.string(plan->id(seat));
+    out.key("state");
+    out.string(msg::name_of(msg::seat_state(map, seat)));
+    out.close_object();
+  }
+  out.close_array();
+  return {};
+}
+
+}  // namespace
+
+void JsonWriter::add_seat_place(JsonSink& out, std::uint32_t index) {
+  const msg::Plan* plan = layout();
+  if (plan == nullptr || index >= plan->seats.size()) return;
+  const msg::Seat& seat = plan->seats[index];
+  if (seat.id == client::label_of(seat)) return;
+  for (const auto& [name, text] :
+       {std::pair("section", &seat.section), {"row", &seat.row}, {"number", &seat.number}}) {
+    out.key(name);
+    out.string(*text);
   }
 }
 
-void JsonWriter::add_seat_place(json::object& out, const std::vector<std::uint32_t>& seats) {
-  const msg::Plan* plan = seats.size() == 1 ? layout() : nullptr;
-  if (plan == nullptr || seats.front() >= plan->seats.size()) return;
-  const msg::Seat& seat = plan->seats[seats.front()];
-  if (seat.id == client::label_of(seat)) return;
-  out["section"] = seat.section;
-  out["row"] = seat.row;
-  out["number"] = seat.number;
-}
-
-void JsonWriter::amend(json::object& out, const msg::Order& order) {
-  json::array& tickets = out["tickets"].emplace_array();
+void JsonWriter::add_tickets(JsonSink& out, const msg::Order& order) {
+  const auto add = [&](std::string_view name, msg::Unit unit, const auto& field) {
+    out.key(name);
+    value(out, unit, field);
+  };
+  out.key("tickets");
+  out.open_array();
   for (const msg::OrderItem& item : order.items) {
     plan_id_ = item.plan_id;
     for (std::size_t at = 0; at < item.prices.size(); ++at) {
-      json::object ticket{{"showing", item.showing}};
+      out.open_object();
+      add("showing", msg::Unit::none, item.showing);
       if (at < item.seats.size()) {
-        ticket["seat"] = value(msg::Unit::seat, item.seats[at]);
-        add_seat_place(ticket, {item.seats[at]});
+        add("seat", msg::Unit::seat, item.seats[at]);
+        add_seat_place(out, item.seats[at]);
       } else {
-        ticket["area"] = item.area;
+        add("area", msg::Unit::none, item.area);
       }
-      ticket["price"] = value(msg::Unit::money, item.prices[at]);
-      if (at < item.shares.size()) ticket["share"] = value(msg::Unit::money, item.shares[at]);
-      tickets.push_back(std::move(ticket));
+      add("price", msg::Unit::money, item.prices[at]);
+      if (at < item.shares.size()) add("share", msg::Unit::money, item.shares[at]);
+      out.close_object();
     }
   }
+  out.close_array();
 }
 
-void JsonWriter::amend(json::object& out, const msg::EventShowing& showing) {
-  // Blank fields would read as if the showing had lost its title and times.
-  if (showing.plan_id == 0) {
-    out = json::object{{"name", showing.name}};
-    return;
-  }
+void JsonWriter::add_by_category(JsonSink& out, const msg::FieldInfo& info,
+                                 const std::vector<std::int64_t>& values) {
   const msg::Plan* plan = layout();
   if (plan == nullptr) return;
-  const auto by_category = [&]<class Entry>(const std::vector<std::int64_t>& values, const Entry&) {
-    json::array entries;
-    for (std::size_t at = 0; at < std::min(values.size(), plan->categories.size()); ++at) {
-      entries.push_back(object(Entry{plan->categories[at], values[at]}));
+  out.key(info.name);
+  out.open_array();
+  for (std::size_t at = 0; at < std::min(values.size(), plan->categories.size()); ++at) {
+    if (info.unit == msg::Unit::money) {
+      value(out, msg::Unit::none, msg::Price{plan->categories[at], values[at]});
+    } else {
+      value(out, msg::Unit::none, msg::Stage{plan->categories[at], values[at]});
     }
-    return entries;
-  };
-  out["prices"] = by_category(showing.prices, msg::Price{});
-  out["stages"] = by_category(showing.stages, msg::Stage{});
+  }
+  out.close_array();
 }
 
-json::value JsonWriter::value(msg::Unit unit, std::int64_t number) {
-  if (unit == msg::Unit::money) return json::value(format_amount({number}, currency_));
-  if (unit != msg::Unit::time) return number;
-  return number == 0 ? json::value() : json::value(format_instant(instant_from_ms(number)));
+void JsonWriter::value(JsonSink& out, msg::Unit unit, std::int64_t number) {
+  if (unit == msg::Unit::money) return out.string(amount_text(number, currency_));
+  if (unit != msg::Unit::time) return out.value(number);
+  number == 0 ? out.value(nullptr) : out.string(instant_text(instant_from_ms(number)));
 }
 
-json::value JsonWriter::value(msg::Unit unit, std::uint32_t number) {
-  if (unit == msg::Unit::none) return number;
+void JsonWriter::value(JsonSink& out, msg::Unit unit, std::uint32_t number) {
+  if (unit == msg::Unit::none) return out.value(number);
   const msg::Plan* plan = layout();
-  if (unit == msg::Unit::seat) return json::value(plan != nullptr ? plan_->id(number) : "");
+  if (unit == msg::Unit::seat) return out.string(plan != nullptr ? plan_->id(number) : "");
   const bool is_known = plan != nullptr && number < plan->areas.size();
-  return json::value(is_known ? plan->areas[number].name : "#" + std::to_string(number));
+  out.string(is_known ? plan->areas[number].name : "#" + std::to_string(number));
 }
 
-json::value JsonWriter::value(msg::Unit /*unit*/, const std::vector<msg::Setting>& settings) {
-  json::object values;
-  for (const msg::Setting& setting : settings) values[setting.key] = setting.value;
-  return values;
+void JsonWriter::value(JsonSink& out, msg::Unit /*unit*/,
+                       const std::vector<msg::Setting>& settings) {
+  out.open_object();
+  for (const msg::Setting& setting : settings) {
+    out.key(setting.key);
+    out.string(setting.value);
+  }
+  out.close_object();
 }
 
-json::value JsonWriter::value(msg::Unit /*unit*/, const std::vector<msg::GaugeValue>& gauges) {
-  json::object values;
-  for (const msg::GaugeValue& gauge : gauges) values[gauge.name] = gauge.value;
-  return values;
+void JsonWriter::value(JsonSink& out, msg::Unit /*unit*/,
+                       const std::vector<msg::GaugeValue>& gauges) {
+  out.open_object();
+  for (const msg::GaugeValue& gauge : gauges) {
+    out.key(gauge.name);
+    out.value(gauge.value);
+  }
+  out.close_object();
 }
 
 const msg::Plan* JsonWriter::layout() {
@@ -112,19 +171,19 @@ const msg::Plan* JsonWriter::layout() {
 
 Response seat_map_json(client::Client& client, const msg::SeatMap& map,
                        const std::vector<std::uint32_t>* only) {
-  USHER_TRY_LET(plan, client.plan(map.plan_id));
-  if (map.states.size() * 4 < map.seat_count || map.seat_count != plan->layout().seats.size()) {
-    return client::Failure::not_done("the server's seat map does not fit its plan");
-  }
-  Response response = to_json(client, map);
-  USHER_TRY(response);
-  json::array& seats = (*response)["seats"].emplace_array();
-  for (std::uint32_t at = 0; at < (only != nullptr ? only->size() : map.seat_count); ++at) {
-    const std::uint32_t seat = only != nullptr ? (*only)[at] : at;
-    seats.push_back(
-        json::object{{"id", plan->id(seat)}, {"state", msg::name_of(msg::seat_state(map, seat))}});
-  }
-  return response;
+  json::object fields;
+  JsonTree tree(fields);
+  USHER_TRY(write_seat_map(client, tree, map, only));
+  return fields;
+}
+
+Response respond_with_seats(client::Client& client, const Input& input, const msg::SeatMap& map) {
+  JsonText* out = input.output();
+  if (out == nullptr) return seat_map_json(client, map);
+  out->open_answer();
+  USHER_TRY(write_seat_map(client, *out, map, nullptr));
+  out->close_object();
+  return json::object();
 }
 
 }  // namespace usher::api

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "api/endpoint.hpp"
+#include "api/json_sink.hpp"
 #include "schemas/cpp/enums.hpp"
 
 namespace usher::api {
@@ -18,22 +19,27 @@ class JsonWriter {
 
   template <msg::TableField T>
   json::object object(const T& message) {
+    json::object fields;
+    JsonTree tree(fields);
+    members(tree, message);
+    return fields;
+  }
+
+  // Into an object that the caller opens and closes.
+  template <msg::TableField T>
+  void members(JsonSink& out, const T& message) {
     if constexpr (requires { message.currency; }) currency_ = message.currency;
     if constexpr (requires { message.plan_id; }) plan_id_ = message.plan_id;
     bool names_area = false;
     if constexpr (requires { message.area; }) names_area = is_set(message.area);
-    json::object out;
     T::fields(message, [&](const msg::FieldInfo& info, const auto& field) {
-      if (is_shown(info.json, is_set(field), names_area)) {
-        this->place(out, info, this->value(info.unit, field));
-      }
-      if constexpr (requires { this->add_seat_place(out, field); }) {
+      if (is_shown(info.json, is_set(field), names_area)) this->member(out, message, info, field);
+      if constexpr (std::is_same_v<decltype(field), const std::vector<std::uint32_t>&>) {
         const bool is_one = info.json == msg::JsonForm::one_seat || std::is_same_v<T, msg::Refusal>;
-        if (is_one) this->add_seat_place(out, field);
+        if (is_one && field.size() == 1) this->add_seat_place(out, field.front());
       }
     });
-    if constexpr (requires { this->amend(out, message); }) amend(out, message);
-    return out;
+    if constexpr (std::is_same_v<T, msg::Order>) add_tickets(out, message);
   }
 
   // Set if a plan could not be fetched.
@@ -46,34 +52,71 @@ class JsonWriter {
     if constexpr (msg::OptionalField<T>) return field.has_value();
     return true;
   }
-  static bool is_shown(msg::JsonForm form, bool is_set, bool names_area);
-  static void place(json::object& out, const msg::FieldInfo& info, json::value value);
-  // For one seat: its `section`, `row` and `number`, unless its id is made of them.
-  void add_seat_place(json::object& out, const std::vector<std::uint32_t>& seats);
-  // What the tables that these are `with` stand for.
-  void amend(json::object& out, const msg::Order& order);
-  void amend(json::object& out, const msg::EventShowing& showing);
+  static bool is_shown(msg::JsonForm form, bool is_set, bool names_area) {
+    using enum msg::JsonForm;
+    if (form == for_seats || form == for_area) return names_area == (form == for_area);
+    return form == plain || (form != hidden && form != as_amount && is_set);
+  }
 
-  json::value value(msg::Unit unit, std::int64_t number);
-  json::value value(msg::Unit unit, std::uint32_t number);
-  static json::value value(msg::Unit unit, const std::vector<msg::Setting>& settings);
-  static json::value value(msg::Unit unit, const std::vector<msg::GaugeValue>& gauges);
+  template <class T, class Field>
+  void member(JsonSink& out, const T& message, const msg::FieldInfo& info, const Field& field) {
+    if constexpr (std::is_same_v<T, msg::EventShowing>) {
+      // Blank fields would read as if the showing had lost its title and times.
+      if (message.plan_id == 0 && info.name != "name") return;
+      if constexpr (std::is_same_v<Field, std::vector<std::int64_t>>) {
+        return add_by_category(out, info, field);
+      }
+    }
+    if constexpr (msg::TableField<Field>) {
+      if (info.json == msg::JsonForm::flat) return members(out, field);
+    } else if constexpr (msg::OptionalField<Field>) {
+      if (field) return member(out, message, info, *field);
+    } else if constexpr (std::is_same_v<Field, std::vector<std::uint32_t>>) {
+      if (info.json == msg::JsonForm::one_seat) {
+        out.key("seat");
+        return value(out, info.unit, field.front());
+      }
+    }
+    out.key(info.name);
+    if constexpr (requires { message.reported_amount; }) {
+      if (info.name == "amount" && !message.reported_amount.empty()) {
+        return out.string(message.reported_amount);
+      }
+    }
+    value(out, info.unit, field);
+  }
+
+  // For one seat: its `section`, `row` and `number`, unless its id is made of them.
+  void add_seat_place(JsonSink& out, std::uint32_t index);
+  // What the tables that these are `with` stand for.
+  void add_tickets(JsonSink& out, const msg::Order& order);
+  void add_by_category(JsonSink& out, const msg::FieldInfo& info,
+                       const std::vector<std::int64_t>& values);
+
+  void value(JsonSink& out, msg::Unit unit, std::int64_t number);
+  void value(JsonSink& out, msg::Unit unit, std::uint32_t number);
+  static void value(JsonSink& out, msg::Unit unit, const std::vector<msg::Setting>& settings);
+  static void value(JsonSink& out, msg::Unit unit, const std::vector<msg::GaugeValue>& gauges);
   template <class T>
-  json::value value(msg::Unit unit, const T& field) {
+  void value(JsonSink& out, msg::Unit unit, const T& field) {
     if constexpr (std::is_enum_v<T>) {
-      return json::value(msg::name_of(field));
+      out.string(msg::name_of(field));
     } else if constexpr (std::is_same_v<T, Uuid>) {
-      return json::value(to_string(field));
+      out.string(to_string(field));
+    } else if constexpr (std::is_same_v<T, std::string>) {
+      out.string(field);
     } else if constexpr (msg::TableField<T>) {
-      return object(field);
+      out.open_object();
+      members(out, field);
+      out.close_object();
     } else if constexpr (msg::OptionalField<T>) {
-      return field ? value(unit, *field) : json::value();
+      field ? value(out, unit, *field) : out.value(nullptr);
     } else if constexpr (msg::VectorField<T>) {
-      json::array all;
-      for (const auto& element : field) all.push_back(value(unit, element));
-      return all;
+      out.open_array();
+      for (const auto& element : field) value(out, unit, element);
+      out.close_array();
     } else {
-      return json::value(field);
+      out.value(json::value(field));
     }
   }
 
@@ -95,9 +138,25 @@ Response to_json(client::Client& client, const T& message) {
   return out;
 }
 
+// For a handler's last step: writes the message to the input's output if there is one, and
+// otherwise gives it as to_json does.
+template <msg::TableField T>
+Response respond(client::Client& client, const Input& input, const T& message) {
+  JsonText* out = input.output();
+  if (out == nullptr) return to_json(client, message);
+  JsonWriter writer(client);
+  out->open_answer();
+  writer.members(*out, message);
+  out->close_object();
+  if (writer.failure()) return *writer.failure();
+  return json::object();
+}
+
 // A map's counts and areas, and the id and state of these seats, or with null of all. The map must
 // have its states.
 Response seat_map_json(client::Client& client, const msg::SeatMap& map,
                        const std::vector<std::uint32_t>* only = nullptr);
+// The same for all seats, as `respond` gives it.
+Response respond_with_seats(client::Client& client, const Input& input, const msg::SeatMap& map);
 
 }  // namespace usher::api

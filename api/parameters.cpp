@@ -72,6 +72,15 @@ Result<void> check_value(const Parameter& parameter, const json::value& value) {
   }
 }
 
+// Null unless it is there, and not null. There are few arguments, and most names differ in length.
+const json::value* given_value(const json::object& arguments, std::string_view name) {
+  for (const json::key_value_pair& argument : arguments) {
+    if (std::string_view(argument.key()) != name) continue;
+    return argument.value().is_null() ? nullptr : &argument.value();
+  }
+  return nullptr;
+}
+
 }  // namespace
 
 const Parameter* find_parameter(Parameters parameters, std::string_view name) {
@@ -96,21 +105,19 @@ Result<void> check_arguments(Parameters parameters, const json::object& argument
   return {};
 }
 
-bool Input::has(std::string_view name) const {
-  const json::value* value = arguments_->if_contains(name);
-  return value != nullptr && !value->is_null();
-}
+bool Input::has(std::string_view name) const { return given_value(*arguments_, name) != nullptr; }
 
 std::string Input::text(std::string_view name) const { return std::string(view(name)); }
 
 std::string_view Input::view(std::string_view name) const {
-  return has(name) ? std::string_view(arguments_->at(name).as_string()) : std::string_view();
+  const json::value* value = given_value(*arguments_, name);
+  return value != nullptr ? std::string_view(value->as_string()) : std::string_view();
 }
 
-Uuid Input::id(std::string_view name) const { return has(name) ? *parse_uuid(text(name)) : Uuid(); }
+Uuid Input::id(std::string_view name) const { return has(name) ? *parse_uuid(view(name)) : Uuid(); }
 
 Duration Input::duration(std::string_view name) const {
-  return has(name) ? *parse_duration(text(name)) : Duration();
+  return has(name) ? *parse_duration(view(name)) : Duration();
 }
 
 std::uint32_t Input::count(std::string_view name) const {

@@ -36,6 +36,7 @@ enum class Type {
   items,  // an array of objects that each name places
 };
 
+class JsonText;
 struct Parameter;
 using Parameters = std::span<const Parameter>;
 
@@ -79,7 +80,14 @@ Result<void> check_arguments(Parameters parameters, const json::object& argument
 // reads as empty or zero.
 class Input {
  public:
-  explicit Input(const json::object& arguments) : arguments_(&arguments) {}
+  explicit Input(const json::object& arguments, JsonText* output = nullptr)
+      : arguments_(&arguments), output_(output) {}
+
+  // Set by a front end that wants the answer as text. A handler may write it there, which spares
+  // the tree, and then returns an empty object. After a problem the text is of no use.
+  JsonText* output() const { return output_; }
+  // For an answer that the handler has yet to add to.
+  Input without_output() const { return Input(*arguments_); }
 
   bool has(std::string_view name) const;
   std::string text(std::string_view name) const;
@@ -96,6 +104,7 @@ class Input {
 
  private:
   const json::object* arguments_;
+  JsonText* output_;
 };
 
 }  // namespace usher::api

@@ -100,11 +100,11 @@ Result<std::vector<std::uint32_t>, Problem> read_seats(client::Client& client,
                                                        std::uint32_t plan_id,
                                                        const std::vector<std::string>& ids);
 
-// Sends the request and gives its answer as JSON.
+// Sends the request and gives its answer, as `respond` does.
 template <class Op>
-Response answer(client::Client& client, Op request) {
+Response answer(client::Client& client, const Input& input, Op request) {
   USHER_TRY_LET(reply, client.call(std::move(request)));
-  Response response = to_json(client, reply);
+  Response response = respond(client, input, reply);
   if (response || Op::kOnlyReads) return response;
   // The change was made, so the caller must not be told that nothing was done.
   return client::Failure{client::Failure::Kind::outcome_unknown,
@@ -133,7 +133,7 @@ Response listing(client::Client& client, const Input& input, Op request, std::si
     }
     next = after;
   } while (!next.empty() && next != request.after && entries.size() < limit);
-  return to_json(client, all);
+  return respond(client, input, all);
 }
 
 // The handler of every endpoint that is not `custom`.
@@ -143,7 +143,7 @@ Response send_as_given(client::Client& client, const Input& input) {
   if constexpr (requires { request.after; }) {
     return listing(client, input, request, DefaultLimit, [](const auto&) { return true; });
   } else {
-    return answer(client, std::move(request));
+    return answer(client, input, std::move(request));
   }
 }
 

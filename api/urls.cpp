@@ -30,6 +30,13 @@ Result<urls::url_view> parse_path_and_query(std::string_view text, std::string& 
   return Error{"a % in the address must be followed by two hexadecimal digits"};
 }
 
+// As the paths of a sale have: words, ids and slashes, and no query.
+bool has_nothing_to_decode(std::string_view path) {
+  constexpr urls::grammar::lut_chars kPlain =
+      "/-_0123456789ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz";
+  return path.size() > 1 && path[1] != '/' && std::ranges::all_of(path, kPlain);
+}
+
 Error address_not_utf8() { return {"the address is not UTF-8"}; }
 
 Result<UrlQuery> decoded_query(const urls::url_view& url) {
@@ -46,6 +53,10 @@ Result<UrlQuery> decoded_query(const urls::url_view& url) {
 
 Result<RequestTarget> parse_target(std::string_view text) {
   if (!text.starts_with('/')) return Error{"the path must begin with /"};
+  if (has_nothing_to_decode(text)) {
+    const std::vector<std::string_view> segments = split(text.substr(1), '/');
+    return RequestTarget{.segments = {segments.begin(), segments.end()}, .query = UrlQuery()};
+  }
   std::string buffer;
   Result<urls::url_view> url = parse_path_and_query(text, buffer);
   RequestTarget target{.query = url ? decoded_query(*url) : url.error()};

@@ -125,8 +125,7 @@ std::string_view HttpRequest::header(std::string_view name) const {
 }
 
 bool is_keyword(std::string_view text, std::string_view word) {
-  const auto lower = [](unsigned char letter) { return static_cast<char>(std::tolower(letter)); };
-  return std::ranges::equal(text, word, {}, lower);
+  return std::ranges::equal(text, word, {}, to_lower);
 }
 
 HttpReply::HttpReply(const json::object& object) : HttpReply(success(object)) {}

@@ -30,6 +30,10 @@ struct HttpRequest {
   std::string_view header(std::string_view name) const;
 };
 
+constexpr char to_lower(char letter) {
+  return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
+}
+
 // Whether the text is that lower-case word, which HTTP lets callers write in either case.
 bool is_keyword(std::string_view text, std::string_view word);
 

@@ -6,6 +6,7 @@
 #include <string>
 
 #include "api/catalogue.hpp"
+#include "api/json_sink.hpp"
 #include "web/message.hpp"
 #include "web/settings.hpp"
 
@@ -30,6 +31,10 @@ struct Caller {
 
 using api::Audience;
 
+class FiberCarrier;
+struct Call;
+using RouteHandler = std::function<HttpReply(Call&)>;
+
 // What a handler is given. It lasts until the handler returns.
 struct Call {
   const HttpRequest& request;
@@ -39,16 +44,35 @@ struct Call {
   // It has the token of a caller who is staff, and otherwise the gateway's own.
   client::Client& engine;
   const WebSettings& settings;
+  // For a handler on a worker: sends the next part of a long JSON reply, and blocks until it has
+  // gone. The reply that the handler then returns has the last part.
+  const api::JsonText::Drain& send_part;
+  // The carrier of `engine`, or null on a worker.
+  FiberCarrier* carrier = nullptr;
 
   api::Input input() const { return api::Input(arguments); }
+  // Calls the handler here. Its exception is a 500, and does not end everybody's connections.
+  HttpReply run(const RouteHandler& handler);
+  // The same on a worker, to which the arguments move.
+  HttpReply run_on_worker(const RouteHandler& handler);
+};
+
+enum class RunsOn {
+  // It may block, or compute for long.
+  worker,
+  // It does neither, but for calls of `engine`, across which it holds no mutex. See
+  // tasks/fiber.hpp.
+  fiber,
 };
 
 struct HttpRoute : api::Endpoint {
   std::string_view method() const { return route.substr(0, route.find(' ')); }
   std::string_view path() const { return route.substr(route.find(' ') + 1); }
 
-  // It runs on any worker thread, and may block on the engine.
-  std::function<HttpReply(Call&)> handler;
+  RouteHandler handler;
+  RunsOn runs_on = RunsOn::worker;
+  // Whether a large reply counts as many requests against its address's rate.
+  bool counts_size = true;
 };
 
 }  // namespace usher::web

@@ -4,6 +4,7 @@
 #include <memory>
 
 #include <fmt/format.h>
+#include <sched.h>
 #include <sys/resource.h>
 
 #include "client/cpp/client.hpp"
@@ -31,6 +32,11 @@ Result<void> check_engine(const client::Options& engine, Warnings& warnings) {
   return {};
 }
 
+std::size_t usable_cores() {
+  cpu_set_t cores;
+  return ::sched_getaffinity(0, sizeof cores, &cores) == 0 ? CPU_COUNT(&cores) : 1;
+}
+
 // Callers must not use up the descriptors that connections to the engine need.
 void fit_descriptors(WebSettings& settings, Warnings& warnings) {
   rlimit files{};
@@ -38,7 +44,7 @@ void fit_descriptors(WebSettings& settings, Warnings& warnings) {
   const rlimit raised{files.rlim_max, files.rlim_max};
   if (::setrlimit(RLIMIT_NOFILE, &raised) == 0) files = raised;
   const std::size_t reserved =
-      std::min<std::size_t>(5 * settings.workers + 128, files.rlim_cur / 2);
+      std::min<std::size_t>(5 * settings.workers + 80 * settings.threads + 128, files.rlim_cur / 2);
   if (settings.max_connections <= files.rlim_cur - reserved) return;
   settings.max_connections = files.rlim_cur - reserved;
   warnings.push_back(
@@ -70,6 +76,13 @@ Result<Warnings> prepare_settings(WebSettings& settings, bool listens_on_loopbac
   }
   if (!settings.engine.plans) settings.engine.plans = std::make_shared<client::PlanCache>();
   if (!settings.engine.atlas) settings.engine.atlas = std::make_shared<client::ShardCache>();
+  // A request's stack takes two of the 65,530 mappings that Linux gives a process by default.
+  constexpr std::size_t kMostQueued = 16'384;
+  if (settings.max_queued > kMostQueued) {
+    settings.max_queued = kMostQueued;
+    warnings.push_back(fmt::format("--max-queued: at most {} requests can wait", kMostQueued));
+  }
+  if (settings.threads == 0) settings.threads = usable_cores();
   fit_descriptors(settings, warnings);
   USHER_TRY(check_engine(settings.engine, warnings));
   return warnings;

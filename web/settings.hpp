@@ -51,9 +51,12 @@ struct WebSettings {
   std::uint32_t requests_per_second = 50;
   std::size_t max_connections = 10'000;
   std::size_t max_connections_per_address = 2'500;
-  // Each serves one request at a time, on a connection to the engine.
+  // They serve the sockets, and the requests of a sale. 0: one for each core that it may use.
+  std::size_t threads = 0;
+  // Each serves one slow request at a time, on a connection to the engine.
   std::size_t workers = 32;
-  std::size_t max_queued = 1024;
+  // So many more requests than that may be under way, waiting for the engine or for a worker.
+  std::size_t max_queued = 2048;
   // For a request to arrive once it has begun, and for a watcher to take an event.
   Duration request_timeout = std::chrono::seconds(5);
 };

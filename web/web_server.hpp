@@ -16,7 +16,7 @@ class WebServer {
   static Result<std::unique_ptr<WebServer>> start(WebSettings settings,
                                                   std::vector<HttpRoute> extra = {});
 
-  // Answers the requests that have reached a worker's queue, and closes every connection.
+  // Answers the requests that are under way, and closes every connection.
   virtual ~WebServer() = default;
 
   // With the port that was taken, if 0 was asked for.

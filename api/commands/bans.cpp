@@ -23,7 +23,7 @@ Response run_add_ban(client::Client& client, const Input& input) {
     USHER_TRY_LET(now, server_now(client));
     request.until_at = to_ms(now + input.duration("duration"));
   }
-  return answer(client, std::move(request));
+  return answer(client, input, std::move(request));
 }
 
 Response run_lift_ban(client::Client& client, const Input& input) {

@@ -28,7 +28,7 @@ Result<void, Problem> add_best_to_basket(client::Client& client, const Input& re
   if (item.has("seats") || item.has("area") || item.has("quantity")) {
     return Error{"give best, seats or an area; for a mix, give several items"};
   }
-  USHER_TRY_LET(showing, client.call(msg::GetShowing{names.front()}));
+  USHER_TRY_LET(showing, client.basis(names.front()));
   if (basket.items.empty()) basket.currency = showing.currency;
   const auto with = [&](std::string_view name) { return item.has(name) ? item : request; };
   msg::BestSeats best{.count = item.count("best"),
@@ -52,7 +52,7 @@ Result<void, Problem> add_best_to_basket(client::Client& client, const Input& re
 Result<void, Problem> add_to_basket(client::Client& client, const Input& item,
                                     const std::string& name, Basket& basket) {
   if (item.has("area") != item.has("quantity")) return Error{"area and quantity go together"};
-  USHER_TRY_LET(showing, client.call(msg::GetShowing{name}));
+  USHER_TRY_LET(showing, client.basis(name));
   if (basket.items.empty()) basket.currency = showing.currency;
   if (item.has("seats") || !item.has("area")) {
     const std::vector<std::string> ids = item.texts("seats");

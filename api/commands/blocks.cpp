@@ -86,7 +86,7 @@ Response with_move_warnings(Response response, json::array warnings = {}) {
 
 Response run_block_seats(client::Client& client, const Input& input) {
   USHER_TRY_LET(request, read_block<msg::BlockSeats>(client, input));
-  return with_move_warnings(answer(client, std::move(request)));
+  return with_move_warnings(answer(client, input.without_output(), std::move(request)));
 }
 
 Response run_unblock_seats(client::Client& client, const Input& input) {
@@ -102,7 +102,8 @@ Response run_unblock_seats(client::Client& client, const Input& input) {
           fmt::format("{} has no allocation {}", item.showing, request.allocation));
     }
   }
-  return with_move_warnings(answer(client, std::move(request)), std::move(warnings));
+  return with_move_warnings(answer(client, input.without_output(), std::move(request)),
+                            std::move(warnings));
 }
 
 }  // namespace usher::api

@@ -30,7 +30,7 @@ Response make_order(client::Client& client, const Input& input) {
       request.amount = paid;
     }
   }
-  return answer(client, std::move(request));
+  return answer(client, input, std::move(request));
 }
 
 // Without a version, the change is to the order as it stands now.
@@ -42,7 +42,7 @@ Response change_order(client::Client& client, const Input& input) {
   if constexpr (std::is_same_v<Op, msg::RefundOrder>) {
     // A refund is checked against a version only if one is given, and need name no items.
     request.all = !names_items(input) && !input.has("tickets");
-    if (!names_items(input)) return answer(client, std::move(request));
+    if (!names_items(input)) return answer(client, input, std::move(request));
   } else if constexpr (requires { request.version; }) {
     if (!input.has("version")) request.version = order.version;
   }
@@ -50,7 +50,7 @@ Response change_order(client::Client& client, const Input& input) {
     USHER_TRY_LET(basket, read_basket(client, input, order));
     request.items = std::move(basket.items);
   }
-  return answer(client, std::move(request));
+  return answer(client, input, std::move(request));
 }
 
 // The order's currency, or that of an earlier report of the payment. Empty if neither is known:
@@ -98,7 +98,7 @@ Response run_sell(client::Client& client, const Input& input) {
   USHER_TRY_LET(paid,
                 read_paid_amount(input.view("amount"), request.currency, request.reported_amount));
   request.amount = paid;
-  return answer(client, std::move(request));
+  return answer(client, input, std::move(request));
 }
 
 Response run_refund_order(client::Client& client, const Input& input) {

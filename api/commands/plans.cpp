@@ -87,7 +87,8 @@ Result<void> check_frame_size(msg::ImportPlan& plan, std::size_t most_bytes) {
 
 Result<std::shared_ptr<const client::Plan>, client::Failure> named_plan(client::Client& client,
                                                                         const Input& input) {
-  USHER_TRY_LET(current, client.call(msg::GetPlan{.name = input.text("name")}));
+  USHER_TRY_LET(current,
+                client.call(msg::GetPlan{.name = input.text("name"), .first_seat = kMaxPlanSeats}));
   return client.plan(current.plan_id);
 }
 
@@ -132,7 +133,7 @@ Response run_import_plan(client::Client& client, const Input& input) {
 
 Response run_get_plan(client::Client& client, const Input& input) {
   USHER_TRY_LET(plan, named_plan(client, input));
-  return to_json(client, plan->layout());
+  return respond(client, input, plan->layout());
 }
 
 Response run_export_plan(client::Client& client, const Input& input) {

@@ -109,11 +109,11 @@ Response run_update_showing(client::Client& client, const Input& input) {
   if (request == msg::UpdateShowing{.showing = request.showing, .strict = request.strict}) {
     return Error{"say what to change"};
   }
-  return answer(client, std::move(request));
+  return answer(client, input, std::move(request));
 }
 
 Response run_get_showing(client::Client& client, const Input& input) {
-  Response shown = answer(client, msg::GetShowing{input.text("showing")});
+  Response shown = answer(client, input.without_output(), msg::GetShowing{input.text("showing")});
   USHER_TRY(shown);
   const auto allocations = client.call(msg::ListAllocations{input.text("showing")});
   if (!allocations && allocations.error().is(msg::Status::unauthorized)) return shown;
@@ -163,7 +163,7 @@ Response run_list_showings(client::Client& client, const Input& input) {
 Response run_get_seat_map(client::Client& client, const Input& input) {
   USHER_TRY_LET(map, client.call(msg::GetSeatMap{.showing = input.text("showing"),
                                                  .allocation = input.text("allocation")}));
-  return seat_map_json(client, map);
+  return respond_with_seats(client, input, map);
 }
 
 Response run_cancel_showing(client::Client& client, const Input& input) {

@@ -47,6 +47,7 @@ Response run_report_orders(client::Client& client, const Input& input) {
   ReportLines lines(input, {"order", "state", "version", "created_at", "buyer", "items",
                             "refunded_items", "total", "paid", "refunded", "currency", "payment",
                             "archived", "cursor", "seat_places"});
+  JsonText* const out = input.output();
   const auto add_order = [&](const msg::Order& order, bool archived) -> Walked {
     USHER_TRY_LET(line, to_json(client, order));
     line["archived"] = archived;
@@ -58,11 +59,16 @@ Response run_report_orders(client::Client& client, const Input& input) {
       line["seat_places"] = seat_places_in_one_cell(line.at("tickets").as_array());
     }
     lines.add(std::move(line));
-    return {};
+    return out != nullptr ? lines.pass_on(*out) : Walked();
   };
   USHER_TRY_LET(showings, read_reported_showings(client, input));
-  USHER_TRY(for_each_order(client, showings, add_order));
   json::object report{{"cursor", cursor}};
+  if (out != nullptr) lines.begin(*out, "orders", report);
+  USHER_TRY(for_each_order(client, showings, add_order));
+  if (out != nullptr) {
+    std::move(lines).end(*out);
+    return json::object();
+  }
   std::move(lines).finish("orders", report);
   return report;
 }

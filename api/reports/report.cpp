@@ -5,6 +5,8 @@
 #include <set>
 #include <utility>
 
+#include <boost/unordered/unordered_flat_set.hpp>
+
 #include "api/json_text.hpp"
 #include "api/requests.hpp"
 #include "api/slots/room_slots.hpp"
@@ -47,7 +49,7 @@ Walked for_each_order(client::Client& client, const std::vector<std::string>& sh
                       const std::function<Walked(const msg::Order&, bool archived)>& use) {
   const std::set<std::string_view> names(showings.begin(), showings.end());
   // An id may be used again once its order is archived, but not at the same time.
-  std::set<std::pair<Uuid, std::int64_t>> seen;
+  boost::unordered_flat_set<std::pair<decltype(Uuid::bytes), std::int64_t>> seen;
   const auto take = [&](const std::vector<msg::Order>& orders, bool archived) -> Walked {
     for (const msg::Order& order : orders) {
       const auto is_there = [&](const msg::OrderItem& item) {
@@ -55,7 +57,7 @@ Walked for_each_order(client::Client& client, const std::vector<std::string>& sh
       };
       const bool wanted = names.empty() || std::ranges::any_of(order.items, is_there) ||
                           std::ranges::any_of(order.refunded_items, is_there);
-      const std::pair key(order.order, order.created_at);
+      const std::pair key(order.order.bytes, order.created_at);
       if (!wanted || (archived ? seen.contains(key) : !seen.insert(key).second)) continue;
       USHER_TRY(use(order, archived));
     }
@@ -121,6 +123,28 @@ void ReportLines::finish(std::string_view name, json::object& report) && {
   } else {
     report[name] = std::move(lines_);
   }
+}
+
+void ReportLines::begin(JsonText& out, std::string_view name, const json::object& report) const {
+  out.open_answer();
+  out.members(report);
+  out.key(csv_ ? "csv" : name);
+  csv_ ? out.open_string() : out.open_array();
+}
+
+Walked ReportLines::pass_on(JsonText& out) {
+  constexpr std::size_t kCsvPartBytes = std::size_t{256} << 10;
+  if (csv_ && csv_->size() >= kCsvPartBytes) out.extend_string(csv_->take_part());
+  for (const json::value& line : lines_) out.value(line);
+  lines_.clear();
+  if (out.drain()) return {};
+  return client::Failure::not_done("the report's reader has gone");
+}
+
+void ReportLines::end(JsonText& out) && {
+  if (csv_) out.extend_string(std::move(*csv_).finish());
+  csv_ ? out.close_string() : out.close_array();
+  out.close_object();
 }
 
 }  // namespace usher::api

@@ -11,6 +11,7 @@
 #include "api/catalogue.hpp"
 #include "api/csv_writer.hpp"
 #include "api/endpoint.hpp"
+#include "api/json_sink.hpp"
 
 namespace usher::api {
 
@@ -46,6 +47,12 @@ class ReportLines {
   void add(json::object line);
   // Puts the lines in the report, under `name` or under "csv".
   void finish(std::string_view name, json::object& report) &&;
+
+  // In place of that, for a report whose other members are known first: `begin` writes those to
+  // `out`, `pass_on` the lines that have been added, and `end` the rest. So few are ever held.
+  void begin(JsonText& out, std::string_view name, const json::object& report) const;
+  Walked pass_on(JsonText& out);
+  void end(JsonText& out) &&;
 
  private:
   std::vector<std::string_view> columns_;

@@ -120,7 +120,7 @@ void RoomUse::count_stay(const msg::Order& order) {
 
 Response run_report_room(client::Client& client, const Input& input) {
   const std::string room = input.text("room");
-  USHER_TRY_LET(first, read_room_date(client, input));
+  USHER_TRY_LET(first, read_room_date(client, input, ZoneSearch::whole_schedule));
   USHER_TRY_LET(dates, open_dates(first, input.has("days") ? input.count("days") : 1, {}));
   USHER_TRY_LET(found, find_slots(client, room, dates.front(), dates.back()));
   if (found.slots.empty()) {

@@ -15,6 +15,8 @@ namespace {
 constexpr std::chrono::days kZoneMargin{1};
 constexpr Date kFirstDate{};
 constexpr Date kLastDate = std::chrono::floor<std::chrono::days>(kMaxInstant);
+// Asking by the day costs nothing for other rooms' slots, but something for each empty day.
+constexpr std::chrono::days kMostDaysAsked{400};
 
 Result<RoomSlots, Problem> ask_day_by_day(client::Client& client, const std::string& room,
                                           Date first, Date last) {
@@ -116,8 +118,6 @@ Result<Selection, Problem> read_selection(client::Client& client, const Input& i
 
 Result<RoomSlots, Problem> find_slots(client::Client& client, const std::string& room, Date first,
                                       Date last) {
-  // Asking by the day costs nothing for other rooms' slots, but something for each empty day.
-  constexpr std::chrono::days kMostDaysAsked{400};
   USHER_TRY(check_room_name(room));
   first = std::max(first, kFirstDate);
   last = std::min(last, kLastDate);
@@ -129,7 +129,8 @@ Result<RoomSlots, Problem> find_slots(client::Client& client, const std::string&
   return found;
 }
 
-Result<Date, Problem> read_room_date(client::Client& client, const Input& input) {
+Result<Date, Problem> read_room_date(client::Client& client, const Input& input,
+                                     ZoneSearch search) {
   if (input.has("date") && input.text("date") != "today") {
     USHER_TRY_LET(date, parse_date(input.text("date")));
     return date;
@@ -138,9 +139,13 @@ Result<Date, Problem> read_room_date(client::Client& client, const Input& input)
   const std::string room = input.text("room");
   const Date today = date_at(now, "UTC");
   auto found = find_slots(client, room, today - kZoneMargin, today + kZoneMargin);
-  if (found && found->slots.empty()) found = find_slots(client, room, kFirstDate, kLastDate);
+  if (found && found->slots.empty() && search == ZoneSearch::whole_schedule) {
+    found = find_slots(client, room, kFirstDate, kLastDate);
+  }
   USHER_TRY(found);
-  if (found->slots.empty()) return refuse_no_slots(room, "");
+  if (found->slots.empty()) {
+    return refuse_no_slots(room, search == ZoneSearch::whole_schedule ? "" : " today");
+  }
   return date_at(now, found->zone);
 }
 
@@ -161,6 +166,11 @@ Result<RoomSlots, Problem> select_slots(client::Client& client, const Input& inp
 Result<std::vector<std::string>, Problem> select_consecutive_slots(client::Client& client,
                                                                    const Input& input) {
   if (!input.has("from") || !input.has("to")) return Error{"an order in a room needs from and to"};
+  // Any buyer may ask this, so it must not come to a search of the whole schedule.
+  USHER_TRY_LET(rough, read_range(input, "UTC"));
+  if (std::chrono::abs(rough.to.at - rough.from.at) > std::chrono::days(366)) {
+    return Error{"an order in a room spans at most a year"};
+  }
   USHER_TRY_LET(selection, read_selection(client, input));
   const TimeRange& range = selection.range;
   const auto local = [&](std::int64_t time_ms) {

@@ -21,8 +21,11 @@ struct RoomSlots {
 Result<RoomSlots, Problem> find_slots(client::Client& client, const std::string& room, Date first,
                                       Date last);
 
+// Only a room's slots tell its zone. This says which are looked at.
+enum class ZoneSearch { near_today, whole_schedule };
+
 // The `date` argument, or else today in the zone of the room that the `room` argument names.
-Result<Date, Problem> read_room_date(client::Client& client, const Input& input);
+Result<Date, Problem> read_room_date(client::Client& client, const Input& input, ZoneSearch search);
 
 // Whether `room`, `from` and `to` select the showings. It is an error if they are given beside the
 // argument that names showings, or a range without a room.

@@ -36,7 +36,7 @@ Result<json::array, Problem> seats_by_slots(client::Client& client,
 }  // namespace
 
 Response run_get_room_day(client::Client& client, const Input& input) {
-  USHER_TRY_LET(date, read_room_date(client, input));
+  USHER_TRY_LET(date, read_room_date(client, input, ZoneSearch::near_today));
   USHER_TRY_LET(day, client.call(msg::GetRoomDay{input.text("room"), format_date(date)}));
   USHER_TRY_LET(seats, seats_by_slots(client, day.slots));
   JsonWriter writer(client);

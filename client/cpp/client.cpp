@@ -23,18 +23,52 @@ std::optional<Failure> refuse_empty_list(const msg::Operation& operation) {
   return std::nullopt;
 }
 
+// Blocks on connections of its own.
+class DirectCarrier final : public Carrier {
+ public:
+  explicit DirectCarrier(Options options)
+      : plans_(options.plans ? options.plans : std::make_shared<PlanCache>()),
+        router_(std::move(options)) {}
+
+  std::vector<Outcome> call_all(std::vector<msg::Operation> operations) override {
+    return router_.call_all(std::move(operations));
+  }
+  Result<void, Failure> call_where(std::span<const std::string> showings,
+                                   const msg::Operation& operation) override {
+    return router_.call_where(showings, operation);
+  }
+  Result<msg::Welcome, Failure> greet() override { return router_.shards().greet(); }
+  bool is_connected() override { return router_.is_connected(); }
+  Result<std::vector<Uuid>, Failure> stores() override { return router_.stores(); }
+
+  PlanCache::Found plan(std::uint32_t plan_id) override {
+    USHER_TRY_LET(store, router_.store_of_plan(plan_id));
+    return plans_->get(store, plan_id, [&]() -> PlanCache::Found {
+      USHER_TRY_LET(whole, read_whole_plan(router_, {.plan_id = plan_id}));
+      return std::make_shared<const Plan>(std::move(whole));
+    });
+  }
+
+ private:
+  std::shared_ptr<PlanCache> plans_;
+  Router router_;
+};
+
 }  // namespace
+
+Result<ShowingBasis, Failure> Carrier::basis(const std::string& showing) {
+  USHER_TRY_LET(found,
+                expect<msg::Showing>(std::move(call_all({msg::GetShowing{showing}}).front())));
+  return ShowingBasis{found.plan_id, std::move(found.currency)};
+}
 
 Client::Client(Options options)
     : timeout_(options.timeout),
-      plans_(options.plans ? options.plans : std::make_shared<PlanCache>()),
-      router_(std::make_unique<Router>(std::move(options))) {}
-
-Client::Client(Client&&) noexcept = default;
-Client& Client::operator=(Client&&) noexcept = default;
-Client::~Client() = default;
+      own_carrier_(std::make_unique<DirectCarrier>(std::move(options))),
+      carrier_(own_carrier_.get()) {}
 
 std::vector<Client::Outcome> Client::call_all(std::vector<msg::Operation> operations) {
+  ++calls_;
   std::map<std::size_t, Failure> refused;
   for (std::size_t index = 0; index < operations.size(); ++index) {
     if (auto refusal = refuse_empty_list(operations[index])) refused[index] = *std::move(refusal);
@@ -42,7 +76,7 @@ std::vector<Client::Outcome> Client::call_all(std::vector<msg::Operation> operat
   for (std::ptrdiff_t erased = 0; const auto& entry : refused) {
     operations.erase(operations.begin() + static_cast<std::ptrdiff_t>(entry.first) - erased++);
   }
-  std::vector<Outcome> outcomes = router_->call_all(std::move(operations));
+  std::vector<Outcome> outcomes = carrier_->call_all(std::move(operations));
   for (const auto& [index, refusal] : refused) {
     outcomes.emplace(outcomes.begin() + static_cast<std::ptrdiff_t>(index), refusal);
   }
@@ -51,19 +85,21 @@ std::vector<Client::Outcome> Client::call_all(std::vector<msg::Operation> operat
 
 Result<void, Failure> Client::call_where(std::span<const std::string> showings,
                                          const msg::Operation& operation) {
-  return router_->call_where(showings, operation);
+  return carrier_->call_where(showings, operation);
 }
 
-Result<msg::Welcome, Failure> Client::greet() { return router_->shards().greet(); }
+Result<msg::Welcome, Failure> Client::greet() { return carrier_->greet(); }
 
-bool Client::is_connected() { return router_->is_connected(); }
+bool Client::is_connected() { return carrier_->is_connected(); }
 
 Result<std::shared_ptr<const Plan>, Failure> Client::plan(std::uint32_t plan_id) {
-  USHER_TRY_LET(store, router_->store_of_plan(plan_id));
-  return plans_->get(store, plan_id, [&]() -> PlanCache::Found {
-    USHER_TRY_LET(whole, read_whole_plan(*router_, {.plan_id = plan_id}));
-    return std::make_shared<const Plan>(std::move(whole));
-  });
+  return carrier_->plan(plan_id);
 }
+
+Result<ShowingBasis, Failure> Client::basis(const std::string& showing) {
+  return carrier_->basis(showing);
+}
+
+Result<std::vector<Uuid>, Failure> Client::stores() { return carrier_->stores(); }
 
 }  // namespace usher::client

@@ -7,14 +7,13 @@
 #include <string>
 #include <vector>
 
+#include "client/cpp/carrier.hpp"
 #include "client/cpp/failure.hpp"
 #include "client/cpp/options.hpp"
 #include "client/cpp/plan.hpp"
 #include "client/cpp/transport/connection.hpp"
 
 namespace usher::client {
-
-class Router;
 
 // A blocking client that connects on first use. When a connection breaks it reconnects and sends
 // the unanswered requests again, which the protocol makes safe, until Options::timeout has passed
@@ -26,9 +25,8 @@ class Client {
 
   // Needs at least one address.
   explicit Client(Options options);
-  Client(Client&&) noexcept;
-  Client& operator=(Client&&) noexcept;
-  ~Client();
+  // Calls through a carrier that outlives it. `timeout` is that of the carrier's Options.
+  Client(Carrier& carrier, Duration timeout) : timeout_(timeout), carrier_(&carrier) {}
 
   template <class Op>
   Result<typename Op::Answer, Failure> call(Op operation) {
@@ -51,14 +49,22 @@ class Client {
 
   // Fetches the plan's pages, unless it is cached. It is cached under the store that has it.
   Result<std::shared_ptr<const Plan>, Failure> plan(std::uint32_t plan_id);
+  // For turning a showing's seat ids into indexes, and its amounts into minor units.
+  Result<ShowingBasis, Failure> basis(const std::string& showing);
+  // The store of the server, or of each shard in turn. While a later list begins with this one,
+  // plans and showings are the same.
+  Result<std::vector<Uuid>, Failure> stores();
+  // How many times `call` or `call_all` has been called.
+  std::uint64_t calls() const { return calls_; }
 
   // As much of `wait` as a request may ask the server to wait without its reply seeming lost.
   Duration longest_wait(Duration wait) const { return std::min(wait, timeout_ / 2); }
 
  private:
   Duration timeout_;
-  std::shared_ptr<PlanCache> plans_;
-  std::unique_ptr<Router> router_;
+  std::unique_ptr<Carrier> own_carrier_;
+  Carrier* carrier_;
+  std::uint64_t calls_ = 0;
 };
 
 }  // namespace usher::client

@@ -10,6 +10,7 @@
 #include "base/random.hpp"
 #include "base/split.hpp"
 #include "base/text.hpp"
+#include "web/auth/keyed_hash.hpp"
 
 namespace usher::web {
 namespace {
@@ -22,7 +23,7 @@ constexpr double kLeewaySeconds = 30;
 constexpr double kLatestExpiry = 1e11;
 
 std::string guest_key(const WebSettings& settings) {
-  return hmac_sha256(settings.jwt_secret, "usher guests");
+  return keyed_hash(settings.jwt_secret, "usher guests");
 }
 
 // Only the holder of a guest's token knows its random id, and so only they can show the name
@@ -32,7 +33,7 @@ std::string guest_name(std::string_view token_id) {
 }
 
 std::string jwt_signature(std::string_view key, std::string_view signed_part) {
-  return to_base64url(hmac_sha256(key, signed_part));
+  return to_base64url(keyed_hash(key, signed_part));
 }
 
 Result<json::object> decode_jwt_part(std::string_view part) {
@@ -116,8 +117,8 @@ bool looks_like_jwt(std::string_view token) {
   return token.starts_with("ey") && std::ranges::count(token, '.') == 2;
 }
 
-Result<Caller> verify_buyer_token(std::string_view token, const WebSettings& settings,
-                                  Instant now) {
+Result<SignedBuyer> verify_buyer_token(std::string_view token, const WebSettings& settings,
+                                       Instant now) {
   const bool has_secret = !settings.jwt_secret.empty();
   if (!has_secret && !settings.guests) {
     return Error{"this gateway knows no buyers: give it USHER_JWT_SECRET or --guests"};
@@ -141,9 +142,11 @@ Result<Caller> verify_buyer_token(std::string_view token, const WebSettings& set
   }
   USHER_TRY_LET(claims, decode_jwt_part(parts[1]));
   USHER_TRY(check_times(claims, now));
-  if (!has_secret) return read_unsigned_guest(claims);
   if (is_the_shops) USHER_TRY(check_audience(claims["aud"], settings.jwt_audience));
-  return read_buyer(claims, !is_the_shops);
+  USHER_TRY_LET(caller,
+                has_secret ? read_buyer(claims, !is_the_shops) : read_unsigned_guest(claims));
+  const auto expiry_ms = static_cast<std::int64_t>(claims["exp"].to_number<double>() * 1000);
+  return SignedBuyer{std::move(caller), instant_from_ms(expiry_ms)};
 }
 
 Guest new_guest(const WebSettings& settings, Instant now) {

@@ -16,7 +16,13 @@ inline constexpr std::size_t kLeastJwtSecretBytes = 32;
 // Tells them from the engine's tokens.
 bool looks_like_jwt(std::string_view token);
 
-Result<Caller> verify_buyer_token(std::string_view token, const WebSettings& settings, Instant now);
+struct SignedBuyer {
+  Caller caller;
+  Instant expires_at;
+};
+
+Result<SignedBuyer> verify_buyer_token(std::string_view token, const WebSettings& settings,
+                                       Instant now);
 
 struct Guest {
   std::string buyer;

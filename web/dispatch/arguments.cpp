@@ -6,8 +6,8 @@
 #include <fmt/format.h>
 
 #include "api/json_text.hpp"
-#include "base/crypto.hpp"
 #include "base/split.hpp"
+#include "web/auth/keyed_hash.hpp"
 
 namespace usher::web {
 namespace {
@@ -77,7 +77,8 @@ void drop_nulls(api::Parameters parameters, json::object& members) {
 }
 
 bool has_json(const HttpRequest& request) {
-  return is_keyword(split(request.header("content-type"), ';').front(), "application/json");
+  const std::string_view type = request.header("content-type");
+  return is_keyword(trim(type.substr(0, type.find(';'))), "application/json");
 }
 
 Result<json::object, HttpReply> parse_body(const HttpRequest& request) {
@@ -177,8 +178,9 @@ Result<void> apply_idempotency_key(const HttpRoute& route, std::string_view secr
     return Error{fmt::format("Idempotency-Key: give at most {} characters", kLongestKeyBytes)};
   }
   // No name holds a line break, and no text that signs a token does either.
-  call.arguments[field->name] =
-      to_string(derived_id(secret, fmt::format("{}\n{}\n{}", field->name, call.caller.buyer, key)));
+  std::string text(field->name);
+  text.append("\n").append(call.caller.buyer).append("\n").append(key);
+  call.arguments[field->name] = to_string(keyed_id(secret, text));
   return {};
 }
 

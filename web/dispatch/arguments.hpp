@@ -4,6 +4,7 @@
 #include <string_view>
 
 #include "api/urls.hpp"
+#include "web/limits/request_places.hpp"
 #include "web/route.hpp"
 
 namespace usher::web {
@@ -14,6 +15,7 @@ struct Match {
   const HttpRoute* route = nullptr;
   api::UrlQuery path_arguments;
   Result<api::UrlQuery> query = api::UrlQuery();
+  Priority priority = Priority::browsing;
 };
 
 // Joins those in the path with those in the query of a GET, or in the JSON body of another method.

@@ -1,32 +1,26 @@
 #include "web/dispatch/dispatcher.hpp"
 
 #include <algorithm>
-#include <exception>
 #include <utility>
 
 #include <fmt/format.h>
 
 #include "api/json_text.hpp"
 #include "base/clock.hpp"
-#include "base/crypto.hpp"
 #include "base/split.hpp"
-#include "web/auth/buyer_tokens.hpp"
+#include "web/engine/fiber_carrier.hpp"
 
 namespace usher::web {
 namespace {
 
-// Making a large reply is work, so each piece of this size counts as another request.
+// Making and sending a large reply is work, so each piece of this size counts as another request.
 constexpr std::size_t kBytesPerRequest = std::size_t{64} << 10;
 
 HttpReply unauthorized(std::string_view detail) {
   return HttpReply::problem(401, "unauthorized", detail);
 }
 
-// These two leave out the cause, which names the engine's address and is not for the public.
-HttpReply engine_unreachable() {
-  return HttpReply::problem(503, "unreachable", "the gateway cannot use the engine just now");
-}
-
+// It leaves out the cause, which names the engine's address and is not for the public.
 HttpReply engine_silent(const json::object& resend_with) {
   std::string detail = "no answer came; send the same request again";
   if (!resend_with.empty()) detail += ", with " + api::json_text(resend_with);
@@ -43,12 +37,37 @@ Result<void, HttpReply> check_audience(const HttpRoute& route, const Caller& cal
       fmt::format("this route needs a token with the role {}", msg::name_of(route.role)));
 }
 
-// Another buyer's order gets the very answer that a missing one does.
-Result<void, HttpReply> check_owner(Call& call) {
+// Empty unless the header is "Bearer TOKEN".
+std::string_view bearer_token(std::string_view header) {
+  constexpr std::string_view kScheme = "bearer ";
+  return is_keyword(header.substr(0, kScheme.size()), kScheme) ? trim(header.substr(kScheme.size()))
+                                                               : std::string_view();
+}
+
+// Before any token is checked: a false one is refused without holding its place for long.
+Priority priority_of(const HttpRequest& request, const HttpRoute& route) {
+  const std::string_view token = bearer_token(request.header("authorization"));
+  if (route.audience == Audience::signer || route.id == api::endpoints::kHealth.id ||
+      (!token.empty() && !looks_like_jwt(token))) {
+    return Priority::essential;
+  }
+  const bool is_queueing =
+      route.id == api::endpoints::kJoinQueue.id || route.id == api::endpoints::kGetQueuePlace.id;
+  return route.audience == Audience::buyers && !is_queueing ? Priority::buying : Priority::browsing;
+}
+
+// Another buyer's order gets the very answer that a missing one does. The engine checks whose it is
+// in a request that names the buyer, and the carrier in an order that is read. Only a route that
+// may do neither costs a round trip here.
+Result<void, HttpReply> confine_to_own_order(const HttpRoute& route, Call& call) {
+  if (call.carrier != nullptr) {
+    call.carrier->confine_to(call.caller.buyer);
+    if (call.arguments.contains("buyer") || route.id == api::endpoints::kGetOrder.id) return {};
+  }
   const auto order = call.engine.call(msg::GetOrder{call.input().id("order")});
   if (!order && !order.error().is(msg::Status::unknown_order)) return order.error();
   if (order && order->buyer == call.caller.buyer) return {};
-  return HttpReply::problem(404, "unknown_order", "you have no order with this id");
+  return no_such_order();
 }
 
 // The answer to OPTIONS, with which a browser asks what a script from another origin may send.
@@ -66,19 +85,11 @@ bool fits_segment(const std::string& pattern, const std::string& segment) {
   return pattern.starts_with('{') ? !segment.empty() : pattern == segment;
 }
 
-// A fault in one handler must not end everybody's connections.
-HttpReply call_handler(const HttpRoute& route, Call& call) {
-  try {
-    return route.handler(call);
-  } catch (const std::exception& fault) {
-    return HttpReply::problem(500, "internal_error", fault.what());
-  }
-}
-
 }  // namespace
 
-Dispatcher::Dispatcher(const WebSettings& settings, std::vector<HttpRoute> routes)
-    : settings_(settings) {
+Dispatcher::Dispatcher(const WebSettings& settings, std::vector<HttpRoute> routes,
+                       UnsentBytes& unsent)
+    : settings_(settings), unsent_(unsent) {
   for (HttpRoute& route : routes) {
     std::vector<std::string> pattern = api::parse_target(route.path())->segments;
     routes_.emplace_back(std::move(route), std::move(pattern));
@@ -89,7 +100,8 @@ Result<Match, HttpReply> Dispatcher::match(const HttpRequest& request) {
   if (request.method == "OPTIONS") return preflight_reply();
   USHER_TRY_LET(target, api::parse_target(request.target));
   const std::vector<std::string>& segments = target.segments;
-  const std::string method = request.method == "HEAD" ? "GET" : request.method;
+  const std::string_view method =
+      request.method == "HEAD" ? "GET" : std::string_view(request.method);
   std::string allowed;
   for (const auto& [route, pattern] : routes_) {
     if (!std::ranges::equal(pattern, segments, fits_segment)) continue;
@@ -98,7 +110,8 @@ Result<Match, HttpReply> Dispatcher::match(const HttpRequest& request) {
       continue;
     }
     USHER_TRY(check_rate(request, route, 1));
-    Match found{.route = &route, .query = std::move(target.query)};
+    Match found{
+        .route = &route, .query = std::move(target.query), .priority = priority_of(request, route)};
     for (std::size_t at = 0; at < segments.size(); ++at) {
       if (!pattern[at].starts_with('{')) continue;
       found.path_arguments.emplace_back(pattern[at].substr(1, pattern[at].size() - 2),
@@ -118,9 +131,9 @@ Result<Match, HttpReply> Dispatcher::match(const HttpRequest& request) {
 }
 
 Result<void, HttpReply> Dispatcher::check_rate(const HttpRequest& request, const HttpRoute& route,
-                                               std::int64_t requests) {
+                                               std::int64_t requests, std::int64_t on_credit) {
   const Duration wait =
-      rates_for(route).admit(request.address, requests, RateLimiter::Time::clock::now());
+      rates_for(route).admit(request.address, requests, on_credit, RateLimiter::Time::clock::now());
   if (wait == Duration::zero()) return {};
   return HttpReply::problem(429, "rate_limited", "too many requests come from your address",
                             {{"limit", "requests_per_second"},
@@ -128,57 +141,52 @@ Result<void, HttpReply> Dispatcher::check_rate(const HttpRequest& request, const
                              {"retry_after_ms", wait.count()}});
 }
 
-HttpReply Dispatcher::serve(const HttpRequest& request, const Match& match) {
+HttpReply Dispatcher::serve(const HttpRequest& request, const Match& match, SharedEngines& engines,
+                            const api::JsonText::Drain& send_part) {
   const HttpRoute& route = *match.route;
-  // A burst of costly requests is admitted before the cost of the first is known.
-  USHER_TRY(check_rate(request, route, 0));
-  Credentials credentials;
-  HttpReply reply = run(request, match, credentials);
-  if (credentials.lease) engines_.give_back(*std::move(credentials.lease));
+  Credentials credentials{.engine = engines.own()};
+  const Result<void, HttpReply> known = identify(request, route, engines, credentials);
+  HttpReply reply = known ? run(request, match, credentials, send_part) : known.error();
 
   // It was counted as one request when it was matched.
-  std::int64_t cost = 1;
-  const bool is_signed = route.audience == Audience::signer && reply.status != 401;
-  if (credentials.caller.is_staff() || is_signed) {
-    cost = 0;
-  } else if (reply.body && reply.etag.empty()) {
-    cost += static_cast<std::int64_t>(reply.body->size() / kBytesPerRequest);
+  const bool is_staff = credentials.caller.is_staff();
+  if (is_staff || (route.audience == Audience::signer && reply.status != 401)) {
+    rates_for(route).adjust(request.address, -1, RateLimiter::Time::clock::now());
   }
-  rates_for(route).adjust(request.address, cost - 1, RateLimiter::Time::clock::now());
-  const bool is_public = route.audience == Audience::anyone && route.method() == "GET";
-  if (is_public && reply.status == 200 && reply.body) return negotiated(request, std::move(reply));
+  if (!reply.body) return reply;
+  // Only the answer to a read can be withheld.
+  reply.body = is_staff || route.method() != "GET" ? unsent_.hold(std::move(reply.body))
+                                                   : unsent_.try_hold(std::move(reply.body));
+  if (!reply.body) return busy("too many large replies are waiting for their readers");
   return reply;
 }
 
-HttpReply Dispatcher::admit(const HttpRequest& request, const HttpRoute& route) {
+HttpReply Dispatcher::admit(const HttpRequest& request, const HttpRoute& route,
+                            SharedEngines& engines) {
   Credentials credentials;
-  const Result<void, HttpReply> known = identify(request, route, credentials);
-  if (credentials.lease) engines_.give_back(*std::move(credentials.lease));
-  return known ? HttpReply() : known.error();
+  USHER_TRY(identify(request, route, engines, credentials));
+  return {};
 }
 
 Result<void, HttpReply> Dispatcher::identify(const HttpRequest& request, const HttpRoute& route,
-                                             Credentials& credentials) {
+                                             SharedEngines& engines, Credentials& credentials) {
   const std::string_view header = request.header("authorization");
   if (header.empty() || route.audience == Audience::signer)
     return check_audience(route, credentials.caller);
 
-  constexpr std::string_view kScheme = "bearer ";
-  credentials.token = trim(header.substr(std::min(kScheme.size(), header.size())));
-  if (credentials.token.empty() || !is_keyword(header.substr(0, kScheme.size()), kScheme)) {
-    return unauthorized("give Authorization: Bearer TOKEN");
-  }
+  credentials.token = bearer_token(header);
+  if (credentials.token.empty()) return unauthorized("give Authorization: Bearer TOKEN");
   if (looks_like_jwt(credentials.token)) {
-    Result<Caller> buyer = verify_buyer_token(credentials.token, settings_, SystemClock().wall());
+    Result<Caller> buyer = buyer_tokens_.verify(credentials.token, SystemClock().wall());
     if (!buyer) return unauthorized(buyer.error().message);
     credentials.caller = *std::move(buyer);
   } else {
-    USHER_TRY(identify_staff(route, credentials));
+    USHER_TRY(identify_staff(route, engines, credentials));
   }
   return check_audience(route, credentials.caller);
 }
 
-Result<void, HttpReply> Dispatcher::identify_staff(const HttpRoute& route,
+Result<void, HttpReply> Dispatcher::identify_staff(const HttpRoute& route, SharedEngines& engines,
                                                    Credentials& credentials) {
   constexpr std::size_t kLongestTokenBytes = 256;
   const auto is_printable = [](char letter) { return letter >= ' ' && letter <= '~'; };
@@ -186,61 +194,90 @@ Result<void, HttpReply> Dispatcher::identify_staff(const HttpRoute& route,
       !std::ranges::all_of(credentials.token, is_printable)) {
     return unauthorized("the token is not known");
   }
-  auto lease = engines_.take(credentials.token, route.timeout);
-  if (!lease) {
-    return lease.error().is(msg::Status::unauthorized) ? unauthorized("the token is not known")
-                                                       : engine_unreachable();
+  credentials.engine = engines.for_token(credentials.token);
+  // What a fiber does, it does through the engine, which checks the token again.
+  std::optional<msg::Role> role =
+      route.runs_on == RunsOn::fiber ? credentials.engine->recent_role() : std::nullopt;
+  if (!role) {
+    const auto checked = credentials.engine->on_worker(Priority::essential, [](client::Client&) {});
+    if (!checked && checked.error().is(msg::Status::unauthorized)) {
+      return unauthorized(checked.error().message);
+    }
+    USHER_TRY(checked);
+    engines.keep(credentials.engine);
+    role = *checked;
   }
-  // Neither a caller's address nor its headers tell a local user from a proxy on this machine.
-  if (lease->is_unchecked && settings_.open_staff &&
-      !equal_in_constant_time(credentials.token, settings_.staff_secret)) {
-    return unauthorized("give the token that `usher web --open-staff` printed when it started");
-  }
-  if (lease->is_unchecked && !settings_.open_staff) {
-    return unauthorized(
-        "the engine has no tokens, so nobody can be known as staff. Make one with `usher token new "
-        "NAME --role admin` and give it to `usher serve --config`; or, to try things out on this "
-        "machine, start `usher web --open-staff`");
-  }
-  credentials.caller = {.kind = Caller::Kind::staff, .role = lease->role};
-  credentials.lease = *std::move(lease);
+  credentials.caller = {.kind = Caller::Kind::staff, .role = *role};
   return {};
 }
 
 HttpReply Dispatcher::run(const HttpRequest& request, const Match& match,
-                          Credentials& credentials) {
-  const HttpRoute& route = *match.route;
-  USHER_TRY(identify(request, route, credentials));
-  USHER_TRY_LET(arguments, read_arguments(request, match));
-  if (!credentials.lease) {
-    auto lease = engines_.take("", route.timeout);
-    if (!lease) return engine_unreachable();
-    credentials.lease = *std::move(lease);
+                          const Credentials& credentials, const api::JsonText::Drain& send_part) {
+  FiberCarrier carrier(credentials.engine, match.priority);
+  const auto run_with = [&](client::Client& engine, FiberCarrier* its_carrier) -> HttpReply {
+    // A burst of costly requests is queued for the workers before the cost of the first is known.
+    if (its_carrier == nullptr) USHER_TRY(check_rate(request, *match.route, 0));
+    USHER_TRY_LET(arguments, read_arguments(request, match));
+    return check_and_handle(*match.route, credentials.token,
+                            {request, credentials.caller, std::move(arguments), engine, settings_,
+                             send_part, its_carrier});
+  };
+  HttpReply reply;
+  if (match.route->runs_on == RunsOn::fiber) {
+    client::Client engine(carrier, settings_.engine.timeout);
+    reply = run_with(engine, &carrier);
+    if (carrier.starts_over()) reply = run_with(engine, &carrier);
+  } else {
+    reply = carrier.on_worker([&](client::Client& engine) { return run_with(engine, nullptr); },
+                              match.route->timeout);
   }
 
-  const bool is_staff = credentials.caller.is_staff();
-  Call call{request, credentials.caller, std::move(arguments), *credentials.lease->client,
-            settings_};
+  if (credentials.caller.is_staff()) {
+    const client::Failure* refusal = credentials.engine->token_refusal();
+    if (reply.status == 403 && refusal != nullptr) return unauthorized(refusal->message);
+  } else if (reply.status == 504) {
+    return engine_silent(reply.resend_with);
+  } else if (reply.status == 503 && !carrier.is_connected()) {
+    return engine_away();
+  }
+  return reply;
+}
+
+HttpReply Dispatcher::check_and_handle(const HttpRoute& route, std::string_view token, Call call) {
+  const bool is_staff = call.caller.is_staff();
   if (!is_staff) USHER_TRY(confine_arguments(route, call));
-  USHER_TRY(
-      apply_idempotency_key(route, is_staff ? credentials.token : settings_.jwt_secret, call));
+  USHER_TRY(apply_idempotency_key(route, is_staff ? token : settings_.jwt_secret, call));
   USHER_TRY(api::check_arguments(route.parameters, call.arguments));
-  HttpReply reply = handle(route, call);
-  if (is_staff) return reply;
-  if (reply.status == 504) return engine_silent(reply.resend_with);
-  return reply.status == 503 && !call.engine.is_connected() ? engine_unreachable() : reply;
+  return finish(route, call, handle(route, call));
 }
 
 HttpReply Dispatcher::handle(const HttpRoute& route, Call& call) {
   if (call.caller.is_buyer() && route.route.find("{order}") != std::string_view::npos)
-    USHER_TRY(check_owner(call));
-  if (!route.timeout && !call.arguments.contains("wait")) return call_handler(route, call);
+    USHER_TRY(confine_to_own_order(route, call));
+  if (!route.timeout && !call.arguments.contains("wait")) return call.run(route.handler);
 
-  // Requests that wait may hold only some of the workers, so that sales go on.
+  // Requests that wait may hold only some of the workers, so that the others are served.
   const bool has_room = ++long_calls_ <= std::max<std::size_t>(settings_.workers / 4, 1);
   HttpReply reply =
-      has_room ? call_handler(route, call) : busy("too many requests are waiting already");
+      has_room ? call.run(route.handler) : busy("too many requests are waiting already");
   --long_calls_;
+  return reply;
+}
+
+HttpReply Dispatcher::finish(const HttpRoute& route, const Call& call, HttpReply reply) {
+  if (!reply.body) return reply;
+  const bool is_read = route.method() == "GET";
+  const auto more = static_cast<std::int64_t>(reply.body->size() / kBytesPerRequest);
+  if (more > 0 && route.counts_size && !call.caller.is_staff()) {
+    if (is_read) {
+      USHER_TRY(check_rate(call.request, route, 0, more));
+    } else {
+      rates_for(route).adjust(call.request.address, more, RateLimiter::Time::clock::now());
+    }
+  }
+  if (is_read && route.audience == Audience::anyone && reply.status == 200) {
+    return negotiated(call.request, std::move(reply));
+  }
   return reply;
 }
 

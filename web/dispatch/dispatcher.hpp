@@ -1,61 +1,69 @@
 // Takes a request to its route, through every check, and then to its handler. Thread-safe. `serve`
-// and `admit` block on the engine, so they run on workers.
+// and `admit` suspend, so they run on fibers, and are given the engines of that fiber's thread.
 #pragma once
 
 #include <atomic>
 #include <cstddef>
 #include <cstdint>
-#include <optional>
+#include <memory>
 #include <string_view>
 
-#include "web/auth/rate_limiter.hpp"
+#include "web/auth/token_cache.hpp"
 #include "web/dispatch/arguments.hpp"
-#include "web/dispatch/engine_pool.hpp"
+#include "web/engine/shared_engine.hpp"
+#include "web/limits/rate_limiter.hpp"
+#include "web/limits/unsent_bytes.hpp"
 #include "web/pages.hpp"
 
 namespace usher::web {
 
 class Dispatcher {
  public:
-  // The settings must outlive it.
-  Dispatcher(const WebSettings& settings, std::vector<HttpRoute> routes);
+  // The settings and `unsent` must outlive it.
+  Dispatcher(const WebSettings& settings, std::vector<HttpRoute> routes, UnsentBytes& unsent);
 
   // From the header alone: the request's route, or else its whole reply, which is a page, a
   // preflight or a refusal.
   Result<Match, HttpReply> match(const HttpRequest& request);
   // Serves a request that was matched, and counts what it cost against its address's rate.
-  HttpReply serve(const HttpRequest& request, const Match& match);
+  HttpReply serve(const HttpRequest& request, const Match& match, SharedEngines& engines,
+                  const api::JsonText::Drain& send_part);
   // Checks only that the caller may use the route, and gives an empty 200 if so. The body need not
   // have arrived.
-  HttpReply admit(const HttpRequest& request, const HttpRoute& route);
+  HttpReply admit(const HttpRequest& request, const HttpRoute& route, SharedEngines& engines);
 
  private:
-  // Who is calling. For staff, finding that out has taken a connection.
   struct Credentials {
     Caller caller;
     std::string_view token;
-    std::optional<EnginePool::Lease> lease;
+    // With the token of a caller who is staff, and otherwise the gateway's own.
+    std::shared_ptr<SharedEngine> engine;
   };
 
   RateLimiter& rates_for(const HttpRoute& route) {
     return route.audience == Audience::signer ? callback_rates_ : rates_;
   }
   Result<void, HttpReply> check_rate(const HttpRequest& request, const HttpRoute& route,
-                                     std::int64_t requests);
+                                     std::int64_t requests, std::int64_t on_credit = 0);
   Result<void, HttpReply> identify(const HttpRequest& request, const HttpRoute& route,
-                                   Credentials& credentials);
-  Result<void, HttpReply> identify_staff(const HttpRoute& route, Credentials& credentials);
-  HttpReply run(const HttpRequest& request, const Match& match, Credentials& credentials);
+                                   SharedEngines& engines, Credentials& credentials);
+  static Result<void, HttpReply> identify_staff(const HttpRoute& route, SharedEngines& engines,
+                                                Credentials& credentials);
+  HttpReply run(const HttpRequest& request, const Match& match, const Credentials& credentials,
+                const api::JsonText::Drain& send_part);
+  HttpReply check_and_handle(const HttpRoute& route, std::string_view token, Call call);
   HttpReply handle(const HttpRoute& route, Call& call);
+  HttpReply finish(const HttpRoute& route, const Call& call, HttpReply reply);
 
   const WebSettings& settings_;
+  UnsentBytes& unsent_;
   // Each with the segments of its path.
   std::vector<std::pair<HttpRoute, std::vector<std::string>>> routes_;
   const Pages pages_{settings_.pages};
+  TokenCache buyer_tokens_{settings_};
   RateLimiter rates_{settings_.requests_per_second};
   // Apart, so that browsing from the same address, such as a proxy's, holds up no payment.
   RateLimiter callback_rates_{settings_.requests_per_second};
-  EnginePool engines_{settings_.engine, 3 * settings_.workers};
   std::atomic<std::size_t> long_calls_ = 0;
 };
 

@@ -1,5 +1,6 @@
 #include "web/live/seat_feed.hpp"
 
+#include <algorithm>
 #include <utility>
 #include <vector>
 
@@ -12,8 +13,11 @@
 namespace usher::web {
 namespace {
 
-// Each round costs a write to every watcher, so changes are gathered for this long.
-constexpr Duration kRoundTime{100};
+// Each round costs a write to every watcher, so changes are gathered for this long, or for so
+// long a watcher if that is more. However many there are, the writes then take a fraction of a
+// core.
+constexpr std::chrono::microseconds kRoundTime{100'000};
+constexpr std::chrono::microseconds kRoundTimePerWatcher{50};
 
 // The engine answers watchers in rounds of its own, and one of ours should take only one of those.
 client::Options asking_all_at_once(client::Options engine) {
@@ -37,7 +41,7 @@ SeatEvents last_events(const std::string& showing, client::Failure failure) {
   // Its own words name the engine's address.
   if (failure.kind != client::Failure::Kind::refused)
     failure.message = "the engine does not answer";
-  const SharedText problem = stream_event("problem", *HttpReply(failure).body);
+  const SharedText problem = problem_event(failure);
   return {showing, problem, problem, /*is_last=*/true};
 }
 
@@ -78,28 +82,43 @@ json::object packed_map_json(client::Client& client, const msg::SeatMap& map) {
   return packed;
 }
 
+SharedText problem_event(const HttpReply& problem) {
+  return stream_event("problem", *problem.body);
+}
+
 SeatFeed::SeatFeed(client::Options engine, std::function<void(SeatEvents)> publish)
     : client_(asking_all_at_once(std::move(engine))),
       publish_(std::move(publish)),
       thread_([this](const std::stop_token& stop) { follow(stop); }) {}
 
-void SeatFeed::join(const std::string& showing) {
+bool SeatFeed::join(const std::string& showing) {
   const std::scoped_lock lock(mutex_);
+  if (wanted_.size() == kMostShowings && !wanted_.contains(showing)) return false;
   if (wanted_.empty()) wake_.notify_one();
-  wanted_[showing] = true;
+  Interest& interest = wanted_[showing];
+  ++interest.watchers;
+  interest.wants_whole = true;
+  return true;
 }
 
-void SeatFeed::drop(const std::string& showing) {
+void SeatFeed::leave(const std::string& showing) {
   const std::scoped_lock lock(mutex_);
-  wanted_.erase(showing);
+  const auto found = wanted_.find(showing);
+  if (--found->second.watchers == 0) wanted_.erase(found);
 }
+
+void SeatFeed::stop() { thread_ = {}; }
 
 void SeatFeed::follow(const std::stop_token& stop) {
   std::unique_lock lock(mutex_);
   while (wake_.wait(lock, stop, [&] { return !wanted_.empty(); }) && !stop.stop_requested()) {
-    const client::Deadline next_round = client::deadline_in(kRoundTime);
     const Wanted wanted = wanted_;
-    for (auto& [showing, wants_whole] : wanted_) wants_whole = false;
+    std::chrono::microseconds for_writes{};
+    for (auto& [showing, interest] : wanted_) {
+      interest.wants_whole = false;
+      for_writes += kRoundTimePerWatcher * interest.watchers;
+    }
+    const client::Deadline next_round = client::deadline_in(std::max(kRoundTime, for_writes));
     lock.unlock();
     read_round(wanted);
     lock.lock();
@@ -110,13 +129,14 @@ void SeatFeed::follow(const std::stop_token& stop) {
 void SeatFeed::read_round(const Wanted& wanted) {
   std::erase_if(maps_, [&](const auto& entry) { return !wanted.contains(entry.first); });
   std::vector<msg::Operation> requests;
-  for (const auto& [showing, wants_whole] : wanted) {
+  for (const auto& [showing, interest] : wanted) {
     requests.emplace_back(maps_.try_emplace(showing, showing).first->second.request({}));
   }
   std::vector<client::Client::Outcome> outcomes = client_.call_all(std::move(requests));
 
   auto outcome = outcomes.begin();
-  for (const auto& [showing, wants_whole] : wanted) {
+  for (const auto& [showing, interest] : wanted) {
+    const bool wants_whole = interest.wants_whole;
     client::WatchedMap& watched = maps_.at(showing);
     const std::uint32_t known_plan = watched.map().plan_id;
     const auto changed = take_update(watched, std::move(*outcome++));

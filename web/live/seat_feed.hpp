@@ -18,6 +18,9 @@ namespace usher::web {
 // A map in the compact form that suits a stadium: the counts, and the states in base64.
 json::object packed_map_json(client::Client& client, const msg::SeatMap& map);
 
+// The event that ends a stream.
+SharedText problem_event(const HttpReply& problem);
+
 // One round's events for the watchers of a showing.
 struct SeatEvents {
   std::string showing;
@@ -37,13 +40,20 @@ class SeatFeed {
   // `publish` is called on the feed's thread.
   SeatFeed(client::Options engine, std::function<void(SeatEvents)> publish);
 
-  // Follows the showing, and puts its whole map in events that are yet to be published.
-  void join(const std::string& showing);
-  void drop(const std::string& showing);
+  // Follows the showing, and puts its whole map in events that are yet to be published. False
+  // if too many others are being followed. After true, `leave`.
+  bool join(const std::string& showing);
+  void leave(const std::string& showing);
+  // No more is published once this returns.
+  void stop();
 
  private:
-  // For each showing, whether its whole map is wanted.
-  using Wanted = std::map<std::string, bool>;
+  struct Interest {
+    std::size_t watchers = 0;
+    bool wants_whole = false;
+  };
+  // By showing.
+  using Wanted = std::map<std::string, Interest>;
 
   void follow(const std::stop_token& stop);
   void read_round(const Wanted& wanted);

@@ -2,57 +2,23 @@
 
 #include <algorithm>
 #include <array>
-#include <ctime>
+#include <future>
 #include <memory>
 #include <optional>
 #include <utility>
 
-#include <boost/asio/post.hpp>
 #include <boost/asio/write.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
-#include <boost/beast/http/parser.hpp>
-#include <boost/beast/http/read.hpp>
-#include <boost/beast/http/status.hpp>
-#include <boost/beast/http/string_body.hpp>
-#include <fmt/chrono.h>
 #include <fmt/format.h>
 
+#include "web/net/reply_head.hpp"
+#include "web/net/request_parser.hpp"
 #include "web/net/streams.hpp"
 
 namespace usher::web {
 namespace {
 
 namespace http = boost::beast::http;
-
-// The status line and headers of a reply, those for other origins included.
-std::string reply_head(const HttpRequest& request, const HttpReply& reply,
-                       const WebSettings& settings, bool keeps_alive) {
-  const std::string_view reason = http::obsolete_reason(static_cast<http::status>(reply.status));
-  std::string head = fmt::format("HTTP/1.1 {} {}\r\nDate: {:%a, %d %b %Y %H:%M:%S} GMT\r\n",
-                                 reply.status, reason, fmt::gmtime(std::time(nullptr)));
-  const auto add = [&](std::string_view name, std::string_view value) {
-    head.append(name).append(": ").append(value).append("\r\n");
-  };
-  if (!reply.content_type.empty()) add("Content-Type", reply.content_type);
-  if (reply.status != 204 && reply.status != 304 && reply.watch.empty()) {
-    add("Content-Length", std::to_string(reply.body ? reply.body->size() : 0));
-  }
-  add("Connection", keeps_alive ? "keep-alive" : "close");
-  // Even a layout is checked each time, since its id means another plan in another store.
-  add("Cache-Control", reply.etag.empty() ? "no-store" : "no-cache");
-  add("X-Content-Type-Options", "nosniff");
-  for (const auto& [name, value] : reply.headers) add(name, value);
-
-  if (!settings.cors_origins.empty()) add("Vary", "Origin");
-  const auto allowed = std::ranges::find_if(settings.cors_origins, [&](const std::string& origin) {
-    return origin == "*" || origin == request.header("origin");
-  });
-  if (allowed != settings.cors_origins.end()) {
-    add("Access-Control-Allow-Origin", *allowed);
-    add("Access-Control-Expose-Headers", "ETag, Retry-After");
-  }
-  return head + "\r\n";
-}
 
 constexpr std::uint32_t kLargestHeaderBytes = 16 << 10;
 constexpr std::size_t kLargestBodyBytes = std::size_t{64} << 10;
@@ -63,41 +29,34 @@ constexpr std::chrono::seconds kIdleTime{75};
 // For an upload to arrive, or a reply to be taken.
 constexpr std::chrono::seconds kTransferTime{60};
 constexpr std::chrono::seconds kLingerTime{1};
-// So many more than the limit are told why they are turned away.
-constexpr std::size_t kRefusedConnections = 64;
+// So many sockets that are turned away wait for their callers to hang up first.
+constexpr std::size_t kLingeringRefusals = 64;
+
+HttpReply too_many_connections() {
+  return HttpReply::problem(503, "too_many_connections", "too many connections are open");
+}
 
 class HttpConnection final : public OpenSocket,
                              public std::enable_shared_from_this<HttpConnection> {
  public:
-  using OpenSocket::OpenSocket;
-
-  void await_request(Duration timeout) {
-    request_ = {};
-    parser_.reset();
-    if (input_.size() > 0) return read_header();
-    enter(Phase::idle, timeout);
-    socket_.async_read_some(input_.prepare(kReadBytes),
-                            [self = shared_from_this()](NetError error, std::size_t bytes) {
-                              self->input_.commit(bytes);
-                              if (!error) self->read_header();
-                            });
+  HttpConnection(NetThread& net, HttpSocket socket, OpenConnections::Place place, const Ip& ip)
+      : OpenSocket(net, std::move(socket), std::move(place)), ip_(ip), is_refused_(!place_) {
+    if (is_refused_) ++net_.refused_peers;
+  }
+  ~HttpConnection() override {
+    if (is_refused_) --net_.refused_peers;
   }
 
-  void send(HttpReply reply) {
-    if (!reply.watch.empty() && request_.method == "GET") return become_stream(reply);
-    // Behind a body that was not read there is no telling where the next request begins.
-    keeps_alive_ = parser_ && parser_->is_done() && parser_->keep_alive() && !net_.is_stopping;
-    head_ = reply_head(request_, reply, net_.settings, keeps_alive_);
-    body_ = request_.method == "HEAD" ? nullptr : std::move(reply.body);
-    write([](HttpConnection& self) {
-      self.body_ = nullptr;
-      self.keeps_alive_ ? self.await_request(kIdleTime) : self.hang_up();
-    });
+  void start() {
+    is_refused_ ? send(too_many_connections()) : await_request(settings().request_timeout);
   }
 
   void check(SteadyClock::time_point now) override {
     if (net_.is_stopping)
       deadline_ = std::min(deadline_, phase_ == Phase::idle ? now : now + kLingerTime);
+    // Slow readers must not keep large replies from everybody else for long.
+    if (phase_ == Phase::writing && body_ && net_.shared.unsent.is_tight())
+      deadline_ = std::min(deadline_, now + 2 * settings().request_timeout);
     if (phase_ == Phase::working || now < deadline_) return;
     if (phase_ != Phase::reading) return close();
     NetError error;
@@ -106,102 +65,130 @@ class HttpConnection final : public OpenSocket,
 
  private:
   enum class Phase { idle, reading, working, writing };
-  using Step = void (*)(HttpConnection&);
+
+  const WebSettings& settings() const { return net_.shared.settings; }
 
   void enter(Phase phase, Duration timeout) {
     phase_ = phase;
     deadline_ = SteadyClock::now() + timeout;
   }
 
-  void read_header() {
-    enter(Phase::reading, net_.settings.request_timeout);
-    Parser& parser = parser_.emplace();
-    parser.header_limit(kLargestHeaderBytes);
-    parser.body_limit(kLargestUploadBytes);
-    http::async_read_header(socket_, input_, parser,
-                            [self = shared_from_this()](NetError error, std::size_t) {
-                              error ? self->refuse(error) : self->take_header();
+  void await_request(Duration timeout) {
+    parser_.reset();
+    request_ = {};
+    match_ = {};
+    if (input_.size() > 0) return begin_request();
+    enter(Phase::idle, timeout);
+    socket_.async_read_some(input_.prepare(kReadBytes),
+                            [self = shared_from_this()](NetError error, std::size_t bytes) {
+                              self->input_.commit(bytes);
+                              if (!error) self->begin_request();
+                            });
+  }
+
+  void begin_request() {
+    enter(Phase::reading, settings().request_timeout);
+    RequestParser& fresh = parser_.emplace(request_);
+    fresh.header_limit(kLargestHeaderBytes);
+    fresh.body_limit(kLargestUploadBytes);
+    parse();
+  }
+
+  // As far as the end of the header, or after that to the end of the body.
+  void parse() {
+    const bool is_in_header = !parser().is_header_done();
+    while (input_.size() > 0) {
+      NetError error;
+      input_.consume(parser().put(input_.data(), error));
+      if (error == http::error::need_more) break;
+      if (error) return refuse(error);
+      if (is_in_header && parser().is_header_done()) return take_header();
+      if (parser().is_done()) return dispatch();
+    }
+    const std::size_t room = input_.max_size() - input_.size();
+    if (room == 0) return refuse(http::error::buffer_overflow);
+    const bool is_long = request_.body.size() >= kReadBytes;
+    socket_.async_read_some(input_.prepare(is_long ? room : std::min(room, kReadBytes)),
+                            [self = shared_from_this()](NetError error, std::size_t bytes) {
+                              self->input_.commit(bytes);
+                              if (error == asio::error::eof) error = http::error::partial_message;
+                              error ? self->refuse(error) : self->parse();
                             });
   }
 
   void take_header() {
-    const auto& header = parser().get();
-    request_ = {.method = header.method_string(), .target = header.target()};
-    for (const auto& field : header) {
-      for (char& letter : request_.headers.emplace_back(field.name_string(), field.value()).first) {
-        letter = static_cast<char>(std::tolower(static_cast<unsigned char>(letter)));
-      }
-    }
     // A proxy might take such a body to end somewhere else.
-    const std::size_t codings = header.count(http::field::transfer_encoding);
+    const auto codings = std::ranges::count(request_.headers, std::string_view("transfer-encoding"),
+                                            &Headers::value_type::first);
     if (codings > 1 ||
         (codings == 1 && !is_keyword(request_.header("transfer-encoding"), "chunked"))) {
       parser_.reset();
       return send(Error{"the only Transfer-Encoding taken is chunked"});
     }
-    request_.address = caller_address(ip_, request_.headers, net_.proxies);
-    Result<Match, HttpReply> match = net_.dispatcher.match(request_);
+    request_.address = caller_address(ip_, request_.headers, net_.shared.proxies);
+    Result<Match, HttpReply> match = net_.shared.dispatcher.match(request_);
     if (!match) return send(match.error());
     match_ = *std::move(match);
 
     const bool takes_uploads =
         match_.route->audience == Audience::staff && match_.route->role == msg::Role::admin;
     const bool is_large = parser().content_length().value_or(0) > kLargestBodyBytes;
-    if (takes_uploads && (is_large || parser().chunked())) return admit_upload();
+    if (takes_uploads && (is_large || parser().chunked()))
+      return on_fiber(&HttpConnection::admit_upload);
     if (is_large) return refuse(http::error::body_limit);
     parser().body_limit(kLargestBodyBytes);
     ask_for_body();
   }
 
   void admit_upload() {
-    on_worker(
-        [](HttpConnection& self) {
-          return self.net_.dispatcher.admit(self.request_, *self.match_.route);
-        },
-        [](HttpConnection& self, HttpReply admitted) {
-          if (admitted.status != 200) return self.send(std::move(admitted));
-          self.enter(Phase::reading, kTransferTime);
-          self.ask_for_body();
-        });
+    HttpReply admitted = net_.shared.dispatcher.admit(request_, *match_.route, net_.engines);
+    if (admitted.status != 200) return send(std::move(admitted));
+    enter(Phase::reading, kTransferTime);
+    // The request's place is free again by then.
+    asio::post(net_.io, [self = shared_from_this()] { self->ask_for_body(); });
   }
 
   void ask_for_body() {
     if (parser().is_done()) return dispatch();
-    if (!boost::beast::iequals(request_.header("expect"), "100-continue")) return read_body();
+    if (!is_keyword(request_.header("expect"), "100-continue")) return parse();
     head_ = "HTTP/1.1 100 Continue\r\n\r\n";
-    write([](HttpConnection& self) { self.read_body(); }, /*keeps_deadline=*/true);
-  }
-
-  void read_body() {
-    http::async_read(socket_, input_, parser(),
-                     [self = shared_from_this()](NetError error, std::size_t) {
-                       error ? self->refuse(error) : self->dispatch();
-                     });
+    write([](HttpConnection& self, NetError error) {
+      if (!error) self.parse();
+    });
   }
 
   void dispatch() {
-    request_.body = std::move(parser().get().body());
-    on_worker(
-        [](HttpConnection& self) { return self.net_.dispatcher.serve(self.request_, self.match_); },
-        [](HttpConnection& self, HttpReply reply) { self.send(std::move(reply)); });
+    if (net_.shared.connections.drops_watchers() &&
+        match_.route->id != api::endpoints::kStream.id) {
+      net_.streams->make_room();
+    }
+    on_fiber(&HttpConnection::serve);
   }
 
-  // Meanwhile this thread touches nothing that `work` reads.
-  void on_worker(HttpReply (*work)(HttpConnection&), void (*then)(HttpConnection&, HttpReply)) {
+  void serve() {
+    const auto send_part = [this](std::string part) {
+      return send_part_from_worker(std::move(part));
+    };
+    HttpReply reply = net_.shared.dispatcher.serve(request_, match_, net_.engines, send_part);
+    if (!parts_end_) return send(std::move(reply));
+    // Without its last chunk, the reader knows that the reply broke off.
+    if (reply.status != 200) return close();
+    add_part(*reply.body);
+    if (parts_end_ == BodyEnd::by_last_chunk) head_ += "0\r\n\r\n";
+    parts_end_.reset();
+    write_last();
+  }
+
+  // Meanwhile this thread touches nothing that the step or its worker reads.
+  void on_fiber(void (HttpConnection::*step)()) {
+    if (!net_.shared.requests.enter(match_.priority)) {
+      return send(busy("the gateway has all the requests that it can take"));
+    }
     phase_ = Phase::working;
-    const auto too_late = SteadyClock::now() + net_.settings.engine.timeout;
-    const bool is_queued =
-        net_.workers.submit([self = shared_from_this(), work, then, too_late]() mutable {
-          HttpReply reply = SteadyClock::now() < too_late
-                                ? work(*self)
-                                : busy("the request waited too long for its turn");
-          // The last owner must be on the network thread.
-          asio::io_context& io = self->net_.io;
-          asio::post(io, [self = std::move(self), then, reply = std::move(reply)]() mutable {
-            then(*self, std::move(reply));
-          });
-        });
-    if (!is_queued) then(*this, busy("the gateway has all the requests that it can take"));
+    net_.fibers.start([self = shared_from_this(), step] {
+      (*self.*step)();
+      self->net_.shared.requests.leave();
+    });
   }
 
   void refuse(NetError error) {
@@ -220,14 +207,71 @@ class HttpConnection final : public OpenSocket,
     }
   }
 
-  void write(Step then, bool keeps_deadline = false) {
-    if (!keeps_deadline) enter(Phase::writing, kTransferTime);
+  bool may_keep_alive() const {
+    if (match_.priority == Priority::browsing && net_.shared.connections.closes_after_browsing()) {
+      return false;
+    }
+    // Behind a body that was not read there is no telling where the next request begins.
+    return parser_ && parser_->is_done() && parser_->keep_alive() && !net_.is_stopping;
+  }
+
+  void send(HttpReply reply) {
+    const bool is_stream = !reply.watch.empty();
+    if (is_stream && request_.method == "GET") return become_stream(reply);
+    keeps_alive_ = may_keep_alive();
+    head_ = reply_head(request_, reply, settings(),
+                       is_stream ? BodyEnd::by_closing : BodyEnd::by_length, keeps_alive_);
+    body_ = request_.method == "HEAD" ? nullptr : std::move(reply.body);
+    write_last();
+  }
+
+  void write_last() {
+    enter(Phase::writing, kTransferTime);
+    write([](HttpConnection& self, NetError error) {
+      if (!error) self.keeps_alive_ ? self.await_request(kIdleTime) : self.hang_up();
+    });
+  }
+
+  // The one member for another thread. The request's fiber keeps the connection alive meanwhile.
+  bool send_part_from_worker(std::string part) {
+    const auto is_sent = std::make_shared<std::promise<bool>>();
+    std::future<bool> outcome = is_sent->get_future();
+    asio::post(net_.io, [this, is_sent, part = std::move(part)] {
+      add_part(part);
+      enter(Phase::writing, kTransferTime);
+      write([is_sent](HttpConnection& self, NetError error) {
+        self.phase_ = Phase::working;
+        is_sent->set_value(!error && self.request_.method != "HEAD");
+      });
+    });
+    return outcome.get();
+  }
+
+  void add_part(const std::string& part) {
+    if (!parts_end_) {
+      const bool is_chunked = parser().takes_chunks();
+      parts_end_ = is_chunked ? BodyEnd::by_last_chunk : BodyEnd::by_closing;
+      keeps_alive_ = is_chunked && may_keep_alive() && request_.method != "HEAD";
+      head_ = reply_head(request_, HttpReply::content("application/json", {}), settings(),
+                         *parts_end_, keeps_alive_);
+    }
+    if (request_.method == "HEAD") return;
+    head_ +=
+        parts_end_ == BodyEnd::by_closing ? part : fmt::format("{:x}\r\n{}\r\n", part.size(), part);
+  }
+
+  // Sends the head and the body, and lets go of both.
+  template <class Then>
+  void write(Then then) {
     const std::array<asio::const_buffer, 2> buffers{
         asio::buffer(head_), body_ ? asio::buffer(*body_) : asio::const_buffer()};
-    asio::async_write(socket_, buffers,
-                      [self = shared_from_this(), then](NetError error, std::size_t) {
-                        if (!error) then(*self);
-                      });
+    asio::async_write(
+        socket_, buffers,
+        [self = shared_from_this(), then = std::move(then)](NetError error, std::size_t) {
+          std::string().swap(self->head_);
+          self->body_ = nullptr;
+          then(*self, error);
+        });
   }
 
   // Closing with input unread would reset the connection, and the reply could be lost with it.
@@ -240,52 +284,66 @@ class HttpConnection final : public OpenSocket,
   }
 
   void discard_input() {
-    socket_.async_read_some(input_.prepare(kLargestHeaderBytes),
+    socket_.async_read_some(input_.prepare(kReadBytes),
                             [self = shared_from_this()](NetError error, std::size_t) {
                               if (!error) self->discard_input();
                             });
   }
 
   void become_stream(const HttpReply& reply) {
-    if (!net_.streams.has_room_for(reply.watch))
-      return send(busy("too many showings are being watched"));
-    net_.streams.add(net_, std::move(socket_), ip_, reply.watch,
-                     reply_head(request_, reply, net_.settings, /*keeps_alive=*/false));
+    const bool is_crowded = net_.shared.connections.refuses_watchers();
+    if (is_crowded || !net_.shared.feed.join(reply.watch)) {
+      // So that the connection is not kept.
+      parser_.reset();
+      return send(busy(is_crowded ? "too many connections are open for another watcher"
+                                  : "too many showings are being watched"));
+    }
+    net_.streams->add(
+        std::move(socket_), std::move(place_), reply.watch,
+        reply_head(request_, reply, settings(), BodyEnd::by_closing, /*keeps_alive=*/false));
   }
 
-  using Parser = http::request_parser<http::string_body>;
-  Parser& parser() {
+  RequestParser& parser() {
     USHER_CHECK(parser_.has_value());
     return *parser_;
   }
 
+  const Ip ip_;
+  const bool is_refused_;
   Phase phase_ = Phase::idle;
   SteadyClock::time_point deadline_;
   boost::beast::flat_buffer input_{std::size_t{2} * kLargestHeaderBytes};
-  std::optional<Parser> parser_;
   HttpRequest request_;
+  std::optional<RequestParser> parser_;
   Match match_;
   std::string head_;
   SharedText body_;
   bool keeps_alive_ = false;
+  // Set while a reply is being sent in parts.
+  std::optional<BodyEnd> parts_end_;
 };
+
+// Without waiting for the request. The reply fits a new socket's buffer.
+void refuse_at_once(HttpSocket socket, const WebSettings& settings) {
+  const HttpReply reply = too_many_connections();
+  const std::string text =
+      reply_head({}, reply, settings, BodyEnd::by_length, /*keeps_alive=*/false) + *reply.body;
+  std::array<char, kLargestHeaderBytes> unread{};
+  NetError error;
+  error = socket.non_blocking(true, error);
+  socket.write_some(asio::buffer(text), error);
+  socket.read_some(asio::buffer(unread), error);
+}
 
 }  // namespace
 
-void serve_connection(NetContext& net, HttpSocket socket, const Ip& ip) {
-  const auto connection = std::make_shared<HttpConnection>(net, std::move(socket), ip);
-  const std::size_t from_there =
-      is_within(ip, net.proxies) ? 0 : net.peer_counts[subscriber_of(ip)];
-  const auto is_over = [&](std::size_t margin) {
-    return net.peers.size() > net.settings.max_connections + margin ||
-           from_there > net.settings.max_connections_per_address + margin;
-  };
-  if (!is_over(0)) {
-    connection->await_request(net.settings.request_timeout);
-  } else if (!is_over(kRefusedConnections)) {
-    connection->send(
-        HttpReply::problem(503, "too_many_connections", "too many connections are open"));
+void serve_connection(NetThread& net, HttpSocket socket, OpenConnections::Place place,
+                      const Ip& ip) {
+  if (net.is_stopping) return;
+  if (!place && net.refused_peers >= kLingeringRefusals) {
+    return refuse_at_once(std::move(socket), net.shared.settings);
   }
+  std::make_shared<HttpConnection>(net, std::move(socket), std::move(place), ip)->start();
 }
 
 }  // namespace usher::web

@@ -21,9 +21,36 @@ constexpr std::chrono::seconds kHeartbeatTime{15};
 
 class SeatStreams::Watcher final : public OpenSocket, public std::enable_shared_from_this<Watcher> {
  public:
-  Watcher(NetContext& net, HttpSocket socket, const Ip& ip, std::string showing)
-      : OpenSocket(net, std::move(socket), ip), showing_(std::move(showing)) {}
-  ~Watcher() override { net_.streams.remove(showing_, this); }
+  Watcher(SeatStreams& streams, HttpSocket socket, OpenConnections::Place place,
+          std::string showing)
+      : OpenSocket(streams.net_, std::move(socket), std::move(place)),
+        streams_(streams),
+        showing_(std::move(showing)),
+        listed_at_(streams.by_age_.insert(streams.by_age_.end(), this)) {
+    streams_.watchers_[showing_].insert(this);
+    ++streams_.droppable_;
+  }
+
+  ~Watcher() override {
+    if (place_) {
+      streams_.by_age_.erase(listed_at_);
+      --streams_.droppable_;
+    }
+    const auto others = streams_.watchers_.find(showing_);
+    others->second.erase(this);
+    if (others->second.empty()) streams_.watchers_.erase(others);
+    net_.shared.feed.leave(showing_);
+  }
+
+  // Gives up its place, and says why if the socket takes that at once.
+  void drop() {
+    static const SharedText kBusy =
+        problem_event(busy("the gateway needs this connection for buyers"));
+    streams_.by_age_.erase(listed_at_);
+    place_ = nullptr;
+    if (std::exchange(is_ending_, true) || !unsent_.empty()) return close();
+    send(kBusy);
+  }
 
   void start(std::string head) {
     NetError error;
@@ -45,7 +72,7 @@ class SeatStreams::Watcher final : public OpenSocket, public std::enable_shared_
   void check(SteadyClock::time_point now) override {
     static const SharedText kHeartbeat = std::make_shared<const std::string>(":\n\n");
     if (net_.is_stopping ||
-        (!unsent_.empty() && now - sent_at_ > 2 * net_.settings.request_timeout)) {
+        (!unsent_.empty() && now - sent_at_ > 2 * net_.shared.settings.request_timeout)) {
       close();
     } else if (unsent_.empty() && now - sent_at_ > kHeartbeatTime) {
       send(kHeartbeat);
@@ -54,7 +81,11 @@ class SeatStreams::Watcher final : public OpenSocket, public std::enable_shared_
 
  private:
   void send(const SharedText& event) {
-    if (unsent_.size() == kMostUnsentEvents) return close();
+    const std::size_t most = net_.shared.unsent.is_tight() ? 2 : kMostUnsentEvents;
+    if (unsent_.size() >= most) {
+      is_ending_ = true;
+      return close();
+    }
     unsent_.push_back(event);
     if (unsent_.size() == 1) write_first();
   }
@@ -73,7 +104,9 @@ class SeatStreams::Watcher final : public OpenSocket, public std::enable_shared_
                       });
   }
 
+  SeatStreams& streams_;
   std::string showing_;
+  std::list<Watcher*>::iterator listed_at_;
   // The first is being written.
   std::deque<SharedText> unsent_;
   SteadyClock::time_point sent_at_;
@@ -82,21 +115,10 @@ class SeatStreams::Watcher final : public OpenSocket, public std::enable_shared_
   char unexpected_ = 0;
 };
 
-SeatStreams::SeatStreams(asio::io_context& io, const client::Options& engine)
-    : feed_(engine, [this, &io](SeatEvents events) {
-        asio::post(io, [this, events = std::move(events)] { publish(events); });
-      }) {}
-
-bool SeatStreams::has_room_for(const std::string& showing) const {
-  return watchers_.size() < SeatFeed::kMostShowings || watchers_.contains(showing);
-}
-
-void SeatStreams::add(NetContext& net, HttpSocket socket, const Ip& ip, const std::string& showing,
+void SeatStreams::add(HttpSocket socket, OpenConnections::Place place, const std::string& showing,
                       std::string head) {
-  const auto watcher = std::make_shared<Watcher>(net, std::move(socket), ip, showing);
-  watchers_[showing].insert(watcher.get());
-  feed_.join(showing);
-  watcher->start(std::move(head));
+  std::make_shared<Watcher>(*this, std::move(socket), std::move(place), showing)
+      ->start(std::move(head));
 }
 
 void SeatStreams::publish(const SeatEvents& events) {
@@ -105,12 +127,33 @@ void SeatStreams::publish(const SeatEvents& events) {
   for (Watcher* watcher : found->second) watcher->deliver(events);
 }
 
-void SeatStreams::remove(const std::string& showing, Watcher* watcher) {
-  const auto found = watchers_.find(showing);
-  found->second.erase(watcher);
-  if (!found->second.empty()) return;
-  watchers_.erase(found);
-  feed_.drop(showing);
+bool SeatStreams::make_room() {
+  const auto promises_one = [](SeatStreams& streams) {
+    std::ptrdiff_t left = streams.droppable_;
+    while (left > 0) {
+      if (streams.droppable_.compare_exchange_weak(left, left - 1)) return true;
+    }
+    return false;
+  };
+  if (promises_one(*this)) {
+    drop_newest();
+    return true;
+  }
+  for (NetThread* other : net_.shared.threads) {
+    if (!promises_one(*other->streams)) continue;
+    asio::post(other->io, [other] { other->streams->drop_newest(); });
+    return true;
+  }
+  return false;
+}
+
+void SeatStreams::drop_newest() {
+  if (by_age_.empty()) {
+    // The last has left by itself since it was promised, and was counted out then too.
+    ++droppable_;
+  } else {
+    by_age_.back()->drop();
+  }
 }
 
 }  // namespace usher::web

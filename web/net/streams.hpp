@@ -1,34 +1,40 @@
-// The watchers of seat maps. Each event is written once, and every watcher of its showing sends
-// those same bytes. For the network thread only.
+// One network thread's watchers of seat maps. Each event is written once, and every watcher of its
+// showing sends those same bytes. For that thread only.
 #pragma once
 
+#include <atomic>
+#include <cstddef>
+#include <list>
 #include <map>
 #include <string>
 #include <unordered_set>
 
-#include "web/live/seat_feed.hpp"
-#include "web/net/connection.hpp"
+#include "web/net/net_thread.hpp"
 
 namespace usher::web {
 
 class SeatStreams {
  public:
-  SeatStreams(asio::io_context& io, const client::Options& engine);
+  explicit SeatStreams(NetThread& net) : net_(net) {}
 
-  // False if too many other showings are being watched.
-  bool has_room_for(const std::string& showing) const;
-  // Takes the socket over, and sends `head` and then the showing's events.
-  void add(NetContext& net, HttpSocket socket, const Ip& ip, const std::string& showing,
+  // Takes over a socket that has joined the feed, and sends `head` and then the showing's events.
+  void add(HttpSocket socket, OpenConnections::Place place, const std::string& showing,
            std::string head);
+  void publish(const SeatEvents& events);
+  // Has a watcher give up its connection, on this thread or another. False if there is none.
+  bool make_room();
 
  private:
   class Watcher;
 
-  void publish(const SeatEvents& events);
-  void remove(const std::string& showing, Watcher* watcher);
+  void drop_newest();
 
+  NetThread& net_;
   std::map<std::string, std::unordered_set<Watcher*>> watchers_;
-  SeatFeed feed_;
+  // Those that have not been dropped, the newest last.
+  std::list<Watcher*> by_age_;
+  // Their number, less the drops that have been promised. Other threads take from it.
+  std::atomic<std::ptrdiff_t> droppable_ = 0;
 };
 
 }  // namespace usher::web

@@ -1,13 +1,16 @@
-// Listening, and the threads: one for all sockets, the workers, and the seat feed's.
+// Listening, and the threads: the first network thread accepts, and deals sockets to them all.
 
 #include "web/web_server.hpp"
 
 #include <atomic>
+#include <deque>
+#include <optional>
 #include <thread>
 #include <utility>
 
 #include <boost/asio/steady_timer.hpp>
 #include <fmt/format.h>
+#include <netinet/tcp.h>
 
 #include "web/net/connection.hpp"
 #include "web/net/streams.hpp"
@@ -21,6 +24,9 @@ using Tcp = asio::ip::tcp;
 using HttpAcceptor = asio::basic_socket_acceptor<Tcp, asio::io_context::executor_type>;
 
 constexpr Duration kCheckTime{250};
+constexpr int kMostAcceptedAtOnce = 64;
+// Left alone, the kernel would keep megabytes of a large reply for each reader that is slow.
+constexpr int kMostUnsentInKernel = 128 << 10;
 
 Ip ip_of(const asio::ip::address& address) {
   return (address.is_v6() ? address.to_v6() : make_address_v6(asio::ip::v4_mapped, address.to_v4()))
@@ -32,10 +38,14 @@ class RunningWebServer final : public WebServer {
   explicit RunningWebServer(WebSettings settings) : settings_(std::move(settings)) {}
 
   ~RunningWebServer() override {
-    if (!thread_.joinable()) return;
+    if (!shared_) return;
     is_stopping_ = true;
-    net_->workers.finish();
-    thread_.join();
+    for (Loop& loop : loops_) loop.thread.join();
+    // All of these post to the network threads.
+    shared_->feed.stop();
+    shared_->engine.senders.finish();
+    shared_->engine.workers.finish();
+    shared_->engine.browsing_workers.finish();
   }
 
   Result<void> start(std::vector<HttpRoute> extra) {
@@ -50,13 +60,14 @@ class RunningWebServer final : public WebServer {
     warnings_ = std::move(warnings);
     USHER_TRY_LET(routes, all_routes(settings_, std::move(extra)));
 
-    streams_ = std::make_unique<SeatStreams>(io_, settings_.engine);
-    // NOLINTNEXTLINE(modernize-make-unique): it would have to move the members into place.
-    net_.reset(new NetContext{io_, settings_, std::move(proxies),
-                              Dispatcher(settings_, std::move(routes)),
-                              WorkerPool(settings_.workers, settings_.max_queued), *streams_});
-    check_peers();
-    thread_ = std::thread([this] { io_.run(); });
+    shared_ = std::make_unique<NetShared>(settings_, std::move(proxies), std::move(routes));
+    while (loops_.size() < settings_.threads) loops_.emplace_back(*shared_);
+    const Tcp protocol = listener_.local_endpoint().protocol();
+    acceptor_.emplace(loops_.front().net.io, protocol, listener_.release()).non_blocking(true);
+    for (Loop& loop : loops_) {
+      asio::post(loop.net.io, [this, &loop] { check_peers(loop); });
+      loop.thread = std::thread([&loop] { loop.net.io.run(); });
+    }
     return {};
   }
 
@@ -64,13 +75,25 @@ class RunningWebServer final : public WebServer {
   const std::vector<std::string>& warnings() const override { return warnings_; }
 
  private:
+  struct Loop {
+    explicit Loop(NetShared& shared) : net(shared) {}
+
+    NetThread net;
+    asio::steady_timer timer{net.io};
+    std::thread thread;
+  };
+
   Result<Ip> listen() {
     client::Address& address = settings_.listen;
     try {
       const Tcp::endpoint endpoint =
-          *Tcp::resolver(io_).resolve(address.host, std::to_string(address.port)).begin();
-      acceptor_ = HttpAcceptor(io_, endpoint);
-      address.port = acceptor_.local_endpoint().port();
+          *Tcp::resolver(setup_io_).resolve(address.host, std::to_string(address.port)).begin();
+      listener_ = HttpAcceptor(setup_io_, endpoint);
+      // Accepted sockets inherit both.
+      listener_.set_option(Tcp::no_delay(true));
+      ::setsockopt(listener_.native_handle(), IPPROTO_TCP, TCP_NOTSENT_LOWAT, &kMostUnsentInKernel,
+                   sizeof kMostUnsentInKernel);
+      address.port = listener_.local_endpoint().port();
       return ip_of(endpoint.address());
     } catch (const boost::system::system_error& failure) {
       return Error{fmt::format("cannot listen on {}: {}; choose another with --listen",
@@ -79,44 +102,71 @@ class RunningWebServer final : public WebServer {
   }
 
   // After an error, such as a lack of descriptors, it rests until the next check.
-  void accept() {
+  void accept(HttpAcceptor& acceptor) {
     is_accepting_ = true;
-    acceptor_.async_accept(peer_, [this](NetError error, HttpSocket socket) {
+    acceptor.async_wait(HttpAcceptor::wait_read, [this, &acceptor](NetError error) {
       is_accepting_ = false;
-      if (error || net_->is_stopping) return;
-      error = socket.set_option(Tcp::no_delay(true), error);
-      serve_connection(*net_, std::move(socket), ip_of(peer_.address()));
-      accept();
+      for (int taken = 0; !error && taken < kMostAcceptedAtOnce; ++taken)
+        error = accept_one(acceptor);
+      if (!error || error == asio::error::would_block || error == asio::error::connection_aborted) {
+        accept(acceptor);
+      }
     });
   }
 
-  // When it stops setting its timer and the last peer has gone, the thread runs out of work.
-  void check_peers() {
-    net_->is_stopping = is_stopping_;
-    if (net_->is_stopping) {
-      NetError error;
-      error = acceptor_.close(error);
-      if (net_->peers.empty()) return;
-    } else if (!is_accepting_) {
-      accept();
+  NetError accept_one(HttpAcceptor& acceptor) {
+    NetThread& net = loops_[accepted_ % loops_.size()].net;
+    HttpSocket socket(net.io);
+    Tcp::endpoint peer;
+    NetError error;
+    error = acceptor.accept(socket, peer, error);
+    if (error) return error;
+    ++accepted_;
+    const Ip ip = ip_of(peer.address());
+    OpenConnections::Place place = shared_->connections.add(
+        ip, is_within(ip, shared_->proxies) ? SIZE_MAX : settings_.max_connections_per_address);
+    if (place && shared_->connections.is_over_limit() && !loops_.front().net.streams->make_room()) {
+      place = nullptr;
     }
+    asio::post(net.io, [&net, socket = std::move(socket), place = std::move(place), ip]() mutable {
+      serve_connection(net, std::move(socket), std::move(place), ip);
+    });
+    return {};
+  }
+
+  // When it stops setting its timer and the last peer has gone, the thread runs out of work.
+  void check_peers(Loop& loop) {
+    NetThread& net = loop.net;
+    net.is_stopping = is_stopping_;
+    if (&loop == &loops_.front() && acceptor_) {
+      NetError error;
+      if (net.is_stopping) {
+        error = acceptor_->close(error);
+      } else if (!is_accepting_) {
+        accept(*acceptor_);
+      }
+    }
+    if (net.is_stopping && net.peers.empty()) return;
     const auto now = SteadyClock::now();
-    for (OpenSocket* peer : net_->peers) peer->check(now);
-    timer_.expires_after(kCheckTime);
-    timer_.async_wait([this](NetError) { check_peers(); });
+    for (OpenSocket* peer : net.peers) peer->check(now);
+    net.fibers.trim();
+    loop.timer.expires_after(kCheckTime);
+    loop.timer.async_wait([this, &loop](NetError) { check_peers(loop); });
   }
 
   WebSettings settings_;
   std::vector<std::string> warnings_;
-  asio::io_context io_{1};
-  HttpAcceptor acceptor_{io_};
-  Tcp::endpoint peer_;
-  bool is_accepting_ = false;
-  asio::steady_timer timer_{io_};
-  std::unique_ptr<SeatStreams> streams_;
-  std::unique_ptr<NetContext> net_;
+  // Where it listens decides which settings are safe, so it does that before there are threads.
+  asio::io_context setup_io_{1};
+  HttpAcceptor listener_{setup_io_};
+  std::unique_ptr<NetShared> shared_;
+  std::deque<Loop> loops_;
   std::atomic<bool> is_stopping_ = false;
-  std::thread thread_;
+
+  // For the first network thread.
+  std::optional<HttpAcceptor> acceptor_;
+  bool is_accepting_ = false;
+  std::size_t accepted_ = 0;
 };
 
 }  // namespace

@@ -118,14 +118,16 @@ HttpReply receive_callback(const webhooks::Secrets& secrets,
 }
 
 HttpRoute payment_callback_route(webhooks::Secrets secrets) {
-  return {api::endpoints::kReceivePaymentCallback, [secrets = std::move(secrets)](Call& call) {
+  return {api::endpoints::kReceivePaymentCallback,
+          [secrets = std::move(secrets)](Call& call) {
             const HttpRequest& request = call.request;
             const webhooks::SignatureHeaders headers{
                 std::string(request.header(webhooks::kIdHeader)),
                 std::string(request.header(webhooks::kTimestampHeader)),
                 std::string(request.header(webhooks::kSignatureHeader))};
             return receive_callback(secrets, headers, request.body, call.engine);
-          }};
+          },
+          RunsOn::fiber};
 }
 
 }  // namespace usher::web

@@ -187,7 +187,7 @@ HttpReply make_test_payment(Call& call, LatePayer& late_payer) {
 HttpRoute test_payment_route(const client::Options& engine) {
   const auto late_payer = std::make_shared<LatePayer>(engine);
   return {api::endpoints::kMakeTestPayment,
-          [=](Call& call) { return make_test_payment(call, *late_payer); }};
+          [=](Call& call) { return make_test_payment(call, *late_payer); }, RunsOn::fiber};
 }
 
 }  // namespace usher::web

@@ -1,6 +1,7 @@
 // The commands as routes.
 
 #include <algorithm>
+#include <array>
 #include <utility>
 #include <vector>
 
@@ -73,13 +74,28 @@ HttpReply serve_command(const api::Endpoint& endpoint, Call& call) {
   // The engine compares the prices as it books, so no change of price can come between.
   if (is_public(known::kBook)) call.arguments["free_only"] = true;
 
-  api::Response response = api::invoke(endpoint, call.engine, std::move(call.arguments));
+  api::JsonText text(call.carrier == nullptr ? call.send_part : nullptr);
+  api::Response response =
+      api::invoke_checked(endpoint, call.engine, std::move(call.arguments), &text);
   if (is_public(known::kBook) && is_price_refusal(response)) {
     return forbidden("these seats have a price: lock them, and pay");
   }
   // The gateway's token may be an admin's, to whom a showing comes with its allocations.
   if (is_public(known::kGetShowing) && response) response->erase("allocations");
+  if (response && text.is_begun())
+    return HttpReply::content("application/json", std::move(text).finish());
   return response;
+}
+
+// The requests of a sale and of the door, each of which is a few small round trips.
+bool is_brief(const api::Endpoint* endpoint) {
+  using namespace api::endpoints;
+  static constexpr std::array kBrief{
+      &kGetStatus,     &kGetShowing, &kJoinQueue,    &kGetQueuePlace, &kGetQueue,     &kLock,
+      &kBook,          &kRenew,      &kSwap,         &kCheckout,      &kRelease,      &kCancel,
+      &kGetOrder,      &kSell,       &kGetPayment,   &kRefundOrder,   &kSettleRefund, &kGetTickets,
+      &kReissueTicket, &kScanTicket, &kUnscanTicket, &kCheckIn,       &kStepOut,      &kLeave};
+  return std::ranges::count(kBrief, endpoint) != 0;
 }
 
 }  // namespace
@@ -88,8 +104,12 @@ std::vector<HttpRoute> command_routes() {
   std::vector<HttpRoute> routes;
   for (const api::Endpoint* endpoint : api::all_endpoints()) {
     if (endpoint->run == nullptr) continue;
-    routes.push_back(
-        {*endpoint, [endpoint](Call& call) { return serve_command(*endpoint, call); }});
+    const RouteHandler serve = [endpoint](Call& call) { return serve_command(*endpoint, call); };
+    // Finding a room's slots may read a year of them.
+    const auto handler = [serve](Call& call) {
+      return call.arguments.contains("room") ? call.run_on_worker(serve) : serve(call);
+    };
+    routes.push_back({*endpoint, handler, is_brief(endpoint) ? RunsOn::fiber : RunsOn::worker});
   }
   return routes;
 }

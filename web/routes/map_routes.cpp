@@ -1,9 +1,6 @@
 // What a seat map is drawn from: layouts, seat states and their stream.
 
 #include <functional>
-#include <map>
-#include <memory>
-#include <mutex>
 #include <unordered_map>
 
 #include <fmt/format.h>
@@ -74,24 +71,10 @@ json::object layout_json(client::Client& client, const msg::Plan& plan) {
   return layout;
 }
 
-// Plans in columns. A stadium's takes a while to write and compress, so the replies are kept.
-// Thread-safe.
-class Layouts {
- public:
-  HttpReply show(Call& call) {
-    USHER_TRY_LET(plan, call.engine.plan(call.input().count("plan_id")));
-    // Held while writing, so that many buyers arriving at once have it written once.
-    const std::scoped_lock lock(mutex_);
-    if (const auto found = replies_.find(plan); found != replies_.end()) return found->second;
-    std::erase_if(replies_, [](const auto& entry) { return entry.first.expired(); });
-    return replies_[plan] = prepared(layout_json(call.engine, plan->layout()));
-  }
-
- private:
-  std::mutex mutex_;
-  // Each is kept for as long as the clients' cache keeps its plan.
-  std::map<std::weak_ptr<const client::Plan>, HttpReply, std::owner_less<>> replies_;
-};
+HttpReply show_layout(Call& call) {
+  USHER_TRY_LET(plan, call.engine.plan(call.input().count("plan_id")));
+  return layout_json(call.engine, plan->layout());
+}
 
 HttpReply show_seat_states(Call& call) {
   USHER_TRY_LET(map, call.engine.call(msg::GetSeatMap{call.input().text("showing")}));
@@ -111,10 +94,10 @@ HttpReply open_stream(Call& call) {
 }  // namespace
 
 std::vector<HttpRoute> map_routes() {
-  const auto layouts = std::make_shared<Layouts>();
-  return {{api::endpoints::kGetLayout, [=](Call& call) { return layouts->show(call); }},
+  // Every visitor's page needs a layout, so its size is not held against them.
+  return {{api::endpoints::kGetLayout, show_layout, RunsOn::worker, /*counts_size=*/false},
           {api::endpoints::kPackedMap, show_seat_states},
-          {api::endpoints::kStream, open_stream}};
+          {api::endpoints::kStream, open_stream, RunsOn::fiber}};
 }
 
 }  // namespace usher::web

@@ -104,22 +104,25 @@ json::object openapi_document(const std::vector<HttpRoute>& routes) {
 
 Result<std::vector<HttpRoute>> all_routes(const WebSettings& settings,
                                           std::vector<HttpRoute> extra) {
-  std::vector<HttpRoute> table{{api::endpoints::kHealth, check_health},
-                               {api::endpoints::kGetSession, show_session},
+  std::vector<HttpRoute> table{{api::endpoints::kHealth, check_health, RunsOn::fiber},
+                               {api::endpoints::kGetSession, show_session, RunsOn::fiber},
                                {api::endpoints::kTicketQr, draw_ticket}};
   for (const std::vector<HttpRoute>& group : {command_routes(), map_routes(), std::move(extra)}) {
     table.insert(table.end(), group.begin(), group.end());
   }
-  if (settings.guests) table.push_back({api::endpoints::kAdmitGuest, admit_guest});
+  if (settings.guests) table.push_back({api::endpoints::kAdmitGuest, admit_guest, RunsOn::fiber});
   if (settings.test_payments) table.push_back(test_payment_route(settings.engine));
   if (!settings.payment_secret.empty()) {
     USHER_TRY_LET(secrets, webhooks::parse_secrets(settings.payment_secret, "the payment secret"));
     table.push_back(payment_callback_route(std::move(secrets)));
   }
+  share_replies(table);
   HttpReply description =
       prepared(HttpReply::content("application/json", api::json_text(openapi_document(table))));
   table.push_back({{.route = "GET /openapi.json", .audience = Audience::anyone},
-                   [description = std::move(description)](Call&) { return description; }});
+                   [description = std::move(description)](Call&) { return description; },
+                   RunsOn::fiber,
+                   /*counts_size=*/false});
   return table;
 }
 

@@ -15,6 +15,8 @@ Result<std::vector<HttpRoute>> all_routes(const WebSettings& settings,
 std::vector<HttpRoute> command_routes();
 // Layouts, seat states and their stream.
 std::vector<HttpRoute> map_routes();
+// Has the readers of plans, maps and listings share their replies.
+void share_replies(std::vector<HttpRoute>& routes);
 
 // The metrics of that one of the engines whose Prometheus endpoint this is.
 HttpReply metrics_of_engine(const client::Options& engines, const client::Address& endpoint);

@@ -99,6 +99,28 @@ Result<Uuid, Failure> Router::store_of_plan(std::uint32_t plan_id) {
   return shards_.map().shards[position < shards_.count() ? position : 0].store;
 }
 
+Result<std::vector<Uuid>, Failure> Router::stores() {
+  USHER_TRY_LET(routes, prepare());
+  if (!routes) {
+    USHER_TRY_LET(store, shards_.store());
+    return std::vector{store};
+  }
+  std::vector<Uuid> all;
+  std::ranges::transform(shards_.map().shards, std::back_inserter(all), &msg::Shard::store);
+  return all;
+}
+
+std::optional<std::size_t> Router::likely_position(const ShardCache& cache,
+                                                   const msg::Operation& operation) {
+  const std::size_t shards = cache.map()->shards.size();
+  if (shards == 0) return 0;
+  const Route route(operation);
+  if (route.way == ShardRoute::any || route.way == ShardRoute::venue) return std::nullopt;
+  if (shards == 1) return 0;
+  if (!route.showings.empty()) return cache.position_of(route.showings.front());
+  return route.way == ShardRoute::order ? cache.position_of(route.order) : std::nullopt;
+}
+
 // Requests whose shard is known are pipelined. Any other waits for all before it, since one of them
 // may make what it looks for.
 std::vector<Outcome> Router::route_all(std::vector<msg::Operation> operations) {

@@ -25,6 +25,12 @@ class Router {
                                    const msg::Operation& operation);
   // That of the server or shard that has the plan.
   Result<Uuid, Failure> store_of_plan(std::uint32_t plan_id);
+  Result<std::vector<Uuid>, Failure> stores();
+
+  // The position of the one shard that the request would be pipelined to, by what is known now; 0
+  // for a single server. None if routing it takes round trips of its own. Thread-safe.
+  static std::optional<std::size_t> likely_position(const ShardCache& cache,
+                                                    const msg::Operation& operation);
 
  private:
   struct Route;

@@ -12,8 +12,9 @@ import { detail, placeOf, showingLink, t, titleOf } from "./words.js";
 /** @import { Showing } from "../lib/types.js" */
 
 const PAGE_SIZE = 100;
+const HOUR_MS = 3_600_000;
 /** A showing that began this long ago may still be selling. */
-const LOOK_BACK_MS = 24 * 3_600_000;
+const LOOK_BACK_MS = 24 * HOUR_MS;
 const GONE = ["ended", "archiving", "archived"];
 const search = new URLSearchParams(location.search).get("title") ?? "";
 
@@ -102,7 +103,8 @@ startPage({ title: t("whatsOn") }, async (main) => {
   const query = {
     no_slots: true,
     title: search,
-    from: new Date(serverNow() - LOOK_BACK_MS).toISOString(),
+    // In whole hours, so that visitors ask the same and the gateway can give them one reply.
+    from: new Date(Math.floor((serverNow() - LOOK_BACK_MS) / HOUR_MS) * HOUR_MS).toISOString(),
     limit: PAGE_SIZE,
     after: "",
   };

@@ -10,34 +10,39 @@
 #include <string_view>
 
 #include "client/cpp/client.hpp"
+#include "web/settings.hpp"
 
 namespace usher::web {
 
+// It leaves out the cause, which names the engine's address and is not for the public.
+client::Failure engine_away();
+
 class EnginePool {
  public:
+  // So many requests go to the engine in one write.
+  static constexpr std::size_t kLargestBatch = 256;
+
   // A client whose hello the engine has accepted.
   struct Lease {
     std::unique_ptr<client::Client> client;
     msg::Role role = msg::Role::read;
-    // The engine has no tokens, so its welcome says nothing about who the caller is.
-    bool is_unchecked = false;
     // Finds it again in the pool. None if it is not to be kept.
     std::optional<std::string> key;
   };
 
-  EnginePool(client::Options options, std::size_t most_idle);
+  // The settings must outlive it.
+  explicit EnginePool(const WebSettings& settings);
 
-  // With a caller's token, or with the gateway's own if that is empty. An unknown token is
-  // refused as unauthorized.
+  // With a caller's token, or with the gateway's own if that is empty. It may block. A token
+  // that makes nobody staff is refused as unauthorized, and any other failure is engine_away().
   Result<Lease, client::Failure> take(std::string_view token, std::optional<Duration> timeout = {});
   void give_back(Lease lease);
 
  private:
   std::optional<Lease> take_idle(const std::string& key);
-  Result<bool, client::Failure> engine_lacks_tokens() const;
+  Result<void, client::Failure> check_admin(std::string_view token) const;
 
-  client::Options options_;
-  std::size_t most_idle_;
+  const WebSettings& settings_;
   std::mutex mutex_;
   // The longest unused is first.
   std::deque<Lease> idle_;

@@ -19,8 +19,9 @@ class RateLimiter {
   // With 0 it admits everything.
   explicit RateLimiter(std::uint32_t per_second);
 
-  // Counts so many requests and gives zero, or else gives how long the address must wait.
-  Duration admit(const Ip& address, std::int64_t requests, Time now);
+  // Counts so many requests and gives zero, or else gives how long the address must wait. Those
+  // on credit count too, but may leave the address in debt.
+  Duration admit(const Ip& address, std::int64_t requests, std::int64_t on_credit, Time now);
   // Counts so many more requests, or below zero so many fewer. It may leave the address in debt.
   void adjust(const Ip& address, std::int64_t requests, Time now);
 

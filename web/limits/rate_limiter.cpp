@@ -1,4 +1,4 @@
-#include "web/auth/rate_limiter.hpp"
+#include "web/limits/rate_limiter.hpp"
 
 #include <algorithm>
 
@@ -21,13 +21,14 @@ RateLimiter::RateLimiter(std::uint32_t per_second) : seed_(SystemRandom().next()
   sets_.resize(kBucketSets);
 }
 
-Duration RateLimiter::admit(const Ip& address, std::int64_t requests, Time now) {
+Duration RateLimiter::admit(const Ip& address, std::int64_t requests, std::int64_t on_credit,
+                            Time now) {
   if (sets_.empty()) return {};
   const std::scoped_lock lock(mutex_);
   Time& full = full_at(address, now);
   const auto excess = full + requests * interval_ - now - kBurstTime;
   if (excess.count() > 0) return std::chrono::ceil<Duration>(excess);
-  full += requests * interval_;
+  full += (requests + on_credit) * interval_;
   return {};
 }
 

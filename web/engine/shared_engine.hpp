@@ -1,0 +1,127 @@
+// The engine, as the fibers of one network thread share it under one token. Their calls are
+// gathered, and a sender thread pipelines each batch through an ordinary Client. So a batch costs
+// one write and a few reads, and resending, routing and failover are the client's own.
+#pragma once
+
+#include <algorithm>
+#include <cstddef>
+#include <functional>
+#include <map>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "web/engine/engine_pool.hpp"
+#include "web/engine/store_memo.hpp"
+#include "web/limits/request_places.hpp"
+#include "web/tasks/fiber.hpp"
+#include "web/tasks/worker_pool.hpp"
+
+namespace usher::web {
+
+// All that blocks on the engine. There is one for a gateway. Thread-safe.
+struct EngineThreads {
+  // The settings must outlive it.
+  explicit EngineThreads(const WebSettings& given) : settings(given) {}
+
+  const WebSettings& settings;
+  EnginePool connections{settings};
+  // A sale needs a few for each network thread. More start only for other tokens and shards.
+  WorkerPool senders{256};
+  WorkerPool workers{settings.workers};
+  // Apart, so that what anyone may ask takes neither a worker nor a busy core from a sale.
+  WorkerPool browsing_workers{std::max<std::size_t>(settings.workers / 8, 1), /*niceness=*/5};
+};
+
+// It is on the stack of the fiber that waits for it.
+struct RelayedCall {
+  std::vector<msg::Operation> operations;
+  // The stores whose plans the operations were made with. They go to no others.
+  KnownStores assumed;
+
+  std::vector<client::Outcome> outcomes;
+  // It was not sent, because the engine has other stores.
+  bool is_stale = false;
+  // As Client::is_connected, after the call.
+  bool is_connected = true;
+  // Those of the engine that answered.
+  KnownStores stores;
+
+  Fiber* fiber = nullptr;
+  client::Deadline too_late;
+};
+
+// For its network thread only. Calls that suspend are for fibers.
+class SharedEngine : public std::enable_shared_from_this<SharedEngine> {
+ public:
+  // An empty token is the gateway's own.
+  SharedEngine(EngineThreads& threads, FiberPool& fibers, std::string token)
+      : threads_(threads), fibers_(fibers), token_(std::move(token)) {}
+
+  const std::string& token() const { return token_; }
+  StoreMemo& memo() { return memo_; }
+
+  // Suspends until the call has its outcomes.
+  void send(RelayedCall& call, Priority priority);
+  // Suspends while a worker does the work with a client to itself. Gives the token's role, or why
+  // the work was not begun.
+  Result<msg::Role, client::Failure> on_worker(Priority priority,
+                                               const std::function<void(client::Client&)>& work,
+                                               std::optional<Duration> timeout = {});
+
+  // The token's role, if the engine took the token within the last second.
+  std::optional<msg::Role> recent_role() const;
+  // Why not, if the engine refused it the last time.
+  const client::Failure* token_refusal() const;
+
+ private:
+  // Calls that may wait for each other: those for one shard, with browsing apart.
+  struct Lane {
+    std::vector<RelayedCall*> waiting;
+    int batches_under_way = 0;
+    bool is_flush_posted = false;
+
+    // Whether those that wait should be sent now.
+    bool has_batch() const;
+  };
+  struct CallBatch;
+
+  void flush(Lane& lane);
+  void start(std::vector<RelayedCall*> calls, WorkerPool& pool, Lane* lane);
+  // The one part that runs on another thread.
+  void deliver(CallBatch& batch) const;
+  void complete(CallBatch& batch, Lane* lane);
+  void note(const Result<msg::Role, client::Failure>& role);
+
+  EngineThreads& threads_;
+  FiberPool& fibers_;
+  const std::string token_;
+  std::map<std::pair<std::size_t, bool>, Lane> lanes_;
+  StoreMemo memo_;
+  Result<msg::Role, client::Failure> role_ = engine_away();
+  client::Deadline role_noted_at_;
+};
+
+// A network thread's, by token.
+class SharedEngines {
+ public:
+  SharedEngines(EngineThreads& threads, FiberPool& fibers) : threads_(threads), fibers_(fibers) {}
+
+  const std::shared_ptr<SharedEngine>& own() const { return own_; }
+  // The one that is kept for the token, or else a new one.
+  std::shared_ptr<SharedEngine> for_token(std::string_view token) const;
+  // Call it once the engine has taken the token, so that made-up ones push out no real one.
+  void keep(const std::shared_ptr<SharedEngine>& engine);
+
+ private:
+  EngineThreads& threads_;
+  FiberPool& fibers_;
+  std::shared_ptr<SharedEngine> own_ = std::make_shared<SharedEngine>(threads_, fibers_, "");
+  // The oldest is first.
+  std::vector<std::shared_ptr<SharedEngine>> staff_;
+};
+
+}  // namespace usher::web
