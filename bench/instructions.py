@@ -189,9 +189,10 @@ def main() -> None:
             print(" " * 8, *(f"{title:>8}" for title in (*columns, "all", "budget")))
             for name in (one for one in CASES if one in ("lock", *(given.cases or CASES))):
                 counts = count(server, usher, name, given.profiles)
-                row = (*(counts[thread] for thread in columns), counts.total(), BUDGETS[name])
+                total = sum(counts.values())
+                row = (*(counts[thread] for thread in columns), total, BUDGETS[name])
                 print(f"{name:8}", *(f"{figure:8,}" for figure in row), flush=True)
-                over += [name] if counts.total() > BUDGETS[name] else []
+                over += [name] if total > BUDGETS[name] else []
     require(not over, f"over budget: {', '.join(over)}")
 
 

@@ -1,4 +1,5 @@
 #include "engine/engine.hpp"
+#include "schemas/usher_generated.h"
 #include "tests/fuzz/story.hpp"
 #include "tests/fuzz/targets.hpp"
 #include "tests/support/fake_client.hpp"
@@ -6,6 +7,12 @@
 
 namespace usher::fuzz {
 namespace {
+
+// The judge of our own verifier.
+template <class Wire>
+bool library_accepts(ByteView frame) {
+  return flatbuffers::Verifier(frame.data(), frame.size()).VerifySizePrefixedBuffer<Wire>(nullptr);
+}
 
 // One connection to a gateway and an engine.
 class Counter {
@@ -36,6 +43,7 @@ class Counter {
   void answer(gateway::RequestSlot& slot) {
     ByteView reply = slot.frame();
     if (slot.is_request()) {
+      USHER_CHECK(library_accepts<wire::Request>(slot.frame()));
       // Most inputs never get this far, and a state is slow to build.
       if (!engine_) engine_.emplace(midway_state());
       engine_->prefetch(slot.frame());
@@ -87,7 +95,9 @@ std::vector<Bytes> request_seeds() {
 bool run_replies(ByteView input) {
   msg::Reply reply;
   // The copy is aligned, and has the sanitizer's guards at both ends.
-  if (!msg::decode_reply(Bytes(input.begin(), input.end()), reply)) return false;
+  const Bytes frame(input.begin(), input.end());
+  if (!msg::decode_reply(frame, reply)) return false;
+  USHER_CHECK(library_accepts<wire::Reply>(frame));
   msg::Encoder().encode(reply);
   return true;
 }

@@ -158,6 +158,49 @@ TEST(Codec, RefusesAFrameThatUnfoldsToFarMoreThanItsSize) {
               HasSubstr("unfolds"));
 }
 
+// Changes each byte of the frame in several ways. The library's verifier is the judge of its form.
+template <class Wire>
+void expect_no_laxer_than_the_library(Bytes frame, auto&& verify) {
+  for (std::uint8_t& byte : frame) {
+    const std::uint8_t original = byte;
+    for (const int changed : {0, 0xff, original ^ 1, original ^ 2, original + 4, original - 8}) {
+      byte = static_cast<std::uint8_t>(changed);
+      const bool is_well_formed =
+          flatbuffers::Verifier(frame.data(), frame.size()).VerifySizePrefixedBuffer<Wire>(nullptr);
+      if (!is_well_formed) ASSERT_FALSE(verify(frame)) << "at " << &byte - frame.data();
+    }
+    byte = original;
+  }
+}
+
+TEST(Codec, RefusesEveryDamagedFrameThatTheLibraryDoes) {
+  constexpr int kOneIn = 7;
+  SeededRandom random(3);
+  Encoder encoder;
+  int seen = 0;
+  for_each_member<Operation>(random, [&](Operation body) {
+    if (++seen % kOneIn != 0) return;
+    const Bytes frame = copy_of(encoder.encode(Request{.id = 9, .body = std::move(body)}));
+    expect_no_laxer_than_the_library<wire::Request>(frame, verify_request);
+  });
+  for_each_member<Answer>(random, [&](Answer body) {
+    if (++seen % kOneIn != 0) return;
+    const Bytes frame = copy_of(encoder.encode(Reply{.id = 9, .body = std::move(body)}));
+    expect_no_laxer_than_the_library<wire::Reply>(frame, verify_reply);
+  });
+}
+
+TEST(Codec, FindsABadByteAnywhereInAText) {
+  for (std::size_t length = 1; length <= 17; ++length) {
+    for (std::size_t bad = 0; bad < length; ++bad) {
+      std::string name(length, 'a');
+      name[bad] = '\x80';
+      EXPECT_FALSE(verify_request(copy_of(Encoder().encode(Request{1, GetShowing{name}}))));
+    }
+  }
+  EXPECT_TRUE(verify_request(copy_of(Encoder().encode(Request{1, GetShowing{"Zoë"}}))));
+}
+
 TEST(Codec, RefusesEveryTruncation) {
   const Bytes frame = copy_of(Encoder().encode(Request{.id = 1, .body = GetShowing{"gala"}}));
   for (std::size_t size = 0; size < frame.size(); ++size) {
