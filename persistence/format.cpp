@@ -6,6 +6,10 @@
 
 #include <fmt/format.h>
 #include <xxhash.h>
+// Debian's library can pick the widest instructions that the processor has, for the same result.
+#if defined(__x86_64__) && __has_include(<xxh_x86dispatch.h>)
+#include <xxh_x86dispatch.h>
+#endif
 
 #include "persistence/options.hpp"
 

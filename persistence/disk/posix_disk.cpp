@@ -17,6 +17,8 @@
 #include <sys/statvfs.h>
 #include <unistd.h>
 
+#include "persistence/disk/page_buffer.hpp"
+
 namespace usher::persistence {
 namespace {
 
@@ -87,29 +89,33 @@ class PosixFile final : public File {
   void drop_cache() override { ::posix_fadvise(descriptor_.get(), 0, 0, POSIX_FADV_DONTNEED); }
 
  private:
-  struct alignas(4096) Page {
-    std::array<std::uint8_t, 4096> bytes;
-  };
-  static constexpr std::size_t kMostDirectPages = 256;
+  static constexpr std::size_t kPageBytes = PageBuffer::kPageBytes;
+  static constexpr std::size_t kMostDirectBytes = 256 * kPageBytes;
 
   // Whole pages go around the page cache. The server never reads them again, and finding fresh
   // memory for each was the largest cost of a commit.
   ssize_t write_some(std::uint64_t offset, ByteView bytes) {
     const auto at = static_cast<off_t>(offset);
-    if (direct_.get() >= 0 && offset % sizeof(Page) == 0 && bytes.size() % sizeof(Page) == 0) {
-      const std::size_t count = std::min(bytes.size() / sizeof(Page), kMostDirectPages);
-      if (pages_.size() < count) pages_.resize(count);
-      std::memcpy(pages_.data(), bytes.data(), count * sizeof(Page));
-      const ssize_t put = ::pwrite(direct_.get(), pages_.data(), count * sizeof(Page), at);
+    if (direct_.get() >= 0 && offset % kPageBytes == 0 && bytes.size() % kPageBytes == 0) {
+      const ByteView pages = aligned(bytes.first(std::min(bytes.size(), kMostDirectBytes)));
+      const ssize_t put = ::pwrite(direct_.get(), pages.data(), pages.size(), at);
       // EINVAL means that the device wants another alignment, and that nothing was written.
       if (put >= 0 || errno != EINVAL) return put;
     }
     return ::pwrite(descriptor_.get(), bytes.data(), bytes.size(), at);
   }
 
+  // The same bytes at the start of a page. A copy lasts until the next call.
+  ByteView aligned(ByteView bytes) {
+    if (reinterpret_cast<std::uintptr_t>(bytes.data()) % kPageBytes == 0) return bytes;
+    if (copy_.size() < bytes.size()) copy_ = PageBuffer(bytes.size());
+    std::ranges::copy(bytes, copy_.bytes().begin());
+    return copy_.bytes().first(bytes.size());
+  }
+
   Descriptor descriptor_;
   Descriptor direct_;
-  std::vector<Page> pages_;
+  PageBuffer copy_;
   std::string path_;
 };
 

@@ -27,9 +27,8 @@ class Journal final : public Log {
         store_(store),
         segment_bytes_(options.segment_bytes),
         preparer_(std::move(preparer)),
-        position_(end) {
-    frame_.reserve(store.frame_bytes);
-  }
+        position_(end),
+        frame_(store.frame_bytes) {}
 
   std::size_t commit_bytes() const override { return store_.frame_bytes - sizeof(FrameHeader); }
 
@@ -105,9 +104,10 @@ class Journal final : public Log {
     header.first = position_.next_sequence;
     header.previous = position_.previous_checksum;
     header.written_at_ms = to_ms(clock_.wall());
-    segment_->encode_frame(position_.next.offset, header, records, frame_);
-    USHER_TRY(segment_->file().write(position_.next.offset, frame_));
-    position_.next.offset += frame_.size();
+    const ByteView frame =
+        segment_->encode_frame(position_.next.offset, header, records, frame_.bytes());
+    USHER_TRY(segment_->file().write(position_.next.offset, frame));
+    position_.next.offset += frame.size();
     position_.previous_checksum = header.checksum;
     position_.sealed = header.kind == FrameKind::kSeal;
     unsynced_ = true;
@@ -139,7 +139,7 @@ class Journal final : public Log {
   FrameHeader next_part_{.parts = 0};
   ByteView unwritten_;
   bool unsynced_ = false;
-  Bytes frame_;
+  PageBuffer frame_;
   Result<void> health_;  // the first failure, which every later call repeats
 };
 
@@ -184,7 +184,7 @@ Result<std::uint64_t> SegmentPreparer::fill() {
   // report must not be used up here.
   USHER_TRY_LET(file, disk_.open(file_name(FileKind::kSegment, number), OpenMode::kWrite));
   const std::uint64_t bytes = std::min(zeros_.size(), options_.segment_bytes - filled_bytes_);
-  USHER_TRY(file->write(filled_bytes_, ByteView(zeros_).first(bytes)));
+  USHER_TRY(file->write(filled_bytes_, zeros_.bytes().first(bytes)));
   filled_bytes_ += bytes;
 
   lock.unlock();

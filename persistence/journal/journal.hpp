@@ -11,6 +11,7 @@
 #include "base/clock.hpp"
 #include "base/result.hpp"
 #include "persistence/disk/disk.hpp"
+#include "persistence/disk/page_buffer.hpp"
 #include "persistence/format.hpp"
 #include "persistence/journal/journal_reader.hpp"
 #include "persistence/journal/log.hpp"
@@ -61,7 +62,7 @@ class SegmentPreparer {
   const StoreIdentity store_;
   const StoreOptions options_;
   const std::uint64_t secret_;
-  const Bytes zeros_;
+  const PageBuffer zeros_;
 
   std::mutex mutex_;  // guards the next three, and is held for every write to the next segment
   bool switching_ = false;

@@ -47,16 +47,18 @@ Result<Segment> Segment::open(Disk& disk, const StoreIdentity& store, std::uint6
   return Segment(*header, std::move(file), disk.path(name));
 }
 
-void Segment::encode_frame(std::uint64_t offset, FrameHeader& header, ByteView records,
-                           Bytes& frame) const {
-  frame.assign(sizeof header, 0);
-  append(frame, records);
-  frame.resize(frame_size(header_.store, records.size()));
+ByteView Segment::encode_frame(std::uint64_t offset, FrameHeader& header, ByteView records,
+                               std::span<std::uint8_t> room) const {
+  const std::uint64_t size = frame_size(header_.store, records.size());
+  USHER_CHECK(size <= room.size());
+  const std::span<std::uint8_t> body = room.first(size).subspan(sizeof header);
+  std::fill(std::copy(records.begin(), records.end(), body.begin()), body.end(), std::uint8_t{0});
   header.store_id = header_.store.id;
   header.length = static_cast<std::uint32_t>(records.size());
-  header.body_checksum = checksum(ByteView(frame).subspan(sizeof header));
+  header.body_checksum = checksum(body);
   header.checksum = header_checksum(header, header_.salt + offset);
-  std::ranges::copy(raw_bytes(header), frame.begin());
+  std::ranges::copy(raw_bytes(header), room.begin());
+  return room.first(size);
 }
 
 std::optional<FrameHeader> Segment::frame_header(std::uint64_t offset, ByteView bytes) const {

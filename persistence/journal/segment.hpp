@@ -62,9 +62,10 @@ class Segment {
   const std::string& path() const { return path_; }
   File& file() const { return *file_; }
 
-  // Completes `header` and puts the whole frame for that offset in `frame`.
-  void encode_frame(std::uint64_t offset, FrameHeader& header, ByteView records,
-                    Bytes& frame) const;
+  // Completes `header` and puts the whole frame for that offset at the start of `room`, which must
+  // have frame_size() bytes or more. Returns the frame.
+  ByteView encode_frame(std::uint64_t offset, FrameHeader& header, ByteView records,
+                        std::span<std::uint8_t> room) const;
 
   // The header with which `bytes` begin, if the journal wrote it at that offset.
   std::optional<FrameHeader> frame_header(std::uint64_t offset, ByteView bytes) const;

@@ -46,6 +46,7 @@ void sign_frames(Folder& folder, Bytes& bytes) {
     auto header = persistence::from_raw_bytes<persistence::FrameHeader>(rest);
     if (!header || frame_size(kStore, header->length) > rest.size()) return;
     header->previous = previous;
+    frame.resize(frame_size(kStore, header->length));
     segment->encode_frame(offset, *header, rest.subspan(sizeof *header, header->length), frame);
     previous = header->checksum;
     std::ranges::copy(frame, &bytes[offset]);

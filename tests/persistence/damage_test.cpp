@@ -52,7 +52,7 @@ class Damage : public ShopOnDisk {
         .kind = FrameKind::kSeal, .first = end.next_sequence, .previous = end.previous_checksum};
     change(header);
     const auto segment = Segment::open(disk, store, end.next.segment, OpenMode::kWrite);
-    Bytes frame;
+    Bytes frame(frame_size(store, records.size()));
     segment->encode_frame(end.next.offset, header, records, frame);
     ASSERT_TRUE(succeeds(segment->file().write(end.next.offset, frame)));
   }
