@@ -17,6 +17,7 @@
 namespace usher::engine {
 
 class Throttle;
+struct PreparedPlan;
 
 // All that a decision may depend on, apart from the state and the request.
 struct Context {
@@ -49,6 +50,8 @@ struct Context {
   Instant serving_since = {};
   // It may be null for as long as no filing has its file.
   FiledPages* filed_pages = nullptr;
+  // If the request imports a plan, this may stand in place of all but its name.
+  const PreparedPlan* prepared_plan = nullptr;
 };
 
 struct ReplyFrame {

@@ -11,25 +11,32 @@ namespace usher::gateway {
 std::span<std::uint8_t> InputBuffer::make_room() {
   const ByteView kept = pending();
   std::size_t size = bytes_.size();
-  if (end_ == size && size < kUsualBytes) {
+  if (size > kUsualBytes && kept.empty()) {
+    // A connection that is closing has thrown its long frame away.
+    size = kUsualBytes;
+  } else if (end_ == size && size < kUsualBytes) {
     size = std::max(2 * size, kFirstBytes);
   } else if (kept.size() == size) {
-    // Reading past the frame would keep this much memory in use after its budget is returned.
-    size = std::min(2 * size, msg::frame_bytes(kept.data()));
-  } else if (size > kUsualBytes && kept.size() < kUsualBytes) {
-    size = kUsualBytes;
+    // At once, since each doubling would copy megabytes.
+    size = msg::frame_bytes(kept.data());
   }
 
   if (size != bytes_.size()) {
-    Bytes resized(size);
-    std::ranges::copy(kept, resized.begin());
+    HeapBytes resized(size);
+    std::ranges::copy(kept, resized.data());
     bytes_ = std::move(resized);
   } else if (begin_ > 0) {
     std::memmove(bytes_.data(), kept.data(), kept.size());
   }
   begin_ = 0;
   end_ = kept.size();
-  return std::span(bytes_).subspan(end_);
+  return {bytes_.data() + end_, std::min(size - end_, kMostReadBytes)};
+}
+
+HeapBytes InputBuffer::take_long_frame() {
+  USHER_CHECK(begin_ == 0 && end_ == bytes_.size() && end_ == msg::frame_bytes(bytes_.data()));
+  end_ = 0;
+  return std::move(bytes_);
 }
 
 void OutputBuffer::consume(std::size_t count) {

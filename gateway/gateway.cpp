@@ -132,7 +132,13 @@ void Gateway::deliver(ConnectionId id, ByteView frames, std::size_t count) {
   if (connection == nullptr || connection->evicted) return;
   USHER_CHECK(count <= connection->owed);
   connection->owed -= count;
-  send(*connection, frames);
+  // So many bytes fill a write of their own, which spares copying them.
+  constexpr std::size_t kLongRunBytes = std::size_t{16} << 10;
+  if (frames.size() >= kLongRunBytes) {
+    send_now(*connection, frames);
+  } else {
+    send(*connection, frames);
+  }
   if (stopping_) connection->write_deadline = clock_.boot() + limits_.stop_unread_time;
   // Not only in flush(): one round may copy a seat map to tens of thousands of watchers.
   shed_unread();
@@ -202,9 +208,9 @@ void Gateway::cut_off(ClientConnection& connection, msg::Status status,
 }
 
 bool Gateway::has_work() const {
-  return !touched_.empty() ||
-         ((!ready_.empty() || !hung_up_.empty()) && requests_.available() > 0) ||
-         (!large_frames_.empty() && large_frames_.front().position < ring_.published(1));
+  const bool has_requests = !ready_.empty() || !hung_up_.empty() || frames_back_.available() > 0;
+  return !touched_.empty() || (has_requests && requests_.available() > 0) ||
+         (!shares_.empty() && shares_.front().position < ring_.published(1));
 }
 
 ClientConnection* Gateway::find(ConnectionId id) {
@@ -222,13 +228,30 @@ void Gateway::send(ClientConnection& connection, ByteView frames) {
   touch(connection);
 }
 
+void Gateway::send_now(ClientConnection& connection, ByteView frames) {
+  write_output(connection);
+  if (connection.write_blocked) return send(connection, frames);
+  const std::size_t written = connection.link->write(frames);
+  note_write(connection, written, frames.size());
+  touch(connection);
+  if (written == frames.size()) return;
+  // All of them, because the buffer must know where each frame begins.
+  connection.output.add(frames);
+  connection.output.consume(written);
+  unread_bytes_ += frames.size() - written;
+}
+
 void Gateway::write_output(ClientConnection& connection) {
   const ByteView pending = connection.output.pending();
   if (pending.empty() || connection.write_blocked) return;
   const std::size_t written = connection.link->write(pending);
   connection.output.consume(written);
   unread_bytes_ -= written;
-  connection.write_blocked = written < pending.size();
+  note_write(connection, written, pending.size());
+}
+
+void Gateway::note_write(ClientConnection& connection, std::size_t written, std::size_t offered) {
+  connection.write_blocked = written < offered;
   if (stopping_) return;
   if (!connection.write_blocked) {
     connection.write_deadline = ClientConnection::kNever;

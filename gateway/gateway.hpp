@@ -11,6 +11,7 @@
 #include "base/clock.hpp"
 #include "gateway/buffers.hpp"
 #include "gateway/limits.hpp"
+#include "gateway/long_frames.hpp"
 #include "gateway/proxy.hpp"
 #include "gateway/request_counts.hpp"
 #include "gateway/request_slot.hpp"
@@ -116,7 +117,13 @@ class Gateway {
   // Gives one turn to each connection that has input. True if it published to the ring.
   bool take_requests();
 
-  // Queues whole frames that answer `count` of the connection's requests.
+  // For the LongFrameStage that must serve it, which has work after take_requests() if the second
+  // says so. Call take_requests() again after each of its steps.
+  LongFrameRing& long_frames() { return long_frames_; }
+  bool has_long_frames() const { return frames_aside_.position() != long_frames_.published(1); }
+
+  // Takes whole frames that answer `count` of the connection's requests. A long run is written at
+  // once, and anything else at the next flush.
   void deliver(ConnectionId id, ByteView frames, std::size_t count);
 
   // Makes at most one write and starts at most one read for each connection that needs it.
@@ -139,19 +146,27 @@ class Gateway {
 
  private:
   enum class Turn : std::uint8_t { more, over };
-  struct LargeFrame {
+  // What a request in the ring has of the two budgets.
+  struct Share {
     std::uint64_t position = 0;
     std::size_t bytes = 0;
+    bool is_setup = false;
   };
+  using Verified = Result<msg::RequestHeader>;
+  static constexpr std::size_t kLongFrames = 4;
 
   // In intake.cpp: from bytes to requests.
   Turn take_turn(ClientConnection& connection, std::size_t& room);
   bool accept_size(ClientConnection& connection, std::size_t frame_size);
-  bool take_frame(ClientConnection& connection, ByteView frame, RequestSlot& slot);
+  void set_aside(ClientConnection& connection);
+  void take_back(LongFrame back, std::size_t& room);
+  void take_frame(ClientConnection& connection, const Verified& header, std::size_t& room);
+  bool address_slot(ClientConnection& connection, const Verified& header, RequestSlot& slot);
   void greet(ClientConnection& connection, const msg::RequestHeader& header, ByteView frame);
   bool hand_to_proxy(ClientConnection& connection, const msg::RequestHeader& header,
                      ByteView frame);
   void release_budget(std::size_t bytes);
+  void wake_waiting();
   bool must_pause(const ClientConnection& connection) const;
   ByteView encode_refusal(std::uint64_t id, msg::Status status, msg::Refusal refusal);
 
@@ -159,7 +174,9 @@ class Gateway {
   ClientConnection* find(ConnectionId id);
   void touch(ClientConnection& connection);
   void send(ClientConnection& connection, ByteView frames);
+  void send_now(ClientConnection& connection, ByteView frames);
   void write_output(ClientConnection& connection);
+  void note_write(ClientConnection& connection, std::size_t written, std::size_t offered);
   void flush_one(ClientConnection& connection);
   void shed_unread();
   void evict(ClientConnection& connection, msg::Refusal refusal);
@@ -169,12 +186,15 @@ class Gateway {
   void drop(ClientConnection& connection);
   void note_hang_up(ClientConnection& connection);
 
+  LongFrameRing long_frames_{kLongFrames};
   const GatewayLimits limits_;
   const Uuid store_;
   const std::string shard_;
   const Clock& clock_;
   const RequestRing& ring_;
   RequestRing::Cursor requests_;
+  LongFrameRing::Cursor frames_aside_{long_frames_, 0};
+  LongFrameRing::Cursor frames_back_{long_frames_, 2};
   msg::Encoder encoder_;
   msg::RequestDecoder hello_decoder_;
   Tokens tokens_;
@@ -185,15 +205,16 @@ class Gateway {
   std::deque<ClientConnection> table_;
   std::vector<std::uint32_t> free_;
   // A connection that takes requests is in exactly one place: in one of these two queues, paused,
-  // or waiting for input.
+  // waiting for input, or waiting for its long frame to come back.
   std::deque<ConnectionId> ready_;
   std::vector<ConnectionId> waiting_for_budget_;
   std::vector<ConnectionId> touched_;
   // Notices that wait for room in the ring. They go before any request, and each comes of one.
   std::vector<ConnectionId> hung_up_;
 
-  // Large frames in the ring, whose bytes return to the budget when the engine has passed them.
-  std::deque<LargeFrame> large_frames_;
+  // Each is returned when the engine has passed its request.
+  std::deque<Share> shares_;
+  std::size_t setups_in_ring_ = 0;
   std::size_t budget_used_bytes_ = 0;
   std::size_t unread_bytes_ = 0;
   bool stopping_ = false;

@@ -11,13 +11,25 @@
 #include "schemas/operations.hpp"
 
 namespace usher::gateway {
+namespace {
+
+bool is_setup(msg::OperationType type) {
+  return type == msg::operation_type<msg::ImportPlan>() ||
+         type == msg::operation_type<msg::AddShowing>() ||
+         type == msg::operation_type<msg::PlaceVenue>();
+}
+
+bool imports_plans(const Token& token) { return token.role >= msg::ImportPlan::kRole; }
+
+}  // namespace
 
 bool Gateway::take_requests() {
-  while (!large_frames_.empty() && large_frames_.front().position < ring_.published(1)) {
-    release_budget(large_frames_.front().bytes);
-    large_frames_.pop_front();
+  for (; !shares_.empty() && shares_.front().position < ring_.published(1); shares_.pop_front()) {
+    budget_used_bytes_ -= shares_.front().bytes;
+    setups_in_ring_ -= shares_.front().is_setup ? 1 : 0;
+    wake_waiting();
   }
-  if (ready_.empty() && hung_up_.empty()) return false;
+  if (ready_.empty() && hung_up_.empty() && frames_back_.available() == 0) return false;
 
   std::size_t room = requests_.available();
   for (; room > 0 && !hung_up_.empty(); --room) {
@@ -26,6 +38,12 @@ bool Gateway::take_requests() {
     slot.kind = RequestSlot::Kind::hang_up;
     hung_up_.pop_back();
     requests_.advance();
+  }
+  while (room > 0 && frames_back_.available() > 0) {
+    take_back(std::move(frames_back_[0]), room);
+    frames_back_.advance();
+    frames_back_.publish();
+    wake_waiting();
   }
   for (std::size_t turns = ready_.size(); turns > 0 && room > 0; --turns) {
     const ConnectionId id = ready_.front();
@@ -53,21 +71,64 @@ Gateway::Turn Gateway::take_turn(ClientConnection& connection, std::size_t& room
     if (connection.paused) break;
     if (room == 0 || taken == limits_.requests_per_turn) return Turn::more;
 
-    connection.input.consume(size);
+    if (size > InputBuffer::kUsualBytes) {
+      set_aside(connection);
+      break;
+    }
+    // The copy is what gets verified, because it is aligned.
     RequestSlot& slot = requests_[0];
-    if (!take_frame(connection, pending.first(size), slot)) {
+    slot.store(pending.first(size));
+    const Verified header = msg::verify_request(slot.frame());
+    const bool sets_up = header && is_setup(header->type) && !connection.routed;
+    if (sets_up && setups_in_ring_ >=
+                       (shard_.empty() ? limits_.setup_requests : limits_.shard_setup_requests)) {
       slot.release();
-      continue;
+      // It lines up behind those that have had none, or it would keep that budget to itself.
+      if (taken > 0) return Turn::more;
+      waiting_for_budget_.push_back(connection.id);
+      break;
     }
-    if (connection.reserved_bytes > 0) {
-      large_frames_.push_back({requests_.position(), std::exchange(connection.reserved_bytes, 0)});
-      connection.read_deadline = ClientConnection::kNever;
-    }
-    ++connection.owed;
-    requests_.advance();
-    --room;
+    connection.input.consume(size);
+    take_frame(connection, header, room);
   }
   return Turn::over;
+}
+
+void Gateway::set_aside(ClientConnection& connection) {
+  connection.read_deadline = ClientConnection::kNever;
+  if (frames_aside_.available() == 0) return waiting_for_budget_.push_back(connection.id);
+  frames_aside_[0] = {.connection = connection.id,
+                      .reserved_bytes = std::exchange(connection.reserved_bytes, 0),
+                      .may_prepare = connection.token != nullptr && !connection.routed &&
+                                     imports_plans(*connection.token),
+                      .frame = connection.input.take_long_frame()};
+  frames_aside_.advance();
+  frames_aside_.publish();
+}
+
+void Gateway::take_back(LongFrame back, std::size_t& room) {
+  ClientConnection* connection = find(back.connection);
+  if (connection == nullptr || !connection->takes_requests()) {
+    return release_budget(back.reserved_bytes);
+  }
+  connection->reserved_bytes = back.reserved_bytes;
+  requests_[0].adopt(std::move(back.frame), std::move(back.preparation));
+  take_frame(*connection, back.header, room);
+  ready_.push_back(back.connection);
+}
+
+// The frame is in the ring's next slot.
+void Gateway::take_frame(ClientConnection& connection, const Verified& header, std::size_t& room) {
+  RequestSlot& slot = requests_[0];
+  if (!address_slot(connection, header, slot)) return slot.release();
+  if (const bool sets_up = is_setup(header->type); sets_up || connection.reserved_bytes > 0) {
+    shares_.push_back({requests_.position(), std::exchange(connection.reserved_bytes, 0), sets_up});
+    setups_in_ring_ += sets_up ? 1 : 0;
+    connection.read_deadline = ClientConnection::kNever;
+  }
+  ++connection.owed;
+  requests_.advance();
+  --room;
 }
 
 // False if the connection was refused, or must wait for the budget.
@@ -100,10 +161,8 @@ bool Gateway::accept_size(ClientConnection& connection, std::size_t frame_size) 
 }
 
 // True if the slot is to be published.
-bool Gateway::take_frame(ClientConnection& connection, ByteView frame, RequestSlot& slot) {
-  // The copy is what gets verified, because it is aligned.
-  slot.store(frame);
-  const auto header = msg::verify_request(slot.frame());
+bool Gateway::address_slot(ClientConnection& connection, const Verified& header,
+                           RequestSlot& slot) {
   if (!header || header->id == 0) {
     refuse(connection, msg::Status::malformed_frame,
            {.message = header ? "a request's id must not be 0" : header.error().message});
@@ -191,10 +250,9 @@ void Gateway::greet(ClientConnection& connection, const msg::RequestHeader& head
       drop(*find(*older));
     }
   }
-  const bool imports_plans =
-      token->role >= msg::operation_info(msg::operation_type<msg::ImportPlan>()).role;
   connection.max_frame_bytes = static_cast<std::uint32_t>(
-      imports_plans ? limits_.frame_bytes : std::min(limits_.frame_bytes, limits_.request_bytes));
+      imports_plans(*token) ? limits_.frame_bytes
+                            : std::min(limits_.frame_bytes, limits_.request_bytes));
   connection.token = token;
   counts_.add(header.type, msg::Status::ok);
   connection.phase = ClientConnection::Phase::serving;
@@ -217,6 +275,10 @@ void Gateway::greet(ClientConnection& connection, const msg::RequestHeader& head
 void Gateway::release_budget(std::size_t bytes) {
   if (bytes == 0) return;
   budget_used_bytes_ -= bytes;
+  wake_waiting();
+}
+
+void Gateway::wake_waiting() {
   ready_.insert(ready_.begin(), waiting_for_budget_.begin(), waiting_for_budget_.end());
   waiting_for_budget_.clear();
 }

@@ -8,10 +8,17 @@
 
 #include "base/bytes.hpp"
 #include "base/ring.hpp"
+#include "gateway/buffers.hpp"
 #include "gateway/link.hpp"
 #include "schemas/cpp/codec.hpp"
 
 namespace usher::gateway {
+
+// Work on a request that was done before its turn. Only the server knows what it holds.
+class Preparation {
+ public:
+  virtual ~Preparation() = default;
+};
 
 // One verified request on its way to the engine. Each is owed exactly one reply.
 class alignas(64) RequestSlot {
@@ -25,8 +32,8 @@ class alignas(64) RequestSlot {
     hang_up,
   };
 
-  // Enough for an ordinary lock or sale, and makes the slot 320 bytes.
-  static constexpr std::size_t kInlineBytes = 280;
+  // Enough for an ordinary lock or sale, and makes the slot 384 bytes.
+  static constexpr std::size_t kInlineBytes = 328;
 
   // Copies the frame, which may have any alignment.
   void store(ByteView frame) {
@@ -34,16 +41,26 @@ class alignas(64) RequestSlot {
     if (size_ <= kInlineBytes) {
       std::memcpy(inline_.data(), frame.data(), size_);
     } else {
-      spilled_ = std::make_unique_for_overwrite<std::uint8_t[]>(size_);
-      std::memcpy(spilled_.get(), frame.data(), size_);
+      spilled_ = HeapBytes(frame);
     }
   }
+
+  // The same without copying a long frame.
+  void adopt(HeapBytes frame, std::unique_ptr<Preparation> preparation) {
+    preparation_ = std::move(preparation);
+    if (frame.size() <= kInlineBytes) return store(frame.view());
+    size_ = static_cast<std::uint32_t>(frame.size());
+    spilled_ = std::move(frame);
+  }
+
+  // Null for nearly every request.
+  const Preparation* preparation() const { return preparation_.get(); }
 
   bool is_request() const { return kind == Kind::request; }
 
   // Aligned as the codec needs.
   ByteView frame() const {
-    return {size_ <= kInlineBytes ? inline_.data() : spilled_.get(), size_};
+    return {size_ <= kInlineBytes ? inline_.data() : spilled_.data(), size_};
   }
 
   // Starts to load the slot, which another core has written.
@@ -55,7 +72,8 @@ class alignas(64) RequestSlot {
 
   // Frees what a large frame took from the heap. Call it when done with the frame.
   void release() {
-    if (size_ > kInlineBytes) spilled_.reset();
+    if (size_ > kInlineBytes) spilled_ = {};
+    if (preparation_) preparation_.reset();
   }
 
   ConnectionId connection;
@@ -66,10 +84,11 @@ class alignas(64) RequestSlot {
 
  private:
   std::uint32_t size_ = 0;
+  std::unique_ptr<Preparation> preparation_;
   alignas(msg::kFrameAlignment) std::array<std::uint8_t, kInlineBytes> inline_{};
-  std::unique_ptr<std::uint8_t[]> spilled_;
+  HeapBytes spilled_;
 };
-static_assert(sizeof(RequestSlot) == 320);
+static_assert(sizeof(RequestSlot) == 384);
 
 // Stage 0 is the gateway and stage 1 the engine.
 using RequestRing = Ring<RequestSlot>;

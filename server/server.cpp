@@ -52,6 +52,7 @@ class ThreadedServer final : public Server {
     journal_thread_ = spawn("usher-journal", placement.others, &ThreadedServer::run_journal);
     maintenance_thread_ = spawn("usher-chores", placement.others, &ThreadedServer::run_maintenance);
     reader_thread_ = spawn("usher-reader", placement.others, &ThreadedServer::run_reader);
+    long_frame_thread_ = spawn("usher-plans", placement.others, &ThreadedServer::run_long_frames);
   }
 
   void report_through(std::unique_ptr<MetricsEndpoint> endpoint, const ServerSettings& settings,
@@ -77,6 +78,7 @@ class ThreadedServer final : public Server {
     gateway_thread_.join();
     maintenance_thread_.join();
     reader_thread_.join();
+    long_frame_thread_.join();
     log_info(fmt::format("stopped at sequence {}", stages_.pipeline.durable_sequence.load()));
   }
 
@@ -128,7 +130,8 @@ class ThreadedServer final : public Server {
   void enter(Phase phase) {
     phase_ = phase;
     transport_->wake();
-    for (Doorbell* bell : {&engine_bell_, &journal_bell_, &maintenance_bell_, &reader_bell_}) {
+    for (Doorbell* bell :
+         {&engine_bell_, &journal_bell_, &maintenance_bell_, &reader_bell_, &long_frame_bell_}) {
       bell->ring();
     }
   }
@@ -153,6 +156,7 @@ class ThreadedServer final : public Server {
       }
       // Requests go first, so that the engine works while this thread writes.
       if (stages_.replies.take_requests()) engine_bell_.ring();
+      if (stages_.gateway.has_long_frames()) long_frame_bell_.ring();
       if (stages_.replies.step() && engine_wants_room_.exchange(false)) engine_bell_.ring();
       stages_.gateway.flush();
       stages_.pipeline.meters.gateway.connections.set(stages_.gateway.connections());
@@ -212,6 +216,16 @@ class ThreadedServer final : public Server {
     }
   }
 
+  void run_long_frames() {
+    while (phase_ != Phase::all_end) {
+      if (stages_.long_frames.step()) {
+        transport_->wake();
+      } else {
+        long_frame_bell_.wait(std::chrono::hours(1));
+      }
+    }
+  }
+
   const bool busy_poll_;
   Replica* const replica_;
   persistence::Store store_;
@@ -223,6 +237,7 @@ class ThreadedServer final : public Server {
   Doorbell journal_bell_;
   Doorbell maintenance_bell_;
   Doorbell reader_bell_;
+  Doorbell long_frame_bell_;
   Clock& clock_;
   std::atomic<Phase> phase_ = Phase::serving;
   std::atomic<bool> engine_wants_room_ = false;
@@ -233,6 +248,7 @@ class ThreadedServer final : public Server {
   std::thread journal_thread_;
   std::thread maintenance_thread_;
   std::thread reader_thread_;
+  std::thread long_frame_thread_;
   std::unique_ptr<MetricsEndpoint> endpoint_;
 };
 

@@ -6,6 +6,7 @@
 #include "server/maintenance/maintenance_stage.hpp"
 #include "server/pipeline/engine_stage.hpp"
 #include "server/pipeline/journal_stage.hpp"
+#include "server/pipeline/prepared_import.hpp"
 #include "server/pipeline/reply_stage.hpp"
 #include "server/reads/reader_stage.hpp"
 
@@ -36,7 +37,10 @@ struct Stages {
         snapshots(pipeline, store.report.snapshot_sequence, store.report.replayed_bytes,
                   settings.snapshots, snapshotter, clock),
         maintenance(pipeline, store, settings.store, snapshots, std::move(resident_bytes), clock),
-        reader(pipeline, *store.disk, store.identity, clock) {
+        reader(pipeline, *store.disk, store.identity, clock),
+        long_frames(gateway.long_frames(), [limits = settings.engine](gateway::HeapBytes& frame) {
+          return prepare_import(frame, limits);
+        }) {
     if (replica != nullptr && lacks_an_archive(*store.disk, engine.state())) {
       pipeline.snapshot_wanted_at = store.report.sequence;
     }
@@ -53,6 +57,7 @@ struct Stages {
   alignas(kCacheLineBytes) SnapshotScheduler snapshots;
   MaintenanceStage maintenance;
   alignas(kCacheLineBytes) ReaderStage reader;
+  alignas(kCacheLineBytes) gateway::LongFrameStage long_frames;
 };
 
 }  // namespace usher::server

@@ -34,6 +34,23 @@ struct RoutingJob {
   bool in_doubt = false;
 };
 
+// A job that is still a frame, since decoding a plan would hold up the gateway's thread.
+struct QueuedFrame {
+  Bytes frame;
+  msg::OperationType type = 0;
+  client::Deadline taken_at = client::Deadline::clock::now();
+
+  std::size_t bytes() const { return frame.size() + kJobBytes; }
+};
+
+RoutingJob job_of(const QueuedFrame& queued) {
+  RoutingJob job{msg::RequestDecoder().decode(queued.frame), queued.bytes(), queued.taken_at};
+  const Duration given(job.request.timeout_ms);
+  job.deadline = job.taken_at +
+                 (given > Duration(0) ? std::min(given, kLongestRoutingTime) : kUsualRoutingTime);
+  return job;
+}
+
 // A Router, with what steers it. One thread at a time uses it.
 struct Upstream {
   client::Forwarding forwarding;
@@ -69,11 +86,11 @@ class RoutingProxy::Caller final : public gateway::ProxySession,
   }
   ~Caller() override {
     if (is_admitted_) --proxy_.callers_;
-    for (const RoutingJob& job : queue_) proxy_.queued_bytes_ -= job.bytes;
+    for (const QueuedFrame& queued : queue_) proxy_.queued_bytes_ -= queued.bytes();
     for (const RoutingJob& job : round_) proxy_.queued_bytes_ -= job.bytes;
   }
 
-  bool submit(const msg::RequestHeader& /*header*/, ByteView frame) override {
+  bool submit(const msg::RequestHeader& header, ByteView frame) override {
     const std::size_t bytes = frame.size() + kJobBytes;
     const std::size_t queued = proxy_.queued_bytes_;
     if (queued > 0 && queued + bytes > kMostQueuedBytes) return false;
@@ -86,12 +103,9 @@ class RoutingProxy::Caller final : public gateway::ProxySession,
     }
     proxy_.queued_bytes_ += bytes;
 
-    RoutingJob job{msg::RequestDecoder().decode(frame), bytes};
-    const Duration given(job.request.timeout_ms);
-    job.deadline = job.taken_at +
-                   (given > Duration(0) ? std::min(given, kLongestRoutingTime) : kUsualRoutingTime);
+    QueuedFrame fresh{Bytes(frame.begin(), frame.end()), header.type};
     const std::scoped_lock lock(mutex_);
-    queue_.push_back(std::move(job));
+    queue_.push_back(std::move(fresh));
     if (!std::exchange(is_scheduled_, true)) schedule_round({});
     return true;
   }
@@ -118,7 +132,13 @@ class RoutingProxy::Caller final : public gateway::ProxySession,
   void run_round() {
     if (is_closed_) return;
     const std::size_t old_jobs = round_.size();
-    for (RoutingJob& job : take_jobs()) start_unordered(std::move(job));
+    for (const QueuedFrame& queued : take_frames()) {
+      if (may_be_overtaken(queued.type)) {
+        start_unordered(job_of(queued));
+      } else {
+        round_.push_back(job_of(queued));
+      }
+    }
     if (!round_.empty()) send_round();
     if (!round_.empty()) start_probe();
     const std::scoped_lock lock(mutex_);
@@ -126,21 +146,20 @@ class RoutingProxy::Caller final : public gateway::ProxySession,
     if (is_scheduled_) schedule_round(queue_.empty() && old_jobs > 0 ? kRoundPause : Duration(0));
   }
 
-  // Fills the round. Gives the jobs that hold nothing up, once all before them have had a round.
-  std::vector<RoutingJob> take_jobs() {
+  // Those for the next round, and those that hold nothing up once all before them have had a round.
+  std::vector<QueuedFrame> take_frames() {
     const std::scoped_lock lock(mutex_);
-    std::vector<RoutingJob> unordered;
-    for (std::size_t taken = 0; !queue_.empty() && taken < kNewJobsPerRound; queue_.pop_front()) {
-      if (!may_be_overtaken(queue_.front().request.body.index())) {
-        round_.push_back(std::move(queue_.front()));
-        ++taken;
-      } else if (taken == 0) {
-        unordered.push_back(std::move(queue_.front()));
-      } else {
+    std::vector<QueuedFrame> frames;
+    for (std::size_t ordered = 0; !queue_.empty() && ordered < kNewJobsPerRound;
+         queue_.pop_front()) {
+      if (!may_be_overtaken(queue_.front().type)) {
+        ++ordered;
+      } else if (ordered > 0) {
         break;
       }
+      frames.push_back(std::move(queue_.front()));
     }
-    return unordered;
+    return frames;
   }
 
   void send_round() {
@@ -269,7 +288,7 @@ class RoutingProxy::Caller final : public gateway::ProxySession,
 
   std::mutex mutex_;
   OnReply on_reply_;
-  std::deque<RoutingJob> queue_;
+  std::deque<QueuedFrame> queue_;
   bool is_scheduled_ = false;
 };
 

@@ -8,7 +8,7 @@
 #include <fmt/format.h>
 
 #include "engine/containers/heap_bytes.hpp"
-#include "engine/limits.hpp"
+#include "engine/records/encoding.hpp"
 #include "engine/requests/operations.hpp"
 #include "engine/requests/validation.hpp"
 #include "engine/state.hpp"
@@ -164,39 +164,54 @@ msg::Seat describe_seat(const Layout& layout, const PlanSeat& seat) {
           seat.kind, seat.x,       seat.y,   seat.joins_next};
 }
 
-StoredPlan::StoredPlan(PlanId id, const Name& name, Layout layout, const FiledSeats& filed)
-    : id_(id),
-      name_(name),
-      layout_(std::move(layout)),
-      seating_(layout_),
-      seat_categories_(filed.categories),
-      archive_(filed.archive) {
+IndexedLayout::IndexedLayout(Layout checked, const FiledSeats& filed)
+    : layout(std::move(checked)), seating(layout), seat_categories(filed.categories) {
   constexpr std::size_t kSeatingBytes = 8;
-  seat_categories_.reserve(layout_.seats.size());
-  for (const PlanSeat& seat : layout_.seats) {
-    seat_categories_.push_back(seat.category);
-    seat_bytes_ += sizeof seat + kSeatingBytes + heap_bytes(seat.id) + heap_bytes(seat.section) +
-                   heap_bytes(seat.row) + heap_bytes(seat.number);
+  seat_categories.reserve(layout.seats.size());
+  for (const PlanSeat& seat : layout.seats) {
+    seat_categories.push_back(seat.category);
+    seat_bytes += sizeof seat + kSeatingBytes + heap_bytes(seat.id) + heap_bytes(seat.section) +
+                  heap_bytes(seat.row) + heap_bytes(seat.number);
   }
+}
+
+std::shared_ptr<const PreparedPlan> prepare_plan(const msg::ImportPlan& request,
+                                                 const EngineLimits& limits) {
+  auto plan = std::make_shared<PreparedPlan>();
+  if (request.seats.size() > limits.plan_seats) {
+    plan->refusal = over_limit("plan_seats", limits.plan_seats,
+                               fmt::format("the plan has {} seats; this server takes at most {}",
+                                           request.seats.size(), limits.plan_seats));
+    return plan;
+  }
+  Layout layout = layout_of(request);
+  if (const auto checked = check_layout(layout); !checked) {
+    plan->refusal = refuse(Status::invalid_plan, checked.error().message);
+    return plan;
+  }
+  Writer(plan->encoded).write(layout);
+  plan->indexed = std::make_shared<IndexedLayout>(std::move(layout));
+  return plan;
 }
 
 std::size_t StoredPlan::other_bytes() const {
   constexpr std::size_t kNamedBytes = 128;
-  return 2 * sizeof *this + heap_bytes(seat_categories_) +
-         (layout_.categories.size() + layout_.areas.size()) * kNamedBytes;
+  return 2 * (sizeof *this + sizeof *indexed_) + heap_bytes(indexed_->seat_categories) +
+         (layout().categories.size() + layout().areas.size()) * kNamedBytes;
 }
 
 const std::string& StoredPlan::label_of(Place place) const {
   // Only the wording of a refusal can ask for it.
   static const std::string kFiledSeat = "of an archived showing";
-  if (!place.is_seat()) return layout_.areas[place.index()].name;
-  return is_filed() ? kFiledSeat : layout_.seats[place.index()].id;
+  if (!place.is_seat()) return layout().areas[place.index()].name;
+  return is_filed() ? kFiledSeat : layout().seats[place.index()].id;
 }
 
 std::optional<Place> StoredPlan::find_area(std::string_view name) const {
-  const auto area = std::ranges::find(layout_.areas, name, &PlanArea::name);
-  if (area == layout_.areas.end()) return std::nullopt;
-  return Place::area(static_cast<std::uint32_t>(area - layout_.areas.begin()));
+  const std::vector<PlanArea>& areas = layout().areas;
+  const auto area = std::ranges::find(areas, name, &PlanArea::name);
+  if (area == areas.end()) return std::nullopt;
+  return Place::area(static_cast<std::uint32_t>(area - areas.begin()));
 }
 
 const StoredPlan* Plans::find(PlanId id) const {
@@ -209,13 +224,19 @@ const StoredPlan* Plans::find(std::string_view name) const {
   return latest == latest_.end() ? nullptr : find(latest->second);
 }
 
-Result<void> Plans::add(PlanId id, const Name& name, const Layout& layout,
-                        const FiledSeats& filed) {
-  if (id != next_id()) return Error{"a plan's id is out of order"};
+Result<void> Plans::add(PlanId id, const Name& name, Layout layout, const FiledSeats& filed) {
   const bool is_filed = filed.archive != 0;
   USHER_TRY(is_filed ? check_filed_layout(layout, filed) : check_layout(layout));
+  return add(id, name,
+             std::make_shared<IndexedLayout>(std::move(layout), is_filed ? filed : FiledSeats{}),
+             filed.archive);
+}
+
+Result<void> Plans::add(PlanId id, const Name& name, std::shared_ptr<IndexedLayout> indexed,
+                        Sequence archive) {
+  if (id != next_id()) return Error{"a plan's id is out of order"};
   const StoredPlan* replaced = find(name);
-  const StoredPlan& plan = plans_.emplace_back(id, name, layout, is_filed ? filed : FiledSeats{});
+  const StoredPlan& plan = plans_.emplace_back(id, name, std::move(indexed), archive);
   bytes_ += plan.seat_bytes() + plan.other_bytes();
   latest_[std::string(name.view())] = id;
   if (replaced != nullptr) note_if_unused(*replaced);
@@ -235,10 +256,10 @@ void Plans::release(PlanId id) {
 std::vector<PlanSeat> Plans::take_seats(PlanId id, Sequence archive) {
   StoredPlan& plan = at(id);
   note_as_needed(plan);
-  bytes_ -= std::exchange(plan.seat_bytes_, 0);
+  bytes_ -= std::exchange(plan.indexed_->seat_bytes, 0);
   plan.archive_ = archive;
-  std::vector<PlanSeat> seats = std::exchange(plan.layout_.seats, {});
-  plan.seating_ = Seating(plan.layout_);
+  std::vector<PlanSeat> seats = std::exchange(plan.indexed_->layout.seats, {});
+  plan.indexed_->seating = Seating(plan.layout());
   return seats;
 }
 
@@ -252,7 +273,20 @@ void Plans::note_as_needed(const StoredPlan& plan) {
 }
 
 Result<void> apply(State& state, Stamp /*stamp*/, const PlanImported& decision) {
-  return state.plans.add(decision.plan_id, decision.name, decision.layout);
+  return decision.prepared
+             ? state.plans.add(decision.plan_id, decision.name, decision.prepared->indexed)
+             : state.plans.add(decision.plan_id, decision.name, decision.layout);
+}
+
+void write_import(Writer& writer, const PlanImported& decision) {
+  writer.write(kFieldCount<PlanImported>);
+  for_each_field(decision, [&]<class Field>(const char*, const Field& field) {
+    if (std::is_same_v<Field, Layout> && decision.prepared) {
+      writer.write_bytes(decision.prepared->encoded);
+    } else {
+      writer.write(field);
+    }
+  });
 }
 
 std::optional<msg::Event> event_of(const PlanImported& imported) {
@@ -264,20 +298,17 @@ std::optional<msg::Event> event_of(const PlanImported& imported) {
 
 Verdict decide(const State& state, const msg::ImportPlan& request, const Context& context) {
   if (!is_name(request.name)) return invalid(name_rule("a plan's name"));
-  if (request.seats.size() > context.limits.plan_seats) {
-    return over_limit("plan_seats", context.limits.plan_seats,
-                      fmt::format("the plan has {} seats; this server takes at most {}",
-                                  request.seats.size(), context.limits.plan_seats));
-  }
-  Layout layout = layout_of(request);
-  if (const auto checked = check_layout(layout); !checked) {
-    return refuse(Status::invalid_plan, checked.error().message);
-  }
+  std::shared_ptr<const PreparedPlan> prepared = context.prepared_plan != nullptr
+                                                     ? context.prepared_plan->shared_from_this()
+                                                     : prepare_plan(request, context.limits);
+  if (prepared->refusal) return *prepared->refusal;
   const StoredPlan* current = state.plans.find(request.name);
-  if (current != nullptr && current->layout() == layout) return Unchanged{};
+  if (current != nullptr && current->layout() == prepared->indexed->layout) return Unchanged{};
   if (!context.at_capacity.empty()) return refuse_at_capacity(context);
-  return PlanImported{state.plans.next_id(), Name(request.name), std::move(layout),
-                      Name(context.caller)};
+  return PlanImported{.plan_id = state.plans.next_id(),
+                      .name = Name(request.name),
+                      .by = Name(context.caller),
+                      .prepared = std::move(prepared)};
 }
 
 Answered answer(const State& state, const msg::ImportPlan& request, Instant /*now*/,

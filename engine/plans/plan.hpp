@@ -4,12 +4,14 @@
 #include <cstdint>
 #include <deque>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "engine/limits.hpp"
 #include "engine/plans/seating.hpp"
 #include "engine/types.hpp"
 
@@ -62,36 +64,67 @@ struct FiledSeats {
 };
 BOOST_DESCRIBE_STRUCT(FiledSeats, (), (archive, categories))
 
+// A layout with all that follows from it. It needs no state, so any thread may make one.
+struct IndexedLayout {
+  // The layout must have passed check_layout.
+  explicit IndexedLayout(Layout checked, const FiledSeats& filed = {});
+  IndexedLayout(const IndexedLayout&) = delete;
+  IndexedLayout& operator=(const IndexedLayout&) = delete;
+
+  Layout layout;
+  Seating seating;
+  // A dense copy, so that pricing a seat does not load its labels.
+  std::vector<std::uint16_t> seat_categories;
+  std::size_t seat_bytes = 0;
+};
+
+// All the work of an import that grows with its seats, done ahead by any thread.
+struct PreparedPlan : std::enable_shared_from_this<PreparedPlan> {
+  // With this, the others are empty.
+  std::optional<Refused> refusal;
+  // It passes to the state that imports it.
+  std::shared_ptr<IndexedLayout> indexed;
+  // The layout as a record holds it.
+  Bytes encoded;
+};
+
+std::shared_ptr<const PreparedPlan> prepare_plan(const msg::ImportPlan& request,
+                                                 const EngineLimits& limits);
+
 class StoredPlan {
  public:
-  // The layout must have passed check_layout.
-  StoredPlan(PlanId id, const Name& name, Layout layout, const FiledSeats& filed = {});
+  StoredPlan(PlanId id, const Name& name, std::shared_ptr<IndexedLayout> indexed,
+             Sequence archive = 0)
+      : id_(id), name_(name), indexed_(std::move(indexed)), archive_(archive) {}
   StoredPlan(const StoredPlan&) = delete;
   StoredPlan& operator=(const StoredPlan&) = delete;
 
   PlanId id() const { return id_; }
   const Name& name() const { return name_; }
-  const Layout& layout() const { return layout_; }
-  const Seating& seating() const { return seating_; }
-  std::uint32_t seat_count() const { return static_cast<std::uint32_t>(seat_categories_.size()); }
+  const Layout& layout() const { return indexed_->layout; }
+  const Seating& seating() const { return indexed_->seating; }
+  std::uint32_t seat_count() const {
+    return static_cast<std::uint32_t>(indexed_->seat_categories.size());
+  }
 
   // If so, only emptied showings have it, and its layout and its seating have no seats.
   bool is_filed() const { return archive_ != 0; }
   Sequence archive() const { return archive_; }
   FiledSeats filed_seats() const {
-    return is_filed() ? FiledSeats{archive_, seat_categories_} : FiledSeats{};
+    return is_filed() ? FiledSeats{archive_, indexed_->seat_categories} : FiledSeats{};
   }
   // The memory that filing it frees, and the rest.
-  std::size_t seat_bytes() const { return seat_bytes_; }
+  std::size_t seat_bytes() const { return indexed_->seat_bytes; }
   std::size_t other_bytes() const;
 
   bool has(Place place) const {
-    return place.index() < (place.is_seat() ? seat_categories_.size() : layout_.areas.size());
+    return place.index() <
+           (place.is_seat() ? indexed_->seat_categories.size() : layout().areas.size());
   }
   std::optional<Place> find_area(std::string_view name) const;
   std::uint16_t category_of(Place place) const {
-    return place.is_seat() ? seat_categories_[place.index()]
-                           : layout_.areas[place.index()].category;
+    return place.is_seat() ? indexed_->seat_categories[place.index()]
+                           : layout().areas[place.index()].category;
   }
   // A seat's id or an area's name.
   const std::string& label_of(Place place) const;
@@ -101,12 +134,8 @@ class StoredPlan {
 
   PlanId id_;
   Name name_;
-  Layout layout_;
-  Seating seating_;
-  // A dense copy, so that pricing a seat does not load its labels.
-  std::vector<std::uint16_t> seat_categories_;
-  Sequence archive_ = 0;
-  std::size_t seat_bytes_ = 0;
+  std::shared_ptr<IndexedLayout> indexed_;
+  Sequence archive_;
   std::size_t showings_ = 0;  // that are not emptied
 };
 
@@ -124,7 +153,10 @@ class Plans {
   std::size_t unused_bytes() const { return unused_bytes_; }
   std::size_t bytes() const { return bytes_; }
 
-  Result<void> add(PlanId id, const Name& name, const Layout& layout, const FiledSeats& filed = {});
+  // Checks and indexes the layout.
+  Result<void> add(PlanId id, const Name& name, Layout layout, const FiledSeats& filed = {});
+  Result<void> add(PlanId id, const Name& name, std::shared_ptr<IndexedLayout> indexed,
+                   Sequence archive = 0);
   // A showing has it from the first until the second, when it is emptied.
   void use(PlanId id);
   void release(PlanId id);
@@ -149,8 +181,14 @@ struct PlanImported {
   Name name;
   Layout layout;
   Name by;
+  // From decide() until the record is written, this stands in place of the layout.
+  std::shared_ptr<const PreparedPlan> prepared = nullptr;
 };
 USHER_DECISION(PlanImported, (plan_id, name, layout, by))
+
+class Writer;
+// Writes its fields, whichever form its layout has.
+void write_import(Writer& writer, const PlanImported& decision);
 
 // Finds the parts of a plan by the names that people type. The stored spelling wins, and a name
 // that could be two is refused with the candidates.

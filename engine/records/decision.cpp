@@ -58,7 +58,14 @@ Result<OrderHandle> apply_next(State& state, Instant at, const Decision& decisio
 void write_record(Instant at, const Decision& decision, Bytes& records) {
   Writer(records).write_block(kTypeNumbers[decision.index()], [&](Writer& writer) {
     writer.write(at);
-    std::visit([&](const auto& kind) { writer.write(kind); }, decision);
+    const auto write_fields = [&]<class Kind>(const Kind& kind) {
+      if constexpr (std::is_same_v<Kind, PlanImported>) {
+        write_import(writer, kind);
+      } else {
+        writer.write(kind);
+      }
+    };
+    std::visit(write_fields, decision);
   });
 }
 

@@ -3,6 +3,8 @@
 #include "engine/records/state_io.hpp"
 
 #include <algorithm>
+#include <array>
+#include <span>
 #include <vector>
 
 #include <fmt/format.h>
@@ -12,7 +14,6 @@
 #include "engine/orders/saved_order.hpp"
 #include "engine/records/encoding.hpp"
 #include "engine/records/sections.hpp"
-#include "engine/requests/prefetcher.hpp"
 #include "engine/showings/showing_changes.hpp"
 #include "engine/state.hpp"
 
@@ -26,8 +27,8 @@ Result<void> restore(State& state, const SavedHeader& saved) {
   return {};
 }
 
-Result<void> restore(State& state, const SavedPlan& saved) {
-  return state.plans.add(saved.id, saved.name, saved.layout, saved.filed);
+Result<void> restore(State& state, SavedPlan saved) {
+  return state.plans.add(saved.id, saved.name, std::move(saved.layout), saved.filed);
 }
 
 Result<void> restore(State& state, const SavedShowing& saved) {
@@ -93,20 +94,89 @@ Result<void> restore(State& state, const SavedQueueMember& saved) {
   return {};
 }
 
+// Few enough to stay in the cache on their way from one thread to another.
+constexpr std::size_t kMostEntries = 256;
+
 template <class Entry>
-Result<void> restore_all(State& state, Reader& reader) {
-  const auto read = [&](Entry& entry) -> Result<bool> {
-    if (reader.at_end()) return false;
-    reader.read(entry);
-    if (reader.failed()) return reader.error("an entry");
-    return true;
+Result<void> restore_all(State& state, std::span<Entry> saved) {
+  for (Entry& entry : saved) USHER_TRY(restore(state, std::move(entry)));
+  return {};
+}
+
+// An order follows a chain of cache misses: index entries, its buyer, the buyer's last order. Each
+// link is prefetched a round before it is needed, and for several orders at once, because a
+// prefetch that misses the TLB stalls, and only those that are issued together stall together.
+Result<void> restore_all(State& state, std::span<SavedOrder> saved) {
+  constexpr std::size_t kGroup = 8;
+  constexpr std::size_t kLinks = 3;
+  struct Ahead {
+    std::uint64_t order_hash = 0;
+    std::uint64_t buyer_hash = 0;
+    const Buyer* buyer = nullptr;
   };
-  const auto keys_of = [](const Entry& entry) -> msg::RequestKeys {
-    if constexpr (std::is_same_v<Entry, SavedOrder>) return {entry.id.uuid, entry.buyer};
+  std::array<Ahead, kMostEntries> ahead;
+  const auto& orders = state.orders.table();
+  const auto& buyers = state.orders.buyers();
+  for (std::size_t at = 0; at < saved.size(); ++at) {
+    ahead[at] = {orders.hash_of(saved[at].id.uuid.bytes),
+                 buyers.hash_of(bytes_of(saved[at].buyer))};
+  }
+  for (std::size_t front = 0; front < saved.size() + kLinks * kGroup; front += kGroup) {
+    const auto group = [&]<class T>(std::span<T> all, std::size_t rounds_behind) {
+      const std::size_t first = front - rounds_behind * kGroup;  // wraps around before the start
+      if (first >= saved.size()) return std::span<T>();
+      return all.subspan(first, std::min(kGroup, saved.size() - first));
+    };
+    for (const Ahead& one : group(std::span<Ahead>(ahead), 0)) {
+      orders.prefetch(one.order_hash);
+      buyers.prefetch(one.buyer_hash);
+    }
+    for (Ahead& one : group(std::span<Ahead>(ahead), 1)) {
+      if (const auto buyer = buyers.guess(one.buyer_hash)) one.buyer = &buyers[buyer];
+    }
+    for (const Ahead& one : group(std::span<Ahead>(ahead), 1)) {
+      if (one.buyer != nullptr) __builtin_prefetch(&one.buyer->orders);
+    }
+    for (const Ahead& one : group(std::span<Ahead>(ahead), 2)) {
+      if (one.buyer != nullptr) __builtin_prefetch(&orders[one.buyer->orders.last].among_all);
+    }
+    for (const SavedOrder& order : group(saved, kLinks)) USHER_TRY(restore(state, order));
+  }
+  return {};
+}
+
+template <class Entry>
+class EntriesOf final : public DecodedEntries {
+ public:
+  Result<void> fill(Reader& reader) {
+    for (count_ = 0; count_ < kMostEntries && !reader.at_end(); ++count_) {
+      reader.read(count_ < entries_.size() ? entries_[count_] : entries_.emplace_back());
+      if (reader.failed()) return reader.error("an entry");
+    }
     return {};
-  };
-  return use_prefetched<Entry>(state, read, keys_of,
-                               [&](const Entry& entry) { return restore(state, entry); });
+  }
+
+  Result<void> move_into(State& state) override {
+    return restore_all(state, std::span(entries_).first(count_));
+  }
+
+ private:
+  // Those past the count are kept for their buffers.
+  std::vector<Entry> entries_;
+  std::size_t count_ = 0;
+};
+
+template <class Entry>
+Result<void> decode_all(Reader& reader, const UseEntries& use) {
+  DecodedEntriesPtr entries;
+  while (!reader.at_end()) {
+    if (dynamic_cast<EntriesOf<Entry>*>(entries.get()) == nullptr) {
+      entries = std::make_unique<EntriesOf<Entry>>();
+    }
+    USHER_TRY(static_cast<EntriesOf<Entry>&>(*entries).fill(reader));
+    USHER_TRY(use(entries));
+  }
+  return {};
 }
 
 using WriteChunk = std::function<Result<void>(ByteView)>;
@@ -236,6 +306,11 @@ Bytes make_chunk(Section section, ByteView entries) {
 }
 
 Result<void> load_state_chunk(State& state, ByteView chunk) {
+  return decode_state_chunk(chunk,
+                            [&](DecodedEntriesPtr& entries) { return entries->move_into(state); });
+}
+
+Result<void> decode_state_chunk(ByteView chunk, const UseEntries& use) {
   Bytes converted;
   if (format1::begins(chunk)) {
     USHER_TRY(format1::convert_chunk(chunk, converted));
@@ -250,7 +325,7 @@ Result<void> load_state_chunk(State& state, ByteView chunk) {
   if (number == 0 || number > kSections)
     return from_later_release(fmt::format("section {}", number));
   return boost::mp11::mp_with_index<kSections>(number - 1, [&](auto index) {
-    return restore_all<boost::mp11::mp_at<SectionEntries, decltype(index)>>(state, reader);
+    return decode_all<boost::mp11::mp_at<SectionEntries, decltype(index)>>(reader, use);
   });
 }
 

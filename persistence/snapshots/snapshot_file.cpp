@@ -1,10 +1,14 @@
 #include "persistence/snapshots/snapshot_file.hpp"
 
 #include <array>
+#include <atomic>
+#include <thread>
 #include <tuple>
 
 #include <fmt/format.h>
 
+#include "base/doorbell.hpp"
+#include "base/ring.hpp"
 #include "persistence/snapshots/archive_file.hpp"
 #include "persistence/snapshots/paced_writer.hpp"
 
@@ -34,14 +38,22 @@ Result<void> write_chunks(PacedWriter& writer, const FileHeader& file_header,
   return write_chunk({});
 }
 
-// Gives the chunks to `state`, or with none only checks them.
+FileFault cannot_load(const Disk& disk, Sequence sequence, std::uint64_t offset, const Error& why) {
+  return {{fmt::format("{} at offset {} cannot be loaded: {}",
+                       disk.path(file_name(FileKind::kSnapshot, sequence)), offset, why.message)},
+          false};
+}
+
+using UseChunk = std::function<Result<void>(std::uint64_t offset, ByteView chunk)>;
+
+// Checks the chunks and gives them to `use`. Without one, it reads from the device.
 Result<void, FileFault> read_chunks(Disk& disk, const StoreIdentity& store, Sequence sequence,
-                                    engine::State* state) {
+                                    const UseChunk& use) {
   const std::string name = file_name(FileKind::kSnapshot, sequence);
   const auto opened = disk.open(name, OpenMode::kRead);
   if (!opened) return FileFault{opened.error(), false};
   File& file = **opened;
-  if (state == nullptr) file.drop_cache();
+  if (!use) file.drop_cache();
   USHER_TRY_LET(file_header, read_header(disk, file, FileKind::kSnapshot, sequence, &store));
   const auto size = file.size();
   if (!size) return FileFault{size.error()};
@@ -66,17 +78,89 @@ Result<void, FileFault> read_chunks(Disk& disk, const StoreIdentity& store, Sequ
       if (body != *size) return damaged("bytes follow the end mark");
       return {};
     }
-    if (state != nullptr) {
-      if (const auto loaded = engine::load_state_chunk(*state, chunk); !loaded) {
-        return FileFault{{fmt::format("{} at offset {} cannot be loaded: {}", disk.path(name),
-                                      offset, loaded.error().message)},
-                         false};
-      }
+    if (const auto used = use ? use(offset, chunk) : Result<void>(); !used) {
+      return cannot_load(disk, sequence, offset, used.error());
     }
     previous_checksum = header.checksum;
     offset = body + header.length;
   }
 }
+
+// A second thread reads, checks and decodes a snapshot while the caller's restores it. Entries keep
+// their order, so neither the state nor the fault depends on how the two are timed.
+class SnapshotLoader {
+ public:
+  SnapshotLoader(Disk& disk, const StoreIdentity& store, Sequence sequence)
+      : disk_(disk), store_(store), sequence_(sequence) {}
+
+  Result<void, FileFault> load_into(engine::State& state) {
+    Result<void, FileFault> decoded;
+    std::thread decoder([&] {
+      decoded = decode();
+      is_decoded_ = true;
+      restorer_bell_.ring();
+    });
+    const Result<void, FileFault> restored = restore(state);
+    is_restored_ = true;
+    decoder_bell_.ring();
+    decoder.join();
+    return restored ? decoded : restored;
+  }
+
+ private:
+  struct Parcel {
+    std::uint64_t chunk_offset = 0;
+    engine::DecodedEntriesPtr entries;
+  };
+  static constexpr std::size_t kParcels = 16;
+  static constexpr std::chrono::seconds kLongestSleep{1};
+
+  Result<void, FileFault> decode() {
+    Ring<Parcel>::Cursor parcels(ring_, 0);
+    return read_chunks(disk_, store_, sequence_, [&](std::uint64_t offset, ByteView chunk) {
+      return engine::decode_state_chunk(chunk, [&](auto& entries) -> Result<void> {
+        while (parcels.available() == 0) {
+          if (is_restored_) return Error{"an earlier entry has failed"};
+          decoder_bell_.wait(kLongestSleep);
+        }
+        parcels[0].chunk_offset = offset;
+        parcels[0].entries.swap(entries);
+        parcels.advance();
+        parcels.publish();
+        restorer_bell_.ring();
+        return {};
+      });
+    });
+  }
+
+  Result<void, FileFault> restore(engine::State& state) {
+    Ring<Parcel>::Cursor parcels(ring_, 1);
+    while (!is_decoded_ || parcels.available() > 0) {
+      if (parcels.available() == 0) {
+        restorer_bell_.wait(kLongestSleep);
+        continue;
+      }
+      if (const auto moved = parcels[0].entries->move_into(state); !moved) {
+        return cannot_load(disk_, sequence_, parcels[0].chunk_offset, moved.error());
+      }
+      parcels.advance();
+      parcels.publish();
+      // This thread is the slower, so it pays for waking the other only now and then.
+      if (parcels.available() <= kParcels / 2) decoder_bell_.ring();
+    }
+    return {};
+  }
+
+  Ring<Parcel> ring_{kParcels};
+  Doorbell decoder_bell_;
+  Doorbell restorer_bell_;
+  Disk& disk_;
+  const StoreIdentity& store_;
+  const Sequence sequence_;
+  // Each is set when its thread has ended, well or badly.
+  std::atomic<bool> is_decoded_ = false;
+  std::atomic<bool> is_restored_ = false;
+};
 
 }  // namespace
 
@@ -97,7 +181,7 @@ Result<void> write_snapshot(Disk& disk, Clock& clock, Random& random, const Stor
 Result<engine::StatePtr, FileFault> load_snapshot(Disk& disk, const StoreIdentity& store,
                                                   Sequence sequence, std::uint64_t hash_seed) {
   engine::StatePtr state = engine::make_state(hash_seed);
-  USHER_TRY(read_chunks(disk, store, sequence, state.get()));
+  USHER_TRY(SnapshotLoader(disk, store, sequence).load_into(*state));
   const Sequence held = engine::summarize(*state).sequence;
   if (held == sequence) return state;
   return FileFault{damage_at(disk.path(file_name(FileKind::kSnapshot, sequence)), 0,

@@ -8,6 +8,7 @@
 #include "schemas/cpp/event_cursor.hpp"
 #include "schemas/cpp/version.hpp"
 #include "server/logging.hpp"
+#include "server/pipeline/prepared_import.hpp"
 
 namespace usher::server {
 
@@ -228,15 +229,19 @@ void EngineStage::dispatch(const gateway::RequestSlot& slot, engine::Context& co
     } else if constexpr (HandledBy<Op, Handler::snapshots>) {
       hand_to(snapshot_orders_, in);
     } else {
-      decide(in, slot.frame().size(), context);
+      decide(in, slot, context);
     }
   };
   std::visit(handle, in.request.body);
 }
 
-void EngineStage::decide(const Incoming& in, std::size_t frame_bytes, engine::Context& context) {
-  pressure_.describe_room(
-      promised_bytes(engine::memory_use(state())) + room_needed(in.request, frame_bytes), context);
+void EngineStage::decide(const Incoming& in, const gateway::RequestSlot& slot,
+                         engine::Context& context) {
+  const PreparedImport* prepared = prepared_import(slot);
+  context.prepared_plan = prepared ? prepared->plan.get() : nullptr;
+  const std::uint64_t room =
+      prepared ? prepared->room_bytes : room_needed(in.request, slot.frame().size());
+  pressure_.describe_room(promised_bytes(engine::memory_use(state())) + room, context);
   Bytes& records = in.batch.records;
   const std::size_t recorded = records.size();
   const engine::ReplyFrame reply = engine_.respond(in.request, context, records);

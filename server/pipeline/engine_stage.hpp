@@ -82,7 +82,7 @@ class EngineStage {
   void update_meters(const engine::Context& context, const Batch& batch);
 
   void dispatch(const gateway::RequestSlot& slot, engine::Context& context, Batch& batch);
-  void decide(const Incoming& in, std::size_t frame_bytes, engine::Context& context);
+  void decide(const Incoming& in, const gateway::RequestSlot& slot, engine::Context& context);
   void hand_to(WorkQueue& worker, const Incoming& in);
   void refuse_as_standby(const Incoming& in);
   // One for each operation whose handler is "server" or "feeds".

@@ -36,11 +36,13 @@ void Pressure::describe(std::size_t waiting, const engine::MemoryUse& use,
   context.memory_short = memory_level(pipeline_, promised_bytes(use)) >= MemoryLevel::low &&
                          use.abandoned_bytes >= room_within(pipeline_.memory_limit_bytes) / 16;
   storage_ = storage_shortage();
-  describe_room(promised_bytes(use), context);
+  judge_room(promised_bytes(use), context);
 }
 
-void Pressure::describe_room(std::uint64_t promised, engine::Context& context) const {
+void Pressure::judge_room(std::uint64_t promised, engine::Context& context) {
   const MemoryLevel level = memory_level(pipeline_, promised);
+  const std::uint64_t limit = pipeline_.memory_limit_bytes;
+  unchanged_below_ = level >= MemoryLevel::full ? 0 : limit == 0 ? UINT64_MAX : limit;
   context.memory_overfull = level == MemoryLevel::overfull;
   const Shortage shortage =
       level >= MemoryLevel::full

@@ -39,7 +39,9 @@ class Pressure {
   // Call it at each step, with the requests that wait.
   void describe(std::size_t waiting, const engine::MemoryUse& use, engine::Context& context);
   // Call it before each request of that step, since one step can promise much.
-  void describe_room(std::uint64_t promised, engine::Context& context) const;
+  void describe_room(std::uint64_t promised, engine::Context& context) {
+    if (promised >= unchanged_below_) judge_room(promised, context);
+  }
 
  private:
   // Why nothing new is taken, if anything says so.
@@ -49,12 +51,15 @@ class Pressure {
     std::uint64_t allowed = 0;
   };
 
+  void judge_room(std::uint64_t promised, engine::Context& context);
   bool is_overloaded(std::size_t waiting, Instant now);
   Shortage storage_shortage() const;
 
   const Pipeline& pipeline_;
   const Replica* const replica_;
   Shortage storage_;
+  // The context stays right for as long as less than this is promised.
+  std::uint64_t unchanged_below_ = 0;
   std::optional<Instant> backlog_since_;
 };
 

@@ -44,6 +44,7 @@ void Rig::settle() {
   for (int round = 0; round < kRoundsToSettle; ++round) {
     client_->pump();
     stages_.replies.take_requests();
+    stages_.long_frames.step();
     stages_.engine.step();
     USHER_CHECK(stages_.journal.step().ok());
     USHER_CHECK(stages_.maintenance.step().ok());

@@ -55,6 +55,7 @@ class GatewayRig {
     for (bool active = true; active;) {
       active = false;
       gateway.take_requests();
+      active |= checks_long_frames && long_frames_.step();
       gateway.flush();
       for (const auto& client : clients_) active |= client->pump();
       active |= gateway.has_work();
@@ -98,6 +99,7 @@ class GatewayRig {
   std::size_t waiting() const { return engine_.available(); }
 
   testing::FakeClock clock;
+  bool checks_long_frames = true;
   // For each request decided, the name of its token.
   std::vector<std::string> callers;
 
@@ -110,6 +112,9 @@ class GatewayRig {
 
  public:
   Gateway gateway;
+
+ private:
+  LongFrameStage long_frames_{gateway.long_frames(), [](HeapBytes&) { return nullptr; }};
 };
 
 }  // namespace usher::gateway

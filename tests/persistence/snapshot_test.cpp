@@ -161,6 +161,38 @@ TEST_F(Snapshots, ALargeOneIsSyncedAndPacedByTheMegabyte) {
   EXPECT_EQ(shop.clock.boot(), std::chrono::seconds(megabytes));
 }
 
+TEST_F(Snapshots, ThousandsOfOrdersLoadInOrderAndLateDamageIsStillFound) {
+  engine::Engine engine(engine::make_state(1));
+  Bytes records;
+  const auto ask = [&](msg::Operation body) {
+    engine.handle({.id = 1, .body = std::move(body)},
+                  {.now = testing::kTestEpoch, .random = shop.random}, records);
+  };
+  ask(msg::ImportPlan{.name = "field", .areas = {{.name = "lawn", .capacity = 50'000}}});
+  ask(msg::AddShowing{.name = "gala",
+                      .plan = "field",
+                      .starts_at = to_ms(testing::kTestEpoch + std::chrono::days(1))});
+  for (int order = 0; order < 20'000; ++order) {
+    ask(msg::Lock{.order = shop.random.uuid(),
+                  .buyer = "buyer-" + std::to_string(order % 7000),
+                  .items = {{.showing = "gala", .area = "lawn", .quantity = 1}}});
+  }
+  const engine::StateSummary saved = engine::summarize(engine.state());
+  ASSERT_EQ(saved.orders, 20'000U);
+  const StoreIdentity store = *read_identity(disk);
+  ASSERT_TRUE(succeeds(write_snapshot(disk, shop.clock, shop.random, store, engine.state(), {})));
+
+  const auto loaded = load_snapshot(disk, store, saved.sequence, 2);
+  ASSERT_TRUE(loaded);
+  EXPECT_TRUE(succeeds(engine::check_invariants(**loaded)));
+  EXPECT_EQ(engine::state_hash(**loaded), engine::state_hash(engine.state()));
+
+  const std::string name = snapshot_name(saved.sequence);
+  flip(name, disk.contents(name).size() - 100);
+  EXPECT_THAT(load_snapshot(disk, store, saved.sequence, 2).error().error.message,
+              HasSubstr("checksum"));
+}
+
 TEST_F(Snapshots, AnAuditFindsRotThatAStartHasNoNeedToRead) {
   const Sequence older = sell_and_snapshot(13, {});
   sell_and_snapshot(10, {});

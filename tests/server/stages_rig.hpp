@@ -35,6 +35,7 @@ struct StagesRig : FakePlatform, Stages {
     for (bool active = true; active;) {
       active = client->pump();
       active |= replies.take_requests();
+      active |= steps_long_frames && long_frames.step();
       engine_step = engine.step();
       active |= engine_step.published;
       if (!journal_failed) {
@@ -69,6 +70,7 @@ struct StagesRig : FakePlatform, Stages {
 
   EngineStage::Step engine_step;
   bool journal_failed = false;
+  bool steps_long_frames = true;
   std::vector<msg::Reply> last_replies;
 };
 
