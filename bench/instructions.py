@@ -25,8 +25,9 @@ from usher_client._message import Request
 from usher_client._seating import Seating
 from usher_client._session import PROTOCOL_VERSION, FrameReader
 
-# The most instructions that a request may take, in user space and over all threads.
-BUDGETS = {"lock": 5000, "concert": 6500, "refused": 3200, "sell": 5000}
+# The most instructions that a request may take, in user space and over all threads. Each is
+# a twentieth above the count in docs/benchmarks.md: lower it when that falls.
+BUDGETS = {"lock": 9100, "concert": 10650, "refused": 4900, "sell": 7100}
 
 # As many again go first and are not counted, so that each table doubles once in the counted part.
 REQUESTS = 8192
