@@ -52,7 +52,7 @@ class SmallList {
   template <class... Arguments>
   T& emplace_back(Arguments&&... arguments) {
     if (size_ == capacity_) grow();
-    T* added = new (data_ + size_) T{std::forward<Arguments>(arguments)...};
+    T* added = new (static_cast<void*>(data_ + size_)) T{std::forward<Arguments>(arguments)...};
     ++size_;
     return *added;
   }
