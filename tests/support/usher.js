@@ -8,7 +8,7 @@
 //   await fetch(`${web.url}/healthz`);
 
 import { spawn } from "node:child_process";
-import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -30,6 +30,14 @@ export async function until(condition, what = String(condition)) {
     if (Date.now() > deadline) throw new Error(`waited in vain for: ${what}`);
     await sleep(10);
   }
+}
+
+/** Stops a process, and waits until all its threads have stopped: the signal alone takes a while. */
+export async function freeze(pid) {
+  process.kill(pid, "SIGSTOP");
+  const tasks = `/proc/${pid}/task`;
+  const isStopped = (task) => /\) T /.test(readFileSync(join(tasks, task, "stat"), "utf8"));
+  await until(() => readdirSync(tasks).every(isStopped), "the process to stop");
 }
 
 /** One run of the executable, with what it has printed so far in `output` and `errors`. */

@@ -6,7 +6,7 @@ import { rmSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 
-import { until } from "../support/usher.js";
+import { freeze, until } from "../support/usher.js";
 import {
   addShowing,
   assertRefused,
@@ -209,7 +209,7 @@ test("in a crowd", async (t) => {
       await until(() => refused.length === count - admitted);
       return replies;
     };
-    process.kill(usher.server.pid, "SIGSTOP");
+    await freeze(usher.server.pid);
     await crowdIn(20, 8, (at) => shop.buyer(at).send("GET /v1/showings/gala/queue/place"));
     const locks = await crowdIn(9, 6, (at) =>
       shop.buyer(at).send("POST /v1/orders", atGala(`C-${at + 1}`)),

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { until } from "../support/usher.js";
+import { freeze, until } from "../support/usher.js";
 import { addShowing, assertRefused, jwt, openGateway, openShop, openSocket } from "./shop.js";
 
 const head = (line, ...headers) =>
@@ -224,7 +224,7 @@ test("limits", async (t) => {
     "while the server is stuck, requests past the queue are told to come back",
     async () => {
       const small = await openGateway(usher, ["--workers", "2", "--max-queued", "2"]);
-      process.kill(usher.server.pid, "SIGSTOP");
+      await freeze(usher.server.pid);
       const replies = Array.from({ length: 8 }, () => small.anyone.send("GET /healthz"));
       const first = await Promise.race(replies).finally(() =>
         process.kill(usher.server.pid, "SIGCONT"),
