@@ -112,13 +112,22 @@ Result<std::vector<Uuid>, Failure> Router::stores() {
 
 std::optional<std::size_t> Router::likely_position(const ShardCache& cache,
                                                    const msg::Operation& operation) {
-  const std::size_t shards = cache.map()->shards.size();
-  if (shards == 0) return 0;
+  const auto map = cache.map();
+  if (map->shards.empty()) return 0;
   const Route route(operation);
   if (route.way == ShardRoute::any || route.way == ShardRoute::venue) return std::nullopt;
-  if (shards == 1) return 0;
-  if (!route.showings.empty()) return cache.position_of(route.showings.front());
-  return route.way == ShardRoute::order ? cache.position_of(route.order) : std::nullopt;
+  std::optional<std::size_t> position;
+  if (map->shards.size() == 1) {
+    position = 0;
+  } else if (!route.showings.empty()) {
+    position = cache.position_of(route.showings.front());
+  } else if (route.way == ShardRoute::order) {
+    position = cache.position_of(route.order);
+  }
+  // Behind the one call that waits for a dead shard, it could not be refused at once.
+  const bool is_well =
+      position && *position < map->shards.size() && !cache.is_failing(map->shards[*position].name);
+  return is_well ? position : std::nullopt;
 }
 
 // Requests whose shard is known are pipelined. Any other waits for all before it, since one of them

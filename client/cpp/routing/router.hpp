@@ -28,7 +28,8 @@ class Router {
   Result<std::vector<Uuid>, Failure> stores();
 
   // The position of the one shard that the request would be pipelined to, by what is known now; 0
-  // for a single server. None if routing it takes round trips of its own. Thread-safe.
+  // for a single server. None if routing it takes round trips of its own, or that shard is failing.
+  // Thread-safe.
   static std::optional<std::size_t> likely_position(const ShardCache& cache,
                                                     const msg::Operation& operation);
 
