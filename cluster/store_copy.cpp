@@ -232,22 +232,7 @@ Result<Peer, Failure> Peer::open(const std::string& address, const ShardIdentity
 }
 
 client::Client::Outcome Peer::ask(msg::Operation operation) {
-  const client::Deadline deadline = client::deadline_in(kPeerTime);
-  std::optional<client::Client::Outcome> outcome;
-  USHER_CHECK(connection_.queue({next_id_++, std::move(operation)}));
-  while (!outcome) {
-    Result<void> step = connection_.flush();
-    if (step && !connection_.wait(deadline)) step = Error{"no reply came in time"};
-    if (step) {
-      step = connection_.receive([&](msg::Reply& reply) {
-        if (outcome) return;
-        outcome = reply.status == msg::Status::ok ? client::Client::Outcome(std::move(reply.body))
-                                                  : Failure::refused(reply);
-      });
-    }
-    if (!step && !outcome) return Failure::not_done(step.error().message);
-  }
-  return *std::move(outcome);
+  return connection_.ask(std::move(operation), client::deadline_in(kPeerTime));
 }
 
 Result<server::CommittedRun, Failure> Peer::read_after(Sequence last) {

@@ -60,7 +60,6 @@ class Peer {
   explicit Peer(client::Connection connection) : connection_(std::move(connection)) {}
 
   client::Connection connection_;
-  std::uint64_t next_id_ = 2;
   // What the peer is known to have on disk.
   Sequence durable_ = 0;
 };
