@@ -7,6 +7,7 @@ set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 
 option(USHER_JEMALLOC "Link the executable with jemalloc, which sanitizers cannot run" OFF)
+option(USHER_PROFILE "Optimise the path of a request with a profile; needs Clang, Ninja and a unity build" OFF)
 option(USHER_FUZZ "Build the fuzzer, and record coverage in the libraries that it tests" OFF)
 option(USHER_TESTS "Build the tests and the microbenchmarks" ON)
 
@@ -16,6 +17,10 @@ include(cmake/targets.cmake)
 foreach(folder base schemas engine persistence gateway server client/cpp cluster api webhooks web bench cli packaging)
   add_subdirectory(${folder})
 endforeach()
+
+if(USHER_PROFILE)
+  include(cmake/profile.cmake)
+endif()
 
 if(USHER_TESTS)
   enable_testing()

@@ -4,26 +4,6 @@
 
 namespace usher {
 
-namespace {
-
-// Nearly every name is, and this tells eight bytes at a time.
-bool is_printable_ascii(std::string_view text) {
-  constexpr std::uint64_t kOnes = 0x0101010101010101;
-  // A byte's high bit ends up set if it is below a space, is DEL, or was set already.
-  const auto flag = [](std::uint64_t word) { return (word - kOnes * ' ') | (word + kOnes) | word; };
-  std::uint64_t flags = 0;
-  std::size_t at = 0;
-  for (std::uint64_t word = 0; at + sizeof word <= text.size(); at += sizeof word) {
-    std::memcpy(&word, &text[at], sizeof word);
-    flags |= flag(word);
-  }
-  std::uint64_t last = kOnes * ' ';
-  for (; at < text.size(); ++at) last = last << 8 | static_cast<std::uint8_t>(text[at]);
-  return ((flags | flag(last)) & kOnes * 0x80) == 0;
-}
-
-}  // namespace
-
 bool is_utf8(std::string_view text) {
   if (is_printable_ascii(text)) return true;
   for (std::size_t at = 0; at < text.size();) {
@@ -45,7 +25,6 @@ bool is_utf8(std::string_view text) {
 }
 
 bool has_control_characters(std::string_view utf8) {
-  if (is_printable_ascii(utf8)) return false;
   std::uint8_t previous = 0;
   for (const char character : utf8) {
     const auto byte = static_cast<std::uint8_t>(character);

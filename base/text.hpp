@@ -10,6 +10,26 @@ namespace usher {
 
 inline constexpr std::size_t kMaxNameBytes = 64;
 
+// Nearly every name is, and this tells eight bytes at a time.
+inline bool is_printable_ascii(std::string_view text) {
+  constexpr std::uint64_t kOnes = 0x0101010101010101;
+  std::uint64_t word = kOnes * ' ';
+  std::uint64_t flags = 0;
+  // A byte's high bit ends up set if it is below a space, is DEL, or was set already.
+  const auto flag = [&] { flags |= (word - kOnes * ' ') | (word + kOnes) | word; };
+  if (text.size() < sizeof word) {
+    for (const char byte : text) word = word << 8 | static_cast<std::uint8_t>(byte);
+  } else {
+    for (std::size_t at = 0; at + sizeof word < text.size(); at += sizeof word) {
+      std::memcpy(&word, &text[at], sizeof word);
+      flag();
+    }
+    std::memcpy(&word, &text[text.size() - sizeof word], sizeof word);
+  }
+  flag();
+  return (flags & kOnes * 0x80) == 0;
+}
+
 // Strict: no overlong forms, surrogates or values past U+10FFFF.
 bool is_utf8(std::string_view text);
 

@@ -6,9 +6,6 @@ target_include_directories(usher_options INTERFACE ${PROJECT_SOURCE_DIR} ${USHER
 target_compile_options(usher_options INTERFACE
   -Wall -Wextra -Wshadow -Werror -Wno-missing-field-initializers)
 
-# For the path of a lock: it is many tiny functions, which gain much from being inlined.
-set(USHER_INLINE_MORE "$<$<AND:$<CONFIG:Release>,$<CXX_COMPILER_ID:Clang>>:-mllvm=-inline-threshold=700>")
-
 # usher_precompile(NAME HEADER...) makes a target whose precompiled headers others can reuse.
 function(usher_precompile name)
   file(CONFIGURE OUTPUT ${name}.cpp CONTENT "")

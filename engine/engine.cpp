@@ -19,7 +19,7 @@ constexpr Duration kAbandonedMemoryWhenShort = std::chrono::minutes(1);
 constexpr Duration kLongestSleep{250};
 
 // Returns the order that the decision is about, if any.
-[[gnu::noinline]] OrderHandle commit(State& state, const Decision& decision, Instant now,
+OrderHandle commit(State& state, const Decision& decision, Instant now,
                                      Bytes& records) {
   const Result<OrderHandle> applied = apply_next(state, now, decision);
   // apply() checks again what decide() checked. If they disagree, stopping before anything is
@@ -56,7 +56,7 @@ msg::ReplyWriter Engine::begin_reply(std::uint64_t id, Status status) {
   return reply;
 }
 
-[[gnu::noinline]] ReplyFrame Engine::refusal(std::uint64_t id, const Refused& refused) {
+ReplyFrame Engine::refusal(std::uint64_t id, const Refused& refused) {
   msg::write(*refused.facts, begin_reply(id, refused.status).body_as<msg::Refusal>());
   return {refused.status, frame_.end_frame()};
 }
@@ -69,7 +69,7 @@ ReplyFrame Engine::run(std::uint64_t id, const Op& operation, const Context& con
   if (const Checked<void> fetched = filed.fetch_for(operation); !fetched) {
     return refusal(id, fetched.error());
   }
-  if constexpr (requires { throttle_->pass(state, operation, context); }) {
+  if constexpr (AsksForSeats<Op>) {
     const Checked<void> passed = throttle_->pass(state, operation, context);
     if (!passed) return refusal(id, passed.error());
   }

@@ -11,9 +11,7 @@ add_custom_command(OUTPUT ${outputs}
 add_custom_target(usher_generated DEPENDS ${outputs})
 
 usher_library(schemas usher_base)
-target_compile_options(usher_schemas PRIVATE ${USHER_INLINE_MORE})
 add_dependencies(usher_schemas usher_generated)
-set_source_files_properties(cpp/version.cpp PROPERTIES
-  COMPILE_DEFINITIONS USHER_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(usher_schemas PRIVATE USHER_VERSION="${PROJECT_VERSION}")
 
 usher_precompile(usher_headers)

@@ -9,38 +9,8 @@
 namespace usher::engine {
 namespace {
 
-bool may_throttle(const State& state, const Context& context) {
-  return context.overloaded || state.showings.ever_limited_rates();
-}
-
-}  // namespace
-
-Checked<void> Throttle::pass(const State& state, const msg::Lock& request, const Context& context) {
-  if (!may_throttle(state, context) || state.orders.find({request.order})) return {};
-  return pass_new(state, request.items, request.buyer, context);
-}
-
-Checked<void> Throttle::pass(const State& state, const msg::Book& request, const Context& context) {
-  if (!request.payment.empty() || request.counter || state.orders.find({request.order})) return {};
-  return pass_new(state, request.items, request.buyer, context);
-}
-
-Checked<void> Throttle::pass(const State& state, const msg::Swap& request, const Context& context) {
-  if (const OrderHandle handle = state.orders.find({request.order})) {
-    const StoredOrder& order = state.orders[handle];
-    if (order.counter || has_swapped(order, request)) return {};
-  }
-  return pass_new(state, request.items, request.buyer, context);
-}
-
-Checked<void> Throttle::pass_new(const State& state, const std::vector<msg::Item>& items,
-                                 std::string_view buyer, const Context& context) {
-  if (context.overloaded) {
-    Refused refused = refuse_busy("the server is overloaded", std::chrono::seconds(1));
-    refused.facts->limit = "overload";
-    return refused;
-  }
-  std::optional<std::uint32_t> per_second;
+Limit rate_allowed(const State& state, const std::vector<msg::Item>& items) {
+  Limit per_second;
   const auto consider = [&](std::string_view name) {
     if (const ShowingHandle showing = state.showings.find(name)) {
       keys::locks_per_second.combine(per_second, state.showings[showing].policy);
@@ -50,14 +20,45 @@ Checked<void> Throttle::pass_new(const State& state, const std::vector<msg::Item
     consider(item.showing);
     if (item.best) std::ranges::for_each(item.best->also_in, consider);
   }
-  if (!per_second || !is_name(buyer)) return {};
+  return per_second;
+}
+
+bool always_passes(const State& state, const msg::Lock& request) {
+  return static_cast<bool>(state.orders.find({request.order}));
+}
+
+bool always_passes(const State& state, const msg::Book& request) {
+  return !request.payment.empty() || request.counter || state.orders.find({request.order});
+}
+
+bool always_passes(const State& state, const msg::Swap& request) {
+  const OrderHandle order = state.orders.find({request.order});
+  return order && (state.orders[order].counter || has_swapped(state.orders[order], request));
+}
+
+}  // namespace
+
+template <AsksForSeats Op>
+Checked<void> Throttle::pass(const State& state, const Op& request, const Context& context) {
+  const Limit per_second = rate_allowed(state, request.items);
+  if ((!per_second && !context.overloaded) || always_passes(state, request)) return {};
+  if (context.overloaded) {
+    Refused refused = refuse_busy("the server is overloaded", std::chrono::seconds(1));
+    refused.facts->limit = "overload";
+    return refused;
+  }
+  if (!is_name(request.buyer)) return {};
   const TokenBuckets::Fine wait =
-      buckets_.take(hash_bytes(bytes_of(buyer), state.hash_seed), *per_second,
+      buckets_.take(hash_bytes(bytes_of(request.buyer), state.hash_seed), *per_second,
                     state.clock.steady(context.now).time_since_epoch());
   if (wait.count() == 0) return {};
   return refuse_rate(keys::locks_per_second.name, *per_second, std::chrono::ceil<Duration>(wait),
                      fmt::format("a buyer may ask for seats {} times a second", *per_second));
 }
+
+template Checked<void> Throttle::pass(const State&, const msg::Lock&, const Context&);
+template Checked<void> Throttle::pass(const State&, const msg::Book&, const Context&);
+template Checked<void> Throttle::pass(const State&, const msg::Swap&, const Context&);
 
 void Throttle::rest(const State& state, Instant now) {
   buckets_.free_if_full(state.clock.steady(now).time_since_epoch());

@@ -10,20 +10,20 @@
 
 namespace usher::engine {
 
+template <class Op>
+concept AsksForSeats =
+    std::is_same_v<Op, msg::Lock> || std::is_same_v<Op, msg::Book> || std::is_same_v<Op, msg::Swap>;
+
 class Throttle {
  public:
   // Resends and bookings with a payment always pass.
-  Checked<void> pass(const State& state, const msg::Lock& request, const Context& context);
-  Checked<void> pass(const State& state, const msg::Book& request, const Context& context);
-  Checked<void> pass(const State& state, const msg::Swap& request, const Context& context);
+  template <AsksForSeats Op>
+  Checked<void> pass(const State& state, const Op& request, const Context& context);
 
   // Gives back the memory of a rush that is over.
   void rest(const State& state, Instant now);
 
  private:
-  Checked<void> pass_new(const State& state, const std::vector<msg::Item>& items,
-                         std::string_view buyer, const Context& context);
-
   TokenBuckets buckets_;
 };
 

@@ -12,7 +12,8 @@ namespace usher::engine {
 
 // The codec has already checked that every string is UTF-8.
 inline bool is_label(std::string_view text, std::size_t most_bytes = kMaxNameBytes) {
-  return text.empty() || (text.size() <= most_bytes && !has_control_characters(text));
+  return text.empty() ||
+         (text.size() <= most_bytes && (is_printable_ascii(text) || !has_control_characters(text)));
 }
 
 inline bool is_name(std::string_view text) { return !text.empty() && is_label(text); }

@@ -39,7 +39,6 @@ Result<void> Showings::check_hall(const ShowingDetails& details, const Policy& p
 }
 
 void Showings::note_limits(const Name& venue, const Policy& policy) {
-  ever_limited_rates_ = ever_limited_rates_ || policy.locks_per_second;
   if (policy.overlap == Overlap::refuse) refused_overlap_.insert(venue);
 }
 
@@ -64,6 +63,8 @@ Result<void> Showings::add(Plans& plans, const ShowingAdded& added, Sequence map
   if (takes_hall) USHER_TRY(check_hall(details, policy));
   const ShowingHandle handle =
       table_.insert({details, plan, policy, added.fingerprint, Stock(*plan, map_version)});
+  by_handle_.resize(std::max<std::size_t>(by_handle_.size(), handle.index + 1));
+  by_handle_[handle.index] = &table_[handle];
   plans.use(details.plan_id);
   schedule_[{details.starts_at, details.name}] = by_name_[details.name] = handle;
   if (!details.group.empty()) {

@@ -138,9 +138,18 @@ class Showings {
 
   explicit Showings(std::uint64_t hash_seed) : table_(hash_seed) {}
 
-  ShowingHandle find(std::string_view name) const { return table_.find(bytes_of(name)); }
-  StoredShowing& operator[](ShowingHandle handle) { return table_[handle]; }
-  const StoredShowing& operator[](ShowingHandle handle) const { return table_[handle]; }
+  // In a launch, nearly every request names the showing that the one before it named.
+  ShowingHandle find(std::string_view name) const {
+    if (last_found_ && (*this)[last_found_].details.name.view() == name) return last_found_;
+    return last_found_ = table_.find(bytes_of(name));
+  }
+  StoredShowing& operator[](ShowingHandle handle) {
+    USHER_CHECK(handle.index < by_handle_.size());
+    return *by_handle_[handle.index];
+  }
+  const StoredShowing& operator[](ShowingHandle handle) const {
+    return (*const_cast<Showings*>(this))[handle];
+  }
   // Every showing, by start and then by name.
   const Schedule& schedule() const { return schedule_; }
   // Every showing, in an order that no update changes.
@@ -158,8 +167,6 @@ class Showings {
       if (table_[member].shares_limits()) use(member);
     }
   }
-  // If not, no showing has locks_per_second.
-  bool ever_limited_rates() const { return ever_limited_rates_; }
   // If not, no showing of the venue has overlap=refuse.
   bool ever_refused_overlap(const Name& venue) const { return refused_overlap_.contains(venue); }
 
@@ -186,12 +193,14 @@ class Showings {
   void note_limits(const Name& venue, const Policy& policy);
 
   HashTable<StoredShowing> table_;
+  // A request looks its showing up dozens of times. No showing ever leaves the table.
+  std::vector<StoredShowing*> by_handle_;
+  mutable ShowingHandle last_found_;
   Schedule schedule_;
   std::map<Name, ShowingHandle> by_name_;
   std::map<std::pair<Name, Name>, std::vector<ShowingHandle>> groups_;  // by venue and name
   HallSchedule halls_;
   std::set<std::pair<Instant, Name>> allocation_ends_;
-  bool ever_limited_rates_ = false;
   std::set<Name> refused_overlap_;  // venues
 };
 
