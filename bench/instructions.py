@@ -27,7 +27,7 @@ from usher_client._session import PROTOCOL_VERSION, FrameReader
 
 # The most instructions that a request may take, in user space and over all threads. Each is
 # a twentieth above the count in docs/benchmarks.md: lower it when that falls.
-BUDGETS = {"lock": 9100, "concert": 10650, "refused": 4900, "sell": 7100}
+BUDGETS = {"lock": 7350, "concert": 8700, "refused": 3950, "sell": 6200}
 
 # As many again go first and are not counted, so that each table doubles once in the counted part.
 REQUESTS = 8192

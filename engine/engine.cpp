@@ -19,8 +19,7 @@ constexpr Duration kAbandonedMemoryWhenShort = std::chrono::minutes(1);
 constexpr Duration kLongestSleep{250};
 
 // Returns the order that the decision is about, if any.
-OrderHandle commit(State& state, const Decision& decision, Instant now,
-                                     Bytes& records) {
+OrderHandle commit(State& state, const Decision& decision, Instant now, Bytes& records) {
   const Result<OrderHandle> applied = apply_next(state, now, decision);
   // apply() checks again what decide() checked. If they disagree, stopping before anything is
   // written is the only safe course.
@@ -198,8 +197,10 @@ Result<void> Engine::follow(Sequence first, ByteView records, const BeforeFiling
   return replay(*state_, first, records, UINT64_MAX, before_filing);
 }
 
-void Engine::prefetch(ByteView frame) const {
-  prefetcher_.prefetch(*state_, msg::peek_keys(frame));
+KeyedHash Engine::prefetch(ByteView frame) const {
+  const Prefetcher::Hashes& hashes = prefetcher_.prefetch(*state_, msg::peek_keys(frame));
+  if (hashes.buyer != 0) throttle_->prefetch(hashes.buyer);
+  return hashes.device;
 }
 
 Duration Engine::expiry_lag(Instant now) const { return state_->orders.deadlines().lag(now); }

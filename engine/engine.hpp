@@ -52,6 +52,8 @@ struct Context {
   FiledPages* filed_pages = nullptr;
   // If the request imports a plan, this may stand in place of all but its name.
   const PreparedPlan* prepared_plan = nullptr;
+  // The keyed hash of the request's device, if it is known already.
+  KeyedHash device{};
 };
 
 struct ReplyFrame {
@@ -79,8 +81,8 @@ class Engine {
   const msg::Reply& handle(const msg::Request& request, const Context& context, Bytes& records);
 
   // Starts to load the memory that the verified frame will need. Call it once for each
-  // request, Prefetcher::kDistance requests ahead.
-  void prefetch(ByteView frame) const;
+  // request, Prefetcher::kDistance requests ahead. Returns that request's Context::device.
+  KeyedHash prefetch(ByteView frame) const;
 
   // Does a bounded amount of the work that time has made due. Call it before each run of
   // requests, and by the time that it returns: that is `now` if work is left, and never more than

@@ -1,10 +1,10 @@
 // The run from which the release build learns what is frequent: a launch in small, through the
 // codec and the engine. See cmake/profile.cmake. It has no clock, thread or file, so its counts
 // are the same every time.
-#include <fmt/format.h>
-
 #include <string>
 #include <vector>
+
+#include <fmt/format.h>
 
 #include "base/random.hpp"
 #include "engine/engine.hpp"
@@ -23,7 +23,7 @@ class Launch {
   const msg::Reply& send(msg::Operation operation, Status expected = Status::ok) {
     const ByteView frame = encoder_.encode(msg::Request{++sent_, std::move(operation)});
     USHER_CHECK(msg::verify_request(frame).ok());
-    engine_.prefetch(frame);
+    context_.device = engine_.prefetch(frame);
     const engine::ReplyFrame reply = engine_.respond(decoder_.decode(frame), context_, records_);
     USHER_CHECK(engine::memory_use(engine_.state()).promised_bytes > 0);
     USHER_CHECK(msg::decode_reply(reply.frame, reply_).ok());

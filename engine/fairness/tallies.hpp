@@ -24,6 +24,10 @@ class Tallies {
     return tally == nullptr ? 0 : tally->count;
   }
 
+  void prefetch(KeyedHash hash, Handle<StoredShowing> showing) const {
+    table_.prefetch(table_.hash_of(key_of(hash, showing)));
+  }
+
   void add(std::span<const KeyedHash> hashes, Handle<StoredShowing> showing, int tickets) {
     for (const KeyedHash hash : hashes) {
       if (hash == KeyedHash::none) continue;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 
-#include "engine/containers/hash.hpp"
 #include "engine/orders/swap.hpp"
 #include "engine/requests/validation.hpp"
 
@@ -49,7 +48,7 @@ Checked<void> Throttle::pass(const State& state, const Op& request, const Contex
   }
   if (!is_name(request.buyer)) return {};
   const TokenBuckets::Fine wait =
-      buckets_.take(hash_bytes(bytes_of(request.buyer), state.hash_seed), *per_second,
+      buckets_.take(state.orders.buyers().hash_of(bytes_of(request.buyer)), *per_second,
                     state.clock.steady(context.now).time_since_epoch());
   if (wait.count() == 0) return {};
   return refuse_rate(keys::locks_per_second.name, *per_second, std::chrono::ceil<Duration>(wait),

@@ -20,6 +20,9 @@ class Throttle {
   template <AsksForSeats Op>
   Checked<void> pass(const State& state, const Op& request, const Context& context);
 
+  // Takes the hash by which the state's table of buyers knows the name.
+  void prefetch(std::uint64_t buyer) const { buckets_.prefetch(buyer); }
+
   // Gives back the memory of a rush that is over.
   void rest(const State& state, Instant now);
 

@@ -19,6 +19,12 @@ class TokenBuckets {
   // Takes one of the buyer's tokens and returns zero, or returns how long it is until there is one.
   // A buyer is known by a 64-bit hash of the name.
   Fine take(std::uint64_t buyer, std::uint32_t per_second, Fine now);
+  void prefetch(std::uint64_t buyer) const {
+    if (shards_.empty()) return;
+    const std::vector<Bucket>& slots = shards_[buyer >> (64 - kShardBits)].slots;
+    if (!slots.empty()) __builtin_prefetch(&slots[buyer & (slots.size() - 1)]);
+  }
+
   // Gives all memory back once every bucket is full.
   void free_if_full(Fine now) {
     if (now >= all_full_at_) shards_ = std::vector<Shard>();

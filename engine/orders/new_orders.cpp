@@ -51,7 +51,9 @@ std::optional<Verdict> draft_order(const State& state, const auto& request, cons
   }
   if (has_hashed_fields(request)) {
     decision.marks =
-        claim.hashes = {keyed_hash(*state.secret, KeyedHashKind::device, request.device),
+        claim.hashes = {context.device != KeyedHash::none
+                            ? context.device
+                            : keyed_hash(*state.secret, KeyedHashKind::device, request.device),
                         keyed_hash(*state.secret, KeyedHashKind::identity, request.identity),
                         keyed_hash(*state.secret, KeyedHashKind::address, request.address)};
   }

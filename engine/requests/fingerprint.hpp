@@ -22,9 +22,10 @@ class Fingerprinter {
     } else if constexpr (std::is_same_v<T, std::string>) {
       if (!field.empty()) mix(slot, field.data(), field.size());
     } else if constexpr (msg::TableField<T>) {
-      T::fields(field, [&](const msg::FieldInfo& info, const auto& value) {
-        if (!is_hashed(field, &value)) this->add(info.slot, value);
-      });
+      T::fields(field,
+                [&](const msg::FieldInfo& info, const auto& value) __attribute__((always_inline)) {
+                  if (!is_hashed<T>(info.name)) this->add(info.slot, value);
+                });
       mix(slot, "", 0);
     } else if constexpr (msg::OptionalField<T>) {
       if (!field) return;
@@ -41,11 +42,10 @@ class Fingerprinter {
 
  private:
   // A fingerprint has no key, so it must not depend on what is stored only under one.
-  static bool is_hashed(const auto& table, const void* field) {
-    if constexpr (requires { table.identity; }) {
-      return field == &table.device || field == &table.identity || field == &table.address;
-    }
-    return false;
+  template <class Table>
+  static constexpr bool is_hashed(std::string_view field) {
+    return requires(Table table) { table.identity; } &&
+           (field == "device" || field == "identity" || field == "address");
   }
 
   void mix(std::uint64_t slot, const void* bytes, std::size_t size) {

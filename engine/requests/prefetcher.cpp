@@ -15,7 +15,7 @@ void prefetch_record(const T& record) {
 
 }  // namespace
 
-void Prefetcher::prefetch(const State& state, const msg::RequestKeys& keys) {
+const Prefetcher::Hashes& Prefetcher::prefetch(const State& state, const msg::RequestKeys& keys) {
   const HashTable<StoredOrder>& orders = state.orders.table();
   const HashTable<Buyer>& buyers = state.orders.buyers();
   const auto ago = [&](std::size_t calls) -> Hashes& {
@@ -29,6 +29,14 @@ void Prefetcher::prefetch(const State& state, const msg::RequestKeys& keys) {
   }
   if (!keys.new_order_buyer.empty()) {
     buyers.prefetch(newest.buyer = buyers.hash_of(bytes_of(keys.new_order_buyer)));
+  }
+  if (!keys.device.empty() && state.secret) {
+    newest.device = keyed_hash(*state.secret, KeyedHashKind::device, keys.device);
+    state.tallies.prefetch(newest.device, state.showings.last_found());
+  }
+  if (!keys.payment.empty()) {
+    const HashTable<StoredPayment>& payments = state.ledger.payments();
+    payments.prefetch(payments.hash_of(bytes_of(keys.payment)));
   }
 
   if (const Hashes& indexed = ago(2); indexed.buyer != 0) {
@@ -47,6 +55,7 @@ void Prefetcher::prefetch(const State& state, const msg::RequestKeys& keys) {
   } else if (loaded.order != 0) {
     if (const auto order = orders.guess(loaded.order)) prefetch_record(buyers[orders[order].buyer]);
   }
+  return newest;
 }
 
 }  // namespace usher::engine

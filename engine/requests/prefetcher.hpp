@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "base/result.hpp"
+#include "engine/secret.hpp"
 #include "schemas/cpp/codec.hpp"
 
 namespace usher::engine {
@@ -19,15 +20,16 @@ class Prefetcher {
  public:
   static constexpr std::size_t kDistance = 8;
 
-  void prefetch(const State& state, const msg::RequestKeys& keys);
-
- private:
-  // Zero stands for "none".
+  // What was hashed on the way, for others who look things up by it. Zero stands for "none".
   struct Hashes {
     std::uint64_t order = 0;
     std::uint64_t buyer = 0;
+    KeyedHash device{};
   };
 
+  const Hashes& prefetch(const State& state, const msg::RequestKeys& keys);
+
+ private:
   std::array<Hashes, kDistance> recent_{};
   std::size_t count_ = 0;
 };

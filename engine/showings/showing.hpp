@@ -143,6 +143,7 @@ class Showings {
     if (last_found_ && (*this)[last_found_].details.name.view() == name) return last_found_;
     return last_found_ = table_.find(bytes_of(name));
   }
+  ShowingHandle last_found() const { return last_found_; }
   StoredShowing& operator[](ShowingHandle handle) {
     USHER_CHECK(handle.index < by_handle_.size());
     return *by_handle_[handle.index];

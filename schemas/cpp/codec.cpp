@@ -16,7 +16,9 @@ RequestKeys keys_of(RequestView request) {
   // Only a new order can say whose device it is.
   if constexpr (requires(Op op) { op.order, op.device; }) {
     keys.new_order_buyer = request.body_as<Op>().buyer();
+    keys.device = request.body_as<Op>().device();
   }
+  if constexpr (requires(Op op) { op.payment; }) keys.payment = request.body_as<Op>().payment();
   return keys;
 }
 

@@ -79,6 +79,8 @@ class RequestDecoder {
 struct RequestKeys {
   Uuid order;
   std::string_view new_order_buyer = {};
+  std::string_view device = {};
+  std::string_view payment = {};
 };
 RequestKeys peek_keys(ByteView frame);
 

@@ -155,13 +155,18 @@ void EngineStage::run_requests(engine::Context& context, Batch& batch) {
   const PipelineLimits& limits = pipeline_.limits;
   const std::size_t count = std::min(requests_.available(), limits.batch_requests);
 
+  std::array<engine::KeyedHash, 2 * kRequestsAhead> devices{};
   std::size_t prefetched = 1;
   std::size_t done = 0;
+  promised_bytes_ = promised_bytes(engine::memory_use(state()));
   while (done < count) {
     if (done + kSlotsAhead < count) requests_[done + kSlotsAhead].prefetch();
     for (; prefetched < std::min(count, done + kRequestsAhead + 1); ++prefetched) {
-      if (requests_[prefetched].is_request()) engine_.prefetch(requests_[prefetched].frame());
+      const gateway::RequestSlot& ahead = requests_[prefetched];
+      devices[prefetched % devices.size()] =
+          ahead.is_request() ? engine_.prefetch(ahead.frame()) : engine::KeyedHash::none;
     }
+    context.device = devices[done % devices.size()];
     gateway::RequestSlot& slot = requests_[done++];
     context.caller = slot.caller;
     context.role = slot.role;
@@ -241,10 +246,11 @@ void EngineStage::decide(const Incoming& in, const gateway::RequestSlot& slot,
   context.prepared_plan = prepared ? prepared->plan.get() : nullptr;
   const std::uint64_t room =
       prepared ? prepared->room_bytes : room_needed(in.request, slot.frame().size());
-  pressure_.describe_room(promised_bytes(engine::memory_use(state())) + room, context);
+  pressure_.describe_room(promised_bytes_ + room, context);
   Bytes& records = in.batch.records;
   const std::size_t recorded = records.size();
   const engine::ReplyFrame reply = engine_.respond(in.request, context, records);
+  if (records.size() != recorded) promised_bytes_ = promised_bytes(engine::memory_use(state()));
   if (observer_) {
     msg::Reply decoded;
     const Result<void> read = msg::decode_reply(reply.frame, decoded);

@@ -114,6 +114,8 @@ class EngineStage {
   const MetricsReporter& metrics_;
   Replica* const replica_;
   Pressure pressure_;
+  // Kept up to date during a run of requests.
+  std::uint64_t promised_bytes_ = 0;
   // For the whole of a step.
   bool leads_ = true;
   Waiters waiters_;
