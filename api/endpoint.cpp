@@ -34,22 +34,24 @@ Problem unfinished(std::string_view done, const Problem& cause) {
   return failure;
 }
 
-Response invoke(const Endpoint& endpoint, client::Client& client, json::object arguments) {
-  USHER_TRY(check_arguments(endpoint.parameters, arguments));
-  return invoke_checked(endpoint, client, std::move(arguments), nullptr);
+Response invoke(const Endpoint& endpoint, client::Client& client, const json::object& members) {
+  ArgumentList arguments(endpoint.parameters);
+  arguments.read_object(members);
+  USHER_TRY(arguments.check());
+  return invoke_checked(endpoint, client, arguments, nullptr);
 }
 
-Response invoke_checked(const Endpoint& endpoint, client::Client& client, json::object arguments,
+Response invoke_checked(const Endpoint& endpoint, client::Client& client, ArgumentList& arguments,
                         JsonText* output) {
   // It reads the system's entropy for many ids at once.
   thread_local SystemRandom random;
   const auto new_id = std::ranges::find(endpoint.parameters, Type::new_id, &Parameter::type);
   const bool has_new_id = new_id != endpoint.parameters.end();
   if (has_new_id && !arguments.contains(new_id->name)) {
-    arguments.emplace(new_id->name, to_string(random.uuid()));
+    arguments.set_id(new_id->name, random.uuid());
   }
 
-  const Input input(arguments, output);
+  const Input input(arguments.all(), output);
   Response response = endpoint.run(client, input);
   if (response || !response.error().failure) return response;
   Problem problem = response.error();

@@ -9,7 +9,7 @@
 
 #include <boost/json/value.hpp>
 
-#include "api/parameters.hpp"
+#include "api/input.hpp"
 #include "client/cpp/client.hpp"
 
 namespace usher::api {
@@ -62,9 +62,9 @@ struct Endpoint {
 std::span<const Endpoint* const> all_endpoints();
 
 // Checks the arguments against the endpoint's parameters, and runs it.
-Response invoke(const Endpoint& endpoint, client::Client& client, json::object arguments);
-// The same for arguments that have passed check_arguments. See Input::output.
-Response invoke_checked(const Endpoint& endpoint, client::Client& client, json::object arguments,
+Response invoke(const Endpoint& endpoint, client::Client& client, const json::object& members);
+// The same for arguments that have passed their check. See Input::output.
+Response invoke_checked(const Endpoint& endpoint, client::Client& client, ArgumentList& arguments,
                         JsonText* output);
 
 }  // namespace usher::api

@@ -1,5 +1,6 @@
 #include "api/json_sink.hpp"
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 
@@ -15,15 +16,21 @@ constexpr std::array<bool, 256> kNeedsEscape = [] {
   return table;
 }();
 
-// Out of line, so that the usual text, which needs none, is not slowed by it.
-[[gnu::noinline]] void append_escape(std::string& text, char special) {
+// Copies as far as the first byte that needs an escape, and gives how many that were.
+std::size_t copy_plain(std::string_view text, char* out) {
+  std::size_t at = 0;
+  for (; at < text.size() && !kNeedsEscape[static_cast<unsigned char>(text[at])]; ++at) {
+    out[at] = text[at];
+  }
+  return at;
+}
+
+std::string escape_of(char special) {
   constexpr std::string_view kNamed = "\"\\\b\f\n\r\t";
   constexpr std::string_view kNames = "\"\\bfnrt";
-  if (const std::size_t at = kNamed.find(special); at != std::string_view::npos) {
-    text.append({'\\', kNames[at]});
-  } else {
-    text += fmt::format("\\u{:04x}", static_cast<int>(special));
-  }
+  const std::size_t at = kNamed.find(special);
+  return at != std::string_view::npos ? std::string{'\\', kNames[at]}
+                                      : fmt::format("\\u{:04x}", static_cast<int>(special));
 }
 
 }  // namespace
@@ -37,40 +44,80 @@ boost::json::value& JsonTree::place() {
   return open_.back()->get_array().emplace_back(nullptr);
 }
 
+void JsonText::grow(std::size_t bytes) {
+  // The string's capacity doubles by itself, and what is not filled takes no memory.
+  constexpr std::size_t kSpareBytes = 256;
+  text_.resize(written_ + bytes + kSpareBytes);
+}
+
+inline char* JsonText::next_value(std::size_t bytes) {
+  char* out = room_for(bytes + 1);
+  if (std::exchange(follows_value_, true)) *out++ = ',';
+  return out;
+}
+
+void JsonText::literal(std::string_view text) {
+  written_to(std::copy_n(text.data(), text.size(), next_value(text.size())));
+}
+
+std::string JsonText::take_text() {
+  text_.resize(std::exchange(written_, 0));
+  return std::exchange(text_, {});
+}
+
 void JsonText::open(char mark) {
-  separate();
-  text_ += mark;
+  char* out = next_value(1);
+  *out++ = mark;
+  written_to(out);
   follows_value_ = false;
   is_begun_ = true;
 }
 
 void JsonText::close(char mark) {
-  text_ += mark;
+  *room_for(1) = mark;
+  ++written_;
   follows_value_ = true;
 }
 
 void JsonText::key(std::string_view name) {
   string(name);
-  text_ += ':';
+  close(':');
+  follows_value_ = false;
+}
+
+void JsonText::field(std::string_view name) {
+  char* out = next_value(name.size() + 3);
+  *out++ = '"';
+  out = std::copy_n(name.data(), name.size(), out);
+  *out++ = '"';
+  *out++ = ':';
+  written_to(out);
   follows_value_ = false;
 }
 
 void JsonText::string(std::string_view text) {
-  separate();
-  text_ += '"';
-  extend_string(text);
-  text_ += '"';
+  char* out = next_value(text.size() + 1);
+  *out++ = '"';
+  const std::size_t plain = copy_plain(text, out);
+  written_to(out + plain);
+  if (plain < text.size()) extend_string(text.substr(plain));
+  close('"');
 }
 
 void JsonText::extend_string(std::string_view text) {
-  const char* plain = text.data();
-  for (const char& byte : text) {
-    if (!kNeedsEscape[static_cast<unsigned char>(byte)]) continue;
-    text_.append(plain, &byte - plain);
-    append_escape(text_, byte);
-    plain = &byte + 1;
+  while (true) {
+    const std::size_t plain = copy_plain(text, room_for(text.size()));
+    written_ += plain;
+    if (plain == text.size()) return;
+    const std::string escape = escape_of(text[plain]);
+    written_to(std::copy_n(escape.data(), escape.size(), room_for(escape.size())));
+    text.remove_prefix(plain + 1);
   }
-  text_.append(plain, text.data() + text.size() - plain);
+}
+
+void JsonText::count(std::uint32_t number) {
+  const fmt::format_int digits(number);
+  literal({digits.data(), digits.size()});
 }
 
 void JsonText::value(const boost::json::value& any) {
@@ -85,26 +132,19 @@ void JsonText::value(const boost::json::value& any) {
     for (const boost::json::value& element : any.get_array()) value(element);
     return close_array();
   }
-  separate();
-  if (any.is_bool()) {
-    text_ += any.get_bool() ? "true" : "false";
-  } else if (any.is_int64() || any.is_uint64()) {
-    const auto digits = any.is_int64() ? fmt::format_int(any.get_int64()).str()
-                                       : fmt::format_int(any.get_uint64()).str();
-    text_ += digits;
-  } else if (any.is_double() && std::isfinite(any.get_double())) {
-    text_ += fmt::to_string(any.get_double());
-  } else {
-    text_ += "null";
-  }
+  if (any.is_bool()) return boolean(any.get_bool());
+  if (any.is_int64()) return literal(fmt::format_int(any.get_int64()).c_str());
+  if (any.is_uint64()) return literal(fmt::format_int(any.get_uint64()).c_str());
+  const bool is_finite = any.is_double() && std::isfinite(any.get_double());
+  is_finite ? literal(fmt::to_string(any.get_double())) : null();
 }
 
 void JsonText::open_answer() {
   // An order of a few seats fits.
-  constexpr std::size_t kUsualBytes = 1000;
-  text_.reserve(kUsualBytes);
+  constexpr std::size_t kUsualBytes = 750;
+  room_for(kUsualBytes);
   open_object();
-  key("status");
+  field("status");
   string("ok");
 }
 
@@ -117,7 +157,7 @@ void JsonText::members(const boost::json::object& fields) {
 
 bool JsonText::drain() {
   constexpr std::size_t kPartBytes = std::size_t{256} << 10;
-  return !drain_ || text_.size() < kPartBytes || drain_(std::exchange(text_, {}));
+  return !drain_ || written_ < kPartBytes || drain_(take_text());
 }
 
 }  // namespace usher::api

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <functional>
 #include <string>
 #include <string_view>
@@ -24,6 +25,13 @@ class JsonSink {
   virtual void key(std::string_view name) = 0;
   virtual void string(std::string_view text) = 0;
   virtual void value(const boost::json::value& any) = 0;
+
+  // A key that needs no escapes, as the schema's names do not.
+  virtual void field(std::string_view name) { key(name); }
+  // As `value` would write them.
+  virtual void count(std::uint32_t number) { value(number); }
+  virtual void boolean(bool flag) { value(flag); }
+  virtual void null() { value(nullptr); }
 };
 
 class JsonTree final : public JsonSink {
@@ -65,6 +73,10 @@ class JsonText final : public JsonSink {
   void key(std::string_view name) override;
   void string(std::string_view text) override;
   void value(const boost::json::value& any) override;
+  void field(std::string_view name) override;
+  void count(std::uint32_t number) override;
+  void boolean(bool flag) override { literal(flag ? "true" : "false"); }
+  void null() override { literal("null"); }
 
   // Opens the object of a command's answer, which begins with "status": "ok".
   void open_answer();
@@ -78,17 +90,27 @@ class JsonText final : public JsonSink {
   bool drain();
   bool is_begun() const { return is_begun_; }
   // What has not been drained.
-  std::string finish() && { return std::move(text_); }
+  std::string finish() && { return take_text(); }
 
  private:
-  void separate() {
-    if (std::exchange(follows_value_, true)) text_ += ',';
+  // A piece is written through a pointer, so that its room is checked once and not for each byte.
+  char* room_for(std::size_t bytes) {
+    if (text_.size() - written_ < bytes) grow(bytes);
+    return text_.data() + written_;
   }
+  void grow(std::size_t bytes);
+  void written_to(const char* end) { written_ = end - text_.data(); }
+  // The same room, after the comma that may be due.
+  char* next_value(std::size_t bytes);
+  void literal(std::string_view text);
+  std::string take_text();
   void open(char mark);
   void close(char mark);
 
   Drain drain_;
+  // Beyond `written_` it is only room.
   std::string text_;
+  std::size_t written_ = 0;
   bool follows_value_ = false;
   bool is_begun_ = false;
 };

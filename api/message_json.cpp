@@ -51,14 +51,14 @@ Result<void, Problem> write_seat_map(client::Client& client, JsonSink& out, cons
     return client::Failure::not_done("the server's seat map does not fit its plan");
   }
   JsonWriter(client).members(out, map);
-  out.key("seats");
+  out.field("seats");
   out.open_array();
   for (std::uint32_t at = 0; at < (only != nullptr ? only->size() : map.seat_count); ++at) {
     const std::uint32_t seat = only != nullptr ? (*only)[at] : at;
     out.open_object();
-    out.key("id");
+    out.field("id");
     out.string(plan->id(seat));
-    out.key("state");
+    out.field("state");
     out.string(msg::name_of(msg::seat_state(map, seat)));
     out.close_object();
   }
@@ -75,17 +75,17 @@ void JsonWriter::add_seat_place(JsonSink& out, std::uint32_t index) {
   if (seat.id == client::label_of(seat)) return;
   for (const auto& [name, text] :
        {std::pair("section", &seat.section), {"row", &seat.row}, {"number", &seat.number}}) {
-    out.key(name);
+    out.field(name);
     out.string(*text);
   }
 }
 
 void JsonWriter::add_tickets(JsonSink& out, const msg::Order& order) {
   const auto add = [&](std::string_view name, msg::Unit unit, const auto& field) {
-    out.key(name);
+    out.field(name);
     value(out, unit, field);
   };
-  out.key("tickets");
+  out.field("tickets");
   out.open_array();
   for (const msg::OrderItem& item : order.items) {
     plan_id_ = item.plan_id;
@@ -110,7 +110,7 @@ void JsonWriter::add_by_category(JsonSink& out, const msg::FieldInfo& info,
                                  const std::vector<std::int64_t>& values) {
   const msg::Plan* plan = layout();
   if (plan == nullptr) return;
-  out.key(info.name);
+  out.field(info.name);
   out.open_array();
   for (std::size_t at = 0; at < std::min(values.size(), plan->categories.size()); ++at) {
     if (info.unit == msg::Unit::money) {
@@ -125,11 +125,11 @@ void JsonWriter::add_by_category(JsonSink& out, const msg::FieldInfo& info,
 void JsonWriter::value(JsonSink& out, msg::Unit unit, std::int64_t number) {
   if (unit == msg::Unit::money) return out.string(amount_text(number, currency_));
   if (unit != msg::Unit::time) return out.value(number);
-  number == 0 ? out.value(nullptr) : out.string(instant_text(instant_from_ms(number)));
+  number == 0 ? out.null() : out.string(instant_text(instant_from_ms(number)));
 }
 
 void JsonWriter::value(JsonSink& out, msg::Unit unit, std::uint32_t number) {
-  if (unit == msg::Unit::none) return out.value(number);
+  if (unit == msg::Unit::none) return out.count(number);
   const msg::Plan* plan = layout();
   if (unit == msg::Unit::seat) return out.string(plan != nullptr ? plan_->id(number) : "");
   const bool is_known = plan != nullptr && number < plan->areas.size();

@@ -73,11 +73,11 @@ class JsonWriter {
       if (field) return member(out, message, info, *field);
     } else if constexpr (std::is_same_v<Field, std::vector<std::uint32_t>>) {
       if (info.json == msg::JsonForm::one_seat) {
-        out.key("seat");
+        out.field("seat");
         return value(out, info.unit, field.front());
       }
     }
-    out.key(info.name);
+    out.field(info.name);
     if constexpr (requires { message.reported_amount; }) {
       if (info.name == "amount" && !message.reported_amount.empty()) {
         return out.string(message.reported_amount);
@@ -105,12 +105,14 @@ class JsonWriter {
       out.string(to_string(field));
     } else if constexpr (std::is_same_v<T, std::string>) {
       out.string(field);
+    } else if constexpr (std::is_same_v<T, bool>) {
+      out.boolean(field);
     } else if constexpr (msg::TableField<T>) {
       out.open_object();
       members(out, field);
       out.close_object();
     } else if constexpr (msg::OptionalField<T>) {
-      field ? value(out, unit, *field) : out.value(nullptr);
+      field ? value(out, unit, *field) : out.null();
     } else if constexpr (msg::VectorField<T>) {
       out.open_array();
       for (const auto& element : field) value(out, unit, element);

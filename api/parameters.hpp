@@ -1,22 +1,10 @@
-// The arguments of an endpoint: how they are checked and read. Parameters are constants.
+// What an endpoint takes, as the schema declares it. Parameters are constants.
 #pragma once
 
-#include <cstdint>
 #include <span>
-#include <string>
 #include <string_view>
-#include <utility>
-#include <vector>
-
-#include <boost/json/value.hpp>
-
-#include "base/result.hpp"
-#include "base/time.hpp"
-#include "base/uuid.hpp"
 
 namespace usher::api {
-
-namespace json = boost::json;
 
 // A JSON string, unless said otherwise.
 enum class Type {
@@ -36,7 +24,6 @@ enum class Type {
   items,  // an array of objects that each name places
 };
 
-class JsonText;
 struct Parameter;
 using Parameters = std::span<const Parameter>;
 
@@ -70,41 +57,11 @@ struct Parameter {
 };
 
 // Null if there is none of that name.
-const Parameter* find_parameter(Parameters parameters, std::string_view name);
-
-// Refuses an unknown, missing or ill-formed argument. Times and amounts are left to the handler,
-// which knows their zone and currency.
-Result<void> check_arguments(Parameters parameters, const json::object& arguments);
-
-// A view of arguments that passed check_arguments, which must outlive it. An absent or null one
-// reads as empty or zero.
-class Input {
- public:
-  explicit Input(const json::object& arguments, JsonText* output = nullptr)
-      : arguments_(&arguments), output_(output) {}
-
-  // Set by a front end that wants the answer as text. A handler may write it there, which spares
-  // the tree, and then returns an empty object. After a problem the text is of no use.
-  JsonText* output() const { return output_; }
-  // For an answer that the handler has yet to add to.
-  Input without_output() const { return Input(*arguments_); }
-
-  bool has(std::string_view name) const;
-  std::string text(std::string_view name) const;
-  // The same without a copy, for a document.
-  std::string_view view(std::string_view name) const;
-  Uuid id(std::string_view name) const;
-  Duration duration(std::string_view name) const;
-  std::uint32_t count(std::string_view name) const;
-  bool boolean(std::string_view name) const;
-  std::vector<std::string> texts(std::string_view name) const;
-  std::vector<std::pair<std::string, std::string>> map(std::string_view name) const;
-  // Of Type::items or Type::pairs.
-  std::vector<Input> items(std::string_view name) const;
-
- private:
-  const json::object* arguments_;
-  JsonText* output_;
-};
+inline const Parameter* find_parameter(Parameters parameters, std::string_view name) {
+  for (const Parameter& parameter : parameters) {
+    if (parameter.name == name) return &parameter;
+  }
+  return nullptr;
+}
 
 }  // namespace usher::api

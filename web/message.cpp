@@ -119,9 +119,14 @@ bool accepts_gzip(const HttpRequest& request) {
 
 }  // namespace
 
-std::string_view HttpRequest::header(std::string_view name) const {
-  const auto found = std::ranges::find(headers, name, &Headers::value_type::first);
-  return found == headers.end() ? std::string_view() : found->second;
+void HttpRequest::clear() {
+  constexpr std::size_t kMostKeptBytes = 256;
+  for (std::string* text : {&method, &target, &body}) {
+    text->clear();
+    if (text->capacity() > kMostKeptBytes) text->shrink_to_fit();
+  }
+  headers.clear();
+  address = {};
 }
 
 bool is_keyword(std::string_view text, std::string_view word) {

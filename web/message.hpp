@@ -5,13 +5,19 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
+#include <vector>
 
 #include "api/endpoint.hpp"
 #include "web/auth/ip.hpp"
+#include "web/request_headers.hpp"
 
 namespace usher::web {
 
 namespace json = boost::json;
+
+// Of a reply, by name and value.
+using Headers = std::vector<std::pair<std::string, std::string>>;
 
 // Bytes that many replies may send.
 using SharedText = std::shared_ptr<const std::string>;
@@ -20,19 +26,16 @@ struct HttpRequest {
   std::string method;
   // The path and query, as they were sent.
   std::string target;
-  // Their names are in lower case.
-  Headers headers;
+  RequestHeaders headers;
   std::string body;
   // The caller's IP address: the peer's, or the one that a trusted proxy gave.
   Ip address{};
 
   // The first of that lower-case name, or empty.
-  std::string_view header(std::string_view name) const;
+  std::string_view header(std::string_view name) const { return headers.first(name); }
+  // For the next request on its connection.
+  void clear();
 };
-
-constexpr char to_lower(char letter) {
-  return letter >= 'A' && letter <= 'Z' ? static_cast<char>(letter - 'A' + 'a') : letter;
-}
 
 // Whether the text is that lower-case word, which HTTP lets callers write in either case.
 bool is_keyword(std::string_view text, std::string_view word);

@@ -18,7 +18,7 @@ HttpReply Call::run(const RouteHandler& handler) {
 HttpReply Call::run_on_worker(const RouteHandler& handler) {
   if (carrier == nullptr) return run(handler);
   return carrier->on_worker([&](client::Client& client) {
-    return Call{request, caller, std::move(arguments), client, settings, send_part}.run(handler);
+    return Call{request, caller, arguments, client, settings, send_part}.run(handler);
   });
 }
 

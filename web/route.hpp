@@ -39,8 +39,8 @@ using RouteHandler = std::function<HttpReply(Call&)>;
 struct Call {
   const HttpRequest& request;
   const Caller& caller;
-  // From the path, the query and the JSON body. They have passed api::check_arguments.
-  json::object arguments;
+  // From the path, the query and the JSON body. They have passed their check.
+  api::ArgumentList& arguments;
   // It has the token of a caller who is staff, and otherwise the gateway's own.
   client::Client& engine;
   const WebSettings& settings;
@@ -50,10 +50,10 @@ struct Call {
   // The carrier of `engine`, or null on a worker.
   FiberCarrier* carrier = nullptr;
 
-  api::Input input() const { return api::Input(arguments); }
+  api::Input input() const { return api::Input(arguments.all()); }
   // Calls the handler here. Its exception is a 500, and does not end everybody's connections.
   HttpReply run(const RouteHandler& handler);
-  // The same on a worker, to which the arguments move.
+  // The same on a worker.
   HttpReply run_on_worker(const RouteHandler& handler);
 };
 

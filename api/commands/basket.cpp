@@ -60,7 +60,7 @@ Result<void, Problem> add_to_basket(client::Client& client, const Input& item,
       return client::Failure::refused(msg::Status::no_seats, {"name seats, or an area"});
     }
     USHER_TRY_LET(seats, read_seats(client, showing.plan_id, ids));
-    basket.items.push_back({.showing = name, .seats = seats});
+    basket.items.push_back({.showing = name, .seats = std::move(seats)});
   }
   if (item.has("area")) {
     basket.items.push_back(
@@ -89,10 +89,14 @@ Result<Basket, Problem> read_basket(client::Client& client, const Input& input,
   if (items.empty() || names_places(input)) items.insert(items.begin(), input);
   Basket basket;
   std::set<std::string> covered;
+  bool covers_all = false;
   for (const Input& item : items) {
-    const auto names = item.has("showing") ? std::vector{item.text("showing")} : showings;
+    std::vector<std::string> own;
+    if (item.has("showing")) own.push_back(item.text("showing"));
+    const std::vector<std::string>& names = own.empty() ? showings : own;
     if (names.empty()) return Error{"name the showing that these seats are in"};
-    covered.insert(names.begin(), names.end());
+    covered.insert(own.begin(), own.end());
+    covers_all |= own.empty();
     if (item.has("best")) {
       USHER_TRY(add_best_to_basket(client, input, item, names, basket));
       continue;
@@ -100,7 +104,7 @@ Result<Basket, Problem> read_basket(client::Client& client, const Input& input,
     for (const std::string& name : names) USHER_TRY(add_to_basket(client, item, name, basket));
   }
   for (const std::string& name : showings) {
-    if (!covered.contains(name)) {
+    if (!covers_all && !covered.contains(name)) {
       return Error{fmt::format("no seats or places are named for {}", name)};
     }
   }

@@ -58,15 +58,18 @@ Result<Op, Problem> read_block(client::Client& client, const Input& input) {
 void warn_of_moves(const json::array& moved, json::array& warnings) {
   constexpr std::size_t kMostNamed = 10;
   for (std::size_t at = 0; at < std::min(moved.size(), kMostNamed); ++at) {
-    const Input entry(moved[at].as_object());
-    std::vector<std::string> seats = entry.texts("seats");
+    const json::object& entry = moved[at].as_object();
+    std::vector<std::string> seats;
+    for (const json::value& seat : entry.at("seats").as_array())
+      seats.emplace_back(seat.as_string());
     if (seats.size() > kMostNamed) {
       seats[kMostNamed - 1] += fmt::format(" and {} more", seats.size() - kMostNamed);
       seats.resize(kMostNamed);
     }
-    const std::string from = entry.text("from_allocation");
+    const json::value* allocation = entry.if_contains("from_allocation");
+    const std::string from(allocation != nullptr ? std::string_view(allocation->as_string()) : "");
     warnings.emplace_back(fmt::format(
-        "in {}, {} {}", entry.text("showing"), fmt::join(seats, ", "),
+        "in {}, {} {}", std::string_view(entry.at("showing").as_string()), fmt::join(seats, ", "),
         from.empty() ? "had been blocked, and can now be sold" : "left the allocation " + from));
   }
   if (moved.size() > kMostNamed) {

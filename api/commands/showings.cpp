@@ -20,9 +20,10 @@ Result<void, Problem> read_starts(client::Client& client, const Input& input,
     return Error{"give a date, or from and to"};
   }
   if (input.has("room")) {
-    const json::object whole_day{
-        {"room", input.text("room")}, {"from", input.text("date")}, {"to", input.text("date")}};
-    USHER_TRY_LET(room, select_slots(client, input.has("date") ? Input(whole_day) : input));
+    ArgumentList whole_day(endpoints::kListShowings.parameters);
+    whole_day.set_text("room", input.text("room"));
+    for (const char* end : {"from", "to"}) whole_day.set_text(end, input.text("date"));
+    USHER_TRY_LET(room, select_slots(client, input.has("date") ? Input(whole_day.all()) : input));
     request.from_at = room.slots.front().starts_at;
     request.to_at = room.slots.back().starts_at + 1;
     return {};

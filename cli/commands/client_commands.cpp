@@ -86,7 +86,7 @@ Result<json::value> parse_key_values(const std::vector<std::string>& texts) {
   return json::value(std::move(map));
 }
 
-// For a field that is an array or a map. Values are left for api::check_arguments to judge.
+// For a field that is an array or a map. Values are left for api::invoke to judge.
 Result<json::value> parse_repeated_flag(const api::Parameter& field,
                                         const std::vector<std::string>& texts) {
   if (field.type == Type::map) return parse_key_values(texts);
@@ -187,7 +187,7 @@ CommandResult run_operation(const api::Endpoint& endpoint, const Arguments& argu
   if (endpoint.timeout && !arguments.has("--timeout")) options.timeout = *endpoint.timeout;
   USHER_TRY_LET(input, json_arguments(endpoint, arguments));
   client::Client client(options);
-  const api::Response response = api::invoke(endpoint, client, std::move(input));
+  const api::Response response = api::invoke(endpoint, client, input);
   if (!response) return outcome_of(response.error(), client);
   CommandResult outcome = CommandResult::done(
       *response, arguments.has("--json") ? "" : view(endpoint.words, *response, client));

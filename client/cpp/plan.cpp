@@ -1,46 +1,54 @@
 #include "client/cpp/plan.hpp"
 
 #include <algorithm>
-#include <unordered_set>
+#include <bit>
 
+#include <boost/unordered/unordered_flat_set.hpp>
 #include <fmt/format.h>
 
 #include "client/cpp/seat_names.hpp"
 
 namespace usher::client {
 
-Plan::Plan(msg::Plan whole) : layout_(std::move(whole)) {
-  indexes_.reserve(layout_.seats.size());
-  std::uint32_t index = 0;
-  for (const msg::Seat& seat : layout_.seats) indexes_.emplace(seat.id, index++);
+Plan::Plan(msg::Plan whole)
+    : layout_(std::move(whole)), slots_(std::bit_ceil(2 * layout_.seats.size() + 1), kNoSeat) {
+  for (std::uint32_t index = 0; index < layout_.seats.size(); ++index) {
+    std::uint32_t& slot = slots_[slot_of(layout_.seats[index].id)];
+    slot = std::min(slot, index);
+  }
 }
 
 Plan::~Plan() = default;
 
-Result<std::vector<std::uint32_t>, Failure> Plan::indexes(std::span<const std::string> ids) const {
-  std::vector<std::uint32_t> seats;
-  std::unordered_set<std::uint32_t> seen;
-  for (const std::string& name : ids) {
-    USHER_TRY_LET(found, find(name));
-    for (const std::uint32_t seat : found) {
-      if (!seen.insert(seat).second) {
-        return Failure::refused(msg::Status::repeated_seat,
-                                {.message = fmt::format("seat {} is named twice", id(seat)),
-                                 .plan_id = layout_.plan_id,
-                                 .seats = {seat}});
-      }
-      seats.push_back(seat);
-    }
-  }
-  return seats;
+std::size_t Plan::slot_of(std::string_view id) const {
+  const std::size_t mask = slots_.size() - 1;
+  std::size_t at = std::hash<std::string_view>()(id) & mask;
+  while (slots_[at] != kNoSeat && layout_.seats[slots_[at]].id != id) at = (at + 1) & mask;
+  return at;
 }
 
-Result<std::vector<std::uint32_t>, Failure> Plan::find(const std::string& typed) const {
-  if (const auto exact = indexes_.find(typed); exact != indexes_.end()) {
-    return std::vector{exact->second};
+Result<std::vector<std::uint32_t>, Failure> Plan::indexes(std::span<const std::string> ids) const {
+  std::vector<std::uint32_t> seats;
+  seats.reserve(ids.size());
+  boost::unordered_flat_set<std::uint32_t> seen;
+  const auto add = [&](std::uint32_t seat) -> Result<void, Failure> {
+    seats.push_back(seat);
+    if (seen.insert(seat).second) return {};
+    return Failure::refused(msg::Status::repeated_seat,
+                            {.message = fmt::format("seat {} is named twice", id(seat)),
+                             .plan_id = layout_.plan_id,
+                             .seats = {seat}});
+  };
+  for (const std::string& name : ids) {
+    if (const std::uint32_t exact = slots_[slot_of(name)]; exact != kNoSeat) {
+      USHER_TRY(add(exact));
+      continue;
+    }
+    std::call_once(names_made_, [this] { names_ = std::make_unique<const SeatNames>(layout_); });
+    USHER_TRY_LET(found, names_->find(name));
+    for (const std::uint32_t seat : found) USHER_TRY(add(seat));
   }
-  std::call_once(names_made_, [this] { names_ = std::make_unique<const SeatNames>(layout_); });
-  return names_->find(typed);
+  return seats;
 }
 
 std::string Plan::id(std::uint32_t index) const {

@@ -9,7 +9,6 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -38,11 +37,15 @@ class Plan {
   std::string id(std::uint32_t index) const;
 
  private:
-  Result<std::vector<std::uint32_t>, Failure> find(const std::string& typed) const;
+  static constexpr std::uint32_t kNoSeat = UINT32_MAX;
+
+  // The slot that has the seat with this id, or else the empty one where it would go.
+  std::size_t slot_of(std::string_view id) const;
 
   msg::Plan layout_;
-  // The keys point into layout_.
-  std::unordered_map<std::string_view, std::uint32_t> indexes_;
+  // Seats' indexes by the hash of their ids, at most half full. At four bytes a slot, a stadium's
+  // stay in the processor's cache, which the nodes of a map would not.
+  std::vector<std::uint32_t> slots_;
   // Made when a name is first not an id.
   mutable std::once_flag names_made_;
   mutable std::unique_ptr<const SeatNames> names_;

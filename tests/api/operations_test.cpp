@@ -12,11 +12,11 @@ namespace {
 
 using ::testing::HasSubstr;
 
-Response run_lock_at(const testing::ScriptedServer& server, json::object arguments) {
+Response run_lock_at(const testing::ScriptedServer& server, const json::object& arguments) {
   client::Options options = server.options();
   options.timeout = std::chrono::seconds(1);
   client::Client client(options);
-  return invoke(endpoints::kLock, client, std::move(arguments));
+  return invoke(endpoints::kLock, client, arguments);
 }
 
 TEST(Operations, EachHasItsOwnWordsAndARouteMadeOfItsFields) {

@@ -114,7 +114,12 @@ Result<Caller> read_unsigned_guest(json::object& claims) {
 }  // namespace
 
 bool looks_like_jwt(std::string_view token) {
-  return token.starts_with("ey") && std::ranges::count(token, '.') == 2;
+  if (!token.starts_with("ey")) return false;
+  // `find` takes many bytes at a step, and a token is long.
+  int dots = 0;
+  for (auto at = token.find('.'); at != std::string_view::npos; at = token.find('.', at + 1))
+    ++dots;
+  return dots == 2;
 }
 
 Result<SignedBuyer> verify_buyer_token(std::string_view token, const WebSettings& settings,

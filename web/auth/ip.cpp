@@ -71,16 +71,15 @@ bool is_within(const Ip& ip, std::span<const IpRange> ranges) {
       ranges, [&](const IpRange& range) { return first_bits(ip, range.bits) == range.first; });
 }
 
-Ip caller_address(const Ip& peer, const Headers& headers, std::span<const IpRange> proxies) {
-  std::vector<std::string_view> hops;
-  for (const auto& [name, value] : headers) {
-    if (name == "x-forwarded-for") std::ranges::copy(split(value, ','), std::back_inserter(hops));
-  }
+Ip caller_address(const Ip& peer, std::string_view forwarded_for,
+                  std::span<const IpRange> proxies) {
   Ip address = peer;
-  for (; !hops.empty() && is_within(address, proxies); hops.pop_back()) {
-    const std::optional<Ip> hop = parse_hop(hops.back());
+  while (!forwarded_for.empty() && is_within(address, proxies)) {
+    const std::size_t comma = forwarded_for.rfind(',');
+    const std::optional<Ip> hop = parse_hop(trim(forwarded_for.substr(comma + 1)));
     if (!hop) break;
     address = *hop;
+    forwarded_for = forwarded_for.substr(0, comma == std::string_view::npos ? 0 : comma);
   }
   return address;
 }

@@ -7,7 +7,6 @@
 #include <span>
 #include <string>
 #include <string_view>
-#include <vector>
 
 #include "base/result.hpp"
 
@@ -31,11 +30,8 @@ struct IpRange {
 Result<IpRange> parse_ip_range(std::string_view text);
 bool is_within(const Ip& ip, std::span<const IpRange> ranges);
 
-// Of an HTTP message, by name and value.
-using Headers = std::vector<std::pair<std::string, std::string>>;
-
 // The last address on the way here that is not a trusted proxy's. Whatever stands before it in
 // X-Forwarded-For may have been made up.
-Ip caller_address(const Ip& peer, const Headers& headers, std::span<const IpRange> proxies);
+Ip caller_address(const Ip& peer, std::string_view forwarded_for, std::span<const IpRange> proxies);
 
 }  // namespace usher::web

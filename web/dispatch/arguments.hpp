@@ -19,7 +19,9 @@ struct Match {
 };
 
 // Joins those in the path with those in the query of a GET, or in the JSON body of another method.
-Result<json::object, HttpReply> read_arguments(const HttpRequest& request, const Match& match);
+// The request and the match must outlive the list.
+Result<void, HttpReply> read_arguments(const HttpRequest& request, const Match& match,
+                                       api::ArgumentList& arguments);
 
 // For a caller who is not staff: refuses the fields that are not open, and fills in those that say
 // who a buyer is.

@@ -104,7 +104,10 @@ Result<Match, HttpReply> Dispatcher::match(const HttpRequest& request) {
       request.method == "HEAD" ? "GET" : std::string_view(request.method);
   std::string allowed;
   for (const auto& [route, pattern] : routes_) {
-    if (!std::ranges::equal(pattern, segments, fits_segment)) continue;
+    // From the end, since nearly all begin alike.
+    if (!std::equal(pattern.rbegin(), pattern.rend(), segments.rbegin(), segments.rend(),
+                    fits_segment))
+      continue;
     if (route.method() != method) {
       allowed.append(allowed.empty() ? "" : ", ").append(route.method());
       continue;
@@ -217,10 +220,11 @@ HttpReply Dispatcher::run(const HttpRequest& request, const Match& match,
   const auto run_with = [&](client::Client& engine, FiberCarrier* its_carrier) -> HttpReply {
     // A burst of costly requests is queued for the workers before the cost of the first is known.
     if (its_carrier == nullptr) USHER_TRY(check_rate(request, *match.route, 0));
-    USHER_TRY_LET(arguments, read_arguments(request, match));
-    return check_and_handle(*match.route, credentials.token,
-                            {request, credentials.caller, std::move(arguments), engine, settings_,
-                             send_part, its_carrier});
+    api::ArgumentList arguments(match.route->parameters);
+    USHER_TRY(read_arguments(request, match, arguments));
+    return check_and_handle(
+        *match.route, credentials.token,
+        {request, credentials.caller, arguments, engine, settings_, send_part, its_carrier});
   };
   HttpReply reply;
   if (match.route->runs_on == RunsOn::fiber) {
@@ -247,7 +251,7 @@ HttpReply Dispatcher::check_and_handle(const HttpRoute& route, std::string_view 
   const bool is_staff = call.caller.is_staff();
   if (!is_staff) USHER_TRY(confine_arguments(route, call));
   USHER_TRY(apply_idempotency_key(route, is_staff ? token : settings_.jwt_secret, call));
-  USHER_TRY(api::check_arguments(route.parameters, call.arguments));
+  USHER_TRY(call.arguments.check());
   return finish(route, call, handle(route, call));
 }
 

@@ -50,7 +50,7 @@ Result<EnginePool::Lease, client::Failure> EnginePool::take(std::string_view tok
 void EnginePool::give_back(Lease lease) {
   if (!lease.key) return;
   const std::scoped_lock lock(mutex_);
-  if (idle_.size() == 3 * settings_.workers + 4 * settings_.threads) idle_.pop_front();
+  if (idle_.size() == 3 * settings_.workers + 6 * settings_.threads) idle_.pop_front();
   idle_.push_back(std::move(lease));
 }
 

@@ -33,7 +33,7 @@ class EnginePool {
   // The settings must outlive it.
   explicit EnginePool(const WebSettings& settings);
 
-  // With a caller's token, or with the gateway's own if that is empty. It may block. A token
+  // With a caller's token, or with the gateway's own if that is empty. It may wait. A token
   // that makes nobody staff is refused as unauthorized, and any other failure is engine_away().
   Result<Lease, client::Failure> take(std::string_view token, std::optional<Duration> timeout = {});
   void give_back(Lease lease);

@@ -25,9 +25,10 @@ struct SharedEngine::CallBatch {
 // While the engine syncs one batch to disk it can decide the next, but a small one is not worth its
 // system calls, and would wait for that sync anyway.
 bool SharedEngine::Lane::has_batch() const {
-  constexpr std::size_t kLeastSecondBatch = 16;
+  constexpr int kMostBatches = 3;
+  constexpr std::size_t kLeastFurtherBatch = 8;
   if (batches_under_way == 0) return !waiting.empty();
-  return batches_under_way == 1 && waiting.size() >= kLeastSecondBatch;
+  return batches_under_way < kMostBatches && waiting.size() >= kLeastFurtherBatch;
 }
 
 void SharedEngine::send(RelayedCall& call, Priority priority) {
@@ -48,29 +49,32 @@ void SharedEngine::send(RelayedCall& call, Priority priority) {
         self->flush(lane);
       });
     }
+    call.fiber->suspend();
   } else {
-    // A search among shards would hold up the others in a batch.
-    start({&call}, threads_.workers, nullptr);
+    // A search among shards would hold up the others in a batch. Workers bound how many there are.
+    CallBatch alone{{&call}};
+    threads_.workers.run([&] { deliver(alone); });
+    learn_from(alone);
   }
-  call.fiber->suspend();
 }
 
 void SharedEngine::flush(Lane& lane) {
   while (lane.has_batch()) {
     const auto end = lane.waiting.begin() + static_cast<std::ptrdiff_t>(std::min(
                                                 lane.waiting.size(), EnginePool::kLargestBatch));
-    ++lane.batches_under_way;
-    start({lane.waiting.begin(), end}, threads_.senders, &lane);
+    std::vector<RelayedCall*> calls(lane.waiting.begin(), end);
     lane.waiting.erase(lane.waiting.begin(), end);
+    ++lane.batches_under_way;
+    fibers_.start([self = shared_from_this(), &lane, calls = std::move(calls)]() mutable {
+      CallBatch batch{std::move(calls)};
+      self->deliver(batch);
+      self->learn_from(batch);
+      --lane.batches_under_way;
+      // First, so that the engine has work while these replies are written.
+      self->flush(lane);
+      for (RelayedCall* call : batch.calls) call->fiber->resume();
+    });
   }
-}
-
-void SharedEngine::start(std::vector<RelayedCall*> calls, WorkerPool& pool, Lane* lane) {
-  // The calls' fibers own this object until the last of them is resumed.
-  pool.submit([this, lane, batch = std::make_shared<CallBatch>(CallBatch{std::move(calls)})] {
-    deliver(*batch);
-    fibers_.post([this, lane, batch] { shared_from_this()->complete(*batch, lane); });
-  });
 }
 
 void SharedEngine::deliver(CallBatch& batch) const {
@@ -118,18 +122,11 @@ void SharedEngine::deliver(CallBatch& batch) const {
   }
 }
 
-void SharedEngine::complete(CallBatch& batch, Lane* lane) {
+void SharedEngine::learn_from(CallBatch& batch) {
   note(batch.role);
-  if (batch.stores) memo_.learn(*batch.stores);
-  const KnownStores stores = batch.stores ? memo_.stores() : nullptr;
-  if (lane != nullptr) {
-    --lane->batches_under_way;
-    flush(*lane);
-  }
-  for (RelayedCall* call : batch.calls) {
-    call->stores = stores;
-    call->fiber->resume();
-  }
+  if (!batch.stores) return;
+  memo_.learn(*batch.stores);
+  for (RelayedCall* call : batch.calls) call->stores = memo_.stores();
 }
 
 Result<msg::Role, client::Failure> SharedEngine::on_worker(

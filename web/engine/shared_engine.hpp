@@ -1,6 +1,7 @@
 // The engine, as the fibers of one network thread share it under one token. Their calls are
-// gathered, and a sender thread pipelines each batch through an ordinary Client. So a batch costs
-// one write and a few reads, and resending, routing and failover are the client's own.
+// gathered, and another fiber of that thread pipelines each batch through an ordinary Client, which
+// waits in the thread's event loop. So a batch costs one write, a few reads and no change of
+// thread, and resending, routing and failover are the client's own.
 #pragma once
 
 #include <algorithm>
@@ -29,8 +30,8 @@ struct EngineThreads {
 
   const WebSettings& settings;
   EnginePool connections{settings};
-  // A sale needs a few for each network thread. More start only for other tokens and shards.
-  WorkerPool senders{256};
+  // For a network thread that opens a connection.
+  WorkerPool name_lookups{16};
   WorkerPool workers{settings.workers};
   // Apart, so that what anyone may ask takes neither a worker nor a busy core from a sale.
   WorkerPool browsing_workers{std::max<std::size_t>(settings.workers / 8, 1), /*niceness=*/5};
@@ -90,10 +91,9 @@ class SharedEngine : public std::enable_shared_from_this<SharedEngine> {
   struct CallBatch;
 
   void flush(Lane& lane);
-  void start(std::vector<RelayedCall*> calls, WorkerPool& pool, Lane* lane);
-  // The one part that runs on another thread.
+  // It touches only the batch and what is thread-safe, so a worker may call it too.
   void deliver(CallBatch& batch) const;
-  void complete(CallBatch& batch, Lane* lane);
+  void learn_from(CallBatch& batch);
   void note(const Result<msg::Role, client::Failure>& role);
 
   EngineThreads& threads_;

@@ -75,7 +75,7 @@ class HttpConnection final : public OpenSocket,
 
   void await_request(Duration timeout) {
     parser_.reset();
-    request_ = {};
+    request_.clear();
     match_ = {};
     if (input_.size() > 0) return begin_request();
     enter(Phase::idle, timeout);
@@ -118,14 +118,14 @@ class HttpConnection final : public OpenSocket,
 
   void take_header() {
     // A proxy might take such a body to end somewhere else.
-    const auto codings = std::ranges::count(request_.headers, std::string_view("transfer-encoding"),
-                                            &Headers::value_type::first);
+    const std::size_t codings = request_.headers.count("transfer-encoding");
     if (codings > 1 ||
         (codings == 1 && !is_keyword(request_.header("transfer-encoding"), "chunked"))) {
       parser_.reset();
       return send(Error{"the only Transfer-Encoding taken is chunked"});
     }
-    request_.address = caller_address(ip_, request_.headers, net_.shared.proxies);
+    request_.address =
+        caller_address(ip_, request_.headers.joined("x-forwarded-for"), net_.shared.proxies);
     Result<Match, HttpReply> match = net_.shared.dispatcher.match(request_);
     if (!match) return send(match.error());
     match_ = *std::move(match);

@@ -25,4 +25,9 @@ NetThread::NetThread(NetShared& gateway)
 
 NetThread::~NetThread() = default;
 
+void NetThread::run() {
+  client::WaitStrategy::use_on_this_thread(waits);
+  io.run();
+}
+
 }  // namespace usher::web

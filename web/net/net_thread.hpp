@@ -2,6 +2,7 @@
 // belongs to that thread, except that others post to `io`.
 #pragma once
 
+#include <atomic>
 #include <chrono>
 #include <cstddef>
 #include <memory>
@@ -16,6 +17,7 @@
 #include "web/dispatch/dispatcher.hpp"
 #include "web/limits/open_connections.hpp"
 #include "web/live/seat_feed.hpp"
+#include "web/net/loop_wait.hpp"
 
 namespace usher::web {
 
@@ -48,15 +50,22 @@ struct NetThread {
   explicit NetThread(NetShared& gateway);
   ~NetThread();
 
+  // Serves on the calling thread, until there is nothing left to wait for.
+  void run();
+
   NetShared& shared;
   asio::io_context io{1};
   FiberPool fibers{[this](std::function<void()> step) { asio::post(io, std::move(step)); }};
+  LoopWait waits{io, shared.engine.name_lookups};
   SharedEngines engines{shared.engine, fibers};
   const std::unique_ptr<SeatStreams> streams;
 
   std::unordered_set<OpenSocket*> peers;
   // Those of them that have no place, and are being told so.
   std::size_t refused_peers = 0;
+  // The peers, and the sockets that are on their way here. The accepting thread reads and adds to
+  // it.
+  std::atomic<std::size_t> sockets = 0;
   bool is_stopping = false;
 };
 
@@ -67,10 +76,14 @@ class OpenSocket {
   OpenSocket(NetThread& net, HttpSocket socket, OpenConnections::Place place)
       : net_(net), socket_(std::move(socket)), place_(std::move(place)) {
     net_.peers.insert(this);
+    ++net_.sockets;
   }
   OpenSocket(const OpenSocket&) = delete;
   OpenSocket& operator=(const OpenSocket&) = delete;
-  virtual ~OpenSocket() { net_.peers.erase(this); }
+  virtual ~OpenSocket() {
+    net_.peers.erase(this);
+    --net_.sockets;
+  }
 
   // Called a few times a second, to keep deadlines and to notice that the gateway is stopping. That
   // costs less than setting a timer for each request.

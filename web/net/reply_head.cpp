@@ -43,10 +43,10 @@ std::string reply_head(const HttpRequest& request, const HttpReply& reply,
   if (end == BodyEnd::by_length && reply.status != 204 && reply.status != 304) {
     add("Content-Length", std::to_string(reply.body ? reply.body->size() : 0));
   }
-  add("Connection", keeps_alive ? "keep-alive" : "close");
+  head += keeps_alive ? "Connection: keep-alive\r\n" : "Connection: close\r\n";
   // Even a layout is checked each time, since its id means another plan in another store.
-  add("Cache-Control", reply.etag.empty() ? "no-store" : "no-cache");
-  add("X-Content-Type-Options", "nosniff");
+  head += reply.etag.empty() ? "Cache-Control: no-store\r\n" : "Cache-Control: no-cache\r\n";
+  head += "X-Content-Type-Options: nosniff\r\n";
   for (const auto& [name, value] : reply.headers) add(name, value);
 
   if (!settings.cors_origins.empty()) add("Vary", "Origin");

@@ -24,18 +24,15 @@ class RequestParser final : public boost::beast::http::basic_parser<true> {
 
   void on_request_impl(boost::beast::http::verb /*verb*/, Text method, Text target, int version,
                        Fault& /*fault*/) override {
-    constexpr std::size_t kUsualHeaders = 8;
     request_.method.assign(method.data(), method.size());
     request_.target.assign(target.data(), target.size());
-    request_.headers.reserve(kUsualHeaders);
     version_ = version;
   }
 
   void on_field_impl(boost::beast::http::field /*field*/, Text name, Text value,
                      Fault& /*fault*/) override {
     // A trailer comes after the header has been checked, and must not add to it.
-    if (is_header_done()) return;
-    for (char& letter : request_.headers.emplace_back(name, value).first) letter = to_lower(letter);
+    if (!is_header_done()) request_.headers.add(name, value);
   }
 
   std::size_t on_body_impl(Text part, Fault& /*fault*/) override {

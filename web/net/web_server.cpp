@@ -2,6 +2,7 @@
 
 #include "web/web_server.hpp"
 
+#include <algorithm>
 #include <atomic>
 #include <deque>
 #include <optional>
@@ -43,7 +44,7 @@ class RunningWebServer final : public WebServer {
     for (Loop& loop : loops_) loop.thread.join();
     // All of these post to the network threads.
     shared_->feed.stop();
-    shared_->engine.senders.finish();
+    shared_->engine.name_lookups.finish();
     shared_->engine.workers.finish();
     shared_->engine.browsing_workers.finish();
   }
@@ -66,7 +67,7 @@ class RunningWebServer final : public WebServer {
     acceptor_.emplace(loops_.front().net.io, protocol, listener_.release()).non_blocking(true);
     for (Loop& loop : loops_) {
       asio::post(loop.net.io, [this, &loop] { check_peers(loop); });
-      loop.thread = std::thread([&loop] { loop.net.io.run(); });
+      loop.thread = std::thread([&loop] { loop.net.run(); });
     }
     return {};
   }
@@ -114,8 +115,20 @@ class RunningWebServer final : public WebServer {
     });
   }
 
+  // A connection has one request at a time, so it takes dozens to keep a thread busy. Spread more
+  // thinly, they would only make smaller batches for the engine, and more threads to wake.
+  NetThread& next_thread() {
+    constexpr std::size_t kSocketsToFillAThread = 64;
+    const std::size_t enough =
+        std::min(kSocketsToFillAThread, settings_.max_connections / loops_.size());
+    for (Loop& loop : loops_) {
+      if (loop.net.sockets < enough) return loop.net;
+    }
+    return loops_[accepted_ % loops_.size()].net;
+  }
+
   NetError accept_one(HttpAcceptor& acceptor) {
-    NetThread& net = loops_[accepted_ % loops_.size()].net;
+    NetThread& net = next_thread();
     HttpSocket socket(net.io);
     Tcp::endpoint peer;
     NetError error;
@@ -128,8 +141,10 @@ class RunningWebServer final : public WebServer {
     if (place && shared_->connections.is_over_limit() && !loops_.front().net.streams->make_room()) {
       place = nullptr;
     }
+    ++net.sockets;
     asio::post(net.io, [&net, socket = std::move(socket), place = std::move(place), ip]() mutable {
       serve_connection(net, std::move(socket), std::move(place), ip);
+      --net.sockets;
     });
     return {};
   }

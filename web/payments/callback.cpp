@@ -111,8 +111,7 @@ HttpReply receive_callback(const webhooks::Secrets& secrets,
   // The buyer keeps the order, and may try another card.
   if (!report.succeeded) return json::object{{"result", "declined"}};
   // No id needs remembering: the engine answers a payment's reference again as it did before.
-  const api::Response sold =
-      api::invoke(api::endpoints::kSell, engine, std::move(report.arguments));
+  const api::Response sold = api::invoke(api::endpoints::kSell, engine, report.arguments);
   if (!sold) return reply_to_unsold(sold.error());
   return json::object{{"result", "sold"}};
 }

@@ -49,9 +49,9 @@ Result<void, HttpReply> make_refund_safe_to_resend(Call& call) {
   }
   // A copy that is under way at the same time has also found the order sold. With an id of its own
   // it would come second, and pay back money alone.
-  call.arguments["refund"] =
-      to_string(derived_id("usher refunds", fmt::format("{} {} {}", to_string(order.order),
-                                                        order.created_at, order.version)));
+  const std::string state =
+      fmt::format("{} {} {}", to_string(order.order), order.created_at, order.version);
+  call.arguments.set_id("refund", derived_id("usher refunds", state));
   return {};
 }
 
@@ -70,13 +70,12 @@ HttpReply serve_command(const api::Endpoint& endpoint, Call& call) {
     return metrics_of_engine(call.settings.engine, *call.settings.metrics);
   }
   if (&endpoint == &known::kRefundOrder) USHER_TRY(make_refund_safe_to_resend(call));
-  if (is_public(known::kCheckIn)) call.arguments["remote"] = true;
+  if (is_public(known::kCheckIn)) call.arguments.set_flag("remote");
   // The engine compares the prices as it books, so no change of price can come between.
-  if (is_public(known::kBook)) call.arguments["free_only"] = true;
+  if (is_public(known::kBook)) call.arguments.set_flag("free_only");
 
   api::JsonText text(call.carrier == nullptr ? call.send_part : nullptr);
-  api::Response response =
-      api::invoke_checked(endpoint, call.engine, std::move(call.arguments), &text);
+  api::Response response = api::invoke_checked(endpoint, call.engine, call.arguments, &text);
   if (is_public(known::kBook) && is_price_refusal(response)) {
     return forbidden("these seats have a price: lock them, and pay");
   }

@@ -6,7 +6,6 @@
 
 #include <fmt/format.h>
 
-#include "api/json_text.hpp"
 #include "base/plan_limits.hpp"
 #include "web/routes/routes.hpp"
 #include "web/routes/shared_replies.hpp"
@@ -69,7 +68,7 @@ void share_replies(std::vector<HttpRoute>& routes) {
       const Stamped stamp = stamp_of(call);
       // The handler gives a refusal with its facts.
       if (!stamp) return is_unjudged(stamp.error()) ? stamp.error() : call.run_on_worker(make);
-      return replies->get(std::string(id) + api::json_text(call.arguments), *stamp, call, make);
+      return replies->get(std::string(id) + call.arguments.key(), *stamp, call, make);
     };
   }
 }

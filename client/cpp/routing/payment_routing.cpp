@@ -1,10 +1,10 @@
 #include <cstdint>
 #include <map>
 #include <optional>
-#include <thread>
 #include <tuple>
 
 #include "client/cpp/routing/router.hpp"
+#include "client/cpp/transport/wait_strategy.hpp"
 #include "client/cpp/unpaid.hpp"
 
 namespace usher::client {
@@ -83,7 +83,7 @@ Shards::Found route_payment(Shards& shards, msg::Sell request) {
     if (!is_refused(outcome, msg::Status::wrong_shard))
       return {payee.value_or(0), std::move(outcome)};
     if (round == kMostPaymentRounds) return {0, Failure::not_done(outcome.error().message)};
-    if (!shards.finds_more()) std::this_thread::sleep_for(kPauseForMap);
+    if (!shards.finds_more()) WaitStrategy::current().until(deadline_in(kPauseForMap));
   }
 }
 

@@ -1,11 +1,11 @@
 #include "client/cpp/transport/link.hpp"
 
 #include <algorithm>
-#include <thread>
 
 #include <fmt/format.h>
 
 #include "client/cpp/routing/shard_cache.hpp"
+#include "client/cpp/transport/wait_strategy.hpp"
 
 namespace usher::client {
 namespace {
@@ -83,7 +83,7 @@ struct Link::Batch {
   // The refusal, if a leader's no_quorum ended the last exchange.
   std::optional<Failure> no_quorum;
 
-  void settle(std::size_t index, Outcome outcome) {
+  void settle(std::size_t index, Outcome&& outcome) {
     outcomes[index] = std::move(outcome);
     --unanswered;
   }
@@ -125,9 +125,10 @@ std::vector<Outcome> Link::call_all(std::vector<msg::Operation> operations, Dura
       .unanswered = operations.size(),
       .timeout = timeout,
       .last_deadline = options_->forwarding ? options_->forwarding->deadline : Deadline::max()};
+  batch.requests.reserve(operations.size());
   for (msg::Operation& operation : operations) {
     USHER_CHECK(operation.index() != 0);
-    batch.requests.push_back({next_id_++, std::move(operation)});
+    batch.requests.emplace_back(next_id_++, std::move(operation));
   }
   batch.outcomes.resize(operations.size());
   batch.in_doubt.resize(operations.size());
@@ -185,7 +186,7 @@ Result<void, Failure> Link::deliver(Batch& batch) {
                      : Deadline::max();
     if (deadline_in(pause) >= std::min(batch.deadline(), quorum_due) || gives_up(batch))
       return step;
-    std::this_thread::sleep_for(pause);
+    WaitStrategy::current().until(deadline_in(pause));
   }
   return {};
 }

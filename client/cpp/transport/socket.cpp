@@ -1,16 +1,15 @@
 #include "client/cpp/transport/socket.hpp"
 
-#include <algorithm>
 #include <cerrno>
-#include <climits>
 #include <system_error>
 
 #include <netdb.h>
 #include <netinet/in.h>
 #include <netinet/tcp.h>
-#include <poll.h>
 #include <sys/socket.h>
 #include <unistd.h>
+
+#include "client/cpp/transport/wait_strategy.hpp"
 
 namespace usher::client {
 namespace {
@@ -46,9 +45,10 @@ Result<Socket> Socket::connect(const Address& address, Deadline deadline) {
   hints.ai_flags = AI_NUMERICSERV;
   addrinfo* first = nullptr;
   const std::string port = std::to_string(address.port);
-  if (const int code = ::getaddrinfo(address.host.c_str(), port.c_str(), &hints, &first)) {
-    return Error{::gai_strerror(code)};
-  }
+  int code = 0;
+  WaitStrategy::current().until_done(
+      [&] { code = ::getaddrinfo(address.host.c_str(), port.c_str(), &hints, &first); });
+  if (code != 0) return Error{::gai_strerror(code)};
   const std::unique_ptr<addrinfo, void (*)(addrinfo*)> owner(first, ::freeaddrinfo);
   for (const addrinfo* peer = first;; peer = peer->ai_next) {
     Result<Socket> socket = connect_to(*peer, deadline);
@@ -92,14 +92,7 @@ Result<std::size_t> Socket::read(std::span<std::uint8_t> into) const {
 }
 
 bool Socket::wait(bool for_writing, Deadline deadline) const {
-  pollfd watched{fd_, static_cast<short>(for_writing ? POLLIN | POLLOUT : POLLIN), 0};
-  while (true) {
-    const std::int64_t left_ms =
-        std::chrono::ceil<std::chrono::milliseconds>(deadline - Deadline::clock::now()).count();
-    const int timeout_ms = static_cast<int>(std::clamp<std::int64_t>(left_ms, 0, INT_MAX));
-    const int ready = ::poll(&watched, 1, timeout_ms);
-    if (ready >= 0 || errno != EINTR) return ready > 0;
-  }
+  return WaitStrategy::current().until_ready(fd_, for_writing, deadline);
 }
 
 }  // namespace usher::client
