@@ -114,11 +114,10 @@ Response answer(client::Client& client, const Input& input, Op request) {
 inline constexpr std::uint32_t kPageLimit = 1000;
 inline constexpr std::size_t kDefaultListed = 100;
 
-// Follows a listing's pages until the `limit` argument is filled or the listing ends. `is_wanted`
-// is for a filter that the server lacks.
+// Follows a listing's pages until the `limit` argument is filled or the listing ends.
 template <class Op>
-Response listing(client::Client& client, const Input& input, Op request, std::size_t default_limit,
-                 auto&& is_wanted) {
+Response listing(client::Client& client, const Input& input, Op request,
+                 std::size_t default_limit) {
   const std::size_t limit = input.has("limit") ? request.limit : default_limit;
   if (limit == 0) return Error{"limit: give at least 1"};
   typename Op::Answer all{.next = request.after};
@@ -128,9 +127,7 @@ Response listing(client::Client& client, const Input& input, Op request, std::si
     request.limit = std::min<std::size_t>(limit - entries.size(), kPageLimit);
     USHER_TRY_LET(page, client.call(request));
     auto& [more, after] = page;
-    for (auto& entry : more) {
-      if (is_wanted(entry)) entries.push_back(std::move(entry));
-    }
+    for (auto& entry : more) entries.push_back(std::move(entry));
     next = after;
   } while (!next.empty() && next != request.after && entries.size() < limit);
   return respond(client, input, all);
@@ -141,7 +138,7 @@ template <class Op, std::size_t DefaultLimit = kDefaultListed>
 Response send_as_given(client::Client& client, const Input& input) {
   USHER_TRY_LET(request, read_request<Op>(client, input));
   if constexpr (requires { request.after; }) {
-    return listing(client, input, request, DefaultLimit, [](const auto&) { return true; });
+    return listing(client, input, request, DefaultLimit);
   } else {
     return answer(client, input, std::move(request));
   }

@@ -19,6 +19,12 @@ Result<void, Problem> read_starts(client::Client& client, const Input& input,
   if (input.has("date") && (input.has("from") || input.has("to"))) {
     return Error{"give a date, or from and to"};
   }
+  if (input.has("room") && !input.has("date") && !input.has("from") && !input.has("to")) {
+    USHER_TRY(check_room_name(request.room));
+    USHER_TRY_LET(any, client.call(msg::ListShowings{.limit = 1, .room = request.room}));
+    if (any.showings.empty()) return refuse_no_slots(request.room, "");
+    return {};
+  }
   if (input.has("room")) {
     ArgumentList whole_day(endpoints::kListShowings.parameters);
     whole_day.set_text("room", input.text("room"));
@@ -150,15 +156,10 @@ Response run_get_seat_prices(client::Client& client, const Input& input) {
 }
 
 Response run_list_showings(client::Client& client, const Input& input) {
-  const std::string room = input.text("room");
-  const bool no_slots = input.boolean("no_slots");
-  if (no_slots && !room.empty()) return Error{"give room or no_slots, not both"};
   USHER_TRY_LET(request, read_request<msg::ListShowings>(client, input));
+  if (request.no_slots && !request.room.empty()) return Error{"give room or no_slots, not both"};
   USHER_TRY(read_starts(client, input, request));
-  return listing(client, input, request, kDefaultListed, [&](const msg::Showing& showing) {
-    const std::optional<SlotName> slot = parse_slot_name(showing.name);
-    return room.empty() ? !(no_slots && slot) : slot && slot->room == room;
-  });
+  return listing(client, input, request, kDefaultListed);
 }
 
 Response run_get_seat_map(client::Client& client, const Input& input) {

@@ -15,7 +15,8 @@ namespace {
 constexpr std::chrono::days kZoneMargin{1};
 constexpr Date kFirstDate{};
 constexpr Date kLastDate = std::chrono::floor<std::chrono::days>(kMaxInstant);
-// Asking by the day costs nothing for other rooms' slots, but something for each empty day.
+// Asking by the day needs only the room's shard and gives less for each slot, but an empty day
+// costs a request too.
 constexpr std::chrono::days kMostDaysAsked{400};
 
 Result<RoomSlots, Problem> ask_day_by_day(client::Client& client, const std::string& room,
@@ -43,7 +44,8 @@ Result<RoomSlots, Problem> search_schedule(client::Client& client, const std::st
   const std::string last_name = format_date(last);
   const msg::ListShowings request{
       .from_at = to_ms(std::max(first - kZoneMargin, kFirstDate)),
-      .to_at = to_ms(std::min<Instant>(last + 2 * kZoneMargin, kMaxInstant))};
+      .to_at = to_ms(std::min<Instant>(last + 2 * kZoneMargin, kMaxInstant)),
+      .room = room};
   RoomSlots found;
   USHER_TRY(for_each_page(client, request, [&](const msg::ShowingPage& page) {
     for (const msg::Showing& showing : page.showings) {
@@ -166,7 +168,7 @@ Result<RoomSlots, Problem> select_slots(client::Client& client, const Input& inp
 Result<std::vector<std::string>, Problem> select_consecutive_slots(client::Client& client,
                                                                    const Input& input) {
   if (!input.has("from") || !input.has("to")) return Error{"an order in a room needs from and to"};
-  // Any buyer may ask this, so it must not come to a search of the whole schedule.
+  // Any buyer may ask this, so it must not come to reading all of the room's slots.
   USHER_TRY_LET(rough, read_range(input, "UTC"));
   if (std::chrono::abs(rough.to.at - rough.from.at) > std::chrono::days(366)) {
     return Error{"an order in a room spans at most a year"};

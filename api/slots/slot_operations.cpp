@@ -73,30 +73,33 @@ Response run_cancel_slots(client::Client& client, const Input& input) {
 }
 
 Response run_list_rooms(client::Client& client, const Input& input) {
-  // Today began no longer ago than this in any zone. What came before is not read, so the cost does
-  // not grow with the years.
-  constexpr std::chrono::hours kLongestDay{26};
   USHER_TRY_LET(now, server_now(client));
-  const msg::ListShowings request{.venue = input.text("venue"),
-                                  .from_at = to_ms(now - kLongestDay)};
-  std::map<std::string, json::object> rooms;
-  USHER_TRY(for_each_page(client, request, [&](const msg::ShowingPage& page) {
-    for (const msg::Showing& showing : page.showings) {
-      const std::optional<SlotName> name = parse_slot_name(showing.name);
-      if (!name || showing.cancelled_at != 0) continue;
-      const std::string today = format_date(date_at(now, showing.zone));
-      if (name->date < today) continue;
-      json::object& room = rooms[std::string(name->room)];
-      if (room.empty()) {
-        room = {{"room", name->room},      {"title", showing.title}, {"venue", showing.venue},
-                {"zone", showing.zone},    {"plan", showing.plan},   {"today", today},
-                {"first_date", name->date}};
+  const msg::ListRoomDates request{
+      .venue = input.text("venue"),
+      .from_date = format_date(date_at(now, "UTC") - std::chrono::days(1))};
+  // A room's slots may be in several venues.
+  std::map<std::string, std::map<std::string, json::object>> dates_by_room;
+  USHER_TRY(for_each_page(client, request, [&](const msg::RoomDatesPage& page) {
+    for (const auto& [venue, room, dates] : page.rooms) {
+      for (const msg::RoomDate& day : dates) {
+        const std::string today = format_date(date_at(now, day.zone));
+        if (day.date < today) continue;
+        dates_by_room[room].try_emplace(day.date, json::object{{"room", room},
+                                                               {"title", day.title},
+                                                               {"venue", venue},
+                                                               {"zone", day.zone},
+                                                               {"plan", day.plan},
+                                                               {"today", today},
+                                                               {"first_date", day.date}});
       }
-      room["last_date"] = name->date;
     }
   }));
   json::array listed;
-  for (auto& entry : rooms) listed.push_back(std::move(entry.second));
+  for (auto& [room, dates] : dates_by_room) {
+    json::object& first = dates.begin()->second;
+    first["last_date"] = dates.rbegin()->first;
+    listed.push_back(std::move(first));
+  }
   return json::object{{"rooms", std::move(listed)}};
 }
 

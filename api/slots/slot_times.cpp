@@ -13,15 +13,8 @@
 namespace usher::api {
 namespace {
 
+using msg::has_shape;
 using std::chrono::minutes;
-
-// A 0 in the shape stands for any digit, and a + for either sign.
-bool has_shape(std::string_view text, std::string_view shape) {
-  return std::ranges::equal(text, shape, [](char letter, char wanted) {
-    if (wanted == '0') return letter >= '0' && letter <= '9';
-    return letter == wanted || (wanted == '+' && letter == '-');
-  });
-}
 
 std::optional<minutes> parse_wall_time(std::string_view text) {
   if (!has_shape(text, "00:00") && !has_shape(text, "0:00")) return std::nullopt;
@@ -47,15 +40,6 @@ std::optional<std::chrono::weekday> parse_weekday(std::string_view text) {
 }
 
 }  // namespace
-
-std::optional<SlotName> parse_slot_name(std::string_view showing) {
-  const std::vector<std::string_view> parts = split(showing, '/');
-  if (parts.size() != 3 || parts[0].empty() || !has_shape(parts[1], "0000-00-00")) {
-    return std::nullopt;
-  }
-  if (!has_shape(parts[2], "00:00") && !has_shape(parts[2], "00:00+00:00")) return std::nullopt;
-  return SlotName{parts[0], parts[1], parts[2]};
-}
 
 Result<void> check_room_name(std::string_view room) {
   constexpr std::size_t kMaxBytes =

@@ -2,25 +2,18 @@
 #pragma once
 
 #include <chrono>
-#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "api/zoned_time.hpp"
+#include "schemas/cpp/slot_name.hpp"
 
 namespace usher::api {
 
-// The parts of ROOM/DATE/TIME. They point into the name.
-struct SlotName {
-  std::string_view room;
-  std::string_view date;
-  // "08:00", or "02:00+01:00" if the clocks show that time twice.
-  std::string_view time;
-};
-// None if the showing is not named like a slot.
-std::optional<SlotName> parse_slot_name(std::string_view showing);
+using msg::parse_slot_name;
+using msg::SlotName;
 
 // Refuses a name with which slots could not be named.
 Result<void> check_room_name(std::string_view room);

@@ -142,6 +142,7 @@ END {
   row("crowd, requests with no reply", "crowd_no_reply", "%.0f")
   listing("/v1/rooms", "rooms")
   listing("the home page", "home")
+  listing("a search", "search")
   row("join, requests/s", "join", "%.0f")
   own_ratio("join, to the rate of grant", "join", "grant")
   row("join, resident bytes added per buyer", "join_memory", "%.0f")

@@ -126,6 +126,7 @@ fill_store() {
   for ((part = 0; part < factor; ++part)); do
     ask_usher load grant --seats 2 --requests $((50 * scale))
   done
+  ask_usher showing create swan --plan room --title 'Swan Lake' --starts "$(date -u -d '2 years' +%FT%TZ)"
 }
 
 # time_get PATH CHECK sets $ms to the median of seven calls, or of as many as begin within two
@@ -155,6 +156,8 @@ measure_listings() {
       time_get "/v1/showings?no_slots=true&from=$since&limit=100" '.showings | length > 0'
       record "rooms$factor" "$rooms_ms"
       record "home$factor" "$(calc "$rooms_ms + $session_ms + $ms")"
+      time_get "/v1/showings?no_slots=true&from=$since&limit=100&title=swan" '.showings | length == 1'
+      record "search$factor" "$ms"
     done
     stop_server
   done

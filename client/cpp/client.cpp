@@ -68,7 +68,6 @@ Client::Client(Options options)
       carrier_(own_carrier_.get()) {}
 
 std::vector<Client::Outcome> Client::call_all(std::vector<msg::Operation> operations) {
-  ++calls_;
   std::map<std::size_t, Failure> refused;
   for (std::size_t index = 0; index < operations.size(); ++index) {
     if (auto refusal = refuse_empty_list(operations[index])) refused[index] = *std::move(refusal);

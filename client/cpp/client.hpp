@@ -54,8 +54,6 @@ class Client {
   // The store of the server, or of each shard in turn. While a later list begins with this one,
   // plans and showings are the same.
   Result<std::vector<Uuid>, Failure> stores();
-  // How many times `call` or `call_all` has been called.
-  std::uint64_t calls() const { return calls_; }
 
   // As much of `wait` as a request may ask the server to wait without its reply seeming lost.
   Duration longest_wait(Duration wait) const { return std::min(wait, timeout_ / 2); }
@@ -64,7 +62,6 @@ class Client {
   Duration timeout_;
   std::unique_ptr<Carrier> own_carrier_;
   Carrier* carrier_;
-  std::uint64_t calls_ = 0;
 };
 
 }  // namespace usher::client

@@ -58,8 +58,8 @@ std::size_t weight_of_stock(const StoredShowing& showing) {
 }
 
 std::size_t weight_of(const StoredShowing& showing) {
-  // In the table, the schedule, the list by name, its hall's schedule and its group.
-  constexpr std::size_t kListedBytes = HashTable<StoredShowing>::kRecordBytes + 768;
+  // In the table, the schedule, the list by name, its hall's schedule, its group and its room.
+  constexpr std::size_t kListedBytes = HashTable<StoredShowing>::kRecordBytes + 832;
   const ShowingDetails& details = showing.details;
   return kListedBytes + heap_bytes(details.title) + heap_bytes(details.prices) +
          heap_bytes(details.stages) + heap_bytes(details.free_details) +
@@ -87,9 +87,9 @@ MemoryUse memory_use(const State& state) {
   const HashTable<Offender>& offenders = state.strikes.table();
   return {.promised_bytes = state.weight + orders.table().bytes() + orders.buyers().bytes() +
                             orders.reminder_count() * sizeof(Reminder) + state.ledger.bytes() +
-                            state.plans.bytes() + state.filings.bytes() + state.tallies.bytes() +
-                            offenders.bytes() + offenders.size() * kOffenderBytes +
-                            state.bans.all().size() * kBanBytes,
+                            state.plans.bytes() + state.showings.index().bytes() +
+                            state.filings.bytes() + state.tallies.bytes() + offenders.bytes() +
+                            offenders.size() * kOffenderBytes + state.bans.all().size() * kBanBytes,
           .abandoned_bytes = orders.abandoned().size() * HashTable<StoredOrder>::kRecordBytes};
 }
 

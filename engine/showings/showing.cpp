@@ -73,17 +73,22 @@ Result<void> Showings::add(Plans& plans, const ShowingAdded& added, Sequence map
     table_[handle].group = &members;
   }
   note_limits(details.venue, policy);
-  if (takes_hall) halls_.add(hall_use(details, policy));
+  index_.add(table_[handle]);
+  if (!takes_hall) return {};
+  halls_.add(hall_use(details, policy));
+  rooms_.add(table_[handle]);
   return {};
 }
 
 void Showings::leave_hall(const StoredShowing& showing) {
   halls_.remove(hall_use(showing.details, showing.policy));
+  rooms_.remove(showing);
 }
 
 Result<void> Showings::take_hall(const StoredShowing& showing) {
   USHER_TRY(check_hall(showing.details, showing.policy));
   halls_.add(hall_use(showing.details, showing.policy));
+  rooms_.add(showing);
   return {};
 }
 
@@ -104,7 +109,9 @@ Result<ShowingHandle> Showings::update(const ShowingDetails& details,
   USHER_TRY(check_hall(details, policy));
   schedule_.erase({showing.details.starts_at, details.name});
   halls_.remove(hall_use(showing.details, showing.policy));
+  index_.remove(showing);
   showing.details = details;
+  index_.add(showing);
   showing.policy = policy;
   note_limits(details.venue, policy);
   schedule_[{details.starts_at, details.name}] = handle;

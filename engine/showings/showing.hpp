@@ -17,6 +17,8 @@
 #include "engine/plans/plan.hpp"
 #include "engine/showings/hall_schedule.hpp"
 #include "engine/showings/policy.hpp"
+#include "engine/showings/room_index.hpp"
+#include "engine/showings/showing_index.hpp"
 #include "engine/showings/stock.hpp"
 
 namespace usher::engine {
@@ -83,6 +85,14 @@ BOOST_DESCRIBE_STRUCT(ShowingDetails, (),
                        closes_at, currency, paused, prices, stages, free_details, local_day,
                        default_opens_at))
 
+// Its title, and each translation of that.
+void for_each_title(const ShowingDetails& details, auto&& use) {
+  use(details.title);
+  for (const auto& [key, value] : details.free_details) {
+    if (key.starts_with("title_")) use(value);
+  }
+}
+
 class SeatIndexes;
 
 struct StoredShowing {
@@ -136,7 +146,7 @@ class Showings {
  public:
   using Schedule = std::map<std::pair<Instant, Name>, ShowingHandle>;
 
-  explicit Showings(std::uint64_t hash_seed) : table_(hash_seed) {}
+  explicit Showings(std::uint64_t hash_seed) : table_(hash_seed), index_(hash_seed) {}
 
   // In a launch, nearly every request names the showing that the one before it named.
   ShowingHandle find(std::string_view name) const {
@@ -155,6 +165,10 @@ class Showings {
   const Schedule& schedule() const { return schedule_; }
   // Every showing, in an order that no update changes.
   const std::map<Name, ShowingHandle>& by_name() const { return by_name_; }
+  // Several threads may read it at once.
+  const HashTable<StoredShowing>& table() const { return table_; }
+  const ShowingIndex& index() const { return index_; }
+  const RoomIndex& rooms() const { return rooms_; }
 
   std::span<const ShowingHandle> group(const Name& venue, const Name& name) const;
   // Whether tickets for the two count against the same limits.
@@ -176,7 +190,7 @@ class Showings {
 
   Result<void> add(Plans& plans, const ShowingAdded& added, Sequence map_version,
                    bool takes_hall = true);
-  // Lets other showings have its time in the hall.
+  // Lets other showings have its time in the hall, and takes a slot out of its room.
   void leave_hall(const StoredShowing& showing);
   Result<void> take_hall(const StoredShowing& showing);
   Result<ShowingHandle> update(const ShowingDetails& details,
@@ -199,6 +213,8 @@ class Showings {
   mutable ShowingHandle last_found_;
   Schedule schedule_;
   std::map<Name, ShowingHandle> by_name_;
+  ShowingIndex index_;
+  RoomIndex rooms_;
   std::map<std::pair<Name, Name>, std::vector<ShowingHandle>> groups_;  // by venue and name
   HallSchedule halls_;
   std::set<std::pair<Instant, Name>> allocation_ends_;

@@ -9,6 +9,7 @@
 #include "engine/requests/validation.hpp"
 #include "engine/showings/sale_window.hpp"
 #include "engine/showings/showing_fields.hpp"
+#include "schemas/cpp/slot_name.hpp"
 
 namespace usher::engine {
 namespace {
@@ -52,18 +53,22 @@ ShowingDetails requested_details(const msg::AddShowing& request, const StoredPla
 
 // `part` is folded already. Folding is what a search costs, so the page is charged for it.
 bool has_in_title(const ShowingDetails& details, std::string_view part, PageBudget& budget) {
-  const auto holds_part = [&](std::string_view title) {
+  if (part.empty()) return true;
+  bool is_found = false;
+  for_each_title(details, [&](std::string_view title) {
+    if (is_found) return;
     budget.add_work(title.size() / 4);
-    return folded(title).find(part) != std::string::npos;
-  };
-  return part.empty() || holds_part(details.title) ||
-         std::ranges::any_of(details.free_details, [&](const FreeDetail& detail) {
-           return detail.key.starts_with("title_") && holds_part(detail.value);
-         });
+    is_found = folded(title).find(part) != std::string::npos;
+  });
+  return is_found;
 }
 
 bool passes_filters(const StoredShowing& showing, const msg::ListShowings& request, Instant now) {
+  const auto room = [&] {
+    return msg::parse_slot_name(showing.details.name).value_or(msg::SlotName{}).room;
+  };
   return (request.venue.empty() || showing.details.venue.view() == request.venue) &&
+         (request.room.empty() || room() == request.room) &&
          (!request.state || sale_state(showing, now) == *request.state);
 }
 
@@ -152,17 +157,19 @@ Answered answer(const State& state, const msg::ListShowings& request, Instant no
   out = {};
   PageBudget budget(request.limit);
   const std::string title = folded(request.title);
-  const Showings::Schedule& schedule = state.showings.schedule();
-  const auto first = std::max(std::pair(cursor.starts_at, cursor.showing),
-                              std::pair(instant_from_ms(request.from_at), Name()));
+  const auto first = std::max(SchedulePosition(cursor.starts_at, cursor.showing),
+                              SchedulePosition(instant_from_ms(request.from_at), ""));
   const Instant to = given_time(request.to_at).value_or(Instant::max());
-  for (auto entry = schedule.lower_bound(first); entry != schedule.end() && entry->first.first < to;
-       ++entry) {
+  auto candidates =
+      state.showings.index().find({request.venue, request.room, title, request.no_slots}, first);
+  while (const StoredShowing* candidate = candidates.take()) {
+    const StoredShowing& showing = *candidate;
+    if (showing.details.starts_at >= to) break;
     if (budget.is_spent()) {
-      out.next = format_cursor({.starts_at = entry->first.first, .showing = entry->first.second});
+      out.next =
+          format_cursor({.starts_at = showing.details.starts_at, .showing = showing.details.name});
       break;
     }
-    const StoredShowing& showing = state.showings[entry->second];
     if (!passes_filters(showing, request, now) || !has_in_title(showing.details, title, budget)) {
       budget.skip();
       continue;

@@ -38,6 +38,20 @@ async function placeShowings(chain) {
   assert.equal((await cluster.run("showing", "show", "six")).status, "unknown_showing");
 }
 
+async function listRooms(chain) {
+  const week = { plan: "hall", from: "2091-01-01", days: 7, hours: "08:00-10:00", every: "1h" };
+  for (const [room, venue] of Object.entries({ attic: "odeon", library: "arena" }))
+    await chain.ok(`POST /v1/rooms/${room}/slots`, { ...week, venue, zone: "UTC" });
+  const { rooms } = await chain.ok("GET /v1/rooms");
+  assert.deepEqual(
+    rooms.map(({ room, first_date, last_date }) => `${room} ${first_date} ${last_date}`),
+    ["attic 2091-01-01 2091-01-07", "library 2091-01-01 2091-01-07"],
+  );
+  assert.equal((await chain.listed("/v1/showings?room=library&", "showings", 5)).length, 14);
+  const others = await chain.listed("/v1/showings?no_slots=true&", "showings", 2);
+  assert.ok(others.length > 0 && others.every(({ name }) => !name.includes("/")));
+}
+
 async function buyOnBoth(chain) {
   const { cluster } = chain;
   const orders = [];
@@ -197,6 +211,7 @@ test("a chain on two shards", async (t) => {
     ["a payment waits for its order's shard, and others do not", payWhileDown],
     ["a payment for no order is one refund, however often it is sent", payForNothing],
     ["the second shard archives and is backed up", archiveAndBackUp],
+    ["rooms are listed from both, and apart from other showings", listRooms],
     ["requests leave a silent leader for its successor", outliveALeader],
     ["without etcd, requests fail by name", loseEtcd],
   ]) {

@@ -107,7 +107,8 @@ void read_everything(Session& session) {
            msg::ListAllocations{"film"}, msg::GetOrder{kFamily}, msg::ListOrders{},
            msg::GetTickets{kFamily}, msg::ListRefunds{true}, msg::ListPayments{},
            msg::GetPayment{"wx-1"}, msg::GetQueue{"tour"}, msg::GetQueuePlace{"tour", "wu"},
-           msg::ListBans{}, msg::GetRoomDay{"room", "2027-01-15"}, msg::ReadEvents{}}) {
+           msg::ListBans{}, msg::GetRoomDay{"room", "2027-01-15"}, msg::ListRoomDates{},
+           msg::ReadEvents{}}) {
     session.granted(request);
   }
 }

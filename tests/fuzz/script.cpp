@@ -40,6 +40,7 @@ void play_study_room(const Ask& ask) {
   ask(10min, msg::StepOut{numbered(1), "li", 2});
   ask(6min, msg::Leave{numbered(1), "li"});
   ask(14min, msg::GetRoomDay{"room", "2027-01-15"});
+  ask(0s, msg::ListRoomDates{.from_date = "2027-01-14"});
 }
 
 // It ends with the showing cancelled and archived, and a month gone by.

@@ -219,9 +219,9 @@ Result<void> Model::audit(engine::Engine& engine, const engine::Context& context
   }
   constexpr std::uint32_t kAll = 1000;
   std::vector<msg::Operation> questions{
-      msg::ListShowings{.limit = kAll}, msg::ListOrders{.limit = kAll},
-      msg::ListPayments{.limit = kAll}, msg::ListBans{.limit = kAll},
-      msg::ListRefunds{.include_settled = true, .limit = kAll}};
+      msg::ListShowings{.limit = kAll},  msg::ListOrders{.limit = kAll},
+      msg::ListPayments{.limit = kAll},  msg::ListBans{.limit = kAll},
+      msg::ListRoomDates{.limit = kAll}, msg::ListRefunds{.include_settled = true, .limit = kAll}};
   for (std::uint32_t id = 1; id <= world_.plans.size() + 1; ++id) {
     questions.emplace_back(msg::GetPlan{.plan_id = id});
   }

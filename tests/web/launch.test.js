@@ -104,7 +104,7 @@ test("a sale", async (t) => {
   });
 });
 
-test("visitors to the home page share one reading of a long schedule", async (t) => {
+test("the home page does not read a long schedule, and is never out of date", async (t) => {
   const shop = await openShop(t);
   const addRoom = (room, days) =>
     shop.admin.ok(`POST /v1/rooms/${room}/slots`, {
@@ -123,14 +123,14 @@ test("visitors to the home page share one reading of a long schedule", async (t)
     return [...rooms.map(({ room }) => room), ...showings.map(({ name }) => name)];
   };
 
-  const first = await askedOfEngine(shop, visit);
-  const later = await askedOfEngine(shop, async () => {
-    for (let at = 0; at < 30; at++) {
-      await shop.buyer(`buyer-${at}`).ok("POST /v1/orders", { showings: ["gala"], best: 1 });
-      assert.deepEqual(await visit(), ["library", "gala"]);
-    }
+  const asked = await askedOfEngine(shop, async () => {
+    assert.deepEqual(await visit(), ["library", "gala"]);
   });
-  assert.ok((later.list_showings ?? 0) <= 5 * first.list_showings, JSON.stringify(later));
+  assert.deepEqual([asked.list_room_dates, asked.list_showings], [1, 1]);
+
+  await shop.buyer("li").ok("POST /v1/orders", { showings: ["gala"], best: 1 });
+  const { showings } = await shop.anyone.ok("GET /v1/showings?no_slots=true&limit=100");
+  assert.equal(showings[0].locked, 1);
 
   await addRoom("annex", 1);
   assert.deepEqual(await visit(), ["annex", "library", "gala"]);

@@ -8,20 +8,11 @@ namespace {
 
 constexpr std::size_t kMostSharedBytes = std::size_t{48} << 20;
 constexpr std::size_t kMostSharedReplies = 1024;
-// A listing that needs no more has read about what it answers.
-constexpr std::uint64_t kFewRoundTrips = 2;
-
-// Making it again and again then takes a twentieth of a worker's time.
-std::chrono::nanoseconds tolerated_age(std::chrono::nanoseconds time_to_make) {
-  return std::clamp<std::chrono::nanoseconds>(20 * time_to_make, std::chrono::seconds(2),
-                                              std::chrono::minutes(1));
-}
 
 }  // namespace
 
 bool SharedReplies::Made::serves(const ReplyStamp& seen, Time asked_at) const {
-  return begun_at >= asked_at || (!seen.version.empty() && seen.version == stamp.version) ||
-         (!seen.outline.empty() && seen.outline == stamp.outline && asked_at < tolerated_until);
+  return begun_at >= asked_at || (!seen.version.empty() && seen.version == stamp.version);
 }
 
 HttpReply SharedReplies::get(const std::string& key, const ReplyStamp& stamp, Call& call,
@@ -30,14 +21,9 @@ HttpReply SharedReplies::get(const std::string& key, const ReplyStamp& stamp, Ca
   if (shared) return *std::move(shared);
   Made made{.stamp = stamp};
   made.reply = call.run_on_worker([&](Call& on_worker) {
-    const std::uint64_t calls_before = on_worker.engine.calls();
     made.begun_at = Time::clock::now();
     HttpReply reply = make(on_worker);
     if (reply.status != 200) return reply;
-    if (on_worker.engine.calls() - calls_before > kFewRoundTrips) {
-      const Time now = Time::clock::now();
-      made.tolerated_until = now + tolerated_age(now - made.begun_at);
-    }
     return prepared(std::move(reply));
   });
   publish(key, made);

@@ -18,11 +18,9 @@ namespace usher::web {
 
 // What one cheap request to the engine says about the data behind a reply.
 struct ReplyStamp {
-  // While this stays the same, so does the reply. Empty if there is no telling.
+  // While this stays the same, so does the reply. Empty if there is no telling: a reply then serves
+  // only those who asked before it was begun.
   std::string version;
-  // While this stays the same, a reply that took many round trips may be a little old. Empty if it
-  // may not.
-  std::string outline;
 };
 
 class SharedReplies {
@@ -39,8 +37,6 @@ class SharedReplies {
     HttpReply reply;
     ReplyStamp stamp;
     Time begun_at;
-    // Until when the outline is enough.
-    Time tolerated_until;
 
     bool serves(const ReplyStamp& seen, Time asked_at) const;
   };

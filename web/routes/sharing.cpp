@@ -37,18 +37,8 @@ Stamped stamp_map(Call& call) {
   return stamp_in_stores(call, fmt::format("{} {} ", map.plan_id, map.version));
 }
 
-// The engine has no index for these filters, so a listing may read the whole schedule.
-Stamped stamp_listing(Call& call) {
-  USHER_TRY_LET(status, call.engine.call(msg::GetStatus{}));
-  const std::string store = to_string(status.store);
-  ReplyStamp stamp;
-  // Sales open and end with the clock too. A shard's sequence says nothing of the other shards.
-  if (status.shard.empty()) {
-    stamp.version = fmt::format("{} {} {}", store, status.sequence, status.now_at / 1000);
-  }
-  if (!call.caller.is_staff()) stamp.outline = fmt::format("{} {}", store, status.showings);
-  return stamp;
-}
+// A listing changes with every sale, and with the clock.
+Stamped stamp_listing(Call& /*call*/) { return ReplyStamp{}; }
 
 }  // namespace
 

@@ -95,7 +95,9 @@ msg::Operation Crowd::ask_about_changes() {
   if (one_in(2)) return msg::GetSeatMap{.showing = some_showing(), .allocation = some_allocation()};
   msg::ListShowings list{.limit = up_to(3),
                          .venue = any_of({"", "", "main", "annex"}),
-                         .title = any_of({"", "", "DUNE", "w-1", "imax"})};
+                         .title = any_of({"", "", "DUNE", "w-1", "imax", "e", "01"}),
+                         .room = any_of({"", "", "", "", "room", "attic"}),
+                         .no_slots = one_in(4)};
   if (one_in(3)) list.from_at = any_of(world_->showings).details.starts_at;
   if (one_in(3)) list.to_at = any_of(world_->showings).details.starts_at;
   if (one_in(2)) list.state = static_cast<msg::ShowingState>(up_to(6));

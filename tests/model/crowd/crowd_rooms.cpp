@@ -47,7 +47,8 @@ msg::Operation Crowd::add_slots() {
   if (one_in(3)) slot.settings.push_back({"lock_time", "5s"});
   const std::string day = fmt::format("room/2027-01-{:02}", 1 + world_->showings.size() / 6 % 28);
   for (std::size_t at = 0; at < kSlotsInRun; ++at) {
-    slot.name = fmt::format("{}/{}", day, world_->showings.size() + at);
+    const std::size_t number = world_->showings.size() + at;
+    slot.name = fmt::format("{}/{:02}:{:02}", day, number / 60, number % 60);
     slot.ends_at = slot.starts_at + length;
     if (one_in(6)) slot.settings = room_settings(1);
     planned_.emplace_back(slot);
@@ -93,6 +94,11 @@ msg::Operation Crowd::leave() {
 }
 
 msg::Operation Crowd::ask_about_rooms() {
+  if (one_in(3)) {
+    return msg::ListRoomDates{.limit = up_to(1),
+                              .venue = any_of({"", "main", "annex"}),
+                              .from_date = any_of({"", "2027-01-02", "2027-01-05"})};
+  }
   return msg::GetRoomDay{one_in(10) ? "attic" : "room",
                          fmt::format("2027-01-{:02}", 1 + up_to(world_->showings.size() / 6) % 28)};
 }

@@ -81,7 +81,8 @@ bool matches_filters(const msg::Showing& showing, const msg::ListShowings& reque
   }
   return (request.venue.empty() || showing.venue == request.venue) &&
          in_lower_case(titles).find(in_lower_case(request.title)) != std::string::npos &&
-         showing.starts_at >= request.from_at &&
+         (request.room.empty() || (is_slot(showing) && request.room == "room")) &&
+         !(request.no_slots && is_slot(showing)) && showing.starts_at >= request.from_at &&
          (request.to_at == 0 || showing.starts_at < request.to_at) &&
          showing.state == request.state.value_or(showing.state);
 }

@@ -193,6 +193,11 @@ Expected expect(World&, const msg::CheckIn&, const Call&);
 Expected expect(World&, const msg::StepOut&, const Call&);
 Expected expect(World&, const msg::Leave&, const Call&);
 Expected expect(World&, const msg::GetRoomDay&, const Call&);
+Expected expect(World&, const msg::ListRoomDates&, const Call&);
+// The crowd has no other showings with a colon in their name.
+inline bool is_slot(const msg::Showing& showing) {
+  return showing.name.find(':') != std::string::npos;
+}
 bool takes_check_in(const Showings&);
 // With the reminder that the showings ask for.
 void set_deadline(Order&, const Showings&, Time deadline, Time now);

@@ -192,4 +192,26 @@ Expected expect(World& world, const msg::GetRoomDay& request, const Call& call) 
   return out;
 }
 
+Expected expect(World& world, const msg::ListRoomDates& request, const Call& call) {
+  std::map<std::string, std::map<std::string, msg::Showing>> slots_by_venue;
+  for (const Showing& showing : world.showings) {
+    const msg::Showing shown = describe_showing(world, showing, call.now);
+    if (is_slot(shown) && shown.cancelled_at == 0 && shown.name >= "room/" + request.from_date &&
+        (request.venue.empty() || shown.venue == request.venue)) {
+      slots_by_venue[shown.venue][shown.name] = shown;
+    }
+  }
+  std::vector<msg::RoomDates> all;
+  for (const auto& [venue, slots] : slots_by_venue) {
+    std::vector<msg::RoomDate>& dates = all.emplace_back(venue, "room").dates;
+    for (const auto& [name, slot] : slots) {
+      const std::string date = name.substr(5, 10);
+      if (!dates.empty() && dates.back().date == date) continue;
+      if (dates.size() == 4) dates.pop_back();
+      dates.push_back({date, slot.title, slot.zone, slot.plan});
+    }
+  }
+  return first_page(&msg::RoomDatesPage::rooms, std::move(all), request.limit, call);
+}
+
 }  // namespace usher::model

@@ -45,6 +45,8 @@ class GeneratedMethods(Base):
         from_at: datetime | None = None,
         to_at: datetime | None = None,
         state: wire.ShowingState | None = None,
+        room: str | None = None,
+        no_slots: bool = False,
     ) -> Pager[wire.Showing]:
         """List showings by their start. They match every filter given; equal starts go by name."""
         return Pager(
@@ -54,6 +56,8 @@ class GeneratedMethods(Base):
                 from_at=from_at,
                 to_at=to_at,
                 state=state,
+                room=narrowing("room", room),
+                no_slots=no_slots,
             ),
             "showings",
         )
@@ -266,3 +270,11 @@ class GeneratedMethods(Base):
     def metrics(self) -> wire.GetMetrics:
         """Give the engine's counts of requests, their latency, and its gauges."""
         return wire.GetMetrics()
+
+    @listing
+    def room_dates(self, *, venue: str | None = None, from_date: str = "") -> Pager[wire.RoomDates]:
+        """List the rooms that have slots from a date on. They go by venue and then by name, and
+        cancelled slots do not count."""
+        return Pager(
+            wire.ListRoomDates(venue=narrowing("venue", venue), from_date=from_date), "rooms"
+        )

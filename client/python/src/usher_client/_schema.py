@@ -100,6 +100,7 @@ __all__ = [
     "ListOrders",
     "ListPayments",
     "ListRefunds",
+    "ListRoomDates",
     "ListShowings",
     "Lock",
     "MalformedFrame",
@@ -149,6 +150,9 @@ __all__ = [
     "RepeatedSeat",
     "RequestCount",
     "Role",
+    "RoomDate",
+    "RoomDates",
+    "RoomDatesPage",
     "RoomDay",
     "ScanTicket",
     "Seat",
@@ -998,6 +1002,34 @@ class RequestCount(Message):
 
 
 @dataclass(frozen=True)
+class RoomDate(Message):
+    date: str = ""
+    title: str = ""
+    zone: str = ""
+    plan: str = ""
+
+    _kinds = "string string string string"
+
+
+@dataclass(frozen=True)
+class RoomDates(Message):
+    venue: str = ""
+    room: str = ""
+    dates: Sequence[RoomDate] = ()
+
+    _kinds = "string string [RoomDate]"
+
+
+@dataclass(frozen=True)
+class RoomDatesPage(Message):
+    rooms: Sequence[RoomDates] = ()
+    next: str = ""
+
+    _kinds = "[RoomDates] string"
+    _number = 34
+
+
+@dataclass(frozen=True)
 class RoomDay(Message):
     room: str = ""
     date: str = ""
@@ -1711,6 +1743,20 @@ class ListRefunds(Request[RefundPage]):
 
 
 @dataclass(frozen=True)
+class ListRoomDates(Request[RoomDatesPage]):
+    after: str = ""
+    limit: int = 0
+    venue: str = ""
+    from_date: str = ""
+
+    _kinds = "string uint string string"
+    _number = 57
+    _role = Role.read
+    _changes = False
+    _answer = RoomDatesPage
+
+
+@dataclass(frozen=True)
 class ListShowings(Request[ShowingPage]):
     after: str = ""
     limit: int = 0
@@ -1719,8 +1765,10 @@ class ListShowings(Request[ShowingPage]):
     from_at: datetime | None = None
     to_at: datetime | None = None
     state: ShowingState | None = None
+    room: str = ""
+    no_slots: bool = False
 
-    _kinds = "string uint string string time time ShowingState:ubyte?"
+    _kinds = "string uint string string time time ShowingState:ubyte? string bool"
     _number = 8
     _role = Role.read
     _changes = False

@@ -1,0 +1,63 @@
+// Finds the showings for a listing without a walk over the others. It is part of the state, is
+// derived from the showings, and points to them.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "engine/containers/table.hpp"
+#include "engine/showings/sorted_showings.hpp"
+
+namespace usher::engine {
+
+// What is empty matches every showing.
+struct ShowingFilter {
+  std::string_view venue;
+  std::string_view room;
+  std::string_view title_part;  // folded
+  bool no_slots = false;
+};
+
+// It has a list for each venue, each room, and each run of up to three bytes in a folded title.
+// Slots have lists of their own, since they may outnumber the other showings by far.
+class ShowingIndex {
+ public:
+  // Slots and other showings together, by start and then by name. It is good until the index
+  // changes.
+  struct Candidates {
+    SortedShowings::Walk slots;
+    SortedShowings::Walk others;
+
+    // Null at the end.
+    const StoredShowing* take();
+  };
+
+  explicit ShowingIndex(std::uint64_t hash_seed) : lists_(hash_seed) {}
+
+  void add(const StoredShowing& showing);
+  // Call it before the showing's details change.
+  void remove(const StoredShowing& showing);
+
+  // All that match the filter, among some that do not: they are those of its shortest list.
+  Candidates find(const ShowingFilter& filter, SchedulePosition first) const;
+
+  std::size_t bytes() const;
+
+ private:
+  struct KeyedList {
+    std::string name;
+    SortedShowings showings;
+
+    ByteView key() const { return bytes_of(name); }
+  };
+
+  SortedShowings::Walk walk_shortest(bool of_slots, const ShowingFilter& filter,
+                                     SchedulePosition first) const;
+
+  HashTable<KeyedList> lists_;
+  std::size_t entries_ = 0;  // of all lists
+};
+
+}  // namespace usher::engine
