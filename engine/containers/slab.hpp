@@ -2,6 +2,7 @@
 // good until it is freed.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cstddef>
@@ -29,7 +30,44 @@ struct Handle {
 // A chunk that has emptied goes back to the allocator.
 template <class T>
 class Slab {
+  // The largest size to which jemalloc adds no padding.
+  static constexpr std::size_t kChunkBytes = 14 << 10;
+  static constexpr std::uint32_t kChunkSize = kChunkBytes / sizeof(T);
+  using Chunk = std::array<T, kChunkSize>;
+
  public:
+  // Elements that are made apart from the slab, by any thread, and then join it without a copy.
+  class Detached {
+   public:
+    // The new element is default-constructed.
+    T& add() {
+      if (size_ % kChunkSize == 0) chunks_.push_back(std::make_unique_for_overwrite<Chunk>());
+      return (*chunks_.back())[size_++ % kChunkSize];
+    }
+
+   private:
+    friend Slab;
+    std::vector<std::unique_ptr<Chunk>> chunks_;
+    std::size_t size_ = 0;
+  };
+
+  // Calls use(handle) for each element, in the order in which they were added.
+  void adopt(Detached elements, auto&& use) {
+    for (std::unique_ptr<Chunk>& chunk : elements.chunks_) {
+      const std::uint32_t number = chunk_count_;
+      const auto size =
+          static_cast<std::uint32_t>(std::min<std::size_t>(elements.size_, kChunkSize));
+      add_chunk();
+      if (size == kChunkSize) with_room_.pop_back();
+      chunks_[number] = std::move(chunk);
+      uses_[number].size = size;
+      ++allocated_chunks_;
+      size_ += size;
+      elements.size_ -= size;
+      for (std::uint32_t slot = 0; slot < size; ++slot) use(Handle<T>{number << kSlotBits | slot});
+    }
+  }
+
   // The new element is default-constructed.
   Handle<T> allocate() {
     if (with_room_.empty()) add_chunk();
@@ -77,13 +115,9 @@ class Slab {
   std::size_t bytes() const { return allocated_chunks_ * kChunkBytes; }
 
  private:
-  // The largest size to which jemalloc adds no padding.
-  static constexpr std::size_t kChunkBytes = 14 << 10;
-  static constexpr std::uint32_t kChunkSize = kChunkBytes / sizeof(T);
   // A handle is a chunk's number and a slot, in bits of their own so that no look-up divides.
   static constexpr int kSlotBits = std::bit_width(kChunkSize - 1);
   static constexpr std::uint32_t kSlotMask = (1U << kSlotBits) - 1;
-  using Chunk = std::array<T, kChunkSize>;
 
   struct Use {
     std::uint32_t size = 0;

@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <cstring>
 #include <memory>
@@ -106,6 +107,31 @@ class HashTable {
     return probe(hash, [](Handle<T>) { return true; });
   }
 
+  // As guess(), but it looks at four entries only and has no branch to mispredict, which would
+  // keep a loop from having many cache misses under way.
+  Handle<T> guess_from_first_entries(std::uint64_t hash) const {
+    const Shard& shard = shards_[shard_of(hash)];
+    Handle<T> found;
+    if (shard.size == 0) return found;
+    for (std::size_t step = 0; step < kFewestEntries; ++step) {
+      const Entry entry = shard.entries[(hash + step) & shard.mask()];
+      // The index of no handle is all ones.
+      const std::uint32_t differs = entry.hash != static_cast<std::uint32_t>(hash);
+      found.index = std::min(found.index, entry.handle.index | (0U - differs));
+    }
+    return found;
+  }
+
+  // For loading many records: adopt() them, note each in a backlog, and index() that. Until then
+  // they cannot be found or erased. Filling one shard after another, each at its final size, keeps
+  // to the cache, where each single insert would miss it.
+  class Backlog;
+  void adopt(typename Slab<T>::Detached records, auto&& use) {
+    slab_.adopt(std::move(records), use);
+  }
+  // False if two records have one key. The table must then be thrown away.
+  [[nodiscard]] bool index(Backlog backlog);
+
  private:
   static constexpr int kShardBits = 9;
   static constexpr std::size_t kFewestEntries = 4;
@@ -174,5 +200,45 @@ class HashTable {
   std::size_t entries_ = 0;  // of all shards
   std::array<Shard, std::size_t{1} << kShardBits> shards_;
 };
+
+// It touches no table, so any one thread may fill it.
+template <class T>
+class HashTable<T>::Backlog {
+ public:
+  void add(std::uint64_t hash, Handle<T> handle) {
+    by_shard_[shard_of(hash)].push_back({static_cast<std::uint32_t>(hash), handle});
+  }
+
+ private:
+  friend HashTable;
+  std::array<std::vector<Entry>, std::size_t{1} << kShardBits> by_shard_;
+};
+
+template <class T>
+bool HashTable<T>::index(Backlog backlog) {
+  for (std::size_t number = 0; number < shards_.size(); ++number) {
+    const std::vector<Entry> added = std::move(backlog.by_shard_[number]);
+    if (added.empty()) continue;
+    Shard& shard = shards_[number];
+    shard.size += added.size();
+    // Its share of the records includes those of other backlogs.
+    const std::size_t expected = std::max(shard.size, size() >> kShardBits);
+    const std::size_t capacity = std::max(std::bit_ceil((expected * 8 + 4) / 5), kFewestEntries);
+    if (capacity > shard.entries.size()) resize(shard, capacity);
+    const std::size_t mask = shard.mask();
+    for (const Entry entry : added) {
+      std::size_t at = entry.hash & mask;
+      for (; shard.entries[at].handle; at = (at + 1) & mask) {
+        const Entry held = shard.entries[at];
+        if (held.hash == entry.hash &&
+            std::ranges::equal(slab_[held.handle].key(), slab_[entry.handle].key())) {
+          return false;
+        }
+      }
+      shard.entries[at] = entry;
+    }
+  }
+  return true;
+}
 
 }  // namespace usher::engine

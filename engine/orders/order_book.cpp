@@ -32,6 +32,11 @@ OrderHandle OrderBook::insert(StoredOrder&& order, std::string_view buyer_name) 
   const auto [handle, is_new] =
       orders_.find_or_insert(order.key(), [&]() -> StoredOrder&& { return std::move(order); });
   if (!is_new) return {};
+  enlist(handle, buyer_name);
+  return handle;
+}
+
+void OrderBook::enlist(OrderHandle handle, std::string_view buyer_name) {
   StoredOrder& added = orders_[handle];
   added.handle = handle;
   const auto new_buyer = [&] { return Buyer{decltype(Buyer::name)(buyer_name)}; };
@@ -42,7 +47,6 @@ OrderHandle OrderBook::insert(StoredOrder&& order, std::string_view buyer_name) 
     (buyer.*list).push_back(handle, links(&StoredOrder::among_counted));
   if (Wheel* wheel = wheel_for(added)) wheel->add(orders_, handle);
   last_inserted_ = handle;
-  return handle;
 }
 
 void OrderBook::set_state(OrderHandle handle, OrderState state, Timing timing) {

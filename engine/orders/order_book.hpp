@@ -62,6 +62,17 @@ class OrderBook {
   // The order must be newer than the buyer's others. Returns none if its id is in use.
   OrderHandle insert(StoredOrder&& order, std::string_view buyer);
   OrderHandle last_inserted() const { return last_inserted_; }
+
+  // insert() in steps, for many orders at once: adopt them, enlist each from the oldest on, and
+  // index their ids, which fails if one is in use.
+  void adopt(Slab<StoredOrder>::Detached orders, auto&& use) {
+    orders_.adopt(std::move(orders), use);
+  }
+  void enlist(OrderHandle handle, std::string_view buyer);
+  [[nodiscard]] bool index(HashTable<StoredOrder>::Backlog ids) {
+    return orders_.index(std::move(ids));
+  }
+
   void set_state(OrderHandle handle, OrderState state, Timing timing);
   void erase(OrderHandle handle);
 

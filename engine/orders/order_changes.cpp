@@ -107,15 +107,25 @@ Result<void> check_total(const StoredOrder& order) {
   return {};
 }
 
-Result<OrderHandle> add_order(State& state, StoredOrder&& order, std::string_view buyer,
-                              Sequence sequence) {
+Result<void> check_new_order(const StoredOrder& order, std::string_view buyer) {
   if (buyer.empty()) return Error{"the order has no buyer"};
   if (needs_a_visit(order.state) && order.visit() == nullptr) {
     return Error{"the order is in a state that only a visit can have"};
   }
-  USHER_TRY(check_total(order));
+  return check_total(order);
+}
+
+Result<OrderHandle> add_order(State& state, StoredOrder&& order, std::string_view buyer,
+                              Sequence sequence) {
+  USHER_TRY(check_new_order(order, buyer));
   const OrderHandle handle = state.orders.insert(std::move(order), buyer);
   if (!handle) return Error{"the order's id is already in use"};
+  USHER_TRY(join_showings(state, handle, buyer, sequence));
+  return handle;
+}
+
+Result<void> join_showings(State& state, OrderHandle handle, std::string_view buyer,
+                           Sequence sequence) {
   const StoredOrder& added = state.orders[handle];
   for (const Part& part : added.parts) {
     StoredShowing& showing = state.showings[part.showing];
@@ -123,8 +133,7 @@ Result<OrderHandle> add_order(State& state, StoredOrder&& order, std::string_vie
     if (added.visit() != nullptr) showing.had_visits = true;
     if (showing.policy.admit_per_second) end_choosing(state, showing, buyer);
   }
-  USHER_TRY(move_places(state, handle, SeatState::free, occupancy_of(added.state), sequence));
-  return handle;
+  return move_places(state, handle, SeatState::free, occupancy_of(added.state), sequence);
 }
 
 Result<OrderHandle> next_version(State& state, const OrderFacts& facts) {

@@ -16,6 +16,11 @@ Result<void> give_tickets(const State& state, StoredOrder& order, const TicketsB
 Result<OrderHandle> add_order(State& state, StoredOrder&& order, std::string_view buyer,
                               Sequence sequence);
 
+// What add_order() does before it puts the order in the book, and what it does after.
+Result<void> check_new_order(const StoredOrder& order, std::string_view buyer);
+Result<void> join_showings(State& state, OrderHandle handle, std::string_view buyer,
+                           Sequence sequence);
+
 // Finds the order that a decision is about, and raises its version to the decision's.
 Result<OrderHandle> next_version(State& state, const OrderFacts& facts);
 

@@ -25,13 +25,13 @@ Result<void> fill_extras(const State& state, const SavedExtras& saved, StoredOrd
 }
 
 Result<void> fill_order(const State& state, const SavedOrder& saved, StoredOrder& order) {
-  order = {.id = saved.id,
-           .deadline = saved.deadline,
-           .created = {saved.created_by, saved.created_at},
-           .fingerprint = saved.fingerprint,
-           .state = saved.state,
-           .split = saved.split,
-           .version = saved.version};
+  order.id = saved.id;
+  order.deadline = saved.deadline;
+  order.created = {saved.created_by, saved.created_at};
+  order.fingerprint = saved.fingerprint;
+  order.state = saved.state;
+  order.split = saved.split;
+  order.version = saved.version;
   if (saved.extras) USHER_TRY(fill_extras(state, *saved.extras, order));
   USHER_TRY(give_tickets(state, order, saved.items));
   for (const std::uint16_t position : saved.refunded) {
@@ -69,8 +69,7 @@ SavedOrder saved_order(const State& state, const StoredOrder& order) {
   return saved;
 }
 
-Result<OrderHandle> restore_order(State& state, const SavedOrder& saved) {
-  StoredOrder order;
+Result<void> rebuild_order(const State& state, const SavedOrder& saved, StoredOrder& order) {
   USHER_TRY(fill_order(state, saved, order));
   if (order.payment) {
     // Otherwise the payment might be filed while the order still points to it.
@@ -80,11 +79,7 @@ Result<OrderHandle> restore_order(State& state, const SavedOrder& saved) {
       return Error{"an order's payment is not one that bought it"};
     }
   }
-  USHER_TRY_LET(handle, add_order(state, std::move(order), saved.buyer, 0));
-  if (saved.extras && saved.extras->remind_at != Instant()) {
-    state.orders.set_state(handle, saved.state, {saved.deadline, saved.extras->remind_at});
-  }
-  return handle;
+  return check_new_order(order, saved.buyer);
 }
 
 std::string pack_order(const SavedOrder& saved) {

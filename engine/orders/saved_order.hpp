@@ -41,10 +41,13 @@ BOOST_DESCRIBE_STRUCT(SavedOrder, (),
                        items, refunded, extras, split, serials))
 
 SavedOrder saved_order(const State& state, const StoredOrder& order);
-// Adds it to a state that has its showings and its payment.
-Result<OrderHandle> restore_order(State& state, const SavedOrder& saved);
+// Fills in and checks a new order, without its buyer and its reminder, for a state that has its
+// showings and its payment. If its items have their handles, another thread may add orders to
+// that state meanwhile.
+Result<void> rebuild_order(const State& state, const SavedOrder& saved, StoredOrder& order);
 
-// To and from bytes. Unpacking returns the buyer; the order is in no list and holds no place.
+// To and from bytes. Unpacking fills in a new order and returns the buyer; the order is in no list
+// and holds no place.
 std::string pack_order(const SavedOrder& saved);
 std::string pack_order(const State& state, const StoredOrder& order);
 Result<Name> unpack_order(const State& state, std::string_view packed, StoredOrder& order);

@@ -4,10 +4,12 @@
 // docs/disk-format.md describes the bytes.
 #pragma once
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <cstring>
 #include <limits>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <type_traits>
@@ -231,7 +233,7 @@ class ValueReader {
     } else if constexpr (std::is_same_v<T, std::string>) {
       value = text_of(take(varint(rest_.size())));
     } else if constexpr (Text<T>) {
-      value = T(text_of(take(varint(T::kCapacity))));
+      std::construct_at(&value, text_of(take(varint(T::kCapacity))));
     } else if constexpr (Described<T>) {
       static_cast<Format*>(this)->read_struct(value);
     } else if constexpr (msg::OptionalField<T>) {
@@ -265,7 +267,14 @@ class ValueReader {
     return bytes;
   }
 
-  std::uint64_t varint(std::uint64_t most) {
+  [[gnu::always_inline]] std::uint64_t varint(std::uint64_t most) {
+    if (rest_.empty() || rest_[0] > std::min<std::uint64_t>(most, 0x7f)) return long_varint(most);
+    const std::uint8_t value = rest_[0];
+    rest_ = rest_.subspan(1);
+    return value;
+  }
+
+  [[gnu::noinline]] std::uint64_t long_varint(std::uint64_t most) {
     std::uint64_t value = 0;
     for (std::size_t at = 0; at < rest_.size() && at < 10; ++at) {
       value |= static_cast<std::uint64_t>(rest_[at] & 0x7f) << (7 * at);
@@ -310,10 +319,14 @@ class Reader : public ValueReader<Reader> {
     const std::uint64_t stored = known_number(kFieldCount<T>);
     // The value may hold what was read before it.
     if (stored < kFieldCount<T>) value = T{};
+    read_fields(value, stored, FieldsOf<T>());
+  }
+
+ private:
+  template <template <class...> class Fields, class... Field>
+  void read_fields(auto& record, std::uint64_t stored, Fields<Field...> /*fields*/) {
     std::uint64_t position = 0;
-    for_each_field(value, [&](const char*, auto& field) {
-      if (position++ < stored) this->read(field);
-    });
+    ((position++ < stored ? this->read(record.*Field::pointer) : void()), ...);
   }
 };
 

@@ -1,16 +1,11 @@
-// Snapshots of the state. A chunk holds entries of one section.
+// Saves the state. A chunk holds entries of one section, and chunk_loader.cpp reads it.
 
 #include "engine/records/state_io.hpp"
 
 #include <algorithm>
 #include <array>
-#include <span>
 #include <vector>
 
-#include <fmt/format.h>
-
-#include "engine/format1/format1.hpp"
-#include "engine/memory/memory_count.hpp"
 #include "engine/orders/saved_order.hpp"
 #include "engine/records/encoding.hpp"
 #include "engine/records/sections.hpp"
@@ -19,165 +14,6 @@
 
 namespace usher::engine {
 namespace {
-
-Result<void> restore(State& state, const SavedHeader& saved) {
-  state.last = {saved.sequence, saved.at};
-  state.secret = saved.secret;
-  state.clock = saved.clock;
-  return {};
-}
-
-Result<void> restore(State& state, SavedPlan saved) {
-  return state.plans.add(saved.id, saved.name, std::move(saved.layout), saved.filed);
-}
-
-Result<void> restore(State& state, const SavedShowing& saved) {
-  USHER_TRY(state.showings.add(state.plans, saved.added, saved.map_version,
-                               !saved.closure.is_cancelled()));
-  StoredShowing& showing = state.showings[state.showings.find(saved.added.showing.name)];
-  USHER_TRY(restore_plan_changes(showing, saved.plan_changes));
-  state.showings.schedule_allocation_ends(showing);
-  state.weight += weight_of(showing);
-  return restore_closure(state, showing.details.name, saved.closure);
-}
-
-Result<void> restore(State& state, SavedPayment saved) {
-  USHER_TRY(repack_order<Reader>(saved.archived_order));
-  USHER_TRY(state.ledger.add_payment(saved));
-  return {};
-}
-
-Result<void> restore(State& state, const StoredRefund& saved) {
-  return state.ledger.add_refund(saved);
-}
-
-Result<void> restore(State& state, const StoredFiling& saved) {
-  return state.filings.restore(saved);
-}
-Result<void> restore(State& state, const SavedFiledKeys& saved) {
-  return state.filings.restore(saved);
-}
-
-Result<void> restore(State& state, const SavedOrder& saved) {
-  USHER_TRY_LET(added, restore_order(state, saved));
-  state.weight += weight_of(state, state.orders[added]);
-  return {};
-}
-
-Result<void> restore(State& state, const BanAdded& saved) {
-  state.bans.put(saved);
-  return {};
-}
-
-Result<void> restore(State& state, const Offender& saved) {
-  if (saved.buyer.size() > Name::kCapacity) return Error{"a buyer's name is too long"};
-  for (const Strike& strike : saved.strikes) state.strikes.put(saved.buyer, strike);
-  return {};
-}
-
-Result<void> restore(State& state, const SavedQueue& saved) {
-  auto& rooms = state.queues.rooms;
-  if (!saved.line.is_sound() || (!rooms.empty() && saved.name <= rooms.rbegin()->first)) {
-    return Error{"a waiting room is out of order"};
-  }
-  state.weight +=
-      weight_of(rooms.try_emplace(saved.name, state.hash_seed, saved.line).first->second);
-  return {};
-}
-
-Result<void> restore(State& state, const SavedQueueMember& saved) {
-  if (state.queues.rooms.empty()) return Error{"a buyer has a place in no waiting room"};
-  WaitingRoom& room = state.queues.rooms.rbegin()->second;
-  state.weight -= weight_of(room);
-  USHER_TRY(room.restore(saved.buyer, saved.place, saved.is_yet_to_order));
-  state.weight += weight_of(room);
-  return {};
-}
-
-// Few enough to stay in the cache on their way from one thread to another.
-constexpr std::size_t kMostEntries = 256;
-
-template <class Entry>
-Result<void> restore_all(State& state, std::span<Entry> saved) {
-  for (Entry& entry : saved) USHER_TRY(restore(state, std::move(entry)));
-  return {};
-}
-
-// An order follows a chain of cache misses: index entries, its buyer, the buyer's last order. Each
-// link is prefetched a round before it is needed, and for several orders at once, because a
-// prefetch that misses the TLB stalls, and only those that are issued together stall together.
-Result<void> restore_all(State& state, std::span<SavedOrder> saved) {
-  constexpr std::size_t kGroup = 8;
-  constexpr std::size_t kLinks = 3;
-  struct Ahead {
-    std::uint64_t order_hash = 0;
-    std::uint64_t buyer_hash = 0;
-    const Buyer* buyer = nullptr;
-  };
-  std::array<Ahead, kMostEntries> ahead;
-  const auto& orders = state.orders.table();
-  const auto& buyers = state.orders.buyers();
-  for (std::size_t at = 0; at < saved.size(); ++at) {
-    ahead[at] = {orders.hash_of(saved[at].id.uuid.bytes),
-                 buyers.hash_of(bytes_of(saved[at].buyer))};
-  }
-  for (std::size_t front = 0; front < saved.size() + kLinks * kGroup; front += kGroup) {
-    const auto group = [&]<class T>(std::span<T> all, std::size_t rounds_behind) {
-      const std::size_t first = front - rounds_behind * kGroup;  // wraps around before the start
-      if (first >= saved.size()) return std::span<T>();
-      return all.subspan(first, std::min(kGroup, saved.size() - first));
-    };
-    for (const Ahead& one : group(std::span<Ahead>(ahead), 0)) {
-      orders.prefetch(one.order_hash);
-      buyers.prefetch(one.buyer_hash);
-    }
-    for (Ahead& one : group(std::span<Ahead>(ahead), 1)) {
-      if (const auto buyer = buyers.guess(one.buyer_hash)) one.buyer = &buyers[buyer];
-    }
-    for (const Ahead& one : group(std::span<Ahead>(ahead), 1)) {
-      if (one.buyer != nullptr) __builtin_prefetch(&one.buyer->orders);
-    }
-    for (const Ahead& one : group(std::span<Ahead>(ahead), 2)) {
-      if (one.buyer != nullptr) __builtin_prefetch(&orders[one.buyer->orders.last].among_all);
-    }
-    for (const SavedOrder& order : group(saved, kLinks)) USHER_TRY(restore(state, order));
-  }
-  return {};
-}
-
-template <class Entry>
-class EntriesOf final : public DecodedEntries {
- public:
-  Result<void> fill(Reader& reader) {
-    for (count_ = 0; count_ < kMostEntries && !reader.at_end(); ++count_) {
-      reader.read(count_ < entries_.size() ? entries_[count_] : entries_.emplace_back());
-      if (reader.failed()) return reader.error("an entry");
-    }
-    return {};
-  }
-
-  Result<void> move_into(State& state) override {
-    return restore_all(state, std::span(entries_).first(count_));
-  }
-
- private:
-  // Those past the count are kept for their buffers.
-  std::vector<Entry> entries_;
-  std::size_t count_ = 0;
-};
-
-template <class Entry>
-Result<void> decode_all(Reader& reader, const UseEntries& use) {
-  DecodedEntriesPtr entries;
-  while (!reader.at_end()) {
-    if (dynamic_cast<EntriesOf<Entry>*>(entries.get()) == nullptr) {
-      entries = std::make_unique<EntriesOf<Entry>>();
-    }
-    USHER_TRY(static_cast<EntriesOf<Entry>&>(*entries).fill(reader));
-    USHER_TRY(use(entries));
-  }
-  return {};
-}
 
 using WriteChunk = std::function<Result<void>(ByteView)>;
 
@@ -303,30 +139,6 @@ Bytes make_chunk(Section section, ByteView entries) {
   Writer(chunk).write_block(static_cast<std::uint32_t>(section),
                             [&](Writer& writer) { writer.write_bytes(entries); });
   return chunk;
-}
-
-Result<void> load_state_chunk(State& state, ByteView chunk) {
-  return decode_state_chunk(chunk,
-                            [&](DecodedEntriesPtr& entries) { return entries->move_into(state); });
-}
-
-Result<void> decode_state_chunk(ByteView chunk, const UseEntries& use) {
-  Bytes converted;
-  if (format1::begins(chunk)) {
-    USHER_TRY(format1::convert_chunk(chunk, converted));
-    chunk = converted;
-  }
-  Reader outer(chunk);
-  const auto [section, entries] = outer.read_block<Section>();
-  if (outer.failed() || !outer.at_end()) return Error{"a chunk is not as long as it says"};
-  Reader reader(entries);
-  constexpr std::size_t kSections = boost::mp11::mp_size<SectionEntries>::value;
-  const auto number = static_cast<std::size_t>(section);
-  if (number == 0 || number > kSections)
-    return from_later_release(fmt::format("section {}", number));
-  return boost::mp11::mp_with_index<kSections>(number - 1, [&](auto index) {
-    return decode_all<boost::mp11::mp_at<SectionEntries, decltype(index)>>(reader, use);
-  });
 }
 
 std::uint64_t state_hash(const State& state) {

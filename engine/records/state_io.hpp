@@ -69,21 +69,6 @@ Result<void> save_state(const State& state, const std::function<Result<void>(Byt
 // makes sure that none is missing from the end. After an error the state must be thrown away.
 Result<void> load_state_chunk(State& state, ByteView chunk);
 
-// A few entries of a snapshot that are decoded and not yet in a state. They point into no chunk.
-class DecodedEntries {
- public:
-  virtual ~DecodedEntries() = default;
-  // Call it once.
-  virtual Result<void> move_into(State& state) = 0;
-};
-using DecodedEntriesPtr = std::unique_ptr<DecodedEntries>;
-
-// The first half of load_state_chunk. It needs no state, so another thread may run it ahead. It
-// gives the entries to `use` in order, and stops at its first error. `use` may take them away, and
-// leave spent ones in their place to be filled again.
-using UseEntries = std::function<Result<void>(DecodedEntriesPtr&)>;
-Result<void> decode_state_chunk(ByteView chunk, const UseEntries& use);
-
 // A hash of what save_state gives.
 std::uint64_t state_hash(const State& state);
 

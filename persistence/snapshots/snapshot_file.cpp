@@ -2,13 +2,15 @@
 
 #include <array>
 #include <atomic>
+#include <condition_variable>
+#include <mutex>
+#include <optional>
 #include <thread>
 #include <tuple>
 
 #include <fmt/format.h>
 
-#include "base/doorbell.hpp"
-#include "base/ring.hpp"
+#include "engine/records/chunk_loader.hpp"
 #include "persistence/snapshots/archive_file.hpp"
 #include "persistence/snapshots/paced_writer.hpp"
 
@@ -38,128 +40,152 @@ Result<void> write_chunks(PacedWriter& writer, const FileHeader& file_header,
   return write_chunk({});
 }
 
-FileFault cannot_load(const Disk& disk, Sequence sequence, std::uint64_t offset, const Error& why) {
-  return {{fmt::format("{} at offset {} cannot be loaded: {}",
-                       disk.path(file_name(FileKind::kSnapshot, sequence)), offset, why.message)},
-          false};
-}
+// Gives a snapshot's chunks one by one, each checked.
+class ChunkReader {
+ public:
+  enum class Source { kCacheOrDevice, kDevice };
 
-using UseChunk = std::function<Result<void>(std::uint64_t offset, ByteView chunk)>;
+  static Result<ChunkReader, FileFault> open(Disk& disk, const StoreIdentity& store,
+                                             Sequence sequence, Source source) {
+    const std::string name = file_name(FileKind::kSnapshot, sequence);
+    auto opened = disk.open(name, OpenMode::kRead);
+    if (!opened) return FileFault{opened.error(), false};
+    ChunkReader reader;
+    reader.path_ = disk.path(name);
+    reader.file_ = *std::move(opened);
+    File& file = *reader.file_;
+    if (source == Source::kDevice) file.drop_cache();
+    USHER_TRY_LET(header, read_header(disk, file, FileKind::kSnapshot, sequence, &store));
+    reader.previous_checksum_ = header.checksum;
+    const auto size = file.size();
+    if (!size) return FileFault{size.error()};
+    reader.size_ = *size;
+    return reader;
+  }
 
-// Checks the chunks and gives them to `use`. Without one, it reads from the device.
-Result<void, FileFault> read_chunks(Disk& disk, const StoreIdentity& store, Sequence sequence,
-                                    const UseChunk& use) {
-  const std::string name = file_name(FileKind::kSnapshot, sequence);
-  const auto opened = disk.open(name, OpenMode::kRead);
-  if (!opened) return FileFault{opened.error(), false};
-  File& file = **opened;
-  if (!use) file.drop_cache();
-  USHER_TRY_LET(file_header, read_header(disk, file, FileKind::kSnapshot, sequence, &store));
-  const auto size = file.size();
-  if (!size) return FileFault{size.error()};
-
-  std::uint64_t previous_checksum = file_header.checksum;
-  Bytes chunk;
-  for (std::uint64_t offset = sizeof(FileHeader);;) {
+  // An empty chunk is the end.
+  Result<void, FileFault> read(Bytes& chunk) {
     const auto damaged = [&](const char* what) {
-      return FileFault{damage_at(disk.path(name), offset, what)};
+      return FileFault{damage_at(path_, offset_, what)};
     };
     std::array<std::uint8_t, sizeof(ChunkHeader)> bytes{};
-    if (const auto got = file.read(offset, bytes); !got) return FileFault{got.error()};
+    if (const auto got = file_->read(offset_, bytes); !got) return FileFault{got.error()};
     const ChunkHeader header = *from_raw_bytes<ChunkHeader>(bytes);
-    const std::uint64_t body = offset + sizeof header;
-    if (body > *size || header.length > *size - body) return damaged("the file ends too soon");
+    const std::uint64_t body = offset_ + sizeof header;
+    if (body > size_ || header.length > size_ - body) return damaged("the file ends too soon");
     chunk.resize(header.length);
-    if (const auto got = file.read(body, chunk); !got) return FileFault{got.error()};
-    if (chunk_header(chunk, previous_checksum).checksum != header.checksum) {
+    if (const auto got = file_->read(body, chunk); !got) return FileFault{got.error()};
+    if (chunk_header(chunk, previous_checksum_).checksum != header.checksum) {
       return damaged("a chunk fails its checksum");
     }
-    if (chunk.empty()) {
-      if (body != *size) return damaged("bytes follow the end mark");
-      return {};
-    }
-    if (const auto used = use ? use(offset, chunk) : Result<void>(); !used) {
-      return cannot_load(disk, sequence, offset, used.error());
-    }
-    previous_checksum = header.checksum;
-    offset = body + header.length;
-  }
-}
-
-// A second thread reads, checks and decodes a snapshot while the caller's restores it. Entries keep
-// their order, so neither the state nor the fault depends on how the two are timed.
-class SnapshotLoader {
- public:
-  SnapshotLoader(Disk& disk, const StoreIdentity& store, Sequence sequence)
-      : disk_(disk), store_(store), sequence_(sequence) {}
-
-  Result<void, FileFault> load_into(engine::State& state) {
-    Result<void, FileFault> decoded;
-    std::thread decoder([&] {
-      decoded = decode();
-      is_decoded_ = true;
-      restorer_bell_.ring();
-    });
-    const Result<void, FileFault> restored = restore(state);
-    is_restored_ = true;
-    decoder_bell_.ring();
-    decoder.join();
-    return restored ? decoded : restored;
-  }
-
- private:
-  struct Parcel {
-    std::uint64_t chunk_offset = 0;
-    engine::DecodedEntriesPtr entries;
-  };
-  static constexpr std::size_t kParcels = 16;
-  static constexpr std::chrono::seconds kLongestSleep{1};
-
-  Result<void, FileFault> decode() {
-    Ring<Parcel>::Cursor parcels(ring_, 0);
-    return read_chunks(disk_, store_, sequence_, [&](std::uint64_t offset, ByteView chunk) {
-      return engine::decode_state_chunk(chunk, [&](auto& entries) -> Result<void> {
-        while (parcels.available() == 0) {
-          if (is_restored_) return Error{"an earlier entry has failed"};
-          decoder_bell_.wait(kLongestSleep);
-        }
-        parcels[0].chunk_offset = offset;
-        parcels[0].entries.swap(entries);
-        parcels.advance();
-        parcels.publish();
-        restorer_bell_.ring();
-        return {};
-      });
-    });
-  }
-
-  Result<void, FileFault> restore(engine::State& state) {
-    Ring<Parcel>::Cursor parcels(ring_, 1);
-    while (!is_decoded_ || parcels.available() > 0) {
-      if (parcels.available() == 0) {
-        restorer_bell_.wait(kLongestSleep);
-        continue;
-      }
-      if (const auto moved = parcels[0].entries->move_into(state); !moved) {
-        return cannot_load(disk_, sequence_, parcels[0].chunk_offset, moved.error());
-      }
-      parcels.advance();
-      parcels.publish();
-      // This thread is the slower, so it pays for waking the other only now and then.
-      if (parcels.available() <= kParcels / 2) decoder_bell_.ring();
-    }
+    if (chunk.empty() && body != size_) return damaged("bytes follow the end mark");
+    previous_checksum_ = header.checksum;
+    offset_ = body + header.length;
     return {};
   }
 
-  Ring<Parcel> ring_{kParcels};
-  Doorbell decoder_bell_;
-  Doorbell restorer_bell_;
-  Disk& disk_;
-  const StoreIdentity& store_;
-  const Sequence sequence_;
-  // Each is set when its thread has ended, well or badly.
-  std::atomic<bool> is_decoded_ = false;
-  std::atomic<bool> is_restored_ = false;
+  const std::string& path() const { return path_; }
+  // Of the next chunk.
+  std::uint64_t offset() const { return offset_; }
+
+ private:
+  std::string path_;
+  std::unique_ptr<File> file_;
+  std::uint64_t size_ = 0;
+  std::uint64_t offset_ = sizeof(FileHeader);
+  std::uint64_t previous_checksum_ = 0;
+};
+
+// Two threads each read a chunk, prepare it, and add it to the state when its turn has come. Faults
+// wait for their turn too, so neither the state nor the fault depends on how the two are timed.
+class SnapshotLoader {
+ public:
+  explicit SnapshotLoader(ChunkReader reader) : reader_(std::move(reader)) {}
+
+  Result<void, FileFault> load_into(engine::State& state) {
+    std::array loaders{engine::ChunkLoader(state), engine::ChunkLoader(state)};
+    std::thread second([&] { work(loaders[1]); });
+    work(loaders[0]);
+    second.join();
+    USHER_TRY(outcome_);
+    for (engine::ChunkLoader& loader : loaders) USHER_TRY(located(loader.finish(), 0));
+    return {};
+  }
+
+ private:
+  struct ChunkTurn {
+    std::uint64_t number = 0;
+    // The chunks before the one of this number must be added before this one is prepared.
+    std::uint64_t needs = 0;
+    std::uint64_t offset = 0;
+    Result<void, FileFault> outcome;
+  };
+
+  void work(engine::ChunkLoader& loader) {
+    Bytes chunk;
+    while (std::optional<ChunkTurn> turn = take_turn(chunk)) {
+      const auto step = [&](auto&& run) {
+        if (turn->outcome && !chunk.empty()) turn->outcome = located(run(), turn->offset);
+      };
+      if (!await_added(turn->needs)) return;
+      step([&] { return loader.prepare(chunk); });
+      if (!await_added(turn->number)) return;
+      step([&] { return loader.add(); });
+      if (!end_turn(*turn)) return;
+    }
+  }
+
+  // None once there is nothing more to read.
+  std::optional<ChunkTurn> take_turn(Bytes& chunk) {
+    const std::scoped_lock lock(reading_);
+    if (is_read_) return std::nullopt;
+    ChunkTurn turn{.number = taken_++, .offset = reader_.offset()};
+    turn.outcome = reader_.read(chunk);
+    is_read_ = !turn.outcome || chunk.empty();
+    if (engine::holds_orders(chunk)) {
+      turn.needs = orders_begin_;
+    } else {
+      orders_begin_ = taken_;
+    }
+    return turn;
+  }
+
+  // These two are false once a chunk has failed.
+  bool await_added(std::uint64_t count) {
+    // Most waits are shorter than it takes to wake a thread.
+    constexpr int kMostYields = 2000;
+    for (int at = 0; at < kMostYields && added_ < count; ++at) std::this_thread::yield();
+    std::unique_lock lock(adding_);
+    turn_ended_.wait(lock, [&] { return added_ >= count || !outcome_; });
+    return outcome_.ok();
+  }
+  bool end_turn(const ChunkTurn& turn) {
+    {
+      const std::scoped_lock lock(adding_);
+      outcome_ = turn.outcome;
+      ++added_;
+    }
+    turn_ended_.notify_all();
+    return turn.outcome.ok();
+  }
+
+  Result<void, FileFault> located(const Result<void>& result, std::uint64_t offset) const {
+    if (result) return {};
+    return FileFault{{fmt::format("{} at offset {} cannot be loaded: {}", reader_.path(), offset,
+                                  result.error().message)},
+                     false};
+  }
+
+  std::mutex reading_;
+  ChunkReader reader_;
+  std::uint64_t taken_ = 0;
+  std::uint64_t orders_begin_ = 0;  // one past the last chunk taken that holds no orders
+  bool is_read_ = false;
+
+  std::mutex adding_;
+  std::condition_variable turn_ended_;
+  std::atomic<std::uint64_t> added_ = 0;
+  Result<void, FileFault> outcome_;
 };
 
 }  // namespace
@@ -181,7 +207,9 @@ Result<void> write_snapshot(Disk& disk, Clock& clock, Random& random, const Stor
 Result<engine::StatePtr, FileFault> load_snapshot(Disk& disk, const StoreIdentity& store,
                                                   Sequence sequence, std::uint64_t hash_seed) {
   engine::StatePtr state = engine::make_state(hash_seed);
-  USHER_TRY(SnapshotLoader(disk, store, sequence).load_into(*state));
+  USHER_TRY_LET(reader,
+                ChunkReader::open(disk, store, sequence, ChunkReader::Source::kCacheOrDevice));
+  USHER_TRY(SnapshotLoader(std::move(reader)).load_into(*state));
   const Sequence held = engine::summarize(*state).sequence;
   if (held == sequence) return state;
   return FileFault{damage_at(disk.path(file_name(FileKind::kSnapshot, sequence)), 0,
@@ -189,7 +217,12 @@ Result<engine::StatePtr, FileFault> load_snapshot(Disk& disk, const StoreIdentit
 }
 
 Result<void, FileFault> verify_snapshot(Disk& disk, const StoreIdentity& store, Sequence sequence) {
-  return read_chunks(disk, store, sequence, nullptr);
+  USHER_TRY_LET(reader, ChunkReader::open(disk, store, sequence, ChunkReader::Source::kDevice));
+  Bytes chunk;
+  do {
+    USHER_TRY(reader.read(chunk));
+  } while (!chunk.empty());
+  return {};
 }
 
 Result<void> set_snapshot_aside(Disk& disk, Sequence sequence) {

@@ -19,7 +19,7 @@ namespace usher::persistence {
 Result<void> write_snapshot(Disk& disk, Clock& clock, Random& random, const StoreIdentity& store,
                             const engine::State& state, const SnapshotOptions& options);
 
-// It uses the disk from a second thread, which has ended when it returns.
+// It uses the disk from a second thread too, which has ended when it returns.
 Result<engine::StatePtr, FileFault> load_snapshot(Disk& disk, const StoreIdentity& store,
                                                   Sequence sequence, std::uint64_t hash_seed);
 

@@ -172,13 +172,13 @@ TEST_F(Snapshots, ThousandsOfOrdersLoadInOrderAndLateDamageIsStillFound) {
   ask(msg::AddShowing{.name = "gala",
                       .plan = "field",
                       .starts_at = to_ms(testing::kTestEpoch + std::chrono::days(1))});
-  for (int order = 0; order < 20'000; ++order) {
+  for (int order = 0; order < 45'000; ++order) {
     ask(msg::Lock{.order = shop.random.uuid(),
                   .buyer = "buyer-" + std::to_string(order % 7000),
                   .items = {{.showing = "gala", .area = "lawn", .quantity = 1}}});
   }
   const engine::StateSummary saved = engine::summarize(engine.state());
-  ASSERT_EQ(saved.orders, 20'000U);
+  ASSERT_EQ(saved.orders, 45'000U);
   const StoreIdentity store = *read_identity(disk);
   ASSERT_TRUE(succeeds(write_snapshot(disk, shop.clock, shop.random, store, engine.state(), {})));
 
