@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 
+#include <cctz/time_zone.h>
 #include <fmt/format.h>
 
 namespace usher {
@@ -48,6 +49,21 @@ std::string format_duration(Duration duration) {
     return duration % Duration(candidate.ms) == Duration::zero();
   });
   return fmt::format("{}{}", duration / Duration(unit->ms), unit->name);
+}
+
+Result<Instant> parse_instant(std::string_view text) {
+  for (const char* format : {"%Y-%m-%dT%H:%M:%E*S%Ez", "%Y-%m-%dT%H:%M%Ez"}) {
+    // Seconds, since a far year would overflow a finer count before it could be refused.
+    std::chrono::sys_seconds whole;
+    Instant instant;
+    if (cctz::parse(format, std::string(text), cctz::utc_time_zone(), &whole) &&
+        whole > std::chrono::sys_seconds() &&
+        whole <= std::chrono::floor<std::chrono::seconds>(kMaxInstant) &&
+        cctz::parse(format, std::string(text), cctz::utc_time_zone(), &instant)) {
+      return instant;
+    }
+  }
+  return Error{fmt::format("'{}' is not a time like 2027-01-15T19:30+08:00", text)};
 }
 
 std::string format_instant(Instant instant) {

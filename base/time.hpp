@@ -23,6 +23,9 @@ constexpr std::int64_t to_ms(Instant instant) { return instant.time_since_epoch(
 Result<Duration> parse_duration(std::string_view text);
 // Uses the largest unit that divides the duration.
 std::string format_duration(Duration duration);
+// Takes a time with an offset or Z, and with or without seconds.
+Result<Instant> parse_instant(std::string_view text);
+
 // "2027-01-15T11:05:00.000Z"
 std::string format_instant(Instant instant);
 

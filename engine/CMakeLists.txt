@@ -3,7 +3,8 @@
 file(GLOB hot CONFIGURE_DEPENDS containers/*.cpp fairness/*.cpp orders/*.cpp picker/*.cpp
   queues/*.cpp visits/visits.cpp engine.cpp secret.cpp memory/*.cpp closing/closing.cpp
   payments/ledger.cpp payments/payment_decisions.cpp payments/payments_by_time.cpp
-  payments/refund_draft.cpp payments/sales.cpp records/decision.cpp records/state_io.cpp
+  payments/funds.cpp payments/sales.cpp pricing/order_price.cpp records/decision.cpp
+  vouchers/redeeming.cpp waitlists/waitlists.cpp
   requests/prefetcher.cpp requests/refusals.cpp plans/seating.cpp showings/sale_window.cpp
   showings/stock.cpp)
 file(GLOB_RECURSE rest CONFIGURE_DEPENDS *.cpp)

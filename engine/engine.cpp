@@ -9,6 +9,8 @@
 #include "engine/orders/order_operations.hpp"
 #include "engine/queues/admission.hpp"
 #include "engine/requests/operations.hpp"
+#include "engine/seasons/season_orders.hpp"
+#include "engine/waitlists/offers.hpp"
 #include "schemas/copies.hpp"
 
 namespace usher::engine {
@@ -92,9 +94,14 @@ ReplyFrame Engine::run(std::uint64_t id, const Op& operation, const Context& con
         decided = commit(state, *decision, context.now, records);
       }
       const auto* overdue = std::get_if<ExpireFirst>(&verdict);
-      if (overdue == nullptr) break;
+      const auto* offer = std::get_if<OfferFirst>(&verdict);
+      if (overdue == nullptr && offer == nullptr) break;
       if (expiries == context.limits.expiries_per_request) return refusal(id, refuse_backlog());
-      expire(state, overdue->order, context, records);
+      if (overdue != nullptr) {
+        expire(state, overdue->order, context, records);
+      } else {
+        commit(state, make_offer(state, offer->showing, context), context.now, records);
+      }
     }
   }
   if constexpr (std::is_same_v<Answer, msg::Order>) {
@@ -159,7 +166,14 @@ Instant Engine::advance(const Context& context, Bytes& records) {
     commit(state, *ended, now, records);
   }
   while (const OrderHandle order = orders.deadlines().next_due(orders, now, budget)) {
+    budget -= std::min(budget, work_of(orders[order]) - 1);
     expire(state, order, context, records);
+  }
+  while (const auto refund = next_resale_refund(state, context, budget)) {
+    commit(state, *refund, now, records);
+  }
+  while (const auto step = next_waitlist_step(state, context, budget)) {
+    commit(state, *step, now, records);
   }
   while (const OrderHandle due = orders.next_to_remind(now, budget)) {
     const StoredOrder& order = orders[due];
@@ -176,10 +190,14 @@ Instant Engine::advance(const Context& context, Bytes& records) {
     commit(state, *step, now, records);
   }
   if (const auto filing = next_filing(state, context)) commit(state, *filing, now, records);
-  if (free_filed(context) || budget == 0 || rooms == 0) return now;
+  if (free_filed(context) || budget == 0 || rooms == 0 || has_follow_ups(now)) return now;
   const Instant horizon =
       state.queues.rooms.empty() ? now + kLongestSleep : state.queues.next_round;
   return orders.deadlines().next_wake(now, horizon);
+}
+
+bool Engine::has_follow_ups(Instant now) const {
+  return state_->resales.next_to_pay() || state_->waitlists.next_to_look_at(now) != nullptr;
 }
 
 void Engine::move_clock(Instant from, Instant to, Bytes& records) {

@@ -89,6 +89,9 @@ class Engine {
   // a quarter of a second away.
   Instant advance(const Context& context, Bytes& records);
 
+  // Whether requests have left work for advance(): offers to make, or resold tickets to pay out.
+  bool has_follow_ups(Instant now) const;
+
   // Moves engine time. Then only advance() makes progress, and every request is answered `busy`,
   // until is_carrying_deadlines() is false again. It must be false before.
   void move_clock(Instant from, Instant to, Bytes& records);

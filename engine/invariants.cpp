@@ -8,6 +8,7 @@
 #include "engine/closing/closing.hpp"
 #include "engine/memory/memory_count.hpp"
 #include "engine/orders/shares.hpp"
+#include "engine/payments/funds.hpp"
 #include "engine/records/state_io.hpp"
 #include "engine/showings/showing_changes.hpp"
 #include "engine/state.hpp"
@@ -94,13 +95,64 @@ Result<void> check_buyers(const State& state, std::size_t counted_orders) {
   return {};
 }
 
-bool adds_up(const StoredOrder& order, const StoredPayment& payment) {
+bool adds_up(const State& state, const StoredOrder& order) {
+  const Balance balance = balance_of(state, order);
   TicketMoney sum;
-  for (const TicketMoney& money : money_of(order, payment.refunded())) {
+  for (const TicketMoney& money : money_of(order, balance.refunded)) {
     sum.share += money.share;
     sum.refunded += money.refunded;
+    sum.passed_on += money.passed_on;
   }
-  return sum.share == payment.amount && sum.refunded == payment.refunded();
+  return sum.share == balance.paid && sum.refunded == balance.refunded &&
+         sum.passed_on == balance.passed_on;
+}
+
+// No payment has more money in orders than it has left, and each knows the orders that hold some.
+Result<void> check_funds(const State& state) {
+  std::map<std::string, std::pair<Amount, std::uint32_t>> held;
+  for (const OrderHandle handle : state.orders.table().handles()) {
+    const StoredOrder& order = state.orders[handle];
+    for (const Fund& fund : order.stored_funds()) {
+      held[fund.payment].first += fund.left();
+      held[fund.payment].second += fund.payment != state.ledger.reference_of(order.payment);
+    }
+  }
+  for (const PaymentHandle handle : state.ledger.payments().handles()) {
+    const StoredPayment& payment = state.ledger[handle];
+    const auto found = held.find(std::string(payment.reference));
+    const auto [left, holders] =
+        found == held.end() ? decltype(held)::mapped_type() : found->second;
+    if (left > payment.amount - payment.refunded() ||
+        holders != (payment.extras ? payment.extras->holders : 0)) {
+      return Error{fmt::format("payment {} differs from the orders that hold money of it",
+                               payment.reference.view())};
+    }
+  }
+  return {};
+}
+
+// What is derived from the orders' terms, and what must cover them.
+Result<void> check_terms(const State& state) {
+  std::size_t references = 0;
+  std::size_t resales = 0;
+  std::map<VoucherNumber, std::uint64_t> uses;
+  for (const OrderHandle handle : state.orders.table().handles()) {
+    const StoredOrder& order = state.orders[handle];
+    const OrderTerms* terms = order.terms();
+    if (terms == nullptr) continue;
+    references += !terms->reference.empty();
+    for (const StoredTicket& ticket : order.tickets) resales += ticket.resale != Resale::none;
+    if (terms->voucher != 0 && occupancy_of(order.state) != SeatState::free)
+      uses[terms->voucher] += order.count_held();
+  }
+  if (references != state.references.size() || resales != state.resales.size()) {
+    return Error{"the references or the resales differ from the orders"};
+  }
+  for (const auto& [voucher, held] : uses) {
+    if (held > state.vouchers[voucher].used)
+      return Error{fmt::format("voucher {} has more tickets than uses", voucher)};
+  }
+  return {};
 }
 
 Result<void> check_orders(const State& state, std::size_t listed_parts) {
@@ -126,10 +178,13 @@ Result<void> check_orders(const State& state, std::size_t listed_parts) {
         home && (state.showings[home].closure.is_archived() || is_unpaid(order.state))) {
       return broken_order(order, "is still there though its showings are archived");
     }
+    if (order.is_paid() &&
+        (!adds_up(state, order) || is_unpaid(order.state) || is_abandoned(order.state))) {
+      return broken_order(order, "does not match its payment");
+    }
     if (!order.payment) continue;
     const StoredPayment& payment = state.ledger[order.payment];
-    if (!payment.accepted || payment.order != order.id || !adds_up(order, payment) ||
-        is_unpaid(order.state) || is_abandoned(order.state)) {
+    if (!payment.accepted || payment.order != order.id) {
       return broken_order(order, "does not match its payment");
     }
   }
@@ -215,6 +270,8 @@ Result<void> check_invariants(const State& state) {
   }
   USHER_TRY(check_orders(state, listed_parts));
   USHER_TRY(check_tallies(state));
+  USHER_TRY(check_funds(state));
+  USHER_TRY(check_terms(state));
   for (const auto& [name, room] : state.queues.rooms) USHER_TRY(room.check());
   USHER_TRY(check_plans(state));
   if (state.weight != weigh_all(state)) return Error{"the count of memory differs from the state"};

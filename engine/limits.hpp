@@ -24,6 +24,8 @@ struct EngineLimits {
 
 // Bounds of the formats.
 inline constexpr std::size_t kMaxItemsPerOrder = 64;
+inline constexpr std::size_t kMaxShowingsPerOrder = 100;  // which only a season reaches
+inline constexpr std::size_t kMaxPaymentsPerOrder = 16;
 inline constexpr std::size_t kMaxTicketsPerOrder = 1000;
 inline constexpr std::uint32_t kMaxBestSeats = 64;
 inline constexpr std::size_t kMaxAdjustmentsPerOrder = 32;
@@ -37,5 +39,16 @@ inline constexpr std::size_t kMaxFreeDetailBytes = 16'384;  // keys and values t
 inline constexpr std::size_t kMaxAllocations = 100;         // of one showing
 inline constexpr std::size_t kMaxShowingsPerChange = 1000;
 inline constexpr std::size_t kMaxSeatsPerChange = 20'000;
+// Of one showing.
+inline constexpr std::size_t kMaxTicketTypes = 60;
+inline constexpr std::size_t kMaxTypePrices = 1000;
+inline constexpr std::size_t kMaxFees = 8;
+inline constexpr std::uint32_t kMaxWaitlistJoins = 1'000'000;
+inline constexpr std::size_t kMaxWishes = 1000;  // that differ, among those who wait
+
+inline constexpr std::size_t kMaxVouchers = 20'000'000;
+inline constexpr std::size_t kMaxVouchersPerBatch = 2000;
+inline constexpr std::size_t kMaxShowingsPerVoucher = 1000;
+inline constexpr std::size_t kMaxSeasons = 10'000;
 
 }  // namespace usher::engine

@@ -18,8 +18,6 @@ using PlainTicket = std::array<std::uint8_t, sizeof(TicketName)>;
 using WrappedTicket = std::array<std::uint8_t, sizeof(TicketName) + 8>;
 static_assert(sizeof(TicketName) == 24);
 
-// Base 32, without the letters that are mistaken for digits.
-constexpr std::string_view kCodeDigits = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
 constexpr std::size_t kCodeLength = (sizeof(WrappedTicket) * 8 + 4) / 5;
 
 // SipHash-2-4. OpenSSL's takes five times the instructions for a short text, and every concert lock

@@ -47,6 +47,9 @@ BOOST_DESCRIBE_STRUCT(KeyedHashes, (), (device, identity, address))
 // Empty text gives none.
 KeyedHash keyed_hash(const Secret& secret, KeyedHashKind kind, std::string_view text);
 
+// Base 32, without the letters that are mistaken for digits.
+inline constexpr std::string_view kCodeDigits = "0123456789ABCDEFGHJKMNPQRSTVWXYZ";
+
 // What a ticket's code holds.
 struct TicketName {
   OrderId order;

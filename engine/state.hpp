@@ -14,16 +14,25 @@
 #include "engine/payments/ledger.hpp"
 #include "engine/plans/plan.hpp"
 #include "engine/queues/waiting_room.hpp"
+#include "engine/seasons/seasons.hpp"
 #include "engine/secret.hpp"
 #include "engine/showings/showing.hpp"
 #include "engine/types.hpp"
+#include "engine/vouchers/vouchers.hpp"
+#include "engine/waitlists/waitlists.hpp"
 
 namespace usher::engine {
 
 // Everything durable. Only apply(), and loading a snapshot, may change it.
 struct State {
   explicit State(std::uint64_t seed)
-      : hash_seed(seed), showings(seed), orders(seed), ledger(seed), tallies(seed), strikes(seed) {}
+      : hash_seed(seed),
+        showings(seed),
+        orders(seed),
+        ledger(seed),
+        tallies(seed),
+        strikes(seed),
+        vouchers(seed) {}
 
   std::uint64_t hash_seed;  // of this run's tables
   Stamp last;               // of the last decision applied
@@ -39,6 +48,12 @@ struct State {
   Strikes strikes;
   Bans bans;
   WaitingRooms queues;
+  Vouchers vouchers;
+  std::map<std::string, SeasonAdded, std::less<>> seasons;
+  Resales resales;
+  Waitlists waitlists;
+  // The orders that have a reference, which it views, by that and the decision that made them.
+  std::map<std::pair<std::string_view, Sequence>, OrderHandle> references;
   std::size_t weight = 0;  // see memory/memory_count.hpp
 };
 

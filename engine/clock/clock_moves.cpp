@@ -87,6 +87,7 @@ Result<void> apply(State& state, Stamp stamp, const ClockMoved& decision) {
   }
   state.clock = {decision.from, stamp.at, steady_at, CarryPosition{}};
   state.queues.next_round = {};
+  for (const auto& [name, list] : state.waitlists.all()) state.waitlists.stir(&list);
   state.orders.deadlines().turn_back_to(stamp.at);
   return {};
 }

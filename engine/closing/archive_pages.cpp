@@ -22,7 +22,7 @@ Result<void> save_payments(const Ledger& ledger, const Ledger::Arrivals& payment
   for (const auto& [received_at, reference] : payments) {
     const StoredPayment& payment = *ledger.find_payment(reference);
     FiledPayment filed{ledger.saved(payment)};
-    for (const Sequence refund : payment.refunds()) {
+    for (const RefundKey refund : payment.refunds()) {
       filed.refunds.push_back(ledger.refunds().at(refund));
     }
     Writer(page.records).write(filed);
@@ -88,7 +88,7 @@ Result<void> save_archive(const State& state, const FrozenShowing& showing,
     budget.add_result(order.tickets.size());
     page.orders.push_back(describe_order(state, order, scratch));
     if (order.payment) page.payments.push_back(state.ledger.describe(state.ledger[order.payment]));
-    for (const Sequence refund : state.ledger.refunds_of_unpaid(order.id)) {
+    for (const RefundKey refund : state.ledger.refunds_of_unpaid(order.id)) {
       page.refunds.push_back(describe_refund(state.ledger.refunds().at(refund)));
     }
   }

@@ -9,6 +9,7 @@
 #include "engine/memory/memory_count.hpp"
 #include "engine/orders/claims.hpp"
 #include "engine/orders/order_changes.hpp"
+#include "engine/orders/order_operations.hpp"
 #include "engine/orders/saved_order.hpp"
 #include "engine/payments/refund_draft.hpp"
 #include "engine/showings/showing_fields.hpp"
@@ -45,7 +46,7 @@ ClosingStep wind_up(const State& state, ShowingHandle handle, const StoredOrder&
                                   .amount = amount,
                                   .reason = msg::RefundReason::showing_cancelled,
                                   .showing = showing.details.name},
-                                 {}, showing.closure.cancelled_by, context.now);
+                                 {}, showing.closure.cancelled_by, context);
 }
 
 ClosingStep drop(const State& state, ShowingHandle showing, const StoredOrder& order) {
@@ -54,7 +55,8 @@ ClosingStep drop(const State& state, ShowingHandle showing, const StoredOrder& o
   return {};
 }
 
-ClosingStep sweep_one(State& state, ShowingHandle handle, const Context& context) {
+ClosingStep sweep_one(State& state, ShowingHandle handle, const Context& context,
+                      std::uint32_t& budget) {
   StoredShowing& showing = state.showings[handle];
   Closure& closure = showing.closure;
   const OrderHandle next =
@@ -64,6 +66,7 @@ ClosingStep sweep_one(State& state, ShowingHandle handle, const Context& context
     return ShowingWoundUp{showing.details.name};
   }
   const StoredOrder& order = state.orders[next];
+  budget -= std::min(budget, work_of(order) - 1);
   ClosingStep step =
       closure.is_filed() ? drop(state, handle, order) : wind_up(state, handle, order, context);
   // A visit that this completes is looked at again, for its money.
@@ -87,6 +90,7 @@ Result<void> change_closure(State& state, const Name& name, auto&& change) {
   Closure& closure = state.showings[handle].closure;
   // No change is allowed to one that was emptied before.
   if (closure.emptied) count_as_emptied(state, state.showings[handle]);
+  state.waitlists.stir(state.showings[handle].waitlist);
   closure.swept = {};
   state.closing.sweeps.erase(name);
   state.closing.unfiled.erase(closure.frozen_by);
@@ -174,6 +178,8 @@ Verdict decide(const State& state, const msg::ArchiveShowing& request, const Con
     return not_yet("it is not cancelled, and ends at " + format_instant(showing.details.ends_at));
   }
   if (showing.stock.counts().locked > 0) return not_yet("unpaid orders still hold places in it");
+  if (state.resales.next_to_pay())
+    return refuse_busy("resold tickets are being paid out", Duration(50));
   if (showing.had_visits) {
     if (Obstacle first = reclaim_orders(state, handle, context.now)) return *std::move(first);
   }
@@ -216,7 +222,7 @@ std::optional<Decision> next_closing_step(State& state, const Context& context,
   }
   while (budget > 0 && !sweeps.empty()) {
     --budget;
-    ClosingStep step = sweep_one(state, state.showings.find(*sweeps.begin()), context);
+    ClosingStep step = sweep_one(state, state.showings.find(*sweeps.begin()), context, budget);
     if (step) return step;
   }
   return {};
@@ -276,6 +282,7 @@ Result<void> apply(State& state, Stamp stamp, const OrderArchived& decision) {
   }
   const StoredOrder& order = state.orders[handle];
   state.ledger.drop_refunds_of_unpaid(order.id);
+  release_funds(state, order, stamp.at);
   if (order.payment) {
     USHER_TRY(state.ledger.outlive_order(order.payment, pack_order(state, order), stamp.at));
   }
@@ -323,6 +330,7 @@ Result<void> apply(State& state, Stamp /*stamp*/, const ShowingReopened& decisio
     return Error{"the showing to reopen is not wound up, or is archived"};
   }
   showing.closure = {};
+  state.waitlists.stir(showing.waitlist);
   state.showings.schedule_allocation_ends(showing);
   return state.showings.take_hall(showing);
 }

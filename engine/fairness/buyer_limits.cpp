@@ -55,6 +55,12 @@ class ScopeCount {
   bool covers(ShowingHandle showing) const { return state_.showings.share(showing_, showing); }
 
   std::size_t given_up() const {
+    if (claim_.gives.order) {
+      const StoredOrder& old = state_.orders[claim_.gives.order];
+      return std::ranges::count_if(claim_.gives.tickets, [&](const GivenTicket& ticket) {
+        return covers(old.parts[ticket.part].showing);
+      });
+    }
     if (!claim_.replaces) return 0;
     return state_.orders[claim_.replaces].count_tickets(
         [&](ShowingHandle showing, Place) { return covers(showing) && claim_.is_in(showing); });
@@ -83,14 +89,19 @@ std::optional<std::uint32_t> seats_allowed(const State& state, const Claim& clai
 }
 
 // Calls `use` with each showing in the claim's venue in which the order has a ticket that the
-// claim does not replace.
+// claim does not replace or exchange.
 void for_each_kept(const State& state, const Claim& claim, OrderHandle handle, auto&& use) {
   const StoredOrder& order = state.orders[handle];
   for (const Part& part : order.parts) {
     const StoredShowing& showing = state.showings[part.showing];
     if (showing.details.venue != state.showings[claim.showings[0]].details.venue) return;
     if (handle == claim.replaces && claim.is_in(part.showing)) continue;
-    if (order.has_tickets_in(part.showing)) use(showing);
+    const auto given = handle == claim.gives.order
+                           ? std::ranges::count(claim.gives.tickets, &part - order.parts.begin(),
+                                                &GivenTicket::part)
+                           : 0;
+    if (order.count_tickets([&](ShowingHandle in, Place) { return in == part.showing; }) > given)
+      use(showing);
   }
 }
 

@@ -95,6 +95,9 @@ Obstacle check_not_paused(const State& state, const Claim& claim, std::string_vi
 
 std::optional<Strike> strike_for(const State& state, const StoredOrder& order, Offence offence,
                                  Instant now) {
+  // The buyer did not ask for an offer's seats just then.
+  if (offence == Offence::abandoned_lock && order.terms() && order.terms()->is_offer)
+    return std::nullopt;
   const OffenceRule& rule = kOffenceRules[static_cast<std::size_t>(offence)];
   std::optional<std::uint32_t> limit;
   OptionalTime pause;

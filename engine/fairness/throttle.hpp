@@ -1,5 +1,6 @@
-// What keeps a request for new seats from being decided at all: overload, and each buyer's token
-// bucket. It is not durable, and belongs to the engine and not to the state.
+// What keeps a request for new seats from being decided at all: overload, each buyer's token
+// bucket, and too many wrong voucher codes. It is not durable, and belongs to the engine and not to
+// the state.
 #pragma once
 
 #include <string_view>
@@ -11,8 +12,8 @@
 namespace usher::engine {
 
 template <class Op>
-concept AsksForSeats =
-    std::is_same_v<Op, msg::Lock> || std::is_same_v<Op, msg::Book> || std::is_same_v<Op, msg::Swap>;
+concept AsksForSeats = std::is_same_v<Op, msg::Lock> || std::is_same_v<Op, msg::Book> ||
+                       std::is_same_v<Op, msg::Swap> || std::is_same_v<Op, msg::Exchange>;
 
 class Throttle {
  public:
@@ -27,7 +28,10 @@ class Throttle {
   void rest(const State& state, Instant now);
 
  private:
-  TokenBuckets buckets_;
+  Checked<void> pass_guess(const State& state, const auto& request, Instant now);
+
+  TokenBuckets buckets_{std::chrono::seconds(1)};
+  TokenBuckets wrong_guesses_{std::chrono::minutes(10)};
 };
 
 }  // namespace usher::engine

@@ -6,8 +6,7 @@
 
 namespace usher::engine {
 
-TokenBuckets::Fine TokenBuckets::take(std::uint64_t buyer, std::uint32_t per_second, Fine now) {
-  constexpr Fine kTimeToFill = std::chrono::seconds(1);
+TokenBuckets::Bucket& TokenBuckets::bucket_of(std::uint64_t buyer, Fine now) {
   if (shards_.empty()) shards_.resize(std::size_t{1} << kShardBits);
   Shard& shard = shards_[buyer >> (64 - kShardBits)];
   if (shard.room == 0) shard.make_room(now);
@@ -17,10 +16,23 @@ TokenBuckets::Fine TokenBuckets::take(std::uint64_t buyer, std::uint32_t per_sec
     bucket = {buyer, now};
     --shard.room;
   }
-  const Fine full_at = std::max(bucket.full_at, now) + kTimeToFill / per_second;
-  if (full_at - now > kTimeToFill) return full_at - now - kTimeToFill;
-  bucket.full_at = full_at;
-  all_full_at_ = now + kTimeToFill;
+  return bucket;
+}
+
+TokenBuckets::Fine TokenBuckets::wait_for(const Bucket& bucket, std::uint32_t tokens,
+                                          Fine now) const {
+  return std::max(bucket.full_at + time_to_fill_ / tokens - now - time_to_fill_, Fine());
+}
+
+TokenBuckets::Fine TokenBuckets::wait(std::uint64_t buyer, std::uint32_t tokens, Fine now) {
+  return shards_.empty() ? Fine() : wait_for(bucket_of(buyer, now), tokens, now);
+}
+
+TokenBuckets::Fine TokenBuckets::take(std::uint64_t buyer, std::uint32_t tokens, Fine now) {
+  Bucket& bucket = bucket_of(buyer, now);
+  if (const Fine left = wait_for(bucket, tokens, now); left > Fine()) return left;
+  bucket.full_at = std::max(bucket.full_at, now) + time_to_fill_ / tokens;
+  all_full_at_ = now + time_to_fill_;
   return {};
 }
 

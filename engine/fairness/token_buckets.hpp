@@ -9,16 +9,20 @@
 
 namespace usher::engine {
 
-// Every bucket fills in a second. A full one is as good as none, so none is ever erased: a shard
-// drops its full ones when it runs out of room.
+// Every bucket fills in the same time. A full one is as good as none, so none is ever erased: a
+// shard drops its full ones when it runs out of room.
 class TokenBuckets {
  public:
   // A time is counted from any start, and never goes back.
   using Fine = std::chrono::microseconds;
 
+  explicit TokenBuckets(Fine time_to_fill) : time_to_fill_(time_to_fill) {}
+
   // Takes one of the buyer's tokens and returns zero, or returns how long it is until there is one.
   // A buyer is known by a 64-bit hash of the name.
-  Fine take(std::uint64_t buyer, std::uint32_t per_second, Fine now);
+  Fine take(std::uint64_t buyer, std::uint32_t tokens, Fine now);
+  // The same without taking it.
+  Fine wait(std::uint64_t buyer, std::uint32_t tokens, Fine now);
   void prefetch(std::uint64_t buyer) const {
     if (shards_.empty()) return;
     const std::vector<Bucket>& slots = shards_[buyer >> (64 - kShardBits)].slots;
@@ -49,6 +53,10 @@ class TokenBuckets {
     void make_room(Fine now);
   };
 
+  Bucket& bucket_of(std::uint64_t buyer, Fine now);
+  Fine wait_for(const Bucket& bucket, std::uint32_t tokens, Fine now) const;
+
+  Fine time_to_fill_;
   std::vector<Shard> shards_;  // none until a token is taken
   Fine all_full_at_{};
 };

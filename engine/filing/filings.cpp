@@ -79,7 +79,7 @@ Result<void> apply(State& state, Stamp stamp, const FilingMade& decision) {
 
 std::vector<std::uint64_t> filed_keys_of(const Ledger& ledger, const StoredPayment& payment) {
   std::vector<std::uint64_t> keys{key_of_payment(payment.reference)};
-  for (const Sequence refund : payment.refunds()) {
+  for (const RefundKey refund : payment.refunds()) {
     keys.push_back(key_of_refund(ledger.refunds().at(refund).id));
   }
   return keys;

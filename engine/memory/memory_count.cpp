@@ -20,6 +20,18 @@ std::size_t adjustment_bytes(const std::vector<StoredAdjustment>& adjustments) {
   return bytes;
 }
 
+std::size_t terms_bytes(const OrderExtras& extras) {
+  std::size_t bytes = extras.funds.size() * (sizeof(Fund) + kLongNameBytes);
+  const OrderTerms* terms = extras.terms.get();
+  if (terms == nullptr) return bytes;
+  bytes += heap_bytes(sizeof *terms + 2 * sizeof(void*)) + adjustment_bytes(terms->fees) +
+           heap_bytes(terms->voucher_buyer) + heap_bytes(terms->season);
+  if (terms->origin) bytes += heap_bytes(terms->origin->tickets);
+  if (!terms->reference.empty())
+    bytes += heap_bytes(terms->reference) + kNodeBytes<decltype(State::references)>;
+  return bytes;
+}
+
 }  // namespace
 
 std::size_t weight_of(const State& state, const StoredOrder& order) {
@@ -30,7 +42,8 @@ std::size_t weight_of(const State& state, const StoredOrder& order) {
   std::size_t later = 0;
   if (const OrderExtras* extras = order.extras.get()) {
     bytes += adjustment_bytes(extras->adjustments) +
-             adjustment_bytes(extras->checkout_adjustments) + heap_bytes(extras->allocation);
+             adjustment_bytes(extras->checkout_adjustments) + heap_bytes(extras->allocation) +
+             terms_bytes(*extras);
     later = heap_bytes(extras->scans) + heap_bytes(extras->money) + heap_bytes(extras->changes);
   }
   constexpr std::size_t kExtrasBytes = heap_bytes(sizeof(OrderExtras));
@@ -39,7 +52,7 @@ std::size_t weight_of(const State& state, const StoredOrder& order) {
   }
   const std::size_t tickets = order.tickets.size();
   if (order.state == OrderState::locked) bytes += kRoomForCheckout;
-  if (!order.payment) bytes += Ledger::kRoomForPayment;
+  if (!order.is_paid()) bytes += Ledger::kRoomForPayment;
   bytes += kExtrasBytes + std::max(later, tickets * (sizeof(Scan) + sizeof(TicketMoney)));
   // Cancelling its showings makes a refund for each.
   return bytes + Ledger::kRoomForExtras + order.parts.size() * Ledger::kRoomForRefund +
@@ -62,9 +75,14 @@ std::size_t weight_of(const StoredShowing& showing) {
   constexpr std::size_t kListedBytes = HashTable<StoredShowing>::kRecordBytes + 832;
   const ShowingDetails& details = showing.details;
   return kListedBytes + heap_bytes(details.title) + heap_bytes(details.prices) +
-         heap_bytes(details.stages) + heap_bytes(details.free_details) +
-         heap_bytes(size_in_bytes(details.free_details)) +
+         heap_bytes(details.stages) + details.tariff.heap_bytes() +
+         heap_bytes(details.free_details) + heap_bytes(size_in_bytes(details.free_details)) +
          (showing.closure.emptied ? 0 : weight_of_stock(showing));
+}
+
+std::size_t weight_of(const SeasonAdded& season) {
+  return kNodeBytes<decltype(State::seasons)> + season.showings.size() * sizeof(Name) +
+         season.prices.size() * (sizeof(CategoryPrice) + kLongNameBytes);
 }
 
 std::size_t weigh_all(const State& state) {
@@ -76,6 +94,7 @@ std::size_t weigh_all(const State& state) {
     bytes += weight_of(state.showings[showing]);
   }
   for (const auto& [name, room] : state.queues.rooms) bytes += weight_of(room);
+  for (const auto& [name, season] : state.seasons) bytes += weight_of(season);
   return bytes;
 }
 
@@ -89,7 +108,9 @@ MemoryUse memory_use(const State& state) {
                             orders.reminder_count() * sizeof(Reminder) + state.ledger.bytes() +
                             state.plans.bytes() + state.showings.index().bytes() +
                             state.filings.bytes() + state.tallies.bytes() + offenders.bytes() +
-                            offenders.size() * kOffenderBytes + state.bans.all().size() * kBanBytes,
+                            offenders.size() * kOffenderBytes +
+                            state.bans.all().size() * kBanBytes + state.vouchers.bytes() +
+                            state.resales.bytes() + state.waitlists.bytes(),
           .abandoned_bytes = orders.abandoned().size() * HashTable<StoredOrder>::kRecordBytes};
 }
 
@@ -98,6 +119,8 @@ bool was_promised_room(const State& state, const Decision& decision) {
     return state.orders[order_of(state, kind.order)];
   };
   if (const auto* sold = std::get_if<OrderSold>(&decision)) return is_unpaid(order_in(*sold).state);
+  if (const auto* paid = std::get_if<ExchangePaid>(&decision))
+    return is_unpaid(order_in(paid->sale).state);
   if (const auto* checkout = std::get_if<OrderCheckedOut>(&decision)) {
     return checkout->adjustments.size() <= kPromisedAdjustments;
   }

@@ -15,6 +15,7 @@ namespace usher::engine {
 std::size_t weight_of(const State& state, const StoredOrder& order);
 std::size_t weight_of(const WaitingRoom& room);
 std::size_t weight_of(const StoredShowing& showing);
+std::size_t weight_of(const SeasonAdded& season);
 // The part of that which goes when the showing is emptied.
 std::size_t weight_of_stock(const StoredShowing& showing);
 
@@ -41,6 +42,11 @@ std::size_t weight_of_subject(const State& state, const Kind& kind) {
 // Applies a decision and keeps the count. Returns the order that it is about, if any is left.
 template <class Kind>
 Result<OrderHandle> apply_and_count(State& state, Stamp stamp, const Kind& kind) {
+  // These change two orders, and keep the count themselves.
+  if constexpr (requires { kind.handover; }) {
+    USHER_TRY(apply(state, stamp, kind));
+    return state.orders.find(kind.sale.order.id);
+  }
   constexpr bool kMakesOrder =
       std::is_same_v<Kind, OrderLocked> || std::is_same_v<Kind, OrderBooked>;
   // Those that name an order by its id alone remove it.

@@ -61,11 +61,6 @@ Checked<void> check_same_shop(const ShowingDetails& first, const ShowingDetails&
                              first.venue == other.venue ? "currencies" : "venues"));
 }
 
-Refused too_many_items() {
-  return over_limit("items_per_order", kMaxItemsPerOrder,
-                    fmt::format("an order can have at most {} items", kMaxItemsPerOrder));
-}
-
 // The showing's place among the claim's items, which it joins if it is new.
 Checked<std::size_t> part_for(const State& state, std::string_view name, Claim& claim) {
   const ShowingHandle handle = state.showings.find(name);
@@ -81,7 +76,7 @@ Checked<std::size_t> part_for(const State& state, std::string_view name, Claim& 
 
 Checked<void> add_other_showings(const State& state, const StoredShowing& first,
                                  const std::vector<std::string>& names, Claim& claim) {
-  if (names.size() >= kMaxItemsPerOrder) return too_many_items();
+  if (names.size() >= kMaxItemsPerOrder && !claim.is_season) return too_many_items();
   for (const std::string& name : names) {
     USHER_TRY_LET(at, part_for(state, name, claim));
     if (name == first.details.name.view() || std::ranges::count(names, name) > 1) {
@@ -97,6 +92,17 @@ Checked<void> add_other_showings(const State& state, const StoredShowing& first,
 
 }  // namespace
 
+Refused too_many_items() {
+  return over_limit("items_per_order", kMaxItemsPerOrder,
+                    fmt::format("an order can have at most {} items", kMaxItemsPerOrder));
+}
+
+std::size_t Claim::count_tickets() const {
+  std::size_t count = 0;
+  for (const ShowingTickets& item : items) count += item.tickets.size();
+  return count;
+}
+
 Amount Claim::price() const {
   Amount sum;
   for (const ShowingTickets& item : items) {
@@ -107,10 +113,11 @@ Amount Claim::price() const {
 
 Checked<void> resolve_items(const State& state, const std::vector<msg::Item>& items, Claim& claim) {
   if (items.empty()) return refuse(Status::no_seats, "an order needs at least one item");
-  if (items.size() > kMaxItemsPerOrder) return too_many_items();
+  if (items.size() > kMaxItemsPerOrder && !claim.is_season) return too_many_items();
   std::uint64_t tickets = 0;
   for (const msg::Item& item : items) {
     USHER_TRY(check_item_shape(item, claim.may_pick));
+    claim.names_seats = claim.names_seats || !item.seats.empty();
     USHER_TRY_LET(at, part_for(state, item.showing, claim));
     const StoredShowing& showing = state.showings[claim.showings[at]];
     if (item.best) USHER_TRY(check_best_seats(showing, *item.best));
@@ -120,7 +127,7 @@ Checked<void> resolve_items(const State& state, const std::vector<msg::Item>& it
     USHER_TRY(item.best ? add_other_showings(state, showing, item.best->also_in, claim)
                         : add_places(showing, item, claim.items[at]));
   }
-  if (claim.items.size() > kMaxItemsPerOrder) return too_many_items();
+  if (claim.items.size() > kMaxItemsPerOrder && !claim.is_season) return too_many_items();
   for (std::size_t at = 0; at < claim.items.size(); ++at) {
     USHER_TRY(check_named_seats(state.showings[claim.showings[at]], claim.items[at]));
   }
@@ -128,11 +135,25 @@ Checked<void> resolve_items(const State& state, const std::vector<msg::Item>& it
 }
 
 Claim claim_of(const State& state, const StoredOrder& order) {
-  return {.items = facts_of(state, order).items,
-          .showings = showings_of(order),
-          .allocation = order.allocation(),
-          .is_for_old_order = true,
-          .hashes = order.hashes()};
+  Claim claim{.items = facts_of(state, order).items,
+              .showings = showings_of(order),
+              .allocation = order.allocation(),
+              .is_for_old_order = true,
+              .hashes = order.hashes(),
+              .voucher = order.terms() ? order.terms()->voucher : 0,
+              .opens_at = early_opening_of(state, order)};
+  if (const OrderOrigin* origin = order.origin())
+    claim.gives = {giver_of(state, *origin), origin->tickets};
+  return claim;
+}
+
+Instant early_opening_of(const State& state, const StoredOrder& order) {
+  const OrderTerms* terms = order.terms();
+  if (terms == nullptr) return Instant::max();
+  if (terms->voucher != 0 && state.vouchers[terms->voucher].terms().presale) return {};
+  const auto season = state.seasons.find(terms->season);
+  return season == state.seasons.end() ? Instant::max()
+                                       : season->second.opens_at.value_or(Instant::max());
 }
 
 Checked<std::vector<StoredAdjustment>> check_adjustments(

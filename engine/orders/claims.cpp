@@ -2,9 +2,12 @@
 
 #include "engine/closing/closing.hpp"
 #include "engine/fairness/buyer_limits.hpp"
+#include "engine/picker/single_gaps.hpp"
 #include "engine/queues/admission.hpp"
 #include "engine/showings/sale_window.hpp"
 #include "engine/visits/visits.hpp"
+#include "engine/vouchers/redeeming.hpp"
+#include "engine/waitlists/offers.hpp"
 
 namespace usher::engine {
 namespace {
@@ -51,16 +54,18 @@ Obstacle check_area_room(const State& state, ShowingHandle handle, Pool pool, Pl
   const StoredShowing& showing = state.showings[handle];
   const bool is_public = pool == Pool::everyone;
   const std::uint32_t own = replaces ? count_places(state.orders[replaces], handle, area) : 0;
-  const std::uint32_t free = own + (is_public ? showing.stock.areas()[area.index()].free : 0);
+  const msg::Counts counts = is_public ? showing.stock.areas()[area.index()]
+                                       : showing.stock.allocation(pool).places_in(area);
+  const std::uint32_t free = own + counts.free;
   if (wanted <= free) return {};
-  if (is_public) {
+  const bool has_places = is_public || counts.capacity > 0;
+  if (has_places) {
     if (Obstacle first = reclaim_area(state, handle, area, wanted - own, now)) return first;
   }
   const std::string& name = showing.plan->label_of(area);
   return refuse_in(showing, Status::sold_out,
-                   is_public
-                       ? fmt::format("{} has room for {}, not {}", name, free, wanted)
-                       : fmt::format("an allocation has only seats, and no places in {}", name),
+                   has_places ? fmt::format("{} has room for {}, not {}", name, free, wanted)
+                              : fmt::format("the allocation has no places in {}", name),
                    {.area = name, .available = free});
 }
 
@@ -98,9 +103,11 @@ Checked<Pool> check_may_buy(const State& state, const Claim& claim, std::size_t 
   const bool moves_after_sale = moves && now >= closing_of(showing, pool) &&
                                 now < showing.details.ends_at && !showing.details.paused;
   if (!moves_after_sale) {
-    USHER_TRY(check_on_sale(showing, pool, last_opening(showing, pool, claim.items[part]), now));
+    const Instant opens_at =
+        std::min(claim.opens_at, last_opening(showing, pool, claim.items[part]));
+    USHER_TRY(check_on_sale(showing, pool, opens_at, now));
   }
-  if (pool == Pool::everyone && !moves && !claim.at_counter) {
+  if (pool == Pool::everyone && !moves && !claim.at_counter && !claim.is_offer) {
     USHER_TRY(check_admitted(state, showing, buyer, now));
   }
   return pool;
@@ -192,10 +199,33 @@ std::uint32_t seats_per_order(const State& state, const Claim& claim) {
   return combined(state, showings_of(state.orders[claim.replaces]), keys::seats_per_order);
 }
 
+Obstacle check_places_free(const State& state, ShowingHandle showing, Pool pool,
+                           const ShowingTickets& item, OrderHandle replaces, Instant now) {
+  if (Obstacle obstacle =
+          check_seats_free(state, state.showings[showing], pool, item, replaces, now))
+    return obstacle;
+  return check_areas_free(state, showing, pool, item, replaces, now);
+}
+
+Obstacle check_may_receive(const State& state, const Claim& claim, std::string_view buyer,
+                           Instant now) {
+  USHER_TRY(check_not_banned(state, buyer, KeyedHash::none, now));
+  if (Obstacle obstacle = check_not_paused(state, claim, buyer, now)) return obstacle;
+  USHER_TRY(check_visit(state, claim, now));
+  const std::uint32_t allowed = seats_per_order(state, claim);
+  for (const ShowingTickets& item : claim.items) {
+    USHER_TRY(check_order_size(state.showings[item.handle], allowed, item.tickets.size()));
+  }
+  if (Obstacle obstacle = check_seat_limits(state, claim, buyer, now)) return obstacle;
+  return check_time_limits(state, claim, buyer, now);
+}
+
 Obstacle check_claim(const State& state, const Claim& claim, std::string_view buyer, Instant now) {
   for (const ShowingHandle handle : claim.showings) {
     const StoredShowing& showing = state.showings[handle];
     if (showing.closure.stops_sales()) return refuse_closed(showing);
+    if (showing.waitlist == nullptr || claim.is_offer) continue;
+    if (Obstacle first = offer_first(state, handle, now)) return first;
   }
   USHER_TRY(check_not_banned(state, buyer, claim.hashes.device, now));
   if (!claim.at_counter) {
@@ -211,10 +241,15 @@ Obstacle check_claim(const State& state, const Claim& claim, std::string_view bu
 
     USHER_TRY_LET(pool, check_may_buy(state, claim, at, buyer, now));
     USHER_TRY(check_order_size(showing, allowed, wanted));
-    if (Obstacle obstacle = check_seats_free(state, showing, pool, item, claim.replaces, now))
+    if (Obstacle obstacle = check_places_free(state, handle, pool, item, claim.replaces, now))
       return obstacle;
-    if (Obstacle obstacle = check_areas_free(state, handle, pool, item, claim.replaces, now))
-      return obstacle;
+    if (showing.policy.single_gaps == SingleGaps::refuse && claim.names_seats &&
+        !claim.at_counter && !claim.is_season) {
+      USHER_TRY(check_single_gaps(showing, pool, item, claim.replaces));
+    }
+  }
+  if (claim.voucher != 0) {
+    if (Obstacle obstacle = check_uses_left(state, claim, buyer, now)) return obstacle;
   }
   if (claim.at_counter) return {};
   // Last, because they alone have to load other orders.

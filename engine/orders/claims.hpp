@@ -34,8 +34,22 @@ struct Claim {
   KeyedHashes hashes;
   // It is sold at the counter, where no buyer's limit and no waiting room applies.
   bool at_counter = false;
+  // In an exchange: the order and its tickets that go, and so count against no limit.
+  struct {
+    OrderHandle order;
+    std::span<const GivenTicket> tickets;
+  } gives;
+  VoucherNumber voucher = 0;
+  // A presale or a season may buy from this time on, before the sale opens.
+  Instant opens_at = Instant::max();
+  bool is_season = false;
+  // A waiting list makes it, so it waits for no other offer and in no waiting room.
+  bool is_offer = false;
+  // A request named seats of it, and did not leave them to the picker.
+  bool names_seats = false;
 
   Amount price() const;
+  std::size_t count_tickets() const;
   bool is_in(ShowingHandle showing) const { return std::ranges::count(showings, showing) > 0; }
 };
 
@@ -43,11 +57,16 @@ struct Claim {
 // a couple. An item that asks for the best seats adds only its showings.
 Checked<void> resolve_items(const State& state, const std::vector<msg::Item>& items, Claim& claim);
 
+Refused too_many_items();
+
 // Refuses an unpaid order that has a part in a showing that is cancelled or has ended.
 Checked<void> check_still_sellable(const State& state, const StoredOrder& order, Instant now);
 
 // The places that an order holds or held.
 Claim claim_of(const State& state, const StoredOrder& order);
+
+// The Claim::opens_at that the order had.
+Instant early_opening_of(const State& state, const StoredOrder& order);
 
 ShowingList showings_of(const StoredOrder& order);
 
@@ -85,6 +104,14 @@ OrderHandle find_overdue_of(const State& state, std::string_view buyer, Instant 
 
 Checked<void> check_order_size(const StoredShowing& showing, std::uint32_t allowed,
                                std::size_t wanted);
+
+// Whether the item's places are free in the pool, or are those of `replaces`.
+Obstacle check_places_free(const State& state, ShowingHandle showing, Pool pool,
+                           const ShowingTickets& item, OrderHandle replaces, Instant now);
+
+// The part of check_claim that is about the buyer, for tickets that are sold already.
+Obstacle check_may_receive(const State& state, const Claim& claim, std::string_view buyer,
+                           Instant now);
 
 // Returns what stands in the way, if anything: the sale window, a ban, the waiting room, a limit,
 // a block, or other orders.

@@ -4,13 +4,17 @@
 
 #include "engine/orders/claims.hpp"
 #include "engine/orders/order_changes.hpp"
+#include "engine/orders/order_operations.hpp"
 #include "engine/orders/shares.hpp"
 #include "engine/payments/sales.hpp"
 #include "engine/picker/best_seats.hpp"
+#include "engine/pricing/order_price.hpp"
 #include "engine/requests/fingerprint.hpp"
 #include "engine/requests/operations.hpp"
 #include "engine/requests/validation.hpp"
+#include "engine/seasons/season_orders.hpp"
 #include "engine/visits/visits.hpp"
+#include "engine/vouchers/redeeming.hpp"
 
 namespace usher::engine {
 namespace {
@@ -25,17 +29,19 @@ Checked<void> check_order_and_buyer(const auto& request) {
   return {};
 }
 
-// The verdict on a request whose order id is in use.
-Verdict decide_resend(const State& state, OrderHandle handle, std::string_view buyer,
-                      Fingerprint fingerprint, Instant now) {
-  const StoredOrder& order = state.orders[handle];
-  if (order.fingerprint != fingerprint || state.orders.buyer_of(order) != buyer) {
-    return refuse(Status::order_id_reused,
-                  fmt::format("order {} was made by a different request: pick a new id",
-                              to_string(order.id.uuid)));
-  }
-  if (order.is_overdue(now)) return ExpireFirst{handle};
-  return Unchanged{};
+// Notes what the request says beyond its tickets, for a claim whose showings are known.
+Checked<void> draft_terms(const State& state, const auto& request, Instant now, Claim& claim,
+                          OrderTerms& terms) {
+  if (!is_label(request.reference)) return invalid(name_rule("the reference"));
+  if (claim.is_season && !request.types.empty())
+    return invalid("a season has one price, and no ticket types");
+  terms.reference = request.reference;
+  terms.season = request.season;
+  if (request.voucher.empty()) return {};
+  USHER_TRY(present_voucher(state, request.voucher, now, claim));
+  terms.voucher = claim.voucher;
+  terms.voucher_buyer = request.buyer;
+  return {};
 }
 
 // Fills in all of a new order's decision but its tickets, which stay in the claim. Returns what
@@ -43,12 +49,20 @@ Verdict decide_resend(const State& state, OrderHandle handle, std::string_view b
 std::optional<Verdict> draft_order(const State& state, const auto& request, const Context& context,
                                    Claim& claim, auto& decision) {
   claim.may_pick = true;
-  USHER_TRY(resolve_items(state, request.items, claim));
-  if (!request.allocation.empty()) {
-    if (!is_name(request.allocation)) return invalid(name_rule("an allocation's name"));
-    claim.allocation = request.allocation;
-    decision.allocation = request.allocation;
+  std::vector<msg::Item> for_season;
+  if (!request.season.empty()) {
+    USHER_TRY_LET(spread,
+                  spread_over_season(state, request.season, request.items, context.now, claim));
+    for_season = std::move(spread);
   }
+  const std::vector<msg::Item>& items = claim.is_season ? for_season : request.items;
+  USHER_TRY(resolve_items(state, items, claim));
+  if (!is_label(request.allocation)) return invalid(name_rule("an allocation's name"));
+  claim.allocation = request.allocation;
+  if (claim.is_season || !request.voucher.empty() || !request.reference.empty()) {
+    USHER_TRY(draft_terms(state, request, context.now, claim, decision.terms.emplace()));
+  }
+  if (!claim.allocation.empty()) decision.allocation = claim.allocation;
   if (has_hashed_fields(request)) {
     decision.marks =
         claim.hashes = {context.device != KeyedHash::none
@@ -59,15 +73,15 @@ std::optional<Verdict> draft_order(const State& state, const auto& request, cons
   }
   decision.order.currency = state.showings[claim.showings[0]].details.currency;
   if (!context.at_capacity.empty()) return refuse_at_capacity(context);
-  if (auto obstacle = pick_best_seats(state, request.items, context.now, claim, decision.split))
+  if (auto obstacle = pick_best_seats(state, items, context.now, claim, decision.split))
     return obstacle;
-  const Amount price = claim.price();
-  USHER_TRY_LET(adjustments,
-                check_adjustments(request.adjustments, 0, price, decision.order.currency));
-  decision.adjustments = std::move(adjustments);
+  if (claim.is_season) price_season(state, request.season, claim);
+  if (!request.types.empty()) USHER_TRY(give_types(state, request.types, request.staff, claim));
+  USHER_TRY(price_order(state, request.adjustments, claim, decision.order, decision.adjustments,
+                        decision.terms));
   decision.order.id = {request.order};
   decision.order.buyer = Name(request.buyer);
-  decision.order.total = price + sum_of(decision.adjustments);
+
   return check_claim(state, claim, request.buyer, context.now);
 }
 
@@ -117,9 +131,13 @@ Verdict decide_booking(const State& state, const msg::Book& request, const Conte
   auto obstacle = draft_order(state, request, context, claim, booked);
   currency = booked.order.currency;
   if (obstacle) return *std::move(obstacle);
-  if (request.free_only && claim.price() > Amount{}) {
+  // The shop's own adjustments make no ticket free, but a voucher does.
+  Amount cost = booked.order.total;
+  for (const msg::Adjustment& adjustment : request.adjustments)
+    cost = cost - Amount{adjustment.amount};
+  if (request.free_only && cost > Amount{}) {
     return refuse(Status::price_differs, fmt::format("these tickets cost {}: lock them and pay",
-                                                     format_amount(claim.price(), currency)));
+                                                     format_amount(cost, currency)));
   }
   const ReportedPayment report = report_of(request);
   if (request.counter) {
@@ -147,10 +165,8 @@ Verdict decide(const State& state, const msg::Lock& request, const Context& cont
   if (auto obstacle = draft_order(state, request, context, claim, locked))
     return *std::move(obstacle);
 
-  const Duration asked = request.duration_ms > 0 ? Duration(request.duration_ms)
-                                                 : combined(state, claim.showings, keys::lock_time);
   locked.expires_at =
-      context.now + std::min(asked, combined(state, claim.showings, keys::max_lock_time));
+      context.now + lock_time_of(state, claim.showings, Duration(request.duration_ms));
   locked.fingerprint = fingerprint_of(request);
   locked.order.items = std::move(claim.items);
   share_by_price(locked.order);

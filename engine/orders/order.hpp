@@ -14,6 +14,7 @@
 #include "engine/containers/compact_array.hpp"
 #include "engine/containers/slab.hpp"
 #include "engine/limits.hpp"
+#include "engine/orders/order_terms.hpp"
 #include "engine/secret.hpp"
 #include "engine/showings/showing.hpp"
 #include "engine/tickets/scan.hpp"
@@ -25,7 +26,7 @@ namespace usher::engine {
 using msg::OrderState;
 
 // The only ways in which an order's state changes.
-inline constexpr std::array<std::pair<OrderState, OrderState>, 17> kOrderTransitions{{
+inline constexpr std::array<std::pair<OrderState, OrderState>, 19> kOrderTransitions{{
     {OrderState::locked, OrderState::awaiting_payment},
     {OrderState::locked, OrderState::sold},
     {OrderState::locked, OrderState::released},
@@ -36,6 +37,8 @@ inline constexpr std::array<std::pair<OrderState, OrderState>, 17> kOrderTransit
     {OrderState::expired, OrderState::sold},
     {OrderState::sold, OrderState::refunded},
     {OrderState::sold, OrderState::cancelled},
+    {OrderState::sold, OrderState::exchanged},
+    {OrderState::sold, OrderState::transferred},
     {OrderState::sold, OrderState::no_show},
     {OrderState::sold, OrderState::completed},
     {OrderState::sold, OrderState::checked_in},
@@ -67,6 +70,12 @@ constexpr bool is_abandoned(OrderState state) {
   return state == OrderState::released || state == OrderState::expired;
 }
 
+// It was sold, and its last tickets have been given up.
+constexpr bool is_given_up(OrderState state) {
+  return state == OrderState::refunded || state == OrderState::cancelled ||
+         state == OrderState::exchanged || state == OrderState::transferred;
+}
+
 constexpr bool needs_a_visit(OrderState state) {
   return state == OrderState::no_show || state == OrderState::checked_in ||
          state == OrderState::away || state == OrderState::completed;
@@ -85,32 +94,35 @@ struct Part {
   Links<StoredOrder> links;  // in Showing::orders
 };
 
+// Where a season's ticket stands once it is given back, until it is reclaimed or paid out.
+enum class Resale : std::uint8_t { none, offered, resold };
+constexpr std::array<std::string_view, 3> names_of(Resale) { return {"none", "offered", "resold"}; }
+
 struct StoredTicket {
   Amount price;
   Place place;
-  std::uint8_t part = 0;  // an index into Order::parts
-  bool refunded = false;  // apart from the rest of the order
+  std::uint8_t part : 7 = 0;  // an index into Order::parts
+  // It has left the order apart from the rest, and holds no place: it was refunded, passed on to
+  // another order, or given back.
+  bool refunded : 1 = false;
+  TypeNumber type : 6 = kStandardType;
+  Resale resale : 2 = Resale::none;
   // Its code holds this. An order never gives a serial out twice.
   std::uint16_t serial = 0;
 };
-
-struct StoredAdjustment {
-  std::string label;
-  Amount amount;
-
-  bool operator==(const StoredAdjustment&) const = default;
-};
-BOOST_DESCRIBE_STRUCT(StoredAdjustment, (), (label, amount))
+static_assert(kMaxShowingsPerOrder <= 1 << 7 && kMaxTicketTypes < 1 << 6);
 
 // What was paid for a ticket, and how much of that has been refunded.
 struct TicketMoney {
   Amount share;
   Amount refunded;
+  Amount fee;        // a part of the share
+  Amount passed_on;  // to another order
 
   // Below zero if staff refunded more than the share.
-  Amount kept() const { return share - refunded; }
+  Amount kept() const { return share - refunded - passed_on; }
 };
-BOOST_DESCRIBE_STRUCT(TicketMoney, (), (share, refunded))
+BOOST_DESCRIBE_STRUCT(TicketMoney, (), (share, refunded, fee, passed_on))
 
 // A request with a `change` id that was carried out.
 struct MadeChange {
@@ -134,6 +146,10 @@ struct OrderExtras {
   // One for each ticket, or none: read it with money_of().
   std::vector<TicketMoney> money;
   std::vector<MadeChange> changes;  // oldest first
+  // Empty until money comes from another order or goes to one: read it with funds_of().
+  std::vector<Fund> funds;
+  // Shared only with a copy that is on its way to a snapshot.
+  std::shared_ptr<OrderTerms> terms;
 };
 
 struct Buyer;
@@ -171,6 +187,17 @@ struct StoredOrder {
   const Visit* visit() const { return extras && extras->visit ? &*extras->visit : nullptr; }
   std::string_view allocation() const { return extras ? std::string_view(extras->allocation) : ""; }
 
+  const OrderTerms* terms() const { return extras ? extras->terms.get() : nullptr; }
+  const OrderOrigin* origin() const {
+    return terms() && terms()->origin ? &*terms()->origin : nullptr;
+  }
+  bool is_season() const { return terms() && !terms()->season.empty(); }
+  std::span<const Fund> stored_funds() const {
+    return extras ? extras->funds : std::span<const Fund>();
+  }
+  bool is_paid() const { return payment || !stored_funds().empty(); }
+  std::size_t position_of(const StoredTicket& ticket) const { return &ticket - tickets.begin(); }
+
   KeyedHashes hashes() const {
     const auto mark = [&](std::size_t at) {
       return at < marks.size() ? marks[at] : KeyedHash::none;
@@ -203,7 +230,7 @@ struct StoredOrder {
     return const_cast<Links<StoredOrder>&>(std::as_const(*this).links_in(showing));
   }
 
-  // The sum of its adjustments.
+  // The sum of its adjustments and fees.
   Amount adjusted() const;
   Amount total() const;
 
@@ -227,6 +254,9 @@ struct StoredOrder {
         std::ranges::count_if(tickets, [&](const StoredTicket& ticket) {
           return !ticket.refunded && counts(parts[ticket.part].showing, ticket.place);
         }));
+  }
+  std::uint32_t count_held() const {
+    return count_tickets([](ShowingHandle, Place) { return true; });
   }
   bool has_tickets_in(ShowingHandle showing) const {
     return count_tickets([&](ShowingHandle in, Place) { return in == showing; }) > 0;
@@ -261,7 +291,7 @@ inline Amount sum_of(std::span<const StoredAdjustment> adjustments) {
 inline Amount StoredOrder::adjusted() const {
   if (!extras) return {};
   return sum_of(extras->adjustments) + sum_of(extras->checkout_adjustments) +
-         extras->swap_adjustment;
+         extras->swap_adjustment + (extras->terms ? sum_of(extras->terms->fees) : Amount{});
 }
 
 inline Amount StoredOrder::total() const {

@@ -3,15 +3,17 @@
 #include <fmt/format.h>
 
 #include "engine/limits.hpp"
+#include "engine/payments/funds.hpp"
 #include "engine/queues/admission.hpp"
 #include "schemas/cpp/enums.hpp"
 
 namespace usher::engine {
 namespace {
 
-// Of some of the order's tickets, it moves those that were not refunded.
+// Of some of the order's tickets, it moves those that were not refunded. Places in areas are the
+// public's with `as_public`, and when a snapshot is loaded, which has its allocations' own counts.
 bool move_tickets(State& state, const StoredOrder& order, std::span<const StoredTicket> tickets,
-                  SeatState from, SeatState to, Sequence sequence) {
+                  SeatState from, SeatState to, Sequence sequence, bool as_public = false) {
   const int step = static_cast<int>(from == SeatState::free) - (to == SeatState::free);
   for (auto ticket = tickets.begin(); ticket != tickets.end();) {
     const std::uint8_t part = ticket->part;
@@ -20,10 +22,13 @@ bool move_tickets(State& state, const StoredOrder& order, std::span<const Stored
     int gained = 0;
     for (; ticket != tickets.end() && ticket->part == part; ++ticket) {
       if (ticket->refunded) continue;
-      if (!stock.move(ticket->place, from, to, order.handle, sequence)) return false;
+      const bool is_public = ticket->place.is_seat() || as_public || sequence == 0;
+      const Pool pool = is_public ? Pool::everyone : pool_of(stock, order);
+      if (!stock.move(ticket->place, from, to, order.handle, sequence, pool)) return false;
       gained += step;
     }
     if (gained != 0) state.tallies.add(order.marks, showing, gained);
+    if (gained < 0) state.waitlists.stir(state.showings[showing].waitlist);
   }
   return true;
 }
@@ -52,6 +57,43 @@ bool pass_on_serials(StoredOrder& order, StoredOrder& fresh) {
   return true;
 }
 
+Result<void> count_uses(State& state, const StoredOrder& order, int tickets) {
+  const OrderTerms* terms = order.terms();
+  if (terms == nullptr || terms->voucher == 0 || tickets == 0) return {};
+  return state.vouchers.use(terms->voucher, terms->voucher_buyer, tickets);
+}
+
+// False if the order is not the offer of its buyer's entry.
+bool move_entry(State& state, const StoredOrder& order, WaitlistState to) {
+  WaitingList* list = state.showings[order.parts[0].showing].waitlist;
+  return list != nullptr &&
+         state.waitlists.move_on(*list, state.orders.buyer_of(order), to, order.id);
+}
+
+// For an order with terms that goes to another state.
+Result<void> follow_terms(State& state, const StoredOrder& order, OrderState to) {
+  if (order.terms()->is_offer && (to == OrderState::sold || is_abandoned(to))) {
+    move_entry(state, order,
+               to == OrderState::sold ? WaitlistState::bought : WaitlistState::lapsed);
+  }
+  const auto has_uses = [](OrderState in) { return is_abandoned(in) || is_given_up(in) ? 0 : 1; };
+  return count_uses(state, order,
+                    (has_uses(to) - has_uses(order.state)) * static_cast<int>(order.count_held()));
+}
+
+// What is derived from an order's terms, funds and resales.
+Result<void> index_extras(State& state, const StoredOrder& order) {
+  USHER_TRY(hold_funds(state, order));
+  const OrderTerms* terms = order.terms();
+  if (terms == nullptr) return {};
+  if (terms->voucher != 0 && !state.vouchers.has(terms->voucher))
+    return Error{"an order's voucher is unknown"};
+  if (!terms->reference.empty())
+    state.references[{terms->reference, order.created.sequence}] = order.handle;
+  if (order.is_season()) state.resales.add(order);
+  return {};
+}
+
 auto showing_links(State& state, ShowingHandle showing) {
   return [&state, showing](OrderHandle handle) -> Links<StoredOrder>& {
     return state.orders[handle].links_in(showing);
@@ -63,7 +105,7 @@ auto showing_links(State& state, ShowingHandle showing) {
 Result<void> give_tickets(const State& state, StoredOrder& order, const TicketsByShowing& items) {
   std::size_t count = 0;
   for (const ShowingTickets& item : items) count += item.tickets.size();
-  if (count == 0 || count > kMaxTicketsPerOrder || items.size() > kMaxItemsPerOrder) {
+  if (count == 0 || count > kMaxTicketsPerOrder || items.size() > kMaxShowingsPerOrder) {
     return Error{"the order has no tickets, or too many"};
   }
   order.parts = decltype(order.parts)(items.size());
@@ -76,14 +118,16 @@ Result<void> give_tickets(const State& state, StoredOrder& order, const TicketsB
       return Error{"a showing of the order is unknown or repeated"};
     }
     order.parts[part].showing = showing;
-    const StoredPlan& plan = *state.showings[showing].plan;
+    const StoredShowing& stored = state.showings[showing];
     for (const PricedPlace& given : items[part].tickets) {
-      if (!plan.has(given.place) || !is_payable(given.price)) {
+      if (!stored.plan->has(given.place) || !is_payable(given.price) ||
+          (given.type != kStandardType && given.type > stored.details.tariff.types.size())) {
         return Error{"a ticket is out of range"};
       }
       *ticket = {.price = given.price,
                  .place = given.place,
                  .part = static_cast<std::uint8_t>(part),
+                 .type = given.type,
                  .serial = static_cast<std::uint16_t>(ticket - order.tickets.begin())};
       ++ticket;
     }
@@ -96,9 +140,15 @@ Result<void> check_total(const StoredOrder& order) {
                    order.extras->adjustments.size() + order.extras->checkout_adjustments.size() <=
                        kMaxAdjustmentsPerOrder;
   if (!few || !is_payable(order.total())) return Error{"the order's total is out of range"};
+  if (const OrderTerms* terms = order.terms();
+      terms != nullptr && std::max({terms->reference.size(), terms->voucher_buyer.size(),
+                                    terms->season.size()}) > kMaxNameBytes) {
+    return Error{"a name in the order's terms is too long"};
+  }
   if (!order.extras || order.extras->money.empty()) return {};
   const auto is_sound = [](const TicketMoney& money) {
-    return is_payable(money.share) && is_payable(money.refunded);
+    return is_payable(money.share) && is_payable(money.refunded) && is_payable(money.fee) &&
+           is_payable(money.passed_on);
   };
   if (order.extras->money.size() != order.tickets.size() ||
       !std::ranges::all_of(order.extras->money, is_sound)) {
@@ -127,6 +177,7 @@ Result<OrderHandle> add_order(State& state, StoredOrder&& order, std::string_vie
 Result<void> join_showings(State& state, OrderHandle handle, std::string_view buyer,
                            Sequence sequence) {
   const StoredOrder& added = state.orders[handle];
+  if (added.extras) USHER_TRY(index_extras(state, added));
   for (const Part& part : added.parts) {
     StoredShowing& showing = state.showings[part.showing];
     showing.orders.push_back(handle, showing_links(state, part.showing));
@@ -134,6 +185,13 @@ Result<void> join_showings(State& state, OrderHandle handle, std::string_view bu
     if (showing.policy.admit_per_second) end_choosing(state, showing, buyer);
   }
   return move_places(state, handle, SeatState::free, occupancy_of(added.state), sequence);
+}
+
+Result<void> take_up_terms(State& state, const StoredOrder& order) {
+  if (order.terms()->is_offer && !move_entry(state, order, WaitlistState::offered)) {
+    return Error{"the buyer of an offer does not wait for one"};
+  }
+  return count_uses(state, order, static_cast<int>(order.tickets.size()));
 }
 
 Result<OrderHandle> next_version(State& state, const OrderFacts& facts) {
@@ -153,6 +211,8 @@ Result<void> move_order(State& state, OrderHandle handle, OrderState to, Timing 
         fmt::format("an order cannot go from {} to {}", msg::name_of(from), msg::name_of(to))};
   }
   USHER_TRY(move_places(state, handle, occupancy_of(from), occupancy_of(to), sequence));
+  if (const StoredOrder& order = state.orders[handle]; order.terms())
+    USHER_TRY(follow_terms(state, order, to));
   state.orders.set_state(handle, to, timing);
   return {};
 }
@@ -167,7 +227,48 @@ Result<void> take_back_ticket(State& state, OrderHandle handle, std::size_t posi
     return Error{"the order does not hold the ticket to refund"};
   }
   order.tickets[position].refunded = true;
+  return count_uses(state, order, -1);
+}
+
+Result<void> put_up_for_resale(State& state, StoredOrder& order, std::size_t position,
+                               Sequence sequence) {
+  const Error not_held{"the order does not hold the ticket to give back"};
+  if (position >= order.tickets.size() || order.tickets[position].refunded) return not_held;
+  StoredTicket& ticket = order.tickets[position];
+  Stock& stock = state.showings[order.parts[ticket.part].showing].stock;
+  if (!ticket.place.is_seat())
+    stock.make_public(pool_of(stock, order), ticket.place, SeatState::sold);
+  if (!move_tickets(state, order, {&ticket, 1}, SeatState::sold, SeatState::free, sequence, true))
+    return not_held;
+  if (ticket.place.is_seat() && stock.pool_of(ticket.place.index()) != Pool::everyone &&
+      !stock.set_pool(ticket.place, Pool::everyone, sequence))
+    return not_held;
+  ticket.refunded = true;
+  state.resales.set(order, position, Resale::offered);
   return {};
+}
+
+Result<void> take_off_resale(State& state, StoredOrder& order, std::size_t position,
+                             Sequence sequence) {
+  if (position >= order.tickets.size() || order.tickets[position].resale != Resale::offered) {
+    return Error{"the ticket to reclaim is not given back"};
+  }
+  state.resales.set(order, position, Resale::none);
+  order.tickets[position].refunded = false;
+  if (move_tickets(state, order, {&order.tickets[position], 1}, SeatState::free, SeatState::sold,
+                   sequence, true))
+    return {};
+  return Error{"the place to reclaim is not free"};
+}
+
+Result<void> end_resale(State& state, StoredOrder& order, std::size_t position) {
+  if (order.tickets[position].resale == Resale::none) return {};
+  state.resales.set(order, position, Resale::none);
+  return count_uses(state, order, -1);
+}
+
+Pool pool_of(const Stock& stock, const StoredOrder& order) {
+  return stock.find_allocation(order.allocation()).value_or(Pool::everyone);
 }
 
 Result<void> give_up_places(State& state, OrderHandle handle, Sequence sequence) {
@@ -194,6 +295,8 @@ Result<void> replace_tickets(State& state, OrderHandle handle, const TicketsBySh
     return Error{"the new tickets do not fit the order"};
   }
   USHER_TRY(move_places(state, handle, held, SeatState::free, sequence));
+  USHER_TRY(count_uses(
+      state, order, static_cast<int>(fresh.tickets.size()) - static_cast<int>(order.count_held())));
   order.tickets = decltype(order.tickets)(tickets);
   return move_places(state, handle, SeatState::free, held, sequence);
 }
@@ -205,6 +308,10 @@ void remove_order(State& state, OrderHandle handle) {
     if (showing.closure.swept == handle) showing.closure.swept = part.links.previous;
     showing.orders.erase(handle, showing_links(state, part.showing));
     showing.empty_if_archived();
+  }
+  if (const OrderTerms* terms = order.terms()) {
+    state.references.erase({terms->reference, order.created.sequence});
+    state.resales.remove(order);
   }
   state.orders.erase(handle);
 }

@@ -21,6 +21,10 @@ Result<void> check_new_order(const StoredOrder& order, std::string_view buyer);
 Result<void> join_showings(State& state, OrderHandle handle, std::string_view buyer,
                            Sequence sequence);
 
+// For an order with terms that has just been made: takes its voucher's uses, and its entry on a
+// waiting list.
+Result<void> take_up_terms(State& state, const StoredOrder& order);
+
 // Finds the order that a decision is about, and raises its version to the decision's.
 Result<OrderHandle> next_version(State& state, const OrderFacts& facts);
 
@@ -31,6 +35,16 @@ Result<void> move_order(State& state, OrderHandle handle, OrderState to, Timing 
 // Frees one ticket of a sold order, which goes on. `position` is among all its tickets.
 Result<void> take_back_ticket(State& state, OrderHandle handle, std::size_t position,
                               Sequence sequence);
+
+// A season's ticket goes on public sale, is reclaimed, or is paid out and so gone for good.
+Result<void> put_up_for_resale(State& state, StoredOrder& order, std::size_t position,
+                               Sequence sequence);
+Result<void> take_off_resale(State& state, StoredOrder& order, std::size_t position,
+                             Sequence sequence);
+Result<void> end_resale(State& state, StoredOrder& order, std::size_t position);
+
+// The allocation of the showing's that the order was made in, or else the public's pool.
+Pool pool_of(const Stock& stock, const StoredOrder& order);
 
 // Frees the places of an order that is about to be removed, and leaves its state as it is.
 Result<void> give_up_places(State& state, OrderHandle handle, Sequence sequence);

@@ -21,7 +21,36 @@ Result<OrderHandle> open_order(State& state, Stamp stamp, const auto& decision, 
   if (!decision.allocation.empty()) order.need_extras().allocation = decision.allocation;
   if (decision.marks) order.set_hashes(*decision.marks);
   USHER_TRY(give_tickets(state, order, decision.order.items));
-  return add_order(state, std::move(order), decision.order.buyer, stamp.sequence);
+  if (decision.terms) {
+    order.need_extras().terms = std::make_shared<OrderTerms>(*decision.terms);
+    store_shares(order, decision.order.items);
+  }
+  USHER_TRY_LET(handle, add_order(state, std::move(order), decision.order.buyer, stamp.sequence));
+  if (decision.terms) USHER_TRY(take_up_terms(state, state.orders[handle]));
+  return handle;
+}
+
+void add_ticket(const State& state, const StoredTicket& ticket, const TicketMoney& money,
+                ShowingTickets& item) {
+  item.tickets.push_back({ticket.place, ticket.price, money.share, money.fee, ticket.type});
+  if (ticket.type != kStandardType)
+    item.note_type(state.showings[item.handle].details.tariff, ticket.type);
+}
+
+msg::Event opening_event(EventType type, const auto& decision, OrderState state, Instant deadline) {
+  msg::Event event = order_event(type, decision.order, state, deadline, decision.adjustments);
+  if (!decision.terms) return event;
+  const OrderTerms& terms = *decision.terms;
+  msg::EventOrder& order = *event.order;
+  for (const auto& [name, fee] : terms.fees) order.added_adjustments.push_back({name, fee.minor});
+  order.reference = terms.reference;
+  order.season = terms.season;
+  if (terms.voucher != 0) order.voucher = terms.voucher;
+  if (terms.origin) {
+    order.from_order = terms.origin->order.uuid;
+    order.credit = terms.origin->credit.minor;
+  }
+  return event;
 }
 
 Result<void> end_order(State& state, Stamp stamp, const OrderFacts& facts, OrderState last) {
@@ -55,9 +84,32 @@ OrderFacts facts_of(const State& state, const StoredOrder& order) {
   for (std::size_t at = 0; at < money.size(); ++at) {
     const StoredTicket& ticket = order.tickets[at];
     if (ticket.refunded) continue;
-    facts.items[ticket.part].tickets.push_back({ticket.place, ticket.price, money[at].share});
+    add_ticket(state, ticket, money[at], facts.items[ticket.part]);
   }
+  if (order.terms() && !order.terms()->reference.empty())
+    facts.reference = Name(order.terms()->reference);
   return facts;
+}
+
+TicketsByShowing items_of(const State& state, const StoredOrder& order,
+                          const std::function<bool(std::size_t)>& passes) {
+  TicketsByShowing items;
+  const OrderMoney money = money_of(order);
+  for (std::size_t at = 0; at < money.size(); ++at) {
+    if (!passes(at)) continue;
+    const ShowingHandle showing = order.parts[order.tickets[at].part].showing;
+    if (items.empty() || items.back().handle != showing) {
+      const ShowingDetails& details = state.showings[showing].details;
+      items.emplace_back(details.name, details.plan_id).handle = showing;
+    }
+    add_ticket(state, order.tickets[at], money[at], items.back());
+  }
+  return items;
+}
+
+OrderHandle giver_of(const State& state, const OrderOrigin& origin) {
+  const OrderHandle order = state.orders.find(origin.order);
+  return order && state.orders[order].created.sequence == origin.made_by ? order : OrderHandle{};
 }
 
 OrderFacts next_facts(const State& state, const StoredOrder& order) {
@@ -72,21 +124,34 @@ Result<void> apply(State& state, Stamp stamp, const OrderLocked& decision) {
 }
 
 std::optional<msg::Event> event_of(const OrderLocked& locked) {
-  return order_event(EventType::order_locked, locked.order, OrderState::locked, locked.expires_at,
-                     locked.adjustments);
+  msg::Event event =
+      opening_event(EventType::order_locked, locked, OrderState::locked, locked.expires_at);
+  if (!locked.terms || !locked.terms->is_offer || event.order->items.empty()) return event;
+  const msg::EventOrder& order = *event.order;
+  event.type = EventType::waitlist_offered;
+  event.waitlist = {.showing = order.items[0].showing,
+                    .buyer = order.buyer,
+                    .state = WaitlistState::offered,
+                    .quantity = order.items[0].quantity,
+                    .order = order.order,
+                    .expires_at = order.expires_at};
+  return event;
 }
 
 Result<void> apply(State& state, Stamp stamp, const OrderBooked& decision) {
   USHER_TRY_LET(order, open_order(state, stamp, decision, OrderState::sold, {}));
   set_visit(state, order, decision.visit);
   state.orders[order].counter = decision.counter;
+  const OrderOrigin* origin = state.orders[order].origin();
+  if (state.resales.has_offers() && !(origin && origin->is_transfer))
+    note_resales(state, decision.order.items);
   if (decision.payment.empty()) return {};
   return accept_payment(state, stamp, order, decision.payment, decision.source);
 }
 
 std::optional<msg::Event> event_of(const OrderBooked& booked) {
-  msg::Event event = order_event(EventType::order_booked, booked.order, OrderState::sold,
-                                 deadline_of(booked.visit), booked.adjustments);
+  msg::Event event =
+      opening_event(EventType::order_booked, booked, OrderState::sold, deadline_of(booked.visit));
   if (booked.payment.empty()) return event;
   return with_payment(std::move(event), booked.payment, booked.order.total, booked.source);
 }
@@ -112,7 +177,7 @@ Result<void> apply(State& state, Stamp stamp, const OrderCheckedOut& decision) {
   if (!decision.adjustments.empty())
     order.need_extras().checkout_adjustments = decision.adjustments;
   // The total is now fixed, and is shared by price again whatever swaps have done.
-  if (order.extras) order.extras->money = {};
+  if (order.extras) store_shares(order, decision.order.items);
   USHER_TRY(check_total(order));
   return move_order(state, handle, OrderState::awaiting_payment, decision.timing, stamp.sequence);
 }
@@ -176,7 +241,11 @@ std::vector<msg::EventItem> event_items(const TicketsByShowing& showings) {
   std::vector<msg::EventItem> items;
   for (const ShowingTickets& showing : showings) {
     const auto first = std::ssize(items);
-    for (const auto& [place, price, share] : showing.tickets) {
+    const auto has_fee = [](const PricedPlace& ticket) { return ticket.fee != Amount{}; };
+    const bool has_fees = std::ranges::any_of(showing.tickets, has_fee);
+    const bool has_types =
+        std::ranges::any_of(showing.tickets, std::identity(), &PricedPlace::type);
+    for (const auto& [place, price, share, fee, type] : showing.tickets) {
       const auto area = place.is_seat() ? std::nullopt : std::optional(place.index());
       auto item =
           std::ranges::find(items.begin() + first, items.end(), area, &msg::EventItem::area);
@@ -188,6 +257,8 @@ std::vector<msg::EventItem> event_items(const TicketsByShowing& showings) {
       if (place.is_seat()) item->seats.push_back(place.index());
       item->prices.push_back(price.minor);
       if (share) item->shares.push_back(share->minor);
+      if (has_types) item->types.emplace_back(showing.name_of(type));
+      if (has_fees) item->fees.push_back(fee.minor);
       ++item->quantity;
     }
   }
@@ -203,7 +274,8 @@ msg::Event order_event(EventType type, const OrderFacts& facts, OrderState state
                         .items = event_items(facts.items),
                         .total = facts.total.minor,
                         .currency = std::string(facts.currency),
-                        .expires_at = to_ms(expires_at)};
+                        .expires_at = to_ms(expires_at),
+                        .reference = std::string(facts.reference.value_or(Name()))};
   for (const auto& [label, amount] : added)
     order.added_adjustments.push_back({label, amount.minor});
   return {.type = type, .order = std::move(order)};

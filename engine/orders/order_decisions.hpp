@@ -1,6 +1,7 @@
 // The decisions that make, change and end an order without money moving.
 #pragma once
 
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -16,16 +17,35 @@ struct PricedPlace {
   Amount price;
   // None in a claim, and in what 0.1.0 decided.
   std::optional<Amount> share;
+  Amount fee;  // a part of the share
+  TypeNumber type = kStandardType;
 };
-BOOST_DESCRIBE_STRUCT(PricedPlace, (), (place, price, share))
+BOOST_DESCRIBE_STRUCT(PricedPlace, (), (place, price, share, fee, type))
+
+struct TypeName {
+  TypeNumber type = kStandardType;
+  std::string name;
+};
+BOOST_DESCRIBE_STRUCT(TypeName, (), (type, name))
 
 struct ShowingTickets {
   Name showing;
   PlanId plan_id{};
   SmallList<PricedPlace, 4> tickets;
   ShowingHandle handle;  // none if it was read from a disk
+  // For events, which have no state to ask. It covers the tickets' types.
+  std::vector<TypeName> type_names;
+
+  std::string_view name_of(TypeNumber type) const {
+    const auto found = std::ranges::find(type_names, type, &TypeName::type);
+    return found == type_names.end() ? std::string_view() : found->name;
+  }
+  void note_type(const Tariff& tariff, TypeNumber type) {
+    if (type != kStandardType && name_of(type).empty())
+      type_names.push_back({type, std::string(tariff.name_of(type))});
+  }
 };
-BOOST_DESCRIBE_STRUCT(ShowingTickets, (), (showing, plan_id, tickets))
+BOOST_DESCRIBE_STRUCT(ShowingTickets, (), (showing, plan_id, tickets, type_names))
 
 using TicketsByShowing = SmallList<ShowingTickets, 1>;
 
@@ -37,10 +57,11 @@ struct OrderFacts {
   Name buyer;
   Amount total;
   Currency currency;
-  TicketsByShowing items;  // without the tickets that were refunded apart
-  OrderHandle handle;      // none for a new order, or if it was read from a disk
+  TicketsByShowing items;         // without the tickets that were refunded apart
+  OrderHandle handle;             // none for a new order, or if it was read from a disk
+  std::optional<Name> reference;  // a new order has it in its terms instead
 };
-BOOST_DESCRIBE_STRUCT(OrderFacts, (), (id, version, buyer, total, currency, items))
+BOOST_DESCRIBE_STRUCT(OrderFacts, (), (id, version, buyer, total, currency, items, reference))
 
 struct OrderLocked {
   static constexpr DecisionType kType{10, "order_locked"};
@@ -51,8 +72,10 @@ struct OrderLocked {
   std::string allocation;  // empty in the public sale
   bool split = false;
   std::optional<KeyedHashes> marks;
+  std::optional<OrderTerms> terms;
 };
-USHER_DECISION(OrderLocked, (order, adjustments, fingerprint, expires_at, allocation, split, marks))
+USHER_DECISION(OrderLocked,
+               (order, adjustments, fingerprint, expires_at, allocation, split, marks, terms))
 
 struct OrderBooked {
   static constexpr DecisionType kType{11, "order_booked"};
@@ -66,9 +89,10 @@ struct OrderBooked {
   std::optional<VisitPlan> visit;
   bool counter = false;
   PaymentSource source;
+  std::optional<OrderTerms> terms;
 };
 USHER_DECISION(OrderBooked, (order, adjustments, fingerprint, payment, allocation, split, marks,
-                             visit, counter, source))
+                             visit, counter, source, terms))
 
 struct OrderRenewed {
   static constexpr DecisionType kType{12, "order_renewed"};
@@ -125,6 +149,13 @@ OrderHandle order_of(const State& state, const OrderFacts& facts);
 OrderFacts facts_of(const State& state, const StoredOrder& order);
 // The facts for the order's next decision: its version is one more than now.
 OrderFacts next_facts(const State& state, const StoredOrder& order);
+
+// Those of the order's tickets whose positions pass, in the showings that have any.
+TicketsByShowing items_of(const State& state, const StoredOrder& order,
+                          const std::function<bool(std::size_t)>& passes);
+
+// None if the order that gave the credit has left memory.
+OrderHandle giver_of(const State& state, const OrderOrigin& origin);
 
 // One item for the seats of each showing and one for each of its areas, as in an order.
 std::vector<msg::EventItem> event_items(const TicketsByShowing& showings);

@@ -24,6 +24,19 @@ class OrderListing {
     }
   }
 
+  void list_reference(Cursor from) {
+    const auto& references = state_.references;
+    for (auto at = references.lower_bound({request_.reference, from.sequence});
+         at != references.end() && at->first.first == request_.reference; ++at) {
+      if (budget_.is_spent()) {
+        from.sequence = at->first.second;
+        page_.next = format_cursor(from);
+        return;
+      }
+      consider(state_.orders[at->second]);
+    }
+  }
+
   void list_buyer(const Cursor& from) {
     const Buyer* buyer = state_.orders.find_buyer(request_.buyer);
     if (buyer == nullptr) return;
@@ -86,6 +99,8 @@ class OrderListing {
   void consider(const StoredOrder& order) {
     if ((request_.state && order.state != *request_.state) ||
         (showing_ && !order.is_in(showing_)) ||
+        (!request_.reference.empty() &&
+         !(order.terms() && order.terms()->reference == request_.reference)) ||
         (first_showing_ && order.parts[0].showing != first_showing_) ||
         (!request_.buyer.empty() && state_.orders.buyer_of(order) != request_.buyer)) {
       budget_.skip();
@@ -137,6 +152,8 @@ Answered answer(const State& state, const msg::ListOrders& request, Instant /*no
   OrderListing listing(state, request, showing, out);
   if (!request.payment.empty()) {
     listing.list_payment();
+  } else if (!request.reference.empty()) {
+    listing.list_reference(cursor);
   } else if (!request.buyer.empty()) {
     listing.list_buyer(cursor);
   } else if (showing) {

@@ -10,11 +10,12 @@ bool holds_anything(const OrderExtras& extras) {
   return !extras.adjustments.empty() || !extras.checkout_adjustments.empty() ||
          !extras.allocation.empty() || extras.last_swap || extras.visit || !extras.scans.empty() ||
          extras.next_serial != 0 || extras.swap_adjustment != Amount{} || !extras.money.empty() ||
-         !extras.changes.empty();
+         !extras.changes.empty() || !extras.funds.empty();
 }
 
 Result<void> fill_extras(const State& state, const SavedExtras& saved, StoredOrder& order) {
   if (holds_anything(saved)) order.need_extras() = static_cast<const OrderExtras&>(saved);
+  if (saved.own_terms) order.need_extras().terms = std::make_shared<OrderTerms>(*saved.own_terms);
   order.saves_extras = true;
   order.set_hashes(saved.marks);
   order.counter = saved.counter;
@@ -22,6 +23,27 @@ Result<void> fill_extras(const State& state, const SavedExtras& saved, StoredOrd
   order.payment = state.ledger.payments().find(bytes_of(saved.payment));
   if (!order.payment) return Error{"an order's payment is unknown"};
   return {};
+}
+
+Result<void> fill_resales(const std::vector<Resale>& resales, StoredOrder& order) {
+  for (std::size_t at = 0; at < resales.size(); ++at) {
+    if (resales[at] == Resale::none) continue;
+    if (at >= order.tickets.size() || !order.tickets[at].refunded || !order.is_season()) {
+      return Error{"a ticket that is given back is not a season's, or is still held"};
+    }
+    order.tickets[at].resale = resales[at];
+  }
+  return {};
+}
+
+void save_terms(const StoredOrder& order, SavedExtras& saved) {
+  if (order.terms() == nullptr) return;
+  saved.own_terms = *order.terms();
+  for (const StoredTicket& ticket : order.tickets) {
+    if (ticket.resale == Resale::none) continue;
+    saved.resales.resize(order.tickets.size());
+    saved.resales[order.position_of(ticket)] = ticket.resale;
+  }
 }
 
 Result<void> fill_order(const State& state, const SavedOrder& saved, StoredOrder& order) {
@@ -38,6 +60,7 @@ Result<void> fill_order(const State& state, const SavedOrder& saved, StoredOrder
     if (position >= order.tickets.size()) return Error{"a refunded ticket is out of range"};
     order.tickets[position].refunded = true;
   }
+  if (saved.extras) USHER_TRY(fill_resales(saved.extras->resales, order));
   if (saved.serials.empty()) return {};
   if (saved.serials.size() != order.tickets.size()) return Error{"a ticket has no serial"};
   for (std::size_t at = 0; at < saved.serials.size(); ++at)
@@ -56,7 +79,8 @@ SavedOrder saved_order(const State& state, const StoredOrder& order) {
     saved.items.push_back({showing.name, showing.plan_id});
   }
   for (const StoredTicket& ticket : order.tickets) {
-    saved.items[ticket.part].tickets.push_back({ticket.place, ticket.price});
+    saved.items[ticket.part].tickets.push_back(
+        {.place = ticket.place, .price = ticket.price, .type = ticket.type});
     if (ticket.refunded) saved.refunded.push_back(&ticket - order.tickets.begin());
     if (order.extras && order.extras->next_serial != 0) saved.serials.push_back(ticket.serial);
   }
@@ -65,6 +89,7 @@ SavedOrder saved_order(const State& state, const StoredOrder& order) {
     saved.extras = {order.extras ? *order.extras : OrderExtras(),
                     Name(state.ledger.reference_of(order.payment)), order.hashes(),
                     state.orders.remind_at(order), order.counter};
+    save_terms(order, *saved.extras);
   }
   return saved;
 }

@@ -15,11 +15,13 @@ struct SavedExtras : OrderExtras {
   KeyedHashes marks;
   Instant remind_at;
   bool counter = false;
+  std::optional<OrderTerms> own_terms;
+  std::vector<Resale> resales;  // one for each ticket, or none
 };
 BOOST_DESCRIBE_STRUCT(SavedExtras, (),
                       (adjustments, checkout_adjustments, payment, allocation, last_swap, marks,
                        visit, scans, next_serial, remind_at, counter, swap_adjustment, money,
-                       changes))
+                       changes, funds, own_terms, resales))
 
 struct SavedOrder {
   OrderId id;

@@ -28,20 +28,38 @@ void store_money(StoredOrder& order, const OrderMoney& money) {
   order.need_extras().money.assign(money.begin(), money.end());
 }
 
-void share_by_price(OrderFacts& facts) {
-  Amount price;
-  for (ShowingTickets& item : facts.items) {
-    for (PricedPlace& ticket : item.tickets) price += ticket.share.emplace(ticket.price);
+void store_shares(StoredOrder& order, const TicketsByShowing& items) {
+  std::vector<TicketMoney>& money = order.need_extras().money = {};
+  if (sum_of_fees(items) == Amount{} && !(order.origin() && order.origin()->is_transfer)) return;
+  for (const ShowingTickets& item : items) {
+    for (const PricedPlace& ticket : item.tickets)
+      money.push_back({.share = ticket.share.value_or(ticket.price), .fee = ticket.fee});
   }
-  if (price == facts.total) return;
+}
+
+Amount sum_of_fees(const TicketsByShowing& items) {
+  Amount sum;
+  for (const ShowingTickets& item : items) {
+    for (const PricedPlace& ticket : item.tickets) sum += ticket.fee;
+  }
+  return sum;
+}
+
+void share_by_price(OrderFacts& facts) {
+  Amount unadjusted;
+  for (ShowingTickets& item : facts.items) {
+    for (PricedPlace& ticket : item.tickets)
+      unadjusted += ticket.share.emplace(ticket.price + ticket.fee);
+  }
+  if (unadjusted == facts.total) return;
   std::vector<Amount> prices;
   for (const ShowingTickets& item : facts.items) {
     for (const PricedPlace& ticket : item.tickets) prices.push_back(ticket.price);
   }
-  const std::vector<Amount> shares = share_out(facts.total, prices);
+  const std::vector<Amount> shares = share_out(facts.total - sum_of_fees(facts.items), prices);
   auto share = shares.begin();
   for (ShowingTickets& item : facts.items) {
-    for (PricedPlace& ticket : item.tickets) ticket.share = *share++;
+    for (PricedPlace& ticket : item.tickets) ticket.share = *share++ + ticket.fee;
   }
 }
 
@@ -60,7 +78,7 @@ void spread_refunded(Amount refunded, std::span<const bool> went, OrderMoney& mo
 }
 
 Amount held_shares(const StoredOrder& order) {
-  if (std::ranges::none_of(order.tickets, &StoredTicket::refunded)) return order.total();
+  if (order.count_held() == order.tickets.size()) return order.total();
   const OrderMoney money = money_of(order);
   Amount sum;
   for (std::size_t at = 0; at < money.size(); ++at) {
@@ -69,9 +87,13 @@ Amount held_shares(const StoredOrder& order) {
   return sum;
 }
 
+Amount to_pay_of(const StoredOrder& order) {
+  const Amount shares = held_shares(order);
+  return order.origin() ? std::max(shares - order.origin()->credit, Amount{}) : shares;
+}
+
 bool awaits_money(const StoredOrder& order) {
-  return !order.payment && order.state != OrderState::released &&
-         order.state != OrderState::refunded && order.state != OrderState::cancelled;
+  return !order.is_paid() && order.state != OrderState::released && !is_given_up(order.state);
 }
 
 }  // namespace usher::engine

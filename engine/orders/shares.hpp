@@ -20,7 +20,13 @@ OrderMoney money_of(const StoredOrder& order, Amount refunded = {});
 // For apply() only.
 void store_money(StoredOrder& order, const OrderMoney& money);
 
-// Shares the total of an unpaid order over its tickets.
+// For apply() only: gives an order that has lost no ticket the shares of these items. It stores
+// them only if fees or a transfer make them differ from what its prices and total give.
+void store_shares(StoredOrder& order, const TicketsByShowing& items);
+
+Amount sum_of_fees(const TicketsByShowing& items);
+
+// Shares the total of an unpaid order over its tickets. Each has its own fee.
 void share_by_price(OrderFacts& facts);
 
 // Spreads refunds that named no tickets: first over those that went, up to their shares, and then
@@ -30,7 +36,10 @@ void spread_refunded(Amount refunded, std::span<const bool> went, OrderMoney& mo
 // The shares of the tickets that were not refunded apart.
 Amount held_shares(const StoredOrder& order);
 
-// Whether a payment of held_shares() would pay for it, as far as its state goes.
+// Those, less the credit of an exchange.
+Amount to_pay_of(const StoredOrder& order);
+
+// Whether a payment of that would pay for it, as far as its state goes.
 bool awaits_money(const StoredOrder& order);
 
 }  // namespace usher::engine

@@ -8,6 +8,7 @@
 #include "engine/orders/claims.hpp"
 #include "engine/orders/order_changes.hpp"
 #include "engine/payments/refund_draft.hpp"
+#include "engine/pricing/order_price.hpp"
 #include "engine/requests/fingerprint.hpp"
 #include "engine/requests/operations.hpp"
 
@@ -24,6 +25,10 @@ class SwapPrices {
   // Places that the order keeps keep their prices and shares.
   void compare(std::size_t part, const ShowingTickets& held);
   bool changes_nothing() const { return dropped_.empty() && gained_.empty(); }
+  bool adds_tickets() const { return gained_.size() > dropped_.size(); }
+
+  // New places get the types of the dropped ones, in order, and are standard once those run out.
+  Checked<void> carry_types();
 
   // For a lock. New places have today's prices. Each takes over the part of the adjustments that a
   // dropped one had, and the parts that are left over go. `fees_gone` went so in earlier swaps.
@@ -54,7 +59,7 @@ class SwapPrices {
 };
 
 Amount adjustment_of(const PricedPlace& ticket) {
-  return ticket.share.value_or(ticket.price) - ticket.price;
+  return ticket.share ? *ticket.share - ticket.price - ticket.fee : Amount{};
 }
 
 // A discount never becomes a larger part of the price. Otherwise a buyer could have a coupon worked
@@ -78,9 +83,23 @@ void SwapPrices::compare(std::size_t part, const ShowingTickets& held) {
       continue;
     }
     ticket = *kept;
+    claim_.items[part].note_type(state_.showings[claim_.showings[part]].details.tariff,
+                                 ticket.type);
     left.erase(kept);
   }
   for (const PricedPlace& ticket : left) dropped_.push_back({part, ticket});
+}
+
+Checked<void> SwapPrices::carry_types() {
+  std::vector<Dropped> left = dropped_;
+  for (const auto& [part, ticket] : gained_) {
+    const auto replaced = std::ranges::find(left, part, &Dropped::part);
+    if (replaced == left.end()) continue;
+    USHER_TRY(set_type(state_.showings[claim_.showings[part]], replaced->ticket.type,
+                       claim_.items[part], *ticket));
+    left.erase(replaced);
+  }
+  return {};
 }
 
 void SwapPrices::carry_adjustments(Amount fees_gone) {
@@ -112,14 +131,15 @@ Amount SwapPrices::extra_price() const {
   return extra;
 }
 
-// A place's like has its category, and the same price today.
+// A place's like has its category and type, and the same price today.
 void SwapPrices::keep_prices_of_likes() {
   std::vector<Dropped> left = dropped_;
   for (const Gained& gained : gained_) {
     const StoredShowing& showing = state_.showings[claim_.showings[gained.part]];
     const auto like = std::ranges::find_if(left, [&](const Dropped& dropped) {
       const Place place = dropped.ticket.place;
-      return dropped.part == gained.part && showing.price_of(place) == gained.ticket->price &&
+      return dropped.part == gained.part && dropped.ticket.type == gained.ticket->type &&
+             showing.price_of(place, dropped.ticket.type) == gained.ticket->price &&
              showing.plan->category_of(place) == showing.plan->category_of(gained.ticket->place);
     });
     if (like == left.end()) continue;
@@ -139,13 +159,19 @@ Amount SwapPrices::carry_shares() {
     }
   }
   Amount freed;
-  for (const Dropped& dropped : dropped_) freed += dropped.ticket.share.value_or(Amount{});
+  Amount freed_fees;
+  for (const Dropped& dropped : dropped_) {
+    freed += dropped.ticket.share.value_or(Amount{});
+    freed_fees += dropped.ticket.fee;
+  }
   std::vector<Amount> prices;
   prices.reserve(receivers.size());
   for (const PricedPlace* receiver : receivers) prices.push_back(receiver->price);
-  const std::vector<Amount> parts = share_out(freed, prices);
+  const std::vector<Amount> parts = share_out(freed - freed_fees, prices);
+  const std::vector<Amount> fees = share_out(freed_fees, prices);
   for (std::size_t at = 0; at < receivers.size(); ++at) {
-    receivers[at]->share = receivers[at]->share.value_or(Amount{}) + parts[at];
+    receivers[at]->share = receivers[at]->share.value_or(Amount{}) + parts[at] + fees[at];
+    receivers[at]->fee += fees[at];
   }
   return extra_price();
 }
@@ -178,19 +204,49 @@ Checked<void> check_swappable(const State& state, const StoredOrder& order, cons
 // The prices of the order's tickets in the items, and their part of the adjustments.
 std::pair<Amount, Amount> price_and_adjustment(const TicketsByShowing& items) {
   Amount price;
-  Amount share;
+  Amount adjustment;
   for (const ShowingTickets& item : items) {
     for (const PricedPlace& ticket : item.tickets) {
       price += ticket.price;
-      share += ticket.share.value_or(ticket.price);
+      adjustment += adjustment_of(ticket);
     }
   }
-  return {price, share - price};
+  return {price, adjustment};
+}
+
+// A lock pays today's fees for the tickets that it ends up with, as a new one would.
+void charge_fees_again(const State& state, const StoredOrder& order, OrderSwapped& swapped) {
+  const auto add_fees = [&](int sign) {
+    for (ShowingTickets& item : swapped.order.items) {
+      for (PricedPlace& ticket : item.tickets)
+        ticket.share = ticket.share.value_or(ticket.price) + Amount{sign * ticket.fee.minor};
+    }
+  };
+  add_fees(-1);
+  std::vector<StoredAdjustment> fees = charge_fees(state, swapped.order.items);
+  add_fees(1);
+  const auto had = order.terms() ? order.terms()->fees : std::span<const StoredAdjustment>();
+  if (std::ranges::equal(fees, had)) return;
+  swapped.added_fees = sum_of(fees) - sum_of(had);
+  swapped.order.total += swapped.added_fees;
+  swapped.fees = std::move(fees);
+}
+
+Checked<void> check_terms_allow(const StoredOrder& order, const SwapPrices& prices) {
+  const char* why = nullptr;
+  if (order.is_season()) why = "a season's seats are the same in every showing";
+  if (order.origin() && is_unpaid(order.state))
+    why = "it is an exchange: release it, and exchange again";
+  if (order.terms() && order.terms()->voucher != 0 && prices.adds_tickets())
+    why = "its voucher covers no more tickets: make a new order for those";
+  if (why == nullptr) return {};
+  return refuse(Status::wrong_state, fmt::format("the order cannot be swapped so, since {}", why));
 }
 
 // Puts the claim's tickets into the decision, at what they cost this order.
-Checked<void> price_swap(const StoredOrder& order, const Claim& claim, SwapPrices& prices,
-                         OrderSwapped& swapped) {
+Checked<void> price_swap(const State& state, const StoredOrder& order, const Claim& claim,
+                         SwapPrices& prices, OrderSwapped& swapped) {
+  USHER_TRY(prices.carry_types());
   OrderFacts& after = swapped.order;
   const Amount swapped_before = order.extras ? order.extras->swap_adjustment : Amount{};
   if (order.state == OrderState::locked) {
@@ -211,7 +267,8 @@ Checked<void> price_swap(const StoredOrder& order, const Claim& claim, SwapPrice
   for (const ShowingTickets& item : claim.items) {
     *std::ranges::find(after.items, item.showing, &ShowingTickets::showing) = item;
   }
-  std::size_t tickets = std::ranges::count(order.tickets, true, &StoredTicket::refunded);
+  if (order.state == OrderState::locked) charge_fees_again(state, order, swapped);
+  std::size_t tickets = order.tickets.size() - order.count_held();
   for (const ShowingTickets& item : after.items) tickets += item.tickets.size();
   if (tickets > kMaxTicketsPerOrder) return too_many_tickets();
   USHER_TRY(check_serials(order, tickets));
@@ -230,9 +287,11 @@ OrderMoney money_after_swap(const StoredOrder& order, const TicketsByShowing& it
     if (!went[at]) refunded += before[at].refunded;
   }
   std::vector<Amount> shares;
+  std::vector<Amount> fees;
   for (const ShowingTickets& item : items) {
     for (const PricedPlace& ticket : item.tickets) {
       shares.push_back(std::max(ticket.share.value_or(Amount{}), Amount{}));
+      fees.push_back(ticket.fee);
     }
   }
   const std::vector<Amount> parts = share_out(refunded, shares);
@@ -240,7 +299,7 @@ OrderMoney money_after_swap(const StoredOrder& order, const TicketsByShowing& it
   std::size_t held = 0;
   for (const StoredTicket& ticket : order.tickets) {
     money.push_back(ticket.refunded ? gone[money.size() - held]
-                                    : TicketMoney{shares[held], parts[held]});
+                                    : TicketMoney{shares[held], parts[held], fees[held]});
     held += !ticket.refunded;
   }
   return money;
@@ -285,7 +344,8 @@ Verdict decide(const State& state, const msg::Swap& request, const Context& cont
               .is_for_old_order = true,
               .replaces = handle,
               .hashes = order.hashes(),
-              .at_counter = order.counter};
+              .at_counter = order.counter,
+              .opens_at = early_opening_of(state, order)};
   USHER_TRY(resolve_items(state, request.items, claim));
   OrderSwapped swapped{.order = next_facts(state, order),
                        .state = order.state,
@@ -303,11 +363,12 @@ Verdict decide(const State& state, const msg::Swap& request, const Context& cont
     prices.compare(part, swapped.replaced.emplace_back(*held));
   }
   if (prices.changes_nothing()) return Unchanged{};
+  USHER_TRY(check_terms_allow(order, prices));
   USHER_TRY(check_swappable(state, order, claim));
   if (auto obstacle = check_claim(state, claim, request.buyer, context.now)) {
     return *std::move(obstacle);
   }
-  USHER_TRY(price_swap(order, claim, prices, swapped));
+  USHER_TRY(price_swap(state, order, claim, prices, swapped));
   return swapped;
 }
 
@@ -323,6 +384,12 @@ Result<void> apply(State& state, Stamp stamp, const OrderSwapped& decision) {
   USHER_TRY(replace_tickets(state, handle, items, stamp.sequence));
   OrderExtras& extras = order.need_extras();
   extras.swap_adjustment += decision.adjustment;
+  if (decision.fees) {
+    if (!extras.terms) extras.terms = std::make_shared<OrderTerms>();
+    extras.terms->fees = *decision.fees;
+  }
+  if (state.resales.has_offers() && !is_unpaid(order.state))
+    note_resales(state, tickets_apart(items, decision.replaced));
   const auto has_shares = [](const ShowingTickets& item) {
     return !item.tickets.empty() && item.tickets.front().share;
   };
@@ -346,6 +413,8 @@ std::optional<msg::Event> event_of(const OrderSwapped& swapped) {
   if (swapped.adjustment != Amount{}) {
     event.order->added_adjustments = {{std::string(kSwapLabel), swapped.adjustment.minor}};
   }
+  if (swapped.added_fees != Amount{})
+    event.order->added_adjustments.push_back({"fees", swapped.added_fees.minor});
   event.order->removed_items = event_items(tickets_apart(swapped.replaced, swapped.order.items));
   event.order->added_items = event_items(tickets_apart(swapped.order.items, swapped.replaced));
   return event;

@@ -16,8 +16,12 @@ struct OrderSwapped {
   Fingerprint fingerprint{};
   Amount adjustment;  // what it adds to the order's adjustments
   MadeChange change;  // with a nil id if the request had none
+  // For a lock whose fees change: all that it then has, and how much more they come to.
+  std::optional<std::vector<StoredAdjustment>> fees;
+  Amount added_fees;
 };
-USHER_DECISION(OrderSwapped, (order, state, expires_at, replaced, fingerprint, adjustment, change))
+USHER_DECISION(OrderSwapped, (order, state, expires_at, replaced, fingerprint, adjustment, change,
+                              fees, added_fees))
 
 // The label under which an order shows what its swaps have added to its adjustments.
 inline constexpr std::string_view kSwapLabel = "swap";

@@ -17,7 +17,8 @@ std::size_t heap_bytes_of(const StoredPayment& payment) {
 }
 
 std::size_t heap_bytes_of(const StoredRefund& refund) {
-  return heap_bytes(refund.lines) + heap_bytes(refund.reported_amount) +
+  return heap_bytes(refund.lines) + heap_bytes(refund.further) +
+         heap_bytes(refund.reported_amount) +
          (refund.settlement ? heap_bytes(refund.settlement->by) : 0);
 }
 
@@ -94,20 +95,20 @@ Result<void> Ledger::add_refund(const StoredRefund& refund) {
   if (handle && payments_[handle].is_done() && refund.is_due()) {
     return Error{"a refund is due of a payment that is done with"};
   }
-  if (refunds_.contains(refund.sequence) ||
-      !refund_ids_.emplace(refund.id, refund.sequence).second) {
+  if (refund.part >= kMaxPaymentsPerOrder || refunds_.contains(refund.key()) ||
+      !refund_ids_.emplace(refund.id, refund.key()).second) {
     return Error{"a refund's id is already in use"};
   }
-  heap_bytes_ += heap_bytes_of(refunds_.emplace(refund.sequence, refund).first->second);
-  if (refund.is_due()) due_.insert(refund.sequence);
+  heap_bytes_ += heap_bytes_of(refunds_.emplace(refund.key(), refund).first->second);
+  if (refund.is_due()) due_.insert(refund.key());
   if (!handle) {
-    unpaid_refunds_.emplace(refund.order, refund.sequence);
+    unpaid_refunds_.emplace(refund.order, refund.key());
     return {};
   }
   StoredPayment& payment = payments_[handle];
   change_extras(payment, [&](PaymentExtras& extras) {
     extras.refunded += refund.amount;
-    extras.refunds.push_back(refund.sequence);
+    extras.refunds.push_back(refund.key());
   });
   if (payment.is_done() && !is_filed(payment)) note_times(payment, refund);
   if (!refund.is_due()) count_as_paid_back(payment, refund.settled_at);
@@ -142,9 +143,24 @@ Result<void> Ledger::outlive_order(PaymentHandle handle, std::string packed_orde
   return {};
 }
 
+Result<void> Ledger::hold(std::string_view reference) {
+  const PaymentHandle handle = payments_.find(bytes_of(reference));
+  if (!handle || !payments_[handle].accepted || payments_[handle].is_done()) {
+    return Error{"an order holds money of a payment that is unknown or done with"};
+  }
+  change_extras(payments_[handle], [](PaymentExtras& extras) { ++extras.holders; });
+  return {};
+}
+
+void Ledger::release(std::string_view reference, Instant at) {
+  StoredPayment& payment = payments_[payments_.find(bytes_of(reference))];
+  --payment.extras->holders;
+  retire_if_settled(payment, at);
+}
+
 void Ledger::retire_if_settled(StoredPayment& payment, Instant at) {
-  if (!payment.outlives_order() || payment.is_done() ||
-      std::ranges::any_of(payment.refunds(), [&](Sequence each) { return due_.contains(each); })) {
+  if (!payment.outlives_order() || payment.is_done() || payment.extras->holders > 0 ||
+      std::ranges::any_of(payment.refunds(), [&](RefundKey each) { return due_.contains(each); })) {
     return;
   }
   retire(payment, at);
@@ -158,7 +174,7 @@ void Ledger::retire(StoredPayment& payment, Instant at) {
 void Ledger::note_done(const StoredPayment& payment) {
   done_.payments.insert(arrival_of(payment));
   done_.first_deadline = std::min(done_.first_deadline, payment.deadline());
-  for (const Sequence refund : payment.refunds()) note_times(payment, refunds_.at(refund));
+  for (const RefundKey refund : payment.refunds()) note_times(payment, refunds_.at(refund));
 }
 
 // The clock may have been set back in between, so any of the three can be the first.
@@ -169,8 +185,8 @@ void Ledger::note_times(const StoredPayment& payment, const StoredRefund& refund
   done_.times = {first, last};
 }
 
-std::vector<Sequence> Ledger::refunds_of_unpaid(const OrderId& order) const {
-  std::vector<Sequence> found;
+std::vector<RefundKey> Ledger::refunds_of_unpaid(const OrderId& order) const {
+  std::vector<RefundKey> found;
   for (auto [at, end] = unpaid_refunds_.equal_range(order); at != end; ++at) {
     found.push_back(at->second);
   }
@@ -178,16 +194,16 @@ std::vector<Sequence> Ledger::refunds_of_unpaid(const OrderId& order) const {
 }
 
 void Ledger::drop_refunds_of_unpaid(const OrderId& order) {
-  for (const Sequence sequence : refunds_of_unpaid(order)) erase_refund(sequence);
+  for (const RefundKey key : refunds_of_unpaid(order)) erase_refund(key);
   unpaid_refunds_.erase(order);
 }
 
-void Ledger::erase_refund(Sequence sequence) {
-  const StoredRefund& refund = refunds_.at(sequence);
+void Ledger::erase_refund(RefundKey key) {
+  const StoredRefund& refund = refunds_.at(key);
   heap_bytes_ -= heap_bytes_of(refund);
   refund_ids_.erase(refund.id);
-  refunds_.erase(sequence);
-  due_.erase(sequence);
+  refunds_.erase(key);
+  due_.erase(key);
 }
 
 // A payment that bought nothing has one refund, and is done with when that is settled.
@@ -222,7 +238,7 @@ const StoredPayment* Ledger::reload(const SavedPayment& payment,
 }
 
 void Ledger::drop_filed(const StoredPayment& payment) {
-  for (const Sequence sequence : payment.refunds()) erase_refund(sequence);
+  for (const RefundKey key : payment.refunds()) erase_refund(key);
   if (SharedSource& shared = sources_[payment.source]; --shared.payments == 0) {
     heap_bytes_ -= heap_bytes(shared.source.parts);
     sources_.erase(payment.source);
@@ -242,7 +258,7 @@ msg::Payment Ledger::describe(const StoredPayment& payment) const {
                    .accepted = payment.accepted,
                    .by = std::string(source_of(payment).by())};
   source_of(payment).describe(out);
-  for (const Sequence refund : payment.refunds()) {
+  for (const RefundKey refund : payment.refunds()) {
     out.refunds.push_back(describe_refund(refunds_.at(refund)));
   }
   return out;
@@ -262,7 +278,8 @@ msg::Refund describe_refund(const StoredRefund& refund) {
           .tickets = describe_lines(refund.lines),
           .kept = refund.kept.minor,
           .settled_by = refund.settlement ? refund.settlement->by : "",
-          .reported_amount = refund.reported_amount};
+          .reported_amount = refund.reported_amount,
+          .further = describe_parts(refund.further)};
 }
 
 Answered answer(const State& state, const msg::ListPayments& request, Instant /*now*/,

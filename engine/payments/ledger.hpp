@@ -14,6 +14,7 @@
 
 #include "engine/containers/heap_bytes.hpp"
 #include "engine/containers/table.hpp"
+#include "engine/limits.hpp"
 #include "engine/payments/payment.hpp"
 #include "engine/payments/payments_by_time.hpp"
 #include "engine/types.hpp"
@@ -34,9 +35,12 @@ struct RefundLine {
   Amount amount;
   bool taken = false;
   bool used = false;
+  std::string type;
+  Amount passed_on;
 };
 BOOST_DESCRIBE_STRUCT(RefundLine, (),
-                      (position, showing, plan_id, place, price, share, amount, taken, used))
+                      (position, showing, plan_id, place, price, share, amount, taken, used, type,
+                       passed_on))
 
 inline std::vector<msg::RefundedTicket> describe_lines(std::span<const RefundLine> lines) {
   std::vector<msg::RefundedTicket> tickets;
@@ -47,7 +51,9 @@ inline std::vector<msg::RefundedTicket> describe_lines(std::span<const RefundLin
                        .share = line.share.minor,
                        .amount = line.amount.minor,
                        .taken = line.taken,
-                       .used = line.used});
+                       .used = line.used,
+                       .type = line.type,
+                       .passed_on = line.passed_on.minor});
     if (line.place.is_seat()) {
       tickets.back().seats = {line.place.index()};
     } else {
@@ -69,6 +75,23 @@ struct Settlement {
 };
 BOOST_DESCRIBE_STRUCT(Settlement, (), (by, change))
 
+// The part of a refund that goes to a further payment. It is a refund of its own.
+struct RefundPart {
+  RefundId id;
+  Name payment;
+  Amount amount;
+};
+BOOST_DESCRIBE_STRUCT(RefundPart, (), (id, payment, amount))
+
+inline std::vector<msg::FurtherRefund> describe_parts(std::span<const RefundPart> parts) {
+  std::vector<msg::FurtherRefund> further;
+  for (const auto& [id, payment, amount] : parts)
+    further.push_back({id.uuid, std::string(payment), amount.minor});
+  return further;
+}
+
+constexpr RefundKey first_refund_key(Sequence decision) { return decision * kMaxPaymentsPerOrder; }
+
 struct StoredRefund {
   Sequence sequence = 0;  // of the decision that made it
   RefundId id;
@@ -86,13 +109,16 @@ struct StoredRefund {
   Amount kept;
   std::string reported_amount;
   std::optional<Settlement> settlement;
+  std::vector<RefundPart> further;
+  std::uint8_t part = 0;  // among the refunds of its decision
 
+  RefundKey key() const { return first_refund_key(sequence) + part; }
   bool is_due() const { return settled_at == Instant(); }
 };
 BOOST_DESCRIBE_STRUCT(StoredRefund, (),
                       (sequence, id, payment, order, amount, currency, reason, created_at,
                        settled_at, by, fingerprint, showing, lines, kept, reported_amount,
-                       settlement))
+                       settlement, further, part))
 
 struct TimeSpan {
   Instant first;
@@ -122,9 +148,9 @@ class Ledger {
   static constexpr std::size_t kRoomForPayment =
       HashTable<StoredPayment>::kRecordBytes + PaymentsByTime::kPaymentBytes + kMaxNameBytes;
   static constexpr std::size_t kRoomForExtras = heap_bytes(sizeof(PaymentExtras));
-  static constexpr std::size_t kRoomForRefund = kNodeBytes<std::map<Sequence, StoredRefund>> +
-                                                kNodeBytes<std::map<RefundId, Sequence>> +
-                                                kNodeBytes<std::multimap<OrderId, Sequence>> + 16;
+  static constexpr std::size_t kRoomForRefund = kNodeBytes<std::map<RefundKey, StoredRefund>> +
+                                                kNodeBytes<std::map<RefundId, RefundKey>> +
+                                                kNodeBytes<std::multimap<OrderId, RefundKey>> + 16;
 
   explicit Ledger(std::uint64_t hash_seed) : payments_(hash_seed), sources_(hash_seed) {}
 
@@ -142,11 +168,11 @@ class Ledger {
   }
   const StoredRefund* find_refund(const RefundId& id) const;
   const HashTable<StoredPayment>& payments() const { return payments_; }
-  const std::map<Sequence, StoredRefund>& refunds() const { return refunds_; }
-  const std::set<Sequence>& refunds_due() const { return due_; }
+  const std::map<RefundKey, StoredRefund>& refunds() const { return refunds_; }
+  const std::set<RefundKey>& refunds_due() const { return due_; }
   const PaymentsByTime& by_time() const { return by_time_; }
   // The refunds of an order for which nothing was paid, oldest first.
-  std::vector<Sequence> refunds_of_unpaid(const OrderId& order) const;
+  std::vector<RefundKey> refunds_of_unpaid(const OrderId& order) const;
   msg::Payment describe(const StoredPayment& payment) const;
   // Payments that bought nothing and have not been paid back.
   std::size_t unmatched_count() const { return unmatched_; }
@@ -164,8 +190,12 @@ class Ledger {
   // Fails if the payment's refunds would then total more than it.
   Result<void> add_refund(const StoredRefund& refund);
   Result<void> settle(const RefundId& id, Instant at, std::optional<Settlement> settlement);
-  // The payment's order is archived, so it is done with as soon as none of its refunds is due.
+  // The payment's order is archived, so it is done with as soon as no other order holds money of
+  // it, and none of its refunds is due.
   Result<void> outlive_order(PaymentHandle handle, std::string packed_order, Instant at);
+  // From the first until the second, an order other than its own holds money of the payment.
+  Result<void> hold(std::string_view reference);
+  void release(std::string_view reference, Instant at);
   void drop_refunds_of_unpaid(const OrderId& order);
   // Drops a payment that is done with and not filed, and its refunds.
   Result<void> forget(std::string_view reference);
@@ -186,14 +216,14 @@ class Ledger {
   void retire_if_settled(StoredPayment& payment, Instant at);
   void note_done(const StoredPayment& payment);
   void note_times(const StoredPayment& payment, const StoredRefund& refund);
-  void erase_refund(Sequence sequence);
+  void erase_refund(RefundKey key);
 
   HashTable<StoredPayment> payments_;
   HashTable<SharedSource> sources_;
-  std::map<Sequence, StoredRefund> refunds_;
-  std::map<RefundId, Sequence> refund_ids_;
-  std::set<Sequence> due_;
-  std::multimap<OrderId, Sequence> unpaid_refunds_;
+  std::map<RefundKey, StoredRefund> refunds_;
+  std::map<RefundId, RefundKey> refund_ids_;
+  std::set<RefundKey> due_;
+  std::multimap<OrderId, RefundKey> unpaid_refunds_;
   PaymentsByTime by_time_;
   Done done_;
   std::size_t heap_bytes_ = 0;  // of the payments, sources and refunds

@@ -88,14 +88,19 @@ BOOST_DESCRIBE_STRUCT(SavedPayment, (),
                       (reference, order, amount, currency, received_at, accepted, deadline,
                        archived_order, source))
 
-// What a payment has only once it is refunded or its order is archived.
+// Sorts refunds by the decision that made them, and then by their place in it.
+using RefundKey = std::uint64_t;
+
+// What a payment has only once it is refunded or passed on, or its order is archived.
 struct PaymentExtras {
   Instant deadline;  // when to file it at the latest; none while its order or a refund needs it
   // Once its order is archived, a packed copy from which to answer the callback again.
   std::string archived_order;
   // Derived from the refunds, and so not stored.
   Amount refunded;
-  std::vector<Sequence> refunds;
+  std::vector<RefundKey> refunds;
+  // Derived from the orders: how many others than its own hold money of it.
+  std::uint32_t holders = 0;
 };
 
 struct StoredPayment {
@@ -115,8 +120,8 @@ struct StoredPayment {
     return extras ? extras->archived_order : std::string_view();
   }
   Amount refunded() const { return extras ? extras->refunded : Amount{}; }
-  std::span<const Sequence> refunds() const {
-    return extras ? extras->refunds : std::span<const Sequence>();
+  std::span<const RefundKey> refunds() const {
+    return extras ? extras->refunds : std::span<const RefundKey>();
   }
   // Nothing can happen to it any more.
   bool is_done() const { return deadline() != Instant(); }

@@ -12,26 +12,43 @@ namespace {
 // Lists the refund as due, unless it is of nothing.
 Result<void> open_refund(State& state, Stamp stamp, const RefundFacts& facts,
                          Fingerprint fingerprint, const Name& by) {
-  return state.ledger.add_refund({.sequence = stamp.sequence,
-                                  .id = facts.id,
-                                  .payment = facts.payment,
-                                  .order = facts.order,
-                                  .amount = facts.amount,
-                                  .currency = facts.currency,
-                                  .reason = facts.reason,
-                                  .created_at = stamp.at,
-                                  .settled_at = facts.amount == Amount{} ? stamp.at : Instant(),
-                                  .by = by,
-                                  .fingerprint = fingerprint,
-                                  .showing = facts.showing,
-                                  .lines = facts.lines,
-                                  .kept = facts.kept,
-                                  .reported_amount = facts.reported_amount});
+  StoredRefund refund{.sequence = stamp.sequence,
+                      .id = facts.id,
+                      .payment = facts.payment,
+                      .order = facts.order,
+                      .amount = facts.amount,
+                      .currency = facts.currency,
+                      .reason = facts.reason,
+                      .created_at = stamp.at,
+                      .settled_at = facts.amount == Amount{} ? stamp.at : Instant(),
+                      .by = by,
+                      .fingerprint = fingerprint,
+                      .showing = facts.showing,
+                      .lines = facts.lines,
+                      .kept = facts.kept,
+                      .reported_amount = facts.reported_amount,
+                      .further = facts.further};
+  USHER_TRY(state.ledger.add_refund(refund));
+  for (const auto& [id, payment, amount] : facts.further) {
+    refund = {.sequence = stamp.sequence,
+              .id = id,
+              .payment = payment,
+              .order = facts.order,
+              .amount = amount,
+              .currency = facts.currency,
+              .reason = facts.reason,
+              .created_at = stamp.at,
+              .by = by,
+              .showing = facts.showing,
+              .part = static_cast<std::uint8_t>(refund.part + 1)};
+    USHER_TRY(state.ledger.add_refund(refund));
+  }
+  return {};
 }
 
 // Finds the order of a refund, and notes on its tickets what is paid back for each.
-Result<OrderHandle> charge_tickets(State& state, const OrderFacts& facts,
-                                   const RefundFacts& refund) {
+Result<OrderHandle> charge_tickets(State& state, const OrderFacts& facts, const RefundFacts& refund,
+                                   std::span<const MoneyPart> passed = {}) {
   auto handle = next_version(state, facts);
   if (!handle || refund.lines.empty()) return handle;
   StoredOrder& order = state.orders[*handle];
@@ -42,9 +59,22 @@ Result<OrderHandle> charge_tickets(State& state, const OrderFacts& facts,
       return Error{"the order does not have the ticket to refund"};
     }
     money[line.position].refunded += line.amount;
-    sum += line.amount;
+    money[line.position].passed_on += line.passed_on;
+    sum += line.amount + line.passed_on;
+    USHER_TRY(end_resale(state, order, line.position));
   }
-  if (sum != refund.amount) return Error{"a refund's lines do not add up to it"};
+  // Passing money on makes the order keep its funds, so that comes first.
+  for (const MoneyPart& part : passed) {
+    sum = sum - part.amount;
+    USHER_TRY(charge_fund(state, order, part, &Fund::passed_on));
+  }
+  USHER_TRY(
+      charge_fund(state, order, {std::string(refund.payment), refund.amount}, &Fund::refunded));
+  for (const RefundPart& part : refund.further) {
+    USHER_TRY(charge_fund(state, order, {std::string(part.payment), part.amount}, &Fund::refunded));
+  }
+  order.note_change(refund.change.id, refund.change.fingerprint);
+  if (sum != refund.total()) return Error{"a refund's lines do not add up to it"};
   store_money(order, money);
   USHER_TRY(check_total(order));
   return handle;
@@ -56,6 +86,8 @@ Result<void> keep_used_off_sale(State& state, Stamp stamp, const StoredOrder& or
   for (const RefundLine& line : refund.lines) {
     if (!line.used) continue;
     Stock& stock = state.showings[order.parts[order.tickets[line.position].part].showing].stock;
+    if (!line.place.is_seat())
+      stock.make_public(pool_of(stock, order), line.place, SeatState::free);
     const bool done =
         line.place.is_seat()
             ? stock.set_pool(line.place, Pool::nobody, stamp.sequence)
@@ -114,7 +146,8 @@ msg::EventRefund event_refund(const RefundFacts& refund) {
           .tickets = describe_lines(refund.lines),
           .kept = refund.kept.minor,
           .asked = refund.asked,
-          .reported_amount = refund.reported_amount};
+          .reported_amount = refund.reported_amount,
+          .further = describe_parts(refund.further)};
 }
 
 msg::Event with_refund(msg::Event event, const RefundFacts& refund) {
@@ -129,7 +162,7 @@ Result<void> accept_payment(State& state, Stamp stamp, OrderHandle handle, const
   StoredOrder& order = state.orders[handle];
   USHER_TRY_LET(payment, state.ledger.add_payment({.reference = reference,
                                                    .order = order.id,
-                                                   .amount = held_shares(order),
+                                                   .amount = to_pay_of(order),
                                                    .currency = currency_of(state, order),
                                                    .received_at = stamp.at,
                                                    .accepted = true,
@@ -141,6 +174,7 @@ Result<void> accept_payment(State& state, Stamp stamp, OrderHandle handle, const
 Result<void> apply(State& state, Stamp stamp, const OrderSold& decision) {
   USHER_TRY_LET(order, next_version(state, decision.order));
   USHER_TRY(move_order(state, order, OrderState::sold, {}, stamp.sequence));
+  if (state.resales.has_offers()) note_resales(state, decision.order.items);
   set_visit(state, order, decision.visit);
   return accept_payment(state, stamp, order, decision.payment, decision.source);
 }
@@ -155,7 +189,7 @@ Result<void> apply(State& state, Stamp stamp, const OrderPaid& decision) {
   USHER_TRY_LET(handle, next_version(state, decision.order));
   StoredOrder& order = state.orders[handle];
   if (!awaits_money(order) || can_move(order.state, OrderState::sold) ||
-      held_shares(order) != decision.amount) {
+      to_pay_of(order) != decision.amount) {
     return Error{"the order is no booking with that much to pay"};
   }
   // Nothing is paid for the tickets that were given back before.
@@ -224,9 +258,11 @@ Result<void> apply(State& state, Stamp stamp, const RemainderRefunded& decision)
 }
 
 std::optional<msg::Event> event_of(const RemainderRefunded& remainder) {
-  return with_refund(order_event(EventType::remainder_refunded, remainder.order, remainder.state,
-                                 remainder.expires_at),
-                     remainder.refund);
+  const bool is_resale = remainder.refund.reason == msg::RefundReason::resold;
+  return with_refund(
+      order_event(is_resale ? EventType::tickets_resold : EventType::remainder_refunded,
+                  remainder.order, remainder.state, remainder.expires_at),
+      remainder.refund);
 }
 
 Result<void> apply(State& state, Stamp stamp, const RefundSettled& decision) {
@@ -241,6 +277,36 @@ std::optional<msg::Event> event_of(const RefundSettled& settled) {
 
 Result<void> apply(State& state, Stamp /*stamp*/, const PaymentForgotten& decision) {
   return state.ledger.forget(decision.payment);
+}
+
+Result<void> give_up_tickets(State& state, Stamp stamp, const Handover& handover, const Name& by) {
+  const RefundFacts& refund = handover.refund;
+  if (refund.lines.empty()) return Error{"no ticket is handed over"};
+  USHER_TRY_LET(order, charge_tickets(state, handover.order, refund, handover.passed));
+  if (handover.state == OrderState::sold) {
+    for (const RefundLine& line : refund.lines)
+      USHER_TRY(take_back_ticket(state, order, line.position, stamp.sequence));
+    set_visit(state, order, handover.visit);
+  } else {
+    if (!is_given_up(handover.state))
+      return Error{"an order that hands over its tickets cannot end so"};
+    USHER_TRY(move_order(state, order, handover.state, {}, stamp.sequence));
+  }
+  return refund.amount == Amount{} ? Result<void>() : open_refund(state, stamp, refund, {}, by);
+}
+
+msg::Event with_handover(msg::Event event, const Handover& handover, EventType type) {
+  event.type = type;
+  msg::EventHandover& given = event.handover.emplace();
+  given.order =
+      order_event(type, handover.order, handover.state, deadline_of(handover.visit)).order;
+  given.order->removed_items = event_items(handover.taken);
+  given.currency = handover.order.currency;
+  given.tickets = describe_lines(handover.refund.lines);
+  for (const auto& [payment, amount] : handover.passed)
+    given.payments.push_back({payment, amount.minor});
+  if (handover.refund.amount != Amount{}) event.refund = event_refund(handover.refund);
+  return event;
 }
 
 msg::Event with_payment(msg::Event event, const Name& reference, Amount amount,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "engine/orders/order_decisions.hpp"
+#include "engine/payments/funds.hpp"
 #include "engine/payments/ledger.hpp"
 
 namespace usher::engine {
@@ -19,10 +20,31 @@ struct RefundFacts {
   Amount kept;
   bool asked = false;  // staff named the amount
   std::string reported_amount;
+  // `amount` is what goes to `payment`. The lines cover these too.
+  std::vector<RefundPart> further;
+  MadeChange change;  // of a buyer's return
+
+  Amount total() const {
+    Amount sum = amount;
+    for (const RefundPart& part : further) sum += part.amount;
+    return sum;
+  }
 };
 BOOST_DESCRIBE_STRUCT(RefundFacts, (),
                       (id, payment, order, amount, currency, reason, showing, lines, kept, asked,
-                       reported_amount))
+                       reported_amount, further, change))
+
+// What an order gives in an exchange or a transfer.
+struct Handover {
+  OrderFacts order;
+  OrderState state{};  // still sold, if it has other tickets
+  TicketsByShowing taken;
+  // Its lines have the tickets and what is passed on for each. It is made only if it has an amount.
+  RefundFacts refund;
+  std::vector<MoneyPart> passed;
+  std::optional<VisitPlan> visit;
+};
+BOOST_DESCRIBE_STRUCT(Handover, (), (order, state, taken, refund, passed, visit))
 
 // A payment of the whole total buys an unpaid order, or an expired one whose places are free.
 struct OrderSold {
@@ -108,6 +130,12 @@ USHER_DECISION_WITHOUT_EVENT(PaymentForgotten, (payment))
 // Records a payment of what the order has to pay as the one that bought it. For apply() only.
 Result<void> accept_payment(State& state, Stamp stamp, OrderHandle handle, const Name& reference,
                             const PaymentSource& source);
+
+// The old order's part of an exchange or a transfer. For apply() only.
+Result<void> give_up_tickets(State& state, Stamp stamp, const Handover& handover, const Name& by);
+
+// Turns the event of the new order's sale into one of this type, which has that part too.
+msg::Event with_handover(msg::Event event, const Handover& handover, EventType type);
 
 // Adds that payment to an event about the order.
 msg::Event with_payment(msg::Event event, const Name& reference, Amount amount,

@@ -5,6 +5,7 @@
 #include "engine/closing/closing.hpp"
 #include "engine/orders/claims.hpp"
 #include "engine/orders/order_changes.hpp"
+#include "engine/orders/order_operations.hpp"
 #include "engine/payments/refund_draft.hpp"
 #include "engine/requests/fingerprint.hpp"
 #include "engine/requests/operations.hpp"
@@ -14,17 +15,6 @@
 
 namespace usher::engine {
 namespace {
-
-Refused refuse_not_held(const StoredShowing& showing, Place place) {
-  const std::string& label = showing.plan->label_of(place);
-  if (!place.is_seat()) {
-    return refuse_in(showing, Status::invalid_quantity,
-                     fmt::format("the order does not hold that many places in {}", label));
-  }
-  return refuse_in(showing, Status::unknown_seat,
-                   fmt::format("the order does not hold seat {}", label),
-                   {.seats = {place.index()}});
-}
 
 Checked<void> take_by_codes(const State& state, const StoredOrder& order,
                             const std::vector<std::string>& codes, RefundDraft& draft) {
@@ -36,44 +26,21 @@ Checked<void> take_by_codes(const State& state, const StoredOrder& order,
       return refuse(Status::unknown_ticket,
                     "no ticket of the order has this code, or it has been replaced");
     }
-    const StoredTicket& ticket = *coded->ticket;
-    if (ticket.refunded) {
-      return refuse_in(showing_of(state, order, ticket), Status::ticket_refunded,
+    TicketList held = tickets_with_code(*coded);
+    std::erase_if(held, [](const StoredTicket* ticket) { return ticket->refunded; });
+    if (held.empty()) {
+      return refuse_in(showing_of(state, order, *coded->ticket), Status::ticket_refunded,
                        "the ticket has already been refunded");
     }
-    if (draft.has(ticket)) return invalid("a ticket's code is listed twice");
-    draft.take(ticket);
-    if (ticket.place.is_seat()) seats[ticket.part].push_back(ticket.place.index());
+    for (const StoredTicket* ticket : held) {
+      if (draft.has(*ticket)) return invalid("a ticket's code is listed twice");
+      draft.take(*ticket);
+      if (ticket->place.is_seat()) seats[ticket->part].push_back(ticket->place.index());
+    }
   }
   for (std::size_t part = 0; part < seats.size(); ++part) {
     std::ranges::sort(seats[part]);
     USHER_TRY(check_whole_couples(state.showings[order.parts[part].showing], seats[part]));
-  }
-  return {};
-}
-
-// Of the places in one area, unscanned ones go first.
-Checked<void> take_by_places(const State& state, const StoredOrder& order,
-                             const std::vector<msg::Item>& items, RefundDraft& draft) {
-  Claim asked;
-  USHER_TRY(resolve_items(state, items, asked));
-  std::vector<const StoredTicket*> left;
-  for (const bool scanned : {false, true}) {
-    for (const StoredTicket& ticket : order.tickets) {
-      if (!ticket.refunded && (order.scan_of(ticket) != nullptr) == scanned)
-        left.push_back(&ticket);
-    }
-  }
-  for (std::size_t at = 0; at < asked.items.size(); ++at) {
-    for (const PricedPlace& ticket : asked.items[at].tickets) {
-      const auto found = std::ranges::find_if(left, [&](const StoredTicket* each) {
-        return each->place == ticket.place &&
-               order.parts[each->part].showing == asked.showings[at] && !draft.has(*each);
-      });
-      if (found == left.end())
-        return refuse_not_held(state.showings[asked.showings[at]], ticket.place);
-      draft.take(**found);
-    }
   }
   return {};
 }
@@ -85,32 +52,51 @@ bool names_tickets(const msg::RefundOrder& request) {
 Checked<void> take_tickets(const State& state, const StoredOrder& order,
                            const msg::RefundOrder& request, RefundDraft& draft) {
   if (!request.codes.empty()) USHER_TRY(take_by_codes(state, order, request.codes, draft));
-  if (!request.items.empty()) USHER_TRY(take_by_places(state, order, request.items, draft));
-  for (const StoredTicket& ticket : order.tickets) {
-    if (!names_tickets(request) && !ticket.refunded) draft.take(ticket);
+  if (!request.items.empty() || request.codes.empty()) {
+    const auto is_left = [&](const StoredTicket& ticket) {
+      return !ticket.refunded && !draft.has(ticket);
+    };
+    USHER_TRY_LET(tickets, find_tickets(state, order, request.items, is_left));
+    for (const StoredTicket* ticket : tickets) draft.take(*ticket);
   }
+  for (const StoredTicket& ticket : order.tickets) {
+    if (!names_tickets(request) && ticket.resale != Resale::none) draft.cover(ticket);
+  }
+  if (draft.is_empty()) return refuse(Status::wrong_state, "the order holds no tickets");
   draft.mark_used();
   return {};
+}
+
+std::size_t count_refunds(const State& state, const StoredOrder& order) {
+  const auto is_its_own = [&](RefundKey key) {
+    const StoredRefund& refund = state.ledger.refunds().at(key);
+    return refund.order == order.id && refund.part == 0;
+  };
+  std::size_t count = 0;
+  for (const Fund& fund : funds_of(state, order)) {
+    count += std::ranges::count_if(state.ledger.find_payment(fund.payment)->refunds(), is_its_own);
+  }
+  return count;
 }
 
 // An order that has ended has no tickets to give back, but may have money that was kept.
 Checked<void> cover_tickets(const State& state, const StoredOrder& order,
                             const msg::RefundOrder& request, RefundDraft& draft) {
-  if (!order.payment || occupancy_of(order.state) != SeatState::free) {
+  if (!order.is_paid() || occupancy_of(order.state) != SeatState::free) {
     return refuse_in_state(order, "refunded");
   }
-  const StoredPayment& payment = state.ledger[order.payment];
+
   if (names_tickets(request) || request.amount.value_or(0) == 0) {
     Refused refused = refuse_in_state(order, "refunded");
     if (draft.left_of_payment() > Amount{}) {
       refused.facts->message +=
           fmt::format("; to pay back any of the {} that was kept, give an amount and no tickets",
-                      format_amount(draft.left_of_payment(), payment.currency));
+                      format_amount(draft.left_of_payment(), currency_of(state, order)));
     }
     return refused;
   }
   const std::size_t most = order.tickets.size() + kMaxExtraRefunds;
-  if (payment.refunds().size() >= most) {
+  if (count_refunds(state, order) >= most) {
     return over_limit("refunds_per_order", most,
                       fmt::format("this order can have at most {} refunds", most));
   }
@@ -168,7 +154,7 @@ Verdict decide(const State& state, const msg::RefundOrder& request, const Contex
                                   .amount = amount,
                                   .reason = msg::RefundReason::requested,
                                   .asked = request.amount.has_value()},
-                                 fingerprint, Name(context.caller), context.now);
+                                 fingerprint, Name(context.caller), context);
 }
 
 Verdict decide(const State& state, const msg::SettleRefund& request, const Context& context) {
@@ -211,10 +197,16 @@ Answered answer(const State& state, const msg::ListRefunds& request, Instant /*n
   USHER_TRY_LET(cursor, parse_cursor(request.after));
   out = {};
   PageBudget budget(request.limit);
-  const auto list = [&](const auto& entries, auto&& sequence_of) {
-    auto entry = entries.lower_bound(cursor.sequence);
-    for (; entry != entries.end() && !budget.is_spent(); ++entry) {
-      const StoredRefund& refund = state.ledger.refunds().at(sequence_of(*entry));
+  const auto list = [&](const auto& entries, auto&& key_of) {
+    Sequence last = 0;
+    for (auto entry = entries.lower_bound(first_refund_key(cursor.sequence));
+         entry != entries.end(); ++entry) {
+      const StoredRefund& refund = state.ledger.refunds().at(key_of(*entry));
+      // A cursor names a decision, so a page does not end among the refunds of one.
+      if (std::exchange(last, refund.sequence) != refund.sequence && budget.is_spent()) {
+        out.next = format_cursor({.sequence = refund.sequence});
+        return;
+      }
       if ((!request.showing.empty() && refund.showing.view() != request.showing) ||
           (!refund.is_due() && state.ledger.is_filed(refund))) {
         budget.skip();
@@ -223,7 +215,6 @@ Answered answer(const State& state, const msg::ListRefunds& request, Instant /*n
       budget.add_result(refund.lines.size());
       out.refunds.push_back(describe_refund(refund));
     }
-    if (entry != entries.end()) out.next = format_cursor({.sequence = sequence_of(*entry)});
   };
   if (request.include_settled) {
     list(state.ledger.refunds(), [](const auto& entry) { return entry.first; });

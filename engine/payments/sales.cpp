@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "engine/closing/closing.hpp"
+#include "engine/handovers/handovers.hpp"
 #include "engine/orders/claims.hpp"
 #include "engine/orders/order_changes.hpp"
 #include "engine/orders/shares.hpp"
@@ -47,6 +48,17 @@ constexpr auto kRefundCauses = std::to_array<RefundCause>({
     {RefundReason::not_admitted,
      "it was not the buyer's turn in the waiting room",
      {Status::not_admitted}},
+    {RefundReason::returned, "the buyer returned the tickets"},
+    {RefundReason::exchanged, "the new tickets cost less"},
+    {RefundReason::resold, "the ticket was sold again"},
+    {RefundReason::exchange_failed,
+     "the tickets to give in exchange had been used, refunded or changed"},
+    {RefundReason::voucher_refused,
+     "the voucher was unknown or used up",
+     {Status::unknown_voucher, Status::voucher_used_up}},
+    {RefundReason::choice_refused,
+     "a ticket type was unknown, or the seats left a gap",
+     {Status::unknown_type, Status::leaves_gap}},
 });
 static_assert(kRefundCauses.size() == msg::kEnumNames<RefundReason>.size());
 
@@ -75,7 +87,7 @@ std::optional<RefundReason> why_unsellable(const State& state, const StoredOrder
   if (occupancy_of(order.state) == SeatState::sold) return RefundReason::second_payment;
   if (!check_not_cancelled(state, order)) return RefundReason::showing_cancelled;
   if (!can_move(order.state, OrderState::sold)) return RefundReason::order_ended;
-  if (!report.pays(order.total(), currency_of(state, order))) return RefundReason::wrong_amount;
+  if (!report.pays(to_pay_of(order), currency_of(state, order))) return RefundReason::wrong_amount;
   if (order.state == OrderState::expired &&
       combined(state, showings_of(order), keys::late_payment) == LatePayment::refund) {
     return RefundReason::late_payment;
@@ -98,7 +110,7 @@ Verdict pay_for_booking(const State& state, const StoredOrder& order, const Repo
   if (archive_of(state, order)) {
     return unmatched(state, report, currency, RefundReason::order_ended, context);
   }
-  if (!report.pays(held_shares(order), currency)) {
+  if (!report.pays(to_pay_of(order), currency)) {
     return unmatched(state, report, currency, RefundReason::wrong_amount, context);
   }
   return OrderPaid{next_facts(state, order),
@@ -216,6 +228,14 @@ Verdict decide(const State& state, const msg::Sell& request, const Context& cont
     return unmatched(state, report, currency, *reason, context,
                      open ? std::string_view() : open.error().facts->showing);
   }
+  std::optional<Handover> handover;
+  if (const OrderOrigin* origin = order.origin()) {
+    const OrderHandle old = giver_of(state, *origin);
+    if (old && state.orders[old].is_overdue(context.now)) return ExpireFirst{old};
+    handover = complete_exchange(state, order, context);
+    if (!handover)
+      return unmatched(state, report, currency, RefundReason::exchange_failed, context);
+  }
   if (order.state == OrderState::expired) {
     const std::string_view buyer = state.orders.buyer_of(order);
     if (auto obstacle = check_claim(state, claim_of(state, order), buyer, context.now)) {
@@ -227,9 +247,10 @@ Verdict decide(const State& state, const msg::Sell& request, const Context& cont
       return keep_payment(state, report, currency, *std::move(obstacle), context);
     }
   }
-  return OrderSold{next_facts(state, order), Name(report.reference),
-                   plan_visit(state, showings_of(order), context.now),
-                   report.source(context.caller)};
+  OrderSold sold{next_facts(state, order), Name(report.reference),
+                 plan_visit(state, showings_of(order), context.now), report.source(context.caller)};
+  if (handover) return ExchangePaid{std::move(sold), *std::move(handover)};
+  return sold;
 }
 
 Answered answer(const State& state, const msg::Sell& request, msg::OrderWriter out) {

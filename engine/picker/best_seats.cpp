@@ -73,7 +73,7 @@ class Pick {
     std::optional<Instant> first;
     for (const Seating::Zone& zone : showing.plan->seating().zones()) {
       if (!asked[zone.category] || (filter_.section && *filter_.section != zone.section)) continue;
-      const Instant opening = opening_of(showing, pool, zone.category);
+      const Instant opening = std::min(claim_.opens_at, opening_of(showing, pool, zone.category));
       if ((first && *first <= opening) || !has_price_in(showing, zone, prices)) continue;
       first = opening;
       if (opening <= now_) break;
@@ -95,7 +95,7 @@ class Pick {
     bool some_open_later = false;
     for (std::size_t category = 0; category < showing.details.prices.size(); ++category) {
       if (!asked[category]) continue;
-      const Instant opening = opening_of(showing, pool, category);
+      const Instant opening = std::min(claim_.opens_at, opening_of(showing, pool, category));
       opens_at = std::min(opens_at, opening);
       some_open_later = some_open_later || now_ < opening;
       if (now_ < opening || (by_category && !prices.holds(showing.details.prices[category]))) {

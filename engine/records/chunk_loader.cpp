@@ -82,6 +82,17 @@ Result<void> restore(State& state, const SavedQueueMember& saved) {
   return {};
 }
 
+Result<void> restore(State& state, const SavedVouchers& saved) {
+  return state.vouchers.restore(saved);
+}
+Result<void> restore(State& state, const SavedVoucherUses& saved) {
+  return state.vouchers.restore(saved);
+}
+Result<void> restore(State& state, const SeasonAdded& saved) { return add_season(state, saved); }
+Result<void> restore(State& state, const WaitlistJoined& saved) {
+  return add_waitlist_entry(state, saved);
+}
+
 template <class Entry>
 Result<void> restore_all(State& state, ByteView entries) {
   Reader reader(entries);

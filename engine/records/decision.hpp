@@ -9,31 +9,35 @@
 #include "engine/closing/closure.hpp"
 #include "engine/fairness/bans.hpp"
 #include "engine/filing/filings.hpp"
+#include "engine/handovers/handovers.hpp"
 #include "engine/orders/order_decisions.hpp"
 #include "engine/orders/swap.hpp"
 #include "engine/payments/payment_decisions.hpp"
 #include "engine/plans/plan.hpp"
 #include "engine/queues/waiting_room.hpp"
+#include "engine/seasons/seasons.hpp"
 #include "engine/showings/showing.hpp"
 #include "engine/showings/showing_changes.hpp"
 #include "engine/tickets/tickets.hpp"
 #include "engine/visits/visits.hpp"
+#include "engine/vouchers/vouchers.hpp"
+#include "engine/waitlists/waitlists.hpp"
 
 namespace usher::engine {
 
 // One state change. Each kind is declared by its feature, with a kType and USHER_DECISION. A kind
 // may gain fields at the end of its list, and apply() must then accept their defaults.
-using Decision =
-    std::variant<PlanImported, ShowingAdded, OrderLocked, OrderBooked, OrderRenewed,
-                 OrderCheckedOut, OrderReleased, OrderExpired, OrderCancelled, OrderForgotten,
-                 OrderSwapped, OrderSold, OrderPaid, PaymentUnmatched, OrderRefunded,
-                 TicketsRefunded, RefundSettled, PaymentForgotten, SeatsBlocked, SeatsUnblocked,
-                 SeatsAllocated, AllocationEnded, ShowingUpdated, ShowingCancelled,
-                 RemainderRefunded, ShowingWoundUp, ShowingFrozen, ShowingFiled, OrderArchived,
-                 ShowingArchived, SecretMade, OrderReminded, OrderCheckedIn, OrderSteppedOut,
-                 OrderCompleted, OrderNoShow, TicketScanned, TicketUnscanned, TicketReissued,
-                 BanAdded, BanLifted, OffenderForgotten, QueueJoined, BuyersAdmitted, QueueDropped,
-                 ClockMoved, DeadlinesCarried, ShowingReopened, FilingMade>;
+using Decision = std::variant<
+    PlanImported, ShowingAdded, OrderLocked, OrderBooked, OrderRenewed, OrderCheckedOut,
+    OrderReleased, OrderExpired, OrderCancelled, OrderForgotten, OrderSwapped, OrderSold, OrderPaid,
+    PaymentUnmatched, OrderRefunded, TicketsRefunded, RefundSettled, PaymentForgotten, SeatsBlocked,
+    SeatsUnblocked, SeatsAllocated, AllocationEnded, ShowingUpdated, ShowingCancelled,
+    RemainderRefunded, ShowingWoundUp, ShowingFrozen, ShowingFiled, OrderArchived, ShowingArchived,
+    SecretMade, OrderReminded, OrderCheckedIn, OrderSteppedOut, OrderCompleted, OrderNoShow,
+    TicketScanned, TicketUnscanned, TicketReissued, BanAdded, BanLifted, OffenderForgotten,
+    QueueJoined, BuyersAdmitted, QueueDropped, ClockMoved, DeadlinesCarried, ShowingReopened,
+    FilingMade, TicketsHandedOver, ExchangePaid, VouchersAdded, VoucherRevoked, SeasonAdded,
+    TicketsGivenBack, TicketsReclaimed, WaitlistJoined, WaitlistLeft, WaitlistTrimmed>;
 
 // Makes the decision the state's next, and returns the order that it is about, if any is left.
 // After an error the state must be thrown away.

@@ -29,7 +29,11 @@ enum class Section : std::uint8_t {
   queues = 9,
   queue_members = 10,
   filings = 11,
-  filed_keys = 12
+  filed_keys = 12,
+  vouchers = 13,
+  voucher_uses = 14,
+  seasons = 15,
+  waitlists = 16
 };
 
 struct SavedHeader {
@@ -74,7 +78,8 @@ BOOST_DESCRIBE_STRUCT(SavedQueueMember, (), (buyer, place, is_yet_to_order))
 using SectionEntries =
     boost::mp11::mp_list<SavedHeader, SavedPlan, SavedShowing, SavedPayment, StoredRefund,
                          SavedOrder, BanAdded, Offender, SavedQueue, SavedQueueMember, StoredFiling,
-                         SavedFiledKeys>;
+                         SavedFiledKeys, SavedVouchers, SavedVoucherUses, SeasonAdded,
+                         WaitlistJoined>;
 
 // A chunk of a snapshot, from some encoded entries of one section.
 Bytes make_chunk(Section section, ByteView entries);

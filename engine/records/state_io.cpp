@@ -65,6 +65,22 @@ Result<void> save_money(const State& state, const WriteChunk& write) {
                       write);
 }
 
+Result<void> save_box_office(const State& state, const WriteChunk& write) {
+  const Vouchers& vouchers = state.vouchers;
+  const auto batch_entry = [&](const StoredBatch& batch) { return vouchers.save(batch); };
+  USHER_TRY(save_section(Section::vouchers, vouchers.batches(), batch_entry, write));
+  USHER_TRY(save_section(Section::voucher_uses, vouchers.save_uses(), std::identity(), write));
+  const auto season_entry = [](const auto& entry) -> const SeasonAdded& { return entry.second; };
+  USHER_TRY(save_section(Section::seasons, state.seasons, season_entry, write));
+  for (const auto& [showing, list] : state.waitlists.all()) {
+    const auto list_entry = [&](const auto& entry) {
+      return WaitlistJoined{showing, entry.second};
+    };
+    USHER_TRY(save_section(Section::waitlists, list.entries(), list_entry, write));
+  }
+  return {};
+}
+
 Result<void> save_fairness(const State& state, const WriteChunk& write) {
   const auto value = [](const auto& entry) -> const auto& { return entry.second; };
   USHER_TRY(save_section(Section::bans, state.bans.all(), value, write));
@@ -125,6 +141,7 @@ Result<void> save_state(const State& state, const WriteChunk& write) {
   USHER_TRY(save_section(Section::showings, state.showings.schedule(), showing_entry, write));
 
   USHER_TRY(save_money(state, write));
+  USHER_TRY(save_box_office(state, write));
 
   // Oldest first, which restores the order of every buyer's and showing's list.
   const auto orders = sorted_by(state.orders.table(),

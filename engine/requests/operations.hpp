@@ -18,6 +18,7 @@ bool has_hashed_fields(const auto& request) {
 // These queries first record the end of an order that is overdue.
 Verdict decide(const State&, const msg::GetOrder&, const Context&);
 Verdict decide(const State&, const msg::GetTickets&, const Context&);
+Verdict decide(const State&, const msg::GetWaitlistPlace&, const Context&);
 
 // The part of the answer that the change itself wipes out. It is for a request that was not
 // refused.
@@ -31,10 +32,13 @@ Answered answer_with_order(const State&, const Uuid& order, msg::OrderWriter out
 Answered answer_with_archived_order(const State&, const StoredPayment& payment,
                                     msg::OrderWriter out);
 
-// But for these two, an operation on an order is answered with that order.
+// But for these two, an operation on an order is answered with that order, or the one that it
+// makes.
 Answered answer(const State&, const msg::Book&, msg::OrderWriter out);
 Answered answer(const State&, const msg::Sell&, msg::OrderWriter out);
 Answered answer(const State& state, const auto& request, msg::OrderWriter out) {
+  if constexpr (requires { request.new_order; })
+    return answer_with_order(state, request.new_order, out);
   return answer_with_order(state, request.order, out);
 }
 

@@ -18,7 +18,12 @@ struct ExpireFirst {
   OrderHandle order;
 };
 
-using Verdict = std::variant<Unchanged, Refused, ExpireFirst, Decision>;
+// The same for a waiting list's offer of seats that have come free.
+struct OfferFirst {
+  ShowingHandle showing;
+};
+
+using Verdict = std::variant<Unchanged, Refused, ExpireFirst, OfferFirst, Decision>;
 
 // answer() must set every field of `out`, which still holds the operation's last answer.
 using Answered = Checked<void>;

@@ -9,6 +9,7 @@
 #include "engine/requests/validation.hpp"
 #include "engine/showings/sale_window.hpp"
 #include "engine/showings/showing_fields.hpp"
+#include "engine/waitlists/offers.hpp"
 
 namespace usher::engine {
 namespace {
@@ -19,7 +20,10 @@ const StoredShowing& showing_of(const State& state, const msg::ShowingSeats& ite
   return state.showings[state.showings.find(item.showing)];
 }
 
-bool names_no_seats(const msg::ShowingSeats& item) { return item.seats.empty(); }
+bool names_area(const msg::ShowingSeats& item) { return !item.area.empty(); }
+bool names_no_seats(const msg::ShowingSeats& item) {
+  return item.seats.empty() && !names_area(item);
+}
 
 Checked<void> check_block_request(const State& state, const AskedSeats& items,
                                   std::string_view allocation) {
@@ -39,7 +43,12 @@ Checked<void> check_block_request(const State& state, const AskedSeats& items,
     if (!seen.insert(item.showing).second) {
       return invalid(fmt::format("showing {} is listed twice", item.showing));
     }
-    if (item.seats.empty() && (allocation.empty() || seats > 0)) {
+    if (names_area(item) ? allocation.empty() : item.quantity != 0) {
+      return invalid(
+          "places in an area can be set aside only for an allocation: name both. To take some off "
+          "sale, lower the area's capacity");
+    }
+    if (names_no_seats(item) && (allocation.empty() || seats > 0)) {
       return refuse(Status::no_seats, fmt::format("no seats of {} are named", item.showing));
     }
     USHER_TRY(check_seat_list(state.showings[showing], item.seats));
@@ -64,7 +73,9 @@ SeatSelection seats_to_move(const StoredShowing& showing, const msg::ShowingSeat
 Verdict unless_held(const State& state, auto decision, Instant now) {
   if (decision.items.empty()) return Unchanged{};
   for (const SeatSelection& item : decision.items) {
-    const StoredShowing& showing = state.showings[state.showings.find(item.showing)];
+    const ShowingHandle handle = state.showings.find(item.showing);
+    if (Obstacle first = offer_first(state, handle, now)) return *std::move(first);
+    const StoredShowing& showing = state.showings[handle];
     std::vector<std::uint32_t> held;
     for (const Place seat : item.seats) {
       const OrderHandle owner = showing.stock.owner_of(seat.index());
@@ -91,6 +102,34 @@ Checked<void> check_allocation_window(const StoredShowing& showing, const Alloca
   return check_window(*after.opens_at, after.closes_at.value_or(showing.details.closes_at));
 }
 
+// Sets `moved.places`, unless the allocation has that many already. It may be still to be made.
+Obstacle draft_places(const State& state, const msg::ShowingSeats& item, std::optional<Pool> pool,
+                      Instant now, SeatSelection& moved) {
+  const ShowingHandle handle = state.showings.find(item.showing);
+  const StoredShowing& showing = state.showings[handle];
+  USHER_TRY_LET(area, find_area(*showing.plan, item.area));
+  const std::string& name = showing.plan->label_of(area);
+  if (item.quantity == 0)
+    return refuse(Status::invalid_quantity, "the quantity must be at least 1");
+  const msg::Counts own = pool ? showing.stock.allocation(*pool).places_in(area) : msg::Counts{};
+  if (item.quantity == own.capacity) return {};
+  const std::uint32_t held = own.locked + own.sold;
+  const std::uint32_t most = own.capacity + showing.stock.areas()[area.index()].free;
+  if (item.quantity >= held && item.quantity <= most) {
+    moved.places = {area, item.quantity};
+    return {};
+  }
+  if (Obstacle first = reclaim_area(state, handle, area, 0, now)) return first;
+  if (item.quantity < held) {
+    return refuse_in(showing, Status::places_held,
+                     fmt::format("orders hold {} of the allocation's places in {}", held, name),
+                     {.area = name, .held = held});
+  }
+  return refuse_in(showing, Status::sold_out,
+                   fmt::format("{} has room for {}, not {}", name, most, item.quantity),
+                   {.area = name, .available = most});
+}
+
 Verdict decide_allocation(const State& state, const msg::BlockSeats& request,
                           const Context& context) {
   USHER_TRY(check_times({request.opens_at, request.closes_at}));
@@ -100,7 +139,7 @@ Verdict decide_allocation(const State& state, const msg::BlockSeats& request,
       .by = Name(context.caller)};
   for (const msg::ShowingSeats& item : request.items) {
     const StoredShowing& showing = showing_of(state, item);
-    if (item.seats.empty()) USHER_TRY(find_pool(showing, request.allocation));
+    if (names_no_seats(item)) USHER_TRY(find_pool(showing, request.allocation));
     const std::optional<Pool> pool = showing.stock.find_allocation(request.allocation);
     if (!pool && showing.stock.allocations().size() == kMaxAllocations) {
       return over_limit(
@@ -111,7 +150,12 @@ Verdict decide_allocation(const State& state, const msg::BlockSeats& request,
     const AllocationWindow after = before.changed_by(allocated.window);
     if (after != before) USHER_TRY(check_allocation_window(showing, before, after));
     SeatSelection moved = seats_to_move(showing, item, [&](Pool now) { return now != pool; });
-    if (!moved.seats.empty() || after != before) allocated.items.push_back(std::move(moved));
+    if (names_area(item)) {
+      if (Obstacle obstacle = draft_places(state, item, pool, context.now, moved))
+        return *std::move(obstacle);
+    }
+    if (!moved.seats.empty() || moved.places || after != before)
+      allocated.items.push_back(std::move(moved));
   }
   return unless_held(state, std::move(allocated), context.now);
 }
@@ -128,6 +172,25 @@ Verdict decide_end_of_allocation(const State& state, const msg::UnblockSeats& re
   }
   if (ended.items.empty()) return Unchanged{};
   return ended;
+}
+
+// The allocation keeps only the places that orders hold.
+Verdict decide_return_of_places(const State& state, const msg::UnblockSeats& request,
+                                const Context& context) {
+  SeatsAllocated shrunk{.allocation = Name(request.allocation), .by = Name(context.caller)};
+  for (const msg::ShowingSeats& item : request.items) {
+    if (!names_area(item) || !item.seats.empty())
+      return invalid("unblock seats or an area's places, not both at once");
+    const StoredShowing& showing = showing_of(state, item);
+    USHER_TRY_LET(area, find_area(*showing.plan, item.area));
+    const std::optional<Pool> pool = showing.stock.find_allocation(request.allocation);
+    const msg::Counts own = pool ? showing.stock.allocation(*pool).places_in(area) : msg::Counts{};
+    if (own.free == 0) continue;
+    shrunk.items.push_back(
+        {showing.details.name, showing.details.plan_id, {}, {{area, own.capacity - own.free}}});
+  }
+  if (shrunk.items.empty()) return Unchanged{};
+  return shrunk;
 }
 
 // A first block, and making or ending an allocation, go over the showing's whole plan.
@@ -196,6 +259,8 @@ Verdict decide(const State& state, const msg::UnblockSeats& request, const Conte
   if (std::ranges::all_of(request.items, names_no_seats)) {
     return decide_end_of_allocation(state, request, context);
   }
+  if (std::ranges::any_of(request.items, names_area))
+    return decide_return_of_places(state, request, context);
   SeatsUnblocked unblocked{.by = Name(context.caller)};
   for (const msg::ShowingSeats& item : request.items) {
     const StoredShowing& showing = showing_of(state, item);
@@ -239,7 +304,7 @@ Answered answer(const State& state, const msg::ListAllocations& request, Instant
   for (const Pool pool : showing.stock.allocations()) {
     const StoredAllocation& allocation = showing.stock.allocation(pool);
     out.allocations.push_back({std::string(allocation.name), to_ms(first_opening_of(showing, pool)),
-                               to_ms(closing_of(showing, pool)), allocation.counts,
+                               to_ms(closing_of(showing, pool)), allocation.total(),
                                allocation.window.then_public.value_or(false)});
   }
   return {};

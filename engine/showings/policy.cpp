@@ -37,11 +37,20 @@ Result<void> parse_setting(std::string_view text, std::optional<std::uint32_t>& 
 
 template <NamedEnum Choice>
 Result<void> parse_setting(std::string_view text, Choice& value) {
-  const auto [first, second] = names_of(value);
-  if (text != first && text != second) {
-    return Error{fmt::format("'{}' is neither {} nor {}", text, first, second)};
+  const auto names = names_of(value);
+  const auto found = std::ranges::find(names, text);
+  if (found == names.end()) {
+    return Error{fmt::format("'{}' is neither {}", text, fmt::join(names, " nor "))};
   }
-  value = static_cast<Choice>(text == second);
+  value = static_cast<Choice>(found - names.begin());
+  return {};
+}
+
+Result<void> parse_setting(std::string_view text, std::optional<Instant>& value) {
+  value.reset();
+  if (text == "none") return {};
+  USHER_TRY_LET(parsed, parse_instant(text));
+  value = parsed;
   return {};
 }
 
@@ -62,6 +71,7 @@ Result<void> parse_setting(std::string_view text, Allowance& value) {
 }
 
 std::string format_setting(Duration value) { return format_duration(value); }
+std::string format_setting(Instant value) { return format_instant(value); }
 std::string format_setting(std::uint32_t value) { return std::to_string(value); }
 std::string format_setting(NamedEnum auto value) { return std::string(msg::name_of(value)); }
 std::string format_setting(const Allowance& value) {
@@ -128,15 +138,14 @@ Result<void> check_policy(const Policy& policy) {
     return Error{"no_show_limit needs a no_show_pause, such as 72h"};
   }
   std::vector<std::string_view> names;
-  bool is_zero = false;
+
   for_each_key([&]<class T, Combine How>(const PolicyKey<T, How>& key) {
     if constexpr (std::is_same_v<T, OptionalTime>) {
-      if (!key.options.above_zero) return;
-      names.push_back(key.name);
-      is_zero = is_zero || policy.*key.field == Duration::zero();
+      if (key.options.above_zero && policy.*key.field == Duration::zero())
+        names.push_back(key.name);
     }
   });
-  if (!is_zero) return {};
+  if (names.empty()) return {};
   return Error{fmt::format("{} must be longer than zero, or none", fmt::join(names, " and "))};
 }
 

@@ -20,12 +20,18 @@ enum class LatePayment : std::uint8_t { retake, refund };
 enum class LimitScope : std::uint8_t { showing, group };
 enum class CheckInBy : std::uint8_t { anyone, door };
 enum class Overlap : std::uint8_t { allow, refuse };
+enum class SingleGaps : std::uint8_t { allow, refuse };
+enum class TransferBy : std::uint8_t { staff, buyer, refuse };
 
 using Choices = std::array<std::string_view, 2>;
 constexpr Choices names_of(LatePayment) { return {"retake", "refund"}; }
 constexpr Choices names_of(LimitScope) { return {"showing", "group"}; }
 constexpr Choices names_of(CheckInBy) { return {"anyone", "door"}; }
 constexpr Choices names_of(Overlap) { return {"allow", "refuse"}; }
+constexpr Choices names_of(SingleGaps) { return {"allow", "refuse"}; }
+constexpr std::array<std::string_view, 3> names_of(TransferBy) {
+  return {"staff", "buyer", "refuse"};
+}
 
 // A number of seats, or a share of a showing's capacity. With neither there is no limit.
 struct Allowance {
@@ -82,7 +88,12 @@ using OptionalTime = std::optional<Duration>;
   KEY(OptionalTime, cancel_before, {}, each) \
   KEY(OptionalTime, remind_before, std::chrono::minutes(5), highest) \
   /* How long before the start a ticket admits. */ \
-  KEY(OptionalTime, entry_before, std::chrono::hours(12), each)
+  KEY(OptionalTime, entry_before, std::chrono::hours(12), each) \
+  KEY(OptionalTime, offer_time, {}, each, .above_zero = true) \
+  KEY(OptionalTime, refund_before, {}, each) \
+  KEY(std::optional<Instant>, refund_until, {}, each) \
+  KEY(TransferBy, transfer, TransferBy::staff, each) \
+  KEY(SingleGaps, single_gaps, SingleGaps::allow, each)
 // clang-format on
 
 // A showing's durations and limits.

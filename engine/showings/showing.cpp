@@ -48,6 +48,7 @@ Result<void> Showings::check_fit(const StoredPlan& plan, const ShowingDetails& d
       (!details.stages.empty() && details.stages.size() != categories)) {
     return Error{"a showing's prices or stages do not fit its plan"};
   }
+  if (!details.tariff.is_sound()) return Error{"a showing's types or fees are out of range"};
   if (details.ends_at <= details.starts_at) return Error{"a showing does not end after it starts"};
   return {};
 }
@@ -103,6 +104,9 @@ Result<ShowingHandle> Showings::update(const ShowingDetails& details,
   };
   if (fixed(details) != fixed(showing.details)) {
     return Error{"a showing's plan, venue, hall, group and currency cannot change"};
+  }
+  if (details.tariff.types.size() < showing.details.tariff.types.size()) {
+    return Error{"a showing has lost a ticket type"};
   }
   USHER_TRY_LET(policy, policy_from(settings));
   USHER_TRY(check_fit(*showing.plan, details));

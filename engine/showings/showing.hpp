@@ -15,6 +15,7 @@
 #include "engine/containers/slab.hpp"
 #include "engine/containers/table.hpp"
 #include "engine/plans/plan.hpp"
+#include "engine/pricing/tariff.hpp"
 #include "engine/showings/hall_schedule.hpp"
 #include "engine/showings/policy.hpp"
 #include "engine/showings/room_index.hpp"
@@ -79,11 +80,12 @@ struct ShowingDetails {
   std::uint32_t local_day = 0;           // of the start, in days since 1970
   // If no opening was asked for, the one that it got. It follows the clock back.
   Instant default_opens_at;
+  Tariff tariff;
 };
 BOOST_DESCRIBE_STRUCT(ShowingDetails, (),
                       (name, plan_id, title, venue, hall, group, zone, starts_at, ends_at, opens_at,
                        closes_at, currency, paused, prices, stages, free_details, local_day,
-                       default_opens_at))
+                       default_opens_at, tariff))
 
 // Its title, and each translation of that.
 void for_each_title(const ShowingDetails& details, auto&& use) {
@@ -94,6 +96,7 @@ void for_each_title(const ShowingDetails& details, auto&& use) {
 }
 
 class SeatIndexes;
+class WaitingList;
 
 struct StoredShowing {
   ShowingDetails details;
@@ -111,12 +114,21 @@ struct StoredShowing {
   bool had_visits = false;
   // Its group, itself included, in no particular order. Null if it has none.
   const std::vector<Handle<StoredShowing>>* group = nullptr;
+  // Null until someone joins it.
+  WaitingList* waitlist = nullptr;
 
   ByteView key() const { return bytes_of(details.name); }
   Amount price_of(Place place) const {
     const auto own = place.is_seat() ? seat_prices.find(place.index()) : std::nullopt;
     return own ? *own : details.prices[plan->category_of(place)];
   }
+  // None if the type is not sold in the place's category.
+  std::optional<Amount> price_of(Place place, TypeNumber type) const {
+    if (type == kStandardType) return price_of(place);
+    return details.tariff.types.at(type - 1).price_in(
+        plan->layout().categories[plan->category_of(place)]);
+  }
+
   // With the others of its group that do, it has one count of seats and one waiting room.
   bool shares_limits() const { return group != nullptr && policy.limit_scope == LimitScope::group; }
   // How many of so many places may come free by a deadline.
@@ -235,6 +247,7 @@ void describe_details(const ShowingDetails& details, std::vector<PolicySetting> 
   out.opens_at = to_ms(details.opens_at);
   out.currency = details.currency;
   out.paused = details.paused;
+  details.tariff.describe(out);
   for (auto& [key, value] : policy) out.policy.push_back({std::move(key), std::move(value)});
   for (const auto& [key, value] : details.free_details) out.details.push_back({key, value});
 }

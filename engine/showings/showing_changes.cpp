@@ -18,11 +18,21 @@ Result<void> put_in_pool(Stock& stock, const std::vector<Place>& seats, Pool poo
   return {};
 }
 
-Result<void> put_in_allocation(Stock& stock, const std::vector<Place>& seats, const Name& name,
+Result<Pool> put_in_allocation(Stock& stock, const std::vector<Place>& seats, const Name& name,
                                const AllocationWindow& window, Sequence sequence) {
   const std::optional<Pool> pool = stock.allocate(name, window);
   if (!pool) return Error{"an allocation has no name, or is one too many"};
-  return put_in_pool(stock, seats, *pool, sequence);
+  USHER_TRY(put_in_pool(stock, seats, *pool, sequence));
+  return *pool;
+}
+
+Result<void> resize_allocation(Stock& stock, Pool pool, const CapacityChange& change,
+                               Sequence sequence) {
+  msg::Counts counts = stock.allocation(pool).places_in(change.area);
+  const std::uint32_t held = counts.locked + counts.sold;
+  counts.free = change.capacity - held;
+  if (change.capacity >= held && stock.set_places(pool, change.area, counts, sequence)) return {};
+  return Error{"an allocation's places are out of range or below what orders hold"};
 }
 
 Result<void> change_stocks(State& state, const std::vector<SeatSelection>& items, auto&& change) {
@@ -31,7 +41,8 @@ Result<void> change_stocks(State& state, const std::vector<SeatSelection>& items
     if (!showing || state.showings[showing].closure.is_frozen()) {
       return Error{"the showing of some seats is unknown or archived"};
     }
-    USHER_TRY(change(state.showings[showing].stock, item.seats));
+    USHER_TRY(change(state.showings[showing].stock, item));
+    state.waitlists.stir(state.showings[showing].waitlist);
   }
   return {};
 }
@@ -55,7 +66,14 @@ Result<void> change_places(StoredShowing& showing, const std::vector<PriceChange
 
 msg::Event event_of_seats(EventType type, const std::vector<SeatSelection>& moved) {
   msg::Event event{.type = type};
-  for (const auto& [showing, plan_id, seats] : moved) {
+  for (const auto& [showing, plan_id, seats, places] : moved) {
+    if (places) {
+      event.items.push_back({.showing = std::string(showing),
+                             .plan_id = static_cast<std::uint32_t>(plan_id),
+                             .area = places->area.index(),
+                             .quantity = places->capacity});
+      if (seats.empty()) continue;
+    }
     event.items.push_back({.showing = std::string(showing),
                            .plan_id = static_cast<std::uint32_t>(plan_id),
                            .quantity = static_cast<std::uint32_t>(seats.size())});
@@ -67,8 +85,8 @@ msg::Event event_of_seats(EventType type, const std::vector<SeatSelection>& move
 }  // namespace
 
 Result<void> apply(State& state, Stamp stamp, const SeatsBlocked& decision) {
-  return change_stocks(state, decision.items, [&](Stock& stock, const std::vector<Place>& seats) {
-    return put_in_pool(stock, seats, Pool::nobody, stamp.sequence);
+  return change_stocks(state, decision.items, [&](Stock& stock, const SeatSelection& item) {
+    return put_in_pool(stock, item.seats, Pool::nobody, stamp.sequence);
   });
 }
 
@@ -77,8 +95,8 @@ std::optional<msg::Event> event_of(const SeatsBlocked& blocked) {
 }
 
 Result<void> apply(State& state, Stamp stamp, const SeatsUnblocked& decision) {
-  return change_stocks(state, decision.items, [&](Stock& stock, const std::vector<Place>& seats) {
-    return put_in_pool(stock, seats, Pool::everyone, stamp.sequence);
+  return change_stocks(state, decision.items, [&](Stock& stock, const SeatSelection& item) {
+    return put_in_pool(stock, item.seats, Pool::everyone, stamp.sequence);
   });
 }
 
@@ -87,8 +105,11 @@ std::optional<msg::Event> event_of(const SeatsUnblocked& unblocked) {
 }
 
 Result<void> apply(State& state, Stamp stamp, const SeatsAllocated& decision) {
-  const auto allocate = [&](Stock& stock, const std::vector<Place>& seats) {
-    return put_in_allocation(stock, seats, decision.allocation, decision.window, stamp.sequence);
+  const auto allocate = [&](Stock& stock, const SeatSelection& item) -> Result<void> {
+    USHER_TRY_LET(pool, put_in_allocation(stock, item.seats, decision.allocation, decision.window,
+                                          stamp.sequence));
+    if (!item.places) return {};
+    return resize_allocation(stock, pool, *item.places, stamp.sequence);
   };
   USHER_TRY(change_stocks(state, decision.items, allocate));
   for (const SeatSelection& item : decision.items) {
@@ -102,9 +123,9 @@ std::optional<msg::Event> event_of(const SeatsAllocated& allocated) {
 }
 
 Result<void> apply(State& state, Stamp stamp, const AllocationEnded& decision) {
-  const auto end = [&](Stock& stock, const std::vector<Place>& seats) -> Result<void> {
+  const auto end = [&](Stock& stock, const SeatSelection& item) -> Result<void> {
     const std::optional<Pool> pool = stock.find_allocation(decision.allocation);
-    if (!pool || stock.allocation(*pool).counts.capacity != seats.size()) {
+    if (!pool || stock.allocation(*pool).counts.capacity != item.seats.size()) {
       return Error{"the allocation to end is unknown or has other seats"};
     }
     stock.end_allocation(*pool, stamp.sequence);
@@ -121,6 +142,7 @@ Result<void> apply(State& state, Stamp stamp, const ShowingUpdated& decision) {
   USHER_TRY_LET(handle, state.showings.update(decision.showing, decision.policy));
   StoredShowing& showing = state.showings[handle];
   showing.seat_indexes.reset();  // they may depend on its prices
+  state.waitlists.stir(showing.waitlist);
   for (const auto& [allocation, closes_at] : decision.allocation_closes) {
     if (!showing.stock.find_allocation(allocation))
       return Error{"an allocation to move is unknown"};
@@ -172,6 +194,12 @@ PlanChanges plan_changes_of(const StoredShowing& showing) {
   for (const Pool pool : stock.allocations()) {
     const StoredAllocation& allocation = stock.allocation(pool);
     changes.allocations.push_back({allocation.name, allocation.window, stock.seats_in(pool)});
+    for (std::uint32_t area = 0; area < allocation.areas.size(); ++area) {
+      const msg::Counts& own = allocation.areas[area];
+      if (own.capacity == 0) continue;
+      changes.allocations.back().places.push_back(
+          {Place::area(area), own.free, own.locked, own.sold});
+    }
   }
   for (std::uint32_t area = 0; area < stock.areas().size(); ++area) {
     const std::uint32_t capacity = stock.areas()[area].capacity;
@@ -189,10 +217,17 @@ PlanChanges plan_changes_of(const StoredShowing& showing) {
 
 Result<void> restore_plan_changes(StoredShowing& showing, const PlanChanges& changes) {
   USHER_TRY(put_in_pool(showing.stock, changes.blocked, Pool::nobody, 0));
-  for (const auto& [name, window, seats] : changes.allocations) {
-    USHER_TRY(put_in_allocation(showing.stock, seats, name, window, 0));
+  USHER_TRY(change_places(showing, changes.seat_prices, changes.capacities, 0));
+  for (const auto& [name, window, seats, places] : changes.allocations) {
+    USHER_TRY_LET(pool, put_in_allocation(showing.stock, seats, name, window, 0));
+    // The orders that hold some of them come later, and take those as public ones.
+    for (const auto& [area, free, locked, sold] : places) {
+      if (showing.stock.set_places(pool, area, {.free = free, .locked = locked, .sold = sold}, 0))
+        continue;
+      return Error{"an allocation has more places than its area"};
+    }
   }
-  return change_places(showing, changes.seat_prices, changes.capacities, 0);
+  return {};
 }
 
 }  // namespace usher::engine

@@ -9,12 +9,20 @@
 
 namespace usher::engine {
 
+struct CapacityChange {
+  Place area;
+  std::uint32_t capacity = 0;
+};
+BOOST_DESCRIBE_STRUCT(CapacityChange, (), (area, capacity))
+
 struct SeatSelection {
   Name showing;
   PlanId plan_id{};
   std::vector<Place> seats;
+  // Only in SeatsAllocated: how many places the allocation then has in an area.
+  std::optional<CapacityChange> places;
 };
-BOOST_DESCRIBE_STRUCT(SeatSelection, (), (showing, plan_id, seats))
+BOOST_DESCRIBE_STRUCT(SeatSelection, (), (showing, plan_id, seats, places))
 
 // Each of these four lists only the seats that it moves.
 struct SeatsBlocked {
@@ -54,12 +62,6 @@ struct PriceChange {
 };
 BOOST_DESCRIBE_STRUCT(PriceChange, (), (seat, price))
 
-struct CapacityChange {
-  Place area;
-  std::uint32_t capacity = 0;
-};
-BOOST_DESCRIBE_STRUCT(CapacityChange, (), (area, capacity))
-
 struct AllocationClose {
   Name allocation;
   Instant closes_at;
@@ -88,12 +90,21 @@ USHER_DECISION(ShowingUpdated,
 std::optional<AllocationEnded> next_allocation_end(State& state, Instant now,
                                                    std::uint32_t& budget);
 
+struct SavedPlaces {
+  Place area;
+  std::uint32_t free = 0;
+  std::uint32_t locked = 0;
+  std::uint32_t sold = 0;
+};
+BOOST_DESCRIBE_STRUCT(SavedPlaces, (), (area, free, locked, sold))
+
 struct SavedAllocation {
   Name name;
   AllocationWindow window;
   std::vector<Place> seats;
+  std::vector<SavedPlaces> places;
 };
-BOOST_DESCRIBE_STRUCT(SavedAllocation, (), (name, window, seats))
+BOOST_DESCRIBE_STRUCT(SavedAllocation, (), (name, window, seats, places))
 
 // How a showing's places differ from its plan's, apart from the orders that hold them.
 struct PlanChanges {

@@ -119,6 +119,7 @@ Verdict decide(const State& state, const msg::AddShowing& request, const Context
   USHER_TRY(check_closes_by_end("the sale", details.closes_at, details));
   if (request.opens_at != 0) USHER_TRY(check_window(details.opens_at, details.closes_at));
   USHER_TRY(change_prices(*plan, request.prices, details));
+  USHER_TRY(change_tariff(*plan, request, details.currency, details.tariff));
   USHER_TRY(change_stages(*plan, request.stages, details));
   USHER_TRY(change_free_details(request.details, details.free_details));
   Policy policy;
@@ -175,6 +176,7 @@ Answered answer(const State& state, const msg::ListShowings& request, Instant no
       continue;
     }
     budget.add_result(showing.details.prices.size() +
+                      showing.details.tariff.heap_bytes() / kMaxNameBytes +
                       size_in_bytes(showing.details.free_details) / kMaxNameBytes);
     out.showings.push_back(describe_showing(showing, now));
   }
@@ -192,12 +194,13 @@ Answered answer(const State& state, const msg::GetSeatMap& request, Instant /*no
   out.plan_id = static_cast<std::uint32_t>(showing.details.plan_id);
   out.version = stock.version();
   out.seat_count = showing.plan->seat_count();
-  out.counts = is_public ? stock.counts() : stock.allocation(pool).counts;
+  out.counts = is_public ? stock.counts() : stock.allocation(pool).total();
   out.states.clear();
   if (request.known_version != stock.version()) out.states = stock.states(pool);
   out.areas.clear();
-  for (std::size_t area = 0; is_public && area < stock.areas().size(); ++area) {
-    out.areas.push_back({showing.plan->layout().areas[area].name, stock.areas()[area]});
+  const std::vector<msg::Counts>& areas = is_public ? stock.areas() : stock.allocation(pool).areas;
+  for (std::size_t area = 0; area < areas.size(); ++area) {
+    out.areas.push_back({showing.plan->layout().areas[area].name, areas[area]});
   }
   return {};
 }

@@ -45,7 +45,19 @@ Stock::Stock(const StoredPlan& plan, Sequence version)
   counts_.free = counts_.capacity;
 }
 
-bool Stock::move(Place place, SeatState from, SeatState to, OrderHandle order, Sequence sequence) {
+msg::Counts StoredAllocation::total() const {
+  msg::Counts sum = counts;
+  for (const msg::Counts& area : areas) {
+    sum.capacity += area.capacity;
+    sum.free += area.free;
+    sum.locked += area.locked;
+    sum.sold += area.sold;
+  }
+  return sum;
+}
+
+bool Stock::move(Place place, SeatState from, SeatState to, OrderHandle order, Sequence sequence,
+                 Pool area_pool) {
   const std::uint32_t index = place.index();
   if (place.is_seat()) {
     if (index >= owners_.size()) return false;
@@ -60,9 +72,14 @@ bool Stock::move(Place place, SeatState from, SeatState to, OrderHandle order, S
     show_publicly(index, seen_publicly(to, pool));
     owners_[index] = is_owned(to) ? order : OrderHandle{};
   } else {
-    if (index >= areas_.size() || count_of(areas_[index], from) == 0) return false;
-    recount(areas_[index], from, to);
-    recount(counts_, from, to);
+    if (index >= areas_.size()) return false;
+    msg::Counts own =
+        area_pool == Pool::everyone ? msg::Counts{} : allocation(area_pool).places_in(place);
+    const Pool pool = count_of(own, from) > 0 ? area_pool : Pool::everyone;
+    if (count_of(areas_[index], seen_publicly(from, pool)) == 0) return false;
+    if (pool != Pool::everyone) recount(allocations_[slot_of(pool)].areas[index], from, to);
+    recount(areas_[index], seen_publicly(from, pool), seen_publicly(to, pool));
+    recount(counts_, seen_publicly(from, pool), seen_publicly(to, pool));
   }
   version_ = std::max(version_, sequence);
   return true;
@@ -163,14 +180,47 @@ void Stock::end_allocation(Pool pool, Sequence sequence) {
     show_publicly(seat.index(), state_of(seat.index(), pool));
     pools_[seat.index()] = Pool::everyone;
   }
+  for (std::uint32_t area = 0; area < allocation(pool).areas.size(); ++area) {
+    const bool done = set_places(pool, Place::area(area), {}, sequence);
+    USHER_CHECK(done);
+  }
   allocations_[slot_of(pool)] = {};
   version_ = std::max(version_, sequence);
+}
+
+bool Stock::set_places(Pool pool, Place area, msg::Counts counts, Sequence sequence) {
+  if (area.is_seat() || area.index() >= areas_.size()) return false;
+  const std::uint32_t had = allocation(pool).places_in(area).free;
+  if (counts.free > std::uint64_t{had} + areas_[area.index()].free) return false;
+  // Fewer wrap here, and again in each sum, which comes out right.
+  const std::uint32_t more = counts.free - had;
+  for (msg::Counts* seen : {&areas_[area.index()], &counts_}) {
+    seen->free -= more;
+    seen->blocked += more;
+  }
+  counts.capacity = counts.free + counts.locked + counts.sold;
+  std::vector<msg::Counts>& own = allocations_[slot_of(pool)].areas;
+  own.resize(areas_.size());
+  own[area.index()] = counts;
+  if (std::ranges::all_of(own, [](const msg::Counts& each) { return each.capacity == 0; }))
+    own = {};
+  version_ = std::max(version_, sequence);
+  return true;
+}
+
+void Stock::make_public(Pool pool, Place area, SeatState state) {
+  if (pool == Pool::everyone) return;
+  msg::Counts counts = allocation(pool).places_in(area);
+  if (count_of(counts, state) == 0) return;
+  --count_of(counts, state);
+  const bool done = set_places(pool, area, counts, 0);
+  USHER_CHECK(done);
 }
 
 bool Stock::set_capacity(Place area, std::uint32_t capacity, Sequence sequence) {
   if (area.is_seat() || area.index() >= areas_.size()) return false;
   msg::Counts& own = areas_[area.index()];
-  if (capacity < own.locked + own.sold) return false;
+  if (capacity < own.capacity - own.free) return false;
   // A lower capacity wraps here, and again in each sum, which comes out right.
   const std::uint32_t more = capacity - own.capacity;
   for (msg::Counts* counts : {&own, &counts_}) {

@@ -73,10 +73,18 @@ struct StoredAllocation {
   AllocationWindow window;
   Bytes states;        // every seat outside the allocation is blocked
   msg::Counts counts;  // of its own seats
+  // Its places in each area. Empty until it has some.
+  std::vector<msg::Counts> areas;
+
+  // Of seats and places together.
+  msg::Counts total() const;
+  msg::Counts places_in(Place area) const {
+    return area.index() < areas.size() ? areas[area.index()] : msg::Counts{};
+  }
 };
 
 // What is free, locked, sold and blocked in one showing. To the public, an allocation's free seats
-// are blocked. Area places are always public.
+// and places are blocked.
 class Stock {
  public:
   Stock() = default;
@@ -110,9 +118,10 @@ class Stock {
 
   // The only way in which a place changes hands. It returns false, and changes nothing, unless the
   // place exists, is in the state `from` within its own pool, and (for a seat that is held) belongs
-  // to `order`.
+  // to `order`. Places in an area are all alike, so one is `area_pool`'s if that has any in the
+  // state `from`, and is public otherwise.
   [[nodiscard]] bool move(Place place, SeatState from, SeatState to, OrderHandle order,
-                          Sequence sequence);
+                          Sequence sequence, Pool area_pool = Pool::everyone);
 
   // These too return false or nothing, and change nothing, if what they are asked does not fit.
   // No order may hold the seat.
@@ -122,6 +131,10 @@ class Stock {
   // Its seats become public, also those that orders hold.
   void end_allocation(Pool pool, Sequence sequence);
   [[nodiscard]] bool set_capacity(Place area, std::uint32_t capacity, Sequence sequence);
+  // Gives the allocation these counts in the area, with free places from or to the public.
+  [[nodiscard]] bool set_places(Pool pool, Place area, msg::Counts counts, Sequence sequence);
+  // One of the allocation's places in that state, if it has one, becomes a public one.
+  void make_public(Pool pool, Place area, SeatState state);
 
  private:
   static std::size_t slot_of(Pool pool) { return static_cast<std::size_t>(pool) - 1; }

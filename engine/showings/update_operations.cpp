@@ -81,6 +81,7 @@ Checked<void> change_details(const StoredPlan& plan, const msg::UpdateShowing& r
   if (!request.title.empty()) showing.title = request.title;
   showing.paused = request.paused.value_or(showing.paused);
   USHER_TRY(change_prices(plan, request.prices, showing));
+  USHER_TRY(change_tariff(plan, request, showing.currency, showing.tariff));
   return change_free_details(request.details, showing.free_details);
 }
 
@@ -134,7 +135,7 @@ std::optional<Verdict> check_room_to_shrink(const State& state, ShowingHandle ha
                                             const CapacityChange& change, Instant now) {
   const StoredShowing& showing = state.showings[handle];
   const msg::Counts& counts = showing.stock.areas()[change.area.index()];
-  const std::uint32_t held = counts.locked + counts.sold;
+  const std::uint32_t held = counts.capacity - counts.free;
   if (change.capacity >= held) return {};
   if (auto first =
           reclaim_area(state, handle, change.area, counts.capacity - change.capacity, now)) {
@@ -143,7 +144,8 @@ std::optional<Verdict> check_room_to_shrink(const State& state, ShowingHandle ha
   const std::string& name = showing.plan->label_of(change.area);
   return refuse_in(
       showing, Status::places_held,
-      fmt::format("orders hold {} places in {}, so it cannot have {}", held, name, change.capacity),
+      fmt::format("orders {}hold {} places in {}, so it cannot have {}",
+                  counts.blocked > 0 ? "and allocations " : "", held, name, change.capacity),
       {.area = name, .held = held});
 }
 
@@ -163,6 +165,13 @@ Obstacle check_move(const State& state, ShowingHandle handle, ShowingDetails& mo
                             moved.name.view()));
 }
 
+void add_tariff_changes(const Tariff& before, const Tariff& after,
+                        std::vector<std::string>& names) {
+  if (before.types != after.types) names.emplace_back("types");
+  if (before.ticket_fees != after.ticket_fees) names.emplace_back("ticket_fees");
+  if (before.order_fees != after.order_fees) names.emplace_back("order_fees");
+}
+
 std::vector<std::string> changed_fields(const StoredShowing& before,
                                         const ShowingUpdated& updated) {
   std::vector<std::string> names;
@@ -170,6 +179,8 @@ std::vector<std::string> changed_fields(const StoredShowing& before,
     if (before.details.*member.pointer != updated.showing.*member.pointer) {
       const std::string_view name = member.name;
       if (name == "local_day") return;
+      if (name == "tariff")
+        return add_tariff_changes(before.details.tariff, updated.showing.tariff, names);
       names.emplace_back(name == "free_details" ? "details" : name);
     }
   });

@@ -11,13 +11,15 @@ namespace usher::engine {
 namespace {
 
 TicketFacts ticket_facts(const State& state, const StoredOrder& order, const StoredTicket& ticket) {
-  const ShowingDetails& showing = showing_of(state, order, ticket).details;
-  const Amount share = money_of(order)[&ticket - order.tickets.begin()].share;
-  return {facts_of(state, order),
-          order.state,
-          order.deadline,
-          ticket.serial,
-          {showing.name, showing.plan_id, {{ticket.place, ticket.price, share}}}};
+  const auto is_it = [&](std::size_t at) { return at == order.position_of(ticket); };
+  return {facts_of(state, order), order.state, order.deadline, ticket.serial,
+          items_of(state, order, is_it).front()};
+}
+
+// How far apart a season's tickets for one seat are. Those for its first showing have the codes.
+std::size_t code_stride(const StoredOrder& order) {
+  if (!order.is_season()) return order.tickets.size();
+  return std::max<std::size_t>(order.tickets.size() / order.parts.size(), 1);
 }
 
 // Fills in what a Ticket, an Admission and a Refusal share.
@@ -30,6 +32,7 @@ void describe_ticket(const StoredShowing& showing, const StoredOrder& order,
   } else {
     out.area = showing.plan->label_of(ticket.place);
   }
+  if constexpr (requires { out.type; }) out.type = showing.details.tariff.name_of(ticket.type);
   if (const Scan* scan = order.scan_of(ticket)) out.scanned_at = to_ms(scan->at);
 }
 
@@ -51,7 +54,8 @@ std::string_view without_framing(std::string_view code) {
 
 // The state must have its secret.
 std::string ticket_code(const State& state, const StoredOrder& order, const StoredTicket& ticket) {
-  return code_of(*state.secret, {order.id, made_by(order), ticket.serial});
+  const StoredTicket& first = order.tickets[order.position_of(ticket) % code_stride(order)];
+  return code_of(*state.secret, {order.id, made_by(order), first.serial});
 }
 
 Refused refuse_unknown_ticket() {
@@ -87,10 +91,46 @@ const Scan* find_scan(const CodedTicket& coded, ScanId Scan::* field, const Uuid
   return found == scans.end() ? nullptr : &*found;
 }
 
+// The code's ticket that has a scan with that id in that field, if any has.
+std::optional<CodedTicket> find_by_scan(CodedTicket coded, ScanId Scan::* field, const Uuid& id) {
+  for (const StoredTicket* ticket : tickets_with_code(coded)) {
+    coded.ticket = ticket;
+    if (find_scan(coded, field, id) != nullptr) return coded;
+  }
+  return std::nullopt;
+}
+
+// A season's code is for the showing that is named, or else for the first that is not over.
+Checked<CodedTicket> find_to_scan(const State& state, const msg::ScanTicket& request, Instant now) {
+  USHER_TRY_LET(coded, find_current(state, request.code));
+  if (const auto scanned = find_by_scan(coded, &Scan::id, request.scan)) return *scanned;
+  const auto rank = [&](const StoredTicket* ticket) {
+    const StoredShowing& showing = showing_of(state, *coded.order, *ticket);
+    const ShowingDetails& details = showing.details;
+    const bool is_over = now >= details.ends_at;
+    return std::tuple(details.name.view() != request.showing, is_over,
+                      showing.closure.is_cancelled(),
+                      is_over ? -to_ms(details.starts_at) : to_ms(details.starts_at));
+  };
+  coded.ticket = std::ranges::min(tickets_with_code(coded), {}, rank);
+  return coded;
+}
+
+// In a season, it is the latest scan that is undone.
+Checked<CodedTicket> find_to_unscan(const State& state, const msg::UnscanTicket& request) {
+  USHER_TRY_LET(coded, find_current(state, request.code));
+  if (const auto undone = find_by_scan(coded, &Scan::undone_by, request.unscan)) return *undone;
+  const auto rank = [&](const StoredTicket* ticket) {
+    const Scan* scan = coded.order->scan_of(*ticket);
+    return std::pair(scan != nullptr ? scan->at : Instant(), !ticket->refunded);
+  };
+  coded.ticket = std::ranges::max(tickets_with_code(coded), {}, rank);
+  return coded;
+}
+
 Checked<void> check_not_refunded(const StoredShowing& showing, const StoredOrder& order,
                                  const StoredTicket& ticket) {
-  if (ticket.refunded || order.state == OrderState::refunded ||
-      order.state == OrderState::cancelled || showing.closure.is_cancelled()) {
+  if (ticket.refunded || is_given_up(order.state) || showing.closure.is_cancelled()) {
     return refuse_refunded(showing);
   }
   return {};
@@ -143,12 +183,13 @@ msg::Admission admission_of(const State& state, const CodedTicket& coded, const 
   return out;
 }
 
-Result<std::pair<StoredOrder*, StoredTicket*>> live_ticket(State& state, const TicketFacts& facts) {
+Result<std::pair<StoredOrder*, StoredTicket*>> live_ticket(State& state, const TicketFacts& facts,
+                                                           bool for_its_code = false) {
   if (const OrderHandle handle = state.orders.find(facts.order.id)) {
     StoredOrder& order = state.orders[handle];
     StoredTicket* ticket = std::ranges::find(order.tickets, facts.serial, &StoredTicket::serial);
     if (occupancy_of(order.state) == SeatState::sold && ticket != order.tickets.end() &&
-        !ticket->refunded) {
+        (!ticket->refunded || (for_its_code && order.is_season()))) {
       return std::pair(&order, ticket);
     }
   }
@@ -173,6 +214,15 @@ Checked<CodedTicket> find_coded(const State& state, std::string_view code) {
   return CodedTicket{handle, &order, ticket == order.tickets.end() ? nullptr : ticket};
 }
 
+std::vector<const StoredTicket*> tickets_with_code(const CodedTicket& coded) {
+  const StoredOrder& order = *coded.order;
+  std::vector<const StoredTicket*> tickets;
+  for (std::size_t at = order.position_of(*coded.ticket); at < order.tickets.size();
+       at += code_stride(order))
+    tickets.push_back(&order.tickets[at]);
+  return tickets;
+}
+
 Checked<void> check_serials(const StoredOrder& order, std::size_t wanted) {
   if (wanted <= order.serials_left()) return {};
   return over_limit("codes_per_order", UINT16_MAX,
@@ -189,7 +239,11 @@ Verdict decide(const State& state, const msg::ReissueTicket& request, const Cont
     const auto coded = find_coded(state, request.code);
     if (!coded || coded->order != &order) return refuse_unknown_ticket();
     if (coded->ticket == nullptr) return Unchanged{};
-    if (coded->ticket->refunded) return refuse_refunded(showing_of(state, order, *coded->ticket));
+    const auto is_gone = [](const StoredTicket* ticket) {
+      return ticket->refunded && ticket->resale != Resale::offered;
+    };
+    if (std::ranges::all_of(tickets_with_code(*coded), is_gone))
+      return refuse_refunded(showing_of(state, order, *coded->ticket));
     USHER_TRY(check_not_frozen(state, order));
     USHER_TRY(check_serials(order, 1));
     return TicketReissued{ticket_facts(state, order, *coded->ticket), Name(context.caller)};
@@ -220,7 +274,7 @@ Answered answer(const State& state, const msg::ReissueTicket& request, Instant n
 Verdict decide(const State& state, const msg::ScanTicket& request, const Context& context) {
   if (request.scan.is_nil()) return invalid("a scan needs an id: pick a random UUID");
   if (!request.showing.empty()) USHER_TRY(find_showing(state, request.showing));
-  USHER_TRY_LET(coded, find_current(state, request.code));
+  USHER_TRY_LET(coded, find_to_scan(state, request, context.now));
   const auto [handle, order, ticket] = coded;
   const Scan* same = find_scan(coded, &Scan::id, request.scan);
   if (same != nullptr && same->stands()) return Unchanged{};
@@ -246,7 +300,7 @@ Verdict decide(const State& state, const msg::ScanTicket& request, const Context
 
 Verdict decide(const State& state, const msg::UnscanTicket& request, const Context& context) {
   if (request.unscan.is_nil()) return invalid("an unscan needs an id: pick a random UUID");
-  USHER_TRY_LET(coded, find_current(state, request.code));
+  USHER_TRY_LET(coded, find_to_unscan(state, request));
   const auto [handle, order, ticket] = coded;
   if (find_scan(coded, &Scan::undone_by, request.unscan) != nullptr) return Unchanged{};
   if (order->is_overdue(context.now)) return ExpireFirst{handle};
@@ -265,15 +319,15 @@ Verdict decide(const State& state, const msg::UnscanTicket& request, const Conte
       ticket_facts(state, *order, *ticket), {request.unscan}, Name(context.caller)};
 }
 
-Answered answer(const State& state, const msg::ScanTicket& request, Instant /*now*/,
+Answered answer(const State& state, const msg::ScanTicket& request, Instant now,
                 msg::Admission& out) {
-  out = admission_of(state, *find_coded(state, request.code), request.scan);
+  out = admission_of(state, *find_to_scan(state, request, now), request.scan);
   return {};
 }
 
 Answered answer(const State& state, const msg::UnscanTicket& request, Instant /*now*/,
                 msg::Admission& out) {
-  const CodedTicket coded = *find_coded(state, request.code);
+  const CodedTicket coded = *find_to_unscan(state, request);
   out = admission_of(state, coded, find_scan(coded, &Scan::undone_by, request.unscan)->id.uuid);
   return {};
 }
@@ -306,7 +360,7 @@ std::optional<msg::Event> event_of(const TicketUnscanned& unscanned) {
 }
 
 Result<void> apply(State& state, Stamp /*stamp*/, const TicketReissued& decision) {
-  USHER_TRY_LET(found, live_ticket(state, decision.facts));
+  USHER_TRY_LET(found, live_ticket(state, decision.facts, true));
   const auto [order, ticket] = found;
   if (order->serials_left() == 0) return Error{"the order has used up its serials"};
   const std::uint16_t serial = order->take_serial();

@@ -51,6 +51,9 @@ struct CodedTicket {
 // Letter case, and the spaces and line ends that a scanner puts round a code, do not matter.
 Checked<CodedTicket> find_coded(const State& state, std::string_view code);
 
+// All that a current code stands for: its ticket, or in a season its seat's in every showing.
+std::vector<const StoredTicket*> tickets_with_code(const CodedTicket& coded);
+
 // The order must have so many ticket serials left to give out.
 Checked<void> check_serials(const StoredOrder& order, std::size_t wanted);
 

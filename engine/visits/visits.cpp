@@ -53,14 +53,6 @@ MadeChange change_of(const Op& request) {
   return {{request.change}, fingerprint_of(Op{})};
 }
 
-// Set if the request's id has been used: by this operation, which is a resend, or by another.
-Obstacle check_new_change(const StoredOrder& order, const MadeChange& change) {
-  const MadeChange* made = order.find_change(change.id);
-  if (made == nullptr) return {};
-  if (made->fingerprint == change.fingerprint) return Unchanged{};
-  return refuse_reused_change(change.id.uuid);
-}
-
 Checked<void> check_at_door(const State& state, const StoredOrder& order, bool is_remote) {
   for (const Part& part : order.parts) {
     const StoredShowing& showing = state.showings[part.showing];

@@ -78,8 +78,9 @@ EngineStage::Step EngineStage::step() {
     pipeline_.checks_made = checks;
   }
   requests_.publish();
-  const bool has_more =
-      is_behind || has_requests() || snapshot_orders_.has_answers() || folder_reads_.has_answers();
+  const bool has_more = is_behind || has_requests() ||
+                        (leads_ && engine_.has_follow_ups(context.now)) ||
+                        snapshot_orders_.has_answers() || folder_reads_.has_answers();
   return {.published = batches_.publish(),
           .sent_snapshot = snapshot_orders_.publish(),
           .sent_read = folder_reads_.publish(),

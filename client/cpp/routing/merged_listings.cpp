@@ -27,6 +27,8 @@ auto rank_of(const msg::Refund& refund) { return refund.created_at; }
 auto rank_of(const msg::Payment& payment) { return std::tie(payment.received_at, payment.payment); }
 auto rank_of(const msg::RoomDates& room) { return std::tie(room.venue, room.room); }
 auto rank_of(const msg::Filing& filing) { return filing.filed_at; }
+auto rank_of(const msg::Voucher& voucher) { return voucher.created_at; }
+auto rank_of(const msg::Season& season) { return std::tie(season.name); }
 
 // The page of each entry of the merged page, in its order. It ends where a shard's next page might
 // hold something earlier.

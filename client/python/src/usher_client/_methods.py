@@ -86,11 +86,6 @@ class GeneratedMethods(Base):
         return wire.Release(order=order, buyer=buyer)
 
     @operation
-    def cancel(self, order: Id, *, buyer: str) -> wire.Cancel:
-        """Give up a booking for which nothing was paid."""
-        return wire.Cancel(order=order, buyer=buyer)
-
-    @operation
     def order(self, order: Id) -> wire.GetOrder:
         """Show an order."""
         return wire.GetOrder(order=order)
@@ -103,6 +98,7 @@ class GeneratedMethods(Base):
         showing: str | None = None,
         payment: str | None = None,
         state: wire.OrderState | None = None,
+        reference: str | None = None,
     ) -> Pager[wire.Order]:
         """List orders. They match every filter given, and come oldest first for a buyer or a
         showing, and otherwise showing by showing."""
@@ -112,6 +108,7 @@ class GeneratedMethods(Base):
                 showing=narrowing("showing", showing),
                 payment=narrowing("payment", payment),
                 state=state,
+                reference=narrowing("reference", reference),
             ),
             "orders",
         )
@@ -278,3 +275,145 @@ class GeneratedMethods(Base):
         return Pager(
             wire.ListRoomDates(venue=narrowing("venue", venue), from_date=from_date), "rooms"
         )
+
+    @operation
+    def add_voucher(
+        self,
+        code: str,
+        *,
+        venue: str | None = None,
+        showings: Sequence[str] = (),
+        currency: str = "",
+        allocation: str = "",
+        presale: bool = False,
+        uses: int = 0,
+        uses_per_buyer: int = 0,
+        from_at: datetime | None = None,
+        until_at: datetime | None = None,
+    ) -> wire.AddVoucher:
+        """Make a voucher with a code of your own. Sending the same request again returns the
+        voucher; another under its code is refused."""
+        return wire.AddVoucher(
+            code=code,
+            venue=narrowing("venue", venue),
+            showings=showings,
+            currency=currency,
+            allocation=allocation,
+            presale=presale,
+            uses=uses,
+            uses_per_buyer=uses_per_buyer,
+            from_at=from_at,
+            until_at=until_at,
+        )
+
+    @operation
+    def generate_vouchers(
+        self,
+        *,
+        batch: Id | None = None,
+        count: int,
+        prefix: str = "",
+        venue: str | None = None,
+        showings: Sequence[str] = (),
+        currency: str = "",
+        allocation: str = "",
+        presale: bool = False,
+        uses: int = 0,
+        uses_per_buyer: int = 0,
+        from_at: datetime | None = None,
+        until_at: datetime | None = None,
+    ) -> wire.GenerateVouchers:
+        """Make vouchers whose codes cannot be guessed. The same batch id with the same request
+        returns the same codes."""
+        return wire.GenerateVouchers(
+            batch=or_random(batch),
+            count=count,
+            prefix=prefix,
+            venue=narrowing("venue", venue),
+            showings=showings,
+            currency=currency,
+            allocation=allocation,
+            presale=presale,
+            uses=uses,
+            uses_per_buyer=uses_per_buyer,
+            from_at=from_at,
+            until_at=until_at,
+        )
+
+    @operation
+    def voucher(self, code: str) -> wire.GetVoucher:
+        """Show a voucher, and how often it is used."""
+        return wire.GetVoucher(code=code)
+
+    @listing
+    def vouchers(self, *, prefix: str | None = None) -> Pager[wire.Voucher]:
+        """List the vouchers. They come oldest first."""
+        return Pager(wire.ListVouchers(prefix=narrowing("prefix", prefix)), "vouchers")
+
+    @operation
+    def revoke_voucher(self, code: str) -> wire.RevokeVoucher:
+        """End a voucher for good. Orders that have it keep it."""
+        return wire.RevokeVoucher(code=code)
+
+    @operation
+    def add_season(
+        self,
+        season: str,
+        showings: Sequence[str],
+        *,
+        prices: Mapping[str, Decimal | str],
+        opens_at: datetime | None = None,
+    ) -> wire.AddSeason:
+        """Sell showings together, at one price. They must have one venue, plan and currency.
+        Sending the same request again returns the season; another under its name is refused.
+        """
+        return wire.AddSeason(season=season, showings=showings, prices=prices, opens_at=opens_at)
+
+    @operation
+    def season(self, season: str) -> wire.GetSeason:
+        """Show a season's showings and prices."""
+        return wire.GetSeason(season=season)
+
+    @listing
+    def seasons(self) -> Pager[wire.Season]:
+        """List the seasons. They come by name."""
+        return Pager(wire.ListSeasons(), "seasons")
+
+    @operation
+    def join_waitlist(
+        self,
+        showing: str,
+        quantity: int,
+        *,
+        buyer: str,
+        category: str = "",
+        area: str = "",
+        change: Id | None = None,
+    ) -> wire.JoinWaitlist:
+        """Wait for seats side by side, or places, that cannot be had now. A buyer who already
+        waits for the same keeps their place. It is wrong_state if the wish can be met at once.
+        """
+        return wire.JoinWaitlist(
+            showing=showing,
+            buyer=buyer,
+            quantity=quantity,
+            category=category,
+            area=area,
+            change=or_random(change),
+        )
+
+    @operation
+    def waitlist_place(self, showing: str, *, buyer: str) -> wire.GetWaitlistPlace:
+        """Show a buyer's place on a waiting list, or their offer. It is not_in_queue for a
+        buyer who has not joined."""
+        return wire.GetWaitlistPlace(showing=showing, buyer=buyer)
+
+    @operation
+    def leave_waitlist(self, showing: str, *, buyer: str) -> wire.LeaveWaitlist:
+        """Leave a waiting list. An open offer is released, and the entry has lapsed."""
+        return wire.LeaveWaitlist(showing=showing, buyer=buyer)
+
+    @operation
+    def waitlist(self, showing: str, *, after: str = "", limit: int = 0) -> wire.GetWaitlist:
+        """Count a waiting list, and list its entries. They come in the order of joining."""
+        return wire.GetWaitlist(showing=showing, after=after, limit=limit)

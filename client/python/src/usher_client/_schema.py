@@ -18,7 +18,9 @@ from ._message import NO_ID, Message, OpenEnum, Request
 
 __all__ = [
     "AddBan",
+    "AddSeason",
     "AddShowing",
+    "AddVoucher",
     "Adjustment",
     "Admission",
     "Allocation",
@@ -49,6 +51,7 @@ __all__ = [
     "DoorOnly",
     "Event",
     "EventCapacity",
+    "EventHandover",
     "EventItem",
     "EventOrder",
     "EventPage",
@@ -58,12 +61,16 @@ __all__ = [
     "EventRefund",
     "EventShowing",
     "EventType",
+    "EventVouchers",
+    "Exchange",
     "Expired",
     "Filing",
     "FilingPage",
     "ForeignCursor",
     "FrameTooLarge",
+    "FurtherRefund",
     "GaugeValue",
+    "GenerateVouchers",
     "GetMetrics",
     "GetOrder",
     "GetPayment",
@@ -71,12 +78,17 @@ __all__ = [
     "GetQueue",
     "GetQueuePlace",
     "GetRoomDay",
+    "GetSeason",
     "GetSeatMap",
     "GetSeatPrices",
     "GetShardMap",
     "GetShowing",
     "GetStatus",
     "GetTickets",
+    "GetVoucher",
+    "GetWaitlist",
+    "GetWaitlistPlace",
+    "GiveBack",
     "HallClash",
     "HistoryGone",
     "HistoryRewound",
@@ -88,10 +100,13 @@ __all__ = [
     "InvalidRequest",
     "Item",
     "JoinQueue",
+    "JoinWaitlist",
     "JournalPiece",
     "Latency",
     "LatencyBucket",
     "Leave",
+    "LeaveWaitlist",
+    "LeavesGap",
     "LiftBan",
     "LimitExceeded",
     "ListAllocations",
@@ -101,11 +116,14 @@ __all__ = [
     "ListPayments",
     "ListRefunds",
     "ListRoomDates",
+    "ListSeasons",
     "ListShowings",
+    "ListVouchers",
     "Lock",
     "MalformedFrame",
     "Metrics",
     "MovedSeats",
+    "NameInUse",
     "NoQuorum",
     "NoSeats",
     "NoSeatsTogether",
@@ -121,6 +139,7 @@ __all__ = [
     "OrderState",
     "Payment",
     "PaymentPage",
+    "PaymentPart",
     "PaymentReused",
     "PlaceVenue",
     "PlacesHeld",
@@ -135,6 +154,7 @@ __all__ = [
     "ReadEvents",
     "ReadJournal",
     "ReadSnapshot",
+    "Reclaim",
     "Refund",
     "RefundDue",
     "RefundIdReused",
@@ -149,12 +169,15 @@ __all__ = [
     "ReopenShowing",
     "RepeatedSeat",
     "RequestCount",
+    "RevokeVoucher",
     "Role",
     "RoomDate",
     "RoomDates",
     "RoomDatesPage",
     "RoomDay",
     "ScanTicket",
+    "Season",
+    "SeasonPage",
     "Seat",
     "SeatKind",
     "SeatMap",
@@ -193,6 +216,9 @@ __all__ = [
     "TooEarly",
     "TooLate",
     "TooManyConnections",
+    "Transfer",
+    "TypeCount",
+    "TypePrice",
     "Unauthorized",
     "UnblockSeats",
     "UnknownAllocation",
@@ -202,14 +228,24 @@ __all__ = [
     "UnknownPayment",
     "UnknownPlan",
     "UnknownRefund",
+    "UnknownSeason",
     "UnknownSeat",
     "UnknownShowing",
     "UnknownTicket",
+    "UnknownType",
+    "UnknownVoucher",
     "UnpairedSeat",
     "UnscanTicket",
     "UnsupportedVersion",
     "UpdateShowing",
     "VenuePlace",
+    "Voucher",
+    "VoucherBatch",
+    "VoucherPage",
+    "VoucherUsedUp",
+    "Waitlist",
+    "WaitlistPlace",
+    "WaitlistState",
     "WatchSeatMap",
     "WrongShard",
     "WrongShowing",
@@ -256,6 +292,17 @@ class EventType(OpenEnum):
     ticket_unscanned = 35
     buyer_admitted = 36
     showing_reopened = 37
+    order_exchanged = 38
+    order_transferred = 39
+    tickets_given_back = 40
+    tickets_reclaimed = 41
+    tickets_resold = 42
+    vouchers_added = 43
+    voucher_revoked = 44
+    season_added = 45
+    waitlist_joined = 46
+    waitlist_offered = 47
+    waitlist_left = 48
 
 
 class OrderState(OpenEnum):
@@ -270,6 +317,8 @@ class OrderState(OpenEnum):
     checked_in = 8
     away = 9
     completed = 10
+    exchanged = 11
+    transferred = 12
 
 
 class QueueState(OpenEnum):
@@ -295,6 +344,12 @@ class RefundReason(OpenEnum):
     no_seats_together = 12
     banned = 13
     not_admitted = 14
+    returned = 15
+    exchanged = 16
+    resold = 17
+    exchange_failed = 18
+    voucher_refused = 19
+    choice_refused = 20
 
 
 class Role(OpenEnum):
@@ -402,6 +457,19 @@ class Status(OpenEnum):
     change_id_reused = 63
     unreachable = 64
     outcome_unknown = 65
+    unknown_type = 66
+    unknown_voucher = 67
+    voucher_used_up = 68
+    leaves_gap = 69
+    unknown_season = 70
+    name_in_use = 71
+
+
+class WaitlistState(OpenEnum):
+    waiting = 0
+    offered = 1
+    lapsed = 2
+    bought = 3
 
 
 @dataclass(frozen=True)
@@ -423,8 +491,9 @@ class Admission(Message):
     area: str = ""
     category: str = ""
     scanned_at: datetime | None = None
+    type: str = ""
 
-    _kinds = "uuid string string time uint [seat] string string time"
+    _kinds = "uuid string string time uint [seat] string string time string"
     _number = 30
 
 
@@ -569,8 +638,12 @@ class Event(Message):
     items: Sequence[EventItem] = ()
     ban: Ban | None = None
     queue: EventQueue | None = None
+    handover: EventHandover | None = None
+    vouchers: EventVouchers | None = None
+    season: Season | None = None
+    waitlist: WaitlistPlace | None = None
 
-    _kinds = "ulong time string EventType:ushort string EventOrder EventPayment EventRefund EventPlan EventShowing [EventItem] Ban EventQueue"
+    _kinds = "ulong time string EventType:ushort string EventOrder EventPayment EventRefund EventPlan EventShowing [EventItem] Ban EventQueue EventHandover EventVouchers Season WaitlistPlace"
 
 
 @dataclass(frozen=True)
@@ -582,6 +655,16 @@ class EventCapacity(Message):
 
 
 @dataclass(frozen=True)
+class EventHandover(Message):
+    order: EventOrder | None = None
+    currency: str = ""
+    tickets: Sequence[RefundedTicket] = ()
+    payments: Sequence[PaymentPart] = ()
+
+    _kinds = "EventOrder string [RefundedTicket] [PaymentPart]"
+
+
+@dataclass(frozen=True)
 class EventItem(Message):
     showing: str = ""
     plan_id: int = 0
@@ -590,8 +673,10 @@ class EventItem(Message):
     quantity: int = 0
     prices: Sequence[Decimal] = ()
     shares: Sequence[Decimal] = ()
+    types: Sequence[str] = ()
+    fees: Sequence[Decimal] = ()
 
-    _kinds = "string uint [seat] area? uint [amount] [amount]"
+    _kinds = "string uint [seat] area? uint [amount] [amount] [string] [amount]"
 
 
 @dataclass(frozen=True)
@@ -607,8 +692,13 @@ class EventOrder(Message):
     added_adjustments: Sequence[Adjustment] = ()
     removed_items: Sequence[EventItem] = ()
     added_items: Sequence[EventItem] = ()
+    reference: str = ""
+    voucher: int | None = None
+    season: str = ""
+    from_order: UUID = NO_ID
+    credit: Decimal | None = None
 
-    _kinds = "uuid OrderState:ubyte uint string [EventItem] amount string time [Adjustment] [EventItem] [EventItem]"
+    _kinds = "uuid OrderState:ubyte uint string [EventItem] amount string time [Adjustment] [EventItem] [EventItem] string uint? string uuid amount?"
 
 
 @dataclass(frozen=True)
@@ -668,8 +758,9 @@ class EventRefund(Message):
     kept: Decimal = Decimal(0)
     asked: bool = False
     reported_amount: str = ""
+    further: Sequence[FurtherRefund] = ()
 
-    _kinds = "uuid string uuid amount string RefundReason:ubyte [RefundedTicket] amount bool string"
+    _kinds = "uuid string uuid amount string RefundReason:ubyte [RefundedTicket] amount bool string [FurtherRefund]"
 
 
 @dataclass(frozen=True)
@@ -694,8 +785,20 @@ class EventShowing(Message):
     changed: Sequence[str] = ()
     seat_prices: Sequence[SeatPrice] = ()
     capacities: Sequence[EventCapacity] = ()
+    types: Sequence[TypePrice] = ()
+    staff_types: Sequence[str] = ()
+    ticket_fees: Sequence[Adjustment] = ()
+    order_fees: Sequence[Adjustment] = ()
 
-    _kinds = "string uint string string string string string time time time time string [amount] {Setting} bool [time] {Setting} [string] [SeatPrice] [EventCapacity]"
+    _kinds = "string uint string string string string string time time time time string [amount] {Setting} bool [time] {Setting} [string] [SeatPrice] [EventCapacity] [TypePrice] [string] [Adjustment] [Adjustment]"
+
+
+@dataclass(frozen=True)
+class EventVouchers(Message):
+    first: Voucher | None = None
+    count: int = 0
+
+    _kinds = "Voucher uint"
 
 
 @dataclass(frozen=True)
@@ -714,6 +817,15 @@ class FilingPage(Message):
 
     _kinds = "[Filing] string"
     _number = 32
+
+
+@dataclass(frozen=True)
+class FurtherRefund(Message):
+    refund: UUID = NO_ID
+    payment: str = ""
+    amount: Decimal = Decimal(0)
+
+    _kinds = "uuid string amount"
 
 
 @dataclass(frozen=True)
@@ -809,8 +921,18 @@ class Order(Message):
     ended_at: datetime | None = None
     to_pay: Decimal = Decimal(0)
     counter: bool = False
+    reference: str = ""
+    voucher: str = ""
+    season: str = ""
+    fees: Decimal = Decimal(0)
+    from_order: UUID = NO_ID
+    credit: Decimal = Decimal(0)
+    passed_on: Decimal = Decimal(0)
+    payments: Sequence[PaymentPart] = ()
+    given_back_items: Sequence[OrderItem] = ()
+    offer: bool = False
 
-    _kinds = "uuid OrderState:ubyte uint string [OrderItem] amount string time time [Adjustment] string amount amount [OrderItem] bool time time time time amount bool"
+    _kinds = "uuid OrderState:ubyte uint string [OrderItem] amount string time time [Adjustment] string amount amount [OrderItem] bool time time time time amount bool string string string amount uuid amount amount [PaymentPart] [OrderItem] bool"
     _number = 9
 
 
@@ -824,8 +946,11 @@ class OrderItem(Message):
     prices: Sequence[Decimal] = ()
     shares: Sequence[Decimal] = ()
     refunded: Sequence[Decimal] = ()
+    types: Sequence[str] = ()
+    fees: Sequence[Decimal] = ()
+    passed_on: Sequence[Decimal] = ()
 
-    _kinds = "string uint [seat] string uint [amount] [amount] [amount]"
+    _kinds = "string uint [seat] string uint [amount] [amount] [amount] [string] [amount] [amount]"
 
 
 @dataclass(frozen=True)
@@ -863,6 +988,14 @@ class PaymentPage(Message):
 
     _kinds = "[Payment] string"
     _number = 23
+
+
+@dataclass(frozen=True)
+class PaymentPart(Message):
+    payment: str = ""
+    amount: Decimal = Decimal(0)
+
+    _kinds = "string amount"
 
 
 @dataclass(frozen=True)
@@ -940,8 +1073,9 @@ class Refund(Message):
     kept: Decimal = Decimal(0)
     settled_by: str = ""
     reported_amount: str = ""
+    further: Sequence[FurtherRefund] = ()
 
-    _kinds = "uuid string uuid amount string RefundReason:ubyte time time string string [RefundedTicket] amount string string"
+    _kinds = "uuid string uuid amount string RefundReason:ubyte time time string string [RefundedTicket] amount string string [FurtherRefund]"
     _number = 11
 
 
@@ -965,8 +1099,10 @@ class RefundedTicket(Message):
     amount: Decimal = Decimal(0)
     taken: bool = False
     used: bool = False
+    type: str = ""
+    passed_on: Decimal = Decimal(0)
 
-    _kinds = "string uint [seat] area? amount amount amount bool bool"
+    _kinds = "string uint [seat] area? amount amount amount bool bool string amount"
 
 
 @dataclass(frozen=True)
@@ -1038,6 +1174,29 @@ class RoomDay(Message):
 
     _kinds = "string string string [Slot]"
     _number = 28
+
+
+@dataclass(frozen=True)
+class Season(Message):
+    name: str = ""
+    venue: str = ""
+    plan_id: int = 0
+    showings: Sequence[str] = ()
+    currency: str = ""
+    prices: Mapping[str, Decimal] = field(default_factory=dict)
+    opens_at: datetime | None = None
+
+    _kinds = "string string uint [string] string {Price} time"
+    _number = 38
+
+
+@dataclass(frozen=True)
+class SeasonPage(Message):
+    seasons: Sequence[Season] = ()
+    next: str = ""
+
+    _kinds = "[Season] string"
+    _number = 39
 
 
 @dataclass(frozen=True)
@@ -1180,8 +1339,12 @@ class Showing(Message):
     archived_at: datetime | None = None
     archive: int = 0
     warnings: Sequence[str] = ()
+    types: Sequence[TypePrice] = ()
+    staff_types: Sequence[str] = ()
+    ticket_fees: Sequence[Adjustment] = ()
+    order_fees: Sequence[Adjustment] = ()
 
-    _kinds = "string ShowingState:ubyte string uint string string string string string time time time time string {Price} {Setting} Counts bool {Stage} {Setting} uint time time time ulong [string]"
+    _kinds = "string ShowingState:ubyte string uint string string string string string time time time time string {Price} {Setting} Counts bool {Stage} {Setting} uint time time time ulong [string] [TypePrice] [string] [Adjustment] [Adjustment]"
     _number = 6
 
 
@@ -1206,8 +1369,10 @@ class ShowingPage(Message):
 class ShowingSeats(Message):
     showing: str = ""
     seats: Sequence[str] = ()
+    area: str = ""
+    quantity: int = 0
 
-    _kinds = "string [seat]"
+    _kinds = "string [seat] string uint"
 
 
 @dataclass(frozen=True)
@@ -1259,8 +1424,9 @@ class Ticket(Message):
     price: Decimal = Decimal(0)
     scanned_at: datetime | None = None
     share: Decimal = Decimal(0)
+    type: str = ""
 
-    _kinds = "string string uint [seat] string amount time amount"
+    _kinds = "string string uint [seat] string amount time amount string"
 
 
 @dataclass(frozen=True)
@@ -1274,11 +1440,100 @@ class Tickets(Message):
 
 
 @dataclass(frozen=True)
+class TypeCount(Message):
+    type: str = ""
+    count: int = 0
+
+    _kinds = "string uint"
+
+
+@dataclass(frozen=True)
+class TypePrice(Message):
+    type: str = ""
+    category: str = ""
+    amount: Decimal | None = None
+
+    _kinds = "string string amount?"
+
+
+@dataclass(frozen=True)
 class VenuePlace(Message):
     venue: str = ""
     shard: str = ""
 
     _kinds = "string string"
+
+
+@dataclass(frozen=True)
+class Voucher(Message):
+    code: str = ""
+    number: int = 0
+    venue: str = ""
+    showings: Sequence[str] = ()
+    off_share: int = 0
+    off_amount: Decimal = Decimal(0)
+    currency: str = ""
+    allocation: str = ""
+    presale: bool = False
+    uses: int = 0
+    uses_per_buyer: int = 0
+    from_at: datetime | None = None
+    until_at: datetime | None = None
+    used: int = 0
+    revoked: bool = False
+    created_at: datetime | None = None
+
+    _kinds = "string uint string [string] uint amount string string bool uint uint time time uint bool time"
+    _number = 35
+
+
+@dataclass(frozen=True)
+class VoucherBatch(Message):
+    batch: UUID = NO_ID
+    codes: Sequence[str] = ()
+
+    _kinds = "uuid [string]"
+    _number = 36
+
+
+@dataclass(frozen=True)
+class VoucherPage(Message):
+    vouchers: Sequence[Voucher] = ()
+    next: str = ""
+
+    _kinds = "[Voucher] string"
+    _number = 37
+
+
+@dataclass(frozen=True)
+class Waitlist(Message):
+    showing: str = ""
+    waiting: int = 0
+    offered: int = 0
+    lapsed: int = 0
+    bought: int = 0
+    entries: Sequence[WaitlistPlace] = ()
+    next: str = ""
+
+    _kinds = "string ulong ulong ulong ulong [WaitlistPlace] string"
+    _number = 41
+
+
+@dataclass(frozen=True)
+class WaitlistPlace(Message):
+    showing: str = ""
+    buyer: str = ""
+    state: WaitlistState = WaitlistState.waiting
+    quantity: int = 0
+    category: str = ""
+    area: str = ""
+    ahead: int = 0
+    joined_at: datetime | None = None
+    order: UUID = NO_ID
+    expires_at: datetime | None = None
+
+    _kinds = "string string WaitlistState:ubyte uint string string ulong time uuid time"
+    _number = 40
 
 
 @dataclass(frozen=True)
@@ -1310,6 +1565,20 @@ class AddBan(Request[Ban]):
 
 
 @dataclass(frozen=True)
+class AddSeason(Request[Season]):
+    season: str = ""
+    showings: Sequence[str] = ()
+    prices: Mapping[str, Decimal | str] = field(default_factory=dict)
+    opens_at: datetime | None = None
+
+    _kinds = "string [string] {Price} time"
+    _number = 65
+    _role = Role.admin
+    _changes = True
+    _answer = Season
+
+
+@dataclass(frozen=True)
 class AddShowing(Request[Showing]):
     name: str = ""
     plan: str = ""
@@ -1329,12 +1598,38 @@ class AddShowing(Request[Showing]):
     stages: Mapping[str, datetime | None] = field(default_factory=dict)
     details: Mapping[str, str] = field(default_factory=dict)
     strict: bool = False
+    types: Sequence[TypePrice] = ()
+    staff_types: Sequence[str] = ()
+    ticket_fees: Sequence[Adjustment] = ()
+    order_fees: Sequence[Adjustment] = ()
 
-    _kinds = "string string time time string string string string string {Price} string time time string {Setting} {Stage} {Setting} bool"
+    _kinds = "string string time time string string string string string {Price} string time time string {Setting} {Stage} {Setting} bool [TypePrice] [string] [Adjustment] [Adjustment]"
     _number = 6
     _role = Role.admin
     _changes = True
     _answer = Showing
+
+
+@dataclass(frozen=True)
+class AddVoucher(Request[Voucher]):
+    code: str = ""
+    venue: str = ""
+    showings: Sequence[str] = ()
+    off_share: int = 0
+    off_amount: Decimal | str = Decimal(0)
+    currency: str = ""
+    allocation: str = ""
+    presale: bool = False
+    uses: int = 0
+    uses_per_buyer: int = 0
+    from_at: datetime | None = None
+    until_at: datetime | None = None
+
+    _kinds = "string string [string] uint amount string string bool uint uint time time"
+    _number = 58
+    _role = Role.admin
+    _changes = True
+    _answer = Voucher
 
 
 @dataclass(frozen=True)
@@ -1391,8 +1686,13 @@ class Book(Request[Order]):
     method: str = ""
     till: str = ""
     reported_amount: str = ""
+    types: Sequence[TypeCount] = ()
+    voucher: str = ""
+    reference: str = ""
+    season: str = ""
+    staff: bool = False
 
-    _kinds = "uuid string [Item] [Adjustment] string amount string string string string string bool bool string string string string"
+    _kinds = "uuid string [Item] [Adjustment] string amount string string string string string bool bool string string string string [TypeCount] string string string bool"
     _number = 11
     _role = Role.sales
     _changes = True
@@ -1403,8 +1703,10 @@ class Book(Request[Order]):
 class Cancel(Request[Order]):
     order: UUID | str = NO_ID
     buyer: str = ""
+    items: Sequence[Item] = ()
+    change: UUID | str = NO_ID
 
-    _kinds = "uuid string"
+    _kinds = "uuid string [Item] uuid"
     _number = 15
     _role = Role.sales
     _changes = True
@@ -1448,6 +1750,48 @@ class Checkout(Request[Order]):
     _role = Role.sales
     _changes = True
     _answer = Order
+
+
+@dataclass(frozen=True)
+class Exchange(Request[Order]):
+    order: UUID | str = NO_ID
+    buyer: str = ""
+    new_order: UUID | str = NO_ID
+    items: Sequence[Item] = ()
+    give: Sequence[Item] = ()
+    types: Sequence[TypeCount] = ()
+    allocation: str = ""
+    staff: bool = False
+
+    _kinds = "uuid string uuid [Item] [Item] [TypeCount] string bool"
+    _number = 63
+    _role = Role.sales
+    _changes = True
+    _answer = Order
+
+
+@dataclass(frozen=True)
+class GenerateVouchers(Request[VoucherBatch]):
+    batch: UUID | str = NO_ID
+    count: int = 0
+    prefix: str = ""
+    venue: str = ""
+    showings: Sequence[str] = ()
+    off_share: int = 0
+    off_amount: Decimal | str = Decimal(0)
+    currency: str = ""
+    allocation: str = ""
+    presale: bool = False
+    uses: int = 0
+    uses_per_buyer: int = 0
+    from_at: datetime | None = None
+    until_at: datetime | None = None
+
+    _kinds = "uuid uint string string [string] uint amount string string bool uint uint time time"
+    _number = 59
+    _role = Role.admin
+    _changes = True
+    _answer = VoucherBatch
 
 
 @dataclass(frozen=True)
@@ -1530,6 +1874,17 @@ class GetRoomDay(Request[RoomDay]):
 
 
 @dataclass(frozen=True)
+class GetSeason(Request[Season]):
+    season: str = ""
+
+    _kinds = "string"
+    _number = 66
+    _role = Role.read
+    _changes = False
+    _answer = Season
+
+
+@dataclass(frozen=True)
 class GetSeatMap(Request[SeatMap]):
     showing: str = ""
     known_version: int = 0
@@ -1596,6 +1951,57 @@ class GetTickets(Request[Tickets]):
 
 
 @dataclass(frozen=True)
+class GetVoucher(Request[Voucher]):
+    code: str = ""
+
+    _kinds = "string"
+    _number = 60
+    _role = Role.admin
+    _changes = False
+    _answer = Voucher
+
+
+@dataclass(frozen=True)
+class GetWaitlist(Request[Waitlist]):
+    showing: str = ""
+    after: str = ""
+    limit: int = 0
+
+    _kinds = "string string uint"
+    _number = 73
+    _role = Role.read
+    _changes = False
+    _answer = Waitlist
+
+
+@dataclass(frozen=True)
+class GetWaitlistPlace(Request[WaitlistPlace]):
+    showing: str = ""
+    buyer: str = ""
+
+    _kinds = "string string"
+    _number = 71
+    _role = Role.read
+    _changes = False
+    _answer = WaitlistPlace
+
+
+@dataclass(frozen=True)
+class GiveBack(Request[Order]):
+    order: UUID | str = NO_ID
+    buyer: str = ""
+    showing: str = ""
+    items: Sequence[Item] = ()
+    change: UUID | str = NO_ID
+
+    _kinds = "uuid string string [Item] uuid"
+    _number = 68
+    _role = Role.sales
+    _changes = True
+    _answer = Order
+
+
+@dataclass(frozen=True)
 class Hello(Request[Welcome]):
     protocol_version: int = 0
     token: str = field(default="", repr=False)
@@ -1638,6 +2044,22 @@ class JoinQueue(Request[QueuePlace]):
 
 
 @dataclass(frozen=True)
+class JoinWaitlist(Request[WaitlistPlace]):
+    showing: str = ""
+    buyer: str = ""
+    quantity: int = 0
+    category: str = ""
+    area: str = ""
+    change: UUID | str = NO_ID
+
+    _kinds = "string string uint string string uuid"
+    _number = 70
+    _role = Role.sales
+    _changes = True
+    _answer = WaitlistPlace
+
+
+@dataclass(frozen=True)
 class Leave(Request[Order]):
     order: UUID | str = NO_ID
     buyer: str = ""
@@ -1647,6 +2069,18 @@ class Leave(Request[Order]):
     _role = Role.door
     _changes = True
     _answer = Order
+
+
+@dataclass(frozen=True)
+class LeaveWaitlist(Request[WaitlistPlace]):
+    showing: str = ""
+    buyer: str = ""
+
+    _kinds = "string string"
+    _number = 72
+    _role = Role.sales
+    _changes = True
+    _answer = WaitlistPlace
 
 
 @dataclass(frozen=True)
@@ -1706,8 +2140,9 @@ class ListOrders(Request[OrderPage]):
     state: OrderState | None = None
     after: str = ""
     limit: int = 0
+    reference: str = ""
 
-    _kinds = "string string string OrderState:ubyte? string uint"
+    _kinds = "string string string OrderState:ubyte? string uint string"
     _number = 17
     _role = Role.read
     _changes = False
@@ -1757,6 +2192,18 @@ class ListRoomDates(Request[RoomDatesPage]):
 
 
 @dataclass(frozen=True)
+class ListSeasons(Request[SeasonPage]):
+    after: str = ""
+    limit: int = 0
+
+    _kinds = "string uint"
+    _number = 67
+    _role = Role.read
+    _changes = False
+    _answer = SeasonPage
+
+
+@dataclass(frozen=True)
 class ListShowings(Request[ShowingPage]):
     after: str = ""
     limit: int = 0
@@ -1776,6 +2223,19 @@ class ListShowings(Request[ShowingPage]):
 
 
 @dataclass(frozen=True)
+class ListVouchers(Request[VoucherPage]):
+    prefix: str = ""
+    after: str = ""
+    limit: int = 0
+
+    _kinds = "string string uint"
+    _number = 61
+    _role = Role.admin
+    _changes = False
+    _answer = VoucherPage
+
+
+@dataclass(frozen=True)
 class Lock(Request[Order]):
     order: UUID | str = NO_ID
     buyer: str = ""
@@ -1786,8 +2246,13 @@ class Lock(Request[Order]):
     device: str = ""
     identity: str = ""
     address: str = ""
+    types: Sequence[TypeCount] = ()
+    voucher: str = ""
+    reference: str = ""
+    season: str = ""
+    staff: bool = False
 
-    _kinds = "uuid string [Item] [Adjustment] duration string string string string"
+    _kinds = "uuid string [Item] [Adjustment] duration string string string string [TypeCount] string string string bool"
     _number = 10
     _role = Role.sales
     _changes = True
@@ -1858,6 +2323,21 @@ class ReadSnapshot(Request[SnapshotPiece]):
 
 
 @dataclass(frozen=True)
+class Reclaim(Request[Order]):
+    order: UUID | str = NO_ID
+    buyer: str = ""
+    showing: str = ""
+    items: Sequence[Item] = ()
+    change: UUID | str = NO_ID
+
+    _kinds = "uuid string string [Item] uuid"
+    _number = 69
+    _role = Role.sales
+    _changes = True
+    _answer = Order
+
+
+@dataclass(frozen=True)
 class RefundOrder(Request[Refund]):
     refund: UUID | str = NO_ID
     order: UUID | str = NO_ID
@@ -1920,6 +2400,17 @@ class ReopenShowing(Request[Showing]):
     _role = Role.admin
     _changes = True
     _answer = Showing
+
+
+@dataclass(frozen=True)
+class RevokeVoucher(Request[Voucher]):
+    code: str = ""
+
+    _kinds = "string"
+    _number = 62
+    _role = Role.admin
+    _changes = True
+    _answer = Voucher
 
 
 @dataclass(frozen=True)
@@ -2004,6 +2495,22 @@ class TakeSnapshot(Request[Snapshot]):
 
 
 @dataclass(frozen=True)
+class Transfer(Request[Order]):
+    order: UUID | str = NO_ID
+    buyer: str = ""
+    to: str = ""
+    new_order: UUID | str = NO_ID
+    items: Sequence[Item] = ()
+    staff: bool = False
+
+    _kinds = "uuid string string uuid [Item] bool"
+    _number = 64
+    _role = Role.sales
+    _changes = True
+    _answer = Order
+
+
+@dataclass(frozen=True)
 class UnblockSeats(Request[BlockedShowings]):
     items: Sequence[ShowingSeats] = ()
     allocation: str = ""
@@ -2045,8 +2552,13 @@ class UpdateShowing(Request[Showing]):
     capacities: Mapping[str, int] = field(default_factory=dict)
     paused: bool | None = None
     strict: bool = False
+    types: Sequence[TypePrice] = ()
+    staff_types: Sequence[str] = ()
+    ticket_fees: Sequence[Adjustment] = ()
+    order_fees: Sequence[Adjustment] = ()
+    public_types: Sequence[str] = ()
 
-    _kinds = "string string time time time time {Price} [SeatPrice] string {Setting} {Stage} {Setting} {AreaCapacity} bool? bool"
+    _kinds = "string string time time time time {Price} [SeatPrice] string {Setting} {Stage} {Setting} {AreaCapacity} bool? bool [TypePrice] [string] [Adjustment] [Adjustment] [string]"
     _number = 28
     _role = Role.admin
     _changes = True
@@ -2320,6 +2832,30 @@ class ChangeIdReused(Refused):
     status = Status.change_id_reused
 
 
+class UnknownType(Refused):
+    status = Status.unknown_type
+
+
+class UnknownVoucher(Refused):
+    status = Status.unknown_voucher
+
+
+class VoucherUsedUp(Refused):
+    status = Status.voucher_used_up
+
+
+class LeavesGap(Refused):
+    status = Status.leaves_gap
+
+
+class UnknownSeason(Refused):
+    status = Status.unknown_season
+
+
+class NameInUse(Refused):
+    status = Status.name_in_use
+
+
 REFUSALS = {
     kind.status: kind
     for kind in (
@@ -2386,5 +2922,11 @@ REFUSALS = {
         WrongShard,
         AlreadySettled,
         ChangeIdReused,
+        UnknownType,
+        UnknownVoucher,
+        VoucherUsedUp,
+        LeavesGap,
+        UnknownSeason,
+        NameInUse,
     )
 }
