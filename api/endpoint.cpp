@@ -18,7 +18,10 @@ void add_refusal_facts(client::Client& client, Problem& problem) {
       if (!absent) facts[key] = value;
     }
   }
-  if (problem.failure->is(msg::Status::sold_out)) facts["available"] = refusal.available;
+  if (problem.failure->is(msg::Status::sold_out) ||
+      problem.failure->is(msg::Status::voucher_used_up)) {
+    facts["available"] = refusal.available;
+  }
   if (!refusal.limit.empty()) facts["allowed"] = refusal.allowed;
 }
 
@@ -38,11 +41,11 @@ Response invoke(const Endpoint& endpoint, client::Client& client, const json::ob
   ArgumentList arguments(endpoint.parameters);
   arguments.read_object(members);
   USHER_TRY(arguments.check());
-  return invoke_checked(endpoint, client, arguments, nullptr);
+  return invoke_checked(endpoint, client, arguments, nullptr, Asker::staff);
 }
 
 Response invoke_checked(const Endpoint& endpoint, client::Client& client, ArgumentList& arguments,
-                        JsonText* output) {
+                        JsonText* output, Asker asker) {
   // It reads the system's entropy for many ids at once.
   thread_local SystemRandom random;
   const auto new_id = std::ranges::find(endpoint.parameters, Type::new_id, &Parameter::type);
@@ -51,7 +54,7 @@ Response invoke_checked(const Endpoint& endpoint, client::Client& client, Argume
     arguments.set_id(new_id->name, random.uuid());
   }
 
-  const Input input(arguments.all(), output);
+  const Input input(arguments.all(), output, asker);
   Response response = endpoint.run(client, input);
   if (response || !response.error().failure) return response;
   Problem problem = response.error();

@@ -65,6 +65,6 @@ std::span<const Endpoint* const> all_endpoints();
 Response invoke(const Endpoint& endpoint, client::Client& client, const json::object& members);
 // The same for arguments that have passed their check. See Input::output.
 Response invoke_checked(const Endpoint& endpoint, client::Client& client, ArgumentList& arguments,
-                        JsonText* output);
+                        JsonText* output, Asker asker);
 
 }  // namespace usher::api

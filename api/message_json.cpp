@@ -98,8 +98,11 @@ void JsonWriter::add_tickets(JsonSink& out, const msg::Order& order) {
       } else {
         add("area", msg::Unit::none, item.area);
       }
+      out.field("type");
+      at < item.types.size() && !item.types[at].empty() ? out.string(item.types[at]) : out.null();
       add("price", msg::Unit::money, item.prices[at]);
       if (at < item.shares.size()) add("share", msg::Unit::money, item.shares[at]);
+      if (at < item.fees.size()) add("fee", msg::Unit::money, item.fees[at]);
       out.close_object();
     }
   }

@@ -15,7 +15,8 @@ namespace usher::api {
 // It fetches plans through the client, which must outlive it. Not thread-safe.
 class JsonWriter {
  public:
-  explicit JsonWriter(client::Client& client) : client_(client) {}
+  explicit JsonWriter(client::Client& client, Asker reader = Asker::staff)
+      : client_(client), reader_(reader) {}
 
   template <msg::TableField T>
   json::object object(const T& message) {
@@ -33,7 +34,15 @@ class JsonWriter {
     bool names_area = false;
     if constexpr (requires { message.area; }) names_area = is_set(message.area);
     T::fields(message, [&](const msg::FieldInfo& info, const auto& field) {
-      if (is_shown(info.json, is_set(field), names_area)) this->member(out, message, info, field);
+      if constexpr (std::is_same_v<T, msg::Order>) {
+        if (reader_ != Asker::staff && is_for_staff(info.name)) return;
+      }
+      if (is_null<T>(info.name, field)) {
+        out.field(info.name);
+        out.null();
+      } else if (is_shown(info.json, is_set(field), names_area)) {
+        this->member(out, message, info, field);
+      }
       if constexpr (std::is_same_v<decltype(field), const std::vector<std::uint32_t>&>) {
         const bool is_one = info.json == msg::JsonForm::one_seat || std::is_same_v<T, msg::Refusal>;
         if (is_one && field.size() == 1) this->add_seat_place(out, field.front());
@@ -50,7 +59,20 @@ class JsonWriter {
   static bool is_set(const T& field) {
     if constexpr (requires { field.empty(); }) return !field.empty();
     if constexpr (msg::OptionalField<T>) return field.has_value();
+    if constexpr (std::is_same_v<T, Uuid>) return !field.is_nil();
     return true;
+  }
+  // What the tables TicketType and WaitlistOffer stand for.
+  template <class T, class Field>
+  static bool is_null(std::string_view name, const Field& field) {
+    if constexpr (std::is_same_v<T, msg::WaitlistPlace>) return name == "order" && !is_set(field);
+    if constexpr (requires(T ticket) { ticket.type.empty(); })
+      return name == "type" && !is_set(field);
+    return false;
+  }
+  // Of an order. Staff may have given the voucher, and after a transfer another buyer has paid.
+  static bool is_for_staff(std::string_view name) {
+    return name == "voucher" || name == "payments";
   }
   static bool is_shown(msg::JsonForm form, bool is_set, bool names_area) {
     using enum msg::JsonForm;
@@ -126,6 +148,7 @@ class JsonWriter {
   const msg::Plan* layout();
 
   client::Client& client_;
+  Asker reader_;
   std::string currency_;
   std::uint32_t plan_id_ = 0;
   std::shared_ptr<const client::Plan> plan_;
@@ -133,8 +156,8 @@ class JsonWriter {
 };
 
 template <msg::TableField T>
-Response to_json(client::Client& client, const T& message) {
-  JsonWriter writer(client);
+Response to_json(client::Client& client, const T& message, Asker reader = Asker::staff) {
+  JsonWriter writer(client, reader);
   json::object out = writer.object(message);
   if (writer.failure()) return *writer.failure();
   return out;
@@ -145,8 +168,8 @@ Response to_json(client::Client& client, const T& message) {
 template <msg::TableField T>
 Response respond(client::Client& client, const Input& input, const T& message) {
   JsonText* out = input.output();
-  if (out == nullptr) return to_json(client, message);
-  JsonWriter writer(client);
+  if (out == nullptr) return to_json(client, message, input.asker());
+  JsonWriter writer(client, input.asker());
   out->open_answer();
   writer.members(*out, message);
   out->close_object();

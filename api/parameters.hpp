@@ -19,7 +19,7 @@ enum class Type {
   boolean,
   names,  // an array of strings
   seats,  // an array of seat ids
-  pairs,  // an array of objects of a key and a value
+  pairs,  // an array of objects of a key, perhaps a qualifier of it, and a value
   map,    // an object whose values are strings
   items,  // an array of objects that each name places
 };

@@ -25,6 +25,12 @@ Result<std::string> read_currency(const Input& input) {
   return Error{fmt::format("'{}' is not a currency: give a code like CNY or EUR", code)};
 }
 
+// A date counts to its end.
+Result<Instant> parse_deadline(std::string_view text, std::string_view zone) {
+  if (!parse_date(text)) return parse_time(text, zone);
+  return parse_time(fmt::format("{}T24:00", text), zone);
+}
+
 template <class T>
 ArgumentReader::Done keep(Result<T, Problem> value, T& field) {
   USHER_TRY(value);
@@ -59,7 +65,14 @@ ArgumentReader::Done ArgumentReader::read(std::int64_t& number) const {
 }
 
 ArgumentReader::Done ArgumentReader::read(std::vector<msg::Setting>& settings) const {
-  for (const auto& [key, value] : input.map(name)) settings.push_back({key, value});
+  for (auto& [key, value] : input.map(name)) {
+    if (name == "settings" && key == "refund_until" && value != "none") {
+      const Result<Instant> last = parse_deadline(value, units.zone);
+      if (!last) return Error{fmt::format("{}: {}", key, last.error().message)};
+      value = format_instant(*last);
+    }
+    settings.push_back({std::move(key), std::move(value)});
+  }
   return {};
 }
 

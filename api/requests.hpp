@@ -100,15 +100,19 @@ Result<std::vector<std::uint32_t>, Problem> read_seats(client::Client& client,
                                                        std::uint32_t plan_id,
                                                        const std::vector<std::string>& ids);
 
+// As `respond`, for a change that was made: the caller must not be told that nothing was done.
+Response respond_to_change(client::Client& client, const Input& input, const auto& reply) {
+  Response response = respond(client, input, reply);
+  if (response) return response;
+  return client::Failure{client::Failure::Kind::outcome_unknown,
+                         "the answer could not be read: " + response.error().message};
+}
+
 // Sends the request and gives its answer, as `respond` does.
 template <class Op>
 Response answer(client::Client& client, const Input& input, Op request) {
   USHER_TRY_LET(reply, client.call(std::move(request)));
-  Response response = respond(client, input, reply);
-  if (response || Op::kOnlyReads) return response;
-  // The change was made, so the caller must not be told that nothing was done.
-  return client::Failure{client::Failure::Kind::outcome_unknown,
-                         "the answer could not be read: " + response.error().message};
+  return Op::kOnlyReads ? respond(client, input, reply) : respond_to_change(client, input, reply);
 }
 
 inline constexpr std::uint32_t kPageLimit = 1000;

@@ -27,6 +27,7 @@ struct Caller {
 
   bool is_buyer() const { return kind == Kind::buyer; }
   bool is_staff() const { return kind == Kind::staff; }
+  api::Asker asker() const { return is_staff() ? api::Asker::staff : api::Asker::outsider; }
 };
 
 using api::Audience;
@@ -50,7 +51,7 @@ struct Call {
   // The carrier of `engine`, or null on a worker.
   FiberCarrier* carrier = nullptr;
 
-  api::Input input() const { return api::Input(arguments.all()); }
+  api::Input input() const { return api::Input(arguments.all(), nullptr, caller.asker()); }
   // Calls the handler here. Its exception is a 500, and does not end everybody's connections.
   HttpReply run(const RouteHandler& handler);
   // The same on a worker.

@@ -72,8 +72,9 @@ Result<void, Problem> add_to_basket(client::Client& client, const Input& item,
 // The order's showing if it has only one. Refunded tickets count, so that a resend finds the same.
 std::vector<std::string> only_showing(const msg::Order& order) {
   std::set<std::string> names;
-  for (const msg::OrderItem& item : order.items) names.insert(item.showing);
-  for (const msg::OrderItem& item : order.refunded_items) names.insert(item.showing);
+  for (const auto* items : {&order.items, &order.refunded_items, &order.given_back_items}) {
+    for (const msg::OrderItem& item : *items) names.insert(item.showing);
+  }
   if (names.size() != 1) return {};
   return {*names.begin()};
 }
@@ -116,6 +117,43 @@ Result<Basket, Problem> read_basket(client::Client& client, const Input& input,
   return read_basket(
       client, input,
       input.has("showing") ? std::vector{input.text("showing")} : only_showing(order));
+}
+
+Result<std::vector<msg::Item>, Problem> read_tickets(client::Client& client, const Input& input) {
+  if (!names_items(input)) {
+    if (input.has("showing")) return Error{"name the seats or places in that showing"};
+    return std::vector<msg::Item>();
+  }
+  USHER_TRY_LET(order, client.call(msg::GetOrder{input.id("order")}));
+  USHER_TRY_LET(basket, read_basket(client, input, order));
+  return std::move(basket.items);
+}
+
+Result<std::vector<msg::Item>, Problem> read_tickets_to_give(client::Client& client,
+                                                             const Input& input) {
+  if (!input.has("give") && !input.has("give_items")) return std::vector<msg::Item>();
+  USHER_TRY_LET(order, client.call(msg::GetOrder{input.id("order")}));
+  const std::vector<std::string> only = only_showing(order);
+  const Error unclear{"the order has several showings: give each item as SHOWING=SEATS"};
+  const std::vector<std::string> ids = input.texts("give");
+  const std::vector<Input> items = input.items("give_items");
+  // An empty list, as from an unset shell variable, must not give the whole order.
+  if (ids.empty() && (input.has("give") || items.empty())) {
+    return client::Failure::refused(msg::Status::no_seats, {"name the tickets to give"});
+  }
+  Basket basket;
+  if (!ids.empty()) {
+    if (only.empty()) return unclear;
+    USHER_TRY_LET(showing, client.basis(only.front()));
+    USHER_TRY_LET(seats, read_seats(client, showing.plan_id, ids));
+    basket.items.push_back({.showing = only.front(), .seats = std::move(seats)});
+  }
+  for (const Input& item : items) {
+    if (!item.has("showing") && only.empty()) return unclear;
+    USHER_TRY(add_to_basket(client, item, item.has("showing") ? item.text("showing") : only.front(),
+                            basket));
+  }
+  return std::move(basket.items);
 }
 
 }  // namespace usher::api

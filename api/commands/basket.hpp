@@ -19,5 +19,10 @@ Result<Basket, Problem> read_basket(client::Client& client, const Input& input,
 // For a change to an order: the showing is the `showing` argument, or else the order's only one.
 Result<Basket, Problem> read_basket(client::Client& client, const Input& input,
                                     const msg::Order& order);
+// The same where naming nothing means all of the order's tickets, and gives no items.
+Result<std::vector<msg::Item>, Problem> read_tickets(client::Client& client, const Input& input);
+// The old tickets of an exchange, likewise.
+Result<std::vector<msg::Item>, Problem> read_tickets_to_give(client::Client& client,
+                                                             const Input& input);
 
 }  // namespace usher::api

@@ -39,7 +39,7 @@ template <class Op>
 Result<Op, Problem> read_block(client::Client& client, const Input& input) {
   const std::vector<std::string> ids = input.texts("seats");
   // An empty list, as from an unset shell variable, must not end a whole allocation.
-  if (ids.empty() && (input.has("seats") || !input.has("allocation"))) {
+  if (ids.empty() && (input.has("seats") || !input.has("allocation")) && !input.has("area")) {
     return client::Failure::refused(msg::Status::no_seats, {"name the seats"});
   }
   USHER_TRY(given_units(input));
@@ -48,7 +48,7 @@ Result<Op, Problem> read_block(client::Client& client, const Input& input) {
   USHER_TRY(request);
   for (const msg::Slot& target : targets.slots) {
     USHER_TRY_LET(seats, read_seats(client, target.plan_id, ids));
-    request->items.push_back({target.showing, seats});
+    request->items.push_back({target.showing, seats, input.text("area"), input.count("quantity")});
   }
   return request;
 }
@@ -88,11 +88,18 @@ Response with_move_warnings(Response response, json::array warnings = {}) {
 }  // namespace
 
 Response run_block_seats(client::Client& client, const Input& input) {
+  if (input.has("area") != input.has("quantity")) return Error{"area and quantity go together"};
   USHER_TRY_LET(request, read_block<msg::BlockSeats>(client, input));
   return with_move_warnings(answer(client, input.without_output(), std::move(request)));
 }
 
 Response run_unblock_seats(client::Client& client, const Input& input) {
+  // Taking so many away would not be safe to send again.
+  if (input.has("quantity")) {
+    return Error{
+        "unblock returns all of an allocation's free places in an area: leave quantity out, or "
+        "use block to set how many it keeps"};
+  }
   USHER_TRY_LET(request, read_block<msg::UnblockSeats>(client, input));
   request.all = !input.has("seats");
   // A missing allocation is no refusal, since a repeat must succeed. But it may be a slip.

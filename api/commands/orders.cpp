@@ -11,6 +11,13 @@ namespace {
 Result<std::vector<std::string>, Problem> read_order_showings(client::Client& client,
                                                               const Input& input) {
   USHER_TRY_LET(by_room, selects_slots(input, "showings"));
+  if (input.has("season")) {
+    if (by_room || input.has("showings")) return Error{"name a season or showings, not both"};
+    // The engine takes the same seats in the others.
+    USHER_TRY_LET(season, client.call(msg::GetSeason{input.text("season")}));
+    season.showings.resize(1);
+    return std::move(season.showings);
+  }
   if (by_room) return select_consecutive_slots(client, input);
   return input.texts("showings");
 }
@@ -21,6 +28,8 @@ Response make_order(client::Client& client, const Input& input) {
   USHER_TRY_LET(basket, read_basket(client, input, showings));
   USHER_TRY_LET(request, read_request<Op>(client, input, {.currency = basket.currency}));
   request.items = std::move(basket.items);
+  // Only with types, so that a request without any keeps the fingerprint that it always had.
+  request.staff = input.is_by_staff() && !request.types.empty();
   if constexpr (std::is_same_v<Op, msg::Book>) {
     if (input.has("payment")) {
       USHER_TRY_LET(given, given_units(input));
@@ -83,6 +92,15 @@ Response run_checkout(client::Client& client, const Input& input) {
 
 Response run_swap(client::Client& client, const Input& input) {
   return change_order<msg::Swap>(client, input);
+}
+
+Response run_cancel(client::Client& client, const Input& input) {
+  USHER_TRY_LET(request, read_request<msg::Cancel>(client, input));
+  USHER_TRY_LET(tickets, read_tickets(client, input));
+  // Without an id, the engine knows a second cancel of the whole order for a resend.
+  if (tickets.empty() && !input.has_own_id("change")) request.change = {};
+  request.items = std::move(tickets);
+  return answer(client, input, std::move(request));
 }
 
 Response run_step_out(client::Client& client, const Input& input) {

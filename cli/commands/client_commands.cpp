@@ -47,13 +47,19 @@ json::object parse_item(std::string_view text) {
 
 // Split at the last '=', since a name may hold one and an amount, a time or a count may not.
 Result<json::object> parse_pair(const api::Parameter& shape, std::string_view text) {
-  const api::Parameter& key = shape.members[0];
-  const api::Parameter& value = shape.members[1];
+  const api::Parameter& key = shape.members.front();
+  const api::Parameter& value = shape.members.back();
   const Error wrong{fmt::format("'{}' is not {}", text, shape.form)};
   const std::size_t equals = text.rfind('=');
-  const std::string_view left = equals == std::string_view::npos ? "" : text.substr(0, equals);
+  std::string_view left = equals == std::string_view::npos ? "" : text.substr(0, equals);
   const std::string_view right = text.substr(equals + 1);
   json::object pair;
+  if (const std::size_t at = left.find('@');
+      shape.members.size() > 2 && at != std::string_view::npos) {
+    if (at + 1 == left.size()) return wrong;
+    pair[shape.members[1].name] = left.substr(at + 1);
+    left = left.substr(0, at);
+  }
   if (left.empty()) {
     if (key.must_be_given()) return wrong;
   } else if (key.type == Type::seats) {
@@ -71,6 +77,23 @@ Result<json::object> parse_pair(const api::Parameter& shape, std::string_view te
     pair[value.name] = right;
   }
   return pair;
+}
+
+// "child=2,senior=1" is two pairs. Only a comma after a value parts them, since a name may hold
+// one.
+std::vector<std::string_view> split_pairs(const api::Parameter& shape, std::string_view text) {
+  if (shape.members.back().type != Type::count) return {text};
+  std::vector<std::string_view> pairs;
+  std::size_t start = 0;
+  for (std::size_t end = text.find(','); end != std::string_view::npos;
+       end = text.find(',', end + 1)) {
+    const std::string_view pair = text.substr(start, end - start);
+    if (pair.find('=') == std::string_view::npos) continue;
+    pairs.push_back(trim(pair));
+    start = end + 1;
+  }
+  pairs.push_back(trim(text.substr(start)));
+  return pairs;
 }
 
 // Split at the first '=', since a value such as a URL may hold more.
@@ -97,8 +120,10 @@ Result<json::value> parse_repeated_flag(const api::Parameter& field,
     } else if (field.type == Type::items) {
       values.push_back(parse_item(text));
     } else if (field.type == Type::pairs) {
-      USHER_TRY_LET(pair, parse_pair(field, text));
-      values.push_back(std::move(pair));
+      for (const std::string_view part : split_pairs(field, text)) {
+        USHER_TRY_LET(pair, parse_pair(field, part));
+        values.push_back(std::move(pair));
+      }
     } else {
       values.emplace_back(text);
     }
@@ -142,7 +167,8 @@ Flag flag_of(const api::Parameter& field) {
     if (positional) letter = static_cast<char>(std::toupper(letter));
     if (letter == '_') letter = '-';
   }
-  const bool takes_none = field.type == Type::pairs && field.members[1].use == api::Use::nullable;
+  const bool takes_none =
+      field.type == Type::pairs && field.members.back().use == api::Use::nullable;
   return {.name = positional ? name : "--" + name,
           .value = std::string(positional ? "" : placeholder(field)),
           .help = std::string(field.help) + (takes_none ? "; =none removes one" : ""),

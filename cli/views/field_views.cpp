@@ -23,14 +23,17 @@ using TextRows = std::vector<std::vector<std::string>>;
 std::vector<std::string_view> chosen_columns(std::string_view list) {
   static const std::map<std::string_view, std::string_view> kColumns{
       {"showings", "name,showing,title,starts_at,state,free,locked,sold,blocked"},
-      {"orders", "order,state,buyer,total,currency,items"},
+      {"orders", "order,state,buyer,total,currency,items,reference"},
+      {"vouchers", "code,off,allocation,presale,venue,showings,used,uses,until_at,revoked"},
+      {"seasons", "name,venue,showings,prices,currency"},
+      {"entries", "buyer,state,quantity,category,area,joined_at,order,expires_at"},
       {"refunds", "refund,payment,order,amount,currency,reason,settled_at"},
       {"stages", "category,opens_at"},
       {"allocations", "name,opens_at,closes_at,then_public,capacity,free,locked,sold"},
       {"seats", "id,section,row,number,category,kind"},
       {"rooms", "room,title,venue,zone,plan,first_date,last_date"},
       {"tickets",
-       "code,showing,seat,section,row,number,area,price,share,amount,ticket,scanned_at"}};
+       "code,showing,seat,section,row,number,area,type,price,fee,share,amount,ticket,scanned_at"}};
   const auto found = kColumns.find(list);
   return found == kColumns.end() ? std::vector<std::string_view>() : split(found->second, ',');
 }
@@ -102,6 +105,7 @@ std::string field_text(const json::object& fields, std::string_view key) {
   if (key == "allowed" && field_text(fields, "limit") == "time_per_day") {
     return format_duration(Duration(value->to_number<std::int64_t>()));
   }
+  if (key == "presale" || key == "revoked" || key == "offer") return text == "true" ? "yes" : "";
   if (key == "currency" && text == kNoCurrency) return {};
   if (key.ends_with("_at") && fields.contains("zone")) {
     const Result<Instant> time = api::parse_time(text, "");

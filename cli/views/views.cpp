@@ -113,6 +113,10 @@ std::string view_created_slots(const json::object& result) {
   return text;
 }
 
+std::string more_hint(std::string_view next) {
+  return fmt::format("\nFor more, add --after '{}'\n", next);
+}
+
 std::string view_listing(const json::object& page) {
   const auto& list = *page.begin();
   const std::string_view name = list.key();
@@ -120,7 +124,7 @@ std::string view_listing(const json::object& page) {
   const std::string next = field_text(page, "next");
   std::string text = entries.empty() ? fmt::format("No {}.\n", name) : table_of(name, entries, "");
   if (next.empty()) return text;
-  text += fmt::format("\nFor more, add --after '{}'\n", next);
+  text += more_hint(next);
   const auto is_slot = [](const json::value& entry) {
     return api::parse_slot_name(field_text(entry.as_object(), "name")).has_value();
   };
@@ -201,9 +205,15 @@ void tidy_order(json::object& order, client::Client& client) {
   if (is_visit && !items.empty()) add_zone_of(items.front().as_object(), order, client);
   // The tickets repeat the items, and an unpaid order has no sums to show.
   order["items"] = nullptr;
-  if (field_text(order, "payment").empty()) order["paid"] = order["refunded"] = nullptr;
-  if (is_nothing(order.at("to_pay")) || order.at("to_pay") == order.at("total")) {
+  if (field_text(order, "payment").empty() && is_nothing(order.at("paid"))) {
+    order["paid"] = order["refunded"] = nullptr;
+  }
+  if (is_nothing(order.at("credit")) &&
+      (is_nothing(order.at("to_pay")) || order.at("to_pay") == order.at("total"))) {
     order["to_pay"] = nullptr;
+  }
+  for (const char* sum : {"fees", "credit", "passed_on"}) {
+    if (is_nothing(order.at(sum))) order[sum] = nullptr;
   }
   if (order.at("counter") == false) order["counter"] = nullptr;
   if (!order.at("adjustments").as_array().empty()) return;
@@ -219,6 +229,36 @@ void tidy_refund(json::object& refund) {
                        : ticket.at("taken") == true ? "taken back"
                                                     : "unchanged";
   }
+}
+
+// Gives the discount as `--off` takes it, and leaves out the limits that it does not have.
+void tidy_voucher(json::object& voucher) {
+  const auto share = voucher.at("off_share").to_number<double>();
+  const bool has_amount = !is_nothing(voucher.at("off_amount"));
+  std::string off = share > 0 ? fmt::format("{:g}%", share / 100) : "";
+  if (has_amount) off = field_text(voucher, "off_amount") + ' ' + field_text(voucher, "currency");
+  json::object shown{{"code", voucher.at("code")}, {"off", off}};
+  for (const char* key : {"off_share", "off_amount", "currency"}) voucher[key] = nullptr;
+  for (const char* limit : {"uses", "uses_per_buyer"}) {
+    if (voucher.at(limit) == 0) voucher[limit] = nullptr;
+  }
+  shown.insert(voucher.begin(), voucher.end());
+  voucher = std::move(shown);
+}
+
+// Standard output holds only the codes, one a line, ready for a mailing.
+std::string view_codes(const json::object& batch) {
+  std::cerr << view_fields({{"batch", batch.at("batch")}});
+  std::string text;
+  for (const json::value& code : batch.at("codes").as_array())
+    text.append(code.as_string()) += '\n';
+  return text;
+}
+
+std::string view_waitlist(json::object list) {
+  const std::string next = field_text(list, "next");
+  list["next"] = nullptr;
+  return view_fields(list) + (next.empty() ? "" : more_hint(next));
 }
 
 // A day's payments are read by the clock of its zone.
@@ -266,6 +306,21 @@ std::string view(std::string_view words, json::object result, client::Client& cl
   if (words == "map") return view_map(result, client);
   if (words == "slots show") return view_room_day(result, output_terminal());
   if (words == "slots create") return view_created_slots(result);
+  if (words == "voucher generate") return view_codes(result);
+  if (words == "waitlist show") return view_waitlist(std::move(result));
+  if (words == "voucher list") {
+    for (json::value& voucher : result.at("vouchers").as_array()) tidy_voucher(voucher.as_object());
+  } else if (words.starts_with("voucher")) {
+    tidy_voucher(result);
+  }
+  if (words == "season list") {
+    for (json::value& season : result.at("seasons").as_array()) {
+      season.at("showings") = season.at("showings").as_array().size();
+    }
+  }
+  if (words.starts_with("waitlist") && result.at("state") != "waiting") {
+    result["ahead"] = nullptr;
+  }
   // CommandResult prints these, on stderr.
   if (result.contains("warnings")) result["warnings"] = nullptr;
   if (const json::value* csv = result.if_contains("csv")) {

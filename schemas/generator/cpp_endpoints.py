@@ -15,7 +15,8 @@ def type_of(catalogue: Catalogue, field: Field) -> str:
     """A value of api::Type."""
     if field.kind == "table":
         table = catalogue.tables[field.of]
-        is_pair = len(catalogue.arguments(table)) == 2
+        # A key and a value, and perhaps between them something that narrows the key.
+        is_pair = len(catalogue.arguments(table)) in (2, 3)
         return "map" if table.get("json") == "map" else "pairs" if is_pair else "items"
     if field.get("arg") == "new_id":
         return "new_id"

@@ -75,7 +75,8 @@ HttpReply serve_command(const api::Endpoint& endpoint, Call& call) {
   if (is_public(known::kBook)) call.arguments.set_flag("free_only");
 
   api::JsonText text(call.carrier == nullptr ? call.send_part : nullptr);
-  api::Response response = api::invoke_checked(endpoint, call.engine, call.arguments, &text);
+  api::Response response =
+      api::invoke_checked(endpoint, call.engine, call.arguments, &text, call.caller.asker());
   if (is_public(known::kBook) && is_price_refusal(response)) {
     return forbidden("these seats have a price: lock them, and pay");
   }

@@ -1,0 +1,23 @@
+#include "api/catalogue.hpp"
+#include "api/requests.hpp"
+
+namespace usher::api {
+
+Response run_get_waitlist(client::Client& client, const Input& input) {
+  USHER_TRY_LET(request, read_request<msg::GetWaitlist>(client, input));
+  const std::size_t limit = input.has("limit") ? request.limit : kDefaultListed;
+  if (limit == 0) return Error{"limit: give at least 1"};
+  std::vector<msg::WaitlistPlace> entries;
+  for (;;) {
+    request.limit = std::min<std::size_t>(limit - entries.size(), kPageLimit);
+    USHER_TRY_LET(page, client.call(request));
+    std::ranges::move(page.entries, std::back_inserter(entries));
+    if (page.next.empty() || page.next == request.after || entries.size() >= limit) {
+      page.entries = std::move(entries);
+      return respond(client, input, page);
+    }
+    request.after = page.next;
+  }
+}
+
+}  // namespace usher::api
