@@ -19,6 +19,18 @@ msg::Operation Crowd::next(const World& world, Instant now) {
   return request;
 }
 
+void Crowd::hear(const msg::Reply& reply) {
+  if (const auto* order = std::get_if<msg::Order>(&reply.body)) {
+    told_[order->order] = *order;
+  } else if (const auto* tickets = std::get_if<msg::Tickets>(&reply.body)) {
+    for (const msg::Ticket& ticket : tickets->tickets)
+      codes_.push_back({tickets->order, ticket.code});
+  } else if (const auto* batch = std::get_if<msg::VoucherBatch>(&reply.body)) {
+    for (const std::string& code : batch->codes)
+      vouchers_.emplace_back(batches_[batch->batch]).code = code;
+  }
+}
+
 msg::Operation Crowd::resend() {
   msg::Operation request = any_of(recent_);
   // A phone may have moved since.
@@ -48,15 +60,14 @@ msg::Operation Crowd::given() {
 msg::Operation Crowd::fresh_request() {
   if (!planned_.empty()) return next_planned();
   if (world_->plans.empty()) return import_plan();
-  const bool new_season = one_in(250);
-  if (new_season) season_ = some_season();
-  if (new_season || !finds_a_sale(*world_, instant_from_ms(now_))) return add_showing();
-  if (season_ == Season::money && !one_in(4)) return deal();
-  const Season mix = season_ == Season::money ? Season::plain : season_;
-  using Maker = msg::Operation (Crowd::*)();
+  const bool new_theme = one_in(250);
+  if (new_theme) theme_ = some_theme();
+  if (new_theme || !finds_a_sale(*world_, instant_from_ms(now_))) return add_showing();
+  if (theme_ == Theme::money && !one_in(4)) return deal();
+  if (is_at_box_office() && !one_in(4)) return visit_box_office();
   constexpr Maker kArrive = &Crowd::given<&Crowd::check_in, &Order::is_awaited, &Crowd::book>;
-  // Each has a weight for each of the first three seasons.
-  static constexpr std::pair<std::array<int, 3>, Maker> kMix[] = {
+  // Each has a weight for each of the first three themes.
+  static constexpr Choice<3> kMix[] = {
       {{1, 1, 1}, &Crowd::import_plan},
       {{2, 3, 1}, &Crowd::add_showing},
       {{5, 3, 3}, &Crowd::ask_about_catalogue},
@@ -90,15 +101,9 @@ msg::Operation Crowd::fresh_request() {
       {{3, 2, 2}, &Crowd::given<&Crowd::get_tickets, &Order::is_sold, &Crowd::book>},
       {{2, 1, 1}, &Crowd::reissue},
       {{5, 3, 3}, &Crowd::scan},
+      {{14, 8, 8}, &Crowd::visit_box_office},
   };
-  Maker chosen = nullptr;
-  int total = 0;
-  for (const auto& [weights, maker] : kMix) {
-    const int weight = weights[static_cast<std::size_t>(mix)];
-    total += weight;
-    if (static_cast<int>(random_.below(total)) < weight) chosen = maker;
-  }
-  return (this->*chosen)();
+  return any_weighted(kMix, theme_ <= Theme::rooms ? static_cast<std::size_t>(theme_) : 0);
 }
 
 Duration Crowd::some_pause() {

@@ -1,6 +1,9 @@
 #pragma once
 
+#include <array>
 #include <deque>
+#include <functional>
+#include <map>
 #include <string>
 #include <vector>
 
@@ -14,14 +17,14 @@ namespace usher::model {
 // as it stands; some are stale, repeated or ill-formed.
 class Crowd {
  public:
-  explicit Crowd(Random& random) : random_(random), season_(some_season()) {}
+  explicit Crowd(Random& random) : random_(random), theme_(some_theme()) {}
 
   msg::Operation next(const World& world, Instant now);
   // Whether its next request follows from the last, and should be sent right behind it.
   bool has_plans() const { return !planned_.empty(); }
   // If not, its next request is to put something on sale.
   static bool finds_a_sale(const World& world, Instant now);
-  // It has ticket codes only from replies that reached it, since a crash may undo any other.
+  // It has codes only from replies that reached it, since a crash may undo any other.
   void hear(const msg::Reply& reply);
 
   // A pause between requests: mostly short, and now and then long enough for any timer.
@@ -29,13 +32,18 @@ class Crowd {
 
  private:
   // What the crowd is mostly about for a while. An even mix would get nowhere with any of them.
-  enum class Season : std::uint8_t { plain, launch, rooms, money };
+  enum class Theme : std::uint8_t { plain, launch, rooms, money, box_office, stadium };
   static constexpr std::size_t kSlotsInRun = 3;
 
   struct Code {
     Uuid order;
     std::string text;
   };
+
+  using Maker = msg::Operation (Crowd::*)();
+  // Has a weight for each of some themes.
+  template <std::size_t kThemes>
+  using Choice = std::pair<std::array<int, kThemes>, Maker>;
 
   bool one_in(std::uint64_t times) { return random_.below(times) == 0; }
   std::uint32_t up_to(std::uint32_t most) {
@@ -49,7 +57,32 @@ class Crowd {
     return choices.begin()[random_.below(choices.size())];
   }
 
-  Season some_season() { return static_cast<Season>(up_to(3)); }
+  msg::Operation any_weighted(const auto& choices, std::size_t theme) {
+    Maker chosen = nullptr;
+    int total = 0;
+    for (const auto& [weights, maker] : choices) {
+      total += weights[theme];
+      if (static_cast<int>(random_.below(total)) < weights[theme]) chosen = maker;
+    }
+    return (this->*chosen)();
+  }
+  // One of the last few, or of all now and then. The list must not be empty.
+  template <class T>
+  const T& one_of_latest(const std::vector<T>& list, std::size_t few) {
+    const std::size_t among = one_in(8) ? list.size() : std::min(list.size(), few);
+    return list[list.size() - 1 - random_.below(among)];
+  }
+  // Null if no order matches.
+  const Order* recent_order(auto&& matches) {
+    std::vector<const Order*> fitting;
+    for (const Order& order : world_->orders) {
+      if (std::invoke(matches, order)) fitting.push_back(&order);
+    }
+    return fitting.empty() ? nullptr : one_of_latest(fitting, 4);
+  }
+
+  Theme some_theme() { return static_cast<Theme>(up_to(5)); }
+  bool is_at_box_office() const { return theme_ == Theme::box_office || theme_ == Theme::stadium; }
   msg::Operation fresh_request();
   msg::Operation next_planned();
   msg::Operation resend();
@@ -82,6 +115,8 @@ class Crowd {
   msg::Operation list_money();
 
   // crowd_orders.cpp
+  static msg::Item item_for(const Place& place);
+  static std::vector<Place> places_held_by(const Order& order);
   msg::Operation lock();
   msg::Operation book();
   template <class Op>
@@ -132,6 +167,62 @@ class Crowd {
   Place some_place_like(const Place& place);
   std::int64_t some_price();
 
+  // crowd_box_office.cpp
+  msg::Operation visit_box_office();
+  msg::Operation add_games();
+  msg::Operation change_terms();
+  msg::Operation buy();
+  msg::Operation order_for(msg::Lock wish);
+  msg::Operation buy_again();
+  msg::Operation pay();
+  msg::Operation find_by_reference();
+  msg::Sell payment_for(const Order& order);
+  void add_selling_settings(std::vector<msg::Setting>& settings, std::uint64_t rarity);
+  void add_tariff(msg::AddShowing& showing);
+  std::vector<msg::TypeCount> some_types(std::size_t tickets);
+  std::string some_reference();
+  const Showing& some_game();
+  std::vector<Place> free_places_in(const Showing& showing, const std::string& allocation = "");
+  std::vector<msg::Item> some_free_items(const Showing& showing, std::size_t count,
+                                         const std::string& allocation = "");
+  // The last that a reply said of the order, or an empty one.
+  const msg::Order& told_of(const Order& order) const;
+
+  // crowd_vouchers.cpp
+  msg::Operation add_voucher();
+  msg::Operation use_voucher();
+  msg::Operation guess_vouchers();
+  msg::Operation manage_vouchers();
+  msg::AddVoucher some_voucher(std::string code);
+  std::string some_voucher_code();
+
+  // crowd_handovers.cpp
+  msg::Operation exchange();
+  msg::Operation finish_exchange();
+  msg::Operation transfer();
+  msg::Operation return_tickets();
+  const Order* some_holder();
+  std::vector<msg::Item> some_part_of(const Order& order);
+  msg::Exchange some_exchange_of(const Order& order);
+
+  // crowd_seasons.cpp
+  msg::Operation add_season();
+  msg::Operation buy_season();
+  msg::Operation give_back();
+  msg::Operation reclaim();
+  msg::Operation scan_season();
+  msg::Operation ask_about_seasons();
+  msg::AddSeason season_of(std::vector<std::string> showings);
+  const Order* some_season_order();
+
+  // crowd_waitlists.cpp
+  msg::Operation sell_out();
+  msg::Operation join_waitlist();
+  msg::Operation free_seats();
+  msg::Operation ask_about_waitlists();
+  msg::JoinWaitlist some_wish_in(const std::string& showing);
+  void plan_to_jump_waitlist(const Place& freed);
+
   // crowd_touts.cpp
   msg::Operation press_limit();
   std::uint32_t free_seat_in(const Showing& showing);
@@ -141,14 +232,22 @@ class Crowd {
   msg::Operation reissue();
   msg::Operation scan();
   Code some_code();
+  // Empty if it was told none.
+  std::string some_code_of(const Uuid& order);
 
   Random& random_;
-  Season season_;
+  Theme theme_;
   const World* world_ = nullptr;
   Time now_ = 0;
   std::vector<msg::Operation> recent_;
   std::deque<msg::Operation> planned_;
   std::vector<Code> codes_;
+  std::map<Uuid, msg::Order> told_;
+  // What it has asked for, which may have been refused, or undone by a crash.
+  std::vector<msg::AddVoucher> vouchers_;
+  std::map<Uuid, msg::AddVoucher> batches_;  // the terms of each
+  std::vector<msg::AddSeason> seasons_;
+  std::vector<msg::JoinWaitlist> joins_;
 };
 
 }  // namespace usher::model

@@ -54,7 +54,8 @@ msg::Operation Crowd::import_plan() {
 }
 
 msg::Operation Crowd::add_showing() {
-  if (season_ == Season::rooms) return add_slots();
+  if (theme_ == Theme::rooms) return add_slots();
+  if (is_at_box_office() && !one_in(5)) return add_games();
   msg::AddShowing showing{
       .name = fmt::format("show-{}", world_->showings.size() - (one_in(10) ? 1 : 0)),
       .plan = one_in(30) ? "tent" : any_of(world_->plans).name,
@@ -62,11 +63,11 @@ msg::Operation Crowd::add_showing() {
       .venue = one_in(10) ? "annex" : "",
       .group = any_of({"tour", "tour", "tour", "festival", ""}),
       .currency = one_in(10) ? any_of({"JPY", "RMB"}) : "EUR",
-      .settings = launch_settings(season_ == Season::launch ? 1 : 8),
+      .settings = launch_settings(theme_ == Theme::launch ? 1 : 8),
       .stages = some_stages(),
       .details = some_details()};
   if (!one_in(5)) showing.prices = {{"", 1000}, {one_in(30) ? "gold" : "front", 2500}};
-  if (one_in(season_ == Season::launch ? 2 : 8)) showing.opens_at = now_ + up_to(20'000);
+  if (one_in(theme_ == Theme::launch ? 2 : 8)) showing.opens_at = now_ + up_to(20'000);
   if (one_in(8)) showing.closes_at = now_ + 1 + up_to(kHour);
   if (one_in(8)) showing.closes_at = showing.starts_at + kHour * up_to(3);
   showing.strict = one_in(20);
@@ -84,6 +85,8 @@ msg::Operation Crowd::add_showing() {
   maybe_set(showing.settings, 5, "remind_before", {"1s", "none"});
   maybe_set(showing.settings, 10, "cancel_before", {"2d"});
   maybe_set(showing.settings, 20, "overlap", {"refuse"});
+  add_selling_settings(showing.settings, 4);
+  if (one_in(4)) add_tariff(showing);
   return showing;
 }
 

@@ -16,6 +16,9 @@ std::vector<std::uint32_t> Crowd::some_seats(const std::string& name) {
 std::string Crowd::aim_at_allocation(std::vector<msg::Item>& items) {
   if (one_in(50)) return some_allocation();
   const Showing* showing = items.empty() ? nullptr : world_->showing(items[0].showing);
+  if (showing != nullptr && !showing->allocations.empty() && !items[0].area.empty() && one_in(2)) {
+    return showing->allocations.begin()->first;
+  }
   if (showing == nullptr || showing->kept.empty() || !one_in(3)) return "";
   const auto [seat, allocation] =
       *std::next(showing->kept.begin(), up_to(showing->kept.size() - 1));
@@ -53,7 +56,7 @@ msg::Operation Crowd::update_showing() {
     update.seat_prices = {{some_seats(update.showing)}};
     if (!one_in(4)) update.seat_prices[0].amount = 700 * up_to(2);
   }
-  if (one_in(3)) update.settings = season_ == Season::rooms ? room_settings(4) : launch_settings(4);
+  if (one_in(3)) update.settings = theme_ == Theme::rooms ? room_settings(4) : launch_settings(4);
   if (one_in(4)) update.settings.push_back({"turnaround", any_of({"none", "0s", "30m", "3h"})});
   if (one_in(6)) update.settings.push_back({"max_lock_time", any_of({"1s", "1h"})});
   if (one_in(6)) update.settings.push_back({"seats_per_buyer", any_of({"2", "50%", "none"})});
@@ -78,6 +81,14 @@ msg::Operation Crowd::block() {
                         .allocation = some_allocation(),
                         .opens_at = one_in(4) ? now_ - 2000 + up_to(6000) : 0,
                         .closes_at = one_in(3) ? now_ + up_to(100'000) : 0};
+  if (one_in(3)) {
+    for (msg::ShowingSeats& item : block.items) {
+      if (one_in(2)) item.seats.clear();
+      item.area = one_in(8) ? "PIT" : "floor";
+      item.quantity = one_in(20) ? 0 : 1 + up_to(2);
+    }
+    if (one_in(30)) block.allocation.clear();
+  }
   if (one_in(10))
     block.closes_at = any_of(world_->showings).details.ends_at + kHour - kHour * up_to(3);
   if (one_in(block.closes_at != 0 ? 2 : 20)) block.then_public = !one_in(4);
@@ -85,6 +96,9 @@ msg::Operation Crowd::block() {
 }
 
 msg::Operation Crowd::unblock() {
+  if (one_in(5)) {
+    return msg::UnblockSeats{{{.showing = some_showing(), .area = "floor"}}, some_allocation()};
+  }
   if (one_in(2)) return msg::UnblockSeats{some_showings_seats(false), some_allocation()};
   return msg::UnblockSeats{some_showings_seats(true), one_in(4) ? some_allocation() : ""};
 }

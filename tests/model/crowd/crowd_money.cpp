@@ -28,19 +28,6 @@ msg::ImportPlan theatre() {
   return plan;
 }
 
-msg::Item item_for(const Place& place) {
-  return place.area.empty() ? msg::Item{place.showing, {place.seat}}
-                            : msg::Item{place.showing, {}, place.area, 1};
-}
-
-std::vector<Place> places_held_by(const Order& order) {
-  std::vector<Place> places;
-  for (const Ticket& ticket : order.tickets) {
-    if (!ticket.refunded) places.push_back(ticket.place);
-  }
-  return places;
-}
-
 }  // namespace
 
 // Few of them divide evenly.
@@ -48,12 +35,15 @@ std::int64_t Crowd::some_price() { return any_of(std::array{0, 333, 1000, 1000, 
 
 msg::Operation Crowd::add_night() {
   if (world_->latest_plan_id("theatre") == 0) return theatre();
-  return msg::AddShowing{.name = fmt::format("{}{}", kNight, world_->showings.size()),
-                         .plan = "theatre",
-                         .starts_at = now_ + kHour * (1 + up_to(10)),
-                         .venue = "theatre",
-                         .prices = {{"", some_price()}, {"front", some_price()}},
-                         .currency = "EUR"};
+  msg::AddShowing night{.name = fmt::format("{}{}", kNight, world_->showings.size()),
+                        .plan = "theatre",
+                        .starts_at = now_ + kHour * (1 + up_to(10)),
+                        .venue = "theatre",
+                        .prices = {{"", some_price()}, {"front", some_price()}},
+                        .currency = "EUR"};
+  if (one_in(3)) add_tariff(night);
+  add_selling_settings(night.settings, 2);
+  return night;
 }
 
 Place Crowd::some_free_place(const Showing& night) {
@@ -143,7 +133,8 @@ msg::Operation Crowd::deal() {
   std::vector<const Order*> orders;
   for (const Order& order : world_->orders) {
     const bool may_get_more = order.state == OrderState::refunded && one_in(20);
-    if (order.buyer == kRegular && (order.holds_at(now_) || may_get_more)) orders.push_back(&order);
+    const bool has_tickets = order.holds_at(now_) && !places_held_by(order).empty();
+    if (order.buyer == kRegular && (has_tickets || may_get_more)) orders.push_back(&order);
   }
   if (orders.empty() || one_in(5)) return start_deal(nights);
 
@@ -156,6 +147,7 @@ msg::Operation Crowd::deal() {
   if (order.state == OrderState::locked && one_in(4)) {
     return msg::Checkout{order.id, kRegular, some_adjustments()};
   }
+  if (order.is_sold() && one_in(8)) return some_exchange_of(order);
   if (order.is_unpaid() || (order.payment.empty() && !one_in(4))) {
     return msg::Sell{order.id, some_payment(), one_in(4) ? order.total() : left_to_pay(order)};
   }

@@ -5,6 +5,19 @@
 
 namespace usher::model {
 
+msg::Item Crowd::item_for(const Place& place) {
+  return place.area.empty() ? msg::Item{place.showing, {place.seat}}
+                            : msg::Item{place.showing, {}, place.area, 1};
+}
+
+std::vector<Place> Crowd::places_held_by(const Order& order) {
+  std::vector<Place> places;
+  for (const Ticket& ticket : order.tickets) {
+    if (!ticket.refunded) places.push_back(ticket.place);
+  }
+  return places;
+}
+
 std::string Crowd::some_buyer() {
   return any_of({"li", "wu", "王芳", "a buyer whose name is too long to be stored inline"});
 }
@@ -45,13 +58,18 @@ std::string Crowd::buyer_for(const std::vector<msg::Item>& items) {
 template <class Op>
 Op Crowd::new_order(const Uuid& id) {
   Op request{.order = id,
-             .items = season_ == Season::rooms && !one_in(8) ? some_run_of_slots() : some_items(),
+             .items = theme_ == Theme::rooms && !one_in(8) ? some_run_of_slots() : some_items(),
              .adjustments = some_adjustments()};
   request.allocation = aim_at_allocation(request.items);
   request.buyer = buyer_for(request.items);
   request.device = some_device();
   request.identity = any_of({"", "passport-1", "passport-1", "passport-2"});
   request.address = any_of({"", "1 High Street", "1 High Street", "phone"});
+  if (one_in(12)) request.types = some_types(request.items.size());
+  request.staff = !request.types.empty() && one_in(2);
+  if (one_in(15)) request.voucher = some_voucher_code();
+  if (one_in(6)) request.reference = some_reference();
+  if (one_in(60) && !seasons_.empty()) request.season = seasons_.back().season;
   return request;
 }
 

@@ -29,6 +29,7 @@ std::vector<msg::Setting> Crowd::room_settings(std::uint64_t rarity) {
   }
   maybe_set(settings, 2 * rarity, "cancel_before", {"0s", "30s"});
   maybe_set(settings, 2 * rarity, "remind_before", {"1s", "10s", "none"});
+  add_selling_settings(settings, 4 * rarity);
   return settings;
 }
 

@@ -2,11 +2,12 @@
 
 namespace usher::model {
 
-void Crowd::hear(const msg::Reply& reply) {
-  const auto* tickets = std::get_if<msg::Tickets>(&reply.body);
-  if (tickets == nullptr) return;
-  for (const msg::Ticket& ticket : tickets->tickets)
-    codes_.push_back({tickets->order, ticket.code});
+std::string Crowd::some_code_of(const Uuid& order) {
+  std::vector<std::string> texts;
+  for (const Code& code : codes_) {
+    if (code.order == order) texts.push_back(code.text);
+  }
+  return texts.empty() ? "" : one_of_latest(texts, 3);
 }
 
 // Mostly a good one, often one that is void by now, and now and then one that is a letter off.

@@ -1,0 +1,106 @@
+// Season holders, who give back single games and change their minds.
+
+#include <fmt/format.h>
+
+#include "tests/model/crowd/crowd.hpp"
+
+namespace usher::model {
+
+msg::AddSeason Crowd::season_of(std::vector<std::string> showings) {
+  const std::size_t number = seasons_.size() - (one_in(15) && !seasons_.empty() ? 1 : 0);
+  msg::AddSeason season{.season = fmt::format("season-{}", number),
+                        .showings = std::move(showings),
+                        .prices = {{"", 2 * some_price()}, {"front", 5000}}};
+  if (one_in(30)) season.prices.resize(up_to(1));
+  if (one_in(3)) season.opens_at = now_ - 1000 + up_to(3000);
+  return seasons_.emplace_back(std::move(season));
+}
+
+msg::Operation Crowd::add_season() {
+  std::vector<std::string> showings(1 + up_to(1));
+  for (std::string& name : showings) name = some_showing();
+  return season_of(std::move(showings));
+}
+
+msg::Operation Crowd::buy_season() {
+  if (seasons_.empty()) return add_season();
+  const msg::AddSeason& season = one_of_latest(seasons_, one_in(2) ? 1 : 2);
+  const Showing* showing = world_->showing(any_of(season.showings));
+  if (showing == nullptr) return add_season();
+  const auto is_free_throughout = [&](const msg::Item& item) {
+    return std::ranges::all_of(season.showings, [&](const std::string& name) {
+      return item.seats.empty() || world_->holders_of({name, "", item.seats[0]}, now_) == 0;
+    });
+  };
+  msg::Lock wish{.season = one_in(30) ? "no-such-season" : season.season};
+  for (int tries = 0; tries == 0 || (tries < 4 && !is_free_throughout(wish.items[0])); ++tries) {
+    wish.items = some_free_items(*showing, 1 + up_to(1));
+  }
+  if (one_in(8)) wish.voucher = some_voucher_code();
+  return order_for(std::move(wish));
+}
+
+const Order* Crowd::some_season_order() {
+  const bool any_will_do = one_in(15);
+  return recent_order([&](const Order& order) {
+    return !order.tickets.empty() &&
+           (any_will_do || (order.is_sold() && !told_of(order).season.empty()));
+  });
+}
+
+msg::Operation Crowd::give_back() {
+  const Order* order = some_season_order();
+  if (order == nullptr) return buy_season();
+  const Place place = any_of(order->tickets).place;
+  msg::GiveBack request{.order = order->id,
+                        .buyer = owner_of(*order),
+                        .showing = one_in(20) ? some_showing() : place.showing,
+                        .change = one_in(30) ? Uuid{} : random_.uuid()};
+  if (one_in(2)) request.items = {item_for(place)};
+  if (one_in(2)) plan_to_jump_waitlist(place);
+  if (const std::string code = some_code_of(order->id); !code.empty() && one_in(2)) {
+    planned_.emplace_back(msg::ScanTicket{code, random_.uuid(), place.showing});
+  }
+  if (one_in(3)) {
+    planned_.emplace_back(
+        msg::Reclaim{request.order, order->buyer, place.showing, request.items, random_.uuid()});
+    if (one_in(2)) planned_.emplace_back(request);
+  }
+  return request;
+}
+
+msg::Operation Crowd::reclaim() {
+  const Order* order =
+      recent_order([&](const Order& each) { return !told_of(each).given_back_items.empty(); });
+  if (order == nullptr) return give_back();
+  const msg::OrderItem item = any_of(told_of(*order).given_back_items);
+  const msg::Item one =
+      item_for({item.showing, item.area, item.seats.empty() ? 0 : any_of(item.seats)});
+  if (one_in(3)) return order_for({.items = {one}});
+  if (one_in(8)) return msg::RefundOrder{.refund = random_.uuid(), .order = order->id, .all = true};
+  msg::Reclaim request{order->id, owner_of(*order), item.showing, {}, random_.uuid()};
+  if (one_in(2)) request.items = {one};
+  return request;
+}
+
+// One code at the doors of several games, and now and then replaced in between.
+msg::Operation Crowd::scan_season() {
+  const Order* order = some_season_order();
+  if (order == nullptr) return buy_season();
+  const std::string code = some_code_of(order->id);
+  if (code.empty()) return msg::GetTickets{order->id};
+  for (std::uint32_t left = 1 + up_to(1); left > 0; --left) {
+    if (one_in(5)) planned_.emplace_back(msg::ReissueTicket{order->id, "", code});
+    planned_.emplace_back(msg::ScanTicket{code, random_.uuid(),
+                                          one_in(3) ? "" : any_of(order->tickets).place.showing});
+  }
+  if (one_in(3)) planned_.emplace_back(msg::UnscanTicket{code, random_.uuid()});
+  return next_planned();
+}
+
+msg::Operation Crowd::ask_about_seasons() {
+  if (one_in(2)) return msg::ListSeasons{.limit = up_to(2)};
+  return msg::GetSeason{fmt::format("season-{}", up_to(seasons_.size()))};
+}
+
+}  // namespace usher::model
