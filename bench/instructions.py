@@ -12,8 +12,9 @@ import time
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timedelta, timezone
+from decimal import Decimal
 from pathlib import Path
 from typing import Any
 from uuid import UUID, uuid5
@@ -27,7 +28,7 @@ from usher_client._session import PROTOCOL_VERSION, FrameReader
 
 # The most instructions that a request may take, in user space and over all threads. Each is
 # a twentieth above the count in docs/benchmarks.md: lower it when that falls.
-BUDGETS = {"lock": 7350, "concert": 8700, "refused": 3950, "sell": 6200}
+BUDGETS = {"lock": 7350, "concert": 8700, "refused": 3950, "sell": 6200, "priced": 14000}
 
 # As many again go first and are not counted, so that each table doubles once in the counted part.
 REQUESTS = 8192
@@ -39,6 +40,7 @@ THREADS = ("gateway", "engine", "journal")
 OTHERS = "others"
 
 HALL = u.ImportPlan("hall", seats=[u.Seat(str(seat)) for seat in range(4 * REQUESTS)])
+FEES = [wire.Adjustment("booking", Decimal("1.50"))]
 SEATING = Seating(u.Plan(seats=HALL.seats))
 
 
@@ -57,6 +59,11 @@ def lock_of(kind: str, showing: str, number: int, device: str = "") -> wire.Lock
     return wire.Lock(order_of(kind, number), f"{kind:-<8}{number:08}", [item], device=device)
 
 
+def priced_lock_of(number: int) -> wire.Lock:
+    lock = lock_of("family", "film", number)
+    return replace(lock, types=[wire.TypeCount("child", 1)], voucher="SUMMER")
+
+
 def sell_of(number: int) -> wire.Sell:
     return wire.Sell(order_of("lock", number), f"payment-{number:016}", "90.00", "EUR")
 
@@ -67,12 +74,13 @@ class Case:
     status: u.Status = u.Status.ok
 
 
-# The last two need the orders of the first.
+# `refused` and `sell` need the orders of the first.
 CASES = {
     "lock": Case(lambda number: lock_of("lock", "play", number)),
     "concert": Case(lambda number: lock_of("fan", "concert", number, f"device-{number:016}")),
     "refused": Case(lambda number: lock_of("late", "play", number), u.Status.seat_taken),
     "sell": Case(sell_of),
+    "priced": Case(priced_lock_of),
 }
 
 
@@ -85,7 +93,7 @@ class Connection:
         self.send([wire.Hello(protocol_version=PROTOCOL_VERSION)])
 
     def send(self, requests: Sequence[Request[Any]], status: u.Status = u.Status.ok) -> None:
-        seatings = {"play": SEATING, "concert": SEATING}
+        seatings = {"play": SEATING, "concert": SEATING, "film": SEATING}
         frames = [Encoder(seatings, "EUR").frame(1, request) for request in requests]
         for first in range(0, len(frames), BURST):
             burst = frames[first : first + BURST]
@@ -145,10 +153,13 @@ def open_sale(host: str, port: int) -> None:
     tomorrow = datetime.now(timezone.utc) + timedelta(days=1)
     with u.Client(f"{host}:{port}", timeout=PATIENCE_SECONDS) as usher:
         usher.call(HALL)
-        for name, preset in ("play", ""), ("concert", "concert"):
+        for name, preset in ("play", ""), ("concert", "concert"), ("film", ""):
             usher.add_showing(
                 name, "hall", tomorrow, hall=name, prices={"": "45"}, currency="EUR", preset=preset
             )
+        child = wire.TypePrice("child", amount=Decimal(20))
+        usher.call(wire.UpdateShowing("film", types=[child], ticket_fees=FEES))
+        usher.call(wire.AddVoucher("SUMMER", off_share=1000))
 
 
 def count(server: CountedServer, usher: Connection, name: str, keep: Path | None) -> Counter[str]:

@@ -105,6 +105,10 @@ void train() {
   launch.open("play", "");
   launch.open("concert", "concert");
   launch.open("film", "cinema");
+  launch.open("family", "");
+  launch.send(msg::UpdateShowing{
+      .showing = "family", .types = {{"child", "", 2000}}, .ticket_fees = {{"booking", 150}}});
+  launch.send(msg::AddVoucher{.code = "SUMMER", .off_share = 1000});
   launch.open("queue", "concert", {{"admit_per_second", "1000"}});
 
   for (std::uint32_t pair = 0; pair < kOrders; ++pair) {
@@ -126,6 +130,10 @@ void train() {
     msg::Lock best = launch.first_lock_of("film", pair);
     best.items = {{.showing = "film", .best = msg::BestSeats{.count = 1 + pair / 4 % 4}}};
     launch.send(best);
+    msg::Lock family = launch.lock_of("family", pair);
+    family.types = {{"child", 1}};
+    family.voucher = "SUMMER";
+    launch.send(family);
   }
   launch.pass(std::chrono::hours(1));
   launch.recover();

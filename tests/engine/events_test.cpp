@@ -161,6 +161,12 @@ TEST_F(EventsPage, ListsEveryTypeWithItsNumberAndParts) {
       [&](const auto& kind) { write_record({}, kind, one_of_each); });
   write_record({}, OrderReminded{.state = OrderState::sold}, one_of_each);
   write_record({}, BuyersAdmitted{.buyer = Name("li")}, one_of_each);
+  write_record({}, RemainderRefunded{.refund = {.reason = msg::RefundReason::resold}}, one_of_each);
+  const OrderTerms transfer{.origin = OrderOrigin{.is_transfer = true}};
+  write_record({}, TicketsHandedOver{{.terms = transfer}}, one_of_each);
+  const OrderFacts one_seat{.items = {ShowingTickets{.tickets = {PricedPlace{}}}}};
+  write_record({}, OrderLocked{.order = one_seat, .terms = OrderTerms{.is_offer = true}},
+               one_of_each);
   std::set<EventType> published;
   for (const msg::Event& event : events_in(one_of_each)) {
     published.insert(event.type);

@@ -39,7 +39,7 @@ TEST(KeyedHashes, AreSipHashOfTheKindAndTheText) {
 TEST(TokenBuckets, ABuyerWhoIsOutOfTokensStaysSoWhileACrowdComesAndGoes) {
   using std::chrono::milliseconds;
   SeededRandom random(1);
-  TokenBuckets buckets;
+  TokenBuckets buckets(1s);
   const std::uint64_t tout = random.next();
   for (milliseconds now(0); now < milliseconds(3000); ++now) {
     for (int fan = 0; fan < 20; ++fan) ASSERT_EQ(buckets.take(random.next(), 2, now).count(), 0);
