@@ -14,9 +14,8 @@ class Directory {
  public:
   virtual ~Directory() = default;
 
-  // Makes the name and the venue this shard's for good, unless another has either. Without a name
-  // it
-  // claims the venue alone.
+  // Makes the name and the venue this shard's for good, unless another has either. Without a
+  // name, it claims the venue alone.
   virtual Checked<void> claim_showing(std::string_view venue, std::string_view showing) = 0;
 
   // Refuses unless an order that so many shards do not know, this one included, is nowhere.

@@ -46,7 +46,8 @@ inline constexpr std::size_t kMaxFees = 8;
 inline constexpr std::uint32_t kMaxWaitlistJoins = 1'000'000;
 inline constexpr std::size_t kMaxWishes = 1000;  // that differ, among those who wait
 
-inline constexpr std::size_t kMaxVouchers = 20'000'000;
+// Below 2^24, since a client of shards puts the shard in the high bits of a voucher's number.
+inline constexpr std::size_t kMaxVouchers = 16'000'000;
 inline constexpr std::size_t kMaxVouchersPerBatch = 2000;
 inline constexpr std::size_t kMaxShowingsPerVoucher = 1000;
 inline constexpr std::size_t kMaxSeasons = 10'000;

@@ -18,8 +18,7 @@ TEST(PolicyKeys, EveryPresetIsSoundAndReadsBackAsItWasStored) {
 TEST(PolicyKeys, AValueOutsideItsRowsLimitsIsRefused) {
   Policy policy;
   ASSERT_TRUE(set_policy_key(policy, "away_time", "0s"));
-  EXPECT_EQ(check_policy(policy).error().message,
-            "check_in_after and away_time must be longer than zero, or none");
+  EXPECT_EQ(check_policy(policy).error().message, "away_time must be longer than zero, or none");
   EXPECT_TRUE(set_policy_key(policy, "seats_per_order", "1000"));
   EXPECT_EQ(set_policy_key(policy, "seats_per_order", "1001").error().message,
             "seats_per_order: it can be at most 1000");
