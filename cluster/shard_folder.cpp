@@ -1,6 +1,7 @@
 #include "cluster/shard_folder.hpp"
 
 #include <algorithm>
+#include <set>
 #include <sstream>
 
 #include <fmt/format.h>
@@ -24,6 +25,25 @@ Result<void> check_room_for_shard(const Keys& keys, const std::vector<StoredKey>
   return Error{
       fmt::format("cannot found shard {}: there are {} shards, which is the most; join one of them",
                   keys.shard(), client::kMostShards)};
+}
+
+struct NameClaim {
+  std::string_view venue;
+  std::string_view showing;  // empty for the venue alone
+};
+
+// What a store must enter in the map to become a shard.
+std::vector<NameClaim> claims_of(const engine::State& state) {
+  std::vector<NameClaim> claims;
+  for (const auto& [name, handle] : state.showings.by_name()) {
+    claims.push_back({state.showings[handle].details.venue, name});
+  }
+  std::set<std::string_view> with_vouchers;
+  for (const engine::StoredBatch& batch : state.vouchers.batches()) {
+    const std::string_view venue = batch.terms.venue;
+    if (!venue.empty() && with_vouchers.insert(venue).second) claims.push_back({venue});
+  }
+  return claims;
 }
 
 }  // namespace
@@ -52,7 +72,8 @@ Result<bool> ShardFolder::read_membership() {
 
 // A claim is for good, so none is made for a store that cannot have them all.
 Result<void> ShardFolder::check_names_are_free(const engine::State& state, Etcd& etcd) const {
-  if (state.showings.by_name().empty()) return {};
+  const std::vector<NameClaim> claims = claims_of(state);
+  if (claims.empty()) return {};
   USHER_TRY_LET(read,
                 etcd.transact({.then = {get_all(keys_.venues()), get_all(keys_.showings())}}));
   const auto check = [&](std::size_t step, const std::string& prefix,
@@ -64,9 +85,9 @@ Result<void> ShardFolder::check_names_are_free(const engine::State& state, Etcd&
     return Error{fmt::format("{} cannot become shard {}: shard {} has the {} {}", disk_.folder(),
                              keys_.shard(), held->value, step == 0 ? "venue" : "showing", name)};
   };
-  for (const auto& [name, handle] : state.showings.by_name()) {
-    USHER_TRY(check(0, keys_.venues(), state.showings[handle].details.venue));
-    USHER_TRY(check(1, keys_.showings(), name));
+  for (const auto& [venue, showing] : claims) {
+    USHER_TRY(check(0, keys_.venues(), venue));
+    if (!showing.empty()) USHER_TRY(check(1, keys_.showings(), showing));
   }
   return {};
 }
@@ -76,9 +97,8 @@ Result<std::string> ShardFolder::found(const persistence::Store& store, Etcd& et
   USHER_TRY_LET(identities, etcd.transact({.then = {get_all(keys_.identities())}}));
   USHER_TRY(check_room_for_shard(keys_, identities.found[0]));
   USHER_TRY(check_names_are_free(*store.state, etcd));
-  const engine::Showings& showings = store.state->showings;
-  for (const auto& [name, handle] : showings.by_name()) {
-    const auto claimed = directory.claim_showing(showings[handle].details.venue, name);
+  for (const auto& [venue, showing] : claims_of(*store.state)) {
+    const auto claimed = directory.claim_showing(venue, showing);
     if (claimed) continue;
     return Error{fmt::format("{} cannot become shard {}: {}", disk_.folder(), keys_.shard(),
                              claimed.error().facts->message)};

@@ -67,22 +67,28 @@ Checked<Transacted> EtcdDirectory::ask(const Transaction& transaction) {
 Checked<void> EtcdDirectory::claim_showing(std::string_view venue, std::string_view showing) {
   const std::string& own = keys_.shard();
   const std::string venue_key = keys_.venues().append(venue);
-  const std::string showing_key = keys_.showings().append(showing);
   // The usual case first. Each key changes at most once, so a few rounds settle any race.
-  Transaction claim{.expect = {{venue_key, own}, {showing_key}},
-                    .then = {KeyStep::put(venue_key, own), KeyStep::put(showing_key, own)},
-                    .otherwise = {KeyStep::get(venue_key), KeyStep::get(showing_key)}};
+  Transaction claim{.expect = {{venue_key, own}},
+                    .then = {KeyStep::put(venue_key, own)},
+                    .otherwise = {KeyStep::get(venue_key)}};
+  if (!showing.empty()) {
+    const std::string showing_key = keys_.showings().append(showing);
+    claim.expect.push_back({showing_key});
+    claim.then.push_back(KeyStep::put(showing_key, own));
+    claim.otherwise.push_back(KeyStep::get(showing_key));
+  }
   while (true) {
     USHER_TRY_LET(done, ask(claim));
     if (done.held) return {};
-    claim.expect = {{venue_key, if_present(done.value(0))},
-                    {showing_key, if_present(done.value(1))}};
-    if (const std::string shard = claim.expect[0].value.value_or(own); shard != own) {
-      return Refused{
-          Status::wrong_shard,
-          {.message = fmt::format("venue {} is on shard {}", venue, shard), .shard = shard}};
-    }
-    if (const std::string shard = claim.expect[1].value.value_or(own); shard != own) {
+    for (std::size_t step = 0; step < claim.expect.size(); ++step) {
+      const std::string shard(done.value(step));
+      claim.expect[step].value = if_present(shard);
+      if (shard.empty() || shard == own) continue;
+      if (step == 0) {
+        return Refused{
+            Status::wrong_shard,
+            {.message = fmt::format("venue {} is on shard {}", venue, shard), .shard = shard}};
+      }
       return Refused{
           Status::showing_exists,
           {.message = fmt::format("shard {} has the name {}", shard, showing), .shard = shard}};

@@ -15,10 +15,12 @@ std::optional<Failure> refuse_empty_list(const msg::Operation& operation) {
     return Failure::refused(msg::Status::no_seats, {"name the tickets to refund, or set `all`"});
   }
   const auto* unblock = std::get_if<msg::UnblockSeats>(&operation);
-  const auto has_seats = [](const msg::ShowingSeats& item) { return !item.seats.empty(); };
-  if (unblock != nullptr && !unblock->all && std::ranges::none_of(unblock->items, has_seats)) {
+  const auto has_places = [](const msg::ShowingSeats& item) {
+    return !item.seats.empty() || !item.area.empty();
+  };
+  if (unblock != nullptr && !unblock->all && std::ranges::none_of(unblock->items, has_places)) {
     return Failure::refused(msg::Status::no_seats,
-                            {"name the seats, or set `all` to end the allocation"});
+                            {"name the seats or an area, or set `all` to end the allocation"});
   }
   return std::nullopt;
 }

@@ -9,10 +9,58 @@
 
 #include "client/cpp/routing/merged_events.hpp"
 #include "client/cpp/routing/shard_numbers.hpp"
+#include "client/cpp/routing/shared_names.hpp"
 
 namespace usher::client {
 
 using msg::ShardRoute;
+
+namespace {
+
+// Those in the request's own fields and in its items.
+template <class Part>
+void add_named_showings(const Part& part, std::vector<std::string>& showings) {
+  if constexpr (requires { part.showing; }) {
+    if (!part.showing.empty()) showings.push_back(part.showing);
+  }
+  if constexpr (requires { part.showings; }) {
+    showings.insert(showings.end(), part.showings.begin(), part.showings.end());
+  }
+  if constexpr (requires { part.best; }) {
+    if (part.best) std::ranges::copy(part.best->also_in, std::back_inserter(showings));
+  }
+  if constexpr (requires { part.items; }) {
+    for (const auto& item : part.items) add_named_showings(item, showings);
+  }
+  if constexpr (requires { part.give; }) {
+    for (const auto& item : part.give) add_named_showings(item, showings);
+  }
+}
+
+std::string venue_in(const msg::Operation& operation) {
+  const auto read = [](const auto& request) -> std::string {
+    if constexpr (requires { request.venue; }) {
+      return request.venue;
+    } else {
+      return {};
+    }
+  };
+  const std::string venue = std::visit(read, operation);
+  return venue.empty() && std::holds_alternative<msg::AddShowing>(operation) ? "main" : venue;
+}
+
+// What the caller can do about showings that are on different shards.
+std::string_view advice_across_shards(const msg::Operation& operation) {
+  if (std::holds_alternative<msg::AddSeason>(operation)) return "a season is within one venue";
+  if (msg::operation_info(operation.index()).route == ShardRoute::venue)
+    return "a voucher's showings have one venue";
+  if (std::holds_alternative<msg::Exchange>(operation)) return "refund the order, and buy again";
+  if (msg::operation_info(operation.index()).route == ShardRoute::order)
+    return "an order is within one venue";
+  return "ask for each apart";
+}
+
+}  // namespace
 
 // What a request itself says about the shard that it is for.
 struct Router::Route {
@@ -20,29 +68,22 @@ struct Router::Route {
     const msg::OperationInfo& info = msg::operation_info(operation.index());
     const auto note = [&](const auto& request) {
       if constexpr (requires { request.order; }) order = request.order;
-      if (info.routes_by_showing) add_showings(request);
+      if (!info.routes_by_showing) return;
+      add_named_showings(request, showings);
+      if constexpr (requires { request.items; } && requires { request.season; })
+        season = request.season;
     };
     std::visit(note, operation);
     way = info.route;
     unknown = way == ShardRoute::order ? msg::Status::unknown_order : info.unknown;
+    if (!season.empty() && showings.empty()) unknown = msg::Status::unknown_season;
     if (!showings.empty()) unknown = msg::Status::unknown_showing;
-  }
-
-  template <class Part>
-  void add_showings(const Part& part) {
-    if constexpr (requires { part.showing; }) {
-      if (!part.showing.empty()) showings.push_back(part.showing);
-    }
-    if constexpr (requires { part.best; }) {
-      if (part.best) std::ranges::copy(part.best->also_in, std::back_inserter(showings));
-    }
-    if constexpr (requires { part.items; }) {
-      for (const auto& item : part.items) add_showings(item);
-    }
   }
 
   // If there are any, the first decides, and `way` does not count.
   std::vector<std::string> showings;
+  // That of a new order. It decides if no showing does.
+  std::string season;
   ShardRoute way{};
   Uuid order;
   // How a shard says that it lacks what the request names.
@@ -116,6 +157,7 @@ std::optional<std::size_t> Router::likely_position(const ShardCache& cache,
   if (map->shards.empty()) return 0;
   const Route route(operation);
   if (route.way == ShardRoute::any || route.way == ShardRoute::venue) return std::nullopt;
+  if (adds_shared_name(operation)) return std::nullopt;
   std::optional<std::size_t> position;
   if (map->shards.size() == 1) {
     position = 0;
@@ -147,9 +189,10 @@ std::vector<Outcome> Router::route_all(std::vector<msg::Operation> operations) {
           shards_.call_all(position, std::move(pipeline.operations), shards_.options().timeout);
       for (std::size_t at = 0; at < answers.size(); ++at) {
         const std::size_t index = pipeline.indexes[at];
-        outcomes[index] = may_be_elsewhere(operations[index], routes[index], answers[at])
-                              ? route_alone(operations[index], routes[index])
-                              : learn_from(position, routes[index], std::move(answers[at]));
+        outcomes[index] =
+            may_be_elsewhere(operations[index], routes[index], answers[at])
+                ? route_alone(operations[index], routes[index])
+                : learn_from(position, operations[index], routes[index], std::move(answers[at]));
       }
     }
   };
@@ -161,7 +204,7 @@ std::vector<Outcome> Router::route_all(std::vector<msg::Operation> operations) {
       pipelines[*position].operations.push_back(operation);
     } else {
       send_pipelines();
-      outcomes[index] = route_alone(std::move(operation), route);
+      outcomes[index] = route_alone(operation, route);
     }
   }
   send_pipelines();
@@ -181,7 +224,7 @@ bool Router::may_be_elsewhere(const msg::Operation& operation, const Route& rout
 
 std::optional<std::size_t> Router::known_position(msg::Operation& operation, const Route& route) {
   using enum ShardRoute;
-  if (route.way == any || route.way == venue) return std::nullopt;
+  if (route.way == any || route.way == venue || adds_shared_name(operation)) return std::nullopt;
   if (position_in(operation).value_or(0) >= shards_.count()) shards_.check_map();
   if (const auto position = take_position(operation, shards_.count())) return position;
   // Only route_payment may say that every shard has been asked.
@@ -192,19 +235,32 @@ std::optional<std::size_t> Router::known_position(msg::Operation& operation, con
     position = shards_.cache().position_of(route.showings.front());
   } else if (route.way == order) {
     position = shards_.cache().position_of(route.order);
-  } else if (route.way == first || route.way == home) {
+  } else if (route.season.empty() && (route.way == first || route.way == home)) {
     position = route.way == home ? shards_.home_position() : 0;
   }
   // Another thread may know of a newer shard than this call does.
   return position && *position < shards_.count() ? position : std::nullopt;
 }
 
-Outcome Router::route_alone(msg::Operation operation, const Route& route) {
-  Shards::Found found{0, Failure{}};
+Outcome Router::route_alone(const msg::Operation& operation, const Route& route) {
+  const auto call = [&](std::size_t position) {
+    return learn_from(position, operation, route, shards_.call(position, operation));
+  };
+  if (adds_shared_name(operation)) {
+    USHER_TRY_LET(holder, find_name_holder(shards_, operation));
+    if (holder) return shards_.call(*holder, operation);
+  }
   if (!route.showings.empty()) {
     USHER_TRY_LET(position, locate(route.showings.front()));
-    return learn_from(position, route, shards_.call(position, std::move(operation)));
+    return call(position);
   }
+  if (!route.season.empty()) {
+    const auto season = call_name_holders(shards_, msg::GetSeason{route.season});
+    // If none has it the first shard refuses, and records any payment that came with the request.
+    if (!is_refused(season.outcome, msg::Status::unknown_season)) USHER_TRY(season.outcome);
+    return call(season.position);
+  }
+  Shards::Found found{0, Failure{}};
   switch (route.way) {
     case ShardRoute::any:
       return shards_.call_any(operation);
@@ -215,44 +271,77 @@ Outcome Router::route_alone(msg::Operation operation, const Route& route) {
     case ShardRoute::events:
       return merge_events(shards_, std::get<msg::ReadEvents>(operation));
     case ShardRoute::venue:
-      return add_showing(std::get<msg::AddShowing>(operation));
+      return call_venue(operation);
     case ShardRoute::first:
     case ShardRoute::home:
-      return shards_.call(0, std::move(operation));
+      return shards_.call(0, operation);
     case ShardRoute::payment:
-      found = route_payment(shards_, std::get<msg::Sell>(std::move(operation)));
+      found = route_payment(shards_, std::get<msg::Sell>(operation));
       break;
     case ShardRoute::order:
     case ShardRoute::search:
-      found = shards_.search(operation, route.unknown);
+      found = uses_shared_name(operation) ? call_name_holders(shards_, operation)
+                                          : shards_.search(operation, route.unknown);
       break;
   }
-  return learn_from(found.position, route, std::move(found.outcome));
+  return learn_from(found.position, operation, route, std::move(found.outcome));
 }
 
-Outcome Router::learn_from(std::size_t position, const Route& route, Outcome outcome) {
+Outcome Router::learn_from(std::size_t position, const msg::Operation& operation,
+                           const Route& route, Outcome outcome) {
   if (outcome) {
     if (const auto* map = std::get_if<msg::ShardMap>(&*outcome)) shards_.cache().learn(*map);
-    const auto* order = std::get_if<msg::Order>(&*outcome);
-    if (order != nullptr && shards_.count() > 1) shards_.cache().remember(order->order, position);
-    return outcome;
+    if (shards_.count() > 1) remember_orders(position, route, *outcome);
+  } else if (shards_.count() > 1) {
+    USHER_TRY(check_on_one_shard(position, operation, route, outcome.error()));
   }
-  if (!is_refused(outcome, msg::Status::unknown_showing) || route.showings.size() < 2 ||
-      shards_.count() == 1) {
-    return outcome;
+  return outcome;
+}
+
+void Router::remember_orders(std::size_t position, const Route& route, const msg::Answer& answer) {
+  ShardCache& cache = shards_.cache();
+  if (const auto* order = std::get_if<msg::Order>(&answer)) {
+    cache.remember(order->order, position);
+    // An exchange or a transfer answers with the new order.
+    if (route.way == ShardRoute::order && route.order != order->order)
+      cache.remember(route.order, position);
+  } else if (const auto* place = std::get_if<msg::WaitlistPlace>(&answer)) {
+    if (!place->order.is_nil()) cache.remember(place->order, position);
   }
-  for (const std::string& showing : route.showings) {
+}
+
+Result<void, Failure> Router::check_on_one_shard(std::size_t position,
+                                                 const msg::Operation& operation,
+                                                 const Route& route, const Failure& refusal) {
+  const auto refuse = [&](const std::string& both, std::string_view advice,
+                          const std::string& showing, std::size_t other) {
+    return Failure::refused(msg::Status::wrong_shard,
+                            {.message = fmt::format("{} are on different shards: {}", both, advice),
+                             .showing = showing,
+                             .shard = shards_.map().shards[other].name});
+  };
+  if (refusal.is(msg::Status::unknown_season) && !route.season.empty() && !route.showings.empty()) {
+    const auto found = shards_.search(msg::GetSeason{route.season}, msg::Status::unknown_season);
+    if (!found.outcome || found.position == position) return {};
+    return refuse(fmt::format("season {} and {}", route.season, route.showings.front()),
+                  "name one of the season's showings", route.showings.front(), found.position);
+  }
+  const bool goes_by_order = route.way == ShardRoute::order;
+  if (!refusal.is(msg::Status::unknown_showing) || (!goes_by_order && route.showings.size() < 2))
+    return {};
+  std::vector<std::string> named;
+  std::visit([&](const auto& request) { add_named_showings(request, named); }, operation);
+  // The shard has said which one it lacks, or else any may be.
+  if (std::ranges::count(named, refusal.facts.showing) > 0) named = {refusal.facts.showing};
+  for (const std::string& showing : named) {
     const auto found = shards_.search(msg::GetShowing{showing}, msg::Status::unknown_showing);
     USHER_TRY(found.outcome);
     if (found.position == position) continue;
-    return Failure::refused(
-        msg::Status::wrong_shard,
-        {.message = fmt::format("{} and {} are on different shards: ask for each apart",
-                                route.showings.front(), showing),
-         .showing = showing,
-         .shard = shards_.map().shards[found.position].name});
+    return refuse(
+        fmt::format("{} and {}", goes_by_order ? "the order" : route.showings.front(), showing),
+        advice_across_shards(operation), showing, found.position);
   }
-  return outcome;
+  return {};
 }
 
 Result<std::size_t, Failure> Router::locate(const std::string& showing) {
@@ -281,22 +370,23 @@ Outcome Router::tell_all(const msg::Operation& operation) {
   }
   if (!failure) return std::move(answer).value_or(Failure{});
   if (!answer) return *failure;
-  return Failure{Failure::Kind::outcome_unknown,
-                 "only some shards have done it, so repeat it: " + failure->message};
+  return partly_done(*failure);
 }
 
-Outcome Router::add_showing(const msg::AddShowing& request) {
-  std::optional<std::size_t> position =
-      shards_.position_of_venue(request.venue.empty() ? "main" : request.venue);
+Outcome Router::call_venue(const msg::Operation& operation) {
+  const auto* showing = std::get_if<msg::AddShowing>(&operation);
+  std::optional<std::size_t> position = shards_.position_of_venue(venue_in(operation));
   // A venue is placed once, so the second shard is the right one.
   for (bool redirected = false;; redirected = true) {
     const std::size_t target = position.value_or(shards_.home_position());
-    Outcome outcome = shards_.call(target, request);
-    if (is_refused(outcome, msg::Status::unknown_plan) && shards_.count() > 1) {
-      USHER_TRY(copy_plan(request.plan, target));
-      outcome = shards_.call(target, request);
+    Outcome outcome = shards_.call(target, operation);
+    if (showing != nullptr) {
+      if (is_refused(outcome, msg::Status::unknown_plan) && shards_.count() > 1) {
+        USHER_TRY(copy_plan(showing->plan, target));
+        outcome = shards_.call(target, operation);
+      }
+      if (outcome) shards_.cache().remember(showing->name, target);
     }
-    if (outcome) shards_.cache().remember(request.name, target);
     if (redirected || !is_refused(outcome, msg::Status::wrong_shard)) return outcome;
     const std::string& shard = outcome.error().facts.shard;
     if (!shards_.position_of(shard)) shards_.finds_more();

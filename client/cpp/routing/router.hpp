@@ -43,13 +43,18 @@ class Router {
   std::optional<std::size_t> known_position(msg::Operation& operation, const Route& route);
   bool may_be_elsewhere(const msg::Operation& operation, const Route& route,
                         const Outcome& outcome);
-  Outcome route_alone(msg::Operation operation, const Route& route);
-  Outcome learn_from(std::size_t position, const Route& route, Outcome outcome);
+  Outcome route_alone(const msg::Operation& operation, const Route& route);
+  Outcome learn_from(std::size_t position, const msg::Operation& operation, const Route& route,
+                     Outcome outcome);
+  void remember_orders(std::size_t position, const Route& route, const msg::Answer& answer);
+  // Gives the true cause, if what the shard called unknown is on another.
+  Result<void, Failure> check_on_one_shard(std::size_t position, const msg::Operation& operation,
+                                           const Route& route, const Failure& refusal);
 
   // The first shard, if none has the showing.
   Result<std::size_t, Failure> locate(const std::string& showing);
   Outcome tell_all(const msg::Operation& operation);
-  Outcome add_showing(const msg::AddShowing& request);
+  Outcome call_venue(const msg::Operation& operation);
   Result<void, Failure> copy_plan(const std::string& name, std::size_t position);
 
   Shards shards_;

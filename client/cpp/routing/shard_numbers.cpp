@@ -1,5 +1,7 @@
 #include "client/cpp/routing/shard_numbers.hpp"
 
+#include <type_traits>
+
 #include "schemas/cpp/attributes.hpp"
 
 namespace usher::client {
@@ -7,6 +9,7 @@ namespace {
 
 constexpr unsigned kPlanBits = 24;
 static_assert(kMostShards == 1U << (32 - kPlanBits));
+constexpr unsigned kVoucherBits = kPlanBits;
 // So that with any position the number is below 2^53, and exact in JSON.
 constexpr unsigned kArchiveBits = 44;
 
@@ -20,6 +23,11 @@ void put_positions(Part& part, std::size_t position) {
   if constexpr (msg::TableField<Part>) {
     if constexpr (requires { part.plan_id; }) put_position(part.plan_id, kPlanBits, position);
     if constexpr (requires { part.archive; }) put_position(part.archive, kArchiveBits, position);
+    if constexpr (std::is_same_v<Part, msg::Voucher>)
+      put_position(part.number, kVoucherBits, position);
+    if constexpr (std::is_same_v<Part, msg::EventOrder>) {
+      if (part.voucher) put_position(*part.voucher, kVoucherBits, position);
+    }
     Part::fields(part, [&](const msg::FieldInfo&, auto& field) { put_positions(field, position); });
   } else if constexpr (msg::OptionalField<Part>) {
     if (part) put_positions(*part, position);

@@ -1,5 +1,5 @@
-// Each shard numbers its own plans and archives. Callers see those numbers with the shard's
-// position in the high bits, so the first shard's are as a single server's.
+// Each shard numbers its own plans, vouchers and archives. Callers see those numbers with the
+// shard's position in the high bits, so the first shard's are as a single server's.
 #pragma once
 
 #include <cstddef>
@@ -9,7 +9,7 @@
 
 namespace usher::client {
 
-// A plan id has eight bits for the position.
+// A plan id and a voucher's number have eight bits for the position.
 inline constexpr std::size_t kMostShards = 256;
 
 void make_numbers_unique(Outcome& outcome, std::size_t position);

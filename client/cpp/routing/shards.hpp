@@ -11,8 +11,8 @@
 
 namespace usher::client {
 
-// One client's links to the shards, by their positions in the map. The plan ids and archive numbers
-// in what it returns are unique among them. Not thread-safe.
+// One client's links to the shards, by their positions in the map. The numbers of plans, vouchers
+// and archives in what it returns are unique among them. Not thread-safe.
 class Shards {
  public:
   struct Found {
@@ -107,5 +107,11 @@ class Shards {
   // By shard: what the rest of the call's requests for it are told.
   std::map<std::string, Failure> lost_;
 };
+
+// For a change that some shards have made, and another has not.
+inline Failure partly_done(const Failure& cause) {
+  return {Failure::Kind::outcome_unknown,
+          "only some shards have done it, so repeat it: " + cause.message};
+}
 
 }  // namespace usher::client
