@@ -148,6 +148,16 @@ TEST(Client, AnEmptyListIsNotSentUnlessAllIsMeant) {
   EXPECT_EQ(std::get<msg::Refund>(*outcomes[3]).amount, 90);
 }
 
+TEST(Client, AnAreaIsEnoughToUnblock) {
+  const ScriptedServer server({[](Peer& peer) {
+    peer.welcome();
+    const msg::Request request = peer.read();
+    EXPECT_EQ(std::get<msg::UnblockSeats>(request.body).items.at(0).area, "floor");
+    peer.reply({.id = request.id, .body = msg::UnblockSeats::Answer{}});
+  }});
+  EXPECT_TRUE(Client(server.options()).call(msg::UnblockSeats{{{"gala", {}, "floor"}}, "press"}));
+}
+
 TEST(Client, GivesUpOnASilentServer) {
   const ScriptedServer server({[](Peer& peer) {
     peer.welcome();

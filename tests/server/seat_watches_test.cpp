@@ -209,6 +209,34 @@ TEST_F(Watching, AnAllocationHasAMapOfItsOwn) {
   EXPECT_EQ(gala_.map(), server_map());
 }
 
+TEST_F(Watching, AnAllocationsMapFollowsItsStandingPlaces) {
+  rig_.ask(4, msg::ImportPlan{.name = "field", .areas = {{.name = "lawn", .capacity = 10}}});
+  msg::AddShowing fair = gala_after(rig_.clock.wall());
+  fair.name = "fair";
+  fair.plan = "field";
+  ASSERT_EQ(rig_.ask(4, fair), only(4));
+  const std::vector<msg::ShowingSeats> lawn{{.showing = "fair", .area = "lawn", .quantity = 4}};
+  ASSERT_EQ(rig_.ask(4, msg::BlockSeats{lawn, "club"}), only(4));
+  client::WatchedMap club("fair", "club");
+  client::WatchedMap open("fair");
+  const auto counts_in = [&](client::WatchedMap& map) {
+    watch(map);
+    return *map.map().areas.at(0).counts;
+  };
+  EXPECT_EQ(counts_in(club), (msg::Counts{.capacity = 4, .free = 4}));
+  EXPECT_EQ(counts_in(open), (msg::Counts{.capacity = 10, .free = 6, .blocked = 4}));
+
+  msg::Lock lock = lock_of(0);
+  lock.items = {{.showing = "fair", .area = "lawn", .quantity = 3}};
+  lock.allocation = "club";
+  ASSERT_EQ(rig_.ask(4, lock), only(4));
+  EXPECT_EQ(counts_in(club), (msg::Counts{.capacity = 4, .free = 1, .locked = 3}));
+
+  ASSERT_EQ(rig_.ask(4, msg::UnblockSeats{lawn, "club"}), only(4));
+  EXPECT_EQ(counts_in(club), (msg::Counts{.capacity = 3, .locked = 3}));
+  EXPECT_EQ(counts_in(open), (msg::Counts{.capacity = 10, .free = 7, .locked = 3}));
+}
+
 TEST_F(Watching, AnUnknownShowingIsRefusedAtOnce) {
   EXPECT_EQ(rig_.ask(9, msg::WatchSeatMap{.showing = "opera", .wait_ms = 10'000}),
             only(9, Status::unknown_showing));

@@ -85,5 +85,16 @@ TEST(ManyShowings, OnlyAFewAreEverAheadOfALock) {
   EXPECT_EQ(engine::summarize(rig.engine.state()).showings, 51U);
 }
 
+TEST(ManyVouchers, OnlyAFewBatchesAreEverAheadOfALock) {
+  StagesRig rig({.gateway = {.setup_requests = 3}, .journal = {.sync_gap = {}}});
+  std::vector<msg::Operation> batches;
+  for (std::uint8_t batch = 1; batch <= 10; ++batch) {
+    batches.emplace_back(msg::GenerateVouchers{.batch = {{batch}}, .count = 5, .off_share = 1000});
+  }
+  const auto staff = staff_sending(rig, batches);
+  EXPECT_EQ(rig.pipeline.requests.published(0) - rig.pipeline.requests.published(1), 3U);
+  EXPECT_EQ(rig.ask(4, lock_of(0)), only(4));
+}
+
 }  // namespace
 }  // namespace usher::server

@@ -55,8 +55,6 @@ std::string_view advice_across_shards(const msg::Operation& operation) {
   if (msg::operation_info(operation.index()).route == ShardRoute::venue)
     return "a voucher's showings have one venue";
   if (std::holds_alternative<msg::Exchange>(operation)) return "refund the order, and buy again";
-  if (msg::operation_info(operation.index()).route == ShardRoute::order)
-    return "an order is within one venue";
   return "ask for each apart";
 }
 
@@ -326,8 +324,8 @@ Result<void, Failure> Router::check_on_one_shard(std::size_t position,
     return refuse(fmt::format("season {} and {}", route.season, route.showings.front()),
                   "name one of the season's showings", route.showings.front(), found.position);
   }
-  const bool goes_by_order = route.way == ShardRoute::order;
-  if (!refusal.is(msg::Status::unknown_showing) || (!goes_by_order && route.showings.size() < 2))
+  const bool is_exchange = std::holds_alternative<msg::Exchange>(operation);
+  if (!refusal.is(msg::Status::unknown_showing) || (!is_exchange && route.showings.size() < 2))
     return {};
   std::vector<std::string> named;
   std::visit([&](const auto& request) { add_named_showings(request, named); }, operation);
@@ -338,7 +336,7 @@ Result<void, Failure> Router::check_on_one_shard(std::size_t position,
     USHER_TRY(found.outcome);
     if (found.position == position) continue;
     return refuse(
-        fmt::format("{} and {}", goes_by_order ? "the order" : route.showings.front(), showing),
+        fmt::format("{} and {}", is_exchange ? "the order" : route.showings.front(), showing),
         advice_across_shards(operation), showing, found.position);
   }
   return {};
