@@ -47,6 +47,15 @@ def from_now(**span):
     return datetime.now(timezone.utc).replace(microsecond=0) + timedelta(**span)
 
 
+def buy(usher, *items, buyer="li", **terms):
+    return pay(usher, usher.lock(*items, buyer=buyer, **terms))
+
+
+def pay(usher, order):
+    paid = {"amount": order.to_pay, "currency": order.currency}
+    return usher.sell(order.order, payment=f"pay-{order.order}", **paid)
+
+
 def run(*words, **options):
     options.setdefault("env", ENVIRONMENT)
     done = subprocess.run(words, capture_output=True, text=True, timeout=2 * PATIENCE, **options)

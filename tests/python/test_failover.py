@@ -2,9 +2,10 @@
 
 import threading
 from concurrent.futures import ThreadPoolExecutor
+from uuid import uuid4
 
 import pytest
-from rig import PATIENCE, until
+from rig import PATIENCE, buy, from_now, pay, until
 from shard_rig import await_map, leads, paused
 
 import usher_client as u
@@ -97,6 +98,46 @@ def test_a_change_whose_reply_died_with_the_leader_counts_once(
         assert {order.order for order in clients[0].orders(buyer="zhao")} == orders
     finally:
         leader.start()
+
+
+def test_sales_that_one_leader_began_are_resent_to_the_next_and_finished(
+    pair, make_client, add_showing
+):
+    usher = make_client("blocking", pair[0].address)
+    home = add_showing(usher, settings={"offer_time": "10m"})
+    away = f"{home}-away"
+    usher.add_showing(away, f"plan-{home}", starts_at=from_now(days=2), prices={"": "60"}, currency="CNY")
+    standing = u.Item(home, area="standing", quantity=20)
+    usher.update_showing(home, settings={"seats_per_order": "20"})
+    crowd, old = usher.lock(standing, buyer="crowd"), buy(usher, u.Item(home, ["B-1"]))
+    holder, joining = uuid4(), u.JoinWaitlist(home, "sun", 2, area="standing", change=uuid4())
+    requests = [
+        u.AddVoucher("HALF", showings=[away], off_share=5000, uses=1),
+        u.GenerateVouchers(uuid4(), 2, venue="main", off_share=100),
+        u.AddSeason("league", [home, away], {"": "80"}),
+        u.Book(holder, "wu", [u.Item(seats=["A-1"])], counter=True, season="league"),
+        u.GiveBack(holder, "wu", away, change=uuid4()),
+        u.Exchange(old.order, "li", uuid4(), [u.Item(away, ["B-1"])]),
+        joining,
+        u.Release(crowd.order, "crowd"),
+    ]
+    for request in requests:
+        usher.call(request)
+    answers = [usher.call(request) for request in requests]
+    pair[0].kill()
+    try:
+        assert [usher.call(request) for request in requests] == answers
+        assert leads(pair[1])
+        exchange, offer = answers[5:7]
+        assert pay(usher, exchange).paid == 60
+        assert usher.order(old.order).state is u.OrderState.exchanged
+        pay(usher, usher.order(offer.order))
+        assert usher.call(joining).state is u.WaitlistState.bought
+        assert buy(usher, u.Item(away, ["A-1"]), buyer="zhou", voucher="half").paid == 30
+        assert usher.voucher("HALF").used == 1
+        until(lambda: usher.order(holder).refunded == 40)
+    finally:
+        pair[0].start()
 
 
 def test_without_etcd_the_refusal_is_named_and_a_sent_change_stays_unknown(

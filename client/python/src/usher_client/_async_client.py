@@ -11,7 +11,7 @@ import os
 from collections import OrderedDict
 from typing import Any, Callable, TypeVar
 
-from ._call import Call, Exchange, InTurn, Steps
+from ._call import Call, InTurn, RoundTrip, Steps
 from ._decode import Reply
 from ._errors import UsherError
 from ._message import Request
@@ -67,8 +67,8 @@ class AsyncClient(Methods):
 class _Waiter:
     timer: asyncio.TimerHandle
 
-    def __init__(self, exchange: Exchange, future: asyncio.Future[Reply]) -> None:
-        self.exchange = exchange
+    def __init__(self, trip: RoundTrip, future: asyncio.Future[Reply]) -> None:
+        self.trip = trip
         self.future = future
         self.replies_before = 0
 
@@ -97,7 +97,7 @@ class Pipeline:
             step = next(steps)
             while True:
                 doing = (
-                    self._exchange(step) if isinstance(step, Exchange) else self._run_in_turn(step)
+                    self._ask(step) if isinstance(step, RoundTrip) else self._run_in_turn(step)
                 )
                 step = steps.send(await doing)
         except StopIteration as end:
@@ -116,11 +116,11 @@ class Pipeline:
             if not turn.cancel() and not turn.cancelled():
                 lock.release()
 
-    async def _exchange(self, exchange: Exchange) -> Reply:
+    async def _ask(self, trip: RoundTrip) -> Reply:
         if self._closed:
-            raise exchange.call.failure("the client was closed")
-        waiter = self._unsent[exchange.id] = _Waiter(exchange, self._loop.create_future())
-        waiter.timer = self._loop.call_later(exchange.call.time_left(), self._expire, waiter)
+            raise trip.call.failure("the client was closed")
+        waiter = self._unsent[trip.id] = _Waiter(trip, self._loop.create_future())
+        waiter.timer = self._loop.call_later(trip.call.time_left(), self._expire, waiter)
         if self._keeper is None or self._keeper.done():
             self._keeper = self._loop.create_task(self._keep_connected())
         self._flush_soon()
@@ -128,7 +128,7 @@ class Pipeline:
             return await waiter.future
         finally:
             # One that is in flight keeps its timer, which may yet find the connection dead.
-            if self._unsent.pop(exchange.id, None):
+            if self._unsent.pop(trip.id, None):
                 waiter.timer.cancel()
 
     async def close(self) -> None:
@@ -169,14 +169,14 @@ class Pipeline:
         self._link = None
         waiters = (*self._in_flight.values(), *self._unsent.values())
         self._unsent = OrderedDict(
-            (waiter.exchange.id, waiter) for waiter in waiters if not waiter.future.done()
+            (waiter.trip.id, waiter) for waiter in waiters if not waiter.future.done()
         )
         self._in_flight.clear()
 
     def _fail_all(self, cause: Exception | str) -> None:
         for waiters in (self._in_flight, self._unsent):
             for waiter in waiters.values():
-                waiter.fail(waiter.exchange.call.failure(cause))
+                waiter.fail(waiter.trip.call.failure(cause))
             waiters.clear()
 
     def _flush_soon(self) -> None:
@@ -196,20 +196,20 @@ class Pipeline:
             if waiter.future.done():
                 continue
             try:
-                self._session.sending(waiter.exchange)
+                self._session.sending(waiter.trip)
             except UsherError as error:
                 waiter.fail(error)
                 continue
             waiter.replies_before = self._replies
             self._in_flight[request_id] = waiter
-            frames.append(waiter.exchange.frame)
+            frames.append(waiter.trip.frame)
         self._link.write(b"".join(frames))
         if routes and (self._watcher is None or self._watcher.done()):
             self._watcher = self._loop.create_task(self._watch())
 
     def _on_reply(self, reply: Reply) -> None:
         asker = self._in_flight.get(reply.id)
-        if not self._session.received(reply, asker.exchange if asker else None):
+        if not self._session.received(reply, asker.trip if asker else None):
             return
         self._replies += 1
         waiter = self._in_flight.pop(reply.id or next(iter(self._in_flight), 0), None)
@@ -220,8 +220,8 @@ class Pipeline:
         self._flush_soon()
 
     def _expire(self, waiter: _Waiter) -> None:
-        waiter.fail(waiter.exchange.call.overdue(self._session.backoff.cause))
-        if self._in_flight.pop(waiter.exchange.id, None) and self._link:
+        waiter.fail(waiter.trip.call.overdue(self._session.backoff.cause))
+        if self._in_flight.pop(waiter.trip.id, None) and self._link:
             if self._replies == waiter.replies_before:
                 self._link.end(TimeoutError())
             self._flush_soon()

@@ -38,8 +38,13 @@ def _refuse_empty_list(request: Request[Any]) -> None:
         if bool(request.all) == bool(request.items or request.codes):
             raise ValueError("RefundOrder: either name the tickets to refund, or say all=True")
     elif isinstance(request, wire.UnblockSeats):
-        if not request.all and not any(item.seats for item in request.items):
-            raise ValueError("UnblockSeats: name the seats, or say all=True to end the allocation")
+        if not request.all and not any(item.seats or item.area for item in request.items):
+            raise ValueError("UnblockSeats: name places, or say all=True to end the allocation")
+
+
+def _parts_of(request: Request[Any]) -> tuple[Any, ...]:
+    """Whatever in it can name a showing and seats."""
+    return (request, *getattr(request, "items", ()), *getattr(request, "give", ()))
 
 
 @dataclass(frozen=True)
@@ -51,7 +56,7 @@ class WholePlan(Request[wire.Plan]):
     _changes = False
 
 
-class Exchange:
+class RoundTrip:
     """A step: send the frame until its Reply comes, or raise the call's `failure`."""
 
     def __init__(
@@ -100,7 +105,7 @@ class InTurn(NamedTuple):
 
 
 # Whoever runs them sends each step's result in. A step that fails ends the call.
-Steps = Generator[Union[Exchange, InTurn], Any, T]
+Steps = Generator[Union[RoundTrip, InTurn], Any, T]
 
 
 class Call:
@@ -112,7 +117,7 @@ class Call:
         self.request = request
         self.timeout = timeout + wait_of(request)
         self.deadline = time.monotonic() + self.timeout
-        # All its exchanges must be with this data. The first connection sets it, if it is None.
+        # All its round trips must be with this data. The first connection sets it, if it is None.
         self.cache = shared.cache
         self.change_sent = False
         # The cache may drop a plan while this call still needs it.
@@ -139,8 +144,8 @@ class Call:
         return (yield from self._seating(plan)).plan
 
     def _ask(self, request: Request[T]) -> Steps[T]:
-        exchange = yield from self._prepare(request)
-        reply: Reply = yield exchange
+        trip = yield from self._prepare(request)
+        reply: Reply = yield trip
         while True:
             decoder = Decoder(reply, self._known_seating)
             try:
@@ -153,25 +158,36 @@ class Call:
                 yield from self._seating(plan_id)
         if not isinstance(answer, Refused):
             return answer
-        was_resent = exchange.sends > 1
+        was_resent = trip.sends > 1
         if answer.status in (wire.Status.unreachable, wire.Status.no_quorum):
-            exchange.note_not_done()
+            trip.note_not_done()
         if answer.status in (wire.Status.unreachable, wire.Status.outcome_unknown):
             raise self.failure(answer.message)
         unexamined = was_resent and isinstance(answer, _UNEXAMINED)
         raise self.failure(answer) if unexamined or request is not self.request else answer
 
-    def _prepare(self, request: Request[Any]) -> Steps[Exchange]:
+    def _prepare(self, request: Request[Any]) -> Steps[RoundTrip]:
+        request = yield from self._with_showings(request)
         seatings = {}
-        for part in (request, *getattr(request, "items", ())):
+        for part in _parts_of(request):
             seats = getattr(part, "seats", None) or getattr(part, "seat_prices", None)
             if seats and not isinstance(part, wire.ImportPlan):
                 plan_id, _ = yield from self._showing(showing_of(part))
                 seatings[showing_of(part)] = yield from self._seating(plan_id)
         try:
-            return Exchange(self, request, seatings, None)
+            return RoundTrip(self, request, seatings, None)
         except CurrencyNeeded:
-            return Exchange(self, request, seatings, (yield from self._currency(request)))
+            return RoundTrip(self, request, seatings, (yield from self._currency(request)))
+
+    def _with_showings(self, request: Any) -> Steps[Any]:
+        """A season's seats need a plan, which any one of its showings has."""
+        if not isinstance(request, (wire.Lock, wire.Book)) or not request.season:
+            return request
+        items = request.items
+        if not any(isinstance(item, wire.Item) and item.seats and not item.showing for item in items):
+            return request
+        showing = yield from self._showing_of_season(request.season)
+        return replace(request, items=[replace(item, showing=item.showing or showing) for item in items])
 
     def _currency(self, request: Any) -> Steps[str]:
         if getattr(request, "currency", "") or isinstance(request, wire.AddShowing):
@@ -179,9 +195,12 @@ class Call:
         # A payment must be recorded even if its order or showing is unknown.
         if getattr(request, "payment", ""):
             raise ValueError(f"{type(request).__name__}.currency: a payment needs its currency")
-        for part in (request, *getattr(request, "items", ())):
-            if showing_of(part):
-                return (yield from self._showing(showing_of(part)))[1]
+        for showing in (*map(showing_of, _parts_of(request)), *getattr(request, "showings", ())):
+            if showing:
+                return (yield from self._showing(showing))[1]
+        if isinstance(request, (wire.Lock, wire.Book)) and request.season:
+            showing = yield from self._showing_of_season(request.season)
+            return (yield from self._showing(showing))[1]
         if not hasattr(request, "order"):
             raise ValueError(f"{type(request).__name__}: name the showing")
         return (yield from self._ask(wire.GetOrder(request.order))).currency
@@ -197,6 +216,13 @@ class Call:
             facts = showing.plan_id, showing.currency
             remember(self._store().showings, name, facts, CACHED_SHOWINGS)
         return facts
+
+    def _showing_of_season(self, name: str) -> Steps[str]:
+        showing = self.cache.seasons.get(name) if self.cache else None
+        if showing is None:
+            showing = (yield from self._ask(wire.GetSeason(name))).showings[0]
+            remember(self._store().seasons, name, showing, CACHED_SHOWINGS)
+        return showing
 
     def _known_seating(self, plan_id: int) -> Seating | None:
         seating = self._seatings.get(plan_id)

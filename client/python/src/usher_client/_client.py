@@ -10,7 +10,7 @@ import threading
 import time
 from typing import Any, TypeVar
 
-from ._call import Call, Exchange, InTurn, Steps
+from ._call import Call, InTurn, RoundTrip, Steps
 from ._decode import Reply
 from ._errors import BadReply
 from ._message import Request
@@ -77,7 +77,7 @@ class Pool:
             step = next(steps)
             while True:
                 step = steps.send(
-                    self._exchange(step) if isinstance(step, Exchange) else self._run_in_turn(step)
+                    self._ask(step) if isinstance(step, RoundTrip) else self._run_in_turn(step)
                 )
         except StopIteration as end:
             return end.value
@@ -110,18 +110,18 @@ class Pool:
                 self._idle.queue[:0] = [None] * more
                 self._idle.not_empty.notify(more)
 
-    def _exchange(self, exchange: Exchange) -> Reply:
+    def _ask(self, trip: RoundTrip) -> Reply:
         self._grow()
         try:
-            channel = self._idle.get(timeout=max(0, exchange.call.time_left()))
+            channel = self._idle.get(timeout=max(0, trip.call.time_left()))
         except queue.Empty:
             busy = f"all {self._size} connections are in use; raise max_connections"
-            raise exchange.call.overdue(busy) from None
+            raise trip.call.overdue(busy) from None
         if channel is None:
             channel = Channel(Session(self._shared))
             self._channels.append(channel)
         try:
-            return channel.exchange(exchange)
+            return channel.ask(trip)
         except BaseException:
             # After an interruption the next reply on it might be this call's.
             channel.close()
@@ -138,8 +138,8 @@ class Channel:
         self._socket: socket.socket | None = None
         self._frames = FrameReader()
 
-    def exchange(self, exchange: Exchange) -> Reply:
-        call, session = exchange.call, self._session
+    def ask(self, trip: RoundTrip) -> Reply:
+        call, session = trip.call, self._session
         self._close_if_broken()
         while call.time_left() > 0:
             try:
@@ -148,10 +148,10 @@ class Channel:
             except SETBACKS as error:
                 self._recover(call, error)
                 continue
-            session.sending(exchange)
+            session.sending(trip)
             try:
-                _send(connection, heartbeat + exchange.frame, call.deadline)
-                return self._await_reply(connection, exchange)
+                _send(connection, heartbeat + trip.frame, call.deadline)
+                return self._await_reply(connection, trip)
             except SETBACKS as error:
                 self._recover(call, error)
         raise call.overdue(session.backoff.cause)
@@ -199,8 +199,8 @@ class Channel:
             frame = self._session.greeted(replies[0])
         return self._socket
 
-    def _await_reply(self, connection: socket.socket, exchange: Exchange) -> Reply:
-        session, deadline = self._session, exchange.call.deadline
+    def _await_reply(self, connection: socket.socket, trip: RoundTrip) -> Reply:
+        session, deadline = self._session, trip.call.deadline
         while True:
             left = _time_until(deadline)
             connection.settimeout(min(left, HEARTBEAT_GAP) if session.welcome.routes else left)
@@ -211,8 +211,8 @@ class Channel:
                 continue
             # A heartbeat's reply goes first, since the call's ends the reading.
             for reply in sorted(replies, key=lambda reply: reply.id != OWN_ID):
-                if session.received(reply, exchange if reply.id == exchange.id else None):
-                    if reply.id not in (exchange.id, 0):
+                if session.received(reply, trip if reply.id == trip.id else None):
+                    if reply.id not in (trip.id, 0):
                         raise BadReply("a reply to no request")
                     return reply
 

@@ -34,6 +34,20 @@ def refuse_ambiguous(amount: object, currency: str) -> None:
     )
 
 
+def as_discount(off: Decimal | str | None, currency: str) -> tuple[int, Decimal | str]:
+    """A voucher's `off_share` and `off_amount`, from text like "12.5%" or an amount."""
+    if off is None:
+        return 0, Decimal(0)
+    if isinstance(off, str) and "%" in off:
+        parts = re.fullmatch(r"([0-9]{1,3})(?:\.([0-9]{1,2}))? ?%", off)
+        if not parts:
+            raise ValueError(f"{off!r} is not a share: write it like '12.5%', to two decimals")
+        return int(parts[1] + (parts[2] or "").ljust(2, "0")), Decimal(0)
+    if not currency:
+        raise ValueError(f"off={off!r} needs a currency, or a % if it is a share")
+    return 0, off
+
+
 def as_reported(amount: Decimal | str, currency: str) -> tuple[Decimal | str, str]:
     """A payment's `amount` and `reported_amount`: money has moved, even if the sum is too fine."""
     digits = _DIGITS.get(currency.upper(), 2)

@@ -81,6 +81,8 @@ class StoreCache:
         self.plans: dict[int, Seating] = {}
         # The plan id and the currency, by name.
         self.showings: dict[str, tuple[int, str]] = {}
+        # The first showing of each season.
+        self.seasons: dict[str, str] = {}
         # The first pages of a plan, so that one too large for a single deadline still arrives.
         self.unfinished: Plan | None = None
 

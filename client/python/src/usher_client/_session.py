@@ -9,7 +9,7 @@ from typing import Any
 from uuid import UUID, uuid4
 
 from . import _schema as wire
-from ._call import Exchange
+from ._call import RoundTrip
 from ._decode import Decoder, Reply, refusal
 from ._encode import Encoder
 from ._errors import BadReply, Refused
@@ -187,18 +187,18 @@ class Session:
             raise TimeoutError("it is silent")
         return b""
 
-    def sending(self, exchange: Exchange) -> None:
+    def sending(self, trip: RoundTrip) -> None:
         """Notes that the frame is about to be written, or raises the error that ends its call."""
-        call, cache = exchange.call, self.shared.cache_for(self._stores)
+        call, cache = trip.call, self.shared.cache_for(self._stores)
         call.cache = call.cache or cache
         if not call.cache.fits(self._stores):
             raise call.failure("the server now holds other data, where seats may differ")
-        if len(exchange.frame) > self.welcome.max_frame_bytes:
-            raise call.failure(self._too_large(exchange))
-        exchange.note_sending(self.welcome.routes)
+        if len(trip.frame) > self.welcome.max_frame_bytes:
+            raise call.failure(self._too_large(trip))
+        trip.note_sending(self.welcome.routes)
 
-    def received(self, reply: Reply, exchange: Exchange | None) -> bool:
-        """Takes a reply and the exchange with its id, and gives whether it is for a call.
+    def received(self, reply: Reply, trip: RoundTrip | None) -> bool:
+        """Takes a reply and the round trip with its id, and gives whether it is for a call.
 
         Raises one of SETBACKS if the connection is of no more use.
         """
@@ -209,8 +209,8 @@ class Session:
         # An engine that routes has already tried the others.
         lacks_quorum = reply.status is wire.Status.no_quorum and not self.welcome.routes
         if reply.status is wire.Status.not_leader or lacks_quorum:
-            if exchange:
-                exchange.note_not_done()
+            if trip:
+                trip.note_not_done()
             raise Decoder(reply).body(wire.Refusal)
         # Sending a malformed frame again could never help, so that refusal is the oldest request's.
         if reply.id == 0 and reply.status is not wire.Status.malformed_frame:
@@ -239,8 +239,8 @@ class Session:
             raise refusal(wire.Status.unsupported_version, facts)
         self.welcome, self._stores = welcome, [welcome.store]
 
-    def _too_large(self, exchange: Exchange) -> Refused:
-        needed, role, limit = exchange.request._role, self.welcome.role, "max_frame_bytes"
+    def _too_large(self, trip: RoundTrip) -> Refused:
+        needed, role, limit = trip.request._role, self.welcome.role, "max_frame_bytes"
         # A role that cannot import plans has a lower limit, and then the role is the thing to fix.
         if role.value < needed.value:
             message = f"this needs the role {needed}, and the token has the role {role}"

@@ -2,18 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from datetime import date, timedelta
 from decimal import Decimal
 from typing import TYPE_CHECKING, Callable, TypeVar
 
 from . import _schema as wire
-from ._base import Base, Id, listing, operation, or_random
+from ._base import Base, Id, listing, narrowing, operation, or_random
 from ._call import WholePlan
 from ._message import NO_ID, Request
-from ._methods import GeneratedMethods
 from ._money import as_reported
 from ._streams import WAIT, EventPager, Pager, SeatPricePager, SeatWatch
+from ._voucher_methods import VoucherMethods
 
 if TYPE_CHECKING:
     from ._base import Operation, P
@@ -31,7 +31,25 @@ def _with_fields_of(request: Callable[P, Request[T]]) -> Operation[P, T]:
     return operation(make)
 
 
-class Methods(GeneratedMethods):
+def _type_counts(types: Mapping[str, int] | None) -> list[wire.TypeCount]:
+    if types is not None and not isinstance(types, Mapping):
+        raise TypeError(f"types: expected a dict like {{'child': 2}}, not {type(types).__name__}")
+    return [wire.TypeCount(*each) for each in (types or {}).items()]
+
+
+def _check_named(tickets: Sequence[wire.Item], all: bool, action: str) -> None:
+    """The server takes no tickets for all of them, but an empty list is more likely a slip."""
+    if bool(all) == bool(tickets):
+        raise ValueError(f"either name the tickets to {action}, or say all=True")
+
+
+def _showing_of(items: Sequence[wire.Item], showing: str) -> str:
+    if not showing and not items:
+        raise ValueError("all=True needs the showing")
+    return showing or items[0].showing
+
+
+class Methods(VoucherMethods):
     add_showing = _with_fields_of(wire.AddShowing)
     update_showing = _with_fields_of(wire.UpdateShowing)
 
@@ -74,14 +92,26 @@ class Methods(GeneratedMethods):
         device: str = "",
         identity: str = "",
         address: str = "",
+        types: Mapping[str, int] | None = None,
+        voucher: str = "",
+        reference: str = "",
+        season: str | None = None,
+        staff: bool = False,
     ) -> wire.Lock:
         """Holds all the items or none.
 
         The same `order` id with the same arguments gives that order as it now stands.
+
+        `types`, like {"child": 2}, go to the tickets in order. `staff` allows the types that are
+        for staff alone: never let a buyer choose it. With a `season`, items need no showing.
         """
-        counted = device, identity, address
         return wire.Lock(
-            or_random(order), buyer, items, adjustments, duration, allocation, *counted
+            or_random(order), buyer, items, adjustments, duration, allocation, device, identity, address,
+            types=_type_counts(types),
+            voucher=voucher,
+            reference=reference,
+            season=narrowing("season", season),
+            staff=staff,
         )
 
     @operation
@@ -103,6 +133,11 @@ class Methods(GeneratedMethods):
         provider: str = "",
         method: str = "",
         till: str = "",
+        types: Mapping[str, int] | None = None,
+        voucher: str = "",
+        reference: str = "",
+        season: str | None = None,
+        staff: bool = False,
     ) -> wire.Book:
         """As `lock`, but sold at once.
 
@@ -131,6 +166,11 @@ class Methods(GeneratedMethods):
             method=method,
             till=till,
             reported_amount=reported,
+            types=_type_counts(types),
+            voucher=voucher,
+            reference=reference,
+            season=narrowing("season", season),
+            staff=staff,
         )
 
     @operation
@@ -184,6 +224,74 @@ class Methods(GeneratedMethods):
         that has changed since raises StaleVersion.
         """
         return wire.RefundOrder(or_random(refund), order, items, amount, codes, version, all)
+
+    @operation
+    def cancel(
+        self, order: Id, *, buyer: str, items: Sequence[wire.Item] | None = None, change: Id | None = None
+    ) -> wire.Cancel:
+        """Gives up a booking, or returns paid tickets where the policy allows: all, or `items`."""
+        if items is None:
+            return wire.Cancel(order, buyer, change=change or NO_ID)
+        if not items:
+            raise ValueError("items is empty: leave it out if you mean the whole order")
+        return wire.Cancel(order, buyer, items, or_random(change))
+
+    @operation
+    def exchange(
+        self,
+        order: Id,
+        *items: wire.Item,
+        buyer: str,
+        give: Sequence[wire.Item] = (),
+        all: bool = False,
+        new_order: Id | None = None,
+        types: Mapping[str, int] | None = None,
+        allocation: str = "",
+        staff: bool = False,
+    ) -> wire.Exchange:
+        """Gets the items for the sold tickets in `give`, or with `all=True` for all that are left.
+
+        It gives the new order. If that is a lock, `sell` it for its `to_pay`: the old tickets stay
+        good until then.
+        """
+        _check_named(give, all, "give")
+        return wire.Exchange(
+            order, buyer, or_random(new_order), items, give, _type_counts(types), allocation, staff
+        )
+
+    @operation
+    def transfer(
+        self,
+        order: Id,
+        *items: wire.Item,
+        buyer: str,
+        to: str,
+        all: bool = False,
+        new_order: Id | None = None,
+        staff: bool = False,
+    ) -> wire.Transfer:
+        """Hands sold tickets to another buyer, and gives that buyer's order, with new codes.
+
+        The policy transfer=staff, which is the default, needs `staff=True`.
+        """
+        _check_named(items, all, "transfer")
+        return wire.Transfer(order, buyer, to, or_random(new_order), items, staff)
+
+    @operation
+    def give_back(
+        self, order: Id, *items: wire.Item, buyer: str, showing: str = "", all: bool = False, change: Id | None = None
+    ) -> wire.GiveBack:
+        """Puts a season's tickets for one showing on sale: the items, or `all` for `showing`."""
+        _check_named(items, all, "give back")
+        return wire.GiveBack(order, buyer, _showing_of(items, showing), items, or_random(change))
+
+    @operation
+    def reclaim(
+        self, order: Id, *items: wire.Item, buyer: str, showing: str = "", all: bool = False, change: Id | None = None
+    ) -> wire.Reclaim:
+        """Undoes `give_back`. Raises SeatTaken once someone else holds a seat."""
+        _check_named(items, all, "reclaim")
+        return wire.Reclaim(order, buyer, _showing_of(items, showing), items, or_random(change))
 
     @operation
     def step_out(
