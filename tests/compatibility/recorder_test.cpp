@@ -102,13 +102,27 @@ void read_everything(Session& session) {
   const auto page = std::get<msg::ShowingPage>(session.granted(msg::ListShowings{}));
   for (const msg::Showing& showing : page.showings) session.granted(msg::GetShowing{showing.name});
   const auto gala = std::get<msg::Showing>(session.granted(msg::GetShowing{"gala"}));
-  for (const msg::Operation& request : std::initializer_list<msg::Operation>{
-           msg::ReadArchive{gala.archive}, msg::GetSeatMap{"film"}, msg::GetSeatPrices{"film"},
-           msg::ListAllocations{"film"}, msg::GetOrder{kFamily}, msg::ListOrders{},
-           msg::GetTickets{kFamily}, msg::ListRefunds{true}, msg::ListPayments{},
-           msg::GetPayment{"wx-1"}, msg::GetQueue{"tour"}, msg::GetQueuePlace{"tour", "wu"},
-           msg::ListBans{}, msg::GetRoomDay{"room", "2027-01-15"}, msg::ListRoomDates{},
-           msg::ReadEvents{}}) {
+  for (const msg::Operation& request :
+       std::initializer_list<msg::Operation>{msg::ReadArchive{gala.archive},
+                                             msg::GetSeatMap{"film"},
+                                             msg::GetSeatPrices{"film"},
+                                             msg::ListAllocations{"film"},
+                                             msg::GetOrder{kFamily},
+                                             msg::ListOrders{},
+                                             msg::GetTickets{kFamily},
+                                             msg::ListRefunds{true},
+                                             msg::ListPayments{},
+                                             msg::GetPayment{"wx-1"},
+                                             msg::GetQueue{"tour"},
+                                             msg::GetQueuePlace{"tour", "wu"},
+                                             msg::ListBans{},
+                                             msg::GetRoomDay{"room", "2027-01-15"},
+                                             msg::ListRoomDates{},
+                                             msg::ListVouchers{},
+                                             msg::ListSeasons{},
+                                             msg::GetWaitlist{"home-2"},
+                                             msg::GetSeatMap{"play", 0, "club"},
+                                             msg::ReadEvents{}}) {
     session.granted(request);
   }
 }

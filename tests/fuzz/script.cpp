@@ -83,6 +83,119 @@ void play_gala(const Ask& ask) {
   ask(31 * 24h, msg::ListPayments{});
 }
 
+msg::AddShowing showing_on(const char* name, std::chrono::days day) {
+  return {.name = name,
+          .plan = "stage",
+          .starts_at = after_epoch(day),
+          .prices = {{"", 1000}},
+          .currency = "EUR",
+          .settings = {{"offer_time", "10m"}, {"refund_before", "1h"}, {"transfer", "buyer"}}};
+}
+
+std::vector<msg::Item> floor_of(const char* showing, std::uint32_t quantity) {
+  return {{.showing = showing, .area = "floor", .quantity = quantity}};
+}
+
+void lock_and_pay(const Ask& ask, msg::Operation request, const char* payment) {
+  const auto order = std::get<msg::Order>(ask(0s, std::move(request)));
+  ask(0s, msg::Sell{order.order, payment, order.to_pay, "EUR"});
+}
+
+void play_vouchers(const Ask& ask) {
+  ask(0s, msg::BlockSeats{{{.showing = "play", .area = "floor", .quantity = 2}}, "club"});
+  ask(0s, msg::AddVoucher{.code = "Club 30",
+                          .showings = {"play"},
+                          .off_share = 3000,
+                          .allocation = "club",
+                          .uses = 4,
+                          .uses_per_buyer = 2});
+  ask(0s, msg::Book{.order = numbered(30),
+                    .buyer = "li",
+                    .items = floor_of("play", 1),
+                    .voucher = "club-30"});
+  const auto batch =
+      std::get<msg::VoucherBatch>(ask(0s, msg::GenerateVouchers{.batch = numbered(30),
+                                                                .count = 2,
+                                                                .prefix = "GIFT-",
+                                                                .venue = "main",
+                                                                .off_amount = 250,
+                                                                .currency = "EUR"}));
+  ask(0s, msg::RevokeVoucher{batch.codes[0]});
+  ask(0s, msg::GetVoucher{"CLUB30"});
+  ask(0s, msg::ListVouchers{.prefix = "gift"});
+}
+
+// The money of one payment goes through four orders, and a second joins it on the way.
+void play_handovers(const Ask& ask) {
+  lock_and_pay(ask,
+               msg::Lock{.order = numbered(31),
+                         .buyer = "li",
+                         .items = {{"play", {0, 1}}},
+                         .types = {{"child", 1}},
+                         .reference = "shop-31"},
+               "family");
+  ask(0s,
+      msg::Exchange{numbered(31), "li", numbered(32), seat_in("home-1", 3), seat_in("play", 1)});
+  lock_and_pay(ask, msg::Exchange{numbered(32), "li", numbered(33), seat_in("play", 2)}, "top-up");
+  ask(0s, msg::Transfer{numbered(33), "li", "wu", numbered(34)});
+  ask(0s, msg::Cancel{numbered(34), "wu"});
+  ask(0s, msg::Exchange{.order = numbered(31),
+                        .buyer = "li",
+                        .new_order = numbered(35),
+                        .items = {{"play", {0, 3}}},
+                        .types = {{"child", 1}}});
+}
+
+// It ends with one ticket resold and one still on offer.
+void play_season(const Ask& ask) {
+  ask(0s, msg::AddSeason{"league", {"home-1", "home-2"}, {{"", 1501}}});
+  ask(0s, msg::GetSeason{"league"});
+  ask(0s, msg::ListSeasons{});
+  lock_and_pay(
+      ask,
+      msg::Lock{
+          .order = numbered(36), .buyer = "zhu", .items = {{"home-1", {0, 1}}}, .season = "league"},
+      "season");
+  ask(0s, msg::GiveBack{numbered(36), "zhu", "home-1", {}, numbered(1)});
+  ask(0s, msg::Reclaim{numbered(36), "zhu", "home-1", seat_in("home-1", 0), numbered(2)});
+  lock_and_pay(ask, msg::Lock{numbered(37), "wu", seat_in("home-1", 1)}, "resale");
+  ask(1s, msg::GiveBack{numbered(36), "zhu", "home-2", seat_in("home-2", 0), numbered(3)});
+}
+
+// One list ends with an entry that waits, one that has lapsed and an offer. The other is archived.
+void play_waitlists(const Ask& ask) {
+  ask(0s, msg::Lock{numbered(38), "li", floor_of("home-2", 4)});
+  for (const char* buyer : {"qian", "wu", "sun"}) {
+    ask(0s, msg::JoinWaitlist{"home-2", buyer, 3, "", "floor", numbered(1)});
+  }
+  ask(0s, msg::LeaveWaitlist{"home-2", "qian"});
+  ask(0s, msg::Release{numbered(38), "li"});
+  ask(1s, msg::GetWaitlistPlace{"home-2", "wu"});
+  ask(0s, msg::GetWaitlist{"home-2"});
+
+  ask(0s, showing_on("friendly", std::chrono::days(303)));
+  ask(0s, msg::Book{numbered(39), "li", floor_of("friendly", 4)});
+  ask(0s, msg::JoinWaitlist{"friendly", "wu", 1, "", "floor"});
+  ask(0s, msg::CancelShowing{"friendly"});
+  ask(1s, msg::ArchiveShowing{"friendly"});
+  ask(1s, msg::GetShowing{"friendly"});
+}
+
+void play_box_office(const Ask& ask) {
+  msg::AddShowing play = showing_on("play", std::chrono::days(300));
+  play.types = {{"child", "", 500}};
+  play.staff_types = {"comp"};
+  play.ticket_fees = {{"booking", 100}};
+  play.order_fees = {{"handling", 200}};
+  ask(0s, play);
+  ask(0s, showing_on("home-1", std::chrono::days(301)));
+  ask(0s, showing_on("home-2", std::chrono::days(302)));
+  play_vouchers(ask);
+  play_handovers(ask);
+  play_season(ask);
+  play_waitlists(ask);
+}
+
 void play_launch(const Ask& ask) {
   ask(0s, msg::AddShowing{.name = "tour",
                           .plan = "stage",
@@ -112,6 +225,7 @@ void play_script(const Ask& ask) {
   ask(0s, plan);
   play_study_room(ask);
   play_gala(ask);
+  play_box_office(ask);
   play_launch(ask);
 }
 
