@@ -1,3 +1,5 @@
+#include <map>
+
 #include <fmt/format.h>
 
 #include "api/message_json.hpp"
@@ -38,24 +40,43 @@ std::string seat_places_in_one_cell(const json::array& tickets) {
   return fmt::to_string(fmt::join(parts, "; "));
 }
 
+// Like "child=2,senior=1", as --types takes them.
+std::string types_in_one_cell(const msg::Order& order) {
+  std::map<std::string_view, std::size_t> counts;
+  for (const msg::OrderItem& item : order.items) {
+    for (const std::string& type : item.types) {
+      if (!type.empty()) ++counts[type];
+    }
+  }
+  std::string cell;
+  for (const auto& [type, count] : counts) {
+    cell += fmt::format("{}{}={}", cell.empty() ? "" : ",", type, count);
+  }
+  return cell;
+}
+
 }  // namespace
 
 Response run_report_orders(client::Client& client, const Input& input) {
   // Taken first: a change during the export is then in the feed, and perhaps in the export too.
   USHER_TRY_LET(now, client.call(msg::ReadEvents{.from_now = true}));
   const std::string& cursor = now.next;
-  ReportLines lines(input, {"order", "state", "version", "created_at", "buyer", "items",
-                            "refunded_items", "total", "paid", "refunded", "currency", "payment",
-                            "archived", "cursor", "seat_places"});
+  ReportLines lines(
+      input,
+      {"order",          "state",  "version",     "created_at", "buyer",     "items",
+       "refunded_items", "total",  "paid",        "refunded",   "currency",  "payment",
+       "archived",       "cursor", "seat_places", "types",      "reference", "voucher",
+       "season",         "fees",   "from_order",  "credit",     "passed_on", "given_back_items"});
   JsonText* const out = input.output();
   const auto add_order = [&](const msg::Order& order, bool archived) -> Walked {
     USHER_TRY_LET(line, to_json(client, order));
     line["archived"] = archived;
     if (lines.is_csv()) {
-      for (const char* key : {"items", "refunded_items"}) {
-        line.at(key) = items_in_one_cell(line.at(key).as_array());
+      for (const char* key : {"items", "refunded_items", "given_back_items"}) {
+        if (line.contains(key)) line.at(key) = items_in_one_cell(line.at(key).as_array());
       }
       line["cursor"] = cursor;
+      line["types"] = types_in_one_cell(order);
       line["seat_places"] = seat_places_in_one_cell(line.at("tickets").as_array());
     }
     lines.add(std::move(line));

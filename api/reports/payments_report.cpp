@@ -93,6 +93,29 @@ class DayBook {
     return totals;
   }
 
+  // What each till or provider should have taken.
+  json::array totals_by_method() const {
+    using Source = std::tuple<std::string, std::string, std::string, std::string>;
+    std::map<Source, std::pair<std::uint64_t, Amount>> sums;
+    for (const auto& [key, one] : movements_) {
+      if (std::get<MovementKind>(key) != MovementKind::payment) continue;
+      auto& [count, amount] = sums[{one.currency, one.method, one.provider, one.till}];
+      ++count;
+      amount += one.amount;
+    }
+    json::array totals;
+    for (const auto& [source, sum] : sums) {
+      const auto& [currency, method, provider, till] = source;
+      totals.push_back(json::object{{"method", method},
+                                    {"provider", provider},
+                                    {"till", till},
+                                    {"count", sum.first},
+                                    {"payments", format_amount(sum.second, currency)},
+                                    {"currency", currency}});
+    }
+    return totals;
+  }
+
  private:
   // A time, a kind, a payment's reference and a refund's id.
   using Key = std::tuple<std::int64_t, MovementKind, std::string, Uuid>;
@@ -144,6 +167,7 @@ Response run_report_payments(client::Client& client, const Input& input) {
   json::array totals = book.write(lines, zone);
   std::move(lines).finish("lines", report);
   report["totals"] = std::move(totals);
+  report["methods"] = book.totals_by_method();
   return report;
 }
 

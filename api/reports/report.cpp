@@ -19,8 +19,12 @@ bool was_sold(const msg::Order& order) {
          order.state != expired;
 }
 
-bool was_given_back(const msg::Order& order) {
+bool was_returned(const msg::Order& order) {
   return order.state == msg::OrderState::refunded || order.state == msg::OrderState::cancelled;
+}
+
+bool was_handed_over(const msg::Order& order) {
+  return order.state == msg::OrderState::exchanged || order.state == msg::OrderState::transferred;
 }
 
 Result<std::vector<std::string>, Problem> read_reported_showings(client::Client& client,
@@ -56,7 +60,8 @@ Walked for_each_order(client::Client& client, const std::vector<std::string>& sh
         return names.contains(item.showing);
       };
       const bool wanted = names.empty() || std::ranges::any_of(order.items, is_there) ||
-                          std::ranges::any_of(order.refunded_items, is_there);
+                          std::ranges::any_of(order.refunded_items, is_there) ||
+                          std::ranges::any_of(order.given_back_items, is_there);
       const std::pair key(order.order.bytes, order.created_at);
       if (!wanted || (archived ? seen.contains(key) : !seen.insert(key).second)) continue;
       USHER_TRY(use(order, archived));
@@ -97,9 +102,15 @@ ReportLines::ReportLines(const Input& input, std::vector<std::string_view> colum
 
 void ReportLines::add(json::object line) {
   // These hold what users wrote, which a spreadsheet must not run or rewrite.
-  static constexpr std::string_view kUsersText[] = {
-      "buyer",          "by",          "category",   "items",   "method", "payment", "provider",
-      "refunded_items", "seat_places", "settled_by", "showing", "till"};
+  static constexpr std::string_view kUsersText[] = {"buyer",       "by",
+                                                    "category",    "items",
+                                                    "method",      "payment",
+                                                    "provider",    "refunded_items",
+                                                    "seat_places", "settled_by",
+                                                    "showing",     "till",
+                                                    "type",        "types",
+                                                    "reference",   "voucher",
+                                                    "season",      "given_back_items"};
   if (!csv_) {
     lines_.push_back(std::move(line));
     return;

@@ -18,7 +18,9 @@ namespace usher::api {
 // True of every state from `sold` on: whatever became of the order, it was a booking.
 bool was_sold(const msg::Order& order);
 // Refunded or cancelled. A no-show is neither: it keeps its tickets, and the venue its money.
-bool was_given_back(const msg::Order& order);
+bool was_returned(const msg::Order& order);
+// Its last tickets were exchanged or transferred, and another order goes on in its place.
+bool was_handed_over(const msg::Order& order);
 
 // The showings that `showing`, or `room`, `from` and `to`, select. With none the report is of all.
 Result<std::vector<std::string>, Problem> read_reported_showings(client::Client& client,

@@ -77,7 +77,7 @@ void RoomUse::add(const msg::Showing& slot) {
 }
 
 void RoomUse::add(const msg::Order& order) {
-  if (!was_sold(order)) return;
+  if (!was_sold(order) || was_handed_over(order)) return;
   count_booking(order);
   if (order.checked_in_at != 0) count_stay(order);
 }
@@ -89,7 +89,7 @@ RoomFigures RoomUse::on(const std::string& date) const {
 
 void RoomUse::count_booking(const msg::Order& order) {
   std::set<std::string_view> dates;
-  for (const auto* items : {&order.items, &order.refunded_items}) {
+  for (const auto* items : {&order.items, &order.refunded_items, &order.given_back_items}) {
     for (const msg::OrderItem& item : *items) {
       const std::optional<SlotName> name = parse_slot_name(item.showing);
       if (name && name->room == room_) dates.insert(name->date);
@@ -100,7 +100,7 @@ void RoomUse::count_booking(const msg::Order& order) {
   ++day.bookings;
   if (order.checked_in_at != 0) ++day.arrivals;
   if (order.state == msg::OrderState::no_show) ++day.no_shows;
-  if (was_given_back(order)) ++day.cancellations;
+  if (was_returned(order)) ++day.cancellations;
 }
 
 void RoomUse::count_stay(const msg::Order& order) {

@@ -64,6 +64,15 @@ TEST_F(RoomReport, CancelledNoShowAndCompletedStayDistinctAndLocksAreNoBookings)
   EXPECT_EQ(day().cancellation_percent(), 33.3);
 }
 
+TEST_F(RoomReport, ABookingThatIsExchangedAndPassedOnCountsOnce) {
+  open(9, 11);
+  for (const State state : {State::exchanged, State::transferred, State::sold}) {
+    use_.add(order(state, 1, 9, 11));
+  }
+  EXPECT_EQ(day().bookings, 1);
+  EXPECT_EQ(day().cancellations, 0);
+}
+
 TEST_F(RoomReport, OnlyTheSlotsOfTheStayAreUsedAndASeatCountsOnceInEach) {
   open(8, 23);
   use_.add(order(State::completed, 1, 9, 14, at(9, 20), at(10, 10)));

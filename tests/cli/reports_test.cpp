@@ -87,7 +87,8 @@ TEST_F(Reports, SalesAddUpToTheMoneyInEachCurrency) {
   EXPECT_THAT(rows(report.at("totals"), "takings,currency"), ElementsAre("52.50 CNY", "3000 JPY"));
   EXPECT_THAT(text("report sales"), HasSubstr("TAKINGS"));
   EXPECT_THAT(text("report sales --showing tokyo --csv"),
-              StartsWith("showing,kind,category,sold,unpaid,returned,takings,currency\r\ntokyo,"));
+              StartsWith("showing,kind,category,sold,unpaid,returned,takings,currency,type,"
+                         "handed_over,given_back\r\ntokyo,"));
   EXPECT_EQ(refusal("report sales --showing nowhere"), "unknown_showing");
 }
 
@@ -108,6 +109,66 @@ TEST_F(Reports, AnExportHasItsCursorAndKeepsTextAsText) {
   EXPECT_EQ(msg::parse_event_cursor(cursor).value().sequence, 3);
   EXPECT_THAT(text("report orders --csv"),
               HasSubstr(",'=1+2,\"gala=A-1,A-2\",,90.00,90.00,0.00,CNY,'00123,false,"));
+}
+
+TEST_F(Reports, MoneyFollowsItsTicketsAndGoesBackToEachPaymentThatBroughtIt) {
+  create("late --price 60 --currency CNY --ticket-fee booking=2");
+  usher(lock_);
+  usher(sell_ + " --method wallet");
+  const json::object dearer =
+      usher("exchange " + order_ + " --buyer li --to late --seats A-1 --give A-2");
+  EXPECT_EQ(dearer.at("credit"), "45.00");
+  EXPECT_EQ(dearer.at("to_pay"), "17.00");
+  const auto sales = [&] {
+    return rows(usher("report sales").at("lines"), "showing,kind,sold,handed_over,takings");
+  };
+  EXPECT_THAT(sales(), ElementsAre("gala tickets 2 0 90.00"));
+
+  usher("sell " + id_of(dearer, "order") + " --payment card-1 --amount 17 --method card");
+  usher("transfer " + id_of(dearer, "order") + " --buyer li --to wu");
+  EXPECT_THAT(sales(),
+              ElementsAre("gala tickets 1 1 45.00", "late tickets 1 1 60.00", "late fees 2.00"));
+  EXPECT_EQ(usher("report sales").at("totals").at(0).at("unpaid"), 0);
+
+  const json::object cancelled = usher("showing cancel late");
+  EXPECT_THAT(rows(cancelled.at("refunds"), "payment,amount"),
+              ::testing::UnorderedElementsAre("card-1 17.00", "wx-1 45.00"));
+  EXPECT_EQ(cancelled.at("refund_total"), "62.00");
+  EXPECT_EQ(cancelled.at("still_due"), "62.00");
+  const std::string day = today();
+  const json::object money = usher("report payments" + day);
+  EXPECT_THAT(rows(money.at("totals"), "payments,refunds_made"), ElementsAre("107.00 62.00"));
+  EXPECT_THAT(rows(money.at("methods"), "method,count,payments"),
+              ElementsAre("card 1 17.00", "wallet 1 90.00"));
+
+  usher("showing archive late");
+  EXPECT_THAT(sales(), ElementsAre("gala tickets 1 1 45.00", "late tickets 0 1 0.00"));
+  EXPECT_EQ(usher("report payments" + day), money);
+}
+
+TEST_F(Reports, AVoucherIsToldFromTheShopsCouponAndNamesStayText) {
+  usher("showing update gala --type +1=15");
+  usher("voucher create 007 --off 10%");
+  usher(lock_ + " --types +1=1 --voucher 007 --adjust voucher=-4 --reference =A1");
+  usher("sell " + order_ + " --payment wx-1 --amount 50");
+  EXPECT_THAT(
+      rows(usher("report sales").at("lines"), "kind,type,takings"),
+      ElementsAre("tickets 45.00", "tickets +1 15.00", "vouchers -6.00", "adjustments -4.00"));
+  EXPECT_THAT(text("report sales --csv"), HasSubstr(",15.00,CNY,'+1,0,0"));
+  EXPECT_THAT(text("report orders --csv"), HasSubstr(",'+1=1,'=A1,'007,,0.00,,0.00,0.00,\r\n"));
+}
+
+TEST_F(Reports, ASeasonThatIsAllGivenBackIsStillReportedInItsShowing) {
+  create("late --price 45 --currency CNY");
+  usher("season create both gala late --price 60");
+  usher("book --season both --buyer li --seats A-1 --counter --order " + order_);
+  usher("give-back " + order_ + " --buyer li --showing late");
+  EXPECT_THAT(
+      rows(usher("report sales --showing late").at("lines"), "kind,sold,given_back,takings"),
+      ElementsAre("tickets 0 1 0.00", "given_back 30.00"));
+  EXPECT_THAT(text("report sales"), HasSubstr("GIVEN BACK"));
+  EXPECT_EQ(usher("showing cancel late").at("refund_total"), "30.00");
+  EXPECT_EQ(usher("report sales").at("totals").at(0).at("takings"), "30.00");
 }
 
 TEST_F(Reports, AnArchiveOfSeveralPagesSurvivesARepair) {
