@@ -22,5 +22,7 @@ export const t = translator({
   "state.no_show": ["No-show", "未到场"],
   "state.checked_in": ["Checked in", "已签到"],
   "state.away": ["Stepped out", "暂离"],
+  "state.exchanged": ["Exchanged", "已改签"],
+  "state.transferred": ["Passed on", "已转赠"],
   "state.completed": ["Completed", "已完成"],
 });

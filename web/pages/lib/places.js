@@ -17,5 +17,6 @@ export function seatNamer({ tickets }) {
   return (id) => placeName(tickets.find(({ seat }) => seat === id) ?? { seat: id });
 }
 
-/** @param {import("./types.js").Order} order of which nothing may be left but what was refunded */
-export const itemsOf = (order) => (order.items.length > 0 ? order.items : order.refunded_items);
+/** @param {import("./types.js").Order} order which may have only tickets that are gone */
+export const itemsOf = ({ items, given_back_items: givenBack, refunded_items: refunded }) =>
+  items.length > 0 ? items : (givenBack ?? refunded);

@@ -148,13 +148,39 @@ export const t = translator({
     "时间还没到，请临近开始时再来。",
   ],
   too_late: [
-    "It is too late to cancel online. Please contact the venue.",
-    "已超过在线取消的时限，请联系场馆。",
+    "It is too late to cancel or change this online. Please contact the venue.",
+    "已超过在线取消或更改的时限，请联系场馆。",
   ],
   door_only: [
     "You can check in only at the door. Please use the screen there.",
     "只能在门口签到，请使用门口的屏幕。",
   ],
+  unknown_type: [
+    "That kind of ticket cannot be bought here for these seats. Choose another kind.",
+    "这些座位不能在此购买该票种，请选择其他票种。",
+  ],
+  unknown_voucher: [
+    "That voucher code is not valid for this order. Check the code and its terms.",
+    "该优惠码不适用于此订单，请核对优惠码及使用条件。",
+  ],
+  voucher_used_up: [
+    "The voucher does not cover that many tickets any more. Choose fewer, or go on without it.",
+    "优惠码的剩余次数不足。请减少张数，或不使用优惠码。",
+  ],
+  "rate_limited.voucher_guesses": [
+    "Too many wrong voucher codes were tried.",
+    "输错优惠码的次数过多。",
+  ],
+  leaves_gap: [
+    "That would leave {seats} empty and alone. Move your choice along, so that no single seat is left.",
+    "这样会单独空出 {seats}。请挪动所选座位，不要留下单个空位。",
+  ],
+  unknown_season: ["There is no such season ticket.", "没有这种季票。"],
+  "wrong_state.transfer": [
+    "These tickets cannot be passed on online. Please contact the venue.",
+    "这些票不能在线转赠，请联系场馆。",
+  ],
+  "wrong_state.receiver": ["That person cannot take these tickets.", "对方无法接收这些票。"],
   unknown_ticket: [
     "That ticket code is not valid. Open the order to see its present code.",
     "票码无效，请打开订单查看最新票码。",

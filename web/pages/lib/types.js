@@ -26,6 +26,8 @@
  * @property {string} currency
  * @property {{category: string, amount: string}[]} prices
  * @property {{category: string, opens_at: string}[]} stages
+ * @property {{label: string, amount: string}[]} [ticket_fees]
+ * @property {{label: string, amount: string}[]} [order_fees]
  * @property {number} priced_seats
  * @property {Record<string, string>} policy
  * @property {Record<string, string>} details
@@ -38,6 +40,7 @@
  * @property {string} showing
  * @property {string} price
  * @property {string} [share] its part of an order's total
+ * @property {string | null} [type]
  * @property {string} [seat]
  * @property {string} [section] with `row` and `number`, if the id of the seat is not made of them
  * @property {string} [row]
@@ -54,12 +57,17 @@
  * @property {number} version
  * @property {{showing: string, seats?: string[], area?: string, quantity?: number}[]} items
  * @property {Order["items"]} refunded_items
+ * @property {Order["items"]} [given_back_items]
  * @property {Ticket[]} tickets
  * @property {{label: string, amount: string}[]} adjustments
  * @property {string} total
  * @property {string} paid
  * @property {string} to_pay
  * @property {string} refunded
+ * @property {string} credit what the old tickets of an exchange bring toward the total
+ * @property {string} passed_on
+ * @property {string} [season]
+ * @property {boolean} offer whether a waiting list made it
  * @property {string} currency
  * @property {boolean} split
  * @property {string} created_at

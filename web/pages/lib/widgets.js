@@ -58,6 +58,8 @@ const ORDER_TONES = {
   away: "warn",
   no_show: "bad",
   refunded: "info",
+  exchanged: "info",
+  transferred: "info",
 };
 
 /** @param {string} state */

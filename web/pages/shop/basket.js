@@ -7,6 +7,7 @@ import { formatMoney } from "../lib/i18n.js";
 import { tabStore } from "../lib/store.js";
 import { iconButton } from "../lib/widgets.js";
 import { formatPrice } from "../seatmap/prices.js";
+import { hasFees } from "./placing.js";
 import { billLine, t } from "./words.js";
 
 /** @import { Showing } from "../lib/types.js" */
@@ -19,6 +20,7 @@ export class Basket {
   #places = new Map();
   seatList = h("ul.bill.chosen", { tabindex: -1, "aria-label": t("yourChoice") });
   summary = h("p.total", { "aria-live": "polite" });
+  #hasFees;
   #key;
   #map;
   #onChange;
@@ -31,6 +33,7 @@ export class Basket {
    */
   constructor(showing, map, onChange) {
     this.#key = `basket.${showing.name}`;
+    this.#hasFees = hasFees(showing);
     this.#map = map;
     this.#onChange = onChange;
     this.limit = Number(showing.policy.seats_per_order) || Infinity;
@@ -150,6 +153,7 @@ export class Basket {
       this.summary,
       h("span", t(amounts.length > 0 ? "tickets" : "nothingChosen", { count: amounts.length })),
       Number(total) > 0 && h("b.number", formatMoney(total, this.#map.prices.currency)),
+      amounts.length > 0 && this.#hasFees && h("span.small.muted", t("plusFees")),
     );
   }
 }

@@ -4,7 +4,7 @@ import { h } from "../lib/dom.js";
 import { icon } from "../lib/icons.js";
 import { actionButton, field } from "../lib/widgets.js";
 import { categoryName, formatPrice } from "../seatmap/prices.js";
-import { wishFor } from "./placing.js";
+import { hasFees, wishFor } from "./placing.js";
 import { t } from "./words.js";
 
 /** @import { Showing } from "../lib/types.js" */
@@ -43,7 +43,9 @@ export function bestSeatsForm(showing, { layout, prices }, limit, submit) {
   function wish() {
     const candidates = category.value ? [category.value] : prices.ranked;
     const free =
-      !showing.priced_seats && candidates.every((name) => Number(prices.ofCategory(name)) === 0);
+      !showing.priced_seats &&
+      !hasFees(showing) &&
+      candidates.every((name) => Number(prices.ofCategory(name)) === 0);
     const fields = {
       best: Number(count.value),
       ...(category.value && { category: category.value }),

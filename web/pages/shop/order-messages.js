@@ -6,10 +6,21 @@ export default {
   yourOrder: ["Your order", "您的订单"],
   orderId: ["Order", "订单号"],
   total: ["Total", "合计"],
+  credit: ["Credit for your old tickets", "原票抵扣"],
+  leftToPay: ["To pay", "应付"],
+  plusFees: ["plus fees", "另加手续费"],
+  givenBack: [
+    "You have given some tickets back for resale. Each is paid back once it is sold.",
+    "您已将部分票交回转售，售出后退款。",
+  ],
   "timer.locked": ["Held for you", "已为您锁座"],
   "timer.locked.why": [
     "While this page is open we extend the hold, as far as the venue allows.",
     "本页打开期间，我们会在场馆允许的时限内自动续锁。",
+  ],
+  "timer.offer.why": [
+    "These tickets came free for you on the waiting list. When the time is up they go to the next person.",
+    "这是候补到的票，超时后将转给下一位。",
   ],
   "timer.awaiting_payment": ["Time left to pay", "剩余支付时间"],
   "timer.awaiting_payment.why": [
@@ -70,6 +81,8 @@ export default {
   "ended.released": ["You gave these tickets up", "您已放弃这些票"],
   "ended.cancelled": ["This booking was cancelled", "预订已取消"],
   "ended.refunded": ["This order was refunded", "订单已退款"],
+  "ended.exchanged": ["You exchanged these tickets for others", "这些票已改签"],
+  "ended.transferred": ["These tickets went to someone else", "这些票已转赠他人"],
   "ended.no_show": ["Nobody checked in on time", "未按时签到"],
   chooseAgain: ["Choose again", "重新选择"],
   "ticket.admitOne": ["Admit one", "一人一票"],

@@ -24,9 +24,9 @@ const MOST_SEATS_AT_A_GLANCE = 2000;
  * @param {Order} order
  * @returns {Promise<Venues>}
  */
-async function loadVenues({ items, refunded_items: refunded }) {
+async function loadVenues({ items, refunded_items: refunded, given_back_items: givenBack = [] }) {
   const venues = new Map();
-  for (const name of new Set([...items, ...refunded].map(({ showing }) => showing))) {
+  for (const name of new Set([...items, ...givenBack, ...refunded].map(({ showing }) => showing))) {
     const showing = await loadShowing(name);
     venues.set(name, { showing, layout: await loadLayout(showing.plan_id) });
   }

@@ -24,9 +24,10 @@ import { billLine, showingLink, t, titleOf } from "./words.js";
 
 /** @param {Scene} scene */
 function bill({ watch: { order }, venues }) {
-  const lines = order.tickets.map(({ showing, seat, area = "", price }) => {
+  const lines = order.tickets.map(({ showing, seat, area = "", type, price }) => {
     const venue = venues.get(showing);
-    const place = seat ? (venue?.layout.nameOf(seat) ?? seat) : area;
+    const name = seat ? (venue?.layout.nameOf(seat) ?? seat) : area;
+    const place = type ? `${name} · ${type}` : name;
     return billLine(
       venue && venues.size > 1 ? `${titleOf(venue.showing)} · ${place}` : place,
       formatPrice(price, order.currency),
@@ -41,6 +42,14 @@ function bill({ watch: { order }, venues }) {
       ),
     ),
     h("p.total", h("span", t("total")), h("b.number", formatPrice(order.total, order.currency))),
+    Number(order.credit) > 0 && [
+      h("ul.bill", billLine(t("credit"), formatMoney(`-${order.credit}`, order.currency))),
+      h(
+        "p.total",
+        h("span", t("leftToPay")),
+        h("b.number", formatMoney(order.to_pay, order.currency)),
+      ),
+    ],
   ];
 }
 
@@ -62,7 +71,7 @@ function giveUpButton({ watch, news }, command) {
  */
 export function unpaidCard(scene, testPayments) {
   const { watch, showing, news } = scene;
-  const { state, split } = watch.order;
+  const { state, split, offer } = watch.order;
   return h(
     "section.card.stack",
     h(
@@ -72,7 +81,7 @@ export function unpaidCard(scene, testPayments) {
         "p.figure",
         countdown(() => watch.order.expires_at),
       ),
-      h("p.small.muted", t(`timer.${state}.why`)),
+      h("p.small.muted", t(offer && state === "locked" ? "timer.offer.why" : `timer.${state}.why`)),
     ),
     split && notice("warn", t("seatsApart")),
     h("div.stack.tight", bill(scene)),
@@ -99,6 +108,7 @@ export function ticketsView(scene) {
         actionButton([icon("print"), t("print")], () => print()),
       ),
       refundNotice(order),
+      order.given_back_items && notice("info", t("givenBack")),
     ),
     ticketList(order, scene.venues),
     isGuest() && h("p.small.muted.no-print", t("guestWarning")),

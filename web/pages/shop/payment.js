@@ -31,14 +31,20 @@ function paymentPage({ details }, order) {
  */
 export function paymentControls(watch, showing, testPayments, news) {
   const { order } = watch;
-  const pay = t("pay", { amount: formatMoney(order.total, order.currency) });
+  const pay = t("pay", { amount: formatMoney(order.to_pay, order.currency) });
   /** @type {(label: string, action: () => Promise<unknown>, classes?: string) => HTMLElement} */
   const button = (label, action, classes = "primary wide") =>
     actionButton(label, () => reportIn(news, action), classes);
   const checkOut = async () => watch.order.state === "locked" && watch.act("checkout");
 
+  if (Number(order.total) === 0 && order.offer) {
+    return button(t("bookNow"), () => watch.act("checkout"));
+  }
+  // Booking the same seats anew would lose a voucher, a type or a season.
+  const isPlain =
+    order.adjustments.length === 0 && !order.season && order.tickets.every(({ type }) => !type);
   // Best seats among mixed prices can turn out to be free, and a lock is only ever sold by a payment.
-  if (Number(order.total) === 0) {
+  if (Number(order.total) === 0 && isPlain) {
     return button(t("bookNow"), async () => {
       await watch.act("release");
       const items = order.items.map(({ seats, area, quantity }) =>

@@ -7,7 +7,7 @@ import { actionButton, notice } from "../lib/widgets.js";
 import { openSeatMap } from "../seatmap/seat-map.js";
 import { Basket } from "./basket.js";
 import { bestSeatsForm } from "./best-seats.js";
-import { orderPlacer, wishFor } from "./placing.js";
+import { hasFees, orderPlacer, wishFor } from "./placing.js";
 import { saleCountdown } from "./sale.js";
 import { orderLink, t } from "./words.js";
 
@@ -55,7 +55,7 @@ export async function openPicker(showing, onTurnedAway) {
     followMap();
   }
 
-  const isFree = () => basket.amounts.every((amount) => Number(amount) === 0);
+  const isFree = () => !hasFees(showing) && basket.amounts.every((amount) => Number(amount) === 0);
   const hold = actionButton(
     "",
     () => send(() => placer.place(wishFor({ items: basket.items }, isFree())), trouble),

@@ -5,7 +5,7 @@ import { isTransient, newId, orNull, path, refused } from "../lib/api.js";
 import { buyerApi } from "../lib/session.js";
 import { tabStore } from "../lib/store.js";
 
-/** @import { Order } from "../lib/types.js" */
+/** @import { Order, Showing } from "../lib/types.js" */
 /** @typedef {{route: string, fields: object}} Wish */
 /** @typedef {{wish: Wish, id: string, sentAt: number}} Pending */
 
@@ -24,6 +24,9 @@ const findOrder = (id) => orNull(buyerApi.get(path`/v1/orders/${id}`), "unknown_
  * @returns {Wish}
  */
 export const wishFor = (fields, free) => ({ route: free ? "/v1/bookings" : "/v1/orders", fields });
+
+/** @param {Showing} showing */
+export const hasFees = (showing) => Boolean(showing.ticket_fees ?? showing.order_fees);
 
 /** @param {string} showing */
 export function orderPlacer(showing) {

@@ -21,6 +21,9 @@ export default {
     "No ticket has this code. It may have been replaced.",
     "没有这个票码，它可能已被更换。",
   ],
-  "refusal.ticket_refunded": ["This ticket was refunded or cancelled.", "此票已退票或已取消。"],
+  "refusal.ticket_refunded": [
+    "This ticket was refunded or cancelled, or has been exchanged or passed on.",
+    "此票已退票或已取消，或已改签、转让。",
+  ],
   "refusal.too_late": ["It is too late for that: {detail}", "已超过时限：{detail}"],
 };

@@ -18,6 +18,10 @@ import { t } from "../messages.js";
 /** @param {Ticket} ticket */
 const placeOf = ({ showing, seat, area }) => JSON.stringify([showing, seat, area]);
 
+/** @param {Ticket} ticket */
+const itemOf = ({ showing, seat, area }) =>
+  seat ? { showing, seats: [seat] } : { showing, area, quantity: 1 };
+
 /**
  * An order's tickets have no codes. Those of one area come in the same order in both lists.
  * @param {Ticket[]} chosen
@@ -39,7 +43,7 @@ function codesOf(chosen, order, coded) {
  * @param {Ticket[]} tickets
  */
 function amountFor(order, tickets) {
-  const left = sumOf([order.paid], [order.refunded]);
+  const left = sumOf([order.paid], [order.refunded, order.passed_on]);
   const shares = sumOf(tickets.map(({ share, price }) => share ?? price));
   return Number(shares) < Number(left) ? shares : left;
 }
@@ -65,15 +69,17 @@ function factsOf(order) {
     ["paid", money(order.paid)],
     ["refunded", money(order.refunded)],
   ];
+  if (Number(order.credit) > 0) facts.push(["credit", money(order.credit)]);
+  if (Number(order.passed_on) > 0) facts.push(["passedOn", money(order.passed_on)]);
   if (Number(order.to_pay) > 0) facts.push(["toPay", money(order.to_pay)]);
   const pairs = facts.map(([key, value]) => h("div", h("dt", t(key)), h("dd", value)));
   return h("dl.facts", pairs);
 }
 
-/** @param {{amount: string, currency: string, settled_at: string | null, tickets: (Ticket & {used: boolean})[]}} made */
-function describeRefund({ amount, currency, settled_at, tickets }) {
+/** @param {{amount: string, currency: string, settled_at: string | null, tickets: (Ticket & {used: boolean})[], further?: {amount: string}[]}} made */
+function describeRefund({ amount, currency, settled_at, tickets, further = [] }) {
   const money = t(settled_at ? "refund.nothing" : "refund.done", {
-    amount: formatMoney(amount, currency),
+    amount: formatMoney(sumOf([amount, ...further.map((part) => part.amount)]), currency),
   });
   const used = tickets.filter((ticket) => ticket.used).map(placeName);
   return used.length === 0 ? money : t("refund.used", { money, places: used.join(", ") });
@@ -112,7 +118,7 @@ export class OrderCard {
         "label.check",
         refundable && boxes[at],
         h("b", placeName(ticket)),
-        h("span.muted", ticket.showing),
+        h("span.muted", [ticket.showing, ticket.type].filter(Boolean).join(" · ")),
         h("span.number", costOf(ticket, order.currency)),
       ),
     );
@@ -173,7 +179,10 @@ export class OrderCard {
       const request = this.#unsure.get(key) ?? {
         refund: newId(),
         version: order.version,
-        tickets: codesOf(tickets, order, await this.#codedTickets()),
+        // A season's code stands for its seat in every showing.
+        ...(order.season
+          ? { items: tickets.map(itemOf) }
+          : { tickets: codesOf(tickets, order, await this.#codedTickets()) }),
       };
       this.#unsure.delete(key);
       try {
