@@ -31,6 +31,22 @@ bool makes_refund_due(const msg::Event& event) {
   return event.refund && event.refund->amount > 0 && event.type != msg::EventType::refund_settled;
 }
 
+// Money that came from several payments is due back to each by itself.
+std::vector<msg::EventRefund> parts_of(const msg::EventRefund& refund) {
+  std::vector<msg::EventRefund> parts{refund};
+  parts.front().further.clear();
+  for (const msg::FurtherRefund& further : refund.further) {
+    parts.push_back({.refund = further.refund,
+                     .payment = further.payment,
+                     .order = refund.order,
+                     .amount = further.amount,
+                     .currency = refund.currency,
+                     .reason = refund.reason,
+                     .asked = refund.asked});
+  }
+  return parts;
+}
+
 // A payment leaves memory only when nothing of it is due.
 Result<bool, client::Failure> has_been_settled(const msg::EventRefund& refund,
                                                client::Client& client) {
@@ -64,12 +80,16 @@ Result<std::vector<Message>, client::Failure> messages_for(const msg::Event& eve
   };
   add(msg::name_of(event.type), "event_", event);
   if (makes_refund_due(event) && is_wanted(kRefundDueType)) {
-    Result<bool, client::Failure> is_settled = false;
-    if (instant_from_ms(event.decided_at) < started_at) {
-      is_settled = has_been_settled(*event.refund, client);
+    const std::vector<msg::EventRefund> parts = parts_of(*event.refund);
+    for (std::size_t at = 0; at < parts.size(); ++at) {
+      Result<bool, client::Failure> is_settled = false;
+      if (instant_from_ms(event.decided_at) < started_at) {
+        is_settled = has_been_settled(parts[at], client);
+      }
+      USHER_TRY(is_settled);
+      if (*is_settled) continue;
+      add(kRefundDueType, at == 0 ? "refund_" : fmt::format("refund{}_", at + 1), parts[at]);
     }
-    USHER_TRY(is_settled);
-    if (!*is_settled) add(kRefundDueType, "refund_", *event.refund);
   }
   if (writer.failure()) return *writer.failure();
   return messages;

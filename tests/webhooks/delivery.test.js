@@ -75,6 +75,38 @@ test("a shop that asks only for refunds gets those above zero", async (t) => {
   );
 });
 
+test("money that came from two payments is due back to each by itself", async (t) => {
+  const { usher, receiver } = await open(t);
+  startSender(t, usher, receiver, { types: "refund_due" });
+  const old = await lock(usher, "A-1");
+  await usher.ok("sell", old, "--payment", "wx-1", "--amount", "45");
+  const { order } = await usher.ok(
+    "exchange",
+    old,
+    "--buyer",
+    "li",
+    "--to",
+    "gala",
+    "--seats",
+    "B-1,B-2",
+  );
+  await usher.ok("sell", order, "--payment", "wx-2", "--amount", "45");
+  await usher.ok("refund", order, "--amount", "80");
+
+  const requests = await receiver.received(2);
+  const { refunds } = await usher.ok("refunds");
+  const brief = ({ refund, payment, amount }) => [refund, payment, amount];
+  assert.deepEqual(
+    requests.map(({ data }) => brief(data)),
+    refunds.map(brief),
+  );
+  assert.deepEqual(
+    refunds.map(({ amount }) => amount),
+    ["45.00", "35.00"],
+  );
+  assert.notEqual(requests[0].id, requests[1].id);
+});
+
 test("a sender that starts with old history asks for no settled refund again", async (t) => {
   const { usher, receiver } = await open(t);
   const order = await lock(usher, "A-1,A-2");
