@@ -134,7 +134,8 @@ Result<std::vector<msg::Item>, Problem> read_tickets_to_give(client::Client& cli
   if (!input.has("give") && !input.has("give_items")) return std::vector<msg::Item>();
   USHER_TRY_LET(order, client.call(msg::GetOrder{input.id("order")}));
   const std::vector<std::string> only = only_showing(order);
-  const Error unclear{"the order has several showings: give each item as SHOWING=SEATS"};
+  const Error unclear{
+      "the order has several showings: name the old tickets as give_items, each with its showing"};
   const std::vector<std::string> ids = input.texts("give");
   const std::vector<Input> items = input.items("give_items");
   // An empty list, as from an unset shell variable, must not give the whole order.

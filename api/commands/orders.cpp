@@ -62,6 +62,28 @@ Response change_order(client::Client& client, const Input& input) {
   return answer(client, input, std::move(request));
 }
 
+// Only a payment sells a lock, and a buyer cannot report one. Other free seats can be booked
+// instead, but those of a waiting list's offer would go to the next in line.
+Response check_out_as_buyer(client::Client& client, const Input& input) {
+  USHER_TRY_LET(request, read_request<msg::Checkout>(client, input));
+  const auto is_free_offer = [](const auto& order) {
+    return order && order->offer && order->total == 0;
+  };
+  const auto order = client.call(request);
+  if (is_free_offer(order)) {
+    return answer(client, input,
+                  msg::Sell{.order = request.order,
+                            .payment = "free-" + to_string(request.order),
+                            .currency = order->currency});
+  }
+  if (order) return respond_to_change(client, input, *order);
+  if (!order.error().is(msg::Status::wrong_state)) return order.error();
+  const auto now = client.call(msg::GetOrder{request.order});
+  if (is_free_offer(now) && now->state == msg::OrderState::sold)
+    return respond(client, input, *now);
+  return order.error();
+}
+
 // The order's currency, or that of an earlier report of the payment. Empty if neither is known:
 // the payment must be recorded all the same.
 Result<std::string, Problem> payment_currency(client::Client& client, const msg::Sell& request) {
@@ -87,6 +109,7 @@ Response run_book(client::Client& client, const Input& input) {
 
 Response run_checkout(client::Client& client, const Input& input) {
   if (input.has("adjustments")) return change_order<msg::Checkout>(client, input);
+  if (!input.is_by_staff()) return check_out_as_buyer(client, input);
   return send_as_given<msg::Checkout>(client, input);
 }
 

@@ -208,8 +208,7 @@ void tidy_order(json::object& order, client::Client& client) {
   if (field_text(order, "payment").empty() && is_nothing(order.at("paid"))) {
     order["paid"] = order["refunded"] = nullptr;
   }
-  if (is_nothing(order.at("credit")) &&
-      (is_nothing(order.at("to_pay")) || order.at("to_pay") == order.at("total"))) {
+  if (is_nothing(order.at("to_pay")) || order.at("to_pay") == order.at("total")) {
     order["to_pay"] = nullptr;
   }
   for (const char* sum : {"fees", "credit", "passed_on"}) {
@@ -259,6 +258,17 @@ std::string view_waitlist(json::object list) {
   const std::string next = field_text(list, "next");
   list["next"] = nullptr;
   return view_fields(list) + (next.empty() ? "" : more_hint(next));
+}
+
+// Leaves out the counts that only some venues ever have.
+void tidy_sales_report(json::object& report) {
+  for (const char* count : {"handed_over", "given_back"}) {
+    const auto has_any = [&](const json::value& total) { return total.at(count) != 0; };
+    if (std::ranges::any_of(report.at("totals").as_array(), has_any)) continue;
+    for (const char* list : {"lines", "totals"}) {
+      for (json::value& line : report.at(list).as_array()) line.at(count) = nullptr;
+    }
+  }
 }
 
 // A day's payments are read by the clock of its zone.
@@ -337,6 +347,7 @@ std::string view(std::string_view words, json::object result, client::Client& cl
   if (result.contains("kept")) tidy_refund(result);
   if (words == "scan" || words == "unscan") add_zone_of(result, result, client);
   if (words == "report payments") tidy_payments_report(result);
+  if (words == "report sales") tidy_sales_report(result);
   if (words == "report room") tidy_room_report(result);
   if (words == "block" || words == "unblock") {
     shorten_long_list(result, "showings");

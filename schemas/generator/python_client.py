@@ -17,7 +17,7 @@ PACKAGE = "client/python/src/usher_client"
 PAIRS = {"Setting", "Price", "Stage", "AreaCapacity"}
 # Their methods are in _special_methods.py, or they are left to `call`. So are those with items.
 SPECIAL = {"AddShowing", "UpdateShowing", "ArchiveShowing", "GetPlan", "GetSeatPrices"}
-SPECIAL |= {"GetRoomDay", "ReadEvents", "Sell", "StepOut"}
+SPECIAL |= {"GetRoomDay", "ReadEvents", "Sell", "StepOut", "AddVoucher", "GenerateVouchers"}
 
 # The kind of each unit that Python shows in a form of its own.
 UNITS = dict(money="amount", time="time", duration="duration", seat="seat", area="area")

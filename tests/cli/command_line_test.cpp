@@ -53,6 +53,17 @@ TEST(CommandLine, KeysAndValuesBecomeObjects) {
               "details": {"poster": "/p?id=7"}})"));
 }
 
+TEST(CommandLine, TypesArePricedByCategoryAndCountedInAList) {
+  EXPECT_EQ(parsed_line("showing update gala --type child=8 --type child@a@b=none")
+                .second.at("showing update")
+                .at("types"),
+            json::parse(R"([{"type": "child", "amount": "8"},
+                            {"type": "child", "category": "a@b", "amount": null}])"));
+  EXPECT_EQ(
+      parsed_line("lock gala --buyer li --types child=2,60,plus=1").second.at("lock").at("types"),
+      json::parse(R"([{"type": "child", "count": 2}, {"type": "60,plus", "count": 1}])"));
+}
+
 TEST(CommandLine, AnUnsetVariableIsNoValue) {
   const auto message_of = [](std::string_view line) {
     return std::string(parsed_line(line).second.at("message").as_string());
@@ -80,6 +91,8 @@ TEST(CommandLine, AMistakeIsOneJsonObjectAndExitCodeTwo) {
       {"lock gala --buyer li --quantity two", "'two' is not a whole number"},
       {"lock gala --buyer li --adjust 5", "--adjust: '5' is not LABEL=AMOUNT"},
       {"showing update gala --capacity floor=many", "is not AREA=N"},
+      {"showing update gala --type child@=8", "is not TYPE[@CATEGORY]=AMOUNT"},
+      {"lock gala --buyer li --types child=2,senior", "'senior' is not TYPE=N"},
       {"showing update gala --set lock_time", "is not KEY=VALUE"},
       {"showing update gala --pause --resume", "not both"},
       {"map gala \xFF", "'?' was not expected"},

@@ -13,6 +13,14 @@ import { addShowing, assertRefused, inMinutes, openGateway, openServer } from ".
 
 const paymentSecret = `whsec_${randomBytes(32).toString("base64")}`;
 const roles = ["read", "door", "sales", "admin"];
+/** For the routes on an order that need a field. */
+const LEAST_BODIES = {
+  reissue: { code: "X" },
+  exchange: { to: ["gala"], seats: ["B-1"] },
+  transfer: { to: "an" },
+  give_back: { showing: "gala" },
+  reclaim: { showing: "gala" },
+};
 
 async function openWholeShop(t) {
   const usher = await openServer(t, { tokens: true });
@@ -130,6 +138,57 @@ async function study(shop) {
     await li.ok(`POST /v1/orders/${order}/${step}`);
 }
 
+async function sellAtTheBoxOffice(shop) {
+  const { admin, sales, anyone } = shop;
+  const li = shop.buyer("li");
+  for (const name of ["home", "away"]) {
+    await addShowing(shop, name, {
+      types: [{ type: "child", category: "standard", amount: "20" }],
+      staff_types: ["comp"],
+      ticket_fees: [{ label: "booking", amount: "1" }],
+      order_fees: [{ label: "handling", amount: "2" }],
+      settings: { transfer: "buyer", offer_time: "10m", refund_before: "1h" },
+    });
+  }
+  await admin.ok("PUT /v1/vouchers/spring", { off: "10%" });
+  await admin.ok("POST /v1/vouchers", { count: 2, off: "5", showings: ["home"] });
+  const paid = await sales.ok("POST /v1/bookings", {
+    showings: ["home"],
+    buyer: "li",
+    seats: ["A-1", "A-2", "A-3"],
+    types: [{ type: "child", count: 1 }],
+    voucher: "spring",
+    reference: "web-1",
+    counter: true,
+  });
+  await admin.ok("GET /v1/vouchers");
+  await admin.ok("GET /v1/vouchers/spring");
+  await admin.ok("POST /v1/vouchers/spring/revoke");
+  const there = `/v1/orders/${paid.order}`;
+  await li.ok(`POST ${there}/transfer`, { to: "wang", seats: ["A-1"] });
+  await li.ok(`POST ${there}/cancel`, { seats: ["A-2"] });
+  const { order } = await li.ok(`POST ${there}/exchange`, { to: ["away"], seats: ["A-1"] });
+  await li.ok(`POST /v1/orders/${order}/test-payment`);
+  assert.equal((await sales.ok(`POST /v1/orders/${order}/refunds`)).further.length, 1);
+
+  const season = { showings: ["home", "away"], prices: [{ amount: "60" }] };
+  await admin.ok("PUT /v1/seasons/both", season);
+  await anyone.ok("GET /v1/seasons");
+  await anyone.ok("GET /v1/seasons/both");
+  const pass = await li.ok("POST /v1/orders", { season: "both", seats: ["B-1"] });
+  await li.ok(`POST /v1/orders/${pass.order}/test-payment`);
+  for (const step of ["give-back", "reclaim"])
+    await li.ok(`POST /v1/orders/${pass.order}/${step}`, { showing: "away" });
+
+  const list = "/v1/showings/home/waitlist";
+  await admin.ok("PATCH /v1/showings/home", { capacities: [{ area: "standing", capacity: 1 }] });
+  await li.ok(`POST ${list}/place`, { area: "standing", quantity: 2 });
+  await admin.ok("PATCH /v1/showings/home", { capacities: [{ area: "standing", capacity: 2 }] });
+  assert.equal((await li.ok(`GET ${list}/place`)).state, "offered");
+  await shop.read.ok(`GET ${list}`);
+  await li.ok(`POST ${list}/leave`);
+}
+
 async function administer({ admin, read }) {
   await admin.ok("POST /v1/bans", { buyer: "bot", duration: "1h" });
   await admin.ok("GET /v1/bans");
@@ -151,15 +210,15 @@ async function administer({ admin, read }) {
   assertRefused(placed, 400, "invalid_request");
 
   const { requests, requests_total, latency, gauges } = await read.ok("GET /v1/metrics");
-  assert.equal(requests.find((one) => one.operation === "lock" && one.status === "ok").count, 4);
-  assert.ok(requests_total > 4 && latency.buckets.at(-1).count <= latency.count);
+  assert.equal(requests.find((one) => one.operation === "lock" && one.status === "ok").count, 5);
+  assert.ok(requests_total > 5 && latency.buckets.at(-1).count <= latency.count);
   assert.ok(latency.buckets.length > 5 && gauges.connections > 0 && "ring_depth_engine" in gauges);
 }
 
 test("a day at the shop uses every route, and each reply is as /openapi.json says", async (t) => {
   const shop = await openWholeShop(t);
   await addShowing(shop, "gala");
-  for (const part of [browse, buy, pay, study, administer]) await part(shop);
+  for (const part of [browse, buy, pay, study, sellAtTheBoxOffice, administer]) await part(shop);
 
   const { operations, seen } = shop.contract;
   assert.deepEqual(
@@ -257,7 +316,7 @@ test("every route refuses a caller who lacks its role, or does not own the order
     if (who === role) {
       assertRefused(await shop.buyer("li").send(route(before.order)), 403, "forbidden");
     } else if (path.includes("{order}")) {
-      const body = operationId === "reissue" ? { code: "X" } : undefined;
+      const body = LEAST_BODIES[operationId];
       const foreign = await wang.send(route(before.order), body);
       assertRefused(foreign, 404, "unknown_order");
       assert.deepEqual(foreign.body, (await wang.send(route(randomUUID()), body)).body);

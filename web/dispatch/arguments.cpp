@@ -67,8 +67,11 @@ void describe_buyer(const HttpRoute& route, Call& call) {
   fill("buyer", call.caller.buyer);
   fill("device", call.caller.device);
   fill("identity", call.caller.identity);
-  fill("address", call.settings.count_addresses ? format_ip(subscriber_of(call.request.address))
-                                                : call.caller.address);
+  // A guest can take a new name for each guess at a voucher's code, so guesses need an address.
+  const bool needs_address = call.caller.address.empty() && call.arguments.contains("voucher");
+  fill("address", call.settings.count_addresses || needs_address
+                      ? format_ip(subscriber_of(call.request.address))
+                      : call.caller.address);
 }
 
 }  // namespace

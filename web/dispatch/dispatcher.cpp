@@ -51,8 +51,10 @@ Priority priority_of(const HttpRequest& request, const HttpRoute& route) {
       (!token.empty() && !looks_like_jwt(token))) {
     return Priority::essential;
   }
+  namespace known = api::endpoints;
   const bool is_queueing =
-      route.id == api::endpoints::kJoinQueue.id || route.id == api::endpoints::kGetQueuePlace.id;
+      route.id == known::kJoinQueue.id || route.id == known::kGetQueuePlace.id ||
+      route.id == known::kJoinWaitlist.id || route.id == known::kGetWaitlistPlace.id;
   return route.audience == Audience::buyers && !is_queueing ? Priority::buying : Priority::browsing;
 }
 

@@ -18,13 +18,13 @@
 namespace usher::web {
 namespace {
 
-// A pretended payment of an order's total.
+// A pretended payment of an order's total, less an exchange's credit.
 struct TestCharge {
   // The reference is made of the order's id and the suffix, so a repeat is the same payment.
   TestCharge(const msg::Order& paid_for, std::string_view suffix)
       : order(paid_for.order),
         payment(fmt::format("test-{}-{}", to_string(order), suffix)),
-        amount(format_amount(Amount{paid_for.total}, paid_for.currency)),
+        amount(format_amount(Amount{paid_for.total - paid_for.credit}, paid_for.currency)),
         currency(paid_for.currency) {}
 
   // Signs a callback of this type, as a provider would, and hands it to the code that takes theirs.

@@ -21,9 +21,21 @@ Error refuse_repeatable_refund(std::string_view why) {
       why)};
 }
 
+// The request itself may name places, beside its items.
+std::vector<api::Input> parts_of(const api::Input& input) {
+  std::vector<api::Input> parts = input.items("items");
+  parts.push_back(input);
+  return parts;
+}
+
+bool any_has(const std::vector<api::Input>& parts, std::string_view name) {
+  return std::ranges::any_of(parts, [&](const api::Input& part) { return part.has(name); });
+}
+
 bool has_ended(msg::OrderState state) {
   using enum msg::OrderState;
-  return state == refunded || state == completed || state == no_show;
+  return state == refunded || state == completed || state == no_show || state == exchanged ||
+         state == transferred;
 }
 
 // An HTTP caller or its proxy may send a request again without having seen any reply. This refuses
@@ -33,13 +45,9 @@ Result<void, HttpReply> make_refund_safe_to_resend(Call& call) {
   if (input.has("refund") || input.count("version") != 0) return {};
 
   // A seat or a ticket can go only once, and a request that names one is then refused whole.
-  std::vector<api::Input> parts = input.items("items");
-  parts.push_back(input);
-  const auto any_has = [&](std::string_view name) {
-    return std::ranges::any_of(parts, [&](const api::Input& part) { return part.has(name); });
-  };
-  if (any_has("seats") || input.has("tickets")) return {};
-  if (any_has("area")) return refuse_repeatable_refund("places in an area are only counted");
+  const std::vector<api::Input> parts = parts_of(input);
+  if (any_has(parts, "seats") || input.has("tickets")) return {};
+  if (any_has(parts, "area")) return refuse_repeatable_refund("places in an area are only counted");
   if (api::names_items(input) || !input.has("amount")) return {};
 
   USHER_TRY_LET(order, call.engine.call(msg::GetOrder{input.id("order")}));
@@ -53,6 +61,21 @@ Result<void, HttpReply> make_refund_safe_to_resend(Call& call) {
       fmt::format("{} {} {}", to_string(order.order), order.created_at, order.version);
   call.arguments.set_id("refund", derived_id("usher refunds", state));
   return {};
+}
+
+// The same for the other requests by which tickets leave an order for good.
+Result<void> check_safe_to_resend(const api::Endpoint& endpoint, const api::Input& input) {
+  namespace known = api::endpoints;
+  const bool is_exchange = &endpoint == &known::kExchange;
+  if (!is_exchange && &endpoint != &known::kTransfer && &endpoint != &known::kCancel) return {};
+  const std::string_view id = &endpoint == &known::kCancel ? "change" : "new_order";
+  if (input.has(id) || input.has("give")) return {};
+  const std::vector<api::Input> parts = is_exchange ? input.items("give_items") : parts_of(input);
+  if (any_has(parts, "seats") || !any_has(parts, "area")) return {};
+  return Error{fmt::format(
+      "places in an area are only counted, so a resend would give up more: give a random UUID as "
+      "`{}`, or an Idempotency-Key",
+      id)};
 }
 
 bool is_price_refusal(const api::Response& response) {
@@ -70,6 +93,7 @@ HttpReply serve_command(const api::Endpoint& endpoint, Call& call) {
     return metrics_of_engine(call.settings.engine, *call.settings.metrics);
   }
   if (&endpoint == &known::kRefundOrder) USHER_TRY(make_refund_safe_to_resend(call));
+  USHER_TRY(check_safe_to_resend(endpoint, call.input()));
   if (is_public(known::kCheckIn)) call.arguments.set_flag("remote");
   // The engine compares the prices as it books, so no change of price can come between.
   if (is_public(known::kBook)) call.arguments.set_flag("free_only");
@@ -87,14 +111,40 @@ HttpReply serve_command(const api::Endpoint& endpoint, Call& call) {
   return response;
 }
 
-// The requests of a sale and of the door, each of which is a few small round trips.
+// The requests of a sale and of the door, each of which is a few small round trips. A transfer
+// is not among them: its answer is another buyer's order, which a fiber's carrier would hide.
 bool is_brief(const api::Endpoint* endpoint) {
   using namespace api::endpoints;
-  static constexpr std::array kBrief{
-      &kGetStatus,     &kGetShowing, &kJoinQueue,    &kGetQueuePlace, &kGetQueue,     &kLock,
-      &kBook,          &kRenew,      &kSwap,         &kCheckout,      &kRelease,      &kCancel,
-      &kGetOrder,      &kSell,       &kGetPayment,   &kRefundOrder,   &kSettleRefund, &kGetTickets,
-      &kReissueTicket, &kScanTicket, &kUnscanTicket, &kCheckIn,       &kStepOut,      &kLeave};
+  static constexpr std::array kBrief{&kGetStatus,
+                                     &kGetShowing,
+                                     &kJoinQueue,
+                                     &kGetQueuePlace,
+                                     &kGetQueue,
+                                     &kLock,
+                                     &kBook,
+                                     &kRenew,
+                                     &kSwap,
+                                     &kCheckout,
+                                     &kRelease,
+                                     &kCancel,
+                                     &kGetOrder,
+                                     &kSell,
+                                     &kGetPayment,
+                                     &kRefundOrder,
+                                     &kSettleRefund,
+                                     &kGetTickets,
+                                     &kReissueTicket,
+                                     &kScanTicket,
+                                     &kUnscanTicket,
+                                     &kCheckIn,
+                                     &kStepOut,
+                                     &kLeave,
+                                     &kExchange,
+                                     &kGiveBack,
+                                     &kReclaim,
+                                     &kJoinWaitlist,
+                                     &kGetWaitlistPlace,
+                                     &kLeaveWaitlist};
   return std::ranges::count(kBrief, endpoint) != 0;
 }
 
