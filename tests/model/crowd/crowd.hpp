@@ -193,6 +193,7 @@ class Crowd {
   msg::Operation use_voucher();
   msg::Operation guess_vouchers();
   msg::Operation manage_vouchers();
+  msg::Operation order_with(const msg::AddVoucher& voucher);
   msg::AddVoucher some_voucher(std::string code);
   std::string some_voucher_code();
 
@@ -213,6 +214,7 @@ class Crowd {
   msg::Operation scan_season();
   msg::Operation ask_about_seasons();
   msg::AddSeason season_of(std::vector<std::string> showings);
+  void plan_season(std::vector<std::string> games);
   const Order* some_season_order();
 
   // crowd_waitlists.cpp

@@ -106,7 +106,7 @@ msg::Operation Crowd::add_games() {
     names.push_back(game.name);
     planned_.emplace_back(std::move(game));
   }
-  if (!one_in(5)) planned_.emplace_back(season_of(std::move(names)));
+  if (!one_in(5)) plan_season(std::move(names));
   return next_planned();
 }
 
@@ -158,8 +158,16 @@ std::vector<msg::Item> Crowd::some_free_items(const Showing& showing, std::size_
                                               const std::string& allocation) {
   const std::vector<Place> places = free_places_in(showing, allocation);
   if (places.empty()) return {{showing.details.name, {0}}};
+  const auto is_second_of_couple = [&](std::size_t at) {
+    const Place& place = places[at % places.size()];
+    if (!place.area.empty()) return false;
+    const msg::Seat& seat = world_->plan_of(showing).seats[place.seat];
+    return seat.kind == msg::SeatKind::couple && !seat.joins_next;
+  };
   std::vector<msg::Item> items;
-  const std::size_t first = random_.below(places.size());
+  std::size_t first = random_.below(places.size());
+  if (is_second_of_couple(first)) ++first;
+  if (is_second_of_couple(first + count) && !one_in(8)) ++count;
   for (std::size_t at = 0; at < std::min(count, places.size()); ++at) {
     const msg::Item item = item_for(places[(first + at) % places.size()]);
     if (items.empty() || items.back().area != item.area) {
@@ -205,7 +213,9 @@ msg::Operation Crowd::order_for(msg::Lock wish) {
   wish.order = random_.uuid();
   wish.buyer = some_buyer();
   wish.adjustments = some_adjustments();
-  if (one_in(wish.season.empty() ? 3 : 30)) wish.types = some_types(2);
+  const Showing* showing = world_->showing(wish.items[0].showing);
+  const bool has_types = showing != nullptr && !showing->details.types.empty();
+  if (one_in(has_types && wish.season.empty() ? 2 : 30)) wish.types = some_types(2);
   wish.staff = !wish.types.empty() && one_in(2);
   if (one_in(4)) wish.reference = some_reference();
   if (one_in(4)) ask_for_best(wish.items);

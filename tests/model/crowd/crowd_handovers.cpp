@@ -44,7 +44,7 @@ msg::Exchange Crowd::some_exchange_of(const Order& order) {
   request.items = some_free_items(*target, one_in(3) ? 1 + up_to(2) : given, request.allocation);
   if (one_in(20)) request.items = {item_for(held[0])};
   if (one_in(4)) ask_for_best(request.items);
-  if (one_in(6)) request.types = some_types(given);
+  if (one_in(target->details.types.empty() ? 30 : 4)) request.types = some_types(given);
   return request;
 }
 
@@ -111,6 +111,7 @@ msg::Operation Crowd::return_tickets() {
   if (one_in(4)) return refund_in_deal(*order);
   msg::Cancel request{order->id, owner_of(*order), some_part_of(*order)};
   if (!one_in(request.items.empty() ? 2 : 20)) request.change = random_.uuid();
+  if (one_in(15)) planned_.emplace_back(msg::CancelShowing{any_of(order->tickets).place.showing});
   return request;
 }
 

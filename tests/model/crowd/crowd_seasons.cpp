@@ -16,6 +16,23 @@ msg::AddSeason Crowd::season_of(std::vector<std::string> showings) {
   return seasons_.emplace_back(std::move(season));
 }
 
+// With some holders, before others take the seats in one game or another.
+void Crowd::plan_season(std::vector<std::string> games) {
+  const msg::AddSeason season = season_of(std::move(games));
+  planned_.emplace_back(season);
+  const std::string& game = season.showings[0];
+  for (const msg::Item& item : {msg::Item{game, {0, 1}}, {game, {8}}, {game, {}, "floor", 2}}) {
+    if (one_in(2)) continue;
+    const Uuid order = random_.uuid();
+    planned_.emplace_back(msg::Book{.order = order,
+                                    .buyer = some_buyer(),
+                                    .items = {item},
+                                    .counter = true,
+                                    .season = season.season});
+    planned_.emplace_back(msg::GetTickets{order});
+  }
+}
+
 msg::Operation Crowd::add_season() {
   std::vector<std::string> showings(1 + up_to(1));
   for (std::string& name : showings) name = some_showing();
@@ -27,6 +44,7 @@ msg::Operation Crowd::buy_season() {
   const msg::AddSeason& season = one_of_latest(seasons_, one_in(2) ? 1 : 2);
   const Showing* showing = world_->showing(any_of(season.showings));
   if (showing == nullptr) return add_season();
+  if (showing->has_closed(now_) && one_in(2)) return add_games();
   const auto is_free_throughout = [&](const msg::Item& item) {
     return std::ranges::all_of(season.showings, [&](const std::string& name) {
       return item.seats.empty() || world_->holders_of({name, "", item.seats[0]}, now_) == 0;
@@ -43,15 +61,22 @@ msg::Operation Crowd::buy_season() {
 const Order* Crowd::some_season_order() {
   const bool any_will_do = one_in(15);
   return recent_order([&](const Order& order) {
-    return !order.tickets.empty() &&
-           (any_will_do || (order.is_sold() && !told_of(order).season.empty()));
+    const auto is_to_come = [&](const Ticket& ticket) {
+      return !world_->showing(ticket.place.showing)->has_closed(now_);
+    };
+    if (any_will_do) return !order.tickets.empty();
+    return order.is_sold() && !told_of(order).season.empty() &&
+           std::ranges::any_of(order.tickets, is_to_come);
   });
 }
 
 msg::Operation Crowd::give_back() {
   const Order* order = some_season_order();
   if (order == nullptr) return buy_season();
-  const Place place = any_of(order->tickets).place;
+  Place place = any_of(order->tickets).place;
+  if (!joins_.empty() && order->is_in(joins_.back().showing) && !one_in(3)) {
+    place.showing = joins_.back().showing;
+  }
   msg::GiveBack request{.order = order->id,
                         .buyer = owner_of(*order),
                         .showing = one_in(20) ? some_showing() : place.showing,
@@ -62,9 +87,15 @@ msg::Operation Crowd::give_back() {
     planned_.emplace_back(msg::ScanTicket{code, random_.uuid(), place.showing});
   }
   if (one_in(3)) {
-    planned_.emplace_back(
-        msg::Reclaim{request.order, order->buyer, place.showing, request.items, random_.uuid()});
+    const msg::Reclaim back{order->id, order->buyer, place.showing, request.items, random_.uuid()};
+    planned_.emplace_back(back);
+    // Each arrives once more, when it could be taken for a new wish.
     if (one_in(2)) planned_.emplace_back(request);
+    if (one_in(3)) {
+      msg::GiveBack again = request;
+      again.change = random_.uuid();
+      planned_.insert(planned_.end(), {again, back});
+    }
   }
   return request;
 }
@@ -77,6 +108,7 @@ msg::Operation Crowd::reclaim() {
   const msg::Item one =
       item_for({item.showing, item.area, item.seats.empty() ? 0 : any_of(item.seats)});
   if (one_in(3)) return order_for({.items = {one}});
+  if (one_in(6)) return msg::CancelShowing{item.showing};
   if (one_in(8)) return msg::RefundOrder{.refund = random_.uuid(), .order = order->id, .all = true};
   msg::Reclaim request{order->id, owner_of(*order), item.showing, {}, random_.uuid()};
   if (one_in(2)) request.items = {one};

@@ -18,7 +18,7 @@ msg::AddVoucher Crowd::some_voucher(std::string code) {
     request.off_amount = any_of(std::array{1, 500, 1500});
     request.currency = one_in(15) ? any_of({"JPY", ""}) : "EUR";
   }
-  if (one_in(5)) request.allocation = some_allocation();
+  if (one_in(6)) request.allocation = some_allocation();
   request.presale = one_in(3);
   request.uses = up_to(5);
   request.uses_per_buyer = one_in(2) ? 0 : 1 + up_to(2);
@@ -62,7 +62,12 @@ std::string Crowd::some_voucher_code() {
 
 msg::Operation Crowd::use_voucher() {
   if (vouchers_.empty()) return add_voucher();
-  const msg::AddVoucher& voucher = one_of_latest(vouchers_, 3);
+  const msg::AddVoucher voucher = one_of_latest(vouchers_, 2);
+  if (one_in(2)) planned_.push_front(order_with(voucher));
+  return order_with(voucher);
+}
+
+msg::Operation Crowd::order_with(const msg::AddVoucher& voucher) {
   const Showing* showing =
       voucher.showings.empty() || one_in(8) ? nullptr : world_->showing(any_of(voucher.showings));
   msg::Lock wish{.items = some_free_items(showing != nullptr ? *showing : some_game(),
@@ -79,7 +84,7 @@ msg::Operation Crowd::use_voucher() {
 
 // Enough wrong codes to be slowed down, and then a right one.
 msg::Operation Crowd::guess_vouchers() {
-  if (!one_in(3)) return use_voucher();
+  if (!one_in(4)) return use_voucher();
   msg::Lock guess{.buyer = "guesser", .items = some_free_items(some_game(), 1)};
   for (std::uint32_t left = 9 + up_to(3); left > 0; --left) {
     guess.order = random_.uuid();

@@ -85,7 +85,12 @@ msg::Operation Crowd::free_seats() {
 msg::Operation Crowd::ask_about_waitlists() {
   if (joins_.empty() || one_in(12)) return msg::GetWaitlistPlace{some_showing(), some_queuer()};
   const msg::JoinWaitlist& join = one_of_latest(joins_, 6);
-  if (one_in(3)) return msg::LeaveWaitlist{join.showing, join.buyer};
+  if (one_in(3)) {
+    const msg::LeaveWaitlist leaving{join.showing, join.buyer};
+    if (one_in(3)) planned_.emplace_back(leaving);
+    if (one_in(3)) planned_.emplace_back(join);
+    return leaving;
+  }
   if (one_in(3)) return msg::GetWaitlist{.showing = join.showing, .limit = up_to(3)};
   return msg::GetWaitlistPlace{join.showing, join.buyer};
 }
