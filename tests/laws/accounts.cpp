@@ -1,86 +1,144 @@
 #include "tests/laws/accounts.hpp"
 
 #include <algorithm>
-#include <iterator>
 
 namespace usher::laws {
 namespace {
-
-template <class T>
-T nth_or_zero(const std::vector<T>& values, std::size_t at) {
-  return at < values.size() ? values[at] : 0;
-}
-
-Spot spot_in(const auto& item, std::size_t at) {
-  return {item.plan_id, item.area.has_value(), item.area.value_or(nth_or_zero(item.seats, at))};
-}
 
 void add_takings(Account& account, const Tickets& tickets, Money sign) {
   for (const Ticket& ticket : tickets) account.takings[ticket.showing] += sign * ticket.share;
 }
 
-void enter_refund(Account& account, const msg::Event& event) {
-  const msg::EventRefund& refund = *event.refund;
-  const Tickets taken = tickets_taken(event);
-  const Money shares = sum(taken, &Ticket::share);
+void enter_terms(Account& account, const msg::Event& event, const Account& giver) {
+  const msg::EventOrder& order = *event.order;
+  const bool is_transfer = event.type == EventType::order_transferred;
+  account.opened_by = event.sequence;
+  account.season = order.season;
+  account.was_exchanged_for = !is_transfer && !order.from_order.is_nil();
+  account.voucher = is_transfer ? giver.voucher : order.voucher.value_or(0);
+  account.voucher_buyer = is_transfer ? giver.voucher_buyer : order.buyer;
+}
+
+void enter_income(Account& account, const msg::Event& event) {
+  const bool was_paid = account.is_paid();
+  const auto add = [&](const auto& part, const std::string& currency) {
+    account.funds[part.payment] += part.amount;
+    account.paid += part.amount;
+    account.currency = currency;
+  };
+  if (receives(event)) {
+    for (const msg::PaymentPart& part : event.handover->payments)
+      add(part, event.handover->currency);
+  }
+  if (event.payment) add(*event.payment, event.payment->currency);
+  if (account.is_paid() && !was_paid) add_takings(account, account.held, 1);
+}
+
+// Below zero for tickets that come back.
+void enter_leaving(Account& account, Money shares) {
   account.returned += shares;
-  account.refunded += refund.amount;
-  if (!account.is_paid()) return;
-  if (refund.asked && !taken.empty()) account.gifts += std::max<Money>(refund.amount - shares, 0);
-  account.kept += shares;
-  for (const msg::RefundedTicket& ticket : refund.tickets) {
-    account.kept -= ticket.amount;
-    account.takings[ticket.showing] -= ticket.amount;
+  if (account.is_paid()) account.kept += shares;
+}
+
+void enter_season_change(Account& account, const msg::Event& event) {
+  const Tickets gone = with_fees_untold(tickets_in(event.order->removed_items));
+  const Tickets back = with_fees_untold(tickets_in(event.order->added_items));
+  account.given_back = without(joined(account.given_back, gone), back);
+  enter_leaving(account, sum(gone, &Ticket::share) - sum(back, &Ticket::share));
+}
+
+void enter_lines(Account& account, const msg::Event& event) {
+  Money shares = 0;
+  Money amounts = 0;
+  bool ends_tickets = false;
+  for (const msg::RefundedTicket& line : lines_of(event)) {
+    const auto given_back = std::ranges::find(account.given_back, ticket_in(line));
+    if (line.taken || given_back != account.given_back.end()) {
+      ends_tickets = true;
+      shares += line.share;
+      if (!line.taken) account.given_back.erase(given_back);
+    }
+    amounts += line.amount;
+    if (line.taken) enter_leaving(account, line.share);
+    if (!account.is_paid()) continue;
+    account.kept -= line.amount + line.passed_on;
+    account.takings[line.showing] -= line.amount + line.passed_on;
+  }
+  if (!event.refund || !account.is_paid()) return;
+  if (event.refund->asked && ends_tickets) account.gifts += std::max<Money>(amounts - shares, 0);
+  if (event.refund->reason == msg::RefundReason::returned) account.fees_kept += shares - amounts;
+}
+
+void enter_outgoings(Account& account, const msg::Event& event) {
+  const auto draw = [&](const auto& part, Money& as) {
+    as += part.amount;
+    if (part.amount != 0) account.funds[part.payment] -= part.amount;
+  };
+  if (event.refund) {
+    for (const msg::FurtherRefund& part : parts_of(*event.refund)) draw(part, account.refunded);
+  }
+  if (gives(event)) {
+    for (const msg::PaymentPart& part : event.handover->payments) draw(part, account.passed_on);
   }
 }
 
 }  // namespace
 
-Tickets tickets_in(const std::vector<msg::EventItem>& items) {
-  Tickets tickets;
-  for (const msg::EventItem& item : items) {
-    for (std::size_t at = 0; at < item.quantity; ++at) {
-      tickets.push_back({item.showing, spot_in(item, at), nth_or_zero(item.prices, at),
-                         nth_or_zero(item.shares, at)});
-    }
-  }
-  std::ranges::sort(tickets);
-  return tickets;
+msg::Event giving_side(msg::Event event) {
+  event.order = event.handover->order;
+  event.payment.reset();
+  return event;
 }
 
-Tickets tickets_taken(const msg::Event& event) {
-  Tickets tickets;
-  if (!event.refund) return tickets;
-  for (const msg::RefundedTicket& each : event.refund->tickets) {
-    if (each.taken) tickets.push_back({each.showing, spot_in(each, 0), each.price, each.share});
-  }
-  std::ranges::sort(tickets);
-  return tickets;
+msg::Event receiving_side(msg::Event event) {
+  event.refund.reset();
+  return event;
 }
 
-Tickets without(const Tickets& tickets, const Tickets& others) {
-  Tickets rest;
-  std::ranges::set_difference(tickets, others, std::back_inserter(rest));
-  return rest;
+bool gives(const msg::Event& event) {
+  return event.handover && event.handover->order->order == event.order->order;
 }
 
-Money sum(const Tickets& tickets, Money Ticket::* part) {
-  Money all = 0;
-  for (const Ticket& ticket : tickets) all += ticket.*part;
-  return all;
-}
+bool receives(const msg::Event& event) { return event.handover && !gives(event); }
 
 bool opens_order(const msg::Event& event) {
-  return event.type == EventType::order_locked || event.type == EventType::order_booked;
+  return event.type == EventType::order_locked || event.type == EventType::order_booked ||
+         event.type == EventType::waitlist_offered ||
+         (receives(event) && !event.order->from_order.is_nil());
+}
+
+bool is_purchase(const msg::Event& event) {
+  return opens_order(event) && event.type != EventType::order_transferred;
 }
 
 bool makes_offer(const msg::Event& event) {
   return opens_order(event) || event.type == EventType::order_checked_out;
 }
 
-Account account_after(Account account, const msg::Event& event, Time now) {
+const std::vector<msg::RefundedTicket>& lines_of(const msg::Event& event) {
+  static const std::vector<msg::RefundedTicket> kNone;
+  if (gives(event)) return event.handover->tickets;
+  return event.refund ? event.refund->tickets : kNone;
+}
+
+Tickets tickets_taken(const msg::Event& event) {
+  Tickets tickets;
+  for (const msg::RefundedTicket& line : lines_of(event)) {
+    if (line.taken) tickets.push_back(ticket_in(line));
+  }
+  std::ranges::sort(tickets);
+  return tickets;
+}
+
+std::vector<msg::FurtherRefund> parts_of(const msg::EventRefund& refund) {
+  std::vector<msg::FurtherRefund> parts = refund.further;
+  parts.push_back({refund.refund, refund.payment, refund.amount});
+  return parts;
+}
+
+Account account_after(Account account, const msg::Event& event, const Account& giver, Time now) {
   const msg::EventOrder& order = *event.order;
-  if (opens_order(event)) account.opened_by = event.sequence;
+  if (opens_order(event)) enter_terms(account, event, giver);
   account.state = order.state;
   // A lock ends at its deadline, even if a server that was down tells of it much later.
   const bool is_late = order.state == OrderState::expired && account.expires_at < event.decided_at;
@@ -88,22 +146,19 @@ Account account_after(Account account, const msg::Event& event, Time now) {
   if (order.expires_at != 0) account.expires_at = order.expires_at;
   account.total = order.total;
 
-  // A refunded order's event lists the tickets that it held last.
-  Tickets held = order.state == OrderState::refunded ? Tickets() : tickets_in(order.items);
+  Tickets held = tickets_of(order);
   if (event.type == EventType::order_swapped && account.is_paid()) {
     add_takings(account, account.held, -1);
     add_takings(account, held, 1);
   }
   account.held = std::move(held);
   if (makes_offer(event)) account.offered = account.held;
-
-  if (event.payment) {
-    account.payment = event.payment->payment;
-    account.currency = event.payment->currency;
-    account.paid += event.payment->amount;
-    add_takings(account, account.held, 1);
+  if (event.type == EventType::tickets_given_back || event.type == EventType::tickets_reclaimed) {
+    enter_season_change(account, event);
   }
-  if (event.refund) enter_refund(account, event);
+  enter_income(account, event);
+  enter_lines(account, event);
+  enter_outgoings(account, event);
   return account;
 }
 

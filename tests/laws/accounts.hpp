@@ -3,50 +3,32 @@
 
 #include <cstdint>
 #include <map>
-#include <optional>
 #include <string>
 #include <vector>
 
-#include "schemas/messages.hpp"
+#include "tests/laws/tickets.hpp"
 
 namespace usher::laws {
 
-using Money = std::int64_t;  // in minor units
-using Time = std::int64_t;   // in milliseconds
-using msg::EventType;
-using msg::OrderState;
-
-// A seat, or any place in an area.
-struct Spot {
-  std::uint32_t plan_id = 0;
-  bool is_area = false;
-  std::uint32_t index = 0;
-
-  auto operator<=>(const Spot&) const = default;
-};
-
-struct Ticket {
-  std::string showing;
-  Spot spot;
-  Money price = 0;
-  Money share = 0;
-
-  auto operator<=>(const Ticket&) const = default;
-};
-
-// Always sorted.
-using Tickets = std::vector<Ticket>;
-
-// A price or a share that the event lacks reads as 0.
-Tickets tickets_in(const std::vector<msg::EventItem>& items);
-// Those that the event's refund, if it has one, took from the order.
-Tickets tickets_taken(const msg::Event& event);
-Tickets without(const Tickets& tickets, const Tickets& others);
-Money sum(const Tickets& tickets, Money Ticket::* part);
+// An exchange or a transfer changes two orders, so it is read as two events: the old order's, with
+// the refund, and then the new one's, with the payment. Both keep the handover.
+msg::Event giving_side(msg::Event event);
+msg::Event receiving_side(msg::Event event);
+bool gives(const msg::Event& event);
+bool receives(const msg::Event& event);
 
 bool opens_order(const msg::Event& event);
+// The order is bought anew, and so at today's prices.
+bool is_purchase(const msg::Event& event);
 // The shop says what the tickets cost together, with its coupons and fees.
 bool makes_offer(const msg::Event& event);
+
+// The tickets for which the event refunds money or passes it on.
+const std::vector<msg::RefundedTicket>& lines_of(const msg::Event& event);
+// Those of them that it took from the order.
+Tickets tickets_taken(const msg::Event& event);
+// The refund, and the further ones that were made with it.
+std::vector<msg::FurtherRefund> parts_of(const msg::EventRefund& refund);
 
 struct Account {
   std::uint64_t opened_by = 0;  // tells apart orders that had the same id
@@ -55,26 +37,35 @@ struct Account {
   Time expires_at = 0;
   Money total = 0;
   Tickets held;
-  Money returned = 0;  // the shares of the tickets that were given back
+  // A season's, until they are reclaimed or paid out. Their fees are untold.
+  Tickets given_back;
+  Money returned = 0;  // the shares of all the tickets that have left
 
   // The tickets at the last offer.
   Tickets offered;
+  std::string season;
+  bool was_exchanged_for = false;
+  std::uint32_t voucher = 0;
+  std::string voucher_buyer;  // who used it, also after a transfer
 
-  std::string payment;  // empty until it is paid
+  // What is left here of each payment: its own, and those that came from other orders.
+  std::map<std::string, Money> funds;
   std::string currency;
   Money paid = 0;
   Money refunded = 0;
-  // Paid for tickets that were given back, and not refunded.
+  Money passed_on = 0;
+  // Paid for tickets that have left, and neither refunded nor passed on.
   Money kept = 0;
+  Money fees_kept = 0;  // on the buyer's returns, whatever became of them later
   // What staff gave beyond what had been paid for the tickets.
   Money gifts = 0;
   std::map<std::string, Money> takings;  // by showing
 
-  bool is_paid() const { return !payment.empty(); }
-  Money left() const { return paid - refunded; }
+  bool is_paid() const { return !funds.empty(); }
+  Money left() const { return paid - refunded - passed_on; }
 };
 
-// The event must have an order.
-Account account_after(Account account, const msg::Event& event, Time now);
+// The event must have an order. `giver` is the account that a handover's tickets come from.
+Account account_after(Account account, const msg::Event& event, const Account& giver, Time now);
 
 }  // namespace usher::laws

@@ -1,8 +1,9 @@
 // Law 1. In each currency, payments = what held tickets cost + what was kept + refunds.
 //
-// It is checked for each payment, which implies it for each currency. The four sums come from four
-// different parts of the events: the payment, the order's items, the refunds' tickets, and the
-// refunds' amounts.
+// It is checked for each order, with the money that it passed on as a further term. Another order
+// receives just that money, payment by payment, so the sum holds for each payment across the orders
+// that hold it, and so for each currency. The sums come from different parts of the events: the
+// payments, the order's items, the tickets of refunds and handovers, and their amounts.
 
 #include <algorithm>
 
@@ -29,6 +30,9 @@ Result<void> check_total(const Change& change) {
   const auto& [event, books, before, after, tally] = change;
   Money total = before.total - sum(before.held, &Ticket::price) + sum(after.held, &Ticket::price) +
                 sum(tickets_taken(event), &Ticket::price);
+  if (event.type == EventType::tickets_given_back || event.type == EventType::tickets_reclaimed) {
+    total = before.total;
+  }
   for (const msg::Adjustment& added : event.order->added_adjustments) total += added.amount;
   if (after.total != total) {
     return Error{
@@ -40,8 +44,8 @@ Result<void> check_total(const Change& change) {
 }
 
 Result<void> check_refund_fits_payment(const msg::EventRefund& refund, const Account& account) {
-  if (refund.payment != account.payment || refund.currency != account.currency) {
-    return Error{fmt::format("{} in {} is refunded to {} in {}", account.payment, account.currency,
+  if (refund.currency != account.currency || refund.payment.empty()) {
+    return Error{fmt::format("money in {} is refunded to '{}' in {}", account.currency,
                              refund.payment, refund.currency)};
   }
   // Money alone is for tickets that earlier refunds had a part in, and a cancelling counts those
@@ -51,7 +55,9 @@ Result<void> check_refund_fits_payment(const msg::EventRefund& refund, const Acc
     return {};
   }
   Money kept = 0;
-  for (const msg::RefundedTicket& ticket : refund.tickets) kept += ticket.share - ticket.amount;
+  for (const msg::RefundedTicket& ticket : refund.tickets) {
+    kept += ticket.share - ticket.amount - ticket.passed_on;
+  }
   if (kept == refund.kept) return {};
   return Error{fmt::format("the refund keeps {}, and says that it keeps {}", kept, refund.kept)};
 }
@@ -71,10 +77,15 @@ Result<void> check_balance(const Change& change) {
   change.count("law 1: a paid order");
   change.count("law 1: money was kept", after.kept > 0);
   change.count("law 1: a booking was paid later", event.type == EventType::order_paid);
+  change.count("law 1: money was passed on", after.passed_on > before.passed_on);
+  change.count("law 1: an order has several payments", after.funds.size() > 1);
+  change.count("law 1: money of several payments was passed on",
+               gives(event) && event.handover->payments.size() > 1);
   const Money held = after.state == OrderState::cancelled ? 0 : sum(after.held, &Ticket::share);
-  if (after.paid == held + after.kept + after.refunded) return {};
-  return Error{fmt::format("{} was paid, but held tickets cost {}, {} was kept and {} refunded",
-                           after.paid, held, after.kept, after.refunded)};
+  if (after.paid == held + after.kept + after.refunded + after.passed_on) return {};
+  return Error{fmt::format(
+      "{} was paid, but held tickets cost {}, {} was kept, {} refunded and {} passed on",
+      after.paid, held, after.kept, after.refunded, after.passed_on)};
 }
 
 }  // namespace usher::laws

@@ -1,56 +1,89 @@
-#include "tests/laws/price_lists.hpp"
+#include "tests/laws/catalogue.hpp"
 
 #include <algorithm>
-#include <limits>
-#include <numeric>
 
 namespace usher::laws {
 
-const Money* PriceLists::List::own_price(const Spot& spot) const {
-  const auto found = spot.is_area ? by_seat.end() : by_seat.find(spot.index);
-  return found == by_seat.end() ? nullptr : &found->second;
+std::string_view Listing::setting(std::string_view key) const {
+  const auto found = std::ranges::find(details.policy, key, &msg::Setting::key);
+  return found == details.policy.end() ? std::string_view("none") : found->value;
 }
 
-void PriceLists::enter(const msg::Event& event) {
-  List& list = lists_[event.showing->name];
-  if (event.type == EventType::showing_added) list = {};
-  list.by_category = event.showing->prices;
+void Catalogue::enter(const msg::Event& event, const msg::Operation& request) {
+  if (event.plan) enter_plan(event.plan->plan_id, std::get<msg::ImportPlan>(request));
+  if (event.showing) enter_showing(event);
+  if (event.season) seasons_[event.season->name] = *event.season;
+  for (std::uint32_t at = 0; event.vouchers && at < event.vouchers->count; ++at) {
+    vouchers_[event.vouchers->first->number + at] = *event.vouchers->first;
+  }
+}
+
+void Catalogue::enter_plan(std::uint32_t id, msg::ImportPlan plan) {
+  std::vector<std::string> categories;
+  const auto note = [&](std::string& category) {
+    if (category.empty()) category = "standard";
+    if (std::ranges::count(categories, category) == 0) categories.push_back(category);
+  };
+  for (msg::Seat& seat : plan.seats) note(seat.category);
+  for (msg::Area& area : plan.areas) note(area.category);
+  halls_[id] = {std::move(plan), std::move(categories)};
+}
+
+void Catalogue::enter_showing(const msg::Event& event) {
+  Listing& listing = showings_[event.showing->name];
+  if (event.type == EventType::showing_added) listing = {};
+  if (event.type == EventType::showing_cancelled) listing.is_cancelled = true;
+  if (event.type == EventType::showing_reopened) listing.is_cancelled = false;
+  if (event.type != EventType::showing_added && event.type != EventType::showing_updated) return;
+  listing.details = *event.showing;
   for (const msg::SeatPrice& price : event.showing->seat_prices) {
     for (const std::uint32_t seat : price.seats) {
-      list.by_seat.erase(seat);
-      if (price.amount) list.by_seat[seat] = *price.amount;
+      listing.seat_prices.erase(seat);
+      if (price.amount) listing.seat_prices[seat] = *price.amount;
     }
   }
 }
 
-std::vector<std::size_t> PriceLists::categories_of(const Ticket& ticket) const {
-  if (const auto known = categories_.find(ticket.spot); known != categories_.end()) {
-    return known->second;
-  }
-  std::vector<std::size_t> all(lists_.at(ticket.showing).by_category.size());
-  std::iota(all.begin(), all.end(), 0);
-  return all;
+const msg::ImportPlan& Catalogue::plan_of(const std::string& name) const {
+  return halls_.at(showing(name).details.plan_id).plan;
 }
 
-bool PriceLists::learn(const Ticket& bought) {
-  const List& list = lists_.at(bought.showing);
-  if (const Money* own = list.own_price(bought.spot)) return *own == bought.price;
-  std::vector<std::size_t> possible = categories_of(bought);
-  std::erase_if(possible, [&](std::size_t at) { return list.by_category.at(at) != bought.price; });
-  if (possible.empty()) return false;
-  categories_[bought.spot] = std::move(possible);
-  return true;
+const std::string& Catalogue::category_name(const ShowingSpot& place) const {
+  const auto& [name, spot] = place;
+  const msg::ImportPlan& plan = plan_of(name);
+  return spot.is_area ? plan.areas.at(spot.index).category : plan.seats.at(spot.index).category;
 }
 
-PriceLists::Range PriceLists::today(const Ticket& ticket) const {
-  const List& list = lists_.at(ticket.showing);
-  if (const Money* own = list.own_price(ticket.spot)) return {*own, *own};
-  Range range{std::numeric_limits<Money>::max(), 0};
-  for (const std::size_t category : categories_of(ticket)) {
-    range.least = std::min(range.least, list.by_category.at(category));
-    range.most = std::max(range.most, list.by_category.at(category));
+std::size_t Catalogue::category_number(const ShowingSpot& place) const {
+  const std::vector<std::string>& all = halls_.at(showing(place.first).details.plan_id).categories;
+  return std::ranges::find(all, category_name(place)) - all.begin();
+}
+
+Spot Catalogue::area_named(const std::string& showing, const std::string& area) const {
+  const std::vector<msg::Area>& areas = plan_of(showing).areas;
+  const auto found = std::ranges::find(areas, area, &msg::Area::name);
+  return {true, static_cast<std::uint32_t>(found - areas.begin())};
+}
+
+std::optional<Money> Catalogue::price_today(const Ticket& ticket) const {
+  const Listing& listing = showing(ticket.showing);
+  if (ticket.type.empty()) {
+    const auto own = listing.seat_prices.find(ticket.spot.index);
+    if (!ticket.spot.is_area && own != listing.seat_prices.end()) return own->second;
+    return listing.details.prices.at(category_number(ticket.place()));
   }
-  return range;
+  std::optional<Money> overall;
+  for (const msg::TypePrice& price : listing.details.types) {
+    if (price.type != ticket.type) continue;
+    if (price.category == category_name(ticket.place())) return price.amount;
+    if (price.category.empty()) overall = price.amount;
+  }
+  return overall;
+}
+
+const msg::Voucher* Catalogue::voucher(std::uint32_t number) const {
+  const auto found = vouchers_.find(number);
+  return found == vouchers_.end() ? nullptr : &found->second;
 }
 
 }  // namespace usher::laws

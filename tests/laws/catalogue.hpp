@@ -1,40 +1,59 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
+#include <string_view>
 #include <vector>
 
-#include "tests/laws/accounts.hpp"
+#include "tests/laws/tickets.hpp"
 
 namespace usher::laws {
 
-// What each place costs today. Events give a showing's prices by category but not the plan's
-// layout, so a place's category is narrowed down from the prices at which it has been bought.
-class PriceLists {
- public:
-  struct Range {
-    Money least = 0;
-    Money most = 0;
-  };
+// A showing as the events last described it.
+struct Listing {
+  msg::EventShowing details;
+  std::map<std::uint32_t, Money> seat_prices;
+  bool is_cancelled = false;
 
-  // For a showing that was added or updated.
-  void enter(const msg::Event& event);
-  // Learns from a ticket that was just bought. False if it cannot cost that.
-  bool learn(const Ticket& bought);
-  Range today(const Ticket& ticket) const;
+  // "none" if the events gave no such key.
+  std::string_view setting(std::string_view key) const;
+};
+
+// What is on sale, and what it costs today.
+class Catalogue {
+ public:
+  // Events do not list a plan's seats, so those are read from the request that imported it.
+  void enter(const msg::Event& event, const msg::Operation& request);
+
+  const Listing& showing(const std::string& name) const { return showings_.at(name); }
+  const msg::ImportPlan& plan_of(const std::string& showing) const;
+  // As a showing's prices and stages are listed.
+  std::size_t category_number(const ShowingSpot& place) const;
+  const std::string& category_name(const ShowingSpot& place) const;
+  // The area's name must be spelled as in the plan.
+  Spot area_named(const std::string& showing, const std::string& area) const;
+
+  // None if its type is not sold there.
+  std::optional<Money> price_today(const Ticket& ticket) const;
+  const msg::Season& season(const std::string& name) const { return seasons_.at(name); }
+  // Null if there is none with that number.
+  const msg::Voucher* voucher(std::uint32_t number) const;
 
  private:
-  struct List {
-    std::vector<Money> by_category;
-    std::map<std::uint32_t, Money> by_seat;
-
-    const Money* own_price(const Spot& spot) const;
+  struct Hall {
+    msg::ImportPlan plan;
+    std::vector<std::string> categories;  // in the order in which they first appear
   };
 
-  std::vector<std::size_t> categories_of(const Ticket& ticket) const;
+  void enter_plan(std::uint32_t id, msg::ImportPlan plan);
+  void enter_showing(const msg::Event& event);
 
-  std::map<std::string, List> lists_;
-  std::map<Spot, std::vector<std::size_t>> categories_;  // those that it may be in
+  std::map<std::uint32_t, Hall> halls_;
+  std::map<std::string, Listing> showings_;
+  std::map<std::string, msg::Season> seasons_;
+  std::map<std::uint32_t, msg::Voucher> vouchers_;
 };
 
 }  // namespace usher::laws

@@ -1,6 +1,7 @@
 #include "tests/laws/laws.hpp"
 
-#include <array>
+#include <algorithm>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -9,55 +10,95 @@
 namespace usher::laws {
 namespace {
 
-constexpr std::array kLaws{check_balance, check_refund_limits, check_returns, check_direct_price};
+constexpr std::pair<int, Result<void> (*)(const Change&)> kOrderLaws[] = {
+    {1, check_balance},      {2, check_refund_limits},  {3, check_returns},
+    {4, check_direct_price}, {6, check_voucher_limits},
+};
 
-Error broken(std::size_t law, const msg::Event& event, const Error& why) {
-  return {fmt::format("law {} is broken by event {} ({}): {}", law, event.sequence,
-                      msg::name_of(event.type), why.message)};
+Result<void> as_law(int law, const msg::Event& event, const Result<void>& kept) {
+  if (kept) return {};
+  return Error{fmt::format("law {} is broken by event {} ({}): {}", law, event.sequence,
+                           msg::name_of(event.type), kept.error().message)};
+}
+
+Result<void> as_law(int law, const Result<void>& kept) {
+  if (kept) return {};
+  return Error{fmt::format("law {} is broken: {}", law, kept.error().message)};
+}
+
+Houses::Places places_sold(const Account& account) {
+  Houses::Places places;
+  if (!is_sold(account.state)) return places;
+  for (const Ticket& ticket : account.held) places.insert(ticket.place());
+  return places;
 }
 
 }  // namespace
 
 Result<void> Laws::follow(const Step& step, Tally& tally) {
-  if (const auto kept = repeats_.check(step, books_, tally); !kept) {
-    return Error{"law 5 is broken: " + kept.error().message};
+  USHER_TRY(as_law(5, repeats_.check(step, books_, tally)));
+  for (const msg::Event& event : step.events) {
+    if (event.handover) {
+      USHER_TRY(follow_money(giving_side(event), step.at, tally));
+      USHER_TRY(follow_money(receiving_side(event), step.at, tally));
+    } else {
+      USHER_TRY(follow_money(event, step.at, tally));
+    }
+    USHER_TRY(follow_seats(event, step, tally));
+    books_.catalogue.enter(event, step.operation);
   }
-  for (const msg::Event& event : step.events) USHER_TRY(follow_event(event, step.at, tally));
   repeats_.remember(step, books_);
-  return {};
+  return as_law(7, codes_.finish_step(step, books_.catalogue, houses_, tally));
 }
 
-Result<void> Laws::follow_event(const msg::Event& event, Time now, Tally& tally) {
+Result<void> Laws::follow_seats(const msg::Event& event, const Step& step, Tally& tally) {
+  USHER_TRY(as_law(8, event, waiting_lists_.follow(event, books_.catalogue, houses_, tally)));
+  houses_.enter(event);
+  return as_law(7, event, codes_.follow(event, step.operation, houses_, tally));
+}
+
+Result<void> Laws::follow_money(const msg::Event& event, Time now, Tally& tally) {
   const Account none;
   const Account& before =
       event.order && !opens_order(event) ? books_.accounts[event.order->order] : none;
-  Account after = event.order ? account_after(before, event, now) : none;
-  for (std::size_t law = 1; law <= kLaws.size(); ++law) {
-    const auto kept = kLaws[law - 1]({event, books_, before, after, tally});
-    if (!kept) return broken(law, event, kept.error());
+  const Account& giver = receives(event) ? books_.accounts[event.handover->order->order] : none;
+  Account after = event.order ? account_after(before, event, giver, now) : none;
+  for (const auto& [law, check] : kOrderLaws) {
+    USHER_TRY(as_law(law, event, check({event, books_, before, after, tally})));
   }
-  return enter(event, std::move(after));
+  enter_refunds(event);
+  enter_resales(event, before, after);
+  if (event.order) books_.accounts[event.order->order] = std::move(after);
+  return {};
 }
 
-Result<void> Laws::enter(const msg::Event& event, Account&& account) {
-  if (event.type == EventType::showing_added || event.type == EventType::showing_updated) {
-    books_.prices.enter(event);
-  } else if (event.type == EventType::showing_cancelled) {
-    books_.cancelled_showings.insert(event.showing->name);
-  } else if (event.type == EventType::showing_reopened) {
-    books_.cancelled_showings.erase(event.showing->name);
-  } else if (event.type == EventType::refund_settled) {
+void Laws::enter_refunds(const msg::Event& event) {
+  if (event.type == EventType::refund_settled) {
     books_.refunds_due.erase(event.refund->refund);
   } else if (event.refund) {
-    books_.refunds_due[event.refund->refund] = event.refund->amount;
-  } else if (opens_order(event)) {
-    for (const Ticket& ticket : account.held) {
-      if (books_.prices.learn(ticket)) continue;
-      return broken(4, event, {fmt::format("{} is not that place's price", ticket.price)});
+    for (const auto& [refund, payment, amount] : parts_of(*event.refund)) {
+      books_.refunds_due[refund] = amount;
     }
   }
-  if (event.order) books_.accounts[event.order->order] = std::move(account);
-  return {};
+}
+
+void Laws::enter_resales(const msg::Event& event, const Account& before, const Account& after) {
+  for (const Ticket& ticket : without(after.given_back, before.given_back)) {
+    ++books_.resales[ticket.place()].given_back;
+  }
+  for (const Ticket& ticket : without(before.given_back, after.given_back)) {
+    auto& [given_back, resold] = books_.resales[ticket.place()];
+    --given_back;
+    resold = event.type == EventType::tickets_resold ? resold - 1 : std::min(resold, given_back);
+  }
+  if (event.type == EventType::order_transferred || event.type == EventType::tickets_reclaimed)
+    return;
+  const Houses::Places had = places_sold(before);
+  const Houses::Places has = places_sold(after);
+  for (auto& [place, counts] : books_.resales) {
+    const int bought = static_cast<int>(has.count(place)) - static_cast<int>(had.count(place));
+    if (bought > 0) counts.resold = std::min(counts.resold + bought, counts.given_back);
+  }
 }
 
 }  // namespace usher::laws

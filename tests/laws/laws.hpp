@@ -1,10 +1,12 @@
-// The five money laws of docs/testing.md, checked from the public events alone. They share no code
-// with the engine or the reference model, so that a mistake in both of those still shows.
+// The laws of docs/testing.md, checked from the public events. They share no code with the engine
+// or the reference model, so that a mistake in both of those still shows.
 #pragma once
 
 #include "base/result.hpp"
 #include "tests/laws/checks.hpp"
+#include "tests/laws/codes.hpp"
 #include "tests/laws/repeats.hpp"
+#include "tests/laws/waiting_lists.hpp"
 
 namespace usher::laws {
 
@@ -15,11 +17,17 @@ class Laws {
   Result<void> follow(const Step& step, Tally& tally);
 
  private:
-  Result<void> follow_event(const msg::Event& event, Time now, Tally& tally);
-  Result<void> enter(const msg::Event& event, Account&& account);
+  Result<void> follow_seats(const msg::Event& event, const Step& step, Tally& tally);
+  // A handover must come as its two sides.
+  Result<void> follow_money(const msg::Event& event, Time now, Tally& tally);
+  void enter_refunds(const msg::Event& event);
+  void enter_resales(const msg::Event& event, const Account& before, const Account& after);
 
   Books books_;
+  Houses houses_;
   Repeats repeats_;
+  Codes codes_;
+  WaitingLists waiting_lists_;
 };
 
 }  // namespace usher::laws

@@ -1,115 +1,15 @@
-// Each law, on events that are written by hand: once as they should be, and once with a wrong sum.
-
-#include "tests/laws/laws.hpp"
+// Laws 1 to 5 on one plain order: each event once as it should be, and once with a wrong sum.
 
 #include <gmock/gmock.h>
-#include <gtest/gtest.h>
+
+#include "tests/laws/story.hpp"
 
 namespace usher::laws {
 namespace {
 
+using ::testing::AllOf;
 using ::testing::HasSubstr;
 using ::testing::StartsWith;
-
-struct Seat {
-  std::uint32_t index;
-  Money price;
-  Money share;
-  std::string showing = "friday";
-};
-using Seats = std::vector<Seat>;
-
-constexpr Uuid kOrder{{1}};
-constexpr Uuid kRefund{{2}};
-
-// One order, for showings whose two categories cost 50 and 80.
-class Story : public ::testing::Test {
- protected:
-  void SetUp() override {
-    for (const char* name : {"friday", "saturday"}) {
-      happens({.type = EventType::showing_added,
-               .showing = msg::EventShowing{.name = name, .prices = {50, 80}}});
-    }
-  }
-
-  // What the laws would say to the event. They are left as they were.
-  std::string verdict(msg::Event event, const std::string& request = "") {
-    Laws copy = laws_;
-    return follow(copy, std::move(event), request);
-  }
-  void happens(msg::Event event, const std::string& request = "") {
-    EXPECT_EQ(follow(laws_, std::move(event), request), "lawful");
-  }
-
-  static msg::Event order(EventType type, OrderState state, const Seats& seats, Money total,
-                          Money adjustment = 0) {
-    msg::EventOrder facts{.order = kOrder, .state = state, .total = total, .currency = "EUR"};
-    for (const Seat& seat : seats) {
-      facts.items.push_back({.showing = seat.showing,
-                             .seats = {seat.index},
-                             .quantity = 1,
-                             .prices = {seat.price},
-                             .shares = {seat.share}});
-    }
-    if (adjustment != 0) facts.added_adjustments = {{"adjustment", adjustment}};
-    return {.type = type, .order = facts};
-  }
-  static msg::Event lock(const Seats& seats, Money total, Money adjustment = 0) {
-    return order(EventType::order_locked, OrderState::locked, seats, total, adjustment);
-  }
-  static msg::Event swap_to(const Seats& seats, Money total, Money adjustment = 0,
-                            OrderState state = OrderState::locked) {
-    return order(EventType::order_swapped, state, seats, total, adjustment);
-  }
-  static msg::Event sale(const Seats& seats, Money total, Money adjustment = 0) {
-    msg::Event event = order(EventType::order_booked, OrderState::sold, seats, total, adjustment);
-    event.payment = msg::EventPayment{"pay", kOrder, total, "EUR", true};
-    return event;
-  }
-  static msg::Event refund(const Seat& seat, Money amount, const Seats& rest, Money total) {
-    msg::Event event = rest.empty()
-                           ? order(EventType::order_refunded, OrderState::refunded, {seat}, total)
-                           : order(EventType::tickets_refunded, OrderState::sold, rest, total);
-    event.refund = msg::EventRefund{kRefund, "pay", kOrder, amount, "EUR"};
-    event.refund->kept = seat.share - amount;
-    event.refund->tickets = {{.showing = seat.showing,
-                              .seats = {seat.index},
-                              .price = seat.price,
-                              .share = seat.share,
-                              .amount = amount,
-                              .taken = true}};
-    return event;
-  }
-  static msg::Event asked(msg::Event event) {
-    event.refund->asked = true;
-    return event;
-  }
-  static msg::Event remainder(const Seat& seat, Money amount, Money total) {
-    msg::Event event = refund(seat, amount, {}, total);
-    event.type = EventType::remainder_refunded;
-    event.refund->tickets[0].taken = false;
-    return event;
-  }
-  static msg::Event about_friday(EventType type, std::vector<Money> prices = {}) {
-    return {.type = type,
-            .showing = msg::EventShowing{.name = "friday", .prices = std::move(prices)}};
-  }
-
-  Time now_ = 0;
-  const Seat first_{0, 50, 50};
-  const Seat second_{1, 50, 50};
-
- private:
-  std::string follow(Laws& laws, msg::Event event, const std::string& request) {
-    event.sequence = ++sequence_;
-    Tally tally;
-    const auto followed = laws.follow({request, now_, {std::move(event)}}, tally);
-    return followed ? "lawful" : followed.error().message;
-  }
-
-  Laws laws_;
-  std::uint64_t sequence_ = 0;
-};
 
 TEST_F(Story, Law1WantsTheSharesToMakeTheTotalAndThePaymentToMatchThem) {
   EXPECT_THAT(verdict(sale({{0, 50, 49}, {1, 50, 49}}, 99, -1)), StartsWith("law 1"));
@@ -134,7 +34,7 @@ TEST_F(Story, Law1WantsARefundToBeWhatItsTicketsSay) {
   EXPECT_THAT(verdict(wrong), StartsWith("law 1"));
   wrong = right;
   wrong.refund->payment = "another";
-  EXPECT_THAT(verdict(wrong), StartsWith("law 1"));
+  EXPECT_THAT(verdict(wrong), AllOf(StartsWith("law 2"), HasSubstr("'another'")));
 }
 
 TEST_F(Story, Law1LetsNoPaymentVanish) {

@@ -1,7 +1,8 @@
 // Law 2. No payment is refunded for more than itself, and no showing's takings are below zero
 // unless staff gave more than was paid.
 //
-// Takings are checked for each order, so that other buyers' money cannot hide a loss.
+// Both are checked for each order, so that other buyers' money cannot hide a loss: none may refund
+// or pass on more of a payment than has reached it.
 
 #include <fmt/format.h>
 
@@ -25,14 +26,19 @@ Result<void> check_refund_limits(const Change& change) {
   const auto& [event, books, before, after, tally] = change;
   if (event.type == EventType::refund_settled) return check_settled(change);
   if (!event.order) return {};
-  if (after.refunded < before.refunded || after.refunded > after.paid) {
-    return Error{fmt::format("{} was paid, and refunds go from {} to {}", after.paid,
-                             before.refunded, after.refunded)};
+  for (const auto& [payment, left] : after.funds) {
+    const auto had = before.funds.find(payment);
+    if (left >= 0 && (!before.is_paid() || (had != before.funds.end() && left <= had->second)))
+      continue;
+    return Error{fmt::format("what the order has of payment '{}' goes from {} to {}", payment,
+                             had == before.funds.end() ? 0 : had->second, left)};
   }
   if (after.refunded > before.refunded) {
     change.count("law 2: a refund");
     change.count("law 2: a refund in an order for several showings", after.takings.size() > 1);
     change.count("law 2: staff gave more than was paid", after.gifts > before.gifts);
+    change.count("law 2: a refund to several payments", !event.refund->further.empty());
+    change.count("law 2: a refund of money from another order", after.was_exchanged_for);
   }
   for (const auto& [showing, takings] : after.takings) {
     if (takings >= -after.gifts) continue;

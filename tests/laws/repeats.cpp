@@ -11,11 +11,17 @@ namespace {
 constexpr Time kPaymentMemory = Time{30} * 24 * 3'600'000;
 constexpr Time kAbandonedMemory = 60'000;
 
-// A request may first end orders that are overdue, which time would have done anyway.
+bool is_leaving(const Step& step) {
+  return std::holds_alternative<msg::LeaveWaitlist>(step.operation);
+}
+
+// A request may first end orders that are overdue and serve waiting lists, which time would have
+// done anyway.
 const msg::Event* own_event(const Step& step) {
   for (const msg::Event& event : step.events) {
     if (event.type != EventType::order_expired && event.type != EventType::order_no_show &&
-        event.type != EventType::order_completed) {
+        event.type != EventType::order_completed && event.type != EventType::waitlist_offered &&
+        (event.type != EventType::waitlist_left || is_leaving(step))) {
       return &event;
     }
   }
@@ -27,13 +33,41 @@ bool runs_out(EventType type) {
   return type == EventType::order_renewed || type == EventType::buyer_admitted;
 }
 
-// The same words may mean a new wish after other changes: to arrive again, or block a seat again.
-bool is_lasting(const msg::Event& event) {
+// The same words may mean a new wish after other changes: to arrive again, block a seat again,
+// or leave a waiting list again.
+bool is_lasting(const msg::Event& event, const Step& step) {
+  if (const auto* join = std::get_if<msg::JoinWaitlist>(&step.operation))
+    return !join->change.is_nil();
   if (event.type == EventType::order_renewed || event.type == EventType::order_checked_in ||
-      event.type == EventType::order_stepped_out) {
+      event.type == EventType::order_stepped_out || is_leaving(step)) {
     return false;
   }
-  return event.order || event.payment || event.refund;
+  return event.order || event.payment || event.refund || event.vouchers || event.season;
+}
+
+const char* case_of_repeat(EventType type) {
+  switch (type) {
+    case EventType::order_exchanged:
+      return "law 5: a repeat of an exchange";
+    case EventType::order_transferred:
+      return "law 5: a repeat of a transfer";
+    case EventType::tickets_given_back:
+      return "law 5: a repeat of a giving back";
+    case EventType::tickets_reclaimed:
+      return "law 5: a repeat of a reclaim";
+    case EventType::vouchers_added:
+      return "law 5: a repeat of new vouchers";
+    case EventType::voucher_revoked:
+      return "law 5: a repeat of a revoking";
+    case EventType::season_added:
+      return "law 5: a repeat of a new season";
+    case EventType::waitlist_joined:
+      return "law 5: a repeat of joining a list";
+    case EventType::waitlist_left:
+      return "law 5: a repeat of leaving a list";
+    default:
+      return "law 5: a repeat of another request";
+  }
 }
 
 }  // namespace
@@ -55,6 +89,9 @@ Result<void> Repeats::check(const Step& step, const Books& books, Tally& tally) 
   const bool at_once = first.sequence == last_sequence_ && !runs_out(first.type);
   if (!at_once && !first.is_remembered(books, step.at)) return {};
   ++tally[at_once ? "law 5: a repeat at once" : "law 5: a repeat after other changes"];
+  const bool is_return = std::holds_alternative<msg::Cancel>(step.operation) &&
+                         first.type != EventType::order_cancelled;
+  ++tally[is_return ? "law 5: a repeat of a return" : case_of_repeat(first.type)];
   const msg::Event* again = own_event(step);
   if (again == nullptr) return {};
   return Error{fmt::format("the request that made event {} ({}) came again, and made {} ({})",
@@ -66,10 +103,14 @@ void Repeats::remember(const Step& step, const Books& books) {
   if (!step.events.empty()) last_sequence_ = step.events.back().sequence;
   const msg::Event* event = step.request.empty() ? nullptr : own_event(step);
   if (event == nullptr) return;
-  First first{event->type, step.at, event->sequence, is_lasting(*event)};
+  First first{event->type, step.at, event->sequence, is_lasting(*event, step)};
   if (event->order) {
     first.order = event->order->order;
     first.order_opened_by = books.accounts.at(first.order).opened_by;
+  }
+  if (event->type == EventType::waitlist_joined) {
+    firsts_.erase(
+        std::exchange(joins_[{event->waitlist->showing, event->waitlist->buyer}], step.request));
   }
   firsts_[step.request] = first;
 }

@@ -3,25 +3,18 @@
 #include <cstdint>
 #include <map>
 #include <string>
-#include <vector>
+#include <utility>
 
 #include "tests/laws/checks.hpp"
 
 namespace usher::laws {
 
-// What one request made, or what time alone did.
-struct Step {
-  // The same for a request and its repeats, and for no other. Empty if there was none.
-  std::string request;
-  Time at = 0;  // by a clock that never goes back
-  std::vector<msg::Event> events;
-};
-
 // Law 5. Sending any request twice is the same as once.
 //
 // No request that has made an event makes another when it is sent straight away again, but for a
-// renewal or a turn in a waiting room. One about orders, tickets or money makes none whatever has
-// come between, for as long as Usher promises to remember it.
+// renewal or a turn in a waiting room. One about orders, tickets, money, vouchers or seasons makes
+// none whatever has come between, for as long as Usher promises to remember it. A waiting list
+// remembers the id with which each buyer last joined.
 class Repeats {
  public:
   // The books are those before the step.
@@ -42,6 +35,8 @@ class Repeats {
   };
 
   std::map<std::string, First> firsts_;
+  // The request with which a buyer last joined a showing's list.
+  std::map<std::pair<std::string, std::string>, std::string> joins_;
   std::uint64_t last_sequence_ = 0;
 };
 

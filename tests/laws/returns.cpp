@@ -1,9 +1,12 @@
 // Law 3. Giving tickets back one at a time, in any order, comes to the same as all at once.
 //
-// That holds if each ticket has a share that nothing else changes, and brings back just that.
+// That holds if each ticket has a share that nothing else changes, and brings back just that:
+// less its fee if the buyer returns it, as credit in an exchange, and in a season once it resells.
 
 #include <algorithm>
 #include <cstdlib>
+#include <map>
+#include <utility>
 
 #include <fmt/format.h>
 
@@ -14,8 +17,8 @@ namespace {
 
 // Either rounding of the exact share will do.
 Result<void> check_shared_by_price(const Change& change) {
-  const Tickets& tickets = change.after.held;
-  const Money total = change.after.total;
+  const Tickets tickets = less_fees(change.after.held);
+  const Money total = sum(tickets, &Ticket::share);
   const Money prices = sum(tickets, &Ticket::price);
   const Money weights = prices > 0 ? prices : std::ssize(tickets);
   if (tickets.size() > 1) {
@@ -33,13 +36,40 @@ Result<void> check_shared_by_price(const Change& change) {
   return {};
 }
 
-Result<void> check_shares_stay(const Change& change) {
-  const Tickets gone = without(change.before.held, change.after.held);
-  const Tickets come = without(change.after.held, change.before.held);
-  if (change.event.type != EventType::order_swapped) {
-    if (come.empty() && gone == tickets_taken(change.event)) return {};
-    return Error{"the tickets or their shares are not those that the order had"};
+// The receiver has the very tickets that were given, each with the money that came with it.
+Result<void> check_transferred(const Change& change) {
+  const msg::EventHandover& handover = *change.event.handover;
+  const bool was_paid = change.books.accounts.at(handover.order->order).is_paid();
+  Tickets given;
+  for (const msg::RefundedTicket& line : handover.tickets) {
+    given.push_back(ticket_in(line));
+    if (was_paid) given.back().share = line.passed_on;
   }
+  std::ranges::sort(given);
+  change.count("law 3: a transfer");
+  if (given == with_fees_untold(change.after.held)) return {};
+  return Error{"the receiver's tickets or their shares are not those that were given"};
+}
+
+Result<void> check_shares_stay(const Change& change) {
+  const auto& [event, books, before, after, tally] = change;
+  const bool stay =
+      event.type == EventType::tickets_given_back || event.type == EventType::tickets_reclaimed
+          ? joined(with_fees_untold(before.held), before.given_back) ==
+                joined(with_fees_untold(after.held), after.given_back)
+          : without(after.held, before.held).empty() &&
+                with_fees_untold(without(before.held, after.held)) == tickets_taken(event);
+  change.count("law 3: a ticket was reclaimed", event.type == EventType::tickets_reclaimed);
+  if (stay) return {};
+  return Error{"the tickets or their shares are not those that the order had"};
+}
+
+// A lock's fees are worked out again, which law 4 checks.
+Result<void> check_kept_places(const Change& change) {
+  const Tickets before = less_fees(change.before.held);
+  const Tickets after = less_fees(change.after.held);
+  const Tickets gone = without(before, after);
+  const Tickets come = without(after, before);
   // Once the total is fixed, the share of a place that is dropped must go to those that stay.
   const bool may_move = change.after.state != OrderState::locked &&
                         change.after.held.size() < change.before.held.size();
@@ -54,23 +84,50 @@ Result<void> check_shares_stay(const Change& change) {
   return {};
 }
 
+// Tickets in an area may differ in nothing but their fees, so any that fits will do.
+bool is_share_less_fee(const Change& change, const msg::RefundedTicket& line) {
+  return std::ranges::any_of(without(change.before.held, change.after.held), [&](Ticket gone) {
+    const Money fee = std::exchange(gone.fee, 0);
+    return gone == ticket_in(line) && line.amount == std::max<Money>(line.share - fee, 0);
+  });
+}
+
+Result<void> check_resold(const Change& change) {
+  std::map<ShowingSpot, int> paid_out;
+  for (const msg::RefundedTicket& line : lines_of(change.event)) {
+    const ShowingSpot place = ticket_in(line).place();
+    const auto resales = change.books.resales.find(place);
+    if (resales != change.books.resales.end() && ++paid_out[place] <= resales->second.resold)
+      continue;
+    return Error{
+        fmt::format("a ticket for {} is paid out, and nobody has bought it", line.showing)};
+  }
+  change.count("law 3: a ticket that was given back resold", change.after.is_paid());
+  return {};
+}
+
 // Only what staff gave beyond other tickets' shares can leave too little for these: of the payment,
 // or of what was paid for a showing that is cancelled.
 Result<void> check_default_refund(const Change& change) {
   const auto& [event, books, before, after, tally] = change;
-  for (const msg::RefundedTicket& ticket : event.refund->tickets) {
-    const bool is_cancelled = books.cancelled_showings.contains(ticket.showing);
+  const bool is_return = event.refund && event.refund->reason == msg::RefundReason::returned;
+  const Tickets paid_out = without(before.given_back, after.given_back);
+  for (const msg::RefundedTicket& line : lines_of(event)) {
+    const bool is_cancelled = books.catalogue.showing(line.showing).is_cancelled;
     const bool is_capped =
         after.gifts > 0 &&
-        (after.left() == 0 || (is_cancelled && after.takings.at(ticket.showing) <= 0));
-    if (!ticket.taken) {
-      if (ticket.amount == 0 || is_cancelled) continue;
-      return Error{
-          fmt::format("{} that was kept for {} comes back unasked", ticket.amount, ticket.showing)};
+        (after.left() == 0 || (is_cancelled && after.takings.at(line.showing) <= 0));
+    const Money back = line.amount + line.passed_on;
+    if (!line.taken) {
+      if (is_cancelled && event.type != EventType::tickets_resold) continue;
+      if (is_return || !std::ranges::binary_search(paid_out, ticket_in(line))) {
+        if (back == 0) continue;
+        return Error{fmt::format("{} that was kept for {} comes back unasked", back, line.showing)};
+      }
     }
-    if (ticket.amount == ticket.share || (is_capped && ticket.amount < ticket.share)) continue;
-    return Error{
-        fmt::format("a ticket with a share of {} brings back {}", ticket.share, ticket.amount)};
+    if (is_return ? is_share_less_fee(change, line) : back == line.share) continue;
+    if (is_capped && back < line.share) continue;
+    return Error{fmt::format("a ticket with a share of {} brings back {}", line.share, back)};
   }
   return {};
 }
@@ -88,6 +145,12 @@ void count_refund(const Change& change) {
   change.count("law 3: a refund for a cancelled showing", by_venue);
   change.count("law 3: one showing of several was cancelled", by_venue && is_part);
   change.count("law 3: kept money came back", event.type == EventType::remainder_refunded);
+  change.count("law 3: a return kept its fees", after.fees_kept > before.fees_kept);
+  change.count("law 3: a cancelling gave back the fees of a return",
+               by_venue && before.fees_kept > 0 && after.kept < before.kept);
+  change.count("law 3: a game that was given back was cancelled",
+               by_venue && after.given_back.size() < before.given_back.size());
+  change.count("law 3: the surplus of an exchange", gives(event));
 }
 
 // A cancelling gives back all at once, whatever had been given back before it.
@@ -108,11 +171,15 @@ Result<void> check_returns(const Change& change) {
   const msg::Event& event = change.event;
   if (event.type == EventType::showing_wound_up) return check_wound_up(change);
   if (!event.order) return {};
+  if (receives(event) && event.type == EventType::order_transferred)
+    return check_transferred(change);
   if (makes_offer(event)) return check_shared_by_price(change);
+  if (event.type == EventType::order_swapped) return check_kept_places(change);
   USHER_TRY(check_shares_stay(change));
-  if (!event.refund || !change.after.is_paid()) return {};
-  count_refund(change);
-  return event.refund->asked ? Result<void>() : check_default_refund(change);
+  if (event.type == EventType::tickets_resold) USHER_TRY(check_resold(change));
+  if (!change.after.is_paid()) return {};
+  if (event.refund) count_refund(change);
+  return event.refund && event.refund->asked ? Result<void>() : check_default_refund(change);
 }
 
 }  // namespace usher::laws

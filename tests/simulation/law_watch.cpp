@@ -18,22 +18,30 @@ std::string identity_of(msg::Request request) {
 
 }  // namespace
 
-Result<void> LawWatch::follow(const model::Step& step, std::vector<msg::Event> events) {
+Result<void> LawWatch::follow(const model::Step& step, std::vector<msg::Event> events,
+                              Sequence reached) {
   // A clock that goes back hides how long the step took, which may be an abandoned order's minute.
   const Duration passed = step.now - std::exchange(last_now_, step.now);
   elapsed_ += passed < Duration::zero() ? std::chrono::minutes(1) : passed;
   if (!step.request && events.empty()) return {};
   laws::Step seen{step.request ? identity_of(*step.request) : "", elapsed_.count(),
                   std::move(events)};
+  if (step.request) seen.operation = step.request->body;
+  if (const auto* told = std::get_if<msg::Tickets>(&step.reply.body)) {
+    seen.codes = told->tickets;
+    seen.codes_of = told->order;
+  }
   USHER_TRY(laws_.follow(seen, tally_));
-  if (!seen.events.empty()) steps_since_start_.push_back(std::move(seen));
+  if (!seen.events.empty() || !seen.codes_of.is_nil()) {
+    steps_since_start_.emplace_back(reached, std::move(seen));
+  }
   return {};
 }
 
 Result<void> LawWatch::go_back_to(Sequence sequence) {
   laws::Tally counted_before;
-  for (const laws::Step& step : std::exchange(steps_since_start_, {})) {
-    if (step.events.back().sequence > sequence) break;
+  for (const auto& [reached, step] : std::exchange(steps_since_start_, {})) {
+    if (reached > sequence) break;
     USHER_TRY(laws_at_start_.follow(step, counted_before));
   }
   laws_ = laws_at_start_;

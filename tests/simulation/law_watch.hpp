@@ -1,5 +1,6 @@
 #pragma once
 
+#include <utility>
 #include <vector>
 
 #include "tests/laws/laws.hpp"
@@ -7,19 +8,21 @@
 
 namespace usher::simulation {
 
-// Shows the money laws each step's events, and takes them back to what a crash has left.
+// Shows the laws each step's events, and takes them back to what a crash has left.
 class LawWatch {
  public:
   explicit LawWatch(laws::Tally& tally) : tally_(tally) {}
 
-  Result<void> follow(const model::Step& step, std::vector<msg::Event> events);
+  // `reached` is the last decision made, with or without an event.
+  Result<void> follow(const model::Step& step, std::vector<msg::Event> events, Sequence reached);
   Result<void> go_back_to(Sequence sequence);
 
  private:
   laws::Tally& tally_;
   laws::Laws laws_;
   laws::Laws laws_at_start_;
-  std::vector<laws::Step> steps_since_start_;  // those that made events
+  // Those that made events or told codes, each with the last decision that it saw.
+  std::vector<std::pair<Sequence, laws::Step>> steps_since_start_;
   Instant last_now_;
   Duration elapsed_{};
 };

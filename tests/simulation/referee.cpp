@@ -12,7 +12,9 @@ void Referee::fail(const Error& error) {
 
 void Referee::on_engine_call(model::Step step) {
   if (failure_) return;
-  if (const auto kept = laws_.follow(step, note_events(step.records)); !kept) fail(kept.error());
+  std::vector<msg::Event> events = note_events(step.records);
+  if (const auto kept = laws_.follow(step, std::move(events), events_.size()); !kept)
+    fail(kept.error());
   if (const auto followed = model_.follow(step); !followed) fail(followed.error());
   now_ = to_ms(step.now);
   if (step.request) {

@@ -1,0 +1,151 @@
+#include "tests/laws/codes.hpp"
+
+#include <algorithm>
+#include <cctype>
+
+#include <fmt/format.h>
+
+namespace usher::laws {
+namespace {
+
+std::string as_printed(const std::string& typed) {
+  std::string code;
+  for (const unsigned char letter : typed) {
+    if (letter > ' ') code += static_cast<char>(std::toupper(letter));
+  }
+  return code;
+}
+
+Result<void> check_one_holder(const msg::EventOrder& order, const Houses& houses) {
+  for (const Ticket& ticket : tickets_in(order.items)) {
+    if (ticket.spot.is_area || houses.holders_of(ticket.place()) <= 1) continue;
+    return Error{fmt::format("seat {} of {} is held twice", ticket.spot.index, ticket.showing)};
+  }
+  return {};
+}
+
+}  // namespace
+
+Result<void> Codes::follow(const msg::Event& event, const msg::Operation& request,
+                           const Houses& houses, Tally& tally) {
+  follow_departures(event);
+  if (!event.order) return {};
+  USHER_TRY(check_one_holder(*event.order, houses));
+  if (event.handover) follow_order(event, event.handover->order->order, houses);
+  follow_order(event, event.order->order, houses);
+  if (event.type == EventType::ticket_reissued) {
+    replaced_.insert(as_printed(std::get<msg::ReissueTicket>(request).code));
+  }
+  if (event.type != EventType::ticket_scanned) return {};
+  return follow_scan(event, as_printed(std::get<msg::ScanTicket>(request).code), houses, tally);
+}
+
+// Events do not say which of an area's tickets left or came back. The next listing does.
+void Codes::follow_order(const msg::Event& event, const Uuid& order, const Houses& houses) {
+  const bool is_reclaim = event.type == EventType::tickets_reclaimed;
+  for (const std::string& showing : showings_of_[order]) {
+    for (auto& [code, pass] : passes_[showing]) {
+      if (pass.order != order) continue;
+      const bool is_held = houses.sold_to(order).contains({showing, pass.spot});
+      pass.has_left = !is_held || (pass.has_left && !is_reclaim);
+    }
+  }
+}
+
+Result<void> Codes::follow_scan(const msg::Event& event, const std::string& code,
+                                const Houses& houses, Tally& tally) {
+  const ShowingSpot place = tickets_in(event.items).at(0).place();
+  USHER_TRY(take_as_good(code, event.order->order, place, houses, tally));
+  count(tally, "law 7: a code admitted");
+  count(tally, "law 7: a code that is good for several showings admitted",
+        std::ranges::count_if(passes_,
+                              [&](const auto& each) { return each.second.contains(code); }) > 1);
+  if (place.second.is_area || occupied_.insert(place).second) return {};
+  return Error{
+      fmt::format("a second ticket is admitted to seat {} of {}", place.second.index, place.first)};
+}
+
+// A refund does not empty a seat, until staff put it on sale again.
+void Codes::follow_departures(const msg::Event& event) {
+  const auto vacate = [&](const std::vector<msg::EventItem>& items) {
+    for (const Ticket& ticket : tickets_in(items)) occupied_.erase(ticket.place());
+  };
+  if (event.type == EventType::ticket_unscanned || event.type == EventType::seats_unblocked ||
+      event.type == EventType::seats_allocated) {
+    vacate(event.items);
+  } else if (event.type == EventType::order_completed || event.type == EventType::order_no_show) {
+    vacate(event.order->items);
+  } else if (event.type == EventType::showing_wound_up) {
+    std::erase_if(occupied_,
+                  [&](const ShowingSpot& seat) { return seat.first == event.showing->name; });
+  }
+}
+
+Result<void> Codes::take_as_good(const std::string& code, const Uuid& order,
+                                 const ShowingSpot& place, const Houses& houses, Tally& tally) {
+  const auto& [showing, spot] = place;
+  if (!houses.sold_to(order).contains(place)) {
+    return Error{fmt::format("{} is good for a place that its order does not hold", code)};
+  }
+  if (replaced_.contains(code)) return Error{fmt::format("{} is good, and was replaced", code)};
+  Passes& passes = passes_[showing];
+  const auto [known, is_new] = passes.emplace(code, Pass{order, spot});
+  const Pass& pass = known->second;
+  if (pass.has_left || pass.order != order || pass.spot != spot) {
+    return Error{fmt::format("{} is good, and the ticket that it was for has left", code)};
+  }
+  showings_of_[order].insert(showing);
+  for (const auto& [other, rival] : passes) {
+    if (spot.is_area || rival.spot != spot || other == code) continue;
+    count(tally, "law 7: a new code for a seat that had one", is_new);
+    if (rival.has_left || replaced_.contains(other)) continue;
+    return Error{
+        fmt::format("{} and {} are both good for seat {} of {}", code, other, spot.index, showing)};
+  }
+  return {};
+}
+
+Result<void> Codes::finish_step(const Step& step, const Catalogue& catalogue, const Houses& houses,
+                                Tally& tally) {
+  if (const auto* scan = std::get_if<msg::ScanTicket>(&step.operation)) {
+    count_tries(*scan, tally);
+  }
+  if (step.codes_of.is_nil()) return {};
+  std::set<std::pair<std::string, std::string>> listed;
+  for (const msg::Ticket& ticket : step.codes) {
+    const Spot spot = ticket.seats.empty() ? catalogue.area_named(ticket.showing, ticket.area)
+                                           : Spot{false, ticket.seats[0]};
+    USHER_TRY(take_as_good(ticket.code, step.codes_of, {ticket.showing, spot}, houses, tally));
+    listed.emplace(ticket.showing, ticket.code);
+  }
+  if (listed.size() != houses.sold_to(step.codes_of).size()) {
+    return Error{fmt::format("an order with {} tickets has {} codes",
+                             houses.sold_to(step.codes_of).size(), listed.size())};
+  }
+  for (const std::string& showing : showings_of_[step.codes_of]) {
+    for (auto& [code, pass] : passes_[showing]) {
+      if (pass.order == step.codes_of && !listed.contains({showing, code})) pass.has_left = true;
+    }
+  }
+  return {};
+}
+
+// The law is worth something only if the door is shown codes that are no longer good.
+void Codes::count_tries(const msg::ScanTicket& scan, Tally& tally) const {
+  const std::string code = as_printed(scan.code);
+  count(tally, "law 7: a code that was replaced was tried", replaced_.contains(code));
+  int good = 0;
+  int left = 0;
+  bool has_left_there = false;
+  for (const auto& [showing, passes] : passes_) {
+    const auto found = passes.find(code);
+    if (found == passes.end()) continue;
+    ++(found->second.has_left ? left : good);
+    has_left_there = has_left_there || (found->second.has_left && showing == scan.showing);
+  }
+  count(tally, "law 7: the code of a ticket that had left was tried", left > 0 && good == 0);
+  count(tally, "law 7: a season's code was tried at a game that it had left",
+        has_left_there && good > 0);
+}
+
+}  // namespace usher::laws
