@@ -142,7 +142,7 @@ void play_handovers(const Ask& ask) {
   ask(0s, msg::Exchange{.order = numbered(31),
                         .buyer = "li",
                         .new_order = numbered(35),
-                        .items = {{"play", {0, 3}}},
+                        .items = {{"play", {2, 3}}},
                         .types = {{"child", 1}}});
 }
 
