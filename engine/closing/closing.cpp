@@ -28,16 +28,18 @@ ClosingStep wind_up(const State& state, ShowingHandle handle, const StoredOrder&
 
   const bool holds_places = occupancy_of(order.state) == SeatState::sold;
   RefundDraft draft(state, order);
+  bool ends_resale = false;
   for (const StoredTicket& ticket : order.tickets) {
     if (order.parts[ticket.part].showing != handle) continue;
     if (holds_places && !ticket.refunded) {
       draft.take(ticket);
     } else {
       draft.cover(ticket);
+      ends_resale = ends_resale || ticket.resale != Resale::none;
     }
   }
   const Amount amount = draft.usual_amount();
-  if (!draft.takes_tickets() && amount == Amount{}) return {};
+  if (!draft.takes_tickets() && !ends_resale && amount == Amount{}) return {};
   if (holds_places && order.state != OrderState::sold && draft.takes_the_rest()) {
     return OrderCompleted{next_facts(state, order), context.now};
   }

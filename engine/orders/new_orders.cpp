@@ -51,12 +51,16 @@ std::optional<Verdict> draft_order(const State& state, const auto& request, cons
   claim.may_pick = true;
   std::vector<msg::Item> for_season;
   if (!request.season.empty()) {
+    // A payment for a season that is over is due back in its currency.
+    if (const auto season = state.seasons.find(request.season); season != state.seasons.end())
+      decision.order.currency = season->second.currency;
     USHER_TRY_LET(spread,
                   spread_over_season(state, request.season, request.items, context.now, claim));
     for_season = std::move(spread);
   }
   const std::vector<msg::Item>& items = claim.is_season ? for_season : request.items;
   USHER_TRY(resolve_items(state, items, claim));
+  decision.order.currency = state.showings[claim.showings[0]].details.currency;
   if (!is_label(request.allocation)) return invalid(name_rule("an allocation's name"));
   claim.allocation = request.allocation;
   if (claim.is_season || !request.voucher.empty() || !request.reference.empty()) {
@@ -71,7 +75,6 @@ std::optional<Verdict> draft_order(const State& state, const auto& request, cons
                         keyed_hash(*state.secret, KeyedHashKind::identity, request.identity),
                         keyed_hash(*state.secret, KeyedHashKind::address, request.address)};
   }
-  decision.order.currency = state.showings[claim.showings[0]].details.currency;
   if (!context.at_capacity.empty()) return refuse_at_capacity(context);
   if (auto obstacle = pick_best_seats(state, items, context.now, claim, decision.split))
     return obstacle;

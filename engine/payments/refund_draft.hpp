@@ -21,7 +21,6 @@ class RefundDraft {
   void take(const StoredTicket& ticket) { add(ticket, true); }
   void cover(const StoredTicket& ticket) { add(ticket, false); }
   bool has(const StoredTicket& ticket) const { return added_[order_.position_of(ticket)]; }
-  bool is_empty() const { return lines_.empty(); }
   bool takes_tickets() const { return taken_ > 0; }
   // No ticket would be left in the order, nor any that it could reclaim.
   bool takes_the_rest() const;

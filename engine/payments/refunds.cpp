@@ -62,7 +62,6 @@ Checked<void> take_tickets(const State& state, const StoredOrder& order,
   for (const StoredTicket& ticket : order.tickets) {
     if (!names_tickets(request) && ticket.resale != Resale::none) draft.cover(ticket);
   }
-  if (draft.is_empty()) return refuse(Status::wrong_state, "the order holds no tickets");
   draft.mark_used();
   return {};
 }
@@ -79,15 +78,23 @@ std::size_t count_refunds(const State& state, const StoredOrder& order) {
   return count;
 }
 
-// An order that has ended has no tickets to give back, but may have money that was kept.
+// A season stays sold when its last tickets have been given back and paid out.
+bool has_tickets_to_refund(const StoredOrder& order) {
+  return can_move(order.state, OrderState::refunded) &&
+         std::ranges::any_of(order.tickets, [](const StoredTicket& ticket) {
+           return !ticket.refunded || ticket.resale != Resale::none;
+         });
+}
+
+// An order that has no tickets to give back may have money that was kept.
 Checked<void> cover_tickets(const State& state, const StoredOrder& order,
                             const msg::RefundOrder& request, RefundDraft& draft) {
-  if (!order.is_paid() || occupancy_of(order.state) != SeatState::free) {
-    return refuse_in_state(order, "refunded");
-  }
-
+  Refused refused = order.state == OrderState::sold
+                        ? refuse(Status::wrong_state, "the order holds no tickets")
+                        : refuse_in_state(order, "refunded");
+  if (!order.is_paid() || (occupancy_of(order.state) != SeatState::free && order.count_held() > 0))
+    return refused;
   if (names_tickets(request) || request.amount.value_or(0) == 0) {
-    Refused refused = refuse_in_state(order, "refunded");
     if (draft.left_of_payment() > Amount{}) {
       refused.facts->message +=
           fmt::format("; to pay back any of the {} that was kept, give an amount and no tickets",
@@ -146,9 +153,8 @@ Verdict decide(const State& state, const msg::RefundOrder& request, const Contex
   USHER_TRY(check_not_frozen(state, order));
 
   RefundDraft draft(state, order);
-  USHER_TRY(can_move(order.state, OrderState::refunded)
-                ? take_tickets(state, order, request, draft)
-                : cover_tickets(state, order, request, draft));
+  USHER_TRY(has_tickets_to_refund(order) ? take_tickets(state, order, request, draft)
+                                         : cover_tickets(state, order, request, draft));
   USHER_TRY_LET(amount, amount_to_refund(request, draft, currency_of(state, order)));
   return std::move(draft).decide({.id = {request.refund},
                                   .amount = amount,

@@ -74,10 +74,11 @@ Verdict decide(const State& state, const msg::Cancel& request, const Context& co
     const bool is_paid = balance_of(state, order).paid > Amount{};
     USHER_TRY_LET(tickets, find_held_tickets(state, order, request.items));
     USHER_TRY(check_returnable(state, order, tickets, is_paid, context.now));
-    if (is_whole && !is_paid) return OrderCancelled{next_facts(state, order)};
-
     RefundDraft draft(state, order);
     for (const StoredTicket* ticket : tickets) draft.take(*ticket);
+    if (is_whole && !is_paid && draft.takes_the_rest())
+      return OrderCancelled{next_facts(state, order)};
+
     draft.keep_fees();
     const Amount amount = draft.usual_amount();
     return std::move(draft).decide({.id = {context.random.uuid()},

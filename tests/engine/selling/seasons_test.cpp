@@ -133,6 +133,49 @@ TEST_F(SeasonTickets, ACancelledGameRefundsItsShareAlsoIfItWasGivenBack) {
   EXPECT_THAT(after->given_back_items, IsEmpty());
 }
 
+TEST_F(SeasonTickets, AFreeGameThatIsGivenBackOutlastsTheRestAndEndsWithItsShowing) {
+  send(msg::AddVoucher{.code = "GUEST", .off_share = 10'000});
+  const Uuid order = random.uuid();
+  send(msg::Book{.order = order,
+                 .buyer = "li",
+                 .items = {seats({0}, "game-1")},
+                 .voucher = "GUEST",
+                 .season = season_.season});
+  send(msg::GiveBack{order, "li", "game-1", {}, random.uuid()});
+  EXPECT_EQ(send(msg::Cancel{order, "li"})->state, OrderState::sold);
+  EXPECT_EQ(send(msg::GetVoucher{"GUEST"})->used, 1);
+
+  send(msg::CancelShowing{"game-1"});
+  wait(1ms);
+  EXPECT_THAT(send(msg::GetOrder{order})->given_back_items, IsEmpty());
+  EXPECT_EQ(send(msg::GetVoucher{"GUEST"})->used, 0);
+}
+
+TEST_F(SeasonTickets, WhatWasKeptCanBePaidBackAfterTheLastGameHasResold) {
+  const Uuid order = buy_season();
+  send(msg::GiveBack{order, "li", "game-1", {}, random.uuid()});
+  send(msg::RefundOrder{.refund = random.uuid(),
+                        .order = order,
+                        .items = {seats({0}, "game-2"), seats({0}, "game-3")},
+                        .amount = 6000});
+  send(msg::Sell{lock("wu", {seats({0}, "game-1")}), "wx-2", 4500});
+  wait(1ms);
+  EXPECT_EQ(send(msg::RefundOrder{.refund = random.uuid(), .order = order, .amount = 666}).status,
+            Status::ok);
+  EXPECT_EQ(send(msg::GetOrder{order})->refunded, 10'000);
+}
+
+TEST_F(SeasonTickets, APaymentForOneThatIsOverIsDueBackInItsCurrency) {
+  wait(80h);
+  const auto booked = send(msg::Book{.order = random.uuid(),
+                                     .buyer = "li",
+                                     .items = {seats({0}, "game-1")},
+                                     .payment = "wx-1",
+                                     .amount = 10'000,
+                                     .season = season_.season});
+  EXPECT_EQ(booked.refusal.refund->currency, "CNY");
+}
+
 TEST_F(SeasonTickets, AnUnpaidSeasonCannotGiveBack) {
   const auto booked = send(msg::Book{.order = random.uuid(),
                                      .buyer = "li",

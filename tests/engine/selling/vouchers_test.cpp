@@ -66,6 +66,17 @@ TEST_F(Redeeming, AUseComesBackWhenItsTicketGoes) {
   EXPECT_EQ(send(with("TWO", "li", {seats({0, 1})})).refusal.available, 1);
 }
 
+TEST_F(Redeeming, APaymentWithAWrongCodeIsDueBackInTheShowingsCurrency) {
+  const auto booked = send(msg::Book{.order = random.uuid(),
+                                     .buyer = "li",
+                                     .items = {seats({0})},
+                                     .payment = "wx-1",
+                                     .amount = 4000,
+                                     .voucher = "NO-SUCH"});
+  EXPECT_EQ(booked.refusal.refund->reason, RefundReason::voucher_refused);
+  EXPECT_EQ(booked.refusal.refund->currency, "CNY");
+}
+
 TEST_F(Redeeming, AUseStaysWithItsBuyerThroughATransferAndAnArchive) {
   add_showing("film");
   send(msg::UpdateShowing{.showing = "film", .starts_at = in_ms(999h)});
