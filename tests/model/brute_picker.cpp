@@ -47,6 +47,8 @@ bool is_accessible(const Hall& hall, std::uint32_t seat) {
   return hall.plan.seats[seat].kind == msg::SeatKind::accessible;
 }
 
+}  // namespace
+
 bool strands_a_seat(const Hall& hall, std::uint32_t first, std::uint32_t last) {
   const std::vector<msg::Seat>& seats = hall.plan.seats;
   return std::ranges::any_of(hall.free, [&](const std::vector<bool>& free) {
@@ -58,8 +60,6 @@ bool strands_a_seat(const Hall& hall, std::uint32_t first, std::uint32_t last) {
     return before == 1 || after == 1;
   });
 }
-
-}  // namespace
 
 std::uint32_t seats_to_be_had(const Hall& hall, const msg::BestSeats& asked) {
   std::uint32_t accessible = 0;

@@ -1,12 +1,12 @@
 #include "tests/model/closing_steps.hpp"
 
-#include "tests/model/rules/rules.hpp"
+#include "tests/model/selling/selling.hpp"
 
 namespace usher::model {
 namespace {
 
 Showing* showing_named(World& world, std::string_view name) {
-  return const_cast<Showing*>(world.showing(std::string(name)));
+  return world.showing(std::string(name));
 }
 
 // All the order's tickets for the showing, of which it gives up those that it holds.
@@ -29,22 +29,43 @@ Result<void> refund_for_showing(World& world, const engine::RefundFacts& made, c
     return Error{"an order was refunded though its showing is not cancelled"};
   }
   const RefundedTickets tickets = tickets_in(*order, *showing);
-  const std::int64_t amount = usual_refund(world, *order, tickets);
-  if (amount != made.amount.minor) return Error{"a cancelled showing refunded the wrong amount"};
+  const std::int64_t amount = usual_refund(*order, tickets);
+  if (amount != made.total().minor) return Error{"a cancelled showing refunded the wrong amount"};
   const bool has_arrived = order->has_arrived();
-  const msg::Refund& refund = make_refund(world, *order, tickets,
-                                          {{.refund = made.id.uuid,
-                                            .amount = amount,
-                                            .reason = msg::RefundReason::showing_cancelled,
-                                            .by = showing->cancelled_by,
-                                            .showing = showing->details.name}},
-                                          now);
+  const msg::Refund refund = make_refund(world, *order, tickets,
+                                         {{.amount = amount,
+                                           .reason = msg::RefundReason::showing_cancelled,
+                                           .by = showing->cancelled_by,
+                                           .showing = showing->details.name}},
+                                         ids_in(made), now);
   if (refund.tickets.empty()) return Error{"an order was refunded that was owed nothing"};
   if (has_arrived && !order->has_arrived()) return Error{"a visit under way was refunded whole"};
   return {};
 }
 
+Result<void> refund_for_resale(World& world, const engine::RefundFacts& made, const Step& step) {
+  Order* order = world.order(made.order.uuid);
+  if (order == nullptr) return Error{"a resale was paid out to an unknown order"};
+  RefundedTickets tickets;
+  for (const Ticket& ticket : order->tickets) {
+    if (ticket.given_back == GivenBack::resold) tickets[&ticket] = false;
+  }
+  const std::int64_t amount = usual_refund(*order, tickets);
+  if (tickets.empty() || amount != made.total().minor) {
+    return Error{"a ticket was paid out that has not resold, or with the wrong amount"};
+  }
+  make_refund(world, *order, tickets, {{.amount = amount, .reason = msg::RefundReason::resold}},
+              ids_in(made), to_ms(step.now));
+  return {};
+}
+
 }  // namespace
+
+std::vector<Uuid> ids_in(const engine::RefundFacts& made) {
+  std::vector<Uuid> ids{made.id.uuid};
+  for (const engine::RefundPart& part : made.further) ids.push_back(part.id.uuid);
+  return ids;
+}
 
 bool is_in_filed_showing(const World& world, const Order& order) {
   return std::ranges::any_of(world.showings_of(order),
@@ -56,7 +77,7 @@ Result<void> follow_closing(World& world, const engine::OrderReleased& released,
   if (order == nullptr || !order->is_unpaid() || cancellations_of(world, *order).empty()) {
     return Error{"an order was released though none of its showings is cancelled"};
   }
-  order->move_to(OrderState::released, to_ms(step.now));
+  move_order(world, *order, OrderState::released, to_ms(step.now));
   return {};
 }
 
@@ -66,7 +87,7 @@ Result<void> follow_closing(World& world, const engine::OrderCompleted& ended, c
       !std::ranges::all_of(world.showings_held_by(*order), &Showing::is_cancelled)) {
     return Error{"a visit was ended before its time"};
   }
-  end_visit(*order, OrderState::completed, to_ms(step.now), to_ms(step.now));
+  end_visit(world, *order, OrderState::completed, to_ms(step.now), to_ms(step.now));
   return {};
 }
 
@@ -79,6 +100,9 @@ Result<void> follow_closing(World& world, const engine::TicketsRefunded& made, c
 }
 
 Result<void> follow_closing(World& world, const engine::RemainderRefunded& made, const Step& step) {
+  if (made.refund.reason == msg::RefundReason::resold) {
+    return refund_for_resale(world, made.refund, step);
+  }
   return refund_for_showing(world, made.refund, step);
 }
 
@@ -92,8 +116,13 @@ Result<void> follow_closing(World& world, const engine::ShowingWoundUp& done, co
   }
   showing.details.wound_up_at = to_ms(step.now);
   for (const Order& order : world.orders) {
-    if (usual_refund(world, order, tickets_in(order, showing)) > 0) {
+    const RefundedTickets tickets = tickets_in(order, showing);
+    if (usual_refund(order, tickets) > 0) {
       return Error{"money was kept for a showing that is cancelled"};
+    }
+    for (const auto& [ticket, taken] : tickets) {
+      if (ticket->given_back == GivenBack::no) continue;
+      return Error{"a ticket is still given back for a showing that is cancelled"};
     }
   }
   return {};
@@ -115,6 +144,9 @@ Result<void> follow_closing(World& world, const engine::OrderArchived& dropped, 
   const Showing* home = order == nullptr ? nullptr : archive_of(world, *order);
   if (home == nullptr || home->details.archive == 0) {
     return Error{"an order was dropped that is in no archive"};
+  }
+  if (order->voucher != 0) {
+    world.vouchers[order->voucher - 1].archived_uses[order->voucher_user] += uses_held_by(*order);
   }
   if (!order->payment.empty()) world.archived_orders.push_back(*order);
   std::erase_if(world.refunds, [&](const Refund& refund) {

@@ -1,6 +1,6 @@
-// The decisions that Engine::advance makes for cancelled and archived showings, and for allocations
-// that close. When it makes each is its own choice; the model checks that it was called for, and
-// works out what it does.
+// The decisions that Engine::advance makes for cancelled and archived showings, for allocations
+// that close, and for tickets that have resold. When it makes each is its own choice; the model
+// checks that it was called for, and works out what it does.
 #pragma once
 
 #include "engine/records/decision.hpp"
@@ -19,6 +19,9 @@ Result<void> follow_closing(World&, const engine::OrderArchived&, const Step&);
 Result<void> follow_closing(World&, const engine::ShowingArchived&, const Step&);
 // change_rules.cpp
 Result<void> follow_closing(World&, const engine::AllocationEnded&, const Step&);
+
+// The engine's choice: the refund's own id, and then those of the further ones.
+std::vector<Uuid> ids_in(const engine::RefundFacts&);
 
 bool is_in_filed_showing(const World&, const Order&);
 

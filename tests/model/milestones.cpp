@@ -5,6 +5,8 @@
 
 #include "engine/records/decision.hpp"
 #include "engine/records/encoding.hpp"
+#include "schemas/cpp/enums.hpp"
+#include "tests/model/timer_steps.hpp"
 
 namespace usher::model {
 namespace {
@@ -17,6 +19,91 @@ std::string route_milestone(std::string_view route) {
   return fmt::format("a seat limit stops a {}", route);
 }
 
+// Something to meet in a reply's order, whose request is given too.
+struct OrderSight {
+  const char* name;
+  bool (*is_in)(const msg::Order&, const msg::Operation&);
+};
+
+bool any_item_has(const msg::Order& order, auto msg::OrderItem::* list) {
+  return std::ranges::any_of(order.items, [&](const auto& item) { return !(item.*list).empty(); });
+}
+
+template <class Request>
+bool takes_places_set_aside(const msg::Order& order, const msg::Operation& operation) {
+  const auto* request = std::get_if<Request>(&operation);
+  return request != nullptr && !request->allocation.empty() &&
+         any_item_has(order, &msg::OrderItem::area);
+}
+
+constexpr auto kOrderSights = std::to_array<OrderSight>({
+    {"a ticket has a type",
+     [](const msg::Order& order, const msg::Operation&) {
+       return any_item_has(order, &msg::OrderItem::types);
+     }},
+    {"an order with fees is swapped",
+     [](const msg::Order& order, const msg::Operation& request) {
+       return order.fees > 0 && std::holds_alternative<msg::Swap>(request);
+     }},
+    {"a voucher takes something off",
+     [](const msg::Order& order, const msg::Operation&) {
+       return find_by(order.adjustments, "voucher", &msg::Adjustment::label) != nullptr;
+     }},
+    {"an allocation's standing place is taken",
+     [](const msg::Order& order, const msg::Operation& request) {
+       return takes_places_set_aside<msg::Lock>(order, request) ||
+              takes_places_set_aside<msg::Book>(order, request);
+     }},
+    {"an order holds money of several payments",
+     [](const msg::Order& order, const msg::Operation&) { return order.payments.size() > 1; }},
+    {"a season is paid for",
+     [](const msg::Order& order, const msg::Operation&) {
+       return !order.season.empty() && order.paid > 0;
+     }},
+    {"an offer is bought",
+     [](const msg::Order& order, const msg::Operation&) {
+       return order.offer && order.state == OrderState::sold;
+     }},
+});
+
+constexpr const char* kOfferByTimer = "a timer makes an offer";
+constexpr const char* kOfferFirst = "an offer comes before a request";
+constexpr const char* kPassedOver = "an entry lapses for a limit or a ban";
+constexpr const char* kFurtherRefund = "a refund goes to several payments";
+constexpr const char* kFoundByReference = "an order is found by its reference";
+
+std::string refund_milestone(msg::RefundReason reason) {
+  return fmt::format("a refund for the reason {}", msg::name_of(reason));
+}
+
+template <class Decision>
+void note_selling(const Decision& decision, const Step& step, std::vector<std::string>& met) {
+  if constexpr (std::is_same_v<Decision, engine::OrderLocked>) {
+    if (is_unasked(decision, step)) met.emplace_back(step.request ? kOfferFirst : kOfferByTimer);
+  } else if constexpr (std::is_same_v<Decision, engine::WaitlistLeft>) {
+    if (is_unasked(decision, step)) met.emplace_back(kPassedOver);
+  } else if constexpr (requires { decision.handover; }) {
+    if (decision.handover.refund.amount.minor > 0) note_selling(decision.handover, step, met);
+  } else if constexpr (requires { decision.refund.further; }) {
+    met.push_back(refund_milestone(decision.refund.reason));
+    if (!decision.refund.further.empty()) met.emplace_back(kFurtherRefund);
+  }
+}
+
+void note_answer(const msg::Operation& request, const msg::Answer& answer,
+                 std::vector<std::string>& met) {
+  if (const auto* order = std::get_if<msg::Order>(&answer)) {
+    for (const OrderSight& sight : kOrderSights) {
+      if (sight.is_in(*order, request)) met.emplace_back(sight.name);
+    }
+  }
+  const auto* search = std::get_if<msg::ListOrders>(&request);
+  const auto* page = std::get_if<msg::OrderPage>(&answer);
+  if (search != nullptr && page != nullptr && !search->reference.empty() && !page->orders.empty()) {
+    met.emplace_back(kFoundByReference);
+  }
+}
+
 }  // namespace
 
 std::vector<std::string> milestones_of(const Step& step) {
@@ -25,7 +112,9 @@ std::vector<std::string> milestones_of(const Step& step) {
   for (engine::Reader reader(step.records); !reader.at_end();) {
     USHER_CHECK(engine::read_record(reader, decision).ok());
     met.push_back(std::visit([](const auto& kind) { return decision_milestone(kind); }, decision));
+    std::visit([&](const auto& kind) { note_selling(kind, step, met); }, decision);
   }
+  if (step.request) note_answer(step.request->body, step.reply.body, met);
   const auto* refusal = std::get_if<msg::Refusal>(&step.reply.body);
   if (!step.request || refusal == nullptr) return met;
   const msg::Operation& request = step.request->body;
@@ -55,7 +144,8 @@ std::set<std::string> all_limits() {
   for (const std::string limit :
        {"seats_per_buyer", "seats_per_device", "seats_per_identity", "seats_per_address",
         "admit_per_second", "locks_per_second", "abandon_limit", "ban", "overload", "overlap",
-        "time_per_day", "no_show_limit", "cancel_before"}) {
+        "time_per_day", "no_show_limit", "cancel_before", "voucher_guesses", "uses",
+        "uses_per_buyer", "refund_before", "refund_until", "transfer"}) {
     all.insert("limit " + limit);
   }
   return all;
@@ -65,6 +155,18 @@ std::set<std::string> all_routes() {
   std::set<std::string> all;
   for (const char* route : {"lock", "booking", "paid booking", "swap", "late payment"}) {
     all.insert(route_milestone(route));
+  }
+  return all;
+}
+
+std::set<std::string> all_ways_of_selling() {
+  using enum msg::RefundReason;
+  std::set<std::string> all{kOfferByTimer, kOfferFirst, kPassedOver, kFurtherRefund,
+                            kFoundByReference};
+  for (const OrderSight& sight : kOrderSights) all.insert(sight.name);
+  for (const msg::RefundReason reason :
+       {returned, exchanged, resold, exchange_failed, voucher_refused, choice_refused}) {
+    all.insert(refund_milestone(reason));
   }
   return all;
 }

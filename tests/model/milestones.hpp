@@ -18,5 +18,7 @@ std::set<std::string> all_decisions();
 std::set<std::string> all_limits();
 // "a seat limit stops a …" for each way in which an order gains seats.
 std::set<std::string> all_routes();
+// What a box office does that no decision or status shows by itself, such as "an offer is bought".
+std::set<std::string> all_ways_of_selling();
 
 }  // namespace usher::model

@@ -6,7 +6,7 @@
 #include "engine/records/encoding.hpp"
 #include "tests/model/closing_steps.hpp"
 #include "tests/model/promises.hpp"
-#include "tests/model/rules/rules.hpp"
+#include "tests/model/selling/selling.hpp"
 #include "tests/model/timer_steps.hpp"
 
 namespace usher::model {
@@ -41,14 +41,17 @@ bool any_overdue(const World& world, Time now) {
   return std::ranges::any_of(world.orders, [&](const Order& each) { return each.is_overdue(now); });
 }
 
-// The order that the request names, if it is past its deadline and that is still not recorded.
+// The order that the request is answered with, if it is past its deadline and that is still not
+// recorded.
 bool names_overdue_order(World& world, const msg::Operation& operation, Time now) {
   const auto is_overdue = [&](const auto& request) {
-    if constexpr (requires { world.order(request.order); }) {
-      const Order* order = world.order(request.order);
-      return order != nullptr && order->is_overdue(now);
+    const Order* order = nullptr;
+    if constexpr (requires { request.new_order; }) {
+      order = world.order(request.new_order);
+    } else if constexpr (requires { world.order(request.order); }) {
+      order = world.order(request.order);
     }
-    return false;
+    return order != nullptr && order->is_overdue(now);
   };
   return std::visit(is_overdue, operation);
 }
@@ -61,14 +64,26 @@ bool may_lack_room(World& world, const msg::Operation& operation, Time now) {
   if (const auto* payment = std::get_if<msg::Sell>(&operation)) {
     const Order* order = world.order(payment->order);
     const bool pays_lock =
-        order != nullptr && order->is_unpaid() && payment->amount == order->total() &&
-        payment->currency.empty() && payment->reported_amount.empty() &&
+        order != nullptr && order->is_unpaid() && payment->amount == left_to_pay(*order) &&
+        (!order->from || can_complete_exchange(world, *order)) && payment->currency.empty() &&
+        payment->reported_amount.empty() &&
         std::ranges::none_of(world.showings_of(*order),
                              [&](const Showing* each) { return each->has_closed(now); });
     return !pays_lock && world.payment(payment->payment) == nullptr;
   }
   return std::holds_alternative<msg::Book>(operation) ||
          std::holds_alternative<msg::Swap>(operation);
+}
+
+Result<void> check_limits_of(const World& world, const auto& decision, const Step& step) {
+  if constexpr (requires { decision.sale; }) {
+    return check_limits_of(world, decision.sale, step);
+  } else if constexpr (requires { decision.order.items, decision.terms; }) {
+    return check_seat_limits(world, decision.order, decision.terms, step);
+  } else if constexpr (requires { decision.order.items; }) {
+    return check_seat_limits(world, decision.order, std::nullopt, step);
+  }
+  return {};
 }
 
 }  // namespace
@@ -101,17 +116,18 @@ Result<void> Model::follow_record(const Decision& decision, const Step& step, Ma
     }
   } else if constexpr (requires { follow_timer(world_, decision, step); }) {
     return follow_timer(world_, decision, step);
+  } else if constexpr (requires { follow_waitlist(world_, decision, step); }) {
+    if (is_unasked(decision, step)) return follow_waitlist(world_, decision, step);
   }
   if constexpr (requires { follow_closing(world_, decision, step); }) {
     if (!step.request) return follow_closing(world_, decision, step);
   }
   if constexpr (std::is_same_v<Decision, engine::QueueJoined>)
     made.drawn_place = decision.drawn_place;
+  if constexpr (requires { decision.handover; }) made.refund_ids = ids_in(decision.handover.refund);
+  if constexpr (requires { decision.refund.further; }) made.refund_ids = ids_in(decision.refund);
   ++made.decisions;
-  if constexpr (requires { decision.order.items; }) {
-    return check_seat_limits(world_, decision.order, step);
-  }
-  return {};
+  return check_limits_of(world_, decision, step);
 }
 
 Result<Model::Made> Model::follow_records(const Step& step) {
@@ -130,7 +146,7 @@ Result<void> Model::check_reply(const Step& step, const Made& made) {
   const msg::Reply& reply = step.reply;
   const msg::Operation& request = step.request->body;
   const Call call{to_ms(step.now), step.caller, step.limits,     step.at_capacity, reply,
-                  sequence_,       step.role,   step.overloaded, made.drawn_place};
+                  sequence_,       step.role,   step.overloaded, made.drawn_place, made.refund_ids};
   if (reply.id != step.request->id) return Error{"a reply carries another request's id"};
   if (made.decisions > 0 && reply.status != Status::ok && reply.status != Status::refund_due) {
     return Error{"a refusal changed something"};
@@ -145,7 +161,9 @@ Result<void> Model::check_reply(const Step& step, const Made& made) {
 
   Expected expected = throttle(world_, request, call);
   if (std::get<Objections>(expected).empty()) {
-    if (reply.status == Status::busy && any_overdue(world_, call.now)) return {};
+    if (reply.status == Status::busy &&
+        (any_overdue(world_, call.now) || owes_offer(world_, call.now)))
+      return {};
     if (reply.status == Status::at_capacity && step.memory_overfull &&
         may_lack_room(world_, request, call.now))
       return {};
@@ -179,13 +197,16 @@ Result<void> Model::check_nothing_is_late(const Step& step) {
   const char* late = nullptr;
   if (now - admission_owed_since_.value_or(now) >= kRound) late = "an admission";
   if (owes_end_of_allocation(world_, now)) late = "the end of an allocation";
+  if (owes_resale_refund(world_)) late = "the refund for a resale";
+  if (step.records.empty() && owes_offer(world_, now)) late = "an offer";
   for (const Order& order : world_.orders) {
     if (order.is_owed_reminder(now - kRound)) late = "a reminder";
     if (order.is_overdue(now)) late = "the end of an order";
   }
   // Looking at a timer of a later turn also costs budget, so with a small one a step may be idle.
   const std::size_t timers =
-      2 * world_.orders.size() + world_.queues.size() + world_.allocation_timers;
+      2 * world_.orders.size() + world_.queues.size() + world_.allocation_timers +
+      total_of(world_.showings, [](const Showing& each) { return std::ssize(each.waiters); });
   idle_steps_ = late != nullptr && step.records.empty() ? idle_steps_ + 1 : 0;
   if (idle_steps_ * step.limits.timers_per_step <= timers) return {};
   return Error{fmt::format("{} is due, and does not come", late)};
@@ -204,6 +225,7 @@ Result<void> Model::follow(const Step& step) {
 
 void Model::restart() {
   world_.buckets.clear();
+  world_.guessers.clear();
   idle_steps_ = 0;
   admission_owed_since_.reset();
 }
@@ -221,7 +243,8 @@ Result<void> Model::audit(engine::Engine& engine, const engine::Context& context
   std::vector<msg::Operation> questions{
       msg::ListShowings{.limit = kAll},  msg::ListOrders{.limit = kAll},
       msg::ListPayments{.limit = kAll},  msg::ListBans{.limit = kAll},
-      msg::ListRoomDates{.limit = kAll}, msg::ListRefunds{.include_settled = true, .limit = kAll}};
+      msg::ListRoomDates{.limit = kAll}, msg::ListRefunds{.include_settled = true, .limit = kAll},
+      msg::ListVouchers{.limit = kAll},  msg::ListSeasons{.limit = kAll}};
   for (std::uint32_t id = 1; id <= world_.plans.size() + 1; ++id) {
     questions.emplace_back(msg::GetPlan{.plan_id = id});
   }
@@ -229,6 +252,10 @@ Result<void> Model::audit(engine::Engine& engine, const engine::Context& context
     questions.emplace_back(msg::GetSeatMap{showing.details.name});
     questions.emplace_back(msg::GetSeatPrices{showing.details.name});
     questions.emplace_back(msg::ListAllocations{showing.details.name});
+    questions.emplace_back(msg::GetWaitlist{.showing = showing.details.name, .limit = kAll});
+    for (const auto& [name, window] : showing.allocations) {
+      questions.emplace_back(msg::GetSeatMap{.showing = showing.details.name, .allocation = name});
+    }
     if (!showing.has("admit_per_second") || showing.has_closed(to_ms(context.now))) continue;
     questions.emplace_back(msg::GetQueue{showing.details.name});
     for (const std::string& buyer : queue_for(world_, showing).buyers()) {

@@ -54,6 +54,7 @@ class Model {
   struct Made {
     int decisions = 0;
     std::optional<std::uint32_t> drawn_place;
+    std::vector<Uuid> refund_ids;
   };
 
   template <class Decision>

@@ -100,13 +100,16 @@ std::set<std::string> all_there_is_to_meet() {
   std::set<std::string> all = all_decisions();
   all.merge(all_limits());
   all.merge(all_routes());
+  all.merge(all_ways_of_selling());
   for (msg::OperationType type = 1; type < msg::kOperationTypes; ++type) {
     const msg::OperationInfo& info = msg::operation_info(type);
     if (!concerns_the_server(info)) all.insert("granted " + std::string(info.name));
   }
   for (const std::string status :
        {"rate_limited", "banned", "not_admitted", "not_in_queue", "too_early", "too_late",
-        "door_only", "unknown_ticket", "already_scanned", "ticket_refunded", "wrong_showing"}) {
+        "door_only", "unknown_ticket", "already_scanned", "ticket_refunded", "wrong_showing",
+        "unknown_type", "unknown_voucher", "voucher_used_up", "leaves_gap", "unknown_season",
+        "name_in_use"}) {
     all.insert("refused " + status);
   }
   return all;
@@ -117,26 +120,31 @@ std::string outcome_of(const msg::Request& request, Status status) {
   return "granted " + std::string(msg::operation_info(request.body.index()).name);
 }
 
-// USHER_MODEL_SEEDS asks for a longer run.
-std::uint64_t seeds_to_run() {
-  const char* asked = std::getenv("USHER_MODEL_SEEDS");
-  return asked == nullptr ? 16 : std::stoull(asked);
+std::uint64_t asked_for(const char* variable, std::uint64_t otherwise) {
+  const char* asked = std::getenv(variable);
+  return asked == nullptr ? otherwise : std::stoull(asked);
 }
 
+Result<void> play(std::uint64_t seed, std::set<std::string>& unmet) {
+  Pair pair(seed);
+  for (int count = 0; count < 500; ++count) {
+    const Step step = pair.next_step();
+    USHER_TRY(pair.model.follow(step));
+    for (const std::string& milestone : milestones_of(step)) unmet.erase(milestone);
+    if (step.request) unmet.erase(outcome_of(*step.request, step.reply.status));
+  }
+  return pair.audit();
+}
+
+// USHER_MODEL_SEEDS asks for a longer run, and USHER_MODEL_FIRST_SEED for other seeds.
 TEST(Model, TheEngineAgreesOnEveryReplyAndTheCrowdMeetsEveryRule) {
   std::set<std::string> unmet = all_there_is_to_meet();
+  const std::uint64_t first = asked_for("USHER_MODEL_FIRST_SEED", 1);
+  const std::uint64_t seeds = asked_for("USHER_MODEL_SEEDS", 16);
   // Any change to the crowd deals the cards anew, so a rare rule may take a few more seeds.
-  for (std::uint64_t seed = 1; seed <= seeds_to_run() || (!unmet.empty() && seed <= 100); ++seed) {
-    Pair pair(seed);
-    for (int count = 0; count < 500; ++count) {
-      const Step step = pair.next_step();
-      const auto followed = pair.model.follow(step);
-      ASSERT_TRUE(followed) << "seed " << seed << ": " << followed.error().message;
-      for (const std::string& milestone : milestones_of(step)) unmet.erase(milestone);
-      if (step.request) unmet.erase(outcome_of(*step.request, step.reply.status));
-    }
-    const auto audited = pair.audit();
-    ASSERT_TRUE(audited) << "seed " << seed << ": " << audited.error().message;
+  for (std::uint64_t done = 0; done < seeds || (!unmet.empty() && done < 100); ++done) {
+    const auto played = play(first + done, unmet);
+    EXPECT_TRUE(played) << "seed " << first + done << ": " << played.error().message;
   }
   EXPECT_THAT(unmet, ::testing::IsEmpty());
 }

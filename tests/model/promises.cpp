@@ -15,8 +15,27 @@ Order holder_of(const World& world, const engine::OrderFacts& facts, const Step&
     if constexpr (requires { request.identity; }) order.mark(request);
     if constexpr (requires { request.counter; }) order.counter = request.counter;
   };
-  if (step.request) std::visit(note, step.request->body);
+  if (!step.request) return order;
+  std::visit(note, step.request->body);
+  if (const auto* exchange = std::get_if<msg::Exchange>(&step.request->body)) {
+    if (const Order* old = find_by(world.orders, exchange->order, &Order::id)) note(*old);
+  }
   return order;
+}
+
+// The showing of each ticket that the order gives in exchange.
+std::vector<std::string> given_by(const World& world, const Order& order,
+                                  const std::optional<engine::OrderTerms>& terms) {
+  std::vector<std::string> given;
+  if (order.from) {
+    for (const Place& place : order.from->to_give) given.push_back(place.showing);
+  } else if (terms && terms->origin) {
+    const Order* old = find_by(world.orders, terms->origin->order.uuid, &Order::id);
+    for (const engine::GivenTicket& ticket : terms->origin->tickets) {
+      if (old != nullptr) given.push_back(world.showings_of(*old).at(ticket.part)->details.name);
+    }
+  }
+  return given;
 }
 
 void add_holdings(const Order& order, Time now, TicketsByShowing& held) {
@@ -46,8 +65,8 @@ Result<void> check_world(const World& world) {
       const Place& place = ticket.place;
       const Showing& showing = *world.showing(place.showing);
       const msg::Area* area = find_by(world.plan_of(showing).areas, place.area, &msg::Area::name);
-      const std::uint32_t room =
-          area ? showing.capacity_of(*area) : showing.keeper_of(place.seat) != "";
+      const std::uint32_t room = area ? showing.capacity_of(*area) - showing.blocked_in(area->name)
+                                      : showing.keeper_of(place.seat) != "";
       if (!ticket.refunded && ++holders[{place.showing, place.area, place.seat}] > room) {
         return Error{
             fmt::format("a place in {} has two owners, or is blocked and has one", place.showing)};
@@ -65,7 +84,7 @@ Result<void> check_world(const World& world) {
 }
 
 Result<void> check_seat_limits(const World& world, const engine::OrderFacts& after,
-                               const Step& step) {
+                               const std::optional<engine::OrderTerms>& terms, const Step& step) {
   const Time now = to_ms(step.now);
   const Order order = holder_of(world, after, step);
   // Money may still come or go for an order that has ended, but only an expired one gains seats.
@@ -86,6 +105,7 @@ Result<void> check_seat_limits(const World& world, const engine::OrderFacts& aft
         add_holdings(other, now, held);
     }
     for (const auto& item : after.items) held[std::string(item.showing)] += item.tickets.size();
+    for (const std::string& name : given_by(world, order, terms)) held[name] -= held[name] > 0;
     for (const std::string& name : gained_in) {
       if (is_over_limit(world, *world.showing(name), key, held)) {
         return Error{fmt::format("{} passed {} in {}", order.*holder, key, name)};

@@ -12,6 +12,8 @@ Result<void> check_world(const World& world);
 
 // With the tickets that the engine's own record gives the order, nobody is over a limit of a
 // showing in which they gained. The world is the one before the decision.
-Result<void> check_seat_limits(const World& world, const engine::OrderFacts& after, const Step&);
+// The old tickets of an exchange, which `terms` name, do not count.
+Result<void> check_seat_limits(const World& world, const engine::OrderFacts& after,
+                               const std::optional<engine::OrderTerms>& terms, const Step&);
 
 }  // namespace usher::model

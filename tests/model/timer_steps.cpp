@@ -29,7 +29,7 @@ Result<void> follow_timer(World& world, const engine::OrderExpired& expired, con
   if (was_served_until_deadline(*order, step)) {
     note_offence(world, *order, "abandon", to_ms(step.now));
   }
-  order->move_to(OrderState::expired, to_ms(step.now));
+  move_order(world, *order, OrderState::expired, to_ms(step.now));
   return {};
 }
 
@@ -38,7 +38,7 @@ Result<void> follow_timer(World& world, const engine::OrderNoShow& missed, const
   if (order == nullptr || !stayed_away(*order, step)) {
     return Error{"a buyer was called a no-show who had come, or did not have the whole time to"};
   }
-  end_visit(*order, OrderState::no_show, order->expires_at, to_ms(step.now));
+  end_visit(world, *order, OrderState::no_show, order->expires_at, to_ms(step.now));
   note_offence(world, *order, "no_show", to_ms(step.now));
   return {};
 }
@@ -48,7 +48,7 @@ Result<void> follow_timer(World& world, const engine::OrderCompleted& over, cons
   if (order == nullptr || !order->visit || stayed_away(*order, step)) {
     return Error{"a visit was completed before its time, or in place of a no-show"};
   }
-  end_visit(*order, OrderState::completed, order->expires_at, to_ms(step.now));
+  end_visit(world, *order, OrderState::completed, order->expires_at, to_ms(step.now));
   return {};
 }
 
@@ -68,7 +68,7 @@ Result<void> follow_timer(World& world, const engine::OrderForgotten& forgotten,
   const auto erased = std::erase_if(world.orders, [&](const Order& order) {
     return order.id == forgotten.order.uuid &&
            (order.changed_at <= due_if_ended_by || is_in_filed_showing(world, order)) &&
-           (order.state == OrderState::released || order.state == OrderState::expired);
+           order.is_abandoned();
   });
   if (erased != 1) return Error{"an order was forgotten that had to be kept"};
   return {};
@@ -78,8 +78,9 @@ Result<void> follow_timer(World& world, const engine::OrderForgotten& forgotten,
 Result<void> follow_timer(World& world, const engine::FilingMade& filing, const Step& /*step*/) {
   std::uint64_t filed = 0;
   for (const msg::Payment& payment : world.payments) {
-    const bool has_order =
-        payment.accepted && !find_by(world.archived_orders, payment.payment, &Order::payment);
+    const bool has_order = std::ranges::any_of(world.orders, [&](const Order& order) {
+      return find_by(order.money, payment.payment, &PaidIn::payment) != nullptr;
+    });
     bool has_refunds = false;
     bool is_owed = false;
     bool is_covered = filing.times.has_value();

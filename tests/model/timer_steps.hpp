@@ -21,5 +21,14 @@ Result<void> follow_timer(World&, const engine::OffenderForgotten&, const Step&)
 // queue_rules.cpp
 Result<void> follow_timer(World&, const engine::BuyersAdmitted&, const Step&);
 Result<void> follow_timer(World&, const engine::QueueDropped&, const Step&);
+// waitlist_rules.cpp
+Result<void> follow_timer(World&, const engine::WaitlistTrimmed&, const Step&);
+// Whether a waiting list made the decision by itself.
+bool is_unasked(const engine::OrderLocked&, const Step&);
+bool is_unasked(const engine::WaitlistLeft&, const Step&);
+// An offer, and the end of an entry whose buyer may not have one. Both may precede a request's own
+// decision.
+Result<void> follow_waitlist(World&, const engine::OrderLocked&, const Step&);
+Result<void> follow_waitlist(World&, const engine::WaitlistLeft&, const Step&);
 
 }  // namespace usher::model

@@ -54,6 +54,19 @@ std::uint32_t Showing::capacity_of(const msg::Area& area) const {
   return capacities.contains(area.name) ? capacities.at(area.name) : area.capacity;
 }
 
+msg::Counts Showing::places_of(const std::string& allocation, const std::string& area) const {
+  const auto found = set_aside.find({allocation, area});
+  msg::Counts counts = found == set_aside.end() ? msg::Counts{} : found->second;
+  counts.capacity = counts.free + counts.locked + counts.sold;
+  return counts;
+}
+
+std::uint32_t Showing::blocked_in(const std::string& area) const {
+  std::uint32_t count = 0;
+  for (const auto& [key, counts] : set_aside) count += key.second == area ? counts.free : 0;
+  return count;
+}
+
 std::optional<Time> shortest(const Showings& showings, std::string_view key) {
   std::optional<Time> least;
   for (const Showing* each : showings) {
@@ -86,8 +99,9 @@ bool any_sets(const Showings& showings, std::string_view key, std::string_view v
 std::int64_t Order::total() const {
   std::int64_t sum = swap_adjustment;
   for (const Ticket& ticket : tickets) sum += ticket.price;
-  for (const msg::Adjustment& adjustment : adjustments) sum += adjustment.amount;
-  for (const msg::Adjustment& adjustment : checkout_adjustments) sum += adjustment.amount;
+  for (const auto* list : {&adjustments, &fees, &checkout_adjustments}) {
+    sum += total_of(*list, &msg::Adjustment::amount);
+  }
   return sum;
 }
 
@@ -132,6 +146,11 @@ std::uint32_t World::holders_of(const Place& place, Time now) const {
   return count_tickets([&](const Order& holder, const Place& held) {
     return holder.holds_at(now) && held == place;
   });
+}
+
+std::uint32_t World::recorded_holders_of(const Place& place) const {
+  return count_tickets(
+      [&](const Order& holder, const Place& held) { return holder.is_live() && held == place; });
 }
 
 std::int64_t World::refunded(const std::string& reference) const {

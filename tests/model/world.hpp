@@ -5,11 +5,13 @@
 #include <algorithm>
 #include <array>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <optional>
 #include <set>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "schemas/messages.hpp"
@@ -29,6 +31,18 @@ struct Window {
   bool operator==(const Window&) const = default;
 };
 
+struct TypeOnSale {
+  std::string name;
+  bool for_staff = false;
+  std::map<std::string, std::int64_t> prices;  // by category, or with no name for the rest
+};
+
+// An entry of a waiting list.
+struct Waiter {
+  msg::WaitlistPlace details;  // without `ahead` and `expires_at`
+  Uuid change;
+};
+
 struct Showing {
   msg::AddShowing request;
   msg::Showing details;  // all but its state and counts
@@ -38,16 +52,20 @@ struct Showing {
   std::map<std::uint32_t, std::int64_t> seat_prices;
   std::map<std::string, std::uint32_t> capacities;  // of the areas that were changed
 
+  // The standing places of allocations, by allocation and area. Their `capacity` is not kept.
+  std::map<std::pair<std::string, std::string>, msg::Counts> set_aside;
+  std::vector<TypeOnSale> types;
+  std::vector<Waiter> waiters;
+
   Time default_opening = 0;  // if it was added without one
   std::string cancelled_by;
   std::uint64_t frozen_by = 0;
   bool archived = false;
 
   bool is_cancelled() const { return details.cancelled_at != 0; }
+  bool sells_nothing() const { return is_cancelled() || frozen_by != 0; }
   // Whether the public sale is over, unless its window is changed.
-  bool has_closed(Time now) const {
-    return is_cancelled() || frozen_by != 0 || details.closes_at <= now;
-  }
+  bool has_closed(Time now) const { return sells_nothing() || details.closes_at <= now; }
   const std::string& setting(std::string_view key) const;
   bool has(std::string_view key) const { return setting(key) != "none"; }
   Time duration(std::string_view key) const;
@@ -63,6 +81,9 @@ struct Showing {
   Time opening_of(const std::string& category) const;
   Time first_opening() const;
   std::uint32_t capacity_of(const msg::Area& area) const;
+  msg::Counts places_of(const std::string& allocation, const std::string& area) const;
+  // The area's places that no order holds and that the public cannot have.
+  std::uint32_t blocked_in(const std::string& area) const;
 };
 
 using Showings = std::vector<const Showing*>;
@@ -82,18 +103,28 @@ struct Place {
   bool operator==(const Place&) const = default;
 };
 
+// Where a season's ticket stands from when it is given back until it is reclaimed or paid out.
+enum class GivenBack : std::uint8_t { no, on_sale, resold };
+
 struct Ticket {
   Place place;
   std::int64_t price = 0;
-  bool refunded = false;
-  std::string code;  // empty until a reply has had it
+  bool refunded = false;  // or has left the order in any other way, apart from the rest
+  std::string code;       // empty until a reply has had it
   Uuid scan;
   Time scanned_at = 0;
   std::map<Uuid, Uuid> undone_scans;  // by the id of the undoing
 
   std::int64_t share = 0;
   std::int64_t paid_back = 0;
+  std::int64_t passed_on = 0;
+  std::int64_t fee = 0;  // a part of the share
+  std::string type;
+  GivenBack given_back = GivenBack::no;
 
+  std::int64_t kept() const { return share - paid_back - passed_on; }
+  // It is held, or is given back and not yet paid out.
+  bool is_owned() const { return !refunded || given_back != GivenBack::no; }
   bool is_scanned() const { return scanned_at != 0; }
 };
 
@@ -108,6 +139,24 @@ struct Visit {
   std::uint32_t last_checked_in_from = 0;
   std::uint32_t last_stepped_out_from = 0;
   std::map<Uuid, OrderState> changes;  // the state to which each id led
+};
+
+// What one payment has brought to an order, and what has left the order since.
+struct PaidIn {
+  std::string payment;
+  std::int64_t amount = 0;
+  std::int64_t paid_back = 0;
+  std::int64_t passed_on = 0;
+
+  std::int64_t left() const { return amount - paid_back - passed_on; }
+};
+
+// The order that had the tickets before an exchange or a transfer.
+struct Predecessor {
+  Uuid id;
+  std::uint64_t number = 0;
+  std::int64_t credit = 0;
+  std::vector<Place> to_give;  // until the exchange is made
 };
 
 struct Order {
@@ -136,6 +185,16 @@ struct Order {
   bool counter = false;
   std::int64_t swap_adjustment = 0;
   std::map<Uuid, std::vector<msg::Item>> swaps;  // by their `change`
+  std::map<Uuid, msg::Operation> changes;        // its returns, give-backs and reclaims
+  std::uint64_t number = 0;                      // unlike its id, never used again
+  std::vector<msg::Adjustment> fees;
+  std::vector<PaidIn> money;  // oldest first
+  std::string reference;
+  std::string season;
+  std::uint32_t voucher = 0;  // its number
+  std::string voucher_user;   // who presented it
+  std::optional<Predecessor> from;
+  bool is_offer = false;
 
   void mark(const auto& with) {
     device = with.device;
@@ -148,6 +207,17 @@ struct Order {
   bool has_arrived() const { return state == OrderState::checked_in || state == OrderState::away; }
   bool is_sold() const { return state == OrderState::sold || has_arrived(); }
   bool has_expired() const { return state == OrderState::expired; }
+  bool is_abandoned() const { return has_expired() || state == OrderState::released; }
+  // It was sold, and its last tickets went.
+  bool is_given_up() const {
+    return state == OrderState::refunded || state == OrderState::cancelled ||
+           state == OrderState::exchanged || state == OrderState::transferred;
+  }
+  bool has_money() const { return !money.empty(); }
+  bool knows_change(const Uuid& change) const {
+    return swaps.contains(change) || changes.contains(change) ||
+           (visit && visit->changes.contains(change));
+  }
   bool is_live() const { return is_unpaid() || is_sold(); }
   bool is_awaited() const { return visit && is_sold() && state != OrderState::checked_in; }
   bool is_overdue(Time now) const { return is_live() && expires_at != 0 && expires_at <= now; }
@@ -161,6 +231,7 @@ struct Order {
                                [&](const Ticket& each) { return each.place.showing == showing; });
   }
   std::int64_t total() const;
+  // A change that takes, sells or frees places goes through move_order() instead.
   void move_to(OrderState next, Time now) {
     if (next != state) remind_at = 0;
     state = next;
@@ -180,7 +251,26 @@ struct Refund {
   msg::Refund details;
   std::optional<msg::RefundOrder> request;
   std::optional<Uuid> settling;  // its `change`
+  Uuid made_with;                // the first refund of its decision
 };
+
+struct IssuedVoucher {
+  msg::Voucher details;  // without `used`
+  msg::Operation request;
+  std::map<std::string, std::uint32_t> archived_uses;  // by buyer
+};
+
+struct SeasonOnSale {
+  msg::Season details;
+  msg::AddSeason request;
+};
+
+// The sum of a member, or of what a function gives, over a list.
+std::int64_t total_of(const auto& list, auto&& part) {
+  std::int64_t sum = 0;
+  for (const auto& each : list) sum += std::invoke(part, each);
+  return sum;
+}
 
 // Finds the element whose `member` is `key`, or null.
 template <class Range, class Key, class Member>
@@ -202,9 +292,14 @@ struct World {
   std::vector<msg::Ban> bans;  // also those that have run out
   std::vector<Offence> offences;
   std::map<std::string, Bucket> buckets;  // by buyer; a restart loses them
-  std::set<std::string> codes;            // every ticket code that was ever given out
-  std::size_t allocation_timers = 0;      // no fewer than the engine may have set
-  Time memory_short_at = 0;               // when it last was
+  // By limit and buyer or address: when its wrong voucher codes are all forgiven. Lost likewise.
+  std::map<std::pair<std::uint32_t, std::string>, Time> guessers;
+  std::vector<IssuedVoucher> vouchers;  // a voucher's number is its position, from 1
+  std::map<std::string, SeasonOnSale> seasons;
+  std::uint64_t orders_made = 0;
+  std::set<std::string> codes;        // every ticket code that was ever given out
+  std::size_t allocation_timers = 0;  // no fewer than the engine may have set
+  Time memory_short_at = 0;           // when it last was
 
   std::uint32_t latest_plan_id(const std::string& name) const;
   const msg::ImportPlan& plan_of(const Showing& showing) const {
@@ -212,6 +307,9 @@ struct World {
   }
   const Showing* showing(const std::string& name) const {
     return find_by(showings, name, [](const Showing& each) -> auto& { return each.details.name; });
+  }
+  Showing* showing(const std::string& name) {
+    return const_cast<Showing*>(std::as_const(*this).showing(name));
   }
   Showings showings_of(const Order& order) const;
   // Without those for which all its tickets were refunded.
@@ -227,6 +325,8 @@ struct World {
 
   std::uint32_t capacity_of(const Showing& showing) const;
   std::uint32_t holders_of(const Place& place, Time now) const;
+  // The same as recorded: an order past its deadline counts until its end has been.
+  std::uint32_t recorded_holders_of(const Place& place) const;
   std::int64_t refunded(const std::string& payment) const;
   // Counts the tickets, not refunded, for which matches(order, place) holds.
   std::uint32_t count_tickets(auto&& matches) const {

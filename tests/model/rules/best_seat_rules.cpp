@@ -1,14 +1,12 @@
 #include "tests/model/brute_picker.hpp"
-#include "tests/model/rules/rules.hpp"
+#include "tests/model/selling/selling.hpp"
 #include "tests/model/spelling.hpp"
 
 namespace usher::model {
 namespace {
 
 std::int64_t price_of_seat(const World& world, const Showing& showing, std::uint32_t seat) {
-  return showing.seat_prices.contains(seat)
-             ? showing.seat_prices.at(seat)
-             : showing.price(world.plan_of(showing).seats[seat].category);
+  return price_today(world, {showing.details.name, "", seat}, "").value_or(0);
 }
 
 bool passes_filters(const World& world, const Showing& showing, std::uint32_t at,
@@ -21,9 +19,11 @@ bool passes_filters(const World& world, const Showing& showing, std::uint32_t at
          price <= asked.max_price.value_or(price);
 }
 
-Time opening_for(const Showing& showing, const std::string& allocation,
+Time opening_for(const World& world, const Order& order, const Showing& showing,
                  const std::string& category) {
-  return allocation.empty() ? showing.opening_of(category) : showing.window_of(allocation).opens_at;
+  return std::min(early_opening(world, order), order.allocation.empty()
+                                                   ? showing.opening_of(category)
+                                                   : showing.window_of(order.allocation).opens_at);
 }
 
 // What refuses the item in one of its showings, whichever seats are free.
@@ -33,20 +33,20 @@ void object_to_closed_doors(const World& world, const Order& order, const Showin
   const auto object = [&](Status status, msg::Refusal facts) {
     objections.push_back(refusal_in(showing, status, std::move(facts)));
   };
-  if (showing.is_cancelled() || showing.frozen_by != 0) return object(Status::not_on_sale, {});
+  if (showing.sells_nothing()) return object(Status::not_on_sale, {});
   if (!order.allocation.empty() && !showing.allocations.contains(order.allocation)) {
     return object(Status::unknown_allocation, {});
   }
   Time opens_at = INT64_MAX;
   for (const std::string& category : categories_of(world.plan_of(showing))) {
     if (!asked.category.empty() && in_small_letters(asked.category) != category) continue;
-    opens_at = std::min(opens_at, opening_for(showing, order.allocation, category));
+    opens_at = std::min(opens_at, opening_for(world, order, showing, category));
   }
   std::vector<Time> fitting;
   const std::vector<msg::Seat>& seats = world.plan_of(showing).seats;
   for (std::uint32_t at = 0; at < seats.size(); ++at) {
     if (passes_filters(world, showing, at, asked)) {
-      fitting.push_back(opening_for(showing, order.allocation, seats[at].category));
+      fitting.push_back(opening_for(world, order, showing, seats[at].category));
     }
   }
   if (!fitting.empty()) opens_at = std::ranges::min(fitting);
@@ -71,12 +71,9 @@ void add_to_hall(const World& world, const Order& order, const Showing& showing,
   for (std::uint32_t at = 0; at < hall.plan.seats.size(); ++at) {
     const msg::Seat& seat = hall.plan.seats[at];
     const Place place{showing.details.name, "", at};
-    const auto holders = world.count_tickets(
-        [&](const Order& other, const Place& held) { return other.is_live() && held == place; });
-    free.push_back(holders == 0 && showing.offers(at, order.allocation) &&
+    free.push_back(world.recorded_holders_of(place) == 0 && showing.offers(at, order.allocation) &&
                    find_by(order.tickets, place, &Ticket::place) == nullptr);
-    hall.suits[at] = hall.suits[at] &&
-                     now >= opening_for(showing, order.allocation, seat.category) &&
+    hall.suits[at] = hall.suits[at] && now >= opening_for(world, order, showing, seat.category) &&
                      passes_filters(world, showing, at, asked);
   }
 }
@@ -126,7 +123,7 @@ std::vector<std::string> showings_named_by(const msg::Item& item) {
 void check_best_item(const World& world, const Showing& showing, const msg::BestSeats& asked,
                      Objections& objections) {
   const msg::ImportPlan& plan = world.plan_of(showing);
-  if (asked.count == 0 || asked.accessible > asked.count)
+  if (asked.count == 0 || asked.count > engine::kMaxBestSeats || asked.accessible > asked.count)
     objections.push_back({Status::invalid_quantity});
   if (asked.min_price > asked.max_price.value_or(INT64_MAX))
     objections.push_back({Status::invalid_amount});

@@ -1,5 +1,5 @@
 #include "base/time.hpp"
-#include "tests/model/rules/rules.hpp"
+#include "tests/model/selling/selling.hpp"
 
 namespace usher::model {
 namespace {
@@ -26,6 +26,15 @@ msg::Counts count_places(const World& world, std::uint32_t capacity, auto&& is_c
   return counts;
 }
 
+msg::Counts count_area(const World& world, const Showing& showing, const msg::Area& area) {
+  msg::Counts counts = count_places(world, showing.capacity_of(area), [&](const Place& place) {
+    return place == Place{showing.details.name, area.name};
+  });
+  counts.blocked = showing.blocked_in(area.name);
+  counts.free -= counts.blocked;
+  return counts;
+}
+
 // The crowd writes values as the engine prints them, and uses no preset.
 std::vector<msg::Setting> policy_of(const msg::AddShowing& request) {
   std::vector<msg::Setting> policy{{"lock_time", "5m"},           {"pay_time", "15m"},
@@ -41,7 +50,9 @@ std::vector<msg::Setting> policy_of(const msg::AddShowing& request) {
                                    {"overlap", "allow"},          {"time_per_day", "none"},
                                    {"no_show_limit", "none"},     {"no_show_pause", "none"},
                                    {"cancel_before", "none"},     {"remind_before", "5m"},
-                                   {"entry_before", "12h"}};
+                                   {"entry_before", "12h"},       {"offer_time", "none"},
+                                   {"refund_before", "none"},     {"refund_until", "none"},
+                                   {"transfer", "staff"},         {"single_gaps", "allow"}};
   for (const msg::Setting& setting : request.settings) {
     find_by(policy, setting.key, &msg::Setting::key)->value = setting.value;
   }
@@ -100,9 +111,20 @@ msg::Counts counts_of(const World& world, const Showing& showing, const std::str
   const auto kept = std::ranges::count_if(showing.kept, [&](const auto& seat) {
     return allocation.empty() || seat.second == allocation;
   });
-  if (!allocation.empty()) return count_kept(kept, false);
+  const std::vector<msg::Area>& areas = world.plan_of(showing).areas;
+  if (!allocation.empty()) {
+    msg::Counts counts = count_kept(kept, false);
+    for (const msg::Area& area : areas) {
+      using C = msg::Counts;
+      for (const Tally tally : {&C::capacity, &C::free, &C::locked, &C::sold}) {
+        counts.*tally += showing.places_of(allocation, area.name).*tally;
+      }
+    }
+    return counts;
+  }
   msg::Counts counts = count_kept(world.capacity_of(showing), true);
   counts.blocked = count_kept(kept, false).free;
+  for (const msg::Area& area : areas) counts.blocked += showing.blocked_in(area.name);
   counts.free -= counts.blocked;
   return counts;
 }
@@ -175,14 +197,15 @@ Expected expect(World& world, const msg::AddShowing& request, const Call& call) 
     return !price.category.empty() &&
            !find_by(showing.details.prices, price.category, &msg::Price::category);
   };
+  Objections objections;
   if (std::ranges::any_of(request.prices, is_unknown) ||
       showing.details.closes_at > showing.details.ends_at ||
       (request.strict && !warnings_of(world, showing, request.settings, true).empty()) ||
       (request.opens_at != 0 && request.opens_at >= showing.details.closes_at)) {
-    return only(Status::invalid_request);
+    objections.push_back({Status::invalid_request});
   }
-  Objections objections;
   change_extras(request.stages, request.details, showing.details, objections);
+  change_tariff(request, showing, objections);
   object_to_clashes(world, showing, objections);
   object_to_length(showing, objections);
   if (!objections.empty()) return objections;
@@ -225,13 +248,13 @@ Expected expect(World& world, const msg::GetSeatMap& request, const Call& call) 
                    .seat_count = static_cast<std::uint32_t>(plan.seats.size()),
                    .states = seat_states(world, *showing, request.allocation),
                    .counts = counts_of(world, *showing, request.allocation)};
-  if (!request.allocation.empty()) return map;
   for (const msg::Area& area : plan.areas) {
-    const auto is_there = [&](const Place& place) {
-      return place == Place{request.showing, area.name};
-    };
-    map.areas.push_back({area.name, count_places(world, showing->capacity_of(area), is_there)});
+    map.areas.push_back({area.name, request.allocation.empty()
+                                        ? count_area(world, *showing, area)
+                                        : showing->places_of(request.allocation, area.name)});
   }
+  const auto has_places = [](const auto& area) { return area.counts->capacity > 0; };
+  if (!request.allocation.empty() && std::ranges::none_of(map.areas, has_places)) map.areas.clear();
   return map;
 }
 

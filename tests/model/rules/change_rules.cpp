@@ -2,7 +2,7 @@
 
 #include "base/time.hpp"
 #include "tests/model/closing_steps.hpp"
-#include "tests/model/rules/rules.hpp"
+#include "tests/model/selling/selling.hpp"
 
 namespace usher::model {
 namespace {
@@ -109,8 +109,11 @@ void list_moved_seats(const Showing& before, const Showing& after, const msg::Sh
 }
 
 bool is_due_to_go_public(const Showing& showing, const Window& window, Time now) {
-  return window.then_public && window.closes_at <= now && !showing.is_cancelled() &&
-         showing.frozen_by == 0;
+  return window.then_public && window.closes_at <= now && !showing.sells_nothing();
+}
+
+bool names_nothing(const msg::ShowingSeats& item) {
+  return item.seats.empty() && item.area.empty();
 }
 
 // Runs `change` on a copy of each item's showing, and keeps the copies if nothing objects.
@@ -130,7 +133,10 @@ Expected change_blocks(World& world, const auto& request, const Call& call, auto
     if (std::ranges::count(request.items, item.showing, &msg::ShowingSeats::showing) > 1) {
       objections.push_back({Status::invalid_request});
     }
-    if (item.seats.empty() && (request.allocation.empty() || any_seats)) {
+    if (item.area.empty() ? item.quantity != 0 : request.allocation.empty()) {
+      objections.push_back({Status::invalid_request});
+    }
+    if (names_nothing(item) && (request.allocation.empty() || any_seats)) {
       objections.push_back({Status::no_seats});
     }
     object_to_seats(world, *before, item.seats, objections);
@@ -206,11 +212,13 @@ Expected expect(World& world, const msg::UpdateShowing& request, const Call& cal
   change_times(request, details, objections);
   change_prices(world, request, showing, objections);
   change_extras(request.stages, request.details, details, objections);
+  change_tariff(request, showing, objections);
   for (const msg::Setting& setting : request.settings) {
     *find_by(details.policy, setting.key, &msg::Setting::key) = setting;
   }
   for (const auto& [area, capacity] : request.capacities) {
-    const std::uint32_t held = world.holders_of({request.showing, area}, call.now);
+    const std::uint32_t held =
+        world.holders_of({request.showing, area}, call.now) + showing.blocked_in(area);
     if (!find_by(world.plan_of(showing).areas, area, &msg::Area::name)) {
       objections.push_back({Status::unknown_area});
     } else if (capacity < held) {
@@ -255,15 +263,22 @@ Expected expect(World& world, const msg::GetSeatPrices& request, const Call& /*c
 
 Expected expect(World& world, const msg::BlockSeats& request, const Call& call) {
   const auto block = [&](const msg::ShowingSeats& item, Showing& showing, Objections& objections) {
+    const Showing& before = *world.showing(item.showing);
     object_to_parted_couples(world, item, objections);
     for (const std::uint32_t seat : item.seats) showing.kept[seat] = request.allocation;
+    if (!item.area.empty()) {
+      set_places_aside(world, item, request.allocation, call.now, showing, objections);
+    }
+    if (showing.kept != before.kept || showing.set_aside != before.set_aside) {
+      object_to_passing_waiters(world, before, call.now, objections);
+    }
     if (request.allocation.empty()) {
       if (request.opens_at != 0 || request.closes_at != 0 || request.then_public) {
         objections.push_back({Status::invalid_request});
       }
       return;
     }
-    if (item.seats.empty() && !showing.allocations.contains(request.allocation)) {
+    if (names_nothing(item) && !showing.allocations.contains(request.allocation)) {
       objections.push_back(refusal_in(showing, Status::unknown_allocation));
     }
     Window& window = showing.allocations[request.allocation];
@@ -282,14 +297,25 @@ Expected expect(World& world, const msg::BlockSeats& request, const Call& call) 
 }
 
 Expected expect(World& world, const msg::UnblockSeats& request, const Call& call) {
+  const bool any_area = std::ranges::any_of(
+      request.items, [](const msg::ShowingSeats& item) { return !item.area.empty(); });
   const auto unblock = [&](const msg::ShowingSeats& item, Showing& showing,
                            Objections& objections) {
     object_to_parted_couples(world, item, objections);
+    const std::string area = in_lower_case(item.area);
+    if (any_area && (area.empty() || !item.seats.empty())) {
+      objections.push_back({Status::invalid_request});
+    } else if (any_area && !find_by(world.plan_of(showing).areas, area, &msg::Area::name)) {
+      objections.push_back({Status::unknown_area});
+    } else if (any_area) {
+      showing.set_aside[{request.allocation, area}].free = 0;
+    } else if (item.seats.empty()) {
+      end_allocation(showing, request.allocation);
+    }
     std::erase_if(showing.kept, [&](const auto& kept) {
-      return (item.seats.empty() || std::ranges::count(item.seats, kept.first) > 0) &&
+      return std::ranges::count(item.seats, kept.first) > 0 &&
              (request.allocation.empty() || kept.second == request.allocation);
     });
-    if (item.seats.empty()) showing.allocations.erase(request.allocation);
   };
   return change_blocks(world, request, call, unblock);
 }
@@ -324,8 +350,7 @@ Result<void> follow_closing(World& world, const engine::AllocationEnded& ended, 
         !is_due_to_go_public(showing, found->second, to_ms(step.now))) {
       break;
     }
-    showing.allocations.erase(found);
-    std::erase_if(showing.kept, [&](const auto& kept) { return kept.second == name; });
+    end_allocation(showing, name);
     return {};
   }
   return Error{"an allocation went public that was not due to"};

@@ -1,4 +1,4 @@
-#include "tests/model/rules/rules.hpp"
+#include "tests/model/selling/selling.hpp"
 #include "tests/model/spelling.hpp"
 
 namespace usher::model {
@@ -30,68 +30,26 @@ std::int64_t held_in(const Order& order, const Showing& showing) {
   });
 }
 
-void add_obstacles(const World& world, const Order& order, const Showing& showing, Time now,
-                   Objections& obstacles) {
-  const msg::Showing& details = showing.details;
-  const auto object = [&](Status status, msg::Refusal facts) {
-    obstacles.push_back(refusal_in(showing, status, std::move(facts)));
-  };
-  if (showing.is_cancelled() || showing.frozen_by != 0) return object(Status::not_on_sale, {});
-  const auto others_holding = [&](const Place& wanted) {
-    return world.count_tickets([&](const Order& other, const Place& place) {
-      return other.holds_at(now) && other.id != order.id && place == wanted;
-    });
-  };
-  std::string allocation = order.allocation;
-  if (!allocation.empty() && !showing.allocations.contains(allocation)) {
-    const bool is_new = find_by(world.orders, order.id, &Order::id) == nullptr;
-    if (is_new) return object(Status::unknown_allocation, {});
-    allocation.clear();
-  }
-  const Order* before = find_by(world.orders, order.id, &Order::id);
-  const bool swaps = before != nullptr && before->is_live();
-  if (swaps && now >= window_for(world, order, showing, allocation).closes_at) allocation.clear();
-  const bool only_moves =
-      swaps && before->is_sold() && held_in(order, showing) <= held_in(*before, showing);
-  if (allocation.empty() && !only_moves && !order.counter) {
-    object_to_queue_jumping(world, showing, order.buyer, now, obstacles);
-  }
-  const Window window = window_for(world, order, showing, allocation);
-  if (details.paused || now >= (only_moves ? details.ends_at : window.closes_at)) {
-    object(Status::not_on_sale, {});
-  } else if (now < window.opens_at && now < window.closes_at) {
-    object(Status::not_on_sale, {.retry_after_ms = window.opens_at - now});
-  }
+// Once it is made, an offer waits its turn like any order that wants other seats.
+bool is_being_offered(const Order& order) { return order.is_offer && order.number == 0; }
 
-  std::uint32_t wanted = 0;
+void object_to_taken_seats(const World& world, const Order& order, const Showing& showing,
+                           const std::string& allocation, Time now, Objections& obstacles) {
   std::vector<std::uint32_t> taken;
   for (const Ticket& ticket : order.tickets) {
-    if (ticket.refunded || ticket.place.showing != details.name) continue;
-    ++wanted;
-    if (!ticket.place.area.empty()) continue;
+    const Place& place = ticket.place;
+    if (ticket.refunded || place.showing != showing.details.name || !place.area.empty()) continue;
+    const std::uint32_t others = world.count_tickets([&](const Order& other, const Place& held) {
+      return other.holds_at(now) && other.id != order.id && held == place;
+    });
     // A swap may keep a seat that its allocation no longer has, as when the name is used anew.
-    const bool is_unheld = world.holders_of(ticket.place, now) == 0;
-    if (others_holding(ticket.place) > 0 ||
-        (is_unheld && !showing.offers(ticket.place.seat, allocation))) {
-      taken.push_back(ticket.place.seat);
+    const bool is_unheld = world.holders_of(place, now) == 0;
+    if (others > 0 || (is_unheld && !showing.offers(place.seat, allocation))) {
+      taken.push_back(place.seat);
     }
   }
-  if (!taken.empty()) object(Status::seat_taken, {.seats = taken});
-
-  for (const msg::Area& area : world.plan_of(showing).areas) {
-    const Place place{details.name, area.name};
-    const std::uint32_t left = allocation.empty()
-                                   ? showing.capacity_of(area) - others_holding(place)
-                                   : world.holders_of(place, now) - others_holding(place);
-    const auto is_there = [&](const Ticket& each) { return !each.refunded && each.place == place; };
-    if (std::ranges::count_if(order.tickets, is_there) > left) {
-      object(Status::sold_out, {.area = area.name, .available = left});
-    }
-  }
-
-  if (const std::uint32_t allowed = fewest(world, order, "seats_per_order"); wanted > allowed) {
-    object(Status::limit_exceeded, {.limit = "seats_per_order", .allowed = allowed});
-  }
+  if (taken.empty()) return;
+  obstacles.push_back(refusal_in(showing, Status::seat_taken, {.seats = taken}));
 }
 
 // A resend may differ in these.
@@ -107,30 +65,130 @@ Order draft(const World& world, const auto& request, const Call& call, Objection
   Order order{.id = request.order,
               .request = without_marks(request),
               .buyer = request.buyer,
-              .tickets = tickets_for(world, request.items, objections),
               .adjustments = request.adjustments,
               .created_at = call.now,
-              .allocation = request.allocation};
+              .allocation = request.allocation,
+              .reference = request.reference};
   order.mark(request);
   if constexpr (requires { request.counter; }) order.counter = request.counter;
+  std::vector<msg::Item> items = request.items;
+  if (world.seasons.contains(request.season)) {
+    const msg::Season& season = world.seasons.at(request.season).details;
+    order.season = season.name;
+    order.currency = season.currency;
+    items = items_for_season(world, season, request.items, call.now, objections);
+    if (items.empty()) {
+      obstacles = only(Status::not_on_sale);
+      return order;
+    }
+  } else if (!request.season.empty()) {
+    objections.push_back({Status::unknown_season});
+  }
+  if (request.reference.find('\n') != std::string::npos ||
+      (!order.season.empty() && !request.types.empty())) {
+    objections.push_back({Status::invalid_request});
+  }
+  order.tickets = tickets_for(world, items, objections);
   if (!objections.empty()) return order;
-  order.currency = world.showing(request.items[0].showing)->details.currency;
-  if (call.at_capacity) {
-    objections.push_back({Status::at_capacity, *call.at_capacity});
-    return order;
+  order.currency = world.showing(items[0].showing)->details.currency;
+  if (!request.voucher.empty()) {
+    obstacles = present_code(world, request.voucher, items, call.now, order, objections);
+    if (!obstacles.empty()) return order;
   }
-  obstacles = add_best_seats(world, request.items, call.now, order);
-  if (!obstacles.empty()) return order;
-  if (order.total() < 0) {
-    objections.push_back({Status::invalid_amount});
-  } else {
-    share_total(order);
-  }
-  obstacles = obstacles_to(world, order, call.now);
+  if (call.at_capacity) objections.push_back({Status::at_capacity, *call.at_capacity});
+  if (!objections.empty()) return order;
+  obstacles =
+      complete_order(world, items, {request.types, request.staff}, call.now, order, objections);
   return order;
 }
 
 }  // namespace
+
+Objections complete_order(const World& world, const std::vector<msg::Item>& items,
+                          const TypeChoice& types, Time now, Order& order, Objections& objections) {
+  Objections obstacles = add_best_seats(world, items, now, order);
+  if (obstacles.empty()) obstacles = choose_types(world, types, order.tickets, objections);
+  if (!obstacles.empty() || !objections.empty()) return obstacles;
+  if (!order.season.empty()) set_season_prices(world, order);
+  if (const std::int64_t discount = discount_of(world, order)) {
+    order.adjustments.push_back({"voucher", -discount});
+  }
+  if (order.total() < 0) {
+    objections.push_back({Status::invalid_amount});
+    return {};
+  }
+  if (order.season.empty()) charge_fees(world, order);
+  share_total(order);
+  obstacles = obstacles_to(world, order, now);
+  object_to_single_gaps(world, order, items, now, obstacles);
+  return obstacles;
+}
+
+std::string allocation_in(const World& world, const Order& order, const Showing& showing,
+                          Time now) {
+  if (!showing.allocations.contains(order.allocation)) return "";
+  const Order* before = find_by(world.orders, order.id, &Order::id);
+  const bool swaps = before != nullptr && before->is_live();
+  return swaps && now >= showing.window_of(order.allocation).closes_at ? "" : order.allocation;
+}
+
+void object_to_full_area(const World& world, const Place& place, const std::string& allocation,
+                         std::uint32_t wanted, std::uint32_t own, Time now, Objections& obstacles) {
+  const Showing& showing = *world.showing(place.showing);
+  const msg::Area& area = *find_by(world.plan_of(showing).areas, place.area, &msg::Area::name);
+  const msg::Counts set_aside = showing.places_of(allocation, place.area);
+  const std::uint32_t held = world.recorded_holders_of(place);
+  const std::uint32_t left =
+      own + (allocation.empty() ? showing.capacity_of(area) - held - showing.blocked_in(place.area)
+                                : set_aside.free);
+  if (wanted <= left) return;
+  // An overdue order must be ended before anyone hears that there is no room.
+  const bool may_free_some =
+      (allocation.empty() || set_aside.capacity > 0) && world.holders_of(place, now) < held;
+  obstacles.push_back(may_free_some ? Refused{Status::busy}
+                                    : refusal_in(showing, Status::sold_out,
+                                                 {.area = place.area, .available = left}));
+}
+
+void object_to_places(const World& world, const Order& order, const Showing& showing, Time now,
+                      Objections& obstacles) {
+  const msg::Showing& details = showing.details;
+  const auto object = [&](Status status, msg::Refusal facts) {
+    obstacles.push_back(refusal_in(showing, status, std::move(facts)));
+  };
+  if (showing.sells_nothing()) return object(Status::not_on_sale, {});
+  const Order* before = find_by(world.orders, order.id, &Order::id);
+  const std::string allocation = allocation_in(world, order, showing, now);
+  if (before == nullptr && allocation != order.allocation) {
+    return object(Status::unknown_allocation, {});
+  }
+  const bool only_moves = before != nullptr && before->is_sold() &&
+                          held_in(order, showing) <= held_in(*before, showing);
+  if (allocation.empty() && !only_moves && !order.counter && !is_being_offered(order)) {
+    object_to_queue_jumping(world, showing, order.buyer, now, obstacles);
+  }
+  const Window window = window_for(world, order, showing, allocation);
+  const Time opens_at = std::min(window.opens_at, early_opening(world, order));
+  if (details.paused || now >= (only_moves ? details.ends_at : window.closes_at)) {
+    object(Status::not_on_sale, {});
+  } else if (now < opens_at && now < window.closes_at) {
+    object(Status::not_on_sale, {.retry_after_ms = opens_at - now});
+  }
+
+  object_to_taken_seats(world, order, showing, allocation, now, obstacles);
+  for (const msg::Area& area : world.plan_of(showing).areas) {
+    const Place place{details.name, area.name};
+    const auto is_there = [&](const Ticket& each) { return !each.refunded && each.place == place; };
+    const bool swaps = before != nullptr && before->is_live();
+    object_to_full_area(world, place, allocation, std::ranges::count_if(order.tickets, is_there),
+                        swaps ? std::ranges::count_if(before->tickets, is_there) : 0, now,
+                        obstacles);
+  }
+  const std::uint32_t allowed = fewest(world, order, "seats_per_order");
+  if (held_in(order, showing) > allowed) {
+    object(Status::limit_exceeded, {.limit = "seats_per_order", .allowed = allowed});
+  }
+}
 
 std::vector<Ticket> tickets_for(const World& world, const std::vector<msg::Item>& items,
                                 Objections& objections) {
@@ -181,7 +239,10 @@ std::vector<Ticket> tickets_for(const World& world, const std::vector<msg::Item>
 
 Objections obstacles_in(const World& world, const Order& order, const Showings& named, Time now) {
   Objections obstacles;
-  for (const Showing* showing : named) add_obstacles(world, order, *showing, now, obstacles);
+  for (const Showing* showing : named) {
+    object_to_places(world, order, *showing, now, obstacles);
+    if (!is_being_offered(order)) object_to_passing_waiters(world, *showing, now, obstacles);
+  }
   object_to_bans(world, order.buyer, order.device, now, obstacles);
   if (order.counter) return obstacles;
   object_to_pauses(world, order.buyer, named, now, obstacles);
@@ -194,6 +255,7 @@ Objections obstacles_to(const World& world, const Order& order, Time now) {
   Objections obstacles = obstacles_in(world, order, showings, now);
   object_to_gaps(showings, obstacles);
   object_to_ended_visit(showings, now, obstacles);
+  object_to_spent_voucher(world, order, now, obstacles);
   return obstacles;
 }
 
@@ -261,8 +323,9 @@ Expected expect(World& world, const msg::Book& request, const Call& call) {
   Order order = draft(world, request, call, objections, obstacles);
   if (!objections.empty()) return objections;
   objections = obstacles;
-  const auto is_priced = [](const Ticket& ticket) { return ticket.price > 0; };
-  if (request.free_only && std::ranges::any_of(order.tickets, is_priced)) {
+  // A voucher can make tickets free, but the shop's own adjustments cannot.
+  if (request.free_only &&
+      order.total() > total_of(request.adjustments, &msg::Adjustment::amount)) {
     objections.push_back({Status::price_differs});
   }
   // Slots with a gap make the request ill-formed, and such a one records no payment.
@@ -287,6 +350,7 @@ Expected expect(World& world, const msg::Book& request, const Call& call) {
   }
   order.state = OrderState::sold;
   begin_sold_life(world, order, call.now);
+  for (const Ticket& ticket : order.tickets) note_resale(world, ticket.place);
   return describe(world, add_order(world, order));
 }
 

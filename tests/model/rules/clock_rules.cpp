@@ -11,8 +11,7 @@ void move_time(Time& time, Time by) {
 }
 
 void move_order_times(const World& world, Order& order, Time by, Time now) {
-  const bool is_abandoned = order.has_expired() || order.state == OrderState::released;
-  if (order.is_unpaid() || is_abandoned) {
+  if (order.is_unpaid() || order.is_abandoned()) {
     for (Time* time : {&order.created_at, &order.changed_at, &order.expires_at, &order.remind_at}) {
       move_time(*time, by);
     }
@@ -42,6 +41,7 @@ Result<void> follow_timer(World& world, const engine::ClockMoved& moved, const S
   }
   for (Offence& offence : world.offences) move_time(offence.at, by);
   for (auto& [buyer, bucket] : world.buckets) move_time(bucket.at, by);
+  for (auto& [guesser, forgiven_at] : world.guessers) move_time(forgiven_at, by);
   return {};
 }
 

@@ -1,4 +1,4 @@
-#include "tests/model/rules/rules.hpp"
+#include "tests/model/selling/selling.hpp"
 
 namespace usher::model {
 
@@ -24,7 +24,7 @@ Objections cancellations_of(const World& world, const Order& order) {
 }
 
 const Showing* archive_of(const World& world, const Order& order) {
-  if (order.state == OrderState::released || order.state == OrderState::expired) return nullptr;
+  if (order.is_abandoned()) return nullptr;
   std::map<std::uint64_t, const Showing*> by_freezing;
   for (const Showing& showing : world.showings) {
     if (order.is_in(showing.details.name)) by_freezing[showing.frozen_by] = &showing;
@@ -33,7 +33,7 @@ const Showing* archive_of(const World& world, const Order& order) {
 }
 
 Expected expect(World& world, const msg::CancelShowing& request, const Call& call) {
-  auto* showing = const_cast<Showing*>(world.showing(request.showing));
+  Showing* showing = world.showing(request.showing);
   if (showing != nullptr && !showing->is_cancelled()) {
     if (showing->frozen_by != 0) return only(Status::wrong_state);
     showing->details.cancelled_at = call.now;
@@ -43,7 +43,7 @@ Expected expect(World& world, const msg::CancelShowing& request, const Call& cal
 }
 
 Expected expect(World& world, const msg::ReopenShowing& request, const Call& call) {
-  auto* showing = const_cast<Showing*>(world.showing(request.showing));
+  Showing* showing = world.showing(request.showing);
   if (showing != nullptr && showing->frozen_by != 0) return only(Status::wrong_state);
   if (showing != nullptr && showing->is_cancelled()) {
     if (showing->details.wound_up_at == 0)
@@ -57,7 +57,7 @@ Expected expect(World& world, const msg::ReopenShowing& request, const Call& cal
 }
 
 Expected expect(World& world, const msg::ArchiveShowing& request, const Call& call) {
-  auto* showing = const_cast<Showing*>(world.showing(request.showing));
+  Showing* showing = world.showing(request.showing);
   if (showing != nullptr && showing->frozen_by == 0) {
     const bool over = showing->is_cancelled() ? showing->details.wound_up_at != 0
                                               : showing->details.ends_at <= call.now;
@@ -67,6 +67,7 @@ Expected expect(World& world, const msg::ArchiveShowing& request, const Call& ca
     if (!over || std::ranges::any_of(world.orders, is_unpaid_there)) {
       return only(Status::wrong_state);
     }
+    if (owes_resale_refund(world)) return Objections{{Status::busy, {.retry_after_ms = 50}}};
     showing->frozen_by = call.sequence;
   }
   return expect(world, msg::GetShowing{request.showing}, call);

@@ -1,6 +1,6 @@
 // Who may not ask for seats at all: the banned, the paused and the hasty.
 
-#include "tests/model/rules/rules.hpp"
+#include "tests/model/selling/selling.hpp"
 #include "tests/model/timer_steps.hpp"
 
 namespace usher::model {
@@ -71,19 +71,30 @@ Objections take_token(World& world, const auto& request, const Call& call) {
   return {};
 }
 
+Objections admit_claim(World& world, const auto& request, const Call& call) {
+  const Objections objections =
+      count_guess(world, request.voucher, request.buyer, request.address, call.now);
+  return objections.empty() ? take_token(world, request, call) : objections;
+}
+
 }  // namespace
 
 Objections throttle(World& world, const msg::Operation& operation, const Call& call) {
   if (const auto* lock = std::get_if<msg::Lock>(&operation)) {
-    if (world.order(lock->order) == nullptr) return take_token(world, *lock, call);
+    if (world.order(lock->order) == nullptr) return admit_claim(world, *lock, call);
   } else if (const auto* book = std::get_if<msg::Book>(&operation)) {
     if (world.order(book->order) == nullptr && book->payment.empty() && !book->counter) {
-      return take_token(world, *book, call);
+      return admit_claim(world, *book, call);
     }
   } else if (const auto* swap = std::get_if<msg::Swap>(&operation)) {
     const Order* order = world.order(swap->order);
     if (order == nullptr || !(order->counter || is_resent(*order, *swap)))
       return take_token(world, *swap, call);
+  } else if (const auto* exchange = std::get_if<msg::Exchange>(&operation)) {
+    const Order* old = world.order(exchange->order);
+    if (world.order(exchange->new_order) == nullptr && (old == nullptr || !old->counter)) {
+      return take_token(world, *exchange, call);
+    }
   }
   return {};
 }
@@ -127,6 +138,7 @@ void note_offence(World& world, const Order& order, const std::string& kind, Tim
     return showing->is_cancelled() && showing->details.wound_up_at == 0;
   };
   if (!limit || std::ranges::any_of(showings, is_winding_up)) return;
+  if (kind == "abandon" && order.is_offer) return;
   world.offences.push_back({order.buyer, showings[0]->details.venue, kind, now, *limit,
                             longest(showings, kind + "_pause")});
 }

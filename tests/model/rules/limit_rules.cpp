@@ -5,6 +5,11 @@
 namespace usher::model {
 namespace {
 
+// The old tickets of an exchange, which count against no limit.
+std::int64_t count_to_give(const Order& order, auto&& matches) {
+  return order.from ? std::ranges::count_if(order.from->to_give, matches) : 0;
+}
+
 void object_to_seat_counts(const World& world, const Order& order, const Showing& showing, Time now,
                            Objections& objections) {
   const auto is_counted = [&](const Place& place) {
@@ -20,7 +25,7 @@ void object_to_seat_counts(const World& world, const Order& order, const Showing
       return other.holds_at(now) && other.id != order.id && other.*holder == order.*holder &&
              is_counted(place);
     });
-    if (held + wanted > allowed) {
+    if (held + wanted - count_to_give(order, is_counted) > allowed) {
       objections.push_back(
           refusal_in(showing, Status::limit_exceeded, {.limit = key, .allowed = allowed}));
     }
@@ -49,6 +54,16 @@ std::vector<Stay> stays_with(const World& world, const Order& order, Time now) {
     const Time until = has_left ? other.visit->ended_at : timed_out ? other.expires_at : INT64_MAX;
     for (const Showing* showing : world.showings_held_by(other)) {
       if (showing->details.venue != stays[0].showing->details.venue) continue;
+      const auto is_there = [&](const Place& place) {
+        return place.showing == showing->details.name;
+      };
+      const auto held = std::ranges::count_if(other.tickets, [&](const Ticket& each) {
+        return !each.refunded && is_there(each.place);
+      });
+      if (order.from && order.from->number == other.number &&
+          held <= count_to_give(order, is_there)) {
+        continue;
+      }
       stays.push_back(
           {&other, showing, std::min(until, showing->details.ends_at), other.holds_at(now)});
     }

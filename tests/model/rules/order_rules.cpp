@@ -1,10 +1,11 @@
-#include "tests/model/rules/rules.hpp"
+#include "tests/model/selling/selling.hpp"
 
 namespace usher::model {
 namespace {
 
 // Showing by showing, in the order in which the request first named each.
-std::vector<msg::OrderItem> items_of(const World& world, const Order& order, bool refunded) {
+std::vector<msg::OrderItem> items_of(const World& world, const Order& order, bool refunded,
+                                     bool on_sale = false) {
   std::vector<Ticket> tickets;
   for (const Ticket& first : order.tickets) {
     const auto is_there = [&](const Ticket& each) {
@@ -16,7 +17,8 @@ std::vector<msg::OrderItem> items_of(const World& world, const Order& order, boo
   }
   std::vector<msg::OrderItem> items;
   for (const Ticket& ticket : tickets) {
-    if (ticket.refunded != refunded) continue;
+    if (ticket.refunded != refunded || (ticket.given_back == GivenBack::on_sale) != on_sale)
+      continue;
     const Place& place = ticket.place;
     msg::OrderItem* item =
         find_by(items, std::pair(place.showing, place.area),
@@ -29,9 +31,36 @@ std::vector<msg::OrderItem> items_of(const World& world, const Order& order, boo
     item->prices.push_back(ticket.price);
     item->shares.push_back(ticket.share);
     item->refunded.push_back(ticket.paid_back);
+    item->types.push_back(ticket.type);
+    item->fees.push_back(ticket.fee);
+    item->passed_on.push_back(ticket.passed_on);
     ++item->quantity;
   }
+  for (msg::OrderItem& item : items) {
+    if (std::ranges::all_of(item.types, &std::string::empty)) item.types.clear();
+    for (std::vector<std::int64_t>* list : {&item.fees, &item.passed_on}) {
+      if (std::ranges::none_of(*list, std::identity())) list->clear();
+    }
+  }
   return items;
+}
+
+void describe_selling(const World& world, const Order& order, msg::Order& out) {
+  out.reference = order.reference;
+  out.season = order.season;
+  out.offer = order.is_offer;
+  out.fees = total_of(order.tickets, &Ticket::fee);
+  out.passed_on = total_of(order.money, &PaidIn::passed_on);
+  out.given_back_items = items_of(world, order, true, true);
+  if (order.voucher != 0 && order.voucher_user == order.buyer) {
+    out.voucher = world.vouchers[order.voucher - 1].details.code;
+  }
+  if (order.from) {
+    out.from_order = order.from->id;
+    out.credit = order.from->credit;
+  }
+  if (out.passed_on == 0 && (!order.has_money() || order.money[0].payment == order.payment)) return;
+  for (const PaidIn& part : order.money) out.payments.push_back({part.payment, part.amount});
 }
 
 Time deadline_after(const World& world, const Order& order, const std::string& key, Time now) {
@@ -43,7 +72,6 @@ Time deadline_after(const World& world, const Order& order, const std::string& k
 }  // namespace
 
 msg::Order describe(const World& world, const Order& order) {
-  const bool paid = !order.payment.empty();
   msg::Order out{.order = order.id,
                  .state = order.state,
                  .version = order.version,
@@ -56,12 +84,14 @@ msg::Order describe(const World& world, const Order& order) {
                  .adjustments = order.adjustments,
                  .payment = order.payment,
                  .paid = paid_for(order),
-                 .refunded = paid ? world.refunded(order.payment) : 0,
+                 .refunded = total_of(order.money, &PaidIn::paid_back),
                  .refunded_items = items_of(world, order, true)};
   out.split = order.split;
   out.to_pay = left_to_pay(order);
   out.counter = order.counter;
   describe_visit(order, out);
+  describe_selling(world, order, out);
+  std::ranges::copy(order.fees, std::back_inserter(out.adjustments));
   std::ranges::copy(order.checkout_adjustments, std::back_inserter(out.adjustments));
   if (order.swap_adjustment != 0) out.adjustments.push_back({"swap", order.swap_adjustment});
   return out;
@@ -69,6 +99,19 @@ msg::Order describe(const World& world, const Order& order) {
 
 Objections refuse_in_state(const Order& order) {
   return only(order.state == OrderState::expired ? Status::expired : Status::wrong_state);
+}
+
+void move_order(World& world, Order& order, OrderState next, Time now) {
+  recount_set_aside(world, order, tally_of(order.state), tally_of(next));
+  order.move_to(next, now);
+  follow_offer(world, order);
+}
+
+std::optional<Objections> answer_repeated_change(const Order& order, const Uuid& change,
+                                                 const msg::Operation& gist) {
+  if (!order.knows_change(change)) return std::nullopt;
+  if (order.changes.contains(change) && order.changes.at(change) == gist) return Objections{};
+  return only(Status::change_id_reused);
 }
 
 Objections why_not_sellable(const World& world, const Order& order, Time now) {
@@ -86,7 +129,7 @@ Expected expect(World& world, const msg::Renew& request, const Call& call) {
     if (!order.is_unpaid()) return refuse_in_state(order);
     if (auto over = why_not_sellable(world, order, call.now); !over.empty()) return over;
     const Time deadline = deadline_after(world, order, "lock_time", call.now);
-    if (order.state == OrderState::locked && deadline > order.expires_at) {
+    if (order.state == OrderState::locked && !order.is_offer && deadline > order.expires_at) {
       order.expires_at = deadline;
       order.move_to(OrderState::locked, call.now);
     }
@@ -106,7 +149,10 @@ Expected expect(World& world, const msg::Checkout& request, const Call& call) {
     if (order.state != OrderState::locked) return refuse_in_state(order);
     Order changed = order;
     changed.checkout_adjustments = request.adjustments;
-    if (changed.total() < 0) return only(Status::invalid_amount);
+    if (changed.total() < total_of(order.fees, &msg::Adjustment::amount) ||
+        (order.from && changed.total() <= order.from->credit)) {
+      return only(Status::invalid_amount);
+    }
     share_total(changed);
     changed.move_to(OrderState::awaiting_payment, call.now);
     set_deadline(changed, world.showings_of(order),
@@ -118,29 +164,8 @@ Expected expect(World& world, const msg::Checkout& request, const Call& call) {
 
 Expected expect(World& world, const msg::Release& request, const Call& call) {
   return change_own_order(world, request, [&](Order& order) -> Objections {
-    if (order.is_unpaid()) order.move_to(OrderState::released, call.now);
+    if (order.is_unpaid()) move_order(world, order, OrderState::released, call.now);
     return order.state == OrderState::released ? Objections{} : refuse_in_state(order);
-  });
-}
-
-Expected expect(World& world, const msg::Cancel& request, const Call& call) {
-  return change_own_order(world, request, [&](Order& order) -> Objections {
-    if (order.state == OrderState::cancelled) return {};
-    if (order.state != OrderState::sold || describe(world, order).paid != 0 ||
-        archive_of(world, order) != nullptr ||
-        std::ranges::any_of(order.tickets, &Ticket::is_scanned)) {
-      return refuse_in_state(order);
-    }
-    Objections objections;
-    for (const Showing* showing : world.showings_held_by(order)) {
-      const std::optional<Time> notice = shortest({showing}, "cancel_before");
-      if (!notice || showing->details.starts_at - call.now > *notice) continue;
-      objections.push_back(
-          refusal_in(*showing, Status::too_late,
-                     {.limit = "cancel_before", .allowed = static_cast<std::uint64_t>(*notice)}));
-    }
-    if (objections.empty()) order.move_to(OrderState::cancelled, call.now);
-    return objections;
   });
 }
 
@@ -163,11 +188,12 @@ Expected expect(World& world, const msg::ListOrders& request, const Call& call) 
     if ((request.buyer.empty() || order.buyer == request.buyer) &&
         (request.showing.empty() || std::ranges::any_of(order.tickets, is_there)) &&
         (request.payment.empty() || (payment != nullptr && payment->order == order.id)) &&
+        (request.reference.empty() || order.reference == request.reference) &&
         order.state == request.state.value_or(order.state)) {
       matching.push_back(&order);
     }
   }
-  if (request.buyer.empty() && request.showing.empty()) {
+  if (request.buyer.empty() && request.showing.empty() && request.reference.empty()) {
     std::ranges::sort(matching, {}, [&](const Order* order) {
       return std::tuple(order->tickets[0].place.showing, order);
     });

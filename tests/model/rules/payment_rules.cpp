@@ -1,13 +1,13 @@
 #include "schemas/cpp/enums.hpp"
-#include "tests/model/rules/rules.hpp"
+#include "tests/model/selling/selling.hpp"
 
 namespace usher::model {
 namespace {
 
 // It was booked without a payment, and has not been given back.
 bool is_owed_for(const Order& order) {
-  return order.payment.empty() && (order.is_sold() || order.state == OrderState::completed ||
-                                   order.state == OrderState::no_show);
+  return !order.has_money() && (order.is_sold() || order.state == OrderState::completed ||
+                                order.state == OrderState::no_show);
 }
 
 Objections cancellations_in_the_way(const World& world, const Order& order) {
@@ -40,6 +40,9 @@ std::vector<std::string_view> why_not_sold(const World& world, const Order& orde
   if (!is_booking && !why_not_sellable(world, order, now).empty()) {
     reasons.emplace_back("not_on_sale");
   }
+  if (!is_booking && order.from && !can_complete_exchange(world, order)) {
+    reasons.emplace_back("exchange_failed");
+  }
   if (request.amount != left_to_pay(order) || !request.reported_amount.empty() ||
       (!request.currency.empty() && request.currency != order.currency)) {
     reasons.emplace_back("wrong_amount");
@@ -64,29 +67,30 @@ msg::Payment& record(World& world, const msg::Sell& request, const std::string& 
 }  // namespace
 
 std::vector<std::string_view> names_of(const World& world, const Objections& objections) {
+  static const std::map<Status, std::string_view> kRenamed{
+      {Status::rate_limited, "limit_exceeded"},     {Status::unknown_allocation, "not_on_sale"},
+      {Status::invalid_request, "not_on_sale"},     {Status::unknown_voucher, "voucher_refused"},
+      {Status::voucher_used_up, "voucher_refused"}, {Status::unknown_type, "choice_refused"},
+      {Status::leaves_gap, "choice_refused"}};
   std::vector<std::string_view> names;
   for (const Refused& refused : objections) {
-    if (refused.status == Status::not_on_sale &&
-        world.showing(refused.facts.showing)->is_cancelled()) {
+    const Showing* showing = world.showing(refused.facts.showing);
+    if (refused.status == Status::not_on_sale && showing != nullptr && showing->is_cancelled()) {
       names.emplace_back("showing_cancelled");
-      continue;
+    } else if (kRenamed.contains(refused.status)) {
+      names.push_back(kRenamed.at(refused.status));
+    } else if (refused.status != Status::busy) {
+      names.push_back(msg::name_of(refused.status));
     }
-    if (refused.status == Status::busy) continue;
-    if (refused.status == Status::rate_limited) {
-      names.emplace_back("limit_exceeded");
-      continue;
-    }
-    const bool no_sale =
-        refused.status == Status::unknown_allocation || refused.status == Status::invalid_request;
-    names.push_back(msg::name_of(no_sale ? Status::not_on_sale : refused.status));
   }
   return names;
 }
 
 void accept(World& world, Order& order, const msg::Sell& payment, const Call& call) {
   order.payment = payment.payment;
+  order.money.push_back({payment.payment, payment.amount});
   for (Ticket& ticket : order.tickets) {
-    if (ticket.refunded) ticket.share = 0;
+    if (ticket.refunded) ticket.share = ticket.fee = 0;
   }
   record(world, payment, order.currency, call).accepted = true;
 }
@@ -153,9 +157,17 @@ Expected expect(World& world, const msg::Sell& request, const Call& call) {
                     cancellations_in_the_way(world, *order));
   }
   const bool is_booking = is_owed_for(*order);
+  // All that can still stand in the way is something that the engine has to do first.
+  if (order->has_expired() && !obstacles_to(world, *order, call.now).empty()) {
+    return only(Status::busy);
+  }
+  if (!is_booking && order->from) take_credit(world, *order, call);
   accept(world, *order, request, call);
-  order->move_to(is_booking ? order->state : OrderState::sold, call.now);
-  if (!is_booking) begin_sold_life(world, *order, call.now);
+  move_order(world, *order, is_booking ? order->state : OrderState::sold, call.now);
+  if (!is_booking) {
+    begin_sold_life(world, *order, call.now);
+    for (const Ticket& ticket : order->tickets) note_resale(world, ticket.place);
+  }
   return describe(world, *order);
 }
 

@@ -1,7 +1,7 @@
 // Waiting rooms. The place that a buyer draws, and the moment of each round of admissions, are the
 // engine's choice. Who is admitted, how many and until when is worked out here.
 
-#include "tests/model/rules/rules.hpp"
+#include "tests/model/selling/selling.hpp"
 #include "tests/model/timer_steps.hpp"
 
 namespace usher::model {
@@ -17,19 +17,17 @@ struct Terms {
 };
 
 std::int64_t places_on_sale(const World& world, const Showing& showing, Time now) {
-  const auto held = [&](const Place& place) {
-    return world.count_tickets(
-        [&](const Order& order, const Place& its) { return order.is_live() && its == place; });
-  };
   const msg::ImportPlan& plan = world.plan_of(showing);
   std::int64_t count = 0;
   for (std::uint32_t seat = 0; seat < plan.seats.size(); ++seat) {
     count += showing.offers(seat, "") && showing.opening_of(plan.seats[seat].category) <= now &&
-             held({showing.details.name, "", seat}) == 0;
+             world.recorded_holders_of({showing.details.name, "", seat}) == 0;
   }
   for (const msg::Area& area : plan.areas) {
     if (showing.opening_of(area.category) > now) continue;
-    count += showing.capacity_of(area) - held({showing.details.name, area.name});
+    count += showing.capacity_of(area) -
+             world.recorded_holders_of({showing.details.name, area.name}) -
+             showing.blocked_in(area.name);
   }
   return count;
 }
@@ -183,7 +181,9 @@ const Order& add_order(World& world, const Order& order) {
     if (!showing->has("admit_per_second") || queue == world.queues.end()) continue;
     queue->second.yet_to_order.erase(order.buyer);
   }
-  return world.orders.emplace_back(order);
+  recount_set_aside(world, order, &msg::Counts::free, tally_of(order.state));
+  world.orders.emplace_back(order).number = ++world.orders_made;
+  return world.orders.back();
 }
 
 void object_to_queue_jumping(const World& world, const Showing& showing, const std::string& buyer,

@@ -25,6 +25,8 @@ struct Call {
   bool overloaded = false;
   // The place in a waiting room that the engine drew, if it did.
   std::optional<std::uint32_t> drawn_place;
+  // The ids of the refunds that the request's decision made.
+  std::vector<Uuid> refund_ids;
 };
 
 struct Refused {
@@ -76,11 +78,29 @@ bool owes_end_of_allocation(const World&, Time now);
 std::vector<std::string> warnings_of(const World&, const Showing&,
                                      const std::vector<msg::Setting>& asked, bool with_currency);
 
+// The types that a request asks for, or else those that old tickets had.
+struct TypeChoice {
+  std::vector<msg::TypeCount> asked;
+  bool by_staff = false;
+  std::vector<std::string> carried;
+};
+
 // claim_rules.cpp
 Expected expect(World&, const msg::Lock&, const Call&);
 Expected expect(World&, const msg::Book&, const Call&);
 // Prices the items, or says what is ill-formed about them.
 std::vector<Ticket> tickets_for(const World&, const std::vector<msg::Item>&, Objections&);
+// Gives a new order its best seats, its types and its price. It returns why the order cannot have
+// its tickets, and objects to what is ill-formed.
+Objections complete_order(const World&, const std::vector<msg::Item>&, const TypeChoice&, Time now,
+                          Order&, Objections&);
+// The allocation from which the order takes places in the showing, or none for the public sale.
+std::string allocation_in(const World&, const Order&, const Showing&, Time now);
+// What stands in the way in one showing, whoever the buyer is.
+void object_to_places(const World&, const Order&, const Showing&, Time now, Objections&);
+// The same for so many places in an area, apart from the sale's window.
+void object_to_full_area(const World&, const Place&, const std::string& allocation,
+                         std::uint32_t wanted, std::uint32_t own, Time now, Objections&);
 // Why the order could not have its tickets now.
 Objections obstacles_to(const World&, const Order&, Time now);
 // The same for those in some of its showings, as a swap asks.
@@ -94,11 +114,15 @@ Time shortest(const World&, const Order&, const std::string& key);
 Expected expect(World&, const msg::Renew&, const Call&);
 Expected expect(World&, const msg::Checkout&, const Call&);
 Expected expect(World&, const msg::Release&, const Call&);
-Expected expect(World&, const msg::Cancel&, const Call&);
 Expected expect(World&, const msg::GetOrder&, const Call&);
 Expected expect(World&, const msg::ListOrders&, const Call&);
 msg::Order describe(const World&, const Order&);
 Objections refuse_in_state(const Order&);
+// Its places, and the entry on a waiting list that it was offered to, follow it.
+void move_order(World&, Order&, OrderState next, Time now);
+// For a request with a `change` id that the order knows: it is a resend, or has taken another's id.
+std::optional<Objections> answer_repeated_change(const Order&, const Uuid& change,
+                                                 const msg::Operation& gist);
 // `not_on_sale` for each showing of an unpaid order that is cancelled or has ended.
 Objections why_not_sellable(const World&, const Order&, Time now);
 
@@ -144,9 +168,18 @@ Expected expect(World&, const msg::SettleRefund&, const Call&);
 Expected expect(World&, const msg::ListRefunds&, const Call&);
 // Some tickets of an order, each with whether it leaves the order.
 using RefundedTickets = std::map<const Ticket*, bool>;
-std::int64_t usual_refund(const World&, const Order&, const RefundedTickets&);
-// `details` has the id, amount, reason, showing and asker.
-const msg::Refund& make_refund(World&, Order&, const RefundedTickets&, Refund details, Time now);
+// Adds the tickets that stand so, and are for the places that the items name or else for any.
+void take_tickets(const World&, const Order&, const std::vector<msg::Item>&, RefundedTickets& taken,
+                  Objections&, GivenBack standing = GivenBack::no);
+std::int64_t usual_refund(const Order&, const RefundedTickets&, bool keeps_fees = false);
+// `details` has the amount, reason, showing and asker. It makes a refund for each payment that the
+// money goes back to, with the ids in turn, and returns the first.
+msg::Refund make_refund(World&, Order&, const RefundedTickets&, Refund details,
+                        const std::vector<Uuid>& ids, Time now);
+// Takes the tickets out of the order, which goes to `last` if it has no others. Of what they are
+// worth it returns at most `most`, for the new order, and refunds the rest.
+std::vector<PaidIn> pass_money_on(World&, Order&, const RefundedTickets&, std::int64_t most,
+                                  OrderState last, const Call&);
 const msg::Refund& open_refund(World&, Refund, Time now);
 std::vector<msg::Refund> refunds_of(const World&, const std::string& payment);
 
@@ -207,10 +240,12 @@ void object_to_ended_visit(const Showings&, Time now, Objections&);
 void begin_sold_life(const World&, Order&, Time now);
 // For a sold order that has just lost some of its tickets.
 void go_on_with_fewer(const World&, Order&, Time now);
-void end_visit(Order&, OrderState, Time ended_at, Time now);
+void end_visit(World&, Order&, OrderState, Time ended_at, Time now);
 void describe_visit(const Order&, msg::Order& out);
 
 // ticket_rules.cpp
+// All that the code stands for: one ticket, or a season's for one seat.
+std::vector<const Ticket*> tickets_coded(const Order&, const std::string& code);
 Expected expect(World&, const msg::GetTickets&, const Call&);
 Expected expect(World&, const msg::ReissueTicket&, const Call&);
 Expected expect(World&, const msg::ScanTicket&, const Call&);

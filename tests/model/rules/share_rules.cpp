@@ -38,24 +38,19 @@ void share_total(Order& order) {
   const std::vector<Ticket*> tickets = by_showing(order.tickets);
   std::vector<std::int64_t> prices(tickets.size());
   std::ranges::transform(tickets, prices.begin(), &Ticket::price);
-  const std::vector<std::int64_t> shares = split(order.total(), prices);
-  for (std::size_t at = 0; at < tickets.size(); ++at) tickets[at]->share = shares[at];
+  const std::vector<std::int64_t> shares =
+      split(order.total() - total_of(tickets, &Ticket::fee), prices);
+  for (std::size_t at = 0; at < tickets.size(); ++at)
+    tickets[at]->share = shares[at] + tickets[at]->fee;
 }
 
-std::int64_t paid_for(const Order& order) {
-  std::int64_t sum = 0;
-  for (const Ticket& ticket : order.tickets) sum += ticket.share;
-  return order.payment.empty() ? 0 : sum;
-}
+std::int64_t paid_for(const Order& order) { return total_of(order.money, &PaidIn::amount); }
 
 std::int64_t left_to_pay(const Order& order) {
-  if (!order.payment.empty() || order.state == OrderState::released ||
-      order.state == OrderState::refunded || order.state == OrderState::cancelled) {
-    return 0;
-  }
-  std::int64_t sum = 0;
-  for (const Ticket& ticket : order.tickets) sum += ticket.refunded ? 0 : ticket.share;
-  return sum;
+  if (order.has_money() || order.state == OrderState::released || order.is_given_up()) return 0;
+  const std::int64_t shares =
+      total_of(order.tickets, [](const Ticket& each) { return each.refunded ? 0 : each.share; });
+  return std::max<std::int64_t>(shares - (order.from ? order.from->credit : 0), 0);
 }
 
 }  // namespace usher::model

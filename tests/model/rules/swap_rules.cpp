@@ -1,4 +1,4 @@
-#include "tests/model/rules/rules.hpp"
+#include "tests/model/selling/selling.hpp"
 
 namespace usher::model {
 namespace {
@@ -54,24 +54,44 @@ const Ticket* take_first(std::vector<Ticket*>& tickets, const Ticket& like, auto
   return ticket;
 }
 
-std::int64_t sum_of(const std::vector<Ticket*>& tickets, std::int64_t Ticket::* member) {
-  std::int64_t sum = 0;
-  for (const Ticket* ticket : tickets) sum += ticket->*member;
-  return sum;
+// Its part of the adjustments.
+std::int64_t adjustment_in(const Ticket& ticket) {
+  return ticket.share - ticket.price - ticket.fee;
+}
+
+// New places get the types of the dropped ones, in order.
+void carry_types_over(const World& world, std::vector<Ticket*> dropped,
+                      const std::vector<Ticket*>& gained, Objections& objections) {
+  for (Ticket* ticket : gained) {
+    const Ticket* old = take_first(dropped, *ticket, [](const Ticket&) { return true; });
+    if (old == nullptr || old->type.empty()) continue;
+    if (const auto price = price_today(world, ticket->place, old->type)) {
+      ticket->type = old->type;
+      ticket->price = *price;
+    } else {
+      objections.push_back(refusal_in(*world.showing(old->place.showing), Status::unknown_type));
+    }
+  }
+}
+
+void charge_fees_anew(const World& world, Order& lock) {
+  for (Ticket& ticket : lock.tickets) ticket.share -= ticket.fee;
+  charge_fees(world, lock);
+  for (Ticket& ticket : lock.tickets) ticket.share += ticket.fee;
 }
 
 void price_for_lock(const Order& order, const std::vector<Ticket>& wanted,
                     std::vector<Ticket*> dropped, std::vector<Ticket*> gained) {
   std::int64_t fee = 0;
   for (const Ticket& old : order.tickets) {
-    if (is_in_showing(wanted, old.place.showing)) fee = std::max(fee, old.share - old.price);
+    if (is_in_showing(wanted, old.place.showing)) fee = std::max(fee, adjustment_in(old));
   }
   std::int64_t fees_gone = std::max<std::int64_t>(-order.swap_adjustment, 0);
   sort_dearest_first(dropped);
   sort_dearest_first(gained);
   for (Ticket* ticket : gained) {
     const Ticket* old = take_first(dropped, *ticket, [](const Ticket&) { return true; });
-    std::int64_t adjustment = old != nullptr ? old->share - old->price : std::min(fee, fees_gone);
+    std::int64_t adjustment = old != nullptr ? adjustment_in(*old) : std::min(fee, fees_gone);
     if (old == nullptr) fees_gone -= adjustment;
     if (adjustment < 0 && ticket->price < old->price) {
       adjustment = adjustment * ticket->price / old->price;
@@ -83,16 +103,14 @@ void price_for_lock(const Order& order, const std::vector<Ticket>& wanted,
 void price_for_fixed_total(const World& world, std::vector<Ticket>& wanted,
                            const std::vector<Ticket*>& dropped,
                            const std::vector<Ticket*>& gained) {
-  if (sum_of(gained, &Ticket::price) != sum_of(dropped, &Ticket::price)) {
+  if (total_of(gained, &Ticket::price) != total_of(dropped, &Ticket::price)) {
     std::vector<Ticket*> left = dropped;
     for (Ticket* ticket : gained) {
       const Ticket* like = take_first(left, *ticket, [&](const Ticket& old) {
-        const Showing& showing = *world.showing(old.place.showing);
-        const std::string category = category_or_standard(world.category_of(old.place));
-        const bool has_own = old.place.area.empty() && showing.seat_prices.contains(old.place.seat);
-        return category == category_or_standard(world.category_of(ticket->place)) &&
-               ticket->price ==
-                   (has_own ? showing.seat_prices.at(old.place.seat) : showing.price(category));
+        return old.type == ticket->type &&
+               category_or_standard(world.category_of(old.place)) ==
+                   category_or_standard(world.category_of(ticket->place)) &&
+               price_today(world, old.place, old.type) == ticket->price;
       });
       if (like != nullptr) ticket->price = like->price;
     }
@@ -100,8 +118,13 @@ void price_for_fixed_total(const World& world, std::vector<Ticket>& wanted,
   const std::vector<Ticket*> heirs = gained.empty() ? by_showing(wanted) : gained;
   std::vector<std::int64_t> prices(heirs.size());
   std::ranges::transform(heirs, prices.begin(), &Ticket::price);
-  const std::vector<std::int64_t> parts = split(sum_of(dropped, &Ticket::share), prices);
-  for (std::size_t at = 0; at < heirs.size(); ++at) heirs[at]->share += parts[at];
+  const std::int64_t freed_fees = total_of(dropped, &Ticket::fee);
+  const auto fees = split(freed_fees, prices);
+  const auto rest = split(total_of(dropped, &Ticket::share) - freed_fees, prices);
+  for (std::size_t at = 0; at < heirs.size(); ++at) {
+    heirs[at]->share += rest[at] + fees[at];
+    heirs[at]->fee += fees[at];
+  }
 }
 
 }  // namespace
@@ -117,7 +140,7 @@ Expected expect(World& world, const msg::Swap& request, const Call& call) {
   if (order == nullptr) return only(Status::unknown_order);
   if (order->buyer != request.buyer) return only(Status::not_owner);
   if (is_resent(*order, request)) return describe(world, *order);
-  if (order->swaps.contains(request.change)) return only(Status::change_id_reused);
+  if (order->knows_change(request.change)) return only(Status::change_id_reused);
   if (!order->is_live()) return refuse_in_state(*order);
   if (request.version != order->version) {
     return Objections{{Status::stale_version, {.version = order->version}}};
@@ -148,19 +171,28 @@ Expected expect(World& world, const msg::Swap& request, const Call& call) {
   }
   if (!objections.empty()) return objections;
   if (gained.empty() && given_up.empty()) return describe(world, *order);
-  if (!is_swappable(world, *order, wanted)) return only(Status::wrong_state);
+  if (!is_swappable(world, *order, wanted) || !order->season.empty() ||
+      (order->from && order->is_unpaid()) ||
+      (order->voucher != 0 && gained.size() > given_up.size())) {
+    return only(Status::wrong_state);
+  }
 
+  Objections untyped;
+  carry_types_over(world, by_showing(given_up), gained, untyped);
   Order changed = *order;
   if (order->state == OrderState::locked) {
     price_for_lock(*order, wanted, by_showing(given_up), gained);
-    for (const Ticket* ticket : gained) changed.swap_adjustment += ticket->share - ticket->price;
-    for (const Ticket& old : given_up) changed.swap_adjustment -= old.share - old.price;
+    for (const Ticket* ticket : gained) changed.swap_adjustment += adjustment_in(*ticket);
+    for (const Ticket& old : given_up) changed.swap_adjustment -= adjustment_in(old);
   } else {
     price_for_fixed_total(world, wanted, by_showing(given_up), gained);
   }
   changed.tickets = tickets_after(order->tickets, wanted);
+  if (order->state == OrderState::locked) charge_fees_anew(world, changed);
   // All of the order's showings set its limits, but only those named can stand in the way.
   objections = obstacles_in(world, changed, world.showings_of({.tickets = wanted}), call.now);
+  object_to_single_gaps(world, changed, request.items, call.now, objections);
+  std::ranges::copy(untyped, std::back_inserter(objections));
   if (order->state != OrderState::locked && changed.total() != order->total()) {
     objections.push_back({Status::price_differs});
   }
@@ -170,7 +202,12 @@ Expected expect(World& world, const msg::Swap& request, const Call& call) {
   changed.last_swap = msg::Swap{request.order, request.buyer, request.version, request.items};
   if (!request.change.is_nil()) changed.swaps[request.change] = request.items;
   changed.move_to(changed.state, call.now);
+  recount_set_aside(world, *order, tally_of(order->state), &msg::Counts::free);
+  recount_set_aside(world, changed, &msg::Counts::free, tally_of(order->state));
   *order = changed;
+  for (const Ticket* ticket : gained) {
+    if (order->is_sold()) note_resale(world, ticket->place);
+  }
   return describe(world, *order);
 }
 

@@ -18,9 +18,43 @@ std::string as_read(std::string code) {
   return in_lower_case(code);
 }
 
-Ticket* ticket_with(Order& order, const std::string& code) {
-  return find_by(order.tickets, as_read(code),
-                 [](const Ticket& each) { return in_lower_case(each.code); });
+bool was_undone(const Ticket& ticket, const Uuid& scan) {
+  return std::ranges::any_of(ticket.undone_scans,
+                             [&](const auto& undone) { return undone.second == scan; });
+}
+
+std::vector<Ticket*> tickets_read(Order& order, const std::string& code) {
+  std::vector<Ticket*> tickets;
+  for (Ticket& ticket : order.tickets) {
+    if (in_lower_case(ticket.code) == as_read(code)) tickets.push_back(&ticket);
+  }
+  return tickets;
+}
+
+// A season has one code for a seat, or for its first, second or later place, in all its showings.
+void learn_code(Order& order, Ticket& ticket, const std::string& code) {
+  const auto rank = [&](const Ticket& of) {
+    return std::count_if(std::as_const(order.tickets).data(), &of, [&](const Ticket& earlier) {
+      return earlier.place.showing == of.place.showing;
+    });
+  };
+  ticket.code = code;
+  for (Ticket& other : order.tickets) {
+    if (!order.season.empty() && rank(other) == rank(ticket)) other.code = code;
+  }
+}
+
+// Of the tickets with one code: that of a resend, or for the showing that is named, or else for the
+// next showing, or else for the last.
+Ticket* ticket_at_door(const World& world, const std::vector<Ticket*>& tickets,
+                       const msg::ScanTicket& request, Time now) {
+  return std::ranges::min(tickets, {}, [&](const Ticket* ticket) {
+    const Showing& showing = *world.showing(ticket->place.showing);
+    const bool is_over = showing.details.ends_at <= now;
+    return std::tuple(ticket->scan != request.scan && !was_undone(*ticket, request.scan),
+                      ticket->place.showing != request.showing, is_over, showing.is_cancelled(),
+                      is_over ? -showing.details.starts_at : showing.details.starts_at);
+  });
 }
 
 // What a Ticket, an Admission and a Refusal share.
@@ -40,9 +74,10 @@ msg::Tickets list_tickets(World& world, Order& order, const Call& call) {
     if (ticket.code.empty() && actual != nullptr && out.tickets.size() < actual->tickets.size()) {
       const std::string& code = actual->tickets[out.tickets.size()].code;
       const bool is_new = is_well_formed(code) && world.codes.insert(code).second;
-      ticket.code = is_new ? code : "a new code";
+      learn_code(order, ticket, is_new ? code : "a new code");
     }
-    out.tickets.push_back({.code = ticket.code, .price = ticket.price, .share = ticket.share});
+    out.tickets.push_back(
+        {.code = ticket.code, .price = ticket.price, .share = ticket.share, .type = ticket.type});
     describe_place_of(world, ticket, out.tickets.back());
   }
   return out;
@@ -59,8 +94,7 @@ Expected change_tickets(World& world, const auto& request, const Call& call, aut
 }
 
 bool is_given_back(const World& world, const Order& order, const Ticket& ticket) {
-  return ticket.refunded || order.state == OrderState::refunded ||
-         order.state == OrderState::cancelled ||
+  return ticket.refunded || order.is_given_up() ||
          world.showing(ticket.place.showing)->is_cancelled();
 }
 
@@ -69,7 +103,8 @@ msg::Admission admission_for(const World& world, const Ticket& ticket, const Uui
   msg::Admission out{.scan = scan,
                      .title = showing.details.title,
                      .starts_at = showing.details.starts_at,
-                     .category = category_or_standard(world.category_of(ticket.place))};
+                     .category = category_or_standard(world.category_of(ticket.place)),
+                     .type = ticket.type};
   describe_place_of(world, ticket, out);
   return out;
 }
@@ -93,13 +128,16 @@ std::optional<Refused> why_not_admitted(const World& world, const Order& order,
     const Time wait = showing.details.starts_at - showing.duration("entry_before") - now;
     if (wait > 0) return refusal_in(showing, Status::too_early, {.retry_after_ms = wait});
   }
-  const bool was_undone = std::ranges::any_of(
-      ticket.undone_scans, [&](const auto& undone) { return undone.second == request.scan; });
-  if (!order.holds_at(now) || was_undone) return Refused{Status::wrong_state};
+  if (!order.holds_at(now) || was_undone(ticket, request.scan)) return Refused{Status::wrong_state};
   return std::nullopt;
 }
 
 }  // namespace
+
+std::vector<const Ticket*> tickets_coded(const Order& order, const std::string& code) {
+  const std::vector<Ticket*> tickets = tickets_read(const_cast<Order&>(order), code);
+  return {tickets.begin(), tickets.end()};
+}
 
 Expected expect(World& world, const msg::GetTickets& request, const Call& call) {
   return change_tickets(world, request, call, [](Order&) { return Objections(); });
@@ -108,13 +146,16 @@ Expected expect(World& world, const msg::GetTickets& request, const Call& call) 
 Expected expect(World& world, const msg::ReissueTicket& request, const Call& call) {
   return change_tickets(world, request, call, [&](Order& order) -> Objections {
     if (order.void_codes.contains(as_read(request.code))) return {};
-    Ticket* ticket = ticket_with(order, request.code);
-    if (ticket == nullptr) return only(Status::unknown_ticket);
-    if (ticket->refunded) {
-      return {refusal_in(*world.showing(ticket->place.showing), Status::ticket_refunded)};
+    const std::vector<Ticket*> tickets = tickets_read(order, request.code);
+    if (tickets.empty()) return only(Status::unknown_ticket);
+    if (std::ranges::all_of(tickets, [](const Ticket* each) {
+          return each->refunded && each->given_back != GivenBack::on_sale;
+        })) {
+      return {refusal_in(*world.showing(tickets[0]->place.showing), Status::ticket_refunded)};
     }
     if (archive_of(world, order) != nullptr) return only(Status::wrong_state);
-    order.void_codes.insert(in_lower_case(std::exchange(ticket->code, "")));
+    order.void_codes.insert(as_read(request.code));
+    for (Ticket* ticket : tickets) ticket->code.clear();
     return {};
   });
 }
@@ -124,8 +165,9 @@ Expected expect(World& world, const msg::ScanTicket& request, const Call& call) 
     return only(Status::unknown_showing);
   }
   for (Order& order : world.orders) {
-    Ticket* ticket = ticket_with(order, request.code);
-    if (ticket == nullptr) continue;
+    const std::vector<Ticket*> tickets = tickets_read(order, request.code);
+    if (tickets.empty()) continue;
+    Ticket* ticket = ticket_at_door(world, tickets, request, call.now);
     if (ticket->scan != request.scan) {
       if (auto refused = why_not_admitted(world, order, *ticket, request, call.now)) {
         return Objections{*refused};
@@ -140,8 +182,13 @@ Expected expect(World& world, const msg::ScanTicket& request, const Call& call) 
 
 Expected expect(World& world, const msg::UnscanTicket& request, const Call& call) {
   for (Order& order : world.orders) {
-    Ticket* ticket = ticket_with(order, request.code);
-    if (ticket == nullptr) continue;
+    const std::vector<Ticket*> tickets = tickets_read(order, request.code);
+    if (tickets.empty()) continue;
+    // Of a season's scans, the latest is undone.
+    Ticket* ticket = std::ranges::max(tickets, {}, [&](const Ticket* each) {
+      return std::tuple(each->undone_scans.contains(request.unscan), each->scanned_at,
+                        !each->refunded);
+    });
     if (!ticket->undone_scans.contains(request.unscan)) {
       if (is_given_back(world, order, *ticket)) {
         return Objections{

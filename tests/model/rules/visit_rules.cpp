@@ -39,7 +39,7 @@ std::optional<Objections> answer_known_change(const Order& order, const Uuid& ch
                                               OrderState wanted) {
   const auto known = order.visit->changes.find(change);
   if (known != order.visit->changes.end() && known->second == wanted) return Objections{};
-  if (known == order.visit->changes.end() && !order.swaps.contains(change)) return std::nullopt;
+  if (!order.knows_change(change)) return std::nullopt;
   return Objections{{Status::change_id_reused}};
 }
 
@@ -100,9 +100,9 @@ void go_on_with_fewer(const World& world, Order& order, Time now) {
   if (order.remind_at >= order.expires_at) order.remind_at = 0;
 }
 
-void end_visit(Order& order, OrderState state, Time ended_at, Time now) {
+void end_visit(World& world, Order& order, OrderState state, Time ended_at, Time now) {
   order.visit->ended_at = ended_at;
-  order.move_to(state, now);
+  move_order(world, order, state, now);
 }
 
 void describe_visit(const Order& order, msg::Order& out) {
@@ -165,7 +165,7 @@ Expected expect(World& world, const msg::StepOut& request, const Call& call) {
 Expected expect(World& world, const msg::Leave& request, const Call& call) {
   return change_visit(world, request, [&](Order& order, Visit&) -> Objections {
     if (order.has_arrived() && archive_of(world, order) == nullptr) {
-      end_visit(order, OrderState::completed, call.now, call.now);
+      end_visit(world, order, OrderState::completed, call.now, call.now);
     }
     return order.state == OrderState::completed ? Objections{} : refuse_in_state(order);
   });
