@@ -106,7 +106,9 @@ def test_sales_that_one_leader_began_are_resent_to_the_next_and_finished(
     usher = make_client("blocking", pair[0].address)
     home = add_showing(usher, settings={"offer_time": "10m"})
     away = f"{home}-away"
-    usher.add_showing(away, f"plan-{home}", starts_at=from_now(days=2), prices={"": "60"}, currency="CNY")
+    usher.add_showing(
+        away, f"plan-{home}", starts_at=from_now(days=2), prices={"": "60"}, currency="CNY"
+    )
     standing = u.Item(home, area="standing", quantity=20)
     usher.update_showing(home, settings={"seats_per_order": "20"})
     crowd, old = usher.lock(standing, buyer="crowd"), buy(usher, u.Item(home, ["B-1"]))

@@ -106,12 +106,16 @@ def test_vouchers_and_references_are_merged_at_any_page_size(admin, park, arena)
     assert sorted(each.code for each in listed) == codes
     assert listed == sorted(listed, key=lambda each: each.created_at)
 
-    orders = {admin.lock(Item(at, ["A-1"]), buyer="li", reference="r").order for at in (park, arena)}
+    orders = {
+        admin.lock(Item(at, ["A-1"]), buyer="li", reference="r").order for at in (park, arena)
+    }
     assert {order.order for order in admin.orders(reference="r")} == orders
 
 
 def test_a_season_is_found_by_its_name(admin, stranger, command, park, arena):
-    later = admin.add_showing(f"{arena}-b", f"plan-{arena}", venue="arena", starts_at=from_now(days=3), currency="CNY").name
+    later = admin.add_showing(
+        f"{arena}-b", f"plan-{arena}", venue="arena", starts_at=from_now(days=3), currency="CNY"
+    ).name
     season = stranger().add_season("a-league", [arena, later], prices={"": "70"})
     assert season.plan_id == admin.showing(arena).plan_id
     assert stranger().add_season("a-league", [arena, later], prices={"": "70"}) == season
@@ -138,7 +142,9 @@ def test_an_exchange_and_a_transfer_stay_on_the_orders_shard(stranger, command, 
     with pytest.raises(u.WrongShard, match="refund the order, and buy again"):
         stranger().exchange(old, Item(park, ["A-1"]), buyer="li", all=True)
     for _ in range(2):
-        new = stranger().exchange(old, Item(arena, ["D-1..2"]), buyer="li", all=True, new_order=fresh)
+        new = stranger().exchange(
+            old, Item(arena, ["D-1..2"]), buyer="li", all=True, new_order=fresh
+        )
         assert (new.order, new.to_pay) == (fresh, 45)
     assert pay(stranger(), new).paid == 90
     for _ in range(2):

@@ -96,9 +96,7 @@ class Pipeline:
         try:
             step = next(steps)
             while True:
-                doing = (
-                    self._ask(step) if isinstance(step, RoundTrip) else self._run_in_turn(step)
-                )
+                doing = self._ask(step) if isinstance(step, RoundTrip) else self._run_in_turn(step)
                 step = steps.send(await doing)
         except StopIteration as end:
             return end.value

@@ -184,10 +184,11 @@ class Call:
         if not isinstance(request, (wire.Lock, wire.Book)) or not request.season:
             return request
         items = request.items
-        if not any(isinstance(item, wire.Item) and item.seats and not item.showing for item in items):
+        if all(showing_of(item) or not getattr(item, "seats", None) for item in items):
             return request
         showing = yield from self._showing_of_season(request.season)
-        return replace(request, items=[replace(item, showing=item.showing or showing) for item in items])
+        named = [replace(item, showing=item.showing or showing) for item in items]
+        return replace(request, items=named)
 
     def _currency(self, request: Any) -> Steps[str]:
         if getattr(request, "currency", "") or isinstance(request, wire.AddShowing):

@@ -106,7 +106,15 @@ class Methods(VoucherMethods):
         for staff alone: never let a buyer choose it. With a `season`, items need no showing.
         """
         return wire.Lock(
-            or_random(order), buyer, items, adjustments, duration, allocation, device, identity, address,
+            or_random(order),
+            buyer,
+            items,
+            adjustments,
+            duration,
+            allocation,
+            device,
+            identity,
+            address,
             types=_type_counts(types),
             voucher=voucher,
             reference=reference,
@@ -227,7 +235,12 @@ class Methods(VoucherMethods):
 
     @operation
     def cancel(
-        self, order: Id, *, buyer: str, items: Sequence[wire.Item] | None = None, change: Id | None = None
+        self,
+        order: Id,
+        *,
+        buyer: str,
+        items: Sequence[wire.Item] | None = None,
+        change: Id | None = None,
     ) -> wire.Cancel:
         """Gives up a booking, or returns paid tickets where the policy allows: all, or `items`."""
         if items is None:
@@ -279,7 +292,13 @@ class Methods(VoucherMethods):
 
     @operation
     def give_back(
-        self, order: Id, *items: wire.Item, buyer: str, showing: str = "", all: bool = False, change: Id | None = None
+        self,
+        order: Id,
+        *items: wire.Item,
+        buyer: str,
+        showing: str = "",
+        all: bool = False,
+        change: Id | None = None,
     ) -> wire.GiveBack:
         """Puts a season's tickets for one showing on sale: the items, or `all` for `showing`."""
         _check_named(items, all, "give back")
@@ -287,7 +306,13 @@ class Methods(VoucherMethods):
 
     @operation
     def reclaim(
-        self, order: Id, *items: wire.Item, buyer: str, showing: str = "", all: bool = False, change: Id | None = None
+        self,
+        order: Id,
+        *items: wire.Item,
+        buyer: str,
+        showing: str = "",
+        all: bool = False,
+        change: Id | None = None,
     ) -> wire.Reclaim:
         """Undoes `give_back`. Raises SeatTaken once someone else holds a seat."""
         _check_named(items, all, "reclaim")

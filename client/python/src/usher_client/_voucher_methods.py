@@ -40,9 +40,9 @@ class VoucherMethods(GeneratedMethods):
         `off` is a share like "10%", or an amount for each ticket, with its `currency`. A use is a
         ticket, and 0 is no limit. On shards it needs a `venue` or `showings`.
         """
-        offer = *as_discount(off, currency), currency.upper(), allocation, presale
-        limits = uses, uses_per_buyer, from_at, until_at
-        return wire.AddVoucher(code, *_scope(venue, showings), *offer, *limits)
+        scope, discount = _scope(venue, showings), as_discount(off, currency)
+        terms = (*scope, *discount, currency.upper(), allocation, presale)
+        return wire.AddVoucher(code, *terms, uses, uses_per_buyer, from_at, until_at)
 
     @operation
     def generate_vouchers(
@@ -66,7 +66,8 @@ class VoucherMethods(GeneratedMethods):
 
         The same `batch` id with the same arguments gives the same codes.
         """
-        offer = *as_discount(off, currency), currency.upper(), allocation, presale
-        limits = uses, uses_per_buyer, from_at, until_at
-        scope = _scope(venue, showings)
-        return wire.GenerateVouchers(or_random(batch), count, prefix, *scope, *offer, *limits)
+        scope, discount = _scope(venue, showings), as_discount(off, currency)
+        terms = (*scope, *discount, currency.upper(), allocation, presale)
+        return wire.GenerateVouchers(
+            or_random(batch), count, prefix, *terms, uses, uses_per_buyer, from_at, until_at
+        )
