@@ -25,6 +25,10 @@ std::vector<Moment> make_story() {
       .now = testing::kTestEpoch, .random = random, .filed_pages = &story_files()};
   msg::Encoder encoder;
   std::vector<Moment> moments;
+  const auto follow = [&](const model::Step& step) {
+    const Result<void> agreed = model.follow(step);
+    if (!agreed) check_failed(agreed.error().message.c_str(), __FILE__, __LINE__);
+  };
   const auto run_timers = [&](Duration pause) {
     context.now += pause;
     story_files().write_unwritten(engine.state());
@@ -32,14 +36,14 @@ std::vector<Moment> make_story() {
     model::Step timers(context, {});
     if (pause < Duration(0)) engine.move_clock(context.now - pause, context.now, timers.records);
     engine.advance(context, timers.records);
-    USHER_CHECK(model.follow(timers).ok());
+    follow(timers);
     moments.push_back({.at = context.now, .records = timers.records});
   };
   const auto run_request = [&](msg::Operation request) {
     model::Step step(context, {});
     step.request = {.id = 7, .body = std::move(request)};
     step.reply = engine.handle(*step.request, context, step.records);
-    USHER_CHECK(model.follow(step).ok());
+    follow(step);
     crowd.hear(step.reply);
 
     Moment& moment = moments.back();
