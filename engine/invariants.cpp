@@ -135,22 +135,32 @@ Result<void> check_funds(const State& state) {
 Result<void> check_terms(const State& state) {
   std::size_t references = 0;
   std::size_t resales = 0;
-  std::map<VoucherNumber, std::uint64_t> uses;
+  std::map<VoucherNumber, std::map<std::string_view, std::uint64_t>> uses;
   for (const OrderHandle handle : state.orders.table().handles()) {
     const StoredOrder& order = state.orders[handle];
     const OrderTerms* terms = order.terms();
     if (terms == nullptr) continue;
     references += !terms->reference.empty();
-    for (const StoredTicket& ticket : order.tickets) resales += ticket.resale != Resale::none;
-    if (terms->voucher != 0 && occupancy_of(order.state) != SeatState::free)
-      uses[terms->voucher] += order.count_held();
+    const std::size_t given_back = std::ranges::count_if(
+        order.tickets, [](const StoredTicket& ticket) { return ticket.resale != Resale::none; });
+    resales += given_back;
+    if (terms->voucher == 0) continue;
+    const bool has_uses = !is_abandoned(order.state) && !is_given_up(order.state);
+    uses[terms->voucher][terms->voucher_buyer] += given_back + (has_uses ? order.count_held() : 0);
   }
   if (references != state.references.size() || resales != state.resales.size()) {
     return Error{"the references or the resales differ from the orders"};
   }
-  for (const auto& [voucher, held] : uses) {
-    if (held > state.vouchers[voucher].used)
-      return Error{fmt::format("voucher {} has more tickets than uses", voucher)};
+  for (const auto& [number, by_buyer] : uses) {
+    const StoredVoucher& voucher = state.vouchers[number];
+    std::uint64_t all = 0;
+    for (const auto& [buyer, held] : by_buyer) {
+      all += held;
+      if (all > voucher.used ||
+          (voucher.terms().uses_per_buyer != 0 && held > state.vouchers.used_by(number, buyer))) {
+        return Error{fmt::format("voucher {} has more tickets than uses", number)};
+      }
+    }
   }
   return {};
 }

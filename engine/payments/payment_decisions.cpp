@@ -282,6 +282,8 @@ Result<void> apply(State& state, Stamp /*stamp*/, const PaymentForgotten& decisi
 Result<void> give_up_tickets(State& state, Stamp stamp, const Handover& handover, const Name& by) {
   const RefundFacts& refund = handover.refund;
   if (refund.lines.empty()) return Error{"no ticket is handed over"};
+  if (handover.passed.size() > kMaxPaymentsPerOrder)
+    return Error{"too many payments are passed on"};
   USHER_TRY_LET(order, charge_tickets(state, handover.order, refund, handover.passed));
   if (handover.state == OrderState::sold) {
     for (const RefundLine& line : refund.lines)

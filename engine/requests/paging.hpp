@@ -21,7 +21,8 @@ class PageBudget {
   void add_work(std::size_t work) { work_ += work; }
   // `parts` counts what makes this result large, such as its tickets.
   void add_result(std::size_t parts) {
-    --results_left_;
+    // A listing may go past its limit to keep results together.
+    if (results_left_ > 0) --results_left_;
     work_ += 1 + parts;
   }
 

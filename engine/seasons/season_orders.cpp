@@ -56,6 +56,26 @@ SeasonChange season_change(const State& state, const StoredOrder& order, const T
   return facts;
 }
 
+// Refuses the seats, of those named or else of all, that have left the order for someone else.
+Checked<void> check_not_resold(const State& state, const StoredOrder& order, ShowingHandle handle,
+                               const std::vector<msg::Item>& items) {
+  const StoredShowing& showing = state.showings[handle];
+  std::vector<std::uint32_t> lost;
+  for (const StoredTicket& ticket : order.tickets) {
+    const std::uint32_t seat = ticket.place.index();
+    const auto names_it = [&](const msg::Item& item) {
+      return std::ranges::count(item.seats, seat) > 0;
+    };
+    if (ticket.refunded && ticket.place.is_seat() && order.parts[ticket.part].showing == handle &&
+        showing.stock.owner_of(seat) && (items.empty() || std::ranges::any_of(items, names_it))) {
+      lost.push_back(seat);
+    }
+  }
+  if (lost.empty()) return {};
+  return refuse_in(showing, Status::seat_taken, "someone else holds the seats by now",
+                   {.seats = std::move(lost)});
+}
+
 Result<void> change_season_order(State& state, const SeasonChange& facts, auto&& change) {
   USHER_TRY_LET(handle, next_version(state, facts.order));
   StoredOrder& order = state.orders[handle];
@@ -148,7 +168,9 @@ Verdict decide(const State& state, const msg::Reclaim& request, const Context& c
     const auto is_offered = [&](const StoredTicket& ticket) {
       return ticket.resale == Resale::offered && order.parts[ticket.part].showing == showing;
     };
-    USHER_TRY_LET(tickets, find_tickets(state, order, request.items, is_offered));
+    Checked<TicketList> found = find_tickets(state, order, request.items, is_offered);
+    if (!found || found->empty()) USHER_TRY(check_not_resold(state, order, showing, request.items));
+    USHER_TRY_LET(tickets, std::move(found));
     if (tickets.empty()) {
       return refuse(
           Status::wrong_state,

@@ -37,7 +37,8 @@ void describe_ticket(const StoredShowing& showing, const StoredOrder& order,
 }
 
 Refused refuse_refunded(const StoredShowing& showing) {
-  return refuse_in(showing, Status::ticket_refunded, "the ticket was refunded or cancelled");
+  return refuse_in(showing, Status::ticket_refunded,
+                   "the ticket was refunded, cancelled, exchanged, transferred or given back");
 }
 
 std::uint32_t made_by(const StoredOrder& order) {

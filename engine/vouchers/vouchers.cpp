@@ -161,14 +161,21 @@ Result<void> Vouchers::restore(const SavedVouchers& saved) {
   USHER_TRY(add(saved.added));
   if (saved.used.size() != saved.added.endings.size()) return Error{"a voucher has no count"};
   VoucherNumber number = saved.added.batch.first;
-  for (const std::uint32_t used : saved.used) at(number++).used = used;
+  const std::uint32_t limit = saved.added.batch.terms.uses;
+  for (const std::uint32_t used : saved.used) {
+    if (limit != 0 && used > limit) return Error{"a voucher is used past its limit"};
+    at(number++).used = used;
+  }
   for (const VoucherNumber revoked : saved.revoked) USHER_TRY(revoke(revoked));
   return {};
 }
 
 Result<void> Vouchers::restore(const SavedVoucherUses& saved) {
   if (!has(saved.voucher)) return Error{"a buyer has used a voucher that is unknown"};
-  count_for_buyer(saved.voucher, saved.buyer, saved.used);
+  if (saved.used == 0 || saved.used > at(saved.voucher).terms().uses_per_buyer ||
+      count_for_buyer(saved.voucher, saved.buyer, saved.used) != saved.used) {
+    return Error{"a buyer's uses of a voucher are out of range or repeated"};
+  }
   return {};
 }
 

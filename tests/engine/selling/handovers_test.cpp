@@ -66,9 +66,12 @@ TEST_F(HandingOver, ARefundGoesBackToEachPaymentThatBroughtIt) {
   ASSERT_THAT(refund->further, SizeIs(1));
   EXPECT_EQ(std::pair(refund->further[0].payment, refund->further[0].amount),
             std::pair(std::string("wx-1"), 4500L));
-  EXPECT_THAT(send(msg::ListRefunds{.limit = 1})->refunds, SizeIs(2));
   send(msg::SettleRefund{refund->further[0].refund});
   EXPECT_THAT(refunds_due(), SizeIs(1));
+
+  // A page keeps the two together, and ends after them.
+  send(msg::RefundOrder{random.uuid(), buy("wu", {seats({9})}, "wx-9")});
+  EXPECT_THAT(send(msg::ListRefunds{.include_settled = true, .limit = 1})->refunds, SizeIs(2));
 }
 
 TEST_F(HandingOver, APaymentOutlastsItsArchivedOrderWhileAnotherHoldsItsMoney) {

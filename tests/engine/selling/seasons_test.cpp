@@ -98,6 +98,10 @@ TEST_F(SeasonTickets, AGameThatIsGivenBackIsPaidOutOnlyWhenItResells) {
   EXPECT_EQ(std::pair(refunds_due()[0].reason, refunds_due()[0].amount),
             std::pair(RefundReason::resold, 3334L));
   EXPECT_THAT(send(give)->given_back_items, IsEmpty());
+  for (const std::vector<msg::Item>& items : {std::vector<msg::Item>{}, {seats({0}, "game-1")}}) {
+    EXPECT_EQ(send(msg::Reclaim{order, "li", "game-1", items, random.uuid()}).status,
+              Status::seat_taken);
+  }
 }
 
 TEST_F(SeasonTickets, TheHolderReclaimsAGameUntilSomeoneLocksIt) {

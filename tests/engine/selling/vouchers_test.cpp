@@ -1,5 +1,7 @@
 // Vouchers: discounts, allocations, presales, and their limits.
 
+#include "engine/vouchers/vouchers.hpp"
+
 #include "tests/engine/box_office.hpp"
 #include "tests/engine/recorded_events.hpp"
 
@@ -75,6 +77,24 @@ TEST_F(Redeeming, APaymentWithAWrongCodeIsDueBackInTheShowingsCurrency) {
                                      .voucher = "NO-SUCH"});
   EXPECT_EQ(booked.refusal.refund->reason, RefundReason::voucher_refused);
   EXPECT_EQ(booked.refusal.refund->currency, "CNY");
+}
+
+TEST(SavedVoucherCounts, NonePastALimitIsLoaded) {
+  const VouchersAdded added{
+      {.terms = {.presale = true, .uses = 3, .uses_per_buyer = 2}, .prefix = "VIP", .first = 1},
+      {""}};
+  EXPECT_FALSE(Vouchers(1).restore(SavedVouchers{added, {4}}));
+  const auto loads = [&](std::initializer_list<std::uint32_t> counts) {
+    Vouchers vouchers(1);
+    return vouchers.restore(SavedVouchers{added, {3}}) &&
+           std::ranges::all_of(counts, [&](std::uint32_t used) {
+             return vouchers.restore(SavedVoucherUses{1, Name("li"), used}).ok();
+           });
+  };
+  EXPECT_TRUE(loads({2}));
+  EXPECT_FALSE(loads({0}));
+  EXPECT_FALSE(loads({3}));
+  EXPECT_FALSE(loads({1, 1}));
 }
 
 TEST_F(Redeeming, AUseStaysWithItsBuyerThroughATransferAndAnArchive) {

@@ -24,6 +24,23 @@ void price_categories(const World& world, const std::vector<msg::Price>& asked, 
   }
 }
 
+// A holder who reclaims too late hears that, and not that the tickets are unknown.
+void object_to_lost_seats(const World& world, const Order& order, const Showing& showing,
+                          const std::vector<msg::Item>& items, Objections& objections) {
+  std::vector<std::uint32_t> lost;
+  for (const Ticket& ticket : order.tickets) {
+    const Place& place = ticket.place;
+    const bool is_named = items.empty() || std::ranges::any_of(items, [&](const msg::Item& item) {
+                            return std::ranges::count(item.seats, place.seat) > 0;
+                          });
+    if (is_named && ticket.refunded && place == Place{showing.details.name, "", place.seat} &&
+        world.recorded_holders_of(place) > 0) {
+      lost.push_back(place.seat);
+    }
+  }
+  if (!lost.empty()) objections = {refusal_in(showing, Status::seat_taken, {.seats = lost})};
+}
+
 // `change` gets the tickets, which stand so, and returns its objections or makes the change.
 template <class Request>
 Expected change_season_tickets(World& world, const Request& request, GivenBack standing, Time now,
@@ -52,6 +69,9 @@ Expected change_season_tickets(World& world, const Request& request, GivenBack s
       if (named.contains(&ticket) && !is_elsewhere(ticket.place)) tickets.push_back(&ticket);
     }
     if (tickets.empty() || left_to_pay(order) > 0) objections.push_back({Status::wrong_state});
+    if (!objections.empty() && standing == GivenBack::on_sale) {
+      object_to_lost_seats(world, order, *showing, request.items, objections);
+    }
     if (objections.empty()) objections = change(order, *showing, tickets);
     if (!objections.empty()) return objections;
     order.changes[request.change] = gist;
