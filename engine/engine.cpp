@@ -111,7 +111,7 @@ ReplyFrame Engine::run(std::uint64_t id, const Op& operation, const Context& con
     } else if (const Answered answered = answer(state, operation, out); !answered) {
       return refusal(id, answered.error());
     }
-    return {Status::ok, frame_.end_frame()};
+    return {Status::ok, frame_.end_frame(), true};
   } else {
     Answer& out = msg::reuse<Answer>(reply.body);
     Answered answered = answer(state, operation, context.now, out);

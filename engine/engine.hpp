@@ -59,6 +59,7 @@ struct Context {
 struct ReplyFrame {
   msg::Status status{};
   ByteView frame;
+  bool has_order = false;
 };
 
 // Runs requests and timers against a state: decides, applies, records, answers. It makes no

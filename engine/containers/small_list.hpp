@@ -83,7 +83,11 @@ class SmallList {
     if (capacity_ > Inline) {
       data_ = std::exchange(other.data_, other.inline_data());
     } else if constexpr (std::is_trivially_copyable_v<T>) {
-      std::memcpy(storage_, other.storage_, sizeof storage_);
+      // With a fixed bound this is a few moves, and no call of memcpy.
+      for (std::uint32_t at = 0; at < Inline; ++at) {
+        if (at == size_) break;
+        std::memcpy(storage_ + at * sizeof(T), other.storage_ + at * sizeof(T), sizeof(T));
+      }
     } else {
       std::uninitialized_move_n(other.data_, size_, data_);
       std::destroy_n(other.data_, size_);

@@ -50,8 +50,9 @@ Checked<void> check_named_seats(const StoredShowing& showing, const ShowingTicke
   }
   if (!std::ranges::is_sorted(seats)) std::ranges::sort(seats);
   const auto* repeated = std::ranges::adjacent_find(seats);
-  if (repeated == seats.end()) return check_whole_couples(showing, seats);
-  return refuse_repeated_seat(showing, *repeated);
+  if (repeated != seats.end()) return refuse_repeated_seat(showing, *repeated);
+  if (!showing.plan->seating().has_couples()) return {};
+  return check_whole_couples(showing, seats);
 }
 
 Checked<void> check_same_shop(const ShowingDetails& first, const ShowingDetails& other) {

@@ -163,17 +163,21 @@ Verdict decide(const State& state, const msg::Lock& request, const Context& cont
   if (const OrderHandle existing = state.orders.find({request.order})) {
     return decide_resend(state, existing, request.buyer, fingerprint_of(request), context.now);
   }
+  // The decision is large, so it is made where it is returned. With no argument it would be zeroed.
+  Verdict verdict(std::in_place_type<Decision>, std::in_place_type<OrderLocked>, OrderFacts{});
+  auto& locked = *std::get_if<OrderLocked>(std::get_if<Decision>(&verdict));
   Claim claim;
-  OrderLocked locked;
-  if (auto obstacle = draft_order(state, request, context, claim, locked))
-    return *std::move(obstacle);
+  if (auto obstacle = draft_order(state, request, context, claim, locked)) {
+    verdict = *std::move(obstacle);
+    return verdict;
+  }
 
   locked.expires_at =
       context.now + lock_time_of(state, claim.showings, Duration(request.duration_ms));
   locked.fingerprint = fingerprint_of(request);
   locked.order.items = std::move(claim.items);
   share_by_price(locked.order);
-  return locked;
+  return verdict;
 }
 
 Verdict decide(const State& state, const msg::Book& request, const Context& context) {

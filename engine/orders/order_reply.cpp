@@ -43,30 +43,33 @@ void write_rare_lists(const Tariff& tariff, const StoredOrder& order, const Orde
 // Writes the item that begins with that ticket.
 void write_item(const State& state, const StoredOrder& order, const OrderMoney& money,
                 const StoredTicket& first, msg::OrderItemWriter out) {
-  SmallList<std::uint32_t, 8> seats;
-  SmallList<std::int64_t, 8> prices;
-  SmallList<std::int64_t, 8> shares;
-  SmallList<std::int64_t, 8> refunded;
+  // Only the first `count` of each are set.
+  std::array<std::uint32_t, kMaxTicketsPerOrder> seats;
+  std::array<std::int64_t, kMaxTicketsPerOrder> prices;
+  std::array<std::int64_t, kMaxTicketsPerOrder> shares;
+  std::array<std::int64_t, kMaxTicketsPerOrder> refunded;
+  std::size_t count = 0;
+  USHER_CHECK(order.tickets.size() <= kMaxTicketsPerOrder);
   const TicketMoney* own = &money[&first - order.tickets.begin()];
   const StoredTicket* const end = order.tickets.end();
   std::int64_t rare = 0;
   for (const StoredTicket* ticket = &first; ticket != end; ++ticket, ++own) {
     if (!share_an_item(first, *ticket)) continue;
-    if (ticket->place.is_seat()) seats.push_back(ticket->place.index());
-    prices.push_back(ticket->price.minor);
-    shares.push_back(own->share.minor);
-    refunded.push_back(own->refunded.minor);
+    seats[count] = ticket->place.index();
+    prices[count] = ticket->price.minor;
+    shares[count] = own->share.minor;
+    refunded[count++] = own->refunded.minor;
     rare |= ticket->type | own->fee.minor | own->passed_on.minor;
   }
   const StoredShowing& showing = showing_of(state, order, first);
   out.showing(showing.details.name);
   out.plan_id(static_cast<std::uint32_t>(showing.details.plan_id));
-  out.seats(seats);
+  if (first.place.is_seat()) out.seats({seats.data(), count});
   if (!first.place.is_seat()) out.area(showing.plan->label_of(first.place));
-  out.quantity(static_cast<std::uint32_t>(prices.size()));
-  out.prices(prices);
-  out.shares(shares);
-  out.refunded(refunded);
+  out.quantity(static_cast<std::uint32_t>(count));
+  out.prices({prices.data(), count});
+  out.shares({shares.data(), count});
+  out.refunded({refunded.data(), count});
   if (rare != 0) write_rare_lists(showing.details.tariff, order, money, first, out);
 }
 

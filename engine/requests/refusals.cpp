@@ -5,7 +5,7 @@
 
 namespace usher::engine {
 
-Refused::Refused(Status why) : status(why), facts(std::make_shared<msg::Refusal>()) {}
+Refused::Refused(Status why) : status(why), facts(std::make_shared_for_overwrite<msg::Refusal>()) {}
 
 Refused::Refused(Status why, msg::Refusal with)
     : status(why), facts(std::make_shared<msg::Refusal>(std::move(with))) {}

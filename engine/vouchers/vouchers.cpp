@@ -26,7 +26,7 @@ std::string key_of_code(std::string_view code) {
 }
 
 std::string StoredVoucher::ending() const {
-  std::string ending(code.view().substr(key_of_code(batch->prefix).size()));
+  std::string ending(code.view().substr(ending_at));
   for (char& letter : ending) {
     if (letter >= 'a' && letter <= 'z') letter += 'A' - 'a';
   }
@@ -84,8 +84,10 @@ Result<void> Vouchers::add(const VouchersAdded& added) {
     if (ending.size() > kMaxNameBytes) return Error{"a voucher's code is too long"};
     const std::string key = prefix + key_of_code(ending);
     const auto [handle, is_new] = table_.find_or_insert(bytes_of(key), [&] {
-      return StoredVoucher{decltype(StoredVoucher::code)(key), &batch,
-                           static_cast<VoucherNumber>(size() + 1)};
+      return StoredVoucher{.code = decltype(StoredVoucher::code)(key),
+                           .batch = &batch,
+                           .number = static_cast<VoucherNumber>(size() + 1),
+                           .ending_at = static_cast<std::uint16_t>(prefix.size())};
     });
     if (!is_new) return Error{"a voucher's code is already in use"};
     by_number_.push_back(handle);

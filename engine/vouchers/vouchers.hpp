@@ -55,6 +55,7 @@ struct StoredVoucher {
   const StoredBatch* batch = nullptr;
   VoucherNumber number = 0;
   std::uint32_t used = 0;
+  std::uint16_t ending_at = 0;  // in the code
   bool revoked = false;
 
   ByteView key() const { return bytes_of(code); }

@@ -13,7 +13,10 @@ void read(const T& value, T& out) {
   out = value;
 }
 
-inline void read(std::string_view text, std::string& out) { copy_text(out, text); }
+inline void read(std::string_view text, std::string& out) {
+  // Most are absent, and were so in the message before.
+  if (!text.empty() || !out.empty()) copy_text(out, text);
+}
 
 template <class T>
 void read(std::span<const T> values, std::vector<T>& out) {
@@ -22,6 +25,7 @@ void read(std::span<const T> values, std::vector<T>& out) {
 
 template <class View, class T>
 void read(ListView<View> list, std::vector<T>& out) {
+  if (list.size() == 0 && out.empty()) return;
   out.resize(list.size());
   for (std::size_t at = 0; at < list.size(); ++at) read(list[at], out[at]);
 }

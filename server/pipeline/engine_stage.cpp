@@ -159,7 +159,7 @@ void EngineStage::run_requests(engine::Context& context, Batch& batch) {
   std::array<engine::KeyedHash, 2 * kRequestsAhead> devices{};
   std::size_t prefetched = 1;
   std::size_t done = 0;
-  promised_bytes_ = promised_bytes(engine::memory_use(state()));
+  most_promised_ = promised_bytes(engine::memory_use(state()));
   while (done < count) {
     if (done + kSlotsAhead < count) requests_[done + kSlotsAhead].prefetch();
     for (; prefetched < std::min(count, done + kRequestsAhead + 1); ++prefetched) {
@@ -247,11 +247,19 @@ void EngineStage::decide(const Incoming& in, const gateway::RequestSlot& slot,
   context.prepared_plan = prepared ? prepared->plan.get() : nullptr;
   const std::uint64_t room =
       prepared ? prepared->room_bytes : room_needed(in.request, slot.frame().size());
-  pressure_.describe_room(promised_bytes_ + room, context);
+  if (pressure_.must_judge(most_promised_ + room)) {
+    most_promised_ = promised_bytes(engine::memory_use(state()));
+    pressure_.describe_room(most_promised_ + room, context);
+  }
   Bytes& records = in.batch.records;
   const std::size_t recorded = records.size();
   const engine::ReplyFrame reply = engine_.respond(in.request, context, records);
-  if (records.size() != recorded) promised_bytes_ = promised_bytes(engine::memory_use(state()));
+  // No order promises anything near this, so far from the limit a sale need not count again.
+  constexpr std::uint64_t kMostOrderBytes = 1 << 20;
+  if (records.size() != recorded) {
+    most_promised_ = reply.has_order ? most_promised_ + kMostOrderBytes
+                                     : promised_bytes(engine::memory_use(state()));
+  }
   if (observer_) {
     msg::Reply decoded;
     const Result<void> read = msg::decode_reply(reply.frame, decoded);

@@ -114,8 +114,8 @@ class EngineStage {
   const MetricsReporter& metrics_;
   Replica* const replica_;
   Pressure pressure_;
-  // Kept up to date during a run of requests.
-  std::uint64_t promised_bytes_ = 0;
+  // During a run of requests: no more memory than this is promised.
+  std::uint64_t most_promised_ = 0;
   // For the whole of a step.
   bool leads_ = true;
   Waiters waiters_;

@@ -40,8 +40,10 @@ class Pressure {
   void describe(std::size_t waiting, const engine::MemoryUse& use, engine::Context& context);
   // Call it before each request of that step, since one step can promise much.
   void describe_room(std::uint64_t promised, engine::Context& context) {
-    if (promised >= unchanged_below_) judge_room(promised, context);
+    if (must_judge(promised)) judge_room(promised, context);
   }
+  // If not, that call would change nothing for so much or less.
+  bool must_judge(std::uint64_t promised) const { return promised >= unchanged_below_; }
 
  private:
   // Why nothing new is taken, if anything says so.
