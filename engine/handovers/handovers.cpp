@@ -107,7 +107,7 @@ Verdict exchange(const State& state, const msg::Exchange& request, const StoredO
   Claim claim{.allocation = request.allocation,
               .may_pick = true,
               .hashes = old.hashes(),
-              .at_counter = old.counter,
+              .at_counter = old.counter && request.staff,
               .gives = {old.handle, origin.tickets}};
   USHER_TRY(resolve_items(state, request.items, claim));
   USHER_TRY(check_same_venue(state, old, claim));
@@ -142,7 +142,7 @@ Verdict exchange(const State& state, const msg::Exchange& request, const StoredO
     return locked;
   }
   OrderBooked booked = as_booking(std::move(locked));
-  booked.counter = old.counter;
+  booked.counter = claim.at_counter;
   booked.visit = plan_visit(state, claim.showings, now);
   return TicketsHandedOver{std::move(booked),
                            std::move(draft).hand_over(total, OrderState::exchanged, context),

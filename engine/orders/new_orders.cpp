@@ -151,7 +151,7 @@ Verdict decide_booking(const State& state, const msg::Book& request, const Conte
   if (!booked.payment.empty()) booked.source = report.source(context.caller);
   booked.visit = plan_visit(state, claim.showings, context.now);
   booked.order.items = std::move(claim.items);
-  share_by_price(booked.order);
+  share_by_price(booked.order, amount_off(state, claim.voucher));
   return booked;
 }
 
@@ -176,7 +176,7 @@ Verdict decide(const State& state, const msg::Lock& request, const Context& cont
       context.now + lock_time_of(state, claim.showings, Duration(request.duration_ms));
   locked.fingerprint = fingerprint_of(request);
   locked.order.items = std::move(claim.items);
-  share_by_price(locked.order);
+  share_by_price(locked.order, amount_off(state, claim.voucher));
   return verdict;
 }
 

@@ -5,6 +5,7 @@
 #include "engine/closing/closing.hpp"
 #include "engine/fairness/buyer_limits.hpp"
 #include "engine/payments/refund_draft.hpp"
+#include "engine/vouchers/redeeming.hpp"
 
 namespace usher::engine {
 namespace {
@@ -73,7 +74,7 @@ Verdict decide(const State& state, const msg::Checkout& request, const Context& 
       return refuse(Status::invalid_amount,
                     "the adjustments would leave nothing to pay for the exchange");
     }
-    share_by_price(facts);
+    share_by_price(facts, amount_off(state, order));
     const Instant deadline = next_deadline(state, order, keys::pay_time, context.now);
     return OrderCheckedOut{std::move(facts), std::move(adjustments),
                            with_reminder(state, showings_of(order), deadline, context.now)};

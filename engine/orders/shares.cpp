@@ -30,7 +30,11 @@ void store_money(StoredOrder& order, const OrderMoney& money) {
 
 void store_shares(StoredOrder& order, const TicketsByShowing& items) {
   std::vector<TicketMoney>& money = order.need_extras().money = {};
-  if (sum_of_fees(items) == Amount{} && !(order.origin() && order.origin()->is_transfer)) return;
+  const OrderTerms* terms = order.terms();
+  if (sum_of_fees(items) == Amount{} && !(terms && terms->voucher != 0) &&
+      !(order.origin() && order.origin()->is_transfer)) {
+    return;
+  }
   for (const ShowingTickets& item : items) {
     for (const PricedPlace& ticket : item.tickets)
       money.push_back({.share = ticket.share.value_or(ticket.price), .fee = ticket.fee});
@@ -45,7 +49,7 @@ Amount sum_of_fees(const TicketsByShowing& items) {
   return sum;
 }
 
-void share_by_price(OrderFacts& facts) {
+void share_by_price(OrderFacts& facts, Amount off_each) {
   Amount unadjusted;
   for (ShowingTickets& item : facts.items) {
     for (PricedPlace& ticket : item.tickets)
@@ -54,7 +58,7 @@ void share_by_price(OrderFacts& facts) {
   if (unadjusted == facts.total) return;
   std::vector<Amount> prices;
   for (const ShowingTickets& item : facts.items) {
-    for (const PricedPlace& ticket : item.tickets) prices.push_back(ticket.price);
+    for (const PricedPlace& ticket : item.tickets) prices.push_back(price_less(ticket, off_each));
   }
   const std::vector<Amount> shares = share_out(facts.total - sum_of_fees(facts.items), prices);
   auto share = shares.begin();

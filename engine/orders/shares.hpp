@@ -2,6 +2,7 @@
 // cancellations, swaps and reports all go by those shares.
 #pragma once
 
+#include <algorithm>
 #include <span>
 
 #include "engine/containers/small_list.hpp"
@@ -21,13 +22,19 @@ OrderMoney money_of(const StoredOrder& order, Amount refunded = {});
 void store_money(StoredOrder& order, const OrderMoney& money);
 
 // For apply() only: gives an order that has lost no ticket the shares of these items. It stores
-// them only if fees or a transfer make them differ from what its prices and total give.
+// them only if fees, a voucher or a transfer may make them differ from what its prices and total
+// give.
 void store_shares(StoredOrder& order, const TicketsByShowing& items);
 
 Amount sum_of_fees(const TicketsByShowing& items);
 
-// Shares the total of an unpaid order over its tickets. Each has its own fee.
-void share_by_price(OrderFacts& facts);
+// Shares the total of an unpaid order over its tickets. Each has its own fee, and its own
+// `off_each` of a voucher: shared by price, cheap tickets would earn a discount for a dear one.
+void share_by_price(OrderFacts& facts, Amount off_each = {});
+
+inline Amount price_less(const PricedPlace& ticket, Amount off) {
+  return ticket.price - std::min(ticket.price, off);
+}
 
 // Spreads refunds that named no tickets: first over those that went, up to their shares, and then
 // over the others. `went` has a flag for each ticket.

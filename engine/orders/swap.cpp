@@ -11,6 +11,7 @@
 #include "engine/pricing/order_price.hpp"
 #include "engine/requests/fingerprint.hpp"
 #include "engine/requests/operations.hpp"
+#include "engine/vouchers/redeeming.hpp"
 
 namespace usher::engine {
 namespace {
@@ -35,8 +36,8 @@ class SwapPrices {
   void carry_adjustments(Amount fees_gone);
 
   // After checkout or sale. The new places get all that was paid for the dropped ones. Returns what
-  // they cost more, which must be nothing if the swap is to be made.
-  Amount carry_shares();
+  // they cost more, before or else after a voucher's `off_each`. That must be nothing if the swap is to be made.
+  Amount carry_shares(Amount off_each);
 
  private:
   struct Dropped {
@@ -48,7 +49,7 @@ class SwapPrices {
     PricedPlace* ticket;
   };
 
-  Amount extra_price() const;
+  Amount extra_price(Amount off_each = {}) const;
   void keep_prices_of_likes();
 
   const State& state_;
@@ -124,10 +125,10 @@ void SwapPrices::carry_adjustments(Amount fees_gone) {
   }
 }
 
-Amount SwapPrices::extra_price() const {
+Amount SwapPrices::extra_price(Amount off_each) const {
   Amount extra;
-  for (const Gained& gained : gained_) extra += gained.ticket->price;
-  for (const Dropped& dropped : dropped_) extra = extra - dropped.ticket.price;
+  for (const Gained& gained : gained_) extra += price_less(*gained.ticket, off_each);
+  for (const Dropped& dropped : dropped_) extra = extra - price_less(dropped.ticket, off_each);
   return extra;
 }
 
@@ -148,7 +149,7 @@ void SwapPrices::keep_prices_of_likes() {
   }
 }
 
-Amount SwapPrices::carry_shares() {
+Amount SwapPrices::carry_shares(Amount off_each) {
   if (extra_price() != Amount{}) keep_prices_of_likes();
   std::vector<PricedPlace*> receivers;
   receivers.reserve(gained_.size());
@@ -165,15 +166,18 @@ Amount SwapPrices::carry_shares() {
     freed_fees += dropped.ticket.fee;
   }
   std::vector<Amount> prices;
-  prices.reserve(receivers.size());
-  for (const PricedPlace* receiver : receivers) prices.push_back(receiver->price);
-  const std::vector<Amount> parts = share_out(freed - freed_fees, prices);
+  std::vector<Amount> lessened;
+  for (const PricedPlace* receiver : receivers) {
+    prices.push_back(receiver->price);
+    lessened.push_back(price_less(*receiver, off_each));
+  }
+  const std::vector<Amount> parts = share_out(freed - freed_fees, lessened);
   const std::vector<Amount> fees = share_out(freed_fees, prices);
   for (std::size_t at = 0; at < receivers.size(); ++at) {
     receivers[at]->share = receivers[at]->share.value_or(Amount{}) + parts[at] + fees[at];
     receivers[at]->fee += fees[at];
   }
-  return extra_price();
+  return extra_price() != Amount{} ? extra_price() : extra_price(off_each);
 }
 
 // A client that names no version reads it first, so only the rest tells a resend by its id.
@@ -251,7 +255,7 @@ Checked<void> price_swap(const State& state, const StoredOrder& order, const Cla
   const Amount swapped_before = order.extras ? order.extras->swap_adjustment : Amount{};
   if (order.state == OrderState::locked) {
     prices.carry_adjustments(-swapped_before);
-  } else if (const Amount extra = prices.carry_shares(); extra != Amount{}) {
+  } else if (const Amount extra = prices.carry_shares(amount_off(state, order)); extra != Amount{}) {
     return refuse(Status::price_differs,
                   fmt::format("the order is {}, so its total must stay {}; this would make it {}",
                               msg::name_of(order.state), format_amount(after.total, after.currency),

@@ -36,11 +36,18 @@ Checked<void> present_voucher(const State& state, std::string_view code, Instant
   if (voucher == nullptr) return refuse(Status::unknown_voucher, "no voucher has this code");
   USHER_TRY(check_voucher_time(*voucher, now));
   const VoucherTerms& terms = voucher->terms();
+  if (claim.is_season && terms.off_amount != Amount{}) {
+    return refuse(Status::unknown_voucher,
+                  "the voucher takes an amount off each ticket, so it is not for a season");
+  }
   for (const ShowingHandle handle : claim.showings) {
     const StoredShowing& showing = state.showings[handle];
     if (is_good_for(terms, showing)) continue;
+    const bool lacks_allocation =
+        !terms.allocation.empty() && !showing.stock.find_allocation(terms.allocation);
     return refuse_in(showing, Status::unknown_voucher,
-                     fmt::format("the voucher is not for {}", showing.details.name.view()));
+                     fmt::format("the voucher is not for {}{}", showing.details.name.view(),
+                                 lacks_allocation ? ", which has no allocation " + std::string(terms.allocation) : ""));
   }
   if (!terms.allocation.empty()) {
     if (!claim.allocation.empty() && claim.allocation != terms.allocation) {

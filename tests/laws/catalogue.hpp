@@ -40,6 +40,10 @@ class Catalogue {
   const msg::Season& season(const std::string& name) const { return seasons_.at(name); }
   // Null if there is none with that number.
   const msg::Voucher* voucher(std::uint32_t number) const;
+  // What that voucher takes off each ticket.
+  Money amount_off(std::uint32_t number) const {
+    return voucher(number) != nullptr ? voucher(number)->off_amount : 0;
+  }
 
  private:
   struct Hall {

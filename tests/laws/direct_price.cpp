@@ -149,7 +149,16 @@ Result<void> check_discount(const Change& change) {
   if (offered_discount > 0) {
     // Each share may have been rounded in the buyer's favour.
     const Money rounding = std::ssize(account.offered);
-    discount = std::min(offered_discount, offered_discount * prices / offered_prices + rounding);
+    // A voucher's amount is each ticket's own, and no other ticket inherits it.
+    const Money off = change.books.catalogue.amount_off(account.voucher);
+    const auto taken_off = [&](const Tickets& tickets) {
+      Money taken = 0;
+      for (const Ticket& ticket : tickets) taken += std::min(ticket.price, off);
+      return taken;
+    };
+    const Money other = std::max<Money>(offered_discount - taken_off(account.offered), 0);
+    discount = taken_off(account.held) + rounding + (off == 0 ? other * prices / offered_prices : other);
+    discount = std::min(discount, offered_discount);
     change.count("law 4: a swap with a discount", change.event.type == EventType::order_swapped);
     change.count("law 4: a return with a discount",
                  change.event.type == EventType::tickets_refunded);

@@ -17,7 +17,9 @@ namespace {
 
 // Either rounding of the exact share will do.
 Result<void> check_shared_by_price(const Change& change) {
-  const Tickets tickets = less_fees(change.after.held);
+  Tickets tickets = less_fees(change.after.held);
+  const Money off = change.books.catalogue.amount_off(change.after.voucher);
+  for (Ticket& ticket : tickets) ticket.price -= std::min(ticket.price, off);
   const Money total = sum(tickets, &Ticket::share);
   const Money prices = sum(tickets, &Ticket::price);
   const Money weights = prices > 0 ? prices : std::ssize(tickets);

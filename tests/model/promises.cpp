@@ -19,6 +19,7 @@ Order holder_of(const World& world, const engine::OrderFacts& facts, const Step&
   std::visit(note, step.request->body);
   if (const auto* exchange = std::get_if<msg::Exchange>(&step.request->body)) {
     if (const Order* old = find_by(world.orders, exchange->order, &Order::id)) note(*old);
+    order.counter = order.counter && exchange->staff;
   }
   return order;
 }

@@ -57,6 +57,16 @@ TEST_F(HandingOver, ADearerNightIsALockAndTheOldTicketStaysGoodUntilItIsPaid) {
   EXPECT_EQ(events_in(journal).back().payment->amount, 1500);
 }
 
+TEST_F(HandingOver, OnlyStaffExchangeACounterOrderPastTheLimits) {
+  send(msg::UpdateShowing{.showing = "matinee", .settings = {{"seats_per_buyer", "1"}}});
+  const Uuid old =
+      send(msg::Book{.order = random.uuid(), .buyer = "li", .items = {seats({0, 1})}, .counter = true})->order;
+  msg::Exchange request = exchange(old, "li", seats({0, 1}, "matinee"));
+  EXPECT_EQ(send(request).refusal.limit, "seats_per_buyer");
+  request.staff = true;
+  EXPECT_TRUE(send(request)->counter);
+}
+
 TEST_F(HandingOver, ARefundGoesBackToEachPaymentThatBroughtIt) {
   const Uuid fresh =
       send(exchange(buy("li", {seats({0})}, "wx-1"), "li", seats({0}, "premiere")))->order;

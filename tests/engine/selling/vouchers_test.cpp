@@ -44,6 +44,28 @@ TEST_F(Redeeming, AnAmountComesOffEachTicketAndNeverMakesMoney) {
   EXPECT_EQ(send(with("euro", "li", {seats({3})})).refusal.message, "the voucher is not for gala");
 }
 
+TEST_F(Redeeming, CheapTicketsEarnNoAmountForADearOne) {
+  msg::AddShowing mixed = showing("mixed");
+  mixed.types = {{"child", "", 500}};
+  ASSERT_EQ(send(mixed).status, Status::ok);
+  send(msg::AddVoucher{.code = "FIVE", .off_amount = 500, .currency = "CNY"});
+  const auto with_children = [&](const std::string& buyer, std::uint32_t first) {
+    msg::Lock request = with("FIVE", buyer, {seats({first, first + 1, first + 2}, "mixed")});
+    request.types = {{"child", 2}};
+    return send(request)->order;
+  };
+  const Uuid swapped = with_children("li", 0);
+  EXPECT_EQ(send(msg::Swap{swapped, "li", 1, {seats({2}, "mixed")}})->total, 4000);
+
+  const Uuid returned = with_children("wu", 10);
+  send(msg::Checkout{returned, "wu"});
+  send(msg::Sell{returned, "wx-1", 4000});
+  restart();
+  msg::RefundOrder dear{random.uuid(), returned};
+  dear.items = {seats({12}, "mixed")};
+  EXPECT_EQ(send(dear)->amount, 4000);
+}
+
 TEST_F(Redeeming, OfAThousandBuyersExactlyTenGetTheLastTenUses) {
   send(msg::UpdateShowing{.showing = "gala", .capacities = {{"floor", 1000}}});
   send(msg::AddVoucher{.code = "TEN", .off_share = 5000, .uses = 10});

@@ -118,7 +118,7 @@ Objections complete_order(const World& world, const std::vector<msg::Item>& item
     return {};
   }
   if (order.season.empty()) charge_fees(world, order);
-  share_total(order);
+  share_total(world, order);
   obstacles = obstacles_to(world, order, now);
   object_to_single_gaps(world, order, items, now, obstacles);
   return obstacles;

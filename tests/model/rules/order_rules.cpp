@@ -153,7 +153,7 @@ Expected expect(World& world, const msg::Checkout& request, const Call& call) {
         (order.from && changed.total() <= order.from->credit)) {
       return only(Status::invalid_amount);
     }
-    share_total(changed);
+    share_total(world, changed);
     changed.move_to(OrderState::awaiting_payment, call.now);
     set_deadline(changed, world.showings_of(order),
                  deadline_after(world, order, "pay_time", call.now), call.now);

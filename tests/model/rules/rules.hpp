@@ -158,7 +158,9 @@ std::vector<std::string_view> names_of(const World&, const Objections&);
 std::vector<std::int64_t> split(std::int64_t total, std::vector<std::int64_t> weights);
 // Showing by showing, in the order in which each first appears.
 std::vector<Ticket*> by_showing(std::vector<Ticket>&);
-void share_total(Order&);
+// A ticket's price, less what the order's voucher takes off each one.
+std::int64_t price_less_voucher(const World&, const Order&, const Ticket&);
+void share_total(const World&, Order&);
 std::int64_t paid_for(const Order&);
 std::int64_t left_to_pay(const Order&);
 

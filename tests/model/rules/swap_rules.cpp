@@ -100,7 +100,7 @@ void price_for_lock(const Order& order, const std::vector<Ticket>& wanted,
   }
 }
 
-void price_for_fixed_total(const World& world, std::vector<Ticket>& wanted,
+void price_for_fixed_total(const World& world, const Order& order, std::vector<Ticket>& wanted,
                            const std::vector<Ticket*>& dropped,
                            const std::vector<Ticket*>& gained) {
   if (total_of(gained, &Ticket::price) != total_of(dropped, &Ticket::price)) {
@@ -120,6 +120,7 @@ void price_for_fixed_total(const World& world, std::vector<Ticket>& wanted,
   std::ranges::transform(heirs, prices.begin(), &Ticket::price);
   const std::int64_t freed_fees = total_of(dropped, &Ticket::fee);
   const auto fees = split(freed_fees, prices);
+  std::ranges::transform(heirs, prices.begin(), [&](const Ticket* each) { return price_less_voucher(world, order, *each); });
   const auto rest = split(total_of(dropped, &Ticket::share) - freed_fees, prices);
   for (std::size_t at = 0; at < heirs.size(); ++at) {
     heirs[at]->share += rest[at] + fees[at];
@@ -185,7 +186,7 @@ Expected expect(World& world, const msg::Swap& request, const Call& call) {
     for (const Ticket* ticket : gained) changed.swap_adjustment += adjustment_in(*ticket);
     for (const Ticket& old : given_up) changed.swap_adjustment -= adjustment_in(old);
   } else {
-    price_for_fixed_total(world, wanted, by_showing(given_up), gained);
+    price_for_fixed_total(world, *order, wanted, by_showing(given_up), gained);
   }
   changed.tickets = tickets_after(order->tickets, wanted);
   if (order->state == OrderState::locked) charge_fees_anew(world, changed);
@@ -193,7 +194,10 @@ Expected expect(World& world, const msg::Swap& request, const Call& call) {
   objections = obstacles_in(world, changed, world.showings_of({.tickets = wanted}), call.now);
   object_to_single_gaps(world, changed, request.items, call.now, objections);
   std::ranges::copy(untyped, std::back_inserter(objections));
-  if (order->state != OrderState::locked && changed.total() != order->total()) {
+  const auto less_voucher = [&](const Order& each) {
+    return total_of(each.tickets, [&](const Ticket& ticket) { return price_less_voucher(world, each, ticket); });
+  };
+  if (order->state != OrderState::locked && (changed.total() != order->total() || less_voucher(changed) != less_voucher(*order))) {
     objections.push_back({Status::price_differs});
   }
   if (!objections.empty()) return objections;

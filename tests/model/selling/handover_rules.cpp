@@ -56,7 +56,7 @@ Expected exchange_tickets(World& world, const msg::Exchange& request, const Orde
               .currency = old.currency,
               .created_at = call.now,
               .allocation = request.allocation,
-              .counter = old.counter,
+              .counter = old.counter && request.staff,
               .reference = old.reference};
   order.mark(old);
   Predecessor from{old.id, old.number, usual_refund(old, tickets)};

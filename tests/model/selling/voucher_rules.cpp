@@ -205,6 +205,7 @@ Objections present_code(const World& world, const std::string& code,
   if (now < voucher.from_at) {
     return {{Status::unknown_voucher, {.retry_after_ms = voucher.from_at - now}}};
   }
+  if (!order.season.empty() && voucher.off_amount != 0) return only(Status::unknown_voucher);
   for (const msg::Item& item : items) {
     for (const std::string& name : showings_named_by(item)) {
       const Showing& showing = *world.showing(name);

@@ -160,7 +160,7 @@ Result<void> follow_waitlist(World& world, const engine::OrderLocked& made, cons
   }
   order->id = made.order.id.uuid;
   charge_fees(world, *order);
-  share_total(*order);
+  share_total(world, *order);
   msg::WaitlistPlace& entry = waiter_named(showing, order->buyer)->details;
   entry.state = WaitlistState::offered;
   entry.order = add_order(world, *order).id;
