@@ -96,6 +96,11 @@ msg::Operation Crowd::block() {
 }
 
 msg::Operation Crowd::unblock() {
+  for (const Showing& showing : world_->showings) {
+    if (showing.kept.empty() || one_in(2)) continue;
+    const auto& [seat, allocation] = *showing.kept.begin();
+    return msg::UnblockSeats{{{.showing = showing.details.name, .seats = {seat}}}, allocation};
+  }
   if (one_in(5)) {
     return msg::UnblockSeats{{{.showing = some_showing(), .area = "floor"}}, some_allocation()};
   }
