@@ -32,7 +32,8 @@ bool always_passes(const State& state, const msg::Book& request) {
 
 bool always_passes(const State& state, const msg::Exchange& request) {
   const OrderHandle old = state.orders.find({request.order});
-  return state.orders.find({request.new_order}) || (request.staff && old && state.orders[old].counter);
+  return state.orders.find({request.new_order}) ||
+         (request.staff && old && state.orders[old].counter);
 }
 
 bool always_passes(const State& state, const msg::Swap& request) {

@@ -36,7 +36,8 @@ class SwapPrices {
   void carry_adjustments(Amount fees_gone);
 
   // After checkout or sale. The new places get all that was paid for the dropped ones. Returns what
-  // they cost more, before or else after a voucher's `off_each`. That must be nothing if the swap is to be made.
+  // they cost more, before or else after a voucher's `off_each`. That must be nothing if the swap
+  // is to be made.
   Amount carry_shares(Amount off_each);
 
  private:
@@ -255,7 +256,8 @@ Checked<void> price_swap(const State& state, const StoredOrder& order, const Cla
   const Amount swapped_before = order.extras ? order.extras->swap_adjustment : Amount{};
   if (order.state == OrderState::locked) {
     prices.carry_adjustments(-swapped_before);
-  } else if (const Amount extra = prices.carry_shares(amount_off(state, order)); extra != Amount{}) {
+  } else if (const Amount extra = prices.carry_shares(amount_off(state, order));
+             extra != Amount{}) {
     return refuse(Status::price_differs,
                   fmt::format("the order is {}, so its total must stay {}; this would make it {}",
                               msg::name_of(order.state), format_amount(after.total, after.currency),

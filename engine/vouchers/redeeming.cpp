@@ -45,9 +45,11 @@ Checked<void> present_voucher(const State& state, std::string_view code, Instant
     if (is_good_for(terms, showing)) continue;
     const bool lacks_allocation =
         !terms.allocation.empty() && !showing.stock.find_allocation(terms.allocation);
-    return refuse_in(showing, Status::unknown_voucher,
-                     fmt::format("the voucher is not for {}{}", showing.details.name.view(),
-                                 lacks_allocation ? ", which has no allocation " + std::string(terms.allocation) : ""));
+    return refuse_in(
+        showing, Status::unknown_voucher,
+        fmt::format(
+            "the voucher is not for {}{}", showing.details.name.view(),
+            lacks_allocation ? ", which has no allocation " + std::string(terms.allocation) : ""));
   }
   if (!terms.allocation.empty()) {
     if (!claim.allocation.empty() && claim.allocation != terms.allocation) {

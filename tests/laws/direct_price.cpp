@@ -157,7 +157,8 @@ Result<void> check_discount(const Change& change) {
       return taken;
     };
     const Money other = std::max<Money>(offered_discount - taken_off(account.offered), 0);
-    discount = taken_off(account.held) + rounding + (off == 0 ? other * prices / offered_prices : other);
+    discount =
+        taken_off(account.held) + rounding + (off == 0 ? other * prices / offered_prices : other);
     discount = std::min(discount, offered_discount);
     change.count("law 4: a swap with a discount", change.event.type == EventType::order_swapped);
     change.count("law 4: a return with a discount",

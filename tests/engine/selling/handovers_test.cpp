@@ -60,7 +60,9 @@ TEST_F(HandingOver, ADearerNightIsALockAndTheOldTicketStaysGoodUntilItIsPaid) {
 TEST_F(HandingOver, OnlyStaffExchangeACounterOrderPastTheLimits) {
   send(msg::UpdateShowing{.showing = "matinee", .settings = {{"seats_per_buyer", "1"}}});
   const Uuid old =
-      send(msg::Book{.order = random.uuid(), .buyer = "li", .items = {seats({0, 1})}, .counter = true})->order;
+      send(msg::Book{
+               .order = random.uuid(), .buyer = "li", .items = {seats({0, 1})}, .counter = true})
+          ->order;
   msg::Exchange request = exchange(old, "li", seats({0, 1}, "matinee"));
   EXPECT_EQ(send(request).refusal.limit, "seats_per_buyer");
   request.staff = true;

@@ -92,7 +92,8 @@ Objections throttle(World& world, const msg::Operation& operation, const Call& c
       return take_token(world, *swap, call);
   } else if (const auto* exchange = std::get_if<msg::Exchange>(&operation)) {
     const Order* old = world.order(exchange->order);
-    if (world.order(exchange->new_order) == nullptr && (old == nullptr || !old->counter || !exchange->staff)) {
+    if (world.order(exchange->new_order) == nullptr &&
+        (old == nullptr || !old->counter || !exchange->staff)) {
       return take_token(world, *exchange, call);
     }
   }

@@ -36,13 +36,16 @@ std::vector<Ticket*> by_showing(std::vector<Ticket>& tickets) {
 
 std::int64_t price_less_voucher(const World& world, const Order& order, const Ticket& ticket) {
   if (order.voucher == 0) return ticket.price;
-  return std::max<std::int64_t>(ticket.price - world.vouchers[order.voucher - 1].details.off_amount, 0);
+  return std::max<std::int64_t>(ticket.price - world.vouchers[order.voucher - 1].details.off_amount,
+                                0);
 }
 
 void share_total(const World& world, Order& order) {
   const std::vector<Ticket*> tickets = by_showing(order.tickets);
   std::vector<std::int64_t> prices(tickets.size());
-  std::ranges::transform(tickets, prices.begin(), [&](const Ticket* each) { return price_less_voucher(world, order, *each); });
+  std::ranges::transform(tickets, prices.begin(), [&](const Ticket* each) {
+    return price_less_voucher(world, order, *each);
+  });
   const std::vector<std::int64_t> shares =
       split(order.total() - total_of(tickets, &Ticket::fee), prices);
   for (std::size_t at = 0; at < tickets.size(); ++at)

@@ -120,7 +120,9 @@ void price_for_fixed_total(const World& world, const Order& order, std::vector<T
   std::ranges::transform(heirs, prices.begin(), &Ticket::price);
   const std::int64_t freed_fees = total_of(dropped, &Ticket::fee);
   const auto fees = split(freed_fees, prices);
-  std::ranges::transform(heirs, prices.begin(), [&](const Ticket* each) { return price_less_voucher(world, order, *each); });
+  std::ranges::transform(heirs, prices.begin(), [&](const Ticket* each) {
+    return price_less_voucher(world, order, *each);
+  });
   const auto rest = split(total_of(dropped, &Ticket::share) - freed_fees, prices);
   for (std::size_t at = 0; at < heirs.size(); ++at) {
     heirs[at]->share += rest[at] + fees[at];
@@ -195,9 +197,11 @@ Expected expect(World& world, const msg::Swap& request, const Call& call) {
   object_to_single_gaps(world, changed, request.items, call.now, objections);
   std::ranges::copy(untyped, std::back_inserter(objections));
   const auto less_voucher = [&](const Order& each) {
-    return total_of(each.tickets, [&](const Ticket& ticket) { return price_less_voucher(world, each, ticket); });
+    return total_of(each.tickets,
+                    [&](const Ticket& ticket) { return price_less_voucher(world, each, ticket); });
   };
-  if (order->state != OrderState::locked && (changed.total() != order->total() || less_voucher(changed) != less_voucher(*order))) {
+  if (order->state != OrderState::locked &&
+      (changed.total() != order->total() || less_voucher(changed) != less_voucher(*order))) {
     objections.push_back({Status::price_differs});
   }
   if (!objections.empty()) return objections;
