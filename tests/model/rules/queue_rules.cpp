@@ -189,6 +189,8 @@ const Order& add_order(World& world, const Order& order) {
 void object_to_queue_jumping(const World& world, const Showing& showing, const std::string& buyer,
                              Time now, Objections& objections) {
   if (!showing.has("admit_per_second") || showing.has_closed(now)) return;
+  // Nobody is admitted before the opening, so a presale does not wait for that.
+  if (now < showing.first_opening()) return;
   const Queue& queue = queue_for(world, showing);
   if (is_admitted(queue, buyer, now)) return;
   const auto ahead = ahead_of(queue, buyer);
