@@ -16,6 +16,7 @@ using Fault = testing::MemoryDisk::Fault;
 
 constexpr int kLivesPerSeed = 16;
 constexpr int kCalmRounds = 120;
+constexpr int kMostRoundsOfOffers = 50;
 constexpr std::uint64_t kAmpleDiskBytes = std::uint64_t{1} << 40;
 
 class Run {
@@ -205,12 +206,22 @@ class Run {
   void settle() {
     for (Customer& customer : customers_) customer.resume();
     step_until("a request is never answered", [&] { return all_answered(); });
-    machine_.clock.advance(2h);
-    step_until("a lock or a visit never ends", [&] {
-      return std::ranges::none_of(referee().world().orders, [&](const model::Order& order) {
-        return order.is_unpaid() || order.is_overdue(referee().now());
+    const auto has_order = [&](auto&& matches) {
+      return std::ranges::any_of(referee().world().orders, matches);
+    };
+    // What the locks leave may be offered to waiting lists, whose offers must end in their turn.
+    for (int round = 0; !referee().failure() && (round == 0 || has_order(&model::Order::is_unpaid));
+         ++round) {
+      if (round == kMostRoundsOfOffers)
+        referee().fail({"with nothing going wrong, offers never end"});
+      machine_.clock.advance(2h);
+      const model::Time before = referee().now();
+      step_until("a lock or a visit never ends", [&] {
+        return referee().now() != before && !has_order([&](const model::Order& order) {
+                 return (order.is_unpaid() && !order.is_offer) || order.is_overdue(referee().now());
+               });
       });
-    });
+    }
     consumer_sleeps_ = false;
     step_until("the consumer never catches up",
                [&] { return consumer_.reached() == referee().sequence(); });

@@ -120,8 +120,9 @@ TEST(Simulation, AFixedSetOfSeedsKeepsEveryPromiseAndMeetsEveryKindOfFault) {
                 "decision order_reminded",
                 "decision ticket_scanned"});
   unmet.merge(all_cases_of_the_laws());
+  unmet.merge(model::all_ways_of_selling());
   // Any change to the crowd deals the cards anew, so a rare fault may take a few more seeds.
-  for (std::uint64_t seed = 1; seed <= 16 || (!unmet.empty() && seed <= 60); ++seed) {
+  for (std::uint64_t seed = 1; seed <= 16 || (!unmet.empty() && seed <= 100); ++seed) {
     Tally tally;
     const auto result = run_seed(seed, tally);
     ASSERT_TRUE(result) << result.error().message << "\nTo see it again: scripts/simulate --seed "

@@ -191,6 +191,7 @@ class Crowd {
   // crowd_vouchers.cpp
   msg::Operation add_voucher();
   msg::Operation use_voucher();
+  msg::Operation press_voucher();
   msg::Operation guess_vouchers();
   msg::Operation manage_vouchers();
   msg::Operation order_with(const msg::AddVoucher& voucher);

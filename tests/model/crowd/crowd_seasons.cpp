@@ -87,6 +87,8 @@ msg::Operation Crowd::give_back() {
     planned_.emplace_back(msg::ScanTicket{code, random_.uuid(), place.showing});
   }
   if (one_in(3)) {
+    // No row is that long, so the party waits and the holder may still have the seat again.
+    if (one_in(2)) planned_.emplace_back(msg::JoinWaitlist{place.showing, "large party", 6});
     const msg::Reclaim back{order->id, order->buyer, place.showing, request.items, random_.uuid()};
     planned_.emplace_back(back);
     // Each arrives once more, when it could be taken for a new wish.

@@ -82,6 +82,42 @@ msg::Operation Crowd::order_with(const msg::AddVoucher& voucher) {
   return order_for(std::move(wish));
 }
 
+// A buyer has a voucher's only use, parts with the ticket in one way or another, and tries again.
+msg::Operation Crowd::press_voucher() {
+  const Showing& game = some_game();
+  msg::AddVoucher voucher{.code = fmt::format("SAVE-{}", vouchers_.size()), .off_share = 2500};
+  (one_in(2) ? voucher.uses : voucher.uses_per_buyer) = 1;
+  const auto booking = [&, buyer = some_buyer()] {
+    return msg::Book{.order = random_.uuid(),
+                     .buyer = buyer,
+                     .items = some_free_items(game, 1),
+                     .counter = true,
+                     .voucher = voucher.code};
+  };
+  const msg::Book first = booking();
+  if (one_in(3)) {
+    // It runs out at once, to be paid for late.
+    planned_.emplace_back(msg::Lock{.order = first.order,
+                                    .buyer = first.buyer,
+                                    .items = first.items,
+                                    .duration_ms = 1,
+                                    .voucher = first.voucher});
+    if (one_in(2)) return vouchers_.emplace_back(voucher);
+  } else if (one_in(3)) {
+    planned_.insert(planned_.end(), {first, msg::Exchange{first.order, first.buyer, random_.uuid(),
+                                                          some_free_items(game, 1)}});
+  } else {
+    planned_.insert(planned_.end(), {first, msg::Transfer{.order = first.order,
+                                                          .buyer = first.buyer,
+                                                          .to = "friend",
+                                                          .new_order = random_.uuid(),
+                                                          .staff = true}});
+  }
+  if (one_in(6)) planned_.insert(planned_.end(), 2, msg::RevokeVoucher{voucher.code});
+  planned_.emplace_back(booking());
+  return vouchers_.emplace_back(voucher);
+}
+
 // Enough wrong codes to be slowed down, and then a right one.
 msg::Operation Crowd::guess_vouchers() {
   if (!one_in(4)) return use_voucher();

@@ -32,6 +32,7 @@ msg::Operation Crowd::sell_out() {
   for (std::uint32_t left = 2 + up_to(2); left > 0; --left) {
     planned_.emplace_back(some_wish_in(name));
   }
+  if (one_in(4)) planned_.insert(planned_.end(), 2, msg::LeaveWaitlist{name, joins_.back().buyer});
   return next_planned();
 }
 
