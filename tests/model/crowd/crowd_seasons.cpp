@@ -24,12 +24,15 @@ void Crowd::plan_season(std::vector<std::string> games) {
   for (const msg::Item& item : {msg::Item{game, {0, 1}}, {game, {8}}, {game, {}, "floor", 2}}) {
     if (one_in(2)) continue;
     const Uuid order = random_.uuid();
-    planned_.emplace_back(msg::Book{.order = order,
-                                    .buyer = some_buyer(),
-                                    .items = {item},
-                                    .counter = true,
-                                    .season = season.season});
+    const std::string buyer = some_buyer();
+    planned_.emplace_back(msg::Book{
+        .order = order, .buyer = buyer, .items = {item}, .counter = true, .season = season.season});
     planned_.emplace_back(msg::GetTickets{order});
+    if (!one_in(5)) continue;
+    // The last game is given back, and may then be called off.
+    const std::string& last = season.showings.back();
+    planned_.emplace_back(msg::GiveBack{order, buyer, last, {}, random_.uuid()});
+    if (one_in(2)) planned_.emplace_back(msg::CancelShowing{last});
   }
 }
 
