@@ -30,11 +30,9 @@ void store_money(StoredOrder& order, const OrderMoney& money) {
 
 void store_shares(StoredOrder& order, const TicketsByShowing& items) {
   std::vector<TicketMoney>& money = order.need_extras().money = {};
-  const OrderTerms* terms = order.terms();
-  if (sum_of_fees(items) == Amount{} && !(terms && terms->voucher != 0) &&
-      !(order.origin() && order.origin()->is_transfer)) {
-    return;
-  }
+  const bool has_voucher = order.terms() && order.terms()->voucher != 0;
+  const bool is_transfer = order.origin() && order.origin()->is_transfer;
+  if (sum_of_fees(items) == Amount{} && !has_voucher && !is_transfer) return;
   for (const ShowingTickets& item : items) {
     for (const PricedPlace& ticket : item.tickets)
       money.push_back({.share = ticket.share.value_or(ticket.price), .fee = ticket.fee});

@@ -28,11 +28,11 @@ std::vector<Fund> funds_of(const State& state, const StoredOrder& order) {
 
 std::vector<MoneyPart> draw_from(std::vector<Fund>& funds, Amount amount) {
   std::vector<MoneyPart> parts;
-  for (auto fund = funds.rbegin(); fund != funds.rend(); ++fund) {
-    const Amount part = std::min(amount, fund->left());
+  for (Fund& fund : std::views::reverse(funds)) {
+    const Amount part = std::min(amount, fund.left());
     if (part == Amount{}) continue;
-    parts.push_back({fund->payment, part});
-    fund->passed_on += part;
+    parts.push_back({fund.payment, part});
+    fund.passed_on += part;
     amount = amount - part;
   }
   USHER_CHECK(amount == Amount{});

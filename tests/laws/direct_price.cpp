@@ -149,7 +149,7 @@ Result<void> check_discount(const Change& change) {
   if (offered_discount > 0) {
     // Each share may have been rounded in the buyer's favour.
     const Money rounding = std::ssize(account.offered);
-    // A voucher's amount is each ticket's own, and no other ticket inherits it.
+    // A voucher's amount is each ticket's own. Any other discount goes by what that leaves.
     const Money off = change.books.catalogue.amount_off(account.voucher);
     const auto taken_off = [&](const Tickets& tickets) {
       Money taken = 0;
@@ -157,8 +157,11 @@ Result<void> check_discount(const Change& change) {
       return taken;
     };
     const Money other = std::max<Money>(offered_discount - taken_off(account.offered), 0);
-    discount =
-        taken_off(account.held) + rounding + (off == 0 ? other * prices / offered_prices : other);
+    discount = taken_off(account.held) + rounding;
+    if (other > 0) {
+      discount += other * (prices - taken_off(account.held)) /
+                  (offered_prices - taken_off(account.offered));
+    }
     discount = std::min(discount, offered_discount);
     change.count("law 4: a swap with a discount", change.event.type == EventType::order_swapped);
     change.count("law 4: a return with a discount",

@@ -92,12 +92,12 @@ msg::Operation Crowd::finish_exchange() {
 msg::Operation Crowd::transfer() {
   const Order* order = some_holder();
   if (order == nullptr) return buy();
-  const msg::Transfer request{.order = order->id,
-                              .buyer = owner_of(*order),
-                              .to = one_in(40) ? "" : some_queuer(),
-                              .new_order = one_in(40) ? Uuid{} : random_.uuid(),
-                              .items = some_part_of(*order),
-                              .staff = one_in(2)};
+  msg::Transfer request{.order = order->id,
+                        .buyer = owner_of(*order),
+                        .to = one_in(40) ? "" : some_queuer(),
+                        .new_order = one_in(40) ? Uuid{} : random_.uuid(),
+                        .items = some_part_of(*order),
+                        .staff = one_in(2)};
   if (one_in(2)) planned_.emplace_back(msg::GetTickets{request.new_order});
   if (const std::string code = some_code_of(order->id); !code.empty()) {
     planned_.emplace_back(msg::ScanTicket{code, random_.uuid()});

@@ -36,7 +36,7 @@ msg::Operation Crowd::add_voucher() {
                                           voucher.allocation});
   }
   if (!one_in(3)) return vouchers_.emplace_back(std::move(voucher));
-  const msg::GenerateVouchers batch{
+  msg::GenerateVouchers batch{
       .batch = one_in(15) && !batches_.empty() ? batches_.begin()->first : random_.uuid(),
       .count = one_in(20) ? any_of(std::array{0U, 2001U}) : 1 + up_to(2),
       .prefix = any_of({"", "GIFT", "gift-"}),

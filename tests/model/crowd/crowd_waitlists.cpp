@@ -87,7 +87,7 @@ msg::Operation Crowd::ask_about_waitlists() {
   if (joins_.empty() || one_in(12)) return msg::GetWaitlistPlace{some_showing(), some_queuer()};
   const msg::JoinWaitlist& join = one_of_latest(joins_, 6);
   if (one_in(3)) {
-    const msg::LeaveWaitlist leaving{join.showing, join.buyer};
+    msg::LeaveWaitlist leaving{join.showing, join.buyer};
     if (one_in(3)) planned_.emplace_back(leaving);
     if (one_in(3)) planned_.emplace_back(join);
     return leaving;

@@ -1,3 +1,5 @@
+#include <ranges>
+
 #include "tests/model/selling/selling.hpp"
 
 namespace usher::model {
@@ -25,10 +27,10 @@ std::vector<std::int64_t> spread_over(const RefundedTickets& tickets, std::int64
 // Takes so much of the order's money, from the newest payment back.
 std::vector<PaidIn> draw_money(Order& order, std::int64_t amount, std::int64_t PaidIn::* as) {
   std::vector<PaidIn> parts;
-  for (auto source = order.money.rbegin(); source != order.money.rend(); ++source) {
-    const std::int64_t part = std::min(amount, source->left());
-    if (part > 0) parts.push_back({source->payment, part});
-    (*source).*as += part;
+  for (PaidIn& source : std::views::reverse(order.money)) {
+    const std::int64_t part = std::min(amount, source.left());
+    if (part > 0) parts.push_back({source.payment, part});
+    source.*as += part;
     amount -= part;
   }
   return parts;

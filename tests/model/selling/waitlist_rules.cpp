@@ -55,7 +55,7 @@ Expected with_list(World& world, const std::string& name, auto&& answer_for) {
 Expected place_on_list(World& world, const Showing& showing, const std::string& buyer, Time now) {
   const Waiter* waiter = waiter_named(showing, buyer);
   if (waiter == nullptr) return Objections{refusal_in(showing, Status::not_in_queue)};
-  const msg::WaitlistPlace place = describe_waiter(world, showing, *waiter);
+  msg::WaitlistPlace place = describe_waiter(world, showing, *waiter);
   if (place.state == WaitlistState::offered && place.expires_at <= now) return only(Status::busy);
   return place;
 }
