@@ -1,6 +1,8 @@
 // The run from which the release build learns what is frequent: a launch in small, through the
 // codec and the engine. See cmake/profile.cmake. It has no clock, thread or file, so its counts
 // are the same every time.
+#include <cstdio>
+#include <exception>
 #include <string>
 #include <vector>
 
@@ -142,4 +144,11 @@ void train() {
 }  // namespace
 }  // namespace usher
 
-int main() { usher::train(); }
+int main() {
+  try {
+    usher::train();
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "%s\n", error.what());
+    return 1;
+  }
+}
