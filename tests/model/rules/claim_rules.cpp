@@ -99,6 +99,13 @@ Order draft(const World& world, const auto& request, const Call& call, Objection
   if (!objections.empty()) return order;
   obstacles =
       complete_order(world, items, {request.types, request.staff}, call.now, order, objections);
+  // A showing that is being archived may already have forgotten the voucher's allocation.
+  for (const msg::Item& item : items) {
+    const Showing& showing = *world.showing(item.showing);
+    if (showing.frozen_by == 0 || order.voucher == 0 || order.allocation.empty()) continue;
+    (objections.empty() ? obstacles : objections)
+        .push_back(refusal_in(showing, Status::unknown_voucher));
+  }
   return order;
 }
 

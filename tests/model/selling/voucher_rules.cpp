@@ -103,8 +103,7 @@ bool is_valid_in(const msg::Voucher& voucher, const Showing& showing) {
   return (voucher.venue.empty() || voucher.venue == details.venue) &&
          (voucher.showings.empty() || std::ranges::count(voucher.showings, details.name) > 0) &&
          (voucher.off_amount == 0 || voucher.currency == details.currency) &&
-         (voucher.allocation.empty() ||
-          (!showing.archived && showing.allocations.contains(voucher.allocation)));
+         (voucher.allocation.empty() || showing.allocations.contains(voucher.allocation));
 }
 
 }  // namespace
