@@ -1,5 +1,7 @@
 #include "tests/simulation/law_watch.hpp"
 
+#include "engine/records/decision.hpp"
+#include "engine/records/encoding.hpp"
 #include "schemas/cpp/codec.hpp"
 
 namespace usher::simulation {
@@ -16,13 +18,25 @@ std::string identity_of(msg::Request request) {
   return std::string(text_of(encoder.encode(request)));
 }
 
+// How far the step set the engine's clock back.
+Duration set_back_by(const model::Step& step) {
+  engine::Decision decision;
+  for (engine::Reader reader(step.records); !reader.at_end();) {
+    USHER_CHECK(engine::read_record(reader, decision).ok());
+    if (const auto* moved = std::get_if<engine::ClockMoved>(&decision)) {
+      return std::max(moved->from - step.now, Duration::zero());
+    }
+  }
+  return Duration::zero();
+}
+
 }  // namespace
 
 Result<void> LawWatch::follow(const model::Step& step, std::vector<msg::Event> events,
                               Sequence reached) {
   // A clock that goes back hides how long the step took, which may be an abandoned order's minute.
   const Duration passed = step.now - std::exchange(last_now_, step.now);
-  elapsed_ += passed < Duration::zero() ? std::chrono::minutes(1) : passed;
+  elapsed_ += passed < Duration::zero() ? std::chrono::minutes(1) : passed + set_back_by(step);
   if (!step.request && events.empty()) return {};
   laws::Step seen{step.request ? identity_of(*step.request) : "", elapsed_.count(),
                   std::move(events)};
