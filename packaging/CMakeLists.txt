@@ -9,6 +9,7 @@ install(DIRECTORY ../schemas/ DESTINATION ${CMAKE_INSTALL_DATADIR}/usher/schemas
 install(FILES ../README.md ../CHANGELOG.md DESTINATION ${CMAKE_INSTALL_DOCDIR})
 install(FILES ../LICENSE DESTINATION ${CMAKE_INSTALL_DOCDIR} RENAME copyright)
 install(DIRECTORY ../docs ../examples DESTINATION ${CMAKE_INSTALL_DOCDIR} PATTERN __pycache__ EXCLUDE)
+install(FILES nginx.conf DESTINATION ${CMAKE_INSTALL_DOCDIR}/examples)
 
 # The C++ client.
 set(archive_dir lib/usher)
