@@ -1,4 +1,4 @@
-# Every library comes from the system. scripts/setup names the Debian packages.
+# Every C++ library comes from the system. scripts/setup names the Debian packages.
 find_package(Threads REQUIRED)
 find_package(PkgConfig REQUIRED)
 find_package(Boost 1.81 REQUIRED CONFIG COMPONENTS context json url)
@@ -10,6 +10,7 @@ find_package(tomlplusplus REQUIRED)
 find_package(ZLIB REQUIRED)
 find_library(FLATBUFFERS_LIBRARY flatbuffers REQUIRED)
 find_program(FLATC flatc REQUIRED)
+find_program(NPM npm REQUIRED)
 # The system's, which has its flatbuffers package.
 find_program(PYTHON python3 HINTS /usr/bin REQUIRED)
 find_library(CCTZ_LIBRARY cctz REQUIRED)

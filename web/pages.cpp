@@ -50,8 +50,8 @@ bool is_plain_file_name(const std::string& part) {
 }  // namespace
 
 Pages::Pages(std::filesystem::path folder) : folder_(std::move(folder)) {
-  if (!folder_.empty()) return;
   for (const auto& [path, bytes] : embedded_pages()) {
+    if (!folder_.empty() && !path.starts_with("vendor/")) continue;
     built_in_.emplace(path, prepared(page_reply(path, std::string(bytes))));
   }
 }
@@ -60,11 +60,8 @@ std::optional<HttpReply> Pages::find(const std::vector<std::string>& parts) cons
   if (!std::ranges::all_of(parts, is_plain_file_name)) return std::nullopt;
   std::string path = parts.empty() ? "index" : fmt::to_string(fmt::join(parts, "/"));
   if (!std::filesystem::path(path).has_extension()) path += ".html";
-  if (folder_.empty()) {
-    const auto found = built_in_.find(path);
-    if (found == built_in_.end()) return std::nullopt;
-    return found->second;
-  }
+  if (const auto found = built_in_.find(path); found != built_in_.end()) return found->second;
+  if (folder_.empty()) return std::nullopt;
   // Only a regular file has a size.
   std::error_code error;
   const std::uintmax_t size = std::filesystem::file_size(folder_ / path, error);

@@ -18,12 +18,14 @@ struct EmbeddedPage {
   std::string_view bytes;
 };
 
-// The files under web/pages/. The build writes the definition, with embed_pages.cmake.
+// The files under web/pages/, and their libraries under "vendor/". The build writes the definition,
+// with embed_pages.cmake.
 std::vector<EmbeddedPage> embedded_pages();
 
 class Pages {
  public:
-  // A folder is read afresh for each request, so that an edit shows at once.
+  // A folder is read afresh for each request, so that an edit shows at once. The libraries are
+  // always those built in.
   explicit Pages(std::filesystem::path folder);
 
   // "/" is index.html, and "/x" is x.html. Names that begin with a dot are never served.

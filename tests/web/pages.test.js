@@ -45,6 +45,8 @@ test("browsers", async (t) => {
         [text, "text/javascript; charset=utf-8"],
       );
     }
+    const library = await restyled.anyone.send("GET /vendor/lit-html/lit-html.js");
+    assert.match(library.body, /litHtmlVersions/);
     for (const path of [
       "/.env",
       "/lib",
