@@ -2,9 +2,12 @@
 
 #include <algorithm>
 
+#include <arpa/inet.h>
 #include <boost/url/encode.hpp>
+#include <boost/url/grammar/ci_string.hpp>
 #include <boost/url/parse.hpp>
 #include <boost/url/rfc/pchars.hpp>
+#include <fmt/format.h>
 
 #include "base/split.hpp"
 #include "base/text.hpp"
@@ -49,10 +52,30 @@ Result<UrlQuery> decoded_query(const urls::url_view& url) {
   return query;
 }
 
+// Proxies may send a whole URL, and RFC 9112 has every server take one.
+Result<std::string> path_and_query_of(std::string_view url) {
+  const std::size_t colon = url.find("://");
+  const std::string_view scheme = url.substr(0, colon);
+  const auto is = [&](std::string_view name) { return urls::grammar::ci_is_equal(scheme, name); };
+  if (colon == std::string_view::npos || !(is("http") || is("https"))) {
+    return Error{"the path must begin with /"};
+  }
+  url.remove_prefix(colon + 3);
+  const std::string_view authority = url.substr(0, url.find_first_of("/?"));
+  if (authority.empty() || authority.find('@') != std::string_view::npos) {
+    return Error{"the address must have a host, and no user"};
+  }
+  url.remove_prefix(authority.size());
+  return fmt::format("{}{}", url.starts_with('/') ? "" : "/", url);
+}
+
 }  // namespace
 
 Result<RequestTarget> parse_target(std::string_view text) {
-  if (!text.starts_with('/')) return Error{"the path must begin with /"};
+  if (!text.starts_with('/')) {
+    USHER_TRY_LET(path, path_and_query_of(text));
+    return parse_target(path);
+  }
   if (has_nothing_to_decode(text)) {
     const std::vector<std::string_view> segments = split(text.substr(1), '/');
     return RequestTarget{.segments = {segments.begin(), segments.end()}, .query = UrlQuery()};
@@ -93,6 +116,31 @@ Result<HttpUrl> parse_url(std::string_view text) {
   HttpUrl parsed{is_https, {url->host_address(), port}, std::string(url->authority().buffer())};
   USHER_TRY(parse_path_and_query(rest, parsed.target));
   return parsed;
+}
+
+Result<std::string> parse_origin(std::string_view text) {
+  std::string lower(text);
+  std::ranges::transform(lower, lower.begin(),
+                         [](char letter) { return urls::grammar::to_lower(letter); });
+  const Result<HttpUrl> url = parse_url(lower);
+  // A URL's host may also have * ; , and quotes, which mean something in a policy.
+  constexpr urls::grammar::lut_chars kOfPolicies = ".-:0123456789abcdefghijklmnopqrstuvwxyz";
+  if (!url || url->target != "/" || !std::ranges::all_of(url->authority, kOfPolicies)) {
+    return Error{fmt::format(
+        "'{}' is not an origin like https://shop.example, with no path and no *", text)};
+  }
+  const std::string origin = (url->is_https ? "https://" : "http://") + url->address.host;
+  const bool is_usual_port = url->address.port == (url->is_https ? 443 : 80);
+  return is_usual_port ? origin : fmt::format("{}:{}", origin, url->address.port);
+}
+
+bool is_loopback_host(const std::string& host) {
+  in_addr four{};
+  in6_addr six{};
+  if (::inet_pton(AF_INET, host.c_str(), &four) == 1)
+    return ntohl(four.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET;
+  if (::inet_pton(AF_INET6, host.c_str(), &six) == 1) return IN6_IS_ADDR_LOOPBACK(&six);
+  return host == "localhost";
 }
 
 }  // namespace usher::api

@@ -21,6 +21,7 @@ struct RequestTarget {
   // A bad query is an error only to those who read it: a page is served whatever follows its path.
   Result<UrlQuery> query = UrlQuery();
 };
+// Takes a path and query, or a whole http:// or https:// URL, whose host is ignored.
 Result<RequestTarget> parse_target(std::string_view text);
 
 // Where to send a request. Every part is safe to put in one as it stands.
@@ -34,5 +35,12 @@ struct HttpUrl {
 };
 // Takes http:// and https:// only. Errors do not quote the text.
 Result<HttpUrl> parse_url(std::string_view text);
+
+// An http:// or https:// origin as browsers write it: in lower case, and without the usual port. It
+// is safe to put in a content security policy.
+Result<std::string> parse_origin(std::string_view text);
+
+// Whether it is "localhost" or a loopback address. No name is looked up.
+bool is_loopback_host(const std::string& host);
 
 }  // namespace usher::api

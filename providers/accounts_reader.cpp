@@ -4,10 +4,10 @@
 #include <filesystem>
 #include <set>
 
-#include <arpa/inet.h>
 #include <fmt/format.h>
 
 #include "api/toml_file.hpp"
+#include "api/urls.hpp"
 #include "base/names.hpp"
 #include "base/split.hpp"
 #include "base/text.hpp"
@@ -17,15 +17,6 @@
 
 namespace usher::providers {
 namespace {
-
-bool names_loopback(const std::string& host) {
-  in_addr four{};
-  in6_addr six{};
-  if (::inet_pton(AF_INET, host.c_str(), &four) == 1)
-    return ntohl(four.s_addr) >> IN_CLASSA_NSHIFT == IN_LOOPBACKNET;
-  if (::inet_pton(AF_INET6, host.c_str(), &six) == 1) return IN6_IS_ADDR_LOOPBACK(&six);
-  return host == "localhost";
-}
 
 // One table of the file. It notes which keys were asked for, since any other is a mistake.
 class SettingsTable final : public AccountSettings {
@@ -93,7 +84,7 @@ class SettingsTable final : public AccountSettings {
     Result<api::HttpUrl> parsed = api::parse_url(written);
     if (!parsed || written.find_first_of("?#") != std::string::npos)
       return error_at(key, "write it like https://example.com, in ASCII and without ? or #");
-    if (!parsed->is_https && !names_loopback(parsed->address.host))
+    if (!parsed->is_https && !api::is_loopback_host(parsed->address.host))
       return error_at(key, "use https://, since plain http:// is only for this machine");
     return parsed;
   }

@@ -63,7 +63,7 @@ void read_conditions(FieldReader& fields, Conditions& to) {
   }
   if (fields.has("shop")) {
     const Result<api::HttpUrl> shop = parse_shop_url(fields.text("shop", 255));
-    if (shop && is_loopback_host(shop->address.host)) {
+    if (shop && api::is_loopback_host(shop->address.host)) {
       to.shop = *shop;
     } else {
       fields.refuse("shop", "must be an http:// URL on loopback");

@@ -23,13 +23,6 @@ namespace http = boost::beast::http;
 using asio::ip::tcp;
 using boost::system::error_code;
 
-std::optional<asio::ip::address> loopback_address(const std::string& host) {
-  error_code fault;
-  auto address = asio::ip::make_address(host == "localhost" ? "127.0.0.1" : host, fault);
-  if (fault || !address.is_loopback()) return std::nullopt;
-  return address;
-}
-
 // One connection, which lives as long as something is waited for on its behalf. Beast's own limits
 // on a request hold: 8 KiB of header and 1 MiB of body.
 class StandInConnection : public std::enable_shared_from_this<StandInConnection> {
@@ -157,18 +150,16 @@ StandInReply StandInReply::json(unsigned status, const boost::json::object& fiel
   return {status, {{{"Content-Type", "application/json"}}}, boost::json::serialize(fields)};
 }
 
-bool is_loopback_host(const std::string& host) { return loopback_address(host).has_value(); }
-
 Result<std::unique_ptr<HttpLoop>> HttpLoop::listen(const client::Address& address) {
-  const auto ip = loopback_address(address.host);
-  if (!ip) {
+  if (!api::is_loopback_host(address.host)) {
     return Error{fmt::format(
         "cannot listen on {}: whoever reaches a stand-in can pay with it, so give a loopback "
         "address such as 127.0.0.1",
         to_string(address))};
   }
+  const auto ip = asio::ip::make_address(address.host == "localhost" ? "127.0.0.1" : address.host);
   auto loop = std::make_unique<AsioHttpLoop>();
-  if (const error_code fault = loop->bind({*ip, address.port})) {
+  if (const error_code fault = loop->bind({ip, address.port})) {
     return Error{fmt::format("cannot listen on {}: {}", to_string(address), fault.message())};
   }
   return std::unique_ptr<HttpLoop>(std::move(loop));

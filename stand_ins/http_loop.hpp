@@ -40,8 +40,6 @@ struct StandInReply {
   std::optional<Duration> silence;
 };
 
-bool is_loopback_host(const std::string& host);
-
 class HttpLoop {
  public:
   using Responder = std::function<StandInReply(const StandInRequest&)>;

@@ -14,6 +14,7 @@
 #include <fmt/format.h>
 #include <unistd.h>
 
+#include "api/urls.hpp"
 #include "bench/workloads/buyers.hpp"
 #include "cli/commands/commands.hpp"
 #include "cli/demo/demo_payments.hpp"
@@ -24,7 +25,6 @@
 #include "server/logging.hpp"
 #include "server/maintenance/snapshotter.hpp"
 #include "server/server.hpp"
-#include "stand_ins/http_loop.hpp"
 #include "web/route.hpp"
 #include "web/web_server.hpp"
 
@@ -224,7 +224,7 @@ Result<void> present_demo(const server::Server& server, web::WebSettings setting
   }
   // Buyers on other machines could not reach the stand-ins' pages.
   std::optional<DemoPayments> payments;
-  if (stand_ins::is_loopback_host(settings.listen.host)) {
+  if (api::is_loopback_host(settings.listen.host)) {
     USHER_TRY_LET(started, DemoPayments::start(demo.folder + "/stand-ins", settings.engine));
     payments = std::move(started);
     settings.providers = payments->accounts();

@@ -30,6 +30,15 @@ TEST(RequestTargets, TakeAQueryAsBrowsersAndCurlSendIt) {
   EXPECT_EQ(*parse_target("/a")->query, UrlQuery{});
 }
 
+TEST(RequestTargets, MayBeWholeUrls) {
+  EXPECT_THAT(parse_target("HTTP://shop.example:80/v1/a%2Fb")->segments,
+              ::testing::ElementsAre("v1", "a/b"));
+  EXPECT_EQ(*parse_target("https://[::1]?a=/b")->query, (UrlQuery{{"a", "/b"}}));
+  for (const char* bad : {"ftp://a/b", "http", "http:///a", "http://li@a/", "a.example:80"}) {
+    EXPECT_FALSE(parse_target(bad)) << bad;
+  }
+}
+
 TEST(RequestTargets, SayWhyAPathIsRefused) {
   EXPECT_THAT(parse_target("*").error().message, HasSubstr("begin with /"));
   EXPECT_THAT(parse_target("/%ff").error().message, HasSubstr("UTF-8"));
@@ -63,6 +72,23 @@ TEST(HttpUrls, SayWhyTheyAreRefused) {
   }
   EXPECT_THAT(parse_url("http://127.0.0.1.example:81").error().message, HasSubstr("IP address"));
   EXPECT_THAT(parse_url("http://a.example/10%").error().message, HasSubstr("hexadecimal"));
+}
+
+TEST(Origins, AreWrittenAsBrowsersWriteThem) {
+  EXPECT_EQ(*parse_origin("HTTPS://Shop.Example:443/"), "https://shop.example");
+  EXPECT_EQ(*parse_origin("http://127.0.0.1:443"), "http://127.0.0.1:443");
+  for (const char* bad :
+       {"*", "shop.example", "https://*.example", "https://a.example/shop", "https://a;sandbox",
+        "https://a%3Bb", "https://a https://b", "https://a,b"}) {
+    EXPECT_FALSE(parse_origin(bad)) << bad;
+  }
+}
+
+TEST(Hosts, AreLoopbackOnlyByTheirOwnText) {
+  for (const char* host : {"localhost", "127.8.0.1", "::1"}) EXPECT_TRUE(is_loopback_host(host));
+  for (const char* host : {"", "0.0.0.0", "::", "127.0.0.1.example", "localhost.example"}) {
+    EXPECT_FALSE(is_loopback_host(host)) << host;
+  }
 }
 
 }  // namespace
