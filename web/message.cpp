@@ -110,14 +110,29 @@ SharedText gzip(const std::string& body, int level) {
 }
 
 bool accepts_gzip(const HttpRequest& request) {
-  return std::ranges::any_of(split(request.header("accept-encoding"), ','), [](auto choice) {
-    const std::vector<std::string_view> parts = split(choice, ';');
-    const bool is_ruled_out = parts.back().find_first_not_of("q=0.") == std::string_view::npos;
-    return parts.front() == "gzip" && !is_ruled_out;
-  });
+  for (const char* choice : {"gzip", "x-gzip", "*"}) {
+    if (const std::optional<bool> is_taken = request.accepts("accept-encoding", choice))
+      return *is_taken;
+  }
+  return false;
+}
+
+bool is_zero_weight(std::string_view parameter) {
+  return is_keyword(parameter.substr(0, 2), "q=") &&
+         parse_number<double>(parameter.substr(2)) == 0.0;
 }
 
 }  // namespace
+
+std::optional<bool> HttpRequest::accepts(std::string_view name, std::string_view choice) const {
+  const std::string listed = headers.joined(name);
+  if (listed.empty()) return std::nullopt;
+  for (const std::string_view element : split(listed, ',')) {
+    const std::vector<std::string_view> parts = split(element, ';');
+    if (is_keyword(parts.front(), choice)) return std::ranges::none_of(parts, is_zero_weight);
+  }
+  return std::nullopt;
+}
 
 void HttpRequest::clear() {
   constexpr std::size_t kMostKeptBytes = 256;
@@ -192,8 +207,8 @@ HttpReply negotiated(const HttpRequest& request, HttpReply reply) {
   // Weak, because it is the same with and without compression.
   reply.headers.emplace_back("ETag", "W/" + reply.etag);
   reply.headers.emplace_back("Vary", "Accept-Encoding, Authorization");
-  const std::string_view known = request.header("if-none-match");
-  if (known == "*" || known.find(reply.etag) != std::string_view::npos) {
+  const std::string known = request.headers.joined("if-none-match");
+  if (known == "*" || known.find(reply.etag) != std::string::npos) {
     reply.status = 304;
     reply.body = nullptr;
   } else if (accepts_gzip(request)) {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -33,6 +34,9 @@ struct HttpRequest {
 
   // The first of that lower-case name, or empty.
   std::string_view header(std::string_view name) const { return headers.first(name); }
+  // Whether a header such as Accept takes that lower-case choice, or rules it out with q=0. None if
+  // it does not name it.
+  std::optional<bool> accepts(std::string_view name, std::string_view choice) const;
   // For the next request on its connection.
   void clear();
 };

@@ -12,9 +12,15 @@ namespace usher::web {
 namespace {
 
 constexpr std::uintmax_t kLargestPageBytes = std::uintmax_t{16} << 20;
-constexpr std::string_view kPagePolicy =
-    "default-src 'self'; img-src 'self' data: blob:; object-src 'none'; base-uri 'none'; "
-    "form-action 'self'; frame-ancestors 'none'";
+
+std::string page_policy(const WebSettings& settings, const std::vector<std::string>& framers) {
+  std::string images = "'self' data: blob:";
+  for (const std::string& origin : settings.image_origins) images.append(" ").append(origin);
+  return fmt::format(
+      "default-src 'self'; img-src {}; media-src 'self' blob: mediastream:; object-src 'none'; "
+      "base-uri 'none'; form-action 'self'; frame-ancestors {}",
+      images, framers.empty() ? "'none'" : fmt::to_string(fmt::join(framers, " ")));
+}
 
 std::string_view type_of_file(std::string_view path) {
   static constexpr std::pair<std::string_view, std::string_view> kTypes[] = {
@@ -36,12 +42,6 @@ std::string_view type_of_file(std::string_view path) {
   return "application/octet-stream";
 }
 
-HttpReply page_reply(std::string_view path, std::string bytes) {
-  return HttpReply::content(type_of_file(path), std::move(bytes))
-      .with("Content-Security-Policy", std::string(kPagePolicy))
-      .with("Referrer-Policy", "no-referrer");
-}
-
 bool is_plain_file_name(const std::string& part) {
   return !part.empty() && !part.starts_with('.') && part.find('/') == std::string::npos &&
          !has_control_characters(part);
@@ -49,10 +49,13 @@ bool is_plain_file_name(const std::string& part) {
 
 }  // namespace
 
-Pages::Pages(std::filesystem::path folder) : folder_(std::move(folder)) {
+Pages::Pages(const WebSettings& settings)
+    : folder_(settings.pages),
+      embed_policy_(page_policy(settings, settings.embed_origins)),
+      policy_(page_policy(settings, {})) {
   for (const auto& [path, bytes] : embedded_pages()) {
     if (!folder_.empty() && !path.starts_with("vendor/")) continue;
-    built_in_.emplace(path, prepared(page_reply(path, std::string(bytes))));
+    built_in_.emplace(path, prepared(reply_with(path, std::string(bytes))));
   }
 }
 
@@ -69,7 +72,13 @@ std::optional<HttpReply> Pages::find(const std::vector<std::string>& parts) cons
   std::string bytes(size, '\0');
   std::ifstream file(folder_ / path, std::ios::binary);
   if (!file.read(bytes.data(), static_cast<std::streamsize>(size))) return std::nullopt;
-  return page_reply(path, std::move(bytes));
+  return reply_with(path, std::move(bytes));
+}
+
+HttpReply Pages::reply_with(std::string_view path, std::string bytes) const {
+  return HttpReply::content(type_of_file(path), std::move(bytes))
+      .with("Content-Security-Policy", path == "embed.html" ? embed_policy_ : policy_)
+      .with("Referrer-Policy", "no-referrer");
 }
 
 }  // namespace usher::web

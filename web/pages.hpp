@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "web/message.hpp"
+#include "web/settings.hpp"
 
 namespace usher::web {
 
@@ -26,13 +27,18 @@ class Pages {
  public:
   // A folder is read afresh for each request, so that an edit shows at once. The libraries are
   // always those built in.
-  explicit Pages(std::filesystem::path folder);
+  explicit Pages(const WebSettings& settings);
 
   // "/" is index.html, and "/x" is x.html. Names that begin with a dot are never served.
   std::optional<HttpReply> find(const std::vector<std::string>& parts) const;
 
  private:
+  HttpReply reply_with(std::string_view path, std::string bytes) const;
+
   std::filesystem::path folder_;
+  // Content security policies: that of embed.html, and that of everything else.
+  std::string embed_policy_;
+  std::string policy_;
   std::map<std::string, HttpReply, std::less<>> built_in_;
 };
 

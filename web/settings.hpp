@@ -35,6 +35,8 @@ struct WebSettings {
   std::string jwt_secret;
   // If given, the shop's tokens must name it in `aud`.
   std::string jwt_audience;
+  // If given, the shop's tokens must have it as `iss`.
+  std::string jwt_issuer;
   bool guests = false;
   // Gives the engine the caller's IP address as an order's `address`.
   bool count_addresses = false;
@@ -54,6 +56,10 @@ struct WebSettings {
   std::vector<std::string> trusted_proxies;
   // Origins whose scripts may call the API, or "*".
   std::vector<std::string> cors_origins;
+  // Origins whose pages may frame /embed, and those from which pages may load images. Each is as
+  // api::parse_origin gives it.
+  std::vector<std::string> embed_origins;
+  std::vector<std::string> image_origins;
   // Served in place of the built-in pages.
   std::filesystem::path pages;
   // Shown by GET /v1/session beside the gateway's own, so that pages know of extra routes.

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "api/urls.hpp"
 #include "base/split.hpp"
 #include "base/text_file.hpp"
 #include "cli/commands/commands.hpp"
@@ -26,12 +27,27 @@ std::string secret_in(const char* variable) {
   return std::string(trim(value != nullptr ? value : ""));
 }
 
-Setter store_origin(std::vector<std::string>& origins) {
+// Its scheme may also be that of an app or a browser extension.
+Setter store_cors_origin(std::vector<std::string>& origins) {
   return [&origins](const std::string& origin) -> Result<void> {
     if (origin != "*" &&
         (origin.find("://") == std::string::npos || std::ranges::count(origin, '/') != 2)) {
       return Error{fmt::format("'{}' is not an origin like https://shop.example", origin)};
     }
+    return store(origins)(origin);
+  };
+}
+
+// A page over HTTPS cannot load from plain HTTP, but for this machine.
+enum class PlainHttp { anywhere, on_loopback };
+
+Setter store_site(std::vector<std::string>& origins, PlainHttp plain_http) {
+  return [&origins, plain_http](const std::string& text) -> Result<void> {
+    USHER_TRY_LET(origin, api::parse_origin(text));
+    const api::HttpUrl url = *api::parse_url(origin);
+    if (plain_http == PlainHttp::on_loopback && !url.is_https &&
+        !api::is_loopback_host(url.address.host))
+      return Error{fmt::format("'{}' must begin with https://", text)};
     return store(origins)(origin);
   };
 }
@@ -53,6 +69,7 @@ Flags web_flags(web::WebSettings& to) {
        store_parsed(to.jwt_secret, read_secret_file)},
       {"--jwt-audience", "NAME", "The aud that the shop's tokens must have",
        store(to.jwt_audience)},
+      {"--jwt-issuer", "NAME", "The iss that the shop's tokens must have", store(to.jwt_issuer)},
       {"--guests", "", "Let anyone become a buyer without signing in", store(to.guests)},
       {"--count-addresses", "", "Give the engine a buyer's IP address as the order's address",
        store(to.count_addresses)},
@@ -71,7 +88,12 @@ Flags web_flags(web::WebSettings& to) {
       {"--trusted-proxy", "IP[/BITS]", "Believe X-Forwarded-For from here",
        store(to.trusted_proxies), /*required=*/false, /*repeatable=*/true},
       {"--cors", "ORIGIN", "Let scripts from this origin call the API; * for any",
-       store_origin(to.cors_origins), /*required=*/false, /*repeatable=*/true},
+       store_cors_origin(to.cors_origins), /*required=*/false, /*repeatable=*/true},
+      {"--embed-origin", "ORIGIN", "Let this site show the seat picker in a frame",
+       store_site(to.embed_origins, PlainHttp::anywhere), /*required=*/false, /*repeatable=*/true},
+      {"--image-origin", "ORIGIN", "Let the pages load posters from this https origin",
+       store_site(to.image_origins, PlainHttp::on_loopback), /*required=*/false,
+       /*repeatable=*/true},
       limit("--rate-limit", "Requests a second from one address; 0 for no limit",
             to.requests_per_second, 0, kMillion),
       limit("--max-connections", "Open connections", to.max_connections, 1, kMillion),

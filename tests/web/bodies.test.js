@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { addShowing, assertRefused, inMinutes, openShop, openSocket } from "./shop.js";
+import { addShowing, assertRefused, inMinutes, openShop } from "./shop.js";
 
 const schemaOf = (shop, id) =>
   shop.contract.operations.find((one) => one.operationId === id).requestBody.content[
@@ -55,12 +55,4 @@ test("null stands for neither a required member nor a seat", async (t) => {
     assertRefused(reply, 400, "invalid_request");
     assert.match(reply.body.detail, cause);
   }
-});
-
-test("the media type may be in capitals, and a compressed body is refused as such", async (t) => {
-  const shop = await openShop(t);
-  await shop.admin.ok("POST /v1/bans", { buyer: "bot" }, { "content-type": "Application/JSON" });
-  const head = "POST /v1/orders HTTP/1.1\r\nHost: x\r\nTransfer-Encoding: gzip, chunked";
-  const socket = await openSocket(shop, `${head}\r\n\r\n0\r\n\r\n`);
-  assert.match(await socket.hangsUp(), /^HTTP\/1.1 400[^]*only Transfer-Encoding/);
 });

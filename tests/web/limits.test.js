@@ -112,7 +112,7 @@ test("limits", async (t) => {
     );
     const wrong = await li.send("DELETE /v1/orders");
     assertRefused(wrong, 405, "method_not_allowed");
-    assert.equal(wrong.headers.get("allow"), "POST, GET");
+    assert.equal(wrong.headers.get("allow"), "POST, GET, HEAD");
   });
 
   await t.test("requests on one connection are answered in order", async () => {

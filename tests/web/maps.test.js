@@ -160,7 +160,23 @@ test("seat maps", async (t) => {
       await watcher.hangsUp();
       assert.equal(watcher.events().at(-1).code, "unreachable");
 
+      // EventSource comes back only after a 200, and should not for a showing that is not there.
+      const asEventSource = (showing) =>
+        fetch(`${shop.url}/v1/showings/${showing}/stream`, {
+          headers: { accept: "text/event-stream" },
+        });
+      const retry = await asEventSource("gala");
+      assert.deepEqual(
+        [retry.status, retry.headers.get("content-type")],
+        [200, "text/event-stream"],
+      );
+      assert.match(
+        await retry.text(),
+        /^retry: \d+\n\nevent: problem\ndata: .*"unreachable".*\n\n$/,
+      );
+
       await shop.usher.serve();
+      assert.equal((await asEventSource("nothing")).status, 404);
       const again = await watch(shop, "gala");
       await lock("gala", { seats: ["A-2"] });
       await until(() => again.states()[1] === 1);

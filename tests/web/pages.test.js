@@ -60,6 +60,48 @@ test("browsers", async (t) => {
     }
   });
 
+  await t.test("get a page for a wrong address, where programs get JSON", async () => {
+    mkdirSync(join(usher.folder, "lost"));
+    const gateway = await openGateway(usher, ["--pages", join(usher.folder, "lost")]);
+    const accept = "text/html,application/xhtml+xml,*/*;q=0.8";
+    const visit = (route) => gateway.anyone.send(route, undefined, { accept });
+    assertRefused(await visit("GET /nothing"), 404, "not_found");
+
+    usher.file("lost/not-found.html", "<h1>Not here</h1>");
+    for (const path of ["/nothing", "/deep/er/", "/.env"]) {
+      const reply = await fetch(gateway.url + path, { headers: { accept, "if-none-match": "*" } });
+      assert.deepEqual([reply.status, await reply.text()], [404, "<h1>Not here</h1>"]);
+      assert.match(reply.headers.get("content-security-policy"), /^default-src 'self'/);
+    }
+    assertRefused(await visit("GET /v1/nothing"), 404, "not_found");
+    assertRefused(await visit("POST /nothing"), 404, "not_found");
+    assertRefused(await gateway.anyone.send("GET /nothing"), 404, "not_found");
+  });
+
+  await t.test("may frame one page, and load images, only as the operator says", async () => {
+    mkdirSync(join(usher.folder, "framed"));
+    for (const name of ["embed", "admin"]) usher.file(`framed/${name}.html`, name);
+    const pages = ["--pages", join(usher.folder, "framed")];
+    const closed = await openGateway(usher, pages);
+    const open = await openGateway(usher, [
+      ...pages,
+      ...["--embed-origin", "https://Shop.example:443/", "--embed-origin", "http://localhost:81"],
+      ...["--image-origin", "https://posters.example"],
+    ]);
+    const rule = async (gateway, path, name) => {
+      const { headers } = await gateway.anyone.send(`GET ${path}`);
+      return new RegExp(`${name} ([^;]*)`).exec(headers.get("content-security-policy"))[1];
+    };
+    const sites = ["https://shop.example", "http://localhost:81"];
+    assert.equal(await rule(open, "/embed?showing=gala", "frame-ancestors"), sites.join(" "));
+    assert.equal(await rule(open, "/admin", "frame-ancestors"), "'none'");
+    assert.equal(await rule(closed, "/embed", "frame-ancestors"), "'none'");
+    assert.deepEqual((await open.anyone.ok("GET /v1/session")).embed_origins, sites);
+    assert.deepEqual((await closed.anyone.ok("GET /v1/session")).embed_origins, []);
+    assert.equal(await rule(closed, "/admin", "img-src"), "'self' data: blob:");
+    assert.match(await rule(open, "/admin", "img-src"), / https:\/\/posters.example$/);
+  });
+
   await t.test("may call from the origins that are named, and no others", async () => {
     const allowed = async (route, origin) =>
       (await shop.anyone.send(route, undefined, { origin })).headers.get(

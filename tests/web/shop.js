@@ -13,10 +13,13 @@ import { Contract } from "./contract.js";
 
 export const jwtSecret = "the shop's secret, of over 32 bytes";
 
-export function jwt(claims, { secret = jwtSecret, header = { alg: "HS256" } } = {}) {
+export function jwt(
+  claims,
+  { secret = jwtSecret, bits = 256, header = { alg: `HS${bits}` } } = {},
+) {
   const encode = (part) => Buffer.from(JSON.stringify(part)).toString("base64url");
   const signed = `${encode(header)}.${encode({ exp: Date.now() / 1000 + 3600, ...claims })}`;
-  return `${signed}.${createHmac("sha256", secret).update(signed).digest("base64url")}`;
+  return `${signed}.${createHmac(`sha${bits}`, secret).update(signed).digest("base64url")}`;
 }
 
 export const inMinutes = (minutes) => new Date(Date.now() + minutes * 60_000).toISOString();

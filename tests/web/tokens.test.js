@@ -37,6 +37,29 @@ test("a gateway before a server with tokens", async (t) => {
     );
   });
 
+  await t.test("takes each HMAC, and any issuer unless one is named", async () => {
+    const iss = "https://login.example";
+    const strict = await openGateway(usher, ["--guests", "--jwt-issuer", iss]);
+    for (const bits of [256, 384, 512]) {
+      const token = jwt({ sub: "li", iss }, { bits });
+      for (const gateway of [shop, strict])
+        assert.equal((await gateway.as(token).ok(session)).buyer, "li");
+    }
+    for (const other of [undefined, `${iss}/`, [iss]]) {
+      const reply = await strict.buyer("li", { iss: other }).send(session);
+      assertRefused(reply, 401, "unauthorized");
+      assert.match(reply.body.detail, /--jwt-issuer/);
+    }
+    await strict.as((await strict.anyone.ok("POST /v1/guests")).token).ok(session);
+  });
+
+  await t.test("says so if a token's time is in milliseconds", async () => {
+    for (const claim of ["exp", "nbf"]) {
+      const { body } = await shop.buyer("li", { [claim]: Date.now() }).send(session);
+      assert.match(body.detail, new RegExp(`${claim} must be in seconds`));
+    }
+  });
+
   await t.test("refuses a JWT that is forged, stale or meant for others", async () => {
     const now = Date.now() / 1000;
     const li = { sub: "li" };
@@ -46,6 +69,10 @@ test("a gateway before a server with tokens", async (t) => {
       `${header}.${jwt({ sub: "wang" }).split(".")[1]}.${signature}`,
       jwt(li, { header: { alg: "none" } }).replace(/[^.]+$/, ""),
       jwt(li, { header: { alg: "HS512" } }),
+      jwt(li, { bits: 512, header: { alg: "RS512" } }),
+      jwt(li, { bits: 512, header: { alg: "HS256" } }),
+      jwt(li, { bits: 384, secret: "another secret" }),
+      jwt(li, { bits: 512 }).slice(0, -22),
       jwt(li, { header: { alg: "HS256", crit: ["b64"] } }),
       jwt({ ...li, exp: now - 1 }),
       jwt({ ...li, exp: undefined }),
@@ -113,6 +140,8 @@ test("a gateway before a server with tokens", async (t) => {
       ],
       [["--trusted-proxy", "10.0.0.0/33"], {}, /a range like/],
       [["--cors", "shop.example"], {}, /not an origin/],
+      [["--embed-origin", "https://a.example;sandbox"], {}, /--embed-origin: .* not an origin/],
+      [["--image-origin", "http://posters.example"], {}, /must begin with https/],
       [["--listen", shop.address], {}, /cannot listen/],
     ]) {
       await assert.rejects(usher.web(flags, env), advice);

@@ -1,6 +1,7 @@
 #include "web/auth/buyer_tokens.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include <boost/json/parse.hpp>
 #include <boost/json/serialize.hpp>
@@ -32,8 +33,17 @@ std::string guest_name(std::string_view token_id) {
   return std::string(kGuestPrefix) + to_string(derived_id("usher guests", token_id));
 }
 
-std::string jwt_signature(std::string_view key, std::string_view signed_part) {
-  return to_base64url(keyed_hash(key, signed_part));
+struct JwtAlgorithm {
+  std::string_view name;
+  Digest digest;
+  // In base64.
+  std::size_t signature_size;
+};
+constexpr std::array<JwtAlgorithm, 3> kJwtAlgorithms{
+    {{"HS256", Digest::sha256, 43}, {"HS384", Digest::sha384, 64}, {"HS512", Digest::sha512, 86}}};
+
+std::string jwt_signature(std::string_view key, std::string_view signed_part, Digest digest) {
+  return to_base64url(keyed_hash(key, signed_part, digest));
 }
 
 Result<json::object> decode_jwt_part(std::string_view part) {
@@ -47,8 +57,11 @@ Result<void> check_times(json::object& claims, Instant now) {
   const double seconds = static_cast<double>(to_ms(now)) / 1000;
   if (!claims["exp"].is_number()) return Error{"the token needs the claim exp, as a number"};
   if (seconds >= claims["exp"].to_number<double>()) return Error{"the token has expired"};
-  if (claims["exp"].to_number<double>() > kLatestExpiry) {
-    return Error{"the token's exp must be in seconds since 1970, and not in milliseconds"};
+  for (const char* claim : {"exp", "nbf"}) {
+    if (claims[claim].is_number() && claims[claim].to_number<double>() > kLatestExpiry) {
+      return Error{fmt::format(
+          "the token's {} must be in seconds since 1970, and not in milliseconds", claim)};
+    }
   }
   const json::value& begins = claims["nbf"];
   if (begins.is_null()) return {};
@@ -66,6 +79,11 @@ Result<void> check_audience(const json::value& named, const std::string& ours) {
   if (named.is_array() ? std::ranges::any_of(named.get_array(), is_ours) : is_ours(named))
     return {};
   return Error{"the token's aud is not the gateway's --jwt-audience"};
+}
+
+Result<void> check_issuer(const json::value& named, const std::string& ours) {
+  if (ours.empty() || named == json::value(ours)) return {};
+  return Error{"the token's iss is not the gateway's --jwt-issuer"};
 }
 
 // Empty if the claim is absent. Some libraries write a user's id as a number.
@@ -128,26 +146,36 @@ Result<SignedBuyer> verify_buyer_token(std::string_view token, const WebSettings
   if (!has_secret && !settings.guests) {
     return Error{"this gateway knows no buyers: give it USHER_JWT_SECRET or --guests"};
   }
-  // Nothing in the token is read until its signature holds.
+  // Nothing in the token is read until its signature holds, so its length must tell the algorithm.
   const std::size_t last_dot = token.rfind('.');
+  const std::string_view signature = token.substr(last_dot + 1);
+  const auto algorithm =
+      std::ranges::find(kJwtAlgorithms, signature.size(), &JwtAlgorithm::signature_size);
+  if (algorithm == kJwtAlgorithms.end()) {
+    return Error{"the token is not signed with HS256, HS384 or HS512"};
+  }
   const auto is_signed_with = [&](std::string_view key) {
-    return equal_in_constant_time(token.substr(last_dot + 1),
-                                  jwt_signature(key, token.substr(0, last_dot)));
+    return equal_in_constant_time(signature,
+                                  jwt_signature(key, token.substr(0, last_dot), algorithm->digest));
   };
   const bool is_the_shops = has_secret && is_signed_with(settings.jwt_secret);
   if (!is_the_shops && !(settings.guests && is_signed_with(guest_key(settings)))) {
-    return Error{"the token is not signed with HS256 and this gateway's secret"};
+    return Error{"the token is not signed with an HMAC and this gateway's secret"};
   }
 
   const std::vector<std::string_view> parts = split(token, '.');
   if (parts.size() != 3) return Error{"the token is not a well-formed JWT"};
   USHER_TRY_LET(header, decode_jwt_part(parts[0]));
-  if (header["alg"] != "HS256" || header.contains("crit")) {
-    return Error{"the token's header must have the alg HS256, and no crit"};
+  if (header["alg"] != json::value(algorithm->name) || header.contains("crit")) {
+    return Error{
+        fmt::format("the token's header must have the alg {}, and no crit", algorithm->name)};
   }
   USHER_TRY_LET(claims, decode_jwt_part(parts[1]));
   USHER_TRY(check_times(claims, now));
-  if (is_the_shops) USHER_TRY(check_audience(claims["aud"], settings.jwt_audience));
+  if (is_the_shops) {
+    USHER_TRY(check_audience(claims["aud"], settings.jwt_audience));
+    USHER_TRY(check_issuer(claims["iss"], settings.jwt_issuer));
+  }
   USHER_TRY_LET(caller,
                 has_secret ? read_buyer(claims, !is_the_shops) : read_unsigned_guest(claims));
   const auto expiry_ms = static_cast<std::int64_t>(claims["exp"].to_number<double>() * 1000);
@@ -162,7 +190,9 @@ Guest new_guest(const WebSettings& settings, Instant now) {
       {"sub", buyer}, {"jti", token_id}, {"exp", expiry.time_since_epoch().count()}};
   const std::string signed_part =
       to_base64url(R"({"alg":"HS256","typ":"JWT"})") + '.' + to_base64url(json::serialize(claims));
-  return {buyer, signed_part + '.' + jwt_signature(guest_key(settings), signed_part), expiry};
+  return {buyer,
+          signed_part + '.' + jwt_signature(guest_key(settings), signed_part, Digest::sha256),
+          expiry};
 }
 
 }  // namespace usher::web

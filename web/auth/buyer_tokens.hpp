@@ -1,4 +1,4 @@
-// Buyers' tokens: JSON Web Tokens signed with HS256, by the shop or, for guests, by a gateway.
+// Buyers' tokens: JSON Web Tokens signed with an HMAC, by the shop or, for guests, by a gateway.
 // Thread-safe.
 #pragma once
 
@@ -10,7 +10,7 @@
 
 namespace usher::web {
 
-// RFC 7518 asks for a key as long as the hash.
+// RFC 7518 asks for a key as long as the hash, which is this for HS256.
 inline constexpr std::size_t kLeastJwtSecretBytes = 32;
 
 // Tells them from the engine's tokens.

@@ -15,12 +15,11 @@ namespace {
 
 class KeptHmac {
  public:
-  KeptHmac() {
+  explicit KeptHmac(std::string digest) {
     const std::unique_ptr<EVP_MAC, void (*)(EVP_MAC*)> mac(EVP_MAC_fetch(nullptr, "HMAC", nullptr),
                                                            EVP_MAC_free);
     USHER_CHECK(mac != nullptr);
     context_.reset(EVP_MAC_CTX_new(mac.get()));
-    std::string digest = "SHA256";
     const std::array parameters{
         OSSL_PARAM_construct_utf8_string(OSSL_MAC_PARAM_DIGEST, digest.data(), 0),
         OSSL_PARAM_construct_end()};
@@ -32,15 +31,14 @@ class KeptHmac {
     // To OpenSSL a null key means the key of the call before.
     const auto* new_key =
         key_ == key ? nullptr : reinterpret_cast<const Byte*>(key_.emplace(key).c_str());
-    std::string digest(32, '\0');
+    std::array<Byte, EVP_MAX_MD_SIZE> digest{};
     std::size_t written = 0;
     USHER_CHECK(
         EVP_MAC_init(context_.get(), new_key, new_key != nullptr ? key.size() : 0, nullptr) == 1 &&
         EVP_MAC_update(context_.get(), reinterpret_cast<const Byte*>(text.data()), text.size()) ==
             1 &&
-        EVP_MAC_final(context_.get(), reinterpret_cast<Byte*>(digest.data()), &written,
-                      digest.size()) == 1);
-    return digest;
+        EVP_MAC_final(context_.get(), digest.data(), &written, digest.size()) == 1);
+    return {reinterpret_cast<const char*>(digest.data()), written};
   }
 
  private:
@@ -50,9 +48,9 @@ class KeptHmac {
 
 }  // namespace
 
-std::string keyed_hash(std::string_view key, std::string_view text) {
-  thread_local KeptHmac hmac;
-  return hmac.hash(key, text);
+std::string keyed_hash(std::string_view key, std::string_view text, Digest digest) {
+  thread_local std::array hmacs{KeptHmac("SHA256"), KeptHmac("SHA384"), KeptHmac("SHA512")};
+  return hmacs.at(static_cast<std::size_t>(digest)).hash(key, text);
 }
 
 Uuid keyed_id(std::string_view key, std::string_view text) {

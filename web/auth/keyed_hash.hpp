@@ -9,7 +9,9 @@
 
 namespace usher::web {
 
-std::string keyed_hash(std::string_view key, std::string_view text);
+enum class Digest { sha256, sha384, sha512 };
+
+std::string keyed_hash(std::string_view key, std::string_view text, Digest digest = Digest::sha256);
 Uuid keyed_id(std::string_view key, std::string_view text);
 
 }  // namespace usher::web

@@ -33,7 +33,8 @@ bool has_json(const HttpRequest& request) {
 }
 
 Result<void, HttpReply> read_body(const HttpRequest& request, api::ArgumentList& arguments) {
-  if (request.body.empty()) return {};
+  // Some libraries write a body that was not given as null.
+  if (request.body.empty() || request.body == "null") return {};
   if (!has_json(request)) {
     return HttpReply::problem(415, "unsupported_media_type", "send Content-Type: application/json");
   }

@@ -85,6 +85,11 @@ HttpReply preflight_reply() {
   return reply;
 }
 
+HttpReply wrong_method(const std::string& allowed) {
+  return HttpReply::problem(405, "method_not_allowed", "this path takes " + allowed)
+      .with("Allow", allowed);
+}
+
 bool fits_segment(const std::string& pattern, const std::string& segment) {
   return pattern.starts_with('{') ? !segment.empty() : pattern == segment;
 }
@@ -114,6 +119,7 @@ Result<Match, HttpReply> Dispatcher::match(const HttpRequest& request) {
       continue;
     if (route.method() != method) {
       allowed.append(allowed.empty() ? "" : ", ").append(route.method());
+      if (route.method() == "GET") allowed += ", HEAD";
       continue;
     }
     // Whether a signed request counts is known only from its body.
@@ -127,13 +133,26 @@ Result<Match, HttpReply> Dispatcher::match(const HttpRequest& request) {
     }
     return found;
   }
-  if (!allowed.empty()) {
-    return HttpReply::problem(405, "method_not_allowed", "this path takes " + allowed)
-        .with("Allow", allowed);
+  if (!allowed.empty()) return wrong_method(allowed);
+  return page_for(request, segments);
+}
+
+// Pages are not counted: one visit loads dozens of files, which cost next to nothing.
+HttpReply Dispatcher::page_for(const HttpRequest& request,
+                               const std::vector<std::string>& segments) const {
+  const bool is_read = request.method == "GET" || request.method == "HEAD";
+  if (std::optional<HttpReply> page = pages_.find(segments))
+    return is_read ? negotiated(request, *std::move(page)) : wrong_method("GET, HEAD");
+
+  const bool is_api = !segments.empty() && segments.front() == "v1";
+  if (is_read && !is_api && request.accepts("accept", "text/html").value_or(false)) {
+    if (std::optional<HttpReply> page = pages_.find({"not-found"})) {
+      page->status = 404;
+      // Without one, nobody keeps it.
+      page->etag.clear();
+      return *std::move(page);
+    }
   }
-  // Pages are not counted: one visit loads dozens of files, which cost next to nothing.
-  std::optional<HttpReply> page = method == "GET" ? pages_.find(segments) : std::nullopt;
-  if (page) return negotiated(request, *std::move(page));
   return HttpReply::problem(404, "not_found",
                             "there is nothing here; /openapi.json lists the routes");
 }

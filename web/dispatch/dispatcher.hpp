@@ -40,6 +40,7 @@ class Dispatcher {
     std::shared_ptr<SharedEngine> engine;
   };
 
+  HttpReply page_for(const HttpRequest& request, const std::vector<std::string>& segments) const;
   RateLimiter& rates_for(const HttpRoute& route) {
     return route.audience == Audience::signer ? callback_rates_ : rates_;
   }
@@ -59,7 +60,7 @@ class Dispatcher {
   UnsentBytes& unsent_;
   // Each with the segments of its path.
   std::vector<std::pair<HttpRoute, std::vector<std::string>>> routes_;
-  const Pages pages_{settings_.pages};
+  const Pages pages_{settings_};
   TokenCache buyer_tokens_{settings_};
   RateLimiter rates_{settings_.requests_per_second};
   // For bad signatures. Apart, so that a sender with a wrong secret is told so, and not slowed by

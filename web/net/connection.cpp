@@ -11,6 +11,7 @@
 #include <boost/beast/core/flat_buffer.hpp>
 #include <fmt/format.h>
 
+#include "web/net/head_check.hpp"
 #include "web/net/reply_head.hpp"
 #include "web/net/request_parser.hpp"
 #include "web/net/streams.hpp"
@@ -77,13 +78,23 @@ class HttpConnection final : public OpenSocket,
     parser_.reset();
     request_.clear();
     match_ = {};
-    if (input_.size() > 0) return begin_request();
     enter(Phase::idle, timeout);
+    await_first_line();
+  }
+
+  void await_first_line() {
+    // Some clients send an empty line after a body, which RFC 9112 asks servers to ignore.
+    input_.consume(unparsed().find_first_not_of("\r\n"));
+    if (input_.size() > 0) return begin_request();
     socket_.async_read_some(input_.prepare(kReadBytes),
                             [self = shared_from_this()](NetError error, std::size_t bytes) {
                               self->input_.commit(bytes);
-                              if (!error) self->begin_request();
+                              if (!error) self->await_first_line();
                             });
+  }
+
+  std::string_view unparsed() const {
+    return {static_cast<const char*>(input_.data().data()), input_.size()};
   }
 
   void begin_request() {
@@ -117,12 +128,9 @@ class HttpConnection final : public OpenSocket,
   }
 
   void take_header() {
-    // A proxy might take such a body to end somewhere else.
-    const std::size_t codings = request_.headers.count("transfer-encoding");
-    if (codings > 1 ||
-        (codings == 1 && !is_keyword(request_.header("transfer-encoding"), "chunked"))) {
+    if (const auto checked = check_head(request_, parser().is_http_1_1()); !checked) {
       parser_.reset();
-      return send(Error{"the only Transfer-Encoding taken is chunked"});
+      return send(checked.error());
     }
     request_.address =
         caller_address(ip_, request_.headers.joined("x-forwarded-for"), net_.shared.proxies);
@@ -150,7 +158,8 @@ class HttpConnection final : public OpenSocket,
 
   void ask_for_body() {
     if (parser().is_done()) return dispatch();
-    if (!is_keyword(request_.header("expect"), "100-continue")) return parse();
+    if (!parser().is_http_1_1() || !is_keyword(request_.header("expect"), "100-continue"))
+      return parse();
     head_ = "HTTP/1.1 100 Continue\r\n\r\n";
     write([](HttpConnection& self, NetError error) {
       if (!error) self.parse();
@@ -195,6 +204,10 @@ class HttpConnection final : public OpenSocket,
     parser_.reset();
     if (error == asio::error::operation_aborted) {
       send(HttpReply::problem(408, "timed_out", "the request did not arrive in time"));
+    } else if (error == http::error::header_limit && request_.method.empty() &&
+               unparsed().find('\n') >= kLargestHeaderBytes) {
+      send(HttpReply::problem(414, "too_large",
+                              fmt::format("the address is over {} bytes", kLargestHeaderBytes)));
     } else if (error == http::error::header_limit || error == http::error::buffer_overflow) {
       send(HttpReply::problem(431, "too_large",
                               fmt::format("the header is over {} bytes", kLargestHeaderBytes)));
@@ -216,6 +229,8 @@ class HttpConnection final : public OpenSocket,
   }
 
   void send(HttpReply reply) {
+    if (reply.status == 429 || reply.status >= 500)
+      reply = kept_retrying(request_, std::move(reply));
     const bool is_stream = !reply.watch.empty();
     if (is_stream && request_.method == "GET") return become_stream(reply);
     keeps_alive_ = may_keep_alive();
@@ -249,7 +264,7 @@ class HttpConnection final : public OpenSocket,
 
   void add_part(const std::string& part) {
     if (!parts_end_) {
-      const bool is_chunked = parser().takes_chunks();
+      const bool is_chunked = parser().is_http_1_1();
       parts_end_ = is_chunked ? BodyEnd::by_last_chunk : BodyEnd::by_closing;
       keeps_alive_ = is_chunked && may_keep_alive() && request_.method != "HEAD";
       head_ = reply_head(request_, HttpReply::content("application/json", {}), settings(),

@@ -15,8 +15,7 @@ class RequestParser final : public boost::beast::http::basic_parser<true> {
   // The request must be empty, and outlive it.
   explicit RequestParser(HttpRequest& request) : request_(request) {}
 
-  // False for HTTP/1.0.
-  bool takes_chunks() const { return version_ >= 11; }
+  bool is_http_1_1() const { return version_ >= 11; }
 
  private:
   using Text = boost::beast::string_view;

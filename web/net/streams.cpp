@@ -6,6 +6,7 @@
 
 #include <boost/asio/post.hpp>
 #include <boost/asio/write.hpp>
+#include <fmt/format.h>
 
 namespace usher::web {
 namespace {
@@ -16,8 +17,16 @@ constexpr std::size_t kMostUnsentEvents = 128;
 constexpr int kSendBufferBytes = 64 << 10;
 // Proxies close a connection that stays silent, commonly after a minute.
 constexpr std::chrono::seconds kHeartbeatTime{15};
+// How long EventSource waits before it comes back.
+constexpr std::string_view kRetryField = "retry: 2000\n\n";
 
 }  // namespace
+
+HttpReply kept_retrying(const HttpRequest& request, HttpReply problem) {
+  constexpr std::string_view kType = "text/event-stream";
+  if (request.method != "GET" || !request.accepts("accept", kType).value_or(false)) return problem;
+  return HttpReply::content(kType, fmt::format("{}{}", kRetryField, *problem_event(problem)));
+}
 
 class SeatStreams::Watcher final : public OpenSocket, public std::enable_shared_from_this<Watcher> {
  public:
@@ -55,7 +64,7 @@ class SeatStreams::Watcher final : public OpenSocket, public std::enable_shared_
   void start(std::string head) {
     NetError error;
     error = socket_.set_option(HttpSocket::send_buffer_size(kSendBufferBytes), error);
-    send(std::make_shared<const std::string>(std::move(head) + "retry: 2000\n\n"));
+    send(std::make_shared<const std::string>(std::move(head.append(kRetryField))));
     // A watcher has nothing more to say, so anything to read means that it has gone.
     socket_.async_read_some(asio::buffer(&unexpected_, 1),
                             [self = shared_from_this()](NetError, std::size_t) { self->close(); });

@@ -13,6 +13,10 @@
 
 namespace usher::web {
 
+// EventSource gives up for good after any status but 200. So it is told of a problem that will pass
+// in a stream that ends at once. Other callers get the problem as it is.
+HttpReply kept_retrying(const HttpRequest& request, HttpReply problem);
+
 class SeatStreams {
  public:
   explicit SeatStreams(NetThread& net) : net_(net) {}

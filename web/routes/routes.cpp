@@ -41,7 +41,8 @@ HttpReply show_session(Call& call) {
       {"guest", caller.is_guest},
       {"role", caller.is_staff() ? json::value(msg::name_of(caller.role)) : json::value()},
       {"now_at", format_instant(instant_from_ms(status.now_at))},
-      {"features", std::move(features)}};
+      {"features", std::move(features)},
+      {"embed_origins", json::array(settings.embed_origins.begin(), settings.embed_origins.end())}};
   if (!caller.is_staff()) return session;
   USHER_TRY_LET(welcome, call.engine.greet());
   if (welcome.venues.empty()) return session;
