@@ -10,6 +10,7 @@ from pathlib import Path
 
 import cpp_endpoints
 import cpp_messages
+import node_client
 import openapi
 import python_client
 import reference
@@ -19,7 +20,7 @@ from catalogue import Catalogue, CatalogueError
 # "build" is made by every build. "source" is committed, for those who have no flatc.
 OUTPUTS = {
     "build": (cpp_messages, venue_rules, cpp_endpoints, openapi),
-    "source": (reference, python_client),
+    "source": (reference, python_client, node_client),
 }
 
 
