@@ -78,35 +78,22 @@ class Document:
             paths.setdefault(path, {})[method.lower()] = self.operation(endpoint)
         # With outcome_unknown, a problem has the id to send again.
         facts = self.schemas["Problem"]["properties"]
-        arguments = (
-            field for one in self.catalogue.endpoints for field in one.arguments
-        )
-        for name in {
-            field.argument: 0 for field in arguments if field.get("arg") == "new_id"
-        }:
+        arguments = (field for one in self.catalogue.endpoints for field in one.arguments)
+        for name in {field.argument: 0 for field in arguments if field.get("arg") == "new_id"}:
             facts[name] = any_of(facts.get(name, UUID), UUID)
         return {
             "openapi": "3.1.0",
             "info": {"title": "Usher"},
-            "servers": [
-                {"url": "/", "description": "The gateway that serves this document"}
-            ],
+            "servers": [{"url": "/", "description": "The gateway that serves this document"}],
             "paths": paths,
-            "components": {
-                "schemas": self.schemas,
-                "securitySchemes": {"token": TOKEN},
-            },
+            "components": {"schemas": self.schemas, "securitySchemes": {"token": TOKEN}},
         }
 
     def operation(self, endpoint: Endpoint) -> Json:
         table, audience = endpoint.table, endpoint.table.get("audience")
         others: Json = {"anyone": [{}, {"token": []}], "signer": []}
         security = others.get(audience, [{"token": []}])
-        out = {
-            "operationId": endpoint.id,
-            "summary": table.summary,
-            "x-audience": audience,
-        }
+        out = {"operationId": endpoint.id, "summary": table.summary, "x-audience": audience}
         if audience in ("staff", "buyers"):
             out["x-role"] = endpoint.operation.get("role")
         reply = TEXT
@@ -117,25 +104,15 @@ class Document:
         problem = {"application/problem+json": {"schema": self.reference("Problem")}}
         responses = {
             "200": {"description": "Done", "content": done},
-            "default": {
-                "description": "Refused, or not known to be done",
-                "content": problem,
-            },
+            "default": {"description": "Refused, or not known to be done", "content": problem},
         }
-        return {
-            **out,
-            "security": security,
-            **self.inputs(endpoint),
-            "responses": responses,
-        }
+        return {**out, "security": security, **self.inputs(endpoint), "responses": responses}
 
     def inputs(self, endpoint: Endpoint) -> Json:
         parameters: list[Json] = []
         body: list[Field] = []
         is_public = endpoint.table.get("audience") != "staff"
-        closed = {
-            f.name for f in endpoint.arguments if is_public and not endpoint.is_open(f)
-        }
+        closed = {f.name for f in endpoint.arguments if is_public and not endpoint.is_open(f)}
         for field in endpoint.arguments:
             in_path = endpoint.is_in_path(field)
             if in_path or endpoint.table.get("http").startswith("GET"):
@@ -149,12 +126,8 @@ class Document:
                 stands_in = f"Stands in for `{field.argument}`"
                 parameters.append(header("Idempotency-Key", stands_in, required=False))
         if endpoint.table.has("body"):
-            schema = self.foreign_body(
-                self.catalogue.tables[endpoint.table.get("body")]
-            )
-            parameters += [
-                header(*one, required=True) for one in SIGNATURE_HEADERS.items()
-            ]
+            schema = self.foreign_body(self.catalogue.tables[endpoint.table.get("body")])
+            parameters += [header(*one, required=True) for one in SIGNATURE_HEADERS.items()]
         elif body:
             schema = self.body(body, closed)
         else:
@@ -163,9 +136,7 @@ class Document:
         for field in (one for one in body if one.get("unit") == "document"):
             note = f"`{field.argument}` itself. Give the other fields in the query."
             binary = TEXT | {"format": "binary"}
-            content["application/octet-stream"] = {
-                "schema": binary | {"description": note}
-            }
+            content["application/octet-stream"] = {"schema": binary | {"description": note}}
         # A lock has no field that is always required, but must say what to lock in some way.
         is_needed = bool(schema["required"]) or "{" not in endpoint.table.get("http")
         request_body = {"required": is_needed, "content": content}
@@ -177,14 +148,8 @@ class Document:
             # Staff must name the buyer, but a buyer must not.
             required = field.is_required and field.name not in closed
             schema = self.argument(field)
-            schema = (
-                schema
-                if required and field.get("arg") != "nullable"
-                else or_null(schema)
-            )
-            properties[field.argument + "?" * (not required)] = schema | self.notes(
-                field, closed
-            )
+            schema = schema if required and field.get("arg") != "nullable" else or_null(schema)
+            properties[field.argument + "?" * (not required)] = schema | self.notes(field, closed)
         return object_schema(properties) | {"additionalProperties": False}
 
     def foreign_body(self, table: Table) -> Json:
@@ -207,9 +172,7 @@ class Document:
         if table and table.get("json") == "map":
             return {"type": "object", "additionalProperties": or_null(TEXT)}
         if field.is_list:
-            element = (
-                self.body(self.catalogue.arguments(table), set()) if table else TEXT
-            )
+            element = self.body(self.catalogue.arguments(table), set()) if table else TEXT
             return {"type": "array", "items": element}
         if field.kind == "uint":
             return INTEGER | {"minimum": 0, "maximum": 2**32 - 1}
@@ -231,9 +194,7 @@ class Document:
             if form in ("flat", "one_seat"):
                 inner = self.catalogue.tables[field.of or "SeatPlace"]
                 found |= {"seat?": TEXT} if form == "one_seat" else {}
-                found |= {
-                    n.rstrip("?") + "?": s for n, s in self.properties(inner).items()
-                }
+                found |= {n.rstrip("?") + "?": s for n, s in self.properties(inner).items()}
             elif form not in ("hidden", "as_amount"):
                 may_be_absent = form in ("if_set", "for_seats", "for_area")
                 found[field.name + "?" * may_be_absent] = self.shown(field)
@@ -242,10 +203,7 @@ class Document:
     def shown(self, field: Field) -> Json:
         table = self.catalogue.tables.get(field.of)
         if table and table.get("json") == "map":
-            return {
-                "type": "object",
-                "additionalProperties": self.value(table.fields[1]),
-            }
+            return {"type": "object", "additionalProperties": self.value(table.fields[1])}
         if field.get("unit") == "seat_states":
             return TEXT | {"contentEncoding": "base64"}
         schema, form = self.value(field), field.get("json")
@@ -258,9 +216,7 @@ class Document:
         if field.kind == "table":
             return self.reference(field.of)
         if field.of:
-            return TEXT | {
-                "enum": [value.name for value in self.catalogue.enums[field.of].values]
-            }
+            return TEXT | {"enum": [value.name for value in self.catalogue.enums[field.of].values]}
         if field.has("values"):
             return TEXT | {"enum": field.get("values").split()}
         return BY_UNIT.get(field.get("unit"), BY_KIND.get(field.kind, INTEGER))

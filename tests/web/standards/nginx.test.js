@@ -7,9 +7,9 @@ import { connect } from "node:http2";
 import { json } from "node:stream/consumers";
 import { test } from "node:test";
 
-import { startNginx } from "../support/nginx.js";
-import { until } from "../support/usher.js";
-import { Caller, addShowing, jwt, openShop, openSocket } from "./shop.js";
+import { startNginx } from "../../support/nginx.js";
+import { until } from "../../support/usher.js";
+import { Caller, addShowing, jwt, openShop, openSocket } from "../shop.js";
 
 test("behind nginx", async (t) => {
   const shop = await openShop(t, ["--trusted-proxy", "127.0.0.1", "--count-addresses"]);

@@ -10,9 +10,9 @@ import openapiTypes, { astToString } from "openapi-typescript";
 import { Webhook } from "standardwebhooks";
 import ts from "typescript";
 
-import { newSecret } from "../webhooks/shop.js";
+import { newSecret } from "../../webhooks/shop.js";
 import { sell } from "./generated-client.js";
-import { openGateway, openServer } from "./shop.js";
+import { openGateway, openServer } from "../shop.js";
 
 const here = (path) => fileURLToPath(new URL(path, import.meta.url));
 
@@ -26,7 +26,7 @@ test("the description", async (t) => {
   await t.test("gives types that fit a shop's code, and refuse its mistakes", async () => {
     usher.file("usher.d.ts", astToString(await openapiTypes(structuredClone(document))));
     usher.file("package.json", '{"type": "module"}');
-    symlinkSync(here("../../node_modules"), join(usher.folder, "node_modules"));
+    symlinkSync(here("../../../node_modules"), join(usher.folder, "node_modules"));
     const source = join(usher.folder, "shop.js");
     copyFileSync(here("generated-client.js"), source);
     const program = ts.createProgram([source], {

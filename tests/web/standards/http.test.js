@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { addShowing, jwt, openShop, openSocket } from "./shop.js";
+import { addShowing, jwt, openShop, openSocket } from "../shop.js";
 
 const lines = (...all) => [...all, "", ""].join("\r\n");
 const head = (line, ...headers) => lines(`${line} HTTP/1.1`, "Host: shop", ...headers);
