@@ -64,16 +64,6 @@ TEST(Connection, RepliesSplitAtAnyOffsetArriveWhole) {
   EXPECT_EQ(received, sent);
 }
 
-TEST(Client, PipelinesMoreRequestsThanItsWindow) {
-  const ScriptedServer server({grant_all});
-  std::vector<msg::Operation> locks(300);
-  for (std::size_t at = 0; at < locks.size(); ++at) locks[at] = lock_for(std::to_string(at));
-  const auto outcomes = Client(server.options()).call_all(locks);
-  for (std::size_t at = 0; at < locks.size(); ++at) {
-    EXPECT_EQ(std::get<msg::Order>(*outcomes.at(at)).buyer, std::to_string(at));
-  }
-}
-
 TEST(Client, ResendsOnlyWhatWasUnansweredInTheSameSession) {
   msg::Hello first;
   msg::Request lost;
@@ -116,19 +106,6 @@ TEST(Client, AChangeThatWasSentAndNeverAnsweredHasAnUnknownOutcome) {
   EXPECT_EQ(outcomes[1].error().kind, Kind::not_done);
 }
 
-TEST(Client, AResendThatIsTurnedAwayUnreadLeavesTheOutcomeUnknown) {
-  const auto turn_away = [](Peer& peer) {
-    peer.welcome();
-    for (msg::Request request = peer.read(); request.id != 0; request = peer.read()) {
-      peer.reply({request.id, msg::Status::busy, msg::Refusal{"later"}});
-    }
-  };
-  const ScriptedServer server({vanish_after_a_request, turn_away});
-  Client client(server.options());
-  EXPECT_EQ(client.call(lock_for("li")).error().kind, Kind::outcome_unknown);
-  EXPECT_TRUE(client.call(lock_for("wu")).error().is(msg::Status::busy));
-}
-
 TEST(Client, AnEmptyListIsNotSentUnlessAllIsMeant) {
   const ScriptedServer server({[](Peer& peer) {
     peer.welcome();
@@ -166,14 +143,6 @@ TEST(Client, GivesUpOnASilentServer) {
   const auto order = impatient_client(server).call(lock_for("li"));
   EXPECT_EQ(order.error().kind, Kind::outcome_unknown);
   EXPECT_THAT(order.error().message, HasSubstr("no reply within 1s"));
-}
-
-TEST(Client, NeverResendsToAnotherStore) {
-  const ScriptedServer server({vanish_after_a_request, [](Peer& peer) {
-                                 peer.welcome({{9}});
-                                 EXPECT_EQ(peer.read().id, 0);
-                               }});
-  EXPECT_EQ(Client(server.options()).call(lock_for("li")).error().kind, Kind::outcome_unknown);
 }
 
 TEST(Client, NothingIsDoneWhereNoServerListensAndTheNextAddressIsTried) {

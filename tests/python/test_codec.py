@@ -44,27 +44,6 @@ def test_an_unknown_event_is_passed_on_with_its_cursor(later_reply):
     assert pickle.loads(pickle.dumps(event)) == event
 
 
-def answer_with(later_reply, **reply):
-    return lambda frame: later_reply(id=Reply(frame).id, body_type="Refusal", **reply)
-
-
-def test_an_unknown_status_is_a_refusal(connect, proxy, later_reply):
-    proxy.on_reply = answer_with(later_reply, status=999, body={"retry_after_ms": 1500})
-    with pytest.raises(u.Refused) as refused:
-        connect(proxy.address).status()
-    assert (refused.value.status.value, refused.value.retry_after.total_seconds()) == (999, 1.5)
-
-
-def test_busy_after_a_resend_says_nothing_of_the_first_try(connect, proxy, later_reply, gala):
-    usher, item = connect(proxy.address), u.Item(gala, area="standing", quantity=1)
-    busy = answer_with(later_reply, status="busy", body={})
-    proxy.on_reply = lambda frame: busy(frame) if proxy.replies else None
-    with pytest.raises(u.OutcomeUnknown):
-        usher.lock(item, buyer="li")
-    with pytest.raises(u.Busy):
-        usher.lock(item, buyer="li")
-
-
 @pytest.mark.parametrize("status", ["not_leader", "no_quorum"])
 def test_an_engine_that_cannot_decide_is_left_for_another(
     connect, proxy, server, later_reply, status

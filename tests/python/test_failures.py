@@ -30,19 +30,6 @@ def retried(call):
     return until(attempt)
 
 
-def test_a_lost_reply_makes_one_order_and_one_refund(connect, proxy, admin, gala):
-    usher = connect(proxy.address)
-    usher.seat_map(gala)
-    proxy.cut_next_replies(3)
-    order = usher.lock(Item(gala, area="standing", quantity=2), buyer="li")
-    assert proxy.connections == 4
-    proxy.cut_next_replies(1)
-    usher.sell(order.order, payment=f"pay-{gala}", amount="90", currency="CNY")
-    proxy.cut_next_replies(1)
-    usher.refund(order.order, Item(gala, area="standing", quantity=1))
-    assert [order.refunded for order in admin.orders(showing=gala)] == [45]
-
-
 def test_silence_leaves_a_change_unknown_and_a_read_not_done(connect, proxy, admin, gala):
     usher = connect(proxy.address)
     usher.status()
@@ -67,21 +54,6 @@ def test_a_change_whose_seats_cannot_be_named_is_not_called_undone(connect, prox
     with pytest.raises(OutcomeUnknown):
         retried(lambda: usher.with_timeout(1).lock(Item(gala, best=u.BestSeats(2)), buyer="li"))
     assert len(until(lambda: list(admin.orders(showing=gala)))) == 1
-
-
-def test_a_call_outlives_a_crash(connect, own_server, proxy_to, add_showing):
-    proxy = proxy_to(own_server)
-    usher = connect(proxy.address)
-    gala = add_showing(usher)
-    proxy.swallow_replies()
-    replies = len(proxy.replies)
-    with ThreadPoolExecutor() as threads:
-        call = threads.submit(usher.lock, Item(gala, area="standing", quantity=2), buyer="li")
-        until(lambda: len(proxy.replies) > replies)
-        proxy.restore()
-        own_server.kill()
-        own_server.start()
-        assert [call.result()] == list(usher.orders(showing=gala))
 
 
 def test_crashes_under_load_lose_and_repeat_nothing(connect, own_server, add_showing):

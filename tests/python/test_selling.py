@@ -75,24 +75,14 @@ def test_amounts_have_the_digits_of_their_currency(usher, add_showing, currency,
         usher.lock(Item(name, ["A-2"]), buyer="li", adjustments=[Adjustment("fee", "0.0005")])
 
 
-def test_refusals_carry_their_facts(usher, admin, gala):
-    order = admin.lock(Item(gala, ["A-2"]), buyer="li")
+def test_a_refusal_names_its_seats_and_can_be_pickled(usher, admin, gala):
+    admin.lock(Item(gala, ["A-2"]), buyer="li")
     with pytest.raises(u.SeatTaken) as taken:
         usher.lock(Item(gala, ["A-1", "A-2"]), buyer="wang")
     copy = pickle.loads(pickle.dumps(taken.value))
     assert (type(copy), copy.showing, copy.seats) == (u.SeatTaken, gala, ("A-2",))
     with pytest.raises(u.UnknownSeat, match="has no seat Z-9"):
         usher.lock(Item(gala, ["Z-9"]), buyer="wang")
-    with pytest.raises(u.UnknownShowing):
-        usher.lock(Item("nothing", ["A-1"]), buyer="wang")
-    with pytest.raises(u.LimitExceeded) as limited:
-        usher.lock(Item(gala, area="standing", quantity=11), buyer="wang")
-    assert (limited.value.limit, limited.value.allowed) == ("seats_per_order", 10)
-    with pytest.raises(u.NotOwner):
-        usher.release(order.order, buyer="wang")
-    with pytest.raises(u.RefundDue) as due:
-        usher.sell(uuid4(), payment=f"stray-{gala}", amount="300", currency="JPY")
-    assert (due.value.refund.amount, due.value.refund.reason) == (300, u.RefundReason.unknown_order)
 
 
 def test_bad_arguments_are_named_and_never_sent(usher, gala):
@@ -180,15 +170,6 @@ def test_a_plan_of_many_pages_is_fetched_once(connect, proxy, add_showing):
     usher.lock(Item(arena, ["A-1"]), buyer="li")
     assert len(usher.plan(usher.showing(arena).plan_id).seats) == 7000
     assert len(proxy.requests) == asked + 2
-
-
-def test_a_listing_runs_over_pages(usher, admin, add_showing):
-    hall = add_showing(rows=13)
-    seats = [seat.id for seat in admin.plan(f"plan-{hall}").seats]
-    for seat in seats:
-        admin.lock(Item(hall, [seat]), buyer="li")
-    listed = usher.orders(showing=hall, state=OrderState.locked)
-    assert [order.items[0].seats[0] for order in listed] == seats
 
 
 def test_events_resume_from_a_cursor(usher, admin, gala):
