@@ -1,18 +1,22 @@
 // One call: its deadline and signal, the plans that it needs, and what its failure means.
 
+import { Alarm } from "./alarm.js";
 import { BadReply, NotDone, OutcomeUnknown, Refused } from "./errors.js";
 import { OPERATIONS } from "./generated/wire.js";
 import { Seating } from "./plans.js";
 import { checkRequest, encode } from "./requests.js";
 
 /**
+ * @import { Line } from "./line.js"
  * @import { Store } from "./plans.js"
  * @import { Reply } from "./replies.js"
  * @import { Message } from "./requests.js"
- * @import { Session, Trip } from "./session.js"
+ * @import { Session } from "./session.js"
  */
 
 const LONGEST_WAIT_MS = 30_000;
+// An engine that routes is told to give up this much sooner, so that its reason still arrives.
+const REPLY_TIME_MS = 250;
 // The server gives these before it looks whether it knows the request. After a resend they say
 // nothing about the first try.
 const UNEXAMINED = ["busy", "at_capacity", "unauthorized", "internal_error", "no_quorum"];
@@ -43,17 +47,30 @@ export const aborted = (signal) => new NotDone("aborted", "it was aborted", sign
 export class Call {
   /** How many times a change was sent, and may have counted. */
   doubts = 0;
-  /** @type {Trip | undefined} */
-  #trip;
+  isOver = false;
+  /** Of its latest frame. */
+  id = 0;
+  /** The connection's `reads` when that was sent. */
+  readsBefore = 0;
+  /** @type {Line | undefined} */
+  line;
+  /** @type {Call | undefined} */
+  before;
+  /** @type {Call | undefined} */
+  after;
+  /** The plan of each of `#seated`. @type {Seating[]} */
+  #seatings = [];
   /** The parts of the request that name seats. @type {Message[]} */
   #seated = [];
   /** The cache may drop a plan that this call still needs. @type {Map<number, Seating> | undefined} */
   #fetched;
   /** @type {Set<Call> | undefined} */
   #sameSignal;
-  /** @type {NodeJS.Timeout | undefined} */
-  #timer;
-  #isOver = false;
+  /** @type {Alarm | undefined} */
+  #alarm;
+  #placeInAlarm = 0;
+  #isLookUp = false;
+  #detours = 0;
   #session;
   #resolve;
   #reject;
@@ -78,24 +95,66 @@ export class Call {
   }
 
   /**
-   * The timers of callers' calls are all that keeps the process alive.
+   * The alarms of callers' calls are all that keeps the process alive.
    * @param {number} timeoutMs @param {AbortSignal | undefined} signal @param {boolean} isLookUp
    */
   start(timeoutMs, signal, isLookUp) {
     if (signal?.aborted) throw aborted(signal);
     if (!isLookUp) this.#session.admit();
     this.deadline += timeoutMs + this.waitMs;
-    this.#timer = setTimeout(Call.#expire, timeoutMs + this.waitMs, this);
-    if (isLookUp) this.#timer.unref();
+    this.#alarm = isLookUp ? new Alarm(this.deadline, false) : Alarm.shared(this.deadline);
+    this.#placeInAlarm = this.#alarm.add(this);
     if (signal) this.#sameSignal = callsOf(signal).add(this);
-    void this.#run(isLookUp);
+    this.#isLookUp = isLookUp;
+    const seatings = this.#knownSeatings();
+    if (seatings) this.#send(seatings);
+    else void this.#detour(async () => this.#send(await this.#lookUp(() => this.#fetchSeatings())));
   }
 
-  /** Ends it without an answer. @param {Refused | NotDone} error */
+  /** Adds its frame to the writer, with the times that are left. @param {number} now */
+  encode(now) {
+    let { request } = this;
+    // After a resend, the whole wait once more would outlast the deadline.
+    const waitMs = Math.max(0, Math.ceil(this.startedAt + this.waitMs - now));
+    if (this.waitMs) request = { ...request, waitMs };
+    const leftMs = this.deadline - now;
+    const timeoutMs = Math.max(1, Math.floor(leftMs - Math.min(REPLY_TIME_MS, leftMs / 2)));
+    return encode(this.name, request, this.id, timeoutMs, this.#seatings);
+  }
+
+  /** @param {Reply} reply */
+  replied(reply) {
+    if (this.isOver) return;
+    try {
+      if (reply.status !== "ok") this.#weigh(reply.status);
+      const answer = reply.decode(this.name, this);
+      if (!reply.missing) return this.settle(answer);
+      void this.#detour(async () => this.settle(await this.#lookUp(() => this.#reread(reply))));
+    } catch (error) {
+      this.fail(error);
+    }
+  }
+
+  /** Takes the answer, or the error that stands for it. @param {unknown} answer */
+  settle(answer) {
+    if (!(answer instanceof Error)) return void (this.#end() && this.#resolve(answer));
+    if (!(answer instanceof Refused)) return this.fail(answer);
+    if (answer.status === "unreachable" || answer.status === "outcome_unknown") {
+      return this.fail(new NotDone("unreachable", answer.message));
+    }
+    if (!this.#seated.length || !MAY_BE_STALE.includes(answer.status)) return this.fail(answer);
+    void this.#detour(() => this.#retryWithNewPlans(answer));
+  }
+
+  /** Ends it without an answer. It is not sent again. @param {unknown} error */
   fail(error) {
     if (!this.#end()) return;
-    this.#reject(this.doubts ? new OutcomeUnknown(this.name, this.request, error) : error);
-    if (this.#trip) this.#session.withdraw(this.#trip, error);
+    this.#session.withdraw(this);
+    if (error instanceof BadReply) error = new NotDone("bad_reply", error.message);
+    if (this.doubts && (error instanceof Refused || error instanceof NotDone)) {
+      error = new OutcomeUnknown(this.name, this.request, error);
+    }
+    this.#reject(error);
   }
 
   /** @param {number} planId */
@@ -103,56 +162,37 @@ export class Call {
     return this.store.plans.known.get(planId) ?? this.#fetched?.get(planId);
   }
 
-  /** @param {Call} call */
-  static #expire(call) {
-    const cause = call.#session.trouble;
-    const span = Math.round(call.deadline - call.startedAt);
-    call.fail(new NotDone("timeout", `no answer within ${span} ms${cause && `: ${cause}`}`));
+  expire() {
+    const cause = this.#session.trouble;
+    const span = Math.round(this.deadline - this.startedAt);
+    this.fail(new NotDone("timeout", `no answer within ${span} ms${cause && `: ${cause}`}`));
+    this.#session.giveUpOn(this);
   }
 
   /** Gives false if it had ended before. */
   #end() {
-    if (this.#isOver) return false;
-    clearTimeout(this.#timer);
+    if (this.isOver) return false;
+    this.#alarm?.remove(this.#placeInAlarm);
     this.#sameSignal?.delete(this);
-    return (this.#isOver = true);
+    if (!this.#isLookUp && !this.#detours) this.#session.pending--;
+    return (this.isOver = true);
   }
 
-  /** @param {boolean} isLookUp */
-  async #run(isLookUp) {
-    try {
-      let seatings = this.#knownSeatings() ?? (await this.#lookUp(() => this.#fetchSeatings()));
-      while (!this.#isOver) {
-        let answer = this.#encode(seatings);
-        if (!(answer instanceof Refused)) {
-          /** @type {Reply} */
-          const reply = await new Promise((resolve, reject) => {
-            this.#trip = this.#session.send(this, answer, resolve, reject);
-          });
-          if (reply.status !== "ok") this.#weigh(reply.status);
-          answer = reply.decode(this.name, this);
-          if (reply.missing) answer = await this.#lookUp(() => this.#decodeWithPlans(reply));
-        }
-        if (!(answer instanceof Refused)) return void (this.#end() && this.#resolve(answer));
-        seatings = await this.#afterRefusal(answer, seatings);
-      }
-    } catch (error) {
-      if (error instanceof BadReply) this.fail(new NotDone("bad_reply", error.message));
-      else if (error instanceof Refused || error instanceof NotDone) this.fail(error);
-      else if (this.#end()) this.#reject(error);
-    } finally {
-      if (!isLookUp) this.#session.pending--;
-    }
+  /** @param {Seating[]} seatings */
+  #send(seatings) {
+    this.#seatings = seatings;
+    if (!this.isOver) this.#session.send(this);
   }
 
-  /** Gives the frame, or the refusal of a seat. @param {Seating[]} seatings @returns {any} */
-  #encode(seatings) {
-    try {
-      return encode(this.name, this.request, seatings);
-    } catch (error) {
-      if (error instanceof Refused) return error;
-      throw error;
-    }
+  /**
+   * Runs steps that wait for look-ups. Those hold the call in memory even once it has been aborted,
+   * so it counts as pending until they end.
+   * @param {() => Promise<void>} steps
+   */
+  async #detour(steps) {
+    this.#detours++;
+    await steps().catch((error) => this.fail(error));
+    if (--this.#detours === 0 && this.isOver && !this.#isLookUp) this.#session.pending--;
   }
 
   /** Notes what a refusal says of the tries so far. @param {string} status */
@@ -162,15 +202,9 @@ export class Call {
     this.doubts = isOfLastTry || status === "plan_changed" ? this.doubts - 1 : 0;
   }
 
-  /**
-   * Gives newer plans to try with, or else throws.
-   * @param {Refused & { planId?: number }} refusal @param {Seating[]} tried
-   */
-  async #afterRefusal(refusal, tried) {
-    if (refusal.status === "unreachable" || refusal.status === "outcome_unknown") {
-      throw new NotDone("unreachable", refusal.message);
-    }
-    if (!tried.length || !MAY_BE_STALE.includes(refusal.status)) throw refusal;
+  /** @param {Refused & { planId?: number }} refusal */
+  async #retryWithNewPlans(refusal) {
+    const tried = this.#seatings;
     for (const part of this.#seated) this.store.showings.known.delete(part.showing);
     // Each shard has its own id for a new plan, which only the refusal tells.
     const planId = this.request.plan && refusal.status === "plan_changed" && refusal.planId;
@@ -178,7 +212,7 @@ export class Call {
       planId ? [await this.store.plans.get(planId)] : this.#fetchSeatings(),
     );
     if (fresh.every((seating, index) => seating.planId === tried[index].planId)) throw refusal;
-    return fresh;
+    this.#send(fresh);
   }
 
   /**
@@ -190,19 +224,15 @@ export class Call {
       try {
         return await step();
       } catch (error) {
-        if (this.#isOver || !(error instanceof NotDone && error.reason === "timeout")) throw error;
+        if (this.isOver || !(error instanceof NotDone && error.reason === "timeout")) throw error;
       }
     }
   }
 
   #knownSeatings() {
-    const seatings = [];
-    for (const part of this.#seated) {
-      const seating = !part.plan && this.known(this.store.showings.known.get(part.showing) ?? 0);
-      if (!seating) return undefined;
-      seatings.push(seating);
-    }
-    return seatings;
+    const { known } = this.store.showings;
+    const found = this.#seated.map((it) => !it.plan && this.known(known.get(it.showing) ?? 0));
+    return found.every(Boolean) ? /** @type {Seating[]} */ (found) : undefined;
   }
 
   async #fetchSeatings() {
@@ -230,7 +260,7 @@ export class Call {
   }
 
   /** @param {Reply} reply */
-  async #decodeWithPlans(reply) {
+  async #reread(reply) {
     const fetched = (this.#fetched ??= new Map());
     for (;;) {
       for (const id of reply.missing ?? []) fetched.set(id, await this.store.plans.get(id));

@@ -4,8 +4,7 @@ import { connect, isIP } from "node:net";
 import { connect as connectTls } from "node:tls";
 import { BadReply, Refused } from "./errors.js";
 import { Reply } from "./replies.js";
-import { encode } from "./requests.js";
-import { stamp } from "./writer.js";
+import { encode, writer } from "./requests.js";
 
 /**
  * @import { ShardMap } from "./index.js"
@@ -23,7 +22,6 @@ import { stamp } from "./writer.js";
 export const OWN_ID = 1;
 const MAX_WELCOME_BYTES = 4096;
 const MAX_REPLY_BYTES = 64 << 20;
-const GET_MAP = stamp(encode("GetShardMap", {}), OWN_ID, 0);
 
 export class Silent extends Error {}
 
@@ -58,7 +56,7 @@ export class Connection {
     this.#socket.setNoDelay(true).unref();
     // The token must not leave before the certificate has been checked.
     this.#socket.once(tls ? "secureConnect" : "connect", () => {
-      this.write(stamp(encode("Hello", { protocolVersion: 1, route: true, ...hello }), OWN_ID, 0));
+      this.#ask("Hello", { protocolVersion: 1, route: true, ...hello });
     });
     this.#socket.on("data", (chunk) => {
       try {
@@ -79,7 +77,7 @@ export class Connection {
   /** The engine answers this itself, however long other shards take. */
   askForMap() {
     this.awaitsMap = true;
-    this.write(GET_MAP);
+    this.#ask("GetShardMap", {});
   }
 
   /** @param {Error} error */
@@ -89,6 +87,12 @@ export class Connection {
     clearTimeout(this.#timer);
     this.#socket.destroy();
     this.#listener.ended(error);
+  }
+
+  /** @param {string} name @param {object} request */
+  #ask(name, request) {
+    encode(name, request, OWN_ID);
+    this.write(writer.take());
   }
 
   /** @param {Buffer} chunk */

@@ -4,6 +4,7 @@ import { BadReply, Refused, toJSON } from "./errors.js";
 import * as api from "./generated/api.js";
 import { ENUMS, nameOf, OPERATIONS, READERS } from "./generated/wire.js";
 import { SeatStates } from "./seat_states.js";
+import { readUuid } from "./uuid.js";
 
 /**
  * @import { Refusal, Status } from "./index.js"
@@ -14,9 +15,6 @@ import { SeatStates } from "./seat_states.js";
 
 const REFUSAL_NUMBER = 1;
 const LAST_DATE = 8.64e15;
-const HEX = Buffer.from("0123456789abcdef");
-const UUID_PLACES = [0, 2, 4, 6, 9, 11, 14, 16, 19, 21, 24, 26, 28, 30, 32, 34];
-const uuidText = Buffer.alloc(36, "-");
 
 /** The error of the status's own class. @param {Status} status @param {Partial<Refusal>} facts */
 export function refusal(status, facts) {
@@ -163,14 +161,7 @@ export class Cursor {
   /** @param {number} n */
   uuid(n) {
     const at = this.at(n);
-    let bits = 0;
-    for (let i = 0; at && i < 16; i++) {
-      const byte = this.view.getUint8(at + i);
-      uuidText[UUID_PLACES[i]] = HEX[byte >> 4];
-      uuidText[UUID_PLACES[i] + 1] = HEX[byte & 15];
-      bits |= byte;
-    }
-    return bits ? uuidText.toString("latin1") : null;
+    return at ? readUuid(this.view, at) : null;
   }
 
   /** @param {number} n */

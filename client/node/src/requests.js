@@ -7,8 +7,8 @@
 //   filter    an empty one would stand for everything
 //   needed    an absent one would be an amount of zero
 
-import { randomUUID } from "node:crypto";
 import { ENUMS, OPERATIONS, REQUESTS } from "./generated/wire.js";
+import { newUuid } from "./uuid.js";
 import { Writer } from "./writer.js";
 
 /**
@@ -51,7 +51,8 @@ function within(error, step) {
 }
 
 /** @param {any} value */
-const isRecord = (value) => Object.prototype.toString.call(value) === "[object Object]";
+const isRecord = (value) =>
+  value?.constructor === Object || Object.prototype.toString.call(value) === "[object Object]";
 
 /** @param {string} wanted @param {number} least @param {number} most @returns {Kind["check"]} */
 const whole = (wanted, least, most) => (value) => {
@@ -228,7 +229,7 @@ class Table {
     } catch (error) {
       throw within(error, `.${name}`);
     }
-    for (name of this.#newIds) copy[name] ??= randomUUID();
+    for (name of this.#newIds) copy[name] ??= newUuid();
     if (this.#planId && namesSeats(copy)) seated.push(copy);
     return copy;
   }
@@ -297,14 +298,16 @@ export function checkRequest(name, request, seated) {
   }
 }
 
-const writer = new Writer();
+/** All clients share it, so whoever encodes must `take` before anything else runs. */
+export const writer = new Writer();
 
 /**
- * The frame of a checked request, which `stamp` completes. Throws UnknownSeat.
- * @param {string} name @param {Message} request
+ * Adds the frame of a checked request to `writer`, and gives its size. Throws UnknownSeat.
+ * @param {string} name @param {Message} request @param {number} id
  * @param {Seating[]} seatings The plan of each part that names seats.
  */
-export function encode(name, request, seatings = []) {
-  kindNamed(name).write(writer, writer.begin(OPERATIONS[name].number, seatings), request);
+export function encode(name, request, id, timeoutMs = 0, seatings = []) {
+  const body = writer.begin(OPERATIONS[name].number, id, timeoutMs, seatings);
+  kindNamed(name).write(writer, body, request);
   return writer.finish();
 }

@@ -39,6 +39,9 @@ function readTls(tls = false) {
   if (tls === false) return undefined;
   if (tls !== true) checkNames("tls", tls, ["ca", "servername"]);
   const { ca, servername } = tls === true ? {} : tls;
+  if (servername !== undefined && typeof servername !== "string") {
+    throw new TypeError("tls.servername: expected a string");
+  }
   const pem = ca === undefined ? undefined : Buffer.from(ca);
   if (pem && !pem.includes("-----BEGIN")) {
     throw new TypeError("tls.ca: give the content of a PEM file");

@@ -1,59 +1,67 @@
-// Lays out the FlatBuffer of a request. Offsets only point forward, so whatever a table holds is
+// Lays out the FlatBuffers of requests. Offsets only point forward, so whatever a table holds is
 // appended after it.
 
 /** @import { Seating } from "./plans.js" */
 
-const USUAL_BYTES = 1 << 16;
+const USUAL_BYTES = 1 << 18;
 // Where the parts of a Request are. The frame begins with its size and the offset of the table.
 const [TABLE, BODY, ID, TIMEOUT, TYPE, END] = [24, 28, 32, 40, 48, 52];
-const ENVELOPE = Buffer.alloc(END);
-ENVELOPE.writeUInt32LE(TABLE - 4, 4);
-ENVELOPE.set([12, 0, END - TABLE], TABLE - 12);
-[ID, TYPE, BODY, TIMEOUT].forEach((at, slot) => (ENVELOPE[TABLE - 8 + 2 * slot] = at - TABLE));
-ENVELOPE[TABLE] = 12;
-
-/** Fills in what differs each time that a frame is sent.
- * @param {Buffer} frame @param {number} id @param {number} timeoutMs */
-export function stamp(frame, id, timeoutMs) {
-  frame.writeUIntLE(id, ID, 6);
-  frame.writeUInt32LE(timeoutMs, TIMEOUT);
-  return frame;
-}
+const VTABLE_BYTES = 12;
+const SLOTS = [ID, TYPE, BODY, TIMEOUT];
 
 /** @param {number} code Of a hexadecimal digit. */
 const nibble = (code) => (code & 15) + 9 * (code >> 6);
 
-/** One frame at a time. `view` changes when the frame grows, and is zero where not written. */
+/** Gathers frames for one write. `view` changes when they grow, and is zero where not written. */
 export class Writer {
   #bytes = Buffer.alloc(USUAL_BYTES);
   view = new DataView(this.#bytes.buffer);
+  /** Of the last frame. */
+  #start = 0;
   #end = 0;
   /** @type {Seating[]} */
   #seatings = [];
   #seated = 0;
   #showing = "";
 
-  /** Gives the place of the body's offset. @param {number} type @param {Seating[]} seatings */
-  begin(type, seatings) {
-    this.#bytes.fill(0, END, this.#end);
-    this.#bytes.set(ENVELOPE);
-    this.#bytes[TYPE] = type;
-    this.#end = END;
+  /**
+   * Starts a frame, and gives the place of its body's offset.
+   * @param {number} type @param {number} id @param {number} timeoutMs @param {Seating[]} seatings
+   */
+  begin(type, id, timeoutMs, seatings) {
+    const start = (this.#start = this.#append(0, 8, 8));
+    const table = this.table(start + 4, VTABLE_BYTES, END - TABLE);
+    for (let slot = 0; slot < SLOTS.length; slot++) {
+      this.view.setUint16(table - VTABLE_BYTES + 4 + 2 * slot, SLOTS[slot] - TABLE, true);
+    }
+    this.view.setUint8(start + TYPE, type);
+    this.long(start + ID, id);
+    this.long(start + TIMEOUT, timeoutMs);
     this.#seatings = seatings;
     this.#seated = 0;
-    return BODY;
+    return start + BODY;
   }
 
+  /** Ends the frame, and gives its size. */
   finish() {
-    this.#append(0, 8, 0);
-    this.view.setUint32(0, this.#end - 4, true);
-    const frame = Buffer.allocUnsafe(this.#end);
-    this.#bytes.copy(frame, 0, 0, this.#end);
-    if (this.#bytes.length > USUAL_BYTES) {
-      this.#end = 0;
-      this.#resize(USUAL_BYTES);
-    }
-    return frame;
+    const size = this.#append(0, 8, 0) - this.#start;
+    this.view.setUint32(this.#start, size - 4, true);
+    return size;
+  }
+
+  /** Takes back the last frame, whole or not. */
+  undo() {
+    this.#bytes.fill(0, this.#start, this.#end);
+    this.#end = this.#start;
+  }
+
+  /** Gives all the frames, and starts afresh. */
+  take() {
+    const frames = Buffer.from(this.#bytes.subarray(0, this.#end));
+    this.#start = 0;
+    this.undo();
+    if (this.#bytes.length > USUAL_BYTES) this.#resize(USUAL_BYTES);
+    return frames;
   }
 
   /** Moves on to the next part that names seats, and gives its plan's id.

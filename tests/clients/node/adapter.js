@@ -34,7 +34,9 @@ function requestOf(table, given, currency = "EUR") {
     if (!isMap(field)) return [camelCase(name), isList(field) ? value.map(one) : one(value)];
     return [camelCase(name), Object.fromEntries(value.map((it) => [it.key, it.value ?? ""]))];
   });
-  return Object.fromEntries(entries);
+  // The client wants to be told that a price is to go.
+  const nullable = tables[table].fields.filter((field) => field.attributes.arg === "nullable");
+  return Object.fromEntries([...nullable.map(({ name }) => [camelCase(name), null]), ...entries]);
 }
 
 function resultOf(table, answer, currency = "EUR") {
