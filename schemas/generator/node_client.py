@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import json
 import textwrap
 
 from catalogue import Catalogue, CatalogueError, Field, Table
@@ -15,6 +14,7 @@ BY_HAND = {"GetPlan", "GetSeatPrices", "ReadEvents", "WatchSeatMap"}
 RESERVED = {"call", "close", "list", "pages", "plan", "events", "seatPrices", "watchSeats"}
 # Where the wire differs from the commands, which `arg` describes.
 ALSO_NEEDED = {"Sell.amount", "Sell.currency", "Lock.items", "Book.items", "Swap.items"}
+ALSO_NEEDED |= {"Swap.version", "StepOut.version"}
 NOT_NEEDED = {"GetPlan.name"}
 
 # Each kind of value: its size on the wire, and its type.
@@ -45,6 +45,16 @@ def comment(lines: list[str], indent: str = "") -> list[str]:
     if len(wrapped) <= 1:
         return [f"{indent}/** {line} */" for line in wrapped]
     return [f"{indent}/**", *(f"{indent} * {line}" for line in wrapped), f"{indent} */"]
+
+
+def filled(opening: str, entries: list[str], closing: str) -> list[str]:
+    """The entries of a list or an object, with as many to a line as fit."""
+    lines = [f"  {opening}"]
+    for entry in entries:
+        if len(lines[-1]) + len(entry) > 95:
+            lines.append("   ")
+        lines[-1] += f" {entry},"
+    return [*lines[:-1], f"{lines[-1].removesuffix(',')} {closing},"]
 
 
 def kind_of(field: Field) -> str:
@@ -129,12 +139,6 @@ class Generator:
     def reader(self, table: Table) -> list[str]:
         # Seats are read by the plan id before them.
         fields = sorted(table.fields, key=lambda field: field.name != "plan_id")
-        names = [field.name for field in table.fields]
-        if "plan_id" not in names or all(
-            not field.has("unit") and field.kind != "table"
-            for field in table.fields[: names.index("plan_id")]
-        ):
-            fields = table.fields
         wrapper = "t.withToJson" * any(field.kind == "ulong" for field in fields)
         lines = [f"    {camel_case(field.name)}: {self.reading(field)}," for field in fields]
         return [f"  {table.name}: (t) => {wrapper}({{", *lines, "  }),"]
@@ -142,8 +146,7 @@ class Generator:
     def wire(self) -> list[str]:
         lines = ["/** @type {Record<string, string[]>} */", "export const ENUMS = {"]
         for enum in self.enums:
-            names = f"{enum.name}: {json.dumps([value.name for value in enum.values])},"
-            lines += textwrap.wrap(names, 100, initial_indent="  ", subsequent_indent="    ")
+            lines += filled(f"{enum.name}: [", [f'"{value.name}"' for value in enum.values], "]")
         lines += [
             "};",
             "",
@@ -164,10 +167,8 @@ class Generator:
         lines += ["};", "", "/** @type {Record<string, Record<string, string>>} */"]
         lines.append("export const REQUESTS = {")
         for table in self.sent:
-            fields = [f'{camel_case(f.name)}:\0"{self.written_as(table, f)}"' for f in table.fields]
-            text = f"{table.name}: {{ {', '.join(each.replace(' ', chr(0)) for each in fields)} }},"
-            wrapped = textwrap.wrap(text, 100, initial_indent="  ", subsequent_indent="    ")
-            lines += [line.replace("\0", " ") for line in wrapped]
+            fields = [f'{camel_case(f.name)}: "{self.written_as(table, f)}"' for f in table.fields]
+            lines += filled(f"{table.name}: {{", fields, "}")
         lines += ["};", "", '/** @type {Record<string, import("../replies.js").Reader>} */']
         lines.append("export const READERS = {")
         return lines + [line for table in self.received for line in self.reader(table)] + ["};"]

@@ -102,6 +102,18 @@ test("the Node client", async (t) => {
     assert.deepEqual((await locking).items[0].seats, wanted);
   });
 
+  await t.test("an unknown seat spoils no other call of its write", async () => {
+    await usher.lock(nextSeat());
+    const wrong = { buyer: "li", items: [{ showing: "gala", seats: ["A-39", "Z-1"] }] };
+    const requests = [nextSeat(), wrong, nextSeat()];
+    const ends = await Promise.all(requests.map((it) => usher.lock(it).catch((error) => error)));
+    assert.deepEqual(
+      [ends[0].items[0].seats, ends[1].seats],
+      [requests[0].items[0].seats, ["Z-1"]],
+    );
+    assert.deepEqual([ends[1].name, ends[2].buyer], ["UnknownSeat", requests[2].buyer]);
+  });
+
   await t.test("answers and refusals that hold a bigint can be made JSON", async () => {
     const map = await usher.seatMap({ showing: "gala" });
     const json = JSON.parse(JSON.stringify(map));

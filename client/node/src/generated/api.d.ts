@@ -1128,7 +1128,7 @@ export interface Swap {
    * Only if the order is at this version (a command reads it if not given). A resend of its
    * latest swap returns the order as it now stands.
    */
-  version?: number | undefined;
+  version: number;
   /** They replace all that the order holds in each showing that they name. */
   items: readonly Item[];
   /** This change's id. An id that the order knows changes nothing, whatever has happened since. */
@@ -1204,7 +1204,7 @@ export interface StepOut {
    * Only if the order is at this version (a command reads it if not given). A resend returns
    * the order as it now stands.
    */
-  version?: number | undefined;
+  version: number;
   /** This change's id. An id that the order knows changes nothing, whatever has happened since. */
   change?: string | undefined;
 }
