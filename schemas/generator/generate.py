@@ -10,6 +10,7 @@ from pathlib import Path
 
 import cpp_endpoints
 import cpp_messages
+import java_client
 import node_client
 import openapi
 import python_client
@@ -20,7 +21,7 @@ from catalogue import Catalogue, CatalogueError
 # "build" is made by every build. "source" is committed, for those who have no flatc.
 OUTPUTS = {
     "build": (cpp_messages, venue_rules, cpp_endpoints, openapi),
-    "source": (reference, python_client, node_client),
+    "source": (reference, python_client, java_client, node_client),
 }
 
 
