@@ -26,6 +26,7 @@ import usher.client.UsherException.Refused;
  * <p>docs/java.md says how to run it. It takes no real money, so it listens only on this machine.
  */
 public final class Cinema {
+
   private static final int LONGEST_LIST = 200;
 
   private final UsherClient usher;
@@ -37,7 +38,10 @@ public final class Cinema {
   public static void main(String[] arguments) throws IOException {
     Cinema cinema = new Cinema(UsherClient.builder().fromEnvironment().build());
     int port = arguments.length > 0 ? Integer.parseInt(arguments[0]) : 8080;
-    var server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), port), 0);
+    var server = HttpServer.create(
+      new InetSocketAddress(InetAddress.getLoopbackAddress(), port),
+      0
+    );
     server.createContext("/", exchange -> {
       try (exchange) {
         cinema.serve(new Visit(exchange));

@@ -21,22 +21,23 @@ import usher.client.Messages.Showing;
 
 /** The cinema's pages. */
 final class Views {
+
   private static final DateTimeFormatter START = DateTimeFormatter.ofPattern("EEE d MMM, HH:mm");
   private static final String PAGE = """
-    <!doctype html>
-    <html lang="en">
-    <meta name="viewport" content="width=device-width, initial-scale=1">
-    <title>%1$s</title>
-    <style>
-      body { font: 1rem/1.6 system-ui; max-width: 48rem; margin: 2rem auto; padding: 0 1rem }
-      li { margin: 0.5rem 0 }
-      .seats { overflow-x: auto; white-space: nowrap; margin: 1rem 0 }
-      .seats label, .seats b { display: inline-grid; justify-items: center; min-width: 2rem }
-    </style>
-    <nav><a href="/">Films</a> | <a href="/orders">My orders</a></nav>
-    <h1>%1$s</h1>
-    %2$s
-    """;
+  <!doctype html>
+  <html lang="en">
+  <meta name="viewport" content="width=device-width, initial-scale=1">
+  <title>%1$s</title>
+  <style>
+    body { font: 1rem/1.6 system-ui; max-width: 48rem; margin: 2rem auto; padding: 0 1rem }
+    li { margin: 0.5rem 0 }
+    .seats { overflow-x: auto; white-space: nowrap; margin: 1rem 0 }
+    .seats label, .seats b { display: inline-grid; justify-items: center; min-width: 2rem }
+  </style>
+  <nav><a href="/">Films</a> | <a href="/orders">My orders</a></nav>
+  <h1>%1$s</h1>
+  %2$s
+  """;
 
   private Views() {}
 
@@ -62,22 +63,26 @@ final class Views {
       .stream()
       .collect(Collectors.groupingBy(Views::rowOf, LinkedHashMap::new, Collectors.toList()));
     Html seats = Html.each(rows.entrySet(), row ->
-      Html.of("<div><b>%s</b>%s</div>", row.getKey(), Html.each(row.getValue(), seat -> seat(seat, map)))
+      Html.of(
+        "<div><b>%s</b>%s</div>",
+        row.getKey(),
+        Html.each(row.getValue(), seat -> seat(seat, map))
+      )
     );
     Html prices = Html.each(showing.prices().entrySet(), price ->
       Html.of("<li>%s %s %s", price.getKey(), price.getValue(), showing.currency())
     );
     // The order's id is made here, so that a double click makes one order.
     String form = """
-      <p role=alert>%s</p>
-      <ul>%s</ul>
-      <form method=post action="/lock">
-        <input type=hidden name=name value="%s">
-        <input type=hidden name=order value="%s">
-        <div class=seats>%s</div>
-        <button>Hold these seats</button>
-      </form>
-      """;
+    <p role=alert>%s</p>
+    <ul>%s</ul>
+    <form method=post action="/lock">
+      <input type=hidden name=name value="%s">
+      <input type=hidden name=order value="%s">
+      <div class=seats>%s</div>
+      <button>Hold these seats</button>
+    </form>
+    """;
     Html body = Html.of(form, notice, prices, showing.name(), UUID.randomUUID(), seats);
     return Html.of(PAGE, showing.title() + ", " + start(showing), body);
   }
@@ -87,7 +92,11 @@ final class Views {
   }
 
   private static Html list(String title, Html entries) {
-    return Html.of(PAGE, title, entries.equals(Html.NONE) ? "None yet." : Html.of("<ul>%s</ul>", entries));
+    return Html.of(
+      PAGE,
+      title,
+      entries.equals(Html.NONE) ? "None yet." : Html.of("<ul>%s</ul>", entries)
+    );
   }
 
   private static Html film(Production film) {
@@ -108,23 +117,28 @@ final class Views {
 
   private static Html order(Order order) {
     Html items = Html.each(order.items(), item ->
-      Html.of("%s %s,", link("/showing", item.showing(), item.showing()), String.join(" ", item.seats()))
+      Html.of(
+        "%s %s,",
+        link("/showing", item.showing(), item.showing()),
+        String.join(" ", item.seats())
+      )
     );
     Html buttons = Html.NONE;
     if (isUnpaid(order)) {
       long minutes = Duration.between(Instant.now(), order.expiresAt()).toMinutes();
-      String both = "for %s more minutes <button>Pay</button> <button formaction=/cancel>Cancel</button>";
+      String both =
+        "for %s more minutes <button>Pay</button> <button formaction=/cancel>Cancel</button>";
       buttons = Html.of(both, minutes);
     } else if (order.state() == OrderState.SOLD) {
       buttons = Html.of("<button formaction=/cancel>Return the tickets</button>");
     }
     String state = order.state().name().toLowerCase(Locale.ROOT).replace('_', ' ');
     String form = """
-      <li><form method=post action="/pay">
-        <input type=hidden name=order value="%s">
-        %s %s %s: <b>%s</b> %s
-      </form>
-      """;
+    <li><form method=post action="/pay">
+      <input type=hidden name=order value="%s">
+      %s %s %s: <b>%s</b> %s
+    </form>
+    """;
     return Html.of(form, order.order(), items, order.total(), order.currency(), state, buttons);
   }
 

@@ -11,6 +11,7 @@ import java.util.stream.Stream;
 
 /** One HTTP request and its response: what a web framework would do. */
 final class Visit {
+
   private static final Pattern SESSION = Pattern.compile("(?:^|; )cinema=([-0-9a-f]{36})");
   private static final int LONGEST_FORM = 16_384;
 
@@ -23,7 +24,9 @@ final class Visit {
     form = exchange.getRequestMethod().equals("POST")
       ? new String(exchange.getRequestBody().readNBytes(LONGEST_FORM + 1), StandardCharsets.UTF_8)
       : Objects.toString(exchange.getRequestURI().getRawQuery(), "");
-    Matcher cookie = SESSION.matcher(Objects.toString(exchange.getRequestHeaders().getFirst("Cookie")));
+    Matcher cookie = SESSION.matcher(
+      Objects.toString(exchange.getRequestHeaders().getFirst("Cookie"))
+    );
     session = cookie.find() ? cookie.group(1) : UUID.randomUUID().toString();
   }
 
@@ -47,7 +50,10 @@ final class Visit {
   }
 
   String field(String name) {
-    return fields(name).stream().findFirst().orElseThrow(() -> new IllegalArgumentException("it lacks " + name));
+    return fields(name)
+      .stream()
+      .findFirst()
+      .orElseThrow(() -> new IllegalArgumentException("it lacks " + name));
   }
 
   void show(int status, Html page) throws IOException {

@@ -72,6 +72,11 @@ def name_of(field: Field) -> str:
     return name + suffix * (name in RESERVED)
 
 
+def slot_of(field: Field) -> int:
+    """The catalogue has its offset in the vtable."""
+    return (field.slot - 4) // 2
+
+
 def element_form(catalogue: Catalogue, field: Field) -> Form:
     of, width = field.of, WIDTHS.get(field.kind, 4)
     if field.kind == "table":
@@ -158,10 +163,10 @@ def enum_source(enum: Enum) -> list[str]:
 
 
 def writer(catalogue: Catalogue, table: Table) -> list[str]:
-    slots = {field.name: field.slot for field in table.fields}
+    slots = {field.name: slot_of(field) for field in table.fields}
     first, rest, last = ["out.begin()"], [], []
     for field in table.fields:
-        given, form = f"{field.slot}, {name_of(field)}", form_of(catalogue, field)
+        given, form = f"{slot_of(field)}, {name_of(field)}", form_of(catalogue, field)
         if field.name in CONTEXT or (field.name, field.get("arg")) == ("order", "subject"):
             first.append(f"{field.name}({given})")
         elif field.name == "plan_id":
@@ -181,11 +186,11 @@ def writer(catalogue: Catalogue, table: Table) -> list[str]:
 
 def reader(catalogue: Catalogue, table: Table) -> list[str]:
     notes = dict(currency="noteCurrency", plan_id="notePlan")
-    values = [form_of(catalogue, f).read.format(f"in.at({f.slot})") for f in table.fields]
+    values = [form_of(catalogue, f).read.format(f"in.at({slot_of(f)})") for f in table.fields]
     return [
         "",
         f"    static {table.name} read(Decoder in) {{",
-        *(f"      in.{notes[f.name]}({f.slot});" for f in table.fields if f.name in notes),
+        *(f"      in.{notes[f.name]}({slot_of(f)});" for f in table.fields if f.name in notes),
         *wrap(f"return new {table.name}({', ¦'.join(values)});", 3),
         "    }",
     ]

@@ -11,3 +11,4 @@ include(../node/node_test.cmake)
 usher_node_test(clients)
 set_property(TEST clients.suite APPEND PROPERTY
   ENVIRONMENT USHER_CPP_ADAPTER=$<TARGET_FILE:cpp_adapter>)
+add_subdirectory(java)

@@ -34,6 +34,7 @@ import usher.client.UsherOperations;
 
 /** Does the suite's commands through the client's public API: see ../README.md. */
 final class Adapter {
+
   private final Map<String, UsherClient> clients = new HashMap<>();
 
   private Adapter() {}
@@ -147,14 +148,17 @@ final class Adapter {
       int number = count;
       var item = Items.seats(showings.get(number / seats.size()), seats.get(number % seats.size()));
       places.acquireUninterruptibly();
-      usher.async().lock(buyer + number, item).whenComplete((order, error) -> {
-        if (error == null) {
-          orders[number] = order.order();
-        } else {
-          errors.add(error);
-        }
-        places.release();
-      });
+      usher
+        .async()
+        .lock(buyer + number, item)
+        .whenComplete((order, error) -> {
+          if (error == null) {
+            orders[number] = order.order();
+          } else {
+            errors.add(error);
+          }
+          places.release();
+        });
     }
     places.acquireUninterruptibly(window);
     JsonObject result = new JsonObject();
@@ -177,16 +181,23 @@ final class Adapter {
     Throwable error = thrown instanceof CompletionException ? thrown.getCause() : thrown;
     if (error instanceof Refused refusal) {
       String type = refusal.getClass().getSimpleName();
-      return Values.toJson(Map.of("refused", refusal.status(), "facts", refusal.facts(), "type", type));
+      return Values.toJson(
+        Map.of("refused", refusal.status(), "facts", refusal.facts(), "type", type)
+      );
     }
     Map<Class<?>, String> kinds = Map.of(
-      NotDone.class, "not_done",
-      OutcomeUnknown.class, "outcome_unknown",
-      IllegalArgumentException.class, "invalid"
+      NotDone.class,
+      "not_done",
+      OutcomeUnknown.class,
+      "outcome_unknown",
+      IllegalArgumentException.class,
+      "invalid"
     );
     String kind = kinds.get(error.getClass());
     return Values.toJson(
-      kind == null ? Map.of("broken", error.toString()) : Map.of("failed", kind, "message", error.getMessage())
+      kind == null
+        ? Map.of("broken", error.toString())
+        : Map.of("failed", kind, "message", error.getMessage())
     );
   }
 

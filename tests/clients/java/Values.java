@@ -20,6 +20,7 @@ import java.util.UUID;
 
 /** Between the suite's JSON and the client's records, by reflection on their public parts. */
 final class Values {
+
   private Values() {}
 
   /** Sets on a builder just the fields that the JSON has. */
@@ -105,7 +106,10 @@ final class Values {
       Type[] parts = generic.getActualTypeArguments();
       List<JsonElement> elements = json.getAsJsonArray().asList();
       return parts.length == 1
-        ? elements.stream().map(each -> fromJson(each, parts[0])).toList()
+        ? elements
+            .stream()
+            .map(each -> fromJson(each, parts[0]))
+            .toList()
         : map(elements, parts[1]);
     }
     Class<?> kind = (Class<?>) type;

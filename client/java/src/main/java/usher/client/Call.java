@@ -26,6 +26,7 @@ import usher.client.UsherException.Refused;
  * the pipeline, to whichever holds the pipeline's lock. Times are in nanoseconds.
  */
 final class Call<A> {
+
   // These are given before the server looks whether it knows the request. After a resend they say
   // nothing about the first try.
   private static final Set<Status> UNEXAMINED = EnumSet.of(
@@ -63,7 +64,13 @@ final class Call<A> {
   private List<Integer> doubtedPlans;
 
   /** The outcome is told once, on a thread that must not be kept waiting. */
-  Call(Pipeline pipeline, Store store, Request<A> request, long timeout, BiConsumer<A, RuntimeException> outcome) {
+  Call(
+    Pipeline pipeline,
+    Store store,
+    Request<A> request,
+    long timeout,
+    BiConsumer<A, RuntimeException> outcome
+  ) {
     this.pipeline = pipeline;
     this.store = store;
     this.request = request;
@@ -78,7 +85,9 @@ final class Call<A> {
       @Override
       public <T> CompletableFuture<T> call(Request<T> request) {
         CompletableFuture<T> future = new CompletableFuture<>();
-        new Call<>(pipeline, store, request, timeout, (answer, error) -> settle(future, answer, error)).start();
+        new Call<>(pipeline, store, request, timeout, (answer, error) ->
+          settle(future, answer, error)
+        ).start();
         return future;
       }
     };
@@ -172,7 +181,8 @@ final class Call<A> {
   void expire(String reasons) {
     long millis = timeLeft(startedAt) / 1_000_000;
     String seconds = BigDecimal.valueOf(millis, 3).stripTrailingZeros().toPlainString();
-    String reason = "no answer within " + seconds + " s" + (reasons.isEmpty() ? "" : ": " + reasons);
+    String reason =
+      "no answer within " + seconds + " s" + (reasons.isEmpty() ? "" : ": " + reasons);
     fail(reason, new TimeoutException(reason));
   }
 
@@ -211,22 +221,24 @@ final class Call<A> {
 
   private void await(Missing missing, Runnable resume) {
     CompletableFuture<Object> waiter = new CompletableFuture<>();
-    waiter.orTimeout(timeLeft(System.nanoTime()), TimeUnit.NANOSECONDS).whenComplete((value, failure) -> {
-      Throwable error = failure instanceof CompletionException ? failure.getCause() : failure;
-      if (error == null || (missing.mayBeUnknown && error instanceof Refusals.UnknownShowing)) {
-        lookups.put(missing.key, error == null ? value : Lookups.UNKNOWN);
-        resume.run();
-      } else if (error instanceof TimeoutException) {
-        expire(pipeline.reasons());
-      } else if (error.getCause() instanceof TimeoutException) {
-        // The fetch had the deadline of another call.
-        await(missing, resume);
-      } else if (error instanceof UsherException) {
-        fail(error.getMessage(), error instanceof Refused ? error : error.getCause());
-      } else {
-        outcome.accept(null, new IllegalArgumentException(error.getMessage(), error));
-      }
-    });
+    waiter
+      .orTimeout(timeLeft(System.nanoTime()), TimeUnit.NANOSECONDS)
+      .whenComplete((value, failure) -> {
+        Throwable error = failure instanceof CompletionException ? failure.getCause() : failure;
+        if (error == null || (missing.mayBeUnknown && error instanceof Refusals.UnknownShowing)) {
+          lookups.put(missing.key, error == null ? value : Lookups.UNKNOWN);
+          resume.run();
+        } else if (error instanceof TimeoutException) {
+          expire(pipeline.reasons());
+        } else if (error.getCause() instanceof TimeoutException) {
+          // The fetch had the deadline of another call.
+          await(missing, resume);
+        } else if (error instanceof UsherException) {
+          fail(error.getMessage(), error instanceof Refused ? error : error.getCause());
+        } else {
+          outcome.accept(null, new IllegalArgumentException(error.getMessage(), error));
+        }
+      });
     if (!waiter.isDone()) {
       store.fetch(missing.key, asker(pipeline, store, timeout), waiter);
     }
@@ -236,11 +248,20 @@ final class Call<A> {
   private void refuseEmptyList() {
     if (request instanceof RefundOrder refund) {
       if (refund.all() != (refund.items().isEmpty() && refund.codes().isEmpty())) {
-        throw new IllegalArgumentException("RefundOrder: either name the tickets to refund, or say all(true)");
+        throw new IllegalArgumentException(
+          "RefundOrder: either name the tickets to refund, or say all(true)"
+        );
       }
     } else if (request instanceof UnblockSeats unblock && !unblock.all()) {
-      if (unblock.items().stream().allMatch(item -> item.seats().isEmpty() && item.area().isEmpty())) {
-        throw new IllegalArgumentException("UnblockSeats: name places, or say all(true) to end the allocation");
+      if (
+        unblock
+          .items()
+          .stream()
+          .allMatch(item -> item.seats().isEmpty() && item.area().isEmpty())
+      ) {
+        throw new IllegalArgumentException(
+          "UnblockSeats: name places, or say all(true) to end the allocation"
+        );
       }
     }
   }

@@ -27,6 +27,7 @@ import usher.client.internal.Seating;
  * #position} gives for their slots, so fields that they do not know are never looked at.
  */
 final class Decoder extends FlatTable {
+
   /** A frame whose envelope has been read. */
   record Reply(FlatTable root, long id, int code) {
     static Reply of(byte[] frame) throws ProtocolException {
@@ -60,7 +61,8 @@ final class Decoder extends FlatTable {
       return Refusals.of(code, facts == null ? Refusal.builder().build() : facts);
     }
 
-    private <A> A body(int type, Function<Decoder, A> reader, Lookups lookups) throws ProtocolException {
+    private <A> A body(int type, Function<Decoder, A> reader, Lookups lookups)
+      throws ProtocolException {
       try {
         int at = root.position(3);
         boolean matches = at != 0 && root.unsigned(root.position(2), 1) == type;
@@ -77,6 +79,7 @@ final class Decoder extends FlatTable {
 
   /** Those of the latest table to have a currency or a plan: no amount or seat comes before it. */
   private static final class Context {
+
     final Lookups lookups;
     int digits = 2;
     int planId;

@@ -30,6 +30,7 @@ import usher.client.internal.Seating;
  * is absent. Zero is left out only where the schema makes it the same as absent.
  */
 final class Encoder {
+
   private static final Duration LONGEST_WAIT = Duration.ofSeconds(30);
   private static final int LONGEST_REPORTED = 32;
   private static final int BODY_SLOT = 2;
@@ -66,6 +67,7 @@ final class Encoder {
 
   /** What the innermost request has said so far. */
   private static final class Scope {
+
     String showing = "";
     String plan = "";
     String season = "";
@@ -193,9 +195,14 @@ final class Encoder {
   Encoder paid(int slot, BigDecimal amount, int reportedSlot, String reported) {
     if (amount != null && amount.signum() > 0 && amount.scale() < LONGEST_REPORTED) {
       int digits = digits(slot);
-      String exact = Amounts.isTooFine(amount, digits) ? amount.stripTrailingZeros().toPlainString() : "";
+      String exact = Amounts.isTooFine(amount, digits)
+        ? amount.stripTrailingZeros().toPlainString()
+        : "";
       if (!exact.isEmpty() && exact.length() <= LONGEST_REPORTED) {
-        return amount(slot, amount.setScale(digits, RoundingMode.DOWN), false).string(reportedSlot, exact);
+        return amount(slot, amount.setScale(digits, RoundingMode.DOWN), false).string(
+          reportedSlot,
+          exact
+        );
       }
     }
     return amount(slot, amount, false).string(reportedSlot, reported);
@@ -236,7 +243,10 @@ final class Encoder {
     if (value == null) {
       return this;
     }
-    long bits = width == 4 ? Float.floatToIntBits(value.floatValue()) : Double.doubleToLongBits(value.doubleValue());
+    long bits =
+      width == 4
+        ? Float.floatToIntBits(value.floatValue())
+        : Double.doubleToLongBits(value.doubleValue());
     return scalar(slot, width, bits, sendsZero);
   }
 
@@ -258,7 +268,9 @@ final class Encoder {
   Encoder duration(int slot, Duration duration, boolean sendsZero) {
     try {
       // Rounded up, since 0 means "not given".
-      return duration == null ? this : scalar(slot, 8, duration.plusNanos(999_999).toMillis(), sendsZero);
+      return duration == null
+        ? this
+        : scalar(slot, 8, duration.plusNanos(999_999).toMillis(), sendsZero);
     } catch (ArithmeticException overflow) {
       throw invalid(slot, duration + " is out of range");
     }

@@ -18,12 +18,14 @@ import usher.client.internal.SeatStates;
  * thread at a time. After an exception it stands where it stood, and may be asked again.
  */
 public final class Feeds {
+
   private static final Duration WAIT = Duration.ofSeconds(10);
 
   private Feeds() {}
 
   /** The durable changes, oldest first. Ignore those whose type is {@code UNRECOGNIZED}. */
   public static final class EventFeed implements Iterator<Event>, Iterable<Event> {
+
     private final UsherOperations usher;
     private final Deque<Event> ready = new ArrayDeque<>();
     private String cursor;
@@ -79,6 +81,7 @@ public final class Feeds {
 
   /** A showing's map now, and again at each change. Its {@code states} always has every seat. */
   public static final class SeatFeed implements Iterator<SeatMapUpdate>, Iterable<SeatMapUpdate> {
+
     private final UsherOperations usher;
     private final WatchSeatMap.Builder request;
     private SeatMap latest;

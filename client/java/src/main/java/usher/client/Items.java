@@ -5,6 +5,7 @@ import usher.client.Messages.Item;
 
 /** Short ways to say what an order is for. */
 public final class Items {
+
   private Items() {}
 
   /** These seats: each an id, a seat as people type it, or a range such as {@code A-1..6}. */

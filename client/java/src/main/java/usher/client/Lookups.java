@@ -23,6 +23,7 @@ import usher.client.internal.Seating;
  * Missing}, and the call runs them again once it has the value. For one thread at a time.
  */
 final class Lookups {
+
   /** Something to look up, and how. */
   interface Key<V> {
     CompletableFuture<V> fetch(AsyncUsherOperations usher);
@@ -49,7 +50,9 @@ final class Lookups {
   record SeasonShowing(String season) implements Key<String> {
     @Override
     public CompletableFuture<String> fetch(AsyncUsherOperations usher) {
-      return usher.call(GetSeason.builder().season(season).build()).thenApply(found -> found.showings().get(0));
+      return usher
+        .call(GetSeason.builder().season(season).build())
+        .thenApply(found -> found.showings().get(0));
     }
   }
 
@@ -99,12 +102,15 @@ final class Lookups {
   record PriceListCurrency(String name, String venue) implements Passing<String> {
     @Override
     public CompletableFuture<String> fetch(AsyncUsherOperations usher) {
-      return usher.call(GetPriceList.builder().name(name).venue(venue).build()).thenApply(PriceList::currency);
+      return usher
+        .call(GetPriceList.builder().name(name).venue(venue).build())
+        .thenApply(PriceList::currency);
     }
   }
 
   /** Says what must be fetched. It never reaches a caller. */
   static final class Missing extends RuntimeException {
+
     private static final long serialVersionUID = 1;
 
     final transient Key<?> key;

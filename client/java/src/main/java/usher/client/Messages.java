@@ -501,8 +501,8 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().string(4, buyer).string(6, device).time(8, untilAt, false)
-          .string(10, reason).end();
+      return out.begin().string(0, buyer).string(1, device).time(2, untilAt, false)
+          .string(3, reason).end();
     }
   }
 
@@ -544,8 +544,8 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().season(4, season).strings(6, showings)
-          .map(8, prices, (pair, value) -> pair.amount(1, value, false)).time(10, opensAt, false)
+      return out.begin().season(0, season).strings(1, showings)
+          .map(2, prices, (pair, value) -> pair.amount(1, value, false)).time(3, opensAt, false)
           .end();
     }
   }
@@ -671,17 +671,17 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().plan(6, plan).currency(24, currency).adds(name, plan, priceList, venue)
-          .string(4, name).time(8, startsAt, false).time(10, endsAt, false).string(12, zone)
-          .string(14, title).string(16, venue).string(18, hall).string(20, group)
-          .map(22, prices, (pair, value) -> pair.amount(1, value, false)).time(26, opensAt, false)
-          .time(28, closesAt, false).string(30, preset)
-          .map(32, settings, (pair, value) -> pair.string(1, value))
-          .map(34, stages, (pair, value) -> pair.time(1, value, false))
-          .map(36, details, (pair, value) -> pair.string(1, value)).bool(38, strict, false)
-          .tables(40, types, TypePrice::write).strings(42, staffTypes)
-          .tables(44, ticketFees, Adjustment::write).tables(46, orderFees, Adjustment::write)
-          .string(48, production).string(50, priceList).end();
+      return out.begin().plan(1, plan).currency(10, currency).adds(name, plan, priceList, venue)
+          .string(0, name).time(2, startsAt, false).time(3, endsAt, false).string(4, zone)
+          .string(5, title).string(6, venue).string(7, hall).string(8, group)
+          .map(9, prices, (pair, value) -> pair.amount(1, value, false)).time(11, opensAt, false)
+          .time(12, closesAt, false).string(13, preset)
+          .map(14, settings, (pair, value) -> pair.string(1, value))
+          .map(15, stages, (pair, value) -> pair.time(1, value, false))
+          .map(16, details, (pair, value) -> pair.string(1, value)).bool(17, strict, false)
+          .tables(18, types, TypePrice::write).strings(19, staffTypes)
+          .tables(20, ticketFees, Adjustment::write).tables(21, orderFees, Adjustment::write)
+          .string(22, production).string(23, priceList).end();
     }
   }
 
@@ -751,11 +751,10 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().currency(14, currency).string(4, code).string(6, venue)
-          .strings(8, showings).number(10, offShare, 4, false).amount(12, offAmount, false)
-          .string(16, allocation).bool(18, presale, false).number(20, uses, 4, false)
-          .number(22, usesPerBuyer, 4, false).time(24, fromAt, false).time(26, untilAt, false)
-          .end();
+      return out.begin().currency(5, currency).string(0, code).string(1, venue).strings(2, showings)
+          .number(3, offShare, 4, false).amount(4, offAmount, false).string(6, allocation)
+          .bool(7, presale, false).number(8, uses, 4, false).number(9, usesPerBuyer, 4, false)
+          .time(10, fromAt, false).time(11, untilAt, false).end();
     }
   }
 
@@ -783,11 +782,11 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().string(4, label).amount(6, amount, false).end();
+      return out.begin().string(0, label).amount(1, amount, false).end();
     }
 
     static Adjustment read(Decoder in) {
-      return new Adjustment(in.text(in.at(4)), in.amount(in.at(6)));
+      return new Adjustment(in.text(in.at(0)), in.amount(in.at(1)));
     }
   }
 
@@ -802,11 +801,11 @@ public final class Messages {
     static final int NUMBER = 30;
 
     static Admission read(Decoder in) {
-      in.notePlan(12);
-      return new Admission(in.uuid(in.at(4)), in.text(in.at(6)), in.text(in.at(8)),
-          in.time(in.at(10)), in.number(in.at(12), 4), in.list(in.at(14), 4, at -> in.seat(at)),
-          in.text(in.at(16)), in.text(in.at(18)), in.time(in.at(20)), in.text(in.at(22)),
-          in.text(in.at(24)), in.bool(in.at(26)));
+      in.notePlan(4);
+      return new Admission(in.uuid(in.at(0)), in.text(in.at(1)), in.text(in.at(2)),
+          in.time(in.at(3)), in.number(in.at(4), 4), in.list(in.at(5), 4, at -> in.seat(at)),
+          in.text(in.at(6)), in.text(in.at(7)), in.time(in.at(8)), in.text(in.at(9)),
+          in.text(in.at(10)), in.bool(in.at(11)));
     }
   }
 
@@ -815,8 +814,8 @@ public final class Messages {
     static final int NUMBER = 51;
 
     static Alert read(Decoder in) {
-      return new Alert(in.uuid(in.at(4)), in.time(in.at(6)), in.text(in.at(8)), in.text(in.at(10)),
-          in.text(in.at(12)), in.uuid(in.at(14)), in.text(in.at(16)));
+      return new Alert(in.uuid(in.at(0)), in.time(in.at(1)), in.text(in.at(2)), in.text(in.at(3)),
+          in.text(in.at(4)), in.uuid(in.at(5)), in.text(in.at(6)));
     }
   }
 
@@ -824,7 +823,7 @@ public final class Messages {
     static final int NUMBER = 52;
 
     static AlertPage read(Decoder in) {
-      return new AlertPage(in.tables(in.at(4), Alert::read), in.text(in.at(6)));
+      return new AlertPage(in.tables(in.at(0), Alert::read), in.text(in.at(1)));
     }
   }
 
@@ -835,8 +834,8 @@ public final class Messages {
   public record Allocation(String name, Instant opensAt, Instant closesAt, Counts counts,
       boolean thenPublic) {
     static Allocation read(Decoder in) {
-      return new Allocation(in.text(in.at(4)), in.time(in.at(6)), in.time(in.at(8)),
-          in.table(in.at(10), Counts::read), in.bool(in.at(12)));
+      return new Allocation(in.text(in.at(0)), in.time(in.at(1)), in.time(in.at(2)),
+          in.table(in.at(3), Counts::read), in.bool(in.at(4)));
     }
   }
 
@@ -845,7 +844,7 @@ public final class Messages {
     static final int NUMBER = 21;
 
     static Allocations read(Decoder in) {
-      return new Allocations(in.tables(in.at(4), Allocation::read));
+      return new Allocations(in.tables(in.at(0), Allocation::read));
     }
   }
 
@@ -863,9 +862,9 @@ public final class Messages {
     static final int NUMBER = 22;
 
     static ArchivePage read(Decoder in) {
-      return new ArchivePage(in.table(in.at(4), Showing::read), in.tables(in.at(6), Order::read),
-          in.tables(in.at(8), Payment::read), in.tables(in.at(10), Refund::read),
-          in.text(in.at(12)), in.list(in.at(14), 8, at -> in.ulong(at)), in.raw(in.at(16)));
+      return new ArchivePage(in.table(in.at(0), Showing::read), in.tables(in.at(1), Order::read),
+          in.tables(in.at(2), Payment::read), in.tables(in.at(3), Refund::read), in.text(in.at(4)),
+          in.list(in.at(5), 8, at -> in.ulong(at)), in.raw(in.at(6)));
     }
   }
 
@@ -894,7 +893,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().showing(4, showing).end();
+      return out.begin().showing(0, showing).end();
     }
   }
 
@@ -918,17 +917,17 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().string(4, name).string(6, category).number(8, capacity, 4, false).end();
+      return out.begin().string(0, name).string(1, category).number(2, capacity, 4, false).end();
     }
 
     static Area read(Decoder in) {
-      return new Area(in.text(in.at(4)), in.text(in.at(6)), in.number(in.at(8), 4));
+      return new Area(in.text(in.at(0)), in.text(in.at(1)), in.number(in.at(2), 4));
     }
   }
 
   public record AreaCounts(String name, Counts counts) {
     static AreaCounts read(Decoder in) {
-      return new AreaCounts(in.text(in.at(4)), in.table(in.at(6), Counts::read));
+      return new AreaCounts(in.text(in.at(0)), in.table(in.at(1), Counts::read));
     }
   }
 
@@ -944,12 +943,12 @@ public final class Messages {
     static final int NUMBER = 49;
 
     static Attempt read(Decoder in) {
-      in.noteCurrency(20);
-      return new Attempt(in.uuid(in.at(4)), AttemptState.of(in.number(in.at(6), 1)),
-          in.uuid(in.at(8)), in.text(in.at(10)), in.text(in.at(12)), in.text(in.at(14)),
-          in.text(in.at(16)), in.amount(in.at(18)), in.text(in.at(20)), in.time(in.at(22)),
-          in.time(in.at(24)), in.text(in.at(26)), in.bool(in.at(28)), in.text(in.at(30)),
-          in.bool(in.at(32)));
+      in.noteCurrency(8);
+      return new Attempt(in.uuid(in.at(0)), AttemptState.of(in.number(in.at(1), 1)),
+          in.uuid(in.at(2)), in.text(in.at(3)), in.text(in.at(4)), in.text(in.at(5)),
+          in.text(in.at(6)), in.amount(in.at(7)), in.text(in.at(8)), in.time(in.at(9)),
+          in.time(in.at(10)), in.text(in.at(11)), in.bool(in.at(12)), in.text(in.at(13)),
+          in.bool(in.at(14)));
     }
   }
 
@@ -957,7 +956,7 @@ public final class Messages {
     static final int NUMBER = 50;
 
     static AttemptPage read(Decoder in) {
-      return new AttemptPage(in.tables(in.at(4), Attempt::read), in.text(in.at(6)));
+      return new AttemptPage(in.tables(in.at(0), Attempt::read), in.text(in.at(1)));
     }
   }
 
@@ -972,8 +971,8 @@ public final class Messages {
     static final int NUMBER = 48;
 
     static Attendance read(Decoder in) {
-      return new Attendance(in.text(in.at(4)), in.number(in.at(6), 4), in.number(in.at(8), 4),
-          in.number(in.at(10), 4), in.tables(in.at(12), GateCount::read));
+      return new Attendance(in.text(in.at(0)), in.number(in.at(1), 4), in.number(in.at(2), 4),
+          in.number(in.at(3), 4), in.tables(in.at(4), GateCount::read));
     }
   }
 
@@ -988,9 +987,9 @@ public final class Messages {
     static final int NUMBER = 14;
 
     static BackupContents read(Decoder in) {
-      return new BackupContents(in.uuid(in.at(4)), in.ulong(in.at(6)),
-          in.list(in.at(8), 8, at -> in.ulong(at)), in.number(in.at(10), 4),
-          in.number(in.at(12), 4), in.number(in.at(14), 4));
+      return new BackupContents(in.uuid(in.at(0)), in.ulong(in.at(1)),
+          in.list(in.at(2), 8, at -> in.ulong(at)), in.number(in.at(3), 4), in.number(in.at(4), 4),
+          in.number(in.at(5), 4));
     }
   }
 
@@ -999,8 +998,8 @@ public final class Messages {
     static final int NUMBER = 26;
 
     static Ban read(Decoder in) {
-      return new Ban(in.text(in.at(4)), in.text(in.at(6)), in.time(in.at(8)), in.text(in.at(10)),
-          in.text(in.at(12)));
+      return new Ban(in.text(in.at(0)), in.text(in.at(1)), in.time(in.at(2)), in.text(in.at(3)),
+          in.text(in.at(4)));
     }
   }
 
@@ -1008,7 +1007,7 @@ public final class Messages {
     static final int NUMBER = 27;
 
     static BanPage read(Decoder in) {
-      return new BanPage(in.tables(in.at(4), Ban::read), in.text(in.at(6)));
+      return new BanPage(in.tables(in.at(0), Ban::read), in.text(in.at(1)));
     }
   }
 
@@ -1049,8 +1048,8 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().uuid(4, order).string(6, buyer).uuid(8, attempt).string(10, provider)
-          .string(12, way).end();
+      return out.begin().uuid(0, order).string(1, buyer).uuid(2, attempt).string(3, provider)
+          .string(4, way).end();
     }
   }
 
@@ -1124,9 +1123,9 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().number(4, count, 4, false).string(6, category).string(8, section)
-          .amount(10, minPrice, false).amount(12, maxPrice, true).number(14, accessible, 4, false)
-          .bool(16, allowSplit, false).strings(18, alsoIn).end();
+      return out.begin().number(0, count, 4, false).string(1, category).string(2, section)
+          .amount(3, minPrice, false).amount(4, maxPrice, true).number(5, accessible, 4, false)
+          .bool(6, allowSplit, false).strings(7, alsoIn).end();
     }
   }
 
@@ -1180,9 +1179,9 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().tables(4, items, ShowingSeats::write).string(6, allocation)
-          .time(8, opensAt, false).time(10, closesAt, false).bool(12, thenPublic, true)
-          .bool(14, whenFree, false).end();
+      return out.begin().tables(0, items, ShowingSeats::write).string(1, allocation)
+          .time(2, opensAt, false).time(3, closesAt, false).bool(4, thenPublic, true)
+          .bool(5, whenFree, false).end();
     }
   }
 
@@ -1196,8 +1195,8 @@ public final class Messages {
     static final int NUMBER = 20;
 
     static BlockedShowings read(Decoder in) {
-      return new BlockedShowings(in.tables(in.at(4), ShowingCounts::read),
-          in.tables(in.at(6), MovedSeats::read), in.tables(in.at(8), HeldSeats::read));
+      return new BlockedShowings(in.tables(in.at(0), ShowingCounts::read),
+          in.tables(in.at(1), MovedSeats::read), in.tables(in.at(2), HeldSeats::read));
     }
   }
 
@@ -1310,13 +1309,13 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().payment(12, payment).currency(16, currency).season(44, season)
-          .uuid(4, order).string(6, buyer).tables(8, items, Item::write)
-          .tables(10, adjustments, Adjustment::write).paid(14, amount, 36, reportedAmount)
-          .string(18, allocation).string(20, device).string(22, identity).string(24, address)
-          .bool(26, freeOnly, false).bool(28, counter, false).string(30, provider)
-          .string(32, method).string(34, till).tables(38, types, TypeCount::write)
-          .string(40, voucher).string(42, reference).bool(46, staff, false).end();
+      return out.begin().payment(4, payment).currency(6, currency).season(20, season).uuid(0, order)
+          .string(1, buyer).tables(2, items, Item::write).tables(3, adjustments, Adjustment::write)
+          .paid(5, amount, 16, reportedAmount).string(7, allocation).string(8, device)
+          .string(9, identity).string(10, address).bool(11, freeOnly, false)
+          .bool(12, counter, false).string(13, provider).string(14, method).string(15, till)
+          .tables(17, types, TypeCount::write).string(18, voucher).string(19, reference)
+          .bool(21, staff, false).end();
     }
   }
 
@@ -1346,7 +1345,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().tables(4, bookings, Book::write).end();
+      return out.begin().tables(0, bookings, Book::write).end();
     }
   }
 
@@ -1389,8 +1388,8 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().order(4, order).string(6, buyer).tables(8, items, Item::write)
-          .uuid(10, change).end();
+      return out.begin().order(0, order).string(1, buyer).tables(2, items, Item::write)
+          .uuid(3, change).end();
     }
   }
 
@@ -1420,7 +1419,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().showing(4, showing).end();
+      return out.begin().showing(0, showing).end();
     }
   }
 
@@ -1432,9 +1431,9 @@ public final class Messages {
   public record ChangeOutcome(String showing, Status status, boolean changes, String message,
       String other, Instant otherStartsAt, Instant otherEndsAt, List<String> warnings) {
     static ChangeOutcome read(Decoder in) {
-      return new ChangeOutcome(in.text(in.at(4)), Status.of(in.number(in.at(6), 2)),
-          in.bool(in.at(8)), in.text(in.at(10)), in.text(in.at(12)), in.time(in.at(14)),
-          in.time(in.at(16)), in.list(in.at(18), 4, at -> in.text(at)));
+      return new ChangeOutcome(in.text(in.at(0)), Status.of(in.number(in.at(1), 2)),
+          in.bool(in.at(2)), in.text(in.at(3)), in.text(in.at(4)), in.time(in.at(5)),
+          in.time(in.at(6)), in.list(in.at(7), 4, at -> in.text(at)));
     }
   }
 
@@ -1443,7 +1442,7 @@ public final class Messages {
     static final int NUMBER = 46;
 
     static ChangeOutcomes read(Decoder in) {
-      return new ChangeOutcomes(in.tables(in.at(4), ChangeOutcome::read));
+      return new ChangeOutcomes(in.tables(in.at(0), ChangeOutcome::read));
     }
   }
 
@@ -1455,8 +1454,8 @@ public final class Messages {
     static final int NUMBER = 47;
 
     static ChangeSet read(Decoder in) {
-      return new ChangeSet(in.uuid(in.at(4)), ChangeSetState.of(in.number(in.at(6), 1)),
-          in.number(in.at(8), 4), in.number(in.at(10), 4));
+      return new ChangeSet(in.uuid(in.at(0)), ChangeSetState.of(in.number(in.at(1), 1)),
+          in.number(in.at(2), 4), in.number(in.at(3), 4));
     }
   }
 
@@ -1487,7 +1486,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().string(4, venue).tables(6, changes, ShowingChange::write).end();
+      return out.begin().string(0, venue).tables(1, changes, ShowingChange::write).end();
     }
   }
 
@@ -1535,8 +1534,8 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().order(4, order).string(6, buyer).bool(8, remote, false)
-          .number(10, version, 4, false).uuid(12, change).end();
+      return out.begin().order(0, order).string(1, buyer).bool(2, remote, false)
+          .number(3, version, 4, false).uuid(4, change).end();
     }
   }
 
@@ -1570,7 +1569,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().order(4, order).string(6, buyer).tables(8, adjustments, Adjustment::write)
+      return out.begin().order(0, order).string(1, buyer).tables(2, adjustments, Adjustment::write)
           .end();
     }
   }
@@ -1599,7 +1598,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().uuid(4, alert).end();
+      return out.begin().uuid(0, alert).end();
     }
   }
 
@@ -1628,15 +1627,15 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().uuid(4, set).string(6, venue).end();
+      return out.begin().uuid(0, set).string(1, venue).end();
     }
   }
 
   /** Seats and area places together. The four states add up to the capacity. */
   public record Counts(int capacity, int free, int locked, int sold, int blocked) {
     static Counts read(Decoder in) {
-      return new Counts(in.number(in.at(4), 4), in.number(in.at(6), 4), in.number(in.at(8), 4),
-          in.number(in.at(10), 4), in.number(in.at(12), 4));
+      return new Counts(in.number(in.at(0), 4), in.number(in.at(1), 4), in.number(in.at(2), 4),
+          in.number(in.at(3), 4), in.number(in.at(4), 4));
     }
   }
 
@@ -1662,7 +1661,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().uuid(4, set).string(6, venue).end();
+      return out.begin().uuid(0, set).string(1, venue).end();
     }
   }
 
@@ -1700,7 +1699,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().payment(6, payment).uuid(4, attempt).bool(8, ifUnstarted, false).end();
+      return out.begin().payment(1, payment).uuid(0, attempt).bool(2, ifUnstarted, false).end();
     }
   }
 
@@ -1721,23 +1720,23 @@ public final class Messages {
       Production production, PriceList priceList, EventPlanChange planChange, String gate,
       String venue, Alert alert) {
     static Event read(Decoder in) {
-      return new Event(in.ulong(in.at(4)), in.time(in.at(6)), in.text(in.at(8)),
-          EventType.of(in.number(in.at(10), 2)), in.text(in.at(12)),
-          in.table(in.at(14), EventOrder::read), in.table(in.at(16), EventPayment::read),
-          in.table(in.at(18), EventRefund::read), in.table(in.at(20), EventPlan::read),
-          in.table(in.at(22), EventShowing::read), in.tables(in.at(24), EventItem::read),
-          in.table(in.at(26), Ban::read), in.table(in.at(28), EventQueue::read),
-          in.table(in.at(30), EventHandover::read), in.table(in.at(32), EventVouchers::read),
-          in.table(in.at(34), Season::read), in.table(in.at(36), WaitlistPlace::read),
-          in.table(in.at(38), Production::read), in.table(in.at(40), PriceList::read),
-          in.table(in.at(42), EventPlanChange::read), in.text(in.at(44)), in.text(in.at(46)),
-          in.table(in.at(48), Alert::read));
+      return new Event(in.ulong(in.at(0)), in.time(in.at(1)), in.text(in.at(2)),
+          EventType.of(in.number(in.at(3), 2)), in.text(in.at(4)),
+          in.table(in.at(5), EventOrder::read), in.table(in.at(6), EventPayment::read),
+          in.table(in.at(7), EventRefund::read), in.table(in.at(8), EventPlan::read),
+          in.table(in.at(9), EventShowing::read), in.tables(in.at(10), EventItem::read),
+          in.table(in.at(11), Ban::read), in.table(in.at(12), EventQueue::read),
+          in.table(in.at(13), EventHandover::read), in.table(in.at(14), EventVouchers::read),
+          in.table(in.at(15), Season::read), in.table(in.at(16), WaitlistPlace::read),
+          in.table(in.at(17), Production::read), in.table(in.at(18), PriceList::read),
+          in.table(in.at(19), EventPlanChange::read), in.text(in.at(20)), in.text(in.at(21)),
+          in.table(in.at(22), Alert::read));
     }
   }
 
   public record EventCapacity(String area, int capacity) {
     static EventCapacity read(Decoder in) {
-      return new EventCapacity(in.area(in.at(4)), in.number(in.at(6), 4));
+      return new EventCapacity(in.area(in.at(0)), in.number(in.at(1), 4));
     }
   }
 
@@ -1749,9 +1748,9 @@ public final class Messages {
   public record EventHandover(EventOrder order, String currency, List<RefundedTicket> tickets,
       List<PaymentPart> payments) {
     static EventHandover read(Decoder in) {
-      in.noteCurrency(6);
-      return new EventHandover(in.table(in.at(4), EventOrder::read), in.text(in.at(6)),
-          in.tables(in.at(8), RefundedTicket::read), in.tables(in.at(10), PaymentPart::read));
+      in.noteCurrency(1);
+      return new EventHandover(in.table(in.at(0), EventOrder::read), in.text(in.at(1)),
+          in.tables(in.at(2), RefundedTicket::read), in.tables(in.at(3), PaymentPart::read));
     }
   }
 
@@ -1768,12 +1767,12 @@ public final class Messages {
       int quantity, List<BigDecimal> prices, List<BigDecimal> shares, List<String> types,
       List<BigDecimal> fees) {
     static EventItem read(Decoder in) {
-      in.notePlan(6);
-      return new EventItem(in.text(in.at(4)), in.number(in.at(6), 4),
-          in.list(in.at(8), 4, at -> in.seat(at)), in.at(10) == 0 ? null : in.area(in.at(10)),
-          in.number(in.at(12), 4), in.list(in.at(14), 8, at -> in.amount(at)),
-          in.list(in.at(16), 8, at -> in.amount(at)), in.list(in.at(18), 4, at -> in.text(at)),
-          in.list(in.at(20), 8, at -> in.amount(at)));
+      in.notePlan(1);
+      return new EventItem(in.text(in.at(0)), in.number(in.at(1), 4),
+          in.list(in.at(2), 4, at -> in.seat(at)), in.at(3) == 0 ? null : in.area(in.at(3)),
+          in.number(in.at(4), 4), in.list(in.at(5), 8, at -> in.amount(at)),
+          in.list(in.at(6), 8, at -> in.amount(at)), in.list(in.at(7), 4, at -> in.text(at)),
+          in.list(in.at(8), 8, at -> in.amount(at)));
     }
   }
 
@@ -1783,7 +1782,7 @@ public final class Messages {
    */
   public record EventMove(String oldId, String newId, UUID order) {
     static EventMove read(Decoder in) {
-      return new EventMove(in.text(in.at(4)), in.text(in.at(6)), in.uuid(in.at(8)));
+      return new EventMove(in.text(in.at(0)), in.text(in.at(1)), in.uuid(in.at(2)));
     }
   }
 
@@ -1805,14 +1804,14 @@ public final class Messages {
       String reference, Integer voucher, String season, UUID fromOrder, BigDecimal credit,
       UUID extendsId) {
     static EventOrder read(Decoder in) {
-      in.noteCurrency(16);
-      return new EventOrder(in.uuid(in.at(4)), OrderState.of(in.number(in.at(6), 1)),
-          in.number(in.at(8), 4), in.text(in.at(10)), in.tables(in.at(12), EventItem::read),
-          in.amount(in.at(14)), in.text(in.at(16)), in.time(in.at(18)),
-          in.tables(in.at(20), Adjustment::read), in.tables(in.at(22), EventItem::read),
-          in.tables(in.at(24), EventItem::read), in.text(in.at(26)),
-          in.at(28) == 0 ? null : in.number(in.at(28), 4), in.text(in.at(30)), in.uuid(in.at(32)),
-          in.at(34) == 0 ? null : in.amount(in.at(34)), in.uuid(in.at(36)));
+      in.noteCurrency(6);
+      return new EventOrder(in.uuid(in.at(0)), OrderState.of(in.number(in.at(1), 1)),
+          in.number(in.at(2), 4), in.text(in.at(3)), in.tables(in.at(4), EventItem::read),
+          in.amount(in.at(5)), in.text(in.at(6)), in.time(in.at(7)),
+          in.tables(in.at(8), Adjustment::read), in.tables(in.at(9), EventItem::read),
+          in.tables(in.at(10), EventItem::read), in.text(in.at(11)),
+          in.at(12) == 0 ? null : in.number(in.at(12), 4), in.text(in.at(13)), in.uuid(in.at(14)),
+          in.at(15) == 0 ? null : in.amount(in.at(15)), in.uuid(in.at(16)));
     }
   }
 
@@ -1825,7 +1824,7 @@ public final class Messages {
     static final int NUMBER = 17;
 
     static EventPage read(Decoder in) {
-      return new EventPage(in.tables(in.at(4), Event::read), in.text(in.at(6)), in.ulong(in.at(8)));
+      return new EventPage(in.tables(in.at(0), Event::read), in.text(in.at(1)), in.ulong(in.at(2)));
     }
   }
 
@@ -1836,17 +1835,17 @@ public final class Messages {
   public record EventPayment(String payment, UUID order, BigDecimal amount, String currency,
       boolean accepted, String provider, String method, String till, String reportedAmount) {
     static EventPayment read(Decoder in) {
-      in.noteCurrency(10);
-      return new EventPayment(in.text(in.at(4)), in.uuid(in.at(6)), in.amount(in.at(8)),
-          in.text(in.at(10)), in.bool(in.at(12)), in.text(in.at(14)), in.text(in.at(16)),
-          in.text(in.at(18)), in.text(in.at(20)));
+      in.noteCurrency(3);
+      return new EventPayment(in.text(in.at(0)), in.uuid(in.at(1)), in.amount(in.at(2)),
+          in.text(in.at(3)), in.bool(in.at(4)), in.text(in.at(5)), in.text(in.at(6)),
+          in.text(in.at(7)), in.text(in.at(8)));
     }
   }
 
   public record EventPlan(String name, int planId, int seatCount) {
     static EventPlan read(Decoder in) {
-      in.notePlan(6);
-      return new EventPlan(in.text(in.at(4)), in.number(in.at(6), 4), in.number(in.at(8), 4));
+      in.notePlan(1);
+      return new EventPlan(in.text(in.at(0)), in.number(in.at(1), 4), in.number(in.at(2), 4));
     }
   }
 
@@ -1859,8 +1858,8 @@ public final class Messages {
   public record EventPlanChange(int oldPlanId, List<EventRun> seatRuns, List<EventRun> areaRuns,
       List<EventMove> moves) {
     static EventPlanChange read(Decoder in) {
-      return new EventPlanChange(in.number(in.at(4), 4), in.tables(in.at(6), EventRun::read),
-          in.tables(in.at(8), EventRun::read), in.tables(in.at(10), EventMove::read));
+      return new EventPlanChange(in.number(in.at(0), 4), in.tables(in.at(1), EventRun::read),
+          in.tables(in.at(2), EventRun::read), in.tables(in.at(3), EventMove::read));
     }
   }
 
@@ -1873,8 +1872,8 @@ public final class Messages {
   public record EventQueue(String buyer, String showing, String venue, String group,
       Instant expiresAt) {
     static EventQueue read(Decoder in) {
-      return new EventQueue(in.text(in.at(4)), in.text(in.at(6)), in.text(in.at(8)),
-          in.text(in.at(10)), in.time(in.at(12)));
+      return new EventQueue(in.text(in.at(0)), in.text(in.at(1)), in.text(in.at(2)),
+          in.text(in.at(3)), in.time(in.at(4)));
     }
   }
 
@@ -1887,11 +1886,11 @@ public final class Messages {
       String currency, RefundReason reason, List<RefundedTicket> tickets, BigDecimal kept,
       boolean asked, String reportedAmount, List<FurtherRefund> further) {
     static EventRefund read(Decoder in) {
-      in.noteCurrency(12);
-      return new EventRefund(in.uuid(in.at(4)), in.text(in.at(6)), in.uuid(in.at(8)),
-          in.amount(in.at(10)), in.text(in.at(12)), RefundReason.of(in.number(in.at(14), 1)),
-          in.tables(in.at(16), RefundedTicket::read), in.amount(in.at(18)), in.bool(in.at(20)),
-          in.text(in.at(22)), in.tables(in.at(24), FurtherRefund::read));
+      in.noteCurrency(4);
+      return new EventRefund(in.uuid(in.at(0)), in.text(in.at(1)), in.uuid(in.at(2)),
+          in.amount(in.at(3)), in.text(in.at(4)), RefundReason.of(in.number(in.at(5), 1)),
+          in.tables(in.at(6), RefundedTicket::read), in.amount(in.at(7)), in.bool(in.at(8)),
+          in.text(in.at(9)), in.tables(in.at(10), FurtherRefund::read));
     }
   }
 
@@ -1901,7 +1900,7 @@ public final class Messages {
    */
   public record EventRun(int oldIndex, int newIndex, int count) {
     static EventRun read(Decoder in) {
-      return new EventRun(in.number(in.at(4), 4), in.number(in.at(6), 4), in.number(in.at(8), 4));
+      return new EventRun(in.number(in.at(0), 4), in.number(in.at(1), 4), in.number(in.at(2), 4));
     }
   }
 
@@ -1924,25 +1923,25 @@ public final class Messages {
       List<String> staffTypes, List<Adjustment> ticketFees, List<Adjustment> orderFees,
       String production) {
     static EventShowing read(Decoder in) {
-      in.notePlan(6);
-      in.noteCurrency(26);
-      return new EventShowing(in.text(in.at(4)), in.number(in.at(6), 4), in.text(in.at(8)),
-          in.text(in.at(10)), in.text(in.at(12)), in.text(in.at(14)), in.text(in.at(16)),
-          in.time(in.at(18)), in.time(in.at(20)), in.time(in.at(22)), in.time(in.at(24)),
-          in.text(in.at(26)), in.list(in.at(28), 8, at -> in.amount(at)),
-          in.map(in.at(30), at -> in.text(at)), in.bool(in.at(32)),
-          in.list(in.at(34), 8, at -> in.time(at)), in.map(in.at(36), at -> in.text(at)),
-          in.list(in.at(38), 4, at -> in.text(at)), in.tables(in.at(40), SeatPrice::read),
-          in.tables(in.at(42), EventCapacity::read), in.tables(in.at(44), TypePrice::read),
-          in.list(in.at(46), 4, at -> in.text(at)), in.tables(in.at(48), Adjustment::read),
-          in.tables(in.at(50), Adjustment::read), in.text(in.at(52)));
+      in.notePlan(1);
+      in.noteCurrency(11);
+      return new EventShowing(in.text(in.at(0)), in.number(in.at(1), 4), in.text(in.at(2)),
+          in.text(in.at(3)), in.text(in.at(4)), in.text(in.at(5)), in.text(in.at(6)),
+          in.time(in.at(7)), in.time(in.at(8)), in.time(in.at(9)), in.time(in.at(10)),
+          in.text(in.at(11)), in.list(in.at(12), 8, at -> in.amount(at)),
+          in.map(in.at(13), at -> in.text(at)), in.bool(in.at(14)),
+          in.list(in.at(15), 8, at -> in.time(at)), in.map(in.at(16), at -> in.text(at)),
+          in.list(in.at(17), 4, at -> in.text(at)), in.tables(in.at(18), SeatPrice::read),
+          in.tables(in.at(19), EventCapacity::read), in.tables(in.at(20), TypePrice::read),
+          in.list(in.at(21), 4, at -> in.text(at)), in.tables(in.at(22), Adjustment::read),
+          in.tables(in.at(23), Adjustment::read), in.text(in.at(24)));
     }
   }
 
   /** {@code count} vouchers, which differ from the first only in their numbers and codes. */
   public record EventVouchers(Voucher first, int count) {
     static EventVouchers read(Decoder in) {
-      return new EventVouchers(in.table(in.at(4), Voucher::read), in.number(in.at(6), 4));
+      return new EventVouchers(in.table(in.at(0), Voucher::read), in.number(in.at(1), 4));
     }
   }
 
@@ -2009,9 +2008,9 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().order(4, order).string(6, buyer).uuid(8, newOrder)
-          .tables(10, items, Item::write).tables(12, give, Item::write)
-          .tables(14, types, TypeCount::write).string(16, allocation).bool(18, staff, false).end();
+      return out.begin().order(0, order).string(1, buyer).uuid(2, newOrder)
+          .tables(3, items, Item::write).tables(4, give, Item::write)
+          .tables(5, types, TypeCount::write).string(6, allocation).bool(7, staff, false).end();
     }
   }
 
@@ -2054,7 +2053,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().order(4, order).string(6, buyer).time(8, toAt, false).uuid(10, change)
+      return out.begin().order(0, order).string(1, buyer).time(2, toAt, false).uuid(3, change)
           .end();
     }
   }
@@ -2066,7 +2065,7 @@ public final class Messages {
    */
   public record Filing(Instant filedAt, long archive, List<Payment> payments) {
     static Filing read(Decoder in) {
-      return new Filing(in.time(in.at(4)), in.ulong(in.at(6)), in.tables(in.at(8), Payment::read));
+      return new Filing(in.time(in.at(0)), in.ulong(in.at(1)), in.tables(in.at(2), Payment::read));
     }
   }
 
@@ -2074,14 +2073,14 @@ public final class Messages {
     static final int NUMBER = 32;
 
     static FilingPage read(Decoder in) {
-      return new FilingPage(in.tables(in.at(4), Filing::read), in.text(in.at(6)));
+      return new FilingPage(in.tables(in.at(0), Filing::read), in.text(in.at(1)));
     }
   }
 
   /** A refund that was made together with another, to a further payment. */
   public record FurtherRefund(UUID refund, String payment, BigDecimal amount) {
     static FurtherRefund read(Decoder in) {
-      return new FurtherRefund(in.uuid(in.at(4)), in.text(in.at(6)), in.amount(in.at(8)));
+      return new FurtherRefund(in.uuid(in.at(0)), in.text(in.at(1)), in.amount(in.at(2)));
     }
   }
 
@@ -2091,13 +2090,13 @@ public final class Messages {
    */
   public record GateCount(String gate, int entries, int exits) {
     static GateCount read(Decoder in) {
-      return new GateCount(in.text(in.at(4)), in.number(in.at(6), 4), in.number(in.at(8), 4));
+      return new GateCount(in.text(in.at(0)), in.number(in.at(1), 4), in.number(in.at(2), 4));
     }
   }
 
   public record GaugeValue(String name, double value) {
     static GaugeValue read(Decoder in) {
-      return new GaugeValue(in.text(in.at(4)), in.float64(in.at(6)));
+      return new GaugeValue(in.text(in.at(0)), in.float64(in.at(1)));
     }
   }
 
@@ -2179,11 +2178,11 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().currency(18, currency).uuid(4, batch).number(6, count, 4, false)
-          .string(8, prefix).string(10, venue).strings(12, showings).number(14, offShare, 4, false)
-          .amount(16, offAmount, false).string(20, allocation).bool(22, presale, false)
-          .number(24, uses, 4, false).number(26, usesPerBuyer, 4, false).time(28, fromAt, false)
-          .time(30, untilAt, false).end();
+      return out.begin().currency(7, currency).uuid(0, batch).number(1, count, 4, false)
+          .string(2, prefix).string(3, venue).strings(4, showings).number(5, offShare, 4, false)
+          .amount(6, offAmount, false).string(8, allocation).bool(9, presale, false)
+          .number(10, uses, 4, false).number(11, usesPerBuyer, 4, false).time(12, fromAt, false)
+          .time(13, untilAt, false).end();
     }
   }
 
@@ -2207,7 +2206,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().uuid(4, attempt).end();
+      return out.begin().uuid(0, attempt).end();
     }
   }
 
@@ -2233,7 +2232,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().showing(4, showing).end();
+      return out.begin().showing(0, showing).end();
     }
   }
 
@@ -2259,7 +2258,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().uuid(4, set).string(6, venue).end();
+      return out.begin().uuid(0, set).string(1, venue).end();
     }
   }
 
@@ -2306,7 +2305,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().order(4, order).end();
+      return out.begin().order(0, order).end();
     }
   }
 
@@ -2332,7 +2331,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().payment(4, payment).end();
+      return out.begin().payment(0, payment).end();
     }
   }
 
@@ -2361,7 +2360,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().string(4, name).number(8, firstSeat, 4, false).planId(6, planId).end();
+      return out.begin().string(0, name).number(2, firstSeat, 4, false).planId(1, planId).end();
     }
   }
 
@@ -2392,7 +2391,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().string(4, name).string(6, venue).end();
+      return out.begin().string(0, name).string(1, venue).end();
     }
   }
 
@@ -2418,7 +2417,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().string(4, production).end();
+      return out.begin().string(0, production).end();
     }
   }
 
@@ -2444,7 +2443,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().showing(4, showing).end();
+      return out.begin().showing(0, showing).end();
     }
   }
 
@@ -2473,7 +2472,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().showing(4, showing).string(6, buyer).end();
+      return out.begin().showing(0, showing).string(1, buyer).end();
     }
   }
 
@@ -2504,7 +2503,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().string(4, room).string(6, date).end();
+      return out.begin().string(0, room).string(1, date).end();
     }
   }
 
@@ -2529,7 +2528,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().season(4, season).end();
+      return out.begin().season(0, season).end();
     }
   }
 
@@ -2563,7 +2562,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().showing(4, showing).ulong(6, knownVersion, false).string(8, allocation)
+      return out.begin().showing(0, showing).ulong(1, knownVersion, false).string(2, allocation)
           .end();
     }
   }
@@ -2596,7 +2595,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().showing(4, showing).number(6, firstSeat, 4, false).end();
+      return out.begin().showing(0, showing).number(1, firstSeat, 4, false).end();
     }
   }
 
@@ -2647,7 +2646,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().showing(4, showing).end();
+      return out.begin().showing(0, showing).end();
     }
   }
 
@@ -2700,7 +2699,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().order(4, order).string(6, buyer).end();
+      return out.begin().order(0, order).string(1, buyer).end();
     }
   }
 
@@ -2725,7 +2724,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().string(4, code).end();
+      return out.begin().string(0, code).end();
     }
   }
 
@@ -2757,7 +2756,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().showing(4, showing).string(6, after).number(8, limit, 4, false).end();
+      return out.begin().showing(0, showing).string(1, after).number(2, limit, 4, false).end();
     }
   }
 
@@ -2789,7 +2788,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().showing(4, showing).string(6, buyer).end();
+      return out.begin().showing(0, showing).string(1, buyer).end();
     }
   }
 
@@ -2833,16 +2832,16 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().order(4, order).showing(8, showing).string(6, buyer)
-          .tables(10, items, Item::write).uuid(12, change).end();
+      return out.begin().order(0, order).showing(2, showing).string(1, buyer)
+          .tables(3, items, Item::write).uuid(4, change).end();
     }
   }
 
   public record HeldSeats(String showing, int planId, List<String> seats) {
     static HeldSeats read(Decoder in) {
-      in.notePlan(6);
-      return new HeldSeats(in.text(in.at(4)), in.number(in.at(6), 4),
-          in.list(in.at(8), 4, at -> in.seat(at)));
+      in.notePlan(1);
+      return new HeldSeats(in.text(in.at(0)), in.number(in.at(1), 4),
+          in.list(in.at(2), 4, at -> in.seat(at)));
     }
   }
 
@@ -2888,8 +2887,8 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().number(4, protocolVersion, 4, false).string(6, token).uuid(8, session)
-          .number(10, attempt, 4, false).bool(12, route, false).string(14, home).end();
+      return out.begin().number(0, protocolVersion, 4, false).string(1, token).uuid(2, session)
+          .number(3, attempt, 4, false).bool(4, route, false).string(5, home).end();
     }
   }
 
@@ -2927,8 +2926,8 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().string(4, name).tables(6, seats, Seat::write).tables(8, areas, Area::write)
-          .table(10, focus, Point::write).end();
+      return out.begin().string(0, name).tables(1, seats, Seat::write).tables(2, areas, Area::write)
+          .table(3, focus, Point::write).end();
     }
   }
 
@@ -2964,9 +2963,8 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().showing(4, showing).seats(6, seats).string(8, area)
-          .number(10, quantity, 4, false).table(12, best, BestSeats::write).planId(14, planId)
-          .end();
+      return out.begin().showing(0, showing).seats(1, seats).string(2, area)
+          .number(3, quantity, 4, false).table(4, best, BestSeats::write).planId(5, planId).end();
     }
   }
 
@@ -2999,7 +2997,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().showing(4, showing).string(6, buyer).end();
+      return out.begin().showing(0, showing).string(1, buyer).end();
     }
   }
 
@@ -3049,8 +3047,8 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().showing(4, showing).string(6, buyer).number(8, quantity, 4, false)
-          .string(10, category).string(12, area).uuid(14, change).end();
+      return out.begin().showing(0, showing).string(1, buyer).number(2, quantity, 4, false)
+          .string(3, category).string(4, area).uuid(5, change).end();
     }
   }
 
@@ -3059,21 +3057,21 @@ public final class Messages {
     static final int NUMBER = 16;
 
     static JournalPiece read(Decoder in) {
-      return new JournalPiece(in.ulong(in.at(4)), in.ulong(in.at(6)), in.ulong(in.at(8)),
-          in.raw(in.at(10)));
+      return new JournalPiece(in.ulong(in.at(0)), in.ulong(in.at(1)), in.ulong(in.at(2)),
+          in.raw(in.at(3)));
     }
   }
 
   public record Latency(long count, double sumSeconds, List<LatencyBucket> buckets) {
     static Latency read(Decoder in) {
-      return new Latency(in.ulong(in.at(4)), in.float64(in.at(6)),
-          in.tables(in.at(8), LatencyBucket::read));
+      return new Latency(in.ulong(in.at(0)), in.float64(in.at(1)),
+          in.tables(in.at(2), LatencyBucket::read));
     }
   }
 
   public record LatencyBucket(double leSeconds, long count) {
     static LatencyBucket read(Decoder in) {
-      return new LatencyBucket(in.float64(in.at(4)), in.ulong(in.at(6)));
+      return new LatencyBucket(in.float64(in.at(0)), in.ulong(in.at(1)));
     }
   }
 
@@ -3101,7 +3099,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().order(4, order).string(6, buyer).end();
+      return out.begin().order(0, order).string(1, buyer).end();
     }
   }
 
@@ -3130,7 +3128,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().showing(4, showing).string(6, buyer).end();
+      return out.begin().showing(0, showing).string(1, buyer).end();
     }
   }
 
@@ -3158,7 +3156,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().string(4, buyer).string(6, device).end();
+      return out.begin().string(0, buyer).string(1, device).end();
     }
   }
 
@@ -3186,7 +3184,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().string(4, after).number(6, limit, 4, false).end();
+      return out.begin().string(0, after).number(1, limit, 4, false).end();
     }
   }
 
@@ -3211,7 +3209,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().showing(4, showing).end();
+      return out.begin().showing(0, showing).end();
     }
   }
 
@@ -3242,7 +3240,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().uuid(4, order).string(6, after).number(8, limit, 4, false).end();
+      return out.begin().uuid(0, order).string(1, after).number(2, limit, 4, false).end();
     }
   }
 
@@ -3270,7 +3268,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().string(4, after).number(6, limit, 4, false).end();
+      return out.begin().string(0, after).number(1, limit, 4, false).end();
     }
   }
 
@@ -3308,8 +3306,8 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().time(4, fromAt, false).time(6, toAt, false).string(8, after)
-          .number(10, limit, 4, false).end();
+      return out.begin().time(0, fromAt, false).time(1, toAt, false).string(2, after)
+          .number(3, limit, 4, false).end();
     }
   }
 
@@ -3369,9 +3367,9 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().showing(6, showing).payment(8, payment).string(4, buyer)
-          .choice(10, state, 1, true).string(12, after).number(14, limit, 4, false)
-          .string(16, reference).seats(18, seats).planId(20, planId).end();
+      return out.begin().showing(1, showing).payment(2, payment).string(0, buyer)
+          .choice(3, state, 1, true).string(4, after).number(5, limit, 4, false)
+          .string(6, reference).seats(7, seats).planId(8, planId).end();
     }
   }
 
@@ -3406,8 +3404,8 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().time(4, fromAt, false).time(6, toAt, false).string(8, after)
-          .number(10, limit, 4, false).end();
+      return out.begin().time(0, fromAt, false).time(1, toAt, false).string(2, after)
+          .number(3, limit, 4, false).end();
     }
   }
 
@@ -3439,7 +3437,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().string(4, venue).string(6, after).number(8, limit, 4, false).end();
+      return out.begin().string(0, venue).string(1, after).number(2, limit, 4, false).end();
     }
   }
 
@@ -3473,7 +3471,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().choice(4, state, 1, true).string(6, after).number(8, limit, 4, false)
+      return out.begin().choice(0, state, 1, true).string(1, after).number(2, limit, 4, false)
           .end();
     }
   }
@@ -3510,8 +3508,8 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().showing(10, showing).bool(4, includeSettled, false).string(6, after)
-          .number(8, limit, 4, false).end();
+      return out.begin().showing(3, showing).bool(0, includeSettled, false).string(1, after)
+          .number(2, limit, 4, false).end();
     }
   }
 
@@ -3548,8 +3546,8 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().string(4, after).number(6, limit, 4, false).string(8, venue)
-          .string(10, fromDate).end();
+      return out.begin().string(0, after).number(1, limit, 4, false).string(2, venue)
+          .string(3, fromDate).end();
     }
   }
 
@@ -3577,7 +3575,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().string(4, after).number(6, limit, 4, false).end();
+      return out.begin().string(0, after).number(1, limit, 4, false).end();
     }
   }
 
@@ -3636,10 +3634,9 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().string(4, after).number(6, limit, 4, false).string(8, venue)
-          .string(10, title).time(12, fromAt, false).time(14, toAt, false)
-          .choice(16, state, 1, true).string(18, room).bool(20, noSlots, false)
-          .string(22, production).end();
+      return out.begin().string(0, after).number(1, limit, 4, false).string(2, venue)
+          .string(3, title).time(4, fromAt, false).time(5, toAt, false).choice(6, state, 1, true)
+          .string(7, room).bool(8, noSlots, false).string(9, production).end();
     }
   }
 
@@ -3671,7 +3668,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().string(4, prefix).string(6, after).number(8, limit, 4, false).end();
+      return out.begin().string(0, prefix).string(1, after).number(2, limit, 4, false).end();
     }
   }
 
@@ -3756,11 +3753,11 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().season(28, season).uuid(4, order).string(6, buyer)
-          .tables(8, items, Item::write).tables(10, adjustments, Adjustment::write)
-          .duration(12, duration, false).string(14, allocation).string(16, device)
-          .string(18, identity).string(20, address).tables(22, types, TypeCount::write)
-          .string(24, voucher).string(26, reference).bool(30, staff, false).end();
+      return out.begin().season(12, season).uuid(0, order).string(1, buyer)
+          .tables(2, items, Item::write).tables(3, adjustments, Adjustment::write)
+          .duration(4, duration, false).string(5, allocation).string(6, device).string(7, identity)
+          .string(8, address).tables(9, types, TypeCount::write).string(10, voucher)
+          .string(11, reference).bool(13, staff, false).end();
     }
   }
 
@@ -3773,9 +3770,9 @@ public final class Messages {
     static final int NUMBER = 33;
 
     static Metrics read(Decoder in) {
-      return new Metrics(in.time(in.at(4)), in.ulong(in.at(6)),
-          in.tables(in.at(8), RequestCount::read), in.table(in.at(10), Latency::read),
-          in.tables(in.at(12), GaugeValue::read), in.number(in.at(14), 4));
+      return new Metrics(in.time(in.at(0)), in.ulong(in.at(1)),
+          in.tables(in.at(2), RequestCount::read), in.table(in.at(3), Latency::read),
+          in.tables(in.at(4), GaugeValue::read), in.number(in.at(5), 4));
     }
   }
 
@@ -3843,9 +3840,9 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().order(4, order).tables(6, items, Item::write).tables(8, give, Item::write)
-          .string(10, allocation).bool(12, blockOld, false).bool(14, refundDifference, false)
-          .number(16, version, 4, false).uuid(18, change).end();
+      return out.begin().order(0, order).tables(1, items, Item::write).tables(2, give, Item::write)
+          .string(3, allocation).bool(4, blockOld, false).bool(5, refundDifference, false)
+          .number(6, version, 4, false).uuid(7, change).end();
     }
   }
 
@@ -3856,9 +3853,9 @@ public final class Messages {
    */
   public record MovedSeats(String showing, int planId, List<String> seats, String fromAllocation) {
     static MovedSeats read(Decoder in) {
-      in.notePlan(6);
-      return new MovedSeats(in.text(in.at(4)), in.number(in.at(6), 4),
-          in.list(in.at(8), 4, at -> in.seat(at)), in.text(in.at(10)));
+      in.notePlan(1);
+      return new MovedSeats(in.text(in.at(0)), in.number(in.at(1), 4),
+          in.list(in.at(2), 4, at -> in.seat(at)), in.text(in.at(3)));
     }
   }
 
@@ -3888,7 +3885,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().uuid(4, attempt).string(6, handle).end();
+      return out.begin().uuid(0, attempt).string(1, handle).end();
     }
   }
 
@@ -3936,17 +3933,17 @@ public final class Messages {
     static final int NUMBER = 9;
 
     static Order read(Decoder in) {
-      in.noteCurrency(16);
-      return new Order(in.uuid(in.at(4)), OrderState.of(in.number(in.at(6), 1)),
-          in.number(in.at(8), 4), in.text(in.at(10)), in.tables(in.at(12), OrderItem::read),
-          in.amount(in.at(14)), in.text(in.at(16)), in.time(in.at(18)), in.time(in.at(20)),
-          in.tables(in.at(22), Adjustment::read), in.text(in.at(24)), in.amount(in.at(26)),
-          in.amount(in.at(28)), in.tables(in.at(30), OrderItem::read), in.bool(in.at(32)),
-          in.time(in.at(34)), in.time(in.at(36)), in.time(in.at(38)), in.time(in.at(40)),
-          in.amount(in.at(42)), in.bool(in.at(44)), in.text(in.at(46)), in.text(in.at(48)),
-          in.text(in.at(50)), in.amount(in.at(52)), in.uuid(in.at(54)), in.amount(in.at(56)),
-          in.amount(in.at(58)), in.tables(in.at(60), PaymentPart::read),
-          in.tables(in.at(62), OrderItem::read), in.bool(in.at(64)), in.uuid(in.at(66)));
+      in.noteCurrency(6);
+      return new Order(in.uuid(in.at(0)), OrderState.of(in.number(in.at(1), 1)),
+          in.number(in.at(2), 4), in.text(in.at(3)), in.tables(in.at(4), OrderItem::read),
+          in.amount(in.at(5)), in.text(in.at(6)), in.time(in.at(7)), in.time(in.at(8)),
+          in.tables(in.at(9), Adjustment::read), in.text(in.at(10)), in.amount(in.at(11)),
+          in.amount(in.at(12)), in.tables(in.at(13), OrderItem::read), in.bool(in.at(14)),
+          in.time(in.at(15)), in.time(in.at(16)), in.time(in.at(17)), in.time(in.at(18)),
+          in.amount(in.at(19)), in.bool(in.at(20)), in.text(in.at(21)), in.text(in.at(22)),
+          in.text(in.at(23)), in.amount(in.at(24)), in.uuid(in.at(25)), in.amount(in.at(26)),
+          in.amount(in.at(27)), in.tables(in.at(28), PaymentPart::read),
+          in.tables(in.at(29), OrderItem::read), in.bool(in.at(30)), in.uuid(in.at(31)));
     }
   }
 
@@ -3967,12 +3964,12 @@ public final class Messages {
       int quantity, List<BigDecimal> prices, List<BigDecimal> shares, List<BigDecimal> refunded,
       List<String> types, List<BigDecimal> fees, List<BigDecimal> passedOn) {
     static OrderItem read(Decoder in) {
-      in.notePlan(6);
-      return new OrderItem(in.text(in.at(4)), in.number(in.at(6), 4),
-          in.list(in.at(8), 4, at -> in.seat(at)), in.text(in.at(10)), in.number(in.at(12), 4),
-          in.list(in.at(14), 8, at -> in.amount(at)), in.list(in.at(16), 8, at -> in.amount(at)),
-          in.list(in.at(18), 8, at -> in.amount(at)), in.list(in.at(20), 4, at -> in.text(at)),
-          in.list(in.at(22), 8, at -> in.amount(at)), in.list(in.at(24), 8, at -> in.amount(at)));
+      in.notePlan(1);
+      return new OrderItem(in.text(in.at(0)), in.number(in.at(1), 4),
+          in.list(in.at(2), 4, at -> in.seat(at)), in.text(in.at(3)), in.number(in.at(4), 4),
+          in.list(in.at(5), 8, at -> in.amount(at)), in.list(in.at(6), 8, at -> in.amount(at)),
+          in.list(in.at(7), 8, at -> in.amount(at)), in.list(in.at(8), 4, at -> in.text(at)),
+          in.list(in.at(9), 8, at -> in.amount(at)), in.list(in.at(10), 8, at -> in.amount(at)));
     }
   }
 
@@ -3980,7 +3977,7 @@ public final class Messages {
     static final int NUMBER = 10;
 
     static OrderPage read(Decoder in) {
-      return new OrderPage(in.tables(in.at(4), Order::read), in.text(in.at(6)));
+      return new OrderPage(in.tables(in.at(0), Order::read), in.text(in.at(1)));
     }
   }
 
@@ -3996,11 +3993,11 @@ public final class Messages {
     static final int NUMBER = 13;
 
     static Payment read(Decoder in) {
-      in.noteCurrency(10);
-      return new Payment(in.text(in.at(4)), in.uuid(in.at(6)), in.amount(in.at(8)),
-          in.text(in.at(10)), in.time(in.at(12)), in.bool(in.at(14)),
-          in.tables(in.at(16), Refund::read), in.text(in.at(18)), in.text(in.at(20)),
-          in.text(in.at(22)), in.text(in.at(24)), in.text(in.at(26)), in.text(in.at(28)));
+      in.noteCurrency(3);
+      return new Payment(in.text(in.at(0)), in.uuid(in.at(1)), in.amount(in.at(2)),
+          in.text(in.at(3)), in.time(in.at(4)), in.bool(in.at(5)),
+          in.tables(in.at(6), Refund::read), in.text(in.at(7)), in.text(in.at(8)),
+          in.text(in.at(9)), in.text(in.at(10)), in.text(in.at(11)), in.text(in.at(12)));
     }
   }
 
@@ -4008,14 +4005,14 @@ public final class Messages {
     static final int NUMBER = 23;
 
     static PaymentPage read(Decoder in) {
-      return new PaymentPage(in.tables(in.at(4), Payment::read), in.text(in.at(6)));
+      return new PaymentPage(in.tables(in.at(0), Payment::read), in.text(in.at(1)));
     }
   }
 
   /** Money of one payment. */
   public record PaymentPart(String payment, BigDecimal amount) {
     static PaymentPart read(Decoder in) {
-      return new PaymentPart(in.text(in.at(4)), in.amount(in.at(6)));
+      return new PaymentPart(in.text(in.at(0)), in.amount(in.at(1)));
     }
   }
 
@@ -4046,7 +4043,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().string(4, venue).string(6, shard).end();
+      return out.begin().string(0, venue).string(1, shard).end();
     }
   }
 
@@ -4059,10 +4056,10 @@ public final class Messages {
     static final int NUMBER = 5;
 
     static Plan read(Decoder in) {
-      in.notePlan(6);
-      return new Plan(in.text(in.at(4)), in.number(in.at(6), 4), in.number(in.at(8), 4),
-          in.list(in.at(10), 4, at -> in.text(at)), in.tables(in.at(12), Area::read),
-          in.table(in.at(14), Point::read), in.tables(in.at(16), Seat::read));
+      in.notePlan(1);
+      return new Plan(in.text(in.at(0)), in.number(in.at(1), 4), in.number(in.at(2), 4),
+          in.list(in.at(3), 4, at -> in.text(at)), in.tables(in.at(4), Area::read),
+          in.table(in.at(5), Point::read), in.tables(in.at(6), Seat::read));
     }
 
     Plan withSeats(List<Seat> seats) {
@@ -4076,8 +4073,8 @@ public final class Messages {
    */
   public record PlanMatch(String plan, int matched, int removed, int added) {
     static PlanMatch read(Decoder in) {
-      return new PlanMatch(in.text(in.at(4)), in.number(in.at(6), 4), in.number(in.at(8), 4),
-          in.number(in.at(10), 4));
+      return new PlanMatch(in.text(in.at(0)), in.number(in.at(1), 4), in.number(in.at(2), 4),
+          in.number(in.at(3), 4));
     }
   }
 
@@ -4097,11 +4094,11 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().real(4, x, 4, false).real(6, y, 4, false).end();
+      return out.begin().real(0, x, 4, false).real(1, y, 4, false).end();
     }
 
     static Point read(Decoder in) {
-      return new Point(in.float32(in.at(4)), in.float32(in.at(6)));
+      return new Point(in.float32(in.at(0)), in.float32(in.at(1)));
     }
   }
 
@@ -4112,11 +4109,11 @@ public final class Messages {
     static final int NUMBER = 44;
 
     static PriceList read(Decoder in) {
-      in.noteCurrency(8);
-      return new PriceList(in.text(in.at(4)), in.text(in.at(6)), in.text(in.at(8)),
-          in.map(in.at(10), at -> in.amount(at)), in.tables(in.at(12), TypePrice::read),
-          in.list(in.at(14), 4, at -> in.text(at)), in.tables(in.at(16), Adjustment::read),
-          in.tables(in.at(18), Adjustment::read));
+      in.noteCurrency(2);
+      return new PriceList(in.text(in.at(0)), in.text(in.at(1)), in.text(in.at(2)),
+          in.map(in.at(3), at -> in.amount(at)), in.tables(in.at(4), TypePrice::read),
+          in.list(in.at(5), 4, at -> in.text(at)), in.tables(in.at(6), Adjustment::read),
+          in.tables(in.at(7), Adjustment::read));
     }
   }
 
@@ -4124,7 +4121,7 @@ public final class Messages {
     static final int NUMBER = 45;
 
     static PriceListPage read(Decoder in) {
-      return new PriceListPage(in.tables(in.at(4), PriceList::read), in.text(in.at(6)));
+      return new PriceListPage(in.tables(in.at(0), PriceList::read), in.text(in.at(1)));
     }
   }
 
@@ -4134,9 +4131,9 @@ public final class Messages {
     static final int NUMBER = 42;
 
     static Production read(Decoder in) {
-      return new Production(in.text(in.at(4)), ProductionState.of(in.number(in.at(6), 1)),
-          in.text(in.at(8)), in.duration(in.at(10)), in.map(in.at(12), at -> in.text(at)),
-          in.time(in.at(14)), in.time(in.at(16)));
+      return new Production(in.text(in.at(0)), ProductionState.of(in.number(in.at(1), 1)),
+          in.text(in.at(2)), in.duration(in.at(3)), in.map(in.at(4), at -> in.text(at)),
+          in.time(in.at(5)), in.time(in.at(6)));
     }
   }
 
@@ -4144,7 +4141,7 @@ public final class Messages {
     static final int NUMBER = 43;
 
     static ProductionPage read(Decoder in) {
-      return new ProductionPage(in.tables(in.at(4), Production::read), in.text(in.at(6)));
+      return new ProductionPage(in.tables(in.at(0), Production::read), in.text(in.at(1)));
     }
   }
 
@@ -4206,10 +4203,10 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().currency(10, currency).string(4, name).string(6, venue)
-          .map(8, prices, (pair, value) -> pair.amount(1, value, false))
-          .tables(12, types, TypePrice::write).strings(14, staffTypes)
-          .tables(16, ticketFees, Adjustment::write).tables(18, orderFees, Adjustment::write).end();
+      return out.begin().currency(3, currency).string(0, name).string(1, venue)
+          .map(2, prices, (pair, value) -> pair.amount(1, value, false))
+          .tables(4, types, TypePrice::write).strings(5, staffTypes)
+          .tables(6, ticketFees, Adjustment::write).tables(7, orderFees, Adjustment::write).end();
     }
   }
 
@@ -4257,9 +4254,9 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().string(4, production).string(6, title).duration(8, length, false)
-          .map(10, details, (pair, value) -> pair.string(1, value)).time(12, fromAt, false)
-          .time(14, untilAt, false).end();
+      return out.begin().string(0, production).string(1, title).duration(2, length, false)
+          .map(3, details, (pair, value) -> pair.string(1, value)).time(4, fromAt, false)
+          .time(5, untilAt, false).end();
     }
   }
 
@@ -4274,8 +4271,8 @@ public final class Messages {
     static final int NUMBER = 25;
 
     static Queue read(Decoder in) {
-      return new Queue(in.text(in.at(4)), in.text(in.at(6)), in.number(in.at(8), 4),
-          in.bool(in.at(10)), in.ulong(in.at(12)), in.ulong(in.at(14)), in.ulong(in.at(16)));
+      return new Queue(in.text(in.at(0)), in.text(in.at(1)), in.number(in.at(2), 4),
+          in.bool(in.at(3)), in.ulong(in.at(4)), in.ulong(in.at(5)), in.ulong(in.at(6)));
     }
   }
 
@@ -4291,9 +4288,9 @@ public final class Messages {
     static final int NUMBER = 24;
 
     static QueuePlace read(Decoder in) {
-      return new QueuePlace(in.text(in.at(4)), in.text(in.at(6)),
-          QueueState.of(in.number(in.at(8), 1)), in.bool(in.at(10)), in.ulong(in.at(12)),
-          in.duration(in.at(14)), in.time(in.at(16)), in.time(in.at(18)));
+      return new QueuePlace(in.text(in.at(0)), in.text(in.at(1)),
+          QueueState.of(in.number(in.at(2), 1)), in.bool(in.at(3)), in.ulong(in.at(4)),
+          in.duration(in.at(5)), in.time(in.at(6)), in.time(in.at(7)));
     }
   }
 
@@ -4335,8 +4332,8 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().payment(10, payment).uuid(4, alert).string(6, venue).string(8, provider)
-          .uuid(12, refund).string(14, message).end();
+      return out.begin().payment(3, payment).uuid(0, alert).string(1, venue).string(2, provider)
+          .uuid(4, refund).string(5, message).end();
     }
   }
 
@@ -4363,7 +4360,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().ulong(4, archive, false).string(6, after).end();
+      return out.begin().ulong(0, archive, false).string(1, after).end();
     }
   }
 
@@ -4405,8 +4402,8 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().string(4, after).bool(6, fromNow, false).number(8, limit, 4, false)
-          .waitTime(10, waitTime).end();
+      return out.begin().string(0, after).bool(1, fromNow, false).number(2, limit, 4, false)
+          .waitTime(3, waitTime).end();
     }
   }
 
@@ -4438,7 +4435,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().ulong(4, first, false).ulong(6, last, false).ulong(8, offset, false).end();
+      return out.begin().ulong(0, first, false).ulong(1, last, false).ulong(2, offset, false).end();
     }
   }
 
@@ -4464,7 +4461,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().ulong(4, sequence, false).ulong(6, offset, false).end();
+      return out.begin().ulong(0, sequence, false).ulong(1, offset, false).end();
     }
   }
 
@@ -4508,8 +4505,8 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().order(4, order).showing(8, showing).string(6, buyer)
-          .tables(10, items, Item::write).uuid(12, change).end();
+      return out.begin().order(0, order).showing(2, showing).string(1, buyer)
+          .tables(3, items, Item::write).uuid(4, change).end();
     }
   }
 
@@ -4534,12 +4531,12 @@ public final class Messages {
     static final int NUMBER = 11;
 
     static Refund read(Decoder in) {
-      in.noteCurrency(12);
-      return new Refund(in.uuid(in.at(4)), in.text(in.at(6)), in.uuid(in.at(8)),
-          in.amount(in.at(10)), in.text(in.at(12)), RefundReason.of(in.number(in.at(14), 1)),
-          in.time(in.at(16)), in.time(in.at(18)), in.text(in.at(20)), in.text(in.at(22)),
-          in.tables(in.at(24), RefundedTicket::read), in.amount(in.at(26)), in.text(in.at(28)),
-          in.text(in.at(30)), in.tables(in.at(32), FurtherRefund::read), in.text(in.at(34)));
+      in.noteCurrency(4);
+      return new Refund(in.uuid(in.at(0)), in.text(in.at(1)), in.uuid(in.at(2)),
+          in.amount(in.at(3)), in.text(in.at(4)), RefundReason.of(in.number(in.at(5), 1)),
+          in.time(in.at(6)), in.time(in.at(7)), in.text(in.at(8)), in.text(in.at(9)),
+          in.tables(in.at(10), RefundedTicket::read), in.amount(in.at(11)), in.text(in.at(12)),
+          in.text(in.at(13)), in.tables(in.at(14), FurtherRefund::read), in.text(in.at(15)));
     }
   }
 
@@ -4601,9 +4598,9 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().order(6, order).uuid(4, refund).tables(8, items, Item::write)
-          .amount(10, amount, true).strings(12, codes).number(14, version, 4, false)
-          .bool(16, all, false).end();
+      return out.begin().order(1, order).uuid(0, refund).tables(2, items, Item::write)
+          .amount(3, amount, true).strings(4, codes).number(5, version, 4, false)
+          .bool(6, all, false).end();
     }
   }
 
@@ -4611,7 +4608,7 @@ public final class Messages {
     static final int NUMBER = 12;
 
     static RefundPage read(Decoder in) {
-      return new RefundPage(in.tables(in.at(4), Refund::read), in.text(in.at(6)));
+      return new RefundPage(in.tables(in.at(0), Refund::read), in.text(in.at(1)));
     }
   }
 
@@ -4628,11 +4625,11 @@ public final class Messages {
       BigDecimal price, BigDecimal share, BigDecimal amount, boolean taken, boolean used,
       String type, BigDecimal passedOn) {
     static RefundedTicket read(Decoder in) {
-      in.notePlan(6);
-      return new RefundedTicket(in.text(in.at(4)), in.number(in.at(6), 4),
-          in.list(in.at(8), 4, at -> in.seat(at)), in.at(10) == 0 ? null : in.area(in.at(10)),
-          in.amount(in.at(12)), in.amount(in.at(14)), in.amount(in.at(16)), in.bool(in.at(18)),
-          in.bool(in.at(20)), in.text(in.at(22)), in.amount(in.at(24)));
+      in.notePlan(1);
+      return new RefundedTicket(in.text(in.at(0)), in.number(in.at(1), 4),
+          in.list(in.at(2), 4, at -> in.seat(at)), in.at(3) == 0 ? null : in.area(in.at(3)),
+          in.amount(in.at(4)), in.amount(in.at(5)), in.amount(in.at(6)), in.bool(in.at(7)),
+          in.bool(in.at(8)), in.text(in.at(9)), in.amount(in.at(10)));
     }
   }
 
@@ -4729,13 +4726,13 @@ public final class Messages {
     }
 
     static Refusal read(Decoder in) {
-      in.notePlan(8);
-      return new Refusal(in.text(in.at(4)), in.text(in.at(6)), in.number(in.at(8), 4),
-          in.list(in.at(10), 4, at -> in.seat(at)), in.text(in.at(12)), in.text(in.at(14)),
-          in.ulong(in.at(16)), in.duration(in.at(18)), in.table(in.at(20), Refund::read),
-          in.time(in.at(22)), in.text(in.at(24)), in.text(in.at(26)), in.number(in.at(28), 4),
-          in.number(in.at(30), 4), in.number(in.at(32), 4), in.number(in.at(34), 4),
-          in.list(in.at(36), 4, at -> in.text(at)));
+      in.notePlan(2);
+      return new Refusal(in.text(in.at(0)), in.text(in.at(1)), in.number(in.at(2), 4),
+          in.list(in.at(3), 4, at -> in.seat(at)), in.text(in.at(4)), in.text(in.at(5)),
+          in.ulong(in.at(6)), in.duration(in.at(7)), in.table(in.at(8), Refund::read),
+          in.time(in.at(9)), in.text(in.at(10)), in.text(in.at(11)), in.number(in.at(12), 4),
+          in.number(in.at(13), 4), in.number(in.at(14), 4), in.number(in.at(15), 4),
+          in.list(in.at(16), 4, at -> in.text(at)));
     }
   }
 
@@ -4769,7 +4766,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().order(4, order).string(6, buyer).string(8, code).end();
+      return out.begin().order(0, order).string(1, buyer).string(2, code).end();
     }
   }
 
@@ -4797,7 +4794,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().order(4, order).string(6, buyer).end();
+      return out.begin().order(0, order).string(1, buyer).end();
     }
   }
 
@@ -4828,7 +4825,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().order(4, order).string(6, buyer).end();
+      return out.begin().order(0, order).string(1, buyer).end();
     }
   }
 
@@ -4856,13 +4853,13 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().showing(4, showing).end();
+      return out.begin().showing(0, showing).end();
     }
   }
 
   public record RequestCount(String operation, String status, long count) {
     static RequestCount read(Decoder in) {
-      return new RequestCount(in.text(in.at(4)), in.text(in.at(6)), in.ulong(in.at(8)));
+      return new RequestCount(in.text(in.at(0)), in.text(in.at(1)), in.ulong(in.at(2)));
     }
   }
 
@@ -4888,7 +4885,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().string(4, production).end();
+      return out.begin().string(0, production).end();
     }
   }
 
@@ -4913,15 +4910,15 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().string(4, code).end();
+      return out.begin().string(0, code).end();
     }
   }
 
   /** A date on which a room has slots, with what the first of them says. */
   public record RoomDate(String date, String title, String zone, String plan) {
     static RoomDate read(Decoder in) {
-      return new RoomDate(in.text(in.at(4)), in.text(in.at(6)), in.text(in.at(8)),
-          in.text(in.at(10)));
+      return new RoomDate(in.text(in.at(0)), in.text(in.at(1)), in.text(in.at(2)),
+          in.text(in.at(3)));
     }
   }
 
@@ -4931,8 +4928,8 @@ public final class Messages {
    */
   public record RoomDates(String venue, String room, List<RoomDate> dates) {
     static RoomDates read(Decoder in) {
-      return new RoomDates(in.text(in.at(4)), in.text(in.at(6)),
-          in.tables(in.at(8), RoomDate::read));
+      return new RoomDates(in.text(in.at(0)), in.text(in.at(1)),
+          in.tables(in.at(2), RoomDate::read));
     }
   }
 
@@ -4940,7 +4937,7 @@ public final class Messages {
     static final int NUMBER = 34;
 
     static RoomDatesPage read(Decoder in) {
-      return new RoomDatesPage(in.tables(in.at(4), RoomDates::read), in.text(in.at(6)));
+      return new RoomDatesPage(in.tables(in.at(0), RoomDates::read), in.text(in.at(1)));
     }
   }
 
@@ -4948,8 +4945,8 @@ public final class Messages {
     static final int NUMBER = 28;
 
     static RoomDay read(Decoder in) {
-      return new RoomDay(in.text(in.at(4)), in.text(in.at(6)), in.text(in.at(8)),
-          in.tables(in.at(10), Slot::read));
+      return new RoomDay(in.text(in.at(0)), in.text(in.at(1)), in.text(in.at(2)),
+          in.tables(in.at(3), Slot::read));
     }
   }
 
@@ -4996,8 +4993,8 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().showing(8, showing).string(4, code).uuid(6, scan).string(10, gate)
-          .bool(12, exit, false).end();
+      return out.begin().showing(2, showing).string(0, code).uuid(1, scan).string(3, gate)
+          .bool(4, exit, false).end();
     }
   }
 
@@ -5007,11 +5004,11 @@ public final class Messages {
     static final int NUMBER = 38;
 
     static Season read(Decoder in) {
-      in.notePlan(8);
-      in.noteCurrency(12);
-      return new Season(in.text(in.at(4)), in.text(in.at(6)), in.number(in.at(8), 4),
-          in.list(in.at(10), 4, at -> in.text(at)), in.text(in.at(12)),
-          in.map(in.at(14), at -> in.amount(at)), in.time(in.at(16)));
+      in.notePlan(2);
+      in.noteCurrency(4);
+      return new Season(in.text(in.at(0)), in.text(in.at(1)), in.number(in.at(2), 4),
+          in.list(in.at(3), 4, at -> in.text(at)), in.text(in.at(4)),
+          in.map(in.at(5), at -> in.amount(at)), in.time(in.at(6)));
     }
   }
 
@@ -5019,7 +5016,7 @@ public final class Messages {
     static final int NUMBER = 39;
 
     static SeasonPage read(Decoder in) {
-      return new SeasonPage(in.tables(in.at(4), Season::read), in.text(in.at(6)));
+      return new SeasonPage(in.tables(in.at(0), Season::read), in.text(in.at(1)));
     }
   }
 
@@ -5064,15 +5061,15 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().string(4, id).string(6, section).string(8, row).string(10, number)
-          .string(12, category).choice(14, kind, 1, false).real(16, x, 4, false)
-          .real(18, y, 4, false).bool(20, joinsNext, false).end();
+      return out.begin().string(0, id).string(1, section).string(2, row).string(3, number)
+          .string(4, category).choice(5, kind, 1, false).real(6, x, 4, false).real(7, y, 4, false)
+          .bool(8, joinsNext, false).end();
     }
 
     static Seat read(Decoder in) {
-      return new Seat(in.text(in.at(4)), in.text(in.at(6)), in.text(in.at(8)), in.text(in.at(10)),
-          in.text(in.at(12)), SeatKind.of(in.number(in.at(14), 1)), in.float32(in.at(16)),
-          in.float32(in.at(18)), in.bool(in.at(20)));
+      return new Seat(in.text(in.at(0)), in.text(in.at(1)), in.text(in.at(2)), in.text(in.at(3)),
+          in.text(in.at(4)), SeatKind.of(in.number(in.at(5), 1)), in.float32(in.at(6)),
+          in.float32(in.at(7)), in.bool(in.at(8)));
     }
   }
 
@@ -5085,10 +5082,10 @@ public final class Messages {
     static final int NUMBER = 8;
 
     static SeatMap read(Decoder in) {
-      in.notePlan(6);
-      return new SeatMap(in.text(in.at(4)), in.number(in.at(6), 4), in.ulong(in.at(8)),
-          in.number(in.at(10), 4), in.states(in.at(12)), in.table(in.at(14), Counts::read),
-          in.tables(in.at(16), AreaCounts::read));
+      in.notePlan(1);
+      return new SeatMap(in.text(in.at(0)), in.number(in.at(1), 4), in.ulong(in.at(2)),
+          in.number(in.at(3), 4), in.states(in.at(4)), in.table(in.at(5), Counts::read),
+          in.tables(in.at(6), AreaCounts::read));
     }
 
     SeatMap withStates(Map<String, SeatState> states) {
@@ -5108,9 +5105,9 @@ public final class Messages {
     static final int NUMBER = 18;
 
     static SeatMapUpdate read(Decoder in) {
-      return new SeatMapUpdate(in.table(in.at(4), SeatMap::read), in.ulong(in.at(6)),
-          in.bool(in.at(8)), in.list(in.at(10), 4, at -> in.seat(at)),
-          in.list(in.at(12), 1, at -> SeatState.of(in.number(at, 1))));
+      return new SeatMapUpdate(in.table(in.at(0), SeatMap::read), in.ulong(in.at(1)),
+          in.bool(in.at(2)), in.list(in.at(3), 4, at -> in.seat(at)),
+          in.list(in.at(4), 1, at -> SeatState.of(in.number(at, 1))));
     }
 
     SeatMapUpdate withMap(SeatMap map) {
@@ -5142,12 +5139,12 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().seats(4, seats).amount(6, amount, true).end();
+      return out.begin().seats(0, seats).amount(1, amount, true).end();
     }
 
     static SeatPrice read(Decoder in) {
-      return new SeatPrice(in.list(in.at(4), 4, at -> in.seat(at)),
-          in.at(6) == 0 ? null : in.amount(in.at(6)));
+      return new SeatPrice(in.list(in.at(0), 4, at -> in.seat(at)),
+          in.at(1) == 0 ? null : in.amount(in.at(1)));
     }
   }
 
@@ -5160,10 +5157,10 @@ public final class Messages {
     static final int NUMBER = 19;
 
     static SeatPrices read(Decoder in) {
-      in.notePlan(6);
-      in.noteCurrency(8);
-      return new SeatPrices(in.text(in.at(4)), in.number(in.at(6), 4), in.text(in.at(8)),
-          in.tables(in.at(10), SeatPrice::read), in.number(in.at(12), 4));
+      in.notePlan(1);
+      in.noteCurrency(2);
+      return new SeatPrices(in.text(in.at(0)), in.number(in.at(1), 4), in.text(in.at(2)),
+          in.tables(in.at(3), SeatPrice::read), in.number(in.at(4), 4));
     }
   }
 
@@ -5227,9 +5224,9 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().order(4, order).payment(6, payment).currency(10, currency)
-          .paid(8, amount, 18, reportedAmount).number(12, shardsAsked, 4, false)
-          .string(14, provider).string(16, method).end();
+      return out.begin().order(0, order).payment(1, payment).currency(3, currency)
+          .paid(2, amount, 7, reportedAmount).number(4, shardsAsked, 4, false).string(5, provider)
+          .string(6, method).end();
     }
   }
 
@@ -5249,11 +5246,11 @@ public final class Messages {
     static final int NUMBER = 3;
 
     static ServerStatus read(Decoder in) {
-      return new ServerStatus(ServerRole.of(in.number(in.at(4), 1)), in.ulong(in.at(6)),
-          in.text(in.at(8)), in.uuid(in.at(10)), in.time(in.at(12)), in.duration(in.at(14)),
-          in.time(in.at(16)), in.ulong(in.at(18)), in.ulong(in.at(20)), in.ulong(in.at(22)),
-          in.ulong(in.at(24)), in.ulong(in.at(26)), in.text(in.at(28)), in.text(in.at(30)),
-          in.number(in.at(32), 4), in.ulong(in.at(34)), in.ulong(in.at(36)));
+      return new ServerStatus(ServerRole.of(in.number(in.at(0), 1)), in.ulong(in.at(1)),
+          in.text(in.at(2)), in.uuid(in.at(3)), in.time(in.at(4)), in.duration(in.at(5)),
+          in.time(in.at(6)), in.ulong(in.at(7)), in.ulong(in.at(8)), in.ulong(in.at(9)),
+          in.ulong(in.at(10)), in.ulong(in.at(11)), in.text(in.at(12)), in.text(in.at(13)),
+          in.number(in.at(14), 4), in.ulong(in.at(15)), in.ulong(in.at(16)));
     }
   }
 
@@ -5284,7 +5281,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().uuid(4, refund).uuid(6, change).end();
+      return out.begin().uuid(0, refund).uuid(1, change).end();
     }
   }
 
@@ -5294,8 +5291,8 @@ public final class Messages {
    */
   public record Shard(String name, UUID store, String leader, List<String> addresses) {
     static Shard read(Decoder in) {
-      return new Shard(in.text(in.at(4)), in.uuid(in.at(6)), in.text(in.at(8)),
-          in.list(in.at(10), 4, at -> in.text(at)));
+      return new Shard(in.text(in.at(0)), in.uuid(in.at(1)), in.text(in.at(2)),
+          in.list(in.at(3), 4, at -> in.text(at)));
     }
   }
 
@@ -5307,7 +5304,7 @@ public final class Messages {
     static final int NUMBER = 31;
 
     static ShardMap read(Decoder in) {
-      return new ShardMap(in.tables(in.at(4), Shard::read), in.tables(in.at(6), VenuePlace::read));
+      return new ShardMap(in.tables(in.at(0), Shard::read), in.tables(in.at(1), VenuePlace::read));
     }
   }
 
@@ -5336,20 +5333,20 @@ public final class Messages {
     static final int NUMBER = 6;
 
     static Showing read(Decoder in) {
-      in.notePlan(10);
-      in.noteCurrency(30);
-      return new Showing(in.text(in.at(4)), ShowingState.of(in.number(in.at(6), 1)),
-          in.text(in.at(8)), in.number(in.at(10), 4), in.text(in.at(12)), in.text(in.at(14)),
-          in.text(in.at(16)), in.text(in.at(18)), in.text(in.at(20)), in.time(in.at(22)),
-          in.time(in.at(24)), in.time(in.at(26)), in.time(in.at(28)), in.text(in.at(30)),
-          in.map(in.at(32), at -> in.amount(at)), in.map(in.at(34), at -> in.text(at)),
-          in.table(in.at(36), Counts::read), in.bool(in.at(38)),
-          in.map(in.at(40), at -> in.time(at)), in.map(in.at(42), at -> in.text(at)),
-          in.number(in.at(44), 4), in.time(in.at(46)), in.time(in.at(48)), in.time(in.at(50)),
-          in.ulong(in.at(52)), in.list(in.at(54), 4, at -> in.text(at)),
-          in.tables(in.at(56), TypePrice::read), in.list(in.at(58), 4, at -> in.text(at)),
-          in.tables(in.at(60), Adjustment::read), in.tables(in.at(62), Adjustment::read),
-          in.text(in.at(64)), in.table(in.at(66), PlanMatch::read));
+      in.notePlan(3);
+      in.noteCurrency(13);
+      return new Showing(in.text(in.at(0)), ShowingState.of(in.number(in.at(1), 1)),
+          in.text(in.at(2)), in.number(in.at(3), 4), in.text(in.at(4)), in.text(in.at(5)),
+          in.text(in.at(6)), in.text(in.at(7)), in.text(in.at(8)), in.time(in.at(9)),
+          in.time(in.at(10)), in.time(in.at(11)), in.time(in.at(12)), in.text(in.at(13)),
+          in.map(in.at(14), at -> in.amount(at)), in.map(in.at(15), at -> in.text(at)),
+          in.table(in.at(16), Counts::read), in.bool(in.at(17)),
+          in.map(in.at(18), at -> in.time(at)), in.map(in.at(19), at -> in.text(at)),
+          in.number(in.at(20), 4), in.time(in.at(21)), in.time(in.at(22)), in.time(in.at(23)),
+          in.ulong(in.at(24)), in.list(in.at(25), 4, at -> in.text(at)),
+          in.tables(in.at(26), TypePrice::read), in.list(in.at(27), 4, at -> in.text(at)),
+          in.tables(in.at(28), Adjustment::read), in.tables(in.at(29), Adjustment::read),
+          in.text(in.at(30)), in.table(in.at(31), PlanMatch::read));
     }
   }
 
@@ -5395,16 +5392,16 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().table(4, add, AddShowing::write).table(6, update, UpdateShowing::write)
-          .table(8, cancel, CancelShowing::write).table(10, reopen, ReopenShowing::write)
-          .table(12, block, ShowingSeats::write).bool(14, whenFree, false)
-          .table(16, unblock, ShowingSeats::write).end();
+      return out.begin().table(0, add, AddShowing::write).table(1, update, UpdateShowing::write)
+          .table(2, cancel, CancelShowing::write).table(3, reopen, ReopenShowing::write)
+          .table(4, block, ShowingSeats::write).bool(5, whenFree, false)
+          .table(6, unblock, ShowingSeats::write).end();
     }
   }
 
   public record ShowingCounts(String showing, Counts counts) {
     static ShowingCounts read(Decoder in) {
-      return new ShowingCounts(in.text(in.at(4)), in.table(in.at(6), Counts::read));
+      return new ShowingCounts(in.text(in.at(0)), in.table(in.at(1), Counts::read));
     }
   }
 
@@ -5412,7 +5409,7 @@ public final class Messages {
     static final int NUMBER = 7;
 
     static ShowingPage read(Decoder in) {
-      return new ShowingPage(in.tables(in.at(4), Showing::read), in.text(in.at(6)));
+      return new ShowingPage(in.tables(in.at(0), Showing::read), in.text(in.at(1)));
     }
   }
 
@@ -5447,8 +5444,8 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().showing(4, showing).seats(6, seats).string(8, area)
-          .number(10, quantity, 4, false).planId(12, planId).end();
+      return out.begin().showing(0, showing).seats(1, seats).string(2, area)
+          .number(3, quantity, 4, false).planId(4, planId).end();
     }
   }
 
@@ -5456,10 +5453,10 @@ public final class Messages {
   public record Slot(String showing, ShowingState state, int planId, Instant startsAt,
       Instant endsAt, Map<String, SeatState> states, Counts counts) {
     static Slot read(Decoder in) {
-      in.notePlan(8);
-      return new Slot(in.text(in.at(4)), ShowingState.of(in.number(in.at(6), 1)),
-          in.number(in.at(8), 4), in.time(in.at(10)), in.time(in.at(12)), in.states(in.at(14)),
-          in.table(in.at(16), Counts::read));
+      in.notePlan(2);
+      return new Slot(in.text(in.at(0)), ShowingState.of(in.number(in.at(1), 1)),
+          in.number(in.at(2), 4), in.time(in.at(3)), in.time(in.at(4)), in.states(in.at(5)),
+          in.table(in.at(6), Counts::read));
     }
   }
 
@@ -5467,7 +5464,7 @@ public final class Messages {
     static final int NUMBER = 4;
 
     static Snapshot read(Decoder in) {
-      return new Snapshot(in.ulong(in.at(4)), in.ulong(in.at(6)));
+      return new Snapshot(in.ulong(in.at(0)), in.ulong(in.at(1)));
     }
   }
 
@@ -5476,7 +5473,7 @@ public final class Messages {
     static final int NUMBER = 15;
 
     static SnapshotPiece read(Decoder in) {
-      return new SnapshotPiece(in.ulong(in.at(4)), in.raw(in.at(6)));
+      return new SnapshotPiece(in.ulong(in.at(0)), in.raw(in.at(1)));
     }
   }
 
@@ -5514,7 +5511,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().uuid(4, set).string(6, venue).tables(8, changes, ShowingChange::write)
+      return out.begin().uuid(0, set).string(1, venue).tables(2, changes, ShowingChange::write)
           .end();
     }
   }
@@ -5557,8 +5554,8 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().order(4, order).string(6, buyer).number(8, version, 4, false)
-          .uuid(10, change).end();
+      return out.begin().order(0, order).string(1, buyer).number(2, version, 4, false)
+          .uuid(3, change).end();
     }
   }
 
@@ -5609,8 +5606,8 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().order(4, order).string(6, buyer).number(8, version, 4, false)
-          .tables(10, items, Item::write).uuid(12, change).end();
+      return out.begin().order(0, order).string(1, buyer).number(2, version, 4, false)
+          .tables(3, items, Item::write).uuid(4, change).end();
     }
   }
 
@@ -5649,10 +5646,10 @@ public final class Messages {
   public record Ticket(String code, String showing, int planId, List<String> seats, String area,
       BigDecimal price, Instant scannedAt, BigDecimal share, String type) {
     static Ticket read(Decoder in) {
-      in.notePlan(8);
-      return new Ticket(in.text(in.at(4)), in.text(in.at(6)), in.number(in.at(8), 4),
-          in.list(in.at(10), 4, at -> in.seat(at)), in.text(in.at(12)), in.amount(in.at(14)),
-          in.time(in.at(16)), in.amount(in.at(18)), in.text(in.at(20)));
+      in.notePlan(2);
+      return new Ticket(in.text(in.at(0)), in.text(in.at(1)), in.number(in.at(2), 4),
+          in.list(in.at(3), 4, at -> in.seat(at)), in.text(in.at(4)), in.amount(in.at(5)),
+          in.time(in.at(6)), in.amount(in.at(7)), in.text(in.at(8)));
     }
   }
 
@@ -5660,8 +5657,8 @@ public final class Messages {
     static final int NUMBER = 29;
 
     static Tickets read(Decoder in) {
-      in.noteCurrency(6);
-      return new Tickets(in.uuid(in.at(4)), in.text(in.at(6)), in.tables(in.at(8), Ticket::read));
+      in.noteCurrency(1);
+      return new Tickets(in.uuid(in.at(0)), in.text(in.at(1)), in.tables(in.at(2), Ticket::read));
     }
   }
 
@@ -5709,8 +5706,8 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().order(4, order).string(6, buyer).string(8, to).uuid(10, newOrder)
-          .tables(12, items, Item::write).bool(14, staff, false).end();
+      return out.begin().order(0, order).string(1, buyer).string(2, to).uuid(3, newOrder)
+          .tables(4, items, Item::write).bool(5, staff, false).end();
     }
   }
 
@@ -5733,7 +5730,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().string(4, type).number(6, count, 4, false).end();
+      return out.begin().string(0, type).number(1, count, 4, false).end();
     }
   }
 
@@ -5766,12 +5763,12 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().string(4, type).string(6, category).amount(8, amount, true).end();
+      return out.begin().string(0, type).string(1, category).amount(2, amount, true).end();
     }
 
     static TypePrice read(Decoder in) {
-      return new TypePrice(in.text(in.at(4)), in.text(in.at(6)),
-          in.at(8) == 0 ? null : in.amount(in.at(8)));
+      return new TypePrice(in.text(in.at(0)), in.text(in.at(1)),
+          in.at(2) == 0 ? null : in.amount(in.at(2)));
     }
   }
 
@@ -5808,8 +5805,8 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().tables(4, items, ShowingSeats::write).string(6, allocation)
-          .bool(8, all, false).end();
+      return out.begin().tables(0, items, ShowingSeats::write).string(1, allocation)
+          .bool(2, all, false).end();
     }
   }
 
@@ -5841,7 +5838,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().string(4, code).uuid(6, unscan).end();
+      return out.begin().string(0, code).uuid(1, unscan).end();
     }
   }
 
@@ -5984,25 +5981,25 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().showing(4, showing).plan(44, plan).string(6, title)
-          .time(8, startsAt, false).time(10, endsAt, false).time(12, opensAt, false)
-          .time(14, closesAt, false).map(16, prices, (pair, value) -> pair.amount(1, value, false))
-          .tables(18, seatPrices, SeatPrice::write).string(20, preset)
-          .map(22, settings, (pair, value) -> pair.string(1, value))
-          .map(24, stages, (pair, value) -> pair.time(1, value, false))
-          .map(26, details, (pair, value) -> pair.string(1, value))
-          .map(28, capacities, (pair, value) -> pair.number(1, value, 4, false))
-          .bool(30, paused, true).bool(32, strict, false).tables(34, types, TypePrice::write)
-          .strings(36, staffTypes).tables(38, ticketFees, Adjustment::write)
-          .tables(40, orderFees, Adjustment::write).strings(42, publicTypes).string(46, hall)
-          .map(48, moves, (pair, value) -> pair.string(1, value)).bool(50, dryRun, false)
-          .planId(52, planId).end();
+      return out.begin().showing(0, showing).plan(20, plan).string(1, title)
+          .time(2, startsAt, false).time(3, endsAt, false).time(4, opensAt, false)
+          .time(5, closesAt, false).map(6, prices, (pair, value) -> pair.amount(1, value, false))
+          .tables(7, seatPrices, SeatPrice::write).string(8, preset)
+          .map(9, settings, (pair, value) -> pair.string(1, value))
+          .map(10, stages, (pair, value) -> pair.time(1, value, false))
+          .map(11, details, (pair, value) -> pair.string(1, value))
+          .map(12, capacities, (pair, value) -> pair.number(1, value, 4, false))
+          .bool(13, paused, true).bool(14, strict, false).tables(15, types, TypePrice::write)
+          .strings(16, staffTypes).tables(17, ticketFees, Adjustment::write)
+          .tables(18, orderFees, Adjustment::write).strings(19, publicTypes).string(21, hall)
+          .map(22, moves, (pair, value) -> pair.string(1, value)).bool(23, dryRun, false)
+          .planId(24, planId).end();
     }
   }
 
   public record VenuePlace(String venue, String shard) {
     static VenuePlace read(Decoder in) {
-      return new VenuePlace(in.text(in.at(4)), in.text(in.at(6)));
+      return new VenuePlace(in.text(in.at(0)), in.text(in.at(1)));
     }
   }
 
@@ -6022,12 +6019,12 @@ public final class Messages {
     static final int NUMBER = 35;
 
     static Voucher read(Decoder in) {
-      in.noteCurrency(16);
-      return new Voucher(in.text(in.at(4)), in.number(in.at(6), 4), in.text(in.at(8)),
-          in.list(in.at(10), 4, at -> in.text(at)), in.number(in.at(12), 4), in.amount(in.at(14)),
-          in.text(in.at(16)), in.text(in.at(18)), in.bool(in.at(20)), in.number(in.at(22), 4),
-          in.number(in.at(24), 4), in.time(in.at(26)), in.time(in.at(28)), in.number(in.at(30), 4),
-          in.bool(in.at(32)), in.time(in.at(34)));
+      in.noteCurrency(6);
+      return new Voucher(in.text(in.at(0)), in.number(in.at(1), 4), in.text(in.at(2)),
+          in.list(in.at(3), 4, at -> in.text(at)), in.number(in.at(4), 4), in.amount(in.at(5)),
+          in.text(in.at(6)), in.text(in.at(7)), in.bool(in.at(8)), in.number(in.at(9), 4),
+          in.number(in.at(10), 4), in.time(in.at(11)), in.time(in.at(12)), in.number(in.at(13), 4),
+          in.bool(in.at(14)), in.time(in.at(15)));
     }
   }
 
@@ -6035,7 +6032,7 @@ public final class Messages {
     static final int NUMBER = 36;
 
     static VoucherBatch read(Decoder in) {
-      return new VoucherBatch(in.uuid(in.at(4)), in.list(in.at(6), 4, at -> in.text(at)));
+      return new VoucherBatch(in.uuid(in.at(0)), in.list(in.at(1), 4, at -> in.text(at)));
     }
   }
 
@@ -6043,7 +6040,7 @@ public final class Messages {
     static final int NUMBER = 37;
 
     static VoucherPage read(Decoder in) {
-      return new VoucherPage(in.tables(in.at(4), Voucher::read), in.text(in.at(6)));
+      return new VoucherPage(in.tables(in.at(0), Voucher::read), in.text(in.at(1)));
     }
   }
 
@@ -6052,9 +6049,9 @@ public final class Messages {
     static final int NUMBER = 41;
 
     static Waitlist read(Decoder in) {
-      return new Waitlist(in.text(in.at(4)), in.ulong(in.at(6)), in.ulong(in.at(8)),
-          in.ulong(in.at(10)), in.ulong(in.at(12)), in.tables(in.at(14), WaitlistPlace::read),
-          in.text(in.at(16)));
+      return new Waitlist(in.text(in.at(0)), in.ulong(in.at(1)), in.ulong(in.at(2)),
+          in.ulong(in.at(3)), in.ulong(in.at(4)), in.tables(in.at(5), WaitlistPlace::read),
+          in.text(in.at(6)));
     }
   }
 
@@ -6068,10 +6065,10 @@ public final class Messages {
     static final int NUMBER = 40;
 
     static WaitlistPlace read(Decoder in) {
-      return new WaitlistPlace(in.text(in.at(4)), in.text(in.at(6)),
-          WaitlistState.of(in.number(in.at(8), 1)), in.number(in.at(10), 4), in.text(in.at(12)),
-          in.text(in.at(14)), in.ulong(in.at(16)), in.time(in.at(18)), in.uuid(in.at(20)),
-          in.time(in.at(22)));
+      return new WaitlistPlace(in.text(in.at(0)), in.text(in.at(1)),
+          WaitlistState.of(in.number(in.at(2), 1)), in.number(in.at(3), 4), in.text(in.at(4)),
+          in.text(in.at(5)), in.ulong(in.at(6)), in.time(in.at(7)), in.uuid(in.at(8)),
+          in.time(in.at(9)));
     }
   }
 
@@ -6114,8 +6111,8 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().showing(4, showing).ulong(6, knownVersion, false).ulong(8, epoch, false)
-          .waitTime(10, waitTime).string(12, allocation).end();
+      return out.begin().showing(0, showing).ulong(1, knownVersion, false).ulong(2, epoch, false)
+          .waitTime(3, waitTime).string(4, allocation).end();
     }
   }
 
@@ -6132,9 +6129,9 @@ public final class Messages {
     static final int NUMBER = 2;
 
     static Welcome read(Decoder in) {
-      return new Welcome(in.number(in.at(4), 4), in.text(in.at(6)), in.uuid(in.at(8)),
-          Role.of(in.number(in.at(10), 1)), in.number(in.at(12), 4), in.text(in.at(14)),
-          in.bool(in.at(16)), in.list(in.at(18), 4, at -> in.text(at)));
+      return new Welcome(in.number(in.at(0), 4), in.text(in.at(1)), in.uuid(in.at(2)),
+          Role.of(in.number(in.at(3), 1)), in.number(in.at(4), 4), in.text(in.at(5)),
+          in.bool(in.at(6)), in.list(in.at(7), 4, at -> in.text(at)));
     }
   }
 }

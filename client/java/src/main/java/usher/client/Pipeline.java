@@ -32,6 +32,7 @@ import usher.client.internal.Failover;
  * overdue. One lock guards the state; nobody holds it while doing I/O or ending a call.
  */
 final class Pipeline {
+
   // A server reads no further ahead by default, and a heartbeat must always be read. The rest wait
   // here, where they are surely not done.
   private static final int MAX_IN_FLIGHT = 2047;
@@ -65,6 +66,7 @@ final class Pipeline {
 
   /** A connection, and what tells whether it lives. */
   private static final class Link {
+
     final Connection connection = new Connection();
     boolean isReady;
     long heardAt;

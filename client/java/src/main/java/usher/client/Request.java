@@ -15,6 +15,7 @@ public interface Request<A> {
 
   /** One row of the catalogue. */
   final class Operation<A> {
+
     final int number;
     final Encoder.Writer<Request<?>> writer;
     final int answerNumber;

@@ -19,6 +19,7 @@ import usher.client.internal.Connection;
  * thread greets, and any may read what it has learnt.
  */
 final class Session {
+
   /** The id of the session's own requests. */
   static final long OWN_ID = 1;
 
@@ -84,7 +85,11 @@ final class Session {
   List<String> takeMap(Reply reply) throws ProtocolException {
     ShardMap map = reply.answer(GET_MAP.operation(), null);
     meet(map.shards().stream().map(Shard::store).toList());
-    return map.shards().stream().flatMap(shard -> shard.addresses().stream()).toList();
+    return map
+      .shards()
+      .stream()
+      .flatMap(shard -> shard.addresses().stream())
+      .toList();
   }
 
   /** The refusal for a frame that would make the server close the connection, or else null. */

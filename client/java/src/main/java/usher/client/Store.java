@@ -14,6 +14,7 @@ import usher.client.Lookups.PlanById;
 
 /** What is known of the data of a server, or of all shards. Threads share it. */
 final class Store {
+
   private static final int MAX_PLANS = 64;
   private static final int MAX_OTHERS = 10_000;
 
@@ -51,7 +52,9 @@ final class Store {
       value = known(key);
       if (value == null) {
         isFirst = !waiting.containsKey(key);
-        Set<CompletableFuture<Object>> waiters = waiting.computeIfAbsent(key, none -> new LinkedHashSet<>());
+        Set<CompletableFuture<Object>> waiters = waiting.computeIfAbsent(key, none ->
+          new LinkedHashSet<>()
+        );
         waiters.add(waiter);
         waiter.whenComplete((result, error) -> leave(waiters, waiter));
       }
@@ -86,7 +89,12 @@ final class Store {
     Map<Key<?>, Object> cache = cacheFor(key);
     int limit = cache == plans ? MAX_PLANS : MAX_OTHERS;
     if (cache.size() >= limit) {
-      cache.keySet().stream().limit(limit / 8).toList().forEach(cache::remove);
+      cache
+        .keySet()
+        .stream()
+        .limit(limit / 8)
+        .toList()
+        .forEach(cache::remove);
     }
     cache.put(key, value);
   }

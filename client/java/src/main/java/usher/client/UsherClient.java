@@ -43,6 +43,7 @@ import usher.client.internal.Seating;
  * <p>A call gives its answer, or throws an {@link UsherException}.
  */
 public final class UsherClient implements UsherOperations, AutoCloseable {
+
   private final Pipeline pipeline;
   private final Semaphore places;
   private final Executor executor;
@@ -162,7 +163,9 @@ public final class UsherClient implements UsherOperations, AutoCloseable {
       future.cancel(false);
       Thread.currentThread().interrupt();
       String reason = "the thread was interrupted";
-      throw request.operation().changes() ? new OutcomeUnknown(request, reason, stop) : new NotDone(reason, stop);
+      throw request.operation().changes()
+        ? new OutcomeUnknown(request, reason, stop)
+        : new NotDone(reason, stop);
     } catch (ExecutionException failure) {
       // It was made on another thread, whose stack would tell the caller nothing.
       throw (RuntimeException) failure.getCause().fillInStackTrace();
@@ -178,13 +181,16 @@ public final class UsherClient implements UsherOperations, AutoCloseable {
     // The pages go by index, so some seats would come twice and others never.
     if (last != null && last.planId() != page.planId()) {
       String message = "the plan has changed: begin again";
-      throw new Refusals.PlanChanged(Refusal.builder().message(message).showing(showing).planId(page.planId()).build());
+      throw new Refusals.PlanChanged(
+        Refusal.builder().message(message).showing(showing).planId(page.planId()).build()
+      );
     }
     return page;
   }
 
   /** A future that tells its call when it is cancelled. */
   private static final class Pending<A> extends CompletableFuture<A> {
+
     volatile Call<A> call;
 
     @Override
@@ -199,6 +205,7 @@ public final class UsherClient implements UsherOperations, AutoCloseable {
 
   /** The settings of a client. */
   public static final class Builder {
+
     private List<Address> servers = List.of(new Address("127.0.0.1", 7400));
     private String token = "";
     private SSLContext tls;
@@ -289,13 +296,19 @@ public final class UsherClient implements UsherOperations, AutoCloseable {
     }
 
     public UsherClient build() {
-      Pipeline pipeline = new Pipeline(new Session(token), new Failover(servers, connectTimeout), tls);
+      Pipeline pipeline = new Pipeline(
+        new Session(token),
+        new Failover(servers, connectTimeout),
+        tls
+      );
       return new UsherClient(pipeline, new Semaphore(maxPending), executor, timeout);
     }
 
     private static Address address(String text) {
       return Address.parse(text).orElseThrow(() ->
-        new IllegalArgumentException("'" + text + "' is not an address: write it like 127.0.0.1:7400")
+        new IllegalArgumentException(
+          "'" + text + "' is not an address: write it like 127.0.0.1:7400"
+        )
       );
     }
   }

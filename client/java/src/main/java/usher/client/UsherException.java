@@ -6,6 +6,7 @@ import usher.client.Messages.Status;
 
 /** The three ways in which a call fails. Bad arguments give an IllegalArgumentException instead. */
 public abstract class UsherException extends RuntimeException {
+
   private static final long serialVersionUID = 1;
 
   private UsherException(String message, Throwable cause) {
@@ -17,6 +18,7 @@ public abstract class UsherException extends RuntimeException {
    * release.
    */
   public static class Refused extends UsherException {
+
     private static final long serialVersionUID = 1;
 
     private final int code;
@@ -30,7 +32,9 @@ public abstract class UsherException extends RuntimeException {
 
     private static String describe(int code) {
       Status status = Status.of(code);
-      return status == Status.UNRECOGNIZED ? "status " + code : status.name().toLowerCase(Locale.ROOT);
+      return status == Status.UNRECOGNIZED
+        ? "status " + code
+        : status.name().toLowerCase(Locale.ROOT);
     }
 
     public Status status() {
@@ -50,6 +54,7 @@ public abstract class UsherException extends RuntimeException {
 
   /** No answer came, and this call changed nothing: it was never sent, or it only reads. */
   public static final class NotDone extends UsherException {
+
     private static final long serialVersionUID = 1;
 
     public NotDone(String reason, Throwable cause) {
@@ -59,12 +64,16 @@ public abstract class UsherException extends RuntimeException {
 
   /** A change was sent and no answer came, so it may have happened. */
   public static final class OutcomeUnknown extends UsherException {
+
     private static final long serialVersionUID = 1;
 
     private final transient Request<?> request;
 
     public OutcomeUnknown(Request<?> request, String reason, Throwable cause) {
-      super("the outcome of " + request.getClass().getSimpleName() + " is unknown: " + reason, cause);
+      super(
+        "the outcome of " + request.getClass().getSimpleName() + " is unknown: " + reason,
+        cause
+      );
       this.request = request;
     }
 

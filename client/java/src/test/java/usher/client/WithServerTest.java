@@ -38,6 +38,7 @@ import usher.client.UsherException.NotDone;
 @EnabledIfEnvironmentVariable(named = "USHER_TEST_SERVER", matches = ".+")
 @Timeout(60)
 class WithServerTest {
+
   private final UsherClient usher = UsherClient.create(System.getenv("USHER_TEST_SERVER"));
   private final String gala = UUID.randomUUID().toString();
 
@@ -63,7 +64,13 @@ class WithServerTest {
   void threadsThatShareAClientEachGetTheirOwnAnswers() throws Exception {
     List<String> seats = List.copyOf(usher.seatMap(gala).states().keySet()).subList(0, 20);
     List<Callable<Long>> buyers = IntStream.range(0, 8)
-      .<Callable<Long>>mapToObj(n -> () -> seats.stream().filter(seat -> gets("buyer-" + n, seat)).count())
+      .<Callable<Long>>mapToObj(
+        n -> () ->
+          seats
+            .stream()
+            .filter(seat -> gets("buyer-" + n, seat))
+            .count()
+      )
       .toList();
     ExecutorService threads = Executors.newFixedThreadPool(buyers.size());
     long locked = 0;
@@ -100,7 +107,9 @@ class WithServerTest {
   @Test
   void aPaymentWithTooManyDecimalsIsRecordedAsItWasReported() {
     UUID order = usher.lock("li", Items.seats(gala, "A-1")).order();
-    var due = assertThrows(RefundDue.class, () -> usher.sell(order, gala, new BigDecimal("45.0010"), "eur"));
+    var due = assertThrows(RefundDue.class, () ->
+      usher.sell(order, gala, new BigDecimal("45.0010"), "eur")
+    );
     assertEquals("45.001", due.facts().refund().reportedAmount());
   }
 

@@ -31,6 +31,7 @@ import usher.client.UsherException.NotDone;
 /** What a caller meets before any server has answered. The port here listens and says nothing. */
 @Timeout(60)
 class WithoutServerTest {
+
   private final UUID order = UUID.randomUUID();
   private ServerSocket silent;
   private UsherClient usher;
@@ -96,8 +97,12 @@ class WithoutServerTest {
   void aValueThatTheWireCannotHoldNamesItsField() {
     assertInvalid("Item.quantity: -1", () -> usher.lock("li", Items.area("gala", "floor", -1)));
     assertInvalid("Release.buyer", () -> usher.release(order, "li\ud83d"));
-    assertInvalid("Sell.amount", () -> usher.sell(order, "p", new BigDecimal("1e999999999"), "EUR"));
-    assertInvalid("Sell.amount", () -> usher.sell(order, "p", new BigDecimal("1e-999999999"), "EUR"));
+    assertInvalid("Sell.amount", () ->
+      usher.sell(order, "p", new BigDecimal("1e999999999"), "EUR")
+    );
+    assertInvalid("Sell.amount", () ->
+      usher.sell(order, "p", new BigDecimal("1e-999999999"), "EUR")
+    );
     assertInvalid("not an address", () -> UsherClient.create("localhost"));
   }
 

@@ -6,6 +6,7 @@ import java.util.Map;
 
 /** Decimal amounts and the minor units of the wire. Neither way rounds. */
 public final class Amounts {
+
   private static final long MAX_MINOR = 1_000_000_000_000L;
   // The table of base/money.cpp. That of java.util.Currency differs between releases of the JDK.
   private static final Map<String, Integer> DIGITS = new HashMap<>();

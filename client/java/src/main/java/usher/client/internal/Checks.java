@@ -9,6 +9,7 @@ import java.util.function.Consumer;
 
 /** What builders ask of their arguments. */
 public final class Checks {
+
   private Checks() {}
 
   /** A null is no way to leave a field out: for a filter or a refund, that means everything. */

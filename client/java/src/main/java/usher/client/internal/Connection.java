@@ -27,6 +27,7 @@ import javax.net.ssl.TrustManagerFactory;
  * any thread ends a wait with {@link #abort}.
  */
 public final class Connection {
+
   private static final int MAX_WELCOME_BYTES = 4096;
   private static final int MAX_REPLY_BYTES = 64 << 20;
   private static final int BUFFER_BYTES = 64 << 10;

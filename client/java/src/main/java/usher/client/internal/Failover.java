@@ -14,6 +14,7 @@ import java.util.stream.Stream;
 
 /** Which address to try next, for how long, and when to give up. Times are in nanoseconds. */
 public final class Failover {
+
   /** An engine that says nothing for this long may be dead, and another may do. */
   public static final long SILENCE = 1_000_000_000;
 

@@ -10,6 +10,7 @@ import java.util.Arrays;
  * empty. Damaged bytes give an {@link IndexOutOfBoundsException}.
  */
 public class FlatTable {
+
   private final ByteBuffer bytes;
   private final int start;
   private final int vtable;

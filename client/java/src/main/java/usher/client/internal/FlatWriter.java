@@ -9,6 +9,7 @@ import java.util.Arrays;
  * written, zeros too. A position is a distance from the end of the buffer.
  */
 public final class FlatWriter {
+
   private static final int TABLE_START = -1;
   private static final int NO_SLOT = -2;
   private static final int REFERENCE = 0;

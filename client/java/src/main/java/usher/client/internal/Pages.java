@@ -12,6 +12,7 @@ import java.util.stream.StreamSupport;
 
 /** The entries of a listing, with one page in memory at a time. */
 public final class Pages<P, T> implements Iterator<T> {
+
   private final Function<P, P> fetch;
   private final Function<P, List<T>> entries;
   private P page;

@@ -23,9 +23,12 @@ import usher.client.Refusals.UnknownSeat;
 
 /** Reads seats as people type them, by the rules of client/cpp/seat_names.cpp. */
 final class SeatNames {
+
   private static final Pattern WIDE = Pattern.compile("[０-９Ａ-Ｚａ-ｚ－．]");
   private static final Pattern HYPHEN = Pattern.compile("[\\u2010\\u2011\\u2212]");
-  private static final Pattern UNSEEN = Pattern.compile("[\\ufeff\\u200b\\u200e\\u200f\\u2060\\xad]");
+  private static final Pattern UNSEEN = Pattern.compile(
+    "[\\ufeff\\u200b\\u200e\\u200f\\u2060\\xad]"
+  );
   private static final Pattern SPACES = Pattern.compile("(?U)\\s+");
   private static final Pattern GAP = Pattern.compile("[- \\u2012-\\u2015]");
   private static final Pattern APOSTROPHE = Pattern.compile("[\\u2018\\u2019\\u02bc]");
@@ -150,12 +153,16 @@ final class SeatNames {
   }
 
   private static boolean isWithin(Numbered own, Numbered one, Numbered other) {
-    return own != null && Numbered.ORDER.compare(own, one) * Numbered.ORDER.compare(own, other) <= 0;
+    return (
+      own != null && Numbered.ORDER.compare(own, one) * Numbered.ORDER.compare(own, other) <= 0
+    );
   }
 
   private boolean shareRow(int one, int other) {
     Seat seat = seats.get(one);
-    return seat.section().equals(seats.get(other).section()) && seat.row().equals(seats.get(other).row());
+    return (
+      seat.section().equals(seats.get(other).section()) && seat.row().equals(seats.get(other).row())
+    );
   }
 
   private Numbered numbered(int index) {

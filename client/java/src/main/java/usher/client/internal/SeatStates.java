@@ -11,6 +11,7 @@ import usher.client.Messages.SeatState;
 
 /** The state of each seat by id, in the plan's order. It stays packed at two bits a seat. */
 public final class SeatStates extends AbstractMap<String, SeatState> {
+
   private static final SeatState[] STATES = SeatState.values();
 
   private final Seating seating;

@@ -9,6 +9,7 @@ import usher.client.Messages.Seat;
 
 /** A whole plan, with its seats by id. It never changes, and threads share it. */
 public final class Seating {
+
   private final Plan plan;
   private final Map<String, Integer> indexes = new HashMap<>();
   private SeatNames names;
