@@ -29,7 +29,9 @@ before(async () => {
   await usher.ok("plan", "import", "hall", example("hall.csv"));
 
   // The repository is made here, so that changes are tested before they are committed.
-  const [origin, clone, classes] = ["origin", "clone", "classes"].map((name) => join(usher.folder, name));
+  const [origin, clone, classes] = ["origin", "clone", "classes"].map((name) =>
+    join(usher.folder, name),
+  );
   const filter = (path) => !path.endsWith("/target");
   cpSync(join(root, "client/java"), join(origin, "client/java"), { recursive: true, filter });
   const git = ["git", "-C", origin, "-c", "user.name=test", "-c", "user.email=test@example.com"];
@@ -61,9 +63,20 @@ test("Maven ran every JUnit test", () => {
 
 test("the manual's program makes a sale with the jar", async () => {
   const when = ["--starts", "2099-01-15T19:00Z"];
-  await usher.ok("showing", "create", "gala", "--plan", "hall", ...when, "--price", "45", "--currency", "CNY");
+  await usher.ok(
+    "showing",
+    "create",
+    "gala",
+    "--plan",
+    "hall",
+    ...when,
+    "--price",
+    "45",
+    "--currency",
+    "CNY",
+  );
   assert.equal(await run(["java", "-cp", classPath, "Sale"]), "SOLD 90.00\n");
-  assert.equal((await usher.ok("orders", "--buyer", "li")).orders[0].state, "sold");
+  assert.equal((await usher.ok("orders", "--showing", "gala")).orders[0].state, "sold");
 });
 
 /** A browser with its own cookie. It posts if given a form. */
@@ -81,11 +94,17 @@ test("two buyers use the cinema", async () => {
   await usher.ok("production", "put", "a&b", "--title", title, "--length", "90m");
   const flags = "--plan hall --production a&b --starts 2099-01-16T22:00Z --price 12 --currency EUR";
   await usher.ok("showing", "create", "late", ...flags.split(" "), "--set", "refund_before=1h");
-  const [url] = await usher.spawn([0], quick, ["java", "-cp", classPath, "Cinema"]).printed(/http:\S+(?=\n)/);
+  const [url] = await usher
+    .spawn([0], quick, ["java", "-cp", classPath, "Cinema"])
+    .printed(/http:\S+(?=\n)/);
   const [li, wang] = [visitor(url), visitor(url)];
   const follow = (page, to) => li(new RegExp(`href="(${to}[^"]*)"`).exec(page.text)[1]);
   const orderIn = (page) => /name=order value="(.*?)"/.exec(page.text)[1];
-  const choice = (order, ...seats) => [["name", "late"], ["order", order], ...seats.map((seat) => ["seat", seat])];
+  const choice = (order, ...seats) => [
+    ["name", "late"],
+    ["order", order],
+    ...seats.map((seat) => ["seat", seat]),
+  ];
 
   const films = await li("/");
   assert.ok(films.text.includes("&lt;b>Tom &amp; &quot;Jerry&quot;&lt;/b> 猫"));
@@ -114,5 +133,4 @@ test("two buyers use the cinema", async () => {
 
   await wang("/lock", choice(other, "A-2", "A-3"));
   assert.match((await wang("/cancel", { order: other })).text, /<b>released/);
-
 });

@@ -229,7 +229,7 @@ final class Encoder {
   }
 
   Encoder number(int slot, Integer value, int width, boolean sendsZero) {
-    if (value != null && (value < 0 || (long) value >> (8 * width) != 0)) {
+    if (value != null && width < 4 && value >> (8 * width) != 0) {
       throw invalid(slot, value + " is out of range");
     }
     return value == null ? this : scalar(slot, width, value, sendsZero);

@@ -11,6 +11,7 @@ import java.math.BigDecimal;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
@@ -95,7 +96,7 @@ class WithoutServerTest {
 
   @Test
   void aValueThatTheWireCannotHoldNamesItsField() {
-    assertInvalid("Item.quantity: -1", () -> usher.lock("li", Items.area("gala", "floor", -1)));
+    assertInvalid("Extend.toAt", () -> usher.extend(order, "li", Instant.MAX));
     assertInvalid("Release.buyer", () -> usher.release(order, "li\ud83d"));
     assertInvalid("Sell.amount", () ->
       usher.sell(order, "p", new BigDecimal("1e999999999"), "EUR")
