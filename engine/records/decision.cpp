@@ -12,6 +12,8 @@
 #include "engine/requests/prefetcher.hpp"
 #include "engine/state.hpp"
 
+template class usher::LargeVariant<usher::engine::DecisionKinds>;
+
 namespace usher::engine {
 namespace {
 

@@ -3,8 +3,7 @@
 // only in that state and until its next decision, and are not stored.
 #pragma once
 
-#include <variant>
-
+#include "base/large_variant.hpp"
 #include "engine/change_sets/change_sets.hpp"
 #include "engine/clock/clock_moves.hpp"
 #include "engine/closing/closure.hpp"
@@ -32,22 +31,33 @@
 
 namespace usher::engine {
 
-// One state change. Each kind is declared by its feature, with a kType and USHER_DECISION. A kind
-// may gain fields at the end of its list, and apply() must then accept their defaults.
-using Decision = std::variant<
-    PlanImported, ShowingAdded, OrderLocked, OrderBooked, OrderRenewed, OrderCheckedOut,
-    OrderReleased, OrderExpired, OrderCancelled, OrderForgotten, OrderSwapped, OrderSold, OrderPaid,
-    PaymentUnmatched, OrderRefunded, TicketsRefunded, RefundSettled, PaymentForgotten, SeatsBlocked,
-    SeatsUnblocked, SeatsAllocated, AllocationEnded, ShowingUpdated, ShowingCancelled,
-    RemainderRefunded, ShowingWoundUp, ShowingFrozen, ShowingFiled, OrderArchived, ShowingArchived,
-    SecretMade, OrderReminded, OrderCheckedIn, OrderSteppedOut, OrderCompleted, OrderNoShow,
-    TicketScanned, TicketUnscanned, TicketReissued, BanAdded, BanLifted, OffenderForgotten,
-    QueueJoined, BuyersAdmitted, QueueDropped, ClockMoved, DeadlinesCarried, ShowingReopened,
-    FilingMade, TicketsHandedOver, ExchangePaid, VouchersAdded, VoucherRevoked, SeasonAdded,
-    TicketsGivenBack, TicketsReclaimed, WaitlistJoined, WaitlistLeft, WaitlistTrimmed,
-    ProductionPut, ProductionRetired, PriceListPut, ChangesStaged, ChangeSetClosed,
-    ChangeSetStepped, ChangeSetForgotten, TicketsMoved, StayExtended, PlanReplaced, TicketExited,
-    AttemptPut, AttemptForgotten, AlertRaised, AlertCleared>;
+// Each kind is declared by its feature, with a kType and USHER_DECISION. A kind may gain fields at
+// the end of its list, and apply() must then accept their defaults.
+struct DecisionKinds {
+  using Variant = std::variant<
+      PlanImported, ShowingAdded, OrderLocked, OrderBooked, OrderRenewed, OrderCheckedOut,
+      OrderReleased, OrderExpired, OrderCancelled, OrderForgotten, OrderSwapped, OrderSold,
+      OrderPaid, PaymentUnmatched, OrderRefunded, TicketsRefunded, RefundSettled, PaymentForgotten,
+      SeatsBlocked, SeatsUnblocked, SeatsAllocated, AllocationEnded, ShowingUpdated,
+      ShowingCancelled, RemainderRefunded, ShowingWoundUp, ShowingFrozen, ShowingFiled,
+      OrderArchived, ShowingArchived, SecretMade, OrderReminded, OrderCheckedIn, OrderSteppedOut,
+      OrderCompleted, OrderNoShow, TicketScanned, TicketUnscanned, TicketReissued, BanAdded,
+      BanLifted, OffenderForgotten, QueueJoined, BuyersAdmitted, QueueDropped, ClockMoved,
+      DeadlinesCarried, ShowingReopened, FilingMade, TicketsHandedOver, ExchangePaid, VouchersAdded,
+      VoucherRevoked, SeasonAdded, TicketsGivenBack, TicketsReclaimed, WaitlistJoined, WaitlistLeft,
+      WaitlistTrimmed, ProductionPut, ProductionRetired, PriceListPut, ChangesStaged,
+      ChangeSetClosed, ChangeSetStepped, ChangeSetForgotten, TicketsMoved, StayExtended,
+      PlanReplaced, TicketExited, AttemptPut, AttemptForgotten, AlertRaised, AlertCleared>;
+};
+
+}  // namespace usher::engine
+
+extern template class usher::LargeVariant<usher::engine::DecisionKinds>;
+
+namespace usher::engine {
+
+// One state change.
+using Decision = LargeVariant<DecisionKinds>;
 
 // Makes the decision the state's next, and returns the order that it is about, if any is left.
 // After an error the state must be thrown away.

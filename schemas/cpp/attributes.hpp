@@ -6,8 +6,9 @@
 #include <optional>
 #include <string_view>
 #include <type_traits>
-#include <variant>
 #include <vector>
+
+#include "base/large_variant.hpp"
 
 namespace usher::msg {
 
@@ -80,7 +81,7 @@ concept VectorField = kIsInstance<T, std::vector>;
 template <class T>
 concept OptionalField = kIsInstance<T, std::optional>;
 template <class T>
-concept UnionField = kIsInstance<T, std::variant>;
+concept UnionField = kIsInstance<T, LargeVariant>;
 
 // A table's type in a union on the wire, which is also its index in the variant.
 template <UnionField Union, class T, std::uint8_t Type = 1>

@@ -6,6 +6,9 @@
 #include "schemas/copies.hpp"
 #include "schemas/operations.hpp"
 
+template class usher::LargeVariant<usher::msg::OperationKinds>;
+template class usher::LargeVariant<usher::msg::AnswerKinds>;
+
 namespace usher::msg {
 namespace {
 
@@ -42,7 +45,7 @@ const Request& RequestDecoder::decode(ByteView frame) {
 }
 
 RequestKeys peek_keys(ByteView frame) {
-  static constexpr auto kReaders = key_readers(std::type_identity<Operation>());
+  static constexpr auto kReaders = key_readers(std::type_identity<Operation::Variant>());
   const auto request = root_of<RequestView>(frame);
   return kReaders.at(request.body_type())(request);
 }

@@ -1,5 +1,4 @@
-// Compiled once for all that use the messages. Their two large variants would otherwise cost every
-// file some seconds.
+// Compiled once for all that use the messages.
 #pragma once
 
 #include <algorithm>
@@ -18,25 +17,3 @@
 
 #include "schemas/cpp/codec.hpp"
 #include "schemas/cpp/enums.hpp"
-
-namespace usher::msg::detail {
-
-template <class T>
-void copy_and_move(std::vector<T>& list) {
-  T copy = list[0];
-  list[0] = copy;
-  list.push_back(copy);
-  list[0] = std::move(copy);
-  list.push_back(T());
-}
-
-// Never called: it makes the compiler instantiate these here.
-inline void instantiate(std::vector<Operation>& operations, std::vector<Answer>& answers,
-                        std::vector<Request>& requests, std::vector<Reply>& replies) {
-  copy_and_move(operations);
-  copy_and_move(answers);
-  copy_and_move(requests);
-  copy_and_move(replies);
-}
-
-}  // namespace usher::msg::detail

@@ -97,7 +97,7 @@ class FrameCheck {
       const std::size_t type = type_place == 0 ? 0 : start_[table.start + type_place];
       if (place == 0 || type == 0) return fail("the frame has no body");
       return holds(at, kOffsetBytes, kOffsetBytes) &&
-             check_member(std::type_identity<T>(), type, at);
+             check_member(std::type_identity<typename T::Variant>(), type, at);
     } else if constexpr (ScalarField<T> || std::is_same_v<T, Uuid>) {
       return place == 0 || holds(at, sizeof(T), std::min(sizeof(T), kFrameAlignment));
     } else {

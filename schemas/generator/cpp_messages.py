@@ -50,7 +50,12 @@ def struct_lines(catalogue: Catalogue, table: Table) -> Lines:
     name = table.name
     for union in (catalogue.enums[field.of] for field in table.fields if field.kind == "union"):
         members = ",\n    ".join(value.name for value in union.values)
-        yield f"\nusing {union.name} = std::variant<std::monostate,\n    {members}>;"
+        yield f"\nstruct {union.name}Kinds {{"
+        yield f"  using Variant = std::variant<std::monostate,\n    {members}>;\n}};"
+        yield f"using {union.name} = LargeVariant<{union.name}Kinds>;"
+        yield "\n}  // namespace usher::msg"
+        yield f"extern template class usher::LargeVariant<usher::msg::{union.name}Kinds>;"
+        yield "namespace usher::msg {"
     yield from ["", f"class {name}View;", f"class {name}Writer;"]
     yield from [*(f"// {line}" for line in table.doc), f"struct {name} {{"]
     for field in table.fields:
