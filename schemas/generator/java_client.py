@@ -18,6 +18,9 @@ PACKAGE = "client/java/src/main/java/usher/client"
 PAIRS = {"Setting", "Price", "Stage", "AreaCapacity", "SeatMove"}
 # The client sends these itself, or has a method of its own that fetches all their pages.
 NO_METHOD = {"Hello", "GetPlan", "GetSeatPrices"}
+# With only what the schema marks as required, these would do nothing, or concern every ticket.
+NO_SHORT_METHOD = set("ImportPlan UpdateShowing Swap StepOut Exchange Transfer GiveBack".split())
+NO_SHORT_METHOD |= {"Reclaim"}
 # The hand-written code completes these after they have come.
 COPIED_WITH = {"Plan.seats", "SeatMap.states", "SeatMapUpdate.map"}
 # A record's component cannot have these names.
@@ -85,7 +88,7 @@ def element_form(catalogue: Catalogue, field: Field) -> Form:
         first = f"{of}.{catalogue.enums[of].values[0].name.upper()}"
         return Form(of, first, f"{of}.of(in.number({{}}, {width}))", f"choice({{}}, {width}, ZERO)")
     number = Form("int", "", f"in.number({{}}, {width})", f"number({{}}, {width}, ZERO)")
-    return FORMS.get(field.get("unit")) or FORMS.get(field.kind, number)
+    return FORMS.get(field.get("unit", field.kind), FORMS.get(field.kind, number))
 
 
 def form_of(catalogue: Catalogue, field: Field) -> Form:
@@ -120,9 +123,13 @@ def wrap(text: str, depth: int) -> list[str]:
     return lines
 
 
+def as_code(quoted: re.Match[str]) -> str:
+    return f"{{@code {camel_case(quoted[1])}}}"
+
+
 def javadoc(paragraphs: list[str], depth: int) -> list[str]:
     texts = [html.escape(text, quote=False).replace("*/", "*&#47;") for text in paragraphs if text]
-    texts = [re.sub("`(.+?)`", lambda code: f"{{@code {camel_case(code[1])}}}", t) for t in texts]
+    texts = [re.sub("`(.+?)`", as_code, text) for text in texts]
     lines = [line for text in texts for line in textwrap.wrap(text, 93 - 2 * depth)]
     lines = (
         [f"/** {lines[0]} */"] if len(lines) == 1 else ["/**", *(f" * {x}" for x in lines), " */"]
@@ -157,7 +164,7 @@ def enum_source(enum: Enum) -> list[str]:
         "",
         f"    private static final {enum.name}[] ALL = values();",
         "",
-        f"    static {enum.name} of(int number) {{ return ALL[Math.min(number, ALL.length - 1)]; }}",
+        f"    static {enum.name} of(int code) {{ return ALL[Math.min(code, ALL.length - 1)]; }}",
         "  }",
     ]
 
@@ -314,9 +321,7 @@ def plain_fields(catalogue: Catalogue, operation: Table) -> list[Field] | None:
     fields += [field for field in items if not is_filter(operation, field)]
     if not fields:
         return [] if not operation.fields or listed_field(catalogue, operation) else None
-    # These need more than the schema marks as required.
-    is_bare = operation.name in ("ImportPlan", "UpdateShowing", "Exchange", "Transfer", "Swap")
-    return None if is_bare else fields
+    return None if operation.name in NO_SHORT_METHOD else fields
 
 
 def methods(catalogue: Catalogue, operation: Table, is_async: bool) -> list[str]:
@@ -345,7 +350,8 @@ def methods(catalogue: Catalogue, operation: Table, is_async: bool) -> list[str]
             *wrap(f"default {gives} {name}(¦Consumer<{request}.Builder> request) {{", 1),
         ]
         if listed:
-            page = f"after -> call(query.after(after).build()), ¦{answer}::next, ¦{answer}::{name_of(listed)}"
+            page = "after -> call(query.after(after).build()), "
+            page += f"¦{answer}::next, ¦{answer}::{name_of(listed)}"
             lines.append(f"    var query = {filled};")
             lines += [*wrap(f"return Pages.listing(query.build().after(), ¦{page});", 2), "  }"]
         else:

@@ -2,11 +2,13 @@
 // example cinema then use that jar, outside the checkout.
 
 import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
 import { cpSync, readdirSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, before, test } from "node:test";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { example, until, Usher } from "../../support/usher.js";
+import { promisify } from "node:util";
+import { example, Usher } from "../../support/usher.js";
 
 const root = fileURLToPath(new URL("../../..", import.meta.url));
 // These programs are short, so the JVM's optimising compiler would only cost time.
@@ -14,14 +16,10 @@ const quick = { JAVA_TOOL_OPTIONS: "-XX:TieredStopAtLevel=1 -XX:+UseSerialGC" };
 const title = `<b>Tom & "Jerry"</b> 猫`;
 let usher, target, classPath;
 
-async function run(command, env = {}) {
-  const program = usher.spawn([], { ...quick, ...env }, command);
-  // A busy machine can take Maven past the usual patience.
-  for (let minute = 0; program.exit === undefined && minute < 4; minute++) {
-    await until(() => program.exit !== undefined).catch(() => {});
-  }
-  assert.equal(program.exit, 0, `${command.join(" ")}\n${program.output}${program.errors}`);
-  return program.output;
+async function run([program, ...args], env = {}) {
+  const options = { env: { PATH: process.env.PATH, ...quick, ...env }, timeout: 240_000 };
+  const ended = promisify(execFile)(program, args, options);
+  return (await ended.catch((error) => assert.fail(error.message + error.stdout))).stdout;
 }
 
 before(async () => {
@@ -75,7 +73,10 @@ test("the manual's program makes a sale with the jar", async () => {
     "--currency",
     "CNY",
   );
-  assert.equal(await run(["java", "-cp", classPath, "Sale"]), "SOLD 90.00\n");
+  assert.equal(
+    await run(["java", "-cp", classPath, "Sale"], { USHER_SERVER: usher.address }),
+    "SOLD 90.00\n",
+  );
   assert.equal((await usher.ok("orders", "--showing", "gala")).orders[0].state, "sold");
 });
 

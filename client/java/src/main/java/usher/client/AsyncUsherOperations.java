@@ -416,11 +416,6 @@ public interface AsyncUsherOperations {
   }
 
   /** Keep the seat during a short absence. It lasts for away_time. */
-  default CompletableFuture<Order> stepOut(UUID order, String buyer) {
-    return call(StepOut.builder().order(order).buyer(buyer).build());
-  }
-
-  /** Keep the seat during a short absence. It lasts for away_time. */
   default CompletableFuture<Order> stepOut(Consumer<StepOut.Builder> request) {
     return call(Checks.filled(StepOut.builder(), request).build());
   }
@@ -679,18 +674,8 @@ public interface AsyncUsherOperations {
   }
 
   /** Put a season's tickets for one showing on sale. Their shares are due back once they resell. */
-  default CompletableFuture<Order> giveBack(UUID order, String buyer, String showing) {
-    return call(GiveBack.builder().order(order).buyer(buyer).showing(showing).build());
-  }
-
-  /** Put a season's tickets for one showing on sale. Their shares are due back once they resell. */
   default CompletableFuture<Order> giveBack(Consumer<GiveBack.Builder> request) {
     return call(Checks.filled(GiveBack.builder(), request).build());
-  }
-
-  /** Take back tickets that were given back. It is seat_taken once someone else holds a seat. */
-  default CompletableFuture<Order> reclaim(UUID order, String buyer, String showing) {
-    return call(Reclaim.builder().order(order).buyer(buyer).showing(showing).build());
   }
 
   /** Take back tickets that were given back. It is seat_taken once someone else holds a seat. */

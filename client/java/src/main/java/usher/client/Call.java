@@ -10,6 +10,7 @@ import java.util.concurrent.CompletionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BiConsumer;
+import java.util.function.Function;
 import usher.client.Decoder.Reply;
 import usher.client.Encoder.Frame;
 import usher.client.Lookups.Missing;
@@ -80,7 +81,7 @@ final class Call<A> {
   }
 
   /** Sends for look-ups, whose futures complete on the pipeline's own threads. */
-  static AsyncUsherOperations asker(Pipeline pipeline, Store store, long timeout) {
+  private AsyncUsherOperations asker() {
     return new AsyncUsherOperations() {
       @Override
       public <T> CompletableFuture<T> call(Request<T> request) {
@@ -123,6 +124,15 @@ final class Call<A> {
     }
   }
 
+  /** In place of {@link #start}, for an answer that look-ups alone give. */
+  void answerFrom(Function<Lookups, A> source) {
+    try {
+      outcome.accept(source.apply(lookups), null);
+    } catch (Missing missing) {
+      await(missing, () -> answerFrom(source));
+    }
+  }
+
   /** It is then not sent, or not again. */
   void cancel() {
     isCancelled = true;
@@ -160,7 +170,7 @@ final class Call<A> {
     } catch (Refused refusal) {
       refused(refusal);
       return;
-    } catch (ProtocolException damage) {
+    } catch (ProtocolException | RuntimeException damage) {
       fail(damage.getMessage(), damage);
       return;
     }
@@ -240,7 +250,7 @@ final class Call<A> {
         }
       });
     if (!waiter.isDone()) {
-      store.fetch(missing.key, asker(pipeline, store, timeout), waiter);
+      store.fetch(missing.key, asker(), waiter);
     }
   }
 

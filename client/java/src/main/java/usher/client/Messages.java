@@ -22,7 +22,7 @@ public final class Messages {
 
     private static final AttemptState[] ALL = values();
 
-    static AttemptState of(int number) { return ALL[Math.min(number, ALL.length - 1)]; }
+    static AttemptState of(int code) { return ALL[Math.min(code, ALL.length - 1)]; }
   }
 
   public enum ChangeSetState {
@@ -34,7 +34,7 @@ public final class Messages {
 
     private static final ChangeSetState[] ALL = values();
 
-    static ChangeSetState of(int number) { return ALL[Math.min(number, ALL.length - 1)]; }
+    static ChangeSetState of(int code) { return ALL[Math.min(code, ALL.length - 1)]; }
   }
 
   /** A consumer must ignore a type that it does not know. */
@@ -102,7 +102,7 @@ public final class Messages {
 
     private static final EventType[] ALL = values();
 
-    static EventType of(int number) { return ALL[Math.min(number, ALL.length - 1)]; }
+    static EventType of(int code) { return ALL[Math.min(code, ALL.length - 1)]; }
   }
 
   public enum OrderState {
@@ -126,7 +126,7 @@ public final class Messages {
 
     private static final OrderState[] ALL = values();
 
-    static OrderState of(int number) { return ALL[Math.min(number, ALL.length - 1)]; }
+    static OrderState of(int code) { return ALL[Math.min(code, ALL.length - 1)]; }
   }
 
   public enum ProductionState {
@@ -138,7 +138,7 @@ public final class Messages {
 
     private static final ProductionState[] ALL = values();
 
-    static ProductionState of(int number) { return ALL[Math.min(number, ALL.length - 1)]; }
+    static ProductionState of(int code) { return ALL[Math.min(code, ALL.length - 1)]; }
   }
 
   public enum QueueState {
@@ -152,7 +152,7 @@ public final class Messages {
 
     private static final QueueState[] ALL = values();
 
-    static QueueState of(int number) { return ALL[Math.min(number, ALL.length - 1)]; }
+    static QueueState of(int code) { return ALL[Math.min(code, ALL.length - 1)]; }
   }
 
   public enum RefundReason {
@@ -192,7 +192,7 @@ public final class Messages {
 
     private static final RefundReason[] ALL = values();
 
-    static RefundReason of(int number) { return ALL[Math.min(number, ALL.length - 1)]; }
+    static RefundReason of(int code) { return ALL[Math.min(code, ALL.length - 1)]; }
   }
 
   /** Each of these four may do all that those before it may. A role added later need not. */
@@ -206,7 +206,7 @@ public final class Messages {
 
     private static final Role[] ALL = values();
 
-    static Role of(int number) { return ALL[Math.min(number, ALL.length - 1)]; }
+    static Role of(int code) { return ALL[Math.min(code, ALL.length - 1)]; }
   }
 
   public enum SeatKind {
@@ -218,7 +218,7 @@ public final class Messages {
 
     private static final SeatKind[] ALL = values();
 
-    static SeatKind of(int number) { return ALL[Math.min(number, ALL.length - 1)]; }
+    static SeatKind of(int code) { return ALL[Math.min(code, ALL.length - 1)]; }
   }
 
   public enum SeatState {
@@ -231,7 +231,7 @@ public final class Messages {
 
     private static final SeatState[] ALL = values();
 
-    static SeatState of(int number) { return ALL[Math.min(number, ALL.length - 1)]; }
+    static SeatState of(int code) { return ALL[Math.min(code, ALL.length - 1)]; }
   }
 
   public enum ServerRole {
@@ -243,7 +243,7 @@ public final class Messages {
 
     private static final ServerRole[] ALL = values();
 
-    static ServerRole of(int number) { return ALL[Math.min(number, ALL.length - 1)]; }
+    static ServerRole of(int code) { return ALL[Math.min(code, ALL.length - 1)]; }
   }
 
   /** Of the public sale. An allocation may sell at other times. */
@@ -265,7 +265,7 @@ public final class Messages {
 
     private static final ShowingState[] ALL = values();
 
-    static ShowingState of(int number) { return ALL[Math.min(number, ALL.length - 1)]; }
+    static ShowingState of(int code) { return ALL[Math.min(code, ALL.length - 1)]; }
   }
 
   public enum Status {
@@ -449,7 +449,7 @@ public final class Messages {
 
     private static final Status[] ALL = values();
 
-    static Status of(int number) { return ALL[Math.min(number, ALL.length - 1)]; }
+    static Status of(int code) { return ALL[Math.min(code, ALL.length - 1)]; }
   }
 
   public enum WaitlistState {
@@ -463,7 +463,7 @@ public final class Messages {
 
     private static final WaitlistState[] ALL = values();
 
-    static WaitlistState of(int number) { return ALL[Math.min(number, ALL.length - 1)]; }
+    static WaitlistState of(int code) { return ALL[Math.min(code, ALL.length - 1)]; }
   }
 
   /**

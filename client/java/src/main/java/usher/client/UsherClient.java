@@ -12,10 +12,12 @@ import java.util.concurrent.Executor;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.RejectedExecutionException;
 import java.util.concurrent.Semaphore;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import javax.net.ssl.SSLContext;
 import usher.client.Feeds.EventFeed;
 import usher.client.Feeds.SeatFeed;
+import usher.client.Lookups.PlanById;
 import usher.client.Messages.GetPlan;
 import usher.client.Messages.GetSeatPrices;
 import usher.client.Messages.Plan;
@@ -29,7 +31,6 @@ import usher.client.internal.Checks;
 import usher.client.internal.Connection;
 import usher.client.internal.Failover;
 import usher.client.internal.Pages;
-import usher.client.internal.Seating;
 
 /**
  * A client of one Usher server or cluster. Make one when the program starts, and share it between
@@ -78,18 +79,15 @@ public final class UsherClient implements UsherOperations, AutoCloseable {
 
   @Override
   public <A> A call(Request<A> request) {
-    if (Thread.currentThread().isInterrupted()) {
-      throw new NotDone("the thread was interrupted", null);
-    }
-    return await(start(request, Runnable::run), request);
+    return await(request, Call::start);
   }
 
   /** A plan with all its seats, by the {@code planId} of a showing or an item. It is cached. */
   public Plan plan(int planId) {
-    Store store = pipeline.store();
-    CompletableFuture<Object> seating = new CompletableFuture<>();
-    store.fetch(new Lookups.PlanById(planId), Call.asker(pipeline, store, timeout), seating);
-    return ((Seating) await(seating, GetPlan.builder().planId(planId).build())).plan();
+    GetPlan request = GetPlan.builder().planId(planId).build();
+    return await(request, call ->
+      call.answerFrom(known -> known.need(new PlanById(planId)).plan())
+    );
   }
 
   /** The latest plan of this name, with all its seats. */
@@ -129,10 +127,14 @@ public final class UsherClient implements UsherOperations, AutoCloseable {
   }
 
   private <A> CompletableFuture<A> callAsync(Request<A> request) {
-    return start(request, executor);
+    return start(request, executor, Call::start);
   }
 
-  private <A> CompletableFuture<A> start(Request<A> request, Executor completer) {
+  private <A> CompletableFuture<A> start(
+    Request<A> request,
+    Executor completer,
+    Consumer<Call<A>> begin
+  ) {
     Checks.given("request", request);
     if (!places.tryAcquire()) {
       String reason = "too many calls are under way: make fewer at once, or raise maxPending";
@@ -152,11 +154,15 @@ public final class UsherClient implements UsherOperations, AutoCloseable {
         finish.run();
       }
     });
-    future.call.start();
+    begin.accept(future.call);
     return future;
   }
 
-  private static <A> A await(CompletableFuture<A> future, Request<?> request) {
+  private <A> A await(Request<A> request, Consumer<Call<A>> begin) {
+    if (Thread.currentThread().isInterrupted()) {
+      throw new NotDone("the thread was interrupted", null);
+    }
+    CompletableFuture<A> future = start(request, Runnable::run, begin);
     try {
       return future.get();
     } catch (InterruptedException stop) {

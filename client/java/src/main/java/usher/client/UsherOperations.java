@@ -426,11 +426,6 @@ public interface UsherOperations {
   }
 
   /** Keep the seat during a short absence. It lasts for away_time. */
-  default Order stepOut(UUID order, String buyer) {
-    return call(StepOut.builder().order(order).buyer(buyer).build());
-  }
-
-  /** Keep the seat during a short absence. It lasts for away_time. */
   default Order stepOut(Consumer<StepOut.Builder> request) {
     return call(Checks.filled(StepOut.builder(), request).build());
   }
@@ -695,18 +690,8 @@ public interface UsherOperations {
   }
 
   /** Put a season's tickets for one showing on sale. Their shares are due back once they resell. */
-  default Order giveBack(UUID order, String buyer, String showing) {
-    return call(GiveBack.builder().order(order).buyer(buyer).showing(showing).build());
-  }
-
-  /** Put a season's tickets for one showing on sale. Their shares are due back once they resell. */
   default Order giveBack(Consumer<GiveBack.Builder> request) {
     return call(Checks.filled(GiveBack.builder(), request).build());
-  }
-
-  /** Take back tickets that were given back. It is seat_taken once someone else holds a seat. */
-  default Order reclaim(UUID order, String buyer, String showing) {
-    return call(Reclaim.builder().order(order).buyer(buyer).showing(showing).build());
   }
 
   /** Take back tickets that were given back. It is seat_taken once someone else holds a seat. */
