@@ -33,8 +33,10 @@ export async function checkFailover(run) {
     const promised = result.orders.map((order, n) => `${order} ${buyer}-${n} locked`).sort();
     const linesOf = (orders) => orders.map((it) => `${it.order} ${it.buyer} ${it.state}`).sort();
 
-    const { orders } = await cluster.ok("orders", "--limit", 1000, "--state", "locked");
-    assert.deepEqual(linesOf(orders.filter((it) => it.buyer.startsWith(`${buyer}-`))), promised);
+    const pages = await Promise.all(
+      load.showings.map((it) => cluster.ok("orders", "--showing", it)),
+    );
+    assert.deepEqual(linesOf(pages.flatMap(({ orders }) => orders)), promised);
 
     const feed = await run.ask({ do: "events", after: variables.expand("$start"), count });
     const { events } = completeResult("ReadEvents", feed);
