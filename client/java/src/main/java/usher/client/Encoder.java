@@ -360,11 +360,15 @@ final class Encoder {
 
   private int text(int slot, String text) {
     // The JDK writes half a surrogate pair as "?", which would make two buyers one.
-    byte[] utf8 = text.getBytes(StandardCharsets.UTF_8);
-    if (!text.equals(new String(utf8, StandardCharsets.UTF_8))) {
-      throw invalid(slot, "the text has half of a surrogate pair");
+    int at = 0;
+    while (at < text.length()) {
+      int point = text.codePointAt(at);
+      if (point >= Character.MIN_SURROGATE && point <= Character.MAX_SURROGATE) {
+        throw invalid(slot, "the text has half of a surrogate pair");
+      }
+      at += Character.charCount(point);
     }
-    return out.string(utf8);
+    return out.string(text.getBytes(StandardCharsets.UTF_8));
   }
 
   private IllegalArgumentException invalid(int slot, String why) {

@@ -38,6 +38,17 @@ final class Lookups {
   record Facts(int planId, String currency) {}
 
   record ShowingFacts(String showing) implements Key<Facts> {
+    // A record's own two go through method handles, and each lock needs these several times.
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof ShowingFacts key && key.showing.equals(showing);
+    }
+
+    @Override
+    public int hashCode() {
+      return showing.hashCode();
+    }
+
     @Override
     public CompletableFuture<Facts> fetch(AsyncUsherOperations usher) {
       return usher
@@ -57,6 +68,16 @@ final class Lookups {
   }
 
   record PlanById(int planId) implements Key<Seating> {
+    @Override
+    public boolean equals(Object other) {
+      return other instanceof PlanById key && key.planId == planId;
+    }
+
+    @Override
+    public int hashCode() {
+      return planId;
+    }
+
     @Override
     public CompletableFuture<Seating> fetch(AsyncUsherOperations usher) {
       return fetchRest(usher, new ArrayList<>());

@@ -1,7 +1,5 @@
 package usher.client.internal;
 
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
 import java.util.Arrays;
 
@@ -11,14 +9,14 @@ import java.util.Arrays;
  */
 public class FlatTable {
 
-  private final ByteBuffer bytes;
+  private final byte[] bytes;
   private final int start;
   private final int vtable;
   private final int slots;
 
   /** The root of a size-prefixed frame. */
   public FlatTable(byte[] frame) {
-    this(ByteBuffer.wrap(frame).order(ByteOrder.LITTLE_ENDIAN), 4);
+    this(frame, 4);
   }
 
   /** The table that the reference at this position of the same buffer leads to. */
@@ -26,15 +24,15 @@ public class FlatTable {
     this(parent.bytes, reference);
   }
 
-  private FlatTable(ByteBuffer bytes, int reference) {
+  private FlatTable(byte[] bytes, int reference) {
     this.bytes = bytes;
     start = follow(reference);
-    vtable = start - bytes.getInt(start);
-    slots = (Short.toUnsignedInt(bytes.getShort(vtable)) - 4) / 2;
+    vtable = start - int32(start);
+    slots = (uint16(vtable) - 4) / 2;
   }
 
   public final int position(int slot) {
-    int offset = slot < slots ? Short.toUnsignedInt(bytes.getShort(vtable + 4 + 2 * slot)) : 0;
+    int offset = slot < slots ? uint16(vtable + 4 + 2 * slot) : 0;
     return offset == 0 ? 0 : start + offset;
   }
 
@@ -42,12 +40,14 @@ public class FlatTable {
     if (at == 0) {
       return 0;
     }
-    return switch (width) {
-      case 1 -> Byte.toUnsignedLong(bytes.get(at));
-      case 2 -> Short.toUnsignedLong(bytes.getShort(at));
-      case 4 -> Integer.toUnsignedLong(bytes.getInt(at));
-      default -> bytes.getLong(at);
-    };
+    if (width == 8) {
+      return Integer.toUnsignedLong(int32(at)) | ((long) int32(at + 4) << 32);
+    }
+    return width == 4
+      ? Integer.toUnsignedLong(int32(at))
+      : width == 2
+        ? uint16(at)
+        : bytes[at] & 0xff;
   }
 
   /** The length of the vector or string that the reference leads to. */
@@ -56,7 +56,7 @@ public class FlatTable {
       return 0;
     }
     long length = unsigned(follow(reference), 4);
-    if (length * width > bytes.limit() - firstElement(reference)) {
+    if (length * width > bytes.length - firstElement(reference)) {
       throw new IndexOutOfBoundsException("a vector runs past the frame");
     }
     return (int) length;
@@ -70,17 +70,26 @@ public class FlatTable {
     int length = length(reference, 1);
     return length == 0
       ? ""
-      : new String(bytes.array(), firstElement(reference), length, StandardCharsets.UTF_8);
+      : new String(bytes, firstElement(reference), length, StandardCharsets.UTF_8);
   }
 
   public final byte[] raw(int reference) {
     int length = length(reference, 1);
     int first = length == 0 ? 0 : firstElement(reference);
-    return Arrays.copyOfRange(bytes.array(), first, first + length);
+    return Arrays.copyOfRange(bytes, first, first + length);
+  }
+
+  // Not through a ByteBuffer, whose many layers the JIT would inline for each field of each record.
+  private int uint16(int at) {
+    return (bytes[at] & 0xff) | ((bytes[at + 1] & 0xff) << 8);
+  }
+
+  private int int32(int at) {
+    return uint16(at) | (uint16(at + 2) << 16);
   }
 
   private int follow(int reference) {
-    int distance = bytes.getInt(reference);
+    int distance = int32(reference);
     if (distance <= 0) {
       throw new IndexOutOfBoundsException("a reference leads backwards");
     }
