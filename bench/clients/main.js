@@ -4,7 +4,7 @@ import { Adapter, languages } from "../../tests/clients/driver/adapter.js";
 import { Usher } from "../../tests/support/usher.js";
 
 const window = 1024;
-const warmUps = 3;
+const warmUpLocks = 400_000;
 const secondsPerTurn = 1.5;
 const leastLocks = 2000;
 // The server keeps them all in memory.
@@ -55,15 +55,31 @@ async function library(usher, adapter) {
   return { name, run, rates: [] };
 }
 
+/** Sizes the turn by the runner's last, and gives its locks. @param {Runner} runner */
+async function takeTurn({ run, rates }) {
+  const wanted = Math.round((rates.at(-1) ?? 0) * secondsPerTurn);
+  const locks = Math.min(Math.max(wanted, leastLocks), mostLocks);
+  rates.push(await run(locks));
+  return locks;
+}
+
+/** @param {Runner} runner */
+async function warmUp(runner) {
+  // The others need only find the size of their turns.
+  const hasJit = ["java", "node"].includes(runner.name);
+  let locks = 0;
+  while (runner.rates.length < 2 || (hasJit && locks < warmUpLocks)) {
+    locks += await takeTurn(runner);
+  }
+}
+
 /** @param {Runner[]} runners @param {number} rounds */
 async function takeTurns(runners, rounds) {
-  for (let round = 0; round < warmUps + rounds; ++round) {
-    for (const { run, rates } of round % 2 ? [...runners].reverse() : runners) {
-      const locks = Math.round((rates.at(-1) ?? 0) * secondsPerTurn);
-      rates.push(await run(Math.min(Math.max(locks, leastLocks), mostLocks)));
-    }
+  for (const runner of runners) await warmUp(runner);
+  for (let round = 0; round < rounds; ++round) {
+    for (const runner of round % 2 ? [...runners].reverse() : runners) await takeTurn(runner);
   }
-  for (const { rates } of runners) rates.splice(0, warmUps);
+  for (const runner of runners) runner.rates = runner.rates.slice(-rounds);
 }
 
 /** @param {Runner[]} runners */
