@@ -101,12 +101,23 @@ void JsonWriter::add_seat_place(JsonSink& out, std::uint32_t index) {
   const msg::Plan* plan = layout();
   if (plan == nullptr || index >= plan->seats.size()) return;
   const msg::Seat& seat = plan->seats[index];
-  if (seat.id == client::label_of(seat)) return;
-  for (const auto& [name, text] :
-       {std::pair("section", &seat.section), {"row", &seat.row}, {"number", &seat.number}}) {
+  const auto add = [&](std::string_view name, std::string_view text) {
     out.field(name);
-    out.string(*text);
-  }
+    out.string(text);
+  };
+  const auto add_position = [&] {
+    add("section", seat.section);
+    add("row", seat.row);
+    add("number", seat.number);
+  };
+  if (seat.id != client::label_of(seat)) add_position();
+  if (!describes_places_) return;
+  out.field("place");
+  out.open_object();
+  add_position();
+  add("kind", msg::name_of(seat.kind));
+  add("category", seat.category);
+  out.close_object();
 }
 
 void JsonWriter::add_tickets(JsonSink& out, const msg::Order& order) {

@@ -31,6 +31,7 @@ class JsonWriter {
   void members(JsonSink& out, const T& message) {
     if constexpr (requires { message.currency; }) currency_ = message.currency;
     if constexpr (requires { message.plan_id; }) plan_id_ = message.plan_id;
+    if constexpr (kDescribesPlaces<T>) describes_places_ = true;
     bool names_area = false;
     if constexpr (requires { message.area; }) names_area = is_set(message.area);
     T::fields(message, [&](const msg::FieldInfo& info, const auto& field) {
@@ -56,6 +57,12 @@ class JsonWriter {
   const std::optional<client::Failure>& failure() const { return failure_; }
 
  private:
+  // What people read, unlike the replies of a sale, which must be cheap, and events.
+  template <class T>
+  static constexpr bool kDescribesPlaces =
+      std::is_same_v<T, msg::OrderHistory> || std::is_same_v<T, msg::OrderPage> ||
+      std::is_same_v<T, msg::Tickets> || std::is_same_v<T, msg::Admission>;
+
   template <class T>
   static bool is_set(const T& field) {
     if constexpr (requires { field.empty(); }) return !field.empty();
@@ -110,7 +117,8 @@ class JsonWriter {
     value(out, info.unit, field);
   }
 
-  // For one seat: its `section`, `row` and `number`, unless its id is made of them.
+  // For one seat: its `section`, `row` and `number`, unless its id is made of them, and its
+  // `place`.
   void add_seat_place(JsonSink& out, std::uint32_t index);
   // What the tables that these are `with` stand for.
   void add_tickets(JsonSink& out, const msg::Order& order);
@@ -154,6 +162,7 @@ class JsonWriter {
   Asker reader_;
   std::string currency_;
   std::uint32_t plan_id_ = 0;
+  bool describes_places_ = false;
   std::shared_ptr<const client::Plan> plan_;
   std::optional<client::Failure> failure_;
 };
@@ -167,14 +176,20 @@ Response to_json(client::Client& client, const T& message, Asker reader = Asker:
 }
 
 // For a handler's last step: writes the message to the input's output if there is one, and
-// otherwise gives it as to_json does.
+// otherwise gives it as to_json does. `more` has members to follow the message's own.
 template <msg::TableField T>
-Response respond(client::Client& client, const Input& input, const T& message) {
+Response respond(client::Client& client, const Input& input, const T& message,
+                 const json::object& more = {}) {
   JsonText* out = input.output();
-  if (out == nullptr) return to_json(client, message, input.asker());
+  if (out == nullptr) {
+    Response tree = to_json(client, message, input.asker());
+    if (tree) tree->insert(more.begin(), more.end());
+    return tree;
+  }
   JsonWriter writer(client, input.asker());
   out->open_answer();
   writer.members(*out, message);
+  if (!more.empty()) out->members(more);
   out->close_object();
   if (writer.failure()) return *writer.failure();
   return json::object();

@@ -120,8 +120,8 @@ inline constexpr std::size_t kDefaultListed = 100;
 
 // Follows a listing's pages until the `limit` argument is filled or the listing ends.
 template <class Op>
-Response listing(client::Client& client, const Input& input, Op request,
-                 std::size_t default_limit) {
+Result<typename Op::Answer, Problem> read_listing(client::Client& client, const Input& input,
+                                                  Op request, std::size_t default_limit) {
   const std::size_t limit = input.has("limit") ? request.limit : default_limit;
   if (limit == 0) return Error{"limit: give at least 1"};
   typename Op::Answer all{.next = request.after};
@@ -134,6 +134,13 @@ Response listing(client::Client& client, const Input& input, Op request,
     for (auto& entry : more) entries.push_back(std::move(entry));
     next = after;
   } while (!next.empty() && next != request.after && entries.size() < limit);
+  return std::move(all);
+}
+
+template <class Op>
+Response listing(client::Client& client, const Input& input, Op request,
+                 std::size_t default_limit) {
+  USHER_TRY_LET(all, read_listing(client, input, std::move(request), default_limit));
   return respond(client, input, all);
 }
 

@@ -2,6 +2,7 @@
 # a profile: see cmake/profile.cmake.
 file(GLOB hot CONFIGURE_DEPENDS containers/*.cpp fairness/*.cpp orders/*.cpp picker/*.cpp
   queues/*.cpp visits/visits.cpp engine.cpp secret.cpp memory/*.cpp closing/closing.cpp
+  history/remembering.cpp
   payments/ledger.cpp payments/payment_decisions.cpp payments/payments_by_time.cpp
   payments/funds.cpp payments/sales.cpp pricing/order_price.cpp records/decision.cpp
   vouchers/redeeming.cpp waitlists/waitlists.cpp

@@ -136,6 +136,8 @@ ReplyFrame Engine::run(const msg::Request& request, const Op& operation, const C
       if constexpr (requires(Answer out) { answer_before(state, operation, out); }) {
         answer_before(state, operation, msg::reuse<Answer>(reply.body));
       }
+      if constexpr (std::is_same_v<Answer, msg::BlockedShowings>)
+        msg::reuse<Answer>(reply.body).changed = std::holds_alternative<Decision>(verdict);
       if (const auto* decision = std::get_if<Decision>(&verdict)) {
         if (context.memory_overfull && !was_promised_room(state, *decision)) {
           return refusal(id, refuse_at_capacity(context));

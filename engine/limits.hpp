@@ -36,6 +36,9 @@ inline constexpr std::size_t kMaxAdjustmentsPerOrder = 32;
 inline constexpr std::size_t kMaxExtraRefunds = 32;
 // An order remembers the ids of its latest changes.
 inline constexpr std::size_t kChangesRemembered = 256;
+// And the latest notes of its history, with so many tickets in them.
+inline constexpr std::size_t kNotesRemembered = 64;
+inline constexpr std::size_t kNotedTickets = 2000;
 inline constexpr std::size_t kMaxTitleBytes = 256;
 inline constexpr std::size_t kMaxFreeDetails = 32;
 inline constexpr std::size_t kMaxFreeDetailBytes = 16'384;  // keys and values together

@@ -128,4 +128,28 @@ Response run_unblock_seats(client::Client& client, const Input& input) {
   return send_block(client, input, std::move(request), std::move(warnings));
 }
 
+Response run_show_allocations(client::Client& client, const Input& input) {
+  const std::string showing = input.text("showing");
+  USHER_TRY_LET(listed, client.call(msg::ListAllocations{showing}));
+  JsonWriter writer(client);
+  json::array allocations;
+  for (const msg::Allocation& allocation : listed.allocations) {
+    USHER_TRY_LET(map,
+                  client.call(msg::GetSeatMap{.showing = showing, .allocation = allocation.name}));
+    USHER_TRY_LET(plan, client.plan(map.plan_id));
+    json::array seats;
+    for (std::uint32_t seat = 0; seat < map.seat_count; ++seat) {
+      if (msg::seat_state(map, seat) != msg::SeatState::blocked) seats.emplace_back(plan->id(seat));
+    }
+    json::array areas;
+    for (const msg::AreaCounts& area : map.areas) {
+      if (area.counts && area.counts->capacity > 0) areas.push_back(writer.object(area));
+    }
+    json::object& fields = allocations.emplace_back(writer.object(allocation)).as_object();
+    fields["seats"] = std::move(seats);
+    fields["areas"] = std::move(areas);
+  }
+  return json::object{{"allocations", std::move(allocations)}};
+}
+
 }  // namespace usher::api

@@ -1,4 +1,4 @@
-// Finding who holds seats, and moving them to others.
+// Moving buyers to other seats.
 
 #include "api/commands/moves.hpp"
 
@@ -73,19 +73,6 @@ Response run_move(client::Client& client, const Input& input) {
   if (!given) return answer_if_resend(client, input, std::move(request), given.error());
   request.give = *std::move(given);
   return answer(client, input, std::move(request));
-}
-
-Response run_list_orders(client::Client& client, const Input& input) {
-  if (!input.has("seats")) return send_as_given<msg::ListOrders>(client, input);
-  if (!input.has("showing")) return Error{"name the showing that these seats are in"};
-  // An empty list, as from an unset shell variable, must not find every order.
-  if (input.texts("seats").empty())
-    return client::Failure::refused(msg::Status::no_seats, {"name the seats"});
-  USHER_TRY_LET(showing, client.basis(input.text("showing")));
-  USHER_TRY_LET(request,
-                read_request<msg::ListOrders>(client, input, {.plan_id = showing.plan_id}));
-  request.plan_id = showing.plan_id;
-  return listing(client, input, std::move(request), kDefaultListed);
 }
 
 }  // namespace usher::api

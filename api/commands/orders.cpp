@@ -162,8 +162,4 @@ Response run_refund_order(client::Client& client, const Input& input) {
   return change_order<msg::RefundOrder>(client, input);
 }
 
-Response run_list_refunds(client::Client& client, const Input& input) {
-  return send_as_given<msg::ListRefunds, SIZE_MAX>(client, input);
-}
-
 }  // namespace usher::api

@@ -6,6 +6,7 @@
 
 #include "api/catalogue.hpp"
 #include "api/message_json.hpp"
+#include "api/plans/layout_json.hpp"
 #include "api/plans/plan_file.hpp"
 #include "base/split.hpp"
 #include "base/text.hpp"
@@ -33,12 +34,7 @@ json::object summarise_plan(const PlanFile& file) {
     if (!new_row && !seats[at - 1].joins_next) ++gaps;
     categories.insert(seats[at].category);
   }
-  json::array areas;
-  for (const msg::Area& area : file.plan.areas) {
-    categories.insert(area.category);
-    areas.push_back(
-        {{"name", area.name}, {"category", area.category}, {"capacity", area.capacity}});
-  }
+  for (const msg::Area& area : file.plan.areas) categories.insert(area.category);
   json::object columns;
   for (const auto& [meaning, header] : file.columns) columns[meaning] = header;
   return {
@@ -48,12 +44,24 @@ json::object summarise_plan(const PlanFile& file) {
       {"row_count", rows.size()},
       {"aisle_count", gaps},
       {"categories", json::array(categories.begin(), categories.end())},
-      {"areas", std::move(areas)},
+      {"areas", areas_json(file.plan.areas)},
       {"focus", json::object{{"x", file.plan.focus->x}, {"y", file.plan.focus->y}}},
       {"front", file.front},
       {"columns", std::move(columns)},
       {"ignored_columns", json::array(file.ignored_columns.begin(), file.ignored_columns.end())},
       {"warnings", json::array(file.warnings.begin(), file.warnings.end())}};
+}
+
+// Its categories come in the order in which the server would list them.
+json::object preview_of(const msg::ImportPlan& plan) {
+  msg::Plan whole{.name = plan.name,
+                  .seat_count = static_cast<std::uint32_t>(plan.seats.size()),
+                  .areas = plan.areas,
+                  .focus = plan.focus,
+                  .seats = plan.seats};
+  for (const msg::Seat& seat : plan.seats) whole.categories.push_back(seat.category);
+  for (const msg::Area& area : plan.areas) whole.categories.push_back(area.category);
+  return layout_json(whole);
 }
 
 struct ImportLimits {
@@ -124,6 +132,7 @@ Response run_import_plan(client::Client& client, const Input& input) {
   file->plan.name = name;
   USHER_TRY(check_frame_size(file->plan, limits.frame_bytes));
   json::object summary = summarise_plan(*file);
+  if (input.boolean("preview")) summary["layout"] = preview_of(file->plan);
   summary["stored"] = !input.boolean("dry_run");
   if (input.boolean("dry_run")) return summary;
   USHER_TRY_LET(stored, client.call(std::move(file->plan)));

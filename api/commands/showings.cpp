@@ -1,6 +1,8 @@
 // Making, finding, cancelling and archiving showings. The server finishes the last two by itself;
 // these only wait for it.
 
+#include <map>
+
 #include "api/catalogue.hpp"
 #include "api/programme/showing_patterns.hpp"
 #include "api/requests.hpp"
@@ -167,6 +169,18 @@ Response run_archive_showing(client::Client& client, const Input& input) {
     return slot.state != msg::ShowingState::ended && slot.state != msg::ShowingState::archiving;
   });
   return archive_named(client, names_of(room.slots));
+}
+
+Response run_list_venues(client::Client& client, const Input& /*input*/) {
+  std::map<std::string, json::array> halls;
+  JsonWriter writer(client);
+  USHER_TRY(for_each_page(client, msg::ListHalls{}, [&](const msg::HallPage& page) {
+    for (const msg::Hall& hall : page.halls) halls[hall.venue].push_back(writer.object(hall));
+  }));
+  json::array venues;
+  for (auto& [venue, own] : halls)
+    venues.push_back(json::object{{"venue", venue}, {"halls", std::move(own)}});
+  return json::object{{"venues", std::move(venues)}};
 }
 
 }  // namespace usher::api

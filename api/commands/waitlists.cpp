@@ -1,4 +1,5 @@
 #include "api/catalogue.hpp"
+#include "api/commands/showing_briefs.hpp"
 #include "api/requests.hpp"
 
 namespace usher::api {
@@ -18,6 +19,15 @@ Response run_get_waitlist(client::Client& client, const Input& input) {
     }
     request.after = page.next;
   }
+}
+
+Response run_list_waitlists(client::Client& client, const Input& input) {
+  USHER_TRY_LET(request, read_request<msg::ListWaitlists>(client, input));
+  USHER_TRY_LET(page, read_listing(client, input, request, kDefaultListed));
+  ShowingNames names;
+  for (const msg::WaitlistCounts& list : page.waitlists) names.insert(list.showing);
+  USHER_TRY_LET(briefs, showing_briefs(client, names));
+  return respond(client, input, page, briefs);
 }
 
 }  // namespace usher::api

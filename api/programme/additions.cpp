@@ -51,6 +51,7 @@ void ShowingAdditions::refuse(std::size_t line, const Problem& why) {
   faults_.push_back({line, line == 0 ? "" : fmt::format("line {}", line),
                      why.failure ? why.failure->status : msg::Status::invalid_request,
                      why.message});
+  if (line != 0) faults_.back().facts["line"] = line;
 }
 
 void ShowingAdditions::warn(std::string warning) {
@@ -84,9 +85,17 @@ std::string ShowingAdditions::place_of(const Wanted& wanted) const {
 void ShowingAdditions::fault(Wanted& wanted, msg::Status status, std::string message,
                              std::string other) {
   wanted.fate = Fate::left_out;
+  const msg::AddShowing& showing = wanted.showing();
+  json::object facts{{"showing", showing.name},
+                     {"venue", showing.venue},
+                     {"zone", showing.zone},
+                     {"hall", showing.hall},
+                     {"starts_at", format_instant(instant_from_ms(showing.starts_at))}};
+  if (wanted.line != 0) facts["line"] = wanted.line;
+  if (!other.empty()) facts["other"] = other;
   faults_.push_back(
       {wanted.line != 0 ? wanted.line : static_cast<std::size_t>(&wanted - wanted_.data()),
-       place_of(wanted), status, std::move(message), std::move(other)});
+       place_of(wanted), status, std::move(message), std::move(other), std::move(facts)});
 }
 
 // Finds out which of them are there, and how they stand.
@@ -237,7 +246,15 @@ Problem ShowingAdditions::refusal() {
   }
   if (messages.size() > kMostLines)
     text += fmt::format("\n  and {} more", messages.size() - kMostLines);
-  return client::Failure::refused(faults_.front().status, {std::move(text), faults_.front().other});
+  Problem problem =
+      client::Failure::refused(faults_.front().status, {std::move(text), faults_.front().other});
+  json::array& listed = problem.facts["faults"].emplace_array();
+  for (const Fault& one : std::span(faults_).first(std::min(faults_.size(), kMostLines))) {
+    json::object& fault = listed.emplace_back(one.facts).as_object();
+    fault["code"] = msg::name_of(one.status);
+    fault["detail"] = one.message;
+  }
+  return problem;
 }
 
 json::object ShowingAdditions::report() const {

@@ -48,6 +48,8 @@ class ShowingAdditions {
     std::string message;
     // The showing that it clashes with, if that exists.
     std::string other;
+    // What else a program is told: see ScheduleFault in schemas/commands/gateway.fbs.
+    json::object facts;
   };
 
   std::string place_of(const Wanted& wanted) const;

@@ -25,6 +25,7 @@ struct Movement {
   std::string till;
   std::string by;
   std::string settled_by;
+  std::string venue;
 };
 
 // What happened to money in one day. A fact that is both in memory and in an archive counts once.
@@ -41,7 +42,9 @@ class DayBook {
           payment.method,
           payment.provider,
           payment.till,
-          payment.by});
+          payment.by,
+          {},
+          payment.venue});
     for (const msg::Refund& refund : payment.refunds) add(refund);
   }
 
@@ -51,12 +54,34 @@ class DayBook {
                       .amount = {refund.amount},
                       .currency = refund.currency,
                       .reason = msg::name_of(refund.reason),
-                      .by = refund.by};
+                      .by = refund.by,
+                      .venue = refund.venue};
     note({refund.created_at, MovementKind::refund_made, refund.payment, refund.refund}, movement);
     // Only here, or settling would change the report of the day on which the refund was made.
     movement.settled_by = refund.settled_by;
     note({refund.settled_at, MovementKind::refund_settled, refund.payment, refund.refund},
          movement);
+  }
+
+  // Drops what is of other venues or tills. An empty name keeps all.
+  Walked keep_only(client::Client& client, std::string_view venue, std::string_view till) {
+    std::map<std::string, bool> is_tills;
+    for (auto entry = movements_.begin(); entry != movements_.end();) {
+      const auto& [at, kind, reference, refund] = entry->first;
+      const Movement& movement = entry->second;
+      bool stays = venue.empty() || movement.venue == venue;
+      if (stays && !till.empty()) {
+        const auto [known, is_new] = is_tills.try_emplace(reference, movement.till == till);
+        // The refund of a payment from an earlier day.
+        if (is_new && kind != MovementKind::payment) {
+          USHER_TRY_LET(payment, client.call(msg::GetPayment{reference}));
+          known->second = payment.till == till;
+        }
+        stays = known->second;
+      }
+      entry = stays ? std::next(entry) : movements_.erase(entry);
+    }
+    return {};
   }
 
   // Returns the totals.
@@ -160,6 +185,8 @@ Response run_report_payments(client::Client& client, const Input& input) {
       client,
       [&](const msg::Showing& showing) { return showing.archived_at >= to_ms(day.starts_at); },
       add_payments));
+
+  USHER_TRY(book.keep_only(client, input.view("venue"), input.view("till")));
 
   json::object report{{"date", input.text("date")}, {"zone", zone}};
   ReportLines lines(input, {"occurred_at", "kind", "amount", "currency", "payment", "order",

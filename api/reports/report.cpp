@@ -1,6 +1,7 @@
 #include "api/reports/report.hpp"
 
 #include <algorithm>
+#include <cmath>
 #include <map>
 #include <set>
 #include <span>
@@ -43,6 +44,15 @@ Walked for_each_page_of_orders(client::Client& client, std::span<const std::stri
 
 }  // namespace
 
+std::optional<double> percent_of(std::uint64_t part, std::uint64_t whole) {
+  if (whole == 0) return std::nullopt;
+  return std::round(1000 * static_cast<double>(part) / static_cast<double>(whole)) / 10;
+}
+
+json::value number_or_null(std::optional<double> number) {
+  return number ? json::value(*number) : json::value();
+}
+
 bool was_sold(const msg::Order& order) {
   using enum msg::OrderState;
   return order.state != locked && order.state != awaiting_payment && order.state != released &&
@@ -67,16 +77,29 @@ Result<std::vector<std::string>, Problem> read_reported_showings(client::Client&
   return names_of(room.slots);
 }
 
+Result<msg::Counts, Problem> last_counts_of(client::Client& client, const msg::Showing& showing) {
+  if (showing.archive == 0) return showing.counts.value_or(msg::Counts{});
+  USHER_TRY_LET(page, client.call(msg::ReadArchive{showing.archive}));
+  return page.showing.value_or(showing).counts.value_or(msg::Counts{});
+}
+
 Walked for_each_archive_page(client::Client& client,
                              const std::function<bool(const msg::Showing&)>& wanted,
                              const std::function<Walked(const msg::ArchivePage&)>& use) {
-  return for_each_page(client, msg::ListShowings{}, [&](const msg::ShowingPage& page) -> Walked {
+  std::set<std::uint64_t> seen;
+  const auto read_archives = [&](const msg::ShowingPage& page) -> Walked {
     for (const msg::Showing& showing : page.showings) {
-      if (showing.archive == 0 || !wanted(showing)) continue;
+      if (showing.archive == 0 || !wanted(showing) || !seen.insert(showing.archive).second)
+        continue;
       USHER_TRY(for_each_page(client, msg::ReadArchive{showing.archive}, use));
     }
     return {};
-  });
+  };
+  // The server passes over the others far faster than it lists them. In this order, one that goes
+  // from the first state to the second is not missed.
+  for (const auto state : {msg::ShowingState::archiving, msg::ShowingState::archived})
+    USHER_TRY(for_each_page(client, msg::ListShowings{.state = state}, read_archives));
+  return {};
 }
 
 Walked for_each_order(client::Client& client, const std::vector<std::string>& showings,
@@ -141,7 +164,9 @@ void ReportLines::add(json::object line) {
                                                     "type",        "types",
                                                     "reference",   "voucher",
                                                     "season",      "given_back_items",
-                                                    "production",  "gate"};
+                                                    "production",  "gate",
+                                                    "title",       "venue",
+                                                    "hall"};
   if (!csv_) {
     lines_.push_back(std::move(line));
     return;

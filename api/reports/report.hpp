@@ -15,6 +15,10 @@
 
 namespace usher::api {
 
+// To one decimal. None if there is nothing to divide by.
+std::optional<double> percent_of(std::uint64_t part, std::uint64_t whole);
+json::value number_or_null(std::optional<double> number);
+
 // True of every state from `sold` on: whatever became of the order, it was a booking.
 bool was_sold(const msg::Order& order);
 // Refunded or cancelled. A no-show is neither: it keeps its tickets, and the venue its money.
@@ -27,6 +31,9 @@ Result<std::vector<std::string>, Problem> read_reported_showings(client::Client&
                                                                  const Input& input);
 
 using Walked = Result<void, Problem>;
+
+// Its own, or those in its archive, which alone still has them.
+Result<msg::Counts, Problem> last_counts_of(client::Client& client, const msg::Showing& showing);
 
 // Gives `use` the pages of each archive whose showing is `wanted`. Call it after reading what is in
 // memory: whatever left memory meanwhile is then in an archive that it finds.

@@ -1,7 +1,5 @@
 // How a room was used, day by day.
 
-#include <cmath>
-
 #include <fmt/format.h>
 
 #include "api/reports/report.hpp"
@@ -13,37 +11,25 @@
 namespace usher::api {
 namespace {
 
-std::optional<double> percent_of(std::uint64_t part, std::uint64_t whole) {
-  if (whole == 0) return std::nullopt;
-  return std::round(1000 * static_cast<double>(part) / static_cast<double>(whole)) / 10;
-}
-
 json::object with_figures(json::object line, const RoomFigures& figures) {
-  const auto percent = [](std::optional<double> value) {
-    return value ? json::value(*value) : json::value();
-  };
   line["slots"] = figures.slots;
   line["bookings"] = figures.bookings;
   line["arrivals"] = figures.arrivals;
   line["cancellations"] = figures.cancellations;
-  line["cancellation_percent"] = percent(figures.cancellation_percent());
+  line["cancellation_percent"] = number_or_null(figures.cancellation_percent());
   line["no_shows"] = figures.no_shows;
   line["open_seat_slots"] = figures.open_seat_slots;
   line["used_seat_slots"] = figures.used_seat_slots;
-  line["utilisation_percent"] = percent(figures.utilisation_percent());
+  line["utilisation_percent"] = number_or_null(figures.utilisation_percent());
   return line;
 }
 
 Walked add_room_slots(client::Client& client, const std::vector<std::string>& names, RoomUse& use) {
   USHER_TRY_LET(showings, get_showings(client, names));
-  for (const msg::Showing& showing : showings) {
-    if (showing.archive == 0) {
-      use.add(showing);
-      continue;
-    }
-    // Only its archive still knows how many seats were blocked.
-    USHER_TRY_LET(page, client.call(msg::ReadArchive{showing.archive}));
-    use.add(page.showing.value_or(showing));
+  for (msg::Showing& showing : showings) {
+    USHER_TRY_LET(counts, last_counts_of(client, showing));
+    showing.counts = counts;
+    use.add(showing);
   }
   return {};
 }
@@ -86,8 +72,9 @@ void RoomUse::add(const msg::Showing& slot) {
   const std::optional<SlotName> name = parse_slot_name(slot.name);
   if (!name || slot.cancelled_at != 0 || !slot.counts) return;
   const std::string date(name->date);
-  open_slots_[slot.name] = {date, slot.starts_at, slot.ends_at};
-  days_[date].add({.slots = 1, .open_seat_slots = slot.counts->capacity - slot.counts->blocked});
+  const std::uint64_t open = slot.counts->capacity - slot.counts->blocked;
+  open_slots_[slot.name] = {date, slot.starts_at, slot.ends_at, open};
+  days_[date].add({.slots = 1, .open_seat_slots = open});
 }
 
 void RoomUse::add(const msg::Order& order) {
@@ -124,11 +111,14 @@ void RoomUse::count_stay(const msg::Order& order) {
     if (found == open_slots_.end()) continue;
     OpenSlot& slot = found->second;
     if (order.checked_in_at >= slot.ends_at || until_ms <= slot.starts_at) continue;
-    std::uint64_t& used = days_[slot.date].used_seat_slots;
-    if (item.seats.empty()) used += item.quantity;
+    std::uint64_t used = item.seats.empty() ? item.quantity : 0;
     for (const std::uint32_t seat : item.seats) {
       if (slot.used_seats.insert(seat).second) ++used;
     }
+    // Seats may have been blocked since, but a slot had at least as many open as were used.
+    const std::uint64_t still_open = std::min(used, slot.unused);
+    slot.unused -= still_open;
+    days_[slot.date].add({.open_seat_slots = used - still_open, .used_seat_slots = used});
   }
 }
 

@@ -45,6 +45,7 @@ class RoomUse {
     std::string date;
     std::int64_t starts_at = 0;
     std::int64_t ends_at = 0;
+    std::uint64_t unused = 0;  // of the places that are open now
     // A seat that one reader left and another took in the same slot counts once.
     std::set<std::uint32_t> used_seats;
   };

@@ -8,6 +8,7 @@
 #include "api/reports/sales_book.hpp"
 #include "api/reports/sales_selection.hpp"
 #include "api/requests.hpp"
+#include "api/slots/slot_times.hpp"
 
 namespace usher::api {
 namespace {
@@ -30,16 +31,41 @@ json::object with_sums(json::object line, const SalesSums& sums, const std::stri
 
 Result<SalesSplit> read_sales_split(std::string_view by) {
   if (by.empty()) return SalesSplit::kinds;
-  if (by == "production" || by == "showing") return SalesSplit::showings;
+  if (by == "production" || by == "showing" || by == "day") return SalesSplit::showings;
   if (by == "till" || by == "method") return SalesSplit::payments;
   if (by == "type") return SalesSplit::types;
   if (by == "voucher") return SalesSplit::vouchers;
-  return Error{
-      fmt::format("by: give production, showing, type, till, method or voucher, and not '{}'", by)};
+  return Error{fmt::format(
+      "by: give production, showing, day, type, till, method or voucher, and not '{}'", by)};
 }
 
-// From a showing to its production, or from a payment to its till or method.
+// From a showing to its production or day, or from a payment to its till or method.
 using GroupNames = std::map<std::string, std::string>;
+
+std::string group_of(const Input& input, const msg::Showing& showing) {
+  if (input.view("by") != "day") return showing.production;
+  return format_date(date_at(instant_from_ms(showing.starts_at),
+                             input.has("zone") ? input.view("zone") : showing.zone));
+}
+
+struct SalesSelection {
+  bool is_all = false;
+  // These two are empty if it is all.
+  std::vector<std::string> showings;
+  GroupNames groups;
+};
+
+Result<SalesSelection, Problem> select_sales(client::Client& client, const Input& input) {
+  USHER_TRY(given_units(input));
+  SalesSelection selection{.is_all = selects_all_showings(input)};
+  if (selection.is_all) return selection;
+  USHER_TRY(for_each_selected_showing(client, input, [&](const msg::Showing& showing) -> Walked {
+    selection.showings.push_back(showing.name);
+    selection.groups[showing.name] = group_of(input, showing);
+    return {};
+  }));
+  return selection;
+}
 
 // For the payments of the lines that no archive has told of.
 Walked name_other_payments(client::Client& client, const SalesBook::Lines& sales,
@@ -77,14 +103,15 @@ Result<SalesBook::Lines, Problem> add_up_sales(client::Client& client, const Inp
   USHER_TRY_LET(sales, std::move(book).finish());
   if (split == SalesSplit::payments) {
     USHER_TRY(name_other_payments(client, sales, names, note_payment));
-  } else if (by != "production") {
+  } else if (by != "production" && by != "day") {
     return std::move(sales);
   } else if (!selection.is_all) {
-    names = std::move(selection.productions);
+    names = std::move(selection.groups);
   } else {
     // After the orders, so that no showing is newer than the list.
     USHER_TRY(for_each_page(client, msg::ListShowings{}, [&](const msg::ShowingPage& page) {
-      for (const msg::Showing& showing : page.showings) names[showing.name] = showing.production;
+      for (const msg::Showing& showing : page.showings)
+        names[showing.name] = group_of(input, showing);
     }));
   }
   SalesBook::Lines merged;

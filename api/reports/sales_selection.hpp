@@ -1,23 +1,17 @@
-// Finds the showings that a sales report covers. It blocks on the client.
+// Which showings a report on sales or occupancy covers.
 #pragma once
 
-#include <map>
-#include <string>
-#include <vector>
+#include <functional>
 
-#include "api/endpoint.hpp"
+#include "api/reports/report.hpp"
 
 namespace usher::api {
 
-struct SalesSelection {
-  // No argument narrows the report, and the rest is empty.
-  bool is_all = false;
-  std::vector<std::string> showings;
-  // By showing, for those that have one.
-  std::map<std::string, std::string> productions;
-};
+// No argument narrows the report.
+bool selects_all_showings(const Input& input);
 
-// Reads `showing`, `room`, `venue`, `from`, `to` and `zone`.
-Result<SalesSelection, Problem> select_sales(client::Client& client, const Input& input);
+// Gives `use` each that `showing`, `room`, `venue`, `production`, `from` and `to` select.
+Walked for_each_selected_showing(client::Client& client, const Input& input,
+                                 const std::function<Walked(const msg::Showing&)>& use);
 
 }  // namespace usher::api

@@ -73,16 +73,20 @@ Response run_cancel_slots(client::Client& client, const Input& input) {
 
 Response run_list_rooms(client::Client& client, const Input& input) {
   USHER_TRY_LET(now, server_now(client));
-  const msg::ListRoomDates request{
-      .venue = input.text("venue"),
-      .from_date = format_date(date_at(now, "UTC") - std::chrono::days(1))};
+  Date first_date = date_at(now, "UTC") - std::chrono::days(1);
+  if (input.has("from")) {
+    USHER_TRY_LET(given, parse_date(input.view("from")));
+    first_date = given;
+  }
+  const msg::ListRoomDates request{.venue = input.text("venue"),
+                                   .from_date = format_date(first_date)};
   // A room's slots may be in several venues.
   std::map<std::string, std::map<std::string, json::object>> dates_by_room;
   USHER_TRY(for_each_page(client, request, [&](const msg::RoomDatesPage& page) {
     for (const auto& [venue, room, dates] : page.rooms) {
       for (const msg::RoomDate& day : dates) {
         const std::string today = format_date(date_at(now, day.zone));
-        if (day.date < today) continue;
+        if (day.date < today && !input.has("from")) continue;
         dates_by_room[room].try_emplace(day.date, json::object{{"room", room},
                                                                {"title", day.title},
                                                                {"venue", venue},

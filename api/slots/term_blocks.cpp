@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "api/programme/change_runner.hpp"
 #include "api/requests.hpp"
 #include "api/slots/slot_changes.hpp"
 
@@ -73,11 +74,14 @@ Result<msg::BlockedShowings, Problem> change_seats_in_set(
     changes.push_back(planned_for(slots[at], {.when_free = when_free}));
     changes.back().change.*part = items[at];
   }
+  USHER_TRY_LET(outcomes, check_changes(client, changes));
   USHER_TRY(make_changes(client, changes));
 
   const auto maps = ask_of_each_slot<msg::GetSeatMap>(client, items);
   if (!maps) return unfinished("the seats are changed", maps.error());
-  msg::BlockedShowings answer{.moved = std::move(moved)};
+  msg::BlockedShowings answer{
+      .moved = std::move(moved),
+      .changed = std::ranges::any_of(outcomes, &msg::ChangeOutcome::changes)};
   for (std::size_t at = 0; at < items.size(); ++at) {
     const msg::SeatMap& map = (*maps)[at];
     answer.showings.push_back({map.showing, map.counts});

@@ -23,13 +23,14 @@ using TextRows = std::vector<std::vector<std::string>>;
 std::vector<std::string_view> chosen_columns(std::string_view list) {
   static const std::map<std::string_view, std::string_view> kColumns{
       {"showings", "name,showing,title,starts_at,state,free,locked,sold,blocked"},
-      {"orders", "order,state,buyer,total,currency,items,reference"},
+      {"orders", "order,state,buyer,total,currency,items,reference,refund_due"},
+      {"plans", "name,seat_count,categories,areas"},
       {"vouchers", "code,off,allocation,presale,venue,showings,used,uses,until_at,revoked"},
       {"seasons", "name,venue,showings,prices,currency"},
       {"entries", "buyer,state,quantity,category,area,joined_at,order,expires_at"},
-      {"refunds", "refund,payment,order,amount,currency,reason,settled_at"},
+      {"refunds", "refund,payment,order,amount,currency,reason,buyer,for_showing,settled_at"},
       {"stages", "category,opens_at"},
-      {"allocations", "name,opens_at,closes_at,then_public,capacity,free,locked,sold"},
+      {"allocations", "name,opens_at,closes_at,then_public,capacity,free,locked,sold,seats"},
       {"seats", "id,section,row,number,category,kind"},
       {"rooms", "room,title,venue,zone,plan,first_date,last_date"},
       {"tickets",
@@ -66,6 +67,8 @@ std::string wait_text(Duration wait) {
 std::string label_of(std::string_view key) {
   static const std::map<std::string_view, std::string_view> kShortLabels{
       {"cancellations", "cancelled"},
+      {"attendance_percent", "attendance"},
+      {"occupancy_percent", "occupancy"},
       {"cancellation_percent", "rate"},
       {"no_shows", "no-shows"},
       {"open_seat_slots", "open"},

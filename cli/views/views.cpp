@@ -37,6 +37,8 @@ std::string view_listing(const json::object& page) {
   std::ranges::replace(words, '_', ' ');
   const std::string next = field_text(page, "next");
   std::string text = entries.empty() ? fmt::format("No {}.\n", words) : table_of(name, entries, "");
+  if (const json::value* totals = page.if_contains("totals"))
+    text += view_fields({{"totals", *totals}});
   if (next.empty()) return text;
   text += more_hint(next);
   const auto is_slot = [](const json::value& entry) {
@@ -149,6 +151,19 @@ std::string view_waitlist(json::object list) {
   return view_fields(list) + (next.empty() ? "" : more_hint(next));
 }
 
+// One line for each hall.
+std::string view_venues(const json::object& result) {
+  json::array halls;
+  for (const json::value& venue : result.at("venues").as_array()) {
+    for (const json::value& hall : venue.at("halls").as_array()) {
+      json::object& line =
+          halls.emplace_back(json::object{{"venue", venue.at("venue")}}).as_object();
+      line.insert(hall.as_object().begin(), hall.as_object().end());
+    }
+  }
+  return halls.empty() ? "No venues.\n" : table_of("halls", halls, "");
+}
+
 // A seat whose id is only a code is listed by where it is.
 void name_places(json::array& orders) {
   for (json::value& order : orders) {
@@ -218,7 +233,8 @@ std::string view(std::string_view words, json::object result, client::Client& cl
       season.at("showings") = season.at("showings").as_array().size();
     }
   }
-  if (words.starts_with("waitlist") && result.at("state") != "waiting") {
+  if (words.starts_with("waitlist") && result.contains("state") &&
+      result.at("state") != "waiting") {
     result["ahead"] = nullptr;
   }
   // CommandResult prints these, on stderr.
@@ -230,6 +246,11 @@ std::string view(std::string_view words, json::object result, client::Client& cl
     if (words.starts_with("report")) std::cerr << view_fields(result);
     return text;
   }
+  if (words == "order") tidy_history(result);
+  if (words == "order" || words == "tickets") result.erase("showings");
+  if (words == "scan" || words == "unscan") result.erase("place");
+  if (words == "plan import") result.erase("layout");
+  if (words == "venue list") return view_venues(result);
   if (words == "orders" || words == "report orders") name_places(result.at("orders").as_array());
   if (result.contains("next") || words == "slots rooms") return view_listing(result);
   if (result.contains("stages")) tidy_showing(result);
@@ -240,12 +261,16 @@ std::string view(std::string_view words, json::object result, client::Client& cl
   if (words == "block" || words == "unblock") {
     shorten_long_list(result, "showings");
     result["moved"] = nullptr;  // the warnings say it
+    result["changed"] = result.at("changed") == true ? json::value() : json::value("nothing");
   }
   if (words == "showing archive") shorten_long_list(result, "archived");
   return view_fields(result);
 }
 
 std::string view_facts(json::object facts, client::Client& client) {
+  // The message says these.
+  facts.erase("faults");
+  facts.erase("cause");
   if (facts.contains("scanned_at")) add_zone_of(facts, facts, client);
   return view_fields(facts);
 }

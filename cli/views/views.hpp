@@ -31,6 +31,7 @@ void shorten_long_list(boost::json::object& result, std::string_view key);
 // shown by view_fields.
 std::optional<std::string> view_room(std::string_view words, boost::json::object& result);
 std::optional<std::string> view_programme(std::string_view words, boost::json::object& result);
+void tidy_history(boost::json::object& order);
 void tidy_report(std::string_view words, boost::json::object& result);
 
 // The result of the command with these words. Most are shown by view_fields.

@@ -4,6 +4,7 @@
 
 #include "engine/access/ownership.hpp"
 #include "engine/access/shared_names.hpp"
+#include "engine/history/former_orders.hpp"
 #include "engine/requests/refusals.hpp"
 #include "engine/requests/validation.hpp"
 #include "engine/tickets/tickets.hpp"
@@ -31,6 +32,12 @@ Checked<void> NameCheck::showing(std::string_view name) const {
 Checked<void> NameCheck::order(const Uuid& id) const {
   const OrderHandle found = state_.orders.find({id});
   if (found && has(venue_of(state_, state_.orders[found]))) return {};
+  return refuse_unknown(Status::unknown_order, "order", to_string(id));
+}
+
+Checked<void> NameCheck::known_order(const Uuid& id) const {
+  const std::optional<KnownOrder> found = find_known_order(state_, {id});
+  if (found && has(venue_of(state_, found->order()))) return {};
   return refuse_unknown(Status::unknown_order, "order", to_string(id));
 }
 

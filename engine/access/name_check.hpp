@@ -21,6 +21,8 @@ class NameCheck {
   // It must exist in one of the caller's venues. One refusal serves for all that do not.
   Checked<void> showing(std::string_view name) const;
   Checked<void> order(const Uuid& id) const;
+  // This one may also have left memory.
+  Checked<void> known_order(const Uuid& id) const;
   Checked<void> ticket(std::string_view code) const;
   Checked<void> payment(std::string_view reference) const;
   Checked<void> refund(const Uuid& id) const;

@@ -109,24 +109,30 @@ Checked<void> check_overlap(const State& state, const Claim& claim, std::string_
   for (const ShowingHandle handle : claim.showings) {
     const StoredShowing& showing = state.showings[handle];
     const StoredShowing* clash = nullptr;
-    const auto compare = [&](const StoredShowing& other) {
+    OrderHandle clashing_order;
+    const auto compare = [&](const StoredShowing& other, OrderHandle order) {
       const bool either_refuses =
           showing.policy.overlap == Overlap::refuse || other.policy.overlap == Overlap::refuse;
       if (either_refuses && other.details.starts_at < showing.details.ends_at &&
           showing.details.starts_at < other.details.ends_at) {
         clash = &other;
+        clashing_order = order;
       }
     };
     for (const ShowingHandle other : claim.showings) {
-      if (other != handle) compare(state.showings[other]);
+      if (other != handle) compare(state.showings[other], {});
     }
     state.orders.for_each_live(buyer, [&](OrderHandle order, const StoredOrder&) {
-      for_each_kept(state, claim, order, compare);
+      for_each_kept(state, claim, order,
+                    [&](const StoredShowing& other) { compare(other, order); });
     });
     if (clash == nullptr) continue;
-    return over_limit_in(
+    Refused refused = over_limit_in(
         showing, "overlap", 1,
         fmt::format("this buyer has a seat in {} at the same time", clash->details.name.view()));
+    if (clashing_order && clashing_order != claim.replaces)
+      refused.facts->orders = {to_string(state.orders[clashing_order].id.uuid)};
+    return refused;
   }
   return {};
 }

@@ -45,6 +45,7 @@ std::size_t weight_of(const State& state, const StoredOrder& order) {
              adjustment_bytes(extras->checkout_adjustments) + heap_bytes(extras->allocation) +
              terms_bytes(*extras);
     later = heap_bytes(extras->scans) + heap_bytes(extras->money) + heap_bytes(extras->changes);
+    if (!extras->notes.empty()) bytes += heap_bytes_of_notes(extras->notes);
   }
   constexpr std::size_t kExtrasBytes = heap_bytes(sizeof(OrderExtras));
   if (occupancy_of(order.state) == SeatState::free) {
@@ -131,7 +132,8 @@ bool was_promised_room(const State& state, const Decision& decision) {
     for (const ShowingTickets& item : swap->order.items) tickets += item.tickets.size();
     return tickets <= order_in(*swap).tickets.size();
   }
-  return std::get_if<PaymentUnmatched>(&decision) == nullptr;
+  return !std::holds_alternative<PaymentUnmatched>(decision) &&
+         !std::holds_alternative<PaymentDeclined>(decision);
 }
 
 }  // namespace usher::engine

@@ -13,6 +13,7 @@
 
 #include "engine/containers/compact_array.hpp"
 #include "engine/containers/slab.hpp"
+#include "engine/history/note.hpp"
 #include "engine/limits.hpp"
 #include "engine/orders/order_terms.hpp"
 #include "engine/secret.hpp"
@@ -148,6 +149,7 @@ struct OrderExtras {
   std::vector<MadeChange> changes;  // oldest first
   // Empty until money comes from another order or goes to one: read it with funds_of().
   std::vector<Fund> funds;
+  std::vector<HistoryNote> notes;  // oldest first
   // Shared only with a copy that is on its way to a snapshot.
   std::shared_ptr<OrderTerms> terms;
 };
@@ -166,7 +168,9 @@ struct StoredOrder {
   Links<StoredOrder> among_counted;  // in Buyer::list_for(state)
   Handle<Buyer> buyer;
   Fingerprint fingerprint{};
-  CompactArray<Part, 1> parts;
+  [[no_unique_address]] CompactArray<Part, 1> parts;
+  // The second of its life in which it was checked out, from 1. With 0, a note may say when.
+  std::uint16_t checkout_second = 0;
   std::unique_ptr<OrderExtras> extras;
   [[no_unique_address]] CompactArray<StoredTicket, 2> tickets;  // part by part
   OrderState state{};
@@ -194,6 +198,9 @@ struct StoredOrder {
   bool is_season() const { return terms() && !terms()->season.empty(); }
   std::span<const Fund> stored_funds() const {
     return extras ? extras->funds : std::span<const Fund>();
+  }
+  std::span<const HistoryNote> notes() const {
+    return extras ? extras->notes : std::span<const HistoryNote>();
   }
   bool is_paid() const { return payment || !stored_funds().empty(); }
   std::size_t position_of(const StoredTicket& ticket) const { return &ticket - tickets.begin(); }

@@ -8,6 +8,7 @@
 
 #include "engine/access/ownership.hpp"
 #include "engine/closing/closing.hpp"
+#include "engine/history/history.hpp"
 #include "engine/orders/order_reply.hpp"
 #include "engine/orders/saved_order.hpp"
 #include "engine/requests/operations.hpp"
@@ -33,8 +34,9 @@ class OrderListing {
   void list_payment() {
     const StoredPayment* payment = state_.ledger.find_payment(request_.payment);
     if (payment == nullptr || !is_within(venues_, state_, *payment)) return;
-    const OrderHandle order = state_.orders.find(payment->order);
-    if (order && !is_foreign(state_.orders[order])) consider(state_.orders[order]);
+    const std::optional<KnownOrder> known = find_known_order(state_, payment->order);
+    if (known && (request_.in_full || !known->is_former()) && !is_foreign(known->order()))
+      consider(*known);
   }
 
   void list_reference(Cursor from) {
@@ -68,7 +70,28 @@ class OrderListing {
     }
   }
 
+  // Returns false if the page filled up. A cursor among these has a time, unlike one after them.
+  bool list_former(Sequence from) {
+    const auto& debts = state_.ledger.former_debts();
+    for (auto at = debts.lower_bound({request_.buyer, from});
+         at != debts.end() && at->buyer == request_.buyer;
+         at = debts.lower_bound({request_.buyer, at->made_by + 1})) {
+      if (budget_.is_spent()) {
+        page_.next = format_cursor({.starts_at = instant_from_ms(1), .sequence = at->made_by});
+        return false;
+      }
+      budget_.add_work(kWorkOfUnpacking);
+      const auto known = find_known_order(state_, at->order, at->made_by);
+      if (known && !is_foreign(known->order())) consider(*known);
+    }
+    return true;
+  }
+
   void list_buyer(Cursor from) {
+    if (request_.in_full && (request_.after.empty() || from.starts_at != Instant())) {
+      if (!list_former(from.sequence)) return;
+      from = {};
+    }
     const Buyer* buyer = state_.orders.find_buyer(request_.buyer);
     if (buyer == nullptr) return;
     if (const auto sealed = read_code(cursor_secret(), std::exchange(from.showing, {})))
@@ -150,18 +173,28 @@ class OrderListing {
     return true;
   }
 
-  void consider(const StoredOrder& order) {
+  void consider(const StoredOrder& order) { consider(KnownOrder(state_, order)); }
+
+  void consider(const KnownOrder& known) {
+    const StoredOrder& order = known.order();
     if ((request_.state && order.state != *request_.state) ||
         (showing_ && !order.is_in(showing_)) ||
         (!request_.reference.empty() &&
          !(order.terms() && order.terms()->reference == request_.reference)) ||
         (first_showing_ && order.parts[0].showing != first_showing_) ||
-        (!request_.buyer.empty() && state_.orders.buyer_of(order) != request_.buyer)) {
+        (!request_.buyer.empty() && known.buyer().view() != request_.buyer)) {
       budget_.skip();
       return;
     }
-    budget_.add_result(order.tickets.size());
-    page_.orders.push_back(describe_order(state_, order, scratch_));
+    std::size_t work = order.tickets.size();
+    msg::Order described = request_.in_full ? describe_in_full(state_, known, scratch_, work)
+                                            : describe_order(state_, order, scratch_);
+    if (known.is_former() && !described.refund_due && request_.payment.empty()) {
+      budget_.add_work(work);
+      return;
+    }
+    budget_.add_result(work);
+    page_.orders.push_back(std::move(described));
   }
 
   const State& state_;

@@ -172,9 +172,10 @@ void write_order(const State& state, const StoredOrder& order, std::string_view 
   if (given_back > 0) write_items(Listed::given_back, out.given_back_items(given_back));
 }
 
-msg::Order describe_order(const State& state, const StoredOrder& order, msg::FrameBuffer& scratch) {
+msg::Order describe_order(const State& state, const StoredOrder& order, std::string_view buyer,
+                          msg::FrameBuffer& scratch) {
   scratch.clear();
-  write_order(state, order, state.orders.buyer_of(order), scratch.begin_frame<msg::OrderWriter>());
+  write_order(state, order, buyer, scratch.begin_frame<msg::OrderWriter>());
   msg::Order described;
   msg::read(msg::root_of<msg::OrderView>(scratch.end_frame()), described);
   return described;

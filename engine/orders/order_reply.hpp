@@ -14,6 +14,11 @@ void write_order(const State& state, const StoredOrder& order, std::string_view 
                  msg::OrderWriter out);
 
 // The same as a struct, for an order of the state. It writes over `scratch`.
-msg::Order describe_order(const State& state, const StoredOrder& order, msg::FrameBuffer& scratch);
+msg::Order describe_order(const State& state, const StoredOrder& order, std::string_view buyer,
+                          msg::FrameBuffer& scratch);
+inline msg::Order describe_order(const State& state, const StoredOrder& order,
+                                 msg::FrameBuffer& scratch) {
+  return describe_order(state, order, state.orders.buyer_of(order), scratch);
+}
 
 }  // namespace usher::engine

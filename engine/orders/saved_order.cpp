@@ -10,7 +10,7 @@ bool holds_anything(const OrderExtras& extras) {
   return !extras.adjustments.empty() || !extras.checkout_adjustments.empty() ||
          !extras.allocation.empty() || extras.last_swap || extras.visit || !extras.scans.empty() ||
          extras.next_serial != 0 || extras.swap_adjustment != Amount{} || !extras.money.empty() ||
-         !extras.changes.empty() || !extras.funds.empty();
+         !extras.changes.empty() || !extras.funds.empty() || !extras.notes.empty();
 }
 
 Result<void> fill_extras(const State& state, const SavedExtras& saved, StoredOrder& order) {
@@ -54,6 +54,7 @@ Result<void> fill_order(const State& state, const SavedOrder& saved, StoredOrder
   order.state = saved.state;
   order.split = saved.split;
   order.version = saved.version;
+  order.checkout_second = saved.checkout_second;
   if (saved.extras) USHER_TRY(fill_extras(state, *saved.extras, order));
   USHER_TRY(give_tickets(state, order, saved.items));
   for (const std::uint16_t position : saved.refunded) {
@@ -66,6 +67,19 @@ Result<void> fill_order(const State& state, const SavedOrder& saved, StoredOrder
   for (std::size_t at = 0; at < saved.serials.size(); ++at)
     order.tickets[at].serial = saved.serials[at];
   return {};
+}
+
+// The showing of a forgotten order may have taken another plan since it was packed.
+void leave_in_its_plan(const State& state, ShowingTickets& item) {
+  const ShowingHandle handle = state.showings.find(item.showing);
+  if (!handle || state.showings[handle].details.plan_id == item.plan_id) return;
+  const std::vector<FormerPlan>& former = state.showings[handle].history.former;
+  const auto plan = std::ranges::find(former, item.plan_id, &FormerPlan::id);
+  if (plan == former.end()) return;
+  for (PricedPlace& ticket : item.tickets) {
+    if (ticket.place.former() == 0)
+      ticket.place = ticket.place.in_former(plan - former.begin() + 1);
+  }
 }
 
 }  // namespace
@@ -85,6 +99,7 @@ SavedOrder saved_order(const State& state, const StoredOrder& order) {
     if (order.extras && order.extras->next_serial != 0) saved.serials.push_back(ticket.serial);
   }
   saved.split = order.split;
+  saved.checkout_second = order.checkout_second;
   if (order.extras || order.saves_extras || order.payment || order.counter) {
     saved.extras = {order.extras ? *order.extras : OrderExtras(),
                     Reference(state.ledger.reference_of(order.payment)), order.hashes(),
@@ -117,10 +132,16 @@ std::string pack_order(const State& state, const StoredOrder& order) {
   return pack_order(saved_order(state, order));
 }
 
-Result<Name> unpack_order(const State& state, std::string_view packed, StoredOrder& order) {
+Result<SavedOrder> read_packed_order(std::string_view packed) {
   Reader reader(bytes_of(packed));
-  const auto saved = reader.read<SavedOrder>();
+  auto saved = reader.read<SavedOrder>();
   if (reader.failed()) return reader.error("a packed order");
+  return saved;
+}
+
+Result<Name> unpack_order(const State& state, std::string_view packed, StoredOrder& order) {
+  USHER_TRY_LET(saved, read_packed_order(packed));
+  for (ShowingTickets& item : saved.items) leave_in_its_plan(state, item);
   USHER_TRY(fill_order(state, saved, order));
   return saved.buyer;
 }

@@ -21,7 +21,7 @@ struct SavedExtras : OrderExtras {
 BOOST_DESCRIBE_STRUCT(SavedExtras, (),
                       (adjustments, checkout_adjustments, payment, allocation, last_swap, marks,
                        visit, scans, next_serial, remind_at, counter, swap_adjustment, money,
-                       changes, funds, own_terms, resales))
+                       changes, funds, own_terms, resales, notes))
 
 struct SavedOrder {
   OrderId id;
@@ -37,10 +37,11 @@ struct SavedOrder {
   std::optional<SavedExtras> extras;
   bool split = false;
   std::vector<std::uint16_t> serials;  // empty while they are the positions
+  std::uint16_t checkout_second = 0;
 };
 BOOST_DESCRIBE_STRUCT(SavedOrder, (),
                       (id, created_by, created_at, state, version, deadline, fingerprint, buyer,
-                       items, refunded, extras, split, serials))
+                       items, refunded, extras, split, serials, checkout_second))
 
 SavedOrder saved_order(const State& state, const StoredOrder& order);
 // Fills in and checks a new order, without its buyer and its reminder, for a state that has its
@@ -52,6 +53,7 @@ Result<void> rebuild_order(const State& state, const SavedOrder& saved, StoredOr
 // and holds no place.
 std::string pack_order(const SavedOrder& saved);
 std::string pack_order(const State& state, const StoredOrder& order);
+Result<SavedOrder> read_packed_order(std::string_view packed);
 Result<Name> unpack_order(const State& state, std::string_view packed, StoredOrder& order);
 
 // Reads a packed order, if there is one, with that reader, and packs it with all of today's fields.

@@ -116,21 +116,6 @@ Checked<void> price_swap(const State& state, const StoredOrder& order, const Cla
   return check_amount("an order's total", after.total.minor, after.currency);
 }
 
-// The tickets whose places `others` lacks, in the showings that both have.
-TicketsByShowing tickets_apart(const TicketsByShowing& tickets, const TicketsByShowing& others) {
-  TicketsByShowing apart;
-  for (const ShowingTickets& showing : tickets) {
-    const auto other = std::ranges::find(others, showing.showing, &ShowingTickets::showing);
-    if (other == others.end()) continue;
-    auto& left = apart.emplace_back(showing).tickets;
-    for (const PricedPlace& ticket : other->tickets) {
-      const auto kept = std::ranges::find(left, ticket.place, &PricedPlace::place);
-      if (kept != left.end()) left.erase(kept);
-    }
-  }
-  return apart;
-}
-
 }  // namespace
 
 bool has_swapped(const StoredOrder& order, const msg::Swap& request) {
@@ -181,6 +166,20 @@ Verdict decide(const State& state, const msg::Swap& request, const Context& cont
   }
   USHER_TRY(price_swap(state, order, claim, prices, swapped));
   return swapped;
+}
+
+TicketsByShowing tickets_apart(const TicketsByShowing& tickets, const TicketsByShowing& others) {
+  TicketsByShowing apart;
+  for (const ShowingTickets& showing : tickets) {
+    const auto other = std::ranges::find(others, showing.showing, &ShowingTickets::showing);
+    if (other == others.end()) continue;
+    auto& left = apart.emplace_back(showing).tickets;
+    for (const PricedPlace& ticket : other->tickets) {
+      const auto kept = std::ranges::find(left, ticket.place, &PricedPlace::place);
+      if (kept != left.end()) left.erase(kept);
+    }
+  }
+  return apart;
 }
 
 Result<void> apply(State& state, Stamp stamp, const OrderSwapped& decision) {

@@ -29,4 +29,7 @@ inline constexpr std::string_view kSwapLabel = "swap";
 // Whether the order has had this very swap, so that it changes nothing.
 bool has_swapped(const StoredOrder& order, const msg::Swap& request);
 
+// The tickets whose places `others` lacks, in the showings that both have.
+TicketsByShowing tickets_apart(const TicketsByShowing& tickets, const TicketsByShowing& others);
+
 }  // namespace usher::engine

@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "engine/orders/saved_order.hpp"
+
 namespace usher::engine {
 namespace {
 
@@ -19,6 +21,10 @@ std::size_t heap_bytes_of(const StoredRefund& refund) {
   return references + heap_bytes(refund.lines) + heap_bytes(refund.further) +
          heap_bytes(refund.reported_amount) +
          (refund.settlement ? heap_bytes(refund.settlement->by) : 0);
+}
+
+std::size_t heap_bytes_of_copy(const std::string& packed) {
+  return kNodeBytes<std::map<RefundKey, std::string>> + heap_bytes(packed);
 }
 
 }  // namespace
@@ -100,11 +106,12 @@ Result<void> Ledger::add_refund(const StoredRefund& refund) {
   }
   heap_bytes_ += heap_bytes_of(refunds_.emplace(refund.key(), refund).first->second);
   if (refund.is_due()) due_.insert(refund.key());
-  if (!handle) {
-    unpaid_refunds_.emplace(refund.order, refund.key());
-    return {};
-  }
+  by_order_.emplace(refund.order, refund.key());
+  if (!handle) return {};
   StoredPayment& payment = payments_[handle];
+  if (by_order_.emplace(payment.order, refund.key()).second)
+    heap_bytes_ += kNodeBytes<RefundsByOrder>;
+  if (refund.is_due() && payment.outlives_order()) index_debts(refund);
   change_extras(payment, [&](PaymentExtras& extras) {
     extras.refunded += refund.amount;
     extras.refunds.push_back(refund.key());
@@ -124,6 +131,7 @@ Result<void> Ledger::settle(const RefundId& id, Instant at, std::optional<Settle
   refund.settled_at = at;
   refund.settlement = std::move(settlement);
   heap_bytes_ += heap_bytes_of(refund);
+  index_debts(refund);
   if (const auto payment = payments_.find(bytes_of(refund.payment))) {
     count_as_paid_back(payments_[payment], at);
     retire_if_settled(payments_[payment], at);
@@ -138,8 +146,42 @@ Result<void> Ledger::outlive_order(PaymentHandle handle, std::string packed_orde
   }
   change_extras(payment,
                 [&](PaymentExtras& extras) { extras.archived_order = std::move(packed_order); });
+  for (const RefundKey key : payment.refunds()) {
+    if (due_.contains(key)) index_debts(refunds_.at(key));
+  }
   retire_if_settled(payment, at);
   return {};
+}
+
+Result<void> Ledger::keep_former_order(FormerOrder order) {
+  const auto refund = refunds_.find(order.refund);
+  if (refund == refunds_.end() || former_orders_.contains(order.refund))
+    return Error{"the refund of a former order is unknown, or has another"};
+  heap_bytes_ += heap_bytes_of_copy(former_orders_[order.refund] = std::move(order.packed));
+  index_debts(refund->second);
+  return {};
+}
+
+std::array<std::string_view, 2> Ledger::former_orders_of(const StoredRefund& refund) const {
+  const StoredPayment* payment = find_payment(refund.payment);
+  const auto own = former_orders_.find(refund.key());
+  return {payment != nullptr ? payment->archived_order() : std::string_view(),
+          own != former_orders_.end() ? own->second : std::string_view()};
+}
+
+void Ledger::index_debts(const StoredRefund& refund) {
+  constexpr std::size_t kDebtBytes = kNodeBytes<std::set<FormerDebt>> + kMaxNameBytes;
+  for (const std::string_view packed : former_orders_of(refund)) {
+    if (packed.empty()) continue;
+    const Result<SavedOrder> order = read_packed_order(packed);
+    if (!order) continue;
+    FormerDebt debt{std::string(order->buyer), order->created_by, refund.key(), order->id};
+    if (!refund.is_due()) {
+      heap_bytes_ -= former_debts_.erase(debt) * kDebtBytes;
+    } else if (former_debts_.insert(std::move(debt)).second) {
+      heap_bytes_ += kDebtBytes;
+    }
+  }
 }
 
 Result<void> Ledger::hold(std::string_view reference) {
@@ -186,7 +228,17 @@ void Ledger::note_times(const StoredPayment& payment, const StoredRefund& refund
 
 std::vector<RefundKey> Ledger::refunds_of_unpaid(const OrderId& order) const {
   std::vector<RefundKey> found;
-  for (auto [at, end] = unpaid_refunds_.equal_range(order); at != end; ++at) {
+  for (auto at = by_order_.lower_bound({order, 0}); at != by_order_.end() && at->first == order;
+       ++at) {
+    if (refunds_.at(at->second).payment.empty()) found.push_back(at->second);
+  }
+  return found;
+}
+
+std::vector<RefundKey> Ledger::latest_refunds_about(const OrderId& order, std::size_t most) const {
+  std::vector<RefundKey> found;
+  for (auto at = std::make_reverse_iterator(by_order_.upper_bound({order, UINT64_MAX}));
+       at != by_order_.rend() && at->first == order && found.size() < most; ++at) {
     found.push_back(at->second);
   }
   return found;
@@ -194,13 +246,17 @@ std::vector<RefundKey> Ledger::refunds_of_unpaid(const OrderId& order) const {
 
 void Ledger::drop_refunds_of_unpaid(const OrderId& order) {
   for (const RefundKey key : refunds_of_unpaid(order)) erase_refund(key);
-  unpaid_refunds_.erase(order);
 }
 
 void Ledger::erase_refund(RefundKey key) {
   const StoredRefund& refund = refunds_.at(key);
   heap_bytes_ -= heap_bytes_of(refund);
   refund_ids_.erase(refund.id);
+  by_order_.erase({refund.order, key});
+  if (const StoredPayment* payment = find_payment(refund.payment))
+    heap_bytes_ -= by_order_.erase({payment->order, key}) * kNodeBytes<RefundsByOrder>;
+  if (const auto copy = former_orders_.extract(key))
+    heap_bytes_ -= heap_bytes_of_copy(copy.mapped());
   refunds_.erase(key);
   due_.erase(key);
 }

@@ -1,6 +1,7 @@
 // The money: every payment that was reported, and every refund.
 #pragma once
 
+#include <array>
 #include <chrono>
 #include <cstdint>
 #include <map>
@@ -9,6 +10,7 @@
 #include <span>
 #include <string>
 #include <string_view>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -120,6 +122,25 @@ BOOST_DESCRIBE_STRUCT(StoredRefund, (),
                        settled_at, by, fingerprint, showing, lines, kept, reported_amount,
                        settlement, further, part))
 
+// The copy of an order that left memory while that refund was due. It goes with the refund.
+struct FormerOrder {
+  RefundKey refund = 0;
+  std::string packed;
+};
+BOOST_DESCRIBE_STRUCT(FormerOrder, (), (refund, packed))
+
+// A refund that is due, for which the ledger has the copy of an order.
+struct FormerDebt {
+  std::string buyer;
+  Sequence made_by = 0;  // of the order
+  RefundKey refund = 0;
+  OrderId order;
+
+  bool operator<(const FormerDebt& other) const {
+    return std::tie(buyer, made_by, refund) < std::tie(other.buyer, other.made_by, other.refund);
+  }
+};
+
 struct TimeSpan {
   Instant first;
   Instant last;
@@ -134,6 +155,8 @@ class Ledger {
  public:
   // It views the references in the table of payments, which never move.
   using Arrivals = std::set<Arrival>;
+  // A refund is under its order's id and, if that differs, the id of its payment's order.
+  using RefundsByOrder = std::set<std::pair<OrderId, RefundKey>>;
 
   // The payments that are done with and not yet filed.
   struct Done {
@@ -148,9 +171,9 @@ class Ledger {
   static constexpr std::size_t kRoomForPayment =
       HashTable<StoredPayment>::kRecordBytes + PaymentsByTime::kPaymentBytes + kMaxNameBytes;
   static constexpr std::size_t kRoomForExtras = heap_bytes(sizeof(PaymentExtras));
-  static constexpr std::size_t kRoomForRefund =
-      kNodeBytes<std::map<RefundKey, StoredRefund>> + kNodeBytes<std::map<RefundId, RefundKey>> +
-      kNodeBytes<std::multimap<OrderId, RefundKey>> + 16 + kMaxNameBytes;
+  static constexpr std::size_t kRoomForRefund = kNodeBytes<std::map<RefundKey, StoredRefund>> +
+                                                kNodeBytes<std::map<RefundId, RefundKey>> +
+                                                kNodeBytes<RefundsByOrder> + 16 + kMaxNameBytes;
 
   explicit Ledger(std::uint64_t hash_seed) : payments_(hash_seed), sources_(hash_seed) {}
 
@@ -173,6 +196,12 @@ class Ledger {
   const PaymentsByTime& by_time() const { return by_time_; }
   // The refunds of an order for which nothing was paid, oldest first.
   std::vector<RefundKey> refunds_of_unpaid(const OrderId& order) const;
+  // Newest first: those of any order with that id, and of its payments.
+  std::vector<RefundKey> latest_refunds_about(const OrderId& order, std::size_t most) const;
+  // The copy that the refund's payment has, and its own. Either may be empty.
+  std::array<std::string_view, 2> former_orders_of(const StoredRefund& refund) const;
+  const std::map<RefundKey, std::string>& former_orders() const { return former_orders_; }
+  const std::set<FormerDebt>& former_debts() const { return former_debts_; }
   // Payments that bought nothing and have not been paid back.
   std::size_t unmatched_count() const { return unmatched_; }
   const Done& done() const { return done_; }
@@ -192,6 +221,8 @@ class Ledger {
   // The payment's order is archived, so it is done with as soon as no other order holds money of
   // it, and none of its refunds is due.
   Result<void> outlive_order(PaymentHandle handle, std::string packed_order, Instant at);
+  // Fails if the refund is unknown, or has a copy already.
+  Result<void> keep_former_order(FormerOrder order);
   // From the first until the second, an order other than its own holds money of the payment.
   Result<void> hold(std::string_view reference);
   void release(std::string_view reference, Instant at);
@@ -216,13 +247,17 @@ class Ledger {
   void note_done(const StoredPayment& payment);
   void note_times(const StoredPayment& payment, const StoredRefund& refund);
   void erase_refund(RefundKey key);
+  // Call it when a refund may have gained a copy of an order, or ceased to be due.
+  void index_debts(const StoredRefund& refund);
 
   HashTable<StoredPayment> payments_;
   HashTable<SharedSource> sources_;
   std::map<RefundKey, StoredRefund> refunds_;
   std::map<RefundId, RefundKey> refund_ids_;
   std::set<RefundKey> due_;
-  std::multimap<OrderId, RefundKey> unpaid_refunds_;
+  RefundsByOrder by_order_;
+  std::map<RefundKey, std::string> former_orders_;
+  std::set<FormerDebt> former_debts_;
   PaymentsByTime by_time_;
   Done done_;
   std::size_t heap_bytes_ = 0;  // of the payments, sources and refunds

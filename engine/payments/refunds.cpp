@@ -1,4 +1,4 @@
-// Refunds: asking for one, settling it, and listing what is due.
+// Refunds: asking for one, and settling it.
 
 #include <algorithm>
 
@@ -10,7 +10,6 @@
 #include "engine/payments/refund_draft.hpp"
 #include "engine/requests/fingerprint.hpp"
 #include "engine/requests/operations.hpp"
-#include "engine/requests/paging.hpp"
 #include "engine/showings/showing_fields.hpp"
 #include "engine/tickets/tickets.hpp"
 
@@ -198,42 +197,6 @@ Answered answer(const State& state, const msg::RefundOrder& request, Instant /*n
 Answered answer(const State& state, const msg::SettleRefund& request, Instant /*now*/,
                 msg::Refund& out) {
   return answer_with_refund(state, request.refund, out);
-}
-
-Answered answer(const State& state, const msg::ListRefunds& request, Instant /*now*/,
-                msg::VenueScope venues, msg::RefundPage& out) {
-  USHER_TRY_LET(cursor, parse_cursor(request.after));
-  out = {};
-  PageBudget budget(request.limit);
-  const auto list = [&](const auto& entries, auto&& key_of) {
-    Sequence last = 0;
-    std::size_t foreign = 0;
-    for (auto entry = entries.lower_bound(first_refund_key(cursor.sequence));
-         entry != entries.end(); ++entry) {
-      const StoredRefund& refund = state.ledger.refunds().at(key_of(*entry));
-      const bool is_foreign = !is_within(venues, state, refund);
-      // A cursor names a decision, so a page does not end among the refunds of one.
-      if (std::exchange(last, refund.sequence) != refund.sequence &&
-          (is_foreign ? ++foreign > kMostForeignPerPage : budget.is_spent())) {
-        out.next = format_cursor({.sequence = refund.sequence});
-        return;
-      }
-      if (is_foreign) continue;
-      if ((!request.showing.empty() && refund.showing.view() != request.showing) ||
-          (!refund.is_due() && state.ledger.is_filed(refund))) {
-        budget.skip();
-        continue;
-      }
-      budget.add_result(refund.lines.size());
-      out.refunds.push_back(describe_refund(state, refund));
-    }
-  };
-  if (request.include_settled) {
-    list(state.ledger.refunds(), [](const auto& entry) { return entry.first; });
-  } else {
-    list(state.ledger.refunds_due(), std::identity());
-  }
-  return {};
 }
 
 }  // namespace usher::engine

@@ -107,10 +107,10 @@ bool is_booking_to_pay(const StoredOrder& order) {
   return awaits_money(order) && !is_unpaid(order.state) && order.state != OrderState::expired;
 }
 
+// It always finds a reason if a showing is cancelled, and the caller then gives that one instead.
 std::optional<RefundReason> why_unsellable(const State& state, const StoredOrder& order,
                                            const ReportedPayment& report, Instant now) {
   if (occupancy_of(order.state) == SeatState::sold) return RefundReason::second_payment;
-  if (!check_not_cancelled(state, order)) return RefundReason::showing_cancelled;
   if (!can_move(order.state, OrderState::sold)) return RefundReason::order_ended;
   if (!report.pays(to_pay_of(order), currency_of(state, order))) return RefundReason::wrong_amount;
   if (order.state == OrderState::expired &&
@@ -285,8 +285,10 @@ Verdict decide(const State& state, const msg::Sell& request, const Context& cont
   const std::string_view currency = currency_of(state, order);
   if (const auto reason = why_unsellable(state, order, report, context.now)) {
     const auto open = check_not_cancelled(state, order);
-    return unmatched(state, report, currency, *reason, context,
-                     open ? std::string_view() : open.error().facts->showing);
+    if (open || reason == RefundReason::second_payment)
+      return unmatched(state, report, currency, *reason, context);
+    return unmatched(state, report, currency, RefundReason::showing_cancelled, context,
+                     open.error().facts->showing);
   }
   std::optional<Handover> handover;
   if (const OrderOrigin* origin = order.origin()) {

@@ -48,7 +48,7 @@ class Pick {
     }
     const std::uint32_t fitting =
         search.count(false, whole.size - whole.accessible) + search.count(true, whole.accessible);
-    if (fitting < whole.size) return sold_out(fitting);
+    if (fitting < whole.size) return sold_out(fitting, asked);
     const SeatList seats = best_.allow_split ? best_groups(search, whole) : SeatList();
     if (seats.empty()) return not_together();
     for (const std::uint32_t seat : seats) take(seat);
@@ -124,18 +124,40 @@ class Pick {
     }
   }
 
-  Refused sold_out(std::uint32_t fitting) const {
+  // Free or not.
+  bool has_enough_accessible(const std::bitset<kMaxPlanCategories>& asked) const {
+    const Seating& seating = showing_at(parts_[0]).plan->seating();
+    std::uint32_t found = 0;
+    for (const Seating::Block& block : seating.blocks()) {
+      if (found >= best_.accessible) break;
+      const Seating::Zone& zone = seating.zones()[block.zone];
+      if (!asked[zone.category] || filter_.section.value_or(zone.section) != zone.section) continue;
+      found += count_bits(seating.accessible().around(block.first) >> SeatBits::kLead &
+                          low_bits(block.size));
+    }
+    return found >= best_.accessible;
+  }
+
+  Refused sold_out(std::uint32_t fitting, const std::bitset<kMaxPlanCategories>& asked) const {
+    if (!has_enough_accessible(asked)) {
+      return refuse_in(showing_at(parts_[0]), Status::sold_out,
+                       "the seats asked for do not include that many accessible ones, free or not",
+                       {.available = fitting, .cause = msg::RefusalCause::no_accessible_seats});
+    }
     return refuse_in(showing_at(parts_[0]), Status::sold_out,
                      fmt::format("free seats that fit the request: {} of {}", fitting, best_.count),
                      {.available = fitting});
   }
 
   Refused not_together() const {
-    const bool for_couples = best_.allow_split || best_.count == 1;
-    return refuse_in(showing_at(parts_[0]), Status::no_seats_together,
-                     for_couples ? "the free seats that fit are couple seats, which sell in pairs"
-                                 : "enough seats are free, but not side by side: ask for fewer, or "
-                                   "allow a split");
+    if (best_.allow_split || best_.count == 1) {
+      return refuse_in(showing_at(parts_[0]), Status::no_seats_together,
+                       "the free seats that fit are couple seats, which sell in pairs",
+                       {.cause = msg::RefusalCause::couple_seats});
+    }
+    return refuse_in(
+        showing_at(parts_[0]), Status::no_seats_together,
+        "enough seats are free, but not side by side: ask for fewer, or allow a split");
   }
 
   const State& state_;

@@ -11,6 +11,7 @@
 #include "engine/containers/heap_bytes.hpp"
 #include "engine/records/encoding.hpp"
 #include "engine/requests/operations.hpp"
+#include "engine/requests/paging.hpp"
 #include "engine/requests/validation.hpp"
 #include "engine/state.hpp"
 #include "schemas/cpp/enums.hpp"
@@ -332,6 +333,31 @@ Answered answer(const State& state, const msg::GetPlan& request, Instant /*now*/
                           by_id ? std::to_string(request.plan_id) : request.name);
   }
   describe_plan(*plan, request.first_seat, kSeatsPerPage, out);
+  return {};
+}
+
+Answered answer(const State& state, const msg::ListPlans& request, Instant /*now*/,
+                msg::VenueScope venues, msg::PlanPage& out) {
+  USHER_TRY_LET(cursor, parse_cursor(request.after));
+  const auto has_own = [&](const std::vector<Name>& names) {
+    return std::ranges::any_of(names, [&](const Name& venue) { return venues.has(venue); });
+  };
+  out = {};
+  PageBudget budget(request.limit);
+  const auto& latest = state.plans.latest();
+  for (auto at = latest.lower_bound(cursor.showing.view()); at != latest.end(); ++at) {
+    const StoredPlan& plan = *state.plans.find(at->second);
+    if (!plan.venues().empty() && !has_own(plan.venues()) &&
+        !has_own(state.showings.index().by_venue().users_of_plan(plan.name()))) {
+      continue;
+    }
+    if (budget.is_spent()) {
+      out.next = format_cursor({.showing = plan.name()});
+      break;
+    }
+    budget.add_result(plan.layout().categories.size() + plan.layout().areas.size());
+    describe_plan(plan, 0, 0, out.plans.emplace_back());
+  }
   return {};
 }
 

@@ -154,6 +154,7 @@ class Plans {
   const StoredPlan* find(std::string_view name) const;
   PlanId next_id() const { return static_cast<PlanId>(plans_.size() + 1); }
   const std::deque<StoredPlan>& all() const { return plans_; }
+  const std::map<std::string, PlanId, std::less<>>& latest() const { return latest_; }
 
   // Those that were replaced, that no showing needs any longer, and that have seats to file.
   const std::set<PlanId>& unused() const { return unused_; }

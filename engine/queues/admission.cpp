@@ -151,6 +151,7 @@ Answered answer_with_place(const State& state, const auto& request, Instant now,
   out.state = QueueState::admitted;
   out.drawn = queue.is_drawn;
   out.opens_at = to_ms(first_opening_of(showing, Pool::everyone));
+  out.showing_state = sale_state(showing, now);
   out.ahead = 0;
   out.estimated_wait_ms = out.expires_at = 0;
 
@@ -279,7 +280,8 @@ Answered answer(const State& state, const msg::GetQueue& request, Instant now, m
          .drawn = queue.is_drawn,
          .waiting = queue.line().waiting(),
          .admitted = queue.line().count_admitted(now),
-         .joined = queue.room ? queue.room->members().size() : 0};
+         .joined = queue.room ? queue.room->members().size() : 0,
+         .showing_state = sale_state(*queue.showing, now)};
   return {};
 }
 

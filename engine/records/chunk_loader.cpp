@@ -51,6 +51,10 @@ Result<void> restore(State& state, const StoredRefund& saved) {
   return state.ledger.add_refund(saved);
 }
 
+Result<void> restore(State& state, FormerOrder saved) {
+  return state.ledger.keep_former_order(std::move(saved));
+}
+
 Result<void> restore(State& state, const StoredFiling& saved) {
   return state.filings.restore(saved);
 }

@@ -30,6 +30,7 @@ static_assert(std::ranges::all_of(kTypeNumbers, [](std::uint32_t number) {
 struct DecodedRecord {
   Stamp stamp;
   Decision decision;
+  bool is_of_format1 = false;
 };
 
 msg::RequestKeys keys_of(const DecodedRecord& record) {
@@ -47,14 +48,20 @@ msg::RequestKeys keys_of(const DecodedRecord& record) {
 
 }  // namespace
 
-Result<OrderHandle> apply_next(State& state, Instant at, const Decision& decision) {
+Result<OrderHandle> apply_next(State& state, Instant at, const Decision& decision,
+                               bool is_of_format1) {
   const auto* moved = std::get_if<ClockMoved>(&decision);
   if ((moved != nullptr ? moved->from : at) < state.last.at) {
     return Error{"its time is before that of the decision before it"};
   }
   state.last = {state.last.sequence + 1, at};
-  return std::visit([&](const auto& kind) { return apply_and_count(state, state.last, kind); },
-                    decision);
+  const auto apply_kind = [&](const auto& kind) {
+    if constexpr (requires { remember(state, state.last, kind); }) {
+      if (!is_of_format1) remember(state, state.last, kind);
+    }
+    return apply_and_count(state, state.last, kind);
+  };
+  return std::visit(apply_kind, decision);
 }
 
 void write_record(Instant at, const Decision& decision, Bytes& records) {
@@ -104,6 +111,7 @@ Result<void> replay(State& state, Sequence first, ByteView records, Sequence las
   Sequence next = first;
   const auto read = [&](DecodedRecord& record) -> Result<bool> {
     if (reader.at_end() || next > last) return false;
+    record.is_of_format1 = format1::begins(reader.unread());
     const auto at = read_record(reader, record.decision);
     if (!at) return failed(next, at.error());
     record.stamp = {next++, *at};
@@ -111,13 +119,13 @@ Result<void> replay(State& state, Sequence first, ByteView records, Sequence las
   };
   return use_prefetched<DecodedRecord>(
       state, read, keys_of, [&](const DecodedRecord& record) -> Result<void> {
-        const auto& [stamp, decision] = record;
+        const auto& [stamp, decision, is_of_format1] = record;
         if (stamp.sequence <= state.last.sequence) return {};
         if (const auto* filed = std::get_if<ShowingFiled>(&decision); filed && before_filing) {
           const ShowingHandle showing = state.showings.find(filed->showing);
           if (showing) USHER_TRY(before_filing(state, state.showings[showing].closure.frozen_by));
         }
-        const auto applied = apply_next(state, stamp.at, decision);
+        const auto applied = apply_next(state, stamp.at, decision, is_of_format1);
         return applied ? Result<void>() : failed(stamp.sequence, applied.error());
       });
 }

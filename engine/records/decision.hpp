@@ -10,6 +10,7 @@
 #include "engine/fairness/bans.hpp"
 #include "engine/filing/filings.hpp"
 #include "engine/handovers/handovers.hpp"
+#include "engine/history/remembering.hpp"
 #include "engine/moves/moves.hpp"
 #include "engine/orders/order_decisions.hpp"
 #include "engine/orders/swap.hpp"
@@ -47,7 +48,8 @@ struct DecisionKinds {
       VoucherRevoked, SeasonAdded, TicketsGivenBack, TicketsReclaimed, WaitlistJoined, WaitlistLeft,
       WaitlistTrimmed, ProductionPut, ProductionRetired, PriceListPut, ChangesStaged,
       ChangeSetClosed, ChangeSetStepped, ChangeSetForgotten, TicketsMoved, StayExtended,
-      PlanReplaced, TicketExited, AttemptPut, AttemptForgotten, AlertRaised, AlertCleared>;
+      PlanReplaced, TicketExited, AttemptPut, AttemptForgotten, AlertRaised, AlertCleared,
+      PaymentDeclined>;
 };
 
 }  // namespace usher::engine
@@ -61,7 +63,8 @@ using Decision = LargeVariant<DecisionKinds>;
 
 // Makes the decision the state's next, and returns the order that it is about, if any is left.
 // After an error the state must be thrown away.
-Result<OrderHandle> apply_next(State& state, Instant at, const Decision& decision);
+Result<OrderHandle> apply_next(State& state, Instant at, const Decision& decision,
+                               bool is_of_format1 = false);
 
 void write_record(Instant at, const Decision& decision, Bytes& records);
 

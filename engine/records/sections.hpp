@@ -44,7 +44,8 @@ enum class Section : std::uint8_t {
   change_sets = 19,
   staged_changes = 20,
   attempts = 21,
-  alerts = 22
+  alerts = 22,
+  former_orders = 23
 };
 
 struct SavedHeader {
@@ -94,7 +95,7 @@ using SectionEntries =
                          SavedOrder, BanAdded, Offender, SavedQueue, SavedQueueMember, StoredFiling,
                          SavedFiledKeys, SavedVouchers, SavedVoucherUses, SeasonAdded,
                          WaitlistJoined, StoredProduction, PriceListPut, ChangeSetProgress,
-                         SavedChange, StoredAttempt, StoredAlert>;
+                         SavedChange, StoredAttempt, StoredAlert, FormerOrder>;
 
 // A chunk of a snapshot, from some encoded entries of one section.
 Bytes make_chunk(Section section, ByteView entries);

@@ -60,6 +60,12 @@ Result<void> save_money(const State& state, const WriteChunk& write) {
   };
   USHER_TRY(save_section(Section::refunds, refunds, refund_entry, write));
 
+  std::vector<FormerOrder> former;
+  for (const auto& [refund, packed] : ledger.former_orders()) {
+    if (!ledger.is_filed(ledger.refunds().at(refund))) former.push_back({refund, packed});
+  }
+  USHER_TRY(save_section(Section::former_orders, former, std::identity(), write));
+
   const auto value = [](const auto& entry) -> const auto& { return entry.second; };
   USHER_TRY(save_section(Section::attempts, state.attempts.all(), value, write));
   USHER_TRY(save_section(Section::alerts, state.alerts.all(), value, write));

@@ -17,6 +17,7 @@ bool has_hashed_fields(const auto& request) {
 
 // These queries first record the end of an order that is overdue.
 Verdict decide(const State&, const msg::GetOrder&, const Context&);
+Verdict decide(const State&, const msg::GetHistory&, const Context&);
 Verdict decide(const State&, const msg::GetTickets&, const Context&);
 Verdict decide(const State&, const msg::GetWaitlistPlace&, const Context&);
 

@@ -1,5 +1,6 @@
 #include "engine/showings/hall_schedule.hpp"
 
+#include <algorithm>
 #include <bit>
 
 namespace usher::engine {
@@ -42,6 +43,20 @@ const Name* HallSchedule::Spans::find_overlap(const IsIgnored& is_ignored, Insta
     if (const Name* name = other_between(alike.ends, from, from + length + kTick)) return name;
   }
   return nullptr;
+}
+
+const Name& HallSchedule::Spans::latest() const {
+  const auto last_of = [](const auto& entry) -> const auto& {
+    return *entry.second.starts.rbegin();
+  };
+  return last_of(*std::ranges::max_element(by_length_, {}, last_of)).second;
+}
+
+void HallSchedule::for_each_latest(const std::pair<Name, Name>& first,
+                                   const std::function<bool(const Name&)>& use) const {
+  for (auto hall = halls_.lower_bound(first); hall != halls_.end(); ++hall) {
+    if (!use(hall->second.showings.latest())) return;
+  }
 }
 
 void HallSchedule::add(const HallUse& use) {

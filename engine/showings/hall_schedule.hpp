@@ -29,6 +29,9 @@ class HallSchedule {
   void remove(const HallUse& use);
   // Another showing that is nearer to this one than the turnaround of either, if there is any.
   const Name* find_clash(const HallUse& use, const IsIgnored& is_ignored = {}) const;
+  // Gives `use` the latest showing of each hall from that venue and hall on, until it says false.
+  void for_each_latest(const std::pair<Name, Name>& first,
+                       const std::function<bool(const Name& showing)>& use) const;
 
  private:
   // Named half-open spans of time, which may overlap one another.
@@ -37,6 +40,8 @@ class HallSchedule {
     void add(const Name& name, Instant from, Instant to);
     void remove(const Name& name, Instant from, Instant to);
     const Name* find_overlap(const IsIgnored& is_ignored, Instant from, Instant to) const;
+    // By start and then by name. There must be one.
+    const Name& latest() const;
     bool empty() const { return by_length_.empty(); }
 
    private:

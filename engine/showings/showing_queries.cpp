@@ -101,6 +101,39 @@ Answered answer(const State& state, const msg::ListShowings& request, Instant no
   return {};
 }
 
+// A cursor has one name, so it names a hall by one of its showings.
+Answered answer(const State& state, const msg::ListHalls& request, Instant /*now*/,
+                msg::VenueScope venues, msg::HallPage& out) {
+  USHER_TRY_LET(cursor, parse_cursor(request.after));
+  std::pair<Name, Name> first;
+  if (const ShowingHandle named = state.showings.find(cursor.showing)) {
+    const ShowingDetails& details = state.showings[named].details;
+    if (venues.has(details.venue)) first = {details.venue, details.hall};
+  }
+  out = {};
+  PageBudget budget(request.limit);
+  state.showings.halls().for_each_latest(first, [&](const Name& name) {
+    const StoredShowing& showing = state.showings[state.showings.find(name)];
+    const ShowingDetails& details = showing.details;
+    if (!venues.has(details.venue)) return true;
+    if (budget.is_spent()) {
+      out.next = format_cursor({.showing = name});
+      return false;
+    }
+    budget.add_result(4);
+    out.halls.push_back(
+        {.venue = std::string(details.venue),
+         .hall = std::string(details.hall),
+         .plan = std::string(showing.plan->name()),
+         .zone = std::string(details.zone),
+         .currency = std::string(details.currency),
+         .last_starts_at = to_ms(details.starts_at),
+         .room = std::string(msg::parse_slot_name(name).value_or(msg::SlotName{}).room)});
+    return true;
+  });
+  return {};
+}
+
 Answered answer(const State& state, const msg::GetSeatMap& request, Instant /*now*/,
                 msg::SeatMap& out) {
   USHER_TRY_LET(handle, find_unfrozen_showing(state, request.showing));

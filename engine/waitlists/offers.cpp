@@ -201,6 +201,13 @@ Answered answer_with_entry(const State& state, const auto& request, msg::Waitlis
   return {};
 }
 
+void describe_counts(const WaitingList& list, auto& out) {
+  out.waiting = list.count(WaitlistState::waiting);
+  out.offered = list.count(WaitlistState::offered);
+  out.lapsed = list.count(WaitlistState::lapsed);
+  out.bought = list.count(WaitlistState::bought);
+}
+
 }  // namespace
 
 bool is_offer_due(const State& state, ShowingHandle showing, Instant now) {
@@ -311,10 +318,7 @@ Answered answer(const State& state, const msg::GetWaitlist& request, Instant /*n
   out = {.showing = request.showing};
   if (showing.waitlist == nullptr) return {};
   const WaitingList& list = *showing.waitlist;
-  out.waiting = list.count(WaitlistState::waiting);
-  out.offered = list.count(WaitlistState::offered);
-  out.lapsed = list.count(WaitlistState::lapsed);
-  out.bought = list.count(WaitlistState::bought);
+  describe_counts(list, out);
 
   PageBudget budget(request.limit);
   auto at = list.entries().lower_bound(std::min<Sequence>(cursor.sequence, kMaxWaitlistJoins));
@@ -326,6 +330,25 @@ Answered answer(const State& state, const msg::GetWaitlist& request, Instant /*n
     if (place.state == WaitlistState::waiting) place.ahead = ahead++;
   }
   if (at != list.entries().end()) out.next = format_cursor({.sequence = at->first});
+  return {};
+}
+
+Answered answer(const State& state, const msg::ListWaitlists& request, Instant /*now*/,
+                msg::VenueScope venues, msg::WaitlistPage& out) {
+  USHER_TRY_LET(cursor, parse_cursor(request.after));
+  out = {};
+  PageBudget budget(request.limit);
+  const auto& lists = state.waitlists.all();
+  for (auto at = lists.lower_bound(cursor.showing); at != lists.end(); ++at) {
+    const auto& [showing, list] = *at;
+    if (!venues.has(state.showings[state.showings.find(showing)].details.venue)) continue;
+    if (budget.is_spent()) {
+      out.next = format_cursor({.showing = showing});
+      break;
+    }
+    budget.add_result(0);
+    describe_counts(list, out.waitlists.emplace_back(msg::WaitlistCounts{std::string(showing)}));
+  }
   return {};
 }
 

@@ -101,6 +101,7 @@ MaintenanceStage::MaintenanceStage(Pipeline& pipeline, const persistence::Store&
 
 Result<MaintenanceStage::Step> MaintenanceStage::step() {
   constexpr std::chrono::nanoseconds kBusyWait = std::chrono::milliseconds(10);
+  constexpr std::chrono::nanoseconds kSampleEvery = std::chrono::milliseconds(250);
   if (clock_.boot() >= prepare_due_) {
     make_room_on_disk();
     USHER_TRY_LET(wait, store_.preparer->step());
@@ -110,10 +111,14 @@ Result<MaintenanceStage::Step> MaintenanceStage::step() {
       log_warning(low ? "the disk is nearly full: new orders are refused until space is freed"
                       : "the disk has room again");
     }
+  }
+  if (clock_.boot() >= sample_due_) {
     sample_memory();
+    sample_due_ = clock_.boot() + kSampleEvery;
   }
   const bool answered = snapshots_.step();
-  const auto wait = std::max(prepare_due_ - clock_.boot(), std::chrono::nanoseconds(0));
+  const auto wait =
+      std::max(std::min(prepare_due_, sample_due_) - clock_.boot(), std::chrono::nanoseconds(0));
   return Step{answered, snapshots_.is_busy() ? std::min(wait, kBusyWait) : wait};
 }
 

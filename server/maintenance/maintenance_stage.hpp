@@ -89,6 +89,7 @@ class MaintenanceStage {
   const MemoryProbe resident_bytes_;
   const Clock& clock_;
   std::chrono::nanoseconds prepare_due_{0};
+  std::chrono::nanoseconds sample_due_{0};
   // The highest since memory was last ample.
   MemoryLevel warned_of_ = MemoryLevel::ample;
   bool history_failed_ = false;

@@ -30,6 +30,8 @@ bool FiberCarrier::hides(const client::Outcome& outcome) const {
     return outcome.error().is(msg::Status::not_owner) ||
            outcome.error().is(msg::Status::unknown_order);
   }
+  if (const auto* told = std::get_if<msg::OrderHistory>(&*outcome))
+    return !told->order || told->order->buyer != *buyer_;
   const auto* order = std::get_if<msg::Order>(&*outcome);
   return order != nullptr && order->buyer != *buyer_;
 }

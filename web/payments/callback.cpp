@@ -99,6 +99,18 @@ HttpReply reply_to_unsold(const api::Problem& problem) {
   return reply.status >= 500 ? reply : HttpReply::problem(503, failure->name(), problem.message);
 }
 
+// The buyer keeps the order, and may try another card. No money moved, so a report that names no
+// order is taken all the same.
+HttpReply note_failure(json::object arguments, client::Client& engine) {
+  arguments.erase("amount");
+  arguments.erase("currency");
+  const api::Response noted = api::invoke(api::endpoints::kDeclinePayment, engine, arguments);
+  const std::optional<client::Failure> failure = noted ? std::nullopt : noted.error().failure;
+  if (failure && (client::is_unjudged(*failure) || client::is_unexamined(failure->status)))
+    return reply_to_unsold(noted.error());
+  return json::object{{"result", "declined"}};
+}
+
 }  // namespace
 
 HttpReply receive_callback(const webhooks::Secrets& secrets,
@@ -108,8 +120,7 @@ HttpReply receive_callback(const webhooks::Secrets& secrets,
   if (!verified) return HttpReply::problem(401, "unauthorized", verified.error().message);
 
   USHER_TRY_LET(report, parse_payment_report(body));
-  // The buyer keeps the order, and may try another card.
-  if (!report.succeeded) return json::object{{"result", "declined"}};
+  if (!report.succeeded) return note_failure(std::move(report.arguments), engine);
   // No id needs remembering: the engine answers a payment's reference again as it did before.
   const api::Response sold = api::invoke(api::endpoints::kSell, engine, report.arguments);
   if (!sold) return reply_to_unsold(sold.error());

@@ -47,7 +47,8 @@ void share_replies(std::vector<HttpRoute>& routes) {
   const std::map<std::string_view, Stamped (*)(Call&)> stamps{
       {known::kGetPlan.id, stamp_plan},      {known::kGetLayout.id, stamp_plan},
       {known::kGetSeatMap.id, stamp_map},    {known::kPackedMap.id, stamp_map},
-      {known::kListRooms.id, stamp_listing}, {known::kListShowings.id, stamp_listing}};
+      {known::kListRooms.id, stamp_listing}, {known::kListShowings.id, stamp_listing},
+      {known::kListVenues.id, stamp_listing}};
   const auto replies = std::make_shared<SharedReplies>();
   for (HttpRoute& route : routes) {
     const auto found = stamps.find(route.id);

@@ -29,6 +29,8 @@ auto rank_of(const msg::RoomDates& room) { return std::tie(room.venue, room.room
 auto rank_of(const msg::Filing& filing) { return filing.filed_at; }
 auto rank_of(const msg::Attempt& attempt) { return attempt.created_at; }
 auto rank_of(const msg::Voucher& voucher) { return voucher.created_at; }
+auto rank_of(const msg::Hall& hall) { return std::tie(hall.venue, hall.hall); }
+auto rank_of(const msg::WaitlistCounts& list) { return std::tie(list.showing); }
 auto rank_of(const msg::Season& season) { return std::tie(season.name); }
 
 // The page of each entry of the merged page, in its order. It ends where a shard's next page might

@@ -335,6 +335,8 @@ void Router::remember_orders(std::size_t position, const Route& route, const msg
     // An exchange or a transfer answers with the new order.
     if (route.way == ShardRoute::order && route.order != order->order)
       cache.remember(route.order, position);
+  } else if (std::holds_alternative<msg::OrderHistory>(answer)) {
+    cache.remember(route.order, position);
   } else if (const auto* page = std::get_if<msg::OrderPage>(&answer)) {
     for (const msg::Order& listed : page->orders) cache.remember(listed.order, position);
   } else if (const auto* place = std::get_if<msg::WaitlistPlace>(&answer)) {

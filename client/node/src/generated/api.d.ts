@@ -51,7 +51,7 @@ export class Methods {
    * refund_before or refund_until allows: their shares are then due back, less their fees.
    */
   cancel(request: Cancel, options?: CallOptions): Promise<Order>;
-  /** Show an order. */
+  /** Show an order. A command gives it with its history, as GetHistory does. */
   order(request: GetOrder, options?: CallOptions): Promise<Order>;
   /**
    * List orders. They match every filter given, and come oldest first for a buyer or a
@@ -357,6 +357,28 @@ export class Methods {
    * again.
    */
   clearAlert(request: ClearAlert, options?: CallOptions): Promise<Alert>;
+  /**
+   * Show an order with its history. One that was archived or forgotten with a refund due is
+   * still found, until that refund has been settled and filed.
+   */
+  history(request?: GetHistory, options?: CallOptions): Promise<OrderHistory>;
+  /**
+   * Report that a payment for an order has failed. That only adds to the order's history, and
+   * only while the order has something to pay. The same reference again adds nothing.
+   */
+  declinePayment(request: DeclinePayment, options?: CallOptions): Promise<Order>;
+  /**
+   * List the plans, without their seats. They come by name. A token for some venues gets those
+   * that are for all, and those that its venues have imported or used.
+   */
+  plans(request?: ListPlans, options?: CallOptions): AsyncIterableIterator<Plan>;
+  /**
+   * List the halls that have a showing which is not cancelled. They go by venue and then by
+   * name.
+   */
+  halls(request?: ListHalls, options?: CallOptions): AsyncIterableIterator<Hall>;
+  /** Count the waiting lists that anyone has joined. They come by their showing's name. */
+  waitlists(request?: ListWaitlists, options?: CallOptions): AsyncIterableIterator<WaitlistCounts>;
 }
 
 /** The request and the answer of each operation. */
@@ -457,10 +479,18 @@ export interface Operations {
   RaiseAlert: [RaiseAlert, Alert];
   ListAlerts: [ListAlerts, AlertPage];
   ClearAlert: [ClearAlert, Alert];
+  GetHistory: [GetHistory, OrderHistory];
+  DeclinePayment: [DeclinePayment, Order];
+  ListPlans: [ListPlans, PlanPage];
+  ListHalls: [ListHalls, HallPage];
+  ListWaitlists: [ListWaitlists, WaitlistPage];
 }
 
 export type AttemptState = "open" | "closed" | "paid" | `unknown_${number}`;
 export type ChangeSetState = "open" | "committed" | "dropped" | `unknown_${number}`;
+export type EndReason = "timed_out" | "gave_up" | "showing_cancelled" | "refunded" | "returned" |
+  "exchanged" | "transferred" | "no_show" | "left" | "stayed_out" | "time_over" | "not_checked_in" |
+  `unknown_${number}`;
 /** A consumer must ignore a type that it does not know. */
 export type EventType = "plan_imported" | "showing_added" | "order_locked" | "order_booked" |
   "order_renewed" | "order_checked_out" | "order_released" | "order_expired" | "order_cancelled" |
@@ -475,6 +505,10 @@ export type EventType = "plan_imported" | "showing_added" | "order_locked" | "or
   "waitlist_offered" | "waitlist_left" | "production_put" | "production_retired" | "price_list_put"
   | "order_moved" | "order_extended" | "plan_changed" | "ticket_exited" | "alert_raised" |
   "alert_cleared" | `unknown_${number}`;
+export type HistoryKind = "made" | "checked_out" | "paid" | "declined" | "payment_unmatched" |
+  "refunded" | "refund_settled" | "swapped" | "moved" | "extended" | "exchanged" | "transferred" |
+  "given_back" | "reclaimed" | "reissued" | "scanned" | "exited" | "scan_undone" | "checked_in" |
+  "stepped_out" | "ended" | `unknown_${number}`;
 export type OrderState = "locked" | "awaiting_payment" | "sold" | "released" | "expired" |
   "refunded" | "cancelled" | "no_show" | "checked_in" | "away" | "completed" | "exchanged" |
   "transferred" | `unknown_${number}`;
@@ -485,6 +519,9 @@ export type RefundReason = "requested" | "unknown_order" | "wrong_amount" | "sec
   "order_id_reused" | "showing_cancelled" | "no_seats_together" | "banned" | "not_admitted" |
   "returned" | "exchanged" | "resold" | "exchange_failed" | "voucher_refused" | "choice_refused" |
   "moved" | `unknown_${number}`;
+export type RefundState = "due" | "paid_back" | "nothing" | `unknown_${number}`;
+/** Why no best seats were found, where asking for fewer or asking later would not help. */
+export type RefusalCause = "couple_seats" | "no_accessible_seats" | `unknown_${number}`;
 /** Each of these four may do all that those before it may. A role added later need not. */
 export type Role = "read" | "door" | "sales" | "admin" | `unknown_${number}`;
 export type SeatKind = "standard" | "accessible" | "couple" | `unknown_${number}`;
@@ -856,6 +893,12 @@ export interface ListOrders {
   reference?: string;
   /** Only those that hold one of these seats of the showing. */
   seats?: readonly string[];
+  /**
+   * Give each order's `refund_due`, `paid_back` and `end_reason`. A buyer's list then begins
+   * with their orders that have left memory while money is due, and a payment finds such an
+   * order too.
+   */
+  inFull?: boolean | undefined;
 }
 
 export interface Sell {
@@ -922,6 +965,20 @@ export interface ListRefunds {
   limit?: number | undefined;
   /** Only those made by cancelling this showing. */
   showing?: string;
+  /** Only those that go to this buyer. */
+  buyer?: string;
+  /** Only this order's, and those of its payment. */
+  order?: string | undefined;
+  /** Only this payment's. */
+  payment?: string;
+  /** Only this venue's. */
+  venue?: string;
+  /** Only those for tickets of this showing, whatever their reason. */
+  forShowing?: string;
+  /** Only those with this in their buyer, payment, order, id or showing. */
+  search?: string;
+  /** Give each refund's `buyer` and `for_showing`. */
+  inFull?: boolean | undefined;
 }
 
 export interface GetPayment {
@@ -1731,6 +1788,40 @@ export interface ClearAlert {
   alert: string;
 }
 
+export interface GetHistory {
+  order?: string | undefined;
+}
+
+export interface DeclinePayment {
+  /** The order's id. */
+  order: string;
+  /** The provider's reference. At most 255 bytes. */
+  payment?: string | undefined;
+  /** Who took the money, such as stripe. */
+  provider?: string | undefined;
+  /** How it was paid, such as card or cash. */
+  method?: string | undefined;
+}
+
+export interface ListPlans {
+  /** The `next` of the listing before. */
+  after?: string | undefined;
+  /** The most to list (default 100). */
+  limit?: number | undefined;
+}
+
+export interface ListHalls {
+  after?: string | undefined;
+  limit?: number | undefined;
+}
+
+export interface ListWaitlists {
+  /** The `next` of the listing before. */
+  after?: string | undefined;
+  /** The most to list (default 100). */
+  limit?: number | undefined;
+}
+
 /** Other messages name a seat by its index in the plan. */
 export interface Seat {
   id: string;
@@ -1858,6 +1949,12 @@ export interface Refund {
   further: FurtherRefund[];
   /** Empty if that is not known, as for a payment that named no order that exists. */
   venue: string;
+  /**
+   * Only in a listing `in_full`, and if they are known: who paid, and the first of its
+   * showings.
+   */
+  buyer: string;
+  forShowing: string;
 }
 
 /** The body of every reply whose status is not ok. */
@@ -1890,8 +1987,12 @@ export interface Refusal {
   held: number;
   /** With stale_version: the order's version. */
   version: number;
-  /** With a change of plan: the orders whose places it lacks. At most 1000. */
+  /**
+   * With a change of plan: the orders whose places it lacks. At most 1000. With the limit
+   * overlap: the buyer's other order.
+   */
   orders: string[];
+  cause: RefusalCause | null;
 }
 
 export interface ServerStatus {
@@ -2122,6 +2223,16 @@ export interface Order {
   offer: boolean;
   /** The booking whose stay it makes longer. */
   extends: string | null;
+  /**
+   * Only GetHistory and a listing `in_full` give these four. The first two are set if money is
+   * due back to its buyer, or has been paid back, and are the part of that which is in its
+   * currency.
+   */
+  refundDue: MinorUnits | null;
+  paidBack: MinorUnits | null;
+  endReason: EndReason | null;
+  /** It was archived or forgotten, and is shown as it was then. */
+  archived: boolean | null;
 }
 
 export interface OrderPage {
@@ -2564,6 +2675,8 @@ export interface BlockedShowings {
   moved: MovedSeats[];
   /** Those of the seats asked for that will be blocked once they come free. */
   whenFree: HeldSeats[];
+  /** False if all was already as asked. */
+  changed: boolean;
 }
 
 export interface Allocation {
@@ -2616,6 +2729,8 @@ export interface QueuePlace {
   opensAt: Date | null;
   /** Set while admitted: when the time to lock seats is over. */
   expiresAt: Date | null;
+  /** Nobody is admitted to a sale that is paused, whatever the estimate says. */
+  showingState: ShowingState;
 }
 
 export interface Queue {
@@ -2630,6 +2745,7 @@ export interface Queue {
   admitted: bigint;
   /** Every buyer who ever joined. */
   joined: bigint;
+  showingState: ShowingState;
 }
 
 export interface BanPage {
@@ -2894,6 +3010,95 @@ export interface AttemptPage {
 
 export interface AlertPage {
   alerts: Alert[];
+  next: string;
+}
+
+export interface HistoryTicket {
+  showing: string;
+  planId: number;
+  /** Its one seat, or none for a place in an area. */
+  seats: string[];
+  area: string | null;
+}
+
+export interface HistoryEntry {
+  kind: HistoryKind;
+  /** A checkout's may be up to a second early. It is 0 for an end whose time was not kept. */
+  at: Date | null;
+  /** Of a payment or a refund, or the credit of an exchange or a transfer. */
+  amount: MinorUnits | null;
+  currency: string;
+  reportedAmount: string;
+  payment: string;
+  provider: string;
+  method: string;
+  till: string;
+  /** The name of the token that did it. */
+  by: string;
+  refund: string | null;
+  reason: RefundReason | null;
+  refundState: RefundState | null;
+  settledAt: Date | null;
+  /** As in Refund. */
+  kept: MinorUnits | null;
+  /** The tickets came by a transfer, so the refund goes to whoever paid for them. */
+  toPayer: boolean | null;
+  /** Those that it is about, or that the order gave up. */
+  tickets: HistoryTicket[];
+  newTickets: HistoryTicket[];
+  /** The order that tickets came from or went to. */
+  otherOrder: string | null;
+  byTransfer: boolean | null;
+  /** The receiver of a transfer. */
+  to: string;
+  gate: string;
+  /** The scan was undone later. */
+  undone: boolean | null;
+  endReason: EndReason | null;
+  /** The showing whose cancelling caused it. */
+  showing: string;
+}
+
+export interface OrderHistory {
+  order: Order | null;
+  /** Oldest first. */
+  history: HistoryEntry[];
+  /** Older entries are missing: it has the latest 200 refunds, 500 scans and 64 other changes. */
+  historyCut: boolean;
+}
+
+export interface PlanPage {
+  plans: Plan[];
+  next: string;
+}
+
+/** All but the names are those of its latest showing. */
+export interface Hall {
+  venue: string;
+  hall: string;
+  plan: string;
+  zone: string;
+  currency: string;
+  lastStartsAt: Date | null;
+  /** If that showing is a room's slot. */
+  room: string;
+}
+
+export interface HallPage {
+  halls: Hall[];
+  next: string;
+}
+
+export interface WaitlistCounts {
+  showing: string;
+  waiting: bigint;
+  offered: bigint;
+  lapsed: bigint;
+  bought: bigint;
+}
+
+export interface WaitlistPage {
+  waitlists: WaitlistCounts[];
   next: string;
 }
 

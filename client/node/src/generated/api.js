@@ -95,6 +95,11 @@ export class Methods {
   raiseAlert(request, options) { return this.call("RaiseAlert", request, options); }
   alerts(request, options) { return this.list("ListAlerts", request, options); }
   clearAlert(request, options) { return this.call("ClearAlert", request, options); }
+  history(request, options) { return this.call("GetHistory", request, options); }
+  declinePayment(request, options) { return this.call("DeclinePayment", request, options); }
+  plans(request, options) { return this.list("ListPlans", request, options); }
+  halls(request, options) { return this.list("ListHalls", request, options); }
+  waitlists(request, options) { return this.list("ListWaitlists", request, options); }
 }
 
 export class MalformedFrame extends Refused {}

@@ -63,9 +63,11 @@ __all__ = [
     "ClearAlert",
     "CommitChanges",
     "Counts",
+    "DeclinePayment",
     "DoorOnly",
     "DropChanges",
     "EndAttempt",
+    "EndReason",
     "Event",
     "EventCapacity",
     "EventHandover",
@@ -96,6 +98,7 @@ __all__ = [
     "GetAttempt",
     "GetAttendance",
     "GetChangeSet",
+    "GetHistory",
     "GetMetrics",
     "GetOrder",
     "GetPayment",
@@ -116,10 +119,15 @@ __all__ = [
     "GetWaitlist",
     "GetWaitlistPlace",
     "GiveBack",
+    "Hall",
     "HallClash",
+    "HallPage",
     "HeldSeats",
+    "HistoryEntry",
     "HistoryGone",
+    "HistoryKind",
     "HistoryRewound",
+    "HistoryTicket",
     "ImportPlan",
     "InternalError",
     "InvalidAmount",
@@ -142,8 +150,10 @@ __all__ = [
     "ListAttempts",
     "ListBans",
     "ListFilings",
+    "ListHalls",
     "ListOrders",
     "ListPayments",
+    "ListPlans",
     "ListPriceLists",
     "ListProductions",
     "ListRefunds",
@@ -151,6 +161,7 @@ __all__ = [
     "ListSeasons",
     "ListShowings",
     "ListVouchers",
+    "ListWaitlists",
     "Lock",
     "MalformedFrame",
     "Metrics",
@@ -167,6 +178,7 @@ __all__ = [
     "NotOwner",
     "NoteAttempt",
     "Order",
+    "OrderHistory",
     "OrderIdReused",
     "OrderItem",
     "OrderPage",
@@ -180,6 +192,7 @@ __all__ = [
     "Plan",
     "PlanChanged",
     "PlanMatch",
+    "PlanPage",
     "Point",
     "PriceDiffers",
     "PriceList",
@@ -205,8 +218,10 @@ __all__ = [
     "RefundOrder",
     "RefundPage",
     "RefundReason",
+    "RefundState",
     "RefundedTicket",
     "Refusal",
+    "RefusalCause",
     "ReissueTicket",
     "Release",
     "Renew",
@@ -295,6 +310,8 @@ __all__ = [
     "VoucherPage",
     "VoucherUsedUp",
     "Waitlist",
+    "WaitlistCounts",
+    "WaitlistPage",
     "WaitlistPlace",
     "WaitlistState",
     "WatchSeatMap",
@@ -314,6 +331,21 @@ class ChangeSetState(OpenEnum):
     open = 0
     committed = 1
     dropped = 2
+
+
+class EndReason(OpenEnum):
+    timed_out = 0
+    gave_up = 1
+    showing_cancelled = 2
+    refunded = 3
+    returned = 4
+    exchanged = 5
+    transferred = 6
+    no_show = 7
+    left = 8
+    stayed_out = 9
+    time_over = 10
+    not_checked_in = 11
 
 
 class EventType(OpenEnum):
@@ -377,6 +409,30 @@ class EventType(OpenEnum):
     alert_cleared = 57
 
 
+class HistoryKind(OpenEnum):
+    made = 0
+    checked_out = 1
+    paid = 2
+    declined = 3
+    payment_unmatched = 4
+    refunded = 5
+    refund_settled = 6
+    swapped = 7
+    moved = 8
+    extended = 9
+    exchanged = 10
+    transferred = 11
+    given_back = 12
+    reclaimed = 13
+    reissued = 14
+    scanned = 15
+    exited = 16
+    scan_undone = 17
+    checked_in = 18
+    stepped_out = 19
+    ended = 20
+
+
 class OrderState(OpenEnum):
     locked = 0
     awaiting_payment = 1
@@ -429,6 +485,17 @@ class RefundReason(OpenEnum):
     voucher_refused = 19
     choice_refused = 20
     moved = 21
+
+
+class RefundState(OpenEnum):
+    due = 0
+    paid_back = 1
+    nothing = 2
+
+
+class RefusalCause(OpenEnum):
+    couple_seats = 0
+    no_accessible_seats = 1
 
 
 class Role(OpenEnum):
@@ -760,8 +827,9 @@ class BlockedShowings(Message):
     showings: Sequence[ShowingCounts] = ()
     moved: Sequence[MovedSeats] = ()
     when_free: Sequence[HeldSeats] = ()
+    changed: bool = False
 
-    _kinds = "[ShowingCounts] [MovedSeats] [HeldSeats]"
+    _kinds = "[ShowingCounts] [MovedSeats] [HeldSeats] bool"
     _number = 20
 
 
@@ -1068,12 +1136,75 @@ class GaugeValue(Message):
 
 
 @dataclass(frozen=True)
+class Hall(Message):
+    venue: str = ""
+    hall: str = ""
+    plan: str = ""
+    zone: str = ""
+    currency: str = ""
+    last_starts_at: datetime | None = None
+    room: str = ""
+
+    _kinds = "string string string string string time string"
+
+
+@dataclass(frozen=True)
+class HallPage(Message):
+    halls: Sequence[Hall] = ()
+    next: str = ""
+
+    _kinds = "[Hall] string"
+    _number = 55
+
+
+@dataclass(frozen=True)
 class HeldSeats(Message):
     showing: str = ""
     plan_id: int = 0
     seats: Sequence[str] = ()
 
     _kinds = "string uint [seat]"
+
+
+@dataclass(frozen=True)
+class HistoryEntry(Message):
+    kind: HistoryKind = HistoryKind.made
+    at: datetime | None = None
+    amount: Decimal | None = None
+    currency: str = ""
+    reported_amount: str = ""
+    payment: str = ""
+    provider: str = ""
+    method: str = ""
+    till: str = ""
+    by: str = ""
+    refund: UUID = NO_ID
+    reason: RefundReason | None = None
+    refund_state: RefundState | None = None
+    settled_at: datetime | None | None = None
+    kept: Decimal | None = None
+    to_payer: bool | None = None
+    tickets: Sequence[HistoryTicket] = ()
+    new_tickets: Sequence[HistoryTicket] = ()
+    other_order: UUID = NO_ID
+    by_transfer: bool | None = None
+    to: str = ""
+    gate: str = ""
+    undone: bool | None = None
+    end_reason: EndReason | None = None
+    showing: str = ""
+
+    _kinds = "HistoryKind:ubyte time amount? string string string string string string string uuid RefundReason:ubyte? RefundState:ubyte? time? amount? bool? [HistoryTicket] [HistoryTicket] uuid bool? string string bool? EndReason:ubyte? string"
+
+
+@dataclass(frozen=True)
+class HistoryTicket(Message):
+    showing: str = ""
+    plan_id: int = 0
+    seats: Sequence[str] = ()
+    area: str | None = None
+
+    _kinds = "string uint [seat] area?"
 
 
 @dataclass(frozen=True)
@@ -1173,9 +1304,23 @@ class Order(Message):
     given_back_items: Sequence[OrderItem] = ()
     offer: bool = False
     extends: UUID = NO_ID
+    refund_due: Decimal | None = None
+    paid_back: Decimal | None = None
+    end_reason: EndReason | None = None
+    archived: bool | None = None
 
-    _kinds = "uuid OrderState:ubyte uint string [OrderItem] amount string time time [Adjustment] string amount amount [OrderItem] bool time time time time amount bool string string string amount uuid amount amount [PaymentPart] [OrderItem] bool uuid"
+    _kinds = "uuid OrderState:ubyte uint string [OrderItem] amount string time time [Adjustment] string amount amount [OrderItem] bool time time time time amount bool string string string amount uuid amount amount [PaymentPart] [OrderItem] bool uuid amount? amount? EndReason:ubyte? bool?"
     _number = 9
+
+
+@dataclass(frozen=True)
+class OrderHistory(Message):
+    order: Order | None = None
+    history: Sequence[HistoryEntry] = ()
+    history_cut: bool = False
+
+    _kinds = "Order [HistoryEntry] bool"
+    _number = 53
 
 
 @dataclass(frozen=True)
@@ -1268,6 +1413,15 @@ class PlanMatch(Message):
 
 
 @dataclass(frozen=True)
+class PlanPage(Message):
+    plans: Sequence[Plan] = ()
+    next: str = ""
+
+    _kinds = "[Plan] string"
+    _number = 54
+
+
+@dataclass(frozen=True)
 class Point(Message):
     x: float = 0.0
     y: float = 0.0
@@ -1339,8 +1493,9 @@ class Queue(Message):
     waiting: int = 0
     admitted: int = 0
     joined: int = 0
+    showing_state: ShowingState = ShowingState.upcoming
 
-    _kinds = "string string uint bool ulong ulong ulong"
+    _kinds = "string string uint bool ulong ulong ulong ShowingState:ubyte"
     _number = 25
 
 
@@ -1354,8 +1509,9 @@ class QueuePlace(Message):
     estimated_wait: timedelta = timedelta(0)
     opens_at: datetime | None = None
     expires_at: datetime | None = None
+    showing_state: ShowingState = ShowingState.upcoming
 
-    _kinds = "string string QueueState:ubyte bool ulong duration time time"
+    _kinds = "string string QueueState:ubyte bool ulong duration time time ShowingState:ubyte"
     _number = 24
 
 
@@ -1377,8 +1533,10 @@ class Refund(Message):
     reported_amount: str = ""
     further: Sequence[FurtherRefund] = ()
     venue: str = ""
+    buyer: str = ""
+    for_showing: str = ""
 
-    _kinds = "uuid string uuid amount string RefundReason:ubyte time time string string [RefundedTicket] amount string string [FurtherRefund] string"
+    _kinds = "uuid string uuid amount string RefundReason:ubyte time time string string [RefundedTicket] amount string string [FurtherRefund] string string string"
     _number = 11
 
 
@@ -1427,8 +1585,9 @@ class Refusal(Message):
     held: int = 0
     version: int = 0
     orders: Sequence[str] = ()
+    cause: RefusalCause | None = None
 
-    _kinds = "string string uint [seat] string string ulong duration Refund time string string uint uint uint uint [string]"
+    _kinds = "string string uint [seat] string string ulong duration Refund time string string uint uint uint uint [string] RefusalCause:ubyte?"
     _number = 1
 
 
@@ -1848,6 +2007,26 @@ class Waitlist(Message):
 
 
 @dataclass(frozen=True)
+class WaitlistCounts(Message):
+    showing: str = ""
+    waiting: int = 0
+    offered: int = 0
+    lapsed: int = 0
+    bought: int = 0
+
+    _kinds = "string ulong ulong ulong ulong"
+
+
+@dataclass(frozen=True)
+class WaitlistPage(Message):
+    waitlists: Sequence[WaitlistCounts] = ()
+    next: str = ""
+
+    _kinds = "[WaitlistCounts] string"
+    _number = 56
+
+
+@dataclass(frozen=True)
 class WaitlistPlace(Message):
     showing: str = ""
     buyer: str = ""
@@ -2146,6 +2325,20 @@ class CommitChanges(Request[ChangeSet]):
 
 
 @dataclass(frozen=True)
+class DeclinePayment(Request[Order]):
+    order: UUID | str = NO_ID
+    payment: str = ""
+    provider: str = ""
+    method: str = ""
+
+    _kinds = "uuid string string string"
+    _number = 99
+    _role = Role.sales
+    _changes = True
+    _answer = Order
+
+
+@dataclass(frozen=True)
 class DropChanges(Request[ChangeSet]):
     set: UUID | str = NO_ID
     venue: str = ""
@@ -2258,6 +2451,17 @@ class GetChangeSet(Request[ChangeSet]):
     _role = Role.admin
     _changes = False
     _answer = ChangeSet
+
+
+@dataclass(frozen=True)
+class GetHistory(Request[OrderHistory]):
+    order: UUID | str = NO_ID
+
+    _kinds = "uuid"
+    _number = 98
+    _role = Role.read
+    _changes = False
+    _answer = OrderHistory
 
 
 @dataclass(frozen=True)
@@ -2647,6 +2851,18 @@ class ListFilings(Request[FilingPage]):
 
 
 @dataclass(frozen=True)
+class ListHalls(Request[HallPage]):
+    after: str = ""
+    limit: int = 0
+
+    _kinds = "string uint"
+    _number = 101
+    _role = Role.read
+    _changes = False
+    _answer = HallPage
+
+
+@dataclass(frozen=True)
 class ListOrders(Request[OrderPage]):
     buyer: str = ""
     showing: str = ""
@@ -2657,8 +2873,9 @@ class ListOrders(Request[OrderPage]):
     reference: str = ""
     seats: Sequence[str] = ()
     plan_id: int = 0
+    in_full: bool = False
 
-    _kinds = "string string string OrderState:ubyte? string uint string [seat] uint"
+    _kinds = "string string string OrderState:ubyte? string uint string [seat] uint bool"
     _number = 17
     _role = Role.read
     _changes = False
@@ -2677,6 +2894,18 @@ class ListPayments(Request[PaymentPage]):
     _role = Role.read
     _changes = False
     _answer = PaymentPage
+
+
+@dataclass(frozen=True)
+class ListPlans(Request[PlanPage]):
+    after: str = ""
+    limit: int = 0
+
+    _kinds = "string uint"
+    _number = 100
+    _role = Role.read
+    _changes = False
+    _answer = PlanPage
 
 
 @dataclass(frozen=True)
@@ -2711,8 +2940,15 @@ class ListRefunds(Request[RefundPage]):
     after: str = ""
     limit: int = 0
     showing: str = ""
+    buyer: str = ""
+    order: UUID | str = NO_ID
+    payment: str = ""
+    venue: str = ""
+    for_showing: str = ""
+    search: str = ""
+    in_full: bool = False
 
-    _kinds = "bool string uint string"
+    _kinds = "bool string uint string string uuid string string string string bool"
     _number = 21
     _role = Role.read
     _changes = False
@@ -2776,6 +3012,18 @@ class ListVouchers(Request[VoucherPage]):
     _role = Role.admin
     _changes = False
     _answer = VoucherPage
+
+
+@dataclass(frozen=True)
+class ListWaitlists(Request[WaitlistPage]):
+    after: str = ""
+    limit: int = 0
+
+    _kinds = "string uint"
+    _number = 102
+    _role = Role.read
+    _changes = False
+    _answer = WaitlistPage
 
 
 @dataclass(frozen=True)

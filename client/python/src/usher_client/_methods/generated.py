@@ -89,7 +89,7 @@ class GeneratedMethods(Base):
 
     @operation
     def order(self, order: Id) -> wire.GetOrder:
-        """Show an order."""
+        """Show an order. A command gives it with its history, as GetHistory does."""
         return wire.GetOrder(order=order)
 
     @listing
@@ -125,12 +125,28 @@ class GeneratedMethods(Base):
 
     @listing
     def refunds(
-        self, *, include_settled: bool = False, showing: str | None = None
+        self,
+        *,
+        include_settled: bool = False,
+        showing: str | None = None,
+        buyer: str | None = None,
+        order: Id | None = None,
+        payment: str | None = None,
+        venue: str | None = None,
+        for_showing: str | None = None,
+        search: str | None = None,
     ) -> Pager[wire.Refund]:
         """List the refunds that are due. They come oldest first."""
         return Pager(
             wire.ListRefunds(
-                include_settled=include_settled, showing=narrowing("showing", showing)
+                include_settled=include_settled,
+                showing=narrowing("showing", showing),
+                buyer=narrowing("buyer", buyer),
+                order=NO_ID if order is None else order,
+                payment=narrowing("payment", payment),
+                venue=narrowing("venue", venue),
+                for_showing=narrowing("for_showing", for_showing),
+                search=narrowing("search", search),
             ),
             "refunds",
         )
@@ -474,3 +490,29 @@ class GeneratedMethods(Base):
         """Take an alert off the list. A refund that it held back, and that is still due, is
         tried again."""
         return wire.ClearAlert(alert=alert)
+
+    @operation
+    def decline_payment(
+        self, order: Id, *, payment: str = "", provider: str = "", method: str = ""
+    ) -> wire.DeclinePayment:
+        """Report that a payment for an order has failed. That only adds to the order's history,
+        and only while the order has something to pay. The same reference again adds nothing.
+        """
+        return wire.DeclinePayment(order=order, payment=payment, provider=provider, method=method)
+
+    @listing
+    def plans(self) -> Pager[wire.Plan]:
+        """List the plans, without their seats. They come by name. A token for some venues gets
+        those that are for all, and those that its venues have imported or used."""
+        return Pager(wire.ListPlans(), "plans")
+
+    @listing
+    def halls(self) -> Pager[wire.Hall]:
+        """List the halls that have a showing which is not cancelled. They go by venue and then
+        by name."""
+        return Pager(wire.ListHalls(), "halls")
+
+    @listing
+    def waitlists(self) -> Pager[wire.WaitlistCounts]:
+        """Count the waiting lists that anyone has joined. They come by their showing's name."""
+        return Pager(wire.ListWaitlists(), "waitlists")

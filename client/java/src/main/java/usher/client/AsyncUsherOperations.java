@@ -150,7 +150,7 @@ public interface AsyncUsherOperations {
     return call(Checks.filled(Cancel.builder(), request).build());
   }
 
-  /** Show an order. */
+  /** Show an order. A command gives it with its history, as GetHistory does. */
   default CompletableFuture<Order> order(UUID order) {
     return call(GetOrder.builder().order(order).build());
   }
@@ -942,5 +942,71 @@ public interface AsyncUsherOperations {
    */
   default CompletableFuture<Alert> clearAlert(UUID alert) {
     return call(ClearAlert.builder().alert(alert).build());
+  }
+
+  /**
+   * Show an order with its history. One that was archived or forgotten with a refund due is
+   * still found, until that refund has been settled and filed.
+   */
+  default CompletableFuture<OrderHistory> history(Consumer<GetHistory.Builder> request) {
+    return call(Checks.filled(GetHistory.builder(), request).build());
+  }
+
+  /**
+   * Report that a payment for an order has failed. That only adds to the order's history, and
+   * only while the order has something to pay. The same reference again adds nothing.
+   */
+  default CompletableFuture<Order> declinePayment(UUID order) {
+    return call(DeclinePayment.builder().order(order).build());
+  }
+
+  /**
+   * Report that a payment for an order has failed. That only adds to the order's history, and
+   * only while the order has something to pay. The same reference again adds nothing.
+   */
+  default CompletableFuture<Order> declinePayment(Consumer<DeclinePayment.Builder> request) {
+    return call(Checks.filled(DeclinePayment.builder(), request).build());
+  }
+
+  /**
+   * List the plans, without their seats. They come by name. A token for some venues gets those
+   * that are for all, and those that its venues have imported or used.
+   */
+  default CompletableFuture<PlanPage> plans() {
+    return call(ListPlans.builder().build());
+  }
+
+  /**
+   * List the plans, without their seats. They come by name. A token for some venues gets those
+   * that are for all, and those that its venues have imported or used.
+   */
+  default CompletableFuture<PlanPage> plans(Consumer<ListPlans.Builder> request) {
+    return call(Checks.filled(ListPlans.builder(), request).build());
+  }
+
+  /**
+   * List the halls that have a showing which is not cancelled. They go by venue and then by
+   * name.
+   */
+  default CompletableFuture<HallPage> halls() {
+    return call(ListHalls.builder().build());
+  }
+
+  /**
+   * List the halls that have a showing which is not cancelled. They go by venue and then by
+   * name.
+   */
+  default CompletableFuture<HallPage> halls(Consumer<ListHalls.Builder> request) {
+    return call(Checks.filled(ListHalls.builder(), request).build());
+  }
+
+  /** Count the waiting lists that anyone has joined. They come by their showing's name. */
+  default CompletableFuture<WaitlistPage> waitlists() {
+    return call(ListWaitlists.builder().build());
+  }
+
+  /** Count the waiting lists that anyone has joined. They come by their showing's name. */
+  default CompletableFuture<WaitlistPage> waitlists(Consumer<ListWaitlists.Builder> request) {
+    return call(Checks.filled(ListWaitlists.builder(), request).build());
   }
 }

@@ -37,6 +37,36 @@ public final class Messages {
     static ChangeSetState of(int code) { return ALL[Math.min(code, ALL.length - 1)]; }
   }
 
+  public enum EndReason {
+    /** The time to pay ran out. */
+    TIMED_OUT,
+    /** The buyer released it. */
+    GAVE_UP,
+    /** The venue cancelled its showing, or closed its room for that time. */
+    SHOWING_CANCELLED,
+    /** Staff refunded it. */
+    REFUNDED,
+    /** The buyer cancelled it, or returned its tickets. */
+    RETURNED,
+    EXCHANGED,
+    TRANSFERRED,
+    NO_SHOW,
+    /** The buyer ended the visit. */
+    LEFT,
+    /** The buyer stepped out, and did not return in time. */
+    STAYED_OUT,
+    /** The visit ran to its end. */
+    TIME_OVER,
+    /** The buyer never came, but had too little time to count as a no-show. */
+    NOT_CHECKED_IN,
+    /** Any that a later release has added. */
+    UNRECOGNIZED;
+
+    private static final EndReason[] ALL = values();
+
+    static EndReason of(int code) { return ALL[Math.min(code, ALL.length - 1)]; }
+  }
+
   /** A consumer must ignore a type that it does not know. */
   public enum EventType {
     PLAN_IMPORTED,
@@ -103,6 +133,39 @@ public final class Messages {
     private static final EventType[] ALL = values();
 
     static EventType of(int code) { return ALL[Math.min(code, ALL.length - 1)]; }
+  }
+
+  public enum HistoryKind {
+    MADE,
+    CHECKED_OUT,
+    PAID,
+    DECLINED,
+    /** A payment bought nothing, and is refunded whole. */
+    PAYMENT_UNMATCHED,
+    REFUNDED,
+    REFUND_SETTLED,
+    SWAPPED,
+    MOVED,
+    EXTENDED,
+    EXCHANGED,
+    TRANSFERRED,
+    GIVEN_BACK,
+    RECLAIMED,
+    REISSUED,
+    SCANNED,
+    EXITED,
+    SCAN_UNDONE,
+    /** On arrival, and on each return. */
+    CHECKED_IN,
+    STEPPED_OUT,
+    /** After {@code timedOut}, a late payment may still buy the order. */
+    ENDED,
+    /** Any that a later release has added. */
+    UNRECOGNIZED;
+
+    private static final HistoryKind[] ALL = values();
+
+    static HistoryKind of(int code) { return ALL[Math.min(code, ALL.length - 1)]; }
   }
 
   public enum OrderState {
@@ -193,6 +256,33 @@ public final class Messages {
     private static final RefundReason[] ALL = values();
 
     static RefundReason of(int code) { return ALL[Math.min(code, ALL.length - 1)]; }
+  }
+
+  public enum RefundState {
+    DUE,
+    PAID_BACK,
+    /** Its amount is 0. */
+    NOTHING,
+    /** Any that a later release has added. */
+    UNRECOGNIZED;
+
+    private static final RefundState[] ALL = values();
+
+    static RefundState of(int code) { return ALL[Math.min(code, ALL.length - 1)]; }
+  }
+
+  /** Why no best seats were found, where asking for fewer or asking later would not help. */
+  public enum RefusalCause {
+    /** What is free sells in pairs. */
+    COUPLE_SEATS,
+    /** The category or section does not have that many accessible seats. */
+    NO_ACCESSIBLE_SEATS,
+    /** Any that a later release has added. */
+    UNRECOGNIZED;
+
+    private static final RefusalCause[] ALL = values();
+
+    static RefusalCause of(int code) { return ALL[Math.min(code, ALL.length - 1)]; }
   }
 
   /** Each of these four may do all that those before it may. A role added later need not. */
@@ -1189,14 +1279,16 @@ public final class Messages {
    * @param showings One entry for each item of the request.
    * @param moved A repeated request moves nothing, and so has none.
    * @param whenFree Those of the seats asked for that will be blocked once they come free.
+   * @param changed False if all was already as asked.
    */
   public record BlockedShowings(List<ShowingCounts> showings, List<MovedSeats> moved,
-      List<HeldSeats> whenFree) {
+      List<HeldSeats> whenFree, boolean changed) {
     static final int NUMBER = 20;
 
     static BlockedShowings read(Decoder in) {
       return new BlockedShowings(in.tables(in.at(0), ShowingCounts::read),
-          in.tables(in.at(1), MovedSeats::read), in.tables(in.at(2), HeldSeats::read));
+          in.tables(in.at(1), MovedSeats::read), in.tables(in.at(2), HeldSeats::read),
+          in.bool(in.at(3)));
     }
   }
 
@@ -1636,6 +1728,47 @@ public final class Messages {
     static Counts read(Decoder in) {
       return new Counts(in.number(in.at(0), 4), in.number(in.at(1), 4), in.number(in.at(2), 4),
           in.number(in.at(3), 4), in.number(in.at(4), 4));
+    }
+  }
+
+  /**
+   * Report that a payment for an order has failed. That only adds to the order's history, and
+   * only while the order has something to pay. The same reference again adds nothing.
+   */
+  public record DeclinePayment(UUID order, String payment, String provider, String method)
+      implements Request<Order> {
+    private static final Operation<Order> ROW = new Operation<>(99, Role.SALES, true,
+        (it, out) -> ((DeclinePayment) it).write(out), Order.NUMBER, Order::read);
+
+    @Override public Operation<Order> operation() { return ROW; }
+
+    public static Builder builder() { return new Builder(); }
+
+    public static final class Builder {
+      private UUID order;
+      private String payment = "";
+      private String provider = "";
+      private String method = "";
+
+      private Builder() {}
+
+      /** The order's id. */
+      public Builder order(UUID value) { order = Checks.given("order", value); return this; }
+      /** The provider's reference. At most 255 bytes. */
+      public Builder payment(String value) {
+          payment = Checks.given("payment", value); return this; }
+      /** Who took the money, such as stripe. */
+      public Builder provider(String value) {
+          provider = Checks.given("provider", value); return this; }
+      /** How it was paid, such as card or cash. */
+      public Builder method(String value) { method = Checks.given("method", value); return this; }
+
+      public DeclinePayment build() { return new DeclinePayment(order, payment, provider, method); }
+    }
+
+    int write(Encoder out) {
+      return out.begin().order(0, order).payment(1, payment).string(2, provider).string(3, method)
+          .end();
     }
   }
 
@@ -2262,6 +2395,33 @@ public final class Messages {
     }
   }
 
+  /**
+   * Show an order with its history. One that was archived or forgotten with a refund due is
+   * still found, until that refund has been settled and filed.
+   */
+  public record GetHistory(UUID order) implements Request<OrderHistory> {
+    private static final Operation<OrderHistory> ROW = new Operation<>(98, Role.READ, false,
+        (it, out) -> ((GetHistory) it).write(out), OrderHistory.NUMBER, OrderHistory::read);
+
+    @Override public Operation<OrderHistory> operation() { return ROW; }
+
+    public static Builder builder() { return new Builder(); }
+
+    public static final class Builder {
+      private UUID order;
+
+      private Builder() {}
+
+      public Builder order(UUID value) { order = Checks.given("order", value); return this; }
+
+      public GetHistory build() { return new GetHistory(order); }
+    }
+
+    int write(Encoder out) {
+      return out.begin().uuid(0, order).end();
+    }
+  }
+
   /** Give the engine's counts of requests, their latency, and its gauges. */
   public record GetMetrics() implements Request<Metrics> {
     private static final Operation<Metrics> ROW = new Operation<>(56, Role.READ, false,
@@ -2284,7 +2444,7 @@ public final class Messages {
     }
   }
 
-  /** Show an order. */
+  /** Show an order. A command gives it with its history, as GetHistory does. */
   public record GetOrder(UUID order) implements Request<Order> {
     private static final Operation<Order> ROW = new Operation<>(16, Role.READ, false,
         (it, out) -> ((GetOrder) it).write(out), Order.NUMBER, Order::read);
@@ -2837,6 +2997,27 @@ public final class Messages {
     }
   }
 
+  /**
+   * All but the names are those of its latest showing.
+   * @param room If that showing is a room's slot.
+   */
+  public record Hall(String venue, String hall, String plan, String zone, String currency,
+      Instant lastStartsAt, String room) {
+    static Hall read(Decoder in) {
+      in.noteCurrency(4);
+      return new Hall(in.text(in.at(0)), in.text(in.at(1)), in.text(in.at(2)), in.text(in.at(3)),
+          in.text(in.at(4)), in.time(in.at(5)), in.text(in.at(6)));
+    }
+  }
+
+  public record HallPage(List<Hall> halls, String next) {
+    static final int NUMBER = 55;
+
+    static HallPage read(Decoder in) {
+      return new HallPage(in.tables(in.at(0), Hall::read), in.text(in.at(1)));
+    }
+  }
+
   public record HeldSeats(String showing, int planId, List<String> seats) {
     static HeldSeats read(Decoder in) {
       in.notePlan(1);
@@ -2889,6 +3070,51 @@ public final class Messages {
     int write(Encoder out) {
       return out.begin().number(0, protocolVersion, 4, false).string(1, token).uuid(2, session)
           .number(3, attempt, 4, false).bool(4, route, false).string(5, home).end();
+    }
+  }
+
+  /**
+   * @param at A checkout's may be up to a second early. It is 0 for an end whose time was not
+   * kept.
+   * @param amount Of a payment or a refund, or the credit of an exchange or a transfer.
+   * @param by The name of the token that did it.
+   * @param kept As in Refund.
+   * @param toPayer The tickets came by a transfer, so the refund goes to whoever paid for them.
+   * @param tickets Those that it is about, or that the order gave up.
+   * @param otherOrder The order that tickets came from or went to.
+   * @param to The receiver of a transfer.
+   * @param undone The scan was undone later.
+   * @param showing The showing whose cancelling caused it.
+   */
+  public record HistoryEntry(HistoryKind kind, Instant at, BigDecimal amount, String currency,
+      String reportedAmount, String payment, String provider, String method, String till,
+      String by, UUID refund, RefundReason reason, RefundState refundState, Instant settledAt,
+      BigDecimal kept, Boolean toPayer, List<HistoryTicket> tickets,
+      List<HistoryTicket> newTickets, UUID otherOrder, Boolean byTransfer, String to, String gate,
+      Boolean undone, EndReason endReason, String showing) {
+    static HistoryEntry read(Decoder in) {
+      in.noteCurrency(3);
+      return new HistoryEntry(HistoryKind.of(in.number(in.at(0), 1)), in.time(in.at(1)),
+          in.at(2) == 0 ? null : in.amount(in.at(2)), in.text(in.at(3)), in.text(in.at(4)),
+          in.text(in.at(5)), in.text(in.at(6)), in.text(in.at(7)), in.text(in.at(8)),
+          in.text(in.at(9)), in.uuid(in.at(10)),
+          in.at(11) == 0 ? null : RefundReason.of(in.number(in.at(11), 1)),
+          in.at(12) == 0 ? null : RefundState.of(in.number(in.at(12), 1)),
+          in.at(13) == 0 ? null : in.time(in.at(13)), in.at(14) == 0 ? null : in.amount(in.at(14)),
+          in.at(15) == 0 ? null : in.bool(in.at(15)), in.tables(in.at(16), HistoryTicket::read),
+          in.tables(in.at(17), HistoryTicket::read), in.uuid(in.at(18)),
+          in.at(19) == 0 ? null : in.bool(in.at(19)), in.text(in.at(20)), in.text(in.at(21)),
+          in.at(22) == 0 ? null : in.bool(in.at(22)),
+          in.at(23) == 0 ? null : EndReason.of(in.number(in.at(23), 1)), in.text(in.at(24)));
+    }
+  }
+
+  /** @param seats Its one seat, or none for a place in an area. */
+  public record HistoryTicket(String showing, int planId, List<String> seats, String area) {
+    static HistoryTicket read(Decoder in) {
+      in.notePlan(1);
+      return new HistoryTicket(in.text(in.at(0)), in.number(in.at(1), 4),
+          in.list(in.at(2), 4, at -> in.seat(at)), in.at(3) == 0 ? null : in.area(in.at(3)));
     }
   }
 
@@ -3312,11 +3538,40 @@ public final class Messages {
   }
 
   /**
+   * List the halls that have a showing which is not cancelled. They go by venue and then by
+   * name.
+   */
+  public record ListHalls(String after, int limit) implements Request<HallPage> {
+    private static final Operation<HallPage> ROW = new Operation<>(101, Role.READ, false,
+        (it, out) -> ((ListHalls) it).write(out), HallPage.NUMBER, HallPage::read);
+
+    @Override public Operation<HallPage> operation() { return ROW; }
+
+    public static Builder builder() { return new Builder(); }
+
+    public static final class Builder {
+      private String after = "";
+      private int limit;
+
+      private Builder() {}
+
+      public Builder after(String value) { after = Checks.given("after", value); return this; }
+      public Builder limit(int value) { limit = value; return this; }
+
+      public ListHalls build() { return new ListHalls(after, limit); }
+    }
+
+    int write(Encoder out) {
+      return out.begin().string(0, after).number(1, limit, 4, false).end();
+    }
+  }
+
+  /**
    * List orders. They match every filter given, and come oldest first for a buyer or a showing,
    * and otherwise showing by showing.
    */
   public record ListOrders(String buyer, String showing, String payment, OrderState state,
-      String after, int limit, String reference, List<String> seats, int planId)
+      String after, int limit, String reference, List<String> seats, int planId, boolean inFull)
       implements Request<OrderPage> {
     private static final Operation<OrderPage> ROW = new Operation<>(17, Role.READ, false,
         (it, out) -> ((ListOrders) it).write(out), OrderPage.NUMBER, OrderPage::read);
@@ -3335,6 +3590,7 @@ public final class Messages {
       private String reference = "";
       private List<String> seats = List.of();
       private int planId;
+      private boolean inFull;
 
       private Builder() {}
 
@@ -3361,15 +3617,21 @@ public final class Messages {
       public Builder seats(String... values) { return seats(List.of(values)); }
       /** As in Item. */
       public Builder planId(int value) { planId = value; return this; }
+      /**
+       * Give each order's {@code refundDue}, {@code paidBack} and {@code endReason}. A buyer's
+       * list then begins with their orders that have left memory while money is due, and a
+       * payment finds such an order too.
+       */
+      public Builder inFull(boolean value) { inFull = value; return this; }
 
       public ListOrders build() { return new ListOrders(buyer, showing, payment, state, after,
-          limit, reference, seats, planId); }
+          limit, reference, seats, planId, inFull); }
     }
 
     int write(Encoder out) {
       return out.begin().showing(1, showing).payment(2, payment).string(0, buyer)
           .choice(3, state, 1, true).string(4, after).number(5, limit, 4, false)
-          .string(6, reference).seats(7, seats).planId(8, planId).end();
+          .string(6, reference).seats(7, seats).bool(9, inFull, false).planId(8, planId).end();
     }
   }
 
@@ -3406,6 +3668,37 @@ public final class Messages {
     int write(Encoder out) {
       return out.begin().time(0, fromAt, false).time(1, toAt, false).string(2, after)
           .number(3, limit, 4, false).end();
+    }
+  }
+
+  /**
+   * List the plans, without their seats. They come by name. A token for some venues gets those
+   * that are for all, and those that its venues have imported or used.
+   */
+  public record ListPlans(String after, int limit) implements Request<PlanPage> {
+    private static final Operation<PlanPage> ROW = new Operation<>(100, Role.READ, false,
+        (it, out) -> ((ListPlans) it).write(out), PlanPage.NUMBER, PlanPage::read);
+
+    @Override public Operation<PlanPage> operation() { return ROW; }
+
+    public static Builder builder() { return new Builder(); }
+
+    public static final class Builder {
+      private String after = "";
+      private int limit;
+
+      private Builder() {}
+
+      /** The {@code next} of the listing before. */
+      public Builder after(String value) { after = Checks.given("after", value); return this; }
+      /** The most to list (default 100). */
+      public Builder limit(int value) { limit = value; return this; }
+
+      public ListPlans build() { return new ListPlans(after, limit); }
+    }
+
+    int write(Encoder out) {
+      return out.begin().string(0, after).number(1, limit, 4, false).end();
     }
   }
 
@@ -3477,8 +3770,9 @@ public final class Messages {
   }
 
   /** List the refunds that are due. They come oldest first. */
-  public record ListRefunds(boolean includeSettled, String after, int limit, String showing)
-      implements Request<RefundPage> {
+  public record ListRefunds(boolean includeSettled, String after, int limit, String showing,
+      String buyer, UUID order, String payment, String venue, String forShowing, String search,
+      boolean inFull) implements Request<RefundPage> {
     private static final Operation<RefundPage> ROW = new Operation<>(21, Role.READ, false,
         (it, out) -> ((ListRefunds) it).write(out), RefundPage.NUMBER, RefundPage::read);
 
@@ -3491,6 +3785,13 @@ public final class Messages {
       private String after = "";
       private int limit;
       private String showing = "";
+      private String buyer = "";
+      private UUID order;
+      private String payment = "";
+      private String venue = "";
+      private String forShowing = "";
+      private String search = "";
+      private boolean inFull;
 
       private Builder() {}
 
@@ -3503,13 +3804,31 @@ public final class Messages {
       /** Only those made by cancelling this showing. */
       public Builder showing(String value) {
           showing = Checks.filter("showing", value); return this; }
+      /** Only those that go to this buyer. */
+      public Builder buyer(String value) { buyer = Checks.filter("buyer", value); return this; }
+      /** Only this order's, and those of its payment. */
+      public Builder order(UUID value) { order = Checks.given("order", value); return this; }
+      /** Only this payment's. */
+      public Builder payment(String value) {
+          payment = Checks.filter("payment", value); return this; }
+      /** Only this venue's. */
+      public Builder venue(String value) { venue = Checks.filter("venue", value); return this; }
+      /** Only those for tickets of this showing, whatever their reason. */
+      public Builder forShowing(String value) {
+          forShowing = Checks.filter("forShowing", value); return this; }
+      /** Only those with this in their buyer, payment, order, id or showing. */
+      public Builder search(String value) { search = Checks.filter("search", value); return this; }
+      /** Give each refund's {@code buyer} and {@code forShowing}. */
+      public Builder inFull(boolean value) { inFull = value; return this; }
 
-      public ListRefunds build() { return new ListRefunds(includeSettled, after, limit, showing); }
+      public ListRefunds build() { return new ListRefunds(includeSettled, after, limit, showing,
+          buyer, order, payment, venue, forShowing, search, inFull); }
     }
 
     int write(Encoder out) {
-      return out.begin().showing(3, showing).bool(0, includeSettled, false).string(1, after)
-          .number(2, limit, 4, false).end();
+      return out.begin().showing(3, showing).payment(6, payment).bool(0, includeSettled, false)
+          .string(1, after).number(2, limit, 4, false).string(4, buyer).uuid(5, order)
+          .string(7, venue).string(8, forShowing).string(9, search).bool(10, inFull, false).end();
     }
   }
 
@@ -3669,6 +3988,34 @@ public final class Messages {
 
     int write(Encoder out) {
       return out.begin().string(0, prefix).string(1, after).number(2, limit, 4, false).end();
+    }
+  }
+
+  /** Count the waiting lists that anyone has joined. They come by their showing's name. */
+  public record ListWaitlists(String after, int limit) implements Request<WaitlistPage> {
+    private static final Operation<WaitlistPage> ROW = new Operation<>(102, Role.READ, false,
+        (it, out) -> ((ListWaitlists) it).write(out), WaitlistPage.NUMBER, WaitlistPage::read);
+
+    @Override public Operation<WaitlistPage> operation() { return ROW; }
+
+    public static Builder builder() { return new Builder(); }
+
+    public static final class Builder {
+      private String after = "";
+      private int limit;
+
+      private Builder() {}
+
+      /** The {@code next} of the listing before. */
+      public Builder after(String value) { after = Checks.given("after", value); return this; }
+      /** The most to list (default 100). */
+      public Builder limit(int value) { limit = value; return this; }
+
+      public ListWaitlists build() { return new ListWaitlists(after, limit); }
+    }
+
+    int write(Encoder out) {
+      return out.begin().string(0, after).number(1, limit, 4, false).end();
     }
   }
 
@@ -3921,6 +4268,10 @@ public final class Messages {
    * in neither list above.
    * @param offer A waiting list made it, as an offer.
    * @param extendsId The booking whose stay it makes longer.
+   * @param refundDue Only GetHistory and a listing {@code inFull} give these four. The first
+   * two are set if money is due back to its buyer, or has been paid back, and are the part of
+   * that which is in its currency.
+   * @param archived It was archived or forgotten, and is shown as it was then.
    */
   public record Order(UUID order, OrderState state, int version, String buyer,
       List<OrderItem> items, BigDecimal total, String currency, Instant createdAt,
@@ -3929,7 +4280,8 @@ public final class Messages {
       Instant checkInClosesAt, Instant checkedInAt, Instant endedAt, BigDecimal toPay,
       boolean counter, String reference, String voucher, String season, BigDecimal fees,
       UUID fromOrder, BigDecimal credit, BigDecimal passedOn, List<PaymentPart> payments,
-      List<OrderItem> givenBackItems, boolean offer, UUID extendsId) {
+      List<OrderItem> givenBackItems, boolean offer, UUID extendsId, BigDecimal refundDue,
+      BigDecimal paidBack, EndReason endReason, Boolean archived) {
     static final int NUMBER = 9;
 
     static Order read(Decoder in) {
@@ -3943,7 +4295,25 @@ public final class Messages {
           in.amount(in.at(19)), in.bool(in.at(20)), in.text(in.at(21)), in.text(in.at(22)),
           in.text(in.at(23)), in.amount(in.at(24)), in.uuid(in.at(25)), in.amount(in.at(26)),
           in.amount(in.at(27)), in.tables(in.at(28), PaymentPart::read),
-          in.tables(in.at(29), OrderItem::read), in.bool(in.at(30)), in.uuid(in.at(31)));
+          in.tables(in.at(29), OrderItem::read), in.bool(in.at(30)), in.uuid(in.at(31)),
+          in.at(32) == 0 ? null : in.amount(in.at(32)),
+          in.at(33) == 0 ? null : in.amount(in.at(33)),
+          in.at(34) == 0 ? null : EndReason.of(in.number(in.at(34), 1)),
+          in.at(35) == 0 ? null : in.bool(in.at(35)));
+    }
+  }
+
+  /**
+   * @param history Oldest first.
+   * @param historyCut Older entries are missing: it has the latest 200 refunds, 500 scans and
+   * 64 other changes.
+   */
+  public record OrderHistory(Order order, List<HistoryEntry> history, boolean historyCut) {
+    static final int NUMBER = 53;
+
+    static OrderHistory read(Decoder in) {
+      return new OrderHistory(in.table(in.at(0), Order::read),
+          in.tables(in.at(1), HistoryEntry::read), in.bool(in.at(2)));
     }
   }
 
@@ -4075,6 +4445,14 @@ public final class Messages {
     static PlanMatch read(Decoder in) {
       return new PlanMatch(in.text(in.at(0)), in.number(in.at(1), 4), in.number(in.at(2), 4),
           in.number(in.at(3), 4));
+    }
+  }
+
+  public record PlanPage(List<Plan> plans, String next) {
+    static final int NUMBER = 54;
+
+    static PlanPage read(Decoder in) {
+      return new PlanPage(in.tables(in.at(0), Plan::read), in.text(in.at(1)));
     }
   }
 
@@ -4267,12 +4645,13 @@ public final class Messages {
    * @param joined Every buyer who ever joined.
    */
   public record Queue(String showing, String group, int admitPerSecond, boolean drawn,
-      long waiting, long admitted, long joined) {
+      long waiting, long admitted, long joined, ShowingState showingState) {
     static final int NUMBER = 25;
 
     static Queue read(Decoder in) {
       return new Queue(in.text(in.at(0)), in.text(in.at(1)), in.number(in.at(2), 4),
-          in.bool(in.at(3)), in.ulong(in.at(4)), in.ulong(in.at(5)), in.ulong(in.at(6)));
+          in.bool(in.at(3)), in.ulong(in.at(4)), in.ulong(in.at(5)), in.ulong(in.at(6)),
+          ShowingState.of(in.number(in.at(7), 1)));
     }
   }
 
@@ -4282,15 +4661,19 @@ public final class Messages {
    * @param estimatedWait From now until admission, at the present rate and if there are seats
    * enough.
    * @param expiresAt Set while admitted: when the time to lock seats is over.
+   * @param showingState Nobody is admitted to a sale that is paused, whatever the estimate
+   * says.
    */
   public record QueuePlace(String showing, String buyer, QueueState state, boolean drawn,
-      long ahead, Duration estimatedWait, Instant opensAt, Instant expiresAt) {
+      long ahead, Duration estimatedWait, Instant opensAt, Instant expiresAt,
+      ShowingState showingState) {
     static final int NUMBER = 24;
 
     static QueuePlace read(Decoder in) {
       return new QueuePlace(in.text(in.at(0)), in.text(in.at(1)),
           QueueState.of(in.number(in.at(2), 1)), in.bool(in.at(3)), in.ulong(in.at(4)),
-          in.duration(in.at(5)), in.time(in.at(6)), in.time(in.at(7)));
+          in.duration(in.at(5)), in.time(in.at(6)), in.time(in.at(7)),
+          ShowingState.of(in.number(in.at(8), 1)));
     }
   }
 
@@ -4523,11 +4906,13 @@ public final class Messages {
    * @param further If the money came from several payments: the refunds to the others. Each is
    * due by itself.
    * @param venue Empty if that is not known, as for a payment that named no order that exists.
+   * @param buyer Only in a listing {@code inFull}, and if they are known: who paid, and the
+   * first of its showings.
    */
   public record Refund(UUID refund, String payment, UUID order, BigDecimal amount, String currency,
       RefundReason reason, Instant createdAt, Instant settledAt, String by, String showing,
       List<RefundedTicket> tickets, BigDecimal kept, String settledBy, String reportedAmount,
-      List<FurtherRefund> further, String venue) {
+      List<FurtherRefund> further, String venue, String buyer, String forShowing) {
     static final int NUMBER = 11;
 
     static Refund read(Decoder in) {
@@ -4536,7 +4921,8 @@ public final class Messages {
           in.amount(in.at(3)), in.text(in.at(4)), RefundReason.of(in.number(in.at(5), 1)),
           in.time(in.at(6)), in.time(in.at(7)), in.text(in.at(8)), in.text(in.at(9)),
           in.tables(in.at(10), RefundedTicket::read), in.amount(in.at(11)), in.text(in.at(12)),
-          in.text(in.at(13)), in.tables(in.at(14), FurtherRefund::read), in.text(in.at(15)));
+          in.text(in.at(13)), in.tables(in.at(14), FurtherRefund::read), in.text(in.at(15)),
+          in.text(in.at(16)), in.text(in.at(17)));
     }
   }
 
@@ -4648,12 +5034,13 @@ public final class Messages {
    * @param available With sold_out and voucher_used_up: how many could be had.
    * @param held With places_held: how many places orders hold.
    * @param version With stale_version: the order's version.
-   * @param orders With a change of plan: the orders whose places it lacks. At most 1000.
+   * @param orders With a change of plan: the orders whose places it lacks. At most 1000. With
+   * the limit overlap: the buyer's other order.
    */
   public record Refusal(String message, String showing, int planId, List<String> seats,
       String area, String limit, long allowed, Duration retryAfter, Refund refund,
       Instant scannedAt, String leader, String shard, int shardCount, int available, int held,
-      int version, List<String> orders) {
+      int version, List<String> orders, RefusalCause cause) {
     static final int NUMBER = 1;
 
     public static Builder builder() { return new Builder(); }
@@ -4676,6 +5063,7 @@ public final class Messages {
       private int held;
       private int version;
       private List<String> orders = List.of();
+      private RefusalCause cause;
 
       private Builder() {}
 
@@ -4715,14 +5103,19 @@ public final class Messages {
       public Builder held(int value) { held = value; return this; }
       /** With stale_version: the order's version. */
       public Builder version(int value) { version = value; return this; }
-      /** With a change of plan: the orders whose places it lacks. At most 1000. */
+      /**
+       * With a change of plan: the orders whose places it lacks. At most 1000. With the limit
+       * overlap: the buyer's other order.
+       */
       public Builder orders(List<String> value) {
           orders = Checks.list("orders", value); return this; }
       public Builder orders(String... values) { return orders(List.of(values)); }
+      public Builder cause(RefusalCause value) {
+          cause = Checks.given("cause", value); return this; }
 
       public Refusal build() { return new Refusal(message, showing, planId, seats, area, limit,
           allowed, retryAfter, refund, scannedAt, leader, shard, shardCount, available, held,
-          version, orders); }
+          version, orders, cause); }
     }
 
     static Refusal read(Decoder in) {
@@ -4732,7 +5125,8 @@ public final class Messages {
           in.ulong(in.at(6)), in.duration(in.at(7)), in.table(in.at(8), Refund::read),
           in.time(in.at(9)), in.text(in.at(10)), in.text(in.at(11)), in.number(in.at(12), 4),
           in.number(in.at(13), 4), in.number(in.at(14), 4), in.number(in.at(15), 4),
-          in.list(in.at(16), 4, at -> in.text(at)));
+          in.list(in.at(16), 4, at -> in.text(at)),
+          in.at(17) == 0 ? null : RefusalCause.of(in.number(in.at(17), 1)));
     }
   }
 
@@ -6052,6 +6446,22 @@ public final class Messages {
       return new Waitlist(in.text(in.at(0)), in.ulong(in.at(1)), in.ulong(in.at(2)),
           in.ulong(in.at(3)), in.ulong(in.at(4)), in.tables(in.at(5), WaitlistPlace::read),
           in.text(in.at(6)));
+    }
+  }
+
+  public record WaitlistCounts(String showing, long waiting, long offered, long lapsed,
+      long bought) {
+    static WaitlistCounts read(Decoder in) {
+      return new WaitlistCounts(in.text(in.at(0)), in.ulong(in.at(1)), in.ulong(in.at(2)),
+          in.ulong(in.at(3)), in.ulong(in.at(4)));
+    }
+  }
+
+  public record WaitlistPage(List<WaitlistCounts> waitlists, String next) {
+    static final int NUMBER = 56;
+
+    static WaitlistPage read(Decoder in) {
+      return new WaitlistPage(in.tables(in.at(0), WaitlistCounts::read), in.text(in.at(1)));
     }
   }
 

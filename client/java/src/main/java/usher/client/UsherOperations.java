@@ -153,7 +153,7 @@ public interface UsherOperations {
     return call(Checks.filled(Cancel.builder(), request).build());
   }
 
-  /** Show an order. */
+  /** Show an order. A command gives it with its history, as GetHistory does. */
   default Order order(UUID order) {
     return call(GetOrder.builder().order(order).build());
   }
@@ -963,5 +963,77 @@ public interface UsherOperations {
    */
   default Alert clearAlert(UUID alert) {
     return call(ClearAlert.builder().alert(alert).build());
+  }
+
+  /**
+   * Show an order with its history. One that was archived or forgotten with a refund due is
+   * still found, until that refund has been settled and filed.
+   */
+  default OrderHistory history(Consumer<GetHistory.Builder> request) {
+    return call(Checks.filled(GetHistory.builder(), request).build());
+  }
+
+  /**
+   * Report that a payment for an order has failed. That only adds to the order's history, and
+   * only while the order has something to pay. The same reference again adds nothing.
+   */
+  default Order declinePayment(UUID order) {
+    return call(DeclinePayment.builder().order(order).build());
+  }
+
+  /**
+   * Report that a payment for an order has failed. That only adds to the order's history, and
+   * only while the order has something to pay. The same reference again adds nothing.
+   */
+  default Order declinePayment(Consumer<DeclinePayment.Builder> request) {
+    return call(Checks.filled(DeclinePayment.builder(), request).build());
+  }
+
+  /**
+   * List the plans, without their seats. They come by name. A token for some venues gets those
+   * that are for all, and those that its venues have imported or used.
+   */
+  default Stream<Plan> plans() {
+    return plans(all -> {});
+  }
+
+  /**
+   * List the plans, without their seats. They come by name. A token for some venues gets those
+   * that are for all, and those that its venues have imported or used.
+   */
+  default Stream<Plan> plans(Consumer<ListPlans.Builder> request) {
+    var query = Checks.filled(ListPlans.builder(), request);
+    return Pages.listing(query.build().after(), after -> call(query.after(after).build()),
+        PlanPage::next, PlanPage::plans);
+  }
+
+  /**
+   * List the halls that have a showing which is not cancelled. They go by venue and then by
+   * name.
+   */
+  default Stream<Hall> halls() {
+    return halls(all -> {});
+  }
+
+  /**
+   * List the halls that have a showing which is not cancelled. They go by venue and then by
+   * name.
+   */
+  default Stream<Hall> halls(Consumer<ListHalls.Builder> request) {
+    var query = Checks.filled(ListHalls.builder(), request);
+    return Pages.listing(query.build().after(), after -> call(query.after(after).build()),
+        HallPage::next, HallPage::halls);
+  }
+
+  /** Count the waiting lists that anyone has joined. They come by their showing's name. */
+  default Stream<WaitlistCounts> waitlists() {
+    return waitlists(all -> {});
+  }
+
+  /** Count the waiting lists that anyone has joined. They come by their showing's name. */
+  default Stream<WaitlistCounts> waitlists(Consumer<ListWaitlists.Builder> request) {
+    var query = Checks.filled(ListWaitlists.builder(), request);
+    return Pages.listing(query.build().after(), after -> call(query.after(after).build()),
+        WaitlistPage::next, WaitlistPage::waitlists);
   }
 }
