@@ -139,12 +139,13 @@ TEST_F(VenueTokens, EveryOperationAnswersAsItDidBeforeTheOtherVenueExisted) {
     if (event.plan || event.production) event.by.clear();
   }
   EXPECT_TRUE(region.call(msg::ReadEvents{})->events == events);
-  for (const msg::Operation& request :
-       std::vector<msg::Operation>{msg::ListOrders{.limit = 2}, msg::ListPayments{.limit = 2},
-                                   msg::ListRefunds{true, "", 2}, msg::ListRoomDates{.limit = 1},
-                                   msg::ListVouchers{.limit = 2}, msg::ListSeasons{.limit = 1},
-                                   msg::ListPriceLists{.limit = 1}, msg::ListShowings{.limit = 2},
-                                   msg::ListAttempts{.limit = 1}, msg::ListAlerts{.limit = 1}}) {
+  for (const msg::Operation& request : std::vector<msg::Operation>{
+           msg::ListOrders{.limit = 2}, msg::ListPayments{.limit = 2},
+           msg::ListRefunds{true, "", 2}, msg::ListRoomDates{.limit = 1},
+           msg::ListVouchers{.limit = 2}, msg::ListSeasons{.limit = 1},
+           msg::ListPriceLists{.limit = 1}, msg::ListShowings{.limit = 2},
+           msg::ListAttempts{.limit = 1}, msg::ListAlerts{.limit = 1}, msg::ListHalls{.limit = 1},
+           msg::ListOrders{.buyer = "li", .limit = 1, .in_full = true}}) {
     EXPECT_TRUE(pages_of(region, request) == pages_of(office, request)) << name_of_request(request);
   }
 }

@@ -49,6 +49,14 @@ TEST_F(RoomReport, SixHundredOfTwoHundredByFourteen) {
   EXPECT_EQ(day().utilisation_percent(), 21.4);
 }
 
+TEST_F(RoomReport, SeatsThatWereBlockedAfterTheirVisitsCountAsOpen) {
+  use_.add(slot(9, 196));
+  for (std::uint32_t seat = 0; seat < 7; ++seat)
+    use_.add(order(State::completed, seat, 9, 10, at(9), at(10)));
+  EXPECT_EQ(day().open_seat_slots, 7);
+  EXPECT_EQ(day().utilisation_percent(), 100);
+}
+
 TEST_F(RoomReport, CancelledNoShowAndCompletedStayDistinctAndLocksAreNoBookings) {
   open(9, 11);
   for (const State state : {State::locked, State::awaiting_payment, State::released, State::expired,

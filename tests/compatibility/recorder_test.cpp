@@ -127,6 +127,10 @@ void read_everything(Session& session) {
                                              msg::GetAttendance{"early"},
                                              msg::ListAttempts{},
                                              msg::ListAlerts{},
+                                             msg::GetHistory{kFamily},
+                                             msg::ListPlans{},
+                                             msg::ListHalls{},
+                                             msg::ListWaitlists{},
                                              msg::ReadEvents{}}) {
     session.granted(request);
   }

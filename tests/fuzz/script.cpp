@@ -142,6 +142,7 @@ void play_providers(const Ask& ask) {
   ask(0s, msg::BeginAttempt{numbered(60), "li", numbered(1), "wechat", "native"});
   ask(0s, msg::BeginAttempt{numbered(60), "li", numbered(2), "stripe", "checkout"});
   ask(0s, msg::NoteAttempt{numbered(2), "cs_1"});
+  ask(0s, msg::DeclinePayment{numbered(60), "pi_1", "stripe", "card"});
   ask(0s, msg::Sell{numbered(60), payment, 1000, "EUR"});
   ask(0s, msg::EndAttempt{numbered(2), payment});
   ask(0s, msg::GetAttempt{numbered(1)});
@@ -151,6 +152,9 @@ void play_providers(const Ask& ask) {
   ask(0s, msg::RaiseAlert{.alert = numbered(2), .provider = "wechat", .message = "a wrong key"});
   ask(0s, msg::ClearAlert{numbered(2)});
   ask(0s, msg::ListAlerts{});
+  ask(0s, msg::GetHistory{numbered(60)});
+  ask(0s, msg::ListOrders{.buyer = "li", .in_full = true});
+  ask(0s, msg::ListRefunds{.search = "li", .in_full = true});
 }
 
 // The money of one payment goes through four orders, and a second joins it on the way.

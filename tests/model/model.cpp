@@ -78,6 +78,7 @@ bool may_lack_room(World& world, const msg::Operation& operation, Time now) {
          std::holds_alternative<msg::StageChanges>(operation) ||
          std::holds_alternative<msg::BeginAttempt>(operation) ||
          std::holds_alternative<msg::RaiseAlert>(operation) ||
+         std::holds_alternative<msg::DeclinePayment>(operation) ||
          std::holds_alternative<msg::Swap>(operation);
 }
 
@@ -246,8 +247,10 @@ Result<Model::Made> Model::follow_records(const Step& step) {
 Result<void> Model::check_reply(const Step& step, const Made& made) {
   const msg::Reply& reply = step.reply;
   const msg::Operation& request = step.request->body;
-  const Call call{to_ms(step.now), step.caller, step.limits,     step.at_capacity, reply,
-                  sequence_,       step.role,   step.overloaded, made.drawn_place, made.refund_ids};
+  const Call call{
+      to_ms(step.now),   step.caller, step.limits,     step.at_capacity, reply,
+      sequence_,         step.role,   step.overloaded, made.drawn_place, made.refund_ids,
+      made.decisions > 0};
   if (reply.id != step.request->id) return Error{"a reply carries another request's id"};
   if (made.decisions > 0 && reply.status != Status::ok && reply.status != Status::refund_due) {
     return Error{"a refusal changed something"};
@@ -348,7 +351,9 @@ Result<void> Model::audit(engine::Engine& engine, const engine::Context& context
       msg::ListRoomDates{.limit = kAll},   msg::ListRefunds{.include_settled = true, .limit = kAll},
       msg::ListVouchers{.limit = kAll},    msg::ListSeasons{.limit = kAll},
       msg::ListProductions{.limit = kAll}, msg::ListPriceLists{.limit = kAll},
-      msg::ListAttempts{.limit = kAll},    msg::ListAlerts{.limit = kAll}};
+      msg::ListAttempts{.limit = kAll},    msg::ListAlerts{.limit = kAll},
+      msg::ListPlans{.limit = kAll},       msg::ListHalls{.limit = kAll},
+      msg::ListWaitlists{.limit = kAll}};
   for (const KnownAttempt& attempt : world_.attempts) {
     questions.emplace_back(msg::GetAttempt{attempt.details.attempt});
   }
@@ -373,7 +378,10 @@ Result<void> Model::audit(engine::Engine& engine, const engine::Context& context
   }
   for (const Order& order : world_.orders) {
     if (order.is_sold()) questions.emplace_back(msg::GetTickets{order.id});
+    questions.emplace_back(msg::GetHistory{order.id});
   }
+  for (const Order& order : world_.archived_orders)
+    questions.emplace_back(msg::GetHistory{order.id});
   for (const msg::Payment& payment : world_.payments) {
     questions.emplace_back(msg::GetPayment{payment.payment});
   }

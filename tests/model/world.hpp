@@ -243,6 +243,9 @@ struct Order {
   Uuid extends;
   // The items of its lock or booking, as a client that reads today's plans would name them.
   std::vector<msg::Item> items_today;
+  bool was_checked_out = false;
+  std::set<std::string> declined;  // the references of payments that failed
+  std::size_t refunds_before = 0;  // of World::refunds_made
 
   void mark(const auto& with) {
     device = with.device;
@@ -365,6 +368,7 @@ struct World {
   std::vector<Order> orders;
   std::vector<msg::Payment> payments;  // without their refunds
   std::vector<Refund> refunds;
+  std::vector<Uuid> refunds_made;      // also those that have gone since
   std::vector<Order> archived_orders;  // that were paid
   std::set<std::string> filed_payments;
   std::map<QueueKey, Queue> queues;

@@ -57,5 +57,21 @@ TEST(MaintenanceStage, HistoryGivesWayBeforeALowDiskStopsSales) {
   EXPECT_EQ(status, msg::Status::at_capacity);
 }
 
+TEST(MaintenanceStage, SamplesMemoryByTheClockHoweverFastItFillsAFile) {
+  const ServerSettings settings{.store = {.segment_bytes = 32 << 20, .fill_bytes_per_second = 0}};
+  testing::MemoryDisk disk;
+  testing::FakeClock clock;
+  SeededRandom random(1);
+  FakeSnapshotter snapshotter;
+  persistence::Store store = *persistence::open_store(disk, clock, random, settings.store);
+  int samples = 0;
+  Stages stages(settings, store, *store.log, clock, random, snapshotter, [&] { return ++samples; });
+  for (int step = 0; step < 3; ++step) ASSERT_EQ(stages.maintenance.step()->wait.count(), 0);
+  EXPECT_EQ(samples, 1);
+  clock.advance(std::chrono::milliseconds(250));
+  ASSERT_TRUE(stages.maintenance.step());
+  EXPECT_EQ(samples, 2);
+}
+
 }  // namespace
 }  // namespace usher::server

@@ -95,6 +95,8 @@ msg::Operation Crowd::ask_about_catalogue() {
   if (one_in(2)) return msg::GetSeatMap{some_showing()};
   if (one_in(3)) return msg::GetShowing{some_showing()};
   if (one_in(2)) return msg::ListShowings{.limit = up_to(3)};
+  if (one_in(4)) return msg::ListPlans{.limit = up_to(2)};
+  if (one_in(3)) return msg::ListHalls{.limit = up_to(2)};
   return msg::GetPlan{.name = any_of({"studio", "hall"}), .plan_id = up_to(3)};
 }
 

@@ -226,6 +226,9 @@ msg::Operation Crowd::settle() {
 msg::Operation Crowd::ask_about_orders() {
   const std::string payment = world_->payments.empty() ? "none" : any_of(world_->payments).payment;
   if (one_in(3)) return msg::GetOrder{some_order(&Order::is_unpaid).id};
+  if (one_in(4)) return msg::GetHistory{some_order(&Order::is_sold).id};
+  if (one_in(6))
+    return msg::DeclinePayment{some_order(&Order::is_unpaid).id, any_of({"", "card-1"})};
   if (one_in(4)) return msg::GetPayment{payment};
   if (one_in(4)) return msg::ListRefunds{.include_settled = one_in(2), .limit = up_to(5)};
   msg::ListOrders list{.buyer = one_in(2) ? some_buyer() : "",

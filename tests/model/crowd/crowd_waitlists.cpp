@@ -92,6 +92,7 @@ msg::Operation Crowd::ask_about_waitlists() {
     if (one_in(3)) planned_.emplace_back(join);
     return leaving;
   }
+  if (one_in(8)) return msg::ListWaitlists{.limit = up_to(2)};
   if (one_in(3)) return msg::GetWaitlist{.showing = join.showing, .limit = up_to(3)};
   return msg::GetWaitlistPlace{join.showing, join.buyer};
 }

@@ -1,4 +1,4 @@
-// The rules of paying at providers: attempts to pay, and alerts.
+// The rules of paying at providers: attempts to pay, alerts, and what an order tells of them.
 #pragma once
 
 #include "tests/model/rules/rules.hpp"
@@ -16,5 +16,9 @@ Expected expect(World&, const msg::ListAttempts&, const Call&);
 Expected expect(World&, const msg::RaiseAlert&, const Call&);
 Expected expect(World&, const msg::ListAlerts&, const Call&);
 Expected expect(World&, const msg::ClearAlert&, const Call&);
+
+// history_rules.cpp
+Expected expect(World&, const msg::GetHistory&, const Call&);
+Expected expect(World&, const msg::DeclinePayment&, const Call&);
 
 }  // namespace usher::model

@@ -9,13 +9,23 @@ std::int64_t price_of_seat(const World& world, const Showing& showing, std::uint
   return price_today(world, {showing.details.name, "", seat}, "").value_or(0);
 }
 
+bool is_where_asked(const msg::Seat& seat, const msg::BestSeats& asked) {
+  return (asked.category.empty() ||
+          in_small_letters(asked.category) == category_or_standard(seat.category)) &&
+         (asked.section.empty() || asked.section == seat.section);
+}
+
+std::int64_t count_accessible(const msg::ImportPlan& plan, const msg::BestSeats& asked) {
+  return total_of(plan.seats, [&](const msg::Seat& seat) {
+    return seat.kind == msg::SeatKind::accessible && is_where_asked(seat, asked);
+  });
+}
+
 bool passes_filters(const World& world, const Showing& showing, std::uint32_t at,
                     const msg::BestSeats& asked) {
   const msg::Seat& seat = world.plan_of(showing).seats[at];
   const std::int64_t price = price_of_seat(world, showing, at);
-  return (asked.category.empty() ||
-          in_small_letters(asked.category) == category_or_standard(seat.category)) &&
-         (asked.section.empty() || asked.section == seat.section) && price >= asked.min_price &&
+  return is_where_asked(seat, asked) && price >= asked.min_price &&
          price <= asked.max_price.value_or(price);
 }
 
@@ -101,9 +111,16 @@ Objections add_best_seats(const World& world, const msg::Item& item, const msg::
   });
   if (!together && overdue_seats > 0) return only(Status::busy);
   if (const std::uint32_t left = seats_to_be_had(hall, asked); left < asked.count) {
-    return {refusal_in(first, Status::sold_out, {.available = static_cast<std::uint32_t>(left)})};
+    msg::Refusal facts{.available = left};
+    if (count_accessible(plan, asked) < asked.accessible)
+      facts.cause = msg::RefusalCause::no_accessible_seats;
+    return {refusal_in(first, Status::sold_out, std::move(facts))};
   }
-  if (seats.empty()) return {refusal_in(first, Status::no_seats_together)};
+  if (seats.empty()) {
+    msg::Refusal facts;
+    if (asked.count == 1 || asked.allow_split) facts.cause = msg::RefusalCause::couple_seats;
+    return {refusal_in(first, Status::no_seats_together, std::move(facts))};
+  }
   order.split = order.split || !together;
   for (const std::string& name : names) {
     for (const std::uint32_t seat : seats) {

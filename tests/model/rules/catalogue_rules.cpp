@@ -181,6 +181,16 @@ Expected expect(World& world, const msg::GetPlan& request, const Call& /*call*/)
   return describe_plan(world, id, true);
 }
 
+Expected expect(World& world, const msg::ListPlans& request, const Call& call) {
+  std::set<std::string> names;
+  for (const msg::ImportPlan& plan : world.plans) names.insert(plan.name);
+  std::vector<msg::Plan> all;
+  all.reserve(names.size());
+  for (const std::string& name : names)
+    all.push_back(describe_plan(world, world.latest_plan_id(name), false));
+  return first_page(&msg::PlanPage::plans, std::move(all), request.limit, call);
+}
+
 bool was_added_by(const Showing& showing, msg::AddShowing request) {
   request.strict = showing.request.strict;
   return request == showing.request;

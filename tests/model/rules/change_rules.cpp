@@ -101,7 +101,7 @@ bool names_nothing(const msg::ShowingSeats& item) {
 // Runs `change` on a copy of each item's showing, and keeps the copies if nothing objects.
 Expected change_blocks(World& world, const auto& request, const Call& call, auto&& change) {
   Objections objections;
-  msg::BlockedShowings out;
+  msg::BlockedShowings out{.changed = call.has_decided};
   std::vector<Showing> changed = world.showings;
   const bool any_seats = std::ranges::any_of(
       request.items, [](const msg::ShowingSeats& item) { return !item.seats.empty(); });

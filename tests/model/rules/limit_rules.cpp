@@ -71,13 +71,11 @@ std::vector<Stay> stays_with(const World& world, const Order& order, Time now) {
   return stays;
 }
 
-bool overlaps_another(const std::vector<Stay>& stays, const Order& order, const Showing& showing) {
-  return std::ranges::any_of(stays, [&](const Stay& stay) {
-    return stay.is_held && (stay.order != &order || stay.showing != &showing) &&
-           any_sets({stay.showing, &showing}, "overlap", "refuse") &&
-           std::max(stay.showing->details.starts_at, showing.details.starts_at) <
-               std::min(stay.until, showing.details.ends_at);
-  });
+bool overlaps(const Stay& stay, const Order& order, const Showing& showing) {
+  return stay.is_held && (stay.order != &order || stay.showing != &showing) &&
+         any_sets({stay.showing, &showing}, "overlap", "refuse") &&
+         std::max(stay.showing->details.starts_at, showing.details.starts_at) <
+             std::min(stay.until, showing.details.ends_at);
 }
 
 // The crowd's zones never put their clocks back.
@@ -103,9 +101,11 @@ void object_to_times(const World& world, const Order& order, const Showings& nam
   if (world.showings_held_by(order).empty()) return;
   const std::vector<Stay> stays = stays_with(world, order, now);
   for (const Showing* showing : named) {
-    if (overlaps_another(stays, order, *showing)) {
-      objections.push_back(
-          refusal_in(*showing, Status::limit_exceeded, {.limit = "overlap", .allowed = 1}));
+    for (const Stay& stay : stays) {
+      if (!overlaps(stay, order, *showing)) continue;
+      msg::Refusal facts{.limit = "overlap", .allowed = 1};
+      if (stay.order != &order) facts.orders = {to_string(stay.order->id)};
+      objections.push_back(refusal_in(*showing, Status::limit_exceeded, std::move(facts)));
     }
     if (showing->has("time_per_day")) object_to_day(stays, *showing, objections);
   }

@@ -153,6 +153,7 @@ Expected expect(World& world, const msg::Checkout& request, const Call& call) {
     if (order.state != OrderState::locked) return refuse_in_state(order);
     Order changed = order;
     changed.checkout_adjustments = request.adjustments;
+    changed.was_checked_out = true;
     if (changed.total() < total_of(order.fees, &msg::Adjustment::amount) ||
         (order.from && changed.total() <= order.from->credit)) {
       return only(Status::invalid_amount);

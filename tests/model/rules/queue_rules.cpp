@@ -117,7 +117,8 @@ Expected describe_place(const World& world, const Showing& showing, const std::s
                       .buyer = buyer,
                       .state = msg::QueueState::admitted,
                       .drawn = true,
-                      .opens_at = showing.first_opening()};
+                      .opens_at = showing.first_opening(),
+                      .showing_state = describe_showing(world, showing, now).state};
   if (showing.has("admit_per_second")) {
     const Queue& queue = queue_for(world, showing);
     const Terms terms = terms_for(world, key_of(showing), now);
@@ -183,6 +184,7 @@ const Order& add_order(World& world, const Order& order) {
   }
   recount_set_aside(world, order, &msg::Counts::free, tally_of(order.state));
   world.orders.emplace_back(order).number = ++world.orders_made;
+  world.orders.back().refunds_before = world.refunds_made.size();
   return world.orders.back();
 }
 
@@ -215,7 +217,10 @@ Expected expect(World& world, const msg::GetQueuePlace& request, const Call& cal
 
 Expected expect(World& world, const msg::GetQueue& request, const Call& call) {
   return with_open_showing(world, request.showing, call.now, [&](const Showing& showing) {
-    msg::Queue out{.showing = request.showing, .group = key_of(showing).group, .drawn = true};
+    msg::Queue out{.showing = request.showing,
+                   .group = key_of(showing).group,
+                   .drawn = true,
+                   .showing_state = describe_showing(world, showing, call.now).state};
     if (!showing.has("admit_per_second")) return out;
     const Queue& queue = queue_for(world, showing);
     const Terms terms = terms_for(world, key_of(showing), call.now);

@@ -155,6 +155,7 @@ const msg::Refund& open_refund(World& world, Refund refund, Time now) {
   refund.details.created_at = now;
   if (refund.details.amount == 0) refund.details.settled_at = now;
   if (refund.made_with.is_nil()) refund.made_with = refund.details.refund;
+  world.refunds_made.push_back(refund.details.refund);
   return world.refunds.emplace_back(refund).details;
 }
 

@@ -27,6 +27,7 @@ struct Call {
   std::optional<std::uint32_t> drawn_place;
   // The ids of the refunds that the request's decision made.
   std::vector<Uuid> refund_ids;
+  bool has_decided = false;
 };
 
 struct Refused {
@@ -53,6 +54,7 @@ inline std::int64_t divide_up(std::int64_t amount, std::int64_t by) {
 // catalogue_rules.cpp
 Expected expect(World&, const msg::ImportPlan&, const Call&);
 Expected expect(World&, const msg::GetPlan&, const Call&);
+Expected expect(World&, const msg::ListPlans&, const Call&);
 Expected expect(World&, const msg::AddShowing&, const Call&);
 Expected expect(World&, const msg::GetShowing&, const Call&);
 Expected expect(World&, const msg::ListShowings&, const Call&);

@@ -67,6 +67,7 @@ Expected expect(World&, const msg::JoinWaitlist&, const Call&);
 Expected expect(World&, const msg::GetWaitlistPlace&, const Call&);
 Expected expect(World&, const msg::LeaveWaitlist&, const Call&);
 Expected expect(World&, const msg::GetWaitlist&, const Call&);
+Expected expect(World&, const msg::ListWaitlists&, const Call&);
 // The lock that the first entry which fits should get, without an id. None if no entry fits.
 std::optional<Order> next_offer(const World&, const Showing&, Time now);
 bool owes_offer(const World&, Time now);

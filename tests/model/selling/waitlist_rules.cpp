@@ -264,4 +264,20 @@ Expected expect(World& world, const msg::GetWaitlist& request, const Call& call)
   });
 }
 
+Expected expect(World& world, const msg::ListWaitlists& request, const Call& call) {
+  std::vector<msg::WaitlistCounts> all;
+  for (const Showing& showing : world.showings) {
+    if (showing.waiters.empty()) continue;
+    const auto count = [&](WaitlistState state) -> std::uint64_t {
+      return total_of(showing.waiters,
+                      [&](const Waiter& each) { return each.details.state == state; });
+    };
+    all.push_back({showing.details.name, count(WaitlistState::waiting),
+                   count(WaitlistState::offered), count(WaitlistState::lapsed),
+                   count(WaitlistState::bought)});
+  }
+  std::ranges::sort(all, {}, &msg::WaitlistCounts::showing);
+  return first_page(&msg::WaitlistPage::waitlists, std::move(all), request.limit, call);
+}
+
 }  // namespace usher::model

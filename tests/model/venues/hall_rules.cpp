@@ -61,4 +61,23 @@ void object_to_clashes(const World& world, const Showing& showing, Objections& o
   for (const auto& [refused, other] : clashes_of(world, showing, {})) objections.push_back(refused);
 }
 
+Expected expect(World& world, const msg::ListHalls& request, const Call& call) {
+  std::map<std::pair<std::string, std::string>, const msg::Showing*> latest;
+  for (const Showing& showing : world.showings) {
+    if (showing.is_cancelled()) continue;
+    const msg::Showing& own = showing.details;
+    const msg::Showing*& last = latest[{own.venue, own.hall}];
+    if (last == nullptr ||
+        std::tie(last->starts_at, last->name) < std::tie(own.starts_at, own.name))
+      last = &own;
+  }
+  std::vector<msg::Hall> all;
+  all.reserve(latest.size());
+  for (const auto& [names, last] : latest) {
+    all.push_back({last->venue, last->hall, last->plan, last->zone, last->currency, last->starts_at,
+                   is_slot(*last) ? last->name.substr(0, last->name.find('/')) : ""});
+  }
+  return first_page(&msg::HallPage::halls, std::move(all), request.limit, call);
+}
+
 }  // namespace usher::model

@@ -37,6 +37,7 @@ bool is_next_in_its_set(const World&, const std::string& showing);
 bool owes_change_set_step(const World&, Time now);
 
 // hall_rules.cpp
+Expected expect(World&, const msg::ListHalls&, const Call&);
 // The set that has a change to this showing left, or null.
 const SetOfChanges* set_holding(const World&, const std::string& showing);
 void object_to_hold(const World&, const std::string& showing, Objections&);

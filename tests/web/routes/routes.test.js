@@ -53,6 +53,9 @@ async function browse({ anyone, admin, read }) {
   });
   await admin.ok("POST /v1/blocks", { showings: ["gala"], seats: ["F-9"], allocation: "press" });
   assert.equal((await admin.ok("GET /v1/showings/gala")).allocations[0].name, "press");
+  await admin.ok("GET /v1/showings/gala/allocations");
+  await read.ok("GET /v1/plans");
+  await anyone.ok("GET /v1/venues");
   await admin.ok("POST /v1/blocks/lift", { showings: ["gala"], allocation: "press" });
   for (const part of ["prices", "map", "map/packed", "stream", "queue"])
     await anyone.ok(`GET /v1/showings/gala/${part}`);
@@ -76,6 +79,7 @@ async function buy(shop) {
     buyer: "li",
     adjustments: [{ label: "fee", amount: "1" }],
   });
+  await shop.sales.ok(`POST ${there}/declines`, { payment: "pay-0" });
   await shop.sales.ok(`POST ${there}/payments`, { payment: "pay-1", amount: "136" });
   assertRefused(
     await shop.sales.send(`POST ${there}/payments`, { payment: "pay-2", amount: "136" }),
@@ -96,6 +100,7 @@ async function buy(shop) {
   const { refund } = await shop.sales.ok(`POST ${there}/refunds`, { seats: ["A-3"] });
   await shop.read.ok("GET /v1/refunds");
   await shop.sales.ok(`POST /v1/refunds/${refund}/settle`);
+  await shop.sales.ok("POST /v1/refunds/settle", { refunds: [refund, randomUUID()] });
   await shop.read.ok("GET /v1/payments/pay-1");
   await li.ok(`GET ${there}`);
   await li.ok("GET /v1/orders?state=sold");
@@ -213,6 +218,7 @@ async function sellAtTheBoxOffice(shop) {
   await admin.ok("PATCH /v1/showings/home", { capacities: [{ area: "standing", capacity: 2 }] });
   assert.equal((await li.ok(`GET ${list}/place`)).state, "offered");
   await shop.read.ok(`GET ${list}`);
+  await shop.read.ok("GET /v1/waitlists");
   await li.ok(`POST ${list}/leave`);
 }
 
@@ -260,7 +266,7 @@ async function runACinema(shop) {
   await admin.ok("PUT /v1/plans/small", { file: ["section,row,number,id", ...rows].join("\n") });
   for (const dry_run of [true, false])
     await admin.ok(`PATCH /v1/showings/${showing}`, { plan: "small", dry_run });
-  for (const by of ["production", "showing", "type", "till", "method", "voucher"])
+  for (const by of ["production", "showing", "day", "type", "till", "method", "voucher"])
     await read.ok(`GET /v1/reports/sales?venue=odeon&by=${by}`);
 }
 
@@ -269,7 +275,7 @@ async function administer({ admin, read }) {
   await admin.ok("GET /v1/bans");
   await admin.ok("POST /v1/bans/lift", { buyer: "bot" });
   const today = inMinutes(0).slice(0, 10);
-  for (const report of ["sales?", "orders?", `payments?date=${today}&zone=UTC`]) {
+  for (const report of ["sales?", "orders?", "occupancy?", `payments?date=${today}&zone=UTC`]) {
     for (const csv of [true, false]) await read.ok(`GET /v1/reports/${report}&csv=${csv}`);
   }
   await admin.ok("POST /v1/showings/gala/cancel");
