@@ -157,7 +157,7 @@ class EventsPage : public ::testing::Test {
 
 TEST_F(EventsPage, ListsEveryTypeWithItsNumberAndParts) {
   Bytes one_of_each;
-  boost::mp11::mp_for_each<Decision>(
+  boost::mp11::mp_for_each<Decision::Variant>(
       [&](const auto& kind) { write_record({}, kind, one_of_each); });
   write_record({}, OrderReminded{.state = OrderState::sold}, one_of_each);
   write_record({}, BuyersAdmitted{.buyer = Name("li")}, one_of_each);

@@ -260,7 +260,7 @@ std::vector<std::string> milestones_of(const Step& step) {
 
 std::set<std::string> all_decisions() {
   std::set<std::string> all;
-  boost::mp11::mp_for_each<engine::Decision>(
+  boost::mp11::mp_for_each<engine::Decision::Variant>(
       [&](const auto& kind) { all.insert(decision_milestone(kind)); });
   all.erase(decision_milestone(engine::PaymentForgotten{}));
   return all;

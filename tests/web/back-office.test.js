@@ -46,10 +46,9 @@ test("the back office", async (t) => {
     const wu = shop.buyer("wu");
     assertRefused(await wu.send(`GET ${there}`), 404, "unknown_order");
     assert.doesNotMatch(JSON.stringify(await wu.ok(`GET /v1/orders/${received.order}`)), /card-1/);
-    assert.match(
-      (await shop.usher.run("order", order)).stdout,
-      /transferred +45.00 EUR, A-1, other order \S+, to wu/,
-    );
+    await shop.usher
+      .spawn(["order", order])
+      .printed(/transferred +45.00 EUR, A-1, other order \S+, to wu/);
   });
 
   await t.test("an archived order is its buyer's alone while its refund is due", async () => {

@@ -106,8 +106,9 @@ test("neither side of a transfer learns about the other", async (t) => {
   const received = await li.ok(transfer, request);
   const there = `/v1/orders/${received.order}`;
   assert.deepEqual(await li.ok(transfer, request), received);
-  assert.deepEqual(await wu.ok(`GET ${there}`), received);
-  assert.doesNotMatch(JSON.stringify(received), /card-of-li/);
+  const theirs = await wu.ok(`GET ${there}`);
+  assert.deepEqual([theirs.buyer, theirs.items], ["wu", received.items]);
+  assert.doesNotMatch(JSON.stringify([received, theirs]), /card-of-li/);
   assertRefused(await li.send(`GET ${there}/tickets`), 404, "unknown_order");
 
   await wu.ok(`POST ${there}/swap`, { seats: ["B-1"] });

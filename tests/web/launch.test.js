@@ -51,7 +51,7 @@ test("a sale", async (t) => {
   const shop = await openShop(t, ["--threads", "1"]);
   await addShowing(shop, "gala");
 
-  await t.test("takes one round trip for each step", async () => {
+  await t.test("takes one round trip for each step, and two to read the order", async () => {
     await shop.buyer("first").ok("POST /v1/orders", atGala("A-1"));
     const buy = async (at) => {
       const buyer = shop.buyer(`buyer-${at}`);
@@ -63,7 +63,8 @@ test("a sale", async (t) => {
     assert.deepEqual(await askedOfEngine(shop, () => Promise.all(times(8, buy))), {
       lock: 8,
       checkout: 8,
-      get_order: 8,
+      get_history: 8,
+      get_showing: 8,
     });
   });
 

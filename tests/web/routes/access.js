@@ -71,7 +71,16 @@ export const access = {
   ],
   signer: ["receive_payment_callback", "receive_notification"],
   door: ["scan", "unscan"],
-  sales: ["sell", "refund", "refunds_settle", "move", "attempts", "alert_clear", "decline", "refunds_settle_many"],
+  sales: [
+    "sell",
+    "refund",
+    "refunds_settle",
+    "move",
+    "attempts",
+    "alert_clear",
+    "decline",
+    "refunds_settle_many",
+  ],
   admin: [
     "snapshot",
     "venue_place",

@@ -368,9 +368,10 @@ test("a request takes the shapes that replies have, as /openapi.json says", asyn
 test("every route refuses a caller who lacks its role, or does not own the order", async (t) => {
   const shop = await openWholeShop(t);
   await addShowing(shop, "gala");
-  const before = await shop
+  const locked = await shop
     .buyer("li")
     .ok("POST /v1/orders", { showings: ["gala"], seats: ["A-1"] });
+  const before = await shop.read.ok(`GET /v1/orders/${locked.order}`);
   const wang = shop.buyer("wang");
   const needs = Object.fromEntries(
     Object.entries(access).flatMap(([who, ids]) => ids.map((id) => [id, who])),
