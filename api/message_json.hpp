@@ -68,6 +68,7 @@ class JsonWriter {
     if constexpr (requires { field.empty(); }) return !field.empty();
     if constexpr (msg::OptionalField<T>) return field.has_value();
     if constexpr (std::is_same_v<T, Uuid>) return !field.is_nil();
+    if constexpr (std::is_same_v<T, std::int64_t>) return field != 0;
     return true;
   }
   // What the tables TicketType, WaitlistOffer and MovedOrder stand for.

@@ -149,7 +149,9 @@ Response run_show_allocations(client::Client& client, const Input& input) {
     fields["seats"] = std::move(seats);
     fields["areas"] = std::move(areas);
   }
-  return json::object{{"allocations", std::move(allocations)}};
+  USHER_TRY_LET(answer, to_json(client, listed));
+  answer["allocations"] = std::move(allocations);
+  return std::move(answer);
 }
 
 }  // namespace usher::api

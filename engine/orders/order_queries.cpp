@@ -76,13 +76,14 @@ class OrderListing {
     for (auto at = debts.lower_bound({request_.buyer, from});
          at != debts.end() && at->buyer == request_.buyer;
          at = debts.lower_bound({request_.buyer, at->made_by + 1})) {
-      if (budget_.is_spent()) {
+      const auto known = find_known_order(state_, at->order, at->made_by);
+      if (known ? ends_page(known->order()) : budget_.is_spent()) {
         page_.next = format_cursor({.starts_at = instant_from_ms(1), .sequence = at->made_by});
         return false;
       }
+      if (known && is_foreign(known->order())) continue;
       budget_.add_work(kWorkOfUnpacking);
-      const auto known = find_known_order(state_, at->order, at->made_by);
-      if (known && !is_foreign(known->order())) consider(*known);
+      if (known) consider(*known);
     }
     return true;
   }

@@ -341,7 +341,8 @@ Answered answer(const State& state, const msg::ListAllocations& request, Instant
                 msg::Allocations& out) {
   USHER_TRY_LET(handle, find_unfrozen_showing(state, request.showing));
   const StoredShowing& showing = state.showings[handle];
-  out.allocations.clear();
+  out = {.plan_id = static_cast<std::uint32_t>(showing.details.plan_id)};
+  for (const Place seat : showing.stock.to_block()) out.when_free.push_back(seat.index());
   for (const Pool pool : showing.stock.allocations()) {
     const StoredAllocation& allocation = showing.stock.allocation(pool);
     out.allocations.push_back({std::string(allocation.name), to_ms(first_opening_of(showing, pool)),

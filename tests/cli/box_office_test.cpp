@@ -61,7 +61,8 @@ TEST_F(BoxOffice, TimesAndAmountsAreReadAsTheShowingHasThem) {
 TEST_F(BoxOffice, AnEmptyListGivesUpNoTicket) {
   usher("showing update gala --set refund_before=1h");
   usher(lock_);
-  const json::object sold = usher(sell_);
+  usher(sell_);
+  const json::object sold = usher("order " + order_);
   const std::string own = " " + order_ + " --buyer li";
   for (const std::string& line :
        {"exchange" + own + " --to gala --seats B-1 --give ", "transfer" + own + " --to wu --seats ",

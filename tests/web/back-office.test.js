@@ -134,6 +134,8 @@ test("the back office", async (t) => {
     await sellAtTill(shop, "gala", "A-2");
     const lifted = await admin.ok("POST /v1/blocks/lift", { showings: ["gala"], seats: ["A-2"] });
     assert.equal(lifted.changed, false);
+    await admin.ok("POST /v1/blocks", { showings: ["gala"], seats: ["A-2"], when_free: true });
+    assert.deepEqual((await admin.ok("GET /v1/showings/gala/allocations")).when_free, ["A-2"]);
   });
 
   await t.test("a queue says that its sale is paused", async () => {

@@ -366,7 +366,8 @@ Expected expect(World& world, const msg::ListAllocations& request, const Call& /
   const Showing* showing = world.showing(request.showing);
   if (showing == nullptr) return only(Status::unknown_showing);
   if (showing->frozen_by != 0) return only(Status::wrong_state);
-  msg::Allocations out;
+  msg::Allocations out{.plan_id = showing->details.plan_id,
+                       .when_free = {showing->to_block.begin(), showing->to_block.end()}};
   for (const auto& entry : showing->allocations) {
     const Window window = showing->window_of(entry.first);
     out.allocations.push_back({entry.first, window.opens_at, window.closes_at,

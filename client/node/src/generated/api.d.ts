@@ -2692,6 +2692,9 @@ export interface Allocation {
 /** By name. */
 export interface Allocations {
   allocations: Allocation[];
+  planId: number;
+  /** The seats that will be blocked once they come free. */
+  whenFree: string[];
 }
 
 /** Archive files hold these pages, so nothing that one can contain may ever change its meaning. */

@@ -922,7 +922,9 @@ export const READERS = {
     thenPublic: t.bool(4),
   }),
   Allocations: (t) => ({
+    planId: t.planId(1),
     allocations: t.list(0, 4, (v, i) => v.table(i, READERS.Allocation)),
+    whenFree: t.list(2, 4, (v, i) => v.seat(i)),
   }),
   ArchivePage: (t) => t.withToJson({
     showing: t.table(0, READERS.Showing),
@@ -1176,7 +1178,7 @@ export const READERS = {
     refund: t.uuid(10),
     reason: t.at(11) ? nameOf(ENUMS.RefundReason, t.ubyte(11)) : null,
     refundState: t.at(12) ? nameOf(ENUMS.RefundState, t.ubyte(12)) : null,
-    settledAt: t.at(13) ? t.time(13) : null,
+    settledAt: t.time(13),
     kept: t.at(14) ? t.money(14) : null,
     toPayer: t.at(15) ? t.bool(15) : null,
     tickets: t.list(16, 4, (v, i) => v.table(i, READERS.HistoryTicket)),

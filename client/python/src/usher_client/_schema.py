@@ -687,8 +687,10 @@ class Allocation(Message):
 @dataclass(frozen=True)
 class Allocations(Message):
     allocations: Sequence[Allocation] = ()
+    plan_id: int = 0
+    when_free: Sequence[str] = ()
 
-    _kinds = "[Allocation]"
+    _kinds = "[Allocation] uint [seat]"
     _number = 21
 
 
@@ -1181,7 +1183,7 @@ class HistoryEntry(Message):
     refund: UUID = NO_ID
     reason: RefundReason | None = None
     refund_state: RefundState | None = None
-    settled_at: datetime | None | None = None
+    settled_at: datetime | None = None
     kept: Decimal | None = None
     to_payer: bool | None = None
     tickets: Sequence[HistoryTicket] = ()
@@ -1194,7 +1196,7 @@ class HistoryEntry(Message):
     end_reason: EndReason | None = None
     showing: str = ""
 
-    _kinds = "HistoryKind:ubyte time amount? string string string string string string string uuid RefundReason:ubyte? RefundState:ubyte? time? amount? bool? [HistoryTicket] [HistoryTicket] uuid bool? string string bool? EndReason:ubyte? string"
+    _kinds = "HistoryKind:ubyte time amount? string string string string string string string uuid RefundReason:ubyte? RefundState:ubyte? time amount? bool? [HistoryTicket] [HistoryTicket] uuid bool? string string bool? EndReason:ubyte? string"
 
 
 @dataclass(frozen=True)

@@ -929,12 +929,17 @@ public final class Messages {
     }
   }
 
-  /** By name. */
-  public record Allocations(List<Allocation> allocations) {
+  /**
+   * By name.
+   * @param whenFree The seats that will be blocked once they come free.
+   */
+  public record Allocations(List<Allocation> allocations, int planId, List<String> whenFree) {
     static final int NUMBER = 21;
 
     static Allocations read(Decoder in) {
-      return new Allocations(in.tables(in.at(0), Allocation::read));
+      in.notePlan(1);
+      return new Allocations(in.tables(in.at(0), Allocation::read), in.number(in.at(1), 4),
+          in.list(in.at(2), 4, at -> in.seat(at)));
     }
   }
 
@@ -3099,12 +3104,11 @@ public final class Messages {
           in.text(in.at(5)), in.text(in.at(6)), in.text(in.at(7)), in.text(in.at(8)),
           in.text(in.at(9)), in.uuid(in.at(10)),
           in.at(11) == 0 ? null : RefundReason.of(in.number(in.at(11), 1)),
-          in.at(12) == 0 ? null : RefundState.of(in.number(in.at(12), 1)),
-          in.at(13) == 0 ? null : in.time(in.at(13)), in.at(14) == 0 ? null : in.amount(in.at(14)),
-          in.at(15) == 0 ? null : in.bool(in.at(15)), in.tables(in.at(16), HistoryTicket::read),
-          in.tables(in.at(17), HistoryTicket::read), in.uuid(in.at(18)),
-          in.at(19) == 0 ? null : in.bool(in.at(19)), in.text(in.at(20)), in.text(in.at(21)),
-          in.at(22) == 0 ? null : in.bool(in.at(22)),
+          in.at(12) == 0 ? null : RefundState.of(in.number(in.at(12), 1)), in.time(in.at(13)),
+          in.at(14) == 0 ? null : in.amount(in.at(14)), in.at(15) == 0 ? null : in.bool(in.at(15)),
+          in.tables(in.at(16), HistoryTicket::read), in.tables(in.at(17), HistoryTicket::read),
+          in.uuid(in.at(18)), in.at(19) == 0 ? null : in.bool(in.at(19)), in.text(in.at(20)),
+          in.text(in.at(21)), in.at(22) == 0 ? null : in.bool(in.at(22)),
           in.at(23) == 0 ? null : EndReason.of(in.number(in.at(23), 1)), in.text(in.at(24)));
     }
   }
