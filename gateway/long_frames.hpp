@@ -10,7 +10,7 @@
 #include <memory>
 #include <utility>
 
-#include "base/ring.hpp"
+#include "base/threads/ring.hpp"
 #include "gateway/buffers.hpp"
 #include "gateway/link.hpp"
 #include "gateway/request_slot.hpp"

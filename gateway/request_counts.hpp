@@ -4,7 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 
-#include "base/counter.hpp"
+#include "base/threads/counter.hpp"
 #include "schemas/cpp/codec.hpp"
 #include "schemas/cpp/enums.hpp"
 

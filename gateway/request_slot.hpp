@@ -6,7 +6,7 @@
 #include <memory>
 
 #include "base/bytes.hpp"
-#include "base/ring.hpp"
+#include "base/threads/ring.hpp"
 #include "gateway/buffers.hpp"
 #include "gateway/link.hpp"
 #include "gateway/tokens.hpp"

@@ -10,7 +10,7 @@
 #include <boost/asio/steady_timer.hpp>
 #include <fmt/format.h>
 
-#include "base/doorbell.hpp"
+#include "base/threads/doorbell.hpp"
 #include "gateway/gateway.hpp"
 #include "gateway/tcp_link.hpp"
 

@@ -8,7 +8,7 @@
 
 #include <fmt/format.h>
 
-#include "base/doorbell.hpp"
+#include "base/threads/doorbell.hpp"
 #include "gateway/tcp_transport.hpp"
 #include "server/logging.hpp"
 #include "server/machine.hpp"

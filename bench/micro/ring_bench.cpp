@@ -4,7 +4,7 @@
 
 #include <benchmark/benchmark.h>
 
-#include "base/ring.hpp"
+#include "base/threads/ring.hpp"
 
 namespace usher::bench {
 namespace {

@@ -7,8 +7,8 @@
 #include <chrono>
 #include <cstdint>
 
-#include "base/counter.hpp"
-#include "base/ring.hpp"
+#include "base/threads/counter.hpp"
+#include "base/threads/ring.hpp"
 #include "base/time.hpp"
 #include "gateway/request_counts.hpp"
 

@@ -15,8 +15,8 @@
 #include <vector>
 
 #include "base/bytes.hpp"
-#include "base/ring.hpp"
 #include "base/sequence.hpp"
+#include "base/threads/ring.hpp"
 #include "gateway/link.hpp"
 #include "gateway/request_slot.hpp"
 #include "schemas/cpp/codec.hpp"

@@ -4,9 +4,9 @@
 
 #include <gtest/gtest.h>
 
-#include "base/doorbell.hpp"
 #include "base/random.hpp"
-#include "base/ring.hpp"
+#include "base/threads/doorbell.hpp"
+#include "base/threads/ring.hpp"
 
 namespace usher {
 namespace {

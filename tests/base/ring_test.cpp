@@ -1,8 +1,8 @@
-#include "base/ring.hpp"
+#include "base/threads/ring.hpp"
 
 #include <gtest/gtest.h>
 
-#include "base/doorbell.hpp"
+#include "base/threads/doorbell.hpp"
 
 namespace usher {
 namespace {

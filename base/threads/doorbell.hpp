@@ -4,7 +4,7 @@
 #include <chrono>
 #include <cstdint>
 
-#include "base/ring.hpp"
+#include "base/threads/ring.hpp"
 
 namespace usher {
 

@@ -1,4 +1,4 @@
-#include "base/doorbell.hpp"
+#include "base/threads/doorbell.hpp"
 
 #include <algorithm>
 #include <ctime>
