@@ -1,7 +1,6 @@
 #include "cluster/member.hpp"
 
 #include <algorithm>
-#include <condition_variable>
 
 #include <fmt/format.h>
 
@@ -16,6 +15,7 @@ using namespace std::chrono_literals;
 
 // How often a standby looks for news. A watch would save little, and this joins its syncs.
 constexpr Duration kPoll = 40ms;
+constexpr Duration kRenewalRetry = 50ms;
 constexpr std::size_t kInboxRuns = 16;
 
 const Error* failure_of(const auto& result) { return result ? nullptr : &result.error(); }
@@ -63,10 +63,10 @@ Result<Member::Step> Member::follow() {
   const auto read =
       !revoked
           ? revoked.error()
-          : node_.etcd.transact({.then = {KeyStep::get(keys.identity()), KeyStep::get(keys.head()),
-                                          KeyStep::get(keys.owner()), KeyStep::get(keys.clock()),
-                                          reader_.next_page()}});
-  if (!read && node_.etcd.was_denied()) return read.error();
+          : node_.etcd->transact({.then = {KeyStep::get(keys.identity()), KeyStep::get(keys.head()),
+                                           KeyStep::get(keys.owner()), KeyStep::get(keys.clock()),
+                                           reader_.next_page()}});
+  if (!read && node_.etcd->was_denied()) return read.error();
   node_.note(failure_of(read));
   reader_.fit_pages(read.ok());
   if (!read) return Step{.wait = kPoll};
@@ -108,7 +108,7 @@ Member::Step Member::catch_up_from(const std::string& leader) {
   };
   if (leader.empty()) return failed("the shard has no leader; start an engine that has it");
   if (!peer_) {
-    auto peer = Peer::open(leader, node_.identity, node_.peer_tls);
+    auto peer = node_.host.connect_to_peer(leader, node_.identity);
     if (!peer) return failed(peer.error().message);
     peer_ = *std::move(peer);
   }
@@ -154,22 +154,23 @@ void Member::hear_time(std::string_view time) {
 Result<void> Member::claim(Sequence head) {
   const Keys& keys = node_.keys;
   const ClusterSettings& settings = node_.settings;
-  node_.lease = static_cast<std::int64_t>(SystemRandom().next() >> 1 | 1);
+  node_.lease = static_cast<std::int64_t>(node_.host.random().next() >> 1 | 1);
   const std::string owner = numbered_address(node_.lease, node_.address);
-  USHER_TRY(node_.etcd.grant_lease(node_.lease, settings.lease));
-  USHER_TRY_LET(
-      done, node_.etcd.transact({.expect = {{keys.owner()},
-                                            {keys.head(), std::to_string(head)},
-                                            {keys.identity(), format_identity(node_.identity)}},
-                                 .then = {KeyStep::put(keys.owner(), owner, node_.lease),
-                                          KeyStep::erase(keys.entry(head + 1), end_of(keys.log()))},
-                                 .otherwise = {KeyStep::get(keys.owner())}}));
+  USHER_TRY(node_.etcd->grant_lease(node_.lease, settings.lease));
+  USHER_TRY_LET(done, node_.etcd->transact(
+                          {.expect = {{keys.owner()},
+                                      {keys.head(), std::to_string(head)},
+                                      {keys.identity(), format_identity(node_.identity)}},
+                           .then = {KeyStep::put(keys.owner(), owner, node_.lease),
+                                    KeyStep::erase(keys.entry(head + 1), end_of(keys.log()))},
+                           .otherwise = {KeyStep::get(keys.owner())}}));
   if (!done.held && done.value(0) != owner) return {};
 
-  lease_thread_ = std::jthread([this, lease = node_.lease, owner](const std::stop_token& stop) {
-    keep_lease(stop, lease, owner);
-  });
   log_.set_owner(owner_ = owner);
+  lease_etcd_ = node_.connect();
+  renewed_at_ = node_.clock.boot();
+  lease_keeper_ =
+      node_.host.repeat(kRenewalRetry, [this, lease = node_.lease] { return keep_lease(lease); });
   node_.replica.leader.set(node_.address);
   // So that the first client to ask for the map finds this shard and its leader in it.
   node_.note(failure_of(share_progress()));
@@ -179,42 +180,37 @@ Result<void> Member::claim(Sequence head) {
   return {};
 }
 
-void Member::keep_lease(const std::stop_token& stop, std::int64_t lease, const std::string& owner) {
-  constexpr Duration kRetryPause{50};
+std::optional<Duration> Member::keep_lease(std::int64_t lease) {
   const ClusterSettings& settings = node_.settings;
   const Clock& clock = node_.clock;
-  Etcd etcd = node_.connect();
-  std::mutex mutex;
-  std::unique_lock lock(mutex);
-  std::condition_variable_any sleep;
-  const auto is_stopped = [&] { return stop.stop_requested(); };
-  auto renewed_at = clock.boot();
-  for (Duration pause = kRetryPause; !sleep.wait_for(lock, stop, pause, is_stopped);) {
-    if (const Duration longest = 5 * settings.lease; log_.disk_stall() >= longest) {
-      return server_.depose("its disk has stalled for " + format_duration(longest));
-    }
-    const Result<bool> alive = etcd.renew_lease(lease);
-    if (alive && !*alive) return server_.depose("its lease has ended");
-    if (!alive && clock.boot() - renewed_at >= settings.patience()) {
-      return server_.depose(alive.error().message);
-    }
-    pause = alive ? settings.lease / 5 : kRetryPause;
-    if (!alive) continue;
-    renewed_at = clock.boot();
+  const auto give_up = [&](const std::string& why) {
+    server_.depose(why);
+    return std::nullopt;
+  };
+  if (const Duration longest = 5 * settings.lease; log_.disk_stall() >= longest) {
+    return give_up("its disk has stalled for " + format_duration(longest));
+  }
+  const Result<bool> alive = lease_etcd_->renew_lease(lease);
+  if (alive && !*alive) return give_up("its lease has ended");
+  if (!alive && clock.boot() - renewed_at_ >= settings.patience()) {
+    return give_up(alive.error().message);
+  }
+  if (!alive) return kRenewalRetry;
+  renewed_at_ = clock.boot();
 
-    const Duration offset = node_.replica.time_offset;
-    if (offset == server::Replica::kUnheard) continue;
+  if (const Duration offset = node_.replica.time_offset; offset != server::Replica::kUnheard) {
     const Duration now = std::chrono::floor<Duration>(clock.boot()) + offset;
     // If this fails, the next will do.
-    std::ignore =
-        etcd.transact({.expect = {{node_.keys.owner(), owner}},
-                       .then = {KeyStep::put(node_.keys.clock(), std::to_string(now.count()))}});
+    std::ignore = lease_etcd_->transact(
+        {.expect = {{node_.keys.owner(), owner_}},
+         .then = {KeyStep::put(node_.keys.clock(), std::to_string(now.count()))}});
   }
+  return settings.lease / 5;
 }
 
 Result<void> Member::revoke() {
   if (node_.lease == 0) return {};
-  USHER_TRY(node_.etcd.revoke_lease(node_.lease));
+  USHER_TRY(node_.etcd->revoke_lease(node_.lease));
   node_.lease = 0;
   return {};
 }
@@ -225,7 +221,7 @@ void Member::hand_over() {
   node_.replica.leads = false;
   if (!server_.settle(node_.settings.patience())) return;
   log_.set_owner("");
-  lease_thread_ = {};
+  lease_keeper_.reset();
   const Result<void> revoked = revoke();
   node_.note(failure_of(revoked));
   if (revoked) server::log_info("handed over shard " + node_.keys.shard());
@@ -239,7 +235,7 @@ Result<void> Member::share_progress() {
   if (shared_progress_ != durable)
     share.then = {KeyStep::put(key, numbered_address(durable, node_.address))};
   share.then.push_back(get_all(keys.map()));
-  USHER_TRY_LET(done, node_.etcd.transact(share));
+  USHER_TRY_LET(done, node_.etcd->transact(share));
   const bool is_listed = std::ranges::count(done.found.back(), key, &StoredKey::key) > 0;
   shared_progress_ = is_listed ? std::optional(durable) : std::nullopt;
   node_.replica.map.set(shard_map_of(keys, done.found.back()));
@@ -248,9 +244,9 @@ Result<void> Member::share_progress() {
 
 Result<void> Member::trim() {
   const Result<void> trimmed =
-      trimmer_.step(node_.etcd, owner_, server_.durable_sequence(), node_.clock.boot());
+      trimmer_.step(*node_.etcd, owner_, server_.durable_sequence(), node_.clock.boot());
   // A user without the right to ask learns nothing, and what was known stays.
-  const Result<std::uint64_t> in_use = node_.etcd.bytes_in_use();
+  const Result<std::uint64_t> in_use = node_.etcd->bytes_in_use();
   if (!in_use) return trimmed;
   const std::uint64_t limit = node_.settings.quota_bytes / 2;
   const std::uint64_t full_at = *in_use >= limit ? limit : 0;

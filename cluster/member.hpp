@@ -1,10 +1,11 @@
 #pragma once
 
 #include <chrono>
+#include <memory>
 #include <optional>
 #include <string>
-#include <thread>
 
+#include "cluster/host.hpp"
 #include "cluster/settings.hpp"
 #include "cluster/shard_folder.hpp"
 #include "cluster/shard_log.hpp"
@@ -15,14 +16,13 @@ namespace usher::cluster {
 // What lasts for as long as the process, through every reload of its state.
 struct Node {
   const ClusterSettings& settings;
-  const EtcdAccess access;
+  Host& host;
   const Keys keys;
-  Clock& clock;
   ShardFolder& folder;
   server::Replica& replica;
-  std::optional<TlsContext> peer_tls;
 
-  Etcd etcd = connect();
+  Clock& clock = host.clock();
+  std::unique_ptr<Etcd> etcd = connect();
   std::string address;
   // Known once etcd has answered.
   ShardIdentity identity;
@@ -32,7 +32,7 @@ struct Node {
   std::chrono::nanoseconds heard_at = clock.boot();
   bool is_failure_logged = false;
 
-  Etcd connect() const { return {access, settings.lease / 3}; }
+  std::unique_ptr<Etcd> connect() const { return host.connect_to_etcd(settings.lease / 3); }
   // Notes how a call went, and says so when that changes.
   void note(const Error* failure);
 };
@@ -62,9 +62,10 @@ class Member {
   void feed(std::deque<server::CommittedRun> runs);
   void hear_time(std::string_view time);
   Result<void> claim(Sequence head);
-  bool leads() const { return lease_thread_.joinable(); }
-  // On a thread of its own: renews the lease and tells the standbys the time, or else deposes.
-  void keep_lease(const std::stop_token& stop, std::int64_t lease, const std::string& owner);
+  bool leads() const { return lease_keeper_ != nullptr; }
+  // One turn of a thread of its own: renews the lease and tells the standbys the time, or else
+  // deposes.
+  std::optional<Duration> keep_lease(std::int64_t lease);
   Result<void> revoke();
   Result<void> share_progress();
   Result<void> trim();
@@ -83,9 +84,11 @@ class Member {
   std::chrono::nanoseconds share_due_{0};
   std::chrono::nanoseconds trim_due_{0};
 
-  // Both are set while it leads.
+  // All are set while it leads. The two in the middle belong to the keeper's thread.
   std::string owner_;
-  std::jthread lease_thread_;
+  std::unique_ptr<Etcd> lease_etcd_;
+  std::chrono::nanoseconds renewed_at_{0};
+  std::unique_ptr<Routine> lease_keeper_;
 };
 
 }  // namespace usher::cluster

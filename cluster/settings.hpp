@@ -2,6 +2,7 @@
 #pragma once
 
 #include <chrono>
+#include <cstddef>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -29,6 +30,8 @@ struct ClusterSettings {
   EtcdSettings etcd;
   Duration lease = std::chrono::seconds(2);
   std::uint64_t quota_bytes = std::uint64_t{2} << 30;
+  // A larger commit goes to etcd in parts. This is a third of what etcd takes at once by default.
+  std::size_t part_bytes = std::size_t{512} << 10;
   std::string peer_ca_file;
 
   // How long etcd may stay silent before a leader gives up. It outlasts an election in etcd.

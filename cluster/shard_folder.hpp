@@ -15,8 +15,8 @@ namespace usher::cluster {
 class ShardFolder {
  public:
   ShardFolder(persistence::Disk& disk, Keys keys, const persistence::StoreOptions& options,
-              Clock& clock)
-      : disk_(disk), keys_(std::move(keys)), options_(options), clock_(clock) {}
+              Clock& clock, Random& random)
+      : disk_(disk), keys_(std::move(keys)), options_(options), clock_(clock), random_(random) {}
 
   // False if the folder has yet to join.
   Result<bool> read_membership();
@@ -42,7 +42,7 @@ class ShardFolder {
   const Keys keys_;
   const persistence::StoreOptions options_;
   Clock& clock_;
-  SystemRandom random_;
+  Random& random_;
   std::string id_;
   // Without its secret.
   ShardIdentity joined_;

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <functional>
-#include <thread>
 
 #include <fmt/format.h>
 
@@ -11,8 +10,6 @@
 namespace usher::cluster {
 namespace {
 
-// A third of what etcd takes in one request by default.
-constexpr std::size_t kPartBytes = std::size_t{512} << 10;
 constexpr const char* kOwnerIsAnother = "its lease has ended, or another engine has the shard";
 
 // One value of the log. A commit that is too large for one request has several.
@@ -51,12 +48,13 @@ std::optional<LogEntry> decode_entry(std::string_view value) {
 
 }  // namespace
 
-SharedLog::SharedLog(std::unique_ptr<persistence::Log> local, Etcd etcd, Keys keys,
-                     Duration patience, server::Replica& replica, const Clock& clock)
+SharedLog::SharedLog(std::unique_ptr<persistence::Log> local, std::unique_ptr<Etcd> etcd, Keys keys,
+                     const ClusterSettings& settings, server::Replica& replica, Clock& clock)
     : local_(std::move(local)),
       etcd_(std::move(etcd)),
       keys_(std::move(keys)),
-      patience_(patience),
+      patience_(settings.patience()),
+      part_bytes_(settings.part_bytes),
       replica_(replica),
       clock_(clock) {}
 
@@ -103,10 +101,10 @@ Result<void> SharedLog::replicate(const std::string& owner, Sequence first, Sequ
                                   ByteView records) {
   const std::string new_head = std::to_string(last);
   LogEntry entry{first, last};
-  entry.parts = static_cast<std::uint32_t>((records.size() + kPartBytes - 1) / kPartBytes);
+  entry.parts = static_cast<std::uint32_t>((records.size() + part_bytes_ - 1) / part_bytes_);
   for (; entry.part < entry.parts; ++entry.part) {
-    const ByteView rest = records.subspan(entry.part * kPartBytes);
-    entry.records = rest.first(std::min(rest.size(), kPartBytes));
+    const ByteView rest = records.subspan(entry.part * part_bytes_);
+    entry.records = rest.first(std::min(rest.size(), part_bytes_));
     Transaction append{
         .expect = {{keys_.owner(), owner}, {keys_.head(), std::to_string(first - 1)}},
         .otherwise = {KeyStep::get(keys_.owner()), KeyStep::get(keys_.head())}};
@@ -125,9 +123,9 @@ Result<Transacted> SharedLog::insist(const Transaction& transaction) {
   constexpr Duration kPause{20};
   const auto give_up_at = clock_.boot() + patience_;
   while (true) {
-    auto done = etcd_.transact(transaction);
+    auto done = etcd_->transact(transaction);
     if (done || replica_.deposed || clock_.boot() >= give_up_at) return done;
-    std::this_thread::sleep_for(kPause);
+    clock_.sleep_for(kPause);
   }
 }
 

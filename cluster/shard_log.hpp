@@ -12,6 +12,7 @@
 #include "base/clock.hpp"
 #include "cluster/etcd/etcd.hpp"
 #include "cluster/keys.hpp"
+#include "cluster/settings.hpp"
 #include "persistence/journal/log.hpp"
 #include "server/pipeline/replica.hpp"
 
@@ -23,8 +24,8 @@ namespace usher::cluster {
 class SharedLog final : public persistence::Log {
  public:
   // The replica and the clock must outlive it.
-  SharedLog(std::unique_ptr<persistence::Log> local, Etcd etcd, Keys keys, Duration patience,
-            server::Replica& replica, const Clock& clock);
+  SharedLog(std::unique_ptr<persistence::Log> local, std::unique_ptr<Etcd> etcd, Keys keys,
+            const ClusterSettings& settings, server::Replica& replica, Clock& clock);
 
   // Any thread may call these two. The owner's value is set before the engine first decides, and
   // emptied only when all that it decided has been committed.
@@ -46,11 +47,12 @@ class SharedLog final : public persistence::Log {
   auto on_disk(auto&& call);
 
   const std::unique_ptr<persistence::Log> local_;
-  Etcd etcd_;
+  const std::unique_ptr<Etcd> etcd_;
   const Keys keys_;
   const Duration patience_;
+  const std::size_t part_bytes_;
   server::Replica& replica_;
-  const Clock& clock_;
+  Clock& clock_;
   server::Guarded<std::string> owner_;
   std::atomic<std::chrono::nanoseconds> on_disk_since_{};
 };

@@ -66,7 +66,7 @@ Checked<Transacted> EtcdDirectory::ask(const Transaction& transaction) {
   // Or each request of a batch would keep the engine waiting for a silent etcd in turn.
   constexpr Duration kRest = std::chrono::seconds(1);
   if (clock_.boot() >= resting_until_) {
-    auto done = etcd_.transact(transaction);
+    auto done = etcd_->transact(transaction);
     if (done) return *std::move(done);
     failure_ = done.error().message;
     resting_until_ = clock_.boot() + kRest;

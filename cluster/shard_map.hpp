@@ -1,6 +1,7 @@
 // The map of shards, venues and showings in etcd.
 #pragma once
 
+#include <memory>
 #include <string_view>
 #include <vector>
 
@@ -18,7 +19,7 @@ msg::ShardMap shard_map_of(const Keys& keys, const std::vector<StoredKey>& found
 // clock must outlive it.
 class EtcdDirectory final : public server::ShardDirectory {
  public:
-  EtcdDirectory(Etcd etcd, Keys keys, const Clock& clock)
+  EtcdDirectory(std::unique_ptr<Etcd> etcd, Keys keys, const Clock& clock)
       : etcd_(std::move(etcd)), keys_(std::move(keys)), clock_(clock) {}
 
   engine::Checked<void> claim(std::string_view venue,
@@ -31,7 +32,7 @@ class EtcdDirectory final : public server::ShardDirectory {
  private:
   engine::Checked<Transacted> ask(const Transaction& transaction);
 
-  Etcd etcd_;
+  const std::unique_ptr<Etcd> etcd_;
   const Keys keys_;
   const Clock& clock_;
   std::chrono::nanoseconds resting_until_{0};

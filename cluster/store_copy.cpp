@@ -181,8 +181,6 @@ Copied<Backup> copy_marked(const AskServer& ask, persistence::Disk& folder, Cloc
 
 using client::Failure;
 
-constexpr Duration kPeerTime = std::chrono::seconds(3);
-
 }  // namespace
 
 Result<void> check_backup_folder(persistence::Disk& folder) {
@@ -219,29 +217,12 @@ Result<void> begin_empty_store(persistence::Disk& folder, Clock& clock, Random& 
   return mark_finished(folder);
 }
 
-Result<Peer, Failure> Peer::open(const std::string& address, const ShardIdentity& identity,
-                                 const std::optional<TlsContext>& tls) {
-  const auto parsed = client::parse_address(address);
-  if (!parsed) return Failure::not_done(parsed.error().message);
-  USHER_TRY_LET(connection, client::Connection::open(*parsed, client::deadline_in(kPeerTime),
-                                                     {kProtocolVersion, identity.secret}, tls));
-  if (connection.welcome().store != identity.store.id) {
-    return Failure::not_done(address + " holds another store: check its --advertise");
-  }
-  return Peer(std::move(connection));
-}
-
-client::Client::Outcome Peer::ask(msg::Operation operation) {
-  return connection_.ask(std::move(operation), client::deadline_in(kPeerTime));
-}
-
 Result<server::CommittedRun, Failure> Peer::read_after(Sequence last) {
-  const AskServer ask_peer = [this](msg::Operation operation) { return ask(std::move(operation)); };
   if (durable_ <= last) {
-    USHER_TRY_LET(contents, ask_for(ask_peer, msg::BeginBackup{}));
+    USHER_TRY_LET(contents, ask_for(ask_, msg::BeginBackup{}));
     durable_ = contents.sequence;
   }
-  USHER_TRY_LET(fetched, fetch_run(ask_peer, last + 1, durable_));
+  USHER_TRY_LET(fetched, fetch_run(ask_, last + 1, durable_));
   server::CommittedRun run = std::move(fetched);
   // A standby joins commits as it writes them, so the peer's first may begin earlier.
   engine::EventReader known(run.records);

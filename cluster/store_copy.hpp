@@ -3,14 +3,12 @@
 #pragma once
 
 #include <functional>
-#include <optional>
 #include <string>
 #include <vector>
 
 #include "base/clock.hpp"
 #include "base/random.hpp"
 #include "client/cpp/client.hpp"
-#include "cluster/keys.hpp"
 #include "persistence/store_draft.hpp"
 #include "server/pipeline/replica.hpp"
 
@@ -46,20 +44,17 @@ Result<void> begin_empty_store(persistence::Disk& folder, Clock& clock, Random& 
 // A connection to another engine of the shard, to read what etcd no longer has. For one thread.
 class Peer {
  public:
-  static Result<Peer, client::Failure> open(const std::string& address,
-                                            const ShardIdentity& identity,
-                                            const std::optional<TlsContext>& tls);
+  // `ask` reaches that engine.
+  explicit Peer(AskServer ask) : ask_(std::move(ask)) {}
 
   // After a failure that is no refusal, it is of no further use.
-  client::Client::Outcome ask(msg::Operation operation);
+  client::Client::Outcome ask(msg::Operation operation) { return ask_(std::move(operation)); }
 
   // Some whole commits' worth of the decisions after `last`, and no further than the peer has.
   Result<server::CommittedRun, client::Failure> read_after(Sequence last);
 
  private:
-  explicit Peer(client::Connection connection) : connection_(std::move(connection)) {}
-
-  client::Connection connection_;
+  AskServer ask_;
   // What the peer is known to have on disk.
   Sequence durable_ = 0;
 };

@@ -29,7 +29,8 @@ void silence_log() { logger().set_level(spdlog::level::critical); }
 
 void log_and_die(std::string_view message) {
   logger().log(spdlog::level::critical, message);
-  std::_Exit(EXIT_FAILURE);
+  // No destructor runs. The simulator has a handler that names its seed.
+  std::quick_exit(EXIT_FAILURE);
 }
 
 }  // namespace usher::server

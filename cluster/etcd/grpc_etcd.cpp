@@ -1,5 +1,5 @@
 // The field numbers are those of etcdserverpb/rpc.proto and mvccpb/kv.proto in etcd's v3 API.
-#include "cluster/etcd/etcd.hpp"
+#include "cluster/etcd/grpc_etcd.hpp"
 
 #include <fmt/format.h>
 #include <protozero/pbf_reader.hpp>
@@ -144,7 +144,8 @@ Result<EtcdAccess> EtcdAccess::load(const EtcdSettings& settings) {
   return access;
 }
 
-Result<std::string, CallFailure> Etcd::call_member(const char* method, const std::string& request) {
+Result<std::string, CallFailure> GrpcEtcd::call_member(const char* method,
+                                                       const std::string& request) {
   if (!channel_) channel_ = std::make_unique<Channel>(access_.endpoints[member_], access_.tls);
   for (bool is_new_token = false;;) {
     if (!access_.user.empty() && token_.empty()) {
@@ -167,8 +168,8 @@ Result<std::string, CallFailure> Etcd::call_member(const char* method, const std
   }
 }
 
-Result<std::string> Etcd::call(const char* method, const std::string& request,
-                               std::string_view harmless) {
+Result<std::string> GrpcEtcd::call(const char* method, const std::string& request,
+                                   std::string_view harmless) {
   std::vector<std::string> reasons;
   was_denied_ = false;
   while (reasons.size() < access_.endpoints.size()) {
@@ -187,34 +188,34 @@ Result<std::string> Etcd::call(const char* method, const std::string& request,
   return Error{fmt::format("etcd: {}", fmt::join(reasons, "; "))};
 }
 
-Result<Transacted> Etcd::transact(const Transaction& transaction) {
+Result<Transacted> GrpcEtcd::transact(const Transaction& transaction) {
   USHER_TRY_LET(answer, call("/etcdserverpb.KV/Txn", encode_transaction(transaction)));
   return decode_transacted(transaction, answer);
 }
 
-Result<void> Etcd::grant_lease(std::int64_t id, Duration time) {
+Result<void> GrpcEtcd::grant_lease(std::int64_t id, Duration time) {
   const std::int64_t seconds = std::chrono::ceil<std::chrono::seconds>(time).count();
   USHER_TRY(call("/etcdserverpb.Lease/LeaseGrant", numbers_message({seconds, id}),
                  "lease already exists"));
   return {};
 }
 
-Result<bool> Etcd::renew_lease(std::int64_t id) {
+Result<bool> GrpcEtcd::renew_lease(std::int64_t id) {
   USHER_TRY_LET(answer, call("/etcdserverpb.Lease/LeaseKeepAlive", numbers_message({id})));
   return number_field(answer, 3) > 0;
 }
 
-Result<void> Etcd::revoke_lease(std::int64_t id) {
+Result<void> GrpcEtcd::revoke_lease(std::int64_t id) {
   USHER_TRY(call("/etcdserverpb.Lease/LeaseRevoke", numbers_message({id}), "lease not found"));
   return {};
 }
 
-Result<void> Etcd::compact(std::int64_t revision) {
+Result<void> GrpcEtcd::compact(std::int64_t revision) {
   USHER_TRY(call("/etcdserverpb.KV/Compact", numbers_message({revision}), "has been compacted"));
   return {};
 }
 
-Result<std::uint64_t> Etcd::bytes_in_use() {
+Result<std::uint64_t> GrpcEtcd::bytes_in_use() {
   USHER_TRY_LET(answer, call("/etcdserverpb.Maintenance/Status", ""));
   return static_cast<std::uint64_t>(number_field(answer, 9));
 }
