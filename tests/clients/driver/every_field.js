@@ -52,8 +52,9 @@ function tableOf(table, sample) {
     const isNullable = field.is_optional && field.kind !== "table";
     if (leftToClients.includes(field.name) || (isNullable && sample.nullable === "absent"))
       return [];
-    // An area's zero is the first of the plan.
-    const isZero = isNullable && sample.nullable === "zero" && formOf(field) !== "area";
+    // An area's zero is the first of the plan, and a time's is no time.
+    const hasZero = !["area", "time"].includes(formOf(field));
+    const isZero = isNullable && sample.nullable === "zero" && hasZero;
     const value = isZero ? zeroOf(field) : valueOf(field, sample);
     return [[field.name, isList(field) ? [value] : value]];
   });
