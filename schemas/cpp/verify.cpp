@@ -23,7 +23,7 @@ class FrameCheck {
   explicit FrameCheck(ByteView frame)
       : start_(frame.data()),
         size_(frame.size()),
-        bytes_left_(kMaxGrowth * frame.size()),
+        bytes_left_(kMaxGrowth * frame.size() + kFreeBytes),
         tables_left_(frame.size() / kOffsetBytes) {}
 
   const char* problem() const { return problem_; }
@@ -39,6 +39,8 @@ class FrameCheck {
   static constexpr Position kOffsetBytes = 4;
   // Many fields may point at one string, vector or table, and each would be decoded to a copy.
   static constexpr std::size_t kMaxGrowth = 4;
+  // A table that has few of its fields is far smaller than its struct, with nothing shared.
+  static constexpr std::size_t kFreeBytes = 4096;
 
   // A table whose vtable lies within the frame.
   struct CheckedTable {
