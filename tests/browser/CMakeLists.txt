@@ -1,2 +1,5 @@
 include(../node/node_test.cmake)
 usher_node_test(browser)
+add_subdirectory(shop)
+add_subdirectory(staff)
+add_subdirectory(rooms)

@@ -1,8 +1,10 @@
 // A server, a gateway and one Chromium for a file of tests. The browser is USHER_CHROMIUM, or the
 // one on PATH. With USHER_PAGES=web/pages the pages come from that folder, and need no rebuild.
+// With USHER_SCREENSHOTS=DIR each review saves pictures there.
 //
 //   const site = await Site.start();
 //   const page = await site.visit("/");     // a new buyer each time
+//   await site.review(page, "home");        // axe-core, a width of 320, and any screenshots
 //   await site.endVisits();                 // throws if a page logged an error or left the origin
 //   await site.stop();
 
@@ -10,6 +12,7 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { delimiter, join } from "node:path";
 
+import axe from "axe-core";
 import { chromium } from "playwright-core";
 
 import { Usher } from "../support/usher.js";
@@ -19,13 +22,17 @@ const desktop = { viewport: { width: 1280, height: 800 } };
 const phoneSized = { viewport: { width: 390, height: 800 }, hasTouch: true, isMobile: true };
 
 function findChromium() {
-  const onPath = process.env.PATH.split(delimiter).flatMap((folder) =>
-    ["chromium", "chromium-browser"].map((name) => join(folder, name)),
+  // The shell starts a page in a fraction of the whole browser's time.
+  const onPath = ["chromium-headless-shell", "chromium", "chromium-browser"].flatMap((name) =>
+    process.env.PATH.split(delimiter).map((folder) => join(folder, name)),
   );
   const found = process.env.USHER_CHROMIUM ?? onPath.find(existsSync);
   if (!found) throw new Error("chromium is not on PATH: install it, or set USHER_CHROMIUM");
   return found;
 }
+
+/** Has a page read its data now, as it would by itself within seconds. */
+export const catchUp = (page) => page.evaluate(() => dispatchEvent(new Event("online")));
 
 export class Site {
   usher;
@@ -88,6 +95,26 @@ export class Site {
     const page = await context.newPage();
     await page.goto(address.href);
     return page;
+  }
+
+  /** Throws if axe-core finds anything serious, or the page does not fit a narrow phone. */
+  async review(page, name) {
+    const { violations } = await page.evaluate(
+      `${axe.source}; axe.run({ preload: false, resultTypes: ["violations"] })`,
+    );
+    const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
+    const found = serious.flatMap(({ id, nodes }) => nodes.map((node) => `${id}: ${node.html}`));
+    assert.deepEqual(found, [], name);
+
+    const [before, folder] = [page.viewportSize(), process.env.USHER_SCREENSHOTS];
+    for (const width of folder ? [1280, 390, 320] : [320]) {
+      await page.setViewportSize({ width, height: 800 });
+      if (width > 320)
+        await page.screenshot({ path: join(folder, `${name}-${width}.png`), fullPage: true });
+    }
+    const needed = await page.evaluate(() => document.documentElement.scrollWidth);
+    assert.ok(needed <= 320, `${name} is ${needed} px wide`);
+    await page.setViewportSize(before);
   }
 
   /** Throws if, since the last call, a page has logged an error or asked another origin. */

@@ -1,60 +1,69 @@
-// /admin: the operator's dashboard. The address's fragment names the view. A view is made when it
-// is first shown and then kept, so the charts go on while an order is looked up.
+// /admin: the back office's menu, and the screen that the address's fragment names.
 
-import { savedToken, saveToken } from "./token.js";
-
-import { fill, h } from "../lib/dom.js";
-import { setTitle, startPage } from "../lib/page.js";
-import { liveView } from "./live/live.js";
+import { startStaffPage } from "../staff/sign-in.js";
+import { html, keyed, nothing } from "../ui/draw.js";
+import { icon } from "../ui/icons.js";
+import { remote } from "../ui/remote.js";
+import { emptyCard, loaded } from "../ui/widgets.js";
 import { t } from "./messages.js";
-import { ordersView } from "./office/orders.js";
-import { refundsView } from "./office/refunds.js";
-import { roomsView } from "./office/room-figures.js";
-import { scansView } from "./door/scans.js";
-import { signIn } from "./sign-in.js";
+import { linkTo, SCREENS } from "./screens.js";
 
-/** @import { Operator } from "./sign-in.js" */
-/** @typedef {{element: HTMLElement, onShow?: () => unknown}} View */
+/** @import { Operator } from "../staff/operator.js" */
 
-/** @type {Record<string, (operator: Operator) => View>} */
-const VIEWS = {
-  live: liveView,
-  orders: ordersView,
-  refunds: refundsView,
-  rooms: roomsView,
-  door: scansView,
-};
+const GROUPS = [...new Set(Object.values(SCREENS).flatMap(({ group }) => group ?? []))];
 
-function signOut() {
-  saveToken(null);
-  location.reload();
+/** On a phone, where the menu is folded away. */
+let menuIsOpen = false;
+
+/** @param {string} current */
+function menu(current) {
+  const marked = SCREENS[current]?.under ?? current;
+  /** @param {string} name */
+  const link = (name) =>
+    html`<a href=${linkTo(name)} aria-current=${name === marked ? "page" : nothing}
+      >${t(`screen.${name}`)}</a
+    >`;
+  /** @param {string} group */
+  const section = (group) =>
+    html`<div>
+      <p class="eyebrow">${t(`group.${group}`)}</p>
+      ${Object.keys(SCREENS)
+        .filter((name) => SCREENS[name].group === group)
+        .map(link)}
+    </div>`;
+  return html`<nav class="menu no-print" aria-label=${t("menu")}>
+    <button
+      type="button"
+      class="button small"
+      aria-expanded=${menuIsOpen}
+      @click=${() => (menuIsOpen = !menuIsOpen)}
+    >
+      ${icon("menu")}${t("menu")}
+    </button>
+    <div class="menu-groups" @click=${() => (menuIsOpen = false)}>${GROUPS.map(section)}</div>
+  </nav>`;
 }
 
-startPage({ title: t("dashboard"), links: [] }, async (main) => {
-  const operator = await signIn(main);
-  const offered = Object.keys(VIEWS).filter((name) => name !== "door" || operator.may("door"));
-  const links = offered.map((name) => h("a", { href: `#${name}` }, t(`view.${name}`)));
-  document.querySelector(".site-header nav")?.append(...links);
-  if (savedToken()) links.at(-1)?.after(h("button.sign-out", { onclick: signOut }, t("signOut")));
-  main.classList.add("dashboard");
-  fill(main);
+/** @param {Operator} operator */
+function backOffice(operator) {
+  const screenAt = remote(
+    async (/** @type {string} */ name, /** @type {string} */ query) =>
+      (await SCREENS[name].load()).open(operator, new URLSearchParams(query)),
+    { everyMs: Infinity },
+  );
+  return () => {
+    // Without a fragment, /admin?showing=NAME opens that showing live.
+    const [name, query = ""] = (location.hash.slice(1) || `live${location.search}`).split("?");
+    const known = Object.hasOwn(SCREENS, name);
+    const screen = known
+      ? loaded(screenAt(name, query), (view) => view())
+      : emptyCard("alert", t("noScreen"));
+    return {
+      title: t(known ? `screen.${name}` : "noScreen"),
+      classes: "back-office",
+      main: html`${menu(name)}${keyed(name, html`<div class="screen stack">${screen}</div>`)}`,
+    };
+  };
+}
 
-  /** @type {Map<string, View>} */
-  const views = new Map();
-  function showView() {
-    const asked = location.hash.slice(1) || "live";
-    const known = offered.includes(asked);
-    // Such as the skip link's fragment.
-    if (!known && views.size > 0) return;
-    const name = known ? asked : "live";
-    const view = views.get(name) ?? VIEWS[name](operator);
-    if (!views.has(name)) main.append(view.element);
-    views.set(name, view);
-    for (const other of views.values()) other.element.hidden = other !== view;
-    for (const link of links) link.ariaCurrent = link.hash === `#${name}` ? "page" : null;
-    setTitle(t(`view.${name}`));
-    view.onShow?.();
-  }
-  addEventListener("hashchange", showView);
-  showView();
-});
+startStaffPage("read", backOffice);

@@ -9,6 +9,7 @@ export const t = translator({
   orders: ["My orders", "我的订单"],
   otherLanguage: ["中文", "English"],
   loading: ["Loading…", "加载中…"],
+  outOfDate: ["What you see may be out of date.", "页面内容可能不是最新的。"],
   retry: ["Try again", "重试"],
   back: ["Go back", "返回"],
   failed: ["This page could not be shown", "无法显示此页面"],

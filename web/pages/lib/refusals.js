@@ -2,26 +2,40 @@
 
 import { Problem } from "./api.js";
 import { formatWait, language } from "./i18n.js";
-import { t } from "./refusal-messages.js";
+import { t as usual } from "./refusal-messages.js";
+
+/** @import { Translator } from "./i18n.js" */
+
+const MOST_SEATS_NAMED = 10;
 
 /**
  * @param {unknown} error
- * @param {(id: string) => string} [nameSeat]
+ * @param {object} [options]
+ * @param {Translator} [options.t] may word it for its own readers, under the key
+ *   `refusal.STATUS.LIMIT`, `refusal.STATUS` or, for what nothing else words, `refusal.other`. The
+ *   text can have {status}, {seats}, {allowed}, {wait} and the server's {detail}.
+ * @param {(id: string) => string} [options.nameSeat]
  */
-export function explain(error, nameSeat = (id) => id) {
+export function explain(error, { t, nameSeat = (id) => id } = {}) {
   if (!(error instanceof Problem)) {
     console.error(error);
-    return t("other", { status: String(error) });
+    return usual("other", { status: String(error) });
   }
   const { status, facts } = error;
-  const keys = [`${status}.${facts.limit}`, status, error.transient ? "unreachable" : "other"];
-  const text = t(keys.find((key) => key in t.catalogue) ?? "other", {
+  const seats = (facts.seats ?? []).slice(0, MOST_SEATS_NAMED).map(nameSeat);
+  const values = {
     status,
     allowed: facts.allowed,
-    seats: (facts.seats ?? []).map(nameSeat).join(language === "zh" ? "、" : "; "),
-  });
-  if (error.retryAfterMs < 1000) return text;
-  return [text, t("wait", { wait: formatWait(error.retryAfterMs) })].join(
-    language === "zh" ? "" : " ",
-  );
+    seats: seats.join(language === "zh" ? "、" : "; "),
+    wait: formatWait(error.retryAfterMs),
+    detail: error.message,
+  };
+  const keys = [`${status}.${facts.limit}`, status, error.transient ? "unreachable" : "other"];
+  for (const key of keys) {
+    if (t && `refusal.${key}` in t.catalogue) return t(`refusal.${key}`, values);
+    if (!(key in usual.catalogue)) continue;
+    const sentences = [usual(key, values), error.retryAfterMs >= 1000 && usual("wait", values)];
+    return sentences.filter(Boolean).join(language === "zh" ? "" : " ");
+  }
+  return usual("other", values);
 }

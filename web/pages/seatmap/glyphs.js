@@ -1,6 +1,5 @@
 // How one seat looks. Every state has a shape or mark of its own, so colour is never the only sign.
 
-import { h } from "../lib/dom.js";
 import { BLOCKED, FREE, LOCKED, SOLD } from "./feed.js";
 
 /**
@@ -84,7 +83,7 @@ export const penOf = (canvas) => /** @type {CanvasRenderingContext2D} */ (canvas
  * @param {number} size in device pixels
  */
 export function sprite({ ink, fill, outlined, round, mark }, size) {
-  const canvas = h("canvas", { width: size, height: size });
+  const canvas = newCanvas(size);
   const pen = penOf(canvas);
   const shape = new Path2D(round ? CIRCLE : SQUARE);
   pen.scale(size / 24, size / 24);
@@ -107,8 +106,12 @@ export function sprite({ ink, fill, outlined, round, mark }, size) {
  * @param {string} colour
  */
 export function pixelOf(colour) {
-  const pen = penOf(h("canvas", { width: 1, height: 1 }));
+  const pen = penOf(newCanvas(1));
   pen.fillStyle = colour;
   pen.fillRect(0, 0, 1, 1);
   return new Uint32Array(pen.getImageData(0, 0, 1, 1).data.buffer)[0];
 }
+
+/** @param {number} [size] of each side, in device pixels */
+export const newCanvas = (size = 1) =>
+  Object.assign(document.createElement("canvas"), { width: size, height: size });

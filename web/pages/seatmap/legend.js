@@ -1,43 +1,62 @@
 // The key to a map, drawn by the code that draws its seats.
 
 import { serverNow } from "../lib/api.js";
-import { h } from "../lib/dom.js";
 import { formatDateTime } from "../lib/i18n.js";
+import { html, when } from "../ui/draw.js";
 import { BLOCKED, FREE, LOCKED, SOLD, STATE_NAMES } from "./feed.js";
 import { sprite } from "./glyphs.js";
 import { t } from "./messages.js";
-import { categoryName, formatPrice } from "./prices.js";
+import { categoryName, categoryPrice, formatPrice } from "./prices.js";
 
-/** @import { Child } from "../lib/dom.js" */
 /** @import { Showing } from "../lib/types.js" */
+/** @import { Content } from "../ui/draw.js" */
 /** @import { Look, Theme } from "./glyphs.js" */
 /** @import { Layout } from "./layout.js" */
-/** @import { Prices } from "./prices.js" */
+
+/** @type {Map<string, string>} */
+const pictures = new Map();
 
 /**
  * @param {Look} look
- * @param {Child[]} words
+ * @param {Content} words
  */
-const entry = (look, ...words) => h("li", sprite(look, 48), ...words);
+function entry(look, words) {
+  const key = JSON.stringify(look);
+  if (!pictures.has(key)) pictures.set(key, sprite(look, 48).toDataURL());
+  return html`<li><img src=${pictures.get(key)} alt="" />${words}</li>`;
+}
+
+/** @param {Content[]} entries */
+const list = (entries) =>
+  when(
+    entries.length > 0,
+    () =>
+      html`<ul class="map-key">
+        ${entries}
+      </ul>`,
+  );
 
 /**
  * @param {Showing} showing
- * @param {Prices} prices
+ * @param {string[]} ranked
  * @param {Theme} theme
  */
-export function priceKey(showing, prices, theme) {
-  return prices.ranked.map((category, rank) => {
-    const opensAt = showing.stages.find((stage) => stage.category === category)?.opens_at;
+export function priceKey(showing, ranked, theme) {
+  const entries = ranked.map((category, rank) => {
+    const opensAt = showing.stages.find((stage) => stage.category === category)?.opens_at ?? "";
+    const opens = () => t("opens", { time: formatDateTime(opensAt, showing.zone) });
+    const price = formatPrice(categoryPrice(showing, category), showing.currency);
     return entry(
       theme.look(FREE, rank, "standard"),
-      categoryName(category),
-      h("b", formatPrice(prices.ofCategory(category), prices.currency)),
-      opensAt &&
-        Date.parse(opensAt) > serverNow() &&
-        t("opens", { time: formatDateTime(opensAt, showing.zone) }),
+      html`${categoryName(category)}
+        <b>${price}</b> ${when(Date.parse(opensAt) > serverNow(), opens)}`,
     );
   });
+  return list(entries);
 }
+
+/** @type {WeakMap<Layout, string[]>} a stadium's seats are too many to go through at each draw */
+const kindsIn = new WeakMap();
 
 /**
  * @param {Layout} layout
@@ -45,8 +64,9 @@ export function priceKey(showing, prices, theme) {
  * @param {boolean} withFree false where the prices stand for the free seats
  */
 export function stateKey(layout, theme, withFree) {
-  const kinds = [...new Set(layout.seats.kind)].map((kind) => layout.kinds[kind]);
-  return [
+  const kinds = kindsIn.get(layout) ?? [...new Set(layout.seats.kind)].map((n) => layout.kinds[n]);
+  kindsIn.set(layout, kinds);
+  return list([
     entry(theme.selected, t("selected")),
     ...[...(withFree ? [FREE] : []), LOCKED, SOLD, BLOCKED].map((state) =>
       entry(theme.look(state, -1, "standard"), t(STATE_NAMES[state])),
@@ -54,5 +74,5 @@ export function stateKey(layout, theme, withFree) {
     ...kinds
       .filter((kind) => kind !== "standard")
       .map((kind) => entry(theme.look(FREE, -1, kind), t(kind))),
-  ];
+  ]);
 }

@@ -1,6 +1,5 @@
 // What each seat of a showing costs, and the order of its categories from dear to cheap.
 
-import { path, publicApi } from "../lib/api.js";
 import { formatMoney } from "../lib/i18n.js";
 import { t } from "./messages.js";
 
@@ -23,29 +22,32 @@ export const categoryName = (category) =>
 
 /**
  * @param {Showing} showing
+ * @param {string} category
+ */
+export const categoryPrice = ({ prices }, category) =>
+  prices.find((price) => price.category === category)?.amount ?? "0";
+
+/**
+ * The categories that have seats, from dear to cheap.
+ * @param {Showing} showing
  * @param {Layout} layout
  */
-export async function loadPrices(showing, layout) {
-  /** @type {{seats: string[], amount: string}[]} */
-  const groups = showing.priced_seats
-    ? (await publicApi.get(path`/v1/showings/${showing.name}/prices`)).seat_prices
-    : [];
-  const own = new Map(groups.flatMap(({ seats, amount }) => seats.map((id) => [id, amount])));
-  const amounts = new Map(showing.prices.map(({ category, amount }) => [category, amount]));
-  /** @param {string} category */
-  const ofCategory = (category) => amounts.get(category) ?? "0";
-  const ranked = [...new Set(layout.seats.category)]
+export const rankCategories = (showing, layout) =>
+  [...new Set(layout.seats.category)]
     .map((category) => layout.categories[category])
-    .sort((a, b) => Number(ofCategory(b)) - Number(ofCategory(a)));
-  return {
-    currency: showing.currency,
-    /** The categories that have seats. */
-    ranked,
-    ofCategory,
-    /** @param {number} seat */
-    ofSeat: (seat) =>
-      own.get(layout.seats.id[seat]) ?? ofCategory(layout.categories[layout.seats.category[seat]]),
-  };
-}
+    .sort((a, b) => Number(categoryPrice(showing, b)) - Number(categoryPrice(showing, a)));
 
-/** @typedef {Awaited<ReturnType<typeof loadPrices>>} Prices */
+/**
+ * @param {Showing} showing
+ * @param {Layout} layout
+ * @param {{seats: string[], amount: string}[]} own the seats that have a price of their own
+ */
+export const pricesOf = (showing, layout, own) => ({
+  currency: showing.currency,
+  /** @param {number} seat */
+  ofSeat: (seat) =>
+    own.find(({ seats }) => seats.includes(layout.seats.id[seat]))?.amount ??
+    categoryPrice(showing, layout.categories[layout.seats.category[seat]]),
+});
+
+/** @typedef {ReturnType<typeof pricesOf>} Prices */

@@ -2,9 +2,8 @@
 // milliseconds for a stadium. Close up they are copies of sprites, and only a few thousand fit. When
 // seats change and the camera has not moved, only those seats are drawn again.
 
-import { h } from "../lib/dom.js";
 import { FREE, STATE_NAMES } from "./feed.js";
-import { penOf, pixelOf, sprite } from "./glyphs.js";
+import { newCanvas, penOf, pixelOf, sprite } from "./glyphs.js";
 import { around, contains } from "./grid.js";
 
 /** @import { Look } from "./glyphs.js" */
@@ -23,7 +22,7 @@ export const isClose = ({ layout, camera }) =>
   camera.scale >= (layout.count > SMALL_HALL_SEATS ? 12 : 7);
 
 export class SeatLayer {
-  canvas = h("canvas");
+  canvas = newCanvas();
   #pen = penOf(this.canvas);
   #image = new ImageData(1, 1);
   /** @type {Brush[]} */

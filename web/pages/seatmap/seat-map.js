@@ -1,28 +1,28 @@
 // A showing's live seat map, with its legend and controls. Callers name seats by their ids.
 
-import { path, publicApi } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
+import { path, Problem, publicApi } from "../lib/api.js";
 import { language } from "../lib/i18n.js";
-import { iconButton } from "../lib/widgets.js";
+import { html, redraw } from "../ui/draw.js";
+import { refresh, remote } from "../ui/remote.js";
+import { iconButton } from "../ui/widgets.js";
 import { followSeats, FREE, STATE_NAMES, unpackStates } from "./feed.js";
 import { readTheme } from "./glyphs.js";
 import { loadLayout } from "./layout.js";
 import { priceKey, stateKey } from "./legend.js";
 import { t } from "./messages.js";
 import { listenForPicks } from "./picking.js";
-import { categoryName, formatPrice, loadPrices } from "./prices.js";
+import { categoryName, formatPrice, pricesOf, rankCategories } from "./prices.js";
 import { Viewport } from "./viewport.js";
 
 /** @import { MapCounts, Showing } from "../lib/types.js" */
-/** @import { Camera } from "./camera.js" */
+/** @import { Content } from "../ui/draw.js" */
 
 /**
  * @typedef {object} Options
  * @property {"free" | "all" | "none"} [pick] which seats can be chosen; with "all", shift takes a run
  * @property {"price" | "state"} [colours] whether the free seats stand out, by price, or the sold ones
- * @property {(ids: string[]) => void} [onSelect] the user has changed the selection
- * @property {(counts: MapCounts) => void} [onChange] seats have changed; never before the map is returned
- * @property {() => void} [onPlanChange] the showing has another plan, so the map has destroyed itself
+ * @property {(ids: string[]) => void} [onSelect] the user wants these to be the selection
+ * @property {() => void} [onChange] seats have changed their state
  */
 
 const SEATS_AROUND_SHOWN = 7;
@@ -33,90 +33,47 @@ const stageNameOf = ({ details, policy }) =>
   details.stage ??
   t(parseInt(policy.turnaround) >= 0 ? "screen" : "stage");
 
-/** @param {Camera} camera */
-const zoomButtons = (camera) => [
-  iconButton("plus", t("zoomIn"), () => camera.zoom(2)),
-  iconButton("minus", t("zoomOut"), () => camera.zoom(0.5)),
-  iconButton("fit", t("zoomFit"), () => camera.zoom(0)),
-];
-
 /**
- * The showing, its layout, prices and states, all of one plan.
- * @param {Showing} showing
+ * @param {string} name
+ * @param {number} planId
+ * @param {Options} options
  */
-async function loadHall(showing) {
-  for (;;) {
-    const layout = await loadLayout(showing.plan_id);
-    const prices = await loadPrices(showing, layout);
+async function openSeatMap(name, planId, { pick = "free", colours = "price", onSelect, onChange }) {
+  const [layout, opened, first] = await Promise.all([
+    loadLayout(planId),
+    publicApi.get(path`/v1/showings/${name}`),
     // The stream begins with the same, but a hidden tab has no stream.
-    const first = await publicApi.get(path`/v1/showings/${showing.name}/map/packed`);
-    if (first.plan_id === showing.plan_id) return { showing, layout, prices, first };
-    showing = await publicApi.get(path`/v1/showings/${showing.name}`);
-  }
-}
-
-/**
- * @param {Showing} known
- * @param {Options} [options]
- */
-export async function openSeatMap(
-  known,
-  { pick = "free", colours = "price", onSelect, onChange, onPlanChange } = {},
-) {
-  const { showing, layout, prices, first } = await loadHall(known);
+    publicApi.get(path`/v1/showings/${name}/map/packed`),
+  ]);
+  if (first.plan_id !== planId) throw new Problem("plan_changed", 409);
   const states = new Uint8Array(layout.count);
   unpackStates(first.states, states);
 
   /** @type {Set<number>} */
   const selected = new Set();
-  const theme = readTheme(colours);
-  const viewport = new Viewport({
-    layout,
-    states,
-    selected,
-    ranked: prices.ranked,
-    theme,
-    stageName: stageNameOf(showing),
-  });
-  const view = viewport.element;
-  Object.assign(view, {
+  const ranked = rankCategories(opened, layout);
+  const [stageName, theme] = [stageNameOf(opened), readTheme(colours)];
+  const viewport = new Viewport({ layout, states, selected, ranked, theme, stageName });
+  Object.assign(viewport.element, {
     tabIndex: 0,
     role: "application",
     ariaLabel: `${t("label")}. ${t("keys")}`,
   });
-
-  const speech = h("p.visually-hidden.map-speech", { "aria-live": "polite" });
-  const status = h("span.map-status");
-  const [priceList, stateList] = [0, 1].map(() => h("ul.map-key"));
-  const element = h(
-    "div.seat-map",
-    { hidden: layout.count === 0 },
-    h("div.map-bar", h("div", status), zoomButtons(viewport.camera)),
-    priceList,
-    view,
-    h("p.map-keys.small.muted", { "aria-hidden": true }, t("keys")),
-    stateList,
-    speech,
-  );
-
   const darkness = matchMedia("(prefers-color-scheme: dark)");
-  function applyTheme() {
-    const present = readTheme(colours);
-    viewport.setTheme(present);
-    fill(priceList, colours === "price" && priceKey(showing, prices, present));
-    fill(stateList, stateKey(layout, present, colours === "state"));
-  }
+  const applyTheme = () => viewport.setTheme(readTheme(colours));
   darkness.addEventListener("change", applyTheme);
-  applyTheme();
 
-  let anchor = -1;
+  let [anchor, speech, shownIds] = [-1, "", "[]"];
   const refreshCursor = listenForPicks(viewport, {
-    announce: (text) => speech.textContent !== text && (speech.textContent = text),
+    announce(text) {
+      if (text !== speech) redraw();
+      speech = text;
+    },
     describe: (seat) =>
       [
         layout.nameAt(seat),
         layout.kindOf(seat) !== "standard" && t(layout.kindOf(seat)),
-        `${categoryName(layout.categories[layout.seats.category[seat]])} ${formatPrice(prices.ofSeat(seat), prices.currency)}`,
+        `${categoryName(layout.categories[layout.seats.category[seat]])} ${formatPrice(map.prices.ofSeat(seat), map.prices.currency)}`,
         t(selected.has(seat) ? "selected" : STATE_NAMES[states[seat]]),
       ]
         .filter(Boolean)
@@ -129,43 +86,44 @@ export async function openSeatMap(
         (_, at) => Math.min(seat, other) + at,
       );
       const seats = run.flatMap((one) => layout.soldWith(one));
-      if (
-        pick === "none" ||
-        (adding && pick === "free" && seats.some((one) => states[one] !== FREE))
-      )
-        return;
+      const isTaken = pick === "free" && seats.some((one) => states[one] !== FREE);
+      if (pick === "none" || (adding && isTaken)) return;
       anchor = seat;
-      for (const one of seats) selected[adding ? "add" : "delete"](one);
-      viewport.redraw("overlay");
-      onSelect?.(map.selection);
-      refreshCursor();
+      const wanted = new Set(selected);
+      for (const one of seats) wanted[adding ? "add" : "delete"](one);
+      onSelect?.([...wanted].map((one) => layout.seats.id[one]));
+      redraw();
     },
   });
 
   /** @param {string[]} ids */
   const indexesOf = (ids) => ids.map((id) => layout.indexOf(id)).filter((seat) => seat >= 0);
 
+  /** @param {string[]} ids */
+  function select(ids) {
+    if (JSON.stringify(ids) === shownIds) return;
+    shownIds = JSON.stringify(ids);
+    selected.clear();
+    for (const seat of indexesOf(ids)) selected.add(seat);
+    viewport.redraw("overlay");
+    refreshCursor();
+  }
+
+  function liveStatus() {
+    const freePlaces = map.counts.areas.reduce((sum, area) => sum + area.free, 0);
+    const text = map.live ? t("live", { count: map.counts.free - freePlaces }) : t("reconnecting");
+    return html`<span class="map-status ${map.live ? "good" : "warn"}">${text}</span>`;
+  }
+
   const map = {
-    element,
-    planId: showing.plan_id,
     layout,
-    prices,
+    /** Those of the showing that the map was last asked for. */
+    prices: pricesOf(opened, layout, []),
     /** @type {MapCounts} */
     counts: first,
-    get selection() {
-      return [...selected].map((seat) => layout.seats.id[seat]);
-    },
-    /** @param {string[]} ids */
-    setSelection(ids) {
-      selected.clear();
-      for (const seat of indexesOf(ids)) selected.add(seat);
-      viewport.redraw("overlay");
-      refreshCursor();
-    },
+    live: true,
     /** @param {string} id */
     stateOf: (id) => STATE_NAMES[states[layout.indexOf(id)]],
-    /** @param {string} id */
-    nameOf: (id) => layout.nameOf(id),
     /** @param {string[]} ids */
     showSeats(ids) {
       const seats = indexesOf(ids);
@@ -173,39 +131,78 @@ export async function openSeatMap(
       if (viewport.camera.width === 0) viewport.resize();
       viewport.camera.show(layout.boundsOf(seats), SEATS_AROUND_SHOWN);
     },
-    destroy() {
+    /**
+     * @param {Showing} showing
+     * @param {string[]} selection
+     * @param {Content} [status] in place of "Live"
+     */
+    view(showing, selection, status = liveStatus()) {
+      select(selection);
+      const { camera, scene } = viewport;
+      return html`<div class="seat-map" ?hidden=${layout.count === 0}>
+        <div class="map-bar">
+          <div>${status}</div>
+          ${iconButton("plus", t("zoomIn"), () => camera.zoom(2))}
+          ${iconButton("minus", t("zoomOut"), () => camera.zoom(0.5))}
+          ${iconButton("fit", t("zoomFit"), () => camera.zoom(0))}
+        </div>
+        ${priceKey(showing, colours === "price" ? ranked : [], scene.theme)} ${viewport.element}
+        <p class="map-keys small muted" aria-hidden="true">${t("keys")}</p>
+        ${stateKey(layout, scene.theme, colours === "state")}
+        <p class="visually-hidden map-speech" aria-live="polite">${speech}</p>
+      </div>`;
+    },
+    close() {
       stopFollowing();
       darkness.removeEventListener("change", applyTheme);
       viewport.destroy();
-      element.remove();
     },
   };
 
-  let live = true;
-  function showStatus() {
-    status.className = `map-status ${live ? "good" : "warn"}`;
-    const freePlaces = map.counts.areas.reduce((sum, area) => sum + area.free, 0);
-    fill(status, live ? t("live", { count: map.counts.free - freePlaces }) : t("reconnecting"));
-  }
-  showStatus();
-  const stopFollowing = followSeats(showing, states, {
+  const stopFollowing = followSeats({ name, plan_id: planId }, states, {
+    // The page reads the showing again, and so asks for the map of its new plan.
     onPlanChange() {
-      map.destroy();
-      onPlanChange?.();
+      map.live = false;
+      refresh();
     },
     onLive(isLive) {
-      live = isLive;
-      showStatus();
+      map.live = isLive;
+      redraw();
     },
     onChange(changed, counts) {
       map.counts = counts;
       viewport.redraw(changed);
-      showStatus();
-      onChange?.(counts);
+      onChange?.();
       refreshCursor();
+      redraw();
     },
   });
   return map;
 }
 
 /** @typedef {Awaited<ReturnType<typeof openSeatMap>>} SeatMap */
+
+const seatPricesOf = remote(
+  async (/** @type {string} */ name) =>
+    (await publicApi.get(path`/v1/showings/${name}/prices`)).seat_prices,
+  { everyMs: 30_000 },
+);
+
+/**
+ * Returns the function by which a view asks for the map of a showing, in its present plan and at its
+ * present prices. A map that is no longer asked for is closed.
+ * @param {Options} [options]
+ */
+export function seatMaps(options = {}) {
+  const mapOf = remote(
+    (/** @type {string} */ name, /** @type {number} */ plan) => openSeatMap(name, plan, options),
+    { everyMs: Infinity, dispose: (map) => map.close() },
+  );
+  return (/** @type {Showing} */ showing) => {
+    const reading = mapOf(showing.name, showing.plan_id);
+    const own = showing.priced_seats ? seatPricesOf(showing.name) : { value: [], error: null };
+    if (!own.value) return { value: undefined, error: own.error, stale: false };
+    if (reading.value) reading.value.prices = pricesOf(showing, reading.value.layout, own.value);
+    return reading;
+  };
+}

@@ -1,7 +1,7 @@
 // The two canvases and their camera. It gathers what has changed, and draws at most once a frame.
 
-import { h } from "../lib/dom.js";
 import { Camera } from "./camera.js";
+import { newCanvas } from "./glyphs.js";
 import { placeLandmarks } from "./landmarks.js";
 import { drawOverlay } from "./overlay.js";
 import { SeatLayer } from "./seat-layer.js";
@@ -27,8 +27,8 @@ import { SeatLayer } from "./seat-layer.js";
 const HIGHEST_RATIO = 2;
 
 export class Viewport {
-  #overlay = h("canvas");
-  #tip = h("div.map-tip", { hidden: true });
+  #overlay = newCanvas();
+  #tip = Object.assign(document.createElement("div"), { className: "map-tip", hidden: true });
   #observer = new ResizeObserver(() => this.resize());
   #frame = 0;
   /** @type {number[] | "all"} */
@@ -43,13 +43,9 @@ export class Viewport {
     this.camera = new Camera(landmarks.extent, () => this.redraw("all"));
     this.scene = { ...parts, camera: this.camera, landmarks, cursor: -1 };
     this.#seats = new SeatLayer(this.scene);
-    this.element = h(
-      "div.map-view",
-      { style: { "--aspect": (right - left) / (bottom - top) } },
-      this.#seats.canvas,
-      this.#overlay,
-      this.#tip,
-    );
+    this.element = Object.assign(document.createElement("div"), { className: "map-view" });
+    this.element.style.setProperty("--aspect", String((right - left) / (bottom - top)));
+    this.element.append(this.#seats.canvas, this.#overlay, this.#tip);
     this.#observer.observe(this.element);
   }
 

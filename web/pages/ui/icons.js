@@ -1,6 +1,6 @@
 // Line icons on a grid of 24. They only decorate: the text beside one carries its meaning.
 
-import { svg } from "./dom.js";
+import { html } from "./draw.js";
 
 const RING = "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18";
 const PATHS = {
@@ -13,6 +13,7 @@ const PATHS = {
   close: "M6 6l12 12M18 6 6 18",
   fit: "M4 9V4h5M15 4h5v5M20 15v5h-5M9 20H4v-5",
   info: `${RING}M12 11v5M12 7.8v.1`,
+  menu: "M4 7h16M4 12h16M4 17h16",
   minus: "M5 12h14",
   place: "M12 21c-4-4-7-7-7-11a7 7 0 0 1 14 0c0 4-3 7-7 11M12 8a2 2 0 1 0 0 4 2 2 0 0 0 0-4",
   plus: "M5 12h14M12 5v14",
@@ -24,17 +25,5 @@ const PATHS = {
 /** @typedef {keyof typeof PATHS} IconName */
 
 /** @param {IconName} name */
-export function icon(name) {
-  return svg(
-    "svg",
-    { class: "icon", viewBox: "0 0 24 24", "aria-hidden": "true" },
-    svg("path", {
-      d: PATHS[name],
-      fill: "none",
-      stroke: "currentColor",
-      "stroke-width": 1.9,
-      "stroke-linecap": "round",
-      "stroke-linejoin": "round",
-    }),
-  );
-}
+export const icon = (name) =>
+  html`<svg class="icon" viewBox="0 0 24 24" aria-hidden="true"><path d=${PATHS[name]} /></svg>`;

@@ -1,0 +1,1 @@
+usher_node_test(browser)
