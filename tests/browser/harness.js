@@ -17,7 +17,7 @@ import { chromium } from "playwright-core";
 
 import { Usher } from "../support/usher.js";
 
-const patienceMs = 60_000;
+const patienceMs = Number(process.env.USHER_PATIENCE_MS ?? 60_000);
 const desktop = { viewport: { width: 1280, height: 800 } };
 const phoneSized = { viewport: { width: 390, height: 800 }, hasTouch: true, isMobile: true };
 
