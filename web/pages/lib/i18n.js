@@ -62,6 +62,9 @@ export function formatNumber(value, options) {
   return value.toLocaleString(locale, options);
 }
 
+/** @param {string[]} names which may have commas of their own */
+export const formatList = (names) => names.join(language === "zh" ? "、" : "; ");
+
 /**
  * @param {string} amount a decimal as the API writes it, whose digits are all shown
  * @param {string} currency

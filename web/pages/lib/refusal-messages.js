@@ -33,6 +33,14 @@ export const t = translator({
     "You are not signed in. Sign in on the venue’s site, and open this page from there.",
     "您尚未登录。请先在场馆网站登录，再从那里打开本页。",
   ],
+  "unauthorized.login": [
+    "Your sign-in has ended. Sign in again on the venue’s site, and open this page from there.",
+    "登录已失效。请在场馆网站重新登录，再从那里打开本页。",
+  ],
+  "unauthorized.guest": [
+    "The box office does not recognise this browser just now. Your tickets are still good. Try again later, or see “My orders”.",
+    "售票系统暂时无法识别当前浏览器，您的票仍然有效。请稍后重试，或前往“我的订单”。",
+  ],
   forbidden: [
     "Your sign-in does not allow this. Ask the venue’s staff to do it.",
     "您的账号无权进行此操作，请联系场馆工作人员。",

@@ -1,7 +1,7 @@
 // Turns a refusal into plain words that say what to do next.
 
 import { Problem } from "./api.js";
-import { formatWait, language } from "./i18n.js";
+import { formatList, formatWait, language } from "./i18n.js";
 import { t as usual } from "./refusal-messages.js";
 
 /** @import { Translator } from "./i18n.js" */
@@ -26,7 +26,7 @@ export function explain(error, { t, nameSeat = (id) => id } = {}) {
   const values = {
     status,
     allowed: facts.allowed,
-    seats: seats.join(language === "zh" ? "、" : "; "),
+    seats: formatList(seats),
     wait: formatWait(error.retryAfterMs),
     detail: error.message,
   };

@@ -1,28 +1,44 @@
-// Who the buyer is: whoever the shop's login says in `#token=JWT`, or else a guest.
+// Who the buyer is: whoever the shop's login says in `#token=JWT`, or else a guest. Each of the
+// buyer's pages imports this, so that any of them takes a token.
 
 import { apiWithToken, gatewayFeatures, Problem, publicApi, refused } from "./api.js";
 import { browserStore, tabStore } from "./store.js";
 
 /** @import { Api } from "./api.js" */
 
-// A login ends with the tab, for the sake of shared computers. A guest's token is the only way to
-// their tickets, so it stays.
-const handedOver = new URLSearchParams(location.hash.slice(1)).get("token");
-if (handedOver) {
-  tabStore.set("login", handedOver);
+/** @param {string} token */
+function buyerNamedIn(token) {
+  try {
+    return JSON.parse(atob(token.split(".")[1].replaceAll("-", "+").replaceAll("_", "/"))).sub;
+  } catch {
+    return null;
+  }
+}
+
+/**
+ * A login ends with the tab, for the sake of shared computers. A guest's token is the only way to
+ * their tickets, so it stays.
+ * @returns {boolean} whether the address had a token
+ */
+function takeFromAddress() {
+  const token = new URLSearchParams(location.hash.slice(1)).get("token");
+  if (!token) return false;
+  const last = tabStore.get("login");
+  // The last buyer's choice, and any order of theirs that is in doubt, are not the next one's.
+  if (last && buyerNamedIn(last) !== buyerNamedIn(token)) tabStore.clear();
+  tabStore.set("login", token);
+  const from = /^https?:/.test(document.referrer) ? new URL(document.referrer).origin : "";
+  browserStore.set("loginSite", (from !== location.origin && from) || loginSite() || "");
   history.replaceState(null, "", location.pathname + location.search);
+  return true;
 }
 
-/** @type {Promise<string> | undefined} */
-let becomingGuest;
+/** @returns {string | null} where this browser last signed in: "" if unknown, null if it never has */
+export const loginSite = () => browserStore.get("loginSite");
 
-async function becomeGuest() {
-  if (!(await gatewayFeatures()).guests) throw new Problem("unauthorized", 401);
-  const { token } = await publicApi.post("/v1/guests");
-  // Another tab may have been quicker, and may have orders by now.
-  if (!browserStore.get("guest")) browserStore.set("guest", token);
-  return browserStore.get("guest");
-}
+takeFromAddress();
+// A link that differs only in its fragment loads no new page, and this one shows the last buyer's.
+addEventListener("hashchange", () => takeFromAddress() && location.reload());
 
 /** @returns {string | null} */
 const knownToken = () => tabStore.get("login") ?? browserStore.get("guest");
@@ -32,62 +48,71 @@ export const hasSession = () => knownToken() !== null;
 
 export const isGuest = () => tabStore.get("login") === null;
 
-async function token() {
-  return (
-    knownToken() ?? (becomingGuest ??= becomeGuest().finally(() => (becomingGuest = undefined)))
-  );
+/** Whether the visitor may have orders that this tab cannot see, since a new tab has no login. */
+export const mayHaveLostLogin = () => isGuest() && loginSite() !== null;
+
+/** Only at the guest's own wish: a refusal may pass, and their tickets go with the token. */
+export const forgetGuest = () => browserStore.set("guest", null);
+
+/** @type {Promise<unknown> | undefined} */
+let becomingGuest;
+
+async function becomeGuest() {
+  if (!(await gatewayFeatures()).guests) throw new Problem("unauthorized", 401);
+  const { token } = await publicApi.post("/v1/guests");
+  // Another tab may have been quicker, and may have orders by now.
+  if (!browserStore.get("guest")) browserStore.set("guest", token);
+}
+
+/** @param {(api: Api) => Promise<any>} call */
+async function asOwner(call) {
+  const [token, limit] = [knownToken(), isGuest() ? "guest" : "login"];
+  try {
+    return await call(apiWithToken(token));
+  } catch (error) {
+    // So that the refusal is worded for the kind of token.
+    if (token && refused(error, "unauthorized")) error.facts.limit = limit;
+    throw error;
+  }
 }
 
 /** @param {(api: Api) => Promise<any>} call */
 async function asBuyer(call) {
-  const used = await token();
-  try {
-    return await call(apiWithToken(used));
-  } catch (error) {
-    if (!refused(error, "unauthorized") || !isGuest()) throw error;
-    if (browserStore.get("guest") === used) browserStore.set("guest", null);
-    return call(apiWithToken(await token()));
+  if (!hasSession()) {
+    await (becomingGuest ??= becomeGuest().finally(() => (becomingGuest = undefined)));
   }
+  return asOwner(call);
 }
 
-/** @type {Api} */
-export const buyerApi = {
-  get: (route, query) => asBuyer((api) => api.get(route, query)),
-  post: (route, body, method) => asBuyer((api) => api.post(route, body, method)),
-};
+/**
+ * @param {typeof asOwner} as
+ * @returns {Api}
+ */
+const apiOf = (as) => ({
+  get: (route, query) => as((api) => api.get(route, query)),
+  post: (route, body, method) => as((api) => api.post(route, body, method)),
+});
+
+/** Makes a visitor without a session a guest. */
+export const buyerApi = apiOf(asBuyer);
+
+/** For an order that exists. A new guest would not own it, so none is made. */
+export const ownerApi = apiOf(asOwner);
 
 /**
- * For an order that exists. A new guest would not own it, so a token that is missing or no longer
- * good is refused as unauthorized.
- * @type {Api}
+ * The buyer's orders, oldest first, and the showings that they name.
+ * @param {{state?: string, showing?: string}} [filter]
  */
-export const ownerApi = {
-  get: (route, query) => apiWithToken(knownToken()).get(route, query),
-  post: (route, body, method) => apiWithToken(knownToken()).post(route, body, method),
-};
-
-/**
- * A provider may send the buyer back to a new tab, which has no login, but may have a guest's token.
- * @param {string} order
- */
-export function noteLeavingToPay(order) {
-  browserStore.set("paidFromLogin", isGuest() ? null : order);
-}
-
-/** @param {string} order */
-export const hasLostLoginFor = (order) => isGuest() && browserStore.get("paidFromLogin") === order;
-
-/**
- * The buyer's orders, oldest first, as far as so many pages reach.
- * @param {{limit: number, mostPages: number}} bounds
- */
-export async function readOwnOrders({ limit, mostPages }) {
+export async function readOwnOrders(filter = {}) {
+  /** @type {import("./types.js").Order[]} */
   const orders = [];
-  for (let count = 0, after = ""; count < mostPages && hasSession(); count += 1) {
-    const page = await buyerApi.get("/v1/orders", { limit, after });
+  /** @type {import("./types.js").ShowingBrief[]} */
+  const showings = [];
+  for (let after = hasSession() ? "" : null; after !== null;) {
+    const page = await ownerApi.get("/v1/orders", { ...filter, limit: 1000, after });
     orders.push(...page.orders);
-    after = page.next;
-    if (!after) break;
+    showings.push(...(page.showings ?? []));
+    after = page.next || null;
   }
-  return orders;
+  return { orders, showings };
 }

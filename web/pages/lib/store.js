@@ -30,6 +30,15 @@ function store(storage) {
         unsaved.set(key, value);
       }
     },
+    clear() {
+      unsaved.clear();
+      try {
+        const own = Object.keys(storage()).filter((key) => key.startsWith("usher."));
+        for (const key of own) storage().removeItem(key);
+      } catch {
+        // Then nothing was stored.
+      }
+    },
   };
 }
 

@@ -36,18 +36,59 @@
 /** @typedef {ShowingFields & Counts} Showing */
 
 /**
- * @typedef {object} Ticket
+ * What an order's reply says of a showing, also of one that is archived.
+ * @typedef {Pick<Showing, "name" | "title" | "state" | "venue" | "hall" | "zone" | "starts_at" |
+ *   "ends_at" | "details">} ShowingBrief
+ */
+
+/**
+ * A seat, or a place in an area.
+ * @typedef {object} Placed
+ * @property {string} [showing]
+ * @property {string} [seat]
+ * @property {{section: string, row: string, number: string, kind: string, category?: string}} [place]
+ * @property {string} [area]
+ */
+
+/**
+ * @typedef {object} TicketFields
  * @property {string} showing
  * @property {string} price
- * @property {string} [share] its part of an order's total
- * @property {string | null} [type]
- * @property {string} [seat]
- * @property {string} [section] with `row` and `number`, if the id of the seat is not made of them
- * @property {string} [row]
- * @property {string} [number]
- * @property {string} [area]
+ * @property {string} share its part of an order's total
+ * @property {string} [fee] the part of the share that is fees
+ * @property {string | null} type
  * @property {string} [code]
  * @property {string | null} [scanned_at]
+ */
+
+/** @typedef {Placed & TicketFields} Ticket */
+
+/**
+ * One thing that happened to an order. Which members it has depends on its kind.
+ * @typedef {object} Entry
+ * @property {string} kind
+ * @property {string | null} at
+ * @property {string} [amount]
+ * @property {string} [currency]
+ * @property {string} [kept]
+ * @property {string} [payment]
+ * @property {string} [provider]
+ * @property {string} [method]
+ * @property {string} [till]
+ * @property {string} [by]
+ * @property {string} [reason]
+ * @property {string} [end_reason]
+ * @property {string} [refund]
+ * @property {"due" | "paid_back" | "nothing"} [refund_state]
+ * @property {boolean} [to_payer]
+ * @property {boolean} [by_transfer]
+ * @property {boolean} [undone]
+ * @property {string} [other_order]
+ * @property {string} [to]
+ * @property {string} [gate]
+ * @property {string} [showing]
+ * @property {Placed[]} [tickets]
+ * @property {Placed[]} [new_tickets]
  */
 
 /**
@@ -55,23 +96,40 @@
  * @property {string} order
  * @property {string} state
  * @property {number} version
+ * @property {string} buyer
  * @property {{showing: string, seats?: string[], area?: string, quantity?: number}[]} items
  * @property {Order["items"]} refunded_items
  * @property {Order["items"]} [given_back_items]
  * @property {Ticket[]} tickets
  * @property {{label: string, amount: string}[]} adjustments
  * @property {string} total
+ * @property {string} fees
+ * @property {string} payment
  * @property {string} paid
  * @property {string} to_pay
  * @property {string} refunded
+ * @property {string} [refund_due]
  * @property {string} credit what the old tickets of an exchange bring toward the total
  * @property {string} passed_on
+ * @property {string} [from_order]
+ * @property {string} [extends]
+ * @property {string} [reference]
+ * @property {string} [voucher]
  * @property {string} [season]
  * @property {boolean} offer whether a waiting list made it
  * @property {string} currency
  * @property {boolean} split
  * @property {string} created_at
  * @property {string} expires_at
+ * @property {string | null} check_in_opens_at
+ * @property {string | null} check_in_closes_at
+ * @property {string | null} checked_in_at
+ * @property {string | null} ended_at
+ * @property {string} [end_reason]
+ * @property {boolean} [archived]
+ * @property {Entry[]} [history] not in a listing, nor in the reply to a change
  */
+
+/** @typedef {Order & {history: Entry[], history_cut: boolean, showings: ShowingBrief[]}} WholeOrder */
 
 export {};
