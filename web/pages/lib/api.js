@@ -101,9 +101,22 @@ async function send(address, request) {
 }
 
 /**
+ * @param {string} route
+ * @param {Record<string, any>} query what is empty is left out, and a list repeats its name
+ */
+export function withQuery(route, query) {
+  const search = new URLSearchParams();
+  for (const [name, values] of Object.entries(query)) {
+    for (const value of [values].flat()) if ((value ?? "") !== "") search.append(name, value);
+  }
+  return String(search) ? `${route}?${search}` : route;
+}
+
+/**
  * @typedef {object} Api
  * @property {(route: string, query?: Record<string, any>) => Promise<any>} get
- * @property {(route: string, body?: object, method?: string) => Promise<any>} post
+ * @property {(route: string, body?: object, method?: string) => Promise<any>} post a Blob is
+ *   sent as its bytes
  */
 
 /**
@@ -114,19 +127,15 @@ export function apiWithToken(token) {
   /** @type {Record<string, string>} */
   const headers = token ? { Authorization: `Bearer ${token}` } : {};
   return {
-    get(route, query = {}) {
-      const search = new URLSearchParams();
-      for (const [name, values] of Object.entries(query)) {
-        for (const value of [values].flat()) if ((value ?? "") !== "") search.append(name, value);
-      }
-      return send(String(search) ? `${route}?${search}` : route, { headers });
-    },
-    post: (route, body = {}, method = "POST") =>
-      send(route, {
+    get: (route, query = {}) => send(withQuery(route, query), { headers }),
+    post(route, body = {}, method = "POST") {
+      const isFile = body instanceof Blob;
+      return send(route, {
         method,
-        headers: { ...headers, "Content-Type": "application/json" },
-        body: JSON.stringify(body),
-      }),
+        headers: { ...headers, "Content-Type": `application/${isFile ? "octet-stream" : "json"}` },
+        body: isFile ? body : JSON.stringify(body),
+      });
+    },
   };
 }
 
