@@ -54,12 +54,27 @@ export function translator(catalogue) {
   return Object.assign(t, { catalogue });
 }
 
+/** @type {Map<string, any>} making one takes far longer than using it, and views run often */
+const formats = new Map();
+
+/**
+ * @template Options, Format
+ * @param {new (locale: string, options: Options) => Format} Kind
+ * @param {Options} options
+ * @returns {Format}
+ */
+function formatFor(Kind, options) {
+  const key = Kind.name + JSON.stringify(options);
+  if (!formats.has(key)) formats.set(key, new Kind(locale, options));
+  return formats.get(key);
+}
+
 /**
  * @param {number} value
  * @param {Intl.NumberFormatOptions} [options]
  */
 export function formatNumber(value, options) {
-  return value.toLocaleString(locale, options);
+  return formatFor(Intl.NumberFormat, options).format(value);
 }
 
 /** @param {string[]} names which may have commas of their own */
@@ -87,7 +102,7 @@ export function formatMoney(amount, currency) {
 export function formatMoment(moment, zone, options) {
   const date = new Date(moment);
   try {
-    return date.toLocaleString(locale, { ...options, timeZone: zone });
+    return formatFor(Intl.DateTimeFormat, { ...options, timeZone: zone }).format(date);
   } catch {
     // The server may know a zone that an old browser does not.
     return date.toLocaleString(locale, { ...options, timeZoneName: "short" });
@@ -102,8 +117,17 @@ const DATE = { weekday: "short", month: "short", day: "numeric" };
 /** @type {(moment: Moment, zone?: string) => string} */
 export const formatTime = (moment, zone) => formatMoment(moment, zone, TIME);
 
-/** @type {(moment: Moment, zone?: string) => string} */
-export const formatDate = (moment, zone) => formatMoment(moment, zone, DATE);
+const HALF_A_YEAR_MS = 183 * 86_400_000;
+
+/**
+ * With the year, unless it goes without saying.
+ * @param {Moment} moment
+ * @param {string} [zone]
+ */
+export function formatDate(moment, zone) {
+  const isNear = Math.abs(Number(new Date(moment)) - Date.now()) < HALF_A_YEAR_MS;
+  return formatMoment(moment, zone, isNear ? DATE : { ...DATE, year: "numeric" });
+}
 
 /** @type {(moment: Moment, zone?: string) => string} */
 export const formatDateTime = (moment, zone) =>

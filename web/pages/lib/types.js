@@ -28,6 +28,9 @@
  * @property {{category: string, opens_at: string}[]} stages
  * @property {{label: string, amount: string}[]} [ticket_fees]
  * @property {{label: string, amount: string}[]} [order_fees]
+ * @property {{type: string, category: string, amount: string}[]} [types]
+ * @property {string[]} [staff_types]
+ * @property {string} [production]
  * @property {number} priced_seats
  * @property {Record<string, string>} policy
  * @property {Record<string, string>} details

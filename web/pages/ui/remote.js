@@ -11,6 +11,11 @@ import { afterDraws, redraw } from "./draw.js";
  * @property {boolean} stale the value is older than it should be, as when requests hang
  */
 
+/**
+ * @template T
+ * @typedef {number | ((value: T) => number)} Pace the time between readings, which may depend on the last
+ */
+
 const USUAL_EVERY_MS = 5000;
 const RETRY_MS = 2000;
 const GRACE_MS = 4000;
@@ -33,7 +38,7 @@ class Entry {
 
   /**
    * @param {() => Promise<T>} load
-   * @param {{everyMs: number, whileHidden: boolean, dispose?: (value: T) => void}} options
+   * @param {{everyMs: Pace<T>, whileHidden: boolean, dispose?: (value: T) => void}} options
    * @param {() => void} forget
    */
   constructor(load, options, forget) {
@@ -42,9 +47,15 @@ class Entry {
     this.forget = forget;
   }
 
+  get #everyMs() {
+    const { everyMs } = this.options;
+    if (typeof everyMs === "number") return everyMs;
+    return this.value === undefined ? USUAL_EVERY_MS : everyMs(this.value);
+  }
+
   get stale() {
     const age = performance.now() - this.#askedAt;
-    return this.value !== undefined && age > 2 * this.options.everyMs + GRACE_MS;
+    return this.value !== undefined && age > 2 * this.#everyMs + GRACE_MS;
   }
 
   async read() {
@@ -62,7 +73,7 @@ class Entry {
     }
     [this.#shown, this.error] = [number, answer.error];
     if (!answer.error) [this.value, this.#askedAt] = [answer.value, askedAt];
-    const wait = answer.error ? Math.min(RETRY_MS, this.options.everyMs) : this.options.everyMs;
+    const wait = answer.error ? Math.min(RETRY_MS, this.#everyMs) : this.#everyMs;
     this.#dueAt = performance.now() + wait;
     redraw();
   }
@@ -88,7 +99,7 @@ afterDraws(() => entries.forEach((entry) => entry.afterDraw()));
  * @template T
  * @param {(...key: Key) => Promise<T>} load must not give undefined
  * @param {object} [options]
- * @param {number} [options.everyMs] Infinity for what never changes
+ * @param {Pace<T>} [options.everyMs] Infinity for what never changes
  * @param {boolean} [options.whileHidden] whether a hidden tab goes on reading
  * @param {(value: T) => void} [options.dispose] for what is read once and must be closed
  * @returns {(...key: Key) => Reading<T>}
@@ -110,7 +121,7 @@ export function remote(load, { everyMs = USUAL_EVERY_MS, whileHidden = false, di
 
 /** Reads afresh all that is shown and can change. Resolves once the answers are in. */
 export function refresh() {
-  const changing = [...entries].filter(({ options }) => options.everyMs < Infinity);
+  const changing = [...entries].filter(({ options }) => options.everyMs !== Infinity);
   return Promise.all(changing.map((entry) => entry.read()));
 }
 
