@@ -1,6 +1,7 @@
 // A server, a gateway and one Chromium for a file of tests. The browser is USHER_CHROMIUM, or the
 // one on PATH. With USHER_PAGES=web/pages the pages come from that folder, and need no rebuild.
-// With USHER_SCREENSHOTS=DIR each review saves pictures there.
+// With USHER_SCREENSHOTS=DIR each review saves pictures there, and with USHER_NGINX=1 all goes
+// through nginx.
 //
 //   const site = await Site.start();
 //   const page = await site.visit("/");     // a new buyer each time
@@ -15,6 +16,7 @@ import { delimiter, join } from "node:path";
 import axe from "axe-core";
 import { chromium } from "playwright-core";
 
+import { startNginx } from "../support/nginx.js";
 import { Usher } from "../support/usher.js";
 
 const patienceMs = Number(process.env.USHER_PATIENCE_MS ?? 60_000);
@@ -40,6 +42,7 @@ export class Site {
   browser;
   url;
   #faults = [];
+  #proxies = new Map();
 
   /** `flags` and `env` are for `usher web`; `usher` has the options of Usher.start. */
   static async start({ flags = ["--guests", "--test-payments"], env = {}, usher = {} } = {}) {
@@ -60,9 +63,16 @@ export class Site {
   }
 
   /** Starts a further gateway. Its pages are visited by their whole address. */
-  gateway(flags, env = {}) {
+  async gateway(flags, env = {}) {
     const pages = process.env.USHER_PAGES ? ["--pages", process.env.USHER_PAGES] : [];
-    return this.usher.web(["--rate-limit", "0", ...pages, ...flags], env);
+    const web = await this.usher.web(["--rate-limit", "0", ...pages, ...flags], env);
+    // A gateway that starts again on its old port is behind the nginx that it had.
+    if (process.env.USHER_NGINX) {
+      if (!this.#proxies.has(web.url))
+        this.#proxies.set(web.url, await startNginx(this.usher, web));
+      web.url = this.#proxies.get(web.url);
+    }
+    return web;
   }
 
   /**
