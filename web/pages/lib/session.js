@@ -41,7 +41,7 @@ takeFromAddress();
 addEventListener("hashchange", () => takeFromAddress() && location.reload());
 
 /** @returns {string | null} */
-const knownToken = () => tabStore.get("login") ?? browserStore.get("guest");
+export const knownToken = () => tabStore.get("login") ?? browserStore.get("guest");
 
 /** False for a visitor who can have no orders yet. */
 export const hasSession = () => knownToken() !== null;

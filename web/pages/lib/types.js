@@ -112,6 +112,7 @@
  * @property {string} to_pay
  * @property {string} refunded
  * @property {string} [refund_due]
+ * @property {string} [paid_back]
  * @property {string} credit what the old tickets of an exchange bring toward the total
  * @property {string} passed_on
  * @property {string} [from_order]
