@@ -34,8 +34,8 @@ const SHOWN_AT_ONCE = 20;
 const listingReading = remote(() => readOwnOrders(), { everyMs: 30_000 });
 // The sums are in the key, so that the history is read again when they change.
 const wholeOrderOf = remote(
-  /** @type {(id: string, sums: unknown) => Promise<import("../lib/types.js").WholeOrder>} */
-  (id) => ownerApi.get(path`/v1/orders/${id}`),
+  /** @type {(key: {id: string, sums: unknown}) => Promise<import("../lib/types.js").WholeOrder>} */
+  ({ id }) => ownerApi.get(path`/v1/orders/${id}`),
   { everyMs: Infinity },
 );
 const sessionReading = remote(() => buyerApi.get("/v1/session"), { everyMs: Infinity });
@@ -46,7 +46,7 @@ let wantsName = false;
 /** @param {Order} order only its history says why money is due */
 function moneyOf({ order, refund_due: due, paid_back: back, refunded, currency }) {
   if (![due, back, refunded].some((amount) => Number(amount) > 0)) return undefined;
-  const whole = wholeOrderOf(order, [due, back, refunded]).value;
+  const whole = wholeOrderOf({ id: order, sums: [due, back, refunded] }).value;
   if (whole) return moneyNotices(whole);
   return when(due, (sum) =>
     notice("info", t("money.allDue", { amount: formatMoney(sum, currency) })),

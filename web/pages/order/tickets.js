@@ -19,8 +19,8 @@ const action = orderAction();
 
 // An <img> cannot send the buyer's token. The code is in the key, so that a new one is read anew.
 const qrOf = remote(
-  /** @type {(index: number, code: string) => Promise<string>} */
-  async (index) => URL.createObjectURL(await ownerApi.get(`${orderRoute}/tickets/${index}/qr`)),
+  async (/** @type {{index: number, code: string}} */ { index }) =>
+    URL.createObjectURL(await ownerApi.get(`${orderRoute}/tickets/${index}/qr`)),
   { everyMs: Infinity, dispose: (address) => URL.revokeObjectURL(address) },
 );
 
@@ -50,7 +50,7 @@ function ticketCard(order, tickets, isCurrent) {
     type: ticket.type,
     price: !order.season && price(ticket.price, order.currency),
   }).filter(([, value]) => value);
-  const qr = qrOf(order.tickets.indexOf(ticket), code);
+  const qr = qrOf({ index: order.tickets.indexOf(ticket), code });
   const replace = () =>
     action.button(t("ticket.reissue"), () => reissue(code), {
       classes: "quiet small no-print",

@@ -7,7 +7,7 @@ import { loginSite } from "../lib/session.js";
 import { placeOf, titleOf } from "../lib/showings.js";
 import { html, when } from "../ui/draw.js";
 import { icon } from "../ui/icons.js";
-import changing from "./change-messages.js";
+import changing from "./changing/messages.js";
 import general from "./messages.js";
 import paying from "./money-messages.js";
 import { showingIn } from "./rules.js";

@@ -1,20 +1,20 @@
 // A season's showings, in each of which the holder can give a seat back for resale, and reclaim it.
 
-import { orNull } from "../lib/api.js";
-import { formatMoney } from "../lib/i18n.js";
-import { asItems, placeList, ticketsIn } from "../lib/places.js";
-import { ownerApi } from "../lib/session.js";
-import { titleOf } from "../lib/showings.js";
-import { confirmDialog } from "../ui/dialog.js";
-import { html, nothing, when } from "../ui/draw.js";
-import { badge } from "../ui/widgets.js";
-import { orderAction, orderRoute } from "./readings.js";
-import { isPast, needsPaying, worthOf } from "./rules.js";
-import { t, timeOf } from "./words.js";
+import { orNull } from "../../lib/api.js";
+import { formatMoney } from "../../lib/i18n.js";
+import { asItems, placeList, ticketsIn } from "../../lib/places.js";
+import { ownerApi } from "../../lib/session.js";
+import { titleOf } from "../../lib/showings.js";
+import { confirmDialog } from "../../ui/dialog.js";
+import { html, nothing, when } from "../../ui/draw.js";
+import { badge } from "../../ui/widgets.js";
+import { orderAction, orderRoute } from "../readings.js";
+import { isPast, needsPaying, worthOf } from "../rules.js";
+import { t, timeOf } from "../words.js";
 
-/** @import { Placed, ShowingBrief, Ticket, WholeOrder } from "../lib/types.js" */
-/** @import { Task } from "../ui/action.js" */
-/** @import { Scene } from "./order-page.js" */
+/** @import { Placed, ShowingBrief, Ticket, WholeOrder } from "../../lib/types.js" */
+/** @import { Task } from "../../ui/action.js" */
+/** @import { Scene } from "../order-page.js" */
 
 const action = orderAction();
 /** The showing of the last change, beside which its notice goes. */

@@ -1,21 +1,21 @@
 // Exchanging, returning and passing on tickets. Each says what comes back before it is done.
 
-import { serverNow } from "../lib/api.js";
-import { formatDateTime, formatMoney } from "../lib/i18n.js";
-import { asItems } from "../lib/places.js";
-import { ownerApi } from "../lib/session.js";
-import { confirmDialog } from "../ui/dialog.js";
-import { html, nothing, when } from "../ui/draw.js";
-import { checkField, textField } from "../ui/fields.js";
-import { loaded, notice } from "../ui/widgets.js";
+import { serverNow } from "../../lib/api.js";
+import { formatDateTime, formatMoney } from "../../lib/i18n.js";
+import { asItems } from "../../lib/places.js";
+import { ownerApi } from "../../lib/session.js";
+import { confirmDialog } from "../../ui/dialog.js";
+import { html, nothing, when } from "../../ui/draw.js";
+import { checkField, textField } from "../../ui/fields.js";
+import { loaded, notice } from "../../ui/widgets.js";
 import { otherShowings } from "./exchange.js";
-import { ticketNames } from "./history.js";
-import { orderAction, orderRoute, showingReading } from "./readings.js";
-import { deadlineFor, isPast, showingIn, worthOf } from "./rules.js";
-import { roomLink, t, ticketLine } from "./words.js";
+import { ticketNames } from "../history.js";
+import { orderAction, orderRoute, showingReading } from "../readings.js";
+import { deadlineFor, isPast, showingIn, worthOf } from "../rules.js";
+import { roomLink, t, ticketLine } from "../words.js";
 
-/** @import { Ticket, WholeOrder } from "../lib/types.js" */
-/** @import { Change } from "./rules.js" */
+/** @import { Ticket, WholeOrder } from "../../lib/types.js" */
+/** @import { Change } from "../rules.js" */
 
 /** @type {Change[]} */
 const CHANGES = ["exchange", "return", "transfer"];
@@ -119,7 +119,7 @@ function changeForm(order, unused, own) {
   }`;
 }
 
-/** @param {import("./order-page.js").Scene} scene */
+/** @param {import("../order-page.js").Scene} scene */
 export function changesCard({ order }) {
   const unused = order.tickets.filter((ticket) => {
     const { state, ends_at: ends } = showingIn(order, ticket.showing);
@@ -131,7 +131,7 @@ export function changesCard({ order }) {
     .map(({ showing }) => showingIn(order, showing))
     .sort((a, b) => b.starts_at.localeCompare(a.starts_at));
 
-  /** @param {import("../lib/types.js").Showing} showing */
+  /** @param {import("../../lib/types.js").Showing} showing */
   function offers(showing) {
     const offered = CHANGES.filter(
       (change) =>

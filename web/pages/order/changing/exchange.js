@@ -1,16 +1,16 @@
 // The showings for which tickets can be exchanged. Their own pages pick the seats and send it.
 
-import { path, publicApi, serverNow } from "../lib/api.js";
-import { isDate } from "../lib/calendar.js";
-import { asItems } from "../lib/places.js";
-import { placeOf, showingLink, titleOf } from "../lib/showings.js";
-import { html, when } from "../ui/draw.js";
-import { textField } from "../ui/fields.js";
-import { remote } from "../ui/remote.js";
-import { loaded } from "../ui/widgets.js";
-import { t, timeOf } from "./words.js";
+import { path, publicApi, serverNow } from "../../lib/api.js";
+import { isDate } from "../../lib/calendar.js";
+import { asItems } from "../../lib/places.js";
+import { placeOf, showingLink, titleOf } from "../../lib/showings.js";
+import { html, when } from "../../ui/draw.js";
+import { textField } from "../../ui/fields.js";
+import { remote } from "../../ui/remote.js";
+import { loaded } from "../../ui/widgets.js";
+import { t, timeOf } from "../words.js";
 
-/** @import { Showing, ShowingBrief, Ticket, WholeOrder } from "../lib/types.js" */
+/** @import { Showing, ShowingBrief, Ticket, WholeOrder } from "../../lib/types.js" */
 
 const MOST_LISTED = 24;
 const HOUR_MS = 3_600_000;
