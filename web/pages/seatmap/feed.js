@@ -1,6 +1,6 @@
 // Keeps the states of a showing's seats up to date from its stream.
 
-import { path } from "../lib/api.js";
+import { path, publicApi } from "../lib/api.js";
 
 /** @import { MapCounts } from "../lib/types.js" */
 
@@ -26,6 +26,26 @@ export function unpackStates(packed, states) {
     states[seat] = state;
   }
   return changed;
+}
+
+/**
+ * Showings of one plan taken together: a seat is free only if it is in all, and an area has the
+ * places that the fullest has. They are read and not followed, as a browser has few connections.
+ * @param {string[]} names
+ */
+export async function takenIn(names) {
+  /** @type {(MapCounts & {seat_count: number, states: string})[]} */
+  const maps = await Promise.all(
+    names.map((name) => publicApi.get(path`/v1/showings/${name}/map/packed`)),
+  );
+  const [states, each] = [0, 1].map(() => new Uint8Array(maps[0].seat_count));
+  /** @type {Map<string, number>} */
+  const free = new Map();
+  for (const map of maps) {
+    for (const seat of unpackStates(map.states, each)) states[seat] ||= each[seat];
+    for (const area of map.areas) free.set(area.name, Math.min(area.free, free.get(area.name) ?? Infinity));
+  }
+  return { states, free };
 }
 
 /**

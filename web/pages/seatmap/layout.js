@@ -74,6 +74,9 @@ export class Layout {
     this.seats = json.seats;
     this.count = json.seats.id.length;
     this.rows = rowsOf(json.seats);
+    // Worked out once, since a stadium's seats are too many to go through at each draw.
+    this.seatCategories = json.categories.filter((_, at) => json.seats.category.includes(at));
+    this.seatKinds = json.kinds.filter((_, at) => json.seats.kind.includes(at));
 
     const pitch = pitchOf(json.seats);
     this.x = new Float32Array(this.count);

@@ -6,7 +6,7 @@ import { html, when } from "../ui/draw.js";
 import { BLOCKED, FREE, LOCKED, SOLD, STATE_NAMES } from "./feed.js";
 import { sprite } from "./glyphs.js";
 import { t } from "./messages.js";
-import { categoryName, categoryPrice, formatPrice } from "./prices.js";
+import { categoryPrice, formatPrice, labelOf } from "./prices.js";
 
 /** @import { Showing } from "../lib/types.js" */
 /** @import { Content } from "../ui/draw.js" */
@@ -48,15 +48,12 @@ export function priceKey(showing, ranked, theme) {
     const price = formatPrice(categoryPrice(showing, category), showing.currency);
     return entry(
       theme.look(FREE, rank, "standard"),
-      html`${categoryName(category)}
+      html`${labelOf(category, showing)}
         <b>${price}</b> ${when(Date.parse(opensAt) > serverNow(), opens)}`,
     );
   });
   return list(entries);
 }
-
-/** @type {WeakMap<Layout, string[]>} a stadium's seats are too many to go through at each draw */
-const kindsIn = new WeakMap();
 
 /**
  * @param {Layout} layout
@@ -64,14 +61,12 @@ const kindsIn = new WeakMap();
  * @param {boolean} withFree false where the prices stand for the free seats
  */
 export function stateKey(layout, theme, withFree) {
-  const kinds = kindsIn.get(layout) ?? [...new Set(layout.seats.kind)].map((n) => layout.kinds[n]);
-  kindsIn.set(layout, kinds);
   return list([
     entry(theme.selected, t("selected")),
     ...[...(withFree ? [FREE] : []), LOCKED, SOLD, BLOCKED].map((state) =>
       entry(theme.look(state, -1, "standard"), t(STATE_NAMES[state])),
     ),
-    ...kinds
+    ...layout.seatKinds
       .filter((kind) => kind !== "standard")
       .map((kind) => entry(theme.look(FREE, -1, kind), t(kind))),
   ]);

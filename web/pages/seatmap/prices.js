@@ -1,6 +1,7 @@
 // What each seat of a showing costs, and the order of its categories from dear to cheap.
 
-import { formatMoney } from "../lib/i18n.js";
+import { formatMoney, language } from "../lib/i18n.js";
+import { detail } from "../lib/showings.js";
 import { t } from "./messages.js";
 
 /** @import { Showing } from "../lib/types.js" */
@@ -14,11 +15,19 @@ export const formatPrice = (amount, currency) =>
   Number(amount) === 0 ? t("noCharge") : formatMoney(amount, currency);
 
 /**
- * Only the default category has a translation: the others are the venue's own words.
- * @param {string} category
+ * A category, area, ticket type or fee in the page's language: as the showing's detail `label_NAME`
+ * has it, or else translated if it is a common word.
+ * @param {string} name
+ * @param {Showing} [showing]
  */
-export const categoryName = (category) =>
-  category === "standard" ? t("standard") : category.charAt(0).toUpperCase() + category.slice(1);
+export function labelOf(name, showing) {
+  const key = `label.${name.toLowerCase()}`;
+  const common = language === "zh" && key in t.catalogue && t(key);
+  const plain = name.charAt(0).toUpperCase() + name.slice(1);
+  return detail(showing ?? {}, `label_${name}`) ?? (common || plain);
+}
+
+export const categoryName = labelOf;
 
 /**
  * @param {Showing} showing
@@ -33,8 +42,7 @@ export const categoryPrice = ({ prices }, category) =>
  * @param {Layout} layout
  */
 export const rankCategories = (showing, layout) =>
-  [...new Set(layout.seats.category)]
-    .map((category) => layout.categories[category])
+  [...layout.seatCategories]
     .sort((a, b) => Number(categoryPrice(showing, b)) - Number(categoryPrice(showing, a)));
 
 /**

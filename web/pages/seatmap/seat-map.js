@@ -5,17 +5,18 @@ import { language } from "../lib/i18n.js";
 import { html, redraw } from "../ui/draw.js";
 import { refresh, remote } from "../ui/remote.js";
 import { iconButton } from "../ui/widgets.js";
-import { followSeats, FREE, STATE_NAMES, unpackStates } from "./feed.js";
+import { followSeats, FREE, STATE_NAMES, takenIn, unpackStates } from "./feed.js";
 import { readTheme } from "./glyphs.js";
 import { loadLayout } from "./layout.js";
 import { priceKey, stateKey } from "./legend.js";
 import { t } from "./messages.js";
 import { listenForPicks } from "./picking.js";
-import { categoryName, formatPrice, pricesOf, rankCategories } from "./prices.js";
+import { formatPrice, labelOf, pricesOf, rankCategories } from "./prices.js";
 import { Viewport } from "./viewport.js";
 
 /** @import { MapCounts, Showing } from "../lib/types.js" */
 /** @import { Content } from "../ui/draw.js" */
+/** @typedef {Awaited<ReturnType<typeof takenIn>>} Elsewhere */
 
 /**
  * @typedef {object} Options
@@ -46,8 +47,11 @@ async function openSeatMap(name, planId, { pick = "free", colours = "price", onS
     publicApi.get(path`/v1/showings/${name}/map/packed`),
   ]);
   if (first.plan_id !== planId) throw new Problem("plan_changed", 409);
-  const states = new Uint8Array(layout.count);
-  unpackStates(first.states, states);
+  const own = new Uint8Array(layout.count);
+  unpackStates(first.states, own);
+  const states = own.slice();
+  /** @type {Elsewhere | undefined} */
+  let elsewhere;
 
   /** @type {Set<number>} */
   const selected = new Set();
@@ -73,7 +77,7 @@ async function openSeatMap(name, planId, { pick = "free", colours = "price", onS
       [
         layout.nameAt(seat),
         layout.kindOf(seat) !== "standard" && t(layout.kindOf(seat)),
-        `${categoryName(layout.categories[layout.seats.category[seat]])} ${formatPrice(map.prices.ofSeat(seat), map.prices.currency)}`,
+        `${labelOf(layout.categories[layout.seats.category[seat]], opened)} ${formatPrice(map.prices.ofSeat(seat), map.prices.currency)}`,
         t(selected.has(seat) ? "selected" : STATE_NAMES[states[seat]]),
       ]
         .filter(Boolean)
@@ -111,12 +115,15 @@ async function openSeatMap(name, planId, { pick = "free", colours = "price", onS
 
   function liveStatus() {
     const freePlaces = map.counts.areas.reduce((sum, area) => sum + area.free, 0);
-    const text = map.live ? t("live", { count: map.counts.free - freePlaces }) : t("reconnecting");
+    const count = map.counts.free - freePlaces;
+    const text = t(map.live ? (elsewhere ? "inAll" : "live") : "reconnecting", { count });
     return html`<span class="map-status ${map.live ? "good" : "warn"}">${text}</span>`;
   }
 
   const map = {
     layout,
+    ranked,
+    hasAccessible: layout.seatKinds.includes("accessible"),
     /** Those of the showing that the map was last asked for. */
     prices: pricesOf(opened, layout, []),
     /** @type {MapCounts} */
@@ -124,6 +131,24 @@ async function openSeatMap(name, planId, { pick = "free", colours = "price", onS
     live: true,
     /** @param {string} id */
     stateOf: (id) => STATE_NAMES[states[layout.indexOf(id)]],
+    /** @param {string} area */
+    freeIn: (area) =>
+      Math.min(
+        map.counts.areas.find(({ name }) => name === area)?.free ?? 0,
+        elsewhere?.free.get(area) ?? Infinity,
+      ),
+    /** @param {string} id "" for a standard seat */
+    kindName(id) {
+      const kind = layout.kindOf(layout.indexOf(id));
+      return kind === "standard" ? "" : t(kind);
+    },
+    /** @param {Elsewhere | undefined} others places that are taken there count as taken here */
+    exclude(others) {
+      if (others === elsewhere) return;
+      elsewhere = others;
+      own.forEach((state, seat) => (states[seat] = state || (others?.states[seat] ?? FREE)));
+      viewport.redraw("all");
+    },
     /** @param {string[]} ids */
     showSeats(ids) {
       const seats = indexesOf(ids);
@@ -159,7 +184,7 @@ async function openSeatMap(name, planId, { pick = "free", colours = "price", onS
     },
   };
 
-  const stopFollowing = followSeats({ name, plan_id: planId }, states, {
+  const stopFollowing = followSeats({ name, plan_id: planId }, own, {
     // The page reads the showing again, and so asks for the map of its new plan.
     onPlanChange() {
       map.live = false;
@@ -171,6 +196,7 @@ async function openSeatMap(name, planId, { pick = "free", colours = "price", onS
     },
     onChange(changed, counts) {
       map.counts = counts;
+      for (const seat of changed) states[seat] = own[seat] || (elsewhere?.states[seat] ?? FREE);
       viewport.redraw(changed);
       onChange?.();
       refreshCursor();
@@ -188,9 +214,12 @@ const seatPricesOf = remote(
   { everyMs: 30_000 },
 );
 
+const elsewhereOf = remote(takenIn, { everyMs: 60_000 });
+
 /**
  * Returns the function by which a view asks for the map of a showing, in its present plan and at its
- * present prices. A map that is no longer asked for is closed.
+ * present prices, perhaps with only the places that are free in `others` too. A map that is no
+ * longer asked for is closed.
  * @param {Options} [options]
  */
 export function seatMaps(options = {}) {
@@ -198,10 +227,13 @@ export function seatMaps(options = {}) {
     (/** @type {string} */ name, /** @type {number} */ plan) => openSeatMap(name, plan, options),
     { everyMs: Infinity, dispose: (map) => map.close() },
   );
-  return (/** @type {Showing} */ showing) => {
+  return (/** @type {Showing} */ showing, /** @type {Showing[]} */ others = []) => {
     const reading = mapOf(showing.name, showing.plan_id);
     const own = showing.priced_seats ? seatPricesOf(showing.name) : { value: [], error: null };
-    if (!own.value) return { value: undefined, error: own.error, stale: false };
+    const taken = others.length > 0 ? elsewhereOf(others.map(({ name }) => name)) : null;
+    if (!own.value || (taken && !taken.value))
+      return { value: undefined, error: own.error ?? taken?.error, stale: false };
+    reading.value?.exclude(taken?.value);
     if (reading.value) reading.value.prices = pricesOf(showing, reading.value.layout, own.value);
     return reading;
   };

@@ -1,45 +1,63 @@
-// When a showing's sale opens.
+// What the address asks to buy, and when that is on sale.
 
-import { serverNow } from "../lib/api.js";
-import { h } from "../lib/dom.js";
-import { formatDateTime } from "../lib/i18n.js";
-import { countdown } from "../lib/widgets.js";
-import { t } from "./words.js";
+import { path, publicApi, serverNow } from "../lib/api.js";
+import { orderLink } from "../lib/showings.js";
+import { remote } from "../ui/remote.js";
+import { loadSeason } from "./season.js";
 
-/** @import { Showing } from "../lib/types.js" */
+/** @import { Order, Showing } from "../lib/types.js" */
+/** @typedef {Showing & {season?: string, parts?: Showing[]}} Sale a showing, or a season as if it were one */
 
-const LONGEST_COUNTDOWN_MS = 48 * 3_600_000;
+const address = new URLSearchParams(location.search);
+
+export const asked = {
+  showing: address.get("showing") ?? "",
+  season: address.get("season") ?? "",
+  exchange: address.get("exchange") ?? "",
+  give: (address.get("give") ?? "").split(",").filter(Boolean),
+};
+
+/** Where the buyer goes on. A frame on a shop's page does otherwise. */
+export const host = {
+  orderLink,
+  /** @type {(order: Order) => void} */
+  onOrder: ({ order }) => location.assign(orderLink(order)),
+};
+
+/** @param {Sale} sale */
+export const hasQueue = ({ policy }) => Number(policy.admit_per_second) > 0;
+
+const showingOf = remote(
+  /** @returns {Promise<Sale>} */
+  () => publicApi.get(path`/v1/showings/${asked.showing}`),
+  // Those in a queue are many, and hear of a change when they ask for their place.
+  { everyMs: (sale) => (hasQueue(sale) ? 30_000 : 15_000) },
+);
+const seasonOf = remote(() => loadSeason(asked.season), { everyMs: 60_000 });
+
+export const readSale = asked.season ? seasonOf : showingOf;
+
+/** @type {(sale: Sale, category: string) => number} */
+export const opensFor = ({ stages, opens_at }, category) =>
+  Date.parse(stages.find((stage) => stage.category === category)?.opens_at ?? opens_at);
+
+/** @param {Sale} sale */
+export const firstOpening = (sale) =>
+  Math.min(...sale.prices.map(({ category }) => opensFor(sale, category)));
 
 /**
- * The time at which the first category opens.
- * @param {Showing} showing
+ * Goes by the clock, so that nobody waits for the next reading at the moment of opening.
+ * @param {Sale} sale
  */
-export function opensAt({ prices, stages, opens_at }) {
-  const times = prices.map(
-    ({ category }) => stages.find((stage) => stage.category === category)?.opens_at ?? opens_at,
-  );
-  return times.sort()[0] ?? opens_at;
-}
+export const isUpcoming = (sale) => sale.state === "upcoming" && firstOpening(sale) > serverNow();
 
 /**
- * Takes itself away when the sale opens. Null if that has happened.
- * @param {Showing} showing
- * @param {() => void} [onOpen]
+ * Before the sale, the categories that open first can be chosen already.
+ * @param {Sale} sale
+ * @param {string} category
  */
-export function saleCountdown(showing, onOpen) {
-  const time = opensAt(showing);
-  const leftMs = Date.parse(time) - serverNow();
-  if (leftMs <= 0) return null;
-  const distant = leftMs > LONGEST_COUNTDOWN_MS;
-  const face = countdown(time, () => {
-    element.remove();
-    onOpen?.();
-  });
-  const element = h(
-    "div.opening",
-    h("p.eyebrow", t(distant ? "opensOn" : "opensIn")),
-    h("p.figure", { hidden: distant }, face),
-    h("p.small.muted", formatDateTime(time, showing.zone)),
-  );
-  return element;
-}
+export const isOffered = (sale, category) =>
+  opensFor(sale, category) <= Math.max(serverNow(), firstOpening(sale));
+
+/** @param {Sale} sale */
+export const orderLimit = ({ policy }) => Number(policy.seats_per_order) || Infinity;

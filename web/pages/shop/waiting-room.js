@@ -1,121 +1,127 @@
-// The waiting room. The place is kept by the engine, so a reload or a lost connection costs nothing.
+// The wait for a sale to open, and for one's turn. The place is kept by the engine, so a reload or a
+// lost connection costs nothing.
 
-import { path, refused, serverNow } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
-import { formatNumber, formatWait } from "../lib/i18n.js";
-import { icon } from "../lib/icons.js";
+import { orNull, path, refused, serverNow } from "../lib/api.js";
+import { formatDateTime, formatNumber, formatWait } from "../lib/i18n.js";
 import { buyerApi, hasSession } from "../lib/session.js";
-import { actionButton, notice, refusalNotice } from "../lib/widgets.js";
-import { opensAt, saleCountdown } from "./sale.js";
-import { t } from "./words.js";
+import { Action } from "../ui/action.js";
+import { html, when } from "../ui/draw.js";
+import { icon } from "../ui/icons.js";
+import { refresh, remote } from "../ui/remote.js";
+import { countdown, notice } from "../ui/widgets.js";
+import { t } from "./messages.js";
+import { firstOpening, isUpcoming } from "./sale.js";
 
-/** @import { Showing } from "../lib/types.js" */
-
+/** @import { Content } from "../ui/draw.js" */
+/** @import { Sale } from "./sale.js" */
 /**
  * @typedef {object} Place
- * @property {string} state
+ * @property {string} state also "outside" for one who has not joined
+ * @property {string} [showing_state]
  * @property {boolean} drawn
  * @property {number} ahead
  * @property {number} estimated_wait_ms
- * @property {string | null} expires_at
+ * @property {string} opens_at
+ * @property {string} expires_at
  */
+
+const LONGEST_COUNTDOWN_MS = 48 * 3_600_000;
+/** Keeps a crowd from asking in step. */
+const JITTER = 0.8 + 0.4 * Math.random();
+
+/** @param {Sale} sale */
+export function saleCountdown(sale) {
+  const time = new Date(firstOpening(sale)).toJSON();
+  const isNear = firstOpening(sale) - serverNow() <= LONGEST_COUNTDOWN_MS;
+  const view = () =>
+    html`<div class="opening">
+      <p class="eyebrow">${t(isNear ? "opensIn" : "opensOn")}</p>
+      ${when(isNear, () => html`<p class="figure">${countdown(time)}</p>`)}
+      <p class="small muted">${formatDateTime(time, sale.zone)}</p>
+    </div>`;
+  return when(isUpcoming(sale), view);
+}
 
 /**
  * Those far back ask seldom, which is what lets a million wait.
- * @param {Place | null} place
- * @param {Showing} showing
- */
-function pauseFor(place, showing) {
-  const waitMs = place?.drawn
-    ? place.estimated_wait_ms
-    : Date.parse(opensAt(showing)) - serverNow();
-  const pauseMs =
-    place?.state === "waiting" ? Math.min(30_000, Math.max(1000, waitMs / 4)) : 10_000;
-  return pauseMs * (0.8 + 0.4 * Math.random());
-}
-
-/**
  * @param {Place} place
- * @param {number} mostAhead
  */
-function standing({ drawn, ahead, estimated_wait_ms: waitMs }, mostAhead) {
-  if (!drawn) return [h("h2", t("queue.inDraw")), h("p.muted", t("queue.draw", { count: ahead }))];
-  return [
-    h("h2", t("queue.inLine")),
-    h("p", h("b.headline.number.ahead", formatNumber(ahead)), t("queue.ahead", { count: ahead })),
-    h("progress", {
-      max: mostAhead + 1,
-      value: mostAhead - ahead + 0.5,
-      "aria-label": t("queue.inLine"),
-    }),
-    h("p", t("queue.wait", { wait: formatWait(waitMs) })),
-  ];
+function paceFor({ state, drawn, estimated_wait_ms, opens_at }) {
+  if (state !== "waiting") return JITTER * (state === "outside" ? 60_000 : 15_000);
+  const waitMs = drawn ? estimated_wait_ms : Date.parse(opens_at) - serverNow();
+  return JITTER * Math.min(30_000, Math.max(1000, waitMs / 4));
 }
 
-/**
- * Shows the waiting room in `main` until it is the buyer's turn.
- * @param {HTMLElement} main
- * @param {Showing} showing
- * @returns {Promise<string | null>} when the turn is over
- */
-export function waitForTurn(main, showing) {
-  const route = path`/v1/showings/${showing.name}/queue/place`;
-  const [body, trouble] = [h("div.queue", { "aria-live": "polite" }), h("div.slot")];
-  const opening = saleCountdown(showing);
-  const card = h(
-    "section.card.narrow.empty",
-    icon("clock"),
-    h("p.eyebrow", t("queue.title")),
-    body,
-    opening,
-    trouble,
-  );
-  let [timer, mostAhead, shown] = [0, 0, ""];
-  /** @type {Place | null} */
-  let place = null;
+/** @param {string} name */
+const routeOf = (name) => path`/v1/showings/${name}/queue/place`;
 
-  return new Promise((resolve) => {
-    /** @param {boolean} joining */
-    async function ask(joining) {
-      clearTimeout(timer);
-      let askAgain = false;
-      try {
-        if (joining || hasSession())
-          place = await (joining ? buyerApi.post(route) : buyerApi.get(route));
-        fill(trouble);
-      } catch (error) {
-        askAgain = !refused(error, "not_in_queue", "unauthorized");
-        if (!askAgain) place = null;
-        fill(trouble, !refused(error, "not_in_queue") && refusalNotice(error));
-      }
-      if (place?.state === "admitted") return resolve(place.expires_at);
-      show();
-      if (askAgain || (place && place.state !== "lapsed"))
-        timer = setTimeout(() => ask(false), pauseFor(place, showing));
-    }
+let [lastHeard, mostAhead] = ["", 0];
 
-    function show() {
-      if (!card.isConnected) fill(main, card);
-      // The venue may have opened the sale early.
-      if (place?.drawn) opening?.remove();
-      mostAhead = Math.max(mostAhead, place?.ahead ?? 0);
-      const key = JSON.stringify([place?.state, place?.drawn, place?.ahead]);
-      if (key === shown) return;
-      shown = key;
-      if (place?.state === "waiting") {
-        fill(body, standing(place, mostAhead), h("p.small.muted", t("queue.keepsPlace")));
-      } else if (place?.state === "sold_out") {
-        fill(body, h("h2", t("sale.sold_out")), notice("info", t("queue.soldOut")));
-      } else {
-        const stage = place ? "lapsed" : "join";
-        fill(
-          body,
-          h("h2", t(`queue.${stage}`)),
-          h("p.muted", t(`queue.${stage}.why`)),
-          actionButton(t("queue.joinButton"), () => ask(true), "primary"),
-        );
-      }
-    }
-    ask(false);
-  });
+/** @type {(name: string) => Promise<Place>} */
+async function loadPlace(name) {
+  const answer = hasSession() && orNull(buyerApi.get(routeOf(name)), "not_in_queue");
+  const place = (await Promise.resolve(answer).catch((error) => {
+    if (!refused(error, "not_on_sale")) throw error;
+    return { state: "outside", showing_state: "over" };
+  })) || { state: "outside" };
+  // The showing is read again as soon as the queue has news of it.
+  const heard = JSON.stringify([place.showing_state, place.opens_at]);
+  if (lastHeard && heard !== lastHeard) setTimeout(refresh);
+  [lastHeard, mostAhead] = [heard, Math.max(mostAhead, place.ahead ?? 0)];
+  return place;
 }
+
+export const queuePlaceOf = remote(loadPlace, { everyMs: paceFor, whileHidden: true });
+
+/** @param {Place} place */
+export const isAdmitted = ({ state, expires_at }) =>
+  state === "admitted" && Date.parse(expires_at) > serverNow();
+
+/** @param {Place} place */
+export const turnNotice = ({ expires_at }) =>
+  notice("good", html`${t("queue.yourTurn")} <b aria-live="off">${countdown(expires_at)}</b>`);
+
+/** @param {Place} place */
+function standing({ drawn, ahead, estimated_wait_ms: waitMs }) {
+  if (!drawn) {
+    return html`<h2>${t("queue.inDraw")}</h2>
+      <p class="muted">${t("queue.draw", { count: ahead })}</p>`;
+  }
+  return html`<h2>${t("queue.inLine")}</h2>
+    <p><b class="number ahead">${formatNumber(ahead)}</b>${t("queue.ahead", { count: ahead })}</p>
+    <progress
+      max=${mostAhead + 1}
+      value=${mostAhead - ahead + 0.5}
+      aria-label=${t("queue.inLine")}
+    ></progress>
+    <p>${t("queue.wait", { wait: formatWait(waitMs) })}</p>`;
+}
+
+const joining = new Action();
+
+/** @type {(sale: Sale, place: Place) => Content} */
+function stage(sale, place) {
+  const isFull = sale.state === "sold_out";
+  if (place.state === "sold_out" || (isFull && sale.locked === 0)) {
+    return html`<h2>${t("sale.sold_out")}</h2>
+      ${when(place.state !== "outside", () => notice("info", t("queue.soldOut")))}`;
+  }
+  if (place.state === "waiting") {
+    return html`${standing(place)}
+      <p class="small muted">${t("queue.keepsPlace")}</p>`;
+  }
+  const name = place.state === "outside" ? "join" : "lapsed";
+  const join = async () => void (await buyerApi.post(routeOf(sale.name)));
+  return html`<h2>${t(isFull ? "sale.sold_out" : `queue.${name}`)}</h2>
+    <p class="muted">${t(isFull ? "queue.forReturns" : `queue.${name}.why`)}</p>
+    ${joining.notice()} ${joining.button(t("queue.joinButton"), join, { classes: "primary" })}`;
+}
+
+/** @type {(sale: Sale, place: Place, more: Content) => Content} */
+export const waitingRoom = (sale, place, more) =>
+  html`<section class="card narrow empty">
+    ${icon("clock")}
+    <p class="eyebrow">${t("queue.title")}</p>
+    <div class="queue" aria-live="polite">${stage(sale, place)}</div>
+    ${saleCountdown(sale)} ${more}
+  </section>`;
