@@ -38,12 +38,11 @@ export const sees = (page, text) => page.getByText(text).first().waitFor();
 export async function seatPosition(page, id) {
   await page.locator(".map-view").waitFor();
   return page.evaluate(async (id) => {
-    const { loadShowing } = await import("/shop/words.js");
+    const { readSale } = await import("/shop/sale.js");
     const { loadLayout } = await import("/seatmap/layout.js");
     const { placeLandmarks } = await import("/seatmap/landmarks.js");
     const { Camera } = await import("/seatmap/camera.js");
-    const showing = await loadShowing(new URLSearchParams(location.search).get("showing"));
-    const layout = await loadLayout(showing.plan_id);
+    const layout = await loadLayout(readSale().value.plan_id);
     const { clientWidth, clientHeight } = document.querySelector(".map-view");
     const camera = new Camera(placeLandmarks(layout).extent, () => {});
     camera.resize(clientWidth, clientHeight);

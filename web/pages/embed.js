@@ -34,7 +34,7 @@
 
     set token(token) {
       this.#token = token;
-      if (this.#hasLoaded) this.#greet(); 
+      if (this.#hasLoaded) this.#greet();
     }
 
     connectedCallback() {

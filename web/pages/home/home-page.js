@@ -36,7 +36,8 @@ const pageOf = remote(
     // In a large chain those that are over would fill pages, so the ones under way are asked for apart.
     const [page, begun] = await Promise.all([
       list({ ...paging, from: ago(0), ...(date && { to: `${addDays(date, 1)}T00:00`, zone }) }),
-      !after && list({ from: ago(LOOK_BACK_MS), to: ago(0), state: "selling", limit: MOST_UNDER_WAY }),
+      !after &&
+        list({ from: ago(LOOK_BACK_MS), to: ago(0), state: "selling", limit: MOST_UNDER_WAY }),
     ]);
     return { ...page, showings: [...(begun.showings ?? []), ...page.showings] };
   },
@@ -70,7 +71,9 @@ function programme(filters) {
   const more = (next) =>
     button(t("more"), () => (paged = { address: location.search, afters: [...afters, next] }));
   const isEmpty = showings.length + others.length === 0;
-  const end = loaded(last, ({ next }) => (next ? more(next) : when(isEmpty, () => nothingFound(filters))));
+  const end = loaded(last, ({ next }) =>
+    next ? more(next) : when(isEmpty, () => nothingFound(filters)),
+  );
   const reset = () => html`<p><a href="/">${t("everything")}</a></p>`;
   return html`${filmCards(showings, isCut && !filters.production && !filters.title)} ${end}
   ${when(filters.production && !isEmpty, reset)} ${others}`;

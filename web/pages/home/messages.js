@@ -27,9 +27,15 @@ export const t = translator({
   "sale.paused": ["Sale paused", "暂停售票"],
   "sale.closed": ["Sale closed", "已停售"],
   "sale.cancelled": ["Cancelled", "已取消"],
-  nothingOn: ["Nothing is on sale just now. Please look again soon.", "目前没有在售的场次，请稍后再来。"],
+  nothingOn: [
+    "Nothing is on sale just now. Please look again soon.",
+    "目前没有在售的场次，请稍后再来。",
+  ],
   nothingThen: ["No showing fits that choice.", "没有符合条件的场次。"],
-  noMatch: ["No title contains “{search}”. Try a shorter word.", "没有名称包含“{search}”的场次，请试试更短的关键词。"],
+  noMatch: [
+    "No title contains “{search}”. Try a shorter word.",
+    "没有名称包含“{search}”的场次，请试试更短的关键词。",
+  ],
   moreFilms: ["Also in the programme", "更多影片与演出"],
   coming: ["Coming soon", "即将上映"],
   seasons: ["Season tickets", "季票"],

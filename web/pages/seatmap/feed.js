@@ -43,7 +43,8 @@ export async function takenIn(names) {
   const free = new Map();
   for (const map of maps) {
     for (const seat of unpackStates(map.states, each)) states[seat] ||= each[seat];
-    for (const area of map.areas) free.set(area.name, Math.min(area.free, free.get(area.name) ?? Infinity));
+    for (const area of map.areas)
+      free.set(area.name, Math.min(area.free, free.get(area.name) ?? Infinity));
   }
   return { states, free };
 }

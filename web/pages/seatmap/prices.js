@@ -42,8 +42,9 @@ export const categoryPrice = ({ prices }, category) =>
  * @param {Layout} layout
  */
 export const rankCategories = (showing, layout) =>
-  [...layout.seatCategories]
-    .sort((a, b) => Number(categoryPrice(showing, b)) - Number(categoryPrice(showing, a)));
+  [...layout.seatCategories].sort(
+    (a, b) => Number(categoryPrice(showing, b)) - Number(categoryPrice(showing, a)),
+  );
 
 /**
  * @param {Showing} showing

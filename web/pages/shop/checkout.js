@@ -57,7 +57,9 @@ function takenSeatNotices({ sale, map, taken }) {
   if (!orders && !error) return [];
   /** @param {string} id */
   const holderOf = (id) =>
-    orders?.find(({ tickets }) => tickets.some((one) => one.seat === id && one.showing === sale.name));
+    orders?.find(({ tickets }) =>
+      tickets.some((one) => one.seat === id && one.showing === sale.name),
+    );
   return [...new Set(ids.map(holderOf))].map((order) => {
     const picks = taken.filter(({ seat }) => seat && holderOf(seat) === order);
     const places = namesOf(picks);

@@ -3,7 +3,7 @@
 import { sumOf } from "../lib/amounts.js";
 import { path } from "../lib/api.js";
 import { formatDateTime, formatMoney } from "../lib/i18n.js";
-import { placeList } from "../lib/places.js";
+import { asItems, placeList } from "../lib/places.js";
 import { ownerApi } from "../lib/session.js";
 import { titleOf } from "../lib/showings.js";
 import { confirmDialog } from "../ui/dialog.js";
@@ -16,15 +16,37 @@ import { asked, host } from "./sale.js";
 /** @import { Order, ShowingBrief } from "../lib/types.js" */
 /** @import { Sale } from "./sale.js" */
 
+/**
+ * The address names them as seat ids with commas, or as the JSON of `give_items`. None means all.
+ * @param {Order} order
+ * @returns {Partial<Order["items"][0]>[]}
+ */
+function itemsToGive({ items }) {
+  if (!asked.give) return items;
+  try {
+    if (asked.give.startsWith("[")) return JSON.parse(asked.give);
+  } catch {
+    // A seat's id may begin so too.
+  }
+  return [{ seats: asked.give.split(",") }];
+}
+
 async function loadExchange() {
   /** @type {Order & {showings?: ShowingBrief[]}} */
   const order = await ownerApi.get(path`/v1/orders/${asked.exchange}`);
-  const given = order.tickets.filter(
-    ({ seat = "" }) => asked.give.length === 0 || asked.give.includes(seat),
-  );
-  const isWhole = asked.give.every((id) => given.some(({ seat }) => seat === id));
+  const left = order.state === "sold" ? order.tickets.filter((one) => !one.scanned_at) : [];
+  const found = itemsToGive(order).flatMap(({ showing, seats = [], area, quantity = 0 }) => {
+    const there = left.filter((one) => !showing || one.showing === showing);
+    const places = there.filter((one) => one.area === area);
+    return [
+      ...seats.map((seat) => there.find((one) => one.seat === seat)),
+      ...Array.from({ length: Math.min(quantity, left.length + 1) }, (_, at) => places[at]),
+    ];
+  });
+  const given = found.includes(undefined) ? [] : /** @type {Order["tickets"]} */ (found);
   return {
-    given: order.state === "sold" && isWhole ? given : [],
+    given,
+    items: asItems(given),
     from: order.showings?.find(({ name }) => name === given[0]?.showing),
     currency: order.currency,
     // A booking that was never paid for brings nothing.
@@ -47,7 +69,9 @@ const wayBack = (classes = "") =>
 export function exchangeObstacle({ given, from, currency }, sale) {
   const isElsewhere = currency !== sale.currency || (from && from.venue !== sale.venue);
   const why = given.length === 0 ? "exchange.gone" : isElsewhere && "exchange.elsewhere";
-  return why ? html`<div class="narrow">${emptyCard("ticket", t(why), wayBack("button"))}</div>` : null;
+  return why
+    ? html`<div class="narrow">${emptyCard("ticket", t(why), wayBack("button"))}</div>`
+    : null;
 }
 
 /** @param {Exchange} exchange */

@@ -15,7 +15,9 @@ import { host } from "./sale.js";
 
 const ordersOf = remote(
   async (/** @type {[string, unknown]} */ ...[showing]) =>
-    (await readOwnOrders({ showing })).orders.filter((one) => isUnpaid(one) || one.state === "sold"),
+    (await readOwnOrders({ showing })).orders.filter(
+      (one) => isUnpaid(one) || one.state === "sold",
+    ),
   { everyMs: (orders) => (orders.some(isUnpaid) ? 15_000 : 300_000) },
 );
 

@@ -79,6 +79,7 @@ async function order(exchange, isBest) {
   if (items.length === 0 || (exchange && !(await confirmExchange(exchange, expected)))) return;
   const fields = {
     items,
+    ...(exchange && { give_items: exchange.items }),
     ...(types.length > 0 && { types }),
     ...(voucher() && { voucher: voucher() }),
   };

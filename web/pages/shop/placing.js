@@ -46,8 +46,7 @@ const giveUp = (order) =>
 /** @type {(wish: Wish, id: string) => Promise<Order>} */
 async function send({ fields, mayBeFree }, id) {
   if (asked.exchange) {
-    const give = asked.give.length > 0 ? asked.give : undefined;
-    const body = { ...fields, to: [asked.showing], give, new_order: id };
+    const body = { ...fields, to: [asked.showing], new_order: id };
     return buyerApi.post(path`/v1/orders/${asked.exchange}/exchange`, body);
   }
   const what = asked.season ? { season: asked.season } : { showings: [asked.showing] };

@@ -14,7 +14,7 @@ export const asked = {
   showing: address.get("showing") ?? "",
   season: address.get("season") ?? "",
   exchange: address.get("exchange") ?? "",
-  give: (address.get("give") ?? "").split(",").filter(Boolean),
+  give: address.get("give") ?? "",
 };
 
 /** Where the buyer goes on. A frame on a shop's page does otherwise. */

@@ -40,7 +40,11 @@ export async function loadSeason(name) {
   );
   const parts = all.filter(isToCome);
   const [first = all[0]] = parts;
-  const lastOpening = parts.map(({ opens_at }) => opens_at).sort().at(-1) ?? first.opens_at;
+  const lastOpening =
+    parts
+      .map(({ opens_at }) => opens_at)
+      .sort()
+      .at(-1) ?? first.opens_at;
   const opensAt = [lastOpening, season.opens_at ?? lastOpening].sort()[0];
   const stopped = parts.find(({ state }) => state === "closed" || state === "paused")?.state;
   const byClock = Date.parse(opensAt) > serverNow() ? "upcoming" : "selling";

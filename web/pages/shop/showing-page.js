@@ -35,7 +35,8 @@ function view() {
   const reading = readSale();
   const sale = reading.value;
   if (!sale) return waitingPage(reading);
-  const main = html`${loaded(reading, saleView)} ${when(sale.state !== "ended" && sale.parts, seasonDates)}
+  const main = html`${loaded(reading, saleView)}
+  ${when(sale.state !== "ended" && sale.parts, seasonDates)}
   ${when(detail(sale, "synopsis"), about)}`;
   return { title: titleOf(sale), banner: banner(sale), main, classes: "stack sale" };
 }

@@ -61,7 +61,9 @@ export function waitlistNotice(sale) {
   if (state === "lapsed" || Date.parse(deadline) <= serverNow())
     return notice("info", t("list.lapsed"));
   const offer = html`<div class="stack tight">
-    <p><b>${t("list.offered", { count })}</b> <span aria-live="off">${countdown(deadline)}</span></p>
+    <p>
+      <b>${t("list.offered", { count })}</b> <span aria-live="off">${countdown(deadline)}</span>
+    </p>
     <div class="row">
       <a class="button small primary" href=${host.orderLink(order)}>${t("list.seeOffer")}</a>
       ${leaveButton}${action.notice()}
@@ -83,7 +85,8 @@ function form(sale, layout) {
   if (!wishes.some(([wish]) => wish === draft.wish)) draft.wish = wishes[0][0];
   async function join() {
     const wish = { ...JSON.parse(draft.wish), quantity: Number(draft.quantity) };
-    const send = (/** @type {string} */ change) => buyerApi.post(`${ROUTE}/place`, { ...wish, change });
+    const send = (/** @type {string} */ change) =>
+      buyerApi.post(`${ROUTE}/place`, { ...wish, change });
     if (!(await orNull(action.once(wish, send), "wrong_state"))) return t("list.needless");
     scrollTo(0, 0);
   }

@@ -3,14 +3,16 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { until } from "../support/usher.js";
-import { button, openShop, pixelsAt, priced, seatPosition, sees } from "./shop.js";
+import { until } from "../../support/usher.js";
+import { button, openShop, pixelsAt, priced, seatPosition, sees } from "../shop.js";
+import { orderAfter } from "./buyer.js";
+import { stadiumCsv } from "./stadium.js";
 
 const shop = openShop();
 
 const hears = (page, text) => page.locator(".map-speech", { hasText: text }).waitFor();
 
-test("seats are chosen and bought by keyboard alone, and each is read out", async () => {
+test("seats are chosen and held by keyboard alone, and each is read out", async () => {
   const path = await shop.sell("keys", ...priced);
   await shop.usher.ok("book", "keys", "--buyer", "wang", "--seats", "B-2,B-3");
   const page = await shop.visit(path);
@@ -36,16 +38,12 @@ test("seats are chosen and bought by keyboard alone, and each is read out", asyn
   await hears(page, "Gallery · Row F, Seat 1 · Couple seat · Premium ¥80.00 · Chosen");
 
   await tabTo(button(page, "Continue"));
-  await press("Enter");
-  await tabTo(button(page, "Pay ¥205.00"));
-  await press("Enter");
-  await sees(page, "Your tickets are ready");
-  const [, order] = await shop.orders("keys");
+  const order = await orderAfter(shop, page, () => press("Enter"));
   assert.deepEqual(order.items[0].seats, ["B-4", "Gallery-F-1", "Gallery-F-2"]);
 });
 
-test("the states differ in shape, not only in colour", async () => {
-  const page = await shop.visit("/orders");
+test("states differ in shape, and a plan without positions gets centred rows", async () => {
+  const page = await shop.visit("/not-found");
   const shapes = await page.evaluate(async () => {
     const { readTheme, sprite } = await import("/seatmap/glyphs.js");
     const theme = readTheme("price");
@@ -58,20 +56,21 @@ test("the states differ in shape, not only in colour", async () => {
     );
   });
   assert.equal(new Set(shapes).size, 5);
+
+  const places = await page.evaluate(async () => {
+    const { Layout } = await import("/seatmap/layout.js");
+    const zeros = [0, 0, 0, 0];
+    const names = { id: [..."abcd"], row: [..."AAAB"], number: [..."1231"] };
+    const seats = { ...names, x: zeros, y: zeros, section: zeros, joins_next: [1, 0, 0, 0] };
+    const plan = { sections: [""], categories: [], kinds: [], focus: { x: 0, y: 0 } };
+    const { x, y } = new Layout({ ...plan, seats });
+    return { x: [...x], y: [...y] };
+  });
+  assert.deepEqual(places, { x: [-1.5, -0.5, 1.5, 0], y: [0, 0, 0, 1] });
 });
 
 test("a stadium of 100,000 seats is live from afar, and zooms in to a single seat", async () => {
-  const lines = ["section,row,seat,x,y"];
-  for (let seat = 0; seat < 100_000; seat += 1) {
-    const [x, y] = [seat % 400, Math.floor(seat / 400)];
-    lines.push([`S${Math.floor(x / 50)}`, y + 1, (x % 50) + 1, x + 3 * Math.floor(x / 50), y]);
-  }
-  await shop.usher.ok(
-    "plan",
-    "import",
-    "stadium",
-    shop.usher.file("stadium.csv", lines.join("\n")),
-  );
+  await shop.usher.ok("plan", "import", "stadium", shop.usher.file("stadium.csv", stadiumCsv()));
   const page = await shop.visit(
     await shop.sell("final", "--plan", "stadium", ...priced.slice(0, 2)),
   );
@@ -106,12 +105,14 @@ test("a stadium of 100,000 seats is live from afar, and zooms in to a single sea
   assert.match(await page.locator(".map-tip").textContent(), /^S3 · Row 1(19|20|21), Seat 2[456] /);
 });
 
-test("on a phone nothing sticks out, two fingers zoom, and a tap chooses", async () => {
+test("on a phone the map is in view at once, two fingers zoom, and a tap chooses", async () => {
   const page = await shop.visit(await shop.sell("phone", ...priced), { phone: true });
+  await page.setViewportSize({ width: 320, height: 568 });
   const position = await seatPosition(page, "C-9");
-  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 390);
+  const bar = await page.locator(".checkout-bar").boundingBox();
 
   const corner = await page.locator(".map-view").boundingBox();
+  assert.ok(corner.y + corner.height <= bar.y && bar.y + bar.height <= 568.5, "above the fold");
   const [x, y] = [corner.x + position.x, corner.y + position.y];
   const screen = await page.context().newCDPSession(page);
   const touch = (type, ...offsets) =>
@@ -127,17 +128,4 @@ test("on a phone nothing sticks out, two fingers zoom, and a tap chooses", async
 
   await page.touchscreen.tap(x, y);
   await page.locator(".chosen", { hasText: /Row [CD], Seat (8|9|10)/ }).waitFor();
-});
-
-test("a plan without positions is laid out in centred rows, with its aisles", async () => {
-  const page = await shop.visit("/orders");
-  const places = await page.evaluate(async () => {
-    const { Layout } = await import("/seatmap/layout.js");
-    const zeros = [0, 0, 0, 0];
-    const names = { id: [..."abcd"], row: [..."AAAB"], number: [..."1231"] };
-    const seats = { ...names, x: zeros, y: zeros, section: zeros, joins_next: [1, 0, 0, 0] };
-    const { x, y } = new Layout({ seats, sections: [""], focus: { x: 0, y: 0 } });
-    return { x: [...x], y: [...y] };
-  });
-  assert.deepEqual(places, { x: [-1.5, -0.5, 1.5, 0], y: [0, 0, 0, 1] });
 });
