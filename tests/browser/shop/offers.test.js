@@ -78,7 +78,7 @@ test("each ticket gets its own type, the total has the fees, and a voucher is ta
   assert.deepEqual([total, types], ["64.50", { "B-1": null, "C-8": "senior", standing: "child" }]);
 
   await page.goto(path);
-  await page.getByLabel("Of which Child").selectOption("1");
+  await page.getByLabel("Child tickets among them").selectOption("1");
   assert.equal((await orderBy(shop, page, "Find the best seats")).total, "70.00");
 });
 

@@ -86,6 +86,9 @@ export function basketView(basket, choose, isPresale) {
   return html`<section class="card stack tight basket" aria-label=${t("yourChoice")}>
     <h2>${t("yourChoice")}</h2>
     ${when(lines.length === 0 && map.layout.count > 0, hint)}
+    <ul class="lines areas" ?hidden=${map.layout.areas.length === 0}>
+      ${map.layout.areas.map((area) => areaLine(basket, area, choose))}
+    </ul>
     <ul class="lines chosen" ?hidden=${lines.length === 0}>
       ${lines.map((line) => ticketLine(basket, line, choose))}
       ${fees.map(
@@ -95,9 +98,6 @@ export function basketView(basket, choose, isPresale) {
             <span class="number">${formatMoney(amount, sale.currency)}</span>
           </li>`,
       )}
-    </ul>
-    <ul class="lines areas" ?hidden=${map.layout.areas.length === 0}>
-      ${map.layout.areas.map((area) => areaLine(basket, area, choose))}
     </ul>
     ${when(!asked.exchange, voucherField)}
   </section>`;

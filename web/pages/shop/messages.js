@@ -82,7 +82,7 @@ export const t = translator({
   "best.split": ["Apart, if there are none together", "没有连座时可以分开坐"],
   "best.accessible": ["One of them accessible", "其中一个为无障碍座位"],
   "best.button": ["Find the best seats", "推荐最佳座位"],
-  "best.ofType": ["Of which {type}", "其中{type}"],
+  "best.ofType": ["{type} tickets among them", "其中{type}"],
   "best.withPlaces": ["Your standing places go in the same order.", "已选的无座票会并入同一订单。"],
   "cause.couple_seats": [
     "The free seats are couple seats, which are sold in pairs. Ask for an even number, or another price.",
