@@ -1,6 +1,7 @@
 // What staff call a showing. One film may start at one time in several halls, so those are named.
 
-import { formatDateTime, language } from "../lib/i18n.js";
+import { formatDateTime } from "../lib/i18n.js";
+import { titleOf } from "../lib/showings.js";
 import { badge } from "../ui/widgets.js";
 import { t } from "./field-messages.js";
 
@@ -11,8 +12,7 @@ import { t } from "./field-messages.js";
 /** @type {Record<string, Tone>} */
 const TONES = { selling: "good", upcoming: "info", paused: "warn", cancelled: "bad" };
 
-/** @param {{title: string, details?: Record<string, string>}} described a showing or a production */
-export const titleOf = ({ title, details }) => details?.[`title_${language}`] ?? title;
+export { titleOf };
 
 /**
  * A bare number says too little by itself.

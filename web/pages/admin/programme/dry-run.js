@@ -28,7 +28,8 @@ export function dryRuns(send, options) {
     try {
       return { result: await send(request) };
     } catch (error) {
-      if (error instanceof Problem && !error.transient && error.http !== 429) return { refusal: error };
+      if (error instanceof Problem && !error.transient && error.http !== 429)
+        return { refusal: error };
       throw error;
     }
   }

@@ -8,7 +8,10 @@ export const t = translator({
   file: ["File", "文件"],
   "file.choose": ["Choose a file", "选择文件"],
   "file.tooLarge": ["That file is over 64 MiB, which is too large.", "文件超过 64 MiB，无法导入。"],
-  "file.unreadable": ["That file could not be opened. Choose it again.", "无法打开文件，请重新选择。"],
+  "file.unreadable": [
+    "That file could not be opened. Choose it again.",
+    "无法打开文件，请重新选择。",
+  ],
   automatic: ["–", "–"],
   pick: ["Sheet or plan", "工作表或座位图"],
   encoding: ["Encoding", "文字编码"],
@@ -62,7 +65,10 @@ export const t = translator({
     "The price list has no price for the category “{name}”.",
     "价目表中没有“{name}”票档的价格。",
   ],
-  "fault.lastDay": ["That is after the last day of the film or show.", "已超过影片或演出的最后一天。"],
+  "fault.lastDay": [
+    "That is after the last day of the film or show.",
+    "已超过影片或演出的最后一天。",
+  ],
   "fault.noProduction": [
     "“{name}” is not among the films and shows. Add it there first.",
     "影片与演出中没有“{name}”，请先添加。",

@@ -56,9 +56,11 @@ export function setupCard(steps) {
   const line = (step) =>
     html`<li>
       <span><b>${menu(`screen.${step.screen}`)}</b><br />${t(`${step.screen}.about`)}</span>
-      ${step.done
-        ? html`<span class="badge good">${t("done")}</span>`
-        : addLink(step.screen, step === next ? "primary" : "")}
+      ${
+        step.done
+          ? html`<span class="badge good">${t("done")}</span>`
+          : addLink(step.screen, step === next ? "primary" : "")
+      }
     </li>`;
   return html`<div class="card stack setup">
     <h2>${t("setup")}</h2>

@@ -85,7 +85,10 @@ export function planForm(operator, name) {
       ${when(source(), (from) => html`<div class="stack plan-preview">${picture(from)}</div>`)}`;
     return [
       heading(t(name ? "halls.change" : "halls.add")),
-      saving.form(fields, t("save"), save, { classes: "card stack setup", beside: backLink("halls") }),
+      saving.form(fields, t("save"), save, {
+        classes: "card stack setup",
+        beside: backLink("halls"),
+      }),
     ];
   };
 }

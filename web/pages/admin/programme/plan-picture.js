@@ -36,7 +36,8 @@ export function planPicture(layout, { areas }) {
 
   let speech = "";
   listenForPicks(viewport, {
-    describe: (seat) => `${layout.nameAt(seat)} · ${layout.categories[layout.seats.category[seat]]}`,
+    describe: (seat) =>
+      `${layout.nameAt(seat)} · ${layout.categories[layout.seats.category[seat]]}`,
     toggle() {},
     announce(text) {
       speech = text;

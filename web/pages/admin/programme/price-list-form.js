@@ -41,7 +41,11 @@ function formFor(operator, before) {
     const label = [name, venue].filter(Boolean).join(" · ");
     if (!(await (isCopy() ? mayAdd : mayChange)(label, present))) return;
     const currency = draft.currency.toUpperCase();
-    await operator.api.post(route, { venue: venue || null, currency, ...priceFields(terms) }, "PUT");
+    await operator.api.post(
+      route,
+      { venue: venue || null, currency, ...priceFields(terms) },
+      "PUT",
+    );
     showSaved("prices", name);
   }
 
@@ -52,7 +56,8 @@ function formFor(operator, before) {
     const reach = () => t(isCopy() ? "prices.copy" : "prices.reach");
     const fields = html`<div class="grid short-fields">
         ${textField(t("name"), draft, "name", { ...NAME, placeholder: t("prices.example") })}
-        ${currencyField(draft)} ${venueField(operator, draft, { all: operator.venues.length === 0 })}
+        ${currencyField(draft)}
+        ${venueField(operator, draft, { all: operator.venues.length === 0 })}
       </div>
       ${priceEditor(terms, draft.currency, { categories })}
       ${when(before, () => html`<p class="small muted">${reach()}</p>`)}`;
@@ -69,5 +74,8 @@ function formFor(operator, before) {
 export function priceListForm(operator, name, venue) {
   const read = () => (name ? operator.api.get(path`/v1/price-lists/${name}`, { venue }) : null);
   const form = remote(async () => formFor(operator, await read()), { everyMs: Infinity });
-  return () => [heading(t(name ? "prices.edit" : "prices.add")), loaded(form(), (view) => view(), t)];
+  return () => [
+    heading(t(name ? "prices.edit" : "prices.add")),
+    loaded(form(), (view) => view(), t),
+  ];
 }

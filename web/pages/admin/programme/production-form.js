@@ -102,11 +102,11 @@ function formFor(operator, before) {
   return () => {
     const zone = zoneOf(operator);
     const days = withDefaults(dates, datesOf(before, zone));
-    // The pages show pictures from their own site only.
-    const pattern = details.poster === before?.details.poster ? undefined : "/[^\\/\\\\].*";
+    const pattern = details.poster === before?.details.poster ? undefined : "(/|https?://).+";
     const fields = html`${when(before?.state === "retired", () => notice("info", t("retired.help")))}
       <div class="grid">
-        ${textField(t("title"), draft, "title", NAME)} ${textField(t("title_zh"), details, "title_zh")}
+        ${textField(t("title"), draft, "title", NAME)}
+        ${textField(t("title_zh"), details, "title_zh")}
       </div>
       <div class="grid short-fields">
         ${textField(t("length.field"), draft, "minutes", { type: "number", min: 1, required: true })}

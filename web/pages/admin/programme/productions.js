@@ -72,7 +72,9 @@ export function open(operator, address) {
         { label: t("state"), cell: run },
         ...(admin ? [{ label: t("actions"), unlabelled: true, cell: tools }] : []),
       ]);
-    const none = filter.state ? html`<p class="muted">${t("noMatch")}</p>` : emptyList("productions");
+    const none = filter.state
+      ? html`<p class="muted">${t("noMatch")}</p>`
+      : emptyList("productions");
     return [productions.length > 0 ? rows() : when(!next, () => none), pager.view(next)];
   }
 

@@ -1,26 +1,26 @@
 // A week of a venue's showings by hall, to which more are added with their clashes in view.
 
-import { addDays, isDate, todayIn } from "../../lib/calendar.js";
-import { tabStore } from "../../lib/store.js";
-import { venueField, venuesOf, zoneOf } from "../../staff/venues.js";
-import { Action } from "../../ui/action.js";
-import { focusOn, html, when } from "../../ui/draw.js";
-import { icon } from "../../ui/icons.js";
-import { button, emptyCard, iconButton, loaded, loading } from "../../ui/widgets.js";
-import { t as menu } from "../messages.js";
+import { addDays, isDate, todayIn } from "../../../lib/calendar.js";
+import { tabStore } from "../../../lib/store.js";
+import { venueField, venuesOf, zoneOf } from "../../../staff/venues.js";
+import { Action } from "../../../ui/action.js";
+import { focusOn, html, when } from "../../../ui/draw.js";
+import { icon } from "../../../ui/icons.js";
+import { button, emptyCard, iconButton, loaded, loading } from "../../../ui/widgets.js";
+import { t as menu } from "../../messages.js";
 import { additionForm } from "./addition.js";
 import { listings } from "./listings.js";
-import { heading, setupCard, setupSteps } from "./parts.js";
+import { heading, setupCard, setupSteps } from "../parts.js";
 import { programmeFile } from "./programme-file.js";
-import { t } from "./schedule-messages.js";
+import { t } from "./messages.js";
 import { timetable } from "./timetable.js";
 import { DAYS, weekGrid } from "./week.js";
 
-/** @import { Venue } from "../../staff/venues.js" */
-/** @import { Edit } from "../../ui/fields.js" */
+/** @import { Venue } from "../../../staff/venues.js" */
+/** @import { Edit } from "../../../ui/fields.js" */
 /** @import { Desk, Source } from "./addition.js" */
 
-/** @type {import("../screens.js").Screen} */
+/** @type {import("../../screens.js").Screen} */
 export function open(operator, address) {
   const admin = operator.may("admin");
   const all = listings(operator);
@@ -69,18 +69,14 @@ export function open(operator, address) {
     add(timetable(desk, { production: address.get("production") ?? undefined }));
 
   /** @param {Edit} event a date that is half typed leaves the week as it is */
-  const turnTo = ({ target }) => isDate(target.value) && target.value > "1970" && (desk.from = target.value);
+  const turnTo = ({ target }) =>
+    isDate(target.value) && target.value > "1970" && (desk.from = target.value);
   const weekBar = () =>
     html`<div class="row filters week-bar">
       ${when(!adding, () => venueField(operator, desk, { all: false }))}
       <div class="row">
         ${iconButton("arrow", t("earlier"), () => (desk.from = addDays(desk.from, -DAYS)), { classes: "earlier" })}
-        <input
-          type="date"
-          aria-label=${t("weekFrom")}
-          .value=${desk.from}
-          @input=${turnTo}
-        />
+        <input type="date" aria-label=${t("weekFrom")} .value=${desk.from} @input=${turnTo} />
         ${iconButton("arrow", t("later"), () => (desk.from = addDays(desk.from, DAYS)))}
       </div>
       ${button(t("today"), () => (desk.from = ""), "quiet")}
@@ -97,7 +93,11 @@ export function open(operator, address) {
     const known = venues.find((one) => one.venue === venue)?.halls ?? [];
     const halls = known.filter(({ room }) => !room).map(({ hall }) => hall);
     if (halls.length === 0 && !adding)
-      return emptyCard("calendar", t("none"), when(admin, () => html`<p class="muted">${t("none.help")}</p>`));
+      return emptyCard(
+        "calendar",
+        t("none"),
+        when(admin, () => html`<p class="muted">${t("none.help")}</p>`),
+      );
     // Each showing is placed by its own zone, which is less than a day from UTC.
     const [from, to] = [-1, DAYS + 1].map((days) => `${addDays(desk.from, days)}T00:00Z`);
     const showings =

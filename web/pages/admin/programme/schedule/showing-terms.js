@@ -1,14 +1,14 @@
 // The fields that say where new showings are and on what terms, for a timetable and for a file.
 
-import { browserZone } from "../../lib/calendar.js";
-import { suggestField, zoneField } from "../../staff/fields.js";
-import { venuesOf } from "../../staff/venues.js";
-import { when } from "../../ui/draw.js";
-import { selectField } from "../../ui/fields.js";
-import { NAME, withDefaults } from "./parts.js";
-import { t } from "./schedule-messages.js";
+import { browserZone } from "../../../lib/calendar.js";
+import { suggestField, zoneField } from "../../../staff/fields.js";
+import { venuesOf } from "../../../staff/venues.js";
+import { when } from "../../../ui/draw.js";
+import { selectField } from "../../../ui/fields.js";
+import { NAME, withDefaults } from "../parts.js";
+import { t } from "./messages.js";
 
-/** @import { Draft } from "../../ui/fields.js" */
+/** @import { Draft } from "../../../ui/fields.js" */
 /** @import { Desk } from "./addition.js" */
 
 /** @type {(names: string[]) => [string, string][]} */
@@ -29,9 +29,13 @@ export function showingTerms(desk, typed) {
   const { operator, all } = desk;
   const venues = venuesOf(operator).value ?? [];
   const venue = (typed.venue ?? desk.venue).trim();
-  const halls = (venues.find((one) => one.venue === venue)?.halls ?? []).filter(({ room }) => !room);
-  const plans = (all("plans").value ?? []).map(({ name }) => name);
-  const usable = (all("price-lists").value ?? []).filter((list) => [venue, ""].includes(list.venue));
+  const halls = (venues.find((one) => one.venue === venue)?.halls ?? []).filter(
+    ({ room }) => !room,
+  );
+  const plans = (all("plans", {}).value ?? []).map(({ name }) => name);
+  const usable = (all("price-lists", {}).value ?? []).filter((list) =>
+    [venue, ""].includes(list.venue),
+  );
   const lists = [...new Set(usable.map(({ name }) => name))];
   const usual = { venue, zone: browserZone, price_list: theOnly(lists), preset: "cinema" };
   const draft = withDefaults(typed, usual);
@@ -46,7 +50,11 @@ export function showingTerms(desk, typed) {
     placeFields: (required) => [
       operator.venues.length > 0
         ? selectField(t("venue"), draft, "venue", choicesOf(operator.venues))
-        : suggestField(t("venue"), draft, "venue", names, { ...NAME, required, hint: t("venue.help") }),
+        : suggestField(t("venue"), draft, "venue", names, {
+            ...NAME,
+            required,
+            hint: t("venue.help"),
+          }),
       when(halls.length === 0, () => zoneField(draft)),
     ],
     /** @type {(from: Draft, key: string, required: boolean) => unknown} */

@@ -1,15 +1,15 @@
 // The grid of a week: a row of days for each hall, which on a phone is a column.
 
-import { addDays, formatDay, localTime } from "../../lib/calendar.js";
-import { locale } from "../../lib/i18n.js";
-import { hallName, showingBadge, titleOf } from "../../staff/showings.js";
-import { html, nothing, repeat, when } from "../../ui/draw.js";
-import { badge, iconButton } from "../../ui/widgets.js";
-import { linkTo } from "../screens.js";
-import { t } from "./schedule-messages.js";
+import { addDays, formatDay, localTime } from "../../../lib/calendar.js";
+import { locale } from "../../../lib/i18n.js";
+import { hallName, showingBadge, titleOf } from "../../../staff/showings.js";
+import { html, nothing, repeat, when } from "../../../ui/draw.js";
+import { badge, iconButton } from "../../../ui/widgets.js";
+import { linkTo } from "../../screens.js";
+import { t } from "./messages.js";
 
-/** @import { Showing } from "../../lib/types.js" */
-/** @import { Content } from "../../ui/draw.js" */
+/** @import { Showing } from "../../../lib/types.js" */
+/** @import { Content } from "../../../ui/draw.js" */
 /** @import { Planned } from "./addition.js" */
 /** @typedef {{key: string, hall: string, start: string, view: Content}} Entry `start` is local */
 

@@ -1,23 +1,29 @@
 // Adds many showings, all or none. Until they are saved, it says what they would be and what is in
 // their way.
 
-import { refused } from "../../lib/api.js";
-import { formatDay, localTime } from "../../lib/calendar.js";
-import { hallName, titleOf } from "../../staff/showings.js";
-import { Action } from "../../ui/action.js";
-import { html, when } from "../../ui/draw.js";
-import { button, loaded, notice } from "../../ui/widgets.js";
-import { dryRuns } from "./dry-run.js";
-import { t } from "./schedule-messages.js";
-import { explainPlainly, plainly, refusalNotice, shortList, warningsNotice } from "./server-words.js";
+import { refused } from "../../../lib/api.js";
+import { formatDay, localTime } from "../../../lib/calendar.js";
+import { hallName, titleOf } from "../../../staff/showings.js";
+import { Action } from "../../../ui/action.js";
+import { html, when } from "../../../ui/draw.js";
+import { button, loaded, notice } from "../../../ui/widgets.js";
+import { dryRuns } from "../dry-run.js";
+import { t } from "./messages.js";
+import {
+  explainPlainly,
+  plainly,
+  refusalNotice,
+  shortList,
+  warningsNotice,
+} from "../server-words.js";
 
-/** @import { Content } from "../../ui/draw.js" */
-/** @import { Verdict } from "./dry-run.js" */
-/** @import { Production } from "./production-form.js" */
+/** @import { Content } from "../../../ui/draw.js" */
+/** @import { Verdict } from "../dry-run.js" */
+/** @import { Production } from "../production-form.js" */
 /**
  * The schedule's screen, as its forms see it.
  * @typedef {object} Desk
- * @property {import("../../staff/operator.js").Operator} operator
+ * @property {import("../../../staff/operator.js").Operator} operator
  * @property {ReturnType<typeof import("./listings.js").listings>} all
  * @property {string} venue the one that is shown
  * @property {string} from the first day that is shown
@@ -65,8 +71,7 @@ export function additionForm(desk, source) {
   });
   const saving = new Action({
     about: source.request,
-    explain: (error) =>
-      refused(error, "hall_clash") ? t("notAdded") : explainPlainly(error),
+    explain: (error) => (refused(error, "hall_clash") ? t("notAdded") : explainPlainly(error)),
   });
 
   /** @type {(showing: any) => Planned} from a showing of the reply, or a fault */

@@ -1,10 +1,10 @@
 // Showings from a spreadsheet that has a line for each.
 
-import { withQuery } from "../../lib/api.js";
-import { html, when } from "../../ui/draw.js";
-import { FileChoice } from "./file-choice.js";
-import { withDefaults } from "./parts.js";
-import { t } from "./schedule-messages.js";
+import { withQuery } from "../../../lib/api.js";
+import { html, when } from "../../../ui/draw.js";
+import { FileChoice } from "../file-choice.js";
+import { withDefaults } from "../parts.js";
+import { t } from "./messages.js";
 import { showingTerms, theOnly } from "./showing-terms.js";
 
 /** @import { Desk, Source } from "./addition.js" */
@@ -53,7 +53,10 @@ export function programmeFile(desk) {
     },
     send: ({ query }, dryRun) =>
       file.learnFrom(
-        desk.operator.api.post(withQuery("/v1/programme", { ...query, dry_run: dryRun }), file.bytes),
+        desk.operator.api.post(
+          withQuery("/v1/programme", { ...query, dry_run: dryRun }),
+          file.bytes,
+        ),
       ),
   };
 }

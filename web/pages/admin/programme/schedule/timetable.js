@@ -1,19 +1,19 @@
 // Showings of one production in one hall, at the same times on many days.
 
-import { path, serverNow } from "../../lib/api.js";
-import { addDays, daysBetween, isDate, localTime, todayIn } from "../../lib/calendar.js";
-import { formatMoment } from "../../lib/i18n.js";
-import { timeField } from "../../staff/fields.js";
-import { hallName, titleOf } from "../../staff/showings.js";
-import { html, when } from "../../ui/draw.js";
-import { checkField, selectField, textField } from "../../ui/fields.js";
+import { path, serverNow } from "../../../lib/api.js";
+import { addDays, daysBetween, isDate, localTime, todayIn } from "../../../lib/calendar.js";
+import { formatMoment } from "../../../lib/i18n.js";
+import { timeField } from "../../../staff/fields.js";
+import { hallName, titleOf } from "../../../staff/showings.js";
+import { html, when } from "../../../ui/draw.js";
+import { checkField, selectField, textField } from "../../../ui/fields.js";
 import { productionsAt } from "./addition.js";
-import { withDefaults } from "./parts.js";
-import { t } from "./schedule-messages.js";
+import { withDefaults } from "../parts.js";
+import { t } from "./messages.js";
 import { showingTerms, theOnly } from "./showing-terms.js";
 import { DAYS } from "./week.js";
 
-/** @import { Draft, Edit } from "../../ui/fields.js" */
+/** @import { Draft, Edit } from "../../../ui/fields.js" */
 /** @import { Desk, Source } from "./addition.js" */
 
 const MOST_DAYS = 366;
@@ -80,7 +80,10 @@ export function timetable(desk, typed) {
     const asked = request();
     if (!asked) return [];
     const production = productionsAt(desk).find((one) => one.production === asked.production);
-    const [now, title] = [localTime(serverNow(), asked.zone), production ? titleOf(production) : ""];
+    const [now, title] = [
+      localTime(serverNow(), asked.zone),
+      production ? titleOf(production) : "",
+    ];
     return Array.from({ length: asked.days }, (_, day) => addDays(asked.from, day))
       .filter((date) => on[WEEKDAYS[daysBetween(A_MONDAY, date) % 7]])
       .flatMap((date) => asked.at.map((time) => `${date}T${time}`))
@@ -97,7 +100,8 @@ export function timetable(desk, typed) {
     const date = { type: "date", required: true };
     const last = isDate(draft.from) ? addDays(draft.from, MOST_DAYS - 1) : undefined;
     /** @param {Edit} event */
-    const follow = ({ target }) => target.name === "from" && target.value >= today && desk.show(target.value);
+    const follow = ({ target }) =>
+      target.name === "from" && target.value >= today && desk.show(target.value);
     return html`<div class="grid short-fields">
         ${selectField(t("production"), draft, "production", titles, { required: true })}
         ${terms.placeFields(true)}
@@ -127,6 +131,9 @@ export function timetable(desk, typed) {
     expected,
     place: () => read().place,
     send: ({ production, ...body }, dryRun) =>
-      desk.operator.api.post(path`/v1/productions/${production}/schedule`, { ...body, dry_run: dryRun }),
+      desk.operator.api.post(path`/v1/productions/${production}/schedule`, {
+        ...body,
+        dry_run: dryRun,
+      }),
   };
 }

@@ -1,7 +1,7 @@
 // The words of the schedule.
 
-import { translator } from "../../lib/i18n.js";
-import { t as shared } from "./messages.js";
+import { translator } from "../../../lib/i18n.js";
+import { t as shared } from "../messages.js";
 
 export const t = translator({
   ...shared.catalogue,

@@ -1,11 +1,11 @@
 // Listings that a view needs whole: the choices of a field, or the showings of one week.
 
-import { remote } from "../../ui/remote.js";
+import { remote } from "../../../ui/remote.js";
 
-/** @param {import("../../staff/operator.js").Operator} operator */
+/** @param {import("../../../staff/operator.js").Operator} operator */
 export const listings = (operator) =>
   remote(
-    /** @type {(name: string, query?: object) => Promise<any[]>} */
+    /** @type {(name: string, query: object) => Promise<any[]>} */
     async (name, query) => {
       const rows = [];
       let after = "";
