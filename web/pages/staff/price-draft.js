@@ -31,11 +31,10 @@ export const priceDraft = (terms = {}) => ({
 /**
  * The fields of a request that makes a price list, a showing or slots.
  * @param {PriceDraft} draft
- * @returns {Required<Terms>}
  */
 export function priceFields({ base, prices, types, fees }) {
   /** @param {{category: string, amount: string}} row */
-  const priced = (row) => ({ category: row.category.trim(), amount: amountOf(row.amount) });
+  const priced = (row) => ({ category: row.category.trim() || null, amount: amountOf(row.amount) });
   /** @param {string} per */
   const feesPer = (per) =>
     fees
