@@ -41,7 +41,12 @@ const upload = (name, content) =>
   page
     .locator("[type=file]")
     .setInputFiles({ name, mimeType: "text/csv", buffer: Buffer.from(content) });
-const signIn = (token) => page.evaluate((to) => void (location.hash = to), `token=${token}`);
+
+async function signIn(token) {
+  await fieldOf(page, "Token").fill(token);
+  await page.keyboard.press("Enter");
+  await page.getByRole("button", { name: "Sign out" }).waitFor();
+}
 
 /** The next change on that route is made, and its reply is lost. */
 async function loseReply(pattern) {
@@ -61,7 +66,7 @@ before(async () => {
   site.usher.server.signal("SIGHUP");
   venueToken = rex.secret;
   // Far from the cinema, so that a time in the browser's zone would show.
-  page = await site.visit(`/admin#token=${site.usher.tokens.admin}`, {
+  page = await site.visit("/admin#schedule", {
     timezoneId: "Pacific/Auckland",
   });
 });
@@ -69,7 +74,7 @@ afterEach(() => site.assertClean());
 after(() => site?.stop());
 
 test("an empty server leads from step to step, up to a week of showings", async () => {
-  await openScreen(page, "schedule");
+  await signIn(site.usher.tokens.admin);
   await sees("Three things come before the first showing");
   await site.review(page, "schedule-empty");
   await setUpCinema(page);
@@ -187,6 +192,16 @@ test("a plan's file is read as bytes, with the encoding, columns and plan that t
   await site.review(page, "halls");
   await page.getByRole("link", { name: "Screen 1" }).click();
   await sees("60 seats");
+
+  await openScreen(page, "schedule");
+  await page.getByRole("button", { name: /Add to Screen 1 on Sun/ }).press("Enter");
+  await fillIn(page, { "Film or show": "Night Train", Hall: "Studio", Times: "14:00" });
+  await sees("1 showing will be added");
+  assert.match(
+    await page.locator(".hall-week").first().innerText(),
+    /^Studio.*Sun[^:]*14:00.*New\s+Mon/s,
+  );
+  await press(page, "Cancel");
 });
 
 test("a programme file's faults are named by line, and the corrected file is added after a restart", async () => {
@@ -229,11 +244,14 @@ test("a retired film takes no more showings", async () => {
 });
 
 test("a venue's manager adapts a common price list, and is told what is not theirs to change", async () => {
+  await press(page, "Sign out");
   await signIn(venueToken);
   await openScreen(page, "prices");
   await page.getByRole("link", { name: "Adapt" }).click();
   await fillIn(page, { "Price of a seat": "9,50" });
   await page.getByRole("checkbox", { name: "Sold only by staff" }).click();
+  await page.locator("input[name=category]").fill("premum");
+  await sees("No seating plan has the category “premum”");
   await site.review(page, "price-list-form");
   await press(page, "Remove booking");
   await save(page, "Standard");
@@ -251,6 +269,7 @@ test("a venue's manager adapts a common price list, and is told what is not thei
 });
 
 test("a reader sees the week in Chinese, with nothing to change", async () => {
+  await press(page, "Sign out");
   await signIn(site.usher.tokens.read);
   await page.goto("/admin?lang=zh#schedule?from=2035-03-22&add=1");
   await slots().getByText("夜行列车").first().waitFor();

@@ -49,7 +49,7 @@ export const t = staffTranslator({
   fee: ["Name of the fee", "费用名称"],
   amount: ["Amount", "金额"],
   per: ["Charged", "收取方式"],
-  "per.ticket": ["For each ticket", "每张票"],
-  "per.order": ["Once an order", "每个订单"],
+  "per.ticket": ["Per ticket", "每张票"],
+  "per.order": ["Per order", "每个订单"],
   remove: ["Remove {name}", "删除{name}"],
 });

@@ -128,6 +128,10 @@ export const t = translator({
     "What tickets cost: seat prices, ticket types and fees.",
     "票价多少：座位票价、票种和服务费。",
   ],
+  "prices.stray": [
+    "No seating plan has the category “{category}”. Check its spelling.",
+    "没有任何座位图含“{category}”票档，请核对名称。",
+  ],
   "prices.example": ["Evening", "晚场"],
   "prices.reach": [
     "Showings that exist keep their prices. The change is for those that you add later.",

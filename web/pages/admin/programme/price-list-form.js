@@ -9,7 +9,7 @@ import { Action } from "../../ui/action.js";
 import { html, when } from "../../ui/draw.js";
 import { textField } from "../../ui/fields.js";
 import { remote } from "../../ui/remote.js";
-import { loaded } from "../../ui/widgets.js";
+import { loaded, notice } from "../../ui/widgets.js";
 import { t } from "./messages.js";
 import { backLink, heading, NAME, replaceGuard, showSaved } from "./parts.js";
 
@@ -51,8 +51,13 @@ function formFor(operator, before) {
 
   return () => {
     /** @type {Plan[]} */
-    const plans = operator.watch("/v1/plans", { limit: 200 }).value?.plans ?? [];
+    const plans = operator.watch("/v1/plans", { limit: 1000 }).value?.plans ?? [];
     const categories = [...new Set(plans.flatMap((plan) => plan.categories))];
+    // Usher ignores a category that a plan lacks, so a slip would sell those seats at the base price.
+    const known = categories.map((category) => category.toLowerCase());
+    const stray = terms.prices.find(
+      ({ category, amount }) => amount && !known.includes(category.trim().toLowerCase()),
+    );
     const reach = () => t(isCopy() ? "prices.copy" : "prices.reach");
     const fields = html`<div class="grid short-fields">
         ${textField(t("name"), draft, "name", { ...NAME, placeholder: t("prices.example") })}
@@ -60,6 +65,7 @@ function formFor(operator, before) {
         ${venueField(operator, draft, { all: operator.venues.length === 0 })}
       </div>
       ${priceEditor(terms, draft.currency, { categories })}
+      ${when(plans.length > 0 && stray, ({ category }) => notice("warn", t("prices.stray", { category })))}
       ${when(before, () => html`<p class="small muted">${reach()}</p>`)}`;
     const options = { classes: "card stack setup", beside: backLink("prices") };
     return saving.form(fields, t("save"), save, options);

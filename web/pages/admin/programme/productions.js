@@ -10,6 +10,7 @@ import { Action } from "../../ui/action.js";
 import { confirmDialog } from "../../ui/dialog.js";
 import { html, when } from "../../ui/draw.js";
 import { selectField } from "../../ui/fields.js";
+import { poster } from "../../ui/poster.js";
 import { badge, loaded } from "../../ui/widgets.js";
 import { linkTo } from "../screens.js";
 import { t } from "./messages.js";
@@ -66,7 +67,10 @@ export function open(operator, address) {
   function list({ productions, next }) {
     const rows = () =>
       table(productions, ({ production }) => production, [
-        { label: t("title"), cell: (one) => html`<b>${titleOf(one)}</b>` },
+        {
+          label: t("title"),
+          cell: (one) => html`<div class="titled">${poster(one)}<b>${titleOf(one)}</b></div>`,
+        },
         { label: t("length"), cell: (one) => t("minutes", { count: one.length_ms / 60_000 }) },
         { label: t("rating"), cell: (one) => one.details.rating ?? "–" },
         { label: t("state"), cell: run },

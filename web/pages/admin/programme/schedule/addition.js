@@ -69,6 +69,7 @@ export function additionForm(desk, source) {
   const check = dryRuns((/** @type {object} */ request) => source.send(request, true), {
     everyMs: 60_000,
   });
+  let turnedTo = "";
   const saving = new Action({
     about: source.request,
     explain: (error) => (refused(error, "hall_clash") ? t("notAdded") : explainPlainly(error)),
@@ -109,10 +110,17 @@ export function additionForm(desk, source) {
     return plans.get(verdict) ?? [];
   }
 
+  /** The venue that the grid shows. A file may have several. */
+  function venue() {
+    const venues = new Set(planned().map((one) => one.venue));
+    const own = source.place().venue;
+    return [turnedTo, own, ...venues].find((one) => venues.has(one)) ?? own;
+  }
+
   /** @param {Planned | undefined} showing */
   function turnTo(showing) {
     if (!showing) return;
-    desk.venue = showing.venue;
+    desk.venue = turnedTo = showing.venue;
     desk.show(showing.start.slice(0, 10));
   }
 
@@ -125,16 +133,19 @@ export function additionForm(desk, source) {
     desk.close(t("added", { count: reply.added + reply.existing }));
   }
 
+  /** @param {Planned} at */
+  function linkInGrid(at) {
+    const words = `${formatDay(at.start.slice(0, 10))} ${at.start.slice(11)} · ${hallName(at.hall)}`;
+    return html`<button type="button" class="as-link" @click=${() => turnTo(at)}>${words}</button>`;
+  }
+
   /** @param {Fault} fault */
   function faultLine(fault) {
     const clash = fault.other ? "clash.existing" : "clash.new";
     const why = fault.code === "hall_clash" ? t(clash) : plainly(fault.detail);
     const line = when(fault.line, (number) => t("line", { number: String(number) }));
     if (!fault.starts_at || !fault.hall) return html`${line} ${why}`;
-    const at = plannedFrom(fault);
-    const words = `${formatDay(at.start.slice(0, 10))} ${at.start.slice(11)} · ${hallName(at.hall)}`;
-    return html`${line}
-      <button type="button" class="as-link" @click=${() => turnTo(at)}>${words}</button> ${why}`;
+    return html`${line} ${linkInGrid(plannedFrom(fault))} ${why}`;
   }
 
   /** @param {Verdict<any>} verdict */
@@ -144,8 +155,9 @@ export function additionForm(desk, source) {
     if (faults.length > 0) return notice("bad", shortList(t("faults"), faults.map(faultLine)));
     if (!result) return refusalNotice(refusal);
     const there = when(result.existing, (count) => t("existing", { count }));
+    const first = when(planned()[0], (one) => html`${t("firstNew")} ${linkInGrid(one)}`);
     return [
-      notice("info", html`${t("toAdd", { count: result.added })} ${there}`),
+      notice("info", html`${t("toAdd", { count: result.added })} ${there} ${first}`),
       warningsNotice(result.warnings),
     ];
   }
@@ -156,5 +168,5 @@ export function additionForm(desk, source) {
     const beside = button(t("cancel"), desk.close, "quiet");
     return saving.form(fields, t("saveShowings"), save, { classes: "card stack addition", beside });
   }
-  return { view, planned, venue: () => source.place().venue };
+  return { view, planned, venue };
 }

@@ -26,10 +26,16 @@ export const t = translator({
   newHall: ["Another hall…", "其他影厅…"],
   firstDay: ["First day", "第一天"],
   times: ["Times", "开场时间"],
-  "times.help": ["Such as 14:00, 17:15, 20:30", "如 14:00, 17:15, 20:30"],
+  "times.help": ["Such as 14:00, 20:30 in {zone}", "如 14:00, 20:30（{zone}）"],
   weekdays: ["On these days", "星期"],
   "weekdays.none": ["Tick at least one day.", "请至少勾选一天。"],
   priceList: ["Price list", "价目表"],
+  "priceList.none": [
+    "This venue has none. Add one under Price lists.",
+    "该场馆还没有价目表，请先到“价目表”添加。",
+  ],
+  emptyWeek: ["No showings in this week.", "本周没有场次。"],
+  firstNew: ["The first:", "首场："],
   rules: ["Rules of sale", "售票规则"],
   "rules.cinema": ["Cinema", "影院"],
   "rules.cinema.help": [

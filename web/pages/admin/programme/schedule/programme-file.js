@@ -30,8 +30,8 @@ export function programmeFile(desk) {
     const defaults = () =>
       html`<h3>${t("import.defaults")}</h3>
         <div class="grid short-fields">
-          ${terms.placeFields(false)} ${terms.planField(draft, "plan", false)}
-          ${terms.saleFields(false)}
+          ${terms.venueField()} ${terms.zoneField()} ${terms.planField(draft, "plan", false)}
+          ${terms.saleFields()}
         </div>`;
     return [file.view(t("import.help")), when(file.source(), defaults)];
   }

@@ -3,7 +3,7 @@
 import { browserZone } from "../../../lib/calendar.js";
 import { suggestField, zoneField } from "../../../staff/fields.js";
 import { venuesOf } from "../../../staff/venues.js";
-import { when } from "../../../ui/draw.js";
+
 import { selectField } from "../../../ui/fields.js";
 import { NAME, withDefaults } from "../parts.js";
 import { t } from "./messages.js";
@@ -28,7 +28,9 @@ export const theOnly = (names) => (names.length === 1 ? names[0] : "");
 export function showingTerms(desk, typed) {
   const { operator, all } = desk;
   const venues = venuesOf(operator).value ?? [];
-  const venue = (typed.venue ?? desk.venue).trim();
+  // The grid may be turned to another venue, which must not move the showings there.
+  typed.venue ??= desk.venue;
+  const venue = typed.venue.trim();
   const halls = (venues.find((one) => one.venue === venue)?.halls ?? []).filter(
     ({ room }) => !room,
   );
@@ -37,32 +39,40 @@ export function showingTerms(desk, typed) {
     [venue, ""].includes(list.venue),
   );
   const lists = [...new Set(usable.map(({ name }) => name))];
-  const usual = { venue, zone: browserZone, price_list: theOnly(lists), preset: "cinema" };
+
+  const usual = {
+    zone: halls[0]?.zone ?? browserZone,
+    price_list: theOnly(lists),
+    preset: "cinema",
+  };
   const draft = withDefaults(typed, usual);
+  const used = new Set(
+    venues.flatMap((one) => one.halls.flatMap(({ hall, plan }) => [hall, plan])),
+  );
+
   const names = venues.map((one) => one.venue);
   return {
     halls,
+    /** Those that were added as a hall, and wait for their first showing. */
+    unusedPlans: plans.filter((plan) => !used.has(plan)),
     plans,
     venue,
-    zone: halls[0]?.zone ?? draft.zone,
+    zone: draft.zone,
     sale: { price_list: draft.price_list || null, preset: draft.preset || null },
-    /** @param {boolean} required */
-    placeFields: (required) => [
+    venueField: () =>
       operator.venues.length > 0
         ? selectField(t("venue"), draft, "venue", choicesOf(operator.venues))
-        : suggestField(t("venue"), draft, "venue", names, {
-            ...NAME,
-            required,
-            hint: t("venue.help"),
-          }),
-      when(halls.length === 0, () => zoneField(draft)),
-    ],
+        : suggestField(t("venue"), draft, "venue", names, { ...NAME, hint: t("venue.help") }),
+    zoneField: () => zoneField(draft),
     /** @type {(from: Draft, key: string, required: boolean) => unknown} */
     planField: (from, key, required) =>
       selectField(t("plan"), from, key, choicesOf(plans), { required }),
-    /** @param {boolean} required */
-    saleFields: (required) => [
-      selectField(t("priceList"), draft, "price_list", choicesOf(lists), { required }),
+    saleFields: () => [
+      // Showings without one would be given away.
+      selectField(t("priceList"), draft, "price_list", choicesOf(lists), {
+        required: true,
+        hint: lists.length > 0 ? "" : t("priceList.none"),
+      }),
       selectField(
         t("rules"),
         draft,

@@ -47,23 +47,28 @@ export function timetable(desk, typed) {
     firstShown ||= desk.from;
     const today = todayIn(terms.zone);
     const from = typed.from ?? (firstShown > today ? firstShown : today);
-    const hall = terms.halls.find((one) => one.hall === (typed.hall ?? terms.halls[0].hall));
+    const zone = terms.halls[0]?.zone ?? terms.zone;
+    const halls = [
+      ...terms.halls,
+      ...terms.unusedPlans.map((plan) => ({ hall: plan, plan, zone })),
+    ];
+    const hall =
+      typed.hall === "" ? undefined : (halls.find((one) => one.hall === typed.hall) ?? halls[0]);
     // A plan that was chosen for one hall is not carried to the next.
     const planKey = `plan ${hall?.hall ?? ""}`;
     const draft = withDefaults(typed, {
       production: theOnly(productions.map(({ production }) => production)),
-      hall: hall?.hall,
       [planKey]: hall?.plan ?? theOnly(terms.plans),
       from,
       until: isDate(from) ? addDays(from, DAYS - 1) : "",
     });
     const place = {
       venue: terms.venue,
-      zone: hall?.zone ?? terms.zone,
+      zone: hall?.zone ?? zone,
       hall: hall?.hall ?? (draft.newHall?.trim() || draft[planKey]),
       plan: draft[planKey],
     };
-    return { terms, productions, draft, place, planKey, today, isNewHall: !hall };
+    return { terms, productions, draft, place, planKey, today, halls, hall };
   }
 
   function request() {
@@ -92,11 +97,19 @@ export function timetable(desk, typed) {
   }
 
   function fields() {
-    const { terms, productions, draft, place, planKey, today, isNewHall } = read();
+    const { terms, productions, draft, place, planKey, today, halls, hall } = read();
     /** @type {[string, string][]} */
     const titles = productions.map((one) => [one.production, titleOf(one)]);
     /** @type {[string, string][]} */
-    const halls = terms.halls.map(({ hall }) => [hall, hallName(hall)]);
+    const names = halls.map((one) => [one.hall, hallName(one.hall)]);
+    const choice = {
+      get hall() {
+        return hall?.hall ?? "";
+      },
+      set hall(name) {
+        typed.hall = name;
+      },
+    };
     const date = { type: "date", required: true };
     const last = isDate(draft.from) ? addDays(draft.from, MOST_DAYS - 1) : undefined;
     /** @param {Edit} event */
@@ -104,22 +117,22 @@ export function timetable(desk, typed) {
       target.name === "from" && target.value >= today && desk.show(target.value);
     return html`<div class="grid short-fields">
         ${selectField(t("production"), draft, "production", titles, { required: true })}
-        ${terms.placeFields(true)}
-        ${when(halls.length > 0, () => selectField(t("hallField"), draft, "hall", [...halls, ["", t("newHall")]]))}
+        ${terms.venueField()} ${when(terms.halls.length === 0, terms.zoneField)}
+        ${when(halls.length > 0, () => selectField(t("hallField"), choice, "hall", [...names, ["", t("newHall")]]))}
         ${terms.planField(draft, planKey, true)}
-        ${when(isNewHall, () => textField(t("halls.name"), draft, "newHall", { placeholder: place.plan }))}
+        ${when(!hall, () => textField(t("halls.name"), draft, "newHall", { placeholder: place.plan }))}
       </div>
       <div class="grid short-fields" @input=${follow}>
         ${textField(t("firstDay"), draft, "from", { ...date, min: today })}
         ${textField(t("lastDay"), draft, "until", { ...date, min: draft.from, max: last })}
-        ${textField(t("times"), draft, "at", { required: true, pattern: TIMES, hint: t("times.help") })}
+        ${textField(t("times"), draft, "at", { required: true, pattern: TIMES, hint: t("times.help", { zone: place.zone }) })}
       </div>
       <div class="row weekdays" role="group" aria-label=${t("weekdays")}>
         ${WEEKDAYS.map((day, at) => checkField(WEEKDAY_NAMES[at], on, day))}
         ${when(!Object.values(on).includes(true), () => html`<b role="alert">${t("weekdays.none")}</b>`)}
       </div>
       <div class="grid short-fields">
-        ${terms.saleFields(true)}
+        ${terms.saleFields()}
         ${timeField(t("opens"), draft, "opens", place.zone, { hint: t("opens.help", { zone: place.zone }) })}
       </div>`;
   }

@@ -63,11 +63,15 @@ function proposed({ hall, start, title, fault }, at) {
 export function weekGrid(showings, { from, today, halls, planned, addAt }) {
   const days = Array.from({ length: DAYS }, (_, day) => addDays(from, day));
   const labels = days.map(formatDay);
+  /** @param {{start: string}} entry */
+  const inWeek = ({ start }) => days.includes(start.slice(0, 10));
   const inTheWay = new Set(planned.map(({ fault }) => fault?.other));
   const entries = [
     ...showings.map((showing) => existing(showing, inTheWay.has(showing.name))),
-    ...planned.filter(({ start }) => days.includes(start.slice(0, 10))).map(proposed),
-  ].sort((a, b) => (a.start < b.start ? -1 : Number(a.start > b.start)));
+    ...planned.filter(inWeek).map(proposed),
+  ]
+    .filter(inWeek)
+    .sort((a, b) => (a.start < b.start ? -1 : Number(a.start > b.start)));
 
   /** @param {string} hall */
   function row(hall) {
@@ -92,9 +96,12 @@ export function weekGrid(showings, { from, today, halls, planned, addAt }) {
     }
     return html`<section class="card stack tight hall-week" aria-label=${hallName(hall)}>
       <h2>${hallName(hall)}</h2>
-      <div class="days">${days.map(cell)}</div>
+      ${own.length > 0 || addAt ? html`<div class="days">${days.map(cell)}</div>` : html`<p class="small muted">${t("emptyWeek")}</p>`}
     </section>`;
   }
   const names = [...new Set([...halls, ...entries.map(({ hall }) => hall)])].sort(byName);
+  // The halls that are being added to come next to the form.
+  const busy = new Set(planned.map(({ hall }) => hall));
+  names.sort((a, b) => Number(busy.has(b)) - Number(busy.has(a)));
   return repeat(names, (hall) => hall, row);
 }
