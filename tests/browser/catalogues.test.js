@@ -28,6 +28,23 @@ test("each catalogue has the same keys and values in English and Chinese", async
   }
 });
 
+test("staff have words of their own for each refusal, which need no English detail", async () => {
+  const { default: staff } = await import(new URL("staff/refusal-messages.js", folder));
+  const { t: buyers } = await import(new URL("lib/refusal-messages.js", folder));
+  const reference = readFileSync(new URL("../../docs/reference/protocol.md", folder), "utf8");
+  const rows = reference.split("## Statuses")[1].matchAll(/^\| \d+ \| `(\w+)`/gm);
+  const statuses = [...rows].map(([, status]) => status);
+  assert.ok(statuses.includes("seat_taken"));
+  // The gateway deals with these itself, or they are of routes that no page uses.
+  const neverMet =
+    /^(ok|wait|timed_out|slow_reader|tls_required|not_leader|no_quorum|wrong_shard)$|frame|^unsupported_|_operation|^history_|_cursor|^unauthorized\./;
+  const lacking = [...statuses, ...Object.keys(buyers.catalogue)].filter(
+    (key) => !neverMet.test(key) && !staff[`refusal.${key}`],
+  );
+  assert.deepEqual(lacking, []);
+  for (const text of Object.values(staff).flat()) assert.doesNotMatch(text, /^.*\{detail\}/);
+});
+
 test("no script parses a string as HTML", () => {
   const parses = /innerHTML|outerHTML|insertAdjacentHTML|document\.write|DOMParser|srcdoc/;
   const guilty = scripts.filter((name) => parses.test(readFileSync(new URL(name, folder), "utf8")));

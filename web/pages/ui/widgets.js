@@ -16,14 +16,20 @@ import { icon } from "./icons.js";
 /** @type {Record<Tone, IconName>} */
 const SYMBOLS = { good: "check", warn: "alert", bad: "alert", info: "info" };
 
+/** @param {string} text */
+function withSmallPrint(text) {
+  const [first, ...more] = text.split("\n");
+  return [first, more.map((line) => html` <small class="small-print">${line}</small>`)];
+}
+
 /**
  * @param {Tone} tone
- * @param {Content} content
+ * @param {Content} content if it is text, its lines after the first are set small
  */
 export const notice = (tone, content) =>
   html`<div class="notice ${tone}" role=${tone === "bad" ? "alert" : "status"}>
     ${icon(SYMBOLS[tone])}
-    <div>${content}</div>
+    <div>${typeof content === "string" ? withSmallPrint(content) : content}</div>
   </div>`;
 
 /**

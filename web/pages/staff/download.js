@@ -1,0 +1,17 @@
+// Saves a report as a file for a spreadsheet.
+
+/** @import { Operator } from "./operator.js" */
+
+/**
+ * @param {Operator} operator
+ * @param {string} route one of /v1/reports
+ * @param {object} query
+ * @param {string} name the file's, without .csv
+ */
+export async function downloadCsv({ api }, route, query, name) {
+  const { csv } = await api.get(route, { ...query, csv: true });
+  const href = URL.createObjectURL(new Blob([csv], { type: "text/csv" }));
+  Object.assign(document.createElement("a"), { href, download: `${name}.csv` }).click();
+  // Safari reads it only after the click has returned.
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
