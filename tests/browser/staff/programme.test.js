@@ -1,7 +1,7 @@
 // A manager sets up a cinema from an empty server. Each test goes on from the one before.
 
 import assert from "node:assert/strict";
-import { appendFileSync } from "node:fs";
+import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, afterEach, before, test } from "node:test";
 
@@ -192,6 +192,9 @@ test("a plan's file is read as bytes, with the encoding, columns and plan that t
   await site.review(page, "halls");
   await page.getByRole("link", { name: "Screen 1" }).click();
   await sees("60 seats");
+  const download = page.waitForEvent("download");
+  await press(page, "Download as a spreadsheet");
+  assert.match(readFileSync(await (await download).path(), "utf8"), /F-10.*premium/);
 
   await openScreen(page, "schedule");
   await page.getByRole("button", { name: /Add to Screen 1 on Sun/ }).press("Enter");

@@ -4,12 +4,12 @@
 
 /**
  * @param {Operator} operator
- * @param {string} route one of /v1/reports
+ * @param {string} route one whose reply has `csv`
  * @param {object} query
  * @param {string} name the file's, without .csv
  */
 export async function downloadCsv({ api }, route, query, name) {
-  const { csv } = await api.get(route, { ...query, csv: true });
+  const { csv } = await api.get(route, { csv: true, ...query });
   const href = URL.createObjectURL(new Blob([csv], { type: "text/csv" }));
   Object.assign(document.createElement("a"), { href, download: `${name}.csv` }).click();
   // Safari reads it only after the click has returned.

@@ -73,6 +73,14 @@ export const t = translator({
     "“{name}” is not among the films and shows. Add it there first.",
     "影片与演出中没有“{name}”，请先添加。",
   ],
+  "fault.opens": ["The sale would open only after the showing.", "开售时间晚于该场次。"],
+  asWorded: ["{text}", "服务器提示：{text}"],
+  "fault.past": ["That time has passed.", "该时间已过。"],
+  "warning.past": ["Times that have passed are left out.", "已过去的时间不会添加。"],
+  "warning.cancelled": [
+    "Some of these showings were cancelled, and stay off sale.",
+    "部分场次此前已取消，不会恢复售票。",
+  ],
   "warning.exist": [
     "Some of these showings exist with other settings, and keep them.",
     "部分场次已存在且设置不同，将保持原样。",

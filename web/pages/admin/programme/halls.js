@@ -3,10 +3,12 @@
 import { path } from "../../lib/api.js";
 import { formatNumber } from "../../lib/i18n.js";
 import { loadLayout } from "../../seatmap/layout.js";
+import { downloadCsv } from "../../staff/download.js";
 import { Pager } from "../../staff/pager.js";
 import { hallName } from "../../staff/showings.js";
 import { table } from "../../staff/table.js";
 import { venuesOf } from "../../staff/venues.js";
+import { Action } from "../../ui/action.js";
 import { html, when } from "../../ui/draw.js";
 import { remote } from "../../ui/remote.js";
 import { loaded } from "../../ui/widgets.js";
@@ -37,8 +39,15 @@ function onePlan(operator, name) {
   const picture = remote(load, { everyMs: Infinity, dispose: ({ close }) => close() });
   const replace = () =>
     html`<a class="button" href=${linkTo("halls", { add: "1", name })}>${t("halls.change")}</a>`;
+  const exporting = new Action({ t });
+  const download = () => downloadCsv(operator, path`/v1/plans/${name}/csv`, { csv: null }, name);
   return () => [
-    heading(name, [backLink("halls"), when(operator.may("admin"), replace)]),
+    heading(name, [
+      backLink("halls"),
+      exporting.button(t("halls.export"), download),
+      when(operator.may("admin"), replace),
+    ]),
+    exporting.notice(),
     loaded(picture(), ({ view }) => html`<div class="card">${view()}</div>`, t),
   ];
 }

@@ -85,6 +85,7 @@ export const t = translator({
 
   "halls.add": ["Add a hall", "添加影厅"],
   "halls.change": ["Replace the plan", "替换座位图"],
+  "halls.export": ["Download as a spreadsheet", "下载为表格"],
   "halls.none": ["No halls yet", "还没有影厅"],
   "halls.about": [
     "Where people sit: give the rows and seats, or import a file.",

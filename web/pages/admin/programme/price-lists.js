@@ -1,6 +1,6 @@
 // The list of price lists.
 
-import { formatMoney } from "../../lib/i18n.js";
+import { money } from "../../staff/money.js";
 import { Pager } from "../../staff/pager.js";
 import { table } from "../../staff/table.js";
 import { html } from "../../ui/draw.js";
@@ -20,9 +20,7 @@ const amounts = ({ currency }, lines) =>
   lines.length === 0
     ? "–"
     : html`<div>
-        ${lines.map(
-          ([name, amount]) => html`<div>${name} <b>${formatMoney(amount, currency)}</b></div>`,
-        )}
+        ${lines.map(([name, amount]) => html`<div>${name} <b>${money(amount, currency)}</b></div>`)}
       </div>`;
 
 /** @param {PriceList} list */
@@ -67,7 +65,6 @@ export function open(operator, address) {
     table(lists, ({ name, venue }) => JSON.stringify([name, venue]), [
       { label: t("name"), cell: ({ name }) => html`<b>${name}</b>` },
       { label: t("venue"), cell: ({ venue }) => venue || t("allVenues") },
-      { label: t("currency"), cell: ({ currency }) => currency },
       { label: t("prices"), cell: prices },
       { label: t("types"), cell: types },
       { label: t("fees"), cell: fees },

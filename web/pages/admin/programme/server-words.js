@@ -26,6 +26,10 @@ const WORDINGS = [
   [/category (.*) has no price/, "fault.noPrice"],
   [/ runs only until /, "fault.lastDay"],
   [/no production has the id or title '(.*)'/, "fault.noProduction"],
+  [/the sale must open before it closes/, "fault.opens"],
+  [/left out, since they are in the past/, "warning.past"],
+  [/the start is in the past/, "fault.past"],
+  [/these were cancelled, and stay off sale/, "warning.cancelled"],
   [/exist with other settings/, "warning.exist"],
 ];
 
@@ -42,7 +46,7 @@ export function plainly(text) {
     const found = pattern.exec(text);
     if (found) return t(key, { name: found[1]?.replaceAll("', '", ", ") });
   }
-  return text.replace(/[:;.] [^:;.]*--[a-z].*$/gm, "");
+  return t("asWorded", { text: text.replace(/[:;.] [^:;.]*--[a-z].*$/gm, "") });
 }
 
 /** @param {unknown} error */
