@@ -1,21 +1,21 @@
 // A buyer returns, passes on and exchanges tickets, and is told first what comes back.
 
 import assert from "node:assert/strict";
-import { before, test } from "node:test";
+import { test } from "node:test";
 
 import { button, sees } from "../shop.js";
 import { euros, openOrders } from "./orders.js";
 
-const shop = openOrders();
+const shop = openOrders(stock);
 const { ok, sell, buy, open, comesToSay, lacks } = shop;
 
-before(async () => {
+async function stock() {
   const tariff = [...euros, "--type", "child=6", "--ticket-fee", "booking=1"];
   const terms = ["--title", "The Long Tide", ...tariff, "--set", "transfer=buyer"];
   await sell("early", "--starts", "2099-01-15T15:00", ...terms, "--set", "refund_before=1h30m");
   await sell("late", "--starts", "2099-01-15T20:00", ...terms);
   await sell("abroad", "--title", "The Long Tide", "--price", "9", "--currency", "USD");
-});
+}
 
 const receiptOf = async (page) =>
   (await page.locator(".receipt .sums").innerText()).replace(/\s+/g, " ");

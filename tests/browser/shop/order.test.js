@@ -1,7 +1,7 @@
 // The order's page says what has become of the tickets and the money, in every state.
 
 import assert from "node:assert/strict";
-import { before, test } from "node:test";
+import { test } from "node:test";
 
 import jsQR from "jsqr";
 
@@ -11,9 +11,10 @@ import { catchUp } from "../harness.js";
 import { button, sees } from "../shop.js";
 import { euros, openOrders } from "./orders.js";
 
-const shop = openOrders();
+const shop = openOrders(() =>
+  sell("gala", "--title", "Opening Night", ...euros, "--set", "entry_before=none"),
+);
 const { ok, sell, lock, buy, pay, open, comesToSay, lacks } = shop;
-before(() => sell("gala", "--title", "Opening Night", ...euros, "--set", "entry_before=none"));
 
 /** Reads the first ticket as a scanner would, from its picture. */
 async function scanQr(page) {
@@ -144,8 +145,7 @@ test("the venue's own payment page is not offered again while a payment may have
   // A refusal that is not tried again stands for a gateway that is away.
   const away = { status: 503, json: { code: "unreachable", retry_after_ms: 5000 } };
   await page.route("**/v1/orders/*", (route) => route.fulfill(away));
-  await button(page, "Pay €10.00").click();
-  await sees(page, "We cannot tell just now whether this order is paid");
+  await comesToSay("We cannot tell just now whether this order is paid");
   assert.equal(await button(page, /Pay|Give up/).count(), 0);
   await pay(order);
   await page.unroute("**/v1/orders/*");
@@ -176,7 +176,7 @@ test("a buyer pays at the box office while the server restarts, and another give
 });
 
 test("a free lock and a waiting list's offer are booked, and names stay text", async () => {
-  const csv = "section,row,seat,kind\n<i>S,<i>R,<i>1,accessible\n";
+  const csv = "section,row,seat,kind,capacity\n<i>S,<i>R,<i>1,accessible,\n<i>A,,,,1\n";
   await ok("plan", "import", "tiny", shop.site.usher.file("tiny.csv", csv));
   const names = ["--title", "<img src=x><i>T", "--venue", "<i>V", "--set", "offer_time=30m"];
   await ok(
@@ -189,24 +189,25 @@ test("a free lock and a waiting list's offer are booked, and names stay text", a
     "2099-01-15T19:30Z",
     ...names,
   );
-  const page = await open(await lock("<i>a/b?c", "gu", "<i>S-<i>R-<i>1"));
+  const page = await open(
+    await lock("<i>a/b?c", "gu", "<i>S-<i>R-<i>1", "--item", "<i>a/b?c=<i>A:1"),
+  );
   await button(page, "Book now").click();
   assert.match(
-    await page.locator(".ticket").textContent(),
+    await page.locator(".ticket").first().textContent(),
     /Accessible.*<img src=x><i>T.*<i>V.*Section\s+<i>S.*Row\s+<i>R.*Seat\s+<i>1/s,
   );
   assert.equal(await page.locator("i, img[src=x]").count(), 0);
 
-  await ok("waitlist", "join", "<i>a/b?c", "--buyer", "ha", "--quantity", "1");
+  await ok("waitlist", "join", "<i>a/b?c", "--buyer", "ha", "--area", "<i>A", "--quantity", "1");
   await button(page, "Cancel the booking").click();
-  await button(page, "Cancel 1 ticket").click();
+  await button(page, "Cancel 2 tickets").click();
   await button(page, "Give them up").click();
   await sees(page, "You gave these tickets back");
+  await sees(page, "<i>S · Row <i>R, Seat <i>1 (Accessible)");
 
   await open({ buyer: "ha" }, "/orders");
-  await page
-    .getByRole("link", { name: /<i>S · Row <i>R, Seat <i>1 \(Accessible\).*Offered to you/ })
-    .click();
+  await page.getByRole("link", { name: /<i>A × 1.*Offered to you/ }).click();
   await sees(page, /Take them by .* or they go to the next person/);
   await button(page, "Book now").click();
   await sees(page, "Your tickets are ready");

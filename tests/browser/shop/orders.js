@@ -10,8 +10,12 @@ import { sees } from "../shop.js";
 
 export const euros = ["--price", "10", "--price", "premium=15", "--currency", "EUR"];
 
-/** `prepare` may give the gateway's `flags`, and the origin `elsewhere` that the tab may go to. */
-export function openOrders(prepare = async () => ({})) {
+/**
+ * `stock` makes the file's showings. Before it, `prepare` may give the gateway's `flags`, and the
+ * origin `elsewhere` that the tab may go to.
+ */
+export function openOrders(stock, prepare = async () => ({})) {
+  let visits = 0;
   const shop = {
     ok: (...args) => shop.site.usher.ok(...args),
     sell(name, ...flags) {
@@ -31,9 +35,9 @@ export function openOrders(prepare = async () => ({})) {
     stateOf: async ({ order }) => (await shop.ok("order", order)).state,
     /** Opens the order's page, or another, as the order's buyer. */
     async open({ order, buyer }, path = `/order?order=${order}`, language = "en") {
-      // With the address as it is, only the fragment would change.
-      await shop.page.goto("about:blank");
       const address = new URL(path, shop.site.url);
+      // An address that differed only in its fragment would load no new page.
+      address.searchParams.set("visit", String((visits += 1)));
       address.searchParams.set("lang", language);
       await shop.page.goto(`${address}#token=${jwt({ sub: buyer })}`);
       return shop.page;
@@ -50,6 +54,7 @@ export function openOrders(prepare = async () => ({})) {
     const { flags = ["--guests", "--test-payments"], elsewhere } = await prepare();
     shop.site = await Site.start({ flags, env: { USHER_JWT_SECRET: jwtSecret } });
     await shop.ok("plan", "import", "hall", example("hall.csv"));
+    await stock();
     shop.page = await shop.site.visit("/orders", { elsewhere });
   });
   afterEach(async () => {

@@ -1,7 +1,7 @@
 // The whole way to a provider and back, against the stand-ins. The page tells the truth each time.
 
 import assert from "node:assert/strict";
-import { after, before, test } from "node:test";
+import { after, test } from "node:test";
 
 import { StandIn } from "../../support/stand_in.js";
 import { until } from "../../support/usher.js";
@@ -13,13 +13,15 @@ import { openOrders } from "./orders.js";
 let standIn;
 let seatsTaken = 0;
 
-const shop = openOrders(async () => {
-  standIn = await StandIn.start();
-  return { flags: ["--open-staff", ...standIn.webFlags], elsewhere: standIn.url };
-});
+const shop = openOrders(
+  () => sell("gala"),
+  async () => {
+    standIn = await StandIn.start();
+    return { flags: ["--open-staff", ...standIn.webFlags], elsewhere: standIn.url };
+  },
+);
 const { ok, stateOf } = shop;
 const sell = (name, ...flags) => shop.sell(name, "--price", "45", "--currency", "CNY", ...flags);
-before(() => sell("gala"));
 after(() => standIn?.stop());
 
 /** Opens the page of a new order. `notifications` are "on_time", "held" or "never". */
