@@ -42,7 +42,7 @@ test("a family returns one ticket and passes one on, and the receipt adds up", a
   await sees(page, "Passed on to “bo”");
   assert.match(
     await receiptOf(page),
-    /Seat 2 · child €6.00 .*Seat 3.*Seat 4 €20.00 Voucher -€3.20 Booking €4.00 Total €32.80 Payment received .*€32.80 Refund To be paid back .*-€9.00 .*passed on .*-€10.00/,
+    /Seat 2 · Child €6.00 .*Seat 3.*Seat 4 €20.00 Voucher -€3.20 Booking €4.00 Total €32.80 Payment received .*€32.80 Refund To be paid back .*-€9.00 .*passed on .*-€10.00/,
   );
   await page.getByText("All that has happened").click();
   await button(page, "Exchange").click();
@@ -95,6 +95,9 @@ test("an exchange offers the venue's showings, and asks only for the rest", asyn
     give: JSON.stringify([{ showing: "late", seats: ["B-1"] }]),
   });
   assert.equal(await page.locator(".other-showing").count(), 2);
+
+  await page.goto(link);
+  await sees(page, /Row B, Seat 1 .*€11.00/);
 
   const wish = ["--buyer", "wu", "--to", "early", "--seats", "E-1,E-2"];
   await open(await ok("exchange", old.order, ...wish));

@@ -113,7 +113,10 @@ test("a refunded ticket goes with its reason, and a cancelled showing's refund o
   await page.reload();
   await sees(page, "The venue cancelled the showing");
   await sees(page, "A refund of €10.00 will be paid back to you.");
+  await sees(page, "In all, €20.00 will be paid back to you.");
+  await page.emulateMedia({ colorScheme: "dark" });
   await shop.site.review(page, "order-ended");
+  await page.emulateMedia({ colorScheme: "light" });
 
   await open(held);
   await sees(page, "The venue cancelled this");
@@ -248,7 +251,7 @@ test("a paid room booking has its times, its deadline and the way to check in", 
     "A-1",
   );
   const page = await open(order);
-  await sees(page, new RegExp(`${from.slice(11)}–\\d\\d:00 · Row A, Seat 1`));
+  await sees(page, new RegExp(`Row A, Seat 1.* ${from.slice(11)}–\\d\\d:00`));
   await button(page, "Pay €4.00").click();
   await sees(page, new RegExp(`Check in by .* ${from.slice(11, 13)}:30`));
   await button(page, "Check in").waitFor();

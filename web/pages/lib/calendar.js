@@ -58,3 +58,13 @@ export const daysBetween = (from, to) => (Date.parse(to) - Date.parse(from)) / D
  * @param {string} date
  */
 export const formatDay = (date) => formatDate(date, "UTC");
+
+/** @type {Record<string, number>} */
+const UNIT_MS = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
+
+/** @param {string} duration as a policy has it, such as 2h30m; "none" gives NaN */
+export function durationMs(duration) {
+  const parts = [...duration.matchAll(/(\d+)(ms|[smhd])/g)];
+  if (parts.length === 0) return NaN;
+  return parts.reduce((sum, [, count, unit]) => sum + Number(count) * UNIT_MS[unit], 0);
+}

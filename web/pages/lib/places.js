@@ -34,14 +34,15 @@ export const placeLabel = (ticket) =>
 /**
  * Each seat once, and each area with its count in one showing.
  * @param {Placed[]} tickets
+ * @param {(area: string) => string} [nameArea]
  */
-export function placeList(tickets) {
+export function placeList(tickets, nameArea = (area) => area) {
   const labels = tickets.map((ticket) => {
     if (!ticket.area) return placeLabel(ticket);
     const alike = tickets.filter(
       (one) => one.area === ticket.area && one.showing === ticket.showing,
     );
-    return `${ticket.area} × ${alike.length}`;
+    return `${nameArea(ticket.area)} × ${alike.length}`;
   });
   return formatList([...new Set(labels)]);
 }

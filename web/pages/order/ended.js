@@ -25,14 +25,17 @@ export function endedView({ order, paying, showings: [showing] }, end) {
   const awaitsRefund = end === "showing_cancelled" && !order.end_reason && Number(order.paid) > 0;
   const isOn = showing.state !== "cancelled" && !isPast(showing.ends_at) && !order.archived;
   const again = roomLink(showing) ?? (isOn && !order.season && showingLink(showing.name));
-  const title = `ended.${end}` in t.catalogue ? t(`ended.${end}`) : endReason(end);
+  const key = end === "showing_cancelled" && roomLink(showing) ? "ended.closed" : `ended.${end}`;
+  const title = key in t.catalogue ? t(key) : endReason(end);
   const more = html`${when(mayComeLate, () => html`<p class="muted">${t("ended.justPaid")}</p>`)}
     ${when(awaitsRefund, () => html`<p class="muted">${t("ended.refundComing")}</p>`)}
     <div class="stack tight news">
       ${moneyNotices(order)} ${attemptNotices(paying, false)} ${changeNotices(order)}
       ${payAction.notice()}
     </div>
-    <a class="button primary" href=${again || "/"}>${t(again ? "chooseAgain" : "browse")}</a>`;
+    <a class="button primary" href=${again || "/"}
+      >${t(roomLink(showing) ? "visit.room" : again ? "chooseAgain" : "browse")}</a
+    >`;
   return html`<div class="stack narrow">
     <div class="no-print" role="status">
       ${emptyCard(end === "timed_out" ? "clock" : "ticket", title, more)}

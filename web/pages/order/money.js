@@ -8,7 +8,7 @@ import { notice } from "../ui/widgets.js";
 import { entryDetails, entryTitle, refundReason, ticketNames } from "./history.js";
 import { t } from "./words.js";
 
-/** @import { Entry, WholeOrder } from "../lib/types.js" */
+/** @import { Entry, Order, WholeOrder } from "../lib/types.js" */
 /** @import { Paying } from "./readings.js" */
 
 /**
@@ -67,10 +67,18 @@ function refundNotice(order, entry) {
 
 /** @param {WholeOrder} order */
 export function moneyNotices(order) {
-  const amount = formatMoney(order.refund_due ?? "0", order.currency);
-  return html`${refundsIn(order.history).map((entry) => refundNotice(order, entry))}
-  ${when(order.history_cut && order.refund_due, () => notice("info", t("money.allDue", { amount })))}`;
+  const refunds = refundsIn(order.history);
+  const needsSum =
+    order.history_cut || refunds.filter((one) => one.refund_state === "due").length > 1;
+  return [
+    refunds.map((entry) => refundNotice(order, entry)),
+    when(needsSum, () => dueNotice(order)),
+  ];
 }
+
+/** @param {Order} order */
+export const dueNotice = ({ refund_due: due, currency }) =>
+  when(due, (sum) => notice("good", t("money.allDue", { amount: formatMoney(sum, currency) })));
 
 /** @param {WholeOrder} order */
 export const changeNotices = (order) =>

@@ -1,7 +1,6 @@
 // The buyer's orders, newest first.
 
 import { path, refused } from "../lib/api.js";
-import { formatMoney } from "../lib/i18n.js";
 import { itemsOf, placeList, ticketsIn } from "../lib/places.js";
 import { explain } from "../lib/refusals.js";
 import {
@@ -13,6 +12,7 @@ import {
   readOwnOrders,
 } from "../lib/session.js";
 import { orderLink } from "../lib/showings.js";
+import { formatPrice, labelOf } from "../seatmap/prices.js";
 import { Action } from "../ui/action.js";
 import { confirmDialog } from "../ui/dialog.js";
 import { html, when } from "../ui/draw.js";
@@ -22,9 +22,9 @@ import { poster } from "../ui/poster.js";
 import { remote } from "../ui/remote.js";
 import { badge, button, countdown, emptyCard, loaded, notice, orderBadge } from "../ui/widgets.js";
 import { endReason } from "./history.js";
-import { moneyNotices } from "./money.js";
+import { dueNotice, moneyNotices } from "./money.js";
 import { endOf, isHeld, needsPaying } from "./rules.js";
-import { orderTitle, price, roomLink, showingsOf, signInLink, t, whenAndWhere } from "./words.js";
+import { orderTitle, roomLink, showingsOf, signInLink, t, whenAndWhere } from "./words.js";
 
 /** @import { Order, ShowingBrief } from "../lib/types.js" */
 /** @typedef {Awaited<ReturnType<typeof readOwnOrders>>} Listing */
@@ -44,13 +44,11 @@ let shown = SHOWN_AT_ONCE;
 let wantsName = false;
 
 /** @param {Order} order only its history says why money is due */
-function moneyOf({ order, refund_due: due, paid_back: back, refunded, currency }) {
-  if (![due, back, refunded].some((amount) => Number(amount) > 0)) return undefined;
-  const whole = wholeOrderOf({ id: order, sums: [due, back, refunded] }).value;
-  if (whole) return moneyNotices(whole);
-  return when(due, (sum) =>
-    notice("info", t("money.allDue", { amount: formatMoney(sum, currency) })),
-  );
+function moneyOf(order) {
+  const sums = [order.refund_due, order.paid_back, order.refunded];
+  const whole =
+    sums.some((sum) => Number(sum) > 0) && wholeOrderOf({ id: order.order, sums }).value;
+  return whole ? moneyNotices(whole) : dueNotice(order);
 }
 
 /**
@@ -72,17 +70,18 @@ function stateOf(order, end) {
  */
 function orderCard(order, showings) {
   const [room, end] = [roomLink(showings[0]), endOf(order, showings)];
+  const places = placeList(ticketsIn(order, itemsOf(order)), (area) => labelOf(area, showings[0]));
   return html`<li class="card stack tight">
     <a class="order-link" href=${(Number(order.total) === 0 && room) || orderLink(order.order)}>
       ${room ? html`<span class="room-mark">${icon("book")}</span>` : poster(showings[0])}
       <div class="order-facts">
         <h2>${orderTitle(order, showings)}</h2>
         <div class="small">${whenAndWhere(showings)}</div>
-        <p class="small">${placeList(ticketsIn(order, itemsOf(order)))}</p>
+        <p class="small">${places}</p>
       </div>
       <p class="outcome">
         ${stateOf(order, end)} ${when(!end && isHeld(order), () => countdown(order.expires_at))}
-        <b class="number">${price(order.total, order.currency)}</b>
+        <b class="number">${formatPrice(order.total, order.currency)}</b>
       </p>
     </a>
     ${moneyOf(order)}

@@ -4,20 +4,13 @@ import { sumOf } from "../lib/amounts.js";
 import { formatDateTime, formatMoney } from "../lib/i18n.js";
 import { ticketsIn } from "../lib/places.js";
 import { orderLink } from "../lib/showings.js";
+import { formatPrice, labelOf } from "../seatmap/prices.js";
 import { html, nothing, when } from "../ui/draw.js";
 import { entryDetails, historyView, refundBadge, ticketNames } from "./history.js";
 import { ownOrderLink } from "./money.js";
 import { printButton, printClass } from "./printing.js";
 import { needsPaying } from "./rules.js";
-import {
-  orderNumber,
-  orderTitle,
-  price,
-  showingsOf,
-  t,
-  ticketLine,
-  whenAndWhere,
-} from "./words.js";
+import { orderNumber, orderTitle, showingsOf, t, describeTicket, whenAndWhere } from "./words.js";
 
 /** @import { Entry, WholeOrder } from "../lib/types.js" */
 /** @import { Content } from "../ui/draw.js" */
@@ -50,14 +43,22 @@ function billLines(order) {
       >${t("credit.surplus", { amount: money(surplus) })}</a
     >`;
   return [
-    tickets.map((ticket) => line(ticketLine(order, ticket), price(ticket.price, currency))),
+    tickets.map((ticket) => {
+      const { what, time } = describeTicket(order, ticket);
+      return line(what, formatPrice(ticket.price, currency), { note: time });
+    }),
     when(Number(rest) > 0, () =>
       line(t("goneTickets"), money(rest), { note: ticketNames(gone, order.showings) }),
     ),
     adjustments.map(({ label, amount }) =>
-      line(`adjustment.${label}` in t.catalogue ? t(`adjustment.${label}`) : label, money(amount)),
+      line(
+        `adjustment.${label}` in t.catalogue
+          ? t(`adjustment.${label}`)
+          : labelOf(label, order.showings[0]),
+        money(amount),
+      ),
     ),
-    line(t("total"), price(total, currency), { classes: "sum" }),
+    line(t("total"), formatPrice(total, currency), { classes: "sum" }),
     when(Number(credit) > 0, () =>
       line(t(isGift ? "credit.gift" : "credit"), money(`-${sumOf([credit], [surplus])}`), {
         note: Number(surplus) > 0 && surplusNote(),

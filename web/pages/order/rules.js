@@ -3,12 +3,10 @@
 
 import { sumOf } from "../lib/amounts.js";
 import { serverNow } from "../lib/api.js";
+import { durationMs } from "../lib/calendar.js";
 
 /** @import { Order, Showing, ShowingBrief, Ticket, WholeOrder } from "../lib/types.js" */
 /** @typedef {"exchange" | "return" | "transfer"} Change */
-
-/** @type {Record<string, number>} */
-const UNIT_MS = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };
 
 /** @param {Order} order */
 export const isHeld = ({ state }) => state === "locked" || state === "awaiting_payment";
@@ -44,15 +42,6 @@ export function endOf(order, showings) {
   return isHeld(order) || hasTickets(order) ? undefined : "over";
 }
 
-/** @param {string} duration as a policy has it, such as 2h30m; "none" gives NaN */
-const msOf = (duration) =>
-  duration === "none"
-    ? NaN
-    : [...duration.matchAll(/(\d+)(ms|[smhd])/g)].reduce(
-        (sum, [, count, unit]) => sum + Number(count) * UNIT_MS[unit],
-        0,
-      );
-
 /**
  * Until when the buyer may make that change to tickets for a showing; 0 if they never may.
  * @param {Change} change
@@ -63,8 +52,11 @@ export function deadlineFor(change, order, { policy, starts_at: startsAt, ends_a
   const [starts, ends] = [Date.parse(startsAt), Date.parse(endsAt)];
   if (change === "exchange") return starts;
   if (change === "transfer") return policy.transfer === "buyer" ? ends : 0;
-  if (Number(order.paid) === 0) return starts - msOf(policy.cancel_before) || ends;
-  const ways = [starts - msOf(policy.refund_before) || 0, Date.parse(policy.refund_until) || 0];
+  if (Number(order.paid) === 0) return starts - durationMs(policy.cancel_before) || ends;
+  const ways = [
+    starts - durationMs(policy.refund_before) || 0,
+    Date.parse(policy.refund_until) || 0,
+  ];
   return Math.min(Math.max(...ways), ends);
 }
 

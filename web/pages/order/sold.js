@@ -44,16 +44,13 @@ export function soldView(scene) {
           <h2 class="confirmed">${icon("check")}${t(`sold.${heading}`)}</h2>
           ${when(heading === "ready", () => html`<p class="muted">${t("showAtDoor")}</p>`)}
         </div>
-        ${
-          hasCodes
-            ? when(order.tickets.length > 0, () => printButton("tickets"))
-            : button(t("showCodes"), () => (wantsRoomCodes = true), "quiet")
-        }
+        ${when(hasCodes && order.tickets.length > 0, () => printButton("tickets"))}
       </div>
       ${moneyNotices(order)} ${attemptNotices(paying, false)} ${changeNotices(order)}
       ${when(needsPaying(order), toPay)}
     </div>
-    ${visitCard(scene)} ${when(hasCodes, () => ticketList(scene))}
+    ${visitCard(scene)}
+    ${hasCodes ? ticketList(scene) : button(t("showCodes"), () => (wantsRoomCodes = true), "quiet no-print")}
     ${when(isGuest(), () => html`<p class="small muted no-print">${t("guestWarning")}</p>`)}
     ${seasonCard(scene)} ${when(isCurrent, () => changesCard(scene))} ${receiptCard(order)}
   </div>`;

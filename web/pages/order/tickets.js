@@ -4,6 +4,7 @@ import { formatDateTime } from "../lib/i18n.js";
 import { kindName } from "../lib/places.js";
 import { ownerApi } from "../lib/session.js";
 import { titleOf } from "../lib/showings.js";
+import { formatPrice, labelOf } from "../seatmap/prices.js";
 import { confirmDialog } from "../ui/dialog.js";
 import { html, repeat, when } from "../ui/draw.js";
 import { remote } from "../ui/remote.js";
@@ -11,7 +12,7 @@ import { badge } from "../ui/widgets.js";
 import { printClass } from "./printing.js";
 import { orderAction, orderRoute } from "./readings.js";
 import { isPast, showingIn } from "./rules.js";
-import { price, t, whenAndWhere } from "./words.js";
+import { t, whenAndWhere } from "./words.js";
 
 /** @import { Ticket, WholeOrder } from "../lib/types.js" */
 
@@ -43,12 +44,12 @@ function ticketCard(order, tickets, isCurrent) {
   const { place, code = "", scanned_at: scannedAt } = ticket;
   const showing = showingIn(order, ticket.showing);
   const facts = Object.entries({
-    area: ticket.area,
+    area: ticket.area && labelOf(ticket.area, showing),
     section: place?.section,
     row: place?.row,
     seat: place?.number ?? ticket.seat,
-    type: ticket.type,
-    price: !order.season && price(ticket.price, order.currency),
+    type: ticket.type && labelOf(ticket.type, showing),
+    price: !order.season && formatPrice(ticket.price, order.currency),
   }).filter(([, value]) => value);
   const qr = qrOf({ index: order.tickets.indexOf(ticket), code });
   const replace = () =>

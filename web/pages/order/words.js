@@ -1,10 +1,11 @@
 // The translator of the order's pages, and the phrases that several of their parts build.
 
 import { path } from "../lib/api.js";
-import { formatDateTime, formatMoney, formatTime, translator } from "../lib/i18n.js";
+import { formatDateTime, formatTime, translator } from "../lib/i18n.js";
 import { itemsOf, placeLabel } from "../lib/places.js";
 import { loginSite } from "../lib/session.js";
 import { placeOf, titleOf } from "../lib/showings.js";
+import { labelOf } from "../seatmap/prices.js";
 import { html, when } from "../ui/draw.js";
 import { icon } from "../ui/icons.js";
 import changing from "./changing/messages.js";
@@ -24,13 +25,6 @@ export function roomLink({ name }) {
   const slot = SLOT.exec(name);
   return slot && path`/room?room=${slot[1]}&date=${slot[2]}`;
 }
-
-/**
- * @param {string} amount
- * @param {string} currency
- */
-export const price = (amount, currency) =>
-  Number(amount) === 0 ? t("free") : formatMoney(amount, currency);
 
 /**
  * Those of the order's tickets, earliest first.
@@ -73,16 +67,18 @@ export const orderTitle = ({ season }, showings) =>
   season ? t("season.title", { season }) : titleOf(showings[0]);
 
 /**
- * A ticket in one line, with its time unless that is the whole order's.
+ * A ticket's place and type, and its time unless that is the whole order's.
  * @param {WholeOrder} order
  * @param {Ticket} ticket
  */
-export function ticketLine(order, ticket) {
+export function describeTicket(order, ticket) {
   const showing = showingIn(order, ticket.showing);
   const needsTime = roomLink(showing) || order.tickets.some((one) => one.showing !== showing.name);
-  return [needsTime && timeOf([showing]), placeLabel(ticket), ticket.type]
-    .filter(Boolean)
-    .join(" · ");
+  const place = ticket.area ? labelOf(ticket.area, showing) : placeLabel(ticket);
+  return {
+    what: ticket.type ? `${place} · ${labelOf(ticket.type, showing)}` : place,
+    time: needsTime ? timeOf([showing]) : "",
+  };
 }
 
 /** @param {string} id */

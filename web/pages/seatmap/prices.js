@@ -18,7 +18,7 @@ export const formatPrice = (amount, currency) =>
  * A category, area, ticket type or fee in the page's language: as the showing's detail `label_NAME`
  * has it, or else translated if it is a common word.
  * @param {string} name
- * @param {Showing} [showing]
+ * @param {Pick<Showing, "details">} [showing]
  */
 export function labelOf(name, showing) {
   const key = `label.${name.toLowerCase()}`;

@@ -12,9 +12,9 @@ import { otherShowings } from "./exchange.js";
 import { ticketNames } from "../history.js";
 import { orderAction, orderRoute, showingReading } from "../readings.js";
 import { deadlineFor, isPast, showingIn, worthOf } from "../rules.js";
-import { roomLink, t, ticketLine } from "../words.js";
+import { describeTicket, roomLink, t } from "../words.js";
 
-/** @import { Ticket, WholeOrder } from "../../lib/types.js" */
+/** @import { Showing, Ticket, WholeOrder } from "../../lib/types.js" */
 /** @import { Change } from "../rules.js" */
 
 /** @type {Change[]} */
@@ -95,7 +95,10 @@ function changeForm(order, unused, own) {
   const tickets = open.filter((ticket) => chosen[keyOf(ticket)]);
   const choice = html`<fieldset class="stack tight">
     <legend>${t("change.which")}</legend>
-    ${open.map((ticket) => checkField(ticketLine(order, ticket), chosen, keyOf(ticket)))}
+    ${open.map((ticket) => {
+      const { what, time } = describeTicket(order, ticket);
+      return checkField(time ? `${time} · ${what}` : what, chosen, keyOf(ticket));
+    })}
   </fieldset>`;
   const next = () => {
     const showing = showingIn(order, tickets[0].showing);
@@ -126,17 +129,18 @@ export function changesCard({ order }) {
     return !ticket.scanned_at && state !== "cancelled" && !isPast(ends);
   });
   if (order.state !== "sold" || unused.length === 0) return nothing;
-  // A season has up to 100 showings. The last has the latest deadlines, so it says what is offered.
-  const [last] = unused
+  // A season has up to 100 showings, so its first and last say what is offered.
+  const all = unused
     .map(({ showing }) => showingIn(order, showing))
-    .sort((a, b) => b.starts_at.localeCompare(a.starts_at));
+    .sort((a, b) => a.starts_at.localeCompare(b.starts_at));
+  const last = showingReading(all[all.length - 1].name).value;
 
-  /** @param {import("../../lib/types.js").Showing} showing */
-  function offers(showing) {
+  /** @param {Showing} first */
+  function offers(first) {
+    const isOpen = (/** @type {Change} */ change) =>
+      [first, last ?? first].some((showing) => deadlineFor(change, order, showing) > serverNow());
     const offered = CHANGES.filter(
-      (change) =>
-        deadlineFor(change, order, showing) > serverNow() &&
-        !(change === "exchange" && roomLink(showing)),
+      (change) => isOpen(change) && !(change === "exchange" && roomLink(first)),
     );
     const own = draft && offered.includes(draft.change) ? draft : null;
     /** @param {Change} change */
@@ -161,6 +165,6 @@ export function changesCard({ order }) {
   }
   return html`<section class="card stack changes no-print">
     <h2>${t("change.title")}</h2>
-    ${loaded(showingReading(last.name), offers)}
+    ${loaded(showingReading(all[0].name), offers)}
   </section>`;
 }

@@ -9,7 +9,7 @@ export default {
   about: ["about {amount}", "约 {amount}"],
   exchange: ["Exchange", "改签"],
   "exchange.terms": [
-    "These tickets count as {amount} toward the new ones. You pay any more that those cost, and get back any less.",
+    "These tickets count as {amount} toward the new ones. You pay the difference, or get it back.",
     "这些票可抵扣 {amount}，差价多退少补。",
   ],
   "exchange.terms.unpaid": [
