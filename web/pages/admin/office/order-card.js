@@ -1,203 +1,176 @@
-// One order, with what staff can do to it: refund all or some tickets, or check its buyer in.
+// One order: its tickets, its money, its whole history, and what staff can do to it.
 
-import { sumOf } from "../../lib/amounts.js";
-import { isTransient, newId, orNull, path, Problem } from "../../lib/api.js";
-import { fill, h } from "../../lib/dom.js";
-import { formatDateTime, formatMoney } from "../../lib/i18n.js";
-import { ignoreSecondClicks, outcomeLine } from "../../lib/outcome.js";
-import { placeName } from "../../lib/places.js";
-import { actionButton, confirmDialog, orderBadge } from "../../lib/widgets.js";
-import { t } from "../messages.js";
+import { orNull, path } from "../../lib/api.js";
+import { formatDateTime } from "../../lib/i18n.js";
+import { placeLabel } from "../../lib/places.js";
+import { endReason, historyView, refundReason } from "../../order/history.js";
+import { money } from "../../staff/money.js";
+import { showingBadge, titleOf, whenAndWhere } from "../../staff/showings.js";
+import { html, when } from "../../ui/draw.js";
+import { remote } from "../../ui/remote.js";
+import { badge, loaded, orderBadge } from "../../ui/widgets.js";
+import { linkTo } from "../screens.js";
+import { t } from "./messages.js";
+import { OrderChanges } from "./order-changes.js";
+import { choiceBox, orderAddress, twoLines } from "./parts.js";
 
-/** @import { Child } from "../../lib/dom.js" */
-/** @import { Ticket } from "../../lib/types.js" */
-/** @import { Booking } from "../../room/booking-card.js" */
-/** @import { Operator } from "../sign-in.js" */
-/** @typedef {Booking & {buyer: string, payment: string}} FullOrder */
-
-/** @param {Ticket} ticket */
-const placeOf = ({ showing, seat, area }) => JSON.stringify([showing, seat, area]);
-
-/** @param {Ticket} ticket */
-const itemOf = ({ showing, seat, area }) =>
-  seat ? { showing, seats: [seat] } : { showing, area, quantity: 1 };
-
-/**
- * An order's tickets have no codes. Those of one area come in the same order in both lists.
- * @param {Ticket[]} chosen
- * @param {FullOrder} order
- * @param {Ticket[]} coded
- */
-function codesOf(chosen, order, coded) {
-  return chosen.map((ticket) => {
-    const isAlike = (/** @type {Ticket} */ other) => placeOf(other) === placeOf(ticket);
-    const code = coded.filter(isAlike)[order.tickets.filter(isAlike).indexOf(ticket)]?.code;
-    if (!code) throw new Problem("stale_version", 409);
-    return code;
-  });
-}
+/** @import { ShowingBrief, Ticket, WholeOrder } from "../../lib/types.js" */
+/** @import { Operator } from "../../staff/operator.js" */
+/** @import { Content } from "../../ui/draw.js" */
+/** @import { Refund } from "./settling.js" */
+/** @typedef {Ticket & {key: string}} KeyedTicket */
+/** @typedef {Omit<WholeOrder, "tickets"> & {tickets: KeyedTicket[], due: Refund[]}} Card */
 
 /**
- * The engine's own rule: the tickets' shares, as far as the payment still covers them.
- * @param {FullOrder} order
+ * Those of one area come in the same order in every list.
  * @param {Ticket[]} tickets
+ * @returns {KeyedTicket[]}
  */
-function amountFor(order, tickets) {
-  const left = sumOf([order.paid], [order.refunded, order.passed_on]);
-  const shares = sumOf(tickets.map(({ share, price }) => share ?? price));
-  return Number(shares) < Number(left) ? shares : left;
+function withKeys(tickets) {
+  /** @type {Map<string, number>} */
+  const counts = new Map();
+  return tickets.map((ticket) => {
+    const place = JSON.stringify([ticket.showing, ticket.seat, ticket.area]);
+    counts.set(place, (counts.get(place) ?? 0) + 1);
+    return { ...ticket, key: place + counts.get(place) };
+  });
 }
 
 /**
- * @param {Ticket} ticket
- * @param {string} currency
+ * The order is read first, so that its version is no newer than the codes.
+ * @param {Operator} operator
+ * @param {string} id
+ * @returns {Promise<Card>}
  */
-function costOf({ price, share = price }, currency) {
-  const amounts = { price: formatMoney(price, currency), share: formatMoney(share, currency) };
-  return share === price ? amounts.price : t("shareOfPrice", amounts);
+async function readCard({ api, may }, id) {
+  const order = await api.get(path`/v1/orders/${id}`);
+  const hasCodes = may("sales") && order.state === "sold" && !order.archived;
+  const [coded, { refunds }] = await Promise.all([
+    hasCodes && orNull(api.get(path`/v1/orders/${id}/tickets`), "wrong_state", "unknown_order"),
+    api.get("/v1/refunds", { order: id, limit: 100 }),
+  ]);
+  const codes = new Map(withKeys(coded?.tickets ?? []).map((ticket) => [ticket.key, ticket]));
+  const tickets = withKeys(order.tickets).map((ticket) => ({
+    ...codes.get(ticket.key),
+    ...ticket,
+  }));
+  return { ...order, tickets, due: refunds };
 }
 
-/** @param {FullOrder} order */
-function factsOf(order) {
-  const money = (/** @type {string} */ amount) => formatMoney(amount, order.currency);
-  /** @type {[string, Child][]} */
-  const facts = [
-    ["order", h("code", order.order)],
-    ["payment", order.payment ? h("code", order.payment) : "–"],
-    ["made", formatDateTime(order.created_at)],
-    ["total", money(order.total)],
-    ["paid", money(order.paid)],
-    ["refunded", money(order.refunded)],
-  ];
-  if (Number(order.credit) > 0) facts.push(["credit", money(order.credit)]);
-  if (Number(order.passed_on) > 0) facts.push(["passedOn", money(order.passed_on)]);
-  if (Number(order.to_pay) > 0) facts.push(["toPay", money(order.to_pay)]);
-  const pairs = facts.map(([key, value]) => h("div", h("dt", t(key)), h("dd", value)));
-  return h("dl.facts", pairs);
-}
-
-/** @param {{amount: string, currency: string, settled_at: string | null, tickets: (Ticket & {used: boolean})[], further?: {amount: string}[]}} made */
-function describeRefund({ amount, currency, settled_at, tickets, further = [] }) {
-  const money = t(settled_at ? "refund.nothing" : "refund.done", {
-    amount: formatMoney(sumOf([amount, ...further.map((part) => part.amount)]), currency),
-  });
-  const used = tickets.filter((ticket) => ticket.used).map(placeName);
-  return used.length === 0 ? money : t("refund.used", { money, places: used.join(", ") });
-}
-
-export class OrderCard {
-  element = ignoreSecondClicks(h("article.card.stack.order", { tabindex: -1 }));
-  #outcome = outcomeLine(t);
-  /** @type {Map<string, object>} the refunds that may have been made, by what was chosen */
-  #unsure = new Map();
-  #operator;
-  #order;
-
-  /**
-   * @param {Operator} operator
-   * @param {FullOrder} order
-   */
-  constructor(operator, order) {
-    this.#operator = operator;
-    this.#order = order;
-    this.#draw();
-  }
-
-  #draw() {
-    const order = this.#order;
-    const { may } = this.#operator;
-    const refundable = may("sales") && order.state === "sold";
-    const awaited = order.state === "away" || (order.state === "sold" && order.check_in_closes_at);
-    const chosen = () => order.tickets.filter((_, at) => boxes[at].checked);
-    const some = actionButton(t("refundSome"), () => this.#refund(chosen()), "small");
-    const onchange = () => (some.disabled = chosen().length === 0);
-    const boxes = order.tickets.map(() => h("input", { type: "checkbox", onchange }));
-    onchange();
-    const tickets = order.tickets.map((ticket, at) =>
-      h(
-        "label.check",
-        refundable && boxes[at],
-        h("b", placeName(ticket)),
-        h("span.muted", [ticket.showing, ticket.type].filter(Boolean).join(" · ")),
-        h("span.number", costOf(ticket, order.currency)),
+/** @param {[label: string, value: Content][]} facts those without a value are left out */
+const factList = (facts) =>
+  html`<dl class="order-facts">
+    ${facts.map(([label, value]) =>
+      when(
+        value,
+        () =>
+          html`<div>
+            <dt>${label}</dt>
+            <dd>${value}</dd>
+          </div>`,
       ),
-    );
-    fill(
-      this.element,
-      h("div.row.spread", h("h2", order.buyer), orderBadge(order.state)),
-      factsOf(order),
-      tickets.length > 0 && h("div.ticket-list", tickets),
-      this.#outcome.element,
-      h(
-        "div.row.actions",
-        may("door") &&
-          awaited &&
-          actionButton(t("checkIn"), () => this.#checkIn(), "small primary"),
-        refundable && some,
-        refundable &&
-          actionButton(t("refundAll"), () => this.#refund(order.tickets), "small danger"),
-      ),
-    );
-  }
+    )}
+  </dl>`;
 
-  /**
-   * Runs a change, and then shows the order as it stands, whether that worked or not.
-   * @param {() => Promise<string>} change
-   */
-  async #apply(change) {
-    await this.#outcome.attempt(change);
-    const fresh = await this.#operator.api
-      .get(path`/v1/orders/${this.#order.order}`)
-      .catch(() => null);
-    if (!fresh || fresh.version === this.#order.version) return;
-    this.#order = fresh;
-    this.#draw();
-    this.element.focus();
-  }
+/** @param {Card} order */
+function sums(order) {
+  const shown = (/** @type {string} */ amount) => money(amount, order.currency);
+  const ifAny = (/** @type {string} */ amount) => Number(amount) !== 0 && shown(amount);
+  /** @type {[string, Content][]} */
+  const adjustments = order.adjustments.map(({ label, amount }) => [
+    `adjustment.${label}` in t.catalogue ? t(`adjustment.${label}`) : label,
+    shown(amount),
+  ]);
+  return factList([
+    ...adjustments,
+    [t("total"), html`<b>${shown(order.total)}</b>`],
+    [t("credit"), ifAny(order.credit)],
+    [t("paid"), shown(order.paid)],
+    [t("toPay"), ifAny(order.to_pay)],
+    [t("refunded"), ifAny(order.refunded)],
+    [t("passedOn"), ifAny(order.passed_on)],
+  ]);
+}
 
-  #checkIn() {
-    const { order, buyer, version } = this.#order;
-    return this.#apply(async () => {
-      await this.#operator.api.post(path`/v1/orders/${order}/check-in`, { buyer, version });
-      return t("checkedIn");
-    });
-  }
+/** @param {Card} order */
+function references(order) {
+  const code = (/** @type {string | undefined} */ text) => text && html`<code>${text}</code>`;
+  return factList([
+    [t("order"), code(order.order)],
+    [t("reference"), code(order.reference)],
+    [t("payment"), code(order.payment)],
+    [t("voucher"), code(order.voucher)],
+    [t("season"), order.season],
+    [t("made"), formatDateTime(order.created_at, order.showings[0]?.zone)],
+  ]);
+}
 
-  /** @param {Ticket[]} tickets */
-  async #refund(tickets) {
-    const order = this.#order;
-    const amount = formatMoney(amountFor(order, tickets), order.currency);
-    const question = t("refund.question", { count: tickets.length });
-    const places = tickets.map(placeName).join(", ");
-    const result = t("refund.result", { places, amount, buyer: order.buyer });
-    if (!(await confirmDialog(question, result, t("refund.yes", { amount })))) return;
-
-    const { api } = this.#operator;
-    const key = String([order.version, tickets.map((ticket) => order.tickets.indexOf(ticket))]);
-    await this.#apply(async () => {
-      // With the tickets and the version named, nothing goes that the operator did not see.
-      const request = this.#unsure.get(key) ?? {
-        refund: newId(),
-        version: order.version,
-        // A season's code stands for its seat in every showing.
-        ...(order.season
-          ? { items: tickets.map(itemOf) }
-          : { tickets: codesOf(tickets, order, await this.#codedTickets()) }),
-      };
-      this.#unsure.delete(key);
-      try {
-        return describeRefund(await api.post(path`/v1/orders/${order.order}/refunds`, request));
-      } catch (error) {
-        if (isTransient(error)) this.#unsure.set(key, request);
-        throw error;
-      }
-    });
+/** @type {(order: Card, changes: OrderChanges, showing: ShowingBrief) => Content} */
+function ticketsFor(order, changes, showing) {
+  const canChange = changes.canRefund(order);
+  /** @param {KeyedTicket} ticket */
+  function line(ticket) {
+    const { key, type, price, share, scanned_at: scanned } = ticket;
+    const note = when(share !== price, () => t("price", { price: money(price, order.currency) }));
+    return html`<label class="check">
+      ${when(canChange, () => choiceBox(changes.chosenIn(order), [key]))}
+      <span>
+        <b>${placeLabel(ticket)}</b> <span class="muted">${type}</span>
+        ${when(scanned, () => badge("info", t("scanned")))}
+      </span>
+      <span class="number">${twoLines(money(share, order.currency), note)}</span>
+    </label>`;
   }
+  const tickets = order.tickets.filter((ticket) => ticket.showing === showing.name);
+  const move = linkTo("showing", { showing: showing.name, order: order.order });
+  return html`<div class="ticket-list">
+    <div class="row spread">
+      ${twoLines(html`<b>${titleOf(showing)}</b>`, whenAndWhere(showing))}
+      ${when(showing.state === "cancelled", () => showingBadge(showing.state))}
+      ${when(canChange && tickets.length > 0, () => html`<a class="small" href=${move}>${t("move")}</a>`)}
+    </div>
+    ${tickets.map(line)}
+  </div>`;
+}
 
-  /** @returns {Promise<Ticket[]>} */
-  async #codedTickets() {
-    const request = this.#operator.api.get(path`/v1/orders/${this.#order.order}/tickets`);
-    // It is refused if someone else has refunded all of them.
-    return (await orNull(request, "wrong_state"))?.tickets ?? [];
-  }
+/** @type {(changes: OrderChanges, refund: Refund) => Content} */
+const dueLine = (changes, refund) =>
+  html`<div class="row spread notice warn">
+    ${twoLines(
+      html`<b>${t("isDue", { amount: money(refund.amount, refund.currency) })}</b>`,
+      `${refundReason(refund.reason)} · ${refund.payment}`,
+    )}
+    ${changes.settleButton(refund)}
+  </div>`;
+
+/**
+ * @param {Operator} operator
+ * @param {string} id
+ */
+export function orderCard(operator, id) {
+  const read = remote(() => readCard(operator, id));
+  const changes = new OrderChanges(operator, () => read().value);
+  /** @param {Card} order */
+  const card = (order) =>
+    html`<article class="order">
+      <section class="card stack">
+        <div class="row">
+          <h2>${order.buyer}</h2>
+          ${orderBadge(order.state)} ${when(order.archived, () => badge("", t("archived")))}
+          ${when(order.end_reason, (why) => html`<span class="small muted">${endReason(why)}</span>`)}
+        </div>
+        ${order.showings.map((showing) => ticketsFor(order, changes, showing))}
+        ${changes.view(order)}
+      </section>
+      <section class="card stack">
+        <h2>${t("money")}</h2>
+        ${sums(order)} ${order.due.map((refund) => dueLine(changes, refund))} ${references(order)}
+        <a class="small" href=${linkTo("orders", { search: order.buyer })}>${t("sameBuyer")}</a>
+      </section>
+      <section class="card stack">
+        <h2>${t("history")}</h2>
+        ${historyView(order, { money, linkTo: orderAddress })}
+      </section>
+    </article>`;
+  return () => loaded(read(), card, t);
 }
