@@ -166,7 +166,7 @@ test("a booking that is not paid for is paid at a provider", async () => {
   await assertAsksForNoMoney(page);
 });
 
-test("the dashboard counts the alerts above the refunds", async () => {
+test("the back office says what to do about an alert, and clears it", async () => {
   const { page } = await openOrder("on_time");
   const { payment } = await standIn.pay(await goToStripe(page));
   await standIn.quiet();
@@ -176,4 +176,10 @@ test("the dashboard counts the alerts above the refunds", async () => {
   const admin = await shop.site.visit(`/admin#token=${token}`);
   await admin.getByRole("link", { name: "Refunds due" }).click();
   await sees(admin, "Payment alerts that need a person: 1.");
+  await sees(admin, "A refund was made outside Usher");
+  await shop.site.review(admin, "office-alerts");
+  await button(admin, "Clear").click();
+  await button(admin, "Yes, clear it").click();
+  await admin.getByText("Payment alerts").waitFor({ state: "detached" });
+  assert.deepEqual((await ok("alert", "list")).alerts, []);
 });
