@@ -68,14 +68,14 @@ async function openOrder({ order }) {
   await page.locator(".order", { hasText: order }).waitFor();
 }
 
-/** Changes on that route are made, and their replies lost: the first, or with `always` every one. */
-async function loseReplies(pattern, { always = false } = {}) {
+/** The next change on that route is made, and its reply lost. With `forGood` it is not sent again. */
+async function loseReply(pattern, { forGood = false } = {}) {
   await page.route(
     pattern,
     async (route) => {
       await route.fetch();
       // A proxy's word to wait long ends the page's own resending at once.
-      await (always
+      await (forGood
         ? route.fulfill({ status: 504, headers: { "Retry-After": "9" } })
         : route.abort());
     },
@@ -113,7 +113,6 @@ before(async () => {
   page = await site.visit(`/admin#token=${usher.tokens.sales}`, { timezoneId: "Pacific/Auckland" });
 });
 afterEach(async () => {
-  writeFileSync(`/tmp/w/scratch/office-${++globalThis.N||(globalThis.N=1)}.txt`, await page.locator("main").innerText()); //DEBUG
   await page.unrouteAll({ behavior: "ignoreErrors" });
   site.assertClean();
 });
@@ -148,7 +147,7 @@ test("an order is found by each of its names, and its card has its whole history
   assert.deepEqual(await dueOn(order), ["20.00"]);
 
   await boxes().first().check();
-  await loseReplies("**/reissue");
+  await loseReply("**/reissue");
   await press(page, "New codes for chosen");
   await answer(page, "Yes, replace");
   await sees("The new codes for Row A, Seat 9 (Accessible)");
@@ -193,7 +192,7 @@ test("orders are listed by showing and seats, a page at a time", async () => {
 test("a refund whose reply is lost is found out, and the next is a second refund", async () => {
   const order = await sell("plain", "ma", [{ area: "standing", quantity: 3 }]);
   await openOrder(order);
-  await loseReplies("**/orders/*/refunds", { always: true });
+  await loseReply("**/orders/*/refunds", { forGood: true });
   for (const left of [2, 1]) {
     await boxes().first().check();
     await press(page, "Refund chosen");
@@ -213,7 +212,7 @@ test("a refund whose reply is lost is found out, and the next is a second refund
     ["Pay back money", "2", "4"],
     ["Pay back money", "2", "2"],
   ]) {
-    if (kept === "4") await loseReplies("**/orders/*/refunds", { always: true });
+    if (kept === "4") await loseReply("**/orders/*/refunds", { forGood: true });
     await fillIn(page, { "Amount to refund": amount });
     await press(page, label);
     await answer(page, `Refund ${amount}.00 EUR`);
@@ -252,11 +251,15 @@ test("a room's slots are named, and a visit says why it cannot be refunded", asy
   const rules = ["--set", "check_in_by=door", "--set", "check_in_before=2d"];
   await usher.ok("slots", "create", "attic", "--plan", "hall", "--days", 1, ...slots, ...rules);
   const showings = ["08:00", "09:00"].map((time) => `attic/${day}/${time}`);
-  await openOrder(await api("bookings", { showings, buyer: "sun", seats: ["A-1"] }));
+  const order = await api("bookings", { showings, buyer: "sun", seats: ["A-1"] });
+  await openOrder(order);
   await boxes().last().check();
   await press(page, "Refund chosen");
   await sees(/sun loses [^;]* 09:00 · Row A, Seat 1, and/);
   await goBack();
+  await sees("a check-in needs a token with the role “door”");
+  await signIn(usher.tokens.admin);
+  await openOrder(order);
   await press(page, "Check in");
   await sees("The buyer has checked in, so the tickets cannot be taken back");
   assert.equal(await buttons(/^Refund/), 0);
@@ -324,7 +327,7 @@ test("130 refunds are paged, searched, added up by currency and settled at once"
   await answer(page, "Yes, settle 120 refunds");
   const { y, height } = await refusal.getByText("too busy").boundingBox();
   assert.ok(y >= 0 && y + height <= page.viewportSize().height, "the refusal is in view");
-  await loseReplies("**/refunds/settle");
+  await loseReply("**/refunds/settle");
   await press(page, "Settle all 120");
   await answer(page, "Yes, settle 120 refunds");
   await sees("120 refunds of 1,190.00 CNY + 10 JPY are settled");
@@ -379,8 +382,8 @@ test("the takings agree with the command's in every grouping, as do the files", 
     if (by === "showing") await site.review(page, "reports-ranks");
   }
   await openReports(page, { venue: "Rex" });
-  const bars = page.getByRole("img", { name: "Takings over time" }).locator("b");
-  await until(async () => String(await bars.allTextContents()) === "16.00,18.00");
+  await page.getByRole("figure", { name: "JPY" }).waitFor({ state: "detached" });
+  await page.locator(".chart g", { hasText: /4 Mar 2099: +18\.00/ }).waitFor();
 
   async function download() {
     const [file] = await Promise.all([page.waitForEvent("download"), press(page, "Download CSV")]);

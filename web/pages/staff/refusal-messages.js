@@ -122,7 +122,10 @@ const REFUSALS = {
   too_early: ["It is too early. Try again in {wait}.", "时间未到，请在{wait}后再试。"],
   too_late: withCause("It is too late for that.", "已超过时限。"),
   not_owner: ["That order is another buyer’s.", "该订单属于其他买家。"],
-  door_only: ["This buyer must check in at the door.", "该买家须在门口签到。"],
+  door_only: [
+    "Here a check-in needs a token with the role “door” or “admin”.",
+    "此处签到需要“door”或“admin”角色的令牌。",
+  ],
   banned: ["This buyer or device is banned.", "该买家或设备已被限制下单。"],
   not_admitted: ["It is not this buyer’s turn in the waiting room.", "还没有轮到该买家。"],
   not_in_queue: ["This buyer is not waiting.", "该买家不在队列中。"],

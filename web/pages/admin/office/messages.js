@@ -44,6 +44,7 @@ export const t = staffTranslator({
   season: ["Season", "季票"],
   money: ["Money", "款项"],
   history: ["History", "订单记录"],
+  tickets: ["Tickets", "票款"],
   total: ["Total", "总额"],
   paid: ["Paid", "已付"],
   refunded: ["Refunded", "已退"],

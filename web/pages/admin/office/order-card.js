@@ -1,11 +1,13 @@
 // One order: its tickets, its money, its whole history, and what staff can do to it.
 
 import { orNull, path } from "../../lib/api.js";
+import { sumOf } from "../../lib/amounts.js";
 import { formatDateTime } from "../../lib/i18n.js";
 import { placeLabel } from "../../lib/places.js";
 import { endReason, historyView, refundReason } from "../../order/history.js";
 import { money } from "../../staff/money.js";
 import { showingBadge, titleOf, whenAndWhere } from "../../staff/showings.js";
+import { Action } from "../../ui/action.js";
 import { html, when } from "../../ui/draw.js";
 import { remote } from "../../ui/remote.js";
 import { badge, loaded, orderBadge } from "../../ui/widgets.js";
@@ -13,6 +15,7 @@ import { linkTo } from "../screens.js";
 import { t } from "./messages.js";
 import { OrderChanges } from "./order-changes.js";
 import { choiceBox, orderAddress, twoLines } from "./parts.js";
+import { settle } from "./settling.js";
 
 /** @import { ShowingBrief, Ticket, WholeOrder } from "../../lib/types.js" */
 /** @import { Operator } from "../../staff/operator.js" */
@@ -81,7 +84,12 @@ function sums(order) {
     `adjustment.${label}` in t.catalogue ? t(`adjustment.${label}`) : label,
     shown(amount),
   ]);
+  const prices = sumOf(
+    [order.total],
+    order.adjustments.map(({ amount }) => amount),
+  );
   return factList([
+    [t("tickets"), adjustments.length > 0 && shown(prices)],
     ...adjustments,
     [t("total"), html`<b>${shown(order.total)}</b>`],
     [t("credit"), ifAny(order.credit)],
@@ -133,14 +141,14 @@ function ticketsFor(order, changes, showing) {
   </div>`;
 }
 
-/** @type {(changes: OrderChanges, refund: Refund) => Content} */
-const dueLine = (changes, refund) =>
+/** @type {(operator: Operator, settling: Action, refund: Refund) => Content} */
+const dueLine = (operator, settling, refund) =>
   html`<div class="row spread notice warn">
     ${twoLines(
       html`<b>${t("isDue", { amount: money(refund.amount, refund.currency) })}</b>`,
       `${refundReason(refund.reason)} · ${refund.payment}`,
     )}
-    ${changes.settleButton(refund)}
+    ${when(operator.may("sales"), () => settling.button(t("settle"), () => settle(operator, settling, [refund]), { classes: "small", name: refund.refund }))}
   </div>`;
 
 /**
@@ -150,6 +158,7 @@ const dueLine = (changes, refund) =>
 export function orderCard(operator, id) {
   const read = remote(() => readCard(operator, id));
   const changes = new OrderChanges(operator, () => read().value);
+  const settling = new Action({ t, about: () => read().value?.due });
   /** @param {Card} order */
   const card = (order) =>
     html`<article class="order">
@@ -164,7 +173,8 @@ export function orderCard(operator, id) {
       </section>
       <section class="card stack">
         <h2>${t("money")}</h2>
-        ${sums(order)} ${order.due.map((refund) => dueLine(changes, refund))} ${references(order)}
+        ${sums(order)} ${order.due.map((refund) => dueLine(operator, settling, refund))}
+        ${settling.notice()} ${references(order)}
         <a class="small" href=${linkTo("orders", { search: order.buyer })}>${t("sameBuyer")}</a>
       </section>
       <section class="card stack">

@@ -7,15 +7,13 @@ import { amountOf, moneyField } from "../../staff/fields.js";
 import { money } from "../../staff/money.js";
 import { Action } from "../../ui/action.js";
 import { confirmDialog } from "../../ui/dialog.js";
-import { html, when } from "../../ui/draw.js";
+import { html, nothing, when } from "../../ui/draw.js";
 import { notice } from "../../ui/widgets.js";
 import { t } from "./messages.js";
 import { moneyLeft, Refunder } from "./refunding.js";
-import { settle } from "./settling.js";
 
 /** @import { Operator } from "../../staff/operator.js" */
 /** @import { Card, KeyedTicket } from "./order-card.js" */
-/** @import { Refund } from "./settling.js" */
 
 export class OrderChanges {
   #operator;
@@ -31,7 +29,7 @@ export class OrderChanges {
     this.#operator = operator;
     const about = () => [current()?.version, current()?.history.length];
     this.#action = new Action({ t, about });
-    this.#refunder = new Refunder(operator.api, this.#action);
+    this.#refunder = new Refunder(operator.api, this.#action, current);
   }
 
   /** @param {Card} order a choice and an amount end with the tickets and money that they were for */
@@ -51,18 +49,10 @@ export class OrderChanges {
     return this.#operator.may("sales") && state === "sold" && !archived && tickets.length > 0;
   }
 
-  /** @param {Refund} refund */
-  settleButton(refund) {
-    const task = () => settle(this.#operator, this.#action, [refund]);
-    return when(this.#operator.may("sales"), () =>
-      this.#action.button(t("settle"), task, { classes: "small", name: refund.refund }),
-    );
-  }
-
   /** @param {Card} order */
   view(order) {
-    const made = this.#refunder.madeUnanswered(order);
-    const outcome = made ? notice("good", made) : this.#action.notice();
+    const [said, made] = [this.#action.notice(), this.#refunder.madeUnanswered()];
+    const outcome = said === nothing && made ? notice("good", made) : said;
     const why = this.#hindrance(order);
     const mayChange = this.#operator.may("door") && !order.archived;
     return html`${when(why, () => html`<p class="small muted">${t(`why.${why}`)}</p>`)}
@@ -81,7 +71,7 @@ export class OrderChanges {
   /** @param {Card} order */
   #visit(order) {
     const { order: id, buyer, version, state } = order;
-    const { api } = this.#operator;
+    const { api, may, watch } = this.#operator;
     const checkIn = async () => {
       const send = (/** @type {string} */ change) =>
         api.post(path`/v1/orders/${id}/check-in`, { buyer, version, change });
@@ -97,9 +87,13 @@ export class OrderChanges {
       await api.post(path`/v1/orders/${id}/leave`, { buyer });
     }
     const isAwaited = state === "away" || (state === "sold" && order.check_in_closes_at);
+    const rules = () => watch(path`/v1/showings/${order.items[0].showing}`).value?.policy;
+    // A shop has the role sales too, so the engine does not take that for someone at the door.
+    const isBarred = isAwaited && may("sales") && !may("admin") && rules()?.check_in_by === "door";
     const isVisiting = state === "away" || state === "checked_in";
     return html`<div class="row order-actions">
-      ${when(isAwaited, () => this.#action.button(t("checkIn"), checkIn, { classes: "primary" }))}
+      ${when(isBarred, () => html`<p class="small muted">${t("refusal.door_only")}</p>`)}
+      ${when(isAwaited && !isBarred, () => this.#action.button(t("checkIn"), checkIn, { classes: "primary" }))}
       ${when(isVisiting, () => this.#action.button(t("leave"), leave))}
     </div>`;
   }
@@ -141,9 +135,9 @@ export class OrderChanges {
   #refunds(order) {
     const draft = this.#draft(order);
     const left = moneyLeft(order);
-    const hasEnded = !isHeld(order) && (!hasTickets(order) || order.state === "sold");
+    const holdsNone = !isHeld(order) && (!hasTickets(order) || order.state === "sold");
     const canRefund = this.canRefund(order);
-    if (!canRefund && !(this.#operator.may("sales") && hasEnded && Number(left) > 0)) return [];
+    if (!canRefund && !(this.#operator.may("sales") && holdsNone && Number(left) > 0)) return [];
 
     const chosen = order.tickets.filter(({ key }) => draft.chosen.has(key));
     const tickets = canRefund && chosen.length === 0 ? order.tickets : chosen;

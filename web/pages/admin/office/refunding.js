@@ -48,42 +48,37 @@ function confirmRefund(order, tickets, owed) {
   );
 }
 
-/** @type {(amounts: string[], currency: string) => string} */
-const news = (amounts, currency) =>
-  Number(sumOf(amounts)) === 0
-    ? t("refund.nothing")
-    : t("refund.done", { amount: money(sumOf(amounts), currency) });
+/** @type {(parts: {amount?: string}[], currency: string) => string} one for each payment */
+function news(parts, currency) {
+  const sum = sumOf(parts.map(({ amount = "0" }) => amount));
+  return t(Number(sum) === 0 ? "refund.nothing" : "refund.done", { amount: money(sum, currency) });
+}
 
 export class Refunder {
   /** The id of a refund that had no answer, and the length of the history before it. */
   #unanswered = { refund: "", entries: 0 };
   #api;
   #action;
+  #current;
 
   /**
    * @param {Api} api
    * @param {Action} action
+   * @param {() => Card | undefined} current
    */
-  constructor(api, action) {
+  constructor(api, action, current) {
+    this.#current = current;
     this.#api = api;
     this.#action = action;
   }
 
-  /**
-   * The news of a refund whose answer was lost, while the order's history ends with it.
-   * @param {Card} order
-   */
-  madeUnanswered({ history, currency }) {
+  /** The news of a refund whose answer was lost, while the order's history ends with it. */
+  madeUnanswered() {
+    const { history = [], currency = "" } = this.#current() ?? {};
     const { refund, entries } = this.#unanswered;
     const since = history.slice(entries).filter(({ kind }) => kind !== "ended");
     const isIt = since[0]?.refund === refund && since.every(({ at }) => at === since[0].at);
-    return (
-      isIt &&
-      news(
-        since.map(({ amount = "0" }) => amount),
-        currency,
-      )
-    );
+    return isIt && news(since, currency);
   }
 
   /**
@@ -105,15 +100,15 @@ export class Refunder {
       : { tickets: tickets.map(({ code }) => code) };
     // With the version named, nothing goes that the operator did not see.
     const request = { version: order.version, amount: amount || null, ...(tickets[0] && named) };
-    const made = await this.#action.once([request, order.refunded], (refund) =>
-      this.#api
-        .post(path`/v1/orders/${order.order}/refunds`, { ...request, refund })
-        .catch((error) => {
-          if (isTransient(error)) this.#unanswered = { refund, entries: order.history.length };
-          throw error;
-        }),
-    );
-    const parts = [made, ...(made.further ?? [])].map((part) => part.amount);
-    return news(parts, made.currency);
+    return this.#action.once([request, order.refunded], async (refund) => {
+      try {
+        const route = path`/v1/orders/${order.order}/refunds`;
+        const made = await this.#api.post(route, { ...request, refund });
+        return news([made, ...(made.further ?? [])], made.currency);
+      } catch (error) {
+        if (isTransient(error)) this.#unanswered = { refund, entries: order.history.length };
+        return this.madeUnanswered() || Promise.reject(error);
+      }
+    });
   }
 }

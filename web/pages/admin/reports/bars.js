@@ -1,21 +1,14 @@
-// Bar charts. A table goes with each, so to a screen reader they are pictures with a title.
+// The reports' bar charts. A table goes with each, which a screen reader reads in its place.
 
 import { addDays, daysBetween, formatDay } from "../../lib/calendar.js";
-import { formatMoment } from "../../lib/i18n.js";
-import { html, nothing, when } from "../../ui/draw.js";
+import { formatList, formatMoment } from "../../lib/i18n.js";
+import { barChart } from "../../staff/chart.js";
+import { html } from "../../ui/draw.js";
 
 /** @import { Content } from "../../ui/draw.js" */
-/**
- * @typedef {object} Bar
- * @property {string} label
- * @property {number} value
- * @property {string} text the value in words
- * @property {number} [whole] of which the value is a part; it is drawn pale behind
- */
 
 const MOST_DAYS_APART = 92;
-const MOST_WITH_VALUES = 16;
-const AXIS_LABELS = 4;
+const COLOURS = ["var(--series-2)", "var(--line-strong)"];
 
 /**
  * Sorts lines into each day of a range, or each month of a long one.
@@ -24,7 +17,7 @@ const AXIS_LABELS = 4;
  * @param {Line[]} lines
  * @param {(line: Line) => string} dayOf
  */
-export function overTime({ from, to }, lines, dayOf) {
+function overTime({ from, to }, lines, dayOf) {
   const isLong = daysBetween(from, to) > MOST_DAYS_APART;
   const keyOf = (/** @type {string} */ day) => (isLong ? day.slice(0, 7) : day);
   const labelOf = (/** @type {string} */ day) =>
@@ -39,50 +32,45 @@ export function overTime({ from, to }, lines, dayOf) {
   return [...spans.values()];
 }
 
-/** @type {(value: number, top: number) => string} */
-const sized = (value, top) => `--size: ${top > 0 ? (100 * Math.max(0, value)) / top : 0}%`;
-
-/** @param {Bar[]} bars */
-const topOf = (bars) => Math.max(...bars.map(({ value, whole = 0 }) => Math.max(value, whole)));
-
-/** @type {(title: string, plot: Content) => Content} */
-const figure = (title, plot) =>
-  html`<figure class="card stack bar-chart">
-    <figcaption><h2>${title}</h2></figcaption>
-    <div role="img" aria-label=${title}>${plot}</div>
-  </figure>`;
+/**
+ * Upright bars over time.
+ * @template Line
+ * @param {object} chart
+ * @param {string} chart.title
+ * @param {{from: string, to: string}} chart.range
+ * @param {Line[]} chart.lines
+ * @param {(line: Line) => string} chart.dayOf
+ * @param {{label: string, of: (line: Line) => number}[]} chart.series each is summed over the lines
+ * @param {(value: number) => string} chart.format
+ */
+export function timeChart({ title, range, lines, dayOf, series, format }) {
+  const rows = overTime(range, lines, dayOf).map(({ label, lines }) => {
+    const values = series.map(({ of }) => lines.reduce((sum, line) => sum + of(line), 0));
+    const texts = values.map((value, at) => `${series[at].label} ${format(value)}`);
+    return { label, values, tip: `${label}: ${formatList(texts)}` };
+  });
+  const keys = series.map(({ label }, at) => ({ label, colour: COLOURS[at] }));
+  return html`<div class="card">${barChart({ title, series: keys }, rows)}</div>`;
+}
 
 /** @type {(value: number, top: number) => Content} */
-export const meter = (value, top) =>
-  html`<span class="bar-track"><i .style=${sized(value, top)}></i></span>`;
-
-/**
- * Upright bars, in order of time. With many, only the highest says its value.
- * @type {(title: string, bars: Bar[]) => Content}
- */
-export function columnChart(title, bars) {
-  const top = topOf(bars);
-  const highest = bars.reduce((best, bar) => (bar.value > best.value ? bar : best));
-  const step = Math.ceil(bars.length / AXIS_LABELS);
-  /** @type {(bar: Bar, at: number) => Content} */
-  const column = (bar, at) =>
-    html`<div title="${bar.label}: ${bar.text}" class=${bar === highest ? "highest" : nothing}>
-      ${when(bar.whole, (whole) => html`<i class="whole" .style=${sized(whole, top)}></i>`)}
-      <i .style=${sized(bar.value, top)}>
-        ${when(bar.value !== 0 && (bars.length <= MOST_WITH_VALUES || bar === highest), () => html`<b>${bar.text}</b>`)}
-      </i>
-      ${when(at % step === 0 && at + step / 2 <= bars.length, () => html`<span>${bar.label}</span>`)}
-    </div>`;
-  return figure(title, html`<div class="bar-columns">${bars.map(column)}</div>`);
+export function meter(value, top) {
+  const width = `width: ${top > 0 ? (100 * Math.max(0, value)) / top : 0}%`;
+  return html`<span class="bar-track"><i .style=${width}></i></span>`;
 }
 
 /**
  * Lying bars, which have room for long names.
- * @type {(title: string, bars: Bar[]) => Content}
+ * @type {(title: string, bars: {label: string, value: number}[], format: (value: number) => string) => Content}
  */
-export function rankChart(title, bars) {
-  /** @param {Bar} bar */
-  const row = ({ label, value, text }) =>
-    html`<span>${label}</span>${meter(value, topOf(bars))}<b class="number">${text}</b>`;
-  return figure(title, html`<div class="bar-rows">${bars.map(row)}</div>`);
+export function rankChart(title, bars, format) {
+  const top = Math.max(...bars.map(({ value }) => value));
+  const rows = bars.map(
+    ({ label, value }) =>
+      html`<span>${label}</span>${meter(value, top)}<b class="number">${format(value)}</b>`,
+  );
+  return html`<figure class="card stack small" aria-label=${title}>
+    <figcaption><b>${title}</b></figcaption>
+    <div class="bar-rows" aria-hidden="true">${rows}</div>
+  </figure>`;
 }

@@ -8,7 +8,7 @@ import { html } from "../../ui/draw.js";
 import { remote } from "../../ui/remote.js";
 import { loaded } from "../../ui/widgets.js";
 import { linkTo } from "../screens.js";
-import { columnChart, meter, overTime } from "./bars.js";
+import { meter, timeChart } from "./bars.js";
 import { t } from "./messages.js";
 import { emptyReport, headline, pagedTable, SLOWLY } from "./parts.js";
 
@@ -42,16 +42,15 @@ const percentage = (percent) =>
     : formatNumber(percent / 100, { style: "percent", minimumFractionDigits: 1 });
 
 /** @type {(measure: Measure, selection: Selection, lines: Line[]) => unknown} */
-function chart(measure, selection, all) {
-  const spans = overTime(selection, all, (line) => dateIn(line.starts_at, line.zone));
-  const bars = spans.map(({ label, lines }) => {
-    const [value, whole] = MEASURES[measure].map((key) =>
-      lines.reduce((sum, line) => sum + COUNTS[key](line), 0),
-    );
-    return { label, value, whole, text: formatNumber(value) };
+const chart = (measure, range, lines) =>
+  timeChart({
+    title: t(`${measure}.chart`),
+    range,
+    lines,
+    dayOf: (line) => dateIn(line.starts_at, line.zone),
+    series: MEASURES[measure].map((key) => ({ label: t(key), of: COUNTS[key] })),
+    format: formatNumber,
   });
-  return columnChart(t(`${measure}.chart`), bars);
-}
 
 /** @param {Line} line */
 const showingCell = (line) =>

@@ -60,7 +60,7 @@ export function open(operator) {
         ${saving.button(t("download"), save, { disabled: !sound })}
       </div>
       ${saving.notice()} ${tabs(draft, "report", Object.keys(reports))}
-      <div class="card stack tight report-range">
+      <div class="card row spread report-range">
         <div class="row filters">
           ${venueField(operator, draft)}
           <div class="row" @input=${() => (draft.period = "")}>

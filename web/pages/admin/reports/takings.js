@@ -8,7 +8,7 @@ import { showingLabel, titleOf } from "../../staff/showings.js";
 import { html } from "../../ui/draw.js";
 import { remote } from "../../ui/remote.js";
 import { loaded } from "../../ui/widgets.js";
-import { columnChart, overTime, rankChart } from "./bars.js";
+import { rankChart, timeChart } from "./bars.js";
 import { t } from "./messages.js";
 import { emptyReport, headline, pagedTable, SLOWLY, tabs } from "./parts.js";
 
@@ -48,22 +48,17 @@ async function namer(api, { by, ...selection }) {
 function chart(query, all, { currency, takings }) {
   const lines = all.filter((line) => line.currency === currency);
   const title = t(`takings.${query.by}`, { currency: currency === "XXX" ? "" : ` · ${currency}` });
-  /** @type {(label: string, lines: Line[]) => import("./bars.js").Bar} */
-  function bar(label, lines) {
-    const value = lines.reduce((sum, line) => sum + Number(line.takings), 0);
-    return { label, value, text: money(value.toFixed(decimalsOf(takings)), "") };
-  }
+  const format = (/** @type {number} */ value) => money(value.toFixed(decimalsOf(takings)), "");
+  const of = (/** @type {Line} */ line) => Number(line.takings);
   if (query.by === "day") {
-    const spans = overTime(query, lines, ({ group }) => group);
-    return columnChart(
-      title,
-      spans.map((span) => bar(span.label, span.lines)),
-    );
+    const series = [{ label: "", of }];
+    return timeChart({ title, range: query, lines, dayOf: ({ group }) => group, series, format });
   }
-  const bars = lines.slice(0, MOST_BARS).map((line) => bar(line.label(), [line]));
-  const rest = lines.slice(MOST_BARS);
-  if (rest.length > 0) bars.push(bar(t("others", { count: rest.length }), rest));
-  return rankChart(title, bars);
+  const bars = lines.slice(0, MOST_BARS).map((line) => ({ label: line.label(), value: of(line) }));
+  const rest = lines.slice(MOST_BARS).map(of);
+  const label = t("others", { count: rest.length });
+  if (rest.length > 0) bars.push({ label, value: rest.reduce((sum, value) => sum + value) });
+  return rankChart(title, bars, format);
 }
 
 /** @type {(api: Api, query: Query) => Promise<{lines: Line[], totals: Sums[], charts: unknown, counts: Count[]}>} */
@@ -121,7 +116,10 @@ export function takingsReport({ api }) {
     file: () => ({ route: ROUTE, name: `takings-by-${draft.by}`, query: draft }),
     view(selection) {
       const query = { ...selection, ...draft };
-      return [tabs(draft, "by", GROUPINGS), loaded(read(query), (one) => figures(query, one), t)];
+      const by = html`<div class="row">
+        <b class="small">${t("by")}</b>${tabs(draft, "by", GROUPINGS)}
+      </div>`;
+      return [by, loaded(read(query), (one) => figures(query, one), t)];
     },
   };
 }
