@@ -59,10 +59,13 @@ async function goBack() {
   await answer(page, "Go back");
   await page.locator('[aria-busy="true"]').waitFor({ state: "detached" });
 }
-const signIn = async (token) => {
-  await openScreen(page, `token=${token}`);
-  await page.waitForFunction(() => !location.hash);
-};
+/** Goes on to Orders at once, which spares the time to draw Live. */
+const signIn = (token) =>
+  page.evaluate((secret) => {
+    location.hash = `token=${secret}`;
+    dispatchEvent(new Event("hashchange"));
+    location.hash = "orders";
+  }, token);
 async function openOrder({ order }) {
   await openScreen(page, `orders?order=${order}`);
   await page.locator(".order", { hasText: order }).waitFor();
@@ -110,7 +113,8 @@ before(async () => {
   });
   await addShowing("plain", { title: "Heidi" });
   // Far from the cinema, so that a time in the browser's zone would show.
-  page = await site.visit(`/admin#token=${usher.tokens.sales}`, { timezoneId: "Pacific/Auckland" });
+  page = await site.visit("/admin", { timezoneId: "Pacific/Auckland" });
+  await signIn(usher.tokens.sales);
 });
 afterEach(async () => {
   await page.unrouteAll({ behavior: "ignoreErrors" });
@@ -280,6 +284,29 @@ test("the payment of an archived showing is found while its refund is due", asyn
   await sees("The refund of 10.00 EUR is settled");
 });
 
+test("a payment that bought nothing is found, and a season is refunded for one night", async () => {
+  const stray = { payment: "wx/stray", amount: "0.125", currency: "CNY" };
+  await api(`orders/${randomUUID()}/payments`, stray, { expected: "refund_due" });
+  await findOrder(page, stray.payment);
+  await sees("That payment of 0.125 CNY bought nothing");
+  await page.getByRole("link", { name: "See its refunds" }).click();
+  await page.getByRole("row", { name: "Unknown buyer" }).waitFor();
+
+  await usher.ok("season", "create", "double", "gala", "plain", "--price", "16");
+  const order = await api("bookings", {
+    season: "double",
+    buyer: "lu",
+    seats: ["D-1"],
+    counter: true,
+  });
+  await openOrder(order);
+  await boxes().first().check();
+  await press(page, "Refund chosen");
+  await answer(page, "Refund 8.00 EUR");
+  await sees("8.00 EUR is now under");
+  assert.equal((await api(`orders/${order.order}`)).tickets.length, 1);
+});
+
 test("130 refunds are paged, searched, added up by currency and settled at once", async () => {
   await settleAllRefunds(page);
   await addShowing("osaka", { venue: "Umeda", zone: "Asia/Tokyo", currency: "JPY" });
@@ -442,7 +469,8 @@ test("a withdrawn token is told that its refund was not made", async () => {
 
 test("a refund goes through a restart, and a refusal is in Chinese", async () => {
   const order = await sell("plain", "zhao", seats("C-3"));
-  await page.goto(`/admin?lang=zh#token=${usher.tokens.sales}`);
+  await page.goto("/admin?lang=zh");
+  await signIn(usher.tokens.sales);
   await openOrder(order);
   await fillIn(page, { 退款金额: "1.234" });
   await press(page, "整单退票");
