@@ -1,58 +1,39 @@
 // The button of `usher demo` that sets a simulated crowd on the stadium.
 
 import { orNull } from "../../lib/api.js";
-import { h } from "../../lib/dom.js";
-import { ignoreSecondClicks, outcomeLine } from "../../lib/outcome.js";
-import { actionButton } from "../../lib/widgets.js";
-import { t } from "../messages.js";
+import { Action } from "../../ui/action.js";
+import { html, when } from "../../ui/draw.js";
+import { remote } from "../../ui/remote.js";
+import { linkTo } from "../screens.js";
+import { t } from "./messages.js";
 
 /** @import { Api } from "../../lib/api.js" */
 /** @typedef {{running: boolean, showing: string, sold_out: boolean, joined: number, paid: number}} Crowd */
 
 const ROUTE = "/v1/demo/crowd";
 
-/**
- * @param {Api} api
- * @param {(showing: string) => unknown} onSent
- */
-export function crowdControl(api, onSent) {
-  /** @type {Crowd | null | undefined} null once it is known that this is no demo */
-  let crowd;
-  let presses = 0;
-  const outcome = outcomeLine(t);
-  const caption = h("p.muted.small.number");
-  const button = actionButton(t("crowd.send"), () => outcome.attempt(toggle));
-  const element = ignoreSecondClicks(
-    h("div.crowd", { hidden: true }, button, caption, outcome.element),
-  );
+/** @type {(api: Api) => Promise<Crowd | null>} null if this is no demo */
+export const readCrowd = (api) => orNull(api.get(ROUTE), "not_found", "forbidden");
 
-  /** @param {Crowd} fresh */
-  function show(fresh) {
-    crowd = fresh;
-    const { running, sold_out: soldOut, joined, paid } = fresh;
+/** @param {Api} api */
+export function crowdControl(api) {
+  const crowdOf = remote(() => readCrowd(api), { everyMs: (crowd) => (crowd ? 1000 : Infinity) });
+  const action = new Action({ t });
+
+  /** @param {boolean} running */
+  async function toggle(running) {
+    const { showing } = await api.post(ROUTE, {}, running ? "DELETE" : "POST");
+    if (!running) location.hash = linkTo("live", { showing });
+  }
+
+  /** @param {Crowd} crowd */
+  function view({ running, sold_out: soldOut, joined, paid }) {
     const progress = joined > 0 ? "crowd.progress" : "crowd.ready";
-    element.hidden = false;
-    element.classList.toggle("running", running);
-    button.textContent = t(running ? "crowd.stop" : "crowd.send");
-    caption.textContent = t(soldOut ? "crowd.done" : progress, { joined, paid });
+    return html`<div class="crowd ${running ? "running" : ""}">
+      ${action.button(t(running ? "crowd.stop" : "crowd.send"), () => toggle(running))}
+      <p class="muted small number">${t(soldOut ? "crowd.done" : progress, { joined, paid })}</p>
+      ${action.notice()}
+    </div>`;
   }
-
-  async function toggle() {
-    const fresh = await api.post(ROUTE, {}, crowd?.running ? "DELETE" : "POST");
-    presses += 1;
-    show(fresh);
-    if (fresh.running) onSent(fresh.showing);
-  }
-
-  /** @returns {Promise<string | undefined>} the crowd's showing, if this is the demo */
-  async function refresh() {
-    if (crowd === null) return undefined;
-    const asOf = presses;
-    const fresh = await orNull(api.get(ROUTE), "not_found", "forbidden");
-    if (!fresh) crowd = null;
-    else if (asOf === presses) show(fresh);
-    return crowd?.showing;
-  }
-
-  return { element, refresh };
+  return () => when(crowdOf().value, view);
 }

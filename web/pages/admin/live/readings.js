@@ -1,4 +1,4 @@
-// Turns two readings of the server's running totals into what happened between them.
+// The figures behind the live charts: what happened between two readings, and the last hour of that.
 
 /**
  * @typedef {object} Metrics
@@ -47,4 +47,39 @@ export function trafficBetween(before, after) {
     p50: percentile(before.latency, after.latency, 0.5),
     p99: percentile(before.latency, after.latency, 0.99),
   };
+}
+
+const MOST_SAMPLES = 3600;
+/** Samples further apart than this are not joined: nothing is known of the time between. */
+const LONGEST_STEP_MS = 10_000;
+
+export class Samples {
+  /** @type {{at: number, values: (number | null)[]}[]} */
+  #all = [];
+
+  get latest() {
+    return this.#all.at(-1)?.values;
+  }
+
+  /** @param {(number | null)[]} values as of now */
+  add(values) {
+    if (this.#all.push({ at: Date.now(), values }) > MOST_SAMPLES) this.#all.shift();
+  }
+
+  /**
+   * The unbroken stretches of the span that ends with the latest, as lineChart takes them.
+   * @param {number} spanMs
+   */
+  runs(spanMs) {
+    const start = (this.#all.at(-1)?.at ?? 0) - spanMs;
+    /** @type {{x: number, values: (number | null)[]}[][]} */
+    const runs = [];
+    let previous = -Infinity;
+    for (const { at, values } of this.#all.filter(({ at }) => at >= start)) {
+      if (at - previous > LONGEST_STEP_MS) runs.push([]);
+      runs[runs.length - 1].push({ x: (at - start) / spanMs, values });
+      previous = at;
+    }
+    return runs;
+  }
 }

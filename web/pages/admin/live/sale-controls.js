@@ -1,75 +1,64 @@
 // Pausing a sale, and the rate at which its waiting room admits buyers.
 
 import { path } from "../../lib/api.js";
-import { h } from "../../lib/dom.js";
-import { ignoreSecondClicks, outcomeLine } from "../../lib/outcome.js";
-import { actionButton } from "../../lib/widgets.js";
-import { t } from "../messages.js";
+import { Action } from "../../ui/action.js";
+import { html, when } from "../../ui/draw.js";
+import { textField } from "../../ui/fields.js";
+import { Edit } from "../showing/edit.js";
+import { t } from "./messages.js";
 
-/** @import { Api } from "../../lib/api.js" */
-/** @typedef {import("../../lib/types.js").Showing & {paused: boolean}} Sale */
+/** @import { Operator } from "../../staff/operator.js" */
+/** @import { Managed } from "../showing/reading.js" */
+/** @typedef {{waiting: number, admit_per_second: number, group: string}} Queue */
 
-/**
- * @param {Api} api
- * @param {() => Promise<unknown>} refresh leads to a call of `show`
- */
-export function saleControls(api, refresh) {
-  /** @type {Sale | undefined} */
-  let sale;
-  const outcome = outcomeLine(t);
+/** @param {Managed} showing */
+export const rateOf = ({ policy }) => Number(policy.admit_per_second) || 0;
 
-  /**
-   * @param {object} change
-   * @param {string} news
-   */
-  const update = (change, news) =>
-    outcome.attempt(async () => {
-      await api.post(path`/v1/showings/${sale?.name ?? ""}`, change, "PATCH");
-      await refresh();
-      return news;
-    });
+/** @param {Managed} showing */
+export const hasSale = ({ state }) => ["upcoming", "selling", "sold_out", "paused"].includes(state);
 
-  const pause = actionButton(
-    t("pause"),
-    () => update({ paused: !sale?.paused }, t(sale?.paused ? "resumed" : "paused")),
-    "small",
-  );
-  const rate = h("input", { type: "number", min: 1, step: 1, placeholder: t("off") });
+/** @type {(showing: Managed, queue: Queue | null) => string} */
+function status(showing, queue) {
+  if (!hasSale(showing)) return t(showing.state === "cancelled" ? "cancelled" : "saleOver");
+  if (showing.paused) return t("paused");
+  if (!queue) return t("rateOff");
+  const { admit_per_second: count, group } = queue;
+  return t(count === rateOf(showing) ? "rateSet" : "rateShared", { count, group });
+}
 
-  function setRate() {
-    const count = rate.valueAsNumber;
-    const settings = { admit_per_second: String(count || "none") };
-    update({ settings }, count ? t("rateSet", { count }) : t("rateOff"));
+/** @param {Operator} operator */
+export function saleControls(operator) {
+  const rate = new Edit((/** @type {Managed} */ showing) => ({ rate: `${rateOf(showing) || ""}` }));
+  let state = "";
+  const action = new Action({ t, about: () => [state, rate.draft] });
+
+  /** @type {(showing: Managed, change: object) => Promise<void>} */
+  async function update({ name }, change) {
+    await operator.api.post(path`/v1/showings/${name}`, change, "PATCH");
   }
 
-  const element = h(
-    "section.card.stack.tight.sale-controls",
-    { "aria-label": t("sale"), hidden: true },
-    h(
-      "div.row.spread",
-      ignoreSecondClicks(h("div", pause)),
-      h(
-        "form.row",
-        { onsubmit: setRate },
-        h("label.row.small", t("rate"), rate),
-        h("button.button.small", t("set")),
-      ),
-    ),
-    outcome.element,
-  );
-
-  /** @param {Sale} fresh */
-  function show(fresh) {
-    const other = fresh.name !== sale?.name;
-    if (other) outcome.report(null);
-    // What is being typed stays until the rate itself changes.
-    if (other || fresh.policy.admit_per_second !== sale?.policy.admit_per_second) {
-      rate.value = String(Number(fresh.policy.admit_per_second) || "");
+  /** @param {Managed} showing */
+  function controls(showing) {
+    const [draft, paused] = [rate.follow(showing), !showing.paused];
+    async function setRate() {
+      await update(showing, { settings: { admit_per_second: `${Number(draft.rate) || "none"}` } });
+      rate.saved();
     }
-    sale = fresh;
-    pause.textContent = t(fresh.paused ? "resume" : "pause");
-    element.hidden = false;
+    const options = { type: "number", min: 1, placeholder: t("off") };
+    const beside = action.button(t(paused ? "pause" : "resume"), () => update(showing, { paused }));
+    return action.form(textField(t("rate"), draft, "rate", options), t("set"), setRate, {
+      classes: "row",
+      beside,
+    });
   }
 
-  return { element, show };
+  /** @type {(showing: Managed, queue: Queue | null) => unknown} */
+  const view = (showing, queue) => {
+    state = showing.state;
+    return html`<section class="card stack tight sale-controls" aria-label=${t("sale")}>
+      <p class="small" role="status">${status(showing, queue)}</p>
+      ${when(operator.may("admin") && hasSale(showing), () => controls(showing))}
+    </section>`;
+  };
+  return view;
 }

@@ -1,39 +1,28 @@
 // A showing's counts, as figures and as one bar.
 
-import { h } from "../../lib/dom.js";
 import { formatNumber } from "../../lib/i18n.js";
-import { t } from "../messages.js";
-
-/** @import { Counts } from "../../lib/types.js" */
+import { html, when } from "../../ui/draw.js";
+import { t } from "./messages.js";
 
 const STATES = /** @type {const} */ (["sold", "locked", "blocked", "free"]);
 
-export function tally() {
-  const figures = STATES.map(() => h("dd.number", "–"));
-  const parts = STATES.map((state) => h("i", { class: state }));
-  const share = h("span.number");
-  const element = h(
-    "div.tally",
-    h(
-      "dl",
-      STATES.map((state, at) =>
-        h("div", { class: state }, h("dt", t(`count.${state}`), at === 0 && share), figures[at]),
-      ),
-    ),
-    h("div.tally-bar", parts),
+/** @param {import("../../lib/types.js").Counts} counts */
+export function tally(counts) {
+  const share = (/** @type {number} */ count) => (100 * count) / Math.max(1, counts.capacity);
+  // Rounded down, so that 100% means that nothing is left.
+  const ofAll = t("share", { percent: Math.floor(share(counts.sold)), capacity: counts.capacity });
+  const figures = STATES.map(
+    (state) =>
+      html`<div class=${state}>
+        <dt class="number">${t(`count.${state}`)}${when(state === "sold", () => ofAll)}</dt>
+        <dd class="number">${formatNumber(counts[state])}</dd>
+      </div>`,
   );
-
-  /** @param {Counts} counts */
-  function show(counts) {
-    const capacity = Math.max(1, counts.capacity);
-    STATES.forEach((state, at) => {
-      figures[at].textContent = formatNumber(counts[state]);
-      parts[at].style.width = `${(100 * counts[state]) / capacity}%`;
-    });
-    // Rounded down, so that 100% means that nothing is left.
-    const percent = Math.floor((100 * counts.sold) / capacity);
-    share.textContent = t("share", { percent, capacity: counts.capacity });
-  }
-
-  return { element, show };
+  const parts = STATES.map(
+    (state) => html`<i class=${state} .style=${`width: ${share(counts[state])}%`}></i>`,
+  );
+  return html`<div class="tally">
+    <dl>${figures}</dl>
+    <div class="tally-bar">${parts}</div>
+  </div>`;
 }
