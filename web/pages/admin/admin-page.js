@@ -15,8 +15,15 @@ const GROUPS = [...new Set(Object.values(SCREENS).flatMap(({ group }) => group ?
 /** On a phone, where the menu is folded away. */
 let menuIsOpen = false;
 
-/** @param {string} current */
-function menu(current) {
+/** @type {(operator: Operator, name: string) => boolean} */
+const isOffered = (operator, name) =>
+  Object.hasOwn(SCREENS, name) && operator.may(SCREENS[name].role ?? "read");
+
+/**
+ * @param {Operator} operator
+ * @param {string} current
+ */
+function menu(operator, current) {
   const marked = SCREENS[current]?.under ?? current;
   /** @param {string} name */
   const link = (name) =>
@@ -28,7 +35,7 @@ function menu(current) {
     html`<div>
       <p class="eyebrow">${t(`group.${group}`)}</p>
       ${Object.keys(SCREENS)
-        .filter((name) => SCREENS[name].group === group)
+        .filter((name) => SCREENS[name].group === group && isOffered(operator, name))
         .map(link)}
     </div>`;
   return html`<nav class="menu no-print" aria-label=${t("menu")}>
@@ -54,14 +61,14 @@ function backOffice(operator) {
   return () => {
     // Without a fragment, /admin?showing=NAME opens that showing live.
     const [name, query = ""] = (location.hash.slice(1) || `live${location.search}`).split("?");
-    const known = Object.hasOwn(SCREENS, name);
+    const known = isOffered(operator, name);
     const screen = known
       ? loaded(screenAt(name, query), (view) => view())
       : emptyCard("alert", t("noScreen"));
     return {
       title: t(known ? `screen.${name}` : "noScreen"),
       classes: "back-office",
-      main: html`${menu(name)}${keyed(name, html`<div class="screen stack">${screen}</div>`)}`,
+      main: html`${menu(operator, name)}${keyed(name, html`<div class="screen stack">${screen}</div>`)}`,
     };
   };
 }

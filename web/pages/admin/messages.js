@@ -5,8 +5,8 @@ import { translator } from "../lib/i18n.js";
 export const t = translator({
   menu: ["Menu", "菜单"],
   noScreen: [
-    "There is no such screen. Choose one from the menu.",
-    "没有这个页面，请从菜单中选择。",
+    "There is no such screen for your role. Choose one from the menu.",
+    "当前角色没有这个页面，请从菜单中选择。",
   ],
   "group.today": ["Sales", "销售"],
   "group.programme": ["Programme", "排片"],

@@ -1,6 +1,6 @@
 // The back office's screens. Each is loaded when it is first opened.
 
-/** @import { Operator } from "../staff/operator.js" */
+/** @import { Operator, Role } from "../staff/operator.js" */
 /** @import { Content } from "../ui/draw.js" */
 
 /**
@@ -10,8 +10,9 @@
  */
 
 /**
- * Those without a `group` are not in the menu, and mark the entry that they are `under`.
- * @type {Record<string, {load: () => Promise<{open: Screen}>, group?: string, under?: string}>}
+ * Those without a `group` are not in the menu, and mark the entry that they are `under`. One with
+ * a `role` is only for those who have it.
+ * @type {Record<string, {load: () => Promise<{open: Screen}>, group?: string, under?: string, role?: Role}>}
  */
 export const SCREENS = {
   live: { group: "today", load: () => import("./live/live.js") },
@@ -23,7 +24,7 @@ export const SCREENS = {
   productions: { group: "programme", load: () => import("./programme/productions.js") },
   halls: { group: "programme", load: () => import("./programme/halls.js") },
   prices: { group: "programme", load: () => import("./programme/price-lists.js") },
-  vouchers: { group: "offers", load: () => import("./offers/vouchers.js") },
+  vouchers: { group: "offers", role: "admin", load: () => import("./offers/vouchers.js") },
   seasons: { group: "offers", load: () => import("./offers/seasons.js") },
   waitlists: { group: "offers", load: () => import("./offers/waitlists.js") },
   rooms: { group: "rooms", load: () => import("./rooms/room-figures.js") },

@@ -36,6 +36,19 @@ export function localTime(moment, zone) {
   return clock.format(new Date(moment)).replace(" ", "T");
 }
 
+/**
+ * For a request that takes no zone. Of a time that the clocks repeat it gives one.
+ * @param {string} local
+ * @param {string} zone
+ * @returns {string | null} null if the clocks skip that time
+ */
+export function momentOf(local, zone) {
+  const wanted = Date.parse(`${local}Z`);
+  const closer = (/** @type {number} */ at) => at + wanted - Date.parse(`${localTime(at, zone)}Z`);
+  const moment = closer(closer(wanted));
+  return localTime(moment, zone) === local ? new Date(moment).toISOString() : null;
+}
+
 /** @type {(moment: Moment, zone: string) => string} */
 export const dateIn = (moment, zone) => localTime(moment, zone).slice(0, 10);
 

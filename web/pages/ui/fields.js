@@ -51,6 +51,17 @@ export function textField(label, draft, key, options = {}) {
   return field(label, control, options.hint);
 }
 
+/** @type {(label: string, draft: Draft, key: string) => Content} */
+export const textArea = (label, draft, key) =>
+  field(
+    label,
+    html`<textarea
+      rows="4"
+      .value=${live(draft[key] ?? "")}
+      @input=${(/** @type {Edit} */ { target }) => (draft[key] = target.value)}
+    ></textarea>`,
+  );
+
 /**
  * @param {string} label
  * @param {Draft} draft

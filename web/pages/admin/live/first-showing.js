@@ -46,6 +46,7 @@ export function firstSteps(operator) {
       <p class="muted">${t("welcome.help")}</p>
       ${setupCard(steps)}`;
   const isSetUp = steps.every(({ done }) => done);
-  return html`${when(!isSetUp, setup)} ${when(isSetUp, () => emptyCard("calendar", t("noShowings"), add))}
+  return html`${when(!isSetUp, setup)}
+    ${when(isSetUp, () => emptyCard("calendar", t("noShowings"), add))}
     <p><a href=${linkTo("terms")}>${t("roomInstead")}</a></p>`;
 }

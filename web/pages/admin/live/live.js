@@ -24,7 +24,9 @@ import { tally } from "./tally.js";
 /** @param {Managed} showing */
 function allocationLinks({ name, allocations = [] }) {
   const href = linkTo("showing", { showing: name, tab: "seats" });
-  const links = allocations.map((one) => html`<a href=${href}>${t("allocation", { name: one.name, count: one.free })}</a>`);
+  const links = allocations.map(
+    (one) => html`<a href=${href}>${t("allocation", { name: one.name, count: one.free })}</a>`,
+  );
   return when(links.length, () => html`<p class="row small">${t("allocations")} ${links}</p>`);
 }
 
@@ -63,7 +65,11 @@ export function open(operator, address) {
       <p class="small muted">${whenAndWhere(showing)}</p>
       <div class="row">
         ${showingBadge(showing.state)}
-        <button class="button small" aria-expanded=${isChoosing} @click=${() => (isChoosing = !isChoosing)}>
+        <button
+          class="button small"
+          aria-expanded=${isChoosing}
+          @click=${() => (isChoosing = !isChoosing)}
+        >
           ${t("otherShowing")}
         </button>
         <a class="button small" href=${linkTo("showing", { showing: name })}>${t("manage")}</a>
@@ -76,7 +82,11 @@ export function open(operator, address) {
     if (!showing) return [unknownHeading(name), opener()];
     const others = when(isChoosing, () => opener(name));
     if (isArchived(showing))
-      return [html`<section class="banner">${heading(showing)}</section>`, others, archivedCard(name)];
+      return [
+        html`<section class="banner">${heading(showing)}</section>`,
+        others,
+        archivedCard(name),
+      ];
     const map = choice.mapView(showing);
     return html`<section class="banner">
         ${heading(showing)} ${tally(choice.map?.live ? choice.map.counts : showing)} ${crowd()}

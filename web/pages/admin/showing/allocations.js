@@ -21,7 +21,9 @@ import { t } from "./seat-messages.js";
 
 /** @type {(zone: string, before?: WholeAllocation) => Record<string, any>} */
 function draftOf(zone, before) {
-  const places = Object.fromEntries(before?.areas.map((one) => [one.name, `${one.capacity}`]) ?? []);
+  const places = Object.fromEntries(
+    before?.areas.map((one) => [one.name, `${one.capacity}`]) ?? [],
+  );
   return {
     before,
     name: before?.name ?? "",

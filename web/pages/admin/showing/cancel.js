@@ -3,7 +3,7 @@
 import { path, serverNow } from "../../lib/api.js";
 import { localTime } from "../../lib/calendar.js";
 import { formatDateTime } from "../../lib/i18n.js";
-import { staffMoney } from "../../staff/money.js";
+import { money } from "../../staff/money.js";
 import { showingLabel } from "../../staff/showings.js";
 import { Action } from "../../ui/action.js";
 import { confirmDialog } from "../../ui/dialog.js";
@@ -36,14 +36,14 @@ export function cancelTab(operator) {
     const lines = [
       html`<b>${showingLabel(shown)}</b>`,
       t("affected", { sold, locked }),
-      t("cancel.money", { amount: staffMoney(totals[0]?.takings ?? "0", shown.currency) }),
+      t("cancel.money", { amount: money(totals[0]?.takings ?? "0", shown.currency) }),
       waiting > 0 && t("cancel.waiting", { count: waiting }),
       t(roomOf(shown) ? "cancel.slot" : "cancel.final"),
     ];
     const body = lines.map((line) => when(line, () => html`<p>${line}</p>`));
     if (!(await confirmDialog(t("cancel.title"), body, t("cancel.yes")))) return;
     const reply = await api.post(path`/v1/showings/${shown.name}/cancel`);
-    const amount = staffMoney(reply.refund_total, reply.currency);
+    const amount = money(reply.refund_total, reply.currency);
     return t(reply.refund_count ? "cancel.done" : "cancel.doneFree", { amount });
   }
 

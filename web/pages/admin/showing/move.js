@@ -68,5 +68,8 @@ export function moveTab(operator) {
       </div>`;
   }
 
-  return { start, view: (/** @type {Managed} */ showing) => form?.view(showing) ?? finder(showing) };
+  return {
+    start,
+    view: (/** @type {Managed} */ showing) => form?.view(showing) ?? finder(showing),
+  };
 }

@@ -83,8 +83,9 @@ export function planTab(operator, moveOrder) {
     if (refusal.status !== "seat_taken") return notice("bad", explain(refusal, { t }));
     const seats = refusal.facts.seats?.slice(0, MOST_UNANSWERED) ?? [];
     const holders = () =>
-      loaded(operator.watch("/v1/orders", { showing: name, seats, limit: MOST_UNANSWERED }), (page) =>
-        holderList(page.orders, name, moveOrder),
+      loaded(
+        operator.watch("/v1/orders", { showing: name, seats, limit: MOST_UNANSWERED }),
+        (page) => holderList(page.orders, name, moveOrder),
       );
     const count = refusal.facts.orders?.length ?? 0;
     return [notice("warn", t("plan.inTheWay", { count })), when(seats.length, holders)];
