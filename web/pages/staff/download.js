@@ -1,6 +1,17 @@
-// Saves a report as a file for a spreadsheet.
+// Saves a report or a list as a file for a spreadsheet.
 
 /** @import { Operator } from "./operator.js" */
+
+/**
+ * @param {string} csv
+ * @param {string} name the file's, without .csv
+ */
+export function saveCsv(csv, name) {
+  const href = URL.createObjectURL(new Blob([csv], { type: "text/csv" }));
+  Object.assign(document.createElement("a"), { href, download: `${name}.csv` }).click();
+  // Safari reads it only after the click has returned.
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
 
 /**
  * @param {Operator} operator
@@ -9,9 +20,5 @@
  * @param {string} name the file's, without .csv
  */
 export async function downloadCsv({ api }, route, query, name) {
-  const { csv } = await api.get(route, { csv: true, ...query });
-  const href = URL.createObjectURL(new Blob([csv], { type: "text/csv" }));
-  Object.assign(document.createElement("a"), { href, download: `${name}.csv` }).click();
-  // Safari reads it only after the click has returned.
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  saveCsv((await api.get(route, { ...query, csv: true })).csv, name);
 }

@@ -14,10 +14,6 @@ export const t = translator({
   chosen: ["Chosen: {count}", "已选 {count} 场"],
   more: ["and {count} more", "还有 {count} 场"],
   chooseShowings: ["Choose at least one showing.", "请至少选择一个场次。"],
-  "refusal.name_in_use": [
-    "That name or code is already in use. Choose another.",
-    "该名称或优惠码已被使用，请换一个。",
-  ],
 
   "vouchers.add": ["New voucher", "新建优惠码"],
   "vouchers.none": ["No vouchers yet", "还没有优惠码"],

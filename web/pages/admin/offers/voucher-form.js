@@ -1,7 +1,7 @@
 // A new voucher, or a batch of codes that cannot be guessed.
 
 import { path } from "../../lib/api.js";
-import { download } from "../../staff/download.js";
+import { saveCsv } from "../../staff/download.js";
 import {
   amountOf,
   currencyField,
@@ -35,7 +35,7 @@ const choices = (key, values) => values.map((value) => [value, t(`${key}.${value
 /** @type {(prefix: string, codes: string[]) => unknown} */
 function batchCard(prefix, codes) {
   const csv = `\uFEFF${["code", ...codes].join("\r\n")}\r\n`;
-  const save = () => download(`${prefix || "vouchers"}.csv`, csv);
+  const save = () => saveCsv(csv, prefix || "vouchers");
   const more = html`<p class="muted">${t("batch.help")}</p>
     <p><code>${codes[0]}</code></p>
     ${button(t("download"), save, "primary")}`;

@@ -35,7 +35,7 @@ const addLink = (screen, classes = "primary") =>
     >${icon("plus")}${t(`${screen}.add`)}</a
   >`;
 
-/** @param {Step} screen */
+/** @param {string} screen */
 export const backLink = (screen) =>
   html`<a class="button quiet" href=${linkTo(screen)}>${t("backToList")}</a>`;
 

@@ -5,8 +5,8 @@ import { dateIn } from "../../lib/calendar.js";
 import { venuesOf, zoneOf } from "../../staff/venues.js";
 import { Action } from "../../ui/action.js";
 import { confirmDialog } from "../../ui/dialog.js";
-import { html, live, when } from "../../ui/draw.js";
-import { field, textField } from "../../ui/fields.js";
+import { html, when } from "../../ui/draw.js";
+import { textArea, textField } from "../../ui/fields.js";
 import { remote } from "../../ui/remote.js";
 import { loaded, notice } from "../../ui/widgets.js";
 import { t } from "./messages.js";
@@ -88,17 +88,6 @@ function formFor(operator, before) {
     showSaved("productions", title);
   }
 
-  /** @param {string} key */
-  const textArea = (key) =>
-    field(
-      t(key),
-      html`<textarea
-        rows="4"
-        .value=${live(details[key] ?? "")}
-        @input=${(/** @type {Edit} */ { target }) => (details[key] = target.value)}
-      ></textarea>`,
-    );
-
   return () => {
     const zone = zoneOf(operator);
     const days = withDefaults(dates, datesOf(before, zone));
@@ -115,7 +104,9 @@ function formFor(operator, before) {
         ${textField(t("lastDay"), days, "until", { type: "date", min: days.from })}
       </div>
       <p class="small muted">${t("dates.help", { zone })}</p>
-      <div class="grid">${textArea("synopsis")}${textArea("synopsis_zh")}</div>
+      <div class="grid">
+        ${["synopsis", "synopsis_zh"].map((key) => textArea(t(key), details, key))}
+      </div>
       ${textField(t("poster"), details, "poster", { pattern, hint: t("poster.help") })}
       ${when(before, () => html`<p class="small muted">${t("productions.reach")}</p>`)}`;
     const options = { classes: "card stack setup", beside: backLink("productions") };

@@ -5,7 +5,7 @@ import { formatDateTime } from "../../lib/i18n.js";
 import { timeField } from "../../staff/fields.js";
 import { Action } from "../../ui/action.js";
 import { confirmDialog } from "../../ui/dialog.js";
-import { focusOn, html, repeat, when } from "../../ui/draw.js";
+import { focusOn, html, repeat } from "../../ui/draw.js";
 import { checkField, textField } from "../../ui/fields.js";
 import { button } from "../../ui/widgets.js";
 import { linkTo } from "../screens.js";

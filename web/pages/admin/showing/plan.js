@@ -21,8 +21,8 @@ import { readShowing } from "./reading.js";
 /** @import { Operator } from "../../staff/operator.js" */
 /** @import { News } from "../../ui/action.js" */
 /** @import { Verdict } from "../programme/dry-run.js" */
-/** @import { Plan } from "../programme/halls.js" */
 /** @import { Managed } from "./reading.js" */
+/** @typedef {import("../programme/halls.js").Plan & {plan_id: number}} Plan */
 
 /** More are asked for as these are answered. */
 const MOST_UNANSWERED = 30;
