@@ -269,6 +269,8 @@ test("a new token signs the next buyer in, and a tab without one asks for it", a
   await page.evaluate((token) => (location.hash = `token=${token}`), jwt({ sub: "next" }));
   await sees(page, "You have no orders yet");
   assert.doesNotMatch(page.url(), /token/);
+  await page.goto(`/order?order=${order.order}`);
+  await sees(page, "Order not found");
 
   await open(order);
   await page.locator("img.qr").waitFor();

@@ -6,7 +6,6 @@ import { after, test } from "node:test";
 import { StandIn } from "../../support/stand_in.js";
 import { until } from "../../support/usher.js";
 import { jwt } from "../../web/shop.js";
-import { catchUp } from "../harness.js";
 import { button, sees } from "../shop.js";
 import { openOrders } from "./orders.js";
 
@@ -20,7 +19,7 @@ const shop = openOrders(
     return { flags: ["--open-staff", ...standIn.webFlags], elsewhere: standIn.url };
   },
 );
-const { ok, stateOf } = shop;
+const { ok, stateOf, comesToSay } = shop;
 const sell = (name, ...flags) => shop.sell(name, "--price", "45", "--currency", "CNY", ...flags);
 after(() => standIn?.stop());
 
@@ -39,13 +38,6 @@ async function openOrder(notifications, { showing = "gala", command = "lock", la
   const page = await shop.open(order, undefined, language);
   return { page, order, address: `/order?order=${order.order}` };
 }
-
-/** The gateway asks a provider only so often, so one look may not be enough. */
-const comesToSay = (text) =>
-  until(
-    async () => (await catchUp(shop.page), shop.page.getByText(text).first().isVisible()),
-    text,
-  );
 
 async function goToStripe(page) {
   await button(page, "Pay ¥45.00 with Stripe").click();

@@ -4,7 +4,7 @@
 import { path, publicApi, refused, serverNow } from "../lib/api.js";
 import { ownerApi } from "../lib/session.js";
 import { Action } from "../ui/action.js";
-import { remote } from "../ui/remote.js";
+import { refresh, remote } from "../ui/remote.js";
 import { hasTickets } from "./rules.js";
 import { t } from "./words.js";
 
@@ -24,6 +24,8 @@ export const orderRoute = path`/v1/orders/${orderId}`;
 
 /** @type {WholeOrder | null} as it was last read */
 let latest = null;
+/** @type {string | undefined} those of its payments at the providers, as last read */
+let attemptStates;
 
 /** @param {WholeOrder | null} order a scan changes no version, and a renewal nothing else */
 const standingOf = (order) =>
@@ -96,6 +98,10 @@ export const payingReading = remote(
       if (!refused(error, "unknown_order", "invalid_request")) throw error;
       return { providers: [], attempts: [] };
     });
+    // A payment and its order change together, and a booking's order is read only now and then.
+    const states = paying.attempts.map((/** @type {Attempt} */ { state }) => state).join();
+    if (states !== (attemptStates ?? states)) queueMicrotask(refresh);
+    attemptStates = states;
     const isBusy = latest?.state === "awaiting_payment" || hasAttempt(paying, "open", "processing");
     return { ...paying, everyMs: isBusy ? QUICK_MS : 3 * SLOW_MS };
   },
