@@ -68,7 +68,8 @@ async function measure({ usher, url }, showing) {
   });
   await step("20 changes from the stream", async () => {
     for (let row = 1; row <= 20; row += 1) {
-      await usher.ok("block", showing, "--seats", `S1-${row}-1..S1-${row}-50`);
+      const seats = Array.from({ length: 50 }, (_, at) => `S1-${row}-${at + 1}`);
+      await usher.ok("block", showing, "--seats", seats.join());
       await page.waitForTimeout(100);
     }
     await shows("99,000 seats available");
