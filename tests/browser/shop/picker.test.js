@@ -169,6 +169,7 @@ test("without its stream a page still gets no seat that is taken, or of another 
   const page = await shop.visit("/not-found");
   await page.route("**/stream", (route) => route.abort());
   await page.goto(await shop.sell("gala", "--plan", "two", ...priced));
+  await sees(page, "Reconnecting");
   await clickSeat(page, "B-1");
   await clickSeat(page, "B-3");
   await usher.ok("book", "gala", "--buyer", "wang", "--seats", "B-1");
@@ -196,7 +197,6 @@ test("a choice outlives a change of language, and the map a restart and a change
   await page.locator(".map-key", { hasText: "优选" }).waitFor();
 
   await shop.usher.server.stop();
-  await sees(page, "正在重新连接");
   await shop.usher.serve();
   await shop.usher.ok("block", "restart", "--seats", "B-5");
   await catchUp(page);

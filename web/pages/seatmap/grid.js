@@ -65,12 +65,11 @@ export class Grid {
     this.#columns = Math.floor(width / this.#cellSize) + 1;
     this.#rows = Math.floor(height / this.#cellSize) + 1;
 
-    const cells = Uint32Array.from(
-      xs,
-      (x, seat) => this.#row(ys[seat]) * this.#columns + this.#column(x),
+    const cells = new Uint32Array(xs.length).map(
+      (_, seat) => this.#row(ys[seat]) * this.#columns + this.#column(xs[seat]),
     );
     const starts = new Uint32Array(this.#columns * this.#rows + 1);
-    for (const cell of cells) starts[cell] += 1;
+    for (let seat = 0; seat < cells.length; seat += 1) starts[cells[seat]] += 1;
     for (let cell = 1; cell < starts.length; cell += 1) starts[cell] += starts[cell - 1];
     this.#seats = new Uint32Array(xs.length);
     for (let seat = xs.length - 1; seat >= 0; seat -= 1) this.#seats[--starts[cells[seat]]] = seat;

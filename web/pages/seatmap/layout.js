@@ -28,6 +28,8 @@ import { t } from "./messages.js";
  */
 
 const PITCH_SAMPLES = 25;
+/** A buyer names a few seats, and searching for those is quicker than indexing a stadium. */
+const MOST_SEARCHES = 32;
 
 /**
  * The median distance from a seat to the nearest other; 0 if the seats have no positions.
@@ -36,9 +38,12 @@ const PITCH_SAMPLES = 25;
 function pitchOf({ x, y }) {
   const distances = [];
   for (let seat = 0; seat < x.length; seat += Math.ceil(x.length / PITCH_SAMPLES)) {
+    const [atX, atY] = [x[seat], y[seat]];
     let least = Infinity;
     for (let other = 0; other < x.length; other += 1) {
-      const square = (x[other] - x[seat]) ** 2 + (y[other] - y[seat]) ** 2;
+      const dx = x[other] - atX;
+      if (dx * dx >= least) continue;
+      const square = dx * dx + (y[other] - atY) ** 2;
       if (square < least && other !== seat) least = square;
     }
     distances.push(Math.sqrt(least));
@@ -62,8 +67,8 @@ function rowsOf({ section, row }) {
 }
 
 export class Layout {
-  /** @type {Map<string, number> | undefined} */
-  #indexes;
+  /** @type {Map<string, number>} */
+  #indexes = new Map();
 
   /** @param {LayoutJson} json */
   constructor(json) {
@@ -84,8 +89,10 @@ export class Layout {
     this.focus = { x: 0, y: 0 };
     if (pitch > 0) {
       this.focus = { x: json.focus.x / pitch, y: json.focus.y / pitch };
-      this.x.set(json.seats.x.map((x) => x / pitch));
-      this.y.set(json.seats.y.map((y) => y / pitch));
+      for (let seat = 0; seat < this.count; seat += 1) {
+        this.x[seat] = json.seats.x[seat] / pitch;
+        this.y[seat] = json.seats.y[seat] / pitch;
+      }
     } else {
       this.#centreRows();
     }
@@ -108,8 +115,12 @@ export class Layout {
    * @returns {number} -1 if there is no such seat
    */
   indexOf(id) {
-    this.#indexes ??= new Map(this.seats.id.map((name, seat) => [name, seat]));
-    return this.#indexes.get(id) ?? -1;
+    const known = this.#indexes;
+    if (!known.has(id) && known.size <= MOST_SEARCHES) {
+      if (known.size < MOST_SEARCHES) known.set(id, this.seats.id.indexOf(id));
+      else this.seats.id.forEach((name, seat) => known.set(name, seat));
+    }
+    return known.get(id) ?? -1;
   }
 
   /** @param {number[]} seats */

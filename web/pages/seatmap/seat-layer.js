@@ -36,8 +36,7 @@ export class SeatLayer {
   constructor(scene) {
     const { seats, kinds, categories } = scene.layout;
     this.#scene = scene;
-    this.#freeKeys = Uint32Array.from(
-      seats.category,
+    this.#freeKeys = new Uint32Array(seats.category).map(
       (category, seat) => STATE_NAMES.length + category * kinds.length + seats.kind[seat],
     );
     this.#ranks = categories.map((category) => scene.ranked.indexOf(category));
@@ -139,13 +138,18 @@ export class SeatLayer {
     const view = this.#scene.camera.view(0.5);
     const seen = changed.filter((seat) => contains(view, x[seat], y[seat]));
     if (seen.length === 0) return;
+    const { step, size, left, top } = this.#projection();
     if (!isClose(this.#scene)) {
       seen.forEach(this.#dotter());
-      this.#pen.putImageData(this.#image, 0, 0);
+      const box = this.#scene.layout.boundsOf(seen);
+      const [fromX, fromY] = [box.left * step + left - 1, box.top * step + top - 1];
+      const [width, height] = [box.right - box.left, box.bottom - box.top].map(
+        (side) => side * step + size + 3,
+      );
+      this.#pen.putImageData(this.#image, 0, 0, fromX, fromY, width, height);
       return;
     }
     if (seen.length > MOST_PATCHES) return this.drawAll();
-    const { step, size, left, top } = this.#projection();
     const stamp = this.#stamper();
     for (const seat of seen) {
       // In a slanting row the neighbours reach into a seat's square.

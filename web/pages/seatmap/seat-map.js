@@ -200,7 +200,8 @@ async function openSeatMap(name, planId, { pick = "free", colours = "price", onS
       viewport.redraw(changed);
       onChange?.();
       refreshCursor();
-      redraw();
+      // A launch brings ten changes a second, and the counts can wait for the clock's next tick.
+      if (changed.length === 0 || changed.some((seat) => selected.has(seat))) redraw();
     },
   });
   return map;

@@ -5,7 +5,7 @@ import { orNull, path, refused, serverNow } from "../lib/api.js";
 import { formatDateTime, formatNumber, formatWait } from "../lib/i18n.js";
 import { buyerApi, hasSession } from "../lib/session.js";
 import { Action } from "../ui/action.js";
-import { html, when } from "../ui/draw.js";
+import { html, nothing, when } from "../ui/draw.js";
 import { icon } from "../ui/icons.js";
 import { refresh, remote } from "../ui/remote.js";
 import { countdown, notice } from "../ui/widgets.js";
@@ -31,15 +31,14 @@ const JITTER = 0.8 + 0.4 * Math.random();
 
 /** @param {Sale} sale */
 export function saleCountdown(sale) {
+  if (!isUpcoming(sale)) return nothing;
   const time = new Date(firstOpening(sale)).toJSON();
   const isNear = firstOpening(sale) - serverNow() <= LONGEST_COUNTDOWN_MS;
-  const view = () =>
-    html`<div class="opening">
-      <p class="eyebrow">${t(isNear ? "opensIn" : "opensOn")}</p>
-      ${when(isNear, () => html`<p class="figure">${countdown(time)}</p>`)}
-      <p class="small muted">${formatDateTime(time, sale.zone)}</p>
-    </div>`;
-  return when(isUpcoming(sale), view);
+  return html`<div class="opening">
+    <p class="eyebrow">${t(isNear ? "opensIn" : "opensOn")}</p>
+    ${when(isNear, () => html`<p class="figure">${countdown(time)}</p>`)}
+    <p class="small muted">${formatDateTime(time, sale.zone)}</p>
+  </div>`;
 }
 
 /**

@@ -73,7 +73,9 @@ class Entry {
     }
     [this.#shown, this.error] = [number, answer.error];
     if (!answer.error) [this.value, this.#askedAt] = [answer.value, askedAt];
-    const wait = answer.error ? Math.min(RETRY_MS, this.#everyMs) : this.#everyMs;
+    // A reading with a pace of its own keeps it, or a crowd would press hardest on a failing server.
+    const isPaced = typeof this.options.everyMs !== "number" && this.value !== undefined;
+    const wait = answer.error && !isPaced ? Math.min(RETRY_MS, this.#everyMs) : this.#everyMs;
     this.#dueAt = performance.now() + wait;
     redraw();
   }
