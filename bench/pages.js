@@ -72,6 +72,8 @@ async function measure({ usher, url }, showing) {
       await usher.ok("block", showing, "--seats", seats.join());
       await page.waitForTimeout(100);
     }
+    // Waiting for the text would itself take the page's time.
+    await page.waitForTimeout(600);
     await shows("99,000 seats available");
   });
   await page.locator(".map-view").focus();

@@ -168,12 +168,15 @@ export class Layout {
   }
 }
 
-/** @type {Map<number, Layout>} */
+/** @type {Map<number, Promise<Layout>>} */
 const loaded = new Map();
 
 /** @param {number} planId */
-export async function loadLayout(planId) {
-  const layout = loaded.get(planId) ?? new Layout(await publicApi.get(path`/v1/layouts/${planId}`));
+export function loadLayout(planId) {
+  const layout =
+    loaded.get(planId) ??
+    publicApi.get(path`/v1/layouts/${planId}`).then((json) => new Layout(json));
   loaded.set(planId, layout);
+  layout.catch(() => loaded.delete(planId));
   return layout;
 }

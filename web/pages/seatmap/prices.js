@@ -27,8 +27,6 @@ export function labelOf(name, showing) {
   return detail(showing ?? {}, `label_${name}`) ?? (common || plain);
 }
 
-export const categoryName = labelOf;
-
 /**
  * @param {Showing} showing
  * @param {string} category

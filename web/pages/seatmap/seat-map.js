@@ -35,14 +35,13 @@ const stageNameOf = ({ details, policy }) =>
   t(parseInt(policy.turnaround) >= 0 ? "screen" : "stage");
 
 /**
- * @param {string} name
- * @param {number} planId
+ * @param {Showing} opened
  * @param {Options} options
  */
-async function openSeatMap(name, planId, { pick = "free", colours = "price", onSelect, onChange }) {
-  const [layout, opened, first] = await Promise.all([
+async function openSeatMap(opened, { pick = "free", colours = "price", onSelect, onChange }) {
+  const { name, plan_id: planId } = opened;
+  const [layout, first] = await Promise.all([
     loadLayout(planId),
-    publicApi.get(path`/v1/showings/${name}`),
     // The stream begins with the same, but a hidden tab has no stream.
     publicApi.get(path`/v1/showings/${name}/map/packed`),
   ]);
@@ -224,11 +223,15 @@ const elsewhereOf = remote(takenIn, { everyMs: 60_000 });
  * @param {Options} [options]
  */
 export function seatMaps(options = {}) {
+  /** @type {Map<string, Showing>} each as it was last asked for */
+  const showings = new Map();
   const mapOf = remote(
-    (/** @type {string} */ name, /** @type {number} */ plan) => openSeatMap(name, plan, options),
+    (/** @type {[name: string, plan: number]} */ ...[name]) =>
+      openSeatMap(/** @type {Showing} */ (showings.get(name)), options),
     { everyMs: Infinity, dispose: (map) => map.close() },
   );
   return (/** @type {Showing} */ showing, /** @type {Showing[]} */ others = []) => {
+    showings.set(showing.name, showing);
     const reading = mapOf(showing.name, showing.plan_id);
     const own = showing.priced_seats ? seatPricesOf(showing.name) : { value: [], error: null };
     const taken = others.length > 0 ? elsewhereOf(others.map(({ name }) => name)) : null;

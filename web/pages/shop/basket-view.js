@@ -85,7 +85,6 @@ export function basketView(basket, choose, isPresale) {
     </details>`;
   return html`<section class="card stack tight basket" aria-label=${t("yourChoice")}>
     <h2>${t("yourChoice")}</h2>
-    ${when(lines.length === 0 && map.layout.count > 0, hint)}
     <ul class="lines areas" ?hidden=${map.layout.areas.length === 0}>
       ${map.layout.areas.map((area) => areaLine(basket, area, choose))}
     </ul>
@@ -99,6 +98,7 @@ export function basketView(basket, choose, isPresale) {
           </li>`,
       )}
     </ul>
+    ${when(lines.length === 0 && map.layout.count > 0 && map.counts.free > 0, hint)}
     ${when(!asked.exchange, voucherField)}
   </section>`;
 }
