@@ -70,8 +70,13 @@ export function bestRequest(basket) {
  * Shows the value in force, and stores what the buyer changes it to.
  * @type {(draft: Record<string, any>, key: string, value: unknown) => Record<string, any>}
  */
-const showing = (draft, key, value) =>
-  Object.defineProperty({}, key, { get: () => `${value}`, set: (text) => (draft[key] = text) });
+const inForce = (draft, key, value) =>
+  Object.defineProperty({}, key, {
+    get: () => `${value}`,
+    set(text) {
+      draft[key] = text;
+    },
+  });
 
 /**
  * @param {Basket} basket
@@ -86,19 +91,19 @@ export function bestSeatsForm(basket, button) {
     `${labelOf(name, sale)} ${formatPrice(categoryPrice(sale, name), sale.currency)}`,
   ]);
   const priceField = () =>
-    selectField(t("best.price"), showing(choice.best, "category", category), "category", [
+    selectField(t("best.price"), inForce(choice.best, "category", category), "category", [
       ["", t("best.anyPrice")],
       ...prices,
     ]);
   const typeFields = types.map(({ type, room, count }) => {
     const label = t("best.ofType", { type: labelOf(type, sale) });
-    return selectField(label, showing(choice.bestTypes, type, count), type, numbers(0, room));
+    return selectField(label, inForce(choice.bestTypes, type, count), type, numbers(0, room));
   });
   const together = () => html`<p class="small muted">${t("best.withPlaces")}</p>`;
   return html`<section class="card stack">
     <h2>${t("best.title")}</h2>
     <div class="best-fields">
-      ${selectField(t("best.count"), showing(choice.best, "count", count), "count", numbers(1, most))}
+      ${selectField(t("best.count"), inForce(choice.best, "count", count), "count", numbers(1, most))}
       ${when(open.length > 1, priceField)}
     </div>
     <div class="grid best-types" ?hidden=${types.length === 0}>${typeFields}</div>
