@@ -101,7 +101,7 @@ bool names_nothing(const msg::ShowingSeats& item) {
 // Runs `change` on a copy of each item's showing, and keeps the copies if nothing objects.
 Expected change_blocks(World& world, const auto& request, const Call& call, auto&& change) {
   Objections objections;
-  msg::BlockedShowings out;
+  msg::BlockedShowings out{.changed = call.has_decided};
   std::vector<Showing> changed = world.showings;
   const bool any_seats = std::ranges::any_of(
       request.items, [](const msg::ShowingSeats& item) { return !item.seats.empty(); });
@@ -366,7 +366,8 @@ Expected expect(World& world, const msg::ListAllocations& request, const Call& /
   const Showing* showing = world.showing(request.showing);
   if (showing == nullptr) return only(Status::unknown_showing);
   if (showing->frozen_by != 0) return only(Status::wrong_state);
-  msg::Allocations out;
+  msg::Allocations out{.plan_id = showing->details.plan_id,
+                       .when_free = {showing->to_block.begin(), showing->to_block.end()}};
   for (const auto& entry : showing->allocations) {
     const Window window = showing->window_of(entry.first);
     out.allocations.push_back({entry.first, window.opens_at, window.closes_at,
