@@ -43,6 +43,13 @@ export const orNull = (request, ...statuses) =>
 /** @param {unknown} error */
 export const isTransient = (error) => error instanceof Problem && error.transient;
 
+/**
+ * Whether a change may have been made all the same. A refusal of the token or of the rate says
+ * nothing of an earlier attempt.
+ * @param {Problem} problem
+ */
+export const isInDoubt = ({ transient, http }) => transient || http === 401 || http === 429;
+
 /** @param {number} ms */
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
