@@ -120,8 +120,9 @@ test("a cashier sells by keyboard alone, gives change, prints, and serves the ne
   await keys("Backspace", "Backspace", "5", "0");
   await sees("Change 23.60 EUR");
   await site.review(page, "counter");
-  await keys("Enter", "F8");
+  await keys("Enter");
   const { order, codes } = await readSale(page);
+  await keys("F8");
   assert.match(await page.locator(".sold").innerText(), /Change\s+23\.60/);
   await page.waitForFunction(() => window.prints.length > 0);
   assert.deepEqual(await page.evaluate(() => window.prints), [3]);

@@ -56,6 +56,7 @@ export async function openCamera(onCode) {
   const stream = await navigator.mediaDevices.getUserMedia({
     video: { facingMode: "environment", width: { ideal: 1280 } },
   });
+  /** @type {HTMLVideoElement} */
   const video = Object.assign(document.createElement("video"), {
     srcObject: stream,
     muted: true,

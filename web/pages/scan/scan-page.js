@@ -14,6 +14,7 @@ import { placeIn, scanLine, verdictPanel } from "./verdicts.js";
 
 /** @import { Operator } from "../staff/operator.js" */
 /** @import { Scan } from "./scans.js" */
+/** @typedef {Awaited<ReturnType<typeof openCamera>>} Camera */
 
 const CODE_AT_END = /[0-9a-z]{52}$/i;
 
@@ -38,18 +39,22 @@ function door(operator) {
     if (code) scans.check({ code, ...where, exit: post.exit });
   }
 
-  const cameraOf = remote((/** @type {number} */ _try) => openCamera(check), {
-    everyMs: Infinity,
-    dispose: (camera) => camera.close(),
-  });
+  // A failure is a value, or the browser would ask for the camera again and again.
+  /** @type {(attempt: number) => Promise<{camera?: Camera, fault?: string}>} */
+  const start = () =>
+    openCamera(check).then(
+      (camera) => ({ camera }),
+      (error) => ({ fault: cameraFault(error) }),
+    );
+  const cameraOf = remote(start, { everyMs: Infinity, dispose: ({ camera }) => camera?.close() });
 
   function cameraView() {
     if (!isSecureContext) return notice("info", t("camera.insecure"));
-    const { value: camera, error } = cameraTry ? cameraOf(cameraTry) : { value: null, error: null };
-    const isOn = cameraTry > 0 && !error && camera?.isOn() !== false;
+    const { camera, fault } = (cameraTry > 0 && cameraOf(cameraTry).value) || {};
+    const isOn = cameraTry > 0 && !fault && camera?.isOn() !== false;
     const toggle = () => (cameraTry = isOn ? 0 : cameraTry + 1);
     return html`${when(isOn && camera, ({ video }) => video)}
-    ${when(error, () => notice("bad", cameraFault(error)))}
+    ${when(fault, (text) => notice("bad", text))}
     ${button(t(isOn ? "camera.stop" : "camera.start"), toggle)}`;
   }
 

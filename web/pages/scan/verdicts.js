@@ -47,12 +47,13 @@ function reasonFor({ verdict, facts, request }, showing) {
 function describe(operator, scan) {
   const { verdict, facts, request } = scan;
   const showing = facts.showing && operator.watch(path`/v1/showings/${facts.showing}`).value;
-  const type = facts.type ? labelOf(facts.type, showing) : facts.scan && t("fullPrice");
+  // A refusal has a `type` and a `title` too, which are not the ticket's.
+  const type = facts.scan && (facts.type ? labelOf(facts.type, showing) : t("fullPrice"));
   return {
     word: t(verdict === "refused" && request.exit ? "verdict.refusedOut" : `verdict.${verdict}`),
     ticket: [placeIn(facts, showing), type].filter(Boolean).join(" · "),
     reason: reasonFor(scan, showing),
-    showing: showing ? showingLabel(showing) : (facts.title ?? ""),
+    showing: showing ? showingLabel(showing) : facts.scan ? facts.title : "",
   };
 }
 
