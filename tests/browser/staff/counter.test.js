@@ -135,13 +135,14 @@ test("a cashier sells by keyboard alone, gives change, prints, and serves the ne
     tickets.map(({ type }) => type),
     ["child", null, null],
   );
+  await page.emulateMedia({ colorScheme: "dark" });
   await site.review(page, "counter-sold");
   await page.emulateMedia({ media: "print" });
   const paper = await page.locator("body").innerText();
   assert.match(paper, /Receipt.*26\.40.*Cash received 50\.00/s);
   assert.doesNotMatch(paper, /This till/);
-  if (process.env.USHER_SCREENSHOTS) await site.review(page, "counter-paper");
-  await page.emulateMedia({ media: null });
+
+  await page.emulateMedia({ media: null, colorScheme: null });
 
   await keys("1");
   assert.equal(await readTotal(page), "11.00 EUR");
@@ -177,7 +178,9 @@ test("each seat and standing place gets the type that stands beside it", async (
   const mixed = await api(`orders/${(await readSale(page)).order}`);
   assert.equal(mixed.tickets.find(({ seat }) => seat).type, "child");
 
+  await page.getByLabel("Print after each sale").check();
   const free = await sellAtCounter(page, { showing: MARKUP, types: ["Comp"] });
+  await page.waitForFunction(() => window.prints.at(-1) === 1);
   assert.deepEqual([free.total, free.codes.length], ["0.00 EUR", 1]);
 });
 
@@ -225,9 +228,10 @@ test("a lost reply, a reload and a restart neither sell twice nor hide a sale", 
   }
   await page.route("**/v1/orders/*", lose);
   await sellInVain(loseReply);
-  await press("Send it again");
-  await press("Give it up");
-  await sees("No answer came from the server");
+  for (const name of ["Send it again", "Give it up"]) {
+    await press(name);
+    await sees("No answer came from the server");
+  }
   await usher.server.stop();
   await usher.serve();
   await page.reload();
@@ -258,6 +262,9 @@ test("the door admits once, says why not, counts, and undoes", async () => {
   assert.deepEqual((await attendance("jaws")).gates, [{ gate: "north", entries: 1, exits: 0 }]);
   assert.match(await scanTicket(page, codes[0]), /^Do not admit A-\d+ Already used: admitted/);
   assert.deepEqual(await page.evaluate(() => window.waves), ["sine", "square"]);
+  await page.route("**/v1/scans/undo", loseReply, { times: 1 });
+  await press("Undo");
+  await sees("No answer came from the server");
   await press("Undo");
   await sees("is unused again");
   assert.equal(await page.locator(".verdict.admitted, .scans .good").count(), 0);
@@ -268,6 +275,12 @@ test("the door admits once, says why not, counts, and undoes", async () => {
   assert.match(await scanTicket(page, codes[1]), /^Exit not recorded.*not count as inside/);
   await press("Coming in");
   assert.match(await scanTicket(page, codes[0]), /^Admit/);
+  await api("showings/dune", { settings: { entry_before: "1m" } }, "PATCH");
+  const [early] = (await ticketsFor("dune", 1)).codes;
+  assert.match(
+    await scanTicket(page, early),
+    /^Do not admit Too early: entry opens in \d+ minutes/,
+  );
   assert.match(await scanTicket(page, MARKUP), /^Do not admit No ticket has this code/);
   await usher.ok("refund", order, "--ticket", codes[2]);
   assert.match(await scanTicket(page, codes[2]), /^Do not admit This ticket was refunded/);
@@ -280,7 +293,6 @@ test("the door admits once, says why not, counts, and undoes", async () => {
   assert.match(await readVerdict(page), /^Do not admit This ticket is for another showing/);
   assert.equal(await list.inputValue(), "alien");
   assert.equal(await page.getByRole("button", { name: "Going out" }).count(), 0);
-  await site.review(page, "scan-refused");
 });
 
 test("the door shows no yes for another code, nor without an answer", async () => {
@@ -365,7 +377,7 @@ test("the camera reads a real QR code, once for as long as it sees it", async ()
   await page.evaluate((one) => window.holdUp(one), pictures[1]);
   await until(async () => (await attendance("alien")).admitted === 6);
   assert.equal(scans.length, 2);
-  if (process.env.USHER_SCREENSHOTS) await site.review(page, "scan-camera");
+
   await press("Stop the camera");
   await page.waitForFunction(() => !window.stream.active);
 });

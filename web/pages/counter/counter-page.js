@@ -11,7 +11,7 @@ import { Action } from "../ui/action.js";
 import { focusOn, html, when } from "../ui/draw.js";
 import { waitingPage } from "../ui/page.js";
 import { refresh } from "../ui/remote.js";
-import { emptyCard, loaded, notice } from "../ui/widgets.js";
+import { emptyCard, loaded, loading, notice } from "../ui/widgets.js";
 import { basketView } from "./basket.js";
 import { adopt, chooseSeats, desk, draft, nextCustomer } from "./draft.js";
 import { keyButton } from "./keys.js";
@@ -66,14 +66,14 @@ function counter(operator) {
   const saleView = (showing, map) =>
     html`<p class="small">${showingLabel(showing)}</p>
       ${when(!isToday(showing), () => notice("warn", t("notToday")))} ${basketView(showing, map)}
-      ${paymentView(sales, selling, showing, map)}`;
+      ${when(draft.picks.length > 0, () => paymentView(sales, selling, showing, map))}`;
 
   return () => {
     const venues = venuesOf(operator);
     if (!venues.value) return waitingPage(venues);
     if (!venues.value.some(({ venue }) => venue === desk.venue))
       desk.venue = venues.value[0]?.venue ?? "";
-    const [showing, pending] = [chosenShowing(operator), sales.pending()];
+    const [{ showing, isLoading }, pending] = [chosenShowing(operator), sales.pending()];
     if (showing) adopt(showing);
     const map = showing && mapOf(showing);
     const seats = draft.picks.flatMap(({ seat }) => seat ?? []);
@@ -84,7 +84,9 @@ function counter(operator) {
         ? html`<div class="card" ?hidden=${map.value?.layout.count === 0}>
             ${loaded(map, (one) => one.view(showing, seats), t)}
           </div>`
-        : emptyCard("ticket", t("chooseShowing"));
+        : isLoading
+          ? loading()
+          : emptyCard("ticket", t("chooseShowing"));
     const sale = pending
       ? pendingView(sales, selling, pending)
       : showing && map?.value && saleView(showing, map.value);
@@ -96,7 +98,6 @@ function counter(operator) {
         <div class="stack tight day" ?inert=${pending}>${showingList(operator)}</div>
         <div class="hall" ?inert=${pending}>${hall}</div>
         <div class="stack side">
-          ${when(isFree && last, (one) => sold.card(one.sale, one.isNew))}
           <section class="card stack tight sale" ?hidden=${!sale}>
             <div class="row spread">
               <h2>${t("sale")}</h2>
@@ -104,6 +105,7 @@ function counter(operator) {
             </div>
             ${sale}
           </section>
+          ${when(isFree && last, (one) => sold.card(one.sale, one.isNew))}
         </div>
         ${till()}
       </div>

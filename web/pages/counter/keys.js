@@ -5,7 +5,7 @@ import { html } from "../ui/draw.js";
 
 addEventListener("keydown", (event) => {
   const { key, target, repeat, ctrlKey, altKey, metaKey } = event;
-  if (repeat || ctrlKey || altKey || metaKey) return;
+  if (repeat || event.isComposing || ctrlKey || altKey || metaKey) return;
   const isTyping = target instanceof Element && target.matches("input:not([type=radio]), select");
   if (key.length === 1 && isTyping) return;
   const control = document.querySelector(`[aria-keyshortcuts="${CSS.escape(key)}"]`);

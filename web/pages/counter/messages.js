@@ -45,8 +45,8 @@ export const t = staffTranslator({
   "method.other": ["Other", "其他"],
   selling: ["Selling for {amount}…", "正在出票，合计 {amount}…"],
   doubt: [
-    "No answer came, so this sale of {amount} may or may not be made. Take no money yet. Sending it again cannot sell twice.",
-    "未收到回复，这笔 {amount} 的销售可能已完成，也可能没有。请暂勿收款。重新发送不会重复出票。",
+    "This sale of {amount} may or may not be made. Take no money yet. Sending it again cannot sell twice.",
+    "这笔 {amount} 的销售可能已完成，也可能没有。请暂勿收款。重新发送不会重复出票。",
   ],
   resend: ["Send it again", "重新发送"],
   drop: ["Give it up", "放弃此单"],
@@ -67,6 +67,7 @@ export const t = staffTranslator({
   "till.refunds": ["Refunds of this till’s sales", "本收银台销售的退款"],
   "till.latest": ["Latest sales", "最近的销售"],
 
+  "refusal.unreachable": ["No answer came from the server.", "服务器没有回复。"],
   "refusal.invalid_amount": [
     "Nothing was sold, because the price has changed. Tell the customer the new total.",
     "价格已变动，没有出票。请告知顾客新的合计金额。",

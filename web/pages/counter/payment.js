@@ -22,7 +22,7 @@ const CASH_FIELD = "[name=received]";
 export function paymentView(seller, action, showing, map) {
   const { currency } = showing;
   const request = requestFor(showing);
-  const isReady = request && draft.picks.length > 0 && draft.voucher === draft.typedVoucher.trim();
+  const isReady = request && draft.voucher === draft.typedVoucher.trim();
   const quote = isReady ? seller.quote(request) : null;
   const [total, refusal] = [quote?.value?.total, quote?.value ? quote.value.refusal : quote?.error];
   const received = /^\d+(\.\d+|,\d{1,2})?$/.test(draft.received) ? amountOf(draft.received) : "";
@@ -49,7 +49,8 @@ export function paymentView(seller, action, showing, map) {
   const change = () =>
     isShort ? lack() : `${t("change")} ${money(sumOf([received], [total ?? ""]), currency)}`;
   const hasFees = showing.ticket_fees?.length || showing.order_fees?.length;
-  return html`${when(!request, () => notice("warn", t("best.mixed")))}
+  return html`<div class="stack tight payment">
+    ${when(!request, () => notice("warn", t("best.mixed")))}
     ${when(refusal, () => notice("bad", explain(refusal, { t, nameSeat: (id) => map.layout.nameOf(id) })))}
     ${when(!refusal, () => action.notice())}
     <p class="due" role="status">
@@ -71,7 +72,8 @@ export function paymentView(seller, action, showing, map) {
         <button class="button primary">${t("method.cash")}${keyCap("↵")}</button>
         ${keyButton("F4", t("method.card"), () => sell("card"), "primary")}
       </div>
-    </form>`;
+    </form>
+  </div>`;
 }
 
 /** @type {(seller: Seller, action: Action, sale: Pending) => unknown} */

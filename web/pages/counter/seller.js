@@ -69,9 +69,7 @@ export function seller(api, onSold) {
       const reply = await api.post("/v1/bookings", { ...request, order, ...payment });
       if (reply.order === order) finish(sale);
     } catch (error) {
-      if (!(error instanceof Problem)) throw error;
-      if (isInDoubt(error)) return;
-      tabStore.set("selling", null);
+      if (error instanceof Problem && !isInDoubt(error)) tabStore.set("selling", null);
       throw error;
     }
   }

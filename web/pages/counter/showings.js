@@ -43,11 +43,12 @@ function choice(showing) {
 /**
  * For views: the chosen showing, unless it is another venue's.
  * @param {Operator} operator
- * @returns {Showing | undefined}
+ * @returns {{showing?: Showing, isLoading?: boolean}}
  */
 export function chosenShowing(operator) {
-  const showing = draft.showing && operator.watch(path`/v1/showings/${draft.showing}`).value;
-  return showing?.venue === desk.venue ? showing : undefined;
+  if (!draft.showing) return {};
+  const { value, error } = operator.watch(path`/v1/showings/${draft.showing}`);
+  return value?.venue === desk.venue ? { showing: value } : { isLoading: !value && !error };
 }
 
 /** @param {Operator} operator */

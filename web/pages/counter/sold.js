@@ -83,6 +83,7 @@ export function soldViews(api) {
       </div>
       <div class="row">
         ${keyButton("F8", t("print"), () => printSale(sale.order), "small")}
+        ${when(toPrint === sale.order, () => html`<span class="spinner"></span>`)}
         ${when(reading.value, () => printButton("receipt", "small"))}
         <a class="small" href=${path`/admin#orders?order=${sale.order}`}>${t("openOrder")}</a>
       </div>

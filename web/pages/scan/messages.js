@@ -28,8 +28,8 @@ export const t = staffTranslator({
     "请暂勿放行，再扫一次即可，不会重复验票。",
   ],
   missed: [
-    "A ticket just before this one did not pass. See the list below.",
-    "刚才有一张票未通过，请查看下方记录。",
+    "A ticket just before this one did not pass. See “Latest scans”.",
+    "刚才有一张票未通过，请查看“最近验票”。",
   ],
   recent: ["Latest scans", "最近验票"],
   codeEnd: ["Code …{end}", "票码 …{end}"],

@@ -120,6 +120,7 @@ function door(operator) {
         </form>
       </div>
       <div class="stack">
+        ${when(counted, (name) => countsCard(operator, name))}
         <section class="card stack tight" ?hidden=${scans.all.length === 0}>
           <h2 class="small">${t("recent")}</h2>
           ${undoing.notice()}
@@ -131,7 +132,7 @@ function door(operator) {
             )}
           </ul>
         </section>
-        ${when(counted, (name) => countsCard(operator, name))}
+
         <section class="card stack tight post" @keydown=${leaveFields}>
           ${postFields(operator, showings)}
         </section>

@@ -1,11 +1,12 @@
 // What the engine said of a ticket: large for the latest, and as a line for those before.
 
 import { path, Problem } from "../lib/api.js";
-import { formatDateTime } from "../lib/i18n.js";
+import { formatDateTime, formatTime } from "../lib/i18n.js";
 import { placeLabel } from "../lib/places.js";
 import { explain } from "../lib/refusals.js";
 import { labelOf } from "../seatmap/prices.js";
 import { showingLabel } from "../staff/showings.js";
+import { zoneOf } from "../staff/venues.js";
 import { html, keyed, when } from "../ui/draw.js";
 import { icon } from "../ui/icons.js";
 import { badge } from "../ui/widgets.js";
@@ -43,7 +44,7 @@ function reasonFor({ verdict, facts, request }, showing) {
   return explain(new Problem(facts.code, facts.status, facts), { t });
 }
 
-/** @type {(operator: Operator, scan: Scan) => Record<"word" | "ticket" | "reason" | "showing", string>} */
+/** @type {(operator: Operator, scan: Scan) => Record<"word" | "ticket" | "reason" | "showing", string> & {zone?: string}} */
 function describe(operator, scan) {
   const { verdict, facts, request } = scan;
   const showing = facts.showing && operator.watch(path`/v1/showings/${facts.showing}`).value;
@@ -53,6 +54,7 @@ function describe(operator, scan) {
     word: t(verdict === "refused" && request.exit ? "verdict.refusedOut" : `verdict.${verdict}`),
     ticket: [placeIn(facts, showing), type].filter(Boolean).join(" · "),
     reason: reasonFor(scan, showing),
+    zone: showing?.zone ?? zoneOf(operator),
     showing: showing ? showingLabel(showing) : facts.scan ? facts.title : "",
   };
 }
@@ -74,10 +76,11 @@ export function verdictPanel(operator, scan, isExit) {
 
 /** @type {(operator: Operator, scan: Scan, action: Content) => Content} */
 export function scanLine(operator, scan, action) {
-  const { word, ticket, reason } = describe(operator, scan);
+  const { word, ticket, reason, zone } = describe(operator, scan);
   return html`<li>
     <div>
-      ${badge(LOOKS[scan.verdict][1], word)}
+      <span class="number muted">${formatTime(scan.at, zone)}</span>
+      ${badge(LOOKS[scan.verdict][1], scan.verdict === "admitted" ? t("count.admitted") : word)}
       <b>${ticket || t("codeEnd", { end: scan.request.code.slice(-6) })}</b>
       ${when(reason, () => html`<p class="muted">${reason}</p>`)}
     </div>
