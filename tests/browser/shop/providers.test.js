@@ -167,7 +167,7 @@ test("the back office says what to do about an alert, and clears it", async () =
   const [, token] = await shop.site.web.printed(/admin#token=(\S+)/);
   const admin = await shop.site.visit(`/admin#token=${token}`);
   await admin.getByRole("link", { name: "Refunds due" }).click();
-  await sees(admin, "Payment alerts that need a person: 1.");
+  await sees(admin, "Payment alerts (1)");
   await sees(admin, "A refund was made outside Usher");
   await shop.site.review(admin, "office-alerts");
   await button(admin, "Clear").click();

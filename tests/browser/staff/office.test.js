@@ -410,7 +410,7 @@ test("the takings agree with the command's in every grouping, as do the files", 
   }
   await openReports(page, { venue: "Rex" });
   await page.getByRole("figure", { name: "JPY" }).waitFor({ state: "detached" });
-  await page.locator(".chart g", { hasText: /4 Mar 2099: +18\.00/ }).waitFor();
+  await page.locator(".chart g", { hasText: /4 Mar: +18\.00/ }).waitFor();
 
   async function download() {
     const [file] = await Promise.all([page.waitForEvent("download"), press(page, "Download CSV")]);

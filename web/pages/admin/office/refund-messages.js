@@ -49,7 +49,7 @@ export const t = staffTranslator({
     "已由 {who} 于 {when} 结清，请核对是否重复退款。",
   ],
 
-  alerts: ["Payment alerts that need a person: {number}.", "有 {number} 条支付警报需要人工处理"],
+  alerts: ["Payment alerts ({number})", "支付警报（{number}）"],
   "alert.held": [
     "A refund could not be paid. Fix the cause and clear this to try again, or pay it yourself and settle it.",
     "一笔退款未能退回。请排除原因后清除此警报以重试，或自行退款后结清。",

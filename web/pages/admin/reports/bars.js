@@ -1,6 +1,6 @@
 // The reports' bar charts. A table goes with each, which a screen reader reads in its place.
 
-import { addDays, daysBetween, formatDay } from "../../lib/calendar.js";
+import { addDays, daysBetween } from "../../lib/calendar.js";
 import { formatList, formatMoment } from "../../lib/i18n.js";
 import { barChart } from "../../staff/chart.js";
 import { html } from "../../ui/draw.js";
@@ -21,7 +21,7 @@ function overTime({ from, to }, lines, dayOf) {
   const isLong = daysBetween(from, to) > MOST_DAYS_APART;
   const keyOf = (/** @type {string} */ day) => (isLong ? day.slice(0, 7) : day);
   const labelOf = (/** @type {string} */ day) =>
-    isLong ? formatMoment(day, "UTC", { year: "numeric", month: "short" }) : formatDay(day);
+    formatMoment(day, "UTC", { month: "short", [isLong ? "year" : "day"]: "numeric" });
   /** @type {Map<string, {label: string, lines: Line[]}>} */
   const spans = new Map();
   for (let count = 0; count <= daysBetween(from, to); count += 1) {
