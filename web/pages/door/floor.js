@@ -1,78 +1,56 @@
 // The room's seats where they stand, with the free ones lit. The plan is stretched to fill the
 // screen, since what matters from afar is the names. A phone gets the free seats as a list.
 
-import { publicApi } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
-import { readSlot } from "../room/rooms.js";
+import { layoutOf } from "../room/rooms.js";
+import { html } from "../ui/draw.js";
+
+/** @import { Slot } from "../room/rooms.js" */
+/** @typedef {{id: string[], x: number[], y: number[]}} Seats */
 
 /** Beyond this many seats no name could be read in its place. */
 const MOST_PLACED = 600;
 
-/**
- * The side of the largest tile that overlaps no other.
- * @param {number[]} xs
- * @param {number[]} ys
- */
-function pitchOf(xs, ys) {
+/** @type {WeakMap<Seats, ReturnType<typeof place>>} */
+const places = new WeakMap();
+
+/** @param {Seats} seats gives styles, whose unit is the largest tile that overlaps no other */
+function place({ id, x, y }) {
   let pitch = Infinity;
-  for (let one = 0; one < xs.length; one += 1) {
+  for (let one = 0; one < id.length; one += 1) {
     for (let other = 0; other < one; other += 1) {
-      const apart = Math.max(Math.abs(xs[one] - xs[other]), Math.abs(ys[one] - ys[other]));
+      const apart = Math.max(Math.abs(x[one] - x[other]), Math.abs(y[one] - y[other]));
       if (apart > 0) pitch = Math.min(pitch, apart);
     }
   }
-  return Number.isFinite(pitch) ? pitch : 1;
+  const [xs, ys] = [x, y].map((all) => all.map((at) => (at - Math.min(...all)) / pitch));
+  const letters = Math.max(...id.map(({ length }) => length));
+  return {
+    floor: `--columns: ${Math.max(...xs) + 1}; --rows: ${Math.max(...ys) + 1}; --letters: ${letters}`,
+    tiles: id.map((_, at) => `--x: ${xs[at]}; --y: ${ys[at]}`),
+  };
 }
 
-/**
- * @param {number[]} positions
- * @param {number} pitch
- */
-function inTiles(positions, pitch) {
-  const least = Math.min(...positions);
-  return positions.map((position) => (position - least) / pitch);
+/** @type {(seat: string, current?: Slot, next?: Slot) => string} */
+function lookOf(seat, current, next) {
+  if (current?.seats.get(seat) !== "free") return "taken";
+  const then = next?.starts_at === current.ends_at ? next.seats.get(seat) : "free";
+  return then === "free" ? then : then === "sold" || then === "locked" ? "brief" : "ending";
 }
 
-export class Floor {
-  element = h("ul.floor");
-  #plan = 0;
-  /** @type {Map<string, HTMLElement>} */
-  #tiles = new Map();
-
-  /** @param {string} slot whose plan is laid out, unless it already is */
-  async load(slot) {
-    const { plan_id: plan } = await readSlot(slot);
-    if (plan === this.#plan) return;
-    /** @type {{seats: {id: string[], x: number[], y: number[]}}} */
-    const { seats } = await publicApi.get(`/v1/layouts/${plan}`);
-    this.#plan = plan;
-    this.#tiles = new Map(seats.id.map((id) => [id, h("li", id)]));
-    const tiles = [...this.#tiles.values()];
-    fill(this.element, tiles);
-    if (!this.element.classList.toggle("placed", tiles.length <= MOST_PLACED)) return;
-
-    const pitch = pitchOf(seats.x, seats.y);
-    const [xs, ys] = [inTiles(seats.x, pitch), inTiles(seats.y, pitch)];
-    tiles.forEach((tile, at) => {
-      tile.style.setProperty("--x", String(xs[at]));
-      tile.style.setProperty("--y", String(ys[at]));
-    });
-    const { style } = this.element;
-    style.setProperty("--columns", String(Math.max(...xs) + 1));
-    style.setProperty("--rows", String(Math.max(...ys) + 1));
-    style.setProperty("--letters", String(Math.max(...seats.id.map((id) => id.length))));
-  }
-
-  /**
-   * @param {string[]} ids
-   * @param {(seat: number) => "free" | "brief" | "taken"} lookOf
-   */
-  show(ids, lookOf) {
-    ids.forEach((id, seat) => {
-      const [tile, look] = [this.#tiles.get(id), lookOf(seat)];
-      if (!tile || tile.className === look) return;
-      tile.className = look;
-      tile.ariaHidden = String(look === "taken");
-    });
-  }
+/** @type {(current?: Slot, next?: Slot) => unknown} */
+export function floor(current, next) {
+  // The next plan is read early, so that it is there even if the connection is not.
+  const [seats] = [current, next].flatMap((slot) => (slot ? [layoutOf(slot.plan_id).value] : []));
+  if (seats && seats.id.length <= MOST_PLACED && !places.has(seats))
+    places.set(seats, place(seats));
+  const styles = seats && places.get(seats);
+  const tiles = seats?.id.map((seat, at) => {
+    const look = lookOf(seat, current, next);
+    return html`<li class=${look} aria-hidden=${look === "taken"} .style=${styles?.tiles[at] ?? ""}>
+      ${seat}
+    </li>`;
+  });
+  return html`<ul class="floor ${styles ? "placed" : ""}" .style=${styles?.floor ?? ""}>
+    ${tiles}
+  </ul>`;
 }

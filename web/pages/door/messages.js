@@ -10,8 +10,10 @@ export const t = translator({
   closed: ["Closed", "未开放"],
   freeFrom: ["Free from {time}", "{time} 起空位"],
   later: ["Free seats later", "之后各时段的空位"],
+  paused: ["Booking is paused.", "预约已暂停。"],
   "look.free": ["Free", "空闲"],
   "look.brief": ["Free now, booked next", "当前空闲，下一时段已约"],
+  "look.ending": ["Free now, out of use next", "当前空闲，下一时段停用"],
   "look.taken": ["Not free", "不可用"],
   bookAt: ["Book at", "预约网址"],
   stale: [

@@ -1,50 +1,44 @@
-// What the door needs to know, read afresh each time: nothing here goes stale over days on a wall.
+// What the door needs to know. All of it is read again and again, so nothing goes stale on a wall.
 
-import { orNull, publicApi } from "../lib/api.js";
-import { isOpen, placeOfSlot, readDay } from "../room/rooms.js";
+import { publicApi, serverNow } from "../lib/api.js";
+import { addDays, dateIn } from "../lib/calendar.js";
+import { isComing, readDay, roomsOf } from "../room/rooms.js";
+import { remote } from "../ui/remote.js";
 
-/** @import { Day } from "../room/rooms.js" */
-/** @typedef {{day: Day, clockOffsetMs: number}} Outlook */
+/** @import { Room } from "../room/rooms.js" */
 
-/** @type {{minute: string, date?: string}} */
-let lastFound = { minute: "" };
+/** A screen's own clock drifts over the weeks. */
+const offsetOf = remote(
+  async () => Date.parse((await publicApi.get("/v1/session")).now_at) - Date.now(),
+  { everyMs: 60_000 },
+);
 
-/**
- * The server reads all of the room's slots for this, so it is asked only once a minute.
- * @param {string} room
- * @param {string} now
- * @param {string} from
- */
-async function nextOpenDate(room, now, from) {
-  const minute = now.slice(0, "2030-01-15T09:00".length);
-  if (minute === lastFound.minute) return lastFound.date;
-  const query = { room, from, state: "selling", limit: 1 };
-  const page = await orNull(publicApi.get("/v1/showings", query), "unknown_showing");
-  lastFound = { minute, date: placeOfSlot(page?.showings[0]?.name ?? "")?.date };
-  return lastFound.date;
-}
+const dayOf = remote(
+  async (/** @type {string} */ room, /** @type {string} */ date) => ({
+    ...(await readDay(room, date)),
+    at: Date.now(),
+  }),
+  { everyMs: 3000 },
+);
 
 /**
- * Today by the server's calendar. Once its last slot has begun, the slots of the next open day
- * follow in the same list.
- * @param {string} room
- * @returns {Promise<Outlook>}
+ * For views: the present slot, and those that follow today or else on the next open day. It goes by
+ * the clock, so that the slots move on even while nothing new can be read.
+ * @param {Room} room
  */
-export async function readOutlook(room) {
-  const { now_at: now } = await publicApi.get("/v1/session");
-  const clockOffsetMs = Date.parse(now) - Date.now();
-  const today = await readDay(room, "today");
-  if (today.slots.some((slot) => isOpen(slot) && slot.starts_at > now))
-    return { day: today, clockOffsetMs };
-
-  const date = await nextOpenDate(room, now, today.slots.at(-1)?.ends_at ?? now);
-  if (!date || date === today.date) return { day: today, clockOffsetMs };
-  const later = await readDay(room, date);
-  const running = today.slots.filter((slot) => slot.ends_at > now);
-  if (running.length === 0) return { day: later, clockOffsetMs };
-  const sameSeats = String(later.seats) === String(today.seats);
-  return {
-    day: sameSeats ? { ...today, slots: [...running, ...later.slots] } : today,
-    clockOffsetMs,
-  };
+export function outlookOf({ room, zone }) {
+  const offset = offsetOf().value ?? serverNow() - Date.now();
+  const now = Date.now() + offset;
+  const today = dayOf(room, dateIn(now, zone));
+  const coming = (today.value?.slots ?? []).filter((slot) => isComing(slot, now));
+  const current = coming.find((slot) => Date.parse(slot.starts_at) <= now);
+  let later = coming.filter((slot) => slot !== current);
+  if (later.length === 0 && today.value) {
+    const rooms = roomsOf(addDays(dateIn(now, zone), 1)).value;
+    const date = rooms?.find((one) => one.room === room)?.first_date;
+    later =
+      (date ? dayOf(room, date).value?.slots : [])?.filter((slot) => isComing(slot, now)) ?? [];
+  }
+  const readAt = today.value && today.value.at + offset;
+  return { now, current, later, isOld: today.stale || Boolean(today.error), readAt };
 }

@@ -1,55 +1,53 @@
-// The run of slots that a visitor is choosing for one seat. Slots and seats are a day's indexes.
+// The seat and time that a visitor is choosing. They are kept as an id and two instants, so the choice
+// outlasts a reload, and slots that pass or are added.
 
-import { isOpen } from "./rooms.js";
+import { tabStore } from "../lib/store.js";
+import { isOnSale } from "./rooms.js";
 
-/** @import { Day } from "./rooms.js" */
-/** @typedef {{seat: number, first: number, last: number}} Run `last` is included */
+/** @import { Slot } from "./rooms.js" */
+/** @typedef {{seat: string, from: string, until: string}} Choice the seat is "" until there is one */
+
+const KEY = `room.${new URLSearchParams(location.search).get("room")}`;
+
+/** @type {(seat: string, first?: Slot, last?: Slot) => void} */
+export const choose = (seat, first, last = first) =>
+  tabStore.set(KEY, first ? { seat, from: first.starts_at, until: last?.ends_at } : null);
+
+/** @returns {Choice | null} */
+export const savedChoice = () => tabStore.get(KEY);
 
 /**
- * True if the whole run is free and on sale, and the room does not close in between.
- * @param {Day} day
- * @param {Run} run
+ * What is left of the choice in these slots. Without one, the times are those of the first.
+ * @param {Slot[]} slots
  */
-export function isBookable(day, { seat, first, last }) {
-  const slots = day.slots.slice(first, last + 1);
-  return slots.every(
-    (slot, at) =>
-      isOpen(slot) &&
-      slot.states[seat] === "free" &&
-      (at === 0 || slots[at - 1].ends_at === slot.starts_at),
-  );
+export function choiceIn(slots) {
+  const { seat = "", from = "", until = "" } = savedChoice() ?? {};
+  const run = slots.filter((slot) => slot.starts_at >= from && slot.ends_at <= until);
+  return run.length > 0 ? { seat, run } : { seat: "", run: slots.slice(0, 1) };
 }
+
+/** @type {(seat: string, run: Slot[]) => boolean} the room must not close in between */
+export const isBookable = (seat, run) =>
+  run.every(
+    (slot, at) =>
+      isOnSale(slot) &&
+      slot.seats.get(seat) === "free" &&
+      (at === 0 || run[at - 1].ends_at === slot.starts_at),
+  );
 
 /**
  * A press outside the run stretches it if it can, and otherwise begins anew. A press on either end
  * drops that slot, and one in between makes it the last.
- * @param {Day} day
- * @param {Run | null} run
- * @param {number} seat
- * @param {number} slot a bookable one
- * @returns {Run | null}
+ * @type {(slots: Slot[], seat: string, at: number) => void}
  */
-export function afterPress(day, run, seat, slot) {
-  const alone = { seat, first: slot, last: slot };
-  if (run?.seat !== seat) return alone;
-  const { first, last } = run;
-  if (slot === first) return first === last ? null : { seat, first: first + 1, last };
-  if (slot === last) return { seat, first, last: last - 1 };
-  if (slot > first && slot < last) return { seat, first, last: slot };
-  const longer = { seat, first: Math.min(first, slot), last: Math.max(last, slot) };
-  return isBookable(day, longer) ? longer : alone;
-}
-
-/**
- * The next seat after `run`'s that is free for the same slots, going round to the first.
- * @param {Day} day
- * @param {Run} run its seat may be -1
- * @returns {Run | null}
- */
-export function nextFreeRun(day, run) {
-  for (let step = 1; step <= day.seats.length; step += 1) {
-    const other = { ...run, seat: (run.seat + step) % day.seats.length };
-    if (isBookable(day, other)) return other;
-  }
-  return null;
+export function press(slots, seat, at) {
+  const { seat: chosen, run } = choiceIn(slots);
+  const [first, last] = [slots.indexOf(run[0]), slots.indexOf(run[run.length - 1])];
+  if (chosen !== seat) return choose(seat, slots[at]);
+  if (at === first) return choose(seat, run[1], slots[last]);
+  if (at > first && at <= last) return choose(seat, run[0], slots[Math.min(at, last - 1)]);
+  const longer = slots.slice(Math.min(first, at), Math.max(last, at) + 1);
+  return isBookable(seat, longer)
+    ? choose(seat, longer[0], longer.at(-1))
+    : choose(seat, slots[at]);
 }

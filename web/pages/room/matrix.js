@@ -1,13 +1,13 @@
-// A day as a grid of seats by slots. It is one tab stop, walked with the arrow keys. The table is
-// built once for a day's shape and then only patched, so focus and scrolling survive each refresh.
+// A day as a grid of seats by slots. It is one tab stop, walked with the arrow keys.
 
-import { fill, h } from "../lib/dom.js";
-import { formatTime } from "../lib/i18n.js";
+import { render } from "/vendor/lit-html/lit-html.js";
+
+import { html, when } from "../ui/draw.js";
+import { icon } from "../ui/icons.js";
 import { t } from "./messages.js";
-import { isOpen } from "./rooms.js";
+import { clockOf, isOnSale } from "./rooms.js";
 
-/** @import { Run } from "./choice.js" */
-/** @import { Day } from "./rooms.js" */
+/** @import { Scene } from "./planner.js" */
 
 const LOOKS = ["free", "chosen", "mine", "taken", "closed"];
 
@@ -23,115 +23,118 @@ const MOVES = {
   End: [0, Infinity],
 };
 
-export const matrixLegend = () =>
-  h(
-    "ul.matrix-legend.row.small",
-    LOOKS.map((look) => h("li", h("span", { class: `cell ${look}` }), t(`look.${look}`))),
-  );
+const element = Object.assign(document.createElement("div"), { className: "matrix" });
+/** @type {unknown[]} */
+let drawnFrom = [];
+let stop = [0, 0];
 
-export class Matrix {
-  element = h("div.matrix");
-  #shape = "";
-  /** @type {HTMLTableCellElement[][]} by seat, then by slot */
-  #cells = [];
-  /** @type {HTMLElement[]} */
-  #freeCounts = [];
-  #at = { seat: 0, slot: 0 };
+/**
+ * Scrolls to the nearest cell, which becomes the tab stop.
+ * @type {(row: number, column: number) => HTMLElement}
+ */
+export function moveTo(row, column) {
+  const { rows } = /** @type {HTMLTableSectionElement} */ (element.querySelector("tbody"));
+  const ends = [rows.length - 1, rows[0].cells.length - 2];
+  stop = [row, column].map((at, axis) => Math.max(0, Math.min(at, ends[axis])));
+  const cell = rows[stop[0]].cells[stop[1] + 1];
+  cell.scrollIntoView({ block: "nearest", inline: "nearest" });
+  return cell;
+}
 
-  /** @param {{onPress: (seat: number, slot: number) => void, onEscape: () => void}} handlers */
-  constructor({ onPress, onEscape }) {
-    this.element.addEventListener("click", ({ target }) => {
-      const cell = /** @type {Element} */ (target).closest("td");
-      if (!cell) return;
-      const row = /** @type {HTMLTableRowElement} */ (cell.parentElement);
-      this.#moveTo(row.sectionRowIndex, cell.cellIndex - 1).focus();
-      onPress(this.#at.seat, this.#at.slot);
+/** @param {boolean} hasAccessible */
+export const matrixLegend = (hasAccessible) =>
+  html`<ul class="matrix-legend row small">
+    ${LOOKS.map((look) => html`<li><span class="cell ${look}"></span>${t(`look.${look}`)}</li>`)}
+    ${when(hasAccessible, () => html`<li>${icon("accessible")}${t("accessible")}</li>`)}
+  </ul>`;
+
+/** @type {(scene: Scene, onPress: (seat: string, at: number) => void, onEscape: () => void) => unknown} */
+function grid(
+  { room: { zone }, seats, slots, seat: chosen, run, mine, accessible },
+  onPress,
+  onEscape,
+) {
+  stop = [Math.min(stop[0], seats.length - 1), Math.min(stop[1], slots.length - 1)];
+  const times = slots.map((slot) => clockOf(slot.starts_at, zone));
+  const words = Object.fromEntries(LOOKS.map((look) => [look, t(`look.${look}`)]));
+  /** @type {(seat: string, row: number) => unknown} */
+  function line(seat, row) {
+    const looks = slots.map((slot) => {
+      const state = slot.seats.get(seat);
+      if (mine.includes(`${slot.showing} ${seat}`)) return "mine";
+      if (!isOnSale(slot) || !state || state === "blocked") return "closed";
+      return state !== "free" ? "taken" : seat === chosen && run.includes(slot) ? "chosen" : "free";
     });
-    this.element.addEventListener("keydown", (event) => {
-      const { seat, slot } = this.#at;
-      const move = MOVES[event.key];
-      if (move && !event.altKey) this.#moveTo(seat + move[0], slot + move[1]).focus();
-      else if (event.key === " " || event.key === "Enter") onPress(seat, slot);
-      else if (event.key === "Escape") onEscape();
-      else return;
-      event.preventDefault();
+    const kind = accessible.includes(seat) ? ` ${t("accessible")}` : "";
+    const cells = looks.map((look, at) => {
+      /** @type {(side: string, other: number) => string} */
+      const joins = (side, other) => (look !== "free" && looks[other] === look ? side : "");
+      return html`<td
+        class="cell ${look} ${joins("left", at - 1)} ${joins("right", at + 1)}"
+        tabindex=${row === stop[0] && at === stop[1] ? 0 : -1}
+        aria-label="${seat} ${times[at]} ${words[look]}${kind}"
+        aria-selected=${look === "chosen"}
+      ></td>`;
     });
+    return html`<tr>
+      <th scope="row">${seat} ${when(kind, () => icon("accessible"))}</th>
+      ${cells}
+    </tr>`;
   }
+  /** @param {Event} event */
+  function click({ target }) {
+    if (!(target instanceof HTMLTableCellElement) || target.tagName !== "TD") return;
+    const row = /** @type {HTMLTableRowElement} */ (target.parentElement).sectionRowIndex;
+    moveTo(row, target.cellIndex - 1).focus();
+    onPress(seats[stop[0]], stop[1]);
+  }
+  /** @param {KeyboardEvent} event */
+  function key(event) {
+    const cell = /** @type {HTMLTableCellElement} */ (event.target);
+    const row = /** @type {HTMLTableRowElement} */ (cell.parentElement).sectionRowIndex;
+    const move = MOVES[event.key];
+    if (move && !event.altKey) moveTo(row + move[0], cell.cellIndex - 1 + move[1]).focus();
+    else if (event.key === " " || event.key === "Enter") click(event);
+    else if (event.key === "Escape") onEscape();
+    else return;
+    event.preventDefault();
+  }
+  const heads = slots.map((slot, at) => {
+    const free = isOnSale(slot) ? t("freeCount", { count: slot.free }) : "–";
+    return html`<th scope="col">${times[at]}<small>${free}</small></th>`;
+  });
+  return html`<table
+    role="grid"
+    aria-label=${t("matrix")}
+    aria-multiselectable="true"
+    @click=${click}
+    @keydown=${key}
+  >
+    <thead>
+      <tr>
+        <th scope="col">${t("seat")}</th>
+        ${heads}
+      </tr>
+    </thead>
+    <tbody>
+      ${seats.map(line)}
+    </tbody>
+  </table>`;
+}
 
-  /**
-   * @param {Day} day with at least one seat and slot
-   * @param {Run | null} run
-   * @param {Map<string, string[]>} mine the visitor's own seats, by slot name
-   */
-  show(day, run, mine) {
-    const shape = JSON.stringify([day.seats, day.slots.map((slot) => slot.showing)]);
-    if (shape !== this.#shape) this.#build(day);
-    this.#shape = shape;
-    day.slots.forEach((slot, at) => {
-      this.#freeCounts[at].textContent = isOpen(slot) ? t("freeCount", { count: slot.free }) : "–";
-    });
-    day.seats.forEach((id, seat) => {
-      const looks = day.slots.map((slot, at) => {
-        if (run?.seat === seat && at >= run.first && at <= run.last) return "chosen";
-        if (mine.get(slot.showing)?.includes(id)) return "mine";
-        if (!isOpen(slot) || slot.states[seat] === "blocked") return "closed";
-        return slot.states[seat] === "free" ? "free" : "taken";
-      });
-      looks.forEach((look, at) => {
-        /** @type {(side: string, other: number) => string} */
-        const joins = (side, other) => (look !== "free" && looks[other] === look ? side : "");
-        const classes = `cell ${look}${joins(" left", at - 1)}${joins(" right", at + 1)}`;
-        const cell = this.#cells[seat][at];
-        if (cell.className === classes) return;
-        cell.className = classes;
-        cell.ariaLabel = `${id} ${day.slots[at].time} ${t(`look.${look}`)}`;
-        cell.ariaSelected = String(look === "chosen");
-      });
-    });
-  }
-
-  /** @param {Run} run is scrolled to, and is where the keyboard enters */
-  reveal({ seat, first }) {
-    this.#moveTo(seat, first).scrollIntoView({ block: "nearest", inline: "center" });
-  }
-
-  /** @param {Day} day */
-  #build(day) {
-    const hadFocus = this.element.contains(document.activeElement);
-    this.#freeCounts = day.slots.map(() => h("small"));
-    this.#cells = day.seats.map(() => day.slots.map(() => h("td", { tabindex: -1 })));
-    const heads = day.slots.map((slot, at) =>
-      h("th", { scope: "col" }, formatTime(slot.starts_at, day.zone), this.#freeCounts[at]),
-    );
-    const rows = day.seats.map((id, seat) =>
-      h("tr", h("th", { scope: "row" }, id), this.#cells[seat]),
-    );
-    fill(
-      this.element,
-      h(
-        "table",
-        { role: "grid", "aria-label": t("matrix"), "aria-multiselectable": true },
-        h("thead", h("tr", h("th", { scope: "col" }, t("seat")), heads)),
-        h("tbody", rows),
-      ),
-    );
-    const entry = this.#moveTo(this.#at.seat, 0);
-    if (hadFocus) entry.focus();
-  }
-
-  /**
-   * Makes the nearest cell the tab stop, and returns it.
-   * @param {number} seat
-   * @param {number} slot
-   */
-  #moveTo(seat, slot) {
-    this.#cells[this.#at.seat]?.[this.#at.slot]?.setAttribute("tabindex", "-1");
-    this.#at = {
-      seat: Math.max(0, Math.min(seat, this.#cells.length - 1)),
-      slot: Math.max(0, Math.min(slot, this.#cells[0].length - 1)),
-    };
-    const cell = this.#cells[this.#at.seat][this.#at.slot];
-    cell.tabIndex = 0;
-    return cell;
-  }
+/** @type {typeof grid} thousands of cells are too many to go through at every tick of the clock */
+export function matrix(scene, onPress, onEscape) {
+  const { slots, seat, run, mine, accessible } = scene;
+  const inputs = [
+    slots[0],
+    slots.length,
+    run[0],
+    run.length,
+    seat,
+    String([mine, accessible, stop]),
+  ];
+  if (inputs.some((input, at) => input !== drawnFrom[at]))
+    render(grid(scene, onPress, onEscape), element);
+  drawnFrom = inputs;
+  return element;
 }

@@ -14,14 +14,23 @@ export const t = translator({
     "This day’s last slot is over. Choose another day.",
     "当天的时段都已结束，请选择其他日期。",
   ],
-  dayNotOpen: ["Booking for this day opens on {time}.", "当天的座位于 {time} 开放预约。"],
+  dayNotOpen: ["Booking for this day has not opened yet.", "当天的座位尚未开放预约。"],
+  dayOpens: ["Booking for this day opens on {time}.", "当天的座位于 {time} 开放预约。"],
   dayClosed: ["The room is closed on this day. Choose another.", "当天不开放，请选择其他日期。"],
+  notOffered: [
+    "{date} cannot be booked, so the first open day is shown.",
+    "{date} 不可预约，已为您显示最近的开放日。",
+  ],
+  paused: ["The venue has paused booking for {hours}.", "场馆已暂停 {hours} 的预约。"],
   matrix: [
     "Seats by time. Move with the arrow keys, and choose with the space bar.",
     "座位与时段。用方向键移动，按空格键选择。",
   ],
   seat: ["Seat", "座位"],
   seatName: ["Seat {seat}", "座位 {seat}"],
+  "seatName.accessible": ["Accessible seat {seat}", "无障碍座位 {seat}"],
+  accessible: ["Accessible", "无障碍"],
+  needAccessible: ["I need an accessible desk", "我需要无障碍座位"],
   freeCount: ["{count} free", "余 {count}"],
   "look.free": ["Free", "空闲"],
   "look.chosen": ["Chosen", "已选"],
@@ -32,7 +41,6 @@ export const t = translator({
   until: ["Until", "结束"],
   find: ["Find a seat", "帮我找座"],
   hint: ["Choose your first and last slot in one row.", "请在同一行点选开始和结束的时段。"],
-  choice: ["Seat {seat} · {date} · {from}–{until}", "座位 {seat} · {date} · {from}–{until}"],
   book: ["Book", "预约"],
   booked: [
     "Seat {seat} is booked. It is under “My bookings”.",
@@ -46,8 +54,37 @@ export const t = translator({
     "No seat is free for all of that time. Try a shorter time, or another day.",
     "没有整段时间都空闲的座位。请缩短时间，或改约其他日期。",
   ],
+  noneAccessible: [
+    "No accessible desk is free for all of that time.",
+    "没有整段时间都空闲的无障碍座位。",
+  ],
+  overlaps: [
+    "You already have seat {seat} in {title}: {time}. Choose another time, or cancel that booking first.",
+    "您已预约{title}的座位 {seat}：{time}。请改选其他时段，或先取消该预约。",
+  ],
+  "price.differs": ["The price is not what you saw", "价格与您看到的不同"],
+  "price.from": ["It comes to {now}, and not {was}.", "实际为 {now}，而不是 {was}。"],
+  repeat: ["Repeat", "重复"],
+  "weekly.once": ["Only this day", "仅此一天"],
+  "weekly.until": ["Weekly until {date}", "每周，至 {date}"],
+  "weekly.refused": [
+    "No day was booked, because of {date}.",
+    "因 {date} 无法预约，所有日期均未预约。",
+  ],
+  "weekly.priced": [
+    "No day was booked, because some of them have a price. Book those one at a time.",
+    "部分日期需要付费，所有日期均未预约。付费的日期请逐日预约。",
+  ],
+  "booked.weekly": [
+    "Seat {seat} is booked on {count} days. Check in for each, or cancel it, by itself.",
+    "已预约座位 {seat}，共 {count} 天。每天须单独签到，也可单独取消。",
+  ],
+  "booked.weekly.one": ["Seat {seat} is booked on one day."],
+  skipped: ["Not booked:", "未能预约："],
+  "skipped.closed": ["{date}, when the room is closed", "{date}（不开放）"],
+  "skipped.taken": ["{date}, when the seat is taken", "{date}（座位已被占用）"],
   choiceGone: [
-    "Seat {seat} is no longer free for that time. Please choose again.",
+    "Seat {seat} can no longer be booked for that time. Please choose again.",
     "座位 {seat} 在这段时间已不可预约，请重新选择。",
   ],
   myBookings: ["My bookings", "我的预约"],
@@ -61,10 +98,43 @@ export const t = translator({
   "phase.checked_in": ["Yours until {time}", "可使用至 {time}"],
   "phase.away": ["Be back by {time}", "请在 {time} 前返回"],
   "phase.unpaid": ["Pay by {time}", "请在 {time} 前支付"],
-  missed: ["You did not check in on time, so the seat was given up.", "您未按时签到，座位已释放。"],
-  excused: [
+  more: ["Show more ({count})", "显示更多（{count}）"],
+  receipt: ["Payment and refunds", "查看付款与退款"],
+  lost: [
+    "The venue has cancelled {hours}. The rest is still yours.",
+    "场馆已取消 {hours}，其余时段仍然有效。",
+  ],
+  "lost.refunded": ["{hours} is no longer part of this booking.", "{hours} 已不在此预约中。"],
+  tooLate: ["The time to cancel is over.", "已超过取消时限。"],
+  follows: [
+    "If you are there when it begins, you need not check in again.",
+    "开始时如您仍在座，无需再次签到。",
+  ],
+  "ended.no_show": [
+    "You did not check in on time, so the seat was given up.",
+    "您未按时签到，座位已释放。",
+  ],
+  "ended.not_checked_in": [
     "You did not have the whole time to check in, so this is not counted as a no-show.",
     "您的签到时间不足，本次不计为未到场。",
+  ],
+  "ended.stayed_out": [
+    "You were out too long, so the seat was given up.",
+    "您暂离超时，座位已释放。",
+  ],
+  "ended.stayed_out.badge": ["Seat lost", "暂离超时"],
+  "ended.showing_cancelled": ["The venue has closed the room for this time.", "场馆已关闭该时段。"],
+  "ended.showing_cancelled.badge": ["Room closed", "场馆关闭"],
+  "ended.refunded": ["The venue’s staff cancelled this booking.", "工作人员已取消此预约。"],
+  "ended.timed_out": ["The time to pay ran out.", "支付已超时。"],
+  stayLonger: ["Stay longer", "续约"],
+  stayUntil: ["Stay until", "续约至"],
+  extend: ["Keep the seat", "确认续约"],
+  notNow: ["Not now", "暂不续约"],
+  extended: ["The seat is now yours until {time}.", "已续约至 {time}。"],
+  cannotExtend: [
+    "This seat is not free after your booking. Choose another one for that time.",
+    "该座位在您的预约结束后不可用，请为之后的时段另选座位。",
   ],
   atDoor: [
     "Check in with the staff at the door. Your booking is",
@@ -105,6 +175,8 @@ export const t = translator({
     "You may cancel until {time} before the start.",
     "最迟可在开始前{time}取消。",
   ],
+  "rule.cancel_before.0": ["You may cancel until the start.", "开始前均可取消。"],
+  "rule.check_in_before.0": ["Check-in opens at your start.", "开始时方可签到。"],
   "rule.no_show": [
     "After {count} no-shows you cannot book for {time}.",
     "累计 {count} 次未到场，将暂停预约{time}。",
@@ -116,8 +188,8 @@ export const t = translator({
   ],
   "rule.door": ["You check in at the door.", "须在门口签到。"],
   "refusal.unreachable": [
-    "There is no connection, so this may be out of date. Check your network: nothing is booked twice if you try again.",
-    "连接已断开，页面内容可能不是最新的。请检查网络；重试不会重复预约。",
+    "There is no connection. Check your network: nothing is booked twice if you try again.",
+    "连接已断开。请检查网络；重试不会重复预约。",
   ],
   "refusal.seat_taken": [
     "Someone else has just booked {seats} for that time. Choose another seat.",
@@ -126,10 +198,6 @@ export const t = translator({
   "refusal.not_on_sale": [
     "That time cannot be booked now. Choose another.",
     "该时段目前不可预约，请选择其他时段。",
-  ],
-  "refusal.limit_exceeded.seats_per_buyer": [
-    "You already have a seat for part of that time. Choose another time, or cancel that booking first.",
-    "您在这段时间已有座位。请改选其他时段，或先取消原来的预约。",
   ],
   "refusal.too_early": [
     "Check-in is not open yet. Try again in {wait}.",

@@ -1,106 +1,119 @@
-// Study rooms, their days and their slots, as the room page, the door and the dashboard read them.
+// Study rooms, their days and their slots, as the room's page, its door and the back office read them.
 
-import { orNull, path, publicApi } from "../lib/api.js";
-import { fill, h } from "../lib/dom.js";
-import { formatMoment } from "../lib/i18n.js";
-import { icon } from "../lib/icons.js";
+import { orNull, path, publicApi, serverNow } from "../lib/api.js";
+import { localTime } from "../lib/calendar.js";
+import { formatDate } from "../lib/i18n.js";
+import { html } from "../ui/draw.js";
+import { icon } from "../ui/icons.js";
+import { remote } from "../ui/remote.js";
 import { t } from "./messages.js";
 
 /** @import { Counts, Showing } from "../lib/types.js" */
+/** @import { LayoutJson } from "../seatmap/layout.js" */
+/** @typedef {Record<"room" | "title" | "venue" | "zone" | "plan" | "first_date" | "last_date", string>} Room */
+/** @typedef {{starts_at: string, ends_at: string}} Span */
 /**
- * @typedef {object} Room
- * @property {string} room
- * @property {string} title
- * @property {string} zone
- * @property {string} today
- * @property {string} first_date
- * @property {string} last_date
+ * `seats` has each one's state by its id: free, locked, sold or blocked.
+ * @typedef {Span & Counts & {showing: string, state: string, plan_id: number, seats: Map<string, string>}} Slot
  */
-/**
- * @typedef {object} SlotFields
- * @property {string} showing
- * @property {string} time
- * @property {string} state
- * @property {string} starts_at
- * @property {string} ends_at
- * @property {string[]} states of each of the day's seats: free, locked, sold or blocked
- */
-/** @typedef {SlotFields & Counts} Slot */
-/** @typedef {{date: string, zone: string, seats: string[], slots: Slot[]}} Day */
+/** @typedef {{seats: string[], slots: Slot[]}} Day */
 
-const DAY_MS = 86_400_000;
+/** As the `from` of a list of rooms, it brings in those whose terms are over. */
+export const LONG_AGO = "2000-01-01";
 
-/** @returns {Promise<Room[]>} */
-export const readRooms = async () => (await publicApi.get("/v1/rooms")).rooms;
+/** Those with slots from a date on, by default from today. */
+export const roomsOf = remote(
+  /** @type {(from?: string) => Promise<Room[]>} */
+  async (from) => (await publicApi.get("/v1/rooms", { from })).rooms,
+  { everyMs: 60_000 },
+);
 
-/**
- * @param {string} room
- * @param {string} date or "today"
- * @returns {Promise<Day>} without seats or slots if the room is closed that day
- */
+/** @type {(room: string, date: string) => Promise<Day>} without slots if the room is closed */
 export async function readDay(room, date) {
+  /** @type {{seats: {id: string, states: string[]}[], slots: Slot[]} | null} */
   const day = await orNull(publicApi.get(path`/v1/rooms/${room}/days/${date}`), "unknown_showing");
-  if (!day) return { date, zone: "UTC", seats: [], slots: [] };
-  /** @type {{seats: {id: string, states: string[]}[], slots: Slot[]}} */
-  const { seats, slots } = day;
-  slots.forEach((slot, at) => (slot.states = seats.map((seat) => seat.states[at])));
-  return { ...day, seats: seats.map((seat) => seat.id) };
+  const { seats = [], slots = [] } = day ?? {};
+  slots.forEach((slot, at) => (slot.seats = new Map(seats.map((one) => [one.id, one.states[at]]))));
+  return { seats: seats.map(({ id }) => id), slots };
 }
 
-/** @type {Map<string, Showing>} */
-const knownSlots = new Map();
+export const dayOf = remote(readDay);
 
-/**
- * For a slot's times, plan and policy, which seldom change. Its counts are stale.
- * @param {string} name
- * @returns {Promise<Showing>}
- */
-export async function readSlot(name) {
-  const slot = knownSlots.get(name) ?? (await publicApi.get(path`/v1/showings/${name}`));
-  if (knownSlots.size >= 500) knownSlots.clear();
-  knownSlots.set(name, slot);
-  return slot;
-}
+/** A day's slots with their prices and policies, which seldom change. */
+export const termsOf = remote(
+  /** @type {(room: string, date: string) => Promise<Showing[]>} */
+  async (room, date) => {
+    const request = publicApi.get("/v1/showings", { room, date, limit: 1000 });
+    return (await orNull(request, "unknown_showing"))?.showings ?? [];
+  },
+  { everyMs: 30_000 },
+);
 
-/**
- * @param {string} name a slot's is ROOM/DATE/TIME
- * @returns {{room: string, date: string} | null}
- */
+/** A plan, with the kind and category of each desk by its id. */
+export const layoutOf = remote(
+  async (/** @type {number} */ plan) => {
+    /** @type {LayoutJson} */
+    const { seats, kinds, categories } = await publicApi.get(path`/v1/layouts/${plan}`);
+    /** @param {number} at */
+    const desk = (at) => ({
+      kind: kinds[seats.kind[at]],
+      category: categories[seats.category[at]],
+    });
+    return { ...seats, desks: new Map(seats.id.map((id, at) => [id, desk(at)])) };
+  },
+  { everyMs: Infinity },
+);
+
+/** @param {string} name a slot's is ROOM/DATE/TIME */
 export function placeOfSlot(name) {
-  const match = /^(.+)\/(\d{4}-\d\d-\d\d)\/[^/]+$/.exec(name);
-  return match && { room: match[1], date: match[2] };
+  const [, room = "", date = ""] = /^(.+)\/(\d{4}-\d\d-\d\d)\/[^/]+$/.exec(name) ?? [];
+  return { room, date };
 }
 
-/** @param {Slot} slot */
-export const isOpen = (slot) => slot.state === "selling" || slot.state === "sold_out";
+/** @param {{state: string}} slot */
+export const isOnSale = ({ state }) => state === "selling" || state === "sold_out";
 
-// A date is a day on the room's calendar. It is reckoned in UTC, where every day is equally long.
+/** @type {(slot: Span & {state: string}, now?: number) => boolean} whether the room will be open in it */
+export const isComing = ({ state, ends_at: end }, now = serverNow()) =>
+  !/^(cancelled|archiv)/.test(state) && Date.parse(end) > now;
 
-/** @type {(date: string, days: number) => string} */
-export const addDays = (date, days) =>
-  new Date(Date.parse(date) + days * DAY_MS).toISOString().slice(0, 10);
+/** @type {(moment: string, zone: string) => string} */
+export const clockOf = (moment, zone) => localTime(moment, zone).slice(11);
 
-/** @type {(date: string, options: Intl.DateTimeFormatOptions) => string} */
-export const formatDay = (date, options) => formatMoment(date, "UTC", options);
+/** @type {(moment: string, zone: string) => string} */
+export const endOf = (moment, zone) => clockOf(moment, zone).replace("00:00", "24:00");
+
+/** @type {(slots: Span[], zone: string) => string} such as "08:00–12:00, 13:00–22:00" */
+export function hoursOf(slots, zone) {
+  const starts = slots.filter((slot, at) => slots[at - 1]?.ends_at !== slot.starts_at);
+  const ends = slots.filter((slot, at) => slots[at + 1]?.starts_at !== slot.ends_at);
+  return starts
+    .map((slot, at) => `${clockOf(slot.starts_at, zone)}–${endOf(ends[at].ends_at, zone)}`)
+    .join(", ");
+}
+
+/** @type {(slots: Span[], zone: string) => string} */
+export const dayAndHours = (slots, zone) =>
+  `${formatDate(slots[0].starts_at, zone)} · ${hoursOf(slots, zone)}`;
 
 /** @type {(page: string, room: string) => string} */
-export const linkTo = (page, room) => `${page}?${new URLSearchParams({ room })}`;
+export const roomLink = (page, room) => page + path`?room=${room}`;
 
-/**
- * Offers the rooms, to a visitor whose address names none that exists.
- * @param {HTMLElement} main
- * @param {Room[]} rooms
- */
-export function offerRooms(main, rooms) {
-  fill(
-    main,
-    h(
-      "div.card.narrow.empty",
-      icon("book"),
-      h("h1", t(rooms.length > 0 ? "chooseRoom" : "noRooms")),
-      rooms.map(({ room, title }) =>
-        h("a.button", { href: linkTo(location.pathname, room) }, title),
-      ),
-    ),
+/** @param {Room[]} rooms gives the one that the address names, or else the only one */
+export function askedRoom(rooms) {
+  const name = new URLSearchParams(location.search).get("room");
+  return rooms.find(({ room }) => (name === null ? rooms.length === 1 : room === name));
+}
+
+/** @param {Room[]} rooms for a visitor whose address names none of them */
+export function roomChooser(rooms) {
+  const title = t(rooms.length > 0 ? "chooseRoom" : "noRooms");
+  const links = rooms.map(
+    (one) => html`<a class="button" href=${roomLink(location.pathname, one.room)}>${one.title}</a>`,
   );
+  const heading = html`<h1>${title}</h1>`;
+  return {
+    title,
+    main: html`<div class="card narrow empty">${icon("book")}${heading}${links}</div>`,
+  };
 }

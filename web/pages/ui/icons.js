@@ -4,6 +4,7 @@ import { html } from "./draw.js";
 
 const RING = "M12 3a9 9 0 1 0 0 18 9 9 0 0 0 0-18";
 const PATHS = {
+  accessible: "M10 3.5v.1M10 7v7h6l2.5 6H21M10 10h5M6.5 11a5.2 5.2 0 1 0 7.5 6.5",
   alert: "M12 4 2.5 20h19zM12 10v4.5M12 17.3v.1",
   arrow: "M5 12h14M13 6l6 6-6 6",
   book: "M12 7c-2-2-5-2-9-2v13c4 0 7 0 9 2 2-2 5-2 9-2V5c-4 0-7 0-9 2v13",

@@ -1,124 +1,114 @@
 // A study room's daily figures, for the days up to a date.
 
-import { path } from "../../lib/api.js";
-import { fill, h } from "../../lib/dom.js";
+import { orNull, path } from "../../lib/api.js";
+import { addDays, formatDay, isDate, todayIn } from "../../lib/calendar.js";
 import { formatNumber } from "../../lib/i18n.js";
-import { icon } from "../../lib/icons.js";
-import { outcomeLine } from "../../lib/outcome.js";
-import { poll } from "../../lib/poll.js";
-import { field, loading } from "../../lib/widgets.js";
-import { addDays, formatDay, linkTo, readRooms } from "../../room/rooms.js";
-import { t } from "../messages.js";
-import { table } from "./table.js";
+import { barChart } from "../../staff/chart.js";
+import { downloadCsv } from "../../staff/download.js";
+import { table } from "../../staff/table.js";
+import { Action } from "../../ui/action.js";
+import { html, when } from "../../ui/draw.js";
+import { selectField, textField } from "../../ui/fields.js";
+import { remote } from "../../ui/remote.js";
+import { badge, emptyCard, loaded } from "../../ui/widgets.js";
+import { t as menu } from "../messages.js";
+import { heading, withDefaults } from "../programme/parts.js";
+import { t } from "./messages.js";
+import { allRooms, isOver, publicLinks, roomLabel } from "./room-list.js";
 
-/** @import { Operator } from "../sign-in.js" */
-/**
- * @typedef {object} Figures
- * @property {string} date
- * @property {number} slots
- * @property {number} bookings
- * @property {number} arrivals
- * @property {number} no_shows
- * @property {number | null} cancellation_percent
- * @property {number | null} utilisation_percent
- */
+/** @import { Room } from "../../room/rooms.js" */
+/** @typedef {{date: string} & Record<string, any>} Figures */
 
-const REFRESH_MS = 60_000;
+const MEASURES = [
+  "bookings",
+  "arrivals",
+  "no_shows",
+  "cancellation_percent",
+  "utilisation_percent",
+];
 
-/** @param {number | null} percent */
-const formatPercent = (percent) =>
-  percent === null
+/** @type {(figures: Figures, key: string) => string} */
+function textOf(figures, key) {
+  const value = figures[key];
+  if (!key.endsWith("percent")) return formatNumber(value);
+  return value === null
     ? "–"
-    : formatNumber(percent / 100, { style: "percent", minimumFractionDigits: 1 });
-
-/** @type {Record<string, (figures: Figures) => string>} */
-const MEASURES = {
-  bookings: (figures) => formatNumber(figures.bookings),
-  arrivals: (figures) => formatNumber(figures.arrivals),
-  noShows: (figures) => formatNumber(figures.no_shows),
-  cancellations: (figures) => formatPercent(figures.cancellation_percent),
-  utilisation: (figures) => formatPercent(figures.utilisation_percent),
-};
-
-/** @param {{days: Figures[], total: Figures}} report */
-function figuresOf({ days, total }) {
-  const open = days.filter((day) => day.slots > 0).reverse();
-  if (open.length === 0) return h("p.card.empty", icon("calendar"), t("noSlots"));
-  const totals = Object.entries(MEASURES).map(([key, text]) =>
-    h("div.card", h("dt.eyebrow", t(key)), h("dd.figure", text(total))),
-  );
-  /** @param {Figures} day */
-  const meter = (day) => h("i.meter", { style: { "--percent": day.utilisation_percent ?? 0 } });
-  return [
-    h("dl.grid.totals", totals),
-    table(open, [
-      {
-        label: t("date"),
-        cell: ({ date }) =>
-          h("b", formatDay(date, { weekday: "short", month: "short", day: "numeric" })),
-      },
-      ...Object.entries(MEASURES).map(([key, text]) => ({
-        label: t(key),
-        number: true,
-        cell: (/** @type {Figures} */ day) => [key === "utilisation" && meter(day), text(day)],
-      })),
-    ]),
-    h("p.muted.small", t("utilisation.help")),
-  ];
+    : formatNumber(value / 100, { style: "percent", minimumFractionDigits: 1 });
 }
 
-/** @param {Operator} operator */
-export function roomsView({ api }) {
-  const trouble = outcomeLine(t);
-  const room = h("select");
-  const last = h("input", { type: "date" });
-  const days = h(
-    "select",
-    [1, 7, 30].map((count) =>
-      h("option", { value: count, selected: count === 7 }, t("days", { count })),
-    ),
+/** @param {{days: Figures[], total: Figures} | null} report */
+function reportView(report) {
+  // A day that was closed may have bookings, and the rows must add up to the totals.
+  const days = report?.days.filter((day) => day.slots > 0 || day.bookings > 0) ?? [];
+  if (!report || days.length === 0) return emptyCard("calendar", t("noSlots"));
+  const totals = MEASURES.map(
+    (key) =>
+      html`<div class="card">
+        <dt class="eyebrow">${t(key)}</dt>
+        <dd class="figure">${textOf(report.total, key)}</dd>
+      </div>`,
   );
-  const filters = h(
-    "div.row.filters",
-    { hidden: true, onchange: () => refresh() },
-    field(t("room"), room),
-    field(t("period"), days),
-    field(t("endingOn"), last),
-  );
-  const links = h("p.row.small");
-  const figures = h("div.stack", loading());
-  const element = h(
-    "div.view.stack",
-    h("div.row.spread", h("h1", t("view.rooms")), links),
-    filters,
-    trouble.element,
-    figures,
+  const chart = { title: t("chart"), series: [{ label: "", colour: "var(--series-2)" }], top: 100 };
+  const bars = report.days.map((day) => ({
+    label: formatDay(day.date),
+    values: [day.utilisation_percent],
+  }));
+  /** @param {Figures} day */
+  const name = ({ date, slots }) =>
+    html`<b>${formatDay(date)} ${when(slots === 0, () => badge("", t("closed")))}</b>`;
+  return html`<dl class="grid room-totals">${totals}</dl>
+    ${when(days.length > 1, () => html`<div class="card">${barChart(chart, bars)}</div>`)}
+    ${table([...days].reverse(), ({ date }) => date, [
+      { label: t("date"), cell: name },
+      ...MEASURES.map((key) => ({
+        label: t(key),
+        number: true,
+        cell: (/** @type {Figures} */ day) => textOf(day, key),
+      })),
+    ])}
+    <p class="muted small">${t("utilisation.help")}</p>`;
+}
+
+/** @type {import("../screens.js").Screen} */
+export function open(operator, address) {
+  /** @type {Record<string, string>} */
+  const typed = { days: "7" };
+  const saving = new Action({ t });
+  const reportOf = remote(
+    (/** @type {string} */ route, /** @type {object} */ query) =>
+      orNull(operator.api.get(route, query), "unknown_showing"),
+    { everyMs: 60_000 },
   );
 
-  async function read() {
-    if (element.hidden) return;
-    if (room.length === 0) {
-      const rooms = await readRooms();
-      if (rooms.length === 0) return fill(figures, h("p.card.empty", icon("book"), t("noRooms")));
-      fill(
-        room,
-        rooms.map((one) => new Option(one.title, one.room)),
-      );
-      last.value = rooms[0].today;
-      filters.hidden = false;
-    }
-    if (!last.value) return;
-    const count = Number(days.value);
-    const name = room.value;
-    const query = { date: addDays(last.value, 1 - count), days: count };
-    fill(figures, figuresOf(await api.get(path`/v1/reports/rooms/${name}`, query)));
-    fill(
-      links,
-      h("a", { href: linkTo("/room", name) }, t("bookingPage")),
-      h("a", { href: linkTo("/door", name) }, t("doorScreen")),
-    );
+  /** @param {Room[]} rooms */
+  function view(rooms) {
+    const room = rooms.find((one) => one.room === (typed.room ?? address.get("room"))) ?? rooms[0];
+    const usual = isOver(room) ? room.last_date : todayIn(room.zone);
+    const draft = withDefaults(typed, { room: room.room, last: usual });
+    const last = isDate(draft.last) ? draft.last : usual;
+    const query = { date: addDays(last, 1 - Number(draft.days)), days: draft.days };
+    const route = path`/v1/reports/rooms/${room.room}`;
+    const report = reportOf(route, query);
+    const save = () => downloadCsv(operator, route, query, `${room.room}-${last}`);
+    return html`${heading(menu("screen.rooms"), publicLinks(room))}
+      <div class="row filters">
+        ${selectField(
+          t("room"),
+          draft,
+          "room",
+          rooms.map((one) => [one.room, roomLabel(one)]),
+        )}
+        ${selectField(
+          t("period"),
+          draft,
+          "days",
+          [1, 7, 30].map((count) => [`${count}`, t("days", { count })]),
+        )}
+        ${textField(t("endingOn"), draft, "last", { type: "date" })}
+        ${when(report.value, () => saving.button(t("csv"), save))}
+      </div>
+      ${saving.notice()} ${loaded(report, reportView, t)}`;
   }
-
-  const refresh = poll(read, { everyMs: REFRESH_MS, report: trouble.report });
-  return { element, onShow: refresh };
+  const none = () => [heading(menu("screen.rooms")), emptyCard("book", t("noRooms"))];
+  return () => loaded(allRooms(operator), (rooms) => (rooms.length > 0 ? view(rooms) : none()), t);
 }
