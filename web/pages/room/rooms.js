@@ -21,12 +21,10 @@ import { t } from "./messages.js";
 /** As the `from` of a list of rooms, it brings in those whose terms are over. */
 export const LONG_AGO = "2000-01-01";
 
-/** Those with slots from a date on, by default from today. */
-export const roomsOf = remote(
-  /** @type {(from?: string) => Promise<Room[]>} */
-  async (from) => (await publicApi.get("/v1/rooms", { from })).rooms,
-  { everyMs: 60_000 },
-);
+/** @returns {Promise<Room[]>} those with slots from a date on, by default from today */
+const readRooms = async (from = "") => (await publicApi.get("/v1/rooms", { from })).rooms;
+
+export const roomsOf = remote(readRooms, { everyMs: 60_000 });
 
 /** @type {(room: string, date: string) => Promise<Day>} without slots if the room is closed */
 export async function readDay(room, date) {

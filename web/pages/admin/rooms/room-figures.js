@@ -14,7 +14,7 @@ import { badge, emptyCard, loaded } from "../../ui/widgets.js";
 import { t as menu } from "../messages.js";
 import { heading, withDefaults } from "../programme/parts.js";
 import { t } from "./messages.js";
-import { allRooms, isOver, publicLinks, roomLabel } from "./room-list.js";
+import { allRooms, publicLinks, roomLabel } from "./room-list.js";
 
 /** @import { Room } from "../../room/rooms.js" */
 /** @typedef {{date: string} & Record<string, any>} Figures */
@@ -83,7 +83,9 @@ export function open(operator, address) {
   /** @param {Room[]} rooms */
   function view(rooms) {
     const room = rooms.find((one) => one.room === (typed.room ?? address.get("room"))) ?? rooms[0];
-    const usual = isOver(room) ? room.last_date : todayIn(room.zone);
+    const today = todayIn(room.zone);
+    // The last week of a room whose term is long over says more than an empty one.
+    const usual = room.last_date < addDays(today, -6) ? room.last_date : today;
     const draft = withDefaults(typed, { room: room.room, last: usual });
     const last = isDate(draft.last) ? draft.last : usual;
     const query = { date: addDays(last, 1 - Number(draft.days)), days: draft.days };
