@@ -21,7 +21,7 @@ function tokenOf(sub) {
 }
 
 const shopPage = () => `<!doctype html><html lang="en"><title>Shop</title>
-  <link rel="icon" href="data:,"><h1>Our shop</h1>
+  <meta name="viewport" content="width=device-width"><link rel="icon" href="data:,"><h1>Our shop</h1>
   <usher-picker showing="gala"></usher-picker>
   <script>
     const heard = { choice: [], order: [] };
@@ -56,6 +56,7 @@ test("the frame fits its content, buys as the shop's buyer, and tells the shop",
   await clickSeat(frame, "B-5");
   await page.waitForFunction("heard.choice.at(-1)?.total === '45.00'");
   await frame.waitForFunction(() => Math.abs(innerHeight - document.body.offsetHeight) <= 1);
+  await site.review(page, "embed");
 
   // Neither end listens to any window but the other.
   await page.evaluate(() => postMessage({ usher: "order", detail: { link: "/" } }, "*"));

@@ -2,8 +2,9 @@
 // gateway names that window's origin. The other end is /embed.js.
 
 import { publicApi } from "../lib/api.js";
+import { knownToken } from "../lib/session.js";
 import { orderLink } from "../lib/showings.js";
-import { browserStore, tabStore } from "../lib/store.js";
+import { tabStore } from "../lib/store.js";
 import { settleDoubt } from "../shop/checkout.js";
 import { t } from "../shop/messages.js";
 import { shown } from "../shop/picker.js";
@@ -46,10 +47,7 @@ function signIn(token) {
 }
 
 // A browser keeps a frame's storage apart from that of the same site in a tab of its own.
-host.orderLink = (id) => {
-  const token = tabStore.get("login") ?? browserStore.get("guest");
-  return `${orderLink(id)}#${new URLSearchParams({ token })}`;
-};
+host.orderLink = (id) => `${orderLink(id)}#${new URLSearchParams({ token: knownToken() ?? "" })}`;
 host.onOrder = ({ order, state, total, to_pay, currency, expires_at, tickets }) => {
   const facts = { order, state, total, to_pay, currency, expires_at, tickets };
   tell("order", { ...facts, link: host.orderLink(order) });
