@@ -7,7 +7,7 @@ import { createServer } from "node:http";
 import { after, before, test } from "node:test";
 
 import { example } from "../../support/usher.js";
-import { Site } from "../harness.js";
+import { catchUp, Site } from "../harness.js";
 import { button, clickSeat, sees } from "../shop.js";
 
 const SECRET = "a secret that only this test's shop and gateway know";
@@ -70,6 +70,10 @@ test("the frame fits its content, buys as the shop's buyer, and tells the shop",
   const [told, ...others] = await page.evaluate("heard.order");
   const { buyer } = await site.usher.ok("order", told.order);
   assert.deepEqual([buyer, told.to_pay, told.link, others], ["li", "45.00", undefined, []]);
+
+  await site.usher.ok("sell", told.order, "--payment", "card", "--amount", "45");
+  await catchUp(frame);
+  await sees(frame, "You have tickets already");
 
   const reloaded = page.waitForEvent("request", (request) => request.url().includes("/embed?"));
   await page.locator("usher-picker").evaluate((one, token) => (one.token = token), tokenOf("wu"));

@@ -6,6 +6,7 @@ import { knownToken } from "../lib/session.js";
 import { orderLink } from "../lib/showings.js";
 import { tabStore } from "../lib/store.js";
 import { settleDoubt } from "../shop/checkout.js";
+import { ownOrders, withOrderLink } from "../shop/held.js";
 import { t } from "../shop/messages.js";
 import { shown } from "../shop/picker.js";
 import { saleView } from "../shop/sale-view.js";
@@ -13,7 +14,7 @@ import { host, readSale } from "../shop/sale.js";
 import { afterDraws, redraw } from "../ui/draw.js";
 import { startPage, waitingPage } from "../ui/page.js";
 import { remote } from "../ui/remote.js";
-import { emptyCard, loaded } from "../ui/widgets.js";
+import { emptyCard, loaded, notice } from "../ui/widgets.js";
 
 /** @type {{origin: string, token: string | null} | null} the last greeting, not yet checked */
 let hello = null;
@@ -75,13 +76,22 @@ afterDraws(() => {
   tell("choice", { tickets, total: shown.total, currency: shown.sale.currency });
 });
 
+/**
+ * A guest of the frame has no other way back to their tickets.
+ * @param {import("../shop/sale.js").Sale} sale
+ */
+const bought = (sale) =>
+  (ownOrders(sale).value ?? [])
+    .filter(({ state }) => state === "sold")
+    .map((order) => notice("good", withOrderLink(t("youBought"), order)));
+
 function view() {
   const origins = originsOf();
   if (parent === window || (hello && origins.value?.includes(hello.origin) === false))
     return { title: t("embed.alone"), main: emptyCard("info", t("embed.alone")) };
   const reading = shop ? readSale() : { value: undefined, error: origins.error, stale: false };
   if (!reading.value) return waitingPage(reading);
-  return { title: t("yourChoice"), main: loaded(reading, saleView) };
+  return { title: t("yourChoice"), main: [loaded(reading, saleView), bought(reading.value)] };
 }
 
 startPage(view, { bare: true, classes: "stack sale" });

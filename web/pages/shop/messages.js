@@ -98,6 +98,7 @@ export const t = translator({
   ],
   "queue.back": ["Back to the waiting room", "返回排队"],
   youHoldSeat: ["You hold this seat already: {places}.", "这是您已选定的座位：{places}。"],
+  youBought: ["You have tickets already.", "您已有本场的票。"],
   seeOrder: ["See your order", "查看订单"],
   chooseMore: ["Choose more", "继续选座"],
   "made.held": ["Your tickets are held", "已为您锁座"],
