@@ -43,6 +43,13 @@ export const orNull = (request, ...statuses) =>
 /** @param {unknown} error */
 export const isTransient = (error) => error instanceof Problem && error.transient;
 
+/**
+ * Whether a change may have been made all the same. A refusal of the token or of the rate says
+ * nothing of an earlier attempt.
+ * @param {Problem} problem
+ */
+export const isInDoubt = ({ transient, http }) => transient || http === 401 || http === 429;
+
 /** @param {number} ms */
 export const sleep = (ms) => new Promise((resolve) => setTimeout(resolve, ms));
 
@@ -101,9 +108,22 @@ async function send(address, request) {
 }
 
 /**
+ * @param {string} route
+ * @param {Record<string, any>} query what is empty is left out, and a list repeats its name
+ */
+export function withQuery(route, query) {
+  const search = new URLSearchParams();
+  for (const [name, values] of Object.entries(query)) {
+    for (const value of [values].flat()) if ((value ?? "") !== "") search.append(name, value);
+  }
+  return String(search) ? `${route}?${search}` : route;
+}
+
+/**
  * @typedef {object} Api
  * @property {(route: string, query?: Record<string, any>) => Promise<any>} get
- * @property {(route: string, body?: object, method?: string) => Promise<any>} post
+ * @property {(route: string, body?: object, method?: string) => Promise<any>} post a Blob is
+ *   sent as its bytes
  */
 
 /**
@@ -114,19 +134,15 @@ export function apiWithToken(token) {
   /** @type {Record<string, string>} */
   const headers = token ? { Authorization: `Bearer ${token}` } : {};
   return {
-    get(route, query = {}) {
-      const search = new URLSearchParams();
-      for (const [name, values] of Object.entries(query)) {
-        for (const value of [values].flat()) if ((value ?? "") !== "") search.append(name, value);
-      }
-      return send(String(search) ? `${route}?${search}` : route, { headers });
-    },
-    post: (route, body = {}, method = "POST") =>
-      send(route, {
+    get: (route, query = {}) => send(withQuery(route, query), { headers }),
+    post(route, body = {}, method = "POST") {
+      const isFile = body instanceof Blob;
+      return send(route, {
         method,
-        headers: { ...headers, "Content-Type": "application/json" },
-        body: JSON.stringify(body),
-      }),
+        headers: { ...headers, "Content-Type": `application/${isFile ? "octet-stream" : "json"}` },
+        body: isFile ? body : JSON.stringify(body),
+      });
+    },
   };
 }
 

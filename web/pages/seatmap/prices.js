@@ -1,7 +1,7 @@
 // What each seat of a showing costs, and the order of its categories from dear to cheap.
 
-import { path, publicApi } from "../lib/api.js";
-import { formatMoney } from "../lib/i18n.js";
+import { formatMoney, language } from "../lib/i18n.js";
+import { detail } from "../lib/showings.js";
 import { t } from "./messages.js";
 
 /** @import { Showing } from "../lib/types.js" */
@@ -15,37 +15,46 @@ export const formatPrice = (amount, currency) =>
   Number(amount) === 0 ? t("noCharge") : formatMoney(amount, currency);
 
 /**
- * Only the default category has a translation: the others are the venue's own words.
+ * A category, area, ticket type or fee in the page's language: as the showing's detail `label_NAME`
+ * has it, or else translated if it is a common word.
+ * @param {string} name
+ * @param {Pick<Showing, "details">} [showing]
+ */
+export function labelOf(name, showing) {
+  const key = `label.${name.toLowerCase()}`;
+  const common = language === "zh" && key in t.catalogue && t(key);
+  const plain = name.charAt(0).toUpperCase() + name.slice(1);
+  return detail(showing ?? {}, `label_${name}`) ?? (common || plain);
+}
+
+/**
+ * @param {Showing} showing
  * @param {string} category
  */
-export const categoryName = (category) =>
-  category === "standard" ? t("standard") : category.charAt(0).toUpperCase() + category.slice(1);
+export const categoryPrice = ({ prices }, category) =>
+  prices.find((price) => price.category === category)?.amount ?? "0";
+
+/**
+ * The categories that have seats, from dear to cheap.
+ * @param {Showing} showing
+ * @param {Layout} layout
+ */
+export const rankCategories = (showing, layout) =>
+  [...layout.seatCategories].sort(
+    (a, b) => Number(categoryPrice(showing, b)) - Number(categoryPrice(showing, a)),
+  );
 
 /**
  * @param {Showing} showing
  * @param {Layout} layout
+ * @param {{seats: string[], amount: string}[]} own the seats that have a price of their own
  */
-export async function loadPrices(showing, layout) {
-  /** @type {{seats: string[], amount: string}[]} */
-  const groups = showing.priced_seats
-    ? (await publicApi.get(path`/v1/showings/${showing.name}/prices`)).seat_prices
-    : [];
-  const own = new Map(groups.flatMap(({ seats, amount }) => seats.map((id) => [id, amount])));
-  const amounts = new Map(showing.prices.map(({ category, amount }) => [category, amount]));
-  /** @param {string} category */
-  const ofCategory = (category) => amounts.get(category) ?? "0";
-  const ranked = [...new Set(layout.seats.category)]
-    .map((category) => layout.categories[category])
-    .sort((a, b) => Number(ofCategory(b)) - Number(ofCategory(a)));
-  return {
-    currency: showing.currency,
-    /** The categories that have seats. */
-    ranked,
-    ofCategory,
-    /** @param {number} seat */
-    ofSeat: (seat) =>
-      own.get(layout.seats.id[seat]) ?? ofCategory(layout.categories[layout.seats.category[seat]]),
-  };
-}
+export const pricesOf = (showing, layout, own) => ({
+  currency: showing.currency,
+  /** @param {number} seat */
+  ofSeat: (seat) =>
+    own.find(({ seats }) => seats.includes(layout.seats.id[seat]))?.amount ??
+    categoryPrice(showing, layout.categories[layout.seats.category[seat]]),
+});
 
-/** @typedef {Awaited<ReturnType<typeof loadPrices>>} Prices */
+/** @typedef {ReturnType<typeof pricesOf>} Prices */

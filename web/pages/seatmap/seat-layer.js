@@ -2,9 +2,8 @@
 // milliseconds for a stadium. Close up they are copies of sprites, and only a few thousand fit. When
 // seats change and the camera has not moved, only those seats are drawn again.
 
-import { h } from "../lib/dom.js";
 import { FREE, STATE_NAMES } from "./feed.js";
-import { penOf, pixelOf, sprite } from "./glyphs.js";
+import { newCanvas, penOf, pixelOf, sprite } from "./glyphs.js";
 import { around, contains } from "./grid.js";
 
 /** @import { Look } from "./glyphs.js" */
@@ -23,7 +22,7 @@ export const isClose = ({ layout, camera }) =>
   camera.scale >= (layout.count > SMALL_HALL_SEATS ? 12 : 7);
 
 export class SeatLayer {
-  canvas = h("canvas");
+  canvas = newCanvas();
   #pen = penOf(this.canvas);
   #image = new ImageData(1, 1);
   /** @type {Brush[]} */
@@ -37,8 +36,7 @@ export class SeatLayer {
   constructor(scene) {
     const { seats, kinds, categories } = scene.layout;
     this.#scene = scene;
-    this.#freeKeys = Uint32Array.from(
-      seats.category,
+    this.#freeKeys = new Uint32Array(seats.category).map(
       (category, seat) => STATE_NAMES.length + category * kinds.length + seats.kind[seat],
     );
     this.#ranks = categories.map((category) => scene.ranked.indexOf(category));
@@ -140,13 +138,18 @@ export class SeatLayer {
     const view = this.#scene.camera.view(0.5);
     const seen = changed.filter((seat) => contains(view, x[seat], y[seat]));
     if (seen.length === 0) return;
+    const { step, size, left, top } = this.#projection();
     if (!isClose(this.#scene)) {
       seen.forEach(this.#dotter());
-      this.#pen.putImageData(this.#image, 0, 0);
+      const box = this.#scene.layout.boundsOf(seen);
+      const [fromX, fromY] = [box.left * step + left - 1, box.top * step + top - 1];
+      const [width, height] = [box.right - box.left, box.bottom - box.top].map(
+        (side) => side * step + size + 3,
+      );
+      this.#pen.putImageData(this.#image, 0, 0, fromX, fromY, width, height);
       return;
     }
     if (seen.length > MOST_PATCHES) return this.drawAll();
-    const { step, size, left, top } = this.#projection();
     const stamp = this.#stamper();
     for (const seat of seen) {
       // In a slanting row the neighbours reach into a seat's square.

@@ -1,0 +1,48 @@
+// The words of what's on.
+
+import { translator } from "../lib/i18n.js";
+
+export const t = translator({
+  whatsOn: ["What’s on", "场次"],
+  boxOffice: ["Box office", "在线售票"],
+  headline: ["Take your seat", "好戏将至，请入座"],
+  searchTitles: ["Search by title", "按名称搜索"],
+  search: ["Search", "搜索"],
+  venue: ["Venue", "场馆"],
+  allVenues: ["All venues", "全部场馆"],
+  days: ["Day", "日期"],
+  allDays: ["All days", "全部日期"],
+  today: ["Today", "今天"],
+  tomorrow: ["Tomorrow", "明天"],
+  otherDate: ["Another date", "其他日期"],
+  more: ["Show more", "显示更多"],
+  allTimes: ["All its times", "查看全部场次"],
+  everything: ["Show everything", "显示全部"],
+  from: ["From {price}", "{price} 起"],
+  freeEntry: ["Free entry", "免费入场"],
+  minutes: ["{minutes} min", "{minutes} 分钟"],
+  fewLeft: ["{count} left", "余 {count} 张"],
+  "sale.upcoming": ["On sale soon", "即将开售"],
+  "sale.sold_out": ["Sold out", "已售罄"],
+  "sale.paused": ["Sale paused", "暂停售票"],
+  "sale.closed": ["Sale closed", "已停售"],
+  "sale.cancelled": ["Cancelled", "已取消"],
+  nothingOn: [
+    "Nothing is on sale just now. Please look again soon.",
+    "目前没有在售的场次，请稍后再来。",
+  ],
+  nothingThen: ["No showing fits that choice.", "没有符合条件的场次。"],
+  noMatch: [
+    "No title contains “{search}”. Try a shorter word.",
+    "没有名称包含“{search}”的场次，请试试更短的关键词。",
+  ],
+  moreFilms: ["Also in the programme", "更多影片与演出"],
+  coming: ["Coming soon", "即将上映"],
+  seasons: ["Season tickets", "季票"],
+  seasonOf: ["One seat at {count} showings", "同一座位，共 {count} 场"],
+  rooms: ["Study rooms", "自习室"],
+  bookDesk: ["Book a desk", "预约座位"],
+  notFound: ["There is no page at this address", "找不到这个页面"],
+  "notFound.why": ["The link may be old, or mistyped.", "链接可能已失效，或输入有误。"],
+  otherShowings: ["See what’s on", "查看全部场次"],
+});
