@@ -1,12 +1,14 @@
 // An operator watches a sale and steers it.
 
 import assert from "node:assert/strict";
+import { appendFileSync } from "node:fs";
+import { join } from "node:path";
 import { test } from "node:test";
 
 import { trafficBetween } from "../../../web/pages/admin/live/readings.js";
 import { until } from "../../support/usher.js";
 import { catchUp } from "../harness.js";
-import { openScreen, press } from "./cinema.js";
+import { fillIn, openScreen, press } from "./cinema.js";
 import { answer, loseReply, openBackOffice, sees, seesNo } from "./showings.js";
 
 const TITLE = "Gala <img src=x onerror=alert(1)>";
@@ -83,6 +85,8 @@ test("blocking says what changed, and asks before it touches an order or an allo
   await change("F-2, F-3", "Block");
   await answer(page, "Orders hold F-2.", "Block when free");
   await sees(page, "Blocked when free: F-2.");
+  await office.open("showing?showing=gala&tab=seats", "To be blocked when free: F-2.");
+  await office.open("live?showing=gala", "Pause sale");
   await usher.ok("refund", order, "--seats", "F-2");
   await counted(page, "blocked", 2);
 
@@ -168,7 +172,30 @@ test("figures turn grey while requests hang, and come back after a restart", asy
   await catchUp(page);
   await counted(page, "sold", 2);
   await seesNo(page, "What you see may be out of date");
-  await openScreen(page, "seasons");
+});
+
+test("a venue's manager gets that venue's showing, and makes vouchers only for it", async () => {
+  const { page, usher } = office;
+  const rex = await usher.ok("token", "new", "rex", "--role", "admin", "--venue", "Rex");
+  appendFileSync(join(usher.folder, "usher.toml"), `\n${rex.toml}`);
+  usher.server.signal("SIGHUP");
+  await office.sell("own", "--venue", "Rex", "--title", "At the Rex");
+  const headers = { Authorization: `Bearer ${rex.secret}` };
+  await until(async () => (await fetch(`${office.site.url}/v1/session`, { headers })).ok);
+  await office.open(`token=${rex.secret}`, "At the Rex");
+  await charted(page, "Tickets sold", /0/);
+  assert.equal(await page.getByRole("figure").count(), 2, "the server's charts are not theirs");
+  await office.open("showing?showing=gala", "There is no showing “gala”");
+  await page.getByRole("button", { name: /^At the Rex/ }).click();
+  await press(page, "Hall and plan");
+  await fillIn(page, { Hall: "Screen 2" });
+  await sees(page, "The hall is free then.");
+
+  await openScreen(page, "vouchers?add=1");
+  await fillIn(page, { Code: "REX", "Percent off": "10" });
+  await press(page, "Make the voucher");
+  await sees(page, "10% off");
+  assert.equal((await usher.ok("voucher", "show", "rex")).venue, "Rex");
 });
 
 test("the demo's link leads to the button that sets the crowd on the stadium", async () => {

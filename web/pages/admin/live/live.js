@@ -82,11 +82,7 @@ export function open(operator, address) {
     if (!showing) return [unknownHeading(name), opener()];
     const others = when(isChoosing, () => opener(name));
     if (isArchived(showing))
-      return [
-        html`<section class="banner">${heading(showing)}</section>`,
-        others,
-        archivedCard(name),
-      ];
+      return [html`<section class="banner">${heading(showing)}</section>`, others, archivedCard()];
     const map = choice.mapView(showing);
     return html`<section class="banner">
         ${heading(showing)} ${tally(choice.map?.live ? choice.map.counts : showing)} ${crowd()}

@@ -51,7 +51,7 @@ export function showingsField(operator, chosen) {
  */
 export function showingLinks(operator) {
   const showingOf = remote((/** @type {string} */ name) => readShowing(operator, name), {
-    everyMs: Infinity,
+    everyMs: 60_000,
   });
   /** @type {Set<string>} */
   const unfolded = new Set();

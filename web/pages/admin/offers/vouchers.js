@@ -114,7 +114,7 @@ export function open(operator, address) {
   /** @param {Voucher[]} vouchers */
   const rows = (vouchers) =>
     table(vouchers, ({ code }) => code, [
-      { label: t("code"), cell: ({ code }) => html`<code>${code}</code>` },
+      { label: t("code"), cell: ({ code }) => html`<code class="voucher-code">${code}</code>` },
       { label: t("gives"), cell: gives },
       {
         label: t("scope"),

@@ -127,7 +127,7 @@ function oneList(operator, name) {
     return [
       heading(t("waitlist"), backLink("waitlists")),
       html`<p><a href=${linkTo("showing", { showing: name })}>${showingLabel(showing)}</a></p>`,
-      isArchived(showing) ? archivedCard(name) : entries(),
+      isArchived(showing) ? archivedCard() : entries(),
     ];
   }
   return () => loaded(showingOf(), view, t);

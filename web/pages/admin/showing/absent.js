@@ -27,11 +27,10 @@ export const unknownHeading = (name) =>
   html`<h1>${t(name ? "unknown" : "choose", { name })}</h1>
     <p class="muted">${t("choose.help")}</p>`;
 
-/** @param {string} name */
-export const archivedCard = (name) =>
+export const archivedCard = () =>
   emptyCard(
     "book",
     t("archived"),
     html`<p class="muted">${t("archived.help")}</p>
-      <a class="button" href=${linkTo("reports", { showing: name })}>${t("reports")}</a>`,
+      <a class="button" href=${linkTo("reports")}>${t("reports")}</a>`,
   );

@@ -16,7 +16,7 @@ import { t } from "./seat-messages.js";
 const MOST_NAMED = 8;
 
 /** @param {string[]} seats */
-const someOf = (seats) =>
+export const someOf = (seats) =>
   formatList([...seats.slice(0, MOST_NAMED), ...(seats.length > MOST_NAMED ? ["…"] : [])]);
 
 /**

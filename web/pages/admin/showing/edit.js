@@ -106,6 +106,7 @@ export function showingForm(operator, form) {
   /** @param {Managed} showing */
   return (showing) => {
     const mayChange = operator.may("admin") && isChangeable(showing);
+    if (!mayChange && edit.isEdited) edit.discard();
     const fields = html`<fieldset class="stack bare" ?disabled=${!mayChange}>
       ${form.fields(edit.follow(showing), showing)}
     </fieldset>`;

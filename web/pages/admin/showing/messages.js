@@ -70,8 +70,8 @@ export const t = staffTranslator({
   "retime.yes": ["Change the time", "更改时间"],
   "prices.reach": ["Orders that have been made keep their prices.", "已有订单的价格不受影响。"],
   "rules.reach": [
-    "Changes hold for new orders. A lower limit takes no seats from anyone.",
-    "更改适用于新订单，调低限额不会收回任何人的座位。",
+    "Orders keep their deadlines, and a lower limit takes no seats from anyone.",
+    "已有订单的时限不变，调低限额不会收回任何人的座位。",
   ],
 
   cancel: ["Cancel the showing", "取消场次"],

@@ -1,8 +1,8 @@
 // Which of an order's tickets move, and where to.
 
 import { orNull, path } from "../../lib/api.js";
-import { asItems, placeLabel, placeList } from "../../lib/places.js";
 import { formatList } from "../../lib/i18n.js";
+import { asItems, placeLabel, placeList } from "../../lib/places.js";
 import { showingChooser } from "../../staff/showing-chooser.js";
 import { showingLabel } from "../../staff/showings.js";
 import { confirmDialog } from "../../ui/dialog.js";
@@ -44,6 +44,7 @@ export function moveForm(operator, action, id, pointed, close) {
   async function move(order, given, target) {
     const [count, showing] = [given.length, target.name];
     const seats = draft.to ? [] : choice.checked();
+    if (draft.elsewhere && showing !== draft.target) return { tone: "bad", content: t("choose") };
     if (count === 0) return { tone: "bad", content: t("chooseTickets") };
     if (!draft.to && seats.length !== count)
       return { tone: "bad", content: t("chooseSeats", { count }) };
@@ -69,14 +70,17 @@ export function moveForm(operator, action, id, pointed, close) {
     const request = {
       items: [{ showing, ...item }],
       give_items: asItems(given),
-      allocation: draft.allocation || null,
+      allocation: target.allocations?.find(({ name }) => name === draft.allocation)?.name,
       block_old: draft.block,
       refund_difference: draft.pay,
       version,
     };
     const route = path`/v1/orders/${id}/move`;
-    await action.once([id, request], (change) => operator.api.post(route, { ...request, change }));
-    const moved = await operator.api.get(path`/v1/orders/${id}`);
+    const reply = await action.once([id, request], (change) =>
+      operator.api.post(route, { ...request, change }),
+    );
+    // The reply has only the ids of the seats, which will do if their names cannot be read.
+    const moved = await operator.api.get(path`/v1/orders/${id}`).catch(() => reply);
     close();
     return t("moved", { buyer, places: placeList(ticketsAt(moved, showing)) });
   }

@@ -27,6 +27,20 @@ import { readShowing } from "./reading.js";
 /** More are asked for as these are answered. */
 const MOST_UNANSWERED = 30;
 
+/**
+ * Leaves in `moves` the places that have an answer, and those that are still in the way.
+ * @param {Record<string, string>} moves
+ * @param {Verdict<unknown>} verdict
+ */
+function askFor(moves, { result, refusal }) {
+  if (!result && refusal?.status !== "seat_taken") return moves;
+  const { seats = [], area } = refusal?.facts ?? {};
+  const places = [...seats.slice(0, MOST_UNANSWERED), ...(area ? [area] : [])];
+  for (const place in moves) if (!moves[place] && !places.includes(place)) delete moves[place];
+  for (const place of places) moves[place] ??= "";
+  return moves;
+}
+
 const pictureOf = remote(
   async (/** @type {Plan} */ plan) => planPicture(await loadLayout(plan.plan_id), plan),
   { everyMs: Infinity, dispose: (picture) => picture.close() },
@@ -72,6 +86,7 @@ export function planTab(operator, moveOrder) {
       if (!now || now.plan_id !== plan?.plan_id) throw error;
     });
     Object.assign(draft, { plan: "", hall: "" });
+    answers.clear();
     return t("plan.changed");
   }
 
@@ -109,12 +124,7 @@ export function planTab(operator, moveOrder) {
         .map(([from, to]) => ({ old_id: from, new_id: to.trim() })),
     };
     const verdict = plan || request.hall ? check([showing.name, request]) : null;
-    const facts = verdict?.value?.refusal?.status === "seat_taken" && verdict.value.refusal.facts;
-    if (facts) {
-      const places = facts.seats?.length ? facts.seats.slice(0, MOST_UNANSWERED) : [facts.area];
-      for (const place of places) moves[place] ??= "";
-      answers.set(pair, moves);
-    }
+    if (verdict?.value) answers.set(pair, askFor(moves, verdict.value));
 
     const choices = /** @type {[string, string][]} */ ([
       ["", t("plan.keep", { name: showing.plan })],

@@ -2,6 +2,7 @@
 
 import { Problem } from "../../lib/api.js";
 import { seatMaps } from "../../seatmap/seat-map.js";
+import { showingBadge } from "../../staff/showings.js";
 import { html, live, when } from "../../ui/draw.js";
 import { loaded } from "../../ui/widgets.js";
 import { t } from "./seat-messages.js";
@@ -53,7 +54,11 @@ export class SeatChoice {
     this.map = reading.value;
     /** @param {SeatMap} map */
     const view = (map) => [
-      map.view(showing, this.ids),
+      map.view(
+        showing,
+        this.ids,
+        showing.state === "cancelled" ? showingBadge(showing.state) : undefined,
+      ),
       when(map.layout.count === 0, () => html`<p class="empty muted">${t("noSeats")}</p>`),
     ];
     return html`<div class="hall-map">${loaded(reading, view, t)}</div>`;

@@ -36,6 +36,8 @@ export const t = staffTranslator({
     "Blocked when free: {seats}. Any others are off sale now.",
     "{seats} 将在空出后封锁，其余座位已封锁。",
   ],
+  whenFree: ["To be blocked when free: {seats}.", "空出后将封锁：{seats}。"],
+  "whenFree.choose": ["Choose them", "选中这些座位"],
   notBlockedLater: ["They go on public sale when they come free.", "这些座位空出后将公开销售。"],
   setAside: ["Set aside for “{name}”: {seats}.", "为“{name}”预留的座位：{seats}。"],
   "leaving.title": ["Take seats out of an allocation?", "要将座位移出预留吗？"],

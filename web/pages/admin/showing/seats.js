@@ -5,8 +5,9 @@ import { amountOf, moneyField } from "../../staff/fields.js";
 import { Action } from "../../ui/action.js";
 import { html, when } from "../../ui/draw.js";
 import { textField } from "../../ui/fields.js";
+import { button } from "../../ui/widgets.js";
 import { allocationsCard } from "./allocations.js";
-import { blockControls } from "./blocks.js";
+import { blockControls, someOf } from "./blocks.js";
 import { changedIn, Edit } from "./edit.js";
 import { SeatChoice } from "./seat-choice.js";
 import { t } from "./seat-messages.js";
@@ -76,11 +77,20 @@ export function seatsTab(operator) {
     (part) => part(operator, choice),
   );
   const sizes = areasCard(operator);
+  /** @param {string[]} seats the map shows them only as held */
+  const pending = (seats) =>
+    html`<p class="row small">
+      ${t("whenFree", { seats: someOf(seats) })}
+      ${button(t("whenFree.choose"), () => choice.show(seats), "small")}
+    </p>`;
   return (/** @type {Managed} */ showing) => {
     const map = choice.mapView(showing);
     const areas = choice.map?.counts.areas ?? [];
+    const later = operator.watch(path`/v1/showings/${showing.name}/allocations`).value?.when_free;
     return html`<div class="beside-map">
-      <section class="card stack">${map} ${blocks(showing)}</section>
+      <section class="card stack">
+        ${map} ${blocks(showing)} ${when(later?.length, () => pending(later))}
+      </section>
       <div class="stack">
         ${allocations(showing)} ${when(choice.map?.layout.count, () => prices(showing))}
         ${when(areas.length, () => sizes(showing, areas))}

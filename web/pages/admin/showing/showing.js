@@ -23,11 +23,11 @@ import { pricesTab, rulesTab } from "./terms.js";
 function heading(showing) {
   const { name, sold, capacity } = showing;
   const links = () =>
-    html`<div class="row">
-      <a class="button small" href=${linkTo("live", { showing: name })}>${t("live")}</a>
-      <a class="button small" href=${linkTo("orders", { showing: name })}>${t("orders")}</a>
-      <a class="button small" href=${linkTo("waitlists", { showing: name })}>${t("waitlist")}</a>
-      <a class="button small" href=${showingLink(name)}>${t("buyersPage")}</a>
+    html`<div class="row small showing-links">
+      <a href=${linkTo("live", { showing: name })}>${t("live")}</a>
+      <a href=${linkTo("orders", { showing: name })}>${t("orders")}</a>
+      <a href=${linkTo("waitlists", { showing: name })}>${t("waitlist")}</a>
+      <a href=${showingLink(name)}>${t("buyersPage")}</a>
     </div>`;
   return html`<div class="row spread">
     <div class="stack tight">
@@ -73,7 +73,7 @@ export function open(operator, address) {
   /** @param {Managed | null} showing */
   function view(showing) {
     if (!showing) return [unknownHeading(name), opener()];
-    if (isArchived(showing)) return [heading(showing), archivedCard(name)];
+    if (isArchived(showing)) return [heading(showing), archivedCard()];
     const offered = Object.keys(tabs).filter(
       (key) => operator.may(tabs[key].role) && (tabs[key].always || isChangeable(showing)),
     );
