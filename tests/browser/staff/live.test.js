@@ -189,7 +189,7 @@ test("a venue's manager gets that venue's showing, and makes vouchers only for i
   await page.getByRole("button", { name: /^At the Rex/ }).click();
   await press(page, "Hall and plan");
   await fillIn(page, { Hall: "Screen 2" });
-  await sees(page, "The hall is free then.");
+  await sees(page, "The change can be made.");
 
   await openScreen(page, "vouchers?add=1");
   await fillIn(page, { Code: "REX", "Percent off": "10" });

@@ -72,8 +72,10 @@ test("prices and rules are changed, and every rule has a field with words for it
   assert.doesNotMatch(await page.locator(".policy").textContent(), /_|\.hint/);
   for (const group of ["Limits", "High demand", "Returns and transfers"])
     await page.locator("summary", { hasText: group }).click();
-  await page.getByLabel("Seats for one buyer", { exact: true }).fill("25");
   await page.getByLabel("Unit of “Seats for one buyer”").selectOption("%");
+  await press(page, "Save");
+  await sees(page, "You have not changed anything.");
+  await page.getByLabel("Seats for one buyer", { exact: true }).fill("25");
   await fillIn(page, {
     "Unpaid orders before a pause": 3,
     "Or returns end at": "2040-01-09T12:00",

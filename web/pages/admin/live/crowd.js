@@ -15,15 +15,18 @@ const ROUTE = "/v1/demo/crowd";
 /** @type {(api: Api) => Promise<Crowd | null>} null if this is no demo */
 export const readCrowd = (api) => orNull(api.get(ROUTE), "not_found", "forbidden");
 
-/** @param {Api} api */
-export function crowdControl(api) {
+/**
+ * @param {Api} api
+ * @param {() => string} watched the name of the showing on the screen
+ */
+export function crowdControl(api, watched) {
   const crowdOf = remote(() => readCrowd(api), { everyMs: (crowd) => (crowd ? 1000 : Infinity) });
   const action = new Action({ t });
 
   /** @param {boolean} running */
   async function toggle(running) {
     const { showing } = await api.post(ROUTE, {}, running ? "DELETE" : "POST");
-    if (!running) location.hash = linkTo("live", { showing });
+    if (!running && showing !== watched()) location.hash = linkTo("live", { showing });
   }
 
   /** @param {Crowd} crowd */

@@ -38,7 +38,7 @@ export function open(operator, address) {
   const [sales, queued] = [new Samples(), new Samples()];
   const choice = new SeatChoice(operator.may("admin") ? "all" : "none");
   const [blocks, controls] = [blockControls(operator, choice), saleControls(operator)];
-  const [charts, crowd] = [liveCharts(api), crowdControl(api)];
+  const [charts, crowd] = [liveCharts(api), crowdControl(api, () => name)];
   const opener = showingOpener(operator, "live");
 
   async function read() {

@@ -93,7 +93,10 @@ export function showingForm(operator, form) {
    */
   async function save(showing) {
     const changes = form.changes(edit.before, edit.draft);
-    if (!edit.isEdited) return { tone: "info", content: t("noChanges") };
+    const isEmpty = Object.values(changes).every((part) =>
+      /^(\[]|\{})$/.test(JSON.stringify(part)),
+    );
+    if (isEmpty || !edit.isEdited) return { tone: "info", content: t("noChanges") };
     if (form.confirm && !(await form.confirm(showing, changes))) return;
     const { warnings } = await operator.api
       .post(path`/v1/showings/${showing.name}`, { zone: showing.zone, ...changes }, "PATCH")

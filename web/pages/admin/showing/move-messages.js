@@ -73,7 +73,7 @@ export const t = translator({
     "It fits. Seats that match: {matched}; that go: {removed}; that are new: {added}.",
     "可以更换。对应座位 {matched} 个，减少 {removed} 个，新增 {added} 个。",
   ],
-  "hall.fits": ["The hall is free then.", "该影厅届时空闲。"],
+  "hall.fits": ["The change can be made.", "可以更换。"],
   "plan.inTheWay": [
     "{count} orders hold places that the new plan lacks. Say above where each place goes, or move those buyers first.",
     "有 {count} 个订单的座位在新座位图中不存在。请在上方指定新座位，或先为这些顾客换座。",

@@ -76,7 +76,7 @@ export function planTab(operator, moveOrder) {
     const lines = [
       t("affected", { sold, locked }),
       t("plan.keeps"),
-      request.moves.length > 0 && t("plan.renames", { count: request.moves.length }),
+      request.moves?.length && t("plan.renames", { count: request.moves.length }),
     ];
     const body = lines.map((line) => when(line, () => html`<p>${line}</p>`));
     if (!(await confirmDialog(t("plan.title"), body, t("plan.yes")))) return;
@@ -115,14 +115,14 @@ export function planTab(operator, moveOrder) {
     const unpriced = (plan?.categories ?? []).filter(
       (name) => !showing.prices.some(({ category }) => category === name),
     );
-    const request = {
-      plan: plan?.name,
-      hall: draft.hall.trim() || undefined,
+    const withPlan = plan && {
+      plan: plan.name,
       prices: unpriced.map((category) => ({ category, amount: amountOf(prices[category] || "0") })),
       moves: Object.entries(moves)
         .filter(([, to]) => to.trim())
         .map(([from, to]) => ({ old_id: from, new_id: to.trim() })),
     };
+    const request = { hall: draft.hall.trim() || undefined, ...withPlan };
     const verdict = plan || request.hall ? check([showing.name, request]) : null;
     if (verdict?.value) answers.set(pair, askFor(moves, verdict.value));
 

@@ -53,7 +53,7 @@ function areasCard(operator) {
   async function save(showing) {
     const changed = changedIn(edit.make(edit.before), edit.draft);
     const capacities = changed.map(([area, size]) => ({ area, capacity: Number(size) }));
-    await update(operator, showing, { capacities });
+    if (capacities.length > 0) await update(operator, showing, { capacities });
     edit.saved();
     return t("areas.saved");
   }
