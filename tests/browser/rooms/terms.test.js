@@ -159,12 +159,6 @@ test("the figures are the chosen room's, add up with a closed day, and follow it
   await usher.ok("check-in", order, "--buyer", "li");
   await book(`attic/${day(1)}/10:00`, "wu", "A-2");
   await usher.ok("slots", "update", "attic", "--closed", day(1));
-  await usher.ok(
-    "block",
-    ...["06:00", "14:00", "18:00"].map((time) => `attic/${day(0)}/${time}`),
-    "--seats",
-    "A-2",
-  );
   await openScreen(page, "rooms?room=attic");
   await catchUp(page);
   const totals = (text) => page.locator(".room-totals", { hasText: text }).waitFor();

@@ -160,7 +160,7 @@ export const t = staffTranslator({
     "这些日期没有可更改的时段。",
   ],
   "refusal.hall_clash": [
-    "Nothing was changed, because other slots are in the way: {detail}",
-    "与现有时段冲突，未作任何更改：{detail}",
+    "Nothing was changed, because other slots are in the way.\n{detail}",
+    "与现有时段冲突，未作任何更改。\n{detail}",
   ],
 });

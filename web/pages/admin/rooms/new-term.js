@@ -1,28 +1,28 @@
 // The form that makes a room, or the next term of one.
 
 import { path } from "../../lib/api.js";
-import { addDays, daysBetween, todayIn } from "../../lib/calendar.js";
+import { addDays, daysBetween } from "../../lib/calendar.js";
 import { currencyField, suggestField, zoneField } from "../../staff/fields.js";
-import { policyChanges, policyDraft } from "../../staff/policy/draft.js";
 import { policyEditor } from "../../staff/policy/editor.js";
-import { venuesOf, zoneOf } from "../../staff/venues.js";
+import { venuesOf } from "../../staff/venues.js";
 import { Action } from "../../ui/action.js";
 import { confirmDialog } from "../../ui/dialog.js";
-import { html, repeat, when } from "../../ui/draw.js";
+import { html, when } from "../../ui/draw.js";
 import { selectField, textField } from "../../ui/fields.js";
-import { button, emptyCard, iconButton, loaded } from "../../ui/widgets.js";
-import { heading, NAME, withDefaults } from "../programme/parts.js";
+import { emptyCard, loaded } from "../../ui/widgets.js";
+import { heading, NAME } from "../programme/parts.js";
 import { linkTo } from "../screens.js";
 import { t } from "./messages.js";
 import { allRooms } from "./room-list.js";
-import { hoursField, slotReader, WEEKDAYS, weekHours } from "./slots.js";
+import { hoursField, slotReader, WEEKDAYS } from "./slots.js";
+import { termDraft } from "./term-draft.js";
 import {
+  closureFields,
   explainTerm,
   fieldGrid,
   hoursFields,
   part,
   priceFields,
-  priceMembers,
   pricesOf,
   rangeFields,
   RULE_GROUPS,
@@ -33,55 +33,9 @@ import {
 /** @import { Room } from "../../room/rooms.js" */
 /** @import { Operator } from "../../staff/operator.js" */
 /** @import { Draft } from "../../ui/fields.js" */
-/** @typedef {{name: string, categories: string[]}} Plan */
+/** @import { Plan } from "./term-draft.js" */
 
 const MOST_DAYS = 366;
-const USUAL_DAYS = 28;
-
-/** What a new room's form begins with. All of it is sent, so the room gets what the form showed. */
-const USUAL_RULES = {
-  check_in_before: "10m",
-  check_in_after: "30m",
-  check_in_by: "anyone",
-  away_time: "30m",
-  overlap: "refuse",
-  time_per_day: "8h",
-  no_show_limit: "3",
-  no_show_pause: "72h",
-  transfer: "staff",
-};
-
-/** @param {Draft[]} closures each has a `first` and perhaps a `last` */
-function closureFields(closures) {
-  /** @param {Draft} row */
-  const line = (row) =>
-    html`<div class="price-row">
-      <div class="row">
-        ${textField(t("closed.first"), row, "first", { type: "date", required: true })}
-        ${textField(t("closed.last"), row, "last", { type: "date", min: row.first })}
-      </div>
-      ${iconButton("close", t("remove"), () => closures.splice(closures.indexOf(row), 1), { classes: "quiet" })}
-    </div>`;
-  return html`${repeat(closures, (row) => row, line)}
-    <p>${button(t("closed.add"), () => closures.push({}), "small")}</p>`;
-}
-
-/** @type {(room: Room, slots: Showing[]) => Draft} */
-function likeLastTerm({ room, zone, venue, plan }, slots) {
-  const { title, currency, prices, starts_at: start, ends_at: end } = slots[slots.length - 1];
-  const every = String((Date.parse(end) - Date.parse(start)) / 60_000);
-  return {
-    room,
-    title,
-    zone,
-    venue,
-    plan,
-    currency,
-    every,
-    ...weekHours(slots),
-    ...priceMembers(prices),
-  };
-}
 
 /** @type {(operator: Operator, name: string | null) => () => unknown} the name is that of a room that exists */
 export function termForm(operator, name) {
@@ -133,37 +87,14 @@ export function termForm(operator, name) {
 
   /** @type {(plans: Plan[], rooms: Room[], room?: Room, slots?: Showing[]) => unknown} */
   function form(plans, rooms, room, slots = []) {
-    const venues = venuesOf(operator).value ?? [];
-    const venue = venues.find((one) => one.venue === typed.venue) ?? venues[0];
-    const last = room && slots.length > 0 ? likeLastTerm(room, slots) : {};
-    const zone = typed.zone ?? last.zone ?? zoneOf(operator, venue?.venue);
-    const today = todayIn(last.zone ?? zoneOf(operator, venue?.venue));
-    const from = room && room.last_date >= today ? addDays(room.last_date, 1) : today;
-    const plan = plans.find((one) => one.name === (typed.plan ?? last.plan)) ?? plans[0];
-    const draft = withDefaults(typed, {
-      ...Object.fromEntries(WEEKDAYS.map((day, at) => [day, at < 5 ? "08:00-22:00" : ""])),
-      ...priceMembers(plan.categories.map((category) => ({ category, amount: "0" }))),
-      room:
-        (typed.title ?? "")
-          .toLowerCase()
-          .match(/[\p{L}\p{N}]+/gu)
-          ?.join("-") ?? "",
-      venue: venue?.venue ?? "main",
-      currency: venue?.halls.find(({ currency }) => currency !== "XXX")?.currency ?? "",
-      zone,
-      every: "60",
-      from,
-      to: addDays(typed.from || from, USUAL_DAYS - 1),
-      ...last,
-      plan: plan.name,
+    const { draft, rules, settings, plan } = termDraft(operator, {
+      typed,
+      typedRules,
+      plans,
+      room,
+      slots,
     });
-    /** @type {Record<string, string>} */
-    const policy = slots.at(-1)?.policy ?? USUAL_RULES;
-    const rules = withDefaults(typedRules, policyDraft(policy, zone));
-    // Without a waiting room, its time would only be warned of.
-    const kept = policy.admit_per_second === "none" ? { ...policy, admit_time: undefined } : policy;
-    const settings = { ...kept, ...policyChanges(policy, rules, zone) };
-    const names = venues.map((one) => one.venue);
+    const names = (venuesOf(operator).value ?? []).map((one) => one.venue);
     const fields = [
       part(
         t("room"),

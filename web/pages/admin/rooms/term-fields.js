@@ -2,9 +2,9 @@
 
 import { amountOf, moneyField } from "../../staff/fields.js";
 import { withLabels } from "../../staff/policy/editor.js";
-import { html } from "../../ui/draw.js";
+import { html, repeat } from "../../ui/draw.js";
 import { textField } from "../../ui/fields.js";
-import { button } from "../../ui/widgets.js";
+import { button, iconButton } from "../../ui/widgets.js";
 import { explainPlainly, plainly } from "../programme/server-words.js";
 import { t } from "./messages.js";
 import { weekdayName, WEEKDAYS } from "./slots.js";
@@ -39,6 +39,21 @@ export const rangeFields = (draft, earliest) => [
   textField(t("firstDay"), draft, "from", { type: "date", required: true, min: earliest }),
   textField(t("lastDay"), draft, "to", { type: "date", required: true, min: draft.from }),
 ];
+
+/** @param {Draft[]} closures each has a `first` and perhaps a `last` */
+export function closureFields(closures) {
+  /** @param {Draft} row */
+  const line = (row) =>
+    html`<div class="price-row">
+      <div class="row">
+        ${textField(t("closed.first"), row, "first", { type: "date", required: true })}
+        ${textField(t("closed.last"), row, "last", { type: "date", min: row.first })}
+      </div>
+      ${iconButton("close", t("remove"), () => closures.splice(closures.indexOf(row), 1), { classes: "quiet" })}
+    </div>`;
+  return html`${repeat(closures, (row) => row, line)}
+    <p>${button(t("closed.add"), () => closures.push({}), "small")}</p>`;
+}
 
 /** @param {Draft} draft has the hours of each weekday */
 export function hoursFields(draft) {
