@@ -38,7 +38,7 @@ export function open(operator, address) {
   const [sales, queued] = [new Samples(), new Samples()];
   const choice = new SeatChoice(operator.may("admin") ? "all" : "none");
   const [blocks, controls] = [blockControls(operator, choice), saleControls(operator)];
-  const [charts, crowd] = [liveCharts(api), crowdControl(api)];
+  const [charts, crowd] = [liveCharts(api), crowdControl(api, () => name)];
   const opener = showingOpener(operator, "live");
 
   async function read() {
@@ -82,11 +82,7 @@ export function open(operator, address) {
     if (!showing) return [unknownHeading(name), opener()];
     const others = when(isChoosing, () => opener(name));
     if (isArchived(showing))
-      return [
-        html`<section class="banner">${heading(showing)}</section>`,
-        others,
-        archivedCard(name),
-      ];
+      return [html`<section class="banner">${heading(showing)}</section>`, others, archivedCard()];
     const map = choice.mapView(showing);
     return html`<section class="banner">
         ${heading(showing)} ${tally(choice.map?.live ? choice.map.counts : showing)} ${crowd()}

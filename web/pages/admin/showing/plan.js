@@ -27,6 +27,20 @@ import { readShowing } from "./reading.js";
 /** More are asked for as these are answered. */
 const MOST_UNANSWERED = 30;
 
+/**
+ * Leaves in `moves` the places that have an answer, and those that are still in the way.
+ * @param {Record<string, string>} moves
+ * @param {Verdict<unknown>} verdict
+ */
+function askFor(moves, { result, refusal }) {
+  if (!result && refusal?.status !== "seat_taken") return moves;
+  const { seats = [], area } = refusal?.facts ?? {};
+  const places = [...seats.slice(0, MOST_UNANSWERED), ...(area ? [area] : [])];
+  for (const place in moves) if (!moves[place] && !places.includes(place)) delete moves[place];
+  for (const place of places) moves[place] ??= "";
+  return moves;
+}
+
 const pictureOf = remote(
   async (/** @type {Plan} */ plan) => planPicture(await loadLayout(plan.plan_id), plan),
   { everyMs: Infinity, dispose: (picture) => picture.close() },
@@ -62,7 +76,7 @@ export function planTab(operator, moveOrder) {
     const lines = [
       t("affected", { sold, locked }),
       t("plan.keeps"),
-      request.moves.length > 0 && t("plan.renames", { count: request.moves.length }),
+      request.moves?.length && t("plan.renames", { count: request.moves.length }),
     ];
     const body = lines.map((line) => when(line, () => html`<p>${line}</p>`));
     if (!(await confirmDialog(t("plan.title"), body, t("plan.yes")))) return;
@@ -72,6 +86,7 @@ export function planTab(operator, moveOrder) {
       if (!now || now.plan_id !== plan?.plan_id) throw error;
     });
     Object.assign(draft, { plan: "", hall: "" });
+    answers.clear();
     return t("plan.changed");
   }
 
@@ -100,21 +115,16 @@ export function planTab(operator, moveOrder) {
     const unpriced = (plan?.categories ?? []).filter(
       (name) => !showing.prices.some(({ category }) => category === name),
     );
-    const request = {
-      plan: plan?.name,
-      hall: draft.hall.trim() || undefined,
+    const withPlan = plan && {
+      plan: plan.name,
       prices: unpriced.map((category) => ({ category, amount: amountOf(prices[category] || "0") })),
       moves: Object.entries(moves)
         .filter(([, to]) => to.trim())
         .map(([from, to]) => ({ old_id: from, new_id: to.trim() })),
     };
+    const request = { hall: draft.hall.trim() || undefined, ...withPlan };
     const verdict = plan || request.hall ? check([showing.name, request]) : null;
-    const facts = verdict?.value?.refusal?.status === "seat_taken" && verdict.value.refusal.facts;
-    if (facts) {
-      const places = facts.seats?.length ? facts.seats.slice(0, MOST_UNANSWERED) : [facts.area];
-      for (const place of places) moves[place] ??= "";
-      answers.set(pair, moves);
-    }
+    if (verdict?.value) answers.set(pair, askFor(moves, verdict.value));
 
     const choices = /** @type {[string, string][]} */ ([
       ["", t("plan.keep", { name: showing.plan })],
