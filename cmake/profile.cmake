@@ -7,6 +7,9 @@ set(folder ${PROJECT_BINARY_DIR}/profile)
 set(profile ${folder}/usher.profdata)
 # A function in an anonymous namespace is known by its file's name, without the folder.
 set(same_names -mllvm=-static-func-full-module-prefix=false)
+# The counters must be placed as at -O2, but the work that follows would only be thrown away.
+set(quickly -mllvm=-inline-threshold=0 -mllvm=-inlinehint-threshold=0 -mllvm=-fast-isel
+  -mllvm=-optimize-regalloc=false -fno-vectorize -fno-slp-vectorize -fno-unroll-loops)
 
 add_executable(training ${PROJECT_SOURCE_DIR}/bench/training/main.cpp)
 target_compile_options(training PRIVATE -O0)
@@ -21,7 +24,7 @@ foreach(library usher_engine usher_schemas)
   add_library(${library}_counted OBJECT ${sources})
   target_link_libraries(${library}_counted PRIVATE usher_base)
   target_compile_definitions(${library}_counted PRIVATE USHER_VERSION="${PROJECT_VERSION}")
-  target_compile_options(${library}_counted PRIVATE -fprofile-generate ${same_names})
+  target_compile_options(${library}_counted PRIVATE -fprofile-generate ${same_names} ${quickly})
   add_dependencies(${library}_counted usher_generated)
   target_sources(training PRIVATE $<TARGET_OBJECTS:${library}_counted>)
 
