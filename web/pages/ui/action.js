@@ -1,6 +1,6 @@
 // Something that the user does, and the notice of how it went.
 
-import { isTransient, newId } from "../lib/api.js";
+import { isTransient, newId, sleep } from "../lib/api.js";
 import { explain } from "../lib/refusals.js";
 import { html, nothing, redraw } from "./draw.js";
 import { refresh } from "./remote.js";
@@ -11,6 +11,8 @@ import { notice } from "./widgets.js";
 /** @import { Tone } from "./widgets.js" */
 /** @typedef {string | {tone: Tone, content: Content} | void} News text is good news */
 /** @typedef {() => Promise<News>} Task */
+
+const LONGEST_IDLE_WAIT_MS = 3000;
 
 export class Action {
   /** @type {unknown} the task's name while one runs, and otherwise null */
@@ -47,7 +49,8 @@ export class Action {
     let news;
     try {
       news = await task();
-      await refresh();
+      // A question that was declined must not leave its button busy while requests hang.
+      await (news ? refresh() : Promise.race([refresh(), sleep(LONGEST_IDLE_WAIT_MS)]));
     } catch (error) {
       news = { tone: "bad", content: this.#explain(error) };
       // Without an answer, the user should not have to wait for a second silence.
