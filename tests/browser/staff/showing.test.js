@@ -277,6 +277,7 @@ test("a season is made of showings that fit together, and opens on the venue's c
   await sees(page, /90.00\sEUR/);
   const { showings, opens_at: opens } = await office.usher.ok("season", "show", "Winter");
   assert.deepEqual([showings, opens], [["encore", "shut"], "2039-07-01T08:00:00.000Z"]);
+  await sees(page, "1 Jul 2039 10:00");
   await review("seasons");
 });
 

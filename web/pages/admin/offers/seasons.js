@@ -8,7 +8,6 @@ import { money } from "../../staff/money.js";
 import { Pager } from "../../staff/pager.js";
 import { showingLabel } from "../../staff/showings.js";
 import { table } from "../../staff/table.js";
-import { zoneOf } from "../../staff/venues.js";
 import { Action } from "../../ui/action.js";
 import { confirmDialog } from "../../ui/dialog.js";
 import { html, when } from "../../ui/draw.js";
@@ -18,7 +17,7 @@ import { t as menu } from "../messages.js";
 import { backLink, heading, NAME } from "../programme/parts.js";
 import { linkTo } from "../screens.js";
 import { t } from "./messages.js";
-import { showingLinks, showingsField } from "./showing-list.js";
+import { namedShowings, showingsField } from "./showing-list.js";
 
 /** @import { Showing } from "../../lib/types.js" */
 /** @import { Operator } from "../../staff/operator.js" */
@@ -90,15 +89,15 @@ const buyersLink = ({ name }) =>
 export function open(operator, address) {
   const admin = operator.may("admin");
   if (admin && address.has("add")) return seasonForm(operator);
-  const [pager, links] = [new Pager(), showingLinks(operator)];
+  const [pager, named] = [new Pager(), namedShowings(operator)];
   /** @param {Season} season */
-  const opens = ({ opens_at: at, venue }) =>
-    at ? formatDateTime(at, zoneOf(operator, venue)) : t("season.withShowings");
+  const opens = ({ opens_at: at, ...season }) =>
+    at ? formatDateTime(at, named.zone(season)) : t("season.withShowings");
   /** @param {Season[]} seasons */
   const rows = (seasons) =>
     table(seasons, ({ name }) => name, [
       { label: t("name"), cell: ({ name }) => html`<b>${name}</b>` },
-      { label: t("showings"), cell: ({ showings }) => links(showings) },
+      { label: t("showings"), cell: ({ showings }) => named.links(showings) },
       { label: t("price"), cell: pricesOf },
       { label: t("season.onSale"), cell: opens },
       { label: t("actions"), unlabelled: true, cell: buyersLink },

@@ -2,6 +2,7 @@
 
 import { showingChooser } from "../../staff/showing-chooser.js";
 import { showingLabel } from "../../staff/showings.js";
+import { zoneOf } from "../../staff/venues.js";
 import { html, repeat, when } from "../../ui/draw.js";
 import { remote } from "../../ui/remote.js";
 import { iconButton } from "../../ui/widgets.js";
@@ -45,11 +46,10 @@ export function showingsField(operator, chosen) {
 }
 
 /**
- * Returns the view of links to showings. Only the first few are read, until the user asks for all.
+ * For a list's view. Of each row's showings only the first few are read, until the user asks for all.
  * @param {Operator} operator
- * @returns {(names: string[]) => unknown}
  */
-export function showingLinks(operator) {
+export function namedShowings(operator) {
   const showingOf = remote((/** @type {string} */ name) => readShowing(operator, name), {
     everyMs: 60_000,
   });
@@ -61,7 +61,8 @@ export function showingLinks(operator) {
     const href = linkTo("showing", { showing: name });
     return html`<a href=${href}>${showing ? showingLabel(showing) : name}</a>`;
   }
-  return (names) => {
+  /** @param {string[]} names */
+  function links(names) {
     const key = JSON.stringify(names);
     const shown = unfolded.has(key) ? names : names.slice(0, MOST_NAMED);
     const more = (/** @type {number} */ count) =>
@@ -71,5 +72,9 @@ export function showingLinks(operator) {
     return html`<div class="cell-lines">
       ${shown.map(link)} ${when(names.length - shown.length, more)}
     </div>`;
-  };
+  }
+  /** @param {{showings: string[], venue: string}} offer its times were typed in this zone */
+  const zone = ({ showings: [first], venue }) =>
+    (first && showingOf(first).value?.zone) || zoneOf(operator, venue);
+  return { links, zone };
 }

@@ -5,7 +5,6 @@ import { formatDateTime, formatNumber } from "../../lib/i18n.js";
 import { money } from "../../staff/money.js";
 import { Pager } from "../../staff/pager.js";
 import { table } from "../../staff/table.js";
-import { zoneOf } from "../../staff/venues.js";
 import { Action } from "../../ui/action.js";
 import { confirmDialog } from "../../ui/dialog.js";
 import { html, when } from "../../ui/draw.js";
@@ -17,7 +16,7 @@ import { heading } from "../programme/parts.js";
 import { linkTo } from "../screens.js";
 import { readShowing } from "../showing/reading.js";
 import { t } from "./messages.js";
-import { showingLinks } from "./showing-list.js";
+import { namedShowings } from "./showing-list.js";
 import { voucherForm } from "./voucher-form.js";
 
 /** @import { Operator } from "../../staff/operator.js" */
@@ -85,7 +84,7 @@ function addition(operator, address) {
 export function open(operator, address) {
   if (address.has("add")) return addition(operator, address);
   const saved = address.get("saved");
-  const [search, pager, links] = [{ prefix: saved ?? "" }, new Pager(), showingLinks(operator)];
+  const [search, pager, named] = [{ prefix: saved ?? "" }, new Pager(), namedShowings(operator)];
   const action = new Action({ t, about: () => search });
   if (saved) action.say("good", t("saved", { name: saved }));
 
@@ -99,8 +98,8 @@ export function open(operator, address) {
   }
 
   /** @param {Voucher} voucher */
-  function times({ from_at: from, until_at: until, venue }) {
-    const zone = zoneOf(operator, venue);
+  function times({ from_at: from, until_at: until, ...voucher }) {
+    const zone = named.zone(voucher);
     return lines(
       from && t("fromTime", { time: formatDateTime(from, zone) }),
       until ? t("untilTime", { time: formatDateTime(until, zone) }) : t("noEnd"),
@@ -119,7 +118,7 @@ export function open(operator, address) {
       {
         label: t("scope"),
         cell: ({ showings, venue }) =>
-          showings.length ? links(showings) : venue || t("allVenues"),
+          showings.length ? named.links(showings) : venue || t("allVenues"),
       },
       { label: t("when"), cell: times },
       { label: t("used"), cell: usesOf },

@@ -102,8 +102,8 @@ export const t = staffTranslator({
   ],
   cancelledAt: ["Cancelled on {time}", "已于 {time} 取消"],
   "cancelled.help": [
-    "Its orders have ended, and what was paid is due back.",
-    "所有订单均已终止，已付款项须退还。",
+    "Its orders have ended, and what was paid became due back.",
+    "所有订单均已终止，已付款项已转为待退款。",
   ],
   refundsDue: ["Refunds due", "待退款"],
   scheduleAgain: ["Schedule it anew", "重新排期"],
