@@ -1,7 +1,7 @@
 usher_library(simulation usher_server usher_laws usher_model usher_test_support)
 
 add_executable(simulate main.cpp)
-target_link_libraries(simulate PRIVATE usher_simulation)
+target_link_libraries(simulate PRIVATE usher_failover usher_simulation)
 usher_compile_as_test(simulate)
 
 # The longest tests start first. Each takes three of the four jobs, and so has a core to itself.
