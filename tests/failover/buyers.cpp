@@ -23,12 +23,32 @@ msg::ImportPlan small_hall() {
   return plan;
 }
 
+msg::AddShowing showing_named(const std::string& name) {
+  return msg::AddShowing{.name = name,
+                         .plan = "hall",
+                         .starts_at = to_ms(testing::kTestEpoch + std::chrono::days(30)),
+                         .venue = "arena",
+                         .hall = name,
+                         .prices = {{"", kSeatPrice}},
+                         .currency = "EUR"};
+}
+
 }  // namespace
 
 Buyers::Buyers(World& world) : world_(world) {
   for (std::uint64_t left = 2 + world.random.below(2); left > 0; --left) {
     tasks_.emplace_back(world.scheduler, group_, [this] { shop(); });
   }
+}
+
+std::vector<msg::Operation> Buyers::first_sale() {
+  return {small_hall(), showing_named("opening"),
+          msg::Book{.order = Uuid{{1}},
+                    .buyer = "buyer",
+                    .items = {{.showing = "opening", .seats = {0}}},
+                    .payment = "payment",
+                    .amount = kSeatPrice,
+                    .currency = "EUR"}};
 }
 
 void Buyers::shop() {
@@ -106,7 +126,7 @@ msg::Operation Buyers::next_request() {
     return last;
   };
   if (!has_plan_) return small_hall();
-  if (showings_.empty() || world_.one_in(50)) return add_showing();
+  if (showings_.empty() || world_.one_in(50)) return showing_named(new_name("night-"));
   if (showings_.size() > 2) {
     std::swap(showings_.front(), showings_.back());
     return msg::CancelShowing{take_last(showings_)};
@@ -117,17 +137,6 @@ msg::Operation Buyers::next_request() {
   }
   if (recent_orders_.empty() || world_.one_in(2)) return new_order();
   return go_on_with(world_.any_of(recent_orders_));
-}
-
-msg::Operation Buyers::add_showing() {
-  const std::string name = new_name("night-");
-  return msg::AddShowing{.name = name,
-                         .plan = "hall",
-                         .starts_at = to_ms(testing::kTestEpoch + std::chrono::days(30)),
-                         .venue = "arena",
-                         .hall = name,
-                         .prices = {{"", kSeatPrice}},
-                         .currency = "EUR"};
 }
 
 msg::Operation Buyers::new_order() {

@@ -19,6 +19,9 @@ class Buyers {
  public:
   explicit Buyers(World& world);
 
+  // Requests for a store that has nothing yet.
+  static std::vector<msg::Operation> first_sale();
+
   // When the latest booking or payment that has been confirmed was thought of.
   Time last_sale_begun_at() const { return last_sale_begun_at_; }
   void go_home() { world_.scheduler.kill(group_); }
@@ -35,7 +38,6 @@ class Buyers {
   void hear(const msg::Operation& request, const msg::Reply& reply);
 
   msg::Operation next_request();
-  msg::Operation add_showing();
   msg::Operation new_order();
   msg::Operation go_on_with(const msg::Order& order);
   std::string new_name(const char* kind) { return kind + std::to_string(++names_); }

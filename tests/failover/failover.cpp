@@ -29,7 +29,8 @@ class ShardRun {
 
   Result<std::uint64_t> run() {
     Buyers buyers(world_);
-    if (world_.one_in(3)) faults_.spoil_network();
+    if (world_.one_in(2)) faults_.spoil_network();
+    if (world_.one_in(4)) found_on_a_single_server();
     for (Machine& machine : machines_) machine.start();
     faults_.run(world_.scheduler.up_to(3s));
     for (int round = 0; round < kRoundsPerSeed && !referee_.failure(); ++round) {
@@ -48,6 +49,24 @@ class ShardRun {
   }
 
  private:
+  // As the manual says, no other engine starts until that is done.
+  void found_on_a_single_server() {
+    Machine& founder = machines_.front();
+    founder.serve_alone(Buyers::first_sale());
+    founder.start();
+    if (world_.one_in(2)) faults_.strike_soon(founder, 30ms);
+    faults_.run(world_.scheduler.up_to(3s));
+    faults_.end_all();
+    const auto is_founded = [&] {
+      founder.start();
+      return founder.server() != nullptr;
+    };
+    if (!faults_.run(kLeasesToRecover * world_.cluster.lease, is_founded)) {
+      referee_.fail("with nothing going wrong, the shard is never founded");
+    }
+    ++world_.tally["shards founded on a single server's folder"];
+  }
+
   void force_failover() {
     const Duration lease = world_.cluster.lease;
     while (world_.one_in(3)) faults_.disturb();
@@ -60,7 +79,15 @@ class ShardRun {
       faults_.run(world_.scheduler.up_to(3ms));
     }
     const std::uint64_t before = referee_.failovers();
+    const std::string old_owner = referee_.owner();
     faults_.strike(*leader);
+    // Now and then its successor is struck as it takes over.
+    const auto has_successor = [&] {
+      return !referee_.owner().empty() && referee_.owner() != old_owner;
+    };
+    if (world_.one_in(6) && faults_.run(3 * lease, has_successor) && !referee_.failure()) {
+      faults_.strike_soon(*world_.machine_at(referee_.owner()), 5ms);
+    }
     faults_.run(3 * lease, [&] { return referee_.failovers() != before; });
   }
 

@@ -58,6 +58,7 @@ TEST(Failover, TheSeedsMeetEveryKindOfFault) {
                            "peers: snapshot reads",
                            "reply at_capacity",
                            "requests decided by a deposed leader",
+                           "shards founded on a single server's folder",
                            "trimmings of the log",
                            "unknown outcomes"}) {
     EXPECT_GT(tally[what], 0U) << what;

@@ -18,7 +18,11 @@ void Faults::after(Time time, std::function<void()> ending) {
 // Some stay away until etcd has been trimmed of what they need.
 void Faults::start_later(Machine& machine) {
   const Time away = world_.one_in(8) ? 8s + some_leases(8) : some_leases(2);
-  after(away, [&machine] { machine.start(); });
+  after(away, [this, &machine] {
+    machine.start();
+    // While it recovers, or copies the leader's state.
+    if (!is_ending_all_ && world_.one_in(5)) strike_soon(machine, 60ms);
+  });
 }
 
 void Faults::spoil_route(Machine& machine, std::uint64_t rarity,
@@ -79,6 +83,13 @@ void Faults::strike(Machine& machine) {
       note("every call to etcd has a mishap", &machine);
       return spoil_route(machine, 1, std::nullopt);
   }
+}
+
+void Faults::strike_soon(Machine& machine, Time within) {
+  after(world_.scheduler.up_to(within), [this, &machine] {
+    Machine* leader = world_.machine_at(world_.referee.owner());
+    if (!is_ending_all_) strike(leader != nullptr && world_.one_in(3) ? *leader : machine);
+  });
 }
 
 void Faults::disturb() {
@@ -144,7 +155,9 @@ bool Faults::run(Time longest, const std::function<bool()>& is_done) {
 
 void Faults::end_all() {
   world_.referee.tell("all faults end");
+  is_ending_all_ = true;
   for (const auto& [time, ending] : std::exchange(endings_, {})) ending();
+  is_ending_all_ = false;
 }
 
 }  // namespace usher::failover

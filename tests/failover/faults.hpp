@@ -14,6 +14,8 @@ class Faults {
 
   // One that may well cost a leader the shard.
   void strike(Machine& machine);
+  // The same a moment from now, for that machine or the leader.
+  void strike_soon(Machine& machine, Time within);
   // One that makes life harder for all.
   void disturb();
   // Every machine's calls to etcd have mishaps for a while.
@@ -33,6 +35,7 @@ class Faults {
 
   World& world_;
   std::multimap<Time, std::function<void()>> endings_;
+  bool is_ending_all_ = false;
 };
 
 }  // namespace usher::failover

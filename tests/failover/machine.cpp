@@ -59,6 +59,23 @@ Machine::Machine(World& world, const std::string& name)
   world_.machines.push_back(this);
 }
 
+void Machine::serve_alone(const std::vector<msg::Operation>& requests) {
+  persistence::Store store =
+      *persistence::open_store(*disk_, clock_, world_.random, world_.server.store);
+  engine::Engine engine(std::move(store.state));
+  const engine::Context context{.now = clock_.wall(), .random = world_.random};
+  for (const msg::Operation& operation : requests) {
+    const Sequence first = engine::summarize(engine.state()).sequence + 1;
+    model::Step step(context, {});
+    step.request = msg::Request{1, operation};
+    step.reply = engine.handle(*step.request, context, step.records);
+    const Sequence last = engine::summarize(engine.state()).sequence;
+    USHER_CHECK(store.log->begin_append(first, last, step.records).ok());
+    while (!*store.log->poll()) continue;
+    world_.referee.on_decided_alone(folder_, step, last);
+  }
+}
+
 void Machine::start() {
   if (is_running()) return;
   signal_ = 0;

@@ -3,6 +3,7 @@
 #include <memory>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "cluster/host.hpp"
 #include "tests/failover/slow_disk.hpp"
@@ -47,6 +48,8 @@ class Machine final : public cluster::Host {
   // Null while none takes connections.
   TaskServer* server() const { return server_; }
 
+  // Before the first start: fills its folder as a single server would.
+  void serve_alone(const std::vector<msg::Operation>& requests);
   // Does nothing to one that runs.
   void start();
   void kill();

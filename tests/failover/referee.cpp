@@ -66,6 +66,13 @@ std::optional<ByteView> Referee::history(Sequence after, Sequence last) const {
   return ByteView(records_).subspan(begin->second, end->second - begin->second);
 }
 
+void Referee::on_decided_alone(std::size_t folder, const model::Step& step, Sequence last) {
+  enter(step, head() + 1);
+  append(records_, step.records);
+  ends_[last] = records_.size();
+  folders_[folder].holds = folders_[folder].most_held = trimmed_ = last;
+}
+
 Referee::Life& Referee::on_start(std::string address, std::size_t folder,
                                  const engine::State& state) {
   const Sequence recovered = engine::summarize(state).sequence;
@@ -146,7 +153,8 @@ void Referee::on_etcd_change() {
   const auto owner = etcd_.find(keys_.owner());
   note_owner(owner == etcd_.end() ? nullptr : &owner->second);
   const auto stored = etcd_.find(keys_.head());
-  const Sequence last = stored == etcd_.end() ? 0 : cluster::number_in(stored->second.text);
+  if (stored == etcd_.end()) return;
+  const Sequence last = cluster::number_in(stored->second.text);
   if (last < head()) {
     return fail(fmt::format("a confirmed decision is lost: the head went back to {}", last));
   }

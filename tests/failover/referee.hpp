@@ -44,6 +44,8 @@ class Referee {
   // Whether the history survives without it. If so, it is given up.
   bool try_losing_folder(std::size_t number);
 
+  // Before the shard is founded on that folder.
+  void on_decided_alone(std::size_t folder, const model::Step& step, Sequence last);
   Life& on_start(std::string address, std::size_t folder, const engine::State& state);
   void on_engine_call(Life& life, bool leads, const server::EngineStage::Call& call,
                       const engine::State& state);
