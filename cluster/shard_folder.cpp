@@ -28,6 +28,12 @@ Result<void> check_room_for_shard(const Keys& keys, const std::vector<StoredKey>
                   keys.shard(), client::kMostShards)};
 }
 
+Result<Transacted, JoinFailure> ask_to_join(Etcd& etcd, const Transaction& transaction) {
+  auto done = etcd.transact(transaction);
+  if (!done) return JoinFailure(done.error(), true);
+  return *std::move(done);
+}
+
 struct NameClaim {
   std::string_view venue;
   std::string_view showing;  // empty for the venue alone
@@ -80,11 +86,12 @@ Result<bool> ShardFolder::read_membership() {
 }
 
 // A claim is for good, so none is made for a store that cannot have them all.
-Result<void> ShardFolder::check_names_are_free(const engine::State& state, Etcd& etcd) const {
+Result<void, JoinFailure> ShardFolder::check_names_are_free(const engine::State& state,
+                                                            Etcd& etcd) const {
   const std::vector<NameClaim> claims = claims_of(state);
   if (claims.empty()) return {};
   USHER_TRY_LET(read,
-                etcd.transact({.then = {get_all(keys_.venues()), get_all(keys_.showings())}}));
+                ask_to_join(etcd, {.then = {get_all(keys_.venues()), get_all(keys_.showings())}}));
   const auto check = [&](std::size_t step, const std::string& prefix,
                          std::string_view name) -> Result<void> {
     const std::string key = prefix + std::string(name);
@@ -101,21 +108,22 @@ Result<void> ShardFolder::check_names_are_free(const engine::State& state, Etcd&
   return {};
 }
 
-Result<std::string> ShardFolder::found(const persistence::Store& store, Etcd& etcd,
-                                       engine::Directory& directory) {
-  USHER_TRY_LET(identities, etcd.transact({.then = {get_all(keys_.identities())}}));
+Result<std::string, JoinFailure> ShardFolder::found(const persistence::Store& store, Etcd& etcd,
+                                                    engine::Directory& directory) {
+  USHER_TRY_LET(identities, ask_to_join(etcd, {.then = {get_all(keys_.identities())}}));
   USHER_TRY(check_room_for_shard(keys_, identities.found[0]));
   USHER_TRY(check_names_are_free(*store.state, etcd));
   if (const auto claimed = claim_store(*store.state, directory); !claimed) {
-    return Error{fmt::format("{} cannot become shard {}: {}", disk_.folder(), keys_.shard(),
-                             claimed.error().facts->message)};
+    return JoinFailure({fmt::format("{} cannot become shard {}: {}", disk_.folder(), keys_.shard(),
+                                    claimed.error().facts->message)},
+                       claimed.error().status == msg::Status::no_quorum);
   }
   const Sequence sequence = store.report.sequence;
   const std::string identity =
       format_identity({store.identity, random_.uuid(), sequence,
                        to_string(random_.uuid()) + to_string(random_.uuid())});
-  USHER_TRY_LET(done,
-                etcd.transact({.expect = {{keys_.identity()}},
+  USHER_TRY_LET(
+      done, ask_to_join(etcd, {.expect = {{keys_.identity()}},
                                .then = {KeyStep::put(keys_.identity(), identity),
                                         KeyStep::put(keys_.head(), std::to_string(sequence)),
                                         KeyStep::erase(keys_.owner()),
@@ -126,14 +134,15 @@ Result<std::string> ShardFolder::found(const persistence::Store& store, Etcd& et
   if (!done.held) return std::string(done.value(0));
   // Another shard may have taken the last position meanwhile.
   if (const Result<void> room = check_room_for_shard(keys_, done.found.back()); !room) {
-    USHER_TRY(etcd.transact({.then = {KeyStep::erase(keys_.identity())}}));
+    USHER_TRY(ask_to_join(etcd, {.then = {KeyStep::erase(keys_.identity())}}));
     return room.error();
   }
   server::log_info(fmt::format("founded shard {} at sequence {}", keys_.shard(), sequence));
   return identity;
 }
 
-Result<void> ShardFolder::join(std::string text, Etcd& etcd, engine::Directory& directory) {
+Result<void, JoinFailure> ShardFolder::join(std::string text, Etcd& etcd,
+                                            engine::Directory& directory) {
   persistence::StoreIdentity held;
   Sequence sequence = 0;
   {
@@ -161,7 +170,8 @@ Result<void> ShardFolder::join(std::string text, Etcd& etcd, engine::Directory& 
   joined_.secret.clear();
   id_ = to_string(random_.uuid());
   const std::string line = fmt::format("{} {} {}\n", keys_.shard(), id_, format_identity(joined_));
-  return persistence::publish_file(disk_, kShardFile, bytes_of(line));
+  USHER_TRY(persistence::publish_file(disk_, kShardFile, bytes_of(line)));
+  return {};
 }
 
 Result<persistence::Store> ShardFolder::open() {

@@ -11,6 +11,13 @@
 
 namespace usher::cluster {
 
+struct JoinFailure : Error {
+  JoinFailure(Error error, bool by_etcd = false) : Error(std::move(error)), is_etcds(by_etcd) {}
+
+  // A call to etcd failed, so another try may succeed.
+  bool is_etcds;
+};
+
 // All that it is given must outlive it and the stores that it opens. Only the main thread uses it.
 class ShardFolder {
  public:
@@ -22,7 +29,7 @@ class ShardFolder {
   Result<bool> read_membership();
   // Founds the shard on what the folder holds, or checks that it fits the shard. The identity is
   // what etcd has, or empty.
-  Result<void> join(std::string identity, Etcd& etcd, engine::Directory& directory);
+  Result<void, JoinFailure> join(std::string identity, Etcd& etcd, engine::Directory& directory);
 
   // The rest is for a folder that has joined. Its id tells its disk from the others, whatever
   // address its engine has today.
@@ -34,9 +41,9 @@ class ShardFolder {
   Result<void> copy_from(Peer& peer, const std::function<bool()>& is_stopping);
 
  private:
-  Result<void> check_names_are_free(const engine::State& state, Etcd& etcd) const;
-  Result<std::string> found(const persistence::Store& store, Etcd& etcd,
-                            engine::Directory& directory);
+  Result<void, JoinFailure> check_names_are_free(const engine::State& state, Etcd& etcd) const;
+  Result<std::string, JoinFailure> found(const persistence::Store& store, Etcd& etcd,
+                                         engine::Directory& directory);
 
   persistence::Disk& disk_;
   const Keys keys_;

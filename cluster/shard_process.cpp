@@ -54,10 +54,12 @@ Result<void> ShardProcess::join() {
   USHER_TRY_LET(is_member, folder_.read_membership());
   for (Duration wait{0}; !is_member && !is_stopping(wait); wait = Duration(100)) {
     const auto read = node_.etcd->transact({.then = {KeyStep::get(keys_.identity())}});
-    if (!read && node_.etcd->was_denied()) return read.error();
-    node_.note(read ? nullptr : &read.error());
-    if (!read) continue;
-    return folder_.join(std::string(read->value(0)), *node_.etcd, replica_.directory);
+    const Result<void, JoinFailure> joined =
+        read ? folder_.join(std::string(read->value(0)), *node_.etcd, replica_.directory)
+             : JoinFailure(read.error(), true);
+    if (!joined && (!joined.error().is_etcds || node_.etcd->was_denied())) return joined.error();
+    node_.note(joined ? nullptr : &joined.error());
+    if (joined) break;
   }
   return {};
 }

@@ -24,6 +24,11 @@ TEST(Failover, ASeedAlwaysRunsTheSameWay) {
   EXPECT_EQ(again, first);
 }
 
+TEST(Failover, AnEngineOutlastsAnEtcdThatFailsWhileItFoundsTheShard) {
+  Tally tally;
+  history_of(21, tally);
+}
+
 // The sanitizers' build leaves it out, by its name.
 TEST(Failover, TheSeedsMeetEveryKindOfFault) {
   Tally tally;

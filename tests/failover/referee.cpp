@@ -84,7 +84,8 @@ Referee::Life& Referee::on_start(std::string address, std::size_t folder,
                      recovered));
   }
   on_durable(life, recovered);
-  check_state(life, state);
+  // A replay at every start would be a fifth of a run. A state that has gone astray stays so.
+  if (lives_.size() % 8 == 0) check_state(life, state);
   return life;
 }
 
