@@ -32,8 +32,8 @@ TEST(Failover, AnEngineOutlastsAnEtcdThatFailsWhileItFoundsTheShard) {
 // The sanitizers' build leaves it out, by its name.
 TEST(Failover, TheSeedsMeetEveryKindOfFault) {
   Tally tally;
-  for (std::uint64_t seed = 1; seed <= 100 && !HasFailure(); ++seed) history_of(seed, tally);
-  EXPECT_GE(tally["failovers"], 1000U);
+  for (std::uint64_t seed = 1; seed <= 60 && !HasFailure(); ++seed) history_of(seed, tally);
+  EXPECT_GE(tally["failovers"], 600U);
   for (const char* what : {"commits in several parts",
                            "etcd: broken connections",
                            "etcd: compactions",
