@@ -41,13 +41,42 @@ const Command* find_command(std::span<const Command> commands,
   return longer != nullptr || words.empty() ? longer : named(words[0]);
 }
 
-std::string list_commands(std::span<const Command> commands, std::string_view prefix) {
-  std::string text;
+std::vector<const Command*> listed_commands(std::span<const Command> commands,
+                                            std::string_view prefix) {
+  std::vector<const Command*> listed;
   for (const Command& command : commands) {
-    if (command.summary.empty() || !command.words.starts_with(prefix)) continue;
-    text += fmt::format("  {:<16}{}\n", command.words, command.summary);
+    if (!command.summary.empty() && command.words.starts_with(prefix)) listed.push_back(&command);
   }
-  return text;
+  return listed;
+}
+
+std::string usage_of(const std::vector<const Command*>& listed) {
+  std::size_t width = 0;
+  for (const Command* command : listed) width = std::max(width, command->words.size());
+  std::string text = "Usage: usher COMMAND [ARGUMENTS] [--json]\n\n";
+  for (const Command* command : listed) {
+    text += fmt::format("  {:<{}}  {}\n", command->words, width, command->summary);
+  }
+  return text + "\nFor a command's flags: usher COMMAND --help";
+}
+
+// The man page and the shells' completion are made from this.
+boost::json::array describe_commands(const std::vector<const Command*>& listed) {
+  boost::json::array described;
+  for (const Command* command : listed) {
+    boost::json::array flags;
+    for (const Flag& flag : command->flags) {
+      flags.push_back(boost::json::object{{"name", flag.name},
+                                          {"value", flag.value},
+                                          {"help", flag.help},
+                                          {"required", flag.required},
+                                          {"repeatable", flag.repeatable},
+                                          {"environment", flag.environment}});
+    }
+    described.push_back(boost::json::object{
+        {"words", command->words}, {"summary", command->summary}, {"flags", std::move(flags)}});
+  }
+  return described;
 }
 
 CommandResult help_outcome(const std::string& text) {
@@ -61,13 +90,16 @@ CommandResult run_without_command(std::span<const Command> commands,
     return CommandResult::done({{"version", release_version()}},
                                fmt::format("usher {}\n", release_version()));
   }
-  const std::string family = list_commands(commands, first + ' ');
-  const std::string usage = fmt::format(
-      "Usage: usher COMMAND [ARGUMENTS] [--json]\n\n{}\nFor a command's flags: usher COMMAND "
-      "--help",
-      family.empty() ? list_commands(commands, "") : family);
+  const std::vector<const Command*> family = listed_commands(commands, first + ' ');
+  const std::vector<const Command*> listed =
+      family.empty() ? listed_commands(commands, "") : family;
+  const std::string usage = usage_of(listed);
   const std::string last = words.empty() ? "" : words.back();
-  if (last == "--help" || last == "-h" || first == "help") return help_outcome(usage + '\n');
+  if (last == "--help" || last == "-h" || first == "help") {
+    CommandResult help = help_outcome(usage + '\n');
+    help.json["commands"] = describe_commands(listed);
+    return help;
+  }
   if (first.empty() || first.starts_with('-')) return Error{"name a command first\n\n" + usage};
   if (family.empty()) return Error{fmt::format("there is no command '{}'\n\n{}", first, usage)};
   return Error{fmt::format("'{}' needs one of these second words\n\n{}", first, usage)};

@@ -81,7 +81,9 @@ std::uint64_t usable_memory_bytes(const std::string& root) {
     if (path == std::string::npos) continue;
     const std::string group = line.substr(path + 1);
     if (line.starts_with("0::")) {
-      least = std::min(least, group_limit(mount, group, "memory.max"));
+      // Past memory.high, which is systemd's MemoryHigh=, the kernel slows the process to a crawl.
+      least = std::min({least, group_limit(mount, group, "memory.max"),
+                        group_limit(mount, group, "memory.high")});
     } else if (line.find(":memory:") != std::string::npos) {
       least = std::min(least, group_limit(mount + "/memory", group, "memory.limit_in_bytes"));
     }

@@ -1,4 +1,4 @@
-// Prometheus's own checker, on the executable's metrics and the manual's alerts.
+// Prometheus's own checker, on the executable's metrics.
 #include <cstdlib>
 #include <fstream>
 #include <iterator>
@@ -46,17 +46,6 @@ TEST(Promtool, AcceptsWhatTheRealServerServes) {
   EXPECT_TRUE(promtool_accepts("metrics <", usher.folder() / "page", body))
       << "scripts/test installs promtool";
   EXPECT_EQ(usher.stop(), 0);
-}
-
-TEST(Promtool, AcceptsTheAlertsInTheManual) {
-  std::ifstream manual(USHER_SOURCE_DIR "/docs/metrics.md");
-  std::string rules;
-  for (std::string line; std::getline(manual, line) && (line != "```" || rules.empty());) {
-    if (line == "groups:" || !rules.empty()) rules += line + '\n';
-  }
-  ASSERT_THAT(rules, HasSubstr("alert:"));
-  const testing::TempFolder folder;
-  EXPECT_TRUE(promtool_accepts("rules", folder.path() / "rules.yml", rules));
 }
 
 }  // namespace

@@ -29,6 +29,8 @@ TEST(UsableMemory, IsTheTightestLimitOfTheControlGroupsAbove) {
   EXPECT_GT(usable_memory_bytes(root.path()), resident_bytes());
   write("sys/fs/cgroup/shop/memory.max", "5000\n");
   EXPECT_EQ(usable_memory_bytes(root.path()), 5000U);
+  write("sys/fs/cgroup/shop/usher/memory.high", "4000\n");
+  EXPECT_EQ(usable_memory_bytes(root.path()), 4000U);
 
   write("proc/self/cgroup", "5:cpu:/\n4:memory:/box\n");
   write("sys/fs/cgroup/memory/memory.limit_in_bytes", "7000\n");
