@@ -23,11 +23,29 @@ const Error* failure_of(const auto& result) { return result ? nullptr : &result.
 }  // namespace
 
 void Node::note(const Error* failure) {
+  // That is an answer, and reads that succeed meanwhile do not end it.
+  if (failure != nullptr && is_out_of_space(*failure)) {
+    note_space(true);
+    failure = nullptr;
+  }
   if (failure == nullptr) heard_at = clock.boot();
   replica.has_quorum = clock.boot() - heard_at < settings.patience();
   if (std::exchange(is_failure_logged, failure != nullptr) == (failure != nullptr)) return;
   if (failure == nullptr) return server::log_info("etcd answers again");
   server::log_warning(failure->message);
+}
+
+void Node::note_space(bool is_out) const {
+  if (replica.is_out_of_space.exchange(is_out) == is_out) return;
+  if (!is_out) return server::log_info("etcd takes writes again");
+  server::log_warning(replica.out_of_space_message());
+}
+
+Result<void> Node::check_rights() {
+  // No revision is older than the first, so this discards nothing.
+  if (!may_compact) USHER_TRY(etcd->compact(1));
+  may_compact = true;
+  return {};
 }
 
 Member::Member(Node& node, server::Server& server, SharedLog& log)
@@ -59,13 +77,13 @@ Result<Member::Step> Member::follow() {
   if (replica.inbox.use([](const auto& inbox) { return inbox.size() >= kInboxRuns; })) {
     return Step{.wait = 2ms};
   }
-  const Result<void> revoked = revoke();
+  Result<void> ready = node_.check_rights();
+  if (ready) ready = revoke();
   const auto read =
-      !revoked
-          ? revoked.error()
-          : node_.etcd->transact({.then = {KeyStep::get(keys.identity()), KeyStep::get(keys.head()),
-                                           KeyStep::get(keys.owner()), KeyStep::get(keys.clock()),
-                                           reader_.next_page()}});
+      !ready ? ready.error()
+             : node_.etcd->transact({.then = {KeyStep::get(keys.identity()),
+                                              KeyStep::get(keys.head()), KeyStep::get(keys.owner()),
+                                              KeyStep::get(keys.clock()), reader_.next_page()}});
   if (!read && node_.etcd->was_denied()) return read.error();
   node_.note(failure_of(read));
   reader_.fit_pages(read.ok());
@@ -91,7 +109,7 @@ Result<Member::Step> Member::follow() {
   if (!is_kept) return catch_up_from(replica.leader.get());
   peer_.reset();
   if (reader_.last() < head) return Step{};
-  if (!leader.empty()) return Step{.wait = kPoll};
+  if (!leader.empty() || replica.is_out_of_space) return Step{.wait = kPoll};
   if (server_.durable_sequence() < head) return Step{.wait = 1ms};
   node_.note(failure_of(claim(head)));
   return Step{.wait = leads() ? 0ms : kPoll};
@@ -201,9 +219,10 @@ std::optional<Duration> Member::keep_lease(std::int64_t lease) {
   if (const Duration offset = node_.replica.time_offset; offset != server::Replica::kUnheard) {
     const Duration now = std::chrono::floor<Duration>(clock.boot()) + offset;
     // If this fails, the next will do.
-    std::ignore = lease_etcd_->transact(
+    const auto told = lease_etcd_->transact(
         {.expect = {{node_.keys.owner(), owner_}},
          .then = {KeyStep::put(node_.keys.clock(), std::to_string(now.count()))}});
+    if (!told && is_out_of_space(told.error())) node_.note_space(true);
   }
   return settings.lease / 5;
 }
@@ -232,10 +251,13 @@ Result<void> Member::share_progress() {
   const std::string key = keys.engines() + node_.folder.id();
   const Sequence durable = server_.durable_sequence();
   Transaction share;
-  if (shared_progress_ != durable)
+  // Only a put shows that there is space again.
+  const bool lacked_space = node_.replica.is_out_of_space;
+  if (shared_progress_ != durable || lacked_space)
     share.then = {KeyStep::put(key, numbered_address(durable, node_.address))};
   share.then.push_back(get_all(keys.map()));
   USHER_TRY_LET(done, node_.etcd->transact(share));
+  if (lacked_space) node_.note_space(false);
   const bool is_listed = std::ranges::count(done.found.back(), key, &StoredKey::key) > 0;
   shared_progress_ = is_listed ? std::optional(durable) : std::nullopt;
   node_.replica.map.set(shard_map_of(keys, done.found.back()));
@@ -243,8 +265,14 @@ Result<void> Member::share_progress() {
 }
 
 Result<void> Member::trim() {
-  const Result<void> trimmed =
+  Result<void> trimmed =
       trimmer_.step(*node_.etcd, owner_, server_.durable_sequence(), node_.clock.boot());
+  // Rights can be lost after the start, as by an upgrade of etcd. The sale goes on while it can.
+  const bool was_denied = std::exchange(is_trim_denied_, !trimmed && node_.etcd->was_denied());
+  if (is_trim_denied_) {
+    if (!was_denied) server::log_warning(trimmed.error().message);
+    trimmed = {};
+  }
   // A user without the right to ask learns nothing, and what was known stays.
   const Result<std::uint64_t> in_use = node_.etcd->bytes_in_use();
   if (!in_use) return trimmed;

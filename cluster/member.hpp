@@ -31,10 +31,15 @@ struct Node {
   // When etcd last answered, by the boot clock.
   std::chrono::nanoseconds heard_at = clock.boot();
   bool is_failure_logged = false;
+  bool may_compact = false;
 
   std::unique_ptr<Etcd> connect() const { return host.connect_to_etcd(settings.lease / 3); }
   // Notes how a call went, and says so when that changes.
   void note(const Error* failure);
+  // The same for etcd's space. Any thread may call it.
+  void note_space(bool is_out) const;
+  // Fails until etcd has once let this user compact.
+  Result<void> check_rights();
 };
 
 // Drives one server through its life in the shard: standby, then perhaps leader, then deposed. Only
@@ -77,6 +82,7 @@ class Member {
   Trimmer trimmer_;
   std::optional<Peer> peer_;
   std::string peer_problem_;
+  bool is_trim_denied_ = false;
 
   std::string last_time_;
   std::optional<std::chrono::nanoseconds> time_read_at_;

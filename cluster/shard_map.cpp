@@ -63,7 +63,7 @@ msg::ShardMap shard_map_of(const Keys& keys, const std::vector<StoredKey>& found
 }
 
 Checked<Transacted> EtcdDirectory::ask(const Transaction& transaction) {
-  // Or each request of a batch would keep the engine waiting for a silent etcd in turn.
+  // Or each call that is queued would wait for a silent etcd in turn.
   constexpr Duration kRest = std::chrono::seconds(1);
   if (clock_.boot() >= resting_until_) {
     auto done = etcd_->transact(transaction);

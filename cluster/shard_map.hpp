@@ -15,7 +15,7 @@ namespace usher::cluster {
 // From what get_all(keys.map()) found.
 msg::ShardMap shard_map_of(const Keys& keys, const std::vector<StoredKey>& found);
 
-// Every answer is read from etcd afresh. The engine's thread uses it once a server runs, and the
+// Every answer is read from etcd afresh. The directory stage uses it once a server runs, and the
 // clock must outlive it.
 class EtcdDirectory final : public server::ShardDirectory {
  public:

@@ -53,7 +53,9 @@ bool ShardProcess::is_stopping(Duration wait) {
 Result<void> ShardProcess::join() {
   USHER_TRY_LET(is_member, folder_.read_membership());
   for (Duration wait{0}; !is_member && !is_stopping(wait); wait = Duration(100)) {
-    const auto read = node_.etcd->transact({.then = {KeyStep::get(keys_.identity())}});
+    const Result<void> allowed = node_.check_rights();
+    const auto read = !allowed ? allowed.error()
+                               : node_.etcd->transact({.then = {KeyStep::get(keys_.identity())}});
     const Result<void, JoinFailure> joined =
         read ? folder_.join(std::string(read->value(0)), *node_.etcd, replica_.directory)
              : JoinFailure(read.error(), true);

@@ -23,6 +23,12 @@ bool is_setup(msg::OperationType type) {
          type == msg::operation_type<msg::PlaceVenue>();
 }
 
+std::uint16_t line_of(const ClientConnection& connection) {
+  const Uuid& session = connection.session.id;
+  if (session.is_nil()) return static_cast<std::uint16_t>(connection.id.index);
+  return static_cast<std::uint16_t>(session.bytes[14] << 8 | session.bytes[15]);
+}
+
 bool imports_plans(const Token& token) { return token.role >= msg::ImportPlan::kRole; }
 
 }  // namespace
@@ -84,8 +90,7 @@ Gateway::Turn Gateway::take_turn(ClientConnection& connection, std::size_t& room
     slot.store(pending.first(size));
     const Verified header = msg::verify_request(slot.frame());
     const bool sets_up = header && is_setup(header->type) && !connection.routed;
-    if (sets_up && setups_in_ring_ >=
-                       (shard_.empty() ? limits_.setup_requests : limits_.shard_setup_requests)) {
+    if (sets_up && setups_in_ring_ >= limits_.setup_requests) {
       slot.release();
       // It lines up behind those that have had none, or it would keep that budget to itself.
       if (taken > 0) return Turn::more;
@@ -179,6 +184,7 @@ bool Gateway::address_slot(ClientConnection& connection, const Verified& header,
 
   slot.connection = connection.id;
   slot.token = connection.token;
+  slot.line = line_of(connection);
   slot.kind = RequestSlot::Kind::request;
   const auto refuse_in_order = [&](msg::Status status, std::string message) {
     slot.release();

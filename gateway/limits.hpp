@@ -29,10 +29,8 @@ struct GatewayLimits {
   std::size_t large_frames_budget_bytes = std::size_t{128} << 20;
 
   // Requests of all connections that add a plan, a showing, vouchers or a venue and may be in the
-  // ring at once, and so ahead of a lock. Each takes as long as many locks, and in a shard may wait
-  // for etcd.
+  // ring at once, and so ahead of a lock. Each takes as long as many locks.
   std::size_t setup_requests = 16;
-  std::size_t shard_setup_requests = 3;
 
   // Requests taken from one connection before the next has its turn.
   std::size_t requests_per_turn = 128;

@@ -80,6 +80,9 @@ class alignas(64) RequestSlot {
   // The sender's, in a request. It lasts as long as the gateway.
   const Token* token = nullptr;
   Kind kind = Kind::request;
+  // Not in a notice. Slots with the same must be decided in order: those of one connection, and of
+  // all connections of one session. Others may share it by chance.
+  std::uint16_t line = 0;
 
  private:
   std::uint32_t size_ = 0;

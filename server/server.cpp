@@ -53,12 +53,14 @@ class ThreadedServer final : public Server {
     maintenance_thread_ = spawn("usher-chores", placement.others, &ThreadedServer::run_maintenance);
     reader_thread_ = spawn("usher-reader", placement.others, &ThreadedServer::run_reader);
     long_frame_thread_ = spawn("usher-plans", placement.others, &ThreadedServer::run_long_frames);
+    if (replica_ == nullptr) return;
+    directory_thread_ = spawn("usher-directory", placement.others, &ThreadedServer::run_directory);
   }
 
   void report_through(std::unique_ptr<MetricsEndpoint> endpoint, const ServerSettings& settings,
                       const Cpus& cpus) {
     const auto begin_check = [this, patience = settings.metrics.health_time] {
-      return check_health(patience);
+      return check_health(patience, replica_);
     };
     endpoint_ = std::move(endpoint);
     endpoint_->start({[this] { return stages_.metrics.text(); }, begin_check}, cpus);
@@ -79,6 +81,7 @@ class ThreadedServer final : public Server {
     maintenance_thread_.join();
     reader_thread_.join();
     long_frame_thread_.join();
+    if (directory_thread_.joinable()) directory_thread_.join();
     log_info(fmt::format("stopped at sequence {}", stages_.pipeline.durable_sequence.load()));
   }
 
@@ -116,8 +119,8 @@ class ThreadedServer final : public Server {
  private:
   bool is_deposed() const { return replica_ != nullptr && replica_->deposed; }
 
-  HealthCheck check_health(Duration patience) {
-    const HealthCheck check(stages_.pipeline, clock_, patience);
+  HealthCheck check_health(Duration patience, const Replica* replica = nullptr) {
+    const HealthCheck check(stages_.pipeline, clock_, patience, replica);
     wake();
     return check;
   }
@@ -130,8 +133,8 @@ class ThreadedServer final : public Server {
   void enter(Phase phase) {
     phase_ = phase;
     transport_->wake();
-    for (Doorbell* bell :
-         {&engine_bell_, &journal_bell_, &maintenance_bell_, &reader_bell_, &long_frame_bell_}) {
+    for (Doorbell* bell : {&engine_bell_, &journal_bell_, &maintenance_bell_, &reader_bell_,
+                           &long_frame_bell_, &directory_bell_}) {
       bell->ring();
     }
   }
@@ -174,6 +177,7 @@ class ThreadedServer final : public Server {
       if (step.published) journal_bell_.ring();
       if (step.sent_snapshot) maintenance_bell_.ring();
       if (step.sent_read) reader_bell_.ring();
+      if (step.sent_call) directory_bell_.ring();
       // Look once more after asking, in case the room was made just before.
       if (step.blocked && !engine_wants_room_.exchange(true)) continue;
       if (step.wait > Duration(0)) engine_bell_.wait(step.wait, busy_poll_ ? step.wait : kSpin);
@@ -226,6 +230,16 @@ class ThreadedServer final : public Server {
     }
   }
 
+  void run_directory() {
+    while (phase_ < Phase::engine_ends && !is_deposed()) {
+      if (stages_.directory.step()) {
+        engine_bell_.ring();
+      } else {
+        directory_bell_.wait(std::chrono::hours(1));
+      }
+    }
+  }
+
   const bool busy_poll_;
   Replica* const replica_;
   persistence::Store store_;
@@ -238,6 +252,7 @@ class ThreadedServer final : public Server {
   Doorbell maintenance_bell_;
   Doorbell reader_bell_;
   Doorbell long_frame_bell_;
+  Doorbell directory_bell_;
   Clock& clock_;
   std::atomic<Phase> phase_ = Phase::serving;
   std::atomic<bool> engine_wants_room_ = false;
@@ -249,6 +264,8 @@ class ThreadedServer final : public Server {
   std::thread maintenance_thread_;
   std::thread reader_thread_;
   std::thread long_frame_thread_;
+  // Only in a shard.
+  std::thread directory_thread_;
   std::unique_ptr<MetricsEndpoint> endpoint_;
 };
 

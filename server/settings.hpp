@@ -30,6 +30,10 @@ struct PipelineLimits {
   // Requests that may wait at once for events or for seats to change. More are answered `busy`.
   std::size_t waiters = 32'768;
   std::size_t waiters_per_connection = 1024;
+  // Clients that may wait at once for the directory of shards, a power of two, and the memory for
+  // their requests meanwhile. More are answered `busy`.
+  std::size_t directory_calls = 1024;
+  std::size_t deferred_bytes = std::size_t{32} << 20;
   // A batch ends at this many requests, or once its records or its replies have this many bytes.
   std::size_t batch_requests = 256;
   std::size_t batch_bytes = std::size_t{64} << 10;

@@ -29,7 +29,8 @@ struct Stages {
                 clock,
                 store.identity.id,
                 settings.gateway.connections,
-                settings.metrics.port},
+                settings.metrics.port,
+                replica},
         filings(*store.disk),
         engine(pipeline, std::move(store.state), settings.engine, store.identity.id, clock, random,
                filings, metrics, replica),
@@ -38,6 +39,7 @@ struct Stages {
                   settings.snapshots, snapshotter, clock),
         maintenance(pipeline, store, settings.store, snapshots, std::move(resident_bytes), clock),
         reader(pipeline, *store.disk, store.identity, clock),
+        directory(pipeline.directory_calls, replica),
         long_frames(gateway.long_frames(), [limits = settings.engine](gateway::HeapBytes& frame) {
           return prepare_import(frame, limits);
         }) {
@@ -57,6 +59,7 @@ struct Stages {
   alignas(kCacheLineBytes) SnapshotScheduler snapshots;
   MaintenanceStage maintenance;
   alignas(kCacheLineBytes) ReaderStage reader;
+  alignas(kCacheLineBytes) DirectoryStage directory;
   alignas(kCacheLineBytes) gateway::LongFrameStage long_frames;
 };
 

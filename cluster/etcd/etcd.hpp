@@ -70,6 +70,11 @@ inline std::string end_of(std::string prefix) {
 
 inline KeyStep get_all(const std::string& prefix) { return KeyStep::get(prefix, end_of(prefix)); }
 
+// etcd's alarm NOSPACE. Until an operator disarms it, etcd takes no put and grants no lease.
+inline bool is_out_of_space(const Error& failure) {
+  return failure.message.find("database space exceeded") != std::string::npos;
+}
+
 // A client of an etcd cluster. A call goes to one member after another until one answers, and
 // gives up when each has failed once. So it may be carried out twice, or late, or although it
 // fails: make only calls for which that does no harm. Not thread-safe: use one per thread.

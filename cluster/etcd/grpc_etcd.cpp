@@ -122,6 +122,13 @@ bool mentions(const CallFailure& failure, std::string_view text) {
   return !text.empty() && failure.message.find(text) != std::string::npos;
 }
 
+// The last comes when authentication has been enabled since the login.
+bool needs_login(const CallFailure& failure) {
+  return mentions(failure, "invalid auth token") ||
+         mentions(failure, "revision of auth store is old") ||
+         mentions(failure, "user name is empty");
+}
+
 }  // namespace
 
 Result<EtcdAccess> EtcdAccess::load(const EtcdSettings& settings) {
@@ -144,43 +151,54 @@ Result<EtcdAccess> EtcdAccess::load(const EtcdSettings& settings) {
   return access;
 }
 
+Result<std::string, CallFailure> GrpcEtcd::log_in() {
+  std::string login;
+  protozero::pbf_writer message(login);
+  message.add_string(1, access_.user);
+  message.add_string(2, access_.password);
+  // Checking a password is slow by design.
+  auto answer = channel_->call("/etcdserverpb.Auth/Authenticate", login, "", 4 * timeout_);
+  if (!answer && !mentions(answer.error(), "authentication is not enabled")) return answer;
+  std::string token(answer ? bytes_field(*answer, 2) : "");
+  access_.learnt->token.set(token);
+  return token;
+}
+
+// A token is kept until it has been replaced. So after the first login, the long wait for another
+// is risked only on a member that has just answered.
 Result<std::string, CallFailure> GrpcEtcd::call_member(const char* method,
                                                        const std::string& request) {
   if (!channel_) channel_ = std::make_unique<Channel>(access_.endpoints[member_], access_.tls);
-  for (bool is_new_token = false;;) {
-    if (!access_.user.empty() && token_.empty()) {
-      std::string login;
-      protozero::pbf_writer message(login);
-      message.add_string(1, access_.user);
-      message.add_string(2, access_.password);
-      // Checking a password is slow by design.
-      const auto answer =
-          channel_->call("/etcdserverpb.Auth/Authenticate", login, "", 4 * timeout_);
-      if (!answer && !mentions(answer.error(), "authentication is not enabled")) return answer;
-      token_ = answer ? bytes_field(*answer, 2) : "";
-      is_new_token = true;
-    }
-    auto answer = channel_->call(method, request, token_, timeout_);
-    const bool has_lapsed = !answer && (mentions(answer.error(), "invalid auth token") ||
-                                        mentions(answer.error(), "revision of auth store is old"));
-    if (!has_lapsed || is_new_token || token_.empty()) return answer;
-    token_.clear();
+  if (access_.user.empty()) return channel_->call(method, request, "", timeout_);
+  if (const std::optional<std::string> known = access_.learnt->token.get()) {
+    auto answer = channel_->call(method, request, *known, timeout_);
+    if (answer || !needs_login(answer.error())) return answer;
   }
+  USHER_TRY_LET(token, log_in());
+  return channel_->call(method, request, token, timeout_);
 }
 
 Result<std::string> GrpcEtcd::call(const char* method, const std::string& request,
                                    std::string_view harmless) {
   std::vector<std::string> reasons;
   was_denied_ = false;
+  std::atomic<std::size_t>& good_member = access_.learnt->member;
+  if (const std::size_t first = good_member; std::exchange(member_, first) != first) {
+    channel_.reset();
+  }
   while (reasons.size() < access_.endpoints.size()) {
     auto answer = call_member(method, request);
+    // gRPC's code for a lack of space is also that of a member that is merely overloaded.
+    const bool has_answered =
+        answer || answer.error().was_refused || is_out_of_space({answer.error().message});
+    if (has_answered && !reasons.empty()) good_member = member_;
     if (answer) return *std::move(answer);
     const CallFailure& failure = answer.error();
     if (mentions(failure, harmless)) return std::string();
     reasons.push_back(fmt::format("{}: {}", access_.endpoints[member_], failure.message));
     was_denied_ = mentions(failure, "authentication failed") ||
                   mentions(failure, "permission denied") || mentions(failure, "user name is empty");
-    if (failure.was_refused) break;
+    if (has_answered) break;
     // A fresh channel does not back off, and does not wait on a connection that has gone dead.
     channel_.reset();
     member_ = (member_ + 1) % access_.endpoints.size();
@@ -211,8 +229,15 @@ Result<void> GrpcEtcd::revoke_lease(std::int64_t id) {
 }
 
 Result<void> GrpcEtcd::compact(std::int64_t revision) {
-  USHER_TRY(call("/etcdserverpb.KV/Compact", numbers_message({revision}), "has been compacted"));
-  return {};
+  const auto done =
+      call("/etcdserverpb.KV/Compact", numbers_message({revision}), "has been compacted");
+  if (done) return {};
+  if (done.error().message.find("permission denied") == std::string::npos) return done.error();
+  // Without a user of ours, etcd takes the name from the client's certificate.
+  return Error{fmt::format(
+      "{}: this user may not compact etcd's history, so etcd would run out of space. Run `etcdctl "
+      "user grant-role {} root`",
+      done.error().message, access_.user.empty() ? "USER" : access_.user)};
 }
 
 Result<std::uint64_t> GrpcEtcd::bytes_in_use() {

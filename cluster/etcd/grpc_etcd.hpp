@@ -1,6 +1,7 @@
 // A client of etcd's v3 API.
 #pragma once
 
+#include <atomic>
 #include <memory>
 #include <optional>
 #include <string>
@@ -10,6 +11,7 @@
 #include "cluster/etcd/channel.hpp"
 #include "cluster/etcd/etcd.hpp"
 #include "cluster/settings.hpp"
+#include "server/pipeline/replica.hpp"
 
 namespace usher::cluster {
 
@@ -21,6 +23,16 @@ struct EtcdAccess {
   std::optional<ChannelTls> tls;
   std::string user;
   std::string password;
+
+  // What one client has learnt spares the others a wait that may be longer than a lease. All
+  // copies of an access share it.
+  struct Learnt {
+    // The member that answered after another had not.
+    std::atomic<std::size_t> member = 0;
+    // None before the first login, and empty if etcd needs none. Every member takes it.
+    server::Guarded<std::optional<std::string>> token;
+  };
+  std::shared_ptr<Learnt> learnt = std::make_shared<Learnt>();
 };
 
 class GrpcEtcd final : public Etcd {
@@ -41,12 +53,12 @@ class GrpcEtcd final : public Etcd {
   Result<std::string> call(const char* method, const std::string& request,
                            std::string_view harmless = {});
   Result<std::string, CallFailure> call_member(const char* method, const std::string& request);
+  Result<std::string, CallFailure> log_in();
 
   const EtcdAccess access_;
   const Duration timeout_;
   std::size_t member_ = 0;
   std::unique_ptr<Channel> channel_;
-  std::string token_;
   bool was_denied_ = false;
 };
 

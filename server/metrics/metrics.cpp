@@ -36,7 +36,7 @@ std::vector<GaugeRow> read_gauges(const MetricsReporter& server) {
   const Pipeline& pipeline = server.pipeline;
   const EngineMeters& engine = pipeline.meters.engine;
   const auto snapshot_age = server.clock.boot() - pipeline.meters.snapshots.last_began.get();
-  return {
+  std::vector<GaugeRow> rows{
       {"start_time_seconds", in_seconds(server.started_at.time_since_epoch()),
        "When the server began to serve, since 1970."},
       {"connections", pipeline.meters.gateway.connections.get(), "Open client connections."},
@@ -72,6 +72,13 @@ std::vector<GaugeRow> read_gauges(const MetricsReporter& server) {
        "Memory in use, with the room kept for sales and refunds."},
       {"memory_limit_bytes", pipeline.memory_limit_bytes,
        "Promised memory at which new orders are refused; 0 for none."}};
+  if (const Replica* replica = server.replica) {
+    rows.emplace_back("etcd_unreachable", !replica->has_quorum,
+                      "1 while this engine cannot reach a majority of etcd.");
+    rows.emplace_back("etcd_out_of_space", replica->is_out_of_space.load(),
+                      "1 while etcd refuses writes with its alarm NOSPACE.");
+  }
+  return rows;
 }
 
 // "GetSeatMap" becomes "get_seat_map", to match the statuses.
@@ -175,15 +182,20 @@ std::string MetricsReporter::text() const {
                                read_histogram(meters.journal.commit_bytes, 1));
 }
 
-HealthCheck::HealthCheck(Pipeline& pipeline, const Clock& clock, Duration patience)
+HealthCheck::HealthCheck(Pipeline& pipeline, const Clock& clock, Duration patience,
+                         const Replica* replica)
     : pipeline_(pipeline),
       clock_(clock),
+      replica_(replica),
       patience_(patience),
       deadline_(clock.boot() + patience),
       number_(++pipeline.checks_asked),
       batches_(pipeline.batches.published(0)) {}
 
 std::optional<Result<void>> HealthCheck::poll() {
+  if (std::string trouble = replica_ ? replica_->etcd_trouble() : ""; !trouble.empty()) {
+    return Error{std::move(trouble)};
+  }
   const bool late = clock_.boot() >= deadline_;
   if (!made_ && pipeline_.checks_made >= number_) {
     made_ = true;

@@ -28,6 +28,8 @@ struct MetricsReporter {
   Uuid store;
   std::uint64_t connection_limit = 0;
   std::uint16_t endpoint_port = 0;
+  // Null on a single server.
+  const Replica* replica = nullptr;
   Instant started_at = clock.wall();
 };
 
@@ -38,8 +40,10 @@ struct MetricsReporter {
 // Any thread may run checks, and several may be under way at once.
 class HealthCheck {
  public:
-  // Begins the check: wake the engine stage after it. The pipeline and the clock must outlive it.
-  HealthCheck(Pipeline& pipeline, const Clock& clock, Duration patience);
+  // Begins the check: wake the engine stage after it. What it is given must outlive it. With a
+  // replica, it also fails while etcd keeps the shard from selling.
+  HealthCheck(Pipeline& pipeline, const Clock& clock, Duration patience,
+              const Replica* replica = nullptr);
 
   // The verdict, once there is one. An error names the stage that is stuck. It does not block.
   std::optional<Result<void>> poll();
@@ -47,6 +51,7 @@ class HealthCheck {
  private:
   const Pipeline& pipeline_;
   const Clock& clock_;
+  const Replica* replica_;
   Duration patience_;
   std::chrono::nanoseconds deadline_;
   std::uint64_t number_;

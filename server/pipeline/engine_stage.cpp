@@ -24,6 +24,7 @@ EngineStage::EngineStage(Pipeline& pipeline, engine::StatePtr state,
       batches_(pipeline.batches, 0),
       snapshot_orders_(pipeline.snapshot_orders, "snapshot_orders"),
       folder_reads_(pipeline.folder_reads, "folder_reads"),
+      deferred_(pipeline),
       engine_(std::move(state)),
       limits_(limits),
       store_(store),
@@ -81,12 +82,13 @@ EngineStage::Step EngineStage::step() {
     pipeline_.checks_made = checks;
   }
   requests_.publish();
-  const bool has_more = is_behind || has_requests() ||
+  const bool has_more = is_behind || has_requests() || deferred_.can_resume() ||
                         (leads_ && engine_.has_follow_ups(context.now)) ||
                         snapshot_orders_.has_answers() || folder_reads_.has_answers();
   return {.published = batches_.publish(),
           .sent_snapshot = snapshot_orders_.publish(),
           .sent_read = folder_reads_.publish(),
+          .sent_call = deferred_.publish(),
           .wait = has_more ? Duration(0) : std::max(next_due - context.now, Duration(0))};
 }
 
@@ -138,7 +140,7 @@ engine::Context EngineStage::make_context(Instant now) {
                           .serving_since = serving_since_,
                           .filed_pages = &filed_pages_};
   pressure_.describe(requests_.available(), engine::memory_use(state()), context);
-  if (replica_ != nullptr) context.directory = &replica_->directory;
+  if (replica_ != nullptr) context.directory = &deferred_;
   return context;
 }
 
@@ -172,11 +174,34 @@ void EngineStage::run_requests(engine::Context& context, Batch& batch) {
     }
     context.device = devices[done % devices.size()];
     gateway::RequestSlot& slot = requests_[done++];
-    dispatch(slot, context, batch);
+    take(slot, context, batch);
     slot.release();
     if (std::max(batch.records.size(), batch.replies.size()) >= limits.batch_bytes) break;
   }
   requests_.advance(done);
+  resume_deferred(context, batch);
+}
+
+void EngineStage::take(gateway::RequestSlot& slot, engine::Context& context, Batch& batch) {
+  if (!deferred_.is_behind(slot)) [[likely]] {
+    dispatch(slot, context, batch);
+    if (!deferred_.has_question()) [[likely]]
+      return;
+  }
+  if (deferred_.keep(slot)) return;
+  if (!slot.is_request()) return dispatch(slot, context, batch);
+  respond({slot.connection, decoder_.decode(slot.frame()), context.now, batch}, msg::Status::busy,
+          deferred_.refusal());
+}
+
+// They have a share of the batch of their own, so that neither they nor the ring starve the other.
+void EngineStage::resume_deferred(engine::Context& context, Batch& batch) {
+  const std::size_t most_bytes = batch.bytes() + pipeline_.limits.batch_bytes;
+  context.device = engine::KeyedHash::none;
+  for (std::size_t left = pipeline_.limits.batch_requests;
+       left > 0 && deferred_.can_resume() && batch.bytes() < most_bytes; --left) {
+    deferred_.resume([&](const gateway::RequestSlot& slot) { dispatch(slot, context, batch); });
+  }
 }
 
 void EngineStage::collect_answers(Batch& batch) {
@@ -273,6 +298,10 @@ void EngineStage::decide(const Incoming& in, const gateway::RequestSlot& slot,
     most_promised_ = reply.has_order ? most_promised_ + kMostOrderBytes
                                      : promised_bytes(engine::memory_use(state()));
   }
+  if (deferred_.has_question()) [[unlikely]] {
+    if (observer_) observer_({context, ByteView(records).subspan(recorded)});
+    return;
+  }
   if (observer_) {
     msg::Reply decoded;
     const Result<void> read = msg::decode_reply(reply.frame, decoded);
@@ -303,9 +332,8 @@ void EngineStage::hand_to(WorkQueue& worker, const Incoming& in, msg::VenueScope
 }
 
 void EngineStage::refuse_as_standby(const Incoming& in) {
-  msg::Refusal facts;
-  if (!replica_->has_quorum) {
-    facts.message = fmt::format("shard {} cannot reach a majority of etcd", replica_->shard);
+  msg::Refusal facts{.message = replica_->etcd_trouble()};
+  if (!facts.message.empty()) {
     facts.retry_after_ms = 1000;
     return respond(in, msg::Status::no_quorum, std::move(facts));
   }
@@ -357,7 +385,8 @@ void EngineStage::serve(const Incoming& in, const msg::PlaceVenue& request) {
     return respond(in, msg::Status::invalid_request,
                    msg::Refusal{"this server runs without etcd, and has no shards"});
   }
-  auto map = replica_->directory.place_venue(request);
+  auto map = deferred_.place_venue(request);
+  if (deferred_.has_question()) return;
   if (!map) return respond(in, map.error().status, *map.error().facts);
   replica_->map.set(*map);
   respond(in, msg::Status::ok, *std::move(map));

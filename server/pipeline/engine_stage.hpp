@@ -12,6 +12,7 @@
 #include "server/feeds/event_polls.hpp"
 #include "server/feeds/seat_watches.hpp"
 #include "server/metrics/metrics.hpp"
+#include "server/pipeline/deferred_requests.hpp"
 #include "server/pipeline/engine_clock.hpp"
 #include "server/pipeline/pipeline.hpp"
 #include "server/pipeline/pressure.hpp"
@@ -30,6 +31,8 @@ class EngineStage {
     bool sent_snapshot = false;
     // There is a new request for the reader stage.
     bool sent_read = false;
+    // There is a new call for the directory stage.
+    bool sent_call = false;
     // Nothing can be done until the reply stage frees a batch.
     bool blocked = false;
     // The next step is due after this, or as soon as a request or a worker's answer arrives.
@@ -77,6 +80,9 @@ class EngineStage {
   engine::Context make_context(Instant now);
   Instant do_due_work(const engine::Context& context, Batch& batch);
   void run_requests(engine::Context& context, Batch& batch);
+  // Runs a slot from the ring, or defers it.
+  void take(gateway::RequestSlot& slot, engine::Context& context, Batch& batch);
+  void resume_deferred(engine::Context& context, Batch& batch);
   void collect_answers(Batch& batch);
   Instant serve_waiters(Instant now, Batch& batch);
   void update_meters(const engine::Context& context, const Batch& batch);
@@ -105,6 +111,7 @@ class EngineStage {
   BatchRing::Cursor batches_;
   WorkQueue snapshot_orders_;
   WorkQueue folder_reads_;
+  DeferredRequests deferred_;
 
   engine::Engine engine_;
   const engine::EngineLimits limits_;

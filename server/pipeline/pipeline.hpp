@@ -2,8 +2,8 @@
 //
 //   Gateway ─ requests ─▶ EngineStage ─ batches ─▶ JournalStage ─ batches ─▶ ReplyStage ─▶ Gateway
 //                            │  ▲
-//                            ▼  │ work items: snapshots, reads of the data folder
-//                MaintenanceStage, ReaderStage
+//                            ▼  │ work items: snapshots, reads of the data folder, etcd's map
+//                MaintenanceStage, ReaderStage, DirectoryStage
 //
 // The stages neither sleep nor wake each other, so one thread can run them all in any order.
 #pragma once
@@ -24,6 +24,7 @@
 #include "schemas/messages.hpp"
 #include "server/feeds/showing_venues.hpp"
 #include "server/metrics/meters.hpp"
+#include "server/pipeline/directory_stage.hpp"
 #include "server/settings.hpp"
 
 namespace usher::server {
@@ -154,6 +155,7 @@ struct Pipeline {
   // For the maintenance stage, and for the reader stage.
   WorkRing snapshot_orders{limits.snapshot_orders};
   WorkRing folder_reads{limits.folder_reads};
+  DirectoryRing directory_calls{limits.directory_calls};
 
   // Raised by the engine stage and lowered by the reply stage.
   alignas(kCacheLineBytes) std::atomic<std::size_t> bytes_in_flight = 0;

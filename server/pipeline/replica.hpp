@@ -14,7 +14,7 @@
 
 namespace usher::server {
 
-// Only the engine's thread calls it.
+// It waits for the network, so a server calls it only in its directory stage.
 class ShardDirectory : public engine::Directory {
  public:
   virtual engine::Checked<msg::ShardMap> place_venue(const msg::PlaceVenue& request) = 0;
@@ -48,6 +48,17 @@ struct CommittedRun {
 };
 
 struct Replica {
+  // Why etcd keeps the shard from selling, or empty text.
+  std::string etcd_trouble() const {
+    if (!has_quorum) return "shard " + shard + " cannot reach a majority of etcd";
+    return is_out_of_space ? out_of_space_message() : "";
+  }
+  std::string out_of_space_message() const {
+    return "shard " + shard +
+           " cannot sell, because etcd is out of space (its alarm NOSPACE): make room there, and "
+           "run `etcdctl alarm disarm`";
+  }
+
   const std::string shard;
   ShardDirectory& directory;
   // Routes for the clients that ask for it, if set before the server starts.
@@ -59,6 +70,8 @@ struct Replica {
   // must be thrown away.
   std::atomic<bool> deposed = false;
   std::atomic<bool> has_quorum = true;
+  // etcd has refused a write for want of space, and taken none since.
+  std::atomic<bool> is_out_of_space = false;
   // Set to the limit while the shared log is too full for new orders.
   std::atomic<std::uint64_t> log_full_at_bytes = 0;
 

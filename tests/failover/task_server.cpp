@@ -51,7 +51,8 @@ TaskServer::~TaskServer() {
   enter(Phase::draining, [this] { return stages_.gateway.connections() == 0; });
   enter(Phase::engine_ends, [this] { return engine_.has_ended(); });
   enter(Phase::journal_ends, [this] { return journal_.has_ended(); });
-  enter(Phase::all_end, [this] { return gateway_.has_ended() && chores_.has_ended(); });
+  enter(Phase::all_end,
+        [this] { return gateway_.has_ended() && chores_.has_ended() && directory_.has_ended(); });
   for (const auto& connection : connections_) {
     if (connection->waiting_ != nullptr) connection->waiting_->ring();
   }
@@ -59,7 +60,7 @@ TaskServer::~TaskServer() {
 
 void TaskServer::enter(Phase phase, const std::function<bool()>& is_over) {
   phase_ = phase;
-  for (Task* task : {&gateway_, &engine_, &journal_, &chores_}) task->ring();
+  for (Task* task : {&gateway_, &engine_, &journal_, &chores_, &directory_}) task->ring();
   world_.scheduler.await(is_over);
 }
 
@@ -121,6 +122,7 @@ void TaskServer::run_engine() {
     const server::EngineStage::Step step = stages_.engine.step();
     if (step.published) journal_.ring();
     if (step.sent_snapshot || step.sent_read) chores_.ring();
+    if (step.sent_call) directory_.ring();
     engine_wants_room_ = step.blocked;
     clock_.wait(step.wait);
   }
@@ -151,6 +153,12 @@ void TaskServer::run_chores() {
     const auto step = disk.in_no_time([this] { return stages_.maintenance.step(); });
     if (step->answered) engine_.ring();
     clock_.wait(step->wait);
+  }
+}
+
+void TaskServer::run_directory() {
+  while (phase_ < Phase::engine_ends && !replica_.deposed) {
+    stages_.directory.step() ? engine_.ring() : clock_.wait(1h);
   }
 }
 

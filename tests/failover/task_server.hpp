@@ -61,6 +61,7 @@ class TaskServer final : public server::Server, private server::Snapshotter {
   void run_engine();
   void run_journal();
   void run_chores();
+  void run_directory();
 
   Result<void> start(Sequence durable) override;
   std::optional<Result<msg::Snapshot>> poll() override;
@@ -82,6 +83,7 @@ class TaskServer final : public server::Server, private server::Snapshotter {
   Task engine_{world_.scheduler, machine_.group_, [this] { run_engine(); }};
   Task journal_{world_.scheduler, machine_.group_, [this] { run_journal(); }};
   Task chores_{world_.scheduler, machine_.group_, [this] { run_chores(); }};
+  Task directory_{world_.scheduler, machine_.group_, [this] { run_directory(); }};
 };
 
 }  // namespace usher::failover
