@@ -8,19 +8,20 @@ import { faults, seeded, shuffled } from "./faults.js";
 import { Network } from "./network.js";
 
 const leaseMs = 2000;
-const usage = "usage: scripts/failover [--faults N] [--rate N] [--seed N]";
+const usage = "usage: scripts/failover [--faults N] [--rate N] [--seed N] [--password]";
 
 function readOptions() {
   const options = { faults: 50, rate: 5000, seed: 1 };
   const most = { faults: 2000, rate: 100_000, seed: 1e9 };
   const types = Object.keys(options).map((name) => [name, { type: "string" }]);
-  const { values } = parseArgs({ options: Object.fromEntries(types) });
+  const flags = { ...Object.fromEntries(types), password: { type: "boolean" } };
+  const { password = false, ...values } = parseArgs({ options: flags }).values;
   for (const [name, text] of Object.entries(values)) {
     options[name] = /^\d+$/.test(text) ? Number(text) : 0;
     if (options[name] >= 1 && options[name] <= most[name]) continue;
     throw new Error(`--${name} must be from 1 to ${most[name]}, not ${text}`);
   }
-  return options;
+  return { ...options, password };
 }
 
 class Trial {
@@ -134,8 +135,8 @@ class Trial {
       `| Fault | Times | Back in, median | Worst | Within ${2 * leaseMs} ms | Old leader probed |`,
       "|---|--:|--:|--:|--:|--:|",
     ];
-    for (const { name } of faults) {
-      const results = this.results.filter((result) => result.name === name);
+    const kinds = faults.map(({ name }) => [name, this.results.filter((it) => it.name === name)]);
+    for (const [name, results] of [...kinds, ["all", this.results]]) {
       if (results.length === 0) continue;
       const times = results.map(({ tookMs }) => tookMs).sort((left, right) => left - right);
       const cells = [
@@ -182,7 +183,7 @@ try {
   options = readOptions();
   const network = process.env.USHER_OWN_NETWORK ? await Network.make(6) : undefined;
   const place = network && ((kind) => network.place(kind));
-  cluster = await Cluster.start({ members: 3, tokens: true, place });
+  cluster = await Cluster.start({ members: 3, tokens: true, password: options.password, place });
   await end(await run(cluster, options, network));
 } catch (error) {
   console.error(`failover: ${error.message}\n${options ? (cluster?.logs() ?? "") : usage}`);

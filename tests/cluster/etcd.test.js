@@ -5,8 +5,8 @@ import { execFileSync } from "node:child_process";
 import { join } from "node:path";
 import { test } from "node:test";
 import { Cluster } from "../support/cluster.js";
-import { Etcd } from "../support/etcd.js";
-import { until } from "../support/usher.js";
+import { Etcd, freePort } from "../support/etcd.js";
+import { freeze, until } from "../support/usher.js";
 import {
   assertTaken,
   lock,
@@ -15,6 +15,7 @@ import {
   refusalOf,
   startCluster,
 } from "./box_office.js";
+import { EtcdRelay } from "./etcd_relay.js";
 
 test("without a majority of etcd requests get no_quorum, and then service resumes", async (t) => {
   const cluster = await startCluster(t, { members: 3 });
@@ -63,6 +64,91 @@ test("a log at half the quota stops new locks but not payments, until it is trim
   await logIsTrimmed(cluster);
   await leader.process.printed(/etcd has room again/);
   assert.equal((await lock(leader, "mo", "A-2")).status, "ok");
+});
+
+test("an etcd that is out of space is named once, fails the health check, and can be freed", async (t) => {
+  const metrics = `127.0.0.1:${await freePort()}`;
+  const cluster = await startCluster(t, {
+    engines: 1,
+    flags: ["--metrics", metrics],
+    etcdFlags: [`--quota-backend-bytes=${1 << 20}`],
+  });
+  const { etcd } = cluster;
+  const [engine] = cluster.engines;
+  const read = async (path) => {
+    const response = await fetch(`http://${metrics}${path}`);
+    return `${response.status} ${await response.text()}`;
+  };
+  await openGala(engine);
+  await lock(engine, "li", "A-1");
+
+  const body = JSON.stringify({ key: btoa("junk"), value: btoa("x".repeat(200_000)) });
+  const put = () => fetch(`http://${etcd.endpoints}/v3/kv/put`, { method: "POST", body });
+  await until(async () => /space exceeded/.test(await (await put()).text()), "etcd to be full");
+  const refusal = await until(async () => {
+    const reply = await lock(engine, "mo", "A-2", "--timeout", "1s");
+    return reply.status === "no_quorum" && reply;
+  });
+  assert.match(refusal.message, /etcd is out of space .*etcdctl alarm disarm/);
+  assert.match(await read("/healthz"), /^503 .*etcd is out of space/);
+  assert.match(await read("/metrics"), /^usher_etcd_out_of_space 1$/m);
+
+  const { header } = JSON.parse(await etcd.control("del", "junk"));
+  await etcd.control("compact", "--physical", header.revision);
+  await etcd.control("defrag");
+  await etcd.control("alarm", "disarm");
+  await assertTaken(await cluster.leader(), "A-1");
+  assert.equal((await lock(engine, "ana", "A-3")).status, "ok");
+  assert.equal(await read("/healthz"), "200 ok\n");
+  assert.match(await read("/metrics"), /^usher_etcd_out_of_space 0$/m);
+  assert.deepEqual(engine.process.errors.match(/out of space|takes writes again/g), [
+    "out of space",
+    "takes writes again",
+  ]);
+});
+
+test("with a password, a standby takes over although etcd's first member hangs", async (t) => {
+  const options = { members: 3, password: true, etcdFlags: ["--bcrypt-cost=4"] };
+  const cluster = await startCluster(t, options);
+  const [leader, standby] = cluster.engines;
+  await openGala(leader);
+  await lock(leader, "li", "A-1");
+
+  await freeze(cluster.etcd.members[0].process.pid);
+  await leader.kill();
+  await assertTaken(await cluster.leader(), "A-1");
+  // The time is written with each renewal, and ten of those outlast a lease.
+  const renewals = async () => {
+    const read = ["get", "usher/clocks/main"];
+    return JSON.parse(await cluster.etcd.controlAt([cluster.etcd.members[1]], ...read)).kvs[0]
+      .version;
+  };
+  const before = await renewals();
+  await until(async () => (await renewals()) >= before + 10, "the lease to be renewed");
+  assert.equal((await lock(standby, "mo", "A-2")).status, "ok");
+});
+
+test("a user who may not compact is refused at the start, and told the way out", async (t) => {
+  const cluster = await startCluster(t, {
+    engines: 0,
+    password: true,
+    etcdFlags: ["--bcrypt-cost=4"],
+  });
+  const relay = await EtcdRelay.start(t, cluster.etcd);
+  const engine = Object.assign(await cluster.addEngine(), { endpoints: relay.address });
+  const advice = /may not compact .* `etcdctl user grant-role root root`/;
+
+  relay.denied = "Compact";
+  assert.match(await refusalOf(engine.launch()), advice);
+  assert.deepEqual(await cluster.etcd.keys("usher/"), []);
+
+  relay.denied = undefined;
+  await engine.start();
+  await cluster.leader();
+  await engine.stop();
+  relay.denied = "Compact";
+  assert.match(await refusalOf(engine.launch()), advice);
+  assert.doesNotMatch(engine.process.errors, /leading shard/);
 });
 
 /** Makes a certificate for 127.0.0.1 that signs itself, and returns its file and its key's. */

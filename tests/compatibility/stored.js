@@ -8,7 +8,7 @@ import { fileURLToPath } from "node:url";
 const root = fileURLToPath(new URL("stored", import.meta.url));
 
 /** `today`, without the fields and policy keys that `recorded` lacks. */
-function seenBy(recorded, today) {
+export function seenBy(recorded, today) {
   if ([recorded, today].some((value) => value === null || typeof value !== "object")) return today;
   if (Array.isArray(today)) return today.map((element, at) => seenBy(recorded[at], element));
   return Object.fromEntries(

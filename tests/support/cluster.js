@@ -113,6 +113,7 @@ export class Cluster extends Usher {
     members = 1,
     engines = 2,
     tokens = false,
+    password = false,
     flags = [],
     etcdFlags = [],
     place = () => loopback,
@@ -123,6 +124,7 @@ export class Cluster extends Usher {
       for (let count = 0; count < members; ++count) await cluster.etcd.add(place("etcd"));
       cluster.etcd.start();
       cluster.flags = [...flags, ...(tokens ? ["--config", await cluster.makeTokens()] : [])];
+      if (password) cluster.flags.push(...(await cluster.etcd.requirePassword()));
       for (let count = 0; count < engines; ++count) {
         await (await cluster.addEngine({ place: place("engine") })).start();
         await cluster.leader();

@@ -103,10 +103,26 @@ export class Etcd {
   }
 
   /** Runs etcdctl, and returns what it printed, which for most commands is JSON. */
-  async control(...args) {
-    const { exit, output, errors } = await this.#run(args);
+  control(...args) {
+    return this.controlAt(undefined, ...args);
+  }
+
+  /** The same through these members alone. */
+  async controlAt(members, ...args) {
+    const { exit, output, errors } = await this.#run(args, members);
     if (exit !== 0) throw new Error(`etcdctl ${args.join(" ")}: ${errors}`);
     return output;
+  }
+
+  /** Lets only the user root in from now on. Returns the flags that an engine then needs. */
+  async requirePassword() {
+    const password = "open-sesame";
+    await this.ready();
+    await this.control("user", "add", `root:${password}`);
+    await this.control("user", "grant-role", "root", "root");
+    await this.control("auth", "enable");
+    this.credentials.push("--user", `root:${password}`);
+    return ["--etcd-user", "root", "--etcd-password-file", this.#owner.file("password", password)];
   }
 
   /** The keys that begin with `prefix`, in order. */

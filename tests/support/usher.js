@@ -104,6 +104,8 @@ export class Usher {
   /** A secret for each role, if started with `tokens: true`. */
   tokens = {};
   server;
+  /** What the server and the commands run from now on. */
+  executable = executable;
   #flags;
   #processes = [];
 
@@ -140,7 +142,7 @@ export class Usher {
   }
 
   /** Starts any command, pointed at this server with the admin's token. */
-  spawn(args, env = {}, command = undefined) {
+  spawn(args, env = {}, command = [this.executable]) {
     const token = this.tokens.admin ? { USHER_TOKEN: this.tokens.admin } : {};
     const variables = { USHER_SERVER: this.address, ...token, ...env };
     const started = new UsherProcess(args, variables, command);
