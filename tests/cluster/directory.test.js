@@ -31,6 +31,8 @@ test("while a request waits for etcd", async (t) => {
     async function () {
       assert.equal((await lock(main, buyer, seat, ...flags)).status, "ok");
     };
+  const addition = (name) =>
+    frame(cluster, "AddShowing", { name, plan: "hall", starts_at: Date.UTC(2099, 0) });
   const create = ["--plan", "hall", "--starts", "2099-01-01T20:00Z"];
 
   await t.test("others buy seats", async () => {
@@ -48,7 +50,7 @@ test("while a request waits for etcd", async (t) => {
   await t.test("its session's later requests wait, even on a new connection", async () => {
     const session = { first_half: 7, second_half: 7 };
     const [add, show] = await Promise.all([
-      frame(cluster, "AddShowing", { name: "late", plan: "hall", starts_at: Date.UTC(2099, 0) }),
+      addition("late"),
       frame(cluster, "GetShowing", { showing: "late" }),
     ]);
     const first = await Wire.open(cluster, main.address, { session, attempt: 1 });
@@ -62,6 +64,24 @@ test("while a request waits for etcd", async (t) => {
       },
     );
     assert.equal(await shown, "ok");
+  });
+
+  await t.test("what waits behind it takes at most 32 MiB, and more is busy", async () => {
+    const [add, large] = await Promise.all([
+      addition("crowded"),
+      frame(cluster, "GetShowing", { showing: "x".repeat(1 << 20) }),
+    ]);
+    const wire = await Wire.open(cluster, main.address);
+    const flood = () => wire.ask(Buffer.concat([add, ...Array(33).fill(large)]));
+    let firstReply;
+    await whileHeld(
+      "showings/crowded",
+      () => (firstReply = flood()),
+      () => firstReply,
+    );
+    assert.equal(await firstReply, "busy");
+    assert.equal(await wire.ask(Buffer.alloc(0)), "ok");
+    wire.close();
   });
 
   await t.test("a shard that is founded meanwhile may have the payment's order", async () => {
