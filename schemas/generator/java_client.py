@@ -28,7 +28,7 @@ RESERVED = set("class default extends final import new package public switch wai
 WIDTHS = dict(bool=1, ubyte=1, ushort=2, uint=4, float=4, long=8, ulong=8, double=8)
 BOXED = dict(boolean="Boolean", int="Integer", long="Long", float="Float", double="Double")
 # These say which plan and currency the other fields mean, so they are written first.
-CONTEXT = ("season", "showing", "plan", "currency", "payment")
+CONTEXT = ("season", "showing", "showings", "plan", "currency", "payment")
 IMPORTS = {
     "java.math": "BigDecimal",
     "java.time": "Duration Instant",
@@ -78,6 +78,11 @@ def name_of(field: Field) -> str:
 def slot_of(field: Field) -> int:
     """The catalogue has its offset in the vtable."""
     return (field.slot - 4) // 2
+
+
+def is_order(field: Field) -> bool:
+    """Whether it names an order that exists."""
+    return (field.name, field.get("arg")) == ("order", "subject")
 
 
 def element_form(catalogue: Catalogue, field: Field) -> Form:
@@ -174,7 +179,7 @@ def writer(catalogue: Catalogue, table: Table) -> list[str]:
     first, rest, last = ["out.begin()"], [], []
     for field in table.fields:
         given, form = f"{slot_of(field)}, {name_of(field)}", form_of(catalogue, field)
-        if field.name in CONTEXT or (field.name, field.get("arg")) == ("order", "subject"):
+        if field.name in CONTEXT or is_order(field):
             first.append(f"{field.name}({given})")
         elif field.name == "plan_id":
             last.append(f"planId({given})")
@@ -237,6 +242,16 @@ def builder(catalogue: Catalogue, table: Table) -> list[str]:
     return lines + ["", *wrap(f"public {table.name} build() {{ ¦return {made}; }}", 3), "    }"]
 
 
+def check_currency(catalogue: Catalogue, operation: Table) -> None:
+    """Without a field that leads to a currency, yen would be sent a hundredfold."""
+    tables = [catalogue.tables[name] for name in tables_within(catalogue, [operation.name])]
+    fields = [field for table in tables for field in table.fields]
+    if any(field.get("unit") == "money" for field in fields) and not any(
+        field.name in ("currency", "showing", "showings") or is_order(field) for field in fields
+    ):
+        raise CatalogueError(f"{operation.name}: Encoder.java cannot tell its amounts' currency")
+
+
 def row_of(catalogue: Catalogue, operation: Table) -> list[str]:
     answer, number = operation.get("answer"), catalogue.operations.index(operation) + 1
     facts = (
@@ -264,6 +279,7 @@ def record(catalogue: Catalogue, table: Table, is_sent: bool, is_read: bool) -> 
     if name in answers:
         body.append(f"    static final int NUMBER = {answers.index(name) + 1};")
     if table in catalogue.operations:
+        check_currency(catalogue, table)
         head += f"implements Request<{table.get('answer')}> "
         body += row_of(catalogue, table)
     body += builder(catalogue, table) if is_sent or name == "Refusal" else []

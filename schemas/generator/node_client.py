@@ -15,6 +15,8 @@ RESERVED = {"call", "close", "list", "pages", "plan", "events", "seatPrices", "w
 # Where the wire differs from the commands, which `arg` describes.
 ALSO_NEEDED = {"Sell.amount", "Sell.currency", "Lock.items", "Book.items", "Swap.items"}
 ALSO_NEEDED |= {"Swap.version", "StepOut.version"}
+# Left out, these mean everything, so `undefined` is refused for them as for a filter.
+ALL_IF_ABSENT = {"RefundOrder.amount", "ListRefunds.order", "ListAttempts.order"}
 NOT_NEEDED = {"GetPlan.name"}
 
 # Each kind of value: its size on the wire, and its type.
@@ -78,6 +80,10 @@ def is_filled_in(table: Table, field: Field) -> bool:
     return field.name == "plan_id" and table.name != "GetPlan"
 
 
+def must_have_value(table: Table, field: Field) -> bool:
+    return is_filter(table, field) or f"{table.name}.{field.name}" in ALL_IF_ABSENT
+
+
 def is_needed(table: Table, field: Field) -> bool:
     name = f"{table.name}.{field.name}"
     return name in ALSO_NEEDED or (field.is_required and name not in NOT_NEEDED)
@@ -113,7 +119,7 @@ class Generator:
         words = [f"{{{kind}}}" if self.is_map(field) else f"[{kind}]" if is_array(field) else kind]
         words += ["nullable"] * (field.is_optional or kind == "time")
         words += ["new"] * (field.get("arg") == "new_id")
-        words += ["filter"] * is_filter(table, field)
+        words += ["filter"] * must_have_value(table, field)
         words += ["needed"] * (kind == "money" and is_needed(table, field))
         return " ".join(words)
 
@@ -205,7 +211,10 @@ class Generator:
             typed = self.type_of(field, is_sent)
             if field.kind == "uuid" and table.name.lower().endswith(field.name) and not is_sent:
                 typed = "string"  # Its own id is never none.
-            typed += " | undefined" * (is_optional and not is_filter(table, field))
+            if must_have_value(table, field):
+                typed = typed.removesuffix(" | null")
+            elif is_optional:
+                typed += " | undefined"
             lines += [*comment(field.doc, "  "), f"  {declared}: {typed};"]
         return [*lines, "}"]
 

@@ -11,6 +11,7 @@ import { buffer } from "node:stream/consumers";
 import { test } from "node:test";
 import { inspect, promisify } from "node:util";
 import * as api from "../../client/node/src/index.js";
+import { Seating } from "../../client/node/src/plans.js";
 import { Usher } from "../support/usher.js";
 
 const { Client, fromMinor, toMinor, verifyWebhook } = api;
@@ -72,6 +73,9 @@ test("the Node client", async (t) => {
       ["Sell", { ...payment, amount: "4500" }, /amount: expected whole minor units/],
       ["Sell", payment, /amount: it is missing/],
       ["RefundOrder", { order, all: true, amount: NaN }, /amount: expected whole/],
+      ["RefundOrder", { order, all: true, amount: undefined }, /amount: it is empty/],
+      ["RefundOrder", { order, all: true, amount: null }, /amount: it is empty/],
+      ["ListRefunds", { order: undefined }, /order: it is empty/],
       ["RefundOrder", { order, items: [] }, /either name tickets, or say all/],
       ["Cancel", { order, buyer: "li", items: [] }, /items: it is empty/],
       ["GetTickets", { order, buyer: undefined }, /buyer: it is empty/],
@@ -140,6 +144,23 @@ test("the Node client", async (t) => {
     assert.deepEqual([error.name, error.reason], ["OutcomeUnknown", "aborted"]);
     const order = await usher.call(error.operation, error.request);
     assert.deepEqual(await all(usher.orders({ buyer: request.buyer })), [order]);
+    client.close();
+  });
+
+  await t.test("one short deadline does not cost the others their connection", async (t) => {
+    const proxy = await startProxy(t, server);
+    const client = new Client(proxy.at);
+    const { next: after } = await client.call("ReadEvents", { fromNow: true });
+    proxy.on("connection", () => assert.fail("it connected again"));
+    const waiting = client.call("ReadEvents", { after, waitMs: 30_000 });
+    // Time stands still for the client, so that a slow machine does not look like a silent server.
+    const now = t.mock.method(performance, "now", Number.bind(null, performance.now()));
+    proxy.deaf = true;
+    const hasty = assert.rejects(client.status({}, { timeoutMs: 5 }), { reason: "timeout" });
+    await Promise.all([hasty, once(proxy, "dropped")]);
+    proxy.deaf = false;
+    await Promise.all([client.lock(nextSeat()), waiting]);
+    now.mock.restore();
     client.close();
   });
 
@@ -264,6 +285,34 @@ test("TLS checks the chain and the host's name", async (t) => {
   await assert.rejects(status({ ca }), { name: "NotDone", message: /does not match/ });
   await assert.rejects(status(true), { name: "NotDone", message: /self.signed/ });
   await assert.rejects(status(false), api.TlsRequired);
+
+  const { env } = process;
+  t.after(() => (process.env = env));
+  process.env = { USHER_SERVER: server.address, USHER_TLS: "1" };
+  await assert.rejects(Client.fromEnvironment({ tls: undefined }).status(), /self.signed/);
+});
+
+test("a typed seat is found by its id or its place, and a doubt is refused", () => {
+  const seats = [
+    ...[..."53124"].map((number) => [`A-${number}`, "", "A", number]),
+    ["f3a9", "Straße", "B", "1"],
+    ["07c2", "Straße", "B", "2"],
+    ["box", "", "C", "1"],
+    ["BOX", "", "C", "2"],
+    ["A-1-2", "", "D", "1"],
+  ].map(([id, section, row, number]) => ({ id, section, row, number }));
+  const seating = new Seating({ planId: 1, seats });
+  const meant = (...typed) => String(seating.find(typed, "gala").map((at) => seats[at].id));
+  assert.equal(meant("Ａ-１", " A–3 ", "A-5，A-2、a-4"), "A-1,A-3,A-5,A-2,A-4");
+  assert.equal(meant("STRASSE b 2", "straße-b-1 bis 2"), "07c2,f3a9,07c2");
+  assert.equal(meant("BOX", "ｂｏｘ", "A-1-2"), "BOX,box,A-1-2");
+  assert.throws(() => meant("Box"), { name: "UnknownSeat", seats: ["box", "BOX"] });
+  for (const range of ["A-1-3", "A-1..A-3", "a-3~1", "A-1 – A-3"]) {
+    assert.equal(meant(range), "A-3,A-1,A-2");
+  }
+  for (const wrong of ["A-1-999999999999", "A-1..box", "A-1..", "", "，"]) {
+    assert.throws(() => meant(wrong), api.UnknownSeat);
+  }
 });
 
 test("amounts convert exactly, or not at all", () => {

@@ -52,6 +52,7 @@ export class Call {
   id = 0;
   /** The connection's `reads` when that was sent. */
   readsBefore = 0;
+  sentAt = 0;
   /** @type {Line | undefined} */
   line;
   /** @type {Call | undefined} */
@@ -126,10 +127,9 @@ export class Call {
   replied(reply) {
     if (this.isOver) return;
     try {
-      if (reply.status !== "ok") this.#weigh(reply.status);
       const answer = reply.decode(this.name, this);
-      if (!reply.missing) return this.settle(answer);
-      void this.#detour(async () => this.settle(await this.#lookUp(() => this.#reread(reply))));
+      if (!reply.missing) return this.#weigh(answer);
+      void this.#detour(async () => this.#weigh(await this.#lookUp(() => this.#reread(reply))));
     } catch (error) {
       this.fail(error);
     }
@@ -142,7 +142,7 @@ export class Call {
     if (answer.status === "unreachable" || answer.status === "outcome_unknown") {
       return this.fail(new NotDone("unreachable", answer.message));
     }
-    if (!this.#seated.length || !MAY_BE_STALE.includes(answer.status)) return this.fail(answer);
+    if (!this.#mayBeStale(answer)) return this.fail(answer);
     void this.#detour(() => this.#retryWithNewPlans(answer));
   }
 
@@ -195,11 +195,19 @@ export class Call {
     if (--this.#detours === 0 && this.isOver && !this.#isLookUp) this.#session.pending--;
   }
 
-  /** Notes what a refusal says of the tries so far. @param {string} status */
-  #weigh(status) {
-    if (!this.doubts || status === "outcome_unknown") return;
-    const isOfLastTry = status === "unreachable" || UNEXAMINED.includes(status);
-    this.doubts = isOfLastTry || status === "plan_changed" ? this.doubts - 1 : 0;
+  /** Settles it with the server's answer, noting what a refusal says of the tries so far.
+   * @param {unknown} answer */
+  #weigh(answer) {
+    if (answer instanceof Refused && this.doubts && answer.status !== "outcome_unknown") {
+      const isUnexamined = answer.status === "unreachable" || UNEXAMINED.includes(answer.status);
+      this.doubts = isUnexamined || this.#mayBeStale(answer) ? this.doubts - 1 : 0;
+    }
+    this.settle(answer);
+  }
+
+  /** @param {Refused} refusal */
+  #mayBeStale(refusal) {
+    return this.#seated.length > 0 && MAY_BE_STALE.includes(refusal.status);
   }
 
   /** @param {Refused & { planId?: number }} refusal */

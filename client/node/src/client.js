@@ -34,9 +34,14 @@ export class Client extends Methods {
   }
 
   /** @param {ClientOptions} [options] */
-  static fromEnvironment(options) {
-    const { servers, ...found } = readEnvironment();
-    return new Client(servers, { ...found, ...options });
+  static fromEnvironment(options = {}) {
+    const { servers, token, tls } = readEnvironment();
+    // An option that is undefined must not turn TLS off.
+    return new Client(servers, {
+      ...options,
+      token: options.token ?? token,
+      tls: options.tls ?? tls,
+    });
   }
 
   /** @param {string} name @param {unknown} request @param {CallOptions} [options]

@@ -22,6 +22,8 @@ import { encode, writer } from "./requests.js";
 export const OWN_ID = 1;
 const MAX_WELCOME_BYTES = 4096;
 const MAX_REPLY_BYTES = 64 << 20;
+// A firewall forgets an idle connection without a word, and the next call would wait out its time.
+const KEEP_ALIVE_MS = 30_000;
 
 export class Silent extends Error {}
 
@@ -53,7 +55,7 @@ export class Connection {
     this.#socket = tls
       ? connectTls({ host, port, servername, ...tls, rejectUnauthorized: true })
       : connect({ host, port });
-    this.#socket.setNoDelay(true).unref();
+    this.#socket.setNoDelay(true).setKeepAlive(true, KEEP_ALIVE_MS).unref();
     // The token must not leave before the certificate has been checked.
     this.#socket.once(tls ? "secureConnect" : "connect", () => {
       this.#ask("Hello", { protocolVersion: 1, route: true, ...hello });

@@ -2,6 +2,7 @@
 
 import { NotDone } from "./errors.js";
 import { refusal } from "./replies.js";
+import { SeatNames } from "./seat_names.js";
 
 /**
  * @import { Plan } from "./index.js"
@@ -13,6 +14,9 @@ const CACHED_NAMES = 10_000;
 
 /** A whole plan, with its seats by id. It never changes. */
 export class Seating {
+  /** @type {SeatNames | undefined} */
+  #names;
+
   /** @param {Plan} plan @param {number} planId What requests call it. */
   constructor(plan, planId = plan.planId) {
     this.plan = plan;
@@ -21,12 +25,19 @@ export class Seating {
     this.indexes = new Map(this.ids.map((id, index) => [id, index]));
   }
 
-  /** @param {string} seat @param {string} showing @returns {number} */
-  indexOf(seat, showing) {
-    const index = this.indexes.get(seat) ?? this.indexes.get(seat.normalize("NFC"));
-    if (index !== undefined) return index;
-    const message = `${showing} has no seat ${seat}`;
-    throw refusal("unknown_seat", { message, showing, planId: this.planId, seats: [seat] });
+  /**
+   * The indexes for ids, or else for seats as people type them. Throws UnknownSeat.
+   * @param {string[]} seats @param {string} showing @returns {number[]}
+   */
+  find(seats, showing) {
+    const exact = seats.map((seat) => this.indexes.get(seat) ?? -1);
+    if (!exact.includes(-1)) return exact;
+    const names = (this.#names ??= new SeatNames(this.plan));
+    /** @type {import("./seat_names.js").Refuse} */
+    const refuse = (message, named) => {
+      throw refusal("unknown_seat", { message, showing, planId: this.planId, seats: named });
+    };
+    return seats.flatMap((seat) => this.indexes.get(seat) ?? names.find(seat, showing, refuse));
   }
 }
 

@@ -118,7 +118,6 @@ const KINDS = {
     (value) => (UUID.test(text(value)) ? value : refuse("it is not a UUID")),
     (out, at, value) => out.uuid(at, value),
   ),
-  seat: kind(4, text, (out, at, seat) => writeUint(out, at, out.indexOf(seat))),
   planId: kind(4, () => refuse("the client fills it in: leave it out"), writeUint),
 };
 
@@ -150,6 +149,9 @@ const listOf = (element) =>
         element.write(out, first + i * element.size, values[i]);
     },
   );
+
+// One entry may be a range, so they are not written one by one.
+KINDS["[seat]"] = kind(4, listOf(KINDS.string).check, (out, at, seats) => out.seats(at, seats));
 
 /** @param {string} pair A table of a key and a value. */
 function mapOf(pair) {
@@ -219,7 +221,7 @@ class Table {
         const field = this.#fields.get(name);
         const value = message[name];
         if (!field) throw new Invalid(`no such field: there are ${[...this.#fields.keys()]}`);
-        if (field.filter && (value === undefined || value?.length === 0)) {
+        if (field.filter && (value == null || value.length === 0)) {
           refuse("it is empty: leave it out if you mean all");
         }
         if (value === undefined) continue;

@@ -41,7 +41,7 @@ export class SeatStates {
   after(seats, states) {
     const packed = this.#packed.slice();
     seats.forEach((seat, i) => {
-      const index = this.#seating.indexOf(seat, "");
+      const index = /** @type {number} */ (this.#seating.indexes.get(seat));
       const shift = (index & 3) * 2;
       packed[index >> 2] &= ~(3 << shift);
       packed[index >> 2] |= (STATES.indexOf(states[i]) & 3) << shift;

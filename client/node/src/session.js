@@ -86,11 +86,14 @@ export class Session {
   giveUpOn(call) {
     const connection = this.#connection;
     if (!connection || call.line !== this.#inFlight) return;
-    // Frames would otherwise pile up in the socket of a server that does not read.
-    if (call.readsBefore === connection.reads)
-      return connection.end(new Silent("it did not answer"));
-    this.#inFlight.remove(call);
-    this.#flushSoon();
+    if (call.readsBefore !== connection.reads) {
+      this.#inFlight.remove(call);
+      this.#flushSoon();
+    } else if (performance.now() - call.sentAt >= SILENCE_MS) {
+      // Frames would otherwise pile up in the socket of a server that does not read. Until then the
+      // deadline may just be short, and all other calls would pay for it with a resend.
+      connection.end(new Silent("it did not answer"));
+    }
   }
 
   close() {
@@ -171,6 +174,7 @@ export class Session {
         checkSize(call, call.encode(now), connection.welcome);
         if (call.operation.changes) call.doubts++;
         call.readsBefore = connection.reads;
+        call.sentAt = now;
         this.#inFlight.add(call);
       } catch (error) {
         writer.undo();
@@ -248,7 +252,7 @@ export class Session {
         sinceMapMs = 0;
         connection.askForMap();
       }
-      // Those that were aborted have no alarm left.
+      // Those that are over have no alarm left.
       const now = performance.now();
       for (const call of this.#inFlight.toArray()) {
         if (call.isOver && call.deadline < now) this.giveUpOn(call);

@@ -71,9 +71,11 @@ export class Writer {
     return this.#seatings[this.#seated++].planId;
   }
 
-  /** @param {string} seat */
-  indexOf(seat) {
-    return this.#seatings[this.#seated - 1].indexOf(seat, this.#showing);
+  /** @param {number} at @param {string[]} seats */
+  seats(at, seats) {
+    const indexes = seats.length ? this.#seatings[this.#seated - 1].find(seats, this.#showing) : [];
+    const first = this.vector(at, indexes.length, 4);
+    for (let i = 0; i < indexes.length; i++) this.view.setUint32(first + 4 * i, indexes[i], true);
   }
 
   /** Appends an empty vtable and its table, and gives the table's place.

@@ -937,7 +937,7 @@ export interface RefundOrder {
    * What to pay back (default: what was paid for the tickets). That default goes only as far
    * as the payment still covers it.
    */
-  amount?: MinorUnits | null | undefined;
+  amount?: MinorUnits;
   /** The very ticket to take back, by its code. Codes may come with items. */
   codes?: readonly string[] | undefined;
   /** Only if the order is at this version. It keeps a late resend from undoing a later change. */
@@ -968,7 +968,7 @@ export interface ListRefunds {
   /** Only those that go to this buyer. */
   buyer?: string;
   /** Only this order's, and those of its payment. */
-  order?: string | undefined;
+  order?: string;
   /** Only this payment's. */
   payment?: string;
   /** Only this venue's. */
@@ -1757,7 +1757,7 @@ export interface GetAttempt {
 
 export interface ListAttempts {
   /** Only this order's, with those that are over. */
-  order?: string | undefined;
+  order?: string;
   /** The `next` of the listing before. */
   after?: string | undefined;
   /** The most to list (default 100). */

@@ -118,7 +118,7 @@ final class Call<A> {
       return;
     }
     if (doubted != null && doubtedPlans.equals(lookups.plansOfSeats())) {
-      outcome.accept(null, doubted);
+      fail(doubted.getMessage(), doubted);
     } else {
       pipeline.submit(this);
     }
@@ -217,8 +217,12 @@ final class Call<A> {
   /** Reads the plans again, and tries once more if they are others. */
   private void doubt(Refused refusal) {
     List<Integer> plans = List.copyOf(lookups.plansOfSeats());
-    if (plans.isEmpty() || plans.equals(doubtedPlans)) {
+    if (plans.isEmpty()) {
       outcome.accept(null, refusal);
+      return;
+    }
+    if (plans.equals(doubtedPlans)) {
+      fail(refusal.getMessage(), refusal);
       return;
     }
     doubted = refusal;

@@ -113,6 +113,14 @@ final class Encoder {
     return string(slot, showing);
   }
 
+  /** They share one currency. */
+  Encoder showings(int slot, List<String> names) {
+    if (names != null && !names.isEmpty()) {
+      scope.showing = names.get(0);
+    }
+    return strings(slot, names);
+  }
+
   Encoder season(int slot, String name) {
     scope.season = isEmpty(name) ? "" : name;
     return string(slot, name);

@@ -634,7 +634,7 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().season(0, season).strings(1, showings)
+      return out.begin().season(0, season).showings(1, showings)
           .map(2, prices, (pair, value) -> pair.amount(1, value, false)).time(3, opensAt, false)
           .end();
     }
@@ -841,10 +841,10 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().currency(5, currency).string(0, code).string(1, venue).strings(2, showings)
-          .number(3, offShare, 4, false).amount(4, offAmount, false).string(6, allocation)
-          .bool(7, presale, false).number(8, uses, 4, false).number(9, usesPerBuyer, 4, false)
-          .time(10, fromAt, false).time(11, untilAt, false).end();
+      return out.begin().showings(2, showings).currency(5, currency).string(0, code)
+          .string(1, venue).number(3, offShare, 4, false).amount(4, offAmount, false)
+          .string(6, allocation).bool(7, presale, false).number(8, uses, 4, false)
+          .number(9, usesPerBuyer, 4, false).time(10, fromAt, false).time(11, untilAt, false).end();
     }
   }
 
@@ -2316,11 +2316,11 @@ public final class Messages {
     }
 
     int write(Encoder out) {
-      return out.begin().currency(7, currency).uuid(0, batch).number(1, count, 4, false)
-          .string(2, prefix).string(3, venue).strings(4, showings).number(5, offShare, 4, false)
-          .amount(6, offAmount, false).string(8, allocation).bool(9, presale, false)
-          .number(10, uses, 4, false).number(11, usesPerBuyer, 4, false).time(12, fromAt, false)
-          .time(13, untilAt, false).end();
+      return out.begin().showings(4, showings).currency(7, currency).uuid(0, batch)
+          .number(1, count, 4, false).string(2, prefix).string(3, venue)
+          .number(5, offShare, 4, false).amount(6, offAmount, false).string(8, allocation)
+          .bool(9, presale, false).number(10, uses, 4, false).number(11, usesPerBuyer, 4, false)
+          .time(12, fromAt, false).time(13, untilAt, false).end();
     }
   }
 

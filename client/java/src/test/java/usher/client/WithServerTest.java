@@ -9,6 +9,7 @@ import java.math.BigDecimal;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CompletableFuture;
@@ -99,9 +100,19 @@ class WithServerTest {
   }
 
   @Test
-  void seatsAreReadAsPeopleTypeThem() {
-    Order order = usher.lock("li", Items.seats(gala, "ａ 1", "B-2..3；c-4"));
-    assertEquals(List.of("A-1", "B-2", "B-3", "C-4"), order.items().get(0).seats());
+  void anAmountWithoutACurrencyHasThatOfItsShowings() {
+    Map<String, BigDecimal> prices = Map.of("", new BigDecimal("9000"));
+    List<String> nights = List.of(gala + "-1", gala + "-2");
+    Instant start = Instant.parse("2099-01-15T19:00:00Z");
+    for (String night : nights) {
+      usher.addShowing(showing ->
+        showing.name(night).plan("hall").hall(night).startsAt(start).prices(prices).currency("JPY")
+      );
+    }
+    assertEquals(
+      Set.of(prices.get("")),
+      Set.copyOf(usher.addSeason(gala, nights, prices).prices().values())
+    );
   }
 
   @Test
