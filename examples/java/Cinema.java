@@ -15,6 +15,7 @@ import usher.client.Messages.SeatMap;
 import usher.client.Messages.Showing;
 import usher.client.Refusals.RefundDue;
 import usher.client.Refusals.SeatTaken;
+import usher.client.Refusals.WrongState;
 import usher.client.UsherClient;
 import usher.client.UsherException.NotDone;
 import usher.client.UsherException.OutcomeUnknown;
@@ -137,7 +138,12 @@ public final class Cinema {
     if (Views.isUnpaid(order)) {
       usher.release(order.order(), visit.buyer());
     } else if (order.state() == OrderState.SOLD) {
-      usher.cancel(order.order(), visit.buyer());
+      try {
+        usher.cancel(order.order(), visit.buyer());
+      } catch (WrongState kept) {
+        visit.show(409, Views.notice("These tickets cannot be returned. Please ask the staff."));
+        return;
+      }
     }
     visit.redirect("/orders");
   }

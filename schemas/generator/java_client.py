@@ -23,6 +23,8 @@ NO_SHORT_METHOD = set("ImportPlan UpdateShowing Swap StepOut Exchange Transfer G
 NO_SHORT_METHOD |= {"Reclaim"}
 # The hand-written code completes these after they have come.
 COPIED_WITH = {"Plan.seats", "SeatMap.states", "SeatMapUpdate.map"}
+# Left out, it would record a payment of zero under the real one's reference, for good.
+NEEDED = {"Sell.amount"}
 # A record's component cannot have these names.
 RESERVED = set("class default extends final import new package public switch wait".split())
 WIDTHS = dict(bool=1, ubyte=1, ushort=2, uint=4, float=4, long=8, ulong=8, double=8)
@@ -231,11 +233,13 @@ def builder(catalogue: Catalogue, table: Table) -> list[str]:
     values = []
     for field in table.fields:
         name, form = name_of(field), form_of(catalogue, field)
-        lines.append(
-            f"      private {form.type} {name}{f' = {form.default}' * bool(form.default)};"
-        )
-        is_new = field.get("arg") == "new_id"
-        values.append(f"{name} == null ? UUID.randomUUID() : {name}" if is_new else name)
+        default, value = f" = {form.default}" * bool(form.default), name
+        if f"{table.name}.{field.name}" in NEEDED:
+            default, value = "", f'Checks.needed("{table.name}.{name}", {name})'
+        elif field.get("arg") == "new_id":
+            value = f"{name} == null ? UUID.randomUUID() : {name}"
+        lines.append(f"      private {form.type} {name}{default};")
+        values.append(value)
     lines += ["", "      private Builder() {}", ""]
     lines += [line for field in table.fields for line in setters(catalogue, table, field)]
     made = f"new {table.name}({', ¦'.join(values)})"

@@ -5579,7 +5579,7 @@ public final class Messages {
     public static final class Builder {
       private UUID order;
       private String payment = "";
-      private BigDecimal amount = BigDecimal.ZERO;
+      private BigDecimal amount;
       private String currency = "";
       private int shardsAsked;
       private String provider = "";
@@ -5617,8 +5617,8 @@ public final class Messages {
       public Builder reportedAmount(String value) {
           reportedAmount = Checks.given("reportedAmount", value); return this; }
 
-      public Sell build() { return new Sell(order, payment, amount, currency, shardsAsked,
-          provider, method, reportedAmount); }
+      public Sell build() { return new Sell(order, payment, Checks.needed("Sell.amount", amount),
+          currency, shardsAsked, provider, method, reportedAmount); }
     }
 
     int write(Encoder out) {

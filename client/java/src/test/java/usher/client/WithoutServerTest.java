@@ -95,6 +95,13 @@ class WithoutServerTest {
   }
 
   @Test
+  void aPaymentWithoutItsAmountIsNotOneOfZero() {
+    assertInvalid("Sell.amount is missing", () ->
+      usher.sell(sell -> sell.order(order).payment("p").currency("EUR"))
+    );
+  }
+
+  @Test
   void aValueThatTheWireCannotHoldNamesItsField() {
     assertInvalid("Extend.toAt", () -> usher.extend(order, "li", Instant.MAX));
     assertInvalid("Release.buyer", () -> usher.release(order, "li\ud83d"));

@@ -20,6 +20,13 @@ public final class Checks {
     return value;
   }
 
+  public static <T> T needed(String name, T value) {
+    if (value == null) {
+      throw new IllegalArgumentException(name + " is missing");
+    }
+    return value;
+  }
+
   public static <T> List<T> list(String name, List<T> values) {
     return List.copyOf(given(name, values));
   }
