@@ -99,6 +99,8 @@ export class UsherError extends Error {}
 export class Refused extends UsherError {
   constructor(status: wire.Status, facts: Partial<wire.Refusal>);
   status: wire.Status;
+  /** The refusal's own, in place of an Error's. */
+  cause: wire.Refusal["cause"];
 }
 export interface Refused extends wire.Refusal {}
 
