@@ -27,7 +27,7 @@ from usher_client._seating import Seating
 from usher_client._session import PROTOCOL_VERSION, FrameReader
 
 # The most instructions that a request may take, in user space and over all threads. Each is
-# a twentieth above the count in docs/benchmarks.md: lower it when that falls.
+# a twentieth above the count in docs/internals/benchmarks.md: lower it when that falls.
 BUDGETS = {"lock": 7350, "concert": 8700, "refused": 3950, "sell": 6200, "priced": 16850}
 
 # As many again go first and are not counted, so that each table doubles once in the counted part.

@@ -1,4 +1,4 @@
-"""A shop from lock to paid. docs/python.md says how to run it.
+"""A shop from lock to paid. docs/reference/client-python.md says how to run it.
 
 It never talks to a payment provider, and has none of its keys. `usher web --providers` takes the
 money, and `usher payments` pays the refunds.

@@ -24,7 +24,8 @@ import usher.client.UsherException.Refused;
 /**
  * A cinema's shop. It has no database, cache or timer: Usher holds the films, seats and orders.
  *
- * <p>docs/java.md says how to run it. It takes no real money, so it listens only on this machine.
+ * <p>docs/reference/client-java.md says how to run it. It takes no real money, so it listens
+ * only on this machine.
  */
 public final class Cinema {
 

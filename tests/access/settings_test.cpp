@@ -176,7 +176,7 @@ TEST(SettingsTable, TheExampleLoadsAndNamesEverySetting) {
 
 // A setting's row is: key, flag, default, and more. A default in words has no backticks.
 TEST(SettingsTable, TheManualHasEverySettingWithItsFlagAndDefaultAndNoOther) {
-  const std::string page = text_in(USHER_SOURCE_DIR "/docs/settings.md");
+  const std::string page = text_in(USHER_SOURCE_DIR "/docs/reference/settings.md");
   std::set<std::string> documented;
   for (const std::string_view line : split(page, '\n')) {
     const std::vector<std::string_view> cells = split(line, '|');

@@ -14,7 +14,7 @@ std::string project_file(const std::string& path) {
 }
 
 TEST(Baselines, TheDocsShowTheExactLuaAndSql) {
-  const std::string page = project_file("docs/benchmarks.md");
+  const std::string page = project_file("docs/internals/benchmarks.md");
   for (const std::string name :
        {"lock.lua", "concert.lua", "checkout.lua", "pay.lua", "schema.sql", "lock.sql"}) {
     const std::string language = name.substr(name.size() - 3);

@@ -31,7 +31,7 @@ test("each catalogue has the same keys and values in English and Chinese", async
 test("staff have words of their own for each refusal, which need no English detail", async () => {
   const { default: staff } = await import(new URL("staff/refusal-messages.js", folder));
   const { t: buyers } = await import(new URL("lib/refusal-messages.js", folder));
-  const reference = readFileSync(new URL("../../docs/reference/protocol.md", folder), "utf8");
+  const reference = readFileSync(new URL("../../docs/reference/operations.md", folder), "utf8");
   const rows = reference.split("## Statuses")[1].matchAll(/^\| \d+ \| `(\w+)`/gm);
   const statuses = [...rows].map(([, status]) => status);
   assert.ok(statuses.includes("seat_taken"));

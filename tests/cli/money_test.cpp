@@ -1,4 +1,4 @@
-// docs/money.md, with the real executable.
+// docs/reference/money.md, with the real executable.
 
 #include <fstream>
 #include <map>
@@ -13,7 +13,7 @@ class Money : public Sale {
  protected:
   // The commands of the page's first example, without the word usher.
   static std::vector<std::string> worked_example() {
-    std::ifstream page(USHER_SOURCE_DIR "/docs/money.md");
+    std::ifstream page(USHER_SOURCE_DIR "/docs/reference/money.md");
     std::map<std::string, std::string> values{
         {"\"$pass\"", to_string(SystemRandom().uuid())},
         {"\"$trio\"", to_string(SystemRandom().uuid())},

@@ -1,4 +1,4 @@
-// Holds docs/protocol.md against the code.
+// Holds docs/reference/protocol.md against the code.
 
 #include <fstream>
 #include <sstream>
@@ -14,7 +14,7 @@ namespace {
 
 std::string protocol_page() {
   std::ostringstream text;
-  text << std::ifstream(USHER_SOURCE_DIR "/docs/protocol.md").rdbuf();
+  text << std::ifstream(USHER_SOURCE_DIR "/docs/reference/protocol.md").rdbuf();
   return text.str();
 }
 

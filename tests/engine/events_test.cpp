@@ -125,7 +125,7 @@ TEST_F(Events, ForgettingAnOrderIsNoEvent) {
   EXPECT_EQ(last_event().type, EventType::order_expired);
 }
 
-// Holds docs/events.md against the code.
+// Holds docs/reference/events.md and fields.md against the code.
 class EventsPage : public ::testing::Test {
  protected:
   // From the mark to the next `end`.
@@ -151,8 +151,16 @@ class EventsPage : public ::testing::Test {
   }
 
  private:
+  static std::string text_of(const std::string& name) {
+    std::ostringstream text;
+    text << std::ifstream(USHER_SOURCE_DIR "/docs/reference/" + name).rdbuf();
+    return text.str();
+  }
+
+  const std::string fields_ = text_of("fields.md");
+  // Without the enumerations, whose rows look like those of the types.
   const std::string page_ =
-      (std::ostringstream() << std::ifstream(USHER_SOURCE_DIR "/docs/events.md").rdbuf()).str();
+      text_of("events.md") + fields_.substr(0, fields_.find("## Enumerations"));
 };
 
 TEST_F(EventsPage, ListsEveryTypeWithItsNumberAndParts) {

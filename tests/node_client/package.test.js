@@ -1,4 +1,5 @@
-// The package as users get it: installed outside the checkout, and run as docs/node.md shows.
+// The package as users get it: installed outside the checkout, and run as
+// docs/reference/client-node.md shows.
 
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
@@ -9,7 +10,9 @@ import { fileURLToPath, pathToFileURL } from "node:url";
 import { example, Usher } from "../support/usher.js";
 
 const root = fileURLToPath(new URL("../..", import.meta.url));
-const [, sale] = /```js\n(.*?)```/s.exec(readFileSync(join(root, "docs/node.md"), "utf8"));
+const [, sale] = /```js\n(.*?)```/s.exec(
+  readFileSync(join(root, "docs/reference/client-node.md"), "utf8"),
+);
 
 test("the package", async (t) => {
   const usher = await Usher.start();

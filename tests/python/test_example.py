@@ -22,7 +22,7 @@ SECRETS = {"SHOP_SECRET": "the shop's own secret", "USHER_JWT_SECRET": "j" * 32}
 
 @pytest.fixture(scope="module")
 def site(server):
-    """The processes of docs/python.md, with their addresses."""
+    """The processes of docs/reference/client-python.md, with their addresses."""
     listen = f"127.0.0.1:{free_ports(1)[0]}"
     web = f"http://{listen}"
     settings = {**ENVIRONMENT, **SECRETS, "USHER_SERVER": server.address, "USHER_WEB": web}

@@ -129,7 +129,7 @@ TEST_F(MetricsTest, TheManualListsEachOneWithItsType) {
     if (word == "TYPE" && page >> name >> type) served.emplace('`' + name + '`', type);
   }
   std::set<std::pair<std::string, std::string>> listed;
-  std::ifstream manual(USHER_SOURCE_DIR "/docs/metrics.md");
+  std::ifstream manual(USHER_SOURCE_DIR "/docs/reference/metrics.md");
   for (std::string line, bar, name, type; std::getline(manual, line);) {
     if (!line.starts_with("| `usher_")) continue;
     std::istringstream(line) >> bar >> name >> bar >> type;

@@ -41,7 +41,7 @@ before(async () => {
   await run(maven, { USHER_TEST_SERVER: usher.address });
   target = join(clone, "client/java/target");
 
-  const manual = readFileSync(join(root, "docs/java.md"), "utf8");
+  const manual = readFileSync(join(root, "docs/reference/client-java.md"), "utf8");
   const jar = join(target, /usher-client-[\d.]+jar/.exec(manual)[0]);
   const sale = usher.file("Sale.java", /```java\n(.*?)```/s.exec(manual)[1]);
   const cinema = readdirSync(example("java")).map((name) => example(`java/${name}`));

@@ -1,4 +1,4 @@
-"""Changes to many showings, all or none, by the steps of "Change sets" in docs/protocol.md."""
+"""Changes to many showings, all or none, as a change set of docs/reference/protocol.md."""
 
 from __future__ import annotations
 

@@ -1,0 +1,2 @@
+include(../node/node_test.cmake)
+usher_node_test(manual)
