@@ -1,4 +1,4 @@
-// The steps of docs/cluster.md, with the executable of 0.1.0 in USHER_EARLIER_EXECUTABLE.
+// The steps of docs/reference/cluster.md, with the executable of 0.1.0 in USHER_EARLIER_EXECUTABLE.
 
 import assert from "node:assert/strict";
 import { readFileSync, readdirSync } from "node:fs";

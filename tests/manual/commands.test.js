@@ -47,11 +47,15 @@ async function run(t, page, edit = (script) => script) {
   symlinkSync(example(""), join(usher.folder, "examples"));
   const server = page.startsWith("guide/") ? "" : "usher serve --data data &";
   const script = await onFreePorts([PRELUDE, server, edit(blocksOf(page).join(""))].join("\n"));
-  const { stdout } = await promisify(execFile)("bash", ["-euo", "pipefail", "-c", script], {
-    cwd: usher.folder,
-    env: { PATH: `${dirname(executable)}:${process.env.PATH}` },
-    timeout: 120_000,
-  });
+  const { stdout } = await promisify(execFile)(
+    "bash",
+    ["--norc", "-euo", "pipefail", "-c", script],
+    {
+      cwd: usher.folder,
+      env: { PATH: `${dirname(executable)}:${process.env.PATH}` },
+      timeout: 120_000,
+    },
+  );
   const file = (name) => readFileSync(join(usher.folder, name), "utf8");
   return { stdout, file, json: (name) => JSON.parse(file(name)) };
 }
