@@ -96,6 +96,9 @@ Result<TlsContext> TlsContext::for_client(const std::string& authorities_file) {
   } else if (SSL_CTX_load_verify_file(context, authorities_file.c_str()) != 1) {
     return Error{fmt::format("cannot read PEM certificates from {}: {}", authorities_file,
                              take_tls_error())};
+  } else {
+    // Whatever the file holds is trusted: an intermediate or the server's own, as well as a root.
+    X509_VERIFY_PARAM_set_flags(SSL_CTX_get0_param(context), X509_V_FLAG_PARTIAL_CHAIN);
   }
   return made;
 }
@@ -113,7 +116,9 @@ TlsStream::TlsStream(const TlsContext& context, int fd, const std::string& serve
     return;
   }
   SSL_set_connect_state(ssl_);
-  SSL_set_hostflags(ssl_, X509_CHECK_FLAG_NO_PARTIAL_WILDCARDS);
+  // By RFC 9525 a common name does not name a host.
+  SSL_set_hostflags(ssl_,
+                    X509_CHECK_FLAG_NO_PARTIAL_WILDCARDS | X509_CHECK_FLAG_NEVER_CHECK_SUBJECT);
   const char* host = server_host.c_str();
   if (X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(ssl_), host) != 1 &&
       (SSL_set1_host(ssl_, host) != 1 || SSL_set_tlsext_host_name(ssl_, host) != 1)) {

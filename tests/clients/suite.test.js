@@ -44,7 +44,9 @@ test("the clients", async (t) => {
   t.after(() => Promise.all([servers.stop(), ...adapters.map((adapter) => adapter.stop())]));
 
   /** Languages run side by side, unless each must have the server `alone`. */
-  async function inEachLanguage({ name, alone, except = {} }, check) {
+  async function inEachLanguage({ name, alone, except = {}, needs_node }, check) {
+    if (needs_node?.localeCompare(process.versions.node, "en", { numeric: true }) > 0)
+      except = { ...except, node: `it needs Node ${needs_node}` };
     if (!new RegExp(process.env.USHER_CASES ?? "").test(name)) return;
     const inOne = (group, adapter) =>
       group.test(adapter.language, { skip: except[adapter.language] }, async () => {

@@ -1,7 +1,7 @@
 // Checks what a client is made with, so that a slip fails at the start and not at the first sale.
 
 import { readFileSync } from "node:fs";
-import { createSecureContext } from "node:tls";
+import { checkServerIdentity, createSecureContext } from "node:tls";
 
 /**
  * @import { CallOptions, ClientOptions } from "./index.js"
@@ -34,6 +34,10 @@ function positive(name, value, most) {
   throw new RangeError(`${name} must be a number above 0 and at most ${most}, not ${value}`);
 }
 
+/** By RFC 9525 a common name does not name a host. @type {typeof checkServerIdentity} */
+const checkAltNames = (host, certificate) =>
+  checkServerIdentity(host, { ...certificate, subject: { ...certificate.subject, CN: "" } });
+
 /** @param {ClientOptions["tls"]} tls */
 function readTls(tls = false) {
   if (tls === false) return undefined;
@@ -46,8 +50,10 @@ function readTls(tls = false) {
   if (pem && !pem.includes("-----BEGIN")) {
     throw new TypeError("tls.ca: give the content of a PEM file");
   }
-  const secureContext = createSecureContext({ ca: pem, minVersion: "TLSv1.2" });
-  return { secureContext, ...(servername && { servername }) };
+  // Whatever `ca` holds is trusted, root or not. Node before 20.18 ignores this, and needs a root.
+  const trust = { ca: pem, allowPartialTrustChain: pem !== undefined };
+  const secureContext = createSecureContext({ ...trust, minVersion: "TLSv1.2" });
+  return { secureContext, checkServerIdentity: checkAltNames, ...(servername && { servername }) };
 }
 
 /** @param {string | readonly string[]} servers @param {ClientOptions} options */

@@ -137,12 +137,12 @@ export class Run {
   async #open({ open, on, role, tls, ...options }) {
     const usher = on ? await this.#servers.get(on) : this.usher;
     // The proxy cannot read TLS.
-    const address = on || usher.certificate ? usher.address.split(",").at(-1) : this.proxy.address;
+    const address = on || usher.certificates ? usher.address.split(",").at(-1) : this.proxy.address;
     const command = {
       do: "open",
       servers: [address.replace("127.0.0.1", options.host ?? "127.0.0.1")],
       token: options.token ?? usher.tokens[role],
-      tls_ca: tls === "stranger" ? usher.strangersCertificate : tls && usher.certificate,
+      tls_ca: tls && `${usher.certificates[tls === true ? "root" : tls]}.pem`,
       timeout_ms: options.timeout_ms ?? 30_000,
       connect_timeout_ms: 20_000,
     };

@@ -1,6 +1,7 @@
 // The servers that all languages share. Each starts when a case first needs it.
 
 import { execFileSync } from "node:child_process";
+import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Cluster } from "../../support/cluster.js";
 import { Usher } from "../../support/usher.js";
@@ -17,12 +18,32 @@ const hall = [
 // On a busy machine, locks would otherwise be shed.
 export const patient = ["--burst-time", "1m"];
 
-function makeCertificate(path) {
-  const [certificate, key] = [`${path}.pem`, `${path}.key`];
-  const command = "req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=usher";
-  const names = ["-addext", "subjectAltName=IP:127.0.0.1", "-keyout", key, "-out", certificate];
-  execFileSync("openssl", [...command.split(" "), ...names], { stdio: "pipe" });
-  return { certificate, flags: ["--tls-certificate", certificate, "--tls-key", key] };
+/** Writes PATH.pem and PATH.key. By default openssl makes an authority's. */
+function makeCertificate(path, name, issuer, extensions = []) {
+  const command = `req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=${name}`;
+  const words = [
+    ...command.split(" "),
+    ...(issuer ? ["-CA", `${issuer}.pem`, "-CAkey", `${issuer}.key`] : []),
+    ...extensions.flatMap((extension) => ["-addext", extension]),
+    ...["-keyout", `${path}.key`, "-out", `${path}.pem`],
+  ];
+  execFileSync("openssl", words, { stdio: "pipe" });
+  return path;
+}
+
+/** The server's is for 127.0.0.1. It has "localhost" only as its common name. */
+function makeCertificates(files) {
+  const make = (name, ...rest) => makeCertificate(join(files.folder, name), name, ...rest);
+  const root = make("root");
+  const intermediate = make("intermediate", root);
+  const names = ["subjectAltName=IP:127.0.0.1", "basicConstraints=CA:FALSE"];
+  const leaf = make("localhost", intermediate, names);
+  const pems = [leaf, intermediate].map((path) => readFileSync(`${path}.pem`));
+  const chain = files.file("chain.pem", Buffer.concat(pems));
+  return {
+    paths: { root, intermediate, leaf, stranger: make("stranger") },
+    flags: ["--tls-certificate", chain, "--tls-key", `${leaf}.key`],
+  };
 }
 
 export class Servers {
@@ -52,13 +73,9 @@ export class Servers {
       },
       full: () => single(["--min-free-disk", "1000000GiB", "--max-connections", "1"]),
       secure: async () => {
-        const { certificate, flags } = makeCertificate(join(this.#files.folder, "server"));
-        const strangersCertificate = makeCertificate(join(this.#files.folder, "other")).certificate;
-        const usher = Object.assign(await single(flags, true), {
-          certificate,
-          strangersCertificate,
-        });
-        return this.#withHall(usher, ["--tls-ca", certificate]);
+        const { paths, flags } = makeCertificates(this.#files);
+        const usher = Object.assign(await single(flags, true), { certificates: paths });
+        return this.#withHall(usher, ["--tls-ca", `${paths.root}.pem`]);
       },
       // The shard "main" has a standby, and "east" has the venue of that name.
       cluster: async () => {

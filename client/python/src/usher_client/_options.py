@@ -44,6 +44,11 @@ def _tls_context(tls: Tls) -> ssl.SSLContext | None:
         return None
     context = ssl.create_default_context(cafile=None if tls is True else os.fspath(tls))
     context.minimum_version = ssl.TLSVersion.TLSv1_2
+    # By RFC 9525 a common name does not name a host.
+    context.hostname_checks_common_name = False
+    if tls is not True:
+        # Whatever the file holds is trusted, root or not. Python 3.9 has no name for this flag.
+        context.verify_flags |= getattr(ssl, "VERIFY_X509_PARTIAL_CHAIN", 0x80000)
     return context
 
 

@@ -15,10 +15,14 @@ import java.security.GeneralSecurityException;
 import java.security.KeyStore;
 import java.security.cert.Certificate;
 import java.security.cert.CertificateFactory;
+import java.security.cert.CertificateParsingException;
+import java.security.cert.X509Certificate;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.regex.Pattern;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
+import javax.net.ssl.SSLPeerUnverifiedException;
 import javax.net.ssl.SSLSocket;
 import javax.net.ssl.TrustManagerFactory;
 
@@ -31,6 +35,8 @@ public final class Connection {
   private static final int MAX_WELCOME_BYTES = 4096;
   private static final int MAX_REPLY_BYTES = 64 << 20;
   private static final int BUFFER_BYTES = 64 << 10;
+  private static final Pattern IP_ADDRESS = Pattern.compile("\\d+(\\.\\d+){3}|.*:.*");
+  private static final Integer DNS_NAME = 2;
 
   private final Socket socket = new Socket();
   private final AtomicReference<Exception> cause = new AtomicReference<>();
@@ -77,7 +83,23 @@ public final class Connection {
     parameters.setEndpointIdentificationAlgorithm("HTTPS");
     secure.setSSLParameters(parameters);
     secure.startHandshake();
+    checkAltNames(address.host(), (X509Certificate) secure.getSession().getPeerCertificates()[0]);
     return secure;
+  }
+
+  /** Where a certificate has no DNS name the JDK takes its common name, which RFC 9525 forbids. */
+  private static void checkAltNames(String host, X509Certificate certificate) throws IOException {
+    if (IP_ADDRESS.matcher(host).matches()) {
+      return;
+    }
+    try {
+      var names = certificate.getSubjectAlternativeNames();
+      if (names == null || names.stream().noneMatch(name -> name.get(0).equals(DNS_NAME))) {
+        throw new SSLPeerUnverifiedException("its certificate has no subjectAltName for " + host);
+      }
+    } catch (CertificateParsingException unreadable) {
+      throw new IOException("the names in its certificate cannot be read", unreadable);
+    }
   }
 
   public void write(List<byte[]> frames) throws IOException {
