@@ -217,6 +217,8 @@ CommandResult run_backup(const Arguments& arguments) {
       [&](msg::Operation request) { return std::move(client.call_all({std::move(request)})[0]); },
       *folder, clock, random);
   if (!backup) {
+    // Its lock file goes with it.
+    folder.reset();
     // A server would take an empty folder for a new store.
     if (!existed) std::filesystem::remove(destination, ignored);
     return backup_failed(backup.error());

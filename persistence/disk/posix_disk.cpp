@@ -6,6 +6,7 @@
 #include <cstdio>
 #include <cstring>
 #include <filesystem>
+#include <optional>
 #include <system_error>
 #include <utility>
 
@@ -92,8 +93,9 @@ class PosixFile final : public File {
   static constexpr std::size_t kPageBytes = PageBuffer::kPageBytes;
   static constexpr std::size_t kMostDirectBytes = 256 * kPageBytes;
 
-  // Whole pages go around the page cache. The server never reads them again, and finding fresh
-  // memory for each was the largest cost of a commit.
+  // Whole pages go around the page cache, since finding fresh memory for each was the largest cost
+  // of a commit. Readers do use the cache. Linux drops its copy of these pages before and after the
+  // write, and if it ever fails to, JournalReader::next finds no valid frame and reads the device.
   ssize_t write_some(std::uint64_t offset, ByteView bytes) {
     const auto at = static_cast<off_t>(offset);
     if (direct_.get() >= 0 && offset % kPageBytes == 0 && bytes.size() % kPageBytes == 0) {
@@ -119,10 +121,64 @@ class PosixFile final : public File {
   std::string path_;
 };
 
+// Keeps a second owner out of a folder. It locks a file, since NFS shares between machines only the
+// locks of files that are open for writing. It locks the folder too, as release 0.1.0 does, so each
+// keeps the other out. The file is removed at the end, so that one made by root or in a folder that
+// was named by mistake is in nobody's way.
+class FolderLock {
+ public:
+  static constexpr const char* kFile = ".usher.lock";
+
+  // The folder's descriptor must outlive it.
+  explicit FolderLock(int folder) : folder_(folder) {}
+  FolderLock(const FolderLock&) = delete;
+  FolderLock& operator=(const FolderLock&) = delete;
+  ~FolderLock() {
+    if (file_ && is_named(*file_)) ::unlinkat(folder_, kFile, 0);
+  }
+
+  Result<void> take(const std::string& folder) {
+    const Error in_use{fmt::format(
+        "the data folder {} is in use by another usher; stop that one, or choose another folder",
+        folder)};
+    if (::flock(folder_, LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) return in_use;
+    // Such a folder can be examined for a repair, and not harmed.
+    if (::faccessat(folder_, ".", W_OK, AT_EACCESS) != 0) return {};
+    const std::string path = folder + "/" + kFile;
+    // Another turn is needed only if an owner has left, and removed the file, since it was opened.
+    for (int turn = 0; turn < kMostTurns; ++turn) {
+      Descriptor file(
+          ::openat(folder_, kFile, O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, kFilePermissions));
+      if (file.get() < 0) return system_error("open", path);
+      if (::flock(file.get(), LOCK_EX | LOCK_NB) != 0)
+        return errno == EWOULDBLOCK ? in_use : system_error("lock", path);
+      if (!is_named(file)) continue;
+      file_.emplace(std::move(file));
+      return {};
+    }
+    return in_use;
+  }
+
+ private:
+  static constexpr int kMostTurns = 3;
+
+  bool is_named(const Descriptor& file) const {
+    struct stat held{};
+    struct stat named{};
+    return ::fstat(file.get(), &held) == 0 && ::fstatat(folder_, kFile, &named, 0) == 0 &&
+           held.st_ino == named.st_ino;
+  }
+
+  int folder_;
+  std::optional<Descriptor> file_;
+};
+
 class PosixDisk final : public Disk {
  public:
   PosixDisk(Descriptor descriptor, std::string folder, bool writable)
       : descriptor_(std::move(descriptor)), folder_(std::move(folder)), writable_(writable) {}
+
+  Result<void> lock() { return lock_.take(folder_); }
 
   const std::string& folder() const override { return folder_; }
 
@@ -133,7 +189,7 @@ class PosixDisk final : public Disk {
     std::vector<std::string> names;
     for (dirent* entry : std::span(entries, static_cast<std::size_t>(count))) {
       const std::string_view name = entry->d_name;
-      if (name != "." && name != "..") names.emplace_back(name);
+      if (name != "." && name != ".." && name != FolderLock::kFile) names.emplace_back(name);
       std::free(entry);
     }
     std::free(static_cast<void*>(entries));
@@ -185,6 +241,7 @@ class PosixDisk final : public Disk {
 
  private:
   Descriptor descriptor_;
+  FolderLock lock_{descriptor_.get()};
   std::string folder_;
   bool writable_;
 };
@@ -212,14 +269,10 @@ Result<std::unique_ptr<Disk>> open_posix_disk(const std::string& folder, FolderA
   if (access == FolderAccess::kOwner) USHER_TRY(create_folders(folder));
   Descriptor descriptor(::open(folder.c_str(), kFolderFlags));
   if (descriptor.get() < 0) return system_error("open the data folder", folder);
-  if (access == FolderAccess::kOwner && ::flock(descriptor.get(), LOCK_EX | LOCK_NB) != 0) {
-    if (errno != EWOULDBLOCK) return system_error("lock", folder);
-    return Error{fmt::format(
-        "the data folder {} is in use by another usher; stop that one, or choose another folder",
-        folder)};
-  }
-  return std::unique_ptr<Disk>(std::make_unique<PosixDisk>(std::move(descriptor), folder,
-                                                           access != FolderAccess::kReadOnly));
+  auto disk =
+      std::make_unique<PosixDisk>(std::move(descriptor), folder, access != FolderAccess::kReadOnly);
+  if (access == FolderAccess::kOwner) USHER_TRY(disk->lock());
+  return std::unique_ptr<Disk>(std::move(disk));
 }
 
 }  // namespace usher::persistence

@@ -63,6 +63,11 @@ Result<JournalReader> JournalReader::resume(Disk& disk, const StoreIdentity& sto
 Result<std::optional<Append>> JournalReader::next(Sequence durable) {
   if (std::max(from_, position_.next_sequence) > durable) return std::optional<Append>();
   auto found = next_if_valid();
+  if (found && !found->has_value()) {
+    // The frame was written around the page cache, which may still hold what was there before.
+    segment_.file().drop_cache();
+    found = next_if_valid();
+  }
   if (!found || found->has_value()) return found;
   return damage_at(segment_.path(), position_.next.offset,
                    fmt::format("there is no valid frame for decision {}, although all up to {} "

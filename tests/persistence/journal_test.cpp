@@ -102,6 +102,56 @@ TEST_F(Journalling, AReaderFollowsTheWriterButNeverPassesTheDurableSequence) {
   EXPECT_THAT(error_of(reader->next(shop.sequence() + 1)), HasSubstr("no valid frame"));
 }
 
+// Its files read as they were when it was made, until their cache is dropped.
+class StaleDisk final : public Disk {
+ public:
+  explicit StaleDisk(const MemoryDisk& device) : device_(device), cache_(device) {}
+
+  const std::string& folder() const override { return cache_.folder(); }
+  Result<std::vector<std::string>> list() override { return cache_.list(); }
+  Result<std::unique_ptr<File>> open(const std::string& name, OpenMode mode) override {
+    USHER_TRY_LET(file, cache_.open(name, mode));
+    const auto refresh = [this, name] { cache_.put(name, device_.contents(name)); };
+    return std::unique_ptr<File>(std::make_unique<StaleFile>(std::move(file), refresh));
+  }
+  Result<void> rename(const std::string&, const std::string&) override {
+    return Error{"read-only"};
+  }
+  Result<void> remove(const std::string&) override { return Error{"read-only"}; }
+  Result<void> sync_folder() override { return {}; }
+  Result<std::uint64_t> free_bytes() override { return cache_.free_bytes(); }
+
+ private:
+  struct StaleFile final : File {
+    StaleFile(std::unique_ptr<File> opened, std::function<void()> on_drop)
+        : cached(std::move(opened)), refresh(std::move(on_drop)) {}
+
+    Result<std::size_t> read(std::uint64_t offset, std::span<std::uint8_t> into) override {
+      return cached->read(offset, into);
+    }
+    Result<void> write(std::uint64_t, ByteView) override { return Error{"read-only"}; }
+    Result<void> sync() override { return {}; }
+    Result<std::uint64_t> size() override { return cached->size(); }
+    void drop_cache() override { refresh(); }
+
+    std::unique_ptr<File> cached;
+    std::function<void()> refresh;
+  };
+
+  const MemoryDisk& device_;
+  MemoryDisk cache_;
+};
+
+TEST_F(Journalling, AReaderIsNotMisledByACacheThatMissedADirectWrite) {
+  ASSERT_TRUE(succeeds(shop.start()));
+  StaleDisk stale(disk);
+  auto reader = JournalReader::open(stale, *read_identity(disk), 1);
+  ASSERT_TRUE(succeeds(shop.commit()));
+  const auto read = reader->next(shop.sequence());
+  ASSERT_TRUE(succeeds(read));
+  EXPECT_EQ(text_of(read->value().records), text_of(sale().front().records));
+}
+
 TEST_F(Journalling, AReaderStartsAtAnySequence) {
   ASSERT_TRUE(succeeds(shop.serve(sale().size())));
   for (Sequence from = 1; from <= shop.sequence(); ++from) {

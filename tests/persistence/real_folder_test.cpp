@@ -2,7 +2,10 @@
 #include <filesystem>
 #include <thread>
 
+#include <fcntl.h>
 #include <fmt/format.h>
+#include <sys/file.h>
+#include <unistd.h>
 
 #include "persistence/disk/posix_disk.hpp"
 #include "tests/persistence/shop.hpp"
@@ -33,6 +36,35 @@ TEST_F(RealFolder, ASecondOwnerIsRefusedUntilTheFirstHasGone) {
   EXPECT_TRUE(succeeds(open_posix_disk(folder, FolderAccess::kBesideOwner)));
   owned.reset();
   EXPECT_TRUE(succeeds(open_posix_disk(folder, FolderAccess::kOwner)));
+}
+
+TEST_F(RealFolder, EitherTheLockFileOrTheFolderKeepsAnOwnerOut) {
+  const std::string lock_file = folder + "/.usher.lock";
+  const auto can_lock = [](const std::string& path, int mode, const auto& meanwhile) {
+    const int fd = ::open(path.c_str(), mode | O_CLOEXEC, 0600);
+    const bool is_locked = ::flock(fd, LOCK_EX | LOCK_NB) == 0;
+    meanwhile();
+    ::close(fd);
+    return is_locked;
+  };
+  ASSERT_TRUE(std::filesystem::exists(lock_file));
+  EXPECT_FALSE(can_lock(lock_file, O_RDWR, [] {}));
+  EXPECT_FALSE(can_lock(folder, O_RDONLY, [] {}));
+  owned.reset();
+  EXPECT_TRUE(std::filesystem::is_empty(folder));
+
+  const auto expect_in_use = [&] {
+    EXPECT_THAT(error_of(open_posix_disk(folder, FolderAccess::kOwner)), HasSubstr("is in use"));
+  };
+  // As release 0.1.0 holds it, and as another machine does over NFS.
+  EXPECT_TRUE(can_lock(folder, O_RDONLY, expect_in_use));
+  EXPECT_TRUE(can_lock(lock_file, O_RDWR | O_CREAT, expect_in_use));
+
+  // The file is now as a crash leaves it.
+  ASSERT_TRUE(std::filesystem::exists(lock_file));
+  const auto disk = open_posix_disk(folder, FolderAccess::kOwner);
+  ASSERT_TRUE(succeeds(disk));
+  EXPECT_THAT(*(*disk)->list(), IsEmpty());
 }
 
 TEST_F(RealFolder, ReadOnlyAccessCreatesAndChangesNothing) {
