@@ -24,7 +24,8 @@ ReadRefusal start_afresh(msg::Status status, std::string_view why) {
 ReadRefusal rewound(Sequence sequence) {
   return start_afresh(msg::Status::history_rewound,
                       fmt::format("the cursor stands for a decision {} that this store does not "
-                                  "have, so a restore or repair has undone events that were read",
+                                  "have: its folder went back to an earlier copy, which has undone "
+                                  "events that were read",
                                   sequence));
 }
 
@@ -36,8 +37,10 @@ Read<msg::EventCursor> check_cursor(const Folder& folder, std::string_view text,
                        "`next`");
   }
   if (!cursor->is_of(folder.store.id)) {
-    return start_afresh(msg::Status::foreign_cursor,
-                        "the cursor comes from another store, so check the server's address");
+    return start_afresh(
+        msg::Status::foreign_cursor,
+        "the cursor comes from another store: check the server's address, unless its "
+        "folder was restored from a backup or repaired, which makes a new store");
   }
   if (cursor->sequence > durable) return rewound(cursor->sequence);
   return *cursor;

@@ -80,6 +80,17 @@ describe("the sender refuses", () => {
     assert.deepEqual([absent.exit, absent.status], [3, "unreachable"]);
   });
 
+  test("a cursor from before a restore, since a backup is a new store", async (t) => {
+    const restored = new Usher();
+    t.after(() => restored.stop());
+    const cursor = restored.file("cursor", (await usher.ok("events", "--from-now")).next);
+    await usher.ok("backup", join(restored.folder, "data"));
+    await restored.serve();
+    const { status, message } = await refusal(t, { server: restored.address, cursor });
+    assert.equal(status, "foreign_cursor");
+    assert.match(message, /restored from a backup or repaired.*usher report orders/);
+  });
+
   test("a cursor that is older than the kept history", async (t) => {
     const brief = await startSale({ flags: ["--history-time", "0s", "--segment-bytes", "1MiB"] });
     t.after(() => brief.stop());

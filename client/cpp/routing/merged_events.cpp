@@ -37,8 +37,11 @@ Result<ShardCursors, Failure> split_event_cursor(Shards& shards, std::string_vie
     } else if (shards.finds_more()) {
       return split_event_cursor(shards, after);
     } else {
-      return Failure::refused(msg::Status::foreign_cursor,
-                              {fmt::format("the cursor {} comes from none of these shards", part)});
+      return Failure::refused(
+          msg::Status::foreign_cursor,
+          {fmt::format("the cursor {} comes from none of these shards; one that was "
+                       "restored from a backup or repaired is a new store",
+                       part)});
     }
   }
   return cursors;
