@@ -16,6 +16,32 @@
 
 namespace usher::webhooks {
 
+Result<void> sync_folder_of(const std::string& path) {
+  const std::string folder = std::filesystem::path(path).parent_path();
+  const int fd = ::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+  if (fd < 0) return file_error("open the folder", folder);
+  Result<void> synced;
+  if (::fsync(fd) != 0) synced = file_error("sync the folder", folder);
+  ::close(fd);
+  return synced;
+}
+
+Result<void> replace_file(const std::string& path, std::string_view text) {
+  const std::string draft = path + ".new";
+  const int fd = ::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0644);
+  if (fd < 0) return file_error("create", draft);
+  // A short write sets no errno, and has this cause.
+  errno = ENOSPC;
+  Result<void> written;
+  if (::write(fd, text.data(), text.size()) != std::ssize(text) || ::fsync(fd) != 0) {
+    written = file_error("write", draft);
+  }
+  ::close(fd);
+  USHER_TRY(written);
+  if (std::rename(draft.c_str(), path.c_str()) != 0) return file_error("replace", path);
+  return sync_folder_of(path);
+}
+
 Result<std::unique_ptr<CursorFile>> CursorFile::open(const std::string& path) {
   namespace fs = std::filesystem;
   // Two names for one file must meet at one lock, and a save must not replace a link.
@@ -34,13 +60,11 @@ Result<std::unique_ptr<CursorFile>> CursorFile::open(const std::string& path) {
 
 CursorFile::~CursorFile() {
   if (lock_fd_ >= 0) ::close(lock_fd_);
-  if (folder_fd_ >= 0) ::close(folder_fd_);
 }
 
 Result<void> CursorFile::lock() {
-  const std::string folder = std::filesystem::path(path_).parent_path();
-  folder_fd_ = ::open(folder.c_str(), O_RDONLY | O_DIRECTORY | O_CLOEXEC);
-  if (folder_fd_ < 0) return file_error("open the folder", folder);
+  // A folder that will not do for saving is found now, and not after the first message.
+  USHER_TRY(sync_folder_of(path_));
   const std::string lock_path = path_ + ".lock";
   lock_fd_ = ::open(lock_path.c_str(), O_RDWR | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
   if (lock_fd_ < 0) return file_error("create", lock_path);
@@ -60,20 +84,7 @@ Result<void> CursorFile::load() {
 
 Result<void> CursorFile::save(const std::string& cursor) {
   if (cursor == cursor_) return {};
-  const std::string draft = path_ + ".new";
-  const std::string line = cursor + '\n';
-  const int fd = ::open(draft.c_str(), O_WRONLY | O_CREAT | O_TRUNC | O_NOFOLLOW | O_CLOEXEC, 0644);
-  if (fd < 0) return file_error("create", draft);
-  // A short write sets no errno, and has this cause.
-  errno = ENOSPC;
-  Result<void> written;
-  if (::write(fd, line.data(), line.size()) != std::ssize(line) || ::fsync(fd) != 0) {
-    written = file_error("write", draft);
-  }
-  ::close(fd);
-  USHER_TRY(written);
-  if (std::rename(draft.c_str(), path_.c_str()) != 0) return file_error("replace", path_);
-  if (::fsync(folder_fd_) != 0) return file_error("sync the folder of", path_);
+  USHER_TRY(replace_file(path_, cursor + '\n'));
   cursor_ = cursor;
   return {};
 }

@@ -2,11 +2,17 @@
 
 #include <memory>
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include "base/result.hpp"
 
 namespace usher::webhooks {
+
+// Both take an absolute path, and what they do is durable once they return. A crash leaves the
+// file's old text or the new.
+Result<void> replace_file(const std::string& path, std::string_view text);
+Result<void> sync_folder_of(const std::string& path);
 
 // A sender's place in the feed of events, as one line in a file. While this object lives, no other
 // can open the file: it holds a lock on PATH.lock, since the file itself is replaced at each save.
@@ -36,7 +42,6 @@ class CursorFile {
 
   std::string path_;
   std::string cursor_;
-  int folder_fd_ = -1;
   int lock_fd_ = -1;
 };
 

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <ctime>
+#include <deque>
 #include <optional>
 #include <utility>
 #include <vector>
@@ -18,12 +19,6 @@
 
 namespace usher::webhooks {
 namespace {
-
-struct Message {
-  // The same at every attempt, in every run.
-  std::string id;
-  std::string body;
-};
 
 constexpr std::string_view kRefundDueType = "refund_due";
 
@@ -108,6 +103,27 @@ Duration pause_asked_by(const std::string& retry_after, Instant now) {
   return std::clamp<Duration>(at - now, Duration(0), kLongest);
 }
 
+Result<HttpAnswer> post(HttpClient& http, const Secrets& secrets, const Message& message) {
+  const SignatureHeaders headers = sign(secrets, message.id, SystemClock().wall(), message.body);
+  return http.send({"POST",
+                    http.url().target,
+                    {{{"Content-Type", "application/json"},
+                      {std::string(kIdHeader), headers.id},
+                      {std::string(kTimestampHeader), headers.timestamp},
+                      {std::string(kSignatureHeader), headers.signatures}}},
+                    message.body});
+}
+
+bool is_acceptance(const Result<HttpAnswer>& reply) { return reply && reply->status / 100 == 2; }
+
+std::string why_refused(const Result<HttpAnswer>& reply) {
+  if (!reply) return reply.error().message;
+  const bool redirects = reply->status / 100 == 3;
+  return fmt::format("it answered {}{}", reply->status,
+                     redirects ? ", and redirects are not followed: give --to the final URL" : "");
+}
+
+constexpr std::string_view kResendAdvice = "see `usher webhooks list` and `usher webhooks resend`";
 // A save costs two syncs, perhaps on the journal's disk, so it is not made for each message. This
 // is also the longest wait for events, so that a quiet feed holds up neither a save nor a stop.
 constexpr Duration kSaveInterval{250};
@@ -126,8 +142,13 @@ class Sender {
         cursor_(file.cursor()) {}
 
   Result<std::uint64_t, SenderFailure> run() {
+    recall_set_aside();
     Step sent;
-    while (sent && !stops_within({})) sent = send_page();
+    while (sent && !stops_within({})) {
+      // No later message may come for hours.
+      if (client::Deadline::clock::now() >= next_retry_) retry_set_aside();
+      sent = send_page();
+    }
     USHER_TRY(save());
     USHER_TRY(sent);
     return accepted_;
@@ -158,8 +179,8 @@ class Sender {
       const auto messages = messages_for(event, settings_.types, started_at, client_);
       if (!messages) return wait_for_server(messages.error());
       for (const Message& message : *messages) {
-        USHER_TRY_LET(is_accepted, deliver(message, event.cursor));
-        if (!is_accepted) return {};
+        USHER_TRY_LET(is_dealt_with, deliver(message, event.cursor));
+        if (!is_dealt_with) return {};
       }
       USHER_TRY(advance(event.cursor));
     }
@@ -206,52 +227,95 @@ class Sender {
     return {};
   }
 
-  // False if it was asked to stop first.
+  // False if it was asked to stop before the message was accepted or set aside.
   Result<bool, SenderFailure> deliver(const Message& message, std::string_view event_cursor) {
-    const std::string& receiver = settings_.receiver.url.authority;
     // Each pause is a random part, from half to all, of a time that doubles up to the longest.
     Duration ceiling = std::min(settings_.first_pause, settings_.longest_pause);
     Duration pause{};
+    const client::Deadline too_long = client::deadline_in(settings_.set_aside_after);
     for (std::uint64_t attempt = 1; !stops_within(pause); ++attempt) {
-      const SignatureHeaders headers =
-          sign(settings_.secrets, message.id, clock_.wall(), message.body);
-      const Result<HttpAnswer> reply =
-          http_.send({"POST",
-                      http_.url().target,
-                      {{{"Content-Type", "application/json"},
-                        {std::string(kIdHeader), headers.id},
-                        {std::string(kTimestampHeader), headers.timestamp},
-                        {std::string(kSignatureHeader), headers.signatures}}},
-                      message.body});
-      if (reply && reply->status / 100 == 2) {
-        if (attempt > 1) host_.inform(fmt::format("{} accepted {}", receiver, message.id));
+      retry_set_aside();
+      if (is_stopping_) break;
+      const Result<HttpAnswer> reply = post(http_, settings_.secrets, message);
+      if (is_acceptance(reply)) {
+        if (attempt > 1) host_.inform(fmt::format("{} accepted {}", receiver(), message.id));
         ++accepted_;
+        // A crash may have come between setting it aside and saving the cursor.
+        if (std::ranges::count(to_retry_, message.id) > 0) forget(message.id);
+        // The receiver may have come back only since they were tried.
+        retry_set_aside();
+        to_retry_.clear();
         return true;
       }
       if (reply && reply->status == 410) {
         return SenderFailure{"receiver_gone",
-                             receiver + " answered 410 Gone, which asks for no more messages"};
+                             receiver() + " answered 410 Gone, which asks for no more messages"};
       }
       pause = ceiling - Duration(random_.below(ceiling.count() / 2 + 1));
       ceiling = std::min(ceiling * 2, settings_.longest_pause);
-      if (reply)
-        pause = std::max(pause,
-                         pause_asked_by(std::string(reply->headers["Retry-After"]), clock_.wall()));
+      const Duration asked =
+          reply ? pause_asked_by(std::string(reply->headers["Retry-After"]), clock_.wall())
+                : Duration();
+      pause = std::max(pause, asked);
       USHER_TRY(save());
+      const bool is_overdue = settings_.set_aside_after > Duration() && attempt > 1 &&
+                              client::Deadline::clock::now() >= too_long;
+      if (is_overdue && set_aside(message, why_refused(reply))) {
+        stops_within(asked);
+        return true;
+      }
       // The id will not do as a cursor: among shards it has only its own shard's part.
       host_.warn(fmt::format(
-          "{} did not accept {}: {}; attempt {} is in {}; the cursor after it is {}", receiver,
-          message.id, describe(reply), attempt + 1, format_duration(pause), event_cursor));
+          "{} did not accept {}: {}; attempt {} is in {}; the cursor after it is {}", receiver(),
+          message.id, why_refused(reply), attempt + 1, format_duration(pause), event_cursor));
     }
     return false;
   }
 
-  static std::string describe(const Result<HttpAnswer>& reply) {
-    if (!reply) return reply.error().message;
-    const bool redirects = reply->status / 100 == 3;
-    return fmt::format(
-        "it answered {}{}", reply->status,
-        redirects ? ", and redirects are not followed: give --to the final URL" : "");
+  const std::string& receiver() const { return settings_.receiver.url.authority; }
+
+  // False if it cannot be kept, and so must go on being tried.
+  bool set_aside(const Message& message, const std::string& reason) {
+    const Result<void> kept = aside_.add({message, format_instant(clock_.wall()), reason});
+    if (!kept) {
+      host_.warn(fmt::format("cannot set {} aside: {}", message.id, kept.error().message));
+      return false;
+    }
+    to_retry_.push_back(message.id);
+    host_.warn(fmt::format("set aside {}, which {} did not accept in {}: {}; {}", message.id,
+                           receiver(), format_duration(settings_.set_aside_after), reason,
+                           kResendAdvice));
+    return true;
+  }
+
+  // The receiver may have been away, and not have minded these messages at all. So they come first
+  // at each attempt, and an outage of any length keeps the order.
+  void retry_set_aside() {
+    next_retry_ = client::deadline_in(settings_.longest_pause);
+    for (; !to_retry_.empty() && !stops_within({}); to_retry_.pop_front()) {
+      const auto refused = aside_.find(to_retry_.front());
+      if (!refused) host_.warn(refused.error().message);
+      if (!refused || !*refused) continue;
+      const Message& message = (*refused)->message;
+      if (!post_once(http_, settings_.secrets, message)) return;
+      ++accepted_;
+      host_.inform(fmt::format("{} accepted {}, which was set aside", receiver(), message.id));
+      forget(message.id);
+    }
+  }
+
+  void forget(const std::string& id) {
+    if (const Result<void> removed = aside_.remove(id); !removed)
+      host_.warn(removed.error().message);
+  }
+
+  void recall_set_aside() {
+    const auto kept = aside_.all();
+    if (!kept) return host_.warn(kept.error().message);
+    for (const RefusedMessage& refused : *kept) to_retry_.push_back(refused.message.id);
+    if (kept->empty()) return;
+    host_.warn(fmt::format("messages set aside in {}: {}; {}", aside_.folder(), kept->size(),
+                           kResendAdvice));
   }
 
   Step advance(const std::string& cursor) {
@@ -274,10 +338,14 @@ class Sender {
   HttpClient http_;
   SystemClock clock_;
   SystemRandom random_;
-  // Everything up to here has been accepted, or is not wanted.
+  const SetAside aside_{file_.path()};
+  // The ids of what was set aside, if the receiver has accepted no later message in this run.
+  std::deque<std::string> to_retry_;
+  // Everything up to here has been accepted or set aside, or is not wanted.
   std::string cursor_;
   // In engine time.
   std::optional<Instant> started_at_;
+  client::Deadline next_retry_;
   client::Deadline next_save_;
   client::Deadline next_lag_warning_;
   std::uint64_t accepted_ = 0;
@@ -292,6 +360,12 @@ Result<std::uint64_t, SenderFailure> send_webhooks(const SenderSettings& setting
                                                    CursorFile& cursor_file,
                                                    const SenderHost& host) {
   return Sender(settings, cursor_file, host).run();
+}
+
+Result<void> post_once(HttpClient& http, const Secrets& secrets, const Message& message) {
+  const Result<HttpAnswer> reply = post(http, secrets, message);
+  if (is_acceptance(reply)) return {};
+  return Error{why_refused(reply)};
 }
 
 Result<MessageTypes> parse_types(std::string_view text) {

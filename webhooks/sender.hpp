@@ -1,6 +1,6 @@
 // Posts a store's events to one receiver, in order and at least once. A message is sent only when
-// the one before it has been accepted, and the cursor is saved only past what has been. It all runs
-// on the caller's thread.
+// the one before it has been accepted or set aside, and the cursor is saved only past those. It all
+// runs on the caller's thread.
 #pragma once
 
 #include <chrono>
@@ -13,6 +13,7 @@
 #include "client/cpp/client.hpp"
 #include "webhooks/cursor_file.hpp"
 #include "webhooks/http_client.hpp"
+#include "webhooks/set_aside.hpp"
 #include "webhooks/signature.hpp"
 
 namespace usher::webhooks {
@@ -32,6 +33,8 @@ struct SenderSettings {
   bool from_now = false;
   Duration first_pause = std::chrono::seconds(1);
   Duration longest_pause = std::chrono::minutes(5);
+  // How long one message may hold up the rest. Zero: without end.
+  Duration set_aside_after = std::chrono::minutes(10);
 };
 
 // What the sender needs of its process.
@@ -52,5 +55,8 @@ struct SenderFailure {
 // receiver that fails and, once it has reached it, a server that is away.
 Result<std::uint64_t, SenderFailure> send_webhooks(const SenderSettings& settings,
                                                    CursorFile& cursor_file, const SenderHost& host);
+
+// One attempt. The error says why the receiver did not accept it.
+Result<void> post_once(HttpClient& http, const Secrets& secrets, const Message& message);
 
 }  // namespace usher::webhooks

@@ -11,6 +11,8 @@ Command serve_command();
 Command write_snapshot_command();
 Command web_command();
 Command webhooks_command();
+Command webhooks_list_command();
+Command webhooks_resend_command();
 Command payments_command();
 Command replay_command();
 Command token_command();
