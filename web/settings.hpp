@@ -24,6 +24,8 @@ class AccountsFile;
 
 namespace usher::web {
 
+class AccessLog;
+
 struct WebSettings {
   client::Address listen{"127.0.0.1", 7480};
   // The engine, and the token with which buyers and the public are served. It needs the role sales.
@@ -51,6 +53,9 @@ struct WebSettings {
   std::shared_ptr<providers::AccountsFile> providers;
   // Tells the operator of trouble with a provider. Any thread may call it.
   std::function<void(std::string_view)> warn;
+
+  // Null for none.
+  std::shared_ptr<AccessLog> access_log;
 
   // IP addresses or CIDR ranges whose X-Forwarded-For is believed.
   std::vector<std::string> trusted_proxies;

@@ -9,6 +9,7 @@
 #include "cli/process.hpp"
 #include "providers/accounts.hpp"
 #include "server/logging.hpp"
+#include "web/access_log.hpp"
 #include "web/web_server.hpp"
 #include "webhooks/signature.hpp"
 
@@ -84,6 +85,8 @@ Flags web_flags(web::WebSettings& to) {
        store(to.test_payments)},
       {"--metrics", "HOST:PORT", "Chart the engine that has this metrics endpoint",
        store_parsed(to.metrics, [](std::string_view text) { return client::parse_address(text); })},
+      {"--access-log", "FILE",
+       "Log each request here, or - for standard output; SIGHUP reopens it"},
       {"--pages", "DIR", "Serve this folder in place of the built-in pages"},
       {"--trusted-proxy", "IP[/BITS]", "Believe X-Forwarded-For from here",
        store(to.trusted_proxies), /*required=*/false, /*repeatable=*/true},
@@ -111,11 +114,23 @@ Flags web_flags(web::WebSettings& to) {
   return flags;
 }
 
-void reload_providers(const web::WebSettings& settings) {
-  if (!settings.providers) return server::log_info("SIGHUP: there is no --providers file to read");
-  if (const Result<void> reloaded = settings.providers->reload(); !reloaded)
+void reload_providers(providers::AccountsFile& accounts) {
+  if (const Result<void> reloaded = accounts.reload(); !reloaded)
     return server::log_warning(reloaded.error().message + "; the providers stay as they were");
   server::log_info("reloaded the providers");
+}
+
+void reopen_access_log(web::AccessLog& log) {
+  if (const Result<void> reopened = log.reopen(); !reopened)
+    return server::log_warning(reopened.error().message + "; the old file stays in use");
+  server::log_info("reopened the access log");
+}
+
+void take_hangup(const web::WebSettings& settings) {
+  if (settings.access_log) reopen_access_log(*settings.access_log);
+  if (settings.providers) reload_providers(*settings.providers);
+  if (!settings.access_log && !settings.providers)
+    server::log_info("SIGHUP: there is no --providers file to read, and no --access-log");
 }
 
 CommandResult run_web(const Arguments& arguments) {
@@ -135,6 +150,11 @@ CommandResult run_web(const Arguments& arguments) {
   }
 
   sigset_t signals = block_signals({SIGTERM, SIGINT, SIGHUP});
+  if (arguments.has("--access-log")) {
+    auto log = web::AccessLog::open(arguments.text("--access-log"), server::log_warning);
+    if (!log) return CommandResult::failed("cannot_start", log.error().message);
+    settings.access_log = *std::move(log);
+  }
   const auto gateway = web::WebServer::start(settings);
   if (!gateway) return CommandResult::failed("cannot_start", gateway.error().message);
   for (const std::string& warning : (*gateway)->warnings()) server::log_warning(warning);
@@ -145,7 +165,7 @@ CommandResult run_web(const Arguments& arguments) {
   }
   server::log_info("listening on " + address);
   int received = 0;
-  while (::sigwait(&signals, &received) == 0 && received == SIGHUP) reload_providers(settings);
+  while (::sigwait(&signals, &received) == 0 && received == SIGHUP) take_hangup(settings);
   server::log_info(received == SIGINT ? "stopping on SIGINT" : "stopping on SIGTERM");
   // A second signal ends the wait for a long request.
   ::sigdelset(&signals, SIGHUP);

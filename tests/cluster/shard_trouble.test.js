@@ -3,6 +3,7 @@
 import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
 import { once } from "node:events";
+import { get } from "node:http";
 import { createServer } from "node:net";
 import { test } from "node:test";
 
@@ -119,6 +120,50 @@ async function spareTheWorkers(chain) {
   for (const { status } of await Promise.all([ask(), ask(), ask()])) assert.equal(status, "ok");
 }
 
+/** Collects a showing's stream in `text`. */
+async function watch(t, web, showing) {
+  const [response] = await once(get(`${web.url}/v1/showings/${showing}/stream`), "response");
+  t.after(() => response.destroy());
+  const watcher = { text: "" };
+  response.on("error", () => {}).on("data", (part) => (watcher.text += part));
+  await until(() => watcher.text.includes("event: map"), `the map of ${showing}`);
+  return watcher;
+}
+
+async function sellBesideTheDeadShard(chain, t) {
+  // Whatever waits for the dead shard outlasts the test, so nothing that is held up can pass.
+  const small = ["--workers", "2", "--threads", "1", "--max-queued", "126", "--timeout", "10m"];
+  const web = await chain.cluster.web(["--open-staff", "--rate-limit", "0", ...small]);
+  t.after(() => web.stop("SIGKILL"));
+  const [, staffToken] = await web.printed(/#token=(\S+)/);
+  const gateway = Object.assign(new Chain(), { web, staffToken });
+  const [near] = await Promise.all(["near", "far"].map((showing) => watch(t, web, showing)));
+  await chain.west.kill();
+
+  const answers = [];
+  const flood = (route, length) => {
+    const ask = () => gateway.send(route).then(({ code }) => answers.push(code));
+    for (let sent = 0; sent < length; ++sent) ask().catch(() => {});
+  };
+  flood("GET /v1/showings/far/allocations", 4);
+  // More than the gateway has places for. They trickle in, as what has been sent cannot be shed.
+  for (let wave = 0; wave < 20; ++wave) {
+    flood("GET /v1/showings/far", 8);
+    await gateway.send("GET /v1/session");
+  }
+  await until(() => answers.length >= 80, "most of those who wait to be sent away");
+  assert.deepEqual([...new Set(answers)], ["busy"]);
+
+  let hasSold = false;
+  const sale = (async () => {
+    await gateway.ok("GET /v1/showings/near/allocations");
+    await gateway.lock("near", "D-1");
+  })().finally(() => (hasSold = true));
+  await until(() => hasSold, "the other shard to serve");
+  await sale;
+  await until(() => near.text.includes("event: change"), "the other shard's map to move");
+}
+
 test("a chain in trouble", async (t) => {
   const chain = await Chain.open(t, ["--timeout", "6s"]);
   await chain.cluster.ok("venue", "place", "arena", "--shard", "west");
@@ -131,8 +176,9 @@ test("a chain in trouble", async (t) => {
     ["a batch waits for a dead shard once, and not for each request", waitOnlyOnce],
     ["a payment that may be for the dead shard is not refunded", keepAPaymentForTheDeadShard],
     ["only one request at a time waits for a shard that stays dead", spareTheWorkers],
+    ["a dead shard takes no other's live maps, workers or places", sellBesideTheDeadShard],
   ]) {
-    await t.test(title, () => story(chain));
+    await t.test(title, (step) => story(chain, step));
   }
 });
 

@@ -8,6 +8,7 @@
 #include "api/json_text.hpp"
 #include "base/clock.hpp"
 #include "base/split.hpp"
+#include "client/cpp/routing/shard_cache.hpp"
 #include "web/engine/fiber_carrier.hpp"
 
 namespace usher::web {
@@ -90,6 +91,21 @@ HttpReply wrong_method(const std::string& allowed) {
       .with("Allow", allowed);
 }
 
+std::string_view kind_of(const Caller& caller) {
+  if (caller.is_buyer()) return caller.is_guest ? "guest" : "buyer";
+  return caller.is_staff() ? "staff" : "anonymous";
+}
+
+// That of the showing or the order in the path, if it is known.
+std::optional<std::size_t> shard_named_by(const Match& match, const client::ShardCache& shards) {
+  for (const auto& [name, value] : match.path_arguments) {
+    if (name == "showing") return shards.position_of(value);
+    if (name != "order") continue;
+    if (const auto order = parse_uuid(value)) return shards.position_of(*order);
+  }
+  return std::nullopt;
+}
+
 bool fits_segment(const std::string& pattern, const std::string& segment) {
   return pattern.starts_with('{') ? !segment.empty() : pattern == segment;
 }
@@ -105,7 +121,7 @@ Dispatcher::Dispatcher(const WebSettings& settings, std::vector<HttpRoute> route
   }
 }
 
-Result<Match, HttpReply> Dispatcher::match(const HttpRequest& request) {
+Result<Match, HttpReply> Dispatcher::match(const HttpRequest& request, AccessEntry& entry) {
   if (request.method == "OPTIONS") return preflight_reply();
   USHER_TRY_LET(target, api::parse_target(request.target));
   const std::vector<std::string>& segments = target.segments;
@@ -122,6 +138,7 @@ Result<Match, HttpReply> Dispatcher::match(const HttpRequest& request) {
       if (route.method() == "GET") allowed += ", HEAD";
       continue;
     }
+    entry.route = route.path();
     // Whether a signed request counts is known only from its body.
     if (route.audience != Audience::signer) USHER_TRY(check_rate(request, route, 1));
     Match found{
@@ -134,15 +151,17 @@ Result<Match, HttpReply> Dispatcher::match(const HttpRequest& request) {
     return found;
   }
   if (!allowed.empty()) return wrong_method(allowed);
-  return page_for(request, segments);
+  return page_for(request, segments, entry);
 }
 
 // Pages are not counted: one visit loads dozens of files, which cost next to nothing.
-HttpReply Dispatcher::page_for(const HttpRequest& request,
-                               const std::vector<std::string>& segments) const {
+HttpReply Dispatcher::page_for(const HttpRequest& request, const std::vector<std::string>& segments,
+                               AccessEntry& entry) const {
   const bool is_read = request.method == "GET" || request.method == "HEAD";
-  if (std::optional<HttpReply> page = pages_.find(segments))
+  if (std::optional<HttpReply> page = pages_.find(segments)) {
+    entry.route = "page";
     return is_read ? negotiated(request, *std::move(page)) : wrong_method("GET, HEAD");
+  }
 
   const bool is_api = !segments.empty() && segments.front() == "v1";
   if (is_read && !is_api && request.accepts("accept", "text/html").value_or(false)) {
@@ -169,11 +188,13 @@ Result<void, HttpReply> Dispatcher::check_rate(const HttpRequest& request, const
 }
 
 HttpReply Dispatcher::serve(const HttpRequest& request, const Match& match, SharedEngines& engines,
-                            const api::JsonText::Drain& send_part) {
+                            const api::JsonText::Drain& send_part, AccessEntry& entry) {
   const HttpRoute& route = *match.route;
   Credentials credentials{.engine = engines.own()};
   const Result<void, HttpReply> known = identify(request, route, engines, credentials);
   HttpReply reply = known ? run(request, match, credentials, send_part) : known.error();
+  const bool is_signed = route.audience == Audience::signer && reply.status < 300;
+  entry.caller = is_signed ? "signer" : kind_of(credentials.caller);
 
   if (route.audience == Audience::signer && (reply.status == 401 || reply.status == 404))
     USHER_TRY(check_rate(request, route, 1));
@@ -189,10 +210,11 @@ HttpReply Dispatcher::serve(const HttpRequest& request, const Match& match, Shar
 }
 
 HttpReply Dispatcher::admit(const HttpRequest& request, const HttpRoute& route,
-                            SharedEngines& engines) {
+                            SharedEngines& engines, AccessEntry& entry) {
   Credentials credentials;
-  USHER_TRY(identify(request, route, engines, credentials));
-  return {};
+  const Result<void, HttpReply> known = identify(request, route, engines, credentials);
+  entry.caller = kind_of(credentials.caller);
+  return known ? HttpReply() : known.error();
 }
 
 Result<void, HttpReply> Dispatcher::identify(const HttpRequest& request, const HttpRoute& route,
@@ -226,7 +248,8 @@ Result<void, HttpReply> Dispatcher::identify_staff(const HttpRoute& route, Share
   std::optional<msg::Role> role =
       route.runs_on == RunsOn::fiber ? credentials.engine->recent_role() : std::nullopt;
   if (!role) {
-    const auto checked = credentials.engine->on_worker(Workers::usual, [](client::Client&) {});
+    const auto checked =
+        credentials.engine->on_worker(Workers::usual, std::nullopt, [](client::Client&) {});
     if (!checked && checked.error().is(msg::Status::unauthorized)) {
       return unauthorized(checked.error().message);
     }
@@ -256,6 +279,7 @@ HttpReply Dispatcher::run(const HttpRequest& request, const Match& match,
     reply = run_with(engine, &carrier);
     if (carrier.starts_over()) reply = run_with(engine, &carrier);
   } else {
+    carrier.expect_shard(shard_named_by(match, *settings_.engine.atlas));
     reply = carrier.on_worker(
         carrier.workers(), [&](client::Client& engine) { return run_with(engine, nullptr); },
         match.route->timeout);

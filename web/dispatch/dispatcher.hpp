@@ -1,5 +1,6 @@
 // Takes a request to its route, through every check, and then to its handler. Thread-safe. `serve`
 // and `admit` suspend, so they run on fibers, and are given the engines of that fiber's thread.
+// What the access log should say of the route and the caller goes in `entry`.
 #pragma once
 
 #include <atomic>
@@ -8,6 +9,7 @@
 #include <memory>
 #include <string_view>
 
+#include "web/access_log.hpp"
 #include "web/auth/token_cache.hpp"
 #include "web/dispatch/arguments.hpp"
 #include "web/engine/shared_engine.hpp"
@@ -24,13 +26,14 @@ class Dispatcher {
 
   // From the header alone: the request's route, or else its whole reply, which is a page, a
   // preflight or a refusal.
-  Result<Match, HttpReply> match(const HttpRequest& request);
+  Result<Match, HttpReply> match(const HttpRequest& request, AccessEntry& entry);
   // Serves a request that was matched, and counts what it cost against its address's rate.
   HttpReply serve(const HttpRequest& request, const Match& match, SharedEngines& engines,
-                  const api::JsonText::Drain& send_part);
+                  const api::JsonText::Drain& send_part, AccessEntry& entry);
   // Checks only that the caller may use the route, and gives an empty 200 if so. The body need not
   // have arrived.
-  HttpReply admit(const HttpRequest& request, const HttpRoute& route, SharedEngines& engines);
+  HttpReply admit(const HttpRequest& request, const HttpRoute& route, SharedEngines& engines,
+                  AccessEntry& entry);
 
  private:
   struct Credentials {
@@ -40,7 +43,8 @@ class Dispatcher {
     std::shared_ptr<SharedEngine> engine;
   };
 
-  HttpReply page_for(const HttpRequest& request, const std::vector<std::string>& segments) const;
+  HttpReply page_for(const HttpRequest& request, const std::vector<std::string>& segments,
+                     AccessEntry& entry) const;
   RateLimiter& rates_for(const HttpRoute& route) {
     return route.audience == Audience::signer ? callback_rates_ : rates_;
   }

@@ -41,6 +41,7 @@ std::vector<client::Outcome> FiberCarrier::call_all(std::vector<msg::Operation> 
   RelayedCall call{.operations = std::move(operations), .assumed = assumed_};
   engine_->send(call, priority_);
   is_connected_ = call.is_connected;
+  if (call.shard) shard_ = call.shard;
   if (!call.is_stale) footing_ = Footing::confirmed;
   if (!assumed_) assumed_ = std::move(call.stores);
   for (client::Outcome& outcome : call.outcomes) {
@@ -59,7 +60,7 @@ HttpReply FiberCarrier::on_worker(Workers workers,
   };
   // The work may change something, so it is never run again.
   footing_ = Footing::confirmed;
-  USHER_TRY(engine_->on_worker(workers, make_reply, timeout));
+  USHER_TRY(engine_->on_worker(workers, shard_, make_reply, timeout));
   return reply;
 }
 
@@ -67,7 +68,7 @@ template <class T>
 Result<T, client::Failure> FiberCarrier::ask_worker(
     const std::function<Result<T, client::Failure>(client::Client&)>& ask) {
   Result<T, client::Failure> answer = engine_away();
-  USHER_TRY(engine_->on_worker(workers(), [&](client::Client& client) {
+  USHER_TRY(engine_->on_worker(workers(), shard_, [&](client::Client& client) {
     answer = ask(client);
     is_connected_ = answer || client.is_connected();
   }));

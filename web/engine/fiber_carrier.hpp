@@ -26,6 +26,8 @@ class FiberCarrier final : public client::Carrier {
   // True once, if the handler's answer rests on remembered facts that the engine has not confirmed.
   // Nothing has then been sent, and the handler should run again, which it does without them.
   bool starts_over();
+  // Picks the shard whose workers serve this request. So does each call that goes to a known one.
+  void expect_shard(std::optional<std::size_t> shard) { shard_ = shard; }
   // Those that serve this request, unless it waits for a provider.
   Workers workers() const {
     return priority_ == Priority::browsing ? Workers::for_browsing : Workers::usual;
@@ -57,6 +59,7 @@ class FiberCarrier final : public client::Carrier {
   std::shared_ptr<SharedEngine> engine_;
   Priority priority_;
   std::optional<std::string_view> buyer_;
+  std::optional<std::size_t> shard_;
   KnownStores assumed_;
   Footing footing_ = Footing::none;
   bool is_connected_ = true;

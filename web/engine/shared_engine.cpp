@@ -14,26 +14,31 @@ client::Failure waited_too_long() {
   return client::Failure::refused(msg::Status::busy, {"the request waited too long for its turn"});
 }
 
+client::Failure shard_is_silent() {
+  return client::Failure::refused(msg::Status::busy, {"too many requests wait for this shard"});
+}
+
 }  // namespace
 
-WorkerPool& EngineThreads::pool(Workers which) {
-  switch (which) {
-    case Workers::for_browsing:
-      return browsing_workers;
-    case Workers::for_providers:
-      return provider_workers;
-    case Workers::for_notices:
-      return notice_workers;
-    case Workers::usual:
-      break;
-  }
-  return workers;
+WorkerPool& EngineThreads::pool(Workers which, std::optional<std::size_t> shard) {
+  if (which == Workers::for_providers) return provider_workers;
+  if (which == Workers::for_notices) return notice_workers;
+  if (!has_several_shards()) shard.reset();
+  const std::scoped_lock lock(mutex_);
+  ShardWorkers& own = by_shard_.try_emplace(shard, settings.workers).first->second;
+  return which == Workers::for_browsing ? own.browsing : own.usual;
+}
+
+bool EngineThreads::has_several_shards() const {
+  return settings.engine.atlas->map()->shards.size() > 1;
 }
 
 void EngineThreads::finish() {
-  for (WorkerPool* one :
-       {&name_lookups, &workers, &browsing_workers, &provider_workers, &notice_workers})
-    one->finish();
+  for (WorkerPool* one : {&name_lookups, &provider_workers, &notice_workers}) one->finish();
+  for (auto& [shard, own] : by_shard_) {
+    own.usual.finish();
+    own.browsing.finish();
+  }
 }
 
 struct SharedEngine::CallBatch {
@@ -61,6 +66,8 @@ void SharedEngine::send(RelayedCall& call, Priority priority) {
           : std::nullopt;
   if (shard) {
     Lane& lane = lanes_[{*shard, priority == Priority::browsing}];
+    call.shard = shard;
+    if (lane.waiting.size() >= room_in(lane)) return call.outcomes.assign(1, shard_is_silent());
     lane.waiting.push_back(&call);
     // By then the thread has read every request that is ready.
     if (lane.has_batch() && !std::exchange(lane.is_flush_posted, true)) {
@@ -73,8 +80,32 @@ void SharedEngine::send(RelayedCall& call, Priority priority) {
   } else {
     // A search among shards would hold up the others in a batch. Workers bound how many there are.
     CallBatch alone{{&call}};
-    threads_.workers.run([&] { deliver(alone); });
+    threads_.pool(Workers::usual, std::nullopt).run([&] { deliver(alone); });
     learn_from(alone);
+  }
+}
+
+std::size_t SharedEngine::room_in(const Lane& lane) const {
+  constexpr std::chrono::seconds kLongestSilence{1};
+  const bool is_stalled = lane.batches_under_way > 0 && !lane.waiting.empty() &&
+                          client::Deadline::clock::now() - lane.moved_at > kLongestSilence;
+  if (!is_stalled || !threads_.has_several_shards()) return SIZE_MAX;
+  // A shard's two lanes in all threads then hold an eighth of the places, for after a failover.
+  const WebSettings& settings = threads_.settings;
+  return std::max<std::size_t>(settings.max_queued / (16 * settings.threads), 1);
+}
+
+void SharedEngine::shed_stalled() {
+  std::vector<RelayedCall*> shed;
+  for (auto& [key, lane] : lanes_) {
+    for (const std::size_t room = room_in(lane); lane.waiting.size() > room;
+         lane.waiting.pop_back()) {
+      shed.push_back(lane.waiting.back());
+    }
+  }
+  for (RelayedCall* call : shed) {
+    call->outcomes.assign(1, shard_is_silent());
+    call->fiber->wake();
   }
 }
 
@@ -84,12 +115,13 @@ void SharedEngine::flush(Lane& lane) {
                                                 lane.waiting.size(), EnginePool::kLargestBatch));
     std::vector<RelayedCall*> calls(lane.waiting.begin(), end);
     lane.waiting.erase(lane.waiting.begin(), end);
-    ++lane.batches_under_way;
+    if (lane.batches_under_way++ == 0) lane.moved_at = client::Deadline::clock::now();
     fibers_.start([self = shared_from_this(), &lane, calls = std::move(calls)]() mutable {
       CallBatch batch{std::move(calls)};
       self->deliver(batch);
       self->learn_from(batch);
       --lane.batches_under_way;
+      lane.moved_at = client::Deadline::clock::now();
       // First, so that the engine has work while these replies are written.
       self->flush(lane);
       for (RelayedCall* call : batch.calls) call->fiber->resume();
@@ -150,11 +182,11 @@ void SharedEngine::learn_from(CallBatch& batch) {
 }
 
 Result<msg::Role, client::Failure> SharedEngine::on_worker(
-    Workers workers, const std::function<void(client::Client&)>& work,
-    std::optional<Duration> timeout) {
+    Workers workers, std::optional<std::size_t> shard,
+    const std::function<void(client::Client&)>& work, std::optional<Duration> timeout) {
   const client::Deadline too_late = client::deadline_in(threads_.settings.engine.timeout);
   Result<msg::Role, client::Failure> role = waited_too_long();
-  threads_.pool(workers).run([&] {
+  threads_.pool(workers, shard).run([&] {
     if (client::Deadline::clock::now() >= too_late) return;
     auto lease = threads_.connections.take(token_, timeout);
     if (!lease) {
@@ -188,6 +220,11 @@ std::shared_ptr<SharedEngine> SharedEngines::for_token(std::string_view token) c
     if (equal_in_constant_time(engine->token(), token)) return engine;
   }
   return std::make_shared<SharedEngine>(threads_, fibers_, std::string(token));
+}
+
+void SharedEngines::shed_stalled() {
+  own_->shed_stalled();
+  for (const std::shared_ptr<SharedEngine>& engine : staff_) engine->shed_stalled();
 }
 
 void SharedEngines::keep(const std::shared_ptr<SharedEngine>& engine) {

@@ -9,6 +9,7 @@
 #include <functional>
 #include <map>
 #include <memory>
+#include <mutex>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -35,15 +36,28 @@ struct EngineThreads {
   EnginePool connections{settings};
   // For a network thread that opens a connection.
   WorkerPool name_lookups{16};
-  WorkerPool workers{settings.workers};
-  // Apart, so that what anyone may ask takes neither a worker nor a busy core from a sale.
-  WorkerPool browsing_workers{std::max<std::size_t>(settings.workers / 8, 1), /*niceness=*/5};
   WorkerPool provider_workers{settings.provider_workers()};
   WorkerPool notice_workers{settings.workers};
 
-  WorkerPool& pool(Workers which);
+  // Among several shards, work that is known to be for one has that shard's own threads, so that a
+  // shard that is down fills no other's.
+  WorkerPool& pool(Workers which, std::optional<std::size_t> shard);
+  bool has_several_shards() const;
   // As WorkerPool::finish, for them all.
   void finish();
+
+ private:
+  struct ShardWorkers {
+    explicit ShardWorkers(std::size_t most)
+        : usual(most), browsing(std::max<std::size_t>(most / 8, 1), /*niceness=*/5) {}
+
+    WorkerPool usual;
+    // Apart, so that what anyone may ask takes neither a worker nor a busy core from a sale.
+    WorkerPool browsing;
+  };
+
+  std::mutex mutex_;
+  std::map<std::optional<std::size_t>, ShardWorkers> by_shard_;
 };
 
 // It is on the stack of the fiber that waits for it.
@@ -59,6 +73,9 @@ struct RelayedCall {
   bool is_connected = true;
   // Those of the engine that answered.
   KnownStores stores;
+
+  // The shard that it was for, if that was known.
+  std::optional<std::size_t> shard;
 
   Fiber* fiber = nullptr;
   client::Deadline too_late;
@@ -78,9 +95,13 @@ class SharedEngine : public std::enable_shared_from_this<SharedEngine> {
   void send(RelayedCall& call, Priority priority);
   // Suspends while a worker does the work with a client to itself. Gives the token's role, or why
   // the work was not begun.
-  Result<msg::Role, client::Failure> on_worker(Workers workers,
+  Result<msg::Role, client::Failure> on_worker(Workers workers, std::optional<std::size_t> shard,
                                                const std::function<void(client::Client&)>& work,
                                                std::optional<Duration> timeout = {});
+
+  // Refuses calls that wait behind a shard that has fallen silent, but for a few. They hold places
+  // that the other shards' buyers need.
+  void shed_stalled();
 
   // The token's role, if the engine took the token within the last second.
   std::optional<msg::Role> recent_role() const;
@@ -93,12 +114,16 @@ class SharedEngine : public std::enable_shared_from_this<SharedEngine> {
     std::vector<RelayedCall*> waiting;
     int batches_under_way = 0;
     bool is_flush_posted = false;
+    // When a batch last came back, or the first of those under way left.
+    client::Deadline moved_at;
 
     // Whether those that wait should be sent now.
     bool has_batch() const;
   };
   struct CallBatch;
 
+  // How many calls may wait in it just now.
+  std::size_t room_in(const Lane& lane) const;
   void flush(Lane& lane);
   // It touches only the batch and what is thread-safe, so a worker may call it too.
   void deliver(CallBatch& batch) const;
@@ -124,6 +149,8 @@ class SharedEngines {
   std::shared_ptr<SharedEngine> for_token(std::string_view token) const;
   // Call it once the engine has taken the token, so that made-up ones push out no real one.
   void keep(const std::shared_ptr<SharedEngine>& engine);
+  // As SharedEngine's, for them all. Call it a few times a second.
+  void shed_stalled();
 
  private:
   EngineThreads& threads_;

@@ -9,6 +9,7 @@
 
 #include "api/message_json.hpp"
 #include "base/crypto.hpp"
+#include "client/cpp/routing/shard_cache.hpp"
 
 namespace usher::web {
 namespace {
@@ -87,17 +88,18 @@ SharedText problem_event(const HttpReply& problem) {
 }
 
 SeatFeed::SeatFeed(client::Options engine, std::function<void(SeatEvents)> publish)
-    : client_(asking_all_at_once(std::move(engine))),
-      publish_(std::move(publish)),
-      thread_([this](const std::stop_token& stop) { follow(stop); }) {}
+    : engine_(asking_all_at_once(std::move(engine))), publish_(std::move(publish)) {}
 
 bool SeatFeed::join(const std::string& showing) {
   const std::scoped_lock lock(mutex_);
   if (wanted_.size() == kMostShowings && !wanted_.contains(showing)) return false;
-  if (wanted_.empty()) wake_.notify_one();
   Interest& interest = wanted_[showing];
-  ++interest.watchers;
   interest.wants_whole = true;
+  if (interest.watchers++ > 0) return true;
+  // The route has just asked for the showing, which is remembered unless there is only one shard.
+  const std::size_t shard = interest.shard = engine_.atlas->position_of(showing).value_or(0);
+  threads_.try_emplace(shard, [this, shard](const std::stop_token& stop) { follow(shard, stop); });
+  wake_.notify_all();
   return true;
 }
 
@@ -107,45 +109,56 @@ void SeatFeed::leave(const std::string& showing) {
   if (--found->second.watchers == 0) wanted_.erase(found);
 }
 
-void SeatFeed::stop() { thread_ = {}; }
+void SeatFeed::stop() {
+  for (auto& [shard, thread] : threads_) thread.request_stop();
+  threads_.clear();
+}
 
-void SeatFeed::follow(const std::stop_token& stop) {
+void SeatFeed::follow(std::size_t shard, const std::stop_token& stop) {
+  client::Client client(engine_);
+  Maps maps;
+  const auto has_work = [&] {
+    return std::ranges::any_of(wanted_, [&](const auto& one) { return one.second.shard == shard; });
+  };
   std::unique_lock lock(mutex_);
-  while (wake_.wait(lock, stop, [&] { return !wanted_.empty(); }) && !stop.stop_requested()) {
-    const Wanted wanted = wanted_;
+  while (wake_.wait(lock, stop, has_work) && !stop.stop_requested()) {
+    Wanted wanted;
     std::chrono::microseconds for_writes{};
     for (auto& [showing, interest] : wanted_) {
-      interest.wants_whole = false;
+      // The network threads write for all shards.
       for_writes += kRoundTimePerWatcher * interest.watchers;
+      if (interest.shard != shard) continue;
+      wanted.emplace(showing, interest);
+      interest.wants_whole = false;
     }
     const client::Deadline next_round = client::deadline_in(std::max(kRoundTime, for_writes));
     lock.unlock();
-    read_round(wanted);
+    read_round(client, wanted, maps);
     lock.lock();
     wake_.wait_until(lock, stop, next_round, [] { return false; });
   }
 }
 
-void SeatFeed::read_round(const Wanted& wanted) {
-  std::erase_if(maps_, [&](const auto& entry) { return !wanted.contains(entry.first); });
+void SeatFeed::read_round(client::Client& client, const Wanted& wanted, Maps& maps) const {
+  std::erase_if(maps, [&](const auto& entry) { return !wanted.contains(entry.first); });
   std::vector<msg::Operation> requests;
   for (const auto& [showing, interest] : wanted) {
-    requests.emplace_back(maps_.try_emplace(showing, showing).first->second.request({}));
+    requests.emplace_back(maps.try_emplace(showing, showing).first->second.request({}));
   }
-  std::vector<client::Client::Outcome> outcomes = client_.call_all(std::move(requests));
+  std::vector<client::Client::Outcome> outcomes = client.call_all(std::move(requests));
 
   auto outcome = outcomes.begin();
   for (const auto& [showing, interest] : wanted) {
     const bool wants_whole = interest.wants_whole;
-    client::WatchedMap& watched = maps_.at(showing);
+    client::WatchedMap& watched = maps.at(showing);
     const std::uint32_t known_plan = watched.map().plan_id;
     const auto changed = take_update(watched, std::move(*outcome++));
     if (!changed) {
-      maps_.erase(showing);
+      maps.erase(showing);
       publish_(last_events(showing, changed.error()));
     } else if (*changed || wants_whole) {
       publish_(
-          events_of(client_, watched, *changed, watched.map().plan_id != known_plan, wants_whole));
+          events_of(client, watched, *changed, watched.map().plan_id != known_plan, wants_whole));
     }
   }
 }

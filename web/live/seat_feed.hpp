@@ -1,5 +1,6 @@
 // Follows the seats of the showings that someone is watching, and writes each change once as a
-// Server-Sent Event. One thread and one connection to the engine serve them all. Thread-safe.
+// Server-Sent Event. One thread and one connection serve all the showings of a shard, so a shard
+// that is down holds up no other. Thread-safe.
 #pragma once
 
 #include <condition_variable>
@@ -37,35 +38,37 @@ class SeatFeed {
   // As many as the engine lets one connection wait for.
   static constexpr std::size_t kMostShowings = 1024;
 
-  // `publish` is called on the feed's thread.
+  // `publish` is called on the feed's threads.
   SeatFeed(client::Options engine, std::function<void(SeatEvents)> publish);
 
   // Follows the showing, and puts its whole map in events that are yet to be published. False
   // if too many others are being followed. After true, `leave`.
   bool join(const std::string& showing);
   void leave(const std::string& showing);
-  // No more is published once this returns.
+  // No more is published once this returns. Nobody may join meanwhile or after.
   void stop();
 
  private:
   struct Interest {
+    std::size_t shard = 0;
     std::size_t watchers = 0;
     bool wants_whole = false;
   };
   // By showing.
   using Wanted = std::map<std::string, Interest>;
+  using Maps = std::map<std::string, client::WatchedMap>;
 
-  void follow(const std::stop_token& stop);
-  void read_round(const Wanted& wanted);
+  void follow(std::size_t shard, const std::stop_token& stop);
+  void read_round(client::Client& client, const Wanted& wanted, Maps& maps) const;
 
-  client::Client client_;
-  std::function<void(SeatEvents)> publish_;
-  std::map<std::string, client::WatchedMap> maps_;
+  const client::Options engine_;
+  const std::function<void(SeatEvents)> publish_;
 
   std::mutex mutex_;
   std::condition_variable_any wake_;
   Wanted wanted_;
-  std::jthread thread_;
+  // By shard, each started when it is first needed.
+  std::map<std::size_t, std::jthread> threads_;
 };
 
 }  // namespace usher::web

@@ -49,7 +49,9 @@ class HttpConnection final : public OpenSocket,
   }
 
   void start() {
-    is_refused_ ? send(too_many_connections()) : await_request(settings().request_timeout);
+    if (!is_refused_) return await_request(settings().request_timeout);
+    begin_entry();
+    send(too_many_connections());
   }
 
   void check(SteadyClock::time_point now) override {
@@ -72,6 +74,18 @@ class HttpConnection final : public OpenSocket,
   void enter(Phase phase, Duration timeout) {
     phase_ = phase;
     deadline_ = SteadyClock::now() + timeout;
+  }
+
+  void begin_entry() {
+    if (!settings().access_log) return;
+    entry_ = {.begun_at = SteadyClock::now()};
+    // Until the header has been read.
+    request_.address = ip_;
+  }
+
+  void log_entry() {
+    if (settings().access_log)
+      settings().access_log->add(request_.address, request_.method, entry_);
   }
 
   void await_request(Duration timeout) {
@@ -98,6 +112,7 @@ class HttpConnection final : public OpenSocket,
   }
 
   void begin_request() {
+    begin_entry();
     enter(Phase::reading, settings().request_timeout);
     RequestParser& fresh = parser_.emplace(request_);
     fresh.header_limit(kLargestHeaderBytes);
@@ -134,7 +149,7 @@ class HttpConnection final : public OpenSocket,
     }
     request_.address =
         caller_address(ip_, request_.headers.joined("x-forwarded-for"), net_.shared.proxies);
-    Result<Match, HttpReply> match = net_.shared.dispatcher.match(request_);
+    Result<Match, HttpReply> match = net_.shared.dispatcher.match(request_, entry_);
     if (!match) return send(match.error());
     match_ = *std::move(match);
 
@@ -149,7 +164,8 @@ class HttpConnection final : public OpenSocket,
   }
 
   void admit_upload() {
-    HttpReply admitted = net_.shared.dispatcher.admit(request_, *match_.route, net_.engines);
+    HttpReply admitted =
+        net_.shared.dispatcher.admit(request_, *match_.route, net_.engines, entry_);
     if (admitted.status != 200) return send(std::move(admitted));
     enter(Phase::reading, kTransferTime);
     // The request's place is free again by then.
@@ -178,10 +194,15 @@ class HttpConnection final : public OpenSocket,
     const auto send_part = [this](std::string part) {
       return send_part_from_worker(std::move(part));
     };
-    HttpReply reply = net_.shared.dispatcher.serve(request_, match_, net_.engines, send_part);
+    HttpReply reply =
+        net_.shared.dispatcher.serve(request_, match_, net_.engines, send_part, entry_);
     if (!parts_end_) return send(std::move(reply));
     // Without its last chunk, the reader knows that the reply broke off.
-    if (reply.status != 200) return close();
+    entry_.status = reply.status;
+    if (reply.status != 200) {
+      log_entry();
+      return close();
+    }
     add_part(*reply.body);
     if (parts_end_ == BodyEnd::by_last_chunk) head_ += "0\r\n\r\n";
     parts_end_.reset();
@@ -231,6 +252,7 @@ class HttpConnection final : public OpenSocket,
   void send(HttpReply reply) {
     if (reply.status == 429 || reply.status >= 500)
       reply = kept_retrying(request_, std::move(reply));
+    entry_.status = reply.status;
     const bool is_stream = !reply.watch.empty();
     if (is_stream && request_.method == "GET") return become_stream(reply);
     keeps_alive_ = may_keep_alive();
@@ -243,6 +265,7 @@ class HttpConnection final : public OpenSocket,
   void write_last() {
     enter(Phase::writing, kTransferTime);
     write([](HttpConnection& self, NetError error) {
+      self.log_entry();
       if (!error) self.keeps_alive_ ? self.await_request(kIdleTime) : self.hang_up();
     });
   }
@@ -282,7 +305,8 @@ class HttpConnection final : public OpenSocket,
         asio::buffer(head_), body_ ? asio::buffer(*body_) : asio::const_buffer()};
     asio::async_write(
         socket_, buffers,
-        [self = shared_from_this(), then = std::move(then)](NetError error, std::size_t) {
+        [self = shared_from_this(), then = std::move(then)](NetError error, std::size_t bytes) {
+          self->entry_.bytes += bytes;
           std::string().swap(self->head_);
           self->body_ = nullptr;
           then(*self, error);
@@ -313,9 +337,12 @@ class HttpConnection final : public OpenSocket,
       return send(busy(is_crowded ? "too many connections are open for another watcher"
                                   : "too many showings are being watched"));
     }
-    net_.streams->add(
-        std::move(socket_), std::move(place_), reply.watch,
-        reply_head(request_, reply, settings(), BodyEnd::by_closing, /*keeps_alive=*/false));
+    std::string head =
+        reply_head(request_, reply, settings(), BodyEnd::by_closing, /*keeps_alive=*/false);
+    // Now, since a stream may last for hours.
+    entry_.bytes = head.size();
+    log_entry();
+    net_.streams->add(std::move(socket_), std::move(place_), reply.watch, std::move(head));
   }
 
   RequestParser& parser() {
@@ -331,6 +358,7 @@ class HttpConnection final : public OpenSocket,
   HttpRequest request_;
   std::optional<RequestParser> parser_;
   Match match_;
+  AccessEntry entry_;
   std::string head_;
   SharedText body_;
   bool keeps_alive_ = false;
@@ -339,15 +367,17 @@ class HttpConnection final : public OpenSocket,
 };
 
 // Without waiting for the request. The reply fits a new socket's buffer.
-void refuse_at_once(HttpSocket socket, const WebSettings& settings) {
+void refuse_at_once(HttpSocket socket, const Ip& ip, const WebSettings& settings) {
   const HttpReply reply = too_many_connections();
+  AccessEntry entry{.begun_at = SteadyClock::now(), .status = reply.status};
   const std::string text =
       reply_head({}, reply, settings, BodyEnd::by_length, /*keeps_alive=*/false) + *reply.body;
   std::array<char, kLargestHeaderBytes> unread{};
   NetError error;
   error = socket.non_blocking(true, error);
-  socket.write_some(asio::buffer(text), error);
+  entry.bytes = socket.write_some(asio::buffer(text), error);
   socket.read_some(asio::buffer(unread), error);
+  if (settings.access_log) settings.access_log->add(ip, {}, entry);
 }
 
 }  // namespace
@@ -356,7 +386,7 @@ void serve_connection(NetThread& net, HttpSocket socket, OpenConnections::Place 
                       const Ip& ip) {
   if (net.is_stopping) return;
   if (!place && net.refused_peers >= kLingeringRefusals) {
-    return refuse_at_once(std::move(socket), net.shared.settings);
+    return refuse_at_once(std::move(socket), ip, net.shared.settings);
   }
   std::make_shared<HttpConnection>(net, std::move(socket), std::move(place), ip)->start();
 }

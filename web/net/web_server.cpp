@@ -162,6 +162,7 @@ class RunningWebServer final : public WebServer {
     if (net.is_stopping && net.peers.empty()) return;
     const auto now = SteadyClock::now();
     for (OpenSocket* peer : net.peers) peer->check(now);
+    net.engines.shed_stalled();
     net.fibers.trim();
     loop.timer.expires_after(kCheckTime);
     loop.timer.async_wait([this, &loop](NetError) { check_peers(loop); });

@@ -187,6 +187,8 @@ std::optional<std::size_t> Router::likely_position(const ShardCache& cache,
   std::optional<std::size_t> position;
   if (map->shards.size() == 1) {
     position = 0;
+  } else if (const auto numbered = position_in(operation)) {
+    position = numbered;
   } else if (!route.showings.empty()) {
     position = cache.position_of(route.showings.front());
   } else if (route.way == ShardRoute::order) {
