@@ -108,8 +108,8 @@ class Orders {
       await this.#play(story, "refund ORDER");
       assert.equal((await this.#play(story, "order ORDER")).state, "refunded");
       const { refunds } = await this.#play(story, "payment for-BUYER");
-      const paidBack = refunds.reduce((sum, { amount }) => sum + amount, 0);
-      assert.equal(paidBack, 8000, `the refunds of order ${story.number}`);
+      const paidBack = refunds.reduce((sum, { amount }) => sum + Number(amount), 0);
+      assert.equal(paidBack, 80, `the refunds of order ${story.number}`);
     }
   }
 
