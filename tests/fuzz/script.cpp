@@ -134,7 +134,8 @@ void play_vouchers(const Ask& ask) {
   ask(0s, msg::ListVouchers{.prefix = "gift"});
 }
 
-// It ends with an open attempt, one that will be forgotten in an hour, and an alert.
+// It ends with an open attempt and an alert. In an hour another attempt will be forgotten, and so
+// will an order whose refund is due.
 void play_providers(const Ask& ask) {
   const std::string payment = "pi_" + std::string(252, '7');
   ask(0s, showing_on("recital", std::chrono::days(304)));
@@ -153,8 +154,9 @@ void play_providers(const Ask& ask) {
   ask(0s, msg::ClearAlert{numbered(2)});
   ask(0s, msg::ListAlerts{});
   ask(0s, msg::GetHistory{numbered(60)});
-  ask(0s, msg::ListOrders{.buyer = "li", .in_full = true});
-  ask(0s, msg::ListRefunds{.search = "li", .in_full = true});
+  ask(0s, msg::Lock{numbered(61), "wu", seat_in("recital", 1)});
+  ask(0s, msg::Sell{numbered(61), "too little", 1, "EUR"});
+  ask(0s, msg::Release{numbered(61), "wu"});
 }
 
 // The money of one payment goes through four orders, and a second joins it on the way.
