@@ -5,6 +5,8 @@
 #include "api/commands/basket.hpp"
 #include "api/slots/room_slots.hpp"
 #include "api/slots/weekly_bookings.hpp"
+#include "base/money.hpp"
+#include "base/random.hpp"
 
 namespace usher::api {
 namespace {
@@ -114,6 +116,25 @@ Response run_book(client::Client& client, const Input& input) {
   if (input.has("payment") != input.has("amount")) return Error{"payment and amount go together"};
   if (asks_to_repeat(input)) return book_weekly(client, input, read_new_order<msg::Book>);
   return make_order<msg::Book>(client, input);
+}
+
+// The counter refuses a wrong amount, records nothing, and names the total. A payment that has a
+// `reported_amount` is wrong whatever the total is.
+Response run_quote(client::Client& client, const Input& input) {
+  USHER_TRY_LET(showings, read_order_showings(client, input));
+  USHER_TRY_LET(sale, read_new_order<msg::Book>(client, input, showings));
+  sale.order = SystemRandom().uuid();
+  sale.counter = true;
+  sale.payment = "quote-" + to_string(sale.order);
+  sale.reported_amount = "0";
+  const auto sold = client.call(std::move(sale));
+  if (sold) return client::Failure::refused(msg::Status::internal_error, {"a quote made a sale"});
+  const msg::Refusal& facts = sold.error().facts;
+  if (!sold.error().is(msg::Status::invalid_amount) || facts.limit != "total") return sold.error();
+  USHER_TRY_LET(showing, client.basis(facts.showing));
+  return json::object{
+      {"total", format_amount({static_cast<std::int64_t>(facts.allowed)}, showing.currency)},
+      {"currency", showing.currency}};
 }
 
 Response run_checkout(client::Client& client, const Input& input) {

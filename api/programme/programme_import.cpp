@@ -118,6 +118,11 @@ Response run_import_programme(client::Client& client, const Input& input) {
   for (const ProgrammeEntry& entry : file->entries) {
     auto showing = showing_of_entry(entry, productions, patterns);
     if (showing) {
+      if (showing->prices.empty() && showing->price_list.empty()) {
+        additions.warn(
+            name +
+            " gives no price or price list, so its showings are free: give one, or the price 0");
+      }
       additions.want(*std::move(showing), entry.line);
       continue;
     }

@@ -271,6 +271,7 @@ std::string view_facts(json::object facts, client::Client& client) {
   // The message says these.
   facts.erase("faults");
   facts.erase("cause");
+  if (field_text(facts, "limit") == "total") return {};
   if (facts.contains("scanned_at")) add_zone_of(facts, facts, client);
   return view_fields(facts);
 }

@@ -89,15 +89,16 @@ std::optional<Verdict> draft_order(const State& state, const auto& request, cons
 }
 
 // The money has not been taken yet, so a wrong amount is refused and not recorded.
-Checked<void> take_at_counter(const State& state, const ReportedPayment& report,
-                              OrderBooked& booked) {
+Checked<void> take_at_counter(const State& state, const StoredShowing& first,
+                              const ReportedPayment& report, OrderBooked& booked) {
   const OrderFacts& order = booked.order;
   booked.counter = true;
   if (!report.reference.empty()) {
     if (report.pays(order.total, order.currency)) return {};
-    return refuse(Status::invalid_amount,
-                  fmt::format("these tickets cost {} {}",
-                              format_amount(order.total, order.currency), order.currency.view()));
+    return refuse_in(first, Status::invalid_amount,
+                     fmt::format("these tickets cost {} {}",
+                                 format_amount(order.total, order.currency), order.currency.view()),
+                     {.limit = "total", .allowed = static_cast<std::uint64_t>(order.total.minor)});
   }
   if (order.total == Amount{}) return {};
   booked.payment = Reference(counter_reference(order.id.uuid));
@@ -144,7 +145,7 @@ Verdict decide_booking(const State& state, const msg::Book& request, const Conte
   }
   const ReportedPayment report = report_of(request);
   if (request.counter) {
-    USHER_TRY(take_at_counter(state, report, booked));
+    USHER_TRY(take_at_counter(state, state.showings[claim.showings[0]], report, booked));
   } else if (!request.payment.empty() && !report.pays(booked.order.total, currency)) {
     return unmatched(state, report, currency, msg::RefundReason::wrong_amount, context);
   }

@@ -30,6 +30,7 @@ async function carriesOver(t, environmentIn) {
   const payForNothing = (at) => at.run("sell", nobodys, "--payment", "stray", "--amount", "5.00");
   const [order, nobodys] = [randomUUID(), randomUUID()];
   const locked = await lockAsLi(first);
+  const told = await first.ok("order", order);
   const stray = await payForNothing(first);
   assert.equal(stray.status, "refund_due");
   for (const buyer of ["ana", "bo"]) await first.ok("queue", "join", "tour", "--buyer", buyer);
@@ -41,7 +42,7 @@ async function carriesOver(t, environmentIn) {
   await first.kill();
   assert.equal(await cluster.leader(), second);
 
-  assert.deepEqual(await second.ok("order", order), locked);
+  assert.deepEqual(await second.ok("order", order), told);
   assert.deepEqual(await lockAsLi(second), locked);
   await assertTaken(second, "A-2");
   assert.deepEqual((await payForNothing(second)).refund, stray.refund);

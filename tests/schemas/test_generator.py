@@ -40,7 +40,7 @@ def generate(folder, old="", new=""):
         ('price: long (unit: "money")', "price: long", "Ticket.price needs the attribute `unit`"),
         ("  /// The code to void.\n", "", "ReissueTicket.code needs a comment"),
         ("/v1/scans/undo", "/v1/scans/{id}", "UnscanTicket needs exactly one argument named id"),
-        (',\n    venues: "named"', "", "GetTickets needs the attribute `venues`"),
+        (', venues: "named"', "", "GetTickets needs the attribute `venues`"),
         ('venues: "named"', 'venues: "all"', "GetTickets: `venues` is one of"),
         ('venues: "named"', 'venues: "shared"', "GetTickets cannot be `shared`"),
         (', names: "ticket"', "", "ScanTicket.code needs the attribute `names`"),

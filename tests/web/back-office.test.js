@@ -166,6 +166,41 @@ test("the back office", async (t) => {
     );
   });
 
+  await t.test("a programme without prices warns that it is free", async () => {
+    const file = "production,starts\ndune,2999-02-01T19:00\n";
+    const request = { plan: "hall", zone: "UTC", file, dry_run: true };
+    assert.match((await admin.ok("POST /v1/programme", request)).warnings[0], /are free/);
+    const strict = await admin.send("POST /v1/programme", { ...request, strict: true });
+    assertRefused(strict, 400, "invalid_request");
+    const meant = await admin.ok("POST /v1/programme", { ...request, prices: [{ amount: "0" }] });
+    assert.deepEqual(meant.warnings, []);
+  });
+
+  await t.test("a quote is the total of the sale, and records nothing, even if free", async () => {
+    await addShowing(shop, "matinee", {
+      types: [{ type: "child", amount: "20" }],
+      ticket_fees: [{ label: "booking", amount: "1" }],
+    });
+    await admin.ok("PUT /v1/vouchers/spring", { off: "10%", uses: 2 });
+    const types = [{ type: "child", count: 1 }];
+    const sale = {
+      showings: ["matinee"],
+      seats: ["A-1", "A-2"],
+      buyer: "cy",
+      types,
+      voucher: "spring",
+    };
+    const { sequence } = await read.ok("GET /v1/status");
+    const { total, currency } = await sales.ok("POST /v1/quotes", sale);
+    assert.deepEqual([total, currency], ["60.50", "EUR"]);
+    const free = await sales.ok("POST /v1/quotes", { showings: ["east"], best: 1, buyer: "cy" });
+    assert.equal(free.total, "0.00");
+    assert.equal((await read.ok("GET /v1/status")).sequence, sequence);
+    assert.equal((await sales.ok("POST /v1/bookings", { ...sale, counter: true })).total, total);
+    const again = await sales.send("POST /v1/quotes", { ...sale, voucher: null });
+    assertRefused(again, 409, "seat_taken");
+  });
+
   await t.test("reports give occupancy, a production's days and a till's day", async () => {
     await admin.ok("PATCH /v1/showings/tryst", { title: "=1+2" });
     const { lines, total } = await read.ok("GET /v1/reports/occupancy?venue=annex");

@@ -100,7 +100,9 @@ export class Refused extends UsherError {
   constructor(status: wire.Status, facts: Partial<wire.Refusal>);
   status: wire.Status;
 }
-export interface Refused extends wire.Refusal {}
+export interface Refused extends wire.Refusal {
+  cause: wire.Refusal["cause"];
+}
 
 /** Why no answer came. */
 export type Reason =

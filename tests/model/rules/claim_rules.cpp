@@ -368,7 +368,11 @@ Expected expect(World& world, const msg::Book& request, const Call& call) {
     accept(world, order, payment, call);
   }
   if (request.counter && !request.payment.empty() && request.amount != order.total()) {
-    objections.push_back({Status::invalid_amount});
+    for (const Showing* showing : world.showings_of(order)) {
+      objections.push_back(
+          refusal_in(*showing, Status::invalid_amount,
+                     {.limit = "total", .allowed = static_cast<std::uint64_t>(order.total())}));
+    }
   }
   if (!objections.empty()) return objections;
   if (request.counter && (!request.payment.empty() || order.total() > 0)) {

@@ -79,6 +79,7 @@ export const access = {
     "attempts",
     "alert_clear",
     "decline",
+    "quote",
     "refunds_settle_many",
   ],
   admin: [

@@ -193,6 +193,7 @@ async function sellAtTheBoxOffice(shop) {
     reference: "web-1",
     counter: true,
   });
+  await sales.ok("POST /v1/quotes", { showings: ["home"], buyer: "li", best: 1 });
   await admin.ok("GET /v1/vouchers");
   await admin.ok("GET /v1/vouchers/spring");
   await admin.ok("POST /v1/vouchers/spring/revoke");

@@ -83,6 +83,7 @@ export function requestsAbout({
     unblock: ["POST /v1/blocks/lift", { showings, seats: ["F-1"] }],
     lock: ["POST /v1/orders", { order: id(10), buyer: "an", showings, seats: ["B-1"] }],
     book: ["POST /v1/bookings", { order: id(11), buyer: "bo", showings, seats: ["B-2"] }],
+    quote: ["POST /v1/quotes", { buyer, showings, seats: ["B-3"] }],
     order: [`GET ${there}`],
     renew: [`POST ${there}/renew`, { buyer }],
     checkout: [`POST ${there}/checkout`, { buyer }],
