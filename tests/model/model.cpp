@@ -83,7 +83,9 @@ bool may_lack_room(World& world, const msg::Operation& operation, Time now) {
 }
 
 Result<void> check_limits_of(const World& world, const auto& decision, const Step& step) {
-  if constexpr (std::is_same_v<decltype(decision), const engine::TicketsMoved&>) {
+  // No limit applies to a move, and a failed payment gives an expired order no seats.
+  if constexpr (std::is_same_v<decltype(decision), const engine::TicketsMoved&> ||
+                std::is_same_v<decltype(decision), const engine::PaymentDeclined&>) {
     return {};
   } else if constexpr (requires { decision.sale; }) {
     return check_limits_of(world, decision.sale, step);
