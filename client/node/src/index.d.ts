@@ -102,7 +102,9 @@ export class Refused extends UsherError {
   /** The refusal's own, in place of an Error's. */
   cause: wire.Refusal["cause"];
 }
-export interface Refused extends wire.Refusal {}
+export interface Refused extends wire.Refusal {
+  cause: wire.Refusal["cause"];
+}
 
 /** Why no answer came. */
 export type Reason =
