@@ -54,11 +54,7 @@ const lose = (route) =>
   route.fulfill({ status: 504, headers: { "Retry-After": "60" }, body: "Gateway Time-out" });
 const loseReply = (route) => route.fetch().then(() => lose(route));
 
-/** Deals with the requests that sell, and lets those that ask for a total pass. */
-const onSales = (handle) =>
-  page.route("**/v1/bookings", (route) =>
-    route.request().postDataJSON().till ? handle(route) : route.continue(),
-  );
+const onSales = (handle) => page.route("**/v1/bookings", handle);
 
 /** Counts the dialogs and sounds, which a headless browser has none of. */
 function spy() {

@@ -79,7 +79,6 @@ export function requestFor({ name, plan_id: planId }) {
   const types = [...named, ...best].filter(hasType).map(({ type }) => ({ type, count: 1 }));
   return {
     buyer,
-    counter: true,
     showings: [name],
     items,
     ...(types.length > 0 && { types }),

@@ -1,6 +1,6 @@
 // Asks what a sale costs, and makes it exactly once and only at that total.
 
-import { isInDoubt, newId, orNull, path, Problem, refused } from "../lib/api.js";
+import { isInDoubt, orNull, path, Problem } from "../lib/api.js";
 import { tabStore } from "../lib/store.js";
 import { redraw } from "../ui/draw.js";
 import { remote } from "../ui/remote.js";
@@ -16,24 +16,19 @@ import { remote } from "../ui/remote.js";
  */
 /** @typedef {Sale & {request: object}} Pending */
 
-/** It is finer than any currency, so it is never a total. */
-const NO_TOTAL = "0.00001";
-
 /**
- * The counter refuses a wrong amount, records nothing, and names the right one. That gives the
- * engine's own total under the counter's rules, which a lock would not.
+ * The engine's own total under the counter's rules, which a lock would not give.
  * @param {Api} api
  * @param {object} request
  * @returns {Promise<{total?: string, refusal?: Problem}>}
  */
 async function askTotal(api, request) {
-  const order = newId();
-  const body = { ...request, order, payment: `counter-${order}`, amount: NO_TOTAL };
-  const refusal = await api.post("/v1/bookings", body).catch((error) => error);
-  if (!(refusal instanceof Problem)) throw new Problem("unreachable");
-  if (refusal.transient) throw refusal;
-  const total = refused(refusal, "invalid_amount") && /cost ([\d.]+)/.exec(refusal.message)?.[1];
-  return total ? { total } : { refusal };
+  try {
+    return { total: (await api.post("/v1/quotes", request)).total };
+  } catch (refusal) {
+    if (!(refusal instanceof Problem) || refusal.transient) throw refusal;
+    return { refusal };
+  }
 }
 
 /**
@@ -62,7 +57,7 @@ export function seller(api, onSold) {
   /** @param {Pending} sale */
   async function send(sale) {
     const { request, order, amount, currency, method } = sale;
-    const payment = { payment: `counter-${order}`, amount, currency, method };
+    const payment = { counter: true, payment: `counter-${order}`, amount, currency, method };
     tabStore.set("selling", sale);
     redraw();
     try {
