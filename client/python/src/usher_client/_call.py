@@ -110,13 +110,12 @@ class RoundTrip:
         elif is_routed and now - self._encoded_at > _REPLY_TIME / 10:
             self._encode(request)
         self.sends += 1
-        self.call.change_sent |= request._changes
+        self.call.doubts += request._changes
 
     def note_not_done(self) -> None:
         """For when the server says that it did nothing with the last one sent."""
         self.sends -= 1
-        if self.request._changes:
-            self.call.change_sent = self.sends > 0
+        self.call.doubts -= self.request._changes
 
     def _encode(self, request: Request[Any]) -> None:
         left = self.call.time_left()
@@ -154,7 +153,8 @@ class Call:
         self.deadline = time.monotonic() + self.timeout
         # All its round trips must be with this data. The first connection sets it, if it is None.
         self.cache = shared.cache
-        self.change_sent = False
+        # How many times a change was sent, and may have counted.
+        self.doubts = 0
         # The cache may drop a plan while this call still needs it.
         self._seatings: dict[int, Seating] = {}
 
@@ -167,7 +167,7 @@ class Call:
 
     def failure(self, cause: Exception | str) -> UsherError:
         """What to raise when the call must end without its answer."""
-        if self.change_sent:
+        if self.doubts:
             return OutcomeUnknown(str(cause), self.request)
         return cause if isinstance(cause, Refused) else NotDone(str(cause))
 
@@ -184,10 +184,13 @@ class Call:
             try:
                 return (yield from self._ask(request, seatings))
             except _MAY_BE_STALE as refusal:
-                self.change_sent = False
+                if not seatings:
+                    raise
+                # This try did nothing, which says nothing of an earlier one.
+                self.doubts -= request._changes
                 tried, seatings = seatings, (yield from self._seatings_after(refusal, parts))
                 if _plan_ids(seatings) == _plan_ids(tried):
-                    raise
+                    raise self.failure(refusal)
 
     def _seatings_for(self, parts: Sequence[Any]) -> Steps[dict[str, Seating]]:
         seatings = {}
