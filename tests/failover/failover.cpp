@@ -21,7 +21,8 @@ constexpr int kLeasesToRecover = 15;
 
 class ShardRun {
  public:
-  ShardRun(std::uint64_t seed, Tally& tally, bool tells_story) : world_(seed, tally, tells_story) {
+  ShardRun(std::uint64_t seed, Tally& tally, bool tells_story)
+      : world_(seed, tally, tells_story), cuts_off_founder_(seed % 10 == 1) {
     for (std::uint64_t left = world_.one_in(3) ? 2 : 3; left > 0; --left) {
       machines_.emplace_back(world_, fmt::format("engine-{}", machines_.size() + 1));
     }
@@ -30,7 +31,11 @@ class ShardRun {
   Result<std::uint64_t> run() {
     Buyers buyers(world_);
     if (world_.one_in(2)) faults_.spoil_network();
-    if (world_.one_in(4)) found_on_a_single_server();
+    if (cuts_off_founder_) {
+      found_through_a_partition();
+    } else if (world_.one_in(4)) {
+      found_on_a_single_server();
+    }
     for (Machine& machine : machines_) machine.start();
     faults_.run(world_.scheduler.up_to(3s));
     for (int round = 0; round < kRoundsPerSeed && !referee_.failure(); ++round) {
@@ -49,6 +54,14 @@ class ShardRun {
   }
 
  private:
+  void found_through_a_partition() {
+    Machine& founder = machines_.front();
+    founder.start();
+    faults_.run(1min, [&] { return founder.etcd_route().writes > 0; });
+    faults_.cut_off_founder(founder);
+    faults_.run(world_.cluster.lease);
+  }
+
   // As the manual says, no other engine starts until that is done.
   void found_on_a_single_server() {
     Machine& founder = machines_.front();
@@ -119,6 +132,8 @@ class ShardRun {
   }
 
   World world_;
+  // Not left to chance, so that a test keeps its case when the code draws other numbers.
+  const bool cuts_off_founder_;
   Referee& referee_ = world_.referee;
   std::deque<Machine> machines_;
   Faults faults_{world_};

@@ -27,6 +27,7 @@ TEST(Failover, ASeedAlwaysRunsTheSameWay) {
 TEST(Failover, AnEngineOutlastsAnEtcdThatFailsWhileItFoundsTheShard) {
   Tally tally;
   history_of(21, tally);
+  EXPECT_EQ(tally["fault: a partition while founding"], 1U);
 }
 
 // The sanitizers' build leaves it out, by its name.

@@ -92,6 +92,11 @@ void Faults::strike_soon(Machine& machine, Time within) {
   });
 }
 
+void Faults::cut_off_founder(Machine& machine) {
+  note("a partition while founding", &machine);
+  spoil_route(machine, 1, EtcdRoute::Mishap::lost_reply);
+}
+
 void Faults::disturb() {
   Machine& machine = *world_.any_of(world_.machines);
   SimulatedEtcd& etcd = world_.etcd;

@@ -16,6 +16,8 @@ class Faults {
   void strike(Machine& machine);
   // The same a moment from now, for that machine or the leader.
   void strike_soon(Machine& machine, Time within);
+  // The write that the machine has just begun is carried out, and it hears no more from etcd.
+  void cut_off_founder(Machine& machine);
   // One that makes life harder for all.
   void disturb();
   // Every machine's calls to etcd have mishaps for a while.
