@@ -169,11 +169,15 @@ struct DemoAddresses {
 };
 
 std::string demo_welcome(const DemoAddresses& demo, bool as_json) {
-  const std::string admin_url = fmt::format("{}/admin#token={}", demo.url, demo.token);
+  const auto link = [&](std::string_view page) {
+    return fmt::format("{}/{}#token={}", demo.url, page, demo.token);
+  };
   if (as_json) {
     return boost::json::serialize(boost::json::object{{"status", "ok"},
                                                       {"url", demo.url},
-                                                      {"admin_url", admin_url},
+                                                      {"admin_url", link("admin")},
+                                                      {"counter_url", link("counter")},
+                                                      {"scan_url", link("scan")},
                                                       {"phone_url", demo.phone_url},
                                                       {"server", demo.server},
                                                       {"token", demo.token},
@@ -189,7 +193,7 @@ std::string demo_welcome(const DemoAddresses& demo, bool as_json) {
   return fmt::format(R"(
 Usher's demo is ready: a stadium, a cinema and a study room.
 
-1. Watch 100,000 seats sell out in about 40 seconds. Open the operator's page
+1. Watch 100,000 seats sell out in about 40 seconds. Open the back office
    and press "Send in the crowd":
 
      {}
@@ -198,13 +202,19 @@ Usher's demo is ready: a stadium, a cinema and a study room.
 
      {}/
 {}
-3. Or use the command line, in another terminal:
+3. Sell at the cinema's counter, and scan the tickets at its door:
+
+     {}
+     {}
+
+4. Or use the command line, in another terminal:
 
      export USHER_SERVER={} USHER_TOKEN={}
 
 Ctrl-C stops the demo and removes {}.
 )",
-                     admin_url, demo.url, phone, demo.server, demo.token, demo.folder);
+                     link("admin"), demo.url, phone, link("counter"), link("scan"), demo.server,
+                     demo.token, demo.folder);
 }
 
 // Runs the gateway and fills the server with venues, until one of the signals comes.

@@ -1,7 +1,6 @@
 #include "cli/demo/venues.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
@@ -14,100 +13,6 @@
 
 namespace usher::cli {
 namespace {
-
-constexpr std::string_view kCinemaGrid = R"(mark p = premium
-mark l = sofa, couple
-     --------- screen ---------
-A:    aao oooooooooooo oaa
-B:   oooo oooooooooooo oooo
-C:  ooooo oooooooooooo ooooo
-D:  ooooo oooooooooooo ooooo
-E:  ooooo pppppppppppp ooooo
-F:  ooooo pppppppppppp ooooo
-G:  ooooo pppppppppppp ooooo
-H:  ooooo oooooooooooo ooooo
-J:  ooooo ooooxxxxoooo ooooo
-K:   llll llllllllllll llll
-)";
-
-struct Film {
-  const char* name;
-  const char* title;
-  const char* title_zh;
-  const char* format;
-  int minutes;
-  std::array<const char*, 2> times;
-  const char* synopsis;
-  const char* synopsis_zh;
-};
-constexpr std::array<Film, 3> kFilms{{
-    {"lighthouse",
-     "The Lighthouse Cartographer",
-     "灯塔绘图师",
-     "2D",
-     118,
-     {"15:10", "19:30"},
-     "A map maker finds an island that moves a mile every night.",
-     "一位绘图师发现了一座每晚漂移一英里的小岛。"},
-    {"orbit",
-     "Nine Minutes to Orbit",
-     "入轨前九分钟",
-     "3D",
-     134,
-     {"17:00", "20:45"},
-     "The countdown is over, and the wrong crew is on board.",
-     "倒计时已结束，船上却是另一组船员。"},
-    {"dumplings",
-     "Dumplings for a Dragon",
-     "给龙包饺子",
-     "Family",
-     92,
-     {"11:00", "16:20"},
-     "A small cook takes on a very large customer.",
-     "小小厨师迎来了一位特大号的客人。"},
-}};
-
-Result<msg::ImportPlan, api::Problem> import_grid(client::Client& engine, std::string name,
-                                                  std::string_view grid) {
-  USHER_TRY_LET(file, api::read_plan_file(grid));
-  file.plan.name = std::move(name);
-  USHER_TRY(engine.call(file.plan));
-  return std::move(file.plan);
-}
-
-// The grants among the outcomes. Seats are picked at random, so some were bound to be taken.
-Result<std::vector<msg::Order>, api::Problem> take_seats(client::Client& engine,
-                                                         std::vector<msg::Operation> requests) {
-  std::vector<msg::Order> orders;
-  for (const auto& outcome : engine.call_all(std::move(requests))) {
-    if (!outcome && outcome.error().is(msg::Status::seat_taken)) continue;
-    USHER_TRY(outcome);
-    if (const auto* order = std::get_if<msg::Order>(&*outcome)) orders.push_back(*order);
-  }
-  return orders;
-}
-
-Result<void, api::Problem> sell_some_pairs(client::Client& engine, const msg::ImportPlan& hall,
-                                           const msg::Showing& showing, int tries, Random& random) {
-  std::vector<msg::Operation> locks;
-  for (int party = 0; party < tries; ++party) {
-    const auto seat = static_cast<std::uint32_t>(random.below(hall.seats.size()));
-    if (!hall.seats[seat].joins_next || hall.seats[seat].kind != msg::SeatKind::standard) continue;
-    locks.emplace_back(msg::Lock{
-        .order = random.uuid(),
-        .buyer = fmt::format("filmgoer-{:06}", random.below(1'000'000)),
-        .items = {
-            {.showing = showing.name, .seats = {seat, seat + 1}, .plan_id = showing.plan_id}}});
-  }
-  USHER_TRY_LET(orders, take_seats(engine, std::move(locks)));
-  std::vector<msg::Operation> payments;
-  payments.reserve(orders.size());
-  for (const msg::Order& order : orders) {
-    payments.emplace_back(msg::Sell{order.order, "test-" + to_string(order.order), order.total});
-  }
-  USHER_TRY(take_seats(engine, std::move(payments)));
-  return {};
-}
 
 // Runs of one to four slots, from those of a day that are not over.
 Result<std::vector<msg::Order>, api::Problem> book_some_desks(client::Client& engine,
@@ -131,7 +36,7 @@ Result<std::vector<msg::Order>, api::Problem> book_some_desks(client::Client& en
     }
     bookings.emplace_back(std::move(booking));
   }
-  return take_seats(engine, std::move(bookings));
+  return take_demo_seats(engine, std::move(bookings));
 }
 
 }  // namespace
@@ -167,39 +72,27 @@ Result<Instant> DemoCalendar::at(int days, std::string_view time) const {
   return api::parse_time(fmt::format("{}T{}", date_in(days), time), zone);
 }
 
-Result<void, api::Problem> open_demo_cinema(client::Client& engine, const DemoCalendar& calendar) {
-  USHER_TRY_LET(hall, import_grid(engine, "cinema", kCinemaGrid));
-  SeededRandom random(1);
-  for (std::size_t screen = 0; screen < kFilms.size(); ++screen) {
-    const Film& film = kFilms[screen];
-    for (const char* time : film.times) {
-      auto starts_at = calendar.at(0, time);
-      if (starts_at && *starts_at < calendar.now) starts_at = calendar.at(1, time);
-      USHER_TRY(starts_at);
-      const std::string name = fmt::format("{}-{:.2}{}", film.name, time, time + 3);
-      const auto showing = engine.call(
-          msg::AddShowing{.name = name,
-                          .plan = hall.name,
-                          .starts_at = to_ms(*starts_at),
-                          .ends_at = to_ms(*starts_at + std::chrono::minutes(film.minutes)),
-                          .zone = calendar.zone,
-                          .title = film.title,
-                          .venue = "Lantern Cinema",
-                          .hall = fmt::format("Screen {}", screen + 1),
-                          .prices = {{"", 4500}, {"premium", 6000}, {"sofa", 7500}},
-                          // The only one that WeChat Pay takes.
-                          .currency = "CNY",
-                          .preset = "cinema",
-                          .details = {{"format", film.format},
-                                      {"synopsis", film.synopsis},
-                                      {"title_zh", film.title_zh},
-                                      {"synopsis_zh", film.synopsis_zh}}});
-      USHER_TRY(showing);
-      USHER_TRY(
-          sell_some_pairs(engine, hall, *showing, 15 + static_cast<int>(random.below(45)), random));
-    }
+Result<msg::ImportPlan, api::Problem> import_demo_grid(client::Client& engine, std::string name,
+                                                       std::string_view grid) {
+  USHER_TRY_LET(file, api::read_plan_file(grid));
+  msg::ImportPlan& plan = file.plan;
+  plan.name = std::move(name);
+  const auto [left, right] = std::ranges::minmax(plan.seats, {}, &msg::Seat::x);
+  const auto [front, back] = std::ranges::minmax(plan.seats, {}, &msg::Seat::y);
+  plan.focus = msg::Point{(left.x + right.x) / 2, (front.y + back.y) / 2};
+  USHER_TRY(engine.call(plan));
+  return std::move(plan);
+}
+
+Result<std::vector<msg::Order>, api::Problem> take_demo_seats(
+    client::Client& engine, std::vector<msg::Operation> requests) {
+  std::vector<msg::Order> orders;
+  for (const auto& outcome : engine.call_all(std::move(requests))) {
+    if (!outcome && outcome.error().is(msg::Status::seat_taken)) continue;
+    USHER_TRY(outcome);
+    if (const auto* order = std::get_if<msg::Order>(&*outcome)) orders.push_back(*order);
   }
-  return {};
+  return orders;
 }
 
 Result<void, api::Problem> open_demo_library(client::Client& engine, const DemoCalendar& calendar) {
@@ -207,7 +100,7 @@ Result<void, api::Problem> open_demo_library(client::Client& engine, const DemoC
   for (const char row : std::string_view("BCDEFGHJK")) {
     grid += fmt::format("{}: ooooo ooooo ooooo ooooo\n", row);
   }
-  USHER_TRY_LET(room, import_grid(engine, "library", grid));
+  USHER_TRY_LET(room, import_demo_grid(engine, "library", grid));
 
   // From eight to ten, unless that would leave a visitor with nothing to book now.
   const int hour = std::stoi(api::format_local_time(calendar.now, calendar.zone).substr(11, 2));
@@ -232,7 +125,7 @@ Result<void, api::Problem> open_demo_library(client::Client& engine, const DemoC
       arrivals.emplace_back(msg::CheckIn{order.order, order.buyer});
     }
   }
-  USHER_TRY(take_seats(engine, std::move(arrivals)));
+  USHER_TRY(take_demo_seats(engine, std::move(arrivals)));
   return {};
 }
 

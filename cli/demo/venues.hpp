@@ -1,4 +1,4 @@
-// The demo's venues: a cinema and a study room with some seats taken, and a stadium, which is a
+// The demo's venues: a cinema and a study room that are in use, and a stadium, which is a
 // horseshoe of three tiers around a pitch. Any thread may call these, with a client of its own.
 #pragma once
 
@@ -25,6 +25,14 @@ struct DemoCalendar {
   std::string zone;
   Instant now;
 };
+
+// Stores a text grid as a plan whose best seats are in its middle.
+Result<msg::ImportPlan, api::Problem> import_demo_grid(client::Client& engine, std::string name,
+                                                       std::string_view grid);
+
+// The orders among the outcomes. Seats are picked at random, so one that is taken is no failure.
+Result<std::vector<msg::Order>, api::Problem> take_demo_seats(client::Client& engine,
+                                                              std::vector<msg::Operation> requests);
 
 // Both need an admin's client.
 Result<void, api::Problem> open_demo_cinema(client::Client& engine, const DemoCalendar& calendar);

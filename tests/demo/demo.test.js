@@ -47,9 +47,23 @@ test("the demo starts, sells to a crowd and a visitor, pays back, and leaves not
   assert.deepEqual([day.zone, day.slots.length, day.slots[0].capacity], [env.TZ, 14, 200]);
   assert.ok(day.slots.some((slot) => slot.starts_at <= now && now < slot.ends_at));
 
+  // Each of the staff's screens has something to show, and the best seats are in the middle.
+  for (const page of ["counter", "scan"])
+    assert.ok(demo.output.includes(`${url}/${page}#token=${admin}`));
+  for (const list of ["productions", "price-lists", "refunds", "vouchers", "seasons", "waitlists"])
+    assert.ok((await ok("GET", `/v1/${list}`, admin))[list.replace("-", "_")].length > 0, list);
+  for (const { details } of (await ok("GET", "/v1/productions")).productions)
+    assert.equal((await send("GET", details.poster)).status, 200);
+  const { lines } = await ok("GET", "/v1/reports/sales?by=method", admin);
+  assert.deepEqual(lines.map(({ method }) => method).sort(), ["card", "cash", "online"]);
+  assert.ok((await ok("GET", "/v1/reports/occupancy", admin)).total.admitted > 0);
+  const film = showings.findLast(({ hall }) => hall === "Screen 2").name;
+  const best = await ok("POST", "/v1/orders", guest, { showings: [film], best: 2 });
+  assert.match(best.tickets[0].seat, /^[D-G]-(8|9|1[0-4])$/);
+  await ok("POST", `/v1/orders/${best.order}/release`, guest, {});
+
   // A film is paid for at each stand-in, and paid back when it is cancelled.
   const [phone, standIn] = await demo.printed(/(http:\/\/[\d.:]+)\/phone/);
-  const film = showings.findLast(({ venue }) => venue === "Lantern Cinema").name;
   for (const provider of ["stripe", "wechat"]) {
     const { order } = await ok("POST", "/v1/orders", guest, { showings: [film], best: 1 });
     await ok("POST", `/v1/orders/${order}/checkout`, guest, {});
@@ -60,8 +74,8 @@ test("the demo starts, sells to a crowd and a visitor, pays back, and leaves not
     await poll(`/v1/orders/${order}`, guest, ({ state }) => state === "sold");
   }
   await ok("POST", `/v1/showings/${film}/cancel`, admin);
-  const isOfTestPayment = ({ payment }) => payment.startsWith("test-");
-  await poll("/v1/refunds", admin, ({ refunds }) => refunds.every(isOfTestPayment));
+  const isOfNoProvider = ({ payment }) => /^(test|counter)-/.test(payment);
+  await poll("/v1/refunds", admin, ({ refunds }) => refunds.every(isOfNoProvider));
   const { payments } = await (await fetch(`${standIn}/_stand-in/ledger`)).json();
   assert.deepEqual(
     payments.map(({ provider, amount, refunded }) => [provider, amount - refunded]),
