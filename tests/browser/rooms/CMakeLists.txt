@@ -1,1 +1,1 @@
-usher_node_test(browser)
+usher_node_test(browser USHER_NGINX=1)

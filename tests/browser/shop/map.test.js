@@ -4,8 +4,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { until } from "../../support/usher.js";
-import { button, openShop, pixelsAt, priced, seatPosition, sees } from "../shop.js";
-import { orderAfter } from "./buyer.js";
+import { button, clickSeat, openShop, pixelsAt, priced, seatPosition, sees } from "../shop.js";
+import { orderAfter, orderBy, placesOf } from "./buyer.js";
 import { stadiumCsv } from "./stadium.js";
 
 const shop = openShop();
@@ -40,6 +40,23 @@ test("seats are chosen and held by keyboard alone, and each is read out", async 
   await tabTo(button(page, "Continue"));
   const order = await orderAfter(shop, page, () => press("Enter"));
   assert.deepEqual(order.items[0].seats, ["B-4", "Gallery-F-1", "Gallery-F-2"]);
+});
+
+test("an abandoned lock comes back on another buyer's map", async () => {
+  const page = await shop.visit(await shop.sell("abandoned", ...priced, "--set", "lock_time=2s"));
+  await page.locator(".map-view").hover({ position: await seatPosition(page, "B-6") });
+  await sees(page, /Row B, Seat 6 .* Available/);
+  // The hold is brief, so the page itself takes note of what it shows.
+  await page.locator(".map-tip").evaluate((tip) => {
+    window.told = [];
+    const note = () => window.told.push(tip.textContent.split(" · ").pop());
+    new MutationObserver(note).observe(tip, { childList: true });
+  });
+
+  await shop.usher.ok("lock", "abandoned", "--buyer", "wang", "--seats", "B-6");
+  await page.waitForFunction(() => /On hold.*Available/.test(window.told.join()));
+  await clickSeat(page, "B-6");
+  assert.deepEqual(placesOf(await orderBy(shop, page, "Continue")), ["B-6"]);
 });
 
 test("states differ in shape, and a plan without positions gets centred rows", async () => {
