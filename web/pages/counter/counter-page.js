@@ -1,11 +1,9 @@
 // /counter: sells to one walk-in after another.
 
-// First, so that a token in the address is the operator's before order/ can take it for a buyer's.
-import { startStaffPage } from "../staff/sign-in.js";
-
 import { tabStore } from "../lib/store.js";
 import { seatMaps } from "../seatmap/seat-map.js";
 import { showingLabel } from "../staff/showings.js";
+import { startStaffPage } from "../staff/sign-in.js";
 import { venuesOf } from "../staff/venues.js";
 import { Action } from "../ui/action.js";
 import { focusOn, html, when } from "../ui/draw.js";

@@ -3,8 +3,9 @@
 import { path, serverNow } from "../lib/api.js";
 import { dateIn, isDate, todayIn } from "../lib/calendar.js";
 import { formatTime } from "../lib/i18n.js";
+import { hallName, titleOf } from "../lib/showings.js";
 import { Pager } from "../staff/pager.js";
-import { hallName, showingBadge, titleOf } from "../staff/showings.js";
+import { showingBadge } from "../staff/showings.js";
 import { venueField, zoneOf } from "../staff/venues.js";
 import { html, live, repeat, when } from "../ui/draw.js";
 import { textField } from "../ui/fields.js";

@@ -38,8 +38,7 @@ afterDraws(() => {
 });
 
 /** @param {string} method */
-export const methodName = (method) =>
-  `method.${method}` in t.catalogue ? t(`method.${method}`) : method || t("method.other");
+export const methodName = (method) => t.or(`method.${method}`, method || t("method.other"));
 
 /** @param {Api} api */
 export function soldViews(api) {

@@ -2,7 +2,7 @@
 // 2035-01-19T19:30, as the browser's fields and the API write them.
 
 import { serverNow } from "./api.js";
-import { formatDate } from "./i18n.js";
+import { formatDate, formatMoment } from "./i18n.js";
 
 /** @import { Moment } from "./i18n.js" */
 
@@ -71,6 +71,18 @@ export const daysBetween = (from, to) => (Date.parse(to) - Date.parse(from)) / D
  * @param {string} date
  */
 export const formatDay = (date) => formatDate(date, "UTC");
+
+export const WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"];
+
+/** @param {string} date */
+export const weekdayOf = (date) => WEEKDAYS[(new Date(date).getUTCDay() + 6) % 7];
+
+/**
+ * @param {string} day one of WEEKDAYS; the year 2001 began on a Monday
+ * @param {"long" | "short"} [weekday]
+ */
+export const weekdayName = (day, weekday = "long") =>
+  formatMoment(Date.UTC(2001, 0, 1 + WEEKDAYS.indexOf(day)), "UTC", { weekday });
 
 /** @type {Record<string, number>} */
 const UNIT_MS = { ms: 1, s: 1000, m: 60_000, h: 3_600_000, d: 86_400_000 };

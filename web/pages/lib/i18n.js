@@ -51,7 +51,9 @@ export function translator(catalogue) {
       return typeof value === "number" ? formatNumber(value) : value;
     });
   }
-  return Object.assign(t, { catalogue });
+  /** @type {(key: string, otherwise: string) => string} for a key that is made from data */
+  const or = (key, otherwise) => (texts.has(key) ? t(key) : otherwise);
+  return Object.assign(t, { catalogue, or });
 }
 
 /** @type {Map<string, any>} making one takes far longer than using it, and views run often */

@@ -13,6 +13,7 @@ export const t = translator({
   retry: ["Try again", "重试"],
   back: ["Go back", "返回"],
   failed: ["This page could not be shown", "无法显示此页面"],
+  hall: ["Hall {hall}", "{hall} 号厅"],
   "place.seat": ["Row {row}, Seat {number}", "{row}排{number}座"],
   "place.accessible": ["Accessible", "无障碍座位"],
   "place.couple": ["Couple seat", "情侣座"],

@@ -9,7 +9,7 @@ import { t } from "./messages.js";
  * Such as "Stalls · Row A, Seat 7", or an area's name.
  * @param {Placed} ticket
  */
-export function placeName({ place, seat, area }) {
+function placeName({ place, seat, area }) {
   if (!place) return seat ?? area ?? "";
   const { section, row, number } = place;
   return [section, row ? t("place.seat", { row, number }) : number].filter(Boolean).join(" · ");
@@ -45,15 +45,6 @@ export function placeList(tickets, nameArea = (area) => area) {
     return `${nameArea(ticket.area)} × ${alike.length}`;
   });
   return formatList([...new Set(labels)]);
-}
-
-/**
- * Gives the name of each of an order's seats by its id.
- * @param {{tickets: Placed[]}} order
- * @returns {(id: string) => string}
- */
-export function seatNamer({ tickets }) {
-  return (id) => placeName(tickets.find(({ seat }) => seat === id) ?? { seat: id });
 }
 
 /** @param {Order} order which may have only tickets that are gone */

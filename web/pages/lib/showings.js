@@ -2,6 +2,7 @@
 
 import { path } from "./api.js";
 import { language } from "./i18n.js";
+import { t } from "./messages.js";
 
 /** @typedef {{details?: Record<string, string>}} Described */
 
@@ -16,9 +17,15 @@ export const detail = ({ details }, key) => details?.[`${key}_${language}`] ?? d
 /** @param {Described & {title: string}} showing */
 export const titleOf = (showing) => detail(showing, "title") ?? showing.title;
 
+/**
+ * A bare number says too little by itself.
+ * @param {string} hall
+ */
+export const hallName = (hall) => (/^\d+$/.test(hall) ? t("hall", { hall }) : hall);
+
 /** @param {{venue: string, hall: string}} showing */
 export const placeOf = ({ venue, hall }) =>
-  [...new Set([venue === "main" ? hall : venue, hall])].join(" · ");
+  venue === "main" || venue === hall ? hallName(hall) : `${venue} · ${hallName(hall)}`;
 
 /** @param {string} name */
 export const showingLink = (name) => path`/showing?showing=${name}`;

@@ -1,5 +1,6 @@
 // An order that has ended, and one that cannot be read.
 
+import { loginSite } from "../lib/session.js";
 import { showingLink } from "../lib/showings.js";
 import { html, nothing, when } from "../ui/draw.js";
 import { emptyCard } from "../ui/widgets.js";
@@ -26,7 +27,7 @@ export function endedView({ order, paying, showings: [showing] }, end) {
   const isOn = showing.state !== "cancelled" && !isPast(showing.ends_at) && !order.archived;
   const again = roomLink(showing) ?? (isOn && !order.season && showingLink(showing.name));
   const key = end === "showing_cancelled" && roomLink(showing) ? "ended.closed" : `ended.${end}`;
-  const title = key in t.catalogue ? t(key) : endReason(end);
+  const title = t.or(key, endReason(end));
   const more = html`${when(mayComeLate, () => html`<p class="muted">${t("ended.justPaid")}</p>`)}
     ${when(awaitsRefund, () => html`<p class="muted">${t("ended.refundComing")}</p>`)}
     <div class="stack tight news">
@@ -52,7 +53,7 @@ export function signedOutView(isGuestRefused) {
   const key = isGuestRefused ? "guestRefused" : "signedOut";
   const more = html`<p>${t("unread.safe")}</p>
     <p>${t(`${key}.how`)}</p>
-    ${orderNumber(orderId)} ${isGuestRefused ? nothing : signInLink()}`;
+    ${orderNumber(orderId)} ${isGuestRefused ? nothing : signInLink(loginSite())}`;
   return html`<div class="narrow">${emptyCard("info", t(key), more)}</div>`;
 }
 

@@ -18,8 +18,7 @@ import { t } from "./history-messages.js";
  * @param {string} group
  * @param {string} [value]
  */
-const wordFor = (group, value = "") =>
-  `${group}.${value}` in t.catalogue ? t(`${group}.${value}`) : value.replaceAll("_", " ");
+const wordFor = (group, value = "") => t.or(`${group}.${value}`, value.replaceAll("_", " "));
 
 /** @param {string} [reason] why money is due back */
 export const refundReason = (reason) => wordFor("reason", reason);

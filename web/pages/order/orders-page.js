@@ -7,6 +7,7 @@ import {
   buyerApi,
   forgetGuest,
   isGuest,
+  loginSite,
   mayHaveLostLogin,
   ownerApi,
   readOwnOrders,
@@ -123,7 +124,7 @@ function refusedView(error) {
       "info",
       t("signedOut.all"),
       html`<p>${explain(error)}</p>
-        ${signInLink()}`,
+        ${signInLink(loginSite())}`,
     );
   async function startAfresh() {
     if (await confirmDialog(t("afresh"), t("afresh.why"), t("afresh.yes"))) forgetGuest();
@@ -137,7 +138,7 @@ startPage((features) => {
   const listing = listingReading();
   const needsLogin = mayHaveLostLogin() || (isGuest() && !features.guests);
   const content = () => [
-    when(needsLogin, () => html`${notice("info", t("notSignedIn"))}${signInLink()}`),
+    when(needsLogin, () => html`${notice("info", t("notSignedIn"))}${signInLink(loginSite())}`),
     // Without a login nothing is known of the orders, so it must not be said that there are none.
     when(!needsLogin || listing.error || listing.value?.orders.length, () =>
       loaded(listing, orderList),

@@ -81,7 +81,7 @@ async function bookAnew({ order, tickets }) {
 function providerControls(order, { providers, attempts }, amount, classes) {
   /** @param {Provider} provider */
   function offer({ kind, name }) {
-    const provider = `provider.${kind}` in t.catalogue ? t(`provider.${kind}`) : name;
+    const provider = t.or(`provider.${kind}`, name);
     async function start() {
       await checkOut(order);
       started = await ownerApi.post(`${orderRoute}/pay`, { provider: name });

@@ -51,12 +51,7 @@ function billLines(order) {
       line(t("goneTickets"), money(rest), { note: ticketNames(gone, order.showings) }),
     ),
     adjustments.map(({ label, amount }) =>
-      line(
-        `adjustment.${label}` in t.catalogue
-          ? t(`adjustment.${label}`)
-          : labelOf(label, order.showings[0]),
-        money(amount),
-      ),
+      line(t.or(`adjustment.${label}`, labelOf(label, order.showings[0])), money(amount)),
     ),
     line(t("total"), formatPrice(total, currency), { classes: "sum" }),
     when(Number(credit) > 0, () =>

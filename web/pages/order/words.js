@@ -3,7 +3,6 @@
 import { path } from "../lib/api.js";
 import { formatDateTime, formatTime, translator } from "../lib/i18n.js";
 import { itemsOf, placeLabel } from "../lib/places.js";
-import { loginSite } from "../lib/session.js";
 import { placeOf, titleOf } from "../lib/showings.js";
 import { labelOf } from "../seatmap/prices.js";
 import { html, when } from "../ui/draw.js";
@@ -85,6 +84,6 @@ export function describeTicket(order, ticket) {
 export const orderNumber = (id) =>
   html`<p class="small muted">${t("orderId")} <code class="reference">${id}</code></p>`;
 
-/** The way back to where the buyer last signed in, if that is known. */
-export const signInLink = () =>
-  when(loginSite(), (href) => html`<a class="button primary" href=${href}>${t("toSignIn")}</a>`);
+/** @param {string | null} site where the buyer last signed in, if that is known */
+export const signInLink = (site) =>
+  when(site, (href) => html`<a class="button primary" href=${href}>${t("toSignIn")}</a>`);

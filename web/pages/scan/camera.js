@@ -79,5 +79,5 @@ export async function openCamera(onCode) {
 /** @param {unknown} error why it did not open */
 export function cameraFault(error) {
   const key = `camera.${error instanceof DOMException ? error.name : ""}`;
-  return t(key in t.catalogue ? key : "camera.failed");
+  return t.or(key, t("camera.failed"));
 }

@@ -8,7 +8,6 @@ export const t = staffTranslator({
   currency: ["Currency", "币种"],
   venue: ["Venue", "场馆"],
   allVenues: ["All venues", "全部场馆"],
-  hall: ["Hall {hall}", "{hall} 号厅"],
   "chooser.title": ["Find a showing by its title", "按片名查找场次"],
   "chooser.date": ["Day", "日期"],
   "chooser.none": [

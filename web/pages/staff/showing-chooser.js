@@ -2,13 +2,14 @@
 
 import { orNull, path, serverNow } from "../lib/api.js";
 import { isDate } from "../lib/calendar.js";
+import { titleOf } from "../lib/showings.js";
 import { html, repeat, when } from "../ui/draw.js";
 import { textField } from "../ui/fields.js";
 import { remote } from "../ui/remote.js";
 import { loaded } from "../ui/widgets.js";
 import { t } from "./field-messages.js";
 import { Pager } from "./pager.js";
-import { showingBadge, titleOf, whenAndWhere } from "./showings.js";
+import { showingBadge, whenAndWhere } from "./showings.js";
 import { venueField, zoneOf } from "./venues.js";
 
 /** @import { Showing } from "../lib/types.js" */

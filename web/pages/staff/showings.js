@@ -1,7 +1,7 @@
 // What staff call a showing. One film may start at one time in several halls, so those are named.
 
 import { formatDateTime } from "../lib/i18n.js";
-import { titleOf } from "../lib/showings.js";
+import { hallName, titleOf } from "../lib/showings.js";
 import { badge } from "../ui/widgets.js";
 import { t } from "./field-messages.js";
 
@@ -13,12 +13,6 @@ import { t } from "./field-messages.js";
 const TONES = { selling: "good", upcoming: "info", paused: "warn", cancelled: "bad" };
 
 export { titleOf };
-
-/**
- * A bare number says too little by itself.
- * @param {string} hall
- */
-export const hallName = (hall) => (/^\d+$/.test(hall) ? t("hall", { hall }) : hall);
 
 /** @param {Slot} showing */
 export const whenAndWhere = ({ starts_at: start, zone, venue, hall }) =>

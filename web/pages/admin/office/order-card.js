@@ -4,9 +4,10 @@ import { orNull, path } from "../../lib/api.js";
 import { sumOf } from "../../lib/amounts.js";
 import { formatDateTime } from "../../lib/i18n.js";
 import { placeLabel } from "../../lib/places.js";
+import { titleOf } from "../../lib/showings.js";
 import { endReason, historyView, refundReason } from "../../order/history.js";
 import { money } from "../../staff/money.js";
-import { showingBadge, titleOf, whenAndWhere } from "../../staff/showings.js";
+import { showingBadge, whenAndWhere } from "../../staff/showings.js";
 import { Action } from "../../ui/action.js";
 import { html, when } from "../../ui/draw.js";
 import { remote } from "../../ui/remote.js";
@@ -81,7 +82,7 @@ function sums(order) {
   const ifAny = (/** @type {string} */ amount) => Number(amount) !== 0 && shown(amount);
   /** @type {[string, Content][]} */
   const adjustments = order.adjustments.map(({ label, amount }) => [
-    `adjustment.${label}` in t.catalogue ? t(`adjustment.${label}`) : label,
+    t.or(`adjustment.${label}`, label),
     shown(amount),
   ]);
   const prices = sumOf(

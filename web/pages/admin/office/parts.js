@@ -1,6 +1,7 @@
 // What the lists of orders and of refunds show alike.
 
-import { titleOf, whenAndWhere } from "../../staff/showings.js";
+import { titleOf } from "../../lib/showings.js";
+import { whenAndWhere } from "../../staff/showings.js";
 import { html, live, nothing } from "../../ui/draw.js";
 import { linkTo } from "../screens.js";
 

@@ -55,7 +55,7 @@ async function whyNot({ api }, refund, code, zone) {
   const paid = await api.get(path`/v1/payments/${refund.payment}`).catch(() => null);
   const { settled_at: at, settled_by: by } =
     paid?.refunds.find((one) => one.refund === refund.refund) ?? {};
-  const reason = `refusal.${code}` in t.catalogue ? t(`refusal.${code}`) : code;
+  const reason = t.or(`refusal.${code}`, code);
   const first = at && t("settle.already", { who: by || "–", when: formatDateTime(at, zone) });
   return `${label(refund)}: ${first || reason}`;
 }

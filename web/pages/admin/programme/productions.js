@@ -2,8 +2,8 @@
 
 import { path } from "../../lib/api.js";
 import { formatDay } from "../../lib/calendar.js";
+import { titleOf } from "../../lib/showings.js";
 import { Pager } from "../../staff/pager.js";
-import { titleOf } from "../../staff/showings.js";
 import { table } from "../../staff/table.js";
 import { zoneOf } from "../../staff/venues.js";
 import { Action } from "../../ui/action.js";

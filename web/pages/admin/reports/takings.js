@@ -3,8 +3,9 @@
 import { decimalsOf } from "../../lib/amounts.js";
 import { formatDay } from "../../lib/calendar.js";
 import { formatNumber } from "../../lib/i18n.js";
+import { titleOf } from "../../lib/showings.js";
 import { money } from "../../staff/money.js";
-import { showingLabel, titleOf } from "../../staff/showings.js";
+import { showingLabel } from "../../staff/showings.js";
 import { html } from "../../ui/draw.js";
 import { remote } from "../../ui/remote.js";
 import { loaded } from "../../ui/widgets.js";

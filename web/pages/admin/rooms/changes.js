@@ -1,7 +1,7 @@
 // The ways to change a range of a term. Each has its fields, and says first whom it affects.
 
 import { orNull, path } from "../../lib/api.js";
-import { formatDay } from "../../lib/calendar.js";
+import { formatDay, weekdayOf, WEEKDAYS } from "../../lib/calendar.js";
 import { clockOf, endOf, isComing } from "../../room/rooms.js";
 import { policyChanges, policyDraft } from "../../staff/policy/draft.js";
 import { policyEditor } from "../../staff/policy/editor.js";
@@ -12,7 +12,7 @@ import { notice } from "../../ui/widgets.js";
 import { NAME } from "../programme/parts.js";
 import { bookingsIn, slotsHolding } from "./affected.js";
 import { t } from "./messages.js";
-import { dateOf, hoursField, readSlots, spansOf, weekdayOf, WEEKDAYS, weekHours } from "./slots.js";
+import { dateOf, hoursField, readSlots, spansOf, weekHours } from "./slots.js";
 import {
   fieldGrid,
   hoursFields,

@@ -1,7 +1,7 @@
 // The form that makes a room, or the next term of one.
 
 import { path } from "../../lib/api.js";
-import { addDays, daysBetween } from "../../lib/calendar.js";
+import { addDays, daysBetween, WEEKDAYS } from "../../lib/calendar.js";
 import { currencyField, suggestField, zoneField } from "../../staff/fields.js";
 import { policyEditor } from "../../staff/policy/editor.js";
 import { venuesOf } from "../../staff/venues.js";
@@ -14,7 +14,7 @@ import { heading, NAME } from "../programme/parts.js";
 import { linkTo } from "../screens.js";
 import { t } from "./messages.js";
 import { allRooms } from "./room-list.js";
-import { hoursField, slotReader, WEEKDAYS } from "./slots.js";
+import { hoursField, slotReader } from "./slots.js";
 import { termDraft } from "./term-draft.js";
 import {
   closureFields,

@@ -1,21 +1,12 @@
 // A room's slots over a range of dates, and the weekly hours that they make.
 
 import { orNull } from "../../lib/api.js";
-import { formatMoment } from "../../lib/i18n.js";
+import { weekdayOf, WEEKDAYS } from "../../lib/calendar.js";
 import { hoursOf, isComing, placeOfSlot } from "../../room/rooms.js";
 import { remote } from "../../ui/remote.js";
 
 /** @import { Api } from "../../lib/api.js" */
 /** @import { Showing } from "../../lib/types.js" */
-
-export const WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"];
-
-/** @param {string} date */
-export const weekdayOf = (date) => WEEKDAYS[(new Date(date).getUTCDay() + 6) % 7];
-
-/** @param {string} weekday the year 2001 began on a Monday */
-export const weekdayName = (weekday) =>
-  formatMoment(Date.UTC(2001, 0, 1 + WEEKDAYS.indexOf(weekday)), "UTC", { weekday: "long" });
 
 /** @param {Showing} slot */
 export const dateOf = ({ name }) => placeOfSlot(name).date;

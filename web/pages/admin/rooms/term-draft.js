@@ -1,10 +1,10 @@
 // What the form for a new term holds: what was typed, and otherwise the last term's or the usual.
 
-import { addDays, todayIn } from "../../lib/calendar.js";
+import { addDays, todayIn, WEEKDAYS } from "../../lib/calendar.js";
 import { policyChanges, policyDraft } from "../../staff/policy/draft.js";
 import { venuesOf, zoneOf } from "../../staff/venues.js";
 import { withDefaults } from "../programme/parts.js";
-import { WEEKDAYS, weekHours } from "./slots.js";
+import { weekHours } from "./slots.js";
 import { priceMembers } from "./term-fields.js";
 
 /** @import { Showing } from "../../lib/types.js" */

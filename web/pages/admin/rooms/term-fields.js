@@ -1,5 +1,6 @@
 // The fields that making a term and changing one share.
 
+import { weekdayName, WEEKDAYS } from "../../lib/calendar.js";
 import { amountOf, moneyField } from "../../staff/fields.js";
 import { withLabels } from "../../staff/policy/editor.js";
 import { html, repeat } from "../../ui/draw.js";
@@ -7,7 +8,6 @@ import { textField } from "../../ui/fields.js";
 import { button, iconButton } from "../../ui/widgets.js";
 import { explainPlainly, plainly } from "../programme/server-words.js";
 import { t } from "./messages.js";
-import { weekdayName, WEEKDAYS } from "./slots.js";
 
 /** @import { Showing } from "../../lib/types.js" */
 /** @import { Draft } from "../../ui/fields.js" */

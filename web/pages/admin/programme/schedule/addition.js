@@ -3,7 +3,7 @@
 
 import { refused } from "../../../lib/api.js";
 import { formatDay, localTime } from "../../../lib/calendar.js";
-import { hallName, titleOf } from "../../../staff/showings.js";
+import { hallName, titleOf } from "../../../lib/showings.js";
 import { Action } from "../../../ui/action.js";
 import { html, when } from "../../../ui/draw.js";
 import { button, loaded, notice } from "../../../ui/widgets.js";

@@ -1,10 +1,18 @@
 // Showings of one production in one hall, at the same times on many days.
 
 import { path, serverNow } from "../../../lib/api.js";
-import { addDays, daysBetween, isDate, localTime, todayIn } from "../../../lib/calendar.js";
-import { formatMoment } from "../../../lib/i18n.js";
+import {
+  addDays,
+  daysBetween,
+  isDate,
+  localTime,
+  todayIn,
+  weekdayName,
+  weekdayOf,
+  WEEKDAYS,
+} from "../../../lib/calendar.js";
+import { hallName, titleOf } from "../../../lib/showings.js";
 import { timeField } from "../../../staff/fields.js";
-import { hallName, titleOf } from "../../../staff/showings.js";
 import { html, when } from "../../../ui/draw.js";
 import { checkField, selectField, textField } from "../../../ui/fields.js";
 import { productionsAt } from "./addition.js";
@@ -17,11 +25,6 @@ import { DAYS } from "./week.js";
 /** @import { Desk, Source } from "./addition.js" */
 
 const MOST_DAYS = 366;
-const A_MONDAY = "2001-01-01";
-const WEEKDAYS = ["mon", "tue", "wed", "thu", "fri", "sat", "sun"];
-const WEEKDAY_NAMES = WEEKDAYS.map((_, day) =>
-  formatMoment(addDays(A_MONDAY, day), "UTC", { weekday: "short" }),
-);
 const TIME = "([01]?\\d|2[0-3])[:：.]([0-5]\\d)";
 const TIMES = `\\s*${TIME}([\\s,，、;；]+${TIME})*[\\s,，、;；]*`;
 
@@ -90,7 +93,7 @@ export function timetable(desk, typed) {
       production ? titleOf(production) : "",
     ];
     return Array.from({ length: asked.days }, (_, day) => addDays(asked.from, day))
-      .filter((date) => on[WEEKDAYS[daysBetween(A_MONDAY, date) % 7]])
+      .filter((date) => on[weekdayOf(date)])
       .flatMap((date) => asked.at.map((time) => `${date}T${time}`))
       .filter((start) => start > now)
       .map((start) => ({ venue: asked.venue, hall: asked.hall, start, title }));
@@ -128,7 +131,7 @@ export function timetable(desk, typed) {
         ${textField(t("times"), draft, "at", { required: true, pattern: TIMES, hint: t("times.help", { zone: place.zone }) })}
       </div>
       <div class="row weekdays" role="group" aria-label=${t("weekdays")}>
-        ${WEEKDAYS.map((day, at) => checkField(WEEKDAY_NAMES[at], on, day))}
+        ${WEEKDAYS.map((day) => checkField(weekdayName(day, "short"), on, day))}
         ${when(!Object.values(on).includes(true), () => html`<b role="alert">${t("weekdays.none")}</b>`)}
       </div>
       <div class="grid short-fields">

@@ -2,7 +2,8 @@
 
 import { addDays, formatDay, localTime } from "../../../lib/calendar.js";
 import { locale } from "../../../lib/i18n.js";
-import { hallName, showingBadge, titleOf } from "../../../staff/showings.js";
+import { hallName, titleOf } from "../../../lib/showings.js";
+import { showingBadge } from "../../../staff/showings.js";
 import { html, nothing, repeat, when } from "../../../ui/draw.js";
 import { badge, iconButton } from "../../../ui/widgets.js";
 import { linkTo } from "../../screens.js";
