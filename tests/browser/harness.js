@@ -36,6 +36,27 @@ function findChromium() {
 /** Has a page read its data now, as it would by itself within seconds. */
 export const catchUp = (page) => page.evaluate(() => dispatchEvent(new Event("online")));
 
+export const sees = (page, text) => page.getByText(text).first().waitFor();
+
+export const gone = (page, text) => page.getByText(text).first().waitFor({ state: "hidden" });
+
+/**
+ * The server makes the next change on that route, but its reply is lost. With `forGood` the page is
+ * told to wait so long that it does not send it again by itself.
+ */
+export async function loseReply(page, pattern, { forGood = false } = {}) {
+  let isLost = false;
+  await page.route(pattern, async (route) => {
+    const request = route.request();
+    if (isLost || request.method() === "GET" || request.postDataJSON()?.dry_run)
+      return route.fallback();
+    isLost = true;
+    await route.fetch();
+    const json = { code: "outcome_unknown", retry_after_ms: 60_000 };
+    await (forGood ? route.fulfill({ status: 503, json }) : route.abort());
+  });
+}
+
 export class Site {
   usher;
   web;

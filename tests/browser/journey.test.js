@@ -3,8 +3,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { Site } from "./harness.js";
-import { button, clickSeat, sees } from "./shop.js";
+import { sees, Site } from "./harness.js";
+import { button, clickSeat } from "./shop.js";
 import { CINEMA, scheduleWeek, setUpCinema } from "./staff/cinema.js";
 import { scanTicket, sellAtCounter } from "./staff/counter.js";
 import { readTakings, refundOrder, settleAllRefunds } from "./staff/office.js";

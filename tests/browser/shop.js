@@ -3,7 +3,7 @@
 import { after, afterEach, before } from "node:test";
 
 import { example } from "../support/usher.js";
-import { Site } from "./harness.js";
+import { sees, Site } from "./harness.js";
 
 /** Starts a site for this file's tests. It is `shop.site` once they run. */
 export function openShop() {
@@ -31,8 +31,6 @@ export function openShop() {
 export const priced = ["--price", "45", "--price", "premium=80", "--currency", "CNY"];
 
 export const button = (page, name) => page.getByRole("button", { name });
-
-export const sees = (page, text) => page.getByText(text).first().waitFor();
 
 /** Where a seat is on the canvas, while the whole hall is in view. */
 export async function seatPosition(page, id) {

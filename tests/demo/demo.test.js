@@ -54,7 +54,7 @@ test("the demo starts, sells to a crowd and a visitor, pays back, and leaves not
     assert.ok((await ok("GET", `/v1/${list}`, admin))[list.replace("-", "_")].length > 0, list);
   for (const { details } of (await ok("GET", "/v1/productions")).productions)
     assert.equal((await send("GET", details.poster)).status, 200);
-  const { lines } = await ok("GET", "/v1/reports/sales?by=method", admin);
+  const { lines } = await ok("GET", "/v1/reports/sales?by=method&venue=Lantern+Cinema", admin);
   assert.deepEqual(lines.map(({ method }) => method).sort(), ["card", "cash", "online"]);
   assert.ok((await ok("GET", "/v1/reports/occupancy", admin)).total.admitted > 0);
   const film = showings.findLast(({ hall }) => hall === "Screen 2").name;

@@ -4,8 +4,8 @@ import assert from "node:assert/strict";
 import { after, afterEach, before, test } from "node:test";
 
 import { example } from "../../support/usher.js";
-import { catchUp } from "../harness.js";
-import { day, gone, instant, openRoom, sees, startLibrary, TITLE } from "./library.js";
+import { catchUp, gone, sees } from "../harness.js";
+import { day, instant, openRoom, startLibrary, TITLE } from "./library.js";
 
 let site, usher, door;
 

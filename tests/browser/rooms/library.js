@@ -49,20 +49,4 @@ export const setClock = (page, moment) =>
     Date.now = () => new Date().getTime() + shift;
   }, moment);
 
-/** The server does what is asked, and the page hears only that it should ask again much later. */
-export const loseReply = (page, pattern) =>
-  page.route(
-    pattern,
-    async (route) => {
-      await route.fetch();
-      await route.fulfill({
-        status: 503,
-        json: { code: "outcome_unknown", retry_after_ms: 60_000 },
-      });
-    },
-    { times: 1 },
-  );
-
 export const button = (page, name) => page.getByRole("button", { name, exact: true });
-export const sees = (page, text) => page.getByText(text).first().waitFor();
-export const gone = (page, text) => page.getByText(text).first().waitFor({ state: "hidden" });

@@ -3,19 +3,8 @@
 import assert from "node:assert/strict";
 import { after, afterEach, before, test } from "node:test";
 
-import { catchUp } from "../harness.js";
-import {
-  button,
-  day,
-  gone,
-  instant,
-  loseReply,
-  openRoom,
-  sees,
-  setClock,
-  startLibrary,
-  TITLE,
-} from "./library.js";
+import { catchUp, gone, loseReply, sees } from "../harness.js";
+import { button, day, instant, openRoom, setClock, startLibrary, TITLE } from "./library.js";
 
 const [today, tomorrow] = [day(0), day(1)];
 let site, usher, page;
@@ -107,7 +96,7 @@ test("by keyboard, a visitor books, is told what is in the way, and gets an acce
 test("after a lost reply, a booking that was cancelled or changed is made anew", async () => {
   await openRoom(site, "lossy");
   await open("lossy", tomorrow);
-  await loseReply(page, "**/v1/bookings");
+  await loseReply(page, "**/v1/bookings", { forGood: true });
   await book("B-1 06:00");
   await press("Cancel");
   await press("Cancel the booking");

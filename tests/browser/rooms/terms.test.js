@@ -4,20 +4,9 @@ import assert from "node:assert/strict";
 import { appendFileSync } from "node:fs";
 import { after, afterEach, before, test } from "node:test";
 
-import { catchUp } from "../harness.js";
+import { catchUp, loseReply, sees } from "../harness.js";
 import { fieldOf, fillIn, openScreen } from "../staff/cinema.js";
-import {
-  button,
-  day,
-  instant,
-  loseReply,
-  openRoom,
-  sees,
-  setClock,
-  startLibrary,
-  TITLE,
-  zone,
-} from "./library.js";
+import { button, day, instant, openRoom, setClock, startLibrary, TITLE, zone } from "./library.js";
 
 const WEEKDAYS = ["Sunday", "Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday"];
 const weekday = (days) => WEEKDAYS[new Date(day(days)).getUTCDay()];
@@ -73,7 +62,7 @@ test("a manager makes a room, though the first reply is lost", async () => {
   await press("Create the room");
   await page.getByRole("alert").waitFor();
   await fillIn(page, Object.fromEntries(WEEKDAYS.map((name) => [name, "8:00–12:00, 14:00-18:00"])));
-  await loseReply(page, "**/slots");
+  await loseReply(page, "**/slots", { forGood: true });
   await press("Create the room");
   await sees(page, "No answer came");
   await press("Create the room");
@@ -161,7 +150,7 @@ test("the figures are the chosen room's, add up with a closed day, and follow it
   await usher.ok("slots", "update", "attic", "--closed", day(1));
   await openScreen(page, "rooms?room=attic");
   await catchUp(page);
-  const totals = (text) => page.locator(".room-totals", { hasText: text }).waitFor();
+  const totals = (text) => page.locator(".report-figures", { hasText: text }).waitFor();
   await totals(/Bookings\s*1\s*Arrivals\s*1/);
   await setClock(page, instant(day(1), "00:01"));
   await totals(/Bookings\s*2\s*Arrivals\s*1\s*No-shows\s*0\s*Cancelled\s*50.0%/);

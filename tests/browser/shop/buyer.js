@@ -16,6 +16,4 @@ export const orderBy = (shop, page, label) =>
 
 export const placesOf = ({ tickets }) => tickets.map(({ seat, area }) => seat ?? area);
 
-export const gone = (page, text) => page.getByText(text).first().waitFor({ state: "hidden" });
-
 export const inAnHour = () => new Date(Date.now() + 3_600_000).toISOString();

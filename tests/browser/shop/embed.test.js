@@ -7,8 +7,8 @@ import { createServer } from "node:http";
 import { after, before, test } from "node:test";
 
 import { example } from "../../support/usher.js";
-import { catchUp, Site } from "../harness.js";
-import { button, clickSeat, sees } from "../shop.js";
+import { catchUp, sees, Site } from "../harness.js";
+import { button, clickSeat } from "../shop.js";
 
 const SECRET = "a secret that only this test's shop and gateway know";
 let site, allowed, stranger;

@@ -4,7 +4,8 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { until } from "../../support/usher.js";
-import { button, clickSeat, openShop, pixelsAt, priced, seatPosition, sees } from "../shop.js";
+import { sees } from "../harness.js";
+import { button, clickSeat, openShop, pixelsAt, priced, seatPosition } from "../shop.js";
 import { orderAfter, orderBy, placesOf } from "./buyer.js";
 import { stadiumCsv } from "./stadium.js";
 

@@ -3,7 +3,8 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { button, sees } from "../shop.js";
+import { loseReply, sees } from "../harness.js";
+import { button } from "../shop.js";
 import { euros, openOrders } from "./orders.js";
 
 const shop = openOrders(stock);
@@ -67,9 +68,7 @@ test("a return whose reply is lost takes one place, and the next takes another",
   const order = await ok("lock", "early", "--buyer", "mo", "--area", "standing", "--quantity", "3");
   await shop.pay(order);
   const page = await open(order);
-  await page.route("**/cancel", async (route) => (await route.fetch(), route.abort()), {
-    times: 1,
-  });
+  await loseReply(page, "**/cancel");
   for (const left of [2, 1]) {
     await button(page, /^Return$/).click();
     for (let at = 0; at < left; at += 1) await page.getByRole("checkbox").nth(at).uncheck();

@@ -7,8 +7,8 @@ import jsQR from "jsqr";
 
 import { example, until } from "../../support/usher.js";
 import { inMinutes, jwt, jwtSecret } from "../../web/shop.js";
-import { catchUp } from "../harness.js";
-import { button, sees } from "../shop.js";
+import { catchUp, sees } from "../harness.js";
+import { button } from "../shop.js";
 import { euros, openOrders } from "./orders.js";
 
 const shop = openOrders(() =>

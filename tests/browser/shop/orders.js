@@ -5,8 +5,7 @@ import { after, afterEach, before } from "node:test";
 
 import { example } from "../../support/usher.js";
 import { jwt, jwtSecret } from "../../web/shop.js";
-import { catchUp, Site } from "../harness.js";
-import { sees } from "../shop.js";
+import { catchUp, sees, Site } from "../harness.js";
 
 export const euros = ["--price", "10", "--price", "premium=15", "--currency", "EUR"];
 

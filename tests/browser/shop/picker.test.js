@@ -3,9 +3,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { catchUp } from "../harness.js";
-import { button, clickSeat, openShop, priced, seatPosition, sees } from "../shop.js";
-import { gone, inAnHour, orderAfter, orderBy, placesOf } from "./buyer.js";
+import { catchUp, gone, sees } from "../harness.js";
+import { button, clickSeat, openShop, priced, seatPosition } from "../shop.js";
+import { inAnHour, orderAfter, orderBy, placesOf } from "./buyer.js";
 
 const shop = openShop();
 

@@ -6,7 +6,8 @@ import { after, test } from "node:test";
 import { StandIn } from "../../support/stand_in.js";
 import { until } from "../../support/usher.js";
 import { jwt } from "../../web/shop.js";
-import { button, sees } from "../shop.js";
+import { sees } from "../harness.js";
+import { button } from "../shop.js";
 import { openOrders } from "./orders.js";
 
 let standIn;

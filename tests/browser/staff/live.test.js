@@ -7,9 +7,9 @@ import { test } from "node:test";
 
 import { trafficBetween } from "../../../web/pages/admin/live/readings.js";
 import { until } from "../../support/usher.js";
-import { catchUp } from "../harness.js";
+import { catchUp, loseReply, sees } from "../harness.js";
 import { fillIn, openScreen, press } from "./cinema.js";
-import { answer, loseReply, openBackOffice, sees, seesNo } from "./showings.js";
+import { answer, openBackOffice, seesNo } from "./showings.js";
 
 const TITLE = "Gala <img src=x onerror=alert(1)>";
 const office = openBackOffice();
@@ -64,7 +64,7 @@ test("blocking says what changed, and asks before it touches an order or an allo
   }
   await page.locator(".map-view").press("Enter");
   const picked = await until(() => seats.inputValue());
-  await loseReply(page, "POST", "**/v1/blocks");
+  await loseReply(page, "**/v1/blocks");
   await press(page, "Block");
   await sees(page, "The seat is off sale.");
   const blocked = (await usher.ok("map", "gala")).seats.filter(({ state }) => state === "blocked");

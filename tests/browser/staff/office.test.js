@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { after, afterEach, before, test } from "node:test";
 
 import { example, until } from "../../support/usher.js";
-import { catchUp, Site } from "../harness.js";
+import { catchUp, loseReply, Site } from "../harness.js";
 import { fillIn, openScreen, press } from "./cinema.js";
 import {
   answer,
@@ -69,21 +69,6 @@ const signIn = (token) =>
 async function openOrder({ order }) {
   await openScreen(page, `orders?order=${order}`);
   await page.locator(".order", { hasText: order }).waitFor();
-}
-
-/** The next change on that route is made, and its reply lost. With `forGood` it is not sent again. */
-async function loseReply(pattern, { forGood = false } = {}) {
-  await page.route(
-    pattern,
-    async (route) => {
-      await route.fetch();
-      // A proxy's word to wait long ends the page's own resending at once.
-      await (forGood
-        ? route.fulfill({ status: 504, headers: { "Retry-After": "9" } })
-        : route.abort());
-    },
-    { times: 1 },
-  );
 }
 
 /** Adds a token to the running server. Returns its secret, and how to withdraw it. */
@@ -151,13 +136,13 @@ test("an order is found by each of its names, and its card has its whole history
   assert.deepEqual(await dueOn(order), ["20.00"]);
 
   await boxes().first().check();
-  await loseReply("**/reissue");
+  await loseReply(page, "**/reissue");
   await press(page, "New codes for chosen");
   await answer(page, "Yes, replace");
   await sees("The new codes for Row A, Seat 9 (Accessible)");
   await api("scans", { code: tickets[1].code }, { expected: "unknown_ticket" });
   const card = (await page.locator(".order").innerText()).replace(/\s+/g, " ");
-  const facts = ["15 Jan 2099 19:30", "coupon -4.00 EUR", "booking 4.00 EUR", "Till foyer"];
+  const facts = ["15 Jan 2099 19:30", "Coupon -4.00 EUR", "Booking 4.00 EUR", "Till foyer"];
   const story = ["Gate north", "Refund of 20.00 EUR granted", "Ticket code replaced"];
   for (const text of [...facts, ...story]) assert.ok(card.includes(text), `${text} in ${card}`);
   const move = page.getByRole("link", { name: "Move the buyer" });
@@ -196,7 +181,7 @@ test("orders are listed by showing and seats, a page at a time", async () => {
 test("a refund whose reply is lost is found out, and the next is a second refund", async () => {
   const order = await sell("plain", "ma", [{ area: "standing", quantity: 3 }]);
   await openOrder(order);
-  await loseReply("**/orders/*/refunds", { forGood: true });
+  await loseReply(page, "**/orders/*/refunds", { forGood: true });
   for (const left of [2, 1]) {
     await boxes().first().check();
     await press(page, "Refund chosen");
@@ -216,7 +201,7 @@ test("a refund whose reply is lost is found out, and the next is a second refund
     ["Pay back money", "2", "4"],
     ["Pay back money", "2", "2"],
   ]) {
-    if (kept === "4") await loseReply("**/orders/*/refunds", { forGood: true });
+    if (kept === "4") await loseReply(page, "**/orders/*/refunds", { forGood: true });
     await fillIn(page, { "Amount to refund": amount });
     await press(page, label);
     await answer(page, `Refund ${amount}.00 EUR`);
@@ -354,7 +339,7 @@ test("130 refunds are paged, searched, added up by currency and settled at once"
   await answer(page, "Yes, settle 120 refunds");
   const { y, height } = await refusal.getByText("too busy").boundingBox();
   assert.ok(y >= 0 && y + height <= page.viewportSize().height, "the refusal is in view");
-  await loseReply("**/refunds/settle");
+  await loseReply(page, "**/refunds/settle");
   await press(page, "Settle all 120");
   await answer(page, "Yes, settle 120 refunds");
   await sees("120 refunds of 1,190.00 CNY + 10 JPY are settled");

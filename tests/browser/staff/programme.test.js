@@ -5,7 +5,7 @@ import { appendFileSync, readFileSync } from "node:fs";
 import { join } from "node:path";
 import { after, afterEach, before, test } from "node:test";
 
-import { catchUp, Site } from "../harness.js";
+import { catchUp, loseReply, Site } from "../harness.js";
 import {
   addFilm,
   fieldOf,
@@ -46,17 +46,6 @@ async function signIn(token) {
   await fieldOf(page, "Token").fill(token);
   await page.keyboard.press("Enter");
   await page.getByRole("button", { name: "Sign out" }).waitFor();
-}
-
-/** The next change on that route is made, and its reply is lost. */
-async function loseReply(pattern) {
-  let lost = false;
-  await page.route(pattern, async (route) => {
-    if (lost || route.request().postDataJSON()?.dry_run !== false) return route.continue();
-    lost = true;
-    await route.fetch();
-    await route.abort();
-  });
 }
 
 before(async () => {
@@ -149,7 +138,7 @@ test("clashes are shown in the grid before saving, and a lost reply adds nothing
   await page.getByRole("checkbox", { name: "Fri" }).click();
   await sees("4 showings will be added");
   assert.equal(await page.getByRole("alert").count(), 0);
-  await loseReply("**/schedule");
+  await loseReply(page, "**/schedule");
   await press(page, "Save the showings");
   await sees("4 showings are now in the schedule");
   await page.unrouteAll();

@@ -4,9 +4,9 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
-import { catchUp } from "../harness.js";
+import { catchUp, loseReply, sees } from "../harness.js";
 import { fieldOf, fillIn, openScreen, press } from "./cinema.js";
-import { answer, loseReply, openBackOffice, sees, seesNo } from "./showings.js";
+import { answer, openBackOffice, seesNo } from "./showings.js";
 
 const BUYER = "<img src=x> li";
 const office = openBackOffice();
@@ -143,7 +143,7 @@ test("a batch of codes is made once although its reply is lost, and is downloade
   const page = await office.open("vouchers?add=1", "What it gives");
   await fillIn(page, { Kind: "Many secret codes", "How many codes": 25 });
   await fillIn(page, { "They begin with": "GIFT", "Percent off": "12,5" });
-  await loseReply(page, "POST", "**/v1/vouchers");
+  await loseReply(page, "**/v1/vouchers");
   await press(page, "Make the codes");
   const [file] = await Promise.all([
     page.waitForEvent("download"),
@@ -172,7 +172,7 @@ test("a buyer is found by seat and moved once, although the reply is lost", asyn
   await page.getByLabel("New seats").fill("F-5");
   await page.getByLabel("Block the old seats").check();
   await review("showing-move");
-  await loseReply(page, "POST", "**/move");
+  await loseReply(page, "**/move");
   await press(page, "Move");
   await answer(page, "From: Row F, Seat 2", "Yes, move them");
   await sees(page, `${BUYER} now has Row F, Seat 1; Row F, Seat 5.`);
@@ -218,7 +218,7 @@ test("a change of plan shows the orders in the way, and takes their new seats", 
   assert.equal((await office.show("gala")).plan, "hall");
   await press(page, "Change…");
   await sees(page, "Tickets sold: 3.");
-  await loseReply(page, "PATCH", "**/v1/showings/gala");
+  await loseReply(page, "**/v1/showings/gala");
   await answer(page, "Places that get another name: 2.", "Yes, change it");
   await sees(page, "The change is made.");
   await sees(page, "main · Studio");

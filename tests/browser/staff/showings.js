@@ -3,7 +3,7 @@
 import { after, afterEach, before } from "node:test";
 
 import { example } from "../../support/usher.js";
-import { Site } from "../harness.js";
+import { sees, Site } from "../harness.js";
 import { openScreen, press } from "./cinema.js";
 
 /** Starts a site with tokens for this file's tests, and keeps one admin's page open. */
@@ -42,23 +42,10 @@ export function openBackOffice() {
   return office;
 }
 
-export const sees = (page, text) => page.getByText(text).first().waitFor();
-
 export const seesNo = (page, text) => page.getByText(text).waitFor({ state: "detached" });
 
 /** Waits for a question that has `text`, and gives `reply`. */
 export async function answer(page, text, reply) {
   await sees(page.getByRole("dialog"), text);
   await press(page.getByRole("dialog"), reply);
-}
-
-/** The server does the next request with that method to `pattern`, but its reply is lost. */
-export async function loseReply(page, method, pattern) {
-  async function handle(route) {
-    if (route.request().method() !== method) return route.fallback();
-    await route.fetch();
-    await route.abort();
-    await page.unroute(pattern, handle);
-  }
-  await page.route(pattern, handle);
 }

@@ -4,7 +4,7 @@ import { tabStore } from "../lib/store.js";
 import { seatMaps } from "../seatmap/seat-map.js";
 import { showingLabel } from "../staff/showings.js";
 import { startStaffPage } from "../staff/sign-in.js";
-import { venuesOf } from "../staff/venues.js";
+import { venueOrUsual, venuesOf } from "../staff/venues.js";
 import { Action } from "../ui/action.js";
 import { focusOn, html, when } from "../ui/draw.js";
 import { waitingPage } from "../ui/page.js";
@@ -69,8 +69,7 @@ function counter(operator) {
   return () => {
     const venues = venuesOf(operator);
     if (!venues.value) return waitingPage(venues);
-    if (!venues.value.some(({ venue }) => venue === desk.venue))
-      desk.venue = venues.value[0]?.venue ?? "";
+    desk.venue = venueOrUsual(venues.value, desk.venue);
     const [{ showing, isLoading }, pending] = [chosenShowing(operator), sales.pending()];
     if (showing) adopt(showing);
     const map = showing && mapOf(showing);

@@ -5,7 +5,6 @@ import { staffTranslator } from "../staff/messages.js";
 export const t = staffTranslator({
   date: ["Day", "日期"],
   today: ["Back to today", "回到今天"],
-  showing: ["Showing", "场次"],
   noShowings: ["No showing is left on this day.", "这一天没有可售的场次了。"],
   chooseShowing: ["Choose a showing", "请选择场次"],
   notToday: ["These tickets are not for today.", "这不是今天的票。"],
@@ -27,11 +26,8 @@ export const t = staffTranslator({
   ],
   addPlace: ["{name} ({count} free)", "{name}（余 {count}）"],
   typeOf: ["Type of {name}", "{name} 的票种"],
-  fullPrice: ["Full price", "全价票"],
-  remove: ["Remove {name}", "移除 {name}"],
   taken: ["Taken", "已被占用"],
   clear: ["Clear", "清空"],
-  voucher: ["Voucher", "优惠码"],
   apply: ["Apply", "使用"],
 
   total: ["Total", "合计"],

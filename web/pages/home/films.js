@@ -64,7 +64,7 @@ function venueTimes(showings, hasFormats) {
   );
   return html`<section class="stack tight">
     <h3 class="eyebrow">${[...names, lowestPrice(prices, currency)].join(" · ")}</h3>
-    ${days}
+    <div class="days">${days}</div>
   </section>`;
 }
 

@@ -6,12 +6,10 @@ export const t = staffTranslator({
   code: ["Ticket code", "票码"],
   check: ["Check", "验票"],
   gate: ["Gate", "检票口"],
-  showing: ["Showing", "场次"],
   anyShowing: ["Any showing", "不限场次"],
   direction: ["Direction", "方向"],
   "direction.in": ["Coming in", "入场"],
   "direction.out": ["Going out", "离场"],
-  fullPrice: ["Full price", "全价票"],
 
   "verdict.ready": ["Ready", "请出示门票"],
   "verdict.readyOut": ["Ready for exits", "离场请出示门票"],

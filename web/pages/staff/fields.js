@@ -2,7 +2,7 @@
 
 import { html } from "../ui/draw.js";
 import { textField } from "../ui/fields.js";
-import { t } from "./field-messages.js";
+import { t } from "./messages.js";
 
 /** @import { Draft } from "../ui/fields.js" */
 /** @typedef {Parameters<typeof textField>[3]} Options */

@@ -4,7 +4,7 @@ import { focusOn, html, repeat, when } from "../ui/draw.js";
 import { checkField, selectField, textField } from "../ui/fields.js";
 import { icon } from "../ui/icons.js";
 import { button, iconButton } from "../ui/widgets.js";
-import { t } from "./field-messages.js";
+import { t } from "./messages.js";
 import { moneyField, suggestField } from "./fields.js";
 
 /** @import { Content } from "../ui/draw.js" */

@@ -121,14 +121,14 @@ const REFUSALS = {
   expired: ["It is too late: this order’s time has run out.", "该订单已超时。"],
   too_early: ["It is too early. Try again in {wait}.", "时间未到，请在{wait}后再试。"],
   too_late: withCause("It is too late for that.", "已超过时限。"),
-  not_owner: ["That order is another buyer’s.", "该订单属于其他买家。"],
+  not_owner: ["That order is another buyer’s.", "该订单属于其他顾客。"],
   door_only: [
     "Here a check-in needs a token with the role “door” or “admin”.",
     "此处签到需要“door”或“admin”角色的令牌。",
   ],
-  banned: ["This buyer or device is banned.", "该买家或设备已被限制下单。"],
-  not_admitted: ["It is not this buyer’s turn in the waiting room.", "还没有轮到该买家。"],
-  not_in_queue: ["This buyer is not waiting.", "该买家不在队列中。"],
+  banned: ["This buyer or device is banned.", "该顾客或设备已被限制下单。"],
+  not_admitted: ["It is not this buyer’s turn in the waiting room.", "还没有轮到该顾客。"],
+  not_in_queue: ["This buyer is not waiting.", "该顾客不在队列中。"],
   already_scanned: ["That ticket has already been scanned.", "该票已验过。"],
   ticket_refunded: ["That ticket was refunded or cancelled.", "该票已退或已取消。"],
   wrong_showing: ["That ticket is for another showing.", "该票属于其他场次。"],
@@ -150,14 +150,14 @@ const REFUSALS = {
 
   limit_exceeded: withCause("That is over a limit.", "超出了限额。"),
   "limit_exceeded.seats_per_order": ticketLimit("order", "单"),
-  "limit_exceeded.seats_per_buyer": ticketLimit("buyer", "位买家"),
+  "limit_exceeded.seats_per_buyer": ticketLimit("buyer", "位顾客"),
   "limit_exceeded.seats_per_device": ticketLimit("device", "台设备"),
   "limit_exceeded.seats_per_identity": ticketLimit("identity document", "个证件"),
   "limit_exceeded.seats_per_address": ticketLimit("address", "个地址"),
-  "limit_exceeded.overlap": ["This buyer already has a seat then.", "该买家在这段时间已有座位。"],
+  "limit_exceeded.overlap": ["This buyer already has a seat then.", "该顾客在这段时间已有座位。"],
   "limit_exceeded.time_per_day": [
     "That is more time than one buyer may book in a day.",
-    "超出了每位买家每日可预约的时长。",
+    "超出了每位顾客每日可预约的时长。",
   ],
   "limit_exceeded.attempts_per_order": [
     "Too many payments were tried for this order.",
@@ -165,11 +165,11 @@ const REFUSALS = {
   ],
   "rate_limited.abandon_limit": [
     "This buyer left several orders unpaid, and can order again in {wait}.",
-    "该买家多次锁座未支付，{wait}后才能再下单。",
+    "该顾客多次锁座未支付，{wait}后才能再下单。",
   ],
   "rate_limited.no_show_limit": [
     "This buyer missed several bookings, and can book again in {wait}.",
-    "该买家多次预约未到场，{wait}后才能再预约。",
+    "该顾客多次预约未到场，{wait}后才能再预约。",
   ],
   "rate_limited.voucher_guesses": [
     "Too many wrong voucher codes were tried. Try again in {wait}.",

@@ -7,7 +7,7 @@ import { html, repeat, when } from "../ui/draw.js";
 import { textField } from "../ui/fields.js";
 import { remote } from "../ui/remote.js";
 import { loaded } from "../ui/widgets.js";
-import { t } from "./field-messages.js";
+import { t } from "./messages.js";
 import { Pager } from "./pager.js";
 import { showingBadge, whenAndWhere } from "./showings.js";
 import { venueField, zoneOf } from "./venues.js";

@@ -47,3 +47,7 @@ export function table(rows, keyOf, columns) {
     </table>
   </div>`;
 }
+
+/** @type {(first: Content, second: Content) => Content} */
+export const twoLines = (first, second) =>
+  html`<div class="two-lines">${first}<small class="small-print">${second}</small></div>`;

@@ -3,7 +3,7 @@
 import { browserZone } from "../lib/calendar.js";
 import { nothing } from "../ui/draw.js";
 import { selectField } from "../ui/fields.js";
-import { t } from "./field-messages.js";
+import { t } from "./messages.js";
 
 /** @import { Draft } from "../ui/fields.js" */
 /** @import { Reading } from "../ui/remote.js" */
@@ -23,6 +23,17 @@ export function venuesOf(operator) {
   const used = reading.value.venues;
   const unused = operator.venues.filter((name) => !used.some(({ venue }) => venue === name));
   return { ...reading, value: [...used, ...unused.map((venue) => ({ venue, halls: [] }))] };
+}
+
+/**
+ * The venue of that name, or else the one with the most halls that are not study rooms.
+ * @param {Venue[]} venues
+ * @param {string} name
+ */
+export function venueOrUsual(venues, name) {
+  if (venues.some(({ venue }) => venue === name)) return name;
+  const size = (/** @type {Venue} */ { halls }) => halls.filter(({ room }) => !room).length;
+  return [...venues].sort((a, b) => size(b) - size(a))[0]?.venue ?? "";
 }
 
 /**

@@ -1,7 +1,8 @@
 // The first screen: one showing's counts and map beside the charts, read once a second.
 
 import { orNull, path } from "../../lib/api.js";
-import { showingBadge, titleOf, whenAndWhere } from "../../staff/showings.js";
+import { titleOf } from "../../lib/showings.js";
+import { showingBadge, whenAndWhere } from "../../staff/showings.js";
 import { html, when } from "../../ui/draw.js";
 import { remote } from "../../ui/remote.js";
 import { loaded } from "../../ui/widgets.js";

@@ -53,7 +53,7 @@ export const t = staffTranslator({
   noQueue: ["No waiting room is open.", "未开启排队。"],
   "crowd.send": ["Send in the crowd", "放入抢票人群"],
   "crowd.stop": ["Stop the crowd", "停止抢票"],
-  "crowd.ready": ["Simulated buyers, real orders", "模拟的买家，真实的订单"],
+  "crowd.ready": ["Simulated buyers, real orders", "模拟的顾客，真实的订单"],
   "crowd.progress": ["{joined} came · {paid} paid", "{joined} 人到场 · {paid} 人已支付"],
   "crowd.done": ["Sold out. Press again for another night.", "已售罄。再按一次将加开一场。"],
 });

@@ -1,21 +1,14 @@
 // The words for vouchers, seasons and waiting lists.
 
-import { translator } from "../../lib/i18n.js";
-import { t as shared } from "../../staff/field-messages.js";
+import { staffTranslator } from "../../staff/messages.js";
 
-export const t = translator({
-  ...shared.catalogue,
-  name: ["Name", "名称"],
-  state: ["State", "状态"],
-  actions: ["Actions", "操作"],
-  showing: ["Showing", "场次"],
+export const t = staffTranslator({
   showings: ["Showings", "场次"],
-  saved: ["“{name}” was saved.", "已保存“{name}”。"],
   chosen: ["Chosen: {count}", "已选 {count} 场"],
   more: ["and {count} more", "还有 {count} 场"],
   chooseShowings: ["Choose at least one showing.", "请至少选择一个场次。"],
 
-  "vouchers.add": ["New voucher", "新建优惠码"],
+  "vouchers.add": ["Add a voucher", "添加优惠码"],
   "vouchers.none": ["No vouchers yet", "还没有优惠码"],
   "vouchers.about": [
     "A voucher gives a discount, an early start, or seats that are set aside.",
@@ -87,7 +80,7 @@ export const t = translator({
   "revoke.yes": ["Yes, revoke it", "确认作废"],
   revoked: ["“{code}” no longer works.", "“{code}”已作废。"],
 
-  "seasons.add": ["New season", "新建季票"],
+  "seasons.add": ["Add a season", "添加季票"],
   "seasons.none": ["No seasons yet", "还没有季票"],
   "seasons.about": [
     "A season sells the same seat for several showings at one price.",
@@ -120,7 +113,6 @@ export const t = translator({
     "The clocks skip that time. Choose another.",
     "该时间因夏令时调整而不存在，请换一个。",
   ],
-  buyersPage: ["Buyers’ page", "购票页面"],
 
   waitlist: ["Waiting list", "候补名单"],
   "waitlists.none": ["Nobody is waiting", "还没有人候补"],
@@ -138,7 +130,6 @@ export const t = translator({
   "entry.offered": ["Offered", "待支付"],
   "entry.bought": ["Bought", "已购票"],
   "entry.lapsed": ["Lapsed", "已失效"],
-  buyer: ["Buyer", "顾客"],
   wish: ["Wants", "需求"],
   anySeat: ["Any seat", "任意座位"],
   joinedAt: ["Joined", "加入时间"],

@@ -14,7 +14,7 @@ import { html, when } from "../../ui/draw.js";
 import { textField } from "../../ui/fields.js";
 import { emptyCard, loaded, notice } from "../../ui/widgets.js";
 import { t as menu } from "../messages.js";
-import { backLink, heading, NAME } from "../programme/parts.js";
+import { addLink, backLink, heading, NAME } from "../programme/parts.js";
 import { linkTo } from "../screens.js";
 import { t } from "./messages.js";
 import { namedShowings, showingsField } from "./showing-list.js";
@@ -112,9 +112,7 @@ export function open(operator, address) {
     seasons.length > 0 || next ? rows(seasons) : none,
     pager.view(next),
   ];
-  const add = html`<a class="button primary" href=${linkTo("seasons", { add: "1" })}
-    >${t("seasons.add")}</a
-  >`;
+  const add = addLink("seasons", t("seasons.add"));
   return () => [
     heading(
       menu("screen.seasons"),

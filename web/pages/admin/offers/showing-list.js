@@ -1,7 +1,7 @@
 // The showings that a voucher or a season is for: choosing them, and naming them in a list.
 
 import { showingChooser } from "../../staff/showing-chooser.js";
-import { showingLabel } from "../../staff/showings.js";
+import { showingCell, showingLabel } from "../../staff/showings.js";
 import { zoneOf } from "../../staff/venues.js";
 import { html, repeat, when } from "../../ui/draw.js";
 import { remote } from "../../ui/remote.js";
@@ -59,7 +59,7 @@ export function namedShowings(operator) {
   function link(name) {
     const showing = showingOf(name).value;
     const href = linkTo("showing", { showing: name });
-    return html`<a href=${href}>${showing ? showingLabel(showing) : name}</a>`;
+    return showing ? showingCell(showing, href) : html`<a href=${href}>${name}</a>`;
   }
   /** @param {string[]} names */
   function links(names) {

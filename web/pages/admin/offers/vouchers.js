@@ -12,8 +12,7 @@ import { textField } from "../../ui/fields.js";
 import { remote } from "../../ui/remote.js";
 import { badge, emptyCard, loaded, notice } from "../../ui/widgets.js";
 import { t as menu } from "../messages.js";
-import { heading } from "../programme/parts.js";
-import { linkTo } from "../screens.js";
+import { addLink, heading } from "../programme/parts.js";
 import { readShowing } from "../showing/reading.js";
 import { t } from "./messages.js";
 import { namedShowings } from "./showing-list.js";
@@ -134,9 +133,7 @@ export function open(operator, address) {
     vouchers.length > 0 || next ? rows(vouchers) : none(),
     pager.view(next),
   ];
-  const add = html`<a class="button primary" href=${linkTo("vouchers", { add: "1" })}
-    >${t("vouchers.add")}</a
-  >`;
+  const add = addLink("vouchers", t("vouchers.add"));
 
   return () => {
     const query = pager.at({ prefix: search.prefix.trim(), limit: 20 });

@@ -3,7 +3,7 @@
 import { path } from "../../lib/api.js";
 import { formatDateTime, formatNumber } from "../../lib/i18n.js";
 import { Pager } from "../../staff/pager.js";
-import { showingLabel } from "../../staff/showings.js";
+import { showingCell, showingLabel } from "../../staff/showings.js";
 import { table } from "../../staff/table.js";
 import { Action } from "../../ui/action.js";
 import { confirmDialog } from "../../ui/dialog.js";
@@ -148,9 +148,8 @@ export function open(operator, address) {
     /** @param {Counts} counts */
     function link({ showing }) {
       const brief = showings.find((one) => one.name === showing);
-      return html`<a href=${linkTo("waitlists", { showing })}
-        >${brief ? showingLabel(brief) : showing}</a
-      >`;
+      const href = linkTo("waitlists", { showing });
+      return brief ? showingCell(brief, href) : html`<a href=${href}>${showing}</a>`;
     }
     const figures = STATES.map((state) => ({
       label: t(`entry.${state}`),

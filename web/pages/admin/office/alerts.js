@@ -3,13 +3,13 @@
 import { orNull, path } from "../../lib/api.js";
 import { formatDateTime } from "../../lib/i18n.js";
 import { Pager } from "../../staff/pager.js";
+import { twoLines } from "../../staff/table.js";
 import { zoneOf } from "../../staff/venues.js";
 import { Action } from "../../ui/action.js";
 import { confirmDialog } from "../../ui/dialog.js";
 import { html, repeat, when } from "../../ui/draw.js";
 import { loaded } from "../../ui/widgets.js";
 import { linkTo } from "../screens.js";
-import { twoLines } from "./parts.js";
 import { t } from "./refund-messages.js";
 
 /** @import { Operator } from "../../staff/operator.js" */

@@ -3,8 +3,7 @@
 import { staffTranslator } from "../../staff/messages.js";
 
 export const t = staffTranslator({
-  search: ["Order id, buyer, payment or reference", "订单号、买家、支付单号或商户单号"],
-  find: ["Find", "查找"],
+  search: ["Order id, buyer, payment or reference", "订单号、顾客、支付单号或商户单号"],
   byShowing: ["Find by showing, seats or state", "按场次、座位或状态查找"],
   ofShowing: ["Orders for {showing}", "{showing} 的订单"],
   allShowings: ["All showings", "全部场次"],
@@ -30,17 +29,13 @@ export const t = staffTranslator({
     "这笔 {amount} 的支付对应的订单已归档。",
   ],
   "payment.refunds": ["See its refunds", "查看其退款"],
-  buyer: ["Buyer", "买家"],
-  showing: ["Showing", "场次"],
   places: ["Places", "座位"],
   made: ["Made", "下单时间"],
-  state: ["State", "状态"],
   refundDue: ["Refund due", "待退款"],
 
   order: ["Order", "订单号"],
   reference: ["Reference", "商户单号"],
   payment: ["Payment", "支付单号"],
-  voucher: ["Voucher", "优惠码"],
   season: ["Season", "季票"],
   money: ["Money", "款项"],
   history: ["History", "订单记录"],
@@ -57,7 +52,7 @@ export const t = staffTranslator({
   scanned: ["Scanned", "已验票"],
   archived: ["Archived", "已归档"],
   move: ["Move the buyer", "调整座位"],
-  sameBuyer: ["All orders of this buyer", "该买家的全部订单"],
+  sameBuyer: ["All orders of this buyer", "该顾客的全部订单"],
   isDue: ["{amount} is to be paid back", "待退回 {amount}"],
   settle: ["Settle", "结清"],
   "why.archived": [
@@ -74,11 +69,11 @@ export const t = staffTranslator({
   ],
   "why.visiting": [
     "The buyer has checked in, so the tickets cannot be taken back. Money can be paid back once the visit has ended.",
-    "买家已签到，不能退票。结束使用后可以退款。",
+    "顾客已签到，不能退票。结束使用后可以退款。",
   ],
 
   checkIn: ["Check in", "签到"],
-  checkedIn: ["The buyer is checked in.", "已为该买家签到。"],
+  checkedIn: ["The buyer is checked in.", "已为该顾客签到。"],
   leave: ["End the visit", "结束使用"],
   "leave.question": ["End this visit?", "要结束本次使用吗？"],
   "leave.result": [
@@ -104,7 +99,7 @@ export const t = staffTranslator({
   "reissue.yes": ["Yes, replace", "确认更换"],
   "reissue.done": [
     "The new codes for {places} are on the buyer’s order page.",
-    "{places} 的新票码已显示在买家的订单页面。",
+    "{places} 的新票码已显示在顾客的订单页面。",
   ],
 
   refundSome: ["Refund chosen", "退所选的票"],

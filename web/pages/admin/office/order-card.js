@@ -6,8 +6,10 @@ import { formatDateTime } from "../../lib/i18n.js";
 import { placeLabel } from "../../lib/places.js";
 import { titleOf } from "../../lib/showings.js";
 import { endReason, historyView, refundReason } from "../../order/history.js";
+import { labelOf } from "../../seatmap/prices.js";
 import { money } from "../../staff/money.js";
 import { showingBadge, whenAndWhere } from "../../staff/showings.js";
+import { twoLines } from "../../staff/table.js";
 import { Action } from "../../ui/action.js";
 import { html, when } from "../../ui/draw.js";
 import { remote } from "../../ui/remote.js";
@@ -15,7 +17,7 @@ import { badge, loaded, orderBadge } from "../../ui/widgets.js";
 import { linkTo } from "../screens.js";
 import { t } from "./messages.js";
 import { OrderChanges } from "./order-changes.js";
-import { choiceBox, orderAddress, twoLines } from "./parts.js";
+import { choiceBox, orderAddress } from "./parts.js";
 import { settle } from "./settling.js";
 
 /** @import { ShowingBrief, Ticket, WholeOrder } from "../../lib/types.js" */
@@ -82,7 +84,7 @@ function sums(order) {
   const ifAny = (/** @type {string} */ amount) => Number(amount) !== 0 && shown(amount);
   /** @type {[string, Content][]} */
   const adjustments = order.adjustments.map(({ label, amount }) => [
-    t.or(`adjustment.${label}`, label),
+    t.or(`adjustment.${label}`, labelOf(label, order.showings[0])),
     shown(amount),
   ]);
   const prices = sumOf(

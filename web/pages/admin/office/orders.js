@@ -8,7 +8,7 @@ import { itemsOf, placeList, ticketsIn } from "../../lib/places.js";
 import { money } from "../../staff/money.js";
 import { Pager } from "../../staff/pager.js";
 import { showingChooser } from "../../staff/showing-chooser.js";
-import { showingLabel } from "../../staff/showings.js";
+import { showingCell, showingLabel } from "../../staff/showings.js";
 import { table } from "../../staff/table.js";
 import { Action } from "../../ui/action.js";
 import { focusOn, html, when } from "../../ui/draw.js";
@@ -20,7 +20,7 @@ import { linkTo } from "../screens.js";
 import { t } from "./messages.js";
 import { orderCard } from "./order-card.js";
 import { PAGE, searchOrders } from "./order-search.js";
-import { orderLink, showingCell } from "./parts.js";
+import { orderLink } from "./parts.js";
 
 /** @import { Order } from "../../lib/types.js" */
 /** @import { Operator } from "../../staff/operator.js" */

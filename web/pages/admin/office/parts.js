@@ -1,11 +1,8 @@
 // What the lists of orders and of refunds show alike.
 
-import { titleOf } from "../../lib/showings.js";
-import { whenAndWhere } from "../../staff/showings.js";
 import { html, live, nothing } from "../../ui/draw.js";
 import { linkTo } from "../screens.js";
 
-/** @import { ShowingBrief } from "../../lib/types.js" */
 /** @import { Content } from "../../ui/draw.js" */
 
 /** @param {string} order */
@@ -13,14 +10,6 @@ export const orderAddress = (order) => linkTo("orders", { order });
 
 /** @type {(order: string, label: string) => Content} */
 export const orderLink = (order, label) => html`<a href=${orderAddress(order)}>${label}</a>`;
-
-/** @type {(first: Content, second: Content) => Content} */
-export const twoLines = (first, second) =>
-  html`<div class="two-lines">${first}<small class="small-print">${second}</small></div>`;
-
-/** @param {ShowingBrief | undefined} showing */
-export const showingCell = (showing) =>
-  showing ? twoLines(titleOf(showing), whenAndWhere(showing)) : "–";
 
 /**
  * A checkbox for whether `chosen` has all of `keys`, which adds or removes them all.

@@ -7,8 +7,7 @@ export const t = staffTranslator({
     "Pay each refund back, and then settle it here. If Usher is set up to pay back through Stripe or WeChat Pay, it pays and settles those by itself: do not pay them too.",
     "请先退回款项，再在这里结清。如果已为 Stripe 或微信支付启用自动退款，这些退款会自动退回并结清，请勿重复退款。",
   ],
-  search: ["Part of a buyer, payment or order id", "买家、支付单号或订单号（可只输一部分）"],
-  find: ["Find", "查找"],
+  search: ["Part of a buyer, payment or order id", "顾客、支付单号或订单号（可只输一部分）"],
   withSettled: ["Show settled ones too", "同时显示已结清的"],
   onlyShowing: ["These are the refunds of one showing.", "以下仅为一个场次的退款。"],
   showAll: ["Show all", "显示全部"],
@@ -16,12 +15,8 @@ export const t = staffTranslator({
   "countDue.one": ["1 refund due"],
   noRefunds: ["No refund is due", "没有待退款"],
   noMatch: ["No refund matches", "没有符合条件的退款"],
-  buyer: ["Buyer", "买家"],
-  noBuyer: ["Unknown buyer", "未知买家"],
-  showing: ["Showing", "场次"],
+  noBuyer: ["Unknown buyer", "未知顾客"],
   reason: ["Reason", "原因"],
-  state: ["State", "状态"],
-  amount: ["Amount", "金额"],
   due: ["Due", "待退"],
   settled: ["Settled", "已结清"],
   choice: ["Choice", "选择"],
@@ -56,7 +51,7 @@ export const t = staffTranslator({
   ],
   "alert.unpaid": [
     "A refund is listed as settled, but the provider has not paid it. See that the buyer has the money, and then clear this.",
-    "一笔退款已记为结清，但支付平台并未退回。请确认买家收到款项后再清除此警报。",
+    "一笔退款已记为结清，但支付平台并未退回。请确认顾客收到款项后再清除此警报。",
   ],
   "alert.outside": [
     "A refund was made outside Usher, so this payment’s refunds wait. Settle what it has paid, and then clear this.",
@@ -83,7 +78,7 @@ export const t = staffTranslator({
   "alert.question": ["Clear this alert?", "要清除这条警报吗？"],
   "alert.result": [
     "Any refund that it holds back may then be paid to the buyer at once.",
-    "清除后，因它而暂停的退款可能会立即退给买家。",
+    "清除后，因它而暂停的退款可能会立即退给顾客。",
   ],
   "alert.yes": ["Yes, clear it", "确认清除"],
 });

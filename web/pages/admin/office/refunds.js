@@ -4,7 +4,8 @@ import { formatDateTime } from "../../lib/i18n.js";
 import { refundReason } from "../../order/history.js";
 import { money } from "../../staff/money.js";
 import { Pager } from "../../staff/pager.js";
-import { table } from "../../staff/table.js";
+import { showingCell } from "../../staff/showings.js";
+import { table, twoLines } from "../../staff/table.js";
 import { venueField, zoneOf } from "../../staff/venues.js";
 import { Action } from "../../ui/action.js";
 import { html, when } from "../../ui/draw.js";
@@ -14,7 +15,7 @@ import { badge, emptyCard, loaded } from "../../ui/widgets.js";
 import { t as menu } from "../messages.js";
 import { linkTo } from "../screens.js";
 import { alertsView } from "./alerts.js";
-import { choiceBox, orderLink, showingCell, twoLines } from "./parts.js";
+import { choiceBox, orderLink } from "./parts.js";
 import { t } from "./refund-messages.js";
 import { settle, totalOf } from "./settling.js";
 

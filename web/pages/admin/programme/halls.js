@@ -2,10 +2,10 @@
 
 import { path } from "../../lib/api.js";
 import { formatNumber } from "../../lib/i18n.js";
+import { hallName } from "../../lib/showings.js";
 import { loadLayout } from "../../seatmap/layout.js";
 import { downloadCsv } from "../../staff/download.js";
 import { Pager } from "../../staff/pager.js";
-import { hallName } from "../../staff/showings.js";
 import { table } from "../../staff/table.js";
 import { venuesOf } from "../../staff/venues.js";
 import { Action } from "../../ui/action.js";

@@ -1,18 +1,12 @@
 // The words of the screens for productions, plans and price lists.
 
-import { translator } from "../../lib/i18n.js";
-import { t as shared } from "../../staff/field-messages.js";
+import { staffTranslator } from "../../staff/messages.js";
 
-export const t = translator({
-  ...shared.catalogue,
+export const t = staffTranslator({
   setup: ["Three things come before the first showing", "排片之前，请先完成三项设置"],
   done: ["Done", "已完成"],
-  save: ["Save", "保存"],
-  saved: ["“{name}” was saved.", "已保存“{name}”。"],
   next: ["Next:", "下一步："],
   edit: ["Edit", "编辑"],
-  actions: ["Actions", "操作"],
-  name: ["Name", "名称"],
   backToList: ["Back to the list", "返回列表"],
   noMatch: ["There are none in that state.", "没有处于该状态的影片或演出。"],
   replace: ["Replace", "替换"],
@@ -39,15 +33,9 @@ export const t = translator({
     "Showings that have not ended get the new title and description. A new length is only for new showings.",
     "新的片名和介绍会同步到尚未结束的场次；新的时长只用于之后添加的场次。",
   ],
-  title: ["Title", "片名"],
-  title_zh: ["Title in Chinese", "中文片名"],
   length: ["Length", "时长"],
   "length.field": ["Length in minutes", "时长（分钟）"],
   minutes: ["{count} min", "{count} 分钟"],
-  rating: ["Age rating", "分级"],
-  synopsis: ["Synopsis", "简介"],
-  synopsis_zh: ["Synopsis in Chinese", "中文简介"],
-  poster: ["Poster", "海报"],
   "poster.help": [
     "The address of a picture on this site, such as /posters/dune.jpg. Without one, a poster is made from the title.",
     "本站图片的地址，如 /posters/dune.jpg。留空则按片名自动生成海报。",
@@ -58,7 +46,6 @@ export const t = translator({
     "Both dates are optional, and are days in {zone}. It can have previews before its release.",
     "两个日期均可不填，按 {zone} 时间计算。上映前也可以安排点映。",
   ],
-  state: ["State", "状态"],
   "production.all": ["All", "全部"],
   "production.showing": ["Now showing", "正在上映"],
   "production.coming": ["Coming", "即将上映"],

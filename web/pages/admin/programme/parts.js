@@ -29,10 +29,10 @@ export const heading = (title, tools = nothing) =>
     <div class="row">${tools}</div>
   </div>`;
 
-/** @type {(screen: Step, classes?: string) => Content} */
-const addLink = (screen, classes = "primary") =>
+/** @type {(screen: string, label?: string, classes?: string) => Content} */
+export const addLink = (screen, label = t(`${screen}.add`), classes = "primary") =>
   html`<a class="button ${classes}" href=${linkTo(screen, { add: "1" })}
-    >${icon("plus")}${t(`${screen}.add`)}</a
+    >${icon("plus")}${label}</a
   >`;
 
 /** @param {string} screen */
@@ -59,7 +59,7 @@ export function setupCard(steps) {
       ${
         step.done
           ? html`<span class="badge good">${t("done")}</span>`
-          : addLink(step.screen, step === next ? "primary" : "")
+          : addLink(step.screen, undefined, step === next ? "primary" : "")
       }
     </li>`;
   return html`<div class="card stack setup">

@@ -3,7 +3,7 @@
 
 import { dateIn } from "../../lib/calendar.js";
 import { formatNumber } from "../../lib/i18n.js";
-import { whenAndWhere } from "../../staff/showings.js";
+import { showingCell } from "../../staff/showings.js";
 import { html } from "../../ui/draw.js";
 import { remote } from "../../ui/remote.js";
 import { loaded } from "../../ui/widgets.js";
@@ -53,11 +53,7 @@ const chart = (measure, range, lines) =>
   });
 
 /** @param {Line} line */
-const showingCell = (line) =>
-  html`<div>
-    <a href=${linkTo("showing", { showing: line.showing })}>${line.title}</a>
-    <small class="small-print">${whenAndWhere(line)}</small>
-  </div>`;
+const linkedShowing = (line) => showingCell(line, linkTo("showing", { showing: line.showing }));
 
 /** @type {(operator: Operator, measure: Measure) => Report} */
 function seatReport({ api }, measure) {
@@ -84,7 +80,7 @@ function seatReport({ api }, measure) {
       ]),
       chart,
       table(selection, lines, [
-        { label: t("by.showing"), cell: showingCell },
+        { label: t("by.showing"), cell: linkedShowing },
         ...[whole, part].map((key) => ({
           label: t(key),
           number: true,

@@ -42,7 +42,7 @@ async function namer(api, { by, ...selection }) {
   if (by === "production")
     return among((await api.get("/v1/productions", { limit: 10_000 })).productions, titleOf);
   if (by === "day") return formatDay;
-  return (id) => (by === "method" && `method.${id}` in t.catalogue ? t(`method.${id}`) : id);
+  return (id) => (by === "method" ? t.or(`method.${id}`, id) : id);
 }
 
 /** @type {(query: Query, lines: Line[], total: Sums) => unknown} currencies are never added together */
@@ -62,6 +62,10 @@ function chart(query, all, { currency, takings }) {
   return rankChart(title, bars, format);
 }
 
+/** @param {Sums[]} totals what is free has no currency, and needs no chart of zeros */
+const withMoney = (totals) =>
+  totals.filter(({ currency, takings }) => currency !== "XXX" || Number(takings) !== 0);
+
 /** @type {(api: Api, query: Query) => Promise<{lines: Line[], totals: Sums[], charts: unknown, counts: Count[]}>} */
 async function readTakings(api, query) {
   const { by } = query;
@@ -77,7 +81,8 @@ async function readTakings(api, query) {
   /** @type {Sums[]} */
   const totals = report.totals;
   const counts = COUNTS.filter((key) => key === "sold" || totals.some((total) => total[key] > 0));
-  return { lines, totals, counts, charts: totals.map((total) => chart(query, lines, total)) };
+  const charts = withMoney(totals).map((total) => chart(query, lines, total));
+  return { lines, totals, counts, charts };
 }
 
 /** @type {(operator: Operator) => Report} */
@@ -92,7 +97,10 @@ export function takingsReport({ api }) {
     /** @param {Count} key */
     const sum = (key) => formatNumber(totals.reduce((sum, total) => sum + total[key], 0));
     /** @type {[string, string][]} */
-    const takings = totals.map((total) => [t("takings"), money(total.takings, total.currency)]);
+    const takings = withMoney(totals).map((total) => [
+      t("takings"),
+      money(total.takings, total.currency),
+    ]);
     return [
       headline([...takings, [t("sold"), sum("sold")], [t("returned"), sum("returned")]]),
       charts,

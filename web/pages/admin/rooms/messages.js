@@ -39,7 +39,6 @@ export const t = staffTranslator({
   title: ["Title", "名称"],
   name: ["Short name", "简称"],
   "name.help": ["It is in the room’s links, and cannot change.", "用于网址，创建后不能更改。"],
-  venue: ["Venue", "场馆"],
   plan: ["Plan of the desks", "座位图"],
   "plan.none": ["A room needs a plan of its desks first", "请先添加自习室的座位图"],
   "plan.add": ["Add a plan", "添加座位图"],

@@ -13,6 +13,7 @@ import { remote } from "../../ui/remote.js";
 import { badge, emptyCard, loaded } from "../../ui/widgets.js";
 import { t as menu } from "../messages.js";
 import { heading, withDefaults } from "../programme/parts.js";
+import { headline } from "../reports/parts.js";
 import { t } from "./messages.js";
 import { allRooms, publicLinks, roomLabel } from "./room-list.js";
 
@@ -41,13 +42,6 @@ function reportView(report) {
   // A day that was closed may have bookings, and the rows must add up to the totals.
   const days = report?.days.filter((day) => day.slots > 0 || day.bookings > 0) ?? [];
   if (!report || days.length === 0) return emptyCard("calendar", t("noSlots"));
-  const totals = MEASURES.map(
-    (key) =>
-      html`<div class="card">
-        <dt class="eyebrow">${t(key)}</dt>
-        <dd class="figure">${textOf(report.total, key)}</dd>
-      </div>`,
-  );
   const chart = { title: t("chart"), series: [{ label: "", colour: "var(--series-2)" }], top: 100 };
   const bars = report.days.map((day) => ({
     label: formatDay(day.date),
@@ -56,7 +50,7 @@ function reportView(report) {
   /** @param {Figures} day */
   const name = ({ date, slots }) =>
     html`<b>${formatDay(date)} ${when(slots === 0, () => badge("", t("closed")))}</b>`;
-  return html`<dl class="grid room-totals">${totals}</dl>
+  return html`${headline(MEASURES.map((key) => [t(key), textOf(report.total, key)]))}
     ${when(days.length > 1, () => html`<div class="card">${barChart(chart, bars)}</div>`)}
     ${table([...days].reverse(), ({ date }) => date, [
       { label: t("date"), cell: name },

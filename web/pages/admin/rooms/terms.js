@@ -3,10 +3,9 @@
 import { formatDay } from "../../lib/calendar.js";
 import { table } from "../../staff/table.js";
 import { html, when } from "../../ui/draw.js";
-import { icon } from "../../ui/icons.js";
 import { badge, emptyCard, loaded, notice } from "../../ui/widgets.js";
 import { t as menu } from "../messages.js";
-import { heading } from "../programme/parts.js";
+import { addLink, heading } from "../programme/parts.js";
 import { linkTo } from "../screens.js";
 import { t } from "./messages.js";
 import { termForm } from "./new-term.js";
@@ -39,10 +38,7 @@ export function open(operator, address) {
   const name = address.get("room");
   if (operator.may("admin") && address.has("add")) return termForm(operator, name);
   const one = roomTerm(operator, address.get("week"));
-  const add = () =>
-    html`<a class="button primary" href=${linkTo("terms", { add: "1" })}
-      >${icon("plus")}${t("room.add")}</a
-    >`;
+  const add = () => addLink("terms", t("room.add"));
   /** @param {Room[]} rooms */
   function view(rooms) {
     const room = rooms.find((other) => other.room === name);

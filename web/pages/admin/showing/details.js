@@ -13,7 +13,7 @@ import { readShowing } from "./reading.js";
 /** @import { Managed } from "./reading.js" */
 
 const TIMES = /** @type {const} */ (["starts_at", "ends_at", "opens_at", "closes_at"]);
-const SHORT_DETAILS = ["format", "poster", "payment_url"];
+const SHORT_DETAILS = ["format", "rating", "poster", "payment_url"];
 const LONG_DETAILS = ["synopsis", "synopsis_zh"];
 const NAMED_DETAILS = ["title_zh", ...SHORT_DETAILS, ...LONG_DETAILS];
 

@@ -1,7 +1,7 @@
 // The screen of one showing: its heading, and a tab for each thing that can be changed.
 
-import { showingLink } from "../../lib/showings.js";
-import { showingBadge, titleOf, whenAndWhere } from "../../staff/showings.js";
+import { showingLink, titleOf } from "../../lib/showings.js";
+import { showingBadge, whenAndWhere } from "../../staff/showings.js";
 import { html, keyed, when } from "../../ui/draw.js";
 import { remote } from "../../ui/remote.js";
 import { loaded } from "../../ui/widgets.js";

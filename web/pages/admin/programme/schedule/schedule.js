@@ -2,7 +2,7 @@
 
 import { addDays, isDate, todayIn } from "../../../lib/calendar.js";
 import { tabStore } from "../../../lib/store.js";
-import { venueField, venuesOf, zoneOf } from "../../../staff/venues.js";
+import { venueField, venueOrUsual, venuesOf, zoneOf } from "../../../staff/venues.js";
 import { Action } from "../../../ui/action.js";
 import { focusOn, html, when } from "../../../ui/draw.js";
 import { icon } from "../../../ui/icons.js";
@@ -36,9 +36,7 @@ export function open(operator, address) {
     operator,
     all,
     get venue() {
-      const venues = venuesOf(operator).value ?? [];
-      const usual = venues.find(({ halls }) => halls.some(({ room }) => !room)) ?? venues[0];
-      return (venues.find(({ venue }) => venue === chosen.venue) ?? usual)?.venue ?? "";
+      return venueOrUsual(venuesOf(operator).value ?? [], chosen.venue);
     },
     set venue(venue) {
       tabStore.set("schedule", Object.assign(chosen, { venue }));
