@@ -16,9 +16,9 @@ export function saveCsv(csv, name) {
 /**
  * @param {Operator} operator
  * @param {string} route one whose reply has `csv`
- * @param {object} query
+ * @param {object} query with `csv: null` for a route that gives nothing else
  * @param {string} name the file's, without .csv
  */
 export async function downloadCsv({ api }, route, query, name) {
-  saveCsv((await api.get(route, { ...query, csv: true })).csv, name);
+  saveCsv((await api.get(route, { csv: true, ...query })).csv, name);
 }
