@@ -2,6 +2,7 @@
 
 import { todayIn } from "../lib/calendar.js";
 import { formatTime } from "../lib/i18n.js";
+import { tabStore } from "../lib/store.js";
 import { money } from "../staff/money.js";
 import { zoneOf } from "../staff/venues.js";
 import { html, when } from "../ui/draw.js";
@@ -37,12 +38,33 @@ const sums = ({ methods, totals }) =>
   </ul>`;
 
 /**
+ * For views. The server reads all the day's payments for this report, which can take seconds. So it
+ * is not among the readings that each sale waits for: it is read after a sale and once a minute,
+ * one at a time, and the last stands meanwhile.
+ * @param {Operator} operator
+ */
+function tillReport({ api }) {
+  /** @type {(query: object, occasion: string) => Promise<Report>} */
+  const read = (query) => api.get("/v1/reports/payments", query);
+  const reportOf = remote(read, { everyMs: Infinity });
+  const occasionNow = () =>
+    `${tabStore.get("sold")?.sale.order} ${Math.floor(Date.now() / 60_000)}`;
+  let occasion = occasionNow();
+  /** @type {{of: string, value?: Report}} */
+  let last = { of: "" };
+  return (/** @type {object} */ query) => {
+    const [reading, of] = [reportOf(query, occasion), JSON.stringify(query)];
+    if (reading.value) [last, occasion] = [{ of, value: reading.value }, occasionNow()];
+    return last.of === of ? { ...reading, value: last.value } : reading;
+  };
+}
+
+/**
  * @param {Operator} operator
  * @param {(sale: Sale) => void} open
  */
 export function tillCard(operator, open) {
-  // The server reads the whole day's payments for it.
-  const reportOf = remote(operator.api.get, { everyMs: 60_000 });
+  const reportOf = tillReport(operator);
   return () => {
     const [zone, till] = [zoneOf(operator, desk.venue), desk.till.trim()];
     /** @param {Record<string, any>} payment */
@@ -67,7 +89,7 @@ export function tillCard(operator, open) {
     const query = { date: todayIn(zone), zone, till, venue: desk.venue };
     return html`<section class="card stack till">
       <h2>${t("till.today")}</h2>
-      ${till ? loaded(reportOf("/v1/reports/payments", query), day, t) : t("till.needsName")}
+      ${till ? loaded(reportOf(query), day, t) : t("till.needsName")}
       <div class="row filters">
         ${textField(t("till"), desk, "till")} ${checkField(t("printAlways"), desk, "printAlways")}
       </div>
