@@ -1,6 +1,7 @@
 // The whole way to a provider and back, against the stand-ins. The page tells the truth each time.
 
 import assert from "node:assert/strict";
+import { readFileSync, writeFileSync } from "node:fs";
 import { after, test } from "node:test";
 
 import { StandIn } from "../../support/stand_in.js";
@@ -14,7 +15,13 @@ let standIn;
 let seatsTaken = 0;
 
 const shop = openOrders(
-  () => sell("gala"),
+  async () => {
+    // Buyers must come back to the origin that has their login, which may be that of nginx.
+    const settings = readFileSync(standIn.providersFile, "utf8");
+    writeFileSync(standIn.providersFile, settings.replace(standIn.shop, shop.site.url));
+    shop.site.web.signal("SIGHUP");
+    await sell("gala");
+  },
   async () => {
     standIn = await StandIn.start();
     return { flags: ["--open-staff", ...standIn.webFlags], elsewhere: standIn.url };

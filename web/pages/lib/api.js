@@ -4,6 +4,9 @@
 
 const ATTEMPTS = 4;
 const ATTEMPT_MS = 15_000;
+// These read every order of their range, and the server works on after the page has given up.
+const LONG_REPORT = /\/v1\/reports\/(sales|payments|occupancy)/;
+const LONG_REPORT_MS = 120_000;
 const LONGEST_PAUSE_MS = 3000;
 
 export class Problem extends Error {
@@ -77,7 +80,8 @@ export const path = (fixed, ...names) => String.raw(fixed, ...names.map(encodeUR
 async function attempt(address, request) {
   let response, body;
   try {
-    response = await fetch(address, { ...request, signal: AbortSignal.timeout(ATTEMPT_MS) });
+    const signal = AbortSignal.timeout(LONG_REPORT.test(address) ? LONG_REPORT_MS : ATTEMPT_MS);
+    response = await fetch(address, { ...request, signal });
     const isJson = response.headers.get("Content-Type")?.includes("json");
     body = await (isJson ? response.json() : response.blob());
   } catch {
