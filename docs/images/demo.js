@@ -13,6 +13,7 @@ import { chooseShowing, readTotal } from "../../tests/browser/staff/counter.js";
 async function take(page, name) {
   const file = fileURLToPath(new URL(`${name}.png`, import.meta.url));
   await page.mouse.move(0, 0);
+  await page.evaluate("scrollTo(0, 0)");
   await page.screenshot({ path: file });
   execFileSync("pngquant", ["--force", "--strip", "--nofs", "--output", file, file]);
 }
