@@ -1,4 +1,4 @@
-// Where things are in etcd, and in what form. docs/disk-format.md describes it.
+// Where things are in etcd, and in what form. docs/internals/formats.md describes it.
 #pragma once
 
 #include <cstdint>

@@ -95,7 +95,7 @@ Result<Member::Step> Member::follow() {
   if (head < reader_.last()) {
     return Error{fmt::format(
         "the log of shard {} in etcd ends at decision {}, before the {} in this folder: etcd has "
-        "lost data; see docs/cluster.md",
+        "lost data; see docs/reference/cluster.md",
         keys.shard(), head, reader_.last())};
   }
   const std::string leader = address_in(read->value(2));

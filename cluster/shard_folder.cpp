@@ -196,7 +196,7 @@ Result<ShardIdentity> ShardFolder::check_identity(std::string_view text) const {
   }
   return Error{fmt::format(
       "etcd has lost the shard {} to which {} belongs{}: check --etcd and --etcd-prefix, or see "
-      "docs/cluster.md",
+      "docs/reference/cluster.md",
       keys_.shard(), disk_.folder(), identity ? ", and has another of that name" : "")};
 }
 

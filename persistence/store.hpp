@@ -1,4 +1,4 @@
-// Opens a data folder for serving. docs/disk-format.md describes the files and the rules.
+// Opens a data folder for serving. docs/internals/formats.md describes the files and the rules.
 #pragma once
 
 #include <cstdint>

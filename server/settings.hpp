@@ -1,4 +1,5 @@
-// What a server is told when it starts, as plain values. docs/settings.md has their flags.
+// What a server is told when it starts, as plain values. docs/reference/settings.md has their
+// flags.
 #pragma once
 
 #include <chrono>

@@ -56,7 +56,7 @@ struct HttpReply {
   HttpReply(const Error& error);
 
   static HttpReply content(std::string_view type, std::string bytes);
-  // RFC 9457. `code` is one of Usher's status names, or one of those in docs/http.md.
+  // RFC 9457. `code` is one of Usher's status names, or one of those in docs/reference/http.md.
   static HttpReply problem(int status, std::string_view code, std::string_view detail,
                            const json::object& facts = {});
 

@@ -1,4 +1,4 @@
-// What a gateway is told when it starts, and then only reads. docs/http.md has the flags.
+// What a gateway is told when it starts, and then only reads. docs/reference/http.md has the flags.
 #pragma once
 
 #include <algorithm>

@@ -91,7 +91,7 @@ Result<void> complete_and_check(Draft& draft);
 
 // Puts the seats in their final order, in which every run of neighbours is consecutive. Sets
 // joins_next, the positions that are missing, and the focus if there is none. A section must have
-// positions for all its seats or for none. docs/plans.md has the rules.
+// positions for all its seats or for none. docs/reference/plans.md has the rules.
 void lay_out(Draft& draft);
 
 // Checks what lay_out decided: that couple seats pair up, and that positions are in range.

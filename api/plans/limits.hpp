@@ -1,4 +1,5 @@
-// What bounds the time and memory that a plan file can take. docs/plans.md lists the limits.
+// What bounds the time and memory that a plan file can take. docs/reference/plans.md lists the
+// limits.
 #pragma once
 
 #include <algorithm>

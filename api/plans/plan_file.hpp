@@ -1,5 +1,5 @@
-// Reads a plan file of any format that docs/plans.md describes, and writes one as CSV. Thread-safe,
-// and no result points into the bytes that were given.
+// Reads a plan file of any format that docs/reference/plans.md describes, and writes one as CSV.
+// Thread-safe, and no result points into the bytes that were given.
 #pragma once
 
 #include <optional>

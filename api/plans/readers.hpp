@@ -1,5 +1,5 @@
-// The reader of each format in docs/plans.md. They keep no state, and what they return points into
-// nothing that they were given.
+// The reader of each format in docs/reference/plans.md. They keep no state, and what they return
+// points into nothing that they were given.
 #pragma once
 
 #include <string_view>

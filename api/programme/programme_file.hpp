@@ -1,5 +1,5 @@
-// Reads a programme from CSV or a workbook, as docs/programme.md describes. It asks no server.
-// Thread-safe, and no result points into the bytes that were given.
+// Reads a programme from CSV or a workbook, as docs/reference/programmes.md describes. It asks no
+// server. Thread-safe, and no result points into the bytes that were given.
 #pragma once
 
 #include <map>

@@ -1,5 +1,6 @@
 // Every setting of `usher serve`, once. The flags, their help, the settings file and the check of
-// docs/settings.md all come from one table. Nothing here is shared, so any thread may use it.
+// docs/reference/settings.md all come from one table. Nothing here is shared, so any thread may use
+// it.
 #pragma once
 
 #include <functional>

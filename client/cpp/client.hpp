@@ -17,8 +17,9 @@ namespace usher::client {
 
 // A blocking client that connects on first use. When a connection breaks it reconnects and sends
 // the unanswered requests again, which the protocol makes safe, until Options::timeout has passed
-// without a reply. Among shards it finds the right one and its leader, as docs/client.md describes,
-// and otherwise it never repeats a refused request. Not thread-safe: use one per thread.
+// without a reply. Among shards it finds the right one and its leader, as
+// docs/internals/architecture.md describes, and otherwise it never repeats a refused request. Not
+// thread-safe: use one per thread.
 class Client {
  public:
   using Outcome = client::Outcome;

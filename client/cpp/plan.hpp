@@ -30,8 +30,8 @@ class Plan {
 
   const msg::Plan& layout() const { return layout_; }
 
-  // Each is an id, or else a seat as people type it, a range or a list, as docs/plans.md describes.
-  // Refuses an unknown_seat or a repeated_seat.
+  // Each is an id, or else a seat as people type it, a range or a list, as docs/reference/plans.md
+  // describes. Refuses an unknown_seat or a repeated_seat.
   Result<std::vector<std::uint32_t>, Failure> indexes(std::span<const std::string> ids) const;
   // An index outside the plan becomes "#INDEX".
   std::string id(std::uint32_t index) const;

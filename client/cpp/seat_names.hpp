@@ -1,4 +1,5 @@
-// Reads seats as people type them. docs/plans.md has the rules, which _seat_names.py repeats.
+// Reads seats as people type them. docs/reference/plans.md has the rules, which _seat_names.py
+// repeats.
 #pragma once
 
 #include <cstdint>

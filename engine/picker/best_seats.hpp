@@ -1,4 +1,4 @@
-// Items that ask for the best seats. docs/best-seats.md has the rules.
+// Items that ask for the best seats. docs/reference/orders.md has the rules.
 #pragma once
 
 #include <optional>

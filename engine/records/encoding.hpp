@@ -1,7 +1,7 @@
 // The byte form of decisions and snapshots, derived from each struct's Boost.Describe field list.
 // A struct is stored with the count of its fields, so it may gain fields at the end of its list:
 // older bytes leave those at their defaults. No field is ever removed, moved or given another type.
-// docs/disk-format.md describes the bytes.
+// docs/internals/formats.md describes the bytes.
 #pragma once
 
 #include <algorithm>

@@ -13,8 +13,8 @@
 
 namespace usher::server {
 
-// Reports the figures that docs/metrics.md lists. Any thread may use it. It waits for no stage, so
-// it works while one is stuck. What it refers to must outlive it.
+// Reports the figures that docs/reference/metrics.md lists. Any thread may use it. It waits for no
+// stage, so it works while one is stuck. What it refers to must outlive it.
 struct MetricsReporter {
   // The answer to GetMetrics.
   msg::Metrics message() const;

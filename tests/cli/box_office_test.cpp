@@ -1,4 +1,5 @@
-// What the commands of docs/box-office.md add to their operations, with the real executable.
+// What the commands of docs/reference/box-office.md add to their operations, with the real
+// executable.
 
 #include <set>
 

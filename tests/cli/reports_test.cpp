@@ -261,7 +261,7 @@ TEST_F(Reports, AMissingArchiveStopsAReportInsteadOfShorteningIt) {
   EXPECT_THAT(id_of(usher("report sales", 1), "message"), HasSubstr(".arch"));
 }
 
-// The case that docs/reports.md works by hand.
+// Two venues with every way of selling, whose sums are small enough to work by hand.
 class Chain : public Reports {
  protected:
   void SetUp() override {

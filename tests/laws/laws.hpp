@@ -1,5 +1,14 @@
-// The laws of docs/testing.md, checked from the public events. They share no code with the engine
-// or the reference model, so that a mistake in both of those still shows.
+// The laws of docs/internals/testing.md, checked from the public events. They share no code with
+// the engine or the reference model, so that a mistake in both of those still shows.
+//
+// Events leave out a plan's seats, tickets' codes, change sets and seats to block once free, so the
+// laws read those from requests and replies. Where that is not enough, they check less:
+// - Law 5 lapses once Usher may have forgotten: after 30 days, a minute after an order was released
+//   or expired, or when the buyer has joined that waiting list anew.
+// - Law 8 takes an allocation's area places to be set aside for good.
+// - Where a swap has rounded what a move paid back, sums may be off by two minor units a ticket.
+// - Law 13 lapses for a showing in which a reissue or a move hides which ticket is which.
+// - An opening may be earlier than in the last event, since a clock that is set back moves it.
 #pragma once
 
 #include "base/result.hpp"

@@ -1,5 +1,5 @@
 // Runs the real stages, store and engine on one thread, with a seeded clock, disk and clients.
-// docs/testing.md says what goes wrong in a run and what is checked.
+// docs/internals/testing.md says what goes wrong in a run and what is checked.
 #pragma once
 
 #include <cstdint>

@@ -12,8 +12,8 @@
 
 namespace usher::client {
 
-// Makes the shards look like one server, by the rules in docs/client.md. A single server gets each
-// request as it is. The public calls are Client's. Not thread-safe.
+// Makes the shards look like one server, by the rules in docs/internals/architecture.md. A single
+// server gets each request as it is. The public calls are Client's. Not thread-safe.
 class Router {
  public:
   explicit Router(Options options) : shards_(std::move(options)) {}

@@ -45,7 +45,7 @@ msg::Admission admission_for(const World& world, const Ticket& ticket, const Pas
   return out;
 }
 
-// The rows of the table in docs/tickets.md, in their order.
+// The rows of the table in docs/reference/orders.md, in their order.
 std::optional<Refused> why_not_admitted(const World& world, const Order& order,
                                         const Ticket& ticket, const msg::ScanTicket& request,
                                         Time now) {

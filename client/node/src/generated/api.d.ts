@@ -3175,9 +3175,9 @@ export class RefundIdReused extends Refused { status: "refund_id_reused" }
 export class RefundDue extends Refused { status: "refund_due" }
 /** That snapshot or part of the journal is no longer kept. */
 export class HistoryGone extends Refused { status: "history_gone" }
-/** The event cursor comes from another store. */
+/** The event cursor comes from another store, which a restored or repaired folder is too. */
 export class ForeignCursor extends Refused { status: "foreign_cursor" }
-/** A restore or repair has undone what the event cursor stands for. */
+/** The data folder has gone back to a copy from before the event cursor. */
 export class HistoryRewound extends Refused { status: "history_rewound" }
 /** The hello or a large frame took over `allowed` ms. Closes the connection. */
 export class TimedOut extends Refused { status: "timed_out" }

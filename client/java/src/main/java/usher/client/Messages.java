@@ -440,9 +440,9 @@ public final class Messages {
     REFUND_DUE,
     /** That snapshot or part of the journal is no longer kept. */
     HISTORY_GONE,
-    /** The event cursor comes from another store. */
+    /** The event cursor comes from another store, which a restored or repaired folder is too. */
     FOREIGN_CURSOR,
-    /** A restore or repair has undone what the event cursor stands for. */
+    /** The data folder has gone back to a copy from before the event cursor. */
     HISTORY_REWOUND,
     /** The hello or a large frame took over {@code allowed} ms. Closes the connection. */
     TIMED_OUT,

@@ -267,12 +267,12 @@ public final class Refusals {
     public HistoryGone(Refusal facts) { super(35, facts); }
   }
 
-  /** The event cursor comes from another store. */
+  /** The event cursor comes from another store, which a restored or repaired folder is too. */
   public static final class ForeignCursor extends Refused {
     public ForeignCursor(Refusal facts) { super(36, facts); }
   }
 
-  /** A restore or repair has undone what the event cursor stands for. */
+  /** The data folder has gone back to a copy from before the event cursor. */
   public static final class HistoryRewound extends Refused {
     public HistoryRewound(Refusal facts) { super(37, facts); }
   }
