@@ -1,10 +1,10 @@
-// The body of scripts/payments-trial.
+// The body of scripts/trials/payments.
 
 import { parseArgs } from "node:util";
 import { cancelShowing } from "./cancellation.js";
 import { sellThroughFaults } from "./rough_sale.js";
 
-const usage = "usage: scripts/payments-trial [--purchases N] [--cancelled N] [--seed N]";
+const usage = "usage: scripts/trials/payments [--purchases N] [--cancelled N] [--seed N]";
 
 function readOptions() {
   const options = { purchases: 10_000, cancelled: 5000, seed: 1 };

@@ -1,4 +1,4 @@
-// The body of scripts/upgrade-trial. The earlier release makes an order in each of its states, and
+// The body of scripts/trials/upgrade. The earlier release makes an order in each of its states, and
 // must be the judge of them after every step: its own commands ask the upgraded engines too.
 
 import assert from "node:assert/strict";

@@ -1,4 +1,4 @@
-// scripts/payments-trial, in small.
+// scripts/trials/payments, in small.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
