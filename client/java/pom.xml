@@ -6,7 +6,7 @@
 
   <groupId>usher</groupId>
   <artifactId>usher-client</artifactId>
-  <version>0.1.0</version>
+  <version>0.2.0</version>
   <name>Usher client</name>
   <description>A client for Usher, the seat reservation engine. It needs only the JDK.</description>
   <licenses>
