@@ -22,7 +22,7 @@ let options;
 try {
   options = readOptions();
 } catch (error) {
-  console.error(`payments-trial: ${error.message}\n${usage}`);
+  console.error(`payments trial: ${error.message}\n${usage}`);
   process.exit(2);
 }
 
