@@ -42,7 +42,6 @@ class EtcdStore {
   // Another program's data. Passing the quota raises the alarm at the next write.
   void set_foreign_bytes(std::uint64_t bytes) { foreign_bytes_ = bytes; }
   void disarm_alarm() { has_alarm_ = false; }
-  bool has_alarm() const { return has_alarm_; }
 
   const Values& values() const { return values_; }
   // It is called after each new revision.
