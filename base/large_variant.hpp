@@ -55,6 +55,7 @@ LargeVariant<Kinds>::~LargeVariant() = default;
 
 }  // namespace usher
 
+// NOLINTBEGIN(bugprone-std-namespace-modification): the standard lets a program specialise these.
 template <class Kinds>
 struct std::variant_size<usher::LargeVariant<Kinds>> : std::variant_size<typename Kinds::Variant> {
 };
@@ -62,3 +63,4 @@ struct std::variant_size<usher::LargeVariant<Kinds>> : std::variant_size<typenam
 template <std::size_t Index, class Kinds>
 struct std::variant_alternative<Index, usher::LargeVariant<Kinds>>
     : std::variant_alternative<Index, typename Kinds::Variant> {};
+// NOLINTEND(bugprone-std-namespace-modification)

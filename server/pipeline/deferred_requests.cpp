@@ -28,7 +28,9 @@ std::invoke_result_t<Call, ShardDirectory&> DeferredRequests::ask(std::vector<st
       return std::get<std::invoke_result_t<Call, ShardDirectory&>>(known->answer);
     }
   }
-  question_ = DirectoryCall{.question = std::move(question), .make = std::move(call)};
+  DirectoryCall& asked = question_.emplace();
+  asked.question = std::move(question);
+  asked.make = std::move(call);
   return engine::Refused(msg::Status::busy);
 }
 
