@@ -186,8 +186,6 @@ class Call:
             except _MAY_BE_STALE as refusal:
                 if not seatings:
                     raise
-                # This try did nothing, which says nothing of an earlier one.
-                self.doubts -= request._changes
                 tried, seatings = seatings, (yield from self._seatings_after(refusal, parts))
                 if _plan_ids(seatings) == _plan_ids(tried):
                     raise self.failure(refusal)
@@ -233,7 +231,9 @@ class Call:
         if not isinstance(answer, Refused):
             return answer
         was_resent = trip.sends > 1
-        if answer.status in (wire.Status.unreachable, wire.Status.no_quorum):
+        # This try did nothing, which says nothing of an earlier one.
+        may_be_stale = bool(seatings) and isinstance(answer, _MAY_BE_STALE)
+        if may_be_stale or answer.status in (wire.Status.unreachable, wire.Status.no_quorum):
             trip.note_not_done()
         if answer.status in (wire.Status.unreachable, wire.Status.outcome_unknown):
             raise self.failure(answer.message)
