@@ -58,9 +58,11 @@ test("the demo starts, sells to a crowd and a visitor, pays back, and leaves not
   assert.deepEqual(lines.map(({ method }) => method).sort(), ["card", "cash", "online"]);
   assert.ok((await ok("GET", "/v1/reports/occupancy", admin)).total.admitted > 0);
   const film = showings.findLast(({ hall }) => hall === "Screen 2").name;
-  const best = await ok("POST", "/v1/orders", guest, { showings: [film], best: 2 });
+  // Another guest, since one may lock only twice a second.
+  const looker = (await ok("POST", "/v1/guests")).token;
+  const best = await ok("POST", "/v1/orders", looker, { showings: [film], best: 2 });
   assert.match(best.tickets[0].seat, /^[D-G]-(8|9|1[0-4])$/);
-  await ok("POST", `/v1/orders/${best.order}/release`, guest, {});
+  await ok("POST", `/v1/orders/${best.order}/release`, looker, {});
 
   // A film is paid for at each stand-in, and paid back when it is cancelled.
   const [phone, standIn] = await demo.printed(/(http:\/\/[\d.:]+)\/phone/);
