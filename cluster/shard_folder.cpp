@@ -165,7 +165,9 @@ Result<void, JoinFailure> ShardFolder::join(std::string text, Etcd& etcd,
                     "shard name",
                     disk_.folder(), keys_.shard())};
   }
-  if (held != identity->store) USHER_TRY(empty_folder(disk_));
+  // open() replaces a marked store. To empty the folder now, before it is known as a member's,
+  // could leave what looks like somebody's unfinished backup.
+  USHER_TRY(held == identity->store ? mark_finished(disk_) : mark_unfinished(disk_));
   joined_ = *identity;
   joined_.secret.clear();
   id_ = to_string(random_.uuid());

@@ -155,17 +155,6 @@ Result<void> remove_copy(persistence::Disk& folder) {
   return {};
 }
 
-Result<void> mark_unfinished(persistence::Disk& folder) {
-  if (folder.open(persistence::kUnfinishedBackup, persistence::OpenMode::kRead)) return {};
-  USHER_TRY(folder.open(persistence::kUnfinishedBackup, persistence::OpenMode::kCreate));
-  return folder.sync_folder();
-}
-
-Result<void> mark_finished(persistence::Disk& folder) {
-  USHER_TRY(folder.remove(persistence::kUnfinishedBackup));
-  return folder.sync_folder();
-}
-
 Copied<Backup> copy_marked(const AskServer& ask, persistence::Disk& folder, Clock& clock,
                            Random& random, StoreId id) {
   constexpr int kAttempts = 5;
@@ -182,6 +171,19 @@ Copied<Backup> copy_marked(const AskServer& ask, persistence::Disk& folder, Cloc
 using client::Failure;
 
 }  // namespace
+
+Result<void> mark_unfinished(persistence::Disk& folder) {
+  USHER_TRY_LET(is_marked, has_file(folder, persistence::kUnfinishedBackup));
+  if (!is_marked)
+    USHER_TRY(folder.open(persistence::kUnfinishedBackup, persistence::OpenMode::kCreate));
+  return folder.sync_folder();
+}
+
+Result<void> mark_finished(persistence::Disk& folder) {
+  USHER_TRY_LET(is_marked, has_file(folder, persistence::kUnfinishedBackup));
+  if (is_marked) USHER_TRY(folder.remove(persistence::kUnfinishedBackup));
+  return folder.sync_folder();
+}
 
 Result<void> check_backup_folder(persistence::Disk& folder) {
   USHER_TRY_LET(names, folder.list());

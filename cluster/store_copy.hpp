@@ -35,6 +35,10 @@ Result<Backup, client::Failure> take_backup(const AskServer& ask, persistence::D
                                             Clock& clock, Random& random,
                                             persistence::StoreId id = persistence::StoreId::kNew);
 
+// They put the marker file of an unfinished backup in place, and take it away.
+Result<void> mark_unfinished(persistence::Disk& folder);
+Result<void> mark_finished(persistence::Disk& folder);
+
 // Both remove the folder's store, and the second puts one without decisions in its place. A crash
 // leaves the marker file of an unfinished backup.
 Result<void> empty_folder(persistence::Disk& folder);
