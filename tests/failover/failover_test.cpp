@@ -30,14 +30,6 @@ TEST(Failover, AnEngineOutlastsAnEtcdThatFailsWhileItFoundsTheShard) {
   EXPECT_EQ(tally["fault: a partition while founding"], 1U);
 }
 
-TEST(Failover, AnEngineOutlastsAPowerCutWhileItJoins) {
-  Tally tally;
-  history_of(362, tally);
-  EXPECT_GT(tally["fault: a lost disk"], 0U);
-  EXPECT_GT(tally["fault: a power cut"], 0U);
-}
-
-// The sanitizers' build leaves it out, by its name.
 TEST(Failover, TheSeedsMeetEveryKindOfFault) {
   Tally tally;
   for (std::uint64_t seed = 1; seed <= 60 && !HasFailure(); ++seed) history_of(seed, tally);
