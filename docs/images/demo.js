@@ -1,6 +1,6 @@
 // Takes the pictures of the pages, from `usher demo`. The charts show what really happened, so use
-// a release build on an idle machine. It needs Chromium, pngquant and the packages of
-// tests/node/install-packages. The executable is USHER_EXECUTABLE, or build/usher.
+// a release build on an idle machine. It needs what scripts/test installs, and installs
+// pngquant. The executable is USHER_EXECUTABLE, or build/usher.
 
 import { execFileSync } from "node:child_process";
 import { fileURLToPath } from "node:url";
@@ -8,6 +8,8 @@ import { fileURLToPath } from "node:url";
 import { Site } from "../../tests/browser/harness.js";
 import { clickSeat } from "../../tests/browser/shop.js";
 import { chooseShowing, readTotal } from "../../tests/browser/staff/counter.js";
+
+execFileSync(fileURLToPath(new URL("../../scripts/setup", import.meta.url)), ["pngquant"]);
 
 /** @type {(page: import("playwright-core").Page, name: string) => Promise<void>} */
 async function take(page, name) {
